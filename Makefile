@@ -1,0 +1,55 @@
+# make            the extensions, in build/
+# make demo       a route through a small level
+# make test       the tests; TESTS='path cache' picks files of tests/
+# make bench      speed beside other libraries
+
+BUILD ?= build
+CFLAGS ?= -O2
+TCLSH ?= tclsh
+NEED := ext/packaging/need.sh
+
+WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wpedantic
+# A fused multiply-add rounds differently, and would choose other paths on other processors.
+COMPILE = $(CC) -std=c11 -Iext -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
+	$(CPPFLAGS) $(CFLAGS)
+
+SO := so
+SHARED := -shared
+ifeq ($(shell uname -s),Darwin)
+SO := dylib
+SHARED := -dynamiclib
+endif
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+sources = $(wildcard $(patsubst %,ext/%/*.c,$(1)))
+
+COMMON_SOURCES := $(call sources,host base)
+ASTAR_SOURCES := ext/astar.c $(call sources,api store search grid draw) $(COMMON_SOURCES)
+
+# Debian's names. The included files add to these.
+BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev
+TEST_PACKAGES := sqlite3 tcl libsqlite3-tcl
+
+.PHONY: all test test-build clean
+all: $(BUILD)/astar.$(SO)
+
+$(BUILD)/astar.$(SO): $(call objects,$(ASTAR_SOURCES))
+	$(CC) $(SHARED) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lm
+
+$(BUILD)/obj/%.o: %.c
+	@mkdir -p $(@D)
+	$(COMPILE) -MMD -MP -c -o $@ $<
+
+# What is built depends on what is installed, so a second make does the building.
+test:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory test-build
+	BUILD=$(BUILD) $(TCLSH) tests/all.tcl $(TESTS)
+
+test-build: all
+
+clean:
+	rm -rf $(BUILD)
+
+include $(wildcard ext/*/rules.mk tests/*/rules.mk)
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)

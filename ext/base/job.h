@@ -1,0 +1,55 @@
+/* One call's allowance of memory and time, and its first error.
+ *
+ * A function that can fail takes a Job and returns false or NULL. The first error stays, and later
+ * ones are dropped, so a caller may run several steps and look at job_ok() once. */
+#ifndef BASE_JOB_H
+#define BASE_JOB_H
+
+#include <sqlite3ext.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+SQLITE_EXTENSION_INIT3
+
+#define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef struct Job Job;
+struct Job {
+    struct Memory *memory;
+    struct Host *host;
+    bool (*poll)(Job *job); /* fails the job if the user has cancelled it */
+    size_t unpolled;        /* work done since the last poll */
+    int code;               /* an SQLite result code */
+    char *message;          /* from sqlite3_malloc; NULL where the code says it all */
+};
+
+enum { JOB_POLL_INTERVAL = 512 };
+
+static inline bool job_ok(const Job *job) {
+    return job->code == SQLITE_OK;
+}
+
+/* Records an error, in sqlite3_mprintf's format. */
+void job_record(Job *job, int code, const char *format, ...);
+
+/* As job_record, as an expression that is false: `return job_fail(job, "...")`. */
+#define job_fail(job, ...) (job_record(job, SQLITE_ERROR, __VA_ARGS__), false)
+
+static inline bool job_out_of_memory(Job *job) {
+    job_record(job, SQLITE_NOMEM, NULL);
+    return false;
+}
+
+/* Drops the error, for a caller that has another way to go on. */
+void job_forgive(Job *job);
+
+/* Counts `work` small steps of a long loop. False once the user has cancelled. */
+static inline bool job_work(Job *job, size_t work) {
+    job->unpolled += work;
+    if (job->unpolled < JOB_POLL_INTERVAL) return true;
+    job->unpolled = 0;
+    return job->poll(job);
+}
+
+#endif

@@ -1,0 +1,48 @@
+/* Allocations from sqlite3_malloc, counted against a connection's limit, and growable arrays. */
+#ifndef BASE_MEMORY_H
+#define BASE_MEMORY_H
+
+#include "base/job.h"
+
+typedef struct Memory {
+    uint64_t used;
+    uint64_t limit;
+    const char *limit_name; /* these two complete the error for a job that passes the limit */
+    const char *remedy;
+    /* Frees something idle, or returns false. Any allocation may call it. May be NULL. */
+    bool (*reclaim)(void *owner);
+    void *owner;
+} Memory;
+
+void *mem_alloc(Job *job, size_t count, size_t size);
+void *mem_zeroed(Job *job, size_t count, size_t size);
+/* On failure `block` is untouched and still the caller's. */
+void *mem_resize(Job *job, void *block, size_t count, size_t size);
+/* A copy with a NUL after it. */
+char *mem_copy(Job *job, const void *bytes, size_t size);
+char *mem_copy_text(Job *job, const char *text);
+size_t mem_size(const void *block);
+void mem_free(void *block);
+
+/* Reclaims until `extra` more bytes fit within the limit, or nothing is left to reclaim. */
+bool mem_make_room(Memory *memory, uint64_t extra);
+
+/* A growable array. All zeros is empty; mem_free(vec.items) frees it. */
+#define VEC(Type)                                                                                  \
+    struct {                                                                                       \
+        Type *items;                                                                               \
+        size_t count, capacity;                                                                    \
+    }
+
+/* Makes room for `extra` more items. */
+#define VEC_RESERVE(job, vec, extra)                                                               \
+    ((vec)->capacity - (vec)->count >= (size_t)(extra) ||                                          \
+     vec_grow(job, &(vec)->items, &(vec)->capacity, (vec)->count + (size_t)(extra),                \
+              sizeof((vec)->items[0])))
+
+#define VEC_PUSH(job, vec, ...)                                                                    \
+    (VEC_RESERVE(job, vec, 1) && ((vec)->items[(vec)->count] = (__VA_ARGS__), ++(vec)->count))
+
+bool vec_grow(Job *job, void *items_address, size_t *capacity, size_t needed, size_t size);
+
+#endif

@@ -1,0 +1,38 @@
+/* Reference-counted objects. Such a struct begins with a Shared. */
+#ifndef BASE_SHARED_H
+#define BASE_SHARED_H
+
+#include "base/memory.h"
+
+typedef struct {
+    size_t holders;
+    void (*clear)(void *object); /* frees what the object owns, but not the object */
+} Shared;
+
+/* A zeroed object with one holder, the caller. */
+static inline void *shared_new(Job *job, size_t size, void (*clear)(void *object)) {
+    Shared *shared = mem_zeroed(job, 1, size);
+    if (shared) *shared = (Shared){1, clear};
+    return shared;
+}
+
+static inline void *shared_hold(void *object) {
+    if (object) ((Shared *)object)->holders++;
+    return object;
+}
+
+static inline void shared_drop(void *object) {
+    Shared *shared = object;
+    if (!shared || --shared->holders > 0) return;
+    shared->clear(object);
+    mem_free(object);
+}
+
+/* For the end of a constructor: the object, or NULL, and no object, if the job has failed. */
+static inline void *shared_finish(Job *job, void *object) {
+    if (job_ok(job)) return object;
+    shared_drop(object);
+    return NULL;
+}
+
+#endif

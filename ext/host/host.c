@@ -1,0 +1,59 @@
+#include "host/host.h"
+
+#include "host/sql.h"
+
+#include <string.h>
+
+enum { OLDEST_SQLITE = 3037000, DEEPEST_CALL = 16 };
+
+int host_new(sqlite3 *db, const char *name, Host **host, char **error) {
+    *host = NULL;
+    if (sqlite3_libversion_number() < OLDEST_SQLITE) {
+        *error = sqlite3_mprintf("%s needs SQLite 3.37 or later, and this is %s; upgrade SQLite",
+                                 name, sqlite3_libversion());
+        return SQLITE_ERROR;
+    }
+    *host = sqlite3_malloc(sizeof **host);
+    if (!*host) return SQLITE_NOMEM;
+    **host = (Host){.db = db, .name = name, .holders = 1, .memory.limit = (uint64_t)2 << 30};
+    return kept_register_anchor(*host);
+}
+
+void host_drop(void *object) {
+    Host *host = object;
+    if (!host || --host->holders > 0) return;
+    if (host->product) host->free_product(host->product);
+    sqlite3_free(host);
+}
+
+/* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll takes
+ * one step of an endless one. */
+static bool host_poll(Job *job) {
+    return sql_row(job, kept_statement(job, &job->host->poll,
+                                       "WITH RECURSIVE poll(n) AS "
+                                       "(SELECT :kept UNION ALL SELECT n FROM poll) "
+                                       "SELECT n FROM poll"));
+}
+
+bool host_begin(Host *host, Job *job) {
+    *job = (Job){.memory = &host->memory, .host = host, .poll = host_poll};
+    if (++host->depth <= DEEPEST_CALL) return true;
+    return job_fail(job,
+                    "calls are nested more than %d deep; check for a view or query that calls "
+                    "the function on itself",
+                    DEEPEST_CALL);
+}
+
+int host_end(Job *job) {
+    Host *host = job->host;
+    host->depth--;
+    if (sqlite3_stmt_busy(host->poll.statement)) sqlite3_reset(host->poll.statement);
+
+    /* The error of a nested call has its prefix already. */
+    size_t length = job->message ? strlen(host->name) : 0;
+    if (length && (strncmp(job->message, host->name, length) != 0 || job->message[length] != ':')) {
+        job->message = sqlite3_mprintf("%s: %z", host->name, job->message);
+        if (!job->message) job->code = SQLITE_NOMEM;
+    }
+    return job->code;
+}

@@ -1,0 +1,32 @@
+/* What an extension keeps for one connection, and the life of a call. */
+#ifndef HOST_HOST_H
+#define HOST_HOST_H
+
+#include "base/memory.h"
+#include "host/kept.h"
+
+typedef struct Host {
+    sqlite3 *db;
+    const char *name; /* begins every error message */
+    Memory memory;
+    size_t holders; /* registered functions and modules */
+    int depth;      /* calls under way: a view that we read may call us */
+    bool anchored;  /* see kept.h */
+    Kept *kept;
+    Kept poll;
+    Kept json;
+    void *product; /* the extension's own state */
+    void (*free_product)(void *product);
+} Host;
+
+/* Checks SQLite's version and makes a Host, held by the caller. Returns an SQLite code. The memory
+ * limit starts at 2 GiB; the caller names it and its remedy. */
+int host_new(sqlite3 *db, const char *name, Host **host, char **error);
+void host_drop(void *host);
+
+/* Every host_begin, failed or not, is followed by host_end. That returns the job's result code,
+ * and leaves job->message ready for the user, for the caller to sqlite3_free. */
+bool host_begin(Host *host, Job *job);
+int host_end(Job *job);
+
+#endif

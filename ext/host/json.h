@@ -1,0 +1,31 @@
+/* JSON, parsed by SQLite's json_tree into an array of nodes in document order. */
+#ifndef HOST_JSON_H
+#define HOST_JSON_H
+
+#include "host/value.h"
+
+typedef enum { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_TEXT, JSON_ARRAY, JSON_OBJECT } JsonType;
+
+typedef struct {
+    JsonType type;
+    Value key;    /* in an object; numeric too if it reads as a number */
+    Value value;  /* of a scalar, likewise; a boolean is 1 or 0 */
+    size_t count; /* of children */
+    size_t span;  /* this node and all below it */
+} Json;
+
+#define JSON_EACH(child, parent)                                                                   \
+    for (const Json *child = (parent) + 1; (child) < (parent) + (parent)->span;                    \
+         (child) += (child)->span)
+
+/* The root, for json_free. `what` names the text in the error if it is not JSON. */
+Json *json_parse(Job *job, const Value *text, const char *what);
+void json_free(Json *root);
+
+/* Appends the node as JSON text, with one spelling for one meaning but for the order of keys. */
+void json_write(sqlite3_str *out, const Json *node);
+
+/* The node in a few words, for messages. */
+Shown json_shown(const Json *node);
+
+#endif

@@ -1,0 +1,85 @@
+#include "host/kept.h"
+
+#include "host/host.h"
+#include "host/sql.h"
+
+typedef struct {
+    sqlite3_vtab base;
+    Host *host;
+} Anchor;
+
+void kept_finalize(Kept *kept) {
+    sqlite3_finalize(kept->statement);
+}
+
+/* The destructor of :kept. */
+static void kept_forget(void *object) {
+    Kept *kept = object;
+    *kept->link = kept->next;
+    if (kept->next) kept->next->link = kept->link;
+    *kept = (Kept){0};
+}
+
+static int anchor_connect(sqlite3 *db, void *host, int argc, const char *const *argv,
+                          sqlite3_vtab **table, char **error) {
+    (void)argc, (void)argv, (void)error;
+    int code = sqlite3_declare_vtab(db, "CREATE TABLE anchor(unused)");
+    if (code != SQLITE_OK) return code;
+    Anchor *anchor = sqlite3_malloc(sizeof *anchor);
+    if (!anchor) return SQLITE_NOMEM;
+    *anchor = (Anchor){.host = host};
+    anchor->host->anchored = true;
+    *table = &anchor->base;
+    return SQLITE_OK;
+}
+
+static int anchor_disconnect(sqlite3_vtab *table) {
+    Host *host = ((Anchor *)table)->host;
+    host->anchored = false;
+    while (host->kept)
+        kept_finalize(host->kept);
+    sqlite3_free(table);
+    return SQLITE_OK;
+}
+
+/* The anchor cannot be read, so no user's statement ever holds it past sqlite3_close. */
+static int anchor_refuse(sqlite3_vtab *table, sqlite3_index_info *plan) {
+    (void)plan;
+    table->zErrMsg = sqlite3_mprintf("this table is internal, and has no rows to read");
+    return SQLITE_ERROR;
+}
+
+int kept_register_anchor(Host *host) {
+    static const sqlite3_module module = {
+        .xConnect = anchor_connect, .xDisconnect = anchor_disconnect, .xBestIndex = anchor_refuse};
+    char name[64];
+    sqlite3_snprintf(sizeof name, name, "%s_internal_anchor", host->name);
+    host->holders++;
+    return sqlite3_create_module_v2(host->db, name, &module, host, host_drop);
+}
+
+static bool kept_connect_anchor(Job *job) {
+    Host *host = job->host;
+    if (host->anchored) return true;
+    sqlite3_finalize(sql_prepare(job, "PRAGMA table_info(%s_internal_anchor)", host->name));
+    return host->anchored ||
+           job_fail(job, "the name %s_internal_anchor is taken; rename that table", host->name);
+}
+
+sqlite3_stmt *kept_statement(Job *job, Kept *kept, const char *format, ...) {
+    if (kept->statement) return kept->statement;
+    if (!kept_connect_anchor(job)) return NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    sqlite3_stmt *statement = sql_prepare_list(job, format, arguments);
+    va_end(arguments);
+    if (!statement) return NULL;
+
+    Host *host = job->host;
+    *kept = (Kept){statement, host->kept, &host->kept};
+    if (kept->next) kept->next->link = &kept->next;
+    host->kept = kept;
+    sqlite3_bind_pointer(statement, sqlite3_bind_parameter_index(statement, ":kept"), kept, "kept",
+                         kept_forget);
+    return statement;
+}

@@ -1,0 +1,42 @@
+/* A JSON object of options, read into a struct as a table of Option rows directs. */
+#ifndef HOST_OPTION_H
+#define HOST_OPTION_H
+
+#include "host/json.h"
+
+/* With the type of the field that each fills. */
+typedef enum {
+    OPTION_BOOLEAN, /* bool */
+    OPTION_NUMBER,  /* double */
+    OPTION_WHOLE,   /* int64_t */
+    OPTION_TEXT,    /* const char *, borrowed from the JSON */
+    OPTION_CHOICE,  /* int: a position in `choices` */
+    OPTION_JSON     /* const Json *, of one of `types`, for the caller to read */
+} OptionKind;
+
+typedef struct {
+    const char *name;
+    OptionKind kind;
+    size_t offset;
+    unsigned uses;       /* a bit for each kind of function that takes it */
+    const char *expects; /* completes "must be ..." */
+    double least, most;
+    const char *const *choices; /* ends with NULL; "8" stands for the number 8 */
+    unsigned types;             /* a bit for each JsonType */
+} Option;
+
+/* At most 64 options, so that a set of them is one word. */
+typedef struct {
+    const Option *options;
+    size_t count;
+} OptionTable;
+
+/* Fills the fields of `target` that `object` names, and sets their bits in *given. */
+bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
+                     uint64_t *given);
+
+/* Fails if an option in `given` has no bit of `use`. */
+bool option_check_use(Job *job, OptionTable table, uint64_t given, unsigned use,
+                      const char *function);
+
+#endif

@@ -1,0 +1,22 @@
+/* The base of every scalar function. */
+#ifndef HOST_SCALAR_H
+#define HOST_SCALAR_H
+
+#include "host/host.h"
+
+enum { MOST_ARGUMENTS = 6 };
+
+typedef struct {
+    const char *name;
+    int required, optional; /* numbers of arguments */
+    int flags;              /* such as SQLITE_DIRECTONLY */
+    /* An optional argument that was left out is a NULL pointer. Errors go to the job. */
+    void (*run)(Job *job, sqlite3_context *result, sqlite3_value **arguments);
+} ScalarFunction;
+
+int scalar_register(Host *host, const ScalarFunction *function);
+
+/* Ends the job, as host_end does, and makes its error, if any, the function's result. */
+void scalar_end(Job *job, sqlite3_context *result);
+
+#endif

@@ -1,0 +1,264 @@
+/* The virtual table's columns are the arguments, one more to catch a surplus argument, and then the
+ * function's own. A plan's number has a bit for each value that xFilter gets, in that order. */
+#include "host/table.h"
+
+#include <string.h>
+
+enum { PLAN_SURPLUS = MOST_ARGUMENTS, PLAN_X, PLAN_Y, PLAN_SLOTS };
+
+typedef struct Cursor Cursor;
+
+typedef struct {
+    sqlite3_vtab base;
+    Host *host;
+    const TableFunction *function;
+    int first_column; /* of the function's own */
+    size_t cursors;
+    Cursor *heir;       /* see table_close */
+    uint64_t heir_born; /* table_moment() when it was opened */
+} Table;
+
+struct Cursor {
+    sqlite3_vtab_cursor base;
+    size_t row, end;
+    int first_column;
+    void (*column)(void *state, size_t row, int column, sqlite3_context *result);
+    void *state;
+    Value arguments[MOST_ARGUMENTS]; /* their bytes are in `bytes` */
+    VEC(char) bytes;
+};
+
+static int table_connect(sqlite3 *db, void *prototype, int argc, const char *const *argv,
+                         sqlite3_vtab **out, char **error) {
+    (void)argc, (void)argv, (void)error;
+    const Table *model = prototype;
+    /* In a subquery, an argument named "source" would capture the outer query's "source". */
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(builder, "CREATE TABLE result(");
+    for (int i = 1; i <= model->first_column; i++)
+        sqlite3_str_appendf(builder, "\"(argument %d)\" HIDDEN, ", i);
+    sqlite3_str_appendf(builder, "%s)", model->function->columns);
+    char *schema = sqlite3_str_finish(builder);
+    int code = schema ? sqlite3_declare_vtab(db, schema) : SQLITE_NOMEM;
+    sqlite3_free(schema);
+    if (code != SQLITE_OK) return code;
+    if (model->function->safety) sqlite3_vtab_config(db, model->function->safety);
+
+    Table *table = sqlite3_malloc(sizeof *table);
+    if (!table) return SQLITE_NOMEM;
+    *table = *model;
+    *out = &table->base;
+    return SQLITE_OK;
+}
+
+static int table_disconnect(sqlite3_vtab *table) {
+    sqlite3_free(table);
+    return SQLITE_OK;
+}
+
+/* The plan slot that a constraint on `column` would fill, or -1. */
+static int table_slot(const Table *table, int column) {
+    int own = column - table->first_column;
+    if (own < -1) return column;
+    if (own == -1) return PLAN_SURPLUS;
+    if (table->function->x_columns >> own & 1) return PLAN_X;
+    return table->function->y_columns >> own & 1 ? PLAN_Y : -1;
+}
+
+static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
+    const Table *table = (Table *)base;
+    int constraint_of[PLAN_SLOTS] = {0};
+    int seen = 0;
+    int usable = 0;
+    for (int i = 0; i < plan->nConstraint; i++) {
+        if (plan->aConstraint[i].op != SQLITE_INDEX_CONSTRAINT_EQ) continue;
+        int slot = table_slot(table, plan->aConstraint[i].iColumn);
+        if (slot < 0) continue;
+        seen |= 1 << slot;
+        if (!plan->aConstraint[i].usable) continue;
+        usable |= 1 << slot;
+        constraint_of[slot] = i;
+    }
+    int cell = 1 << PLAN_X | 1 << PLAN_Y;
+    if (seen & ~usable & ~cell) return SQLITE_CONSTRAINT;
+    if ((usable & cell) != cell) usable &= ~cell;
+
+    for (int slot = 0, position = 0; slot < PLAN_SLOTS; slot++) {
+        if (!(usable >> slot & 1)) continue;
+        plan->aConstraintUsage[constraint_of[slot]].argvIndex = ++position;
+        plan->aConstraintUsage[constraint_of[slot]].omit = slot < PLAN_X;
+    }
+    plan->idxNum = usable;
+    plan->estimatedRows = usable & cell ? 1 : table->function->x_columns ? 1000000 : 100;
+    plan->estimatedCost = usable & cell ? 1 : 1e6;
+    /* The planner also tries each branch of an OR without the arguments. So their absence is an
+     * error only if this plan, the last resort, is run. */
+    int required = (1 << table->function->required) - 1;
+    if ((usable & required) != required) {
+        plan->estimatedRows = INT32_MAX;
+        plan->estimatedCost = 1e50;
+    }
+    return SQLITE_OK;
+}
+
+/* Changes whenever a statement starts, stops or returns a row. */
+static uint64_t table_moment(sqlite3 *db) {
+    uint64_t moment = 0;
+    for (sqlite3_stmt *at = sqlite3_next_stmt(db, NULL); at; at = sqlite3_next_stmt(db, at)) {
+        if (!sqlite3_stmt_busy(at)) continue;
+        moment = hash_mix(moment, (uintptr_t)at + (uint64_t)sqlite3_data_count(at));
+        moment = hash_mix(moment, (uint64_t)sqlite3_stmt_status(at, SQLITE_STMTSTATUS_VM_STEP, 0));
+    }
+    return moment;
+}
+
+static int table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
+    Table *table = (Table *)base;
+    Cursor *cursor = sqlite3_malloc(sizeof *cursor);
+    if (!cursor) return SQLITE_NOMEM;
+    *cursor = (Cursor){.first_column = table->first_column, .column = table->function->column};
+    table->heir = table->cursors++ ? cursor : NULL;
+    if (table->heir) table->heir_born = table_moment(table->host->db);
+    *out = &cursor->base;
+    return SQLITE_OK;
+}
+
+/* For each row of an outer query, older versions of SQLite open a subquery's cursor anew and then
+ * close the old one. If nothing has happened in between, the new one inherits the state. */
+static int table_close(sqlite3_vtab_cursor *base) {
+    Cursor *cursor = (Cursor *)base;
+    Table *table = (Table *)base->pVtab;
+    Cursor *heir = table->heir;
+    table->heir = NULL;
+    table->cursors--;
+    if (heir && heir != cursor && table->heir_born == table_moment(table->host->db)) {
+        heir->state = cursor->state;
+    } else if (cursor->state) {
+        table->function->clear(cursor->state);
+        mem_free(cursor->state);
+    }
+    mem_free(cursor->bytes.items);
+    sqlite3_free(cursor);
+    return SQLITE_OK;
+}
+
+static bool table_check_arguments(Job *job, const TableFunction *function, int plan) {
+    if (plan >> PLAN_SURPLUS & 1)
+        return job_fail(job, "too many arguments; call %s(%s)", function->name, function->usage);
+    for (int i = 0; i < function->required; i++) {
+        if (plan >> i & 1) continue;
+        return job_fail(job,
+                        "argument %d is missing; call %s(%s). If it is a column named like one of "
+                        "the function's own, qualify it, as in t.x",
+                        i + 1, function->name, function->usage);
+    }
+    return true;
+}
+
+/* SQLite may read the arguments back as columns, and they make up the rowid. */
+static bool table_copy_arguments(Job *job, Cursor *cursor, const TableCall *call) {
+    int count = cursor->first_column - 1;
+    size_t size = 1;
+    for (int i = 0; i < count; i++) {
+        if (!value_peek(job, call->arguments[i], &cursor->arguments[i])) return false;
+        size += cursor->arguments[i].size;
+    }
+    if (!VEC_RESERVE(job, &cursor->bytes, size)) return false;
+    char *next = cursor->bytes.items;
+    for (Value *value = cursor->arguments; value < cursor->arguments + count; value++) {
+        if (value->bytes) value->bytes = memcpy(next, value->bytes, value->size);
+        next += value->size;
+    }
+    return true;
+}
+
+static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
+                        sqlite3_value **values) {
+    (void)unused, (void)count;
+    Cursor *cursor = (Cursor *)base;
+    Table *table = (Table *)base->pVtab;
+    const TableFunction *function = table->function;
+    table->heir = NULL;
+
+    TableCall call = {.function = function};
+    for (int slot = 0; slot < MOST_ARGUMENTS; slot++) {
+        if (plan >> slot & 1) call.arguments[slot] = *values++;
+    }
+    if (plan >> PLAN_X & 1) {
+        call.x = values[0];
+        call.y = values[1];
+    }
+    Job job;
+    if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan) &&
+        table_copy_arguments(&job, cursor, &call)) {
+        if (!cursor->state) cursor->state = mem_zeroed(&job, 1, function->state_size);
+        if (cursor->state) function->run(&job, cursor->state, &call);
+    }
+    int code = host_end(&job);
+    cursor->row = call.first;
+    cursor->end = code == SQLITE_OK ? call.end : call.first;
+    if (job.message) {
+        sqlite3_free(table->base.zErrMsg);
+        table->base.zErrMsg = job.message;
+    }
+    return code;
+}
+
+static int table_next(sqlite3_vtab_cursor *base) {
+    ((Cursor *)base)->row++;
+    return SQLITE_OK;
+}
+
+static int table_at_end(sqlite3_vtab_cursor *base) {
+    const Cursor *cursor = (Cursor *)base;
+    return cursor->row >= cursor->end;
+}
+
+static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
+    const Cursor *cursor = (Cursor *)base;
+    if (column >= cursor->first_column)
+        cursor->column(cursor->state, cursor->row, column - cursor->first_column, result);
+    else if (column < cursor->first_column - 1)
+        value_result(result, &cursor->arguments[column]);
+    return SQLITE_OK;
+}
+
+/* OR and RIGHT JOIN tell rows apart by rowid, across calls: it must be the same for the same row
+ * of the same call, and differ otherwise. */
+static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
+    const Cursor *cursor = (Cursor *)base;
+    uint64_t hash = 0;
+    for (int i = 0; i < cursor->first_column - 1; i++) {
+        Key key = value_key(&cursor->arguments[i]);
+        hash = hash_bytes(hash + key.tag, key.bytes, key.size);
+    }
+    *rowid = (sqlite3_int64)((hash >> 2) + cursor->row);
+    return SQLITE_OK;
+}
+
+static void table_unregister(void *prototype) {
+    host_drop(((Table *)prototype)->host);
+    sqlite3_free(prototype);
+}
+
+int table_register(Host *host, const TableFunction *function) {
+    static const sqlite3_module module = {
+        .xConnect = table_connect,
+        .xBestIndex = table_plan,
+        .xDisconnect = table_disconnect,
+        .xOpen = table_open,
+        .xClose = table_close,
+        .xFilter = table_filter,
+        .xNext = table_next,
+        .xEof = table_at_end,
+        .xColumn = table_column,
+        .xRowid = table_rowid,
+    };
+    Table *prototype = sqlite3_malloc(sizeof *prototype);
+    if (!prototype) return SQLITE_NOMEM;
+    *prototype = (Table){.host = host,
+                         .function = function,
+                         .first_column = function->required + function->optional + 1};
+    host->holders++;
+    return sqlite3_create_module_v2(host->db, function->name, &module, prototype, table_unregister);
+}

@@ -1,0 +1,38 @@
+/* The base of every table-valued function: arguments in, numbered rows out. */
+#ifndef HOST_TABLE_H
+#define HOST_TABLE_H
+
+#include "host/scalar.h"
+#include "host/value.h"
+
+typedef struct TableFunction TableFunction;
+
+typedef struct {
+    const TableFunction *function;
+    sqlite3_value *arguments[MOST_ARGUMENTS]; /* NULL where an optional one was left out */
+    /* Both set, or both NULL. If set, the statement wants only rows with this x and y. SQLite
+     * checks the rows again, so to give more is no error. */
+    sqlite3_value *x, *y;
+    size_t first, end; /* set by `run`: the rows are those from `first` up to `end` */
+} TableCall;
+
+struct TableFunction {
+    const char *name;
+    const char *usage;      /* the arguments, for messages */
+    int required, optional; /* numbers of arguments */
+    const char *columns;    /* as in CREATE TABLE; some may be HIDDEN */
+    int safety;             /* 0, SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS */
+    /* For a function that can look a cell up: a bit for each column that is its x, or its y. */
+    unsigned x_columns, y_columns;
+
+    /* The state belongs to one place in one run of a statement. It starts as zeros, goes through
+     * `run` once for each set of arguments, and ends in `clear`. Rows are asked for in order. */
+    size_t state_size;
+    void (*run)(Job *job, void *state, TableCall *call);
+    void (*column)(void *state, size_t row, int column, sqlite3_context *result);
+    void (*clear)(void *state);
+};
+
+int table_register(Host *host, const TableFunction *function);
+
+#endif

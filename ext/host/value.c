@@ -1,0 +1,140 @@
+#include "host/value.h"
+
+#include "host/sql.h"
+
+#include <string.h>
+
+enum { LONGEST_SHOWN = 40 };
+
+static void value_set_integer(Value *value, int64_t integer) {
+    value->numeric = value->whole = true;
+    value->integer = integer;
+    value->real = (double)integer;
+}
+
+static void value_set_real(Value *value, double real) {
+    value->numeric = true;
+    value->real = real;
+    value->whole = real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
+    if (value->whole) value->integer = (int64_t)real;
+}
+
+bool value_peek(Job *job, sqlite3_value *from, Value *value) {
+    *value = (Value){.type = from ? sqlite3_value_type(from) : SQLITE_NULL};
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        value_set_integer(value, sqlite3_value_int64(from));
+        return true;
+    case SQLITE_FLOAT:
+        value_set_real(value, sqlite3_value_double(from));
+        return true;
+    case SQLITE_TEXT:
+        value->bytes = (const char *)sqlite3_value_text(from);
+        break;
+    case SQLITE_BLOB:
+        value->bytes = sqlite3_value_bytes(from) ? sqlite3_value_blob(from) : "";
+        break;
+    default:
+        return true;
+    }
+    if (!value->bytes) {
+        value->type = SQLITE_NULL;
+        return job_out_of_memory(job);
+    }
+    value->size = (size_t)sqlite3_value_bytes(from);
+    return true;
+}
+
+bool value_read(Job *job, sqlite3_value *from, Value *value) {
+    if (!value_peek(job, from, value)) return false;
+    if (value->type != SQLITE_TEXT) return true;
+    int type = sqlite3_value_numeric_type(from);
+    if (type == SQLITE_INTEGER) value_set_integer(value, sqlite3_value_int64(from));
+    if (type == SQLITE_FLOAT) value_set_real(value, sqlite3_value_double(from));
+    return true;
+}
+
+static bool is_space(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+Value value_trimmed(Value value) {
+    if (value.type != SQLITE_TEXT) return value;
+    while (value.size > 0 && is_space(value.bytes[value.size - 1]))
+        value.size--;
+    for (; value.size > 0 && is_space(value.bytes[0]); value.size--)
+        value.bytes++;
+    return value;
+}
+
+bool value_is_blank(const Value *value) {
+    return value->type == SQLITE_NULL ||
+           (value->type == SQLITE_TEXT && value_trimmed(*value).size == 0);
+}
+
+Key value_key(const Value *value) {
+    if (value->whole) return (Key){&value->integer, sizeof value->integer, SQLITE_INTEGER};
+    if (value->numeric) return (Key){&value->real, sizeof value->real, SQLITE_FLOAT};
+    return (Key){value->bytes, value->size, (uint8_t)value->type};
+}
+
+Value value_of_key(Key key) {
+    Value value = {.type = key.tag, .bytes = key.bytes, .size = key.size};
+    if (key.tag == SQLITE_INTEGER) {
+        memcpy(&value.integer, key.bytes, sizeof value.integer);
+        value_set_integer(&value, value.integer);
+    } else if (key.tag == SQLITE_FLOAT) {
+        memcpy(&value.real, key.bytes, sizeof value.real);
+        value_set_real(&value, value.real);
+    }
+    return value;
+}
+
+bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value) {
+    if (!job_ok(job)) return false;
+    int size = (int)value->size;
+    switch (value->type) {
+    case SQLITE_INTEGER:
+        return sql_check(job, sqlite3_bind_int64(statement, parameter, value->integer));
+    case SQLITE_FLOAT:
+        return sql_check(job, sqlite3_bind_double(statement, parameter, value->real));
+    case SQLITE_TEXT:
+        return sql_check(
+            job, sqlite3_bind_text(statement, parameter, value->bytes, size, SQLITE_TRANSIENT));
+    case SQLITE_BLOB:
+        return sql_check(
+            job, sqlite3_bind_blob(statement, parameter, value->bytes, size, SQLITE_TRANSIENT));
+    default:
+        return sql_check(job, sqlite3_bind_null(statement, parameter));
+    }
+}
+
+void value_result(sqlite3_context *result, const Value *value) {
+    if (value->type == SQLITE_INTEGER)
+        sqlite3_result_int64(result, value->integer);
+    else if (value->type == SQLITE_FLOAT)
+        sqlite3_result_double(result, value->real);
+    else if (value->type == SQLITE_TEXT)
+        sqlite3_result_text(result, value->bytes, (int)value->size, SQLITE_TRANSIENT);
+    else if (value->type == SQLITE_BLOB)
+        sqlite3_result_blob(result, value->bytes, (int)value->size, SQLITE_TRANSIENT);
+}
+
+Shown value_shown(const Value *value) {
+    Shown shown;
+    int room = sizeof shown.text;
+    if (value->type == SQLITE_INTEGER) {
+        sqlite3_snprintf(room, shown.text, "%lld", (long long)value->integer);
+    } else if (value->type == SQLITE_FLOAT) {
+        sqlite3_snprintf(room, shown.text, "%.15g", value->real);
+    } else if (value->type == SQLITE_TEXT) {
+        size_t size = value->size < LONGEST_SHOWN ? value->size : LONGEST_SHOWN;
+        while (size > 0 && size < value->size && (value->bytes[size] & 0xc0) == 0x80)
+            size--; /* back to the start of a UTF-8 character */
+        sqlite3_snprintf(room, shown.text, "'%.*s%s'", (int)size, value->bytes,
+                         size < value->size ? "..." : "");
+    } else {
+        sqlite3_snprintf(room, shown.text, value->type == SQLITE_BLOB ? "a blob" : "NULL");
+    }
+    return shown;
+}
