@@ -22,7 +22,7 @@ void json_free(Json *root) {
     if (root) json_free_nodes(root, root->span);
 }
 
-static JsonType json_type_named(const char *name) {
+JsonType json_type_named(const char *name) {
     static const struct {
         const char *name;
         JsonType type;

@@ -18,6 +18,9 @@ typedef struct {
     for (const Json *child = (parent) + 1; (child) < (parent) + (parent)->span;                    \
          (child) += (child)->span)
 
+/* From the column "type" of json_each or json_tree. */
+JsonType json_type_named(const char *name);
+
 /* The root, for json_free. `what` names the text in the error if it is not JSON. */
 Json *json_parse(Job *job, const Value *text, const char *what);
 void json_free(Json *root);
