@@ -26,6 +26,7 @@ struct Cursor {
     void *state;
     Value arguments[MOST_ARGUMENTS]; /* their bytes are in `bytes` */
     VEC(char) bytes;
+    uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
 };
 
 static int table_connect(sqlite3 *db, void *prototype, int argc, const char *const *argv,
@@ -195,6 +196,7 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
         if (cursor->state) function->run(&job, cursor->state, &call);
     }
     int code = host_end(&job);
+    cursor->hash = 0;
     cursor->row = call.first;
     cursor->end = code == SQLITE_OK ? call.end : call.first;
     if (job.message) {
@@ -226,13 +228,13 @@ static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int 
 /* OR and RIGHT JOIN tell rows apart by rowid, across calls: it must be the same for the same row
  * of the same call, and differ otherwise. */
 static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
-    const Cursor *cursor = (Cursor *)base;
-    uint64_t hash = 0;
-    for (int i = 0; i < cursor->first_column - 1; i++) {
+    Cursor *cursor = (Cursor *)base;
+    int unhashed = cursor->hash ? 0 : cursor->first_column - 1;
+    for (int i = 0; i < unhashed; i++) {
         Key key = value_key(&cursor->arguments[i]);
-        hash = hash_bytes(hash + key.tag, key.bytes, key.size);
+        cursor->hash = hash_bytes(cursor->hash + key.tag, key.bytes, key.size);
     }
-    *rowid = (sqlite3_int64)((hash >> 2) + cursor->row);
+    *rowid = (sqlite3_int64)((cursor->hash >> 2) + cursor->row);
     return SQLITE_OK;
 }
 
