@@ -1,0 +1,14 @@
+/* Writing JSON into a string builder. */
+#ifndef TILEMAP_EMIT_H
+#define TILEMAP_EMIT_H
+
+#include "base/job.h"
+
+/* Begins a member, or with a NULL key an element, after a comma if one is due. */
+void emit_key(sqlite3_str *out, const char *key);
+/* NULL is null. */
+void emit_text(sqlite3_str *out, const char *text);
+/* With no more digits than it takes to read back the same. */
+void emit_number(sqlite3_str *out, double number);
+
+#endif

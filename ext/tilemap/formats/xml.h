@@ -1,0 +1,33 @@
+/* An XML file, walked by expat as a table of rules directs. An element that no rule names is
+ * skipped, with all that it holds. */
+#ifndef TILEMAP_XML_H
+#define TILEMAP_XML_H
+
+#include "tilemap/formats/fields.h"
+#include "tilemap/scan.h"
+
+enum { DEEPEST_XML = 100 };
+
+typedef struct {
+    Job *job;
+    void *reader; /* the format's own state */
+    int depth;    /* of the element at hand; the root's is 0 */
+    int64_t line; /* which an error will name */
+    /* Among elements that keep text: what came since the last of their tags, and from which line.
+     */
+    Scan text;
+    int64_t text_line;
+} Xml;
+
+typedef struct {
+    const char *parent; /* "" for the root */
+    const char *name;
+    bool (*open)(Xml *xml, const Fields *attributes); /* either may be NULL */
+    bool (*close)(Xml *xml);
+    bool keeps_text;
+} XmlRule;
+
+/* The first rule is the root's, and the last has a NULL name. */
+bool xml_read(Job *job, const Scan *scan, const XmlRule *rules, void *reader);
+
+#endif

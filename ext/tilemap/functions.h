@@ -1,0 +1,13 @@
+/* The SQL functions of tilemap. They read no table and no file, so any schema may use them. */
+#ifndef TILEMAP_FUNCTIONS_H
+#define TILEMAP_FUNCTIONS_H
+
+#include "host/table.h"
+
+extern const TableFunction tilemap_read_function;
+extern const TableFunction tilemap_tiles_function;
+extern const ScalarFunction tilemap_info_function;
+
+int tilemap_png_register(Host *host);
+
+#endif

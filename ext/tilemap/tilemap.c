@@ -1,0 +1,25 @@
+/* The entry point of tilemap: level files in, pictures out. */
+#include "tilemap/functions.h"
+
+SQLITE_EXTENSION_INIT1
+
+#ifdef _WIN32
+__declspec(dllexport)
+#else
+__attribute__((visibility("default")))
+#endif
+    int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
+    SQLITE_EXTENSION_INIT2(api);
+    Host *host;
+    int code = host_new(db, "tilemap", &host, error);
+    if (code == SQLITE_OK) {
+        host->memory.limit_name = "tilemap allows a connection";
+        host->memory.remedy = "split the map into parts";
+        code = table_register(host, &tilemap_read_function);
+    }
+    if (code == SQLITE_OK) code = table_register(host, &tilemap_tiles_function);
+    if (code == SQLITE_OK) code = scalar_register(host, &tilemap_info_function);
+    if (code == SQLITE_OK) code = tilemap_png_register(host);
+    host_drop(host);
+    return code;
+}

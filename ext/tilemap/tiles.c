@@ -1,0 +1,32 @@
+/* tilemap_tiles: a row for each tile that a Tiled tileset describes. */
+#include "tilemap/arguments.h"
+#include "tilemap/functions.h"
+
+enum { TILES_ID, TILES_CLASS, TILES_PROPERTIES };
+
+static void tiles_run(Job *job, void *state, TableCall *call) {
+    Loaded *loaded = state;
+    if (arguments_load(job, loaded, call->arguments, LOAD_TILES))
+        call->end = loaded->map.tiles.count;
+}
+
+static void tiles_column(void *state, size_t row, int column, sqlite3_context *result) {
+    const Map *map = &((Loaded *)state)->map;
+    const MapTile *tile = &map->tiles.items[row];
+    if (column == TILES_ID)
+        sqlite3_result_int64(result, tile->id);
+    else
+        map_result(result, map, column == TILES_CLASS ? tile->class_name : tile->properties);
+}
+
+const TableFunction tilemap_tiles_function = {
+    .name = "tilemap_tiles",
+    .usage = "data, format",
+    .required = 2,
+    .columns = "id INTEGER, class TEXT, properties TEXT",
+    .safety = SQLITE_VTAB_INNOCUOUS,
+    .state_size = sizeof(Loaded),
+    .run = tiles_run,
+    .column = tiles_column,
+    .clear = loaded_clear,
+};
