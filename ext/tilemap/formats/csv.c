@@ -4,11 +4,18 @@
 #include <string.h>
 
 typedef struct {
+    bool numbers, text;
+    bool words; /* text of several characters, without quotes */
+} CsvContent;
+
+typedef struct {
     Job *job;
     Map *map;
     Scan *scan;
     char separator;     /* 0 if the first row has one field */
     VEC(char) unquoted; /* the last quoted field */
+    Area area;          /* of the rows that are complete */
+    CsvContent first_row, other_rows;
 } Csv;
 
 /* The first row decides. Commas come last, since beside the others they are decimal marks. */
@@ -89,7 +96,14 @@ static bool csv_read_field(Csv *csv) {
     for (; !csv_at_field_end(csv); scan->at++)
         field.size++;
     field = value_trimmed(field);
-    if (!text_as_number(field).numeric && !csv_check_text(csv, field, quoted)) return false;
+    CsvContent *content = csv->area.height == 0 ? &csv->first_row : &csv->other_rows;
+    if (text_as_number(field).numeric) {
+        content->numbers = true;
+    } else if (field.size > 0) {
+        content->text = true;
+        content->words |= !quoted && field.size > (size_t)utf8_size(*field.bytes);
+        if (!csv_check_text(csv, field, quoted)) return false;
+    }
 
     Map *map = csv->map;
     MapString cell = field.size ? map_add_string(csv->job, map, field.bytes, field.size) : 0;
@@ -98,7 +112,8 @@ static bool csv_read_field(Csv *csv) {
     return job_work(csv->job, 1);
 }
 
-static bool csv_read_rows(Csv *csv, Area *area) {
+static bool csv_read_rows(Csv *csv) {
+    Area *area = &csv->area;
     do {
         int64_t width = 0;
         do {
@@ -116,12 +131,21 @@ static bool csv_read_rows(Csv *csv, Area *area) {
     return true;
 }
 
+/* As a row of cells, a title or a header would move the whole map down unnoticed. */
+static bool csv_check_heading(Csv *csv) {
+    bool heading = csv->first_row.words && !csv->first_row.numbers && csv->other_rows.numbers &&
+                   !csv->other_rows.text;
+    if (!heading) return true;
+    csv->scan->at = csv->scan->start;
+    return job_fail(csv->job, "words above nothing but numbers look like a title or a header; "
+                              "remove the line, or quote the words if they are cells");
+}
+
 bool csv_read(Job *job, Map *map, Scan *scan) {
     Csv csv = {job, map, scan, .separator = csv_find_separator(*scan)};
     while (scan->end > scan->at && strchr(" \r\n", scan->end[-1]))
         scan->end--;
-    Area area = {0};
-    bool read = csv_read_rows(&csv, &area);
+    bool read = csv_read_rows(&csv) && csv_check_heading(&csv);
     mem_free(csv.unquoted.items);
-    return read && map_add_sole_layer(job, map, CELL_FIELD) && map_add_block(job, map, area);
+    return read && map_add_sole_layer(job, map, CELL_FIELD) && map_add_block(job, map, csv.area);
 }

@@ -39,6 +39,8 @@ bool movingai_read(Job *job, Map *map, Scan *scan) {
                             (long long)y, (long long)area.height);
         }
         if (!text_read_row(job, map, scan, &width)) return false;
+        for (; width > area.width && map->cells.items[map->cells.count - 1] == ' '; width--)
+            map->cells.count--;
         if (width != area.width) {
             return job_fail(job, "the row has %lld cells, but the width is %lld; make them agree",
                             (long long)width, (long long)area.width);
