@@ -67,9 +67,11 @@ static void json_read_tree(Job *job, sqlite3_stmt *tree, JsonNodes *nodes, const
 }
 
 Json *json_parse(Job *job, const Value *text, const char *what) {
-    sqlite3_stmt *tree = kept_statement(job, &job->host->json,
-                                        "SELECT id, parent, type, key, atom, :kept FROM json_tree("
-                                        "CASE WHEN json_valid(:text) THEN :text END)");
+    /* json_valid keeps out JSON5. Before that came, it mistook a lack of memory for bad JSON. */
+    bool has_json5 = sqlite3_libversion_number() >= 3042000;
+    sqlite3_stmt *tree = kept_statement(
+        job, &job->host->json, "SELECT id, parent, type, key, atom, :kept FROM json_tree(%s)",
+        has_json5 ? "CASE WHEN json_valid(:text) THEN :text END" : ":text");
     if (!tree) return NULL;
     int parameter = sqlite3_bind_parameter_index(tree, ":text");
     Value as_text = *text; /* readfile() gives a blob */
@@ -82,6 +84,7 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
     sqlite3_reset(tree);
     sqlite3_bind_null(tree, parameter);
     if (nodes.count == 0) {
+        if (job->message && strcmp(job->message, "malformed JSON") == 0) job_forgive(job);
         job_record(job, SQLITE_ERROR,
                    "malformed JSON in %s: %s; put keys and text in double quotes, or build it "
                    "with json_object() and json_array()",
