@@ -37,13 +37,6 @@ static bool document_split(Document *document, const Value *text, Fields *fields
     return job_ok(job);
 }
 
-static bool document_visit(Document *document, const Value *text, DocumentVisitor *visit) {
-    Fields object = {0};
-    bool done = document_split(document, text, &object) && visit(document, &object);
-    document_free(&object);
-    return done && job_ok(document->job);
-}
-
 bool document_each(Document *document, const Field *array, DocumentVisitor *visit) {
     Job *job = document->job;
     Fields elements = {0};
@@ -51,10 +44,12 @@ bool document_each(Document *document, const Field *array, DocumentVisitor *visi
     for (size_t i = 0; i < elements.count && job_ok(job); i++) {
         Field element = elements.items[i];
         element.name = array->name;
-        if (element.type == JSON_OBJECT)
-            document_visit(document, &element.value, visit);
-        else
+        Fields object = {0};
+        if (element.type != JSON_OBJECT)
             field_refuse(job, &element, "made of objects");
+        else if (document_split(document, &element.value, &object))
+            visit(document, &object);
+        document_free(&object);
     }
     document_free(&elements);
     return job_ok(job);
@@ -66,40 +61,42 @@ bool document_each_in(Document *document, const Fields *object, const char *name
                          visit);
 }
 
-static int64_t document_ask(Job *job, const char *function, const Value *text) {
-    return sql_integer(job, document_bind(job, sql_prepare(job, "SELECT %s(?1)", function), text));
-}
-
-static bool document_check(Job *job, Scan scan, const Value *text) {
-    scan_skip_space(&scan);
-    if (!scan_take(&scan, '{')) {
-        job_record(job, SQLITE_ERROR,
-                   "this is not a JSON object; check that the format fits the file, and pass its "
-                   "contents, not its name");
-    } else if (document_ask(job, "json_valid", text)) {
-        return true;
-    } else if (text->bytes[text->size - 1] != '}') {
+/* Replaces SQLite's "malformed JSON", which says neither where nor what to do. */
+static void document_explain(Job *job, Scan scan, const Value *text) {
+    job_forgive(job);
+    if (text->bytes[text->size - 1] != '}') {
         job_record(job, SQLITE_ERROR, "the JSON does not end with '}'; get the whole file");
         scan.at = scan.end;
     } else {
-        bool can_ask = sqlite3_libversion_number() >= FIRST_WITH_ERROR_POSITION;
-        int64_t position = can_ask ? document_ask(job, "json_error_position", text) : 0;
+        int64_t position = 0;
+        if (sqlite3_libversion_number() >= FIRST_WITH_ERROR_POSITION) {
+            sqlite3_stmt *ask = sql_prepare(job, "SELECT json_error_position(?1)");
+            position = sql_integer(job, document_bind(job, ask, text));
+        }
         job_record(job, SQLITE_ERROR,
                    "the JSON is malformed, cut off or nested too deeply; look for a stray comma, "
                    "quote or comment, or export the file again");
-        if (position == 0) return false;
+        if (position == 0) return;
         for (scan.at = text->bytes; --position > 0 && !scan_done(&scan);)
             scan.at += utf8_size(*scan.at);
     }
-    return blame(job, "line %lld", (long long)scan_line(&scan));
+    blame(job, "line %lld", (long long)scan_line(&scan));
 }
 
 bool document_read(Job *job, const Scan *scan, void *reader, DocumentVisitor *visit) {
     Value text = value_trimmed(text_of(scan->at, (size_t)(scan->end - scan->at)));
-    if (!document_check(job, *scan, &text)) return false;
-    Document document = {job, sql_prepare(job, "SELECT key, type, value FROM json_each(?1)"),
-                         reader};
-    bool done = document_visit(&document, &text, visit);
+    if (text.size == 0 || text.bytes[0] != '{') {
+        return job_fail(job, "the data does not begin with '{'; check that the format fits the "
+                             "file, and pass its contents, not its name");
+    }
+    Document document = {.job = job, .reader = reader};
+    document.each = sql_prepare(job, "SELECT key, type, value FROM json_each(?1)");
+    Fields root = {0};
+    if (document_split(&document, &text, &root))
+        visit(&document, &root);
+    else if (document.each && root.count == 0 && job->code == SQLITE_ERROR)
+        document_explain(job, *scan, &text);
+    document_free(&root);
     sqlite3_finalize(document.each);
-    return done;
+    return job_ok(job);
 }
