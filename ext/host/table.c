@@ -90,7 +90,8 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
         plan->aConstraintUsage[constraint_of[slot]].omit = slot < PLAN_X;
     }
     plan->idxNum = usable;
-    plan->estimatedRows = usable & cell ? 1 : table->function->x_columns ? 1000000 : 100;
+    bool many_rows = table->function->many_rows || table->function->x_columns;
+    plan->estimatedRows = usable & cell ? 1 : many_rows ? 1000000 : 100;
     plan->estimatedCost = usable & cell ? 1 : 1e6;
     /* The planner also tries each branch of an OR without the arguments. So their absence is an
      * error only if this plan, the last resort, is run. */

@@ -22,6 +22,7 @@ struct TableFunction {
     int required, optional; /* numbers of arguments */
     const char *columns;    /* as in CREATE TABLE; some may be HIDDEN */
     int safety;             /* 0, SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS */
+    bool many_rows;         /* a whole map's, so that a join should not call another for each */
     /* For a function that can look a cell up: a bit for each column that is its x, or its y. */
     unsigned x_columns, y_columns;
 
