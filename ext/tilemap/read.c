@@ -116,6 +116,7 @@ const TableFunction tilemap_read_function = {
     .columns = "level TEXT, layer TEXT, x INTEGER, y INTEGER, value, "
                "row INTEGER HIDDEN, col INTEGER HIDDEN, layer_index INTEGER HIDDEN",
     .safety = SQLITE_VTAB_INNOCUOUS,
+    .many_rows = true,
     .state_size = sizeof(ReadState),
     .run = read_run,
     .column = read_column,
