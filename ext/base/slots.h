@@ -1,0 +1,28 @@
+/* A large array of numbers, all 0 at first, that takes memory only where it is used. */
+#ifndef BASE_SLOTS_H
+#define BASE_SLOTS_H
+
+#include "base/memory.h"
+
+enum { SLOTS_PAGE = 1024 };
+
+/* All zeros is empty. */
+typedef VEC(uint32_t *) Slots;
+
+/* NULL where nothing near `index` has been used. */
+static inline uint32_t *slots_find(const Slots *slots, uint32_t index) {
+    uint32_t *page = index / SLOTS_PAGE < slots->count ? slots->items[index / SLOTS_PAGE] : NULL;
+    return page ? page + index % SLOTS_PAGE : NULL;
+}
+
+uint32_t *slots_add_page(Job *job, Slots *slots, uint32_t index);
+
+/* NULL if the job failed. */
+static inline uint32_t *slots_at(Job *job, Slots *slots, uint32_t index) {
+    uint32_t *slot = slots_find(slots, index);
+    return slot ? slot : slots_add_page(job, slots, index);
+}
+
+void slots_free(Slots *slots);
+
+#endif

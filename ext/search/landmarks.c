@@ -1,0 +1,132 @@
+#include "search/landmarks.h"
+
+#include "search/moving.h"
+
+#include <string.h>
+
+enum { CACHE_LINE = 64 };
+
+typedef struct {
+    Mover mover;
+    Pool *pool;
+    const Regions *regions;
+    Landmarks *landmarks;
+    double *costs;     /* of the last flood, for each cell */
+    uint16_t *nearest; /* the least lane of each cell so far */
+} Builder;
+
+static void landmarks_clear(void *object) {
+    mem_free(((Landmarks *)object)->block);
+}
+
+static bool builder_flood(Builder *builder, Cell from, bool backward) {
+    Mover *mover = &builder->mover;
+    mover->backward = backward;
+    for (size_t cell = 0; cell < mover->grid->cell_count; cell++)
+        builder->costs[cell] = INFINITY;
+    Search search = moving_search(mover, &PLAIN_METHOD);
+    search.fewest_steps = false;
+    search.in_order = true;
+    search.method.max_cost = 0x1p1000; /* what is dearer is as good as out of reach */
+    if (search_begin(&search, builder->pool) && search_add_source(&search, from)) {
+        for (uint32_t at; (at = search_next(&search)) != NO_NODE;)
+            builder->costs[search_node(&search, at)->state] = search_node(&search, at)->g;
+    }
+    search_end(&search);
+    return job_ok(mover->job);
+}
+
+/* To cap a lane keeps it a lower bound. */
+static uint16_t builder_lane(const Builder *builder, Cell cell) {
+    double units = builder->costs[cell] / builder->landmarks->unit;
+    return units < UINT16_MAX ? (uint16_t)units : UINT16_MAX;
+}
+
+/* The cell of the largest region that is furthest from every landmark so far. */
+static Cell builder_furthest(Builder *builder) {
+    Cell furthest = NO_CELL;
+    for (Cell cell = 0; cell < builder->mover.grid->cell_count; cell++) {
+        if (builder->regions->labels[cell] != builder->regions->largest) continue;
+        uint16_t lane = builder_lane(builder, cell);
+        if (lane < builder->nearest[cell]) builder->nearest[cell] = lane;
+        if (furthest == NO_CELL || builder->nearest[cell] > builder->nearest[furthest])
+            furthest = cell;
+    }
+    return furthest;
+}
+
+/* No two cells are much further apart than twice the furthest from any one. */
+static void builder_choose_unit(Builder *builder) {
+    const Rules *rules = builder->mover.rules;
+    const Grid *grid = builder->mover.grid;
+    double furthest = 0;
+    for (size_t cell = 0; cell < grid->cell_count; cell++) {
+        if (isfinite(builder->costs[cell])) furthest = fmax(furthest, builder->costs[cell]);
+    }
+    double unit = fmax(furthest / UINT16_MAX * 2, 0x1p-1000);
+    bool whole = rules_plain(rules) && !grid->survey.fractions &&
+                 (rules->moves == MOVES_4 || rules->diagonal == floor(rules->diagonal));
+    builder->landmarks->unit = whole ? ceil(unit) : unit;
+    builder->landmarks->rounding = !whole || unit > 1;
+}
+
+static void builder_store(const Builder *builder, size_t lane, uint16_t flip) {
+    const Landmarks *landmarks = builder->landmarks;
+    for (Cell cell = 0; cell < builder->mover.grid->cell_count; cell++)
+        landmarks->rows[cell * landmarks->lane_count + lane] = builder_lane(builder, cell) ^ flip;
+}
+
+static void builder_run(Builder *builder, size_t count) {
+    const Grid *grid = builder->mover.grid;
+    const Rules *rules = builder->mover.rules;
+    bool symmetric = !rules->links && !rules->heights &&
+                     (rules->step_cost == PAY_MEAN || grid->survey.lowest == grid->survey.highest);
+    Cell landmark = 0;
+    while (builder->regions->labels[landmark] != builder->regions->largest)
+        landmark++;
+    if (!builder_flood(builder, landmark, false)) return;
+    builder_choose_unit(builder);
+
+    for (size_t i = 0; i < count; i++) {
+        /* The cell that we began from is no landmark. */
+        if (i < 2) memset(builder->nearest, 0xff, grid->cell_count * sizeof *builder->nearest);
+        landmark = builder_furthest(builder);
+        if (!builder_flood(builder, landmark, true)) return;
+        builder_store(builder, 2 * i, 0);
+        if (!symmetric && !builder_flood(builder, landmark, false)) return;
+        builder_store(builder, 2 * i + 1, UINT16_MAX);
+    }
+}
+
+Landmarks *landmarks_build(Job *job, Pool *pool, Grid *grid, const Rules *rules,
+                           const Regions *regions, size_t count) {
+    Landmarks *landmarks = shared_new(job, sizeof *landmarks, landmarks_clear);
+    if (!landmarks) return NULL;
+    landmarks->unit = 1;
+    landmarks->lane_count = (2 * count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
+    landmarks->block =
+        mem_zeroed(job, grid->cell_count + CACHE_LINE, landmarks->lane_count * sizeof(uint16_t));
+    if (!landmarks->block) return shared_finish(job, landmarks);
+    landmarks->rows = landmarks->block;
+    landmarks->rows += -(uintptr_t)landmarks->block % CACHE_LINE / sizeof(uint16_t);
+
+    Rules without_turns = *rules;
+    without_turns.turns = false;
+    Builder builder = {.pool = pool, .regions = regions, .landmarks = landmarks};
+    mover_init(&builder.mover, job, grid, &without_turns, NULL);
+    builder.costs = mem_alloc(job, grid->cell_count, sizeof *builder.costs);
+    builder.nearest = mem_alloc(job, grid->cell_count, sizeof *builder.nearest);
+    if (job_ok(job) && regions->count > 0) builder_run(&builder, count);
+    mover_free(&builder.mover);
+    mem_free(builder.costs);
+    mem_free(builder.nearest);
+    return shared_finish(job, landmarks);
+}
+
+void landmarks_aim(const Landmarks *landmarks, Cell goal, uint16_t aim[MOST_LANES]) {
+    const uint16_t *row = landmarks_row(landmarks, goal);
+    for (size_t i = 0; i < landmarks->lane_count; i++) {
+        uint16_t lane = row[i] < UINT16_MAX ? (uint16_t)(row[i] + landmarks->rounding) : row[i];
+        if (lane > aim[i]) aim[i] = lane;
+    }
+}

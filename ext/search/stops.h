@@ -1,0 +1,53 @@
+/* Bit maps of where a straight run across a packed grid must stop: at a wall, or just past the
+ * corner of a wall beside it. A run is then a few instructions for every 56 cells. */
+#ifndef SEARCH_STOPS_H
+#define SEARCH_STOPS_H
+
+#include "grid/grid.h"
+
+/* The grid's rows, or its columns, border included. A cell's bit is line * pitch + position. */
+typedef struct {
+    uint8_t *open, *forward, *backward;
+    size_t pitch;
+} Lines;
+
+typedef struct {
+    Lines rows, columns;
+    size_t open_cells, corners; /* exact through edits, since they choose the search */
+} Stops;
+
+/* One block, for mem_free. */
+Stops *stops_build(Job *job, const Grid *grid);
+
+/* After the cell has changed in the grid. */
+void stops_update(Stops *stops, const Grid *grid, Cell cell);
+
+/* Compilers make one load of this where bytes are in this order. */
+static inline uint64_t bits_load(const uint8_t *bytes) {
+    return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+}
+
+static inline bool bit_at(const uint8_t *bits, size_t bit) {
+    return bits[bit / 8] >> bit % 8 & 1;
+}
+
+/* How far it is from `bit` to the next stop in the direction `sign`. It may give up at a cell
+ * that is no stop, once it has gone `reach`. */
+static inline size_t lines_run(const Lines *lines, size_t bit, int sign, size_t reach) {
+    for (size_t gone = 1;; gone += 56) {
+        if (sign > 0) {
+            size_t at = bit + gone;
+            uint64_t ahead = bits_load(lines->forward + at / 8) >> at % 8;
+            if (ahead) return gone + (size_t)__builtin_ctzll(ahead);
+        } else {
+            size_t at = bit - gone;
+            uint64_t ahead = bits_load(lines->backward + at / 8 - 7) << (7 - at % 8);
+            if (ahead) return gone + (size_t)__builtin_clzll(ahead);
+        }
+        if (gone > reach) return gone + 55;
+    }
+}
+
+#endif
