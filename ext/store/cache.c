@@ -1,0 +1,111 @@
+#include "store/cache.h"
+
+#include "base/keys.h"
+
+#include <string.h>
+
+static Entry **cache_slot(const Cache *cache, const CacheKey *key) {
+    uint64_t hash = hash_mix(key->text_hash + key->scope * 8 + key->holds, (uintptr_t)key->source);
+    return &cache->slots[hash & (cache->slot_count - 1)];
+}
+
+static bool cache_key_equal(const CacheKey *a, const CacheKey *b) {
+    return a->holds == b->holds && a->source == b->source && a->scope == b->scope &&
+           a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+}
+
+static void cache_file(Cache *cache, Entry *entry) {
+    Entry **slot = cache_slot(cache, &entry->key);
+    entry->same_slot = *slot;
+    *slot = entry;
+}
+
+static void cache_unlist(Cache *cache, Entry *entry) {
+    *(entry->older ? &entry->older->newer : &cache->oldest) = entry->newer;
+    *(entry->newer ? &entry->newer->older : &cache->newest) = entry->older;
+}
+
+static void cache_list_as_newest(Cache *cache, Entry *entry) {
+    entry->older = cache->newest;
+    entry->newer = NULL;
+    *(cache->newest ? &cache->newest->newer : &cache->oldest) = entry;
+    cache->newest = entry;
+}
+
+static void cache_remove(Cache *cache, Entry *entry) {
+    Entry **link = cache_slot(cache, &entry->key);
+    while (*link != entry)
+        link = &(*link)->same_slot;
+    *link = entry->same_slot;
+    cache_unlist(cache, entry);
+    cache->count--;
+    shared_drop(entry);
+}
+
+static bool cache_grow(Job *job, Cache *cache) {
+    size_t slot_count = cache->slot_count ? cache->slot_count * 2 : 16;
+    Entry **slots = mem_zeroed(job, slot_count, sizeof(Entry *));
+    if (!slots) return false;
+    mem_free(cache->slots);
+    cache->slots = slots;
+    cache->slot_count = slot_count;
+    for (Entry *entry = cache->oldest; entry; entry = entry->newer)
+        cache_file(cache, entry);
+    return true;
+}
+
+static void entry_clear(void *object) {
+    Entry *entry = object;
+    shared_drop(entry->data);
+    shared_drop(entry->key.source);
+}
+
+void entry_set(Entry *entry, void *data) {
+    shared_drop(entry->data);
+    entry->data = data;
+}
+
+Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
+    for (Entry *entry = cache->count ? *cache_slot(cache, key) : NULL; entry;
+         entry = entry->same_slot) {
+        if (!cache_key_equal(&entry->key, key)) continue;
+        cache_unlist(cache, entry);
+        cache_list_as_newest(cache, entry);
+        return shared_hold(entry);
+    }
+    if (cache->count == cache->slot_count && !cache_grow(job, cache)) return NULL;
+    Entry *entry = shared_new(job, sizeof *entry + key->size + 1, entry_clear);
+    if (!entry) return NULL;
+    entry->key = *key;
+    entry->key.text = memcpy(entry + 1, key->text, key->size);
+    shared_hold(key->source);
+    cache_file(cache, entry);
+    cache_list_as_newest(cache, entry);
+    cache->count++;
+    return shared_hold(entry);
+}
+
+void cache_release(Cache *cache, Entry *entry) {
+    if (entry && --entry->shared.holders == 1 && !entry->data) cache_remove(cache, entry);
+}
+
+bool cache_evict_one(Cache *cache) {
+    Entry *entry = cache->oldest;
+    while (entry && entry->shared.holders > 1)
+        entry = entry->newer;
+    if (entry) cache_remove(cache, entry);
+    return entry != NULL;
+}
+
+void cache_evict_scope(Cache *cache, uint64_t scope) {
+    for (Entry *entry = cache->oldest, *next; entry; entry = next) {
+        next = entry->newer;
+        if (entry->key.scope == scope) cache_remove(cache, entry);
+    }
+}
+
+void cache_free(Cache *cache) {
+    while (cache_evict_one(cache)) {
+    }
+    mem_free(cache->slots);
+}

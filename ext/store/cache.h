@@ -1,0 +1,58 @@
+/* What has been read from sources, found by key and evicted least recently used first. */
+#ifndef STORE_CACHE_H
+#define STORE_CACHE_H
+
+#include "store/source.h"
+
+typedef enum {
+    HOLDS_CELLS,
+    HOLDS_CELLS_AND_HEIGHTS,
+    HOLDS_GRAPH,
+    HOLDS_COSTS,
+    HOLDS_POINTS,
+    HOLDS_LINKS,
+    HOLDS_PLACES
+} Holds;
+
+typedef struct {
+    Holds holds;
+    Source *source;
+    uint64_t scope;   /* the id of the Scope that it belongs to, or 0 if it outlives statements */
+    const char *text; /* the rest of the key */
+    size_t size;
+    uint64_t text_hash;
+} CacheKey;
+
+/* The cache is one holder. An entry with another is never evicted. */
+typedef struct Entry {
+    Shared shared;
+    CacheKey key;
+    struct Entry *same_slot, *older, *newer;
+    void *data; /* a Shared, or NULL */
+    int64_t loads;
+
+    /* What the data is true of: a version of the source, or else of its tracker. */
+    uint64_t version;
+    bool tracked;
+    uint64_t changes_seen;
+} Entry;
+
+typedef struct {
+    Entry **slots;
+    size_t slot_count, count;
+    Entry *oldest, *newest;
+} Cache;
+
+/* The key's entry, new and empty if need be. Give it back with cache_release. */
+Entry *cache_take(Job *job, Cache *cache, const CacheKey *key);
+/* Takes NULL. */
+void cache_release(Cache *cache, Entry *entry);
+
+/* Replaces the entry's data, taking over the caller's hold. */
+void entry_set(Entry *entry, void *data);
+
+bool cache_evict_one(Cache *cache);
+void cache_evict_scope(Cache *cache, uint64_t scope);
+void cache_free(Cache *cache);
+
+#endif

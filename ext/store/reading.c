@@ -1,0 +1,190 @@
+#include "store/reading.h"
+
+#include "host/sql.h"
+
+#include <math.h>
+#include <string.h>
+
+static const char *role_name(Role role) {
+    static const char *const names[ROLES] = {"x",      "y",      "row",    "col",          "cost",
+                                             "height", "source", "target", "reverse_cost", "id"};
+    return names[role];
+}
+
+static bool reading_name_column(Job *job, Reading *reading, const Json *pair) {
+    const char *key = strcmp(pair->key.bytes, "column") == 0 ? "col" : pair->key.bytes;
+    Role role = 0;
+    while (role < ROLES && strcmp(role_name(role), key) != 0)
+        role++;
+    if (role == ROLES) {
+        return job_fail(job,
+                        "option \"columns\" has the unknown key \"%.60s\"; a grid has x and y, or "
+                        "row and col, and cost and height; a graph has source, target, cost and "
+                        "reverse_cost",
+                        key);
+    }
+    if (reading->names[role] || (role == ROLE_COST && reading->every_cost))
+        return job_fail(job, "option \"columns\" gives \"%s\" twice; keep one", key);
+    if (pair->type == JSON_TEXT) {
+        reading->names[role] = pair->value.bytes;
+        return true;
+    }
+    if (role == ROLE_COST && pair->type == JSON_NUMBER && pair->value.real >= 0) {
+        reading->every_cost = pair;
+        return true;
+    }
+    return job_fail(job, "in option \"columns\", \"%s\" must be the name of a column%s, not %s",
+                    key, role == ROLE_COST ? ", or a number that is not negative" : "",
+                    json_shown(pair).text);
+}
+
+static bool reading_name_columns(Job *job, Reading *reading) {
+    JSON_EACH (pair, reading->columns) {
+        if (!reading_name_column(job, reading, pair)) return false;
+    }
+    const char *const *names = reading->names;
+    if ((names[ROLE_X] || names[ROLE_Y]) && (names[ROLE_ROW] || names[ROLE_COL]))
+        return job_fail(job, "option \"columns\" mixes x and y with row and col; use one pair");
+    if (reading->every_cost && (reading->costs || reading->walls)) {
+        return job_fail(job,
+                        "option \"%s\" needs a cost column, but \"columns\" gives every row "
+                        "one cost; name the column there",
+                        reading->costs ? "costs" : "walls");
+    }
+    reading->heights |= names[ROLE_HEIGHT] != NULL;
+    return true;
+}
+
+static bool reading_check_scalars(Job *job, const Json *list, const char *option) {
+    JSON_EACH (item, list) {
+        if (item->type != JSON_ARRAY && item->type != JSON_OBJECT) continue;
+        return job_fail(job, "option \"%s\" must hold single values, not %s", option,
+                        json_shown(item).text);
+    }
+    return true;
+}
+
+static void reading_list_costs(Job *job, Reading *reading) {
+    if (reading->walls && reading_check_scalars(job, reading->walls, "walls") &&
+        (reading->wall_list = costs_new(job))) {
+        JSON_EACH (wall, reading->walls)
+            if (!costs_add_wall(job, reading->wall_list, &wall->value)) return;
+    }
+    if (!reading->costs || reading->costs->type != JSON_OBJECT ||
+        !reading_check_scalars(job, reading->costs, "costs") ||
+        !(reading->cost_list = costs_new(job)))
+        return;
+    JSON_EACH (pair, reading->costs) {
+        Value cost = pair->value;
+        /* As a number, false would make a wall free. */
+        if (pair->type == JSON_BOOLEAN)
+            cost = (Value){.type = SQLITE_TEXT,
+                           .bytes = cost.integer ? "true" : "false",
+                           .size = cost.integer ? 4 : 5};
+        if (!costs_add(job, reading->cost_list, &pair->key, &cost, "option \"costs\"")) return;
+    }
+}
+
+static void reading_write_key(Job *job, Reading *reading) {
+    const Json *parts[] = {reading->columns, reading->where, reading->costs, reading->walls,
+                           reading->min_cost};
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(builder, "{");
+    for (size_t i = 0; i < COUNT_OF(parts); i++) {
+        if (!parts[i]) continue;
+        sqlite3_str_appendf(builder, "%s\"%s\":", sqlite3_str_length(builder) > 1 ? "," : "",
+                            parts[i]->key.bytes);
+        json_write(builder, parts[i]);
+    }
+    sqlite3_str_appendall(builder, "}");
+    reading->key = sql_finish(job, builder);
+    reading->key_size = reading->key ? strlen(reading->key) : 0;
+    reading->key_hash = hash_bytes(0, reading->key, reading->key_size);
+}
+
+bool reading_prepare(Job *job, Reading *reading) {
+    const Json *least = reading->min_cost;
+    if (least && !(least->value.real >= 0 && isfinite(least->value.real))) {
+        return job_fail(job, "option \"min_cost\" must be a number that is not negative, not %s",
+                        json_shown(least).text);
+    }
+    if (reading->columns) reading_name_columns(job, reading);
+    if (reading->where) reading_check_scalars(job, reading->where, "where");
+    reading_list_costs(job, reading);
+    reading_write_key(job, reading);
+    return job_ok(job);
+}
+
+void reading_free(Reading *reading) {
+    shared_drop(reading->cost_list);
+    shared_drop(reading->wall_list);
+    mem_free(reading->key);
+}
+
+bool reading_check_roles(Job *job, const Reading *reading, unsigned roles, const char *function) {
+    for (Role role = 0; reading->columns && role < ROLES; role++) {
+        bool given = reading->names[role] || (role == ROLE_COST && reading->every_cost);
+        if (!given || roles >> role & 1) continue;
+        return job_fail(job, "in option \"columns\", \"%s\" does not apply to %s here; remove it",
+                        role_name(role), function);
+    }
+    return true;
+}
+
+const Column *reading_column(Job *job, const Reading *reading, const Source *source, Role role,
+                             bool required) {
+    const char *given = reading->names[role];
+    const Column *column = source_column(source, given ? given : role_name(role));
+    if (!column && !given && role == ROLE_COL) column = source_column(source, "column");
+    if (column || !(required || given)) return column;
+
+    char remedy[160];
+    sqlite3_snprintf(sizeof remedy, remedy,
+                     "Name the right one with the option \"columns\", as in "
+                     "{\"columns\":{\"%s\":\"name\"}}%s",
+                     role_name(role), role == ROLE_COST ? ", or give a number for every row" : "");
+    source_lacks(job, source, given ? given : role_name(role), remedy);
+    return NULL;
+}
+
+bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *axes) {
+    const char *const *names = reading->names;
+    bool has_xy = source_column(source, "x") && source_column(source, "y");
+    axes->by_rows = names[ROLE_ROW] || names[ROLE_COL] ||
+                    (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && source_column(source, "row"));
+    axes->x = reading_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, true);
+    axes->y = reading_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, true);
+    if (!axes->x || !axes->y) return false;
+    return axes->x != axes->y ||
+           job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
+                    axes->x->name);
+}
+
+static const Column *prefixed_column(Job *job, const Source *source, const char *prefix,
+                                     const char *name) {
+    char *whole = sqlite3_mprintf("%s%s", prefix, name);
+    const Column *column = whole ? source_column(source, whole) : NULL;
+    if (!whole) job_out_of_memory(job);
+    sqlite3_free(whole);
+    return column;
+}
+
+bool reading_side_axes(Job *job, const Reading *reading, const Source *source, const char *prefix,
+                       Axes *axes) {
+    const char *const *names = reading->names;
+    const char *const pairs[][2] = {
+        {names[ROLE_X] ? names[ROLE_X] : "x", names[ROLE_Y] ? names[ROLE_Y] : "y"},
+        {"x", "y"},
+        {names[ROLE_COL] ? names[ROLE_COL] : "col", names[ROLE_ROW] ? names[ROLE_ROW] : "row"},
+        {"col", "row"},
+        {"column", "row"}};
+    for (size_t i = 0; i < COUNT_OF(pairs) && job_ok(job); i++) {
+        *axes = (Axes){prefixed_column(job, source, prefix, pairs[i][0]),
+                       prefixed_column(job, source, prefix, pairs[i][1]), i >= 2};
+        if (axes->x && axes->y) return true;
+    }
+    char wanted[64];
+    sqlite3_snprintf(sizeof wanted, wanted, "pair %sx, %sy or %srow, %scol", prefix, prefix, prefix,
+                     prefix);
+    return source_lacks(job, source, wanted, "Give them those names in a view");
+}

@@ -1,0 +1,64 @@
+/* The options that say how a source is read. */
+#ifndef STORE_READING_H
+#define STORE_READING_H
+
+#include "host/json.h"
+#include "store/costs.h"
+#include "store/source.h"
+
+/* What a column can stand for: the keys of the option "columns". */
+typedef enum {
+    ROLE_X,
+    ROLE_Y,
+    ROLE_ROW,
+    ROLE_COL,
+    ROLE_COST,
+    ROLE_HEIGHT,
+    ROLE_SOURCE,
+    ROLE_TARGET,
+    ROLE_REVERSE_COST,
+    ROLE_ID,
+    ROLES
+} Role;
+
+typedef struct {
+    /* As given, or NULL. They belong to the options' JSON. */
+    const Json *columns, *where, *costs, *walls, *min_cost;
+    bool keeps_tables, keeps_views;
+    bool heights;
+
+    /* Set by reading_prepare. */
+    const char *names[ROLES]; /* NULL where "columns" is silent */
+    const Json *every_cost;   /* a number for "cost" */
+    Costs *cost_list, *wall_list;
+    char *key; /* the JSON of what decides the cells */
+    size_t key_size;
+    uint64_t key_hash;
+} Reading;
+
+/* reading_free is due even if this fails. */
+bool reading_prepare(Job *job, Reading *reading);
+void reading_free(Reading *reading);
+
+/* Fails if "columns" has a key outside a set of roles, a bit for each. */
+bool reading_check_roles(Job *job, const Reading *reading, unsigned roles, const char *function);
+
+/* The column for a role. If it is missing, that is an error where `required` or named. */
+const Column *reading_column(Job *job, const Reading *reading, const Source *source, Role role,
+                             bool required);
+
+/* A table's coordinate columns. */
+typedef struct {
+    const Column *x, *y;
+    bool by_rows; /* its users give (row, col), so y comes first */
+} Axes;
+
+/* The axes of the map itself. */
+bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *axes);
+
+/* The axes of a table beside the map, whose names begin with `prefix`. They may be named as the
+ * map's are, or in either usual way. */
+bool reading_side_axes(Job *job, const Reading *reading, const Source *source, const char *prefix,
+                       Axes *axes);
+
+#endif

@@ -1,0 +1,117 @@
+#include "store/store.h"
+
+#include "host/sql.h"
+
+#include <string.h>
+
+/* A workspace is much cheaper to make again than a grid. */
+bool store_reclaim(void *object) {
+    Store *store = object;
+    return pool_shrink(&store->pool) || cache_evict_one(&store->cache);
+}
+
+void store_free(Store *store) {
+    while (pool_shrink(&store->pool)) {
+    }
+    cache_free(&store->cache);
+    catalog_free(&store->catalog);
+    kept_finalize(&store->guard);
+}
+
+static void scope_forget(Scope *scope) {
+    if (scope->has_entries) cache_evict_scope(&scope->store->cache, scope->id);
+    scope->has_entries = false;
+    while (scope->bindings.count > 0) {
+        Binding *binding = &scope->bindings.items[--scope->bindings.count];
+        mem_free(binding->name);
+        shared_drop(binding->source);
+    }
+}
+
+/* SQLite ends its read transactions when no statement that reads a table is running, and the
+ * caller's may read none. The guard stays on its row for as long as any scope lives, so that all we
+ * read is one snapshot. */
+static bool scope_hold_snapshot(Job *job, Store *store) {
+    sqlite3_stmt *guard = kept_statement(
+        job, &store->guard, "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
+    if (sqlite3_stmt_busy(guard) || sql_row(job, guard)) return true;
+    sqlite3_reset(guard);
+    return false;
+}
+
+bool scope_enter(Job *job, Store *store, Scope *scope) {
+    sqlite3 *db = job->host->db;
+    bool writing = sqlite3_txn_state(db, NULL) == SQLITE_TXN_WRITE;
+    int64_t changes = sqlite3_total_changes64(db);
+    if (scope->store) {
+        /* The host may write between two rows of a query, and the next call must see that. A
+         * statement that writes runs in one step, and counts only its own triggers' changes. */
+        if (scope->inside_write || (changes == scope->changes && writing == scope->writing))
+            return true;
+        scope_forget(scope);
+    } else {
+        if (!scope_hold_snapshot(job, store)) return false;
+        store->guard_holders++;
+        scope->store = store;
+        scope->inside_write = writing && sql_inside_write(db);
+    }
+    scope->id = ++store->catalog.clock;
+    scope->changes = changes;
+    scope->writing = writing;
+    return true;
+}
+
+void scope_end(Scope *scope) {
+    if (!scope->store) return;
+    scope_forget(scope);
+    mem_free(scope->bindings.items);
+    if (--scope->store->guard_holders == 0) sqlite3_reset(scope->store->guard.statement);
+}
+
+const Binding *scope_bind(Job *job, Scope *scope, const char *name) {
+    for (size_t i = scope->bindings.count; i-- > 0;) {
+        if (strcmp(scope->bindings.items[i].name, name) == 0) return &scope->bindings.items[i];
+    }
+    Source *source = source_require(job, &scope->store->catalog, name);
+    if (!source) return NULL;
+    Binding binding = {mem_copy_text(job, name), source, source->version, source->trusted};
+    if (binding.name && VEC_PUSH(job, &scope->bindings, binding))
+        return &scope->bindings.items[scope->bindings.count - 1];
+    mem_free(binding.name);
+    shared_drop(source);
+    return NULL;
+}
+
+static Entry *scope_entry(Job *job, Scope *scope, CacheKey key) {
+    key.scope = scope->id;
+    scope->has_entries = true;
+    return cache_take(job, &scope->store->cache, &key);
+}
+
+Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading *reading,
+                   Holds holds) {
+    CacheKey key = store_key(holds, binding->source, reading);
+    /* Versions miss what is written and rolled back inside a transaction, and what a view takes
+     * from elsewhere than tables. */
+    bool keeps = binding->source->ordinary ? reading->keeps_tables : reading->keeps_views;
+    if (!keeps || !binding->trusted || scope->writing) return scope_entry(job, scope, key);
+
+    Entry *entry = cache_take(job, &scope->store->cache, &key);
+    if (entry && (entry->tracked || entry->version < binding->version)) {
+        entry_set(entry, NULL);
+        entry->tracked = false;
+        entry->version = binding->version;
+    }
+    return entry;
+}
+
+void *store_fetch(Job *job, Scope *scope, const char *name, const Reading *reading, Holds holds,
+                  Load *load) {
+    const Binding *binding = scope_bind(job, scope, name);
+    Entry *entry = binding ? store_entry(job, scope, binding, reading, holds) : NULL;
+    if (!entry) return NULL;
+    if (!entry->data) entry_set(entry, load(job, scope->store, entry->key.source, reading));
+    void *data = shared_hold(entry->data);
+    cache_release(&scope->store->cache, entry);
+    return data;
+}

@@ -1,0 +1,275 @@
+#include "store/track_schema.h"
+
+#include "host/sql.h"
+
+#include <string.h>
+
+typedef struct {
+    Job *job;
+    const Source *source;
+    const char *x, *y;
+    TrackSchema *schema;
+    sqlite3_str *victims;
+} Planner;
+
+static void planner_add(Planner *planner, const char *type, const char *suffix, sqlite3_str *body) {
+    Job *job = planner->job;
+    sqlite3_str *name = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(name, LOG_PREFIX "%s%s", planner->source->name, suffix);
+    TrackObject object = {type, sql_finish(job, name), sql_finish(job, body)};
+    if (job_ok(job) && VEC_PUSH(job, planner->schema, object)) return;
+    mem_free(object.name);
+    mem_free(object.body);
+}
+
+/* Begins a statement that logs the cell of `row`. The log has no constraint that could fail, so the
+ * conflict clause of the user's statement makes no difference to it. */
+static void planner_log(const Planner *planner, sqlite3_str *sql, const char *row, bool done) {
+    sqlite3_str_appendf(sql,
+                        "\n  INSERT INTO \"" LOG_PREFIX "%w\"(token, x, y, done) "
+                        "SELECT random(), %s.\"%w\", %s.\"%w\", %d",
+                        planner->source->name, row, planner->x, row, planner->y, done);
+}
+
+static sqlite3_str *planner_victims_where(const Planner *planner) {
+    planner_log(planner, planner->victims, "t", false);
+    sqlite3_str_appendf(planner->victims, " FROM \"%w\" AS t WHERE ", planner->source->name);
+    return planner->victims;
+}
+
+/* Steps over a quoted name, a string or a comment, or else one character. */
+static const char *sql_next_token(const char *sql) {
+    static const char *const pairs[][2] = {{"'", "'"}, {"\"", "\""}, {"`", "`"},
+                                           {"[", "]"}, {"--", "\n"}, {"/*", "*/"}};
+    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
+        if (strncmp(sql, pairs[i][0], strlen(pairs[i][0])) != 0) continue;
+        const char *end = strstr(sql + strlen(pairs[i][0]), pairs[i][1]);
+        return end ? end + strlen(pairs[i][1]) : sql + strlen(sql);
+    }
+    return sql + 1;
+}
+
+/* Appends a partial index's condition, without which SQLite would not use the index. */
+static void planner_add_index_condition(const Planner *planner, const char *index) {
+    Job *job = planner->job;
+    sqlite3_stmt *query =
+        sql_prepare(job, "SELECT sql FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q",
+                    planner->source->database->name, index);
+    const char *sql = sql_row(job, query) ? sql_text(job, query, 0) : "";
+    while (*sql && *sql != ')')
+        sql = sql_next_token(sql);
+    while (*sql && sqlite3_strnicmp(sql, "WHERE", 5) != 0)
+        sql = sql_next_token(sql);
+    if (*sql) sqlite3_str_appendf(planner->victims, " AND (%s\n  )", sql + 5);
+    sqlite3_finalize(query);
+}
+
+/* Under REPLACE, a NULL for a NOT NULL column becomes its default after our trigger has run. */
+static void planner_add_new_value(const Planner *planner, sqlite3_str *sql, const char *column) {
+    enum { NAME = 1, NOT_NULL = 3, DEFAULT = 4 };
+    Job *job = planner->job;
+    sqlite3_stmt *list = sql_prepare(job, "PRAGMA \"%w\".table_xinfo(%Q)",
+                                     planner->source->database->name, planner->source->name);
+    while (sql_row(job, list)) {
+        if (strcmp(sql_text(job, list, NAME), column) != 0) continue;
+        const char *fallback =
+            sqlite3_column_int(list, NOT_NULL) ? sql_text(job, list, DEFAULT) : "";
+        bool literal = *fallback && strchr("'+-.0123456789", *fallback);
+        sqlite3_str_appendf(sql, literal ? "coalesce(new.\"%w\", %s)" : "new.\"%w\"", column,
+                            fallback);
+    }
+    sqlite3_finalize(list);
+}
+
+/* REPLACE deletes the rows in its way without firing a trigger, so they are logged beforehand. */
+static void planner_add_key(const Planner *planner, const char *index, bool partial) {
+    enum { NAME = 2, COLLATION = 4, IS_KEY = 5 };
+    Job *job = planner->job;
+    sqlite3_str *test = sqlite3_str_new(NULL);
+    bool has_x = false, has_y = false, has_expression = false;
+    sqlite3_stmt *list =
+        sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", planner->source->database->name, index);
+    while (sql_row(job, list) && sqlite3_column_int(list, IS_KEY)) {
+        has_expression |= sqlite3_column_type(list, NAME) == SQLITE_NULL;
+        const char *column = sql_text(job, list, NAME);
+        has_x |= strcmp(column, planner->x) == 0;
+        has_y |= strcmp(column, planner->y) == 0;
+        sqlite3_str_appendf(test, "%st.\"%w\" = ", sqlite3_str_length(test) ? " AND " : "", column);
+        planner_add_new_value(planner, test, column);
+        sqlite3_str_appendf(test, " COLLATE \"%w\"", sql_text(job, list, COLLATION));
+    }
+    sqlite3_finalize(list);
+    char *text = sql_finish(job, test);
+    /* With both coordinates in the key, the row in the way is the cell that is logged anyway. */
+    if (text && !(has_x && has_y)) {
+        if (has_expression) {
+            job_record(job, SQLITE_ERROR,
+                       "%s cannot be tracked, since REPLACE could remove rows unseen through %s, a "
+                       "unique index on an expression; index a generated column instead",
+                       planner->source->name, index);
+        }
+        sqlite3_str_appendall(planner_victims_where(planner), text);
+        if (partial) planner_add_index_condition(planner, index);
+        sqlite3_str_appendall(planner->victims, ";");
+    }
+    mem_free(text);
+}
+
+static void planner_add_rowid(const Planner *planner) {
+    static const char *const aliases[] = {"rowid", "_rowid_", "oid"};
+    enum { WITHOUT_ROWID = 4 };
+    const Source *source = planner->source;
+    sqlite3_stmt *list = sql_prepare(planner->job, "PRAGMA \"%w\".table_list(%Q)",
+                                     source->database->name, source->name);
+    bool has_rowid = sql_row(planner->job, list) && !sqlite3_column_int(list, WITHOUT_ROWID);
+    sqlite3_finalize(list);
+    for (size_t i = 0; has_rowid && i < COUNT_OF(aliases); i++) {
+        if (source_column(source, aliases[i])) continue;
+        sqlite3_str_appendf(planner_victims_where(planner), "t.%s = new.%s;", aliases[i],
+                            aliases[i]);
+        return;
+    }
+}
+
+/* The order of an index list changes with VACUUM and .dump, so the keys are taken by name. */
+static void planner_add_keys(const Planner *planner) {
+    enum { NAME = 1, UNIQUE = 2, PARTIAL = 4 };
+    Job *job = planner->job;
+    char *last = mem_copy_text(job, "");
+    sqlite3_stmt *list = sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)",
+                                     planner->source->database->name, planner->source->name);
+    while (last) {
+        char *next = NULL;
+        bool partial = false;
+        while (sql_row(job, list)) {
+            const char *name = sql_text(job, list, NAME);
+            if (!sqlite3_column_int(list, UNIQUE) || strcmp(name, last) <= 0 ||
+                (next && strcmp(name, next) > 0))
+                continue;
+            mem_free(next);
+            next = mem_copy_text(job, name);
+            partial = sqlite3_column_int(list, PARTIAL);
+        }
+        sqlite3_reset(list);
+        if (next) planner_add_key(planner, next, partial);
+        mem_free(last);
+        last = next;
+    }
+    sqlite3_finalize(list);
+}
+
+/* A cell is logged before it changes, since a user's trigger can stop ours from running after; and
+ * after, since a user's trigger can search in between. */
+static void planner_add_write_trigger(Planner *planner, const char *event, const char *suffix,
+                                      bool after, const char *victims) {
+    bool inserts = strcmp(event, "INSERT") == 0;
+    bool deletes = strcmp(event, "DELETE") == 0;
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql, " %s %s ON \"%w\" BEGIN", after ? "AFTER" : "BEFORE", event,
+                        planner->source->name);
+    if (!after && !deletes) sqlite3_str_appendall(sql, victims);
+    planner_log(planner, sql, inserts ? "new" : "old", after);
+    if (!inserts && !deletes) {
+        sqlite3_str_appendall(sql, ";");
+        planner_log(planner, sql, "new", after);
+        sqlite3_str_appendf(sql,
+                            " WHERE new.\"%w\" IS NOT old.\"%w\" OR new.\"%w\" IS NOT old.\"%w\"",
+                            planner->x, planner->x, planner->y, planner->y);
+    }
+    sqlite3_str_appendall(sql, ";\nEND");
+    planner_add(planner, "TRIGGER", suffix, sql);
+}
+
+/* The log prunes itself. Any other change to its rows deletes the header, and so ends its use. */
+static void planner_add_log_triggers(Planner *planner) {
+    const char *table = planner->source->name;
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql,
+                        " AFTER INSERT ON \"" LOG_PREFIX "%w\" WHEN new.seq %% %d = 0 BEGIN\n"
+                        "  DELETE FROM \"" LOG_PREFIX
+                        "%w\" WHERE seq BETWEEN 1 AND new.seq - %d;\nEND",
+                        table, LOG_PRUNED_EVERY, table, LOG_ROWS_KEPT);
+    planner_add(planner, "TRIGGER", "_prune", sql);
+    sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql,
+                        " AFTER UPDATE ON \"" LOG_PREFIX "%w\" WHEN old.seq > 0 BEGIN\n"
+                        "  DELETE FROM \"" LOG_PREFIX "%w\" WHERE seq = 0;\nEND",
+                        table, table);
+    planner_add(planner, "TRIGGER", "_altered", sql);
+    sql = sqlite3_str_new(NULL);
+    sqlite3_str_appendf(sql,
+                        " AFTER DELETE ON \"" LOG_PREFIX "%w\"\n"
+                        "WHEN old.seq > (SELECT max(seq) FROM \"" LOG_PREFIX "%w\") - %d BEGIN\n"
+                        "  DELETE FROM \"" LOG_PREFIX "%w\" WHERE seq = 0;\nEND",
+                        table, table, LOG_ROWS_KEPT, table);
+    planner_add(planner, "TRIGGER", "_cut", sql);
+}
+
+bool track_schema_plan(Job *job, const Source *source, const Axes *axes, TrackSchema *schema) {
+    static const char *const events[][3] = {{"INSERT", "_before_insert", "_after_insert"},
+                                            {"UPDATE", "_before_update", "_after_update"},
+                                            {"DELETE", "_before_delete", "_after_delete"}};
+    Planner planner = {job, source, axes->x->name, axes->y->name, schema, sqlite3_str_new(NULL)};
+    planner_add_rowid(&planner);
+    planner_add_keys(&planner);
+    char *victims = sql_finish(job, planner.victims);
+    if (!victims) return false;
+
+    sqlite3_str *columns = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(columns, LOG_COLUMNS);
+    planner_add(&planner, "TABLE", "", columns);
+    for (size_t i = 0; i < COUNT_OF(events); i++) {
+        planner_add_write_trigger(&planner, events[i][0], events[i][1], false, victims);
+        planner_add_write_trigger(&planner, events[i][0], events[i][2], true, victims);
+    }
+    planner_add_log_triggers(&planner);
+    mem_free(victims);
+    return job_ok(job);
+}
+
+void track_schema_free(TrackSchema *schema) {
+    for (size_t i = 0; i < schema->count; i++) {
+        mem_free(schema->items[i].name);
+        mem_free(schema->items[i].body);
+    }
+    mem_free(schema->items);
+}
+
+bool track_schema_stands(Job *job, const Source *source, const TrackSchema *schema) {
+    for (const TrackObject *at = schema->items; at < schema->items + schema->count; at++) {
+        sqlite3_stmt *query =
+            sql_prepare(job,
+                        "SELECT count(*) FROM \"%w\".sqlite_schema WHERE name = %Q AND sql = "
+                        "'CREATE %s \"' || replace(name, '\"', '\"\"') || '\"' || %Q",
+                        source->database->name, at->name, at->type, at->body);
+        if (sql_integer(job, query) == 0) return false;
+    }
+    return job_ok(job);
+}
+
+int64_t track_schema_header(Job *job, const Source *source, Axes *axes) {
+    enum { TOKEN, X, Y };
+    const char *schema = source->database->name;
+    *axes = (Axes){0};
+    sqlite3_stmt *query =
+        sql_prepare(job, "PRAGMA \"%w\".table_info('" LOG_PREFIX "%q')", schema, source->name);
+    int known = 0;
+    while (sql_row(job, query)) {
+        const char *column = sql_text(job, query, 1);
+        known += !strcmp(column, "seq") || !strcmp(column, "token") || !strcmp(column, "x") ||
+                 !strcmp(column, "y");
+    }
+    sqlite3_finalize(query);
+    if (known < 4) return 0;
+
+    int64_t format = 0;
+    query = sql_prepare(job, "SELECT token, x, y FROM \"%w\".\"" LOG_PREFIX "%w\" WHERE seq = 0",
+                        schema, source->name);
+    if (sql_row(job, query) && sqlite3_column_type(query, TOKEN) == SQLITE_INTEGER) {
+        format = sqlite3_column_int64(query, TOKEN);
+        axes->x = source_column(source, sql_text(job, query, X));
+        axes->y = source_column(source, sql_text(job, query, Y));
+    }
+    sqlite3_finalize(query);
+    return format;
+}

@@ -1,0 +1,32 @@
+/* What astar_track stores in a database. sql/docs/tracking.md describes the format.
+ *
+ * A table counts as tracked only while its stored SQL equals what is made here, to the byte. So any
+ * change to that SQL is a new format version, and the old one must still be read. */
+#ifndef STORE_TRACK_SCHEMA_H
+#define STORE_TRACK_SCHEMA_H
+
+#include "store/seek.h"
+
+enum { TRACK_FORMAT = 1, LOG_ROWS_KEPT = 65536, LOG_PRUNED_EVERY = 1024 };
+
+/* What follows "CREATE TABLE name" for a log. */
+#define LOG_COLUMNS "(seq INTEGER PRIMARY KEY, token, x, y, done)"
+
+typedef struct {
+    const char *type; /* TABLE or TRIGGER */
+    char *name, *body;
+} TrackObject;
+
+typedef VEC(TrackObject) TrackSchema;
+
+/* The objects that the table needs now; the log is the first. track_schema_free is always due. */
+bool track_schema_plan(Job *job, const Source *source, const Axes *axes, TrackSchema *schema);
+void track_schema_free(TrackSchema *schema);
+
+bool track_schema_stands(Job *job, const Source *source, const TrackSchema *schema);
+
+/* Reads the first row of the table's log. Returns its format version, or 0 if there is no log or no
+ * such row. *axes has the columns that it names, or NULLs. */
+int64_t track_schema_header(Job *job, const Source *source, Axes *axes);
+
+#endif
