@@ -1,0 +1,116 @@
+#include "api/connection.h"
+
+#include "store/scan.h"
+
+#include <string.h>
+
+static bool connection_forget_one(Connection *connection) {
+    if (connection->parsed_count == 0) return false;
+    Parsed *oldest = &connection->parsed[--connection->parsed_count];
+    mem_free(oldest->text);
+    shared_drop(oldest->result);
+    return true;
+}
+
+static bool connection_reclaim(void *object) {
+    Connection *connection = object;
+    return store_reclaim(&connection->store) || connection_forget_one(connection);
+}
+
+static void connection_free(void *object) {
+    Connection *connection = object;
+    store_free(&connection->store);
+    while (connection_forget_one(connection)) {
+    }
+    sqlite3_free(connection);
+}
+
+int connection_attach(Host *host) {
+    Connection *connection = sqlite3_malloc(sizeof *connection);
+    if (!connection) return SQLITE_NOMEM;
+    memset(connection, 0, sizeof *connection);
+    host->product = connection;
+    host->free_product = connection_free;
+    host->memory.limit_name = "max_memory";
+    host->memory.remedy = "raise it with astar_config('max_memory', bytes), or read less of the "
+                          "map with the option \"where\" or \"min_cost\"";
+    host->memory.reclaim = connection_reclaim;
+    host->memory.owner = connection;
+    return scan_register(host, &connection->store);
+}
+
+static void connection_put_first(Connection *connection, size_t before, Parsed parsed) {
+    if (before > 0) memmove(connection->parsed + 1, connection->parsed, before * sizeof parsed);
+    connection->parsed[0] = parsed;
+}
+
+void *connection_recall(Connection *connection, ParsedAs as, const Value *text) {
+    for (size_t i = 0; i < connection->parsed_count; i++) {
+        Parsed parsed = connection->parsed[i];
+        if (parsed.as != as || parsed.type != text->type || parsed.size != text->size ||
+            (text->size > 0 && memcmp(parsed.text, text->bytes, text->size) != 0))
+            continue;
+        connection_put_first(connection, i, parsed);
+        return shared_hold(parsed.result);
+    }
+    return NULL;
+}
+
+void connection_remember(Job *job, ParsedAs as, const Value *text, void *result) {
+    Connection *connection = connection_of(job);
+    char *copy = result ? mem_copy(job, text->bytes, text->size) : NULL;
+    if (!copy) return;
+    if (connection->parsed_count == MOST_PARSED) connection_forget_one(connection);
+    connection_put_first(connection, connection->parsed_count++,
+                         (Parsed){as, text->type, copy, text->size, shared_hold(result)});
+}
+
+Options *connection_options(Job *job, sqlite3_value *argument, unsigned use, const char *function) {
+    Value text;
+    if (!value_peek(job, argument, &text)) return NULL;
+    Options *options = connection_recall(connection_of(job), PARSED_OPTIONS, &text);
+    if (!options) {
+        options = options_parse(job, &text);
+        connection_remember(job, PARSED_OPTIONS, &text, options);
+    }
+    if (options) options_check(job, options, use, function);
+    return shared_finish(job, options);
+}
+
+/* Auxiliary data under a negative number lasts for one run of a statement or trigger, whatever the
+ * arguments do. SQLite's JSON functions keep their cache that way. All places in the statement
+ * share it, so it is a list, and each is known by its context, which does not move. */
+enum { SCOPES_AUXDATA = -0x41535441 };
+
+typedef struct ScalarScope {
+    struct ScalarScope *next;
+    const sqlite3_context *place;
+    Scope scope;
+} ScalarScope;
+
+static void scalar_scopes_free(void *first) {
+    for (ScalarScope *at = first, *next; at; at = next) {
+        next = at->next;
+        scope_end(&at->scope);
+        mem_free(at);
+    }
+}
+
+Scope *connection_scalar_scope(Job *job, sqlite3_context *context) {
+    ScalarScope *first = sqlite3_get_auxdata(context, SCOPES_AUXDATA);
+    for (ScalarScope *at = first; at; at = at->next) {
+        if (at->place == context) return &at->scope;
+    }
+    ScalarScope *added = mem_zeroed(job, 1, sizeof *added);
+    if (!added) return NULL;
+    added->place = context;
+    if (first) {
+        added->next = first->next;
+        first->next = added;
+        return &added->scope;
+    }
+    sqlite3_set_auxdata(context, SCOPES_AUXDATA, added, scalar_scopes_free);
+    if (sqlite3_get_auxdata(context, SCOPES_AUXDATA)) return &added->scope;
+    job_out_of_memory(job);
+    return NULL;
+}

@@ -1,0 +1,43 @@
+/* What the extension keeps for a connection: the store, and texts that were parsed lately. */
+#ifndef API_CONNECTION_H
+#define API_CONNECTION_H
+
+#include "api/options.h"
+#include "store/store.h"
+
+typedef enum { PARSED_OPTIONS, PARSED_POINTS, PARSED_ROW_POINTS } ParsedAs;
+
+typedef struct {
+    ParsedAs as;
+    int type;
+    char *text;
+    size_t size;
+    void *result; /* a Shared */
+} Parsed;
+
+enum { MOST_PARSED = 16 };
+
+typedef struct {
+    Store store;
+    Parsed parsed[MOST_PARSED]; /* the latest first */
+    size_t parsed_count;
+} Connection;
+
+/* Becomes the host's product. Returns an SQLite code. */
+int connection_attach(Host *host);
+
+static inline Connection *connection_of(const Job *job) {
+    return job->host->product;
+}
+
+/* What the text was parsed into, held for the caller; or NULL. */
+void *connection_recall(Connection *connection, ParsedAs as, const Value *text);
+void connection_remember(Job *job, ParsedAs as, const Value *text, void *result);
+
+/* The options argument, checked and held for the caller. */
+Options *connection_options(Job *job, sqlite3_value *argument, unsigned use, const char *function);
+
+/* The scope of the place in its statement where a scalar function is called. */
+Scope *connection_scalar_scope(Job *job, sqlite3_context *context);
+
+#endif
