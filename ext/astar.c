@@ -16,7 +16,7 @@ ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_
         &graph_function, &search_function,  &cache_function,
     };
     static const ScalarFunction *const scalars[] = {
-        &cost_function,    &check_function,  &track_function,
+        &cost_function,    &check_function,  &draw_function,    &track_function,
         &untrack_function, &config_function, &version_function,
     };
     SQLITE_EXTENSION_INIT2(api)

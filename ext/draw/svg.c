@@ -1,0 +1,184 @@
+/* The page of an SVG picture: the caption, the map, and the legend. */
+#include "draw/canvas.h"
+
+#include <math.h>
+#include <string.h>
+
+/* In pixels. The viewer chooses the font, so the widths of letters are generous guesses. */
+enum {
+    PAGE_MARGIN = 20,
+    PAGE_LEAST_WIDTH = 440,
+    PAGE_MAP_SIDE = 840,
+    PAGE_LINE = 20,
+    PAGE_LETTER = 7,
+    PAGE_TITLE_LETTER = 9,
+    KEY_SIGN = 26,
+    KEY_GAP = 16,
+    KEY_LINE = 26
+};
+#define KEY_SCALE 0.7
+
+/* After the fills. */
+enum {
+    KEY_START = FILLS,
+    KEY_GOAL,
+    KEY_PATH,
+    KEY_END,
+    KEY_LINK,
+    KEY_AVOIDED,
+    KEY_OPEN,
+    KEY_CLOSED,
+    KEY_PARENT,
+    KEY_KINDS
+};
+
+/* NULL if the picture has no such thing. */
+static const char *legend_label(const Canvas *map, int key) {
+    const Picture *picture = map->picture;
+    const Hops *path = &picture->path;
+    switch (key) {
+    case KEY_START:
+        return "start";
+    case KEY_GOAL:
+        return "goal";
+    case KEY_PATH:
+        return path->count > 0 ? "path" : NULL;
+    case KEY_END:
+        return path->count > 0 && spot_shown(path->items[path->count - 1].to) &&
+                       !spot_equal(path->items[path->count - 1].to, picture->goal)
+                   ? "end of the path"
+                   : NULL;
+    case KEY_LINK:
+        return picture->links.count > 0 ? "link" : NULL;
+    case KEY_AVOIDED:
+        return picture->avoids ? "avoided" : NULL;
+    case KEY_OPEN:
+        return picture->explored ? "open" : NULL;
+    case KEY_CLOSED:
+        return picture->explored ? "closed" : NULL;
+    case KEY_PARENT:
+        return picture->explored && canvas_is_roomy(map) ? "to parent" : NULL;
+    default:
+        return picture->uses[key] ? picture->labels[key] : NULL;
+    }
+}
+
+static void legend_sign(const Canvas *canvas, int key) {
+    static const struct {
+        int key;
+        Pen pen;
+        const char *shape;
+    } strokes[] = {
+        {KEY_PATH, PEN_PATH, "M-11 0h22"},   {KEY_LINK, PEN_LINK, "M-13 4q12-14 24 0"},
+        {KEY_LINK, PEN_LINK_END, "M11 4h0"}, {KEY_AVOIDED, PEN_CROSS, "M-7-7l14 14m0-14l-14 14"},
+        {KEY_OPEN, PEN_DOT, "M0 0h0"},       {KEY_OPEN, PEN_HOLE, "M0 0h0"},
+        {KEY_CLOSED, PEN_DOT, "M0 0h0"},     {KEY_PARENT, PEN_PARENT, "M-12 0h24"},
+    };
+    if (key < FILLS)
+        sqlite3_str_appendf(canvas->out,
+                            "<rect x='-12' y='-12' width='24' height='24' rx='3' fill='%s' "
+                            "stroke='#9aa1ab'/>",
+                            canvas_fill(key));
+    if (key == KEY_START) canvas_badge(canvas, (Spot){0, 0}, 'S');
+    if (key == KEY_GOAL) canvas_badge(canvas, (Spot){0, 0}, 'G');
+    if (key == KEY_END) canvas_badge(canvas, (Spot){0, 0}, 0);
+    for (size_t i = 0; i < COUNT_OF(strokes); i++) {
+        if (strokes[i].key != key) continue;
+        canvas_take_pen(canvas, strokes[i].pen);
+        sqlite3_str_appendf(canvas->out, "<path d='%s'/></g>", strokes[i].shape);
+    }
+}
+
+/* Finds where each key goes, in lines of this width. Returns their height. */
+static int legend_arrange(const Canvas *map, int width, Spot places[KEY_KINDS]) {
+    Spot at = {0, 0};
+    for (int key = 0; key < KEY_KINDS; key++) {
+        const char *label = legend_label(map, key);
+        if (!label) continue;
+        int length = KEY_SIGN + PAGE_LETTER * (int)strlen(label);
+        if (at.x + length > width) at = (Spot){0, at.y + KEY_LINE};
+        places[key] = at;
+        at.x += length + KEY_GAP;
+    }
+    return at.y + KEY_LINE;
+}
+
+static void legend_write(const Canvas *map, const Spot places[KEY_KINDS], int top) {
+    Canvas canvas = {map->picture, map->out, KEY_SCALE};
+    for (int key = 0; key < KEY_KINDS; key++) {
+        const char *label = legend_label(map, key);
+        if (!label) continue;
+        Spot at = {PAGE_MARGIN + places[key].x, top + places[key].y + KEY_LINE / 2};
+        sqlite3_str_appendf(canvas.out, "<g transform='translate(%d %d) scale(%g)'>", at.x + 9,
+                            at.y, KEY_SCALE);
+        legend_sign(&canvas, key);
+        sqlite3_str_appendf(canvas.out, "</g><text x='%d' y='%d' fill='" INK_DARK "'>%s</text>\n",
+                            at.x + KEY_SIGN - 2, at.y + 4, label);
+    }
+}
+
+/* Writes a line as the content of an element. */
+static void page_escape(sqlite3_str *out, const char *line) {
+    for (; *line != '\n'; line++) {
+        if (*line == '<' || *line == '>' || *line == '&')
+            sqlite3_str_appendf(out, "&#%d;", *line);
+        else
+            sqlite3_str_appendchar(out, 1, *line);
+    }
+}
+
+static Spot page_caption_size(const char *caption) {
+    Spot size = {0, 0};
+    for (const char *line = caption; *line; line = strchr(line, '\n') + 1) {
+        int width = (int)strcspn(line, "\n") * (line == caption ? PAGE_TITLE_LETTER : PAGE_LETTER);
+        size = (Spot){width > size.x ? width : size.x, size.y + PAGE_LINE};
+    }
+    return size;
+}
+
+static void page_caption(sqlite3_str *out, const char *caption) {
+    int y = PAGE_MARGIN + 10;
+    for (const char *line = caption; *line; line = strchr(line, '\n') + 1, y += PAGE_LINE) {
+        sqlite3_str_appendf(out, "<text x='%d' y='%d' %s>", PAGE_MARGIN, y,
+                            line == caption ? "font-size='15' font-weight='bold' fill='" INK_DARK
+                                              "'"
+                                            : "fill='#525b69'");
+        page_escape(out, line);
+        sqlite3_str_appendall(out, "</text>\n");
+    }
+}
+
+void picture_write_svg(const Picture *picture, sqlite3_str *out) {
+    /* A cell is a whole number of pixels, or the squares would come out uneven. */
+    Spot units = canvas_map_size(picture);
+    double cell = floor(PAGE_MAP_SIDE * CELL_UNITS / fmax(units.x, units.y));
+    Canvas map = {picture, out, fmin(fmax(cell, 2), 36) / CELL_UNITS};
+
+    Spot caption = page_caption_size(picture->caption);
+    int width = (int)fmax(fmax(round(units.x * map.scale), caption.x), PAGE_LEAST_WIDTH);
+    int map_top = PAGE_MARGIN + caption.y + 6;
+    int legend_top = map_top + (int)round(units.y * map.scale) + 14;
+    Spot places[KEY_KINDS] = {{0, 0}};
+    int height = legend_top + legend_arrange(&map, width, places) + PAGE_MARGIN / 2;
+    width += 2 * PAGE_MARGIN;
+
+    sqlite3_str_appendf(out,
+                        "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%d' height='%d' "
+                        "viewBox='0 0 %d %d' font-family='Helvetica, Arial, sans-serif' "
+                        "font-size='13' fill='none' stroke-linecap='round'>\n<title>",
+                        width, height, width, height);
+    page_escape(out, picture->caption);
+    sqlite3_str_appendf(out, "</title>\n<rect width='%d' height='%d' rx='8' fill='#fff'/>\n", width,
+                        height);
+    if (picture->uses[FILL_ABSENT])
+        sqlite3_str_appendall(out, "<pattern id='astar-absent' width='7' height='7' "
+                                   "patternUnits='userSpaceOnUse' patternTransform='rotate(45)'>"
+                                   "<rect width='2' height='7' fill='#aab1bb'/></pattern>\n");
+    page_caption(out, picture->caption);
+    sqlite3_str_appendf(out, "<g class='map' transform='translate(%d %d) scale(%.6g)'>\n",
+                        PAGE_MARGIN, map_top, map.scale);
+    canvas_draw_map(&map);
+    sqlite3_str_appendall(out, "</g>\n");
+    legend_write(&map, places, legend_top);
+    sqlite3_str_appendall(out, "</svg>\n");
+}
