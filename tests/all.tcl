@@ -1,14 +1,17 @@
-# Runs tests/*.test, or those named as arguments, each in a process of its own.
+# Runs tests/*.test, each in a process of its own and two at a time. Arguments choose other files,
+# by their names in tests/ or by their paths.
 
+set AT_ONCE 2
 set here [file dirname [file normalize [info script]]]
-set files [lmap name $argv {file join $here [file rootname [file tail $name]].test}]
-if {[llength $files] == 0} {
-    set files [lsort [glob -directory $here *.test]]
+set waiting [lmap name $argv {
+    expr {[string match */*.test $name] ? $name : "$here/[file rootname $name].test"}
+}]
+if {[llength $waiting] == 0} {
+    set waiting [lsort [glob -directory $here *.test]]
 }
-
 array set total {passed 0 failed 0 skipped 0}
-foreach file $files {
-    set died [catch {exec [info nameofexecutable] $file 2>@1} output]
+
+proc report {file output died} {
     set summary {Total\s+\d+\s+Passed\s+(\d+)\s+Skipped\s+(\d+)\s+Failed\s+(\d+)}
     if {![regexp $summary $output -> passed skipped failed]} {
         lassign {0 0 1} passed skipped failed
@@ -16,10 +19,41 @@ foreach file $files {
     if {$died && $failed == 0} {
         set failed 1
     }
-    puts [expr {$died || $failed || $skipped ? $output : "[file tail $file]: $passed passed"}]
-    foreach outcome {passed failed skipped} {
-        incr total($outcome) [set $outcome]
+    if {$failed || $skipped} {
+        puts $output
     }
+    puts "[file tail $file]: $passed passed[expr {$failed ? ", $failed FAILED" : ""}]"
+    foreach outcome {passed failed skipped} {
+        incr ::total($outcome) [set $outcome]
+    }
+}
+
+# A coroutine. A file's output is held until it ends, so that two files' lines do not mix.
+proc run {file} {
+    set pipe [open |[list [info nameofexecutable] $file 2>@1]]
+    fconfigure $pipe -blocking 0
+    fileevent $pipe readable [info coroutine]
+    while {![eof $pipe]} {
+        yield
+        append output [read $pipe]
+    }
+    # Only a blocking close tells how the process ended.
+    fconfigure $pipe -blocking 1
+    set died [catch {close $pipe} cause]
+    report $file [string trimright $output$cause] $died
+    incr ::running -1
+}
+
+set running 0
+foreach file $waiting {
+    while {$running == $AT_ONCE} {
+        vwait running
+    }
+    incr running
+    coroutine run[incr started] run $file
+}
+while {$running > 0} {
+    vwait running
 }
 
 puts "$total(passed) passed, $total(failed) failed, $total(skipped) skipped"

@@ -1,0 +1,23 @@
+#!/bin/sh
+# Usage: watch.sh COMMAND...
+# Lets the command and its children load a sanitized library, and fails if any of them reports.
+set -eu
+
+# Reports go to files, since a test may swallow a child's output or expect it to fail.
+reports=$(mktemp -d)
+trap 'rm -r "$reports"' EXIT
+
+# tclsh and the sqlite3 shell are not sanitized, and the runtime must be the first library loaded.
+# Beside that runtime UBSan ignores log_path, so it aborts, and ASan files a report of the abort.
+status=0
+LD_PRELOAD=$(gcc -print-file-name=libasan.so) \
+    ASAN_OPTIONS="log_path=$reports/report:handle_abort=1:allocator_may_return_null=1" \
+    UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
+    "$@" || status=$?
+
+for report in "$reports"/*; do
+    [ -e "$report" ] || break
+    cat "$report"
+    status=1
+done
+exit "$status"
