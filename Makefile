@@ -2,6 +2,7 @@
 # make demo       a route through a small level
 # make test       the tests; TESTS='path cache' picks files of tests/
 # make bench      speed beside other libraries
+# make install    and the packages: see ext/packaging/rules.mk
 
 BUILD ?= build
 CFLAGS ?= -O2
@@ -13,11 +14,17 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wpedantic
 COMPILE = $(CC) -std=c11 -Iext -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
 	$(CPPFLAGS) $(CFLAGS)
 
-SO := so
-SHARED := -shared
-ifeq ($(shell uname -s),Darwin)
+# The compiler says which system it builds for, so CC alone chooses a cross build.
+TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)
+ifneq ($(findstring darwin,$(TARGET)),)
 SO := dylib
 SHARED := -dynamiclib
+else ifneq ($(findstring mingw,$(TARGET))$(findstring windows,$(TARGET)),)
+SO := dll
+SHARED := -shared -static-libgcc
+else
+SO := so
+SHARED = -shared -Wl,-soname,$(@F)
 endif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

@@ -1,0 +1,10 @@
+/** A connection that can load extensions, such as a Database of better-sqlite3 or libsql. */
+export interface Database {
+  loadExtension(path: string): unknown;
+}
+
+/** Adds the astar functions to a connection. */
+export function load(database: Database): void;
+
+/** The extension's file, for whatever loads extensions by name. */
+export function loadablePath(): string;
