@@ -16,7 +16,7 @@ int host_new(sqlite3 *db, const char *name, Host **host, char **error) {
     *host = sqlite3_malloc(sizeof **host);
     if (!*host) return SQLITE_NOMEM;
     **host = (Host){.db = db, .name = name, .holders = 1, .memory.limit = (uint64_t)2 << 30};
-    return kept_register_anchor(*host);
+    return SQLITE_OK;
 }
 
 void host_drop(void *object) {

@@ -49,21 +49,19 @@ static int anchor_refuse(sqlite3_vtab *table, sqlite3_index_info *plan) {
     return SQLITE_ERROR;
 }
 
-int kept_register_anchor(Host *host) {
+/* Registered at first use. At load time it would displace the anchor of an earlier load, which
+ * stays in use when SQLite refuses to replace its functions. */
+static bool kept_connect_anchor(Job *job) {
     static const sqlite3_module module = {
         .xConnect = anchor_connect, .xDisconnect = anchor_disconnect, .xBestIndex = anchor_refuse};
+    Host *host = job->host;
+    if (host->anchored) return true;
     char name[64];
     sqlite3_snprintf(sizeof name, name, "%s_internal_anchor", host->name);
     host->holders++;
-    return sqlite3_create_module_v2(host->db, name, &module, host, host_drop);
-}
-
-static bool kept_connect_anchor(Job *job) {
-    Host *host = job->host;
-    if (host->anchored) return true;
-    sqlite3_finalize(sql_prepare(job, "PRAGMA table_info(%s_internal_anchor)", host->name));
-    return host->anchored ||
-           job_fail(job, "the name %s_internal_anchor is taken; rename that table", host->name);
+    sql_check(job, sqlite3_create_module_v2(host->db, name, &module, host, host_drop));
+    sqlite3_finalize(sql_prepare(job, "PRAGMA table_info(%s)", name));
+    return host->anchored || job_fail(job, "the name %s is taken; rename that table", name);
 }
 
 sqlite3_stmt *kept_statement(Job *job, Kept *kept, const char *format, ...) {

@@ -16,8 +16,6 @@ typedef struct Kept {
     struct Kept *next, **link;
 } Kept;
 
-int kept_register_anchor(struct Host *host);
-
 /* The kept statement, prepared now if need be. Its SQL must use :kept, which reads as NULL, and
  * must name no view, since a view may hold on to our tables. The caller resets it after use. */
 sqlite3_stmt *kept_statement(Job *job, Kept *kept, const char *format, ...);

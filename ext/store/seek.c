@@ -31,11 +31,8 @@ static Seek seek_try_index(Job *job, const Source *source, const Axes *axes, con
 }
 
 static bool seek_is_own_index(const Source *source, const char *index) {
-    size_t prefix = strlen(LOG_PREFIX);
-    size_t name = strlen(source->name);
-    return strncmp(index, LOG_PREFIX, prefix) == 0 &&
-           strncmp(index + prefix, source->name, name) == 0 &&
-           strcmp(index + prefix + name, OWN_INDEX_SUFFIX) == 0;
+    size_t prefix = strlen(INDEX_PREFIX);
+    return strncmp(index, INDEX_PREFIX, prefix) == 0 && strcmp(index + prefix, source->name) == 0;
 }
 
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {

@@ -4,9 +4,8 @@
 
 #include "store/reading.h"
 
-/* Ends the name of the index that astar_track adds where there is none. */
-#define OWN_INDEX_SUFFIX "_cells"
-#define LOG_PREFIX "astar_log_"
+/* Before a table's name, that of the index that astar_track adds where there is none. */
+#define INDEX_PREFIX "astar_index_"
 
 typedef struct {
     bool possible;

@@ -103,13 +103,17 @@ static bool type_is_numeric(const char *type) {
 }
 
 static void source_read_columns(Job *job, Source *source) {
-    enum { NAME = 1, TYPE = 2 };
+    enum { NAME = 1, TYPE, NOT_NULL, DEFAULT, HIDDEN = 6 };
     source_forget_columns(source);
     sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".table_xinfo(%Q)", source->database->name, source->name);
     while (sql_row(job, list) && VEC_RESERVE(job, &source->columns, 1)) {
-        Column column = {mem_copy_text(job, sql_text(job, list, NAME)),
-                         type_is_numeric(sql_text(job, list, TYPE))};
+        Column column = {
+            .name = mem_copy_text(job, sql_text(job, list, NAME)),
+            .numeric = type_is_numeric(sql_text(job, list, TYPE)),
+            .generated = sqlite3_column_int(list, HIDDEN) > 1,
+            .defaults_null = sqlite3_column_int(list, NOT_NULL) && *sql_text(job, list, DEFAULT),
+        };
         if (column.name) source->columns.items[source->columns.count++] = column;
     }
     sqlite3_finalize(list);

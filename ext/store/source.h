@@ -19,6 +19,8 @@ typedef struct Database {
 typedef struct {
     char *name;
     bool numeric; /* its affinity turns text into numbers, so an index can find a range */
+    bool generated;
+    bool defaults_null; /* it is NOT NULL and has a default, which REPLACE puts for a NULL */
 } Column;
 
 typedef struct Source {

@@ -9,7 +9,9 @@ typedef struct {
     const Source *source;
     const char *x, *y;
     TrackSchema *schema;
-    sqlite3_str *victims;
+    bool needs_generated; /* a coordinate or a key is a generated column */
+    bool updates;         /* the trigger being written is for UPDATE */
+    sqlite3_str *victims; /* its statements that log the rows in a write's way */
 } Planner;
 
 static void planner_add(Planner *planner, const char *type, const char *suffix, sqlite3_str *body) {
@@ -31,12 +33,6 @@ static void planner_log(const Planner *planner, sqlite3_str *sql, const char *ro
                         planner->source->name, row, planner->x, row, planner->y, done);
 }
 
-static sqlite3_str *planner_victims_where(const Planner *planner) {
-    planner_log(planner, planner->victims, "t", false);
-    sqlite3_str_appendf(planner->victims, " FROM \"%w\" AS t WHERE ", planner->source->name);
-    return planner->victims;
-}
-
 /* Steps over a quoted name, a string or a comment, or else one character. */
 static const char *sql_next_token(const char *sql) {
     static const char *const pairs[][2] = {{"'", "'"}, {"\"", "\""}, {"`", "`"},
@@ -49,8 +45,8 @@ static const char *sql_next_token(const char *sql) {
     return sql + 1;
 }
 
-/* Appends a partial index's condition, without which SQLite would not use the index. */
-static void planner_add_index_condition(const Planner *planner, const char *index) {
+/* Appends the rows that a partial index covers. Without its condition SQLite would not use it. */
+static void planner_add_covered_rows(const Planner *planner, const char *index) {
     Job *job = planner->job;
     sqlite3_stmt *query =
         sql_prepare(job, "SELECT sql FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q",
@@ -60,29 +56,51 @@ static void planner_add_index_condition(const Planner *planner, const char *inde
         sql = sql_next_token(sql);
     while (*sql && sqlite3_strnicmp(sql, "WHERE", 5) != 0)
         sql = sql_next_token(sql);
-    if (*sql) sqlite3_str_appendf(planner->victims, " AND (%s\n  )", sql + 5);
+    sqlite3_str_appendf(planner->victims, "(SELECT * FROM \"%w\" %s\n  )", planner->source->name,
+                        sql);
     sqlite3_finalize(query);
 }
 
-/* Under REPLACE, a NULL for a NOT NULL column becomes its default after our trigger has run. */
-static void planner_add_new_value(const Planner *planner, sqlite3_str *sql, const char *column) {
-    enum { NAME = 1, NOT_NULL = 3, DEFAULT = 4 };
-    Job *job = planner->job;
-    sqlite3_stmt *list = sql_prepare(job, "PRAGMA \"%w\".table_xinfo(%Q)",
-                                     planner->source->database->name, planner->source->name);
-    while (sql_row(job, list)) {
-        if (strcmp(sql_text(job, list, NAME), column) != 0) continue;
-        const char *fallback =
-            sqlite3_column_int(list, NOT_NULL) ? sql_text(job, list, DEFAULT) : "";
-        bool literal = *fallback && strchr("'+-.0123456789", *fallback);
-        sqlite3_str_appendf(sql, literal ? "coalesce(new.\"%w\", %s)" : "new.\"%w\"", column,
-                            fallback);
+/* Begins a statement that logs other rows, `t`. The caller adds the test that finds them. */
+static sqlite3_str *planner_victims_where(const Planner *planner, const char *partial_index) {
+    sqlite3_str *sql = planner->victims;
+    planner_log(planner, sql, "t", false);
+    sqlite3_str_appendall(sql, " FROM ");
+    if (partial_index)
+        planner_add_covered_rows(planner, partial_index);
+    else
+        sqlite3_str_appendf(sql, "\"%w\"", planner->source->name);
+    sqlite3_str_appendall(sql, " AS t WHERE ");
+    if (planner->updates) {
+        sqlite3_str_appendf(sql, "(t.\"%w\", t.\"%w\") IS NOT (old.\"%w\", old.\"%w\") AND ",
+                            planner->x, planner->y, planner->x, planner->y);
     }
-    sqlite3_finalize(list);
+    return sql;
+}
+
+/* Under REPLACE, a NULL for a NOT NULL column becomes its default after our trigger has run, so
+ * the rows in its way are unknown. A row of the log that names no cell says so. */
+static void planner_add_late_default(const Planner *planner, const Column *column) {
+    if (!column->defaults_null) return;
+    sqlite3_str_appendf(planner->victims,
+                        "\n  INSERT INTO \"" LOG_PREFIX "%w\"(token, done) "
+                        "SELECT random(), 0 WHERE new.\"%w\" IS NULL;",
+                        planner->source->name, column->name);
+}
+
+/* A generated column may depend on any other. Before an UPDATE, SQLite computes it from those that
+ * a trigger names, and takes the rest for NULL. */
+static void planner_add_generated(const Planner *planner) {
+    const Column *columns = planner->source->columns.items;
+    for (const Column *at = columns; at < columns + planner->source->columns.count; at++) {
+        if (planner->updates)
+            sqlite3_str_appendf(planner->victims, "\n  SELECT new.\"%w\" WHERE 0;", at->name);
+        planner_add_late_default(planner, at);
+    }
 }
 
 /* REPLACE deletes the rows in its way without firing a trigger, so they are logged beforehand. */
-static void planner_add_key(const Planner *planner, const char *index, bool partial) {
+static void planner_add_key(Planner *planner, const char *index, bool partial) {
     enum { NAME = 2, COLLATION = 4, IS_KEY = 5 };
     Job *job = planner->job;
     sqlite3_str *test = sqlite3_str_new(NULL);
@@ -90,13 +108,18 @@ static void planner_add_key(const Planner *planner, const char *index, bool part
     sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", planner->source->database->name, index);
     while (sql_row(job, list) && sqlite3_column_int(list, IS_KEY)) {
-        has_expression |= sqlite3_column_type(list, NAME) == SQLITE_NULL;
-        const char *column = sql_text(job, list, NAME);
-        has_x |= strcmp(column, planner->x) == 0;
-        has_y |= strcmp(column, planner->y) == 0;
-        sqlite3_str_appendf(test, "%st.\"%w\" = ", sqlite3_str_length(test) ? " AND " : "", column);
-        planner_add_new_value(planner, test, column);
-        sqlite3_str_appendf(test, " COLLATE \"%w\"", sql_text(job, list, COLLATION));
+        const Column *column = source_column(planner->source, sql_text(job, list, NAME));
+        if (!column || sqlite3_column_type(list, NAME) == SQLITE_NULL) {
+            has_expression = true;
+            continue;
+        }
+        has_x |= strcmp(column->name, planner->x) == 0;
+        has_y |= strcmp(column->name, planner->y) == 0;
+        planner->needs_generated |= column->generated;
+        planner_add_late_default(planner, column);
+        sqlite3_str_appendf(test, "%st.\"%w\" = new.\"%w\" COLLATE \"%w\"",
+                            sqlite3_str_length(test) ? " AND " : "", column->name, column->name,
+                            sql_text(job, list, COLLATION));
     }
     sqlite3_finalize(list);
     char *text = sql_finish(job, test);
@@ -108,9 +131,7 @@ static void planner_add_key(const Planner *planner, const char *index, bool part
                        "unique index on an expression; index a generated column instead",
                        planner->source->name, index);
         }
-        sqlite3_str_appendall(planner_victims_where(planner), text);
-        if (partial) planner_add_index_condition(planner, index);
-        sqlite3_str_appendall(planner->victims, ";");
+        sqlite3_str_appendf(planner_victims_where(planner, partial ? index : NULL), "%s;", text);
     }
     mem_free(text);
 }
@@ -125,14 +146,14 @@ static void planner_add_rowid(const Planner *planner) {
     sqlite3_finalize(list);
     for (size_t i = 0; has_rowid && i < COUNT_OF(aliases); i++) {
         if (source_column(source, aliases[i])) continue;
-        sqlite3_str_appendf(planner_victims_where(planner), "t.%s = new.%s;", aliases[i],
+        sqlite3_str_appendf(planner_victims_where(planner, NULL), "t.%s = new.%s;", aliases[i],
                             aliases[i]);
         return;
     }
 }
 
 /* The order of an index list changes with VACUUM and .dump, so the keys are taken by name. */
-static void planner_add_keys(const Planner *planner) {
+static void planner_add_keys(Planner *planner) {
     enum { NAME = 1, UNIQUE = 2, PARTIAL = 4 };
     Job *job = planner->job;
     char *last = mem_copy_text(job, "");
@@ -158,18 +179,26 @@ static void planner_add_keys(const Planner *planner) {
     sqlite3_finalize(list);
 }
 
+static void planner_add_victims(Planner *planner, sqlite3_str *sql) {
+    planner->victims = sql;
+    planner_add_rowid(planner);
+    planner_add_keys(planner);
+    if (planner->needs_generated) planner_add_generated(planner);
+}
+
 /* A cell is logged before it changes, since a user's trigger can stop ours from running after; and
  * after, since a user's trigger can search in between. */
 static void planner_add_write_trigger(Planner *planner, const char *event, const char *suffix,
-                                      bool after, const char *victims) {
+                                      bool after) {
     bool inserts = strcmp(event, "INSERT") == 0;
     bool deletes = strcmp(event, "DELETE") == 0;
+    planner->updates = !inserts && !deletes;
     sqlite3_str *sql = sqlite3_str_new(NULL);
     sqlite3_str_appendf(sql, " %s %s ON \"%w\" BEGIN", after ? "AFTER" : "BEFORE", event,
                         planner->source->name);
-    if (!after && !deletes) sqlite3_str_appendall(sql, victims);
+    if (!after && !deletes) planner_add_victims(planner, sql);
     planner_log(planner, sql, inserts ? "new" : "old", after);
-    if (!inserts && !deletes) {
+    if (planner->updates) {
         sqlite3_str_appendall(sql, ";");
         planner_log(planner, sql, "new", after);
         sqlite3_str_appendf(sql,
@@ -209,21 +238,20 @@ bool track_schema_plan(Job *job, const Source *source, const Axes *axes, TrackSc
     static const char *const events[][3] = {{"INSERT", "_before_insert", "_after_insert"},
                                             {"UPDATE", "_before_update", "_after_update"},
                                             {"DELETE", "_before_delete", "_after_delete"}};
-    Planner planner = {job, source, axes->x->name, axes->y->name, schema, sqlite3_str_new(NULL)};
-    planner_add_rowid(&planner);
-    planner_add_keys(&planner);
-    char *victims = sql_finish(job, planner.victims);
-    if (!victims) return false;
-
+    Planner planner = {.job = job,
+                       .source = source,
+                       .x = axes->x->name,
+                       .y = axes->y->name,
+                       .schema = schema,
+                       .needs_generated = axes->x->generated || axes->y->generated};
     sqlite3_str *columns = sqlite3_str_new(NULL);
     sqlite3_str_appendall(columns, LOG_COLUMNS);
     planner_add(&planner, "TABLE", "", columns);
     for (size_t i = 0; i < COUNT_OF(events); i++) {
-        planner_add_write_trigger(&planner, events[i][0], events[i][1], false, victims);
-        planner_add_write_trigger(&planner, events[i][0], events[i][2], true, victims);
+        planner_add_write_trigger(&planner, events[i][0], events[i][1], false);
+        planner_add_write_trigger(&planner, events[i][0], events[i][2], true);
     }
     planner_add_log_triggers(&planner);
-    mem_free(victims);
     return job_ok(job);
 }
 

@@ -9,6 +9,9 @@
 
 enum { TRACK_FORMAT = 1, LOG_ROWS_KEPT = 65536, LOG_PRUNED_EVERY = 1024 };
 
+/* Before a table's name, that of its log. */
+#define LOG_PREFIX "astar_log_"
+
 /* What follows "CREATE TABLE name" for a log. */
 #define LOG_COLUMNS "(seq INTEGER PRIMARY KEY, token, x, y, done)"
 

@@ -27,9 +27,34 @@ static bool tracker_stands(Job *job, const Source *source, Axes *axes) {
     return stands;
 }
 
+static SchemaMark schema_mark(Job *job, const Scope *scope, const Source *source) {
+    const char *schema = source->database->name;
+    SchemaMark mark = {.committed = !scope->writing};
+    mark.cookie = sql_integer(job, sql_prepare(job, "PRAGMA \"%w\".schema_version", schema));
+    /* SQLite makes its own tables without moving the cookie. */
+    sqlite3_stmt *query = sql_prepare(job,
+                                      "SELECT count(*), max(iif(name = %Q, sql, '')) "
+                                      "FROM \"%w\".sqlite_schema WHERE name NOT GLOB 'sqlite_*'",
+                                      source->name, schema);
+    if (sql_row(job, query)) {
+        mark.objects = sqlite3_column_int64(query, 0);
+        const char *definition = sql_text(job, query, 1);
+        mark.table_hash = hash_bytes(0, definition, strlen(definition));
+    }
+    sqlite3_finalize(query);
+    return mark;
+}
+
+/* Each change of schema moves the cookie by one, and only CREATE adds an object. A rollback moves
+ * the cookie back, so nothing can be told from a mark that was made inside a transaction. */
+static bool schema_only_grew(const SchemaMark *then, const SchemaMark *now) {
+    return then->committed && then->table_hash == now->table_hash &&
+           now->cookie - then->cookie == now->objects - then->objects;
+}
+
 /* After a change of schema. Triggers could have been dropped and made again around a write, so
  * what is known survives only if every change was to create something. */
-static void tracker_review(Job *job, Source *source) {
+static void tracker_review(Job *job, const Scope *scope, Source *source) {
     Tracker *tracker = source->tracker;
     source->tracker = NULL;
     Axes axes;
@@ -37,21 +62,16 @@ static void tracker_review(Job *job, Source *source) {
         shared_drop(tracker);
         return;
     }
-    const char *schema = source->database->name;
-    int64_t cookie = sql_integer(job, sql_prepare(job, "PRAGMA \"%w\".schema_version", schema));
-    int64_t objects =
-        sql_integer(job, sql_prepare(job, "SELECT count(sql) FROM \"%w\".sqlite_schema", schema));
-    if (tracker && cookie - tracker->schema_cookie != objects - tracker->schema_objects) {
+    SchemaMark mark = schema_mark(job, scope, source);
+    if (!tracker || !schema_only_grew(&tracker->mark, &mark)) {
         shared_drop(tracker);
-        tracker = NULL;
+        tracker = shared_new(job, sizeof *tracker, tracker_clear);
     }
-    if (!tracker) tracker = shared_new(job, sizeof *tracker, tracker_clear);
     source->tracker = tracker = shared_finish(job, tracker);
     if (!tracker) return;
     tracker->x_column = (size_t)(axes.x - source->columns.items);
     tracker->y_column = (size_t)(axes.y - source->columns.items);
-    tracker->schema_cookie = cookie;
-    tracker->schema_objects = objects;
+    if (mark.committed || !tracker->mark.committed) tracker->mark = mark;
 }
 
 /* Starts at the first row from `seq` on. The log seems empty unless its header is ours. */
@@ -156,7 +176,15 @@ static void tracker_update(Job *job, Tracker *tracker, const Scope *scope, const
     trim_to_log(tracker->seen.items, &tracker->seen.count, sizeof(LogRow));
     tracker->changes_dropped +=
         trim_to_log(tracker->changes.items, &tracker->changes.count, sizeof(Point));
-    tracker->followed_in = scope->id;
+    tracker->followed_at = job_ok(job) ? scope->store->catalog.clock : 0;
+    tracker->total_changes = sqlite3_total_changes64(job->host->db);
+}
+
+static bool tracker_is_current(const Job *job, const Tracker *tracker, const Scope *scope) {
+    if (tracker->followed_at < scope->id) return false;
+    /* Between two rows of a query the host may ROLLBACK TO, which shows in nothing but the log. */
+    if (scope->writing && !scope->inside_write) return false;
+    return tracker->total_changes == sqlite3_total_changes64(job->host->db);
 }
 
 const Tracker *tracker_follow(Job *job, const Scope *scope, const Binding *binding,
@@ -164,7 +192,7 @@ const Tracker *tracker_follow(Job *job, const Scope *scope, const Binding *bindi
     Source *source = binding->source;
     if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
     if (source->tracker_checked != source->schema_version) {
-        tracker_review(job, source);
+        tracker_review(job, scope, source);
         if (job_ok(job)) source->tracker_checked = source->schema_version;
     }
     Tracker *tracker = source->tracker;
@@ -173,8 +201,6 @@ const Tracker *tracker_follow(Job *job, const Scope *scope, const Binding *bindi
         axes.x != source->columns.items + tracker->x_column ||
         axes.y != source->columns.items + tracker->y_column)
         return NULL;
-    /* ROLLBACK TO shows in nothing but the log. */
-    if (tracker->followed_in != scope->id || scope->writing)
-        tracker_update(job, tracker, scope, source);
+    if (!tracker_is_current(job, tracker, scope)) tracker_update(job, tracker, scope, source);
     return tracker->seen.count > 0 ? tracker : NULL;
 }

@@ -14,10 +14,17 @@ typedef struct {
 
 enum { MOST_UNDER_WAY = 32 };
 
+/* A database's schema at some time. */
+typedef struct {
+    bool committed;
+    int64_t cookie, objects;
+    uint64_t table_hash; /* of the tracked table's definition */
+} SchemaMark;
+
 typedef struct {
     Shared shared;
     size_t x_column, y_column;
-    int64_t schema_cookie, schema_objects;
+    SchemaMark mark;
     Kept query;
 
     /* New whenever the changes cannot be listed, and every grid must be read again. */
@@ -27,7 +34,8 @@ typedef struct {
     uint64_t changes_dropped;
     Point under_way[MOST_UNDER_WAY]; /* logged before a write, and not yet after it */
     size_t under_way_count;
-    uint64_t followed_in; /* the id of the last scope */
+    uint64_t followed_at;  /* by the catalog's clock, which also numbers scopes */
+    int64_t total_changes; /* of the connection, then */
 } Tracker;
 
 /* The source's tracker, up to date. NULL if the source, as these options read it, is not tracked.

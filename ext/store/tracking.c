@@ -42,14 +42,15 @@ static void savepoint_close(Job *job, Savepoint *savepoint) {
 static sqlite3_stmt *tracking_next_drop(Job *job, const char *schema, const char *table) {
     sqlite3_stmt *query = sql_prepare(
         job,
-        "WITH s AS (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB '" LOG_PREFIX "*'), "
-        "logs(log) AS (SELECT '" LOG_PREFIX
-        "' || %Q UNION SELECT substr(name, 1, length(name) - 14) "
-        "  FROM s WHERE tbl_name = %Q COLLATE NOCASE AND name GLOB '*_before_delete') "
+        "WITH s AS (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
+        "logs(log) AS (SELECT '" LOG_PREFIX "' || %Q "
+        "  UNION SELECT substr(name, 1, length(name) - length('_before_delete')) FROM s "
+        "  WHERE tbl_name = %Q COLLATE NOCASE AND name GLOB '" LOG_PREFIX "*_before_delete') "
         "SELECT type, name FROM s, logs WHERE CASE type "
         "  WHEN 'table' THEN name = log COLLATE NOCASE "
         "    AND sql LIKE '%%\"(seq INTEGER PRIMARY KEY, token, x, y%%' "
-        "  WHEN 'index' THEN name = log || '" OWN_INDEX_SUFFIX "' COLLATE NOCASE "
+        "  WHEN 'index' THEN name COLLATE NOCASE = "
+        "    '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX "') + 1) "
         "  WHEN 'trigger' THEN substr(name, 1, length(log)) = log COLLATE NOCASE "
         "    AND substr(name, length(log) + 1) IN ('_before_insert', '_after_insert', "
         "      '_before_update', '_after_update', '_before_delete', '_after_delete') END "
@@ -82,9 +83,7 @@ static void tracking_add_index(Job *job, const Source *source, const Axes *axes)
                           : "CAST(\"%w\" AS NUMERIC), CAST(\"%w\" AS NUMERIC)";
     char *columns = sqlite3_mprintf(key, axes->x->name, axes->y->name);
     if (!columns) job_out_of_memory(job);
-    sql_run(job, sql_prepare(job,
-                             "CREATE INDEX \"%w\".\"" LOG_PREFIX "%w" OWN_INDEX_SUFFIX
-                             "\" ON \"%w\"(%s)",
+    sql_run(job, sql_prepare(job, "CREATE INDEX \"%w\".\"" INDEX_PREFIX "%w\" ON \"%w\"(%s)",
                              source->database->name, source->name, source->name, columns));
     sqlite3_free(columns);
 }
