@@ -2,6 +2,7 @@
 # Usage: watch.sh COMMAND...
 # Lets the command and its children load a sanitized library, and fails if any of them reports.
 set -eu
+here=$(cd "$(dirname "$0")" && pwd)
 
 # Reports go to files, since a test may swallow a child's output or expect it to fail.
 reports=$(mktemp -d)
@@ -12,6 +13,7 @@ trap 'rm -r "$reports"' EXIT
 status=0
 LD_PRELOAD=$(gcc -print-file-name=libasan.so) \
     ASAN_OPTIONS="log_path=$reports/report:handle_abort=1:allocator_may_return_null=1" \
+    LSAN_OPTIONS="suppressions='$here/leaks.txt':print_suppressions=0" \
     UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
     "$@" || status=$?
 
