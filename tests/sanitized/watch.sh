@@ -9,12 +9,13 @@ reports=$(mktemp -d)
 trap 'rm -r "$reports"' EXIT
 
 # tclsh and the sqlite3 shell are not sanitized, and the runtime must be the first library loaded.
-# Beside that runtime UBSan ignores log_path, so it aborts, and ASan files a report of the abort.
+# UBSan writes only to stderr beside that runtime, so it aborts, and ASan files a report of that.
+# It needs log_path all the same, or it resets the one that ASan has.
 status=0
 LD_PRELOAD=$(gcc -print-file-name=libasan.so) \
     ASAN_OPTIONS="log_path=$reports/report:handle_abort=1:allocator_may_return_null=1" \
     LSAN_OPTIONS="suppressions='$here/leaks.txt':print_suppressions=0" \
-    UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1 \
+    UBSAN_OPTIONS="log_path=$reports/report:abort_on_error=1" \
     "$@" || status=$?
 
 for report in "$reports"/*; do
