@@ -97,7 +97,7 @@ Trips trips_published(const Map *map, size_t count) {
     if (problems < count) fail("%s has only %zu problems", map->name, problems);
     rewind(file);
     Trips trips = {0};
-    for (size_t i = 0; read_problem(file, &trip); i++) {
+    for (size_t i = 0; trips.count < count && read_problem(file, &trip); i++) {
         if (i == trips.count * problems / count) trips.items[trips.count++] = trip;
     }
     fclose(file);
