@@ -22,6 +22,8 @@ SHARED := -dynamiclib
 else ifneq ($(findstring mingw,$(TARGET))$(findstring windows,$(TARGET)),)
 SO := dll
 SHARED := -shared -static-libgcc
+# The isnan and isfinite of mingw-w64 hold a branch for float, which warns of every double.
+WARNINGS += -Wno-float-conversion
 else
 SO := so
 SHARED = -shared -Wl,-soname,$(@F)

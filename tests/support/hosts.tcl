@@ -11,11 +11,12 @@ set PACKAGES [file join $BUILD packages]
 testConstraint micromambaIsInstalled [llength [auto_execok micromamba]]
 
 # Runs a program outside the checkout, and returns all that it prints. Failing is an error.
+# A preloaded sanitizer would report the leaks of make and the compiler.
 proc run {args} {
     set before [pwd]
     cd $::OUTSIDE
     try {
-        return [exec {*}$args 2>@1]
+        return [exec env -u LD_PRELOAD {*}$args 2>@1]
     } finally {
         cd $before
     }
