@@ -1,5 +1,6 @@
 #include "host/json.h"
 
+#include "host/decimals.h"
 #include "host/host.h"
 #include "host/sql.h"
 
@@ -79,8 +80,11 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
 
     JsonNodes nodes = {0};
     bool has_nul = text->size > 0 && memchr(text->bytes, '\0', text->size);
-    if (!has_nul && value_bind(job, tree, parameter, &as_text))
+    Value safe = as_text;
+    char *copy = decimals_protect(job, &safe);
+    if (!has_nul && value_bind(job, tree, parameter, &safe))
         json_read_tree(job, tree, &nodes, what);
+    mem_free(copy);
     sqlite3_reset(tree);
     sqlite3_bind_null(tree, parameter);
     if (nodes.count == 0) {

@@ -14,9 +14,11 @@ typedef struct {
     size_t span;  /* this node and all below it */
 } Json;
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `child` is a name being declared. */
 #define JSON_EACH(child, parent)                                                                   \
     for (const Json *child = (parent) + 1; (child) < (parent) + (parent)->span;                    \
          (child) += (child)->span)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* From the column "type" of json_each or json_tree. */
 JsonType json_type_named(const char *name);

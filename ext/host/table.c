@@ -235,7 +235,7 @@ static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
         Key key = value_key(&cursor->arguments[i]);
         cursor->hash = hash_bytes(cursor->hash + key.tag, key.bytes, key.size);
     }
-    *rowid = (sqlite3_int64)((cursor->hash >> 2) + cursor->row);
+    *rowid = (sqlite3_int64)(cursor->hash >> 2) + (sqlite3_int64)cursor->row;
     return SQLITE_OK;
 }
 

@@ -5,36 +5,31 @@
 
 #include <string.h>
 
-/* The statements that end it are prepared first, since that may be impossible by then. */
 typedef struct {
-    sqlite3_stmt *undo, *release, *write;
     bool outermost, open;
 } Savepoint;
 
 static bool savepoint_open(Job *job, Savepoint *savepoint) {
-    savepoint->outermost = sqlite3_get_autocommit(job->host->db);
-    savepoint->undo = sql_prepare(job, savepoint->outermost ? "ROLLBACK" : "ROLLBACK TO astar");
-    savepoint->release = sql_prepare(job, "RELEASE astar");
-    savepoint->write = sql_prepare(job, "BEGIN IMMEDIATE");
-    if (sql_inside_write(job->host->db))
-        job_record(job, SQLITE_ERROR,
-                   "tracking cannot change inside a statement that writes; use a plain SELECT");
-    return savepoint->open = sql_run(job, sql_prepare(job, "SAVEPOINT astar"));
+    *savepoint = (Savepoint){.outermost = sqlite3_get_autocommit(job->host->db)};
+    if (sql_inside_write(job->host->db)) {
+        return job_fail(
+            job, "tracking cannot change inside a statement that writes; use a plain SELECT");
+    }
+    savepoint->open = sql_run(job, sql_prepare(job, "SAVEPOINT astar_tracking"));
+    return savepoint->open;
 }
 
-static void savepoint_close(Job *job, Savepoint *savepoint) {
-    sql_row(job, savepoint->release);
-    sqlite3_reset(savepoint->release);
-    if (savepoint->open && !job_ok(job)) {
-        /* After sqlite3_interrupt nothing runs; but to interrupt a write rolls everything back. */
-        if (sqlite3_step(savepoint->undo) == SQLITE_INTERRUPT)
-            sqlite3_step(savepoint->write);
-        else if (!savepoint->outermost)
-            sqlite3_step(savepoint->release);
-    }
-    sqlite3_finalize(savepoint->undo);
-    sqlite3_finalize(savepoint->release);
-    sqlite3_finalize(savepoint->write);
+static void savepoint_close(Job *job, const Savepoint *savepoint) {
+    sqlite3 *db = job->host->db;
+    if (sql_run(job, sql_prepare(job, "RELEASE astar_tracking")) || sqlite3_get_autocommit(db) ||
+        !(savepoint->open || savepoint->outermost))
+        return;
+    const char *undo =
+        savepoint->outermost ? "ROLLBACK" : "ROLLBACK TO astar_tracking; RELEASE astar_tracking";
+    /* After sqlite3_interrupt nothing runs, and no SQL with a space in it even compiles. But to
+     * interrupt a write rolls everything back, and this one does nothing inside a transaction. */
+    if (sqlite3_exec(db, undo, NULL, NULL, NULL) == SQLITE_INTERRUPT && !sqlite3_get_autocommit(db))
+        sqlite3_exec(db, "VACUUM;", NULL, NULL, NULL);
 }
 
 /* A statement that drops one more of our objects for the table, or NULL. A table that was renamed

@@ -55,6 +55,6 @@ proc shell {script {database :memory:}} {
 
 # Ends a test file.
 proc finish {} {
-    cleanupTests
     file delete -force $::SCRATCH
+    cleanupTests
 }

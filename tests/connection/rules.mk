@@ -1,0 +1,8 @@
+# The program through which host.test reaches SQLite's C interface.
+
+test-build: $(BUILD)/connection
+
+$(call objects,tests/connection/connection.c): CPPFLAGS += -Itests
+
+$(BUILD)/connection: $(call objects,tests/connection/connection.c tests/support/driver.c)
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -ldl
