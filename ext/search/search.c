@@ -148,7 +148,8 @@ static bool search_expand(Search *search, uint32_t number) {
     if (!search->space.steps(search->space.world, from.state, steps)) return false;
     if (search->space.estimate && search->method.algorithm == ALGORITHM_ASTAR)
         search_count_violations(search, from.state, steps);
-    for (const Step *step = steps->items, *end = step + steps->count; step != end; step++) {
+    for (size_t i = 0, count = steps->count; i < count; i++) {
+        const Step *step = &steps->items[i];
         Node offer = {.g = from.g + step->cost,
                       .cost = step->cost,
                       .state = step->to,
