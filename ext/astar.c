@@ -19,7 +19,7 @@ ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_
         &cost_function,    &check_function,  &draw_function,    &track_function,
         &untrack_function, &config_function, &version_function,
     };
-    SQLITE_EXTENSION_INIT2(api)
+    ADOPT_API(api);
     Host *host;
     int code = host_new(db, "astar", &host, error);
     if (code == SQLITE_OK) code = connection_attach(host);

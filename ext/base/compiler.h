@@ -9,6 +9,13 @@
 #define ENTRY_POINT __attribute__((visibility("default")))
 #endif
 
+/* Stands for SQLITE_EXTENSION_INIT2, which would write a global that other threads are reading. */
+#ifdef SQLITE_CORE
+#define ADOPT_API(api) (void)(api)
+#else
+#define ADOPT_API(api) (void)(sqlite3_api == (api) || (sqlite3_api = (api)))
+#endif
+
 /* For a function whose callers pass constants, each to get a version with no test of them. */
 #define SPECIALISED static inline __attribute__((always_inline))
 

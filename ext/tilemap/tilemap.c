@@ -1,15 +1,11 @@
 /* The entry point of tilemap: level files in, pictures out. */
+#include "base/compiler.h"
 #include "tilemap/functions.h"
 
 SQLITE_EXTENSION_INIT1
 
-#ifdef _WIN32
-__declspec(dllexport)
-#else
-__attribute__((visibility("default")))
-#endif
-    int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
-    SQLITE_EXTENSION_INIT2(api);
+ENTRY_POINT int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
+    ADOPT_API(api);
     Host *host;
     int code = host_new(db, "tilemap", &host, error);
     if (code == SQLITE_OK) {
