@@ -1,5 +1,6 @@
 #include "tilemap/formats/document.h"
 
+#include "host/decimals.h"
 #include "host/sql.h"
 
 enum { EACH_KEY, EACH_TYPE, EACH_VALUE };
@@ -92,11 +93,13 @@ bool document_read(Job *job, const Scan *scan, void *reader, DocumentVisitor *vi
     Document document = {.job = job, .reader = reader};
     document.each = sql_prepare(job, "SELECT key, type, value FROM json_each(?1)");
     Fields root = {0};
+    char *copy = decimals_protect(job, &text);
     if (document_split(&document, &text, &root))
         visit(&document, &root);
     else if (document.each && root.count == 0 && job->code == SQLITE_ERROR)
         document_explain(job, *scan, &text);
     document_free(&root);
+    mem_free(copy);
     sqlite3_finalize(document.each);
     return job_ok(job);
 }
