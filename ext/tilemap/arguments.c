@@ -29,7 +29,9 @@ static const Format *load_format(Job *job, const Value *name, LoadPart part) {
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++) {
         if (!format->readers[part]) continue;
         if (name->type == SQLITE_TEXT && text_is(*name, format->name)) return format;
-        strcat(strcat(names, *names ? ", " : ""), format->name);
+        size_t used = strlen(names);
+        sqlite3_snprintf((int)(sizeof names - used), names + used, "%s%s", used ? ", " : "",
+                         format->name);
     }
     job_record(job, SQLITE_ERROR, "this function does not read the format %s; choose from %s",
                value_shown(name).text, names);

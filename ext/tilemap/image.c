@@ -62,7 +62,7 @@ static void image_write_rows(Job *job, const Image *image, png_struct *png, Colo
         for (uint32_t x = 0; x < image->width * image->scale; x++)
             row[x] = cells[x / image->scale];
         for (uint32_t i = 0; i < image->scale; i++) {
-            if (!job_work(job, image->width * image->scale)) return;
+            if (!job_work(job, (size_t)image->width * image->scale)) return;
             png_write_row(png, (const png_byte *)row);
         }
     }
