@@ -1,0 +1,86 @@
+# Usage: seeds.tcl TARGET FOLDER. Writes the inputs that a target starts from.
+
+set here [file dirname [info script]]
+source $here/../support/tilemap.tcl
+expr {srand(1)}
+
+set SMALL {{1 0 2} {3 2147483652 0}}
+set HEXES {width 3 height 2 orientation hexagonal staggeraxis y staggerindex odd tilewidth 8
+    tileheight 8 infinite 0}
+set TSX {<tileset firstgid="3" name="t"><tile id="1" class="a"><properties>
+<property name="cost" type="float" value="1.5"/><property name="n" type="int" value="-2"/>
+<property name="ok" type="bool" value="true"/><property name="s">two &amp; lines</property>
+<property name="c" type="class"><properties><property name="o" type="object" value="4"/>
+</properties></property></properties></tile><tile id="2" type="b"/></tileset>}
+set TSJ {{"firstgid":3,"name":"t","tilewidth":8,"tiles":[{"id":1,"class":"a","properties":[
+{"name":"cost","type":"float","value":1.5},{"name":"ok","type":"bool","value":true},
+{"name":"c","type":"class","value":{"s":"\u00e9"}}]},{"id":2,"type":"b"}]}}
+
+proc tiled_seeds {format encodings} {
+    foreach encoding $encodings {
+        lappend seeds [${format}::map $::HEXES \
+            [${format}::group G [${format}::layer A $::SMALL $encoding]]]
+        lappend seeds [${format}::map {width 3 height 2 infinite 1} \
+            [${format}::chunked B [list -3 0 $::SMALL 0 2 $::SMALL] $encoding]]
+    }
+    return $seeds
+}
+
+proc noise {count size} {
+    lmap bytes [random_matrix $size $count [lsearch -all [lrepeat 256 x] x]] {
+        binary format c* $bytes
+    }
+}
+
+proc seeds {target} {
+    switch $target {
+        text {list "#.#\n..\n" "\xef\xbb\xbf\xc3\xa9\xe2\x96\x88\r\n\xf0\x9f\x8c\xb2\r"}
+        csv {list "1,2.5\n,-3e2\n" "\"a\"\"b\";#\r\n\"1\";\r\n" "x\ty\n1\t2\n"}
+        movingai {list [movingai {{. @ T} {G S W}}]}
+        asc {
+            list [asc $::SMALL] [asc {{1.5 -1} {nan 2e3}} "NODATA_value -1\n"] \
+                "ncols 1\nnrows 1\nxllcenter 1\nyllcenter 2\ndx 3\ndy 4\n5\n"
+        }
+        tmx {
+            list {*}[tiled_seeds tmx {csv xml base64 zlib gzip zstd}] \
+                [tmx::map $::HEXES $::TSX {<tileset firstgid="9" source="a.tsx"/>}]
+        }
+        tmj {
+            list {*}[tiled_seeds tmj {csv base64 zlib gzip zstd}] \
+                [object width 1 height 1 layers {[]} \
+                    tilesets [elements $::TSJ {{"firstgid":9,"source":"a.tsj"}}]]
+        }
+        tsx {list $::TSX "<?xml version='1.0' encoding='ISO-8859-1'?>$::TSX"}
+        tsj {list $::TSJ}
+        ldtk {
+            set level [ldtk::level L [ldtk::layer A {{1 0} {2 3}}] [ldtk::layer B {{4}} 32]]
+            list $level [ldtk::project $level] \
+                [ldtk::project {{"identifier":"M","externalRelPath":"m","layerInstances":null}}] \
+                [object levels {[]} worlds [elements [object identifier {"W"} levels \[$level\]]]]
+        }
+        png {list \1\0\0\1\1\2\14 "\2\0\0\1\1\2\3\2\1\6{\"scale\":2,\"min\":0,\"max\":9}"}
+        options {
+            list {{}} {{"moves":8,"diagonal":1.5,"cut_corners":1,"step_cost":"mean"}} \
+                {{"moves":"hex-odd-r","wrap":{"x":6,"y":6},"avoid":[[1,1],[2,3]]}} \
+                {{"size":2,"turn_cost":0.5,"facing":"N","goal_facing":"E"}} \
+                {{"climb":1,"descend":0.5,"max_climb":2,"max_descend":3,"links":"portals"}} \
+                {{"columns":{"x":"y","y":"x","cost":"kind"},"costs":{"k0":1,"k1":null,"*":2}}} \
+                {{"columns":{"cost":"kind"},"costs":"prices","walls":["k2",-1],"cache":false}} \
+                {{"where":{"level":1},"min_cost":0.5,"avoid":"spots","landmarks":2}} \
+                {{"strict":false,"within":2,"partial":true,"max_cost":9,"max_expanded":7}} \
+                {{"algorithm":"astar","weight":1.5,"nodes":"places","stats":true}} \
+                {{"estimate":"SELECT 5 - :state","goal_sql":"SELECT :state = 4"}} \
+                {{"format":"svg","explored":true,"animate":true,"algorithm":"random"}}
+        }
+        arguments {noise 40 40}
+        routes {noise 40 150}
+    }
+}
+
+lassign $argv target folder
+file mkdir $folder
+foreach seed [seeds $target] {
+    set file [open $folder/seed-[incr count] wb]
+    puts -nonewline $file $seed
+    close $file
+}
