@@ -42,6 +42,26 @@ static Hop draw_hop(const Drawing *drawing, Point from, Point to) {
     return hop;
 }
 
+static void draw_set_avoided(Drawing *drawing, Point point, bool avoided) {
+    Spot spot = drawing_spot(drawing, point);
+    if (!spot_shown(spot)) return;
+    Patch *patch = picture_patch(&drawing->picture, spot);
+    patch->avoided = avoided && cost_is_open(patch->cost);
+}
+
+/* The cells under the mover at its start are spared. */
+static void draw_avoided(Drawing *drawing) {
+    const Style *style = &drawing->call.style;
+    for (size_t i = 0; i < style->avoid->list.count; i++)
+        draw_set_avoided(drawing, style->avoid->list.items[i], true);
+    int64_t size = style->rules.size;
+    for (int64_t i = 0; i < size * size; i++) {
+        Point point = drawing->ends[0];
+        if (rules_shift(&style->rules, &point, i % size, i / size))
+            draw_set_avoided(drawing, point, false);
+    }
+}
+
 static bool draw_ground(Drawing *drawing) {
     Job *job = drawing->call.job;
     Picture *picture = &drawing->picture;
@@ -51,13 +71,7 @@ static bool draw_ground(Drawing *drawing) {
         for (spot.x = 0; spot.x < picture->window.x.count; spot.x++)
             picture_patch(picture, spot)->cost = drawing_cost(drawing, spot);
     }
-    const Points *avoid = drawing->call.style.avoid;
-    for (size_t i = 0; avoid && i < avoid->list.count; i++) {
-        Spot spot = drawing_spot(drawing, avoid->list.items[i]);
-        if (!spot_shown(spot) || spot_equal(spot, picture->start)) continue;
-        Patch *patch = picture_patch(picture, spot);
-        patch->avoided = cost_is_open(patch->cost);
-    }
+    if (drawing->call.style.avoid) draw_avoided(drawing);
     return job_ok(job) && picture_shade(job, picture);
 }
 

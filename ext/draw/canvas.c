@@ -2,6 +2,13 @@
 
 #include <math.h>
 
+bool canvas_ends_apart(const Canvas *canvas) {
+    const Hops *path = &canvas->picture->path;
+    if (path->count == 0) return false;
+    Spot end = path->items[path->count - 1].to;
+    return spot_shown(end) && !spot_equal(end, canvas->picture->goal);
+}
+
 const char *canvas_fill(int fill) {
     static const char *const fills[FILLS] = {"#faf5e4", "#e9e2b9", "#cfcb92",           "#a9ad70",
                                              "#7d8a55", INK_DARK,  "url(#astar-absent)"};
@@ -17,8 +24,8 @@ void canvas_take_pen(const Canvas *canvas, Pen pen) {
         [PEN_CASING] = {"#fff", 12, 4.5, false},    [PEN_PATH] = {INK_PATH, 7, 2.5, false},
         [PEN_PATH_LINK] = {INK_PATH, 5, 2.5, true}, [PEN_LINK] = {INK_LINK, 2, 1, true},
         [PEN_LINK_END] = {INK_LINK, 8, 3, false},   [PEN_PARENT] = {INK_SEARCH, 2, 0, false},
-        [PEN_DOT] = {INK_SEARCH, 13, 1.5, false},   [PEN_HOLE] = {"#fff", 9, 1, false},
-        [PEN_CROSS] = {INK_DARK, 4, 1, false},
+        [PEN_DOT] = {INK_SEARCH, 13, 2.1, false},   [PEN_HOLE] = {"#fff", 9, 1.7, false},
+        [PEN_CROSS] = {INK_DARK, 4, 1, false},      [PEN_OUTLINE] = {INK_PATH, 2, 1, false},
     };
     double width = fmax(pens[pen].units, pens[pen].least_pixels / canvas->scale);
     sqlite3_str_appendf(canvas->out, "<g stroke='%s' stroke-width='%.3g'", pens[pen].ink, width);

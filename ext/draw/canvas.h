@@ -9,7 +9,7 @@
 #include "draw/picture.h"
 
 #define INK_DARK "#252d3a"
-#define INK_PATH "#d1400a"
+#define INK_PATH "#bf3000"
 #define INK_SEARCH "#0a67b1"
 #define INK_LINK "#6a3d9a"
 
@@ -25,7 +25,8 @@ typedef enum {
     PEN_PARENT,
     PEN_DOT,
     PEN_HOLE,
-    PEN_CROSS
+    PEN_CROSS,
+    PEN_OUTLINE
 } Pen;
 
 typedef struct {
@@ -38,6 +39,9 @@ typedef struct {
 static inline bool canvas_is_roomy(const Canvas *canvas) {
     return canvas->scale * CELL_UNITS >= 7;
 }
+
+/* Whether the path is seen to end somewhere other than the goal. */
+bool canvas_ends_apart(const Canvas *canvas);
 
 const char *canvas_fill(int fill);
 

@@ -63,7 +63,8 @@ static void layers_ground(const Canvas *canvas) {
     sqlite3_str *out = canvas->out;
     bool square = picture->layout == LAYOUT_SQUARE;
     sqlite3_str_appendf(out, "<g class='ground' %s>\n",
-                        !square && canvas_is_roomy(canvas) ? "stroke='#fff' stroke-width='1.5'"
+                        !square && canvas_is_roomy(canvas) ? "stroke='" INK_DARK
+                                                             "' stroke-opacity='.12'"
                                                            : "shape-rendering='crispEdges'");
     for (int fill = 0; fill < FILLS; fill++) {
         if (!picture->uses[fill]) continue;
@@ -227,14 +228,15 @@ static void layers_search(const Canvas *canvas) {
     layers_findings(canvas, "closed", &picture->closed, PEN_DOT, layers_dot);
 }
 
-/* The cells that a large mover covers, as far as the picture goes. */
+/* Outlines the cells that a large mover covers, as far as the picture goes. */
 static void layers_footprint(const Canvas *canvas, Spot spot) {
-    if (!spot_shown(spot)) return;
     const Picture *picture = canvas->picture;
+    if (picture->mover_size == 1 || !spot_shown(spot)) return;
     int width = (int)fmin(picture->mover_size, picture->window.x.count - spot.x) * CELL_UNITS;
     int height = (int)fmin(picture->mover_size, picture->window.y.count - spot.y) * CELL_UNITS;
-    sqlite3_str_appendf(canvas->out, "M%d %dh%dv%dh%dz", spot.x * CELL_UNITS, spot.y * CELL_UNITS,
-                        width, height, -width);
+    canvas_take_pen(canvas, PEN_OUTLINE);
+    sqlite3_str_appendf(canvas->out, "<rect x='%d' y='%d' width='%d' height='%d' rx='6'/></g>\n",
+                        spot.x * CELL_UNITS, spot.y * CELL_UNITS, width, height);
 }
 
 static void layers_route(const Canvas *canvas) {
@@ -242,19 +244,12 @@ static void layers_route(const Canvas *canvas) {
     const Hops *path = &picture->path;
     sqlite3_str_appendall(canvas->out, "<g class='route'>");
     layers_schedule(canvas, layers_frame(picture, picture->expansions) + 1, FOR_GOOD);
-    if (picture->mover_size > 1) {
-        sqlite3_str_appendall(canvas->out, "<path fill='" INK_PATH "' opacity='.25' d='");
-        layers_footprint(canvas, picture->start);
-        for (size_t i = 0; i < path->count; i++)
-            layers_footprint(canvas, path->items[i].to);
-        sqlite3_str_appendall(canvas->out, "'/>\n");
-    }
+    Spot end = path->items[path->count - 1].to;
+    layers_footprint(canvas, end);
     layers_hops(canvas, "casing", path, PEN_CASING, layers_line_or_arc);
     layers_hops(canvas, "path", path, PEN_PATH, layers_line);
     if (picture->links.count > 0) layers_hops(canvas, "leap", path, PEN_PATH_LINK, layers_arc);
-    Spot end = path->items[path->count - 1].to;
-    if (spot_shown(end) && !spot_equal(end, picture->goal))
-        canvas_badge(canvas, layers_centre(picture, end), 0);
+    if (canvas_ends_apart(canvas)) canvas_badge(canvas, layers_centre(picture, end), 0);
     sqlite3_str_appendall(canvas->out, "</g>\n");
 }
 
@@ -265,6 +260,7 @@ void canvas_draw_map(const Canvas *canvas) {
     layers_hops(canvas, "link-end", &picture->links, PEN_LINK_END, layers_dot);
     if (picture->avoids) layers_avoided(canvas);
     if (picture->explored) layers_search(canvas);
+    layers_footprint(canvas, picture->start);
     if (picture->path.count > 0) layers_route(canvas);
     if (spot_shown(picture->start))
         canvas_badge(canvas, layers_centre(picture, picture->start), 'S');

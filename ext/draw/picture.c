@@ -110,11 +110,14 @@ void caption_quote(sqlite3_str *caption, const char *text) {
     enum { MOST_QUOTED = 40 };
     for (int count = 0; *text && count < MOST_QUOTED; count++) {
         int length = caption_printable((const unsigned char *)text);
-        if (length > 0)
+        if (length > 0) {
             sqlite3_str_append(caption, text, length);
-        else
-            sqlite3_str_appendall(caption, "\xef\xbf\xbd");
-        text += length > 0 ? length : 1;
+            text += length;
+            continue;
+        }
+        sqlite3_str_appendall(caption, "\xef\xbf\xbd");
+        for (text++; (*text & 0xc0) == 0x80;)
+            text++;
     }
     if (*text) sqlite3_str_appendall(caption, "...");
 }

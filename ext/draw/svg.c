@@ -35,19 +35,15 @@ enum {
 /* NULL if the picture has no such thing. */
 static const char *legend_label(const Canvas *map, int key) {
     const Picture *picture = map->picture;
-    const Hops *path = &picture->path;
     switch (key) {
     case KEY_START:
         return "start";
     case KEY_GOAL:
         return "goal";
     case KEY_PATH:
-        return path->count > 0 ? "path" : NULL;
+        return picture->path.count > 0 ? "path" : NULL;
     case KEY_END:
-        return path->count > 0 && spot_shown(path->items[path->count - 1].to) &&
-                       !spot_equal(path->items[path->count - 1].to, picture->goal)
-                   ? "end of the path"
-                   : NULL;
+        return canvas_ends_apart(map) ? "end of the path" : NULL;
     case KEY_LINK:
         return picture->links.count > 0 ? "link" : NULL;
     case KEY_AVOIDED:
