@@ -26,7 +26,8 @@ SHARED := -shared -static-libgcc
 WARNINGS += -Wno-float-conversion
 else
 SO := so
-SHARED = -shared -Wl,-soname,$(@F)
+# If memory runs out half way through loading, SQLite unloads a library that it still points into.
+SHARED = -shared -Wl,-soname,$(@F),-z,nodelete
 endif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
