@@ -27,51 +27,17 @@ static bool tracker_stands(Job *job, const Source *source, Axes *axes) {
     return stands;
 }
 
-static SchemaMark schema_mark(Job *job, const Scope *scope, const Source *source) {
-    const char *schema = source->database->name;
-    SchemaMark mark = {.committed = !scope->writing};
-    mark.cookie = sql_integer(job, sql_prepare(job, "PRAGMA \"%w\".schema_version", schema));
-    /* SQLite makes its own tables without moving the cookie. */
-    sqlite3_stmt *query = sql_prepare(job,
-                                      "SELECT count(*), max(iif(name = %Q, sql, '')) "
-                                      "FROM \"%w\".sqlite_schema WHERE name NOT GLOB 'sqlite_*'",
-                                      source->name, schema);
-    if (sql_row(job, query)) {
-        mark.objects = sqlite3_column_int64(query, 0);
-        const char *definition = sql_text(job, query, 1);
-        mark.table_hash = hash_bytes(0, definition, strlen(definition));
-    }
-    sqlite3_finalize(query);
-    return mark;
-}
-
-/* Each change of schema moves the cookie by one, and only CREATE adds an object. A rollback moves
- * the cookie back, so nothing can be told from a mark that was made inside a transaction. */
-static bool schema_only_grew(const SchemaMark *then, const SchemaMark *now) {
-    return then->committed && then->table_hash == now->table_hash &&
-           now->cookie - then->cookie == now->objects - then->objects;
-}
-
-/* After a change of schema. Triggers could have been dropped and made again around a write, so
- * what is known survives only if every change was to create something. */
-static void tracker_review(Job *job, const Scope *scope, Source *source) {
-    Tracker *tracker = source->tracker;
+/* Nothing that is known survives a change of schema or of settings. Triggers could have been
+ * dropped and made again around a write, or an authorizer may now hide a column. */
+static void tracker_review(Job *job, Source *source) {
+    shared_drop(source->tracker);
     source->tracker = NULL;
     Axes axes;
-    if (!tracker_stands(job, source, &axes)) {
-        shared_drop(tracker);
-        return;
-    }
-    SchemaMark mark = schema_mark(job, scope, source);
-    if (!tracker || !schema_only_grew(&tracker->mark, &mark)) {
-        shared_drop(tracker);
-        tracker = shared_new(job, sizeof *tracker, tracker_clear);
-    }
-    source->tracker = tracker = shared_finish(job, tracker);
+    if (!tracker_stands(job, source, &axes)) return;
+    Tracker *tracker = source->tracker = shared_new(job, sizeof *tracker, tracker_clear);
     if (!tracker) return;
     tracker->x_column = (size_t)(axes.x - source->columns.items);
     tracker->y_column = (size_t)(axes.y - source->columns.items);
-    if (mark.committed || !tracker->mark.committed) tracker->mark = mark;
 }
 
 /* Starts at the first row from `seq` on. The log seems empty unless its header is ours. */
@@ -192,7 +158,7 @@ const Tracker *tracker_follow(Job *job, const Scope *scope, const Binding *bindi
     Source *source = binding->source;
     if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
     if (source->tracker_checked != source->schema_version) {
-        tracker_review(job, scope, source);
+        tracker_review(job, source);
         if (job_ok(job)) source->tracker_checked = source->schema_version;
     }
     Tracker *tracker = source->tracker;

@@ -14,17 +14,9 @@ typedef struct {
 
 enum { MOST_UNDER_WAY = 32 };
 
-/* A database's schema at some time. */
-typedef struct {
-    bool committed;
-    int64_t cookie, objects;
-    uint64_t table_hash; /* of the tracked table's definition */
-} SchemaMark;
-
 typedef struct {
     Shared shared;
     size_t x_column, y_column;
-    SchemaMark mark;
     Kept query;
 
     /* New whenever the changes cannot be listed, and every grid must be read again. */
