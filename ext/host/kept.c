@@ -5,7 +5,7 @@
 
 typedef struct {
     sqlite3_vtab base;
-    Host *host;
+    Host *host; /* held: SQLite may destroy a replaced module before it disconnects its table */
 } Anchor;
 
 void kept_finalize(Kept *kept) {
@@ -29,6 +29,7 @@ static int anchor_connect(sqlite3 *db, void *host, int argc, const char *const *
     if (!anchor) return SQLITE_NOMEM;
     *anchor = (Anchor){.host = host};
     anchor->host->anchored = true;
+    anchor->host->holders++;
     *table = &anchor->base;
     return SQLITE_OK;
 }
@@ -39,6 +40,7 @@ static int anchor_disconnect(sqlite3_vtab *table) {
     while (host->kept)
         kept_finalize(host->kept);
     sqlite3_free(table);
+    host_drop(host);
     return SQLITE_OK;
 }
 

@@ -1,5 +1,5 @@
 /* What hosts do to a connection through the C interface. Runs the scenario that is named. */
-#include "support/driver.h"
+#include "../support/driver.h"
 
 #define SQLITE_CORE /* for the table of routines, without its macros */
 #include <dlfcn.h>

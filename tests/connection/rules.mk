@@ -2,7 +2,5 @@
 
 test-build: $(BUILD)/connection
 
-$(call objects,tests/connection/connection.c): CPPFLAGS += -Itests
-
 $(BUILD)/connection: $(call objects,tests/connection/connection.c tests/support/driver.c)
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -ldl
