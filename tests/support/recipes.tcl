@@ -10,13 +10,13 @@ proc recipe_text {name} {
 # Returns, for each question that the script prints, its rows as lists. `db` is then its database.
 proc recipe {name} {
     set database [scratch $name.db]
-    set script [string map {".mode box" ".mode tabs" ".print" ".print ?"} [recipe_text $name]]
+    set script [string map {".mode box" "" ".print" ".print ?"} [recipe_text $name]]
     set output [shell "PRAGMA synchronous = OFF;\n$script" $database]
     if {[regexp -nocase {error.*} $output message]} {error $message}
     connect db $database
     db nullvalue NULL
     lmap answer [lrange [split [regsub -all -line {^\?.*\n?} $output \0] \0] 1 end] {
-        lmap row [split [string trimright $answer \n] \n] {split $row \t}
+        lmap row [split [string trimright $answer \n] \n] {split $row |}
     }
 }
 
