@@ -1,24 +1,31 @@
 #!/bin/sh
-# Usage: watch.sh COMMAND...
+# Usage: BUILD=FOLDER watch.sh COMMAND...
 # Lets the command and its children load a sanitized library, and fails if any of them reports.
 set -eu
-here=$(cd "$(dirname "$0")" && pwd)
 
 # Reports go to files, since a test may swallow a child's output or expect it to fail.
-reports=$(mktemp -d)
-trap 'rm -r "$reports"' EXIT
+work=$(mktemp -d)
+trap 'rm -r "$work"' EXIT
+log="log_path=$work/report"
+
+# Compilers and other tools leave their memory to exit, so leaks count only in the programs that run
+# our code. ASan puts a program's name in place of %b.
+mkdir "$work/hosts"
+for program in "$1" "${SQLITE3:-sqlite3}" "$BUILD"/*; do
+    echo detect_leaks=1 >"$work/hosts/${program##*/}"
+done
+leaks="detect_leaks=0:include_if_exists=$work/hosts/%b"
 
 # tclsh and the sqlite3 shell are not sanitized, and the runtime must be the first library loaded.
 # UBSan writes only to stderr beside that runtime, so it aborts, and ASan files a report of that.
 # It needs log_path all the same, or it resets the one that ASan has.
 status=0
 LD_PRELOAD=$(gcc -print-file-name=libasan.so) \
-    ASAN_OPTIONS="log_path=$reports/report:handle_abort=1:allocator_may_return_null=1" \
-    LSAN_OPTIONS="suppressions='$here/leaks.txt':print_suppressions=0" \
-    UBSAN_OPTIONS="log_path=$reports/report:abort_on_error=1" \
+    ASAN_OPTIONS="$log:$leaks:handle_abort=1:allocator_may_return_null=1" \
+    UBSAN_OPTIONS="$log:abort_on_error=1" \
     "$@" || status=$?
 
-for report in "$reports"/*; do
+for report in "$work"/report.*; do
     [ -e "$report" ] || break
     cat "$report"
     status=1
