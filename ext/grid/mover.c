@@ -132,13 +132,12 @@ SPECIALISED void mover_walk(Mover *mover, State state, Steps *steps, bool by_off
 
 /* A turn to the next heading each way. There is room for them. */
 static void mover_turn(const Mover *mover, State state, Steps *steps) {
-    double quarters = 4.0 / __builtin_popcount(mover->headings);
+    double price = rules_notch_price(mover->rules);
     for (int side = -1; side <= 1; side += 2) {
         int heading = heading_turned((int)(state % HEADINGS), side);
         if (!(mover->headings >> heading & 1)) heading = heading_turned(heading, side);
         State to = state - state % HEADINGS + (State)heading;
-        steps->items[steps->count++] =
-            (Step){mover->rules->turn_cost * quarters, to, (int8_t)heading, true};
+        steps->items[steps->count++] = (Step){price, to, (int8_t)heading, true};
     }
 }
 
@@ -149,11 +148,8 @@ static void mover_follow_links(Mover *mover, State state, Steps *steps) {
     const Link *links = links_at(mover->rules->links, mover->backward, point, &count);
     for (size_t i = 0; i < count; i++) {
         Cell cell = mover_stand(mover, links[i].to);
-        Step step = {links[i].cost, cell, NO_HEADING, false};
-        if (mover->rules->turns) {
-            step.heading = (int8_t)(state % HEADINGS);
-            step.to = cell * HEADINGS + state % HEADINGS;
-        }
+        State to = mover->rules->turns ? cell * HEADINGS + state % HEADINGS : cell;
+        Step step = {links[i].cost, to, NO_HEADING, false};
         if (cell != NO_CELL && !VEC_PUSH(mover->job, steps, step)) return;
     }
 }

@@ -24,6 +24,17 @@ unsigned rules_headings(const Rules *rules) {
     return all & ~(rules_shove_columns(rules) ? across : down);
 }
 
+double rules_notch_price(const Rules *rules) {
+    return rules->turn_cost * (4.0 / __builtin_popcount(rules_headings(rules)));
+}
+
+double rules_turn_price(const Rules *rules, int from, int to) {
+    unsigned headings = rules_headings(rules);
+    int one_way = __builtin_popcount(headings & (((1U << from) - 1) ^ ((1U << to) - 1)));
+    int other_way = __builtin_popcount(headings) - one_way;
+    return rules_notch_price(rules) * (one_way < other_way ? one_way : other_way);
+}
+
 static bool coordinate_shift(int64_t *coordinate, int64_t by, int64_t period) {
     if (__builtin_add_overflow(*coordinate, by, coordinate)) return false;
     if (period && (*coordinate < 0 || *coordinate >= period))

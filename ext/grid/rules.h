@@ -63,6 +63,10 @@ static inline bool rules_hex(const Rules *rules) {
 /* A bit for each heading that a step may take. */
 unsigned rules_headings(const Rules *rules);
 
+/* The price of turning to the next such heading, and from one to another the short way round. */
+double rules_notch_price(const Rules *rules);
+double rules_turn_price(const Rules *rules, int from, int to);
+
 /* Moves the point by (dx, dy), over a seam if need be. False past the ends of 64 bits. */
 bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy);
 bool rules_neighbour(const Rules *rules, Point *point, int heading);

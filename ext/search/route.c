@@ -4,33 +4,39 @@
 
 #include <string.h>
 
-/* Turns the search's path into waypoints. A turn is paid with the step after it, or, at the end,
- * with the step before. `points`, if given, holds the point of each "cell". */
-static bool route_take(Route *route, Search *search, uint32_t last, const Point *points) {
+static void waypoint_turn(Waypoint *waypoint, const Rules *rules, int facing) {
+    if (facing == NO_HEADING) return;
+    if (rules->turns && waypoint->facing != NO_HEADING) {
+        double price = rules_turn_price(rules, waypoint->facing, facing);
+        waypoint->cost += price;
+        waypoint->total += price;
+    }
+    waypoint->facing = facing;
+}
+
+/* Turns the search's path into waypoints. A turn is paid with the step after it, and the turn to
+ * `last_facing` with the step before. They are priced afresh, since a search that is not exact may
+ * have turned the long way round. `points`, if given, holds the point of each "cell". */
+static bool route_take(Route *route, Search *search, uint32_t last, int last_facing,
+                       const Point *points) {
     const Mover *mover = search->space.world;
     if (!search_trace_back(search, last)) return false;
     route->waypoints.count = 0;
     if (!VEC_RESERVE(search->job, &route->waypoints, search->work->path.count)) return false;
-    Waypoint *waypoint = route->waypoints.items;
-    Waypoint pending = {.facing = mover->rules->facing};
+    Waypoint here = {.facing = mover->rules->facing};
     for (size_t i = 0; i < search->work->path.count; i++) {
         const Node *node = search_node(search, search->work->path.items[i]);
-        pending.cost += node->cost;
-        pending.total += node->cost;
-        if (i > 0) pending.facing = (int)node->heading;
         if (node->turn) continue;
         Cell cell = mover_cell(mover, node->state);
-        pending.point = points ? points[cell] : grid_point(mover->grid, cell);
-        waypoint = &route->waypoints.items[route->waypoints.count++];
-        *waypoint = pending;
-        pending.cost = 0;
+        here.point = points ? points[cell] : grid_point(mover->grid, cell);
+        here.cost = node->cost;
+        here.total += node->cost;
+        waypoint_turn(&here, mover->rules, (int)node->heading);
+        route->waypoints.items[route->waypoints.count++] = here;
     }
-    waypoint->cost += pending.cost;
-    waypoint->total = pending.total;
-    bool arrived = mover_faces(search_node(search, last)->state, mover->rules->goal_facing);
-    bool must_face = arrived && mover->rules->goal_facing != NO_HEADING;
-    waypoint->facing = must_face ? mover->rules->goal_facing : pending.facing;
-    search->outcome.total = pending.total;
+    Waypoint *end = &route->waypoints.items[route->waypoints.count - 1];
+    waypoint_turn(end, mover->rules, last_facing);
+    search->outcome.total = end->total;
     search->outcome.steps = (int64_t)route->waypoints.count - 1;
     return true;
 }
@@ -86,7 +92,7 @@ bool route_follow(const Scene *scene, const Point *points, size_t count, Route *
             if (mover_cell(mover, state) + 1 < itinerary.points.count ||
                 !mover_faces(state, style->rules.goal_facing))
                 continue;
-            route_take(route, &search, at, itinerary.points.items);
+            route_take(route, &search, at, style->rules.goal_facing, itinerary.points.items);
             break;
         }
     }
@@ -97,26 +103,33 @@ bool route_follow(const Scene *scene, const Point *points, size_t count, Route *
     return job_ok(scene->job);
 }
 
-/* Takes the straight line between the route's ends instead, if it is as good. */
-static bool route_straighten(const Scene *scene, Route *route) {
-    Point start = route->waypoints.items[0].point;
+/* The steps in one direction to an end as good as the route's, or 0 if there is none so soon. */
+static size_t route_line_length(const Route *route, const Goals *goals, int heading) {
+    Point at = route->waypoints.items[0].point;
     Point end = route->waypoints.items[route->waypoints.count - 1].point;
-    double dx = coordinate_gap(start.x, end.x);
-    double dy = coordinate_gap(start.y, end.y);
-    double length = fmax(fabs(dx), fabs(dy));
-    if ((dx != 0 && dy != 0 && fabs(dx) != fabs(dy)) || length < 2 ||
-        length > (double)route->outcome.steps)
-        return true;
+    double gap = goals->tree ? fmax(goals->within, goals_steps_from(goals, end, INFINITY)) : 0;
+    for (size_t length = 1; length < route->waypoints.count; length++) {
+        if (!rules_shift(goals->mover.rules, &at, heading_dx(heading), heading_dy(heading))) break;
+        if (goals->tree ? goals_steps_from(goals, at, gap) <= gap : point_equal(at, end))
+            return length;
+    }
+    return 0;
+}
 
-    Point *line = mem_alloc(scene->job, (size_t)length + 1, sizeof *line);
+/* Replaces the route by so many steps in one direction, if they cost no more. */
+static bool route_take_line(const Scene *scene, int heading, size_t length, Route *route) {
+    Point *line = mem_alloc(scene->job, length + 1, sizeof *line);
     if (!line) return false;
-    for (int64_t i = 0; i <= (int64_t)length; i++)
-        line[i] =
-            (Point){start.x + i * (int64_t)(dx / length), start.y + i * (int64_t)(dy / length)};
+    line[0] = route->waypoints.items[0].point;
+    for (size_t i = 1; i <= length; i++) {
+        line[i] = line[i - 1];
+        rules_shift(&scene->style->rules, &line[i], heading_dx(heading), heading_dy(heading));
+    }
     Route straight = {0};
-    if (route_follow(scene, line, (size_t)length + 1, &straight) &&
-        straight.outcome.status == STATUS_FOUND &&
-        search_coarse(straight.outcome.total) <= search_coarse(route->outcome.total)) {
+    bool taken = route_follow(scene, line, length + 1, &straight) &&
+                 straight.outcome.status == STATUS_FOUND &&
+                 search_coarse(straight.outcome.total) <= search_coarse(route->outcome.total);
+    if (taken) {
         memcpy(route->waypoints.items, straight.waypoints.items,
                straight.waypoints.count * sizeof(Waypoint));
         route->waypoints.count = straight.waypoints.count;
@@ -125,7 +138,20 @@ static bool route_straighten(const Scene *scene, Route *route) {
     }
     mem_free(straight.waypoints.items);
     mem_free(line);
-    return job_ok(scene->job);
+    return taken;
+}
+
+/* Takes a straight row or column instead, or else a diagonal, if one is as good. */
+static void route_straighten(const Scene *scene, const Goals *goals, Route *route) {
+    Style style = *scene->style;
+    if (route->outcome.status == STATUS_PARTIAL) style.rules.goal_facing = NO_HEADING;
+    Scene on_line = {scene->job, scene->pool, scene->terrain, &style};
+    for (int diagonal = 0; diagonal <= (style.rules.moves != MOVES_4); diagonal++) {
+        for (int heading = diagonal; heading < HEADINGS && job_ok(scene->job); heading += 2) {
+            size_t length = route_line_length(route, goals, heading);
+            if (length > 0 && route_take_line(&on_line, heading, length, route)) return;
+        }
+    }
 }
 
 /* Searches until it arrives, or else to the end. *nearest is then where `partial` goes. */
@@ -169,15 +195,15 @@ static void route_by_search(const Scene *scene, Goals *goals, Cell start,
         uint32_t nearest = NO_NODE;
         uint32_t goal = route_explore(&search, goals, style, &nearest);
         if (goal != NO_NODE)
-            route_take(route, &search, goal, NULL);
-        else if (nearest != NO_NODE && route_take(route, &search, nearest, NULL))
+            route_take(route, &search, goal, style->rules.goal_facing, NULL);
+        else if (nearest != NO_NODE && route_take(route, &search, nearest, NO_HEADING, NULL))
             search.outcome.status = STATUS_PARTIAL;
     }
     route->outcome = search.outcome;
     search_end(&search);
     if (job_ok(scene->job) && route->outcome.status <= STATUS_PARTIAL &&
         style->method.algorithm == ALGORITHM_AUTO)
-        route_straighten(scene, route);
+        route_straighten(scene, goals, route);
 }
 
 /* Whether the outcome may be had by any exact means, and not only by the general search. */
