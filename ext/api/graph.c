@@ -23,15 +23,7 @@ static Value graph_name(void *world, State state, char digits[24]) {
 
 /* False, with no error, if it is NULL. */
 static bool graph_read_end(Job *job, sqlite3_value *argument, const char *what, Value *name) {
-    /* value_read would leave a constant '007' as 7 for the next row. */
-    sqlite3_value *copy = sqlite3_value_dup(argument);
-    if (!copy) return job_out_of_memory(job);
-    Value number;
-    value_read(job, copy, &number);
-    sqlite3_value_free(copy);
     if (!value_peek(job, argument, name) || !job_ok(job) || value_is_blank(name)) return false;
-    name->whole = number.whole;
-    name->integer = number.integer;
     return network_name(name) ||
            job_fail(job, "the %s must be an integer or text, not %s", what, value_shown(name).text);
 }

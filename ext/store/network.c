@@ -3,6 +3,7 @@
 #include "store/scan.h"
 #include "store/sides.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 /* The square of a distance stays finite. */
@@ -18,19 +19,19 @@ typedef struct {
 bool network_name(Value *value) {
     if (value->type != SQLITE_TEXT) return value->whole;
     *value = value_trimmed(*value);
+    value->integer = strtoll(value->bytes, NULL, 10);
     char plain[24];
     sqlite3_snprintf(sizeof plain, plain, "%lld", (long long)value->integer);
     size_t length = strlen(plain);
     /* Spreadsheets and data frames write 7 as 7.0. */
     bool fits = value->size == length ||
                 (value->size == length + 2 && memcmp(value->bytes + length, ".0", 2) == 0);
-    value->numeric = value->whole =
-        value->whole && fits && memcmp(value->bytes, plain, length) == 0;
+    value->numeric = value->whole = fits && memcmp(value->bytes, plain, length) == 0;
     return true;
 }
 
 static bool network_read_name(Scan *scan, sqlite3_value *stored, Value *name) {
-    if (!value_read(scan->job, stored, name)) return false;
+    if (!value_peek(scan->job, stored, name)) return false;
     return value_is_blank(name) || network_name(name) ||
            job_fail(scan->job, "%s has the node %s; nodes must be integers or text",
                     scan->source->name, value_shown(name).text);
