@@ -184,6 +184,8 @@ Options *options_parse(Job *job, const Value *text) {
     options->reading.keeps_tables = options->cache || !options_has(options, "cache");
     options->reading.heights = options->style.rules.heights;
     if (job_ok(job)) reading_prepare(job, &options->reading);
+    options_need(job, options, "size", options->style.rules.size == 1 || !options->reading.heights,
+                 "cannot go with a \"height\" in \"columns\"");
     return shared_finish(job, options);
 }
 

@@ -155,16 +155,15 @@ proc walked {call start {turns_last 1}} {
     list $points [expr {[llength $rows] ? $sum : Inf}]
 }
 
-# Finds the way to the point that explains a row's cost and facing. Without a facing to start from,
-# a link leaves the mover facing wherever it will go next.
+# Finds the way to the point that explains a row's cost and facing, and returns that facing.
 proc facing_after {ways point facing cost shown last} {
     set end [expr {$last ? $oracle::rule(goal_facing) : ""}]
     foreach {to heading price} $ways {
         if {$to ne $point} continue
-        if {$heading ne "" && $end eq "" && $shown ne $heading} continue
         if {$heading eq ""} {set heading $facing}
+        if {$shown ne [lindex [concat $end $heading NULL] 0]} continue
         set price [expr {$price + [oracle::turn $facing $heading] + [oracle::turn $heading $end]}]
-        if {abs($price - $cost) <= 1e-9 * $price && $end in [list {} $shown]} {return $heading}
+        if {abs($price - $cost) <= 1e-9 * $price} {return $heading}
     }
     error "no step to $point facing $shown costs $cost; the steps are {$ways}"
 }

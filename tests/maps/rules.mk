@@ -1,0 +1,7 @@
+# make test-maps    every published problem in ../shared/maps under every search; takes minutes.
+#                   STRIDE=50 takes each 50th.
+
+.PHONY: test-maps
+test-maps:
+	@$(MAKE) --no-print-directory test \
+		TESTS='$(patsubst %,tests/maps/%.test,reference general kernels)'
