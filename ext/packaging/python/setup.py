@@ -8,7 +8,6 @@ from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
-from wheel.bdist_wheel import bdist_wheel
 
 SOURCES = Path("csrc")
 
@@ -21,13 +20,6 @@ class BuildLibrary(build_ext):  # type: ignore[misc]
 
     def get_export_symbols(self, ext: Extension) -> list[str]:
         return []
-
-
-class AnyPythonWheel(bdist_wheel):  # type: ignore[misc]
-    """The library uses nothing of Python, so one wheel serves every version."""
-
-    def get_tag(self) -> tuple[str, str, str]:
-        return "py3", "none", super().get_tag()[2]
 
 
 def gather_sources() -> None:
@@ -56,5 +48,7 @@ setup(
             extra_compile_args=["-std=c11", "-g0", "-fvisibility=hidden", "-ffp-contract=off"],
         )
     ],
-    cmdclass={"build_ext": BuildLibrary, "bdist_wheel": AnyPythonWheel},
+    cmdclass={"build_ext": BuildLibrary},
+    # The library uses nothing of Python, so one wheel serves every version.
+    options={"bdist_wheel": {"py_limited_api": "cp38"}},
 )
