@@ -110,13 +110,18 @@ static void trial_compare(Trial *trial) {
                         "WHERE (x, y) = (%s)",
                         goal, options, start)};
     size_t comparable = *extra || avoids ? 2 : COUNT_OF(totals);
-    for (size_t i = 0; i < comparable; i++) {
-        fuzz_query(
-            trial->db, NULL,
-            "SELECT 'wrong total', a, b FROM (SELECT (%s) AS a, astar_cost('fresh', %s, %s, "
-            "json_remove('{%s,\"algorithm\":\"dijkstra\"}', '$.landmarks', '$.min_cost')) AS b "
-            "LIMIT 1) WHERE (a IS NULL) != (b IS NULL) OR abs(a - b) > 1e-9 * b",
-            totals[i], start, goal, options);
+    bool valid =
+        fuzz_query(trial->db, NULL,
+                   "REPLACE INTO reference VALUES (1, astar_cost('fresh', %s, %s, json_remove("
+                   "'{%s,\"algorithm\":\"dijkstra\"}', '$.landmarks', '$.min_cost')))",
+                   start, goal, options);
+    for (size_t i = 0; valid && i < comparable; i++) {
+        bool answered =
+            fuzz_query(trial->db, NULL,
+                       "SELECT 'wrong total', a, b FROM (SELECT (%s) AS a LIMIT 1), reference "
+                       "WHERE (a IS NULL) != (b IS NULL) OR abs(a - b) > 1e-9 * b",
+                       totals[i]);
+        require(answered, "%s\nis refused, but the reference is not", totals[i]);
     }
     for (size_t i = 0; i < COUNT_OF(totals); i++)
         sqlite3_free(totals[i]);
@@ -128,7 +133,8 @@ static void trial_compare(Trial *trial) {
 void fuzz_routes(Input input) {
     Trial trial = {.db = driver_open(":memory:", "astar"), .input = input};
     trial_build(&trial);
-    driver_run(trial.db, "CREATE VIEW fresh AS SELECT * FROM cells");
+    driver_run(trial.db, "CREATE VIEW fresh AS SELECT * FROM cells;"
+                         "CREATE TABLE reference(id INTEGER PRIMARY KEY, b)");
     for (int call = 0; call < MOST_CALLS && trial.input.size > 0; call++) {
         trial_compare(&trial);
         if (input_below(&trial.input, 2)) continue;

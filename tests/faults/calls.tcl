@@ -1,0 +1,57 @@
+# The maps on which astar meets faults, and a call of each of its functions and searches.
+
+source [file join [file dirname [info script]] inject.tcl]
+
+# A square with a wall down the middle, open at the top, and one cell shut in, at (3, 3).
+proc world {side} {
+    database world$side.db [string map [list SIDE $side] {
+        CREATE TABLE cells(x INTEGER, y INTEGER, cost, height, kind, PRIMARY KEY (x, y))
+            WITHOUT ROWID;
+        WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < SIDE * SIDE - 1)
+        INSERT INTO cells SELECT i % SIDE, i / SIDE, 1 + i % 3, i % 2, 'k' || (i % 3) FROM n;
+        UPDATE cells SET cost = NULL, kind = NULL
+            WHERE x = 6 AND y > 0 OR max(abs(x - 3), abs(y - 3)) = 1;
+        CREATE VIEW level AS SELECT y AS row, x AS col, cost > 0 OR NULL AS cost FROM cells;
+        CREATE VIEW apart AS SELECT x * 1000000 AS x, y, cost / 7.0 AS cost FROM cells WHERE x < 3;
+        CREATE VIEW edges AS SELECT 'n' || x AS source, 'n' || (y + x) AS target, cost FROM cells
+            WHERE y < 3;
+        CREATE VIEW places AS SELECT 'n' || (x + y * SIDE) AS id, x, y FROM cells WHERE y < 2;
+        CREATE TABLE prices AS VALUES ('k0', 1), ('k1', 2.5), ('k2', 900);
+        CREATE TABLE spots AS SELECT x, y FROM cells WHERE x = 9 AND y < 2;
+        CREATE TABLE portals AS SELECT 0 AS x, 1 AS y, 8 AS to_x, 8 AS to_y, 1 AS cost;
+    }]
+}
+set SMALL [world 10]
+set LARGE [world 34]
+
+# Where the cache may choose among equal paths, a call shows only the total.
+set CALLS {
+    path {SELECT * FROM astar('cells', 0,9, 9,9)}
+    jumps {SELECT * FROM astar('level', 9,0, 9,9, '{"moves":8}')}
+    {scattered cells} {SELECT astar_cost('apart', 0,0, 0,9)}
+    {no path, until regions are labelled} {
+        SELECT astar_cost('cells', x, 0, 3,3) FROM (SELECT 0 AS x UNION SELECT 1 UNION SELECT 2)}
+    {reading options} {SELECT astar_cost('cells', 0,9, 9,9,
+        '{"columns":{"cost":"kind"},"costs":{"k0":1,"*":2},"walls":["k9"],"where":{"height":0},
+          "strict":false}')}
+    {tables in options} {SELECT astar_cost('main.cells', 0,9, 9,9,
+        '{"columns":{"cost":"kind"},"costs":"prices","links":"portals","avoid":"spots"}')}
+    min_cost {SELECT astar_cost('cells', 0,9, 9,9, '{"min_cost":1}')}
+    landmarks {SELECT astar_cost('cells', 0,9, 9,9, '{"landmarks":2}')}
+    stats {SELECT status, total_cost, expanded FROM astar_stats('cells', 0,9, 9,9,
+        '{"algorithm":"astar","turn_cost":1,"climb":1,"wrap":{"y":40}}')}
+    trace {SELECT count(*), sum(g) FROM astar_trace('cells', 0,9, 9,9)}
+    nearest {SELECT * FROM astar_nearest('cells', 0,8, '[[3,3],[8,8]]',
+        '{"partial":true,"size":2,"within":1}')}
+    range {SELECT count(*), sum(total_cost) FROM astar_range('cells', 0,0, 90, '{"avoid":[[1,1]]}')}
+    field {SELECT f.* FROM spots JOIN astar_field('cells', '[[0,0],[0,9]]') AS f USING (x, y)}
+    matrix {SELECT * FROM astar_matrix('cells', '[[0,0],[0,9]]', 'spots')}
+    regions {SELECT region, count(*) FROM astar_regions('cells') GROUP BY 1}
+    check {SELECT astar_check('cells', '[[0,0],[1,0],[1,1]]')}
+    {text drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"explored":true}')}
+    {SVG drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"format":"svg","animate":true}')}
+    graph {SELECT *, json_extract(stats, '$.status')
+        FROM astar_graph('edges', 'n0', 'n9', '{"nodes":"places","cache":true,"stats":true}')}
+    search {SELECT * FROM astar_search('SELECT :state + y + 1, y * y + 1 FROM spots', 0, NULL,
+        '{"estimate":"SELECT 9 - :state","goal_sql":"SELECT :state = 9"}')}
+}
