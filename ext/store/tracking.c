@@ -1,36 +1,10 @@
 #include "store/tracking.h"
 
 #include "host/sql.h"
+#include "store/savepoint.h"
 #include "store/track_schema.h"
 
 #include <string.h>
-
-typedef struct {
-    bool outermost, open;
-} Savepoint;
-
-static bool savepoint_open(Job *job, Savepoint *savepoint) {
-    *savepoint = (Savepoint){.outermost = sqlite3_get_autocommit(job->host->db)};
-    if (sql_inside_write(job->host->db)) {
-        return job_fail(
-            job, "tracking cannot change inside a statement that writes; use a plain SELECT");
-    }
-    savepoint->open = sql_run(job, sql_prepare(job, "SAVEPOINT astar_tracking"));
-    return savepoint->open;
-}
-
-static void savepoint_close(Job *job, const Savepoint *savepoint) {
-    sqlite3 *db = job->host->db;
-    if (sql_run(job, sql_prepare(job, "RELEASE astar_tracking")) || sqlite3_get_autocommit(db) ||
-        !(savepoint->open || savepoint->outermost))
-        return;
-    const char *undo =
-        savepoint->outermost ? "ROLLBACK" : "ROLLBACK TO astar_tracking; RELEASE astar_tracking";
-    /* After sqlite3_interrupt nothing runs, and no SQL with a space in it even compiles. But to
-     * interrupt a write rolls everything back, and this one does nothing inside a transaction. */
-    if (sqlite3_exec(db, undo, NULL, NULL, NULL) == SQLITE_INTERRUPT && !sqlite3_get_autocommit(db))
-        sqlite3_exec(db, "VACUUM;", NULL, NULL, NULL);
-}
 
 /* A statement that drops one more of our objects for the table, or NULL. A table that was renamed
  * still has a log of its old name, which its triggers tell. */
@@ -60,10 +34,11 @@ static sqlite3_stmt *tracking_next_drop(Job *job, const char *schema, const char
     return drop;
 }
 
-static bool tracking_drop(Job *job, const char *schema, const char *table) {
+static bool tracking_drop(Job *job, const Savepoint *savepoint, const char *schema,
+                          const char *table) {
     bool dropped = false;
     for (sqlite3_stmt *drop; (drop = tracking_next_drop(job, schema, table));)
-        dropped = sql_run(job, drop);
+        dropped = savepoint_run_drop(job, savepoint, drop);
     if (job->code != SQLITE_LOCKED) return dropped;
     job_forgive(job);
     return job_fail(job,
@@ -98,7 +73,8 @@ static void tracking_create(Job *job, const Source *source, const Axes *axes,
     sqlite3_set_last_insert_rowid(job->host->db, last_rowid);
 }
 
-static bool tracking_renew(Job *job, const Source *source, const Axes *axes) {
+static bool tracking_renew(Job *job, const Savepoint *savepoint, const Source *source,
+                           const Axes *axes) {
     Axes stored;
     int64_t format = track_schema_header(job, source, &stored);
     if (format > TRACK_FORMAT) {
@@ -112,7 +88,7 @@ static bool tracking_renew(Job *job, const Source *source, const Axes *axes) {
                    !(format == TRACK_FORMAT && stored.x == axes->x && stored.y == axes->y &&
                      track_schema_stands(job, source, &plan));
     if (changed) {
-        tracking_drop(job, source->database->name, source->name);
+        tracking_drop(job, savepoint, source->database->name, source->name);
         tracking_create(job, source, axes, &plan);
     }
     track_schema_free(&plan);
@@ -133,14 +109,15 @@ bool tracking_add(Job *job, Store *store, const char *table, const Reading *read
     }
     Axes axes;
     bool changed = source && job_ok(job) && reading_axes(job, reading, source, &axes) &&
-                   tracking_renew(job, source, &axes);
+                   tracking_renew(job, &savepoint, source, &axes);
     shared_drop(source);
     savepoint_close(job, &savepoint);
     return changed;
 }
 
 /* The log of a table that was dropped stays behind, and can still be removed. */
-static bool tracking_remove_orphan(Job *job, Store *store, const char *table) {
+static bool tracking_remove_orphan(Job *job, const Savepoint *savepoint, Store *store,
+                                   const char *table) {
     const char *dot = strchr(table, '.');
     char *name = sqlite3_mprintf(LOG_PREFIX "%s", table);
     char *qualified = sqlite3_mprintf("%.*s" LOG_PREFIX "%s", dot ? (int)(dot + 1 - table) : 0,
@@ -148,7 +125,8 @@ static bool tracking_remove_orphan(Job *job, Store *store, const char *table) {
     if (!name || !qualified) job_out_of_memory(job);
     Source *log = job_ok(job) ? source_find(job, &store->catalog, name) : NULL;
     if (!log && job_ok(job)) log = source_find(job, &store->catalog, qualified);
-    bool changed = log && tracking_drop(job, log->database->name, log->name + strlen(LOG_PREFIX));
+    bool changed =
+        log && tracking_drop(job, savepoint, log->database->name, log->name + strlen(LOG_PREFIX));
     if (!log) source_require(job, &store->catalog, table);
     shared_drop(log);
     sqlite3_free(name);
@@ -161,8 +139,8 @@ bool tracking_remove(Job *job, Store *store, const char *table) {
     bool changed = false;
     if (savepoint_open(job, &savepoint)) {
         Source *source = source_find(job, &store->catalog, table);
-        changed = source ? tracking_drop(job, source->database->name, source->name)
-                         : tracking_remove_orphan(job, store, table);
+        changed = source ? tracking_drop(job, &savepoint, source->database->name, source->name)
+                         : tracking_remove_orphan(job, &savepoint, store, table);
         shared_drop(source);
     }
     savepoint_close(job, &savepoint);
