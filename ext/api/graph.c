@@ -47,7 +47,7 @@ static void graph_route(Job *job, NamedPath *path, const Options *options, Table
                             : NULL;
     if (!edges || !scope_enter(job, &connection_of(job)->store, &path->scope)) return;
 
-    Naming naming = {graph_is_goal, graph_name, options->stats, 0};
+    Naming naming = {graph_is_goal, graph_name, graph_shortcut, options->stats, 0};
     Graph *graph = network_open(job, &path->scope, edges, &options->reading, options->nodes,
                                 &naming.rows_read);
     GraphWorld world = {job, graph, 0};

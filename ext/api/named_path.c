@@ -32,15 +32,23 @@ static void named_path_take(NamedPath *path, Search *search, uint32_t last, cons
     if (naming->stats) path->stats = stats_json(job, &search->outcome, naming->rows_read);
 }
 
+/* The goal's node, or NO_NODE. */
+static uint32_t named_path_explore(Search *search, State start, const Naming *naming) {
+    uint32_t at = NO_NODE;
+    if (naming->shortcut && naming->shortcut(search, start, &at)) return at;
+    if (!search_add_source(search, start)) return NO_NODE;
+    do
+        at = search_next(search);
+    while (at != NO_NODE && !naming->is_goal(search->space.world, search_node(search, at)->state));
+    return at;
+}
+
 void named_path_find(NamedPath *path, Search *search, State start, const Naming *naming,
                      TableCall *table) {
     named_path_forget(path);
-    if (search_begin(search, &path->scope.store->pool) && search_add_source(search, start)) {
-        for (uint32_t at; (at = search_next(search)) != NO_NODE;) {
-            if (!naming->is_goal(search->space.world, search_node(search, at)->state)) continue;
-            named_path_take(path, search, at, naming);
-            break;
-        }
+    if (search_begin(search, &path->scope.store->pool)) {
+        uint32_t last = named_path_explore(search, start, naming);
+        if (last != NO_NODE) named_path_take(path, search, last, naming);
     }
     if (search->outcome.status == STATUS_LIMIT) fail_at_limit(search->job, &search->method);
     search_end(search);

@@ -25,6 +25,7 @@ typedef struct {
     bool (*is_goal)(void *world, State state);
     /* The value may use `digits` for its bytes. */
     Value (*name)(void *world, State state, char digits[24]);
+    bool (*shortcut)(Search *search, State start, uint32_t *last); /* as graph_shortcut, or NULL */
     bool stats;
     int64_t rows_read;
 } Naming;

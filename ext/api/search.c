@@ -146,8 +146,9 @@ static void search_run(Job *job, void *state, TableCall *table) {
     Options *options =
         connection_options(job, table->arguments[SEARCH_OPTIONS], USE_SEARCH, "astar_search");
     if (!options) return;
-    QueryWorld world = {
-        .job = job, .goal = KEY_NONE, .naming = {world_is_goal, world_name, options->stats, 0}};
+    QueryWorld world = {.job = job,
+                        .goal = KEY_NONE,
+                        .naming = {world_is_goal, world_name, .stats = options->stats}};
     world_search(&world, state, options, table);
     sqlite3_finalize(world.next.statement);
     sqlite3_finalize(world.estimate.statement);

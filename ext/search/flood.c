@@ -37,32 +37,46 @@ static void flood_run(Search *search, int facing, Reaches *reaches) {
     mem_free(origins.items);
 }
 
+static Status flood_generally(const Scene *scene, Mover *mover, Reaches *reaches) {
+    const Rules *rules = mover->rules;
+    Search search = moving_search(mover, &scene->style->method);
+    search.in_order = true;
+    search_begin(&search, scene->pool);
+    for (size_t i = 0; i < reaches->count; i++)
+        moving_add_source(&search, reaches->items[i].cell,
+                          mover->backward ? rules->goal_facing : rules->facing);
+    reaches->count = 0;
+    flood_run(&search, mover->backward ? rules->facing : rules->goal_facing, reaches);
+    search_end(&search);
+    return search.outcome.status;
+}
+
 Status flood_cells(const Scene *scene, const Point *points, size_t count, bool backward,
                    Reaches *reaches, Point *blocked) {
     const Style *style = scene->style;
-    const Rules *rules = &style->rules;
     Mover mover;
-    mover_init(&mover, scene->job, &scene->terrain->grid, rules, style->avoid);
+    mover_init(&mover, scene->job, &scene->terrain->grid, &style->rules, style->avoid);
     mover.backward = backward;
     if (!backward) mover_spare(&mover, points);
-    Search search = moving_search(&mover, &style->method);
-    search.in_order = true;
-    search_begin(&search, scene->pool);
-    for (size_t i = 0; i < count && job_ok(scene->job); i++) {
+    Status status = STATUS_NO_PATH;
+    for (size_t i = 0; i < count && status == STATUS_NO_PATH && job_ok(scene->job); i++) {
         Cell cell = mover_stand(&mover, points[i]);
         if (cell != NO_CELL) {
-            moving_add_source(&search, cell, backward ? rules->goal_facing : rules->facing);
+            if (!VEC_PUSH(scene->job, reaches, (Reach){0, cell, NO_CELL, cell})) break;
         } else if (style->strict) {
-            search.outcome.status = backward ? STATUS_BLOCKED_GOAL : STATUS_BLOCKED_START;
+            status = backward ? STATUS_BLOCKED_GOAL : STATUS_BLOCKED_START;
             *blocked = points[i];
-            break;
         }
     }
-    if (search.outcome.status == STATUS_NO_PATH)
-        flood_run(&search, backward ? rules->facing : rules->goal_facing, reaches);
-    search_end(&search);
+    bool unlimited = isinf(style->method.max_cost) && style->method.max_expanded == INT64_MAX;
+    if (status != STATUS_NO_PATH || !job_ok(scene->job))
+        reaches->count = 0;
+    else if (backward && unlimited && spread_applies(&mover))
+        spread_from(&mover, scene->pool, reaches);
+    else
+        status = flood_generally(scene, &mover, reaches);
     mover_free(&mover);
-    return search.outcome.status;
+    return status;
 }
 
 /* The estimate is consistent, so each goal is final when it is first closed. */

@@ -3,18 +3,11 @@
 #define SEARCH_FLOOD_H
 
 #include "search/route.h"
+#include "search/spread.h"
 
-typedef struct {
-    double total;
-    Cell cell;
-    Cell link;   /* the neighbour on the way to the origin; NO_CELL at the origin */
-    Cell origin; /* the start of a range, or a field's cheapest goal */
-} Reach;
-
-typedef VEC(Reach) Reaches;
-
-/* Lists the cells that can be reached from the points, cheapest first, or, if `backward`, that can
- * reach them. On a status of blocked, *blocked is the point. Errors go to the job. */
+/* Lists the cells that can be reached from the points, cheapest first; or, if `backward`, those
+ * that can reach them, in no promised order. On a status of blocked, *blocked is the point. Errors
+ * go to the job. */
 Status flood_cells(const Scene *scene, const Point *points, size_t count, bool backward,
                    Reaches *reaches, Point *blocked);
 

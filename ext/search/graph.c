@@ -45,7 +45,22 @@ static int edge_order(const void *left, const void *right) {
     return (a->cost > b->cost) - (a->cost < b->cost);
 }
 
+static void graph_survey(Graph *graph) {
+    int64_t exponents = 0;
+    graph->lowest = INFINITY;
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        double cost = graph->edges.items[i].cost;
+        graph->lowest = cost < graph->lowest ? cost : graph->lowest;
+        graph->highest = cost > graph->highest ? cost : graph->highest;
+        graph->fractions |= cost != floor(cost);
+        if (cost > 0) exponents += ilogb(cost);
+    }
+    if (graph->edges.count > 0)
+        graph->mean_exponent = (int)(exponents / (int64_t)graph->edges.count);
+}
+
 bool graph_index(Job *job, Graph *graph) {
+    graph_survey(graph);
     size_t node_count = graph->names.records.count;
     size_t edge_count = graph->edges.count;
     uint32_t *first = graph->first_edge = mem_zeroed(job, node_count + 1, sizeof *first);
@@ -59,7 +74,6 @@ bool graph_index(Job *job, Graph *graph) {
         Edge edge = graph->edges.items[i];
         sorted[--first[edge.from]] =
             (Edge){edge.cost, (uint32_t)graph_rank(graph, edge.to), edge.to};
-        graph->has_free_edge |= edge.cost == 0;
     }
     mem_free(graph->edges.items);
     graph->edges.items = sorted;
@@ -70,12 +84,6 @@ bool graph_index(Job *job, Graph *graph) {
             sorted[i].from = node;
     }
     return job_ok(job);
-}
-
-static double graph_length(const Graph *graph, uint32_t a, uint32_t b) {
-    double dx = graph->positions[a].x - graph->positions[b].x;
-    double dy = graph->positions[a].y - graph->positions[b].y;
-    return sqrt(dx * dx + dy * dy);
 }
 
 bool graph_place(Job *job, Graph *graph, Places *places, uint32_t *unplaced) {
@@ -134,5 +142,5 @@ Search graph_search(GraphWorld *world, const Method *method, bool placed) {
         .job = world->job,
         .space = {world, graph_steps, placed ? graph_estimate : NULL, true, graph_before},
         .method = *method,
-        .fewest_steps = world->graph->has_free_edge};
+        .fewest_steps = world->graph->lowest == 0};
 }

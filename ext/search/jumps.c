@@ -31,7 +31,7 @@ bool jumps_pay(const Stops *stops) {
     return stops->corners * CELLS_PER_CORNER <= stops->open_cells;
 }
 
-static inline bool jumper_open(const Jumper *jumper, uint32_t x, uint32_t y) {
+static inline unsigned jumper_open(const Jumper *jumper, uint32_t x, uint32_t y) {
     return bit_at(jumper->rows.open, y * jumper->rows.pitch + x);
 }
 
@@ -62,7 +62,7 @@ SPECIALISED void jumper_run(Jumper *jumper, uint32_t x, uint32_t y, uint64_t g, 
     if (!bit_at(lines->open, bit + length * (size_t)sign)) return;
 
     *(vertical ? &y : &x) += (uint32_t)length * (uint32_t)sign;
-    g += length * kernel->lowest;
+    g += length * kernel->units.lowest;
     uint64_t *mark = jumper_mark(jumper, x, y);
     if (g >= *mark - kernel->work->floor) return;
     *mark = kernel->work->floor + g;
@@ -78,12 +78,12 @@ SPECIALISED void jumper_sweep(Jumper *jumper, Jump at, int heading, bool eight, 
     for (int gone = 0; gone < LONGEST_SWEEP; gone++) {
         uint32_t x = at.x + (uint32_t)dx;
         uint32_t y = at.y + (uint32_t)dy;
-        bool open = jumper_open(jumper, x, y);
+        unsigned open = jumper_open(jumper, x, y);
         if (eight) open = open & jumper_open(jumper, x, at.y) & jumper_open(jumper, at.x, y);
         if (!open) return;
         at.x = x;
         at.y = y;
-        at.g += kernel->lowest + (eight ? kernel->veer : 0);
+        at.g += kernel->units.lowest + (eight ? kernel->units.veer : 0);
         if (x == kernel->goal_x && y == kernel->goal_y) break;
         jumper_run(jumper, x, y, at.g, false, eight ? dx : 1, guided);
         jumper_run(jumper, x, y, at.g, eight, eight ? dy : -1, guided);
@@ -105,7 +105,7 @@ SPECIALISED unsigned jumper_headings(const Jumper *jumper, const Jump *jump, boo
         uint32_t x = jump->x + (uint32_t)heading_dx(square);
         uint32_t y = jump->y + (uint32_t)heading_dy(square);
         unsigned corner = jumper_open(jumper, x, y) &
-                          !jumper_open(jumper, x - (uint32_t)heading_dx(jump->heading),
+                          ~jumper_open(jumper, x - (uint32_t)heading_dx(jump->heading),
                                        y - (uint32_t)heading_dy(jump->heading));
         headings |= corner << square;
         if (eight) headings |= corner << heading_turned(jump->heading, side);
@@ -139,7 +139,7 @@ SPECIALISED KernelResult jumper_search(Jumper *jumper, bool eight, bool guided) 
     uint32_t stride = kernel->grid->stride;
     Jump start = {0, kernel->start % stride, kernel->start / stride, 0, NO_HEADING};
     jumper->reach =
-        kernel_estimate(kernel, kernel->start, start.x, start.y, false) / kernel->lowest;
+        kernel_estimate(kernel, kernel->start, start.x, start.y, false) / kernel->units.lowest;
     work->marks[kernel->start] = work->floor;
     jumper_queue(jumper, start, guided);
 

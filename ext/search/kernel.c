@@ -5,35 +5,18 @@
 
 #include <stdlib.h>
 
-/* With this, and no more cells than MOST_CELLS, no sum of units overflows. */
-#define DEAREST_STEP 0x1p44
-
 /* A jump stands for about so many cells' worth of work. */
 enum { CELLS_PER_JUMP = 8 };
 
-/* False if the costs do not fit whole units. */
-static bool kernel_choose_units(Kernel *kernel, double max_cost) {
-    const Survey *survey = &kernel->grid->survey;
-    double diagonal = kernel->rules->moves == MOVES_8 ? kernel->rules->diagonal : 1;
-    bool whole = !survey->fractions && diagonal == floor(diagonal);
-    /* A power of two keeps whole costs exact beside a diagonal that is not. */
-    double scale = whole ? 1 : ldexp(1, 31 - ilogb(survey->lowest));
-    if (scale < 1 || !(survey->highest * diagonal * scale <= DEAREST_STEP)) return false;
-    kernel->straight_scale = scale;
-    kernel->diagonal_scale = scale * diagonal;
-    kernel->lowest = kernel_units(survey->lowest, scale);
-    kernel->dearest = kernel_units(survey->highest, kernel->diagonal_scale);
-    kernel->veer = kernel_units(survey->lowest, kernel->diagonal_scale) - kernel->lowest;
-    if (kernel->rules->moves == MOVES_4 || kernel->veer > kernel->lowest)
-        kernel->veer = kernel->lowest;
+static void kernel_aim(Kernel *kernel, Point goal, double max_cost) {
+    const Grid *grid = kernel->grid;
+    double scale = kernel->units.scales[0];
+    kernel->goal_x = (uint32_t)(goal.x - grid->origin.x) + 1;
+    kernel->goal_y = (uint32_t)(goal.y - grid->origin.y) + 1;
     if (kernel->start != kernel->goal)
-        kernel->surplus =
-            kernel_units(grid_cost(kernel->grid, kernel->goal), scale) - kernel->lowest;
-
+        kernel->surplus = units_of(grid_cost(grid, kernel->goal), scale) - kernel->units.lowest;
     double limit = max_cost * scale * (1 + 2 * TOLERANCE) + 1;
     kernel->limit = limit < 0x1p59 ? (uint64_t)limit : (uint64_t)1 << 59;
-    double span = (double)kernel->grid->width + kernel->grid->height;
-    return span * (double)kernel->lowest < 0x1p55;
 }
 
 /* Walks work->headings from the start, adding up the true costs. */
@@ -100,10 +83,10 @@ static bool beeline_fits(const Kernel *kernel, const Beeline *line, uint64_t sla
             double cost = grid_cost(grid, cell);
             if (!cost_is_open(cost) || walls > kernel->rules->cut_corners) return false;
             if (cost == grid->survey.lowest) continue;
-            uint64_t over = heading % 2 ? kernel_units(cost, kernel->diagonal_scale) - kernel->veer
-                                        : kernel_units(cost, kernel->straight_scale);
-            if (over - kernel->lowest > slack) return false;
-            slack -= over - kernel->lowest;
+            uint64_t over = units_of(cost, kernel->units.scales[heading % 2]);
+            if (heading % 2) over -= kernel->units.veer;
+            if (over - kernel->units.lowest > slack) return false;
+            slack -= over - kernel->units.lowest;
         }
     }
     return true;
@@ -122,7 +105,7 @@ static KernelResult kernel_search(Kernel *kernel, Terrain *terrain) {
         return KERNEL_NO_PATH;
     if (kernel->landmarks) {
         kernel->lane_units =
-            (uint64_t)fmin(kernel->landmarks->unit * kernel->straight_scale, 0x1p40);
+            (uint64_t)fmin(kernel->landmarks->unit * kernel->units.scales[0], 0x1p40);
         memset(kernel->aim, 0, sizeof kernel->aim);
         landmarks_aim(kernel->landmarks, kernel->goal, kernel->aim);
     }
@@ -146,9 +129,7 @@ static KernelResult kernel_answer(Kernel *kernel, Terrain *terrain, Point start,
     if (!beeline_fits(kernel, &line, kernel->surplus)) {
         KernelResult result = kernel_search(kernel, terrain);
         if (result != KERNEL_FOUND) return result;
-        uint32_t stride = kernel->grid->stride;
-        uint64_t least = kernel_estimate(kernel, kernel->start, kernel->start % stride,
-                                         kernel->start / stride, false);
+        uint64_t least = kernel_estimate_at(kernel, kernel->start, false);
         if (!beeline_fits(kernel, &line, kernel->found - least + kernel->surplus)) return result;
     }
     return beeline_take(kernel, &line) ? KERNEL_FOUND : KERNEL_GAVE_UP;
@@ -158,21 +139,19 @@ bool route_by_kernel(const Scene *scene, Point start, Point goal, const Landmark
                      Route *route) {
     const Style *style = scene->style;
     const Grid *grid = &scene->terrain->grid;
-    if (!grid->stride || grid->survey.lowest == 0 || style->avoid || !rules_plain(&style->rules))
-        return false;
+    Units units;
+    if (style->avoid || !units_choose(&units, grid, &style->rules)) return false;
     Kernel kernel = {.job = scene->job,
                      .grid = grid,
                      .rules = &style->rules,
                      .start = grid_find(grid, start),
                      .goal = grid_find(grid, goal),
+                     .units = units,
                      .landmarks = landmarks,
                      .outcome = &route->outcome};
-    if (!cost_is_open(grid_cost(grid, kernel.start)) ||
-        !cost_is_open(grid_cost(grid, kernel.goal)) ||
-        !kernel_choose_units(&kernel, style->method.max_cost))
+    if (!cost_is_open(grid_cost(grid, kernel.start)) || !cost_is_open(grid_cost(grid, kernel.goal)))
         return false;
-    kernel.goal_x = (uint32_t)(goal.x - grid->origin.x) + 1;
-    kernel.goal_y = (uint32_t)(goal.y - grid->origin.y) + 1;
+    kernel_aim(&kernel, goal, style->method.max_cost);
     kernel.work = pool_take(scene->job, scene->pool);
     if (!kernel.work) return false;
 

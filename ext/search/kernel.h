@@ -1,16 +1,11 @@
-/* The fast searches, for one goal on a packed grid under plain rules with no free cell.
- *
- * They count in whole units, so that equal sums tie exactly. Whole costs are their own units.
- * Other costs are rounded to one part in 2^31 of the lowest, well inside TOLERANCE. */
+/* The fast searches, for one goal on a packed grid under plain rules with no free cell. */
 #ifndef SEARCH_KERNEL_H
 #define SEARCH_KERNEL_H
 
-#include "base/compiler.h"
 #include "search/landmarks.h"
 #include "search/search.h"
 #include "search/stops.h"
-
-#include <string.h>
+#include "search/units.h"
 
 typedef struct {
     Job *job;
@@ -20,10 +15,7 @@ typedef struct {
     Cell start, goal;
     uint32_t goal_x, goal_y; /* as in cell numbers: counted from the border */
 
-    double straight_scale, diagonal_scale; /* units for a step into a cell that costs 1 */
-    uint64_t lowest;                       /* a straight step into the cheapest cell */
-    uint64_t veer;    /* what the heuristic adds for a diagonal step over a straight one */
-    uint64_t dearest; /* the dearest step */
+    Units units;
     uint64_t surplus; /* what the last step must cost over the lowest */
     uint64_t limit;   /* paths must cost less */
 
@@ -48,10 +40,6 @@ bool jumps_apply(const Grid *grid, const Rules *rules);
 bool jumps_pay(const Stops *stops);
 KernelResult jumps_search(Kernel *kernel, const Stops *stops);
 
-static inline Cell heading_offset(int heading, uint32_t stride) {
-    return (Cell)heading_dy(heading) * stride + (Cell)heading_dx(heading);
-}
-
 /* Adds steps before those in work->headings. */
 static inline bool kernel_add_steps(const Kernel *kernel, int heading, uint32_t count) {
     Workspace *work = kernel->work;
@@ -62,20 +50,21 @@ static inline bool kernel_add_steps(const Kernel *kernel, int heading, uint32_t 
     return true;
 }
 
-static inline uint64_t kernel_units(double cost, double scale) {
-    return (uint64_t)(int64_t)(cost * scale + 0.5);
-}
-
 SPECIALISED uint64_t kernel_estimate(const Kernel *kernel, Cell cell, uint32_t x, uint32_t y,
                                      bool guided) {
     uint64_t across = x > kernel->goal_x ? x - kernel->goal_x : kernel->goal_x - x;
     uint64_t down = y > kernel->goal_y ? y - kernel->goal_y : kernel->goal_y - y;
     uint64_t shorter = across < down ? across : down;
-    uint64_t h =
-        (across + down - shorter) * kernel->lowest + shorter * kernel->veer + kernel->surplus;
+    uint64_t h = (across + down - shorter) * kernel->units.lowest + shorter * kernel->units.veer +
+                 kernel->surplus;
     if (!guided) return h;
     uint64_t bound = landmarks_bound(kernel->landmarks, kernel->aim, cell) * kernel->lane_units;
     return bound > h ? bound : h;
+}
+
+SPECIALISED uint64_t kernel_estimate_at(const Kernel *kernel, Cell cell, bool guided) {
+    uint32_t stride = kernel->grid->stride;
+    return kernel_estimate(kernel, cell, cell % stride, cell / stride, guided);
 }
 
 #endif

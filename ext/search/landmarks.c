@@ -1,6 +1,7 @@
 #include "search/landmarks.h"
 
 #include "search/moving.h"
+#include "search/spread.h"
 
 #include <string.h>
 
@@ -11,6 +12,7 @@ typedef struct {
     Pool *pool;
     const Regions *regions;
     Landmarks *landmarks;
+    Reaches reaches;
     double *costs;     /* of the last flood, for each cell */
     uint16_t *nearest; /* the least lane of each cell so far */
 } Builder;
@@ -19,11 +21,23 @@ static void landmarks_clear(void *object) {
     mem_free(((Landmarks *)object)->block);
 }
 
+static bool builder_spread(Builder *builder, Cell from) {
+    Reaches *reaches = &builder->reaches;
+    reaches->count = 0;
+    if (!VEC_PUSH(builder->mover.job, reaches, (Reach){0, from, NO_CELL, from}) ||
+        !spread_from(&builder->mover, builder->pool, reaches))
+        return false;
+    for (size_t i = 0; i < reaches->count; i++)
+        builder->costs[reaches->items[i].cell] = reaches->items[i].total;
+    return true;
+}
+
 static bool builder_flood(Builder *builder, Cell from, bool backward) {
     Mover *mover = &builder->mover;
     mover->backward = backward;
     for (size_t cell = 0; cell < mover->grid->cell_count; cell++)
         builder->costs[cell] = INFINITY;
+    if (spread_applies(mover)) return builder_spread(builder, from);
     Search search = moving_search(mover, &PLAIN_METHOD);
     search.fewest_steps = false;
     search.in_order = true;
@@ -39,7 +53,7 @@ static bool builder_flood(Builder *builder, Cell from, bool backward) {
 /* To cap a lane keeps it a lower bound. */
 static uint16_t builder_lane(const Builder *builder, Cell cell) {
     double units = builder->costs[cell] / builder->landmarks->unit;
-    return units < UINT16_MAX ? (uint16_t)units : UINT16_MAX;
+    return (uint16_t)(units < UINT16_MAX ? units : UINT16_MAX);
 }
 
 /* The cell of the largest region that is furthest from every landmark so far. */
@@ -118,6 +132,7 @@ Landmarks *landmarks_build(Job *job, Pool *pool, Grid *grid, const Rules *rules,
     builder.nearest = mem_alloc(job, grid->cell_count, sizeof *builder.nearest);
     if (job_ok(job) && regions->count > 0) builder_run(&builder, count);
     mover_free(&builder.mover);
+    mem_free(builder.reaches.items);
     mem_free(builder.costs);
     mem_free(builder.nearest);
     return shared_finish(job, landmarks);

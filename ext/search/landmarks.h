@@ -8,7 +8,7 @@
 #include "search/regions.h"
 #include "search/workspace.h"
 
-enum { MOST_LANDMARKS = 64, LANE_GROUP = 16, MOST_LANES = 2 * MOST_LANDMARKS };
+enum { MOST_LANDMARKS = 64, LANE_GROUP = 32, MOST_LANES = 2 * MOST_LANDMARKS };
 
 typedef struct {
     Shared shared;
@@ -29,22 +29,20 @@ static inline const uint16_t *landmarks_row(const Landmarks *landmarks, Cell cel
 /* Adds a goal to `aim`, which starts as zeros. */
 void landmarks_aim(const Landmarks *landmarks, Cell goal, uint16_t aim[MOST_LANES]);
 
-/* A lower bound, in units, from the cell to the nearest goal. Compilers vectorize these loops. */
+/* A lower bound, in units, from the cell to the nearest goal. In this form the loops become vector
+ * instructions, among them one that finds the least of eight lanes. */
 static inline uint16_t landmarks_bound(const Landmarks *landmarks, const uint16_t *aim, Cell cell) {
     const uint16_t *row = landmarks_row(landmarks, cell);
-    uint16_t best[LANE_GROUP] = {0};
+    uint16_t least = UINT16_MAX;
     for (size_t group = 0; group < landmarks->lane_count; group += LANE_GROUP) {
         for (size_t i = 0; i < LANE_GROUP; i++) {
             uint16_t lane = row[group + i];
-            uint16_t gap =
-                (uint16_t)((lane > aim[group + i] ? lane : aim[group + i]) - aim[group + i]);
-            best[i] = gap > best[i] ? gap : best[i];
+            uint16_t gap = (uint16_t)(lane - (lane < aim[group + i] ? lane : aim[group + i]));
+            uint16_t complement = (uint16_t)~gap;
+            least = complement < least ? complement : least;
         }
     }
-    uint16_t bound = 0;
-    for (size_t i = 0; i < LANE_GROUP; i++)
-        bound = best[i] > bound ? best[i] : bound;
-    return bound;
+    return (uint16_t)~least;
 }
 
 #endif

@@ -24,8 +24,7 @@ bool pool_shrink(Pool *pool) {
     mem_free(workspace->steps.items);
     mem_free(workspace->path.items);
     mem_free(workspace->marks);
-    mem_free(workspace->buckets.items);
-    mem_free(workspace->entries.items);
+    ring_free(&workspace->ring);
     mem_free(workspace->jumps.items);
     mem_free(workspace->headings.items);
     mem_free(workspace);

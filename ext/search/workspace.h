@@ -6,6 +6,7 @@
 #include "base/slots.h"
 #include "search/heap.h"
 #include "search/radix.h"
+#include "search/ring.h"
 
 #define NO_NODE UINT32_MAX
 
@@ -20,11 +21,6 @@ typedef struct {
     bool turn;
     bool closed;
 } Node;
-
-/* An entry in one of the bucket kernel's lists. */
-typedef struct {
-    uint32_t cell, next;
-} BucketEntry;
 
 /* A cell where the jump kernel will go on. */
 typedef struct {
@@ -51,8 +47,7 @@ struct Workspace {
     uint64_t *marks;
     size_t mark_count;
     uint64_t floor;
-    VEC(uint32_t) buckets;
-    VEC(BucketEntry) entries;
+    Ring ring;
     VEC(Jump) jumps;
     VEC(uint8_t) headings; /* a path's steps, last first */
 };
@@ -70,5 +65,12 @@ bool pool_shrink(Pool *pool);
 /* Readies marks for so many cells. A search may then use marks up to floor + MARK_RANGE. */
 #define MARK_RANGE ((uint64_t)1 << 62)
 bool workspace_ready_marks(Job *job, Workspace *workspace, size_t cell_count);
+
+/* Gives the mark this g if it is lower. Whether it is cannot be guessed, so there is no branch. */
+static inline bool mark_lower(uint64_t *mark, uint64_t floor, uint64_t g) {
+    uint64_t old = *mark - floor;
+    *mark = floor + (g < old ? g : old);
+    return g < old;
+}
 
 #endif

@@ -77,8 +77,11 @@ static char *trial_rules(Trial *trial) {
                                         "\"cache\":false"};
     sqlite3_str *out = sqlite3_str_new(NULL);
     sqlite3_str_appendf(out, "\"moves\":%s", INPUT_PICK(&trial->input, moves));
-    for (size_t left = input_below(&trial->input, 3); left > 0; left--)
-        sqlite3_str_appendf(out, ",%s", INPUT_PICK(&trial->input, rules));
+    size_t rule = input_below(&trial->input, COUNT_OF(rules));
+    for (size_t left = input_below(&trial->input, 3); left > 0; left--) {
+        rule += 1 + input_below(&trial->input, COUNT_OF(rules) - 1); /* never the same twice */
+        sqlite3_str_appendf(out, ",%s", rules[rule % COUNT_OF(rules)]);
+    }
     return sqlite3_str_finish(out);
 }
 
