@@ -3,11 +3,6 @@
 /* Bytes around each map, for the loads that overlap its ends. */
 enum { SLACK = 8 };
 
-static void bits_store(uint8_t *bytes, uint64_t word) {
-    for (int i = 0; i < 8; i++)
-        bytes[i] = (uint8_t)(word >> 8 * i);
-}
-
 static size_t lines_corners(const Lines *lines, size_t line) {
     size_t corners = 0;
     for (size_t at = line * lines->pitch / 8; at < (line + 1) * lines->pitch / 8; at += 8) {
@@ -77,11 +72,13 @@ Stops *stops_build(Job *job, const Grid *grid) {
     size_t down = (size_t)grid->height + 2;
     size_t rows_size = down * lines_pitch(across) / 8 + (size_t)2 * SLACK;
     size_t columns_size = across * lines_pitch(down) / 8 + (size_t)2 * SLACK;
-    Stops *stops = mem_zeroed(job, 1, sizeof *stops + 3 * (rows_size + columns_size));
+    size_t lines_size = 3 * (rows_size + columns_size);
+    Stops *stops = mem_zeroed(job, 1, sizeof *stops + lines_size + down * lines_pitch(across));
     if (!stops) return NULL;
     uint8_t *block = (uint8_t *)(stops + 1);
     stops->rows = lines_in(block, rows_size, lines_pitch(across));
     stops->columns = lines_in(block + 3 * rows_size, columns_size, lines_pitch(down));
+    stops->exits = (Exits){block + lines_size, stops->rows.open, stops->rows.pitch, grid->height};
 
     for (size_t top = 0; top < down; top += 8) {
         for (size_t left = 0; left < across; left += 8)
@@ -91,6 +88,7 @@ Stops *stops_build(Job *job, const Grid *grid) {
         lines_derive(stops, &stops->rows, y);
     for (size_t x = 1; x <= grid->width; x++)
         lines_derive(stops, &stops->columns, x);
+    exits_derive(&stops->exits);
     return stops;
 }
 
@@ -113,4 +111,5 @@ void stops_update(Stops *stops, const Grid *grid, Cell cell) {
     stops->open_cells = open ? stops->open_cells + 1 : stops->open_cells - 1;
     lines_flip(stops, &stops->rows, y, x, grid->height);
     lines_flip(stops, &stops->columns, x, y, grid->width);
+    exits_update(&stops->exits, y * stops->rows.pitch + x);
 }

@@ -4,6 +4,8 @@
 #define SEARCH_STOPS_H
 
 #include "grid/grid.h"
+#include "search/bits.h"
+#include "search/exits.h"
 
 /* The grid's rows, or its columns, border included. A cell's bit is line * pitch + position. */
 typedef struct {
@@ -13,6 +15,7 @@ typedef struct {
 
 typedef struct {
     Lines rows, columns;
+    Exits exits;
     size_t open_cells, corners; /* exact through edits, since they choose the search */
 } Stops;
 
@@ -21,17 +24,6 @@ Stops *stops_build(Job *job, const Grid *grid);
 
 /* After the cell has changed in the grid. */
 void stops_update(Stops *stops, const Grid *grid, Cell cell);
-
-/* Compilers make one load of this where bytes are in this order. */
-static inline uint64_t bits_load(const uint8_t *bytes) {
-    return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
-           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
-           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
-}
-
-static inline bool bit_at(const uint8_t *bits, size_t bit) {
-    return bits[bit / 8] >> bit % 8 & 1;
-}
 
 /* How far it is from `bit` to the next stop in the direction `sign`. It may give up at a cell
  * that is no stop, once it has gone `reach`. */
