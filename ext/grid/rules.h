@@ -38,11 +38,11 @@ typedef struct {
 /* On a square grid. */
 static inline int heading_dx(int heading) {
     static const int dx[HEADINGS] = {1, 1, 0, -1, -1, -1, 0, 1};
-    return dx[heading];
+    return dx[heading & (HEADINGS - 1)];
 }
 
 static inline int heading_dy(int heading) {
-    return heading_dx((heading + 6) % HEADINGS);
+    return heading_dx(heading - 2);
 }
 
 /* dx and dy are -1, 0 or 1. */

@@ -27,8 +27,8 @@ static const char *const questions[] = {
     "SELECT total_cost FROM astar_field('cells', '[[39,20]]') WHERE x = 0 AND y = 20",
     "SELECT total_cost FROM astar_matrix('cells', '[[0,20]]', '[[39,20]]')",
     "SELECT max(total_cost) FROM astar_graph('lane', 0, 39)",
-    "SELECT max(total_cost) FROM astar_search("
-    "  'SELECT target, cost FROM lane WHERE source = :state', 0, 39)",
+    ("SELECT max(total_cost) FROM astar_search("
+     "  'SELECT target, cost FROM lane WHERE source = :state', 0, 39)"),
     "SELECT sum(value) FROM tilemap_read((SELECT group_concat(cost) FROM lane), 'csv')",
 };
 
