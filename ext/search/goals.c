@@ -34,6 +34,27 @@ static double goals_on_foot(const Goals *goals, Point point) {
     return length > 0 ? length * goals->mover.grid->survey.lowest : 0;
 }
 
+/* Aims at each cell of a square round each goal, which holds all that are near enough. False if
+ * there is none, or if the squares are so large that landmarks could tell nothing. */
+static bool goals_aim_landmarks(Goals *goals, int64_t within, const Landmarks *landmarks) {
+    Mover *mover = &goals->mover;
+    double area = (2 * goals->within + 1) * (2 * goals->within + 1) * (double)goals->points.count;
+    if (within > 0 && area > (double)mover->grid->survey.rows) return false;
+    bool aimed = false;
+    for (size_t i = 0; i < goals->points.count; i++) {
+        for (int64_t dy = -within; dy <= within; dy++) {
+            for (int64_t dx = -within; dx <= within; dx++) {
+                Point point = goals->points.items[i];
+                if (!rules_shift(mover->rules, &point, dx, dy)) continue;
+                Cell cell = mover_stand(mover, point);
+                if (cell != NO_CELL) landmarks_aim(landmarks, cell, goals->aim);
+                aimed = aimed || cell != NO_CELL;
+            }
+        }
+    }
+    return aimed;
+}
+
 void goals_aim(Goals *goals, int64_t within, const Landmarks *landmarks) {
     goals->within = (double)within;
     goals->through_link = INFINITY;
@@ -43,11 +64,8 @@ void goals_aim(Goals *goals, int64_t within, const Landmarks *landmarks) {
         goals->through_link =
             fmin(goals->through_link, link->cost + goals_on_foot(goals, link->to));
     }
-    goals->landmarks = goals->cells.records.count > 0 ? landmarks : NULL;
-    for (size_t i = 0; goals->landmarks && i < goals->points.count; i++) {
-        Cell cell = grid_find(goals->mover.grid, goals->points.items[i]);
-        if (goals_number(goals, cell) != KEY_NONE) landmarks_aim(landmarks, cell, goals->aim);
-    }
+    goals->landmarks =
+        landmarks && goals_aim_landmarks(goals, within, landmarks) ? landmarks : NULL;
 }
 
 double goals_estimate(void *world, State state) {

@@ -259,8 +259,7 @@ bool route_find(const Scene *scene, Point start, const Point *goals, size_t goal
                 Route *route) {
     const Style *style = scene->style;
     route->waypoints.count = 0;
-    /* Landmarks know the cost to a goal, but not to somewhere near it. */
-    Landmarks *landmarks = style->landmarks > 0 && style->within == 0
+    Landmarks *landmarks = style->landmarks > 0
                                ? terrain_landmarks(scene->job, scene->pool, scene->terrain,
                                                    &style->rules, (size_t)style->landmarks)
                                : NULL;
