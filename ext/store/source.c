@@ -238,9 +238,13 @@ bool source_lacks(Job *job, const Source *source, const char *wanted, const char
     for (size_t i = 0; i < source->columns.count; i++)
         sqlite3_str_appendf(builder, "%s%s", i ? ", " : "", source->columns.items[i].name);
     char *found = sql_finish(job, builder);
-    if (found && source->columns.count == 1 && strpbrk(found, ",;\t|"))
+    bool single = source->columns.count == 1;
+    if (found && strpbrk(found, single ? ",;\t|\r" : "\r"))
         remedy = "It seems to have been imported with the wrong separator: use .import --csv, or "
                  "set .separator. Otherwise see the option \"columns\"";
+    else if (found && (single || strstr(found, ", ?"))) /* the shell's name for an empty heading */
+        remedy = "If lines stood above the file's header, import it with --skip and their number. "
+                 "Otherwise see the option \"columns\"";
     job_record(job, SQLITE_ERROR, "%s has no column %s; its columns are: %s. %s", source->name,
                wanted, found, remedy);
     mem_free(found);
