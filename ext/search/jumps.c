@@ -175,7 +175,7 @@ SPECIALISED KernelResult jumper_search(Jumper *jumper, bool eight, bool guided) 
     uint32_t stride = kernel->grid->stride;
     Jump start = {0, kernel->start % stride, kernel->start / stride, 0, NO_HEADING};
     jumper->reach =
-        kernel_estimate(kernel, kernel->start, start.x, start.y, false) / kernel->units.lowest;
+        (size_t)(kernel_estimate_at(kernel, kernel->start, false) / kernel->units.lowest);
     work->marks[kernel->start] = work->floor;
     jumper_queue(jumper, start, guided);
 

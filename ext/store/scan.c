@@ -43,10 +43,16 @@ static char *scan_sql(const Scan *scan, const Json *where, const char *condition
     if (where) {
         JSON_EACH (test, where) {
             const Column *column = source_column(source, test->key.bytes);
-            if (column)
-                sqlite3_str_appendf(sql, " AND t.\"%w\" IS ?%d", column->name, ++parameter);
-            else
+            parameter++;
+            if (!column) {
                 source_lacks(scan->job, source, test->key.bytes, "Correct the option \"where\"");
+            } else if (test->value.numeric && !column->numeric) {
+                /* .import leaves numbers as text in a column with no type. */
+                sqlite3_str_appendf(sql, " AND t.\"%w\" IN (?%d, CAST(?%d AS TEXT))", column->name,
+                                    parameter, parameter);
+            } else {
+                sqlite3_str_appendf(sql, " AND t.\"%w\" IS ?%d", column->name, parameter);
+            }
         }
     }
     return sql_finish(scan->job, sql);
