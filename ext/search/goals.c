@@ -47,7 +47,7 @@ static bool goals_aim_landmarks(Goals *goals, int64_t within, const Landmarks *l
                 Point point = goals->points.items[i];
                 if (!rules_shift(mover->rules, &point, dx, dy)) continue;
                 Cell cell = mover_stand(mover, point);
-                if (cell != NO_CELL) landmarks_aim(landmarks, cell, goals->aim);
+                if (cell != NO_CELL) landmarks_aim(landmarks, cell, &goals->aim);
                 aimed = aimed || cell != NO_CELL;
             }
         }
@@ -80,7 +80,7 @@ double goals_estimate(void *world, State state) {
         h = fmin(h, length * mover->grid->survey.lowest + goals->through_link);
     }
     if (!goals->landmarks) return h;
-    return fmax(h, landmarks_bound(goals->landmarks, goals->aim, cell) * goals->landmarks->unit);
+    return fmax(h, landmarks_bound(goals->landmarks, &goals->aim, cell) * goals->landmarks->unit);
 }
 
 static int point_order_by_x(const void *a, const void *b) {

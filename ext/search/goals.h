@@ -13,7 +13,7 @@ typedef struct {
     double within;
     double through_link; /* the least cost from the entrance of any link to a goal */
     const Landmarks *landmarks;
-    uint16_t aim[MOST_LANES];
+    Aim aim;
 } Goals;
 
 /* Start with zeros and mover_init. `cell` may be NO_CELL. */

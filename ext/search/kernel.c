@@ -106,8 +106,7 @@ static KernelResult kernel_search(Kernel *kernel, Terrain *terrain) {
     if (kernel->landmarks) {
         kernel->lane_units =
             (uint64_t)fmin(kernel->landmarks->unit * kernel->units.scales[0], 0x1p40);
-        memset(kernel->aim, 0, sizeof kernel->aim);
-        landmarks_aim(kernel->landmarks, kernel->goal, kernel->aim);
+        landmarks_aim(kernel->landmarks, kernel->goal, &kernel->aim);
     }
     const Stops *stops =
         jumps_apply(kernel->grid, kernel->rules) ? terrain_stops(job, terrain) : NULL;

@@ -21,7 +21,7 @@ typedef struct {
 
     const Landmarks *landmarks; /* or NULL */
     uint64_t lane_units;
-    uint16_t aim[MOST_LANES];
+    Aim aim;
 
     Outcome *outcome;
     uint64_t found; /* the cost of the path */
@@ -58,7 +58,7 @@ SPECIALISED uint64_t kernel_estimate(const Kernel *kernel, Cell cell, uint32_t x
     uint64_t h = (across + down - shorter) * kernel->units.lowest + shorter * kernel->units.veer +
                  kernel->surplus;
     if (!guided) return h;
-    uint64_t bound = landmarks_bound(kernel->landmarks, kernel->aim, cell) * kernel->lane_units;
+    uint64_t bound = landmarks_bound(kernel->landmarks, &kernel->aim, cell) * kernel->lane_units;
     return bound > h ? bound : h;
 }
 

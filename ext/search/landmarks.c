@@ -3,9 +3,12 @@
 #include "search/moving.h"
 #include "search/spread.h"
 
-#include <string.h>
-
 enum { CACHE_LINE = 64 };
+
+/* A cell's least and greatest lane so far. */
+typedef struct {
+    uint16_t nearest, furthest;
+} Extremes;
 
 typedef struct {
     Mover mover;
@@ -13,8 +16,8 @@ typedef struct {
     const Regions *regions;
     Landmarks *landmarks;
     Reaches reaches;
-    double *costs;     /* of the last flood, for each cell */
-    uint16_t *nearest; /* the least lane of each cell so far */
+    double *costs; /* of the last flood, for each cell */
+    Extremes *extremes;
 } Builder;
 
 static void landmarks_clear(void *object) {
@@ -56,17 +59,24 @@ static uint16_t builder_lane(const Builder *builder, Cell cell) {
     return (uint16_t)(units < UINT16_MAX ? units : UINT16_MAX);
 }
 
-/* The cell of the largest region that is furthest from every landmark so far. */
-static Cell builder_furthest(Builder *builder) {
-    Cell furthest = NO_CELL;
+/* Takes in the last flood, and gives the cell of the largest region that is far from the nearest
+ * landmark and from the furthest. That favours the map's rim: a landmark helps when it lies behind
+ * the start or the goal. */
+static Cell builder_next_landmark(Builder *builder, bool afresh) {
+    Cell best = NO_CELL;
+    int best_score = -1;
     for (Cell cell = 0; cell < builder->mover.grid->cell_count; cell++) {
         if (builder->regions->labels[cell] != builder->regions->largest) continue;
         uint16_t lane = builder_lane(builder, cell);
-        if (lane < builder->nearest[cell]) builder->nearest[cell] = lane;
-        if (furthest == NO_CELL || builder->nearest[cell] > builder->nearest[furthest])
-            furthest = cell;
+        Extremes *seen = &builder->extremes[cell];
+        if (afresh || lane < seen->nearest) seen->nearest = lane;
+        if (afresh || lane > seen->furthest) seen->furthest = lane;
+        int score = seen->nearest + seen->furthest;
+        if (seen->nearest == 0 || score <= best_score) continue;
+        best = cell;
+        best_score = score;
     }
-    return furthest;
+    return best;
 }
 
 /* No two cells are much further apart than twice the furthest from any one. */
@@ -84,31 +94,27 @@ static void builder_choose_unit(Builder *builder) {
     builder->landmarks->rounding = !whole || unit > 1;
 }
 
-static void builder_store(const Builder *builder, size_t lane, uint16_t flip) {
+static void builder_store(const Builder *builder, size_t lane) {
     const Landmarks *landmarks = builder->landmarks;
+    size_t width = landmarks->from + landmarks->lanes;
     for (Cell cell = 0; cell < builder->mover.grid->cell_count; cell++)
-        landmarks->rows[cell * landmarks->lane_count + lane] = builder_lane(builder, cell) ^ flip;
+        landmarks->rows[cell * width + lane] = builder_lane(builder, cell);
 }
 
 static void builder_run(Builder *builder, size_t count) {
-    const Grid *grid = builder->mover.grid;
-    const Rules *rules = builder->mover.rules;
-    bool symmetric = !rules->links && !rules->heights &&
-                     (rules->step_cost == PAY_MEAN || grid->survey.lowest == grid->survey.highest);
+    size_t from = builder->landmarks->from;
     Cell landmark = 0;
     while (builder->regions->labels[landmark] != builder->regions->largest)
         landmark++;
     if (!builder_flood(builder, landmark, false)) return;
     builder_choose_unit(builder);
 
-    for (size_t i = 0; i < count; i++) {
+    for (size_t i = 0; i < count && job_ok(builder->mover.job); i++) {
         /* The cell that we began from is no landmark. */
-        if (i < 2) memset(builder->nearest, 0xff, grid->cell_count * sizeof *builder->nearest);
-        landmark = builder_furthest(builder);
-        if (!builder_flood(builder, landmark, true)) return;
-        builder_store(builder, 2 * i, 0);
-        if (!symmetric && !builder_flood(builder, landmark, false)) return;
-        builder_store(builder, 2 * i + 1, UINT16_MAX);
+        landmark = builder_next_landmark(builder, i < 2);
+        if (landmark == NO_CELL || !builder_flood(builder, landmark, true)) return;
+        builder_store(builder, i);
+        if (from && builder_flood(builder, landmark, false)) builder_store(builder, from + i);
     }
 }
 
@@ -117,9 +123,12 @@ Landmarks *landmarks_build(Job *job, Pool *pool, Grid *grid, const Rules *rules,
     Landmarks *landmarks = shared_new(job, sizeof *landmarks, landmarks_clear);
     if (!landmarks) return NULL;
     landmarks->unit = 1;
-    landmarks->lane_count = (2 * count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
-    landmarks->block =
-        mem_zeroed(job, grid->cell_count + CACHE_LINE, landmarks->lane_count * sizeof(uint16_t));
+    bool symmetric = !rules->links && !rules->heights &&
+                     (rules->step_cost == PAY_MEAN || grid->survey.lowest == grid->survey.highest);
+    landmarks->lanes = (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
+    landmarks->from = symmetric ? 0 : landmarks->lanes;
+    landmarks->block = mem_zeroed(job, grid->cell_count + CACHE_LINE,
+                                  (landmarks->from + landmarks->lanes) * sizeof(uint16_t));
     if (!landmarks->block) return shared_finish(job, landmarks);
     landmarks->rows = landmarks->block;
     landmarks->rows += -(uintptr_t)landmarks->block % CACHE_LINE / sizeof(uint16_t);
@@ -129,19 +138,24 @@ Landmarks *landmarks_build(Job *job, Pool *pool, Grid *grid, const Rules *rules,
     Builder builder = {.pool = pool, .regions = regions, .landmarks = landmarks};
     mover_init(&builder.mover, job, grid, &without_turns, NULL);
     builder.costs = mem_alloc(job, grid->cell_count, sizeof *builder.costs);
-    builder.nearest = mem_alloc(job, grid->cell_count, sizeof *builder.nearest);
+    builder.extremes = mem_alloc(job, grid->cell_count, sizeof *builder.extremes);
     if (job_ok(job) && regions->count > 0) builder_run(&builder, count);
     mover_free(&builder.mover);
     mem_free(builder.reaches.items);
     mem_free(builder.costs);
-    mem_free(builder.nearest);
+    mem_free(builder.extremes);
     return shared_finish(job, landmarks);
 }
 
-void landmarks_aim(const Landmarks *landmarks, Cell goal, uint16_t aim[MOST_LANES]) {
+static void aim_raise(uint16_t *aim, uint16_t lane, uint16_t rounding) {
+    if (lane < UINT16_MAX) lane += rounding;
+    if (lane > *aim) *aim = lane;
+}
+
+void landmarks_aim(const Landmarks *landmarks, Cell goal, Aim *aim) {
     const uint16_t *row = landmarks_row(landmarks, goal);
-    for (size_t i = 0; i < landmarks->lane_count; i++) {
-        uint16_t lane = row[i] < UINT16_MAX ? (uint16_t)(row[i] + landmarks->rounding) : row[i];
-        if (lane > aim[i]) aim[i] = lane;
+    for (size_t i = 0; i < landmarks->lanes; i++) {
+        aim_raise(&aim->to[i], row[i], landmarks->rounding);
+        aim_raise(&aim->from[i], (uint16_t)~row[landmarks->from + i], landmarks->rounding);
     }
 }

@@ -75,7 +75,7 @@ static void bench_growth(void) {
     sqlite3 *small = db_of_map(&maps[0]), *large = db_of_map(&maps[1]);
     Trip step = trips_short(&maps[0], 1, 1).items[0];
     Timer small_load = {0}, large_load = {0};
-    for (int round = 0; round < 3; round++) {
+    for (int round = 0; round < 9; round++) {
         double total = time_on_new_connection(&small_load, small, sql_cost("").text, step);
         expect_same("a step in both tables", total,
                     time_on_new_connection(&large_load, large, sql_cost("").text, step));

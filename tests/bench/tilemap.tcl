@@ -29,11 +29,7 @@ proc infinite {format matrix} {
 }
 
 # Returns seconds and megabytes.
-proc measure {format text aggregate check} {
-    set path [scratch level]
-    set channel [open $path wb]
-    puts -nonewline $channel $text
-    close $channel
+proc run {format path aggregate check} {
     set output [shell [join [list ".load build/tilemap" ".timer on" ".stats on" \
         "SELECT 'right', $aggregate AND count(*) = $check" \
         "FROM tilemap_read(readfile('$path'), '$format');"] \n]]
@@ -42,6 +38,15 @@ proc measure {format text aggregate check} {
         error "$format was misread: $output"
     }
     list [expr {$user + $system}] [expr {$bytes / 1e6}]
+}
+
+# The middle one of three runs.
+proc measure {format text aggregate check} {
+    set path [scratch level]
+    set channel [open $path wb]
+    puts -nonewline $channel $text
+    close $channel
+    lindex [lsort -real -index 0 [lmap _ {1 2 3} {run $format $path $aggregate $check}]] 1
 }
 
 set cases {
