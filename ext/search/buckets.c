@@ -20,7 +20,7 @@ SPECIALISED size_t buckets_sift(const Kernel *kernel, const RingEntry *batch, si
     size_t live = 0;
     for (size_t i = 0; i < count; i++) {
         Cell cell = cells[live] = batch[i].state;
-        live += (uint32_t)(marks[cell] - kernel->work->floor) == batch[i].note;
+        live += (uint32_t)(marks[cell] - kernel->work->floor) == batch[i].note ? 1 : 0;
         __builtin_prefetch(&marks[cell - grid->stride]);
         __builtin_prefetch(&marks[cell + grid->stride]);
         if (narrow) continue;

@@ -42,7 +42,7 @@ static size_t router_sift(const Router *router, const RingEntry *batch, size_t c
     size_t live = 0;
     for (size_t i = 0; i < count; i++) {
         State node = nodes[live] = batch[i].state;
-        live += (uint32_t)router_g(router, node) == batch[i].note;
+        live += (uint32_t)router_g(router, node) == batch[i].note ? 1 : 0;
         __builtin_prefetch(&graph->edges.items[graph->first_edge[node]]);
         __builtin_prefetch(&graph->edges.items[graph->first_edge[node + 1]]);
     }
@@ -62,8 +62,7 @@ SPECIALISED void router_fetch_neighbours(const Router *router, const State *node
     }
 }
 
-/* Marks the nodes that these reach more cheaply than before, and lists those edges in work->path.
- */
+/* Marks the nodes that these reach more cheaply, and lists those edges in work->path. */
 static bool router_relax(Router *router, const State *nodes, size_t count) {
     Workspace *work = router->search->work;
     const Graph *graph = router->graph;

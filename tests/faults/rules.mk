@@ -18,6 +18,7 @@ test-faults:
 coverage:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) gcovr
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage CC=gcc CFLAGS='-O0 --coverage' \
+		LDFLAGS=-Wl,--exclude-libs,libgcov.a \
 		test-build $(BUILD)/coverage/inject
 	@find $(BUILD)/coverage -name '*.gcda' -delete
 	BUILD=$(BUILD)/coverage $(TCLSH) tests/all.tcl $(FAULT_TESTS) $(wildcard tests/*.test)
