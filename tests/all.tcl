@@ -12,7 +12,8 @@ if {[llength $waiting] == 0} {
 array set total {passed 0 failed 0 skipped 0}
 
 proc report {file output died} {
-    set summary {Total\s+\d+\s+Passed\s+(\d+)\s+Skipped\s+(\d+)\s+Failed\s+(\d+)}
+    # The last summary is the file's own: a failure may quote another run's.
+    set summary {.*Total\s+\d+\s+Passed\s+(\d+)\s+Skipped\s+(\d+)\s+Failed\s+(\d+)}
     if {![regexp $summary $output -> passed skipped failed]} {
         lassign {0 0 1} passed skipped failed
     }
