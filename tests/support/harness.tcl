@@ -14,10 +14,12 @@ set SHARED [file join [file dirname $ROOT] shared]
 set SCRATCH [file join $BUILD scratch [pid]]
 file mkdir $SCRATCH
 configure -tmpdir $SCRATCH {*}$argv
+set CONNECTED {}
 
 # Opens the command `name` on a database, with the extensions loaded.
 proc connect {name {path :memory:} {extensions astar} args} {
     sqlite3 $name $path {*}$args
+    dict set ::CONNECTED $name {}
     $name enable_load_extension 1
     foreach extension $extensions {
         set library [file join $::BUILD $extension]
@@ -53,8 +55,12 @@ proc shell {script {database :memory:}} {
     return $output
 }
 
-# Ends a test file.
+# Ends a test file. The connections are closed, so that the sanitizer sees what outlives them. In an
+# open one it would take an empty array for a leak, as its pointer is past the end of its block.
 proc finish {} {
+    foreach name [dict keys $::CONNECTED] {
+        if {[info commands $name] ne ""} {$name close}
+    }
     file delete -force $::SCRATCH
     cleanupTests
 }
