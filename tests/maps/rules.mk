@@ -1,5 +1,5 @@
-# make test-maps    every published problem in ../shared/maps under every search; takes minutes.
-#                   STRIDE=50 takes each 50th.
+# make test-maps    every published problem in ../shared/maps under every search.
+#                   It needs half an hour of CPU time; STRIDE=50 takes each 50th.
 
 .PHONY: test-maps
 test-maps:
