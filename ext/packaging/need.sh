@@ -1,6 +1,7 @@
 #!/bin/sh
 # Usage: need.sh PACKAGE...
-# On Debian and Ubuntu, installs those of the packages that are missing. Elsewhere, names them.
+# On Debian and Ubuntu, names and installs those of the packages that are missing.
+# Elsewhere, names them.
 set -eu
 
 if ! command -v apt-get >/dev/null || ! command -v dpkg-query >/dev/null; then
@@ -19,7 +20,7 @@ as_root() {
     if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
 }
 
-echo "Installing missing packages: $*"
+echo "Installing these Debian packages with apt-get, as root: $*"
 if ! as_root apt-get update -qq ||
     ! as_root env DEBIAN_FRONTEND=noninteractive \
         apt-get install -y -qq --no-install-recommends "$@" >/dev/null; then

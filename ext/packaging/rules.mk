@@ -2,6 +2,8 @@
 # make amalgamation   astar.c and astar.h, in build/amalgamation/
 # make python         a wheel and a source distribution, in build/dist/
 # make npm            an npm package, in build/dist/
+#
+# Every target but `make` and `make install` first names and installs the Debian packages it lacks.
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
@@ -23,8 +25,9 @@ EXTENSIONS := astar tilemap
 
 install: all
 	mkdir -p "$(DESTINATION)"
-	set -e; for file in $(EXTENSIONS:=.$(SO)); do \
+	@set -e; for file in $(EXTENSIONS:=.$(SO)); do \
 		[ -f $(BUILD)/$$file ] || continue; \
+		echo "Installing $$file in $(DESTINATION)"; \
 		install -m 755 $(BUILD)/$$file "$(DESTINATION)/lib$$file"; \
 		ln -sf lib$$file "$(DESTINATION)/$$file"; \
 	done
