@@ -49,15 +49,36 @@ static bool load_check_data(Job *job, const Value *data) {
     return true;
 }
 
-static bool load_read(Job *job, Map *map, Scan *scan, const Format *format, LoadPart part) {
+static bool load_read(Job *job, Map *map, Scan *scan, const Format *format,
+                      const Request *request) {
     /* An XML file declares its own encoding, which expat follows. */
     if (format->syntax != SYNTAX_XML && !scan_begin_file(job, scan))
         return blame(job, "line %lld", (long long)scan_line(scan));
     if (scan_done(scan)) return job_fail(job, "the data is empty; pass a level file's contents");
 
     *map = (Map){.orientation = "orthogonal", .moves = "4"};
-    if (format->readers[part](job, map, scan)) return true;
+    if (format->readers[request->part](job, map, scan, request)) return true;
     return format->syntax == SYNTAX_LINES && blame(job, "line %lld", (long long)scan_line(scan));
+}
+
+enum { OPTION_EMPTY, OPTION_HEADER };
+
+static const Option load_options[] = {
+    {"empty", OPTION_BOOLEAN, offsetof(Request, empty), .expects = "true or false"},
+    {"header", OPTION_BOOLEAN, offsetof(Request, header), .expects = "true or false"},
+};
+
+static bool load_request(Job *job, const Value *text, const Format *format, Request *request) {
+    if (text->type == SQLITE_NULL) return true;
+    Json *object = json_parse(job, text, "the options");
+    uint64_t given = 0;
+    OptionTable table = {load_options, COUNT_OF(load_options)};
+    if (object) option_read_all(job, table, object, request, &given);
+    json_free(object);
+    request->header_given = given >> OPTION_HEADER & 1;
+    if (request->header_given && format->readers[LOAD_CELLS] != csv_read)
+        return job_fail(job, "option \"header\" does not apply to %s; remove it", format->name);
+    return job_ok(job);
 }
 
 bool arguments_load(Job *job, Loaded *loaded, sqlite3_value **arguments, LoadPart part) {
@@ -66,13 +87,25 @@ bool arguments_load(Job *job, Loaded *loaded, sqlite3_value **arguments, LoadPar
         return false;
     const Format *format = load_format(job, &name, part);
     if (!format || !load_check_data(job, &data)) return false;
-    if (format == loaded->format && data.size == loaded->size &&
+    Request request = {.part = part};
+    Value options;
+    if (!value_peek(job, part == LOAD_CELLS ? arguments[2] : NULL, &options) ||
+        !load_request(job, &options, format, &request))
+        return false;
+    bool same = request.header == loaded->request.header &&
+                request.header_given == loaded->request.header_given && data.type == loaded->type;
+    loaded->request = request;
+    if (same && format == loaded->format && data.size == loaded->size &&
         memcmp(data.bytes, loaded->data, data.size) == 0)
         return true;
 
     loaded_clear(loaded);
     Scan scan = scan_of(data.bytes, data.size);
-    if (!load_read(job, &loaded->map, &scan, format, part)) return false;
+    /* CAST makes text of any bytes, and those still need what their file declares. */
+    scan.decoded = format->syntax == SYNTAX_XML && data.type == SQLITE_TEXT && text_is_utf8(data);
+    if (!load_read(job, &loaded->map, &scan, format, &request)) return false;
+    loaded->request = request;
+    loaded->type = data.type;
     loaded->data = mem_copy(job, data.bytes, data.size);
     loaded->size = data.size;
     loaded->format = loaded->data ? format : NULL;

@@ -4,18 +4,19 @@
 
 #include "host/option.h"
 #include "tilemap/map.h"
-
-typedef enum { LOAD_CELLS, LOAD_TILES } LoadPart;
+#include "tilemap/request.h"
 
 /* All zeros is empty. */
 typedef struct {
     Map map;
+    Request request;
     const struct Format *format; /* NULL unless `map` is whole */
     char *data;                  /* a copy of what `map` was read from */
     size_t size;
+    int type;
 } Loaded;
 
-/* Reads the first two arguments into loaded->map, unless it holds just that already, as it does on
+/* Reads the arguments into loaded->map, unless it holds just that already, as it does on
  * the inner side of a join. */
 bool arguments_load(Job *job, Loaded *loaded, sqlite3_value **arguments, LoadPart part);
 void loaded_clear(void *loaded);

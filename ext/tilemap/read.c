@@ -19,22 +19,10 @@ typedef struct {
     ReadPosition at;
 } ReadState;
 
-static const Option read_options[] = {
-    {.name = "empty",
-     .kind = OPTION_BOOLEAN,
-     .offset = offsetof(ReadState, empty),
-     .expects = "true or false"},
-};
-
 static void read_run(Job *job, void *object, TableCall *call) {
     ReadState *state = object;
-    OptionTable table = {read_options, COUNT_OF(read_options)};
-    Value options;
-    state->empty = false;
-    if (!value_peek(job, call->arguments[2], &options) ||
-        !arguments_options(job, table, &options, state) ||
-        !arguments_load(job, &state->loaded, call->arguments, LOAD_CELLS))
-        return;
+    if (!arguments_load(job, &state->loaded, call->arguments, LOAD_CELLS)) return;
+    state->empty = state->loaded.request.empty;
 
     const Map *map = &state->loaded.map;
     for (size_t i = 0; i < map->levels.count; i++) {

@@ -3,6 +3,9 @@
 TILEMAP_PACKAGES := libexpat1-dev zlib1g-dev libzstd-dev libpng-dev
 TILEMAP_SOURCES := $(call sources,tilemap tilemap/formats) $(COMMON_SOURCES)
 TILEMAP_LIBS := -lexpat -lzstd -lpng -lz -lm
+ifneq ($(SO),so)
+TILEMAP_LIBS += -liconv
+endif
 TEST_PACKAGES += $(TILEMAP_PACKAGES)
 
 TILEMAP_HEADERS := expat.h zlib.h zstd.h png.h

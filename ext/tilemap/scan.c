@@ -4,8 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* The largest double has 309 digits when it is printed in full. */
-enum { LONGEST_NUMBER = 400, MOST_WHOLE_DIGITS = 18 };
+enum { MOST_WHOLE_DIGITS = 18 };
 
 uint32_t utf8_code(const char *character) {
     int size = utf8_size(*character);
@@ -26,6 +25,13 @@ static bool scan_at_utf8(const Scan *scan) {
     }
     uint32_t code = utf8_code(scan->at);
     return code >= least_code[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+}
+
+bool text_is_utf8(Value text) {
+    Scan scan = scan_of(text.bytes, text.size);
+    while (!scan_done(&scan) && scan_at_utf8(&scan))
+        scan.at += utf8_size(*scan.at);
+    return scan_done(&scan);
 }
 
 bool scan_begin_file(Job *job, Scan *scan) {
@@ -116,7 +122,8 @@ Value text_as_number(Value text) {
 
 int64_t scan_line(const Scan *scan) {
     int64_t line = 1;
-    for (Scan before = {scan->start, scan->start, scan->at}; !scan_done(&before);) {
+    for (Scan before = scan_of(scan->start, (size_t)(scan->at - scan->start));
+         !scan_done(&before);) {
         if (scan_take_line_end(&before))
             line++;
         else

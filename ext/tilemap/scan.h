@@ -4,13 +4,17 @@
 
 #include "host/value.h"
 
+/* The largest double has 309 digits when it is printed in full. */
+enum { LONGEST_NUMBER = 400 };
+
 /* A reader that fails leaves `at` on the fault, for its caller to name the line. */
 typedef struct {
     const char *start, *at, *end;
+    bool decoded; /* it came as text, so it is UTF-8 whatever encoding it declares */
 } Scan;
 
 static inline Scan scan_of(const char *bytes, size_t size) {
-    return (Scan){bytes, bytes, bytes + size};
+    return (Scan){bytes, bytes, bytes + size, false};
 }
 
 static inline Value text_of(const char *bytes, size_t size) {
@@ -55,6 +59,8 @@ static inline int utf8_size(char first) {
 
 /* The code point of a whole UTF-8 character. */
 uint32_t utf8_code(const char *character);
+
+bool text_is_utf8(Value text);
 
 /* Drops a byte-order mark and the line ends that close the text, and fails unless what is left is
  * UTF-8 without control characters. */

@@ -1,7 +1,9 @@
 /* An ESRI ASCII raster: keywords with a number each, then the cells from the top left. Line breaks
  * mean no more than spaces. */
+#include "tilemap/formats/commas.h"
 #include "tilemap/formats/formats.h"
 
+#include <float.h>
 #include <math.h>
 
 typedef enum { ASC_COLUMNS, ASC_ROWS, ASC_X, ASC_Y, ASC_DX, ASC_DY, ASC_NODATA, ASC_KEYS } AscKey;
@@ -26,18 +28,39 @@ static const struct AscKeyword {
 };
 
 typedef struct {
+    Job *job;
+    Scan *scan;
     const struct AscKeyword *given_by[ASC_KEYS];
     double numbers[ASC_KEYS];
-} AscHeader;
+    Commas commas;
+    bool has_reals; /* among the cells so far */
+} Asc;
 
-static bool asc_number(Job *job, Value word, double *real) {
-    Value number = text_as_number(word);
-    *real = number.numeric ? number.real : NAN;
-    if (number.numeric || text_is(word, "nan") || text_is(word, "-nan")) return true;
-    return job_fail(job,
+/* What GDAL, GRASS, R and the C libraries write for what is no finite number. */
+static const struct {
+    const char *name;
+    bool infinite;
+} asc_words[] = {{"nan", false},      {"null", false},    {"na", false},
+                 {"nan(ind)", false}, {"1.#qnan", false}, {"1.#ind", false},
+                 {"inf", true},       {"infinity", true}, {"1.#inf", true}};
+
+/* Reads *word, and respells it so that text_as_number gives the same. */
+static bool asc_number(Asc *asc, Value *word, Value *number) {
+    *number = commas_number(&asc->commas, asc->scan, word);
+    if (number->numeric) return true;
+    Scan sign = scan_of(word->bytes, word->size);
+    bool negative = !scan_take(&sign, '+') && scan_take(&sign, '-');
+    for (size_t i = 0; i < COUNT_OF(asc_words); i++) {
+        if (!text_is(text_of(sign.at, (size_t)(sign.end - sign.at)), asc_words[i].name)) continue;
+        *word = text_of(negative ? "-9e999" : "+9e999", 6);
+        *number = text_as_number(*word);
+        if (!asc_words[i].infinite) number->real = NAN;
+        return true;
+    }
+    return job_fail(asc->job,
                     "expected a number, but found %s; write numbers as in 1234.5, with spaces "
                     "between them",
-                    value_shown(&word).text);
+                    value_shown(word).text);
 }
 
 /* What the number should have been, or NULL if it will do. */
@@ -57,24 +80,26 @@ static const struct AscKeyword *asc_take_keyword(Scan *scan) {
     return NULL;
 }
 
-static bool asc_read_header(Job *job, Scan *scan, AscHeader *header) {
+static bool asc_read_header(Asc *asc) {
+    Job *job = asc->job;
+    Scan *scan = asc->scan;
     for (const struct AscKeyword *keyword; (keyword = asc_take_keyword(scan));) {
-        double number;
-        if (!asc_number(job, scan_word(scan), &number)) return false;
-        const char *expected = asc_expected(keyword->kind, number);
+        Value word = scan_word(scan), number;
+        if (!asc_number(asc, &word, &number)) return false;
+        const char *expected = asc_expected(keyword->kind, number.real);
         if (expected) return job_fail(job, "%s must be %s; correct it", keyword->name, expected);
         for (AscKey key = keyword->first; key <= keyword->last; key++) {
-            if (header->given_by[key]) {
+            if (asc->given_by[key]) {
                 return job_fail(job, "%s repeats what %s said; keep one", keyword->name,
-                                header->given_by[key]->name);
+                                asc->given_by[key]->name);
             }
-            header->given_by[key] = keyword;
-            header->numbers[key] = number;
+            asc->given_by[key] = keyword;
+            asc->numbers[key] = number.real;
         }
     }
     for (size_t i = 0; i < COUNT_OF(asc_keywords); i++) {
         const struct AscKeyword *keyword = &asc_keywords[i];
-        bool given = header->given_by[keyword->first] && header->given_by[keyword->last];
+        bool given = asc->given_by[keyword->first] && asc->given_by[keyword->last];
         if (given || keyword->kind == ASC_MARKER) continue;
         Value word = scan_word(scan);
         return job_fail(job,
@@ -85,35 +110,42 @@ static bool asc_read_header(Job *job, Scan *scan, AscHeader *header) {
     return true;
 }
 
-/* The usual marker of a float raster is the largest float, 3.4e38, and a writer may round it one
- * way in the header and another in the cells. */
-static bool asc_is_empty(double number, double marker) {
-    return isnan(number) || number == marker ||
-           (fabs(marker) > 3e38 && fabs(number / marker - 1) < 1e-5);
+/* A raster of 32-bit floats may have its marker as it was given and its cells as they were stored,
+ * or the other way round. The usual marker is the largest float, which writers round at will. */
+static bool asc_is_empty(const Asc *asc, double number) {
+    double marker = asc->numbers[ASC_NODATA];
+    if (isnan(number) || number == marker) return true;
+    if (fabs(marker) > 3e38) return fabs(number / marker - 1) < 1e-5;
+    /* A float holds a small whole marker exactly, and a raster of integers holds any. */
+    bool exact = marker == floor(marker) && fabs(marker) <= (asc->has_reals ? 0x1p24 : 0x1p32);
+    return !exact && fabs(number) < FLT_MAX && fabs(marker) >= FLT_TRUE_MIN &&
+           (float)number == (float)marker;
 }
 
-static bool asc_read_cells(Job *job, Map *map, Scan *scan, double marker) {
-    for (Value word; (word = scan_word(scan)).size > 0;) {
-        double number;
-        if (!asc_number(job, word, &number)) return false;
-        bool empty = asc_is_empty(number, marker);
+static bool asc_read_cells(Asc *asc, Map *map) {
+    Job *job = asc->job;
+    for (Value word, number; (word = scan_word(asc->scan)).size > 0;) {
+        if (!asc_number(asc, &word, &number)) return false;
+        asc->has_reals |= number.type == SQLITE_FLOAT;
+        bool empty = asc_is_empty(asc, number.real);
         if (!map_put(job, map, empty ? 0 : map_add_string(job, map, word.bytes, word.size)))
             return false;
     }
-    return true;
+    return map_close_block(job, map) && commas_settle(job, &asc->commas, asc->scan);
 }
 
-bool asc_read(Job *job, Map *map, Scan *scan) {
-    AscHeader header = {.numbers[ASC_NODATA] = -9999};
-    if (!asc_read_header(job, scan, &header)) return false;
+bool asc_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
+    Asc asc = {job, scan, .numbers[ASC_NODATA] = -9999};
+    if (!asc_read_header(&asc)) return false;
     map->on_earth = true;
     for (int axis = 0; axis < 2; axis++) {
-        map->cell_size[axis] = header.numbers[ASC_DX + axis];
-        map->corner[axis] = header.numbers[ASC_X + axis];
-        if (header.given_by[ASC_X + axis]->kind == ASC_CENTRE)
+        map->cell_size[axis] = asc.numbers[ASC_DX + axis];
+        map->corner[axis] = asc.numbers[ASC_X + axis];
+        if (asc.given_by[ASC_X + axis]->kind == ASC_CENTRE)
             map->corner[axis] -= map->cell_size[axis] / 2;
     }
-    Area area = {0, 0, (int64_t)header.numbers[ASC_COLUMNS], (int64_t)header.numbers[ASC_ROWS]};
+    Area area = {0, 0, (int64_t)asc.numbers[ASC_COLUMNS], (int64_t)asc.numbers[ASC_ROWS]};
     return map_add_sole_layer(job, map, CELL_FIELD) && map_open_block(job, map, area) &&
-           asc_read_cells(job, map, scan, header.numbers[ASC_NODATA]) && map_close_block(job, map);
+           asc_read_cells(&asc, map);
 }

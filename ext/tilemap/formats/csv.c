@@ -1,4 +1,5 @@
-/* A matrix of values, without a header: a record is a row, and a field is a cell. */
+/* A matrix of values: a record is a row, and a field is a cell. */
+#include "tilemap/formats/commas.h"
 #include "tilemap/formats/formats.h"
 
 #include <string.h>
@@ -15,7 +16,10 @@ typedef struct {
     char separator;     /* 0 if the first row has one field */
     VEC(char) unquoted; /* the last quoted field */
     Area area;          /* of the rows that are complete */
+    bool row_names;     /* the first field of each row is no cell */
+    bool last_is_blank; /* in every row so far */
     CsvContent first_row, other_rows;
+    Commas commas;
 } Csv;
 
 /* The first row decides. Commas come last, since beside the others they are decimal marks. */
@@ -74,8 +78,8 @@ static bool csv_is_number_with_comma(Value field) {
 static bool csv_check_text(Csv *csv, Value field, bool quoted) {
     if ((quoted || csv->separator) && csv_is_number_with_comma(field)) {
         return job_fail(csv->job,
-                        "the comma in %s may mark decimals or thousands; write numbers as in "
-                        "1234.5, for instance with replace(data, ',', '.')",
+                        "the comma in %s may mark thousands, or part cells; write numbers as in "
+                        "1234.5, with one separator between them",
                         value_shown(&field).text);
     }
     if (!quoted && field.size > 1 && csv_holds_any(field, csv->separator ? "\t;," : "\t;, |")) {
@@ -87,17 +91,26 @@ static bool csv_check_text(Csv *csv, Value field, bool quoted) {
     return true;
 }
 
-static bool csv_read_field(Csv *csv) {
+/* A quoted field lasts until the next one. */
+static bool csv_take_field(Csv *csv, Value *field, bool *quoted) {
     Scan *scan = csv->scan;
     csv_skip_padding(csv);
-    Value field = text_of(scan->at, 0);
-    bool quoted = scan_take(scan, '"');
-    if (quoted && !csv_read_quoted(csv, &field)) return false;
+    *field = text_of(scan->at, 0);
+    *quoted = scan_take(scan, '"');
+    if (*quoted && !csv_read_quoted(csv, field)) return false;
     for (; !csv_at_field_end(csv); scan->at++)
-        field.size++;
-    field = value_trimmed(field);
+        field->size++;
+    *field = value_trimmed(*field);
+    return job_work(csv->job, 1);
+}
+
+static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
     CsvContent *content = csv->area.height == 0 ? &csv->first_row : &csv->other_rows;
-    if (text_as_number(field).numeric) {
+    /* Without a separator in the first row, a bare comma further down is more likely one. */
+    bool may_hold_comma = quoted || csv->separator;
+    Value number =
+        may_hold_comma ? commas_number(&csv->commas, csv->scan, &field) : text_as_number(field);
+    if (number.numeric) {
         content->numbers = true;
     } else if (field.size > 0) {
         content->text = true;
@@ -109,43 +122,124 @@ static bool csv_read_field(Csv *csv) {
     MapString cell = field.size ? map_add_string(csv->job, map, field.bytes, field.size) : 0;
     if (!map_reserve(csv->job, map, 1)) return false;
     map->cells.items[map->cells.count++] = cell;
-    return job_work(csv->job, 1);
+    return true;
+}
+
+/* Sets the width, as the first row otherwise does. */
+static bool csv_read_header(Csv *csv) {
+    Value field;
+    bool quoted;
+    do {
+        if (!csv_take_field(csv, &field, &quoted)) return false;
+        if (csv->area.width++ == 0) csv->row_names = field.size == 0;
+    } while (scan_take(csv->scan, csv->separator));
+    csv->area.width -= csv->row_names;
+    csv->last_is_blank = field.size == 0;
+    return (csv->area.width > 0 && scan_take_line_end(csv->scan)) ||
+           job_fail(csv->job, "there are no cells under the header; remove the option \"header\"");
+}
+
+/* Removes the last cell from each complete row. `pending` cells follow those rows. */
+static void csv_narrow(Csv *csv, size_t pending) {
+    uint32_t *cells = csv->map->cells.items;
+    size_t width = (size_t)--csv->area.width;
+    size_t height = (size_t)csv->area.height;
+    for (size_t y = 1; y <= height; y++)
+        memmove(cells + y * width, cells + y * (width + 1),
+                (y < height ? width : pending) * sizeof *cells);
+    csv->map->cells.count -= height;
+    csv->last_is_blank = false;
+}
+
+/* A separator may end some lines and not others. LDtk writes one on every line but the last. */
+static bool csv_end_row(Csv *csv, int64_t width, bool blank_line) {
+    Area *area = &csv->area;
+    Map *map = csv->map;
+    bool ends_blank = width > 0 && map->cells.items[map->cells.count - 1] == 0;
+    if (area->width == 0) area->width = width;
+    if (width == area->width + 1 && ends_blank) {
+        map->cells.count--;
+        ends_blank = false;
+    } else if (width == area->width - 1 && csv->last_is_blank && !blank_line && width > 0) {
+        csv_narrow(csv, (size_t)width);
+    } else if (width != area->width) {
+        return job_fail(csv->job,
+                        "the row has %lld cells, but the first has %lld; give every row as "
+                        "many, with no title or blank line among them",
+                        (long long)width, (long long)area->width);
+    }
+    csv->last_is_blank &= ends_blank;
+    area->height++;
+    return true;
 }
 
 static bool csv_read_rows(Csv *csv) {
-    Area *area = &csv->area;
     do {
-        int64_t width = 0;
+        bool blank_line = scan_at_line_end(csv->scan);
+        int64_t width = -csv->row_names;
         do {
-            if (!csv_read_field(csv)) return false;
-            width++;
+            Value field;
+            bool quoted;
+            if (!csv_take_field(csv, &field, &quoted)) return false;
+            if (width++ >= 0 && !csv_add_cell(csv, field, quoted)) return false;
         } while (scan_take(csv->scan, csv->separator));
-        if (area->height++ == 0) area->width = width;
-        if (width != area->width) {
-            return job_fail(csv->job,
-                            "the row has %lld cells, but the first has %lld; give every row as "
-                            "many, with no title or blank line among them",
-                            (long long)width, (long long)area->width);
-        }
+        if (!csv_end_row(csv, width, blank_line)) return false;
     } while (scan_take_line_end(csv->scan));
     return true;
 }
 
-/* As a row of cells, a title or a header would move the whole map down unnoticed. */
-static bool csv_check_heading(Csv *csv) {
-    bool heading = csv->first_row.words && !csv->first_row.numbers && csv->other_rows.numbers &&
-                   !csv->other_rows.text;
-    if (!heading) return true;
-    csv->scan->at = csv->scan->start;
-    return job_fail(csv->job, "words above nothing but numbers look like a title or a header; "
-                              "remove the line, or quote the words if they are cells");
+static Value csv_cell(const Csv *csv, int64_t index, size_t skipped) {
+    const char *text = map_string(csv->map, csv->map->cells.items[index]);
+    size_t size = text ? strlen(text) : 0;
+    return size > skipped ? text_as_number(text_of(text + skipped, size - skipped)) : (Value){0};
 }
 
-bool csv_read(Job *job, Map *map, Scan *scan) {
-    Csv csv = {job, map, scan, .separator = csv_find_separator(*scan)};
+/* Whether `count` cells, `stride` apart, count up from 0 or 1 after `prefix` characters. */
+static bool csv_counts_up(const Csv *csv, int64_t first, int64_t stride, int64_t count,
+                          size_t prefix) {
+    int64_t start = count > 0 ? csv_cell(csv, first, prefix).integer : -1;
+    for (int64_t i = 0; i < count; i++) {
+        Value number = csv_cell(csv, first + i * stride, prefix);
+        if (number.type != SQLITE_INTEGER || (start != 0 && start != 1) ||
+            number.integer != start + i)
+            return false;
+    }
+    return count > 0;
+}
+
+/* R and pandas number the rows, and leave the corner empty. R names columns V1, V2 ... */
+static bool csv_is_data_frame(const Csv *csv) {
+    Area area = csv->area;
+    bool names = csv->first_row.text && !csv->first_row.numbers;
+    const char *corner = map_string(csv->map, csv->map->cells.items[0]);
+    if (corner) {
+        return names && !csv->other_rows.text && area.height > 1 && strchr("VX", *corner) &&
+               csv_counts_up(csv, 0, 1, area.width, 1);
+    }
+    return csv_counts_up(csv, area.width, area.width, area.height - 1, 0) &&
+           (names || csv_counts_up(csv, 1, 1, area.width - 1, 0));
+}
+
+/* As a row of cells, a title or a header would move the whole map down unnoticed. */
+static bool csv_check_heading(Csv *csv) {
+    bool frame = csv_is_data_frame(csv);
+    bool words = csv->first_row.words && !csv->first_row.numbers && csv->other_rows.numbers &&
+                 !csv->other_rows.text;
+    if (!frame && !words) return true;
+    csv->scan->at = csv->scan->start;
+    return job_fail(csv->job,
+                    "%s; pass {\"header\":true} to skip it, or {\"header\":false} if it is cells",
+                    frame ? "this looks like a header from R or pandas"
+                          : "words above nothing but numbers look like a title or a header");
+}
+
+bool csv_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    Csv csv = {job, map, scan, .separator = csv_find_separator(*scan), .last_is_blank = true};
     while (scan->end > scan->at && strchr(" \r\n", scan->end[-1]))
         scan->end--;
-    bool read = csv_read_rows(&csv) && csv_check_heading(&csv);
+    bool read = (!request->header || csv_read_header(&csv)) && csv_read_rows(&csv) &&
+                commas_settle(job, &csv.commas, scan) &&
+                (request->header_given || csv_check_heading(&csv));
     mem_free(csv.unquoted.items);
     return read && map_add_sole_layer(job, map, CELL_FIELD) && map_add_block(job, map, csv.area);
 }

@@ -1,17 +1,19 @@
 #include "tilemap/formats/document.h"
 
-#include "host/decimals.h"
 #include "host/sql.h"
 
-enum { EACH_KEY, EACH_TYPE, EACH_VALUE };
+#include <string.h>
+
 enum { FIRST_WITH_ERROR_POSITION = 3042000 };
 
-static void document_free(Fields *fields) {
+void document_free(Fields *fields) {
     for (size_t i = 0; i < fields->count; i++) {
-        mem_free((void *)fields->items[i].name);
-        mem_free((void *)fields->items[i].value.bytes);
+        const Field *field = &fields->items[i];
+        mem_free((void *)field->name);
+        if (field->type == JSON_TEXT) mem_free((void *)field->value.bytes);
     }
     mem_free(fields->items);
+    *fields = (Fields){0};
 }
 
 /* The statement borrows the text until it is reset. */
@@ -22,37 +24,96 @@ static sqlite3_stmt *document_bind(Job *job, sqlite3_stmt *statement, const Valu
     return statement;
 }
 
-/* The caller frees the fields, on failure too. */
-static bool document_split(Document *document, const Value *text, Fields *fields) {
-    Job *job = document->job;
-    sqlite3_stmt *each = document_bind(job, document->each, text);
-    while (sql_row(job, each) && VEC_RESERVE(job, fields, 1) && job_work(job, 1)) {
-        Field *field = &fields->items[fields->count++];
-        field->name = mem_copy_text(job, sql_text(job, each, EACH_KEY));
-        field->type = json_type_named(sql_text(job, each, EACH_TYPE));
-        Value *value = &field->value;
-        value_peek(job, sqlite3_column_value(each, EACH_VALUE), value);
-        if (value->bytes) value->bytes = mem_copy(job, value->bytes, value->size);
+static const char *document_skip_string(const char *at) {
+    for (at += 1 + strcspn(at + 1, "\"\\"); *at == '\\'; at += strcspn(at, "\"\\"))
+        at += 2;
+    return at + 1;
+}
+
+/* The text of the value at *at, which moves past it and past the comma or colon after it. */
+static Value document_take(const char **at) {
+    const char *end = *at;
+    for (size_t depth = 0;;) {
+        end += strcspn(end, depth ? "\"[]{}" : "\"[]{},:");
+        if (*end == '"')
+            end = document_skip_string(end);
+        else if (*end == '[' || *end == '{')
+            depth++, end++;
+        else if (depth > 0)
+            depth--, end++;
+        else
+            break;
     }
-    sqlite3_reset(each);
+    Value text = text_of(*at, (size_t)(end - *at));
+    *at = end + 1;
+    return text;
+}
+
+/* A copy, for mem_free; or NULL if the job has failed. */
+static char *document_unquote(Document *document, Value quoted) {
+    Job *job = document->job;
+    if (!memchr(quoted.bytes, '\\', quoted.size))
+        return mem_copy(job, quoted.bytes + 1, quoted.size - 2);
+    if (!document->unescape) document->unescape = sql_prepare(job, "SELECT json_extract(?1, '$')");
+    sqlite3_stmt *unescape = document_bind(job, document->unescape, &quoted);
+    char *text = sql_row(job, unescape) ? mem_copy_text(job, sql_text(job, unescape, 0)) : NULL;
+    sqlite3_reset(unescape);
+    return text;
+}
+
+static void document_interpret(Document *document, Value text, Field *field) {
+    char first = *text.bytes;
+    if (first == '"') {
+        char *string = document_unquote(document, text);
+        field->type = JSON_TEXT;
+        field->value = text_of(string, string ? strlen(string) : 0);
+    } else if (first == '[' || first == '{') {
+        field->type = first == '[' ? JSON_ARRAY : JSON_OBJECT;
+        field->value = text;
+    } else if (first != 'n') {
+        bool boolean = first == 't' || first == 'f';
+        field->type = boolean ? JSON_BOOLEAN : JSON_NUMBER;
+        field->value = text_as_number(boolean ? text_of(first == 't' ? "1" : "0", 1) : text);
+    }
+}
+
+/* Whether `at` is on a member, and not yet on the closing bracket or past it. */
+static bool document_within(const Field *container, const char *at) {
+    return at < container->value.bytes + container->value.size - 1;
+}
+
+bool document_split(Document *document, const Field *container, Fields *fields) {
+    Job *job = document->job;
+    for (const char *at = container->value.bytes + 1; document_within(container, at);) {
+        if (!job_ok(job) || !VEC_PUSH(job, fields, (Field){0})) return false;
+        Field *field = &fields->items[fields->count - 1];
+        Value name = container->type == JSON_OBJECT ? document_take(&at) : text_of("\"\"", 2);
+        field->name = document_unquote(document, name);
+        document_interpret(document, document_take(&at), field);
+        job_work(job, 1);
+    }
     return job_ok(job);
+}
+
+bool document_visit(Document *document, const Field *object, DocumentVisitor *visit) {
+    Fields members = {0};
+    if (object && document_split(document, object, &members)) visit(document, &members);
+    document_free(&members);
+    return job_ok(document->job);
 }
 
 bool document_each(Document *document, const Field *array, DocumentVisitor *visit) {
     Job *job = document->job;
-    Fields elements = {0};
-    if (array) document_split(document, &array->value, &elements);
-    for (size_t i = 0; i < elements.count && job_ok(job); i++) {
-        Field element = elements.items[i];
-        element.name = array->name;
-        Fields object = {0};
-        if (element.type != JSON_OBJECT)
+    if (!array) return job_ok(job);
+    for (const char *at = array->value.bytes + 1; document_within(array, at) && job_ok(job);) {
+        Field element = {.name = array->name};
+        document_interpret(document, document_take(&at), &element);
+        if (element.type == JSON_OBJECT)
+            document_visit(document, &element, visit);
+        else
             field_refuse(job, &element, "made of objects");
-        else if (document_split(document, &element.value, &object))
-            visit(document, &object);
-        document_free(&object);
+        if (element.type == JSON_TEXT) mem_free((void *)element.value.bytes);
     }
-    document_free(&elements);
     return job_ok(job);
 }
 
@@ -90,16 +151,19 @@ bool document_read(Job *job, const Scan *scan, void *reader, DocumentVisitor *vi
         return job_fail(job, "the data does not begin with '{'; check that the format fits the "
                              "file, and pass its contents, not its name");
     }
-    Document document = {.job = job, .reader = reader};
-    document.each = sql_prepare(job, "SELECT key, type, value FROM json_each(?1)");
-    Fields root = {0};
-    char *copy = decimals_protect(job, &text);
-    if (document_split(&document, &text, &root))
-        visit(&document, &root);
-    else if (document.each && root.count == 0 && job->code == SQLITE_ERROR)
+    sqlite3_stmt *rewrite = sql_prepare(job, "SELECT json(?1)");
+    Field root = {.type = JSON_OBJECT};
+    char *plain = NULL;
+    if (sql_row(job, document_bind(job, rewrite, &text)))
+        plain = mem_copy_text(job, sql_text(job, rewrite, 0));
+    else if (rewrite && job->code == SQLITE_ERROR)
         document_explain(job, *scan, &text);
-    document_free(&root);
-    mem_free(copy);
-    sqlite3_finalize(document.each);
+    sqlite3_finalize(rewrite); /* which frees SQLite's parse, the larger by far */
+
+    Document document = {.job = job, .reader = reader};
+    if (plain) root.value = text_of(plain, strlen(plain));
+    if (plain && job_ok(job)) document_visit(&document, &root, visit);
+    sqlite3_finalize(document.unescape);
+    mem_free(plain);
     return job_ok(job);
 }

@@ -1,7 +1,6 @@
-/* A JSON file, taken apart one level at a time by SQLite's json_each.
- *
- * What lies below a level stays text until it is asked for. So a layer's array of numbers never
- * becomes rows, and no path is looked up, which would take time in proportion to the whole file. */
+/* A JSON file. SQLite checks it and rewrites it without white space, once. That text is then cut
+ * into members one level at a time, and what lies below a level stays text until it is asked for.
+ * json_each would parse and copy a layer's cells again at each level above them. */
 #ifndef TILEMAP_DOCUMENT_H
 #define TILEMAP_DOCUMENT_H
 
@@ -10,8 +9,8 @@
 
 typedef struct {
     Job *job;
-    sqlite3_stmt *each;
-    void *reader; /* the format's own state */
+    sqlite3_stmt *unescape; /* NULL until a string needs it */
+    void *reader;           /* the format's own state */
 } Document;
 
 /* The fields last until it returns. */
@@ -19,6 +18,14 @@ typedef bool DocumentVisitor(Document *document, const Fields *object);
 
 /* Checks that the file is a JSON object, and visits that. */
 bool document_read(Job *job, const Scan *scan, void *reader, DocumentVisitor *visit);
+
+/* Adds the members of an object, or the elements of an array under the name "". The caller frees
+ * them, on failure too. */
+bool document_split(Document *document, const Field *container, Fields *fields);
+void document_free(Fields *fields);
+
+/* Visits an object. NULL is none. */
+bool document_visit(Document *document, const Field *object, DocumentVisitor *visit);
 
 /* Visits each element of `array`, all of which must be objects. NULL is an empty array. */
 bool document_each(Document *document, const Field *array, DocumentVisitor *visit);

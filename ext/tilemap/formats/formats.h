@@ -3,11 +3,12 @@
 #define TILEMAP_FORMATS_H
 
 #include "tilemap/map.h"
+#include "tilemap/request.h"
 #include "tilemap/scan.h"
 
 /* Fills an empty map from a file's contents, which have been through scan_begin_file unless they
  * are XML. The caller frees the map, on failure too. */
-typedef bool FormatReader(Job *job, Map *map, Scan *scan);
+typedef bool FormatReader(Job *job, Map *map, Scan *scan, const Request *request);
 
 /* These read cells. */
 FormatReader text_read, csv_read, movingai_read, asc_read, tmx_read, tmj_read, ldtk_read;

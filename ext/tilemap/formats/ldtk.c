@@ -71,7 +71,8 @@ static bool ldtk_read_root(Document *document, const Fields *root) {
            document_each_in(document, root, "worlds", ldtk_read_world);
 }
 
-bool ldtk_read(Job *job, Map *map, Scan *scan) {
+bool ldtk_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     Ldtk ldtk = {.map = map};
     return document_read(job, scan, &ldtk, ldtk_read_root);
 }

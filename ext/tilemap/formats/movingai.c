@@ -21,7 +21,8 @@ static bool movingai_side(Job *job, Scan *scan, const char *keyword, int64_t *si
            movingai_unexpected(job, "a number of cells", number);
 }
 
-bool movingai_read(Job *job, Map *map, Scan *scan) {
+bool movingai_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     Area area = {0};
     map->moves = "8";
     if (!movingai_keyword(job, scan, "type") || !movingai_keyword(job, scan, "octile") ||

@@ -26,7 +26,8 @@ bool text_read_row(Job *job, Map *map, Scan *scan, int64_t *width) {
     return true;
 }
 
-bool text_read(Job *job, Map *map, Scan *scan) {
+bool text_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     if (!map_add_sole_layer(job, map, CELL_CHARACTER)) return false;
     map->area = (Area){0, 0, 1, 1}; /* blank lines at the top are a part of the map */
     Area row = {.height = 1};

@@ -58,7 +58,8 @@ static bool tmj_read_map(Document *document, const Fields *root) {
            document_each(document, layers, tmj_read_layer);
 }
 
-bool tmj_read(Job *job, Map *map, Scan *scan) {
+bool tmj_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     Tiled tiled = {.job = job, .map = map};
     document_read(job, scan, &tiled, tmj_read_map);
     return tiled_finish(&tiled);

@@ -117,7 +117,8 @@ static const XmlRule tmx_rules[] = {
     {0},
 };
 
-bool tmx_read(Job *job, Map *map, Scan *scan) {
+bool tmx_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     Tmx tmx = {.tiled = {.job = job, .map = map}};
     xml_read(job, scan, tmx_rules, &tmx);
     return tiled_finish(&tmx.tiled);

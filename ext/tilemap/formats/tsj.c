@@ -4,47 +4,62 @@
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/tiled.h"
 
-enum { DEEPEST_LIST = 32 };
+enum { DEEPEST_PROPERTY = 32 };
 
 typedef struct {
     Map *map;
     int64_t first_id;
     sqlite3_str *properties;
-    int lists; /* how many are open */
+    int depth; /* of lists and classes */
 } Tsj;
 
-static bool tsj_write_property(Document *document, const Fields *property);
+static bool tsj_write_value(Document *document, const Field *field);
 
-/* The items of a list are written as properties without names. */
-static bool tsj_write_list(Document *document, const Field *list) {
-    Tsj *tsj = document->reader;
-    if (++tsj->lists > DEEPEST_LIST) {
-        return job_fail(document->job, "lists are nested more than %d deep; flatten them",
-                        DEEPEST_LIST);
+/* An item of a list is stored as a property without a name, also inside a class. */
+static bool tsj_write_item(Document *document, const Fields *item) {
+    emit_key(((Tsj *)document->reader)->properties, NULL);
+    return tsj_write_value(document, field_find(item, "value"));
+}
+
+static bool tsj_write_members(Document *document, const Fields *members) {
+    for (size_t i = 0; i < members->count && job_ok(document->job); i++) {
+        emit_key(((Tsj *)document->reader)->properties, members->items[i].name);
+        tsj_write_value(document, &members->items[i]);
     }
-    sqlite3_str_appendall(tsj->properties, "[");
-    document_each(document, list, tsj_write_property);
-    sqlite3_str_appendall(tsj->properties, "]");
-    tsj->lists--;
+    return job_ok(document->job);
+}
+
+static bool tsj_write_value(Document *document, const Field *field) {
+    Tsj *tsj = document->reader;
+    sqlite3_str *out = tsj->properties;
+    if (!field) {
+        emit_text(out, NULL);
+    } else if (field->type == JSON_NUMBER) {
+        if (!field->value.numeric) return field_refuse(document->job, field, "a shorter number");
+        emit_number(out, field->value.real);
+    } else if (field->type != JSON_ARRAY && field->type != JSON_OBJECT) {
+        json_write(out, &(Json){.type = field->type, .value = field->value});
+    } else if (tsj->depth == DEEPEST_PROPERTY) {
+        return job_fail(document->job, "a property is nested more than %d deep; flatten it",
+                        DEEPEST_PROPERTY);
+    } else {
+        bool list = field->type == JSON_ARRAY;
+        tsj->depth++;
+        sqlite3_str_appendall(out, list ? "[" : "{");
+        if (list)
+            document_each(document, field, tsj_write_item);
+        else
+            document_visit(document, field, tsj_write_members);
+        sqlite3_str_appendall(out, list ? "]" : "}");
+        tsj->depth--;
+    }
     return job_ok(document->job);
 }
 
 static bool tsj_write_property(Document *document, const Fields *property) {
     Tsj *tsj = document->reader;
-    sqlite3_str *out = tsj->properties;
-    emit_key(out, tsj->lists ? NULL : field_text(document->job, property, "name", ""));
-    const Field *field = field_find(property, "value");
-    if (!field)
-        emit_text(out, NULL);
-    else if (field->type == JSON_ARRAY)
-        tsj_write_list(document, field);
-    else if (field->type == JSON_OBJECT)
-        sqlite3_str_appendall(out, field->value.bytes);
-    else if (field->type == JSON_NUMBER)
-        emit_number(out, field->value.real);
-    else
-        json_write(out, &(Json){.type = field->type, .value = field->value});
-    return job_ok(document->job);
+    emit_key(tsj->properties, field_text(document->job, property, "name", ""));
+    return tsj_write_value(document, field_find(property, "value"));
 }
 
 static bool tsj_read_tile(Document *document, const Fields *tile) {
@@ -88,10 +103,12 @@ static bool tsj_read_from(Job *job, Map *map, Scan *scan, DocumentVisitor *read_
     return job_ok(job);
 }
 
-bool tsj_read(Job *job, Map *map, Scan *scan) {
+bool tsj_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     return tsj_read_from(job, map, scan, tsj_read_tileset);
 }
 
-bool tsj_read_embedded(Job *job, Map *map, Scan *scan) {
+bool tsj_read_embedded(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     return tsj_read_from(job, map, scan, tsj_read_map);
 }

@@ -116,10 +116,12 @@ static bool tsx_read_from(Job *job, Map *map, Scan *scan, const char *root) {
     return job_ok(job);
 }
 
-bool tsx_read(Job *job, Map *map, Scan *scan) {
+bool tsx_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     return tsx_read_from(job, map, scan, "tileset");
 }
 
-bool tsx_read_embedded(Job *job, Map *map, Scan *scan) {
+bool tsx_read_embedded(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)request;
     return tsx_read_from(job, map, scan, "map");
 }

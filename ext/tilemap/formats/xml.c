@@ -1,6 +1,8 @@
 #include "tilemap/formats/xml.h"
 
+#include <errno.h>
 #include <expat.h>
+#include <iconv.h>
 #include <string.h>
 
 typedef struct {
@@ -112,6 +114,25 @@ static void xml_on_doctype(void *object, const char *name, const char *system_id
     xml_end_event(walk, NULL);
 }
 
+/* Expat knows UTF-8, UTF-16 and Latin-1. The C library has the other encodings of a byte each. */
+static int xml_on_encoding(void *object, const char *name, XML_Encoding *encoding) {
+    (void)object;
+    iconv_t decoder = iconv_open("UTF-16LE", name);
+    if ((intptr_t)decoder == -1) return XML_STATUS_ERROR;
+    bool single_bytes = true;
+    for (int i = 0; i < 256; i++) {
+        uint8_t byte = (uint8_t)i, unit[2];
+        char *in = (char *)&byte, *out = (char *)unit;
+        size_t in_size = 1, room = sizeof unit;
+        if (iconv(decoder, &in, &in_size, &out, &room) != 0 && errno == EINVAL)
+            single_bytes = false;
+        iconv(decoder, NULL, NULL, &out, &room); /* a letter may be held back for its accent */
+        encoding->map[i] = room == 0 ? unit[0] | unit[1] << 8 : -1;
+    }
+    iconv_close(decoder);
+    return single_bytes ? XML_STATUS_OK : XML_STATUS_ERROR;
+}
+
 static void xml_report(XmlWalk *walk) {
     Job *job = walk->xml.job;
     if (!xml_begin_event(walk)) return;
@@ -120,6 +141,10 @@ static void xml_report(XmlWalk *walk) {
         job_out_of_memory(job);
     } else if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN) {
         job_record(job, SQLITE_ERROR, "the XML ends too soon; get the whole file");
+    } else if (error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING) {
+        job_record(job, SQLITE_ERROR,
+                   "the XML cannot be read in the encoding that it declares; convert the file to "
+                   "UTF-8, and pass it as text, as in CAST(readfile(...) AS TEXT)");
     } else {
         job_record(job, SQLITE_ERROR, "malformed XML (%s); %s", XML_ErrorString(error),
                    walk->open_count ? "correct it, and save the file as UTF-8"
@@ -131,12 +156,13 @@ static void xml_report(XmlWalk *walk) {
 bool xml_read(Job *job, const Scan *scan, const XmlRule *rules, void *reader) {
     static const XML_Memory_Handling_Suite allocator = {xml_allocate, xml_resize, xml_release};
     XmlWalk walk = {.xml = {.job = job, .reader = reader}, .rules = rules};
-    walk.parser = XML_ParserCreate_MM(NULL, &allocator, NULL);
+    walk.parser = XML_ParserCreate_MM(scan->decoded ? "UTF-8" : NULL, &allocator, NULL);
     if (!walk.parser) return job_out_of_memory(job);
     XML_SetUserData(walk.parser, &walk);
     XML_SetElementHandler(walk.parser, xml_on_open, xml_on_close);
     XML_SetCharacterDataHandler(walk.parser, xml_on_text);
     XML_SetStartDoctypeDeclHandler(walk.parser, xml_on_doctype);
+    XML_SetUnknownEncodingHandler(walk.parser, xml_on_encoding, NULL);
 
     /* In one piece: before 2.6, expat scans a long token anew for each piece that it spans. */
     if (XML_Parse(walk.parser, scan->at, (int)(scan->end - scan->at), XML_TRUE) != XML_STATUS_OK)
