@@ -1,6 +1,6 @@
 # make            the extensions, in build/
 # make demo       a route through a small level
-# make test       the tests; TESTS='path cache' picks files of tests/
+# make test       the tests; TESTS='search cache' picks folders or files of tests/
 # make bench      speed beside other libraries
 # make install    and the packages: see ext/packaging/rules.mk
 
@@ -10,9 +10,11 @@ TCLSH ?= tclsh
 NEED := ext/packaging/need.sh
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wpedantic
+# Assertions run wherever a sanitizer does.
+ASSERTS = $(if $(findstring -fsanitize,$(CFLAGS)),,-DNDEBUG)
 # A fused multiply-add rounds differently, and would choose other paths on other processors.
 COMPILE = $(CC) -std=c11 -Iext -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
-	$(CPPFLAGS) $(CFLAGS)
+	$(ASSERTS) $(CPPFLAGS) $(CFLAGS)
 
 # The compiler says which system it builds for, so CC alone chooses a cross build.
 TARGET := $(shell $(CC) -dumpmachine 2>/dev/null)

@@ -1,14 +1,35 @@
-# Runs tests/*.test, each in a process of its own and two at a time. Arguments choose other files,
-# by their names in tests/ or by their paths.
+# Runs the tests of every subject, each file in a process of its own and two at a time. Arguments
+# choose some: a folder of tests/, a file by its name alone, or a file by its path.
 
 set AT_ONCE 2
+# These need a build or programs of their own, so each has its own make target.
+set APART {browser faults hosts maps}
+
 set here [file dirname [file normalize [info script]]]
-set waiting [lmap name $argv {
-    expr {[string match */*.test $name] ? $name : "$here/[file rootname $name].test"}
+set everyday [lmap file [lsort [glob -directory $here */*.test]] {
+    if {[file tail [file dirname $file]] in $APART} continue
+    set file
 }]
-if {[llength $waiting] == 0} {
-    set waiting [lsort [glob -directory $here *.test]]
+
+proc chosen {name} {
+    if {$name eq "all"} {
+        return $::everyday
+    }
+    if {[string match */*.test $name] && [file exists $name]} {
+        return [list $name]
+    }
+    set files [lsort [glob -nocomplain -directory $::here $name/*.test]]
+    if {[llength $files] == 0} {
+        set files [lsearch -all -inline $::everyday */[file rootname $name].test]
+    }
+    if {[llength $files] == 0} {
+        puts stderr "no folder or file of tests is named $name"
+        exit 1
+    }
+    return $files
 }
+
+set waiting [concat {*}[lmap name [expr {[llength $argv] ? $argv : "all"}] {chosen $name}]]
 array set total {passed 0 failed 0 skipped 0}
 
 proc report {file output died} {
@@ -23,7 +44,8 @@ proc report {file output died} {
     if {$failed || $skipped} {
         puts $output
     }
-    puts "[file tail $file]: $passed passed[expr {$failed ? ", $failed FAILED" : ""}]"
+    set name [file join {*}[lrange [file split $file] end-1 end]]
+    puts "$name: $passed passed[expr {$failed ? ", $failed FAILED" : ""}]"
     foreach outcome {passed failed skipped} {
         incr ::total($outcome) [set $outcome]
     }

@@ -21,7 +21,7 @@ coverage:
 		LDFLAGS=-Wl,--exclude-libs,libgcov.a \
 		test-build $(BUILD)/coverage/inject
 	@find $(BUILD)/coverage -name '*.gcda' -delete
-	BUILD=$(BUILD)/coverage $(TCLSH) tests/all.tcl $(FAULT_TESTS) $(wildcard tests/*.test)
+	BUILD=$(BUILD)/coverage $(TCLSH) tests/all.tcl $(FAULT_TESTS) all
 	gcovr --filter ext/ --fail-under-line 95 $(BUILD)/coverage/obj
 
 $(BUILD)/inject: $(call objects,tests/faults/inject.c tests/faults/faults.c tests/support/driver.c)

@@ -1,4 +1,4 @@
-# A locale with decimal commas, for surroundings.test.
+# A locale with decimal commas, for any_encoding_or_locale.test.
 
 TEST_PACKAGES += locales
 
