@@ -13,7 +13,7 @@ ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_
     static const TableFunction *const tables[] = {
         &path_function,  &nearest_function, &stats_function,   &trace_function,
         &range_function, &field_function,   &regions_function, &matrix_function,
-        &graph_function, &search_function,  &cache_function,
+        &graph_function, &search_function,  &cache_function,   &options_function,
     };
     static const ScalarFunction *const scalars[] = {
         &cost_function,    &check_function,  &draw_function,    &track_function,

@@ -73,6 +73,12 @@ bool call_pair(Call *call, sqlite3_value **arguments, const char *what, Point *p
 
 static Points *call_points_of_json(const Call *call, const Json *array, const char *what) {
     Job *job = call->job;
+    if (array->type != JSON_ARRAY) {
+        job_record(job, SQLITE_ERROR,
+                   "%s must be a JSON array of pairs, like '[[1,2],[3,4]]', not %s", what,
+                   json_shown(array).text);
+        return NULL;
+    }
     Points *points = points_new(job);
     if (!points) return NULL;
     JSON_EACH (pair, array) {
@@ -96,7 +102,8 @@ static Points *call_points_of_text(Call *call, const Value *text, const char *wh
                                    bool allow_table) {
     Job *job = call->job;
     Value trimmed = value_trimmed(*text);
-    if (text->type == SQLITE_TEXT && trimmed.size > 0 && trimmed.bytes[0] == '[') {
+    if (text->type == SQLITE_BLOB ||
+        (text->type == SQLITE_TEXT && trimmed.size > 0 && trimmed.bytes[0] == '[')) {
         ParsedAs as = call->map.cached->by_rows ? PARSED_ROW_POINTS : PARSED_POINTS;
         Points *points = connection_recall(connection_of(job), as, text);
         if (points) return points;

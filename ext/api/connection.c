@@ -70,7 +70,7 @@ Options *connection_options(Job *job, sqlite3_value *argument, unsigned use, con
     if (!value_peek(job, argument, &text)) return NULL;
     Options *options = connection_recall(connection_of(job), PARSED_OPTIONS, &text);
     if (!options) {
-        options = options_parse(job, &text);
+        options = options_parse(job, &text, use);
         connection_remember(job, PARSED_OPTIONS, &text, options);
     }
     if (options) options_check(job, options, use, function);

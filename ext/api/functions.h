@@ -6,7 +6,7 @@
 
 extern const TableFunction path_function, nearest_function, stats_function, trace_function;
 extern const TableFunction range_function, field_function, regions_function, matrix_function;
-extern const TableFunction graph_function, search_function, cache_function;
+extern const TableFunction graph_function, search_function, cache_function, options_function;
 
 extern const ScalarFunction cost_function, check_function, draw_function;
 extern const ScalarFunction track_function, untrack_function, config_function, version_function;

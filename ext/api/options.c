@@ -1,7 +1,5 @@
 #include "api/options.h"
 
-#include "host/option.h"
-
 #include <float.h>
 #include <string.h>
 
@@ -34,50 +32,88 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define TEXT (1U << JSON_TEXT)
 
 static const Option option_rows[] = {
-    {"columns", OPTION_JSON, AT(reading.columns), USE_TABLES | USE_TRACK, "an object like {\"cost\":\"terrain\"}", .types = OBJECT},
-    {"where", OPTION_JSON, AT(reading.where), USE_TABLES, "an object like {\"level\":1}", .types = OBJECT},
-    {"costs", OPTION_JSON, AT(reading.costs), USE_TABLES, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT},
-    {"walls", OPTION_JSON, AT(reading.walls), USE_TABLES, "an array like [-1]", .types = ARRAY},
-    {"cache", A_BOOLEAN(cache, USE_TABLES)},
-    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_GRIDS, "a number that is not negative", .types = 1U << JSON_NUMBER},
+    {"columns", OPTION_JSON, AT(reading.columns), USE_TABLES | USE_TRACK, "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+        .help = "The names of the columns that play each part"},
+    {"where", OPTION_JSON, AT(reading.where), USE_TABLES, "an object like {\"level\":1}", .types = OBJECT,
+        .help = "Values that columns must equal"},
+    {"costs", OPTION_JSON, AT(reading.costs), USE_TABLES, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
+        .help = "The cost of each value in the cost column"},
+    {"walls", OPTION_JSON, AT(reading.walls), USE_TABLES, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
+        .help = "Values in the cost column that are walls"},
+    {"cache", A_BOOLEAN(cache, USE_TABLES),
+        .help = "Whether to keep what was read between statements; left out, tables are kept and views are not"},
+    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_GRIDS, "a number that is not negative", .types = 1U << JSON_NUMBER,
+        .help = "Your promise that no cell costs less, so that an indexed table is read only where the search goes"},
 
-    {"moves", OPTION_CHOICE, AT(style.rules.moves), USE_GRIDS, "4, 8, \"hex\", \"hex-odd-r\", \"hex-even-r\", \"hex-odd-q\" or \"hex-even-q\"", .choices = moves_names},
-    {"diagonal", A_FACTOR(style.rules.diagonal, USE_GRIDS)},
-    {"cut_corners", OPTION_WHOLE, AT(style.rules.cut_corners), USE_GRIDS, "0, 1 or 2", .most = 2},
-    {"step_cost", OPTION_CHOICE, AT(style.rules.step_cost), USE_GRIDS, "\"enter\" or \"mean\"", .choices = step_cost_names},
-    {"wrap", OPTION_JSON, AT(wrap), USE_GRIDS, "an object like {\"x\":360}", .types = OBJECT},
-    {"size", OPTION_WHOLE, AT(style.rules.size), USE_GRIDS, "a whole number from 1 to 64", 1, .most = LARGEST_MOVER},
-    {"turn_cost", A_PRICE(style.rules.turn_cost, USE_GRIDS)},
-    {"facing", A_FACING(style.rules.facing)},
-    {"goal_facing", A_FACING(style.rules.goal_facing)},
-    {"climb", A_PRICE(style.rules.climb, USE_GRIDS)},
-    {"descend", A_PRICE(style.rules.descend, USE_GRIDS)},
-    {"max_climb", A_LIMIT(style.rules.max_climb, USE_GRIDS)},
-    {"max_descend", A_LIMIT(style.rules.max_descend, USE_GRIDS)},
-    {"links", OPTION_TEXT, AT(links), USE_GRIDS, .expects = "a table's name"},
-    {"avoid", OPTION_JSON, AT(avoid), USE_GRIDS, "an array of pairs like [[1,2]], or a table's name", .types = ARRAY | TEXT},
+    {"moves", OPTION_CHOICE, AT(style.rules.moves), USE_GRIDS, "4, 8, \"hex\", \"hex-odd-r\", \"hex-even-r\", \"hex-odd-q\" or \"hex-even-q\"", .choices = moves_names,
+        .usual = "4", .help = "The steps that a mover can take"},
+    {"diagonal", A_FACTOR(style.rules.diagonal, USE_GRIDS),
+        .usual = "1.4142135623730951", .help = "The factor on a diagonal step"},
+    {"cut_corners", OPTION_WHOLE, AT(style.rules.cut_corners), USE_GRIDS, "0, 1 or 2", .most = 2,
+        .usual = "0", .help = "How many walls a diagonal step may brush"},
+    {"step_cost", OPTION_CHOICE, AT(style.rules.step_cost), USE_GRIDS, "\"enter\" or \"mean\"", .choices = step_cost_names,
+        .usual = "\"enter\"", .help = "Whether a step pays for the cell entered, or the mean of both"},
+    {"wrap", OPTION_JSON, AT(wrap), USE_GRIDS, "an object like {\"x\":360}", .types = OBJECT,
+        .help = "The length of each axis whose ends meet"},
+    {"size", OPTION_WHOLE, AT(style.rules.size), USE_GRIDS, "a whole number from 1 to 64", 1, .most = LARGEST_MOVER,
+        .usual = "1", .help = "The side of a square mover"},
+    {"turn_cost", A_PRICE(style.rules.turn_cost, USE_GRIDS),
+        .usual = "0", .help = "The price of a right-angle turn"},
+    {"facing", A_FACING(style.rules.facing),
+        .help = "The direction at the start"},
+    {"goal_facing", A_FACING(style.rules.goal_facing),
+        .help = "The direction at the end"},
+    {"climb", A_PRICE(style.rules.climb, USE_GRIDS),
+        .usual = "0", .help = "The price of each unit of height gained"},
+    {"descend", A_PRICE(style.rules.descend, USE_GRIDS),
+        .usual = "0", .help = "The price of each unit of height lost"},
+    {"max_climb", A_LIMIT(style.rules.max_climb, USE_GRIDS),
+        .help = "The most height that a step may gain"},
+    {"max_descend", A_LIMIT(style.rules.max_descend, USE_GRIDS),
+        .help = "The most height that a step may lose"},
+    {"links", OPTION_TEXT, AT(links), USE_GRIDS, .expects = "a table's name",
+        .help = "Extra one-way steps"},
+    {"avoid", OPTION_JSON, AT(avoid), USE_GRIDS, "an array of pairs like [[1,2]], or a table's name", .types = ARRAY | TEXT,
+        .help = "Points that are walls in this call"},
 
-    {"strict", A_BOOLEAN(style.strict, USE_ROUTES | USE_FLOOD | USE_GRAPH)},
-    {"within", OPTION_WHOLE, AT(style.within), USE_ROUTES, "a whole number that is not negative", .most = INFINITY},
-    {"partial", A_BOOLEAN(style.partial, USE_ROUTES)},
-    {"max_cost", A_LIMIT(style.method.max_cost, USE_GOALS | USE_FLOOD | USE_CHECK)},
-    {"max_expanded", OPTION_WHOLE, AT(style.method.max_expanded), USE_GOALS | USE_FLOOD, "a whole number of at least 1", 1, .most = INFINITY},
-    {"algorithm", OPTION_CHOICE, AT(style.method.algorithm), USE_GOALS, "\"auto\", \"astar\", \"dijkstra\" or \"random\"", .choices = algorithm_names},
-    {"weight", A_FACTOR(style.method.weight, USE_GOALS)},
-    {"landmarks", OPTION_WHOLE, AT(style.landmarks), USE_ROUTES, "a whole number from 0 to 64", .most = MOST_LANDMARKS},
+    {"strict", A_BOOLEAN(style.strict, USE_ROUTES | USE_FLOOD | USE_GRAPH),
+        .usual = "true", .help = "Whether a blocked start or goal is an error"},
+    {"within", OPTION_WHOLE, AT(style.within), USE_ROUTES, "a whole number that is not negative", .most = INFINITY,
+        .usual = "0", .help = "How many steps from the goal is near enough"},
+    {"partial", A_BOOLEAN(style.partial, USE_ROUTES),
+        .usual = "false", .help = "Whether to go as near as possible to a goal that is out of reach"},
+    {"max_cost", A_LIMIT(style.method.max_cost, USE_GOALS | USE_FLOOD | USE_CHECK),
+        .help = "The most that a path may cost"},
+    {"max_expanded", OPTION_WHOLE, AT(style.method.max_expanded), USE_GOALS | USE_FLOOD, "a whole number of at least 1", 1, .most = INFINITY,
+        .help = "How many expansions a search may make; left out, only astar_search has a limit, of a million"},
+    {"algorithm", OPTION_CHOICE, AT(style.method.algorithm), USE_GOALS, "\"auto\", \"astar\", \"dijkstra\" or \"random\"", .choices = algorithm_names,
+        .usual = "\"auto\"", .help = "The method of search"},
+    {"weight", A_FACTOR(style.method.weight, USE_GOALS),
+        .usual = "1", .help = "The factor on the heuristic"},
+    {"landmarks", OPTION_WHOLE, AT(style.landmarks), USE_ROUTES, "a whole number from 0 to 64", .most = MOST_LANDMARKS,
+        .usual = "0", .help = "How many landmarks to keep with the map"},
 
-    {"nodes", OPTION_TEXT, AT(nodes), USE_GRAPH, .expects = "a table's name"},
-    {"estimate", OPTION_TEXT, AT(estimate), USE_SEARCH, .expects = "a query"},
-    {"goal_sql", OPTION_TEXT, AT(goal_sql), USE_SEARCH, .expects = "a query"},
-    {"stats", A_BOOLEAN(stats, USE_GRAPH | USE_SEARCH)},
+    {"nodes", OPTION_TEXT, AT(nodes), USE_GRAPH, .expects = "a table's name",
+        .help = "The nodes' positions, which guide the search"},
+    {"estimate", OPTION_TEXT, AT(estimate), USE_SEARCH, .expects = "a query",
+        .help = "The cost that remains from a state"},
+    {"goal_sql", OPTION_TEXT, AT(goal_sql), USE_SEARCH, .expects = "a query",
+        .help = "The test for a goal"},
+    {"stats", A_BOOLEAN(stats, USE_GRAPH | USE_SEARCH),
+        .usual = "false", .help = "Whether to fill the hidden column stats"},
 
-    {"format", OPTION_CHOICE, AT(format), USE_DRAW, "\"text\" or \"svg\"", .choices = format_names},
-    {"explored", A_BOOLEAN(explored, USE_DRAW)},
-    {"animate", A_BOOLEAN(animate, USE_DRAW)},
+    {"format", OPTION_CHOICE, AT(format), USE_DRAW, "\"text\" or \"svg\"", .choices = format_names,
+        .usual = "\"text\"", .help = "The kind of picture"},
+    {"explored", A_BOOLEAN(explored, USE_DRAW),
+        .usual = "false", .help = "Whether to mark the cells that the search expanded"},
+    {"animate", A_BOOLEAN(animate, USE_DRAW),
+        .usual = "false", .help = "Whether an SVG replays the search"},
 };
 /* clang-format on */
 
-#define OPTION_TABLE ((OptionTable){option_rows, COUNT_OF(option_rows)})
+OptionTable options_table(void) {
+    return (OptionTable){option_rows, COUNT_OF(option_rows)};
+}
 
 const char *options_facing_name(int heading) {
     return facing_names[heading];
@@ -163,7 +199,7 @@ static void options_clear(void *object) {
     json_free(options->json);
 }
 
-Options *options_parse(Job *job, const Value *text) {
+Options *options_parse(Job *job, const Value *text, unsigned use) {
     Options *options = shared_new(job, sizeof *options, options_clear);
     if (!options) return NULL;
     options->style = (Style){.rules = {.diagonal = sqrt(2),
@@ -175,8 +211,8 @@ Options *options_parse(Job *job, const Value *text) {
                              .method = PLAIN_METHOD,
                              .strict = true};
     if (text->type != SQLITE_NULL) options->json = json_parse(job, text, "the options");
-    if (options->json &&
-        option_read_all(job, OPTION_TABLE, options->json, options, &options->given)) {
+    if (options->json && option_check_names(job, options_table(), options->json, use) &&
+        option_read_all(job, options_table(), options->json, options, &options->given)) {
         options_settle_moving(job, options);
         options_settle_searching(job, options);
     }
@@ -199,7 +235,7 @@ static unsigned roles_of_use(const Options *options, unsigned use) {
 
 bool options_check(Job *job, Options *options, unsigned use, const char *function) {
     if (options->checked_uses & use) return true;
-    if (!option_check_use(job, OPTION_TABLE, options->given, use, function) ||
+    if (!option_check_use(job, options_table(), options->given, use, function) ||
         !reading_check_roles(job, &options->reading, roles_of_use(options, use), function))
         return false;
     if (use == USE_GRAPH) options_need(job, options, "weight", options->nodes, "needs \"nodes\"");

@@ -2,6 +2,7 @@
 #ifndef API_OPTIONS_H
 #define API_OPTIONS_H
 
+#include "host/option.h"
 #include "search/route.h"
 #include "store/reading.h"
 
@@ -39,8 +40,11 @@ typedef struct {
     bool explored, animate;
 } Options;
 
-/* `text` may be SQL's NULL. The result is held for the caller. */
-Options *options_parse(Job *job, const Value *text);
+OptionTable options_table(void);
+
+/* `text` may be SQL's NULL. The result is held for the caller, and serves any function: `use` only
+ * chooses what an error offers. */
+Options *options_parse(Job *job, const Value *text, unsigned use);
 
 /* Fails unless all the options apply to the function. */
 bool options_check(Job *job, Options *options, unsigned use, const char *function);

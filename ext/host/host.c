@@ -26,13 +26,14 @@ void host_drop(void *object) {
     sqlite3_free(host);
 }
 
-/* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll takes
- * one step of an endless one. */
+/* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs
+ * one. Its columns are there to count as instructions, by which the handler is called. */
 static bool host_poll(Job *job) {
-    return sql_row(job, kept_statement(job, &job->host->poll,
-                                       "WITH RECURSIVE poll(n) AS "
-                                       "(SELECT :kept UNION ALL SELECT n FROM poll) "
-                                       "SELECT n FROM poll"));
+    sqlite3_stmt *poll =
+        kept_statement(job, &job->host->poll, "SELECT :kept, 1, 2, 3, 4, 5, 6, 7, 8, 9");
+    sql_row(job, poll);
+    sqlite3_reset(poll);
+    return job_ok(job);
 }
 
 bool host_begin(Host *host, Job *job) {
@@ -47,7 +48,6 @@ bool host_begin(Host *host, Job *job) {
 int host_end(Job *job) {
     Host *host = job->host;
     host->depth--;
-    if (sqlite3_stmt_busy(host->poll.statement)) sqlite3_reset(host->poll.statement);
 
     /* The error of a nested call has its prefix already. */
     size_t length = job->message ? strlen(host->name) : 0;

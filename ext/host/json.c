@@ -8,6 +8,7 @@
 
 enum { TREE_ID, TREE_PARENT, TREE_TYPE, TREE_KEY, TREE_ATOM };
 enum { DEEPEST_JSON = 8 };
+enum { FIRST_WITH_JSON5 = 3042000, FIRST_WITH_JSONB = 3045000 };
 
 typedef VEC(Json) JsonNodes;
 
@@ -41,13 +42,14 @@ static void json_copy_column(Job *job, sqlite3_stmt *tree, int column, Value *va
     if (value->bytes) value->bytes = mem_copy(job, value->bytes, value->size);
 }
 
+/* From the row that the statement is on. */
 static void json_read_tree(Job *job, sqlite3_stmt *tree, JsonNodes *nodes, const char *what) {
     struct {
         int64_t id;
         size_t at;
     } open[DEEPEST_JSON];
     size_t depth = 0;
-    while (sql_row(job, tree)) {
+    do {
         while (depth > 1 && open[depth - 1].id != sqlite3_column_int64(tree, TREE_PARENT))
             depth--;
         if (depth == DEEPEST_JSON) {
@@ -64,36 +66,53 @@ static void json_read_tree(Job *job, sqlite3_stmt *tree, JsonNodes *nodes, const
         if (depth > 0) nodes->items[open[depth - 1].at].count++;
         open[depth].id = sqlite3_column_int64(tree, TREE_ID);
         open[depth++].at = nodes->count - 1;
-    }
+    } while (sql_row(job, tree));
+}
+
+/* json_valid keeps out JSON5. Before that came, it mistook a lack of memory for bad JSON. A blob is
+ * text if it can be, since readfile() gives one. */
+static const char *json_input(void) {
+    if (sqlite3_libversion_number() < FIRST_WITH_JSON5) return ":text";
+    if (sqlite3_libversion_number() < FIRST_WITH_JSONB)
+        return "CASE WHEN json_valid(:text) THEN :text END";
+    return "CASE WHEN json_valid(:text) THEN :text WHEN json_valid(:blob, 8) THEN json(:blob) END";
+}
+
+static void json_refuse(Job *job, const Value *text, const char *what) {
+    bool may_be_jsonb = text->type == SQLITE_BLOB && sqlite3_libversion_number() < FIRST_WITH_JSONB;
+    job_record(job, SQLITE_ERROR,
+               "malformed JSON in %s: %s; put keys and text in double quotes, or build it with "
+               "json_object() and json_array()%s",
+               what, value_shown(text).text,
+               may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
 }
 
 Json *json_parse(Job *job, const Value *text, const char *what) {
-    /* json_valid keeps out JSON5. Before that came, it mistook a lack of memory for bad JSON. */
-    bool has_json5 = sqlite3_libversion_number() >= 3042000;
     sqlite3_stmt *tree = kept_statement(
         job, &job->host->json, "SELECT id, parent, type, key, atom, :kept FROM json_tree(%s)",
-        has_json5 ? "CASE WHEN json_valid(:text) THEN :text END" : ":text");
+        json_input());
     if (!tree) return NULL;
-    int parameter = sqlite3_bind_parameter_index(tree, ":text");
-    Value as_text = *text; /* readfile() gives a blob */
+    int text_parameter = sqlite3_bind_parameter_index(tree, ":text");
+    int blob_parameter = sqlite3_bind_parameter_index(tree, ":blob");
+    Value as_text = *text;
     if (as_text.type == SQLITE_BLOB) as_text.type = SQLITE_TEXT;
+    char *copy = decimals_protect(job, &as_text);
+    if (text->size == 0 || !memchr(text->bytes, '\0', text->size))
+        value_bind(job, tree, text_parameter, &as_text);
+    if (blob_parameter && text->type == SQLITE_BLOB) value_bind(job, tree, blob_parameter, text);
+    mem_free(copy);
 
     JsonNodes nodes = {0};
-    bool has_nul = text->size > 0 && memchr(text->bytes, '\0', text->size);
-    Value safe = as_text;
-    char *copy = decimals_protect(job, &safe);
-    if (!has_nul && value_bind(job, tree, parameter, &safe))
-        json_read_tree(job, tree, &nodes, what);
-    mem_free(copy);
-    sqlite3_reset(tree);
-    sqlite3_bind_null(tree, parameter);
-    if (nodes.count == 0) {
-        if (job->message && strcmp(job->message, "malformed JSON") == 0) job_forgive(job);
-        job_record(job, SQLITE_ERROR,
-                   "malformed JSON in %s: %s; put keys and text in double quotes, or build it "
-                   "with json_object() and json_array()",
-                   what, value_shown(&as_text).text);
+    if (job_ok(job)) {
+        if (sql_row(job, tree))
+            json_read_tree(job, tree, &nodes, what);
+        else if (job->code == SQLITE_ERROR)
+            job_forgive(job); /* json_tree does not say which text it refuses */
     }
+    sqlite3_reset(tree);
+    sqlite3_bind_null(tree, text_parameter);
+    if (blob_parameter) sqlite3_bind_null(tree, blob_parameter);
+    if (nodes.count == 0) json_refuse(job, text, what);
     if (job_ok(job)) return nodes.items;
     json_free_nodes(nodes.items, nodes.count);
     return NULL;

@@ -23,7 +23,7 @@ typedef struct {
 /* From the column "type" of json_each or json_tree. */
 JsonType json_type_named(const char *name);
 
-/* The root, for json_free. `what` names the text in the error if it is not JSON. */
+/* The root, for json_free. `text` may be JSONB. `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
 void json_free(Json *root);
 

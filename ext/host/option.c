@@ -1,5 +1,6 @@
 #include "host/option.h"
 
+#include "host/spelling.h"
 #include "host/sql.h"
 
 #include <string.h>
@@ -20,9 +21,10 @@ static bool option_read(const Option *option, const Json *json, void *field) {
         json->type == JSON_NUMBER && value->real >= option->least && value->real <= option->most;
     switch (option->kind) {
     case OPTION_BOOLEAN:
-        /* SQL has no booleans: json_object('strict', false) writes 0. */
+        /* SQL has no booleans: json_object('strict', false) writes 0, and Node binds 0.0. */
         *(bool *)field = value->integer != 0;
-        return value->type == SQLITE_INTEGER && (value->integer == 0 || value->integer == 1);
+        return json->type != JSON_TEXT && value->whole &&
+               (value->integer == 0 || value->integer == 1);
     case OPTION_NUMBER:
         *(double *)field = value->real;
         return in_range;
@@ -40,30 +42,54 @@ static bool option_read(const Option *option, const Json *json, void *field) {
     }
 }
 
-static bool option_unknown(Job *job, OptionTable table, const Json *member) {
+static const Option *option_named(OptionTable table, const Value *name) {
+    for (const Option *option = table.options; option < table.options + table.count; option++) {
+        if (strlen(option->name) == name->size && strcmp(option->name, name->bytes) == 0)
+            return option;
+    }
+    return NULL;
+}
+
+/* A table that serves one function has no `uses`. */
+static bool option_unknown(Job *job, OptionTable table, const char *name, unsigned use) {
+    Spelling spelling = {.typed = name};
     sqlite3_str *builder = sqlite3_str_new(NULL);
-    for (size_t i = 0; i < table.count; i++)
-        sqlite3_str_appendf(builder, "%s%s", i ? ", " : "", table.options[i].name);
+    for (const Option *option = table.options; option < table.options + table.count; option++) {
+        if (option->uses && !(option->uses & use)) continue;
+        sqlite3_str_appendf(builder, "%s%s", sqlite3_str_length(builder) ? ", " : "", option->name);
+        spelling_offer(&spelling, option->name);
+    }
     char *names = sql_finish(job, builder);
-    job_record(job, SQLITE_ERROR, "unknown option \"%.60s\"; choose from %s", member->key.bytes,
-               names);
+    if (spelling.meant) {
+        job_record(job, SQLITE_ERROR,
+                   "unknown option \"%.60s\"; did you mean \"%s\"? If not, choose from %s", name,
+                   spelling.meant, names);
+    } else {
+        job_record(job, SQLITE_ERROR, "unknown option \"%.60s\"; choose from %s", name, names);
+    }
     mem_free(names);
     return false;
 }
 
-bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
-                     uint64_t *given) {
-    *given = 0;
+bool option_check_names(Job *job, OptionTable table, const Json *object, unsigned use) {
     if (object->type != JSON_OBJECT) {
         return job_fail(job, "the options must be a JSON object, as in '{\"name\":value}', not %s",
                         json_shown(object).text);
     }
     JSON_EACH (member, object) {
-        size_t i = 0;
-        while (i < table.count && strcmp(table.options[i].name, member->key.bytes) != 0)
-            i++;
-        if (i == table.count) return option_unknown(job, table, member);
-        const Option *option = &table.options[i];
+        if (!option_named(table, &member->key))
+            return option_unknown(job, table, member->key.bytes, use);
+    }
+    return true;
+}
+
+bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
+                     uint64_t *given) {
+    *given = 0;
+    if (!option_check_names(job, table, object, ~0U)) return false;
+    JSON_EACH (member, object) {
+        const Option *option = option_named(table, &member->key);
+        ptrdiff_t i = option - table.options;
         if (*given >> i & 1)
             return job_fail(job, "option \"%s\" is given twice; keep one", option->name);
         *given |= (uint64_t)1 << i;

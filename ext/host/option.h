@@ -23,6 +23,8 @@ typedef struct {
     double least, most;
     const char *const *choices; /* ends with NULL; "8" stands for the number 8 */
     unsigned types;             /* a bit for each JsonType */
+    const char *usual;          /* JSON that means the same as leaving it out, or NULL */
+    const char *help;
 } Option;
 
 /* At most 64 options, so that a set of them is one word. */
@@ -30,6 +32,9 @@ typedef struct {
     const Option *options;
     size_t count;
 } OptionTable;
+
+/* Fails at a name that is no option. The error offers only those that have a bit of `use`. */
+bool option_check_names(Job *job, OptionTable table, const Json *object, unsigned use);
 
 /* Fills the fields of `target` that `object` names, and sets their bits in *given. */
 bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,

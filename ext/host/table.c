@@ -71,12 +71,16 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
     int constraint_of[PLAN_SLOTS] = {0};
     int seen = 0;
     int usable = 0;
+    int unusable = 0;
     for (int i = 0; i < plan->nConstraint; i++) {
         if (plan->aConstraint[i].op != SQLITE_INDEX_CONSTRAINT_EQ) continue;
         int slot = table_slot(table, plan->aConstraint[i].iColumn);
         if (slot < 0) continue;
         seen |= 1 << slot;
-        if (!plan->aConstraint[i].usable) continue;
+        if (!plan->aConstraint[i].usable) {
+            unusable |= 1 << slot;
+            continue;
+        }
         usable |= 1 << slot;
         constraint_of[slot] = i;
     }
@@ -90,9 +94,13 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
         plan->aConstraintUsage[constraint_of[slot]].omit = slot < PLAN_X;
     }
     plan->idxNum = usable;
+    /* For an OR, SQLite may run a plan for each branch and unite their rows. It then compares each
+     * argument with itself, so a NULL loses them all. Hence no constraint ever makes a plan seem
+     * cheaper. Look-ups are favoured by a penalty on the orders of a join that cannot use them. */
+    double penalty = (seen & cell) == cell && unusable & cell ? 1e9 : 1;
     bool many_rows = table->function->many_rows || table->function->x_columns;
-    plan->estimatedRows = usable & cell ? 1 : many_rows ? 1000000 : 100;
-    plan->estimatedCost = usable & cell ? 1 : 1e6;
+    plan->estimatedRows = (sqlite3_int64)(penalty * (many_rows ? 1e6 : 100));
+    plan->estimatedCost = penalty * 1e6;
     /* The planner also tries each branch of an OR without the arguments. So their absence is an
      * error only if this plan, the last resort, is run. */
     int required = (1 << table->function->required) - 1;

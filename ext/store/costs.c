@@ -10,7 +10,10 @@ static void costs_clear(void *object) {
 
 Costs *costs_new(Job *job) {
     Costs *costs = shared_new(job, sizeof *costs, costs_clear);
-    if (costs) costs->others = NAN;
+    if (!costs) return NULL;
+    costs->others = NAN;
+    costs->below = -INFINITY;
+    costs->above = INFINITY;
     return costs;
 }
 
@@ -65,6 +68,8 @@ bool costs_equal(const Costs *a, const Costs *b) {
 double costs_price(const Costs *walls, const Costs *costs, const Value *value) {
     if (walls || costs) {
         if (!value->numeric && value->size == 0 && value->type != SQLITE_BLOB) return INFINITY;
+        if (walls && value->numeric && (value->real < walls->below || value->real > walls->above))
+            return INFINITY;
         Value normal = costs_normal(value);
         if (walls && keys_find(&walls->values, value_key(&normal)) != KEY_NONE) return INFINITY;
         if (costs) {
@@ -87,11 +92,20 @@ bool costs_refuse(Job *job, const Costs *costs, const Value *value, const char *
                         "or add \"*\" for every other value, or list it in \"walls\"",
                         table, shown.text, place);
     }
+    if (value->whole) {
+        long long cost = value->integer;
+        return job_fail(
+            job,
+            "%s has cost %lld %s; costs cannot be negative. If %lld marks walls, pass "
+            "{\"walls\":[%lld]}; if any negative cost does, {\"walls\":[{\"below\":0}]}",
+            table, cost, place, cost, cost);
+    }
+    /* As it is shown, the number may be rounded, and would then match no cell. */
     if (value->numeric) {
         return job_fail(job,
-                        "%s has cost %.15g %s; costs cannot be negative. If %.15g marks walls, "
-                        "pass {\"walls\":[%.15g]}",
-                        table, value->real, place, value->real, value->real);
+                        "%s has cost %.15g %s; costs cannot be negative. If negative costs mark "
+                        "walls, pass {\"walls\":[{\"below\":0}]}",
+                        table, value->real, place);
     }
     return job_fail(job,
                     "%s has cost %s %s, which is not a number like 2.5. If it is a terrain, price "

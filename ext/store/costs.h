@@ -10,7 +10,8 @@ typedef struct {
     Shared shared;
     Keys values;
     VEC(double) costs;
-    double others; /* NAN unless the key "*" gave one */
+    double others;       /* NAN unless the key "*" gave one */
+    double below, above; /* in a list of walls, so is every number under or over these */
 } Costs;
 
 Costs *costs_new(Job *job);

@@ -50,8 +50,8 @@ static bool loader_measure_height(Loader *loader, sqlite3_value *stored, Edit *c
     cell->height = value.real;
     if (value.numeric && fabs(value.real) <= HIGHEST_HEIGHT) return true;
     return job_fail(loader->scan.job,
-                    "%s has height %s %s; give every open cell a finite number, or make this one "
-                    "a wall",
+                    "%s has height %s %s; give every open cell a number within the limit of "
+                    "-1e300 to 1e300, or make this one a wall",
                     loader->scan.source->name, value_shown(&value).text,
                     axes_shown(&loader->axes, cell->point).text);
 }

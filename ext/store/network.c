@@ -119,9 +119,12 @@ static bool network_place_row(Scan *scan, sqlite3_value **values) {
         return false;
     if (value_is_blank(&name)) return true;
     if (!x.numeric || !y.numeric || fmax(fabs(x.real), fabs(y.real)) > FURTHEST_POSITION) {
-        return job_fail(job, "%s puts node %s at (%s, %s); positions must be finite numbers",
-                        scan->source->name, value_shown(&name).text, value_shown(&x).text,
-                        value_shown(&y).text);
+        return job_fail(
+            job,
+            "%s puts node %s at (%s, %s); positions must be numbers within the "
+            "limit of -1e150 to 1e150. Correct or scale them, or leave out the option \"nodes\"",
+            scan->source->name, value_shown(&name).text, value_shown(&x).text,
+            value_shown(&y).text);
     }
     uint32_t place = keys_add(job, &places->names, value_key(&name));
     if (place == places->positions.count)

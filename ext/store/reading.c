@@ -64,12 +64,44 @@ static bool reading_check_scalars(Job *job, const Json *list, const char *option
     return true;
 }
 
-static void reading_list_costs(Job *job, Reading *reading) {
-    if (reading->walls && reading_check_scalars(job, reading->walls, "walls") &&
-        (reading->wall_list = costs_new(job))) {
-        JSON_EACH (wall, reading->walls)
-            if (!costs_add_wall(job, reading->wall_list, &wall->value)) return;
+static bool reading_bound_walls(Job *job, Costs *walls, const Json *bounds) {
+    double below = -INFINITY;
+    double above = INFINITY;
+    bool sound = bounds->type == JSON_OBJECT && bounds->count > 0;
+    JSON_EACH (bound, bounds) {
+        sound &= bound->type == JSON_NUMBER;
+        if (sound && strcmp(bound->key.bytes, "below") == 0)
+            below = fmax(below, bound->value.real);
+        else if (sound && strcmp(bound->key.bytes, "above") == 0)
+            above = fmin(above, bound->value.real);
+        else
+            sound = false;
     }
+    if (!sound) {
+        return job_fail(job, "option \"walls\" must hold single values, or bounds like "
+                             "{\"below\":0} and {\"above\":250}");
+    }
+    if (below > above) {
+        return job_fail(job, "in option \"walls\", \"below\" is greater than \"above\", so every "
+                             "number would be a wall; for a band of walls, use a view");
+    }
+    walls->below = fmax(walls->below, below);
+    walls->above = fmin(walls->above, above);
+    return true;
+}
+
+static void reading_list_walls(Job *job, Reading *reading) {
+    reading->wall_list = costs_new(job);
+    JSON_EACH (wall, reading->walls) {
+        if (!job_ok(job)) return;
+        if (wall->type == JSON_ARRAY || wall->type == JSON_OBJECT)
+            reading_bound_walls(job, reading->wall_list, wall);
+        else
+            costs_add_wall(job, reading->wall_list, &wall->value);
+    }
+}
+
+static void reading_list_costs(Job *job, Reading *reading) {
     if (!reading->costs || reading->costs->type != JSON_OBJECT ||
         !reading_check_scalars(job, reading->costs, "costs") ||
         !(reading->cost_list = costs_new(job)))
@@ -110,6 +142,7 @@ bool reading_prepare(Job *job, Reading *reading) {
     }
     if (reading->columns) reading_name_columns(job, reading);
     if (reading->where) reading_check_scalars(job, reading->where, "where");
+    if (reading->walls) reading_list_walls(job, reading);
     reading_list_costs(job, reading);
     reading_write_key(job, reading);
     return job_ok(job);
@@ -160,15 +193,6 @@ bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *
                     axes->x->name);
 }
 
-static const Column *prefixed_column(Job *job, const Source *source, const char *prefix,
-                                     const char *name) {
-    char *whole = sqlite3_mprintf("%s%s", prefix, name);
-    const Column *column = whole ? source_column(source, whole) : NULL;
-    if (!whole) job_out_of_memory(job);
-    sqlite3_free(whole);
-    return column;
-}
-
 bool reading_side_axes(Job *job, const Reading *reading, const Source *source, const char *prefix,
                        Axes *axes) {
     const char *const *names = reading->names;
@@ -179,8 +203,8 @@ bool reading_side_axes(Job *job, const Reading *reading, const Source *source, c
         {"col", "row"},
         {"column", "row"}};
     for (size_t i = 0; i < COUNT_OF(pairs) && job_ok(job); i++) {
-        *axes = (Axes){prefixed_column(job, source, prefix, pairs[i][0]),
-                       prefixed_column(job, source, prefix, pairs[i][1]), i >= 2};
+        *axes = (Axes){source_prefixed_column(job, source, prefix, pairs[i][0]),
+                       source_prefixed_column(job, source, prefix, pairs[i][1]), i >= 2};
         if (axes->x && axes->y) return true;
     }
     char wanted[64];

@@ -1,6 +1,7 @@
 #include "store/scan.h"
 
 #include "host/sql.h"
+#include "store/where.h"
 
 #include <string.h>
 
@@ -26,7 +27,7 @@ int scan_register(Host *host, Store *store) {
 }
 
 /* Every name is qualified: one in quotes that is no column would otherwise be taken for text. */
-static char *scan_sql(const Scan *scan, const Json *where, const char *condition) {
+static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const char *condition) {
     const Source *source = scan->source;
     sqlite3_str *sql = sqlite3_str_new(NULL);
     sqlite3_str_appendall(sql, "SELECT astar_internal_scan(");
@@ -39,35 +40,20 @@ static char *scan_sql(const Scan *scan, const Json *where, const char *condition
     }
     sqlite3_str_appendf(sql, ") FROM \"%w\".\"%w\" AS t WHERE %s", source->database->name,
                         source->name, condition ? condition : "1");
-    int parameter = SCAN_PARAMETERS;
-    if (where) {
-        JSON_EACH (test, where) {
-            const Column *column = source_column(source, test->key.bytes);
-            parameter++;
-            if (!column) {
-                source_lacks(scan->job, source, test->key.bytes, "Correct the option \"where\"");
-            } else if (test->value.numeric && !column->numeric) {
-                /* .import leaves numbers as text in a column with no type. */
-                sqlite3_str_appendf(sql, " AND t.\"%w\" IN (?%d, CAST(?%d AS TEXT))", column->name,
-                                    parameter, parameter);
-            } else {
-                sqlite3_str_appendf(sql, " AND t.\"%w\" IS ?%d", column->name, parameter);
-            }
-        }
-    }
-    return sql_finish(scan->job, sql);
+    where_append(scan->job, sql, source, where);
+    return sql;
+}
+
+static sqlite3_stmt *scan_finish_sql(Job *job, sqlite3_str *builder, const Json *where) {
+    char *sql = sql_finish(job, builder);
+    sqlite3_stmt *statement = sql_prepare(job, "%s", sql);
+    mem_free(sql);
+    where_bind(job, statement, where);
+    return statement;
 }
 
 sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *condition) {
-    char *sql = scan_sql(scan, where, condition);
-    sqlite3_stmt *statement = sql_prepare(scan->job, "%s", sql);
-    mem_free(sql);
-    int parameter = SCAN_PARAMETERS;
-    if (where) {
-        JSON_EACH (test, where)
-            value_bind(scan->job, statement, ++parameter, &test->value);
-    }
-    return statement;
+    return scan_finish_sql(scan->job, scan_begin_sql(scan, where, condition), where);
 }
 
 bool scan_run(Scan *scan, sqlite3_stmt *statement) {
@@ -79,11 +65,20 @@ bool scan_run(Scan *scan, sqlite3_stmt *statement) {
     return job_ok(scan->job);
 }
 
-bool scan_all(Scan *scan, const Json *where) {
-    sqlite3_stmt *statement = scan_prepare(scan, where, NULL);
+static bool scan_once(Scan *scan, sqlite3_stmt *statement) {
     scan_run(scan, statement);
     sqlite3_finalize(statement);
     return job_ok(scan->job);
+}
+
+bool scan_all(Scan *scan, const Json *where) {
+    return scan_once(scan, scan_prepare(scan, where, NULL));
+}
+
+bool scan_links(Scan *scan, const Reading *reading) {
+    sqlite3_str *sql = scan_begin_sql(scan, scan_side_where(scan->source, reading), NULL);
+    where_append_link_ends(scan->job, sql, scan->source, reading->where);
+    return scan_once(scan, scan_finish_sql(scan->job, sql, reading->where));
 }
 
 const Json *scan_side_where(const Source *source, const Reading *reading) {

@@ -29,6 +29,8 @@ bool scan_run(Scan *scan, sqlite3_stmt *statement);
 
 /* Prepares, runs and finalizes. */
 bool scan_all(Scan *scan, const Json *where);
+/* As scan_all, for the links that the option "where" leaves on the map. */
+bool scan_links(Scan *scan, const Reading *reading);
 
 /* The option, if a table beside the map has all its columns; otherwise NULL. */
 const Json *scan_side_where(const Source *source, const Reading *reading);

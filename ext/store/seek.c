@@ -2,16 +2,9 @@
 
 #include "grid/grid.h"
 #include "host/sql.h"
+#include "store/where.h"
 
 #include <string.h>
-
-static bool where_fixes(const Source *source, const Json *where, const Column *column) {
-    if (!where || !column) return false;
-    JSON_EACH (test, where) {
-        if (source_column(source, test->key.bytes) == column) return true;
-    }
-    return false;
-}
 
 static Seek seek_try_index(Job *job, const Source *source, const Axes *axes, const Json *where,
                            const char *index) {

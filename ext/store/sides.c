@@ -108,7 +108,7 @@ static void *links_load(Job *job, Store *store, const Source *source, const Read
                        5,
                        0};
     side.into = links_new(job);
-    if (scan_all(&side.scan, scan_side_where(source, reading))) links_index(job, side.into);
+    if (scan_links(&side.scan, reading)) links_index(job, side.into);
     return shared_finish(job, side.into);
 }
 

@@ -233,6 +233,15 @@ const Column *source_column(const Source *source, const char *name) {
     return padded;
 }
 
+const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
+                                     const char *name) {
+    char *whole = sqlite3_mprintf("%s%s", prefix, name);
+    const Column *column = whole ? source_column(source, whole) : NULL;
+    if (!whole) job_out_of_memory(job);
+    sqlite3_free(whole);
+    return column;
+}
+
 bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
     for (size_t i = 0; i < source->columns.count; i++)

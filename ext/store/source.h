@@ -56,6 +56,8 @@ Source *source_require(Job *job, Catalog *catalog, const char *name);
 
 /* In any letter case, and ignoring spaces around the column's name. NULL if there is none. */
 const Column *source_column(const Source *source, const char *name);
+const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
+                                     const char *name);
 
 /* Fails the job, listing the columns that the source has. */
 bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy);
