@@ -1,42 +1,28 @@
 #include "tilemap/arguments.h"
 
+#include "host/option.h"
+#include "tilemap/cover.h"
 #include "tilemap/formats/formats.h"
 
 #include <string.h>
 
-typedef enum { SYNTAX_LINES, SYNTAX_JSON, SYNTAX_XML } Syntax;
+enum { FOR_CELLS = 1 << LOAD_CELLS, FOR_TILES = 1 << LOAD_TILES, FOR_OBJECTS = 1 << LOAD_OBJECTS };
 
-typedef struct Format {
-    const char *name;
-    Syntax syntax;
-    FormatReader *readers[2]; /* by LoadPart */
-} Format;
+#define LOAD_FLAG(name, uses)                                                                      \
+    { #name, OPTION_BOOLEAN, offsetof(Request, name), uses, .expects = "true or false" }
 
-static const Format formats[] = {
-    {"text", SYNTAX_LINES, {text_read, NULL}},
-    {"csv", SYNTAX_LINES, {csv_read, NULL}},
-    {"movingai", SYNTAX_LINES, {movingai_read, NULL}},
-    {"asc", SYNTAX_LINES, {asc_read, NULL}},
-    {"tmx", SYNTAX_XML, {tmx_read, tsx_read_embedded}},
-    {"tmj", SYNTAX_JSON, {tmj_read, tsj_read_embedded}},
-    {"ldtk", SYNTAX_JSON, {ldtk_read, NULL}},
-    {"tsx", SYNTAX_XML, {NULL, tsx_read}},
-    {"tsj", SYNTAX_JSON, {NULL, tsj_read}},
+/* In the order of their GIVEN_ bits. */
+static const Option load_options[] = {
+    LOAD_FLAG(empty, FOR_CELLS),
+    LOAD_FLAG(header, FOR_CELLS),
+    LOAD_FLAG(objects, FOR_CELLS),
+    LOAD_FLAG(tiles, FOR_CELLS),
+    LOAD_FLAG(world, FOR_CELLS | FOR_OBJECTS),
+    {"band", OPTION_WHOLE, offsetof(Request, band), FOR_CELLS, "a whole number from 1", .least = 1,
+     .most = UINT16_MAX},
+    {"files", OPTION_JSON, offsetof(Request, files), FOR_CELLS | FOR_TILES | FOR_OBJECTS,
+     "an object of file names and contents", .types = 1U << JSON_OBJECT},
 };
-
-static const Format *load_format(Job *job, const Value *name, LoadPart part) {
-    char names[64] = "";
-    for (const Format *format = formats; format < formats + COUNT_OF(formats); format++) {
-        if (!format->readers[part]) continue;
-        if (name->type == SQLITE_TEXT && text_is(*name, format->name)) return format;
-        size_t used = strlen(names);
-        sqlite3_snprintf((int)(sizeof names - used), names + used, "%s%s", used ? ", " : "",
-                         format->name);
-    }
-    job_record(job, SQLITE_ERROR, "this function does not read the format %s; choose from %s",
-               value_shown(name).text, names);
-    return NULL;
-}
 
 static bool load_check_data(Job *job, const Value *data) {
     if (data->type == SQLITE_NULL) {
@@ -49,81 +35,82 @@ static bool load_check_data(Job *job, const Value *data) {
     return true;
 }
 
-static bool load_read(Job *job, Map *map, Scan *scan, const Format *format,
-                      const Request *request) {
-    /* An XML file declares its own encoding, which expat follows. */
-    if (format->syntax != SYNTAX_XML && !scan_begin_file(job, scan))
-        return blame(job, "line %lld", (long long)scan_line(scan));
-    if (scan_done(scan)) return job_fail(job, "the data is empty; pass a level file's contents");
-
-    *map = (Map){.orientation = "orthogonal", .moves = "4"};
-    if (format->readers[request->part](job, map, scan, request)) return true;
-    return format->syntax == SYNTAX_LINES && blame(job, "line %lld", (long long)scan_line(scan));
+static bool load_request(Job *job, const Json *options, const Format *format, Request *request) {
+    static const char *const functions[] = {"tilemap_read", "tilemap_tiles", "tilemap_objects"};
+    OptionTable table = {load_options, COUNT_OF(load_options)};
+    if (!option_read_all(job, table, options, request, &request->given) ||
+        !option_check_use(job, table, request->given, 1U << request->part,
+                          functions[request->part]))
+        return false;
+    return option_check_use(job, table, request->given & ~(format->options | GIVEN_EMPTY), 0,
+                            format->name);
 }
 
-enum { OPTION_EMPTY, OPTION_HEADER };
+static bool load_read(Job *job, Loaded *loaded, const Format *format) {
+    const Value *data = &loaded->arguments[0];
+    const Request *request = &loaded->request;
+    Map *map = &loaded->map;
+    Scan scan = scan_of(data->bytes, data->size);
+    /* CAST makes text of any bytes, and those still need what their file declares. */
+    scan.decoded = format->syntax == SYNTAX_XML && data->type == SQLITE_TEXT && text_is_utf8(*data);
+    if ((format->syntax == SYNTAX_LINES || format->syntax == SYNTAX_JSON) &&
+        !scan_begin_file(job, &scan))
+        return blame(job, "line %lld", (long long)scan_line(&scan));
+    if (scan_done(&scan)) return job_fail(job, "the data is empty; pass a level file's contents");
 
-static const Option load_options[] = {
-    {"empty", OPTION_BOOLEAN, offsetof(Request, empty), .expects = "true or false"},
-    {"header", OPTION_BOOLEAN, offsetof(Request, header), .expects = "true or false"},
-};
+    *map = (Map){.orientation = "orthogonal", .moves = "4", .lattice = lattice_of_squares(1, 1)};
+    if (format->read(job, map, &scan, request)) return cover_objects(job, map, request->objects);
+    return format->syntax == SYNTAX_LINES && blame(job, "line %lld", (long long)scan_line(&scan));
+}
 
-static bool load_request(Job *job, const Value *text, const Format *format, Request *request) {
-    if (text->type == SQLITE_NULL) return true;
-    Json *object = json_parse(job, text, "the options");
-    uint64_t given = 0;
-    OptionTable table = {load_options, COUNT_OF(load_options)};
-    if (object) option_read_all(job, table, object, request, &given);
-    json_free(object);
-    request->header_given = given >> OPTION_HEADER & 1;
-    if (request->header_given && format->readers[LOAD_CELLS] != csv_read)
-        return job_fail(job, "option \"header\" does not apply to %s; remove it", format->name);
-    return job_ok(job);
+static bool load_afresh(Job *job, Loaded *loaded, LoadPart part) {
+    const Value *data = &loaded->arguments[0], *text = &loaded->arguments[2];
+    const Format *format = format_find(job, &loaded->arguments[1], data, part);
+    if (!format || !load_check_data(job, data)) return false;
+    loaded->request = (Request){.part = part};
+    Json *options = text->type == SQLITE_NULL ? NULL : json_parse(job, text, "the options");
+    if (options) load_request(job, options, format, &loaded->request);
+    loaded->whole = job_ok(job) && load_read(job, loaded, format);
+    loaded->request.files = NULL;
+    json_free(options);
+    return loaded->whole;
 }
 
 bool arguments_load(Job *job, Loaded *loaded, sqlite3_value **arguments, LoadPart part) {
-    Value data, name;
-    if (!value_peek(job, arguments[0], &data) || !value_peek(job, arguments[1], &name))
-        return false;
-    const Format *format = load_format(job, &name, part);
-    if (!format || !load_check_data(job, &data)) return false;
-    Request request = {.part = part};
-    Value options;
-    if (!value_peek(job, part == LOAD_CELLS ? arguments[2] : NULL, &options) ||
-        !load_request(job, &options, format, &request))
-        return false;
-    bool same = request.header == loaded->request.header &&
-                request.header_given == loaded->request.header_given && data.type == loaded->type;
-    loaded->request = request;
-    if (same && format == loaded->format && data.size == loaded->size &&
-        memcmp(data.bytes, loaded->data, data.size) == 0)
-        return true;
-
+    Value given[COUNT_OF(loaded->arguments)];
+    bool same = loaded->whole;
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        if (!value_peek(job, arguments[i], &given[i])) return false;
+        const Value *before = &loaded->arguments[i];
+        same = same && given[i].type == before->type && given[i].size == before->size &&
+               (!given[i].bytes || memcmp(given[i].bytes, before->bytes, before->size) == 0);
+    }
+    if (same) return true;
     loaded_clear(loaded);
-    Scan scan = scan_of(data.bytes, data.size);
-    /* CAST makes text of any bytes, and those still need what their file declares. */
-    scan.decoded = format->syntax == SYNTAX_XML && data.type == SQLITE_TEXT && text_is_utf8(data);
-    if (!load_read(job, &loaded->map, &scan, format, &request)) return false;
-    loaded->request = request;
-    loaded->type = data.type;
-    loaded->data = mem_copy(job, data.bytes, data.size);
-    loaded->size = data.size;
-    loaded->format = loaded->data ? format : NULL;
-    return job_ok(job);
+    for (size_t i = 0; i < COUNT_OF(given); i++) {
+        if (given[i].bytes) given[i].bytes = mem_copy(job, given[i].bytes, given[i].size);
+        loaded->arguments[i] = given[i];
+    }
+    return job_ok(job) && load_afresh(job, loaded, part);
+}
+
+bool loaded_check_levels(Job *job, const Loaded *loaded) {
+    const Map *map = &loaded->map;
+    for (size_t i = 0; i < map->levels.count; i++) {
+        const MapLevel *level = &map->levels.items[i];
+        if (!level->missing) continue;
+        return job_fail(job,
+                        "level %Q is saved apart, in %Q; pass that file in the option \"files\", "
+                        "or read it as 'ldtk'. tilemap_info lists the file of each level",
+                        map_string(map, level->name), map_string(map, level->source));
+    }
+    return true;
 }
 
 void loaded_clear(void *object) {
     Loaded *loaded = object;
     map_free(&loaded->map);
-    mem_free(loaded->data);
+    for (size_t i = 0; i < COUNT_OF(loaded->arguments); i++)
+        mem_free((void *)loaded->arguments[i].bytes);
     *loaded = (Loaded){0};
-}
-
-bool arguments_options(Job *job, OptionTable table, const Value *text, void *target) {
-    if (text->type == SQLITE_NULL) return true;
-    Json *object = json_parse(job, text, "the options");
-    uint64_t given;
-    if (object) option_read_all(job, table, object, target, &given);
-    json_free(object);
-    return job_ok(job);
 }

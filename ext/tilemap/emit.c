@@ -3,6 +3,7 @@
 #include "host/json.h"
 #include "tilemap/scan.h"
 
+#include <math.h>
 #include <string.h>
 
 void emit_key(sqlite3_str *out, const char *key) {
@@ -21,6 +22,10 @@ void emit_text(sqlite3_str *out, const char *text) {
 }
 
 void emit_number(sqlite3_str *out, double number) {
+    if (fabs(number) < 1e15 && number == floor(number)) {
+        sqlite3_str_appendf(out, "%lld", (long long)number);
+        return;
+    }
     char brief[32];
     sqlite3_snprintf(sizeof brief, brief, "%.15g", number);
     Value again = text_as_number(text_of(brief, strlen(brief)));
@@ -28,4 +33,33 @@ void emit_number(sqlite3_str *out, double number) {
         sqlite3_str_appendall(out, brief);
     else
         json_write(out, &(Json){.type = JSON_NUMBER, .value = {SQLITE_FLOAT, .real = number}});
+}
+
+void emit_point(sqlite3_str *out, Point point) {
+    sqlite3_str_appendall(out, "[");
+    emit_number(out, point.x);
+    sqlite3_str_appendall(out, ",");
+    emit_number(out, point.y);
+    sqlite3_str_appendall(out, "]");
+}
+
+void emit_points(sqlite3_str *out, const Point *points, size_t count) {
+    sqlite3_str_appendall(out, "[");
+    for (size_t i = 0; i < count; i++) {
+        emit_key(out, NULL);
+        emit_point(out, points[i]);
+    }
+    sqlite3_str_appendall(out, "]");
+}
+
+void emit_result(sqlite3_context *result, sqlite3_str *out) {
+    int code = sqlite3_str_errcode(out);
+    int length = sqlite3_str_length(out);
+    if (code == SQLITE_OK)
+        sqlite3_result_text(result, sqlite3_str_value(out), length, SQLITE_TRANSIENT);
+    else if (code == SQLITE_TOOBIG)
+        sqlite3_result_error_toobig(result);
+    else
+        sqlite3_result_error_nomem(result);
+    sqlite3_free(sqlite3_str_finish(out));
 }

@@ -5,6 +5,7 @@
 #include "host/table.h"
 
 extern const TableFunction tilemap_read_function;
+extern const TableFunction tilemap_objects_function;
 extern const TableFunction tilemap_tiles_function;
 extern const ScalarFunction tilemap_info_function;
 

@@ -1,5 +1,4 @@
 /* tilemap_info: what a level file says besides its cells, as JSON. */
-#include "host/sql.h"
 #include "tilemap/arguments.h"
 #include "tilemap/emit.h"
 #include "tilemap/functions.h"
@@ -11,12 +10,10 @@ static void info_string(sqlite3_str *out, const char *key, const Map *map, MapSt
 
 static void info_pair(sqlite3_str *out, const char *key, bool known, double x, double y) {
     emit_key(out, key);
-    sqlite3_str_appendall(out, known ? "[" : "null");
-    if (!known) return;
-    emit_number(out, x);
-    sqlite3_str_appendall(out, ",");
-    emit_number(out, y);
-    sqlite3_str_appendall(out, "]");
+    if (known)
+        emit_point(out, (Point){x, y});
+    else
+        emit_text(out, NULL);
 }
 
 static void info_size(sqlite3_str *out, Area area) {
@@ -30,41 +27,53 @@ static void info_open_element(sqlite3_str *out) {
     sqlite3_str_appendall(out, "{");
 }
 
-static void info_layers(sqlite3_str *out, const Map *map) {
-    size_t block = 0;
-    size_t cell = 0;
+/* With its offset. In a staggered map a cell's parity bears on where that takes it. */
+static Area info_layer_area(const Map *map, const MapLayer *layer) {
+    Area area = layer->area, moved = {0};
+    if (layer->kind == CELL_OBJECT || (layer->offset.x == 0 && layer->offset.y == 0)) return area;
+    Lattice lattice = map_lattice(map, layer);
+    for (int i = 0; i < 16; i++) {
+        int64_t x = i & 1 ? area.width - 1 - (i >> 1 & 1) : i >> 1 & 1;
+        int64_t y = i & 4 ? area.height - 1 - (i >> 3) : i >> 3;
+        if (x < 0 || x >= area.width || y < 0 || y >= area.height) continue;
+        Cell cell = lattice_moved(&lattice, (Cell){area.x + x, area.y + y}, layer->offset);
+        moved = area_cover(moved, (Area){cell.x, cell.y, 1, 1});
+    }
+    return moved;
+}
+
+static void info_layers(sqlite3_str *out, const Map *map, bool world, const size_t *counts) {
     for (size_t i = 0; i < map->layers.count; i++) {
-        Area area = {0};
-        size_t first = cell;
-        for (; block < map->blocks.count && map->blocks.items[block].layer == i; block++) {
-            area = area_cover(area, map->blocks.items[block].area);
-            cell += area_cells(map->blocks.items[block].area);
-        }
         const MapLayer *layer = &map->layers.items[i];
+        Area area = info_layer_area(map, layer);
         info_open_element(out);
         info_string(out, "name", map, layer->name);
         if (layer->level) info_string(out, "level", map, layer->level);
         if (layer->group) info_string(out, "group", map, layer->group);
         info_size(out, area);
-        if (map->infinite) info_pair(out, "origin", true, (double)area.x, (double)area.y);
+        if (map->infinite || world || layer->kind == CELL_OBJECT)
+            info_pair(out, "origin", true, (double)area.x, (double)area.y);
         double size = (double)layer->cell_size;
         if (size > 0) info_pair(out, "cell_size", true, size, size);
-        sqlite3_str_appendf(out, ",\"cells\":%lld}",
-                            (long long)map_count_filled(map, first, cell - first));
+        sqlite3_str_appendf(out, ",\"cells\":%lld}", (long long)counts[i]);
     }
 }
 
-static void info_write(sqlite3_str *out, const Map *map) {
+static void info_write(sqlite3_str *out, const Map *map, bool world, const size_t *counts) {
+    Area area = world && map->layers.count > 0 ? (Area){0} : map->area;
+    for (size_t i = 0; i < map->layers.count; i++)
+        area = area_cover(area, info_layer_area(map, &map->layers.items[i]));
     info_open_element(out);
-    info_size(out, map->area);
+    info_size(out, area);
     sqlite3_str_appendf(out, ",\"orientation\":\"%s\",\"moves\":%s,\"infinite\":%s",
                         map->orientation, map->moves, map->infinite ? "true" : "false");
-    info_pair(out, "origin", true, map->on_earth ? map->corner[0] : (double)map->area.x,
-              map->on_earth ? map->corner[1] : (double)map->area.y);
+    info_pair(out, "origin", true, map->on_earth ? map->corner[0] : (double)area.x,
+              map->on_earth ? map->corner[1] : (double)area.y);
     info_pair(out, "cell_size", map->cell_size[0] > 0, map->cell_size[0], map->cell_size[1]);
+    sqlite3_str_appendall(out, map_json(map, map->more_info, ""));
 
     sqlite3_str_appendall(out, ",\"layers\":[");
-    info_layers(out, map);
+    info_layers(out, map, world, counts);
     sqlite3_str_appendall(out, "],\"tilesets\":[");
     for (size_t i = 0; i < map->tilesets.count; i++) {
         const MapTileset *tileset = &map->tilesets.items[i];
@@ -85,19 +94,23 @@ static void info_write(sqlite3_str *out, const Map *map) {
 
 static void info_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     Loaded loaded = {0};
-    if (arguments_load(job, &loaded, arguments, LOAD_CELLS)) {
+    const Map *map = &loaded.map;
+    size_t *counts = arguments_load(job, &loaded, arguments, LOAD_CELLS)
+                         ? mem_zeroed(job, map->layers.count, sizeof *counts)
+                         : NULL;
+    if (counts && map_count(job, map, false, counts)) {
         sqlite3_str *out = sqlite3_str_new(job->host->db);
-        info_write(out, &loaded.map);
-        char *text = sql_finish(job, out);
-        sqlite3_result_text(result, text, -1, SQLITE_TRANSIENT);
-        mem_free(text);
+        info_write(out, map, loaded.request.world, counts);
+        emit_result(result, out);
     }
+    mem_free(counts);
     loaded_clear(&loaded);
 }
 
 const ScalarFunction tilemap_info_function = {
     .name = "tilemap_info",
     .required = 2,
+    .optional = 1,
     .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC,
     .run = info_run,
 };

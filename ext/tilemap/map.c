@@ -2,7 +2,14 @@
 
 #include <string.h>
 
+const char *const shape_names[] = {NULL,      "rectangle", "ellipse", "capsule", "point",
+                                   "polygon", "polyline",  "text",    "tile"};
+
 void map_free(Map *map) {
+    if (map->stream) map->stream->free(map->stream);
+    mem_free(map->objects.items);
+    mem_free(map->points.items);
+    lookup_free(&map->value_names);
     mem_free(map->cells.items);
     mem_free(map->blocks.items);
     mem_free(map->layers.items);
@@ -27,18 +34,29 @@ Area area_cover(Area a, Area b) {
     return a;
 }
 
-bool map_reserve(Job *job, Map *map, int64_t count) {
-    if (count <= MOST_CELLS - (int64_t)map->cells.count)
-        return job_ok(job) && VEC_RESERVE(job, &map->cells, count);
+bool map_check_cells(Job *job, int64_t count) {
+    if (count <= MOST_CELLS) return job_ok(job);
     return job_fail(job,
                     "the map has more than %d cells, counting every layer; check its size, or "
                     "split it into parts",
                     MOST_CELLS);
 }
 
+bool map_reserve(Job *job, Map *map, int64_t count) {
+    return map_check_cells(job, count + (int64_t)map->cells.count) &&
+           VEC_RESERVE(job, &map->cells, count);
+}
+
+bool map_push_block(Job *job, Map *map, MapBlock block) {
+    if (!job_ok(job)) return false;
+    MapLayer *layer = &map->layers.items[block.layer];
+    layer->area = area_cover(layer->area, block.area);
+    map->area = area_cover(map->area, block.area);
+    return VEC_PUSH(job, &map->blocks, block);
+}
+
 bool map_add_block(Job *job, Map *map, Area area) {
-    map->area = area_cover(map->area, area);
-    return job_ok(job) && VEC_PUSH(job, &map->blocks, (MapBlock){area, map->layers.count - 1});
+    return map_push_block(job, map, (MapBlock){area, .layer = (uint32_t)map->layers.count - 1});
 }
 
 bool map_open_block(Job *job, Map *map, Area area) {
@@ -66,15 +84,44 @@ bool map_close_block(Job *job, Map *map) {
 }
 
 bool map_add_sole_layer(Job *job, Map *map, CellKind kind) {
-    map->kind = kind;
-    return VEC_PUSH(job, &map->layers, (MapLayer){0});
+    return VEC_PUSH(job, &map->layers, (MapLayer){.kind = kind});
 }
 
-size_t map_count_filled(const Map *map, size_t first, size_t count) {
+static size_t map_count_filled(const uint32_t *cells, size_t count) {
     size_t filled = 0;
-    for (size_t i = first; i < first + count; i++)
-        filled += map->cells.items[i] != 0;
+    for (size_t i = 0; i < count; i++)
+        filled += cells[i] != 0;
     return filled;
+}
+
+bool map_count(Job *job, const Map *map, bool empty, size_t *counts) {
+    Stream *stream = map->stream;
+    if (stream) {
+        size_t width = (size_t)map->area.width;
+        for (int64_t y = 0; y < map->area.height && stream->read_row(job, stream, y); y++)
+            *counts += empty ? width : map_count_filled(stream->cells, width);
+        return job_ok(job);
+    }
+    size_t first = 0;
+    for (size_t i = 0; i < map->blocks.count; i++) {
+        const MapBlock *block = &map->blocks.items[i];
+        size_t size = area_cells(block->area);
+        bool stored = map->layers.items[block->layer].kind != CELL_OBJECT;
+        counts[block->layer] +=
+            stored && !empty ? map_count_filled(map->cells.items + first, size) : size;
+        if (stored) first += size;
+    }
+    return true;
+}
+
+bool map_name_value(Job *job, Map *map, int64_t legend, int64_t cell, const char *name) {
+    int64_t key[] = {legend, cell};
+    return lookup_put(job, &map->value_names, key, sizeof key, map_add_name(job, map, 0, name));
+}
+
+MapString map_value_name(const Map *map, const MapLayer *layer, int64_t cell) {
+    int64_t key[] = {layer->legend, cell};
+    return lookup_get(&map->value_names, key, sizeof key);
 }
 
 MapString map_add_string(Job *job, Map *map, const char *bytes, size_t size) {
@@ -96,4 +143,13 @@ MapString map_add_name(Job *job, Map *map, MapString parent, const char *name) {
                    path, LONGEST_NAME);
     }
     return map_add_string(job, map, path, size);
+}
+
+MapString map_add_built(Job *job, Map *map, sqlite3_str *builder) {
+    int code = sqlite3_str_errcode(builder);
+    if (code != SQLITE_OK) job_record(job, code, NULL);
+    MapString string =
+        map_add_string(job, map, sqlite3_str_value(builder), (size_t)sqlite3_str_length(builder));
+    sqlite3_str_reset(builder);
+    return string;
 }

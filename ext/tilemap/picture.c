@@ -1,5 +1,5 @@
 /* tilemap_png: an aggregate that gathers cells and paints them. */
-#include "tilemap/arguments.h"
+#include "host/option.h"
 #include "tilemap/functions.h"
 #include "tilemap/image.h"
 
@@ -54,7 +54,11 @@ static bool picture_read_options(Job *job, Picture *picture, sqlite3_value *argu
     picture->started = true;
     picture->min = picture->max = NAN;
     OptionTable table = {picture_options, COUNT_OF(picture_options)};
-    if (!arguments_options(job, table, &text, picture)) return false;
+    Json *object = text.type == SQLITE_NULL ? NULL : json_parse(job, &text, "the options");
+    uint64_t given;
+    if (object) option_read_all(job, table, object, picture, &given);
+    json_free(object);
+    if (!job_ok(job)) return false;
     if (picture->min >= picture->max)
         return job_fail(job, "option \"min\" must be less than \"max\"; lower it");
     if (text.bytes) picture->options = mem_copy(job, text.bytes, text.size);

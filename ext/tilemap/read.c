@@ -5,91 +5,187 @@
 
 #include <string.h>
 
-enum { READ_LEVEL, READ_LAYER, READ_X, READ_Y, READ_VALUE, READ_ROW, READ_COL, READ_LAYER_INDEX };
+enum {
+    READ_LEVEL,
+    READ_LAYER,
+    READ_X,
+    READ_Y,
+    READ_VALUE,
+    READ_ROW,
+    READ_COL,
+    READ_LAYER_INDEX,
+    READ_FLIP_BITS,
+    READ_VALUE_NAME,
+    READ_WORLD_DEPTH,
+    READ_MAP_X,
+    READ_MAP_Y
+};
 
 /* Rows are not stored: a position walks over the cells as they are asked for. */
 typedef struct {
-    size_t rows_passed, cells_passed; /* both count the current one */
-    size_t block, block_start;
+    size_t rows_passed, blocks_passed; /* both count the current one */
+    size_t cells_passed;               /* of the map's own, to the end of the current line */
+    MapBlock block;
+    const MapLayer *layer;
+    bool moved;           /* the layer has an offset */
+    const uint32_t *line; /* a row of the block; NULL in an object, which has no empty cell */
+    int64_t x, y;         /* within the block */
 } ReadPosition;
 
 typedef struct {
     Loaded loaded;
-    bool empty;
+    Host *host;
     ReadPosition at;
 } ReadState;
 
+/* No rows at all would pass for an empty level. */
+static bool read_check_layers(Job *job, const Map *map) {
+    if (map->layers.count > 0 || !map->passed_over) return true;
+    return job_fail(job, "this file holds only %s; pass {\"%s\":true} to get their cells",
+                    map->passed_over, map->passed_over);
+}
+
 static void read_run(Job *job, void *object, TableCall *call) {
     ReadState *state = object;
-    if (!arguments_load(job, &state->loaded, call->arguments, LOAD_CELLS)) return;
-    state->empty = state->loaded.request.empty;
-
     const Map *map = &state->loaded.map;
-    for (size_t i = 0; i < map->levels.count; i++) {
-        const MapLevel *level = &map->levels.items[i];
-        if (!level->source) continue;
-        job_record(job, SQLITE_ERROR,
-                   "level %Q is saved apart, in %Q; read that file as 'ldtk'. tilemap_info lists "
-                   "the file of each level",
-                   map_string(map, level->name), map_string(map, level->source));
+    if (!arguments_load(job, &state->loaded, call->arguments, LOAD_CELLS) ||
+        !loaded_check_levels(job, &state->loaded) || !read_check_layers(job, map))
         return;
-    }
+    state->host = job->host;
     state->at = (ReadPosition){0};
-    call->end = state->empty ? map->cells.count : map_count_filled(map, 0, map->cells.count);
+    size_t *counts = mem_zeroed(job, map->layers.count, sizeof *counts);
+    if (counts && map_count(job, map, state->loaded.request.empty, counts)) {
+        for (size_t i = 0; i < map->layers.count; i++)
+            call->end += counts[i];
+    }
+    mem_free(counts);
 }
 
-/* Moves on to `row`, and returns the number of its cell. */
-static size_t read_seek(ReadState *state, size_t row) {
+static bool read_next_line(ReadState *state, sqlite3_context *result) {
     const Map *map = &state->loaded.map;
     ReadPosition *at = &state->at;
-    while (at->rows_passed <= row)
-        at->rows_passed += map->cells.items[at->cells_passed++] != 0 || state->empty;
-    while (at->cells_passed > at->block_start + area_cells(map->blocks.items[at->block].area))
-        at->block_start += area_cells(map->blocks.items[at->block++].area);
-    return at->cells_passed - 1;
+    at->x = 0;
+    if (++at->y >= at->block.area.height) {
+        at->block = map->blocks.items[at->blocks_passed++];
+        at->layer = &map->layers.items[at->block.layer];
+        at->moved = at->layer->kind != CELL_OBJECT &&
+                    (at->layer->offset.x != 0 || at->layer->offset.y != 0);
+        at->y = 0;
+    }
+    if (map->stream) {
+        Job job;
+        bool read =
+            host_begin(state->host, &job) && map->stream->read_row(&job, map->stream, at->y);
+        scalar_end(&job, result);
+        at->line = map->stream->cells;
+        return read;
+    }
+    at->line = at->layer->kind == CELL_OBJECT ? NULL : map->cells.items + at->cells_passed;
+    if (at->line) at->cells_passed += (size_t)at->block.area.width;
+    return true;
 }
 
-static void read_value(const Map *map, uint32_t cell, sqlite3_context *result) {
-    if (map->kind == CELL_ID) {
-        sqlite3_result_int64(result, cell);
-    } else if (map->kind == CELL_CHARACTER) {
-        char bytes[] = {(char)cell, (char)(cell >> 8), (char)(cell >> 16), (char)(cell >> 24), 0};
-        sqlite3_result_text(result, bytes, -1, SQLITE_TRANSIENT);
-    } else if (cell) {
+static bool read_seek(ReadState *state, size_t row, sqlite3_context *result) {
+    ReadPosition *at = &state->at;
+    while (at->rows_passed <= row) {
+        if (++at->x >= at->block.area.width && !read_next_line(state, result)) return false;
+        at->rows_passed += !at->line || at->line[at->x] != 0 || state->loaded.request.empty;
+    }
+    return true;
+}
+
+static Cell read_stored_cell(const ReadPosition *at) {
+    return (Cell){at->block.area.x + at->x, at->block.area.y + at->y};
+}
+
+static Cell read_cell(const Map *map, const ReadPosition *at) {
+    if (!at->moved) return read_stored_cell(at);
+    Lattice lattice = map_lattice(map, at->layer);
+    return lattice_moved(&lattice, read_stored_cell(at), at->layer->offset);
+}
+
+static Point read_centre(const Map *map, const ReadPosition *at) {
+    Lattice lattice = map_lattice(map, at->layer);
+    Point centre = lattice_centre(&lattice, read_stored_cell(at));
+    Point offset = at->moved ? at->layer->offset : (Point){0};
+    return (Point){centre.x + offset.x, centre.y + offset.y};
+}
+
+static void read_text(const Map *map, CellKind kind, uint32_t cell, sqlite3_context *result) {
+    char bytes[8] = {(char)cell, (char)(cell >> 8), (char)(cell >> 16), (char)(cell >> 24)};
+    if (kind == CELL_FIELD) {
         const char *field = map_string(map, cell);
         Value value = text_as_number(text_of(field, strlen(field)));
         value_result(result, &value);
+        return;
+    }
+    if (kind == CELL_COLOUR) colour_name(cell, bytes);
+    sqlite3_result_text(result, bytes, -1, SQLITE_TRANSIENT);
+}
+
+static void read_value(const Map *map, const ReadPosition *at, sqlite3_context *result) {
+    if (!at->line) {
+        object_id_result(result, map, &map->objects.items[at->block.object]);
+        return;
+    }
+    CellKind kind = at->layer->kind;
+    uint32_t cell = at->line[at->x];
+    if (kind == CELL_NUMBER || kind == CELL_GID)
+        sqlite3_result_int64(result, kind == CELL_GID ? cell & ID_BITS : cell);
+    else if (cell == 0)
+        sqlite3_result_null(result);
+    else if (kind == CELL_REAL)
+        sqlite3_result_double(result, map->stream->samples[at->x].real);
+    else if (kind == CELL_INTEGER)
+        sqlite3_result_int64(result, map->stream->samples[at->x].integer);
+    else if (kind == CELL_TILE || kind == CELL_PIXEL)
+        sqlite3_result_int64(result, (cell & ID_BITS) - 1);
+    else
+        read_text(map, kind, cell, result);
+}
+
+static void read_detail(const Map *map, const ReadPosition *at, int column,
+                        sqlite3_context *result) {
+    const MapLayer *layer = at->layer;
+    uint32_t cell = at->line ? at->line[at->x] : map->objects.items[at->block.object].gid;
+    switch (column) {
+    case READ_LEVEL:
+    case READ_LAYER:
+        map_result(result, map, column == READ_LEVEL ? layer->level : layer->name);
+        break;
+    case READ_LAYER_INDEX:
+        sqlite3_result_int64(result, at->block.layer);
+        break;
+    case READ_FLIP_BITS:
+        if (layer->kind == CELL_GID || layer->kind == CELL_TILE || (!at->line && cell))
+            sqlite3_result_int64(result, cell >> FLIP_SHIFT);
+        break;
+    case READ_VALUE_NAME:
+        if (layer->kind == CELL_NUMBER || layer->kind == CELL_PIXEL)
+            map_result(result, map, map_value_name(map, layer, cell));
+        break;
+    case READ_WORLD_DEPTH:
+        if (layer->level) sqlite3_result_int64(result, layer->depth);
+        break;
+    default: {
+        Point centre = read_centre(map, at);
+        sqlite3_result_double(result, column == READ_MAP_X ? centre.x : centre.y);
+    }
     }
 }
 
 static void read_column(void *object, size_t row, int column, sqlite3_context *result) {
     ReadState *state = object;
     const Map *map = &state->loaded.map;
-    size_t cell = read_seek(state, row);
-    const MapBlock *block = &map->blocks.items[state->at.block];
-    uint32_t within = (uint32_t)(cell - state->at.block_start);
-    uint32_t width = (uint32_t)block->area.width;
-    switch (column) {
-    case READ_LEVEL:
-        map_result(result, map, map->layers.items[block->layer].level);
-        break;
-    case READ_LAYER:
-        map_result(result, map, map->layers.items[block->layer].name);
-        break;
-    case READ_X:
-    case READ_COL:
-        sqlite3_result_int64(result, block->area.x + within % width);
-        break;
-    case READ_Y:
-    case READ_ROW:
-        sqlite3_result_int64(result, block->area.y + within / width);
-        break;
-    case READ_VALUE:
-        read_value(map, map->cells.items[cell], result);
-        break;
-    default:
-        sqlite3_result_int64(result, (int64_t)block->layer);
-    }
+    if (!read_seek(state, row, result)) return;
+    if (column == READ_X || column == READ_COL)
+        sqlite3_result_int64(result, read_cell(map, &state->at).x);
+    else if (column == READ_Y || column == READ_ROW)
+        sqlite3_result_int64(result, read_cell(map, &state->at).y);
+    else if (column == READ_VALUE)
+        read_value(map, &state->at, result);
+    else
+        read_detail(map, &state->at, column, result);
 }
 
 static void read_clear(void *state) {
@@ -102,7 +198,9 @@ const TableFunction tilemap_read_function = {
     .required = 2,
     .optional = 1,
     .columns = "level TEXT, layer TEXT, x INTEGER, y INTEGER, value, "
-               "row INTEGER HIDDEN, col INTEGER HIDDEN, layer_index INTEGER HIDDEN",
+               "row INTEGER HIDDEN, col INTEGER HIDDEN, layer_index INTEGER HIDDEN, "
+               "flip_bits INTEGER HIDDEN, value_name TEXT HIDDEN, world_depth INTEGER HIDDEN, "
+               "map_x REAL HIDDEN, map_y REAL HIDDEN",
     .safety = SQLITE_VTAB_INNOCUOUS,
     .many_rows = true,
     .state_size = sizeof(ReadState),

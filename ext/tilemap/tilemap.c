@@ -13,6 +13,7 @@ ENTRY_POINT int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_ap
         host->memory.remedy = "split the map into parts";
         code = table_register(host, &tilemap_read_function);
     }
+    if (code == SQLITE_OK) code = table_register(host, &tilemap_objects_function);
     if (code == SQLITE_OK) code = table_register(host, &tilemap_tiles_function);
     if (code == SQLITE_OK) code = scalar_register(host, &tilemap_info_function);
     if (code == SQLITE_OK) code = tilemap_png_register(host);

@@ -2,7 +2,7 @@
 #include "tilemap/arguments.h"
 #include "tilemap/functions.h"
 
-enum { TILES_ID, TILES_CLASS, TILES_PROPERTIES };
+enum { TILES_ID, TILES_CLASS, TILES_PROPERTIES, TILES_COLLISION_SHAPES };
 
 static void tiles_run(Job *job, void *state, TableCall *call) {
     Loaded *loaded = state;
@@ -15,15 +15,20 @@ static void tiles_column(void *state, size_t row, int column, sqlite3_context *r
     const MapTile *tile = &map->tiles.items[row];
     if (column == TILES_ID)
         sqlite3_result_int64(result, tile->id);
+    else if (column == TILES_CLASS)
+        map_result(result, map, tile->class_name);
+    else if (column == TILES_PROPERTIES)
+        sqlite3_result_text(result, map_json(map, tile->properties, "{}"), -1, SQLITE_TRANSIENT);
     else
-        map_result(result, map, column == TILES_CLASS ? tile->class_name : tile->properties);
+        sqlite3_result_text(result, map_json(map, tile->shapes, "[]"), -1, SQLITE_TRANSIENT);
 }
 
 const TableFunction tilemap_tiles_function = {
     .name = "tilemap_tiles",
-    .usage = "data, format",
+    .usage = "data, format [, options]",
     .required = 2,
-    .columns = "id INTEGER, class TEXT, properties TEXT",
+    .optional = 1,
+    .columns = "id INTEGER, class TEXT, properties TEXT, collision_shapes TEXT HIDDEN",
     .safety = SQLITE_VTAB_INNOCUOUS,
     .state_size = sizeof(Loaded),
     .run = tiles_run,

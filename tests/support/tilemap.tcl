@@ -78,7 +78,7 @@ proc elements {args} {
 
 proc quoted {dictionary} {
     dict map {key value} $dictionary {
-        expr {[string is entier -strict $value] ? $value : "\"$value\""}
+        expr {[string is double -strict $value] ? [list $value] : "\"$value\""}
     }
 }
 
@@ -100,6 +100,35 @@ namespace eval tmx {
     }
     proc group {name args} {
         element group [list name $name] [join $args \n]
+    }
+    # `kind` names the shape, if it is not a rectangle or a tile. `points` is a list of x and y.
+    proc shape {attributes {kind {}} {points {}} {properties {}}} {
+        set content [expr {$kind eq "" ? "" :
+            [element $kind [list points [join [lmap {x y} $points {string cat $x , $y}]]]]}]
+        element object $attributes $content[properties $properties]
+    }
+    proc properties {pairs} {
+        element properties {} [join [lmap {name value} $pairs {
+            element property [list name $name type int value $value]
+        }]]
+    }
+    proc objects {attributes args} {
+        element objectgroup $attributes [join $args \n]
+    }
+    proc tile {attributes properties args} {
+        element tile $attributes [properties $properties][objects {} {*}$args]
+    }
+    proc tileset {attributes args} {
+        element tileset $attributes [join $args \n]
+    }
+    proc template {shape {tileset {}}} {
+        element template {} $tileset$shape
+    }
+    proc tiled_map {attributes tilesets args} {
+        map $attributes {*}$tilesets {*}$args
+    }
+    proc shifted {attributes args} {
+        element group $attributes [join $args \n]
     }
     proc map {attributes args} {
         element map $attributes [join $args \n]
@@ -124,6 +153,34 @@ namespace eval tmj {
     proc group {name args} {
         object layers [elements {*}$args] name \"$name\" type {"group"}
     }
+    proc shape {attributes {kind {}} {points {}} {properties {}}} {
+        set mark [expr {[string match poly* $kind] ?
+            [elements {*}[lmap {x y} $points {object x $x y $y}]] : $kind eq "text" ? "{}" : "true"}]
+        object {*}[quoted $attributes] {*}[expr {$kind eq "" ? "" : [list $kind $mark]}] \
+            properties [properties $properties]
+    }
+    proc properties {pairs} {
+        elements {*}[lmap {name value} $pairs {object name \"$name\" type {"int"} value $value}]
+    }
+    proc objects {attributes args} {
+        object objects [elements {*}$args] type {"objectgroup"} {*}[quoted $attributes]
+    }
+    proc tile {attributes properties args} {
+        object {*}[quoted $attributes] properties [properties $properties] \
+            objectgroup [objects {} {*}$args]
+    }
+    proc tileset {attributes args} {
+        object {*}[quoted $attributes] tiles [elements {*}$args]
+    }
+    proc template {shape {tileset null}} {
+        object object $shape tileset $tileset
+    }
+    proc tiled_map {attributes tilesets args} {
+        object layers [elements {*}$args] tilesets [elements {*}$tilesets] {*}[quoted $attributes]
+    }
+    proc shifted {attributes args} {
+        object layers [elements {*}$args] type {"group"} {*}[quoted $attributes]
+    }
     proc map {attributes args} {
         object layers [elements {*}$args] {*}[quoted $attributes]
     }
@@ -138,6 +195,28 @@ namespace eval ldtk {
     proc layer {name matrix {grid 16}} {
         object __identifier \"$name\" __type {"IntGrid"} __cWid [width $matrix] \
             __cHei [llength $matrix] __gridSize $grid intGridCsv [tmj::data $matrix csv]
+    }
+    # A tile is a list of its position in pixels, its id and its flip bits.
+    proc tiles {name width height args} {
+        object __identifier \"$name\" __type {"Tiles"} __cWid $width __cHei $height __gridSize 16 \
+            autoLayerTiles {[]} gridTiles [elements {*}[lmap tile $args {
+                lassign $tile x y id flips
+                object px \[$x,$y\] t $id f $flips
+            }]]
+    }
+    proc entities {name args} {
+        object __identifier \"$name\" __type {"Entities"} __gridSize 16 \
+            entityInstances [elements {*}$args]
+    }
+    proc entity {class iid px pivot width height {fields {}}} {
+        object __identifier \"$class\" iid \"$iid\" px \[$px\] __pivot \[$pivot\] width $width \
+            height $height fieldInstances [elements {*}[lmap {name value} $fields {
+                object __identifier \"$name\" __value $value
+            }]]
+    }
+    # Adds members to any of these.
+    proc with {object args} {
+        return [string range [::object {*}$args] 0 end-1],[string range $object 1 end]
     }
     proc level {name args} {
         object identifier \"$name\" externalRelPath null layerInstances [elements {*}$args]
@@ -172,6 +251,22 @@ proc matrix_cells {matrix {empty 0} {left 0} {top 0}} {
 proc cells {format text {options {}} {columns {x, y, value}}} {
     set data [encoding convertto utf-8 $text]
     db eval "SELECT $columns FROM tilemap_read(@data, :format, nullif(:options, ''))"
+}
+
+proc objects {format text columns {options {}}} {
+    db eval "SELECT $columns FROM tilemap_objects(:text, :format, nullif(:options, ''))"
+}
+
+# Options that hold the named files, and the other members in `args`.
+proc with_files {files args} {
+    object {*}$args files [object {*}[dict map {name text} $files {
+        db onecolumn {SELECT json_quote(CAST(:text AS TEXT))}
+    }]]
+}
+
+proc file_bytes {path} {
+    set channel [open $path rb]
+    try {read $channel} finally {close $channel}
 }
 
 proc facts {format text args} {

@@ -146,6 +146,9 @@ bool asc_read(Job *job, Map *map, Scan *scan, const Request *request) {
             map->corner[axis] -= map->cell_size[axis] / 2;
     }
     Area area = {0, 0, (int64_t)asc.numbers[ASC_COLUMNS], (int64_t)asc.numbers[ASC_ROWS]};
+    map->lattice = lattice_of_squares(map->cell_size[0], -map->cell_size[1]);
+    map->lattice.to_map.origin =
+        (Point){map->corner[0], map->corner[1] + (double)area.height * map->cell_size[1]};
     return map_add_sole_layer(job, map, CELL_FIELD) && map_open_block(job, map, area) &&
            asc_read_cells(&asc, map);
 }

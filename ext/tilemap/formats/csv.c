@@ -239,7 +239,7 @@ bool csv_read(Job *job, Map *map, Scan *scan, const Request *request) {
         scan->end--;
     bool read = (!request->header || csv_read_header(&csv)) && csv_read_rows(&csv) &&
                 commas_settle(job, &csv.commas, scan) &&
-                (request->header_given || csv_check_heading(&csv));
+                (request->given & GIVEN_HEADER || csv_check_heading(&csv));
     mem_free(csv.unquoted.items);
     return read && map_add_sole_layer(job, map, CELL_FIELD) && map_add_block(job, map, csv.area);
 }

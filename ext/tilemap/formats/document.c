@@ -30,8 +30,7 @@ static const char *document_skip_string(const char *at) {
     return at + 1;
 }
 
-/* The text of the value at *at, which moves past it and past the comma or colon after it. */
-static Value document_take(const char **at) {
+Value document_take(const char **at) {
     const char *end = *at;
     for (size_t depth = 0;;) {
         end += strcspn(end, depth ? "\"[]{}" : "\"[]{},:");
@@ -93,6 +92,20 @@ bool document_split(Document *document, const Field *container, Fields *fields) 
         job_work(job, 1);
     }
     return job_ok(job);
+}
+
+Point document_point(Document *document, const Fields *object, const char *name) {
+    Job *job = document->job;
+    const Field *array = field_typed(job, object, name, JSON_ARRAY, true);
+    if (!array) return (Point){0};
+    double numbers[2] = {0};
+    size_t count = 0;
+    for (const char *at = array->value.bytes + 1; document_within(array, at); count++) {
+        Field element = {name, JSON_TEXT, document_take(&at)};
+        if (count < 2) field_as_number(job, &element, &numbers[count]);
+    }
+    if (count != 2) field_refuse(job, array, "a pair of numbers");
+    return (Point){numbers[0], numbers[1]};
 }
 
 bool document_visit(Document *document, const Field *object, DocumentVisitor *visit) {

@@ -5,6 +5,7 @@
 #define TILEMAP_DOCUMENT_H
 
 #include "tilemap/formats/fields.h"
+#include "tilemap/lattice.h"
 #include "tilemap/scan.h"
 
 typedef struct {
@@ -23,6 +24,13 @@ bool document_read(Job *job, const Scan *scan, void *reader, DocumentVisitor *vi
  * them, on failure too. */
 bool document_split(Document *document, const Field *container, Fields *fields);
 void document_free(Fields *fields);
+
+/* The text of the key or value at *at, in JSON without white space. *at moves past it, and past the
+ * comma, colon or bracket after it. */
+Value document_take(const char **at);
+
+/* Reads an array of two numbers, which is required. */
+Point document_point(Document *document, const Fields *object, const char *name);
 
 /* Visits an object. NULL is none. */
 bool document_visit(Document *document, const Field *object, DocumentVisitor *visit);

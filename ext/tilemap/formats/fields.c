@@ -2,6 +2,7 @@
 
 #include "tilemap/scan.h"
 
+#include <math.h>
 #include <string.h>
 
 const Field *field_find(const Fields *fields, const char *name) {
@@ -32,7 +33,10 @@ const Field *field_typed(Job *job, const Fields *fields, const char *name, JsonT
                          bool required) {
     const Field *field = field_get(job, fields, name, required);
     if (!field || field->type == type) return field;
-    field_refuse(job, field, type == JSON_TEXT ? "text" : "an array");
+    field_refuse(job, field,
+                 type == JSON_TEXT    ? "text"
+                 : type == JSON_ARRAY ? "an array"
+                                      : "an object");
     return NULL;
 }
 
@@ -55,9 +59,23 @@ int64_t field_whole(Job *job, const Fields *fields, const char *name, int64_t le
     return least;
 }
 
+bool field_as_number(Job *job, const Field *field, double *number) {
+    Value value = field->type == JSON_TEXT ? text_as_number(field->value) : field->value;
+    if (field->type == JSON_BOOLEAN || !value.numeric || fabs(value.real) > FARTHEST_PIXEL)
+        return field_refuse(job, field, "a number from -1e12 to 1e12");
+    *number = value.real;
+    return true;
+}
+
+double field_number(Job *job, const Fields *fields, const char *name, double otherwise) {
+    const Field *field = field_find(fields, name);
+    if (field) field_as_number(job, field, &otherwise);
+    return otherwise;
+}
+
 int field_choice(Job *job, const Fields *fields, const char *name, const char *const *choices) {
     const char *text = field_text(job, fields, name, "");
-    char expected[128] = "one of";
+    char expected[160] = "one of";
     for (int i = 0; choices[i]; i++) {
         if (!*text || strcmp(text, choices[i]) == 0) return i;
         size_t used = strlen(expected);

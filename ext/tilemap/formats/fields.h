@@ -9,6 +9,7 @@
 #include "host/json.h"
 
 #define FIELD_REQUIRED INT64_MIN
+#define FARTHEST_PIXEL 1e12
 
 typedef struct {
     const char *name;
@@ -29,6 +30,9 @@ const char *field_text(Job *job, const Fields *fields, const char *name, const c
 /* From `least` to INT32_MAX, so that a product of two fits. `otherwise` may be FIELD_REQUIRED. */
 int64_t field_whole(Job *job, const Fields *fields, const char *name, int64_t least,
                     int64_t otherwise);
+/* A position, length or angle, of at most FARTHEST_PIXEL either way. */
+double field_number(Job *job, const Fields *fields, const char *name, double otherwise);
+bool field_as_number(Job *job, const Field *field, double *number);
 /* A position in `choices`, which ends with NULL. An absent or empty field is the first. */
 int field_choice(Job *job, const Fields *fields, const char *name, const char *const *choices);
 

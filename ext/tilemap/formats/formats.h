@@ -1,4 +1,4 @@
-/* The readers, one for each format. */
+/* The formats, and a reader for each. */
 #ifndef TILEMAP_FORMATS_H
 #define TILEMAP_FORMATS_H
 
@@ -6,15 +6,32 @@
 #include "tilemap/request.h"
 #include "tilemap/scan.h"
 
-/* Fills an empty map from a file's contents, which have been through scan_begin_file unless they
- * are XML. The caller frees the map, on failure too. */
+/* A file of lines or JSON goes through scan_begin_file before it is read. XML declares its own
+ * encoding. */
+typedef enum { SYNTAX_LINES, SYNTAX_JSON, SYNTAX_XML, SYNTAX_BYTES } Syntax;
+
+/* Fills an empty map from a file's contents, which last as long as the map. The caller frees the
+ * map, on failure too. */
 typedef bool FormatReader(Job *job, Map *map, Scan *scan, const Request *request);
 
-/* These read cells. */
-FormatReader text_read, csv_read, movingai_read, asc_read, tmx_read, tmj_read, ldtk_read;
+FormatReader text_read, csv_read, movingai_read, asc_read, ldtk_read;
+FormatReader tmx_read, tmj_read, tsx_read, tsj_read;
 
-/* These read tiles, from a tileset's own file or from a map's. */
-FormatReader tsx_read, tsx_read_embedded, tsj_read, tsj_read_embedded;
+/* tilemap_raster's use of a format, beside the bits for each LoadPart. */
+enum { FORMAT_WRITTEN = LOAD_PARTS };
+
+typedef struct {
+    const char *name;
+    const char *extensions[3]; /* besides the name */
+    const char *sign; /* where formats share an extension, text that this one's files hold */
+    Syntax syntax;
+    FormatReader *read;
+    unsigned uses;
+    uint64_t options; /* that it takes, besides "empty" */
+} Format;
+
+/* The format that `name` is, or that its extension stands for. `data` may be NULL. */
+const Format *format_find(Job *job, const Value *name, const Value *data, int use);
 
 /* Adds a cell for each character up to the end of the line, and stays there. */
 bool text_read_row(Job *job, Map *map, Scan *scan, int64_t *width);

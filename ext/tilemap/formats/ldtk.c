@@ -1,47 +1,60 @@
-/* The IntGrid layers of an LDtk project, or of one level that is saved apart (.ldtkl). */
-#include "tilemap/formats/document.h"
+/* An LDtk project, or one level that is saved apart (.ldtkl): its worlds and levels. */
+#include "tilemap/formats/ldtk.h"
+
 #include "tilemap/formats/formats.h"
-#include "tilemap/formats/ids.h"
 
 #include <string.h>
 
-typedef struct {
-    Map *map;
-    MapString world, level; /* at hand */
-} Ldtk;
-
-static MapString ldtk_name(Document *document, const Fields *object, const char *key,
-                           MapString parent) {
+MapString ldtk_name(Document *document, const Fields *object, const char *key, MapString parent) {
     Ldtk *ldtk = document->reader;
     const Field *name = field_typed(document->job, object, key, JSON_TEXT, true);
     return name ? map_add_name(document->job, ldtk->map, parent, name->value.bytes) : 0;
 }
 
-static bool ldtk_read_cells(Job *job, Map *map, const Fields *instance, MapLayer layer) {
-    if (!field_find(instance, "intGridCsv") && field_find(instance, "intGrid"))
-        return job_fail(job, "it predates LDtk 0.8; save the project with a newer LDtk");
-    Area area = {.width = field_whole(job, instance, "__cWid", 1, FIELD_REQUIRED)};
-    area.height = field_whole(job, instance, "__cHei", 1, FIELD_REQUIRED);
-    layer.cell_size = field_whole(job, instance, "__gridSize", 1, FIELD_REQUIRED);
-    const Field *cells = field_typed(job, instance, "intGridCsv", JSON_ARRAY, true);
-
-    /* The map has a cell size only while its layers agree on one. */
-    double size = (double)layer.cell_size;
-    if (map->layers.count > 0 && map->cell_size[0] != size) size = 0;
-    map->cell_size[0] = map->cell_size[1] = size;
-    return cells && VEC_PUSH(job, &map->layers, layer) && map_open_block(job, map, area) &&
-           ids_read_array(job, map, &cells->value);
+static bool ldtk_read_value(Document *document, const Fields *value) {
+    Ldtk *ldtk = document->reader;
+    Job *job = document->job;
+    const char *name = field_text(job, value, "identifier", NULL);
+    return map_name_value(job, ldtk->map, ldtk->legend, field_whole(job, value, "value", 0, 0),
+                          name);
 }
 
-static bool ldtk_read_layer(Document *document, const Fields *instance) {
+static bool ldtk_read_layer_definition(Document *document, const Fields *definition) {
     Ldtk *ldtk = document->reader;
-    const Field *type = field_typed(document->job, instance, "__type", JSON_TEXT, true);
-    if (!type || strcmp(type->value.bytes, "IntGrid") != 0) return type != NULL;
-    MapLayer layer = {.level = ldtk->level,
-                      .name = ldtk_name(document, instance, "__identifier", 0)};
-    if (!layer.name) return false;
-    ldtk_read_cells(document->job, ldtk->map, instance, layer);
-    return blame(document->job, "layer %Q", map_string(ldtk->map, layer.name));
+    ldtk->legend = field_whole(document->job, definition, "uid", 0, 0);
+    return document_each_in(document, definition, "intGridValues", ldtk_read_value);
+}
+
+static bool ldtk_read_definitions(Document *document, const Fields *definitions) {
+    return document_each_in(document, definitions, "layers", ldtk_read_layer_definition);
+}
+
+static bool ldtk_place_level(Job *job, Ldtk *ldtk, const Fields *object) {
+    ldtk->level.depth = field_whole(job, object, "worldDepth", INT32_MIN, 0);
+    if (!ldtk->request->world) return job_ok(job);
+    Point *at = &ldtk->level.offset;
+    at->x = (double)field_whole(job, object, "worldX", INT32_MIN, FIELD_REQUIRED);
+    at->y = (double)field_whole(job, object, "worldY", INT32_MIN, FIELD_REQUIRED);
+    if (ldtk->layout ? strncmp(ldtk->layout, "Linear", 6) != 0 : at->x != -1 || at->y != -1)
+        return job_ok(job);
+    return job_fail(job, "in a linear layout it has no position in the world; remove the option "
+                         "\"world\", or choose the layout Free or GridVania in LDtk");
+}
+
+static bool ldtk_read_layers(Document *document, const Fields *level) {
+    const Field *layers = field_typed(document->job, level, "layerInstances", JSON_ARRAY, true);
+    return document_each(document, layers, ldtk_read_layer);
+}
+
+/* False if the file was not given. */
+static bool ldtk_read_apart(Job *job, Ldtk *ldtk, MapString source) {
+    Scan scan;
+    bool xml;
+    MapString path = files_path(job, ldtk->map, 0, source);
+    bool given = files_open(job, &ldtk->files, ldtk->map, path, &scan, &xml);
+    if (given) document_read(job, &scan, ldtk, ldtk_read_layers);
+    blame(job, "file %Q", map_string(ldtk->map, source));
+    return given;
 }
 
 static bool ldtk_read_level(Document *document, const Fields *object) {
@@ -49,30 +62,46 @@ static bool ldtk_read_level(Document *document, const Fields *object) {
     Job *job = document->job;
     MapLevel level = {.name = ldtk_name(document, object, "identifier", ldtk->world)};
     if (!level.name) return false;
-    ldtk->level = level.name;
+    ldtk->level = (MapLayer){.level = level.name};
     const char *source = field_text(job, object, "externalRelPath", NULL);
-    const Field *layers = field_typed(job, object, "layerInstances", JSON_ARRAY, !source);
-    if (!layers) level.source = map_add_name(job, ldtk->map, 0, source);
-    if (VEC_PUSH(job, &ldtk->map->levels, level)) document_each(document, layers, ldtk_read_layer);
+    if (ldtk_place_level(job, ldtk, object) && source && !field_find(object, "layerInstances")) {
+        level.source = map_add_name(job, ldtk->map, 0, source);
+        level.missing = !ldtk_read_apart(job, ldtk, level.source);
+    } else {
+        ldtk_read_layers(document, object);
+    }
+    if (job_ok(job) && VEC_PUSH(job, &ldtk->map->levels, level)) return true;
     return blame(job, "level %Q", map_string(ldtk->map, level.name));
+}
+
+static bool ldtk_read_levels(Document *document, const Fields *world) {
+    Ldtk *ldtk = document->reader;
+    ldtk->layout = field_text(document->job, world, "worldLayout", NULL);
+    return document_each_in(document, world, "levels", ldtk_read_level);
 }
 
 static bool ldtk_read_world(Document *document, const Fields *world) {
     Ldtk *ldtk = document->reader;
     ldtk->world = ldtk_name(document, world, "identifier", 0);
-    return document_each_in(document, world, "levels", ldtk_read_level);
+    return ldtk_read_levels(document, world);
 }
 
 static bool ldtk_read_root(Document *document, const Fields *root) {
+    Job *job = document->job;
     if (field_find(root, "layerInstances")) return ldtk_read_level(document, root);
-    bool has_worlds = field_find(root, "worlds");
-    const Field *levels = field_typed(document->job, root, "levels", JSON_ARRAY, !has_worlds);
-    return document_each(document, levels, ldtk_read_level) &&
+    field_typed(job, root, "levels", JSON_ARRAY, !field_find(root, "worlds"));
+    return document_visit(document, field_typed(job, root, "defs", JSON_OBJECT, false),
+                          ldtk_read_definitions) &&
+           ldtk_read_levels(document, root) &&
            document_each_in(document, root, "worlds", ldtk_read_world);
 }
 
 bool ldtk_read(Job *job, Map *map, Scan *scan, const Request *request) {
-    (void)request;
-    Ldtk ldtk = {.map = map};
-    return document_read(job, scan, &ldtk, ldtk_read_root);
+    Ldtk ldtk = {map, request, .properties = sqlite3_str_new(NULL)};
+    if (files_begin(job, &ldtk.files, map, request->files))
+        document_read(job, scan, &ldtk, ldtk_read_root);
+    files_end(&ldtk.files);
+    mem_free(ldtk.tiles.items);
+    sqlite3_free(sqlite3_str_finish(ldtk.properties));
+    return job_ok(job);
 }

@@ -1,70 +1,127 @@
 #include "tilemap/formats/tiled.h"
 
-/* The four bits above say how a tile is flipped or turned. */
-#define TILED_ID_BITS 0x0fffffffU
+#include "tilemap/formats/formats.h"
 
-enum { TILED_STAGGERED = 3, TILED_HEXAGONAL };
+#include <math.h>
+
+enum { TILED_ORTHOGONAL, TILED_ISOMETRIC, TILED_OBLIQUE, TILED_STAGGERED, TILED_HEXAGONAL };
 
 static const char *const tiled_orientations[] = {"orthogonal", "isometric", "oblique",
                                                  "staggered",  "hexagonal", NULL};
 
-static const char *tiled_hex_moves(Job *job, const Fields *fields) {
+static void tiled_stagger(Tiled *tiled, const Fields *fields, bool hexes) {
     static const char *const axes[] = {"y", "x", NULL};
     static const char *const shifted[] = {"odd", "even", NULL};
-    static const char *const moves[2][2] = {{"\"hex-odd-r\"", "\"hex-even-r\""},
-                                            {"\"hex-odd-q\"", "\"hex-even-q\""}};
-    int axis = field_choice(job, fields, "staggeraxis", axes);
-    return moves[axis][field_choice(job, fields, "staggerindex", shifted)];
+    static const char *const moves[2][2][2] = {
+        {{"\"staggered-odd-r\"", "\"staggered-even-r\""},
+         {"\"staggered-odd-q\"", "\"staggered-even-q\""}},
+        {{"\"hex-odd-r\"", "\"hex-even-r\""}, {"\"hex-odd-q\"", "\"hex-even-q\""}}};
+    Job *job = tiled->job;
+    Map *map = tiled->map;
+    int columns = field_choice(job, fields, "staggeraxis", axes);
+    int even = field_choice(job, fields, "staggerindex", shifted);
+    int64_t side = hexes ? field_whole(job, fields, "hexsidelength", 0, 0) : 0;
+    map->moves = moves[hexes][columns][even];
+    map->lattice = lattice_of_hexes((int64_t)map->cell_size[0], (int64_t)map->cell_size[1], side,
+                                    columns, even ? SHIFT_EVEN : SHIFT_ODD);
+}
+
+/* Objects and offsets are in pixels, so they need cells that have a size. */
+static bool tiled_lay_out(Tiled *tiled, const Fields *fields, int orientation) {
+    Job *job = tiled->job;
+    Map *map = tiled->map;
+    double width = map->cell_size[0], height = map->cell_size[1];
+    tiled->isometric = orientation == TILED_ISOMETRIC;
+    tiled->to_screen = affine_scale(1, 1);
+    map->lattice = lattice_of_squares(tiled->isometric ? height : width, height);
+    if (orientation >= TILED_STAGGERED)
+        tiled_stagger(tiled, fields, orientation == TILED_HEXAGONAL);
+
+    bool sized = width > 0 && affine_determinant(&map->lattice.to_map) != 0;
+    if (!sized) {
+        map->lattice = lattice_of_squares(1, 1);
+    } else if (tiled->isometric) {
+        tiled->to_screen.across = (Point){width / height / 2, 0.5};
+        tiled->to_screen.down = (Point){-width / height / 2, 0.5};
+    } else if (orientation == TILED_OBLIQUE) {
+        tiled->to_screen.across.y = field_number(job, fields, "skewy", 0) / width;
+        tiled->to_screen.down.x = field_number(job, fields, "skewx", 0) / height;
+    }
+    if (!tiled_wants_objects(tiled) && !tiled->request->world) return job_ok(job);
+    return (sized && fabs(affine_determinant(&tiled->to_screen)) > 1e-6) ||
+           job_fail(job, "the map's cells have no area, so pixels cannot be turned into cells; "
+                         "check its \"tilewidth\" and \"tileheight\"");
 }
 
 bool tiled_map(Tiled *tiled, const Fields *fields) {
     Job *job = tiled->job;
     Map *map = tiled->map;
+    if (tiled->request->part == LOAD_TILES) return true;
     int orientation = field_choice(job, fields, "orientation", tiled_orientations);
     map->orientation = tiled_orientations[orientation];
-    if (orientation == TILED_HEXAGONAL) map->moves = tiled_hex_moves(job, fields);
-    /* Its diamonds touch four of a hex's six neighbours, which no "moves" describes. */
-    if (orientation == TILED_STAGGERED) map->moves = "null";
-
     map->cell_size[0] = (double)field_whole(job, fields, "tilewidth", 0, 0);
     map->cell_size[1] = (double)field_whole(job, fields, "tileheight", 0, 0);
     map->infinite = field_whole(job, fields, "infinite", 0, 0) != 0;
-    if (map->infinite) return job_ok(job);
-    tiled->width = map->area.width = field_whole(job, fields, "width", 1, FIELD_REQUIRED);
-    tiled->height = map->area.height = field_whole(job, fields, "height", 1, FIELD_REQUIRED);
-    return job_ok(job);
+    if (!map->infinite) {
+        tiled->width = map->area.width = field_whole(job, fields, "width", 1, FIELD_REQUIRED);
+        tiled->height = map->area.height = field_whole(job, fields, "height", 1, FIELD_REQUIRED);
+    }
+    return job_ok(job) && tiled_lay_out(tiled, fields, orientation);
 }
 
-static MapString tiled_name(Job *job, Map *map, const Fields *fields, const char *key) {
-    const char *name = field_text(job, fields, key, "");
-    return *name ? map_add_name(job, map, 0, name) : 0;
+MapString tiled_name(Tiled *tiled, const Fields *fields, const char *key) {
+    const char *name = field_text(tiled->job, fields, key, "");
+    return *name ? map_add_name(tiled->job, tiled->map, 0, name) : 0;
 }
 
-bool tiled_tileset(Tiled *tiled, const Fields *fields) {
-    Job *job = tiled->job;
-    MapTileset tileset = {.first_id = field_whole(job, fields, "firstgid", 1, FIELD_REQUIRED)};
-    tileset.name = tiled_name(job, tiled->map, fields, "name");
-    tileset.source = tiled_name(job, tiled->map, fields, "source");
-    return job_ok(job) && VEC_PUSH(job, &tiled->map->tilesets, tileset);
+MapString tiled_class(Tiled *tiled, const Fields *fields) {
+    /* Tiled 1.9 alone wrote "class". */
+    MapString type = tiled_name(tiled, fields, "type");
+    return type ? type : tiled_name(tiled, fields, "class");
+}
+
+/* With the offsets of the groups round it. Each is stored as it shows on the screen. */
+static Point tiled_offset(Tiled *tiled, const Fields *fields) {
+    if (!tiled->request->world) return (Point){0};
+    Point own = {field_number(tiled->job, fields, "offsetx", 0),
+                 field_number(tiled->job, fields, "offsety", 0)};
+    own = affine_undo(&tiled->to_screen, own);
+    Point outer = tiled->groups[tiled->depth].offset;
+    Point sum = {outer.x + own.x, outer.y + own.y};
+    if (fabs(sum.x) > FARTHEST_PIXEL || fabs(sum.y) > FARTHEST_PIXEL)
+        job_record(tiled->job, SQLITE_ERROR, "offsets add up to over 1e12 pixels; check them");
+    return sum;
 }
 
 bool tiled_enter_group(Tiled *tiled, const Fields *fields) {
     Job *job = tiled->job;
     if (tiled->depth == DEEPEST_GROUP)
         return job_fail(job, "groups are nested more than %d deep; flatten them", DEEPEST_GROUP);
-    MapString parent = tiled->groups[tiled->depth++];
-    tiled->groups[tiled->depth] =
-        map_add_name(job, tiled->map, parent, field_text(job, fields, "name", ""));
+    TiledGroup group = {.offset = tiled_offset(tiled, fields)};
+    group.path = map_add_name(job, tiled->map, tiled->groups[tiled->depth].path,
+                              field_text(job, fields, "name", ""));
+    tiled->groups[++tiled->depth] = group;
     return job_ok(job);
+}
+
+static bool tiled_add_layer(Tiled *tiled, const Fields *fields, CellKind kind) {
+    Job *job = tiled->job;
+    MapLayer layer = {.group = tiled->groups[tiled->depth].path, .kind = kind};
+    layer.name = map_add_name(job, tiled->map, 0, field_text(job, fields, "name", ""));
+    layer.offset = tiled_offset(tiled, fields);
+    return job_ok(job) && VEC_PUSH(job, &tiled->map->layers, layer);
+}
+
+bool tiled_object_layer(Tiled *tiled, const Fields *fields) {
+    if (tiled_wants_objects(tiled)) return tiled_add_layer(tiled, fields, CELL_OBJECT);
+    if (!(tiled->request->given & GIVEN_OBJECTS)) tiled->map->passed_over = "objects";
+    return true;
 }
 
 bool tiled_layer(Tiled *tiled, const Fields *fields) {
     Job *job = tiled->job;
-    Map *map = tiled->map;
-    MapLayer layer = {.group = tiled->groups[tiled->depth],
-                      .name = map_add_name(job, map, 0, field_text(job, fields, "name", ""))};
-    if (!job_ok(job) || !VEC_PUSH(job, &map->layers, layer)) return false;
-
+    const Map *map = tiled->map;
+    if (!tiled_add_layer(tiled, fields, CELL_GID)) return false;
     Area *area = &tiled->layer;
     area->x = field_whole(job, fields, "x", INT32_MIN, 0);
     area->y = field_whole(job, fields, "y", INT32_MIN, 0);
@@ -114,26 +171,63 @@ bool tiled_blame_layer(const Tiled *tiled) {
     return blame(tiled->job, "layer %Q", map_string(map, layer->name));
 }
 
-bool tiled_finish(Tiled *tiled) {
+bool tiled_read_other(Tiled *tiled, TiledFile file, MapString path) {
+    Scan scan;
+    bool xml;
+    TiledFile before = tiled->file;
+    tiled->file = file;
+    bool read = files_open(tiled->job, &tiled->files, tiled->map, path, &scan, &xml) &&
+                (xml ? tiled_read_xml(tiled, &scan) : tiled_read_json(tiled, &scan));
+    tiled->file = before;
+    return blame(tiled->job, "file %Q", map_string(tiled->map, path)) && read;
+}
+
+static void tiled_finish(Tiled *tiled) {
     Map *map = tiled->map;
-    keys_free(&tiled->chunks);
-    for (size_t i = 0; i < map->cells.count; i++)
-        map->cells.items[i] &= TILED_ID_BITS;
-    return job_ok(tiled->job);
+    for (size_t i = 0; i < map->cells.count; i++) {
+        if (!(map->cells.items[i] & ID_BITS)) map->cells.items[i] = 0;
+    }
+    if (tiled_wants_objects(tiled)) tiled_resolve_objects(tiled);
+    if (tiled->request->part != LOAD_TILES || !tiled->request->files) return;
+    for (size_t set = 0; set < map->tilesets.count; set++) {
+        if (tiled_seek_set(tiled, set)) continue;
+        job_record(tiled->job, SQLITE_ERROR, "the tileset %Q is not in \"files\"; add it",
+                   map_string(map, tiled->sets.items[set].path));
+    }
 }
 
-bool tiled_tile(Job *job, Map *map, const Fields *fields, int64_t first_id) {
-    MapTile tile = {.id = first_id + field_whole(job, fields, "id", 0, FIELD_REQUIRED)};
-    /* Tiled 1.9 alone wrote "class". */
-    tile.class_name = tiled_name(job, map, fields, field_find(fields, "type") ? "type" : "class");
-    return job_ok(job) && VEC_PUSH(job, &map->tiles, tile);
-}
-
-bool tiled_tile_properties(Job *job, Map *map, sqlite3_str *properties) {
-    int code = sqlite3_str_errcode(properties);
-    if (code != SQLITE_OK) job_record(job, code, NULL);
-    map->tiles.items[map->tiles.count - 1].properties = map_add_string(
-        job, map, sqlite3_str_value(properties), (size_t)sqlite3_str_length(properties));
-    sqlite3_str_reset(properties);
+static bool tiled_read(Job *job, Map *map, const Scan *scan, const Request *request, TiledFile file,
+                       bool (*read)(Tiled *tiled, const Scan *scan)) {
+    Tiled tiled = {job, map, request, .file = file};
+    tiled.properties = sqlite3_str_new(NULL);
+    tiled.shapes = sqlite3_str_new(NULL);
+    if (files_begin(job, &tiled.files, map, request->files) &&
+        (file == TILED_MAP || VEC_PUSH(job, &tiled.sets, (TiledSet){0})) && read(&tiled, scan))
+        tiled_finish(&tiled);
+    sqlite3_free(sqlite3_str_finish(tiled.properties));
+    sqlite3_free(sqlite3_str_finish(tiled.shapes));
+    files_end(&tiled.files);
+    keys_free(&tiled.chunks);
+    mem_free(tiled.sets.items);
+    mem_free(tiled.templates.items);
+    lookup_free(&tiled.sets_by_path);
+    lookup_free(&tiled.templates_by_path);
+    lookup_free(&tiled.tiles_by_id);
     return job_ok(job);
+}
+
+bool tmx_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    return tiled_read(job, map, scan, request, TILED_MAP, tiled_read_xml);
+}
+
+bool tmj_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    return tiled_read(job, map, scan, request, TILED_MAP, tiled_read_json);
+}
+
+bool tsx_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    return tiled_read(job, map, scan, request, TILED_TILESET, tiled_read_xml);
+}
+
+bool tsj_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    return tiled_read(job, map, scan, request, TILED_TILESET, tiled_read_json);
 }

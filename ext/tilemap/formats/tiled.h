@@ -1,44 +1,125 @@
 /* What Tiled's XML and JSON have in common. Each function takes the fields of the thing it names.
- */
+ *
+ * The map is read first. Then come the templates and tilesets that its objects turn out to need,
+ * each in whichever syntax it has. */
 #ifndef TILEMAP_TILED_H
 #define TILEMAP_TILED_H
 
 #include "tilemap/formats/fields.h"
+#include "tilemap/formats/files.h"
 #include "tilemap/formats/ids.h"
+#include "tilemap/request.h"
 
 enum { DEEPEST_GROUP = 32 };
 
 /* Without an encoding, ids are <tile> elements in XML and an array in JSON. */
 typedef enum { ENCODING_NONE, ENCODING_CSV, ENCODING_BASE64 } Encoding;
 
-/* Starts as zeros but for the first two, and ends in tiled_finish. */
+typedef enum { TILED_MAP, TILED_TILESET, TILED_TEMPLATE } TiledFile;
+
+typedef struct {
+    MapString path;
+    Point offset;
+} TiledGroup;
+
+typedef struct {
+    MapString path;   /* 0 if it is embedded */
+    int64_t first_id; /* 0 if the map does not list it */
+    bool sought, found;
+    int alignment; /* a position in tiled_tiles.c's list */
+    Point tile_size;
+} TiledSet;
+
+typedef struct {
+    MapString path;
+    bool found;
+    MapObject object;
+    size_t set;       /* of its tile, plus 1 */
+    int64_t first_id; /* that the template gives that set */
+} TiledTemplate;
+
 typedef struct {
     Job *job;
     Map *map;
-    int64_t width, height;               /* of a finite map */
-    MapString groups[DEEPEST_GROUP + 1]; /* the path at each depth */
+    const Request *request;
+    Files files;
+    TiledFile file; /* at hand */
+
+    int64_t width, height; /* of a finite map */
+    Affine to_screen;      /* from the pixels in which objects are stored */
+    bool isometric;
+    TiledGroup groups[DEEPEST_GROUP + 1]; /* at each depth */
     int depth;
-    Area layer; /* these three describe the layer at hand */
+    Area layer; /* these three describe the tile layer at hand */
     Encoding encoding;
     Compression compression;
     Keys chunks; /* by layer and position */
+
+    VEC(TiledSet) sets; /* first those of map->tilesets */
+    size_t set;         /* at hand */
+    VEC(TiledTemplate) templates;
+    Lookup sets_by_path, templates_by_path, tiles_by_id;
+
+    MapObject object; /* at hand */
+    bool in_object, in_tile;
+    sqlite3_str *properties, *shapes; /* the JSON of the object or tile at hand */
 } Tiled;
 
+/* Each reads a file of the kind `tiled->file`. */
+bool tiled_read_xml(Tiled *tiled, const Scan *scan);
+bool tiled_read_json(Tiled *tiled, const Scan *scan);
+
+static inline bool tiled_wants_cells(const Tiled *tiled) {
+    return tiled->request->part == LOAD_CELLS;
+}
+
+static inline bool tiled_wants_objects(const Tiled *tiled) {
+    return request_reads_objects(tiled->request);
+}
+
+static inline bool tiled_wants_tiles(const Tiled *tiled) {
+    return tiled->request->part == LOAD_TILES || tiled_wants_objects(tiled);
+}
+
+/* tiled.c: the map and its layers. */
+
 bool tiled_map(Tiled *tiled, const Fields *fields);
-bool tiled_tileset(Tiled *tiled, const Fields *fields);
 /* The caller leaves the group by lowering `depth`. */
 bool tiled_enter_group(Tiled *tiled, const Fields *fields);
 bool tiled_layer(Tiled *tiled, const Fields *fields);
+/* Adds the layer only if objects are wanted. */
+bool tiled_object_layer(Tiled *tiled, const Fields *fields);
 bool tiled_encoding(Tiled *tiled, const Fields *fields);
 /* Opens the chunk's block. */
 bool tiled_chunk(Tiled *tiled, const Fields *fields);
 /* Names the layer at hand in the job's error, if there is one. Returns job_ok(). */
 bool tiled_blame_layer(const Tiled *tiled);
-bool tiled_finish(Tiled *tiled);
+/* A name, which is none if it is empty. */
+MapString tiled_name(Tiled *tiled, const Fields *fields, const char *key);
+MapString tiled_class(Tiled *tiled, const Fields *fields);
+/* Reads a file that the map refers to. False if it was not given, and on failure. */
+bool tiled_read_other(Tiled *tiled, TiledFile file, MapString path);
 
-/* Adds a tile, whose id counts from `first_id`. */
-bool tiled_tile(Job *job, Map *map, const Fields *fields, int64_t first_id);
-/* Gives the last tile the JSON in `properties`, and empties that. */
-bool tiled_tile_properties(Job *job, Map *map, sqlite3_str *properties);
+/* tiled_tiles.c: tilesets, their tiles, and properties. */
+
+/* A tileset as a map holds or names it, as a template names it, or as the root of its own file. */
+bool tiled_tileset(Tiled *tiled, const Fields *fields);
+bool tiled_begin_tile(Tiled *tiled, const Fields *fields);
+bool tiled_end_tile(Tiled *tiled);
+/* Reads the set's own file, if it has one and has not been sought. Returns whether it is known. */
+bool tiled_seek_set(Tiled *tiled, size_t set);
+/* Gives the JSON object in `properties` to the object or tile at hand, and empties that. */
+bool tiled_end_properties(Tiled *tiled);
+/* One object with the members of both. Where they share a name, `own` wins. */
+MapString tiled_merge_properties(Tiled *tiled, MapString inherited, MapString own);
+
+/* tiled_objects.c */
+
+bool tiled_begin_object(Tiled *tiled, const Fields *fields);
+bool tiled_add_point(Tiled *tiled, Point point);
+/* Gives the object at hand to its layer, tile or template. */
+bool tiled_end_object(Tiled *tiled);
+/* Completes each object of the map from its template and its tile, and places it. */
+bool tiled_resolve_objects(Tiled *tiled);
 
 #endif

@@ -1,7 +1,5 @@
-/* The tile layers of a Tiled map in JSON. */
-#include "tilemap/formats/document.h"
-#include "tilemap/formats/formats.h"
-#include "tilemap/formats/tiled.h"
+/* Tiled's maps, tilesets and templates in JSON. */
+#include "tilemap/formats/tmj.h"
 
 #include <string.h>
 
@@ -17,11 +15,11 @@ static bool tmj_read_cells(Tiled *tiled, const Fields *object) {
 }
 
 static bool tmj_read_chunk(Document *document, const Fields *chunk) {
-    return tiled_chunk(document->reader, chunk) && tmj_read_cells(document->reader, chunk);
+    return tiled_chunk(tmj_tiled(document), chunk) && tmj_read_cells(tmj_tiled(document), chunk);
 }
 
 static bool tmj_read_tile_layer(Document *document, const Fields *layer) {
-    Tiled *tiled = document->reader;
+    Tiled *tiled = tmj_tiled(document);
     Job *job = document->job;
     bool infinite = tiled->map->infinite;
     if (!tiled_encoding(tiled, layer)) return false;
@@ -31,36 +29,102 @@ static bool tmj_read_tile_layer(Document *document, const Fields *layer) {
            (map_open_block(job, tiled->map, tiled->layer) && tmj_read_cells(tiled, layer));
 }
 
+static bool tmj_read_point(Document *document, const Fields *point) {
+    Job *job = document->job;
+    double x = field_number(job, point, "x", 0);
+    return tiled_add_point(tmj_tiled(document), (Point){x, field_number(job, point, "y", 0)});
+}
+
+static bool tmj_read_object(Document *document, const Fields *object) {
+    Tiled *tiled = tmj_tiled(document);
+    if (!tiled_begin_object(tiled, object)) return false;
+    for (Shape shape = SHAPE_ELLIPSE; shape <= SHAPE_TEXT; shape++) {
+        const Field *mark = field_find(object, shape_names[shape]);
+        if (!mark || (mark->type == JSON_BOOLEAN && !mark->value.integer)) continue;
+        tiled->object.shape = shape;
+        if (shape == SHAPE_POLYGON || shape == SHAPE_POLYLINE)
+            document_each_in(document, object, mark->name, tmj_read_point);
+    }
+    tmj_read_properties(document, object);
+    return tiled_end_object(tiled) ||
+           blame(document->job, "object %lld", (long long)tiled->object.id);
+}
+
+static bool tmj_read_objects(Document *document, const Fields *layer) {
+    return document_each_in(document, layer, "objects", tmj_read_object);
+}
+
 static bool tmj_read_layer(Document *document, const Fields *layer) {
-    Tiled *tiled = document->reader;
-    const Field *type = field_typed(document->job, layer, "type", JSON_TEXT, true);
-    if (!type) return false;
-    if (strcmp(type->value.bytes, "tilelayer") == 0) {
+    Tiled *tiled = tmj_tiled(document);
+    const Field *field = field_typed(document->job, layer, "type", JSON_TEXT, true);
+    if (!field) return false;
+    const char *type = field->value.bytes;
+    if (strcmp(type, "tilelayer") == 0 && tiled_wants_cells(tiled)) {
         if (!tiled_layer(tiled, layer)) return false;
         tmj_read_tile_layer(document, layer);
         return tiled_blame_layer(tiled);
     }
-    if (strcmp(type->value.bytes, "group") != 0) return true;
+    if (strcmp(type, "objectgroup") == 0) {
+        if (!tiled_object_layer(tiled, layer)) return false;
+        return !tiled_wants_objects(tiled) || tmj_read_objects(document, layer) ||
+               tiled_blame_layer(tiled);
+    }
+    if (strcmp(type, "group") != 0) return true;
     if (!tiled_enter_group(tiled, layer)) return false;
     document_each_in(document, layer, "layers", tmj_read_layer);
     tiled->depth--;
     return job_ok(document->job);
 }
 
+static bool tmj_read_tile(Document *document, const Fields *tile) {
+    Tiled *tiled = tmj_tiled(document);
+    Job *job = document->job;
+    if (!tiled_begin_tile(tiled, tile)) return false;
+    Point *size = &tiled->map->tiles.items[tiled->map->tiles.count - 1].size;
+    size->x = field_number(job, tile, "width", field_number(job, tile, "imagewidth", 0));
+    size->y = field_number(job, tile, "height", field_number(job, tile, "imageheight", 0));
+    tmj_read_properties(document, tile);
+    document_visit(document, field_typed(job, tile, "objectgroup", JSON_OBJECT, false),
+                   tmj_read_objects);
+    return tiled_end_tile(tiled);
+}
+
 static bool tmj_read_tileset(Document *document, const Fields *tileset) {
-    return tiled_tileset(document->reader, tileset);
+    Tiled *tiled = tmj_tiled(document);
+    if (!tiled_tileset(tiled, tileset)) return false;
+    if (!tiled_wants_tiles(tiled) || tiled->file == TILED_TEMPLATE) return true;
+    const Field *tiles = field_find(tileset, "tiles");
+    if (field_find(tileset, "tileproperties") || (tiles && tiles->type == JSON_OBJECT))
+        return job_fail(document->job,
+                        "the tileset predates Tiled 1.2; save it with a newer Tiled");
+    return document_each_in(document, tileset, "tiles", tmj_read_tile);
 }
 
 static bool tmj_read_map(Document *document, const Fields *root) {
-    const Field *layers = field_typed(document->job, root, "layers", JSON_ARRAY, true);
-    return tiled_map(document->reader, root) &&
+    Tiled *tiled = tmj_tiled(document);
+    bool only_tiles = tiled->request->part == LOAD_TILES;
+    field_typed(document->job, root, only_tiles ? "tilesets" : "layers", JSON_ARRAY, true);
+    return tiled_map(tiled, root) &&
            document_each_in(document, root, "tilesets", tmj_read_tileset) &&
-           document_each(document, layers, tmj_read_layer);
+           (only_tiles || document_each_in(document, root, "layers", tmj_read_layer));
 }
 
-bool tmj_read(Job *job, Map *map, Scan *scan, const Request *request) {
-    (void)request;
-    Tiled tiled = {.job = job, .map = map};
-    document_read(job, scan, &tiled, tmj_read_map);
-    return tiled_finish(&tiled);
+static bool tmj_read_root(Document *document, const Fields *root) {
+    Job *job = document->job;
+    TiledFile file = tmj_tiled(document)->file;
+    if (file == TILED_MAP) return tmj_read_map(document, root);
+    if (file == TILED_TEMPLATE) {
+        const Field *object = field_typed(job, root, "object", JSON_OBJECT, true);
+        return document_visit(document, field_typed(job, root, "tileset", JSON_OBJECT, false),
+                              tmj_read_tileset) &&
+               document_visit(document, object, tmj_read_object);
+    }
+    if (field_find(root, "layers") || !field_find(root, "tilewidth"))
+        return job_fail(job, "this is not a tileset; for a map, use the format 'tmj'");
+    return tmj_read_tileset(document, root);
+}
+
+bool tiled_read_json(Tiled *tiled, const Scan *scan) {
+    Tmj tmj = {.tiled = tiled};
+    return document_read(tiled->job, scan, &tmj, tmj_read_root);
 }

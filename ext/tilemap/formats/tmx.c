@@ -1,16 +1,8 @@
-/* The tile layers of a Tiled map in XML. */
-#include "tilemap/formats/formats.h"
-#include "tilemap/formats/tiled.h"
-#include "tilemap/formats/xml.h"
+/* Tiled's maps, tilesets and templates in XML. What is wanted of a file decides which rules it is
+ * read by. */
+#include "tilemap/formats/tmx.h"
 
-typedef struct {
-    Tiled tiled;
-    bool has_data; /* the layer at hand */
-} Tmx;
-
-static Tiled *tmx_tiled(const Xml *xml) {
-    return &((Tmx *)xml->reader)->tiled;
-}
+#include <string.h>
 
 static bool tmx_open_map(Xml *xml, const Fields *attributes) {
     return tiled_map(tmx_tiled(xml), attributes);
@@ -29,97 +21,122 @@ static bool tmx_close_group(Xml *xml) {
     return true;
 }
 
-static bool tmx_open_layer(Xml *xml, const Fields *attributes) {
-    Tmx *tmx = xml->reader;
-    tmx->has_data = false;
-    return tiled_layer(&tmx->tiled, attributes);
+static bool tmx_open_object_layer(Xml *xml, const Fields *attributes) {
+    return tiled_object_layer(tmx_tiled(xml), attributes);
 }
 
-static bool tmx_close_layer(Xml *xml) {
-    Tmx *tmx = xml->reader;
-    if (!tmx->has_data && !tmx->tiled.map->infinite)
-        job_record(xml->job, SQLITE_ERROR, "it has no <data>; export the map again");
-    return tiled_blame_layer(&tmx->tiled);
+/* A tile that is only a part of its image has a size of its own. */
+static bool tmx_open_image(Xml *xml, const Fields *attributes) {
+    Map *map = tmx_tiled(xml)->map;
+    Point *size = &map->tiles.items[map->tiles.count - 1].size;
+    if (size->x == 0) size->x = field_number(xml->job, attributes, "width", 0);
+    if (size->y == 0) size->y = field_number(xml->job, attributes, "height", 0);
+    return job_ok(xml->job);
 }
 
-static bool tmx_open_data(Xml *xml, const Fields *attributes) {
-    Tmx *tmx = xml->reader;
-    Tiled *tiled = &tmx->tiled;
-    if (tmx->has_data) job_record(xml->job, SQLITE_ERROR, "it has two <data>; keep one");
-    tmx->has_data = true;
-    if (tiled_encoding(tiled, attributes) && !tiled->map->infinite)
-        map_open_block(xml->job, tiled->map, tiled->layer);
-    return tiled_blame_layer(tiled);
+static bool tmx_open_tile(Xml *xml, const Fields *attributes) {
+    return tiled_begin_tile(tmx_tiled(xml), attributes) && tmx_open_image(xml, attributes);
 }
 
-static bool tmx_misplaced_cells(Job *job) {
-    return job_fail(job,
-                    "it has cells outside a chunk, or not in its encoding; export the map again");
+static bool tmx_close_tile(Xml *xml) {
+    return tiled_end_tile(tmx_tiled(xml));
 }
 
-static bool tmx_expect_no_text(Xml *xml) {
-    scan_skip_space(&xml->text);
-    return scan_done(&xml->text) || tmx_misplaced_cells(xml->job);
+static bool tmx_open_object(Xml *xml, const Fields *attributes) {
+    ((Tmx *)xml->reader)->has_object = true;
+    return tiled_begin_object(tmx_tiled(xml), attributes);
 }
 
-static bool tmx_open_chunk(Xml *xml, const Fields *attributes) {
+static bool tmx_close_object(Xml *xml) {
+    return tiled_end_object(tmx_tiled(xml));
+}
+
+static bool tmx_close_template(Xml *xml) {
+    return ((Tmx *)xml->reader)->has_object ||
+           job_fail(xml->job, "the template has no <object>; save it again");
+}
+
+/* Pairs such as 1.5,-2 with spaces between them. */
+static bool tmx_read_points(Tiled *tiled, const Fields *attributes) {
+    const Field *points = field_typed(tiled->job, attributes, "points", JSON_TEXT, true);
+    if (!points) return false;
+    Scan scan = scan_of(points->value.bytes, points->value.size);
+    for (Value pair; (pair = scan_word(&scan)).size > 0;) {
+        const char *comma = memchr(pair.bytes, ',', pair.size);
+        Field x = {"points", JSON_TEXT, pair}, y = x;
+        if (!comma) return field_refuse(tiled->job, &x, "pairs such as 1.5,-2");
+        x.value.size = (size_t)(comma - pair.bytes);
+        y.value = text_of(comma + 1, pair.size - x.value.size - 1);
+        Point point;
+        if (!field_as_number(tiled->job, &x, &point.x) ||
+            !field_as_number(tiled->job, &y, &point.y) || !tiled_add_point(tiled, point))
+            return false;
+    }
+    return true;
+}
+
+static bool tmx_open_shape(Xml *xml, const Fields *attributes) {
     Tiled *tiled = tmx_tiled(xml);
-    if (tmx_expect_no_text(xml)) tiled_chunk(tiled, attributes);
-    return tiled_blame_layer(tiled);
+    Shape shape = SHAPE_ELLIPSE;
+    while (strcmp(shape_names[shape], xml->name) != 0)
+        shape++;
+    tiled->object.shape = shape;
+    return (shape != SHAPE_POLYGON && shape != SHAPE_POLYLINE) ||
+           tmx_read_points(tiled, attributes);
 }
 
-static bool tmx_open_chunk_cell(Xml *xml, const Fields *attributes) {
-    Tiled *tiled = tmx_tiled(xml);
-    const Field *id = field_find(attributes, "gid");
-    if (tiled->encoding != ENCODING_NONE)
-        tmx_misplaced_cells(xml->job);
-    else if (tmx_expect_no_text(xml))
-        ids_put(xml->job, tiled->map, id ? id->value : text_of("0", 1));
-    return tiled_blame_layer(tiled);
-}
-
-static bool tmx_open_layer_cell(Xml *xml, const Fields *attributes) {
-    if (!tmx_tiled(xml)->map->infinite) return tmx_open_chunk_cell(xml, attributes);
-    tmx_misplaced_cells(xml->job);
-    return tiled_blame_layer(tmx_tiled(xml));
-}
-
-static bool tmx_close_block(Xml *xml) {
-    Tiled *tiled = tmx_tiled(xml);
-    if (tiled->encoding == ENCODING_CSV)
-        ids_read_list(xml->job, tiled->map, &xml->text);
-    else if (tiled->encoding == ENCODING_BASE64)
-        ids_read_base64(xml->job, tiled->map, &xml->text, tiled->compression);
-    else if (tmx_expect_no_text(xml))
-        map_close_block(xml->job, tiled->map);
-    if (!job_ok(xml->job) && !scan_done(&xml->text))
-        xml->line = xml->text_line + scan_line(&xml->text) - 1;
-    return tiled_blame_layer(tiled);
-}
-
-static bool tmx_close_data(Xml *xml) {
-    if (!tmx_tiled(xml)->map->infinite) return tmx_close_block(xml);
-    tmx_expect_no_text(xml);
-    return tiled_blame_layer(tmx_tiled(xml));
-}
-
-static const XmlRule tmx_rules[] = {
-    {"", "map", tmx_open_map, NULL, false},
-    {"data", "tile", tmx_open_layer_cell, NULL, true},
-    {"chunk", "tile", tmx_open_chunk_cell, NULL, true},
-    {"data", "chunk", tmx_open_chunk, tmx_close_block, true},
-    {"layer", "data", tmx_open_data, tmx_close_data, true},
-    {"map", "layer", tmx_open_layer, tmx_close_layer, false},
-    {"group", "layer", tmx_open_layer, tmx_close_layer, false},
-    {"map", "group", tmx_open_group, tmx_close_group, false},
-    {"group", "group", tmx_open_group, tmx_close_group, false},
-    {"map", "tileset", tmx_open_tileset, NULL, false},
+/* A map holds layers as a group does. */
+static const XmlRule tmx_map_rules[] = {
+    {"", "map", tmx_open_map, .role = "layers"},
+    {"layers", "tileset", .open = tmx_open_tileset},
+    {"layers", "group", tmx_open_group, tmx_close_group, .role = "layers"},
+    {"layers", "objectgroup", .open = tmx_open_object_layer},
     {0},
 };
 
-bool tmx_read(Job *job, Map *map, Scan *scan, const Request *request) {
-    (void)request;
-    Tmx tmx = {.tiled = {.job = job, .map = map}};
-    xml_read(job, scan, tmx_rules, &tmx);
-    return tiled_finish(&tmx.tiled);
+static const XmlRule tmx_tileset_rules[] = {{"", "tileset", .open = tmx_open_tileset}, {0}};
+
+static const XmlRule tmx_template_rules[] = {
+    {"", "template", .close = tmx_close_template},
+    {"template", "tileset", tmx_open_tileset, .role = "reference"},
+    {"template", "object", tmx_open_object, .close = tmx_close_object},
+    {0},
+};
+
+static const XmlRule tmx_object_layer_rules[] = {
+    {"objectgroup", "object", tmx_open_object, .close = tmx_close_object},
+    {0},
+};
+
+static const XmlRule tmx_tile_rules[] = {
+    {"tileset", "tile", tmx_open_tile, .close = tmx_close_tile},
+    {"tile", "image", .open = tmx_open_image},
+    {"tile", "objectgroup", .role = "collision"},
+    {"collision", "object", tmx_open_object, .close = tmx_close_object},
+    {0},
+};
+
+static const XmlRule tmx_shape_rules[] = {
+    {"object", "ellipse", .open = tmx_open_shape},
+    {"object", "capsule", .open = tmx_open_shape},
+    {"object", "point", .open = tmx_open_shape},
+    {"object", "polygon", .open = tmx_open_shape},
+    {"object", "polyline", .open = tmx_open_shape},
+    {"object", "text", .open = tmx_open_shape},
+    {0},
+};
+
+bool tiled_read_xml(Tiled *tiled, const Scan *scan) {
+    const XmlRule *const roots[] = {tmx_map_rules, tmx_tileset_rules, tmx_template_rules};
+    const XmlRule *tables[7] = {roots[tiled->file]};
+    const XmlRule **next = tables + 1;
+    if (tiled_wants_cells(tiled)) *next++ = tmx_cell_rules;
+    if (tiled_wants_objects(tiled)) *next++ = tmx_object_layer_rules;
+    if (tiled_wants_tiles(tiled)) {
+        *next++ = tmx_tile_rules;
+        *next++ = tmx_shape_rules;
+        *next = tmx_property_rules;
+    }
+    Tmx tmx = {.tiled = tiled};
+    return xml_read(tiled->job, scan, tables, &tmx);
 }

@@ -8,7 +8,7 @@
 typedef struct {
     Xml xml;
     XML_Parser parser;
-    const XmlRule *rules;
+    const XmlRule *const *tables;
     const XmlRule *open[DEEPEST_XML]; /* NULL for an element that is skipped */
     int open_count;
     Fields attributes;
@@ -46,9 +46,11 @@ static void xml_end_event(XmlWalk *walk, const XmlRule *rule) {
 static const XmlRule *xml_find_rule(const XmlWalk *walk, const char *name) {
     const XmlRule *parent = walk->open_count ? walk->open[walk->open_count - 1] : NULL;
     if (walk->open_count && !parent) return NULL;
-    for (const XmlRule *rule = walk->rules; rule->name; rule++) {
-        if (strcmp(rule->name, name) == 0 && strcmp(rule->parent, parent ? parent->name : "") == 0)
-            return rule;
+    const char *role = !parent ? "" : parent->role ? parent->role : parent->name;
+    for (const XmlRule *const *table = walk->tables; *table; table++) {
+        for (const XmlRule *rule = *table; rule->name; rule++) {
+            if (strcmp(rule->name, name) == 0 && strcmp(rule->parent, role) == 0) return rule;
+        }
     }
     return NULL;
 }
@@ -69,11 +71,12 @@ static void xml_on_open(void *object, const char *name, const char **pairs) {
     if (walk->open_count == 0 && !rule) {
         job_record(xml->job, SQLITE_ERROR,
                    "the file holds <%!.40s>, not <%s>; check that the format fits the file", name,
-                   walk->rules->name);
+                   walk->tables[0]->name);
     } else if (walk->open_count == DEEPEST_XML) {
         job_record(xml->job, SQLITE_ERROR, "elements are nested more than %d deep; flatten them",
                    DEEPEST_XML);
     } else {
+        xml->name = name;
         xml->depth = walk->open_count;
         walk->open[walk->open_count++] = rule;
         if (rule && rule->open && xml_list_attributes(walk, pairs))
@@ -153,9 +156,9 @@ static void xml_report(XmlWalk *walk) {
     }
 }
 
-bool xml_read(Job *job, const Scan *scan, const XmlRule *rules, void *reader) {
+bool xml_read(Job *job, const Scan *scan, const XmlRule *const *tables, void *reader) {
     static const XML_Memory_Handling_Suite allocator = {xml_allocate, xml_resize, xml_release};
-    XmlWalk walk = {.xml = {.job = job, .reader = reader}, .rules = rules};
+    XmlWalk walk = {.xml = {.job = job, .reader = reader}, .tables = tables};
     walk.parser = XML_ParserCreate_MM(scan->decoded ? "UTF-8" : NULL, &allocator, NULL);
     if (!walk.parser) return job_out_of_memory(job);
     XML_SetUserData(walk.parser, &walk);

@@ -10,9 +10,10 @@ enum { DEEPEST_XML = 100 };
 
 typedef struct {
     Job *job;
-    void *reader; /* the format's own state */
-    int depth;    /* of the element at hand; the root's is 0 */
-    int64_t line; /* which an error will name */
+    void *reader;     /* the format's own state */
+    const char *name; /* of the element that is being opened */
+    int depth;        /* of the element at hand; the root's is 0 */
+    int64_t line;     /* which an error will name */
     /* Among elements that keep text: what came since the last of their tags, and from which line.
      */
     Scan text;
@@ -20,14 +21,15 @@ typedef struct {
 } Xml;
 
 typedef struct {
-    const char *parent; /* "" for the root */
+    const char *parent; /* the role of the element round it; "" for the root */
     const char *name;
     bool (*open)(Xml *xml, const Fields *attributes); /* either may be NULL */
     bool (*close)(Xml *xml);
     bool keeps_text;
+    const char *role; /* where one name has several meanings; otherwise the name is the role */
 } XmlRule;
 
-/* The first rule is the root's, and the last has a NULL name. */
-bool xml_read(Job *job, const Scan *scan, const XmlRule *rules, void *reader);
+/* `tables` ends with NULL, and each table with a NULL name. The very first rule is the root's. */
+bool xml_read(Job *job, const Scan *scan, const XmlRule *const *tables, void *reader);
 
 #endif

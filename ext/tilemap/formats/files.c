@@ -1,0 +1,128 @@
+/* A map names files from its own folder, and users name them from wherever they are, or by their
+ * last names alone. So a given name fits a path if either ends with the other. */
+#include "tilemap/formats/files.h"
+
+#include "host/sql.h"
+
+#include <string.h>
+
+static const char *last_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+MapString files_path(Job *job, Map *map, MapString from, MapString reference) {
+    if (!reference || !job_ok(job)) return 0;
+    char path[2 * LONGEST_NAME + 2];
+    const char *base = from ? map_string(map, from) : "";
+    const char *rest = map_string(map, reference);
+    size_t size = *rest == '/' ? 0 : (size_t)(last_name(base) - base);
+    memcpy(path, base, size);
+    for (size_t length; *rest; rest += length + (rest[length] != '\0')) {
+        length = strcspn(rest, "/\\");
+        size_t folder = size ? size - 1 : 0;
+        while (folder > 0 && path[folder - 1] != '/')
+            folder--;
+        bool up = length == 2 && memcmp(rest, "..", 2) == 0;
+        if (up && size > 0 && !(size - folder == 3 && memcmp(path + folder, "..", 2) == 0)) {
+            size = folder;
+        } else if (length > 1 || (length == 1 && *rest != '.')) {
+            memcpy(path + size, rest, length);
+            size += length;
+            path[size++] = '/';
+        }
+    }
+    path[size ? size - 1 : 0] = '\0';
+    return map_add_name(job, map, 0, path);
+}
+
+bool files_begin(Job *job, Files *files, Map *map, const Json *option) {
+    if (!option) return true;
+    JSON_EACH (member, option) {
+        GivenFile file = {member, .path = map_add_name(job, map, 0, member->key.bytes)};
+        file.path = files_path(job, map, 0, file.path);
+        if (!file.path) return false;
+        const char *name = last_name(map_string(map, file.path));
+        file.next = lookup_get(&files->by_last_name, name, strlen(name));
+        if (!VEC_PUSH(job, &files->given, file) ||
+            !lookup_put(job, &files->by_last_name, name, strlen(name), files->given.count))
+            return false;
+    }
+    return true;
+}
+
+void files_end(Files *files) {
+    for (size_t i = 0; i < files->given.count; i++)
+        mem_free(files->given.items[i].rewritten);
+    mem_free(files->given.items);
+    lookup_free(&files->by_last_name);
+}
+
+/* The folders above the map's have no names in its paths. */
+static const char *below_parents(const char *path) {
+    while (strncmp(path, "../", 3) == 0)
+        path += 3;
+    return path;
+}
+
+/* 0 if the name is the path, more the worse it fits, and SIZE_MAX if it does not. */
+static size_t files_misfit(const char *name, const char *path) {
+    if (strcmp(name, path) == 0) return 0;
+    name = below_parents(name);
+    path = below_parents(path);
+    bool name_is_longer = strlen(name) >= strlen(path);
+    const char *longer = name_is_longer ? name : path, *shorter = name_is_longer ? path : name;
+    size_t surplus = strlen(longer) - strlen(shorter);
+    if (strcmp(longer + surplus, shorter) != 0 || (surplus && longer[surplus - 1] != '/'))
+        return SIZE_MAX;
+    size_t misfit = name_is_longer ? 1 : LONGEST_NAME;
+    for (size_t i = 0; i < surplus; i++)
+        misfit += longer[i] == '/';
+    return misfit;
+}
+
+static GivenFile *files_find(Job *job, Files *files, const Map *map, const char *path) {
+    GivenFile *best = NULL, *rival = NULL;
+    size_t least = SIZE_MAX;
+    const char *name = last_name(path);
+    for (size_t at = lookup_get(&files->by_last_name, name, strlen(name));
+         at && job_work(job, 1);) {
+        GivenFile *file = &files->given.items[at - 1];
+        size_t misfit = files_misfit(map_string(map, file->path), path);
+        if (misfit == least && best) rival = file;
+        if (misfit < least) least = misfit, best = file, rival = NULL;
+        at = file->next;
+    }
+    if (rival) {
+        job_record(job, SQLITE_ERROR,
+                   "both %Q and %Q in \"files\" may be this file; name it as the map does",
+                   rival->member->key.bytes, best->member->key.bytes);
+    } else if (best && best->serves && strcmp(map_string(map, best->serves), path) != 0) {
+        job_record(job, SQLITE_ERROR,
+                   "%Q in \"files\" may be this file or %Q; pass both, each with its folder",
+                   best->member->key.bytes, map_string(map, best->serves));
+    }
+    return job_ok(job) ? best : NULL;
+}
+
+bool files_open(Job *job, Files *files, const Map *map, MapString path, Scan *scan, bool *xml) {
+    GivenFile *file = path ? files_find(job, files, map, map_string(map, path)) : NULL;
+    if (!file) return false;
+    file->serves = path;
+    Value text = file->member->value;
+    if (file->member->type == JSON_OBJECT) {
+        sqlite3_str *builder = sqlite3_str_new(NULL);
+        json_write(builder, file->member);
+        mem_free(file->rewritten);
+        file->rewritten = sql_finish(job, builder);
+        if (!file->rewritten) return false;
+        text = text_of(file->rewritten, strlen(file->rewritten));
+    } else if (file->member->type != JSON_TEXT) {
+        return job_fail(job, "its contents in \"files\" are %s; pass text, and check the path",
+                        json_shown(file->member).text);
+    }
+    *scan = scan_of(text.bytes, text.size);
+    *xml = text.bytes[strspn(text.bytes, "\xef\xbb\xbf \t\r\n")] == '<';
+    scan->decoded = text_is_utf8(text);
+    return *xml || scan_begin_file(job, scan);
+}
