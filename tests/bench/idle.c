@@ -1,13 +1,13 @@
-#include "idle.h"
+/* A virtual table that does nothing. */
+#include "stopwatch.h"
 
 enum { IDLE_STEP, IDLE_X, IDLE_Y, IDLE_COST, IDLE_TOTAL };
+enum { ROWS = 20000 };
 
 typedef struct {
     sqlite3_vtab_cursor base;
     int step;
 } Cursor;
-
-static int last_step;
 
 static int idle_connect(sqlite3 *db, void *unused, int argc, const char *const *argv,
                         sqlite3_vtab **table, char **error) {
@@ -50,7 +50,7 @@ static int idle_next(sqlite3_vtab_cursor *cursor) {
 }
 
 static int idle_at_end(sqlite3_vtab_cursor *cursor) {
-    return ((Cursor *)cursor)->step > last_step;
+    return ((Cursor *)cursor)->step >= ROWS;
 }
 
 static int idle_column(sqlite3_vtab_cursor *cursor, sqlite3_context *result, int column) {
@@ -67,7 +67,7 @@ static int idle_rowid(sqlite3_vtab_cursor *cursor, sqlite3_int64 *rowid) {
     return SQLITE_OK;
 }
 
-void idle_register(sqlite3 *db, int steps) {
+void idle_register(sqlite3 *db) {
     static const sqlite3_module module = {.xConnect = idle_connect,
                                           .xDisconnect = idle_disconnect,
                                           .xBestIndex = idle_plan,
@@ -78,6 +78,5 @@ void idle_register(sqlite3 *db, int steps) {
                                           .xEof = idle_at_end,
                                           .xColumn = idle_column,
                                           .xRowid = idle_rowid};
-    last_step = steps;
-    if (sqlite3_create_module(db, "idle", &module, NULL) != SQLITE_OK) fail("cannot add idle");
+    if (sqlite3_create_module(db, "idle", &module, NULL) != SQLITE_OK) fail("cannot add", "idle");
 }

@@ -1,20 +1,32 @@
-# make bench      ONLY='uniform weighted' picks sections: those of main.c, and tilemap
+# make bench    BENCH='weighted options:avoid' picks files of sections/, or tilemap, and after a
+#               colon the lines whose names hold that text. ONLY is another name for BENCH.
+#               QUICK=1 takes a quarter of the trips, leaves out the reference searches, and
+#               remembers what the slow peers took.
+#               EXTENSION=path/to/astar measures another build.
 
-BENCH_PACKAGES := libtcod-dev libsqlite3-mod-spatialite python3-skimage zlib1g-dev time
-BENCH_OBJECTS := $(call objects,$(wildcard tests/bench/*.c))
-BENCH_SCRATCH := $(BUILD)/bench-scratch
-BENCH_SECTIONS = $(filter-out tilemap,$(ONLY))
-BENCH_TILEMAP = $(if $(ONLY),$(filter tilemap,$(ONLY)),tilemap)
+BENCH_PACKAGES := libtcod-dev libsqlite3-mod-spatialite python3-skimage python3-scipy
+BENCH ?= $(ONLY)
+BENCH_SECTIONS = $(filter-out tilemap,$(BENCH))
+BENCH_TILEMAP = $(if $(BENCH),$(filter tilemap,$(BENCH)),tilemap)
+FIRST_RELEASE := f13d6f3
 
 .PHONY: bench
 bench:
-	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(TILEMAP_PACKAGES)
-	@$(MAKE) --no-print-directory all $(BUILD)/bench-driver
-ifneq ($(strip $(ONLY)),tilemap)
-	@rm -rf $(BENCH_SCRATCH) && mkdir -p $(BENCH_SCRATCH)
-	$(BUILD)/bench-driver $(BUILD)/astar.$(SO) $(BENCH_SCRATCH) $(BENCH_SECTIONS)
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(TILEMAP_PACKAGES) grass-core
+	@$(MAKE) --no-print-directory $(if $(EXTENSION),,all) $(BUILD)/stopwatch \
+		$(BUILD)/release/build/astar.$(SO)
+ifneq ($(strip $(BENCH)),tilemap)
+	BUILD=$(BUILD) $(TCLSH) tests/bench/bench.tcl $(BENCH_SECTIONS)
 endif
 	$(if $(BENCH_TILEMAP),BUILD=$(BUILD) $(TCLSH) tests/bench/tilemap.tcl)
 
-$(BUILD)/bench-driver: $(BENCH_OBJECTS)
-	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -ltcod -lz -lm
+$(BUILD)/stopwatch: $(call objects,$(wildcard tests/bench/*.c))
+	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -ltcod -lm
+
+$(BUILD)/release/build/astar.$(SO):
+	@if git cat-file -e $(FIRST_RELEASE) 2>/dev/null; then \
+		mkdir -p $(BUILD)/release && git archive $(FIRST_RELEASE) | tar -x -C $(BUILD)/release && \
+		$(MAKE) --silent -C $(BUILD)/release BUILD=build build/astar.$(SO); \
+	else \
+		echo "There is no git history here, so the lines beside the first release are skipped."; \
+	fi
