@@ -1,129 +1,15 @@
-# A second opinion: Dijkstra's algorithm over the rules of movement as the manual words them.
-# It shares nothing with the C code, and prefers plain to quick.
-#
-# A world is a dictionary of `cells` (point to cost; walls are absent) and, if it has them,
-# `heights` (point to height) and `links` (a list of from, to and cost). A point is {x y}.
-# Rules are a dictionary of options. Inf is the cost of what cannot be done.
+# A second opinion: Dijkstra's algorithm over the steps of pricing.tcl, which describes worlds and
+# rules. It shares nothing with the C code, and prefers plain to quick.
+
+source [file join [file dirname [info script]] pricing.tcl]
 
 namespace eval oracle {
-    variable DEFAULTS [list moves 4 diagonal [expr {sqrt(2)}] cut_corners 0 step_cost enter \
-        wrap {} size 1 turn_cost 0 facing {} goal_facing {} climb 0 descend 0 \
-        max_climb Inf max_descend Inf avoid {} within 0]
-
-    # Sets the world and the rules that the other commands answer for.
-    proc consider {world rules {start {}}} {
-        variable DEFAULTS
-        variable rule
-        variable cells [dict get $world cells]
-        variable extras [dict merge {heights {} links {}} $world]
-        variable known_steps {}
-        array set rule [dict merge $DEFAULTS $rules]
-        set spared [expr {$start eq "" ? "" : [footprint $start]}]
-        foreach point $rule(avoid) {
-            if {$point ni $spared} {dict unset cells $point}
-        }
-    }
-
-    proc shifted {point dx dy} {
-        variable rule
-        lmap axis {x y} value $point change [list $dx $dy] {
-            incr value $change
-            expr {[dict exists $rule(wrap) $axis] ? $value % [dict get $rule(wrap) $axis] : $value}
-        }
-    }
-
-    proc footprint {point} {
-        variable rule
-        for {set dy 0} {$dy < $rule(size)} {incr dy} {
-            for {set dx 0} {$dx < $rule(size)} {incr dx} {
-                lappend points [shifted $point $dx $dy]
-            }
-        }
-        return $points
-    }
-
-    proc price {point} {
-        variable cells
-        tcl::mathfunc::max {*}[lmap cell [footprint $point] {
-            expr {[dict exists $cells $cell] ? [dict get $cells $cell] : Inf}
-        }]
-    }
-
     proc standable {} {
         variable cells
         lmap point [dict keys $cells] {
             if {[price $point] == Inf} continue
             set point
         }
-    }
-
-    # Heading, dx and dy of each move from a point, clockwise.
-    proc directions {moves point} {
-        lassign $point x y
-        switch $moves {
-            4 {return {N 0 -1 E 1 0 S 0 1 W -1 0}}
-            8 {return {N 0 -1 NE 1 -1 E 1 0 SE 1 1 S 0 1 SW -1 1 W -1 0 NW -1 -1}}
-            hex {return {NE 1 -1 E 1 0 SE 0 1 SW -1 1 W -1 0 NW 0 -1}}
-        }
-        # Every other line is pushed half a cell towards higher coordinates.
-        lassign [split $moves -] - parity lines
-        set high [expr {($lines eq "r" ? $y : $x) % 2 == ($parity eq "odd")}]
-        set low [expr {$high - 1}]
-        if {$lines eq "r"} {
-            return [list NE $high -1 E 1 0 SE $high 1 SW $low 1 W -1 0 NW $low -1]
-        }
-        list N 0 -1 NE 1 $low SE 1 $high S 0 1 SW -1 $high NW -1 $low
-    }
-
-    proc headings {moves} {
-        lmap {heading dx dy} [directions $moves {0 0}] {set heading}
-    }
-
-    proc turn {from to} {
-        variable rule
-        if {$from eq "" || $to eq ""} {return 0}
-        set compass [headings [expr {$rule(moves) eq "4" ? 8 : $rule(moves)}]]
-        set degrees [expr {
-            abs([lsearch $compass $from] - [lsearch $compass $to]) * 360 / [llength $compass]
-        }]
-        expr {$rule(turn_cost) * min($degrees, 360 - $degrees) / 90.0}
-    }
-
-    proc slope {from to} {
-        variable rule
-        variable extras
-        if {[dict size [dict get $extras heights]] == 0} {return 0}
-        set gain [expr {[dict get $extras heights $to] - [dict get $extras heights $from]}]
-        if {$gain > $rule(max_climb) || -$gain > $rule(max_descend)} {return Inf}
-        expr {$gain > 0 ? $gain * $rule(climb) : -$gain * $rule(descend)}
-    }
-
-    # Point, heading and cost before any turn, of each step from a point. A link has no heading.
-    proc steps {from} {
-        variable rule
-        variable extras
-        variable known_steps
-        if {[dict exists $known_steps $from]} {return [dict get $known_steps $from]}
-        set steps {}
-        foreach {heading dx dy} [directions $rule(moves) $from] {
-            set to [shifted $from $dx $dy]
-            set cost [price $to]
-            if {$cost == Inf || [slope $from $to] == Inf} continue
-            if {$rule(step_cost) eq "mean"} {set cost [expr {($cost + [price $from]) / 2.0}]}
-            if {$rule(moves) eq "8" && $dx && $dy} {
-                set walls [expr {
-                    ([price [shifted $from $dx 0]] == Inf) + ([price [shifted $from 0 $dy]] == Inf)
-                }]
-                if {$walls > $rule(cut_corners)} continue
-                set cost [expr {$cost * $rule(diagonal)}]
-            }
-            lappend steps $to $heading [expr {$cost + [slope $from $to]}]
-        }
-        foreach {source target cost} [dict get $extras links] {
-            if {$source eq $from && [price $target] < Inf} {lappend steps $target {} $cost}
-        }
-        dict set known_steps $from $steps
-        return $steps
     }
 
     # Pairs of state and cost. A state is a point and a facing.
@@ -188,22 +74,86 @@ namespace eval oracle {
         }]
     }
 
-    # The points no steps, one step, two steps and so on from some goals, on an empty map.
-    proc rings {goals count} {
+    # The cost of going from each point to the best goal that it can reach. `goals` has what each
+    # charges on arriving.
+    proc field {goals} {
         variable rule
+        set facings [list $rule(facing)]
+        if {$rule(turn_cost) > 0} {lappend facings {*}[headings $rule(moves)]}
+        set before {arrived {}}
+        foreach point [standable] {
+            foreach facing [lsort -unique $facings] {
+                set state [list $point $facing]
+                foreach {to cost} [successors $state] {dict lappend before $to $state $cost}
+                if {![dict exists $goals $point]} continue
+                dict lappend before arrived $state \
+                    [expr {[dict get $goals $point] + [turn $facing $rule(goal_facing)]}]
+            }
+        }
+        set field {}
+        dict for {state total} [dijkstra arrived [list oracle::listed $before]] {
+            if {[llength $state] == 2 && [lindex $state 1] eq $rule(facing)} {
+                dict set field [lindex $state 0] $total
+            }
+        }
+        return $field
+    }
+
+    proc listed {lists key} {
+        lookup $lists $key {}
+    }
+
+    # The points no steps, one step, two steps and so on from some goals, on an empty map. They end
+    # after `count` steps, or with the first ring that has one of the keys of `sought`.
+    proc rings {goals count {sought {}}} {
+        variable rule
+        set moves [expr {$rule(moves) == 16 ? 8 : $rule(moves)}]
         set rings [list $goals]
         foreach goal $goals {set seen($goal) 1}
-        while {[llength $rings] <= $count} {
+        while {[llength $rings] <= $count && [least $sought [lindex $rings end]] == Inf} {
             set ring {}
             foreach point [lindex $rings end] {
-                foreach {heading dx dy} [directions $rule(moves) $point] {
-                    set to [shifted $point $dx $dy]
+                foreach {heading dx dy dz} [offsets $moves $point] {
+                    set to [shifted $point $dx $dy $dz]
                     if {[incr seen($to)] == 1} {lappend ring $to}
                 }
             }
             lappend rings $ring
         }
         return $rings
+    }
+
+    # The ring in which `partial` ends, given the totals of the points that it can reach. A mover
+    # whose moves keep to a floor first looks for the floor nearest a goal's.
+    proc closest {goals totals} {
+        variable rule
+        if {[llength [lindex $goals 0]] == 3 && $rule(moves) ni {6 26}} {
+            foreach z [lsort -unique [lmap point [dict keys $totals] {lindex $point 2}]] {
+                foreach goal $goals {
+                    dict lappend apart [expr {abs($z - [lindex $goal 2])}] [lreplace $goal 2 2 $z]
+                }
+            }
+            set goals [dict get $apart [tcl::mathfunc::min {*}[dict keys $apart]]]
+        }
+        lindex [rings $goals Inf $totals] end
+    }
+
+    # Where `snap` puts a point: where it is, if no open cell is near enough.
+    proc snapped {point count} {
+        foreach ring [rings [list $point] $count] {
+            foreach near [in_order $ring] {
+                if {[price $near] < Inf} {return $near}
+            }
+        }
+        return $point
+    }
+
+    # By z, then y, then x.
+    proc in_order {points} {
+        for {set axis 0} {$axis < [llength [lindex $points 0]]} {incr axis} {
+            set points [lsort -integer -index $axis $points]
+        }
+        return $points
     }
 
     # The cost of following points in order.
@@ -226,20 +176,24 @@ namespace eval oracle {
         least [arrivals $states] [list $here]
     }
 
-    # Point and region number of every cell, in the order of (y, x).
+    # Point and region number of every cell. A graph's nodes come in no special order.
     proc regions {} {
-        set points [lsort -integer -index 1 [lsort -integer -index 0 [standable]]]
+        variable is_graph
+        set points [expr {$is_graph ? [standable] : [in_order [standable]]}]
+        lassign {} forwards backwards
         foreach point $points {
-            set reach($point) [dijkstra $point {apply {point {
-                concat {*}[lmap {to heading cost} [oracle::steps $point] {list $to 0}]
-            }}}]
+            foreach {to heading cost} [steps $point] {
+                dict lappend forwards $point $to 0
+                dict lappend backwards $to $point 0
+            }
         }
         set count 0
         foreach point $points {
             if {[info exists region($point)]} continue
             incr count
-            foreach other [dict keys $reach($point)] {
-                if {[dict exists $reach($other) $point]} {set region($other) $count}
+            set reaching [dijkstra $point [list oracle::listed $backwards]]
+            foreach other [dict keys [dijkstra $point [list oracle::listed $forwards]]] {
+                if {[dict exists $reaching $other]} {set region($other) $count}
             }
         }
         concat {*}[lmap point $points {list $point $region($point)}]
