@@ -39,7 +39,7 @@ static CacheRow cache_row(const Entry *entry) {
     } else {
         const Terrain *terrain = ((const CachedMap *)entry->data)->terrain;
         row.numbers[0] = (int64_t)terrain->grid.survey.rows;
-        row.numbers[1] = (int64_t)terrain_size(terrain);
+        row.numbers[1] = (int64_t)(terrain_size(terrain) + bookmark_size(entry->bookmark));
     }
     return row;
 }
@@ -71,6 +71,7 @@ const TableFunction cache_function = {
     .name = "astar_cache",
     .usage = "",
     .columns = "source TEXT, options TEXT, cells INTEGER, bytes INTEGER, loads INTEGER",
+    .never_repeats = true,
     .state_size = sizeof(CacheRows),
     .run = cache_rows_run,
     .column = cache_rows_column,

@@ -1,5 +1,6 @@
 #include "api/connection.h"
 
+#include "store/change_log.h"
 #include "store/scan.h"
 
 #include <string.h>
@@ -17,6 +18,10 @@ static bool connection_reclaim(void *object) {
     return store_reclaim(&connection->store) || connection_forget_one(connection);
 }
 
+static void connection_review(Job *job) {
+    change_logs_review(job, &connection_of(job)->store.catalog);
+}
+
 static void connection_free(void *object) {
     Connection *connection = object;
     store_free(&connection->store);
@@ -31,6 +36,7 @@ int connection_attach(Host *host) {
     memset(connection, 0, sizeof *connection);
     host->product = connection;
     host->free_product = connection_free;
+    host->review = connection_review;
     host->memory.limit_name = "max_memory";
     host->memory.remedy = "raise it with astar_config('max_memory', bytes), or read less of the "
                           "map with the option \"where\" or \"min_cost\"";

@@ -76,6 +76,7 @@ const TableFunction graph_function = {
     .columns = NAMED_PATH_COLUMNS("node"),
     .state_size = sizeof(NamedPath),
     .run = graph_run,
+    .repeat = named_path_repeat,
     .column = named_path_column,
     .clear = named_path_clear,
 };

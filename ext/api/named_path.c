@@ -29,6 +29,7 @@ static void named_path_take(NamedPath *path, Search *search, uint32_t last, cons
     }
     search->outcome.total = total;
     search->outcome.steps = (int64_t)path->steps.count - 1;
+    path->outcome = search->outcome;
     if (naming->stats) path->stats = stats_json(job, &search->outcome, naming->rows_read);
 }
 
@@ -53,6 +54,13 @@ void named_path_find(NamedPath *path, Search *search, State start, const Naming 
     if (search->outcome.status == STATUS_LIMIT) fail_at_limit(search->job, &search->method);
     search_end(search);
     table->end = path->steps.count;
+}
+
+void named_path_repeat(Job *job, void *state) {
+    NamedPath *path = state;
+    if (!path->stats) return;
+    mem_free(path->stats);
+    path->stats = stats_json(job, &path->outcome, 0);
 }
 
 void named_path_column(void *state, size_t row, int column, sqlite3_context *result) {

@@ -17,6 +17,7 @@ typedef struct {
 typedef struct {
     Scope scope;
     VEC(NamedStep) steps;
+    Outcome outcome;
     char *stats;
 } NamedPath;
 
@@ -34,6 +35,8 @@ typedef struct {
 void named_path_find(NamedPath *path, Search *search, State start, const Naming *naming,
                      TableCall *table);
 
+/* A repeated call reads no rows, and its `stats` say so. */
+void named_path_repeat(Job *job, void *state);
 void named_path_column(void *state, size_t row, int column, sqlite3_context *result);
 void named_path_clear(void *state);
 

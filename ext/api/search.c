@@ -168,6 +168,7 @@ const TableFunction search_function = {
     .safety = SQLITE_VTAB_DIRECTONLY,
     .state_size = sizeof(NamedPath),
     .run = search_run,
+    .repeat = named_path_repeat,
     .column = named_path_column,
     .clear = named_path_clear,
 };

@@ -49,6 +49,11 @@ static void stats_run(Job *job, void *state, TableCall *table) {
     call_end(&call);
 }
 
+static void stats_repeat(Job *job, void *state) {
+    (void)job;
+    ((StatsRow *)state)->rows_read = 0;
+}
+
 static void stats_column(void *state, size_t row, int column, sqlite3_context *result) {
     (void)row;
     const StatsRow *stats = state;
@@ -82,6 +87,7 @@ const TableFunction stats_function = {
                "rows_read INTEGER",
     .state_size = sizeof(StatsRow),
     .run = stats_run,
+    .repeat = stats_repeat,
     .column = stats_column,
     .clear = stats_clear,
 };

@@ -1,7 +1,7 @@
 /* astar_track and astar_untrack. Each gives 1 if it changed the schema, and 0 if it had no need. */
 #include "api/call.h"
 #include "api/functions.h"
-#include "store/tracking.h"
+#include "store/track_install.h"
 
 static void track_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     Options *options = connection_options(job, arguments[1], USE_TRACK, "astar_track");

@@ -17,7 +17,25 @@ typedef struct Host {
     Kept json;
     void *product; /* the extension's own state */
     void (*free_product)(void *product);
+
+    /* SQLite does not count ROLLBACK TO. A product that can see one counts it here, and looks for
+     * one when `review`, which may be NULL, is called. */
+    uint64_t rollbacks;
+    void (*review)(Job *job);
 } Host;
+
+/* Within one run of a statement, the connection has written nothing while this stays the same. */
+typedef struct {
+    int64_t changes;
+    uint64_t rollbacks;
+    bool writing;
+} Writes;
+
+Writes host_writes(const Host *host);
+
+static inline bool writes_same(Writes a, Writes b) {
+    return a.changes == b.changes && a.rollbacks == b.rollbacks && a.writing == b.writing;
+}
 
 /* Checks SQLite's version and makes a Host, held by the caller. Returns an SQLite code. The memory
  * limit starts at 2 GiB; the caller names it and its remedy. */

@@ -18,15 +18,24 @@ typedef struct {
     uint64_t heir_born; /* table_moment() when it was opened */
 } Table;
 
-struct Cursor {
-    sqlite3_vtab_cursor base;
-    size_t row, end;
-    int first_column;
-    void (*column)(void *state, size_t row, int column, sqlite3_context *result);
+/* The latest call at one place in a statement. */
+typedef struct {
     void *state;
+    int plan;
     Value arguments[MOST_ARGUMENTS]; /* their bytes are in `bytes` */
     VEC(char) bytes;
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
+    size_t first, end;
+    bool repeatable; /* its rows serve the same call again, while `writes` stands */
+    Writes writes;
+} LastCall;
+
+struct Cursor {
+    sqlite3_vtab_cursor base;
+    size_t row;
+    int first_column;
+    void (*column)(void *state, size_t row, int column, sqlite3_context *result);
+    LastCall last;
 };
 
 static int table_connect(sqlite3 *db, void *prototype, int argc, const char *const *argv,
@@ -134,7 +143,7 @@ static int table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
 }
 
 /* For each row of an outer query, older versions of SQLite open a subquery's cursor anew and then
- * close the old one. If nothing has happened in between, the new one inherits the state. */
+ * close the old one. If nothing has happened in between, the new one inherits the call. */
 static int table_close(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
     Table *table = (Table *)base->pVtab;
@@ -142,12 +151,12 @@ static int table_close(sqlite3_vtab_cursor *base) {
     table->heir = NULL;
     table->cursors--;
     if (heir && heir != cursor && table->heir_born == table_moment(table->host->db)) {
-        heir->state = cursor->state;
-    } else if (cursor->state) {
-        table->function->clear(cursor->state);
-        mem_free(cursor->state);
+        heir->last = cursor->last;
+    } else {
+        if (cursor->last.state) table->function->clear(cursor->last.state);
+        mem_free(cursor->last.state);
+        mem_free(cursor->last.bytes.items);
     }
-    mem_free(cursor->bytes.items);
     sqlite3_free(cursor);
     return SQLITE_OK;
 }
@@ -155,6 +164,15 @@ static int table_close(sqlite3_vtab_cursor *base) {
 static bool table_check_arguments(Job *job, const TableFunction *function, int plan) {
     if (plan >> PLAN_SURPLUS & 1)
         return job_fail(job, "too many arguments; call %s(%s)", function->name, function->usage);
+    /* SQLite 3.39 brought RIGHT JOIN, and at first passed no arguments through it. */
+    if (function->required > 0 && plan % (1 << PLAN_SURPLUS) == 0) {
+        return job_fail(
+            job,
+            "no arguments arrived; call %s(%s). On the right of a RIGHT JOIN, where "
+            "older versions of SQLite lose them, write (SELECT * FROM %s(...)). If "
+            "one is a column named like one of the function's own, qualify it, as in t.x",
+            function->name, function->usage, function->name);
+    }
     for (int i = 0; i < function->required; i++) {
         if (plan >> i & 1) continue;
         return job_fail(job,
@@ -166,20 +184,54 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
 }
 
 /* SQLite may read the arguments back as columns, and they make up the rowid. */
-static bool table_copy_arguments(Job *job, Cursor *cursor, const TableCall *call) {
-    int count = cursor->first_column - 1;
+static bool table_keep_arguments(Job *job, LastCall *last, const Value *arguments, int count) {
     size_t size = 1;
+    for (int i = 0; i < count; i++)
+        size += arguments[i].size;
+    if (!VEC_RESERVE(job, &last->bytes, size)) return false;
+    char *next = last->bytes.items;
     for (int i = 0; i < count; i++) {
-        if (!value_peek(job, call->arguments[i], &cursor->arguments[i])) return false;
-        size += cursor->arguments[i].size;
+        last->arguments[i] = arguments[i];
+        if (arguments[i].bytes)
+            last->arguments[i].bytes = memcpy(next, arguments[i].bytes, arguments[i].size);
+        next += arguments[i].size;
     }
-    if (!VEC_RESERVE(job, &cursor->bytes, size)) return false;
-    char *next = cursor->bytes.items;
-    for (Value *value = cursor->arguments; value < cursor->arguments + count; value++) {
-        if (value->bytes) value->bytes = memcpy(next, value->bytes, value->size);
-        next += value->size;
-    }
+    last->hash = 0;
     return true;
+}
+
+/* SQLite calls the inner side of a join once for each outer row, even with constant arguments. */
+static bool table_is_repeat(Job *job, const LastCall *last, int plan, const Value *arguments,
+                            int count) {
+    if (!last->repeatable || plan != last->plan) return false;
+    for (int i = 0; i < count; i++) {
+        if (!value_identical(&arguments[i], &last->arguments[i])) return false;
+    }
+    Host *host = job->host;
+    if (last->writes.writing && host->review) host->review(job);
+    return job_ok(job) && writes_same(last->writes, host_writes(host));
+}
+
+static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
+    const TableFunction *function = call->function;
+    int count = function->required + function->optional;
+    Value arguments[MOST_ARGUMENTS];
+    for (int i = 0; i < count; i++)
+        value_peek(job, call->arguments[i], &arguments[i]);
+    if (job_ok(job) && table_is_repeat(job, last, plan, arguments, count)) {
+        if (function->repeat) function->repeat(job, last->state);
+        return;
+    }
+    if (!job_ok(job) || !table_keep_arguments(job, last, arguments, count)) return;
+    if (!last->state) last->state = mem_zeroed(job, 1, function->state_size);
+    if (!last->state) return;
+    last->plan = plan;
+    last->repeatable = !call->x && !function->never_repeats;
+    /* Taken first, since the call may run the user's functions, and those may write. */
+    last->writes = host_writes(job->host);
+    function->run(job, last->state, call);
+    last->first = call->first;
+    last->end = call->end;
 }
 
 static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
@@ -199,15 +251,15 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
         call.y = values[1];
     }
     Job job;
-    if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan) &&
-        table_copy_arguments(&job, cursor, &call)) {
-        if (!cursor->state) cursor->state = mem_zeroed(&job, 1, function->state_size);
-        if (cursor->state) function->run(&job, cursor->state, &call);
-    }
+    LastCall *last = &cursor->last;
+    if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))
+        table_call(&job, last, plan, &call);
     int code = host_end(&job);
-    cursor->hash = 0;
-    cursor->row = call.first;
-    cursor->end = code == SQLITE_OK ? call.end : call.first;
+    if (code != SQLITE_OK) {
+        last->repeatable = false;
+        last->end = last->first;
+    }
+    cursor->row = last->first;
     if (job.message) {
         sqlite3_free(table->base.zErrMsg);
         table->base.zErrMsg = job.message;
@@ -222,15 +274,15 @@ static int table_next(sqlite3_vtab_cursor *base) {
 
 static int table_at_end(sqlite3_vtab_cursor *base) {
     const Cursor *cursor = (Cursor *)base;
-    return cursor->row >= cursor->end;
+    return cursor->row >= cursor->last.end;
 }
 
 static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
     const Cursor *cursor = (Cursor *)base;
     if (column >= cursor->first_column)
-        cursor->column(cursor->state, cursor->row, column - cursor->first_column, result);
+        cursor->column(cursor->last.state, cursor->row, column - cursor->first_column, result);
     else if (column < cursor->first_column - 1)
-        value_result(result, &cursor->arguments[column]);
+        value_result(result, &cursor->last.arguments[column]);
     return SQLITE_OK;
 }
 
@@ -238,12 +290,12 @@ static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int 
  * of the same call, and differ otherwise. */
 static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
     Cursor *cursor = (Cursor *)base;
-    int unhashed = cursor->hash ? 0 : cursor->first_column - 1;
+    int unhashed = cursor->last.hash ? 0 : cursor->first_column - 1;
     for (int i = 0; i < unhashed; i++) {
-        Key key = value_key(&cursor->arguments[i]);
-        cursor->hash = hash_bytes(cursor->hash + key.tag, key.bytes, key.size);
+        Key key = value_key(&cursor->last.arguments[i]);
+        cursor->last.hash = hash_bytes(cursor->last.hash + key.tag, key.bytes, key.size);
     }
-    *rowid = (sqlite3_int64)(cursor->hash >> 2) + (sqlite3_int64)cursor->row;
+    *rowid = (sqlite3_int64)(cursor->last.hash >> 2) + (sqlite3_int64)cursor->row;
     return SQLITE_OK;
 }
 

@@ -23,13 +23,16 @@ struct TableFunction {
     const char *columns;    /* as in CREATE TABLE; some may be HIDDEN */
     int safety;             /* 0, SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS */
     bool many_rows;         /* a whole map's, so that a join should not call another for each */
+    bool never_repeats;     /* its rows can change though the arguments and the database do not */
     /* For a function that can look a cell up: a bit for each column that is its x, or its y. */
     unsigned x_columns, y_columns;
 
     /* The state belongs to one place in one run of a statement. It starts as zeros, goes through
-     * `run` once for each set of arguments, and ends in `clear`. Rows are asked for in order. */
+     * `run` once for each set of arguments, and ends in `clear`. Rows are asked for in order. If
+     * the same call comes again, they are asked for again from the first, with no `run`. */
     size_t state_size;
     void (*run)(Job *job, void *state, TableCall *call);
+    void (*repeat)(Job *job, void *state); /* in place of that `run`; may be NULL */
     void (*column)(void *state, size_t row, int column, sqlite3_context *result);
     void (*clear)(void *state);
 };

@@ -72,6 +72,11 @@ bool value_is_blank(const Value *value) {
            (value->type == SQLITE_TEXT && value_trimmed(*value).size == 0);
 }
 
+bool value_identical(const Value *a, const Value *b) {
+    return a->type == b->type && a->integer == b->integer && a->real == b->real &&
+           a->size == b->size && (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
+}
+
 Key value_key(const Value *value) {
     if (value->whole) return (Key){&value->integer, sizeof value->integer, SQLITE_INTEGER};
     if (value->numeric) return (Key){&value->real, sizeof value->real, SQLITE_FLOAT};

@@ -27,6 +27,9 @@ Value value_trimmed(Value value);
 /* NULL, or text of nothing but white space. */
 bool value_is_blank(const Value *value);
 
+/* Of the same type, and the same within it. */
+bool value_identical(const Value *a, const Value *b);
+
 /* Numeric values are the same key if they are the same number. The key borrows from `value`. */
 Key value_key(const Value *value);
 Value value_of_key(Key key);

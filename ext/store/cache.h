@@ -31,10 +31,9 @@ typedef struct Entry {
     void *data; /* a Shared, or NULL */
     int64_t loads;
 
-    /* What the data is true of: a version of the source, or else of its tracker. */
+    /* What the data is true of: a version of the source, or else a place in its log. */
     uint64_t version;
-    bool tracked;
-    uint64_t changes_seen;
+    void *bookmark; /* held, or NULL; see bookmark.h */
 } Entry;
 
 typedef struct {

@@ -120,8 +120,9 @@ bool loader_read_all(Loader *loader, Grid *grid) {
 }
 
 static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block) {
-    char *condition = seek_condition(loader->scan.job, &loader->seek, &loader->axes, block);
-    sqlite3_stmt *query = scan_prepare(&loader->scan, loader->reading->where, condition);
+    char *condition = seek_condition(loader->scan.job, loader->seek, &loader->axes, block);
+    sqlite3_stmt *query =
+        scan_prepare(&loader->scan, loader->reading->where, loader->seek->index, condition);
     mem_free(condition);
     return query;
 }
@@ -143,14 +144,16 @@ bool loader_read_block(Loader *loader, Grid *grid, Box block) {
            loader_seek(loader, loader->block_query, block);
 }
 
-bool loader_read_edits(Loader *loader, Edit *edits, size_t count) {
+bool loader_read_edits(Loader *loader, Bookmark *mark, size_t rows, Edit *edits, size_t count) {
     sqlite3_stmt *query = loader_prepare_seek(loader, false);
     loader->scan.row = loader_edit_row;
-    for (size_t i = 0; i < count; i++) {
-        loader->edit = &edits[i];
-        edits[i].cost = COST_ABSENT;
-        if (!loader_seek(loader, query, (Box){edits[i].point, edits[i].point})) break;
+    size_t done = 0;
+    for (; done < count && bookmark_worth_seeking(mark, rows, count - done); done++) {
+        loader->edit = &edits[done];
+        edits[done].cost = COST_ABSENT;
+        if (!loader_seek(loader, query, (Box){edits[done].point, edits[done].point})) break;
+        mark->seek_steps = loader->scan.store->scan_steps;
     }
     sqlite3_finalize(query);
-    return job_ok(loader->scan.job);
+    return done == count && job_ok(loader->scan.job);
 }

@@ -3,6 +3,7 @@
 #define STORE_LOADER_H
 
 #include "search/terrain.h"
+#include "store/bookmark.h"
 #include "store/scan.h"
 #include "store/seek.h"
 
@@ -12,7 +13,7 @@ typedef struct {
     const Reading *reading;
     const Costs *costs; /* or NULL */
     Axes axes;
-    Seek seek;
+    const Seek *seek;
     double least; /* no cell may cost less */
     Grid *grid;
     sqlite3_stmt *block_query;
@@ -28,7 +29,8 @@ bool loader_read_all(Loader *loader, Grid *grid);
 
 /* These two need loader->seek. */
 bool loader_read_block(Loader *loader, Grid *grid, Box block);
-/* Fills in the cost and height at each edit's point. */
-bool loader_read_edits(Loader *loader, Edit *edits, size_t count);
+/* Fills in the cost and height at each edit's point. False, with no error, once the bookmark finds
+ * it cheaper to read the whole map, which has `rows`. */
+bool loader_read_edits(Loader *loader, Bookmark *mark, size_t rows, Edit *edits, size_t count);
 
 #endif

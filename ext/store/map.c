@@ -1,7 +1,6 @@
 #include "store/map.h"
 
 #include "store/sides.h"
-#include "store/tracker.h"
 
 #include <stdlib.h>
 
@@ -9,6 +8,7 @@ static void cached_map_clear(void *object) {
     CachedMap *cached = object;
     shared_drop(cached->terrain);
     shared_drop(cached->costs);
+    seek_free(&cached->seek);
 }
 
 /* Most calls read nothing, so the loader begins only when it is needed. */
@@ -24,28 +24,31 @@ static bool map_read_block(Job *job, void *reader, Grid *grid, Box block) {
     Map *map = reader;
     Loader *loader = map_loader(job, map);
     if (!loader) return false;
-    loader->seek = map->cached->seek;
+    loader->seek = &map->cached->seek;
     if (!loader_read_block(loader, grid, block)) map->cached->broken = true;
     return job_ok(job);
 }
 
-static CachedMap *map_load(Job *job, Map *map, bool whole) {
+static CachedMap *map_load(Job *job, Map *map, const Scope *scope, bool whole) {
     const Reading *reading = map->reading;
+    Bookmark *mark = map->entry->bookmark;
+    if (mark && !bookmark_restart(job, mark, scope, map->source)) return NULL;
     Loader *loader = map_loader(job, map);
     CachedMap *cached = loader ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
     if (!cached) return NULL;
     cached->costs = shared_hold(map->costs);
     cached->by_rows = loader->axes.by_rows;
-    if (map->source->ordinary && (reading->min_cost || map->entry->tracked))
+    if (map->source->ordinary && reading->min_cost && !whole)
         cached->seek = seek_find(job, map->source, &loader->axes, reading->where);
     cached->terrain = terrain_new(job, reading->heights);
     if (!cached->terrain) return shared_finish(job, cached);
 
     Grid *grid = &cached->terrain->grid;
-    if (reading->min_cost && cached->seek.possible && !cached->seek.cast && !whole) {
+    if (cached->seek.index && !cached->seek.cast) {
         grid->read_block = map_read_block;
         grid->survey = (Survey){.box = EMPTY_BOX, .lowest = loader->least, .highest = COST_WALL};
     } else if (loader_read_all(loader, grid)) {
+        if (mark) mark->load_steps = map->store->scan_steps;
         terrain_finish(job, cached->terrain);
     }
     return shared_finish(job, cached);
@@ -68,22 +71,33 @@ static Edit *map_list_edits(Job *job, const Grid *grid, const Point *changes, si
     return edits;
 }
 
+static bool map_apply(Job *job, Map *map, CachedMap *cached, Edit *edits, size_t count) {
+    Bookmark *mark = map->entry->bookmark;
+    size_t rows = cached->terrain->grid.survey.rows;
+    Loader *loader = bookmark_worth_seeking(mark, rows, count) ? map_loader(job, map) : NULL;
+    if (!loader) return false;
+    if (!cached->seek.index)
+        cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
+    loader->seek = &cached->seek;
+    return cached->seek.index && loader_read_edits(loader, mark, rows, edits, count) &&
+           terrain_edit(job, &cached->terrain, edits, count);
+}
+
 /* Reads again the cells that changed. False if the map must be read anew. */
-static bool map_patch(Job *job, Map *map, CachedMap *cached, const Tracker *tracker) {
-    size_t count;
-    const Point *changes = tracker_changes(tracker, map->entry->changes_seen, &count);
-    if (count == 0) return true;
+static bool map_patch(Job *job, Map *map, const Scope *scope, CachedMap *cached) {
     const Grid *grid = &cached->terrain->grid;
-    /* A grid that is read in parts cannot be copied, so one that is in use is left alone. */
-    if (!changes || !cached->seek.possible || cached->shared.holders > 1 ||
-        (grid->read_block && cached->terrain->shared.holders > 1))
-        return false;
-    Edit *edits = map_list_edits(job, grid, changes, &count);
-    Loader *loader = map_loader(job, map);
-    if (loader) loader->seek = cached->seek;
-    bool patched = loader && loader_read_edits(loader, edits, count) &&
-                   terrain_edit(job, &cached->terrain, edits, count);
-    mem_free(edits);
+    Changes changes = {0};
+    bool patched = bookmark_advance(job, map->entry->bookmark, scope, map->source,
+                                    grid->survey.rows, &changes);
+    if (patched && changes.count > 0) {
+        /* A grid that is read in parts cannot be copied, so one that is in use is left alone. */
+        bool in_use =
+            cached->shared.holders > 1 || (grid->read_block && cached->terrain->shared.holders > 1);
+        Edit *edits = in_use ? NULL : map_list_edits(job, grid, changes.items, &changes.count);
+        patched = edits && map_apply(job, map, cached, edits, changes.count);
+        mem_free(edits);
+    }
+    mem_free(changes.items);
     return patched;
 }
 
@@ -95,17 +109,6 @@ static bool map_suits(const Job *job, const Map *map, CachedMap *cached, bool wh
     /* One that is read in parts starts afresh before it can outgrow the limit. */
     const Grid *grid = &cached->terrain->grid;
     return !grid->read_block || (!whole && grid_size(grid) < job->memory->limit / 4);
-}
-
-/* The entry of a tracked table outlives statements even inside a write transaction. */
-static Entry *map_tracked_entry(Job *job, Map *map, CacheKey key, const Tracker *tracker) {
-    Entry *entry = cache_take(job, &map->store->cache, &key);
-    if (entry && (!entry->tracked || entry->version != tracker->version)) {
-        entry_set(entry, NULL);
-        entry->tracked = true;
-        entry->version = tracker->version;
-    }
-    return entry;
 }
 
 bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
@@ -122,23 +125,21 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
     map->source = binding->source;
 
     Holds holds = reading->heights ? HOLDS_CELLS_AND_HEIGHTS : HOLDS_CELLS;
-    const Tracker *tracker = tracker_follow(job, scope, binding, reading);
+    ChangeLog *log = change_log_open(job, scope, binding, reading);
     if (!job_ok(job)) return false;
-    Entry *entry = map->entry =
-        tracker ? map_tracked_entry(job, map, store_key(holds, binding->source, reading), tracker)
-                : store_entry(job, scope, binding, reading, holds);
+    CacheKey key = store_key(holds, binding->source, reading);
+    Entry *entry = map->entry = log ? bookmark_entry(job, &map->store->cache, key, log)
+                                    : store_entry(job, scope, binding, reading, holds);
     if (!entry) return false;
 
-    uint64_t changes = tracker ? tracker_change_count(tracker) : 0;
     if (entry->data && (!map_suits(job, map, entry->data, whole) ||
-                        (tracker && !map_patch(job, map, entry->data, tracker))))
+                        (log && !map_patch(job, map, scope, entry->data))))
         entry_set(entry, NULL);
     if (!entry->data && job_ok(job)) {
-        entry_set(entry, map_load(job, map, whole));
+        entry_set(entry, map_load(job, map, scope, whole));
         entry->loads++;
     }
     if (!entry->data) return false;
-    entry->changes_seen = changes;
     map->cached = shared_hold(entry->data);
     map->terrain = map->cached->terrain;
     map->outer_reader = map->terrain->grid.reader;

@@ -10,7 +10,7 @@ typedef struct {
     Terrain *terrain;
     Costs *costs; /* those that priced it, or NULL */
     bool by_rows;
-    Seek seek;
+    Seek seek;   /* looked for when it is first needed */
     bool broken; /* a block was left half read */
 } CachedMap;
 

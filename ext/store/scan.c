@@ -27,7 +27,7 @@ int scan_register(Host *host, Store *store) {
 }
 
 /* Every name is qualified: one in quotes that is no column would otherwise be taken for text. */
-static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const char *condition) {
+static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const char *index) {
     const Source *source = scan->source;
     sqlite3_str *sql = sqlite3_str_new(NULL);
     sqlite3_str_appendall(sql, "SELECT astar_internal_scan(");
@@ -38,8 +38,9 @@ static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const ch
         else
             sqlite3_str_appendall(sql, "NULL");
     }
-    sqlite3_str_appendf(sql, ") FROM \"%w\".\"%w\" AS t WHERE %s", source->database->name,
-                        source->name, condition ? condition : "1");
+    sqlite3_str_appendf(sql, ") FROM \"%w\".\"%w\" AS t", source->database->name, source->name);
+    if (index) sqlite3_str_appendf(sql, " INDEXED BY \"%w\"", index);
+    sqlite3_str_appendall(sql, " WHERE 1");
     where_append(scan->job, sql, source, where);
     return sql;
 }
@@ -52,14 +53,25 @@ static sqlite3_stmt *scan_finish_sql(Job *job, sqlite3_str *builder, const Json 
     return statement;
 }
 
-sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *condition) {
-    return scan_finish_sql(scan->job, scan_begin_sql(scan, where, condition), where);
+sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index,
+                           const char *condition) {
+    sqlite3_str *sql = scan_begin_sql(scan, where, index);
+    sqlite3_str_appendf(sql, " AND %s", condition);
+    return scan_finish_sql(scan->job, sql, where);
+}
+
+/* SQLite's count wraps round, as the difference of two does. */
+static uint32_t scan_steps(sqlite3_stmt *statement) {
+    return (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
 }
 
 bool scan_run(Scan *scan, sqlite3_stmt *statement) {
+    if (!job_ok(scan->job)) return false;
     Scan *outer = scan->store->scan;
     scan->store->scan = scan;
+    uint32_t before = scan_steps(statement);
     sql_row(scan->job, statement);
+    scan->store->scan_steps = scan_steps(statement) - before;
     sqlite3_reset(statement);
     scan->store->scan = outer;
     return job_ok(scan->job);
@@ -72,7 +84,7 @@ static bool scan_once(Scan *scan, sqlite3_stmt *statement) {
 }
 
 bool scan_all(Scan *scan, const Json *where) {
-    return scan_once(scan, scan_prepare(scan, where, NULL));
+    return scan_once(scan, scan_finish_sql(scan->job, scan_begin_sql(scan, where, NULL), where));
 }
 
 bool scan_links(Scan *scan, const Reading *reading) {

@@ -21,10 +21,11 @@ typedef struct Scan {
 
 int scan_register(Host *host, Store *store);
 
-/* `where` is the option, or NULL. `condition` is SQL about the table `t`, or NULL; it may use the
- * parameters from ?1 to ?SCAN_PARAMETERS. The caller finalizes the statement. */
+/* `where` is the option, or NULL. `condition` is SQL about the table `t`, and may use the
+ * parameters from ?1 to ?SCAN_PARAMETERS. The index is named, since stale statistics can make
+ * SQLite prefer to read the whole table. The caller finalizes the statement. */
 enum { SCAN_PARAMETERS = 4 };
-sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *condition);
+sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition);
 bool scan_run(Scan *scan, sqlite3_stmt *statement);
 
 /* Prepares, runs and finalizes. */

@@ -4,45 +4,93 @@
 #include "host/sql.h"
 #include "store/where.h"
 
-#include <string.h>
+enum { KEY_NAME = 2, KEY_COLLATION = 4, KEY_IS_KEY };
 
-static Seek seek_try_index(Job *job, const Source *source, const Axes *axes, const Json *where,
-                           const char *index) {
-    enum { NAME = 2 };
-    const Column *found[2] = {NULL, NULL};
-    size_t count = 0;
-    sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".index_info(%Q)", source->database->name, index);
-    while (count < 2 && sql_row(job, list)) {
-        const Column *column = source_column(source, sql_text(job, list, NAME));
-        if (column == axes->x || column == axes->y || !where_fixes(source, where, column))
-            found[count++] = column;
-    }
-    sqlite3_finalize(list);
-    bool y_first = found[0] == axes->y;
-    return (Seek){found[y_first] == axes->x && found[!y_first] == axes->y, y_first, false};
+void seek_free(Seek *seek) {
+    mem_free(seek->index);
+    mem_free(seek->collations[0]);
+    mem_free(seek->collations[1]);
+    *seek = (Seek){0};
 }
 
-static bool seek_is_own_index(const Source *source, const char *index) {
-    size_t prefix = strlen(INDEX_PREFIX);
-    return strncmp(index, INDEX_PREFIX, prefix) == 0 && strcmp(index + prefix, source->name) == 0;
+/* "where" compares by the column's own collation, so an index by another is no help to it. */
+static bool seek_collates_as(Job *job, const Source *source, const Column *column,
+                             const char *collation) {
+    const char *own = NULL;
+    int code = sqlite3_table_column_metadata(job->host->db, source->database->name, source->name,
+                                             column->name, NULL, &own, NULL, NULL, NULL);
+    return sql_check(job, code) && sqlite3_stricmp(own, collation) == 0;
+}
+
+static Seek seek_try_columns(Job *job, const Source *source, const Axes *axes, const Json *where,
+                             const char *index) {
+    Seek seek = {0};
+    sqlite3_stmt *list =
+        sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", source->database->name, index);
+    while (sql_row(job, list) && sqlite3_column_int(list, KEY_IS_KEY)) {
+        if (sqlite3_column_type(list, KEY_NAME) == SQLITE_NULL) break;
+        const Column *column = source_column(source, sql_text(job, list, KEY_NAME));
+        const char *collation = sql_text(job, list, KEY_COLLATION);
+        bool is_y = column == axes->y;
+        if ((is_y || column == axes->x) && !seek.collations[is_y]) {
+            seek.y_first |= is_y && !seek.collations[0];
+            seek.collations[is_y] = mem_copy_text(job, collation);
+        } else if (where_fixes(source, where, column) &&
+                   seek_collates_as(job, source, column, collation)) {
+            seek.fixed++;
+        } else {
+            break;
+        }
+    }
+    sqlite3_finalize(list);
+    if (seek.collations[0] && seek.collations[1]) seek.index = mem_copy_text(job, index);
+    return seek;
+}
+
+/* No pragma shows the expressions of an index. One that names no collation has BINARY. */
+static Seek seek_find_cast(Job *job, const Source *source, const Axes *axes) {
+    char *key = sqlite3_mprintf("\"(" CAST_KEY ")", axes->x->name, axes->y->name);
+    if (!key) job_out_of_memory(job);
+    sqlite3_stmt *query =
+        sql_prepare(job,
+                    "SELECT name FROM \"%w\".sqlite_schema WHERE type = 'index' AND tbl_name = %Q "
+                    "AND substr(sql, -length(%Q)) = %Q",
+                    source->database->name, source->name, key, key);
+    sqlite3_free(key);
+    Seek seek = {0};
+    if (sql_row(job, query)) {
+        seek = (Seek){mem_copy_text(job, sql_text(job, query, 0)),
+                      {mem_copy_text(job, "BINARY"), mem_copy_text(job, "BINARY")},
+                      .cast = true};
+    }
+    sqlite3_finalize(query);
+    return seek;
+}
+
+static Seek seek_find_plain(Job *job, const Source *source, const Axes *axes, const Json *where) {
+    enum { NAME = 1, PARTIAL = 4 };
+    Seek best = {0};
+    sqlite3_stmt *list =
+        sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", source->database->name, source->name);
+    while (sql_row(job, list)) {
+        if (sqlite3_column_int(list, PARTIAL)) continue;
+        Seek seek = seek_try_columns(job, source, axes, where, sql_text(job, list, NAME));
+        if (seek.index && (!best.index || seek.fixed > best.fixed)) {
+            seek_free(&best);
+            best = seek;
+        } else {
+            seek_free(&seek);
+        }
+    }
+    sqlite3_finalize(list);
+    return best;
 }
 
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
-    enum { NAME = 1, PARTIAL = 4 };
     /* Text compares as text: '100' lies between '1' and '2'. */
-    bool numeric = axes->x->numeric && axes->y->numeric;
-    Seek seek = {0};
-    sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", source->database->name, source->name);
-    while (!seek.possible && sql_row(job, list)) {
-        const char *index = sql_text(job, list, NAME);
-        if (!numeric)
-            seek.possible = seek.cast = seek_is_own_index(source, index);
-        else if (!sqlite3_column_int(list, PARTIAL))
-            seek = seek_try_index(job, source, axes, where, index);
-    }
-    sqlite3_finalize(list);
+    Seek seek = axes->x->numeric && axes->y->numeric ? seek_find_plain(job, source, axes, where)
+                                                     : seek_find_cast(job, source, axes);
+    if (!job_ok(job)) seek_free(&seek);
     return seek;
 }
 
@@ -51,6 +99,7 @@ char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
     for (int axis = 0; axis < 2; axis++) {
         sqlite3_str_appendf(sql, seek->cast ? "%sCAST(t.\"%w\" AS NUMERIC)" : "%st.\"%w\"",
                             axis ? " AND " : "", (axis ? axes->y : axes->x)->name);
+        sqlite3_str_appendf(sql, " COLLATE \"%w\"", seek->collations[axis]);
         if (!block) {
             sqlite3_str_appendf(sql, " = ?%d", axis + 1);
         } else if (axis != seek->y_first) {

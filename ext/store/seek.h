@@ -4,17 +4,21 @@
 
 #include "store/reading.h"
 
-/* Before a table's name, that of the index that astar_track adds where there is none. */
-#define INDEX_PREFIX "astar_index_"
+/* The key of the index that astar_track adds for coordinates that may be stored as text. */
+#define CAST_KEY "CAST(\"%w\" AS NUMERIC), CAST(\"%w\" AS NUMERIC)"
 
+/* All zeros is none. */
 typedef struct {
-    bool possible;
+    char *index;         /* NULL if no index can */
+    char *collations[2]; /* the index's, of x and y: under any other, it would not be used */
     bool y_first;
-    bool cast; /* the index is our own, on coordinates that may be stored as text */
+    bool cast;    /* its key is CAST_KEY */
+    size_t fixed; /* how many columns of "where" it has too */
 } Seek;
 
-/* The index may begin with columns that `where`, the option or NULL, holds fixed. */
+/* The best index. It may begin with columns that `where`, the option or NULL, holds fixed. */
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where);
+void seek_free(Seek *seek);
 
 /* A condition for scan_prepare, for mem_free: that a row is the cell (?1, ?2), or that it lies in
  * the block from there to (?3, ?4). */

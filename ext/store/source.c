@@ -89,7 +89,7 @@ static void source_clear(void *object) {
     source_forget_columns(source);
     mem_free(source->columns.items);
     mem_free(source->name);
-    shared_drop(source->tracker);
+    shared_drop(source->change_log);
 }
 
 /* SQLite's rules of affinity. ANY has none in a STRICT table. */

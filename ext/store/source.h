@@ -37,8 +37,8 @@ typedef struct Source {
     uint64_t version;
     bool trusted; /* the version shows every change that is committed */
 
-    void *tracker; /* held; see tracker.h */
-    uint64_t tracker_checked;
+    void *change_log;            /* held, or NULL; see change_log.h */
+    uint64_t change_log_checked; /* the schema_version at which it was looked for */
 } Source;
 
 typedef struct {

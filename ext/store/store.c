@@ -40,24 +40,20 @@ static bool scope_hold_snapshot(Job *job, Store *store) {
 }
 
 bool scope_enter(Job *job, Store *store, Scope *scope) {
-    sqlite3 *db = job->host->db;
-    bool writing = sqlite3_txn_state(db, NULL) == SQLITE_TXN_WRITE;
-    int64_t changes = sqlite3_total_changes64(db);
+    Writes writes = host_writes(job->host);
     if (scope->store) {
         /* The host may write between two rows of a query, and the next call must see that. A
          * statement that writes runs in one step, and counts only its own triggers' changes. */
-        if (scope->inside_write || (changes == scope->changes && writing == scope->writing))
-            return true;
+        if (scope->inside_write || writes_same(writes, scope->writes)) return true;
         scope_forget(scope);
     } else {
         if (!scope_hold_snapshot(job, store)) return false;
         store->guard_holders++;
         scope->store = store;
-        scope->inside_write = writing && sql_inside_write(db);
+        scope->inside_write = writes.writing && sql_inside_write(job->host->db);
     }
     scope->id = ++store->catalog.clock;
-    scope->changes = changes;
-    scope->writing = writing;
+    scope->writes = writes;
     return true;
 }
 
@@ -94,12 +90,13 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading
     /* Versions miss what is written and rolled back inside a transaction, and what a view takes
      * from elsewhere than tables. */
     bool keeps = binding->source->ordinary ? reading->keeps_tables : reading->keeps_views;
-    if (!keeps || !binding->trusted || scope->writing) return scope_entry(job, scope, key);
+    if (!keeps || !binding->trusted || scope->writes.writing) return scope_entry(job, scope, key);
 
     Entry *entry = cache_take(job, &scope->store->cache, &key);
-    if (entry && (entry->tracked || entry->version < binding->version)) {
+    if (entry && (entry->bookmark || entry->version < binding->version)) {
         entry_set(entry, NULL);
-        entry->tracked = false;
+        shared_drop(entry->bookmark);
+        entry->bookmark = NULL;
         entry->version = binding->version;
     }
     return entry;

@@ -13,7 +13,8 @@ typedef struct {
     Pool pool;
     Kept guard; /* see scope_enter */
     size_t guard_holders;
-    struct Scan *scan; /* the innermost one under way */
+    struct Scan *scan;   /* the innermost one under way */
+    uint32_t scan_steps; /* SQLite's instructions in the one that ended last */
 } Store;
 
 /* A Memory's `reclaim`. */
@@ -33,8 +34,8 @@ typedef struct {
 typedef struct {
     Store *store;
     uint64_t id;
-    int64_t changes;
-    bool writing, inside_write;
+    Writes writes;
+    bool inside_write;
     bool has_entries;
     VEC(Binding) bindings;
 } Scope;

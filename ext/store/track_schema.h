@@ -12,6 +12,9 @@ enum { TRACK_FORMAT = 1, LOG_ROWS_KEPT = 65536, LOG_PRUNED_EVERY = 1024 };
 /* Before a table's name, that of its log. */
 #define LOG_PREFIX "astar_log_"
 
+/* Before a table's name, that of the index that is added where there is none. */
+#define INDEX_PREFIX "astar_index_"
+
 /* What follows "CREATE TABLE name" for a log. */
 #define LOG_COLUMNS "(seq INTEGER PRIMARY KEY, token, x, y, done)"
 

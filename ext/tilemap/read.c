@@ -61,6 +61,11 @@ static void read_run(Job *job, void *object, TableCall *call) {
     mem_free(counts);
 }
 
+static void read_repeat(Job *job, void *object) {
+    (void)job;
+    ((ReadState *)object)->at = (ReadPosition){0};
+}
+
 static bool read_next_line(ReadState *state, sqlite3_context *result) {
     const Map *map = &state->loaded.map;
     ReadPosition *at = &state->at;
@@ -205,6 +210,7 @@ const TableFunction tilemap_read_function = {
     .many_rows = true,
     .state_size = sizeof(ReadState),
     .run = read_run,
+    .repeat = read_repeat,
     .column = read_column,
     .clear = read_clear,
 };

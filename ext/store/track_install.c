@@ -1,4 +1,4 @@
-#include "store/tracking.h"
+#include "store/track_install.h"
 
 #include "host/sql.h"
 #include "store/savepoint.h"
@@ -7,23 +7,33 @@
 #include <string.h>
 
 /* A statement that drops one more of our objects for the table, or NULL. A table that was renamed
- * still has a log of its old name, which its triggers tell. */
+ * still has a log of its old name, which its triggers tell.
+ *
+ * A name alone does not make an object ours: its SQL must be as we write it. An index must also be
+ * on the table and the columns that a trigger logs, so it goes before the triggers do. */
 static sqlite3_stmt *tracking_next_drop(Job *job, const char *schema, const char *table) {
     sqlite3_stmt *query = sql_prepare(
         job,
         "WITH s AS (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
         "logs(log) AS (SELECT '" LOG_PREFIX "' || %Q "
         "  UNION SELECT substr(name, 1, length(name) - length('_before_delete')) FROM s "
-        "  WHERE tbl_name = %Q COLLATE NOCASE AND name GLOB '" LOG_PREFIX "*_before_delete') "
-        "SELECT type, name FROM s, logs WHERE CASE type "
-        "  WHEN 'table' THEN name = log COLLATE NOCASE "
-        "    AND sql LIKE '%%\"(seq INTEGER PRIMARY KEY, token, x, y%%' "
-        "  WHEN 'index' THEN name COLLATE NOCASE = "
-        "    '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX "') + 1) "
-        "  WHEN 'trigger' THEN substr(name, 1, length(log)) = log COLLATE NOCASE "
+        "  WHERE tbl_name = %Q COLLATE NOCASE AND name GLOB '" LOG_PREFIX "*_before_delete'), "
+        "triggers AS (SELECT *, '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX "') + 1) "
+        "    AS stem, replace(replace(sql, 'old.\"', '\"'), 'new.\"', '\"') AS logged FROM s, logs "
+        "  WHERE type = 'trigger' AND substr(name, 1, length(log)) = log COLLATE NOCASE "
         "    AND substr(name, length(log) + 1) IN ('_before_insert', '_after_insert', "
-        "      '_before_update', '_after_update', '_before_delete', '_after_delete') END "
-        "ORDER BY name GLOB '*_before_delete'",
+        "      '_before_update', '_after_update', '_before_delete', '_after_delete') "
+        "    AND instr(sql, ' SELECT random(), ')), "
+        "indexes AS (SELECT *, replace(replace(substr(sql, length("
+        "    printf('CREATE INDEX \"%%w\" ON \"%%w\"(', name, tbl_name)) + 1), "
+        "    'CAST(\"', '\"'), '\" AS NUMERIC)', '\"') AS columns FROM s WHERE type = 'index') "
+        "SELECT i.type, i.name, 0 FROM indexes i JOIN triggers t USING (tbl_name) "
+        "  WHERE substr(i.name, 1, length(stem)) = stem COLLATE NOCASE "
+        "    AND rtrim(substr(i.name, length(stem) + 1), '0123456789') IN ('', '_') "
+        "    AND instr(logged, 'random(), ' || substr(columns, 1, length(columns) - 1) || ', 0;') "
+        "UNION ALL SELECT type, name, 1 FROM s, logs WHERE type = 'table' "
+        "  AND name = log COLLATE NOCASE AND instr(sql, '\"(seq INTEGER PRIMARY KEY, token, x, y') "
+        "UNION ALL SELECT type, name, 2 + (name GLOB '*_before_delete') FROM triggers ORDER BY 3",
         schema, table, table);
     sqlite3_stmt *drop = NULL;
     if (sql_row(job, query)) {
@@ -47,14 +57,29 @@ static bool tracking_drop(Job *job, const Savepoint *savepoint, const char *sche
                     table);
 }
 
+/* Our index's name, for sqlite3_free. It takes a number if another object has the plain one. */
+static char *tracking_index_name(Job *job, const Source *source) {
+    for (int number = 1; job_ok(job); number++) {
+        char *name = number == 1 ? sqlite3_mprintf(INDEX_PREFIX "%s", source->name)
+                                 : sqlite3_mprintf(INDEX_PREFIX "%s_%d", source->name, number);
+        if (!name) job_out_of_memory(job);
+        sqlite3_stmt *taken = sql_prepare(
+            job, "SELECT count(*) FROM \"%w\".sqlite_schema WHERE name = %Q COLLATE NOCASE",
+            source->database->name, name);
+        if (sql_integer(job, taken) == 0) return name;
+        sqlite3_free(name);
+    }
+    return NULL;
+}
+
 static void tracking_add_index(Job *job, const Source *source, const Axes *axes) {
-    const char *key = axes->x->numeric && axes->y->numeric
-                          ? "\"%w\", \"%w\""
-                          : "CAST(\"%w\" AS NUMERIC), CAST(\"%w\" AS NUMERIC)";
+    const char *key = axes->x->numeric && axes->y->numeric ? "\"%w\", \"%w\"" : CAST_KEY;
     char *columns = sqlite3_mprintf(key, axes->x->name, axes->y->name);
     if (!columns) job_out_of_memory(job);
-    sql_run(job, sql_prepare(job, "CREATE INDEX \"%w\".\"" INDEX_PREFIX "%w\" ON \"%w\"(%s)",
-                             source->database->name, source->name, source->name, columns));
+    char *name = tracking_index_name(job, source);
+    sql_run(job, sql_prepare(job, "CREATE INDEX \"%w\".\"%w\" ON \"%w\"(%s)",
+                             source->database->name, name, source->name, columns));
+    sqlite3_free(name);
     sqlite3_free(columns);
 }
 
@@ -92,7 +117,10 @@ static bool tracking_renew(Job *job, const Savepoint *savepoint, const Source *s
         tracking_create(job, source, axes, &plan);
     }
     track_schema_free(&plan);
-    if (seek_find(job, source, axes, NULL).possible) return changed;
+    Seek seek = seek_find(job, source, axes, NULL);
+    bool indexed = seek.index != NULL;
+    seek_free(&seek);
+    if (indexed) return changed;
     tracking_add_index(job, source, axes);
     return true;
 }

@@ -1,6 +1,6 @@
 /* Adding and removing a table's change tracking. Each is atomic, and may be repeated. */
-#ifndef STORE_TRACKING_H
-#define STORE_TRACKING_H
+#ifndef STORE_TRACK_INSTALL_H
+#define STORE_TRACK_INSTALL_H
 
 #include "store/store.h"
 

@@ -1,0 +1,165 @@
+#include "store/bookmark.h"
+
+#include <assert.h>
+#include <string.h>
+
+/* A write logs up to four rows, besides those in its way. */
+enum { MOST_UNDER_WAY = 32, ROWS_UNDER_WAY = 4 * MOST_UNDER_WAY };
+
+static void bookmark_clear(void *object) {
+    Bookmark *mark = object;
+    shared_drop(mark->log);
+    mem_free(mark->seen.items);
+    mem_free(mark->under_way.items);
+}
+
+Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log) {
+    Entry *entry = cache_take(job, cache, &key);
+    if (!entry) return NULL;
+    Bookmark *mark = entry->bookmark;
+    if (mark && mark->log == log) return entry;
+    entry_set(entry, NULL);
+    shared_drop(mark);
+    mark = entry->bookmark = shared_new(job, sizeof *mark, bookmark_clear);
+    if (mark) {
+        mark->log = shared_hold(log);
+        return entry;
+    }
+    cache_release(cache, entry);
+    return NULL;
+}
+
+/* Two rows of the log, and the seek for their cell, can take as long as some 30 rows of a map. A
+ * small map is allowed more, since to begin reading it has a price too. */
+static size_t log_rows_worth_reading(size_t map_rows) {
+    size_t for_small = map_rows < 448 ? 8 + map_rows / 8 : 64;
+    return map_rows / 16 > for_small ? map_rows / 16 : for_small;
+}
+
+/* An index without the columns of "where" finds the cell of every level, and the seek then passes
+ * over all but one. Each of those is a jump to another page, and worth several steps of a scan. */
+bool bookmark_worth_seeking(const Bookmark *mark, size_t rows, size_t cells) {
+    enum { PLAIN_SEEK_STEPS = 64, STEPS_A_ROW = 6, JUMP_WEIGHT = 8 };
+    if (mark->seek_steps <= PLAIN_SEEK_STEPS) return true;
+    uint64_t load = mark->load_steps ? mark->load_steps : rows * STEPS_A_ROW;
+    return (mark->seek_steps - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
+}
+
+/* A row that is logged after a write cancels the latest one that was logged before it. */
+static bool bookmark_note_phase(Job *job, Bookmark *mark, const LogRow *row) {
+    Changes *cells = &mark->under_way;
+    size_t gone = row->done ? cells->count : cells->count == MOST_UNDER_WAY;
+    while (row->done && gone > 0 && !point_equal(cells->items[gone - 1], row->point))
+        gone--;
+    if (gone > 0)
+        memmove(cells->items + gone - 1, cells->items + gone,
+                (cells->count-- - gone) * sizeof *cells->items);
+    return row->done || VEC_PUSH(job, cells, row->point);
+}
+
+/* Only from inside a statement's triggers can a write be seen half done. */
+static bool bookmark_take_row(Job *job, Bookmark *mark, const Scope *scope, const LogRow *row) {
+    if (scope->inside_write && row->is_cell && !bookmark_note_phase(job, mark, row)) return false;
+    return VEC_PUSH(job, &mark->seen, *row);
+}
+
+/* Keeps the last `wanted` rows, and gives back the room of many more. */
+static bool bookmark_trim(Job *job, Bookmark *mark, size_t wanted) {
+    enum { SPARE_ROWS = 16 };
+    assert(wanted > 0);
+    if (mark->seen.count >= 2 * wanted) {
+        memcpy(mark->seen.items, mark->seen.items + mark->seen.count - wanted,
+               wanted * sizeof(LogRow));
+        mark->seen.count = wanted;
+    }
+    if (mark->seen.capacity <= 4 * wanted + SPARE_ROWS) return true;
+    LogRow *fewer = mem_resize(job, mark->seen.items, 2 * wanted, sizeof *fewer);
+    if (!fewer) return false;
+    mark->seen.items = fewer;
+    mark->seen.capacity = 2 * wanted;
+    return true;
+}
+
+bool bookmark_restart(Job *job, Bookmark *mark, const Scope *scope, const Source *source) {
+    ChangeLog *log = mark->log;
+    mark->seen.count = mark->under_way.count = 0;
+    mark->looked_at = log->looked_at;
+    if (scope->inside_write) {
+        int64_t first = log->last.seq > ROWS_UNDER_WAY ? log->last.seq - ROWS_UNDER_WAY : 1;
+        LogRow row;
+        bool more = change_log_seek(job, log, source, first, &row);
+        while (more && (!row.is_cell || bookmark_note_phase(job, mark, &row)))
+            more = change_log_next(job, log, &row);
+        change_log_stop(log);
+    }
+    return job_ok(job) && VEC_PUSH(job, &mark->seen, log->last) && bookmark_trim(job, mark, 1);
+}
+
+static bool bookmark_row_survives(Job *job, const Bookmark *mark, const Source *source, size_t i) {
+    const LogRow *seen = &mark->seen.items[i];
+    LogRow row;
+    return change_log_seek(job, mark->log, source, seen->seq, &row) && log_row_same(&row, seen);
+}
+
+/* How many of the rows seen are still in the log, which is left on the last of those. A rollback
+ * takes rows from the end. */
+static size_t bookmark_survivors(Job *job, const Bookmark *mark, const Source *source) {
+    size_t low = 0;
+    size_t high = mark->seen.count - 1;
+    if (bookmark_row_survives(job, mark, source, high)) return high + 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (bookmark_row_survives(job, mark, source, middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && bookmark_row_survives(job, mark, source, low - 1) ? low : 0;
+}
+
+static bool changes_add(Job *job, Changes *changes, const LogRow *row) {
+    return row->is_cell && VEC_PUSH(job, changes, row->point);
+}
+
+static bool bookmark_read_on(Job *job, Bookmark *mark, const Scope *scope, const Source *source,
+                             size_t budget, Changes *changes) {
+    ChangeLog *log = mark->log;
+    if (log->last.seq - mark->seen.items[mark->seen.count - 1].seq > (int64_t)budget) return false;
+    size_t survivors = bookmark_survivors(job, mark, source);
+    if (survivors == 0) return false;
+    int64_t seq = mark->seen.items[survivors - 1].seq;
+    if (log->last.seq - seq > (int64_t)budget - (int64_t)(mark->seen.count - survivors))
+        return false;
+
+    /* A row that is gone was rolled back, and so its cell has changed again. */
+    while (mark->seen.count > survivors) {
+        if (!changes_add(job, changes, &mark->seen.items[--mark->seen.count])) return false;
+    }
+    for (LogRow row; change_log_next(job, log, &row); seq = row.seq) {
+        if (row.seq - 1 != seq || !changes_add(job, changes, &row) ||
+            !bookmark_take_row(job, mark, scope, &row))
+            return false;
+    }
+    /* What is committed is never rolled back. */
+    return job_ok(job) && bookmark_trim(job, mark, scope->writes.writing ? budget : 1);
+}
+
+bool bookmark_advance(Job *job, Bookmark *mark, const Scope *scope, const Source *source,
+                      size_t rows, Changes *changes) {
+    assert(mark->seen.count > 0);
+    ChangeLog *log = mark->log;
+    if (mark->looked_at == log->looked_at) return true;
+    mark->looked_at = log->looked_at;
+    for (size_t i = 0; i < mark->under_way.count; i++) {
+        if (!VEC_PUSH(job, changes, mark->under_way.items[i])) return false;
+    }
+    if (!scope->inside_write) mark->under_way.count = 0;
+    if (log_row_same(&mark->seen.items[mark->seen.count - 1], &log->last)) return true;
+    bool listed = bookmark_read_on(job, mark, scope, source, log_rows_worth_reading(rows), changes);
+    change_log_stop(log);
+    return listed;
+}
+
+size_t bookmark_size(const Bookmark *mark) {
+    return mark ? mem_size(mark) + mem_size(mark->seen.items) + mem_size(mark->under_way.items) : 0;
+}

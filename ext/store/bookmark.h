@@ -1,0 +1,41 @@
+/* A cached map's place in its table's log, and the choice between patching it and reading it anew.
+ *
+ * A patch is tried only while it is the cheaper way. So the time and the memory that a map spends
+ * on the log are bounded by the map's own size, whatever is written elsewhere in its table. */
+#ifndef STORE_BOOKMARK_H
+#define STORE_BOOKMARK_H
+
+#include "store/change_log.h"
+
+typedef VEC(Point) Changes;
+
+typedef struct {
+    Shared shared;
+    ChangeLog *log;     /* held */
+    VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
+    Changes under_way;  /* logged before a write, and not yet after it */
+    uint64_t looked_at; /* the log's, when it was last read */
+
+    /* In SQLite's instructions, as measured: reading the map, and finding one cell of it again. */
+    uint64_t load_steps, seek_steps;
+} Bookmark;
+
+/* The entry of a tracked table, for cache_release. It has a bookmark, and outlives statements even
+ * inside a write transaction. Its data is true as of the bookmark, or NULL. */
+Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log);
+
+/* Moves to the end of the log. Call it before the map is read. */
+bool bookmark_restart(Job *job, Bookmark *mark, const Scope *scope, const Source *source);
+
+/* Moves on, and adds the cells that may have changed to *changes, with repeats. False if the map,
+ * which has `rows`, must be read anew: the changes are not all known, or are too many. */
+bool bookmark_advance(Job *job, Bookmark *mark, const Scope *scope, const Source *source,
+                      size_t rows, Changes *changes);
+
+/* Whether to seek so many cells is still cheaper than to read the map. */
+bool bookmark_worth_seeking(const Bookmark *mark, size_t rows, size_t cells);
+
+/* Takes NULL. */
+size_t bookmark_size(const Bookmark *mark);
+
+#endif
