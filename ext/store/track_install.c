@@ -6,19 +6,22 @@
 
 #include <string.h>
 
-/* A statement that drops one more of our objects for the table, or NULL. A table that was renamed
+typedef VEC(char *) Drops;
+
+/* Lists the statements that drop our objects for the table, for mem_free. A table that was renamed
  * still has a log of its old name, which its triggers tell.
  *
  * A name alone does not make an object ours: its SQL must be as we write it. An index must also be
- * on the table and the columns that a trigger logs, so it goes before the triggers do. */
-static sqlite3_stmt *tracking_next_drop(Job *job, const char *schema, const char *table) {
+ * on the table and the columns that a trigger logs. */
+static void tracking_list_drops(Job *job, const char *schema, const char *table, Drops *drops) {
     sqlite3_stmt *query = sql_prepare(
         job,
-        "WITH s AS (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
+        "WITH s AS MATERIALIZED (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
         "logs(log) AS (SELECT '" LOG_PREFIX "' || %Q "
         "  UNION SELECT substr(name, 1, length(name) - length('_before_delete')) FROM s "
         "  WHERE tbl_name = %Q COLLATE NOCASE AND name GLOB '" LOG_PREFIX "*_before_delete'), "
-        "triggers AS (SELECT *, '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX "') + 1) "
+        "triggers AS MATERIALIZED (SELECT *, '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX
+        "') + 1) "
         "    AS stem, replace(replace(sql, 'old.\"', '\"'), 'new.\"', '\"') AS logged FROM s, logs "
         "  WHERE type = 'trigger' AND substr(name, 1, length(log)) = log COLLATE NOCASE "
         "    AND substr(name, length(log) + 1) IN ('_before_insert', '_after_insert', "
@@ -27,28 +30,34 @@ static sqlite3_stmt *tracking_next_drop(Job *job, const char *schema, const char
         "indexes AS (SELECT *, replace(replace(substr(sql, length("
         "    printf('CREATE INDEX \"%%w\" ON \"%%w\"(', name, tbl_name)) + 1), "
         "    'CAST(\"', '\"'), '\" AS NUMERIC)', '\"') AS columns FROM s WHERE type = 'index') "
-        "SELECT i.type, i.name, 0 FROM indexes i JOIN triggers t USING (tbl_name) "
+        "SELECT i.type, i.name FROM indexes i JOIN triggers t USING (tbl_name) "
         "  WHERE substr(i.name, 1, length(stem)) = stem COLLATE NOCASE "
         "    AND rtrim(substr(i.name, length(stem) + 1), '0123456789') IN ('', '_') "
         "    AND instr(logged, 'random(), ' || substr(columns, 1, length(columns) - 1) || ', 0;') "
-        "UNION ALL SELECT type, name, 1 FROM s, logs WHERE type = 'table' "
+        "UNION SELECT type, name FROM s, logs WHERE type = 'table' "
         "  AND name = log COLLATE NOCASE AND instr(sql, '\"(seq INTEGER PRIMARY KEY, token, x, y') "
-        "UNION ALL SELECT type, name, 2 + (name GLOB '*_before_delete') FROM triggers ORDER BY 3",
+        "UNION SELECT type, name FROM triggers",
         schema, table, table);
-    sqlite3_stmt *drop = NULL;
-    if (sql_row(job, query)) {
-        drop = sql_prepare(job, "DROP %s \"%w\".\"%w\"", sql_text(job, query, 0), schema,
-                           sql_text(job, query, 1));
+    while (sql_row(job, query) && VEC_RESERVE(job, drops, 1)) {
+        sqlite3_str *drop = sqlite3_str_new(NULL);
+        sqlite3_str_appendf(drop, "DROP %s \"%w\".\"%w\"", sql_text(job, query, 0), schema,
+                            sql_text(job, query, 1));
+        drops->items[drops->count++] = sql_finish(job, drop);
     }
     sqlite3_finalize(query);
-    return drop;
 }
 
 static bool tracking_drop(Job *job, const Savepoint *savepoint, const char *schema,
                           const char *table) {
+    Drops drops = {0};
+    tracking_list_drops(job, schema, table, &drops);
     bool dropped = false;
-    for (sqlite3_stmt *drop; (drop = tracking_next_drop(job, schema, table));)
-        dropped = savepoint_run_drop(job, savepoint, drop);
+    for (size_t i = 0; i < drops.count; i++) {
+        sqlite3_stmt *drop = sql_prepare(job, "%s", drops.items[i]);
+        if (drop) dropped = savepoint_run_drop(job, savepoint, drop);
+        mem_free(drops.items[i]);
+    }
+    mem_free(drops.items);
     if (job->code != SQLITE_LOCKED) return dropped;
     job_forgive(job);
     return job_fail(job,
