@@ -27,7 +27,7 @@ foreach {world short moves target} {
     set options "\"moves\":$moves"
     foreach {name side} [list field [field $world $options] range [ask $world {
         SELECT total_cost FROM astar_range('cells', :x0, :y0, NULL, OPTIONS) LIMIT 1 OFFSET 1000
-    } $options count 1] matrix [matrix $world $options 4 10]] {
+    } $options count 1] matrix [matrix $world $options 2 10]] {
         faster "the search of a $name, $short, $moves moves" $target $side \
             "the release" [release $side]
     }
