@@ -3,12 +3,12 @@
 #define TILEMAP_FUNCTIONS_H
 
 #include "host/table.h"
+#include "tilemap/gather.h"
 
 extern const TableFunction tilemap_read_function;
 extern const TableFunction tilemap_objects_function;
 extern const TableFunction tilemap_tiles_function;
 extern const ScalarFunction tilemap_info_function;
-
-int tilemap_png_register(Host *host);
+extern const Aggregate tilemap_png_function, tilemap_raster_function, tilemap_outline_function;
 
 #endif

@@ -1,6 +1,7 @@
 #include "tilemap/image.h"
 
-#include <png.h>
+#include "tilemap/libpng.h"
+
 #include <string.h>
 
 typedef struct {
@@ -26,23 +27,9 @@ Colour image_ramp(double position) {
     return (Colour){mixed[0], mixed[1], mixed[2], 255};
 }
 
-static void *image_allocate(png_struct *png, png_alloc_size_t size) {
-    return mem_alloc(png_get_mem_ptr(png), size, 1);
-}
-
-static void image_release(png_struct *png, void *block) {
-    (void)png;
-    mem_free(block);
-}
-
 static void image_error(png_struct *png, const char *message) {
     job_record(png_get_error_ptr(png), SQLITE_ERROR, "libpng failed: %s", message);
     png_longjmp(png, 1);
-}
-
-/* libpng would print its warnings on the host's stderr. */
-static void image_warning(png_struct *png, const char *message) {
-    (void)png, (void)message;
 }
 
 static void image_append(png_struct *png, png_byte *bytes, size_t size) {
@@ -86,13 +73,14 @@ static void image_write(ImageFile *file, const Image *image, png_struct *png, pn
 void image_result(Job *job, const Image *image, sqlite3_context *result) {
     ImageFile file = {.job = job};
     Colour *row = mem_alloc(job, (size_t)image->width * image->scale, sizeof *row);
-    png_struct *png = png_create_write_struct_2(PNG_LIBPNG_VER_STRING, job, image_error,
-                                                image_warning, job, image_allocate, image_release);
+    png_struct *png =
+        png_create_write_struct_2(PNG_LIBPNG_VER_STRING, job, image_error, libpng_ignore, job,
+                                  libpng_allocate, libpng_release);
     png_info *header = png_create_info_struct(png);
     if (row && header)
         image_write(&file, image, png, header, row);
     else
-        job_record(job, SQLITE_ERROR, "libpng did not start; rebuild tilemap with this libpng");
+        libpng_not_started(job);
     if (job_ok(job))
         sqlite3_result_blob64(result, file.bytes.items, file.bytes.count, SQLITE_TRANSIENT);
     png_destroy_write_struct(&png, &header);

@@ -12,6 +12,11 @@ Point affine_apply(const Affine *affine, Point point) {
                    affine->origin.y + (point.x * affine->across.y + point.y * affine->down.y)};
 }
 
+bool affine_is_sound(const Affine *affine) {
+    return isnormal(affine_determinant(affine)) && isfinite(affine->origin.x) &&
+           isfinite(affine->origin.y);
+}
+
 Point affine_undo(const Affine *affine, Point point) {
     double x = point.x - affine->origin.x;
     double y = point.y - affine->origin.y;

@@ -31,6 +31,8 @@ static inline double affine_determinant(const Affine *affine) {
 }
 
 Point affine_apply(const Affine *affine, Point point);
+/* Whether it is finite, and can be undone. */
+bool affine_is_sound(const Affine *affine);
 /* The point that affine_apply takes to this one. The determinant must not be 0. */
 Point affine_undo(const Affine *affine, Point point);
 

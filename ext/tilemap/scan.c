@@ -1,5 +1,6 @@
 #include "tilemap/scan.h"
 
+#include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
@@ -118,6 +119,26 @@ Value text_as_number(Value text) {
     if (after) memcpy(plain + before, digits + before + 1, after);
     sqlite3_snprintf(32, plain + before + after, "e%lld", (long long)exponent - (long long)after);
     return number_of(SQLITE_FLOAT, 0, sign * strtod(plain, NULL));
+}
+
+/* What GDAL, GRASS, R and the C libraries write for what is no finite number. */
+static const struct {
+    const char *name;
+    bool infinite;
+} nonfinite_words[] = {{"nan", false},      {"null", false},    {"na", false},
+                       {"nan(ind)", false}, {"1.#qnan", false}, {"1.#ind", false},
+                       {"inf", true},       {"infinity", true}, {"1.#inf", true}};
+
+bool text_as_nonfinite(Value text, double *number) {
+    Scan scan = scan_of(text.bytes, text.size);
+    double sign = scan_sign(&scan);
+    for (size_t i = 0; i < COUNT_OF(nonfinite_words); i++) {
+        if (!text_is(text_of(scan.at, (size_t)(scan.end - scan.at)), nonfinite_words[i].name))
+            continue;
+        *number = nonfinite_words[i].infinite ? sign * INFINITY : NAN;
+        return true;
+    }
+    return false;
 }
 
 int64_t scan_line(const Scan *scan) {

@@ -75,6 +75,9 @@ bool text_is(Value text, const char *word);
 /* The decimal number that all of `text` spells, in any locale; or else `text`. */
 Value text_as_number(Value text);
 
+/* Whether `text` is a word for infinity or NaN. If so, sets *number. */
+bool text_as_nonfinite(Value text, double *number);
+
 /* The line of `at`, from 1. */
 int64_t scan_line(const Scan *scan);
 

@@ -1,4 +1,4 @@
-/* The entry point of tilemap: level files in, pictures out. */
+/* The entry point of tilemap: level files and rasters in; pictures, rasters and outlines out. */
 #include "base/compiler.h"
 #include "tilemap/functions.h"
 
@@ -16,7 +16,9 @@ ENTRY_POINT int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_ap
     if (code == SQLITE_OK) code = table_register(host, &tilemap_objects_function);
     if (code == SQLITE_OK) code = table_register(host, &tilemap_tiles_function);
     if (code == SQLITE_OK) code = scalar_register(host, &tilemap_info_function);
-    if (code == SQLITE_OK) code = tilemap_png_register(host);
+    if (code == SQLITE_OK) code = aggregate_register(host, &tilemap_png_function);
+    if (code == SQLITE_OK) code = aggregate_register(host, &tilemap_raster_function);
+    if (code == SQLITE_OK) code = aggregate_register(host, &tilemap_outline_function);
     host_drop(host);
     return code;
 }

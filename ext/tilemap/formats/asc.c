@@ -36,25 +36,13 @@ typedef struct {
     bool has_reals; /* among the cells so far */
 } Asc;
 
-/* What GDAL, GRASS, R and the C libraries write for what is no finite number. */
-static const struct {
-    const char *name;
-    bool infinite;
-} asc_words[] = {{"nan", false},      {"null", false},    {"na", false},
-                 {"nan(ind)", false}, {"1.#qnan", false}, {"1.#ind", false},
-                 {"inf", true},       {"infinity", true}, {"1.#inf", true}};
-
 /* Reads *word, and respells it so that text_as_number gives the same. */
 static bool asc_number(Asc *asc, Value *word, Value *number) {
     *number = commas_number(&asc->commas, asc->scan, word);
     if (number->numeric) return true;
-    Scan sign = scan_of(word->bytes, word->size);
-    bool negative = !scan_take(&sign, '+') && scan_take(&sign, '-');
-    for (size_t i = 0; i < COUNT_OF(asc_words); i++) {
-        if (!text_is(text_of(sign.at, (size_t)(sign.end - sign.at)), asc_words[i].name)) continue;
-        *word = text_of(negative ? "-9e999" : "+9e999", 6);
-        *number = text_as_number(*word);
-        if (!asc_words[i].infinite) number->real = NAN;
+    if (text_as_nonfinite(*word, &number->real)) {
+        *word = text_of(number->real < 0 ? "-9e999" : "+9e999", 6);
+        number->type = SQLITE_FLOAT;
         return true;
     }
     return job_fail(asc->job,

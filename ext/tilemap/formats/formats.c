@@ -11,21 +11,25 @@ enum {
 };
 
 static const Format formats[] = {
-    {"text", {"txt"}, NULL, SYNTAX_LINES, text_read, CELLS, 0},
-    {"csv", {"tsv"}, NULL, SYNTAX_LINES, csv_read, CELLS, GIVEN_HEADER},
-    {"movingai", {"map"}, NULL, SYNTAX_LINES, movingai_read, CELLS, 0},
-    {"asc", {NULL}, NULL, SYNTAX_LINES, asc_read, RASTER, 0},
-    {"tmx", {"xml"}, "<map", SYNTAX_XML, tmx_read, LEVEL | TILES, EDITED},
-    {"tmj", {"json"}, "\"tilesets\"", SYNTAX_JSON, tmj_read, LEVEL | TILES, EDITED},
+    {"text", {"txt"}, NULL, SYNTAX_LINES, text_read, CELLS, 0, NULL},
+    {"csv", {"tsv"}, NULL, SYNTAX_LINES, csv_read, CELLS, GIVEN_HEADER, NULL},
+    {"movingai", {"map"}, NULL, SYNTAX_LINES, movingai_read, CELLS, 0, NULL},
+    {"asc", {NULL}, NULL, SYNTAX_LINES, asc_read, RASTER, 0, asc_write},
+    {"tmx", {"xml"}, "<map", SYNTAX_XML, tmx_read, LEVEL | TILES, EDITED, NULL},
+    {"tmj", {"json"}, "\"nextobjectid\"", SYNTAX_JSON, tmj_read, LEVEL | TILES, EDITED, NULL},
     {"ldtk",
      {"ldtkl", "json"},
      "\"layerInstances\"",
      SYNTAX_JSON,
      ldtk_read,
      LEVEL,
-     EDITED | GIVEN_TILES},
-    {"tsx", {"xml"}, "<tileset", SYNTAX_XML, tsx_read, TILES, 0},
-    {"tsj", {"json"}, "\"tilecount\"", SYNTAX_JSON, tsj_read, TILES, 0},
+     EDITED | GIVEN_TILES,
+     NULL},
+    {"tsx", {"xml"}, "<tileset", SYNTAX_XML, tsx_read, TILES, 0, NULL},
+    {"tsj", {"json"}, "\"tilecount\"", SYNTAX_JSON, tsj_read, TILES, 0, NULL},
+    {"png", {NULL}, NULL, SYNTAX_BYTES, png_file_read, CELLS, 0, NULL},
+    {"pgm", {NULL}, NULL, SYNTAX_BYTES, pgm_read, CELLS, 0, NULL},
+    {"tif", {"tiff"}, NULL, SYNTAX_BYTES, tif_read, RASTER, GIVEN_BAND, tif_write},
 };
 
 static bool format_has_extension(const Format *format, Value extension) {
@@ -64,4 +68,11 @@ const Format *format_find(Job *job, const Value *name, const Value *data, int us
                use == FORMAT_WRITTEN ? "write" : "read", value_shown(dot ? &extension : name).text,
                names);
     return NULL;
+}
+
+bool format_misfit(Job *job, const char *what) {
+    return job_fail(job,
+                    "the data does not begin like %s; check that the format fits the file, and "
+                    "pass its contents as a blob, not its name",
+                    what);
 }

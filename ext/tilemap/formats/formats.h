@@ -2,7 +2,7 @@
 #ifndef TILEMAP_FORMATS_H
 #define TILEMAP_FORMATS_H
 
-#include "tilemap/map.h"
+#include "tilemap/frame.h"
 #include "tilemap/request.h"
 #include "tilemap/scan.h"
 
@@ -16,6 +16,12 @@ typedef bool FormatReader(Job *job, Map *map, Scan *scan, const Request *request
 
 FormatReader text_read, csv_read, movingai_read, asc_read, ldtk_read;
 FormatReader tmx_read, tmj_read, tsx_read, tsj_read;
+FormatReader png_file_read, pgm_read, tif_read;
+
+/* Makes the file the function's result. */
+typedef bool FormatWriter(Job *job, const Raster *raster, sqlite3_context *result);
+
+FormatWriter asc_write, tif_write;
 
 /* tilemap_raster's use of a format, beside the bits for each LoadPart. */
 enum { FORMAT_WRITTEN = LOAD_PARTS };
@@ -28,10 +34,14 @@ typedef struct {
     FormatReader *read;
     unsigned uses;
     uint64_t options; /* that it takes, besides "empty" */
+    FormatWriter *write;
 } Format;
 
 /* The format that `name` is, or that its extension stands for. `data` may be NULL. */
 const Format *format_find(Job *job, const Value *name, const Value *data, int use);
+
+/* The error for data that does not begin as `what` does. */
+bool format_misfit(Job *job, const char *what);
 
 /* Adds a cell for each character up to the end of the line, and stays there. */
 bool text_read_row(Job *job, Map *map, Scan *scan, int64_t *width);

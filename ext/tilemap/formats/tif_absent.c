@@ -1,0 +1,18 @@
+/* Stands in for the other tif files where libtiff is not installed, so that tilemap still builds.
+ */
+#include "tilemap/formats/formats.h"
+
+static bool tif_absent(Job *job) {
+    return job_fail(job, "this tilemap was built without libtiff; install version 4.5 or later "
+                         "(Debian: libtiff-dev), and build it again");
+}
+
+bool tif_read(Job *job, Map *map, Scan *scan, const Request *request) {
+    (void)map, (void)scan, (void)request;
+    return tif_absent(job);
+}
+
+bool tif_write(Job *job, const Raster *raster, sqlite3_context *result) {
+    (void)raster, (void)result;
+    return tif_absent(job);
+}

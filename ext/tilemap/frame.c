@@ -1,0 +1,130 @@
+#include "tilemap/frame.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { MOST_NUMBERS = 4096 };
+
+/* NULL if it is absent or null, or if `object` is. */
+static const Json *frame_member(const Json *object, const char *name) {
+    if (!object || object->type != JSON_OBJECT) return NULL;
+    JSON_EACH (member, object) {
+        if (strcmp(member->key.bytes, name) == 0) return member->type == JSON_NULL ? NULL : member;
+    }
+    return NULL;
+}
+
+static bool frame_refuse(Job *job, const char *name) {
+    return job_fail(job, "option \"like\" has no proper \"%s\"; pass what tilemap_info gives",
+                    name);
+}
+
+/* False if the member is absent, and on failure. */
+static bool frame_numbers(Job *job, const Json *object, const char *name, double *numbers,
+                          size_t count) {
+    const Json *array = frame_member(object, name);
+    if (!array) return false;
+    if (array->type != JSON_ARRAY || array->count != count) return frame_refuse(job, name);
+    JSON_EACH (element, array) {
+        if (element->type != JSON_NUMBER) return frame_refuse(job, name);
+        *numbers++ = element->value.real;
+    }
+    return true;
+}
+
+static void frame_list(Job *job, const Json *object, const char *name, Numbers *list) {
+    const Json *array = frame_member(object, name);
+    if (array && array->count > MOST_NUMBERS) frame_refuse(job, name);
+    if (array && job_ok(job) && VEC_RESERVE(job, list, array->count) &&
+        frame_numbers(job, object, name, list->items, array->count))
+        list->count = array->count;
+}
+
+static bool frame_read_system(Job *job, Frame *frame, const Json *system) {
+    const Json *code = frame_member(system, "epsg"), *text = frame_member(system, "geo_text");
+    if (code && code->value.whole) frame->epsg = code->value.integer;
+    if (text && text->type == JSON_TEXT) frame->geo_text = mem_copy_text(job, text->value.bytes);
+    frame_list(job, system, "geo_doubles", &frame->geo_doubles);
+    frame_list(job, system, "geo_keys", &frame->geo_keys);
+    if (system && frame->geo_keys.count == 0) return frame_refuse(job, "crs");
+    for (size_t i = 0; i < frame->geo_keys.count; i++) {
+        double key = frame->geo_keys.items[i];
+        if (key < 0 || key > UINT16_MAX) return frame_refuse(job, "crs");
+    }
+    return job_ok(job);
+}
+
+static int64_t frame_side(Job *job, const Json *like, const char *name) {
+    const Json *side = frame_member(like, name);
+    if (side && side->value.whole && side->value.integer >= 1 && side->value.integer <= INT32_MAX)
+        return side->value.integer;
+    return frame_refuse(job, name);
+}
+
+/* A GeoTIFF has a transform. A level, whose layers have names, counts its origin in cells. What is
+ * left is like an asc file, with its origin at the lower left. */
+static bool frame_place(Job *job, Frame *frame, const Json *like) {
+    double t[6], origin[2] = {0, 0}, size[2] = {1, 1};
+    if (frame_numbers(job, like, "transform", t, COUNT_OF(t))) {
+        frame->to_map = (Affine){{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
+        frame->on_earth = true;
+        return affine_is_sound(&frame->to_map) || frame_refuse(job, "transform");
+    }
+    frame_numbers(job, like, "origin", origin, 2);
+    bool sized = frame_numbers(job, like, "cell_size", size, 2);
+    const Json *layers = frame_member(like, "layers");
+    frame->on_earth = sized && !(layers && layers->count > 0 && frame_member(layers + 1, "name"));
+    frame->to_map = affine_scale(size[0], frame->on_earth ? -size[1] : size[1]);
+    if (frame->on_earth) {
+        frame->south = origin[1];
+        frame->to_map.origin = (Point){origin[0], origin[1] + (double)frame->area.height * size[1]};
+    } else {
+        if (fabs(origin[0]) > INT32_MAX || fabs(origin[1]) > INT32_MAX)
+            return frame_refuse(job, "origin");
+        frame->area.x = (int64_t)origin[0];
+        frame->area.y = (int64_t)origin[1];
+    }
+    return (size[0] > 0 && size[1] > 0 && affine_is_sound(&frame->to_map)) ||
+           frame_refuse(job, "cell_size");
+}
+
+static bool frame_read_object(Job *job, Frame *frame, const Json *like) {
+    const Json *orientation = frame_member(like, "orientation"),
+               *nodata = frame_member(like, "nodata");
+    if (orientation &&
+        (orientation->type != JSON_TEXT || strcmp(orientation->value.bytes, "orthogonal") != 0))
+        return job_fail(job, "option \"like\" needs an orthogonal map, not %s; remove it",
+                        json_shown(orientation).text);
+    if (nodata && nodata->type == JSON_NUMBER) frame->nodata = nodata->value.real;
+    frame->area.width = frame_side(job, like, "width");
+    frame->area.height = frame_side(job, like, "height");
+    return frame_place(job, frame, like) &&
+           frame_read_system(job, frame, frame_member(like, "crs"));
+}
+
+bool frame_read(Job *job, Frame *frame, const Json *like) {
+    *frame = (Frame){.to_map = affine_scale(1, 1), .south = NAN, .nodata = NAN};
+    if (!like) return true;
+    if (like->type == JSON_OBJECT) return frame_read_object(job, frame, like);
+    /* json_object() quotes what tilemap_info gives, unless that is wrapped in json(). */
+    Json *parsed = json_parse(job, &like->value, "option \"like\"");
+    if (parsed) frame_read_object(job, frame, parsed);
+    json_free(parsed);
+    return job_ok(job);
+}
+
+void frame_free(Frame *frame) {
+    mem_free(frame->geo_keys.items);
+    mem_free(frame->geo_doubles.items);
+    mem_free(frame->geo_text);
+}
+
+Affine frame_on_earth(const Frame *frame) {
+    Affine to_map = frame->to_map;
+    to_map.origin = affine_apply(&to_map, (Point){(double)frame->area.x, (double)frame->area.y});
+    if (!frame->on_earth) {
+        to_map.origin.y = 0 - to_map.origin.y;
+        to_map.down.y = -to_map.down.y;
+    }
+    return to_map;
+}
