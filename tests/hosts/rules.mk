@@ -1,4 +1,5 @@
 # make test-hosts   astar in other programs and on other systems; HOSTS='node wasm' picks some
+# make test-newest  the tests on the newest SQLite of conda-forge
 
 ALL_HOSTS := python datasette node versions windows aarch64 wasm dqlite
 HOSTS ?= $(ALL_HOSTS)
@@ -19,12 +20,17 @@ PACKAGES_FOR_dqlite = libdqlite-dev
 # The linters read dqlite_node.c.
 lint: lint-hosts-packages
 
-.PHONY: test-hosts lint-hosts-packages
+.PHONY: test-hosts test-newest lint-hosts-packages
 test-hosts:
 	$(UNKNOWN_HOSTS)
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(foreach host,$(HOSTS),$(PACKAGES_FOR_$(host)))
 	@$(MAKE) --no-print-directory $(if $(filter versions,$(HOSTS)),test-build,all)
 	BUILD=$(BUILD) $(TCLSH) tests/all.tcl $(HOSTS:%=tests/hosts/%.test)
+
+test-newest:
+	@command -v micromamba >/dev/null || { echo "Install micromamba, which fetches SQLite."; exit 1; }
+	@echo "This installs conda-forge's sqlite in $(BUILD)/packages, unless it is there."
+	@AGES=newest $(MAKE) --no-print-directory test-hosts HOSTS=versions
 
 lint-hosts-packages:
 	@$(NEED) $(PACKAGES_FOR_dqlite)
