@@ -32,7 +32,7 @@ typedef struct {
 
 struct Cursor {
     sqlite3_vtab_cursor base;
-    size_t row;
+    size_t row, end;
     int first_column;
     void (*column)(void *state, size_t row, int column, sqlite3_context *result);
     LastCall last;
@@ -187,7 +187,7 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
 static bool table_keep_arguments(Job *job, LastCall *last, const Value *arguments, int count) {
     size_t size = 1;
     for (int i = 0; i < count; i++)
-        size += arguments[i].size;
+        size += arguments[i].size + 1;
     if (!VEC_RESERVE(job, &last->bytes, size)) return false;
     char *next = last->bytes.items;
     for (int i = 0; i < count; i++) {
@@ -195,6 +195,7 @@ static bool table_keep_arguments(Job *job, LastCall *last, const Value *argument
         if (arguments[i].bytes)
             last->arguments[i].bytes = memcpy(next, arguments[i].bytes, arguments[i].size);
         next += arguments[i].size;
+        *next++ = '\0';
     }
     last->hash = 0;
     return true;
@@ -229,9 +230,28 @@ static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     last->repeatable = !call->x && !function->never_repeats;
     /* Taken first, since the call may run the user's functions, and those may write. */
     last->writes = host_writes(job->host);
+    call->values = last->arguments;
     function->run(job, last->state, call);
     last->first = call->first;
     last->end = call->end;
+}
+
+static int table_end_job(Table *table, Job *job) {
+    int code = host_end(job);
+    if (job->message) {
+        sqlite3_free(table->base.zErrMsg);
+        table->base.zErrMsg = job->message;
+    }
+    return code;
+}
+
+static int table_refill(Cursor *cursor) {
+    Table *table = (Table *)cursor->base.pVtab;
+    if (!table->function->more) return SQLITE_OK;
+    Job job;
+    if (host_begin(table->host, &job))
+        cursor->end += table->function->more(&job, cursor->last.state, cursor->end);
+    return table_end_job(table, &job);
 }
 
 static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused, int count,
@@ -254,27 +274,24 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     LastCall *last = &cursor->last;
     if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))
         table_call(&job, last, plan, &call);
-    int code = host_end(&job);
+    int code = table_end_job(table, &job);
     if (code != SQLITE_OK) {
         last->repeatable = false;
         last->end = last->first;
     }
     cursor->row = last->first;
-    if (job.message) {
-        sqlite3_free(table->base.zErrMsg);
-        table->base.zErrMsg = job.message;
-    }
-    return code;
+    cursor->end = last->end;
+    return code == SQLITE_OK && cursor->row >= cursor->end ? table_refill(cursor) : code;
 }
 
 static int table_next(sqlite3_vtab_cursor *base) {
-    ((Cursor *)base)->row++;
-    return SQLITE_OK;
+    Cursor *cursor = (Cursor *)base;
+    return ++cursor->row < cursor->end ? SQLITE_OK : table_refill(cursor);
 }
 
 static int table_at_end(sqlite3_vtab_cursor *base) {
     const Cursor *cursor = (Cursor *)base;
-    return cursor->row >= cursor->last.end;
+    return cursor->row >= cursor->end;
 }
 
 static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {

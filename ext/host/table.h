@@ -10,6 +10,7 @@ typedef struct TableFunction TableFunction;
 typedef struct {
     const TableFunction *function;
     sqlite3_value *arguments[MOST_ARGUMENTS]; /* NULL where an optional one was left out */
+    const Value *values;                      /* copies of them, which last until the next `run` */
     /* Both set, or both NULL. If set, the statement wants only rows with this x and y. SQLite
      * checks the rows again, so to give more is no error. */
     sqlite3_value *x, *y;
@@ -33,6 +34,9 @@ struct TableFunction {
     size_t state_size;
     void (*run)(Job *job, void *state, TableCall *call);
     void (*repeat)(Job *job, void *state); /* in place of that `run`; may be NULL */
+    /* For rows that are made as they are read; may be NULL. Once those up to `end` are used up, it
+     * says how many follow, and 0 if none do. A repeat starts again with the rows of `run`. */
+    size_t (*more)(Job *job, void *state, size_t end);
     void (*column)(void *state, size_t row, int column, sqlite3_context *result);
     void (*clear)(void *state);
 };

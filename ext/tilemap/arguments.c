@@ -4,8 +4,6 @@
 #include "tilemap/cover.h"
 #include "tilemap/formats/formats.h"
 
-#include <string.h>
-
 enum { FOR_CELLS = 1 << LOAD_CELLS, FOR_TILES = 1 << LOAD_TILES, FOR_OBJECTS = 1 << LOAD_OBJECTS };
 
 #define LOAD_FLAG(name, uses)                                                                      \
@@ -46,8 +44,7 @@ static bool load_request(Job *job, const Json *options, const Format *format, Re
                             format->name);
 }
 
-static bool load_read(Job *job, Loaded *loaded, const Format *format) {
-    const Value *data = &loaded->arguments[0];
+static bool load_read(Job *job, Loaded *loaded, const Format *format, const Value *data) {
     const Request *request = &loaded->request;
     Map *map = &loaded->map;
     Scan scan = scan_of(data->bytes, data->size);
@@ -63,35 +60,18 @@ static bool load_read(Job *job, Loaded *loaded, const Format *format) {
     return format->syntax == SYNTAX_LINES && blame(job, "line %lld", (long long)scan_line(&scan));
 }
 
-static bool load_afresh(Job *job, Loaded *loaded, LoadPart part) {
-    const Value *data = &loaded->arguments[0], *text = &loaded->arguments[2];
-    const Format *format = format_find(job, &loaded->arguments[1], data, part);
+bool arguments_load(Job *job, Loaded *loaded, const Value *arguments, LoadPart part) {
+    const Value *data = &arguments[0], *text = &arguments[2];
+    loaded_clear(loaded);
+    const Format *format = format_find(job, &arguments[1], data, part);
     if (!format || !load_check_data(job, data)) return false;
-    loaded->request = (Request){.part = part};
+    loaded->request.part = part;
     Json *options = text->type == SQLITE_NULL ? NULL : json_parse(job, text, "the options");
     if (options) load_request(job, options, format, &loaded->request);
-    loaded->whole = job_ok(job) && load_read(job, loaded, format);
+    if (job_ok(job)) load_read(job, loaded, format, data);
     loaded->request.files = NULL;
     json_free(options);
-    return loaded->whole;
-}
-
-bool arguments_load(Job *job, Loaded *loaded, sqlite3_value **arguments, LoadPart part) {
-    Value given[COUNT_OF(loaded->arguments)];
-    bool same = loaded->whole;
-    for (size_t i = 0; i < COUNT_OF(given); i++) {
-        if (!value_peek(job, arguments[i], &given[i])) return false;
-        const Value *before = &loaded->arguments[i];
-        same = same && given[i].type == before->type && given[i].size == before->size &&
-               (!given[i].bytes || memcmp(given[i].bytes, before->bytes, before->size) == 0);
-    }
-    if (same) return true;
-    loaded_clear(loaded);
-    for (size_t i = 0; i < COUNT_OF(given); i++) {
-        if (given[i].bytes) given[i].bytes = mem_copy(job, given[i].bytes, given[i].size);
-        loaded->arguments[i] = given[i];
-    }
-    return job_ok(job) && load_afresh(job, loaded, part);
+    return job_ok(job);
 }
 
 bool loaded_check_levels(Job *job, const Loaded *loaded) {
@@ -110,7 +90,5 @@ bool loaded_check_levels(Job *job, const Loaded *loaded) {
 void loaded_clear(void *object) {
     Loaded *loaded = object;
     map_free(&loaded->map);
-    for (size_t i = 0; i < COUNT_OF(loaded->arguments); i++)
-        mem_free((void *)loaded->arguments[i].bytes);
     *loaded = (Loaded){0};
 }

@@ -95,7 +95,10 @@ static void info_write(sqlite3_str *out, const Map *map, bool world, const size_
 static void info_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     Loaded loaded = {0};
     const Map *map = &loaded.map;
-    size_t *counts = arguments_load(job, &loaded, arguments, LOAD_CELLS)
+    Value values[3];
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        value_peek(job, arguments[i], &values[i]);
+    size_t *counts = job_ok(job) && arguments_load(job, &loaded, values, LOAD_CELLS)
                          ? mem_zeroed(job, map->layers.count, sizeof *counts)
                          : NULL;
     if (counts && map_count(job, map, false, counts)) {

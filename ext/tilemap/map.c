@@ -1,5 +1,6 @@
 #include "tilemap/map.h"
 
+#include <assert.h>
 #include <string.h>
 
 const char *const shape_names[] = {NULL,      "rectangle", "ellipse", "capsule", "point",
@@ -87,7 +88,7 @@ bool map_add_sole_layer(Job *job, Map *map, CellKind kind) {
     return VEC_PUSH(job, &map->layers, (MapLayer){.kind = kind});
 }
 
-static size_t map_count_filled(const uint32_t *cells, size_t count) {
+size_t map_count_filled(const uint32_t *cells, size_t count) {
     size_t filled = 0;
     for (size_t i = 0; i < count; i++)
         filled += cells[i] != 0;
@@ -97,9 +98,9 @@ static size_t map_count_filled(const uint32_t *cells, size_t count) {
 bool map_count(Job *job, const Map *map, bool empty, size_t *counts) {
     Stream *stream = map->stream;
     if (stream) {
-        size_t width = (size_t)map->area.width;
+        assert(!empty);
         for (int64_t y = 0; y < map->area.height && stream->read_row(job, stream, y); y++)
-            *counts += empty ? width : map_count_filled(stream->cells, width);
+            *counts += map_count_filled(stream->cells, (size_t)map->area.width);
         return job_ok(job);
     }
     size_t first = 0;

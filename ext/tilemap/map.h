@@ -170,6 +170,7 @@ static inline bool map_put(Job *job, Map *map, uint32_t cell) {
 
 /* Adds the one layer of a format that has no names for them. */
 bool map_add_sole_layer(Job *job, Map *map, CellKind kind);
+size_t map_count_filled(const uint32_t *cells, size_t count);
 /* Adds to counts[i] how many cells layer i has, empty ones too if `empty`. */
 bool map_count(Job *job, const Map *map, bool empty, size_t *counts);
 

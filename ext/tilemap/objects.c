@@ -30,8 +30,7 @@ enum {
 
 static void objects_run(Job *job, void *state, TableCall *call) {
     Loaded *loaded = state;
-    if (arguments_load(job, loaded, call->arguments, LOAD_OBJECTS) &&
-        loaded_check_levels(job, loaded))
+    if (arguments_load(job, loaded, call->values, LOAD_OBJECTS) && loaded_check_levels(job, loaded))
         call->end = loaded->map.objects.count;
 }
 

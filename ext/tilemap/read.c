@@ -34,7 +34,6 @@ typedef struct {
 
 typedef struct {
     Loaded loaded;
-    Host *host;
     ReadPosition at;
 } ReadState;
 
@@ -48,11 +47,11 @@ static bool read_check_layers(Job *job, const Map *map) {
 static void read_run(Job *job, void *object, TableCall *call) {
     ReadState *state = object;
     const Map *map = &state->loaded.map;
-    if (!arguments_load(job, &state->loaded, call->arguments, LOAD_CELLS) ||
+    if (!arguments_load(job, &state->loaded, call->values, LOAD_CELLS) ||
         !loaded_check_levels(job, &state->loaded) || !read_check_layers(job, map))
         return;
-    state->host = job->host;
     state->at = (ReadPosition){0};
+    if (map->stream) return;
     size_t *counts = mem_zeroed(job, map->layers.count, sizeof *counts);
     if (counts && map_count(job, map, state->loaded.request.empty, counts)) {
         for (size_t i = 0; i < map->layers.count; i++)
@@ -66,7 +65,26 @@ static void read_repeat(Job *job, void *object) {
     ((ReadState *)object)->at = (ReadPosition){0};
 }
 
-static bool read_next_line(ReadState *state, sqlite3_context *result) {
+/* A stream gives its rows a line at a time. */
+static size_t read_more(Job *job, void *object, size_t end) {
+    ReadState *state = object;
+    const Map *map = &state->loaded.map;
+    Stream *stream = map->stream;
+    size_t count = 0, width = (size_t)map->area.width;
+    for (int64_t y = end ? state->at.y + 1 : 0; stream && count == 0 && y < map->area.height; y++) {
+        if (!stream->read_row(job, stream, y)) return 0;
+        count = state->loaded.request.empty ? width : map_count_filled(stream->cells, width);
+        state->at = (ReadPosition){end,
+                                   .block = map->blocks.items[0],
+                                   .layer = map->layers.items,
+                                   .line = stream->cells,
+                                   .x = -1,
+                                   .y = y};
+    }
+    return count;
+}
+
+static void read_next_line(ReadState *state) {
     const Map *map = &state->loaded.map;
     ReadPosition *at = &state->at;
     at->x = 0;
@@ -77,26 +95,16 @@ static bool read_next_line(ReadState *state, sqlite3_context *result) {
                     (at->layer->offset.x != 0 || at->layer->offset.y != 0);
         at->y = 0;
     }
-    if (map->stream) {
-        Job job;
-        bool read =
-            host_begin(state->host, &job) && map->stream->read_row(&job, map->stream, at->y);
-        scalar_end(&job, result);
-        at->line = map->stream->cells;
-        return read;
-    }
     at->line = at->layer->kind == CELL_OBJECT ? NULL : map->cells.items + at->cells_passed;
     if (at->line) at->cells_passed += (size_t)at->block.area.width;
-    return true;
 }
 
-static bool read_seek(ReadState *state, size_t row, sqlite3_context *result) {
+static void read_seek(ReadState *state, size_t row) {
     ReadPosition *at = &state->at;
     while (at->rows_passed <= row) {
-        if (++at->x >= at->block.area.width && !read_next_line(state, result)) return false;
+        if (++at->x >= at->block.area.width) read_next_line(state);
         at->rows_passed += !at->line || at->line[at->x] != 0 || state->loaded.request.empty;
     }
-    return true;
 }
 
 static Cell read_stored_cell(const ReadPosition *at) {
@@ -182,7 +190,7 @@ static void read_detail(const Map *map, const ReadPosition *at, int column,
 static void read_column(void *object, size_t row, int column, sqlite3_context *result) {
     ReadState *state = object;
     const Map *map = &state->loaded.map;
-    if (!read_seek(state, row, result)) return;
+    read_seek(state, row);
     if (column == READ_X || column == READ_COL)
         sqlite3_result_int64(result, read_cell(map, &state->at).x);
     else if (column == READ_Y || column == READ_ROW)
@@ -211,6 +219,7 @@ const TableFunction tilemap_read_function = {
     .state_size = sizeof(ReadState),
     .run = read_run,
     .repeat = read_repeat,
+    .more = read_more,
     .column = read_column,
     .clear = read_clear,
 };

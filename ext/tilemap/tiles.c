@@ -6,8 +6,7 @@ enum { TILES_ID, TILES_CLASS, TILES_PROPERTIES, TILES_COLLISION_SHAPES };
 
 static void tiles_run(Job *job, void *state, TableCall *call) {
     Loaded *loaded = state;
-    if (arguments_load(job, loaded, call->arguments, LOAD_TILES))
-        call->end = loaded->map.tiles.count;
+    if (arguments_load(job, loaded, call->values, LOAD_TILES)) call->end = loaded->map.tiles.count;
 }
 
 static void tiles_column(void *state, size_t row, int column, sqlite3_context *result) {
