@@ -1,12 +1,16 @@
-# Processor time and peak memory of tilemap, for each format at two sizes. The larger map has 16
-# times the cells, so a ratio near 16 is linear.
+# Usage: tilemap.tcl [TEXT], for the lines whose names hold that text.
 #
-# Each run is a process of its own. Its memory is all that came from SQLite's allocator, the file's
-# bytes included.
+# Processor time and peak memory of tilemap, with every row fetched. Memory is all that came from
+# SQLite's allocator during the statement, the file's bytes included.
 
+set WANTED [lindex $argv 0]
 set argv {}
-source [file join [file dirname [info script]] .. support harness.tcl]
-source [file join $ROOT tests support tilemap.tcl]
+set HERE [file dirname [file normalize [info script]]]
+source [file join $HERE .. support harness.tcl]
+source [file join $HERE .. support worlds.tcl]
+source [file join $HERE .. support tilemap.tcl]
+source [file join $HERE .. support images.tcl]
+source [file join $HERE lines.tcl]
 
 # Digits from 1 to 9. Each row is another window on one random sequence.
 proc noise {side} {
@@ -28,52 +32,115 @@ proc infinite {format matrix} {
     ${format}::map {infinite 1} [${format}::chunked Ground $chunks zlib]
 }
 
-# Returns seconds and megabytes.
-proc run {format path aggregate check} {
-    set output [shell [join [list ".load build/tilemap" ".timer on" ".stats on" \
-        "SELECT 'right', $aggregate AND count(*) = $check" \
-        "FROM tilemap_read(readfile('$path'), '$format');"] \n]]
-    if {![regexp {right\|1.*Memory Used: +\d+ \(max (\d+)\).*user (\S+) sys (\S+)} $output \
-            -> bytes user system]} {
-        error "$format was misread: $output"
+# A rectangle over each 8 by 8 cells.
+proc rectangles {matrix} {
+    set side [expr {16 * [llength $matrix]}]
+    for {set y 0} {$y < $side} {incr y 128} {
+        for {set x 0} {$x < $side} {incr x 128} {
+            lappend shapes "<object id='[incr id]' x='$x' y='$y' width='128' height='128'/>"
+        }
     }
-    list [expr {$user + $system}] [expr {$bytes / 1e6}]
+    tmx::map {infinite 1 tilewidth 16 tileheight 16} [tmx::objects {} {*}$shapes]
 }
 
-# The middle one of three runs.
-proc measure {format text aggregate check} {
-    set path [scratch level]
-    set channel [open $path wb]
-    puts -nonewline $channel $text
+# Leaves the file in geo.tif, too.
+proc geotiff {matrix args} {
+    set channel [open [scratch plain.tif] wb]
+    puts -nonewline $channel [tif $matrix $::UTM_TAGS]
     close $channel
-    lindex [lsort -real -index 0 [lmap _ {1 2 3} {run $format $path $aggregate $check}]] 1
+    exec gdal_translate -q -ot Float32 -scale 0 9 0 1234.5 {*}$args $::SCRATCH/plain.tif [scratch geo.tif]
+    file_bytes $::SCRATCH/geo.tif
 }
 
-set cases {
-    text text {delimited $matrix {}}
-    movingai movingai {movingai $matrix}
-    csv csv {delimited $matrix ,}
-    asc asc {asc $matrix}
-    {tmx, csv} tmx {tiled tmx $matrix}
-    {tmx, zlib} tmx {tiled tmx $matrix zlib}
-    {tmx, infinite} tmx {infinite tmx $matrix}
-    {tmj, array} tmj {tiled tmj $matrix}
-    {tmj, infinite} tmj {infinite tmj $matrix}
-    ldtk ldtk {ldtk::project [ldtk::level Cave [ldtk::layer Ground $matrix]]}
-    {text to PNG} text {delimited $matrix {}}
+proc stored {name bytes} {
+    sqlite3 db [scratch $name.db]
+    db eval {PRAGMA synchronous = OFF; CREATE TABLE file(data); INSERT INTO file VALUES (@bytes)}
+    db close
+    file join $::SCRATCH $name.db
 }
 
-set matrices [list [noise 1024] [noise 4096]]
-set layout "%-14s %9s %9s %6s %10s %10s %6s"
-puts [format $layout tilemap "1024, s" "4096, s" ratio "1024, MB" "4096, MB" ratio]
-foreach {name format writer} $cases {
-    set aggregate [expr {[string match *PNG $name] ? "length(tilemap_png(x, y, value))"
-                                                   : "max(x) = max(y) AND count(value)"}]
-    lassign [concat {*}[lmap matrix $matrices {
-        measure $format [eval $writer] $aggregate [expr {[llength $matrix] ** 2}]
-    }]] small_time small_memory time memory
-    puts [format $layout $name {*}[format "%.3f %.2f %.1f %.1f %.0f %.1f" \
-        $small_time $time [expr {$time / $small_time}] \
-        $small_memory $memory [expr {$memory / $small_memory}]]]
+# The statement is run `count` times in a round, and the figures are for one of them.
+proc round {database sql {count 1}} {
+    exec [file join $::BUILD stopwatch] database $database extension [file join $::BUILD tilemap] \
+        sql $sql cold 1 count $count \
+        trips {WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n} << \n
 }
+
+# The scripts take turns, three times. Gives the figures of the middle round of each.
+proc measure {args} {
+    foreach turn {1 2 3} {
+        foreach script $args {lappend rounds($script) [uplevel 1 $script]}
+    }
+    lmap script $args {lindex [lsort -real -index 1 $rounds($script)] 1}
+}
+
+proc must_end_at {figures side} {
+    if {[lindex [dict get $figures totals] end] != $side - 1} {error "the last row is missing"}
+}
+
+proc gdal_round {} {
+    list seconds [exec $::PYTHON -c [join {
+        "import sys, time" "from osgeo import gdal" "start = time.process_time()"
+        "gdal.Open(sys.argv\[1\]).ReadRaster()" "print(time.process_time() - start)"
+    } \n] $::SCRATCH/geo.tif]
+}
+
+proc reading {format {options NULL}} {
+    return "SELECT value, x, y FROM file, tilemap_read(data, '$format', $options)"
+}
+
+set small [noise 1024]
+set large [noise 4096]
+set TILED {-co TILED=YES -co COMPRESS=DEFLATE}
+
+print "\n\[tilemap\]" ours beside theirs "  ratio" target
+foreach {name options} [list "plain strips" {} "deflated tiles" $TILED "LZW strips" {-co COMPRESS=LZW}] {
+    line "a 4096 square GeoTIFF in $name" {
+        set bytes [geotiff $large {*}$options]
+        set database [stored large $bytes]
+        lassign [measure {round $database [reading tif]} \
+            {round $database {SELECT cost, x, y FROM idle} 839} gdal_round] ours idle gdal
+        must_end_at $ours 4096
+        set idle_time [expr {[dict get $idle seconds] * 4096 ** 2 / 20000}]
+        print_ratio "a 4096 square GeoTIFF in $name" 1 "1.5 idle + GDAL" <= [dict get $ours seconds] \
+            [expr {1.5 * $idle_time + [dict get $gdal seconds]}]
+        # SQLite holds the file once, as the argument, and the cursor holds a copy.
+        set beside [expr {([dict get $ours peak] - 2 * [string length $bytes]) / 1e6}]
+        print "  its memory beside the file, of which SQLite's cache is 2" [format %.1f $beside] MB {} {} \
+            [verdict $beside <= 7]
+    }
+}
+
+set CELLS {FROM file, tilemap_read(data, 'pgm')}
+foreach {name writer sql} [list \
+    text {delimited $matrix {}} [reading text] \
+    movingai {movingai $matrix} [reading movingai] \
+    csv {delimited $matrix ,} [reading csv] \
+    asc {asc $matrix} [reading asc] \
+    "tmx, csv" {tiled tmx $matrix} [reading tmx] \
+    "tmx, zlib" {tiled tmx $matrix zlib} [reading tmx] \
+    "tmx, infinite" {infinite tmx $matrix} [reading tmx] \
+    "tmx, objects" {rectangles $matrix} [reading tmx {'{"objects":true}'}] \
+    "tmj, array" {tiled tmj $matrix} [reading tmj] \
+    "tmj, infinite" {infinite tmj $matrix} [reading tmj] \
+    ldtk {ldtk::project [ldtk::level Cave [ldtk::layer Ground $matrix]]} [reading ldtk] \
+    png {png $matrix} [reading png] \
+    pgm {pgm $matrix} [reading pgm] \
+    tif {geotiff $matrix {*}$TILED} [reading tif] \
+    tilemap_png {pgm $matrix} "SELECT length(tilemap_png(x, y, value)), max(y) $CELLS" \
+    tilemap_raster {pgm $matrix} "SELECT length(tilemap_raster(x, y, value, 'tif')), max(y) $CELLS" \
+    tilemap_outline {pgm $matrix} "SELECT length(tilemap_outline(x, y)), max(y) $CELLS WHERE value > 1"] {
+    line "16 times the cells, $name" {
+        foreach size {small large} {
+            set matrix [set $size]
+            set databases($size) [stored $size [eval $writer]]
+        }
+        lassign [measure {round $databases(large) $sql} {round $databases(small) $sql}] ours theirs
+        must_end_at $ours 4096
+        print_ratio "16 times the cells, $name ([format %.0f [expr {[dict get $ours peak] / 1e6}]] MB)" \
+            18 "1024 square" <= [dict get $ours seconds] [dict get $theirs seconds]
+    }
+}
+puts "\n$TALLY(met) targets met, $TALLY(MISSED) missed; $TALLY(FAILED) lines failed."
 file delete -force $SCRATCH
+exit [expr {$TALLY(FAILED) > 0}]

@@ -28,8 +28,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         fuzz_options(input);
     else if (strcmp(target, "routes") == 0)
         fuzz_routes(input);
-    else if (strcmp(target, "png") == 0)
-        fuzz_picture(lasting, input);
+    else if (strcmp(target, "results") == 0)
+        fuzz_results(lasting, input);
     else
         fuzz_reader(lasting, target, input);
     return 0;

@@ -28,7 +28,7 @@ bool fuzz_query(sqlite3 *db, const Input *data, const char *format, ...);
 void fuzz_arguments(Input input);
 void fuzz_options(Input input);
 void fuzz_routes(Input input);
-void fuzz_picture(sqlite3 *db, Input input);
+void fuzz_results(sqlite3 *db, Input input);
 void fuzz_reader(sqlite3 *db, const char *format, Input input);
 
 #endif

@@ -2,6 +2,7 @@
 
 set here [file dirname [info script]]
 source $here/../support/tilemap.tcl
+source $here/../support/images.tcl
 expr {srand(1)}
 
 set SMALL {{1 0 2} {3 2147483652 0}}
@@ -26,6 +27,21 @@ proc tiled_seeds {format encodings} {
     return $seeds
 }
 
+proc object_seeds {format} {
+    set shapes [list [${format}::shape {id 1 x 3 y 4 width 20 height 9 rotation 30} {} {} {a 1}] \
+        [${format}::shape {id 2 gid 2 x 8 y 8}] \
+        [${format}::shape {x 1 y 2} polygon {0 0 20 3 -9 17}] \
+        [${format}::shape {rotation 90} polyline {0 0 30 9}] \
+        [${format}::shape {width 30 height 12} capsule]]
+    set tileset [${format}::tileset {firstgid 1 tilewidth 8 objectalignment top} \
+        [${format}::tile {id 1 type a} {b 2} [lindex $shapes 2]]]
+    lmap map [list "$::HEXES hexsidelength 4" [dict replace $::HEXES orientation isometric] \
+        [dict replace $::HEXES orientation oblique skewx 2]] {
+        ${format}::tiled_map $map [list $tileset] [${format}::shifted {offsetx 5 offsety -9} \
+            [${format}::layer A $::SMALL] [${format}::objects {name O} {*}$shapes]]
+    }
+}
+
 proc noise {count size} {
     lmap bytes [random_matrix $size $count [lsearch -all [lrepeat 256 x] x]] {
         binary format c* $bytes
@@ -42,11 +58,11 @@ proc seeds {target} {
                 "ncols 1\nnrows 1\nxllcenter 1\nyllcenter 2\ndx 3\ndy 4\n5\n"
         }
         tmx {
-            list {*}[tiled_seeds tmx {csv xml base64 zlib gzip zstd}] \
+            list {*}[tiled_seeds tmx {csv xml base64 zlib gzip zstd}] {*}[object_seeds tmx] \
                 [tmx::map $::HEXES $::TSX {<tileset firstgid="9" source="a.tsx"/>}]
         }
         tmj {
-            list {*}[tiled_seeds tmj {csv base64 zlib gzip zstd}] \
+            list {*}[tiled_seeds tmj {csv base64 zlib gzip zstd}] {*}[object_seeds tmj] \
                 [object width 1 height 1 layers {[]} \
                     tilesets [elements $::TSJ {{"firstgid":9,"source":"a.tsj"}}]]
         }
@@ -54,11 +70,39 @@ proc seeds {target} {
         tsj {list $::TSJ}
         ldtk {
             set level [ldtk::level L [ldtk::layer A {{1 0} {2 3}}] [ldtk::layer B {{4}} 32]]
+            set things [ldtk::entities E [ldtk::entity Door d 8,8 0.5,1 32 16 {a 1 b {[null]}}]]
             list $level [ldtk::project $level] \
+                [ldtk::with [ldtk::level M $things [ldtk::tiles T 2 2 {0 0 1 0} {-3 9 0 2}]] \
+                    worldX 24 worldY -16 worldDepth 1] \
                 [ldtk::project {{"identifier":"M","externalRelPath":"m","layerInstances":null}}] \
                 [object levels {[]} worlds [elements [object identifier {"W"} levels \[$level\]]]]
         }
-        png {list \1\0\0\1\1\2\14 "\2\0\0\1\1\2\3\2\1\6{\"scale\":2,\"min\":0,\"max\":9}"}
+        files {
+            concat [list $::TSX $::TSJ] {*}[lmap format {tmx tmj} {
+                list [${format}::template [${format}::shape {name a} polygon {0 0 9 0 0 9} {b 1}]] \
+                    [${format}::template [${format}::shape {gid 3 width 8}] \
+                        [${format}::tileset {firstgid 2 source ../s}]]
+            }]
+        }
+        png {
+            list [png {{1 2} {3 0}} 2 0 [list tRNS \0\3] 1] [png {{{1 2 3 4}}} 16 6] \
+                [png {{0 1}} 1 3 [list PLTE abcdef tRNS \0]]
+        }
+        pgm {list [pgm {{1 2} {3 4}}] [pgm {{1 300}} 999] "P2 #a\n2 1 9\n1 2\n"}
+        tif {
+            list [tif {{1 0} {2 3}} $::UTM_TAGS] [tif {{1 2}} {258 s 4 34737 a name| 34736 q 1}] \
+                [tif_of 2 1 abcdefgh {277 s 4 258 s {8 8 8 8} 262 s 2 338 s 2}] \
+                [tif_of 2 1 [zlib compress abcdefgh] {258 s 32 339 s 3 259 s 8 42113 a nan}] \
+                [tif_of 17 1 [string repeat a 32] {258 s 1 322 i 16 323 i 16 324 i {8 0} 325 i {32 0}}]
+        }
+        results {
+            list \1\0\0\1\1\2\14 "\2\0\0\1\1\2\3\2\1\6{\"scale\":2,\"min\":0,\"max\":9}" \
+                {*}[lmap like {
+                    {"origin":[1,2],"cell_size":[3,4]}
+                    {"transform":[0,1,0,0,0,-1],"nodata":1,
+                     "crs":{"epsg":1,"geo_keys":[1,1,0,1,1025,0,1,2],"geo_doubles":[1],"geo_text":"a"}}
+                } {string cat \1\0\0\1\1\2\3 "{\"like\":{\"width\":3,\"height\":3,$like}}"}]
+        }
         options {
             list {{}} {{"moves":8,"diagonal":1.5,"cut_corners":1,"step_cost":"mean"}} \
                 {{"moves":"hex-odd-r","wrap":{"x":6,"y":6},"avoid":[[1,1],[2,3]]}} \

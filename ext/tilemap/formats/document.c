@@ -1,10 +1,9 @@
 #include "tilemap/formats/document.h"
 
 #include "host/sql.h"
+#include "tilemap/formats/compact.h"
 
 #include <string.h>
-
-enum { FIRST_WITH_ERROR_POSITION = 3042000 };
 
 void document_free(Fields *fields) {
     for (size_t i = 0; i < fields->count; i++) {
@@ -14,14 +13,6 @@ void document_free(Fields *fields) {
     }
     mem_free(fields->items);
     *fields = (Fields){0};
-}
-
-/* The statement borrows the text until it is reset. */
-static sqlite3_stmt *document_bind(Job *job, sqlite3_stmt *statement, const Value *text) {
-    if (job_ok(job))
-        sql_check(job,
-                  sqlite3_bind_text(statement, 1, text->bytes, (int)text->size, SQLITE_STATIC));
-    return statement;
 }
 
 static const char *document_skip_string(const char *at) {
@@ -54,7 +45,8 @@ static char *document_unquote(Document *document, Value quoted) {
     if (!memchr(quoted.bytes, '\\', quoted.size))
         return mem_copy(job, quoted.bytes + 1, quoted.size - 2);
     if (!document->unescape) document->unescape = sql_prepare(job, "SELECT json_extract(?1, '$')");
-    sqlite3_stmt *unescape = document_bind(job, document->unescape, &quoted);
+    sqlite3_stmt *unescape = document->unescape;
+    value_bind(job, unescape, 1, &quoted);
     char *text = sql_row(job, unescape) ? mem_copy_text(job, sql_text(job, unescape, 0)) : NULL;
     sqlite3_reset(unescape);
     return text;
@@ -136,46 +128,18 @@ bool document_each_in(Document *document, const Fields *object, const char *name
                          visit);
 }
 
-/* Replaces SQLite's "malformed JSON", which says neither where nor what to do. */
-static void document_explain(Job *job, Scan scan, const Value *text) {
-    job_forgive(job);
-    if (text->bytes[text->size - 1] != '}') {
-        job_record(job, SQLITE_ERROR, "the JSON does not end with '}'; get the whole file");
-        scan.at = scan.end;
-    } else {
-        int64_t position = 0;
-        if (sqlite3_libversion_number() >= FIRST_WITH_ERROR_POSITION) {
-            sqlite3_stmt *ask = sql_prepare(job, "SELECT json_error_position(?1)");
-            position = sql_integer(job, document_bind(job, ask, text));
-        }
-        job_record(job, SQLITE_ERROR,
-                   "the JSON is malformed, cut off or nested too deeply; look for a stray comma, "
-                   "quote or comment, or export the file again");
-        if (position == 0) return;
-        for (scan.at = text->bytes; --position > 0 && !scan_done(&scan);)
-            scan.at += utf8_size(*scan.at);
-    }
-    blame(job, "line %lld", (long long)scan_line(&scan));
-}
-
 bool document_read(Job *job, const Scan *scan, void *reader, DocumentVisitor *visit) {
-    Value text = value_trimmed(text_of(scan->at, (size_t)(scan->end - scan->at)));
-    if (text.size == 0 || text.bytes[0] != '{') {
+    Scan rest = *scan;
+    scan_skip_space(&rest);
+    if (scan_done(&rest) || *rest.at != '{') {
         return job_fail(job, "the data does not begin with '{'; check that the format fits the "
                              "file, and pass its contents, not its name");
     }
-    sqlite3_stmt *rewrite = sql_prepare(job, "SELECT json(?1)");
-    Field root = {.type = JSON_OBJECT};
-    char *plain = NULL;
-    if (sql_row(job, document_bind(job, rewrite, &text)))
-        plain = mem_copy_text(job, sql_text(job, rewrite, 0));
-    else if (rewrite && job->code == SQLITE_ERROR)
-        document_explain(job, *scan, &text);
-    sqlite3_finalize(rewrite); /* which frees SQLite's parse, the larger by far */
-
+    char *plain = compact_json(job, &rest);
+    if (!plain) return blame(job, "line %lld", (long long)scan_line(&rest));
     Document document = {.job = job, .reader = reader};
-    if (plain) root.value = text_of(plain, strlen(plain));
-    if (plain && job_ok(job)) document_visit(&document, &root, visit);
+    Field root = {.type = JSON_OBJECT, .value = text_of(plain, strlen(plain))};
+    document_visit(&document, &root, visit);
     sqlite3_finalize(document.unescape);
     mem_free(plain);
     return job_ok(job);

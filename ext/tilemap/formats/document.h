@@ -1,4 +1,4 @@
-/* A JSON file. SQLite checks it and rewrites it without white space, once. That text is then cut
+/* A JSON file. It is checked and rewritten without white space, once. That text is then cut
  * into members one level at a time, and what lies below a level stays text until it is asked for.
  * json_each would parse and copy a layer's cells again at each level above them. */
 #ifndef TILEMAP_DOCUMENT_H

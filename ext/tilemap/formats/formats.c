@@ -48,7 +48,7 @@ static bool format_shows_in(const Format *format, const Value *data) {
     return false;
 }
 
-const Format *format_find(Job *job, const Value *name, const Value *data, int use) {
+const Format *format_find(Job *job, const Value *name, const Value *data, unsigned use) {
     const char *dot = name->type == SQLITE_TEXT ? strrchr(name->bytes, '.') : NULL;
     Value extension = text_of(dot ? dot + 1 : "", dot ? strlen(dot + 1) : 0);
     const Format *found = NULL;

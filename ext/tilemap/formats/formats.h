@@ -38,7 +38,7 @@ typedef struct {
 } Format;
 
 /* The format that `name` is, or that its extension stands for. `data` may be NULL. */
-const Format *format_find(Job *job, const Value *name, const Value *data, int use);
+const Format *format_find(Job *job, const Value *name, const Value *data, unsigned use);
 
 /* The error for data that does not begin as `what` does. */
 bool format_misfit(Job *job, const char *what);
