@@ -36,7 +36,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 sources = $(wildcard $(patsubst %,ext/%/*.c,$(1)))
 
 COMMON_SOURCES := $(call sources,host base)
-ASTAR_SOURCES := ext/astar.c $(call sources,api store search grid draw) $(COMMON_SOURCES)
+ASTAR_SOURCES := ext/astar.c $(call sources,api store plan index search metric world draw) $(COMMON_SOURCES)
 
 # Debian's names. The included files add to these.
 BUILD_PACKAGES := gcc libc6-dev libsqlite3-dev

@@ -2,7 +2,6 @@
 #include "api/connection.h"
 #include "api/functions.h"
 #include "store/map.h"
-#include "store/network.h"
 
 #include <string.h>
 
@@ -10,7 +9,7 @@ enum { CACHE_TEXTS = 2 };
 
 typedef struct {
     char *texts[CACHE_TEXTS]; /* source, options */
-    int64_t numbers[3];       /* cells, bytes, loads */
+    int64_t numbers[4];       /* cells, bytes, loads, landmark_bytes */
 } CacheRow;
 
 typedef VEC(CacheRow) CacheRows;
@@ -28,20 +27,16 @@ static void cache_rows_clear(void *state) {
 static CacheRow cache_row(const Entry *entry) {
     const Source *source = entry->key.source;
     const char *schema = source->database->name;
-    CacheRow row = {{strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
-                                                 : sqlite3_mprintf("%s.%s", schema, source->name),
-                     sqlite3_mprintf("%s", entry->key.text)},
-                    {0, 0, entry->loads}};
-    if (entry->key.holds == HOLDS_GRAPH) {
-        const CachedGraph *cached = entry->data;
-        row.numbers[0] = cached->rows;
-        row.numbers[1] = (int64_t)graph_size(cached->graph);
-    } else {
-        const Terrain *terrain = ((const CachedMap *)entry->data)->terrain;
-        row.numbers[0] = (int64_t)terrain->grid.survey.rows;
-        row.numbers[1] = (int64_t)(terrain_size(terrain) + bookmark_size(entry->bookmark));
-    }
-    return row;
+    const CachedMap *cached = entry->data;
+    const Terrain *terrain = cached->terrain;
+    size_t bytes =
+        terrain_size(terrain) + legend_size(cached->legend) + bookmark_size(entry->bookmark);
+    return (CacheRow){
+        {strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
+                                     : sqlite3_mprintf("%s.%s", schema, source->name),
+         sqlite3_mprintf("%s", entry->key.text)},
+        {terrain->world.is_graph ? cached->edge_rows : (int64_t)terrain->world.grid.census.rows,
+         (int64_t)bytes, entry->loads, (int64_t)terrain_landmarks_size(terrain)}};
 }
 
 /* The rows are not counted against max_memory, or to list the cache could evict from it. */
@@ -52,7 +47,7 @@ static void cache_rows_run(Job *job, void *state, TableCall *table) {
     rows->items = sqlite3_malloc64((cache->count + 1) * sizeof *rows->items);
     if (!rows->items) job_out_of_memory(job);
     for (const Entry *entry = cache->oldest; entry && rows->items; entry = entry->newer) {
-        if (!entry->data || entry->key.holds > HOLDS_GRAPH) continue;
+        if (!entry->data || entry->key.holds != HOLDS_MAP) continue;
         CacheRow row = rows->items[rows->count++] = cache_row(entry);
         if (!row.texts[0] || !row.texts[1]) job_out_of_memory(job);
     }
@@ -70,7 +65,8 @@ static void cache_rows_column(void *state, size_t row, int column, sqlite3_conte
 const TableFunction cache_function = {
     .name = "astar_cache",
     .usage = "",
-    .columns = "source TEXT, options TEXT, cells INTEGER, bytes INTEGER, loads INTEGER",
+    .columns = "source TEXT, options TEXT, cells INTEGER, bytes INTEGER, loads INTEGER, "
+               "landmark_bytes INTEGER HIDDEN",
     .never_repeats = true,
     .state_size = sizeof(CacheRows),
     .run = cache_rows_run,

@@ -1,52 +1,61 @@
-/* What every grid function does first and last: options, arguments, the map, and the errors that
- * a search's status stands for. */
+/* What every question does first and last: options, arguments, the map, and the errors that a
+ * search's status stands for. */
 #ifndef API_CALL_H
 #define API_CALL_H
 
 #include "api/connection.h"
+#include "plan/route.h"
 #include "store/map.h"
 
-/* It must not move. */
-typedef struct {
+enum { MOST_LISTS = 2 };
+
+/* A question gets it with the map open and the planner begun. It must not move. */
+struct Call {
     Job *job;
     Scope *scope;
+    const Twin *twin;
     Options *options;
-    bool has_map;
     Map map;
-    Points *avoid, *held[2];
-    Style style; /* the caller may adjust it before searching */
-    Scene scene;
-} Call;
+    Query query; /* a question may change its `method` */
+    Planner planner;
+    Point ends[2];             /* the question's "start" and "goal" */
+    sqlite3_value **arguments; /* its others, in their order */
 
-/* `scope` is NULL if the job has failed. call_end is always due. */
-bool call_begin(Call *call, Job *job, Scope *scope, sqlite3_value *options, unsigned use,
-                const char *function);
+    bool has_map, has_planner;
+    Points *lists[MOST_LISTS];
+    const char *stray_role; /* NULL, or what `stray` is: the first node given that is in no edge */
+    Value stray;
+};
+
+/* `arguments` are all of the function's. `scope` is NULL if the job has failed. False, with no
+ * error, if the start or the goal is NULL. call_end is always due. */
+bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_value **arguments);
 void call_end(Call *call);
 
 /* The name of a table. NULL if the job failed. */
 const char *argument_name(Job *job, sqlite3_value *argument, const char *what);
 
-/* Two arguments, in the order given. False, with no error, if one is NULL. */
-bool call_pair(Call *call, sqlite3_value **arguments, const char *what, Point *pair);
-
-/* Readies call->scene. If `whole`, all of the map is read, whatever "min_cost" allows. */
-bool call_open_map(Call *call, sqlite3_value *source, bool whole);
-
-/* Once the map is open: the point that a pair means. */
-static inline Point call_point(const Call *call, Point pair) {
-    return call->map.cached->by_rows ? (Point){pair.y, pair.x} : pair;
-}
-
-/* Once the map is open: a JSON array or a table, held until call_end. A call has room for two.
+/* One of call->arguments as a list of points, in a form of store/points.h, held until call_end.
  * NULL, with no error, if the argument is NULL. */
-Points *call_points(Call *call, sqlite3_value *argument, const char *what, bool allow_table);
+Points *call_points(Call *call, int argument, unsigned form);
 
-/* For the arguments (source, x0, y0, x1, y1): opens the map and gives the start and the goal.
- * False, with no error, if a coordinate is NULL. */
-bool call_open_ends(Call *call, sqlite3_value **arguments, Point ends[2]);
+/* The form of a list of goals, which the option "goal_cost" decides. */
+static inline unsigned call_goals_form(const Call *call) {
+    return call->query.goal_cost ? POINTS_WITH_ANY_COST : 0;
+}
 
 /* Fails the job if the status is an error under the options. Returns job_ok. */
 bool call_judge(Call *call, Status status, Point blocked);
+
+/* For a search that found no path: fails the job if the map lacks the option "spacing". */
+bool call_check_spacing(Call *call);
+
+/* As call_judge, and then call_check_spacing if it did not arrive. */
+bool call_judge_route(Call *call, const Route *route);
+
+/* Searches from the start to the goal, and judges the outcome. With route->trace, it uses the
+ * reference search unless the options name another. */
+bool call_route(Call *call, Route *route);
 
 /* The error for STATUS_LIMIT. */
 bool fail_at_limit(Job *job, const Method *method);

@@ -1,5 +1,6 @@
 /* astar_config and astar_version. */
 #include "api/functions.h"
+#include "search/sweep.h"
 
 #include <string.h>
 
@@ -9,8 +10,16 @@ static void config_run(Job *job, sqlite3_context *result, sqlite3_value **argume
     Value name;
     Value value;
     if (!value_peek(job, arguments[0], &name) || !value_read(job, arguments[1], &value)) return;
+    if (name.type == SQLITE_TEXT && strcmp(name.bytes, "vectors") == 0) {
+        if (arguments[1])
+            job_record(job, SQLITE_ERROR,
+                       "'vectors' is chosen on loading; set the environment variable "
+                       "ASTAR_VECTORS before that");
+        sqlite3_result_text(result, sweep_vectors(), -1, SQLITE_STATIC);
+        return;
+    }
     if (name.type != SQLITE_TEXT || strcmp(name.bytes, "max_memory") != 0) {
-        job_record(job, SQLITE_ERROR, "unknown setting %s; the one setting is 'max_memory'",
+        job_record(job, SQLITE_ERROR, "unknown setting %s; there are 'max_memory' and 'vectors'",
                    value_shown(&name).text);
         return;
     }

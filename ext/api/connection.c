@@ -1,7 +1,7 @@
 #include "api/connection.h"
 
 #include "store/change_log.h"
-#include "store/scan.h"
+#include "store/map.h"
 
 #include <string.h>
 
@@ -15,7 +15,8 @@ static bool connection_forget_one(Connection *connection) {
 
 static bool connection_reclaim(void *object) {
     Connection *connection = object;
-    return store_reclaim(&connection->store) || connection_forget_one(connection);
+    return store_reclaim(&connection->store) || connection_forget_one(connection) ||
+           maps_shrink(&connection->store);
 }
 
 static void connection_review(Job *job) {
@@ -26,6 +27,10 @@ static void connection_free(void *object) {
     Connection *connection = object;
     store_free(&connection->store);
     while (connection_forget_one(connection)) {
+    }
+    for (Twin *twin; (twin = connection->twins);) {
+        connection->twins = twin->next;
+        sqlite3_free(twin);
     }
     sqlite3_free(connection);
 }
@@ -50,7 +55,7 @@ static void connection_put_first(Connection *connection, size_t before, Parsed p
     connection->parsed[0] = parsed;
 }
 
-void *connection_recall(Connection *connection, ParsedAs as, const Value *text) {
+void *connection_recall(Connection *connection, uint64_t as, const Value *text) {
     for (size_t i = 0; i < connection->parsed_count; i++) {
         Parsed parsed = connection->parsed[i];
         if (parsed.as != as || parsed.type != text->type || parsed.size != text->size ||
@@ -62,7 +67,7 @@ void *connection_recall(Connection *connection, ParsedAs as, const Value *text) 
     return NULL;
 }
 
-void connection_remember(Job *job, ParsedAs as, const Value *text, void *result) {
+void connection_remember(Job *job, uint64_t as, const Value *text, void *result) {
     Connection *connection = connection_of(job);
     char *copy = result ? mem_copy(job, text->bytes, text->size) : NULL;
     if (!copy) return;
@@ -71,13 +76,14 @@ void connection_remember(Job *job, ParsedAs as, const Value *text, void *result)
                          (Parsed){as, text->type, copy, text->size, shared_hold(result)});
 }
 
-Options *connection_options(Job *job, sqlite3_value *argument, unsigned use, const char *function) {
+Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, unsigned use,
+                            const char *function) {
     Value text;
     if (!value_peek(job, argument, &text)) return NULL;
-    Options *options = connection_recall(connection_of(job), PARSED_OPTIONS, &text);
+    Options *options = connection_recall(connection_of(job), kind, &text);
     if (!options) {
-        options = options_parse(job, &text, use);
-        connection_remember(job, PARSED_OPTIONS, &text, options);
+        options = options_parse(job, &text, kind, use);
+        connection_remember(job, kind, &text, options);
     }
     if (options) options_check(job, options, use, function);
     return shared_finish(job, options);

@@ -3,12 +3,14 @@
 #define API_CONNECTION_H
 
 #include "api/options.h"
+#include "api/twin.h"
 #include "store/store.h"
 
-typedef enum { PARSED_OPTIONS, PARSED_POINTS, PARSED_ROW_POINTS } ParsedAs;
+/* Options are parsed as their Kind, and points as some number from this one on. */
+enum { PARSED_POINTS = MOST_AXES + 1 };
 
 typedef struct {
-    ParsedAs as;
+    uint64_t as;
     int type;
     char *text;
     size_t size;
@@ -21,6 +23,7 @@ typedef struct {
     Store store;
     Parsed parsed[MOST_PARSED]; /* the latest first */
     size_t parsed_count;
+    Twin *twins; /* those registered */
 } Connection;
 
 /* Becomes the host's product. Returns an SQLite code. */
@@ -31,11 +34,12 @@ static inline Connection *connection_of(const Job *job) {
 }
 
 /* What the text was parsed into, held for the caller; or NULL. */
-void *connection_recall(Connection *connection, ParsedAs as, const Value *text);
-void connection_remember(Job *job, ParsedAs as, const Value *text, void *result);
+void *connection_recall(Connection *connection, uint64_t as, const Value *text);
+void connection_remember(Job *job, uint64_t as, const Value *text, void *result);
 
 /* The options argument, checked and held for the caller. */
-Options *connection_options(Job *job, sqlite3_value *argument, unsigned use, const char *function);
+Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, unsigned use,
+                            const char *function);
 
 /* The scope of the place in its statement where a scalar function is called. */
 Scope *connection_scalar_scope(Job *job, sqlite3_context *context);

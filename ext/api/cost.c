@@ -1,41 +1,29 @@
-/* astar_cost and astar_check: the total of the cheapest path, and of a given one. */
-#include "api/call.h"
-#include "api/functions.h"
+/* The total of the cheapest path, and of a given one. */
+#include "api/question.h"
 
-static void cost_give(const Call *call, Route *route, sqlite3_context *result) {
-    if (job_ok(call->job) && route->outcome.status <= STATUS_PARTIAL)
+static void cost_finish(bool judged, Route *route, sqlite3_context *result) {
+    if (judged && route->outcome.status <= STATUS_PARTIAL)
         sqlite3_result_double(result, route->outcome.total);
     mem_free(route->waypoints.items);
 }
 
-static void cost_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    Call call;
-    Point ends[2];
-    if (call_begin(&call, job, connection_scalar_scope(job, result), arguments[ENDS_ARGUMENTS],
-                   USE_PATH, "astar_cost") &&
-        call_open_ends(&call, arguments, ends)) {
-        Route route = {.total_only = true};
-        if (route_find(&call.scene, ends[0], &ends[1], 1, &route))
-            call_judge(&call, route.outcome.status, route.blocked);
-        cost_give(&call, &route, result);
-    }
-    call_end(&call);
+static void cost_give(Call *call, sqlite3_context *result) {
+    Route route = {.total_only = true};
+    cost_finish(call_route(call, &route), &route, result);
 }
 
-static void check_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    enum { SOURCE, POINTS, OPTIONS };
-    Call call;
-    if (call_begin(&call, job, connection_scalar_scope(job, result), arguments[OPTIONS], USE_CHECK,
-                   "astar_check") &&
-        call_open_map(&call, arguments[SOURCE], false)) {
-        /* A table would not do, since its rows have no order. */
-        const Points *points = call_points(&call, arguments[POINTS], "the path", false);
-        Route route = {.outcome.status = STATUS_NO_PATH};
-        if (points) route_follow(&call.scene, points->list.items, points->list.count, &route);
-        cost_give(&call, &route, result);
-    }
-    call_end(&call);
+static void check_give(Call *call, sqlite3_context *result) {
+    /* A table would not do, since its rows have no order. */
+    const Points *points = call_points(call, 0, POINTS_NOT_A_TABLE | POINTS_UNNAMED);
+    if (!points) return;
+    const Sites *sites = &points->sites;
+    Route route = {.total_only = true, .outcome.status = STATUS_NO_PATH};
+    cost_finish(route_follow(&call->planner, sites->list.items, sites->list.count, &route), &route,
+                result);
 }
 
-const ScalarFunction cost_function = {"astar_cost", ENDS_ARGUMENTS, 1, 0, cost_run};
-const ScalarFunction check_function = {"astar_check", 2, 1, 0, check_run};
+const Question cost_question = {
+    .name = "_cost", .parameters = {"start", "goal"}, .use = USE_SUMMARY, .give = cost_give};
+
+const Question check_question = {
+    .name = "_check", .parameters = {"path"}, .use = USE_CHECK, .give = check_give};

@@ -1,29 +1,49 @@
 /* The lines above a picture: what was asked, what was found, and all that is left out. */
-#include "api/drawing.h"
+#include "api/draw.h"
 #include "host/sql.h"
 
 static const char *caption_plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
 
-static void caption_point(const Drawing *drawing, sqlite3_str *out, const char *lead, Point point) {
-    bool by_rows = drawing->call.map.cached->by_rows;
-    sqlite3_str_appendf(out, by_rows ? "%s (row=%lld, col=%lld)" : "%s (x=%lld, y=%lld)", lead,
-                        (long long)(by_rows ? point.y : point.x),
-                        (long long)(by_rows ? point.x : point.y));
+/* The map's own name for a coordinate, by its position in a user's point. */
+static const char *caption_axis(const Call *call, int position) {
+    static const char *const names[2][MOST_AXES] = {{"x", "y", "z"}, {"row", "col", "z"}};
+    return names[call->map.legend->by_rows][position];
 }
 
-static void caption_box(const Drawing *drawing, sqlite3_str *out, Box box) {
-    bool by_rows = drawing->call.map.cached->by_rows;
-    if (by_rows) box = (Box){{box.low.y, box.low.x}, {box.high.y, box.high.x}};
-    sqlite3_str_appendf(
-        out, by_rows ? "row %lld to %lld, col %lld to %lld" : "x %lld to %lld, y %lld to %lld",
-        (long long)box.low.x, (long long)box.high.x, (long long)box.low.y, (long long)box.high.y);
+static void caption_coordinate(const Call *call, sqlite3_str *out, const char *lead, Point point,
+                               int position) {
+    Legend *legend = call->map.legend;
+    Digits digits;
+    Value value = legend_value(legend, point,
+                               legend->by_rows && position < 2 ? 1 - position : position, &digits);
+    if (value.whole)
+        sqlite3_str_appendf(out, "%s%lld", lead, (long long)value.integer);
+    else
+        sqlite3_str_appendf(out, "%s%.12g", lead, value.real);
 }
 
-static void caption_title(const Drawing *drawing, sqlite3_str *out) {
+static void caption_point(const Call *call, sqlite3_str *out, const char *lead, Point point) {
+    sqlite3_str_appendall(out, lead);
+    for (int i = 0; i < (int)call->twin->kind; i++) {
+        sqlite3_str_appendf(out, "%s%s", i ? ", " : " (", caption_axis(call, i));
+        caption_coordinate(call, out, "=", point, i);
+    }
+    sqlite3_str_appendall(out, ")");
+}
+
+static void caption_box(const Call *call, sqlite3_str *out, Box box) {
+    for (int i = 0; i < KIND_PLANE; i++) {
+        sqlite3_str_appendf(out, "%s%s", i ? ", " : "", caption_axis(call, i));
+        caption_coordinate(call, out, " ", box.low, i);
+        caption_coordinate(call, out, " to ", box.high, i);
+    }
+}
+
+static void caption_title(const Call *call, const Drawing *drawing, sqlite3_str *out) {
     const Outcome *outcome = &drawing->route.outcome;
-    caption_quote(out, drawing->call.map.source->name);
+    caption_quote(out, call->map.source->name);
     if (outcome->status <= STATUS_PARTIAL)
         sqlite3_str_appendf(out, ": %lld step%s, cost %s", (long long)outcome->steps,
                             caption_plural(outcome->steps), cost_shown(outcome->total).text);
@@ -36,20 +56,27 @@ static void caption_title(const Drawing *drawing, sqlite3_str *out) {
     sqlite3_str_appendall(out, "\n");
 }
 
-static void caption_window(const Drawing *drawing, sqlite3_str *out) {
+void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *out) {
     const Window *window = &drawing->picture.window;
     Box shown = {
-        {window->x.first, window->y.first},
-        {extent_at(window->x, window->x.count - 1), extent_at(window->y, window->y.count - 1)}};
+        {window->x.first, window->y.first, 0},
+        {extent_at(window->x, window->x.count - 1), extent_at(window->y, window->y.count - 1), 0}};
     sqlite3_str_appendall(out, drawing->cropped ? "\nCropped to " : "; showing ");
-    caption_box(drawing, out, shown);
+    caption_box(call, out, shown);
     if (shown.high.x < shown.low.x || shown.high.y < shown.low.y)
         sqlite3_str_appendall(out, ", over the seam");
-    if (drawing->cropped && !drawing->call.options->reading.min_cost) {
+    if (drawing->cropped && !drawing->sparing) {
         sqlite3_str_appendall(out, "; the map has ");
-        caption_box(drawing, out, drawing->call.map.terrain->grid.survey.box);
+        caption_box(call, out, call->map.terrain->world.grid.census.box);
     }
     sqlite3_str_appendall(out, "\n");
+    int block = drawing->picture.window.block;
+    if (block > 1)
+        sqlite3_str_appendf(out, "Scaled down: of each %d by %d cells, the middle one is shown\n",
+                            block, block);
+    if (drawing->picture.mover_size > 1)
+        sqlite3_str_appendf(out, "The mover is %d cells square; the path is that of its top left\n",
+                            drawing->picture.mover_size);
 }
 
 static void caption_omissions(const Drawing *drawing, sqlite3_str *out) {
@@ -64,26 +91,29 @@ static void caption_omissions(const Drawing *drawing, sqlite3_str *out) {
                             spot_shown(picture->goal) ? "" : ", and the goal");
     else if (!spot_shown(picture->goal))
         sqlite3_str_appendall(out, "Not shown: the goal\n");
+}
+
+void draw_caption_extras(const Drawing *drawing, sqlite3_str *out) {
+    if (drawing->picture.window.block > 1 && drawing->metric->rules.crossings)
+        sqlite3_str_appendall(out, "Not shown: thin walls and other crossings\n");
     int64_t links = (int64_t)drawing->links_left_out;
     if (links > 0)
         sqlite3_str_appendf(out, "Not shown: %lld more link%s\n", (long long)links,
                             caption_plural(links));
 }
 
-bool drawing_caption(Drawing *drawing) {
+bool draw_caption(const Call *call, Drawing *drawing) {
     const Outcome *outcome = &drawing->route.outcome;
-    sqlite3_str *out = sqlite3_str_new(drawing->call.job->host->db);
-    caption_title(drawing, out);
-    caption_point(drawing, out, "From", drawing->ends[0]);
-    caption_point(drawing, out, " to", drawing->ends[1]);
-    caption_window(drawing, out);
-    if (drawing->picture.mover_size > 1)
-        sqlite3_str_appendf(out, "The mover is %d cells square; the path is that of its top left\n",
-                            drawing->picture.mover_size);
-    if (drawing->events.count > 0)
+    sqlite3_str *out = sqlite3_str_new(call->job->host->db);
+    caption_title(call, drawing, out);
+    caption_point(call, out, "From", drawing->ends[0]);
+    caption_point(call, out, " to", drawing->ends[1]);
+    draw_caption_window(call, drawing, out);
+    if (drawing->trace.count > 0)
         sqlite3_str_appendf(out, "Searched by %s, in %lld expansion%s\n", outcome->algorithm,
                             (long long)outcome->expanded, caption_plural(outcome->expanded));
     caption_omissions(drawing, out);
-    drawing->picture.caption = sql_finish(drawing->call.job, out);
+    draw_caption_extras(drawing, out);
+    drawing->picture.caption = sql_finish(call->job, out);
     return drawing->picture.caption != NULL;
 }

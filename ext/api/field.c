@@ -1,48 +1,55 @@
-/* astar_field: from every cell, the cost to its cheapest goal and the next step. */
-#include "api/cell_rows.h"
-#include "api/functions.h"
+/* From every place, the cost to its cheapest goal and the next step. */
+#include "api/place_rows.h"
 
-enum { FIELD_X, FIELD_Y, FIELD_TOTAL, FIELD_COL = 7, FIELD_ROW };
+enum { FIELD_PLACE, FIELD_TOTAL, FIELD_NEXT, FIELD_GOAL, FIELD_EDGE, FIELD_GOAL_ID };
 
-static void field_fill(Call *call, sqlite3_value **arguments, Reaches *reaches) {
-    enum { SOURCE, GOALS };
-    if (!call_open_map(call, arguments[SOURCE], false)) return;
-    const Points *goals = call_points(call, arguments[GOALS], "the goals", true);
-    if (!goals) return;
-    Point blocked = {0, 0};
-    Status status =
-        flood_cells(&call->scene, goals->list.items, goals->list.count, true, reaches, &blocked);
-    call_judge(call, status, blocked);
+static const Output field_outputs[] = {{"", NULL, OUTPUT_KEY},
+                                       {"total_cost", "REAL", 0},
+                                       {"next_", NULL, 0},
+                                       {"goal_", NULL, 0},
+                                       {"via_edge", "", OUTPUT_ON_GRAPHS},
+                                       {"goal_point_id", "", OUTPUT_HIDDEN}};
+
+static size_t field_list(Call *call, void *rows) {
+    Points *goals = call_points(call, 0, call_goals_form(call));
+    if (!goals) return 0;
+    Answer *answer = place_rows_answer(call, rows);
+    Status status = STATUS_FOUND;
+    Point blocked = {0};
+    answer->goals = shared_hold(goals);
+    answer->flood = flood_field(&call->planner, goals->sites.list.items, goals->sites.list.count,
+                                &status, &blocked);
+    return call_judge(call, status, blocked);
 }
 
-static void field_run(Job *job, void *state, TableCall *table) {
-    cell_rows_run(job, state, table, USE_FLOOD, field_fill);
-}
-
-static void field_column(void *state, size_t row, int column, sqlite3_context *result) {
-    const CellRows *rows = state;
-    const Reach *reach = &rows->current->reaches.items[row];
-    if (column == FIELD_TOTAL) {
-        sqlite3_result_double(result, reach->total);
+static void field_column(void *rows, size_t row, int column, sqlite3_context *result) {
+    PlaceRows *field = rows;
+    Place place = field->places[row];
+    Part part = rows_part(rows, column);
+    if (part.output == FIELD_PLACE)
+        place_rows_give(field, place, part.axis, result);
+    else if (part.output == FIELD_TOTAL)
+        sqlite3_result_double(result, flood_total(field->answer->flood, place));
+    else if (part.output == FIELD_NEXT)
+        place_rows_give_neighbour(field, place, part.axis, result);
+    else if (part.output == FIELD_EDGE)
+        place_rows_give_edge(field, place, result);
+    else if (!place_rows_find_goal(field, place, result))
         return;
-    }
-    /* The other columns are pairs: these three, and their aliases. */
-    const Cell cells[] = {reach->cell, reach->link, reach->origin};
-    int coordinate = column < FIELD_TOTAL ? column : column - 1;
-    cell_rows_give(rows, cells[coordinate / 2 % 3], coordinate % 2, result);
+    else if (part.output == FIELD_GOAL)
+        points_give(field->answer->goals, field->goal, part.axis, result);
+    else
+        points_give_id(field->answer->goals, field->goal, result);
 }
 
-const TableFunction field_function = {
-    .name = "astar_field",
-    .usage = "source, goals [, options]",
-    .required = 2,
-    .optional = 1,
-    .columns = PAIR("") ", total_cost REAL, " PAIR("next_") ", " PAIR("goal_") ", " PAIR_ALIASES(
-        "") ", " PAIR_ALIASES("next_") ", " PAIR_ALIASES("goal_"),
-    .x_columns = 1U << FIELD_X | 1U << FIELD_COL,
-    .y_columns = 1U << FIELD_Y | 1U << FIELD_ROW,
-    .state_size = sizeof(CellRows),
-    .run = field_run,
+const Question field_question = {
+    .name = "_field",
+    .parameters = {"goals"},
+    .use = USE_FIELD,
+    OUTPUTS(field_outputs),
+    .rows_size = sizeof(PlaceRows),
+    .list = field_list,
     .column = field_column,
-    .clear = cell_rows_clear,
+    .clear = place_rows_clear,
+    .of_places = true,
 };

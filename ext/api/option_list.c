@@ -1,34 +1,26 @@
 /* astar_options: the rows that parse the options, as a table. */
+#include "api/connection.h"
 #include "api/functions.h"
-#include "api/options.h"
 
 enum { LIST_NAME, LIST_APPLIES_TO, LIST_DEFAULT, LIST_HELP };
 
 static void option_list_run(Job *job, void *state, TableCall *table) {
-    (void)job, (void)state;
+    *(const Twin **)state = connection_of(job)->twins;
     table->end = options_table().count;
 }
 
-static void option_list_functions(sqlite3_str *out, unsigned uses) {
-    static const struct {
-        unsigned use;
-        const char *names;
-    } kinds[] = {{USE_PATH, "astar, astar_cost, astar_stats, astar_trace, astar_nearest"},
-                 {USE_DRAW, "astar_draw"},
-                 {USE_FLOOD, "astar_range, astar_field, astar_matrix"},
-                 {USE_REGIONS, "astar_regions"},
-                 {USE_CHECK, "astar_check"},
-                 {USE_GRAPH, "astar_graph"},
-                 {USE_SEARCH, "astar_search"},
-                 {USE_TRACK, "astar_track"}};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++) {
-        if (uses & kinds[i].use)
-            sqlite3_str_appendf(out, "%s%s", sqlite3_str_length(out) ? ", " : "", kinds[i].names);
-    }
+static void option_list_function(sqlite3_str *out, bool applies, const char *name) {
+    if (applies) sqlite3_str_appendf(out, "%s%s", sqlite3_str_length(out) ? ", " : "", name);
+}
+
+static void option_list_functions(sqlite3_str *out, const Twin *twins, unsigned uses) {
+    for (const Twin *twin = twins; twin; twin = twin->next)
+        option_list_function(out, uses & twin->use, twin->name);
+    option_list_function(out, uses & USE_SEARCH, "astar_search");
+    option_list_function(out, uses & USE_TRACK, "astar_track");
 }
 
 static void option_list_column(void *state, size_t row, int column, sqlite3_context *result) {
-    (void)state;
     const Option *option = &options_table().options[row];
     if (column == LIST_NAME || column == LIST_DEFAULT) {
         sqlite3_result_text(result, column == LIST_NAME ? option->name : option->usual, -1,
@@ -37,7 +29,7 @@ static void option_list_column(void *state, size_t row, int column, sqlite3_cont
     }
     sqlite3_str *builder = sqlite3_str_new(NULL);
     if (column == LIST_APPLIES_TO)
-        option_list_functions(builder, option->uses);
+        option_list_functions(builder, *(const Twin **)state, option->uses);
     else
         sqlite3_str_appendf(builder, "%s. Give %s.", option->help, option->expects);
     char *text = sqlite3_str_finish(builder);
@@ -56,6 +48,7 @@ const TableFunction options_function = {
     .usage = "",
     .columns = "name TEXT, applies_to TEXT, default_value TEXT, help TEXT",
     .safety = SQLITE_VTAB_INNOCUOUS,
+    .state_size = sizeof(const Twin *),
     .run = option_list_run,
     .column = option_list_column,
     .clear = option_list_clear,

@@ -1,109 +1,115 @@
-/* astar and astar_nearest: a path, one row a step. */
-#include "api/call.h"
-#include "api/functions.h"
+/* The path to a goal, or to the nearest of several: one row a step. */
+#include "api/counters.h"
+#include "api/question.h"
 
-#define PATH_COLUMNS                                                                               \
-    "step INTEGER, " PAIR("") ", cost REAL, total_cost REAL, " PAIR_ALIASES(                       \
-        "") ", "                                                                                   \
-            "facing TEXT HIDDEN, reached INTEGER HIDDEN"
-enum { PATH_STEP, PATH_X, PATH_Y, PATH_COST, PATH_TOTAL, PATH_COL, PATH_ROW, PATH_FACING };
+enum {
+    PATH_STEP,
+    PATH_PLACE,
+    PATH_COST,
+    PATH_TOTAL,
+    PATH_FACING,
+    PATH_REACHED,
+    PATH_STATS,
+    PATH_EDGE,
+    PATH_GOAL_ID
+};
+
+/* clang-format off */
+#define PATH_OUTPUTS \
+    {"step", "INTEGER", 0}, \
+    {"", NULL, 0}, \
+    {"cost", "REAL", 0}, \
+    {"total_cost", "REAL", 0}, \
+    {"facing", "TEXT", OUTPUT_HIDDEN | OUTPUT_ON_GRIDS}, \
+    {"reached", "INTEGER", OUTPUT_HIDDEN | OUTPUT_ON_GRIDS}, \
+    {"stats", "TEXT", OUTPUT_HIDDEN | OUTPUT_ON_GRAPHS}
+/* clang-format on */
+
+static const Output path_outputs[] = {PATH_OUTPUTS,
+                                      {"via_edge", "", OUTPUT_HIDDEN | OUTPUT_ON_GRAPHS}};
+static const Output nearest_outputs[] = {
+    PATH_OUTPUTS, {"via_edge", "", OUTPUT_ON_GRAPHS}, {"goal_point_id", "", OUTPUT_HIDDEN}};
 
 typedef struct {
-    Scope scope;
+    Rows rows;
     Route route;
+    Points *goals; /* held, or NULL */
+    bool stats;
 } PathRows;
 
-static void path_search(Call *call, Point start, const Point *goals, size_t count, Route *route,
-                        TableCall *table) {
-    if (route_find(&call->scene, start, goals, count, route) &&
-        call_judge(call, route->outcome.status, route->blocked) &&
-        route->outcome.status <= STATUS_PARTIAL)
-        table->end = route->waypoints.count;
+static size_t path_count(const Call *call, PathRows *path) {
+    path->stats = call->options->stats;
+    return path->route.outcome.status <= STATUS_PARTIAL ? path->route.waypoints.count : 0;
 }
 
-static void path_run(Job *job, void *state, TableCall *table) {
-    PathRows *rows = state;
-    Call call;
-    Point ends[2];
-    if (call_begin(&call, job, &rows->scope, table->arguments[ENDS_ARGUMENTS], USE_PATH, "astar") &&
-        call_open_ends(&call, table->arguments, ends))
-        path_search(&call, ends[0], &ends[1], 1, &rows->route, table);
-    call_end(&call);
+static size_t path_list(Call *call, void *rows) {
+    PathRows *path = rows;
+    return call_route(call, &path->route) ? path_count(call, path) : 0;
 }
 
-static void nearest_run(Job *job, void *state, TableCall *table) {
-    enum { SOURCE, START, GOALS = 3, OPTIONS };
-    PathRows *rows = state;
-    sqlite3_value **arguments = table->arguments;
-    Call call;
-    Point start;
-    if (call_begin(&call, job, &rows->scope, arguments[OPTIONS], USE_PATH, "astar_nearest") &&
-        call_pair(&call, arguments + START, "start", &start) &&
-        call_open_map(&call, arguments[SOURCE], false)) {
-        const Points *goals = call_points(&call, arguments[GOALS], "the goals", true);
-        if (goals)
-            path_search(&call, call_point(&call, start), goals->list.items, goals->list.count,
-                        &rows->route, table);
-    }
-    call_end(&call);
+static size_t nearest_list(Call *call, void *rows) {
+    PathRows *path = rows;
+    shared_drop(path->goals);
+    path->goals = shared_hold(call_points(call, 0, call_goals_form(call)));
+    if (!path->goals || !route_find(&call->planner, call->ends[0], path->goals->sites.list.items,
+                                    path->goals->sites.list.count, &path->route))
+        return 0;
+    return call_judge_route(call, &path->route) ? path_count(call, path) : 0;
 }
 
-static void path_column(void *state, size_t row, int column, sqlite3_context *result) {
-    const Route *route = &((PathRows *)state)->route;
-    const Waypoint *waypoint = &route->waypoints.items[row];
-    switch (column) {
-    case PATH_STEP:
-        sqlite3_result_int64(result, (sqlite3_int64)row);
-        break;
-    case PATH_X:
-    case PATH_COL:
-        sqlite3_result_int64(result, waypoint->point.x);
-        break;
-    case PATH_Y:
-    case PATH_ROW:
-        sqlite3_result_int64(result, waypoint->point.y);
-        break;
-    case PATH_COST:
-        sqlite3_result_double(result, waypoint->cost);
-        break;
-    case PATH_TOTAL:
-        sqlite3_result_double(result, waypoint->total);
-        break;
-    case PATH_FACING:
-        if (waypoint->facing != NO_HEADING)
-            sqlite3_result_text(result, options_facing_name(waypoint->facing), -1, SQLITE_STATIC);
-        break;
-    default:
+static void path_give_hidden(const PathRows *path, const Waypoint *waypoint, int output,
+                             sqlite3_context *result) {
+    const Route *route = &path->route;
+    if (output == PATH_FACING && waypoint->facing != NO_HEADING)
+        sqlite3_result_text(result, options_facing_name(waypoint->facing), -1, SQLITE_STATIC);
+    else if (output == PATH_REACHED)
         sqlite3_result_int(result, route->outcome.status == STATUS_FOUND);
-    }
+    else if (output == PATH_STATS && path->stats)
+        counters_give_json(&route->outcome, path->rows.rows_read, result);
+    else if (output == PATH_EDGE)
+        legend_give_edge(path->rows.legend, waypoint->via, result);
+    else if (output == PATH_GOAL_ID)
+        points_give_id(path->goals, route->goal, result);
 }
 
-static void path_clear(void *state) {
-    PathRows *rows = state;
-    scope_end(&rows->scope);
-    mem_free(rows->route.waypoints.items);
+static void path_column(void *rows, size_t row, int column, sqlite3_context *result) {
+    const PathRows *path = rows;
+    const Waypoint *waypoint = &path->route.waypoints.items[row];
+    Part part = rows_part(rows, column);
+    if (part.output == PATH_PLACE)
+        legend_give(path->rows.legend, &waypoint->point, part.axis, result);
+    else if (part.output == PATH_STEP)
+        sqlite3_result_int64(result, (sqlite3_int64)row);
+    else if (part.output <= PATH_TOTAL)
+        sqlite3_result_double(result, part.output == PATH_COST ? waypoint->cost : waypoint->total);
+    else
+        path_give_hidden(path, waypoint, part.output, result);
 }
 
-const TableFunction path_function = {
-    .name = "astar",
-    .usage = ENDS_USAGE,
-    .required = ENDS_ARGUMENTS,
-    .optional = 1,
-    .columns = PATH_COLUMNS,
-    .state_size = sizeof(PathRows),
-    .run = path_run,
+static void path_clear(void *rows) {
+    PathRows *path = rows;
+    mem_free(path->route.waypoints.items);
+    shared_drop(path->goals);
+}
+
+const Question path_question = {
+    .name = "",
+    .parameters = {"start", "goal"},
+    .use = USE_PATH,
+    OUTPUTS(path_outputs),
+    .rows_size = sizeof(PathRows),
+    .list = path_list,
     .column = path_column,
     .clear = path_clear,
 };
 
-const TableFunction nearest_function = {
-    .name = "astar_nearest",
-    .usage = "source, x0, y0, goals [, options]",
-    .required = 4,
-    .optional = 1,
-    .columns = PATH_COLUMNS,
-    .state_size = sizeof(PathRows),
-    .run = nearest_run,
+const Question nearest_question = {
+    .name = "_nearest",
+    .parameters = {"start", "goals"},
+    .use = USE_NEAREST,
+    OUTPUTS(nearest_outputs),
+    .rows_size = sizeof(PathRows),
+    .list = nearest_list,
     .column = path_column,
     .clear = path_clear,
 };

@@ -1,12 +1,16 @@
-/* astar_range: every cell within a budget, cheapest first. */
-#include "api/cell_rows.h"
-#include "api/functions.h"
+/* Every place within a budget, cheapest first. */
+#include "api/place_rows.h"
 
-enum { RANGE_TOTAL = 2 };
+enum { RANGE_PLACE, RANGE_TOTAL, RANGE_PREVIOUS, RANGE_EDGE };
 
-static bool range_read_budget(Call *call, sqlite3_value *argument) {
+static const Output range_outputs[] = {{"", NULL, 0},
+                                       {"total_cost", "REAL", 0},
+                                       {"prev_", NULL, 0},
+                                       {"via_edge", "", OUTPUT_ON_GRAPHS}};
+
+static bool range_read_budget(Call *call) {
     Value budget;
-    if (!value_read(call->job, argument, &budget) || budget.type == SQLITE_NULL)
+    if (!value_read(call->job, call->arguments[0], &budget) || budget.type == SQLITE_NULL)
         return job_ok(call->job);
     if (!budget.numeric || budget.real < 0) {
         return job_fail(call->job,
@@ -14,47 +18,39 @@ static bool range_read_budget(Call *call, sqlite3_value *argument) {
                         "not %s",
                         value_shown(&budget).text);
     }
-    call->style.method.max_cost = fmin(call->style.method.max_cost, budget.real);
+    call->query.method.max_cost = lesser(call->query.method.max_cost, budget.real);
     return true;
 }
 
-static void range_fill(Call *call, sqlite3_value **arguments, Reaches *reaches) {
-    enum { SOURCE, START, BUDGET = 3 };
-    Point start;
-    if (!range_read_budget(call, arguments[BUDGET]) ||
-        !call_pair(call, arguments + START, "start", &start) ||
-        !call_open_map(call, arguments[SOURCE], false))
-        return;
-    start = call_point(call, start);
-    Point blocked = start;
-    call_judge(call, flood_cells(&call->scene, &start, 1, false, reaches, &blocked), start);
+static size_t range_list(Call *call, void *rows) {
+    if (!range_read_budget(call)) return 0;
+    Status status = STATUS_FOUND;
+    place_rows_answer(call, rows)->flood = flood_range(&call->planner, call->ends[0], &status);
+    return call_judge(call, status, call->ends[0]);
 }
 
-static void range_run(Job *job, void *state, TableCall *table) {
-    cell_rows_run(job, state, table, USE_FLOOD, range_fill);
+static void range_column(void *rows, size_t row, int column, sqlite3_context *result) {
+    PlaceRows *range = rows;
+    Place place = range->places[row];
+    Part part = rows_part(rows, column);
+    if (part.output == RANGE_PLACE)
+        place_rows_give(range, place, part.axis, result);
+    else if (part.output == RANGE_TOTAL)
+        sqlite3_result_double(result, flood_total(range->answer->flood, place));
+    else if (part.output == RANGE_PREVIOUS)
+        place_rows_give_neighbour(range, place, part.axis, result);
+    else
+        place_rows_give_edge(range, place, result);
 }
 
-static void range_column(void *state, size_t row, int column, sqlite3_context *result) {
-    const CellRows *rows = state;
-    const Reach *reach = &rows->current->reaches.items[row];
-    if (column == RANGE_TOTAL) {
-        sqlite3_result_double(result, reach->total);
-        return;
-    }
-    /* The other columns are pairs: the cell, the one before, and their aliases. */
-    int coordinate = column < RANGE_TOTAL ? column : column - 1;
-    cell_rows_give(rows, coordinate / 2 % 2 ? reach->link : reach->cell, coordinate % 2, result);
-}
-
-const TableFunction range_function = {
-    .name = "astar_range",
-    .usage = "source, x0, y0, budget [, options]",
-    .required = 4,
-    .optional = 1,
-    .columns = PAIR("") ", total_cost REAL, " PAIR("prev_") ", " PAIR_ALIASES("") ", " PAIR_ALIASES(
-        "prev_"),
-    .state_size = sizeof(CellRows),
-    .run = range_run,
+const Question range_question = {
+    .name = "_range",
+    .parameters = {"start", "budget"},
+    .use = USE_RANGE,
+    OUTPUTS(range_outputs),
+    .rows_size = sizeof(PlaceRows),
+    .list = range_list,
     .column = range_column,
-    .clear = cell_rows_clear,
+    .clear = place_rows_clear,
+    .of_places = true,
 };

@@ -1,65 +1,38 @@
-/* astar_stats: how a search went. */
-#include "api/stats.h"
-
-#include "api/call.h"
-#include "api/functions.h"
-#include "host/sql.h"
+/* How a search went. */
+#include "api/counters.h"
+#include "api/question.h"
 
 enum { STATS_STATUS, STATS_TOTAL, STATS_STEPS, STATS_ALGORITHM, STATS_FIRST_COUNTER };
 
+static const Output stats_outputs[] = {
+    {"status", "TEXT", 0},       {"total_cost", "REAL", 0},
+    {"steps", "INTEGER", 0},     {"algorithm", "TEXT", 0},
+    {"expanded", "INTEGER", 0},  {"stale_pops", "INTEGER", 0},
+    {"max_open", "INTEGER", 0},  {"heuristic_violations", "INTEGER", 0},
+    {"rows_read", "INTEGER", 0}, {"landmarks_used", "INTEGER", OUTPUT_HIDDEN}};
+
 typedef struct {
-    Scope scope;
+    Rows rows;
     Outcome outcome;
-    int64_t rows_read;
-} StatsRow;
+} StatsRows;
 
-static const char *status_name(Status status) {
-    static const char *const names[] = {"found", "partial",       "no_path",
-                                        "limit", "blocked_start", "blocked_goal"};
-    return names[status];
+/* A limit or a blocked end is no error here, but a status. */
+static size_t stats_list(Call *call, void *rows) {
+    Route route = {.total_only = true};
+    if (route_find(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, &route) &&
+        route.outcome.status < STATUS_LIMIT)
+        call_judge_route(call, &route);
+    mem_free(route.waypoints.items);
+    ((StatsRows *)rows)->outcome = route.outcome;
+    return 1;
 }
 
-char *stats_json(Job *job, const Outcome *outcome, int64_t rows_read) {
-    sqlite3_str *json = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(json,
-                        "{\"status\":\"%s\",\"total_cost\":%!.17g,\"steps\":%lld,\"algorithm\":"
-                        "\"%s\",\"expanded\":%lld,\"stale_pops\":%lld,\"max_open\":%lld,"
-                        "\"heuristic_violations\":%lld,\"rows_read\":%lld}",
-                        status_name(outcome->status), outcome->total, (long long)outcome->steps,
-                        outcome->algorithm, (long long)outcome->expanded,
-                        (long long)outcome->stale_pops, (long long)outcome->max_open,
-                        (long long)outcome->violations, (long long)rows_read);
-    return sql_finish(job, json);
-}
-
-static void stats_run(Job *job, void *state, TableCall *table) {
-    StatsRow *row = state;
-    Call call;
-    Point ends[2];
-    if (call_begin(&call, job, &row->scope, table->arguments[ENDS_ARGUMENTS], USE_PATH,
-                   "astar_stats") &&
-        call_open_ends(&call, table->arguments, ends)) {
-        Route route = {.total_only = true};
-        route_find(&call.scene, ends[0], &ends[1], 1, &route);
-        mem_free(route.waypoints.items);
-        row->outcome = route.outcome;
-        row->rows_read = map_rows_read(&call.map);
-        table->end = 1;
-    }
-    call_end(&call);
-}
-
-static void stats_repeat(Job *job, void *state) {
-    (void)job;
-    ((StatsRow *)state)->rows_read = 0;
-}
-
-static void stats_column(void *state, size_t row, int column, sqlite3_context *result) {
+static void stats_column(void *rows, size_t row, int column, sqlite3_context *result) {
     (void)row;
-    const StatsRow *stats = state;
+    const StatsRows *stats = rows;
     const Outcome *outcome = &stats->outcome;
-    const int64_t counters[] = {outcome->expanded, outcome->stale_pops, outcome->max_open,
-                                outcome->violations, stats->rows_read};
+    const int64_t counters[] = {outcome->expanded,   outcome->stale_pops,   outcome->max_open,
+                                outcome->violations, stats->rows.rows_read, outcome->landmarks};
     bool has_path = outcome->status <= STATUS_PARTIAL;
     if (column == STATS_STATUS)
         sqlite3_result_text(result, status_name(outcome->status), -1, SQLITE_STATIC);
@@ -73,21 +46,12 @@ static void stats_column(void *state, size_t row, int column, sqlite3_context *r
         sqlite3_result_int64(result, counters[column - STATS_FIRST_COUNTER]);
 }
 
-static void stats_clear(void *state) {
-    scope_end(&((StatsRow *)state)->scope);
-}
-
-const TableFunction stats_function = {
-    .name = "astar_stats",
-    .usage = ENDS_USAGE,
-    .required = ENDS_ARGUMENTS,
-    .optional = 1,
-    .columns = "status TEXT, total_cost REAL, steps INTEGER, algorithm TEXT, expanded INTEGER, "
-               "stale_pops INTEGER, max_open INTEGER, heuristic_violations INTEGER, "
-               "rows_read INTEGER",
-    .state_size = sizeof(StatsRow),
-    .run = stats_run,
-    .repeat = stats_repeat,
+const Question stats_question = {
+    .name = "_stats",
+    .parameters = {"start", "goal"},
+    .use = USE_SUMMARY,
+    OUTPUTS(stats_outputs),
+    .rows_size = sizeof(StatsRows),
+    .list = stats_list,
     .column = stats_column,
-    .clear = stats_clear,
 };

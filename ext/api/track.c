@@ -4,7 +4,7 @@
 #include "store/track_install.h"
 
 static void track_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    Options *options = connection_options(job, arguments[1], USE_TRACK, "astar_track");
+    Options *options = connection_options(job, arguments[1], KIND_PLANE, USE_TRACK, "astar_track");
     const char *table = options ? argument_name(job, arguments[0], "the table") : NULL;
     if (table)
         sqlite3_result_int(result,

@@ -8,14 +8,36 @@
 
 typedef uint32_t State;
 
+#define NO_STATE UINT32_MAX
+
+/* `via` tells how a step is made: on a grid it is the number of a move, and on a graph of an edge.
+ * A turn changes the state, but does not count as a step taken. */
+#define VIA_NOTHING UINT32_MAX
+#define VIA_TURN (UINT32_MAX - 1)
+#define VIA_LINK (UINT32_MAX - 2)
+
 typedef struct {
     double cost;
     State to;
-    int8_t heading; /* the world's own note, handed back with the path */
-    bool turn;      /* it changes the state, but does not count as a step taken */
+    uint32_t via;
 } Step;
 
 typedef VEC(Step) Steps;
+
+static inline double steps_total(const Steps *steps) {
+    double total = 0;
+    for (size_t i = 0; i < steps->count; i++)
+        total += steps->items[i].cost;
+    return total;
+}
+
+static inline void steps_reverse(Steps *steps) {
+    for (size_t i = 0, j = steps->count; i + 1 < j--; i++) {
+        Step step = steps->items[i];
+        steps->items[i] = steps->items[j];
+        steps->items[j] = step;
+    }
+}
 
 /* Sums of fractions are trusted to this relative error. */
 #define TOLERANCE 1e-9
@@ -23,7 +45,17 @@ typedef VEC(Step) Steps;
 /* Whether a sum is within a budget: exactly for whole numbers, and within TOLERANCE otherwise. */
 static inline bool fits_budget(double sum, double budget) {
     if (sum <= budget) return true;
-    return sum - budget <= budget * TOLERANCE && (sum != floor(sum) || budget != floor(budget));
+    return sum - budget <= fabs(budget) * TOLERANCE &&
+           (sum != floor(sum) || budget != floor(budget));
+}
+
+/* fmin and fmax are calls into libm, for the sake of NaN. */
+static inline double lesser(double a, double b) {
+    return a < b ? a : b;
+}
+
+static inline double greater(double a, double b) {
+    return a > b ? a : b;
 }
 
 #endif

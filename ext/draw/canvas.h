@@ -13,8 +13,18 @@
 #define INK_SEARCH "#0a67b1"
 #define INK_LINK "#6a3d9a"
 
-/* A cell is CELL_UNITS across. A hex of that width has whole-numbered corners. */
-enum { CELL_UNITS = 28, HEX_PITCH = 24, HEX_RADIUS = 16 };
+/* A square or a hex is CELL_UNITS across. */
+enum { CELL_UNITS = 28 };
+
+/* The shape of a layout's cells, in units. */
+typedef struct {
+    Vector half;         /* what half a cell of picture_place comes to */
+    Vector radius;       /* from the centre to the edges of the box round a cell */
+    Vector corner;       /* from the centre */
+    const char *outline; /* from that corner; NULL for squares, which are drawn in runs */
+} Shape;
+
+const Shape *picture_shape(const Picture *picture);
 
 typedef enum {
     PEN_CASING,
@@ -26,7 +36,11 @@ typedef enum {
     PEN_DOT,
     PEN_HOLE,
     PEN_CROSS,
-    PEN_OUTLINE
+    PEN_OUTLINE,
+    PEN_THIN_WALL,
+    PEN_CROSSING,
+    PEN_FLIGHT,
+    PEN_SURCHARGE
 } Pen;
 
 typedef struct {
@@ -37,11 +51,8 @@ typedef struct {
 
 /* Whether cells are large enough for thin lines between them to be told apart. */
 static inline bool canvas_is_roomy(const Canvas *canvas) {
-    return canvas->scale * CELL_UNITS >= 7;
+    return canvas->scale * CELL_UNITS >= 7 && canvas->picture->window.block == 1;
 }
-
-/* Whether the path is seen to end somewhere other than the goal. */
-bool canvas_ends_apart(const Canvas *canvas);
 
 const char *canvas_fill(int fill);
 
@@ -49,10 +60,39 @@ const char *canvas_fill(int fill);
 void canvas_take_pen(const Canvas *canvas, Pen pen);
 
 /* The sign of the start ('S'), the goal ('G'), or the end of a path that falls short (0). */
-void canvas_badge(const Canvas *canvas, Spot centre, char letter);
+void canvas_badge(const Canvas *canvas, Vector centre, char letter);
 
-/* The size of the map, in units. */
-Spot canvas_map_size(const Picture *picture);
+void canvas_pin(const Canvas *canvas, Vector centre, const Pin *pin);
+
+/* A triangle that points up or down, for a change of floor: the path's, or else a link's. */
+void canvas_stair(const Canvas *canvas, Vector centre, int rise, bool taken);
+
+/* These are in units. Floors lie side by side, each under its heading. */
+Vector canvas_floor_size(const Picture *picture);
+Vector canvas_floor_corner(const Canvas *canvas, int floor);
+Vector canvas_map_size(const Canvas *canvas);
+Vector canvas_centre(const Canvas *canvas, Spot spot);
+
+/* A layer is a pen and a Stroke, which writes the path data for one hop, or nothing. */
+typedef void Stroke(const Canvas *canvas, Hop hop);
+
+Stroke stroke_dot;    /* at its end */
+Stroke stroke_line;   /* of a step or a straight line */
+Stroke stroke_arc;    /* of a link within a floor */
+Stroke stroke_hop;    /* whichever of those two it is */
+Stroke stroke_flight; /* from one floor to another */
+Stroke stroke_side;   /* the side of a cell that a step crosses */
+
+/* Draws the hops as one element of this class. */
+void canvas_hops(const Canvas *canvas, const char *name, const Hops *hops, Pen pen, Stroke *stroke);
+
+/* In an animation, hides the enclosing element until the search is over. */
+void canvas_after_search(const Canvas *canvas);
+
+void canvas_draw_ground(const Canvas *canvas);
+void canvas_draw_search(const Canvas *canvas);
+void canvas_draw_pins(const Canvas *canvas);
+/* All the layers. */
 void canvas_draw_map(const Canvas *canvas);
 
 #endif

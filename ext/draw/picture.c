@@ -6,24 +6,52 @@
 void picture_free(Picture *picture) {
     mem_free(picture->patches);
     mem_free(picture->path.items);
+    mem_free(picture->pins.items);
+    mem_free(picture->moves.items);
     mem_free(picture->links.items);
+    mem_free(picture->thin_walls.items);
+    mem_free(picture->crossings.items);
     mem_free(picture->opened.items);
     mem_free(picture->closed.items);
     mem_free(picture->parents.items);
     mem_free(picture->caption);
 }
 
-Spot picture_place(const Picture *picture, Spot spot) {
+Vector picture_place(const Picture *picture, Spot spot) {
     Layout layout = picture->layout;
-    Spot place = {2 * spot.x, 2 * spot.y};
+    Vector place = {2 * spot.x, 2 * spot.y};
     int odd = layout == LAYOUT_ODD_R || layout == LAYOUT_ODD_Q;
     if (layout == LAYOUT_AXIAL)
         place.x += spot.y;
-    else if (picture_flat_topped(picture))
+    else if (picture_offsets_columns(picture))
         place.y += ((picture->window.x.first ^ spot.x) & 1) == odd;
     else if (layout != LAYOUT_SQUARE)
         place.x += ((picture->window.y.first ^ spot.y) & 1) == odd;
     return place;
+}
+
+Vector picture_last_place(const Picture *picture) {
+    int last_row = window_height(&picture->window) - 1;
+    Vector place = {2 * (window_width(&picture->window) - 1), 2 * last_row};
+    if (picture_offsets_columns(picture))
+        place.y++;
+    else if (picture->layout != LAYOUT_SQUARE)
+        place.x += picture->layout == LAYOUT_AXIAL ? last_row : 1;
+    return place;
+}
+
+bool picture_joins(const Picture *picture, Hop hop) {
+    if (!spot_shown(hop.from) || hop.from.floor != hop.to.floor) return false;
+    Vector from = picture_place(picture, hop.from);
+    Vector to = picture_place(picture, hop.to);
+    return from.x + hop.way.x == to.x && from.y + hop.way.y == to.y;
+}
+
+bool hops_rise(const Hops *hops, int rise) {
+    for (size_t i = 0; i < hops->count; i++) {
+        if (hops->items[i].rise == rise) return true;
+    }
+    return false;
 }
 
 CostShown cost_shown(double cost) {
@@ -77,14 +105,16 @@ bool picture_shade(Job *job, Picture *picture) {
     mem_free(costs);
     sqlite3_snprintf(label_size, picture->labels[FILL_WALL], "wall");
     sqlite3_snprintf(label_size, picture->labels[FILL_ABSENT], "no cell");
+    sqlite3_snprintf(label_size, picture->labels[FILL_UNREAD], "not read");
 
     for (size_t i = 0; i < picture_area(picture); i++) {
         Patch *patch = &picture->patches[i];
-        patch->fill = isnan(patch->cost) ? FILL_ABSENT : FILL_WALL;
+        patch->fill = patch->unread ? FILL_UNREAD : isnan(patch->cost) ? FILL_ABSENT : FILL_WALL;
         for (size_t rank = shades; rank > 0 && patch->cost <= dearest[rank - 1]; rank--)
             patch->fill = spreads[shades][rank - 1];
         picture->uses[patch->fill] = true;
         picture->avoids |= patch->avoided;
+        picture->surcharges |= patch->dearer;
     }
     return job_work(job, picture_area(picture));
 }

@@ -3,10 +3,16 @@
 #define DRAW_PICTURE_H
 
 #include "base/memory.h"
-#include "draw/window.h"
+#include "draw/pins.h"
 
-/* These bound the size of the output. */
-enum { MOST_TEXT_SIDE = 100, MOST_SVG_SIDE = 512, MOST_LINKS_DRAWN = 500, MOST_FILMED = 60000 };
+/* These bound the size of the output. The sides count spots. */
+enum {
+    MOST_TEXT_SIDE = 100,
+    MOST_SVG_SIDE = 512,
+    MOST_BLOCK = 128,
+    MOST_LINKS_DRAWN = 500,
+    MOST_FILMED = 60000
+};
 
 typedef enum {
     LAYOUT_SQUARE,
@@ -17,20 +23,25 @@ typedef enum {
     LAYOUT_EVEN_Q
 } Layout;
 
-/* What a cell is painted with: one of the shades, from the cheapest, or one of these. */
-enum { SHADES = 5, FILL_WALL = SHADES, FILL_ABSENT, FILLS };
+/* On the page, in whatever unit. */
+typedef struct {
+    int x, y;
+} Vector;
+
+/* What a spot is painted with: one of the shades, from the cheapest, or one of these. */
+enum { SHADES = 5, FILL_WALL = SHADES, FILL_ABSENT, FILL_UNREAD, FILLS };
 
 typedef struct {
     double cost; /* infinite for a wall, and NaN where there is no cell */
     uint8_t fill;
-    bool avoided, opened, closed;
+    bool unread, avoided, dearer, trodden, opened, closed;
 } Patch;
 
-/* A step. Either end may be OUTSIDE. */
+/* A step, a straight line or a link. Either end may be NO_SPOT. */
 typedef struct {
     Spot from, to;
-    /* The way it goes on the page, each -1, 0 or 1. Both are 0 for a link. */
-    int8_t dx, dy;
+    Vector way; /* on its floor, in half cells, whatever the seams; zeros for a link */
+    int rise;   /* -1, 0 or 1: towards lower or higher z */
 } Hop;
 
 /* Something that a search made true of hop.to, for a time that is counted in expansions. */
@@ -46,11 +57,19 @@ typedef VEC(Finding) Findings;
 
 typedef struct {
     Layout layout;
+    bool diamonds; /* a staggered map's, in place of hexes */
+    bool floors;   /* they have headings */
     Window window;
-    Patch *patches; /* row by row */
-    Spot start, goal;
+    Patch *patches;        /* in the order of WINDOW_EACH */
+    Spot start, goal, end; /* `end` is that of a path which falls short; each may be NO_SPOT */
     Hops path, links;
+    Hops thin_walls, crossings; /* steps that are closed both ways, and those priced otherwise */
     int mover_size;
+
+    VEC(Pin) pins; /* of a plan; later ones lie on top */
+    bool pinned[PIN_KINDS];
+    Hops moves;
+    uint32_t ticks;
 
     bool explored, animated;
     size_t expansions;
@@ -59,30 +78,43 @@ typedef struct {
     char *caption; /* lines, each ended by a newline; the first is the title */
 
     /* Set by picture_shade. */
-    bool uses[FILLS], avoids;
+    bool uses[FILLS], avoids, surcharges;
     char labels[FILLS][64];
 } Picture;
 
 void picture_free(Picture *picture);
 
 static inline size_t picture_area(const Picture *picture) {
-    return (size_t)picture->window.x.count * (size_t)picture->window.y.count;
+    const Window *window = &picture->window;
+    return (size_t)window_width(window) * (size_t)window_height(window) *
+           (size_t)window->floor_count;
 }
 
 static inline Patch *picture_patch(const Picture *picture, Spot spot) {
-    return &picture->patches[spot.y * picture->window.x.count + spot.x];
+    const Window *window = &picture->window;
+    int row = spot.floor * window_height(window) + spot.y;
+    return &picture->patches[row * window_width(window) + spot.x];
 }
 
-static inline bool picture_flat_topped(const Picture *picture) {
+static inline bool picture_offsets_columns(const Picture *picture) {
     return picture->layout >= LAYOUT_ODD_Q;
 }
 
 static inline bool hop_is_link(Hop hop) {
-    return hop.dx == 0 && hop.dy == 0;
+    return hop.way.x == 0 && hop.way.y == 0;
 }
 
-/* Where a cell lies on the page, in half cells. */
-Spot picture_place(const Picture *picture, Spot spot);
+/* Where a spot lies on its floor, in half cells. */
+Vector picture_place(const Picture *picture, Spot spot);
+
+/* No spot lies further along or down than this. */
+Vector picture_last_place(const Picture *picture);
+
+/* Whether both ends are shown on one floor, with no seam between them. */
+bool picture_joins(const Picture *picture, Hop hop);
+
+/* Whether some of the hops change floor that way. */
+bool hops_rise(const Hops *hops, int rise);
 
 /* Sorts the costs into shades, and labels them. */
 bool picture_shade(Job *job, Picture *picture);

@@ -1,67 +1,124 @@
 /* A picture for the terminal. A cell is two characters wide, which makes it about square. */
 #include "draw/picture.h"
 
+#include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { LEGEND_COLUMNS = 78 };
 
-static const char *const text_fills[FILLS] = {"· ", ": ", "::", "░░", "▒▒", "██", "  "};
+static const char *const text_fills[FILLS] = {"· ", ": ", "::", "░░", "▒▒", "██", "  ", "  "};
 static const char *const text_arrows[3][3] = {
     {"↖ ", "↑ ", "↗ "}, {"← ", "» ", "→ "}, {"↙ ", "↓ ", "↘ "}};
+/* By the way that a step goes: along x, along y, and on either diagonal. */
+static const char *const text_thin_walls[] = {"│ ", "──", "╱ ", "╲ "};
+static const char *const text_crossings[] = {"┆ ", "┄┄", "⋰ ", "⋱ "};
 #define TEXT_AVOIDED "X "
+#define TEXT_DEARER "! "
 #define TEXT_CLOSED "+ "
 #define TEXT_OPEN "o "
 #define TEXT_LINK "@ "
+#define TEXT_LINE "• "
+#define TEXT_UP "▲ "
+#define TEXT_DOWN "▼ "
+#define TEXT_END "* "
 
 /* A glyph for each place where one begins, and NULL elsewhere. */
 typedef struct {
     const Picture *picture;
     const char **glyphs;
-    int columns, lines;
-} Sheet;
+    int spread;         /* 2 leaves room for thin walls between the cells, and 1 does not */
+    int columns, lines; /* of each floor */
+} Screen;
 
-/* Flat-topped hexes take two lines each, so that a column can lie half a cell lower. */
-static Spot sheet_place(const Picture *picture, Spot spot) {
-    Spot place = picture_place(picture, spot);
-    return picture_flat_topped(picture) ? (Spot){3 * spot.x, place.y} : (Spot){place.x, spot.y};
+/* From half cells. Where columns are offset a cell takes two lines, so that one can lie half a cell
+ * lower. */
+static Vector screen_place(const Screen *screen, Vector place) {
+    Vector at = {place.x * screen->spread, place.y * screen->spread};
+    if (picture_offsets_columns(screen->picture)) return (Vector){at.x * 3 / 2, at.y};
+    return (Vector){at.x, at.y / 2};
 }
 
-static void sheet_put(Sheet *sheet, Spot spot, const char *glyph) {
+static void screen_set(Screen *screen, int floor, Vector at, const char *glyph) {
+    if (at.x < 0 || at.x >= screen->columns || at.y < 0 || at.y >= screen->lines) return;
+    screen->glyphs[(floor * screen->lines + at.y) * screen->columns + at.x] = glyph;
+}
+
+static void screen_put(Screen *screen, Spot spot, const char *glyph) {
     if (!spot_shown(spot)) return;
-    Spot place = sheet_place(sheet->picture, spot);
-    sheet->glyphs[place.y * sheet->columns + place.x] = glyph;
+    screen_set(screen, spot.floor, screen_place(screen, picture_place(screen->picture, spot)),
+               glyph);
 }
 
 static const char *text_glyph(const Patch *patch) {
     if (patch->avoided) return TEXT_AVOIDED;
     if (patch->closed) return TEXT_CLOSED;
-    return patch->opened ? TEXT_OPEN : text_fills[patch->fill];
+    if (patch->opened) return TEXT_OPEN;
+    return patch->dearer ? TEXT_DEARER : text_fills[patch->fill];
 }
 
-static void sheet_fill(Sheet *sheet) {
-    const Picture *picture = sheet->picture;
-    for (Spot spot = {0, 0}; spot.y < picture->window.y.count; spot.y++) {
-        for (spot.x = 0; spot.x < picture->window.x.count; spot.x++)
-            sheet_put(sheet, spot, text_glyph(picture_patch(picture, spot)));
+static void screen_sides(Screen *screen, const Hops *hops, const char *const glyphs[4]) {
+    for (size_t i = 0; i < hops->count; i++) {
+        Hop hop = hops->items[i];
+        Vector from = screen_place(screen, picture_place(screen->picture, hop.from));
+        Vector way = screen_place(screen, hop.way);
+        int kind = way.y == 0 ? 0 : way.x == 0 ? 1 : way.x * way.y > 0 ? 2 : 3;
+        screen_set(screen, hop.from.floor, (Vector){from.x + way.x / 2, from.y + way.y / 2},
+                   glyphs[kind]);
     }
+}
+
+/* The nearest of the eight arrows. */
+static const char *text_arrow(Hop hop) {
+    if (hop.rise) return hop.rise > 0 ? TEXT_UP : TEXT_DOWN;
+    int x = 12 * abs(hop.way.x) > 5 * abs(hop.way.y) ? (hop.way.x > 0 ? 1 : -1) : 0;
+    int y = 12 * abs(hop.way.y) > 5 * abs(hop.way.x) ? (hop.way.y > 0 ? 1 : -1) : 0;
+    return text_arrows[y + 1][x + 1];
+}
+
+/* Marks a cell in each column, or each row, that a straight line passes between its ends. */
+static void screen_line(Screen *screen, Hop hop) {
+    const Window *window = &screen->picture->window;
+    int cells = (int)fmax(abs(hop.way.x), abs(hop.way.y)) / 2;
+    Spot from = hop.from;
+    if (!spot_shown(from))
+        from = (Spot){hop.to.x - hop.way.x / 2, hop.to.y - hop.way.y / 2, hop.to.floor};
+    for (int i = 1; i < cells && from.floor != OUTSIDE; i++) {
+        Spot spot = {from.x + (int)lround(hop.way.x / 2.0 * i / cells),
+                     from.y + (int)lround(hop.way.y / 2.0 * i / cells), from.floor};
+        if (spot.x >= 0 && spot.x < window->x.count && spot.y >= 0 && spot.y < window->y.count)
+            screen_put(screen, spot, TEXT_LINE);
+    }
+}
+
+static void screen_fill(Screen *screen) {
+    const Picture *picture = screen->picture;
+    WINDOW_EACH (spot, &picture->window) {
+        screen_put(screen, spot, text_glyph(picture_patch(picture, spot)));
+    }
+    screen_sides(screen, &picture->crossings, text_crossings);
+    screen_sides(screen, &picture->thin_walls, text_thin_walls);
     for (size_t i = 0; i < picture->links.count; i++)
-        sheet_put(sheet, picture->links.items[i].from, TEXT_LINK);
-    for (size_t i = 0; i < picture->path.count; i++) {
-        Hop hop = picture->path.items[i];
-        sheet_put(sheet, hop.to, "* "); /* it stays only where the path ends short of the goal */
-        sheet_put(sheet, hop.from, text_arrows[hop.dy + 1][hop.dx + 1]);
-    }
-    sheet_put(sheet, picture->goal, "G ");
-    sheet_put(sheet, picture->start, spot_equal(picture->start, picture->goal) ? "SG" : "S ");
+        screen_put(screen, picture->links.items[i].from, TEXT_LINK);
+    for (size_t i = 0; i < picture->path.count; i++)
+        screen_line(screen, picture->path.items[i]);
+    for (size_t i = 0; i < picture->path.count; i++)
+        screen_put(screen, picture->path.items[i].from, text_arrow(picture->path.items[i]));
+    for (size_t i = 0; i < picture->pins.count; i++)
+        screen_put(screen, picture->pins.items[i].spot, picture->pins.items[i].glyph);
+    screen_put(screen, picture->end, TEXT_END);
+    screen_put(screen, picture->goal, "G ");
+    screen_put(screen, picture->start, spot_equal(picture->start, picture->goal) ? "SG" : "S ");
 }
 
 /* Spaces are held back until something follows them, so that no line ends in one. */
-static void sheet_write(const Sheet *sheet, sqlite3_str *out) {
+static void screen_write(const Screen *screen, int floor, sqlite3_str *out) {
     int breaks = 0;
-    for (int line = 0; line < sheet->lines; line++, breaks++) {
+    for (int line = 0; line < screen->lines; line++, breaks++) {
         int written = 0;
-        for (int column = 0; column < sheet->columns; column++) {
-            const char *glyph = sheet->glyphs[line * sheet->columns + column];
+        for (int column = 0; column < screen->columns; column++) {
+            const char *glyph =
+                screen->glyphs[(floor * screen->lines + line) * screen->columns + column];
             if (!glyph || glyph[0] == ' ') continue;
             bool narrow = strchr(glyph, ' ') != NULL;
             sqlite3_str_appendchar(out, breaks, '\n');
@@ -71,11 +128,17 @@ static void sheet_write(const Sheet *sheet, sqlite3_str *out) {
             breaks = 0;
         }
     }
+    sqlite3_str_appendchar(out, 1, '\n');
 }
 
-static bool sheet_has(const Sheet *sheet, const char *glyph) {
-    for (int i = 0; i < sheet->columns * sheet->lines; i++) {
-        if (sheet->glyphs[i] && strcmp(sheet->glyphs[i], glyph) == 0) return true;
+static size_t screen_area(const Screen *screen) {
+    return (size_t)screen->columns * (size_t)screen->lines *
+           (size_t)screen->picture->window.floor_count;
+}
+
+static bool screen_has(const Screen *screen, const char *glyph) {
+    for (size_t i = 0; i < screen_area(screen); i++) {
+        if (screen->glyphs[i] && strcmp(screen->glyphs[i], glyph) == 0) return true;
     }
     return false;
 }
@@ -88,18 +151,25 @@ static void text_key(sqlite3_str *out, int *column, const char *glyph, const cha
     *column = width + (wraps ? 0 : *column + 3);
 }
 
-static void text_legend(const Sheet *sheet, sqlite3_str *out) {
-    static const char *const marks[][2] = {{"» ", "path, by a link"}, {"* ", "end of the path"},
-                                           {TEXT_LINK, "link"},       {TEXT_AVOIDED, "avoided"},
-                                           {TEXT_CLOSED, "closed"},   {TEXT_OPEN, "open"}};
-    const Picture *picture = sheet->picture;
+static void text_legend(const Screen *screen, sqlite3_str *out) {
+    static const char *const marks[][2] = {
+        {TEXT_LINE, "on a straight line"}, {"» ", "path, by a link"},
+        {TEXT_UP, "path goes up"},         {TEXT_DOWN, "path goes down"},
+        {TEXT_END, "end of the path"},     {TEXT_LINK, "link"},
+        {TEXT_AVOIDED, "avoided"},         {TEXT_DEARER, "extra cost"},
+        {TEXT_CLOSED, "closed"},           {TEXT_OPEN, "open"}};
+    const Picture *picture = screen->picture;
     int column = LEGEND_COLUMNS;
-    text_key(out, &column, "S ", "start");
-    text_key(out, &column, "G ", "goal");
+    for (PinKind kind = 0; kind < PIN_KINDS; kind++) {
+        if (picture->pins.count ? picture->pinned[kind] : kind <= PIN_GOAL)
+            text_key(out, &column, pin_new(NO_SPOT, kind, kind == PIN_STOP).glyph, pin_label(kind));
+    }
     if (picture->path.count > 0) text_key(out, &column, "→ ", "path");
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (sheet_has(sheet, marks[i][0])) text_key(out, &column, marks[i][0], marks[i][1]);
+        if (screen_has(screen, marks[i][0])) text_key(out, &column, marks[i][0], marks[i][1]);
     }
+    if (picture->thin_walls.count > 0) text_key(out, &column, text_thin_walls[0], "thin wall");
+    if (picture->crossings.count > 0) text_key(out, &column, text_crossings[0], "crossing");
     for (int fill = 0; fill < FILL_ABSENT; fill++) {
         if (picture->uses[fill]) text_key(out, &column, text_fills[fill], picture->labels[fill]);
     }
@@ -107,16 +177,21 @@ static void text_legend(const Sheet *sheet, sqlite3_str *out) {
 }
 
 void picture_write_text(Job *job, const Picture *picture, sqlite3_str *out) {
-    /* The last cell is at most half a cell short of the furthest. */
-    Spot last = {picture->window.x.count - 1, picture->window.y.count - 1};
-    Spot corner = sheet_place(picture, last);
-    Sheet sheet = {picture, NULL, corner.x + 2, corner.y + 2};
-    sheet.glyphs = mem_zeroed(job, (size_t)sheet.columns * (size_t)sheet.lines, sizeof(char *));
-    if (!sheet.glyphs) return;
-    sheet_fill(&sheet);
-    sqlite3_str_appendf(out, "%s\n", picture->caption);
-    sheet_write(&sheet, out);
-    sqlite3_str_appendchar(out, 1, '\n');
-    text_legend(&sheet, out);
-    mem_free(sheet.glyphs);
+    bool sides = picture->thin_walls.count > 0 || picture->crossings.count > 0;
+    Screen screen = {.picture = picture, .spread = sides ? 2 : 1};
+    Vector last = screen_place(&screen, picture_last_place(picture));
+    screen.columns = last.x + 2 * screen.spread;
+    screen.lines = last.y + 2;
+    screen.glyphs = mem_zeroed(job, screen_area(&screen), sizeof(char *));
+    if (!screen.glyphs) return;
+    screen_fill(&screen);
+    sqlite3_str_appendall(out, picture->caption);
+    for (int floor = 0; floor < picture->window.floor_count; floor++) {
+        sqlite3_str_appendchar(out, 1, '\n');
+        if (picture->floors)
+            sqlite3_str_appendf(out, "z=%lld\n", (long long)picture->window.floors[floor]);
+        screen_write(&screen, floor, out);
+    }
+    text_legend(&screen, out);
+    mem_free(screen.glyphs);
 }

@@ -1,5 +1,7 @@
 #include "draw/window.h"
 
+#include <string.h>
+
 /* How far `to` lies ahead of `from`, or UINT64_MAX if going ahead never gets there. */
 static uint64_t extent_ahead(int64_t period, int64_t from, int64_t to) {
     if (period && (from < 0 || from >= period || to < 0 || to >= period)) return UINT64_MAX;
@@ -38,17 +40,48 @@ void extent_pad(Extent *extent, int margin, int most) {
     }
 }
 
-Spot window_spot(const Window *window, int64_t x, int64_t y) {
-    uint64_t across = extent_ahead(window->x.period, window->x.first, x);
-    uint64_t down = extent_ahead(window->y.period, window->y.first, y);
-    if (across >= (uint64_t)window->x.count || down >= (uint64_t)window->y.count)
-        return (Spot){OUTSIDE, OUTSIDE};
-    return (Spot){(int)across, (int)down};
+bool window_include(Window *window, Point point, int most) {
+    Extent x = window->x;
+    Extent y = window->y;
+    if (!extent_include(&x, point.x, most) || !extent_include(&y, point.y, most)) return false;
+    window->x = x;
+    window->y = y;
+    return true;
 }
 
-bool window_include(Window *window, int64_t x, int64_t y, int most) {
-    Window grown = *window;
-    if (!extent_include(&grown.x, x, most) || !extent_include(&grown.y, y, most)) return false;
-    *window = grown;
+/* How many of the floors are lower. */
+static int window_rank(const Window *window, int64_t z) {
+    int rank = 0;
+    while (rank < window->floor_count && window->floors[rank] < z)
+        rank++;
+    return rank;
+}
+
+bool window_add_floor(Window *window, int64_t z) {
+    int rank = window_rank(window, z);
+    if (rank < window->floor_count && window->floors[rank] == z) return true;
+    if (window->floor_count == MOST_FLOORS_DRAWN) return false;
+    int64_t *at = window->floors + rank;
+    memmove(at + 1, at, (size_t)(window->floor_count++ - rank) * sizeof *at);
+    *at = z;
     return true;
+}
+
+Spot window_spot(const Window *window, Point point) {
+    uint64_t across = extent_ahead(window->x.period, window->x.first, point.x);
+    uint64_t down = extent_ahead(window->y.period, window->y.first, point.y);
+    if (across >= (uint64_t)window->x.count || down >= (uint64_t)window->y.count) return NO_SPOT;
+    int floor = window_rank(window, point.z);
+    if (floor == window->floor_count || window->floors[floor] != point.z) return NO_SPOT;
+    return (Spot){(int)across / window->block, (int)down / window->block, floor};
+}
+
+static int64_t extent_middle(Extent extent, int block, int index) {
+    int middle = index * block + block / 2;
+    return extent_at(extent, middle < extent.count ? middle : extent.count - 1);
+}
+
+Point window_point(const Window *window, Spot spot) {
+    return (Point){extent_middle(window->x, window->block, spot.x),
+                   extent_middle(window->y, window->block, spot.y), window->floors[spot.floor]};
 }

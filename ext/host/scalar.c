@@ -5,6 +5,10 @@ typedef struct {
     const ScalarFunction *function;
 } ScalarBinding;
 
+const ScalarFunction *scalar_function(sqlite3_context *result) {
+    return ((const ScalarBinding *)sqlite3_user_data(result))->function;
+}
+
 void scalar_end(Job *job, sqlite3_context *result) {
     int code = host_end(job);
     if (code == SQLITE_OK) return;

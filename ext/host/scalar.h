@@ -4,7 +4,7 @@
 
 #include "host/host.h"
 
-enum { MOST_ARGUMENTS = 6 };
+enum { MOST_ARGUMENTS = 8 };
 
 typedef struct {
     const char *name;
@@ -15,6 +15,9 @@ typedef struct {
 } ScalarFunction;
 
 int scalar_register(Host *host, const ScalarFunction *function);
+
+/* Inside `run`: the function that was called. */
+const ScalarFunction *scalar_function(sqlite3_context *result);
 
 /* Ends the job, as host_end does, and makes its error, if any, the function's result. */
 void scalar_end(Job *job, sqlite3_context *result);

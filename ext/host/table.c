@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { PLAN_SURPLUS = MOST_ARGUMENTS, PLAN_X, PLAN_Y, PLAN_SLOTS };
+enum { PLAN_SURPLUS = MOST_ARGUMENTS, PLAN_KEYS, PLAN_SLOTS = PLAN_KEYS + MOST_KEYS };
 
 typedef struct Cursor Cursor;
 
@@ -71,8 +71,18 @@ static int table_slot(const Table *table, int column) {
     int own = column - table->first_column;
     if (own < -1) return column;
     if (own == -1) return PLAN_SURPLUS;
-    if (table->function->x_columns >> own & 1) return PLAN_X;
-    return table->function->y_columns >> own & 1 ? PLAN_Y : -1;
+    for (int key = 0; key < MOST_KEYS; key++) {
+        if (table->function->key_columns[key] >> own & 1) return PLAN_KEYS + key;
+    }
+    return -1;
+}
+
+/* The plan slots of all the keys. */
+static int table_key_slots(const TableFunction *function) {
+    int slots = 0;
+    for (int key = 0; key < MOST_KEYS && function->key_columns[key]; key++)
+        slots |= 1 << (PLAN_KEYS + key);
+    return slots;
 }
 
 static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
@@ -84,7 +94,10 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
     for (int i = 0; i < plan->nConstraint; i++) {
         if (plan->aConstraint[i].op != SQLITE_INDEX_CONSTRAINT_EQ) continue;
         int slot = table_slot(table, plan->aConstraint[i].iColumn);
-        if (slot < 0) continue;
+        /* A look-up finds text only as it is spelled. */
+        if (slot < 0 || (slot >= PLAN_KEYS && table->function->text_keys &&
+                         sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") != 0))
+            continue;
         seen |= 1 << slot;
         if (!plan->aConstraint[i].usable) {
             unusable |= 1 << slot;
@@ -93,21 +106,21 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
         usable |= 1 << slot;
         constraint_of[slot] = i;
     }
-    int cell = 1 << PLAN_X | 1 << PLAN_Y;
-    if (seen & ~usable & ~cell) return SQLITE_CONSTRAINT;
-    if ((usable & cell) != cell) usable &= ~cell;
+    int keys = table_key_slots(table->function);
+    if (seen & ~usable & ~keys) return SQLITE_CONSTRAINT;
+    if ((usable & keys) != keys) usable &= ~keys;
 
     for (int slot = 0, position = 0; slot < PLAN_SLOTS; slot++) {
         if (!(usable >> slot & 1)) continue;
         plan->aConstraintUsage[constraint_of[slot]].argvIndex = ++position;
-        plan->aConstraintUsage[constraint_of[slot]].omit = slot < PLAN_X;
+        plan->aConstraintUsage[constraint_of[slot]].omit = slot < PLAN_KEYS;
     }
     plan->idxNum = usable;
     /* For an OR, SQLite may run a plan for each branch and unite their rows. It then compares each
      * argument with itself, so a NULL loses them all. Hence no constraint ever makes a plan seem
      * cheaper. Look-ups are favoured by a penalty on the orders of a join that cannot use them. */
-    double penalty = (seen & cell) == cell && unusable & cell ? 1e9 : 1;
-    bool many_rows = table->function->many_rows || table->function->x_columns;
+    double penalty = (seen & keys) == keys && unusable & keys ? 1e9 : 1;
+    bool many_rows = table->function->many_rows || keys;
     plan->estimatedRows = (sqlite3_int64)(penalty * (many_rows ? 1e6 : 100));
     plan->estimatedCost = penalty * 1e6;
     /* The planner also tries each branch of an OR without the arguments. So their absence is an
@@ -227,7 +240,7 @@ static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     if (!last->state) last->state = mem_zeroed(job, 1, function->state_size);
     if (!last->state) return;
     last->plan = plan;
-    last->repeatable = !call->x && !function->never_repeats;
+    last->repeatable = !call->keys[0] && !function->never_repeats;
     /* Taken first, since the call may run the user's functions, and those may write. */
     last->writes = host_writes(job->host);
     call->values = last->arguments;
@@ -266,10 +279,8 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     for (int slot = 0; slot < MOST_ARGUMENTS; slot++) {
         if (plan >> slot & 1) call.arguments[slot] = *values++;
     }
-    if (plan >> PLAN_X & 1) {
-        call.x = values[0];
-        call.y = values[1];
-    }
+    for (int key = 0; plan >> (PLAN_KEYS + key) & 1; key++)
+        call.keys[key] = *values++;
     Job job;
     LastCall *last = &cursor->last;
     if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))
@@ -312,7 +323,10 @@ static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
         Key key = value_key(&cursor->last.arguments[i]);
         cursor->last.hash = hash_bytes(cursor->last.hash + key.tag, key.bytes, key.size);
     }
-    *rowid = (sqlite3_int64)(cursor->last.hash >> 2) + (sqlite3_int64)cursor->row;
+    const TableFunction *function = ((Table *)base->pVtab)->function;
+    uint64_t row =
+        function->identity ? function->identity(cursor->last.state, cursor->row) : cursor->row;
+    *rowid = (sqlite3_int64)((cursor->last.hash >> 2) + row);
     return SQLITE_OK;
 }
 

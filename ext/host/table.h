@@ -5,15 +5,17 @@
 #include "host/scalar.h"
 #include "host/value.h"
 
+enum { MOST_KEYS = 3 };
+
 typedef struct TableFunction TableFunction;
 
 typedef struct {
     const TableFunction *function;
     sqlite3_value *arguments[MOST_ARGUMENTS]; /* NULL where an optional one was left out */
     const Value *values;                      /* copies of them, which last until the next `run` */
-    /* Both set, or both NULL. If set, the statement wants only rows with this x and y. SQLite
-     * checks the rows again, so to give more is no error. */
-    sqlite3_value *x, *y;
+    /* One for each key that the function has, or all NULL. If set, the statement wants only rows
+     * with these values. SQLite checks the rows again, so to give more is no error. */
+    sqlite3_value *keys[MOST_KEYS];
     size_t first, end; /* set by `run`: the rows are those from `first` up to `end` */
 } TableCall;
 
@@ -25,8 +27,9 @@ struct TableFunction {
     int safety;             /* 0, SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS */
     bool many_rows;         /* a whole map's, so that a join should not call another for each */
     bool never_repeats;     /* its rows can change though the arguments and the database do not */
-    /* For a function that can look a cell up: a bit for each column that is its x, or its y. */
-    unsigned x_columns, y_columns;
+    /* For a function that can look a row up: for each key, a bit for each column that shows it. */
+    unsigned key_columns[MOST_KEYS];
+    bool text_keys; /* they may be text */
 
     /* The state belongs to one place in one run of a statement. It starts as zeros, goes through
      * `run` once for each set of arguments, and ends in `clear`. Rows are asked for in order. If
@@ -38,6 +41,8 @@ struct TableFunction {
      * says how many follow, and 0 if none do. A repeat starts again with the rows of `run`. */
     size_t (*more)(Job *job, void *state, size_t end);
     void (*column)(void *state, size_t row, int column, sqlite3_context *result);
+    /* With keys: a number below 2^62 that a row has whether it was looked up or not. */
+    uint64_t (*identity)(void *state, size_t row);
     void (*clear)(void *state);
 };
 

@@ -29,7 +29,7 @@ proc with_internal_linkage {line} {
         {^SQLITE_EXTENSION_INIT[13]$} {
             return ""
         }
-        {^(static|typedef|_Static_assert|SPECIALISED|ENTRY_POINT)\M} -
+        {^(static|typedef|_Static_assert|SPECIALISED|ENTRY_POINT|HELPER|TARGET)\M} -
         {^\w+ static\M} -
         {^(struct|union|enum)( \w+)?( \{|;)} -
         {^\w+:} {
@@ -44,10 +44,11 @@ proc with_internal_linkage {line} {
     }
 }
 
-# The lines of a file, with each header in the place where it is first included.
+# The lines of a file, with each header in the place where it is first included, and each
+# template in every such place.
 proc expand {path} {
     set path [file normalize $path]
-    if {[incr ::times_met($path)] > 1} {
+    if {[incr ::times_met($path)] > 1 && [file extension $path] ne ".inc"} {
         return {}
     }
     set channel [open $path]

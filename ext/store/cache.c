@@ -11,7 +11,7 @@ static Entry **cache_slot(const Cache *cache, const CacheKey *key) {
 
 static bool cache_key_equal(const CacheKey *a, const CacheKey *b) {
     return a->holds == b->holds && a->source == b->source && a->scope == b->scope &&
-           a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+           a->variant == b->variant && a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
 
 static void cache_file(Cache *cache, Entry *entry) {

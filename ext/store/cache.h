@@ -5,13 +5,12 @@
 #include "store/source.h"
 
 typedef enum {
-    HOLDS_CELLS,
-    HOLDS_CELLS_AND_HEIGHTS,
-    HOLDS_GRAPH,
+    HOLDS_MAP,
     HOLDS_COSTS,
     HOLDS_POINTS,
     HOLDS_LINKS,
-    HOLDS_PLACES
+    HOLDS_CROSSINGS,
+    HOLDS_POSITIONS
 } Holds;
 
 typedef struct {
@@ -21,6 +20,7 @@ typedef struct {
     const char *text; /* the rest of the key */
     size_t size;
     uint64_t text_hash;
+    uint64_t variant; /* what else decides the data, such as the kind of place */
 } CacheKey;
 
 /* The cache is one holder. An entry with another is never evicted. */
@@ -30,6 +30,7 @@ typedef struct Entry {
     struct Entry *same_slot, *older, *newer;
     void *data; /* a Shared, or NULL */
     int64_t loads;
+    uint64_t stamp; /* of the legend that its points were read by, if any */
 
     /* What the data is true of: a version of the source, or else a place in its log. */
     uint64_t version;

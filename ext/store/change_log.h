@@ -3,7 +3,7 @@
 #ifndef STORE_CHANGE_LOG_H
 #define STORE_CHANGE_LOG_H
 
-#include "grid/point.h"
+#include "world/point.h"
 #include "store/store.h"
 
 /* A number is reused after a rollback; with its random token it is not. */

@@ -1,18 +1,24 @@
 #include "store/loader.h"
 
+#include "base/compiler.h"
 #include "host/sql.h"
-
-enum { SCAN_X, SCAN_Y, SCAN_COST, SCAN_HEIGHT };
 
 /* Any two heights have a finite difference. */
 #define HIGHEST_HEIGHT 1e300
+
+static Whereabouts loader_shown(const Loader *loader, Point point) {
+    return axes_shown(&loader->axes, loader->legend, point);
+}
 
 static bool loader_refuse_repeat(Loader *loader, Point point) {
     return job_fail(loader->scan.job,
                     "%s has more than one row %s, so the cell is repeated. If the table holds "
                     "several maps or layers, choose one with the option \"where\", as in "
-                    "{\"where\":{\"level\":1}}",
-                    loader->scan.source->name, axes_shown(&loader->axes, point).text);
+                    "{\"where\":{\"level\":1}}%s",
+                    loader->scan.source->name, loader_shown(loader, point).text,
+                    !loader->axes.z && source_column(loader->scan.source, "z")
+                        ? "; if z is the floor, call the twin that begins with astar3d"
+                        : "");
 }
 
 static bool loader_price_slowly(Loader *loader, sqlite3_value *stored, Edit *cell) {
@@ -24,14 +30,14 @@ static bool loader_price_slowly(Loader *loader, sqlite3_value *stored, Edit *cel
     cell->cost = costs_price(reading->wall_list, loader->costs,
                              reading->every_cost ? &reading->every_cost->value : &value);
     if (cell->cost >= loader->least) return true;
-    Whereabouts place = axes_shown(&loader->axes, cell->point);
+    Whereabouts place = loader_shown(loader, cell->point);
     if (isnan(cell->cost)) return costs_refuse(job, loader->costs, &value, table, place.text);
     return job_fail(job, "%s has cost %.15g %s, below the option \"min_cost\" (%.15g); lower that",
                     table, cell->cost, place.text, loader->least);
 }
 
 static inline bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
-    if (!loader->reading->wall_list && !loader->costs) {
+    if (loader->plain) {
         int type = sqlite3_value_type(stored);
         if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
             cell->cost = sqlite3_value_double(stored);
@@ -53,16 +59,61 @@ static bool loader_measure_height(Loader *loader, sqlite3_value *stored, Edit *c
                     "%s has height %s %s; give every open cell a number within the limit of "
                     "-1e300 to 1e300, or make this one a wall",
                     loader->scan.source->name, value_shown(&value).text,
-                    axes_shown(&loader->axes, cell->point).text);
+                    loader_shown(loader, cell->point).text);
 }
 
-static inline PointResult loader_read_row(Loader *loader, sqlite3_value **values, Edit *cell) {
-    PointResult result = scan_point(&loader->scan, &loader->axes, values, &cell->point);
+static bool loader_fit(Loader *loader, const Value *values, int axis, int64_t *cell) {
+    LatticeAxis *along = &loader->legend->lattice.axes[axis];
+    LatticeFit fit = lattice_fit(along, &values[axis], cell);
+    if (fit == LATTICE_FITS) return true;
+    const char *table = loader->scan.source->name;
+    const char *name = axes_column(&loader->axes, axis)->name;
+    Whereabouts place = axes_shown_values(&loader->axes, values);
+    if (fit == LATTICE_OFF) {
+        return job_fail(loader->scan.job,
+                        "%s has a row %s, which is off the \"spacing\" of %.15g from the row with "
+                        "%s=%.15g; correct the row, or the option",
+                        table, place.text, along->spacing, name, along->first);
+    }
+    return job_fail(loader->scan.job,
+                    "option \"wrap\" gives %s %lld cells, but with its row %s, %s spans more; "
+                    "under \"spacing\", give \"wrap\" in cells",
+                    name, (long long)along->period, place.text, table);
+}
+
+static PointResult loader_locate_slowly(Loader *loader, sqlite3_value **stored, Point *point) {
+    Value values[MOST_AXES];
+    PointResult result =
+        scan_coordinates(&loader->scan, loader->reading, &loader->axes, stored, values);
     if (result != POINT_READ) return result;
+    *point = (Point){values[0].integer, values[1].integer, loader->axes.z ? values[2].integer : 0};
+    if (loader->legend->plain) return POINT_READ;
+    return loader_fit(loader, values, 0, &point->x) && loader_fit(loader, values, 1, &point->y) &&
+                   lattice_note(loader->scan.job, &loader->legend->lattice, *point, values)
+               ? POINT_READ
+               : POINT_FAILED;
+}
+
+static inline PointResult loader_locate(Loader *loader, sqlite3_value **stored, Point *point) {
+    bool floors = loader->axes.z != NULL;
+    if (!loader->legend->plain || sqlite3_value_type(stored[0]) != SQLITE_INTEGER ||
+        sqlite3_value_type(stored[1]) != SQLITE_INTEGER ||
+        (floors && sqlite3_value_type(stored[2]) != SQLITE_INTEGER))
+        return loader_locate_slowly(loader, stored, point);
+    *point = (Point){sqlite3_value_int64(stored[0]), sqlite3_value_int64(stored[1]),
+                     floors ? sqlite3_value_int64(stored[2]) : 0};
+    return POINT_READ;
+}
+
+/* The columns are the axes, the cost, and perhaps the height. */
+SPECIALISED PointResult loader_read_row(Loader *loader, sqlite3_value **values, Edit *cell) {
+    PointResult result = loader_locate(loader, values, &cell->point);
+    if (result != POINT_READ) return result;
+    values += loader->reading->kind;
     cell->height = 0;
-    if (!loader_price(loader, values[SCAN_COST], cell)) return POINT_FAILED;
+    if (!loader_price(loader, values[0], cell)) return POINT_FAILED;
     if (!loader->reading->heights || !cost_is_open(cell->cost)) return POINT_READ;
-    return loader_measure_height(loader, values[SCAN_HEIGHT], cell) ? POINT_READ : POINT_FAILED;
+    return loader_measure_height(loader, values[1], cell) ? POINT_READ : POINT_FAILED;
 }
 
 static bool loader_put_row(Scan *scan, sqlite3_value **values) {
@@ -71,14 +122,16 @@ static bool loader_put_row(Scan *scan, sqlite3_value **values) {
     Edit row;
     PointResult result = loader_read_row(loader, values, &row);
     if (result != POINT_READ) return result == POINT_BLANK;
-    Cell cell = grid_place(scan->job, grid, row.point);
-    if (cell == NO_CELL) return false;
-    if (!isnan(grid_cost(grid, cell))) return loader_refuse_repeat(loader, row.point);
-    if (grid->read_block) {
-        grid->survey.rows++;
-        grid->survey.box = box_with(grid->survey.box, row.point);
+    Place place = grid_place(scan->job, grid, row.point);
+    if (place == NO_PLACE) return false;
+    const Tile *tile = grid_tile(grid, place);
+    if (loader->tile_limit) {
+        if (grid->tiles.count > loader->tile_limit || scan->rows > loader->row_limit) return false;
+        if (!tile->unread) return true;
     }
-    return grid_put(scan->job, grid, cell, row.cost, row.height);
+    if (mask_has(&tile->present, place % TILE_CELLS))
+        return loader_refuse_repeat(loader, row.point);
+    return grid_put(scan->job, grid, place, row.cost, row.height);
 }
 
 static bool loader_edit_row(Scan *scan, sqlite3_value **values) {
@@ -98,25 +151,41 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                        .costs = costs,
                        .least = reading->min_cost ? reading->min_cost->value.real : 0};
     if (!reading_axes(job, reading, source, &loader->axes)) return false;
-    const Column **columns = loader->scan.columns;
-    columns[SCAN_X] = loader->axes.x;
-    columns[SCAN_Y] = loader->axes.y;
-    if (!reading->every_cost)
-        columns[SCAN_COST] = reading_column(job, reading, source, ROLE_COST, true);
-    if (reading->heights)
-        columns[SCAN_HEIGHT] = reading_column(job, reading, source, ROLE_HEIGHT, true);
-    loader->scan.column_count = (reading->heights ? SCAN_HEIGHT : SCAN_COST) + 1;
+    loader->plain = !reading->wall_list && !costs;
+    Scan *scan = &loader->scan;
+    scan_add_axes(scan, &loader->axes);
+    scan_add(scan,
+             reading->every_cost ? NULL : reading_column(job, reading, source, ROLE_COST, true));
+    if (reading->heights) scan_add(scan, reading_column(job, reading, source, ROLE_HEIGHT, true));
     return job_ok(job);
 }
 
 void loader_end(Loader *loader) {
-    sqlite3_finalize(loader->block_query);
+    sqlite3_finalize(loader->tile_query);
 }
 
 bool loader_read_all(Loader *loader, Grid *grid) {
     loader->grid = grid;
     loader->scan.row = loader_put_row;
     return scan_all(&loader->scan, loader->reading->where);
+}
+
+bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles) {
+    Job *job = loader->scan.job;
+    loader->tile_limit = grid->tiles.count + most_tiles;
+    loader->row_limit = loader->scan.rows + (int64_t)most_tiles * TILE_CELLS;
+    bool all_read = loader_read_all(loader, grid);
+    loader->tile_limit = 0;
+    if (all_read) {
+        grid_finish(grid);
+        return true;
+    }
+    /* A bad row is an error only for a search that reaches it. */
+    if (job->code == SQLITE_ERROR) job_forgive(job);
+    for (size_t number = 1; number < grid->tiles.count; number++) {
+        if (grid->tiles.items[number]->unread) grid_empty_tile(grid, (uint32_t)number);
+    }
+    return false;
 }
 
 static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block) {
@@ -128,20 +197,20 @@ static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block) {
 }
 
 static bool loader_seek(Loader *loader, sqlite3_stmt *query, Box box) {
-    const int64_t bounds[SCAN_PARAMETERS] = {box.low.x, box.low.y, box.high.x, box.high.y};
+    const int64_t bounds[SCAN_PARAMETERS] = {box.low.x, box.low.y, box.high.x, box.high.y,
+                                             box.low.z};
     if (!job_ok(loader->scan.job)) return false;
     for (int i = 0; i < SCAN_PARAMETERS && i < sqlite3_bind_parameter_count(query); i++)
         sqlite3_bind_int64(query, i + 1, bounds[i]);
     return scan_run(&loader->scan, query);
 }
 
-bool loader_read_block(Loader *loader, Grid *grid, Box block) {
-    if (!loader->block_query) loader->block_query = loader_prepare_seek(loader, true);
+bool loader_read_tile(Loader *loader, Grid *grid, Point corner) {
+    if (!loader->tile_query) loader->tile_query = loader_prepare_seek(loader, true);
     loader->grid = grid;
     loader->scan.row = loader_put_row;
-    /* The block is made even if it has no row, so that it is not read again. */
-    return grid_place(loader->scan.job, grid, block.low) != NO_CELL &&
-           loader_seek(loader, loader->block_query, block);
+    Point last = {corner.x + (TILE_SIDE - 1), corner.y + (TILE_SIDE - 1), corner.z};
+    return loader_seek(loader, loader->tile_query, (Box){corner, last});
 }
 
 bool loader_read_edits(Loader *loader, Bookmark *mark, size_t rows, Edit *edits, size_t count) {

@@ -1,8 +1,8 @@
-/* From a source's rows to a grid's cells: all at once, a block at a time, or one by one. */
+/* From a source's rows to a grid's cells: all at once, a tile at a time, or one by one. */
 #ifndef STORE_LOADER_H
 #define STORE_LOADER_H
 
-#include "search/terrain.h"
+#include "index/terrain.h"
 #include "store/bookmark.h"
 #include "store/scan.h"
 #include "store/seek.h"
@@ -13,11 +13,15 @@ typedef struct {
     const Reading *reading;
     const Costs *costs; /* or NULL */
     Axes axes;
+    Legend *legend; /* set by the caller, before anything is read */
     const Seek *seek;
     double least; /* no cell may cost less */
+    bool plain;   /* a cost is the number in the column */
     Grid *grid;
-    sqlite3_stmt *block_query;
+    sqlite3_stmt *tile_query;
     Edit *edit;
+    size_t tile_limit; /* for loader_read_rest */
+    int64_t row_limit;
 } Loader;
 
 /* Finds the columns. loader_end is due even if this fails. */
@@ -27,8 +31,12 @@ void loader_end(Loader *loader);
 
 bool loader_read_all(Loader *loader, Grid *grid);
 
+/* Fills every unread tile, and finishes the grid. If the table proves to have more than so many
+ * tiles' worth, or a row is in error, it leaves them unread, and gives false with no error. */
+bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles);
+
 /* These two need loader->seek. */
-bool loader_read_block(Loader *loader, Grid *grid, Box block);
+bool loader_read_tile(Loader *loader, Grid *grid, Point corner);
 /* Fills in the cost and height at each edit's point. False, with no error, once the bookmark finds
  * it cheaper to read the whole map, which has `rows`. */
 bool loader_read_edits(Loader *loader, Bookmark *mark, size_t rows, Edit *edits, size_t count);

@@ -1,13 +1,25 @@
 #include "store/map.h"
 
+#include "store/extent.h"
+#include "store/network.h"
 #include "store/sides.h"
 
+#include <assert.h>
 #include <stdlib.h>
+
+/* A row costs a few times as much by tiles as in one scan. So once a share of the tiles has been
+ * read, the rest are read at once, unless they prove to be far more than was thought. */
+enum { FEWEST_TILES_FOR_ESTIMATE = 16, TILES_SHARE = 8, MOST_TILES_FACTOR = 32 };
+
+/* What a tile may come to, with all that is derived from it, and room to spare. */
+enum { ROOMY_TILE_BYTES = 128 * TILE_CELLS };
 
 static void cached_map_clear(void *object) {
     CachedMap *cached = object;
     shared_drop(cached->terrain);
+    shared_drop(cached->legend);
     shared_drop(cached->costs);
+    shared_drop(cached->positions);
     seek_free(&cached->seek);
 }
 
@@ -20,37 +32,78 @@ static Loader *map_loader(Job *job, Map *map) {
     return job_ok(job) ? &map->loader : NULL;
 }
 
-static bool map_read_block(Job *job, void *reader, Grid *grid, Box block) {
+static bool grid_any_cell(const Grid *grid, Point *cell) {
+    for (size_t number = 1; number < grid->tiles.count; number++) {
+        const Tile *tile = grid->tiles.items[number];
+        MASK_EACH (at, &tile->present) {
+            *cell = tile_point(tile, at);
+            return true;
+        }
+    }
+    return false;
+}
+
+/* Reads all the rest, if the search has gone far enough for that to pay. */
+static bool map_read_rest(Job *job, CachedMap *cached, Loader *loader, Grid *grid) {
+    if (cached->tiles_read < FEWEST_TILES_FOR_ESTIMATE || grid->census.rows == 0) return false;
+    Point cell;
+    if (cached->tiles_in_all == 0 && grid_any_cell(grid, &cell))
+        cached->tiles_in_all = extent_estimate(loader, cell);
+    if (!job_ok(job) || cached->tiles_read * TILES_SHARE < cached->tiles_in_all ||
+        cached->tiles_in_all * ROOMY_TILE_BYTES > (double)job->memory->limit)
+        return false;
+    double most_tiles = cached->tiles_read * MOST_TILES_FACTOR;
+    cached->tiles_in_all = 2 * most_tiles;
+    return loader_read_rest(loader, grid, (size_t)most_tiles);
+}
+
+static bool map_read_tile(Job *job, void *reader, Grid *grid, Point corner) {
     Map *map = reader;
+    assert(map);
+    CachedMap *cached = map->cached;
     Loader *loader = map_loader(job, map);
     if (!loader) return false;
-    loader->seek = &map->cached->seek;
-    if (!loader_read_block(loader, grid, block)) map->cached->broken = true;
+    loader->legend = cached->legend;
+    loader->seek = &cached->seek;
+    if (!map_read_rest(job, cached, loader, grid) && job_ok(job) &&
+        !loader_read_tile(loader, grid, corner))
+        cached->broken = true;
+    cached->tiles_read++;
+    return job_ok(job);
+}
+
+static bool map_load_grid(Job *job, Map *map, const Scope *scope, bool whole, CachedMap *cached) {
+    const Reading *reading = map->reading;
+    Bookmark *mark = map->entry->bookmark;
+    if (mark && !bookmark_restart(job, mark, scope, map->source)) return false;
+    Loader *loader = map_loader(job, map);
+    if (!loader) return false;
+    if (map->source->ordinary && reading->min_cost && !whole && !reading->spacing)
+        cached->seek = seek_find(job, map->source, &loader->axes, reading->where);
+    loader->legend = cached->legend =
+        legend_new(job, reading, loader->axes.by_rows, ++map->store->catalog.clock);
+    cached->terrain = terrain_of_grid(job, reading->heights);
+    if (!job_ok(job)) return false;
+
+    Grid *grid = &cached->terrain->world.grid;
+    if (cached->seek.index && !cached->seek.cast) {
+        grid->read_tile = map_read_tile;
+        grid->promise = loader->least;
+    } else if (loader_read_all(loader, grid)) {
+        if (mark) mark->load_steps = map->store->scan_steps;
+        grid_finish(grid);
+    }
     return job_ok(job);
 }
 
 static CachedMap *map_load(Job *job, Map *map, const Scope *scope, bool whole) {
-    const Reading *reading = map->reading;
-    Bookmark *mark = map->entry->bookmark;
-    if (mark && !bookmark_restart(job, mark, scope, map->source)) return NULL;
-    Loader *loader = map_loader(job, map);
-    CachedMap *cached = loader ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
+    CachedMap *cached = shared_new(job, sizeof *cached, cached_map_clear);
     if (!cached) return NULL;
     cached->costs = shared_hold(map->costs);
-    cached->by_rows = loader->axes.by_rows;
-    if (map->source->ordinary && reading->min_cost && !whole)
-        cached->seek = seek_find(job, map->source, &loader->axes, reading->where);
-    cached->terrain = terrain_new(job, reading->heights);
-    if (!cached->terrain) return shared_finish(job, cached);
-
-    Grid *grid = &cached->terrain->grid;
-    if (cached->seek.index && !cached->seek.cast) {
-        grid->read_block = map_read_block;
-        grid->survey = (Survey){.box = EMPTY_BOX, .lowest = loader->least, .highest = COST_WALL};
-    } else if (loader_read_all(loader, grid)) {
-        if (mark) mark->load_steps = map->store->scan_steps;
-        terrain_finish(job, cached->terrain);
-    }
+    if (map->reading->kind == KIND_GRAPH)
+        network_load(job, map, cached);
+    else
+        map_load_grid(job, map, scope, whole, cached);
     return shared_finish(job, cached);
 }
 
@@ -64,7 +117,8 @@ static Edit *map_list_edits(Job *job, const Grid *grid, const Point *changes, si
     size_t kept = 0;
     for (size_t i = 0; i < *count; i++) {
         if (kept > 0 && point_equal(edits[kept - 1].point, edits[i].point)) continue;
-        if (!grid->read_block || grid_find(grid, edits[i].point) != NO_CELL)
+        Place place = grid_find(grid, edits[i].point);
+        if (!grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread))
             edits[kept++] = edits[i];
     }
     *count = kept;
@@ -73,11 +127,12 @@ static Edit *map_list_edits(Job *job, const Grid *grid, const Point *changes, si
 
 static bool map_apply(Job *job, Map *map, CachedMap *cached, Edit *edits, size_t count) {
     Bookmark *mark = map->entry->bookmark;
-    size_t rows = cached->terrain->grid.survey.rows;
+    size_t rows = cached->terrain->world.grid.census.rows;
     Loader *loader = bookmark_worth_seeking(mark, rows, count) ? map_loader(job, map) : NULL;
     if (!loader) return false;
     if (!cached->seek.index)
         cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
+    loader->legend = cached->legend;
     loader->seek = &cached->seek;
     return cached->seek.index && loader_read_edits(loader, mark, rows, edits, count) &&
            terrain_edit(job, &cached->terrain, edits, count);
@@ -85,14 +140,13 @@ static bool map_apply(Job *job, Map *map, CachedMap *cached, Edit *edits, size_t
 
 /* Reads again the cells that changed. False if the map must be read anew. */
 static bool map_patch(Job *job, Map *map, const Scope *scope, CachedMap *cached) {
-    const Grid *grid = &cached->terrain->grid;
+    const Grid *grid = &cached->terrain->world.grid;
     Changes changes = {0};
     bool patched = bookmark_advance(job, map->entry->bookmark, scope, map->source,
-                                    grid->survey.rows, &changes);
+                                    grid->census.rows, &changes);
     if (patched && changes.count > 0) {
-        /* A grid that is read in parts cannot be copied, so one that is in use is left alone. */
-        bool in_use =
-            cached->shared.holders > 1 || (grid->read_block && cached->terrain->shared.holders > 1);
+        /* A call that this one runs inside must keep the terrain that it has. */
+        bool in_use = cached->shared.holders > 1;
         Edit *edits = in_use ? NULL : map_list_edits(job, grid, changes.items, &changes.count);
         patched = edits && map_apply(job, map, cached, edits, changes.count);
         mem_free(edits);
@@ -107,8 +161,8 @@ static bool map_suits(const Job *job, const Map *map, CachedMap *cached, bool wh
     shared_drop(cached->costs);
     cached->costs = shared_hold(map->costs);
     /* One that is read in parts starts afresh before it can outgrow the limit. */
-    const Grid *grid = &cached->terrain->grid;
-    return !grid->read_block || (!whole && grid_size(grid) < job->memory->limit / 4);
+    const Grid *grid = &cached->terrain->world.grid;
+    return !grid->read_tile || (!whole && grid_size(grid) < job->memory->limit / 4);
 }
 
 bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
@@ -118,18 +172,20 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
     map->entry = NULL;
     map->cached = NULL;
     map->terrain = NULL;
+    map->edge_rows = 0;
     map->loading = false;
     map->costs = sides_costs(job, scope, reading);
     const Binding *binding = job_ok(job) ? scope_bind(job, scope, name) : NULL;
     if (!binding) return false;
     map->source = binding->source;
 
-    Holds holds = reading->heights ? HOLDS_CELLS_AND_HEIGHTS : HOLDS_CELLS;
-    ChangeLog *log = change_log_open(job, scope, binding, reading);
+    /* The log has neither floors nor coordinates that are not whole. */
+    bool trackable = reading->kind == KIND_PLANE && !reading->spacing;
+    ChangeLog *log = trackable ? change_log_open(job, scope, binding, reading) : NULL;
     if (!job_ok(job)) return false;
-    CacheKey key = store_key(holds, binding->source, reading);
+    CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights);
     Entry *entry = map->entry = log ? bookmark_entry(job, &map->store->cache, key, log)
-                                    : store_entry(job, scope, binding, reading, holds);
+                                    : store_entry(job, scope, binding, reading, key);
     if (!entry) return false;
 
     if (entry->data && (!map_suits(job, map, entry->data, whole) ||
@@ -142,16 +198,39 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
     if (!entry->data) return false;
     map->cached = shared_hold(entry->data);
     map->terrain = map->cached->terrain;
-    map->outer_reader = map->terrain->grid.reader;
-    map->terrain->grid.reader = map;
+    map->legend = map->cached->legend;
+    map->outer_reader = map->terrain->world.grid.reader;
+    map->terrain->world.grid.reader = map;
     return true;
 }
 
 void map_close(Map *map) {
-    if (map->terrain) map->terrain->grid.reader = map->outer_reader;
+    if (map->terrain) map->terrain->world.grid.reader = map->outer_reader;
     if (map->loading) loader_end(&map->loader);
     if (map->cached && map->cached->broken) entry_set(map->entry, NULL);
     shared_drop(map->cached);
     shared_drop(map->costs);
     cache_release(&map->store->cache, map->entry);
+}
+
+Whereabouts map_shown(Job *job, const Map *map, Point point) {
+    Whereabouts shown = {""};
+    Axes axes;
+    if (map->legend->kind != KIND_GRAPH) {
+        return reading_axes(job, map->reading, map->source, &axes)
+                   ? axes_shown(&axes, map->legend, point)
+                   : shown;
+    }
+    Digits digits;
+    Value name = legend_value(map->legend, point, 0, &digits);
+    sqlite3_snprintf(sizeof shown.text, shown.text, "%s", value_shown(&name).text);
+    return shown;
+}
+
+bool maps_shrink(Store *store) {
+    for (const Entry *entry = store->cache.oldest; entry; entry = entry->newer) {
+        const CachedMap *cached = entry->key.holds == HOLDS_MAP ? entry->data : NULL;
+        if (cached && terrain_shrink(cached->terrain)) return true;
+    }
+    return false;
 }

@@ -1,4 +1,4 @@
-/* A source as a grid that is true for one call: from the cache, patched, or read. */
+/* A source as a grid or a graph that is true for one call: from the cache, patched, or read. */
 #ifndef STORE_MAP_H
 #define STORE_MAP_H
 
@@ -8,10 +8,17 @@
 typedef struct {
     Shared shared;
     Terrain *terrain;
+    Legend *legend;
     Costs *costs; /* those that priced it, or NULL */
-    bool by_rows;
+
     Seek seek;   /* looked for when it is first needed */
-    bool broken; /* a block was left half read */
+    bool broken; /* a tile was left half read */
+    /* Of a grid that is read in parts: the tiles read, and roughly all it has, or 0 if not known.
+     */
+    double tiles_read, tiles_in_all;
+
+    int64_t edge_rows;
+    void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
 } CachedMap;
 
 typedef struct {
@@ -22,19 +29,28 @@ typedef struct {
     Costs *costs;
     CachedMap *cached;
     Terrain *terrain;
+    Legend *legend;
     void *outer_reader; /* the grid's reader, if this call runs inside another */
+    int64_t edge_rows;  /* read by this call */
     bool loading;       /* `loader` has begun */
     Loader loader;
 } Map;
 
-/* With "min_cost" and an index, blocks are read as they are reached, unless `whole`. The Map must
+/* With "min_cost" and an index, tiles are read as they are reached, unless `whole`. The Map must
  * not move, and map_close is due even if this fails. */
 bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
               Map *map);
 void map_close(Map *map);
 
 static inline int64_t map_rows_read(const Map *map) {
-    return map->loading ? map->loader.scan.rows : 0;
+    return map->loading ? map->loader.scan.rows : map->edge_rows;
 }
+
+/* "at (x=4, y=7)", as the table names and orders them, or "'mill'". */
+Whereabouts map_shown(Job *job, const Map *map, Point point);
+
+/* Frees something idle that was derived from a map which is itself in use. False if there is none.
+ */
+bool maps_shrink(Store *store);
 
 #endif

@@ -1,10 +1,6 @@
 #include "store/network.h"
 
-#include "store/scan.h"
-#include "store/sides.h"
-
-#include <stdlib.h>
-#include <string.h>
+enum { EDGE_SOURCE, EDGE_TARGET, EDGE_COST };
 
 /* The square of a distance stays finite. */
 #define FURTHEST_POSITION 1e150
@@ -13,47 +9,34 @@ typedef struct {
     Scan scan;
     const Reading *reading;
     const Costs *costs;
-    void *into;
-} NetworkScan;
+    Legend *legend;
+    int reverse_cost, id; /* the places of these columns, or 0 */
+    VEC(Edge) edges;      /* between the names' numbers, until they have places */
+} EdgesScan;
 
-bool network_name(Value *value) {
-    if (value->type != SQLITE_TEXT) return value->whole;
-    *value = value_trimmed(*value);
-    value->integer = strtoll(value->bytes, NULL, 10);
-    char plain[24];
-    sqlite3_snprintf(sizeof plain, plain, "%lld", (long long)value->integer);
-    size_t length = strlen(plain);
-    /* Spreadsheets and data frames write 7 as 7.0. */
-    bool fits = value->size == length ||
-                (value->size == length + 2 && memcmp(value->bytes + length, ".0", 2) == 0);
-    value->numeric = value->whole = fits && memcmp(value->bytes, plain, length) == 0;
-    return true;
-}
+typedef struct {
+    Shared shared;
+    Keys names;
+    VEC(Position) list;
+} Positions;
 
-static bool network_read_name(Scan *scan, sqlite3_value *stored, Value *name) {
-    if (!value_peek(scan->job, stored, name)) return false;
-    return value_is_blank(name) || network_name(name) ||
-           job_fail(scan->job, "%s has the node %s; nodes must be integers or text",
-                    scan->source->name, value_shown(name).text);
-}
+typedef struct {
+    Scan scan;
+    Positions *positions;
+} PositionsScan;
 
-static uint32_t network_add_node(Job *job, Graph *graph, const Value *name) {
-    uint32_t node = keys_add(job, &graph->names, value_key(name));
-    if (node == KEY_NONE || (node == graph->as_text.count && !VEC_PUSH(job, &graph->as_text, true)))
-        return KEY_NONE;
-    graph->as_text.items[node] &= name->type == SQLITE_TEXT;
-    return node;
-}
-
-static bool network_add_edge(NetworkScan *network, const Value ends[2], Edge edge,
+/* `stored` is NULL for the one cost that "columns" gives every row. */
+static bool network_add_edge(EdgesScan *network, const Value ends[2], Edge edge,
                              sqlite3_value *stored) {
     Job *job = network->scan.job;
     const Reading *reading = network->reading;
-    Graph *graph = network->into;
     Value value;
-    if (!value_read(job, stored, &value)) return false;
+    if (!stored)
+        value = reading->every_cost->value;
+    else if (!value_read(job, stored, &value))
+        return false;
     edge.cost = costs_price(reading->wall_list, network->costs, &value);
-    if (!isnan(edge.cost)) return isinf(edge.cost) || VEC_PUSH(job, &graph->edges, edge);
+    if (!isnan(edge.cost)) return isinf(edge.cost) || VEC_PUSH(job, &network->edges, edge);
     Whereabouts place;
     sqlite3_snprintf(sizeof place.text, place.text, "between %s and %s", value_shown(&ends[0]).text,
                      value_shown(&ends[1]).text);
@@ -61,63 +44,115 @@ static bool network_add_edge(NetworkScan *network, const Value ends[2], Edge edg
 }
 
 static bool network_edge_row(Scan *scan, sqlite3_value **values) {
-    NetworkScan *network = (NetworkScan *)scan;
-    Graph *graph = network->into;
-    Value ends[2];
-    if (!network_read_name(scan, values[0], &ends[0]) ||
-        !network_read_name(scan, values[1], &ends[1]))
-        return false;
-    bool blank = value_is_blank(&ends[0]);
-    if (blank != value_is_blank(&ends[1])) {
-        return job_fail(scan->job, "%s has an edge with only one end, %s; complete or delete it",
-                        scan->source->name, value_shown(&ends[blank]).text);
-    }
-    if (blank) return true;
-    uint32_t from = network_add_node(scan->job, graph, &ends[0]);
-    uint32_t to = from == KEY_NONE ? KEY_NONE : network_add_node(scan->job, graph, &ends[1]);
-    if (to == KEY_NONE) return false;
-    const Json *every = network->reading->every_cost;
-    if (every ? !isinf(every->value.real) &&
-                    !VEC_PUSH(scan->job, &graph->edges, (Edge){fabs(every->value.real), from, to})
-              : !network_add_edge(network, ends, (Edge){0, from, to}, values[2]))
-        return false;
-    return network_add_edge(network, ends, (Edge){0, to, from}, values[3]);
-}
-
-static void cached_graph_clear(void *object) {
-    CachedGraph *cached = object;
-    shared_drop(cached->graph);
-    shared_drop(cached->costs);
-}
-
-static CachedGraph *network_load(Job *job, Store *store, const Source *source,
-                                 const Reading *reading, Costs *costs) {
-    CachedGraph *cached = shared_new(job, sizeof *cached, cached_graph_clear);
-    if (!cached) return NULL;
-    cached->costs = shared_hold(costs);
-    cached->graph = graph_new(job);
-    NetworkScan network = {
-        {job, store, source, network_edge_row, {NULL}, 4, 0}, reading, costs, cached->graph};
-    const Column **columns = network.scan.columns;
-    columns[0] = reading_column(job, reading, source, ROLE_SOURCE, true);
-    columns[1] = reading_column(job, reading, source, ROLE_TARGET, true);
-    if (!reading->every_cost) columns[2] = reading_column(job, reading, source, ROLE_COST, true);
-    columns[3] = reading_column(job, reading, source, ROLE_REVERSE_COST, false);
-    if (scan_all(&network.scan, reading->where)) graph_index(job, cached->graph);
-    cached->rows = network.scan.rows;
-    return shared_finish(job, cached);
-}
-
-static bool network_place_row(Scan *scan, sqlite3_value **values) {
+    EdgesScan *network = (EdgesScan *)scan;
     Job *job = scan->job;
-    Places *places = ((NetworkScan *)scan)->into;
+    Legend *legend = network->legend;
+    Value ends[2];
+    PointResult source = scan_node(scan, values[EDGE_SOURCE], &ends[0]);
+    PointResult target = scan_node(scan, values[EDGE_TARGET], &ends[1]);
+    if (!job_ok(job)) return false;
+    if (source != target) {
+        return job_fail(job, "%s has an edge with only one end, %s; complete or delete it",
+                        scan->source->name, value_shown(&ends[source == POINT_BLANK]).text);
+    }
+    if (source == POINT_BLANK) return true;
+    uint32_t from = names_add(job, &legend->names, &ends[0]);
+    uint32_t to = from == KEY_NONE ? KEY_NONE : names_add(job, &legend->names, &ends[1]);
+    uint32_t via = (uint32_t)legend->edges.list.count;
+    Value id;
+    if (to == KEY_NONE || (network->id && !(value_peek(job, values[network->id], &id) &&
+                                            values_add(job, &legend->edges, &id))))
+        return false;
+    return network_add_edge(network, ends, (Edge){0, from, to, via},
+                            network->reading->every_cost ? NULL : values[EDGE_COST]) &&
+           (!network->reverse_cost || network_add_edge(network, ends, (Edge){0, to, from, via},
+                                                       values[network->reverse_cost]));
+}
+
+/* The column that names an edge, or NULL. A view has no rowid, nor has every table. */
+static const Column *network_id_column(Job *job, const Reading *reading, const Source *source) {
+    static const Column rowid = {.name = "rowid"};
+    if (reading->names[ROLE_EDGE]) return reading_column(job, reading, source, ROLE_EDGE, true);
+    const Column *id = source_column(source, "id");
+    if (id) return id;
+    int code = sqlite3_table_column_metadata(job->host->db, source->database->name, source->name,
+                                             rowid.name, NULL, NULL, NULL, NULL, NULL);
+    if (code == SQLITE_NOMEM) job_out_of_memory(job);
+    return code == SQLITE_OK ? &rowid : NULL;
+}
+
+/* Parallel edges of one cost lie side by side. They all come to stand for the one with the least
+ * id, so that the order of the table's rows does not choose. */
+static void network_settle_ties(Graph *graph, const Values *ids) {
+    const Adjacency *out = &graph->adjacency[0];
+    for (Place node = 1; node <= graph->node_count; node++) {
+        Step *last = out->steps + out->first[node + 1];
+        for (Step *first = out->steps + out->first[node]; first < last;) {
+            uint32_t via = first->via;
+            Step *end = first + 1;
+            for (; end < last && end->to == first->to && end->cost == first->cost; end++)
+                via = values_compare(ids, end->via, via) < 0 ? end->via : via;
+            for (; first < end; first++)
+                first->via = via;
+        }
+    }
+}
+
+static bool network_build(Job *job, EdgesScan *network, Graph *graph) {
+    Names *names = &network->legend->names;
+    if (!names_rank(job, names)) return false;
+    for (size_t i = 0; i < network->edges.count; i++) {
+        Edge *edge = &network->edges.items[i];
+        edge->from = names->places[edge->from];
+        edge->to = names->places[edge->to];
+    }
+    if (!graph_build(job, graph, names->keys.records.count, network->edges.items,
+                     network->edges.count))
+        return false;
+    network_settle_ties(graph, &network->legend->edges);
+    return true;
+}
+
+bool network_load(Job *job, Map *map, CachedMap *cached) {
+    const Reading *reading = map->reading;
+    const Source *source = map->source;
+    cached->legend = legend_new(job, reading, false, ++map->store->catalog.clock);
+    cached->terrain = terrain_of_graph(job);
+    EdgesScan network = {
+        .scan = {.job = job, .store = map->store, .source = source, .row = network_edge_row},
+        .reading = reading,
+        .costs = map->costs,
+        .legend = cached->legend};
+    Scan *scan = &network.scan;
+    scan_add(scan, reading_column(job, reading, source, ROLE_SOURCE, true));
+    scan_add(scan, reading_column(job, reading, source, ROLE_TARGET, true));
+    if (!reading->every_cost) scan_add(scan, reading_column(job, reading, source, ROLE_COST, true));
+    const Column *reverse_cost = reading_column(job, reading, source, ROLE_REVERSE_COST, false);
+    if (reverse_cost) network.reverse_cost = scan_add(scan, reverse_cost);
+    const Column *id = network_id_column(job, reading, source);
+    if (id) network.id = scan_add(scan, id);
+
+    if (scan_all(scan, reading->where)) network_build(job, &network, &cached->terrain->world.graph);
+    mem_free(network.edges.items);
+    map->edge_rows = cached->edge_rows = scan->rows;
+    return job_ok(job);
+}
+
+static void positions_clear(void *object) {
+    Positions *positions = object;
+    keys_free(&positions->names);
+    mem_free(positions->list.items);
+}
+
+static bool positions_row(Scan *scan, sqlite3_value **values) {
+    Job *job = scan->job;
+    Positions *positions = ((PositionsScan *)scan)->positions;
     Value name;
     Value x;
     Value y;
-    if (!network_read_name(scan, values[0], &name) || !value_read(job, values[1], &x) ||
-        !value_read(job, values[2], &y))
-        return false;
-    if (value_is_blank(&name)) return true;
+    PointResult result = scan_node(scan, values[0], &name);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    if (!value_read(job, values[1], &x) || !value_read(job, values[2], &y)) return false;
     if (!x.numeric || !y.numeric || fmax(fabs(x.real), fabs(y.real)) > FURTHEST_POSITION) {
         return job_fail(
             job,
@@ -126,54 +161,54 @@ static bool network_place_row(Scan *scan, sqlite3_value **values) {
             scan->source->name, value_shown(&name).text, value_shown(&x).text,
             value_shown(&y).text);
     }
-    uint32_t place = keys_add(job, &places->names, value_key(&name));
-    if (place == places->positions.count)
-        return VEC_PUSH(job, &places->positions, (Position){x.real, y.real});
+    if (keys_add(job, &positions->names, value_key(&name)) == positions->list.count)
+        return VEC_PUSH(job, &positions->list, (Position){x.real, y.real});
     return job_fail(job, "%s has more than one row for node %s; keep one", scan->source->name,
                     value_shown(&name).text);
 }
 
-static void *network_load_places(Job *job, Store *store, const Source *source,
-                                 const Reading *reading) {
-    NetworkScan network = {{job, store, source, network_place_row, {NULL}, 3, 0},
-                           .into = places_new(job)};
-    const Role roles[] = {ROLE_ID, ROLE_X, ROLE_Y};
-    for (size_t i = 0; i < COUNT_OF(roles); i++)
-        network.scan.columns[i] = reading_column(job, reading, source, roles[i], true);
-    scan_all(&network.scan, scan_side_where(source, reading));
-    return shared_finish(job, network.into);
+static void *positions_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+    const Reading *reading = fetch->reading;
+    PositionsScan side = {{.job = job, .store = store, .source = source, .row = positions_row},
+                          shared_new(job, sizeof(Positions), positions_clear)};
+    const Column *node = source_column(source, "node");
+    const Column *id = reading_column(job, reading, source, ROLE_ID, !node);
+    scan_add(&side.scan, id ? id : node);
+    scan_add(&side.scan, reading_column(job, reading, source, ROLE_X, true));
+    scan_add(&side.scan, reading_column(job, reading, source, ROLE_Y, true));
+    scan_all(&side.scan, scan_side_where(source, reading));
+    return shared_finish(job, side.positions);
 }
 
-static void network_place(Job *job, Scope *scope, Graph *graph, const char *nodes,
-                          const Reading *reading) {
-    Places *places = store_fetch(job, scope, nodes, reading, HOLDS_PLACES, network_load_places);
-    uint32_t unplaced;
-    if (places && graph_place(job, graph, places, &unplaced) && unplaced != KEY_NONE) {
-        Value name = value_of_key(keys_get(&graph->names, unplaced));
-        job_record(job, SQLITE_ERROR,
-                   "%s has no row for node %s; add it, or leave out the option \"nodes\"", nodes,
-                   value_shown(&name).text);
+static bool network_apply(Job *job, const Map *map, const Positions *positions, const char *nodes) {
+    Graph *graph = &map->terrain->world.graph;
+    const Names *names = &map->legend->names;
+    Position *placed = mem_zeroed(job, graph->node_count + 1, sizeof *placed);
+    if (!placed) return false;
+    for (Place node = 1; node <= graph->node_count; node++) {
+        Key key = keys_get(&names->keys, names->numbers[node]);
+        uint32_t row = keys_find(&positions->names, key);
+        if (row == KEY_NONE) {
+            Value name = value_of_key(key);
+            mem_free(placed);
+            return job_fail(job,
+                            "%s has no row for node %s; add it, or leave out the option \"nodes\"",
+                            nodes, value_shown(&name).text);
+        }
+        placed[node] = positions->list.items[row];
     }
-    shared_drop(places);
+    graph_place(graph, placed);
+    return true;
 }
 
-Graph *network_open(Job *job, Scope *scope, const char *name, const Reading *reading,
-                    const char *nodes, int64_t *rows_read) {
-    Costs *costs = sides_costs(job, scope, reading);
-    const Binding *binding = job_ok(job) ? scope_bind(job, scope, name) : NULL;
-    Entry *entry = binding ? store_entry(job, scope, binding, reading, HOLDS_GRAPH) : NULL;
-    CachedGraph *cached = entry ? entry->data : NULL;
-    *rows_read = 0;
-    if (entry && (!cached || !costs_equal(cached->costs, costs))) {
-        entry_set(entry, NULL);
-        cached = network_load(job, scope->store, entry->key.source, reading, costs);
-        entry_set(entry, cached);
-        entry->loads++;
-        if (cached) *rows_read = cached->rows;
+bool network_place(Job *job, Scope *scope, const Map *map, const char *nodes) {
+    Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
+    Positions *positions = store_fetch(job, scope, nodes, &fetch);
+    CachedMap *cached = map->cached;
+    if (positions && positions != cached->positions && network_apply(job, map, positions, nodes)) {
+        shared_drop(cached->positions);
+        cached->positions = shared_hold(positions);
     }
-    Graph *graph = cached ? shared_hold(cached->graph) : NULL;
-    if (graph && nodes) network_place(job, scope, graph, nodes, reading);
-    cache_release(&scope->store->cache, entry);
-    shared_drop(costs);
-    return shared_finish(job, graph);
+    shared_drop(positions);
+    return job_ok(job);
 }

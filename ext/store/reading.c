@@ -6,8 +6,9 @@
 #include <string.h>
 
 static const char *role_name(Role role) {
-    static const char *const names[ROLES] = {"x",      "y",      "row",    "col",          "cost",
-                                             "height", "source", "target", "reverse_cost", "id"};
+    static const char *const names[ROLES] = {"x",    "y",      "z",      "row",    "col",
+                                             "cost", "height", "source", "target", "reverse_cost",
+                                             "edge", "id"};
     return names[role];
 }
 
@@ -19,8 +20,8 @@ static bool reading_name_column(Job *job, Reading *reading, const Json *pair) {
     if (role == ROLES) {
         return job_fail(job,
                         "option \"columns\" has the unknown key \"%.60s\"; a grid has x and y, or "
-                        "row and col, and cost and height; a graph has source, target, cost and "
-                        "reverse_cost",
+                        "row and col, and z, cost and height; a graph has source, target, cost, "
+                        "reverse_cost and edge",
                         key);
     }
     if (reading->names[role] || (role == ROLE_COST && reading->every_cost))
@@ -118,8 +119,8 @@ static void reading_list_costs(Job *job, Reading *reading) {
 }
 
 static void reading_write_key(Job *job, Reading *reading) {
-    const Json *parts[] = {reading->columns, reading->where, reading->costs, reading->walls,
-                           reading->min_cost};
+    const Json *parts[] = {reading->columns,  reading->where,   reading->costs, reading->walls,
+                           reading->min_cost, reading->spacing, reading->wrap};
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "{");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -134,6 +135,23 @@ static void reading_write_key(Job *job, Reading *reading) {
     reading->key_hash = hash_bytes(0, reading->key, reading->key_size);
 }
 
+static bool reading_read_spacing(Job *job, Reading *reading) {
+    const Json *given = reading->spacing;
+    bool listed = given->type == JSON_ARRAY;
+    if (listed && given->count != COUNT_OF(reading->spacings))
+        return job_fail(job, "option \"spacing\" must be one number, or two as [dx, dy]");
+    for (size_t axis = 0; axis < COUNT_OF(reading->spacings); axis++) {
+        const Json *spacing = listed ? given + 1 + axis : given;
+        reading->spacings[axis] = spacing->value.real;
+        if (spacing->type == JSON_NUMBER && spacing->value.real > 0 &&
+            isfinite(spacing->value.real))
+            continue;
+        return job_fail(job, "option \"spacing\" must hold numbers above 0, not %s",
+                        json_shown(spacing).text);
+    }
+    return true;
+}
+
 bool reading_prepare(Job *job, Reading *reading) {
     const Json *least = reading->min_cost;
     if (least && !(least->value.real >= 0 && isfinite(least->value.real))) {
@@ -141,6 +159,7 @@ bool reading_prepare(Job *job, Reading *reading) {
                         json_shown(least).text);
     }
     if (reading->columns) reading_name_columns(job, reading);
+    if (reading->spacing) reading_read_spacing(job, reading);
     if (reading->where) reading_check_scalars(job, reading->where, "where");
     if (reading->walls) reading_list_walls(job, reading);
     reading_list_costs(job, reading);
@@ -187,14 +206,32 @@ bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *
                     (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && source_column(source, "row"));
     axes->x = reading_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, true);
     axes->y = reading_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, true);
-    if (!axes->x || !axes->y) return false;
-    return axes->x != axes->y ||
+    axes->z =
+        reading->kind == KIND_FLOORS ? reading_column(job, reading, source, ROLE_Z, true) : NULL;
+    if (!axes->x || !axes->y || !job_ok(job)) return false;
+    const Column *twice = axes->x == axes->y ? axes->x : axes->z;
+    return (twice != axes->x && twice != axes->y) ||
            job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
-                    axes->x->name);
+                    twice->name);
 }
 
-bool reading_side_axes(Job *job, const Reading *reading, const Source *source, const char *prefix,
-                       Axes *axes) {
+/* The first that the table has of two names, of which the first may be NULL. */
+static bool reading_side_column(Job *job, const Source *source, const char *prefix,
+                                const char *const names[2], const Column **column) {
+    *column = names[0] ? source_prefixed_column(job, source, prefix, names[0]) : NULL;
+    if (!*column) *column = source_prefixed_column(job, source, prefix, names[1]);
+    return *column != NULL;
+}
+
+static bool reading_side_lacks(Job *job, const Source *source, const char *prefix, const char *name,
+                               const char *remedy) {
+    char wanted[32];
+    sqlite3_snprintf(sizeof wanted, wanted, "%s%s", prefix, name);
+    return source_lacks(job, source, wanted, remedy);
+}
+
+static bool reading_side_pair(Job *job, const Reading *reading, const Source *source,
+                              const char *prefix, Axes *axes) {
     const char *const *names = reading->names;
     const char *const pairs[][2] = {
         {names[ROLE_X] ? names[ROLE_X] : "x", names[ROLE_Y] ? names[ROLE_Y] : "y"},
@@ -204,11 +241,30 @@ bool reading_side_axes(Job *job, const Reading *reading, const Source *source, c
         {"column", "row"}};
     for (size_t i = 0; i < COUNT_OF(pairs) && job_ok(job); i++) {
         *axes = (Axes){source_prefixed_column(job, source, prefix, pairs[i][0]),
-                       source_prefixed_column(job, source, prefix, pairs[i][1]), i >= 2};
+                       source_prefixed_column(job, source, prefix, pairs[i][1]), NULL, i >= 2};
         if (axes->x && axes->y) return true;
     }
     char wanted[64];
     sqlite3_snprintf(sizeof wanted, wanted, "pair %sx, %sy or %srow, %scol", prefix, prefix, prefix,
                      prefix);
     return source_lacks(job, source, wanted, "Give them those names in a view");
+}
+
+bool reading_side_axes(Job *job, const Reading *reading, const Source *source, const char *prefix,
+                       Axes *axes) {
+    const char *const *names = reading->names;
+    if (reading->kind == KIND_GRAPH) {
+        *axes = (Axes){.x = source_prefixed_column(job, source, prefix, "node")};
+        return axes->x ||
+               reading_side_column(job, source, prefix, (const char *[]){names[ROLE_ID], "id"},
+                                   &axes->x) ||
+               reading_side_lacks(job, source, prefix, "node", "Give it that name in a view");
+    }
+    if (!reading_side_pair(job, reading, source, prefix, axes)) return false;
+    return reading->kind == KIND_PLANE ||
+           reading_side_column(job, source, prefix, (const char *[]){names[ROLE_Z], "z"},
+                               &axes->z) ||
+           reading_side_lacks(job, source, prefix, "z",
+                              "On a map with floors every point needs one; add it, or give it that "
+                              "name in a view");
 }

@@ -5,11 +5,18 @@
 #include "host/json.h"
 #include "store/costs.h"
 #include "store/source.h"
+#include "world/point.h"
+
+/* The kinds of place. Each is the number of values that name one. */
+typedef enum { KIND_GRAPH = 1, KIND_PLANE, KIND_FLOORS } Kind;
+
+enum { MOST_AXES = KIND_FLOORS };
 
 /* What a column can stand for: the keys of the option "columns". */
 typedef enum {
     ROLE_X,
     ROLE_Y,
+    ROLE_Z,
     ROLE_ROW,
     ROLE_COL,
     ROLE_COST,
@@ -17,13 +24,17 @@ typedef enum {
     ROLE_SOURCE,
     ROLE_TARGET,
     ROLE_REVERSE_COST,
+    ROLE_EDGE,
     ROLE_ID,
     ROLES
 } Role;
 
 typedef struct {
     /* As given, or NULL. They belong to the options' JSON. */
-    const Json *columns, *where, *costs, *walls, *min_cost;
+    const Json *columns, *where, *costs, *walls, *min_cost, *spacing;
+    const Json *wrap; /* only beside "spacing", where it decides the numbers of cells */
+    Point periods;    /* which it gives */
+    Kind kind;
     bool keeps_tables, keeps_views;
     bool heights;
 
@@ -31,7 +42,8 @@ typedef struct {
     const char *names[ROLES]; /* NULL where "columns" is silent */
     const Json *every_cost;   /* a number for "cost" */
     Costs *cost_list, *wall_list;
-    char *key; /* the JSON of what decides the cells */
+    double spacings[2]; /* 0 without "spacing" */
+    char *key;          /* the JSON of what decides the cells */
     size_t key_size;
     uint64_t key_hash;
 } Reading;
@@ -47,11 +59,19 @@ bool reading_check_roles(Job *job, const Reading *reading, unsigned roles, const
 const Column *reading_column(Job *job, const Reading *reading, const Source *source, Role role,
                              bool required);
 
-/* A table's coordinate columns. */
+/* A table's coordinate columns, or as `x` its column of nodes. Those that it lacks are NULL. */
 typedef struct {
-    const Column *x, *y;
+    const Column *x, *y, *z;
     bool by_rows; /* its users give (row, col), so y comes first */
 } Axes;
+
+static inline const Column *axes_column(const Axes *axes, int axis) {
+    return axis == 0 ? axes->x : axis == 1 ? axes->y : axes->z;
+}
+
+static inline Kind axes_kind(const Axes *axes) {
+    return axes->z ? KIND_FLOORS : axes->y ? KIND_PLANE : KIND_GRAPH;
+}
 
 /* The axes of the map itself. */
 bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *axes);

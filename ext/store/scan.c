@@ -26,6 +26,11 @@ int scan_register(Host *host, Store *store) {
                                       scan_final, NULL);
 }
 
+void scan_add_axes(Scan *scan, const Axes *axes) {
+    for (int axis = 0; axis < (int)axes_kind(axes); axis++)
+        scan_add(scan, axes_column(axes, axis));
+}
+
 /* Every name is qualified: one in quotes that is no column would otherwise be taken for text. */
 static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const char *index) {
     const Source *source = scan->source;
@@ -101,35 +106,82 @@ const Json *scan_side_where(const Source *source, const Reading *reading) {
     return reading->where;
 }
 
-static Whereabouts axes_shown_values(const Axes *axes, const Value *x, const Value *y) {
-    Whereabouts shown;
-    bool swap = axes->by_rows;
-    sqlite3_snprintf(sizeof shown.text, shown.text, "at (%.40s=%s, %.40s=%s)",
-                     (swap ? axes->y : axes->x)->name, value_shown(swap ? y : x).text,
-                     (swap ? axes->x : axes->y)->name, value_shown(swap ? x : y).text);
+Whereabouts axes_shown_values(const Axes *axes, const Value *values) {
+    Whereabouts shown = {"at ("};
+    int count = (int)axes_kind(axes);
+    for (int i = 0; i < count; i++) {
+        int axis = axes->by_rows && i < KIND_PLANE ? 1 - i : i;
+        size_t length = strlen(shown.text);
+        sqlite3_snprintf((int)(sizeof shown.text - length), shown.text + length, "%.40s=%s%s",
+                         axes_column(axes, axis)->name, value_shown(&values[axis]).text,
+                         i + 1 < count ? ", " : ")");
+    }
     return shown;
 }
 
-Whereabouts axes_shown(const Axes *axes, Point point) {
-    return axes_shown_values(axes, &(Value){.type = SQLITE_INTEGER, .integer = point.x},
-                             &(Value){.type = SQLITE_INTEGER, .integer = point.y});
+Whereabouts axes_shown(const Axes *axes, const Legend *legend, Point point) {
+    Value values[MOST_AXES];
+    Digits digits;
+    for (int axis = 0; axis < (int)axes_kind(axes); axis++)
+        values[axis] = legend_value(legend, point, axis, &digits);
+    return axes_shown_values(axes, values);
 }
 
-PointResult scan_point_slowly(Scan *scan, const Axes *axes, sqlite3_value **pair, Point *point) {
-    Value x;
-    Value y;
-    if (!value_read(scan->job, pair[0], &x) || !value_read(scan->job, pair[1], &y))
-        return POINT_FAILED;
-    *point = (Point){x.integer, y.integer};
-    if (x.whole && y.whole) return POINT_READ;
-    if (value_is_blank(&x) && value_is_blank(&y)) return POINT_BLANK;
+PointResult scan_node(Scan *scan, sqlite3_value *stored, Value *name) {
+    if (!value_peek(scan->job, stored, name)) return POINT_FAILED;
+    if (name->whole) return POINT_READ;
+    if (value_is_blank(name)) return POINT_BLANK;
+    if (name_of_value(name)) return POINT_READ;
+    job_record(scan->job, SQLITE_ERROR, "%s has the node %s; nodes must be integers or text",
+               scan->source->name, value_shown(name).text);
+    return POINT_FAILED;
+}
 
-    bool header = x.type == SQLITE_TEXT && source_column(scan->source, x.bytes) == axes->x;
-    job_record(scan->job, SQLITE_ERROR,
-               "%s has a row %s, but coordinates must be whole numbers of 64 bits. %s",
-               scan->source->name, axes_shown_values(axes, &x, &y).text,
-               header ? "It looks like a file's header: delete it, or use .import --skip 1"
-                      : "Correct the row, leave it out with the option \"where\", or choose other "
-                        "\"columns\"");
+static const char *scan_remedy(const Scan *scan, const Reading *reading, const Axes *axes,
+                               const Value *values) {
+    const Value *x = &values[0];
+    const Value *y = &values[1];
+    if (x->type == SQLITE_TEXT && source_column(scan->source, x->bytes) == axes->x)
+        return "It looks like a file's header: delete it, or use .import --skip 1";
+    if (!reading->spacing && x->numeric && y->numeric && !(x->whole && y->whole)) {
+        return "Correct the row, leave it out with the option \"where\", or choose other "
+               "\"columns\"; for coordinates in metres or degrees, pass \"spacing\"";
+    }
+    return "Correct the row, leave it out with the option \"where\", or choose other \"columns\"";
+}
+
+PointResult scan_coordinates(Scan *scan, const Reading *reading, const Axes *axes,
+                             sqlite3_value **stored, Value *values) {
+    if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], values);
+    bool taken = true;
+    for (int axis = 0; axis < (int)reading->kind; axis++) {
+        if (!value_read(scan->job, stored[axis], &values[axis])) return POINT_FAILED;
+        taken &= reading_takes(reading, axis, &values[axis]);
+    }
+    if (taken) return POINT_READ;
+    if (value_is_blank(&values[0]) && value_is_blank(&values[1]) &&
+        (!axes->z || value_is_blank(&values[2])))
+        return POINT_BLANK;
+    job_record(scan->job, SQLITE_ERROR, "%s has a row %s, but %s. %s", scan->source->name,
+               axes_shown_values(axes, values).text, reading_demand(reading),
+               scan_remedy(scan, reading, axes, values));
+    return POINT_FAILED;
+}
+
+PointResult scan_ends(Scan *scan, const Reading *reading, const Legend *legend, const Axes *axes,
+                      int count, sqlite3_value **stored, Value *values, Point *ends,
+                      const char *noun) {
+    PointResult results[2] = {POINT_BLANK, POINT_BLANK};
+    size_t width = reading->kind;
+    for (size_t end = 0; end < (size_t)count; end++) {
+        Value *own = values + end * width;
+        results[end] = scan_coordinates(scan, reading, &axes[end], stored + end * width, own);
+        if (results[end] == POINT_FAILED) return POINT_FAILED;
+        if (results[end] == POINT_READ) legend_point(legend, own, &ends[end]);
+    }
+    if (count == 1 || results[0] == results[1]) return results[0];
+    size_t end = results[1] == POINT_READ;
+    job_record(scan->job, SQLITE_ERROR, "%s has a %s with only one end, %s; complete or delete it",
+               scan->source->name, noun, axes_shown_values(&axes[end], values + end * width).text);
     return POINT_FAILED;
 }

@@ -3,10 +3,9 @@
 #ifndef STORE_SCAN_H
 #define STORE_SCAN_H
 
-#include "grid/point.h"
 #include "store/store.h"
 
-enum { MOST_SCAN_COLUMNS = 5 };
+enum { MOST_SCAN_COLUMNS = 2 * MOST_AXES + 2 };
 
 /* The first member of a struct with what `row` needs. */
 typedef struct Scan {
@@ -21,10 +20,18 @@ typedef struct Scan {
 
 int scan_register(Host *host, Store *store);
 
+/* Returns its place among the values of a row. */
+static inline int scan_add(Scan *scan, const Column *column) {
+    scan->columns[scan->column_count] = column;
+    return scan->column_count++;
+}
+
+void scan_add_axes(Scan *scan, const Axes *axes);
+
 /* `where` is the option, or NULL. `condition` is SQL about the table `t`, and may use the
  * parameters from ?1 to ?SCAN_PARAMETERS. The index is named, since stale statistics can make
  * SQLite prefer to read the whole table. The caller finalizes the statement. */
-enum { SCAN_PARAMETERS = 4 };
+enum { SCAN_PARAMETERS = 5 };
 sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition);
 bool scan_run(Scan *scan, sqlite3_stmt *statement);
 
@@ -37,22 +44,25 @@ bool scan_links(Scan *scan, const Reading *reading);
 const Json *scan_side_where(const Source *source, const Reading *reading);
 
 typedef enum { POINT_READ, POINT_BLANK, POINT_FAILED } PointResult;
-PointResult scan_point_slowly(Scan *scan, const Axes *axes, sqlite3_value **pair, Point *point);
 
-/* Reads x and y from two values. */
-static inline PointResult scan_point(Scan *scan, const Axes *axes, sqlite3_value **pair,
-                                     Point *point) {
-    if (sqlite3_value_type(pair[0]) != SQLITE_INTEGER ||
-        sqlite3_value_type(pair[1]) != SQLITE_INTEGER)
-        return scan_point_slowly(scan, axes, pair, point);
-    *point = (Point){sqlite3_value_int64(pair[0]), sqlite3_value_int64(pair[1])};
-    return POINT_READ;
-}
+/* Reads the name of a node. */
+PointResult scan_node(Scan *scan, sqlite3_value *stored, Value *name);
+
+/* Reads a value for each of the axes, and fails unless the reading takes them all. */
+PointResult scan_coordinates(Scan *scan, const Reading *reading, const Axes *axes,
+                             sqlite3_value **stored, Value *values);
+
+/* Reads one point or two from a table beside the map, and their values as it has them. `noun` is
+ * what errors call the row. */
+PointResult scan_ends(Scan *scan, const Reading *reading, const Legend *legend, const Axes *axes,
+                      int count, sqlite3_value **stored, Value *values, Point *ends,
+                      const char *noun);
 
 /* "at (x=4, y=7)", as the table names and orders them. */
 typedef struct {
-    char text[320];
+    char text[448];
 } Whereabouts;
-Whereabouts axes_shown(const Axes *axes, Point point);
+Whereabouts axes_shown_values(const Axes *axes, const Value *values);
+Whereabouts axes_shown(const Axes *axes, const Legend *legend, Point point);
 
 #endif

@@ -1,15 +1,15 @@
 #include "store/seek.h"
 
-#include "grid/grid.h"
 #include "host/sql.h"
 #include "store/where.h"
+#include "world/tile.h"
 
 enum { KEY_NAME = 2, KEY_COLLATION = 4, KEY_IS_KEY };
 
 void seek_free(Seek *seek) {
     mem_free(seek->index);
-    mem_free(seek->collations[0]);
-    mem_free(seek->collations[1]);
+    for (int axis = 0; axis < MOST_AXES; axis++)
+        mem_free(seek->collations[axis]);
     *seek = (Seek){0};
 }
 
@@ -31,10 +31,10 @@ static Seek seek_try_columns(Job *job, const Source *source, const Axes *axes, c
         if (sqlite3_column_type(list, KEY_NAME) == SQLITE_NULL) break;
         const Column *column = source_column(source, sql_text(job, list, KEY_NAME));
         const char *collation = sql_text(job, list, KEY_COLLATION);
-        bool is_y = column == axes->y;
-        if ((is_y || column == axes->x) && !seek.collations[is_y]) {
-            seek.y_first |= is_y && !seek.collations[0];
-            seek.collations[is_y] = mem_copy_text(job, collation);
+        int axis = column == axes->x ? 0 : column == axes->y ? 1 : 2;
+        if (column && column == axes_column(axes, axis) && !seek.collations[axis]) {
+            seek.collations[axis] = mem_copy_text(job, collation);
+            if (seek.collations[axis]) seek.order[seek.axis_count++] = (uint8_t)axis;
         } else if (where_fixes(source, where, column) &&
                    seek_collates_as(job, source, column, collation)) {
             seek.fixed++;
@@ -67,6 +67,10 @@ static Seek seek_find_cast(Job *job, const Source *source, const Axes *axes) {
     return seek;
 }
 
+static size_t seek_narrowness(const Seek *seek) {
+    return seek->fixed + (size_t)seek->axis_count;
+}
+
 static Seek seek_find_plain(Job *job, const Source *source, const Axes *axes, const Json *where) {
     enum { NAME = 1, PARTIAL = 4 };
     Seek best = {0};
@@ -75,7 +79,7 @@ static Seek seek_find_plain(Job *job, const Source *source, const Axes *axes, co
     while (sql_row(job, list)) {
         if (sqlite3_column_int(list, PARTIAL)) continue;
         Seek seek = seek_try_columns(job, source, axes, where, sql_text(job, list, NAME));
-        if (seek.index && (!best.index || seek.fixed > best.fixed)) {
+        if (seek.index && (!best.index || seek_narrowness(&seek) > seek_narrowness(&best))) {
             seek_free(&best);
             best = seek;
         } else {
@@ -87,6 +91,7 @@ static Seek seek_find_plain(Job *job, const Source *source, const Axes *axes, co
 }
 
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
+    if (axes->z && !axes->z->numeric) return (Seek){0};
     /* Text compares as text: '100' lies between '1' and '2'. */
     Seek seek = axes->x->numeric && axes->y->numeric ? seek_find_plain(job, source, axes, where)
                                                      : seek_find_cast(job, source, axes);
@@ -96,20 +101,25 @@ Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *whe
 
 char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
     sqlite3_str *sql = sqlite3_str_new(NULL);
+    int inner = seek->order[seek->order[0] == 2] == 0; /* the later of x and y in the index */
     for (int axis = 0; axis < 2; axis++) {
         sqlite3_str_appendf(sql, seek->cast ? "%sCAST(t.\"%w\" AS NUMERIC)" : "%st.\"%w\"",
                             axis ? " AND " : "", (axis ? axes->y : axes->x)->name);
         sqlite3_str_appendf(sql, " COLLATE \"%w\"", seek->collations[axis]);
         if (!block) {
             sqlite3_str_appendf(sql, " = ?%d", axis + 1);
-        } else if (axis != seek->y_first) {
+        } else if (axis == inner) {
             sqlite3_str_appendf(sql, " BETWEEN ?%d AND ?%d", axis + 1, axis + 3);
         } else {
             /* A range here would read the whole width of the map. */
-            for (int i = 0; i < BLOCK_SIDE; i++)
+            for (int i = 0; i < TILE_SIDE; i++)
                 sqlite3_str_appendf(sql, "%s?%d + %d", i ? ", " : " IN (", axis + 1, i);
             sqlite3_str_appendall(sql, ")");
         }
+    }
+    if (axes->z) {
+        sqlite3_str_appendf(sql, " AND t.\"%w\" COLLATE \"%w\" = ?5", axes->z->name,
+                            seek->collations[2] ? seek->collations[2] : "BINARY");
     }
     return sql_finish(job, sql);
 }

@@ -9,9 +9,11 @@
 
 /* All zeros is none. */
 typedef struct {
-    char *index;         /* NULL if no index can */
-    char *collations[2]; /* the index's, of x and y: under any other, it would not be used */
-    bool y_first;
+    char *index; /* NULL if no index can */
+    /* The index's, of x, y and z: under any other, it would not be used. It need not have z. */
+    char *collations[MOST_AXES];
+    uint8_t order[MOST_AXES]; /* its axes */
+    int axis_count;
     bool cast;    /* its key is CAST_KEY */
     size_t fixed; /* how many columns of "where" it has too */
 } Seek;
@@ -21,7 +23,7 @@ Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *whe
 void seek_free(Seek *seek);
 
 /* A condition for scan_prepare, for mem_free: that a row is the cell (?1, ?2), or that it lies in
- * the block from there to (?3, ?4). */
+ * the block from there to (?3, ?4), and on the floor ?5. */
 char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block);
 
 #endif

@@ -1,15 +1,20 @@
 #include "store/sides.h"
 
-#include "store/scan.h"
-
-#include <math.h>
-#include <stdlib.h>
+#include <string.h>
 
 typedef struct {
     Scan scan;
-    Axes axes, far_axes;
-    void *into;
-} SideScan;
+    Costs *costs;
+} CostsScan;
+
+typedef struct {
+    Scan scan;
+    const Fetch *fetch;
+    const Rules *rules; /* NULL unless they are crossings */
+    Moves moves;
+    Axes axes[2];
+    Links *links;
+} LinksScan;
 
 static bool costs_row(Scan *scan, sqlite3_value **values) {
     Value value;
@@ -17,11 +22,11 @@ static bool costs_row(Scan *scan, sqlite3_value **values) {
     if (!value_read(scan->job, values[0], &value) || !value_read(scan->job, values[1], &cost))
         return false;
     return value.type == SQLITE_NULL ||
-           costs_add(scan->job, ((SideScan *)scan)->into, &value, &cost, scan->source->name);
+           costs_add(scan->job, ((CostsScan *)scan)->costs, &value, &cost, scan->source->name);
 }
 
-static void *costs_load(Job *job, Store *store, const Source *source, const Reading *reading) {
-    (void)reading;
+static void *costs_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+    (void)fetch;
     if (source->columns.count != 2) {
         job_record(job, SQLITE_ERROR,
                    "option \"costs\" needs a table of two columns, a value and its cost, and %s "
@@ -31,11 +36,11 @@ static void *costs_load(Job *job, Store *store, const Source *source, const Read
     }
     const Column *columns = source->columns.items;
     bool cost_first = source_column(source, "cost") == columns;
-    SideScan side = {
+    CostsScan side = {
         {job, store, source, costs_row, {columns + cost_first, columns + !cost_first}, 2, 0},
-        .into = costs_new(job)};
+        costs_new(job)};
     scan_all(&side.scan, NULL);
-    return shared_finish(job, side.into);
+    return shared_finish(job, side.costs);
 }
 
 Costs *sides_costs(Job *job, Scope *scope, const Reading *reading) {
@@ -43,75 +48,112 @@ Costs *sides_costs(Job *job, Scope *scope, const Reading *reading) {
     /* One copy serves every way of reading the map. */
     Reading plain = {
         .keeps_tables = reading->keeps_tables, .keeps_views = reading->keeps_views, .key = ""};
-    return store_fetch(job, scope, reading->costs->value.bytes, &plain, HOLDS_COSTS, costs_load);
+    return store_fetch(job, scope, reading->costs->value.bytes,
+                       &(Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
 }
 
-static bool points_row(Scan *scan, sqlite3_value **values) {
-    SideScan *side = (SideScan *)scan;
-    Points *points = side->into;
-    Point point;
-    PointResult result = scan_point(scan, &side->axes, values, &point);
-    return result == POINT_READ ? VEC_PUSH(scan->job, &points->list, point) : result == POINT_BLANK;
-}
-
-static void *points_load(Job *job, Store *store, const Source *source, const Reading *reading) {
-    SideScan side = {0};
-    if (!reading_side_axes(job, reading, source, "", &side.axes)) return NULL;
-    side.scan = (Scan){job, store, source, points_row, {side.axes.x, side.axes.y}, 2, 0};
-    Points *points = side.into = points_new(job);
-    if (scan_all(&side.scan, scan_side_where(source, reading)) && points->list.count > 0)
-        qsort(points->list.items, points->list.count, sizeof(Point), point_order);
-    return shared_finish(job, points);
-}
-
-Points *sides_points(Job *job, Scope *scope, const char *name, const Reading *reading) {
-    return store_fetch(job, scope, name, reading, HOLDS_POINTS, points_load);
-}
-
-static bool links_row(Scan *scan, sqlite3_value **values) {
-    SideScan *side = (SideScan *)scan;
-    Links *links = side->into;
-    Link link;
-    Value cost;
-    PointResult from = scan_point(scan, &side->axes, values, &link.from);
-    PointResult to = scan_point(scan, &side->far_axes, values + 2, &link.to);
-    if (!value_read(scan->job, values[4], &cost) || !job_ok(scan->job)) return false;
-    if (from != to) {
-        return job_fail(scan->job, "%s has a link with only one end, %s; complete or delete it",
-                        scan->source->name,
-                        (from == POINT_READ ? axes_shown(&side->axes, link.from)
-                                            : axes_shown(&side->far_axes, link.to))
-                            .text);
+static bool crossings_add(LinksScan *side, Link link, const Value *values) {
+    Job *job = side->scan.job;
+    if (moves_between(&side->moves, side->rules, link.from, link.to) == NO_MOVE) {
+        return job_fail(job,
+                        "%s has a crossing between the cells %s and %s, which are not neighbours "
+                        "under these \"moves\"; correct it, or for a jump use the option \"links\"",
+                        side->scan.source->name, axes_shown_values(&side->axes[0], values).text,
+                        axes_shown_values(&side->axes[1], values + side->fetch->legend->kind).text);
     }
-    link.cost = costs_price(NULL, NULL, &cost);
-    if (from == POINT_BLANK || isinf(link.cost)) return true;
-    if (!isnan(link.cost)) return VEC_PUSH(scan->job, &links->forward, link);
-    return job_fail(scan->job,
-                    "%s has a link of cost %s %s; give a number that is not negative, or NULL to "
-                    "close it",
-                    scan->source->name, value_shown(&cost).text,
-                    axes_shown(&side->axes, link.from).text);
+    bool thin_wall = !side->scan.columns[0];
+    return VEC_PUSH(job, &side->links->forward, link) &&
+           (!thin_wall ||
+            VEC_PUSH(job, &side->links->forward, (Link){link.to, link.from, link.cost}));
 }
 
-static void *links_load(Job *job, Store *store, const Source *source, const Reading *reading) {
-    SideScan side = {0};
+/* The columns are the cost and the two ends. */
+static bool links_row(Scan *scan, sqlite3_value **stored) {
+    LinksScan *side = (LinksScan *)scan;
+    const char *noun = side->rules ? "crossing" : "link";
+    Value values[2 * MOST_AXES];
+    Point ends[2];
+    PointResult result = scan_ends(scan, side->fetch->reading, side->fetch->legend, side->axes, 2,
+                                   stored + 1, values, ends, noun);
+    Value cost;
+    if (result != POINT_READ || !value_read(scan->job, stored[0], &cost))
+        return result == POINT_BLANK;
+    Link link = {ends[0], ends[1], costs_price(NULL, NULL, &cost)};
+    if (isnan(link.cost)) {
+        return job_fail(scan->job,
+                        "%s has a %s of cost %s %s; give a number that is not negative, or NULL to "
+                        "close it",
+                        scan->source->name, noun, value_shown(&cost).text,
+                        axes_shown_values(side->axes, values).text);
+    }
+    if (side->rules) return crossings_add(side, link, values);
+    return isinf(link.cost) || VEC_PUSH(scan->job, &side->links->forward, link);
+}
+
+static bool link_same_step(const Link *a, const Link *b) {
+    return point_equal(a->from, b->from) && point_equal(a->to, b->to);
+}
+
+/* Of a sorted list. Returns how many are left. */
+static size_t crossings_drop_repeats(Link *links, size_t count) {
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (kept == 0 || !link_same_step(&links[kept - 1], &links[i])) links[kept++] = links[i];
+    }
+    return kept;
+}
+
+static bool crossings_settle(Job *job, const LinksScan *side) {
+    Links *links = side->links;
+    for (size_t i = 1; i < links->forward.count; i++) {
+        const Link *link = &links->forward.items[i];
+        if (!link_same_step(link - 1, link) || link[-1].cost == link->cost) continue;
+        return job_fail(job, "%s gives two costs to the step between the cells %s and %s; keep one",
+                        side->scan.source->name,
+                        axes_shown(&side->axes[0], side->fetch->legend, link->from).text,
+                        axes_shown(&side->axes[1], side->fetch->legend, link->to).text);
+    }
+    crossings_drop_repeats(links->backward, links->forward.count);
+    links->forward.count = crossings_drop_repeats(links->forward.items, links->forward.count);
+    return true;
+}
+
+static void *links_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+    LinksScan side = {.scan = {.job = job, .store = store, .source = source, .row = links_row},
+                      .fetch = fetch,
+                      .rules = fetch->detail};
     const Column *cost = source_column(source, "cost");
-    if (!reading_side_axes(job, reading, source, "", &side.axes) ||
-        !reading_side_axes(job, reading, source, "to_", &side.far_axes) ||
-        (!cost && !source_lacks(job, source, "cost", "The option \"links\" needs one")))
+    if (!reading_side_axes(job, fetch->reading, source, "", &side.axes[0]) ||
+        !reading_side_axes(job, fetch->reading, source, "to_", &side.axes[1]) ||
+        (!cost && !side.rules &&
+         !source_lacks(job, source, "cost", "The option \"links\" needs one")))
         return NULL;
-    side.scan = (Scan){job,
-                       store,
-                       source,
-                       links_row,
-                       {side.axes.x, side.axes.y, side.far_axes.x, side.far_axes.y, cost},
-                       5,
-                       0};
-    side.into = links_new(job);
-    if (scan_links(&side.scan, reading)) links_index(job, side.into);
-    return shared_finish(job, side.into);
+    scan_add(&side.scan, cost);
+    scan_add_axes(&side.scan, &side.axes[0]);
+    scan_add_axes(&side.scan, &side.axes[1]);
+    if (side.rules) moves_init(&side.moves, side.rules);
+    side.links = links_new(job);
+    if (scan_links(&side.scan, fetch->reading) && links_index(job, side.links) && side.rules)
+        crossings_settle(job, &side);
+    return shared_finish(job, side.links);
 }
 
-Links *sides_links(Job *job, Scope *scope, const char *name, const Reading *reading) {
-    return store_fetch(job, scope, name, reading, HOLDS_LINKS, links_load);
+static bool links_same(const void *left, const void *right) {
+    const Links *a = left;
+    const Links *b = right;
+    size_t count = a->forward.count;
+    return count == b->forward.count &&
+           (count == 0 || memcmp(a->forward.items, b->forward.items, count * sizeof(Link)) == 0);
+}
+
+Links *sides_links(Job *job, Scope *scope, const char *name, const Map *map, const Rules *rules) {
+    Fetch fetch = {.holds = rules ? HOLDS_CROSSINGS : HOLDS_LINKS,
+                   .variant =
+                       rules ? hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point)) : 0,
+                   .reading = map->reading,
+                   .legend = map->legend,
+                   .detail = rules,
+                   .load = links_load,
+                   .same = links_same};
+    return store_fetch(job, scope, name, &fetch);
 }

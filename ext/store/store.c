@@ -85,8 +85,7 @@ static Entry *scope_entry(Job *job, Scope *scope, CacheKey key) {
 }
 
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading *reading,
-                   Holds holds) {
-    CacheKey key = store_key(holds, binding->source, reading);
+                   CacheKey key) {
     /* Versions miss what is written and rolled back inside a transaction, and what a view takes
      * from elsewhere than tables. */
     bool keeps = binding->source->ordinary ? reading->keeps_tables : reading->keeps_views;
@@ -102,13 +101,39 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading
     return entry;
 }
 
-void *store_fetch(Job *job, Scope *scope, const char *name, const Reading *reading, Holds holds,
-                  Load *load) {
+/* Takes over `fresh`, and gives in its place what was last read under the key, if that is the same.
+ * Such an entry is never taken to be true, so it belongs to no scope and no version. */
+static void *store_prefer_old(Job *job, Cache *cache, CacheKey key, const Fetch *fetch,
+                              void *fresh) {
+    key.scope = UINT64_MAX;
+    Entry *last = cache_take(job, cache, &key);
+    if (!last) return shared_finish(job, fresh);
+    if (last->data && fetch->same(last->data, fresh))
+        shared_drop(fresh);
+    else
+        entry_set(last, fresh);
+    void *data = shared_hold(last->data);
+    cache_release(cache, last);
+    return data;
+}
+
+void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) {
     const Binding *binding = scope_bind(job, scope, name);
-    Entry *entry = binding ? store_entry(job, scope, binding, reading, holds) : NULL;
+    if (!binding) return NULL;
+    Cache *cache = &scope->store->cache;
+    CacheKey key = store_key(fetch->holds, binding->source, fetch->reading, fetch->variant);
+    Entry *entry = store_entry(job, scope, binding, fetch->reading, key);
     if (!entry) return NULL;
-    if (!entry->data) entry_set(entry, load(job, scope->store, entry->key.source, reading));
+    uint64_t stamp = fetch->legend ? fetch->legend->stamp : 0;
+    if (!entry->data || entry->stamp != stamp) {
+        entry_set(entry, NULL);
+        void *fresh = fetch->load(job, scope->store, key.source, fetch);
+        if (fresh && fetch->same && fetch->reading->keeps_tables)
+            fresh = store_prefer_old(job, cache, key, fetch, fresh);
+        entry_set(entry, fresh);
+        entry->stamp = stamp;
+    }
     void *data = shared_hold(entry->data);
-    cache_release(&scope->store->cache, entry);
+    cache_release(cache, entry);
     return data;
 }

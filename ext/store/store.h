@@ -4,7 +4,7 @@
 
 #include "search/workspace.h"
 #include "store/cache.h"
-#include "store/reading.h"
+#include "store/legend.h"
 
 /* All zeros is empty. */
 typedef struct {
@@ -50,15 +50,33 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 /* The entry for a source as some options read it, for cache_release. Its data is true, or NULL for
  * the caller to set. */
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading *reading,
-                   Holds holds);
+                   CacheKey key);
 
-/* A small source's data, read by `load` if need be, and held for the caller. */
-typedef void *Load(Job *job, Store *store, const Source *source, const Reading *reading);
-void *store_fetch(Job *job, Scope *scope, const char *name, const Reading *reading, Holds holds,
-                  Load *load);
+/* How to read a small source. Its data is a Shared. */
+typedef struct Fetch Fetch;
+struct Fetch {
+    Holds holds;
+    uint64_t variant; /* as a CacheKey's */
+    const Reading *reading;
+    const Legend *legend; /* if it has points */
+    const void *detail;   /* for `load` */
+    void *(*load)(Job *job, Store *store, const Source *source, const Fetch *fetch);
+    /* May be NULL. If the source is read again and gives the same, the old object serves on. */
+    bool (*same)(const void *a, const void *b);
+};
 
-static inline CacheKey store_key(Holds holds, Source *source, const Reading *reading) {
-    return (CacheKey){holds, source, 0, reading->key, reading->key_size, reading->key_hash};
+/* The data, read if need be, and held for the caller. */
+void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch);
+
+static inline CacheKey store_key(Holds holds, Source *source, const Reading *reading,
+                                 uint64_t variant) {
+    return (CacheKey){holds,
+                      source,
+                      0,
+                      reading->key,
+                      reading->key_size,
+                      reading->key_hash,
+                      variant * (MOST_AXES + 1) + reading->kind};
 }
 
 #endif

@@ -13,7 +13,7 @@ lint:
 		lint-format lint-tcl lint-shell lint-python lint-javascript lint-c
 
 lint-format:
-	@clang-format --dry-run --Werror $(call linted,*.[ch])
+	@clang-format --dry-run --Werror $(call linted,*.[ch]) $(call linted,*.inc)
 
 # Some warnings come from the optimizer, so each file is compiled in full.
 lint-c: $(patsubst %.c,$(LINT)/%.passed,$(call linted,*.c))

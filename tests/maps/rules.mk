@@ -1,7 +1,8 @@
-# make test-maps    every published problem in ../shared/maps under every search.
-#                   It needs half an hour of CPU time; STRIDE=50 takes each 50th.
+# make test-maps    the public data of ../shared: every published problem under every search, and
+#                   streets and rasters beside SciPy, scikit-image and GRASS.
+#                   It needs half an hour of CPU time; STRIDE=50 takes each 50th problem.
 
 .PHONY: test-maps
 test-maps:
-	@$(MAKE) --no-print-directory test \
-		TESTS='$(patsubst %,tests/maps/%.test,reference general kernels)'
+	@$(NEED) python3-scipy python3-skimage grass-core
+	@$(MAKE) --no-print-directory test TESTS='$(wildcard tests/maps/*.test)'

@@ -2,6 +2,7 @@
 
 source [file join [file dirname [info script]] grids.tcl]
 source [file join [file dirname [info script]] oracle.tcl]
+source [file join [file dirname [info script]] mixtures.tcl]
 
 proc between {low high} {
     expr {$low + int(rand() * ($high - $low + 1))}
@@ -19,15 +20,18 @@ proc several {count choices} {
     lmap _ [lrepeat $count {}] {pick $choices}
 }
 
-# Runs the body once for each seed. A failure tells the seed, and `options` if the body set them.
+# Runs the body once for each seed. A failure tells the seed, and the SQL that repeats it if the
+# body began a trial, or else `options` if it set them.
 proc each_seed {count body} {
     for {set seed 1} {$seed <= $count * [environment SEEDS 1]} {incr seed} {
+        set ::JOURNAL {}
         # Neighbouring seeds would start with nearly the same number.
         expr {srand([zlib crc32 $seed])}
         try {
             uplevel 1 $body
         } on continue {} {
         } on error message {
+            if {[llength $::JOURNAL]} {error "seed $seed: $message\n[journal_script]"}
             upvar options options
             error "seed $seed: $message [expr {[info exists options] ? $options : {}}]"
         }
@@ -46,7 +50,7 @@ proc must_equal {what found expected} {
 proc must_cost {what found expected {tolerance 1e-9}} {
     if {$found in {NULL {}}} {set found Inf}
     if {$found == $expected} return
-    if {$expected == Inf || abs($found - $expected) > $tolerance * $expected} {
+    if {$expected == Inf || abs($found - $expected) > $tolerance * abs($expected)} {
         error "$what is $found, not $expected"
     }
 }
@@ -75,95 +79,87 @@ proc random_world {width height cost walls {left 0} {top 0}} {
     return $world
 }
 
-proc random_wrap {moves width height} {
-    set wrap [dict filter [list x $width y $height] key [pick {x y *}]]
-    if {[string match *-r $moves] && $height % 2} {dict unset wrap y}
-    if {[string match *-q $moves] && $width % 2} {dict unset wrap x}
-    return $wrap
+# Starts a trial in a new database, in the kind of place that the world is. JOURNAL has the world,
+# and then each statement that `ask` runs.
+proc enter_world {world} {
+    connect db
+    db nullvalue NULL
+    store_world $world
+    set ::JOURNAL [list $world]
+    lassign [expr {[dict exists $world edges] ? {astar_graph edges node} :
+                   [dict exists $world floors] ? {astar3d cells {x y z}} : {astar cells {x y}}}] \
+        ::FUNCTION ::SOURCE ::AXES
 }
 
-# Stores a small random world. Returns it with random rules, among which are those in `wanted`.
-proc random_trial {{wanted {}}} {
-    foreach rule {mean wrap size turns heights links avoid} {
-        set has($rule) [expr {$rule in $wanted || ($wanted ne "plain" && [chance 0.25])}]
-    }
-    if {$has(size) && $wanted ni {heights links hex}} {
-        array set has {heights 0 links 0}
-    } else {
-        set has(size) 0
-    }
-    set squares {4 4 8 8 8}
-    set hexes {hex hex-odd-r hex-even-r hex-odd-q hex-even-q}
-    if {$has(size) || $wanted eq "plain"} {set hexes {}}
-    if {$wanted eq "hex"} {set squares {}}
-    set moves [pick [concat $squares $hexes]]
+proc ask {sql} {
+    lappend ::JOURNAL $sql
+    db eval $sql
+}
 
-    set width [between [expr {$has(size) ? 3 : 1}] 8]
-    set height [between 3 6]
-    set corner [expr {$has(wrap) ? {0 0} : [several 2 {0 0 -3 -64 61 1000000000000}]}]
-    set world [random_world $width $height [pick [dict values $::COSTS]] \
-        [expr {[pick {0 0.15 0.3}] / ($has(size) ? 4 : 1)}] {*}$corner]
-    set points [dict get $world points]
-    # One cell far away makes the map sparse, which is laid out differently.
-    if {!$has(wrap) && [chance 0.2]} {dict set world cells {-70000 90000} 1}
+# The trial so far, as a script for the shell.
+proc journal_script {} {
+    set asked [lassign $::JOURNAL world]
+    enter_world $world
+    foreach {table definition} [db eval {SELECT name, sql FROM sqlite_schema WHERE type = 'table'}] {
+        set columns [db eval {SELECT 'quote(' || name || ')' FROM pragma_table_info($table)}]
+        set rows [db eval "SELECT '(' || [join $columns { || ',' || }] || ')' FROM $table"]
+        lappend script $definition
+        if {[llength $rows]} {lappend script "INSERT INTO $table VALUES [join $rows ,]"}
+    }
+    return ".load build/astar\n[join [concat $script $asked] ";\n"];"
+}
 
-    set rules [list moves $moves]
-    if {$moves == 8 && [chance 0.7]} {lappend rules cut_corners [between 0 2]}
-    if {$moves == 8 && [chance 0.6]} {lappend rules diagonal [pick {1 1.2 1.5 2 2.5 7}]}
-    if {$has(mean)} {lappend rules step_cost mean}
-    if {$has(wrap)} {lappend rules wrap [random_wrap $moves $width $height]}
-    if {$has(size)} {lappend rules size [pick {2 2 3}]}
-    if {$has(avoid)} {lappend rules avoid [several [between 0 3] $points]}
-    if {$has(turns)} {
-        lappend rules turn_cost [pick {0 0.3 1 5}]
-        foreach option {facing goal_facing} {
-            if {[chance 0.5]} {lappend rules $option [pick [oracle::headings $moves]]}
+# SQL for a call, such as `call _range $start 5 $rules`. The arguments are points, numbers or JSON.
+proc call {question args} {
+    set arguments [lmap argument [lrange $args 0 end-1] {
+        if {[string index $argument 0] eq "\["} {
+            string cat '$argument'
+        } else {
+            join [lmap value $argument {
+                if {$value eq "Inf"} {string cat NULL} else {string map {\" '} [json_scalar $value]}
+            }] ,
         }
-    }
-    if {$has(heights)} {
-        foreach point $points {dict set world heights $point [pick {-1 0 0 0.5 2}]}
-        foreach option [several 3 {climb descend max_climb max_descend}] {
-            dict set rules $option [pick {0 0.5 1 2}]
-        }
-    }
-    if {$has(links)} {
-        lappend rules links links
-        foreach cost [several [between 1 4] {0 0.25 1 6}] {
-            dict lappend world links {*}[several 2 $points] $cost
-        }
-    }
-    store_world $world
-    list $world $rules
+    }]
+    set options '[json_options [lindex $args end]]'
+    return "$::FUNCTION${question}([join [list '$::SOURCE' {*}$arguments $options] {, }])"
+}
+
+# SQL for the point in some columns, such as next_x and next_y.
+proc point {{prefix {}}} {
+    join [lmap axis $::AXES {string cat $prefix $axis}] { || ' ' || }
 }
 
 # Walks the rows of a call like astar(...) under the oracle's rules, and returns their points and
-# total. It reads the caller's variables. `turns_last` is false for a path that stops short.
-proc walked {call start {turns_last 1}} {
-    set rows [uplevel 1 [list db eval "SELECT step, x, y, cost, total_cost, facing FROM $call"]]
+# total. `turns_last` is false for a path that stops short. `charges` is as for oracle::field.
+proc walked {call start {turns_last 1} {charges {}}} {
+    set rows [ask "SELECT step, [point], cost, total_cost,\
+                   [expr {$oracle::is_graph ? "via_edge" : "facing"}] FROM $call"]
     set points {}
-    set sum 0
+    lassign {0 0} sum magnitude
     set facing $oracle::rule(facing)
-    foreach {step x y cost total shown} $rows {
-        set point [list $x $y]
+    foreach {step point cost total shown} $rows {
         must_equal "a step's number" $step [llength $points]
         set ways [expr {$step ? [oracle::steps [lindex $points end]] : [list $start {} 0]}]
-        set last [expr {$turns_last && $step == [llength $rows] / 6 - 1}]
-        set facing [facing_after $ways $point $facing $cost $shown $last]
-        must_cost "the total at $point" $total [set sum [expr {$sum + $cost}]]
+        set last [expr {$turns_last && $step == [llength $rows] / 5 - 1}]
+        set charge [expr {$last ? [oracle::lookup $charges $point 0] : 0}]
+        set facing [facing_after $ways $point $facing $cost $shown $last $charge]
+        set sum [expr {$sum + $cost}]
+        set magnitude [expr {$magnitude + abs($cost) + abs($charge)}]
+        must {abs($total - $sum) <= 1e-9 * $magnitude}
         lappend points $point
     }
     list $points [expr {[llength $rows] ? $sum : Inf}]
 }
 
 # Finds the way to the point that explains a row's cost and facing, and returns that facing.
-proc facing_after {ways point facing cost shown last} {
+proc facing_after {ways point facing cost shown last charge} {
     set end [expr {$last ? $oracle::rule(goal_facing) : ""}]
     foreach {to heading price} $ways {
         if {$to ne $point} continue
         if {$heading eq ""} {set heading $facing}
-        if {$shown ne [lindex [concat $end $heading NULL] 0]} continue
+        if {$shown ne [lindex [concat $end $heading NULL] 0] && $oracle::rule(moves) != 26} continue
         set price [expr {$price + [oracle::turn $facing $heading] + [oracle::turn $heading $end]}]
-        if {abs($price - $cost) <= 1e-9 * $price} {return $heading}
+        if {abs($price + $charge - $cost) <= 1e-9 * ($price + abs($charge))} {return $heading}
     }
-    error "no step to $point facing $shown costs $cost; the steps are {$ways}"
+    error "no step to $point by $shown costs $cost; the steps are {$ways}"
 }

@@ -1,0 +1,82 @@
+/* A timetable for many units: a row for each unit and tick. */
+#include "plan/fleet.h"
+#include "api/plans.h"
+
+static const Output fleet_outputs[] = {
+    {"unit", "", 0},     {"time", "INTEGER", 0},    {"", NULL, 0},
+    {"cost", "REAL", 0}, {"total_cost", "REAL", 0}, {"via_edge", "", OUTPUT_ON_GRAPHS}};
+static const VisitPart fleet_parts[] = {VISIT_ITEM, VISIT_STEP,  VISIT_PLACE,
+                                        VISIT_COST, VISIT_TOTAL, VISIT_EDGE};
+
+/* Fails if two units have one place. `remedy` follows "give each its own". */
+static bool fleet_check_apart(Call *call, const Points *units, const Party *party,
+                              const Stations *stations, const char *role, const char *remedy) {
+    Job *job = call->job;
+    Slots holders = {0};
+    for (uint32_t unit = 0; unit < stations->count && job_ok(job); unit++) {
+        Place place = stations->places[unit];
+        uint32_t *holder = place ? slots_at(job, &holders, place) : NULL;
+        if (holder && *holder) {
+            Value ids[2] = {points_id(units, *holder - 1), points_id(units, unit)};
+            Whereabouts where = map_shown(job, &call->map, party_point(party, place));
+            if (ids[0].type == SQLITE_NULL && ids[1].type == SQLITE_NULL)
+                job_record(job, SQLITE_ERROR, "two units have the same %s, %s; give each its own%s",
+                           role, where.text, remedy);
+            job_record(
+                job, SQLITE_ERROR, "units %s and %s have the same %s, %s; give each its own%s",
+                value_shown(&ids[0]).text, value_shown(&ids[1]).text, role, where.text, remedy);
+        }
+        if (holder) *holder = unit + 1;
+    }
+    slots_free(&holders);
+    return job_ok(job);
+}
+
+bool plan_fleet(Call *call, Plan *plan) {
+    Job *job = call->job;
+    const Options *options = call->options;
+    const Points *units = plan->points =
+        shared_hold(call_points(call, 0, POINTS_WITH_GOAL | POINTS_BY_ID));
+    if (!units || units->goals.count == 0) return job_ok(job);
+    size_t count = units->goals.count;
+    if (count > MOST_UNITS) {
+        return job_fail(job, "a fleet can have %d units, and this has %lld; plan a part of them",
+                        MOST_UNITS, (long long)count);
+    }
+    uint32_t horizon = options_has(options, "horizon") ? (uint32_t)options->horizon : NO_HORIZON;
+    Party party = {.starts = {units->sites.list.items, count},
+                   .goals = {units->goals.items, count}};
+    if (party_begin(&party, &call->planner) && call_judge(call, party.status, party.blocked) &&
+        fleet_check_apart(call, units, &party, &party.starts, "start", "") &&
+        (horizon != NO_HORIZON ||
+         fleet_check_apart(call, units, &party, &party.goals, "goal", ", or pass a \"horizon\"")) &&
+        party.status != STATUS_BLOCKED_START &&
+        fleet_find(&party, horizon, options->effort, &plan->itinerary) &&
+        plan->itinerary.count == 0)
+        call_check_spacing(call);
+    party_end(&party);
+    return job_ok(job);
+}
+
+static size_t fleet_list(Call *call, void *rows) {
+    Plan *plan = &((PlanRows *)rows)->plan;
+    plan_free(plan);
+    return plan_fleet(call, plan) ? plan->itinerary.count : 0;
+}
+
+static void fleet_column(void *rows, size_t row, int column, sqlite3_context *result) {
+    Part part = rows_part(rows, column);
+    plan_give_visit(rows, row, fleet_parts[part.output], part.axis, result);
+}
+
+const Question fleet_question = {
+    .name = "_fleet",
+    .parameters = {"units"},
+    .use = USE_FLEET,
+    .whole = true,
+    OUTPUTS(fleet_outputs),
+    .rows_size = sizeof(PlanRows),
+    .list = fleet_list,
+    .column = fleet_column,
+    .clear = plan_rows_clear,
+};

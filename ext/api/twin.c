@@ -1,0 +1,154 @@
+/* The three descriptions of a place, and the names, usages and columns that are made from them. */
+#include "api/question.h"
+
+#include "api/place_rows.h"
+
+#include <assert.h>
+#include <string.h>
+
+typedef struct {
+    const char *prefix, *source;
+    const char *ends[2];
+    const char *type;
+    const char *columns[MOST_AXES], *hidden_twins[MOST_AXES];
+} Description;
+
+static const Description descriptions[] = {
+    [KIND_PLANE] = {"astar", "source", {"x0, y0", "x1, y1"}, "INTEGER", {"x", "y"}, {"col", "row"}},
+    [KIND_FLOORS] = {"astar3d",
+                     "source",
+                     {"x0, y0, z0", "x1, y1, z1"},
+                     "INTEGER",
+                     {"x", "y", "z"},
+                     {"col", "row"}},
+    [KIND_GRAPH] = {"astar_graph", "edges", {"start", "goal"}, "", {"node"}, {NULL}},
+};
+
+static void twin_give(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+    const Twin *twin = (const Twin *)scalar_function(result);
+    Call call;
+    if (call_begin(&call, job, connection_scalar_scope(job, result), twin, arguments))
+        twin->question->give(&call, result);
+    call_end(&call);
+}
+
+size_t rows_list(Job *job, Rows *rows, sqlite3_value **arguments) {
+    size_t count = 0;
+    Call call;
+    if (call_begin(&call, job, &rows->scope, rows->twin, arguments)) {
+        shared_drop(rows->legend);
+        rows->legend = shared_hold(call.map.legend);
+        count = rows->twin->question->list(&call, rows);
+        rows->rows_read = map_rows_read(&call.map);
+    }
+    call_end(&call);
+    return count;
+}
+
+static void twin_run(Job *job, void *state, TableCall *table) {
+    Rows *rows = state;
+    rows->twin = (const Twin *)table->function;
+    if (rows->twin->question->of_places)
+        place_rows_run(job, state, table);
+    else
+        table->end = rows_list(job, rows, table->arguments);
+}
+
+static void twin_repeat(Job *job, void *state) {
+    (void)job;
+    ((Rows *)state)->rows_read = 0;
+}
+
+static void twin_clear(void *state) {
+    Rows *rows = state;
+    if (rows->twin->question->clear) rows->twin->question->clear(state);
+    shared_drop(rows->legend);
+    scope_end(&rows->scope);
+}
+
+static void twin_write_usage(Twin *twin, sqlite3_str *text) {
+    const Description *place = &descriptions[twin->kind];
+    sqlite3_str_appendall(text, place->source);
+    twin->required = 1;
+    for (int i = 0; i < MOST_PARAMETERS && twin->question->parameters[i]; i++) {
+        const char *name = twin->question->parameters[i];
+        bool is_end = strcmp(name, i ? "goal" : "start") == 0;
+        sqlite3_str_appendf(text, ", %s", is_end ? place->ends[i] : name);
+        twin->required += is_end ? (int)twin->kind : 1;
+        twin->end_count += is_end;
+    }
+    sqlite3_str_appendall(text, " [, options]");
+}
+
+static void twin_write_columns(Twin *twin, sqlite3_str *text) {
+    const Description *place = &descriptions[twin->kind];
+    unsigned elsewhere = twin->kind == KIND_GRAPH ? OUTPUT_ON_GRIDS : OUTPUT_ON_GRAPHS;
+    int column = 0;
+    for (size_t i = 0; i < twin->question->output_count; i++) {
+        const Output *output = &twin->question->outputs[i];
+        int count = output->flags & elsewhere ? 0 : output->type ? 1 : 2 * MOST_AXES;
+        for (int n = 0; n < count; n++) {
+            int axis = n % MOST_AXES;
+            bool hidden = n >= MOST_AXES;
+            const char *end =
+                output->type ? "" : (hidden ? place->hidden_twins : place->columns)[axis];
+            if (!end) continue;
+            assert(column < MOST_COLUMNS);
+            sqlite3_str_appendf(text, "%s%s%s %s%s", column ? ", " : "", output->name, end,
+                                output->type ? output->type : place->type,
+                                hidden || output->flags & OUTPUT_HIDDEN ? " HIDDEN" : "");
+            if (output->flags & OUTPUT_KEY) twin->table.key_columns[axis] |= 1U << column;
+            twin->parts[column++] = (Part){(uint8_t)i, (uint8_t)axis};
+        }
+    }
+}
+
+/* The name, the usage and the columns, each with its NUL. */
+static void twin_write(Twin *twin, sqlite3_str *text) {
+    sqlite3_str_appendf(text, "%s%s", descriptions[twin->kind].prefix, twin->question->name);
+    sqlite3_str_appendchar(text, 1, '\0');
+    twin_write_usage(twin, text);
+    sqlite3_str_appendchar(text, 1, '\0');
+    twin_write_columns(twin, text);
+    sqlite3_str_appendchar(text, 1, '\0');
+}
+
+static void twin_define(Twin *twin) {
+    const Question *question = twin->question;
+    if (question->give) {
+        twin->scalar = (ScalarFunction){twin->name, twin->required, 1, 0, twin_give};
+        return;
+    }
+    TableFunction *table = &twin->table;
+    table->name = twin->name;
+    table->usage = table->name + strlen(table->name) + 1;
+    table->columns = table->usage + strlen(table->usage) + 1;
+    table->required = twin->required;
+    table->optional = 1;
+    table->text_keys = twin->kind == KIND_GRAPH;
+    table->state_size = question->rows_size;
+    table->run = twin_run;
+    table->repeat = twin_repeat;
+    table->column = question->column;
+    table->identity = question->of_places ? place_rows_identity : NULL;
+    table->clear = twin_clear;
+}
+
+Twin *twin_new(const Question *question, Kind kind) {
+    Twin model = {.question = question,
+                  .kind = kind,
+                  .use = kind == KIND_GRAPH ? ON_GRAPHS(question->use) : question->use,
+                  .source = kind == KIND_GRAPH ? "the edges" : "the source"};
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    twin_write(&model, builder);
+    size_t size = (size_t)sqlite3_str_length(builder);
+    char *text = sqlite3_str_finish(builder);
+    Twin *twin = text ? sqlite3_malloc64(sizeof *twin + size) : NULL;
+    if (twin) {
+        *twin = model;
+        twin->name = memcpy(twin + 1, text, size);
+        twin_define(twin);
+    }
+    sqlite3_free(text);
+    return twin;
+}

@@ -1,0 +1,73 @@
+/* A question, and its twins: the SQL function that it becomes for each kind of place. */
+#ifndef API_TWIN_H
+#define API_TWIN_H
+
+#include "host/table.h"
+#include "store/reading.h"
+
+typedef struct Call Call;
+
+enum {
+    OUTPUT_HIDDEN = 1 << 0,
+    OUTPUT_ON_GRIDS = 1 << 1, /* alone */
+    OUTPUT_ON_GRAPHS = 1 << 2,
+    OUTPUT_KEY = 1 << 3 /* the place by which a join may look a row up */
+};
+
+/* A column. With no type it is a place, and `name` begins the names of its columns: "next_" makes
+ * next_x and next_y, with their hidden twins, and perhaps next_z; or next_node. */
+typedef struct {
+    const char *name, *type;
+    unsigned flags;
+} Output;
+
+enum { MOST_PARAMETERS = 2, MOST_COLUMNS = 32 };
+
+typedef struct {
+    const char *name; /* ends the functions' names: "_cost" */
+    /* Between the source and the options. "start" and "goal" are places, and come first. */
+    const char *parameters[MOST_PARAMETERS];
+    unsigned use; /* its bit of those in options.h */
+    bool grids_only;
+    bool whole; /* all of the map is read, whatever "min_cost" allows */
+
+    /* A scalar function has this, and none of the rest. */
+    void (*give)(Call *call, sqlite3_context *result);
+
+    const Output *outputs;
+    size_t output_count;
+    size_t rows_size; /* of a struct that begins with Rows, and starts as zeros */
+    size_t (*list)(Call *call, void *rows); /* makes the rows anew, and returns how many */
+    void (*column)(void *rows, size_t row, int column, sqlite3_context *result);
+    void (*clear)(void *rows); /* frees what `list` keeps; may be NULL */
+    bool of_places;            /* the struct is a PlaceRows; see place_rows.h */
+} Question;
+
+#define OUTPUTS(array) .outputs = (array), .output_count = COUNT_OF(array)
+
+/* What a column shows: an output, by its position, and of a place which coordinate. */
+typedef struct {
+    uint8_t output, axis;
+} Part;
+
+/* It begins with its function, so that a call can find it. */
+typedef struct Twin {
+    union {
+        TableFunction table;
+        ScalarFunction scalar;
+    };
+    struct Twin *next;
+    const Question *question;
+    Kind kind;
+    unsigned use;
+    const char *name;
+    const char *source; /* what messages call the first argument */
+    int end_count;      /* how many of "start" and "goal" it takes */
+    int required;       /* arguments; the options follow them */
+    Part parts[MOST_COLUMNS];
+} Twin;
+
+/* From sqlite3_malloc, in one piece. NULL if there is no memory. */
+Twin *twin_new(const Question *question, Kind kind);
+
+#endif

@@ -1,0 +1,83 @@
+/* The errors that a search's status stands for. */
+#include "api/call.h"
+
+#include "world/pitch.h"
+
+/* With fewer rows, cells may well lie apart by chance. */
+enum { FEWEST_SPACED_ROWS = 16 };
+
+bool fail_at_limit(Job *job, const Method *method) {
+    return job_fail(
+        job, "the search gave up after %lld expansions, the limit \"max_expanded\"; raise it",
+        (long long)method->max_expanded);
+}
+
+/* Completes "the start at (x=1, y=2) ... cells". */
+static const char *verdict_why_blocked(const Call *call, bool is_start, Point point) {
+    const World *world = &call->map.terrain->world;
+    double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
+    if (isnan(cost)) return "is not in";
+    if (!cost_is_open(cost)) return "is a wall in";
+    if (world->is_graph || (!is_start && sites_meet(call->query.avoid, box_of(point))))
+        return "is made a wall by the option \"avoid\" in";
+    return "has a wall under a mover of this \"size\" in";
+}
+
+static const char *verdict_emptiness(const Map *map) {
+    const World *world = &map->terrain->world;
+    if (world->is_graph || world->grid.census.rows > 0 || !world_is_whole(world)) return "";
+    return map->reading->where ? ", where no row matches the option \"where\""
+                               : ", which has no rows";
+}
+
+bool call_judge(Call *call, Status status, Point blocked) {
+    Job *job = call->job;
+    if (status == STATUS_LIMIT) return fail_at_limit(job, &call->query.method);
+    if (status < STATUS_BLOCKED_START || !call->query.strict || !job_ok(job)) return job_ok(job);
+    const Map *map = &call->map;
+    bool is_graph = map->terrain->world.is_graph;
+    if (call->stray_role) {
+        return job_fail(job,
+                        "the %s %s is not in %s; choose a node that has an edge, or pass "
+                        "{\"strict\":false} to treat it as unreachable",
+                        call->stray_role, value_shown(&call->stray).text, map->source->name);
+    }
+    bool is_start = status == STATUS_BLOCKED_START;
+    return job_fail(
+        job, "the %s %s %s %s%s; %s, or pass {\"strict\":false} to treat it as unreachable",
+        is_start ? "start" : "goal", map_shown(job, map, blocked).text,
+        verdict_why_blocked(call, is_start, blocked), map->source->name, verdict_emptiness(map),
+        is_graph           ? "choose another node"
+        : call->query.snap ? "choose an open cell, raise \"snap\""
+                           : "choose an open cell");
+}
+
+bool call_check_spacing(Call *call) {
+    const World *world = &call->map.terrain->world;
+    if (!call->map.legend->plain || call->options->links || !world_is_whole(world) ||
+        world->grid.census.rows < FEWEST_SPACED_ROWS)
+        return job_ok(call->job);
+    Pitch pitch = grid_pitch(&world->grid);
+    unsigned long long x = pitch.x ? pitch.x : pitch.y;
+    unsigned long long y = pitch.y ? pitch.y : pitch.x;
+    if (x <= 1 || y <= 1) return job_ok(call->job);
+    char spacing[48];
+    sqlite3_snprintf(sizeof spacing, spacing, x == y ? "%llu" : "[%llu,%llu]", x, y);
+    return job_fail(call->job,
+                    "there is no path, since no two cells of %s are neighbours; if its coordinates "
+                    "are in metres or pixels, pass {\"spacing\":%s}, and if not, {\"spacing\":1}",
+                    call->map.source->name, spacing);
+}
+
+bool call_judge_route(Call *call, const Route *route) {
+    Status status = route->outcome.status;
+    if (status == STATUS_NO_PATH || status == STATUS_PARTIAL) return call_check_spacing(call);
+    return call_judge(call, status, route->blocked);
+}
+
+bool call_route(Call *call, Route *route) {
+    if (route->trace && !options_has(call->options, "algorithm"))
+        call->query.method.algorithm = ALGORITHM_ASTAR;
+    return route_find(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, route) &&
+           call_judge_route(call, route);
+}

@@ -1,0 +1,44 @@
+/* From a world and a route through it to a Picture. */
+#ifndef DRAW_DRAWING_H
+#define DRAW_DRAWING_H
+
+#include "draw/picture.h"
+#include "plan/route.h"
+
+/* Start with zeros, and fill in the first part, and the picture's `floors`, `explored` and
+ * `animated`. */
+typedef struct {
+    Job *job;
+    Metric *metric; /* that of the search, with its overlay */
+    bool svg;
+    bool sparing; /* the map may be read in parts, so as little as can be is to be read */
+    Point ends[2];
+    Route route; /* with no waypoints if there is no path */
+    bool pathless; /* the waypoints only say what the picture should show */
+    Trace trace;
+
+    Picture picture;
+    bool cropped;
+    size_t links_left_out;
+} Drawing;
+
+void drawing_free(Drawing *drawing);
+
+/* Fills in all of the picture but its caption. */
+bool drawing_compose(Drawing *drawing);
+
+/* The parts of that. First the window is set. */
+bool drawing_crop(Drawing *drawing);
+bool drawing_findings(Drawing *drawing);
+
+static inline Spot drawing_spot(const Drawing *drawing, Point point) {
+    return window_spot(&drawing->picture.window, point);
+}
+
+/* The cost of the cell in the middle of a spot, which may have to be read. It can fail the job. */
+double drawing_cost(Drawing *drawing, Spot spot);
+
+/* What is not one of the rules' moves is a link if `may_leap`, and otherwise a straight line. */
+Hop drawing_hop(const Drawing *drawing, Point from, Point to, bool may_leap);
+
+#endif

@@ -1,0 +1,88 @@
+/* The search in an SVG picture: still, or played with SMIL. */
+#include "draw/canvas.h"
+
+#include <math.h>
+
+enum { MOST_FRAMES = 300 };
+
+/* An animation plays the search, holds the finished picture, and starts again. */
+#define SECONDS_AN_EXPANSION 0.05
+#define LEAST_SECONDS 3.0
+#define MOST_SECONDS 15.0
+#define HELD_SECONDS 4.0
+
+/* The frame that first shows what was so after `time` expansions. A still has one frame. */
+static size_t film_frame(const Picture *picture, size_t time) {
+    if (time == FOR_GOOD) return FOR_GOOD;
+    if (!picture->animated) return 0;
+    size_t stride = picture->expansions / MOST_FRAMES + 1;
+    return (time + stride - 1) / stride;
+}
+
+/* Shows the enclosing element from one frame until another. A viewer that plays nothing shows
+ * the element's own visibility, which is that of the finished picture. */
+static void film_schedule(const Canvas *canvas, size_t since, size_t until) {
+    const Picture *picture = canvas->picture;
+    if (!picture->animated) return;
+    double playing = (double)picture->expansions * SECONDS_AN_EXPANSION;
+    playing = fmin(fmax(playing, LEAST_SECONDS), MOST_SECONDS);
+    double frames = (double)film_frame(picture, picture->expansions) + 1;
+    double share = playing / (playing + HELD_SECONDS) / frames;
+    sqlite3_str_appendf(canvas->out,
+                        "<animate attributeName='visibility' dur='%gs' repeatCount='indefinite' "
+                        "calcMode='discrete' values='hidden;visible%s' keyTimes='0;%.4f",
+                        playing + HELD_SECONDS, until == FOR_GOOD ? "" : ";hidden",
+                        (double)since * share);
+    if (until != FOR_GOOD) sqlite3_str_appendf(canvas->out, ";%.4f", (double)until * share);
+    sqlite3_str_appendall(canvas->out, "'/>");
+}
+
+static void film_end_batch(const Canvas *canvas, size_t since, size_t until) {
+    if (since == until) return;
+    sqlite3_str_appendall(canvas->out, until == FOR_GOOD ? "'>" : "' visibility='hidden'>");
+    film_schedule(canvas, since, until);
+    sqlite3_str_appendall(canvas->out, "</path>\n");
+}
+
+/* Findings that come and go in the same frames share one element. */
+static void film_batches(const Canvas *canvas, const char *name, const Findings *findings,
+                         bool lasting, Stroke *stroke) {
+    size_t batch_since = 0;
+    size_t batch_until = 0;
+    for (size_t i = 0; i < findings->count; i++) {
+        const Finding *finding = &findings->items[i];
+        size_t since = film_frame(canvas->picture, finding->since);
+        size_t until = film_frame(canvas->picture, finding->until);
+        if (since == until || lasting != (until == FOR_GOOD)) continue;
+        if (since != batch_since || until != batch_until) {
+            film_end_batch(canvas, batch_since, batch_until);
+            sqlite3_str_appendf(canvas->out, "<path class='%s' d='", name);
+            batch_since = since;
+            batch_until = until;
+        }
+        stroke(canvas, finding->hop);
+    }
+    film_end_batch(canvas, batch_since, batch_until);
+}
+
+static void film_findings(const Canvas *canvas, const char *name, const Findings *findings, Pen pen,
+                          Stroke *stroke) {
+    canvas_take_pen(canvas, pen);
+    film_batches(canvas, name, findings, true, stroke);
+    film_batches(canvas, name, findings, false, stroke);
+    sqlite3_str_appendall(canvas->out, "</g>\n");
+}
+
+/* A closed cell's dot covers its ring, so no ring need be taken away. */
+void canvas_draw_search(const Canvas *canvas) {
+    const Picture *picture = canvas->picture;
+    if (canvas_is_roomy(canvas))
+        film_findings(canvas, "parent", &picture->parents, PEN_PARENT, stroke_hop);
+    film_findings(canvas, "open", &picture->opened, PEN_DOT, stroke_dot);
+    film_findings(canvas, "hole", &picture->opened, PEN_HOLE, stroke_dot);
+    film_findings(canvas, "closed", &picture->closed, PEN_DOT, stroke_dot);
+}
+
+void canvas_after_search(const Canvas *canvas) {
+    film_schedule(canvas, film_frame(canvas->picture, canvas->picture->expansions) + 1, FOR_GOOD);
+}

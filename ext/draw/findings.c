@@ -1,0 +1,63 @@
+/* From the trace of a search to what a picture shows of it. */
+#include "draw/drawing.h"
+
+/* The cheapest way into a cell so far. A cell has several states when turning has a price. */
+typedef struct {
+    double g;
+    size_t parent; /* a place in the picture's parents, plus 1; or 0 */
+} BestWay;
+
+static bool findings_add(Drawing *drawing, const TraceEvent *event, BestWay *ways) {
+    Job *job = drawing->job;
+    Picture *picture = &drawing->picture;
+    Spot spot = drawing_spot(drawing, event->point);
+    picture->expansions += event->expands;
+    if (!spot_shown(spot)) return true;
+
+    Patch *patch = picture_patch(picture, spot);
+    Finding finding = {{.from = spot, .to = spot}, picture->expansions, FOR_GOOD};
+    if (event->expands) {
+        if (patch->closed) return true;
+        patch->closed = true;
+        return VEC_PUSH(job, &picture->closed, finding);
+    }
+    BestWay *way = &ways[patch - picture->patches];
+    if (patch->opened && event->g >= way->g) return true;
+    if (!patch->opened && !VEC_PUSH(job, &picture->opened, finding)) return false;
+    patch->opened = true;
+    way->g = event->g;
+    if (!event->has_previous || picture->window.block > 1) return true;
+    if (way->parent) picture->parents.items[way->parent - 1].until = picture->expansions;
+    way->parent = picture->parents.count + 1;
+    finding.hop = drawing_hop(drawing, event->previous, event->point, true);
+    return VEC_PUSH(job, &picture->parents, finding);
+}
+
+bool drawing_findings(Drawing *drawing) {
+    Job *job = drawing->job;
+    Picture *picture = &drawing->picture;
+    if (!picture->explored) return true;
+    BestWay *ways = mem_zeroed(job, picture_area(picture), sizeof *ways);
+    for (size_t i = 0; ways && i < drawing->trace.count; i++) {
+        if (!findings_add(drawing, &drawing->trace.items[i], ways) || !job_work(job, 1)) break;
+    }
+    mem_free(ways);
+
+    size_t changes = picture->opened.count + picture->closed.count + picture->parents.count;
+    if (picture->animated && changes > MOST_FILMED)
+        return job_fail(job,
+                        "option \"animate\" can play %d changes to cells, and this search makes "
+                        "%lld; choose a nearer goal, or ask for \"explored\" instead",
+                        MOST_FILMED, (long long)changes);
+    if (!picture->animated) {
+        /* A still needs no ring under a dot. */
+        size_t kept = 0;
+        for (size_t i = 0; i < picture->opened.count; i++) {
+            Finding finding = picture->opened.items[i];
+            if (!picture_patch(picture, finding.hop.to)->closed)
+                picture->opened.items[kept++] = finding;
+        }
+        picture->opened.count = kept;
+    }
+    return job_ok(job);
+}

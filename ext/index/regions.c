@@ -1,0 +1,157 @@
+/* Strongly connected components by the path-based method (Gabow, 2000), with stacks of its own in
+ * place of recursion. */
+#include "index/regions.h"
+
+#include <stdlib.h>
+
+/* While a place waits for its label, this and its index in `waiting` stand in for one. */
+#define WAITING 0x80000000U
+/* On the stack of work, with such an index: all that can be reached from that place has been. */
+#define LEAVING 0x80000000U
+
+/* The waiting places from `first` on, up to the next such run, can all reach each other. */
+typedef struct {
+    uint32_t first;
+    bool leaks;
+} Run;
+
+typedef struct {
+    Job *job;
+    Metric *metric;
+    Regions *regions;
+    Steps steps;
+    VEC(uint32_t) work;
+    VEC(Place) waiting;
+    VEC(Run) runs;
+} Labeller;
+
+static void regions_clear(void *object) {
+    Regions *regions = object;
+    mem_free(regions->labels);
+    mem_free(regions->leaks.items);
+    mem_free(regions->places.items);
+}
+
+size_t regions_size(const Regions *regions) {
+    return mem_size(regions) + mem_size(regions->labels) + mem_size(regions->leaks.items) +
+           mem_size(regions->places.items);
+}
+
+/* Takes in a step, from the last run, to a place that has been met. */
+static inline void labeller_join(Labeller *labeller, uint32_t label) {
+    Run *last = &labeller->runs.items[labeller->runs.count - 1];
+    last->leaks |= !(label & WAITING);
+    for (; label & WAITING && last->first > (label & ~WAITING); last--, labeller->runs.count--)
+        last[-1].leaks |= last->leaks;
+}
+
+static bool labeller_enter(Labeller *labeller, Place place) {
+    Job *job = labeller->job;
+    uint32_t *labels = labeller->regions->labels;
+    uint32_t index = (uint32_t)labeller->waiting.count;
+    labels[place] = WAITING | index;
+    labeller->steps.count = 0;
+    if (!VEC_PUSH(job, &labeller->waiting, place) ||
+        !VEC_PUSH(job, &labeller->runs, (Run){index, false}) ||
+        !metric_steps(job, labeller->metric, place, OUT, &labeller->steps) ||
+        !VEC_RESERVE(job, &labeller->work, labeller->steps.count + 1))
+        return false;
+    size_t leaving = labeller->work.count++;
+    labeller->work.items[leaving] = LEAVING | index;
+    for (size_t i = 0; i < labeller->steps.count; i++) {
+        Place next = labeller->steps.items[i].to;
+        if (labels[next])
+            labeller_join(labeller, labels[next]);
+        else
+            labeller->work.items[labeller->work.count++] = next;
+    }
+    return job_work(job, 1);
+}
+
+static bool labeller_leave(Labeller *labeller, uint32_t index) {
+    Regions *regions = labeller->regions;
+    Run run = labeller->runs.items[labeller->runs.count - 1];
+    if (run.first != index) return true;
+    regions->count++;
+    while (labeller->waiting.count > index)
+        regions->labels[labeller->waiting.items[--labeller->waiting.count]] = regions->count;
+    if (--labeller->runs.count > 0) labeller_join(labeller, regions->count);
+    return VEC_PUSH(labeller->job, &regions->leaks, run.leaks);
+}
+
+static void labeller_walk(Labeller *labeller, Place root) {
+    const uint32_t *labels = labeller->regions->labels;
+    for (bool ok = labeller_enter(labeller, root); ok && labeller->work.count > 0;) {
+        uint32_t next = labeller->work.items[--labeller->work.count];
+        if (next & LEAVING)
+            ok = labeller_leave(labeller, next & ~LEAVING);
+        else if (labels[next])
+            labeller_join(labeller, labels[next]);
+        else
+            ok = labeller_enter(labeller, next);
+    }
+}
+
+Regions *regions_build(Job *job, Metric *metric) {
+    Regions *regions = shared_new(job, sizeof *regions, regions_clear);
+    if (!regions) return NULL;
+    regions->place_limit = world_place_limit(metric->world);
+    regions->labels = mem_zeroed(job, regions->place_limit, sizeof *regions->labels);
+    Labeller labeller = {.job = job, .metric = metric, .regions = regions};
+    for (Place place = 1; place < regions->place_limit && job_ok(job); place++) {
+        if (!regions->labels[place] && metric_stands(job, metric, place))
+            labeller_walk(&labeller, place);
+    }
+    mem_free(labeller.steps.items);
+    mem_free(labeller.work.items);
+    mem_free(labeller.waiting.items);
+    mem_free(labeller.runs.items);
+    return shared_finish(job, regions);
+}
+
+static void regions_list_run(Regions *regions, Place first, size_t count) {
+    for (Place place = first; place < first + count; place++) {
+        if (regions->labels[place]) regions->places.items[regions->places.count++] = place;
+    }
+}
+
+static int tile_order(const void *a, const void *b) {
+    return point_compare((*(const Tile *const *)a)->corner, (*(const Tile *const *)b)->corner);
+}
+
+/* Goes a row of cells at a time along each band of tiles. */
+static bool regions_list_cells(Job *job, Regions *regions, const Grid *grid) {
+    size_t count = grid->tiles.count - 1;
+    const Tile **tiles = mem_alloc(job, count, sizeof(Tile *));
+    if (!tiles) return false;
+    for (size_t i = 0; i < count; i++)
+        tiles[i] = grid->tiles.items[i + 1];
+    qsort(tiles, count, sizeof(Tile *), tile_order);
+    for (size_t first = 0, end = 0; first < count; first = end) {
+        Point corner = tiles[first]->corner;
+        while (end < count && tiles[end]->corner.y == corner.y && tiles[end]->corner.z == corner.z)
+            end++;
+        for (unsigned row = 0; row < TILE_CELLS; row += TILE_SIDE) {
+            for (size_t i = first; i < end; i++)
+                regions_list_run(regions, tiles[i]->beside[BESIDE_SELF] * TILE_CELLS + row,
+                                 TILE_SIDE);
+        }
+    }
+    mem_free(tiles);
+    return true;
+}
+
+bool regions_list(Job *job, Regions *regions, const World *world) {
+    if (!VEC_RESERVE(job, &regions->places, world_open_count(world))) return false;
+    if (world->is_graph) regions_list_run(regions, 1, world->graph.node_count);
+    if (!world->is_graph && !regions_list_cells(job, regions, &world->grid)) return false;
+    uint32_t *numbers = mem_zeroed(job, (size_t)regions->count + 1, sizeof *numbers);
+    uint32_t last = 0;
+    for (size_t i = 0; numbers && i < regions->places.count; i++) {
+        uint32_t *label = &regions->labels[regions->places.items[i]];
+        if (!numbers[*label]) numbers[*label] = ++last;
+        *label = numbers[*label];
+    }
+    mem_free(numbers);
+    return job_ok(job);
+}

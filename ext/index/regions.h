@@ -1,0 +1,31 @@
+/* The sets of places that can reach each other. */
+#ifndef INDEX_REGIONS_H
+#define INDEX_REGIONS_H
+
+#include "index/terrain.h"
+
+struct Regions {
+    Shared shared;
+    size_t place_limit;
+    uint32_t *labels; /* for each place, from 1; 0 where the mover cannot stand */
+    uint32_t count;
+    VEC(bool) leaks;   /* for each label less 1: some step leads out of that region */
+    VEC(Place) places; /* empty until regions_list */
+};
+
+/* The world must be whole. Turning makes no difference. */
+Regions *regions_build(Job *job, Metric *metric);
+
+/* Lists the open places in point_order, and numbers the regions in the order of their first. After
+ * that, regions_separate may not be asked. */
+bool regions_list(Job *job, Regions *regions, const World *world);
+
+/* Whether the labels show that no path leads from one open place to another. */
+static inline bool regions_separate(const Regions *regions, Place from, Place to) {
+    uint32_t label = regions->labels[from];
+    return label && label != regions->labels[to] && !regions->leaks.items[label - 1];
+}
+
+size_t regions_size(const Regions *regions);
+
+#endif

@@ -1,0 +1,55 @@
+/* A world, and what has been derived from it and kept: a profile for each set of rules in use. */
+#ifndef INDEX_TERRAIN_H
+#define INDEX_TERRAIN_H
+
+#include "metric/metric.h"
+
+typedef struct Landmarks Landmarks;
+typedef struct Regions Regions;
+
+enum { MOST_LANDMARKS = 64, MOST_PROFILES = 8 };
+
+/* What is kept for one set of rules. It holds each of them. */
+typedef struct {
+    Shared shared;
+    Metric *metric;
+    Metric *overlay; /* the last one used, or NULL */
+    Regions *regions;
+    Landmarks *landmarks;
+    uint64_t misses, missed_work; /* searches that found no path, and what they took */
+} Profile;
+
+/* Its world never changes while it has two holders, but for tiles being read. Whoever holds a
+ * profile or a metric must hold the terrain too. */
+typedef struct {
+    Shared shared;
+    World world;
+    Profile *profiles[MOST_PROFILES]; /* the most recently used first, and then NULL */
+} Terrain;
+
+/* Its grid is ready to be filled. */
+Terrain *terrain_of_grid(Job *job, bool has_heights);
+/* Its graph is ready for graph_build. */
+Terrain *terrain_of_graph(Job *job);
+
+/* In all, and the landmarks' part of that. */
+size_t terrain_size(const Terrain *terrain);
+size_t terrain_landmarks_size(const Terrain *terrain);
+
+/* Drops the least recently used profile that is idle, if there is one. Any allocation may call it.
+ */
+bool terrain_shrink(Terrain *terrain);
+
+typedef struct {
+    Point point;
+    double cost, height;
+} Edit;
+
+/* Leaves *terrain as if it had been read with these cells, passing over those in unread tiles. It
+ * is replaced by a copy if it has another holder. After a failure it is fit only to be dropped. */
+bool terrain_edit(Job *job, Terrain **terrain, const Edit *edits, size_t count);
+
+/* Held for the caller. */
+Profile *terrain_profile(Job *job, Terrain *terrain, const Rules *rules);
+
+#endif

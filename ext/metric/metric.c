@@ -1,0 +1,204 @@
+#include "metric/window.h"
+
+#include <assert.h>
+
+typedef struct {
+    Metric metric;
+    Moves moves;
+} BaseMetric;
+
+static void metric_clear(void *object) {
+    Metric *metric = object;
+    for (size_t i = 0; i < metric->pages.count; i++) {
+        Prices **page = metric->pages.items[i];
+        for (size_t at = 0; page && at < METRIC_PAGE; at++) {
+            if (page[at] && page[at]->owner == metric) prices_free(page[at], metric->moves);
+        }
+        mem_free(page);
+    }
+    mem_free(metric->pages.items);
+    slots_free(&metric->marked);
+    shared_drop(metric->index);
+    rules_drop(&metric->rules);
+    shared_drop(metric->avoid);
+    shared_drop(metric->extra);
+    shared_drop(metric->spared);
+    shared_drop(metric->base);
+}
+
+size_t metric_size(const Metric *metric) {
+    size_t size = mem_size(metric) + mem_size(metric->pages.items);
+    if (metric->index) size += metric->index->size(metric->index);
+    for (size_t i = 0; i < metric->pages.count; i++) {
+        Prices *const *page = metric->pages.items[i];
+        size += mem_size(page);
+        for (size_t at = 0; page && at < METRIC_PAGE; at++) {
+            if (page[at] && page[at]->owner == metric) size += prices_size(page[at], metric->moves);
+        }
+    }
+    return size;
+}
+
+Metric *metric_new(Job *job, World *world, const Rules *rules) {
+    BaseMetric *base = shared_new(job, sizeof *base, metric_clear);
+    if (!base) return NULL;
+    Metric *metric = &base->metric;
+    metric->world = world;
+    metric->rules = *rules;
+    rules_hold(rules);
+    moves_init(&base->moves, rules);
+    metric->moves = &base->moves;
+    metric->steps = ruler_of_steps(&metric->rules);
+    metric->lengths = ruler_of_lengths(&metric->rules, metric->moves);
+    metric->cheapest_crossing = INFINITY;
+    for (size_t i = 0; rules->crossings && i < rules->crossings->forward.count; i++) {
+        const Link *link = &rules->crossings->forward.items[i];
+        double length = ruler_between(&metric->lengths, link->from, link->to);
+        if (length > 0)
+            metric->cheapest_crossing = lesser(metric->cheapest_crossing, link->cost / length);
+    }
+    return metric;
+}
+
+static Metric *metric_derive(Job *job, Metric *base, Sites *avoid, Sites *extra) {
+    Metric *metric = shared_new(job, sizeof *metric, metric_clear);
+    if (!metric) return NULL;
+    *metric = (Metric){metric->shared,
+                       base->world,
+                       base->rules,
+                       base->moves,
+                       base->steps,
+                       base->lengths,
+                       base->cheapest_crossing,
+                       shared_hold(base),
+                       shared_hold(avoid),
+                       .extra = shared_hold(extra)};
+    rules_hold(&metric->rules);
+    return metric;
+}
+
+static bool metric_mark(Job *job, Metric *metric, Sites *sites) {
+    if (!sites) return true;
+    for (size_t i = 0; metric->world->is_graph && i < sites->list.count; i++) {
+        uint32_t *mark = slots_at(job, &metric->marked, (Place)sites->list.items[i].point.x);
+        if (!mark) return false;
+        *mark = 1;
+    }
+    return sites_index(job, sites);
+}
+
+Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra) {
+    assert(!base->base);
+    Metric *metric = metric_derive(job, base, avoid, extra);
+    if (metric && metric_mark(job, metric, avoid)) metric_mark(job, metric, extra);
+    return shared_finish(job, metric);
+}
+
+Metric *metric_spare(Job *job, Metric *metric, Point start) {
+    assert(!metric->spared);
+    if (!metric->avoid) return shared_hold(metric);
+    int64_t more = metric->rules.size - 1;
+    Box footprint = {start,
+                     {coordinate_add(start.x, more), coordinate_add(start.y, more), start.z}};
+    Box parts[4];
+    Sites *spared = NULL;
+    for (int i = rules_cut_box(&metric->rules, footprint, parts); i-- > 0;) {
+        BoxWalk walk = sites_in(metric->avoid, parts[i]);
+        for (const Site *site; (site = box_walk_next(&walk));) {
+            if (!spared) spared = sites_new(job);
+            if (spared) (void)VEC_PUSH(job, &spared->list, *site);
+        }
+    }
+    if (!spared) return job_ok(job) ? shared_hold(metric) : NULL;
+    Metric *layer =
+        sites_index(job, spared) ? metric_derive(job, metric, metric->avoid, metric->extra) : NULL;
+    if (layer) layer->spared = shared_hold(spared);
+    shared_drop(spared);
+    return shared_finish(job, layer);
+}
+
+static bool metric_reads(const Metric *metric, const Sites *sites, Box box) {
+    Box parts[4];
+    for (int i = sites ? rules_cut_box(&metric->rules, window_box(metric, box), parts) : 0;
+         i-- > 0;) {
+        if (sites_meet(sites, parts[i])) return true;
+    }
+    return false;
+}
+
+bool metric_alters(const Metric *metric, Box box) {
+    return metric_reads(metric, metric->avoid, box) || metric_reads(metric, metric->extra, box);
+}
+
+/* Whether an overlay may price a tile otherwise than its base does. */
+static bool metric_touches(const Metric *metric, const Tile *tile) {
+    return metric->spared ? metric_reads(metric, metric->spared, tile_box(tile))
+                          : metric_alters(metric, tile_box(tile));
+}
+
+static Prices **metric_slot(Job *job, Metric *metric, size_t at) {
+    while (metric->pages.count <= at / METRIC_PAGE) {
+        if (!VEC_PUSH(job, &metric->pages, NULL)) return NULL;
+    }
+    Prices ***page = &metric->pages.items[at / METRIC_PAGE];
+    if (!*page) *page = mem_zeroed(job, METRIC_PAGE, sizeof(Prices *));
+    return *page ? *page + at % METRIC_PAGE : NULL;
+}
+
+const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction direction) {
+    assert(tile != 0);
+    Grid *grid = &metric->world->grid;
+    Prices **slot = metric_slot(job, metric, (size_t)tile * 2 + direction);
+    if (!slot || !grid_read(job, grid, tile)) return NULL;
+    if (metric->base && !metric_touches(metric, grid->tiles.items[tile])) {
+        if (!metric_prices(job, metric->base, tile, direction)) return NULL;
+        return *slot = metric_known(metric->base, tile, direction);
+    }
+    if (!job_work(job, TILE_SIDE)) return NULL;
+    Prices *prices = prices_compile(job, metric, tile, direction);
+    /* A call from a progress handler may have compiled it meanwhile. */
+    if (prices && *slot) prices_free(prices, metric->moves);
+    if (!*slot) *slot = prices;
+    return prices ? *slot : NULL;
+}
+
+bool metric_complete(Job *job, Metric *metric, Direction direction) {
+    World *world = metric->world;
+    assert(world_is_whole(world));
+    if (world->is_graph) return direction == OUT || graph_reverse(job, &world->graph);
+    for (uint32_t tile = 1; tile < world->grid.tiles.count; tile++) {
+        if (!metric_prices(job, metric, tile, direction)) return false;
+    }
+    return true;
+}
+
+static void metric_forget_box(Metric *metric, Box box) {
+    Point first = tile_corner(box.low);
+    if (metric->index) metric->index->forget(metric->index, box);
+    for (int64_t z = 0; z <= box.high.z - first.z; z++) {
+        for (int64_t y = 0; y <= box.high.y - first.y; y += TILE_SIDE) {
+            for (int64_t x = 0; x <= box.high.x - first.x; x += TILE_SIDE) {
+                Point corner = {first.x + x, first.y + y, first.z + z};
+                uint32_t tile = grid_find(&metric->world->grid, corner) / TILE_CELLS;
+                for (Direction direction = OUT; direction <= IN; direction++) {
+                    Prices *prices = metric_known(metric, tile, direction);
+                    if (!prices) continue;
+                    prices_free(prices, metric->moves);
+                    size_t at = (size_t)tile * 2 + direction;
+                    metric->pages.items[at / METRIC_PAGE][at % METRIC_PAGE] = NULL;
+                }
+            }
+        }
+    }
+}
+
+void metric_forget(Metric *metric, Point point) {
+    int64_t more = metric->rules.size - 1;
+    Box box = {{coordinate_add(point.x, -more), coordinate_add(point.y, -more), point.z}, point};
+    Box parts[4];
+    box = ruler_box_within(&metric->rules, box, metric->moves->reach);
+    for (int i = rules_cut_box(&metric->rules, box, parts); i-- > 0;)
+        metric_forget_box(metric, parts[i]);
+    /* Its own tile may borrow the grid's costs, wherever the seams are. */
+    metric_forget_box(metric, box_of(point));
+}

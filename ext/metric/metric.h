@@ -1,0 +1,113 @@
+/* What each step in a world costs under some rules. A grid is compiled a tile at a time, on first
+ * use, and kept. One call's `avoid` and `extra_cost` make an overlay: a metric that compiles only
+ * the tiles which they touch, and borrows the rest from its base. */
+#ifndef METRIC_METRIC_H
+#define METRIC_METRIC_H
+
+#include "base/slots.h"
+#include "metric/distance.h"
+#include "metric/prices.h"
+#include "world/world.h"
+
+enum { METRIC_PAGE = 128 };
+
+/* What a kernel has worked out from a metric, and keeps with it. */
+typedef struct MetricIndex MetricIndex;
+struct MetricIndex {
+    Shared shared;
+    void (*forget)(MetricIndex *index, Box box); /* the steps of these cells may have changed */
+    size_t (*size)(const MetricIndex *index);
+};
+
+/* The world must outlive it. */
+typedef struct Metric {
+    Shared shared;
+    World *world;
+    Rules rules;
+    const Moves *moves;
+    Ruler steps, lengths;
+    double cheapest_crossing; /* for each unit of its length */
+
+    struct Metric *base;  /* held; NULL unless this is an overlay */
+    Sites *avoid, *extra; /* held; each may be NULL */
+    Sites *spared;        /* held, or NULL: the cells of `avoid` that are open after all */
+    Slots marked;         /* the nodes of a graph that `avoid` or `extra` names */
+
+    VEC(Prices **) pages; /* by tile * 2 + direction */
+    MetricIndex *index;   /* held, or NULL */
+} Metric;
+
+Metric *metric_new(Job *job, World *world, const Rules *rules);
+
+/* An overlay on a metric that is none. It indexes the sites. */
+Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra);
+
+/* The same metric, held, or if need be an overlay on it that lifts `avoid` from a mover's start. */
+Metric *metric_spare(Job *job, Metric *metric, Point start);
+
+/* Whether `avoid` or `extra` may change the steps of some cell of a box. */
+bool metric_alters(const Metric *metric, Box box);
+
+/* Forgets what was compiled from a cell that has changed. There must be no overlay on the metric.
+ */
+void metric_forget(Metric *metric, Point point);
+
+/* Reads and compiles all there is in one direction, so that threads may then share the metric. The
+ * world must be whole. */
+bool metric_complete(Job *job, Metric *metric, Direction direction);
+
+size_t metric_size(const Metric *metric);
+
+const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction direction);
+
+/* NULL if it has not been compiled. */
+static inline Prices *metric_known(const Metric *metric, uint32_t tile, Direction direction) {
+    size_t at = (size_t)tile * 2 + direction;
+    Prices **page =
+        at / METRIC_PAGE < metric->pages.count ? metric->pages.items[at / METRIC_PAGE] : NULL;
+    return page ? page[at % METRIC_PAGE] : NULL;
+}
+
+/* NULL if the job failed. The prices last until the metric forgets them. */
+static inline const Prices *metric_prices(Job *job, Metric *metric, uint32_t tile,
+                                          Direction direction) {
+    const Prices *prices = metric_known(metric, tile, direction);
+    return prices ? prices : metric_compile(job, metric, tile, direction);
+}
+
+/* Whether the mover can stand at a place. It can fail the job. */
+bool metric_stands(Job *job, Metric *metric, Place place);
+
+/* The place at a point if the mover can stand there, or NO_PLACE. It can fail the job. */
+Place metric_stand(Job *job, Metric *metric, Point point);
+
+/* Appends the steps out of a place where the mover stands, or those into it, whose `to` is then
+ * where they come from. `moves` has a bit for each move of a grid that is wanted; links always
+ * are. */
+bool metric_some_steps(Job *job, Metric *metric, Place place, Direction direction, uint32_t moves,
+                       Steps *steps);
+
+static inline bool metric_steps(Job *job, Metric *metric, Place place, Direction direction,
+                                Steps *steps) {
+    return metric_some_steps(job, metric, place, direction, UINT32_MAX, steps);
+}
+
+/* The same of a grid's tile that has been compiled, without reading or compiling another. Some may
+ * lead to NO_PLACE, or to a place where the mover cannot stand. */
+bool metric_known_steps(Job *job, Metric *metric, Place place, Direction direction, Steps *steps);
+
+/* What holds of every step, whether compiled or not. An overlay only raises prices. */
+typedef struct {
+    double rate; /* no step but a link costs less for each unit of its length */
+    /* Nor does a path cost less than `usual_rate` for each unit, less `discount` in all. That is
+     * the better bound where just a few cells are cheap. */
+    double usual_rate, discount;
+    double least;      /* no step costs less, but for */
+    double free_steps; /* at most so many of a path that cost nothing */
+    bool free_cells;   /* so that the fewest steps must settle ties */
+    double typical;    /* roughly what a step costs */
+} Bounds;
+
+Bounds metric_bounds(const Metric *metric);
+
+#endif

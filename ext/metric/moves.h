@@ -1,0 +1,77 @@
+/* The moves that some rules allow, as data: where each leads, how long it is, which cells it pays
+ * for and which it must get past. */
+#ifndef METRIC_MOVES_H
+#define METRIC_MOVES_H
+
+#include "metric/rules.h"
+
+/* A move's number stands for an offset. The first eight are clockwise, with north towards lower y.
+ * Then come the eight knight's moves, or the eighteen that change floor. */
+enum { EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST, FLAT_MOVES };
+enum { MOST_MOVES = 26, NO_MOVE = -1, DIAGONAL_MOVES = 0xaa /* as bits */ };
+
+/* A heading is a point of the compass, clockwise from east: E, ESE, SE, SSE, S ... ENE. */
+enum { HEADINGS = 16, NO_HEADING = -1 };
+
+typedef struct {
+    int8_t x, y, z;
+} Offset;
+
+enum { MOST_SHARES = 4, MOST_WAYS = 6, LONGEST_WAY = 3 };
+
+typedef struct {
+    Offset to;
+    int8_t back; /* the move that undoes it */
+    /* Its heading from a cell in an even and in an odd line; NO_HEADING for a change of floor. */
+    int8_t heading[2];
+    bool from_line[2]; /* whether it can be made from there */
+    double run;        /* its true length, which slopes are measured by */
+    double length;     /* the factor on its cost */
+
+    /* It pays the mean of these cells, counted from where it begins. */
+    int share_count;
+    Offset shares[MOST_SHARES];
+
+    /* The ways to make it by side steps, of which `clear_ways` must be open. */
+    int way_count, way_length, clear_ways;
+    int8_t ways[MOST_WAYS][LONGEST_WAY];
+} Move;
+
+typedef struct {
+    int count;         /* of `list`: 8, 16 or 26 */
+    uint32_t used;     /* a bit for each move that the rules have */
+    unsigned headings; /* and for each heading */
+    int reach;         /* the most that a move changes x or y */
+    Move list[MOST_MOVES];
+} Moves;
+
+void moves_init(Moves *moves, const Rules *rules);
+
+/* 0 or 1: the index of Move.heading and Move.from_line for a point. */
+static inline int moves_line(const Rules *rules, Point point) {
+    return (int)((rules_offset_columns(rules) ? point.x : point.y) & 1);
+}
+
+/* A bit for each move from a cell to a neighbour, over a seam if need be; on a very narrow map
+ * there can be several. A knight's move does not lead to a neighbour. */
+uint32_t moves_leading(const Moves *moves, const Rules *rules, Point from, Point to);
+
+/* The first of those, or NO_MOVE. */
+static inline int moves_between(const Moves *moves, const Rules *rules, Point from, Point to) {
+    uint32_t leading = moves_leading(moves, rules, from, to);
+    return leading ? __builtin_ctz(leading) : NO_MOVE;
+}
+
+/* What it costs to turn, and how the mover faces at its ends. */
+typedef struct {
+    bool priced;
+    double cost; /* of 90 degrees */
+    int facing, goal_facing;
+} Turning;
+
+#define NO_TURNING ((Turning){false, 0, NO_HEADING, NO_HEADING})
+
+/* From one heading to another, the short way round. */
+double turning_price(const Turning *turning, const Moves *moves, int from, int to);
+
+#endif

@@ -1,0 +1,181 @@
+#include "metric/stride.h"
+
+#include <string.h>
+
+static void prices_observe(Prices *prices, double cost) {
+    prices->dearest = greater(prices->dearest, cost);
+    prices->whole &= cost >= 0x1p52 || cost == (double)(int64_t)cost;
+}
+
+/* Keeps some costs, as bytes if they all can be. */
+static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t count) {
+    uint8_t *bytes = mem_alloc(job, count, 1);
+    size_t narrow = 0;
+    for (int byte; bytes && narrow < count && (byte = cost_to_byte(costs[narrow])) >= 0;)
+        bytes[narrow++] = (uint8_t)byte;
+    if (narrow == count) return (Plane){bytes, NULL};
+    mem_free(bytes);
+    double *reals = mem_alloc(job, count, sizeof *reals);
+    for (size_t i = 0; reals && i < count; i++) {
+        reals[i] = costs[i];
+        if (cost_is_open(costs[i])) prices_observe(prices, costs[i]);
+    }
+    return (Plane){NULL, reals};
+}
+
+static void *plane_block(Plane plane) {
+    return plane.reals ? (void *)plane.reals : (void *)plane.bytes;
+}
+
+/* Keeps the window's ground, without the rim that only a large mover needed. */
+static void prices_keep_ground(Job *job, Prices *prices, const Metric *metric, Window *window) {
+    int reach = metric->moves->reach;
+    int depth = rules_leave_floor(&metric->rules);
+    int side = prices->stride = TILE_SIDE + 2 * reach;
+    int rows = side * (2 * depth + 1);
+    prices->layer = side * side;
+    for (int row = 0; row < rows; row++) {
+        memmove(&window->block[(ptrdiff_t)row * side],
+                &window->block[window_at(window, 0, row % side, row / side)],
+                (size_t)side * sizeof(double));
+    }
+    Plane plane = prices_keep(job, prices, window->block, (size_t)rows * (size_t)side);
+    int corner = depth * prices->layer + reach * side + reach;
+    prices->kept_ground = plane_block(plane);
+    prices->ground = (Plane){plane.bytes ? plane.bytes + corner : NULL,
+                             plane.reals ? plane.reals + corner : NULL};
+}
+
+static void prices_borrow_ground(Prices *prices) {
+    prices->ground = tile_plane(prices->tile);
+    prices->stride = TILE_SIDE;
+    for (int cell = 0; prices->ground.reals && cell < TILE_CELLS; cell++) {
+        if (cost_is_open(prices->ground.reals[cell]))
+            prices_observe(prices, prices->ground.reals[cell]);
+    }
+}
+
+static void prices_keep_own(Job *job, Prices *prices, const Stride *stride, int filed) {
+    double costs[TILE_CELLS];
+    Mask *legal = &prices->legal[filed];
+    stride_price(stride, legal, costs);
+    for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
+        if (!mask_has(legal, cell))
+            costs[cell] = COST_WALL;
+        else if (costs[cell] == COST_WALL) /* too large to be finite */
+            prices->dearest = INFINITY;
+    }
+    if (!prices->own)
+        prices->own = mem_zeroed(job, (size_t)stride->metric->moves->count, sizeof(Plane));
+    if (prices->own) prices->own[filed] = prices_keep(job, prices, costs, TILE_CELLS);
+}
+
+static void prices_add_move(Job *job, Prices *prices, Window *window, Direction direction,
+                            int filed) {
+    const Move *move = &prices->owner->moves->list[filed];
+    Stride stride = {prices->owner, window, filed, {0, 0, 0}};
+    if (direction == IN) stride = (Stride){prices->owner, window, move->back, move->to};
+    Mask *legal = &prices->legal[filed];
+    stride_find_open(&stride, legal);
+    bool pays_own_cell = direction == IN || move->share_count > 1;
+    uint32_t unpriced = 0;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        legal->rows[y] &= prices->stand.rows[y];
+        unpriced |= window_row(window->open, move->to, y) & ~(uint32_t)legal->rows[y] &
+                    (pays_own_cell ? window_row(window->open, (Offset){0, 0, 0}, y) : UINT32_MAX);
+    }
+    if ((uint16_t)unpriced && filed < FLAT_MOVES) prices->masked |= (uint8_t)(1U << filed);
+    if (stride_has_own_prices(&stride)) prices_keep_own(job, prices, &stride, filed);
+}
+
+/* A bit for each coordinate of a tile that is at least `limit`. */
+static unsigned coordinates_from(int64_t corner, int64_t limit) {
+    double first = coordinate_gap(corner, limit);
+    return first >= TILE_SIDE ? 0 : UINT16_MAX << (first > 0 ? (int)first : 0) & UINT16_MAX;
+}
+
+/* The cells of a tile that lie off a wrapped axis, or within `margin` of its ends. */
+static unsigned coordinates_near_seam(int64_t corner, int64_t period, int margin) {
+    if (!period) return 0;
+    return coordinates_from(corner, period - margin) |
+           (~coordinates_from(corner, margin) & UINT16_MAX);
+}
+
+static Mask cells_near_seams(const Tile *tile, const Rules *rules, int margin) {
+    unsigned columns = coordinates_near_seam(tile->corner.x, rules->wrap.x, margin);
+    unsigned rows = coordinates_near_seam(tile->corner.y, rules->wrap.y, margin);
+    Mask cells;
+    for (int y = 0; y < TILE_SIDE; y++)
+        cells.rows[y] = (uint16_t)(rows >> y & 1 ? UINT16_MAX : columns);
+    return cells;
+}
+
+static void prices_find_cells(Prices *prices, const Metric *metric, Window *window) {
+    Mask outside = cells_near_seams(prices->tile, &metric->rules, 0);
+    prices->portals = cells_near_seams(prices->tile, &metric->rules, metric->moves->reach);
+    prices->seam = mask_next(&prices->portals, 0) < TILE_CELLS;
+    for (int entering = 0; entering < 2; entering++) {
+        BoxWalk walk = links_in(metric->rules.links, entering, tile_box(prices->tile));
+        for (const Link *link; (link = box_walk_next(&walk));)
+            mask_set(&prices->portals, tile_cell(link->from), true);
+    }
+    for (int y = 0; y < TILE_SIDE; y++) {
+        prices->stand.rows[y] =
+            (uint16_t)(window_row(window->open, (Offset){0, 0, 0}, y) & ~outside.rows[y]);
+        prices->portals.rows[y] &= prices->stand.rows[y];
+        prices->has_portals |= prices->portals.rows[y] != 0;
+    }
+}
+
+static bool moves_pass_corners(const Moves *moves) {
+    return moves->list[SOUTH_EAST].clear_ways > 0;
+}
+
+Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Direction direction) {
+    const Rules *rules = &metric->rules;
+    const Moves *moves = metric->moves;
+    Grid *grid = &metric->world->grid;
+    const Tile *tile = grid->tiles.items[number];
+    /* Then each step pays for a cell of the tile itself, just as the grid has it. */
+    bool inward = direction == IN && moves->list[0].share_count == 1 && rules->size == 1;
+    bool wraps = rules->wrap.x || rules->wrap.y;
+    Window window = {.wants_ground =
+                         !inward || wraps || rules->heights || rules->crossings || metric->base,
+                     .guesses = grid->read_tile && inward && !wraps && !rules->heights &&
+                                !moves_pass_corners(moves)};
+    Prices *prices = NULL;
+    if (window_read(job, &window, metric, tile))
+        prices = mem_zeroed(job, 1, sizeof *prices + (size_t)moves->count * sizeof(Mask));
+    if (prices) {
+        *prices =
+            (Prices){metric, tile, .dearest = BYTE_WALL, .whole = true, .guesses = window.guesses};
+        prices_find_cells(prices, metric, &window);
+        for (uint32_t left = moves->used; left; left &= left - 1)
+            prices_add_move(job, prices, &window, direction, __builtin_ctz(left));
+        if (inward && memcmp(&prices->stand, &tile->open, sizeof(Mask)) == 0)
+            prices_borrow_ground(prices);
+        else
+            prices_keep_ground(job, prices, metric, &window);
+    }
+    window_free(&window);
+    if (job_ok(job)) return prices;
+    if (prices) prices_free(prices, moves);
+    return NULL;
+}
+
+size_t prices_size(const Prices *prices, const Moves *moves) {
+    size_t size = mem_size(prices) + mem_size(prices->kept_ground) + mem_size(prices->own) +
+                  mem_size(prices->derived);
+    for (int move = 0; prices->own && move < moves->count; move++)
+        size += mem_size(plane_block(prices->own[move]));
+    return size;
+}
+
+void prices_free(Prices *prices, const Moves *moves) {
+    for (int move = 0; prices->own && move < moves->count; move++)
+        mem_free(plane_block(prices->own[move]));
+    mem_free(prices->own);
+    mem_free(prices->kept_ground);
+    mem_free(prices->derived);
+    mem_free(prices);
+}

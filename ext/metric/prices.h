@@ -1,0 +1,77 @@
+/* The steps out of one tile, or into it, compiled: which are legal, and what each costs. Searches
+ * read this, and know no rule. */
+#ifndef METRIC_PRICES_H
+#define METRIC_PRICES_H
+
+#include "metric/moves.h"
+#include "world/tile.h"
+
+/* Either way a step is filed under the tile's own cell, and under the move that leads from there to
+ * the step's other end. So a step IN from the west is filed under WEST. */
+typedef enum { OUT, IN } Direction;
+
+typedef struct Prices {
+    const struct Metric *owner;
+    const Tile *tile;
+
+    /* What it costs to stand on each cell, at y * stride + x + z * layer, and on those cells round
+     * the tile that a step pays for. A step's price is its length times the mean of its shares, */
+    Plane ground;
+    int stride, layer;
+    /* unless `own` and own[move] are set: that holds the price itself, by cell. */
+    Plane *own;
+
+    double dearest;   /* no open cell of `ground` or `own` costs more */
+    bool whole;       /* all of `ground` and `own` are whole numbers */
+    bool seam;        /* some step crosses a seam, so that it does not lead where tile_step says */
+    bool has_portals; /* `portals` is not empty */
+    bool guesses;     /* a step IN from an unread tile is legal only if its other end is open */
+    uint8_t masked;   /* flat moves that `ground` alone would allow from some open cell too many */
+
+    void *kept_ground; /* what `ground` points into, unless that is the tile itself */
+    void *derived;     /* for mem_free: what a kernel has worked out from these prices alone */
+
+    Mask stand;
+    Mask portals; /* cells that a link or a seam leads to or from */
+    Mask legal[]; /* for each of Moves.count */
+} Prices;
+
+/* Where in `ground` a share of a step lies, counted from the tile's own cell. */
+static inline int prices_share(const Prices *prices, const Moves *moves, Direction direction,
+                               int move, int share) {
+    const Move *filed = &moves->list[move];
+    Offset at = moves->list[direction == IN ? filed->back : move].shares[share];
+    Offset from = direction == IN ? filed->to : (Offset){0, 0, 0};
+    return (at.z + from.z) * prices->layer + (at.y + from.y) * prices->stride + at.x + from.x;
+}
+
+static inline bool prices_has_own(const Prices *prices, int move) {
+    return prices->own && (prices->own[move].bytes || prices->own[move].reals);
+}
+
+/* The cost of standing on a cell of the tile where the mover can. */
+static inline double prices_ground(const Prices *prices, unsigned cell) {
+    return plane_at(prices->ground,
+                    (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE));
+}
+
+/* The price of a legal step. */
+static inline double prices_at(const Prices *prices, const Moves *moves, Direction direction,
+                               int move, unsigned cell) {
+    if (prices_has_own(prices, move)) return plane_at(prices->own[move], cell);
+    int at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
+    int count = moves->list[move].share_count;
+    double part = count == 1 ? 1 : count == 2 ? 0.5 : 0.25;
+    double mean = 0;
+    for (int i = 0; i < count; i++)
+        mean +=
+            plane_at(prices->ground, at + prices_share(prices, moves, direction, move, i)) * part;
+    return mean * moves->list[move].length;
+}
+
+/* For metric.c. NULL if the job failed. */
+Prices *prices_compile(Job *job, const struct Metric *metric, uint32_t tile, Direction direction);
+size_t prices_size(const Prices *prices, const Moves *moves);
+void prices_free(Prices *prices, const Moves *moves);
+
+#endif

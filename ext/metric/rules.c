@@ -1,0 +1,109 @@
+#include "metric/rules.h"
+
+#include <string.h>
+
+static void curve_clear(void *object) {
+    mem_free(((Curve *)object)->knots.items);
+}
+
+Curve *curve_new(Job *job) {
+    return shared_new(job, sizeof(Curve), curve_clear);
+}
+
+#define SAME_ITEMS(a, b)                                                                           \
+    ((a).count == (b).count &&                                                                     \
+     ((a).count == 0 || memcmp((const void *)(a).items, (const void *)(b).items,                   \
+                               (a).count * sizeof *(a).items) == 0))
+
+static bool links_equal(const Links *a, const Links *b) {
+    return a == b || (a && b && SAME_ITEMS(a->forward, b->forward));
+}
+
+bool rules_equal(const Rules *a, const Rules *b) {
+    return memcmp((const void *)a, (const void *)b, offsetof(Rules, slopes)) == 0 &&
+           links_equal(a->links, b->links) && links_equal(a->crossings, b->crossings) &&
+           (a->slopes == b->slopes ||
+            (a->slopes && b->slopes && SAME_ITEMS(a->slopes->knots, b->slopes->knots)));
+}
+
+void rules_hold(const Rules *rules) {
+    shared_hold(rules->slopes);
+    shared_hold(rules->links);
+    shared_hold(rules->crossings);
+}
+
+void rules_drop(const Rules *rules) {
+    shared_drop(rules->slopes);
+    shared_drop(rules->links);
+    shared_drop(rules->crossings);
+}
+
+static int64_t coordinate_wrap(int64_t coordinate, int64_t period) {
+    if (!period || (coordinate >= 0 && coordinate < period)) return coordinate;
+    coordinate %= period;
+    return coordinate < 0 ? coordinate + period : coordinate;
+}
+
+bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy, int64_t dz) {
+    if (__builtin_add_overflow(point->x, dx, &point->x) ||
+        __builtin_add_overflow(point->y, dy, &point->y) ||
+        __builtin_add_overflow(point->z, dz, &point->z))
+        return false;
+    point->x = coordinate_wrap(point->x, rules->wrap.x);
+    point->y = coordinate_wrap(point->y, rules->wrap.y);
+    return true;
+}
+
+/* Brings a range onto its axis, as one range or two. */
+static int range_cut(int64_t low, int64_t high, int64_t period, int64_t ranges[2][2]) {
+    bool all = period && (uint64_t)high - (uint64_t)low >= (uint64_t)period;
+    ranges[0][0] = all ? 0 : coordinate_wrap(low, period);
+    ranges[0][1] = all ? period - 1 : coordinate_wrap(high, period);
+    if (ranges[0][0] <= ranges[0][1]) return 1;
+    ranges[1][0] = 0;
+    ranges[1][1] = ranges[0][1];
+    ranges[0][1] = period - 1;
+    return 2;
+}
+
+int rules_cut_box(const Rules *rules, Box box, Box parts[4]) {
+    int64_t x[2][2];
+    int64_t y[2][2];
+    int across = range_cut(box.low.x, box.high.x, rules->wrap.x, x);
+    int down = range_cut(box.low.y, box.high.y, rules->wrap.y, y);
+    for (int j = 0; j < down; j++) {
+        for (int i = 0; i < across; i++)
+            parts[j * across + i] =
+                (Box){{x[i][0], y[j][0], box.low.z}, {x[i][1], y[j][1], box.high.z}};
+    }
+    return across * down;
+}
+
+/* Tobler's hiking function (1993), as time, and scaled so that level ground has the factor 1. */
+static double tobler_factor(double slope) {
+    return exp(3.5 * fabs(slope + 0.05) - 0.175);
+}
+
+double rules_slope_factor(const Rules *rules, double slope) {
+    if (!rules->slopes) return rules->tobler ? tobler_factor(slope) : 1;
+    const Knot *knot = rules->slopes->knots.items;
+    const Knot *last = knot + rules->slopes->knots.count - 1;
+    /* A slope that only rounding puts outside the curve is on its end. */
+    if (!fits_budget(slope, last->slope) || !fits_budget(-slope, -knot->slope)) return INFINITY;
+    if (slope <= knot->slope) return knot->factor;
+    if (slope >= last->slope) return last->factor;
+    while (last - knot > 1) {
+        const Knot *middle = knot + (last - knot) / 2;
+        *(middle->slope <= slope ? &knot : &last) = middle;
+    }
+    return knot->factor +
+           (last->factor - knot->factor) * ((slope - knot->slope) / (last->slope - knot->slope));
+}
+
+double rules_least_slope_factor(const Rules *rules) {
+    if (!rules->slopes) return rules->tobler ? tobler_factor(-0.05) : 1;
+    double least = INFINITY;
+    for (size_t i = 0; i < rules->slopes->knots.count; i++)
+        least = lesser(least, rules->slopes->knots.items[i].factor);
+    return least;
+}

@@ -1,0 +1,99 @@
+/* The rules of movement on a grid, as the user gives them. A graph has DEFAULT_RULES. */
+#ifndef METRIC_RULES_H
+#define METRIC_RULES_H
+
+#include "base/step.h"
+#include "world/links.h"
+
+enum {
+    MOVES_4,
+    MOVES_8,
+    MOVES_16,
+    MOVES_ANY, /* its steps are those of MOVES_8 */
+    MOVES_6,
+    MOVES_26,
+    MOVES_HEX,
+    MOVES_HEX_ODD_R,
+    MOVES_HEX_EVEN_R,
+    MOVES_HEX_ODD_Q,
+    MOVES_HEX_EVEN_Q,
+    MOVES_STAGGERED_ODD_R,
+    MOVES_STAGGERED_EVEN_R,
+    MOVES_STAGGERED_ODD_Q,
+    MOVES_STAGGERED_EVEN_Q
+};
+
+enum { PAY_ON_ENTRY, PAY_MEAN };
+
+typedef struct {
+    double slope, factor;
+} Knot;
+
+/* Factors by slope: at least one knot, in rising order of slope. */
+typedef struct {
+    Shared shared;
+    VEC(Knot) knots;
+} Curve;
+
+Curve *curve_new(Job *job);
+
+/* Rules are equal if their bytes are, up to the tables, so there must be no padding before those.
+ * A Metric holds the tables of its rules. */
+typedef struct {
+    int moves;
+    int step_cost;   /* MOVES_16 and MOVES_ANY pay the mean, whatever this says */
+    double diagonal; /* a diagonal step's factor, or 0 for its true length */
+    int64_t cut_corners;
+    Point wrap; /* the period of x and of y, or 0 */
+    int64_t size;
+    double cell_size[3]; /* along x, y and z; all alike for hexes and staggered maps */
+    int heights;         /* some rule below reads them */
+    int tobler;
+    double climb, descend, max_climb, max_descend;
+
+    Curve *slopes; /* each may be NULL */
+    Links *links;
+    Links *crossings; /* between neighbours, at most one for each step; a thin wall is two */
+} Rules;
+
+#define DEFAULT_RULES                                                                              \
+    ((Rules){.size = 1, .cell_size = {1, 1, 1}, .max_climb = INFINITY, .max_descend = INFINITY})
+
+bool rules_equal(const Rules *a, const Rules *b);
+void rules_hold(const Rules *rules);
+void rules_drop(const Rules *rules);
+
+/* Hexes, and staggered maps. */
+static inline bool rules_hex(const Rules *rules) {
+    return rules->moves >= MOVES_HEX;
+}
+
+/* Whether alternate rows, or columns, lie half a cell further along. */
+static inline bool rules_offset_rows(const Rules *rules) {
+    return rules->moves > MOVES_HEX && (rules->moves - MOVES_HEX_ODD_R) % 4 < 2;
+}
+
+static inline bool rules_offset_columns(const Rules *rules) {
+    return rules->moves > MOVES_HEX && !rules_offset_rows(rules);
+}
+
+/* Whether this row, or column, of an offset layout is one of those. */
+static inline bool rules_offset_line(const Rules *rules, int64_t line) {
+    return (line & 1) != (rules->moves - MOVES_HEX_ODD_R) % 2;
+}
+
+static inline bool rules_leave_floor(const Rules *rules) {
+    return rules->moves == MOVES_6 || rules->moves == MOVES_26;
+}
+
+/* Moves the point, over a seam if need be. False past the ends of 64 bits. */
+bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy, int64_t dz);
+
+/* Cuts a box, which may reach over seams, into at most four that do not. Returns how many. */
+int rules_cut_box(const Rules *rules, Box box, Box parts[4]);
+
+/* The factor that the rules put on a step of this slope; INFINITY closes it. */
+double rules_slope_factor(const Rules *rules, double slope);
+double rules_least_slope_factor(const Rules *rules);
+
+#endif

@@ -1,0 +1,124 @@
+/* The cells under a line, by the traversal of Amanatides and Woo (1987), in whole numbers so that a
+ * corner is met exactly. From each cell to the next the line makes one of the eight moves, and the
+ * metric says whether it may. */
+#include "metric/sight.h"
+
+#include "base/compiler.h"
+
+#include <stdlib.h>
+
+/* Time runs from 0 to `end` along the line. */
+typedef struct {
+    int64_t end;
+    int64_t since; /* the line has been on ground of one cost from then on */
+    double ground;
+    double mean; /* the part of the line's mean cost that lies before that */
+    double tolls;
+} Fare;
+
+/* Only a change of cost is summed, so that a line over even ground is priced with no rounding. */
+static void fare_change(Fare *fare, int64_t until, int64_t since, double ground) {
+    fare->mean += fare->ground * ((double)(until - fare->since) / (double)fare->end);
+    fare->since = since;
+    fare->ground = ground;
+}
+
+static const Link *sight_crossing(const Metric *metric, Point from, Point to) {
+    BoxWalk walk = links_in(metric->rules.crossings, false, box_of(from));
+    const Link *crossing = box_walk_next(&walk);
+    while (crossing && !point_equal(crossing->to, to))
+        crossing = box_walk_next(&walk);
+    return crossing;
+}
+
+static int sight_move(int across, int down) {
+    static const int8_t moves[3][3] = {
+        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, NO_MOVE, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
+    return moves[down + 1][across + 1];
+}
+
+static int64_t sight_sooner(int64_t a, int64_t b) {
+    return a < b ? a : b;
+}
+
+/* What a line may meet: open cells of one cost; of any cost; or also crossings and extra costs. */
+typedef enum { GOING_EVEN, GOING_ROUGH, GOING_TOLLED } Going;
+
+SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
+                              Going going) {
+    bool tolls = going == GOING_TOLLED;
+    const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
+    if (!prices) return INFINITY;
+    int x = (int)(start % TILE_SIDE);
+    int y = (int)(start % TILE_CELLS / TILE_SIDE);
+    int step_x = across < 0 ? -1 : 1;
+    int step_y = down < 0 ? -1 : 1;
+    const int moves[] = {NO_MOVE, sight_move(step_x, 0), sight_move(0, step_y),
+                         sight_move(step_x, step_y)};
+
+    /* The time to cross a column and a row; the middle of any two times of crossing is whole. */
+    int64_t column = 4 * (int64_t)(down ? abs(down) : 1);
+    int64_t row = 4 * (int64_t)(across ? abs(across) : 1);
+    Fare fare = {.end = column * (row / 4), .ground = prices_ground(prices, start % TILE_CELLS)};
+    int64_t next_x = across ? column / 2 : fare.end;
+    int64_t next_y = down ? row / 2 : fare.end;
+
+    for (int64_t before = 0, now = sight_sooner(next_x, next_y); now < fare.end;) {
+        int on_x = next_x == now;
+        int on_y = next_y == now;
+        if (!(prices->legal[moves[on_x + 2 * on_y]].rows[y] >> x & 1)) return INFINITY;
+        const Tile *tile = prices->tile;
+        Point from = {tile->corner.x + x, tile->corner.y + y, tile->corner.z};
+        x += step_x & -on_x;
+        y += step_y & -on_y;
+        next_x += column & -(int64_t)on_x;
+        next_y += row & -(int64_t)on_y;
+        Point to = {tile->corner.x + x, tile->corner.y + y, tile->corner.z};
+        if ((x | y) & -TILE_SIDE) {
+            uint32_t beside = tile->beside[beside_index(x >> TILE_SHIFT, y >> TILE_SHIFT, 0)];
+            prices = metric_prices(job, metric, beside, OUT);
+            if (!prices || !job_work(job, 1)) return INFINITY;
+            x &= TILE_SIDE - 1;
+            y &= TILE_SIDE - 1;
+        }
+        int64_t after = sight_sooner(next_x, next_y);
+        double ground =
+            going == GOING_EVEN ? fare.ground : plane_at(prices->ground, y * prices->stride + x);
+        const Link *crossing = tolls ? sight_crossing(metric, from, to) : NULL;
+        if (crossing) {
+            /* It stands for the line from the middle of its way through one cell to the next's. */
+            fare_change(&fare, before ? (before + now) / 2 : 0,
+                        after < fare.end ? (now + after) / 2 : fare.end, ground);
+            fare.tolls += crossing->cost;
+        } else if (going != GOING_EVEN && ground != fare.ground) {
+            fare_change(&fare, now, now, ground);
+        }
+        if (tolls) fare.tolls += sites_cost_at(metric->extra, to);
+        before = now;
+        now = after;
+    }
+    fare_change(&fare, fare.end, fare.end, 0);
+    return fare.mean * sight_length(metric, across, down) + fare.tolls;
+}
+
+double sight_price(Job *job, Metric *metric, Point from, Point to) {
+    double across = coordinate_gap(from.x, to.x);
+    double down = coordinate_gap(from.y, to.y);
+    double cells = greater(fabs(across), fabs(down));
+    if (from.z != to.z || cells >= MOST_PLACES) return INFINITY;
+    if (cells == 0) return 0;
+    Place start = grid_reach(job, &metric->world->grid, from);
+    if (start == NO_PLACE) return INFINITY;
+    if (cells == 1) {
+        const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
+        int move = sight_move((int)across, (int)down);
+        if (!prices || !mask_has(&prices->legal[move], start % TILE_CELLS)) return INFINITY;
+        return prices_at(prices, metric->moves, OUT, move, start % TILE_CELLS);
+    }
+    if (metric->rules.crossings || metric->extra)
+        return sight_walk(job, metric, start, (int)across, (int)down, GOING_TOLLED);
+    const Census *census = &metric->world->grid.census;
+    if (world_is_whole(metric->world) && census->cheapest[0].cost == census->highest)
+        return sight_walk(job, metric, start, (int)across, (int)down, GOING_EVEN);
+    return sight_walk(job, metric, start, (int)across, (int)down, GOING_ROUGH);
+}

@@ -1,0 +1,136 @@
+/* A metric, read a place at a time. */
+#include "metric/metric.h"
+
+#include "base/compiler.h"
+
+static bool metric_avoids(const Metric *metric, Point point) {
+    return metric->avoid && sites_meet(metric->avoid, box_of(point)) &&
+           !sites_meet(metric->spared, box_of(point));
+}
+
+bool metric_stands(Job *job, Metric *metric, Place place) {
+    World *world = metric->world;
+    if (place == NO_PLACE) return false;
+    if (world->is_graph) return !metric_avoids(metric, world_point(world, place));
+    const Tile *tile = grid_tile(&world->grid, place);
+    if (tile->unread && !grid_read(job, &world->grid, place / TILE_CELLS)) return false;
+    if (!mask_has(&tile->open, place % TILE_CELLS)) return false;
+    if (metric->rules.size == 1)
+        return !metric_avoids(metric, tile_point(tile, place % TILE_CELLS));
+    const Prices *prices = metric_known(metric, place / TILE_CELLS, OUT);
+    if (!prices) prices = metric_prices(job, metric, place / TILE_CELLS, IN);
+    return prices && mask_has(&prices->stand, place % TILE_CELLS);
+}
+
+Place metric_stand(Job *job, Metric *metric, Point point) {
+    World *world = metric->world;
+    Place place = world->is_graph ? world_find(world, point) : grid_reach(job, &world->grid, point);
+    return metric_stands(job, metric, place) ? place : NO_PLACE;
+}
+
+static bool node_is_marked(const Metric *metric, Place node) {
+    const uint32_t *mark = slots_find(&(metric->spared ? metric->base : metric)->marked, node);
+    return mark && *mark;
+}
+
+static bool graph_steps(Job *job, Metric *metric, Place node, Direction direction, Steps *steps) {
+    Graph *graph = &metric->world->graph;
+    if (direction == IN && !graph_reverse(job, graph)) return false;
+    const Adjacency *adjacency = &graph->adjacency[direction];
+    const Step *edge = adjacency->steps + adjacency->first[node];
+    const Step *end = adjacency->steps + adjacency->first[node + 1];
+    if (!VEC_RESERVE(job, steps, end - edge)) return false;
+    for (; edge < end; edge++) {
+        Step step = *edge;
+        if (metric->base) {
+            Place entered = direction == OUT ? step.to : node;
+            if (node_is_marked(metric, step.to) && !metric_stands(job, metric, step.to)) continue;
+            if (node_is_marked(metric, entered))
+                step.cost += sites_cost_at(metric->extra, world_point(metric->world, entered));
+        }
+        steps->items[steps->count++] = step;
+    }
+    return true;
+}
+
+/* If `simple`, each step pays for the cell that it enters, and no more. There is room for them. */
+SPECIALISED void grid_steps(const Prices *prices, const Moves *moves, unsigned cell,
+                            Direction direction, uint32_t wanted, Steps *steps, bool simple) {
+    Step *step = steps->items + steps->count;
+    int at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
+    for (; wanted; wanted &= wanted - 1) {
+        int number = __builtin_ctz(wanted);
+        const Move *move = &moves->list[number];
+        Offset to = move->to;
+        if (!mask_has(&prices->legal[number], cell)) continue;
+        int entered =
+            direction == OUT ? at + to.z * prices->layer + to.y * prices->stride + to.x : at;
+        step->cost = !simple                ? prices_at(prices, moves, direction, number, cell)
+                     : prices->ground.reals ? prices->ground.reals[entered] * move->length
+                                            : prices->ground.bytes[entered] * move->length;
+        step->to = tile_step(prices->tile, cell, to.x, to.y, to.z);
+        step++->via = (uint32_t)number;
+    }
+    steps->count = (size_t)(step - steps->items);
+}
+
+static Place step_end(Job *job, Metric *metric, Point point, bool checked) {
+    return checked ? metric_stand(job, metric, point) : world_find(metric->world, point);
+}
+
+static bool cell_is_on_rim(unsigned cell) {
+    return (cell + 1) % TILE_SIDE < 2 || (cell / TILE_SIDE + 1) % TILE_SIDE < 2;
+}
+
+/* Finds by their coordinates the ends of the steps from `first` on, if they may cross a seam or
+ * come from an unread tile, and adds the links. */
+static bool steps_go_further(Job *job, Metric *metric, const Prices *prices, unsigned cell,
+                             Direction direction, Steps *steps, size_t first, bool checked) {
+    bool portal = mask_has(&prices->portals, cell);
+    Point point = tile_point(prices->tile, cell);
+    if ((prices->seam && portal) || (prices->guesses && checked &&
+                                     (cell_is_on_rim(cell) || rules_leave_floor(&metric->rules)))) {
+        size_t count = steps->count;
+        steps->count = first;
+        for (size_t i = first; i < count; i++) {
+            Step step = steps->items[i];
+            Offset to = metric->moves->list[step.via].to;
+            Point end = point;
+            if (!rules_shift(&metric->rules, &end, to.x, to.y, to.z)) continue;
+            step.to = step_end(job, metric, end, checked);
+            if (step.to != NO_PLACE) steps->items[steps->count++] = step;
+        }
+    }
+    BoxWalk walk = links_in(portal ? metric->rules.links : NULL, direction == IN, box_of(point));
+    for (const Link *link; portal && (link = box_walk_next(&walk));) {
+        double extra = sites_cost_at(metric->extra, direction == OUT ? link->to : point);
+        Step step = {link->cost + extra, step_end(job, metric, link->to, checked), VIA_LINK};
+        if (step.to != NO_PLACE) (void)VEC_PUSH(job, steps, step);
+    }
+    return job_ok(job);
+}
+
+SPECIALISED bool cell_steps(Job *job, Metric *metric, Place place, Direction direction,
+                            uint32_t moves, Steps *steps, bool checked) {
+    const Prices *prices = metric_prices(job, metric, place / TILE_CELLS, direction);
+    if (!prices || !VEC_RESERVE(job, steps, MOST_MOVES)) return false;
+    unsigned cell = place % TILE_CELLS;
+    size_t first = steps->count;
+    moves &= metric->moves->used;
+    if (!prices->own && metric->moves->list[0].share_count == 1)
+        grid_steps(prices, metric->moves, cell, direction, moves, steps, true);
+    else
+        grid_steps(prices, metric->moves, cell, direction, moves, steps, false);
+    return (!prices->has_portals && !prices->guesses) ||
+           steps_go_further(job, metric, prices, cell, direction, steps, first, checked);
+}
+
+bool metric_some_steps(Job *job, Metric *metric, Place place, Direction direction, uint32_t moves,
+                       Steps *steps) {
+    if (metric->world->is_graph) return graph_steps(job, metric, place, direction, steps);
+    return cell_steps(job, metric, place, direction, moves, steps, true);
+}
+
+bool metric_known_steps(Job *job, Metric *metric, Place place, Direction direction, Steps *steps) {
+    return cell_steps(job, metric, place, direction, UINT32_MAX, steps, false);
+}

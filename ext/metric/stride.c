@@ -1,0 +1,133 @@
+#include "metric/stride.h"
+
+static Offset offset_add(Offset a, Offset b) {
+    return (Offset){(int8_t)(a.x + b.x), (int8_t)(a.y + b.y), (int8_t)(a.z + b.z)};
+}
+
+/* Keeps in `rows` the cells for which a step from `at` ends on an open cell, with no crossing
+ * closed in its way. */
+static void stride_pass(const Stride *stride, Offset at, int move, uint32_t rows[TILE_SIDE]) {
+    Window *window = stride->window;
+    Offset end = offset_add(at, stride->metric->moves->list[move].to);
+    for (int y = 0; y < TILE_SIDE; y++)
+        rows[y] &= window_row(window->open, end, y);
+    for (int y = 0; window->closed && y < TILE_SIDE; y++)
+        rows[y] &= ~window_row(window->closed[move], at, y);
+}
+
+/* Keeps in `rows` the cells for which enough of the move's ways are clear: one, or all. */
+static void stride_pass_ways(const Stride *stride, uint32_t rows[TILE_SIDE]) {
+    const Move *moves = stride->metric->moves->list;
+    const Move *move = &moves[stride->move];
+    bool all = move->clear_ways == move->way_count;
+    uint32_t some[TILE_SIDE] = {0};
+    for (int way = 0; way < move->way_count; way++) {
+        uint32_t clear[TILE_SIDE];
+        for (int y = 0; y < TILE_SIDE; y++)
+            clear[y] = rows[y];
+        Offset at = stride->from;
+        for (int i = 0; i < move->way_length; i++) {
+            stride_pass(stride, at, move->ways[way][i], all ? rows : clear);
+            at = offset_add(at, moves[move->ways[way][i]].to);
+        }
+        for (int y = 0; y < TILE_SIDE; y++)
+            some[y] |= clear[y];
+    }
+    for (int y = 0; y < TILE_SIDE; y++)
+        rows[y] &= some[y];
+}
+
+void stride_find_open(const Stride *stride, Mask *legal) {
+    const Move *move = &stride->metric->moves->list[stride->move];
+    bool columns = rules_offset_columns(&stride->metric->rules);
+    /* A tile begins on an even line. These are for the cells whose steps begin on such a one. */
+    uint32_t from_even = move->from_line[0] ? UINT32_MAX : 0;
+    uint32_t from_odd = move->from_line[1] ? UINT32_MAX : 0;
+    uint32_t rows[TILE_SIDE];
+    for (int y = 0; y < TILE_SIDE; y++) {
+        uint32_t even = columns ? 0x5555U << (stride->from.x & 1) : ((y + stride->from.y) & 1) - 1U;
+        rows[y] = window_row(stride->window->open, stride->from, y) &
+                  ((even & from_even) | (~even & from_odd));
+    }
+    stride_pass(stride, stride->from, stride->move, rows);
+    if (move->clear_ways > 0) stride_pass_ways(stride, rows);
+    for (int y = 0; y < TILE_SIDE; y++)
+        legal->rows[y] = (uint16_t)rows[y];
+}
+
+/* The cell of the tile whose step a mark is about, or -1. */
+static int stride_marked_cell(const Stride *stride, const Mark *mark) {
+    Offset at = stride->from;
+    if (mark->move == NO_MOVE)
+        at = offset_add(at, stride->metric->moves->list[stride->move].to);
+    else if (mark->move != stride->move)
+        return -1;
+    int x = mark->x - at.x;
+    int y = mark->y - at.y;
+    bool inside = mark->z == at.z && x >= 0 && x < TILE_SIDE && y >= 0 && y < TILE_SIDE;
+    return inside ? y * TILE_SIDE + x : -1;
+}
+
+bool stride_has_own_prices(const Stride *stride) {
+    for (size_t i = 0; i < stride->window->marks.count; i++) {
+        if (stride_marked_cell(stride, &stride->window->marks.items[i]) >= 0) return true;
+    }
+    return stride->metric->rules.heights;
+}
+
+/* What a change in height makes of a price. False if it is too steep. */
+static bool price_climb(const Rules *rules, double rise, double run, double *price) {
+    double factor = rules_slope_factor(rules, rise / run);
+    if (isinf(factor)) return false;
+    *price = (factor > 0 ? *price * factor : 0) +
+             fabs(rise) * (rise > 0 ? rules->climb : rules->descend);
+    return fits_budget(fabs(rise), rise > 0 ? rules->max_climb : rules->max_descend);
+}
+
+static int stride_at(const Stride *stride, Offset by) {
+    by = offset_add(stride->from, by);
+    return window_at(stride->window, by.x, by.y, by.z);
+}
+
+static void stride_price_ground(const Stride *stride, double *restrict prices) {
+    const Window *window = stride->window;
+    const Move *move = &stride->metric->moves->list[stride->move];
+    double part = 1.0 / move->share_count;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        double means[TILE_SIDE] = {0};
+        for (int i = 0; i < move->share_count; i++) {
+            const double *row =
+                &window->ground[stride_at(stride, move->shares[i]) + y * window->stride];
+            for (int x = 0; x < TILE_SIDE; x++)
+                means[x] += row[x] * part;
+        }
+        for (int x = 0; x < TILE_SIDE; x++)
+            prices[y * TILE_SIDE + x] = means[x] * move->length;
+    }
+}
+
+void stride_price(const Stride *stride, Mask *legal, double prices[TILE_CELLS]) {
+    const Window *window = stride->window;
+    const Move *move = &stride->metric->moves->list[stride->move];
+    const Mask open = *legal;
+    stride_price_ground(stride, prices);
+    if (window->heights) {
+        const double *from = window->heights + stride_at(stride, (Offset){0, 0, 0});
+        const double *to = window->heights + stride_at(stride, move->to);
+        MASK_EACH (cell, &open) {
+            int at = window_at(window, (int)cell % TILE_SIDE, (int)cell / TILE_SIDE, 0);
+            if (!price_climb(&stride->metric->rules, to[at] - from[at], move->run, &prices[cell]))
+                mask_set(legal, cell, false);
+        }
+    }
+    /* A crossing replaces all that, and an extra cost is added last. */
+    for (int extras = 0; extras < 2; extras++) {
+        for (size_t i = 0; i < window->marks.count; i++) {
+            const Mark *mark = &window->marks.items[i];
+            int cell = (mark->move == NO_MOVE) == extras ? stride_marked_cell(stride, mark) : -1;
+            if (cell < 0 || !mask_has(&open, (unsigned)cell)) continue;
+            prices[cell] = extras ? prices[cell] + mark->cost : mark->cost;
+            if (!extras) mask_set(legal, (unsigned)cell, true);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+/* A walk over the tiles that meet a box, which may reach over seams. A tile can come twice. */
+#ifndef METRIC_TILE_WALK_H
+#define METRIC_TILE_WALK_H
+
+#include "metric/rules.h"
+#include "world/grid.h"
+
+typedef struct {
+    Grid *grid;
+    Box parts[4];
+    int left;
+    bool begun, by_number; /* the part is so large that it is quicker to look at every tile */
+    Point corner;
+    uint32_t number;
+} TileWalk;
+
+void tile_walk_begin(TileWalk *walk, Grid *grid, const Rules *rules, Box box);
+
+/* A tile's number, the tile having been read. 0 at the end, or if the job failed. */
+uint32_t tile_walk_next(Job *job, TileWalk *walk);
+
+#endif

@@ -1,0 +1,34 @@
+/* Searches that settle many places: a range from a start, or a field towards some goals. The answer
+ * stays in the search's own workspace, and each column is worked out only when it is asked for. */
+#ifndef PLAN_FLOOD_H
+#define PLAN_FLOOD_H
+
+#include "plan/planner.h"
+
+/* A Shared that holds its terrain. The pool must outlive it. */
+typedef struct Flood Flood;
+
+/* Each gives NULL if the job failed, or if *status, with *blocked where it says so, tells why there
+ * is no answer. The budget is the query's max_cost. */
+Flood *flood_range(const Planner *planner, Point start, Status *status);
+Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Status *status,
+                   Point *blocked);
+
+size_t flood_size(const Flood *flood);
+const World *flood_world(const Flood *flood);
+
+/* The places reached: of a range cheapest first, and of a field in no promised order. The list is
+ * made once, and is the flood's. NULL if the job failed. */
+const Place *flood_places(Job *job, Flood *flood, size_t *count);
+
+/* INFINITY for a place that was not reached, NO_PLACE too. */
+double flood_total(const Flood *flood, Place place);
+
+/* For a place that was reached, the step between it and the place before it in a range, or after it
+ * in a field. `to` is that place, or NO_PLACE at an end. It can fail the job. */
+Step flood_step(Job *job, Flood *flood, Place place);
+
+/* For a place that a field reached, the index of its goal. It can fail the job. */
+size_t flood_goal(Job *job, Flood *flood, Place place);
+
+#endif

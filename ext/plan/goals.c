@@ -1,0 +1,54 @@
+#include "plan/goals.h"
+
+#include <stdlib.h>
+
+static int beacon_order(const void *left, const void *right) {
+    const Beacon *a = left;
+    const Beacon *b = right;
+    int order = point_compare(a->point, b->point);
+    return order ? order : (a->index > b->index) - (a->index < b->index);
+}
+
+static void goals_settle(Goals *goals) {
+    Beacons *beacons = &goals->target.goals;
+    bool sorted = true;
+    for (size_t i = 0; i < beacons->count; i++) {
+        beacons->items[i].cost -= goals->least_fee;
+        sorted = sorted && (i == 0 || beacon_order(&beacons->items[i - 1], &beacons->items[i]) < 0);
+    }
+    if (!sorted) qsort(beacons->items, beacons->count, sizeof(Beacon), beacon_order);
+}
+
+Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const Site *sites,
+                    size_t count, bool anywhere, Point *blocked) {
+    Job *job = planner->job;
+    const Query *query = planner->query;
+    Target *target = &goals->target;
+    *target =
+        (Target){job, planner->pool, metric, .within = query->within, .placed = query->placed};
+    target->goals.items = count > 1 ? mem_alloc(job, count, sizeof(Beacon)) : &goals->only;
+    goals->least_fee = INFINITY;
+    for (size_t i = 0; i < count && job_ok(job) && job_work(job, 1); i++) {
+        Beacon goal = {sites[i].point, query->goal_cost ? sites[i].cost : 0,
+                       planner_stand(planner, metric, sites[i].point), (uint32_t)i};
+        if (goal.place != NO_PLACE) {
+            goal.point = world_point(metric->world, goal.place);
+        } else if (!anywhere) {
+            *blocked = goal.point;
+            if (query->strict) return job_ok(job) ? STATUS_BLOCKED_GOAL : STATUS_NO_PATH;
+            continue;
+        }
+        /* A goal off a wrapped axis stands for its image on it. */
+        rules_shift(&metric->rules, &goal.point, 0, 0, 0);
+        target->goals.items[target->goals.count++] = goal;
+        goals->least_fee = lesser(goals->least_fee, goal.cost);
+    }
+    if (count == 0 || !job_ok(job)) return STATUS_NO_PATH;
+    goals_settle(goals);
+    return target->goals.count > 0 ? STATUS_FOUND : STATUS_BLOCKED_GOAL;
+}
+
+void goals_free(Goals *goals) {
+    target_free(&goals->target);
+    if (goals->target.goals.items != &goals->only) mem_free(goals->target.goals.items);
+}

@@ -1,0 +1,17 @@
+/* The rows of a plan that moves: a tour's one walk, or a walk for each unit of a fleet. */
+#ifndef PLAN_ITINERARY_H
+#define PLAN_ITINERARY_H
+
+#include "plan/route.h"
+
+#define NO_ITEM UINT32_MAX
+
+typedef struct {
+    Waypoint waypoint;
+    uint32_t step; /* 0 begins a walk */
+    uint32_t item; /* the index of the unit, or of the stop that is made here, or NO_ITEM */
+} Visit;
+
+typedef VEC(Visit) Itinerary;
+
+#endif

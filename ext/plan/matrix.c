@@ -1,0 +1,222 @@
+/* A matrix is filled a line at a time, from its smaller side: by one search that settles the whole
+ * line, or by a search for each pair where a sample of those shows that to be quicker. */
+#include "plan/matrix.h"
+
+#include "plan/route.h"
+#include "plan/trip.h"
+#include "search/sweep.h"
+#include "search/walker.h"
+
+enum { SAMPLES = 3 };
+
+typedef struct {
+    Matrix *matrix;
+    bool backward; /* a line is a goal's, and not a start's */
+    size_t line_count, line_length;
+
+} Filler;
+
+static double *filler_cell(const Filler *filler, size_t line, size_t at) {
+    const Matrix *matrix = filler->matrix;
+    return &matrix->totals[filler->backward ? at * matrix->goal_count + line
+                                            : line * matrix->goal_count + at];
+}
+
+/* A pair that has no total yet is NaN. */
+static Outcome filler_pair(const Filler *filler, const Planner *planner, size_t start,
+                           size_t goal) {
+    const Matrix *matrix = filler->matrix;
+    double *total = &matrix->totals[start * matrix->goal_count + goal];
+    Route route = {.total_only = true};
+    if (!isnan(*total)) return route.outcome;
+    route_find(planner, matrix->starts[start].point, &matrix->goals[goal], 1, &route);
+    mem_free(route.waypoints.items);
+    *total = route.outcome.status == STATUS_FOUND ? route.outcome.total : INFINITY;
+    return route.outcome;
+}
+
+static bool filler_sweep(const Filler *filler, const Planner *planner, size_t line, Sweep *sweep) {
+    sweep->max_cost = planner->query->method.max_cost;
+    sweep->weight = 1;
+    if (!query_takes_kernels(planner->query, sweep->metric->world) || !sweep_suits(sweep->metric) ||
+        !sweep_run(sweep))
+        return false;
+    for (size_t i = 0; i < sweep->wanted_count; i++)
+        *filler_cell(filler, line, i) = sweep_total(sweep, sweep->wanted[i]);
+    return true;
+}
+
+/* Takes the same arguments as the sweep. A bound that is consistent makes a total final once the
+ * search's key has reached it. */
+static Status filler_walk(const Filler *filler, const Planner *planner, size_t line,
+                          const Sweep *sweep) {
+    Turning turning = planner->query->turning;
+    int first = filler->backward ? turning.goal_facing : turning.facing;
+    int last = filler->backward ? turning.facing : turning.goal_facing;
+    turning.goal_facing = NO_HEADING;
+    Walker walker;
+    Search *search = &walker.search;
+    *search = (Search){planner->job, sweep->work, .method = planner->query->method};
+    if (walker_begin(&walker, sweep->metric, sweep->target, &turning, filler->backward ? IN : OUT))
+        walker_add_source(&walker, sweep->seeds->to, first, 0);
+    State state;
+    for (size_t settled = 0; settled < sweep->wanted_count && search_next(search) != NO_STATE;) {
+        while (settled < sweep->wanted_count &&
+               (sweep->wanted[settled] == NO_PLACE ||
+                search_coarse(walker_total(&walker, sweep->wanted[settled], last, &state)) <=
+                    search_coarse(search->key)))
+            settled++;
+    }
+    for (size_t i = 0; i < sweep->wanted_count; i++)
+        *filler_cell(filler, line, i) = walker_total(&walker, sweep->wanted[i], last, &state);
+    return search->outcome.status;
+}
+
+/* One search for a line. Backwards, the bound by distance is the same, unless there are links. */
+static Status filler_flood(const Filler *filler, const Planner *planner, size_t line) {
+    Job *job = planner->job;
+    const Matrix *matrix = filler->matrix;
+    const Site *others = filler->backward ? matrix->starts : matrix->goals;
+    Step seed = {0, NO_PLACE, VIA_NOTHING};
+    Metric *metric = filler->backward
+                         ? shared_hold(planner->metric)
+                         : planner_start(planner, matrix->starts[line].point, &seed.to);
+    if (filler->backward) seed.to = planner_stand(planner, metric, matrix->goals[line].point);
+    for (size_t i = 0; i < filler->line_length; i++)
+        *filler_cell(filler, line, i) = INFINITY;
+    Goals goals = {0};
+    Point blocked;
+    Status status = seed.to == NO_PLACE ? STATUS_NO_PATH
+                                        : goals_gather(&goals, planner, metric, others,
+                                                       filler->line_length, false, &blocked);
+    goals.target.start = seed.to;
+    Place *wanted =
+        status == STATUS_FOUND ? mem_zeroed(job, filler->line_length, sizeof *wanted) : NULL;
+    for (size_t i = 0; wanted && i < goals.target.goals.count; i++)
+        wanted[goals.target.goals.items[i].index] = goals.target.goals.items[i].place;
+    bool guided = !(filler->backward && metric && metric->rules.links);
+    Sweep sweep = {job,
+                   wanted ? pool_take(job, planner->pool) : NULL,
+                   metric,
+                   filler->backward,
+                   &seed,
+                   1,
+                   .target = guided ? &goals.target : NULL,
+                   .wanted = wanted,
+                   .wanted_count = filler->line_length,
+                   .reads_totals = true};
+    if (sweep.work && (!guided || target_aim(&goals.target, true)) &&
+        !filler_sweep(filler, planner, line, &sweep) && job_ok(job))
+        status = filler_walk(filler, planner, line, &sweep);
+    for (size_t i = 0; i < filler->line_length; i++) {
+        if (!fits_budget(*filler_cell(filler, line, i), planner->query->method.max_cost))
+            *filler_cell(filler, line, i) = INFINITY;
+    }
+    pool_give(planner->pool, sweep.work);
+    mem_free(wanted);
+    goals_free(&goals);
+    shared_drop(metric);
+    return status;
+}
+
+static Status filler_line(const Filler *filler, const Planner *planner, size_t line, bool floods) {
+    if (floods) return filler_flood(filler, planner, line);
+    for (size_t i = 0; i < filler->line_length && job_ok(planner->job); i++) {
+        if (filler_pair(filler, planner, filler->backward ? i : line, filler->backward ? line : i)
+                .status == STATUS_LIMIT)
+            return STATUS_LIMIT;
+    }
+    return STATUS_FOUND;
+}
+
+/* About what it takes to settle all from one end of a pair out to the furthest end of its line. */
+static double filler_flood_work(const Filler *filler, const Planner *planner, size_t line) {
+    const Matrix *matrix = filler->matrix;
+    const Metric *metric = planner->metric;
+    const World *world = metric->world;
+    Point from = (filler->backward ? matrix->goals : matrix->starts)[line].point;
+    double furthest = 0;
+    for (size_t i = 0; i < filler->line_length; i++)
+        furthest = greater(
+            furthest, ruler_between(&metric->steps, from,
+                                    (filler->backward ? matrix->starts : matrix->goals)[i].point));
+    double side = 2 * furthest + 1;
+    double cells = side * side * (rules_leave_floor(&metric->rules) ? side : 1);
+    if (world_is_whole(world))
+        cells = lesser(world->is_graph ? INFINITY : cells, (double)world_open_count(world));
+    bool sweeps = query_takes_kernels(planner->query, world) && sweep_suits(metric);
+    return cells * (sweeps ? (metric->moves->used & DIAGONAL_MOVES ? 3 : 1.5) : WORK_OF_A_NODE);
+}
+
+static bool filler_should_flood(const Filler *filler, const Planner *planner) {
+    enum { WORK_OF_A_CALL = 512 };
+    const Query *query = planner->query;
+    if (query->within > 0 || filler->line_length == 1) return false;
+    /* A limit is on the search from each start. */
+    if (query->method.max_expanded != INT64_MAX) return true;
+    double pairs = 0;
+    double floods = 0;
+    for (size_t i = 0; i < SAMPLES && i < filler->line_length && job_ok(planner->job); i++) {
+        size_t line = i * filler->line_count / SAMPLES;
+        size_t at = filler->line_length <= SAMPLES
+                        ? i
+                        : (2 * i + 1) * filler->line_length / (2 * (size_t)SAMPLES);
+        Outcome outcome = filler_pair(filler, planner, filler->backward ? at : line,
+                                      filler->backward ? line : at);
+        pairs += (double)(outcome.work + WORK_OF_A_CALL) * (double)filler->line_length;
+        floods += filler_flood_work(filler, planner, line);
+        if (pairs > 4 * floods) break;
+    }
+    return floods < pairs && filler->line_count * filler->line_length > SAMPLES;
+}
+
+/* Whether "avoid" spares nothing, so that one metric serves all; and under "strict", the first end
+ * that is blocked. */
+static Status matrix_check_ends(const Planner *planner, Matrix *matrix, bool *one_metric) {
+    Status status = STATUS_FOUND;
+    bool checked = false; /* the goals, under the planner's own metric */
+    *one_metric = true;
+    for (size_t i = 0; i < matrix->start_count && status == STATUS_FOUND && job_ok(planner->job);
+         i++) {
+        Place place;
+        Metric *metric = planner_start(planner, matrix->starts[i].point, &place);
+        *one_metric &= metric == planner->metric;
+        matrix->blocked = matrix->starts[i].point;
+        if (planner->query->strict && place == NO_PLACE) status = STATUS_BLOCKED_START;
+        bool checks = planner->query->strict && planner->query->within == 0 && !checked;
+        for (size_t j = 0; checks && j < matrix->goal_count && status == STATUS_FOUND; j++) {
+            matrix->blocked = matrix->goals[j].point;
+            if (planner_stand(planner, metric, matrix->blocked) == NO_PLACE)
+                status = STATUS_BLOCKED_GOAL;
+        }
+        checked |= metric == planner->metric;
+        shared_drop(metric);
+    }
+    return status;
+}
+
+Status matrix_fill(const Planner *outer, Matrix *matrix) {
+    Job *job = outer->job;
+    bool one_metric;
+    Status status = matrix_check_ends(outer, matrix, &one_metric);
+    if (status != STATUS_FOUND || !job_ok(job) || matrix->start_count == 0 ||
+        matrix->goal_count == 0)
+        return status;
+    for (size_t i = 0; i < matrix->start_count * matrix->goal_count; i++)
+        matrix->totals[i] = NAN;
+    Query query = *outer->query;
+    query.strict = query.goal_cost = false;
+    Planner planner = *outer;
+    planner.query = &query;
+    Filler filler = {matrix,
+                     one_metric && matrix->goal_count < matrix->start_count &&
+                         query.method.max_expanded == INT64_MAX,
+                     matrix->start_count, matrix->goal_count};
+    if (filler.backward) filler = (Filler){matrix, true, matrix->goal_count, matrix->start_count};
+    bool floods = filler_should_flood(&filler, &planner);
+    for (size_t line = 0;
+         line < filler.line_count && job_ok(job) && job_work(job, filler.line_length); line++) {
+        if (filler_line(&filler, &planner, line, floods) == STATUS_LIMIT) return STATUS_LIMIT;
+    }
+    return STATUS_FOUND;
+}

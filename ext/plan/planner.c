@@ -1,0 +1,75 @@
+#include "plan/planner.h"
+
+#include "metric/tile_walk.h"
+
+static Sites *sites_or_null(Sites *sites) {
+    return sites && sites->list.count > 0 ? sites : NULL;
+}
+
+bool planner_begin(Planner *planner) {
+    Sites *avoid = sites_or_null(planner->query->avoid);
+    Sites *extra = sites_or_null(planner->query->extra_cost);
+    Profile *profile = planner->profile =
+        terrain_profile(planner->job, planner->terrain, &planner->query->rules);
+    planner->metric = NULL;
+    if (!profile) return false;
+    if ((avoid || extra) && !(profile->overlay && profile->overlay->avoid == avoid &&
+                              profile->overlay->extra == extra)) {
+        shared_drop(profile->overlay);
+        profile->overlay = NULL;
+        profile->overlay = metric_overlay(planner->job, profile->metric, avoid, extra);
+    }
+    planner->metric = shared_hold(avoid || extra ? profile->overlay : profile->metric);
+    return planner->metric != NULL;
+}
+
+void planner_end(Planner *planner) {
+    shared_drop(planner->metric);
+    shared_drop(planner->profile);
+    planner->metric = NULL;
+    planner->profile = NULL;
+}
+
+static void planner_consider(const Planner *planner, Metric *metric, Place first, Point from,
+                             Place *best, double *least) {
+    const Grid *grid = &metric->world->grid;
+    const Tile *tile = grid_tile(grid, first);
+    Box box = tile_box(tile);
+    if (ruler_to_box(&metric->steps, from, &box) > *least) return;
+    MASK_EACH (cell, &tile->open) {
+        Point point = tile_point(tile, cell);
+        double steps = ruler_between(&metric->steps, from, point);
+        if (steps > *least ||
+            (steps == *least && *best && point_compare(point, grid_point(grid, *best)) > 0) ||
+            !metric_stands(planner->job, metric, first + cell))
+            continue;
+        *least = steps;
+        *best = first + cell;
+    }
+}
+
+/* It looks twice as far each time, so that it takes no longer for a generous "snap". */
+Place planner_stand(const Planner *planner, Metric *metric, Point point) {
+    Job *job = planner->job;
+    int64_t snap = planner->query->snap;
+    Place best = metric_stand(job, metric, point);
+    for (int64_t reach = 0; best == NO_PLACE && reach < snap && job_ok(job);) {
+        reach = reach < snap / 2 ? 2 * reach + 1 : snap;
+        double least = (double)reach;
+        TileWalk walk;
+        tile_walk_begin(&walk, &metric->world->grid, &metric->rules,
+                        ruler_box_within(&metric->rules, box_of(point), reach));
+        for (uint32_t tile; (tile = tile_walk_next(job, &walk));)
+            planner_consider(planner, metric, tile * TILE_CELLS, point, &best, &least);
+    }
+    return job_ok(job) ? best : NO_PLACE;
+}
+
+Metric *planner_start(const Planner *planner, Point start, Place *place) {
+    Metric *metric = metric_spare(planner->job, planner->metric, start);
+    *place = metric ? metric_stand(planner->job, metric, start) : NO_PLACE;
+    if (!metric || *place != NO_PLACE || planner->query->snap == 0) return metric;
+    shared_drop(metric);
+    *place = planner_stand(planner, planner->metric, start);
+    return shared_hold(planner->metric);
+}

@@ -1,0 +1,48 @@
+/* What every question stands on. A question reads the world only through a metric, so it is written
+ * once for planes, floors and graphs. */
+#ifndef PLAN_PLANNER_H
+#define PLAN_PLANNER_H
+
+#include "index/terrain.h"
+#include "search/method.h"
+#include "search/workspace.h"
+
+/* How to move and how to search: the options of a call, with their tables read. */
+typedef struct {
+    Rules rules;
+    Turning turning;
+    Method method;
+    Sites *avoid, *extra_cost; /* each may be NULL */
+    bool goal_cost;            /* a goal's Site.cost is paid on arriving; if not, it is not read */
+    bool strict;               /* one blocked goal among several is a failure */
+    bool partial;
+    bool placed; /* a graph's positions guide the search */
+    int64_t within, snap, landmarks;
+} Query;
+
+#define DEFAULT_QUERY                                                                              \
+    ((Query){                                                                                      \
+        .rules = DEFAULT_RULES, .turning = NO_TURNING, .method = DEFAULT_METHOD, .strict = true})
+
+typedef struct {
+    Job *job;
+    Pool *pool;
+    Terrain *terrain; /* the caller holds it; with landmarks in the query, it is whole */
+    const Query *query;
+    int helpers; /* the threads that a batch may start */
+
+    Profile *profile;
+    Metric *metric; /* under the query's rules and overlay, sparing nothing */
+} Planner;
+
+/* Fill in the first part. planner_end is due even if this fails. */
+bool planner_begin(Planner *planner);
+void planner_end(Planner *planner);
+
+/* Where the mover stands for a point, after "snap", or NO_PLACE. It can fail the job. */
+Place planner_stand(const Planner *planner, Metric *metric, Point point);
+
+/* The same for a start, which "avoid" spares. Gives the metric to go on with, held, or NULL. */
+Metric *planner_start(const Planner *planner, Point start, Place *place);
+
+#endif

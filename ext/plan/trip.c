@@ -1,0 +1,238 @@
+#include "plan/trip.h"
+
+#include "index/regions.h"
+#include "plan/beeline.h"
+#include "search/jumps.h"
+#include "search/sweep.h"
+#include "search/walker.h"
+
+/* After so many expansions it is worth asking whether the goal is sealed in. And "partial" looks so
+ * far round a goal for ground that is not, before it explores all there is. */
+enum { LONG_SEARCH = 512, FURTHEST_RING = 32 };
+
+static bool method_is_free(const Method *method, const Turning *turning, const World *world) {
+    /* A search that reopens nothing expands each state once at most. */
+    double states = (double)world_open_count(world) * (turning->priced ? HEADINGS : 1);
+    return method->algorithm == ALGORITHM_AUTO &&
+           (method->max_expanded == INT64_MAX ||
+            (world_is_whole(world) && (double)method->max_expanded >= states));
+}
+
+bool query_takes_kernels(const Query *query, const World *world) {
+    return !query->turning.priced && method_is_free(&query->method, &query->turning, world);
+}
+
+static bool trip_is_free(const Trip *trip) {
+    return !trip->events &&
+           method_is_free(&trip->method, &trip->turning, trip->target->metric->world);
+}
+
+static void trip_best_first(Trip *trip, bool partial) {
+    Job *job = trip->planner->job;
+    const Target *target = trip->target;
+    Walker walker;
+    Search *search = &walker.search;
+    *search = (Search){job, trip->work, .method = trip->method, .exhaustive = partial,
+                       .events = trip->events};
+    if (walker_begin(&walker, target->metric, target, &trip->turning, OUT))
+        walker_add_source(&walker, target->start, trip->turning.facing, 0);
+    bool may_probe = !partial && trip_is_free(trip);
+    Nearest nearest = NO_NEAREST;
+    State end = NO_STATE;
+    double best = INFINITY;
+    for (State at; (at = search_next(search)) != NO_STATE && search->key < best;) {
+        Place place = walker_place(&walker, at);
+        const Beacon *goal = walker_may_end(&walker, at) ? target_arrival(target, place) : NULL;
+        double total = goal || partial ? search_g(trip->work, at) : 0;
+        if (goal && total + goal->cost < best &&
+            fits_budget(total + goal->cost, trip->method.max_cost)) {
+            end = at;
+            best = total + goal->cost;
+            if (goal->cost == 0 || trip->method.algorithm == ALGORITHM_RANDOM) break;
+        }
+        if (partial) nearest_consider(&nearest, target, at, place, total);
+        if (may_probe && search->outcome.expanded == LONG_SEARCH && target_is_sealed(target)) break;
+    }
+    if (end != NO_STATE && search->outcome.status != STATUS_LIMIT)
+        walker_trace_back(&walker, end);
+    else if (job_ok(job) && nearest_is_found(job, &nearest) &&
+             walker_trace_back(&walker, nearest.state))
+        search->outcome.status = STATUS_PARTIAL;
+    trip->outcome = search->outcome;
+    for (size_t i = 0; trip->events && i < trip->events->count; i++) {
+        Event *event = &trip->events->items[i];
+        event->state = walker_place(&walker, event->state);
+        event->parent = event->parent == NO_STATE ? NO_PLACE : walker_place(&walker, event->parent);
+    }
+}
+
+/* False if the best-first search must answer, or the job failed. */
+static bool trip_by_kernel(Trip *trip) {
+    Job *job = trip->planner->job;
+    const Target *target = trip->target;
+    if (jumps_suit(target->metric) &&
+        jumps_find(target, trip->work, trip->method.max_cost, trip->total_only, &trip->outcome))
+        return true;
+    Step start = {0, target->start, VIA_NOTHING};
+    Sweep sweep = {job,
+                   trip->work,
+                   target->metric,
+                   .seeds = &start,
+                   .seed_count = 1,
+                   .max_cost = trip->method.max_cost,
+                   .weight = trip->method.weight,
+                   .target = target,
+                   .reads_steps = true};
+    if (!sweep_run(&sweep) || (sweep.end != NO_PLACE && !sweep_trace_back(&sweep, sweep.end)))
+        return false;
+    trip->outcome = sweep.outcome;
+    return true;
+}
+
+/* Whether region labels are at hand, and show that no goal can be reached. An overlay only closes.
+ */
+static bool trip_is_hopeless(const Trip *trip) {
+    const Regions *regions = trip->planner->profile->regions;
+    const Target *target = trip->target;
+    for (size_t i = 0; regions && i < target->goals.count; i++) {
+        if (!regions_separate(regions, target->start, target->goals.items[i].place)) return false;
+    }
+    return regions && target->within == 0;
+}
+
+/* Enough searches that found no path bring region labels. */
+static void trip_count_miss(const Trip *trip) {
+    Job *job = trip->planner->job;
+    Profile *profile = trip->planner->profile;
+    const World *world = profile->metric->world;
+    if (profile->regions || !world_is_whole(world) || trip->method.max_cost < INFINITY ||
+        !job_ok(job))
+        return;
+    profile->missed_work += (uint64_t)trip->outcome.work;
+    if (++profile->misses < 2 || profile->missed_work < world_open_count(world)) return;
+    profile->missed_work = 0;
+    Regions *regions = regions_build(job, profile->metric);
+    shared_drop(profile->regions);
+    profile->regions = regions;
+    /* Labels only save time, so a lack of room for them is no reason to fail. */
+    if (job->code == SQLITE_ERROR) job_forgive(job);
+}
+
+/* Looks for a path that arrives. */
+static void trip_arrive(Trip *trip, bool kernels) {
+    if (trip_is_free(trip) && trip_is_hopeless(trip)) return;
+    if (!kernels || !trip_by_kernel(trip)) trip_best_first(trip, false);
+    if (trip->outcome.status == STATUS_NO_PATH && trip->target->within == 0) trip_count_miss(trip);
+}
+
+/* The nearest ground round the goals that is not sealed in can mostly be reached. */
+static void trip_come_near(Trip *trip) {
+    Target *target = trip->target;
+    int64_t within = target->within;
+    if (!target_is_sealed(target)) {
+        trip_arrive(trip, true);
+    } else if (!trip->planner->query->goal_cost) {
+        const Guide *guide = target->guide;
+        target->guide = NULL;
+        do
+            target->within++;
+        while (target->within < FURTHEST_RING && target_is_sealed(target));
+        if (target->within < FURTHEST_RING && target_aim(target, false)) trip_arrive(trip, true);
+        if (trip->outcome.status == STATUS_FOUND) trip->outcome.status = STATUS_PARTIAL;
+        target->within = within;
+        target->guide = guide;
+    }
+    if (trip->outcome.status != STATUS_NO_PATH || !job_ok(target->job)) return;
+    if (!trip_sweep_to_nearest(trip) && job_ok(target->job) && target_aim(target, true))
+        trip_best_first(trip, true);
+}
+
+/* Takes the beeline to a point in place of the path, if it costs no more than `most`. */
+static bool trip_take_beeline(Trip *trip, Beeline *line) {
+    Workspace *work = trip->work;
+    line->target = trip->target;
+    line->path = trip->total_only ? NULL : &work->steps;
+    if (!beeline_walk(line)) return false;
+    trip->outcome.total = line->total;
+    trip->outcome.steps = line->steps;
+    if (trip->total_only) {
+        work->path.count = 0;
+        return VEC_PUSH(trip->planner->job, &work->path,
+                        (Step){0, world_find(trip->target->metric->world, line->to), VIA_NOTHING});
+    }
+    Steps old = work->path;
+    work->path = work->steps;
+    work->steps = old;
+    return true;
+}
+
+/* Whether to end at a point is as good as to end where the path does, what it costs aside. */
+static bool trip_may_end_at(const Trip *trip, Point point, Place end) {
+    const Target *target = trip->target;
+    const World *world = target->metric->world;
+    Place place = world_find(world, point);
+    if (place == NO_PLACE) return false;
+    if (trip->outcome.status == STATUS_FOUND) {
+        const Beacon *goal = target_arrival(target, place);
+        return goal && goal->cost <= target_arrival(target, end)->cost;
+    }
+    Nearest nearest = NO_NEAREST;
+    nearest_consider(&nearest, target, end, end, 1);
+    nearest_consider(&nearest, target, place, place, 0);
+    return nearest.state == place;
+}
+
+/* Takes a straight row or column instead of the path, or else its beeline, if that is as good. */
+static void trip_straighten(Trip *trip) {
+    const Target *target = trip->target;
+    const World *world = target->metric->world;
+    Place last = trip->work->path.items[trip->work->path.count - 1].to;
+    Point start = world_point(world, target->start);
+    Point end = world_point(world, last);
+    Turning turning = trip->turning;
+    if (trip->outcome.status == STATUS_PARTIAL) turning.goal_facing = NO_HEADING;
+    const Point ends[] = {{end.x, start.y, end.z}, {start.x, end.y, end.z}, end};
+    for (size_t i = 0; i < COUNT_OF(ends) && job_ok(target->job); i++) {
+        Beeline line = {.turning = &turning, .to = ends[i], .most = trip->outcome.total};
+        if (i < 2 && (point_equal(ends[i], end) || !trip_may_end_at(trip, ends[i], last))) continue;
+        /* With free cells it must not have more steps, either. */
+        if (target->bounds.free_cells &&
+            !(beeline_count(target, ends[i]) <= (double)trip->outcome.steps))
+            continue;
+        if (trip_take_beeline(trip, &line)) return;
+    }
+}
+
+void trip_search(Trip *trip) {
+    const Query *query = trip->planner->query;
+    Target *target = trip->target;
+    const Metric *metric = target->metric;
+    bool plain = trip_is_free(trip) && !trip->turning.priced;
+    bool kernels = plain && sweep_suits(metric);
+    trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
+    if (!target_aim(target, !kernels)) return;
+
+    Beeline line = {.turning = &trip->turning, .to = target->goals.items->point};
+    if (plain && target->lone && target->within == 0 && target->goals.items->place != NO_PLACE &&
+        !target->bounds.free_cells) {
+        line.most = beeline_least(target, &trip->work->steps);
+        if (fits_budget(line.most, trip->method.max_cost) && trip_take_beeline(trip, &line)) {
+            trip->outcome.status = STATUS_FOUND;
+            trip->outcome.algorithm = "beeline";
+            trip->outcome.expanded = 1;
+            trip->outcome.work = line.steps;
+            return;
+        }
+    }
+    if (!job_ok(target->job)) return;
+    if (!query->partial)
+        trip_arrive(trip, kernels);
+    else if (kernels)
+        trip_come_near(trip);
+    else
+        trip_best_first(trip, true);
+    if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
+    if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
+        !(line.closed && trip->outcome.status == STATUS_FOUND))
+        trip_straighten(trip);
+}

@@ -1,0 +1,165 @@
+/* The places where a search has reached its Target. */
+#include "search/target.h"
+
+/* The goals that may be near enough to some cell of a box. */
+typedef struct {
+    const Beacons *goals;
+    Box parts[4];
+    int left;
+    BoxWalk walk;
+} NearGoals;
+
+static void near_goals_begin(NearGoals *near, const Target *target, Box box) {
+    const Rules *rules = &target->metric->rules;
+    near->goals = &target->goals;
+    near->parts[0] = box;
+    near->left = target->within ? rules_cut_box(rules, ruler_box_within(rules, box, target->within),
+                                                near->parts)
+                                : 1;
+    near->walk = (BoxWalk){0};
+}
+
+static const Beacon *near_goals_next(NearGoals *near) {
+    for (;;) {
+        const Beacon *goal = near->walk.next ? box_walk_next(&near->walk) : NULL;
+        if (goal || near->left == 0) return goal;
+        near->walk = box_walk(near->goals->items, near->goals->count, sizeof(Beacon),
+                              near->parts[--near->left]);
+    }
+}
+
+static bool target_is_near(const Target *target, Point point, const Beacon *goal) {
+    return ruler_between(&target->metric->steps, point, goal->point) <= (double)target->within;
+}
+
+const Beacon *target_arrival(const Target *target, Place place) {
+    const Beacon *best = target->goals.items;
+    if (target->goals.count == 1 && target->within == 0) return best->place == place ? best : NULL;
+    Point point = world_point(target->metric->world, place);
+    if (target->goals.count == 1) return target_is_near(target, point, best) ? best : NULL;
+    best = NULL;
+    NearGoals near;
+    near_goals_begin(&near, target, box_of(point));
+    for (const Beacon *goal; (goal = near_goals_next(&near));) {
+        bool better = !best || goal->cost < best->cost ||
+                      (goal->cost == best->cost && goal->index < best->index);
+        if (better && (target->within == 0 || target_is_near(target, point, goal))) best = goal;
+    }
+    return best;
+}
+
+void target_mark_near(const Target *target, const Tile *tile, const Beacon *goal, Mask *cells) {
+    const Rules *rules = &target->metric->rules;
+    Box parts[4];
+    for (int i = rules_cut_box(rules, ruler_box_within(rules, box_of(goal->point), target->within),
+                               parts);
+         i-- > 0;) {
+        Box box = box_intersection(parts[i], tile_box(tile));
+        if (box_is_empty(box)) continue;
+        unsigned first = tile_cell(box.low);
+        unsigned width = (unsigned)(box.high.x - box.low.x) + 1;
+        for (unsigned row = first; row <= tile_cell(box.high); row += TILE_SIDE) {
+            for (unsigned cell = row; cell < row + width; cell++) {
+                if (!mask_has(cells, cell))
+                    mask_set(cells, cell, target_is_near(target, tile_point(tile, cell), goal));
+            }
+        }
+    }
+}
+
+bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
+    const Beacon *goal = target->goals.items;
+    *cells = (Mask){{0}};
+    if (target->goals.count == 1 && target->within == 0) {
+        bool here = point_equal(tile_corner(goal->point), tile->corner);
+        if (here) mask_set(cells, tile_cell(goal->point), true);
+        return here;
+    }
+    NearGoals near;
+    near_goals_begin(&near, target, tile_box(tile));
+    bool any = false;
+    for (; (goal = near_goals_next(&near)); any = true)
+        target_mark_near(target, tile, goal, cells);
+    return any && mask_next(cells, 0) < TILE_CELLS;
+}
+
+/* A pocket is small if it lies this near a goal, and has no more places than this. */
+enum { POCKET_REACH = 40, POCKET_PLACES = 2048, GRAPH_POCKET_PLACES = 64 };
+
+/* A walk backwards from the goals, depth first, so that from open ground it soon gets far. Its
+ * workspace has a Mask of the places met in each tile, and the places to go on from as its path. */
+typedef struct {
+    const Target *target;
+    Workspace *work;
+    size_t allowance;
+} Probe;
+
+/* False once the pocket is known to be open, or too large. */
+static bool probe_meet(Probe *probe, Place place) {
+    Job *job = probe->target->job;
+    Mask *met = pages_find(&probe->work->pages, place / TILE_CELLS);
+    if (!met) {
+        met = pages_add(job, &probe->work->pages, place / TILE_CELLS);
+        if (!met) return false;
+        *met = (Mask){{0}};
+    }
+    if (mask_has(met, place % TILE_CELLS)) return true;
+    mask_set(met, place % TILE_CELLS, true);
+    return place != probe->target->start && probe->allowance-- > 0 &&
+           VEC_PUSH(job, &probe->work->path, (Step){.to = place});
+}
+
+static bool probe_exhaust(Probe *probe, Point goal) {
+    const Target *target = probe->target;
+    Metric *metric = target->metric;
+    Steps *stack = &probe->work->path;
+    Steps *steps = &probe->work->steps;
+    while (stack->count > 0) {
+        Place place = stack->items[--stack->count].to;
+        if (!metric->world->is_graph &&
+            ruler_between(&metric->steps, world_point(metric->world, place), goal) > POCKET_REACH)
+            return false;
+        steps->count = 0;
+        if (!metric_steps(target->job, metric, place, IN, steps)) return false;
+        for (size_t i = 0; i < steps->count; i++) {
+            if (!probe_meet(probe, steps->items[i].to)) return false;
+        }
+    }
+    return true;
+}
+
+static bool probe_from_goal(Probe *probe, const Beacon *goal) {
+    const Target *target = probe->target;
+    Metric *metric = target->metric;
+    int64_t within = target->within;
+    if (within == 0)
+        return goal->place == NO_PLACE ||
+               (probe_meet(probe, goal->place) && probe_exhaust(probe, goal->point));
+    int64_t side = 2 * within + 1;
+    int64_t depth = rules_leave_floor(&metric->rules) ? within : 0;
+    for (int64_t i = 0; i < side * side * (2 * depth + 1); i++) {
+        Point point = goal->point;
+        if (!rules_shift(&metric->rules, &point, i % side - within, i / side % side - within,
+                         i / side / side - depth) ||
+            !target_is_near(target, point, goal))
+            continue;
+        Place place = metric_stand(target->job, metric, point);
+        if (place != NO_PLACE && !(probe_meet(probe, place) && probe_exhaust(probe, goal->point)))
+            return false;
+    }
+    return job_ok(target->job);
+}
+
+bool target_is_sealed(const Target *target) {
+    if (target->within > POCKET_REACH || target->goals.count > POCKET_PLACES) return false;
+    Probe probe = {target, pool_take(target->job, target->pool),
+                   target->metric->world->is_graph ? GRAPH_POCKET_PLACES : POCKET_PLACES};
+    if (!probe.work) return false;
+    pages_reset(&probe.work->pages, sizeof(Mask));
+    probe.work->path.count = 0;
+    bool sealed = true;
+    for (size_t i = 0; sealed && i < target->goals.count; i++)
+        sealed = probe_from_goal(&probe, &target->goals.items[i]);
+    pool_give(target->pool, probe.work);
+    return sealed;
+}

@@ -1,0 +1,93 @@
+/* Best-first search over numbered states: A* (Hart, Nilsson and Raphael, 1968), and Dijkstra's
+ * where there is no estimate. It serves graphs, facings, queries, traces and the named algorithms,
+ * and is the reference for the other kernels.
+ *
+ * Fill in the first part of a Search, begin it, add sources, and call search_next until it gives a
+ * goal, or all that you wanted, or NO_STATE. */
+#ifndef SEARCH_BEST_FIRST_H
+#define SEARCH_BEST_FIRST_H
+
+#include "search/method.h"
+#include "search/workspace.h"
+
+/* Only its own three functions look inside `context`. */
+typedef struct {
+    void *context;
+    bool (*steps)(void *context, State state, Steps *steps);
+    /* A lower bound on the cost that remains, or NULL. It reports errors through the job. */
+    double (*estimate)(void *context, State state);
+    bool (*before)(void *context, State a, State b); /* the last tie-break; NULL: by number */
+    bool consistent; /* the estimate never drops by more than a step costs */
+    bool prunes;     /* where the estimate is infinite, there is no way on */
+    double typical;  /* roughly what a step costs, or 0 if that is not known */
+} Space;
+
+/* A state is opened, with the estimate in use, or expanded. */
+typedef struct {
+    State state, parent;
+    double g, h;
+    bool expands;
+} Event;
+
+typedef VEC(Event) Events;
+
+typedef struct {
+    Job *job;
+    Workspace *work; /* from pool_take; it holds the nodes until it is used again */
+    Space space;
+    Method method;
+    bool fewest_steps; /* among equally cheap paths; for ALGORITHM_AUTO */
+    bool exhaustive;   /* visit all within max_cost, even where the goal is too far */
+    Events *events;    /* to be appended to, or NULL */
+
+    Outcome outcome; /* its status is STATUS_NO_PATH or STATUS_LIMIT, until search_trace_back */
+    State current;
+    double key; /* that of `current`; with a weight of 1, no goal can be reached for less */
+    bool reopens, newest_first;
+    bool tolerant; /* it compares totals by search_coarse */
+    int64_t reopened;
+    uint64_t random;
+} Search;
+
+void search_begin(Search *search);
+bool search_add_source(Search *search, State state, double g);
+
+/* Expands the state it gave last, and closes the next. NO_STATE at the end, at the limit and on an
+ * error. A state is given again if a cheaper way reopens it. */
+State search_next(Search *search);
+
+/* Lists the steps from a source to `last` in work->path. The first is to the source, for free. */
+bool search_trace_back(Search *search, State last);
+
+/* A state that has been met, and the best step into it so far. */
+typedef struct {
+    double cost;
+    State parent; /* NO_STATE for a source */
+    uint32_t via;
+    uint32_t steps; /* from the source, not counting turns */
+    bool closed, was_closed;
+} Node;
+
+/* The workspace has a page for each run of so many states of which one has been met. */
+enum { NODE_PAGE = 256 };
+
+typedef struct {
+    double g[NODE_PAGE]; /* NAN for a state that has not been met */
+    Node nodes[NODE_PAGE];
+} NodePage;
+
+static inline double search_g(const Workspace *work, State state) {
+    const NodePage *page = pages_find(&work->pages, state / NODE_PAGE);
+    return page ? page->g[state % NODE_PAGE] : NAN;
+}
+
+/* Of a state that has been met. */
+static inline const Node *search_node(const Workspace *work, State state) {
+    return &((const NodePage *)pages_find(&work->pages, state / NODE_PAGE))
+                ->nodes[state % NODE_PAGE];
+}
+
+/* Rounds away the last bits of a fraction, so that sums made in different orders are equal. */
+double search_coarse(double cost);
+
+#endif

@@ -1,0 +1,255 @@
+/* The pruning rules of jump point search (Harabor and Grastien, 2011), read from masks of steps and
+ * not from walls, so that they hold under any rules of movement. */
+#include "search/jump_table.h"
+
+#include "base/compiler.h"
+
+#include <string.h>
+
+typedef uint32_t RimmedMasks[FLAT_MOVES][TILE_SIDE + 2];
+
+/* Whether the ground alone shows that every step into the tile has its usual price. */
+static bool prices_are_usual(const Prices *prices, double cost) {
+    const Census *census = &prices->owner->world->grid.census;
+    if (prices->own) return false;
+    if (!prices->kept_ground && census->cheapest[0].cost == census->highest) return true;
+    int rim = (prices->stride - TILE_SIDE) / 2;
+    ptrdiff_t first = -(ptrdiff_t)rim * (prices->stride + 1);
+    ptrdiff_t end = first + (ptrdiff_t)prices->stride * prices->stride;
+    uint8_t byte = (uint8_t)cost_to_byte(cost);
+    uint8_t odd = 0;
+    for (; !prices->ground.reals && first + TILE_CELLS <= end; first += TILE_CELLS) {
+        const uint8_t *bytes = prices->ground.bytes + first;
+        for (int i = 0; i < TILE_CELLS; i++)
+            odd |= (bytes[i] != byte) & (bytes[i] != BYTE_WALL);
+    }
+    for (; first < end; first++) {
+        double ground = plane_at(prices->ground, first);
+        odd |= (ground != cost) & cost_is_open(ground);
+    }
+    return !odd;
+}
+
+/* The steps into a tile that have their usual price. */
+static void prices_keep_usual(const Prices *prices, double cost, Mask usual[FLAT_MOVES]) {
+    const Moves *moves = prices->owner->moves;
+    for (int move = 0; move < FLAT_MOVES; move++) {
+        double price = cost * moves->list[move].length;
+        usual[move] = prices->legal[move];
+        MASK_EACH (cell, &prices->legal[move]) {
+            if (prices_at(prices, moves, IN, move, cell) != price)
+                mask_set(&usual[move], cell, false);
+        }
+    }
+}
+
+static inline uint32_t masks_join(const Mask *const into[3], int move, int y, int shift) {
+    return (uint32_t)into[0][move].rows[y] >> (TILE_SIDE - shift) |
+           (uint32_t)into[1][move].rows[y] << shift |
+           (uint32_t)into[2][move].rows[y] << (TILE_SIDE + shift);
+}
+
+/* Turns the steps into nine tiles, row by row, into the steps out of the middle one and its rim. */
+static void masks_gather(RimmedMasks out, const Mask *const into[9]) {
+#pragma GCC unroll 8
+    for (int move = 0; move < FLAT_MOVES; move++) {
+        int back = move_turned(move, 4);
+        int shift = 1 - move_dx(move);
+        int first = 1 - move_dy(move);
+        for (int y = 0; y < first; y++)
+            out[move][y] = masks_join(into, back, TILE_SIDE - first + y, shift);
+        for (int y = 0; y < TILE_SIDE; y++)
+            out[move][first + y] = masks_join(into + 3, back, y, shift);
+        for (int y = 0; first + y < 2; y++)
+            out[move][first + TILE_SIDE + y] = masks_join(into + 6, back, y, shift);
+    }
+}
+
+/* Fills in the usual steps and the odd cells. It reads steps IN, which the sweeps use too. */
+static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, const Tile *tile) {
+    static const Mask none[FLAT_MOVES];
+    const Mask *legal[9];
+    const Mask *usual[9];
+    Mask kept[9][FLAT_MOVES];
+    bool plain = true;
+    for (int i = 0; i < 9; i++) {
+        uint32_t number = tile->beside[beside_index(i % 3 - 1, i / 3 - 1, 0)];
+        const Prices *prices = number ? metric_prices(job, metric, number, IN) : NULL;
+        if (number && !prices) return false;
+        usual[i] = legal[i] = prices ? prices->legal : none;
+        if (prices && number == tile->beside[BESIDE_SELF]) table->odd = prices->portals;
+        if (!prices || prices_are_usual(prices, cost)) continue;
+        prices_keep_usual(prices, cost, kept[i]);
+        usual[i] = kept[i];
+        plain = false;
+    }
+    masks_gather(table->usual, usual);
+    if (plain) return true;
+    RimmedMasks all;
+    masks_gather(all, legal);
+    for (int move = 0; move < FLAT_MOVES; move++) {
+        for (int y = 1; y <= TILE_SIDE; y++)
+            table->odd.rows[y - 1] |= (uint16_t)((all[move][y] & ~table->usual[move][y]) >> 1);
+    }
+    return true;
+}
+
+/* Bit x says whether two usual steps, or one, lead on from (x + dx, y). */
+SPECIALISED uint32_t table_way(const JumpTable *table, int first, int second, int dx, int y) {
+    uint32_t row = jump_table_usual(table, first, dx, y);
+    if (second == NO_MOVE) return row;
+    return row & jump_table_usual(table, second, dx + move_dx(first), y + move_dy(first));
+}
+
+/* A diagonal that is no cheaper than two side steps is needed only where those are closed. */
+static void table_drop_diagonals(JumpTable *table) {
+    for (int move = SOUTH_EAST; move < FLAT_MOVES; move += 2) {
+        int left = move_turned(move, -1);
+        int right = move_turned(move, 1);
+        for (int y = 0; y < TILE_SIDE; y++) {
+            uint32_t round =
+                table_way(table, left, right, 0, y) | table_way(table, right, left, 0, y);
+            table->odd.rows[y] |= (uint16_t)(jump_table_usual(table, move, 0, y) & ~round);
+        }
+        memset(table->usual[move], 0, sizeof table->usual[move]);
+    }
+}
+
+/* Bit x says whether a path that comes to (x, y) by `move` may have to turn there by so many
+ * eighths. It need not if the cell before has a way to the cell after that is cheaper, or as cheap
+ * and ends in a run. */
+SPECIALISED uint32_t table_forced(const JumpTable *table, bool diagonals, int move, int turn,
+                                  int y) {
+    int side = turn < 0 ? -1 : 1;
+    int first = move_turned(move, side);
+    int second = NO_MOVE;
+    if (!diagonals) {
+        if (turn != 2 * side || move % 4 != EAST) return 0;
+        first = move_turned(move, turn);
+        second = move;
+    } else if (move % 2 != 0) {
+        if (turn == side) return 0;
+        if (turn == 2 * side) second = first;
+    } else {
+        if (turn == side) second = move;
+        if (turn == 3 * side) first = move_turned(first, side);
+    }
+    int dx = -move_dx(move);
+    int before = y - move_dy(move);
+    return table_way(table, move, move_turned(move, turn), dx, before) &
+           ~table_way(table, first, second, dx, before);
+}
+
+static const int turns[] = {-3, -2, -1, 1, 2, 3};
+
+SPECIALISED void table_find_stops(JumpTable *table, bool diagonals, Mask always) {
+#pragma GCC unroll 8
+    for (int move = 0; move < FLAT_MOVES; move++) {
+        Mask stops;
+        for (int y = 0; y < TILE_SIDE; y++) {
+            uint32_t row = always.rows[y];
+#pragma GCC unroll 6
+            for (size_t i = 0; i < COUNT_OF(turns); i++)
+                row |= table_forced(table, diagonals, move, turns[i], y);
+            stops.rows[y] = (uint16_t)row;
+        }
+        table->stops[move] = stops;
+    }
+}
+
+SPECIALISED uint16_t row_ahead(uint16_t row, int move, int cells) {
+    return (uint16_t)(move == EAST ? row >> cells : row << cells);
+}
+
+/* Carries what runs come to back along each row, over twice as many cells each time. */
+SPECIALISED void jump_tile_follow_rows(JumpTile *tile, int move) {
+    JumpTable *table = tile->table;
+    int entry = move == EAST ? 0 : TILE_SIDE - 1;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        uint16_t open = (uint16_t)jump_table_usual(table, move, 0, y);
+        uint16_t finds = open & row_ahead(table->stops[move].rows[y], move, 1);
+        uint16_t leaves = open & (uint16_t)(1U << (TILE_SIDE - 1 - entry));
+        open ^= finds;
+#pragma GCC unroll 4
+        for (int cells = 1; cells < TILE_SIDE; cells *= 2) {
+            finds |= open & row_ahead(finds, move, cells);
+            leaves |= open & row_ahead(leaves, move, cells);
+            open &= row_ahead(open, move, cells);
+        }
+        table->finds[move / 2].rows[y] = finds;
+        table->leaves[move / 2].rows[y] = leaves;
+    }
+    unsigned meets = 0;
+    unsigned passes = 0;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        meets |= ((table->stops[move].rows[y] | table->finds[move / 2].rows[y]) >> entry & 1U) << y;
+        passes |= (table->leaves[move / 2].rows[y] >> entry & 1U) << y;
+    }
+    tile->meets[move / 2] = (uint16_t)meets;
+    tile->passes[move / 2] = (uint16_t)(passes & ~meets);
+}
+
+static void jump_tile_follow_columns(JumpTile *tile, int move) {
+    JumpTable *table = tile->table;
+    uint16_t meets = 0;
+    uint16_t passes = UINT16_MAX;
+    for (int i = 0; i < TILE_SIDE; i++) {
+        int y = move == NORTH ? i : TILE_SIDE - 1 - i;
+        uint16_t open = (uint16_t)jump_table_usual(table, move, 0, y);
+        table->finds[move / 2].rows[y] = meets &= open;
+        table->leaves[move / 2].rows[y] = passes &= open;
+        meets |= table->stops[move].rows[y];
+        passes &= (uint16_t)~meets;
+    }
+    tile->meets[move / 2] = meets;
+    tile->passes[move / 2] = passes;
+}
+
+static bool table_is_clear(const JumpTable *table, bool diagonals, const Mask *always) {
+    uint32_t open = (1U << (TILE_SIDE + 2)) - 1;
+    for (int move = 0; move < FLAT_MOVES; move += 2 - diagonals) {
+        for (int y = 0; y < TILE_SIDE + 2; y++)
+            open &= table->usual[move][y];
+        if (open + 1 != 1U << (TILE_SIDE + 2)) return false;
+    }
+    return mask_next(always, 0) == TILE_CELLS;
+}
+
+bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uint32_t number,
+                      const Mask *arrivals) {
+    const Tile *cells = metric->world->grid.tiles.items[number];
+    JumpTable *table = tile->table;
+    if (!job_work(job, TILE_SIDE) || !table_read(job, table, metric, usual.cost, cells))
+        return false;
+    for (int move = 0; move < FLAT_MOVES; move++)
+        tile->beside[move] = cells->beside[beside_index(move_dx(move), move_dy(move), 0)];
+    if (!usual.diagonals && metric->moves->used >> SOUTH_EAST & 1) table_drop_diagonals(table);
+    Mask always = table->odd;
+    for (int y = 0; arrivals && y < TILE_SIDE; y++)
+        always.rows[y] |= arrivals->rows[y];
+    tile->clear = table_is_clear(table, usual.diagonals, &always);
+    if (tile->clear)
+        memset(table->stops, 0, sizeof table->stops);
+    else if (usual.diagonals)
+        table_find_stops(table, true, always);
+    else
+        table_find_stops(table, false, always);
+    jump_tile_follow_rows(tile, EAST);
+    jump_tile_follow_rows(tile, WEST);
+    jump_tile_follow_columns(tile, SOUTH);
+    jump_tile_follow_columns(tile, NORTH);
+    return true;
+}
+
+unsigned jump_table_onward(const JumpTable *table, bool diagonals, int move, unsigned cell) {
+    unsigned onward = 1U << move;
+    int aside = diagonals ? 1 : 2;
+    if (move_sweeps(move, diagonals))
+        onward |= 1U << move_turned(move, aside) | 1U << move_turned(move, -aside);
+#pragma GCC unroll 6
+    for (size_t i = 0; i < COUNT_OF(turns); i++) {
+        uint32_t row = table_forced(table, diagonals, move, turns[i], (int)(cell / TILE_SIDE));
+        onward |= (row >> cell % TILE_SIDE & 1) << move_turned(move, turns[i]);
+    }
+    return onward;
+}

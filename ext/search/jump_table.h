@@ -1,0 +1,72 @@
+/* Where jumps stop in one tile. A step is usual if it has the price that the map's commonest cost
+ * gives it. Jumps are made of usual steps, and stop wherever a cheapest path may have to leave
+ * them. A sweep is diagonal, or vertical if there are no usual diagonals; any other jump is a run.
+ */
+#ifndef SEARCH_JUMP_TABLE_H
+#define SEARCH_JUMP_TABLE_H
+
+#include "metric/metric.h"
+
+enum { SIDE_MOVES = FLAT_MOVES / 2 };
+
+typedef struct {
+    double cost;
+    bool diagonals; /* are cheaper than two side steps; if not, none is usual */
+} Usual;
+
+typedef struct {
+    /* By a side move / 2: the cells from which a run finds a stop in the tile, or leaves it. */
+    Mask finds[SIDE_MOVES], leaves[SIDE_MOVES];
+    Mask stops[FLAT_MOVES]; /* for a jump that comes by this move */
+    Mask odd;               /* cells with a step that is not usual, and may be needed */
+    uint32_t usual[FLAT_MOVES][TILE_SIDE + 2]; /* with a rim of one cell */
+} JumpTable;
+
+/* What it takes to cross a tile is kept apart from its table, and small. */
+typedef struct {
+    JumpTable *table;
+    uint32_t beside[FLAT_MOVES];
+    /* By a side move / 2. Of the lines that a run may enter on: those where it meets a stop, and
+     * those where it passes right through. */
+    uint16_t meets[SIDE_MOVES], passes[SIDE_MOVES];
+    bool clear; /* every jump passes through; all such tiles have the same table */
+} JumpTile;
+
+static inline int move_dx(int move) {
+    static const int dx[FLAT_MOVES] = {1, 1, 0, -1, -1, -1, 0, 1};
+    return dx[move];
+}
+
+static inline int move_dy(int move) {
+    return move_dx((move + NORTH) % FLAT_MOVES);
+}
+
+/* From -1, 0 or 1 along each axis. */
+static inline int move_toward(int dx, int dy) {
+    static const int moves[3][3] = {
+        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, EAST, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
+    return moves[dy + 1][dx + 1];
+}
+
+static inline int move_turned(int move, int eighths) {
+    return (move + eighths) & (FLAT_MOVES - 1);
+}
+
+static inline bool move_sweeps(int move, bool diagonals) {
+    return diagonals ? move % 2 != 0 : move % 4 == SOUTH;
+}
+
+/* Bit x says whether the move is a usual step from (x + dx, y). */
+static inline uint32_t jump_table_usual(const JumpTable *table, int move, int dx, int y) {
+    return table->usual[move][y + 1] >> (dx + 1);
+}
+
+/* Fills in the tile and the table that it points to. Jumps stop at the cells of `arrivals` too,
+ * which may be NULL. */
+bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uint32_t number,
+                      const Mask *arrivals);
+
+/* A bit for each move that a cheapest path may need after a jump has come to a cell by `move`. */
+unsigned jump_table_onward(const JumpTable *table, bool diagonals, int move, unsigned cell);
+
+#endif

@@ -1,0 +1,184 @@
+#include "search/queue.h"
+
+#include <math.h>
+#include <string.h>
+
+/* A typical step spans about so many buckets. A longer run is merged, and not sorted by insertion.
+ */
+enum { BUCKETS_FOR_A_STEP = 64, SHORT_RUN = 12 };
+
+#define NO_ENTRY UINT32_MAX
+
+void queue_reset(Queue *queue, double typical, QueueOrder *before, void *context) {
+    queue->count = queue->filed_count = 0;
+    queue->stack.count = queue->heap.count = queue->filed.count = 0;
+    queue->vacant = NO_ENTRY;
+    queue->before = before;
+    queue->context = context;
+    /* A power of two, so that the rounding of `typical` does not reach the order of ties. */
+    bool known = typical > 0x1p-900 && typical < 0x1p900;
+    queue->scale = known ? ldexp(BUCKETS_FOR_A_STEP, -ilogb(typical)) : 0;
+    memset(queue->occupied, 0, sizeof queue->occupied);
+}
+
+void queue_free(Queue *queue) {
+    mem_free(queue->stack.items);
+    mem_free(queue->heap.items);
+    mem_free(queue->filed.items);
+    mem_free(queue->spare.items);
+}
+
+static inline bool queue_precedes(const Queue *queue, const QueueEntry *a, const QueueEntry *b) {
+    if (a->key != b->key) return a->key < b->key;
+    if (a->tie != b->tie) return a->tie < b->tie;
+    return queue->before && queue->before(queue->context, a->item, b->item);
+}
+
+static bool heap_push(Job *job, Queue *queue, QueueEntry entry) {
+    if (!VEC_RESERVE(job, &queue->heap, 1)) return false;
+    QueueEntry *heap = queue->heap.items;
+    size_t at = queue->heap.count++;
+    for (; at > 0 && queue_precedes(queue, &entry, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+        heap[at] = heap[(at - 1) / 2];
+    heap[at] = entry;
+    return true;
+}
+
+static QueueEntry heap_pop(Queue *queue) {
+    QueueEntry *heap = queue->heap.items;
+    QueueEntry first = heap[0];
+    size_t count = --queue->heap.count;
+    size_t at = 0;
+    for (size_t child; (child = 2 * at + 1) < count; at = child) {
+        child += queue_precedes(queue, &heap[child + 1], &heap[child]);
+        if (!queue_precedes(queue, &heap[child], &heap[count])) break;
+        heap[at] = heap[child];
+    }
+    heap[at] = heap[count];
+    return first;
+}
+
+static inline double queue_day(const Queue *queue, double key) {
+    return (key - queue->origin) * queue->scale;
+}
+
+static inline bool queue_file(Job *job, Queue *queue, QueueEntry entry, size_t bucket) {
+    uint32_t at = queue->vacant;
+    if (at != NO_ENTRY) {
+        queue->vacant = queue->filed.items[at].next;
+    } else {
+        if (!VEC_RESERVE(job, &queue->filed, 1)) return false;
+        at = (uint32_t)queue->filed.count++;
+    }
+    uint64_t *word = &queue->occupied[bucket / 64];
+    entry.next = queue->first[bucket] | ((uint32_t)(*word >> bucket % 64 & 1) - 1);
+    *word |= (uint64_t)1 << bucket % 64;
+    queue->filed.items[at] = entry;
+    queue->first[bucket] = at;
+    queue->filed_count++;
+    return true;
+}
+
+bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
+    QueueEntry entry = {key, tie, item, 0};
+    if (queue->count++ == 0) {
+        queue->origin = key;
+        queue->today = 0;
+    }
+    double day = queue_day(queue, key);
+    if (day >= queue->today + 1) {
+        if (day >= queue->today + QUEUE_BUCKETS) return heap_push(job, queue, entry);
+        return queue_file(job, queue, entry, (size_t)(int64_t)day % QUEUE_BUCKETS);
+    }
+    size_t depth = queue->stack.count;
+    if (!(day < INFINITY) ||
+        (depth > 0 && queue_precedes(queue, &queue->stack.items[depth - 1], &entry)))
+        return heap_push(job, queue, entry);
+    return VEC_PUSH(job, &queue->stack, entry);
+}
+
+/* Puts the first last. Of equals, those that stood later stay later. */
+static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count, QueueEntry *spare) {
+    if (count <= SHORT_RUN) {
+        for (size_t i = 1; i < count; i++) {
+            QueueEntry entry = entries[i];
+            size_t at = i;
+            for (; at > 0 && queue_precedes(queue, &entries[at - 1], &entry); at--)
+                entries[at] = entries[at - 1];
+            entries[at] = entry;
+        }
+        return;
+    }
+    size_t half = count / 2;
+    queue_sort(queue, entries, half, spare);
+    queue_sort(queue, entries + half, count - half, spare);
+    if (!queue_precedes(queue, &entries[half - 1], &entries[half])) return;
+    memcpy(spare, entries, half * sizeof *spare);
+    const QueueEntry *left = spare;
+    const QueueEntry *right = entries + half;
+    for (QueueEntry *to = entries; to < right; to++) {
+        bool from_right = right < entries + count && queue_precedes(queue, left, right);
+        *to = *(from_right ? right : left);
+        right += from_right;
+        left += !from_right;
+    }
+}
+
+/* The first day after today that has an entry. There is one. */
+static int64_t queue_next_day(const Queue *queue) {
+    for (size_t day = (size_t)(int64_t)queue->today + 1;; day = (day | 63) + 1) {
+        uint64_t bits = queue->occupied[day % QUEUE_BUCKETS / 64] >> day % 64;
+        if (bits) return (int64_t)day + __builtin_ctzll(bits);
+    }
+}
+
+/* Makes a day today, and its bucket the stack. */
+static bool queue_open(Job *job, Queue *queue, int64_t day) {
+    size_t bucket = (size_t)day % QUEUE_BUCKETS;
+    if (!VEC_RESERVE(job, &queue->stack, queue->filed_count)) return false;
+    queue->today = (double)day;
+    queue->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
+    /* The chain runs from the newest, which belongs on top. */
+    QueueEntry *end = queue->stack.items + queue->filed_count;
+    QueueEntry *first = end;
+    uint32_t last = queue->first[bucket];
+    for (uint32_t at = last; at != NO_ENTRY; at = first->next) {
+        *--first = queue->filed.items[at];
+        last = at;
+    }
+    queue->filed.items[last].next = queue->vacant;
+    queue->vacant = queue->first[bucket];
+    size_t count = queue->stack.count = (size_t)(end - first);
+    queue->filed_count -= count;
+    if (count == 1) {
+        queue->stack.items[0] = *first;
+        return true;
+    }
+    memmove(queue->stack.items, first, count * sizeof *first);
+    if (!VEC_RESERVE(job, &queue->spare, count / 2)) return false;
+    queue_sort(queue, queue->stack.items, count, queue->spare.items);
+    return true;
+}
+
+bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
+    if (queue->count == 0) return false;
+    queue->count--;
+    const QueueEntry *top = queue->heap.count > 0 ? queue->heap.items : NULL;
+    if (queue->stack.count == 0 && queue->filed_count > 0) {
+        int64_t day = queue_next_day(queue);
+        if ((!top || queue_day(queue, top->key) >= (double)day) && !queue_open(job, queue, day))
+            return false;
+    }
+    size_t depth = queue->stack.count;
+    if (depth > 0 && (!top || !queue_precedes(queue, top, &queue->stack.items[depth - 1]))) {
+        *entry = queue->stack.items[--queue->stack.count];
+        return true;
+    }
+    *entry = heap_pop(queue);
+    /* An empty calendar starts again from here. */
+    if (depth == 0 && queue->filed_count == 0) {
+        queue->origin = entry->key;
+        queue->today = 0;
+    }
+    return true;
+}

@@ -1,0 +1,442 @@
+/* The visit to a tile, written once with the compiler's vector types. sweep_kernels.c includes this
+ * for each kind of lane and size of vector, having defined NAMED, TARGET, WIDE and BYTES. */
+
+#if WIDE
+#define Lane double
+#define Word uint64_t
+#define LANE_INFINITY ((double)INFINITY)
+#define LANE_TOP LANE_INFINITY
+#else
+#define Lane uint32_t
+#define Word uint32_t
+#define LANE_INFINITY NARROW_INFINITY
+#define LANE_TOP UINT32_MAX
+#endif
+
+#define WIDTH (BYTES / (4 + 4 * WIDE))
+#define ROW (TILE_SIDE / WIDTH) /* vectors in a row */
+#define PLANE (TILE_CELLS / WIDTH)
+
+#if WIDTH == 2
+#define EACH_LANE(f, n) f(0, n), f(1, n)
+#elif WIDTH == 4
+#define EACH_LANE(f, n) FOUR_LANES(f, n, 0)
+#elif WIDTH == 8
+#define EACH_LANE(f, n) FOUR_LANES(f, n, 0), FOUR_LANES(f, n, 4)
+#else
+#define EACH_LANE(f, n)                                                                            \
+    FOUR_LANES(f, n, 0), FOUR_LANES(f, n, 4), FOUR_LANES(f, n, 8), FOUR_LANES(f, n, 12)
+#endif
+
+#define Vec NAMED(Vec)
+#define Bits NAMED(Bits)
+#define Visit NAMED(Visit)
+#define HELPER TARGET SPECIALISED
+
+typedef Lane Vec __attribute__((vector_size(BYTES), aligned(sizeof(Lane)), may_alias));
+typedef Word Bits __attribute__((vector_size(BYTES)));
+
+/* Planes are in two views: by rows, and transposed. */
+typedef struct {
+    _Alignas(BYTES) Vec transposed[PLANE];
+    Vec kept[2][FLAT_MOVES][PLANE];
+    const Vec *prices[2][FLAT_MOVES];
+    Vec *totals[2];
+} Visit;
+
+HELPER Vec NAMED(all)(Lane lane) {
+    return (Vec){EACH_LANE(THE_SAME, lane)};
+}
+
+HELPER Vec NAMED(choose)(Bits first, Vec a, Vec b) {
+    return (Vec)((first & (Bits)a) | (~first & (Bits)b));
+}
+
+HELPER Vec NAMED(least)(Vec a, Vec b) {
+#ifdef LEAST
+    return (Vec)LEAST(a, b);
+#else
+    return NAMED(choose)((Bits)(a < b), a, b);
+#endif
+}
+
+HELPER Vec NAMED(most)(Vec a, Vec b) {
+#ifdef MOST
+    return (Vec)MOST(a, b);
+#else
+    return NAMED(choose)((Bits)(a > b), a, b);
+#endif
+}
+
+HELPER Lane NAMED(least_lane)(Vec v) {
+#if WIDTH > 8
+    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 8));
+#endif
+#if WIDTH > 4
+    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 4));
+#endif
+#if WIDTH > 2
+    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 2));
+#endif
+    return NAMED(least)(v, SHUFFLE(v, v, ACROSS, 1))[0];
+}
+
+HELPER bool NAMED(any)(Bits bits) {
+#ifdef ANY
+    return ANY(bits);
+#else
+    Word any = 0;
+    EACH(i, WIDTH) any |= bits[i];
+    return any != 0;
+#endif
+}
+
+/* Vector k of a row, each lane having the value from the lane before it, or after it. */
+HELPER Vec NAMED(from_before)(const Vec row[ROW], int k, Lane outside) {
+    return SHUFFLE(k > 0 ? row[k - 1] : NAMED(all)(outside), row[k], ONWARD, WIDTH - 1);
+}
+
+HELPER Vec NAMED(from_after)(const Vec row[ROW], int k, Lane outside) {
+    return SHUFFLE(row[k], k + 1 < ROW ? row[k + 1] : NAMED(all)(outside), ONWARD, 1);
+}
+
+TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
+    for (int block = 0; block < ROW * ROW; block++) {
+        Vec v[WIDTH];
+        EACH(i, WIDTH) v[i] = from[(block / ROW * WIDTH + i) * ROW + block % ROW];
+        /* First within each 128 bits, where shuffles are cheapest. */
+#if !WIDE
+        BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, 4)
+#endif
+        BUTTERFLY(1, ZIP_LOW, ZIP_HIGH, (4 - 2 * WIDE))
+#if WIDE && WIDTH > 2
+        BUTTERFLY(2, SWAP_LOW, SWAP_HIGH, 2)
+#endif
+#if WIDTH > 4
+        BUTTERFLY(4, SWAP_LOW, SWAP_HIGH, 4)
+#endif
+#if WIDTH > 8
+        BUTTERFLY(8, SWAP_LOW, SWAP_HIGH, 8)
+#endif
+        EACH(i, WIDTH) to[(block % ROW * WIDTH + i) * ROW + block / ROW] = v[i];
+    }
+}
+
+TARGET static void NAMED(clear)(void *lanes, size_t count) {
+    for (size_t i = 0; i < count / WIDTH; i++)
+        ((Vec *)lanes)[i] = NAMED(all)(LANE_INFINITY);
+}
+
+HELPER Vec NAMED(of_bytes)(const uint8_t *bytes) {
+#ifdef OF_BYTES
+    Vec v = (Vec)OF_BYTES(bytes);
+#else
+    Vec v = {EACH_LANE(ITEM, bytes)};
+#endif
+    return NAMED(choose)((Bits)(v == BYTE_WALL), NAMED(all)(LANE_INFINITY), v);
+}
+
+HELPER Vec NAMED(of_reals)(const double *reals) {
+#if WIDE
+    return *(const Vec *)(const void *)reals;
+#else
+    Vec v;
+    EACH(i, WIDTH) v[i] = (Lane)(int32_t)lesser(reals[i], LANE_INFINITY);
+    return v;
+#endif
+}
+
+TARGET static void NAMED(widen)(Vec *to, Plane plane, int at, int stride) {
+    for (int y = 0; y < TILE_SIDE && !plane.reals; y++) {
+        EACH(k, ROW) to[y * ROW + k] = NAMED(of_bytes)(&plane.bytes[at + y * stride + k * WIDTH]);
+    }
+    for (int y = 0; y < TILE_SIDE && plane.reals; y++) {
+        EACH(k, ROW) to[y * ROW + k] = NAMED(of_reals)(&plane.reals[at + y * stride + k * WIDTH]);
+    }
+}
+
+/* A move's price for each cell, in lanes. It may be put in `to`, and `spare` may be spoilt. */
+HELPER const Vec *NAMED(price)(const Sweep *sweep, const Prices *prices, int move, Vec *to,
+                               Vec *spare) {
+    const Moves *moves = sweep->metric->moves;
+    Direction direction = sweep->backward ? OUT : IN;
+    const Vec infinity = NAMED(all)(LANE_INFINITY);
+    bool own = prices_has_own(prices, move);
+    bool masked = !own && (prices->masked >> move & 1);
+    bool shared = !own && moves->list[move].share_count > 1;
+    Plane plane = own ? prices->own[move] : prices->ground;
+    int stride = own ? TILE_SIDE : prices->stride;
+    const Vec *from = to;
+    if (WIDE && plane.reals && stride == TILE_SIDE)
+        from = (const Vec *)(const void *)plane.reals;
+    else
+        NAMED(widen)(to, plane, own ? 0 : prices_share(prices, moves, direction, move, 0), stride);
+    if (shared) {
+        NAMED(widen)(spare, plane, prices_share(prices, moves, direction, move, 1), stride);
+        for (int i = 0; i < PLANE; i++)
+            to[i] = NAMED(least)(to[i] + spare[i], infinity);
+    }
+    Lane factor = (Lane)(own ? sweep->lanes.unit : sweep->lanes.factors[move]);
+    Lane bias = (Lane)sweep->lanes.bias;
+    if (factor != 1 || bias != 0) {
+        for (int i = 0; i < PLANE; i++) {
+            Vec scaled = from[i] * factor + bias;
+            to[i] = WIDE ? scaled : NAMED(choose)((Bits)(from[i] == infinity), infinity, scaled);
+        }
+        from = to;
+    }
+    if (!masked) return from;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        Bits row = {EACH_LANE(THE_SAME, prices->legal[move].rows[y])};
+        EACH(k, ROW) {
+            Bits closed = (Bits)((row & (Bits){EACH_LANE(BIT, k * WIDTH)}) == 0);
+            to[y * ROW + k] = NAMED(choose)(closed, infinity, from[y * ROW + k]);
+        }
+    }
+    return to;
+}
+
+/* Readies the prices of each move in the views whose passes make it. */
+HELPER void NAMED(prepare)(Visit *visit, const Sweep *sweep, const Prices *prices, bool diagonals) {
+    /* For each class of like moves, the first that has the class's plain prices. */
+    int plain[FLAT_MOVES] = {-1, -1, -1, -1, -1, -1, -1, -1};
+    for (int move = 0; move < FLAT_MOVES; move += 2 - diagonals) {
+        int *first = prices_has_own(prices, move) || (prices->masked >> move & 1)
+                         ? NULL
+                         : &plain[sweep->like[move]];
+        int twin = first && *first >= 0 ? *first : move;
+        if (first) *first = twin;
+        visit->prices[1][move] = NULL;
+        if (twin != move) {
+            visit->prices[0][move] = visit->prices[0][twin];
+        } else if (sweep->metric->moves->used >> move & 1) {
+            visit->prices[0][move] =
+                NAMED(price)(sweep, prices, move, visit->kept[0][move], visit->transposed);
+        } else {
+            NAMED(clear)(visit->kept[0][move], TILE_CELLS);
+            visit->prices[0][move] = visit->kept[0][move];
+        }
+        if (move == NORTH || move == SOUTH) continue;
+        if (!visit->prices[1][twin]) {
+            NAMED(transpose)(visit->kept[1][twin], visit->prices[0][twin]);
+            visit->prices[1][twin] = visit->kept[1][twin];
+        }
+        visit->prices[1][move] = visit->prices[1][twin];
+    }
+}
+
+/* Carries totals from one side across the tile. Whether any fell. */
+HELPER bool NAMED(pass)(Visit *visit, const Vec *halo, int side, bool diagonals) {
+    Vec *totals = visit->totals[side / 2];
+    const Vec *const *prices = visit->prices[side / 2];
+    const Vec *straight = prices[side_moves[side][0]];
+    const Vec *before = diagonals ? prices[side_moves[side][1]] : NULL;
+    const Vec *after = diagonals ? prices[side_moves[side][2]] : NULL;
+    Vec last[ROW];
+    Bits changed = {0};
+    EACH(k, ROW) last[k] = halo[side * ROW + k];
+    EACH(line, TILE_SIDE) {
+        int at = (side % 2 ? TILE_SIDE - 1 - line : line) * ROW;
+        Vec row[ROW];
+        EACH(k, ROW) {
+            Vec old = totals[at + k];
+            row[k] = NAMED(least)(old, last[k] + straight[at + k]);
+            if (diagonals) {
+                row[k] = NAMED(least)(
+                    row[k],
+                    NAMED(least)(NAMED(from_before)(last, k, LANE_INFINITY) + before[at + k],
+                                 NAMED(from_after)(last, k, LANE_INFINITY) + after[at + k]));
+            }
+            changed |= (Bits)old ^ (Bits)row[k];
+            totals[at + k] = row[k];
+        }
+        EACH(k, ROW) last[k] = row[k];
+    }
+    return NAMED(any)(changed);
+}
+
+/* Passes until nothing changes. Then both views are true, unless nothing changed at all. */
+HELPER bool NAMED(relax)(Visit *visit, const Vec *halo, unsigned pending, bool diagonals) {
+    const unsigned rows = 1U << TOP | 1U << BOTTOM;
+    bool stale = true; /* the transposed view */
+    bool any = false;
+    while (pending) {
+        bool changed = pending >> TOP & 1 && NAMED(pass)(visit, halo, TOP, diagonals);
+        /* With side steps alone, what a pass improves cannot improve the cell that it came from. */
+        bool back = (pending >> BOTTOM & 1 || (diagonals && changed)) &&
+                    NAMED(pass)(visit, halo, BOTTOM, diagonals);
+        changed |= back;
+        pending = (pending & ~rows) | (changed ? ALL_SIDES & ~rows : 0) |
+                  (unsigned)(diagonals && back) << TOP;
+        stale |= changed;
+        any |= changed;
+        if (!(pending & ~rows)) break;
+        if (stale) NAMED(transpose)(visit->totals[1], visit->totals[0]);
+        stale = false;
+        changed = pending >> LEFT & 1 && NAMED(pass)(visit, halo, LEFT, diagonals);
+        back = (pending >> RIGHT & 1 || (diagonals && changed)) &&
+               NAMED(pass)(visit, halo, RIGHT, diagonals);
+        changed |= back;
+        pending = (pending & rows) | (changed ? rows : 0) | (unsigned)(diagonals && back) << LEFT;
+        any |= changed;
+        if (changed) NAMED(transpose)(visit->totals[0], visit->totals[1]);
+    }
+    return any;
+}
+
+/* Counts the cells reached, and notes the highest total. */
+HELPER void NAMED(count)(Sweep *sweep, SweptTile *swept, const Vec *totals) {
+    Bits count = {0};
+    Vec highest = {0};
+    EACH(i, PLANE) {
+        Bits unreached = (Bits)(totals[i] == LANE_INFINITY);
+        count -= unreached;
+        highest = NAMED(most)(highest, (Vec)(~unreached & (Bits)totals[i]));
+    }
+    Word reached = TILE_CELLS;
+    EACH(i, WIDTH) reached -= count[i];
+    sweep->outcome.expanded += (int64_t)reached - swept->reached;
+    swept->reached = (uint16_t)reached;
+    Lane top = WIDE ? 0 : LANE_INFINITY;
+    sweep->highest = greater(sweep->highest, top - NAMED(least_lane)(top - highest));
+}
+
+HELPER Vec NAMED(excess)(Vec a, Vec b) {
+    return (Vec)((Bits)(a > b) & (Bits)(a - b));
+}
+
+/* Works out what a neighbour's totals must fall below, to improve the cells along a side. */
+HELPER void NAMED(set_bar)(const Visit *visit, Vec *halo, int side, bool diagonals) {
+    int at = side % 2 * (PLANE - ROW);
+    Vec room[3][ROW];
+    int ways = diagonals ? 3 : 1;
+    EACH(way, ways) {
+        EACH(k, ROW)
+        room[way][k] = NAMED(excess)(visit->totals[side / 2][at + k],
+                                     visit->prices[side / 2][side_moves[side][way]][at + k]);
+    }
+    EACH(k, ROW) {
+        Vec bar = room[0][k];
+        if (diagonals)
+            bar = NAMED(most)(bar, NAMED(most)(NAMED(from_after)(room[1], k, 0),
+                                               NAMED(from_before)(room[2], k, 0)));
+        halo[(SIDES + side) * ROW + k] = NAMED(least)(bar, halo[side * ROW + k]);
+    }
+}
+
+HELPER Lane NAMED(lane_below)(double value, double most) {
+    return WIDE ? (Lane)value : (Lane)(int32_t)lesser(value, most);
+}
+
+/* The least of the totals plus `weight` times the bound, along a side. The bound by distance is
+ * known at the corners, and can fall only so fast from there. */
+HELPER Lane NAMED(least_sum)(const Sweep *sweep, SweptTile *swept, int side, const Vec totals[ROW],
+                             double weight) {
+    Vec least = NAMED(all)(LANE_TOP);
+    if (!sweep->target) {
+        EACH(k, ROW) least = NAMED(least)(least, totals[k]);
+        return NAMED(least_lane)(least);
+    }
+    const double steepest = (double)NARROW_INFINITY / TILE_SIDE;
+    double slope = WIDE ? sweep->slopes[side / 2] * weight : ceil(sweep->slopes[side / 2] * weight);
+    double scale = WIDE || slope < steepest ? weight : 0;
+    Vec first =
+        NAMED(all)(NAMED(lane_below)(swept->bounds[side_corners[side][0]] * scale, LANE_INFINITY));
+    Vec last =
+        NAMED(all)(NAMED(lane_below)(swept->bounds[side_corners[side][1]] * scale, LANE_INFINITY));
+    Lane step = NAMED(lane_below)(slope, steepest);
+    EACH(k, ROW) {
+        Vec along = {EACH_LANE(PLUS, k * WIDTH)};
+        Vec bound = NAMED(most)(NAMED(excess)(first, along * step),
+                                NAMED(excess)(last, (TILE_SIDE - 1 - along) * step));
+        if (sweep->target->guide) {
+            double guided[WIDTH];
+            const float *bounds = &swept_guide(swept, WIDE)[side * TILE_SIDE + k * WIDTH];
+            EACH(i, WIDTH) guided[i] = bounds[i] * (sweep->lanes.bound_unit * weight);
+            bound = NAMED(most)(bound, NAMED(of_reals)(guided));
+        }
+        least = NAMED(least)(
+            least, NAMED(choose)((Bits)(totals[k] == LANE_TOP), totals[k], totals[k] + bound));
+    }
+    return NAMED(least_lane)(least);
+}
+
+HELPER void NAMED(offer)(Sweep *sweep, SweptTile *swept, const Vec *edge, int side) {
+    int dx = side == LEFT ? -1 : side == RIGHT;
+    int dy = side == TOP ? -1 : side == BOTTOM;
+    uint32_t number = swept->tile->beside[beside_index(dx, dy, 0)];
+    if (!number &&
+        !(number = grid_beside(sweep->job, &sweep->metric->world->grid, swept->tile, dx, dy)))
+        return;
+    SweptTile *next = pages_find(&sweep->work->pages, number);
+    Vec bar[ROW];
+    Vec better[ROW];
+    Bits any = {0};
+    EACH(k, ROW) {
+        bar[k] =
+            next ? ((Vec *)(next + 1))[(SIDES + (side ^ 1)) * ROW + k] : NAMED(all)(LANE_INFINITY);
+        any |= (Bits)(edge[k] < bar[k]);
+        better[k] = NAMED(choose)((Bits)(edge[k] < bar[k]), edge[k], NAMED(all)(LANE_TOP));
+    }
+    if (!NAMED(any)(any)) return;
+    double key = NAMED(least_sum)(sweep, swept, side, better, 1);
+    if (!sweep_wants(sweep, key) || (!next && !(next = sweep_meet(sweep, number)))) return;
+    if (sweep->weight > 1) {
+        /* Only new ground gets the weight's haste. The rest waits as it would with no weight. */
+        EACH(k, ROW)
+        better[k] =
+            NAMED(choose)((Bits)(bar[k] >= LANE_INFINITY / 2), better[k], NAMED(all)(LANE_TOP));
+        Lane hasty = NAMED(least_sum)(sweep, swept, side, better, sweep->weight);
+        key = lesser(key * sweep->weight, hasty == LANE_TOP ? DBL_MAX : hasty);
+    }
+    Vec *halo = (Vec *)(next + 1);
+    EACH(k, ROW) {
+        halo[(side ^ 1) * ROW + k] = edge[k];
+        halo[(SIDES + (side ^ 1)) * ROW + k] = NAMED(least)(bar[k], edge[k]);
+    }
+    next->pending |= (uint8_t)(1U << (side ^ 1));
+    sweep_queue(sweep, next, key);
+}
+
+HELPER bool NAMED(visit_by)(Sweep *sweep, SweptTile *swept, const Prices *prices, bool diagonals) {
+    Visit visit;
+    Vec *halo = (Vec *)(swept + 1);
+    visit.totals[0] = halo + TOTAL_LANES / WIDTH;
+    visit.totals[1] = visit.transposed;
+    NAMED(prepare)(&visit, sweep, prices, diagonals);
+    unsigned pending = swept->pending;
+    swept->pending = 0;
+    if (!NAMED(relax)(&visit, halo, pending & ALL_SIDES, diagonals) && !(pending & SEEDED))
+        return false;
+    NAMED(count)(sweep, swept, visit.totals[0]);
+    EACH(side, SIDES) NAMED(set_bar)(&visit, halo, side, diagonals);
+    if (swept->has_arrivals) sweep_arrive(sweep, swept);
+    for (int side = 0; side < SIDES; side++)
+        NAMED(offer)(sweep, swept, &visit.totals[side / 2][side % 2 * (PLANE - ROW)], side);
+    return true;
+}
+
+TARGET static bool NAMED(visit)(Sweep *sweep, SweptTile *swept, const Prices *prices) {
+    return sweep->diagonals ? NAMED(visit_by)(sweep, swept, prices, true)
+                            : NAMED(visit_by)(sweep, swept, prices, false);
+}
+
+static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(clear)};
+
+#undef Lane
+#undef Word
+#undef LANE_INFINITY
+#undef LANE_TOP
+#undef WIDTH
+#undef ROW
+#undef PLANE
+#undef EACH_LANE
+#undef Vec
+#undef Bits
+#undef Visit
+#undef HELPER
+#undef NAMED
+#undef WIDE
+#undef LEAST
+#undef MOST
+#undef OF_BYTES

@@ -1,0 +1,58 @@
+/* Reading totals and paths back from a sweep. */
+#include "search/sweep_tile.h"
+
+double sweep_total(const Sweep *sweep, Place place) {
+    return lanes_total(&sweep->lanes, sweep_lanes_at(sweep, place));
+}
+
+void sweep_totals(const Sweep *sweep, size_t page, double totals[TILE_CELLS]) {
+    const SweptTile *swept = sweep->work->pages.list.items[page].block;
+    for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+        totals[cell] = swept_total(sweep, swept, cell);
+    for (unsigned cell = 0; sweep->lanes.unit != 1 && cell < TILE_CELLS; cell++)
+        totals[cell] = lanes_total(&sweep->lanes, totals[cell]);
+}
+
+double sweep_highest(const Sweep *sweep) {
+    return sweep->highest / sweep->lanes.unit;
+}
+
+Step sweep_step(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
+    Steps *steps = &sweep->work->steps;
+    Step best = {0, NO_PLACE, VIA_NOTHING};
+    steps->count = 0;
+    if (!metric_known_steps(job, sweep->metric, place, sweep->backward ? OUT : IN, steps))
+        return best;
+    double here = sweep_lanes_at(sweep, place);
+    double least = INFINITY;
+    /* Narrow lanes are whole, but for what a root of two was rounded by. */
+    double tie = sweep->lanes.wide ? here * 0x1p-50 : 0.25;
+    for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
+        double there = sweep_lanes_at(sweep, step->to);
+        double total = there + step->cost * sweep->lanes.unit;
+        if (there >= here || total >= least + (step->via == preferred ? tie : -tie)) continue;
+        least = total;
+        best = *step;
+    }
+    return least <= here + 8 * tie ? best : (Step){0, NO_PLACE, VIA_NOTHING};
+}
+
+bool sweep_trace_back(Sweep *sweep, Place last) {
+    const Moves *moves = sweep->metric->moves;
+    Steps *path = &sweep->work->path;
+    path->count = 0;
+    Step step = {0, last, VIA_NOTHING};
+    for (Place place = last; place != sweep->seeds->to; place = step.to) {
+        step = sweep_step(sweep->job, sweep, place, step.via);
+        uint32_t via = step.via < MOST_MOVES ? (uint32_t)moves->list[step.via].back : step.via;
+        if (step.to == NO_PLACE || !VEC_PUSH(sweep->job, path, (Step){step.cost, place, via}) ||
+            !job_work(sweep->job, 1))
+            return false;
+    }
+    if (!VEC_PUSH(sweep->job, path, (Step){0, sweep->seeds->to, VIA_NOTHING})) return false;
+    steps_reverse(path);
+    sweep->outcome.status = STATUS_FOUND;
+    sweep->outcome.total = steps_total(path);
+    sweep->outcome.steps = (int64_t)path->count - 1;
+    return true;
+}

@@ -1,0 +1,80 @@
+/* Where a search may end, and a lower bound on the cost of getting there. */
+#ifndef SEARCH_TARGET_H
+#define SEARCH_TARGET_H
+
+#include "metric/metric.h"
+#include "search/method.h"
+#include "search/workspace.h"
+
+/* A goal, or the entrance of a link, from which the rest of the way costs at least `cost`. */
+typedef struct {
+    Point point;
+    double cost;
+    Place place;    /* NO_PLACE if the mover cannot stand there */
+    uint32_t index; /* the caller's */
+} Beacon;
+
+/* Beacons in point_order, and a tree of boxes over them, so that to find the nearest takes far less
+ * than a look at each. */
+typedef struct {
+    Beacon *items;
+    size_t count;
+    struct Cluster *tree; /* NULL if there are few */
+} Beacons;
+
+/* A bound that is better than the distance, such as landmarks give. Only its own functions look
+ * inside `context`. Both give INFINITY where no goal can be reached. */
+typedef struct {
+    void *context;
+    /* For one place. It may be weak inside a tile. */
+    double (*at)(void *context, Place place);
+    /* For the cells along a tile's edges: its first and last row, and its first and last column. */
+    void (*round)(void *context, uint32_t tile, float bounds[4][TILE_SIDE]);
+} Guide;
+
+typedef struct {
+    Job *job;
+    Pool *pool;
+    Metric *metric;
+    Place start;
+    Beacons goals; /* the caller's; a goal's cost is its fee, of which the least is 0 */
+    int64_t within;
+    bool placed;        /* a graph's positions may be used */
+    const Guide *guide; /* or NULL */
+
+    Bounds bounds;
+    double rate, discount; /* the pair of the bounds that is in use */
+    Beacons entrances;
+    bool lone; /* one goal, no link, and a simple ruler */
+} Target;
+
+/* Fill in the first part, and sort the goals. If `consistent`, the bound never drops by more than a
+ * step costs, a guide's aside. It may be aimed again. target_free is due even if this fails. */
+bool target_aim(Target *target, bool consistent);
+void target_free(Target *target);
+
+/* The bound by distance, for any point of a grid. From a point to the next along x or y it changes
+ * by no more than `rate` times their distance. */
+double target_distance(const Target *target, Point point);
+
+/* The better of that and the guide's. */
+double target_estimate(const Target *target, Place place);
+
+/* The goal with the least fee that a mover at this place has arrived at, or NULL. */
+const Beacon *target_arrival(const Target *target, Place place);
+
+/* The cells of a tile where that is not NULL, if the mover can stand there. False if none. */
+bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);
+
+/* Adds to a mask those of one goal. */
+void target_mark_near(const Target *target, const Tile *tile, const Beacon *goal, Mask *cells);
+
+/* The goal fewest steps from a point on an empty map, first of all fewest floors, and those two. */
+const Beacon *target_nearest(const Target *target, Point point, double *floors, double *steps);
+
+/* Whether every place of arrival lies in a small pocket that the start is outside. It takes a
+ * microsecond or so, and a kernel asks once, when its search has grown long. It can fail the job.
+ */
+bool target_is_sealed(const Target *target);
+
+#endif

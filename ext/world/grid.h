@@ -1,0 +1,84 @@
+/* The cost of each cell of a map, in tiles found through a hash table. That one layout serves a map
+ * that is dense, sparse, read in part or being edited. Tile 0 is always empty. */
+#ifndef WORLD_GRID_H
+#define WORLD_GRID_H
+
+#include "world/census.h"
+
+typedef struct Grid Grid;
+struct Grid {
+    VEC(Tile *) tiles; /* a tile never moves */
+    uint32_t *slots;   /* tiles by the hash of their corners */
+    size_t slot_count;
+    uint32_t last_placed;
+    bool has_heights;
+    bool floors; /* the tiles do not all have one z */
+    size_t tiles_size;
+
+    /* Set while only a part of the map has been read. It fills the unread tile at `corner` by
+     * grid_put. It may instead fill every unread tile, and call grid_finish. */
+    bool (*read_tile)(Job *job, void *reader, Grid *grid, Point corner);
+    void *reader;
+    double promise; /* meanwhile, no cell costs less */
+
+    Census census; /* while a part is unread, only the rows and the box, of what has been read */
+    Census *tree;  /* of a grid that has been edited: partial sums, as a binary heap */
+    size_t tree_leaves;
+};
+
+/* grid_free is due even if this fails. Then either set read_tile and the promise, or put every cell
+ * and call grid_finish. */
+bool grid_init(Job *job, Grid *grid, bool has_heights);
+void grid_finish(Grid *grid);
+void grid_free(Grid *grid);
+size_t grid_size(const Grid *grid);
+
+/* Makes a new grid the same as another, tile for tile. */
+bool grid_copy(Job *job, Grid *to, const Grid *from);
+
+static inline const Tile *grid_tile(const Grid *grid, Place place) {
+    return grid->tiles.items[place / TILE_CELLS];
+}
+
+static inline Point grid_point(const Grid *grid, Place place) {
+    return tile_point(grid_tile(grid, place), place % TILE_CELLS);
+}
+
+/* A number, COST_WALL or COST_ABSENT. */
+static inline double grid_cost(const Grid *grid, Place place) {
+    const Tile *tile = grid_tile(grid, place);
+    unsigned cell = place % TILE_CELLS;
+    return mask_has(&tile->present, cell) ? plane_at(tile_plane(tile), cell) : COST_ABSENT;
+}
+
+static inline double grid_height(const Grid *grid, Place place) {
+    const Tile *tile = grid_tile(grid, place);
+    return tile->heights ? tile->heights[place % TILE_CELLS] : 0;
+}
+
+/* NO_PLACE if the grid, as it stands, has no tile there. */
+Place grid_find(const Grid *grid, Point point);
+
+/* As grid_find, but makes the tile if need be. NO_PLACE if the job failed. */
+Place grid_place(Job *job, Grid *grid, Point point);
+
+/* As grid_find, but reads the tile if need be, which can fail the job. */
+Place grid_reach(Job *job, Grid *grid, Point point);
+
+/* Reads the tile, if it is unread. */
+bool grid_read(Job *job, Grid *grid, uint32_t number);
+
+/* The number of a tile's neighbour on its floor, which in a grid that is read in parts may be made
+ * now, unread. 0 if there is none, or the job failed. */
+uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy);
+
+/* `cost` may be COST_WALL or COST_ABSENT. */
+bool grid_put(Job *job, Grid *grid, Place place, double cost, double height);
+
+/* Takes back all that was put in an unread tile. */
+void grid_empty_tile(Grid *grid, uint32_t number);
+
+/* As grid_put, once the tile has been read and counted: it keeps the census true. */
+bool grid_change(Job *job, Grid *grid, Place place, double cost, double height);
+
+#endif

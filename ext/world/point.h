@@ -1,0 +1,112 @@
+/* Coordinates, and lists of them. A map without floors has z = 0. On a graph, x is a node's Place,
+ * or NO_PLACE for a node that is not there. */
+#ifndef WORLD_POINT_H
+#define WORLD_POINT_H
+
+#include "base/shared.h"
+
+/* A cell or a node, by number. No answer depends on how cells are numbered. */
+typedef uint32_t Place;
+
+enum { NO_PLACE = 0, MOST_PLACES = 1 << 29 };
+
+typedef struct {
+    int64_t x, y, z;
+} Point;
+
+/* Both corners are inside it. */
+typedef struct {
+    Point low, high;
+} Box;
+
+#define EMPTY_BOX ((Box){{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}})
+
+static inline bool point_equal(Point a, Point b) {
+    return a.x == b.x && a.y == b.y && a.z == b.z;
+}
+
+/* x, y or z, by number. */
+static inline int64_t point_along(const Point *point, int axis) {
+    return axis == 0 ? point->x : axis == 1 ? point->y : point->z;
+}
+
+/* By floor, then by row, then by column. */
+static inline int point_compare(Point a, Point b) {
+    if (a.z != b.z) return a.z < b.z ? -1 : 1;
+    if (a.y != b.y) return a.y < b.y ? -1 : 1;
+    return (a.x > b.x) - (a.x < b.x);
+}
+
+/* For qsort, of anything that begins with a Point. */
+int point_order(const void *a, const void *b);
+
+/* to - from, which may not fit 64 bits. */
+static inline double coordinate_gap(int64_t from, int64_t to) {
+    int64_t gap;
+    return __builtin_sub_overflow(to, from, &gap) ? (double)to - (double)from : (double)gap;
+}
+
+/* A sum that stops at the ends of 64 bits. */
+static inline int64_t coordinate_add(int64_t coordinate, int64_t by) {
+    int64_t sum;
+    if (!__builtin_add_overflow(coordinate, by, &sum)) return sum;
+    return by < 0 ? INT64_MIN : INT64_MAX;
+}
+
+Box box_union(Box a, Box b);
+/* Empty if they do not meet. */
+Box box_intersection(Box a, Box b);
+/* Wider by `by` on every side. */
+Box box_grown(Box box, Point by);
+
+static inline Box box_of(Point point) {
+    return (Box){point, point};
+}
+
+static inline bool box_is_empty(Box box) {
+    return box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z;
+}
+
+/* A walk over those items of an array in point_order that lie in a box. */
+typedef struct {
+    const char *next, *end;
+    size_t size;
+    Box box;
+} BoxWalk;
+
+BoxWalk box_walk(const void *items, size_t count, size_t size, Box box);
+/* NULL at the end. */
+const void *box_walk_next(BoxWalk *walk);
+
+/* A point with a number: a goal and its fee, or a cell and its extra cost. */
+typedef struct {
+    Point point;
+    double cost;
+} Site;
+
+/* It does not change once it is filled, so the same address means the same sites. */
+typedef struct {
+    Shared shared;
+    VEC(Site) list; /* in the user's order */
+    Site *sorted;   /* NULL until sites_index */
+} Sites;
+
+Sites *sites_new(Job *job);
+/* The `clear` of a Sites, for a struct that begins with one. */
+void sites_clear(void *object);
+bool sites_index(Job *job, Sites *sites);
+
+/* Of indexed sites, or of NULL. */
+static inline BoxWalk sites_in(const Sites *sites, Box box) {
+    return sites ? box_walk(sites->sorted, sites->list.count, sizeof(Site), box) : (BoxWalk){0};
+}
+
+static inline bool sites_meet(const Sites *sites, Box box) {
+    BoxWalk walk = sites_in(sites, box);
+    return box_walk_next(&walk) != NULL;
+}
+
+/* The sum of the costs of the sites at a point. */
+double sites_cost_at(const Sites *sites, Point point);
+
+#endif

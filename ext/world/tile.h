@@ -1,0 +1,111 @@
+/* A square of 16 by 16 cells on one floor: the unit in which maps are stored, read, priced and
+ * searched. A cell's number in its tile is y * 16 + x, and its Place is tile * 256 + that. */
+#ifndef WORLD_TILE_H
+#define WORLD_TILE_H
+
+#include "world/point.h"
+
+#include <math.h>
+
+enum { TILE_SHIFT = 4, TILE_SIDE = 1 << TILE_SHIFT, TILE_CELLS = TILE_SIDE * TILE_SIDE };
+
+#define COST_WALL ((double)INFINITY)
+#define COST_ABSENT ((double)NAN) /* the table has no such row */
+
+static inline bool cost_is_open(double cost) {
+    return cost < COST_WALL;
+}
+
+/* A bit for each cell of a tile: bit x of row y. */
+typedef struct {
+    uint16_t rows[TILE_SIDE];
+} Mask;
+
+static inline bool mask_has(const Mask *mask, unsigned cell) {
+    return mask->rows[cell / TILE_SIDE] >> cell % TILE_SIDE & 1;
+}
+
+static inline void mask_set(Mask *mask, unsigned cell, bool on) {
+    uint16_t *row = &mask->rows[cell / TILE_SIDE];
+    *row = (uint16_t)((*row & ~(1U << cell % TILE_SIDE)) | (unsigned)on << cell % TILE_SIDE);
+}
+
+/* The first cell of the mask from `cell` on, or TILE_CELLS. */
+static inline unsigned mask_next(const Mask *mask, unsigned cell) {
+    for (; cell < TILE_CELLS; cell = (cell | (TILE_SIDE - 1)) + 1) {
+        unsigned rest = (unsigned)mask->rows[cell / TILE_SIDE] >> cell % TILE_SIDE;
+        if (rest) return cell + (unsigned)__builtin_ctz(rest);
+    }
+    return TILE_CELLS;
+}
+
+#define MASK_EACH(cell, mask)                                                                      \
+    for (unsigned cell = mask_next(mask, 0); (cell) < TILE_CELLS;                                  \
+         (cell) = mask_next(mask, (cell) + 1))
+
+/* Costs of cells: bytes where all are small whole numbers, and otherwise doubles. */
+typedef struct {
+    const uint8_t *bytes;
+    const double *reals; /* NULL if there are bytes */
+} Plane;
+
+enum { BYTE_WALL = UINT8_MAX };
+
+/* The byte for a cost, or -1 if it has none. */
+static inline int cost_to_byte(double cost) {
+    if (!cost_is_open(cost)) return BYTE_WALL;
+    return cost < BYTE_WALL && cost == (int)cost ? (int)cost : -1;
+}
+
+static inline double plane_at(Plane plane, ptrdiff_t at) {
+    if (plane.reals) return plane.reals[at];
+    return plane.bytes[at] == BYTE_WALL ? COST_WALL : plane.bytes[at];
+}
+
+/* The 27 tiles round a tile, itself among them. */
+enum { BESIDE_SELF = 13, BESIDE_COUNT = 27 };
+
+static inline int beside_index(int dx, int dy, int dz) {
+    return BESIDE_SELF + dx + 3 * dy + 9 * dz;
+}
+
+typedef struct {
+    Point corner;                  /* of the cell with the least x and y */
+    uint32_t beside[BESIDE_COUNT]; /* tiles by number; 0 where there is none */
+    bool unread;                   /* it only holds the place of a tile that may be read */
+    double *reals;                 /* in place of `bytes`, once some cost is not a byte */
+    double *heights;               /* NULL if the grid has none, or the tile no cell */
+    Mask present, open;
+    uint8_t bytes[TILE_CELLS];
+} Tile;
+
+static inline Plane tile_plane(const Tile *tile) {
+    return (Plane){tile->bytes, tile->reals};
+}
+
+static inline Point tile_corner(Point point) {
+    return (Point){point.x & -(int64_t)TILE_SIDE, point.y & -(int64_t)TILE_SIDE, point.z};
+}
+
+static inline unsigned tile_cell(Point point) {
+    return (unsigned)((point.y & (TILE_SIDE - 1)) * TILE_SIDE + (point.x & (TILE_SIDE - 1)));
+}
+
+static inline Point tile_point(const Tile *tile, unsigned cell) {
+    return (Point){tile->corner.x + cell % TILE_SIDE, tile->corner.y + cell / TILE_SIDE,
+                   tile->corner.z};
+}
+
+static inline Box tile_box(const Tile *tile) {
+    return (Box){tile->corner, tile_point(tile, TILE_CELLS - 1)};
+}
+
+/* The place so far from a cell of the tile, at most a tile away. */
+static inline Place tile_step(const Tile *tile, unsigned cell, int dx, int dy, int dz) {
+    int x = (int)(cell % TILE_SIDE) + dx;
+    int y = (int)(cell / TILE_SIDE) + dy;
+    return tile->beside[beside_index(x >> TILE_SHIFT, y >> TILE_SHIFT, dz)] * TILE_CELLS +
+           (Place)((y & (TILE_SIDE - 1)) * TILE_SIDE + (x & (TILE_SIDE - 1)));
+}
+
+#endif

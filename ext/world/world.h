@@ -1,0 +1,37 @@
+/* Places, whether cells or nodes. Questions see no more of a world than this and a Metric. */
+#ifndef WORLD_WORLD_H
+#define WORLD_WORLD_H
+
+#include "world/graph.h"
+#include "world/grid.h"
+
+typedef struct {
+    bool is_graph;
+    Grid grid;   /* zeros, if it is a graph */
+    Graph graph; /* zeros, if not */
+} World;
+
+/* Every place is less than this. It grows while a grid is read in parts. */
+static inline size_t world_place_limit(const World *world) {
+    return world->is_graph ? world->graph.node_count + 1 : world->grid.tiles.count * TILE_CELLS;
+}
+
+/* The open cells or the nodes, if all have been read. */
+static inline size_t world_open_count(const World *world) {
+    return world->is_graph ? world->graph.node_count : world->grid.census.open;
+}
+
+static inline bool world_is_whole(const World *world) {
+    return !world->grid.read_tile;
+}
+
+static inline Point world_point(const World *world, Place place) {
+    return world->is_graph ? (Point){place, 0, 0} : grid_point(&world->grid, place);
+}
+
+/* NO_PLACE if the world, as it stands, has no room for the point. */
+static inline Place world_find(const World *world, Point point) {
+    return world->is_graph ? (Place)point.x : grid_find(&world->grid, point);
+}
+
+#endif
