@@ -57,10 +57,10 @@ static void caption_title(const Call *call, const Drawing *drawing, sqlite3_str 
 }
 
 void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *out) {
-    const Window *window = &drawing->picture.window;
-    Box shown = {
-        {window->x.first, window->y.first, 0},
-        {extent_at(window->x, window->x.count - 1), extent_at(window->y, window->y.count - 1), 0}};
+    const Viewport *viewport = &drawing->picture.viewport;
+    Box shown = {{viewport->x.first, viewport->y.first, 0},
+                 {extent_at(viewport->x, viewport->x.count - 1),
+                  extent_at(viewport->y, viewport->y.count - 1), 0}};
     sqlite3_str_appendall(out, drawing->cropped ? "\nCropped to " : "; showing ");
     caption_box(call, out, shown);
     if (shown.high.x < shown.low.x || shown.high.y < shown.low.y)
@@ -70,7 +70,7 @@ void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *
         caption_box(call, out, call->map.terrain->world.grid.census.box);
     }
     sqlite3_str_appendall(out, "\n");
-    int block = drawing->picture.window.block;
+    int block = drawing->picture.viewport.block;
     if (block > 1)
         sqlite3_str_appendf(out, "Scaled down: of each %d by %d cells, the middle one is shown\n",
                             block, block);
@@ -94,7 +94,7 @@ static void caption_omissions(const Drawing *drawing, sqlite3_str *out) {
 }
 
 void draw_caption_extras(const Drawing *drawing, sqlite3_str *out) {
-    if (drawing->picture.window.block > 1 && drawing->metric->rules.crossings)
+    if (drawing->picture.viewport.block > 1 && drawing->metric->rules.crossings)
         sqlite3_str_appendall(out, "Not shown: thin walls and other crossings\n");
     int64_t links = (int64_t)drawing->links_left_out;
     if (links > 0)

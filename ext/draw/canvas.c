@@ -30,7 +30,7 @@ static int canvas_units(const Canvas *canvas, int pixels) {
 
 Vector canvas_floor_corner(const Canvas *canvas, int floor) {
     if (!canvas->picture->floors) return (Vector){0, 0};
-    int across = window_floors_across(&canvas->picture->window);
+    int across = viewport_floors_across(&canvas->picture->viewport);
     Vector size = canvas_floor_size(canvas->picture);
     return (Vector){floor % across * (size.x + canvas_units(canvas, FLOOR_GAP)),
                     floor / across * (size.y + canvas_units(canvas, FLOOR_GAP + FLOOR_HEADING)) +
@@ -38,10 +38,10 @@ Vector canvas_floor_corner(const Canvas *canvas, int floor) {
 }
 
 Vector canvas_map_size(const Canvas *canvas) {
-    const Window *window = &canvas->picture->window;
+    const Viewport *viewport = &canvas->picture->viewport;
     Vector size = canvas_floor_size(canvas->picture);
-    return (Vector){canvas_floor_corner(canvas, window_floors_across(window) - 1).x + size.x,
-                    canvas_floor_corner(canvas, window->floor_count - 1).y + size.y};
+    return (Vector){canvas_floor_corner(canvas, viewport_floors_across(viewport) - 1).x + size.x,
+                    canvas_floor_corner(canvas, viewport->floor_count - 1).y + size.y};
 }
 
 Vector canvas_centre(const Canvas *canvas, Spot spot) {

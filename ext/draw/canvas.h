@@ -51,7 +51,7 @@ typedef struct {
 
 /* Whether cells are large enough for thin lines between them to be told apart. */
 static inline bool canvas_is_roomy(const Canvas *canvas) {
-    return canvas->scale * CELL_UNITS >= 7 && canvas->picture->window.block == 1;
+    return canvas->scale * CELL_UNITS >= 7 && canvas->picture->viewport.block == 1;
 }
 
 const char *canvas_fill(int fill);

@@ -36,7 +36,7 @@ static const Move *drawing_move(const Metric *metric, Point from, Point to) {
 
 Hop drawing_hop(const Drawing *drawing, Point from, Point to, bool may_leap) {
     const Picture *picture = &drawing->picture;
-    const Window *window = &picture->window;
+    const Viewport *viewport = &picture->viewport;
     Hop hop = {.from = drawing_spot(drawing, from),
                .to = drawing_spot(drawing, to),
                .rise = (to.z > from.z) - (to.z < from.z)};
@@ -44,11 +44,12 @@ Hop drawing_hop(const Drawing *drawing, Point from, Point to, bool may_leap) {
     if (!move && may_leap) return hop;
 
     /* Any spot serves that lies in the same kind of row and column. */
-    Spot like = {(int)((from.x ^ window->x.first) & 1), (int)((from.y ^ window->y.first) & 1), 0};
+    Spot like = {(int)((from.x ^ viewport->x.first) & 1), (int)((from.y ^ viewport->y.first) & 1),
+                 0};
     int across = move ? move->to.x : (int)(to.x - from.x);
     int down = move ? move->to.y : (int)(to.y - from.y);
     hop.way = drawing_way(picture, like, (Spot){like.x + across, like.y + down, 0});
-    if (window->block > 1 && spot_shown(hop.from) && spot_shown(hop.to) &&
+    if (viewport->block > 1 && spot_shown(hop.from) && spot_shown(hop.to) &&
         abs(hop.to.x - hop.from.x) <= abs(across) && abs(hop.to.y - hop.from.y) <= abs(down))
         hop.way = drawing_way(picture, hop.from, hop.to);
     return hop;
@@ -63,7 +64,7 @@ static bool drawing_path(Drawing *drawing) {
         Point from = waypoints[i - 1].point;
         Point to = waypoints[i].point;
         Spot spot = drawing_spot(drawing, to);
-        if (picture->window.block > 1) {
+        if (picture->viewport.block > 1) {
             Spot last = drawing_spot(drawing, from);
             if (spot_equal(last, spot)) continue;
             bool short_step = abs(spot.x - last.x) <= 1 && abs(spot.y - last.y) <= 1;
@@ -81,8 +82,8 @@ static bool drawing_path(Drawing *drawing) {
 static void drawing_read_round(Picture *picture, Spot centre) {
     for (int y = centre.y - VERGE; y <= centre.y + VERGE; y++) {
         for (int x = centre.x - VERGE; x <= centre.x + VERGE; x++) {
-            if (x >= 0 && x < window_width(&picture->window) && y >= 0 &&
-                y < window_height(&picture->window))
+            if (x >= 0 && x < viewport_width(&picture->viewport) && y >= 0 &&
+                y < viewport_height(&picture->viewport))
                 picture_patch(picture, (Spot){x, y, centre.floor})->unread = false;
         }
     }
@@ -135,8 +136,8 @@ static void drawing_overlay(Drawing *drawing) {
 
 static bool drawing_ground(Drawing *drawing) {
     Picture *picture = &drawing->picture;
-    if (drawing->sparing && picture->window.block > 1) drawing_verges(picture);
-    WINDOW_EACH (spot, &picture->window) {
+    if (drawing->sparing && picture->viewport.block > 1) drawing_verges(picture);
+    VIEWPORT_EACH(spot, &picture->viewport) {
         Patch *patch = picture_patch(picture, spot);
         patch->cost = patch->unread ? COST_ABSENT : drawing_cost(drawing, spot);
     }
@@ -165,7 +166,7 @@ static bool drawing_links(Drawing *drawing) {
 static bool drawing_crossings(Drawing *drawing) {
     const Links *crossings = drawing->metric->rules.crossings;
     Picture *picture = &drawing->picture;
-    if (!crossings || picture->window.block > 1) return true;
+    if (!crossings || picture->viewport.block > 1) return true;
     for (size_t i = 0; i < crossings->forward.count && job_work(drawing->job, 1); i++) {
         const Link *link = &crossings->forward.items[i];
         if (link->from.z != link->to.z || !spot_shown(drawing_spot(drawing, link->from))) continue;

@@ -13,7 +13,7 @@ typedef struct {
     bool svg;
     bool sparing; /* the map may be read in parts, so as little as can be is to be read */
     Point ends[2];
-    Route route; /* with no waypoints if there is no path */
+    Route route;   /* with no waypoints if there is no path */
     bool pathless; /* the waypoints only say what the picture should show */
     Trace trace;
 
@@ -27,12 +27,12 @@ void drawing_free(Drawing *drawing);
 /* Fills in all of the picture but its caption. */
 bool drawing_compose(Drawing *drawing);
 
-/* The parts of that. First the window is set. */
+/* The parts of that. First the viewport is set. */
 bool drawing_crop(Drawing *drawing);
 bool drawing_findings(Drawing *drawing);
 
 static inline Spot drawing_spot(const Drawing *drawing, Point point) {
-    return window_spot(&drawing->picture.window, point);
+    return viewport_spot(&drawing->picture.viewport, point);
 }
 
 /* The cost of the cell in the middle of a spot, which may have to be read. It can fail the job. */

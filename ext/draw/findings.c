@@ -26,7 +26,7 @@ static bool findings_add(Drawing *drawing, const TraceEvent *event, BestWay *way
     if (!patch->opened && !VEC_PUSH(job, &picture->opened, finding)) return false;
     patch->opened = true;
     way->g = event->g;
-    if (!event->has_previous || picture->window.block > 1) return true;
+    if (!event->has_previous || picture->viewport.block > 1) return true;
     if (way->parent) picture->parents.items[way->parent - 1].until = picture->expansions;
     way->parent = picture->parents.count + 1;
     finding.hop = drawing_hop(drawing, event->previous, event->point, true);

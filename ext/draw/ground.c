@@ -14,7 +14,7 @@ static void ground_outline(const Canvas *canvas, Spot spot) {
         return;
     }
     int run = 1;
-    while (spot.x + run < window_width(&picture->window) && patch[run].fill == patch->fill)
+    while (spot.x + run < viewport_width(&picture->viewport) && patch[run].fill == patch->fill)
         run++;
     sqlite3_str_appendf(canvas->out, "h%dv%dh%dz", run * CELL_UNITS, CELL_UNITS, -run * CELL_UNITS);
 }
@@ -47,15 +47,15 @@ void canvas_draw_ground(const Canvas *canvas) {
     for (int fill = 0; fill < FILLS; fill++) {
         if (!picture->uses[fill]) continue;
         sqlite3_str_appendf(out, "<path fill='%s' d='", canvas_fill(fill));
-        WINDOW_EACH (spot, &picture->window) {
+        VIEWPORT_EACH(spot, &picture->viewport) {
             if (picture_patch(picture, spot)->fill == fill) ground_outline(canvas, spot);
         }
         sqlite3_str_appendall(out, "'/>\n");
     }
     sqlite3_str_appendall(out, "</g>\n");
-    for (int floor = 0; floor < picture->window.floor_count; floor++) {
+    for (int floor = 0; floor < picture->viewport.floor_count; floor++) {
         Vector corner = canvas_floor_corner(canvas, floor);
         if (square && canvas_is_roomy(canvas)) ground_lines(canvas, corner);
-        if (picture->floors) ground_heading(canvas, corner, picture->window.floors[floor]);
+        if (picture->floors) ground_heading(canvas, corner, picture->viewport.floors[floor]);
     }
 }

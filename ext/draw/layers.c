@@ -8,7 +8,7 @@ static void layers_marked(const Canvas *canvas, bool avoided) {
     const Picture *picture = canvas->picture;
     canvas_take_pen(canvas, avoided ? PEN_CROSS : PEN_SURCHARGE);
     sqlite3_str_appendf(canvas->out, "<path class='%s' d='", avoided ? "avoided" : "extra");
-    WINDOW_EACH (spot, &picture->window) {
+    VIEWPORT_EACH(spot, &picture->viewport) {
         const Patch *patch = picture_patch(picture, spot);
         if (!(avoided ? patch->avoided : patch->dearer)) continue;
         Vector at = canvas_centre(canvas, spot);
@@ -34,11 +34,11 @@ static void layers_stairs(const Canvas *canvas, const Hops *hops, bool taken) {
 
 /* Outlines the cells that a large mover covers, as far as the picture goes. */
 static void layers_footprint(const Canvas *canvas, Spot spot) {
-    const Window *window = &canvas->picture->window;
-    int size = canvas->picture->mover_size / window->block;
+    const Viewport *viewport = &canvas->picture->viewport;
+    int size = canvas->picture->mover_size / viewport->block;
     if (size <= 1 || !spot_shown(spot)) return;
-    int width = (int)fmin(size, window_width(window) - spot.x) * CELL_UNITS;
-    int height = (int)fmin(size, window_height(window) - spot.y) * CELL_UNITS;
+    int width = (int)fmin(size, viewport_width(viewport) - spot.x) * CELL_UNITS;
+    int height = (int)fmin(size, viewport_height(viewport) - spot.y) * CELL_UNITS;
     Vector at = canvas_centre(canvas, spot);
     canvas_take_pen(canvas, PEN_OUTLINE);
     sqlite3_str_appendf(canvas->out, "<rect x='%d' y='%d' width='%d' height='%d' rx='6'/></g>\n",

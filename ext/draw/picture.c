@@ -24,15 +24,15 @@ Vector picture_place(const Picture *picture, Spot spot) {
     if (layout == LAYOUT_AXIAL)
         place.x += spot.y;
     else if (picture_offsets_columns(picture))
-        place.y += ((picture->window.x.first ^ spot.x) & 1) == odd;
+        place.y += ((picture->viewport.x.first ^ spot.x) & 1) == odd;
     else if (layout != LAYOUT_SQUARE)
-        place.x += ((picture->window.y.first ^ spot.y) & 1) == odd;
+        place.x += ((picture->viewport.y.first ^ spot.y) & 1) == odd;
     return place;
 }
 
 Vector picture_last_place(const Picture *picture) {
-    int last_row = window_height(&picture->window) - 1;
-    Vector place = {2 * (window_width(&picture->window) - 1), 2 * last_row};
+    int last_row = viewport_height(&picture->viewport) - 1;
+    Vector place = {2 * (viewport_width(&picture->viewport) - 1), 2 * last_row};
     if (picture_offsets_columns(picture))
         place.y++;
     else if (picture->layout != LAYOUT_SQUARE)

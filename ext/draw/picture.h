@@ -59,8 +59,8 @@ typedef struct {
     Layout layout;
     bool diamonds; /* a staggered map's, in place of hexes */
     bool floors;   /* they have headings */
-    Window window;
-    Patch *patches;        /* in the order of WINDOW_EACH */
+    Viewport viewport;
+    Patch *patches;        /* in the order of VIEWPORT_EACH */
     Spot start, goal, end; /* `end` is that of a path which falls short; each may be NO_SPOT */
     Hops path, links;
     Hops thin_walls, crossings; /* steps that are closed both ways, and those priced otherwise */
@@ -85,15 +85,15 @@ typedef struct {
 void picture_free(Picture *picture);
 
 static inline size_t picture_area(const Picture *picture) {
-    const Window *window = &picture->window;
-    return (size_t)window_width(window) * (size_t)window_height(window) *
-           (size_t)window->floor_count;
+    const Viewport *viewport = &picture->viewport;
+    return (size_t)viewport_width(viewport) * (size_t)viewport_height(viewport) *
+           (size_t)viewport->floor_count;
 }
 
 static inline Patch *picture_patch(const Picture *picture, Spot spot) {
-    const Window *window = &picture->window;
-    int row = spot.floor * window_height(window) + spot.y;
-    return &picture->patches[row * window_width(window) + spot.x];
+    const Viewport *viewport = &picture->viewport;
+    int row = spot.floor * viewport_height(viewport) + spot.y;
+    return &picture->patches[row * viewport_width(viewport) + spot.x];
 }
 
 static inline bool picture_offsets_columns(const Picture *picture) {

@@ -2,7 +2,7 @@
 #ifndef DRAW_PINS_H
 #define DRAW_PINS_H
 
-#include "draw/window.h"
+#include "draw/viewport.h"
 
 typedef enum { PIN_START, PIN_GOAL, PIN_STOP, PIN_CUT, PIN_UNIT, PIN_UNIT_GOAL, PIN_KINDS } PinKind;
 

@@ -185,7 +185,7 @@ static void page_caption(sqlite3_str *out, const char *caption) {
 void picture_write_svg(const Picture *picture, sqlite3_str *out) {
     /* A cell is a whole number of pixels, or the squares would come out uneven. */
     Vector one = canvas_floor_size(picture);
-    double side = fmax(one.x, one.y) * window_floors_across(&picture->window);
+    double side = fmax(one.x, one.y) * viewport_floors_across(&picture->viewport);
     double cell = floor(PAGE_MAP_SIDE * CELL_UNITS / side);
     Canvas map = {picture, out, fmin(fmax(cell, 2), 36) / CELL_UNITS};
     Vector units = canvas_map_size(&map);

@@ -78,7 +78,7 @@ static const char *text_arrow(Hop hop) {
 
 /* Marks a cell in each column, or each row, that a straight line passes between its ends. */
 static void screen_line(Screen *screen, Hop hop) {
-    const Window *window = &screen->picture->window;
+    const Viewport *viewport = &screen->picture->viewport;
     int cells = (int)fmax(abs(hop.way.x), abs(hop.way.y)) / 2;
     Spot from = hop.from;
     if (!spot_shown(from))
@@ -86,14 +86,14 @@ static void screen_line(Screen *screen, Hop hop) {
     for (int i = 1; i < cells && from.floor != OUTSIDE; i++) {
         Spot spot = {from.x + (int)lround(hop.way.x / 2.0 * i / cells),
                      from.y + (int)lround(hop.way.y / 2.0 * i / cells), from.floor};
-        if (spot.x >= 0 && spot.x < window->x.count && spot.y >= 0 && spot.y < window->y.count)
+        if (spot.x >= 0 && spot.x < viewport->x.count && spot.y >= 0 && spot.y < viewport->y.count)
             screen_put(screen, spot, TEXT_LINE);
     }
 }
 
 static void screen_fill(Screen *screen) {
     const Picture *picture = screen->picture;
-    WINDOW_EACH (spot, &picture->window) {
+    VIEWPORT_EACH(spot, &picture->viewport) {
         screen_put(screen, spot, text_glyph(picture_patch(picture, spot)));
     }
     screen_sides(screen, &picture->crossings, text_crossings);
@@ -133,7 +133,7 @@ static void screen_write(const Screen *screen, int floor, sqlite3_str *out) {
 
 static size_t screen_area(const Screen *screen) {
     return (size_t)screen->columns * (size_t)screen->lines *
-           (size_t)screen->picture->window.floor_count;
+           (size_t)screen->picture->viewport.floor_count;
 }
 
 static bool screen_has(const Screen *screen, const char *glyph) {
@@ -186,10 +186,10 @@ void picture_write_text(Job *job, const Picture *picture, sqlite3_str *out) {
     if (!screen.glyphs) return;
     screen_fill(&screen);
     sqlite3_str_appendall(out, picture->caption);
-    for (int floor = 0; floor < picture->window.floor_count; floor++) {
+    for (int floor = 0; floor < picture->viewport.floor_count; floor++) {
         sqlite3_str_appendchar(out, 1, '\n');
         if (picture->floors)
-            sqlite3_str_appendf(out, "z=%lld\n", (long long)picture->window.floors[floor]);
+            sqlite3_str_appendf(out, "z=%lld\n", (long long)picture->viewport.floors[floor]);
         screen_write(&screen, floor, out);
     }
     text_legend(&screen, out);

@@ -17,6 +17,9 @@ set PREAMBLE {/* sqlite-astar @VERSION@, joined into one file by `make amalgamat
 #pragma GCC optimize("fp-contract=off")
 #endif
 
+/* A file's local variables now meet the private names of the files before it. */
+#pragma GCC diagnostic ignored "-Wshadow"
+
 /* Some of what astar shares with its companion is used by the companion alone. */
 #define INTERNAL static __attribute__((unused))
 
@@ -44,36 +47,67 @@ proc with_internal_linkage {line} {
     }
 }
 
+proc text_of {path} {
+    set channel [open $path]
+    fconfigure $channel -encoding utf-8
+    set text [read -nonewline $channel]
+    close $channel
+    return $text
+}
+
+# The types, constants, variables and functions that a file declares. Of a C file, the private ones.
+proc names_in {path} {
+    set text [regsub -all {/\*.*?\*/} [text_of $path] {}]
+    set text [regsub -all {VEC\([^)]*\)} $text VEC]
+    set start [expr {[file extension $path] eq ".c" ? {(?:\w+ )?(?:static|SPECIALISED|typedef)} : {\w}}]
+    set names {}
+    foreach pattern [list "^${start}\[^(=;\{\n\]*\\m(\\w+)(?:\[(\[;\]| =)" {^(?:typedef .*)?\} (\w+);} {^typedef .*\(\*(\w+)\)}] {
+        foreach {- name} [regexp -all -inline -line $pattern $text] {lappend names $name}
+    }
+    foreach {- constants} [regexp -all -inline -lineanchor {^(?:typedef )?enum \{([^\}]*)\}} $text] {
+        foreach {- name} [regexp -all -inline {(?:^|,)\s*(\w+)} $constants] {lappend names $name}
+    }
+    return [lsort -unique $names]
+}
+
 # The lines of a file, with each header in the place where it is first included, and each
-# template in every such place.
+# template in every such place. A private name that another file has too gets a suffix.
 proc expand {path} {
     set path [file normalize $path]
     if {[incr ::times_met($path)] > 1 && [file extension $path] ne ".inc"} {
         return {}
     }
-    set channel [open $path]
-    fconfigure $channel -encoding utf-8
     set name [string range $path [string length $::EXT/] end]
     set lines [list "" "/******** $name ********/"]
-    set macros {}
-    while {[gets $channel line] >= 0} {
+    set is_source [expr {[file extension $path] eq ".c"}]
+    set clashes [lmap private [expr {$is_source ? [names_in $path] : {}}] {
+        if {$::files_with($private) == 1} continue
+        set private
+    }]
+    set macros $clashes
+    foreach line [split [text_of $path] \n] {
         if {[regexp {^#include "(.+)"} $line -> header]} {
             lappend lines {*}[expand $::EXT/$header]
             continue
         }
-        if {[regexp {^#define (\w+)} $line -> macro] && [file extension $path] eq ".c"} {
-            lappend macros "#undef $macro"
+        if {$is_source && [regexp {^#define (\w+)} $line -> macro]} {lappend macros $macro}
+        if {[regexp {^[A-Za-z_]} $line]} {
+            foreach private $clashes {
+                lappend lines "#define $private ${private}_[string map {/ _ .c {}} $name]"
+            }
+            set clashes {}
         }
         lappend lines [with_internal_linkage $line]
     }
-    close $channel
-    return [list {*}$lines {*}$macros]
+    return [list {*}$lines {*}[lmap macro $macros {string cat "#undef " $macro}]]
 }
 
-set lines {}
-foreach source [lassign $argv output version] {
-    lappend lines {*}[expand $source]
+set sources [lassign $argv output version]
+set folders [lsort -unique [lmap source $sources {file dirname $source}]]
+foreach path [concat $sources {*}[lmap folder $folders {glob -nocomplain $folder/*.h}]] {
+    foreach name [names_in $path] {incr files_with($name)}
 }
+set lines [concat {*}[lmap source $sources {expand $source}]]
 set channel [open $output w]
 fconfigure $channel -encoding utf-8 -translation lf
 puts $channel [string map [list @VERSION@ $version] $PREAMBLE]

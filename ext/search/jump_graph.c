@@ -52,7 +52,7 @@ static void jump_graph_forget(MetricIndex *index, Box box) {
 }
 
 static bool jump_graph_is_fit(const JumpGraph *graph, Usual usual) {
-    size_t used = graph->vertices.count * sizeof(Vertex) + graph->words.count * sizeof(uint32_t);
+    size_t used = graph->vertices.count * sizeof(JumpPoint) + graph->words.count * sizeof(uint32_t);
     return graph->usual.cost == usual.cost && graph->stamp + 1 < FAN_STAMP &&
            graph->waste < used / 2 + HARMLESS_WASTE;
 }
@@ -72,7 +72,7 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric, Usual usual) {
         graph->usual = usual;
         graph->edited = true;
         /* Word 0 begins a fan that is never up to date. */
-        (void)(VEC_PUSH(job, &graph->vertices, (Vertex){0}) && VEC_PUSH(job, &graph->words, 0) &&
+        (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) && VEC_PUSH(job, &graph->words, 0) &&
                VEC_PUSH(job, &graph->words, 0));
     }
     graph->stamp += graph->edited;
@@ -302,11 +302,11 @@ Fan *jump_scan(const JumpView *view, uint32_t jump) {
     fan->state = (uint16_t)(graph->stamp | (fan_farthest(fan) > view->reach ? FAN_CLIPPED : 0) |
                             (mask_has(&at.tile->table->odd, place % TILE_CELLS) ? FAN_ODD : 0));
     graph->words.count = first;
-    if (view->target) graph->waste += (graph->vertices.count - vertices) * sizeof(Vertex);
+    if (view->target) graph->waste += (graph->vertices.count - vertices) * sizeof(JumpPoint);
     return job_work(view->job, 1 + (size_t)fan_farthest(fan)) && job_ok(view->job) ? fan : NULL;
 }
 
-static bool fan_is_edited(const JumpGraph *graph, const Vertex *vertex, const Fan *fan) {
+static bool fan_is_edited(const JumpGraph *graph, const JumpPoint *vertex, const Fan *fan) {
     unsigned stamp = fan->state & FAN_STAMP;
     if (stamp == graph->stamp) return false;
     for (int y = -fan->extent[NORTH / 2]; y <= fan->extent[SOUTH / 2]; y++) {
@@ -320,7 +320,7 @@ static bool fan_is_edited(const JumpGraph *graph, const Vertex *vertex, const Fa
 
 const Fan *jump_fan(const JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
-    const Vertex *vertex = &graph->vertices.items[jump / JUMP_WAYS];
+    const JumpPoint *vertex = &graph->vertices.items[jump / JUMP_WAYS];
     uint32_t at = vertex->fans[jump % JUMP_WAYS];
     Fan *fan = (Fan *)&graph->words.items[at];
     if (!at || (fan->state & FAN_CLIPPED && fan_farthest(fan) <= view->reach) ||

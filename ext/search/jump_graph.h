@@ -27,7 +27,7 @@ typedef struct {
     uint16_t x, y; /* the low bits, which are enough for the length of a jump */
     Place place;
     uint32_t fans[ANY_WAY]; /* by way: where in `words`, or 0 */
-} Vertex;
+} JumpPoint;
 
 /* The jumps on from a vertex. */
 typedef struct {
@@ -49,7 +49,7 @@ typedef struct {
     Usual usual;
     VEC(JumpTile) tiles; /* with no table until they are met */
     JumpTable *clear;    /* that of every clear tile, or NULL */
-    VEC(Vertex) vertices;
+    VEC(JumpPoint) vertices;
     uint32_t *slots; /* vertices by the hash of their places */
     size_t slot_count;
     VEC(uint32_t) words;
@@ -66,9 +66,9 @@ typedef struct {
 JumpGraph *jump_graph_take(Job *job, Metric *metric, Usual usual);
 void jump_graph_give(JumpGraph *graph);
 
-static inline Vertex vertex_at(const Grid *grid, Place place) {
+static inline JumpPoint vertex_at(const Grid *grid, Place place) {
     Point point = grid_point(grid, place);
-    return (Vertex){INFINITY, (uint16_t)point.x, (uint16_t)point.y, place, {0}};
+    return (JumpPoint){INFINITY, (uint16_t)point.x, (uint16_t)point.y, place, {0}};
 }
 
 /* It is made if need be. START_VERTEX if the job failed. */

@@ -110,7 +110,7 @@ static inline double ruler_gaps(const Ruler *ruler, int across, int down) {
     return across * ruler->across + down * ruler->down - (across < down ? across : down) * ruler->saving;
 }
 
-static inline double jumper_estimate(const Jumper *jumper, const Vertex *vertex) {
+static inline double jumper_estimate(const Jumper *jumper, const JumpPoint *vertex) {
     if (!jumper->direct) return target_estimate(jumper->target, vertex->place);
     /* A gap that has wrapped round is less than the true one. */
     int dx = abs((int16_t)(vertex->x - jumper->goal_x));
@@ -162,7 +162,7 @@ static inline uint32_t jumper_pop(Jumper *jumper, size_t bucket) {
 /* Lists the label if it is the best way to its vertex. There is room for it. */
 SPECIALISED size_t jumper_offer(Jumper *jumper, size_t count, Label label, bool fewest_steps) {
     JumpGraph *graph = jumper->view.graph;
-    Vertex *vertex = &graph->vertices.items[label.jump / JUMP_WAYS];
+    JumpPoint *vertex = &graph->vertices.items[label.jump / JUMP_WAYS];
     /* Costs are in the order of their bits. To choose between those needs no branch. */
     uint64_t offer, old;
     memcpy(&offer, &label.g, sizeof offer);
@@ -185,7 +185,7 @@ static inline void jumper_queue(Jumper *jumper, size_t count) {
     JumpGraph *graph = jumper->view.graph;
     for (size_t i = graph->labels.count; i < count; i++) {
         const Label *label = &graph->labels.items[i];
-        const Vertex *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
+        const JumpPoint *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
         __builtin_prefetch(&graph->words.items[vertex->fans[label->jump % ANY_WAY]]);
         double key = label->g + jumper_estimate(jumper, vertex);
         if (key <= jumper->limit) jumper_file(jumper, (uint32_t)i, key);
@@ -230,7 +230,7 @@ static Line line_of(bool diagonals, int dx, int dy) {
 static void jumper_probe(Jumper *jumper, uint32_t number) {
     const JumpGraph *graph = jumper->view.graph;
     const Label *label = &graph->labels.items[number];
-    const Vertex *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
+    const JumpPoint *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
     const Beacon *goal = jumper->target->goals.items;
     int dx = (int16_t)(jumper->goal_x - vertex->x);
     int dy = (int16_t)(jumper->goal_y - vertex->y);
@@ -272,7 +272,7 @@ static inline uint64_t torus_span(unsigned coordinate, unsigned before, unsigned
     return span << first | span >> (-first % TORUS);
 }
 
-static inline bool jumper_is_marked(const Jumper *jumper, const Vertex *vertex, const Fan *fan) {
+static inline bool jumper_is_marked(const Jumper *jumper, const JumpPoint *vertex, const Fan *fan) {
     uint64_t columns = jumper->marked_columns &
                        torus_span(vertex->x, fan->extent[WEST / 2], fan->extent[EAST / 2]);
     uint64_t rows =
@@ -306,7 +306,7 @@ static void jumper_mark_sites(Jumper *jumper, const Sites *sites) {
 static const Fan *jumper_look_again(Jumper *jumper, uint32_t number, const Fan *kept) {
     const JumpGraph *graph = jumper->view.graph;
     Label label = graph->labels.items[number];
-    const Vertex *vertex = &graph->vertices.items[label.jump / JUMP_WAYS];
+    const JumpPoint *vertex = &graph->vertices.items[label.jump / JUMP_WAYS];
     double limit = jumper->limit;
     if (jumper->view.arrivals) {
         const Beacon *goal = target_arrival(jumper->target, vertex->place);
@@ -357,8 +357,8 @@ SPECIALISED size_t jumper_offer_pending(Jumper *jumper, bool fewest_steps) {
     size_t count = graph->labels.count;
     for (size_t i = 0, end = jumper->pending_count; i < end; i++) {
         const Label *from = &graph->labels.items[pending->parents[i]];
-        const Vertex *at = &graph->vertices.items[from->jump / JUMP_WAYS];
-        const Vertex *to = &graph->vertices.items[pending->jumps[i] / JUMP_WAYS];
+        const JumpPoint *at = &graph->vertices.items[from->jump / JUMP_WAYS];
+        const JumpPoint *to = &graph->vertices.items[pending->jumps[i] / JUMP_WAYS];
         int across = abs((int16_t)(to->x - at->x));
         int down = abs((int16_t)(to->y - at->y));
         Label label = {from->g + ruler_gaps(&prices, across, down), pending->jumps[i],
@@ -386,7 +386,7 @@ static __attribute__((noinline)) bool jumper_expand(Jumper *jumper, uint32_t num
         !(fan = jumper_look_again(jumper, number, fan)))
         return job_ok(jumper->view.job);
 
-    const Vertex *vertex = &graph->vertices.items[jump / JUMP_WAYS];
+    const JumpPoint *vertex = &graph->vertices.items[jump / JUMP_WAYS];
     Pending *pending = jumper->pending;
     bool clipped = fan_farthest(fan) > jumper->view.reach;
     if (clipped) {
@@ -396,7 +396,7 @@ static __attribute__((noinline)) bool jumper_expand(Jumper *jumper, uint32_t num
         jumper->limit = lesser(jumper->limit, jumper->horizon);
     }
     for (size_t i = 0; i < fan->count; i++) {
-        const Vertex *to = &graph->vertices.items[fan->jumps[i] / JUMP_WAYS];
+        const JumpPoint *to = &graph->vertices.items[fan->jumps[i] / JUMP_WAYS];
         if (clipped && (tiles_apart(to->x, vertex->x) > jumper->view.reach ||
             tiles_apart(to->y, vertex->y) > jumper->view.reach))
             continue;
@@ -412,7 +412,7 @@ static __attribute__((noinline)) bool jumper_expand(Jumper *jumper, uint32_t num
 static inline bool jumper_expand_quickly(Jumper *jumper, uint32_t number) {
     const JumpGraph *graph = jumper->view.graph;
     uint32_t jump = graph->labels.items[number].jump;
-    const Vertex *vertex = &graph->vertices.items[jump / JUMP_WAYS];
+    const JumpPoint *vertex = &graph->vertices.items[jump / JUMP_WAYS];
     if (jump % JUMP_WAYS == ANY_WAY) return false;
     const Fan *fan = (const Fan *)&graph->words.items[vertex->fans[jump % JUMP_WAYS]];
     size_t count = jumper->pending_count;
@@ -444,7 +444,7 @@ static void jumper_search(Jumper *jumper, double budget) {
     queue_reset(&jumper->work->queue, 0, NULL, NULL);
     memset(jumper->occupied, 0, sizeof jumper->occupied);
     jumper->occupied_words = 0;
-    Vertex *start = &graph->vertices.items[START_VERTEX];
+    JumpPoint *start = &graph->vertices.items[START_VERTEX];
     *start = vertex_at(&graph->metric->world->grid, jumper->target->start);
     jumper->origin = jumper_estimate(jumper, start);
     if (!VEC_RESERVE(job, &graph->labels, 1)) return;
@@ -466,7 +466,7 @@ static void jumper_search(Jumper *jumper, double budget) {
         bool late = (double)(int64_t)end + 1 > last;
         do {
             const Label *label = &graph->labels.items[batch[count] = jumper_pop(jumper, today)];
-            const Vertex *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
+            const JumpPoint *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
             __builtin_prefetch(&graph->words.items[vertex->fans[label->jump % ANY_WAY]]);
             count += (label->g <= vertex->g) & (!late || label->g + jumper_estimate(jumper, vertex) <= jumper->limit);
         } while (++popped < size && jumper->occupied_words && (today = jumper_today(jumper)) <= end);
@@ -538,11 +538,11 @@ static void jumper_trace_back(const Jumper *jumper, bool total_only) {
     labels[best->label].next = NO_LABEL;
     for (uint32_t at = best->label; at != 0; at = labels[at].parent)
         labels[labels[at].parent].next = at;
-    const Vertex *from = &graph->vertices.items[START_VERTEX];
+    const JumpPoint *from = &graph->vertices.items[START_VERTEX];
     path->count = 0;
     if (!VEC_PUSH(jumper->view.job, path, (Step){0, from->place, VIA_NOTHING})) return;
     for (uint32_t at = labels[0].next; at != NO_LABEL; at = labels[at].next) {
-        const Vertex *to = &graph->vertices.items[labels[at].jump / JUMP_WAYS];
+        const JumpPoint *to = &graph->vertices.items[labels[at].jump / JUMP_WAYS];
         if (labels[at].jump % JUMP_WAYS == ANY_WAY)
             jumper_walk_odd_step(jumper, from->place, to->place);
         else

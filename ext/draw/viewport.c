@@ -1,4 +1,4 @@
-#include "draw/window.h"
+#include "draw/viewport.h"
 
 #include <string.h>
 
@@ -40,40 +40,41 @@ void extent_pad(Extent *extent, int margin, int most) {
     }
 }
 
-bool window_include(Window *window, Point point, int most) {
-    Extent x = window->x;
-    Extent y = window->y;
+bool viewport_include(Viewport *viewport, Point point, int most) {
+    Extent x = viewport->x;
+    Extent y = viewport->y;
     if (!extent_include(&x, point.x, most) || !extent_include(&y, point.y, most)) return false;
-    window->x = x;
-    window->y = y;
+    viewport->x = x;
+    viewport->y = y;
     return true;
 }
 
 /* How many of the floors are lower. */
-static int window_rank(const Window *window, int64_t z) {
+static int viewport_rank(const Viewport *viewport, int64_t z) {
     int rank = 0;
-    while (rank < window->floor_count && window->floors[rank] < z)
+    while (rank < viewport->floor_count && viewport->floors[rank] < z)
         rank++;
     return rank;
 }
 
-bool window_add_floor(Window *window, int64_t z) {
-    int rank = window_rank(window, z);
-    if (rank < window->floor_count && window->floors[rank] == z) return true;
-    if (window->floor_count == MOST_FLOORS_DRAWN) return false;
-    int64_t *at = window->floors + rank;
-    memmove(at + 1, at, (size_t)(window->floor_count++ - rank) * sizeof *at);
+bool viewport_add_floor(Viewport *viewport, int64_t z) {
+    int rank = viewport_rank(viewport, z);
+    if (rank < viewport->floor_count && viewport->floors[rank] == z) return true;
+    if (viewport->floor_count == MOST_FLOORS_DRAWN) return false;
+    int64_t *at = viewport->floors + rank;
+    memmove(at + 1, at, (size_t)(viewport->floor_count++ - rank) * sizeof *at);
     *at = z;
     return true;
 }
 
-Spot window_spot(const Window *window, Point point) {
-    uint64_t across = extent_ahead(window->x.period, window->x.first, point.x);
-    uint64_t down = extent_ahead(window->y.period, window->y.first, point.y);
-    if (across >= (uint64_t)window->x.count || down >= (uint64_t)window->y.count) return NO_SPOT;
-    int floor = window_rank(window, point.z);
-    if (floor == window->floor_count || window->floors[floor] != point.z) return NO_SPOT;
-    return (Spot){(int)across / window->block, (int)down / window->block, floor};
+Spot viewport_spot(const Viewport *viewport, Point point) {
+    uint64_t across = extent_ahead(viewport->x.period, viewport->x.first, point.x);
+    uint64_t down = extent_ahead(viewport->y.period, viewport->y.first, point.y);
+    if (across >= (uint64_t)viewport->x.count || down >= (uint64_t)viewport->y.count)
+        return NO_SPOT;
+    int floor = viewport_rank(viewport, point.z);
+    if (floor == viewport->floor_count || viewport->floors[floor] != point.z) return NO_SPOT;
+    return (Spot){(int)across / viewport->block, (int)down / viewport->block, floor};
 }
 
 static int64_t extent_middle(Extent extent, int block, int index) {
@@ -81,7 +82,8 @@ static int64_t extent_middle(Extent extent, int block, int index) {
     return extent_at(extent, middle < extent.count ? middle : extent.count - 1);
 }
 
-Point window_point(const Window *window, Spot spot) {
-    return (Point){extent_middle(window->x, window->block, spot.x),
-                   extent_middle(window->y, window->block, spot.y), window->floors[spot.floor]};
+Point viewport_point(const Viewport *viewport, Spot spot) {
+    return (Point){extent_middle(viewport->x, viewport->block, spot.x),
+                   extent_middle(viewport->y, viewport->block, spot.y),
+                   viewport->floors[spot.floor]};
 }

@@ -1,6 +1,6 @@
 /* The part of a map that a picture shows: one rectangle, on each of some floors. */
-#ifndef DRAW_WINDOW_H
-#define DRAW_WINDOW_H
+#ifndef DRAW_VIEWPORT_H
+#define DRAW_VIEWPORT_H
 
 #include "world/point.h"
 
@@ -17,9 +17,9 @@ typedef struct {
     int block; /* a spot stands for a square of so many cells a side */
     int floor_count;
     int64_t floors[MOST_FLOORS_DRAWN]; /* in rising order */
-} Window;
+} Viewport;
 
-/* A place in a window, counted from its first. */
+/* A place in a viewport, counted from its first. */
 typedef struct {
     int x, y, floor;
 } Spot;
@@ -34,43 +34,43 @@ int64_t extent_at(Extent extent, int index);
 void extent_pad(Extent *extent, int margin, int most);
 
 /* Grows the rectangle to hold the cell. False, with no change, if a side would pass `most`. */
-bool window_include(Window *window, Point point, int most);
+bool viewport_include(Viewport *viewport, Point point, int most);
 
 /* False if there is no room for another. */
-bool window_add_floor(Window *window, int64_t z);
+bool viewport_add_floor(Viewport *viewport, int64_t z);
 
 /* NO_SPOT if the cell is not shown. */
-Spot window_spot(const Window *window, Point point);
+Spot viewport_spot(const Viewport *viewport, Point point);
 
 /* The cell in the middle of a spot. */
-Point window_point(const Window *window, Spot spot);
+Point viewport_point(const Viewport *viewport, Spot spot);
 
 /* In spots. */
-static inline int window_width(const Window *window) {
-    return (window->x.count + window->block - 1) / window->block;
+static inline int viewport_width(const Viewport *viewport) {
+    return (viewport->x.count + viewport->block - 1) / viewport->block;
 }
 
-static inline int window_height(const Window *window) {
-    return (window->y.count + window->block - 1) / window->block;
+static inline int viewport_height(const Viewport *viewport) {
+    return (viewport->y.count + viewport->block - 1) / viewport->block;
 }
 
 /* Floors are laid out in a square, of so many a side. */
-static inline int window_floors_across(const Window *window) {
+static inline int viewport_floors_across(const Viewport *viewport) {
     int across = 1;
-    while (across * across < window->floor_count)
+    while (across * across < viewport->floor_count)
         across++;
     return across;
 }
 
-static inline Spot window_next(const Window *window, Spot spot) {
-    if (spot.x + 1 < window_width(window)) return (Spot){spot.x + 1, spot.y, spot.floor};
-    if (spot.y + 1 < window_height(window)) return (Spot){0, spot.y + 1, spot.floor};
+static inline Spot viewport_next(const Viewport *viewport, Spot spot) {
+    if (spot.x + 1 < viewport_width(viewport)) return (Spot){spot.x + 1, spot.y, spot.floor};
+    if (spot.y + 1 < viewport_height(viewport)) return (Spot){0, spot.y + 1, spot.floor};
     return (Spot){0, 0, spot.floor + 1};
 }
 
-#define WINDOW_EACH(spot, window)                                                                  \
-    for (Spot spot = {0, 0, 0}; (spot).floor < (window)->floor_count;                              \
-         (spot) = window_next(window, spot))
+#define VIEWPORT_EACH(spot, viewport)                                                              \
+    for (Spot spot = {0, 0, 0}; (spot).floor < (viewport)->floor_count;                            \
+         (spot) = viewport_next(viewport, spot))
 
 static inline bool spot_shown(Spot spot) {
     return spot.x != OUTSIDE;
