@@ -37,6 +37,27 @@ static void stride_pass_ways(const Stride *stride, uint32_t rows[TILE_SIDE]) {
         rows[y] &= some[y];
 }
 
+/* A knight's line goes from cell to cell three times, and any other move once. */
+static int stride_legs(const Stride *stride) {
+    return stride->metric->moves->list[stride->move].share_count == MOST_SHARES ? LONGEST_WAY : 1;
+}
+
+/* The cell of the tile whose step meets a mark on that leg, or -1. */
+static int stride_marked_cell(const Stride *stride, const Mark *mark, int leg) {
+    const Move *moves = stride->metric->moves->list;
+    bool single = stride_legs(stride) == 1;
+    int move = single ? stride->move : moves[stride->move].ways[0][leg];
+    Offset at = single ? stride->from : offset_add(stride->from, moves[stride->move].shares[leg]);
+    if (mark->move == NO_MOVE)
+        at = offset_add(at, moves[move].to);
+    else if (mark->move != move)
+        return -1;
+    int x = mark->x - at.x;
+    int y = mark->y - at.y;
+    bool inside = mark->z == at.z && x >= 0 && x < TILE_SIDE && y >= 0 && y < TILE_SIDE;
+    return inside ? y * TILE_SIDE + x : -1;
+}
+
 void stride_find_open(const Stride *stride, Mask *legal) {
     const Move *move = &stride->metric->moves->list[stride->move];
     bool columns = rules_offset_columns(&stride->metric->rules);
@@ -53,24 +74,21 @@ void stride_find_open(const Stride *stride, Mask *legal) {
     if (move->clear_ways > 0) stride_pass_ways(stride, rows);
     for (int y = 0; y < TILE_SIDE; y++)
         legal->rows[y] = (uint16_t)rows[y];
-}
-
-/* The cell of the tile whose step a mark is about, or -1. */
-static int stride_marked_cell(const Stride *stride, const Mark *mark) {
-    Offset at = stride->from;
-    if (mark->move == NO_MOVE)
-        at = offset_add(at, stride->metric->moves->list[stride->move].to);
-    else if (mark->move != stride->move)
-        return -1;
-    int x = mark->x - at.x;
-    int y = mark->y - at.y;
-    bool inside = mark->z == at.z && x >= 0 && x < TILE_SIDE && y >= 0 && y < TILE_SIDE;
-    return inside ? y * TILE_SIDE + x : -1;
+    /* A knight's move would leap a toll, so single steps must pay it. */
+    for (size_t i = 0; stride_legs(stride) > 1 && i < stride->window->marks.count; i++) {
+        const Mark *mark = &stride->window->marks.items[i];
+        for (int leg = 0; mark->move != NO_MOVE && leg < LONGEST_WAY; leg++) {
+            int cell = stride_marked_cell(stride, mark, leg);
+            if (cell >= 0) mask_set(legal, (unsigned)cell, false);
+        }
+    }
 }
 
 bool stride_has_own_prices(const Stride *stride) {
     for (size_t i = 0; i < stride->window->marks.count; i++) {
-        if (stride_marked_cell(stride, &stride->window->marks.items[i]) >= 0) return true;
+        for (int leg = 0; leg < stride_legs(stride); leg++) {
+            if (stride_marked_cell(stride, &stride->window->marks.items[i], leg) >= 0) return true;
+        }
     }
     return stride->metric->rules.heights;
 }
@@ -124,10 +142,13 @@ void stride_price(const Stride *stride, Mask *legal, double prices[TILE_CELLS]) 
     for (int extras = 0; extras < 2; extras++) {
         for (size_t i = 0; i < window->marks.count; i++) {
             const Mark *mark = &window->marks.items[i];
-            int cell = (mark->move == NO_MOVE) == extras ? stride_marked_cell(stride, mark) : -1;
-            if (cell < 0 || !mask_has(&open, (unsigned)cell)) continue;
-            prices[cell] = extras ? prices[cell] + mark->cost : mark->cost;
-            if (!extras) mask_set(legal, (unsigned)cell, true);
+            if ((mark->move == NO_MOVE) != extras) continue;
+            for (int leg = 0; leg < stride_legs(stride); leg++) {
+                int cell = stride_marked_cell(stride, mark, leg);
+                if (cell < 0 || !mask_has(&open, (unsigned)cell)) continue;
+                prices[cell] = extras ? prices[cell] + mark->cost : mark->cost;
+                if (!extras) mask_set(legal, (unsigned)cell, true);
+            }
         }
     }
 }

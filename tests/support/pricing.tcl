@@ -229,16 +229,25 @@ namespace eval oracle {
         lappend shares $here [expr {($whole - $entered) / double($whole)}]
     }
 
-    # What a straight line costs, under `"moves":16` or "any".
+    # What a straight line costs, under `"moves":16` or "any". A crossing's price stands for half
+    # of the way through the cell at each side, or all of it where the line ends.
     proc line_cost {from dx dy} {
+        variable rule
+        variable crossed
         variable extra
         set shares [crossed_cells $from $dx $dy]
         if {[llength $shares] == 0} {return Inf}
         set length [length $dx $dy 0]
-        set cost [tcl::mathop::+ {*}[lmap {cell share} $shares {
-            expr {[price $cell] * $share * $length}
-        }]]
-        tcl::mathop::+ [sloped $from [lindex $shares end-1] $cost $length] \
+        set end [lindex $shares end-1]
+        set cost 0
+        foreach {here out} [lrange $shares 0 end-2] {next in} [lrange $shares 2 end] {
+            set toll [lookup $crossed $here,$next {}]
+            if {$toll ne "" && $rule(moves) == 16} {return Inf}
+            set cost [expr {$cost + ($toll ne "" ? $toll : $length * (
+                [price $here] * $out / ($here eq $from ? 1 : 2) +
+                [price $next] * $in / ($next eq $end ? 1 : 2)))}]
+        }
+        tcl::mathop::+ [sloped $from $end $cost $length] \
             {*}[lmap {cell share} [lrange $shares 2 end] {lookup $extra $cell 0}]
     }
 
