@@ -83,8 +83,10 @@ typedef struct {
     double low, high;
 } Span;
 
-static Span span_from(int64_t from, int64_t low, int64_t high) {
-    return (Span){coordinate_gap(from, low), coordinate_gap(from, high)};
+static Span span_from(int64_t from, int64_t low, int64_t high, int64_t period) {
+    if (!period) return (Span){coordinate_gap(from, low), coordinate_gap(from, high)};
+    double gap = gap_along(from, low, period);
+    return (Span){gap, gap + coordinate_gap(low, high)};
 }
 
 /* The signed distance to the nearest part of a span. */
@@ -114,10 +116,10 @@ static int span_images(Span span, int64_t period, double gaps[2]) {
 
 double ruler_to_box(const Ruler *ruler, Point point, const Box *box) {
     const Rules *rules = ruler->rules;
-    double dz = span_gap(span_from(point.z, box->low.z, box->high.z), 0);
+    double dz = span_gap(span_from(point.z, box->low.z, box->high.z, 0), 0);
     if (dz != 0 && !rules_leave_floor(rules)) return INFINITY;
-    Span x = span_from(point.x, box->low.x, box->high.x);
-    Span y = span_from(point.y, box->low.y, box->high.y);
+    Span x = span_from(point.x, box->low.x, box->high.x, rules->wrap.x);
+    Span y = span_from(point.y, box->low.y, box->high.y, rules->wrap.y);
     if (rules_offset_rows(rules)) x = span_offset(rules, x, point.y, box->low.y, box->high.y);
     if (rules_offset_columns(rules)) y = span_offset(rules, y, point.x, box->low.x, box->high.x);
     double dx[2];

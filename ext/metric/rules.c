@@ -44,6 +44,12 @@ static int64_t coordinate_wrap(int64_t coordinate, int64_t period) {
     return coordinate < 0 ? coordinate + period : coordinate;
 }
 
+double gap_along(int64_t from, int64_t to, int64_t period) {
+    if (!period) return coordinate_gap(from, to);
+    int64_t gap = coordinate_wrap(to, period) - coordinate_wrap(from, period);
+    return (double)(gap > period / 2 ? gap - period : -gap > period / 2 ? gap + period : gap);
+}
+
 bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy, int64_t dz) {
     if (__builtin_add_overflow(point->x, dx, &point->x) ||
         __builtin_add_overflow(point->y, dy, &point->y) ||

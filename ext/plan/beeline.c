@@ -11,12 +11,6 @@ static int move_towards(double dx, double dy) {
     return moves[1 + (dy > 0) - (dy < 0)][1 + (dx > 0) - (dx < 0)];
 }
 
-/* The short way round. */
-static double gap_along(int64_t from, int64_t to, int64_t period) {
-    double gap = coordinate_gap(from, to);
-    return period && 2 * fabs(gap) > (double)period ? gap - copysign((double)period, gap) : gap;
-}
-
 static bool beeline_plan(const Metric *metric, Point from, Point to, Leg legs[2]) {
     double dx = gap_along(from.x, to.x, metric->rules.wrap.x);
     double dy = gap_along(from.y, to.y, metric->rules.wrap.y);
