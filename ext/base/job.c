@@ -5,7 +5,7 @@
 void job_record(Job *job, int code, const char *format, ...) {
     if (!job_ok(job)) return;
     job->code = code;
-    if (!format) return;
+    if (!format || job->on_helper) return;
     va_list arguments;
     va_start(arguments, format);
     job->message = sqlite3_vmprintf(format, arguments);
@@ -14,7 +14,7 @@ void job_record(Job *job, int code, const char *format, ...) {
 }
 
 void job_forgive(Job *job) {
-    sqlite3_free(job->message);
+    if (job->message) sqlite3_free(job->message);
     job->message = NULL;
     job->code = SQLITE_OK;
 }

@@ -22,6 +22,9 @@ struct Job {
     size_t unpolled;        /* work done since the last poll */
     int code;               /* an SQLite result code */
     char *message;          /* from sqlite3_malloc; NULL where the code says it all */
+    /* It runs on a helper thread, and so calls nothing of SQLite's: its errors have no message, and
+     * its memory comes from malloc. */
+    bool on_helper;
 };
 
 enum { JOB_POLL_INTERVAL = 512 };

@@ -1,47 +1,59 @@
 #include "base/memory.h"
 
+#include <assert.h>
+#include <stdlib.h>
 #include <string.h>
-
-/* Stands before each block, so that freeing needs no job. */
-typedef struct {
-    _Alignas(8) Memory *memory;
-    uint64_t size;
-} BlockHeader;
 
 /* sqlite3_malloc64 refuses requests of about 2 GiB and more. */
 #define LARGEST_BLOCK ((size_t)0x7ffff000)
 
 bool mem_make_room(Memory *memory, uint64_t extra) {
     if (extra > memory->limit) return false;
-    while (memory->used > memory->limit - extra) {
+    while (mem_tally(memory, &memory->used, 0) > memory->limit - extra) {
         if (!memory->reclaim || !memory->reclaim(memory->owner)) return false;
     }
     return true;
 }
 
+static bool mem_refuse(Job *job) {
+    const Memory *memory = job->memory;
+    return job_fail(job, "this call needs more memory than %s (%llu bytes); %s", memory->limit_name,
+                    (unsigned long long)memory->limit, memory->remedy);
+}
+
+/* Bytes are counted before they are allocated, so that two threads cannot both take the last. */
+static bool mem_claim(Job *job, size_t extra) {
+    Memory *memory = job->memory;
+    if (!job->on_helper && !mem_make_room(memory, extra)) return mem_refuse(job);
+    if (mem_tally(memory, &memory->used, extra) <= memory->limit) return true;
+    mem_tally(memory, &memory->used, -extra);
+    return mem_refuse(job);
+}
+
+static bool mem_is_possible(Job *job, size_t count, size_t size) {
+    if (size == 0 || count <= LARGEST_BLOCK / size) return true;
+    if (count > job->memory->limit / size) return mem_refuse(job);
+    return job_fail(job, "this call needs over 2 GiB in one piece, which SQLite cannot allocate; "
+                         "work on a part of the data");
+}
+
 void *mem_resize(Job *job, void *block, size_t count, size_t size) {
     Memory *memory = job->memory;
-    bool possible = size == 0 || count <= LARGEST_BLOCK / size;
-    uint64_t old_size = mem_size(block);
-    uint64_t new_size = (uint64_t)count * size + sizeof(BlockHeader);
-    if (new_size > old_size && !mem_make_room(memory, new_size - old_size)) {
-        job_record(job, SQLITE_ERROR, "this call needs more memory than %s (%llu bytes); %s",
-                   memory->limit_name, (unsigned long long)memory->limit, memory->remedy);
-        return NULL;
-    }
-    if (!possible) {
-        job_record(job, SQLITE_ERROR,
-                   "this call needs over 2 GiB in one piece, which SQLite cannot allocate; "
-                   "work on a part of the data");
-        return NULL;
-    }
-    BlockHeader *header = sqlite3_realloc64(block ? (BlockHeader *)block - 1 : NULL, new_size);
+    if (!mem_is_possible(job, count, size)) return NULL;
+    size_t old_size = mem_size(block);
+    size_t new_size = count * size + sizeof(BlockHeader);
+    size_t claimed = new_size > old_size ? new_size - old_size : 0;
+    if (claimed && !mem_claim(job, claimed)) return NULL;
+    BlockHeader *header = block ? (BlockHeader *)block - 1 : NULL;
+    bool from_helper = header ? header->from_helper : job->on_helper;
+    assert(from_helper || !job->on_helper);
+    header = from_helper ? realloc(header, new_size) : sqlite3_realloc64(header, new_size);
+    mem_tally(memory, &memory->used, (header ? new_size - old_size : 0) - claimed);
     if (!header) {
         job_out_of_memory(job);
         return NULL;
     }
-    *header = (BlockHeader){memory, new_size};
-    memory->used += new_size - old_size;
+    *header = (BlockHeader){memory, (uint32_t)new_size, from_helper};
     return header + 1;
 }
 
@@ -67,14 +79,17 @@ char *mem_copy_text(Job *job, const char *text) {
 }
 
 size_t mem_size(const void *block) {
-    return block ? (size_t)((const BlockHeader *)block - 1)->size : 0;
+    return block ? mem_header(block)->size : 0;
 }
 
 void mem_free(void *block) {
     if (!block) return;
     BlockHeader *header = (BlockHeader *)block - 1;
-    header->memory->used -= header->size;
-    sqlite3_free(header);
+    mem_tally(header->memory, &header->memory->used, -(size_t)header->size);
+    if (header->from_helper)
+        free(header);
+    else
+        sqlite3_free(header);
 }
 
 bool vec_grow(Job *job, void *items_address, size_t *capacity, size_t needed, size_t size) {

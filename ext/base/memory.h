@@ -5,14 +5,33 @@
 #include "base/job.h"
 
 typedef struct Memory {
-    uint64_t used;
+    size_t used;
     uint64_t limit;
     const char *limit_name; /* these two complete the error for a job that passes the limit */
     const char *remedy;
     /* Frees something idle, or returns false. Any allocation may call it. May be NULL. */
     bool (*reclaim)(void *owner);
     void *owner;
+    bool threaded; /* helper threads are running */
 } Memory;
+
+/* Stands before each block, so that freeing needs no job. */
+typedef struct {
+    _Alignas(8) Memory *memory;
+    uint32_t size;
+    bool from_helper;
+} BlockHeader;
+
+static inline const BlockHeader *mem_header(const void *block) {
+    return (const BlockHeader *)block - 1;
+}
+
+/* Adds to a count that helpers may be changing too, and gives the sum. Only then is it worth what
+ * an atomic addition costs. */
+static inline size_t mem_tally(const Memory *memory, size_t *count, size_t change) {
+    if (memory->threaded) return __atomic_add_fetch(count, change, __ATOMIC_ACQ_REL);
+    return *count += change;
+}
 
 void *mem_alloc(Job *job, size_t count, size_t size);
 void *mem_zeroed(Job *job, size_t count, size_t size);

@@ -16,14 +16,18 @@ static inline void *shared_new(Job *job, size_t size, void (*clear)(void *object
     return shared;
 }
 
+static inline size_t shared_tally(Shared *shared, size_t change) {
+    return mem_tally(mem_header(shared)->memory, &shared->holders, change);
+}
+
 static inline void *shared_hold(void *object) {
-    if (object) ((Shared *)object)->holders++;
+    if (object) shared_tally(object, 1);
     return object;
 }
 
 static inline void shared_drop(void *object) {
     Shared *shared = object;
-    if (!shared || --shared->holders > 0) return;
+    if (!shared || shared_tally(shared, (size_t)-1) > 0) return;
     shared->clear(object);
     mem_free(object);
 }

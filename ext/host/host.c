@@ -43,7 +43,11 @@ static bool host_poll(Job *job) {
 
 bool host_begin(Host *host, Job *job) {
     *job = (Job){.memory = &host->memory, .host = host, .poll = host_poll};
-    if (++host->depth <= DEEPEST_CALL) return true;
+    host->depth++;
+    if (host->memory.threaded)
+        return job_fail(job, "a callback cannot make a call while another has threads running; "
+                             "set PRAGMA threads = 0");
+    if (host->depth <= DEEPEST_CALL) return true;
     return job_fail(job,
                     "calls are nested more than %d deep; check for a view or query that calls "
                     "the function on itself",

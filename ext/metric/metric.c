@@ -1,6 +1,7 @@
 #include "metric/window.h"
 
 #include <assert.h>
+#include <string.h>
 
 typedef struct {
     Metric metric;
@@ -160,6 +161,27 @@ const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction 
     if (prices && *slot) prices_free(prices, metric->moves);
     if (!*slot) *slot = prices;
     return prices ? *slot : NULL;
+}
+
+static void metric_borrow(Job *job, Metric *copy, const Metric *metric) {
+    for (size_t i = 0; i < metric->pages.count; i++) {
+        Prices **page = metric->pages.items[i];
+        Prices **slot = page ? metric_slot(job, copy, i * METRIC_PAGE) : NULL;
+        if (slot) memcpy(slot, page, METRIC_PAGE * sizeof(Prices *));
+    }
+}
+
+Metric *metric_for_helper(Job *job, const Metric *metric) {
+    assert(world_is_whole(metric->world) && !metric->spared);
+    const Metric *base = metric->base ? metric->base : metric;
+    assert(!base->base);
+    Metric *copy = metric_new(job, base->world, &base->rules);
+    if (copy) metric_borrow(job, copy, base);
+    if (!copy || metric == base) return shared_finish(job, copy);
+    Metric *overlay = metric_overlay(job, copy, metric->avoid, metric->extra);
+    shared_drop(copy);
+    if (overlay) metric_borrow(job, overlay, metric);
+    return shared_finish(job, overlay);
 }
 
 bool metric_complete(Job *job, Metric *metric, Direction direction) {

@@ -52,8 +52,12 @@ bool metric_alters(const Metric *metric, Box box);
  */
 void metric_forget(Metric *metric, Point point);
 
-/* Reads and compiles all there is in one direction, so that threads may then share the metric. The
- * world must be whole. */
+/* The same metric for another thread, which borrows what has been compiled so far and compiles the
+ * rest for itself. The world must be whole, and `metric` must forget nothing while this lives. */
+Metric *metric_for_helper(Job *job, const Metric *metric);
+
+/* Compiles all there is in one direction, so that helpers need not each do so. The world must be
+ * whole. */
 bool metric_complete(Job *job, Metric *metric, Direction direction);
 
 size_t metric_size(const Metric *metric);

@@ -13,7 +13,7 @@ typedef struct {
     Matrix *matrix;
     bool backward; /* a line is a goal's, and not a start's */
     size_t line_count, line_length;
-
+    const Planner *planner;
 } Filler;
 
 static double *filler_cell(const Filler *filler, size_t line, size_t at) {
@@ -31,6 +31,7 @@ static Outcome filler_pair(const Filler *filler, const Planner *planner, size_t 
     if (!isnan(*total)) return route.outcome;
     route_find(planner, matrix->starts[start].point, &matrix->goals[goal], 1, &route);
     mem_free(route.waypoints.items);
+    if (!job_ok(planner->job) || route.outcome.status == STATUS_LIMIT) return route.outcome;
     *total = route.outcome.status == STATUS_FOUND ? route.outcome.total : INFINITY;
     return route.outcome;
 }
@@ -119,14 +120,20 @@ static Status filler_flood(const Filler *filler, const Planner *planner, size_t 
     return status;
 }
 
-static Status filler_line(const Filler *filler, const Planner *planner, size_t line, bool floods) {
-    if (floods) return filler_flood(filler, planner, line);
-    for (size_t i = 0; i < filler->line_length && job_ok(planner->job); i++) {
-        if (filler_pair(filler, planner, filler->backward ? i : line, filler->backward ? line : i)
-                .status == STATUS_LIMIT)
-            return STATUS_LIMIT;
-    }
-    return STATUS_FOUND;
+static bool filler_line_task(const Worker *worker, size_t line, void *context) {
+    const Filler *filler = context;
+    Planner planner = planner_on(filler->planner, worker);
+    return job_work(planner.job, filler->line_length) &&
+           filler_flood(filler, &planner, line) != STATUS_LIMIT;
+}
+
+static bool filler_pair_task(const Worker *worker, size_t pair, void *context) {
+    const Filler *filler = context;
+    Planner planner = planner_on(filler->planner, worker);
+    size_t goal_count = filler->matrix->goal_count;
+    return job_work(planner.job, 1) &&
+           filler_pair(filler, &planner, pair / goal_count, pair % goal_count).status !=
+               STATUS_LIMIT;
 }
 
 /* About what it takes to settle all from one end of a pair out to the furthest end of its line. */
@@ -170,6 +177,25 @@ static bool filler_should_flood(const Filler *filler, const Planner *planner) {
     return floods < pairs && filler->line_count * filler->line_length > SAMPLES;
 }
 
+static int filler_helpers(const Filler *filler) {
+    const Planner *planner = filler->planner;
+    double work = 0;
+    for (size_t line = 0; planner->helpers > 0 && line < filler->line_count; line++) {
+        work += filler_flood_work(filler, planner, line);
+        if (work >= WORTH_HELPERS) return planner->helpers;
+    }
+    return 0;
+}
+
+/* False if a search met its limit, or the job failed. */
+static bool filler_run(Filler *filler) {
+    const Planner *planner = filler->planner;
+    bool floods = filler_should_flood(filler, planner);
+    return batch_run(&(Batch){planner_worker(planner), filler_helpers(filler),
+                              filler->line_count * (floods ? 1 : filler->line_length),
+                              floods ? filler_line_task : filler_pair_task, filler});
+}
+
 /* Whether "avoid" spares nothing, so that one metric serves all; and under "strict", the first end
  * that is blocked. */
 static Status matrix_check_ends(const Planner *planner, Matrix *matrix, bool *one_metric) {
@@ -208,15 +234,9 @@ Status matrix_fill(const Planner *outer, Matrix *matrix) {
     query.strict = query.goal_cost = false;
     Planner planner = *outer;
     planner.query = &query;
-    Filler filler = {matrix,
-                     one_metric && matrix->goal_count < matrix->start_count &&
-                         query.method.max_expanded == INT64_MAX,
-                     matrix->start_count, matrix->goal_count};
-    if (filler.backward) filler = (Filler){matrix, true, matrix->goal_count, matrix->start_count};
-    bool floods = filler_should_flood(&filler, &planner);
-    for (size_t line = 0;
-         line < filler.line_count && job_ok(job) && job_work(job, filler.line_length); line++) {
-        if (filler_line(&filler, &planner, line, floods) == STATUS_LIMIT) return STATUS_LIMIT;
-    }
-    return STATUS_FOUND;
+    Filler filler = {matrix, false, matrix->start_count, matrix->goal_count, &planner};
+    if (one_metric && matrix->goal_count < matrix->start_count &&
+        query.method.max_expanded == INT64_MAX)
+        filler = (Filler){matrix, true, matrix->goal_count, matrix->start_count, &planner};
+    return filler_run(&filler) ? STATUS_FOUND : STATUS_LIMIT;
 }

@@ -4,8 +4,8 @@
 #define PLAN_PLANNER_H
 
 #include "index/terrain.h"
+#include "search/batch.h"
 #include "search/method.h"
-#include "search/workspace.h"
 
 /* How to move and how to search: the options of a call, with their tables read. */
 typedef struct {
@@ -38,6 +38,20 @@ typedef struct {
 /* Fill in the first part. planner_end is due even if this fails. */
 bool planner_begin(Planner *planner);
 void planner_end(Planner *planner);
+
+static inline Worker planner_worker(const Planner *planner) {
+    return (Worker){planner->job, planner->pool, planner->metric};
+}
+
+/* For a task of a batch: the same planner, on the worker's thread. It needs no planner_end. */
+static inline Planner planner_on(const Planner *planner, const Worker *worker) {
+    Planner own = *planner;
+    own.job = worker->job;
+    own.pool = worker->pool;
+    own.metric = worker->metric;
+    own.helpers = 0;
+    return own;
+}
 
 /* Where the mover stands for a point, after "snap", or NO_PLACE. It can fail the job. */
 Place planner_stand(const Planner *planner, Metric *metric, Point point);

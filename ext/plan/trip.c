@@ -103,6 +103,7 @@ static bool trip_is_hopeless(const Trip *trip) {
 /* Enough searches that found no path bring region labels. */
 static void trip_count_miss(const Trip *trip) {
     Job *job = trip->planner->job;
+    if (job->memory->threaded) return;
     Profile *profile = trip->planner->profile;
     const World *world = profile->metric->world;
     if (profile->regions || !world_is_whole(world) || trip->method.max_cost < INFINITY ||
