@@ -11,7 +11,7 @@ bool plan_tour(Call *call, Plan *plan) {
     Job *job = call->job;
     const Options *options = call->options;
     options_need(job, options, "effort", options->order == ORDER_BEST,
-                 "has nothing to improve under \"order\":\"given\"; remove one of them");
+                 "has nothing to improve under \"order\":\"given\"");
     plan->points = shared_hold(call_points(call, 0, POINTS_BY_ID));
     if (!plan->points || plan->points->sites.list.count == 0) return job_ok(job);
     const Site *stops = plan->points->sites.list.items;

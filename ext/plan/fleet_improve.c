@@ -68,11 +68,15 @@ bool fleet_improve(Fleet *fleet, double effort) {
     if (job_ok(job)) {
         keep_if_better(fleet, &best);
         double first_delay = best.delay;
+        fleet->unfinished = best.left > 0;
+        bool anew = best.delay > 0;
+        for (uint32_t unit = 0; unit < fleet->count; unit++)
+            anew = anew && !is_committed(fleet, unit);
         fleet->work = 0;
         fleet->budget = budget / 2;
-        if (best.delay > 0) try_in_turn(fleet, &best, order);
+        if (anew) try_in_turn(fleet, &best, order);
         fleet->budget = fleet->work + budget / 16;
-        bool crowded = best.delay > 0 && best.delay == first_delay;
+        bool crowded = anew && best.delay == first_delay;
         while (crowded && job_ok(job) && fleet->work + first_work < fleet->budget) {
             if (lacam_search(fleet, (double)(fleet->budget - fleet->work)) == LACAM_FOUND)
                 keep_if_better(fleet, &best);

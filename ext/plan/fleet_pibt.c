@@ -130,6 +130,7 @@ static bool call_on(Pibt *pibt, uint32_t unit) {
         choices[at] = choice;
     }
     uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
+    if (pulled != NO_UNIT) fleet->units[unit].passing = fleet->units[pulled].passing = true;
     for (uint32_t n = 0; pulled != NO_UNIT && n < count / 2; n++) {
         Choice choice = choices[n];
         choices[n] = choices[count - 1 - n];

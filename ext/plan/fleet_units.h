@@ -15,6 +15,7 @@ typedef struct {
     Vertex start, goal; /* within a horizon, the goal may be only a point on its way */
     double beyond;      /* what the way costs from there */
     bool final;         /* the goal is its own */
+    bool passing;       /* PIBT has had it back out of a corridor, or follow one that does */
     Distances distances;
     double ideal; /* its cost if it were alone */
     Track track;
@@ -27,12 +28,19 @@ typedef struct {
     uint32_t count;
     uint32_t *by_distance; /* the units, from the one with farthest to go */
     uint32_t horizon;      /* the last tick, or NO_HORIZON */
+    bool unfinished;       /* the first timetable ends at the horizon with some unit on its way */
     Dice dice;
     uint64_t work, budget; /* in units of about one expansion of a search */
 } Fleet;
 
 static inline bool fleet_has_budget(const Fleet *fleet) {
     return fleet->work < fleet->budget;
+}
+
+/* Two units that back out of a corridor to pass gain nothing by it within a short horizon. If they
+ * were planned again they would stand face to face, in this call and in every later one. */
+static inline bool is_committed(const Fleet *fleet, uint32_t unit) {
+    return fleet->unfinished && fleet->units[unit].passing;
 }
 
 static inline double distance_left(Fleet *fleet, uint32_t unit, Vertex vertex) {
