@@ -8,9 +8,11 @@ proc recipe_text {name} {
 }
 
 # Returns, for each question that the script prints, its rows as lists. `db` is then its database.
+# The files that it writes are in the scratch folder.
 proc recipe {name} {
     set database [scratch $name.db]
-    set script [string map {".mode box" "" ".print" ".print ?"} [recipe_text $name]]
+    set script [string map [list ".mode box" "" .print ".print ?" 'build/ '$::SCRATCH/] \
+        [recipe_text $name]]
     set output [shell "PRAGMA synchronous = OFF;\n$script" $database]
     if {[regexp -nocase {error.*} $output message]} {error $message}
     connect db $database
