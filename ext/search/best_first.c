@@ -3,8 +3,9 @@
 #include <float.h>
 #include <string.h>
 
-/* Under a weight, to reopen a state at once can cost hundreds of expansions for each. So it waits
- * until an unweighted search would have come to it. The textbook search first has an allowance. */
+/* Under a weight, or at random, to reopen a state at once can cost hundreds of expansions for each.
+ * So it waits until an exact search would have come to it. The textbook search first has an
+ * allowance. */
 enum { COARSE_BITS = 12, TEXTBOOK_REOPENINGS = 256 };
 
 double search_coarse(double cost) {
@@ -75,18 +76,28 @@ static bool search_record(Search *search, State state, bool expands) {
     return VEC_PUSH(search->job, search->events, event);
 }
 
-static inline bool search_enqueue(Search *search, State state, const Node *node, double g,
-                                  double h) {
+static bool search_makes_wait(Search *search) {
     const Method *method = &search->method;
+    return method->algorithm == ALGORITHM_RANDOM ||
+           (method->weight > 1 &&
+            (method->algorithm == ALGORITHM_AUTO || ++search->reopened > TEXTBOOK_REOPENINGS));
+}
+
+static double search_waiting_key(const Search *search, double g, double h) {
+    if (search->method.algorithm == ALGORITHM_RANDOM) return lesser((g + 1) * 0x1p53, DBL_MAX);
+    double key = search_weighted(search, g + h);
+    return search->tolerant ? search_coarse(key) : key;
+}
+
+static inline bool search_enqueue(Search *search, State state, Node *node, double g, double h) {
     double key = g + search_weighted(search, h);
-    if (node->was_closed && method->weight > 1 &&
-        (method->algorithm == ALGORITHM_AUTO || ++search->reopened > TEXTBOOK_REOPENINGS))
-        key = search_weighted(search, g + h);
     if (search->tolerant) key = search_coarse(key);
-    if (method->algorithm == ALGORITHM_RANDOM) {
+    if (search->method.algorithm == ALGORITHM_RANDOM) {
         search->random = search->random * 6364136223846793005U + 1442695040888963407U;
         key = (double)(search->random >> 11);
     }
+    node->waits = node->was_closed && search_makes_wait(search);
+    if (node->waits) key = search_waiting_key(search, g, h);
     double tie = search->newest_first ? 0 : search->fewest_steps ? node->steps : -g;
     return queue_push(search->job, &search->work->queue, key, tie, state) &&
            (!search->events || search_record(search, state, false));
@@ -151,8 +162,7 @@ static bool search_expand(Search *search, State from) {
         if (!page) return false;
         double g = from_g + step->cost;
         if (g >= page->g[step->to % NODE_PAGE] && !search->fewest_steps) continue;
-        Node offer = {step->cost, from, step->via, from_steps + (step->via != VIA_TURN),
-                      false,      false};
+        Node offer = {step->cost, from, step->via, .steps = from_steps + (step->via != VIA_TURN)};
         if (!search_offer(search, page, step->to, g, offer)) return false;
     }
     return job_ok(search->job) && job_work(search->job, 1);
@@ -169,7 +179,10 @@ State search_next(Search *search) {
     for (QueueEntry entry; queue_pop(job, queue, &entry);) {
         NodePage *page = pages_find(&search->work->pages, entry.item / NODE_PAGE);
         Node *node = &page->nodes[entry.item % NODE_PAGE];
-        if (node->closed) {
+        double g = page->g[entry.item % NODE_PAGE];
+        if (node->closed ||
+            (node->waits &&
+             entry.key < search_waiting_key(search, g, search_estimate(search, entry.item)))) {
             outcome->stale_pops++;
             continue;
         }
@@ -177,7 +190,7 @@ State search_next(Search *search) {
             outcome->status = STATUS_LIMIT;
             return NO_STATE;
         }
-        if (!search_is_finite(job, page->g[entry.item % NODE_PAGE])) return NO_STATE;
+        if (!search_is_finite(job, g)) return NO_STATE;
         outcome->expanded++;
         outcome->work += WORK_OF_A_NODE;
         node->closed = node->was_closed = true;

@@ -66,6 +66,7 @@ typedef struct {
     uint32_t via;
     uint32_t steps; /* from the source, not counting turns */
     bool closed, was_closed;
+    bool waits; /* to be reopened, so its entries from before do not count */
 } Node;
 
 /* The workspace has a page for each run of so many states of which one has been met. */
