@@ -24,6 +24,13 @@ static Ruler ruler_settle(Ruler ruler) {
     return ruler;
 }
 
+bool ruler_refuse(Job *job, const char *option) {
+    return job_fail(job,
+                    "\"%s\" counts steps up to a limit of %lld, and a point lies further than that "
+                    "from the map; choose a nearer one",
+                    option, (long long)FURTHEST_COUNTED - 1);
+}
+
 Ruler ruler_of_steps(const Rules *rules) {
     Ruler ruler = {.rules = rules};
     bool sides_only = rules->moves == MOVES_4 || rules->moves == MOVES_6;

@@ -15,6 +15,12 @@ typedef struct {
     double knight[2]; /* one that is long in x, and in y; or 0 */
 } Ruler;
 
+/* From so many on, a ruler may take counts of steps that differ for the same. */
+#define FURTHEST_COUNTED 0x1p50
+
+/* Fails the job, because an option turns on such a count. */
+bool ruler_refuse(Job *job, const char *option);
+
 Ruler ruler_of_steps(const Rules *rules);
 Ruler ruler_of_lengths(const Rules *rules, const Moves *moves);
 

@@ -19,6 +19,15 @@ static void goals_settle(Goals *goals) {
     if (!sorted) qsort(beacons->items, beacons->count, sizeof(Beacon), beacon_order);
 }
 
+/* Whether "within" ends so far from a goal, and so near the map, that rounding would decide. */
+static bool goal_is_past_counting(const Target *target, Point goal) {
+    double within = (double)target->within;
+    if (within < FURTHEST_COUNTED) return false;
+    const Metric *metric = target->metric;
+    double steps = ruler_to_box(&metric->steps, goal, &metric->world->grid.census.box);
+    return fabs(steps - within) <= MOST_PLACES;
+}
+
 Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const Site *sites,
                     size_t count, bool anywhere, Point *blocked) {
     Job *job = planner->job;
@@ -40,6 +49,7 @@ Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const 
         }
         /* A goal off a wrapped axis stands for its image on it. */
         rules_shift(&metric->rules, &goal.point, 0, 0, 0);
+        if (goal_is_past_counting(target, goal.point)) ruler_refuse(job, "within");
         target->goals.items[target->goals.count++] = goal;
         goals->least_fee = lesser(goals->least_fee, goal.cost);
     }

@@ -15,11 +15,8 @@ void nearest_consider(Nearest *nearest, const Target *target, State state, Place
 
 bool nearest_is_found(Job *job, const Nearest *nearest) {
     if (nearest->state == NO_STATE) return false;
-    return greater(nearest->floors, nearest->steps) < 0x1p50 ||
-           job_fail(job,
-                    "with \"partial\" a goal may lie at most %lld steps from the cells that can be "
-                    "reached; choose a nearer one",
-                    (1LL << 50) - 1);
+    return greater(nearest->floors, nearest->steps) < FURTHEST_COUNTED ||
+           ruler_refuse(job, "partial");
 }
 
 /* How near to a goal the middle of a swept tile is. No cell of it is a tile's width nearer. */

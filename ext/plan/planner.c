@@ -61,6 +61,7 @@ Place planner_stand(const Planner *planner, Metric *metric, Point point) {
                         ruler_box_within(&metric->rules, box_of(point), reach));
         for (uint32_t tile; (tile = tile_walk_next(job, &walk));)
             planner_consider(planner, metric, tile * TILE_CELLS, point, &best, &least);
+        if (best != NO_PLACE && least >= FURTHEST_COUNTED) ruler_refuse(job, "snap");
     }
     return job_ok(job) ? best : NO_PLACE;
 }
