@@ -28,10 +28,11 @@ typedef struct {
     int64_t cells; /* of the whole map */
 } Cover;
 
-static bool cover_spend(Cover *cover, double steps) {
+/* Each shape is measured before it is traced, so that a huge one is refused in no memory. */
+static bool cover_afford(Cover *cover, double steps, double area) {
+    if (!map_check_cells(cover->job, (int64_t)fmin(fabs(area), MOST_CELLS + 1))) return false;
     cover->steps += steps;
-    if (cover->steps <= MOST_STEPS)
-        return job_ok(cover->job) && job_work(cover->job, (size_t)steps);
+    if (cover->steps <= MOST_STEPS) return job_work(cover->job, (size_t)steps);
     return job_fail(cover->job,
                     "the objects' outlines pass through more than %d cells; check this one's size",
                     MOST_STEPS);
@@ -72,9 +73,7 @@ static void cover_sort(Cover *cover) {
 
 /* `from` is not below `to`. */
 static void cover_edge(Cover *cover, Point from, Point to) {
-    int64_t row = cover_row_from(from.y), end = cover_row_from(to.y);
-    if (!cover_spend(cover, (double)(end - row + 1))) return;
-    for (; row < end; row++) {
+    for (int64_t row = cover_row_from(from.y), end = cover_row_from(to.y); row < end; row++) {
         Span crossing = {
             row, .first = cover_column_from(cover, row, line_x(from, to, (double)row + 0.5))};
         if (!VEC_PUSH(cover->job, &cover->spans, crossing)) return;
@@ -83,6 +82,13 @@ static void cover_edge(Cover *cover, Point from, Point to) {
 
 /* There must be no spans yet. */
 static void cover_polygon(Cover *cover, const Point *points, size_t count) {
+    double steps = 0, area = 0;
+    for (size_t i = 0; i < count; i++) {
+        Point a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
+        steps += 1 + fabs(b.y - a.y);
+        area += (a.x + b.x) / 2 * (b.y - a.y);
+    }
+    if (!cover_afford(cover, steps, area)) return;
     for (size_t i = 0; i < count && job_ok(cover->job); i++) {
         Point a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
         cover_edge(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
@@ -107,7 +113,7 @@ static void cover_ellipse(Cover *cover, Point own_centre, Point radii) {
     double reach = hypot(axes.across.y, axes.down.y);
     double lean = axes.across.x * axes.across.y + axes.down.x * axes.down.y;
     int64_t row = cover_row_from(centre.y - reach), end = cover_row_from(centre.y + reach);
-    if (!cover_spend(cover, 2 * (double)(end - row))) return;
+    if (!cover_afford(cover, 2 * (double)(end - row), PI * affine_determinant(&axes))) return;
     for (; row < end; row++) {
         double sine = ((double)row + 0.5 - centre.y) / reach;
         double middle = centre.x + sine * lean / reach;
@@ -131,7 +137,6 @@ static void cover_capsule(Cover *cover, Point least, Point most) {
 /* `from` is not below `to`. Each cell near the line's way across a row is tried. */
 static void cover_line(Cover *cover, Point from, Point to) {
     const Lattice *lattice = &cover->lattice;
-    if (!cover_spend(cover, 1 + to.y - from.y + fabs(to.x - from.x))) return;
     int64_t last_row = (int64_t)floor(to.y + lattice->tip);
     for (int64_t row = (int64_t)floor(from.y - lattice->tip); row <= last_row; row++) {
         double top = (double)row - lattice->tip, bottom = (double)row + 1 + lattice->tip;
@@ -146,6 +151,19 @@ static void cover_line(Cover *cover, Point from, Point to) {
     }
 }
 
+static void cover_polyline(Cover *cover, const Point *points, size_t count) {
+    double steps = 0;
+    for (size_t i = 1; i < count; i++) {
+        Point a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
+        steps += 1 + fabs(b.x - a.x) + fabs(b.y - a.y);
+    }
+    if (!cover_afford(cover, steps, 0)) return;
+    for (size_t i = 1; i < count && job_ok(cover->job); i++) {
+        Point a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
+        cover_line(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
+    }
+}
+
 static void cover_shape(Cover *cover, Point least, Point most) {
     const MapObject *object = cover->object;
     const Point *points =
@@ -154,10 +172,7 @@ static void cover_shape(Cover *cover, Point least, Point most) {
     if (object->shape == SHAPE_POLYGON) {
         cover_polygon(cover, points, object->point_count);
     } else if (object->shape == SHAPE_POLYLINE) {
-        for (size_t i = 1; i < object->point_count && job_ok(cover->job); i++) {
-            Point a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
-            cover_line(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
-        }
+        cover_polyline(cover, points, object->point_count);
     } else if (object->shape == SHAPE_ELLIPSE) {
         cover_ellipse(cover, (Point){least.x + radii.x, least.y + radii.y}, radii);
     } else if (object->shape == SHAPE_CAPSULE) {

@@ -9,6 +9,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#define PI 3.14159265358979323846
+
 typedef struct {
     double x, y;
 } Point;
@@ -42,8 +44,7 @@ typedef struct {
     Affine to_map; /* from lattice space */
     Shift shift;
     bool transposed;
-    double
-        tip; /* how far a cell's point sticks out of its row: 0 for a square, 0.5 for a diamond */
+    double tip; /* how far a cell sticks out of its row: 0 for a square, 0.5 for a diamond */
 } Lattice;
 
 static inline Lattice lattice_of_squares(double width, double height) {
@@ -61,8 +62,7 @@ static inline Cell lattice_turn(const Lattice *lattice, Cell cell) {
 /* These three work in lattice space, with columns and rows. */
 double lattice_row_shift(const Lattice *lattice, int64_t row);
 Cell lattice_holder(const Lattice *lattice, Point point);
-/* Whether a stretch of the line lies in the cell. One along a border lies in just one of the two.
- */
+/* Whether a stretch of the line lies in the cell. One along a border is in just one of the two. */
 bool lattice_crosses(const Lattice *lattice, Cell cell, Point from, Point to);
 
 /* These two work in the map's units, with cells. */

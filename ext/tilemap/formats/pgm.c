@@ -78,8 +78,7 @@ static bool pgm_read_image(Job *job, Map *map, Scan *scan, bool plain) {
     if (!map_add_sole_layer(job, map, CELL_PIXEL) || !map_open_block(job, map, area) ||
         !(plain ? pgm_read_text : pgm_read_bytes)(job, map, scan, white))
         return false;
-    /* After a CR, a byte to spare means that the header ended in CRLF, and every pixel has moved.
-     */
+    /* After a CR, a byte to spare means that the header ended in CRLF, which moved every pixel. */
     while ((plain || !carriage_return) && pgm_at_space(scan))
         scan->at++;
     if (plain) pgm_skip_gap(scan);

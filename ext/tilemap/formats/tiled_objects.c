@@ -167,7 +167,7 @@ static int tiled_inherit_tile(Tiled *tiled, MapObject *object, const TiledTempla
 /* Clockwise on the screen, and exact at right angles. */
 static Affine tiled_turn(double degrees) {
     double quarters = round(fmod(degrees, 360) / 90);
-    double radians = (fmod(degrees, 360) - 90 * quarters) * (3.14159265358979323846 / 180);
+    double radians = (fmod(degrees, 360) - 90 * quarters) * (PI / 180);
     Point across = {cos(radians), sin(radians)};
     for (int i = 0; i < ((int)quarters & 3); i++)
         across = (Point){-across.y, across.x};
