@@ -223,10 +223,12 @@ bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uin
         return false;
     for (int move = 0; move < FLAT_MOVES; move++)
         tile->beside[move] = cells->beside[beside_index(move_dx(move), move_dy(move), 0)];
+    tile->x = (uint8_t)(cells->corner.x >> TILE_SHIFT & (TORUS - 1));
+    tile->y = (uint8_t)(cells->corner.y >> TILE_SHIFT & (TORUS - 1));
     if (!usual.diagonals && metric->moves->used >> SOUTH_EAST & 1) table_drop_diagonals(table);
-    Mask always = table->odd;
     for (int y = 0; arrivals && y < TILE_SIDE; y++)
-        always.rows[y] |= arrivals->rows[y];
+        table->odd.rows[y] |= arrivals->rows[y];
+    Mask always = table->odd;
     tile->clear = table_is_clear(table, usual.diagonals, &always);
     if (tile->clear)
         memset(table->stops, 0, sizeof table->stops);
@@ -241,15 +243,20 @@ bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uin
     return true;
 }
 
-unsigned jump_table_onward(const JumpTable *table, bool diagonals, int move, unsigned cell) {
-    unsigned onward = 1U << move;
+unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way, int x, int y) {
+    if (way == ANY_WAY) return diagonals ? UINT8_MAX : UINT8_MAX ^ DIAGONAL_MOVES;
+    unsigned onward = 0;
     int aside = diagonals ? 1 : 2;
-    if (move_sweeps(move, diagonals))
-        onward |= 1U << move_turned(move, aside) | 1U << move_turned(move, -aside);
+    for (int move = 2 * (int)way; move <= 2 * (int)way + diagonals; move++) {
+        if (!(table->stops[move].rows[y] >> x & 1)) continue;
+        onward |= 1U << move;
+        if (move_sweeps(move, diagonals))
+            onward |= 1U << move_turned(move, aside) | 1U << move_turned(move, -aside);
 #pragma GCC unroll 6
-    for (size_t i = 0; i < COUNT_OF(turns); i++) {
-        uint32_t row = table_forced(table, diagonals, move, turns[i], (int)(cell / TILE_SIDE));
-        onward |= (row >> cell % TILE_SIDE & 1) << move_turned(move, turns[i]);
+        for (size_t i = 0; i < COUNT_OF(turns); i++) {
+            uint32_t forced = table_forced(table, diagonals, move, turns[i], y) >> x & 1;
+            onward |= forced << move_turned(move, turns[i]);
+        }
     }
     return onward;
 }

@@ -7,7 +7,12 @@
 
 #include "metric/metric.h"
 
-enum { SIDE_MOVES = FLAT_MOVES / 2 };
+/* The way in which a jump comes to a cell is its last move / 2. It is ANY_WAY for the start and for
+ * the end of an odd step, from which a path may go on in any direction. */
+enum { SIDE_MOVES = FLAT_MOVES / 2, ANY_WAY = SIDE_MOVES };
+
+/* Tiles are marked and stamped by their coordinates modulo this. */
+enum { TORUS = 64 };
 
 typedef struct {
     double cost;
@@ -29,8 +34,17 @@ typedef struct {
     /* By a side move / 2. Of the lines that a run may enter on: those where it meets a stop, and
      * those where it passes right through. */
     uint16_t meets[SIDE_MOVES], passes[SIDE_MOVES];
+    uint8_t x, y; /* on the torus */
     bool clear; /* every jump passes through; all such tiles have the same table */
 } JumpTile;
+
+static inline int least_of(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int most_of(int a, int b) {
+    return a > b ? a : b;
+}
 
 static inline int move_dx(int move) {
     static const int dx[FLAT_MOVES] = {1, 1, 0, -1, -1, -1, 0, 1};
@@ -66,7 +80,7 @@ static inline uint32_t jump_table_usual(const JumpTable *table, int move, int dx
 bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uint32_t number,
                       const Mask *arrivals);
 
-/* A bit for each move that a cheapest path may need after a jump has come to a cell by `move`. */
-unsigned jump_table_onward(const JumpTable *table, bool diagonals, int move, unsigned cell);
+/* A bit for each move that a cheapest path may need after a jump has come to a cell. */
+unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way, int x, int y);
 
 #endif

@@ -8,64 +8,82 @@
 #include "base/compiler.h"
 #include "search/jump_graph.h"
 
-#include <float.h>
 #include <stdlib.h>
 #include <string.h>
 
-enum { BUCKETS_FOR_A_STEP = 8, BUCKETS_FOR_A_BATCH = 2, TAKEN_FOR_ONE_MORE = 16 };
-enum { BUCKETS = 2048, LARGEST_BATCH = 16, PENDING = 512, LONG_SEARCH = 1024, CELLS_FOR_A_JUMP = 8 };
+/* A side step is 2^STEP_BITS units, or up to twice that. Where some cells are free, each step costs
+ * TIE_UNITS more, so that the fewest win. */
+enum { STEP_BITS = 38, TIE_UNITS = 4 };
 
-/* Sweeps are faster where more than one open cell in so many is odd. */
-enum { CELLS_FOR_AN_ODD_STEP = 256 };
+/* Another kernel must answer if a path may cost so many units. */
+#define TOO_FAR ((Units)1 << 61)
 
-/* Past so many sites, every tile is taken to be near one. */
-enum { MOST_MARKS = 1024 };
+/* Sweeps are faster where more than one open cell in so many is odd. Beside a dearer usual cost,
+ * the units could not tell whole costs apart. */
+enum { CELLS_FOR_AN_ODD_STEP = 256, DEAREST_AMONG_ODD = 1 << 24 };
+
+#ifndef BB
+#define BB 3
+#endif
+#ifndef NB
+#define NB 2048
+#endif
+#ifndef LB
+#define LB 16
+#endif
+#ifndef TK
+#define TK 16
+#endif
+enum { BUCKETS = NB, BUCKET_BITS = STEP_BITS - BB, LONG_SEARCH = 1024, SMALL_MAP = 1 << 14 };
 
 #define NO_LABEL UINT32_MAX
 
-/* Sums this close are the same sum, made in another order. */
-#define TIE 0x1p-43
-enum { TIE_ULPS = 512 };
-/* Past so many steps' cost, the gaps that the pruning rules rely on come near to that. */
-#define LONGEST_PATH 0x1p24
+/* A Ruler in units. */
+typedef struct {
+    Units across, down, saving;
+} Pace;
+
+/* The one way that a jump can go so far: a sweep and then a run, of which either may be empty. */
+typedef struct {
+    int moves[2], counts[2];
+} Line;
 
 /* The best path so far: a label, and then a line from there. */
 typedef struct {
-    double total; /* with the fee */
-    uint32_t steps, label;
+    Units total; /* with the fee */
+    uint32_t label;
     const Beacon *goal;
-    int dx, dy;
+    Line line;
 } Finish;
 
-typedef struct Pending {
-    uint32_t jumps[PENDING + FAN_READABLE], parents[PENDING + FAN_READABLE];
-} Pending;
+/* A run that ends at the goal, as far back as it has been followed. */
+typedef struct {
+    Place from;
+    int length;
+} Approach;
 
 typedef struct {
     const Target *target;
     Workspace *work;
     Outcome *outcome;
     JumpView view;
-    Ruler prices; /* of usual steps */
-    Ruler bound;  /* less `spare`, this is the estimate, if it is `direct` */
-    double spare;
-    bool direct, fewest_steps, settles_ties, declines;
+    double scale; /* units for a cost of 1 */
+    Units tie;
+    Pace prices; /* of usual steps */
+    Pace bound;  /* less `spare`, this is the estimate, if it is `direct` */
+    Units spare;
+    bool direct;
     uint16_t goal_x, goal_y;
+    Approach approaches[SIDE_MOVES];
 
-    /* The tiles where a kept fan may miss the goal, or be wrong. */
-    uint64_t marked_columns, marked_rows, marks[TORUS];
-
-    double limit;   /* no greater key is of use */
-    double horizon; /* nor is a path known to be the cheapest beyond this */
+    Units limit;   /* only a lower key is of use */
+    Units horizon; /* nor is a path known to be the cheapest from this on */
     Finish best;
 
     /* Labels by key, from `origin`. Those past the last bucket wait in the workspace's queue. */
-    double origin, scale;
+    Units origin;
     uint64_t occupied_words, occupied[BUCKETS / 64];
     uint32_t *first;
-
-    size_t pending_count;
-    struct Pending *pending;
 } Jumper;
 
 static Tally census_commonest(const Census *census) {
@@ -90,7 +108,8 @@ bool jumps_suit(const Metric *metric) {
     Tally usual = census_commonest(census);
     size_t odd = census->open - usual.cells + (rules->links ? rules->links->forward.count : 0) +
                  (metric->extra ? metric->extra->list.count : 0);
-    if (odd > census->open / CELLS_FOR_AN_ODD_STEP) return false;
+    if (odd > (usual.cost < DEAREST_AMONG_ODD ? census->open / CELLS_FOR_AN_ODD_STEP : 0))
+        return false;
 
     /* The pruning rules need steps of like lengths, and no diagonal shorter than a side. */
     double shortest = lesser(ruler->across, ruler->down);
@@ -105,45 +124,80 @@ bool jumps_suit(const Metric *metric) {
     return diagonal >= longest && ruler->saving > shortest / 1000;
 }
 
-/* As ruler_flat, but with no branch, which compilers make of a comparison of converted numbers. */
-static inline double ruler_gaps(const Ruler *ruler, int across, int down) {
-    return across * ruler->across + down * ruler->down - (across < down ? across : down) * ruler->saving;
+static inline Units least_units(Units a, Units b) {
+    return a < b ? a : b;
 }
 
-static inline double jumper_estimate(const Jumper *jumper, const JumpPoint *vertex) {
-    if (!jumper->direct) return target_estimate(jumper->target, vertex->place);
-    /* A gap that has wrapped round is less than the true one. */
-    int dx = abs((int16_t)(vertex->x - jumper->goal_x));
-    int dy = abs((int16_t)(vertex->y - jumper->goal_y));
-    return greater(ruler_gaps(&jumper->bound, dx, dy) - jumper->spare, 0);
+/* Rounded up. */
+static Units jumper_units(const Jumper *jumper, double cost) {
+    double units = lesser(cost * jumper->scale, (double)TOO_FAR);
+    int64_t whole = (int64_t)units;
+    return (Units)whole + ((double)whole < units);
 }
 
-static inline void jumper_file(Jumper *jumper, uint32_t label, double key) {
-    double day = (key - jumper->origin) * jumper->scale;
-    if (day >= BUCKETS) {
-        queue_push(jumper->view.job, &jumper->work->queue, key, label, label);
+static Pace jumper_pace(const Jumper *jumper, double cost, Units tie) {
+    const Metric *metric = jumper->target->metric;
+    Pace pace = {jumper_units(jumper, cost * metric->lengths.across) + tie,
+                 jumper_units(jumper, cost * metric->lengths.down) + tie, 0};
+    if (jumper->view.graph->usual.diagonals)
+        pace.saving = pace.across + pace.down - tie -
+                      jumper_units(jumper, cost * metric->moves->list[SOUTH_EAST].length);
+    return pace;
+}
+
+/* From the low bits of two coordinates. If it has wrapped round, it is less than the true one. */
+static inline int gap_of(uint16_t from, uint16_t to) {
+    return (int16_t)(to - from);
+}
+
+static inline Units pace_to(const Pace *pace, const JumpPoint *from, uint16_t x, uint16_t y) {
+    Units across = (Units)abs(gap_of(from->x, x));
+    Units down = (Units)abs(gap_of(from->y, y));
+    return across * pace->across + down * pace->down - least_units(across, down) * pace->saving;
+}
+
+static inline Units jumper_distance(const Jumper *jumper, const JumpPoint *vertex) {
+    Units units = pace_to(&jumper->bound, vertex, jumper->goal_x, jumper->goal_y);
+    return units - least_units(units, jumper->spare);
+}
+
+static Units jumper_estimate(const Jumper *jumper, const JumpPoint *vertex) {
+    const Target *target = jumper->target;
+    double cost = target->lone && target->guide
+                      ? target->guide->at(target->guide->context, vertex->place)
+                      : target_estimate(target, vertex->place);
+    if (cost == INFINITY) return NO_UNITS;
+    Units units = (Units)(int64_t)lesser(cost * jumper->scale, (double)TOO_FAR);
+    Units distance = target->lone ? jumper_distance(jumper, vertex) : 0;
+    return units > distance ? units : distance;
+}
+
+static inline void jumper_file(Jumper *jumper, Label *labels, uint32_t number) {
+    Units key = labels[number].key;
+    Units bucket = (key - least_units(key, jumper->origin)) >> BUCKET_BITS;
+    if (bucket >= BUCKETS) {
+        queue_push(jumper->view.job, &jumper->work->queue, (double)(int64_t)key, number, number);
         return;
     }
-    size_t bucket = (size_t)(int64_t)greater(day, 0);
     uint64_t *word = &jumper->occupied[bucket / 64];
-    jumper->view.graph->labels.items[label].next =
-        jumper->first[bucket] | ((uint32_t)(*word >> bucket % 64 & 1) - 1);
-    jumper->first[bucket] = label;
+    labels[number].next = jumper->first[bucket] | ((uint32_t)(*word >> bucket % 64 & 1) - 1);
+    jumper->first[bucket] = number;
     *word |= (uint64_t)1 << bucket % 64;
     jumper->occupied_words |= (uint64_t)1 << bucket / 64;
 }
 
 /* Fills the empty buckets from the queue. */
 static bool jumper_refill(Jumper *jumper) {
+    Label *labels = jumper->view.graph->labels.items;
     QueueEntry entry;
-    if (!queue_pop(jumper->view.job, &jumper->work->queue, &entry) || entry.key > jumper->limit)
-        return false;
-    jumper->origin = entry.key;
-    do
-        jumper_file(jumper, entry.item, entry.key);
-    while ((entry.key - jumper->origin) * jumper->scale < BUCKETS &&
-           queue_pop(jumper->view.job, &jumper->work->queue, &entry));
-    return true;
+    while (queue_pop(jumper->view.job, &jumper->work->queue, &entry)) {
+        Units key = labels[entry.item].key;
+        if (!jumper->occupied_words) jumper->origin = key;
+        jumper_file(jumper, labels, entry.item);
+        if (key >= jumper->origin + ((Units)BUCKETS << BUCKET_BITS)) break;
+    }
+    if (jumper->origin >= TOO_FAR) jumper->horizon = least_units(jumper->horizon, TOO_FAR);
+    return jumper->occupied_words && jumper->origin < TOO_FAR;
 }
 
 static inline size_t jumper_today(const Jumper *jumper) {
@@ -151,70 +205,50 @@ static inline size_t jumper_today(const Jumper *jumper) {
     return word * 64 + (size_t)__builtin_ctzll(jumper->occupied[word]);
 }
 
-static inline uint32_t jumper_pop(Jumper *jumper, size_t bucket) {
+static inline uint32_t jumper_pop(Jumper *jumper, const Label *labels, size_t bucket) {
     uint32_t label = jumper->first[bucket];
-    uint32_t next = jumper->first[bucket] = jumper->view.graph->labels.items[label].next;
+    uint32_t next = jumper->first[bucket] = labels[label].next;
     uint64_t word = jumper->occupied[bucket / 64] ^= (uint64_t)(next == NO_LABEL) << bucket % 64;
     jumper->occupied_words ^= (uint64_t)(word == 0) << bucket / 64;
     return label;
 }
 
-/* Lists the label if it is the best way to its vertex. There is room for it. */
-SPECIALISED size_t jumper_offer(Jumper *jumper, size_t count, Label label, bool fewest_steps) {
-    JumpGraph *graph = jumper->view.graph;
-    JumpPoint *vertex = &graph->vertices.items[label.jump / JUMP_WAYS];
-    /* Costs are in the order of their bits. To choose between those needs no branch. */
-    uint64_t offer, old;
-    memcpy(&offer, &label.g, sizeof offer);
-    memcpy(&old, &vertex->g, sizeof old);
-    bool better = offer + TIE_ULPS < old;
-    if (fewest_steps) {
-        uint32_t *steps = slots_at(jumper->view.job, &graph->steps, label.jump / JUMP_WAYS);
-        if (!steps || !(better || (offer <= old + TIE_ULPS && label.steps < *steps)))
-            return count;
-        *steps = label.steps;
-        better = true;
-    }
-    old ^= (old ^ offer) & -(uint64_t)better;
-    memcpy(&vertex->g, &old, sizeof old);
-    graph->labels.items[count] = label;
-    return count + better;
+/* Makes the next label, which counts if it is the best way to its vertex. There is room for it. */
+static inline Label *label_offer(Label *label, JumpPoint *to, Units g, uint32_t jump,
+                                 uint32_t parent) {
+    Units old = to->g;
+    to->g = least_units(g, old);
+    label->g = g;
+    label->jump = jump;
+    label->parent = parent;
+    return label + (g < old);
 }
 
-static inline void jumper_queue(Jumper *jumper, size_t count) {
+/* Queues the labels that have been offered. */
+SPECIALISED void jumper_queue(Jumper *jumper, const Label *end) {
     JumpGraph *graph = jumper->view.graph;
-    for (size_t i = graph->labels.count; i < count; i++) {
-        const Label *label = &graph->labels.items[i];
-        const JumpPoint *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
-        __builtin_prefetch(&graph->words.items[vertex->fans[label->jump % ANY_WAY]]);
-        double key = label->g + jumper_estimate(jumper, vertex);
-        if (key <= jumper->limit) jumper_file(jumper, (uint32_t)i, key);
+    Label *labels = graph->labels.items;
+    size_t number = graph->labels.count;
+    graph->labels.count = (size_t)(end - labels);
+    for (Label *label = labels + number; label < end; label++, number++) {
+        const JumpPoint *to = jump_end(graph, label->jump);
+        __builtin_prefetch(&graph->words.items[to->fans[label->jump % ANY_WAY]]);
+        label->key =
+            label->g + (jumper->direct ? jumper_distance(jumper, to) : jumper_estimate(jumper, to));
+        if (label->key >= jumper->limit) continue;
+        jumper_file(jumper, labels, (uint32_t)number);
+        jumper->outcome->work++;
     }
-    graph->labels.count = count;
-}
-
-static inline int line_steps(bool diagonals, int across, int down) {
-    return !diagonals ? across + down : across > down ? across : down;
 }
 
 static void jumper_finish(Jumper *jumper, Finish finish) {
-    const Finish *best = &jumper->best;
-    if (finish.total > jumper->limit) return;
-    if (finish.total * (1 + TIE) >= best->total &&
-        (jumper->fewest_steps && finish.steps != best->steps
-             ? finish.steps > best->steps
-             : finish.goal->index >= best->goal->index))
+    finish.total += jumper_units(jumper, finish.goal->cost);
+    if (finish.total >= jumper->limit ||
+        (finish.total == jumper->best.total && finish.goal->index >= jumper->best.goal->index))
         return;
     jumper->best = finish;
-    jumper->limit =
-        lesser(jumper->limit, jumper->settles_ties ? finish.total * (1 + TIE)
-                                                   : finish.total * (1 - TIE) - DBL_MIN);
+    jumper->limit = finish.total + (jumper->target->goals.count > 1);
 }
-
-/* The one way that a jump can go so far: a sweep and then a run, of which either may be empty. */
-typedef struct {
-    int moves[2], counts[2];
-} Line;
 
 static Line line_of(bool diagonals, int dx, int dy) {
     int x = (dx > 0) - (dx < 0);
@@ -226,98 +260,39 @@ static Line line_of(bool diagonals, int dx, int dy) {
     return (Line){{move_toward(x, y), move_toward(0, y)}, {across, down - across}};
 }
 
-/* Finishes at the one goal, if a scan from the label would pass over it. */
-static void jumper_probe(Jumper *jumper, uint32_t number) {
+/* Whether a run of so many usual steps ends at the goal. */
+static bool jumper_approaches(Jumper *jumper, int move, int steps) {
+    Approach *run = &jumper->approaches[move / 2];
+    const JumpTile *tile = jump_view_tile(&jumper->view, run->from / TILE_CELLS);
+    for (; tile && run->length < steps; run->length++) {
+        uint32_t number = run->from / TILE_CELLS;
+        int x = (int)(run->from % TILE_SIDE) - move_dx(move);
+        int y = (int)(run->from % TILE_CELLS / TILE_SIDE) - move_dy(move);
+        if (!(jump_table_usual(tile->table, move, x, y) & 1)) break;
+        if ((x | y) & -TILE_SIDE) {
+            number = tile->beside[move_turned(move, 4) / 1];
+            tile = jump_view_tile(&jumper->view, number);
+        }
+        run->from = number * TILE_CELLS + tile_cell((Point){x, y, 0});
+    }
+    return run->length >= steps;
+}
+
+/* Finishes at the one goal, if a run leads there from the end of a sweep that is known to be open. */
+static void jumper_probe(Jumper *jumper, uint32_t number, int dx, int dy) {
     const JumpGraph *graph = jumper->view.graph;
     const Label *label = &graph->labels.items[number];
-    const JumpPoint *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
+    const JumpPoint *vertex = jump_end(graph, label->jump);
     const Beacon *goal = jumper->target->goals.items;
-    int dx = (int16_t)(jumper->goal_x - vertex->x);
-    int dy = (int16_t)(jumper->goal_y - vertex->y);
-    int x = vertex->x % TILE_SIDE;
-    int y = vertex->y % TILE_SIDE;
-    if (line_steps(true, abs((x + dx) >> TILE_SHIFT), abs((y + dy) >> TILE_SHIFT)) >
-        jumper->view.reach)
-        return;
+    Units total = label->g + pace_to(&jumper->prices, vertex, jumper->goal_x, jumper->goal_y);
     Line line = line_of(graph->usual.diagonals, dx, dy);
-    int steps = line.counts[0] + line.counts[1];
-    uint32_t tile = vertex->place / TILE_CELLS;
-    const JumpTile *first = jump_view_tile(&jumper->view, tile);
-    const JumpTile *at = first;
-    for (int step = 0; at && step < steps; step++) {
-        int move = line.moves[step >= line.counts[0]];
-        if (!(jump_table_usual(at->table, move, x, y) & 1)) return;
-        x += move_dx(move);
-        y += move_dy(move);
-        if ((x | y) & -TILE_SIDE) {
-            tile = at->beside[move_toward(x >> TILE_SHIFT, y >> TILE_SHIFT)];
-            at = jump_view_tile(&jumper->view, tile);
-            x &= TILE_SIDE - 1;
-            y &= TILE_SIDE - 1;
-        }
-        if (at && step + 1 < steps && at->table->stops[move].rows[y] >> x & 1) return;
-    }
-    if (!at || tile * TILE_CELLS + (Place)(y * TILE_SIDE + x) != goal->place) return;
-    if (steps > 0 && !(jump_onward(graph, first->table, label->jump) >> line.moves[!line.counts[0]] & 1))
+    if (total >= jumper->limit || goal->place == NO_PLACE ||
+        !jumper_approaches(jumper, line.moves[1], line.counts[1]))
         return;
-    double total = label->g + ruler_gaps(&jumper->prices, abs(dx), abs(dy)) + goal->cost;
-    jumper_finish(jumper, (Finish){total, label->steps + (uint32_t)steps, number, goal, dx, dy});
-}
-
-/* The bits of so many tiles before and after a coordinate's. */
-static inline uint64_t torus_span(unsigned coordinate, unsigned before, unsigned after) {
-    uint64_t span =
-        before + after >= TORUS - 1 ? UINT64_MAX : ((uint64_t)2 << (before + after)) - 1;
-    unsigned first = (coordinate / TILE_SIDE - before) % TORUS;
-    return span << first | span >> (-first % TORUS);
-}
-
-static inline bool jumper_is_marked(const Jumper *jumper, const JumpPoint *vertex, const Fan *fan) {
-    uint64_t columns = jumper->marked_columns &
-                       torus_span(vertex->x, fan->extent[WEST / 2], fan->extent[EAST / 2]);
-    uint64_t rows =
-        jumper->marked_rows & torus_span(vertex->y, fan->extent[NORTH / 2], fan->extent[SOUTH / 2]);
-    for (rows &= -(uint64_t)(columns != 0); rows; rows &= rows - 1) {
-        if (jumper->marks[__builtin_ctzll(rows)] & columns) return true;
-    }
-    return false;
-}
-
-static void jumper_mark(Jumper *jumper, Point point, int64_t margin) {
-    unsigned cells = margin < TORUS * TILE_SIDE ? (unsigned)margin : TORUS * TILE_SIDE;
-    unsigned x = (unsigned)point.x - cells;
-    unsigned y = (unsigned)point.y - cells;
-    uint64_t columns = torus_span(x, 0, (x % TILE_SIDE + 2 * cells) / TILE_SIDE);
-    uint64_t rows = torus_span(y, 0, (y % TILE_SIDE + 2 * cells) / TILE_SIDE);
-    jumper->marked_columns |= columns;
-    jumper->marked_rows |= rows;
-    for (; rows; rows &= rows - 1)
-        jumper->marks[__builtin_ctzll(rows)] |= columns;
-}
-
-static void jumper_mark_sites(Jumper *jumper, const Sites *sites) {
-    size_t count = sites ? sites->list.count : 0;
-    if (count > MOST_MARKS) jumper_mark(jumper, (Point){0}, INT64_MAX);
-    for (size_t i = 0; count <= MOST_MARKS && i < count; i++)
-        jumper_mark(jumper, sites->list.items[i].point, jumper->target->metric->rules.size + 1);
-}
-
-/* The label's jumps under this call's rules, or NULL if none can be of use. */
-static const Fan *jumper_look_again(Jumper *jumper, uint32_t number, const Fan *kept) {
-    const JumpGraph *graph = jumper->view.graph;
-    Label label = graph->labels.items[number];
-    const JumpPoint *vertex = &graph->vertices.items[label.jump / JUMP_WAYS];
-    double limit = jumper->limit;
-    if (jumper->view.arrivals) {
-        const Beacon *goal = target_arrival(jumper->target, vertex->place);
-        if (goal)
-            jumper_finish(jumper,
-                          (Finish){label.g + goal->cost, label.steps, number, .goal = goal});
-    } else {
-        jumper_probe(jumper, number);
-    }
-    if (jumper->limit < limit && label.g + jumper_estimate(jumper, vertex) > jumper->limit) return NULL;
-    return kept && !jumper->view.target ? kept : jump_scan(&jumper->view, label.jump);
+    Point from = grid_point(&graph->metric->world->grid, vertex->place);
+    if (point_equal(goal->point,
+                    (Point){coordinate_add(from.x, dx), coordinate_add(from.y, dy), from.z}))
+        jumper_finish(jumper, (Finish){total, number, goal, line});
 }
 
 static bool jumper_list_steps(const Jumper *jumper, Place place) {
@@ -333,172 +308,114 @@ static void jumper_take_odd_steps(Jumper *jumper, uint32_t number, Place place) 
     if (!tile || !jumper_list_steps(jumper, place) ||
         !VEC_RESERVE(job, &graph->labels, steps->count))
         return;
-    Label from = graph->labels.items[number];
+    Label *end = graph->labels.items + graph->labels.count;
     for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
         if (step->via < FLAT_MOVES && jump_table_usual(tile->table, (int)step->via, place % TILE_SIDE,
                                                        place % TILE_CELLS / TILE_SIDE) &
                                           1)
             continue;
-        jumper->declines |= !(step->cost < 0x1p900);
-        uint32_t jump = jump_graph_vertex(job, graph, step->to) * JUMP_WAYS + ANY_WAY;
-        Label label = {from.g + step->cost, jump, number, .steps = from.steps + 1};
-        jumper_queue(jumper, jumper_offer(jumper, graph->labels.count, label, jumper->fewest_steps));
+        Units g = graph->labels.items[number].g + jumper_units(jumper, step->cost) + jumper->tie;
+        uint32_t jump = jump_to(job, graph, step->to, ANY_WAY);
+        end = label_offer(end, jump_end(graph, jump), g, jump, number);
     }
+    jumper_queue(jumper, end);
 }
 
-static inline int tiles_apart(uint16_t a, uint16_t b) {
-    return abs((int16_t)((a & -TILE_SIDE) - (b & -TILE_SIDE))) / TILE_SIDE;
-}
-
-SPECIALISED size_t jumper_offer_pending(Jumper *jumper, bool fewest_steps) {
-    const JumpGraph *graph = jumper->view.graph;
-    const Pending *pending = jumper->pending;
-    const Ruler prices = jumper->prices;
-    size_t count = graph->labels.count;
-    for (size_t i = 0, end = jumper->pending_count; i < end; i++) {
-        const Label *from = &graph->labels.items[pending->parents[i]];
-        const JumpPoint *at = &graph->vertices.items[from->jump / JUMP_WAYS];
-        const JumpPoint *to = &graph->vertices.items[pending->jumps[i] / JUMP_WAYS];
-        int across = abs((int16_t)(to->x - at->x));
-        int down = abs((int16_t)(to->y - at->y));
-        Label label = {from->g + ruler_gaps(&prices, across, down), pending->jumps[i],
-                       .parent = pending->parents[i]};
-        if (fewest_steps)
-            label.steps = from->steps + (uint32_t)line_steps(graph->usual.diagonals, across, down);
-        count = jumper_offer(jumper, count, label, fewest_steps);
+/* Does what only some expansions need. NULL if no jump can be of use, or the job failed. */
+static const Fan *jumper_look(Jumper *jumper, uint32_t number) {
+    JumpView *view = &jumper->view;
+    Label label = view->graph->labels.items[number];
+    Place place = jump_end(view->graph, label.jump)->place;
+    const Fan *fan = jump_fan(view, label.jump);
+    if (!fan) return NULL;
+    const Beacon *goal = view->arrivals && fan->odd ? target_arrival(jumper->target, place) : NULL;
+    if (goal) jumper_finish(jumper, (Finish){label.g, number, .goal = goal});
+    if (fan->odd) jumper_take_odd_steps(jumper, number, place);
+    if (fan->farthest > view->reach) {
+        Units far = least_units(jumper->prices.across, jumper->prices.down) * TILE_SIDE;
+        jumper->horizon = least_units(jumper->horizon, label.g + far * (Units)view->reach);
+        jumper->limit = least_units(jumper->limit, jumper->horizon);
     }
-    return count;
+    return fan;
 }
 
-static void jumper_take_pending(Jumper *jumper) {
-    if (VEC_RESERVE(jumper->view.job, &jumper->view.graph->labels, jumper->pending_count))
-        jumper_queue(jumper, jumper->fewest_steps ? jumper_offer_pending(jumper, true)
-                                                  : jumper_offer_pending(jumper, false));
-    jumper->pending_count = 0;
-}
-
-static __attribute__((noinline)) bool jumper_expand(Jumper *jumper, uint32_t number) {
+static inline bool jumper_expand(Jumper *jumper, uint32_t number) {
     JumpGraph *graph = jumper->view.graph;
-    uint32_t jump = graph->labels.items[number].jump;
-    const Fan *fan = NULL;
-    if (jump % JUMP_WAYS != ANY_WAY && !(fan = jump_fan(&jumper->view, jump))) return false;
-    if ((!fan || jumper_is_marked(jumper, &graph->vertices.items[jump / JUMP_WAYS], fan)) &&
-        !(fan = jumper_look_again(jumper, number, fan)))
-        return job_ok(jumper->view.job);
-
-    const JumpPoint *vertex = &graph->vertices.items[jump / JUMP_WAYS];
-    Pending *pending = jumper->pending;
-    bool clipped = fan_farthest(fan) > jumper->view.reach;
-    if (clipped) {
-        double far =
-            jumper->view.reach * TILE_SIDE * lesser(jumper->prices.across, jumper->prices.down);
-        jumper->horizon = lesser(jumper->horizon, graph->labels.items[number].g + far);
-        jumper->limit = lesser(jumper->limit, jumper->horizon);
+    const Label label = graph->labels.items[number];
+    const JumpPoint *vertex = jump_end(graph, label.jump);
+    const uint16_t x = vertex->x, y = vertex->y;
+    const Fan *fan = (const Fan *)&graph->words.items[vertex->fans[label.jump % ANY_WAY]];
+    if (fan->stamp != graph->stamp || label.jump & ANY_WAY || fan->odd || fan->clipped ||
+        fan->farthest > jumper->view.reach || jumper->view.target)
+        fan = jumper_look(jumper, number);
+    if (!fan || !VEC_RESERVE(jumper->view.job, &graph->labels, fan->count)) return false;
+    int dx = gap_of(x, jumper->goal_x);
+    int dy = gap_of(y, jumper->goal_y);
+    int sweep = graph->usual.diagonals ? least_of(abs(dx), abs(dy)) : abs(dy);
+    if (sweep <= fan->sweeps[dy < 0][dx < 0] && !jumper->view.arrivals)
+        jumper_probe(jumper, number, dx, dy);
+    const Pace prices = jumper->prices;
+    JumpPoint *vertices = graph->vertices.items;
+    Label *end = graph->labels.items + graph->labels.count;
+    for (const uint32_t *jump = fan->jumps, *last = jump + fan->count; jump < last; jump++) {
+        JumpPoint *to = &vertices[*jump / JUMP_WAYS];
+        end = label_offer(end, to, label.g + pace_to(&prices, to, x, y), *jump, number);
+#ifdef ONE
+        jumper_queue(jumper, end);
+#endif
     }
-    for (size_t i = 0; i < fan->count; i++) {
-        const JumpPoint *to = &graph->vertices.items[fan->jumps[i] / JUMP_WAYS];
-        if (clipped && (tiles_apart(to->x, vertex->x) > jumper->view.reach ||
-            tiles_apart(to->y, vertex->y) > jumper->view.reach))
-            continue;
-        pending->jumps[jumper->pending_count] = fan->jumps[i];
-        pending->parents[jumper->pending_count++] = number;
-        if (jumper->pending_count == PENDING) jumper_take_pending(jumper);
-    }
-    if (fan->state & FAN_ODD) jumper_take_odd_steps(jumper, number, vertex->place);
+#ifndef ONE
+    jumper_queue(jumper, end);
+#endif
     return true;
 }
 
-/* Does the same for a kept fan that needs no care. False if this is not one. */
-static inline bool jumper_expand_quickly(Jumper *jumper, uint32_t number) {
-    const JumpGraph *graph = jumper->view.graph;
-    uint32_t jump = graph->labels.items[number].jump;
-    const JumpPoint *vertex = &graph->vertices.items[jump / JUMP_WAYS];
-    if (jump % JUMP_WAYS == ANY_WAY) return false;
-    const Fan *fan = (const Fan *)&graph->words.items[vertex->fans[jump % JUMP_WAYS]];
-    size_t count = jumper->pending_count;
-    if (fan->state != graph->stamp || count + fan->count >= PENDING) return false;
-    unsigned tiles = fan->extent[0] | fan->extent[1] | fan->extent[2] | fan->extent[3];
-    unsigned cells = (tiles + 1) * TILE_SIDE;
-    bool near = ((uint16_t)(vertex->x - jumper->goal_x + (int)cells) < 2 * cells) &
-                ((uint16_t)(vertex->y - jumper->goal_y + (int)cells) < 2 * cells);
-    if (tiles > (unsigned)jumper->view.reach ||
-        ((near || jumper->view.target) && jumper_is_marked(jumper, vertex, fan)))
-        return false;
-    Pending *pending = jumper->pending;
-    size_t done = 0;
-    do {
-        memcpy(pending->jumps + count + done, fan->jumps + done, FAN_READABLE * sizeof(uint32_t));
-        for (size_t i = 0; i < FAN_READABLE; i++)
-            pending->parents[count + done + i] = number;
-    } while ((done += FAN_READABLE) < fan->count);
-    jumper->pending_count = count + fan->count;
-    return true;
-}
-
-static void jumper_search(Jumper *jumper, double budget) {
+static void jumper_search(Jumper *jumper, Units budget) {
     Job *job = jumper->view.job;
     JumpGraph *graph = jumper->view.graph;
     Outcome *outcome = jumper->outcome;
     jumper->limit = budget;
-    jumper->horizon = jumper->best.total = INFINITY;
+    jumper->horizon = jumper->best.total = NO_UNITS;
     queue_reset(&jumper->work->queue, 0, NULL, NULL);
     memset(jumper->occupied, 0, sizeof jumper->occupied);
     jumper->occupied_words = 0;
     JumpPoint *start = &graph->vertices.items[START_VERTEX];
-    *start = vertex_at(&graph->metric->world->grid, jumper->target->start);
+    *start = jump_point(&graph->metric->world->grid, jumper->target->start);
     jumper->origin = jumper_estimate(jumper, start);
     if (!VEC_RESERVE(job, &graph->labels, 1)) return;
-    jumper_queue(jumper, jumper_offer(jumper, 0, (Label){0, ANY_WAY, .parent = NO_LABEL}, jumper->fewest_steps));
-
-    size_t taken = 0;
+    outcome->work = 0;
+    jumper_queue(jumper, label_offer(graph->labels.items, start, 0, ANY_WAY, NO_LABEL));
     while (jumper->occupied_words || jumper_refill(jumper)) {
-        double last = (jumper->limit - jumper->origin) * jumper->scale;
         size_t today = jumper_today(jumper);
-        if ((double)(int64_t)today > last + 1) break;
-        size_t end = today + BUCKETS_FOR_A_BATCH;
-        size_t size = taken / TAKEN_FOR_ONE_MORE + 1;
-        size = size < LARGEST_BATCH ? size : LARGEST_BATCH;
-        int64_t open = (int64_t)(graph->labels.count - taken);
-        outcome->max_open = open > outcome->max_open ? open : outcome->max_open;
-        uint32_t batch[LARGEST_BATCH];
-        size_t count = 0;
-        size_t popped = 0;
-        bool late = (double)(int64_t)end + 1 > last;
-        do {
-            const Label *label = &graph->labels.items[batch[count] = jumper_pop(jumper, today)];
-            const JumpPoint *vertex = &graph->vertices.items[label->jump / JUMP_WAYS];
-            __builtin_prefetch(&graph->words.items[vertex->fans[label->jump % ANY_WAY]]);
-            count += (label->g <= vertex->g) & (!late || label->g + jumper_estimate(jumper, vertex) <= jumper->limit);
-        } while (++popped < size && jumper->occupied_words && (today = jumper_today(jumper)) <= end);
-        taken += popped;
-        outcome->stale_pops += (int64_t)(popped - count);
-        bool was_short = outcome->expanded < LONG_SEARCH;
-        outcome->expanded += (int64_t)count;
-        if (was_short && outcome->expanded >= LONG_SEARCH && target_is_sealed(jumper->target)) {
-            jumper->horizon = INFINITY;
+        if (today > 0 && jumper->origin + ((Units)today << BUCKET_BITS) >= jumper->limit) break;
+        uint32_t number = jumper_pop(jumper, graph->labels.items, today);
+        const Label *label = &graph->labels.items[number];
+        outcome->max_open = outcome->work > outcome->max_open ? outcome->work : outcome->max_open;
+        outcome->work--;
+        if (label->g > jump_end(graph, label->jump)->g || label->key >= jumper->limit) {
+            outcome->stale_pops++;
+            continue;
+        }
+        if (++outcome->expanded == LONG_SEARCH && target_is_sealed(jumper->target)) {
+            jumper->horizon = NO_UNITS;
             break;
         }
-        for (size_t i = 0; i < count; i++)
-            if (!jumper_expand_quickly(jumper, batch[i]) && !jumper_expand(jumper, batch[i])) return;
-        jumper_take_pending(jumper);
-        if (!job_work(job, count)) break;
+        if (!jumper_expand(jumper, number) || !job_work(job, 1)) break;
     }
-    jumper->declines |= jumper->origin * jumper->scale > LONGEST_PATH * BUCKETS_FOR_A_STEP;
 }
 
 static void jumper_clear(const Jumper *jumper) {
     JumpGraph *graph = jumper->view.graph;
     for (size_t i = 0; i < graph->labels.count; i++)
-        graph->vertices.items[graph->labels.items[i].jump / JUMP_WAYS].g = INFINITY;
+        jump_end(graph, graph->labels.items[i].jump)->g = NO_UNITS;
     graph->labels.count = 0;
 }
 
 /* Adds a line of usual steps to the path, or if `total_only` just to the total. */
-static void jumper_walk(const Jumper *jumper, Place place, int dx, int dy, bool total_only) {
+static void jumper_walk(const Jumper *jumper, Place place, Line line, bool total_only) {
     const JumpGraph *graph = jumper->view.graph;
     const Metric *metric = graph->metric;
     Steps *path = &jumper->work->path;
-    Line line = line_of(graph->usual.diagonals, dx, dy);
     int steps = line.counts[0] + line.counts[1];
     if (!total_only && !VEC_RESERVE(jumper->view.job, path, steps)) return;
     double total = jumper->outcome->total;
@@ -546,80 +463,63 @@ static void jumper_trace_back(const Jumper *jumper, bool total_only) {
         if (labels[at].jump % JUMP_WAYS == ANY_WAY)
             jumper_walk_odd_step(jumper, from->place, to->place);
         else
-            jumper_walk(jumper, from->place, (int16_t)(to->x - from->x), (int16_t)(to->y - from->y),
+            jumper_walk(jumper, from->place, line_of(graph->usual.diagonals, gap_of(from->x, to->x), gap_of(from->y, to->y)),
                         total_only);
         from = to;
     }
-    jumper_walk(jumper, from->place, best->dx, best->dy, total_only);
+    jumper_walk(jumper, from->place, best->line, total_only);
     if (total_only)
         path->items[path->count - 1].to = jumper->view.arrivals ? from->place : best->goal->place;
 }
 
-static Ruler ruler_scaled(const Ruler *ruler, double factor) {
-    return (Ruler){.across = ruler->across * factor,
-                   .down = ruler->down * factor,
-                   .saving = ruler->saving * factor};
-}
-
 static void jumper_aim(Jumper *jumper) {
     const Target *target = jumper->target;
-    const Metric *metric = target->metric;
-    const Beacon *goals = target->goals.items;
-    jumper->prices = ruler_scaled(&metric->lengths, jumper->view.graph->usual.cost);
-    jumper->scale = BUCKETS_FOR_A_STEP / lesser(jumper->prices.across, jumper->prices.down);
-    jumper->bound = ruler_scaled(&metric->lengths, target->rate);
-    jumper->spare =
-        (double)target->within * metric->lengths.longest * target->rate + target->discount;
+    const Ruler *lengths = &target->metric->lengths;
+    const Beacon *goal = target->goals.items;
+    double cost = jumper->view.graph->usual.cost;
+    jumper->scale = ldexp(1, STEP_BITS - ilogb(cost * lesser(lengths->across, lengths->down)));
+    jumper->tie = target->bounds.free_cells ? TIE_UNITS : 0;
+    jumper->prices = jumper_pace(jumper, cost, jumper->tie);
+    jumper->bound = jumper_pace(jumper, target->rate, 0);
+    double step = (double)jumper_units(jumper, lengths->longest * target->rate) / jumper->scale;
+    jumper->spare = jumper_units(jumper, (double)target->within * step + target->discount);
     jumper->direct = target->lone && !target->guide;
-    jumper->goal_x = (uint16_t)goals->point.x;
-    jumper->goal_y = (uint16_t)goals->point.y;
-    jumper->fewest_steps = target->bounds.free_cells;
-    jumper->settles_ties = jumper->fewest_steps || target->goals.count > 1;
-    jumper->view.arrivals = target->goals.count > 1 || target->within > 0;
-    if (jumper->view.arrivals || metric->base) {
-        jumper->view.target = target;
-        pages_reset(jumper->view.pages, sizeof(ViewPage));
-    }
-    for (size_t i = 0; i < target->goals.count; i++)
-        jumper_mark(jumper, goals[i].point, target->within);
-    jumper_mark_sites(jumper, metric->avoid);
-    jumper_mark_sites(jumper, metric->extra);
+    jumper->goal_x = (uint16_t)goal->point.x;
+    jumper->goal_y = (uint16_t)goal->point.y;
+    for (int i = 0; i < SIDE_MOVES; i++)
+        jumper->approaches[i].from = goal->place;
+    bool arrivals = target->goals.count > 1 || target->within > 0;
+    if (arrivals || target->metric->base)
+        jump_view_aim(&jumper->view, target, arrivals, &jumper->work->pages);
 }
 
 bool jumps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
                 Outcome *outcome) {
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "jumps"};
-    double budget = lesser(max_cost * (1 + 2 * TOLERANCE), DBL_MAX);
-    double least = target_estimate(target, target->start);
-    if (least > budget) return true;
     JumpGraph *graph = jump_graph_take(target->job, target->metric, usual_of(target->metric));
     if (!graph) return false;
     uint32_t first[BUCKETS];
-    Pending pending;
-    Jumper jumper = {
-        target, work, outcome, {target->job, graph, .pages = &work->pages}, .first = first, .pending = &pending};
+    Jumper jumper = {target, work, outcome, {target->job, graph}, .first = first};
     jumper_aim(&jumper);
+    Units budget = jumper_units(&jumper, max_cost * (1 + 2 * TOLERANCE));
+    budget = budget < TOO_FAR ? budget + (Units)TIE_UNITS * MOST_PLACES : NO_UNITS;
+    double least = target_estimate(target, target->start) * jumper.scale;
     int *reach = &jumper.view.reach;
-    *reach = 2;
-    while (*reach * TILE_SIDE * BUCKETS_FOR_A_STEP < 1.5 * least * jumper.scale &&
-           *reach < LONGEST_REACH)
-        *reach *= 2;
-    for (;; *reach *= 4) {
-        *reach = *reach < LONGEST_REACH ? *reach : LONGEST_REACH;
+    *reach = (int)lesser(2 + 1.5 * least / ((Units)TILE_SIDE << STEP_BITS), LONGEST_REACH);
+    bool sure;
+    for (;; *reach = least_of(4 * *reach, LONGEST_REACH)) {
         jumper_search(&jumper, budget);
-        bool sure = lesser(jumper.best.total, budget) * (1 + TIE) < jumper.horizon ||
-                    jumper.horizon == INFINITY;
-        jumper.declines |= !sure && *reach == LONGEST_REACH;
-        if (sure || jumper.declines || !job_ok(target->job)) break;
+        sure = least_units(jumper.best.total, budget - 1) < jumper.horizon;
+        if (sure || *reach == LONGEST_REACH || !job_ok(target->job)) break;
         jumper_clear(&jumper);
     }
-    if (jumper.best.total < INFINITY && !jumper.declines && job_ok(target->job)) {
+    if (sure && jumper.best.goal && job_ok(target->job)) {
         jumper_trace_back(&jumper, total_only);
         if (fits_budget(outcome->total + jumper.best.goal->cost, max_cost))
             outcome->status = STATUS_FOUND;
     }
-    outcome->work = outcome->expanded * CELLS_FOR_A_JUMP;
+    outcome->work = outcome->expanded * WORK_OF_A_NODE;
     jumper_clear(&jumper);
     jump_graph_give(graph);
-    return !jumper.declines && job_ok(target->job);
+    return sure && job_ok(target->job);
 }
