@@ -13,7 +13,7 @@ static void bookmark_clear(void *object) {
     mem_free(mark->under_way.items);
 }
 
-Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log) {
+Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes) {
     Entry *entry = cache_take(job, cache, &key);
     if (!entry) return NULL;
     Bookmark *mark = entry->bookmark;
@@ -23,6 +23,7 @@ Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log) {
     mark = entry->bookmark = shared_new(job, sizeof *mark, bookmark_clear);
     if (mark) {
         mark->log = shared_hold(log);
+        mark->axes = axes;
         return entry;
     }
     cache_release(cache, entry);
@@ -45,21 +46,30 @@ bool bookmark_worth_seeking(const Bookmark *mark, size_t rows, size_t cells) {
     return (mark->seek_steps - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
 }
 
+/* False if any cell may have changed. */
+static bool bookmark_cell(const Bookmark *mark, const LogRow *row, Point *cell) {
+    *cell = row->point;
+    if (mark->axes < KIND_FLOORS) cell->z = 0;
+    return mark->axes > 0 && row->axes >= mark->axes;
+}
+
 /* A row that is logged after a write cancels the latest one that was logged before it. */
 static bool bookmark_note_phase(Job *job, Bookmark *mark, const LogRow *row) {
     Changes *cells = &mark->under_way;
+    Point cell;
+    if (!bookmark_cell(mark, row, &cell)) return true;
     size_t gone = row->done ? cells->count : cells->count == MOST_UNDER_WAY;
-    while (row->done && gone > 0 && !point_equal(cells->items[gone - 1], row->point))
+    while (row->done && gone > 0 && !point_equal(cells->items[gone - 1], cell))
         gone--;
     if (gone > 0)
         memmove(cells->items + gone - 1, cells->items + gone,
                 (cells->count-- - gone) * sizeof *cells->items);
-    return row->done || VEC_PUSH(job, cells, row->point);
+    return row->done || VEC_PUSH(job, cells, cell);
 }
 
 /* Only from inside a statement's triggers can a write be seen half done. */
 static bool bookmark_take_row(Job *job, Bookmark *mark, const Scope *scope, const LogRow *row) {
-    if (scope->inside_write && row->is_cell && !bookmark_note_phase(job, mark, row)) return false;
+    if (scope->inside_write && !bookmark_note_phase(job, mark, row)) return false;
     return VEC_PUSH(job, &mark->seen, *row);
 }
 
@@ -88,7 +98,7 @@ bool bookmark_restart(Job *job, Bookmark *mark, const Scope *scope, const Source
         int64_t first = log->last.seq > ROWS_UNDER_WAY ? log->last.seq - ROWS_UNDER_WAY : 1;
         LogRow row;
         bool more = change_log_seek(job, log, source, first, &row);
-        while (more && (!row.is_cell || bookmark_note_phase(job, mark, &row)))
+        while (more && bookmark_note_phase(job, mark, &row))
             more = change_log_next(job, log, &row);
         change_log_stop(log);
     }
@@ -117,8 +127,9 @@ static size_t bookmark_survivors(Job *job, const Bookmark *mark, const Source *s
     return low > 0 && bookmark_row_survives(job, mark, source, low - 1) ? low : 0;
 }
 
-static bool changes_add(Job *job, Changes *changes, const LogRow *row) {
-    return row->is_cell && VEC_PUSH(job, changes, row->point);
+static bool changes_add(Job *job, Changes *changes, const Bookmark *mark, const LogRow *row) {
+    Point cell;
+    return bookmark_cell(mark, row, &cell) && VEC_PUSH(job, changes, cell);
 }
 
 static bool bookmark_read_on(Job *job, Bookmark *mark, const Scope *scope, const Source *source,
@@ -133,10 +144,10 @@ static bool bookmark_read_on(Job *job, Bookmark *mark, const Scope *scope, const
 
     /* A row that is gone was rolled back, and so its cell has changed again. */
     while (mark->seen.count > survivors) {
-        if (!changes_add(job, changes, &mark->seen.items[--mark->seen.count])) return false;
+        if (!changes_add(job, changes, mark, &mark->seen.items[--mark->seen.count])) return false;
     }
     for (LogRow row; change_log_next(job, log, &row); seq = row.seq) {
-        if (row.seq - 1 != seq || !changes_add(job, changes, &row) ||
+        if (row.seq - 1 != seq || !changes_add(job, changes, mark, &row) ||
             !bookmark_take_row(job, mark, scope, &row))
             return false;
     }

@@ -12,6 +12,7 @@ typedef VEC(Point) Changes;
 typedef struct {
     Shared shared;
     ChangeLog *log;     /* held */
+    int axes;           /* that a row needs to name a cell of the map; 0 if none can */
     VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
     Changes under_way;  /* logged before a write, and not yet after it */
     uint64_t looked_at; /* the log's, when it was last read */
@@ -22,7 +23,7 @@ typedef struct {
 
 /* The entry of a tracked table, for cache_release. It has a bookmark, and outlives statements even
  * inside a write transaction. Its data is true as of the bookmark, or NULL. */
-Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log);
+Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes);
 
 /* Moves to the end of the log. Call it before the map is read. */
 bool bookmark_restart(Job *job, Bookmark *mark, const Scope *scope, const Source *source);

@@ -3,8 +3,16 @@
 #include "host/sql.h"
 #include "store/track_schema.h"
 
-#define SELECT_LOG_ROWS "SELECT seq, token, x, y, done, :kept FROM \"%w\".\"" LOG_PREFIX "%w\" "
-enum { LOG_SEQ, LOG_TOKEN, LOG_X, LOG_Y, LOG_DONE };
+#define SELECT_LOG_ROWS "SELECT seq, token, x, y, %s, done, :kept FROM \"%w\".\"" LOG_PREFIX "%w\" "
+enum { LOG_SEQ, LOG_TOKEN, LOG_X, LOG_DONE = LOG_X + MOST_AXES };
+
+static const char *change_log_z(const ChangeLog *log) {
+    return log->format == TRACK_FLOORS ? "z" : "NULL";
+}
+
+static size_t column_number(const Source *source, const Column *column) {
+    return column ? (size_t)(column - source->columns.items) : SIZE_MAX;
+}
 
 static void change_log_clear(void *object) {
     ChangeLog *log = object;
@@ -18,10 +26,10 @@ static void change_log_forget(Source *source) {
     source->change_log_checked = 0;
 }
 
-/* Whether the table's tracking is whole and of our format. */
+/* Whether the table's tracking is whole and of a format that we know. */
 static bool change_log_stands(Job *job, const Source *source, Axes *axes) {
-    if (track_schema_header(job, source, axes) != TRACK_FORMAT || !axes->x || !axes->y)
-        return false;
+    track_schema_header(job, source, axes);
+    if (!axes->x) return false;
     TrackSchema schema = {0};
     bool stands =
         track_schema_plan(job, source, axes, &schema) && track_schema_stands(job, source, &schema);
@@ -39,22 +47,25 @@ static void change_log_check(Job *job, Source *source) {
     if (change_log_stands(job, source, &axes)) {
         ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
         if (!log) return;
-        log->x_column = (size_t)(axes.x - source->columns.items);
-        log->y_column = (size_t)(axes.y - source->columns.items);
+        log->format = track_format(&axes);
+        for (int axis = 0; axis < MOST_AXES; axis++)
+            log->columns[axis] = column_number(source, axes_column(&axes, axis));
     }
     if (job_ok(job)) source->change_log_checked = source->schema_version;
 }
 
 static bool change_log_step(Job *job, sqlite3_stmt *query, LogRow *row) {
-    Value x;
-    Value y;
-    if (!sql_row(job, query) || !value_read(job, sqlite3_column_value(query, LOG_X), &x) ||
-        !value_read(job, sqlite3_column_value(query, LOG_Y), &y))
-        return false;
+    if (!sql_row(job, query)) return false;
+    int64_t at[MOST_AXES] = {0};
+    uint8_t axes = 0;
+    for (Value value; axes < MOST_AXES; at[axes++] = value.integer) {
+        if (!value_read(job, sqlite3_column_value(query, LOG_X + axes), &value)) return false;
+        if (!value.whole) break;
+    }
     *row = (LogRow){.seq = sqlite3_column_int64(query, LOG_SEQ),
                     .token = sqlite3_column_int64(query, LOG_TOKEN),
-                    .point = {x.integer, y.integer},
-                    .is_cell = x.whole && y.whole,
+                    .point = {at[0], at[1], at[2]},
+                    .axes = axes,
                     .done = sqlite3_column_int(query, LOG_DONE)};
     return true;
 }
@@ -66,7 +77,7 @@ static void change_log_look(Job *job, ChangeLog *log, const Source *source, Cata
         kept_statement(job, &log->last_query,
                        SELECT_LOG_ROWS "WHERE seq > 0 AND (SELECT token FROM \"%w\".\"" LOG_PREFIX
                                        "%w\" WHERE seq = 0) = %d ORDER BY seq DESC LIMIT 1",
-                       schema, source->name, schema, source->name, TRACK_FORMAT);
+                       change_log_z(log), schema, source->name, schema, source->name, log->format);
     LogRow last = {0};
     change_log_step(job, query, &last);
     sqlite3_reset(query);
@@ -90,16 +101,19 @@ static bool change_log_is_current(const Job *job, const ChangeLog *log, const Sc
 }
 
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
-                           const Reading *reading) {
+                           const Reading *reading, bool *locates) {
     Source *source = binding->source;
     if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
     ChangeLog *log = source->change_log;
     Axes axes;
     if (!log || !reading_axes(job, reading, source, &axes) ||
-        axes.x != source->columns.items + log->x_column ||
-        axes.y != source->columns.items + log->y_column)
+        column_number(source, axes.x) != log->columns[0] ||
+        column_number(source, axes.y) != log->columns[1])
         return NULL;
+    *locates = !reading->spacing && (!axes.z || column_number(source, axes.z) == log->columns[2]);
+    /* A write under way may change its cell before it adds another row. */
+    if (!*locates && scope->inside_write) return NULL;
     if (!change_log_is_current(job, log, scope))
         change_log_look(job, log, source, &scope->store->catalog);
     return job_ok(job) && log->last.seq > 0 ? log : NULL;
@@ -108,7 +122,7 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
 bool change_log_seek(Job *job, ChangeLog *log, const Source *source, int64_t seq, LogRow *row) {
     sqlite3_stmt *query =
         kept_statement(job, &log->rows_query, SELECT_LOG_ROWS "WHERE seq >= :seq ORDER BY seq",
-                       source->database->name, source->name);
+                       change_log_z(log), source->database->name, source->name);
     if (!query) return false;
     sqlite3_reset(query);
     sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":seq"), seq);

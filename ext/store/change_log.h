@@ -3,21 +3,22 @@
 #ifndef STORE_CHANGE_LOG_H
 #define STORE_CHANGE_LOG_H
 
-#include "world/point.h"
 #include "store/store.h"
+#include "world/point.h"
 
 /* A number is reused after a rollback; with its random token it is not. */
 typedef struct {
     int64_t seq, token;
     Point point;
-    bool is_cell; /* its coordinates are whole numbers; otherwise any cell may have changed */
+    uint8_t axes; /* how many of x, y and z, in that order, are whole numbers */
     bool done;    /* it was logged after its write, and not before */
 } LogRow;
 
 /* It lasts until the schema changes. */
 typedef struct {
     Shared shared;
-    size_t x_column, y_column;
+    int format;
+    size_t columns[MOST_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
     Kept last_query, rows_query;
 
     LogRow last;           /* its seq is 0 if the log is out of use */
@@ -26,9 +27,9 @@ typedef struct {
 } ChangeLog;
 
 /* The source's log, with `last` up to date. NULL if the source, as these options read it, is not
- * tracked. */
+ * tracked. If not *locates, a row says only that some cell may have changed. */
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
-                           const Reading *reading);
+                           const Reading *reading, bool *locates);
 
 /* Read the first row from `seq` on, and the next. False if there is none. change_log_stop is due.
  */

@@ -179,13 +179,15 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
     if (!binding) return false;
     map->source = binding->source;
 
-    /* The log has neither floors nor coordinates that are not whole. */
-    bool trackable = reading->kind == KIND_PLANE && !reading->spacing;
-    ChangeLog *log = trackable ? change_log_open(job, scope, binding, reading) : NULL;
+    bool locates = false;
+    ChangeLog *log = reading->kind == KIND_GRAPH
+                         ? NULL
+                         : change_log_open(job, scope, binding, reading, &locates);
     if (!job_ok(job)) return false;
     CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights);
-    Entry *entry = map->entry = log ? bookmark_entry(job, &map->store->cache, key, log)
-                                    : store_entry(job, scope, binding, reading, key);
+    Entry *entry = map->entry =
+        log ? bookmark_entry(job, &map->store->cache, key, log, locates ? (int)reading->kind : 0)
+            : store_entry(job, scope, binding, reading, key);
     if (!entry) return false;
 
     if (entry->data && (!map_suits(job, map, entry->data, whole) ||

@@ -215,6 +215,14 @@ bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *
                     twice->name);
 }
 
+const Column *reading_spare_z(const Reading *reading, const Source *source) {
+    const Column *z = source_column(source, role_name(ROLE_Z));
+    for (Role role = 0; role < ROLES; role++) {
+        if (reading->names[role] && source_column(source, reading->names[role]) == z) return NULL;
+    }
+    return z;
+}
+
 /* The first that the table has of two names, of which the first may be NULL. */
 static bool reading_side_column(Job *job, const Source *source, const char *prefix,
                                 const char *const names[2], const Column **column) {

@@ -76,6 +76,9 @@ static inline Kind axes_kind(const Axes *axes) {
 /* The axes of the map itself. */
 bool reading_axes(Job *job, const Reading *reading, const Source *source, Axes *axes);
 
+/* The column z, unless "columns" gives it another part; or NULL. */
+const Column *reading_spare_z(const Reading *reading, const Source *source);
+
 /* The axes of a table beside the map, whose names begin with `prefix`. They may be named as the
  * map's are, or in either usual way. */
 bool reading_side_axes(Job *job, const Reading *reading, const Source *source, const char *prefix,

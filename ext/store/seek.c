@@ -32,7 +32,8 @@ static Seek seek_try_columns(Job *job, const Source *source, const Axes *axes, c
         const Column *column = source_column(source, sql_text(job, list, KEY_NAME));
         const char *collation = sql_text(job, list, KEY_COLLATION);
         int axis = column == axes->x ? 0 : column == axes->y ? 1 : 2;
-        if (column && column == axes_column(axes, axis) && !seek.collations[axis]) {
+        if (column && column == axes_column(axes, axis) && column->numeric &&
+            !seek.collations[axis]) {
             seek.collations[axis] = mem_copy_text(job, collation);
             if (seek.collations[axis]) seek.order[seek.axis_count++] = (uint8_t)axis;
         } else if (where_fixes(source, where, column) &&
@@ -48,37 +49,36 @@ static Seek seek_try_columns(Job *job, const Source *source, const Axes *axes, c
 }
 
 /* No pragma shows the expressions of an index. One that names no collation has BINARY. */
-static Seek seek_find_cast(Job *job, const Source *source, const Axes *axes) {
-    char *key = sqlite3_mprintf("\"(" CAST_KEY ")", axes->x->name, axes->y->name);
+static Seek seek_try_cast(Job *job, const Source *source, const Axes *axes, const char *index) {
+    char *key = sqlite3_mprintf("\"(" CAST_COLUMN ", " CAST_COLUMN, axes->x->name, axes->y->name);
     if (!key) job_out_of_memory(job);
     sqlite3_stmt *query =
         sql_prepare(job,
-                    "SELECT name FROM \"%w\".sqlite_schema WHERE type = 'index' AND tbl_name = %Q "
-                    "AND substr(sql, -length(%Q)) = %Q",
-                    source->database->name, source->name, key, key);
+                    "SELECT count(*) FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q "
+                    "AND (instr(sql, %Q || ')') OR instr(sql, %Q || ','))",
+                    source->database->name, index, key, key);
     sqlite3_free(key);
-    Seek seek = {0};
-    if (sql_row(job, query)) {
-        seek = (Seek){mem_copy_text(job, sql_text(job, query, 0)),
-                      {mem_copy_text(job, "BINARY"), mem_copy_text(job, "BINARY")},
-                      .cast = true};
-    }
-    sqlite3_finalize(query);
-    return seek;
+    if (sql_integer(job, query) == 0) return (Seek){0};
+    return (Seek){mem_copy_text(job, index),
+                  {mem_copy_text(job, "BINARY"), mem_copy_text(job, "BINARY")},
+                  .cast = true};
 }
 
 static size_t seek_narrowness(const Seek *seek) {
     return seek->fixed + (size_t)seek->axis_count;
 }
 
-static Seek seek_find_plain(Job *job, const Source *source, const Axes *axes, const Json *where) {
+Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
     enum { NAME = 1, PARTIAL = 4 };
     Seek best = {0};
     sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", source->database->name, source->name);
     while (sql_row(job, list)) {
         if (sqlite3_column_int(list, PARTIAL)) continue;
-        Seek seek = seek_try_columns(job, source, axes, where, sql_text(job, list, NAME));
+        const char *index = sql_text(job, list, NAME);
+        /* Text compares as text: '100' lies between '1' and '2'. */
+        Seek seek = seek_casts(axes, 0) ? seek_try_cast(job, source, axes, index)
+                                        : seek_try_columns(job, source, axes, where, index);
         if (seek.index && (!best.index || seek_narrowness(&seek) > seek_narrowness(&best))) {
             seek_free(&best);
             best = seek;
@@ -87,16 +87,8 @@ static Seek seek_find_plain(Job *job, const Source *source, const Axes *axes, co
         }
     }
     sqlite3_finalize(list);
+    if (!job_ok(job)) seek_free(&best);
     return best;
-}
-
-Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
-    if (axes->z && !axes->z->numeric) return (Seek){0};
-    /* Text compares as text: '100' lies between '1' and '2'. */
-    Seek seek = axes->x->numeric && axes->y->numeric ? seek_find_plain(job, source, axes, where)
-                                                     : seek_find_cast(job, source, axes);
-    if (!job_ok(job)) seek_free(&seek);
-    return seek;
 }
 
 char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
@@ -118,7 +110,10 @@ char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
         }
     }
     if (axes->z) {
-        sqlite3_str_appendf(sql, " AND t.\"%w\" COLLATE \"%w\" = ?5", axes->z->name,
+        sqlite3_str_appendf(
+            sql, seek_casts(axes, 2) ? " AND CAST(t.\"%w\" AS NUMERIC)" : " AND t.\"%w\"",
+            axes->z->name);
+        sqlite3_str_appendf(sql, " COLLATE \"%w\" = ?5",
                             seek->collations[2] ? seek->collations[2] : "BINARY");
     }
     return sql_finish(job, sql);

@@ -4,8 +4,12 @@
 
 #include "store/reading.h"
 
-/* The key of the index that astar_track adds for coordinates that may be stored as text. */
-#define CAST_KEY "CAST(\"%w\" AS NUMERIC), CAST(\"%w\" AS NUMERIC)"
+/* In an index, this stands for a coordinate that may be stored as text: z, or else x and y both. */
+#define CAST_COLUMN "CAST(\"%w\" AS NUMERIC)"
+
+static inline bool seek_casts(const Axes *axes, int axis) {
+    return axis < KIND_PLANE ? !axes->x->numeric || !axes->y->numeric : !axes->z->numeric;
+}
 
 /* All zeros is none. */
 typedef struct {
@@ -14,7 +18,7 @@ typedef struct {
     char *collations[MOST_AXES];
     uint8_t order[MOST_AXES]; /* its axes */
     int axis_count;
-    bool cast;    /* its key is CAST_KEY */
+    bool cast;    /* it has x and y as CAST_COLUMN */
     size_t fixed; /* how many columns of "where" it has too */
 } Seek;
 

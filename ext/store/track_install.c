@@ -82,14 +82,17 @@ static char *tracking_index_name(Job *job, const Source *source) {
 }
 
 static void tracking_add_index(Job *job, const Source *source, const Axes *axes) {
-    const char *key = axes->x->numeric && axes->y->numeric ? "\"%w\", \"%w\"" : CAST_KEY;
-    char *columns = sqlite3_mprintf(key, axes->x->name, axes->y->name);
-    if (!columns) job_out_of_memory(job);
+    sqlite3_str *key = sqlite3_str_new(NULL);
+    for (int axis = 0; axis < (int)axes_kind(axes); axis++) {
+        sqlite3_str_appendf(key, seek_casts(axes, axis) ? "%s" CAST_COLUMN : "%s\"%w\"",
+                            axis ? ", " : "", axes_column(axes, axis)->name);
+    }
+    char *columns = sql_finish(job, key);
     char *name = tracking_index_name(job, source);
     sql_run(job, sql_prepare(job, "CREATE INDEX \"%w\".\"%w\" ON \"%w\"(%s)",
                              source->database->name, name, source->name, columns));
     sqlite3_free(name);
-    sqlite3_free(columns);
+    mem_free(columns);
 }
 
 static void tracking_create(Job *job, const Source *source, const Axes *axes,
@@ -100,26 +103,42 @@ static void tracking_create(Job *job, const Source *source, const Axes *axes,
                                  at->body));
     /* The second row gives readers a token to start from. */
     sqlite3_int64 last_rowid = sqlite3_last_insert_rowid(job->host->db);
-    sql_run(job, sql_prepare(job,
-                             "INSERT INTO \"%w\".\"" LOG_PREFIX "%w\" "
-                             "VALUES (0, %d, %Q, %Q, NULL), (1, random(), NULL, NULL, 1)",
-                             schema, source->name, TRACK_FORMAT, axes->x->name, axes->y->name));
+    sql_run(
+        job,
+        sql_prepare(
+            job,
+            "INSERT INTO \"%w\".\"" LOG_PREFIX "%w\" "
+            "(seq, token, x, y, done) VALUES (0, %d, %Q, %Q, NULL), (1, random(), NULL, NULL, 1)",
+            schema, source->name, track_format(axes), axes->x->name, axes->y->name));
+    if (axes->z)
+        sql_run(job, sql_prepare(job, "UPDATE \"%w\".\"" LOG_PREFIX "%w\" SET z = %Q WHERE seq = 0",
+                                 schema, source->name, axes->z->name));
     sqlite3_set_last_insert_rowid(job->host->db, last_rowid);
 }
 
+/* Where no floor was named, a log keeps the one that it has, or its lack of one. A new log takes a
+ * column z that may be the floor, since it then serves maps of both kinds. */
+static const Column *tracking_guess_floor(Job *job, const Source *source, const Reading *reading,
+                                          const Axes *axes, const Axes *logged) {
+    if (logged->x == axes->x && logged->y == axes->y) return logged->z;
+    Axes floors = {axes->x, axes->y, reading_spare_z(reading, source), false};
+    return floors.z && !track_schema_is_flat(job, source, &floors) ? floors.z : NULL;
+}
+
 static bool tracking_renew(Job *job, const Savepoint *savepoint, const Source *source,
-                           const Axes *axes) {
-    Axes stored;
-    int64_t format = track_schema_header(job, source, &stored);
-    if (format > TRACK_FORMAT) {
+                           const Reading *reading, Axes *axes) {
+    Axes logged;
+    int64_t format = track_schema_header(job, source, &logged);
+    if (format > TRACK_FLOORS) {
         return job_fail(job,
-                        "%s is tracked in format %lld, and this version knows only %d; "
+                        "%s is tracked in format %lld, and this version knows none above %d; "
                         "upgrade, or call astar_untrack first",
-                        source->name, (long long)format, TRACK_FORMAT);
+                        source->name, (long long)format, TRACK_FLOORS);
     }
+    if (!axes->z) axes->z = tracking_guess_floor(job, source, reading, axes, &logged);
     TrackSchema plan = {0};
     bool changed = track_schema_plan(job, source, axes, &plan) &&
-                   !(format == TRACK_FORMAT && stored.x == axes->x && stored.y == axes->y &&
+                   !(logged.x == axes->x && logged.y == axes->y && logged.z == axes->z &&
                      track_schema_stands(job, source, &plan));
     if (changed) {
         tracking_drop(job, savepoint, source->database->name, source->name);
@@ -146,7 +165,7 @@ bool tracking_add(Job *job, Store *store, const char *table, const Reading *read
     }
     Axes axes;
     bool changed = source && job_ok(job) && reading_axes(job, reading, source, &axes) &&
-                   tracking_renew(job, &savepoint, source, &axes);
+                   tracking_renew(job, &savepoint, source, reading, &axes);
     shared_drop(source);
     savepoint_close(job, &savepoint);
     return changed;

@@ -4,10 +4,14 @@
 
 #include <string.h>
 
+/* Columns of the pragmas index_list and index_xinfo. */
+enum { INDEX_NAME = 1, INDEX_UNIQUE, INDEX_PARTIAL = 4 };
+enum { PART_NAME = 2, PART_COLLATION = 4, PART_IS_KEY };
+
 typedef struct {
     Job *job;
     const Source *source;
-    const char *x, *y;
+    const Axes *axes;
     TrackSchema *schema;
     bool needs_generated; /* a coordinate or a key is a generated column */
     bool updates;         /* the trigger being written is for UPDATE */
@@ -24,13 +28,33 @@ static void planner_add(Planner *planner, const char *type, const char *suffix, 
     mem_free(object.body);
 }
 
+/* Appends the coordinates of a row, or with NULL the log's columns for them. */
+static void axes_append(sqlite3_str *sql, const Axes *axes, const char *row) {
+    for (int axis = 0; axis < (int)axes_kind(axes); axis++) {
+        if (axis > 0) sqlite3_str_appendall(sql, ", ");
+        if (row)
+            sqlite3_str_appendf(sql, "%s.\"%w\"", row, axes_column(axes, axis)->name);
+        else
+            sqlite3_str_appendchar(sql, 1, "xyz"[axis]);
+    }
+}
+
+/* A bit for the axis that a column is, or 0. */
+static unsigned axes_bit(const Axes *axes, const Column *column) {
+    for (int axis = 0; axis < (int)axes_kind(axes); axis++) {
+        if (axes_column(axes, axis) == column) return 1U << axis;
+    }
+    return 0;
+}
+
 /* Begins a statement that logs the cell of `row`. The log has no constraint that could fail, so the
  * conflict clause of the user's statement makes no difference to it. */
 static void planner_log(const Planner *planner, sqlite3_str *sql, const char *row, bool done) {
-    sqlite3_str_appendf(sql,
-                        "\n  INSERT INTO \"" LOG_PREFIX "%w\"(token, x, y, done) "
-                        "SELECT random(), %s.\"%w\", %s.\"%w\", %d",
-                        planner->source->name, row, planner->x, row, planner->y, done);
+    sqlite3_str_appendf(sql, "\n  INSERT INTO \"" LOG_PREFIX "%w\"(token, ", planner->source->name);
+    axes_append(sql, planner->axes, NULL);
+    sqlite3_str_appendall(sql, ", done) SELECT random(), ");
+    axes_append(sql, planner->axes, row);
+    sqlite3_str_appendf(sql, ", %d", done);
 }
 
 /* Steps over a quoted name, a string or a comment, or else one character. */
@@ -72,8 +96,11 @@ static sqlite3_str *planner_victims_where(const Planner *planner, const char *pa
         sqlite3_str_appendf(sql, "\"%w\"", planner->source->name);
     sqlite3_str_appendall(sql, " AS t WHERE ");
     if (planner->updates) {
-        sqlite3_str_appendf(sql, "(t.\"%w\", t.\"%w\") IS NOT (old.\"%w\", old.\"%w\") AND ",
-                            planner->x, planner->y, planner->x, planner->y);
+        sqlite3_str_appendall(sql, "(");
+        axes_append(sql, planner->axes, "t");
+        sqlite3_str_appendall(sql, ") IS NOT (");
+        axes_append(sql, planner->axes, "old");
+        sqlite3_str_appendall(sql, ") AND ");
     }
     return sql;
 }
@@ -101,30 +128,29 @@ static void planner_add_generated(const Planner *planner) {
 
 /* REPLACE deletes the rows in its way without firing a trigger, so they are logged beforehand. */
 static void planner_add_key(Planner *planner, const char *index, bool partial) {
-    enum { NAME = 2, COLLATION = 4, IS_KEY = 5 };
     Job *job = planner->job;
     sqlite3_str *test = sqlite3_str_new(NULL);
-    bool has_x = false, has_y = false, has_expression = false;
+    unsigned lacking = (1U << axes_kind(planner->axes)) - 1;
+    bool has_expression = false;
     sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", planner->source->database->name, index);
-    while (sql_row(job, list) && sqlite3_column_int(list, IS_KEY)) {
-        const Column *column = source_column(planner->source, sql_text(job, list, NAME));
-        if (!column || sqlite3_column_type(list, NAME) == SQLITE_NULL) {
+    while (sql_row(job, list) && sqlite3_column_int(list, PART_IS_KEY)) {
+        const Column *column = source_column(planner->source, sql_text(job, list, PART_NAME));
+        if (!column || sqlite3_column_type(list, PART_NAME) == SQLITE_NULL) {
             has_expression = true;
             continue;
         }
-        has_x |= strcmp(column->name, planner->x) == 0;
-        has_y |= strcmp(column->name, planner->y) == 0;
+        lacking &= ~axes_bit(planner->axes, column);
         planner->needs_generated |= column->generated;
         planner_add_late_default(planner, column);
         sqlite3_str_appendf(test, "%st.\"%w\" = new.\"%w\" COLLATE \"%w\"",
                             sqlite3_str_length(test) ? " AND " : "", column->name, column->name,
-                            sql_text(job, list, COLLATION));
+                            sql_text(job, list, PART_COLLATION));
     }
     sqlite3_finalize(list);
     char *text = sql_finish(job, test);
-    /* With both coordinates in the key, the row in the way is the cell that is logged anyway. */
-    if (text && !(has_x && has_y)) {
+    /* With all coordinates in the key, the row in the way is the cell that is logged anyway. */
+    if (text && lacking) {
         if (has_expression) {
             job_record(job, SQLITE_ERROR,
                        "%s cannot be tracked, since REPLACE could remove rows unseen through %s, a "
@@ -154,7 +180,6 @@ static void planner_add_rowid(const Planner *planner) {
 
 /* The order of an index list changes with VACUUM and .dump, so the keys are taken by name. */
 static void planner_add_keys(Planner *planner) {
-    enum { NAME = 1, UNIQUE = 2, PARTIAL = 4 };
     Job *job = planner->job;
     char *last = mem_copy_text(job, "");
     sqlite3_stmt *list = sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)",
@@ -163,13 +188,13 @@ static void planner_add_keys(Planner *planner) {
         char *next = NULL;
         bool partial = false;
         while (sql_row(job, list)) {
-            const char *name = sql_text(job, list, NAME);
-            if (!sqlite3_column_int(list, UNIQUE) || strcmp(name, last) <= 0 ||
+            const char *name = sql_text(job, list, INDEX_NAME);
+            if (!sqlite3_column_int(list, INDEX_UNIQUE) || strcmp(name, last) <= 0 ||
                 (next && strcmp(name, next) > 0))
                 continue;
             mem_free(next);
             next = mem_copy_text(job, name);
-            partial = sqlite3_column_int(list, PARTIAL);
+            partial = sqlite3_column_int(list, INDEX_PARTIAL);
         }
         sqlite3_reset(list);
         if (next) planner_add_key(planner, next, partial);
@@ -201,9 +226,11 @@ static void planner_add_write_trigger(Planner *planner, const char *event, const
     if (planner->updates) {
         sqlite3_str_appendall(sql, ";");
         planner_log(planner, sql, "new", after);
-        sqlite3_str_appendf(sql,
-                            " WHERE new.\"%w\" IS NOT old.\"%w\" OR new.\"%w\" IS NOT old.\"%w\"",
-                            planner->x, planner->x, planner->y, planner->y);
+        for (int axis = 0; axis < (int)axes_kind(planner->axes); axis++) {
+            const char *name = axes_column(planner->axes, axis)->name;
+            sqlite3_str_appendf(sql, " %s new.\"%w\" IS NOT old.\"%w\"", axis ? "OR" : "WHERE",
+                                name, name);
+        }
     }
     sqlite3_str_appendall(sql, ";\nEND");
     planner_add(planner, "TRIGGER", suffix, sql);
@@ -234,18 +261,38 @@ static void planner_add_log_triggers(Planner *planner) {
     planner_add(planner, "TRIGGER", "_cut", sql);
 }
 
+bool track_schema_is_flat(Job *job, const Source *source, const Axes *axes) {
+    const char *schema = source->database->name;
+    bool flat = false;
+    sqlite3_stmt *list = sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", schema, source->name);
+    while (!flat && sql_row(job, list)) {
+        if (!sqlite3_column_int(list, INDEX_UNIQUE)) continue;
+        sqlite3_stmt *parts = sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", schema,
+                                          sql_text(job, list, INDEX_NAME));
+        unsigned held = 0;
+        while (sql_row(job, parts) && sqlite3_column_int(parts, PART_IS_KEY))
+            held |= axes_bit(axes, source_column(source, sql_text(job, parts, PART_NAME)));
+        sqlite3_finalize(parts);
+        flat = held == (1U << KIND_PLANE) - 1;
+    }
+    sqlite3_finalize(list);
+    return flat;
+}
+
 bool track_schema_plan(Job *job, const Source *source, const Axes *axes, TrackSchema *schema) {
     static const char *const events[][3] = {{"INSERT", "_before_insert", "_after_insert"},
                                             {"UPDATE", "_before_update", "_after_update"},
                                             {"DELETE", "_before_delete", "_after_delete"}};
     Planner planner = {.job = job,
                        .source = source,
-                       .x = axes->x->name,
-                       .y = axes->y->name,
+                       .axes = axes,
                        .schema = schema,
-                       .needs_generated = axes->x->generated || axes->y->generated};
+                       .needs_generated = axes->x->generated || axes->y->generated ||
+                                          (axes->z && axes->z->generated)};
     sqlite3_str *columns = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(columns, LOG_COLUMNS);
+    sqlite3_str_appendall(columns, "(seq INTEGER PRIMARY KEY, token, ");
+    axes_append(columns, axes, NULL);
+    sqlite3_str_appendall(columns, ", done)");
     planner_add(&planner, "TABLE", "", columns);
     for (size_t i = 0; i < COUNT_OF(events); i++) {
         planner_add_write_trigger(&planner, events[i][0], events[i][1], false);
@@ -276,27 +323,32 @@ bool track_schema_stands(Job *job, const Source *source, const TrackSchema *sche
 }
 
 int64_t track_schema_header(Job *job, const Source *source, Axes *axes) {
-    enum { TOKEN, X, Y };
+    enum { TOKEN, X, Y, Z };
     const char *schema = source->database->name;
     *axes = (Axes){0};
     sqlite3_stmt *query =
         sql_prepare(job, "PRAGMA \"%w\".table_info('" LOG_PREFIX "%q')", schema, source->name);
     int known = 0;
+    bool has_z = false;
     while (sql_row(job, query)) {
         const char *column = sql_text(job, query, 1);
         known += !strcmp(column, "seq") || !strcmp(column, "token") || !strcmp(column, "x") ||
                  !strcmp(column, "y");
+        has_z |= !strcmp(column, "z");
     }
     sqlite3_finalize(query);
     if (known < 4) return 0;
 
     int64_t format = 0;
-    query = sql_prepare(job, "SELECT token, x, y FROM \"%w\".\"" LOG_PREFIX "%w\" WHERE seq = 0",
-                        schema, source->name);
+    query =
+        sql_prepare(job, "SELECT token, x, y, %s FROM \"%w\".\"" LOG_PREFIX "%w\" WHERE seq = 0",
+                    has_z ? "z" : "NULL", schema, source->name);
     if (sql_row(job, query) && sqlite3_column_type(query, TOKEN) == SQLITE_INTEGER) {
         format = sqlite3_column_int64(query, TOKEN);
-        axes->x = source_column(source, sql_text(job, query, X));
-        axes->y = source_column(source, sql_text(job, query, Y));
+        Axes named = {.x = source_column(source, sql_text(job, query, X)),
+                      .y = source_column(source, sql_text(job, query, Y)),
+                      .z = has_z ? source_column(source, sql_text(job, query, Z)) : NULL};
+        if (named.x && named.y && format == track_format(&named)) *axes = named;
     }
     sqlite3_finalize(query);
     return format;
