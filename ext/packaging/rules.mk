@@ -45,15 +45,17 @@ amalgamation:
 
 # setuptools writes beside setup.py, so it works on a copy. The wheel is built from the sdist.
 python:
-	@$(NEED) $(BUILD_PACKAGES) $(PYTHON_PACKAGES)
+	@$(NEED) $(BUILD_PACKAGES) $(TILEMAP_PACKAGES) $(PYTHON_PACKAGES)
 	rm -rf $(BUILD)/python && mkdir -p $(BUILD)/python && cp -R ext $(BUILD)/python/
 	$(PYTHON) -m build --no-isolation --outdir $(BUILD)/dist $(BUILD)/python/ext/packaging/python
 
-# The package holds a binary, so it names its platform, and npm refuses it on any other.
-npm: $(BUILD)/astar.$(SO)
-	@command -v npm >/dev/null || $(NEED) npm
+# The package holds binaries, so it names its platform, and npm refuses it on any other.
+NPM_BINARIES = $(EXTENSIONS:%=$(BUILD)/%.$(SO))
+npm:
+	@$(NEED) $(BUILD_PACKAGES) $(TILEMAP_PACKAGES) $(if $(shell command -v npm),,npm)
+	@$(MAKE) --no-print-directory $(NPM_BINARIES)
 	rm -rf $(BUILD)/npm && mkdir -p $(BUILD)/dist && cp -R ext/packaging/npm $(BUILD)/npm
-	cp $< $(BUILD)/npm/
+	cp $(NPM_BINARIES) $(BUILD)/npm/
 	cd $(BUILD)/npm && npm pkg set version=$(VERSION) \
 		"os[]=$$(node -p process.platform)" "cpu[]=$$(node -p process.arch)"
 	cd $(BUILD)/npm && npm pack --pack-destination ../dist

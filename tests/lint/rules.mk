@@ -45,5 +45,6 @@ lint-javascript: $(NODE_TOOLS)/eslint
 $(NODE_TOOLS)/eslint: tests/lint/package.json tests/lint/package-lock.json
 	@command -v npm >/dev/null || $(NEED) npm
 	@mkdir -p $(LINT) && cp $^ $(LINT)
+	@echo "Installing the npm packages of tests/lint/package.json in $(LINT)"
 	npm ci --prefix $(LINT) --ignore-scripts --no-audit --no-fund
 	@touch $@

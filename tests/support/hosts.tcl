@@ -2,6 +2,7 @@
 # asked.
 
 source [file join [file dirname [info script]] harness.tcl]
+source [file join [file dirname [info script]] markdown.tcl]
 
 set OUTSIDE [exec mktemp -d]
 set HOSTS [file join $ROOT tests hosts]
@@ -45,13 +46,10 @@ proc npm_install {folder args} {
     run npm install --prefix $folder --ignore-scripts --no-audit --no-fund {*}$args
 }
 
-proc text_of {path} {
-    set channel [open $path]
-    fconfigure $channel -encoding utf-8
-    try {
-        return [read $channel]
-    } finally {
-        close $channel
+# The fenced blocks of the manual's page on installing that have this label and hold this text.
+proc install_blocks {label text} {
+    lmap part [lsearch -all -inline -exact -index 0 [page_parts $::ROOT/sql/docs/install.md] $label] {
+        expr {[string first $text [lindex $part 1]] < 0 ? [continue] : [lindex $part 1]}
     }
 }
 
@@ -61,8 +59,8 @@ proc version {} {
 
 # The statements that every host runs: the README's first example, then a tour of the functions.
 proc tour {} {
-    regexp {```sql\n(.*?)```} [text_of $::ROOT/README.md] -> example
-    return [regsub -all -line {^\..*$} $example {}][text_of $::HOSTS/tour.sql]
+    regexp {```sql\n(.*?)```} [page_text $::ROOT/README.md] -> example
+    return [regsub -all -line {^\..*$} $example {}][page_text $::HOSTS/tour.sql]
 }
 
 # The tour, a statement to an element, for hosts that take one at a time.
@@ -79,13 +77,15 @@ proc tour_statements {} {
 }
 
 # Compares a host's output, a row to a line with "|" between values, with that of the shell here.
-# Returns "same", or else both. Some hosts cannot tell 3.0 from 3.
+# Returns "same", or else both. Some hosts cannot tell 3.0 from 3, and some grant no threads.
 proc compare_tour {output} {
     set native [shell ".load build/astar\n.bail on\n[tour]"]
     if {![string match "*\nend of the tour" $native]} {
         error "the tour fails in the shell:\n$native"
     }
-    lassign [lmap text [list $output $native] {regsub -all {(\d)\.0\M} $text {\1}}] theirs ours
+    lassign [lmap text [list $output $native] {
+        regsub {threads granted:\n\d+\n} [regsub -all {(\d)\.0\M} $text {\1}] {}
+    }] theirs ours
     expr {$theirs eq $ours ? "same" : "the host:\n$output\nthe shell:\n$native"}
 }
 

@@ -8,3 +8,9 @@ export function load(database: Database): void;
 
 /** The extension's file, for whatever loads extensions by name. */
 export function loadablePath(): string;
+
+/** Adds the tilemap functions, which read level files, images and rasters. */
+export function loadTilemap(database: Database): void;
+
+/** The file of the companion extension, tilemap. */
+export function tilemapPath(): string;

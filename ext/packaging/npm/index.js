@@ -2,18 +2,34 @@
 
 const path = require("node:path");
 
+const suffix = { darwin: "dylib", win32: "dll" }[String(process.platform)] ?? "so";
+
 /** @type {typeof import("./index").loadablePath} */
 function loadablePath() {
-  const suffix = { darwin: "dylib", win32: "dll" }[String(process.platform)] ?? "so";
   return path.join(__dirname, `astar.${suffix}`);
+}
+
+/** @type {typeof import("./index").tilemapPath} */
+function tilemapPath() {
+  return path.join(__dirname, `tilemap.${suffix}`);
+}
+
+/** @type {(caller: string, database: import("./index").Database, file: string) => void} */
+function loadFile(caller, database, file) {
+  if (typeof database?.loadExtension !== "function") {
+    throw new TypeError(`${caller}() takes an open Database of better-sqlite3 or libsql`);
+  }
+  database.loadExtension(file);
 }
 
 /** @type {typeof import("./index").load} */
 function load(database) {
-  if (typeof database?.loadExtension !== "function") {
-    throw new TypeError("load() takes an open Database of better-sqlite3 or libsql");
-  }
-  database.loadExtension(loadablePath());
+  loadFile("load", database, loadablePath());
 }
 
-module.exports = { load, loadablePath };
+/** @type {typeof import("./index").loadTilemap} */
+function loadTilemap(database) {
+  loadFile("loadTilemap", database, tilemapPath());
+}
+
+module.exports = { load, loadablePath, loadTilemap, tilemapPath };

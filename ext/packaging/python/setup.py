@@ -1,15 +1,17 @@
-"""Compiles the SQLite extension into the package. It needs GCC or Clang, and sqlite3ext.h."""
+"""Compiles the SQLite extensions into the package. It needs GCC or Clang, and sqlite3ext.h."""
 
 from __future__ import annotations
 
 import re
 import shutil
+import sys
 from pathlib import Path
 
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
 SOURCES = Path("csrc")
+TILEMAP_LIBRARIES = ["expat", "zstd", "png", "tiff", "z", "m"]
 
 
 class BuildLibrary(build_ext):  # type: ignore[misc]
@@ -25,12 +27,28 @@ class BuildLibrary(build_ext):  # type: ignore[misc]
 def gather_sources() -> None:
     """A source distribution holds only what is below this folder."""
     shutil.rmtree(SOURCES, ignore_errors=True)
-    shutil.copytree("../..", SOURCES, ignore=shutil.ignore_patterns("packaging", "tilemap"))
+    shutil.copytree("../..", SOURCES, ignore=shutil.ignore_patterns("packaging"))
 
 
 def read_version() -> str:
     text = (SOURCES / "api/config.c").read_text(encoding="utf-8")
     return str(re.findall(r'#define ASTAR_VERSION "(.+)"', text)[0])
+
+
+def sources_in(*folders: str) -> set[Path]:
+    return {path for folder in folders for path in (SOURCES / folder).rglob("*.c")}
+
+
+def library(name: str, sources: set[Path], libraries: list[str], optional: bool) -> Extension:
+    return Extension(
+        f"sqlite_astar.lib.{name}",
+        sources=sorted(map(str, sources)),
+        depends=sorted(map(str, SOURCES.rglob("*.h"))),
+        include_dirs=[str(SOURCES)],
+        libraries=libraries,
+        extra_compile_args=["-std=c11", "-g0", "-fvisibility=hidden", "-ffp-contract=off"],
+        optional=optional,
+    )
 
 
 if not Path("PKG-INFO").exists():
@@ -39,16 +57,16 @@ if not Path("PKG-INFO").exists():
 setup(
     version=read_version(),
     ext_modules=[
-        Extension(
-            "sqlite_astar.lib.astar",
-            sources=sorted(map(str, SOURCES.rglob("*.c"))),
-            depends=sorted(map(str, SOURCES.rglob("*.h"))),
-            include_dirs=[str(SOURCES)],
-            libraries=["m"],
-            extra_compile_args=["-std=c11", "-g0", "-fvisibility=hidden", "-ffp-contract=off"],
-        )
+        library("astar", sources_in(".") - sources_in("tilemap"), ["m"], optional=False),
+        # Where its libraries' headers are missing, astar is still installed.
+        library(
+            "tilemap",
+            sources_in("tilemap", "host", "base") - {SOURCES / "tilemap/formats/tif_absent.c"},
+            TILEMAP_LIBRARIES + (["iconv"] if sys.platform == "darwin" else []),
+            optional=True,
+        ),
     ],
     cmdclass={"build_ext": BuildLibrary},
-    # The library uses nothing of Python, so one wheel serves every version.
+    # The libraries use nothing of Python, so one wheel serves every version.
     options={"bdist_wheel": {"py_limited_api": "cp38"}},
 )

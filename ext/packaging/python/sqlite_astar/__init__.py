@@ -5,19 +5,42 @@ from __future__ import annotations
 import sqlite3
 from pathlib import Path
 
-__all__ = ["load", "loadable_path"]
+__all__ = ["load", "load_tilemap", "loadable_path", "tilemap_path"]
+
+_FOLDER = Path(__file__).resolve().parent / "lib"
 
 
 def loadable_path() -> str:
     """The extension's file, for whatever loads extensions by name, such as Datasette."""
-    return str(Path(__file__).resolve().parent / "lib" / "astar.so")
+    return str(_FOLDER / "astar.so")
+
+
+def tilemap_path() -> str:
+    """The file of the companion extension, tilemap."""
+    path = _FOLDER / "tilemap.so"
+    if not path.exists():
+        raise FileNotFoundError(
+            "this package was built without tilemap; install the headers of expat, zlib, libzstd,"
+            " libpng and libtiff 4.5 or later (Debian: libexpat1-dev zlib1g-dev libzstd-dev"
+            " libpng-dev libtiff-dev), and build it again"
+        )
+    return str(path)
 
 
 def load(connection: sqlite3.Connection) -> None:
     """Adds the astar functions to a connection, and leaves extension loading switched off."""
+    _load("load", connection, loadable_path())
+
+
+def load_tilemap(connection: sqlite3.Connection) -> None:
+    """Adds the tilemap functions likewise. They read level files, images and rasters."""
+    _load("load_tilemap", connection, tilemap_path())
+
+
+def _load(caller: str, connection: sqlite3.Connection, path: str) -> None:
     if not hasattr(connection, "cursor"):
         raise TypeError(
-            f"load() takes a connection from sqlite3.connect(), not {type(connection).__name__}"
+            f"{caller}() takes a connection from sqlite3.connect(), not {type(connection).__name__}"
         )
     if not hasattr(connection, "enable_load_extension"):
         raise sqlite3.NotSupportedError(
@@ -26,6 +49,6 @@ def load(connection: sqlite3.Connection) -> None:
         )
     connection.enable_load_extension(True)
     try:
-        connection.load_extension(loadable_path())
+        connection.load_extension(path)
     finally:
         connection.enable_load_extension(False)
