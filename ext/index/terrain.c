@@ -1,3 +1,4 @@
+#include "index/landmarks.h"
 #include "index/regions.h"
 
 #include <string.h>
@@ -32,8 +33,10 @@ Terrain *terrain_of_graph(Job *job) {
 
 size_t terrain_landmarks_size(const Terrain *terrain) {
     size_t size = 0;
-    for (size_t i = 0; i < MOST_PROFILES && terrain->profiles[i]; i++)
-        size += mem_size(terrain->profiles[i]->landmarks);
+    for (size_t i = 0; i < MOST_PROFILES && terrain->profiles[i]; i++) {
+        if (terrain->profiles[i]->landmarks)
+            size += landmarks_size(terrain->profiles[i]->landmarks);
+    }
     return size;
 }
 
@@ -57,12 +60,18 @@ static Profile *terrain_take_out(Terrain *terrain, size_t at) {
     return profile;
 }
 
+/* Its landmarks may be serving a call with other rules. */
+static bool profile_is_idle(const Profile *profile) {
+    return profile->shared.holders == 1 &&
+           (!profile->landmarks || profile->landmarks->shared.holders == 1);
+}
+
 /* Landmarks take far longer to make again than the rest, so profiles without them go first. */
 bool terrain_shrink(Terrain *terrain) {
     for (int with_landmarks = 0; with_landmarks < 2; with_landmarks++) {
         for (size_t i = MOST_PROFILES; i-- > 0;) {
             const Profile *profile = terrain->profiles[i];
-            if (!profile || profile->shared.holders > 1 || (profile->landmarks && !with_landmarks))
+            if (!profile || !profile_is_idle(profile) || (profile->landmarks && !with_landmarks))
                 continue;
             shared_drop(terrain_take_out(terrain, i));
             return true;
@@ -109,11 +118,30 @@ static bool edit_changes(const Edit *edit, const Grid *grid) {
     return cost != edit->cost || (grid->has_heights && grid_height(grid, place) != edit->height);
 }
 
+/* Moves the landmarks that no call is using to a copy of their terrain. */
+static void terrain_pass_landmarks(Job *job, Terrain *from, Terrain *to) {
+    for (size_t i = MOST_PROFILES; i-- > 0 && job_ok(job);) {
+        Profile *old = from->profiles[i];
+        if (!old || !old->landmarks || !profile_is_idle(old)) continue;
+        shared_hold(old);
+        Profile *profile = terrain_profile(job, to, &old->metric->rules);
+        if (profile) {
+            profile->landmarks = old->landmarks;
+            old->landmarks = NULL;
+            shared_drop(profile->landmarks->metric);
+            profile->landmarks->metric = shared_hold(profile->metric);
+        }
+        shared_drop(profile);
+        shared_drop(old);
+    }
+}
+
 static bool terrain_make_own(Job *job, Terrain **terrain) {
     if ((*terrain)->shared.holders == 1) return true;
     Terrain *copy = terrain_of_grid(job, (*terrain)->world.grid.has_heights);
     if (!copy) return false;
-    grid_copy(job, &copy->world.grid, &(*terrain)->world.grid);
+    if (grid_copy(job, &copy->world.grid, &(*terrain)->world.grid))
+        terrain_pass_landmarks(job, *terrain, copy);
     shared_drop(*terrain);
     *terrain = copy;
     return job_ok(job);
@@ -128,16 +156,31 @@ static void profile_forget(Profile *profile, Point point) {
     metric_forget(profile->metric, point);
 }
 
+/* To take note allocates, which may drop profiles, so the landmarks are held meanwhile. */
+static bool terrain_note_edit(Job *job, const Terrain *terrain, const Edit *edit, bool may_fall) {
+    Landmarks *held[MOST_PROFILES];
+    for (size_t i = 0; i < MOST_PROFILES; i++)
+        held[i] = terrain->profiles[i] ? shared_hold(terrain->profiles[i]->landmarks) : NULL;
+    for (size_t i = 0; i < MOST_PROFILES; i++) {
+        if (held[i]) landmarks_note_edit(job, held[i], edit->point, edit->cost, may_fall);
+        shared_drop(held[i]);
+    }
+    return job_ok(job);
+}
+
 bool terrain_edit(Job *job, Terrain **terrain, const Edit *edits, size_t count) {
     for (const Edit *edit = edits; edit < edits + count; edit++) {
         if (!edit_changes(edit, &(*terrain)->world.grid)) continue;
         if (!terrain_make_own(job, terrain)) return false;
         Grid *grid = &(*terrain)->world.grid;
         Place place = grid_place(job, grid, edit->point);
-        if (place == NO_PLACE || !grid_change(job, grid, place, edit->cost, edit->height))
-            return false;
+        if (place == NO_PLACE) return false;
+        bool only_rises = edit->cost >= grid_cost(grid, place) &&
+                          (!grid->has_heights || edit->height == grid_height(grid, place));
+        if (!grid_change(job, grid, place, edit->cost, edit->height)) return false;
         for (size_t i = 0; i < MOST_PROFILES && (*terrain)->profiles[i]; i++)
             profile_forget((*terrain)->profiles[i], edit->point);
+        if (!terrain_note_edit(job, *terrain, edit, !only_rises)) return false;
     }
     return true;
 }

@@ -214,12 +214,16 @@ static void metric_forget_box(Metric *metric, Box box) {
     }
 }
 
-void metric_forget(Metric *metric, Point point) {
+int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]) {
     int64_t more = metric->rules.size - 1;
     Box box = {{coordinate_add(point.x, -more), coordinate_add(point.y, -more), point.z}, point};
-    Box parts[4];
     box = ruler_box_within(&metric->rules, box, metric->moves->reach);
-    for (int i = rules_cut_box(&metric->rules, box, parts); i-- > 0;)
+    return rules_cut_box(&metric->rules, box, parts);
+}
+
+void metric_forget(Metric *metric, Point point) {
+    Box parts[4];
+    for (int i = metric_boxes_reading(metric, point, parts); i-- > 0;)
         metric_forget_box(metric, parts[i]);
     /* Its own tile may borrow the grid's costs, wherever the seams are. */
     metric_forget_box(metric, box_of(point));

@@ -48,6 +48,9 @@ Metric *metric_spare(Job *job, Metric *metric, Point start);
 /* Whether `avoid` or `extra` may change the steps of some cell of a box. */
 bool metric_alters(const Metric *metric, Box box);
 
+/* The cells whose steps, links aside, may depend on the cell at a point. Gives how many boxes. */
+int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]);
+
 /* Forgets what was compiled from a cell that has changed. There must be no overlay on the metric.
  */
 void metric_forget(Metric *metric, Point point);

@@ -1,5 +1,6 @@
 #include "plan/planner.h"
 
+#include "index/landmarks.h"
 #include "metric/tile_walk.h"
 
 static Sites *sites_or_null(Sites *sites) {
@@ -12,7 +13,15 @@ bool planner_begin(Planner *planner) {
     Profile *profile = planner->profile =
         terrain_profile(planner->job, planner->terrain, &planner->query->rules);
     planner->metric = NULL;
+    planner->landmarks = NULL;
     if (!profile) return false;
+    if (planner->query->landmarks > 0) {
+        planner->landmarks =
+            landmarks_take(&(Worker){planner->job, planner->pool, profile->metric},
+                           planner->helpers, planner->terrain, profile,
+                           (int)planner->query->landmarks, !planner->query->landmarks_unasked);
+        if (!job_ok(planner->job)) return false;
+    }
     if ((avoid || extra) && !(profile->overlay && profile->overlay->avoid == avoid &&
                               profile->overlay->extra == extra)) {
         shared_drop(profile->overlay);
@@ -26,6 +35,8 @@ bool planner_begin(Planner *planner) {
 void planner_end(Planner *planner) {
     shared_drop(planner->metric);
     shared_drop(planner->profile);
+    shared_drop(planner->landmarks);
+    planner->landmarks = NULL;
     planner->metric = NULL;
     planner->profile = NULL;
 }

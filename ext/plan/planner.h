@@ -16,7 +16,8 @@ typedef struct {
     bool goal_cost;            /* a goal's Site.cost is paid on arriving; if not, it is not read */
     bool strict;               /* one blocked goal among several is a failure */
     bool partial;
-    bool placed; /* a graph's positions guide the search */
+    bool placed;            /* a graph's positions guide the search */
+    bool landmarks_unasked; /* they are then used if they are there, and never built */
     int64_t within, snap, landmarks;
 } Query;
 
@@ -27,12 +28,13 @@ typedef struct {
 typedef struct {
     Job *job;
     Pool *pool;
-    Terrain *terrain; /* the caller holds it; with landmarks in the query, it is whole */
+    Terrain *terrain; /* the caller holds it; landmarks are built only if it is whole */
     const Query *query;
     int helpers; /* the threads that a batch may start */
 
     Profile *profile;
-    Metric *metric; /* under the query's rules and overlay, sparing nothing */
+    Metric *metric;       /* under the query's rules and overlay, sparing nothing */
+    Landmarks *landmarks; /* at least as many as the query has, or NULL */
 } Planner;
 
 /* Fill in the first part. planner_end is due even if this fails. */

@@ -1,5 +1,6 @@
 #include "plan/trip.h"
 
+#include "index/landmark_guide.h"
 #include "index/regions.h"
 #include "plan/beeline.h"
 #include "search/jumps.h"
@@ -119,10 +120,21 @@ static void trip_count_miss(const Trip *trip) {
     if (job->code == SQLITE_ERROR) job_forgive(job);
 }
 
+/* Searches with the landmarks, if there are any. */
+static void trip_guided(Trip *trip, bool kernels, bool partial) {
+    const Planner *planner = trip->planner;
+    LandmarkGuide guide;
+    bool guided = landmark_guide_begin(&guide, trip->target, planner->landmarks,
+                                       (int)planner->query->landmarks);
+    if (!kernels || !trip_by_kernel(trip)) trip_best_first(trip, partial);
+    landmark_guide_end(&guide);
+    if (guided) trip->outcome.landmarks = planner->query->landmarks;
+}
+
 /* Looks for a path that arrives. */
 static void trip_arrive(Trip *trip, bool kernels) {
     if (trip_is_free(trip) && trip_is_hopeless(trip)) return;
-    if (!kernels || !trip_by_kernel(trip)) trip_best_first(trip, false);
+    trip_guided(trip, kernels, false);
     if (trip->outcome.status == STATUS_NO_PATH && trip->target->within == 0) trip_count_miss(trip);
 }
 
@@ -133,15 +145,12 @@ static void trip_come_near(Trip *trip) {
     if (!target_is_sealed(target)) {
         trip_arrive(trip, true);
     } else if (!trip->planner->query->goal_cost) {
-        const Guide *guide = target->guide;
-        target->guide = NULL;
         do
             target->within++;
         while (target->within < FURTHEST_RING && target_is_sealed(target));
         if (target->within < FURTHEST_RING && target_aim(target, false)) trip_arrive(trip, true);
         if (trip->outcome.status == STATUS_FOUND) trip->outcome.status = STATUS_PARTIAL;
         target->within = within;
-        target->guide = guide;
     }
     if (trip->outcome.status != STATUS_NO_PATH || !job_ok(target->job)) return;
     if (!trip_sweep_to_nearest(trip) && job_ok(target->job) && target_aim(target, true))
@@ -231,7 +240,7 @@ void trip_search(Trip *trip) {
     else if (kernels)
         trip_come_near(trip);
     else
-        trip_best_first(trip, true);
+        trip_guided(trip, false, true);
     if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
     if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
         !(line.closed && trip->outcome.status == STATUS_FOUND))

@@ -75,6 +75,7 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
         if (here) mask_set(cells, tile_cell(goal->point), true);
         return here;
     }
+    if (target->goals.count == 0) return false;
     NearGoals near;
     near_goals_begin(&near, target, tile_box(tile));
     bool any = false;
@@ -151,14 +152,15 @@ static bool probe_from_goal(Probe *probe, const Beacon *goal) {
 }
 
 bool target_is_sealed(const Target *target) {
-    if (target->within > POCKET_REACH || target->goals.count > POCKET_PLACES) return false;
+    size_t count = target->goals.count;
+    if (target->within > POCKET_REACH || count == 0 || count > POCKET_PLACES) return false;
     Probe probe = {target, pool_take(target->job, target->pool),
                    target->metric->world->is_graph ? GRAPH_POCKET_PLACES : POCKET_PLACES};
     if (!probe.work) return false;
     pages_reset(&probe.work->pages, sizeof(Mask));
     probe.work->path.count = 0;
     bool sealed = true;
-    for (size_t i = 0; sealed && i < target->goals.count; i++)
+    for (size_t i = 0; sealed && i < count; i++)
         sealed = probe_from_goal(&probe, &target->goals.items[i]);
     pool_give(target->pool, probe.work);
     return sealed;

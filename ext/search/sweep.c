@@ -177,17 +177,10 @@ static void sweep_visit(Sweep *sweep, SweptTile *swept) {
     if (prices->has_portals) sweep_take_portals(sweep, swept, prices);
 }
 
-static void sweep_begin(Sweep *sweep) {
+static void sweep_ready_kernel(Sweep *sweep) {
     const Metric *metric = sweep->metric;
     const Lanes *lanes = &sweep->lanes;
-    const Target *target = sweep->target;
     sweep->kernel = sweep_kernel(lanes->wide);
-    sweep->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "sweeps"};
-    sweep->end = NO_PLACE;
-    sweep->overflowed = false;
-    sweep->best = INFINITY;
-    sweep->highest = sweep->dearest = 0;
-    sweep->limit = lanes_limit(lanes, sweep->max_cost);
     sweep->diagonals = (metric->moves->used & DIAGONAL_MOVES) != 0;
     for (int move = 0; move < FLAT_MOVES; move++) {
         bool pays_own_cell = !sweep->backward && metric->moves->list[move].share_count == 1;
@@ -196,6 +189,30 @@ static void sweep_begin(Sweep *sweep) {
             first++;
         sweep->like[move] = first;
     }
+}
+
+bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
+                  double totals[TILE_CELLS]) {
+    Sweep sweep = {.metric = metric, .backward = backward};
+    const Prices *prices = metric_prices(job, metric, tile, sweep_direction(&sweep));
+    if (!prices) return false;
+    lanes_choose(&sweep.lanes, metric, true, true, false);
+    sweep_ready_kernel(&sweep);
+    sweep.kernel->inside(&sweep, prices, totals);
+    return true;
+}
+
+static void sweep_begin(Sweep *sweep) {
+    const Metric *metric = sweep->metric;
+    const Lanes *lanes = &sweep->lanes;
+    const Target *target = sweep->target;
+    sweep_ready_kernel(sweep);
+    sweep->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "sweeps"};
+    sweep->end = NO_PLACE;
+    sweep->overflowed = false;
+    sweep->best = INFINITY;
+    sweep->highest = sweep->dearest = 0;
+    sweep->limit = lanes_limit(lanes, sweep->max_cost);
     for (int axis = 0; target && axis < 2; axis++) {
         double length = ruler_between(&metric->lengths, (Point){0, 0, 0}, (Point){!axis, axis, 0});
         /* A narrow seam brings those two nearer than their like beyond it. */

@@ -45,6 +45,11 @@ bool sweep_suits(const Metric *metric);
 /* False if the best-first search must answer, or the job failed. */
 bool sweep_run(Sweep *sweep);
 
+/* Lowers the totals of a tile's cells, which may be INFINITY, by the steps that stay inside it. It
+ * needs no Sweep. False if the job failed. */
+bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
+                  double totals[TILE_CELLS]);
+
 /* INFINITY for a place that was not reached. One beyond max_cost may have too high a total. */
 double sweep_total(const Sweep *sweep, Place place);
 

@@ -421,7 +421,17 @@ TARGET static bool NAMED(visit)(Sweep *sweep, SweptTile *swept, const Prices *pr
                             : NAMED(visit_by)(sweep, swept, prices, false);
 }
 
-static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(clear)};
+TARGET static void NAMED(inside)(const Sweep *sweep, const Prices *prices, void *totals) {
+    Visit visit;
+    Vec halo[SIDES * ROW];
+    NAMED(clear)(halo, (size_t)SIDES * TILE_SIDE);
+    visit.totals[0] = totals;
+    visit.totals[1] = visit.transposed;
+    NAMED(prepare)(&visit, sweep, prices, sweep->diagonals);
+    NAMED(relax)(&visit, halo, ALL_SIDES, sweep->diagonals);
+}
+
+static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(inside), NAMED(clear)};
 
 #undef Lane
 #undef Word

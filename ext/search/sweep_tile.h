@@ -27,6 +27,8 @@ enum { TOTAL_LANES = 2 * SIDES * TILE_SIDE, TILE_LANES = TOTAL_LANES + TILE_CELL
 typedef struct SweepKernel {
     /* Relaxes a tile and offers its edges. False if nothing changed. */
     bool (*visit)(Sweep *sweep, SweptTile *swept, const Prices *prices);
+    /* Relaxes the lanes of a tile's cells, with nothing offered from outside. */
+    void (*inside)(const Sweep *sweep, const Prices *prices, void *totals);
     /* Sets so many lanes, a multiple of a row, to infinity. */
     void (*clear)(void *lanes, size_t count);
 } SweepKernel;

@@ -158,6 +158,8 @@ double target_distance(const Target *target, Point point) {
     if (target->lone && target->within == 0) {
         double length = ruler_between(&target->metric->lengths, point, target->goals.items->point);
         least = length < INFINITY ? length * target->rate : INFINITY;
+    } else if (target->goals.count == 0) {
+        least = 0;
     } else {
         least = target_look(target, &target->goals, point, INFINITY);
         if (target->entrances.count > 0)

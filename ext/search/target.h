@@ -40,7 +40,7 @@ typedef struct {
     Beacons goals; /* the caller's; a goal's cost is its fee, of which the least is 0 */
     int64_t within;
     bool placed;        /* a graph's positions may be used */
-    const Guide *guide; /* or NULL */
+    const Guide *guide; /* or NULL; with no goals, it alone bounds the search */
 
     Bounds bounds;
     double rate, discount; /* the pair of the bounds that is in use */

@@ -1,0 +1,63 @@
+#include "index/landmark_flood.h"
+
+#include "search/walker.h"
+
+_Static_assert((int)NODE_PAGE == TILE_CELLS, "either search has a page for each block");
+
+static void landmark_flood_walk(const LandmarkFlood *flood, const Target *target) {
+    Walker walker;
+    walker.search = (Search){flood->worker->job, flood->sweep.work, .method = DEFAULT_METHOD};
+    walker.search.method.max_cost = flood->most;
+    walker_begin(&walker, flood->worker->metric, target, &NO_TURNING, flood->direction);
+    for (size_t i = 0; i < flood->seed_count; i++)
+        walker_add_source(&walker, flood->seeds[i].to, NO_HEADING, flood->seeds[i].cost);
+    while (search_next(&walker.search) != NO_STATE) {
+    }
+}
+
+bool landmark_flood_run(LandmarkFlood *flood) {
+    const Worker *worker = flood->worker;
+    Target guided = {worker->job, worker->pool, worker->metric, .guide = flood->guide};
+    const Target *target = flood->guide ? &guided : NULL;
+    if (target) guided.bounds = metric_bounds(worker->metric);
+    flood->sweep = (Sweep){.job = worker->job,
+                           .work = pool_take(worker->job, worker->pool),
+                           .metric = worker->metric,
+                           .backward = flood->direction == IN,
+                           .seeds = flood->seeds,
+                           .seed_count = flood->seed_count,
+                           .max_cost = flood->most,
+                           .weight = 1,
+                           .target = target,
+                           /* What a repair rounded would add up over many. */
+                           .reads_totals = target != NULL};
+    if (!flood->sweep.work) return false;
+    flood->swept = sweep_suits(worker->metric) && sweep_run(&flood->sweep);
+    flood->sweep.target = NULL;
+    if (!flood->swept && job_ok(worker->job)) landmark_flood_walk(flood, target);
+    return job_ok(worker->job);
+}
+
+void landmark_flood_end(LandmarkFlood *flood) {
+    pool_give(flood->worker->pool, flood->sweep.work);
+}
+
+double landmark_flood_total(const LandmarkFlood *flood, Place place) {
+    return flood->swept ? sweep_total(&flood->sweep, place)
+                        : lesser(search_g(flood->sweep.work, place), INFINITY);
+}
+
+void landmark_flood_store(const LandmarkFlood *flood, const Landmarks *landmarks, int landmark) {
+    const Pages *pages = &flood->sweep.work->pages;
+    double scale = 1 / landmarks->unit;
+    for (size_t page = 0; page < pages->list.count; page++) {
+        uint32_t tile = pages->list.items[page].number;
+        const LandmarkBlock *block = &landmarks->blocks.items[tile];
+        if (!block->rows) continue;
+        uint16_t *lane = block->rows + landmarks_first_lane(landmarks, flood->direction) + landmark;
+        for (unsigned row = 0; row < block_row_count(block); row++, lane += landmarks->width) {
+            double total = landmark_flood_total(flood, tile * TILE_CELLS + block_cell(block, row));
+            *lane = (uint16_t)lesser(total * scale, *lane);
+        }
+    }
+}
