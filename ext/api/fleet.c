@@ -19,9 +19,6 @@ static bool fleet_check_apart(Call *call, const Points *units, const Party *part
         if (holder && *holder) {
             Value ids[2] = {points_id(units, *holder - 1), points_id(units, unit)};
             Whereabouts where = map_shown(job, &call->map, party_point(party, place));
-            if (ids[0].type == SQLITE_NULL && ids[1].type == SQLITE_NULL)
-                job_record(job, SQLITE_ERROR, "two units have the same %s, %s; give each its own%s",
-                           role, where.text, remedy);
             job_record(
                 job, SQLITE_ERROR, "units %s and %s have the same %s, %s; give each its own%s",
                 value_shown(&ids[0]).text, value_shown(&ids[1]).text, role, where.text, remedy);
@@ -30,6 +27,17 @@ static bool fleet_check_apart(Call *call, const Points *units, const Party *part
     }
     slots_free(&holders);
     return job_ok(job);
+}
+
+/* Rows would not tell two units with one id apart. They lie side by side. */
+static bool fleet_check_ids(Job *job, const Points *units) {
+    for (size_t unit = 1; unit < units->goals.count; unit++) {
+        Value before = points_id(units, unit - 1), id = points_id(units, unit);
+        if (value_identical(&before, &id))
+            return job_fail(job, "two units have the id %s; give each its own",
+                            value_shown(&id).text);
+    }
+    return true;
 }
 
 bool plan_fleet(Call *call, Plan *plan) {
@@ -46,7 +54,8 @@ bool plan_fleet(Call *call, Plan *plan) {
     uint32_t horizon = options_has(options, "horizon") ? (uint32_t)options->horizon : NO_HORIZON;
     Party party = {.starts = {units->sites.list.items, count},
                    .goals = {units->goals.items, count}};
-    if (party_begin(&party, &call->planner) && call_judge(call, party.status, party.blocked) &&
+    if (fleet_check_ids(job, units) && party_begin(&party, &call->planner) &&
+        call_judge(call, party.status, party.blocked) &&
         fleet_check_apart(call, units, &party, &party.starts, "start", "") &&
         (horizon != NO_HORIZON ||
          fleet_check_apart(call, units, &party, &party.goals, "goal", ", or pass a \"horizon\"")) &&

@@ -237,7 +237,8 @@ bool options_check(Job *job, Options *options, unsigned use, const char *functio
         !reading_check_roles(job, &options->reading, options_roles(options), function))
         return false;
     if (options->query.rules.moves == MOVES_ANY && !(use & (USE_ROUTES | USE_TOUR | USE_CHECK))) {
-        return job_fail(job, "\"moves\":\"any\" does not apply to %s; choose 8 or 16", function);
+        return job_fail(job, "\"moves\":\"any\" does not apply to %s; choose 8%s", function,
+                        use & USE_CUT ? "" : " or 16");
     }
     if (use & ON_GRAPHS(USE_QUESTIONS)) {
         options_need(job, options, "weight", options->nodes || options->query.landmarks,

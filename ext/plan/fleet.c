@@ -6,7 +6,8 @@
 
 #include <stdlib.h>
 
-/* The default of max_expanded: so many ticks of the whole fleet, but no more than so many moves. */
+/* The default of max_expanded: so many ticks of the whole fleet, but no more than so many moves.
+ * The ticks of a horizon come on top. */
 enum { DEFAULT_TICKS = 250000, DEFAULT_MOVES = 20000000 };
 
 /* Within a horizon, a unit makes for the point of its path that lies so many steps past it. */
@@ -79,9 +80,9 @@ static bool enrol_units(Fleet *fleet, const Party *party) {
 }
 
 static bool find_first(Fleet *fleet, int64_t max_expanded) {
-    double limit = max_expanded < INT64_MAX
-                       ? (double)max_expanded
-                       : lesser((double)DEFAULT_TICKS * fleet->count, DEFAULT_MOVES);
+    double limit = lesser((double)DEFAULT_TICKS * fleet->count, DEFAULT_MOVES);
+    if (fleet->horizon != NO_HORIZON) limit += (double)fleet->horizon * fleet->count;
+    if (max_expanded < INT64_MAX) limit = (double)max_expanded;
     LacamEnd end = lacam_search(fleet, limit);
     if (end != LACAM_GAVE_UP) return end == LACAM_FOUND;
     return job_fail(fleet->job,

@@ -69,16 +69,10 @@ static bool network_edge_row(Scan *scan, sqlite3_value **values) {
                                                        values[network->reverse_cost]));
 }
 
-/* The column that names an edge, or NULL. A view has no rowid, nor has every table. */
+/* The column that names an edge, or NULL. */
 static const Column *network_id_column(Job *job, const Reading *reading, const Source *source) {
-    static const Column rowid = {.name = "rowid"};
-    if (reading->names[ROLE_EDGE]) return reading_column(job, reading, source, ROLE_EDGE, true);
-    const Column *id = source_column(source, "id");
-    if (id) return id;
-    int code = sqlite3_table_column_metadata(job->host->db, source->database->name, source->name,
-                                             rowid.name, NULL, NULL, NULL, NULL, NULL);
-    if (code == SQLITE_NOMEM) job_out_of_memory(job);
-    return code == SQLITE_OK ? &rowid : NULL;
+    return reading->names[ROLE_EDGE] ? reading_column(job, reading, source, ROLE_EDGE, true)
+                                     : source_id_column(job, source);
 }
 
 /* Parallel edges of one cost lie side by side. They all come to stand for the one with the least

@@ -219,7 +219,9 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
                        .reading = fetch->reading,
                        .legend = fetch->legend,
                        .form = form};
-    const Column *id = form & POINTS_UNNAMED ? NULL : source_column(source, "id");
+    const Column *id = form & POINTS_BY_ID     ? source_id_column(job, source)
+                       : form & POINTS_UNNAMED ? NULL
+                                               : source_column(source, "id");
     const Column *cost = form & POINTS_PRICED ? source_column(source, "cost") : NULL;
     side.has_ids = id != NULL;
     scan_add(&side.scan, id);
@@ -233,6 +235,10 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
         source_lacks(job, source, "cost",
                      form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
                                              : "The option \"goal_cost\" needs one");
+        return NULL;
+    }
+    if (form & POINTS_BY_ID && !id) {
+        source_lacks(job, source, "id", "Stops and units need one, unless they have a rowid");
         return NULL;
     }
     side.points = points_new(job, fetch->legend, form);

@@ -10,7 +10,7 @@ enum {
     POINTS_WITH_COST = 1 << 0, /* a number that is not negative: [x,y,5], or the column `cost` */
     POINTS_WITH_ANY_COST = 1 << 1, /* likewise, and it may be negative */
     POINTS_WITH_GOAL = 1 << 2,     /* a second point: [x,y,goal_x,goal_y], or such columns */
-    POINTS_BY_ID = 1 << 3,         /* in the order of `id`; without this, in point_order */
+    POINTS_BY_ID = 1 << 3,         /* in the order of `id` or rowid; else in point_order */
     POINTS_NOT_A_TABLE = 1 << 4,
     POINTS_UNNAMED = 1 << 5, /* no result repeats them, so ids and spellings are not kept */
     POINTS_FORMS = 1 << 6

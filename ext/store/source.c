@@ -242,6 +242,16 @@ const Column *source_prefixed_column(Job *job, const Source *source, const char 
     return column;
 }
 
+const Column *source_id_column(Job *job, const Source *source) {
+    static const Column rowid = {.name = "rowid"};
+    const Column *id = source_column(source, "id");
+    if (id) return id;
+    int code = sqlite3_table_column_metadata(job->host->db, source->database->name, source->name,
+                                             rowid.name, NULL, NULL, NULL, NULL, NULL);
+    if (code == SQLITE_NOMEM) job_out_of_memory(job);
+    return code == SQLITE_OK ? &rowid : NULL;
+}
+
 bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
     for (size_t i = 0; i < source->columns.count; i++)

@@ -59,6 +59,9 @@ const Column *source_column(const Source *source, const char *name);
 const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
                                      const char *name);
 
+/* The column `id`, or else the rowid. NULL for a view or a table that has neither. */
+const Column *source_id_column(Job *job, const Source *source);
+
 /* Fails the job, listing the columns that the source has. */
 bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy);
 

@@ -18,6 +18,7 @@ proc world {side} {
         CREATE VIEW places AS SELECT 'n' || (x + y * SIDE) AS id, x, y FROM cells WHERE y < 2;
         CREATE TABLE prices AS VALUES ('k0', 1), ('k1', 2.5), ('k2', 900);
         CREATE TABLE spots AS SELECT x, y FROM cells WHERE x = 9 AND y < 2;
+        CREATE TABLE beat AS SELECT x, y FROM cells WHERE x IN (7, 9) AND y < 9;
         CREATE TABLE portals AS SELECT 0 AS x, 1 AS y, 8 AS to_x, 8 AS to_y, 1 AS cost;
     }]
 }
@@ -48,6 +49,11 @@ set CALLS {
     matrix {SELECT * FROM astar_matrix('cells', '[[0,0],[0,9]]', 'spots')}
     regions {SELECT region, count(*) FROM astar_regions('cells') GROUP BY 1}
     check {SELECT astar_check('cells', '[[0,0],[1,0],[1,1]]')}
+    {exact tour} {SELECT * FROM astar_tour('cells', '[[0,0],[9,1],[0,5],[1,9]]', '{"avoid":[[0,0]]}')}
+    {long tour} {SELECT max(total_cost) FROM astar_tour('cells', 'beat', '{"effort":0.05}')}
+    fleet {SELECT * FROM astar_fleet('cells', '[[5,0,7,0],[7,0,5,0],[5,1,7,1]]', '{"moves":8}')}
+    {fleet with a horizon} {SELECT * FROM astar_fleet('cells', '[[0,9,9,9],[1,9,0,8]]', '{"horizon":3}')}
+    cut {SELECT * FROM astar_cut('cells', '[[0,9],[5,9]]', 'spots')}
     {text drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"explored":true}')}
     {SVG drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"format":"svg","animate":true}')}
     graph {SELECT *, json_extract(stats, '$.status')

@@ -6,6 +6,7 @@ line of input asks for a round, and gets a Tcl dictionary: the CPU `seconds` of 
 """
 
 import itertools
+import json
 import os
 import resource
 import sqlite3
@@ -99,6 +100,68 @@ def scipy_roads_summed(db: sqlite3.Connection) -> Answer:
     return lambda *lists: [np.sum(np.asarray(matrix(*lists)))]
 
 
+def side_steps(free: Array) -> Array:
+    """Numbers the open cells, and gives both ends of each step between them."""
+    numbers = np.cumsum(free).reshape(free.shape) - 1
+    across, down = free[:-1] & free[1:], free[:, :-1] & free[:, 1:]
+    pairs = np.hstack([[numbers[:-1][across], numbers[1:][across]],
+                       [numbers[:, :-1][down], numbers[:, 1:][down]]])
+    return np.hstack([pairs, pairs[::-1]])
+
+
+def numbers_of(free: Array, points: str) -> Array:
+    return np.asarray(np.cumsum(free).reshape(free.shape)[tuple(np.array(json.loads(points)).T)] - 1)
+
+
+def scipy_cut(db: sqlite3.Connection) -> Answer:
+    """How many 4-way paths join two JSON arrays of points, and share no other cell. Cell n has
+    the entry 2n and the exit 2n + 1. Building the graph is not timed."""
+    free = ~np.isnan(raster(db))
+    tails, heads = side_steps(free)
+    cells = np.arange(free.sum())
+    source, sink = 2 * len(cells), 2 * len(cells) + 1
+
+    def answer(*lists: str) -> list[float]:
+        global untimed
+        started = cpu_seconds()
+        starts, goals = (numbers_of(free, points) for points in lists)
+        arcs = np.hstack([[2 * cells, 2 * cells + 1], [2 * tails + 1, 2 * heads],
+                          [np.full_like(starts, source), 2 * starts + 1],
+                          [2 * goals, np.full_like(goals, sink)]])
+        limits = np.where(np.arange(arcs.shape[1]) < len(cells), 1, 4).astype(np.int32)
+        graph = csr_matrix((limits, arcs), (sink + 1,) * 2)
+        untimed += cpu_seconds() - started
+        return [csgraph.maximum_flow(graph, source, sink).flow_value]
+    return answer
+
+
+def scipy_tour(db: sqlite3.Connection) -> Answer:
+    """The cheapest round trip through a JSON array of points, with 4 moves, by an integer program
+    that forbids each loop as it turns up (Dantzig, Fulkerson and Johnson, 1954)."""
+    from scipy.optimize import LinearConstraint, milp
+
+    costs = raster(db)
+    free = ~np.isnan(costs)
+    steps = side_steps(free)
+    # Over a round trip the mean of a step's two cells comes to the same as the cell entered.
+    graph = csr_matrix((costs[free][steps].mean(axis=0), steps))
+
+    def answer(points: str) -> list[float]:
+        stops = numbers_of(free, points)
+        legs = np.array(np.triu_indices(len(stops), 1))
+        prices = csgraph.dijkstra(graph, indices=stops)[:, stops][tuple(legs)]
+        rules = [LinearConstraint([(legs == n).any(axis=0) for n in range(len(stops))], 2, 2)]
+        while True:
+            best = milp(prices, integrality=1, bounds=(0, 1), constraints=rules)
+            taken = csr_matrix((np.ones(len(stops)), legs[:, best.x > 0.5]), (len(stops),) * 2)
+            count, loops = csgraph.connected_components(taken, directed=False)
+            if count == 1:
+                return [best.fun]
+            inside = [(loops[legs] == loop).all(axis=0) for loop in range(count)]
+            rules.append(LinearConstraint(inside, 0, np.bincount(loops) - 1))
+    return answer
+
+
 def run(*command: str) -> None:
     subprocess.run([*command, "--quiet", "--overwrite"], check=True, stdout=subprocess.DEVNULL)
 
@@ -155,6 +218,8 @@ PEERS: dict[str, Callable[[sqlite3.Connection], Answer]] = {
     "scipy-voxels": scipy_voxels,
     "scipy-roads": scipy_roads,
     "scipy-roads-summed": scipy_roads_summed,
+    "scipy-cut": scipy_cut,
+    "scipy-tour": scipy_tour,
     "grass": Grass,
     "grass-summed": grass_summed,
 }

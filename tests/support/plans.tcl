@@ -2,13 +2,14 @@
 
 source [file join [file dirname [info script]] trials.tcl]
 
-# A random trial with no rule that plans refuse, and `count` or fewer distinct open points in it.
-proc plan_trial {count} {
-    lassign [random_trial] world rules
-    set rules [dict remove $rules size turn_cost facing goal_facing]
-    oracle::consider $world $rules
-    set open [lsearch -all -inline -not [oracle::standable] {-70000 90000}]
-    list $world $rules [lrange [shuffled $open] 0 $count-1]
+set PLACES {plane floors graph}
+
+# As begin_trial, under no rule that plans refuse, and with `open` shuffled.
+proc begin_plan_trial {place {unwanted {}}} {
+    upvar world world rules rules open open
+    try {begin_trial $place small [list size turns {*}$unwanted]} on continue {} {}
+    set open [shuffled [lsearch -all -inline -not $open {-70000 90000*}]]
+    if {[llength $open] < 2} {return -code continue}
 }
 
 proc shuffled {items} {
@@ -17,22 +18,20 @@ proc shuffled {items} {
     }
 }
 
-# Replaces the table `edges` with the oracle's steps, between nodes named like its points.
-proc store_as_graph {} {
-    db transaction {
-        db eval {DROP TABLE IF EXISTS edges; CREATE TABLE edges(source TEXT, target TEXT, cost)}
-        foreach from [oracle::standable] {
-            # So that a cell with no neighbour is a node too.
-            db eval {INSERT INTO edges VALUES ($from, $from, 1000)}
-            foreach {to heading cost} [oracle::steps $from] {
-                db eval {INSERT INTO edges VALUES ($from, $to, $cost)}
-            }
+# Keeps a few open places that lie close together, and makes walls of the rest.
+proc shrink_trial {count} {
+    upvar rules rules world world open open
+    set kept [lrange $open 0 0]
+    for {set n 0} {$n < [llength $kept]} {incr n} {
+        foreach to [shuffled [lmap {to - -} [oracle::steps [lindex $kept $n]] {set to}]] {
+            if {$to ni $kept && [llength $kept] < $count} {lappend kept $to}
         }
     }
-}
-
-proc json_nodes {points} {
-    return "\[[join [lmap point $points {string cat \" $point \"}] ,]\]"
+    dict set rules avoid [lmap point [concat [oracle::lookup $rules avoid {}] [oracle::standable]] {
+        expr {$point in $kept ? [continue] : $point}
+    }]
+    oracle::consider $world $rules
+    set open [shuffled $kept]
 }
 
 proc step_cost {from to} {
@@ -92,46 +91,45 @@ proc replay_tour {rows stops finish} {
     return $sum
 }
 
-# The two other corners of a diagonal step on a square grid, or nothing.
-proc corners_passed {from to} {
-    if {$oracle::rule(moves) ne "8"} return
-    foreach {end heading cost} [oracle::steps $from] {
-        if {$end eq $to && $heading eq ""} return
+# The corners of the box that a diagonal step spans; two steps that span one box cross. Nothing for
+# other steps, or where a link serves as well.
+proc box_spanned {from to} {
+    if {$oracle::is_graph || $oracle::rule(moves) ni {8 16 26}} return
+    foreach {end - cost} [oracle::lookup $oracle::jumps $from {}] {
+        if {$end ne $to} continue
+        if {$cost + [oracle::lookup $oracle::extra $to 0] <= [step_cost $from $to]} return
     }
-    foreach {heading dx dy} [oracle::directions 8 $from] {
-        if {$dx && $dy && [oracle::shifted $from $dx $dy] eq $to} {
-            return [lsort [list [oracle::shifted $from $dx 0] [oracle::shifted $from 0 $dy]]]
-        }
+    foreach {- dx dy dz} [oracle::offsets $oracle::rule(moves) $from] {
+        if {!!$dx + !!$dy + !!$dz < 2 || [oracle::shifted $from $dx $dy $dz] ne $to} continue
+        return [lsort -unique [lmap x {0 1 0 1 0 1 0 1} y {0 0 1 1 0 0 1 1} z {0 0 0 0 1 1 1 1} {
+            oracle::shifted $from [expr {$x * $dx}] [expr {$y * $dy}] [expr {$z * $dz}]
+        }]]
     }
 }
 
 # Why the units cannot all go from these points to those in one tick, or nothing if they can.
-proc collision {before after {crossing 1}} {
+proc collision {before after} {
     foreach from $before to $after {
         if {[incr held($to)] > 1} {return "two units share $to"}
         if {$from eq $to} continue
         if {[incr used([lsort [list $from $to]])] > 1} {return "two units swap $from and $to"}
-    }
-    if {!$crossing} return
-    foreach from $before to $after {
-        set corners [corners_passed $from $to]
-        if {$corners eq "" || ![info exists used($corners)]} continue
-        foreach other $before end $after {
-            if {[lsort [list $other $end]] eq $corners && [corners_passed $other $end] ne ""} {
-                return "two units cross between $from and $to"
-            }
-        }
+        set box [box_spanned $from $to]
+        if {$box ne "" && [incr spanned($box)] > 1} {return "two units cross from $from to $to"}
     }
 }
 
 # On a graph, the cheapest edge into the node.
-proc wait_cost {point kind} {
-    if {$kind eq "grid"} {return [oracle::price $point]}
-    db onecolumn {SELECT min(cost) FROM edges WHERE target = $point}
+proc wait_cost {point} {
+    if {!$oracle::is_graph} {return [oracle::price $point]}
+    set least Inf
+    foreach {to - cost} [concat {*}[dict values $oracle::jumps]] {
+        if {$to eq $point} {set least [expr {min($least, $cost)}]}
+    }
+    expr {$least < Inf ? $least : 0}
 }
 
 # Replays rows of unit, time, point, cost and total. Gives the sum of the units' totals.
-proc replay_timetable {rows starts goals {horizon Inf} {kind grid}} {
+proc replay_timetable {rows starts goals {horizon Inf}} {
     set tracks {}
     foreach {unit time point cost total} $rows {
         if {![dict exists $tracks $unit]} {
@@ -142,7 +140,7 @@ proc replay_timetable {rows starts goals {horizon Inf} {kind grid}} {
             set track [dict get $tracks $unit]
             must_equal "a time of unit $unit" $time [llength $track]
             set here [lindex $track end]
-            set price [expr {$here eq $point ? [wait_cost $point $kind] : [step_cost $here $point]}]
+            set price [expr {$here eq $point ? [wait_cost $point] : [step_cost $here $point]}]
         }
         must_cost "unit $unit at tick $time" $cost $price
         must_cost "the total of unit $unit" $total [set sums($unit) [expr {$sums($unit) + $cost}]]
@@ -167,7 +165,7 @@ proc replay_timetable {rows starts goals {horizon Inf} {kind grid}} {
         set after [lmap track [dict values $tracks] {
             lindex $track [expr {min($tick, [llength $track] - 1)}]
         }]
-        must_equal "tick $tick" [collision $before $after [expr {$kind eq "grid"}]] ""
+        must_equal "tick $tick" [collision $before $after] ""
         set before $after
     }
     return $sum
@@ -196,8 +194,7 @@ proc can_arrive {starts goals} {
 
 # The points that can be reached from the starts once `walls` are walls.
 proc reached_despite {world rules starts walls} {
-    dict set world cells [dict remove [dict get $world cells] {*}$walls]
-    oracle::consider $world $rules
+    oracle::consider $world [dict lappend rules avoid {*}$walls]
     set reached $starts
     for {set n 0} {$n < [llength $reached]} {incr n} {
         foreach {to heading cost} [oracle::steps [lindex $reached $n]] {
@@ -205,13 +202,6 @@ proc reached_despite {world rules starts walls} {
         }
     }
     return $reached
-}
-
-proc separates {world rules starts goals walls} {
-    foreach point [reached_despite $world $rules $starts $walls] {
-        if {$point in $goals} {return 0}
-    }
-    return 1
 }
 
 proc subsets {items size} {
