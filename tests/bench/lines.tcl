@@ -86,14 +86,19 @@ proc slower {name target ours beside theirs args} {
     line $name {print_ratio $name $target $beside <= {*}[compare $ours $theirs $args]}
 }
 
-# The geometric mean of the results of some `faster` lines, if all of them ran.
-proc mean {name target beside results} {
-    if {{} in $results} return
-    print_ratio $name $target $beside >= {*}[lmap side {0 1} {
+# Of our figures, and of theirs.
+proc geometric_means {results} {
+    lmap side {0 1} {
         tcl::mathop::* {*}[lmap result $results {
             expr {[lindex $result $side] ** (1.0 / [llength $results])}
         }]
-    }]
+    }
+}
+
+# The geometric mean of the results of some `faster` lines, if all of them ran.
+proc mean {name target beside results} {
+    if {{} in $results} return
+    print_ratio $name $target $beside >= {*}[geometric_means $results]
 }
 
 # Something other than time, which should not exceed the limit. The expression has the side's

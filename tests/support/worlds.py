@@ -134,6 +134,13 @@ class World:
         problems = rows_of(path.with_suffix(".map.scen"), 1)
         self.trips((row[4:] for row in problems), more=", length REAL")
 
+    def fleet(self, name: str) -> None:
+        """The trips are a fleet's units, of which a problem takes the first so many."""
+        path = self.maps / "fleets" / f"{name}.map"
+        picture = (path if path.exists() else self.maps / path.name).read_text()
+        self.cells(moving_ai(picture, {".": 1, "G": 1}))
+        self.trips(row[4:8] for row in rows_of(path.with_suffix(".scen"), 1))
+
     def aurora(self) -> None:
         folder = self.maps / "any-angle"
         self.cells(moving_ai(unzipped(folder / "Aurora.map.gz"), {".": 1}))
@@ -184,6 +191,8 @@ class World:
     def make(self, name: str) -> None:
         if sized := re.fullmatch(r"noise(\d*)", name):
             self.grid(noise(int(sized[1] or 1024)).astype(int))
+        elif name.startswith("fleet-"):
+            self.fleet(name.removeprefix("fleet-"))
         elif name == "corridor":
             self.cells(np.ones((20_000, 1)))
             self.trips([(0, 0, 19_999, 0)])
