@@ -39,8 +39,8 @@ bool plan_cut(Call *call, Plan *plan) {
     plan->goals = shared_hold(call_points(call, 1, 0));
     if (!plan->points || !plan->goals) return job_ok(job);
     const Sites *starts = &plan->points->sites, *goals = &plan->goals->sites;
-    Party party = {.starts = {starts->list.items, starts->list.count},
-                   .goals = {goals->list.items, goals->list.count}};
+    Party party = {.starts = {starts->list.items, .count = starts->list.count},
+                   .goals = {goals->list.items, .count = goals->list.count}};
     Cut cut = {0};
     if (party_begin(&party, &call->planner) && call_judge(call, party.status, party.blocked) &&
         cut_find(&party, &cut) && (!cut.start || cut_refuse(call, &party, &cut)) &&

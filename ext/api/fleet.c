@@ -52,8 +52,8 @@ bool plan_fleet(Call *call, Plan *plan) {
                         MOST_UNITS, (long long)count);
     }
     uint32_t horizon = options_has(options, "horizon") ? (uint32_t)options->horizon : NO_HORIZON;
-    Party party = {.starts = {units->sites.list.items, count},
-                   .goals = {units->goals.items, count}};
+    Party party = {.starts = {units->sites.list.items, .count = count},
+                   .goals = {units->goals.items, .count = count}};
     if (fleet_check_ids(job, units) && party_begin(&party, &call->planner) &&
         call_judge(call, party.status, party.blocked) &&
         fleet_check_apart(call, units, &party, &party.starts, "start", "") &&

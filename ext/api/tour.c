@@ -22,7 +22,7 @@ bool plan_tour(Call *call, Plan *plan) {
                         "{\"order\":\"given\"}",
                         MOST_STOPS, (long long)count);
     }
-    Party party = {.starts = {stops, 1}, .goals = {stops, count}};
+    Party party = {.starts = {stops, .count = 1}, .goals = {stops, .count = count}};
     if (party_begin(&party, &call->planner) && call_judge(call, party.status, party.blocked) &&
         party.status == STATUS_FOUND) {
         TourRequest request = {options->order, options->finish, options->effort};

@@ -58,7 +58,7 @@ static inline double prices_ground(const Prices *prices, unsigned cell) {
 /* The price of a legal step. */
 static inline double prices_at(const Prices *prices, const Moves *moves, Direction direction,
                                int move, unsigned cell) {
-    if (prices_has_own(prices, move)) return plane_at(prices->own[move], cell);
+    if (prices_has_own(prices, move)) return plane_at(prices->own[move], (ptrdiff_t)cell);
     int at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     int count = moves->list[move].share_count;
     double part = count == 1 ? 1 : count == 2 ? 0.5 : 0.25;

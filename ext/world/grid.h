@@ -48,7 +48,8 @@ static inline Point grid_point(const Grid *grid, Place place) {
 static inline double grid_cost(const Grid *grid, Place place) {
     const Tile *tile = grid_tile(grid, place);
     unsigned cell = place % TILE_CELLS;
-    return mask_has(&tile->present, cell) ? plane_at(tile_plane(tile), cell) : COST_ABSENT;
+    return mask_has(&tile->present, cell) ? plane_at(tile_plane(tile), (ptrdiff_t)cell)
+                                          : COST_ABSENT;
 }
 
 static inline double grid_height(const Grid *grid, Place place) {
