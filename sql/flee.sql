@@ -10,13 +10,13 @@ CREATE TABLE cellar AS
 -- Every cell is a goal, and the further it is from the hero at (4, 6), the more it pays. As it pays
 -- more than the walk costs, a distant hall is worth more than the end of a short blind alley.
 CREATE TABLE refuges AS
-    SELECT x, y, -1.5 * total_cost AS cost FROM astar_range('cellar', 4,6, NULL);
+    SELECT x, y, -2 * total_cost AS cost FROM astar_range('cellar', 4,6, NULL);
 
-.print Where does the monster at (2, 4) run, keeping out of the hero's cell?
-SELECT x, y FROM astar_nearest('cellar', 2,4, 'refuges',
+.print Where does the monster at (5, 3), in the mouth of the alley, run?
+SELECT x, y FROM astar_nearest('cellar', 5,3, 'refuges',
                                '{"goal_cost":true, "avoid":[[4,6]], "strict":false}');
 
 .print One field serves a whole pack. Where does each of them step?
 SELECT x, y, next_x, next_y FROM astar_field('cellar', 'refuges',
                                              '{"goal_cost":true, "avoid":[[4,6]], "strict":false}')
-WHERE (x, y) IN (VALUES (2, 4), (7, 4), (6, 6)) ORDER BY x;
+WHERE (x, y) IN (VALUES (5, 3), (7, 4), (6, 6)) ORDER BY x;
