@@ -10,11 +10,11 @@ CREATE TABLE floor AS
 CREATE VIEW desks AS SELECT x, y FROM floor WHERE value = 'D';
 -- The cells in front of the racks, numbered in a scattered order.
 CREATE TABLE shelves AS
-    SELECT row_number() OVER (ORDER BY (x * 13 + y) * 89 % 293) AS id, x, y
+    SELECT row_number() OVER (ORDER BY (x * x * 31 + y * 57 + x * y) % 101, x, y) - 1 AS id, x, y
     FROM floor WHERE y % 3 = 0 AND x % 7 > 0 AND x < 21;
 
 -- The stop with the least id comes first.
-CREATE VIEW picks AS SELECT 0 AS id, 28 AS x, 3 AS y UNION ALL SELECT * FROM shelves WHERE id <= 30;
+CREATE VIEW picks AS SELECT -1 AS id, 28 AS x, 3 AS y UNION ALL SELECT * FROM shelves WHERE id < 30;
 
 .print How far does a picker walk for 30 shelves, as they are listed and in the best order?
 SELECT how, (SELECT max(total_cost) FROM astar_tour('floor', 'picks',
@@ -23,7 +23,7 @@ FROM (SELECT 'given' AS how UNION ALL SELECT 'best');
 
 -- Twelve robots take goods to the packing hall, and twelve come back for more.
 CREATE TABLE bays AS
-    SELECT row_number() OVER (ORDER BY y, x) AS id, x, y
+    SELECT row_number() OVER (ORDER BY y, x) - 1 AS id, x, y
     FROM floor WHERE x IN (26, 29) AND y <> 6;
 CREATE TABLE robots AS
     SELECT id, s.x, s.y, b.x AS goal_x, b.y AS goal_y
