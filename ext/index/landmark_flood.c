@@ -49,15 +49,16 @@ double landmark_flood_total(const LandmarkFlood *flood, Place place) {
 
 void landmark_flood_store(const LandmarkFlood *flood, const Landmarks *landmarks, int landmark) {
     const Pages *pages = &flood->sweep.work->pages;
+    int lane = landmarks_first_lane(landmarks, flood->direction) + landmark;
     double scale = 1 / landmarks->unit;
     for (size_t page = 0; page < pages->list.count; page++) {
         uint32_t tile = pages->list.items[page].number;
         const LandmarkBlock *block = &landmarks->blocks.items[tile];
         if (!block->rows) continue;
-        uint16_t *lane = block->rows + landmarks_first_lane(landmarks, flood->direction) + landmark;
-        for (unsigned row = 0; row < block_row_count(block); row++, lane += landmarks->width) {
+        for (unsigned row = 0; row < block_row_count(block); row++) {
             double total = landmark_flood_total(flood, tile * TILE_CELLS + block_cell(block, row));
-            *lane = (uint16_t)lesser(total * scale, *lane);
+            uint16_t *kept = block_lane(landmarks, block, row, lane);
+            *kept = (uint16_t)lesser(total * scale, *kept);
         }
     }
 }

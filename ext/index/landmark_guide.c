@@ -15,6 +15,8 @@ enum { MOST_GOAL_TILES = 64 };
 /* A flood's sums are this close to the truth, in units, and far closer. */
 #define FLOOD_ERROR 0x1p-6F
 
+#define UNROLLED _Pragma("GCC unroll 16")
+
 static inline uint16_t lane_least(uint16_t a, uint16_t b) {
     return a < b ? a : b;
 }
@@ -47,21 +49,17 @@ static inline double guide_toll(const LandmarkGuide *guide, const Prices *tolls,
 /* Takes in a row from whose cell a goal costs so much. */
 static void guide_aim_row(LandmarkGuide *guide, const LandmarkBlock *block, unsigned row,
                           double cost, const Prices *tolls) {
-    const uint16_t *lanes = block->rows + row * (size_t)guide->landmarks->width;
     double units = cost * guide->scale;
     uint16_t onward = lane_of(units);
     uint16_t back = lane_of(units + guide_toll(guide, tolls, block_cell(block, row)));
-    for (int group = 0; group < guide->lanes; group += LANE_GROUP) {
-        uint16_t ahead[LANE_GROUP];
-        uint16_t behind[LANE_GROUP];
-        for (int i = 0; i < LANE_GROUP; i++) {
-            ahead[i] = (uint16_t)~lane_most(lane_excess((uint16_t)~lanes[group + i], onward),
-                                            (uint16_t)~guide->ahead[group + i]);
-            behind[i] = lane_most(lane_excess(lanes[guide->back + group + i], back),
-                                  guide->behind[group + i]);
-        }
-        memcpy(guide->ahead + group, ahead, sizeof ahead);
-        memcpy(guide->behind + group, behind, sizeof behind);
+    const uint16_t *from = block_lane(guide->landmarks, block, row, 0);
+    const uint16_t *to = block_lane(guide->landmarks, block, row, guide->back);
+    ptrdiff_t stride = block_lane(guide->landmarks, block, row, 1) - from;
+    for (int i = 0; i < guide->count; i++) {
+        int ahead = from[i * stride] + onward;
+        int behind = to[i * stride] - back;
+        guide->ahead[i] = (uint16_t)(ahead < guide->ahead[i] ? ahead : guide->ahead[i]);
+        guide->behind[i] = (uint16_t)(behind > guide->behind[i] ? behind : guide->behind[i]);
     }
 }
 
@@ -140,10 +138,14 @@ static bool guide_aim_goal(LandmarkGuide *guide, GoalTiles *done, const Beacon *
     return true;
 }
 
-/* In units. In this form the loops become vector instructions. */
-SPECIALISED float guide_bound(const LandmarkGuide *guide, const uint16_t *lanes, uint16_t toll) {
+/* In units, for a cell of a whole block. In this form the loops become vector instructions, among
+ * them one that finds the least of eight lanes. */
+SPECIALISED float guide_bound(const LandmarkGuide *guide, const LandmarkBlock *block,
+                              const Prices *tolls, unsigned cell) {
+    const uint16_t *lanes = block->rows + cell * (size_t)guide->landmarks->width;
+    uint16_t toll = tolls ? lane_of(ceil(guide_toll(guide, tolls, cell))) : 0;
     uint16_t most[LANE_GROUP] = {0};
-    for (int group = 0; group < guide->lanes; group += LANE_GROUP) {
+    for (int group = 0; group < guide->count; group += LANE_GROUP) {
         const uint16_t *from = lanes + group;
         const uint16_t *to = from + guide->back;
         for (int i = 0; i < LANE_GROUP; i++) {
@@ -155,32 +157,70 @@ SPECIALISED float guide_bound(const LandmarkGuide *guide, const uint16_t *lanes,
     uint16_t least = LANE_FAR;
     for (int i = 0; i < LANE_GROUP; i++)
         least = lane_least(least, LANE_FAR - most[i]);
-    uint16_t bound = LANE_FAR - least;
-    return bound > guide->slack ? (float)bound - guide->slack : 0;
+    float bound = (float)(LANE_FAR - least) - guide->slack;
+    return bound > 0 ? bound : 0;
 }
 
-SPECIALISED float guide_bound_of_cell(const LandmarkGuide *guide, const LandmarkBlock *block,
-                                      const Prices *tolls, unsigned cell) {
-    double toll = guide_toll(guide, tolls, cell);
-    uint16_t whole = lane_of(toll);
-    return guide_bound(guide, block->rows + block_row(block, cell) * guide->landmarks->width,
-                       (uint16_t)(whole + (whole < toll && whole < LANE_FAR)));
+/* The tolls along a rim, in units. */
+SPECIALISED void guide_rim_tolls(const LandmarkGuide *guide, const Prices *tolls,
+                                 float units[RIM_CELLS]) {
+    Plane ground = tolls->ground;
+    ptrdiff_t stride = tolls->stride;
+    const ptrdiff_t starts[] = {0, (TILE_SIDE - 1) * stride, 0, TILE_SIDE - 1};
+    double costs[RIM_CELLS];
+    uint8_t bytes[RIM_CELLS];
+    UNROLLED for (int side = 0; side < 4; side++) {
+        ptrdiff_t step = side < 2 ? 1 : stride;
+        if (ground.reals)
+            UNROLLED for (int i = 0; i < TILE_SIDE; i++) costs[side * TILE_SIDE + i] =
+                ground.reals[starts[side] + i * step];
+        else
+            UNROLLED for (int i = 0; i < TILE_SIDE; i++) bytes[side * TILE_SIDE + i] =
+                ground.bytes[starts[side] + i * step];
+    }
+    for (int i = 0; !ground.reals && i < RIM_CELLS; i++)
+        costs[i] = bytes[i];
+    for (int i = 0; i < RIM_CELLS; i++)
+        units[i] = (float)(costs[i] * guide->toll * guide->scale);
 }
 
-static void guide_round(void *context, uint32_t tile, float bounds[4][TILE_SIDE]) {
-    const LandmarkGuide *guide = context;
+/* The bounds of a rim, in units times `factor`. */
+SPECIALISED void guide_rim_bounds(const LandmarkGuide *guide, const LandmarkBlock *block,
+                                  const Prices *tolls, float factor, float *restrict bounds) {
+    uint16_t rises[RIM_CELLS] = {0};
+    uint16_t falls[RIM_CELLS] = {0};
+    for (int lane = 0; lane < guide->count; lane++) {
+        const uint16_t *from = block->rows + (size_t)lane * RIM_CELLS;
+        const uint16_t *to = from + (size_t)guide->back * RIM_CELLS;
+        uint16_t ahead = guide->ahead[lane];
+        uint16_t behind = guide->behind[lane];
+        UNROLLED for (int i = 0; i < RIM_CELLS; i++) {
+            rises[i] = lane_most(rises[i], lane_excess(ahead, from[i]));
+            falls[i] = lane_most(falls[i], lane_excess(to[i], behind));
+        }
+    }
+    float units[RIM_CELLS] = {0};
+    if (tolls) guide_rim_tolls(guide, tolls, units);
+    float slack = guide->slack;
+    for (int i = 0; i < RIM_CELLS; i++) {
+        float rise = rises[i];
+        float fall = (float)falls[i] - units[i];
+        float bound = rise > fall ? rise : fall;
+        bounds[i] = ((bound > slack ? bound : slack) - slack) * factor;
+    }
+}
+
+SPECIALISED void guide_round_by(const LandmarkGuide *guide, uint32_t tile, float *bounds) {
     const Prices *tolls = guide_tolls(guide, tile);
     const LandmarkBlock *block = landmarks_block(guide->target->job, guide->landmarks, tile);
     float unit = landmarks_float_unit(guide->landmarks);
-    if (!block || !block->rows) {
-        memset(bounds, 0, sizeof(float[4][TILE_SIDE]));
+    if (block && block->rows && !block->whole) {
+        guide_rim_bounds(guide, block, tolls, unit, bounds);
         return;
     }
-    for (unsigned side = 0; side < 4; side++) {
-        for (unsigned along = 0; along < TILE_SIDE; along++)
-            bounds[side][along] =
-                guide_bound_of_cell(guide, block, tolls, side_cell(side, along)) * unit;
-    }
+    for (unsigned row = 0; row < RIM_CELLS; row++)
+        bounds[row] =
+            block && block->rows ? guide_bound(guide, block, tolls, rim_cell(row)) * unit : 0;
 }
 
 /* The bounds of all the cells of a tile that has rows for its rim: a path either ends in the tile,
@@ -194,30 +234,45 @@ static const double *guide_inside(LandmarkGuide *guide, uint32_t tile, LandmarkB
     }
     double *bounds = pages_find(&guide->work->pages, tile);
     if (bounds || !(bounds = pages_add(target->job, &guide->work->pages, tile))) return bounds;
-    const Prices *tolls = guide_tolls(guide, tile);
+    float rim[RIM_CELLS];
+    guide_rim_bounds(guide, &block, guide_tolls(guide, tile), 1, rim);
     target_fees(target, tile, bounds);
-    for (unsigned row = 0; row < RIM_CELLS; row++) {
-        unsigned cell = landmark_rim[row];
-        if (metric_stands(target->job, target->metric, tile * TILE_CELLS + cell))
-            bounds[cell] = lesser(bounds[cell], guide_bound_of_cell(guide, &block, tolls, cell) *
-                                                    guide->landmarks->unit);
+    const Prices *prices = metric_prices(target->job, target->metric, tile, OUT);
+    for (unsigned row = 0; prices && row < RIM_CELLS; row++) {
+        unsigned cell = rim_cell(row);
+        if (mask_has(&prices->stand, cell))
+            bounds[cell] = lesser(bounds[cell], rim[row] * guide->landmarks->unit);
     }
     sweep_inside(target->job, target->metric, tile, true, bounds);
     return job_ok(target->job) ? bounds : NULL;
 }
 
-static double guide_at(void *context, Place place) {
-    LandmarkGuide *guide = context;
+SPECIALISED double guide_at_by(LandmarkGuide *guide, Place place) {
     uint32_t tile = place / TILE_CELLS;
     const Prices *tolls = guide_tolls(guide, tile);
     const LandmarkBlock *block = landmarks_block(guide->target->job, guide->landmarks, tile);
     if (!block || !block->rows) return 0;
     if (block->whole)
-        return guide_bound_of_cell(guide, block, tolls, place % TILE_CELLS) *
-               guide->landmarks->unit;
+        return guide_bound(guide, block, tolls, place % TILE_CELLS) * guide->landmarks->unit;
     const double *bounds = guide_inside(guide, tile, *block);
     /* A sum that is infinite may only have been too large. */
     return bounds ? lesser(bounds[place % TILE_CELLS], LANE_FAR * guide->landmarks->unit) : 0;
+}
+
+static double guide_at(void *guide, Place place) {
+    return guide_at_by(guide, place);
+}
+
+WIDE_VECTORS static double guide_at_wide(void *guide, Place place) {
+    return guide_at_by(guide, place);
+}
+
+static void guide_round(void *guide, uint32_t tile, float bounds[4][TILE_SIDE]) {
+    guide_round_by(guide, tile, (float *)bounds);
+}
+
+WIDE_VECTORS static void guide_round_wide(void *guide, uint32_t tile, float bounds[4][TILE_SIDE]) {
+    guide_round_by(guide, tile, (float *)bounds);
 }
 
 bool landmark_guide_begin(LandmarkGuide *guide, Target *target, Landmarks *landmarks, int count) {
@@ -225,15 +280,16 @@ bool landmark_guide_begin(LandmarkGuide *guide, Target *target, Landmarks *landm
     guide->work = NULL;
     if (!landmarks) return false;
     bool has_toll = !landmarks->two_way && !target->metric->world->is_graph;
-    guide->guide = (Guide){guide, guide_at, guide_round};
+    guide->guide = has_wide_vectors() ? (Guide){guide, guide_at_wide, guide_round_wide}
+                                      : (Guide){guide, guide_at, guide_round};
     guide->landmarks = landmarks;
-    guide->lanes = (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP;
+    guide->count = count;
     guide->back = landmarks_first_lane(landmarks, IN);
     guide->toll = has_toll ? landmarks_toll(landmarks->metric, landmarks->one_cost) : 0;
     guide->scale = 1 / landmarks->unit;
     guide->slack = landmarks->rounded ? 1 + FLOOD_ERROR : 0;
     /* The lanes past the count begin as they would end if they were no help. */
-    for (int i = 0; i < guide->lanes; i++) {
+    for (int i = 0; i < count || i % LANE_GROUP; i++) {
         guide->ahead[i] = i < count ? LANE_FAR : 0;
         guide->behind[i] = i < count ? 0 : LANE_FAR;
     }

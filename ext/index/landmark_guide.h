@@ -10,7 +10,7 @@ typedef struct {
     Guide guide;
     Target *target;
     Landmarks *landmarks;
-    int lanes;       /* those in use, rounded up to LANE_GROUP */
+    int count;       /* of those in use */
     int back;        /* where in a row the costs to the landmarks are */
     double toll;     /* see landmarks_toll; 0 if they are two-way */
     double scale;    /* from costs to units */

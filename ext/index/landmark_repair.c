@@ -50,24 +50,19 @@ static int edge_order(const void *left, const void *right) {
     return (a->from > b->from) - (a->from < b->from);
 }
 
-/* The lane of a row, or LANE_FAR. */
-static uint16_t repair_lane(const Repair *repair, const LandmarkBlock *block, int row) {
-    return block && block->rows && row >= 0
-               ? block->rows[row * repair->landmarks->width + repair->lane]
-               : LANE_FAR;
-}
-
 /* For each cell of a tile, no more than its potential. */
 static void repair_read_tile(Repair *repair, uint32_t tile, Direction direction,
                              double totals[TILE_CELLS]) {
     Job *job = repair->worker.job;
+    const Landmarks *landmarks = repair->landmarks;
     const LandmarkBlock *block = landmarks_block(job, repair->landmarks, tile);
-    for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
-        uint16_t lane = repair_lane(repair, block, block ? block_row(block, cell) : -1);
-        totals[cell] = lane < LANE_FAR ? lane * repair->landmarks->unit : INFINITY;
-    }
-    if (block && !block->whole)
-        sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
+    for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+        totals[cell] = INFINITY;
+    if (!block || !block->rows) return;
+    for (unsigned row = 0; row < block_row_count(block); row++)
+        totals[block_cell(block, row)] =
+            *block_lane(landmarks, block, row, repair->lane) * landmarks->unit;
+    if (!block->whole) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
 }
 
 static bool repair_seed(Repair *repair, Direction direction) {
@@ -86,10 +81,20 @@ static bool repair_seed(Repair *repair, Direction direction) {
     return job_ok(job);
 }
 
+/* A row of a cell, or -1 if it has none. */
+static int block_row(const LandmarkBlock *block, unsigned cell) {
+    int x = (int)cell % TILE_SIDE;
+    int y = (int)cell / TILE_SIDE;
+    if (block->whole) return (int)cell;
+    if (y == 0 || y == TILE_SIDE - 1) return (y > 0) * TILE_SIDE + x;
+    return x == 0 || x == TILE_SIDE - 1 ? (2 + (x > 0)) * TILE_SIDE + y : -1;
+}
+
 /* In units. A lane that was rounded hides a potential of up to one more. One that was not is
  * improved by a whole unit, or not at all. */
-static float repair_bound(const Repair *repair, const LandmarkBlock *block, unsigned cell) {
-    int lane = repair_lane(repair, block, block ? block_row(block, cell) : -1);
+static float repair_bound(const Repair *repair, const LandmarkBlock *block, unsigned row) {
+    int lane =
+        block && block->rows ? *block_lane(repair->landmarks, block, row, repair->lane) : LANE_FAR;
     if (lane == LANE_FAR) return 0;
     return (float)(LANE_FAR - lane) + (repair->landmarks->rounded ? -1 : 0.5F);
 }
@@ -98,17 +103,17 @@ static double repair_bound_at(void *context, Place place) {
     Repair *repair = context;
     const LandmarkBlock *block =
         landmarks_block(repair->worker.job, repair->landmarks, place / TILE_CELLS);
-    return repair_bound(repair, block, place % TILE_CELLS) * repair->landmarks->unit;
+    int row = block ? block_row(block, place % TILE_CELLS) : -1;
+    return row < 0 ? 0 : repair_bound(repair, block, (unsigned)row) * repair->landmarks->unit;
 }
 
 static void repair_bounds_round(void *context, uint32_t tile, float bounds[4][TILE_SIDE]) {
     Repair *repair = context;
     const LandmarkBlock *block = landmarks_block(repair->worker.job, repair->landmarks, tile);
     float unit = landmarks_float_unit(repair->landmarks);
-    for (unsigned side = 0; side < 4; side++) {
-        for (unsigned along = 0; along < TILE_SIDE; along++)
-            bounds[side][along] = repair_bound(repair, block, side_cell(side, along)) * unit;
-    }
+    for (unsigned row = 0; row < RIM_CELLS; row++)
+        bounds[row / TILE_SIDE][row % TILE_SIDE] =
+            repair_bound(repair, block, block && block->whole ? rim_cell(row) : row) * unit;
 }
 
 static void repair_landmark(Repair *repair, Direction direction, int landmark) {

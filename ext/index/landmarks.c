@@ -12,16 +12,6 @@ enum { CACHE_LINE = 64 };
  * them is also quicker than to repair them round one cell in so many. */
 enum { CELLS_FOR_AN_EDIT = 64, CELLS_FOR_A_REPAIR = 1024, FEW_EDITS = 32 };
 
-#define ROW_OF(y) 16 * (y), 16 * (y) + 15
-#define FOUR_FROM(cell) (cell), (cell) + 1, (cell) + 2, (cell) + 3
-#define SIDE_FROM(cell)                                                                            \
-    FOUR_FROM(cell), FOUR_FROM((cell) + 4), FOUR_FROM((cell) + 8), FOUR_FROM((cell) + 12)
-
-const uint8_t landmark_rim[RIM_CELLS] = {SIDE_FROM(0), ROW_OF(1),  ROW_OF(2),  ROW_OF(3),
-                                         ROW_OF(4),    ROW_OF(5),  ROW_OF(6),  ROW_OF(7),
-                                         ROW_OF(8),    ROW_OF(9),  ROW_OF(10), ROW_OF(11),
-                                         ROW_OF(12),   ROW_OF(13), ROW_OF(14), SIDE_FROM(240)};
-
 static void landmarks_clear(void *object) {
     Landmarks *landmarks = object;
     for (size_t i = 0; i < landmarks->blocks.count; i++)

@@ -14,7 +14,7 @@
 #include "index/terrain.h"
 #include "search/batch.h"
 
-enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8, RIM_CELLS = 4 * TILE_SIDE - 4 };
+enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8, RIM_CELLS = 4 * TILE_SIDE };
 
 /* With a unit in this range, a lane is a normal, finite number. */
 enum { MOST_UNIT_EXPONENT = 980 };
@@ -98,30 +98,27 @@ static inline const LandmarkBlock *landmarks_block(Job *job, Landmarks *landmark
     return landmarks_load(job, landmarks, tile, false);
 }
 
-/* The cells of a rim, in order. */
-extern const uint8_t landmark_rim[RIM_CELLS];
+/* A rim is listed as a Guide lists it, with each corner twice. */
+static inline unsigned rim_cell(unsigned row) {
+    unsigned side = row / TILE_SIDE;
+    unsigned along = row % TILE_SIDE;
+    return side < 2 ? side * (TILE_CELLS - TILE_SIDE) + along
+                    : along * TILE_SIDE + (side - 2) * (TILE_SIDE - 1);
+}
 
 static inline unsigned block_row_count(const LandmarkBlock *block) {
     return block->whole ? TILE_CELLS : RIM_CELLS;
 }
 
 static inline unsigned block_cell(const LandmarkBlock *block, unsigned row) {
-    return block->whole ? row : landmark_rim[row];
+    return block->whole ? row : rim_cell(row);
 }
 
-/* The number of a cell's row, or -1 if it has none. */
-static inline int block_row(const LandmarkBlock *block, unsigned cell) {
-    int x = (int)cell % TILE_SIDE;
-    int y = (int)cell / TILE_SIDE;
-    if (block->whole || y == 0) return (int)cell;
-    if (y == TILE_SIDE - 1) return RIM_CELLS - TILE_SIDE + x;
-    return x == 0 || x == TILE_SIDE - 1 ? TILE_SIDE + 2 * (y - 1) + (x > 0) : -1;
-}
-
-/* A cell along the sides of a tile, as a Guide lists them. */
-static inline unsigned side_cell(unsigned side, unsigned along) {
-    return side < 2 ? side * (TILE_CELLS - TILE_SIDE) + along
-                    : along * TILE_SIDE + (side - 2) * (TILE_SIDE - 1);
+/* A whole block is read a place at a time, so it goes by rows. A rim is read at once, by lanes. */
+static inline uint16_t *block_lane(const Landmarks *landmarks, const LandmarkBlock *block,
+                                   unsigned row, int lane) {
+    return block->rows + (block->whole ? row * (size_t)landmarks->width + (size_t)lane
+                                       : (size_t)lane * RIM_CELLS + row);
 }
 
 /* What to multiply lanes by, for a Guide's floats. They hold the product exactly, and it is no more
