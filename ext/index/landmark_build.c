@@ -167,9 +167,9 @@ static void builder_estimate(const Builder *builder, const Survey *survey) {
     }
 }
 
-/* The candidate that is far from the nearest landmark and from the furthest, which favours the
- * map's rim: a landmark helps where it lies behind the start or the goal. SIZE_MAX if none is left.
- */
+/* The candidate that is far from the nearest landmark and from them all on average, which favours
+ * the map's rim: a landmark helps where it lies behind the start or the goal. SIZE_MAX if none is
+ * left. */
 static size_t builder_farthest(const Builder *builder, const Survey *first, size_t count) {
     double cap = LANE_FAR * builder->landmarks->unit;
     size_t best = SIZE_MAX;
@@ -177,13 +177,14 @@ static size_t builder_farthest(const Builder *builder, const Survey *first, size
     for (size_t i = 0; i < builder->candidates.count; i++) {
         if (!builder->candidates.items[i].eligible) continue;
         double nearest = cap;
-        double furthest = 0;
+        double sum = 0;
         for (const Survey *survey = first; survey < first + count; survey++) {
             nearest = lesser(nearest, survey->costs[OUT][i]);
-            furthest = greater(furthest, lesser(survey->costs[OUT][i], cap));
+            sum += lesser(survey->costs[OUT][i], cap);
         }
-        if (nearest + furthest <= best_score) continue;
-        best_score = nearest + furthest;
+        double score = nearest * (double)count + sum;
+        if (score <= best_score) continue;
+        best_score = score;
         best = i;
     }
     return best;
