@@ -2,6 +2,9 @@
 #ifndef BASE_COMPILER_H
 #define BASE_COMPILER_H
 
+#include <stddef.h>
+#include <stdint.h>
+
 /* Hosts load extensions into one namespace, so nothing but the entry point is exported. */
 #ifdef _WIN32
 #define ENTRY_POINT __declspec(dllexport)
@@ -19,13 +22,11 @@
 /* For a function whose callers pass constants, each to get a version with no test of them. */
 #define SPECIALISED static inline __attribute__((always_inline))
 
-/* A WIDE_VECTORS function may run only where has_wide_vectors(). */
-#if defined(__x86_64__) && defined(__linux__)
-#define WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2")))
-#define has_wide_vectors() (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2"))
-#else
-#define WIDE_VECTORS
-#define has_wide_vectors() false
-#endif
+/* Starts to bring some bytes into the processor's cache. The address need not be valid. */
+SPECIALISED void prefetch(const void *bytes, size_t size) {
+    _Pragma("GCC unroll 16") for (size_t at = 0; at < size; at += 64) {
+        __builtin_prefetch((const void *)((uintptr_t)bytes + at), 0, 2); /* NOLINT(performance-*) */
+    }
+}
 
 #endif

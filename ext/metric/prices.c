@@ -164,8 +164,7 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
 }
 
 size_t prices_size(const Prices *prices, const Moves *moves) {
-    size_t size = mem_size(prices) + mem_size(prices->kept_ground) + mem_size(prices->own) +
-                  mem_size(prices->derived);
+    size_t size = mem_size(prices) + mem_size(prices->kept_ground) + mem_size(prices->own);
     for (int move = 0; prices->own && move < moves->count; move++)
         size += mem_size(plane_block(prices->own[move]));
     return size;
@@ -176,6 +175,5 @@ void prices_free(Prices *prices, const Moves *moves) {
         mem_free(plane_block(prices->own[move]));
     mem_free(prices->own);
     mem_free(prices->kept_ground);
-    mem_free(prices->derived);
     mem_free(prices);
 }

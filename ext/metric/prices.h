@@ -29,7 +29,6 @@ typedef struct Prices {
     uint8_t masked;   /* flat moves that `ground` alone would allow from some open cell too many */
 
     void *kept_ground; /* what `ground` points into, unless that is the tile itself */
-    void *derived;     /* for mem_free: what a kernel has worked out from these prices alone */
 
     Mask stand;
     Mask portals; /* cells that a link or a seam leads to or from */

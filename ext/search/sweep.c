@@ -1,8 +1,14 @@
 /* The sweep's driver: the order of visits, and whatever passes between tiles a cell at a time. */
+#include "base/compiler.h"
 #include "search/sweep_tile.h"
 
 /* After so many visits it is worth asking whether the goal is sealed in. */
 enum { LONG_SWEEP = 24 };
+
+/* Under a slight weight, ground that was reached too dearly is best mended at once. Under a greater
+ * one, or once tiles get more than their usual visits, that is put off, and mostly never needed. */
+#define SLIGHT_WEIGHT 1.4
+enum { USUAL_VISITS = 3 };
 
 bool sweep_suits(const Metric *metric) {
     return !metric->world->is_graph && metric->moves->count == FLAT_MOVES;
@@ -23,10 +29,41 @@ SweptTile *sweep_meet(Sweep *sweep, uint32_t number) {
     return swept;
 }
 
+static char *sweep_lanes_from(const Sweep *sweep, SweptTile *swept, int lane) {
+    return (char *)(swept + 1) + (size_t)lane * lanes_size(&sweep->lanes);
+}
+
+/* A visit takes less time than its trips to memory, so those begin while the tile waits. */
+void sweep_queue(Sweep *sweep, SweptTile *swept, double key) {
+    if (key >= swept->key) return;
+    if (swept->key == INFINITY && !swept->visited) {
+        prefetch(swept->tile, sizeof(Tile));
+        prefetch(metric_known(sweep->metric, swept->number, sweep_direction(sweep)),
+                 offsetof(Prices, stand));
+        prefetch(sweep_lanes_from(sweep, swept, TOTAL_LANES), sizeof(uint32_t[TILE_CELLS]));
+        if (sweep->lanes.wide && swept->tile->reals)
+            prefetch(swept->tile->reals, sizeof(double[TILE_CELLS]));
+    }
+    swept->key = key;
+    queue_push(sweep->job, &sweep->work->queue, key, 0, swept->number);
+}
+
+/* And those for the offers to its neighbours begin with the visit. */
+static void sweep_prefetch_beside(const Sweep *sweep, const Tile *tile) {
+    for (int side = 0; side < SIDES; side++) {
+        SweptTile *next = pages_find(&sweep->work->pages,
+                                     tile->beside[beside_index(side_x(side), side_y(side), 0)]);
+        if (!next) continue;
+        prefetch(next, 1);
+        prefetch(sweep_lanes_from(sweep, next, (side ^ 1) * TILE_SIDE), 1);
+        prefetch(sweep_lanes_from(sweep, next, (SIDES + (side ^ 1)) * TILE_SIDE), 1);
+    }
+}
+
 static void sweep_ready_totals(const Sweep *sweep, SweptTile *swept) {
     if (swept->has_totals) return;
     swept->has_totals = true;
-    sweep->kernel->clear((char *)(swept + 1) + TOTAL_LANES * lanes_size(&sweep->lanes), TILE_CELLS);
+    sweep->kernel->clear(sweep_lanes_from(sweep, swept, TOTAL_LANES), TILE_CELLS);
 }
 
 /* Gives a cell a lower total, from outside the passes. */
@@ -41,8 +78,9 @@ static void sweep_lower(Sweep *sweep, SweptTile *swept, unsigned cell, double to
 }
 
 static double sweep_key(const Sweep *sweep, double total, double bound, bool is_new) {
-    return lesser(is_new ? total + bound * sweep->weight : (total + bound) * sweep->weight,
-                  WIDE_MOST * 16);
+    double sum =
+        is_new || !sweep->defers ? total + bound * sweep->weight : (total + bound) * sweep->weight;
+    return lesser(sum, WIDE_MOST * 16);
 }
 
 static void sweep_offer(Sweep *sweep, Place place, double total) {
@@ -168,6 +206,7 @@ static void sweep_visit(Sweep *sweep, SweptTile *swept) {
     const Prices *prices =
         metric_prices(sweep->job, sweep->metric, swept->number, sweep_direction(sweep));
     if (!prices) return;
+    sweep_prefetch_beside(sweep, swept->tile);
     if (!swept->visited) sweep_first_visit(sweep, swept, prices);
     if (sweep_overflows(sweep) || !sweep->kernel->visit(sweep, swept, prices) ||
         sweep_overflows(sweep))
@@ -210,6 +249,7 @@ static void sweep_begin(Sweep *sweep) {
     sweep->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "sweeps"};
     sweep->end = NO_PLACE;
     sweep->overflowed = false;
+    sweep->defers = sweep->weight > SLIGHT_WEIGHT;
     sweep->best = INFINITY;
     sweep->highest = sweep->dearest = 0;
     sweep->limit = lanes_limit(lanes, sweep->max_cost);
@@ -250,6 +290,8 @@ static void sweep_loop(Sweep *sweep) {
             target_is_sealed(sweep->target))
             return;
         swept->key = INFINITY;
+        sweep->defers |=
+            visits > LONG_SWEEP + USUAL_VISITS * (int64_t)sweep->work->pages.list.count;
         outcome->work += TILE_CELLS;
         if (job_work(job, TILE_SIDE)) sweep_visit(sweep, swept);
     }

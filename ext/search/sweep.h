@@ -34,6 +34,7 @@ typedef struct {
     const struct SweepKernel *kernel;
     int8_t like[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */
     bool diagonals, overflowed;
+    bool defers; /* only new ground gets a weight's haste; the rest waits as it would with none */
     double best, limit, highest, dearest;
     double slopes[2]; /* the most that the bound by distance changes from cell to cell, along x and
                          y */

@@ -30,6 +30,7 @@
 
 #define Vec NAMED(Vec)
 #define Bits NAMED(Bits)
+#define Views NAMED(Views)
 #define Visit NAMED(Visit)
 #define HELPER TARGET SPECIALISED
 
@@ -38,10 +39,14 @@ typedef Word Bits __attribute__((vector_size(BYTES)));
 
 /* Planes are in two views: by rows, and transposed. */
 typedef struct {
-    _Alignas(BYTES) Vec transposed[PLANE];
-    Vec kept[2][FLAT_MOVES][PLANE];
     const Vec *prices[2][FLAT_MOVES];
     Vec *totals[2];
+} Views;
+
+typedef struct {
+    _Alignas(BYTES) Vec transposed[PLANE];
+    Vec kept[2][FLAT_MOVES][PLANE];
+    Views views;
 } Visit;
 
 HELPER Vec NAMED(all)(Lane lane) {
@@ -86,7 +91,8 @@ HELPER bool NAMED(any)(Bits bits) {
     return ANY(bits);
 #else
     Word any = 0;
-    EACH(i, WIDTH) any |= bits[i];
+    EACH (i, WIDTH)
+        any |= bits[i];
     return any != 0;
 #endif
 }
@@ -101,10 +107,13 @@ HELPER Vec NAMED(from_after)(const Vec row[ROW], int k, Lane outside) {
 }
 
 TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
-    for (int block = 0; block < ROW * ROW; block++) {
+    _Pragma("GCC unroll 4") for (size_t block = 0; block < ROW * ROW; block++) {
+        const Vec *source = from + block / ROW * TILE_SIDE + block % ROW;
+        Vec *mirror = to + block % ROW * TILE_SIDE + block / ROW;
         Vec v[WIDTH];
-        EACH(i, WIDTH) v[i] = from[(block / ROW * WIDTH + i) * ROW + block % ROW];
-        /* First within each 128 bits, where shuffles are cheapest. */
+        EACH (i, WIDTH)
+            v[i] = source[i * ROW];
+            /* First within each 128 bits, where shuffles are cheapest. */
 #if !WIDE
         BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, 4)
 #endif
@@ -118,7 +127,8 @@ TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
 #if WIDTH > 8
         BUTTERFLY(8, SWAP_LOW, SWAP_HIGH, 8)
 #endif
-        EACH(i, WIDTH) to[(block % ROW * WIDTH + i) * ROW + block / ROW] = v[i];
+        EACH (i, WIDTH)
+            mirror[i * ROW] = v[i];
     }
 }
 
@@ -141,63 +151,59 @@ HELPER Vec NAMED(of_reals)(const double *reals) {
     return *(const Vec *)(const void *)reals;
 #else
     Vec v;
-    EACH(i, WIDTH) v[i] = (Lane)(int32_t)lesser(reals[i], LANE_INFINITY);
+    EACH (i, WIDTH)
+        v[i] = (Lane)(int32_t)lesser(reals[i], LANE_INFINITY);
     return v;
 #endif
 }
 
 TARGET static void NAMED(widen)(Vec *to, Plane plane, int at, int stride) {
     for (int y = 0; y < TILE_SIDE && !plane.reals; y++) {
-        EACH(k, ROW) to[y * ROW + k] = NAMED(of_bytes)(&plane.bytes[at + y * stride + k * WIDTH]);
+        EACH (k, ROW)
+            to[y * ROW + k] = NAMED(of_bytes)(&plane.bytes[at + y * stride + k * WIDTH]);
     }
     for (int y = 0; y < TILE_SIDE && plane.reals; y++) {
-        EACH(k, ROW) to[y * ROW + k] = NAMED(of_reals)(&plane.reals[at + y * stride + k * WIDTH]);
+        EACH (k, ROW)
+            to[y * ROW + k] = NAMED(of_reals)(&plane.reals[at + y * stride + k * WIDTH]);
     }
 }
 
-/* A move's price for each cell, in lanes. It may be put in `to`, and `spare` may be spoilt. */
-HELPER const Vec *NAMED(price)(const Sweep *sweep, const Prices *prices, int move, Vec *to,
-                               Vec *spare) {
+/* Puts a move's price for each cell in `to`, in lanes. `spare` may be spoilt. */
+TARGET static void NAMED(price)(const Sweep *sweep, const Prices *prices, int move, Vec *to,
+                                Vec *spare) {
     const Moves *moves = sweep->metric->moves;
     Direction direction = sweep->backward ? OUT : IN;
     const Vec infinity = NAMED(all)(LANE_INFINITY);
     bool own = prices_has_own(prices, move);
-    bool masked = !own && (prices->masked >> move & 1);
-    bool shared = !own && moves->list[move].share_count > 1;
     Plane plane = own ? prices->own[move] : prices->ground;
     int stride = own ? TILE_SIDE : prices->stride;
-    const Vec *from = to;
-    if (WIDE && plane.reals && stride == TILE_SIDE)
-        from = (const Vec *)(const void *)plane.reals;
-    else
-        NAMED(widen)(to, plane, own ? 0 : prices_share(prices, moves, direction, move, 0), stride);
-    if (shared) {
+    NAMED(widen)(to, plane, own ? 0 : prices_share(prices, moves, direction, move, 0), stride);
+    if (!own && moves->list[move].share_count > 1) {
         NAMED(widen)(spare, plane, prices_share(prices, moves, direction, move, 1), stride);
         for (int i = 0; i < PLANE; i++)
             to[i] = NAMED(least)(to[i] + spare[i], infinity);
     }
     Lane factor = (Lane)(own ? sweep->lanes.unit : sweep->lanes.factors[move]);
     Lane bias = (Lane)sweep->lanes.bias;
-    if (factor != 1 || bias != 0) {
-        for (int i = 0; i < PLANE; i++) {
-            Vec scaled = from[i] * factor + bias;
-            to[i] = WIDE ? scaled : NAMED(choose)((Bits)(from[i] == infinity), infinity, scaled);
-        }
-        from = to;
+    for (int i = 0; (factor != 1 || bias != 0) && i < PLANE; i++) {
+        Vec scaled = to[i] * factor + bias;
+        to[i] = WIDE ? scaled : NAMED(choose)((Bits)(to[i] == infinity), infinity, scaled);
     }
-    if (!masked) return from;
-    for (int y = 0; y < TILE_SIDE; y++) {
+    for (int y = 0; !own && prices->masked >> move & 1 && y < TILE_SIDE; y++) {
         Bits row = {EACH_LANE(THE_SAME, prices->legal[move].rows[y])};
-        EACH(k, ROW) {
+        EACH (k, ROW) {
             Bits closed = (Bits)((row & (Bits){EACH_LANE(BIT, k * WIDTH)}) == 0);
-            to[y * ROW + k] = NAMED(choose)(closed, infinity, from[y * ROW + k]);
+            to[y * ROW + k] = NAMED(choose)(closed, infinity, to[y * ROW + k]);
         }
     }
-    return to;
 }
 
 /* Readies the prices of each move in the views whose passes make it. */
-HELPER void NAMED(prepare)(Visit *visit, const Sweep *sweep, const Prices *prices, bool diagonals) {
+HELPER const Views *NAMED(prepare)(Visit *visit, const Sweep *sweep, const Prices *prices,
+                                   Vec *totals, bool diagonals) {
+    Views *views = &visit->views;
+    views->totals[0] = totals;
+    views->totals[1] = visit->transposed;
     /* For each class of like moves, the first that has the class's plain prices. */
     int plain[FLAT_MOVES] = {-1, -1, -1, -1, -1, -1, -1, -1};
     for (int move = 0; move < FLAT_MOVES; move += 2 - diagonals) {
@@ -206,80 +212,79 @@ HELPER void NAMED(prepare)(Visit *visit, const Sweep *sweep, const Prices *price
                          : &plain[sweep->like[move]];
         int twin = first && *first >= 0 ? *first : move;
         if (first) *first = twin;
-        visit->prices[1][move] = NULL;
-        if (twin != move) {
-            visit->prices[0][move] = visit->prices[0][twin];
-        } else if (sweep->metric->moves->used >> move & 1) {
-            visit->prices[0][move] =
-                NAMED(price)(sweep, prices, move, visit->kept[0][move], visit->transposed);
-        } else {
+        views->prices[1][move] = NULL;
+        views->prices[0][move] = visit->kept[0][twin];
+        if (twin == move && sweep->metric->moves->used >> move & 1)
+            NAMED(price)(sweep, prices, move, visit->kept[0][move], views->totals[1]);
+        else if (twin == move)
             NAMED(clear)(visit->kept[0][move], TILE_CELLS);
-            visit->prices[0][move] = visit->kept[0][move];
-        }
         if (move == NORTH || move == SOUTH) continue;
-        if (!visit->prices[1][twin]) {
-            NAMED(transpose)(visit->kept[1][twin], visit->prices[0][twin]);
-            visit->prices[1][twin] = visit->kept[1][twin];
+        if (!views->prices[1][twin]) {
+            NAMED(transpose)(visit->kept[1][twin], views->prices[0][twin]);
+            views->prices[1][twin] = visit->kept[1][twin];
         }
-        visit->prices[1][move] = visit->prices[1][twin];
+        views->prices[1][move] = views->prices[1][twin];
     }
+    return views;
 }
 
-/* Carries totals from one side across the tile. Whether any fell. */
-HELPER bool NAMED(pass)(Visit *visit, const Vec *halo, int side, bool diagonals) {
-    Vec *totals = visit->totals[side / 2];
-    const Vec *const *prices = visit->prices[side / 2];
-    const Vec *straight = prices[side_moves[side][0]];
-    const Vec *before = diagonals ? prices[side_moves[side][1]] : NULL;
-    const Vec *after = diagonals ? prices[side_moves[side][2]] : NULL;
-    Vec last[ROW];
+/* Carries totals on from the line before into one more. `last` becomes that line. */
+HELPER Bits NAMED(advance)(const Views *views, Vec last[ROW], int side, ptrdiff_t line,
+                           bool diagonals) {
+    ptrdiff_t at = (side % 2 ? TILE_SIDE - 1 - line : line) * ROW;
+    Vec *totals = views->totals[side / 2] + at;
+    const Vec *const *prices = views->prices[side / 2];
+    const int *moves = side_moves[side];
     Bits changed = {0};
-    EACH(k, ROW) last[k] = halo[side * ROW + k];
-    EACH(line, TILE_SIDE) {
-        int at = (side % 2 ? TILE_SIDE - 1 - line : line) * ROW;
-        Vec row[ROW];
-        EACH(k, ROW) {
-            Vec old = totals[at + k];
-            row[k] = NAMED(least)(old, last[k] + straight[at + k]);
-            if (diagonals) {
-                row[k] = NAMED(least)(
-                    row[k],
-                    NAMED(least)(NAMED(from_before)(last, k, LANE_INFINITY) + before[at + k],
-                                 NAMED(from_after)(last, k, LANE_INFINITY) + after[at + k]));
-            }
-            changed |= (Bits)old ^ (Bits)row[k];
-            totals[at + k] = row[k];
+    Vec row[ROW];
+    EACH (k, ROW) {
+        row[k] = NAMED(least)(totals[k], last[k] + prices[moves[0]][at + k]);
+        if (diagonals) {
+            Vec before = NAMED(from_before)(last, k, LANE_INFINITY) + prices[moves[1]][at + k];
+            Vec after = NAMED(from_after)(last, k, LANE_INFINITY) + prices[moves[2]][at + k];
+            row[k] = NAMED(least)(row[k], NAMED(least)(before, after));
         }
-        EACH(k, ROW) last[k] = row[k];
+        changed |= (Bits)totals[k] ^ (Bits)row[k];
+    }
+    EACH (k, ROW)
+        totals[k] = last[k] = row[k];
+    return changed;
+}
+
+/* Carries totals across the tile from a side and from its opposite, at once, since each line must
+ * wait for the last. Whether any fell. */
+HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int side, bool diagonals) {
+    Views local = *views; /* which no store can alias */
+    Vec last[2][ROW];
+    Bits changed = {0};
+    EACH (k, 2 * ROW)
+        last[k / ROW][k % ROW] = halo[side * ROW + k];
+    _Pragma("GCC unroll 4") for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
+        EACH (way, 2)
+            changed |= NAMED(advance)(&local, last[way], side + way, line, diagonals);
     }
     return NAMED(any)(changed);
 }
 
 /* Passes until nothing changes. Then both views are true, unless nothing changed at all. */
-HELPER bool NAMED(relax)(Visit *visit, const Vec *halo, unsigned pending, bool diagonals) {
-    const unsigned rows = 1U << TOP | 1U << BOTTOM;
+HELPER bool NAMED(relax)(const Views *views, const Vec *halo, unsigned pending, bool diagonals) {
+    bool down = pending & (1U << TOP | 1U << BOTTOM);
+    bool across = pending & (1U << LEFT | 1U << RIGHT);
     bool stale = true; /* the transposed view */
     bool any = false;
-    while (pending) {
-        bool changed = pending >> TOP & 1 && NAMED(pass)(visit, halo, TOP, diagonals);
-        /* With side steps alone, what a pass improves cannot improve the cell that it came from. */
-        bool back = (pending >> BOTTOM & 1 || (diagonals && changed)) &&
-                    NAMED(pass)(visit, halo, BOTTOM, diagonals);
-        changed |= back;
-        pending = (pending & ~rows) | (changed ? ALL_SIDES & ~rows : 0) |
-                  (unsigned)(diagonals && back) << TOP;
-        stale |= changed;
+    /* With side steps alone, what a pass improves cannot improve the cell that it came from. */
+    while (down || across) {
+        bool changed = down && NAMED(pass)(views, halo, TOP, diagonals);
+        down = diagonals && changed;
         any |= changed;
-        if (!(pending & ~rows)) break;
-        if (stale) NAMED(transpose)(visit->totals[1], visit->totals[0]);
+        if (!changed && !across) break;
+        if (changed || stale) NAMED(transpose)(views->totals[1], views->totals[0]);
         stale = false;
-        changed = pending >> LEFT & 1 && NAMED(pass)(visit, halo, LEFT, diagonals);
-        back = (pending >> RIGHT & 1 || (diagonals && changed)) &&
-               NAMED(pass)(visit, halo, RIGHT, diagonals);
-        changed |= back;
-        pending = (pending & rows) | (changed ? rows : 0) | (unsigned)(diagonals && back) << LEFT;
+        changed = NAMED(pass)(views, halo, LEFT, diagonals);
+        across = diagonals && changed;
+        down |= changed;
         any |= changed;
-        if (changed) NAMED(transpose)(visit->totals[0], visit->totals[1]);
+        if (changed) NAMED(transpose)(views->totals[0], views->totals[1]);
     }
     return any;
 }
@@ -288,13 +293,19 @@ HELPER bool NAMED(relax)(Visit *visit, const Vec *halo, unsigned pending, bool d
 HELPER void NAMED(count)(Sweep *sweep, SweptTile *swept, const Vec *totals) {
     Bits count = {0};
     Vec highest = {0};
-    EACH(i, PLANE) {
-        Bits unreached = (Bits)(totals[i] == LANE_INFINITY);
-        count -= unreached;
-        highest = NAMED(most)(highest, (Vec)(~unreached & (Bits)totals[i]));
+    for (const Vec *four = totals; four < totals + PLANE; four += 4) {
+        Vec finite[4];
+        EACH (i, 4) {
+            Bits unreached = (Bits)(four[i] == LANE_INFINITY);
+            count -= unreached;
+            finite[i] = (Vec)(~unreached & (Bits)four[i]);
+        }
+        highest = NAMED(most)(highest, NAMED(most)(NAMED(most)(finite[0], finite[1]),
+                                                   NAMED(most)(finite[2], finite[3])));
     }
     Word reached = TILE_CELLS;
-    EACH(i, WIDTH) reached -= count[i];
+    EACH (i, WIDTH)
+        reached -= count[i];
     sweep->outcome.expanded += (int64_t)reached - swept->reached;
     swept->reached = (uint16_t)reached;
     Lane top = WIDE ? 0 : LANE_INFINITY;
@@ -306,16 +317,16 @@ HELPER Vec NAMED(excess)(Vec a, Vec b) {
 }
 
 /* Works out what a neighbour's totals must fall below, to improve the cells along a side. */
-HELPER void NAMED(set_bar)(const Visit *visit, Vec *halo, int side, bool diagonals) {
+HELPER void NAMED(set_bar)(const Views *views, Vec *halo, int side, bool diagonals) {
     int at = side % 2 * (PLANE - ROW);
     Vec room[3][ROW];
     int ways = diagonals ? 3 : 1;
-    EACH(way, ways) {
-        EACH(k, ROW)
-        room[way][k] = NAMED(excess)(visit->totals[side / 2][at + k],
-                                     visit->prices[side / 2][side_moves[side][way]][at + k]);
+    EACH (way, ways) {
+        EACH (k, ROW)
+            room[way][k] = NAMED(excess)(views->totals[side / 2][at + k],
+                                         views->prices[side / 2][side_moves[side][way]][at + k]);
     }
-    EACH(k, ROW) {
+    EACH (k, ROW) {
         Vec bar = room[0][k];
         if (diagonals)
             bar = NAMED(most)(bar, NAMED(most)(NAMED(from_after)(room[1], k, 0),
@@ -334,7 +345,8 @@ HELPER Lane NAMED(least_sum)(const Sweep *sweep, SweptTile *swept, int side, con
                              double weight) {
     Vec least = NAMED(all)(LANE_TOP);
     if (!sweep->target) {
-        EACH(k, ROW) least = NAMED(least)(least, totals[k]);
+        EACH (k, ROW)
+            least = NAMED(least)(least, totals[k]);
         return NAMED(least_lane)(least);
     }
     const double steepest = (double)NARROW_INFINITY / TILE_SIDE;
@@ -345,14 +357,15 @@ HELPER Lane NAMED(least_sum)(const Sweep *sweep, SweptTile *swept, int side, con
     Vec last =
         NAMED(all)(NAMED(lane_below)(swept->bounds[side_corners[side][1]] * scale, LANE_INFINITY));
     Lane step = NAMED(lane_below)(slope, steepest);
-    EACH(k, ROW) {
+    EACH (k, ROW) {
         Vec along = {EACH_LANE(PLUS, k * WIDTH)};
         Vec bound = NAMED(most)(NAMED(excess)(first, along * step),
                                 NAMED(excess)(last, (TILE_SIDE - 1 - along) * step));
         if (sweep->target->guide) {
             double guided[WIDTH];
             const float *bounds = &swept_guide(swept, WIDE)[side * TILE_SIDE + k * WIDTH];
-            EACH(i, WIDTH) guided[i] = bounds[i] * (sweep->lanes.bound_unit * weight);
+            EACH (i, WIDTH)
+                guided[i] = bounds[i] * (sweep->lanes.bound_unit * weight);
             bound = NAMED(most)(bound, NAMED(of_reals)(guided));
         }
         least = NAMED(least)(
@@ -362,8 +375,8 @@ HELPER Lane NAMED(least_sum)(const Sweep *sweep, SweptTile *swept, int side, con
 }
 
 HELPER void NAMED(offer)(Sweep *sweep, SweptTile *swept, const Vec *edge, int side) {
-    int dx = side == LEFT ? -1 : side == RIGHT;
-    int dy = side == TOP ? -1 : side == BOTTOM;
+    int dx = side_x(side);
+    int dy = side_y(side);
     uint32_t number = swept->tile->beside[beside_index(dx, dy, 0)];
     if (!number &&
         !(number = grid_beside(sweep->job, &sweep->metric->world->grid, swept->tile, dx, dy)))
@@ -372,7 +385,7 @@ HELPER void NAMED(offer)(Sweep *sweep, SweptTile *swept, const Vec *edge, int si
     Vec bar[ROW];
     Vec better[ROW];
     Bits any = {0};
-    EACH(k, ROW) {
+    EACH (k, ROW) {
         bar[k] =
             next ? ((Vec *)(next + 1))[(SIDES + (side ^ 1)) * ROW + k] : NAMED(all)(LANE_INFINITY);
         any |= (Bits)(edge[k] < bar[k]);
@@ -382,15 +395,14 @@ HELPER void NAMED(offer)(Sweep *sweep, SweptTile *swept, const Vec *edge, int si
     double key = NAMED(least_sum)(sweep, swept, side, better, 1);
     if (!sweep_wants(sweep, key) || (!next && !(next = sweep_meet(sweep, number)))) return;
     if (sweep->weight > 1) {
-        /* Only new ground gets the weight's haste. The rest waits as it would with no weight. */
-        EACH(k, ROW)
-        better[k] =
-            NAMED(choose)((Bits)(bar[k] >= LANE_INFINITY / 2), better[k], NAMED(all)(LANE_TOP));
+        Lane least_bar = sweep->defers ? LANE_INFINITY / 2 : 0;
+        EACH (k, ROW)
+            better[k] = NAMED(choose)((Bits)(bar[k] >= least_bar), better[k], NAMED(all)(LANE_TOP));
         Lane hasty = NAMED(least_sum)(sweep, swept, side, better, sweep->weight);
         key = lesser(key * sweep->weight, hasty == LANE_TOP ? DBL_MAX : hasty);
     }
     Vec *halo = (Vec *)(next + 1);
-    EACH(k, ROW) {
+    EACH (k, ROW) {
         halo[(side ^ 1) * ROW + k] = edge[k];
         halo[(SIDES + (side ^ 1)) * ROW + k] = NAMED(least)(bar[k], edge[k]);
     }
@@ -401,18 +413,18 @@ HELPER void NAMED(offer)(Sweep *sweep, SweptTile *swept, const Vec *edge, int si
 HELPER bool NAMED(visit_by)(Sweep *sweep, SweptTile *swept, const Prices *prices, bool diagonals) {
     Visit visit;
     Vec *halo = (Vec *)(swept + 1);
-    visit.totals[0] = halo + TOTAL_LANES / WIDTH;
-    visit.totals[1] = visit.transposed;
-    NAMED(prepare)(&visit, sweep, prices, diagonals);
+    const Views *views =
+        NAMED(prepare)(&visit, sweep, prices, halo + TOTAL_LANES / WIDTH, diagonals);
     unsigned pending = swept->pending;
     swept->pending = 0;
-    if (!NAMED(relax)(&visit, halo, pending & ALL_SIDES, diagonals) && !(pending & SEEDED))
+    if (!NAMED(relax)(views, halo, pending & ALL_SIDES, diagonals) && !(pending & SEEDED))
         return false;
-    NAMED(count)(sweep, swept, visit.totals[0]);
-    EACH(side, SIDES) NAMED(set_bar)(&visit, halo, side, diagonals);
+    NAMED(count)(sweep, swept, views->totals[0]);
+    EACH (side, SIDES)
+        NAMED(set_bar)(views, halo, side, diagonals);
     if (swept->has_arrivals) sweep_arrive(sweep, swept);
     for (int side = 0; side < SIDES; side++)
-        NAMED(offer)(sweep, swept, &visit.totals[side / 2][side % 2 * (PLANE - ROW)], side);
+        NAMED(offer)(sweep, swept, &views->totals[side / 2][side % 2 * (PLANE - ROW)], side);
     return true;
 }
 
@@ -425,10 +437,8 @@ TARGET static void NAMED(inside)(const Sweep *sweep, const Prices *prices, void 
     Visit visit;
     Vec halo[SIDES * ROW];
     NAMED(clear)(halo, (size_t)SIDES * TILE_SIDE);
-    visit.totals[0] = totals;
-    visit.totals[1] = visit.transposed;
-    NAMED(prepare)(&visit, sweep, prices, sweep->diagonals);
-    NAMED(relax)(&visit, halo, ALL_SIDES, sweep->diagonals);
+    const Views *views = NAMED(prepare)(&visit, sweep, prices, totals, sweep->diagonals);
+    NAMED(relax)(views, halo, ALL_SIDES, sweep->diagonals);
 }
 
 static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(inside), NAMED(clear)};
@@ -443,6 +453,7 @@ static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(inside), NAMED(cle
 #undef EACH_LANE
 #undef Vec
 #undef Bits
+#undef Views
 #undef Visit
 #undef HELPER
 #undef NAMED

@@ -8,6 +8,14 @@
 enum { TOP, BOTTOM, LEFT, RIGHT, SIDES, CORNERS = 4 };
 enum { ALL_SIDES = (1 << SIDES) - 1, SEEDED = 1 << SIDES };
 
+static inline int side_x(int side) {
+    return side == LEFT ? -1 : side == RIGHT;
+}
+
+static inline int side_y(int side) {
+    return side == TOP ? -1 : side == BOTTOM;
+}
+
 /* It is followed by lanes: for each side the neighbour's totals along it; for each side what those
  * must fall below to improve this tile; the tile's own; and then, as floats, a guide's bounds. */
 typedef struct {
@@ -59,11 +67,7 @@ void sweep_arrive(Sweep *sweep, SweptTile *swept);
 /* For a tile that the sweep has not met. NULL if the job failed. */
 SweptTile *sweep_meet(Sweep *sweep, uint32_t number);
 
-static inline void sweep_queue(Sweep *sweep, SweptTile *swept, double key) {
-    if (key >= swept->key) return;
-    swept->key = key;
-    queue_push(sweep->job, &sweep->work->queue, key, 0, swept->number);
-}
+void sweep_queue(Sweep *sweep, SweptTile *swept, double key);
 
 /* Whether an offer with this g + h can matter. */
 static inline bool sweep_wants(const Sweep *sweep, double least) {
