@@ -280,8 +280,8 @@ bool landmark_guide_begin(LandmarkGuide *guide, Target *target, Landmarks *landm
     guide->work = NULL;
     if (!landmarks) return false;
     bool has_toll = !landmarks->two_way && !target->metric->world->is_graph;
-    guide->guide = has_wide_vectors() ? (Guide){guide, guide_at_wide, guide_round_wide}
-                                      : (Guide){guide, guide_at, guide_round};
+    guide->guide = sweep_has_wide_vectors() ? (Guide){guide, guide_at_wide, guide_round_wide}
+                                            : (Guide){guide, guide_at, guide_round};
     guide->landmarks = landmarks;
     guide->count = count;
     guide->back = landmarks_first_lane(landmarks, IN);

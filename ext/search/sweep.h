@@ -75,4 +75,12 @@ void sweep_choose_vectors(void);
 /* "baseline", "avx2" or "avx512". */
 const char *sweep_vectors(void);
 
+/* A WIDE_VECTORS function may run only if the choice is wider than the baseline. */
+bool sweep_has_wide_vectors(void);
+#if defined(__x86_64__) && !defined(_WIN32)
+#define WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2")))
+#else
+#define WIDE_VECTORS
+#endif
+
 #endif

@@ -73,7 +73,7 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #if defined(__x86_64__) && !defined(_WIN32)
 #define HAS_WIDER_KERNELS
 
-#define TARGET __attribute__((target("avx2,bmi,bmi2")))
+#define TARGET WIDE_VECTORS
 #define BYTES 32
 #define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
 #define NAMED(name) narrow_256_##name
@@ -125,6 +125,10 @@ static atomic_int chosen_vectors;
 
 const char *sweep_vectors(void) {
     return vector_names[chosen_vectors];
+}
+
+bool sweep_has_wide_vectors(void) {
+    return chosen_vectors > 0;
 }
 
 void sweep_choose_vectors(void) {
