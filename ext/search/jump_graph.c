@@ -6,16 +6,12 @@
 /* A graph is made afresh when half of it is waste, and so many bytes more. */
 enum { HARMLESS_WASTE = 1 << 16 };
 
-static JumpTable *jump_tile_owned(const JumpTile *tile) {
-    return tile->clear ? NULL : tile->table;
-}
+enum { WORK_OF_A_TABLE = 4 * TILE_CELLS };
 
 static void jump_graph_clear(void *object) {
     JumpGraph *graph = object;
-    for (size_t i = 0; i < graph->tiles.count; i++)
-        mem_free(jump_tile_owned(&graph->tiles.items[i]));
     mem_free(graph->tiles.items);
-    mem_free(graph->clear);
+    pages_free(&graph->tables);
     mem_free(graph->vertices.items);
     slots_free(&graph->vertex_at);
     mem_free(graph->words.items);
@@ -25,9 +21,8 @@ static void jump_graph_clear(void *object) {
 static size_t jump_graph_size(const MetricIndex *index) {
     const JumpGraph *graph = (const JumpGraph *)index;
     size_t size = mem_size(graph) + mem_size(graph->tiles.items) + mem_size(graph->labels.items) +
-                  mem_size(graph->vertices.items) + mem_size(graph->words.items);
-    for (size_t i = 0; i < graph->tiles.count; i++)
-        size += mem_size(jump_tile_owned(&graph->tiles.items[i]));
+                  mem_size(graph->vertices.items) + mem_size(graph->words.items) +
+                  graph->tables.size;
     for (size_t i = 0; i < graph->vertex_at.count; i++)
         size += mem_size(graph->vertex_at.items[i]);
     return size;
@@ -42,9 +37,7 @@ static void jump_graph_forget(MetricIndex *index, Box box) {
             Point corner = {x * TILE_SIDE, y * TILE_SIDE, box.low.z};
             size_t tile = grid_find(&graph->metric->world->grid, corner) / TILE_CELLS;
             graph->stamps[y & (TORUS - 1)][x & (TORUS - 1)] = (uint16_t)(graph->stamp + 1);
-            if (tile >= graph->tiles.count) continue;
-            mem_free(jump_tile_owned(&graph->tiles.items[tile]));
-            graph->tiles.items[tile].table = NULL;
+            if (tile < graph->tiles.count) graph->tiles.items[tile].table = NULL;
         }
     }
 }
@@ -55,7 +48,8 @@ static bool jump_graph_is_fit(const JumpGraph *graph, Usual usual) {
            graph->waste < used / 2 + HARMLESS_WASTE;
 }
 
-JumpGraph *jump_graph_take(Job *job, Metric *metric, Usual usual) {
+JumpGraph *jump_graph_take(Job *job, Metric *metric) {
+    Usual usual = usual_of(metric);
     while (metric->base)
         metric = metric->base;
     JumpGraph *graph = (JumpGraph *)metric->index;
@@ -69,6 +63,7 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric, Usual usual) {
         graph->metric = metric;
         graph->usual = usual;
         graph->edited = true;
+        pages_reset(&graph->tables, sizeof(JumpTable));
         /* Word 0 begins a fan that is never up to date. */
         (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) && VEC_PUSH(job, &graph->words, 0));
     }
@@ -82,7 +77,14 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric, Usual usual) {
     return shared_finish(job, graph);
 }
 
+void jump_graph_unlabel(JumpGraph *graph) {
+    for (size_t i = 0; i < graph->labels.count; i++)
+        jump_end(graph, graph->labels.items[i].jump)->g = NO_UNITS;
+    graph->labels.count = 0;
+}
+
 void jump_graph_give(JumpGraph *graph) {
+    jump_graph_unlabel(graph);
     shared_drop(graph->metric->index);
     graph->metric->index = &graph->index;
 }
@@ -121,13 +123,14 @@ typedef struct {
     JumpTable table;
 } ViewPage;
 
-void jump_view_aim(JumpView *view, const Target *target, bool arrivals, Pages *pages) {
+void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
     const Sites *overlays[] = {target->metric->avoid, target->metric->extra};
+    view->arrivals = target->goals.count > 1 || target->within > 0;
+    if (!view->arrivals && !target->metric->base) return;
     view->target = target;
-    view->arrivals = arrivals;
     view->pages = pages;
     pages_reset(pages, sizeof(ViewPage));
-    for (size_t i = 0; arrivals && i < target->goals.count; i++)
+    for (size_t i = 0; view->arrivals && i < target->goals.count; i++)
         view_mark(view, target->goals.items[i].point, target->within);
     for (size_t kind = 0; kind < COUNT_OF(overlays); kind++) {
         for (size_t i = 0; overlays[kind] && i < overlays[kind]->list.count; i++)
@@ -141,14 +144,12 @@ static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
     if (kept->table) return kept;
     JumpTable table;
     JumpTile tile = {.table = &table};
-    view->derived++;
+    view->work += WORK_OF_A_TABLE;
     if (!jump_tile_derive(view->job, &tile, graph->metric, graph->usual, number, NULL)) return NULL;
-    tile.table = tile.clear ? graph->clear : NULL;
-    if (!tile.table) {
-        if (!(tile.table = mem_alloc(view->job, 1, sizeof table))) return NULL;
-        *tile.table = table;
-        if (tile.clear) graph->clear = tile.table;
-    }
+    bool clear = jump_table_is_clear(&table, graph->usual.diagonals);
+    tile.table = clear ? &graph->clear : pages_find(&graph->tables, number);
+    if (!tile.table && !(tile.table = pages_add(view->job, &graph->tables, number))) return NULL;
+    *tile.table = table;
     *kept = tile;
     return kept;
 }
@@ -198,7 +199,7 @@ const Fan *jump_fan(JumpView *view, uint32_t jump) {
     const JumpPoint *vertex = jump_end(graph, jump);
     uint32_t way = jump % JUMP_WAYS;
     if (way != ANY_WAY && vertex->fans[way]) {
-        Fan *kept = (Fan *)&graph->words.items[vertex->fans[way]];
+        Fan *kept = jump_kept_fan(graph, jump);
         if ((!kept->clipped || kept->farthest > view->reach) &&
             !fan_is_edited(kept, vertex, graph)) {
             kept->stamp = graph->stamp;

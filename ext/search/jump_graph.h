@@ -6,13 +6,17 @@
 #include "search/jump_table.h"
 #include "search/target.h"
 
+#include <stdlib.h>
+
 /* A jump is where it ends and how: vertex * JUMP_WAYS + way. */
 enum { JUMP_WAYS = 8, START_VERTEX = 0 };
 
 enum { LONGEST_REACH = UINT8_MAX - 1 };
 
-/* A cost in fixed point, so that the same steps have the same sum in any order. */
+/* A cost in fixed point, so that the same steps have the same sum in any order. The shorter side
+ * step is 2^STEP_BITS units, or up to twice that. */
 typedef uint64_t Units;
+enum { STEP_BITS = 38 };
 
 #define NO_UNITS ((Units)INT64_MAX)
 
@@ -49,7 +53,8 @@ typedef struct {
     Metric *metric; /* no overlay */
     Usual usual;
     VEC(JumpTile) tiles; /* with no table until they are met */
-    JumpTable *clear;    /* that of every clear tile, or NULL */
+    Pages tables;        /* by tile */
+    JumpTable clear;     /* that of every clear tile */
     VEC(JumpPoint) vertices;
     Slots vertex_at; /* by place */
     VEC(uint32_t) words;
@@ -61,8 +66,11 @@ typedef struct {
 } JumpGraph;
 
 /* Takes the graph out of the metric's base, so that a search inside this one makes its own. */
-JumpGraph *jump_graph_take(Job *job, Metric *metric, Usual usual);
+JumpGraph *jump_graph_take(Job *job, Metric *metric);
 void jump_graph_give(JumpGraph *graph);
+
+/* Forgets the labels of a search. */
+void jump_graph_unlabel(JumpGraph *graph);
 
 static inline JumpPoint jump_point(const Grid *grid, Place place) {
     Point point = grid_point(grid, place);
@@ -73,25 +81,60 @@ static inline JumpPoint *jump_end(const JumpGraph *graph, uint32_t jump) {
     return &graph->vertices.items[jump / JUMP_WAYS];
 }
 
+/* It is out of date if there is none. It means nothing for ANY_WAY. */
+static inline Fan *jump_kept_fan(const JumpGraph *graph, uint32_t jump) {
+    return (Fan *)&graph->words.items[jump_end(graph, jump)->fans[jump % ANY_WAY]];
+}
+
 /* The jump that ends at a place in some way. It ends at START_VERTEX if the job failed. */
 uint32_t jump_to(Job *job, JumpGraph *graph, Place place, uint32_t way);
+
+/* From the low bits of two coordinates. If it has wrapped round, it is less than the true one. */
+static inline int gap_of(uint16_t from, uint16_t to) {
+    return (int16_t)(to - from);
+}
+
+typedef struct {
+    int move, steps;
+} Stretch;
+
+/* The one way that a jump can go so far. Either part may be empty. */
+typedef struct {
+    Stretch sweep, run;
+} Line;
+
+static inline Line line_of(bool diagonals, int dx, int dy) {
+    int x = (dx > 0) - (dx < 0);
+    int y = (dy > 0) - (dy < 0);
+    int across = abs(dx);
+    int down = abs(dy);
+    if (!diagonals) return (Line){{move_toward(0, y), down}, {move_toward(x, 0), across}};
+    int run = across > down ? move_toward(x, 0) : move_toward(0, y);
+    return (Line){{move_toward(x, y), least_of(across, down)}, {run, abs(across - down)}};
+}
 
 /* The map as one search sees it. */
 typedef struct {
     Job *job;
     JumpGraph *graph;
-    int reach;      /* how many tiles away a scan may go */
-    size_t derived; /* how many tables it has made */
+    int reach;    /* how many tiles away a scan may go */
+    int64_t work; /* on tables, as an Outcome counts it */
+
+    /* By a side move / 2: the run that ends at a single goal, as far back as it has been followed.
+     */
+    struct {
+        Place from;
+        int steps;
+    } approaches[SIDE_MOVES];
 
     /* NULL unless the marked tiles have tables of their own, for its overlay and its arrivals. */
     const Target *target;
-    bool arrivals; /* jumps stop where they arrive at the target */
+    bool arrivals; /* there are several cells of arrival, which count as odd */
     Pages *pages;
     uint64_t marked_columns, marked_rows, marks[TORUS];
 } JumpView;
 
-/* Makes jumps follow the target's overlay, and stop at its places of arrival if `arrivals`. */
-void jump_view_aim(JumpView *view, const Target *target, bool arrivals, Pages *pages);
+void jump_view_aim(JumpView *view, const Target *target, Pages *pages);
 
 const JumpTile *jump_view_meet(JumpView *view, uint32_t number);
 
@@ -101,6 +144,9 @@ static inline const JumpTile *jump_view_tile(JumpView *view, uint32_t number) {
     bool kept = tile->table && !(view->target && view->marks[tile->y] >> tile->x & 1);
     return kept ? tile : jump_view_meet(view, number);
 }
+
+/* Whether a line's run is open if it ends at the goal, which is the same in every call. */
+bool jump_run_ends_at(JumpView *view, Place goal, Line line);
 
 /* A fan that lasts until the next scan, or NULL if the job failed. */
 Fan *jump_scan(JumpView *view, uint32_t jump);

@@ -3,10 +3,14 @@
 
 #include "base/compiler.h"
 
+/* A longer sweep pauses, with a jump, where it enters the next row of tiles. So it goes on only if
+ * the search wants it to, and searches from other starts share the rest. */
+enum { SHORT_SWEEP = 16 };
+
 /* The jumps that it finds are the last of the graph's words, and name places until it ends. */
 typedef struct {
     JumpView *view;
-    int extent[SIDE_MOVES];
+    Fan *fan; /* without them */
 } Scanner;
 
 typedef struct {
@@ -15,100 +19,84 @@ typedef struct {
     int across, down; /* in tiles, from the vertex */
 } Spot;
 
-/* False once a scan has gone too far in the direction of a side move. */
-SPECIALISED bool scanner_extend(Scanner *scan, int move, int tiles) {
-    scan->extent[move / 2] = most_of(scan->extent[move / 2], tiles);
-    return tiles <= scan->view->reach;
-}
-
+/* Goes to a neighbouring tile. False if that is out of reach, or the job failed. */
 SPECIALISED bool scanner_enter(Scanner *scan, Spot *at, int dx, int dy) {
-    at->across += dx;
-    at->down += dy;
-    bool near = !dx || scanner_extend(scan, dx > 0 ? EAST : WEST, dx * at->across);
-    near &= !dy || scanner_extend(scan, dy > 0 ? SOUTH : NORTH, dy * at->down);
+    int across = dx * (at->across += dx);
+    int down = dy * (at->down += dy);
+    uint8_t *width = &scan->fan->extent[move_toward(dx, 0) / 2];
+    uint8_t *height = &scan->fan->extent[move_toward(0, dy) / 2];
+    if (dx) *width = (uint8_t)most_of(*width, across);
+    if (dy) *height = (uint8_t)most_of(*height, down);
     at->number = at->tile->beside[move_toward(dx, dy)];
-    return near && (at->tile = jump_view_tile(scan->view, at->number));
+    return most_of(across, down) <= scan->view->reach &&
+           (at->tile = jump_view_tile(scan->view, at->number));
 }
 
-/* Adds the jump to the first stop from a cell on. There is one in the tile. */
-SPECIALISED void scanner_add(Scanner *scan, const Spot *at, int move, int cell) {
-    const Mask *stops = &at->tile->table->stops[move];
-    unsigned row = stops->rows[cell / TILE_SIDE];
-    if (move == EAST) cell += __builtin_ctz(row >> cell % TILE_SIDE);
-    if (move == WEST) cell -= __builtin_clz(row << (31 - cell % TILE_SIDE));
-    while (move % 4 == SOUTH && !mask_has(stops, (unsigned)cell))
-        cell += move_dy(move) * TILE_SIDE;
-    Place place = at->number * TILE_CELLS + (Place)cell;
-    (void)VEC_PUSH(scan->view->job, &scan->view->graph->words, place * JUMP_WAYS + (uint32_t)move / 2);
+SPECIALISED void scanner_add(Scanner *scan, const Spot *at, int move, int x, int y) {
+    Place place = at->number * TILE_CELLS + (Place)(y * TILE_SIDE + x);
+    (void)VEC_PUSH(scan->view->job, &scan->view->graph->words,
+                   place * JUMP_WAYS + (uint32_t)move / 2);
 }
 
-/* Follows the runs that leave a tile on some lines. */
-SPECIALISED void scanner_lines(Scanner *scan, Spot at, int move, unsigned lines) {
-    int entry = move < WEST ? 0 : TILE_SIDE - 1;
-    while (lines && scanner_enter(scan, &at, move_dx(move), move_dy(move))) {
-        for (unsigned met = lines & at.tile->meets[move / 2]; met; met &= met - 1) {
-            int line = __builtin_ctz(met);
-            scanner_add(scan, &at, move,
-                        move_dx(move) ? line * TILE_SIDE + entry : entry * TILE_SIDE + line);
-        }
-        lines &= at.tile->passes[move / 2];
-    }
+/* Adds the run to the first stop from a cell on. There is one in the tile. */
+SPECIALISED void scanner_add_run(Scanner *scan, const Spot *at, int move, int x, int y) {
+    const uint16_t *stops = at->tile->table->stops[move].rows;
+    if (move == EAST) x += __builtin_ctz((unsigned)stops[y] >> x);
+    if (move == WEST) x -= __builtin_clz((unsigned)stops[y] << (31 - x));
+    while (move_dy(move) && !(stops[y] >> x & 1))
+        y += move_dy(move);
+    scanner_add(scan, at, move, x, y);
 }
 
 /* Follows a run to the end of its first tile. Returns the bit of its line if it leaves. */
 SPECIALISED unsigned scanner_run(Scanner *scan, const Spot *at, int move, int x, int y) {
     const JumpTable *table = at->tile->table;
     if (table->finds[move / 2].rows[y] >> x & 1)
-        scanner_add(scan, at, move, (y + move_dy(move)) * TILE_SIDE + x + move_dx(move));
+        scanner_add_run(scan, at, move, x + move_dx(move), y + move_dy(move));
     return (table->leaves[move / 2].rows[y] >> x & 1U) << (move_dx(move) ? y : x);
 }
 
-/* How many steps a coordinate can take inside its tile. */
-static inline int coordinate_room(int coordinate, int step) {
-    return step > 0 ? TILE_SIDE - 1 - coordinate : step < 0 ? coordinate : TILE_SIDE;
-}
-
-static inline unsigned lines_between(int a, int b) {
-    return a < b ? (2U << b) - (1U << a) : (2U << a) - (1U << b);
+/* Follows the runs that leave a tile on some lines. */
+SPECIALISED void scanner_lines(Scanner *scan, Spot at, int move, unsigned lines) {
+    int entry = line_entry(move_dx(move) + move_dy(move));
+    while (lines && scanner_enter(scan, &at, move_dx(move), move_dy(move))) {
+        for (unsigned met = lines & at.tile->meets[move / 2]; met; met &= met - 1) {
+            int line = __builtin_ctz(met);
+            scanner_add_run(scan, &at, move, move_dx(move) ? entry : line,
+                            move_dx(move) ? line : entry);
+        }
+        lines &= at.tile->passes[move / 2];
+    }
 }
 
 /* Returns its length. */
-SPECIALISED int scanner_sweep(Scanner *scan, Spot at, int move, int x, int y) {
-    const int dx = move_dx(move);
-    const int dy = move_dy(move);
+SPECIALISED uint16_t scanner_sweep(Scanner *scan, Spot at, int move, int x, int y) {
     const int left = move_turned(move, move % 2 - 2);
     const int right = move_turned(move, 2 - move % 2);
     unsigned lefts = 0;
     unsigned rights = 0;
-    int length = 0;
+    uint16_t length = 0;
     while (jump_table_usual(at.tile->table, move, x, y) & 1) {
-        x += dx;
-        y += dy;
+        x += move_dx(move);
+        y += move_dy(move);
         if ((x | y) & -TILE_SIDE) {
             scanner_lines(scan, at, left, lefts);
             scanner_lines(scan, at, right, rights);
+            if (!scanner_enter(scan, &at, x >> TILE_SHIFT, y >> TILE_SHIFT)) return length;
             lefts = rights = 0;
-            if (!scanner_enter(scan, &at, x >> TILE_SHIFT, y >> TILE_SHIFT)) break;
             x &= TILE_SIDE - 1;
             y &= TILE_SIDE - 1;
         }
-        length++;
-        if (at.tile->clear) {
-            int steps = least_of(coordinate_room(x, dx), coordinate_room(y, dy));
-            unsigned columns = lines_between(x, x + steps * dx);
-            unsigned rows = lines_between(y, y + steps * dy);
-            lefts |= move_dx(left) ? rows : columns;
-            rights |= move_dx(right) ? rows : columns;
-            x += steps * dx;
-            y += steps * dy;
-            length += steps;
-        } else if (at.tile->table->stops[move].rows[y] >> x & 1) {
-            scanner_add(scan, &at, move, y * TILE_SIDE + x);
+        const Mask *stops = at.tile->table->stops;
+        /* A pause where a run of the same way stops would be taken for that run. */
+        bool pauses = ++length > SHORT_SWEEP && y == line_entry(move_dy(move)) &&
+                      !(stops[move - move % 2].rows[y] >> x & 1);
+        if (stops[move].rows[y] >> x & 1 || pauses) {
+            scanner_add(scan, &at, move, x, y);
             break;
-        } else {
-            lefts |= scanner_run(scan, &at, left, x, y);
-            rights |= scanner_run(scan, &at, right, x, y);
         }
+        lefts |= scanner_run(scan, &at, left, x, y);
+        rights |= scanner_run(scan, &at, right, x, y);
     }
     scanner_lines(scan, at, left, lefts);
     scanner_lines(scan, at, right, rights);
@@ -123,25 +111,23 @@ Fan *jump_scan(JumpView *view, uint32_t jump) {
     size_t first = graph->words.count;
     graph->words.count += FAN_WORDS;
     bool diagonals = graph->usual.diagonals;
-    int x = (int)(place % TILE_SIDE);
-    int y = (int)(place % TILE_CELLS / TILE_SIDE);
+    int x = place_x(place);
+    int y = place_y(place);
     unsigned onward = jump_table_onward(at.tile->table, diagonals, jump % JUMP_WAYS, x, y);
-    Scanner scan = {view, {0}};
     Fan head = {.stamp = graph->stamp, .odd = at.tile->table->odd.rows[y] >> x & 1};
+    Scanner scan = {view, &head};
 #pragma GCC unroll 8
     for (int move = 0; move < FLAT_MOVES; move++) {
         if (!(onward >> move & 1)) continue;
         uint16_t *sweeps = head.sweeps[move_dy(move) < 0];
         if (move % 2 || move_sweeps(move, diagonals))
             sweeps[move_dx(move) < 0] = sweeps[move_dx(move) <= 0] =
-                (uint16_t)scanner_sweep(&scan, at, move, x, y);
+                scanner_sweep(&scan, at, move, x, y);
         else
             scanner_lines(&scan, at, move, scanner_run(&scan, &at, move, x, y));
     }
-    for (int i = 0; i < SIDE_MOVES; i++) {
-        head.extent[i] = (uint8_t)scan.extent[i];
-        head.farthest = (uint8_t)most_of(head.farthest, scan.extent[i]);
-    }
+    for (int i = 0; i < SIDE_MOVES; i++)
+        head.farthest = (uint8_t)most_of(head.farthest, head.extent[i]);
     head.clipped = head.farthest > view->reach;
     head.count = (uint16_t)(graph->words.count - first - FAN_WORDS);
     graph->words.count = first;
@@ -150,4 +136,21 @@ Fan *jump_scan(JumpView *view, uint32_t jump) {
     for (uint32_t *found = fan->jumps; found < fan->jumps + fan->count; found++)
         *found = jump_to(view->job, graph, *found / JUMP_WAYS, *found % JUMP_WAYS);
     return job_work(view->job, 1 + (size_t)head.farthest) && job_ok(view->job) ? fan : NULL;
+}
+
+bool jump_run_ends_at(JumpView *view, Place goal, Line line) {
+    int move = line.run.move;
+    Place *from = &view->approaches[move / 2].from;
+    int *steps = &view->approaches[move / 2].steps;
+    if (*steps == 0) *from = goal;
+    for (; goal != NO_PLACE && *steps < line.run.steps; ++*steps) {
+        uint32_t number = *from / TILE_CELLS;
+        const JumpTile *tile = jump_view_tile(view, number);
+        int x = place_x(*from) - move_dx(move);
+        int y = place_y(*from) - move_dy(move);
+        if (!tile || !(jump_table_usual(tile->table, move, x, y) & 1)) break;
+        if ((x | y) & -TILE_SIDE) number = tile->beside[move_turned(move, 4)];
+        *from = number * TILE_CELLS + tile_cell((Point){x, y, 0});
+    }
+    return goal != NO_PLACE && *steps >= line.run.steps;
 }

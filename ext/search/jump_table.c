@@ -142,12 +142,12 @@ SPECIALISED uint32_t table_forced(const JumpTable *table, bool diagonals, int mo
 
 static const int turns[] = {-3, -2, -1, 1, 2, 3};
 
-SPECIALISED void table_find_stops(JumpTable *table, bool diagonals, Mask always) {
+SPECIALISED void table_find_stops(JumpTable *table, bool diagonals) {
 #pragma GCC unroll 8
     for (int move = 0; move < FLAT_MOVES; move++) {
         Mask stops;
         for (int y = 0; y < TILE_SIDE; y++) {
-            uint32_t row = always.rows[y];
+            uint32_t row = table->odd.rows[y];
 #pragma GCC unroll 6
             for (size_t i = 0; i < COUNT_OF(turns); i++)
                 row |= table_forced(table, diagonals, move, turns[i], y);
@@ -164,7 +164,7 @@ SPECIALISED uint16_t row_ahead(uint16_t row, int move, int cells) {
 /* Carries what runs come to back along each row, over twice as many cells each time. */
 SPECIALISED void jump_tile_follow_rows(JumpTile *tile, int move) {
     JumpTable *table = tile->table;
-    int entry = move == EAST ? 0 : TILE_SIDE - 1;
+    int entry = line_entry(move_dx(move));
     for (int y = 0; y < TILE_SIDE; y++) {
         uint16_t open = (uint16_t)jump_table_usual(table, move, 0, y);
         uint16_t finds = open & row_ahead(table->stops[move].rows[y], move, 1);
@@ -205,14 +205,14 @@ static void jump_tile_follow_columns(JumpTile *tile, int move) {
     tile->passes[move / 2] = passes;
 }
 
-static bool table_is_clear(const JumpTable *table, bool diagonals, const Mask *always) {
+bool jump_table_is_clear(const JumpTable *table, bool diagonals) {
     uint32_t open = (1U << (TILE_SIDE + 2)) - 1;
     for (int move = 0; move < FLAT_MOVES; move += 2 - diagonals) {
         for (int y = 0; y < TILE_SIDE + 2; y++)
             open &= table->usual[move][y];
         if (open + 1 != 1U << (TILE_SIDE + 2)) return false;
     }
-    return mask_next(always, 0) == TILE_CELLS;
+    return mask_next(&table->odd, 0) == TILE_CELLS;
 }
 
 bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uint32_t number,
@@ -228,14 +228,12 @@ bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uin
     if (!usual.diagonals && metric->moves->used >> SOUTH_EAST & 1) table_drop_diagonals(table);
     for (int y = 0; arrivals && y < TILE_SIDE; y++)
         table->odd.rows[y] |= arrivals->rows[y];
-    Mask always = table->odd;
-    tile->clear = table_is_clear(table, usual.diagonals, &always);
-    if (tile->clear)
+    if (jump_table_is_clear(table, usual.diagonals))
         memset(table->stops, 0, sizeof table->stops);
     else if (usual.diagonals)
-        table_find_stops(table, true, always);
+        table_find_stops(table, true);
     else
-        table_find_stops(table, false, always);
+        table_find_stops(table, false);
     jump_tile_follow_rows(tile, EAST);
     jump_tile_follow_rows(tile, WEST);
     jump_tile_follow_columns(tile, SOUTH);
@@ -248,7 +246,8 @@ unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way,
     unsigned onward = 0;
     int aside = diagonals ? 1 : 2;
     for (int move = 2 * (int)way; move <= 2 * (int)way + diagonals; move++) {
-        if (!(table->stops[move].rows[y] >> x & 1)) continue;
+        bool paused = move_sweeps(move, diagonals) && !onward;
+        if (!(table->stops[move].rows[y] >> x & 1) && !paused) continue;
         onward |= 1U << move;
         if (move_sweeps(move, diagonals))
             onward |= 1U << move_turned(move, aside) | 1U << move_turned(move, -aside);

@@ -19,6 +19,8 @@ typedef struct {
     bool diagonals; /* are cheaper than two side steps; if not, none is usual */
 } Usual;
 
+Usual usual_of(const Metric *metric);
+
 typedef struct {
     /* By a side move / 2: the cells from which a run finds a stop in the tile, or leaves it. */
     Mask finds[SIDE_MOVES], leaves[SIDE_MOVES];
@@ -35,7 +37,6 @@ typedef struct {
      * those where it passes right through. */
     uint16_t meets[SIDE_MOVES], passes[SIDE_MOVES];
     uint8_t x, y; /* on the torus */
-    bool clear; /* every jump passes through; all such tiles have the same table */
 } JumpTile;
 
 static inline int least_of(int a, int b) {
@@ -44,6 +45,14 @@ static inline int least_of(int a, int b) {
 
 static inline int most_of(int a, int b) {
     return a > b ? a : b;
+}
+
+static inline int place_x(Place place) {
+    return (int)(place % TILE_SIDE);
+}
+
+static inline int place_y(Place place) {
+    return (int)(place % TILE_CELLS / TILE_SIDE);
 }
 
 static inline int move_dx(int move) {
@@ -70,15 +79,23 @@ static inline bool move_sweeps(int move, bool diagonals) {
     return diagonals ? move % 2 != 0 : move % 4 == SOUTH;
 }
 
+/* The coordinate at which steps of 1 or -1 enter a tile. */
+static inline int line_entry(int step) {
+    return step > 0 ? 0 : TILE_SIDE - 1;
+}
+
 /* Bit x says whether the move is a usual step from (x + dx, y). */
 static inline uint32_t jump_table_usual(const JumpTable *table, int move, int dx, int y) {
     return table->usual[move][y + 1] >> (dx + 1);
 }
 
-/* Fills in the tile and the table that it points to. Jumps stop at the cells of `arrivals` too,
- * which may be NULL. */
+/* Fills in the tile and the table that it points to. The cells of `arrivals`, which may be NULL,
+ * count as odd. */
 bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uint32_t number,
                       const Mask *arrivals);
+
+/* Whether every jump passes through. All such tables are the same. */
+bool jump_table_is_clear(const JumpTable *table, bool diagonals);
 
 /* A bit for each move that a cheapest path may need after a jump has come to a cell. */
 unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way, int x, int y);
