@@ -49,6 +49,29 @@ static Place beeline_reach(const Target *target, const Tile *tile, unsigned cell
     return grid_reach(target->job, &target->metric->world->grid, point);
 }
 
+/* Walks on inside a tile where every step costs the same, and gives how many steps it took. */
+static int64_t beeline_glide(Beeline *line, const Prices *prices, Leg leg, double cost,
+                             Place *place) {
+    const Move *move = &line->target->metric->moves->list[leg.move];
+    Place at = *place;
+    unsigned x = at % TILE_SIDE;
+    unsigned y = at % TILE_CELLS / TILE_SIDE;
+    double total = line->total;
+    int64_t count = 0;
+    for (; count < leg.count; count++) {
+        x += (unsigned)move->to.x;
+        y += (unsigned)move->to.y;
+        if ((x | y) >= TILE_SIDE || !(prices->legal[move->back].rows[y] >> x & 1)) break;
+        at = at / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
+        total += cost;
+        if (line->path)
+            (void)VEC_PUSH(line->target->job, line->path, (Step){cost, at, (uint32_t)leg.move});
+    }
+    *place = at;
+    line->total = total;
+    return count;
+}
+
 /* `slack` is how much dearer than the bound the rest may be. */
 static bool beeline_walk_leg(Beeline *line, Leg leg, Place *place, int *heading, double *slack) {
     const Target *target = line->target;
@@ -57,6 +80,7 @@ static bool beeline_walk_leg(Beeline *line, Leg leg, Place *place, int *heading,
     const Move *move = &metric->moves->list[leg.move];
     double least = target->bounds.rate * move->length;
     bool plain = !grid->read_tile && !metric->rules.wrap.x && !metric->rules.wrap.y;
+    bool level = plain && !line->turning->priced && grid->census.highest == target->bounds.rate;
     const Tile *tile = grid_tile(grid, *place);
     for (int64_t i = 0; i < leg.count; i++) {
         unsigned cell = *place % TILE_CELLS;
@@ -72,12 +96,16 @@ static bool beeline_walk_leg(Beeline *line, Leg leg, Place *place, int *heading,
                                    : NULL;
         line->closed = !prices || !mask_has(&prices->legal[move->back], *place % TILE_CELLS);
         if (line->closed) return false;
-        cost += prices_at(prices, metric->moves, IN, move->back, *place % TILE_CELLS);
+        bool glides = level && !prices->own;
+        cost +=
+            glides ? least : prices_at(prices, metric->moves, IN, move->back, *place % TILE_CELLS);
         line->total += cost;
         *slack -= cost - least;
         if (!(*slack >= 0) || (line->path && !VEC_PUSH(target->job, line->path,
                                                        (Step){cost, *place, (uint32_t)leg.move})))
             return false;
+        if (glides)
+            i += beeline_glide(line, prices, (Leg){leg.move, leg.count - 1 - i}, cost, place);
         tile = prices->tile;
     }
     return job_work(target->job, (size_t)leg.count / TILE_SIDE);
