@@ -13,7 +13,8 @@ SQLITE_EXTENSION_INIT1
 ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
     static const TableFunction *const tables[] = {&search_function, &cache_function,
                                                   &options_function};
-    static const ScalarFunction *const scalars[] = {&track_function, &untrack_function,
+    static const ScalarFunction *const scalars[] = {&track_function,  &untrack_function,
+                                                    &index_function,  &unindex_function,
                                                     &config_function, &version_function};
     ADOPT_API(api);
     sweep_choose_vectors();

@@ -29,8 +29,8 @@ static CacheRow cache_row(const Entry *entry) {
     const char *schema = source->database->name;
     const CachedMap *cached = entry->data;
     const Terrain *terrain = cached->terrain;
-    size_t bytes =
-        terrain_size(terrain) + legend_size(cached->legend) + bookmark_size(entry->bookmark);
+    size_t bytes = terrain_size(terrain) + legend_size(cached->legend) +
+                   bookmark_size(entry->bookmark) + stored_map_size(cached->stored);
     return (CacheRow){
         {strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
                                      : sqlite3_mprintf("%s.%s", schema, source->name),

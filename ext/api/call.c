@@ -2,6 +2,7 @@
 
 #include "store/network.h"
 #include "store/sides.h"
+#include "store/stored_landmarks.h"
 
 #include <assert.h>
 #include <string.h>
@@ -156,6 +157,34 @@ static bool call_read_sides(Call *call) {
     return job_ok(job);
 }
 
+/* Whether the answer depends on the order of search, and so on the bounds that guide it. */
+static bool call_is_ordered(const Call *call) {
+    const Method *method = &call->query.method;
+    return method->weight != 1 || method->max_expanded != INT64_MAX ||
+           method->algorithm != ALGORITHM_AUTO || call->query.rules.moves == MOVES_ANY ||
+           call->twin->question->traces || call->options->explored || call->options->animate;
+}
+
+/* Whether a part of a stored map could give another answer than all of it, or keep helpers idle. */
+static bool call_needs_all(const Call *call, int helpers) {
+    unsigned use = call->twin->use;
+    if (use == USE_INDEX && call->query.landmarks > 0) return true;
+    return call->twin->question->whole || call_is_ordered(call) || call->options->wrap ||
+           use == USE_DRAW || (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
+}
+
+static bool call_take_stored_landmarks(Call *call) {
+    enum { USE_GUIDED = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW | USE_MATRIX | USE_TOUR };
+    Query *query = &call->query;
+    if (query->landmarks == 0 && (!(call->twin->use & USE_GUIDED) || call_is_ordered(call) ||
+                                  options_has(call->options, "landmarks")))
+        return true;
+    int count = stored_landmarks_offer(call->job, &call->map, call->scope, &query->rules);
+    query->landmarks_unasked = query->landmarks == 0;
+    if (query->landmarks_unasked) query->landmarks = count;
+    return job_ok(call->job);
+}
+
 static bool call_open(Call *call, sqlite3_value *source) {
     Job *job = call->job;
     const Options *options = call->options;
@@ -164,18 +193,26 @@ static bool call_open(Call *call, sqlite3_value *source) {
     if (!name || !scope_enter(job, store, call->scope)) return false;
     call->query = options->query;
     call->has_map = true;
-    bool whole = call->twin->question->whole || call->query.landmarks > 0;
-    if (!map_open(job, call->scope, name, &options->reading, whole, &call->map) ||
-        !call_read_sides(call))
+    Map *map = &call->map;
+    bool asks_landmarks = call->query.landmarks > 0;
+    bool whole = call->twin->question->whole || asks_landmarks || call->scope->indexing;
+    int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
+    if (!map_open(job, call->scope, name, &options->reading, whole, map)) return false;
+    bool stored = map->cached->stored != NULL;
+    if ((stored && call_needs_all(call, helpers) && !map_complete(job, map)) ||
+        !call_read_sides(call) || (stored && !call_take_stored_landmarks(call)))
         return false;
-    call->planner =
-        (Planner){.job = job,
-                  .pool = &store->pool,
-                  .terrain = call->map.terrain,
-                  .query = &call->query,
-                  .helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1)};
+    Planner *planner = &call->planner;
+    *planner = (Planner){.job = job,
+                         .pool = &store->pool,
+                         .terrain = map->terrain,
+                         .query = &call->query,
+                         .helpers = helpers};
     call->has_planner = true;
-    return planner_begin(&call->planner);
+    if (!planner_begin(planner) || !asks_landmarks || planner->landmarks) return job_ok(job);
+    /* None that are stored will do, and they can be built only on the whole map. */
+    planner_end(planner);
+    return map_complete(job, map) && planner_begin(planner);
 }
 
 bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_value **arguments) {

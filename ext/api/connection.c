@@ -89,6 +89,15 @@ Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, unsign
     return shared_finish(job, options);
 }
 
+Options *connection_upkeep_options(Job *job, sqlite3_value *argument, unsigned use,
+                                   const char *function) {
+    Options *options = connection_options(job, argument, KIND_FLOORS, use, function);
+    if (!options || options->reading.names[ROLE_Z] || rules_leave_floor(&options->query.rules))
+        return options;
+    shared_drop(options);
+    return connection_options(job, argument, KIND_PLANE, use, function);
+}
+
 /* Auxiliary data under a negative number lasts for one run of a statement or trigger, whatever the
  * arguments do. SQLite's JSON functions keep their cache that way. All places in the statement
  * share it, so it is a list, and each is known by its context, which does not move. */

@@ -6,6 +6,7 @@
 #include "host/table.h"
 
 extern const TableFunction search_function, cache_function, options_function;
-extern const ScalarFunction track_function, untrack_function, config_function, version_function;
+extern const ScalarFunction track_function, untrack_function, index_function, unindex_function;
+extern const ScalarFunction config_function, version_function;
 
 #endif

@@ -18,6 +18,7 @@ static void option_list_functions(sqlite3_str *out, const Twin *twins, unsigned 
         option_list_function(out, uses & twin->use, twin->name);
     option_list_function(out, uses & USE_SEARCH, "astar_search");
     option_list_function(out, uses & USE_TRACK, "astar_track");
+    option_list_function(out, uses & USE_INDEX, "astar_index");
 }
 
 static void option_list_column(void *state, size_t row, int column, sqlite3_context *result) {

@@ -9,7 +9,7 @@ enum {
     USE_ROUTES = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW,
     USE_FLOODS = USE_RANGE | USE_FIELD | USE_MATRIX,
     USE_SEARCHES = USE_ROUTES | USE_FLOODS | USE_TOUR | USE_FLEET,
-    USE_GRIDS = USE_QUESTIONS,
+    USE_GRIDS = USE_QUESTIONS | USE_INDEX,
     USE_TURNS = USE_GRIDS & ~(USE_TOUR | USE_FLEET | USE_CUT),
     USE_TABLES = ANYWHERE(USE_QUESTIONS),
     USE_GOALS = ANYWHERE(USE_ROUTES) | USE_SEARCH
@@ -56,13 +56,13 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define TEXT (1U << JSON_TEXT)
 
 static const Option option_rows[] = {
-    {"columns", OPTION_JSON, AT(reading.columns), USE_TABLES | USE_TRACK, "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+    {"columns", OPTION_JSON, AT(reading.columns), USE_TABLES | USE_TRACK | USE_INDEX, "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
         .help = "The names of the columns that play each part"},
-    {"where", OPTION_JSON, AT(reading.where), USE_TABLES, "an object like {\"level\":1}", .types = OBJECT,
+    {"where", OPTION_JSON, AT(reading.where), USE_TABLES | USE_INDEX, "an object like {\"level\":1}", .types = OBJECT,
         .help = "Values that columns must equal"},
-    {"costs", OPTION_JSON, AT(reading.costs), USE_TABLES, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
+    {"costs", OPTION_JSON, AT(reading.costs), USE_TABLES | USE_INDEX, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
         .help = "The cost of each value in the cost column"},
-    {"walls", OPTION_JSON, AT(reading.walls), USE_TABLES, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
+    {"walls", OPTION_JSON, AT(reading.walls), USE_TABLES | USE_INDEX, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
         .help = "Values in the cost column that are walls"},
     {"cache", A_BOOLEAN(cache, USE_TABLES),
         .help = "Whether to keep what was read between statements; left out, tables are kept and views are not"},
@@ -128,7 +128,7 @@ static const Option option_rows[] = {
         .usual = "\"auto\"", .help = "The method of search"},
     {"weight", A_FACTOR(query.method.weight, USE_GOALS),
         .usual = "1", .help = "The factor on the heuristic"},
-    {"landmarks", OPTION_WHOLE, AT(query.landmarks), USE_TABLES, "a whole number from 0 to 64", .most = MOST_LANDMARKS,
+    {"landmarks", OPTION_WHOLE, AT(query.landmarks), USE_TABLES | USE_INDEX, "a whole number from 0 to 64", .most = MOST_LANDMARKS,
         .usual = "0", .help = "How many landmarks to keep with the map"},
 
     {"nodes", OPTION_TEXT, AT(nodes), ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET), .expects = "a table's name",
@@ -236,7 +236,8 @@ bool options_check(Job *job, Options *options, unsigned use, const char *functio
     if (!option_check_use(job, options_table(), options->given, use, function) ||
         !reading_check_roles(job, &options->reading, options_roles(options), function))
         return false;
-    if (options->query.rules.moves == MOVES_ANY && !(use & (USE_ROUTES | USE_TOUR | USE_CHECK))) {
+    if (options->query.rules.moves == MOVES_ANY &&
+        !(use & (USE_ROUTES | USE_TOUR | USE_CHECK | USE_INDEX))) {
         return job_fail(job, "\"moves\":\"any\" does not apply to %s; choose 8%s", function,
                         use & USE_CUT ? "" : " or 16");
     }

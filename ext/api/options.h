@@ -24,7 +24,8 @@ enum {
 
     USE_SEARCH = 1 << 24,
     USE_TRACK = 1 << 25,
-    USE_DRAW_PLAN = 1 << 26 /* beside the plan's own */
+    USE_INDEX = 1 << 26,
+    USE_DRAW_PLAN = 1 << 27 /* beside the plan's own */
 };
 
 #define ON_GRAPHS(uses) ((uses) << 12)

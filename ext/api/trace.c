@@ -45,6 +45,7 @@ const Question trace_question = {
     .name = "_trace",
     .parameters = {"start", "goal"},
     .use = USE_SUMMARY,
+    .traces = true,
     OUTPUTS(trace_outputs),
     .rows_size = sizeof(TraceRows),
     .list = trace_list,

@@ -2,19 +2,10 @@
 #include "api/call.h"
 #include "api/functions.h"
 #include "store/track_install.h"
-
-/* These functions have no twins, so the options tell the kind of map. */
-static Options *upkeep_options(Job *job, sqlite3_value *argument, unsigned use,
-                               const char *function) {
-    Options *options = connection_options(job, argument, KIND_FLOORS, use, function);
-    if (!options || options->reading.names[ROLE_Z] || rules_leave_floor(&options->query.rules))
-        return options;
-    shared_drop(options);
-    return connection_options(job, argument, KIND_PLANE, use, function);
-}
+#include "store/uninstall.h"
 
 static void track_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    Options *options = upkeep_options(job, arguments[1], USE_TRACK, "astar_track");
+    Options *options = connection_upkeep_options(job, arguments[1], USE_TRACK, "astar_track");
     const char *table = options ? argument_name(job, arguments[0], "the table") : NULL;
     if (table)
         sqlite3_result_int(result,
@@ -24,7 +15,9 @@ static void track_run(Job *job, sqlite3_context *result, sqlite3_value **argumen
 
 static void untrack_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     const char *table = argument_name(job, arguments[0], "the table");
-    if (table) sqlite3_result_int(result, tracking_remove(job, &connection_of(job)->store, table));
+    if (table)
+        sqlite3_result_int(result,
+                           uninstall(job, &connection_of(job)->store, table, UNINSTALL_TRACKING));
 }
 
 /* They change the schema, which a database's views and triggers must not be able to. */

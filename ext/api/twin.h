@@ -29,7 +29,8 @@ typedef struct {
     const char *parameters[MOST_PARAMETERS];
     unsigned use; /* its bit of those in options.h */
     bool grids_only;
-    bool whole; /* all of the map is read, whatever "min_cost" allows */
+    bool whole;  /* all of the map is read, whatever "min_cost" allows */
+    bool traces; /* its answer shows the order of the search */
 
     /* A scalar function has this, and none of the rest. */
     void (*give)(Call *call, sqlite3_context *result);

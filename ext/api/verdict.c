@@ -34,8 +34,9 @@ bool call_judge(Call *call, Status status, Point blocked) {
     Job *job = call->job;
     if (status == STATUS_LIMIT) return fail_at_limit(job, &call->query.method);
     if (status < STATUS_BLOCKED_START || !call->query.strict || !job_ok(job)) return job_ok(job);
-    const Map *map = &call->map;
+    Map *map = &call->map;
     bool is_graph = map->terrain->world.is_graph;
+    if (map->terrain->world.grid.census.rows == 0 && !map_complete(job, map)) return false;
     if (call->stray_role) {
         return job_fail(job,
                         "the %s %s is not in %s; choose a node that has an edge, or pass "
@@ -54,10 +55,13 @@ bool call_judge(Call *call, Status status, Point blocked) {
 
 bool call_check_spacing(Call *call) {
     const World *world = &call->map.terrain->world;
-    if (!call->map.legend->plain || call->options->links || !world_is_whole(world) ||
-        world->grid.census.rows < FEWEST_SPACED_ROWS)
-        return job_ok(call->job);
+    if (!call->map.legend->plain || call->options->links) return job_ok(call->job);
+    /* Two neighbours among the cells read so far settle it. */
     Pitch pitch = grid_pitch(&world->grid);
+    if (pitch.x == 1 || pitch.y == 1 || !map_complete(call->job, &call->map) ||
+        !world_is_whole(world) || world->grid.census.rows < FEWEST_SPACED_ROWS)
+        return job_ok(call->job);
+    pitch = grid_pitch(&world->grid);
     unsigned long long x = pitch.x ? pitch.x : pitch.y;
     unsigned long long y = pitch.y ? pitch.y : pitch.x;
     if (x <= 1 || y <= 1) return job_ok(call->job);

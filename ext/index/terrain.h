@@ -17,6 +17,8 @@ typedef struct {
     Regions *regions;
     Landmarks *landmarks;
     uint64_t misses, missed_work; /* searches that found no path, and what they took */
+    bool stored_sought;           /* in a stored index, for landmarks, */
+    int stored_count;             /* of which it has so many */
 } Profile;
 
 /* Its world never changes while it has two holders, but for tiles being read. Whoever holds a

@@ -1,10 +1,22 @@
 #include "store/bookmark.h"
 
 #include <assert.h>
+#include <stdlib.h>
 #include <string.h>
 
 /* A write logs up to four rows, besides those in its way. */
 enum { MOST_UNDER_WAY = 32, ROWS_UNDER_WAY = 4 * MOST_UNDER_WAY };
+
+void changes_sort(Changes *changes) {
+    if (changes->count < 2) return;
+    qsort(changes->items, changes->count, sizeof(Point), point_order);
+    size_t kept = 1;
+    for (size_t i = 1; i < changes->count; i++) {
+        if (!point_equal(changes->items[kept - 1], changes->items[i]))
+            changes->items[kept++] = changes->items[i];
+    }
+    changes->count = kept;
+}
 
 static void bookmark_clear(void *object) {
     Bookmark *mark = object;
@@ -105,6 +117,12 @@ bool bookmark_restart(Job *job, Bookmark *mark, const Scope *scope, const Source
     return job_ok(job) && VEC_PUSH(job, &mark->seen, log->last) && bookmark_trim(job, mark, 1);
 }
 
+bool bookmark_rewind(Job *job, Bookmark *mark, LogRow position) {
+    mark->seen.count = mark->under_way.count = 0;
+    mark->looked_at = 0;
+    return VEC_PUSH(job, &mark->seen, position);
+}
+
 static bool bookmark_row_survives(Job *job, const Bookmark *mark, const Source *source, size_t i) {
     const LogRow *seen = &mark->seen.items[i];
     LogRow row;
@@ -165,9 +183,19 @@ bool bookmark_advance(Job *job, Bookmark *mark, const Scope *scope, const Source
         if (!VEC_PUSH(job, changes, mark->under_way.items[i])) return false;
     }
     if (!scope->inside_write) mark->under_way.count = 0;
-    if (log_row_same(&mark->seen.items[mark->seen.count - 1], &log->last)) return true;
-    bool listed = bookmark_read_on(job, mark, scope, source, log_rows_worth_reading(rows), changes);
+    bool listed = log_row_same(&mark->seen.items[mark->seen.count - 1], &log->last) ||
+                  bookmark_read_on(job, mark, scope, source, log_rows_worth_reading(rows), changes);
     change_log_stop(log);
+    if (listed) changes_sort(changes);
+    return listed;
+}
+
+bool bookmark_list_since(Job *job, const Bookmark *mark, const Scope *scope, const Source *source,
+                         LogRow position, size_t rows, Changes *changes) {
+    Bookmark other = {.log = shared_hold(mark->log), .axes = mark->axes};
+    bool listed = bookmark_rewind(job, &other, position) &&
+                  bookmark_advance(job, &other, scope, source, rows, changes);
+    bookmark_clear(&other);
     return listed;
 }
 

@@ -9,6 +9,9 @@
 
 typedef VEC(Point) Changes;
 
+/* Puts them in point_order, each once. */
+void changes_sort(Changes *changes);
+
 typedef struct {
     Shared shared;
     ChangeLog *log;     /* held */
@@ -28,10 +31,17 @@ Entry *bookmark_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int 
 /* Moves to the end of the log. Call it before the map is read. */
 bool bookmark_restart(Job *job, Bookmark *mark, const Scope *scope, const Source *source);
 
-/* Moves on, and adds the cells that may have changed to *changes, with repeats. False if the map,
+/* Moves back to a row, for a map that was stored then. */
+bool bookmark_rewind(Job *job, Bookmark *mark, LogRow position);
+
+/* Moves on, and lists the cells that may have changed, sorted. False if the map,
  * which has `rows`, must be read anew: the changes are not all known, or are too many. */
 bool bookmark_advance(Job *job, Bookmark *mark, const Scope *scope, const Source *source,
                       size_t rows, Changes *changes);
+
+/* As bookmark_advance from another place, and without moving. */
+bool bookmark_list_since(Job *job, const Bookmark *mark, const Scope *scope, const Source *source,
+                         LogRow position, size_t rows, Changes *changes);
 
 /* Whether to seek so many cells is still cheaper than to read the map. */
 bool bookmark_worth_seeking(const Bookmark *mark, size_t rows, size_t cells);

@@ -1,5 +1,7 @@
 #include "store/lattice.h"
 
+#include <string.h>
+
 /* Each coordinate may be off by a hundredth, either way. The rest allows for rounding. */
 #define WIDEST_PHASES 0.0205
 
@@ -52,13 +54,18 @@ LatticeFit lattice_fit(LatticeAxis *axis, const Value *value, int64_t *cell) {
     return axis->period && axis->high - axis->low >= axis->period ? LATTICE_TOO_WIDE : LATTICE_FITS;
 }
 
+bool lattice_axis_is_sound(const LatticeAxis *axis) {
+    return fabs((double)axis->low) <= 2 * MOST_CELLS &&
+           fabs((double)axis->high) <= 2 * MOST_CELLS && fabs(axis->least_phase) <= 1 &&
+           fabs(axis->most_phase) <= 1;
+}
+
 int64_t lattice_nearest(const LatticeAxis *axis, double coordinate) {
     return lattice_wrapped(axis,
                            lattice_floor(coordinate / axis->spacing - lattice_phase(axis) + 0.5));
 }
 
-/* NULL if there is none. */
-static TileCoordinates *lattice_tile(const Lattice *lattice, Point corner) {
+TileCoordinates *lattice_tile(const Lattice *lattice, Point corner) {
     uint32_t number = keys_find(&lattice->corners, (Key){&corner, sizeof corner, 0});
     return number == KEY_NONE ? NULL : &lattice->tiles.items[number];
 }
@@ -85,6 +92,24 @@ static double *lattice_line(TileCoordinates *tile, unsigned cell, int axis) {
     return &tile->lines[axis][axis ? cell / TILE_SIDE : cell % TILE_SIDE];
 }
 
+static bool lattice_add_cells(Job *job, Lattice *lattice, TileCoordinates *tile) {
+    tile->cells = mem_alloc(job, TILE_CELLS, sizeof *tile->cells);
+    if (!tile->cells) return false;
+    lattice->cells_size += mem_size(tile->cells);
+    for (int i = 0; i < TILE_CELLS; i++)
+        tile->cells[i][0] = tile->cells[i][1] = NAN;
+    return true;
+}
+
+bool lattice_put_tile(Job *job, Lattice *lattice, Point corner, const TileCoordinates *from) {
+    TileCoordinates *tile = lattice_add_tile(job, lattice, corner);
+    if (!tile || (from->cells && !tile->cells && !lattice_add_cells(job, lattice, tile)))
+        return false;
+    memcpy(tile->lines, from->lines, sizeof tile->lines);
+    if (from->cells) memcpy(tile->cells, from->cells, TILE_CELLS * sizeof *tile->cells);
+    return true;
+}
+
 bool lattice_note(Job *job, Lattice *lattice, Point point, const Value *coordinates) {
     TileCoordinates *tile = lattice_add_tile(job, lattice, tile_corner(point));
     if (!tile) return false;
@@ -93,13 +118,7 @@ bool lattice_note(Job *job, Lattice *lattice, Point point, const Value *coordina
         double *line = lattice_line(tile, cell, axis);
         if (isnan(*line)) *line = coordinates[axis].real;
         if (*line == coordinates[axis].real) continue;
-        if (!tile->cells) {
-            tile->cells = mem_alloc(job, TILE_CELLS, sizeof *tile->cells);
-            if (!tile->cells) return false;
-            lattice->cells_size += mem_size(tile->cells);
-            for (int i = 0; i < TILE_CELLS; i++)
-                tile->cells[i][0] = tile->cells[i][1] = NAN;
-        }
+        if (!tile->cells && !lattice_add_cells(job, lattice, tile)) return false;
         tile->cells[cell][axis] = coordinates[axis].real;
     }
     return true;
@@ -111,8 +130,10 @@ Value lattice_value(const Lattice *lattice, Point point, int axis) {
     double real = tile && tile->cells ? tile->cells[tile_cell(point)][axis] : NAN;
     if (tile && isnan(real)) real = *lattice_line(tile, tile_cell(point), axis);
     if (isnan(real)) {
-        int64_t past_low = lattice_wrapped(along, (axis ? point.y : point.x) - along->low);
-        real = ((double)(along->low + past_low) + lattice_phase(along)) * along->spacing;
+        int64_t past_low =
+            lattice_wrapped(along, coordinate_add(axis ? point.y : point.x, -along->low));
+        real =
+            ((double)coordinate_add(along->low, past_low) + lattice_phase(along)) * along->spacing;
     }
     if (along->reals || fabs(real) > MOST_COORDINATE)
         return (Value){.type = SQLITE_FLOAT, .numeric = true, .real = real};

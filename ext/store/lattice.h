@@ -42,6 +42,13 @@ LatticeFit lattice_fit(LatticeAxis *axis, const Value *value, int64_t *cell);
 /* Keeps the x and y that the map has for a cell. */
 bool lattice_note(Job *job, Lattice *lattice, Point point, const Value *coordinates);
 
+/* All that has been noted of one tile: the first gives NULL if there is nothing. */
+TileCoordinates *lattice_tile(const Lattice *lattice, Point corner);
+bool lattice_put_tile(Job *job, Lattice *lattice, Point corner, const TileCoordinates *from);
+
+/* For what comes from a file: whether lattice_fit could have left an axis so. */
+bool lattice_axis_is_sound(const LatticeAxis *axis);
+
 int64_t lattice_nearest(const LatticeAxis *axis, double coordinate);
 /* The table's own value, or where it has no such cell, the value that one would have. */
 Value lattice_value(const Lattice *lattice, Point point, int axis);

@@ -12,6 +12,11 @@ static void legend_clear(void *object) {
     values_free(&legend->edges);
 }
 
+void legend_begin_axes(LatticeAxis axes[2], const Reading *reading) {
+    axes[0] = (LatticeAxis){.spacing = reading->spacings[0], .period = reading->periods.x};
+    axes[1] = (LatticeAxis){.spacing = reading->spacings[1], .period = reading->periods.y};
+}
+
 Legend *legend_new(Job *job, const Reading *reading, bool by_rows, uint64_t serial) {
     Legend *legend = shared_new(job, sizeof *legend, legend_clear);
     if (!legend) return NULL;
@@ -19,9 +24,7 @@ Legend *legend_new(Job *job, const Reading *reading, bool by_rows, uint64_t seri
     legend->by_rows = by_rows;
     legend->plain = reading->kind != KIND_GRAPH && !reading->spacing;
     legend->stamp = legend->plain ? 2 * (uint64_t)reading->kind + by_rows : PLAIN_STAMPS + serial;
-    LatticeAxis *axes = legend->lattice.axes;
-    axes[0] = (LatticeAxis){.spacing = reading->spacings[0], .period = reading->periods.x};
-    axes[1] = (LatticeAxis){.spacing = reading->spacings[1], .period = reading->periods.y};
+    legend_begin_axes(legend->lattice.axes, reading);
     return legend;
 }
 

@@ -7,7 +7,7 @@
 #include "store/reading.h"
 #include "store/values.h"
 
-/* It does not change once its map has been read. */
+/* What it says of a cell does not change once that has been read. */
 typedef struct {
     Shared shared;
     Kind kind;
@@ -23,6 +23,8 @@ typedef struct {
 /* `serial` is a number that no other legend has had. */
 Legend *legend_new(Job *job, const Reading *reading, bool by_rows, uint64_t serial);
 size_t legend_size(const Legend *legend);
+/* As a new legend's lattice has them. */
+void legend_begin_axes(LatticeAxis axes[2], const Reading *reading);
 
 /* Reads a coordinate or a node. Text may stand for a number, but a node keeps its spelling. */
 static inline bool legend_read(Job *job, Kind kind, sqlite3_value *from, Value *value) {

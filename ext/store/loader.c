@@ -3,14 +3,12 @@
 #include "base/compiler.h"
 #include "host/sql.h"
 
-/* Any two heights have a finite difference. */
-#define HIGHEST_HEIGHT 1e300
-
 static Whereabouts loader_shown(const Loader *loader, Point point) {
     return axes_shown(&loader->axes, loader->legend, point);
 }
 
 static bool loader_refuse_repeat(Loader *loader, Point point) {
+    loader->met_repeat = true;
     return job_fail(loader->scan.job,
                     "%s has more than one row %s, so the cell is repeated. If the table holds "
                     "several maps or layers, choose one with the option \"where\", as in "
@@ -170,6 +168,12 @@ bool loader_read_all(Loader *loader, Grid *grid) {
     return scan_all(&loader->scan, loader->reading->where);
 }
 
+static void grid_empty_unread(Grid *grid) {
+    for (size_t number = 1; number < grid->tiles.count; number++) {
+        if (grid->tiles.items[number]->unread) grid_empty_tile(grid, (uint32_t)number);
+    }
+}
+
 bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles) {
     Job *job = loader->scan.job;
     loader->tile_limit = grid->tiles.count + most_tiles;
@@ -182,10 +186,17 @@ bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles) {
     }
     /* A bad row is an error only for a search that reaches it. */
     if (job->code == SQLITE_ERROR) job_forgive(job);
-    for (size_t number = 1; number < grid->tiles.count; number++) {
-        if (grid->tiles.items[number]->unread) grid_empty_tile(grid, (uint32_t)number);
-    }
+    grid_empty_unread(grid);
     return false;
+}
+
+bool loader_fill_unread(Loader *loader, Grid *grid) {
+    grid_empty_unread(grid);
+    loader->tile_limit = SIZE_MAX;
+    loader->row_limit = INT64_MAX;
+    if (loader_read_all(loader, grid)) grid_finish(grid);
+    loader->tile_limit = 0;
+    return job_ok(loader->scan.job);
 }
 
 static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block) {

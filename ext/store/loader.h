@@ -15,8 +15,9 @@ typedef struct {
     Axes axes;
     Legend *legend; /* set by the caller, before anything is read */
     const Seek *seek;
-    double least; /* no cell may cost less */
-    bool plain;   /* a cost is the number in the column */
+    double least;    /* no cell may cost less */
+    bool plain;      /* a cost is the number in the column */
+    bool met_repeat; /* it failed since two rows are one cell */
     Grid *grid;
     sqlite3_stmt *tile_query;
     Edit *edit;
@@ -34,6 +35,9 @@ bool loader_read_all(Loader *loader, Grid *grid);
 /* Fills every unread tile, and finishes the grid. If the table proves to have more than so many
  * tiles' worth, or a row is in error, it leaves them unread, and gives false with no error. */
 bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles);
+
+/* The same, however many there are. A row in error is an error. */
+bool loader_fill_unread(Loader *loader, Grid *grid);
 
 /* These two need loader->seek. */
 bool loader_read_tile(Loader *loader, Grid *grid, Point corner);

@@ -5,7 +5,6 @@
 #include "store/sides.h"
 
 #include <assert.h>
-#include <stdlib.h>
 
 /* A row costs a few times as much by tiles as in one scan. So once a share of the tiles has been
  * read, the rest are read at once, unless they prove to be far more than was thought. */
@@ -14,12 +13,16 @@ enum { FEWEST_TILES_FOR_ESTIMATE = 16, TILES_SHARE = 8, MOST_TILES_FACTOR = 32 }
 /* What a tile may come to, with all that is derived from it, and room to spare. */
 enum { ROOMY_TILE_BYTES = 128 * TILE_CELLS };
 
+/* What a stored tile may come to when it is read, likewise. */
+enum { ROOMY_STORED_BYTES = 64 * TILE_CELLS };
+
 static void cached_map_clear(void *object) {
     CachedMap *cached = object;
     shared_drop(cached->terrain);
     shared_drop(cached->legend);
     shared_drop(cached->costs);
     shared_drop(cached->positions);
+    shared_drop(cached->stored);
     seek_free(&cached->seek);
 }
 
@@ -57,10 +60,39 @@ static bool map_read_rest(Job *job, CachedMap *cached, Loader *loader, Grid *gri
     return loader_read_rest(loader, grid, (size_t)most_tiles);
 }
 
+/* The tiles that are unread have not changed since they were stored, so the table can stand in for
+ * an index that proves damaged. */
+static bool map_read_stored(Job *job, Map *map, Grid *grid, const Point *corner) {
+    CachedMap *cached = map->cached;
+    if (corner ? stored_map_read_tile(job, cached->stored, grid, cached->legend, *corner)
+               : stored_map_read_rest(job, cached->stored, grid, cached->legend))
+        return true;
+    /* But not during a patch, which must see each cell change. */
+    Loader *loader = !map->terrain ? NULL : map_loader(job, map);
+    if (loader) {
+        loader->legend = cached->legend;
+        if (loader_fill_unread(loader, grid)) return true;
+    }
+    cached->broken = true;
+    return false;
+}
+
+bool map_complete(Job *job, Map *map) {
+    Grid *grid = &map->terrain->world.grid;
+    return !map->cached->stored || !grid->read_tile || map_read_stored(job, map, grid, NULL);
+}
+
 static bool map_read_tile(Job *job, void *reader, Grid *grid, Point corner) {
+    enum { EMPTY_TILES_ALLOWED = 256 };
     Map *map = reader;
     assert(map);
     CachedMap *cached = map->cached;
+    /* Only a grid that is whole can pass over empty space. */
+    if (cached->stored) {
+        bool strays =
+            grid->tiles.count > 2 * (size_t)cached->stored->part.tile_count + EMPTY_TILES_ALLOWED;
+        return map_read_stored(job, map, grid, strays ? NULL : &corner);
+    }
     Loader *loader = map_loader(job, map);
     if (!loader) return false;
     loader->legend = cached->legend;
@@ -96,10 +128,99 @@ static bool map_load_grid(Job *job, Map *map, const Scope *scope, bool whole, Ca
     return job_ok(job);
 }
 
+/* The changed cells that the grid has read. It first reads a stored tile that holds one. */
+static Edit *map_list_edits(Job *job, const CachedMap *cached, Changes *changes) {
+    Grid *grid = &cached->terrain->world.grid;
+    Edit *edits = mem_alloc(job, changes->count, sizeof *edits);
+    size_t kept = 0;
+    for (size_t i = 0; edits && i < changes->count && job_ok(job) && !cached->broken; i++) {
+        Point point = changes->items[i];
+        Place place = cached->stored ? grid_reach(job, grid, point) : grid_find(grid, point);
+        if (!grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread))
+            edits[kept++] = (Edit){.point = point};
+    }
+    changes->count = kept;
+    if (job_ok(job) && !cached->broken) return edits;
+    mem_free(edits);
+    return NULL;
+}
+
+static size_t cached_rows(const CachedMap *cached) {
+    const Grid *grid = &cached->terrain->world.grid;
+    return cached->stored && grid->read_tile ? cached->stored->rows : grid->census.rows;
+}
+
+static bool map_apply(Job *job, Map *map, CachedMap *cached, Edit *edits, size_t count) {
+    Bookmark *mark = map->entry->bookmark;
+    size_t rows = cached_rows(cached);
+    Loader *loader = bookmark_worth_seeking(mark, rows, count) ? map_loader(job, map) : NULL;
+    if (!loader) return false;
+    if (!cached->seek.index)
+        cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
+    loader->legend = cached->legend;
+    loader->seek = &cached->seek;
+    if (!cached->seek.index || !loader_read_edits(loader, mark, rows, edits, count) ||
+        !terrain_edit(job, &cached->terrain, edits, count))
+        return false;
+    Grid *grid = &cached->terrain->world.grid;
+    for (size_t i = 0; i < count; i++)
+        grid->promise = fmin(grid->promise, edits[i].cost);
+    return true;
+}
+
+/* Reads again the cells that changed. False if the map must be read anew. */
+static bool map_patch(Job *job, Map *map, const Scope *scope, CachedMap *cached) {
+    Changes changes = {0};
+    bool patched = bookmark_advance(job, map->entry->bookmark, scope, map->source,
+                                    cached_rows(cached), &changes);
+    /* A call that this one runs inside must keep the terrain that it has. */
+    if (patched && changes.count > 0 && (patched = cached->shared.holders == 1)) {
+        map->cached = cached;
+        cached->terrain->world.grid.reader = map;
+        Edit *edits = map_list_edits(job, cached, &changes);
+        cached->terrain->world.grid.reader = NULL;
+        map->cached = NULL;
+        patched = edits && map_apply(job, map, cached, edits, changes.count);
+        mem_free(edits);
+    }
+    mem_free(changes.items);
+    /* It is for the table alone to say whether a bad row is an error. */
+    if (cached->stored && job->code == SQLITE_ERROR) job_forgive(job);
+    return patched;
+}
+
+/* From the stored index, if it has one that can be brought up to date. */
+static bool map_load_stored(Job *job, Map *map, const Scope *scope, CachedMap *cached) {
+    Loader *loader = map_loader(job, map);
+    const StoredMap *stored = cached->stored = loader ? stored_map_open(job, loader) : NULL;
+    if (!stored || stored->least < loader->least) return false;
+    cached->legend =
+        legend_new(job, map->reading, loader->axes.by_rows, ++map->store->catalog.clock);
+    cached->terrain = terrain_of_grid(job, map->reading->heights);
+    if (!job_ok(job)) return false;
+    memcpy(cached->legend->lattice.axes, stored->axes, sizeof stored->axes);
+    Grid *grid = &cached->terrain->world.grid;
+    grid->read_tile = map_read_tile;
+    /* With no open cell any promise is true, but it must be finite. */
+    grid->promise = cost_is_open(stored->least) ? stored->least : 1;
+    return bookmark_rewind(job, map->entry->bookmark, stored->part.position) &&
+           map_patch(job, map, scope, cached);
+}
+
+static CachedMap *cached_map_new(Job *job, const Map *map) {
+    CachedMap *cached = job_ok(job) ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
+    if (cached) cached->costs = shared_hold(map->costs);
+    return cached;
+}
+
 static CachedMap *map_load(Job *job, Map *map, const Scope *scope, bool whole) {
-    CachedMap *cached = shared_new(job, sizeof *cached, cached_map_clear);
+    CachedMap *cached = cached_map_new(job, map);
+    if (cached && map->entry->bookmark) {
+        if (map_load_stored(job, map, scope, cached)) return cached;
+        shared_drop(cached);
+        cached = cached_map_new(job, map);
+    }
     if (!cached) return NULL;
-    cached->costs = shared_hold(map->costs);
     if (map->reading->kind == KIND_GRAPH)
         network_load(job, map, cached);
     else
@@ -107,62 +228,29 @@ static CachedMap *map_load(Job *job, Map *map, const Scope *scope, bool whole) {
     return shared_finish(job, cached);
 }
 
-/* The distinct cells among the changes that the grid has read, for mem_free. */
-static Edit *map_list_edits(Job *job, const Grid *grid, const Point *changes, size_t *count) {
-    Edit *edits = mem_alloc(job, *count, sizeof *edits);
-    if (!edits) return NULL;
-    for (size_t i = 0; i < *count; i++)
-        edits[i] = (Edit){.point = changes[i]};
-    qsort(edits, *count, sizeof *edits, point_order);
-    size_t kept = 0;
-    for (size_t i = 0; i < *count; i++) {
-        if (kept > 0 && point_equal(edits[kept - 1].point, edits[i].point)) continue;
-        Place place = grid_find(grid, edits[i].point);
-        if (!grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread))
-            edits[kept++] = edits[i];
-    }
-    *count = kept;
-    return edits;
-}
-
-static bool map_apply(Job *job, Map *map, CachedMap *cached, Edit *edits, size_t count) {
-    Bookmark *mark = map->entry->bookmark;
-    size_t rows = cached->terrain->world.grid.census.rows;
-    Loader *loader = bookmark_worth_seeking(mark, rows, count) ? map_loader(job, map) : NULL;
-    if (!loader) return false;
-    if (!cached->seek.index)
-        cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
-    loader->legend = cached->legend;
-    loader->seek = &cached->seek;
-    return cached->seek.index && loader_read_edits(loader, mark, rows, edits, count) &&
-           terrain_edit(job, &cached->terrain, edits, count);
-}
-
-/* Reads again the cells that changed. False if the map must be read anew. */
-static bool map_patch(Job *job, Map *map, const Scope *scope, CachedMap *cached) {
+/* A grid that is whole is quicker to search. So a stored one is read to its end once its calls may
+ * have lost as much time as that takes. */
+static bool map_should_complete(const Job *job, CachedMap *cached) {
     const Grid *grid = &cached->terrain->world.grid;
-    Changes changes = {0};
-    bool patched = bookmark_advance(job, map->entry->bookmark, scope, map->source,
-                                    grid->census.rows, &changes);
-    if (patched && changes.count > 0) {
-        /* A call that this one runs inside must keep the terrain that it has. */
-        bool in_use = cached->shared.holders > 1;
-        Edit *edits = in_use ? NULL : map_list_edits(job, grid, changes.items, &changes.count);
-        patched = edits && map_apply(job, map, cached, edits, changes.count);
-        mem_free(edits);
-    }
-    mem_free(changes.items);
-    return patched;
+    if (!cached->stored || !grid->read_tile) return false;
+    double tiles = cached->stored->part.tile_count;
+    cached->tiles_read += 1 + (double)grid->tiles.count / TILES_SHARE;
+    return cached->tiles_read >= tiles && tiles * ROOMY_STORED_BYTES <= (double)job->memory->limit;
 }
 
 /* Whether the cached map can serve this call, edits aside. */
-static bool map_suits(const Job *job, const Map *map, CachedMap *cached, bool whole) {
-    if (cached->broken || !costs_equal(cached->costs, map->costs)) return false;
+static bool map_suits(Job *job, const Map *map, const Scope *scope, const Binding *binding,
+                      bool whole) {
+    CachedMap *cached = map->entry->data;
+    if (cached->broken || scope->indexing || !costs_equal(cached->costs, map->costs) ||
+        (cached->stored && !stored_map_is_current(job, cached->stored, scope, binding)))
+        return false;
     shared_drop(cached->costs);
     cached->costs = shared_hold(map->costs);
     /* One that is read in parts starts afresh before it can outgrow the limit. */
     const Grid *grid = &cached->terrain->world.grid;
-    return !grid->read_tile || (!whole && grid_size(grid) < job->memory->limit / 4);
+    return !grid->read_tile ||
+           ((!whole || cached->stored) && grid_size(grid) < job->memory->limit / 4);
 }
 
 bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
@@ -190,7 +278,7 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
             : store_entry(job, scope, binding, reading, key);
     if (!entry) return false;
 
-    if (entry->data && (!map_suits(job, map, entry->data, whole) ||
+    if (entry->data && (!map_suits(job, map, scope, binding, whole) ||
                         (log && !map_patch(job, map, scope, entry->data))))
         entry_set(entry, NULL);
     if (!entry->data && job_ok(job)) {
@@ -203,7 +291,12 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
     map->legend = map->cached->legend;
     map->outer_reader = map->terrain->world.grid.reader;
     map->terrain->world.grid.reader = map;
-    return true;
+    map->cached->broken |= scope->indexing;
+    if (scope->indexing || !map_should_complete(job, map->cached)) return true;
+    /* Prices are better compiled when all their neighbours are known. */
+    while (terrain_shrink(map->terrain)) {
+    }
+    return map_complete(job, map);
 }
 
 void map_close(Map *map) {

@@ -2,7 +2,7 @@
 #ifndef STORE_MAP_H
 #define STORE_MAP_H
 
-#include "store/loader.h"
+#include "store/stored_map.h"
 
 /* A cache entry's data. */
 typedef struct {
@@ -11,8 +11,10 @@ typedef struct {
     Legend *legend;
     Costs *costs; /* those that priced it, or NULL */
 
+    StoredMap *stored; /* the index that it came from, or NULL */
+
     Seek seek;   /* looked for when it is first needed */
-    bool broken; /* a tile was left half read */
+    bool broken; /* it serves no further call, as when a tile was left half read */
     /* Of a grid that is read in parts: the tiles read, and roughly all it has, or 0 if not known.
      */
     double tiles_read, tiles_in_all;
@@ -36,11 +38,14 @@ typedef struct {
     Loader loader;
 } Map;
 
-/* With "min_cost" and an index, tiles are read as they are reached, unless `whole`. The Map must
- * not move, and map_close is due even if this fails. */
+/* Tiles are read as they are reached: from a stored index, or with "min_cost" from the table,
+ * unless `whole`. The Map must not move, and map_close is due even if this fails. */
 bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
               Map *map);
 void map_close(Map *map);
+
+/* If the map comes from a stored index, reads what is left of it. */
+bool map_complete(Job *job, Map *map);
 
 static inline int64_t map_rows_read(const Map *map) {
     return map->loading ? map->loader.scan.rows : map->edge_rows;

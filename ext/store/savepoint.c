@@ -3,11 +3,11 @@
 #include "host/host.h"
 #include "host/sql.h"
 
-bool savepoint_open(Job *job, Savepoint *savepoint) {
+bool savepoint_open(Job *job, Savepoint *savepoint, const char *what) {
     *savepoint = (Savepoint){.outermost = sqlite3_get_autocommit(job->host->db)};
     if (sql_inside_write(job->host->db)) {
-        return job_fail(
-            job, "tracking cannot change inside a statement that writes; use a plain SELECT");
+        return job_fail(job, "%s cannot change inside a statement that writes; use a plain SELECT",
+                        what);
     }
     savepoint->reader = sql_prepare(job, "PRAGMA schema_version");
     sql_row(job, savepoint->reader);

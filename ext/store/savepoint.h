@@ -11,8 +11,9 @@ typedef struct {
     sqlite3_stmt *reader;
 } Savepoint;
 
-/* savepoint_close is due even if this fails. It keeps the changes if the job has not failed. */
-bool savepoint_open(Job *job, Savepoint *savepoint);
+/* `what` is to change. savepoint_close is due even if this fails. It keeps the changes if the job
+ * has not failed. */
+bool savepoint_open(Job *job, Savepoint *savepoint, const char *what);
 void savepoint_close(Job *job, const Savepoint *savepoint);
 
 /* As sql_run, for a DROP, which SQLite refuses beside any reader. */

@@ -37,6 +37,7 @@ typedef struct {
     Writes writes;
     bool inside_write;
     bool has_entries;
+    bool indexing; /* its map is for astar_index: read afresh, and kept for nobody else */
     VEC(Binding) bindings;
 } Scope;
 

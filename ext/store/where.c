@@ -25,15 +25,20 @@ static void where_append_test(sqlite3_str *sql, const Column *column, const Valu
     sqlite3_str_appendall(sql, ")");
 }
 
+bool where_check(Job *job, const Source *source, const Json *where) {
+    if (!where) return true;
+    JSON_EACH (test, where) {
+        if (!source_column(source, test->key.bytes))
+            return source_lacks(job, source, test->key.bytes, "Correct the option \"where\"");
+    }
+    return true;
+}
+
 void where_append(Job *job, sqlite3_str *sql, const Source *source, const Json *where) {
-    if (!where) return;
+    if (!where || !where_check(job, source, where)) return;
     int parameter = WHERE_FIRST_PARAMETER;
     JSON_EACH (test, where) {
         const Column *column = source_column(source, test->key.bytes);
-        if (!column) {
-            source_lacks(job, source, test->key.bytes, "Correct the option \"where\"");
-            return;
-        }
         sqlite3_str_appendall(sql, " AND ");
         where_append_test(sql, column, &test->value, parameter++);
     }

@@ -19,4 +19,7 @@ void where_bind(Job *job, sqlite3_stmt *statement, const Json *where);
 /* Whether some key names the column. */
 bool where_fixes(const Source *source, const Json *where, const Column *column);
 
+/* Fails unless the source has all of its columns. */
+bool where_check(Job *job, const Source *source, const Json *where);
+
 #endif

@@ -13,13 +13,16 @@ static uint64_t pitch_refine(uint64_t divisor, int64_t a, int64_t b) {
 
 Pitch grid_pitch(const Grid *grid) {
     Pitch pitch = {0, 0};
-    Point least = grid->census.box.low;
+    Point first = {0};
+    bool begun = false;
     for (size_t number = 1; number < grid->tiles.count; number++) {
         const Tile *tile = grid->tiles.items[number];
         MASK_EACH (cell, &tile->present) {
             Point point = tile_point(tile, cell);
-            pitch.x = pitch_refine(pitch.x, point.x, least.x);
-            pitch.y = pitch_refine(pitch.y, point.y, least.y);
+            if (!begun) first = point;
+            begun = true;
+            pitch.x = pitch_refine(pitch.x, point.x, first.x);
+            pitch.y = pitch_refine(pitch.y, point.y, first.y);
             if (pitch.x == 1 || pitch.y == 1) return pitch;
         }
     }

@@ -1,0 +1,18 @@
+/* The landmarks that astar_index stored for a map. Each set has its own place in the log, so that
+ * it stays of use when the map is written again without it. */
+#ifndef STORE_STORED_LANDMARKS_H
+#define STORE_STORED_LANDMARKS_H
+
+#include "store/map.h"
+
+/* Gives the terrain the stored landmarks that serve some rules, to be read as they are needed.
+ * Returns how many there are. It can fail the job. */
+int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules);
+
+/* Deletes the map's sets that are damaged, reading all of the others. */
+void stored_landmarks_weed(Job *job, StoredMap *stored);
+
+/* Writes them, or what has changed if they came from the index. Whether there was anything. */
+bool stored_landmarks_write(Job *job, const StoredMap *stored, Landmarks *landmarks);
+
+#endif
