@@ -38,7 +38,6 @@ static bool call_read_end(Call *call, sqlite3_value **arguments, int end, Value 
     for (int axis = 0; axis < (int)reading->kind; axis++) {
         Value *value = &values[axis];
         if (!legend_read(call->job, reading->kind, arguments[axis], value)) return false;
-        if (value->whole && !reading->spacing) continue;
         if (value_is_blank(value))
             given = false;
         else if (!reading_takes(reading, axis, value))
@@ -104,7 +103,7 @@ Points *call_points(Call *call, int argument, unsigned form) {
 /* Held, or NULL if there are none. */
 static Sites *call_option_sites(Call *call, PointsOption *option, unsigned form, const char *what) {
     const Legend *legend = call->map.legend;
-    if (!option->json || !job_ok(call->job)) return NULL;
+    if (!job_ok(call->job)) return NULL;
     Points *points = option->points;
     form |= POINTS_UNNAMED;
     if (option->json->type != JSON_ARRAY) {
@@ -151,9 +150,11 @@ static bool call_read_sides(Call *call) {
             sides_links(job, call->scope, options->crossings, &call->map, &query->rules);
     }
     if (options->nodes && job_ok(job)) network_place(job, call->scope, &call->map, options->nodes);
-    query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
-    query->extra_cost = call_option_sites(call, &options->extra_cost, POINTS_WITH_COST,
-                                          "the option \"extra_cost\"");
+    if (options->avoid.json)
+        query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
+    if (options->extra_cost.json)
+        query->extra_cost = call_option_sites(call, &options->extra_cost, POINTS_WITH_COST,
+                                              "the option \"extra_cost\"");
     return job_ok(job);
 }
 
@@ -215,6 +216,34 @@ static bool call_open(Call *call, sqlite3_value *source) {
     return map_complete(job, map) && planner_begin(planner);
 }
 
+/* The usual ends, which need no map to give them a meaning, but for the order of x and y. */
+static bool call_take_integers(Call *call, sqlite3_value **arguments) {
+    Kind kind = call->twin->kind;
+    if (kind == KIND_GRAPH || call->options->reading.spacing) return false;
+    for (sqlite3_value **at = arguments; at < call->arguments; at++) {
+        if (sqlite3_value_type(*at) != SQLITE_INTEGER) return false;
+    }
+    for (Point *end = call->ends; arguments < call->arguments; end++, arguments += kind) {
+        end->x = sqlite3_value_int64(arguments[0]);
+        end->y = sqlite3_value_int64(arguments[1]);
+        end->z = kind == KIND_FLOORS ? sqlite3_value_int64(arguments[2]) : 0;
+    }
+    return true;
+}
+
+/* For any ends. They are checked before the map is read, and placed after. */
+static bool call_open_between(Call *call, sqlite3_value **arguments) {
+    const Twin *twin = call->twin;
+    Value ends[2][MOST_AXES];
+    bool given = true;
+    for (int end = 0; end < twin->end_count; end++)
+        given &= call_read_end(call, arguments + 1 + (ptrdiff_t)end * twin->kind, end, ends[end]);
+    if (!given || !call_open(call, arguments[0])) return false;
+    for (int end = 0; end < twin->end_count; end++)
+        call_place_end(call, end, ends[end]);
+    return true;
+}
+
 bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_value **arguments) {
     call->job = job;
     call->scope = scope;
@@ -227,14 +256,11 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
                           : NULL;
     if (!call->options) return false;
 
-    Value ends[2][MOST_AXES];
-    bool given = true;
-    call->arguments = arguments + 1;
-    for (int end = 0; end < twin->end_count; end++, call->arguments += twin->kind)
-        given &= call_read_end(call, call->arguments, end, ends[end]);
-    if (!given || !call_open(call, arguments[0])) return false;
-    for (int end = 0; end < twin->end_count; end++)
-        call_place_end(call, end, ends[end]);
+    call->arguments = arguments + 1 + (ptrdiff_t)twin->end_count * twin->kind;
+    if (!call_take_integers(call, arguments + 1)) return call_open_between(call, arguments);
+    if (!call_open(call, arguments[0])) return false;
+    for (int end = 0; call->map.legend->by_rows && end < twin->end_count; end++)
+        call->ends[end] = (Point){call->ends[end].y, call->ends[end].x, call->ends[end].z};
     return true;
 }
 

@@ -26,11 +26,6 @@ void host_drop(void *object) {
     sqlite3_free(host);
 }
 
-Writes host_writes(const Host *host) {
-    return (Writes){sqlite3_total_changes64(host->db), host->rollbacks,
-                    sqlite3_txn_state(host->db, NULL) == SQLITE_TXN_WRITE};
-}
-
 /* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs
  * one. Its columns are there to count as instructions, by which the handler is called. */
 static bool host_poll(Job *job) {

@@ -31,7 +31,10 @@ typedef struct {
     bool writing;
 } Writes;
 
-Writes host_writes(const Host *host);
+static inline Writes host_writes(const Host *host) {
+    return (Writes){sqlite3_total_changes64(host->db), host->rollbacks,
+                    sqlite3_txn_state(host->db, NULL) == SQLITE_TXN_WRITE};
+}
 
 static inline bool writes_same(Writes a, Writes b) {
     return a.changes == b.changes && a.rollbacks == b.rollbacks && a.writing == b.writing;

@@ -23,9 +23,9 @@ void scalar_end(Job *job, sqlite3_context *result) {
 
 static void scalar_call(sqlite3_context *result, int count, sqlite3_value **given) {
     const ScalarBinding *binding = sqlite3_user_data(result);
-    sqlite3_value *arguments[MOST_ARGUMENTS];
-    for (int i = 0; i < MOST_ARGUMENTS; i++)
-        arguments[i] = i < count ? given[i] : NULL;
+    sqlite3_value *arguments[MOST_ARGUMENTS] = {0};
+    for (int i = 0; i < count; i++)
+        arguments[i] = given[i];
     Job job;
     if (host_begin(binding->host, &job)) binding->function->run(&job, result, arguments);
     scalar_end(&job, result);

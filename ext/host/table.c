@@ -2,8 +2,6 @@
  * function's own. A plan's number has a bit for each value that xFilter gets, in that order. */
 #include "host/table.h"
 
-#include <string.h>
-
 enum { PLAN_SURPLUS = MOST_ARGUMENTS, PLAN_KEYS, PLAN_SLOTS = PLAN_KEYS + MOST_KEYS };
 
 typedef struct Cursor Cursor;
@@ -22,8 +20,8 @@ typedef struct {
 typedef struct {
     void *state;
     int plan;
-    Value arguments[MOST_ARGUMENTS]; /* their bytes are in `bytes` */
-    VEC(char) bytes;
+    Value arguments[MOST_ARGUMENTS]; /* their bytes are in `copies` */
+    char *copies[MOST_ARGUMENTS];
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
     size_t first, end;
     bool repeatable; /* its rows serve the same call again, while `writes` stands */
@@ -168,7 +166,8 @@ static int table_close(sqlite3_vtab_cursor *base) {
     } else {
         if (cursor->last.state) table->function->clear(cursor->last.state);
         mem_free(cursor->last.state);
-        mem_free(cursor->last.bytes.items);
+        for (int i = 0; i < cursor->first_column - 1; i++)
+            mem_free(cursor->last.copies[i]);
     }
     sqlite3_free(cursor);
     return SQLITE_OK;
@@ -186,41 +185,41 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
             "one is a column named like one of the function's own, qualify it, as in t.x",
             function->name, function->usage, function->name);
     }
-    for (int i = 0; i < function->required; i++) {
-        if (plan >> i & 1) continue;
-        return job_fail(job,
-                        "argument %d is missing; call %s(%s). If it is a column named like one of "
-                        "the function's own, qualify it, as in t.x",
-                        i + 1, function->name, function->usage);
-    }
-    return true;
+    int missing = __builtin_ctz(~(unsigned)plan);
+    return missing >= function->required ||
+           job_fail(job,
+                    "argument %d is missing; call %s(%s). If it is a column named like one of the "
+                    "function's own, qualify it, as in t.x",
+                    missing + 1, function->name, function->usage);
 }
 
-/* SQLite may read the arguments back as columns, and they make up the rowid. */
-static bool table_keep_arguments(Job *job, LastCall *last, const Value *arguments, int count) {
-    size_t size = 1;
-    for (int i = 0; i < count; i++)
-        size += arguments[i].size + 1;
-    if (!VEC_RESERVE(job, &last->bytes, size)) return false;
-    char *next = last->bytes.items;
-    for (int i = 0; i < count; i++) {
-        last->arguments[i] = arguments[i];
-        if (arguments[i].bytes)
-            last->arguments[i].bytes = memcpy(next, arguments[i].bytes, arguments[i].size);
-        next += arguments[i].size;
-        *next++ = '\0';
+/* SQLite may read an argument back as a column, and it is part of the rowid. Whether it differs
+ * from the last call's. */
+static bool table_keep_argument(Job *job, LastCall *last, int i, sqlite3_value *given) {
+    Value *kept = &last->arguments[i];
+    int type = given ? sqlite3_value_type(given) : SQLITE_NULL;
+    if (type == SQLITE_INTEGER) {
+        int64_t integer = sqlite3_value_int64(given);
+        if (kept->type == type && kept->integer == integer) return false;
+        *kept = value_of_integer(integer);
+        return true;
     }
-    last->hash = 0;
+    Value value;
+    if (type == SQLITE_NULL && kept->type == type) return false;
+    if (!value_peek(job, given, &value) || value_identical(&value, kept)) return false;
+    if (value.bytes) {
+        char *copy = mem_copy(job, value.bytes, value.size);
+        if (!copy) return false;
+        mem_free(last->copies[i]);
+        value.bytes = last->copies[i] = copy;
+    }
+    *kept = value;
     return true;
 }
 
 /* SQLite calls the inner side of a join once for each outer row, even with constant arguments. */
-static bool table_is_repeat(Job *job, const LastCall *last, int plan, const Value *arguments,
-                            int count) {
+static bool table_may_repeat(Job *job, const LastCall *last, int plan) {
     if (!last->repeatable || plan != last->plan) return false;
-    for (int i = 0; i < count; i++) {
-        if (!value_identical(&arguments[i], &last->arguments[i])) return false;
-    }
     Host *host = job->host;
     if (last->writes.writing && host->review) host->review(job);
     return job_ok(job) && writes_same(last->writes, host_writes(host));
@@ -228,15 +227,15 @@ static bool table_is_repeat(Job *job, const LastCall *last, int plan, const Valu
 
 static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     const TableFunction *function = call->function;
-    int count = function->required + function->optional;
-    Value arguments[MOST_ARGUMENTS];
-    for (int i = 0; i < count; i++)
-        value_peek(job, call->arguments[i], &arguments[i]);
-    if (job_ok(job) && table_is_repeat(job, last, plan, arguments, count)) {
+    bool changed = false;
+    for (int i = 0; i < function->required + function->optional; i++)
+        changed |= table_keep_argument(job, last, i, call->arguments[i]);
+    if (changed) last->hash = 0;
+    if (!changed && table_may_repeat(job, last, plan)) {
         if (function->repeat) function->repeat(job, last->state);
         return;
     }
-    if (!job_ok(job) || !table_keep_arguments(job, last, arguments, count)) return;
+    if (!job_ok(job)) return;
     if (!last->state) last->state = mem_zeroed(job, 1, function->state_size);
     if (!last->state) return;
     last->plan = plan;
@@ -275,12 +274,13 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     const TableFunction *function = table->function;
     table->heir = NULL;
 
-    TableCall call = {.function = function};
-    for (int slot = 0; slot < MOST_ARGUMENTS; slot++) {
-        if (plan >> slot & 1) call.arguments[slot] = *values++;
-    }
-    for (int key = 0; plan >> (PLAN_KEYS + key) & 1; key++)
-        call.keys[key] = *values++;
+    TableCall call;
+    call.function = function;
+    call.first = call.end = 0;
+    for (int slot = 0; slot < function->required + function->optional; slot++)
+        call.arguments[slot] = plan >> slot & 1 ? *values++ : NULL;
+    for (int key = 0; key < MOST_KEYS; key++)
+        call.keys[key] = plan >> (PLAN_KEYS + key) & 1 ? *values++ : NULL;
     Job job;
     LastCall *last = &cursor->last;
     if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))

@@ -2,8 +2,6 @@
 
 #include "host/sql.h"
 
-#include <string.h>
-
 enum { LONGEST_SHOWN = 40 };
 
 static void value_set_integer(Value *value, int64_t integer) {
@@ -19,24 +17,16 @@ static void value_set_real(Value *value, double real) {
     if (value->whole) value->integer = (int64_t)real;
 }
 
-bool value_peek(Job *job, sqlite3_value *from, Value *value) {
-    *value = (Value){.type = from ? sqlite3_value_type(from) : SQLITE_NULL};
-    switch (value->type) {
-    case SQLITE_INTEGER:
-        value_set_integer(value, sqlite3_value_int64(from));
-        return true;
-    case SQLITE_FLOAT:
+bool value_peek_slowly(Job *job, sqlite3_value *from, int type, Value *value) {
+    *value = (Value){.type = type};
+    if (type == SQLITE_FLOAT) {
         value_set_real(value, sqlite3_value_double(from));
         return true;
-    case SQLITE_TEXT:
-        value->bytes = (const char *)sqlite3_value_text(from);
-        break;
-    case SQLITE_BLOB:
-        value->bytes = sqlite3_value_bytes(from) ? sqlite3_value_blob(from) : "";
-        break;
-    default:
-        return true;
     }
+    if (type == SQLITE_TEXT)
+        value->bytes = (const char *)sqlite3_value_text(from);
+    else
+        value->bytes = sqlite3_value_bytes(from) ? sqlite3_value_blob(from) : "";
     if (!value->bytes) {
         value->type = SQLITE_NULL;
         return job_out_of_memory(job);
@@ -45,13 +35,10 @@ bool value_peek(Job *job, sqlite3_value *from, Value *value) {
     return true;
 }
 
-bool value_read(Job *job, sqlite3_value *from, Value *value) {
-    if (!value_peek(job, from, value)) return false;
-    if (value->type != SQLITE_TEXT) return true;
+void value_read_number(sqlite3_value *from, Value *text) {
     int type = sqlite3_value_numeric_type(from);
-    if (type == SQLITE_INTEGER) value_set_integer(value, sqlite3_value_int64(from));
-    if (type == SQLITE_FLOAT) value_set_real(value, sqlite3_value_double(from));
-    return true;
+    if (type == SQLITE_INTEGER) value_set_integer(text, sqlite3_value_int64(from));
+    if (type == SQLITE_FLOAT) value_set_real(text, sqlite3_value_double(from));
 }
 
 static bool is_space(char c) {
@@ -70,11 +57,6 @@ Value value_trimmed(Value value) {
 bool value_is_blank(const Value *value) {
     return value->type == SQLITE_NULL ||
            (value->type == SQLITE_TEXT && value_trimmed(*value).size == 0);
-}
-
-bool value_identical(const Value *a, const Value *b) {
-    return a->type == b->type && a->integer == b->integer && a->real == b->real &&
-           a->size == b->size && (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
 }
 
 Key value_key(const Value *value) {

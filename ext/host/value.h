@@ -4,6 +4,8 @@
 
 #include "base/keys.h"
 
+#include <string.h>
+
 typedef struct {
     int type;     /* as stored: SQLITE_NULL, SQLITE_INTEGER ... */
     bool numeric; /* `real` holds it */
@@ -14,12 +16,33 @@ typedef struct {
     size_t size;
 } Value;
 
+static inline Value value_of_integer(int64_t integer) {
+    return (Value){SQLITE_INTEGER, true, true, integer, (double)integer, NULL, 0};
+}
+
+bool value_peek_slowly(Job *job, sqlite3_value *from, int type, Value *value);
+
 /* Reads a value as it is stored. NULL reads as SQL's NULL. */
-bool value_peek(Job *job, sqlite3_value *from, Value *value);
+static inline bool value_peek(Job *job, sqlite3_value *from, Value *value) {
+    int type = from ? sqlite3_value_type(from) : SQLITE_NULL;
+    if (type == SQLITE_INTEGER)
+        *value = value_of_integer(sqlite3_value_int64(from));
+    else if (type == SQLITE_NULL)
+        *value = (Value){.type = SQLITE_NULL};
+    else
+        return value_peek_slowly(job, from, type, value);
+    return true;
+}
+
+void value_read_number(sqlite3_value *from, Value *text);
 
 /* As value_peek, but text that SQLite takes for a number is numeric too, and `from` becomes that
  * number. */
-bool value_read(Job *job, sqlite3_value *from, Value *value);
+static inline bool value_read(Job *job, sqlite3_value *from, Value *value) {
+    if (!value_peek(job, from, value)) return false;
+    if (value->type == SQLITE_TEXT) value_read_number(from, value);
+    return true;
+}
 
 /* Text without the white space around it; any other value unchanged. No NUL need follow it. */
 Value value_trimmed(Value value);
@@ -28,7 +51,10 @@ Value value_trimmed(Value value);
 bool value_is_blank(const Value *value);
 
 /* Of the same type, and the same within it. */
-bool value_identical(const Value *a, const Value *b);
+static inline bool value_identical(const Value *a, const Value *b) {
+    return a->type == b->type && a->integer == b->integer && a->real == b->real &&
+           a->size == b->size && (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
+}
 
 /* Numeric values are the same key if they are the same number. The key borrows from `value`. */
 Key value_key(const Value *value);

@@ -86,7 +86,14 @@ static inline const Prices *metric_prices(Job *job, Metric *metric, uint32_t til
 bool metric_stands(Job *job, Metric *metric, Place place);
 
 /* The place at a point if the mover can stand there, or NO_PLACE. It can fail the job. */
-Place metric_stand(Job *job, Metric *metric, Point point);
+SPECIALISED Place metric_stand(Job *job, Metric *metric, Point point) {
+    World *world = metric->world;
+    Place place = world->is_graph ? world_find(world, point) : grid_reach(job, &world->grid, point);
+    bool stands = world->is_graph || metric->rules.size > 1 || metric->avoid
+                      ? metric_stands(job, metric, place)
+                      : mask_has(&grid_tile(&world->grid, place)->open, place % TILE_CELLS);
+    return stands ? place : NO_PLACE;
+}
 
 /* Appends the steps out of a place where the mover stands, or those into it, whose `to` is then
  * where they come from. `moves` has a bit for each move of a grid that is wanted; links always

@@ -3,6 +3,7 @@
 #ifndef METRIC_PRICES_H
 #define METRIC_PRICES_H
 
+#include "base/compiler.h"
 #include "metric/moves.h"
 #include "world/tile.h"
 
@@ -55,11 +56,13 @@ static inline double prices_ground(const Prices *prices, unsigned cell) {
 }
 
 /* The price of a legal step. */
-static inline double prices_at(const Prices *prices, const Moves *moves, Direction direction,
-                               int move, unsigned cell) {
+SPECIALISED double prices_at(const Prices *prices, const Moves *moves, Direction direction,
+                             int move, unsigned cell) {
     if (prices_has_own(prices, move)) return plane_at(prices->own[move], (ptrdiff_t)cell);
     int at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     int count = moves->list[move].share_count;
+    if (count == 1 && direction == IN)
+        return plane_at(prices->ground, at) * moves->list[move].length;
     double part = count == 1 ? 1 : count == 2 ? 0.5 : 0.25;
     double mean = 0;
     for (int i = 0; i < count; i++)

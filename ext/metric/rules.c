@@ -44,8 +44,7 @@ static int64_t coordinate_wrap(int64_t coordinate, int64_t period) {
     return coordinate < 0 ? coordinate + period : coordinate;
 }
 
-double gap_along(int64_t from, int64_t to, int64_t period) {
-    if (!period) return coordinate_gap(from, to);
+double gap_round(int64_t from, int64_t to, int64_t period) {
     int64_t gap = coordinate_wrap(to, period) - coordinate_wrap(from, period);
     return (double)(gap > period / 2 ? gap - period : -gap > period / 2 ? gap + period : gap);
 }

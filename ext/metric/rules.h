@@ -86,8 +86,12 @@ static inline bool rules_leave_floor(const Rules *rules) {
     return rules->moves == MOVES_6 || rules->moves == MOVES_26;
 }
 
+double gap_round(int64_t from, int64_t to, int64_t period);
+
 /* to - from, the short way round if the axis has a period. */
-double gap_along(int64_t from, int64_t to, int64_t period);
+static inline double gap_along(int64_t from, int64_t to, int64_t period) {
+    return period ? gap_round(from, to, period) : coordinate_gap(from, to);
+}
 
 /* Moves the point, over a seam if need be. False past the ends of 64 bits. */
 bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy, int64_t dz);

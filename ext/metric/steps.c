@@ -22,12 +22,6 @@ bool metric_stands(Job *job, Metric *metric, Place place) {
     return prices && mask_has(&prices->stand, place % TILE_CELLS);
 }
 
-Place metric_stand(Job *job, Metric *metric, Point point) {
-    World *world = metric->world;
-    Place place = world->is_graph ? world_find(world, point) : grid_reach(job, &world->grid, point);
-    return metric_stands(job, metric, place) ? place : NO_PLACE;
-}
-
 static bool node_is_marked(const Metric *metric, Place node) {
     const uint32_t *mark = slots_find(&(metric->spared ? metric->base : metric)->marked, node);
     return mark && *mark;

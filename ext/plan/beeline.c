@@ -1,157 +1,195 @@
 #include "plan/beeline.h"
 
+#include "base/compiler.h"
+
 typedef struct {
-    int move;
-    int64_t count;
+    int move, count;
 } Leg;
 
-static int move_towards(double dx, double dy) {
-    static const int moves[3][3] = {
+/* How far a beeline has been walked. */
+typedef struct {
+    Place place;
+    const Prices *prices; /* of the steps into its tile */
+    int heading;
+    double rate, total;
+    double slack; /* how much dearer than at that rate the rest may be */
+} Stroll;
+
+static int move_towards(int dx, int dy) {
+    static const int8_t moves[3][3] = {
         {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, EAST, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
     return moves[1 + (dy > 0) - (dy < 0)][1 + (dx > 0) - (dx < 0)];
 }
 
-static bool beeline_plan(const Metric *metric, Point from, Point to, Leg legs[2]) {
-    double dx = gap_along(from.x, to.x, metric->rules.wrap.x);
-    double dy = gap_along(from.y, to.y, metric->rules.wrap.y);
-    if (from.z != to.z || fabs(dx) + fabs(dy) > MOST_PLACES) return false;
-    const Move *diagonal = &metric->moves->list[move_towards(dx, dy)];
-    if (diagonal->length == 0 || diagonal->length > metric->lengths.across + metric->lengths.down) {
-        legs[0] = (Leg){move_towards(0, dy), (int64_t)fabs(dy)};
-        legs[1] = (Leg){move_towards(dx, 0), (int64_t)fabs(dx)};
-    } else {
-        legs[0] = (Leg){move_towards(dx, dy), (int64_t)lesser(fabs(dx), fabs(dy))};
-        legs[1] = (Leg){fabs(dx) > fabs(dy) ? move_towards(dx, 0) : move_towards(0, dy),
-                        (int64_t)fabs(fabs(dx) - fabs(dy))};
-    }
+SPECIALISED bool beeline_plan(const Beeline *line, Leg legs[2]) {
+    const Metric *metric = line->metric;
+    Point from = grid_point(&metric->world->grid, line->start);
+    double across = gap_along(from.x, line->to.x, metric->rules.wrap.x);
+    double down = gap_along(from.y, line->to.y, metric->rules.wrap.y);
+    if (from.z != line->to.z || fabs(across) + fabs(down) > MOST_PLACES) return false;
+    int dx = (int)across;
+    int dy = (int)down;
+    int wide = dx < 0 ? -dx : dx;
+    int high = dy < 0 ? -dy : dy;
+    legs[0] = (Leg){move_towards(0, dy), high};
+    legs[1] = (Leg){move_towards(dx, 0), wide};
+    if (!dx || !dy) return true;
+    double diagonal = metric->moves->list[move_towards(dx, dy)].length;
+    if (diagonal == 0 || diagonal > metric->lengths.across + metric->lengths.down) return true;
+    legs[1] = wide > high ? (Leg){legs[1].move, wide - high} : (Leg){legs[0].move, high - wide};
+    legs[0] = (Leg){move_towards(dx, dy), wide > high ? high : wide};
     return true;
 }
 
-double beeline_count(const Target *target, Point to) {
+double beeline_count(const Beeline *line) {
     Leg legs[2];
-    const Metric *metric = target->metric;
-    if (!beeline_plan(metric, world_point(metric->world, target->start), to, legs)) return INFINITY;
-    return (double)(legs[0].count + legs[1].count);
+    return beeline_plan(line, legs) ? (double)(legs[0].count + legs[1].count) : INFINITY;
 }
 
-static double beeline_turn(const Beeline *line, int *heading, int next) {
-    int last = *heading;
-    *heading = next;
+SPECIALISED double beeline_turn(const Beeline *line, Stroll *stroll, int next) {
+    int last = stroll->heading;
+    stroll->heading = next;
     return last == NO_HEADING || next == NO_HEADING
                ? 0
-               : turning_price(line->turning, line->target->metric->moves, last, next);
+               : turning_price(line->turning, line->metric->moves, last, next);
 }
 
-/* Where a move leads, in a tile whose neighbours may be unread or over a seam. */
-static Place beeline_reach(const Target *target, const Tile *tile, unsigned cell, Offset by) {
-    Point point = tile_point(tile, cell);
-    if (!rules_shift(&target->metric->rules, &point, by.x, by.y, 0)) return NO_PLACE;
-    return grid_reach(target->job, &target->metric->world->grid, point);
+static int beeline_heading(const Beeline *line, Place place, const Move *move) {
+    const Metric *metric = line->metric;
+    return move->heading[moves_line(&metric->rules, grid_point(&metric->world->grid, place))];
+}
+
+/* Where a move leads, from a tile whose neighbours may be unread or over a seam. */
+static Place beeline_reach(const Beeline *line, const Prices *prices, unsigned cell, Offset by) {
+    Metric *metric = line->metric;
+    if (!job_work(line->job, 1)) return NO_PLACE;
+    if (!prices->seam && world_is_whole(metric->world))
+        return tile_step(prices->tile, cell, by.x, by.y, 0);
+    Point point = tile_point(prices->tile, cell);
+    return rules_shift(&metric->rules, &point, by.x, by.y, 0)
+               ? grid_reach(line->job, &metric->world->grid, point)
+               : NO_PLACE;
+}
+
+/* NULL if there is no such tile, or the job failed. */
+SPECIALISED const Prices *beeline_prices(const Beeline *line, Place place) {
+    return place < TILE_CELLS ? NULL
+                              : metric_prices(line->job, line->metric, place / TILE_CELLS, IN);
+}
+
+static bool beeline_close(Beeline *line) {
+    line->closed = true;
+    return false;
+}
+
+static inline bool beeline_is_level(const Beeline *line, const Stroll *stroll) {
+    const World *world = line->metric->world;
+    return world->grid.census.highest == stroll->rate && world_is_whole(world) &&
+           !stroll->prices->own && !stroll->prices->seam;
 }
 
 /* Walks on inside a tile where every step costs the same, and gives how many steps it took. */
-static int64_t beeline_glide(Beeline *line, const Prices *prices, Leg leg, double cost,
-                             Place *place) {
-    const Move *move = &line->target->metric->moves->list[leg.move];
-    Place at = *place;
-    unsigned x = at % TILE_SIDE;
-    unsigned y = at % TILE_CELLS / TILE_SIDE;
-    double total = line->total;
-    int64_t count = 0;
+SPECIALISED int beeline_glide(const Beeline *line, Stroll *stroll, Leg leg, double cost) {
+    const Move *move = &line->metric->moves->list[leg.move];
+    const Mask *legal = &stroll->prices->legal[move->back];
+    unsigned x = stroll->place % TILE_SIDE;
+    unsigned y = stroll->place % TILE_CELLS / TILE_SIDE;
+    int count = 0;
     for (; count < leg.count; count++) {
         x += (unsigned)move->to.x;
         y += (unsigned)move->to.y;
-        if ((x | y) >= TILE_SIDE || !(prices->legal[move->back].rows[y] >> x & 1)) break;
-        at = at / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
-        total += cost;
+        if ((x | y) >= TILE_SIDE || !(legal->rows[y] >> x & 1)) break;
+        stroll->place = stroll->place / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
+        stroll->total += cost;
         if (line->path)
-            (void)VEC_PUSH(line->target->job, line->path, (Step){cost, at, (uint32_t)leg.move});
+            (void)VEC_PUSH(line->job, line->path, (Step){cost, stroll->place, (uint32_t)leg.move});
     }
-    *place = at;
-    line->total = total;
     return count;
 }
 
-/* `slack` is how much dearer than the bound the rest may be. */
-static bool beeline_walk_leg(Beeline *line, Leg leg, Place *place, int *heading, double *slack) {
-    const Target *target = line->target;
-    Metric *metric = target->metric;
-    const Grid *grid = &metric->world->grid;
-    const Move *move = &metric->moves->list[leg.move];
-    double least = target->bounds.rate * move->length;
-    bool plain = !grid->read_tile && !metric->rules.wrap.x && !metric->rules.wrap.y;
-    bool level = plain && !line->turning->priced && grid->census.highest == target->bounds.rate;
-    const Tile *tile = grid_tile(grid, *place);
-    for (int64_t i = 0; i < leg.count; i++) {
-        unsigned cell = *place % TILE_CELLS;
+SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Leg leg) {
+    const Moves *moves = line->metric->moves;
+    const Move *move = &moves->list[leg.move];
+    bool turns = line->turning->priced;
+    Steps *path = line->path;
+    int back = move->back;
+    Offset by = move->to;
+    double least = stroll->rate * move->length;
+    for (int left = leg.count; left > 0; left--) {
+        unsigned cell = stroll->place % TILE_CELLS;
         double cost =
-            line->turning->priced
-                ? beeline_turn(line, heading,
-                               move->heading[moves_line(&metric->rules, tile_point(tile, cell))])
-                : 0;
-        *place = plain ? tile_step(tile, cell, move->to.x, move->to.y, 0)
-                       : beeline_reach(target, tile, cell, move->to);
-        const Prices *prices = *place >= TILE_CELLS
-                                   ? metric_prices(target->job, metric, *place / TILE_CELLS, IN)
-                                   : NULL;
-        line->closed = !prices || !mask_has(&prices->legal[move->back], *place % TILE_CELLS);
-        if (line->closed) return false;
-        bool glides = level && !prices->own;
-        cost +=
-            glides ? least : prices_at(prices, metric->moves, IN, move->back, *place % TILE_CELLS);
-        line->total += cost;
-        *slack -= cost - least;
-        if (!(*slack >= 0) || (line->path && !VEC_PUSH(target->job, line->path,
-                                                       (Step){cost, *place, (uint32_t)leg.move})))
+            turns ? beeline_turn(line, stroll, beeline_heading(line, stroll->place, move)) : 0;
+        unsigned x = cell % TILE_SIDE + (unsigned)by.x;
+        unsigned y = cell / TILE_SIDE + (unsigned)by.y;
+        if ((x | y) < TILE_SIDE && !stroll->prices->seam) {
+            stroll->place += y * TILE_SIDE + x - cell;
+        } else {
+            stroll->place = beeline_reach(line, stroll->prices, cell, by);
+            stroll->prices = beeline_prices(line, stroll->place);
+            if (!stroll->prices) return beeline_close(line);
+        }
+        cell = stroll->place % TILE_CELLS;
+        if (!mask_has(&stroll->prices->legal[back], cell)) return beeline_close(line);
+        cost += prices_at(stroll->prices, moves, IN, back, cell);
+        stroll->total += cost;
+        stroll->slack -= cost - least;
+        if (!(stroll->slack >= 0) ||
+            (path && !VEC_PUSH(line->job, path, (Step){cost, stroll->place, (uint32_t)leg.move})))
             return false;
-        if (glides)
-            i += beeline_glide(line, prices, (Leg){leg.move, leg.count - 1 - i}, cost, place);
-        tile = prices->tile;
+        if (left > 1 && !turns && beeline_is_level(line, stroll))
+            left -= beeline_glide(line, stroll, (Leg){leg.move, left - 1}, least);
     }
-    return job_work(target->job, (size_t)leg.count / TILE_SIDE);
+    return job_ok(line->job);
 }
 
-bool beeline_walk(Beeline *line) {
-    const Target *target = line->target;
-    const Metric *metric = target->metric;
-    Place place = target->start;
+/* It may cost `most`, and `factor` times its length at the rate more than that. */
+SPECIALISED bool beeline_stroll(Beeline *line, double rate, double most, double factor) {
     Leg legs[2];
-    line->total = 0;
-    line->closed = !beeline_plan(metric, world_point(metric->world, place), line->to, legs);
-    if (line->closed) return false;
+    if (!beeline_plan(line, legs)) return beeline_close(line);
     line->steps = legs[0].count + legs[1].count;
+    const Move *moves = line->metric->moves->list;
+    double least = rate * (moves[legs[0].move].length * legs[0].count +
+                           moves[legs[1].move].length * legs[1].count);
+    most += least * factor;
     /* Sums of the same prices in another order may differ in their last bits. */
-    double slack = line->most + (line->most < 0x1p40 ? line->most * 0x1p-42 : 0);
-    for (int i = 0; i < 2; i++)
-        slack -=
-            target->bounds.rate * metric->moves->list[legs[i].move].length * (double)legs[i].count;
+    Stroll stroll = {line->start,
+                     beeline_prices(line, line->start),
+                     line->turning->facing,
+                     rate,
+                     0,
+                     most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least};
     if (line->path) line->path->count = 0;
-    int heading = line->turning->facing;
-    if (!(slack >= 0 && slack < INFINITY) ||
-        (line->path && !VEC_PUSH(target->job, line->path, (Step){0, place, VIA_NOTHING})) ||
-        !beeline_walk_leg(line, legs[0], &place, &heading, &slack) ||
-        !beeline_walk_leg(line, legs[1], &place, &heading, &slack))
+    if (!stroll.prices || !(stroll.slack >= 0 && stroll.slack < INFINITY) ||
+        (line->path && !VEC_PUSH(line->job, line->path, (Step){0, line->start, VIA_NOTHING})))
         return false;
+    for (int i = 0; i < 2; i++) {
+        if (legs[i].count > 0 && !beeline_walk_leg(line, &stroll, legs[i])) return false;
+    }
+    line->total = stroll.total;
     if (line->turning->goal_facing == NO_HEADING) return true;
-    Step turn = {beeline_turn(line, &heading, line->turning->goal_facing), place, VIA_TURN};
+    Step turn = {beeline_turn(line, &stroll, line->turning->goal_facing), stroll.place, VIA_TURN};
     line->total += turn.cost;
-    return turn.cost <= slack && (!line->path || VEC_PUSH(target->job, line->path, turn));
+    return turn.cost <= stroll.slack && (!line->path || VEC_PUSH(line->job, line->path, turn));
 }
 
-/* Whatever the last step costs above the bound is paid by every path. */
-double beeline_least(const Target *target, Steps *spare) {
-    Metric *metric = target->metric;
-    const Beacon *goal = target->goals.items;
-    if (goal->place == target->start) return 0;
-    double rate = target->bounds.rate;
-    spare->count = 0;
-    if (!metric_prices(target->job, metric, goal->place / TILE_CELLS, IN) ||
-        !metric_known_steps(target->job, metric, goal->place, IN, spare))
-        return 0;
-    double surplus = spare->count > 0 && !metric->rules.links ? INFINITY : 0;
-    for (const Step *step = spare->items; surplus > 0 && step < spare->items + spare->count; step++)
-        surplus = lesser(surplus, step->cost - rate * metric->moves->list[step->via].length);
-    return rate * ruler_between(&metric->lengths, world_point(metric->world, target->start),
-                                goal->point) +
-           greater(surplus, 0);
+bool beeline_walk(Beeline *line, double rate, double most) {
+    return beeline_stroll(line, rate, most, 0);
+}
+
+bool beeline_is_unbeaten(Beeline *line, double budget) {
+    Metric *metric = line->metric;
+    if (metric->world->is_graph || !metric->lengths.simple || metric->rules.links) return false;
+    Bounds bounds = metric_bounds(metric);
+    double shortest = lesser(metric->lengths.across, metric->lengths.down);
+    if (bounds.free_cells ||
+        (budget < INFINITY && !fits_budget(bounds.rate * beeline_count(line) * shortest, budget)))
+        return false;
+    Place goal = metric_stand(line->job, metric, line->to);
+    const Prices *prices = beeline_prices(line, goal);
+    if (!prices) return false;
+    /* Every path pays its share of what the goal costs above the rate. */
+    double surplus = prices->own ? 0 : prices_ground(prices, goal % TILE_CELLS) - bounds.rate;
+    if (metric->moves->list[EAST].share_count > 1) surplus /= 2;
+    return beeline_stroll(line, bounds.rate, greater(surplus * shortest, 0), 1) &&
+           fits_budget(line->total, budget);
 }

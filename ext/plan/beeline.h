@@ -4,26 +4,29 @@
 #ifndef PLAN_BEELINE_H
 #define PLAN_BEELINE_H
 
-#include "search/target.h"
+#include "metric/metric.h"
 
 typedef struct {
-    const Target *target;
+    Job *job;
+    Metric *metric;
     const Turning *turning;
+    Place start;
     Point to;
-    double most;  /* that it may cost */
-    Steps *path;  /* to be filled as search_trace_back does, or NULL */
-    double total; /* the rest are set by beeline_walk */
+    Steps *path; /* to be filled as search_trace_back does, or NULL */
+
+    double total; /* these are set by a walk */
     int64_t steps;
     bool closed; /* one of its steps cannot be made at all */
 } Beeline;
 
-/* Whether it can be walked from the target's start for so little. It can fail the job. */
-bool beeline_walk(Beeline *line);
+/* Whether it can be walked for so little. `rate` is that of the metric's bounds. These two can fail
+ * the job. */
+bool beeline_walk(Beeline *line, double rate, double most);
 
-/* Its steps to a point, or INFINITY. */
-double beeline_count(const Target *target, Point to);
+/* Whether it can be walked for the least that any path could cost, and within a budget. */
+bool beeline_is_unbeaten(Beeline *line, double budget);
 
-/* The least that any path to a lone goal can cost. It can fail the job. */
-double beeline_least(const Target *target, Steps *spare);
+/* Its steps, or INFINITY. */
+double beeline_count(const Beeline *line);
 
 #endif

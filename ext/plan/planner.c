@@ -78,7 +78,8 @@ Place planner_stand(const Planner *planner, Metric *metric, Point point) {
 }
 
 Metric *planner_start(const Planner *planner, Point start, Place *place) {
-    Metric *metric = metric_spare(planner->job, planner->metric, start);
+    Metric *metric = planner->metric->avoid ? metric_spare(planner->job, planner->metric, start)
+                                            : shared_hold(planner->metric);
     *place = metric ? metric_stand(planner->job, metric, start) : NO_PLACE;
     if (!metric || *place != NO_PLACE || planner->query->snap == 0) return metric;
     shared_drop(metric);

@@ -1,15 +1,16 @@
 #include "plan/route.h"
 
 #include "plan/any_angle.h"
+#include "plan/beeline.h"
 #include "plan/trip.h"
 
 /* Turns the steps of a path into waypoints. The turn at the end is paid with the step before. */
-static bool route_list(const Trip *trip, Route *route) {
-    const Metric *metric = trip->target->metric;
+static bool route_list(const Planner *planner, const Steps *path, Route *route) {
+    const Metric *metric = planner->metric;
     const World *world = metric->world;
-    const Steps *path = &trip->work->path;
-    if (!VEC_RESERVE(trip->planner->job, &route->waypoints, path->count)) return false;
-    Waypoint here = {.facing = trip->turning.facing};
+    const Turning *turning = &planner->query->turning;
+    if (!VEC_RESERVE(planner->job, &route->waypoints, path->count)) return false;
+    Waypoint here = {.facing = turning->facing};
     Waypoint *next = route->waypoints.items;
     for (const Step *step = path->items; step < path->items + path->count; step++) {
         here.total += step->cost;
@@ -28,8 +29,8 @@ static bool route_list(const Trip *trip, Route *route) {
         here.via = step->via;
         *next++ = here;
     }
-    if (route->outcome.status == STATUS_FOUND && trip->turning.goal_facing != NO_HEADING)
-        next[-1].facing = trip->turning.goal_facing;
+    if (route->outcome.status == STATUS_FOUND && turning->goal_facing != NO_HEADING)
+        next[-1].facing = turning->goal_facing;
     route->waypoints.count = (size_t)(next - route->waypoints.items);
     return true;
 }
@@ -68,7 +69,8 @@ static bool route_take_trace(Job *job, const World *world, const Events *events,
 }
 
 /* `budget` bounds the search, and the query's own max_cost what is made of its path. */
-static void route_search(const Planner *planner, Goals *goals, double budget, Route *route) {
+static void route_search(const Planner *planner, Goals *goals, double budget, bool crooked,
+                         Route *route) {
     Job *job = planner->job;
     const Query *query = planner->query;
     Metric *metric = goals->target.metric;
@@ -80,7 +82,8 @@ static void route_search(const Planner *planner, Goals *goals, double budget, Ro
                  query->method,
                  query->turning,
                  route->total_only && !pulls,
-                 .events = route->trace ? &events : NULL};
+                 .events = route->trace ? &events : NULL,
+                 crooked};
     if (!trip.work) return;
     trip.method.max_cost = budget;
     trip_search(&trip);
@@ -94,25 +97,47 @@ static void route_search(const Planner *planner, Goals *goals, double budget, Ro
     Place end = job_ok(job) && trip.outcome.status <= STATUS_PARTIAL
                     ? trip.work->path.items[trip.work->path.count - 1].to
                     : NO_PLACE;
-    if (end != NO_PLACE && !trip.total_only) route_list(&trip, route);
+    if (end != NO_PLACE && !trip.total_only) route_list(planner, &trip.work->path, route);
     pool_give(planner->pool, trip.work);
     if (end != NO_PLACE && job_ok(job) && (!pulls || any_angle_pull(job, metric, route)))
         route_settle(goals, end, query->method.max_cost, route);
 }
 
-static void route_between(const Planner *planner, Goals *goals, Route *route) {
+static void route_between(const Planner *planner, Goals *goals, bool crooked, Route *route) {
     const Query *query = planner->query;
     double budget = query->method.max_cost - goals->least_fee;
     double wider =
         query->rules.moves == MOVES_ANY ? any_angle_budget(goals->target.metric, budget) : budget;
     if (budget < 0 && !query->partial) return;
-    route_search(planner, goals, greater(wider, 0), route);
+    route_search(planner, goals, greater(wider, 0), crooked, route);
     /* To come near, a path that is then pulled must keep to the true budget. */
     if (wider > budget && query->partial && route->outcome.status != STATUS_FOUND &&
         job_ok(planner->job)) {
         route->waypoints.count = 0;
-        route_search(planner, goals, greater(budget, 0), route);
+        route_search(planner, goals, greater(budget, 0), crooked, route);
     }
+}
+
+/* Takes the beeline to a lone goal if nothing can beat it, before any search is set up. */
+static bool route_by_beeline(const Planner *planner, Beeline *line, Route *route) {
+    const Query *query = planner->query;
+    if (route->trace || query->within > 0 || query->goal_cost || query->rules.moves == MOVES_ANY ||
+        !query_takes_kernels(query, line->metric->world))
+        return false;
+    Workspace *work = route->total_only ? NULL : pool_take(planner->job, planner->pool);
+    line->path = work ? &work->path : NULL;
+    bool taken = job_ok(planner->job) && beeline_is_unbeaten(line, query->method.max_cost);
+    if (taken) {
+        route->goal = 0;
+        route->outcome.status = STATUS_FOUND;
+        route->outcome.algorithm = "beeline";
+        route->outcome.total = line->total;
+        route->outcome.steps = route->outcome.work = line->steps;
+        route->outcome.expanded = 1;
+        if (work) route_list(planner, line->path, route);
+    }
+    if (work) pool_give(planner->pool, work);
+    return taken;
 }
 
 bool route_find(const Planner *planner, Point start, const Site *sites, size_t goal_count,
@@ -120,17 +145,20 @@ bool route_find(const Planner *planner, Point start, const Site *sites, size_t g
     const Query *query = planner->query;
     route->waypoints.count = 0;
     route->outcome = (Outcome){.status = STATUS_BLOCKED_START, .algorithm = "none"};
-    route->blocked = start;
     if (route->trace) route->trace->count = 0;
     Place from;
     Metric *metric = planner_start(planner, start, &from);
-    if (from != NO_PLACE) {
+    Beeline line = {planner->job, metric, &query->turning, from,
+                    .to = goal_count == 1 ? sites->point : start};
+    if (from == NO_PLACE) {
+        route->blocked = start;
+    } else if (goal_count != 1 || !route_by_beeline(planner, &line, route)) {
         Goals goals;
         Status status = goals_gather(&goals, planner, metric, sites, goal_count,
                                      query->partial || query->within > 0, &route->blocked);
         route->outcome.status = status == STATUS_FOUND ? STATUS_NO_PATH : status;
         goals.target.start = from;
-        if (status == STATUS_FOUND) route_between(planner, &goals, route);
+        if (status == STATUS_FOUND) route_between(planner, &goals, line.closed, route);
         goals_free(&goals);
     }
     shared_drop(metric);

@@ -157,12 +157,11 @@ static void trip_come_near(Trip *trip) {
         trip_best_first(trip, true);
 }
 
-/* Takes the beeline to a point in place of the path, if it costs no more than `most`. */
+/* Takes a beeline in place of the path, if it costs no more. */
 static bool trip_take_beeline(Trip *trip, Beeline *line) {
     Workspace *work = trip->work;
-    line->target = trip->target;
     line->path = trip->total_only ? NULL : &work->steps;
-    if (!beeline_walk(line)) return false;
+    if (!beeline_walk(line, trip->target->bounds.rate, trip->outcome.total)) return false;
     trip->outcome.total = line->total;
     trip->outcome.steps = line->steps;
     if (trip->total_only) {
@@ -203,11 +202,10 @@ static void trip_straighten(Trip *trip) {
     if (trip->outcome.status == STATUS_PARTIAL) turning.goal_facing = NO_HEADING;
     const Point ends[] = {{end.x, start.y, end.z}, {start.x, end.y, end.z}, end};
     for (size_t i = 0; i < COUNT_OF(ends) && job_ok(target->job); i++) {
-        Beeline line = {.turning = &turning, .to = ends[i], .most = trip->outcome.total};
+        Beeline line = {target->job, target->metric, &turning, target->start, .to = ends[i]};
         if (i < 2 && (point_equal(ends[i], end) || !trip_may_end_at(trip, ends[i], last))) continue;
         /* With free cells it must not have more steps, either. */
-        if (target->bounds.free_cells &&
-            !(beeline_count(target, ends[i]) <= (double)trip->outcome.steps))
+        if (target->bounds.free_cells && !(beeline_count(&line) <= (double)trip->outcome.steps))
             continue;
         if (trip_take_beeline(trip, &line)) return;
     }
@@ -217,24 +215,9 @@ void trip_search(Trip *trip) {
     const Query *query = trip->planner->query;
     Target *target = trip->target;
     const Metric *metric = target->metric;
-    bool plain = trip_is_free(trip) && !trip->turning.priced;
-    bool kernels = plain && sweep_suits(metric);
+    bool kernels = trip_is_free(trip) && !trip->turning.priced && sweep_suits(metric);
     trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
     if (!target_aim(target, !kernels)) return;
-
-    Beeline line = {.turning = &trip->turning, .to = target->goals.items->point};
-    if (plain && target->lone && target->within == 0 && target->goals.items->place != NO_PLACE &&
-        !target->bounds.free_cells) {
-        line.most = beeline_least(target, &trip->work->steps);
-        if (fits_budget(line.most, trip->method.max_cost) && trip_take_beeline(trip, &line)) {
-            trip->outcome.status = STATUS_FOUND;
-            trip->outcome.algorithm = "beeline";
-            trip->outcome.expanded = 1;
-            trip->outcome.work = line.steps;
-            return;
-        }
-    }
-    if (!job_ok(target->job)) return;
     if (!query->partial)
         trip_arrive(trip, kernels);
     else if (kernels)
@@ -243,6 +226,6 @@ void trip_search(Trip *trip) {
         trip_guided(trip, false, true);
     if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
     if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
-        !(line.closed && trip->outcome.status == STATUS_FOUND))
+        !(trip->crooked && trip->outcome.status == STATUS_FOUND))
         trip_straighten(trip);
 }

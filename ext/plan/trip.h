@@ -13,6 +13,7 @@ typedef struct {
     Turning turning;
     bool total_only; /* the path may then be just its last step, with the outcome's total set */
     Events *events;  /* to be filled, by places, or NULL */
+    bool crooked;    /* no beeline leads to a goal */
 
     Outcome outcome;
 } Trip;

@@ -9,7 +9,7 @@ static Entry **cache_slot(const Cache *cache, const CacheKey *key) {
     return &cache->slots[hash & (cache->slot_count - 1)];
 }
 
-static bool cache_key_equal(const CacheKey *a, const CacheKey *b) {
+static inline bool cache_key_equal(const CacheKey *a, const CacheKey *b) {
     return a->holds == b->holds && a->source == b->source && a->scope == b->scope &&
            a->variant == b->variant && a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
@@ -67,6 +67,8 @@ void entry_set(Entry *entry, void *data) {
 }
 
 Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
+    if (cache->newest && cache_key_equal(&cache->newest->key, key))
+        return shared_hold(cache->newest);
     for (Entry *entry = cache->count ? *cache_slot(cache, key) : NULL; entry;
          entry = entry->same_slot) {
         if (!cache_key_equal(&entry->key, key)) continue;

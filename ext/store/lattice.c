@@ -137,7 +137,7 @@ Value lattice_value(const Lattice *lattice, Point point, int axis) {
     }
     if (along->reals || fabs(real) > MOST_COORDINATE)
         return (Value){.type = SQLITE_FLOAT, .numeric = true, .real = real};
-    return (Value){SQLITE_INTEGER, true, true, llround(real), real, NULL, 0};
+    return value_of_integer(llround(real));
 }
 
 size_t lattice_size(const Lattice *lattice) {

@@ -72,8 +72,7 @@ bool legend_point_slowly(const Legend *legend, const Value *values, Point *point
 Value legend_value(const Legend *legend, Point point, int axis, Digits *digits) {
     if (legend->kind == KIND_GRAPH) return names_get(&legend->names, (Place)point.x, digits);
     if (!legend->plain && axis < KIND_PLANE) return lattice_value(&legend->lattice, point, axis);
-    int64_t number = point_along(&point, axis);
-    return (Value){SQLITE_INTEGER, true, true, number, (double)number, NULL, 0};
+    return value_of_integer(point_along(&point, axis));
 }
 
 void legend_give_slowly(const Legend *legend, const Point *point, int axis,

@@ -19,7 +19,7 @@ static bool loader_refuse_repeat(Loader *loader, Point point) {
                         : "");
 }
 
-static bool loader_price_slowly(Loader *loader, sqlite3_value *stored, Edit *cell) {
+static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
     Job *job = loader->scan.job;
     const Reading *reading = loader->reading;
     const char *table = loader->scan.source->name;
@@ -34,18 +34,13 @@ static bool loader_price_slowly(Loader *loader, sqlite3_value *stored, Edit *cel
                     table, cell->cost, place.text, loader->least);
 }
 
-static inline bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
-    if (loader->plain) {
-        int type = sqlite3_value_type(stored);
-        if (type == SQLITE_INTEGER || type == SQLITE_FLOAT) {
-            cell->cost = sqlite3_value_double(stored);
-            if (cell->cost > 0 && cell->cost >= loader->least) return true;
-        } else if (type == SQLITE_NULL && !loader->reading->every_cost) {
-            cell->cost = COST_WALL;
-            return true;
-        }
-    }
-    return loader_price_slowly(loader, stored, cell);
+/* Whether the column has a cost as it stands, or a wall. */
+SPECIALISED bool loader_takes_cost(const Loader *loader, sqlite3_value *stored, double *cost) {
+    int type = sqlite3_value_type(stored);
+    *cost = type == SQLITE_FLOAT || type == SQLITE_INTEGER ? sqlite3_value_double(stored)
+            : type == SQLITE_NULL                          ? COST_WALL
+                                                           : 0;
+    return *cost > 0 && *cost >= loader->least;
 }
 
 static bool loader_measure_height(Loader *loader, sqlite3_value *stored, Edit *cell) {
@@ -92,7 +87,7 @@ static PointResult loader_locate_slowly(Loader *loader, sqlite3_value **stored, 
                : POINT_FAILED;
 }
 
-static inline PointResult loader_locate(Loader *loader, sqlite3_value **stored, Point *point) {
+SPECIALISED PointResult loader_locate(Loader *loader, sqlite3_value **stored, Point *point) {
     bool floors = loader->axes.z != NULL;
     if (!loader->legend->plain || sqlite3_value_type(stored[0]) != SQLITE_INTEGER ||
         sqlite3_value_type(stored[1]) != SQLITE_INTEGER ||
@@ -109,27 +104,45 @@ SPECIALISED PointResult loader_read_row(Loader *loader, sqlite3_value **values, 
     if (result != POINT_READ) return result;
     values += loader->reading->kind;
     cell->height = 0;
-    if (!loader_price(loader, values[0], cell)) return POINT_FAILED;
+    if (!(loader->plain && loader_takes_cost(loader, values[0], &cell->cost)) &&
+        !loader_price(loader, values[0], cell))
+        return POINT_FAILED;
     if (!loader->reading->heights || !cost_is_open(cell->cost)) return POINT_READ;
     return loader_measure_height(loader, values[1], cell) ? POINT_READ : POINT_FAILED;
 }
 
-static bool loader_put_row(Scan *scan, sqlite3_value **values) {
-    Loader *loader = (Loader *)scan;
+SPECIALISED bool loader_put(Loader *loader, Point point, double cost, double height) {
+    Job *job = loader->scan.job;
     Grid *grid = loader->grid;
-    Edit row;
-    PointResult result = loader_read_row(loader, values, &row);
-    if (result != POINT_READ) return result == POINT_BLANK;
-    Place place = grid_place(scan->job, grid, row.point);
+    Place place = grid_place(job, grid, point);
     if (place == NO_PLACE) return false;
     const Tile *tile = grid_tile(grid, place);
     if (loader->tile_limit) {
-        if (grid->tiles.count > loader->tile_limit || scan->rows > loader->row_limit) return false;
+        if (grid->tiles.count > loader->tile_limit || loader->scan.rows > loader->row_limit)
+            return false;
         if (!tile->unread) return true;
     }
-    if (mask_has(&tile->present, place % TILE_CELLS))
-        return loader_refuse_repeat(loader, row.point);
-    return grid_put(scan->job, grid, place, row.cost, row.height);
+    if (mask_has(&tile->present, place % TILE_CELLS)) return loader_refuse_repeat(loader, point);
+    return grid_put(job, grid, place, cost, height);
+}
+
+static bool loader_put_any_row(Loader *loader, sqlite3_value **values) {
+    Edit row;
+    PointResult result = loader_read_row(loader, values, &row);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    return loader_put(loader, row.point, row.cost, row.height);
+}
+
+/* Most rows are two integers and a number, and to read a map is mostly to run this. */
+static bool loader_put_row(Scan *scan, sqlite3_value **values) {
+    Loader *loader = (Loader *)scan;
+    double cost;
+    if (!loader->usual || sqlite3_value_type(values[0]) != SQLITE_INTEGER ||
+        sqlite3_value_type(values[1]) != SQLITE_INTEGER ||
+        !loader_takes_cost(loader, values[2], &cost))
+        return loader_put_any_row(loader, values);
+    Point point = {sqlite3_value_int64(values[0]), sqlite3_value_int64(values[1]), 0};
+    return loader_put(loader, point, cost, 0);
 }
 
 static bool loader_edit_row(Scan *scan, sqlite3_value **values) {
@@ -149,7 +162,9 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                        .costs = costs,
                        .least = reading->min_cost ? reading->min_cost->value.real : 0};
     if (!reading_axes(job, reading, source, &loader->axes)) return false;
-    loader->plain = !reading->wall_list && !costs;
+    loader->plain = !reading->wall_list && !costs && !reading->every_cost;
+    loader->usual =
+        loader->plain && reading->kind == KIND_PLANE && !reading->spacing && !reading->heights;
     Scan *scan = &loader->scan;
     scan_add_axes(scan, &loader->axes);
     scan_add(scan,

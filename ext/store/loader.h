@@ -17,6 +17,7 @@ typedef struct {
     const Seek *seek;
     double least;    /* no cell may cost less */
     bool plain;      /* a cost is the number in the column */
+    bool usual;      /* and a row has just that, and an x and a y that are the cell's own */
     bool met_repeat; /* it failed since two rows are one cell */
     Grid *grid;
     sqlite3_stmt *tile_query;

@@ -8,7 +8,7 @@
 
 /* A row costs a few times as much by tiles as in one scan. So once a share of the tiles has been
  * read, the rest are read at once, unless they prove to be far more than was thought. */
-enum { FEWEST_TILES_FOR_ESTIMATE = 16, TILES_SHARE = 8, MOST_TILES_FACTOR = 32 };
+enum { FEWEST_TILES_FOR_ESTIMATE = 16, TILES_SHARE = 12, MOST_TILES_FACTOR = 32 };
 
 /* What a tile may come to, with all that is derived from it, and room to spare. */
 enum { ROOMY_TILE_BYTES = 128 * TILE_CELLS };

@@ -262,8 +262,8 @@ static size_t points_row_of(const Points *points, size_t index) {
 }
 
 Value points_id(const Points *points, size_t index) {
-    if (!points->listed) return values_get(&points->ids, points_row_of(points, index));
-    return (Value){SQLITE_INTEGER, true, true, (int64_t)index, (double)index, NULL, 0};
+    return points->listed ? value_of_integer((int64_t)index)
+                          : values_get(&points->ids, points_row_of(points, index));
 }
 
 void points_give(const Points *points, size_t index, int axis, sqlite3_context *result) {

@@ -1,19 +1,9 @@
 #include "world/grid.h"
 
-#include "base/keys.h"
-
 #include <string.h>
 
 /* The tiles that a leaf of the census's tree counts. */
 enum { LEAF_TILES = 4 };
-
-static uint32_t *grid_slot(const Grid *grid, Point corner) {
-    uint64_t key = (uint64_t)corner.y * 0x2545f4914f6cdd1dU + (uint64_t)corner.z * 0x9e6c63d0676aU;
-    for (size_t at = (size_t)hash_mix(key, (uint64_t)corner.x);; at++) {
-        uint32_t *slot = &grid->slots[at & (grid->slot_count - 1)];
-        if (*slot == 0 || point_equal(grid->tiles.items[*slot]->corner, corner)) return slot;
-    }
-}
 
 static bool grid_rehash(Job *job, Grid *grid) {
     size_t slot_count = grid->slot_count ? grid->slot_count * 2 : 16;
@@ -124,19 +114,11 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
     return job_ok(job);
 }
 
-Place grid_find(const Grid *grid, Point point) {
-    uint32_t number = *grid_slot(grid, tile_corner(point));
-    return number ? number * TILE_CELLS + tile_cell(point) : NO_PLACE;
-}
-
-Place grid_place(Job *job, Grid *grid, Point point) {
-    Point corner = tile_corner(point);
-    if (!point_equal(grid->tiles.items[grid->last_placed]->corner, corner)) {
-        uint32_t number = *grid_slot(grid, corner);
-        if (!number && !(number = grid_add_tile(job, grid, corner))) return NO_PLACE;
-        grid->last_placed = number;
-    }
-    return grid->last_placed * TILE_CELLS + tile_cell(point);
+bool grid_turn_to(Job *job, Grid *grid, Point corner) {
+    uint32_t number = *grid_slot(grid, corner);
+    if (!number && !(number = grid_add_tile(job, grid, corner))) return false;
+    grid->last_placed = number;
+    return true;
 }
 
 bool grid_read(Job *job, Grid *grid, uint32_t number) {
@@ -148,8 +130,7 @@ bool grid_read(Job *job, Grid *grid, uint32_t number) {
     return true;
 }
 
-Place grid_reach(Job *job, Grid *grid, Point point) {
-    if (!grid->read_tile) return grid_find(grid, point);
+Place grid_reach_slowly(Job *job, Grid *grid, Point point) {
     Place place = grid_place(job, grid, point);
     return grid_read(job, grid, place / TILE_CELLS) ? place : NO_PLACE;
 }
@@ -162,27 +143,16 @@ uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy) {
     return grid_add_tile(job, grid, corner);
 }
 
-bool grid_put(Job *job, Grid *grid, Place place, double cost, double height) {
-    Tile *tile = grid->tiles.items[place / TILE_CELLS];
-    unsigned cell = place % TILE_CELLS;
+bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height) {
     if (grid->has_heights) {
         if (!tile->heights && !(tile->heights = grid_add_plane(job, grid, NULL))) return false;
         tile->heights[cell] = height;
     }
-    if (!tile->reals && cost_to_byte(cost) < 0) {
-        double *reals = grid_add_plane(job, grid, NULL);
-        if (!reals) return false;
-        for (int i = 0; i < TILE_CELLS; i++)
-            reals[i] = plane_at(tile_plane(tile), i);
-        tile->reals = reals;
-    }
-    if (tile->reals)
-        tile->reals[cell] = cost_is_open(cost) ? cost : COST_WALL;
-    else
-        tile->bytes[cell] = (uint8_t)cost_to_byte(cost);
-    mask_set(&tile->present, cell, !isnan(cost));
-    mask_set(&tile->open, cell, cost_is_open(cost));
-    return true;
+    if (tile->reals || cost_to_byte(cost) >= 0) return true;
+    double *reals = grid_add_plane(job, grid, NULL);
+    for (int i = 0; reals && i < TILE_CELLS; i++)
+        reals[i] = plane_at(tile_plane(tile), i);
+    return (tile->reals = reals) != NULL;
 }
 
 void grid_empty_tile(Grid *grid, uint32_t number) {

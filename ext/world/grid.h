@@ -57,14 +57,40 @@ static inline double grid_height(const Grid *grid, Place place) {
     return tile->heights ? tile->heights[place % TILE_CELLS] : 0;
 }
 
+/* The slot that has the tile with this corner, or the empty one where it belongs. */
+static inline uint32_t *grid_slot(const Grid *grid, Point corner) {
+    uint64_t key = (uint64_t)corner.x + (uint64_t)corner.y * 0x2545f4914f6cdd1dU +
+                   (uint64_t)corner.z * 0x9e6c63d0676aU;
+    for (size_t at = (size_t)((key ^ key >> 32) * 0x9e3779b97f4a7c15U >> 40);; at++) {
+        uint32_t *slot = &grid->slots[at & (grid->slot_count - 1)];
+        if (*slot == 0 || point_equal(grid->tiles.items[*slot]->corner, corner)) return slot;
+    }
+}
+
 /* NO_PLACE if the grid, as it stands, has no tile there. */
-Place grid_find(const Grid *grid, Point point);
+static inline Place grid_find(const Grid *grid, Point point) {
+    uint32_t number = *grid_slot(grid, tile_corner(point));
+    return number ? number * TILE_CELLS + tile_cell(point) : NO_PLACE;
+}
+
+/* Sets last_placed, making the tile if need be. */
+bool grid_turn_to(Job *job, Grid *grid, Point corner);
 
 /* As grid_find, but makes the tile if need be. NO_PLACE if the job failed. */
-Place grid_place(Job *job, Grid *grid, Point point);
+static inline Place grid_place(Job *job, Grid *grid, Point point) {
+    Point corner = tile_corner(point);
+    return point_equal(grid->tiles.items[grid->last_placed]->corner, corner) ||
+                   grid_turn_to(job, grid, corner)
+               ? grid->last_placed * TILE_CELLS + tile_cell(point)
+               : NO_PLACE;
+}
+
+Place grid_reach_slowly(Job *job, Grid *grid, Point point);
 
 /* As grid_find, but reads the tile if need be, which can fail the job. */
-Place grid_reach(Job *job, Grid *grid, Point point);
+static inline Place grid_reach(Job *job, Grid *grid, Point point) {
+    return grid->read_tile ? grid_reach_slowly(job, grid, point) : grid_find(grid, point);
+}
 
 /* Reads the tile, if it is unread. */
 bool grid_read(Job *job, Grid *grid, uint32_t number);
@@ -73,8 +99,25 @@ bool grid_read(Job *job, Grid *grid, uint32_t number);
  * now, unread. 0 if there is none, or the job failed. */
 uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy);
 
+/* For grid_put: stores the height, and makes the tile able to hold the cost. */
+bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height);
+
 /* `cost` may be COST_WALL or COST_ABSENT. */
-bool grid_put(Job *job, Grid *grid, Place place, double cost, double height);
+static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, double height) {
+    Tile *tile = grid->tiles.items[place / TILE_CELLS];
+    unsigned cell = place % TILE_CELLS;
+    int byte = cost_to_byte(cost);
+    if ((grid->has_heights || (byte < 0 && !tile->reals)) &&
+        !grid_put_planes(job, grid, tile, cell, cost, height))
+        return false;
+    mask_set(&tile->present, cell, !isnan(cost));
+    mask_set(&tile->open, cell, byte != BYTE_WALL);
+    if (tile->reals)
+        tile->reals[cell] = byte == BYTE_WALL ? COST_WALL : cost;
+    else
+        tile->bytes[cell] = (uint8_t)byte;
+    return true;
+}
 
 /* Takes back all that was put in an unread tile. */
 void grid_empty_tile(Grid *grid, uint32_t number);
