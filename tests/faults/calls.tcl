@@ -20,6 +20,12 @@ proc world {side} {
         CREATE TABLE spots AS SELECT x, y FROM cells WHERE x = 9 AND y < 2;
         CREATE TABLE beat AS SELECT x, y FROM cells WHERE x IN (7, 9) AND y < 9;
         CREATE TABLE portals AS SELECT 0 AS x, 1 AS y, 8 AS to_x, 8 AS to_y, 1 AS cost;
+        CREATE TABLE fences AS SELECT x, y, x + 1 AS to_x, y AS to_y FROM cells WHERE x = 7 AND y > 6;
+        CREATE VIEW metres AS SELECT x * 30 + 15 + y % 2 / 10.0 AS x, y * 30 AS y, cost FROM cells;
+        CREATE VIEW tower AS SELECT x, y / 2 AS y, y % 2 AS z, cost FROM cells WHERE y < 8;
+        CREATE VIEW rough AS SELECT x, y, 1 + (x * y * 7 + x + y * y) % 11 AS cost FROM cells;
+        CREATE VIEW rubble AS SELECT x, y, iif((x * y * 7 + x + y * y) % 11 = 3, NULL, 1) AS cost
+            FROM cells;
     }]
 }
 set SMALL [world 10]
@@ -49,6 +55,15 @@ set CALLS {
     matrix {SELECT * FROM astar_matrix('cells', '[[0,0],[0,9]]', 'spots')}
     regions {SELECT region, count(*) FROM astar_regions('cells') GROUP BY 1}
     check {SELECT astar_check('cells', '[[0,0],[1,0],[1,1]]')}
+    {finer rules} {SELECT astar_cost('cells', 6,9, 9,9, '{"moves":16,"snap":1,"crossings":"fences",
+        "extra_cost":[[8,8,2]],"cell_size":[2,3],"slope_cost":[[-1,2],[1,3]]}')}
+    {any angle} {SELECT * FROM astar('cells', 0,9, 9,9, '{"moves":"any"}')}
+    spacing {SELECT * FROM astar_matrix('metres', '[[20,0]]', '[[280,270]]', '{"spacing":30}')}
+    {goals with costs} {SELECT sum(total_cost), sum(next_x), sum(goal_point_id)
+        FROM astar_field('cells', '[[0,0,-3],[9,9,1]]', '{"goal_cost":true,"within":1}')}
+    floors {SELECT * FROM astar3d('tower', 0,0,0, 9,3,1, '{"moves":26}')}
+    {a field of a graph} {SELECT *
+        FROM astar_graph_field('edges', '["n9"]', '{"avoid":["n3"],"landmarks":2}')}
     {exact tour} {SELECT * FROM astar_tour('cells', '[[0,0],[9,1],[0,5],[1,9]]', '{"avoid":[[0,0]]}')}
     {long tour} {SELECT max(total_cost) FROM astar_tour('cells', 'beat', '{"effort":0.05}')}
     fleet {SELECT * FROM astar_fleet('cells', '[[5,0,7,0],[7,0,5,0],[5,1,7,1]]', '{"moves":8}')}

@@ -2,7 +2,8 @@
 #                     threads, under ThreadSanitizer
 # make coverage       fails unless the tests run 95% of the lines in ext/
 
-FAULT_TESTS := $(addprefix tests/faults/,memory.test stopping.test upkeep.test tilemap.test)
+FAULT_TESTS := $(addprefix tests/faults/,memory.test stopping.test searches.test \
+	upkeep.test tilemap.test)
 
 .PHONY: test-faults coverage
 test-faults:

@@ -10,6 +10,8 @@ static const char world[] =
     "CREATE TABLE prices AS VALUES ('k0', 1), ('k1', 2.5), ('k2', NULL);"
     "CREATE TABLE spots AS SELECT 2 AS x, 2 AS y;"
     "CREATE TABLE portals AS SELECT 0 AS x, 1 AS y, 4 AS to_x, 4 AS to_y, 1 AS cost;"
+    "CREATE TABLE fences AS SELECT 1 AS x, 1 AS y, 2 AS to_x, 1 AS to_y;"
+    "CREATE TABLE tower AS SELECT x, y % 3 AS y, y / 3 AS z, cost, height, kind, level FROM cells;"
     "CREATE TABLE edges AS SELECT x AS source, y AS target, cost, kind, level FROM cells;"
     "CREATE TABLE places AS SELECT x AS id, x, x % 2 AS y FROM cells WHERE y = 0;";
 
@@ -28,10 +30,20 @@ static const struct {
     {"* FROM astar_regions", "m"},
     {"astar_check", "mp"},
     {"astar_draw", "m0044"},
+    {"* FROM astar_tour", "mp"},
+    {"* FROM astar_fleet", "mu"},
+    {"* FROM astar_cut", "mpf"},
+    {"* FROM astar3d", "t000401"},
+    {"* FROM astar3d_range", "t0004"},
+    {"astar3d_draw", "t000401"},
     {"* FROM astar_graph", "e04"},
+    {"* FROM astar_graph_field", "eN"},
+    {"* FROM astar_graph_matrix", "eNN"},
     {"* FROM astar_search", "q04"},
     {"* FROM astar_search", "q0n"},
     {"astar_track", "m"},
+    {"astar_index", "m"},
+    {"astar_cost", "m0044"},
 };
 
 static const char *usual_argument(char letter) {
@@ -42,6 +54,16 @@ static const char *usual_argument(char letter) {
         return "'edges'";
     case 'p':
         return "'[[0,0],[1,0],[1,1]]'";
+    case 'f':
+        return "'[[4,4]]'";
+    case 'u':
+        return "'[[0,0,4,4],[4,4,1,0]]'";
+    case 't':
+        return "'tower'";
+    case 'N':
+        return "'[0,4]'";
+    case '1':
+        return "1";
     case 'q':
         return "'SELECT target, cost FROM edges WHERE source = :state'";
     case 'n':
@@ -86,6 +108,8 @@ static void world_call(sqlite3 *db, size_t function, Input *choices, const Input
                                       "'spots'",
                                       "'edges'",
                                       "'portals'",
+                                      "'tower'",
+                                      "'[[0,0,-1e200],[4,4,1e200]]'",
                                       "'sqlite_schema'",
                                       "'astar_cache'",
                                       "'astar'",

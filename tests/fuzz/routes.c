@@ -22,6 +22,7 @@ static char *trial_point(Trial *trial) {
 
 static void trial_build(Trial *trial) {
     static const long long origins[] = {0, 0, 0, -5, 60, INT32_MAX - 3, INT64_MIN, INT64_MAX};
+    static const char *const upkeeps[] = {"0", "astar_track('cells')", "0", "astar_index('cells')"};
     Input *input = &trial->input;
     for (int axis = 0; axis < 2; axis++) {
         trial->sides[axis] = input_below(input, LONGEST_SIDE) + 1;
@@ -29,7 +30,7 @@ static void trial_build(Trial *trial) {
         if (trial->low[axis] == INT64_MAX) trial->low[axis] -= (long long)trial->sides[axis] - 1;
     }
     trial->palette = input_below(input, COUNT_OF(costs)) + 1;
-    bool tracked = input_below(input, 2);
+    const char *upkeep = INPUT_PICK(input, upkeeps);
     Input cells = {input->bytes + input->size / 2, input->size - input->size / 2};
     input->size /= 2;
     sqlite3_str *rows = sqlite3_str_new(NULL);
@@ -49,7 +50,11 @@ static void trial_build(Trial *trial) {
         driver_run(trial->db, "INSERT INTO portals VALUES (%z, %z, %d)", from, trial_point(trial),
                    i);
     }
-    if (tracked) driver_run(trial->db, "SELECT astar_track('cells')");
+    driver_run(trial->db,
+               "CREATE TABLE gates AS SELECT x, y, x + 1 AS to_x, y AS to_y, nullif(height - 2, 1) "
+               "+ 2 AS cost "
+               "FROM cells WHERE height > 1 AND x < %lld; SELECT %s",
+               (long long)INT64_MAX, upkeep);
 }
 
 /* The members of a JSON object, from sqlite3_malloc. */
@@ -60,6 +65,10 @@ static char *trial_rules(Trial *trial) {
                                         "8,\"cut_corners\":2",
                                         "8,\"diagonal\":1",
                                         "8,\"diagonal\":3",
+                                        "16",
+                                        "16,\"cut_corners\":1",
+                                        "\"staggered-odd-r\"",
+                                        "\"staggered-even-q\"",
                                         "\"hex\"",
                                         "\"hex-odd-r\"",
                                         "\"hex-even-r\"",
@@ -73,6 +82,10 @@ static char *trial_rules(Trial *trial) {
                                         "\"links\":\"portals\"",
                                         "\"wrap\":{\"x\":12}",
                                         "\"wrap\":{\"x\":12,\"y\":12}",
+                                        "\"crossings\":\"gates\"",
+                                        "\"cell_size\":[2,3]",
+                                        "\"slope_cost\":[[-2,0.5],[0,1],[2,4]]",
+                                        "\"extra_cost\":\"portals\"",
                                         "\"min_cost\":0",
                                         "\"cache\":false"};
     sqlite3_str *out = sqlite3_str_new(NULL);
@@ -86,8 +99,14 @@ static char *trial_rules(Trial *trial) {
 }
 
 static void trial_compare(Trial *trial) {
-    static const char *const searching[] = {
-        "", "", "", ",\"landmarks\":2", ",\"within\":2", ",\"partial\":true", ",\"max_cost\":6"};
+    static const char *const searching[] = {"",
+                                            "",
+                                            "",
+                                            ",\"landmarks\":2",
+                                            ",\"within\":2",
+                                            ",\"partial\":true",
+                                            ",\"max_cost\":6",
+                                            ",\"snap\":2"};
     char *start = trial_point(trial);
     char *goal = trial_point(trial);
     char *rules = trial_rules(trial);

@@ -112,6 +112,11 @@ proc seeds {target} {
                 {{"columns":{"cost":"kind"},"costs":"prices","walls":["k2",-1],"cache":false}} \
                 {{"where":{"level":1},"min_cost":0.5,"avoid":"spots","landmarks":2}} \
                 {{"strict":false,"within":2,"partial":true,"max_cost":9,"max_expanded":7}} \
+                {{"moves":16,"crossings":"fences","extra_cost":[[1,0,2.5]],"snap":2}} \
+                {{"moves":"any","cell_size":[10,30],"walls":[{"below":0},{"above":2}]}} \
+                {{"moves":"staggered-odd-r","slope_cost":[[-2,1],[0,0],[3,9]],"spacing":[1,1]}} \
+                {{"moves":26,"slope_cost":"tobler","cell_size":[1,2,3]}} {{"goal_cost":true}} \
+                {{"order":"given","finish":"start"}} {{"horizon":3,"effort":0.1}} \
                 {{"algorithm":"astar","weight":1.5,"nodes":"places","stats":true}} \
                 {{"estimate":"SELECT 5 - :state","goal_sql":"SELECT :state = 4"}} \
                 {{"format":"svg","explored":true,"animate":true,"algorithm":"random"}}
