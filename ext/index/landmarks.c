@@ -1,6 +1,7 @@
 /* Keeping landmarks: their blocks, their bytes, and which of them serve a call. */
 #include "index/landmarks.h"
 
+#include "base/packing.h"
 #include "search/sweep.h"
 
 #include <assert.h>
@@ -61,16 +62,46 @@ static bool block_allocate(Job *job, const Landmarks *landmarks, LandmarkBlock *
     return memory != NULL;
 }
 
+/* As bytes, a rim has each corner once, so that two of the usual size share a page of a file. */
+enum { PACKED_RIM = RIM_CELLS - 4 };
+
+static size_t block_packed_size(const Landmarks *landmarks, const LandmarkBlock *block) {
+    return 2 * (size_t)landmarks->width * (block->whole ? TILE_CELLS : PACKED_RIM);
+}
+
+static void lanes_unpack(uint16_t *lanes, const uint8_t *bytes, size_t count) {
+    for (size_t i = 0; i < count; i++)
+        lanes[i] = (uint16_t)bytes_get(bytes + 2 * i, 2);
+}
+
+static void rim_unpack(uint16_t rim[RIM_CELLS], const uint8_t *bytes) {
+    enum { LAST = TILE_SIDE - 1 };
+    uint16_t packed[PACKED_RIM];
+    lanes_unpack(packed, bytes, PACKED_RIM);
+    memcpy(rim, packed, sizeof(uint16_t[2][TILE_SIDE]));
+    for (size_t right = 0; right < 2; right++) {
+        uint16_t *column = rim + (2 + right) * TILE_SIDE;
+        column[0] = packed[right * LAST];
+        memcpy(column + 1, packed + (2 + right) * TILE_SIDE - 2 * right,
+               sizeof(uint16_t[LAST - 1]));
+        column[LAST] = packed[TILE_SIDE + right * LAST];
+    }
+}
+
+/* The bytes are unpacked where they lie, and so a rim's from the end. */
 static void block_fetch(Job *job, const Landmarks *landmarks, LandmarkBlock *block, Point corner) {
     if (!block_allocate(job, landmarks, block)) return;
-    size_t count = block_lane_count(landmarks, block);
     uint8_t *bytes = (uint8_t *)block->rows;
-    if (!landmarks->fetch(job, landmarks->source, corner, bytes, 2 * count)) {
+    if (!landmarks->fetch(job, landmarks->source, corner, bytes,
+                          block_packed_size(landmarks, block))) {
         mem_free(block->memory);
         block->memory = block->rows = NULL;
+    } else if (block->whole) {
+        lanes_unpack(block->rows, bytes, block_lane_count(landmarks, block));
+    } else {
+        for (size_t lane = (size_t)landmarks->width; lane-- > 0;)
+            rim_unpack(block->rows + lane * RIM_CELLS, bytes + lane * 2 * PACKED_RIM);
     }
-    for (size_t i = 0; block->rows && i < count; i++)
-        block->rows[i] = (uint16_t)(bytes[2 * i] | bytes[2 * i + 1] << 8);
 }
 
 LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t tile, bool writable) {
@@ -197,18 +228,6 @@ Landmarks *landmarks_take(const Worker *worker, int helpers, Terrain *terrain, P
 
 enum { IS_TWO_WAY = 1, IS_WHOLE = 2, IS_ROUNDED = 4, ALL_FLAGS = 7 };
 
-static void bytes_put(uint8_t *bytes, int size, uint64_t number) {
-    for (int i = 0; i < size; i++)
-        bytes[i] = (uint8_t)(number >> 8 * i);
-}
-
-static uint64_t bytes_get(const uint8_t *bytes, int size) {
-    uint64_t number = 0;
-    for (int i = 0; i < size; i++)
-        number |= (uint64_t)bytes[i] << 8 * i;
-    return number;
-}
-
 void landmarks_pack_header(const Landmarks *landmarks, uint8_t bytes[LANDMARK_HEADER_SIZE]) {
     assert(landmarks->fallen.count == 0);
     uint64_t one_cost;
@@ -223,9 +242,14 @@ void landmarks_pack_header(const Landmarks *landmarks, uint8_t bytes[LANDMARK_HE
 
 size_t landmarks_pack(const Landmarks *landmarks, const LandmarkBlock *block, uint8_t *bytes) {
     size_t count = block->rows ? block_lane_count(landmarks, block) : 0;
-    for (size_t i = 0; i < count; i++)
-        bytes_put(bytes + 2 * i, 2, block->rows[i]);
-    return 2 * count;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++) {
+        bool repeated = !block->whole && i % RIM_CELLS >= RIM_CELLS / 2 && (i + 1) % TILE_SIDE < 2;
+        if (repeated) continue;
+        bytes_put(bytes + size, 2, block->rows[i]);
+        size += 2;
+    }
+    return size;
 }
 
 Landmarks *landmarks_unpack(Job *job, Metric *metric, const uint8_t bytes[LANDMARK_HEADER_SIZE]) {

@@ -177,23 +177,24 @@ static bool filler_should_flood(const Filler *filler, const Planner *planner) {
     return floods < pairs && filler->line_count * filler->line_length > SAMPLES;
 }
 
-static int filler_helpers(const Filler *filler) {
+static bool filler_is_worth_helpers(const Filler *filler) {
     const Planner *planner = filler->planner;
     double work = 0;
-    for (size_t line = 0; planner->helpers > 0 && line < filler->line_count; line++) {
+    for (size_t line = 0; planner->helpers > 0 && line < filler->line_count && work < WORTH_HELPERS;
+         line++)
         work += filler_flood_work(filler, planner, line);
-        if (work >= WORTH_HELPERS) return planner->helpers;
-    }
-    return 0;
+    return work >= WORTH_HELPERS;
 }
 
 /* False if a search met its limit, or the job failed. */
 static bool filler_run(Filler *filler) {
-    const Planner *planner = filler->planner;
-    bool floods = filler_should_flood(filler, planner);
-    return batch_run(&(Batch){planner_worker(planner), filler_helpers(filler),
-                              filler->line_count * (floods ? 1 : filler->line_length),
-                              floods ? filler_line_task : filler_pair_task, filler});
+    bool floods = filler_should_flood(filler, filler->planner);
+    /* Only pairs need the landmarks, which might have to be fetched. */
+    Planner planner = *filler->planner;
+    if (floods) planner.landmarks = NULL;
+    return planner_share(&planner, filler_is_worth_helpers(filler),
+                         filler->line_count * (floods ? 1 : filler->line_length),
+                         floods ? filler_line_task : filler_pair_task, filler);
 }
 
 /* Whether "avoid" spares nothing, so that one metric serves all; and under "strict", the first end

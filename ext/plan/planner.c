@@ -41,6 +41,19 @@ void planner_end(Planner *planner) {
     planner->profile = NULL;
 }
 
+bool planner_share(const Planner *planner, bool worth, size_t count, Task *task, void *context) {
+    Job *job = planner->job;
+    int helpers = worth && world_is_whole(&planner->terrain->world) ? planner->helpers : 0;
+    /* Helpers cannot fetch stored landmarks. If there is no room for all, none starts. */
+    if (helpers > 0 && planner->landmarks && job_ok(job) &&
+        !landmarks_complete(job, planner->landmarks)) {
+        if (job->code == SQLITE_ERROR) job_forgive(job);
+        helpers = 0;
+    }
+    return batch_run(
+        &(Batch){{job, planner->pool, planner->metric}, helpers, count, task, context});
+}
+
 static void planner_consider(const Planner *planner, Metric *metric, Place first, Point from,
                              Place *best, double *least) {
     const Grid *grid = &metric->world->grid;

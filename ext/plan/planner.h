@@ -41,9 +41,8 @@ typedef struct {
 bool planner_begin(Planner *planner);
 void planner_end(Planner *planner);
 
-static inline Worker planner_worker(const Planner *planner) {
-    return (Worker){planner->job, planner->pool, planner->metric};
-}
+/* Runs a batch, with the helpers that the planner has if it is `worth` them. */
+bool planner_share(const Planner *planner, bool worth, size_t count, Task *task, void *context);
 
 /* For a task of a batch: the same planner, on the worker's thread. It needs no planner_end. */
 static inline Planner planner_on(const Planner *planner, const Worker *worker) {

@@ -41,36 +41,45 @@ static bool hand_poll(Job *job) {
     return job_ok(job);
 }
 
-static void hand_let_go(Hand *hand) {
-    while (pool_shrink(&hand->pool)) {
-    }
-    shared_drop(hand->metric);
-}
-
 /* One that is short of memory leaves what it had to the others, who go on. */
 static void hand_run(void *object) {
     Hand *hand = object;
     hand->undone = crew_work(hand->crew, &(Worker){&hand->job, &hand->pool, hand->metric});
     if (hand->undone != NO_TASK && job_ok(&hand->job)) atomic_store(&hand->crew->halted, true);
-    hand_let_go(hand);
+    while (hand->undone != NO_TASK && pool_shrink(&hand->pool)) {
+    }
+    shared_drop(hand->metric);
 }
 
-static void hand_start(Hand *hand, Crew *crew) {
-    const Worker *caller = &crew->batch->caller;
-    *hand = (Hand){{.memory = caller->job->memory, .poll = hand_poll, .on_helper = true},
-                   crew,
-                   .undone = NO_TASK};
-    hand->metric = metric_for_helper(&hand->job, caller->metric);
+static void hand_start(Hand *hand) {
+    hand->metric = metric_for_helper(&hand->job, hand->crew->batch->caller.metric);
     if (hand->metric) hand->thread = thread_start(&hand->job, hand_run, hand);
-    if (!hand->thread) hand_let_go(hand);
+    if (!hand->thread) shared_drop(hand->metric);
+}
+
+static void workspace_move(Workspace **from, Workspace **to) {
+    Workspace *work = *from;
+    *from = work->next_idle;
+    work->next_idle = *to;
+    *to = work;
+}
+
+static void crew_start(Crew *crew, Hand *hands, size_t count) {
+    const Worker *caller = &crew->batch->caller;
+    Job job = {.memory = caller->job->memory, .poll = hand_poll, .on_helper = true};
+    for (size_t i = 1; i < count; i++)
+        hands[i] = (Hand){job, crew, .undone = NO_TASK};
+    for (size_t turn = 0; caller->pool->left_by_helpers; turn++)
+        workspace_move(&caller->pool->left_by_helpers, &hands[1 + turn % (count - 1)].pool.idle);
+    for (size_t i = 1; i < count; i++)
+        hand_start(&hands[i]);
 }
 
 static void crew_work_together(Crew *crew, Hand *hands, size_t count) {
     const Worker *caller = &crew->batch->caller;
     Job *job = caller->job;
     job->memory->threaded = true;
-    for (size_t i = 1; i < count; i++)
-        hand_start(&hands[i], crew);
+    crew_start(crew, hands, count);
     hands->undone = crew_work(crew, caller);
     if (hands->undone != NO_TASK) atomic_store(&crew->halted, true);
     /* It may be the helpers who took the memory. */
@@ -79,6 +88,8 @@ static void crew_work_together(Crew *crew, Hand *hands, size_t count) {
         while (hands[i].thread && !thread_join_soon(hands[i].thread)) {
             if (!job_ok(job) || !job->poll(job)) atomic_store(&crew->halted, true);
         }
+        while (hands[i].pool.idle)
+            workspace_move(&hands[i].pool.idle, &caller->pool->left_by_helpers);
     }
     job->memory->threaded = false;
 }

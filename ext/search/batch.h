@@ -20,12 +20,14 @@ typedef struct {
     Metric *metric;
 } Worker;
 
+/* False, or a failed job, ends the batch. */
+typedef bool Task(const Worker *worker, size_t number, void *context);
+
 typedef struct {
     Worker caller;
     int helpers; /* at most; and none while the world is read in parts */
     size_t count;
-    /* False, or a failed job, ends the batch. */
-    bool (*task)(const Worker *worker, size_t number, void *context);
+    Task *task;
     void *context;
 } Batch;
 

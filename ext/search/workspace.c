@@ -14,9 +14,10 @@ void pool_give(Pool *pool, Workspace *work) {
 }
 
 bool pool_shrink(Pool *pool) {
-    Workspace *work = pool->idle;
+    Workspace **list = pool->left_by_helpers ? &pool->left_by_helpers : &pool->idle;
+    Workspace *work = *list;
     if (!work) return false;
-    pool->idle = work->next_idle;
+    *list = work->next_idle;
     queue_free(&work->queue);
     pages_free(&work->pages);
     mem_free(work->steps.items);

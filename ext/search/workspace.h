@@ -19,6 +19,7 @@ struct Workspace {
 /* All zeros is empty. */
 typedef struct {
     Workspace *idle;
+    Workspace *left_by_helpers; /* for the next ones, who can grow only what a helper allocated */
 } Pool;
 
 Workspace *pool_take(Job *job, Pool *pool);
