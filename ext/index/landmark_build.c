@@ -265,7 +265,7 @@ static Landmarks *landmarks_for_metric(Job *job, Metric *metric, int count) {
     bool two_way = world->is_graph ? !graph_is_symmetric(job, &world->graph)
                                    : isnan(landmarks_toll(metric, one_cost));
     Landmarks *landmarks =
-        landmarks_new(job, metric, count, two_way, !sweep_suits(metric) || jumps_suit(metric));
+        landmarks_new(job, metric, count, two_way, !sweep_keeps_rims(metric) || jumps_suit(metric));
     if (!landmarks) return NULL;
     landmarks->one_cost = one_cost;
     landmarks->unit = ldexp(1, MOST_UNIT_EXPONENT); /* for the scouts */

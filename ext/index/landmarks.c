@@ -260,7 +260,7 @@ Landmarks *landmarks_unpack(Job *job, Metric *metric, const uint8_t bytes[LANDMA
     memcpy(&one_cost, &bits, sizeof one_cost);
     if (bytes[0] < 1 || bytes[0] > MOST_LANDMARKS || flags > ALL_FLAGS ||
         exponent < -MOST_UNIT_EXPONENT || exponent > MOST_UNIT_EXPONENT ||
-        !(flags & IS_WHOLE || sweep_suits(metric)) ||
+        !(flags & IS_WHOLE || sweep_keeps_rims(metric)) ||
         (!(flags & IS_TWO_WAY) && isnan(landmarks_toll(metric, one_cost))))
         return NULL;
     Landmarks *landmarks =

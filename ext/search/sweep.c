@@ -11,11 +11,12 @@ enum { LONG_SWEEP = 24 };
 enum { USUAL_VISITS = 3 };
 
 bool sweep_suits(const Metric *metric) {
-    return !metric->world->is_graph && metric->moves->count == FLAT_MOVES;
+    return !metric->world->is_graph && !rules_leave_floor(&metric->rules);
 }
 
+/* A pass draws totals into a cell, but a leap pushes them out of it. */
 static Direction sweep_direction(const Sweep *sweep) {
-    return sweep->backward ? OUT : IN;
+    return sweep->backward != sweep_leaps(sweep) ? OUT : IN;
 }
 
 SweptTile *sweep_meet(Sweep *sweep, uint32_t number) {
@@ -70,6 +71,7 @@ static void sweep_ready_totals(const Sweep *sweep, SweptTile *swept) {
 static void sweep_lower(Sweep *sweep, SweptTile *swept, unsigned cell, double total) {
     sweep_ready_totals(sweep, swept);
     swept->pending = ALL_SIDES | SEEDED;
+    swept->lowered |= (uint16_t)(1U << cell / TILE_SIDE);
     if (sweep->lanes.wide)
         ((double *)(swept + 1))[TOTAL_LANES + cell] = total;
     else if (total < NARROW_INFINITY)
@@ -83,7 +85,7 @@ static double sweep_key(const Sweep *sweep, double total, double bound, bool is_
     return lesser(sum, WIDE_MOST * 16);
 }
 
-static void sweep_offer(Sweep *sweep, Place place, double total) {
+void sweep_offer(Sweep *sweep, Place place, double total) {
     SweptTile *swept = pages_find(&sweep->work->pages, place / TILE_CELLS);
     double old = swept_total(sweep, swept, place % TILE_CELLS);
     if (total >= old && old < INFINITY) return;
@@ -191,7 +193,7 @@ static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *pric
             sweep->lanes.bound_unit;
     Mask arrivals;
     swept->has_arrivals = !sweep->wanted && target_arrivals(target, swept->tile, &arrivals);
-    if (target->guide)
+    if (target->guide && !sweep_leaps(sweep))
         target->guide->round(target->guide->context, swept->number,
                              (float(*)[TILE_SIDE])swept_guide(swept, sweep->lanes.wide));
 }
@@ -219,8 +221,8 @@ static void sweep_visit(Sweep *sweep, SweptTile *swept) {
 static void sweep_ready_kernel(Sweep *sweep) {
     const Metric *metric = sweep->metric;
     const Lanes *lanes = &sweep->lanes;
-    sweep->kernel = sweep_kernel(lanes->wide);
-    sweep->diagonals = (metric->moves->used & DIAGONAL_MOVES) != 0;
+    sweep->kernel = sweep_kernel(sweep);
+    sweep->diagonals = (metric->moves->used & DIAGONAL_MOVES) != 0 && !sweep_leaps(sweep);
     for (int move = 0; move < FLAT_MOVES; move++) {
         bool pays_own_cell = !sweep->backward && metric->moves->list[move].share_count == 1;
         int8_t first = 0;
@@ -298,7 +300,7 @@ static void sweep_loop(Sweep *sweep) {
 }
 
 bool sweep_run(Sweep *sweep) {
-    for (int wide = 0; wide < 2 && job_ok(sweep->job); wide++) {
+    for (int wide = sweep_leaps(sweep); wide < 2 && job_ok(sweep->job); wide++) {
         if (!lanes_choose(&sweep->lanes, sweep->metric, wide, sweep->reads_totals,
                           sweep->reads_steps))
             continue;

@@ -40,8 +40,13 @@ typedef struct {
                          y */
 } Sweep;
 
-/* Whether the metric is of a grid, with no move further than a neighbour on the same floor. */
+/* Whether the metric is of a grid, with no move to another floor. */
 bool sweep_suits(const Metric *metric);
+
+/* Whether, besides, no move leaps the rim of a tile. */
+static inline bool sweep_keeps_rims(const Metric *metric) {
+    return sweep_suits(metric) && metric->moves->reach == 1;
+}
 
 /* False if the best-first search must answer, or the job failed. */
 bool sweep_run(Sweep *sweep);

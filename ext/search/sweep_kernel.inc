@@ -443,6 +443,10 @@ TARGET static void NAMED(inside)(const Sweep *sweep, const Prices *prices, void 
 
 static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(inside), NAMED(clear)};
 
+#if WIDE
+#include "search/sweep_knights.inc"
+#endif
+
 #undef Lane
 #undef Word
 #undef LANE_INFINITY

@@ -20,6 +20,9 @@ static const int side_moves[SIDES][3] = {{NORTH, NORTH_WEST, NORTH_EAST},
                                          {EAST, NORTH_EAST, SOUTH_EAST}};
 static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 
+/* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
+enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
+
 /* A loop that is unrolled, so that its vectors stay in registers. */
 #define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
 
@@ -45,7 +48,7 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 
 /* One stage of a transposition of the vectors v: it shuffles those that lie so far apart. */
 #define BUTTERFLY(apart, low, high, n)                                                             \
-    EACH(i, WIDTH) {                                                                               \
+    EACH (i, WIDTH) {                                                                              \
         if (i & (apart)) continue;                                                                 \
         Vec first = v[i];                                                                          \
         v[i] = SHUFFLE(first, v[i | (apart)], low, n);                                             \
@@ -112,11 +115,11 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #undef ANY
 #endif
 
-static const SweepKernel *const sweep_kernels[][2] = {
-    {&narrow_128_kernel, &wide_128_kernel},
+static const SweepKernel *const sweep_kernels[][3] = {
+    {&narrow_128_kernel, &wide_128_kernel, &wide_128_knights},
 #ifdef HAS_WIDER_KERNELS
-    {&narrow_256_kernel, &wide_256_kernel},
-    {&narrow_512_kernel, &wide_512_kernel},
+    {&narrow_256_kernel, &wide_256_kernel, &wide_256_knights},
+    {&narrow_512_kernel, &wide_512_kernel, &wide_512_knights},
 #endif
 };
 
@@ -143,6 +146,6 @@ void sweep_choose_vectors(void) {
 #endif
 }
 
-const SweepKernel *sweep_kernel(bool wide) {
-    return sweep_kernels[chosen_vectors][wide];
+const SweepKernel *sweep_kernel(const Sweep *sweep) {
+    return sweep_kernels[chosen_vectors][sweep->lanes.wide + sweep_leaps(sweep)];
 }

@@ -24,7 +24,8 @@ typedef struct {
     double bounds[CORNERS];
     uint32_t number;
     uint16_t reached;
-    uint8_t pending; /* the sides from which a pass may change something, and SEEDED */
+    uint16_t lowered; /* the rows where a cell has been given a total from outside the passes */
+    uint8_t pending;  /* the sides from which a pass may change something, and SEEDED */
     bool visited, has_totals, has_arrivals;
     double
         corners[CORNERS]; /* offers from the tiles diagonally beside it, before its first visit */
@@ -41,7 +42,11 @@ typedef struct SweepKernel {
     void (*clear)(void *lanes, size_t count);
 } SweepKernel;
 
-const SweepKernel *sweep_kernel(bool wide);
+static inline bool sweep_leaps(const Sweep *sweep) {
+    return sweep->metric->moves->reach > 1;
+}
+
+const SweepKernel *sweep_kernel(const Sweep *sweep);
 
 static inline float *swept_guide(SweptTile *swept, bool wide) {
     return (float *)(void *)((char *)(swept + 1) +
@@ -60,6 +65,9 @@ static inline double sweep_lanes_at(const Sweep *sweep, Place place) {
     return swept_total(sweep, pages_find(&sweep->work->pages, place / TILE_CELLS),
                        place % TILE_CELLS);
 }
+
+/* Gives a place a total, if that is lower and can matter, and queues its tile. */
+void sweep_offer(Sweep *sweep, Place place, double total);
 
 /* Notes the cheapest arrival in a tile. */
 void sweep_arrive(Sweep *sweep, SweptTile *swept);
