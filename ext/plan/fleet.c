@@ -11,7 +11,12 @@
 enum { DEFAULT_TICKS = 250000, DEFAULT_MOVES = 20000000 };
 
 /* Within a horizon, a unit makes for the point of its path that lies so many steps past it. */
-enum { LOOKAHEAD = 6 };
+enum { LOOKAHEAD = 4 };
+
+/* A call knows nothing of the one before, so units that look only a few ticks ahead may go back and
+ * forth for ever. The fewer are still on their way, the further they look: so many moves between
+ * them for each unit of effort, up to so many ticks. */
+enum { FORESEEN_MOVES = 1024, FORESEEN_TICKS = 128 };
 
 typedef struct {
     double distance;
@@ -36,6 +41,15 @@ static bool rank_units(Fleet *fleet) {
     return true;
 }
 
+static uint32_t ticks_to_plan(const Party *party, uint32_t horizon, double effort) {
+    size_t moving = 1;
+    for (size_t unit = 0; unit < party->starts.count; unit++)
+        moving += party->starts.places[unit] != party->goals.places[unit];
+    double allowed = (double)party->query.method.max_expanded / (2.0 * (double)party->starts.count);
+    double ticks = lesser(effort * FORESEEN_MOVES / (double)moving, FORESEEN_TICKS);
+    return (uint32_t)greater(horizon, lesser(ticks, allowed));
+}
+
 /* Within a horizon only the start of the way matters. So one quick search finds the unit's path,
  * and it needs distances only to a point on that. A unit with no path keeps to its start. */
 static Place choose_waypoint(const Planner *planner, uint32_t horizon, Place start, Place goal,
@@ -46,7 +60,7 @@ static Place choose_waypoint(const Planner *planner, uint32_t horizon, Place sta
                     route) ||
         route->outcome.status != STATUS_FOUND)
         return start;
-    size_t ahead = (size_t)horizon + horizon / 2 + LOOKAHEAD;
+    size_t ahead = (size_t)horizon + LOOKAHEAD;
     if (ahead >= route->waypoints.count) return goal;
     *beyond = route->outcome.total - route->waypoints.items[ahead].total;
     return world_find(world, route->waypoints.items[ahead].point);
@@ -65,8 +79,10 @@ static bool enrol_units(Fleet *fleet, const Party *party) {
     for (uint32_t n = 0; n < fleet->count && possible; n++) {
         Unit *unit = &fleet->units[n];
         Place start = party->starts.places[n], goal = party->goals.places[n];
-        if (fleet->horizon != NO_HORIZON)
+        if (fleet->horizon != NO_HORIZON) {
             goal = choose_waypoint(&planner, fleet->horizon, start, goal, &route, &unit->beyond);
+            fleet->path_steps += route.waypoints.count;
+        }
         unit->final = goal == party->goals.places[n];
         unit->start = roadmap_number(roadmap, start);
         unit->goal = goal && job_ok(fleet->job) ? roadmap_number(roadmap, goal) : 0;
@@ -91,6 +107,15 @@ static bool find_first(Fleet *fleet, int64_t max_expanded) {
                     limit);
 }
 
+/* A game pays for a large fleet's horizon on each frame, so improving it should take no longer than
+ * it takes to list the units' paths. */
+#define WORK_PER_PATH_STEP 0.6
+
+static double most_work(const Fleet *fleet, uint32_t horizon) {
+    bool large = horizon != NO_HORIZON && horizon == fleet->horizon;
+    return large ? WORK_PER_PATH_STEP * (double)fleet->path_steps : INFINITY;
+}
+
 /* The cheapest step, at its true cost, or the wait. */
 static Step step_taken(Roadmap *roadmap, Place from, Place to) {
     if (from == to) return (Step){roadmap_wait_cost(roadmap, to), to, VIA_NOTHING};
@@ -104,10 +129,20 @@ static Step step_taken(Roadmap *roadmap, Place from, Place to) {
     return best;
 }
 
-static bool post_track(Fleet *fleet, uint32_t unit, Itinerary *timetable) {
+/* Up to the horizon, or to the unit's last arrival before it. */
+static size_t ticks_to_post(const Unit *unit, uint32_t horizon) {
+    const Track *track = &unit->track;
+    if (!unit->final || track_at(track, horizon) != unit->goal) return (size_t)horizon + 1;
+    size_t count = horizon < track->count ? (size_t)horizon + 1 : track->count;
+    while (count > 1 && track->items[count - 2] == unit->goal)
+        count--;
+    return count;
+}
+
+static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary *timetable) {
     Roadmap *roadmap = &fleet->roadmap;
     const Track *track = &fleet->units[unit].track;
-    size_t count = fleet->units[unit].final ? track->count : (size_t)fleet->horizon + 1;
+    size_t count = ticks_to_post(&fleet->units[unit], horizon);
     if (!VEC_RESERVE(fleet->job, timetable, count)) return false;
     Step step = {0, roadmap->records.items[track->items[0]].place, VIA_NOTHING};
     double total = 0;
@@ -131,13 +166,13 @@ bool fleet_find(const Party *party, uint32_t horizon, double effort, Itinerary *
                    .units = mem_zeroed(job, count, sizeof(Unit)),
                    .count = count,
                    .by_distance = mem_alloc(job, count, sizeof(uint32_t)),
-                   .horizon = horizon};
+                   .horizon = ticks_to_plan(party, horizon, effort)};
     bool going = job_ok(job) && enrol_units(&fleet, party) && rank_units(&fleet) &&
                  find_first(&fleet, party->query.method.max_expanded) &&
-                 (effort == 0 || fleet_improve(&fleet, effort));
+                 (effort == 0 || fleet_improve(&fleet, effort, most_work(&fleet, horizon)));
     for (uint32_t unit = 0; fleet.units && unit < fleet.count; unit++) {
         distances_free(&fleet.units[unit].distances);
-        going = going && post_track(&fleet, unit, timetable);
+        going = going && post_track(&fleet, unit, horizon, timetable);
         mem_free(fleet.units[unit].track.items);
     }
     mem_free(fleet.units);

@@ -4,8 +4,9 @@
 
 #include <string.h>
 
-/* The work of an effort of 1, by the rows of the first timetable. */
-enum { WORK_PER_ROW = 8, LEAST_WORK = 4000 };
+/* The work of an effort of 1, by the rows of the first timetable. Once few ticks of delay are left
+ * to win, their number is the measure. */
+enum { WORK_PER_ROW = 8, WORK_PER_TICK_LATE = 40, LEAST_WORK = 4000 };
 
 enum { TRIES_IN_TURN = 8 };
 
@@ -39,55 +40,74 @@ static void keep_if_better(Fleet *fleet, Incumbent *best) {
 /* Prioritized planning (Erdmann and Lozano-Pérez, 1987). Where there is room, it is best that short
  * errands go first, and the others round them. In a crowd they would close doors for good, so then
  * the long ones go first, and a unit that finds no way moves to the front. */
-static void try_in_turn(Fleet *fleet, Incumbent *best, uint32_t *order) {
+static void try_in_turn(Fleet *fleet, Incumbent *best) {
     uint32_t count = fleet->count;
-    for (uint32_t n = 0; n < count; n++)
+    uint32_t *order = mem_alloc(fleet->job, count, sizeof *order);
+    for (uint32_t n = 0; order && n < count; n++)
         order[n] = fleet->by_distance[count - 1 - n];
     for (int tries = 0; tries < TRIES_IN_TURN && job_ok(fleet->job) && fleet_has_budget(fleet);
          tries++) {
         uint32_t done = plan_in_turn(fleet, order, best->delay);
         if (done == count) {
             keep_if_better(fleet, best);
-            return;
+            break;
         }
         uint32_t stuck = order[done];
         memmove(order + 1, order, done * sizeof *order);
         order[0] = stuck;
         if (tries == 0) memcpy(order, fleet->by_distance, count * sizeof *order);
     }
+    mem_free(order);
 }
 
-bool fleet_improve(Fleet *fleet, double effort) {
-    Job *job = fleet->job;
-    double work = LEAST_WORK;
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
-        work += WORK_PER_ROW * (double)fleet->units[unit].track.count;
-    uint64_t budget = (uint64_t)(work * effort), first_work = fleet->work;
-    Incumbent best = {mem_zeroed(job, fleet->count, sizeof(Track)), INFINITY, INFINITY};
-    uint32_t *order = mem_alloc(job, fleet->count, sizeof *order);
-    if (job_ok(job)) {
-        keep_if_better(fleet, &best);
-        double first_delay = best.delay;
-        fleet->unfinished = best.left > 0;
-        bool anew = best.delay > 0;
-        for (uint32_t unit = 0; unit < fleet->count; unit++)
-            anew = anew && !is_committed(fleet, unit);
-        fleet->work = 0;
-        fleet->budget = budget / 2;
-        if (anew) try_in_turn(fleet, &best, order);
-        fleet->budget = fleet->work + budget / 16;
-        bool crowded = anew && best.delay == first_delay;
-        while (crowded && job_ok(job) && fleet->work + first_work < fleet->budget) {
-            if (lacam_search(fleet, (double)(fleet->budget - fleet->work)) == LACAM_FOUND)
-                keep_if_better(fleet, &best);
-        }
-        exchange_with(fleet, &best);
-        fleet->budget = budget;
-        if (job_ok(job)) lns_improve(fleet, effort);
+/* Goes on while there is budget for a search that takes `work`, as the first did. */
+static void try_anew(Fleet *fleet, Incumbent *best, uint64_t work, double lns_effort) {
+    while (best->delay > 0 && job_ok(fleet->job) && fleet->work + work < fleet->budget) {
+        if (lacam_search(fleet, (double)(fleet->budget - fleet->work)) == LACAM_FOUND &&
+            (lns_effort == 0 || lns_improve(fleet, lns_effort)))
+            keep_if_better(fleet, best);
     }
-    for (uint32_t unit = 0; best.tracks && unit < fleet->count; unit++)
+}
+
+static void spend_effort(Fleet *fleet, Incumbent *best, double effort, double most_work) {
+    double rows = 0, ideal = 0;
+    for (uint32_t unit = 0; unit < fleet->count; unit++) {
+        rows += (double)fleet->units[unit].track.count;
+        ideal += fleet->units[unit].ideal;
+    }
+    double budget = effort * lesser(LEAST_WORK + WORK_PER_ROW * rows, most_work);
+    uint64_t first_work = fleet->work;
+    keep_if_better(fleet, best);
+    double first_delay = best->delay;
+    if (first_delay == 0) return;
+
+    /* In such a crowd that half of the cost is delay, planning in turn seldom comes to an end. */
+    fleet->work = 0;
+    fleet->budget = (uint64_t)(budget * (first_delay < ideal ? 0.75 : 0.03));
+    try_in_turn(fleet, best);
+    fleet->budget = fleet->work + (uint64_t)(budget / 16);
+    if (best->delay == first_delay) try_anew(fleet, best, first_work, 0);
+
+    double ticks_late = rows * best->delay / (ideal + first_delay);
+    double worth = effort * (LEAST_WORK + WORK_PER_TICK_LATE * ticks_late);
+    fleet->budget = (uint64_t)lesser(budget, (double)fleet->work + worth);
+    exchange_with(fleet, best);
+    best->delay = best->left = INFINITY;
+    if (!job_ok(fleet->job) || !lns_improve(fleet, effort)) return;
+    keep_if_better(fleet, best);
+    /* In a small tangle that soon comes to a halt, and another beginning may lead further. */
+    fleet->erratic = true;
+    try_anew(fleet, best, first_work, effort / 4);
+}
+
+bool fleet_improve(Fleet *fleet, double effort, double most_work) {
+    Job *job = fleet->job;
+    Incumbent best = {mem_zeroed(job, fleet->count, sizeof(Track)), INFINITY, INFINITY};
+    if (!best.tracks) return false;
+    spend_effort(fleet, &best, effort, most_work);
+    exchange_with(fleet, &best);
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
         mem_free(best.tracks[unit].items);
     mem_free(best.tracks);
-    mem_free(order);
     return job_ok(job);
 }

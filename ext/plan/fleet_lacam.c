@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-enum { RESTART_ODDS = 1000 };
+enum { RESTART_ODDS = 1000, TRIES_PER_TICK = 8 };
 
 typedef struct {
     uint32_t parent, tick;
@@ -17,7 +17,8 @@ typedef struct {
 typedef struct {
     Fleet *fleet;
     Pibt pibt;
-    Keys seen; /* each configuration's vertices */
+    bool timed; /* the tick is part of a configuration */
+    Keys seen;  /* each configuration's vertices */
     VEC(Configuration) configurations;
     VEC(uint32_t) orders; /* for each configuration, its units by priority */
     VEC(uint32_t) open;
@@ -43,8 +44,7 @@ static bool push_configuration(Lacam *lacam, uint32_t parent) {
     Job *job = fleet->job;
     size_t count = fleet->count;
     uint32_t tick = lacam->configurations.count ? lacam->configurations.items[parent].tick + 1 : 0;
-    /* Within a horizon time is part of a configuration, since waiting it out is an answer. */
-    lacam->to[count] = fleet->horizon == NO_HORIZON ? 0 : tick;
+    lacam->to[count] = lacam->timed ? tick : 0;
     uint32_t number =
         keys_add(job, &lacam->seen, (Key){lacam->to, (count + 1) * sizeof(Vertex), 0});
     if (number == KEY_NONE) return false;
@@ -137,15 +137,16 @@ static LacamEnd run_lacam(Lacam *lacam, double limit) {
             return job_ok(fleet->job) ? LACAM_FOUND : LACAM_GAVE_UP;
         }
         moves += fleet->count;
-        fleet->work += 2 * (uint64_t)fleet->count;
+        fleet->work += 1 + fleet->count / 8;
         if (moves > limit) return LACAM_GAVE_UP;
         if (try_successor(lacam, number)) push_configuration(lacam, number);
     }
     return job_ok(fleet->job) ? LACAM_IMPOSSIBLE : LACAM_GAVE_UP;
 }
 
-LacamEnd lacam_search(Fleet *fleet, double limit) {
+static LacamEnd search_once(Fleet *fleet, double limit, bool timed) {
     Lacam lacam = {.fleet = fleet,
+                   .timed = timed,
                    .pibt = {.fleet = fleet},
                    .from = mem_alloc(fleet->job, fleet->count + 1, sizeof(Vertex)),
                    .to = mem_alloc(fleet->job, fleet->count + 1, sizeof(Vertex))};
@@ -163,4 +164,13 @@ LacamEnd lacam_search(Fleet *fleet, double limit) {
     mem_free(lacam.from);
     mem_free(lacam.to);
     return end;
+}
+
+/* Within a horizon it is an answer to go back and forth until the time is up, but the last resort.
+ */
+LacamEnd lacam_search(Fleet *fleet, double limit) {
+    if (fleet->horizon == NO_HORIZON) return search_once(fleet, limit, false);
+    double patience = (double)TRIES_PER_TICK * fleet->horizon * fleet->count;
+    LacamEnd end = search_once(fleet, lesser(limit, patience), false);
+    return end == LACAM_FOUND || !job_ok(fleet->job) ? end : search_once(fleet, limit, true);
 }

@@ -29,7 +29,7 @@ typedef struct {
 
 static double delay_of(const Lns *lns, uint32_t unit) {
     double delay = lns->costs[unit] - lns->fleet->units[unit].ideal;
-    return delay > lns->costs[unit] * TOLERANCE && !is_committed(lns->fleet, unit) ? delay : 0;
+    return delay > lns->costs[unit] * TOLERANCE ? delay : 0;
 }
 
 /* Draws a unit with odds in proportion to its delay. NO_UNIT if none is late. */
@@ -51,7 +51,7 @@ static uint32_t draw_late_unit(Lns *lns) {
 }
 
 static void enlist(Lns *lns, uint32_t unit, uint32_t wanted) {
-    if (unit == NO_UNIT || lns->size >= wanted || is_committed(lns->fleet, unit)) return;
+    if (unit == NO_UNIT || lns->size >= wanted) return;
     for (uint32_t n = 0; n < lns->size; n++) {
         if (lns->group[n] == unit) return;
     }

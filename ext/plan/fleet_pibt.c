@@ -6,7 +6,7 @@
  */
 #include "plan/fleet_pibt.h"
 
-#include <stdlib.h>
+enum { STRAY_ODDS = 4 };
 
 static inline uint32_t unit_on(const Pibt *pibt, Vertex vertex) {
     return vertex < pibt->holders.count ? pibt->holders.items[vertex].now - 1 : NO_UNIT;
@@ -109,6 +109,13 @@ static inline bool is_preferred(const Choice *a, const Choice *b) {
     return a->total != b->total ? a->total < b->total : a->tie < b->tie;
 }
 
+/* Puts a choice among the `count` before it, which are in order. */
+static inline void rank_choice(Choice *choices, uint32_t count, Choice choice) {
+    for (; count > 0 && is_preferred(&choice, &choices[count - 1]); count--)
+        choices[count] = choices[count - 1];
+    choices[count] = choice;
+}
+
 /* Lists the unit's choices, best first, and makes it the one that chooses next. */
 static bool call_on(Pibt *pibt, uint32_t unit) {
     Fleet *fleet = pibt->fleet;
@@ -123,20 +130,18 @@ static bool call_on(Pibt *pibt, uint32_t unit) {
         if (isinf(left)) continue;
         uint32_t trouble = 2 * hindrance(pibt, arcs, arc->to) + (unit_on(pibt, arc->to) != NO_UNIT);
         uint32_t tie = trouble << 12 | dice_roll(&fleet->dice, 1U << 12);
-        Choice choice = {n == 0 && left == 0 ? 0 : arc->price + left, tie, arc};
-        uint32_t at = count++;
-        for (; at > 0 && is_preferred(&choice, &choices[at - 1]); at--)
-            choices[at] = choices[at - 1];
-        choices[at] = choice;
+        rank_choice(choices, count++,
+                    (Choice){n == 0 && left == 0 ? 0 : arc->price + left, tie, arc});
     }
     uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
-    if (pulled != NO_UNIT) fleet->units[unit].passing = fleet->units[pulled].passing = true;
-    for (uint32_t n = 0; pulled != NO_UNIT && n < count / 2; n++) {
-        Choice choice = choices[n];
-        choices[n] = choices[count - 1 - n];
-        choices[count - 1 - n] = choice;
+    for (uint32_t n = 0; pulled != NO_UNIT && n < count; n++)
+        rank_choice(choices, n, (Choice){-choices[n].total, choices[n].tie, choices[n].arc});
+    if (fleet->erratic && count > 1 && dice_roll(&fleet->dice, STRAY_ODDS) == 0) {
+        uint32_t n = 1 + dice_roll(&fleet->dice, count - 1);
+        rank_choice(choices, n, (Choice){-INFINITY, 0, choices[n].arc});
     }
     pibt->choices.count += count;
+    fleet->work++;
     return job_ok(fleet->job) && job_work(fleet->job, arcs.count) &&
            ROADMAP_COVER(&fleet->roadmap, &pibt->holders) &&
            VEC_PUSH(fleet->job, &pibt->choosers,
@@ -162,6 +167,9 @@ static bool pull(Pibt *pibt, const Chooser *chooser) {
 /* Decides the unit's move, and those of all that it pushes. A chain of pushes can be as long as the
  * fleet, so the stack is our own. */
 static bool decide(Pibt *pibt, uint32_t unit) {
+    Vertex here = pibt->from[unit];
+    if (here == pibt->fleet->units[unit].goal && !pibt->holders.items[here].next)
+        return claim(pibt, unit, &(Arc){.to = here});
     pibt->choices.count = pibt->choosers.count = 0;
     if (!call_on(pibt, unit)) return false;
     for (;;) {

@@ -15,7 +15,6 @@ typedef struct {
     Vertex start, goal; /* within a horizon, the goal may be only a point on its way */
     double beyond;      /* what the way costs from there */
     bool final;         /* the goal is its own */
-    bool passing;       /* PIBT has had it back out of a corridor, or follow one that does */
     Distances distances;
     double ideal; /* its cost if it were alone */
     Track track;
@@ -27,20 +26,15 @@ typedef struct {
     Unit *units;
     uint32_t count;
     uint32_t *by_distance; /* the units, from the one with farthest to go */
-    uint32_t horizon;      /* the last tick, or NO_HORIZON */
-    bool unfinished;       /* the first timetable ends at the horizon with some unit on its way */
+    uint32_t horizon;      /* the last tick that is planned, or NO_HORIZON */
+    size_t path_steps;     /* within a horizon, of the units' whole paths */
     Dice dice;
+    bool erratic;          /* PIBT takes a random step now and then */
     uint64_t work, budget; /* in units of about one expansion of a search */
 } Fleet;
 
 static inline bool fleet_has_budget(const Fleet *fleet) {
     return fleet->work < fleet->budget;
-}
-
-/* Two units that back out of a corridor to pass gain nothing by it within a short horizon. If they
- * were planned again they would stand face to face, in this call and in every later one. */
-static inline bool is_committed(const Fleet *fleet, uint32_t unit) {
-    return fleet->unfinished && fleet->units[unit].passing;
 }
 
 static inline double distance_left(Fleet *fleet, uint32_t unit, Vertex vertex) {
@@ -71,7 +65,8 @@ uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack);
 /* Lowers the cost of the units' tracks, until the budget is spent or nothing more comes of it. */
 bool lns_improve(Fleet *fleet, double effort);
 
-/* Spends the effort on the tracks that LaCAM has just found. */
-bool fleet_improve(Fleet *fleet, double effort);
+/* Spends the effort on the tracks that LaCAM has just found, each unit of it at most so much work.
+ */
+bool fleet_improve(Fleet *fleet, double effort, double most_work);
 
 #endif
