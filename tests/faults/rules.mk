@@ -3,7 +3,7 @@
 # make coverage       fails unless the tests run 95% of the lines in ext/
 
 FAULT_TESTS := $(addprefix tests/faults/,memory.test stopping.test searches.test \
-	upkeep.test tilemap.test)
+	upkeep.test index.test tilemap.test)
 
 .PHONY: test-faults coverage
 test-faults:

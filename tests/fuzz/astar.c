@@ -43,6 +43,7 @@ static const struct {
     {"* FROM astar_search", "q0n"},
     {"astar_track", "m"},
     {"astar_index", "m"},
+    {"astar_index", "m"},
     {"astar_cost", "m0044"},
 };
 

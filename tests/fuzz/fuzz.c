@@ -26,6 +26,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         fuzz_arguments(input);
     else if (strcmp(target, "options") == 0)
         fuzz_options(input);
+    else if (strcmp(target, "index") == 0)
+        fuzz_index(input);
     else if (strcmp(target, "routes") == 0)
         fuzz_routes(input);
     else if (strcmp(target, "results") == 0)

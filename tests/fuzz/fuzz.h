@@ -26,6 +26,7 @@ static inline size_t input_below(Input *input, size_t count) {
 bool fuzz_query(sqlite3 *db, const Input *data, const char *format, ...);
 
 void fuzz_arguments(Input input);
+void fuzz_index(Input input);
 void fuzz_options(Input input);
 void fuzz_routes(Input input);
 void fuzz_results(sqlite3 *db, Input input);

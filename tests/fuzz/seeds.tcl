@@ -122,6 +122,7 @@ proc seeds {target} {
                 {{"format":"svg","explored":true,"animate":true,"algorithm":"random"}}
         }
         arguments {noise 40 40}
+        index {noise 40 60}
         routes {noise 40 150}
     }
 }
