@@ -130,13 +130,14 @@ SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Leg leg) {
         }
         cell = stroll->place % TILE_CELLS;
         if (!mask_has(&stroll->prices->legal[back], cell)) return beeline_close(line);
-        cost += prices_at(stroll->prices, moves, IN, back, cell);
+        bool level = beeline_is_level(line, stroll);
+        cost += level ? least : prices_at(stroll->prices, moves, IN, back, cell);
         stroll->total += cost;
         stroll->slack -= cost - least;
         if (!(stroll->slack >= 0) ||
             (path && !VEC_PUSH(line->job, path, (Step){cost, stroll->place, (uint32_t)leg.move})))
             return false;
-        if (left > 1 && !turns && beeline_is_level(line, stroll))
+        if (left > 1 && !turns && level)
             left -= beeline_glide(line, stroll, (Leg){leg.move, left - 1}, least);
     }
     return job_ok(line->job);
@@ -184,11 +185,14 @@ bool beeline_is_unbeaten(Beeline *line, double budget) {
     if (bounds.free_cells ||
         (budget < INFINITY && !fits_budget(bounds.rate * beeline_count(line) * shortest, budget)))
         return false;
-    Place goal = metric_stand(line->job, metric, line->to);
-    const Prices *prices = beeline_prices(line, goal);
-    if (!prices) return false;
     /* Every path pays its share of what the goal costs above the rate. */
-    double surplus = prices->own ? 0 : prices_ground(prices, goal % TILE_CELLS) - bounds.rate;
+    double surplus = 0;
+    if (!world_is_whole(metric->world) || metric->world->grid.census.highest > bounds.rate) {
+        Place goal = metric_stand(line->job, metric, line->to);
+        const Prices *prices = beeline_prices(line, goal);
+        if (!prices) return false;
+        if (!prices->own) surplus = prices_ground(prices, goal % TILE_CELLS) - bounds.rate;
+    }
     if (metric->moves->list[EAST].share_count > 1) surplus /= 2;
     return beeline_stroll(line, bounds.rate, greater(surplus * shortest, 0), 1) &&
            fits_budget(line->total, budget);
