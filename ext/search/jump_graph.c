@@ -48,10 +48,19 @@ static bool jump_graph_is_fit(const JumpGraph *graph, Usual usual) {
            graph->waste < used / 2 + HARMLESS_WASTE;
 }
 
+static Metric *metric_root(Metric *metric) {
+    return metric->base ? metric_root(metric->base) : metric;
+}
+
+bool jump_graph_has_met(Metric *metric, Place place) {
+    const JumpGraph *graph = (const JumpGraph *)metric_root(metric)->index;
+    size_t tile = place / TILE_CELLS;
+    return graph && tile < graph->tiles.count && graph->tiles.items[tile].table;
+}
+
 JumpGraph *jump_graph_take(Job *job, Metric *metric) {
     Usual usual = usual_of(metric);
-    while (metric->base)
-        metric = metric->base;
+    metric = metric_root(metric);
     JumpGraph *graph = (JumpGraph *)metric->index;
     metric->index = NULL;
     if (!graph || !jump_graph_is_fit(graph, usual)) {

@@ -65,6 +65,9 @@ typedef struct {
     VEC(Label) labels;             /* of the search in progress */
 } JumpGraph;
 
+/* Whether a search has come to the tile of a place since it last changed. */
+bool jump_graph_has_met(Metric *metric, Place place);
+
 /* Takes the graph out of the metric's base, so that a search inside this one makes its own. */
 JumpGraph *jump_graph_take(Job *job, Metric *metric);
 void jump_graph_give(JumpGraph *graph);

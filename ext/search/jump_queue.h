@@ -27,7 +27,6 @@ static inline void jump_queue_reset(JumpQueue *queue, Job *job, Queue *later, Un
     queue->origin = (int64_t)(least >> DAY_BITS);
     queue->week = 0;
     memset(queue->occupied, 0, sizeof queue->occupied);
-    memset(queue->first, UINT8_MAX, sizeof queue->first);
     queue_reset(later, 0, NULL, NULL);
 }
 
@@ -39,9 +38,11 @@ static inline bool jump_queue_push(JumpQueue *queue, Label *labels, uint32_t num
         queue_push(queue->job, queue->later, (double)(day + queue->origin), number, number);
         return false;
     }
-    labels[number].next = queue->first[bucket];
+    uint64_t *days = &queue->occupied[bucket / WEEK];
+    /* NO_LABEL if the bucket is empty, with no branch. */
+    labels[number].next = queue->first[bucket] | ((uint32_t)(*days >> bucket % WEEK & 1) - 1);
     queue->first[bucket] = number;
-    queue->occupied[bucket / WEEK] |= (uint64_t)1 << bucket % WEEK;
+    *days |= (uint64_t)1 << bucket % WEEK;
     return true;
 }
 

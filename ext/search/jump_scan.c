@@ -140,17 +140,23 @@ Fan *jump_scan(JumpView *view, uint32_t jump) {
 
 bool jump_run_ends_at(JumpView *view, Place goal, Line line) {
     int move = line.run.move;
+    int dx = move_dx(move);
+    int dy = move_dy(move);
     Place *from = &view->approaches[move / 2].from;
     int *steps = &view->approaches[move / 2].steps;
     if (*steps == 0) *from = goal;
-    for (; goal != NO_PLACE && *steps < line.run.steps; ++*steps) {
+    while (goal != NO_PLACE && *steps < line.run.steps) {
         uint32_t number = *from / TILE_CELLS;
         const JumpTile *tile = jump_view_tile(view, number);
-        int x = place_x(*from) - move_dx(move);
-        int y = place_y(*from) - move_dy(move);
-        if (!tile || !(jump_table_usual(tile->table, move, x, y) & 1)) break;
-        if ((x | y) & -TILE_SIDE) number = tile->beside[move_turned(move, 4)];
+        int x = place_x(*from);
+        int y = place_y(*from);
+        for (; tile && !((x | y) & -TILE_SIDE); ++*steps, x -= dx, y -= dy) {
+            if (!(jump_table_usual(tile->table, move, x - dx, y - dy) & 1)) break;
+        }
+        bool leaves = (x | y) & -TILE_SIDE;
+        if (leaves) number = tile->beside[move_turned(move, 4)];
         *from = number * TILE_CELLS + tile_cell((Point){x, y, 0});
+        if (!leaves) break;
     }
     return goal != NO_PLACE && *steps >= line.run.steps;
 }

@@ -321,11 +321,7 @@ static void jumper_aim(Jumper *jumper) {
 /* Searches with ever more reach, from that which a path of the least cost would want. Whether what
  * it found is the answer. */
 static bool jumper_run(Jumper *jumper, double least, double max_cost) {
-    const Target *target = jumper->target;
     JumpView *view = &jumper->view;
-    if (!view->graph->tiles.items[target->goals.items->place / TILE_CELLS].table &&
-        world_open_count(target->metric->world) > SMALL_MAP && target_is_sealed(target))
-        return true;
     Units budget = jumper_units(jumper, max_cost * (1 + 2 * TOLERANCE));
     budget = budget < TOO_FAR ? budget + (Units)TIE_UNITS * MOST_PLACES : NO_UNITS;
     double tiles = least * jumper->scale / (double)((Units)TILE_SIDE << STEP_BITS);
@@ -343,6 +339,9 @@ bool jumps_find(const Target *target, Workspace *work, double max_cost, bool tot
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "jumps"};
     double least = target_estimate(target, target->start);
     if (least == INFINITY || least > max_cost * (1 + 2 * TOLERANCE)) return true;
+    if (!jump_graph_has_met(target->metric, target->goals.items->place) &&
+        world_open_count(target->metric->world) > SMALL_MAP && target_is_sealed(target))
+        return true;
     JumpGraph *graph = jump_graph_take(job, target->metric);
     if (!graph) return false;
     JumpQueue queue;
