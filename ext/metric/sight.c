@@ -41,12 +41,9 @@ static int64_t sight_sooner(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
-/* What a line may meet: open cells of one cost; of any cost; or also crossings and extra costs. */
-typedef enum { GOING_EVEN, GOING_ROUGH, GOING_TOLLED } Going;
-
+/* If `even`, all open cells have one cost, and there is no crossing and no extra cost. */
 SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
-                              Going going) {
-    bool tolls = going == GOING_TOLLED;
+                              bool even) {
     const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
     if (!prices) return INFINITY;
     int x = (int)(start % TILE_SIDE);
@@ -66,7 +63,9 @@ SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across,
     for (int64_t before = 0, now = sight_sooner(next_x, next_y); now < fare.end;) {
         int on_x = next_x == now;
         int on_y = next_y == now;
-        if (!(prices->legal[moves[on_x + 2 * on_y]].rows[y] >> x & 1)) return INFINITY;
+        int move = moves[on_x + 2 * on_y];
+        if (!(prices->legal[move].rows[y] >> x & 1)) return INFINITY;
+        bool tolls = !even && prices_has_own(prices, move);
         const Tile *tile = prices->tile;
         Point from = {tile->corner.x + x, tile->corner.y + y, tile->corner.z};
         x += step_x & -on_x;
@@ -82,15 +81,14 @@ SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across,
             y &= TILE_SIDE - 1;
         }
         int64_t after = sight_sooner(next_x, next_y);
-        double ground =
-            going == GOING_EVEN ? fare.ground : plane_at(prices->ground, y * prices->stride + x);
+        double ground = even ? fare.ground : plane_at(prices->ground, y * prices->stride + x);
         const Link *crossing = tolls ? sight_crossing(metric, from, to) : NULL;
         if (crossing) {
             /* It stands for the line from the middle of its way through one cell to the next's. */
             fare_change(&fare, before ? (before + now) / 2 : 0,
                         after < fare.end ? (now + after) / 2 : fare.end, ground);
             fare.tolls += crossing->cost;
-        } else if (going != GOING_EVEN && ground != fare.ground) {
+        } else if (!even && ground != fare.ground) {
             fare_change(&fare, now, now, ground);
         }
         if (tolls) fare.tolls += sites_cost_at(metric->extra, to);
@@ -115,10 +113,9 @@ double sight_price(Job *job, Metric *metric, Point from, Point to) {
         if (!prices || !mask_has(&prices->legal[move], start % TILE_CELLS)) return INFINITY;
         return prices_at(prices, metric->moves, OUT, move, start % TILE_CELLS);
     }
-    if (metric->rules.crossings || metric->extra)
-        return sight_walk(job, metric, start, (int)across, (int)down, GOING_TOLLED);
     const Census *census = &metric->world->grid.census;
-    if (world_is_whole(metric->world) && census->cheapest[0].cost == census->highest)
-        return sight_walk(job, metric, start, (int)across, (int)down, GOING_EVEN);
-    return sight_walk(job, metric, start, (int)across, (int)down, GOING_ROUGH);
+    if (world_is_whole(metric->world) && census->cheapest[0].cost == census->highest &&
+        !metric->rules.crossings && !metric->extra)
+        return sight_walk(job, metric, start, (int)across, (int)down, true);
+    return sight_walk(job, metric, start, (int)across, (int)down, false);
 }
