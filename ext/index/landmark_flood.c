@@ -1,5 +1,6 @@
 #include "index/landmark_flood.h"
 
+#include "base/compiler.h"
 #include "search/walker.h"
 
 _Static_assert((int)NODE_PAGE == TILE_CELLS, "either search has a page for each block");
@@ -47,18 +48,28 @@ double landmark_flood_total(const LandmarkFlood *flood, Place place) {
                         : lesser(search_g(flood->sweep.work, place), INFINITY);
 }
 
+/* The totals for the rows of a block, whose tile is in the workspace's page of this index. */
+static void landmark_flood_read(const LandmarkFlood *flood, size_t page, const LandmarkBlock *block,
+                                double totals[TILE_CELLS]) {
+    Place first = flood->sweep.work->pages.list.items[page].number * TILE_CELLS;
+    if (flood->swept) (block->whole ? sweep_totals : sweep_rim_totals)(&flood->sweep, page, totals);
+    for (unsigned row = 0; !flood->swept && row < block_row_count(block); row++)
+        totals[row] = landmark_flood_total(flood, first + block_cell(block, row));
+}
+
 void landmark_flood_store(const LandmarkFlood *flood, const Landmarks *landmarks, int landmark) {
     const Pages *pages = &flood->sweep.work->pages;
     int lane = landmarks_first_lane(landmarks, flood->direction) + landmark;
     double scale = 1 / landmarks->unit;
     for (size_t page = 0; page < pages->list.count; page++) {
-        uint32_t tile = pages->list.items[page].number;
-        const LandmarkBlock *block = &landmarks->blocks.items[tile];
+        const LandmarkBlock *block = &landmarks->blocks.items[pages->list.items[page].number];
         if (!block->rows) continue;
-        for (unsigned row = 0; row < block_row_count(block); row++) {
-            double total = landmark_flood_total(flood, tile * TILE_CELLS + block_cell(block, row));
-            uint16_t *kept = block_lane(landmarks, block, row, lane);
-            *kept = (uint16_t)lesser(total * scale, *kept);
-        }
+        uint16_t *kept = block_lane(landmarks, block, 0, lane);
+        size_t stride = (size_t)(block_lane(landmarks, block, 1, lane) - kept);
+        double totals[TILE_CELLS];
+        prefetch(kept, sizeof(uint16_t[RIM_CELLS]));
+        landmark_flood_read(flood, page, block, totals);
+        for (unsigned row = 0; row < block_row_count(block); row++)
+            kept[row * stride] = (uint16_t)lesser(totals[row] * scale, kept[row * stride]);
     }
 }

@@ -267,12 +267,12 @@ WIDE_VECTORS static double guide_at_wide(void *guide, Place place) {
     return guide_at_by(guide, place);
 }
 
-static void guide_round(void *guide, uint32_t tile, float bounds[4][TILE_SIDE]) {
-    guide_round_by(guide, tile, (float *)bounds);
+static void guide_round(void *guide, uint32_t tile, float bounds[RIM_CELLS]) {
+    guide_round_by(guide, tile, bounds);
 }
 
-WIDE_VECTORS static void guide_round_wide(void *guide, uint32_t tile, float bounds[4][TILE_SIDE]) {
-    guide_round_by(guide, tile, (float *)bounds);
+WIDE_VECTORS static void guide_round_wide(void *guide, uint32_t tile, float bounds[RIM_CELLS]) {
+    guide_round_by(guide, tile, bounds);
 }
 
 bool landmark_guide_begin(LandmarkGuide *guide, Target *target, Landmarks *landmarks, int count) {

@@ -107,12 +107,12 @@ static double repair_bound_at(void *context, Place place) {
     return row < 0 ? 0 : repair_bound(repair, block, (unsigned)row) * repair->landmarks->unit;
 }
 
-static void repair_bounds_round(void *context, uint32_t tile, float bounds[4][TILE_SIDE]) {
+static void repair_bounds_round(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
     Repair *repair = context;
     const LandmarkBlock *block = landmarks_block(repair->worker.job, repair->landmarks, tile);
     float unit = landmarks_float_unit(repair->landmarks);
     for (unsigned row = 0; row < RIM_CELLS; row++)
-        bounds[row / TILE_SIDE][row % TILE_SIDE] =
+        bounds[row] =
             repair_bound(repair, block, block && block->whole ? rim_cell(row) : row) * unit;
 }
 

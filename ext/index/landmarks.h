@@ -14,7 +14,7 @@
 #include "index/terrain.h"
 #include "search/batch.h"
 
-enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8, RIM_CELLS = 4 * TILE_SIDE };
+enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8 };
 
 /* With a unit in this range, a lane is a normal, finite number. */
 enum { MOST_UNIT_EXPONENT = 980 };
@@ -96,14 +96,6 @@ static inline const LandmarkBlock *landmarks_block(Job *job, Landmarks *landmark
     if (tile < landmarks->blocks.count && landmarks->blocks.items[tile].known)
         return &landmarks->blocks.items[tile];
     return landmarks_load(job, landmarks, tile, false);
-}
-
-/* A rim is listed as a Guide lists it, with each corner twice. */
-static inline unsigned rim_cell(unsigned row) {
-    unsigned side = row / TILE_SIDE;
-    unsigned along = row % TILE_SIDE;
-    return side < 2 ? side * (TILE_CELLS - TILE_SIDE) + along
-                    : along * TILE_SIDE + (side - 2) * (TILE_SIDE - 1);
 }
 
 static inline unsigned block_row_count(const LandmarkBlock *block) {

@@ -195,7 +195,7 @@ static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *pric
     swept->has_arrivals = !sweep->wanted && target_arrivals(target, swept->tile, &arrivals);
     if (target->guide && !sweep_leaps(sweep))
         target->guide->round(target->guide->context, swept->number,
-                             (float(*)[TILE_SIDE])swept_guide(swept, sweep->lanes.wide));
+                             swept_guide(swept, sweep->lanes.wide));
 }
 
 /* Whether a step from the highest total so far might not fit a lane. */

@@ -59,8 +59,10 @@ bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
 /* INFINITY for a place that was not reached. One beyond max_cost may have too high a total. */
 double sweep_total(const Sweep *sweep, Place place);
 
-/* The same for each cell of the tile that is in the workspace's page of this index. */
+/* The same for each cell, or each of the rim, of the tile that is in the workspace's page of this
+ * index. */
 void sweep_totals(const Sweep *sweep, size_t page, double totals[TILE_CELLS]);
+void sweep_rim_totals(const Sweep *sweep, size_t page, double totals[RIM_CELLS]);
 
 /* No total is higher. */
 double sweep_highest(const Sweep *sweep);

@@ -1,4 +1,5 @@
 /* Reading totals and paths back from a sweep. */
+#include "base/compiler.h"
 #include "search/sweep_tile.h"
 
 double sweep_total(const Sweep *sweep, Place place) {
@@ -11,6 +12,17 @@ void sweep_totals(const Sweep *sweep, size_t page, double totals[TILE_CELLS]) {
         totals[cell] = swept_total(sweep, swept, cell);
     for (unsigned cell = 0; sweep->lanes.unit != 1 && cell < TILE_CELLS; cell++)
         totals[cell] = lanes_total(&sweep->lanes, totals[cell]);
+}
+
+void sweep_rim_totals(const Sweep *sweep, size_t page, double totals[RIM_CELLS]) {
+    const SweptTile *swept = sweep->work->pages.list.items[page].block;
+    if (page + 1 < sweep->work->pages.list.count)
+        prefetch(sweep->work->pages.list.items[page + 1].block, sweep->work->pages.block_size);
+    _Pragma("GCC unroll 64") for (unsigned at = 0; at < RIM_CELLS; at++) {
+        totals[at] = swept_total(sweep, swept, rim_cell(at));
+    }
+    for (unsigned at = 0; sweep->lanes.unit != 1 && at < RIM_CELLS; at++)
+        totals[at] = lanes_total(&sweep->lanes, totals[at]);
 }
 
 double sweep_highest(const Sweep *sweep) {

@@ -23,13 +23,13 @@ typedef struct {
 } Beacons;
 
 /* A bound that is better than the distance, such as landmarks give. Only its own functions look
- * inside `context`. Both give INFINITY where no goal can be reached. */
+ * inside `context`. They report errors through the job. */
 typedef struct {
     void *context;
-    /* For one place. It may be weak inside a tile. */
+    /* For one place. */
     double (*at)(void *context, Place place);
-    /* For the cells along a tile's edges: its first and last row, and its first and last column. */
-    void (*round)(void *context, uint32_t tile, float bounds[4][TILE_SIDE]);
+    /* For the cells of a tile's rim. */
+    void (*round)(void *context, uint32_t tile, float bounds[RIM_CELLS]);
 } Guide;
 
 typedef struct {

@@ -46,6 +46,16 @@ static inline unsigned mask_next(const Mask *mask, unsigned cell) {
     for (unsigned cell = mask_next(mask, 0); (cell) < TILE_CELLS;                                  \
          (cell) = mask_next(mask, (cell) + 1))
 
+/* A tile's rim is its first and last row, and then its first and last column. */
+enum { RIM_CELLS = 4 * TILE_SIDE };
+
+static inline unsigned rim_cell(unsigned at) {
+    unsigned side = at / TILE_SIDE;
+    unsigned along = at % TILE_SIDE;
+    return side < 2 ? side * (TILE_CELLS - TILE_SIDE) + along
+                    : along * TILE_SIDE + (side - 2) * (TILE_SIDE - 1);
+}
+
 /* Costs of cells: bytes where all are small whole numbers, and otherwise doubles. */
 typedef struct {
     const uint8_t *bytes;
