@@ -20,6 +20,11 @@ static bool draw_search(Call *call, Drawing *drawing) {
     if (drawing->picture.explored) route->trace = &drawing->trace;
     call_route(call, route);
     if (route->outcome.status > STATUS_PARTIAL) route->waypoints.count = 0;
+    /* "snap" may have moved either end. */
+    size_t count = route->waypoints.count;
+    if (count > 0) drawing->ends[0] = route->waypoints.items[0].point;
+    if (count > 0 && route->outcome.status == STATUS_FOUND && call->query.within == 0)
+        drawing->ends[1] = route->waypoints.items[count - 1].point;
     return job_ok(call->job);
 }
 
