@@ -7,7 +7,8 @@
  *
  * As in Dinic's method, a round labels places by their distance from the goals and then finds many
  * paths. But those need not be shortest: the labels only guide a depth-first search that visits
- * each place once in the round. That takes a few rounds, and not one for each length of path. */
+ * each place once in the round, unless a path is led through it. That takes a few rounds, and not
+ * one for each length of path. */
 #include "plan/cut.h"
 
 #include <string.h>
@@ -32,7 +33,7 @@ typedef struct {
     PlaceList reached; /* by the labelling, and then by the search */
     VEC(FlowLead) leads;
     Steps steps;
-    size_t starts_left; /* without a label */
+    size_t enough; /* the labelling stops after so many places */
 } Flow;
 
 static uint32_t moves_that_join(const Metric *metric) {
@@ -55,18 +56,19 @@ static inline bool give_label(Flow *flow, Place place, uint32_t label) {
     if (flow->labels[place] != UINT32_MAX) return true;
     flow->labels[place] = label;
     if (!(flow->marks[place] & IS_START)) return VEC_PUSH(flow->job, &flow->reached, place);
-    flow->starts_left--;
+    flow->enough = flow->reached.count + flow->reached.count / 4 + 1;
     return true;
 }
 
-/* Breadth first, backwards from the goals, until every start has a label. */
+/* Breadth first, backwards from the goals, until it has long met no further start. */
 static bool label_places(Flow *flow, const Stations *goals) {
     memset(flow->labels, 0xff, world_place_limit(flow->metric->world) * sizeof *flow->labels);
     flow->reached.count = 0;
+    flow->enough = SIZE_MAX;
     for (size_t n = 0; n < goals->count; n++) {
         if (goals->places[n] && !give_label(flow, goals->places[n], 0)) return false;
     }
-    for (size_t head = 0; head < flow->reached.count && flow->starts_left > 0; head++) {
+    for (size_t head = 0; head < flow->reached.count && head < flow->enough; head++) {
         Place place = flow->reached.items[head];
         Place entry = flow->fed_by[place] ? flow->feeds[place] : place;
         uint32_t label = flow->labels[place] + 1;
@@ -97,6 +99,7 @@ static void augment(Flow *flow, uint32_t top) {
         Place from = leads[leads[top].parent].place, via = leads[top].via;
         if (!(flow->marks[via] & IS_GOAL)) flow->fed_by[via] = via == from ? 0 : from;
         flow->feeds[from] = via;
+        flow->marks[from] &= (uint8_t)~IS_VISITED;
     }
 }
 
@@ -131,7 +134,6 @@ static bool add_path(Flow *flow, Place start) {
 /* Leaves in `reached` all that the starts can still reach, marked as visited. */
 static bool maximize_flow(Flow *flow, const PlaceList *starts, const Stations *goals) {
     for (;;) {
-        flow->starts_left = starts->count;
         if (!label_places(flow, goals)) return false;
         flow->reached.count = 0;
         bool added = false;

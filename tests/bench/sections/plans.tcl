@@ -111,6 +111,7 @@ proc around {end reach} {
 }
 
 cut_beside_scipy "between two cells, Berlin" 5 Berlin_0_1024 [around 0 0] [around 1 0]
+cut_beside_scipy "between two squares, Berlin" 5 Berlin_0_1024 [around 0 6] [around 1 6]
 cut_beside_scipy "between two districts, Berlin" 5 Berlin_0_1024 [around 0 60] [around 1 60]
 cut_beside_scipy "from side to side, Berlin" 5 Berlin_0_1024 {x = 0} {x = 1023}
 cut_beside_scipy "from side to side, noise256" - noise256 {x = 0} {x = 255}
