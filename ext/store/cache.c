@@ -2,16 +2,9 @@
 
 #include "base/keys.h"
 
-#include <string.h>
-
 static Entry **cache_slot(const Cache *cache, const CacheKey *key) {
     uint64_t hash = hash_mix(key->text_hash + key->scope * 8 + key->holds, (uintptr_t)key->source);
     return &cache->slots[hash & (cache->slot_count - 1)];
-}
-
-static inline bool cache_key_equal(const CacheKey *a, const CacheKey *b) {
-    return a->holds == b->holds && a->source == b->source && a->scope == b->scope &&
-           a->variant == b->variant && a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
 }
 
 static void cache_file(Cache *cache, Entry *entry) {
@@ -67,11 +60,9 @@ void entry_set(Entry *entry, void *data) {
 }
 
 Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
-    if (cache->newest && cache_key_equal(&cache->newest->key, key))
-        return shared_hold(cache->newest);
     for (Entry *entry = cache->count ? *cache_slot(cache, key) : NULL; entry;
          entry = entry->same_slot) {
-        if (!cache_key_equal(&entry->key, key)) continue;
+        if (entry->key.scope != key->scope || !cache_key_alike(&entry->key, key)) continue;
         cache_unlist(cache, entry);
         cache_list_as_newest(cache, entry);
         return shared_hold(entry);

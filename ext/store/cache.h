@@ -4,6 +4,8 @@
 
 #include "store/source.h"
 
+#include <string.h>
+
 typedef enum {
     HOLDS_MAP,
     HOLDS_COSTS,
@@ -22,6 +24,12 @@ typedef struct {
     uint64_t text_hash;
     uint64_t variant; /* what else decides the data, such as the kind of place */
 } CacheKey;
+
+/* Whether they are equal, but for their scopes. */
+static inline bool cache_key_alike(const CacheKey *a, const CacheKey *b) {
+    return a->holds == b->holds && a->source == b->source && a->variant == b->variant &&
+           a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+}
 
 /* The cache is one holder. An entry with another is never evicted. */
 typedef struct Entry {

@@ -214,41 +214,51 @@ bool loader_fill_unread(Loader *loader, Grid *grid) {
     return job_ok(loader->scan.job);
 }
 
-static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block) {
+static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block, Kept *kept) {
     char *condition = seek_condition(loader->scan.job, loader->seek, &loader->axes, block);
     sqlite3_stmt *query =
-        scan_prepare(&loader->scan, loader->reading->where, loader->seek->index, condition);
+        scan_prepare(&loader->scan, loader->reading->where, loader->seek->index, condition, kept);
     mem_free(condition);
     return query;
 }
 
-static bool loader_seek(Loader *loader, sqlite3_stmt *query, Box box) {
-    const int64_t bounds[SCAN_PARAMETERS] = {box.low.x, box.low.y, box.high.x, box.high.y,
-                                             box.low.z};
+static bool loader_seek(Loader *loader, sqlite3_stmt *query, Point point) {
     if (!job_ok(loader->scan.job)) return false;
-    for (int i = 0; i < SCAN_PARAMETERS && i < sqlite3_bind_parameter_count(query); i++)
-        sqlite3_bind_int64(query, i + 1, bounds[i]);
+    for (int axis = 0; axis < (int)loader->reading->kind; axis++)
+        sqlite3_bind_int64(query, axis + 1, point_along(&point, axis));
     return scan_run(&loader->scan, query);
 }
 
 bool loader_read_tile(Loader *loader, Grid *grid, Point corner) {
-    if (!loader->tile_query) loader->tile_query = loader_prepare_seek(loader, true);
+    if (!loader->tile_query) loader->tile_query = loader_prepare_seek(loader, true, NULL);
     loader->grid = grid;
     loader->scan.row = loader_put_row;
-    Point last = {corner.x + (TILE_SIDE - 1), corner.y + (TILE_SIDE - 1), corner.z};
-    return loader_seek(loader, loader->tile_query, (Box){corner, last});
+    return loader_seek(loader, loader->tile_query, corner);
 }
 
-bool loader_read_edits(Loader *loader, Bookmark *mark, size_t rows, Edit *edits, size_t count) {
-    sqlite3_stmt *query = loader_prepare_seek(loader, false);
+/* To prepare it would take a third of the time of a short search after an edit. NULL, with no
+ * error, if a call that this one runs inside is using the store's. */
+static sqlite3_stmt *loader_cell_query(Loader *loader, uint64_t map) {
+    Store *store = loader->scan.store;
+    if (sqlite3_stmt_busy(store->cell_query.statement)) return NULL;
+    if (store->cell_query_map != map) kept_finalize(&store->cell_query);
+    store->cell_query_map = map;
+    if (!store->cell_query.statement) loader_prepare_seek(loader, false, &store->cell_query);
+    if (!job_ok(loader->scan.job)) kept_finalize(&store->cell_query);
+    return store->cell_query.statement;
+}
+
+bool loader_read_edits(Loader *loader, uint64_t map, Bookmark *mark, size_t rows, Edit *edits,
+                       size_t count) {
     loader->scan.row = loader_edit_row;
-    size_t done = 0;
-    for (; done < count && bookmark_worth_seeking(mark, rows, count - done); done++) {
+    for (size_t done = 0; done < count; done++) {
+        sqlite3_stmt *query = bookmark_worth_seeking(mark, rows, count - done)
+                                  ? loader_cell_query(loader, map)
+                                  : NULL;
         loader->edit = &edits[done];
         edits[done].cost = COST_ABSENT;
-        if (!loader_seek(loader, query, (Box){edits[done].point, edits[done].point})) break;
+        if (!query || !loader_seek(loader, query, edits[done].point)) return false;
         mark->seek_steps = loader->scan.store->scan_steps;
     }
-    sqlite3_finalize(query);
-    return done == count && job_ok(loader->scan.job);
+    return job_ok(loader->scan.job);
 }

@@ -43,7 +43,8 @@ bool loader_fill_unread(Loader *loader, Grid *grid);
 /* These two need loader->seek. */
 bool loader_read_tile(Loader *loader, Grid *grid, Point corner);
 /* Fills in the cost and height at each edit's point. False, with no error, once the bookmark finds
- * it cheaper to read the whole map, which has `rows`. */
-bool loader_read_edits(Loader *loader, Bookmark *mark, size_t rows, Edit *edits, size_t count);
+ * it cheaper to read the whole map, which has `rows`. `map` is a number that no other map has. */
+bool loader_read_edits(Loader *loader, uint64_t map, Bookmark *mark, size_t rows, Edit *edits,
+                       size_t count);
 
 #endif

@@ -113,7 +113,7 @@ static bool map_load_grid(Job *job, Map *map, const Scope *scope, bool whole, Ca
     if (map->source->ordinary && reading->min_cost && !whole && !reading->spacing)
         cached->seek = seek_find(job, map->source, &loader->axes, reading->where);
     loader->legend = cached->legend =
-        legend_new(job, reading, loader->axes.by_rows, ++map->store->catalog.clock);
+        legend_new(job, reading, loader->axes.by_rows, cached->serial);
     cached->terrain = terrain_of_grid(job, reading->heights);
     if (!job_ok(job)) return false;
 
@@ -159,7 +159,8 @@ static bool map_apply(Job *job, Map *map, CachedMap *cached, Edit *edits, size_t
         cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
     loader->legend = cached->legend;
     loader->seek = &cached->seek;
-    if (!cached->seek.index || !loader_read_edits(loader, mark, rows, edits, count) ||
+    if (!cached->seek.index ||
+        !loader_read_edits(loader, cached->serial, mark, rows, edits, count) ||
         !terrain_edit(job, &cached->terrain, edits, count))
         return false;
     Grid *grid = &cached->terrain->world.grid;
@@ -194,8 +195,7 @@ static bool map_load_stored(Job *job, Map *map, const Scope *scope, CachedMap *c
     Loader *loader = map_loader(job, map);
     const StoredMap *stored = cached->stored = loader ? stored_map_open(job, loader) : NULL;
     if (!stored || stored->least < loader->least) return false;
-    cached->legend =
-        legend_new(job, map->reading, loader->axes.by_rows, ++map->store->catalog.clock);
+    cached->legend = legend_new(job, map->reading, loader->axes.by_rows, cached->serial);
     cached->terrain = terrain_of_grid(job, map->reading->heights);
     if (!job_ok(job)) return false;
     memcpy(cached->legend->lattice.axes, stored->axes, sizeof stored->axes);
@@ -209,7 +209,9 @@ static bool map_load_stored(Job *job, Map *map, const Scope *scope, CachedMap *c
 
 static CachedMap *cached_map_new(Job *job, const Map *map) {
     CachedMap *cached = job_ok(job) ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
-    if (cached) cached->costs = shared_hold(map->costs);
+    if (!cached) return NULL;
+    cached->costs = shared_hold(map->costs);
+    cached->serial = ++map->store->catalog.clock;
     return cached;
 }
 
@@ -253,6 +255,45 @@ static bool map_suits(Job *job, const Map *map, const Scope *scope, const Bindin
            ((!whole || cached->stored) && grid_size(grid) < job->memory->limit / 4);
 }
 
+/* A join opens the same map for each of its rows. */
+static Entry *map_entry_again(const Scope *scope, const CacheKey *key) {
+    Entry *entry = scope->store->cache.newest;
+    const CachedMap *cached = entry && entry->key.holds == HOLDS_MAP ? entry->data : NULL;
+    return cached && cached->true_in == scope->id && cache_key_alike(&entry->key, key) ? entry
+                                                                                       : NULL;
+}
+
+/* Takes the map's entry, and makes its data true. */
+static bool map_refresh(Job *job, Map *map, Scope *scope, const Binding *binding,
+                        const CacheKey *key, bool whole) {
+    const Reading *reading = map->reading;
+    bool locates = false;
+    ChangeLog *log = reading->kind == KIND_GRAPH
+                         ? NULL
+                         : change_log_open(job, scope, binding, reading, &locates);
+    if (!job_ok(job)) return false;
+    Entry *entry = map->entry =
+        log ? bookmark_entry(job, &map->store->cache, *key, log, locates ? (int)reading->kind : 0)
+            : store_entry(job, scope, binding, reading, *key);
+    if (!entry) return false;
+
+    if (entry->data && (!map_suits(job, map, scope, binding, whole) ||
+                        (log && !map_patch(job, map, scope, entry->data))))
+        entry_set(entry, NULL);
+    if (!entry->data && job_ok(job)) {
+        entry_set(entry, map_load(job, map, scope, whole));
+        entry->loads++;
+    }
+    CachedMap *cached = entry->data;
+    if (!cached) return false;
+    cached->broken |= scope->indexing;
+    /* Inside a transaction the log must be looked at by every call. */
+    bool settled =
+        !cached->broken && !scope->writes.writing && world_is_whole(&cached->terrain->world);
+    cached->true_in = settled ? scope->id : 0;
+    return true;
+}
+
 bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
               Map *map) {
     map->store = scope->store;
@@ -267,31 +308,14 @@ bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, 
     if (!binding) return false;
     map->source = binding->source;
 
-    bool locates = false;
-    ChangeLog *log = reading->kind == KIND_GRAPH
-                         ? NULL
-                         : change_log_open(job, scope, binding, reading, &locates);
-    if (!job_ok(job)) return false;
     CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights);
-    Entry *entry = map->entry =
-        log ? bookmark_entry(job, &map->store->cache, key, log, locates ? (int)reading->kind : 0)
-            : store_entry(job, scope, binding, reading, key);
-    if (!entry) return false;
-
-    if (entry->data && (!map_suits(job, map, scope, binding, whole) ||
-                        (log && !map_patch(job, map, scope, entry->data))))
-        entry_set(entry, NULL);
-    if (!entry->data && job_ok(job)) {
-        entry_set(entry, map_load(job, map, scope, whole));
-        entry->loads++;
-    }
-    if (!entry->data) return false;
-    map->cached = shared_hold(entry->data);
+    map->entry = shared_hold(map_entry_again(scope, &key));
+    if (!map->entry && !map_refresh(job, map, scope, binding, &key, whole)) return false;
+    map->cached = shared_hold(map->entry->data);
     map->terrain = map->cached->terrain;
     map->legend = map->cached->legend;
     map->outer_reader = map->terrain->world.grid.reader;
     map->terrain->world.grid.reader = map;
-    map->cached->broken |= scope->indexing;
     if (scope->indexing || !map_should_complete(job, map->cached)) return true;
     /* Prices are better compiled when all their neighbours are known. */
     while (terrain_shrink(map->terrain)) {

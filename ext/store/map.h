@@ -7,6 +7,8 @@
 /* A cache entry's data. */
 typedef struct {
     Shared shared;
+    uint64_t serial;  /* a number that no other has */
+    uint64_t true_in; /* the id of a scope for the rest of which it needs no check, or 0 */
     Terrain *terrain;
     Legend *legend;
     Costs *costs; /* those that priced it, or NULL */

@@ -110,7 +110,7 @@ static bool network_build(Job *job, EdgesScan *network, Graph *graph) {
 bool network_load(Job *job, Map *map, CachedMap *cached) {
     const Reading *reading = map->reading;
     const Source *source = map->source;
-    cached->legend = legend_new(job, reading, false, ++map->store->catalog.clock);
+    cached->legend = legend_new(job, reading, false, cached->serial);
     cached->terrain = terrain_of_graph(job);
     EdgesScan network = {
         .scan = {.job = job, .store = map->store, .source = source, .row = network_edge_row},

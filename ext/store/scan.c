@@ -50,19 +50,21 @@ static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const ch
     return sql;
 }
 
-static sqlite3_stmt *scan_finish_sql(Job *job, sqlite3_str *builder, const Json *where) {
+static sqlite3_stmt *scan_finish_sql(Job *job, sqlite3_str *builder, const Json *where,
+                                     Kept *kept) {
     char *sql = sql_finish(job, builder);
-    sqlite3_stmt *statement = sql_prepare(job, "%s", sql);
+    sqlite3_stmt *statement = sql && kept ? kept_statement(job, kept, "%s AND :kept IS NULL", sql)
+                                          : sql_prepare(job, "%s", sql);
     mem_free(sql);
     where_bind(job, statement, where);
     return statement;
 }
 
-sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index,
-                           const char *condition) {
+sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition,
+                           Kept *kept) {
     sqlite3_str *sql = scan_begin_sql(scan, where, index);
     sqlite3_str_appendf(sql, " AND %s", condition);
-    return scan_finish_sql(scan->job, sql, where);
+    return scan_finish_sql(scan->job, sql, where, kept);
 }
 
 /* SQLite's count wraps round, as the difference of two does. */
@@ -89,13 +91,14 @@ static bool scan_once(Scan *scan, sqlite3_stmt *statement) {
 }
 
 bool scan_all(Scan *scan, const Json *where) {
-    return scan_once(scan, scan_finish_sql(scan->job, scan_begin_sql(scan, where, NULL), where));
+    return scan_once(scan,
+                     scan_finish_sql(scan->job, scan_begin_sql(scan, where, NULL), where, NULL));
 }
 
 bool scan_links(Scan *scan, const Reading *reading) {
     sqlite3_str *sql = scan_begin_sql(scan, scan_side_where(scan->source, reading), NULL);
     where_append_link_ends(scan->job, sql, scan->source, reading->where);
-    return scan_once(scan, scan_finish_sql(scan->job, sql, reading->where));
+    return scan_once(scan, scan_finish_sql(scan->job, sql, reading->where, NULL));
 }
 
 const Json *scan_side_where(const Source *source, const Reading *reading) {
@@ -143,6 +146,8 @@ static const char *scan_remedy(const Scan *scan, const Reading *reading, const A
     const Value *y = &values[1];
     if (x->type == SQLITE_TEXT && source_column(scan->source, x->bytes) == axes->x)
         return "It looks like a file's header: delete it, or use .import --skip 1";
+    if (axes->z && x->numeric && y->numeric && value_is_blank(&values[2]))
+        return "Give it a floor, or delete the row";
     if (!reading->spacing && x->numeric && y->numeric && !(x->whole && y->whole)) {
         return "Correct the row, leave it out with the option \"where\", or choose other "
                "\"columns\"; for coordinates in metres or degrees, pass \"spacing\"";
@@ -150,22 +155,29 @@ static const char *scan_remedy(const Scan *scan, const Reading *reading, const A
     return "Correct the row, leave it out with the option \"where\", or choose other \"columns\"";
 }
 
-PointResult scan_coordinates(Scan *scan, const Reading *reading, const Axes *axes,
-                             sqlite3_value **stored, Value *values) {
+/* If these are the far end of a row, `near` tells of the other. */
+static PointResult scan_point(Scan *scan, const Reading *reading, const Axes *axes,
+                              sqlite3_value **stored, Value *values, const Axes *near) {
     if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], values);
     bool taken = true;
+    int blanks = 0;
     for (int axis = 0; axis < (int)reading->kind; axis++) {
         if (!value_read(scan->job, stored[axis], &values[axis])) return POINT_FAILED;
         taken &= reading_takes(reading, axis, &values[axis]);
+        blanks += value_is_blank(&values[axis]);
     }
     if (taken) return POINT_READ;
-    if (value_is_blank(&values[0]) && value_is_blank(&values[1]) &&
-        (!axes->z || value_is_blank(&values[2])))
-        return POINT_BLANK;
-    job_record(scan->job, SQLITE_ERROR, "%s has a row %s, but %s. %s", scan->source->name,
-               axes_shown_values(axes, values).text, reading_demand(reading),
-               scan_remedy(scan, reading, axes, values));
+    if (blanks == (int)reading->kind) return POINT_BLANK;
+    job_record(scan->job, SQLITE_ERROR, "%s has a row %s%s%s, but %s. %s", scan->source->name,
+               near ? axes_shown_values(near, values - reading->kind).text : "",
+               near ? " with its other end " : "", axes_shown_values(axes, values).text,
+               reading_demand(reading), scan_remedy(scan, reading, axes, values));
     return POINT_FAILED;
+}
+
+PointResult scan_coordinates(Scan *scan, const Reading *reading, const Axes *axes,
+                             sqlite3_value **stored, Value *values) {
+    return scan_point(scan, reading, axes, stored, values, NULL);
 }
 
 PointResult scan_ends(Scan *scan, const Reading *reading, const Legend *legend, const Axes *axes,
@@ -175,7 +187,8 @@ PointResult scan_ends(Scan *scan, const Reading *reading, const Legend *legend, 
     size_t width = reading->kind;
     for (size_t end = 0; end < (size_t)count; end++) {
         Value *own = values + end * width;
-        results[end] = scan_coordinates(scan, reading, &axes[end], stored + end * width, own);
+        results[end] =
+            scan_point(scan, reading, &axes[end], stored + end * width, own, end ? axes : NULL);
         if (results[end] == POINT_FAILED) return POINT_FAILED;
         if (results[end] == POINT_READ) legend_point(legend, own, &ends[end]);
     }

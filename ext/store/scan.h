@@ -29,10 +29,10 @@ static inline int scan_add(Scan *scan, const Column *column) {
 void scan_add_axes(Scan *scan, const Axes *axes);
 
 /* `where` is the option, or NULL. `condition` is SQL about the table `t`, and may use the
- * parameters from ?1 to ?SCAN_PARAMETERS. The index is named, since stale statistics can make
- * SQLite prefer to read the whole table. The caller finalizes the statement. */
-enum { SCAN_PARAMETERS = 5 };
-sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition);
+ * parameters ?1 to ?3. The index is named, since stale statistics can make SQLite prefer to read
+ * the whole table. The statement goes in `kept`, or if that is NULL is the caller's to finalize. */
+sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition,
+                           Kept *kept);
 bool scan_run(Scan *scan, sqlite3_stmt *statement);
 
 /* Prepares, runs and finalizes. */

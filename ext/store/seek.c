@@ -101,7 +101,8 @@ char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
         if (!block) {
             sqlite3_str_appendf(sql, " = ?%d", axis + 1);
         } else if (axis == inner) {
-            sqlite3_str_appendf(sql, " BETWEEN ?%d AND ?%d", axis + 1, axis + 3);
+            sqlite3_str_appendf(sql, " BETWEEN ?%d AND ?%d + %d", axis + 1, axis + 1,
+                                TILE_SIDE - 1);
         } else {
             /* A range here would read the whole width of the map. */
             for (int i = 0; i < TILE_SIDE; i++)
@@ -113,7 +114,7 @@ char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
         sqlite3_str_appendf(
             sql, seek_casts(axes, 2) ? " AND CAST(t.\"%w\" AS NUMERIC)" : " AND t.\"%w\"",
             axes->z->name);
-        sqlite3_str_appendf(sql, " COLLATE \"%w\" = ?5",
+        sqlite3_str_appendf(sql, " COLLATE \"%w\" = ?3",
                             seek->collations[2] ? seek->collations[2] : "BINARY");
     }
     return sql_finish(job, sql);

@@ -27,7 +27,7 @@ Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *whe
 void seek_free(Seek *seek);
 
 /* A condition for scan_prepare, for mem_free: that a row is the cell (?1, ?2), or that it lies in
- * the block from there to (?3, ?4), and on the floor ?5. */
+ * the tile with that corner, and on the floor ?3. */
 char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block);
 
 #endif

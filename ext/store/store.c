@@ -16,6 +16,7 @@ void store_free(Store *store) {
     cache_free(&store->cache);
     catalog_free(&store->catalog);
     kept_finalize(&store->guard);
+    kept_finalize(&store->cell_query);
 }
 
 static void scope_forget(Scope *scope) {

@@ -13,6 +13,8 @@ typedef struct {
     Pool pool;
     Kept guard; /* see scope_enter */
     size_t guard_holders;
+    Kept cell_query; /* finds a cell of the map that was patched last */
+    uint64_t cell_query_map;
     struct Scan *scan;   /* the innermost one under way */
     uint32_t scan_steps; /* SQLite's instructions in the one that ended last */
 } Store;

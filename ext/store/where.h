@@ -6,7 +6,7 @@
 #include "store/source.h"
 
 /* The values are the parameters from this number on. */
-enum { WHERE_FIRST_PARAMETER = 7 };
+enum { WHERE_FIRST_PARAMETER = 4 };
 
 /* Appends " AND ..." for each key. */
 void where_append(Job *job, sqlite3_str *sql, const Source *source, const Json *where);
