@@ -26,9 +26,12 @@ static bool call_refuse_end(const Call *call, const char *role, const Value *val
     }
     return job_fail(call->job,
                     "the %s has the coordinate %s, but %s; %s it, or check the order of the "
-                    "arguments",
+                    "arguments%s",
                     role, value_shown(value).text, reading_demand(reading),
-                    reading->spacing ? "correct" : "round");
+                    reading->spacing ? "correct" : "round",
+                    value->numeric && !reading->spacing
+                        ? ". For a map in metres or degrees, pass \"spacing\""
+                        : "");
 }
 
 /* False, with no error, if a value is NULL. */

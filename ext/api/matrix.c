@@ -38,7 +38,12 @@ static size_t matrix_list(Call *call, void *rows) {
         mem_alloc(call->job, matrix.start_count, matrix.goal_count * sizeof *matrix.totals);
     if (!matrix.totals) return 0;
     Status status = matrix_fill(&call->planner, &matrix);
-    return call_judge(call, status, matrix.blocked) ? matrix.start_count * matrix.goal_count : 0;
+    if (!call_judge(call, status, matrix.blocked)) return 0;
+    size_t count = matrix.start_count * matrix.goal_count;
+    size_t found = 0;
+    while (found < count && matrix.totals[found] < INFINITY)
+        found++;
+    return found == count || call_check_spacing(call) ? count : 0;
 }
 
 static void matrix_column(void *rows, size_t row, int column, sqlite3_context *result) {
