@@ -24,12 +24,13 @@ proc world {side} {
         CREATE VIEW metres AS SELECT x * 30 + 15 + y % 2 / 10.0 AS x, y * 30 AS y, cost FROM cells;
         CREATE VIEW tower AS SELECT x, y / 2 AS y, y % 2 AS z, cost FROM cells WHERE y < 8;
         CREATE VIEW rough AS SELECT x, y, 1 + (x * y * 7 + x + y * y) % 11 AS cost FROM cells;
-        CREATE VIEW rubble AS SELECT x, y, iif((x * y * 7 + x + y * y) % 11 = 3, NULL, 1) AS cost
-            FROM cells;
+        CREATE VIEW rubble AS SELECT x, y, iif((x * y * 7 + x + y * y) % 11 = 3 OR
+            x % 12 = 6 AND abs(y - x / 12 % 2 * SIDE) > 5, NULL, 1) AS cost FROM cells;
     }]
 }
 set SMALL [world 10]
 set LARGE [world 34]
+set ANOTHER_MAP {SELECT astar_check('portals', '[]');}
 
 # Where the cache may choose among equal paths, a call shows only the total.
 set CALLS {
