@@ -32,7 +32,7 @@ proc with_internal_linkage {line} {
         {^SQLITE_EXTENSION_INIT[13]$} {
             return ""
         }
-        {^(static|typedef|_Static_assert|SPECIALISED|ENTRY_POINT|HELPER|TARGET)\M} -
+        {^(static|typedef|_Static_assert|SPECIALISED|ENTRY_POINT|HELPER|TARGET|__declspec)\M} -
         {^\w+ static\M} -
         {^(struct|union|enum)( \w+)?( \{|;)} -
         {^\w+:} {

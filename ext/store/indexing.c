@@ -33,23 +33,23 @@ static void indexing_provide_tables(Indexing *indexing) {
 /* Leaves what is stored for these options either sound in every byte, or deleted. */
 static void indexing_inspect(Indexing *indexing, const Loader *loader) {
     Job *job = indexing->job;
-    const Shape *shape = &indexing->shape;
-    if (!shape_is_visible(job, shape)) {
+    const MapKey *map_key = &indexing->map_key;
+    if (!map_key_is_visible(job, map_key)) {
         job_record(job, SQLITE_ERROR,
                    "%s cannot be indexed while an authorizer hides one of its columns; use a "
                    "connection that may read them",
-                   shape->source->name);
+                   map_key->source->name);
     }
-    indexing->stored = stored_map_find(job, loader, shape);
+    indexing->stored = stored_map_find(job, loader, map_key);
     if (indexing->stored) indexing->leasts = stored_map_survey(job, indexing->stored);
-    indexing->guard = stored_guard_provide(job, shape);
+    indexing->guard = stored_guard_provide(job, map_key);
     if (indexing->leasts) {
         stored_landmarks_weed(job, indexing->stored);
         return;
     }
-    parts_delete(job, shape->source, "key = %Q", shape->key);
+    parts_delete(job, map_key->source, "key = %Q", map_key->text);
     shared_drop(indexing->stored);
-    indexing->stored = stored_map_new(job, loader, shape);
+    indexing->stored = stored_map_new(job, loader, map_key);
 }
 
 bool indexing_begin(Indexing *indexing, Job *job, Store *store, const char *table,
@@ -68,7 +68,7 @@ bool indexing_begin(Indexing *indexing, Job *job, Store *store, const char *tabl
         job_ok(job) && scope_enter(job, store, &scope) ? sides_costs(job, &scope, reading) : NULL;
     Loader loader;
     if (job_ok(job) && loader_begin(&loader, job, store, indexing->source, reading, costs) &&
-        shape_begin(&indexing->shape, &loader))
+        map_key_begin(&indexing->map_key, &loader))
         indexing_inspect(indexing, &loader);
     shared_drop(costs);
     scope_end(&scope);
@@ -97,8 +97,8 @@ static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *cor
         changes_to_corners(corners);
         return;
     }
-    parts_delete(job, indexing->source, "key = %Q", indexing->shape.key);
-    stored->part = part_create(job, indexing->source, 0, indexing->shape.key, indexing->guard);
+    parts_delete(job, indexing->source, "key = %Q", indexing->map_key.text);
+    stored->part = part_create(job, indexing->source, 0, indexing->map_key.text, indexing->guard);
     stored->runs.count = 0;
     stored->rows = grid->census.rows;
     memcpy(stored->axes, map->legend->lattice.axes, sizeof stored->axes);
@@ -176,7 +176,7 @@ void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
 
 bool indexing_end(Indexing *indexing) {
     scope_end(&indexing->scope);
-    shape_free(&indexing->shape);
+    map_key_free(&indexing->map_key);
     shared_drop(indexing->stored);
     shared_drop(indexing->source);
     mem_free(indexing->leasts);

@@ -11,7 +11,7 @@ typedef struct {
     Savepoint savepoint;
     Scope scope; /* in which to open the map */
     Source *source;
-    Shape shape;
+    MapKey map_key;
     StoredMap *stored; /* as it was found, or else empty */
     double *leasts;    /* of its tiles, if it was found sound */
     int64_t guard, last_rowid;

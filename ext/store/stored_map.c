@@ -42,12 +42,12 @@ static uint64_t costs_digest(Job *job, const Costs *costs) {
     return sum;
 }
 
-StoredMap *stored_map_new(Job *job, const Loader *loader, const Shape *shape) {
+StoredMap *stored_map_new(Job *job, const Loader *loader, const MapKey *map_key) {
     const Reading *reading = loader->reading;
     StoredMap *stored = job_ok(job) ? shared_new(job, sizeof *stored, stored_map_clear) : NULL;
     if (!stored) return NULL;
-    stored->shelf.source = shared_hold((Source *)shape->source);
-    stored->seed = checksum(0, (const uint8_t *)shape->key, strlen(shape->key));
+    stored->shelf.source = shared_hold((Source *)map_key->source);
+    stored->seed = checksum(0, (const uint8_t *)map_key->text, strlen(map_key->text));
     stored->costs = costs_digest(job, loader->costs);
     stored->has_heights = reading->heights;
     stored->spaced = reading->spacing != NULL;
@@ -121,19 +121,19 @@ static void stored_map_list_landmarks(Job *job, StoredMap *stored) {
     sqlite3_finalize(list);
 }
 
-StoredMap *stored_map_find(Job *job, const Loader *loader, const Shape *shape) {
+StoredMap *stored_map_find(Job *job, const Loader *loader, const MapKey *map_key) {
     enum { ID, GUARD, STAMP, HEAD };
-    const Source *source = shape->source;
+    const Source *source = map_key->source;
     sqlite3_stmt *query = sql_prepare(
         job, "SELECT id, guard, stamp, head" FROM_PARTS "WHERE key = %Q AND format = %d",
-        source->database->name, source->name, shape->key, STORED_FORMAT);
-    StoredMap *stored = sql_row(job, query) ? stored_map_new(job, loader, shape) : NULL;
+        source->database->name, source->name, map_key->text, STORED_FORMAT);
+    StoredMap *stored = sql_row(job, query) ? stored_map_new(job, loader, map_key) : NULL;
     bool sound = false;
     if (stored) {
         stored->stamp = sqlite3_column_int64(query, STAMP);
         Unpacker in = part_unpack(job, &stored->part, query, ID, HEAD, stored->seed);
         sound = stored_map_unpack_head(job, stored, &in, loader->axes.z != NULL) &&
-                stored_guard_stands(job, shape, sqlite3_column_int64(query, GUARD));
+                stored_guard_stands(job, map_key, sqlite3_column_int64(query, GUARD));
     }
     sqlite3_finalize(query);
     if (sound) stored_map_list_landmarks(job, stored);
@@ -144,11 +144,11 @@ StoredMap *stored_map_find(Job *job, const Loader *loader, const Shape *shape) {
 
 StoredMap *stored_map_open(Job *job, const Loader *loader) {
     if (!stored_tables_stand(job, loader->scan.source)) return NULL;
-    Shape shape;
-    StoredMap *stored = shape_begin(&shape, loader) && shape_is_visible(job, &shape)
-                            ? stored_map_find(job, loader, &shape)
+    MapKey map_key;
+    StoredMap *stored = map_key_begin(&map_key, loader) && map_key_is_visible(job, &map_key)
+                            ? stored_map_find(job, loader, &map_key)
                             : NULL;
-    shape_free(&shape);
+    map_key_free(&map_key);
     return stored;
 }
 

@@ -39,11 +39,11 @@ typedef struct StoredMap {
 } StoredMap;
 
 /* With no part and no tiles, for a loader's map. */
-StoredMap *stored_map_new(Job *job, const Loader *loader, const Shape *shape);
+StoredMap *stored_map_new(Job *job, const Loader *loader, const MapKey *map_key);
 
 /* NULL, with no error, unless there is one that was right for the loader when it was written. The
  * tables must stand. */
-StoredMap *stored_map_find(Job *job, const Loader *loader, const Shape *shape);
+StoredMap *stored_map_find(Job *job, const Loader *loader, const MapKey *map_key);
 
 /* The same, for a search. */
 StoredMap *stored_map_open(Job *job, const Loader *loader);

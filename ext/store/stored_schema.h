@@ -19,16 +19,16 @@ enum { STORED_FORMAT = 1 };
 /* What decides the cells that a loader reads, besides the table's rows and a table of costs. */
 typedef struct {
     const Source *source;
-    char *key;     /* the options, with the columns that they come to */
+    char *text;    /* the options, with the columns that they come to */
     char *columns; /* as a guard lists them */
-} Shape;
+} MapKey;
 
-/* shape_free is due even if this fails. */
-bool shape_begin(Shape *shape, const Loader *loader);
-void shape_free(Shape *shape);
+/* map_key_free is due even if this fails. */
+bool map_key_begin(MapKey *map_key, const Loader *loader);
+void map_key_free(MapKey *map_key);
 
 /* False if the host's authorizer has a column read as NULL. If it denies one, the job fails. */
-bool shape_is_visible(Job *job, const Shape *shape);
+bool map_key_is_visible(Job *job, const MapKey *map_key);
 
 /* Whether both tables are there, and were made for this very table and not one that it replaced. */
 bool stored_tables_stand(Job *job, const Source *source);
@@ -36,9 +36,9 @@ void stored_tables_create(Job *job, const Source *source);
 
 /* A guard is a trigger that does nothing but name the columns. So SQLite refuses to drop one, and
  * rewrites the guard if one is renamed. */
-bool stored_guard_stands(Job *job, const Shape *shape, int64_t guard);
+bool stored_guard_stands(Job *job, const MapKey *map_key, int64_t guard);
 
 /* The number of a guard that stands, which is made if need be. */
-int64_t stored_guard_provide(Job *job, const Shape *shape);
+int64_t stored_guard_provide(Job *job, const MapKey *map_key);
 
 #endif

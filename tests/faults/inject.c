@@ -3,7 +3,8 @@
  * Lets the fault strike the SQL in CALL at each moment in turn, each time in a new connection to a
  * fresh copy of the database, once BEFORE has run. The call must fail as the fault demands, or
  * give what it gives undisturbed. Then it must hold no lock, CALL and AFTER must be right, and
- * closing must free everything. An empty CALL stands for loading the extension.
+ * closing must free everything. An empty CALL stands for loading the extension. With STRIDE in the
+ * environment, only one moment in so many is tried.
  *
  * Prints how many calls failed, how many came through, and what went wrong. */
 #define _POSIX_C_SOURCE 200809L
@@ -118,7 +119,8 @@ int main(int count, char **given) {
     require(calm.after.code == SQLITE_OK, "the last query fails: %s", calm.after.text);
     long outcomes[2] = {0};
     bool struck = true;
-    for (long moment = 1; struck && complaints < MOST_COMPLAINTS; moment++) {
+    long stride = getenv("STRIDE") ? strtol(getenv("STRIDE"), NULL, 10) : 1;
+    for (long moment = 1; struck && complaints < MOST_COMPLAINTS; moment += stride) {
         Trial trial = trial_run(moment);
         struck = trial.struck;
         outcomes[trial_judge(&trial, &calm, moment)] += struck;
