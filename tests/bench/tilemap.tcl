@@ -66,6 +66,12 @@ proc round {database sql {count 1}} {
         trips {WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT i FROM n} << \n
 }
 
+# A short round sees less of the machine's other work than a long one, so this takes the mean of many.
+proc mean_round {database sql processes} {
+    set seconds [lmap _ [lrepeat $processes {}] {dict get [round $database $sql] seconds}]
+    list seconds [expr {[tcl::mathop::+ {*}$seconds] / $processes}]
+}
+
 # The scripts take turns, three times. Gives the figures of the middle round of each.
 proc measure {args} {
     foreach turn {1 2 3} {
@@ -135,7 +141,8 @@ foreach {name writer sql} [list \
             set matrix [set $size]
             set databases($size) [stored $size [eval $writer]]
         }
-        lassign [measure {round $databases(large) $sql} {round $databases(small) $sql}] ours theirs
+        lassign [measure {round $databases(large) $sql} {mean_round $databases(small) $sql 8}] \
+            ours theirs
         must_end_at $ours 4096
         print_ratio "16 times the cells, $name ([format %.0f [expr {[dict get $ours peak] / 1e6}]] MB)" \
             18 "1024 square" <= [dict get $ours seconds] [dict get $theirs seconds]
