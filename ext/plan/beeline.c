@@ -1,5 +1,7 @@
 #include "plan/beeline.h"
 
+#include "search/jumps.h"
+
 #include "base/compiler.h"
 
 typedef struct {
@@ -148,6 +150,12 @@ SPECIALISED bool beeline_stroll(Beeline *line, double rate, double most, double 
     Leg legs[2];
     if (!beeline_plan(line, legs)) return beeline_close(line);
     line->steps = legs[0].count + legs[1].count;
+    /* The tables of jumps are quicker to read than prices, and a search would read them next. */
+    Place ahead = line->steps > TILE_SIDE ? line->start : NO_PLACE;
+    for (int i = 0; i < 2 && ahead != NO_PLACE; i++) {
+        if (jumps_know_closed(line->metric, &ahead, legs[i].move, legs[i].count))
+            return beeline_close(line);
+    }
     const Move *moves = line->metric->moves->list;
     double least = rate * (moves[legs[0].move].length * legs[0].count +
                            moves[legs[1].move].length * legs[1].count);

@@ -52,10 +52,8 @@ static Metric *metric_root(Metric *metric) {
     return metric->base ? metric_root(metric->base) : metric;
 }
 
-bool jump_graph_has_met(Metric *metric, Place place) {
-    const JumpGraph *graph = (const JumpGraph *)metric_root(metric)->index;
-    size_t tile = place / TILE_CELLS;
-    return graph && tile < graph->tiles.count && graph->tiles.items[tile].table;
+JumpGraph *jump_graph_of(Metric *metric) {
+    return (JumpGraph *)metric_root(metric)->index;
 }
 
 JumpGraph *jump_graph_take(Job *job, Metric *metric) {
@@ -150,7 +148,7 @@ void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
 static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
     JumpGraph *graph = view->graph;
     JumpTile *kept = &graph->tiles.items[number];
-    if (kept->table) return kept;
+    if (kept->table || !view->job) return kept->table ? kept : NULL;
     JumpTable table;
     JumpTile tile = {.table = &table};
     view->work += WORK_OF_A_TABLE;

@@ -65,8 +65,13 @@ typedef struct {
     VEC(Label) labels;             /* of the search in progress */
 } JumpGraph;
 
-/* Whether a search has come to the tile of a place since it last changed. */
-bool jump_graph_has_met(Metric *metric, Place place);
+/* The graph of a metric's base, or NULL. */
+JumpGraph *jump_graph_of(Metric *metric);
+
+static inline const JumpTable *jump_kept_table(const JumpGraph *graph, Place place) {
+    size_t tile = place / TILE_CELLS;
+    return graph && tile < graph->tiles.count ? graph->tiles.items[tile].table : NULL;
+}
 
 /* Takes the graph out of the metric's base, so that a search inside this one makes its own. */
 JumpGraph *jump_graph_take(Job *job, Metric *metric);
@@ -118,17 +123,10 @@ static inline Line line_of(bool diagonals, int dx, int dy) {
 
 /* The map as one search sees it. */
 typedef struct {
-    Job *job;
+    Job *job; /* NULL to see only the tables that are kept */
     JumpGraph *graph;
     int reach;    /* how many tiles away a scan may go */
     int64_t work; /* on tables, as an Outcome counts it */
-
-    /* By a side move / 2: the run that ends at a single goal, as far back as it has been followed.
-     */
-    struct {
-        Place from;
-        int steps;
-    } approaches[SIDE_MOVES];
 
     /* NULL unless the marked tiles have tables of their own, for its overlay and its arrivals. */
     const Target *target;
@@ -148,8 +146,8 @@ static inline const JumpTile *jump_view_tile(JumpView *view, uint32_t number) {
     return kept ? tile : jump_view_meet(view, number);
 }
 
-/* Whether a line's run is open if it ends at the goal, which is the same in every call. */
-bool jump_run_ends_at(JumpView *view, Place goal, Line line);
+/* Moves a place along the usual steps of a stretch, or against them, and gives how many it took. */
+int jump_follow(JumpView *view, Place *place, Stretch stretch, bool backwards);
 
 /* A fan that lasts until the next scan, or NULL if the job failed. */
 Fan *jump_scan(JumpView *view, uint32_t jump);

@@ -138,25 +138,24 @@ Fan *jump_scan(JumpView *view, uint32_t jump) {
     return job_work(view->job, 1 + (size_t)head.farthest) && job_ok(view->job) ? fan : NULL;
 }
 
-bool jump_run_ends_at(JumpView *view, Place goal, Line line) {
-    int move = line.run.move;
-    int dx = move_dx(move);
-    int dy = move_dy(move);
-    Place *from = &view->approaches[move / 2].from;
-    int *steps = &view->approaches[move / 2].steps;
-    if (*steps == 0) *from = goal;
-    while (goal != NO_PLACE && *steps < line.run.steps) {
-        uint32_t number = *from / TILE_CELLS;
-        const JumpTile *tile = jump_view_tile(view, number);
-        int x = place_x(*from);
-        int y = place_y(*from);
-        for (; tile && !((x | y) & -TILE_SIDE); ++*steps, x -= dx, y -= dy) {
-            if (!(jump_table_usual(tile->table, move, x - dx, y - dy) & 1)) break;
+int jump_follow(JumpView *view, Place *place, Stretch stretch, bool backwards) {
+    int dx = backwards ? -move_dx(stretch.move) : move_dx(stretch.move);
+    int dy = backwards ? -move_dy(stretch.move) : move_dy(stretch.move);
+    int steps = 0;
+    for (const JumpTile *tile; (tile = jump_view_tile(view, *place / TILE_CELLS));) {
+        int x = place_x(*place);
+        int y = place_y(*place);
+        for (; steps < stretch.steps && !((x | y) & -TILE_SIDE); steps++, x += dx, y += dy) {
+            if (!(jump_table_usual(tile->table, stretch.move, x + backwards * dx,
+                                   y + backwards * dy) &
+                  1))
+                break;
         }
         bool leaves = (x | y) & -TILE_SIDE;
-        if (leaves) number = tile->beside[move_turned(move, 4)];
-        *from = number * TILE_CELLS + tile_cell((Point){x, y, 0});
+        uint32_t number = leaves ? tile->beside[move_toward(x >> TILE_SHIFT, y >> TILE_SHIFT)]
+                                 : *place / TILE_CELLS;
+        *place = number * TILE_CELLS + tile_cell((Point){x, y, 0});
         if (!leaves) break;
     }
-    return goal != NO_PLACE && *steps >= line.run.steps;
+    return steps;
 }

@@ -24,6 +24,12 @@ typedef struct {
     Units across, down, saving;
 } Pace;
 
+/* A run that ends at a single goal, as far back as it has been followed. */
+typedef struct {
+    Place from;
+    int steps;
+} Approach;
+
 /* The best path so far: a label, and then a line from there. */
 typedef struct {
     Units total; /* with the fee */
@@ -45,6 +51,7 @@ typedef struct {
     Units spare;
     bool direct; /* `bound` is all the estimate */
     JumpPoint goal;
+    Approach approaches[SIDE_MOVES]; /* by a side move / 2 */
 
     Units limit;   /* only a lower key is of use */
     Units horizon; /* nor is a path known to be the cheapest from this on */
@@ -148,7 +155,11 @@ SPECIALISED void jumper_try_goal(Jumper *jumper, uint32_t number, Units g, const
     const Beacon *goal = jumper->target->goals.items;
     Units total = g + pace_between(&jumper->prices, vertex, &jumper->goal);
     Line line = line_of(diagonals, dx, dy);
-    if (total >= jumper->limit || !jump_run_ends_at(&jumper->view, goal->place, line)) return;
+    if (total >= jumper->limit || goal->place == NO_PLACE) return;
+    Approach *run = &jumper->approaches[line.run.move / 2];
+    if (run->steps == 0) run->from = goal->place;
+    Stretch rest = {line.run.move, line.run.steps - run->steps};
+    if ((run->steps += jump_follow(&jumper->view, &run->from, rest, true)) < line.run.steps) return;
     /* The gaps are of low bits, and know nothing of floors. */
     Point from = grid_point(&jumper->target->metric->world->grid, vertex->place);
     if (point_equal(goal->point,
@@ -339,7 +350,7 @@ bool jumps_find(const Target *target, Workspace *work, double max_cost, bool tot
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "jumps"};
     double least = target_estimate(target, target->start);
     if (least == INFINITY || least > max_cost * (1 + 2 * TOLERANCE)) return true;
-    if (!jump_graph_has_met(target->metric, target->goals.items->place) &&
+    if (!jump_kept_table(jump_graph_of(target->metric), target->goals.items->place) &&
         world_open_count(target->metric->world) > SMALL_MAP && target_is_sealed(target))
         return true;
     JumpGraph *graph = jump_graph_take(job, target->metric);
@@ -357,4 +368,17 @@ bool jumps_find(const Target *target, Workspace *work, double max_cost, bool tot
     outcome->work = outcome->expanded * WORK_OF_A_NODE + jumper.view.work;
     jump_graph_give(graph);
     return sure && job_ok(job);
+}
+
+bool jumps_know_closed(Metric *metric, Place *place, int move, int steps) {
+    JumpGraph *graph = jump_graph_of(metric);
+    bool known = graph && graph->tiles.count == metric->world->grid.tiles.count &&
+                 (move % 2 == 0 || graph->usual.diagonals);
+    if (known &&
+        jump_follow(&(JumpView){.graph = graph}, place, (Stretch){move, steps}, false) == steps)
+        return false;
+    const JumpTable *table = known ? jump_kept_table(graph, *place) : NULL;
+    bool closed = table && !mask_has(&table->odd, *place % TILE_CELLS);
+    *place = NO_PLACE;
+    return closed;
 }
