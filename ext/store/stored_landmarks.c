@@ -2,8 +2,8 @@
 
 #include "host/sql.h"
 
-/* To repair them round more cells would take far longer than a search does without them. */
-enum { MOST_EDITS_REPAIRED = 256 };
+/* To repair them round more cells would take longer than a first search does without them. */
+enum { FEW_FALLEN = 8 };
 
 static void links_pack(Job *job, Packer *out, const Links *links) {
     pack_integer(job, out, 8, links ? links->forward.count + 1 : 0);
@@ -73,19 +73,27 @@ static bool stored_landmarks_fetch(Job *job, void *source, Point corner, uint8_t
                     shelf->source->name);
 }
 
-/* NULL if the edits since they were written are not all known, or are too many. */
+static void stored_landmarks_note(Job *job, StoredLandmarks *stored, Landmarks *landmarks,
+                                  Point point) {
+    Grid *grid = &landmarks->metric->world->grid;
+    Place place = grid_reach(job, grid, point);
+    double cost = grid_cost(grid, place);
+    Edit old;
+    bool only_rises = log_row_same(&stored->part.position, &stored->map->part.position) &&
+                      stored_map_peek(job, stored->map, point, &old) && cost >= old.cost &&
+                      grid_height(grid, place) == old.height;
+    landmarks_note_edit(job, landmarks, point, cost, !only_rises);
+}
+
+/* NULL unless the edits since they were written are all known. */
 static Landmarks *stored_landmarks_open(Job *job, Map *map, const Scope *scope,
                                         StoredLandmarks *stored, Metric *metric) {
-    Grid *grid = &metric->world->grid;
     Changes edited = {0};
     bool known = bookmark_list_since(job, map->entry->bookmark, scope, map->source,
-                                     stored->part.position, stored->map->rows, &edited) &&
-                 (scope->indexing || edited.count <= MOST_EDITS_REPAIRED);
+                                     stored->part.position, stored->map->rows, &edited);
     Landmarks *landmarks = known ? landmarks_unpack(job, metric, stored->header) : NULL;
-    for (size_t i = 0; landmarks && i < edited.count && job_ok(job); i++) {
-        double cost = grid_cost(grid, grid_reach(job, grid, edited.items[i]));
-        landmarks_note_edit(job, landmarks, edited.items[i], cost, true);
-    }
+    for (size_t i = 0; landmarks && i < edited.count && job_ok(job); i++)
+        stored_landmarks_note(job, stored, landmarks, edited.items[i]);
     mem_free(edited.items);
     if (!landmarks) return NULL;
     landmarks->fetch = stored_landmarks_fetch;
@@ -116,7 +124,10 @@ int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *
         profile->stored_sought = job_ok(job);
     }
     int count = profile->stored_count;
+    bool waits = count > 0 && profile->landmarks && profile->landmarks->fallen.count > FEW_FALLEN &&
+                 !world_is_whole(&map->terrain->world);
     shared_drop(profile);
+    if (waits) return 0;
     if (count > 0 || rules->size == 1 || !job_ok(job)) return count;
     Rules smallest = *rules;
     smallest.size = 1;

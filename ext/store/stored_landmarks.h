@@ -6,7 +6,7 @@
 #include "store/map.h"
 
 /* Gives the terrain the stored landmarks that serve some rules, to be read as they are needed.
- * Returns how many there are. It can fail the job. */
+ * Returns how many are worth using unasked. It can fail the job. */
 int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules);
 
 /* Deletes the map's sets that are damaged, reading all of the others. */

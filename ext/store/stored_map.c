@@ -184,33 +184,32 @@ uint32_t stored_map_number(const StoredMap *stored, Point corner) {
 
 typedef struct {
     const StoredMap *stored;
-    Grid *grid;
+    StoredTile *tile;
+    double *leasts; /* to fill in, or NULL */
+    Grid *grid;     /* likewise, and then with the two below */
     Legend *legend;
     TileRun run;
-    double *leasts; /* of a survey, which has none of the three above */
 } Filling;
 
 static bool filling_read(Job *job, void *context, uint32_t number, Unpacker *in) {
     const Filling *filling = context;
     const StoredMap *stored = filling->stored;
-    StoredTile tile;
-    tile.has_heights = stored->has_heights;
-    tile.spacing = stored->spaced ? stored->axes : NULL;
-    if (!stored_tile_unpack(&tile, in) || tile.least < stored->least) return false;
-    if (filling->leasts) {
-        filling->leasts[number] = tile.least;
-        return true;
-    }
+    StoredTile *tile = filling->tile;
+    tile->has_heights = stored->has_heights;
+    tile->spacing = stored->spaced ? stored->axes : NULL;
+    if (!stored_tile_unpack(tile, in) || tile->least < stored->least) return false;
+    if (filling->leasts) filling->leasts[number] = tile->least;
+    if (!filling->grid) return true;
     Place place = grid_place(job, filling->grid, run_corner(&filling->run, number));
-    return place != NO_PLACE &&
-           (!grid_tile(filling->grid, place)->unread ||
-            stored_tile_put(job, &tile, filling->grid, filling->legend, place));
+    return place != NO_PLACE && (!grid_tile(filling->grid, place)->unread ||
+                                 stored_tile_put(job, tile, filling->grid, filling->legend, place));
 }
 
 static bool stored_map_read_run(Job *job, StoredMap *stored, Grid *grid, Legend *legend,
                                 TileRun run) {
+    StoredTile tile;
     return part_read(job, &stored->shelf, &stored->part, run.first, run.count, filling_read,
-                     &(Filling){stored, grid, legend, run, NULL});
+                     &(Filling){stored, &tile, NULL, grid, legend, run});
 }
 
 bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, Legend *legend, Point corner) {
@@ -227,10 +226,22 @@ bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, Legend *legen
     return true;
 }
 
+bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell) {
+    uint32_t number = stored_map_number(stored, tile_corner(point));
+    StoredTile tile;
+    if (number == NO_TILE || !part_read(job, &stored->shelf, &stored->part, number, 1, filling_read,
+                                        &(Filling){stored, .tile = &tile}))
+        return false;
+    unsigned at = tile_cell(point);
+    *cell = (Edit){point, tile.costs[at], tile.has_heights ? tile.heights[at] : 0};
+    return true;
+}
+
 double *stored_map_survey(Job *job, StoredMap *stored) {
+    StoredTile tile;
     double *leasts = mem_alloc(job, stored->part.tile_count, sizeof *leasts);
     if (leasts && part_read(job, &stored->shelf, &stored->part, 0, stored->part.tile_count,
-                            filling_read, &(Filling){stored, .leasts = leasts}))
+                            filling_read, &(Filling){stored, &tile, .leasts = leasts}))
         return leasts;
     mem_free(leasts);
     return NULL;

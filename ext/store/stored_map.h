@@ -65,6 +65,9 @@ static inline Point run_corner(const TileRun *run, uint32_t number) {
 bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, Legend *legend, Point corner);
 bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, Legend *legend);
 
+/* A cell as it was stored. False if it has no tile, or a damaged one. */
+bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell);
+
 /* Reads every tile, and gives the least cost of each by its number, for mem_free. NULL, with no
  * error, if one is damaged. */
 double *stored_map_survey(Job *job, StoredMap *stored);
