@@ -108,19 +108,29 @@ static bool points_read_item(const Json *item, const Legend *legend, unsigned fo
            (form_ends(form) == 1 || legend_given_point(legend, values + axes, &ends[1]));
 }
 
+/* What an item that is not of the form may have been meant as. */
+static const char *points_hint(const Json *item, const Legend *legend, unsigned form) {
+    if (item->type == JSON_TEXT && legend->kind != KIND_GRAPH)
+        return ", and wrap a pair that is text in json()";
+    if (item->type != JSON_ARRAY || item->count != legend->kind + 1 ||
+        form & (POINTS_PRICED | POINTS_WITH_GOAL))
+        return "";
+    return legend->kind == KIND_PLANE ? ". For a goal with a cost, pass {\"goal_cost\":true}; for "
+                                        "a floor, call the twin that begins with astar3d"
+                                      : ". For a goal with a cost, pass {\"goal_cost\":true}";
+}
+
 static bool points_refuse_item(Job *job, const Json *item, int number, const Legend *legend,
                                unsigned form, const char *what) {
     const char *noun = legend->kind == KIND_GRAPH   ? "node"
                        : legend->kind == KIND_PLANE ? "pair"
                                                     : "triple";
-    bool is_grid = legend->kind != KIND_GRAPH;
     return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number, what, noun,
-                    !is_grid        ? ""
-                    : legend->plain ? " of whole numbers"
-                                    : " of coordinates",
+                    legend->kind == KIND_GRAPH ? ""
+                    : legend->plain            ? " of whole numbers"
+                                               : " of coordinates",
                     form_extra(form), form_example(legend->kind, form),
-                    is_grid && item->type == JSON_TEXT ? ", and wrap a pair that is text in json()"
-                                                       : "");
+                    points_hint(item, legend, form));
 }
 
 static bool points_add_item(Job *job, Points *points, const Json *item, const Legend *legend,
