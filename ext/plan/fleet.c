@@ -151,6 +151,7 @@ static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary 
             step =
                 step_taken(roadmap, step.to, roadmap->records.items[track_at(track, tick)].place);
         total += step.cost;
+        if (!search_is_finite(fleet->job, total)) return false;
         Waypoint waypoint = {world_point(roadmap->metric->world, step.to), step.cost, total,
                              NO_HEADING, step.via};
         timetable->items[timetable->count++] = (Visit){waypoint, tick, unit};

@@ -9,6 +9,8 @@ enum { GROUP_SIZES = 5, LARGEST_GROUP = 1 << (GROUP_SIZES - 1), WALKS = 8, GOAL_
 /* It stops after this many vain tries for each late unit, times the effort. */
 enum { PATIENCE = 12 };
 
+enum { LATE_PER_DRAW = 16 };
+
 /* How much of a size's record is left after each further try. */
 #define YIELD_DECAY 0.98
 
@@ -23,7 +25,8 @@ typedef struct {
     double *costs; /* of each unit's track */
     uint32_t group[LARGEST_GROUP], size;
     Track spares[LARGEST_GROUP];
-    uint32_t late_count;
+    uint32_t late_count, next;    /* in this lap of the units */
+    double spacing, to_next_draw; /* in delay */
     Yield yields[GROUP_SIZES];
 } Lns;
 
@@ -32,8 +35,8 @@ static double delay_of(const Lns *lns, uint32_t unit) {
     return delay > lns->costs[unit] * TOLERANCE ? delay : 0;
 }
 
-/* Draws a unit with odds in proportion to its delay. NO_UNIT if none is late. */
-static uint32_t draw_late_unit(Lns *lns) {
+/* Begins a lap of the units, in which about one in LATE_PER_DRAW of the late ones will be drawn. */
+static void begin_lap(Lns *lns) {
     Fleet *fleet = lns->fleet;
     double sum = 0;
     lns->late_count = 0;
@@ -42,12 +45,22 @@ static uint32_t draw_late_unit(Lns *lns) {
         lns->late_count += delay_of(lns, unit) > 0;
     }
     fleet->work += 1 + fleet->count / 32;
-    double mark = sum * dice_fraction(&fleet->dice);
-    for (uint32_t unit = 0; unit < fleet->count; unit++) {
-        mark -= delay_of(lns, unit);
-        if (mark < 0) return unit;
+    lns->next = 0;
+    lns->spacing = sum / (1 + (double)lns->late_count / LATE_PER_DRAW);
+    lns->to_next_draw = lns->spacing * dice_fraction(&fleet->dice);
+}
+
+/* Draws a unit with odds in proportion to its delay, by systematic sampling. NO_UNIT if none is
+ * late. */
+static uint32_t draw_late_unit(Lns *lns) {
+    while (lns->to_next_draw >= 0) {
+        if (lns->next == lns->fleet->count) begin_lap(lns);
+        if (lns->late_count == 0) return NO_UNIT;
+        lns->to_next_draw -= delay_of(lns, lns->next++);
     }
-    return NO_UNIT;
+    lns->to_next_draw += lns->spacing;
+    lns->fleet->work++;
+    return lns->next - 1;
 }
 
 static void enlist(Lns *lns, uint32_t unit, uint32_t wanted) {
@@ -179,7 +192,9 @@ static uint32_t draw_size(Lns *lns) {
 
 bool lns_improve(Fleet *fleet, double effort) {
     Job *job = fleet->job;
-    Lns lns = {.fleet = fleet, .costs = mem_alloc(job, fleet->count, sizeof(double))};
+    Lns lns = {.fleet = fleet,
+               .next = fleet->count,
+               .costs = mem_alloc(job, fleet->count, sizeof(double))};
     lns.sipp = (Sipp){.fleet = fleet, .bookings = &lns.bookings};
     for (uint32_t unit = 0; unit < fleet->count && job_ok(job); unit++) {
         lns.costs[unit] = track_cost(fleet, unit, &fleet->units[unit].track);

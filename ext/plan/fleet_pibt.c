@@ -8,6 +8,10 @@
 
 enum { STRAY_ODDS = 4 };
 
+/* A node may have any number of edges. A unit weighs only its best so many, and minds only so many
+ * neighbours. LaCAM still forces each of the others in its turn. */
+enum { MOST_CHOICES = 32 };
+
 static inline uint32_t unit_on(const Pibt *pibt, Vertex vertex) {
     return vertex < pibt->holders.count ? pibt->holders.items[vertex].now - 1 : NO_UNIT;
 }
@@ -95,7 +99,7 @@ static uint32_t unit_to_let_by(Pibt *pibt, uint32_t unit, Arcs arcs, Vertex best
 /* How many neighbours would find the unit in their way again at `vertex`. */
 static uint32_t hindrance(Pibt *pibt, Arcs arcs, Vertex vertex) {
     uint32_t count = 0;
-    for (uint32_t n = 1; n < arcs.count; n++) {
+    for (uint32_t n = 1; n < arcs.count && n < MOST_CHOICES; n++) {
         Vertex beside = arcs.items[n].to;
         uint32_t other = unit_on(pibt, beside);
         count += other != NO_UNIT && beside != vertex &&
@@ -116,23 +120,32 @@ static inline void rank_choice(Choice *choices, uint32_t count, Choice choice) {
     choices[count] = choice;
 }
 
-/* Lists the unit's choices, best first, and makes it the one that chooses next. */
-static bool call_on(Pibt *pibt, uint32_t unit) {
+/* Lists the steps from which the unit can still arrive, best first. There is room for one more than
+ * MOST_CHOICES. */
+static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choices) {
     Fleet *fleet = pibt->fleet;
-    Vertex here = pibt->from[unit];
-    Arcs arcs = arcs_leaving(&fleet->roadmap, here);
-    if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choices, arcs.count)) return false;
-    uint32_t first = (uint32_t)pibt->choices.count, count = 0;
-    Choice *choices = pibt->choices.items + first;
+    uint32_t count = 0;
     for (uint32_t n = 0; n < arcs.count; n++) {
         const Arc *arc = &arcs.items[n];
         double left = distance_left(fleet, unit, arc->to);
-        if (isinf(left)) continue;
+        double total = n == 0 && left == 0 ? 0 : arc->price + left;
+        if (isinf(left) || (count == MOST_CHOICES && total >= choices[count - 1].total)) continue;
         uint32_t trouble = 2 * hindrance(pibt, arcs, arc->to) + (unit_on(pibt, arc->to) != NO_UNIT);
         uint32_t tie = trouble << 12 | dice_roll(&fleet->dice, 1U << 12);
-        rank_choice(choices, count++,
-                    (Choice){n == 0 && left == 0 ? 0 : arc->price + left, tie, arc});
+        rank_choice(choices, count, (Choice){total, tie, arc});
+        count += count < MOST_CHOICES;
     }
+    return count;
+}
+
+/* Makes the unit the one that chooses next. To let another by, it takes its worst steps first. */
+static bool call_on(Pibt *pibt, uint32_t unit) {
+    Fleet *fleet = pibt->fleet;
+    Arcs arcs = arcs_leaving(&fleet->roadmap, pibt->from[unit]);
+    if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choices, MOST_CHOICES + 1)) return false;
+    uint32_t first = (uint32_t)pibt->choices.count;
+    Choice *choices = pibt->choices.items + first;
+    uint32_t count = list_choices(pibt, unit, arcs, choices);
     uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
     for (uint32_t n = 0; pulled != NO_UNIT && n < count; n++)
         rank_choice(choices, n, (Choice){-choices[n].total, choices[n].tie, choices[n].arc});

@@ -4,6 +4,9 @@
 
 enum { BLOCK_ARCS = 2048 };
 
+/* A dearer step counts as this, so that sums over a whole fleet stay finite. */
+#define MOST_PRICE 1e280
+
 static double least_rate(Roadmap *roadmap, bool placed) {
     const Metric *metric = roadmap->metric;
     const Graph *graph = &metric->world->graph;
@@ -26,7 +29,7 @@ Roadmap roadmap_begin(Job *job, Metric *metric, bool placed) {
                        .free_price = (small > 0 && isfinite(small) ? small : 1) * 0x1p-20,
                        .least_price = INFINITY};
     double rate = least_rate(&roadmap, placed);
-    roadmap.rate = isfinite(rate) ? rate : 0;
+    roadmap.rate = rate < sqrt(MOST_PRICE) ? rate : 0;
     return roadmap;
 }
 
@@ -89,7 +92,7 @@ static Vertex crossing_of(Roadmap *roadmap, Place from, const Step *step) {
 /* Prices are cut to 32 bits, so that the same steps in another order sum to the same. */
 static double price_of(Roadmap *roadmap, double cost) {
     uint64_t bits;
-    double price = cost > 0 ? cost : roadmap->free_price;
+    double price = lesser(cost > 0 ? cost : roadmap->free_price, MOST_PRICE);
     memcpy(&bits, &price, sizeof bits);
     bits &= ~(uint64_t)0 << 21;
     memcpy(&price, &bits, sizeof bits);

@@ -120,6 +120,7 @@ static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *wal
         walk->items[walk->count] = (Visit){waypoint, (uint32_t)walk->count, NO_ITEM};
     }
     walk->items[walk->count - 1].item = stop;
+    if (!search_is_finite(job, from.total)) return false;
     if (!fits_budget(from.total, tour->planner->query->method.max_cost))
         tour->status = STATUS_NO_PATH;
     return tour->status == STATUS_FOUND && job_work(job, route->waypoints.count);
