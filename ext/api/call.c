@@ -169,12 +169,14 @@ static bool call_is_ordered(const Call *call) {
            call->twin->question->traces || call->options->explored || call->options->animate;
 }
 
-/* Whether a part of a stored map could give another answer than all of it, or keep helpers idle. */
+/* Whether a part of a stored map could give another answer than the table, or keep helpers idle. */
 static bool call_needs_all(const Call *call, int helpers) {
+    const Options *options = call->options;
     unsigned use = call->twin->use;
-    if (use == USE_INDEX && call->query.landmarks > 0) return true;
-    return call->twin->question->whole || call_is_ordered(call) || call->options->wrap ||
-           use == USE_DRAW || (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
+    if (call->twin->question->whole || (use == USE_INDEX && call->query.landmarks > 0)) return true;
+    if (reading_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
+    return call_is_ordered(call) || options->wrap || use == USE_DRAW ||
+           (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
 }
 
 static bool call_take_stored_landmarks(Call *call) {

@@ -110,7 +110,7 @@ static bool map_load_grid(Job *job, Map *map, const Scope *scope, bool whole, Ca
     if (mark && !bookmark_restart(job, mark, scope, map->source)) return false;
     Loader *loader = map_loader(job, map);
     if (!loader) return false;
-    if (map->source->ordinary && reading->min_cost && !whole && !reading->spacing)
+    if (map->source->ordinary && reading_allows_parts(reading) && !whole)
         cached->seek = seek_find(job, map->source, &loader->axes, reading->where);
     loader->legend = cached->legend =
         legend_new(job, reading, loader->axes.by_rows, cached->serial);
@@ -201,8 +201,9 @@ static bool map_load_stored(Job *job, Map *map, const Scope *scope, CachedMap *c
     memcpy(cached->legend->lattice.axes, stored->axes, sizeof stored->axes);
     Grid *grid = &cached->terrain->world.grid;
     grid->read_tile = map_read_tile;
-    /* With no open cell any promise is true, but it must be finite. */
-    grid->promise = cost_is_open(stored->least) ? stored->least : 1;
+    /* Searches take the same course as on the table. With no open cell, any promise is true. */
+    bool promised = reading_allows_parts(map->reading) || !cost_is_open(stored->least);
+    grid->promise = promised ? loader->least : stored->least;
     return bookmark_rewind(job, map->entry->bookmark, stored->part.position) &&
            map_patch(job, map, scope, cached);
 }

@@ -52,6 +52,11 @@ typedef struct {
 bool reading_prepare(Job *job, Reading *reading);
 void reading_free(Reading *reading);
 
+/* Whether the table itself may be read only where a search goes. */
+static inline bool reading_allows_parts(const Reading *reading) {
+    return reading->min_cost && !reading->spacing;
+}
+
 /* Fails if "columns" has a key outside a set of roles, a bit for each. */
 bool reading_check_roles(Job *job, const Reading *reading, unsigned roles, const char *function);
 
