@@ -58,4 +58,12 @@ static inline double greater(double a, double b) {
     return a > b ? a : b;
 }
 
+static inline int least_of(int a, int b) {
+    return a < b ? a : b;
+}
+
+static inline int most_of(int a, int b) {
+    return a > b ? a : b;
+}
+
 #endif

@@ -3,12 +3,54 @@
 #ifndef METRIC_MOVES_H
 #define METRIC_MOVES_H
 
+#include "base/step.h"
 #include "metric/rules.h"
+
+#include <stdlib.h>
 
 /* A move's number stands for an offset. The first eight are clockwise, with north towards lower y.
  * Then come the eight knight's moves, or the eighteen that change floor. */
 enum { EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST, FLAT_MOVES };
 enum { MOST_MOVES = 26, NO_MOVE = -1, DIAGONAL_MOVES = 0xaa /* as bits */ };
+
+/* These four are of the flat moves. */
+static inline int move_dx(int move) {
+    static const int dx[FLAT_MOVES] = {1, 1, 0, -1, -1, -1, 0, 1};
+    return dx[move];
+}
+
+static inline int move_dy(int move) {
+    return move_dx((move + NORTH) % FLAT_MOVES);
+}
+
+static inline int move_toward(int dx, int dy) {
+    static const int moves[3][3] = {
+        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, EAST, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
+    return moves[1 + (dy > 0) - (dy < 0)][1 + (dx > 0) - (dx < 0)];
+}
+
+static inline int move_turned(int move, int eighths) {
+    return (move + eighths) & (FLAT_MOVES - 1);
+}
+
+typedef struct {
+    int move, steps;
+} Stretch;
+
+/* The plainest way to go so far: by diagonals and then straight, or else down and then across.
+ * Either part may be empty. */
+typedef struct {
+    Stretch parts[2];
+} Line;
+
+static inline Line line_of(bool diagonals, int dx, int dy) {
+    Stretch across = {move_toward(dx, 0), abs(dx)};
+    Stretch down = {move_toward(0, dy), abs(dy)};
+    if (!diagonals) return (Line){{down, across}};
+    int both = least_of(across.steps, down.steps);
+    Stretch longer = across.steps > down.steps ? across : down;
+    return (Line){{{move_toward(dx, dy), both}, {longer.move, longer.steps - both}}};
+}
 
 /* A heading is a point of the compass, clockwise from east: E, ESE, SE, SSE, S ... ENE. */
 enum { HEADINGS = 16, NO_HEADING = -1 };

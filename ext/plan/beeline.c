@@ -1,12 +1,7 @@
 #include "plan/beeline.h"
 
-#include "search/jumps.h"
-
 #include "base/compiler.h"
-
-typedef struct {
-    int move, count;
-} Leg;
+#include "search/jumps.h"
 
 /* How far a beeline has been walked. */
 typedef struct {
@@ -17,35 +12,22 @@ typedef struct {
     double slack; /* how much dearer than at that rate the rest may be */
 } Stroll;
 
-static int move_towards(int dx, int dy) {
-    static const int8_t moves[3][3] = {
-        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, EAST, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
-    return moves[1 + (dy > 0) - (dy < 0)][1 + (dx > 0) - (dx < 0)];
-}
-
-SPECIALISED bool beeline_plan(const Beeline *line, Leg legs[2]) {
+SPECIALISED bool beeline_plan(const Beeline *line, Line *plan) {
     const Metric *metric = line->metric;
     Point from = grid_point(&metric->world->grid, line->start);
     double across = gap_along(from.x, line->to.x, metric->rules.wrap.x);
     double down = gap_along(from.y, line->to.y, metric->rules.wrap.y);
     if (from.z != line->to.z || fabs(across) + fabs(down) > MOST_PLACES) return false;
-    int dx = (int)across;
-    int dy = (int)down;
-    int wide = dx < 0 ? -dx : dx;
-    int high = dy < 0 ? -dy : dy;
-    legs[0] = (Leg){move_towards(0, dy), high};
-    legs[1] = (Leg){move_towards(dx, 0), wide};
-    if (!dx || !dy) return true;
-    double diagonal = metric->moves->list[move_towards(dx, dy)].length;
-    if (diagonal == 0 || diagonal > metric->lengths.across + metric->lengths.down) return true;
-    legs[1] = wide > high ? (Leg){legs[1].move, wide - high} : (Leg){legs[0].move, high - wide};
-    legs[0] = (Leg){move_towards(dx, dy), wide > high ? high : wide};
+    double diagonal = metric->moves->list[SOUTH_EAST].length;
+    bool diagonals = diagonal > 0 && diagonal <= metric->lengths.across + metric->lengths.down;
+    *plan = line_of(diagonals, (int)across, (int)down);
     return true;
 }
 
 double beeline_count(const Beeline *line) {
-    Leg legs[2];
-    return beeline_plan(line, legs) ? (double)(legs[0].count + legs[1].count) : INFINITY;
+    Line plan;
+    const Stretch *legs = plan.parts;
+    return beeline_plan(line, &plan) ? (double)(legs[0].steps + legs[1].steps) : INFINITY;
 }
 
 SPECIALISED double beeline_turn(const Beeline *line, Stroll *stroll, int next) {
@@ -91,13 +73,13 @@ static inline bool beeline_is_level(const Beeline *line, const Stroll *stroll) {
 }
 
 /* Walks on inside a tile where every step costs the same, and gives how many steps it took. */
-SPECIALISED int beeline_glide(const Beeline *line, Stroll *stroll, Leg leg, double cost) {
+SPECIALISED int beeline_glide(const Beeline *line, Stroll *stroll, Stretch leg, double cost) {
     const Move *move = &line->metric->moves->list[leg.move];
     const Mask *legal = &stroll->prices->legal[move->back];
     unsigned x = stroll->place % TILE_SIDE;
     unsigned y = stroll->place % TILE_CELLS / TILE_SIDE;
     int count = 0;
-    for (; count < leg.count; count++) {
+    for (; count < leg.steps; count++) {
         x += (unsigned)move->to.x;
         y += (unsigned)move->to.y;
         if ((x | y) >= TILE_SIDE || !(legal->rows[y] >> x & 1)) break;
@@ -109,7 +91,7 @@ SPECIALISED int beeline_glide(const Beeline *line, Stroll *stroll, Leg leg, doub
     return count;
 }
 
-SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Leg leg) {
+SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Stretch leg) {
     const Moves *moves = line->metric->moves;
     const Move *move = &moves->list[leg.move];
     bool turns = line->turning->priced;
@@ -117,7 +99,7 @@ SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Leg leg) {
     int back = move->back;
     Offset by = move->to;
     double least = stroll->rate * move->length;
-    for (int left = leg.count; left > 0; left--) {
+    for (int left = leg.steps; left > 0; left--) {
         unsigned cell = stroll->place % TILE_CELLS;
         double cost =
             turns ? beeline_turn(line, stroll, beeline_heading(line, stroll->place, move)) : 0;
@@ -140,25 +122,25 @@ SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Leg leg) {
             (path && !VEC_PUSH(line->job, path, (Step){cost, stroll->place, (uint32_t)leg.move})))
             return false;
         if (left > 1 && !turns && level)
-            left -= beeline_glide(line, stroll, (Leg){leg.move, left - 1}, least);
+            left -= beeline_glide(line, stroll, (Stretch){leg.move, left - 1}, least);
     }
     return job_ok(line->job);
 }
 
 /* It may cost `most`, and `factor` times its length at the rate more than that. */
 SPECIALISED bool beeline_stroll(Beeline *line, double rate, double most, double factor) {
-    Leg legs[2];
-    if (!beeline_plan(line, legs)) return beeline_close(line);
-    line->steps = legs[0].count + legs[1].count;
+    Line plan;
+    const Stretch *legs = plan.parts;
+    if (!beeline_plan(line, &plan)) return beeline_close(line);
+    line->steps = legs[0].steps + legs[1].steps;
     /* The tables of jumps are quicker to read than prices, and a search would read them next. */
     Place ahead = line->steps > TILE_SIDE ? line->start : NO_PLACE;
     for (int i = 0; i < 2 && ahead != NO_PLACE; i++) {
-        if (jumps_know_closed(line->metric, &ahead, legs[i].move, legs[i].count))
-            return beeline_close(line);
+        if (jumps_know_closed(line->metric, &ahead, legs[i])) return beeline_close(line);
     }
     const Move *moves = line->metric->moves->list;
-    double least = rate * (moves[legs[0].move].length * legs[0].count +
-                           moves[legs[1].move].length * legs[1].count);
+    double least = rate * (moves[legs[0].move].length * legs[0].steps +
+                           moves[legs[1].move].length * legs[1].steps);
     most += least * factor;
     /* Sums of the same prices in another order may differ in their last bits. */
     Stroll stroll = {line->start,
@@ -172,7 +154,7 @@ SPECIALISED bool beeline_stroll(Beeline *line, double rate, double most, double 
         (line->path && !VEC_PUSH(line->job, line->path, (Step){0, line->start, VIA_NOTHING})))
         return false;
     for (int i = 0; i < 2; i++) {
-        if (legs[i].count > 0 && !beeline_walk_leg(line, &stroll, legs[i])) return false;
+        if (legs[i].steps > 0 && !beeline_walk_leg(line, &stroll, legs[i])) return false;
     }
     line->total = stroll.total;
     if (line->turning->goal_facing == NO_HEADING) return true;

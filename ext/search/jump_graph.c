@@ -104,24 +104,15 @@ uint32_t jump_to(Job *job, JumpGraph *graph, Place place, uint32_t way) {
     return (vertex ? *vertex : START_VERTEX) * JUMP_WAYS + way;
 }
 
-/* A bit for the tile of a coordinate, and for so many before and after it. */
-static inline uint64_t torus_span(unsigned coordinate, unsigned before, unsigned after) {
-    uint64_t span = before + after < TORUS ? ((uint64_t)2 << (before + after)) - 1 : UINT64_MAX;
-    unsigned first = (coordinate / TILE_SIDE - before) % TORUS;
-    return span << first | span >> (-first % TORUS);
-}
-
 /* Marks the tiles that have a cell so near a point. */
-static void view_mark(JumpView *view, Point point, int64_t margin) {
-    unsigned cells = margin < TORUS * TILE_SIDE ? (unsigned)margin : TORUS * TILE_SIDE;
-    unsigned x = (unsigned)point.x - cells;
-    unsigned y = (unsigned)point.y - cells;
-    uint64_t columns = torus_span(x, 0, (x % TILE_SIDE + 2 * cells) / TILE_SIDE);
-    uint64_t rows = torus_span(y, 0, (y % TILE_SIDE + 2 * cells) / TILE_SIDE);
-    view->marked_columns |= columns;
-    view->marked_rows |= rows;
-    for (; rows; rows &= rows - 1)
-        view->marks[__builtin_ctzll(rows)] |= columns;
+static void torus_mark(Torus marks, Point point, int64_t margin) {
+    int cells = margin < TORUS * TILE_SIDE / 2 ? (int)margin : TORUS * TILE_SIDE / 2;
+    int left = (uint16_t)point.x;
+    int top = (uint16_t)point.y;
+    for (int y = (top - cells) >> TILE_SHIFT; y <= (top + cells) >> TILE_SHIFT; y++) {
+        for (int x = (left - cells) >> TILE_SHIFT; x <= (left + cells) >> TILE_SHIFT; x++)
+            marks[y & (TORUS - 1)][x & (TORUS - 1)] = 1;
+    }
 }
 
 typedef struct {
@@ -137,11 +128,13 @@ void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
     view->target = target;
     view->pages = pages;
     pages_reset(pages, sizeof(ViewPage));
+    memset(view->graph->marks, 0, sizeof(Torus));
     for (size_t i = 0; view->arrivals && i < target->goals.count; i++)
-        view_mark(view, target->goals.items[i].point, target->within);
+        torus_mark(view->graph->marks, target->goals.items[i].point, target->within);
     for (size_t kind = 0; kind < COUNT_OF(overlays); kind++) {
         for (size_t i = 0; overlays[kind] && i < overlays[kind]->list.count; i++)
-            view_mark(view, overlays[kind]->list.items[i].point, target->metric->rules.size + 1);
+            torus_mark(view->graph->marks, overlays[kind]->list.items[i].point,
+                       target->metric->rules.size + 1);
     }
 }
 
@@ -164,7 +157,7 @@ static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
 const JumpTile *jump_view_meet(JumpView *view, uint32_t number) {
     const Target *target = view->target;
     const JumpTile *kept = view_keep_tile(view, number);
-    if (!kept || !target || !(view->marks[kept->y] >> kept->x & 1)) return kept;
+    if (!kept || !target || !view->graph->marks[kept->y][kept->x]) return kept;
     ViewPage *page = pages_find(view->pages, number);
     if (page) return page->tile;
     if (!(page = pages_add(view->job, view->pages, number))) return NULL;
@@ -179,23 +172,12 @@ const JumpTile *jump_view_meet(JumpView *view, uint32_t number) {
     return page->tile = derived ? &page->own : NULL;
 }
 
-static bool fan_is_marked(const Fan *fan, const JumpPoint *vertex, const JumpView *view) {
-    const uint8_t *extent = fan->extent;
-    uint64_t columns =
-        view->marked_columns & torus_span(vertex->x, extent[WEST / 2], extent[EAST / 2]);
-    uint64_t rows = view->marked_rows & torus_span(vertex->y, extent[NORTH / 2], extent[SOUTH / 2]);
-    for (rows = columns ? rows : 0; rows; rows &= rows - 1) {
-        if (view->marks[__builtin_ctzll(rows)] & columns) return true;
-    }
-    return false;
-}
-
-static bool fan_is_edited(const Fan *fan, const JumpPoint *vertex, const JumpGraph *graph) {
-    if (fan->stamp == graph->stamp) return false;
+/* Whether a tile that its scan may have read has a number above `floor`. */
+static bool fan_meets(const Fan *fan, const JumpPoint *vertex, Torus torus, unsigned floor) {
     for (int y = -fan->extent[NORTH / 2]; y <= fan->extent[SOUTH / 2]; y++) {
-        const uint16_t *row = graph->stamps[(vertex->y / TILE_SIDE + y) & (TORUS - 1)];
+        const uint16_t *row = torus[(vertex->y / TILE_SIDE + y) & (TORUS - 1)];
         for (int x = -fan->extent[WEST / 2]; x <= fan->extent[EAST / 2]; x++) {
-            if (row[(vertex->x / TILE_SIDE + x) & (TORUS - 1)] > fan->stamp) return true;
+            if (row[(vertex->x / TILE_SIDE + x) & (TORUS - 1)] > floor) return true;
         }
     }
     return false;
@@ -203,25 +185,23 @@ static bool fan_is_edited(const Fan *fan, const JumpPoint *vertex, const JumpGra
 
 const Fan *jump_fan(JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
-    const JumpPoint *vertex = jump_end(graph, jump);
+    const JumpPoint vertex = *jump_end(graph, jump);
     uint32_t way = jump % JUMP_WAYS;
-    if (way != ANY_WAY && vertex->fans[way]) {
-        Fan *kept = jump_kept_fan(graph, jump);
-        if ((!kept->clipped || kept->farthest > view->reach) &&
-            !fan_is_edited(kept, vertex, graph)) {
-            kept->stamp = graph->stamp;
-            if (!fan_is_marked(kept, vertex, view)) return kept;
-        }
+    Fan *fan = way != ANY_WAY && vertex.fans[way] ? jump_kept_fan(graph, jump) : NULL;
+    if (fan && (!fan->clipped || fan->farthest > view->reach) &&
+        (fan->stamp == graph->stamp || !fan_meets(fan, &vertex, graph->stamps, fan->stamp))) {
+        fan->stamp = graph->stamp;
+        if (!view->target || !fan_meets(fan, &vertex, graph->marks, 0)) return fan;
     }
     size_t vertices = graph->vertices.count;
-    const Fan *fan = jump_scan(view, jump);
-    if (!fan || way == ANY_WAY || fan_is_marked(fan, jump_end(graph, jump), view)) {
-        if (view->target) graph->waste += (graph->vertices.count - vertices) * sizeof(JumpPoint);
-        return fan;
+    if (!(fan = jump_scan(view, jump))) return NULL;
+    if (view->target && fan_meets(fan, &vertex, graph->marks, 0)) {
+        graph->waste += (graph->vertices.count - vertices) * sizeof(JumpPoint);
+    } else if (way != ANY_WAY) {
+        size_t words = FAN_WORDS + (size_t)fan->count;
+        if (vertex.fans[way]) graph->waste += words * sizeof(uint32_t);
+        jump_end(graph, jump)->fans[way] = (uint32_t)graph->words.count;
+        graph->words.count += words;
     }
-    uint32_t *at = &jump_end(graph, jump)->fans[way];
-    if (*at) graph->waste += sizeof *fan + fan->count * sizeof(uint32_t);
-    *at = (uint32_t)graph->words.count;
-    graph->words.count += FAN_WORDS + (size_t)fan->count;
     return fan;
 }

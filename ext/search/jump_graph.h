@@ -6,12 +6,13 @@
 #include "search/jump_table.h"
 #include "search/target.h"
 
-#include <stdlib.h>
-
 /* A jump is where it ends and how: vertex * JUMP_WAYS + way. */
 enum { JUMP_WAYS = 8, START_VERTEX = 0 };
 
 enum { LONGEST_REACH = UINT8_MAX - 1 };
+
+/* A number for each tile, by its coordinates modulo TORUS. */
+typedef uint16_t Torus[TORUS][TORUS];
 
 /* A cost in fixed point, so that the same steps have the same sum in any order. The shorter side
  * step is 2^STEP_BITS units, or up to twice that. */
@@ -60,9 +61,12 @@ typedef struct {
     VEC(uint32_t) words;
     size_t waste; /* bytes of vertices and words that may never be used again */
     uint16_t stamp;
-    bool edited;                   /* since the last search */
-    uint16_t stamps[TORUS][TORUS]; /* when a tile was last edited */
-    VEC(Label) labels;             /* of the search in progress */
+    bool edited;  /* since the last search */
+    Torus stamps; /* when a tile was last edited */
+
+    /* These belong to the search in progress. */
+    VEC(Label) labels;
+    Torus marks; /* 1 where its view may have a table of its own */
 } JumpGraph;
 
 /* The graph of a metric's base, or NULL. */
@@ -102,25 +106,6 @@ static inline int gap_of(uint16_t from, uint16_t to) {
     return (int16_t)(to - from);
 }
 
-typedef struct {
-    int move, steps;
-} Stretch;
-
-/* The one way that a jump can go so far. Either part may be empty. */
-typedef struct {
-    Stretch sweep, run;
-} Line;
-
-static inline Line line_of(bool diagonals, int dx, int dy) {
-    int x = (dx > 0) - (dx < 0);
-    int y = (dy > 0) - (dy < 0);
-    int across = abs(dx);
-    int down = abs(dy);
-    if (!diagonals) return (Line){{move_toward(0, y), down}, {move_toward(x, 0), across}};
-    int run = across > down ? move_toward(x, 0) : move_toward(0, y);
-    return (Line){{move_toward(x, y), least_of(across, down)}, {run, abs(across - down)}};
-}
-
 /* The map as one search sees it. */
 typedef struct {
     Job *job; /* NULL to see only the tables that are kept */
@@ -132,7 +117,6 @@ typedef struct {
     const Target *target;
     bool arrivals; /* there are several cells of arrival, which count as odd */
     Pages *pages;
-    uint64_t marked_columns, marked_rows, marks[TORUS];
 } JumpView;
 
 void jump_view_aim(JumpView *view, const Target *target, Pages *pages);
@@ -142,7 +126,7 @@ const JumpTile *jump_view_meet(JumpView *view, uint32_t number);
 /* NULL if the job failed. */
 static inline const JumpTile *jump_view_tile(JumpView *view, uint32_t number) {
     const JumpTile *tile = &view->graph->tiles.items[number];
-    bool kept = tile->table && !(view->target && view->marks[tile->y] >> tile->x & 1);
+    bool kept = tile->table && !(view->target && view->graph->marks[tile->y][tile->x]);
     return kept ? tile : jump_view_meet(view, number);
 }
 

@@ -1,7 +1,7 @@
 /* Finds the jumps from a vertex. A sweep's runs cross each tile together, as a mask of lines. */
-#include "search/jump_graph.h"
-
 #include "base/compiler.h"
+#include "search/jump_graph.h"
+#include "search/jumps.h"
 
 /* A longer sweep pauses, with a jump, where it enters the next row of tiles. So it goes on only if
  * the search wants it to, and searches from other starts share the rest. */
@@ -17,10 +17,10 @@ typedef struct {
     const JumpTile *tile;
     uint32_t number;
     int across, down; /* in tiles, from the vertex */
-} Spot;
+} ScanTile;
 
 /* Goes to a neighbouring tile. False if that is out of reach, or the job failed. */
-SPECIALISED bool scanner_enter(Scanner *scan, Spot *at, int dx, int dy) {
+SPECIALISED bool scanner_enter(Scanner *scan, ScanTile *at, int dx, int dy) {
     int across = dx * (at->across += dx);
     int down = dy * (at->down += dy);
     uint8_t *width = &scan->fan->extent[move_toward(dx, 0) / 2];
@@ -32,14 +32,14 @@ SPECIALISED bool scanner_enter(Scanner *scan, Spot *at, int dx, int dy) {
            (at->tile = jump_view_tile(scan->view, at->number));
 }
 
-SPECIALISED void scanner_add(Scanner *scan, const Spot *at, int move, int x, int y) {
+SPECIALISED void scanner_add(Scanner *scan, const ScanTile *at, int move, int x, int y) {
     Place place = at->number * TILE_CELLS + (Place)(y * TILE_SIDE + x);
     (void)VEC_PUSH(scan->view->job, &scan->view->graph->words,
                    place * JUMP_WAYS + (uint32_t)move / 2);
 }
 
 /* Adds the run to the first stop from a cell on. There is one in the tile. */
-SPECIALISED void scanner_add_run(Scanner *scan, const Spot *at, int move, int x, int y) {
+SPECIALISED void scanner_add_run(Scanner *scan, const ScanTile *at, int move, int x, int y) {
     const uint16_t *stops = at->tile->table->stops[move].rows;
     if (move == EAST) x += __builtin_ctz((unsigned)stops[y] >> x);
     if (move == WEST) x -= __builtin_clz((unsigned)stops[y] << (31 - x));
@@ -49,7 +49,7 @@ SPECIALISED void scanner_add_run(Scanner *scan, const Spot *at, int move, int x,
 }
 
 /* Follows a run to the end of its first tile. Returns the bit of its line if it leaves. */
-SPECIALISED unsigned scanner_run(Scanner *scan, const Spot *at, int move, int x, int y) {
+SPECIALISED unsigned scanner_run(Scanner *scan, const ScanTile *at, int move, int x, int y) {
     const JumpTable *table = at->tile->table;
     if (table->finds[move / 2].rows[y] >> x & 1)
         scanner_add_run(scan, at, move, x + move_dx(move), y + move_dy(move));
@@ -57,7 +57,7 @@ SPECIALISED unsigned scanner_run(Scanner *scan, const Spot *at, int move, int x,
 }
 
 /* Follows the runs that leave a tile on some lines. */
-SPECIALISED void scanner_lines(Scanner *scan, Spot at, int move, unsigned lines) {
+SPECIALISED void scanner_lines(Scanner *scan, ScanTile at, int move, unsigned lines) {
     int entry = line_entry(move_dx(move) + move_dy(move));
     while (lines && scanner_enter(scan, &at, move_dx(move), move_dy(move))) {
         for (unsigned met = lines & at.tile->meets[move / 2]; met; met &= met - 1) {
@@ -70,7 +70,7 @@ SPECIALISED void scanner_lines(Scanner *scan, Spot at, int move, unsigned lines)
 }
 
 /* Returns its length. */
-SPECIALISED uint16_t scanner_sweep(Scanner *scan, Spot at, int move, int x, int y) {
+SPECIALISED uint16_t scanner_sweep(Scanner *scan, ScanTile at, int move, int x, int y) {
     const int left = move_turned(move, move % 2 - 2);
     const int right = move_turned(move, 2 - move % 2);
     unsigned lefts = 0;
@@ -106,7 +106,7 @@ SPECIALISED uint16_t scanner_sweep(Scanner *scan, Spot at, int move, int x, int 
 Fan *jump_scan(JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
     Place place = jump_end(graph, jump)->place;
-    Spot at = {jump_view_tile(view, place / TILE_CELLS), place / TILE_CELLS, 0, 0};
+    ScanTile at = {jump_view_tile(view, place / TILE_CELLS), place / TILE_CELLS, 0, 0};
     if (!at.tile || !VEC_RESERVE(view->job, &graph->words, FAN_WORDS)) return NULL;
     size_t first = graph->words.count;
     graph->words.count += FAN_WORDS;
@@ -158,4 +158,15 @@ int jump_follow(JumpView *view, Place *place, Stretch stretch, bool backwards) {
         if (!leaves) break;
     }
     return steps;
+}
+
+bool jumps_know_closed(Metric *metric, Place *place, Stretch stretch) {
+    JumpView view = {.graph = jump_graph_of(metric)};
+    bool known = view.graph && view.graph->tiles.count == metric->world->grid.tiles.count &&
+                 (stretch.move % 2 == 0 || view.graph->usual.diagonals);
+    if (known && jump_follow(&view, place, stretch, false) == stretch.steps) return false;
+    const JumpTable *table = known ? jump_kept_table(view.graph, *place) : NULL;
+    bool closed = table && !mask_has(&table->odd, *place % TILE_CELLS);
+    *place = NO_PLACE;
+    return closed;
 }

@@ -6,90 +6,56 @@
 
 #include <string.h>
 
-typedef uint32_t RimmedMasks[FLAT_MOVES][TILE_SIDE + 2];
-
-/* Whether the ground alone shows that every step into the tile has its usual price. */
-static bool prices_are_usual(const Prices *prices, double cost) {
-    const Census *census = &prices->owner->world->grid.census;
-    if (prices->own) return false;
-    if (!prices->kept_ground && census->cheapest[0].cost == census->highest) return true;
-    int rim = (prices->stride - TILE_SIDE) / 2;
-    ptrdiff_t first = -(ptrdiff_t)rim * (prices->stride + 1);
-    ptrdiff_t end = first + (ptrdiff_t)prices->stride * prices->stride;
-    uint8_t byte = (uint8_t)cost_to_byte(cost);
-    uint8_t odd = 0;
-    for (; !prices->ground.reals && first + TILE_CELLS <= end; first += TILE_CELLS) {
-        const uint8_t *bytes = prices->ground.bytes + first;
-        for (int i = 0; i < TILE_CELLS; i++)
-            odd |= (bytes[i] != byte) & (bytes[i] != BYTE_WALL);
-    }
-    for (; first < end; first++) {
-        double ground = plane_at(prices->ground, first);
-        odd |= (ground != cost) & cost_is_open(ground);
-    }
-    return !odd;
-}
-
-/* The steps into a tile that have their usual price. */
-static void prices_keep_usual(const Prices *prices, double cost, Mask usual[FLAT_MOVES]) {
+/* Takes out of the table the steps into a cell of it or its rim that do not have their usual price.
+ */
+static void table_find_odd_steps(JumpTable *table, const Prices *prices, double cost, int x,
+                                 int y) {
     const Moves *moves = prices->owner->moves;
-    for (int move = 0; move < FLAT_MOVES; move++) {
-        double price = cost * moves->list[move].length;
-        usual[move] = prices->legal[move];
-        MASK_EACH (cell, &prices->legal[move]) {
-            if (prices_at(prices, moves, IN, move, cell) != price)
-                mask_set(&usual[move], cell, false);
-        }
-    }
-}
-
-static inline uint32_t masks_join(const Mask *const into[3], int move, int y, int shift) {
-    return (uint32_t)into[0][move].rows[y] >> (TILE_SIDE - shift) |
-           (uint32_t)into[1][move].rows[y] << shift |
-           (uint32_t)into[2][move].rows[y] << (TILE_SIDE + shift);
-}
-
-/* Turns the steps into nine tiles, row by row, into the steps out of the middle one and its rim. */
-static void masks_gather(RimmedMasks out, const Mask *const into[9]) {
-#pragma GCC unroll 8
+    unsigned cell = tile_cell((Point){x, y, 0});
+    if (!mask_has(&prices->stand, cell) ||
+        (!prices->own && moves->list[0].share_count == 1 && prices_ground(prices, cell) == cost))
+        return;
     for (int move = 0; move < FLAT_MOVES; move++) {
         int back = move_turned(move, 4);
-        int shift = 1 - move_dx(move);
-        int first = 1 - move_dy(move);
-        for (int y = 0; y < first; y++)
-            out[move][y] = masks_join(into, back, TILE_SIDE - first + y, shift);
-        for (int y = 0; y < TILE_SIDE; y++)
-            out[move][first + y] = masks_join(into + 3, back, y, shift);
-        for (int y = 0; first + y < 2; y++)
-            out[move][first + TILE_SIDE + y] = masks_join(into + 6, back, y, shift);
+        if (!mask_has(&prices->legal[back], cell) ||
+            prices_at(prices, moves, IN, back, cell) == cost * moves->list[move].length)
+            continue;
+        table->entries[move][y + 1] &= ~(1U << (x + 1));
+        Point from = {x - move_dx(move), y - move_dy(move), 0};
+        if (!((from.x | from.y) & -TILE_SIDE)) mask_set(&table->odd, tile_cell(from), true);
     }
 }
 
 /* Fills in the usual steps and the odd cells. It reads steps IN, which the sweeps use too. */
 static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, const Tile *tile) {
     static const Mask none[FLAT_MOVES];
+    const Census *census = &metric->world->grid.census;
+    const Prices *around[9];
     const Mask *legal[9];
-    const Mask *usual[9];
-    Mask kept[9][FLAT_MOVES];
-    bool plain = true;
+    bool level = census->cheapest[0].cost == census->highest;
     for (int i = 0; i < 9; i++) {
         uint32_t number = tile->beside[beside_index(i % 3 - 1, i / 3 - 1, 0)];
-        const Prices *prices = number ? metric_prices(job, metric, number, IN) : NULL;
-        if (number && !prices) return false;
-        usual[i] = legal[i] = prices ? prices->legal : none;
-        if (prices && number == tile->beside[BESIDE_SELF]) table->odd = prices->portals;
-        if (!prices || prices_are_usual(prices, cost)) continue;
-        prices_keep_usual(prices, cost, kept[i]);
-        usual[i] = kept[i];
-        plain = false;
+        around[i] = number ? metric_prices(job, metric, number, IN) : NULL;
+        if (number && !around[i]) return false;
+        legal[i] = number ? around[i]->legal : none;
+        level &= !number || !around[i]->own;
     }
-    masks_gather(table->usual, usual);
-    if (plain) return true;
-    RimmedMasks all;
-    masks_gather(all, legal);
-    for (int move = 0; move < FLAT_MOVES; move++) {
-        for (int y = 1; y <= TILE_SIDE; y++)
-            table->odd.rows[y - 1] |= (uint16_t)((all[move][y] & ~table->usual[move][y]) >> 1);
+    table->odd = around[4] ? around[4]->portals : none[0];
+    for (int y = -1; y <= TILE_SIDE; y++) {
+        int middle = 4 + 3 * (y >> TILE_SHIFT);
+        int row = y & (TILE_SIDE - 1);
+#pragma GCC unroll 8
+        for (int move = 0; move < FLAT_MOVES; move++) {
+            int back = move_turned(move, 4);
+            table->entries[move][y + 1] =
+                (uint32_t)legal[middle - 1][back].rows[row] >> (TILE_SIDE - 1) |
+                (uint32_t)legal[middle][back].rows[row] << 1 |
+                (legal[middle + 1][back].rows[row] & 1U) << (TILE_SIDE + 1);
+        }
+        for (int x = -1; !level && x <= TILE_SIDE; x++) {
+            const Prices *prices = around[middle + (x >> TILE_SHIFT)];
+            if (prices) table_find_odd_steps(table, prices, cost, x, y);
+        }
     }
     return true;
 }
@@ -111,7 +77,7 @@ static void table_drop_diagonals(JumpTable *table) {
                 table_way(table, left, right, 0, y) | table_way(table, right, left, 0, y);
             table->odd.rows[y] |= (uint16_t)(jump_table_usual(table, move, 0, y) & ~round);
         }
-        memset(table->usual[move], 0, sizeof table->usual[move]);
+        memset(table->entries[move], 0, sizeof table->entries[move]);
     }
 }
 
@@ -206,11 +172,10 @@ static void jump_tile_follow_columns(JumpTile *tile, int move) {
 }
 
 bool jump_table_is_clear(const JumpTable *table, bool diagonals) {
-    uint32_t open = (1U << (TILE_SIDE + 2)) - 1;
     for (int move = 0; move < FLAT_MOVES; move += 2 - diagonals) {
-        for (int y = 0; y < TILE_SIDE + 2; y++)
-            open &= table->usual[move][y];
-        if (open + 1 != 1U << (TILE_SIDE + 2)) return false;
+        for (int y = 0; y < TILE_SIDE + 2; y++) {
+            if (table->entries[move][y] + 1 != 1U << (TILE_SIDE + 2)) return false;
+        }
     }
     return mask_next(&table->odd, 0) == TILE_CELLS;
 }
@@ -246,6 +211,7 @@ unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way,
     unsigned onward = 0;
     int aside = diagonals ? 1 : 2;
     for (int move = 2 * (int)way; move <= 2 * (int)way + diagonals; move++) {
+        /* If no run stops here, it was a sweep that stopped or paused. */
         bool paused = move_sweeps(move, diagonals) && !onward;
         if (!(table->stops[move].rows[y] >> x & 1) && !paused) continue;
         onward |= 1U << move;

@@ -26,7 +26,7 @@ typedef struct {
     Mask finds[SIDE_MOVES], leaves[SIDE_MOVES];
     Mask stops[FLAT_MOVES]; /* for a jump that comes by this move */
     Mask odd;               /* cells with a step that is not usual, and may be needed */
-    uint32_t usual[FLAT_MOVES][TILE_SIDE + 2]; /* with a rim of one cell */
+    uint32_t entries[FLAT_MOVES][TILE_SIDE + 2]; /* usual steps into the tile, and its rim */
 } JumpTable;
 
 /* What it takes to cross a tile is kept apart from its table, and small. */
@@ -39,42 +39,6 @@ typedef struct {
     uint8_t x, y; /* on the torus */
 } JumpTile;
 
-static inline int least_of(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int most_of(int a, int b) {
-    return a > b ? a : b;
-}
-
-static inline int place_x(Place place) {
-    return (int)(place % TILE_SIDE);
-}
-
-static inline int place_y(Place place) {
-    return (int)(place % TILE_CELLS / TILE_SIDE);
-}
-
-static inline int move_dx(int move) {
-    static const int dx[FLAT_MOVES] = {1, 1, 0, -1, -1, -1, 0, 1};
-    return dx[move];
-}
-
-static inline int move_dy(int move) {
-    return move_dx((move + NORTH) % FLAT_MOVES);
-}
-
-/* From -1, 0 or 1 along each axis. */
-static inline int move_toward(int dx, int dy) {
-    static const int moves[3][3] = {
-        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, EAST, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
-    return moves[dy + 1][dx + 1];
-}
-
-static inline int move_turned(int move, int eighths) {
-    return (move + eighths) & (FLAT_MOVES - 1);
-}
-
 static inline bool move_sweeps(int move, bool diagonals) {
     return diagonals ? move % 2 != 0 : move % 4 == SOUTH;
 }
@@ -84,9 +48,9 @@ static inline int line_entry(int step) {
     return step > 0 ? 0 : TILE_SIDE - 1;
 }
 
-/* Bit x says whether the move is a usual step from (x + dx, y). */
+/* Bit x says whether the move is a usual step from (x + dx, y), to the tile or its rim. */
 static inline uint32_t jump_table_usual(const JumpTable *table, int move, int dx, int y) {
-    return table->usual[move][y + 1] >> (dx + 1);
+    return table->entries[move][y + move_dy(move) + 1] >> (dx + move_dx(move) + 1);
 }
 
 /* Fills in the tile and the table that it points to. The cells of `arrivals`, which may be NULL,

@@ -156,10 +156,11 @@ SPECIALISED void jumper_try_goal(Jumper *jumper, uint32_t number, Units g, const
     Units total = g + pace_between(&jumper->prices, vertex, &jumper->goal);
     Line line = line_of(diagonals, dx, dy);
     if (total >= jumper->limit || goal->place == NO_PLACE) return;
-    Approach *run = &jumper->approaches[line.run.move / 2];
-    if (run->steps == 0) run->from = goal->place;
-    Stretch rest = {line.run.move, line.run.steps - run->steps};
-    if ((run->steps += jump_follow(&jumper->view, &run->from, rest, true)) < line.run.steps) return;
+    Stretch run = line.parts[1];
+    Approach *known = &jumper->approaches[run.move / 2];
+    if (known->steps == 0) known->from = goal->place;
+    Stretch rest = {run.move, run.steps - known->steps};
+    if ((known->steps += jump_follow(&jumper->view, &known->from, rest, true)) < run.steps) return;
     /* The gaps are of low bits, and know nothing of floors. */
     Point from = grid_point(&jumper->target->metric->world->grid, vertex->place);
     if (point_equal(goal->point,
@@ -269,11 +270,12 @@ static void jumper_walk_odd_step(const Jumper *jumper, Place from, Place to) {
 static void jumper_walk(const Jumper *jumper, Place place, Line line, bool total_only) {
     const Metric *metric = jumper->target->metric;
     Steps *path = &jumper->work->path;
-    if (!total_only && !VEC_RESERVE(jumper->view.job, path, line.sweep.steps + line.run.steps))
+    if (!total_only &&
+        !VEC_RESERVE(jumper->view.job, path, line.parts[0].steps + line.parts[1].steps))
         return;
     double total = jumper->outcome->total;
     for (int part = 0; part < 2; part++) {
-        Stretch stretch = part ? line.run : line.sweep;
+        Stretch stretch = line.parts[part];
         double price = jumper->view.graph->usual.cost * metric->moves->list[stretch.move].length;
         for (int i = 0; i < stretch.steps; i++)
             total += price;
@@ -368,17 +370,4 @@ bool jumps_find(const Target *target, Workspace *work, double max_cost, bool tot
     outcome->work = outcome->expanded * WORK_OF_A_NODE + jumper.view.work;
     jump_graph_give(graph);
     return sure && job_ok(job);
-}
-
-bool jumps_know_closed(Metric *metric, Place *place, int move, int steps) {
-    JumpGraph *graph = jump_graph_of(metric);
-    bool known = graph && graph->tiles.count == metric->world->grid.tiles.count &&
-                 (move % 2 == 0 || graph->usual.diagonals);
-    if (known &&
-        jump_follow(&(JumpView){.graph = graph}, place, (Stretch){move, steps}, false) == steps)
-        return false;
-    const JumpTable *table = known ? jump_kept_table(graph, *place) : NULL;
-    bool closed = table && !mask_has(&table->odd, *place % TILE_CELLS);
-    *place = NO_PLACE;
-    return closed;
 }

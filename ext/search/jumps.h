@@ -14,8 +14,8 @@ bool jumps_suit(const Metric *metric);
 bool jumps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
                 Outcome *outcome);
 
-/* Whether what earlier searches have kept shows that so many steps from a place meet a wall. The
- * place becomes their end, or NO_PLACE if that is not known. */
-bool jumps_know_closed(Metric *metric, Place *place, int move, int steps);
+/* Whether what earlier searches have kept shows that a stretch from a place meets a wall. The place
+ * becomes its end, or NO_PLACE if that is not known. */
+bool jumps_know_closed(Metric *metric, Place *place, Stretch stretch);
 
 #endif

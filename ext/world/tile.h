@@ -104,6 +104,15 @@ static inline unsigned tile_cell(Point point) {
     return (unsigned)((point.y & (TILE_SIDE - 1)) * TILE_SIDE + (point.x & (TILE_SIDE - 1)));
 }
 
+/* Inside its tile. */
+static inline int place_x(Place place) {
+    return (int)(place % TILE_SIDE);
+}
+
+static inline int place_y(Place place) {
+    return (int)(place % TILE_CELLS / TILE_SIDE);
+}
+
 static inline Point tile_point(const Tile *tile, unsigned cell) {
     return (Point){tile->corner.x + cell % TILE_SIDE, tile->corner.y + cell / TILE_SIDE,
                    tile->corner.z};
