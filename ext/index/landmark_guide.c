@@ -12,8 +12,8 @@
 /* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
 enum { MOST_GOAL_TILES = 64 };
 
-/* A flood's sums are this close to the truth, in units, and far closer. */
-#define FLOOD_ERROR 0x1p-6F
+/* In units. It is far more than the rounding of a flood's sums, and of the floats here, can add. */
+#define FLOOD_ERROR 0x1p-6
 
 #define UNROLLED _Pragma("GCC unroll 16")
 
@@ -35,9 +35,9 @@ static inline uint16_t lane_of(double units) {
 }
 
 /* The tile's prices if there is a toll on its cells, and otherwise NULL, as when the job failed. */
-static const Prices *guide_tolls(const LandmarkGuide *guide, uint32_t tile) {
-    Metric *metric = guide->target->metric;
+SPECIALISED const Prices *guide_tolls(const LandmarkGuide *guide, uint32_t tile) {
     if (guide->toll == 0) return NULL;
+    Metric *metric = guide->target->metric;
     const Prices *prices = metric_known(metric, tile, OUT);
     return prices ? prices : metric_prices(guide->target->job, metric, tile, IN);
 }
@@ -140,8 +140,8 @@ static bool guide_aim_goal(LandmarkGuide *guide, GoalTiles *done, const Beacon *
 
 /* In units, for a cell of a whole block. In this form the loops become vector instructions, among
  * them one that finds the least of eight lanes. */
-SPECIALISED float guide_bound(const LandmarkGuide *guide, const LandmarkBlock *block,
-                              const Prices *tolls, unsigned cell) {
+SPECIALISED double guide_bound(const LandmarkGuide *guide, const LandmarkBlock *block,
+                               const Prices *tolls, unsigned cell) {
     const uint16_t *lanes = block->rows + cell * (size_t)guide->landmarks->width;
     uint16_t toll = tolls ? lane_of(ceil(guide_toll(guide, tolls, cell))) : 0;
     uint16_t most[LANE_GROUP] = {0};
@@ -157,8 +157,7 @@ SPECIALISED float guide_bound(const LandmarkGuide *guide, const LandmarkBlock *b
     uint16_t least = LANE_FAR;
     for (int i = 0; i < LANE_GROUP; i++)
         least = lane_least(least, LANE_FAR - most[i]);
-    float bound = (float)(LANE_FAR - least) - guide->slack;
-    return bound > 0 ? bound : 0;
+    return greater(LANE_FAR - guide->slack - least, 0);
 }
 
 /* The tolls along a rim, in units. */
@@ -201,7 +200,7 @@ SPECIALISED void guide_rim_bounds(const LandmarkGuide *guide, const LandmarkBloc
     }
     float units[RIM_CELLS] = {0};
     if (tolls) guide_rim_tolls(guide, tolls, units);
-    float slack = guide->slack;
+    float slack = (float)guide->slack;
     for (int i = 0; i < RIM_CELLS; i++) {
         float rise = rises[i];
         float fall = (float)falls[i] - units[i];
@@ -219,8 +218,9 @@ SPECIALISED void guide_round_by(const LandmarkGuide *guide, uint32_t tile, float
         return;
     }
     for (unsigned row = 0; row < RIM_CELLS; row++)
-        bounds[row] =
-            block && block->rows ? guide_bound(guide, block, tolls, rim_cell(row)) * unit : 0;
+        bounds[row] = block && block->rows
+                          ? (float)guide_bound(guide, block, tolls, rim_cell(row)) * unit
+                          : 0;
 }
 
 /* The bounds of all the cells of a tile that has rows for its rim: a path either ends in the tile,

@@ -2,9 +2,9 @@
  * from and to a few far places.
  *
  * A place has a row of 16-bit lanes: its cost from each landmark and then, if `two_way`, its cost
- * to each. A lane need not hold a true cost. It is enough that it is the floor of a potential: of
- * numbers that rise along no path by more than the path costs. They stay one when they are capped,
- * and when prices rise; when a price falls they are lowered from there on.
+ * to each. A lane need not hold a true cost. It is enough that it holds a potential, rounded down:
+ * numbers that rise along no path by more than the path costs. Those are still a potential when
+ * they are capped, and when prices rise. When a price falls, they are lowered from there on.
  *
  * Unlike the paper, we keep rows only along the rim of a tile that is swept, for a sweep asks for
  * no others. What else is wanted comes from relaxing that tile. */
@@ -61,6 +61,9 @@ Landmarks *landmarks_take(const Worker *worker, int helpers, Terrain *terrain, P
 
 /* Takes note of a cell's new cost. `may_fall` unless it is known that no step costs less for it. */
 bool landmarks_note_edit(Job *job, Landmarks *landmarks, Point point, double cost, bool may_fall);
+
+/* Whether edits have left them wrong or, if new ones may be built, not worth repairing. */
+bool landmarks_are_spent(const Landmarks *landmarks, bool may_build);
 
 /* Fetches all that is left, so that threads may share them. The world must be whole. */
 bool landmarks_complete(Job *job, Landmarks *landmarks);

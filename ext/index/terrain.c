@@ -154,6 +154,11 @@ static void profile_forget(Profile *profile, Point point) {
     profile->regions = NULL;
     profile->misses = profile->missed_work = 0;
     metric_forget(profile->metric, point);
+    /* Landmarks that nobody asks for again must not list edits without end. */
+    Landmarks *landmarks = profile->landmarks;
+    if (!landmarks || landmarks->fetch || !landmarks_are_spent(landmarks, true)) return;
+    shared_drop(landmarks);
+    profile->landmarks = NULL;
 }
 
 /* To take note allocates, which may drop profiles, so the landmarks are held meanwhile. */
