@@ -7,7 +7,7 @@
 #include "search/sweep.h"
 #include "search/walker.h"
 
-enum { SAMPLES = 3 };
+enum { SAMPLES = 3, MANY_ENDS = 16 };
 
 typedef struct {
     Matrix *matrix;
@@ -73,6 +73,19 @@ static Status filler_walk(const Filler *filler, const Planner *planner, size_t l
     return search->outcome.status;
 }
 
+/* Among many ends on all sides a bound saves nothing, and costs more than the search. */
+static bool filler_is_surrounded(const Planner *planner, const Target *target) {
+    const World *world = target->metric->world;
+    const Beacons *ends = &target->goals;
+    if (ends->count < MANY_ENDS || world->is_graph ||
+        planner->query->method.max_expanded != INT64_MAX)
+        return false;
+    Box box = box_of(ends->items[0].point);
+    for (size_t i = 1; i < ends->count; i++)
+        box = box_union(box, box_of(ends->items[i].point));
+    return !box_is_empty(box_intersection(box, box_of(world_point(world, target->start))));
+}
+
 /* One search for a line. Backwards, the bound by distance is the same, unless there are links. */
 static Status filler_flood(const Filler *filler, const Planner *planner, size_t line) {
     Job *job = planner->job;
@@ -95,7 +108,8 @@ static Status filler_flood(const Filler *filler, const Planner *planner, size_t 
         status == STATUS_FOUND ? mem_zeroed(job, filler->line_length, sizeof *wanted) : NULL;
     for (size_t i = 0; wanted && i < goals.target.goals.count; i++)
         wanted[goals.target.goals.items[i].index] = goals.target.goals.items[i].place;
-    bool guided = !(filler->backward && metric && metric->rules.links);
+    bool guided = wanted && !(filler->backward && metric->rules.links) &&
+                  !filler_is_surrounded(planner, &goals.target);
     Sweep sweep = {job,
                    wanted ? pool_take(job, planner->pool) : NULL,
                    metric,
