@@ -4,15 +4,15 @@ source [file join [file dirname [info script]] grids.tcl]
 
 set SCENARIOS {16room_000 Aftershock Berlin_0_1024 brc202d den520d maze512-8-0 random512-20-0}
 
-# The name of a way, its options, a cell's cost, and the values of astar_stats.algorithm that show
-# that it was taken. One dear cell outside the map rules out jumps; an avoided one, every kernel.
+# The name of a way, its options, and the values of astar_stats.algorithm that show that it was
+# taken. A seam beyond the map rules out jumps; avoided cells there make them look again.
 set WAYS {
-    default {} 1 {beeline jumps buckets}
-    landmarks {landmarks 16} 1 {beeline jumps buckets}
-    buckets {} 2 {beeline buckets}
-    buckets-landmarks {landmarks 16} 2 {beeline buckets}
-    general {avoid {{-2 0}}} 1 {radix}
-    reference {algorithm astar} 1 {astar}
+    default {} {beeline jumps sweeps}
+    landmarks {landmarks 16} {beeline jumps sweeps}
+    overlay {avoid {{-800 -900} {-600 -700}}} {beeline jumps sweeps}
+    sweeps {wrap {x 4096}} {beeline sweeps}
+    sweeps-landmarks {wrap {x 4096} landmarks 16} {beeline sweeps}
+    reference {algorithm astar} {astar}
 }
 
 proc file_lines {path} {
@@ -49,18 +49,17 @@ proc test_scenarios {stride ways} {
         set path [file join $::SHARED maps $name.map]
         testConstraint sharedMaps [file exists $path.scen]
         if {[testConstraint sharedMaps]} {load_scenario $path}
-        foreach {way options extra_cost algorithms} $::WAYS {
+        foreach {way options algorithms} $::WAYS {
             if {$way ni $ways} continue
             test $name-$way {} -constraints sharedMaps \
-                -body [list wrong_answers $stride $options $extra_cost $algorithms] -result {}
+                -body [list wrong_answers $stride $options $algorithms] -result {}
         }
     }
 }
 
 # The lengths are published to six significant digits.
-proc wrong_answers {stride options extra_cost algorithms} {
+proc wrong_answers {stride options algorithms} {
     set options [json_options [list moves 8 {*}$options]]
-    db eval {REPLACE INTO cells VALUES (-2, 0, $extra_cost)}
     set wrong {}
     set solved 0
     db eval {
