@@ -13,7 +13,8 @@ test-faults:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threaded CC=gcc CFLAGS='-O1 -g -fsanitize=thread' \
 		all $(BUILD)/threaded/threads
 	BUILD=$(BUILD)/sanitized $(TCLSH) tests/all.tcl $(FAULT_TESTS)
-	BUILD=$(BUILD)/threaded $(TCLSH) tests/all.tcl tests/faults/threads.test helpers
+	BUILD=$(BUILD)/threaded $(TCLSH) tests/all.tcl tests/faults/threads.test
+	BUILD=$(BUILD)/threaded LD_PRELOAD=$$(gcc -print-file-name=libtsan.so) $(TCLSH) tests/all.tcl helpers
 
 # Counts are kept from run to run, and would credit tests that are gone.
 coverage:
