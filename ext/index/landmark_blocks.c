@@ -75,24 +75,28 @@ static void block_fetch(Job *job, const Landmarks *landmarks, LandmarkBlock *blo
     }
 }
 
-LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t tile, bool writable) {
+static void landmarks_learn_block(Job *job, Landmarks *landmarks, uint32_t number) {
     const Metric *metric = landmarks->metric;
+    LandmarkBlock block = {.known = true, .whole = landmarks->whole};
+    if (!metric->world->is_graph && number > 0) {
+        const Tile *tile = metric->world->grid.tiles.items[number];
+        block.whole |= tile_has_portals(&metric->rules, tile);
+        if (landmarks->fetch) block_fetch(job, landmarks, &block, tile->corner);
+    }
+    /* A call from a progress handler may have fetched it meanwhile. */
+    if (!job_ok(job) || landmarks->blocks.items[number].known) {
+        mem_free(block.memory);
+        return;
+    }
+    landmarks->blocks.items[number] = block;
+    landmarks->blocks_size += mem_size(block.memory);
+}
+
+LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t tile, bool writable) {
     while (landmarks->blocks.count <= tile) {
         if (!VEC_PUSH(job, &landmarks->blocks, (LandmarkBlock){0})) return NULL;
     }
-    if (!landmarks->blocks.items[tile].known) {
-        const Tile *cells = metric->world->is_graph ? NULL : metric->world->grid.tiles.items[tile];
-        LandmarkBlock loaded = {
-            .known = true, .whole = landmarks->whole || tile_has_portals(&metric->rules, cells)};
-        if (landmarks->fetch && tile > 0) block_fetch(job, landmarks, &loaded, cells->corner);
-        /* A call from a progress handler may have fetched it meanwhile. */
-        if (!job_ok(job) || landmarks->blocks.items[tile].known) {
-            mem_free(loaded.memory);
-        } else {
-            landmarks->blocks.items[tile] = loaded;
-            landmarks->blocks_size += mem_size(loaded.memory);
-        }
-    }
+    if (!landmarks->blocks.items[tile].known) landmarks_learn_block(job, landmarks, tile);
     LandmarkBlock *block = &landmarks->blocks.items[tile];
     if (job_ok(job) && writable && !block->rows && block_allocate(job, landmarks, block)) {
         memset(block->rows, UINT8_MAX, 2 * block_lane_count(landmarks, block));

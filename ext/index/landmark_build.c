@@ -196,7 +196,7 @@ static void builder_place_landmarks(Builder *builder, const Survey *scout) {
     size_t wanted = (size_t)builder->landmarks->count;
     for (size_t i = 0; i < builder->candidates.count; i++)
         builder->candidates.items[i].eligible =
-            survey_cost(scout, i) < LANE_FAR / 2 * builder->landmarks->unit;
+            survey_cost(scout, i) < LANE_FAR * builder->landmarks->unit / 2;
     for (size_t count = 0, round = FIRST_ROUND; count < wanted;) {
         size_t next =
             count ? builder_farthest(builder, first, count) : builder_farthest(builder, scout, 1);
