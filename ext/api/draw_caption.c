@@ -2,6 +2,8 @@
 #include "api/draw.h"
 #include "host/sql.h"
 
+#include <assert.h>
+
 static const char *caption_plural(int64_t count) {
     return count == 1 ? "" : "s";
 }
@@ -9,6 +11,7 @@ static const char *caption_plural(int64_t count) {
 /* The map's own name for a coordinate, by its position in a user's point. */
 static const char *caption_axis(const Call *call, int position) {
     static const char *const names[2][MOST_AXES] = {{"x", "y", "z"}, {"row", "col", "z"}};
+    assert(position >= 0 && position < MOST_AXES);
     return names[call->map.legend->by_rows][position];
 }
 

@@ -89,14 +89,14 @@ HELPER void NAMED(offer_round)(Sweep *sweep, const Tile *tile, const Leaps *leap
 
 TARGET static bool NAMED(leap)(Sweep *sweep, SweptTile *swept, const Prices *prices) {
     const uint32_t inside = (uint32_t)UINT16_MAX << LEAP;
-    Vec *totals = (Vec *)(swept + 1) + TOTAL_LANES / WIDTH;
+    Vec(*totals)[ROW] = (void *)((double *)(swept + 1) + TOTAL_LANES);
     Leaps leaps;
     leaps.priced = 0;
     leaps.fallen = (uint32_t)swept->lowered << LEAP;
     swept->lowered = 0;
     NAMED(clear)(leaps.totals, (size_t)LEAP_ROWS * LEAP_STRIDE);
     for (int y = 0; y < TILE_SIDE; y++)
-        memcpy(&leaps.totals[y + LEAP][LEAP_MARGIN], &totals[y * ROW], sizeof(Vec[ROW]));
+        memcpy(&leaps.totals[y + LEAP][LEAP_MARGIN], totals[y], sizeof *totals);
     /* The rows are taken downwards and upwards in turn. */
     for (int y = 0, down = 1; leaps.fallen & inside;) {
         uint32_t rows = (leaps.fallen & inside) >> LEAP;
@@ -110,8 +110,8 @@ TARGET static bool NAMED(leap)(Sweep *sweep, SweptTile *swept, const Prices *pri
         NAMED(push_row)(&leaps, sweep->metric->moves, y);
     }
     for (int y = 0; y < TILE_SIDE; y++)
-        memcpy(&totals[y * ROW], &leaps.totals[y + LEAP][LEAP_MARGIN], sizeof(Vec[ROW]));
-    NAMED(count)(sweep, swept, totals);
+        memcpy(totals[y], &leaps.totals[y + LEAP][LEAP_MARGIN], sizeof *totals);
+    NAMED(count)(sweep, swept, *totals);
     if (swept->has_arrivals) sweep_arrive(sweep, swept);
     NAMED(offer_round)(sweep, swept->tile, &leaps);
     return true;
