@@ -52,7 +52,7 @@ double landmark_flood_total(const LandmarkFlood *flood, Place place) {
 static void landmark_flood_read(const LandmarkFlood *flood, size_t page, const LandmarkBlock *block,
                                 double totals[TILE_CELLS]) {
     Place first = flood->sweep.work->pages.list.items[page].number * TILE_CELLS;
-    if (flood->swept) (block->whole ? sweep_totals : sweep_rim_totals)(&flood->sweep, page, totals);
+    if (flood->swept) sweep_totals(&flood->sweep, page, !block->whole, totals);
     for (unsigned row = 0; !flood->swept && row < block_row_count(block); row++)
         totals[row] = landmark_flood_total(flood, first + block_cell(block, row));
 }

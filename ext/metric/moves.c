@@ -2,12 +2,6 @@
 
 #include <stdlib.h>
 
-/* By heading. The even ones lead to neighbours, and the odd ones are a knight's. */
-static const Offset compass[HEADINGS] = {{1, 0, 0},  {2, 1, 0},   {1, 1, 0},   {1, 2, 0},
-                                         {0, 1, 0},  {-1, 2, 0},  {-1, 1, 0},  {-2, 1, 0},
-                                         {-1, 0, 0}, {-2, -1, 0}, {-1, -1, 0}, {-1, -2, 0},
-                                         {0, -1, 0}, {1, -2, 0},  {1, -1, 0},  {2, -1, 0}};
-
 static Offset offset_of(int x, int y, int z) {
     return (Offset){(int8_t)x, (int8_t)y, (int8_t)z};
 }

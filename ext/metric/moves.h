@@ -59,6 +59,12 @@ typedef struct {
     int8_t x, y, z;
 } Offset;
 
+/* By heading. The even ones lead to neighbours, and the odd ones are a knight's. */
+static const Offset compass[HEADINGS] = {{1, 0, 0},  {2, 1, 0},   {1, 1, 0},   {1, 2, 0},
+                                         {0, 1, 0},  {-1, 2, 0},  {-1, 1, 0},  {-2, 1, 0},
+                                         {-1, 0, 0}, {-2, -1, 0}, {-1, -1, 0}, {-1, -2, 0},
+                                         {0, -1, 0}, {1, -2, 0},  {1, -1, 0},  {2, -1, 0}};
+
 enum { MOST_SHARES = 4, MOST_WAYS = 6, LONGEST_WAY = 3 };
 
 typedef struct {

@@ -47,23 +47,43 @@ static bool graph_steps(Job *job, Metric *metric, Place node, Direction directio
     return true;
 }
 
-/* If `simple`, each step pays for the cell that it enters, and no more. There is room for them. */
-SPECIALISED void grid_steps(const Prices *prices, const Moves *moves, unsigned cell,
-                            Direction direction, uint32_t wanted, Steps *steps, bool simple) {
+/* There is room for them. */
+static void grid_steps(const Prices *prices, const Moves *moves, unsigned cell, Direction direction,
+                       uint32_t wanted, Steps *steps) {
     Step *step = steps->items + steps->count;
-    int at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     for (; wanted; wanted &= wanted - 1) {
         int number = __builtin_ctz(wanted);
-        const Move *move = &moves->list[number];
-        Offset to = move->to;
+        Offset to = moves->list[number].to;
         if (!mask_has(&prices->legal[number], cell)) continue;
-        int entered =
-            direction == OUT ? at + to.z * prices->layer + to.y * prices->stride + to.x : at;
-        step->cost = !simple                ? prices_at(prices, moves, direction, number, cell)
-                     : prices->ground.reals ? prices->ground.reals[entered] * move->length
-                                            : prices->ground.bytes[entered] * move->length;
-        step->to = tile_step(prices->tile, cell, to.x, to.y, to.z);
-        step++->via = (uint32_t)number;
+        *step++ = (Step){prices_at(prices, moves, direction, number, cell),
+                         tile_step(prices->tile, cell, to.x, to.y, to.z), (uint32_t)number};
+    }
+    steps->count = (size_t)(step - steps->items);
+}
+
+/* The same without a branch, where a step pays for the cell that it enters and no more. It tries
+ * every flat move, or every second one. */
+SPECIALISED void grid_plain_steps(const Prices *prices, const Moves *moves, unsigned cell,
+                                  Direction direction, int every, Steps *steps) {
+    Step *step = steps->items + steps->count;
+    ptrdiff_t at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
+    ptrdiff_t column = direction == OUT;
+    ptrdiff_t row = column * prices->stride;
+    Plane ground = prices->ground;
+    const uint32_t *beside = prices->tile->beside + BESIDE_SELF;
+    /* Which tile a step leads to, by the step along x and along y. */
+    const int across[] = {-(cell % TILE_SIDE == 0), 0, cell % TILE_SIDE == TILE_SIDE - 1};
+    const int down[] = {-3 * (cell < TILE_SIDE), 0, 3 * (cell >= TILE_CELLS - TILE_SIDE)};
+    _Pragma("GCC unroll 8") for (int number = 0; number < FLAT_MOVES; number += every) {
+        Offset to = compass[number + number];
+        ptrdiff_t entered = at + to.y * row + to.x * column;
+        step->cost = (ground.reals ? ground.reals[entered] : ground.bytes[entered]) *
+                     moves->list[number].length;
+        step->to = beside[across[to.x + 1] + down[to.y + 1]] * TILE_CELLS +
+                   ((cell + (unsigned)(to.y * TILE_SIDE)) & (TILE_CELLS - TILE_SIDE)) +
+                   (cell + (unsigned)to.x) % TILE_SIDE;
+        step->via = (uint32_t)number;
+        step += mask_has(&prices->legal[number], cell);
     }
     steps->count = (size_t)(step - steps->items);
 }
@@ -110,11 +130,14 @@ SPECIALISED bool cell_steps(Job *job, Metric *metric, Place place, Direction dir
     if (!prices || !VEC_RESERVE(job, steps, MOST_MOVES)) return false;
     unsigned cell = place % TILE_CELLS;
     size_t first = steps->count;
-    moves &= metric->moves->used;
-    if (!prices->own && metric->moves->list[0].share_count == 1)
-        grid_steps(prices, metric->moves, cell, direction, moves, steps, true);
+    const Moves *all = metric->moves;
+    if (moves != UINT32_MAX || prices->own || all->count > FLAT_MOVES ||
+        all->list[0].share_count > 1)
+        grid_steps(prices, all, cell, direction, moves & all->used, steps);
+    else if (all->used & DIAGONAL_MOVES)
+        grid_plain_steps(prices, all, cell, direction, 1, steps);
     else
-        grid_steps(prices, metric->moves, cell, direction, moves, steps, false);
+        grid_plain_steps(prices, all, cell, direction, 2, steps);
     return (!prices->has_portals && !prices->guesses) ||
            steps_go_further(job, metric, prices, cell, direction, steps, first, checked);
 }

@@ -58,7 +58,7 @@ static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex verte
 
 bool distances_begin(Roadmap *roadmap, Distances *distances, Vertex start, Vertex goal) {
     distances->start = world_point(roadmap->metric->world, roadmap->records.items[start].place);
-    queue_reset(&distances->queue, roadmap->typical, NULL, NULL);
+    queue_reset(&distances->queue, roadmap->typical);
     return distances_lower(roadmap, distances, goal, 0);
 }
 

@@ -123,7 +123,7 @@ static uint32_t run_sipp(Sipp *sipp) {
 bool sipp_search(Sipp *sipp, uint32_t unit, double bound, double greed, Track *track) {
     Fleet *fleet = sipp->fleet;
     const Unit *own = &fleet->units[unit];
-    queue_reset(&sipp->queue, 0, NULL, NULL);
+    queue_reset(&sipp->queue, 0);
     sipp->arrivals.count = 0;
     if (!ROADMAP_COVER(&fleet->roadmap, sipp->bookings) ||
         !ROADMAP_COVER(&fleet->roadmap, &sipp->latest) ||

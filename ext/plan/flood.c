@@ -6,6 +6,9 @@
 #include "search/sweep.h"
 #include "search/walker.h"
 
+/* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
+enum { FEW_STEPS = 5 };
+
 struct Flood {
     Shared shared;
     Terrain *terrain;
@@ -54,8 +57,9 @@ static Status flood_run(Flood *flood, const Planner *planner, const Step *seeds,
     flood->sweep =
         (Sweep){job,           flood->work, flood->metric,        flood->backward,    seeds, count,
                 flood->budget, 1,           .reads_totals = true, .reads_steps = true};
-    flood->swept = query_takes_kernels(query, flood->metric->world) && sweep_suits(flood->metric) &&
-                   sweep_run(&flood->sweep);
+    bool small = count == 1 && flood->budget < FEW_STEPS * metric_bounds(flood->metric).typical;
+    flood->swept = !small && query_takes_kernels(query, flood->metric->world) &&
+                   sweep_suits(flood->metric) && sweep_run(&flood->sweep);
     if (flood->swept || !job_ok(job)) return STATUS_FOUND;
 
     Search *search = &flood->walker.search;
@@ -151,15 +155,32 @@ double flood_total(const Flood *flood, Place place) {
     return flood_shifted(flood, place) + flood->goals.least_fee;
 }
 
-/* Gives the totals of the places in a page of the workspace, from *first on. Returns how many. */
-static size_t flood_page(const Flood *flood, size_t page, double totals[TILE_CELLS], Place *first) {
-    unsigned bits = flood->swept ? 0 : flood->walker.bits;
-    size_t count = (size_t)TILE_CELLS >> bits;
-    *first = flood->work->pages.list.items[page].number * TILE_CELLS >> bits;
-    if (flood->swept) sweep_totals(&flood->sweep, page, totals);
-    for (Place i = 0; (!flood->swept || flood->budget < INFINITY) && i < count; i++)
-        totals[i] =
-            flood->swept ? flood_within_budget(flood, totals[i]) : flood_shifted(flood, *first + i);
+/* A page is a tile of a sweep, or a run of the best-first search's nodes. */
+static size_t flood_page_count(const Flood *flood) {
+    return flood->swept ? flood->work->pages.list.count : flood->work->nodes.list.count;
+}
+
+/* Gives the places of a page that were reached, with their totals. Returns how many. */
+static size_t flood_page(const Flood *flood, size_t page, Keyed reached[TILE_CELLS]) {
+    size_t count = 0;
+    if (flood->swept) {
+        size_t near = sweep_reached(&flood->sweep, page, reached);
+        if (flood->budget == INFINITY) return near;
+        for (size_t i = 0; i < near; i++) {
+            reached[count] = reached[i];
+            count += fits_budget(reached[i].key, flood->budget);
+        }
+        return count;
+    }
+    const Walker *walker = &flood->walker;
+    uint32_t end = (uint32_t)(page + 1) * NODE_PAGE;
+    for (uint32_t i = page ? end - NODE_PAGE : 1; i < end && i < walker->search.node_count; i++) {
+        State state = search_numbered(flood->work, i)->state;
+        State best = NO_STATE;
+        Place place = walker_place(walker, state);
+        reached[count] = (Keyed){walker_total(walker, place, flood->heading, &best), place};
+        count += best == state && fits_budget(reached[count].key, flood->budget);
+    }
     return count;
 }
 
@@ -172,17 +193,14 @@ typedef struct {
 
 /* Counts each band's places, or if `places` is given, puts them there. */
 static void flood_deal(Job *job, const Flood *flood, Bands *bands, Place *places) {
-    for (size_t page = 0; page < flood->work->pages.list.count && job_work(job, TILE_SIDE);
-         page++) {
-        double totals[TILE_CELLS];
-        Place first;
-        size_t count = flood_page(flood, page, totals, &first);
-        for (Place i = 0; i < count; i++) {
-            if (totals[i] == INFINITY) continue;
-            size_t band = (size_t)(int32_t)lesser(totals[i] * bands->scale,
-                                                  (double)(int32_t)bands->count - 1);
+    double last = (int32_t)bands->count - 1;
+    for (size_t page = 0; page < flood_page_count(flood) && job_work(job, TILE_SIDE); page++) {
+        Keyed reached[TILE_CELLS];
+        size_t count = flood_page(flood, page, reached);
+        for (size_t i = 0; i < count; i++) {
+            size_t band = (size_t)(int32_t)lesser(reached[i].key * bands->scale, last);
             uint32_t at = bands->ends[band + !places]++;
-            if (places) places[at] = first + i;
+            if (places) places[at] = reached[i].item;
         }
     }
 }
@@ -205,7 +223,7 @@ static void flood_sort_bands(Job *job, Flood *flood, const Bands *bands) {
 
 static bool flood_list(Job *job, Flood *flood) {
     enum { BANDS_FOR_A_PAGE = 16, MOST_BANDS = 1 << 15 };
-    size_t wanted = flood->work->pages.list.count * BANDS_FOR_A_PAGE;
+    size_t wanted = flood_page_count(flood) * BANDS_FOR_A_PAGE;
     Bands bands = {.count = flood->backward ? 1 : wanted < MOST_BANDS ? wanted + 1 : MOST_BANDS};
     double highest = lesser(flood->swept ? sweep_highest(&flood->sweep) : flood->walker.search.key,
                             flood->budget);

@@ -32,9 +32,8 @@ static bool target_is_near(const Target *target, Point point, const Beacon *goal
     return ruler_between(&target->metric->steps, point, goal->point) <= (double)target->within;
 }
 
-const Beacon *target_arrival(const Target *target, Place place) {
+const Beacon *target_arrival_among(const Target *target, Place place) {
     const Beacon *best = target->goals.items;
-    if (target->goals.count == 1 && target->within == 0) return best->place == place ? best : NULL;
     Point point = world_point(target->metric->world, place);
     if (target->goals.count == 1) return target_is_near(target, point, best) ? best : NULL;
     best = NULL;

@@ -1,5 +1,7 @@
 #include "search/best_first.h"
 
+#include "base/compiler.h"
+
 #include <float.h>
 #include <string.h>
 
@@ -7,6 +9,8 @@
  * So it waits until an exact search would have come to it. The textbook search first has an
  * allowance. */
 enum { COARSE_BITS = 12, TEXTBOOK_REOPENINGS = 256 };
+
+enum { MOST_STEPS = (1 << 29) - 1 };
 
 double search_coarse(double cost) {
     /* From here up, the bits to be dropped would tell whole numbers apart. */
@@ -18,9 +22,13 @@ double search_coarse(double cost) {
     return cost;
 }
 
-static bool before_by_number(void *context, State a, State b) {
-    (void)context;
-    return a < b;
+/* Its number is then node_count less one. NULL if the job failed. */
+static inline Node *search_add_node(Search *search) {
+    uint32_t number = search->node_count;
+    if (number % NODE_PAGE == 0 &&
+        !pages_add(search->job, &search->work->nodes, number / NODE_PAGE))
+        return NULL;
+    return search_numbered(search->work, search->node_count++);
 }
 
 void search_begin(Search *search) {
@@ -28,8 +36,8 @@ void search_begin(Search *search) {
     const Method *method = &search->method;
     Space *space = &search->space;
     bool automatic = method->algorithm == ALGORITHM_AUTO;
-    search->current = NO_STATE;
-    search->reopened = 0;
+    search->current = NULL;
+    search->reopened = search->node_count = 0;
     search->fewest_steps = search->fewest_steps && automatic;
     search->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = names[method->algorithm]};
     search->newest_first = automatic && method->weight == 1 && !search->fewest_steps;
@@ -43,23 +51,19 @@ void search_begin(Search *search) {
                    (automatic && method->weight > 1 && space->consistent);
     search->reopens = !inexact || isfinite(method->max_cost);
 
-    QueueOrder *before = search->newest_first ? NULL
-                         : space->before      ? space->before
-                                              : before_by_number;
-    queue_reset(&search->work->queue, method->algorithm == ALGORITHM_RANDOM ? 0 : space->typical,
-                before, space->context);
-    pages_reset(&search->work->pages, sizeof(NodePage));
+    queue_reset(&search->work->queue, method->algorithm == ALGORITHM_RANDOM ? 0 : space->typical);
+    pages_reset(&search->work->pages, sizeof(uint32_t[NODE_PAGE]));
+    pages_reset(&search->work->nodes, sizeof(Node[NODE_PAGE]));
+    Node *unmet = search_add_node(search);
+    if (unmet) *unmet = (Node){.g = NAN};
 }
 
-static NodePage *search_add_page(Search *search, State state) {
-    NodePage *page = pages_add(search->job, &search->work->pages, state / NODE_PAGE);
-    if (page) memset(page->g, UINT8_MAX, sizeof page->g); /* a NaN */
-    return page;
-}
-
-static inline NodePage *search_page(Search *search, State state) {
-    NodePage *page = pages_find(&search->work->pages, state / NODE_PAGE);
-    return page ? page : search_add_page(search, state);
+/* Where the number of a state's node is kept. NULL if the job failed. */
+static inline uint32_t *search_slot(Search *search, State state) {
+    uint32_t *page = pages_find(&search->work->pages, state / NODE_PAGE);
+    if (!page && (page = pages_add(search->job, &search->work->pages, state / NODE_PAGE)))
+        memset(page, 0, sizeof(uint32_t[NODE_PAGE]));
+    return page ? page + state % NODE_PAGE : NULL;
 }
 
 static inline double search_estimate(const Search *search, State state) {
@@ -70,9 +74,9 @@ static inline double search_weighted(const Search *search, double h) {
     return lesser(h * search->method.weight, DBL_MAX);
 }
 
-static bool search_record(Search *search, State state, bool expands) {
-    Event event = {state, search_node(search->work, state)->parent, search_g(search->work, state),
-                   search_weighted(search, search_estimate(search, state)), expands};
+static bool search_record(Search *search, const Node *node, bool expands) {
+    Event event = {node->state, node->parent, node->g,
+                   search_weighted(search, search_estimate(search, node->state)), expands};
     return VEC_PUSH(search->job, search->events, event);
 }
 
@@ -89,38 +93,44 @@ static double search_waiting_key(const Search *search, double g, double h) {
     return search->tolerant ? search_coarse(key) : key;
 }
 
-static inline bool search_enqueue(Search *search, State state, Node *node, double g, double h) {
-    double key = g + search_weighted(search, h);
+SPECIALISED bool search_enqueue(Search *search, Node *node, uint32_t number, double h) {
+    const Space *space = &search->space;
+    double key = node->g + search_weighted(search, h);
     if (search->tolerant) key = search_coarse(key);
     if (search->method.algorithm == ALGORITHM_RANDOM) {
         search->random = search->random * 6364136223846793005U + 1442695040888963407U;
         key = (double)(search->random >> 11);
     }
-    node->waits = node->was_closed && search_makes_wait(search);
-    if (node->waits) key = search_waiting_key(search, g, h);
-    double tie = search->newest_first ? 0 : search->fewest_steps ? node->steps : -g;
-    return queue_push(search->job, &search->work->queue, key, tie, state) &&
-           (!search->events || search_record(search, state, false));
+    if (node->was_closed && search_makes_wait(search)) {
+        node->waits = true;
+        key = search_waiting_key(search, node->g, h);
+    }
+    double tie = 0;
+    double rank = 0;
+    if (!search->newest_first) {
+        tie = search->fewest_steps ? node->steps : -node->g;
+        rank = space->rank ? space->rank(space->context, node->state) : node->state;
+    }
+    return queue_push_ranked(search->job, &search->work->queue, key, tie, rank, number) &&
+           (!search->events || search_record(search, node, false));
 }
 
-static inline bool search_improves(const Search *search, const Node *old, double old_g, double g,
-                                   uint32_t steps) {
-    if (old->closed && !search->reopens) return false;
-    if (!search->tolerant) return g < old_g;
-    double before = search_coarse(old_g);
+static inline bool search_improves(const Search *search, const Node *old, double g,
+                                   unsigned steps) {
+    if ((g >= old->g && !search->fewest_steps) || (old->closed && !search->reopens)) return false;
+    if (!search->tolerant) return true;
+    double before = search_coarse(old->g);
     double now = search_coarse(g);
     return now < before || (search->fewest_steps && now == before && steps < old->steps);
 }
 
-/* Takes a way into a state, if it is the first or a better one. */
-static inline bool search_offer(Search *search, NodePage *page, State state, double g, Node offer) {
-    Node *node = &page->nodes[state % NODE_PAGE];
-    double *known = &page->g[state % NODE_PAGE];
-    if (!isnan(*known)) {
-        if (!search_improves(search, node, *known, g, offer.steps)) return true;
-        offer.was_closed = node->was_closed;
-    }
-    double h = search_estimate(search, state);
+/* Takes a step into a state, if it is the first way there or a better one. */
+SPECIALISED bool search_offer(Search *search, uint32_t *slot, const Node *from, const Step *step) {
+    double g = from->g + step->cost;
+    unsigned steps = (unsigned)from->steps + (step->via < VIA_TURN);
+    Node *node = search_numbered(search->work, *slot);
+    if (*slot && !search_improves(search, node, g, steps)) return true;
+    double h = search_estimate(search, step->to);
     if (search->method.max_cost < INFINITY) {
         /* An estimate may be a little high through rounding, so it gets the full tolerance. */
         double least = search->exhaustive ? 0 : (g + h) * (1 - 2 * TOLERANCE);
@@ -128,15 +138,25 @@ static inline bool search_offer(Search *search, NodePage *page, State state, dou
             return true;
     }
     if (h == INFINITY && search->space.prunes && !search->exhaustive) return true;
-    *known = g;
-    *node = offer;
-    return search_enqueue(search, state, node, g, h);
+    bool was_closed = node->was_closed;
+    if (!*slot) {
+        if (!(node = search_add_node(search))) return false;
+        *slot = search->node_count - 1;
+    }
+    *node = (Node){g,
+                   step->cost,
+                   step->to,
+                   from->state,
+                   step->via,
+                   steps & MOST_STEPS,
+                   .was_closed = was_closed};
+    return search_enqueue(search, node, *slot, h);
 }
 
 bool search_add_source(Search *search, State state, double g) {
-    NodePage *page = job_ok(search->job) ? search_page(search, state) : NULL;
-    return page &&
-           search_offer(search, page, state, g, (Node){.parent = NO_STATE, .via = VIA_NOTHING});
+    uint32_t *slot = job_ok(search->job) ? search_slot(search, state) : NULL;
+    return slot && search_offer(search, slot, &(Node){.g = g, .state = NO_STATE},
+                                &(Step){0, state, VIA_NOTHING});
 }
 
 static void search_count_violations(Search *search, State from, const Steps *steps) {
@@ -147,23 +167,18 @@ static void search_count_violations(Search *search, State from, const Steps *ste
     }
 }
 
-static bool search_expand(Search *search, State from) {
-    NodePage *own = pages_find(&search->work->pages, from / NODE_PAGE);
-    double from_g = own->g[from % NODE_PAGE];
-    uint32_t from_steps = own->nodes[from % NODE_PAGE].steps;
+static bool search_expand(Search *search, const Node *from) {
     Steps *steps = &search->work->steps;
     steps->count = 0;
-    if (!search->space.steps(search->space.context, from, steps)) return false;
+    if (!search->space.steps(search->space.context, from->state, steps)) return false;
     if (search->method.algorithm == ALGORITHM_ASTAR && search->space.estimate &&
         (!search->space.consistent || search->method.weight > 1))
-        search_count_violations(search, from, steps);
+        search_count_violations(search, from->state, steps);
+    uint32_t *own = pages_find(&search->work->pages, from->state / NODE_PAGE);
     for (const Step *step = steps->items, *end = step + steps->count; step < end; step++) {
-        NodePage *page = (step->to ^ from) < NODE_PAGE ? own : search_page(search, step->to);
-        if (!page) return false;
-        double g = from_g + step->cost;
-        if (g >= page->g[step->to % NODE_PAGE] && !search->fewest_steps) continue;
-        Node offer = {step->cost, from, step->via, .steps = from_steps + (step->via != VIA_TURN)};
-        if (!search_offer(search, page, step->to, g, offer)) return false;
+        uint32_t *slot = (step->to ^ from->state) < NODE_PAGE ? own + step->to % NODE_PAGE
+                                                              : search_slot(search, step->to);
+        if (!slot || !search_offer(search, slot, from, step)) return false;
     }
     return job_ok(search->job) && job_work(search->job, 1);
 }
@@ -172,17 +187,15 @@ State search_next(Search *search) {
     Job *job = search->job;
     Queue *queue = &search->work->queue;
     Outcome *outcome = &search->outcome;
-    if (!job_ok(job) || (search->current != NO_STATE && !search_expand(search, search->current)))
+    if (!job_ok(job) || (search->current && !search_expand(search, search->current)))
         return NO_STATE;
     if ((int64_t)queue->count > outcome->max_open) outcome->max_open = (int64_t)queue->count;
-    search->current = NO_STATE;
+    search->current = NULL;
     for (QueueEntry entry; queue_pop(job, queue, &entry);) {
-        NodePage *page = pages_find(&search->work->pages, entry.item / NODE_PAGE);
-        Node *node = &page->nodes[entry.item % NODE_PAGE];
-        double g = page->g[entry.item % NODE_PAGE];
+        Node *node = search_numbered(search->work, entry.item);
         if (node->closed ||
-            (node->waits &&
-             entry.key < search_waiting_key(search, g, search_estimate(search, entry.item)))) {
+            (node->waits && entry.key < search_waiting_key(search, node->g,
+                                                           search_estimate(search, node->state)))) {
             outcome->stale_pops++;
             continue;
         }
@@ -190,13 +203,14 @@ State search_next(Search *search) {
             outcome->status = STATUS_LIMIT;
             return NO_STATE;
         }
-        if (!search_is_finite(job, g)) return NO_STATE;
+        if (!search_is_finite(job, node->g)) return NO_STATE;
         outcome->expanded++;
         outcome->work += WORK_OF_A_NODE;
         node->closed = node->was_closed = true;
         search->key = entry.key;
-        if (search->events && !search_record(search, entry.item, true)) return NO_STATE;
-        return search->current = entry.item;
+        if (search->events && !search_record(search, node, true)) return NO_STATE;
+        search->current = node;
+        return node->state;
     }
     return NO_STATE;
 }

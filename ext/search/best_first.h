@@ -16,7 +16,7 @@ typedef struct {
     bool (*steps)(void *context, State state, Steps *steps);
     /* A lower bound on the cost that remains, or NULL. It reports errors through the job. */
     double (*estimate)(void *context, State state);
-    bool (*before)(void *context, State a, State b); /* the last tie-break; NULL: by number */
+    double (*rank)(void *context, State state); /* the last tie-break; NULL: by number */
     bool consistent; /* the estimate never drops by more than a step costs */
     bool prunes;     /* where the estimate is infinite, there is no way on */
     double typical;  /* roughly what a step costs, or 0 if that is not known */
@@ -31,6 +31,16 @@ typedef struct {
 
 typedef VEC(Event) Events;
 
+/* A state that has been met, and the best step into it so far. */
+typedef struct {
+    double g, cost;
+    State state, parent; /* NO_STATE for a source */
+    uint32_t via;
+    unsigned steps : 29; /* from the source, not counting turns */
+    unsigned closed : 1, was_closed : 1;
+    unsigned waits : 1; /* to be reopened, so its entries from before do not count */
+} Node;
+
 typedef struct {
     Job *job;
     Workspace *work; /* from pool_take; it holds the nodes until it is used again */
@@ -41,7 +51,8 @@ typedef struct {
     Events *events;    /* to be appended to, or NULL */
 
     Outcome outcome; /* its status is STATUS_NO_PATH or STATUS_LIMIT, until search_trace_back */
-    State current;
+    Node *current;   /* or NULL */
+    uint32_t node_count;
     double key; /* that of `current`; with a weight of 1, no goal can be reached for less */
     bool reopens, newest_first;
     bool tolerant; /* it compares totals by search_coarse */
@@ -49,6 +60,7 @@ typedef struct {
     uint64_t random;
 } Search;
 
+/* It can fail the job. */
 void search_begin(Search *search);
 bool search_add_source(Search *search, State state, double g);
 
@@ -59,33 +71,22 @@ State search_next(Search *search);
 /* Lists the steps from a source to `last` in work->path. The first is to the source, for free. */
 bool search_trace_back(Search *search, State last);
 
-/* A state that has been met, and the best step into it so far. */
-typedef struct {
-    double cost;
-    State parent; /* NO_STATE for a source */
-    uint32_t via;
-    uint32_t steps; /* from the source, not counting turns */
-    bool closed, was_closed;
-    bool waits; /* to be reopened, so its entries from before do not count */
-} Node;
-
-/* The workspace has a page for each run of so many states of which one has been met. */
+/* Nodes are numbered as they are met, so that the frontier's lie close together in memory. The
+ * workspace has a page of their numbers for each run of so many states of which one has been met.
+ * Node 0 stands for every other state, and its g is NAN. */
 enum { NODE_PAGE = 256 };
 
-typedef struct {
-    double g[NODE_PAGE]; /* NAN for a state that has not been met */
-    Node nodes[NODE_PAGE];
-} NodePage;
-
-static inline double search_g(const Workspace *work, State state) {
-    const NodePage *page = pages_find(&work->pages, state / NODE_PAGE);
-    return page ? page->g[state % NODE_PAGE] : NAN;
+static inline Node *search_numbered(const Workspace *work, uint32_t number) {
+    return (Node *)work->nodes.list.items[number / NODE_PAGE].block + number % NODE_PAGE;
 }
 
-/* Of a state that has been met. */
 static inline const Node *search_node(const Workspace *work, State state) {
-    return &((const NodePage *)pages_find(&work->pages, state / NODE_PAGE))
-                ->nodes[state % NODE_PAGE];
+    const uint32_t *page = pages_find(&work->pages, state / NODE_PAGE);
+    return search_numbered(work, page ? page[state % NODE_PAGE] : 0);
+}
+
+static inline double search_g(const Workspace *work, State state) {
+    return search_node(work, state)->g;
 }
 
 /* Rounds away the last bits of a fraction, so that sums made in different orders are equal. */

@@ -27,7 +27,7 @@ static inline void jump_queue_reset(JumpQueue *queue, Job *job, Queue *later, Un
     queue->origin = (int64_t)(least >> DAY_BITS);
     queue->week = 0;
     memset(queue->occupied, 0, sizeof queue->occupied);
-    queue_reset(later, 0, NULL, NULL);
+    queue_reset(later, 0);
 }
 
 /* False if it lies past the last bucket. A key from before this week counts as its first day's. */

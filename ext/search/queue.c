@@ -1,20 +1,19 @@
 #include "search/queue.h"
 
-#include <math.h>
+#include "base/step.h"
+
+#include <assert.h>
 #include <string.h>
 
-/* A typical step spans about so many buckets. A longer run is merged, and not sorted by insertion.
- */
+/* A typical step spans about so many buckets. A longer run is dealt out before it is sorted. */
 enum { BUCKETS_FOR_A_STEP = 64, SHORT_RUN = 12 };
 
 #define NO_ENTRY UINT32_MAX
 
-void queue_reset(Queue *queue, double typical, QueueOrder *before, void *context) {
+void queue_reset(Queue *queue, double typical) {
     queue->count = queue->filed_count = 0;
     queue->stack.count = queue->heap.count = queue->filed.count = 0;
     queue->vacant = NO_ENTRY;
-    queue->before = before;
-    queue->context = context;
     /* A power of two, so that the rounding of `typical` does not reach the order of ties. */
     bool known = typical > 0x1p-900 && typical < 0x1p900;
     queue->scale = known ? ldexp(BUCKETS_FOR_A_STEP, -ilogb(typical)) : 0;
@@ -26,19 +25,19 @@ void queue_free(Queue *queue) {
     mem_free(queue->heap.items);
     mem_free(queue->filed.items);
     mem_free(queue->spare.items);
+    mem_free(queue->ends.items);
 }
 
-static inline bool queue_precedes(const Queue *queue, const QueueEntry *a, const QueueEntry *b) {
+static inline bool precedes(const QueueEntry *a, const QueueEntry *b) {
     if (a->key != b->key) return a->key < b->key;
-    if (a->tie != b->tie) return a->tie < b->tie;
-    return queue->before && queue->before(queue->context, a->item, b->item);
+    return a->tie != b->tie ? a->tie < b->tie : a->rank < b->rank;
 }
 
 static bool heap_push(Job *job, Queue *queue, QueueEntry entry) {
     if (!VEC_RESERVE(job, &queue->heap, 1)) return false;
     QueueEntry *heap = queue->heap.items;
     size_t at = queue->heap.count++;
-    for (; at > 0 && queue_precedes(queue, &entry, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+    for (; at > 0 && precedes(&entry, &heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = entry;
     return true;
@@ -50,8 +49,8 @@ static QueueEntry heap_pop(Queue *queue) {
     size_t count = --queue->heap.count;
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += queue_precedes(queue, &heap[child + 1], &heap[child]);
-        if (!queue_precedes(queue, &heap[child], &heap[count])) break;
+        child += precedes(&heap[child + 1], &heap[child]);
+        if (!precedes(&heap[child], &heap[count])) break;
         heap[at] = heap[child];
     }
     heap[at] = heap[count];
@@ -79,8 +78,8 @@ static inline bool queue_file(Job *job, Queue *queue, QueueEntry entry, size_t b
     return true;
 }
 
-bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
-    QueueEntry entry = {key, tie, item, 0};
+bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank, uint32_t item) {
+    QueueEntry entry = {key, tie, rank, item, 0};
     if (queue->count++ == 0) {
         queue->origin = key;
         queue->today = 0;
@@ -91,36 +90,63 @@ bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
         return queue_file(job, queue, entry, (size_t)(int64_t)day % QUEUE_BUCKETS);
     }
     size_t depth = queue->stack.count;
-    if (!(day < INFINITY) ||
-        (depth > 0 && queue_precedes(queue, &queue->stack.items[depth - 1], &entry)))
+    if (!(day < INFINITY) || (depth > 0 && precedes(&queue->stack.items[depth - 1], &entry)))
         return heap_push(job, queue, entry);
     return VEC_PUSH(job, &queue->stack, entry);
 }
 
-/* Puts the first last. Of equals, those that stood later stay later. */
-static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count, QueueEntry *spare) {
-    if (count <= SHORT_RUN) {
-        for (size_t i = 1; i < count; i++) {
-            QueueEntry entry = entries[i];
-            size_t at = i;
-            for (; at > 0 && queue_precedes(queue, &entries[at - 1], &entry); at--)
-                entries[at] = entries[at - 1];
-            entries[at] = entry;
-        }
-        return;
+/* Gives each entry, in `next`, one of as many slots as there are entries, by the first number in
+ * which they differ. The greatest get slot 0. False if they are all alike. */
+static bool entries_choose_slots(QueueEntry *entries, size_t count) {
+    QueueEntry low = *entries;
+    QueueEntry high = *entries;
+    for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
+        low = (QueueEntry){lesser(entry->key, low.key), lesser(entry->tie, low.tie),
+                           .rank = lesser(entry->rank, low.rank)};
+        high = (QueueEntry){greater(entry->key, high.key), greater(entry->tie, high.tie),
+                            .rank = greater(entry->rank, high.rank)};
     }
-    size_t half = count / 2;
-    queue_sort(queue, entries, half, spare);
-    queue_sort(queue, entries + half, count - half, spare);
-    if (!queue_precedes(queue, &entries[half - 1], &entries[half])) return;
-    memcpy(spare, entries, half * sizeof *spare);
-    const QueueEntry *left = spare;
-    const QueueEntry *right = entries + half;
-    for (QueueEntry *to = entries; to < right; to++) {
-        bool from_right = right < entries + count && queue_precedes(queue, left, right);
-        *to = *(from_right ? right : left);
-        right += from_right;
-        left += !from_right;
+    bool by_key = low.key < high.key;
+    bool by_tie = low.tie < high.tie;
+    double top = by_key ? high.key : by_tie ? high.tie : high.rank;
+    double span = top - (by_key ? low.key : by_tie ? low.tie : low.rank);
+    assert(span < INFINITY);
+    for (QueueEntry *entry = entries; span > 0 && entry < entries + count; entry++) {
+        double number = by_key ? entry->key : by_tie ? entry->tie : entry->rank;
+        entry->next = (uint32_t)((top - number) / span * (double)(int64_t)(count - 1));
+    }
+    return span > 0;
+}
+
+/* Puts the first last. Of equals, those that stood later stay later. A counting sort into slots
+ * leaves little for the insertion sort to do. */
+static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
+    if (count > SHORT_RUN) {
+        if (!entries_choose_slots(entries, count)) return;
+        uint32_t *ends = memset(queue->ends.items, 0, (count + 1) * sizeof *ends);
+        const QueueEntry *spare = memcpy(queue->spare.items, entries, count * sizeof *entries);
+        uint32_t fullest = 0;
+        for (size_t i = 0; i < count; i++)
+            ends[spare[i].next + 1]++;
+        for (size_t slot = 1; slot <= count; slot++) {
+            fullest = ends[slot] > fullest ? ends[slot] : fullest;
+            ends[slot] += ends[slot - 1];
+        }
+        for (size_t i = 0; i < count; i++)
+            entries[ends[spare[i].next]++] = spare[i];
+        for (size_t first = 0, end = 1; fullest > SHORT_RUN && end <= count; end++) {
+            if (end < count && entries[end].next == entries[first].next) continue;
+            if (end - first > SHORT_RUN) queue_sort(queue, entries + first, end - first);
+            first = end;
+        }
+    }
+    for (size_t i = 1; i < count; i++) {
+        if (!precedes(&entries[i - 1], &entries[i])) continue;
+        QueueEntry entry = entries[i];
+        size_t at = i;
+        for (; at > 0 && precedes(&entries[at - 1], &entry); at--)
+            entries[at] = entries[at - 1];
+        entries[at] = entry;
     }
 }
 
@@ -155,8 +181,9 @@ static bool queue_open(Job *job, Queue *queue, int64_t day) {
         return true;
     }
     memmove(queue->stack.items, first, count * sizeof *first);
-    if (!VEC_RESERVE(job, &queue->spare, count / 2)) return false;
-    queue_sort(queue, queue->stack.items, count, queue->spare.items);
+    if (!VEC_RESERVE(job, &queue->spare, count) || !VEC_RESERVE(job, &queue->ends, count + 1))
+        return false;
+    queue_sort(queue, queue->stack.items, count);
     return true;
 }
 
@@ -170,7 +197,7 @@ bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
             return false;
     }
     size_t depth = queue->stack.count;
-    if (depth > 0 && (!top || !queue_precedes(queue, top, &queue->stack.items[depth - 1]))) {
+    if (depth > 0 && (!top || !precedes(top, &queue->stack.items[depth - 1]))) {
         *entry = queue->stack.items[--queue->stack.count];
         return true;
     }

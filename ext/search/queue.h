@@ -10,34 +10,36 @@
 
 enum { QUEUE_BUCKETS = 1024 };
 
-/* The least key comes first, and then the least tie. */
+/* The least key comes first, then the least tie, then the least rank, and then as a rule the
+ * newest.
+ */
 typedef struct {
-    double key, tie;
+    double key, tie, rank;
     uint32_t item;
     uint32_t next; /* the queue's own */
 } QueueEntry;
-
-/* The order of entries with equal keys and ties. */
-typedef bool QueueOrder(void *context, uint32_t a, uint32_t b);
 
 typedef struct {
     size_t count;
     double origin, scale; /* a key's day is (key - origin) * scale, rounded down */
     double today;         /* the calendar holds the days after this one */
-    QueueOrder *before;   /* NULL: the newest first, as a rule */
-    void *context;
     VEC(QueueEntry) stack, heap, filed, spare;
-    uint32_t vacant; /* a chain through `filed` */
+    VEC(uint32_t) ends; /* for sorting, as `spare` is */
+    uint32_t vacant;    /* a chain through `filed` */
     size_t filed_count;
     uint64_t occupied[QUEUE_BUCKETS / 64];
     uint32_t first[QUEUE_BUCKETS];
 } Queue;
 
 /* `typical` is roughly how far a new key lies above the least, or 0 if that is not known. */
-void queue_reset(Queue *queue, double typical, QueueOrder *before, void *context);
+void queue_reset(Queue *queue, double typical);
 void queue_free(Queue *queue);
 
-bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item);
+bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank, uint32_t item);
+
+static inline bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
+    return queue_push_ranked(job, queue, key, tie, 0, item);
+}
 
 /* False if it is empty, or the job failed. */
 bool queue_pop(Job *job, Queue *queue, QueueEntry *entry);

@@ -264,7 +264,7 @@ static void sweep_begin(Sweep *sweep) {
     }
     size_t guide = target && target->guide ? sizeof(float[SIDES][TILE_SIDE]) : 0;
     pages_reset(&sweep->work->pages, sizeof(SweptTile) + TILE_LANES * lanes_size(lanes) + guide);
-    queue_reset(&sweep->work->queue, lanes->bounds.typical * lanes->unit * TILE_SIDE, NULL, NULL);
+    queue_reset(&sweep->work->queue, lanes->bounds.typical * lanes->unit * TILE_SIDE);
     for (size_t i = 0; i < sweep->seed_count; i++)
         sweep_offer(sweep, sweep->seeds[i].to, sweep_lanes_of(sweep, sweep->seeds[i].cost));
 }

@@ -6,6 +6,7 @@
 #ifndef SEARCH_SWEEP_H
 #define SEARCH_SWEEP_H
 
+#include "base/sort.h"
 #include "search/lanes.h"
 #include "search/target.h"
 
@@ -61,8 +62,11 @@ double sweep_total(const Sweep *sweep, Place place);
 
 /* The same for each cell, or each of the rim, of the tile that is in the workspace's page of this
  * index. */
-void sweep_totals(const Sweep *sweep, size_t page, double totals[TILE_CELLS]);
-void sweep_rim_totals(const Sweep *sweep, size_t page, double totals[RIM_CELLS]);
+void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]);
+
+/* Lists the places of such a tile, with their totals, but for
+ * those that were not reached or are well beyond max_cost. Returns how many. */
+size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]);
 
 /* No total is higher. */
 double sweep_highest(const Sweep *sweep);

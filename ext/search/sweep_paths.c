@@ -6,22 +6,34 @@ double sweep_total(const Sweep *sweep, Place place) {
     return lanes_total(&sweep->lanes, sweep_lanes_at(sweep, place));
 }
 
-void sweep_totals(const Sweep *sweep, size_t page, double totals[TILE_CELLS]) {
+size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]) {
     const SweptTile *swept = sweep->work->pages.list.items[page].block;
-    for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-        totals[cell] = swept_total(sweep, swept, cell);
-    for (unsigned cell = 0; sweep->lanes.unit != 1 && cell < TILE_CELLS; cell++)
-        totals[cell] = lanes_total(&sweep->lanes, totals[cell]);
+    if (!swept->has_totals) return 0;
+    double most = lesser(sweep->limit, sweep->lanes.wide ? WIDE_MOST : NARROW_INFINITY - 1);
+    const double *wide = (const double *)(swept + 1) + TOTAL_LANES;
+    const int32_t *narrow = (const int32_t *)(swept + 1) + TOTAL_LANES;
+    size_t count = 0;
+    for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
+        double total = sweep->lanes.wide ? wide[cell] : narrow[cell];
+        reached[count] = (Keyed){total, swept->number * TILE_CELLS + cell};
+        count += total <= most;
+    }
+    for (size_t i = 0; sweep->lanes.unit != 1 && i < count; i++)
+        reached[i].key = lanes_total(&sweep->lanes, reached[i].key);
+    return count;
 }
 
-void sweep_rim_totals(const Sweep *sweep, size_t page, double totals[RIM_CELLS]) {
+void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]) {
     const SweptTile *swept = sweep->work->pages.list.items[page].block;
     if (page + 1 < sweep->work->pages.list.count)
         prefetch(sweep->work->pages.list.items[page + 1].block, sweep->work->pages.block_size);
-    _Pragma("GCC unroll 64") for (unsigned at = 0; at < RIM_CELLS; at++) {
+    unsigned count = rim ? RIM_CELLS : TILE_CELLS;
+    for (unsigned cell = 0; !rim && cell < TILE_CELLS; cell++)
+        totals[cell] = swept_total(sweep, swept, cell);
+    _Pragma("GCC unroll 64") for (unsigned at = 0; rim && at < RIM_CELLS; at++) {
         totals[at] = swept_total(sweep, swept, rim_cell(at));
     }
-    for (unsigned at = 0; sweep->lanes.unit != 1 && at < RIM_CELLS; at++)
+    for (unsigned at = 0; sweep->lanes.unit != 1 && at < count; at++)
         totals[at] = lanes_total(&sweep->lanes, totals[at]);
 }
 

@@ -193,6 +193,11 @@ double target_estimate(const Target *target, Place place) {
 const Beacon *target_nearest(const Target *target, Point point, double *floors, double *steps) {
     const Metric *metric = target->metric;
     const Beacons *goals = &target->goals;
+    if (goals->count == 1 && goals->items->point.z == point.z) {
+        *floors = 0;
+        *steps = ruler_between(&metric->steps, point, goals->items->point);
+        return goals->items;
+    }
     Look look = {goals, &metric->steps, point, 1, 0, 0, INFINITY, NULL};
     look_among(&look, 0, goals->count);
     *floors = look.best ? 0 : INFINITY;

@@ -61,7 +61,12 @@ double target_distance(const Target *target, Point point);
 double target_estimate(const Target *target, Place place);
 
 /* The goal with the least fee that a mover at this place has arrived at, or NULL. */
-const Beacon *target_arrival(const Target *target, Place place);
+const Beacon *target_arrival_among(const Target *target, Place place);
+
+static inline const Beacon *target_arrival(const Target *target, Place place) {
+    if (target->goals.count != 1 || target->within > 0) return target_arrival_among(target, place);
+    return target->goals.items->place == place ? target->goals.items : NULL;
+}
 
 /* The cells of a tile where that is not NULL, if the mover can stand there. False if none. */
 bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);

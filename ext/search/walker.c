@@ -9,10 +9,13 @@ static bool walker_steps(void *context, State state, Steps *steps) {
  */
 static inline double walker_turned(const Walker *walker, Place place, unsigned facing) {
     State first = place << walker->bits;
-    const NodePage *page = pages_find(&walker->search.work->pages, first / NODE_PAGE);
+    const Workspace *work = walker->search.work;
+    const uint32_t *page = pages_find(&work->pages, first / NODE_PAGE);
     double least = INFINITY;
-    for (unsigned from = 0; page && from < walker->facings; from++)
-        least = lesser(page->g[first % NODE_PAGE + from] + walker->turns[facing][from], least);
+    for (unsigned from = 0; page && from < walker->facings; from++) {
+        double g = search_numbered(work, page[first % NODE_PAGE + from])->g;
+        least = lesser(g + walker->turns[facing][from], least);
+    }
     return least;
 }
 
@@ -22,7 +25,7 @@ static bool walker_turning_steps(void *context, State state, Steps *steps) {
     Metric *metric = walker->metric;
     Place place = walker_place(walker, state);
     unsigned facing = state - (place << walker->bits);
-    double g = search_g(search->work, state);
+    double g = search->current->g;
     /* Where the fewest steps settle ties, an equal total may still be the better. */
     double margin = search->fewest_steps ? 1 + TOLERANCE : 1;
     if (walker_turned(walker, place, facing) * margin < g) return true;
@@ -56,14 +59,17 @@ static double walker_estimate(void *context, State state) {
     return target_estimate(walker->target, walker_place(walker, state));
 }
 
-/* By floor, row, column and facing. */
-static bool walker_before(void *context, State a, State b) {
+/* Counts through floors, rows and columns. It wraps round, and only differences are used. */
+static uint64_t point_serial(Point point) {
+    return ((uint64_t)point.z << 40) + ((uint64_t)point.y << 20) + (uint64_t)point.x;
+}
+
+/* By floor, row, column and facing, for cells within a million columns and rows of each other. */
+static double walker_rank(void *context, State state) {
     const Walker *walker = context;
-    Place first = walker_place(walker, a);
-    Place second = walker_place(walker, b);
-    if (first / TILE_CELLS == second / TILE_CELLS) return a < b;
-    const Grid *grid = &walker->metric->world->grid;
-    return point_compare(grid_point(grid, first), grid_point(grid, second)) < 0;
+    Point point = grid_point(&walker->metric->world->grid, walker_place(walker, state));
+    uint64_t facing = state & ((1U << walker->bits) - 1);
+    return (double)(int64_t)((point_serial(point) - walker->origin) * HEADINGS + facing);
 }
 
 static void walker_price_turns(Walker *walker, const Turning *turning) {
@@ -107,7 +113,7 @@ bool walker_begin(Walker *walker, Metric *metric, const Target *target, const Tu
         .context = walker,
         .steps = turning->priced ? walker_turning_steps : walker_steps,
         .estimate = guided ? walker_estimate : NULL,
-        .before = world->is_graph ? NULL : walker_before,
+        .rank = world->is_graph ? NULL : walker_rank,
         .consistent = !target || (!target->guide && target->discount == 0 && !search->exhaustive),
         .prunes = search->method.algorithm == ALGORITHM_AUTO,
         .typical = bounds.typical};
@@ -121,6 +127,9 @@ bool walker_begin(Walker *walker, Metric *metric, const Target *target, const Tu
 }
 
 bool walker_add_source(Walker *walker, Place place, int heading, double g) {
+    if (walker->search.node_count == 1)
+        walker->origin = point_serial(world_point(walker->metric->world, place));
+    walker->free_heading = walker->facings > 1 && heading == NO_HEADING;
     for (unsigned facing = 0; facing < walker->facings; facing++) {
         if (walker->facings == 1 || heading == NO_HEADING ||
             walker->facing_of[heading] == (int)facing)
@@ -148,10 +157,30 @@ double walker_total(const Walker *walker, Place place, int heading, State *state
     return least;
 }
 
+/* A source with no heading has every facing. An inexact search may still have turned from one. */
+static bool walker_waive_first_turn(Walker *walker, Steps *path) {
+    const Moves *moves = walker->metric->moves;
+    Step *step = path->items + 1;
+    Step *end = path->items + path->count;
+    while (step < end &&
+           (step->via == VIA_LINK ||
+            (step->via != VIA_TURN && moves->list[step->via].heading[0] == NO_HEADING)))
+        step++;
+    if (step == end) return true;
+    Steps *plain = &walker->search.work->steps;
+    plain->count = 0;
+    if (step->via != VIA_TURN && !metric_some_steps(walker->search.job, walker->metric, step[-1].to,
+                                                    OUT, 1U << step->via, plain))
+        return false;
+    step->cost = plain->count > 0 ? plain->items->cost : 0;
+    walker->search.outcome.total = steps_total(path);
+    return true;
+}
+
 bool walker_trace_back(Walker *walker, State last) {
     if (!search_trace_back(&walker->search, last)) return false;
     Steps *path = &walker->search.work->path;
     for (size_t i = 0; i < path->count; i++)
         path->items[i].to = walker_place(walker, path->items[i].to);
-    return true;
+    return !walker->free_heading || walker_waive_first_turn(walker, path);
 }

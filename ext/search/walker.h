@@ -16,6 +16,8 @@ typedef struct {
     Direction direction;
     int last_facing; /* the facing that it must turn to on arriving, or -1 */
 
+    uint64_t origin; /* ranks are counted from the first source */
+    bool free_heading;
     unsigned bits;    /* of a state, that hold the facing */
     unsigned facings; /* 1 if turns are free */
     int8_t facing_of[HEADINGS];

@@ -20,6 +20,7 @@ bool pool_shrink(Pool *pool) {
     *list = work->next_idle;
     queue_free(&work->queue);
     pages_free(&work->pages);
+    pages_free(&work->nodes);
     mem_free(work->steps.items);
     mem_free(work->path.items);
     mem_free(work);
@@ -27,5 +28,5 @@ bool pool_shrink(Pool *pool) {
 }
 
 size_t workspace_size(const Workspace *work) {
-    return mem_size(work) + work->pages.size;
+    return mem_size(work) + work->pages.size + work->nodes.size;
 }

@@ -12,6 +12,7 @@ struct Workspace {
     Workspace *next_idle;
     Queue queue;
     Pages pages; /* what the search knows of each tile, or each run of states, that it has met */
+    Pages nodes; /* of the best-first search */
     Steps steps; /* of one state */
     Steps path;
 };
