@@ -111,6 +111,8 @@ SPECIALISED bool search_enqueue(Search *search, Node *node, uint32_t number, dou
         tie = search->fewest_steps ? node->steps : -node->g;
         rank = space->rank ? space->rank(space->context, node->state) : node->state;
     }
+    /* Where h drowns g in the key, to go deep first would reopen states without end. */
+    if (h > node->g * 0x1p30 && !search->fewest_steps) tie = node->g;
     return queue_push_ranked(search->job, &search->work->queue, key, tie, rank, number) &&
            (!search->events || search_record(search, node, false));
 }
