@@ -51,18 +51,18 @@ int connection_attach(Host *host) {
 }
 
 static void connection_put_first(Connection *connection, size_t before, Parsed parsed) {
-    if (before > 0) memmove(connection->parsed + 1, connection->parsed, before * sizeof parsed);
+    memmove(connection->parsed + 1, connection->parsed, before * sizeof parsed);
     connection->parsed[0] = parsed;
 }
 
 void *connection_recall(Connection *connection, uint64_t as, const Value *text) {
     for (size_t i = 0; i < connection->parsed_count; i++) {
-        Parsed parsed = connection->parsed[i];
-        if (parsed.as != as || parsed.type != text->type || parsed.size != text->size ||
-            (text->size > 0 && memcmp(parsed.text, text->bytes, text->size) != 0))
+        const Parsed *parsed = &connection->parsed[i];
+        if (parsed->as != as || parsed->type != text->type || parsed->size != text->size ||
+            (text->size > 0 && memcmp(parsed->text, text->bytes, text->size) != 0))
             continue;
-        connection_put_first(connection, i, parsed);
-        return shared_hold(parsed.result);
+        if (i > 0) connection_put_first(connection, i, *parsed);
+        return shared_hold(connection->parsed[0].result);
     }
     return NULL;
 }

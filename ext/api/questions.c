@@ -2,9 +2,11 @@
 #include "api/question.h"
 
 static const Question *const questions[] = {
-    &path_question,    &cost_question,    &stats_question, &trace_question,
-    &nearest_question, &draw_question,    &range_question, &field_question,
-    &matrix_question,  &regions_question, &check_question, &tour_question, &fleet_question, &cut_question, &draw_tour_question, &draw_fleet_question, &draw_cut_question,
+    &path_question,     &cost_question,    &stats_question,     &trace_question,
+    &nearest_question,  &draw_question,    &range_question,     &field_question,
+    &matrix_question,   &regions_question, &check_question,     &tour_question,
+    &fleet_question,    &cut_question,     &draw_tour_question, &draw_fleet_question,
+    &draw_cut_question,
 };
 
 int questions_register(Host *host) {

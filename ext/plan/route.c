@@ -158,7 +158,8 @@ bool route_find(const Planner *planner, Point start, const Site *sites, size_t g
                                      query->partial || query->within > 0, &route->blocked);
         route->outcome.status = status == STATUS_FOUND ? STATUS_NO_PATH : status;
         goals.target.start = from;
-        if (status == STATUS_FOUND) route_between(planner, &goals, line.closed, route);
+        bool crooked = line.closed && query->snap == 0;
+        if (status == STATUS_FOUND) route_between(planner, &goals, crooked, route);
         goals_free(&goals);
     }
     shared_drop(metric);

@@ -18,3 +18,13 @@ foreach {moves target} {8 1.47 4 0.91} {
     mean "mean of the maps, $moves moves, astar_cost" $target "the release" $costs
     mean "mean of the maps, $moves moves, landmarks" 0.91 "the release" $marked
 }
+
+# Among thinly scattered walls, jumps are long and each sweep finds many.
+foreach cells {1000 100 20} {
+    derive scatter$cells rooms "
+        UPDATE cells SET cost = iif((x * 1024 + y) * (x * 31 + y * 57 + 7) % 1000003 % $cells, 1, NULL)
+        WHERE (x, y) NOT IN (SELECT x0, y0 FROM trips UNION SELECT x1, y1 FROM trips)"
+    foreach moves {8 4} {
+        no_worse "a wall in $cells cells, $moves moves" [cost scatter$cells "\"moves\":$moves" count 100]
+    }
+}
