@@ -28,10 +28,13 @@ void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_
     if (page + 1 < sweep->work->pages.list.count)
         prefetch(sweep->work->pages.list.items[page + 1].block, sweep->work->pages.block_size);
     unsigned count = rim ? RIM_CELLS : TILE_CELLS;
-    for (unsigned cell = 0; !rim && cell < TILE_CELLS; cell++)
-        totals[cell] = swept_total(sweep, swept, cell);
-    _Pragma("GCC unroll 64") for (unsigned at = 0; rim && at < RIM_CELLS; at++) {
-        totals[at] = swept_total(sweep, swept, rim_cell(at));
+    if (rim) {
+        _Pragma("GCC unroll 64") for (unsigned at = 0; at < RIM_CELLS; at++) {
+            totals[at] = swept_total(sweep, swept, rim_cell(at));
+        }
+    } else {
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+            totals[cell] = swept_total(sweep, swept, cell);
     }
     for (unsigned at = 0; sweep->lanes.unit != 1 && at < count; at++)
         totals[at] = lanes_total(&sweep->lanes, totals[at]);
