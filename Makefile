@@ -11,7 +11,7 @@ NEED := ext/packaging/need.sh
 
 WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wpedantic
 # Assertions run wherever a sanitizer does.
-ASSERTS = $(if $(findstring -fsanitize,$(CFLAGS)),,-DNDEBUG)
+ASSERTS = $(if $(findstring -fsanitize,$(CFLAGS)),-DSANITIZED,-DNDEBUG)
 # A fused multiply-add rounds differently, and would choose other paths on other processors.
 COMPILE = $(CC) -std=c11 -Iext -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
 	$(ASSERTS) $(CPPFLAGS) $(CFLAGS)

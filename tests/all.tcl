@@ -32,7 +32,7 @@ proc chosen {name} {
 set waiting [concat {*}[lmap name [expr {[llength $argv] ? $argv : "all"}] {chosen $name}]]
 array set total {passed 0 failed 0 skipped 0}
 
-proc report {file output died} {
+proc report {file output died seconds} {
     # The last summary is the file's own: a failure may quote another run's.
     set summary {.*Total\s+\d+\s+Passed\s+(\d+)\s+Skipped\s+(\d+)\s+Failed\s+(\d+)}
     if {![regexp $summary $output -> passed skipped failed]} {
@@ -45,7 +45,7 @@ proc report {file output died} {
         puts $output
     }
     set name [file join {*}[lrange [file split $file] end-1 end]]
-    puts "$name: $passed passed[expr {$failed ? ", $failed FAILED" : ""}]"
+    puts "$name: $passed passed[expr {$failed ? ", $failed FAILED" : ""}], $seconds s"
     foreach outcome {passed failed skipped} {
         incr ::total($outcome) [set $outcome]
     }
@@ -53,6 +53,7 @@ proc report {file output died} {
 
 # A coroutine. A file's output is held until it ends, so that two files' lines do not mix.
 proc run {file} {
+    set begun [clock seconds]
     set pipe [open |[list [info nameofexecutable] $file 2>@1]]
     fconfigure $pipe -blocking 0
     fileevent $pipe readable [info coroutine]
@@ -63,7 +64,7 @@ proc run {file} {
     # Only a blocking close tells how the process ended.
     fconfigure $pipe -blocking 1
     set died [catch {close $pipe} cause]
-    report $file [string trimright $output$cause] $died
+    report $file [string trimright $output$cause] $died [expr {[clock seconds] - $begun}]
     incr ::running -1
 }
 

@@ -239,7 +239,7 @@ static bool call_take_integers(Call *call, sqlite3_value **arguments) {
 /* For any ends. They are checked before the map is read, and placed after. */
 static bool call_open_between(Call *call, sqlite3_value **arguments) {
     const Twin *twin = call->twin;
-    Value ends[2][MOST_AXES];
+    Value ends[2][MOST_AXES] = {0};
     bool given = true;
     for (int end = 0; end < twin->end_count; end++)
         given &= call_read_end(call, arguments + 1 + (ptrdiff_t)end * twin->kind, end, ends[end]);

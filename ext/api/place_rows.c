@@ -66,7 +66,7 @@ static Answer *place_rows_compute(Job *job, PlaceRows *rows, TableCall *table) {
 static size_t place_rows_look_up(Job *job, PlaceRows *rows, sqlite3_value **keys) {
     const Answer *answer = rows->answer;
     Kind kind = answer->legend->kind;
-    Value values[MOST_AXES];
+    Value values[MOST_AXES] = {0};
     for (int axis = 0; axis < (int)kind; axis++) {
         if (!legend_read(job, kind, keys[axis], &values[axis])) return 0;
     }

@@ -42,6 +42,7 @@ void *mem_resize(Job *job, void *block, size_t count, size_t size) {
     if (!mem_is_possible(job, count, size)) return NULL;
     size_t old_size = mem_size(block);
     size_t new_size = count * size + sizeof(BlockHeader);
+    assert(new_size > 0);
     size_t claimed = new_size > old_size ? new_size - old_size : 0;
     if (claimed && !mem_claim(job, claimed)) return NULL;
     BlockHeader *header = block ? (BlockHeader *)block - 1 : NULL;

@@ -57,7 +57,7 @@ bool mem_make_room(Memory *memory, uint64_t extra);
 #define VEC_RESERVE(job, vec, extra)                                                               \
     ((vec)->capacity - (vec)->count >= (size_t)(extra) ||                                          \
      vec_grow(job, &(vec)->items, &(vec)->capacity, (vec)->count + (size_t)(extra),                \
-              sizeof((vec)->items[0])))
+              sizeof(__typeof__((vec)->items[0]))))
 
 #define VEC_PUSH(job, vec, ...)                                                                    \
     (VEC_RESERVE(job, vec, 1) && ((vec)->items[(vec)->count] = (__VA_ARGS__), ++(vec)->count))

@@ -326,7 +326,8 @@ static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
     const TableFunction *function = ((Table *)base->pVtab)->function;
     uint64_t row =
         function->identity ? function->identity(cursor->last.state, cursor->row) : cursor->row;
-    *rowid = (sqlite3_int64)((cursor->last.hash >> 2) + row);
+    row += cursor->last.hash >> 2;
+    *rowid = (sqlite3_int64)row;
     return SQLITE_OK;
 }
 

@@ -15,8 +15,6 @@ enum { MOST_GOAL_TILES = 64 };
 /* In units. It is far more than the rounding of a flood's sums, and of the floats here, can add. */
 #define FLOOD_ERROR 0x1p-6
 
-#define UNROLLED _Pragma("GCC unroll 16")
-
 static inline uint16_t lane_least(uint16_t a, uint16_t b) {
     return a < b ? a : b;
 }
@@ -168,14 +166,18 @@ SPECIALISED void guide_rim_tolls(const LandmarkGuide *guide, const Prices *tolls
     const ptrdiff_t starts[] = {0, (TILE_SIDE - 1) * stride, 0, TILE_SIDE - 1};
     double costs[RIM_CELLS];
     uint8_t bytes[RIM_CELLS];
-    UNROLLED for (int side = 0; side < 4; side++) {
+    UNROLLED(16)
+    for (int side = 0; side < 4; side++) {
         ptrdiff_t step = side < 2 ? 1 : stride;
-        if (ground.reals)
-            UNROLLED for (int i = 0; i < TILE_SIDE; i++) costs[side * TILE_SIDE + i] =
-                ground.reals[starts[side] + i * step];
-        else
-            UNROLLED for (int i = 0; i < TILE_SIDE; i++) bytes[side * TILE_SIDE + i] =
-                ground.bytes[starts[side] + i * step];
+        if (ground.reals) {
+            UNROLLED(16)
+            for (int i = 0; i < TILE_SIDE; i++)
+                costs[side * TILE_SIDE + i] = ground.reals[starts[side] + i * step];
+        } else {
+            UNROLLED(16)
+            for (int i = 0; i < TILE_SIDE; i++)
+                bytes[side * TILE_SIDE + i] = ground.bytes[starts[side] + i * step];
+        }
     }
     for (int i = 0; !ground.reals && i < RIM_CELLS; i++)
         costs[i] = bytes[i];
@@ -193,7 +195,8 @@ SPECIALISED void guide_rim_bounds(const LandmarkGuide *guide, const LandmarkBloc
         const uint16_t *to = from + (size_t)guide->back * RIM_CELLS;
         uint16_t ahead = guide->ahead[lane];
         uint16_t behind = guide->behind[lane];
-        UNROLLED for (int i = 0; i < RIM_CELLS; i++) {
+        UNROLLED(16)
+        for (int i = 0; i < RIM_CELLS; i++) {
             rises[i] = lane_most(rises[i], lane_excess(ahead, from[i]));
             falls[i] = lane_most(falls[i], lane_excess(to[i], behind));
         }

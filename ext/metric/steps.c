@@ -74,7 +74,8 @@ SPECIALISED void grid_plain_steps(const Prices *prices, const Moves *moves, unsi
     /* Which tile a step leads to, by the step along x and along y. */
     const int across[] = {-(cell % TILE_SIDE == 0), 0, cell % TILE_SIDE == TILE_SIDE - 1};
     const int down[] = {-3 * (cell < TILE_SIDE), 0, 3 * (cell >= TILE_CELLS - TILE_SIDE)};
-    _Pragma("GCC unroll 8") for (int number = 0; number < FLAT_MOVES; number += every) {
+    UNROLLED(8)
+    for (int number = 0; number < FLAT_MOVES; number += every) {
         Offset to = compass[number + number];
         ptrdiff_t entered = at + to.y * row + to.x * column;
         step->cost = (ground.reals ? ground.reals[entered] : ground.bytes[entered]) *

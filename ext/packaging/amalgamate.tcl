@@ -10,6 +10,11 @@ set EXT [file dirname [file dirname [file normalize [info script]]]]
 set PREAMBLE {/* sqlite-astar @VERSION@, joined into one file by `make amalgamation`. Do not edit.
  * It builds with GCC or Clang: as a loadable module, or with -DSQLITE_CORE as part of a program. */
 
+/* Its assertions are for its own tests. */
+#ifndef NDEBUG
+#define NDEBUG
+#endif
+
 /* A fused multiply-add rounds differently, and would choose other paths on other processors. */
 #ifdef __clang__
 #pragma STDC FP_CONTRACT OFF

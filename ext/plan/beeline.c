@@ -96,7 +96,7 @@ SPECIALISED bool beeline_walk_leg(Beeline *line, Stroll *stroll, Stretch leg) {
     const Move *move = &moves->list[leg.move];
     bool turns = line->turning->priced;
     Steps *path = line->path;
-    int back = move->back;
+    uint8_t back = (uint8_t)move->back;
     Offset by = move->to;
     double least = stroll->rate * move->length;
     for (int left = leg.steps; left > 0; left--) {

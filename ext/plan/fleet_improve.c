@@ -43,7 +43,8 @@ static void keep_if_better(Fleet *fleet, Incumbent *best) {
 static void try_in_turn(Fleet *fleet, Incumbent *best) {
     uint32_t count = fleet->count;
     uint32_t *order = mem_alloc(fleet->job, count, sizeof *order);
-    for (uint32_t n = 0; order && n < count; n++)
+    if (!order) return;
+    for (uint32_t n = 0; n < count; n++)
         order[n] = fleet->by_distance[count - 1 - n];
     for (int tries = 0; tries < TRIES_IN_TURN && job_ok(fleet->job) && fleet_has_budget(fleet);
          tries++) {

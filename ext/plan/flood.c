@@ -6,6 +6,8 @@
 #include "search/sweep.h"
 #include "search/walker.h"
 
+#include <assert.h>
+
 /* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
 enum { FEW_STEPS = 5 };
 
@@ -212,6 +214,7 @@ static void flood_sort_bands(Job *job, Flood *flood, const Bands *bands) {
         size_t count = bands->ends[band] - first;
         if (count < 2) continue;
         if (!VEC_RESERVE(job, &keyed, 2 * count) || !job_work(job, count)) break;
+        assert(keyed.items);
         for (size_t i = 0; i < count; i++)
             keyed.items[i] = (Keyed){flood_shifted(flood, places[i]), places[i]};
         keyed_sort(keyed.items, count, keyed.items + count);

@@ -116,7 +116,7 @@ Fan *jump_scan(JumpView *view, uint32_t jump) {
     unsigned onward = jump_table_onward(at.tile->table, diagonals, jump % JUMP_WAYS, x, y);
     Fan head = {.stamp = graph->stamp, .odd = at.tile->table->odd.rows[y] >> x & 1};
     Scanner scan = {view, &head};
-#pragma GCC unroll 8
+    UNROLLED(8)
     for (int move = 0; move < FLAT_MOVES; move++) {
         if (!(onward >> move & 1)) continue;
         uint16_t *sweeps = head.sweeps[move_dy(move) < 0];

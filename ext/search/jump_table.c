@@ -44,7 +44,7 @@ static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, 
     for (int y = -1; y <= TILE_SIDE; y++) {
         int middle = 4 + 3 * (y >> TILE_SHIFT);
         int row = y & (TILE_SIDE - 1);
-#pragma GCC unroll 8
+        UNROLLED(8)
         for (int move = 0; move < FLAT_MOVES; move++) {
             int back = move_turned(move, 4);
             table->entries[move][y + 1] =
@@ -109,12 +109,12 @@ SPECIALISED uint32_t table_forced(const JumpTable *table, bool diagonals, int mo
 static const int turns[] = {-3, -2, -1, 1, 2, 3};
 
 SPECIALISED void table_find_stops(JumpTable *table, bool diagonals) {
-#pragma GCC unroll 8
+    UNROLLED(8)
     for (int move = 0; move < FLAT_MOVES; move++) {
         Mask stops;
         for (int y = 0; y < TILE_SIDE; y++) {
             uint32_t row = table->odd.rows[y];
-#pragma GCC unroll 6
+            UNROLLED(6)
             for (size_t i = 0; i < COUNT_OF(turns); i++)
                 row |= table_forced(table, diagonals, move, turns[i], y);
             stops.rows[y] = (uint16_t)row;
@@ -136,7 +136,7 @@ SPECIALISED void jump_tile_follow_rows(JumpTile *tile, int move) {
         uint16_t finds = open & row_ahead(table->stops[move].rows[y], move, 1);
         uint16_t leaves = open & (uint16_t)(1U << (TILE_SIDE - 1 - entry));
         open ^= finds;
-#pragma GCC unroll 4
+        UNROLLED(4)
         for (int cells = 1; cells < TILE_SIDE; cells *= 2) {
             finds |= open & row_ahead(finds, move, cells);
             leaves |= open & row_ahead(leaves, move, cells);
@@ -217,7 +217,7 @@ unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way,
         onward |= 1U << move;
         if (move_sweeps(move, diagonals))
             onward |= 1U << move_turned(move, aside) | 1U << move_turned(move, -aside);
-#pragma GCC unroll 6
+        UNROLLED(6)
         for (size_t i = 0; i < COUNT_OF(turns); i++) {
             uint32_t forced = table_forced(table, diagonals, move, turns[i], y) >> x & 1;
             onward |= forced << move_turned(move, turns[i]);

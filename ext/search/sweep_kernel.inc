@@ -107,12 +107,13 @@ HELPER Vec NAMED(from_after)(const Vec row[ROW], int k, Lane outside) {
 }
 
 TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
-    _Pragma("GCC unroll 4") for (size_t block = 0; block < ROW * ROW; block++) {
+    UNROLLED(4)
+    for (size_t block = 0; block < (size_t)ROW * ROW; block++) {
         const Vec *source = from + block / ROW * TILE_SIDE + block % ROW;
         Vec *mirror = to + block % ROW * TILE_SIDE + block / ROW;
         Vec v[WIDTH];
         EACH (i, WIDTH)
-            v[i] = source[i * ROW];
+            v[i] = source[(ptrdiff_t)i * ROW];
             /* First within each 128 bits, where shuffles are cheapest. */
 #if !WIDE
         BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, 4)
@@ -128,7 +129,7 @@ TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
         BUTTERFLY(8, SWAP_LOW, SWAP_HIGH, 8)
 #endif
         EACH (i, WIDTH)
-            mirror[i * ROW] = v[i];
+            mirror[(ptrdiff_t)i * ROW] = v[i];
     }
 }
 
@@ -150,7 +151,7 @@ HELPER Vec NAMED(of_reals)(const double *reals) {
 #if WIDE
     return *(const Vec *)(const void *)reals;
 #else
-    Vec v;
+    Vec v = {0};
     EACH (i, WIDTH)
         v[i] = (Lane)(int32_t)lesser(reals[i], LANE_INFINITY);
     return v;
@@ -259,7 +260,8 @@ HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int side, bool diag
     Bits changed = {0};
     EACH (k, 2 * ROW)
         last[k / ROW][k % ROW] = halo[side * ROW + k];
-    _Pragma("GCC unroll 4") for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
+    UNROLLED(4)
+    for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
         EACH (way, 2)
             changed |= NAMED(advance)(&local, last[way], side + way, line, diagonals);
     }
@@ -358,12 +360,13 @@ HELPER Lane NAMED(least_sum)(const Sweep *sweep, SweptTile *swept, int side, con
         NAMED(all)(NAMED(lane_below)(swept->bounds[side_corners[side][1]] * scale, LANE_INFINITY));
     Lane step = NAMED(lane_below)(slope, steepest);
     EACH (k, ROW) {
-        Vec along = {EACH_LANE(PLUS, k * WIDTH)};
+        int lane = k * WIDTH;
+        Vec along = {EACH_LANE(PLUS, lane)};
         Vec bound = NAMED(most)(NAMED(excess)(first, along * step),
                                 NAMED(excess)(last, (TILE_SIDE - 1 - along) * step));
         if (sweep->target->guide) {
             double guided[WIDTH];
-            const float *bounds = &swept_guide(swept, WIDE)[side * TILE_SIDE + k * WIDTH];
+            const float *bounds = &swept_guide(swept, WIDE)[side * TILE_SIDE + lane];
             EACH (i, WIDTH)
                 guided[i] = bounds[i] * (sweep->lanes.bound_unit * weight);
             bound = NAMED(most)(bound, NAMED(of_reals)(guided));
@@ -424,7 +427,7 @@ HELPER bool NAMED(visit_by)(Sweep *sweep, SweptTile *swept, const Prices *prices
         NAMED(set_bar)(views, halo, side, diagonals);
     if (swept->has_arrivals) sweep_arrive(sweep, swept);
     for (int side = 0; side < SIDES; side++)
-        NAMED(offer)(sweep, swept, &views->totals[side / 2][side % 2 * (PLANE - ROW)], side);
+        NAMED(offer)(sweep, swept, &views->totals[side / 2][side % 2 ? PLANE - ROW : 0], side);
     return true;
 }
 

@@ -24,7 +24,11 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
 
 /* A loop that is unrolled, so that its vectors stay in registers. */
-#define EACH(i, count) _Pragma("GCC unroll 16") for (int i = 0; (i) < (count); (i)++)
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared. */
+#define EACH(i, count)                                                                             \
+    UNROLLED(16)                                                                                   \
+    for (int i = 0; (i) < (count); (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* What lane i of a vector holds. In a shuffle, the second vector's lanes count on from the first's.
  */

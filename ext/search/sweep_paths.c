@@ -29,7 +29,8 @@ void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_
         prefetch(sweep->work->pages.list.items[page + 1].block, sweep->work->pages.block_size);
     unsigned count = rim ? RIM_CELLS : TILE_CELLS;
     if (rim) {
-        _Pragma("GCC unroll 64") for (unsigned at = 0; at < RIM_CELLS; at++) {
+        UNROLLED(64)
+        for (unsigned at = 0; at < RIM_CELLS; at++) {
             totals[at] = swept_total(sweep, swept, rim_cell(at));
         }
     } else {

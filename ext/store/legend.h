@@ -7,6 +7,8 @@
 #include "store/reading.h"
 #include "store/values.h"
 
+#include <assert.h>
+
 /* What it says of a cell does not change once that has been read. */
 typedef struct {
     Shared shared;
@@ -43,6 +45,7 @@ bool legend_point_slowly(const Legend *legend, const Value *values, Point *point
 static inline bool legend_point(const Legend *legend, const Value *values, Point *point) {
     if (!legend->plain) return legend_point_slowly(legend, values, point);
     bool floors = legend->kind == KIND_FLOORS;
+    assert(floors || legend->kind == KIND_PLANE);
     *point = (Point){values[0].integer, values[1].integer, floors ? values[2].integer : 0};
     return values[0].whole && values[1].whole && (!floors || values[2].whole);
 }

@@ -1,5 +1,7 @@
 #include "store/network.h"
 
+#include <assert.h>
+
 enum { EDGE_SOURCE, EDGE_TARGET, EDGE_COST };
 
 /* The square of a distance stays finite. */
@@ -31,6 +33,7 @@ static bool network_add_edge(EdgesScan *network, const Value ends[2], Edge edge,
     Job *job = network->scan.job;
     const Reading *reading = network->reading;
     Value value;
+    assert(stored || reading->every_cost);
     if (!stored)
         value = reading->every_cost->value;
     else if (!value_read(job, stored, &value))

@@ -36,7 +36,7 @@ static Seek seek_try_columns(Job *job, const Source *source, const Axes *axes, c
             !seek.collations[axis]) {
             seek.collations[axis] = mem_copy_text(job, collation);
             if (seek.collations[axis]) seek.order[seek.axis_count++] = (uint8_t)axis;
-        } else if (where_fixes(source, where, column) &&
+        } else if (column && where_fixes(source, where, column) &&
                    seek_collates_as(job, source, column, collation)) {
             seek.fixed++;
         } else {

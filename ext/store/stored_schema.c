@@ -3,6 +3,7 @@
 #include "host/sql.h"
 #include "store/where.h"
 
+#include <assert.h>
 #include <string.h>
 
 static void map_key_add_column(sqlite3_str *columns, const Column *column) {
@@ -25,6 +26,7 @@ bool map_key_begin(MapKey *map_key, const Loader *loader) {
     for (int i = 0; i < scan->column_count; i++) {
         if (!scan->columns[i]) continue;
         int role = i < (int)reading->kind ? i : i + MOST_AXES - (int)reading->kind;
+        assert(role >= 0 && role < (int)COUNT_OF(roles));
         sqlite3_str_appendf(key, "%s%s %Q", i ? ", " : "", roles[role], scan->columns[i]->name);
         map_key_add_column(columns, scan->columns[i]);
     }

@@ -4,6 +4,7 @@
 #include "tilemap/functions.h"
 #include "tilemap/rings.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* RFC 7946 has no "crs", and means this one. GDAL and QGIS still read the older member. */
@@ -34,6 +35,7 @@ static bool outline_add(Job *job, void *state, Cell cell, const Value *value) {
                         "pass x and y in cells",
                         (long long)cell.x, (long long)cell.y, WIDEST_OUTLINE);
     }
+    assert(outline->runs.items || outline->runs.capacity == 0);
     Run *last = outline->runs.count ? &outline->runs.items[outline->runs.count - 1] : NULL;
     if (!last || last->y != at[1] || last->end != at[0])
         return VEC_PUSH(job, &outline->runs, (Run){at[1], at[0], at[0] + 1});

@@ -42,9 +42,11 @@ static inline unsigned mask_next(const Mask *mask, unsigned cell) {
     return TILE_CELLS;
 }
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): `cell` is a name being declared. */
 #define MASK_EACH(cell, mask)                                                                      \
     for (unsigned cell = mask_next(mask, 0); (cell) < TILE_CELLS;                                  \
          (cell) = mask_next(mask, (cell) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* A tile's rim is its first and last row, and then its first and last column. */
 enum { RIM_CELLS = 4 * TILE_SIDE };

@@ -119,7 +119,8 @@ int main(int count, char **given) {
     require(calm.after.code == SQLITE_OK, "the last query fails: %s", calm.after.text);
     long outcomes[2] = {0};
     bool struck = true;
-    long stride = getenv("STRIDE") ? strtol(getenv("STRIDE"), NULL, 10) : 1;
+    const char *given_stride = getenv("STRIDE");
+    long stride = given_stride ? strtol(given_stride, NULL, 10) : 1;
     for (long moment = 1; struck && complaints < MOST_COMPLAINTS; moment += stride) {
         Trial trial = trial_run(moment);
         struck = trial.struck;

@@ -12,7 +12,7 @@ test-faults:
 		all $(BUILD)/sanitized/inject
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threaded CC=gcc CFLAGS='-O1 -g -fsanitize=thread' \
 		all $(BUILD)/threaded/threads
-	BUILD=$(BUILD)/sanitized $(TCLSH) tests/all.tcl $(FAULT_TESTS)
+	BUILD=$(BUILD)/sanitized tests/sanitized/watch.sh $(TCLSH) tests/all.tcl $(FAULT_TESTS)
 	BUILD=$(BUILD)/threaded $(TCLSH) tests/all.tcl tests/faults/threads.test
 	BUILD=$(BUILD)/threaded LD_PRELOAD=$$(gcc -print-file-name=libtsan.so) $(TCLSH) tests/all.tcl helpers
 

@@ -2,6 +2,7 @@
  * an error. With them made to fit, it may be anything, so long as there is one. */
 #include "fuzz.h"
 
+#define SQLITE_CORE /* this program calls SQLite directly */
 #include "base/packing.h"
 
 #include <stdlib.h>

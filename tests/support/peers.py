@@ -110,7 +110,8 @@ def side_steps(free: Array) -> Array:
 
 
 def numbers_of(free: Array, points: str) -> Array:
-    return np.asarray(np.cumsum(free).reshape(free.shape)[tuple(np.array(json.loads(points)).T)] - 1)
+    numbers = np.cumsum(free).reshape(free.shape) - 1
+    return np.asarray(numbers[tuple(np.array(json.loads(points)).T)])
 
 
 def scipy_cut(db: sqlite3.Connection) -> Answer:

@@ -69,7 +69,7 @@ static bool png_file_describe(Png *file) {
     png_color *palette = NULL;
     if (file->type == PNG_COLOR_TYPE_PALETTE)
         png_get_PLTE(file->png, file->header, &palette, &file->colours);
-    for (int i = 0; i < file->colours; i++) {
+    for (int i = 0; palette && i < file->colours; i++) {
         char name[8];
         colour_name((uint32_t)(palette[i].red << 16 | palette[i].green << 8 | palette[i].blue),
                     name);
