@@ -62,6 +62,15 @@ bool mem_make_room(Memory *memory, uint64_t extra);
 #define VEC_PUSH(job, vec, ...)                                                                    \
     (VEC_RESERVE(job, vec, 1) && ((vec)->items[(vec)->count] = (__VA_ARGS__), ++(vec)->count))
 
+/* Reads each item in turn. An empty array may have no memory, and not even 0 may be added to NULL.
+ */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared. */
+#define VEC_EACH(item, vec)                                                                        \
+    for (const __typeof__(*(vec)->items) *item = (vec)->items,                                     \
+                                         *item##_end = (item) ? (item) + (vec)->count : NULL;      \
+         (item) != item##_end; (item)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
 bool vec_grow(Job *job, void *items_address, size_t *capacity, size_t needed, size_t size);
 
 #endif

@@ -21,7 +21,7 @@ static void repair_add_steps(Repair *repair, Place place, Direction direction, u
     Steps *steps = &repair->steps;
     steps->count = 0;
     if (!metric_some_steps(job, repair->worker.metric, place, direction, moves, steps)) return;
-    for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
+    VEC_EACH (step, steps) {
         Edge edge = {step->cost, place, step->to, step->via};
         if (direction == IN) edge = (Edge){step->cost, step->to, place, step->via};
         (void)VEC_PUSH(job, &repair->edges, edge);

@@ -12,7 +12,7 @@ static bool route_list(const Planner *planner, const Steps *path, Route *route) 
     if (!VEC_RESERVE(planner->job, &route->waypoints, path->count)) return false;
     Waypoint here = {.facing = turning->facing};
     Waypoint *next = route->waypoints.items;
-    for (const Step *step = path->items; step < path->items + path->count; step++) {
+    VEC_EACH (step, path) {
         here.total += step->cost;
         if (step->via == VIA_TURN) {
             next[-1].cost += step->cost;
@@ -57,7 +57,7 @@ static void route_settle(const Goals *goals, Place end, double max_cost, Route *
 
 static bool route_take_trace(Job *job, const World *world, const Events *events, Trace *trace) {
     if (!VEC_RESERVE(job, trace, events->count)) return false;
-    for (const Event *event = events->items; event < events->items + events->count; event++) {
+    VEC_EACH (event, events) {
         trace->items[trace->count++] = (TraceEvent){world_point(world, event->state),
                                                     world_point(world, event->parent),
                                                     event->g,

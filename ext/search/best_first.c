@@ -177,7 +177,7 @@ static bool search_expand(Search *search, const Node *from) {
         (!search->space.consistent || search->method.weight > 1))
         search_count_violations(search, from->state, steps);
     uint32_t *own = pages_find(&search->work->pages, from->state / NODE_PAGE);
-    for (const Step *step = steps->items, *end = step + steps->count; step < end; step++) {
+    VEC_EACH (step, steps) {
         uint32_t *slot = (step->to ^ from->state) < NODE_PAGE ? own + step->to % NODE_PAGE
                                                               : search_slot(search, step->to);
         if (!slot || !search_offer(search, slot, from, step)) return false;

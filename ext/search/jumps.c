@@ -185,7 +185,7 @@ static void jumper_visit_odd_cell(Jumper *jumper, uint32_t number, Units g, Plac
         !VEC_RESERVE(view->job, &graph->labels, steps->count))
         return;
     Label *end = graph->labels.items + graph->labels.count;
-    for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
+    VEC_EACH (step, steps) {
         if (step->via < FLAT_MOVES &&
             jump_table_usual(tile->table, (int)step->via, place_x(place), place_y(place)) & 1)
             continue;
@@ -258,7 +258,7 @@ static void jumper_walk_odd_step(const Jumper *jumper, Place from, Place to) {
     const Steps *steps = &jumper->work->steps;
     Step best = {INFINITY, to, VIA_NOTHING};
     if (!jumper_list_steps(jumper, from)) return;
-    for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
+    VEC_EACH (step, steps) {
         if (step->to == to && step->cost < best.cost) best = *step;
     }
     jumper->outcome->total += best.cost;

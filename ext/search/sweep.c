@@ -115,7 +115,7 @@ static void sweep_take_portals(Sweep *sweep, SweptTile *swept, const Prices *pri
             !metric_some_steps(sweep->job, sweep->metric, swept->number * TILE_CELLS + cell,
                                sweep->backward ? IN : OUT, prices->seam ? UINT32_MAX : 0, steps))
             continue;
-        for (const Step *step = steps->items; step < steps->items + steps->count; step++)
+        VEC_EACH (step, steps)
             sweep_offer(sweep, step->to,
                         total + sweep_lanes_of(sweep, step->cost) + sweep->lanes.bias);
     }

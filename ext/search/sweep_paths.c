@@ -55,7 +55,7 @@ Step sweep_step(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
     double least = INFINITY;
     /* Narrow lanes are whole, but for what a root of two was rounded by. */
     double tie = sweep->lanes.wide ? here * 0x1p-50 : 0.25;
-    for (const Step *step = steps->items; step < steps->items + steps->count; step++) {
+    VEC_EACH (step, steps) {
         double there = sweep_lanes_at(sweep, step->to);
         double total = there + step->cost * sweep->lanes.unit;
         if (there >= here || total >= least + (step->via == preferred ? tie : -tie)) continue;

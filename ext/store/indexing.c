@@ -110,7 +110,7 @@ static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *cor
 /* Numbers those of some tiles, in point_order, that the map lacks. */
 static void stored_map_add_tiles(Job *job, StoredMap *stored, const Changes *corners) {
     VEC(TileRun) added = {0};
-    for (const Point *corner = corners->items; corner < corners->items + corners->count; corner++) {
+    VEC_EACH (corner, corners) {
         if (stored_map_number(stored, *corner) != NO_TILE) continue;
         uint32_t number = stored->part.tile_count++;
         TileRun *last = added.count ? &added.items[added.count - 1] : NULL;

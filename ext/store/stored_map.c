@@ -61,8 +61,7 @@ void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored) {
     pack_real(job, head, stored->least);
     pack_integer(job, head, 4, stored->rows);
     if (stored->spaced) stored_axes_pack(job, head, stored->axes);
-    for (const TileRun *run = stored->runs.items; run < stored->runs.items + stored->runs.count;
-         run++) {
+    VEC_EACH (run, &stored->runs) {
         for (int axis = 0; axis < MOST_AXES; axis++)
             pack_integer(job, head, 8, (uint64_t)point_along(&run->corner, axis));
         pack_integer(job, head, 4, run->count);

@@ -11,7 +11,7 @@ static const char world[] =
     "CREATE TABLE cells(x INTEGER, y INTEGER, z INTEGER, cost, height, PRIMARY KEY (z, x, y));"
     "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 239) "
     "INSERT INTO cells SELECT i % 40, 14 + i / 40 % 3, i / 120, "
-    "  iif(i % 23 = 9, NULL, 1 + i % 4 * iif(i % 40 > 30, 0.1, 1)), i % 5 * 300 FROM n;";
+    "  iif(i % 23 = 11, NULL, 1 + i % 4 * iif(i % 40 > 30, 0.1, 1)), i % 5 * 300 FROM n;";
 
 static const struct {
     const char *function, *ends, *options;
