@@ -90,7 +90,7 @@ typedef struct {
     double low, high;
 } Span;
 
-static Span span_from(int64_t from, int64_t low, int64_t high, int64_t period) {
+static inline Span span_from(int64_t from, int64_t low, int64_t high, int64_t period) {
     if (!period) return (Span){coordinate_gap(from, low), coordinate_gap(from, high)};
     double gap = gap_along(from, low, period);
     return (Span){gap, gap + coordinate_gap(low, high)};
@@ -123,6 +123,11 @@ static int span_images(Span span, int64_t period, double gaps[2]) {
 
 double ruler_to_box(const Ruler *ruler, Point point, const Box *box) {
     const Rules *rules = ruler->rules;
+    if (ruler->simple) {
+        if (point.z < box->low.z || point.z > box->high.z) return INFINITY;
+        return ruler_flat(ruler, fabs(span_gap(span_from(point.x, box->low.x, box->high.x, 0), 0)),
+                          fabs(span_gap(span_from(point.y, box->low.y, box->high.y, 0), 0)));
+    }
     double dz = span_gap(span_from(point.z, box->low.z, box->high.z, 0), 0);
     if (dz != 0 && !rules_leave_floor(rules)) return INFINITY;
     Span x = span_from(point.x, box->low.x, box->high.x, rules->wrap.x);

@@ -71,6 +71,22 @@ SPECIALISED double prices_at(const Prices *prices, const Moves *moves, Direction
     return mean * moves->list[move].length;
 }
 
+/* Whether all steps are flat, and pay for the cell that they enter and no more. */
+static inline bool prices_are_plain(const Prices *prices, const Moves *moves) {
+    return !prices->own && moves->count <= FLAT_MOVES && moves->list[0].share_count == 1;
+}
+
+/* If so, the same as prices_at. For a step that is not legal it is some number. */
+SPECIALISED double prices_plain_at(const Prices *prices, const Moves *moves, Direction direction,
+                                   int move, unsigned cell) {
+    Offset to = compass[move + move];
+    ptrdiff_t at = (ptrdiff_t)(cell / TILE_SIDE) * prices->stride + cell % TILE_SIDE;
+    ptrdiff_t out = direction == OUT;
+    at += to.y * out * prices->stride + to.x * out;
+    return (prices->ground.reals ? prices->ground.reals[at] : prices->ground.bytes[at]) *
+           moves->list[move].length;
+}
+
 /* For metric.c. NULL if the job failed. */
 Prices *prices_compile(Job *job, const struct Metric *metric, uint32_t tile, Direction direction);
 size_t prices_size(const Prices *prices, const Moves *moves);

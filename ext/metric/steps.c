@@ -61,15 +61,10 @@ static void grid_steps(const Prices *prices, const Moves *moves, unsigned cell, 
     steps->count = (size_t)(step - steps->items);
 }
 
-/* The same without a branch, where a step pays for the cell that it enters and no more. It tries
- * every flat move, or every second one. */
+/* The same without a branch, for plain prices. It tries every flat move, or every second one. */
 SPECIALISED void grid_plain_steps(const Prices *prices, const Moves *moves, unsigned cell,
                                   Direction direction, int every, Steps *steps) {
     Step *step = steps->items + steps->count;
-    ptrdiff_t at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
-    ptrdiff_t column = direction == OUT;
-    ptrdiff_t row = column * prices->stride;
-    Plane ground = prices->ground;
     const uint32_t *beside = prices->tile->beside + BESIDE_SELF;
     /* Which tile a step leads to, by the step along x and along y. */
     const int across[] = {-(cell % TILE_SIDE == 0), 0, cell % TILE_SIDE == TILE_SIDE - 1};
@@ -77,9 +72,7 @@ SPECIALISED void grid_plain_steps(const Prices *prices, const Moves *moves, unsi
     UNROLLED(8)
     for (int number = 0; number < FLAT_MOVES; number += every) {
         Offset to = compass[number + number];
-        ptrdiff_t entered = at + to.y * row + to.x * column;
-        step->cost = (ground.reals ? ground.reals[entered] : ground.bytes[entered]) *
-                     moves->list[number].length;
+        step->cost = prices_plain_at(prices, moves, direction, number, cell);
         step->to = beside[across[to.x + 1] + down[to.y + 1]] * TILE_CELLS +
                    ((cell + (unsigned)(to.y * TILE_SIDE)) & (TILE_CELLS - TILE_SIDE)) +
                    (cell + (unsigned)to.x) % TILE_SIDE;
@@ -132,8 +125,7 @@ SPECIALISED bool cell_steps(Job *job, Metric *metric, Place place, Direction dir
     unsigned cell = place % TILE_CELLS;
     size_t first = steps->count;
     const Moves *all = metric->moves;
-    if (moves != UINT32_MAX || prices->own || all->count > FLAT_MOVES ||
-        all->list[0].share_count > 1)
+    if (moves != UINT32_MAX || !prices_are_plain(prices, all))
         grid_steps(prices, all, cell, direction, moves & all->used, steps);
     else if (all->used & DIAGONAL_MOVES)
         grid_plain_steps(prices, all, cell, direction, 1, steps);

@@ -6,10 +6,11 @@
 #include "search/jumps.h"
 #include "search/sweep.h"
 #include "search/walker.h"
+#include "search/waves.h"
 
-/* After so many expansions it is worth asking whether the goal is sealed in. And "partial" looks so
- * far round a goal for ground that is not, before it explores all there is. */
-enum { LONG_SEARCH = 512, FURTHEST_RING = 32 };
+/* "partial" looks so far round a goal for ground that is not sealed in, before it explores all
+ * there is. */
+enum { FURTHEST_RING = 32 };
 
 static bool method_is_free(const Method *method, const Turning *turning, const World *world) {
     /* A search that reopens nothing expands each state once at most. */
@@ -44,14 +45,15 @@ static void trip_best_first(Trip *trip, bool partial) {
     for (State at; (at = search_next(search)) != NO_STATE && search->key < best;) {
         Place place = walker_place(&walker, at);
         const Beacon *goal = walker_may_end(&walker, at) ? target_arrival(target, place) : NULL;
-        double total = goal || partial ? search_g(trip->work, at) : 0;
+        double total = search->current->g;
         if (goal && total + goal->cost < best &&
             fits_budget(total + goal->cost, trip->method.max_cost)) {
             end = at;
             best = total + goal->cost;
             if (goal->cost == 0 || trip->method.algorithm == ALGORITHM_RANDOM) break;
         }
-        if (partial) nearest_consider(&nearest, target, at, place, total);
+        if (partial && !nearest_beats(&nearest, target, place))
+            nearest_consider(&nearest, target, at, place, total);
         if (may_probe && search->outcome.expanded == LONG_SEARCH && target_is_sealed(target)) break;
     }
     if (end != NO_STATE && search->outcome.status != STATUS_LIMIT)
@@ -71,6 +73,9 @@ static void trip_best_first(Trip *trip, bool partial) {
 static bool trip_by_kernel(Trip *trip) {
     Job *job = trip->planner->job;
     const Target *target = trip->target;
+    if (target->metric->world->is_graph)
+        return trip->method.weight == 1 &&
+               waves_find(target, trip->work, trip->method.max_cost, &trip->outcome);
     if (jumps_suit(target->metric) &&
         jumps_find(target, trip->work, trip->method.max_cost, trip->total_only, &trip->outcome))
         return true;
@@ -215,7 +220,8 @@ void trip_search(Trip *trip) {
     const Query *query = trip->planner->query;
     Target *target = trip->target;
     const Metric *metric = target->metric;
-    bool kernels = trip_is_free(trip) && !trip->turning.priced && sweep_suits(metric);
+    bool kernels = trip_is_free(trip) && !trip->turning.priced &&
+                   (metric->world->is_graph || sweep_suits(metric));
     trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
     if (!target_aim(target, !kernels)) return;
     if (!query->partial)

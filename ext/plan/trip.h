@@ -36,6 +36,14 @@ typedef struct {
 void nearest_consider(Nearest *nearest, const Target *target, State state, Place place,
                       double total);
 
+/* A quick test that spares most calls of nearest_consider. */
+static inline bool nearest_beats(const Nearest *nearest, const Target *target, Place place) {
+    const Metric *metric = target->metric;
+    return target->lone && metric->steps.simple && nearest->floors == 0 &&
+           nearest->steps < ruler_between(&metric->steps, grid_point(&metric->world->grid, place),
+                                          target->goals.items->point);
+}
+
 /* Fails the job if steps can no longer be told apart. Whether there is a place. */
 bool nearest_is_found(Job *job, const Nearest *nearest);
 

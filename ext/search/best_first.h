@@ -10,13 +10,30 @@
 #include "search/method.h"
 #include "search/workspace.h"
 
-/* Only its own three functions look inside `context`. */
+#include <string.h>
+
+/* A state that has been met, and the best step into it so far. */
+typedef struct {
+    double g, cost;
+    State state, parent; /* NO_STATE for a source */
+    uint32_t via;
+    unsigned steps : 29; /* from the source, not counting turns */
+    unsigned closed : 1, was_closed : 1;
+    unsigned waits : 1; /* to be reopened, so its entries from before do not count */
+} Node;
+
+typedef struct Search Search;
+typedef double Measure(void *context, State state);
+
+/* Only its own functions look inside `context`. */
 typedef struct {
     void *context;
     bool (*steps)(void *context, State state, Steps *steps);
     /* A lower bound on the cost that remains, or NULL. It reports errors through the job. */
-    double (*estimate)(void *context, State state);
-    double (*rank)(void *context, State state); /* the last tie-break; NULL: by number */
+    Measure *estimate;
+    Measure *rank; /* the last tie-break; NULL: by number */
+    /* A quicker search_expand, which may pass over steps that give no lower total; or NULL. */
+    bool (*expand)(Search *search, const Node *from);
     bool consistent; /* the estimate never drops by more than a step costs */
     bool prunes;     /* where the estimate is infinite, there is no way on */
     double typical;  /* roughly what a step costs, or 0 if that is not known */
@@ -31,17 +48,7 @@ typedef struct {
 
 typedef VEC(Event) Events;
 
-/* A state that has been met, and the best step into it so far. */
-typedef struct {
-    double g, cost;
-    State state, parent; /* NO_STATE for a source */
-    uint32_t via;
-    unsigned steps : 29; /* from the source, not counting turns */
-    unsigned closed : 1, was_closed : 1;
-    unsigned waits : 1; /* to be reopened, so its entries from before do not count */
-} Node;
-
-typedef struct {
+struct Search {
     Job *job;
     Workspace *work; /* from pool_take; it holds the nodes until it is used again */
     Space space;
@@ -58,7 +65,7 @@ typedef struct {
     bool tolerant; /* it compares totals by search_coarse */
     int64_t reopened;
     uint64_t random;
-} Search;
+};
 
 /* It can fail the job. */
 void search_begin(Search *search);
@@ -90,6 +97,15 @@ static inline double search_g(const Workspace *work, State state) {
 }
 
 /* Rounds away the last bits of a fraction, so that sums made in different orders are equal. */
-double search_coarse(double cost);
+static inline double search_coarse(double cost) {
+    enum { COARSE_BITS = 12 };
+    /* From here up, the bits to be dropped would tell whole numbers apart. */
+    if (cost >= 0x1p40) return cost;
+    uint64_t bits;
+    memcpy(&bits, &cost, sizeof bits);
+    bits = (bits + (1U << (COARSE_BITS - 1))) >> COARSE_BITS << COARSE_BITS;
+    memcpy(&cost, &bits, sizeof cost);
+    return cost;
+}
 
 #endif

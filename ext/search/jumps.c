@@ -17,7 +17,7 @@ enum { TIE_UNITS = 4 };
 
 /* Whether the goal is sealed in is asked after so many expansions; or at once if it lies in new
  * ground, which is slow to scan, and the map is not small. */
-enum { POLL_INTERVAL = 64, LONG_SEARCH = 16 * POLL_INTERVAL, SMALL_MAP = 1 << 14 };
+enum { POLL_INTERVAL = 64, LONG_JUMPING = 16 * POLL_INTERVAL, SMALL_MAP = 1 << 14 };
 
 /* A Ruler in units. */
 typedef struct {
@@ -247,7 +247,7 @@ static bool jumper_search(Jumper *jumper, Units budget) {
         }
         if (++outcome->expanded % POLL_INTERVAL == 0 &&
             (!job_work(job, POLL_INTERVAL) ||
-             (outcome->expanded == LONG_SEARCH && target_is_sealed(jumper->target))))
+             (outcome->expanded == LONG_JUMPING && target_is_sealed(jumper->target))))
             return true;
         if (!jumper_expand(jumper, (uint32_t)(label - graph->labels.items))) return true;
     }

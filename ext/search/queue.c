@@ -5,39 +5,49 @@
 #include <assert.h>
 #include <string.h>
 
-/* A typical step spans about so many buckets. A longer run is dealt out before it is sorted. */
-enum { BUCKETS_FOR_A_STEP = 64, SHORT_RUN = 12 };
-
-#define NO_ENTRY UINT32_MAX
+/* A longer run is dealt out before it is sorted. */
+enum { SHORT_RUN = 12 };
 
 void queue_reset(Queue *queue, double typical) {
-    queue->count = queue->filed_count = 0;
-    queue->stack.count = queue->heap.count = queue->filed.count = 0;
-    queue->vacant = NO_ENTRY;
+    queue->count = queue->stack.count = queue->heap.count = 0;
+    queue->occupied_count = queue->lists_used = queue->vacant = 0;
     /* A power of two, so that the rounding of `typical` does not reach the order of ties. */
     bool known = typical > 0x1p-900 && typical < 0x1p900;
-    queue->scale = known ? ldexp(BUCKETS_FOR_A_STEP, -ilogb(typical)) : 0;
+    queue->scale = known ? ldexp(QUEUE_DAYS_FOR_A_STEP, -ilogb(typical)) : 0;
     memset(queue->occupied, 0, sizeof queue->occupied);
 }
 
 void queue_free(Queue *queue) {
     mem_free(queue->stack.items);
     mem_free(queue->heap.items);
-    mem_free(queue->filed.items);
+    VEC_EACH (list, &queue->lists)
+        mem_free(list->entries.items);
+    mem_free(queue->lists.items);
     mem_free(queue->spare.items);
     mem_free(queue->ends.items);
 }
 
-static inline bool precedes(const QueueEntry *a, const QueueEntry *b) {
-    if (a->key != b->key) return a->key < b->key;
-    return a->tie != b->tie ? a->tie < b->tie : a->rank < b->rank;
+bool queue_occupy(Job *job, Queue *queue, size_t bucket) {
+    size_t number = queue->vacant ? queue->vacant - 1 : queue->lists_used;
+    if (number == queue->lists.count && !VEC_PUSH(job, &queue->lists, (QueueList){{0}, 0}))
+        return false;
+    QueueList *list = &queue->lists.items[number];
+    if (queue->vacant)
+        queue->vacant = list->next_vacant;
+    else
+        queue->lists_used++;
+    list->entries.count = 0;
+    queue->list_of[bucket] = (uint16_t)number;
+    queue->occupied[bucket / 64] |= (uint64_t)1 << bucket % 64;
+    queue->occupied_count++;
+    return true;
 }
 
-static bool heap_push(Job *job, Queue *queue, QueueEntry entry) {
+bool queue_push_heap(Job *job, Queue *queue, QueueEntry entry) {
     if (!VEC_RESERVE(job, &queue->heap, 1)) return false;
     QueueEntry *heap = queue->heap.items;
     size_t at = queue->heap.count++;
-    for (; at > 0 && precedes(&entry, &heap[(at - 1) / 2]); at = (at - 1) / 2)
+    for (; at > 0 && entry_precedes(&entry, &heap[(at - 1) / 2]); at = (at - 1) / 2)
         heap[at] = heap[(at - 1) / 2];
     heap[at] = entry;
     return true;
@@ -49,53 +59,15 @@ static QueueEntry heap_pop(Queue *queue) {
     size_t count = --queue->heap.count;
     size_t at = 0;
     for (size_t child; (child = 2 * at + 1) < count; at = child) {
-        child += precedes(&heap[child + 1], &heap[child]);
-        if (!precedes(&heap[child], &heap[count])) break;
+        child += entry_precedes(&heap[child + 1], &heap[child]);
+        if (!entry_precedes(&heap[child], &heap[count])) break;
         heap[at] = heap[child];
     }
     heap[at] = heap[count];
     return first;
 }
 
-static inline double queue_day(const Queue *queue, double key) {
-    return (key - queue->origin) * queue->scale;
-}
-
-static inline bool queue_file(Job *job, Queue *queue, QueueEntry entry, size_t bucket) {
-    uint32_t at = queue->vacant;
-    if (at != NO_ENTRY) {
-        queue->vacant = queue->filed.items[at].next;
-    } else {
-        if (!VEC_RESERVE(job, &queue->filed, 1)) return false;
-        at = (uint32_t)queue->filed.count++;
-    }
-    uint64_t *word = &queue->occupied[bucket / 64];
-    entry.next = queue->first[bucket] | ((uint32_t)(*word >> bucket % 64 & 1) - 1);
-    *word |= (uint64_t)1 << bucket % 64;
-    queue->filed.items[at] = entry;
-    queue->first[bucket] = at;
-    queue->filed_count++;
-    return true;
-}
-
-bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank, uint32_t item) {
-    QueueEntry entry = {key, tie, rank, item, 0};
-    if (queue->count++ == 0) {
-        queue->origin = key;
-        queue->today = 0;
-    }
-    double day = queue_day(queue, key);
-    if (day >= queue->today + 1) {
-        if (day >= queue->today + QUEUE_BUCKETS) return heap_push(job, queue, entry);
-        return queue_file(job, queue, entry, (size_t)(int64_t)day % QUEUE_BUCKETS);
-    }
-    size_t depth = queue->stack.count;
-    if (!(day < INFINITY) || (depth > 0 && precedes(&queue->stack.items[depth - 1], &entry)))
-        return heap_push(job, queue, entry);
-    return VEC_PUSH(job, &queue->stack, entry);
-}
-
-/* Gives each entry, in `next`, one of as many slots as there are entries, by the first number in
+/* Gives each entry one of as many slots as there are entries, by the first number in
  * which they differ. The greatest get slot 0. False if they are all alike. */
 static bool entries_choose_slots(QueueEntry *entries, size_t count) {
     QueueEntry low = *entries;
@@ -113,7 +85,7 @@ static bool entries_choose_slots(QueueEntry *entries, size_t count) {
     assert(span < INFINITY);
     for (QueueEntry *entry = entries; span > 0 && entry < entries + count; entry++) {
         double number = by_key ? entry->key : by_tie ? entry->tie : entry->rank;
-        entry->next = (uint32_t)((top - number) / span * (double)(int64_t)(count - 1));
+        entry->slot = (uint32_t)((top - number) / span * (double)(int64_t)(count - 1));
     }
     return span > 0;
 }
@@ -127,24 +99,24 @@ static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
         const QueueEntry *spare = memcpy(queue->spare.items, entries, count * sizeof *entries);
         uint32_t fullest = 0;
         for (size_t i = 0; i < count; i++)
-            ends[spare[i].next + 1]++;
+            ends[spare[i].slot + 1]++;
         for (size_t slot = 1; slot <= count; slot++) {
             fullest = ends[slot] > fullest ? ends[slot] : fullest;
             ends[slot] += ends[slot - 1];
         }
         for (size_t i = 0; i < count; i++)
-            entries[ends[spare[i].next]++] = spare[i];
+            entries[ends[spare[i].slot]++] = spare[i];
         for (size_t first = 0, end = 1; fullest > SHORT_RUN && end <= count; end++) {
-            if (end < count && entries[end].next == entries[first].next) continue;
+            if (end < count && entries[end].slot == entries[first].slot) continue;
             if (end - first > SHORT_RUN) queue_sort(queue, entries + first, end - first);
             first = end;
         }
     }
     for (size_t i = 1; i < count; i++) {
-        if (!precedes(&entries[i - 1], &entries[i])) continue;
+        if (!entry_precedes(&entries[i - 1], &entries[i])) continue;
         QueueEntry entry = entries[i];
         size_t at = i;
-        for (; at > 0 && precedes(&entries[at - 1], &entry); at--)
+        for (; at > 0 && entry_precedes(&entries[at - 1], &entry); at--)
             entries[at] = entries[at - 1];
         entries[at] = entry;
     }
@@ -161,49 +133,39 @@ static int64_t queue_next_day(const Queue *queue) {
 /* Makes a day today, and its bucket the stack. */
 static bool queue_open(Job *job, Queue *queue, int64_t day) {
     size_t bucket = (size_t)day % QUEUE_BUCKETS;
-    if (!VEC_RESERVE(job, &queue->stack, queue->filed_count)) return false;
     queue->today = (double)day;
     queue->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
-    /* The chain runs from the newest, which belongs on top. */
-    QueueEntry *end = queue->stack.items + queue->filed_count;
-    QueueEntry *first = end;
-    uint32_t last = queue->first[bucket];
-    for (uint32_t at = last; at != NO_ENTRY; at = first->next) {
-        *--first = queue->filed.items[at];
-        last = at;
-    }
-    queue->filed.items[last].next = queue->vacant;
-    queue->vacant = queue->first[bucket];
-    size_t count = queue->stack.count = (size_t)(end - first);
-    queue->filed_count -= count;
-    if (count == 1) {
-        queue->stack.items[0] = *first;
-        return true;
-    }
-    memmove(queue->stack.items, first, count * sizeof *first);
-    if (!VEC_RESERVE(job, &queue->spare, count) || !VEC_RESERVE(job, &queue->ends, count + 1))
+    queue->occupied_count--;
+    QueueList *list = &queue->lists.items[queue->list_of[bucket]];
+    QueueEntries entries = list->entries;
+    *list = (QueueList){queue->stack, queue->vacant};
+    queue->vacant = (size_t)queue->list_of[bucket] + 1;
+    queue->stack = entries;
+    size_t count = entries.count;
+    if (count > SHORT_RUN &&
+        (!VEC_RESERVE(job, &queue->spare, count) || !VEC_RESERVE(job, &queue->ends, count + 1)))
         return false;
     queue_sort(queue, queue->stack.items, count);
     return true;
 }
 
-bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
+bool queue_pop_slowly(Job *job, Queue *queue, QueueEntry *entry) {
     if (queue->count == 0) return false;
     queue->count--;
     const QueueEntry *top = queue->heap.count > 0 ? queue->heap.items : NULL;
-    if (queue->stack.count == 0 && queue->filed_count > 0) {
+    if (queue->stack.count == 0 && queue->occupied_count > 0) {
         int64_t day = queue_next_day(queue);
         if ((!top || queue_day(queue, top->key) >= (double)day) && !queue_open(job, queue, day))
             return false;
     }
     size_t depth = queue->stack.count;
-    if (depth > 0 && (!top || !precedes(top, &queue->stack.items[depth - 1]))) {
+    if (depth > 0 && (!top || !entry_precedes(top, &queue->stack.items[depth - 1]))) {
         *entry = queue->stack.items[--queue->stack.count];
         return true;
     }
     *entry = heap_pop(queue);
     /* An empty calendar starts again from here. */
-    if (depth == 0 && queue->filed_count == 0) {
+    if (depth == 0 && queue->occupied_count == 0) {
         queue->origin = entry->key;
         queue->today = 0;
     }

@@ -2,8 +2,9 @@
 #include "base/compiler.h"
 #include "search/sweep_tile.h"
 
-/* After so many visits it is worth asking whether the goal is sealed in. */
-enum { LONG_SWEEP = 24 };
+/* After so many visits it is worth asking whether the goal is sealed in, and at once if it lies so
+ * many cells away. */
+enum { LONG_SWEEP = 24, FAR_GOAL = 8 * TILE_SIDE };
 
 /* Under a slight weight, ground that was reached too dearly is best mended at once. Under a greater
  * one, or once tiles get more than their usual visits, that is put off, and mostly never needed. */
@@ -269,7 +270,19 @@ static void sweep_begin(Sweep *sweep) {
         sweep_offer(sweep, sweep->seeds[i].to, sweep_lanes_of(sweep, sweep->seeds[i].cost));
 }
 
+/* The visit before which to ask whether the goal is sealed in, or 0 for none. */
+static int64_t sweep_probing_visit(const Sweep *sweep) {
+    const Target *target = sweep->target;
+    if (!target || sweep->backward) return 0;
+    const World *world = sweep->metric->world;
+    bool is_far = target->lone && world_is_whole(world) &&
+                  ruler_between(&sweep->metric->steps, grid_point(&world->grid, target->start),
+                                target->goals.items->point) > FAR_GOAL;
+    return is_far ? 1 : LONG_SWEEP;
+}
+
 static void sweep_loop(Sweep *sweep) {
+    int64_t probing_visit = sweep_probing_visit(sweep);
     Job *job = sweep->job;
     Queue *queue = &sweep->work->queue;
     Outcome *outcome = &sweep->outcome;
@@ -288,9 +301,7 @@ static void sweep_loop(Sweep *sweep) {
         if (entry.key >= sweep->best || (sweep->wanted && settled == sweep->wanted_count)) return;
         if ((int64_t)queue->count >= outcome->max_open)
             outcome->max_open = (int64_t)queue->count + 1;
-        if (++visits == LONG_SWEEP && sweep->target && !sweep->backward &&
-            target_is_sealed(sweep->target))
-            return;
+        if (++visits == probing_visit && target_is_sealed(sweep->target)) return;
         swept->key = INFINITY;
         sweep->defers |=
             visits > LONG_SWEEP + USUAL_VISITS * (int64_t)sweep->work->pages.list.count;

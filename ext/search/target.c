@@ -88,16 +88,22 @@ static void target_settle_entrances(Target *target, const Links *links) {
     enum { MOST_PAIRS = 1 << 15 };
     Beacon *entrances = target->entrances.items;
     size_t count = target->entrances.count;
+    bool keeps_floor = !rules_leave_floor(&target->metric->rules);
     for (size_t pairs = 0;; pairs += count) {
         Beacon *next = NULL;
+        double least = INFINITY;
         for (Beacon *entrance = entrances; entrance < entrances + count; entrance++) {
-            if (!entrance->index && (!next || entrance->cost < next->cost)) next = entrance;
+            if (entrance->cost >= least || entrance->index) continue;
+            least = entrance->cost;
+            next = entrance;
         }
-        if (!next || next->cost == INFINITY) return;
+        if (!next) return;
         next->index = 1;
         for (size_t i = 0; i < count; i++) {
-            if (entrances[i].index) continue;
             const Link *link = &links->forward.items[i];
+            if ((keeps_floor && pairs < MOST_PAIRS && link->to.z != next->point.z) ||
+                entrances[i].index)
+                continue;
             double walk = pairs < MOST_PAIRS
                               ? ruler_between(&target->metric->lengths, link->to, next->point)
                               : 0;
@@ -154,33 +160,11 @@ void target_free(Target *target) {
 }
 
 double target_distance(const Target *target, Point point) {
-    double least;
-    if (target->lone && target->within == 0) {
-        double length = ruler_between(&target->metric->lengths, point, target->goals.items->point);
-        least = length < INFINITY ? length * target->rate : INFINITY;
-    } else if (target->goals.count == 0) {
-        least = 0;
-    } else {
-        least = target_look(target, &target->goals, point, INFINITY);
-        if (target->entrances.count > 0)
-            least = target_look(target, &target->entrances, point, least);
-    }
+    if (target->lone && target->within == 0) return target_lone_distance(target, point);
+    if (target->goals.count == 0) return 0;
+    double least = target_look(target, &target->goals, point, INFINITY);
+    if (target->entrances.count > 0) least = target_look(target, &target->entrances, point, least);
     return greater(least - target->discount, 0);
-}
-
-/* More goals than this would cost more to measure than they save. */
-enum { MOST_PLACED_GOALS = 16 };
-
-static double target_by_positions(const Target *target, Place node) {
-    const Graph *graph = &target->metric->world->graph;
-    if (!target->placed || target->goals.count > MOST_PLACED_GOALS) return 0;
-    double least = INFINITY;
-    for (size_t i = 0; i < target->goals.count; i++) {
-        const Beacon *goal = &target->goals.items[i];
-        least = lesser(least, graph_length(graph, node, goal->place) * graph->cost_per_length +
-                                  goal->cost);
-    }
-    return least;
 }
 
 double target_estimate(const Target *target, Place place) {

@@ -57,7 +57,33 @@ void target_free(Target *target);
  * by no more than `rate` times their distance. */
 double target_distance(const Target *target, Point point);
 
-/* The better of that and the guide's. */
+/* The same if the target is `lone`, and has no `within`. */
+SPECIALISED double target_lone_distance(const Target *target, Point point) {
+    const Point *goal = &target->goals.items->point;
+    if (point.z != goal->z) return INFINITY;
+    double length = ruler_flat(&target->metric->lengths, fabs(coordinate_gap(point.x, goal->x)),
+                               fabs(coordinate_gap(point.y, goal->y)));
+    double least = length * target->rate;
+    return target->discount > 0 ? greater(least - target->discount, 0) : least;
+}
+
+/* More goals than this would cost more to measure than they save. */
+enum { MOST_PLACED_GOALS = 16 };
+
+/* The bound by distance on a graph. */
+static inline double target_by_positions(const Target *target, Place node) {
+    const Graph *graph = &target->metric->world->graph;
+    if (!target->placed || target->goals.count > MOST_PLACED_GOALS) return 0;
+    double least = INFINITY;
+    for (size_t i = 0; i < target->goals.count; i++) {
+        const Beacon *goal = &target->goals.items[i];
+        least = lesser(least, graph_length(graph, node, goal->place) * graph->cost_per_length +
+                                  goal->cost);
+    }
+    return least;
+}
+
+/* The better of the bound by distance and the guide's. */
 double target_estimate(const Target *target, Place place);
 
 /* The goal with the least fee that a mover at this place has arrived at, or NULL. */
@@ -76,6 +102,9 @@ void target_mark_near(const Target *target, const Tile *tile, const Beacon *goal
 
 /* The goal fewest steps from a point on an empty map, first of all fewest floors, and those two. */
 const Beacon *target_nearest(const Target *target, Point point, double *floors, double *steps);
+
+/* After so many expansions it is worth asking the next question. */
+enum { LONG_SEARCH = 512 };
 
 /* Whether every place of arrival lies in a small pocket that the start is outside. It takes a
  * microsecond or so, and a kernel asks once, when its search has grown long. It can fail the job.

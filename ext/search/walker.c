@@ -59,19 +59,6 @@ static double walker_estimate(void *context, State state) {
     return target_estimate(walker->target, walker_place(walker, state));
 }
 
-/* Counts through floors, rows and columns. It wraps round, and only differences are used. */
-static uint64_t point_serial(Point point) {
-    return ((uint64_t)point.z << 40) + ((uint64_t)point.y << 20) + (uint64_t)point.x;
-}
-
-/* By floor, row, column and facing, for cells within a million columns and rows of each other. */
-static double walker_rank(void *context, State state) {
-    const Walker *walker = context;
-    Point point = grid_point(&walker->metric->world->grid, walker_place(walker, state));
-    uint64_t facing = state & ((1U << walker->bits) - 1);
-    return (double)(int64_t)((point_serial(point) - walker->origin) * HEADINGS + facing);
-}
-
 static void walker_price_turns(Walker *walker, const Turning *turning) {
     const Moves *moves = walker->metric->moves;
     int headings[HEADINGS];
@@ -118,6 +105,7 @@ bool walker_begin(Walker *walker, Metric *metric, const Target *target, const Tu
         .prunes = search->method.algorithm == ALGORITHM_AUTO,
         .typical = bounds.typical};
     search->fewest_steps = bounds.free_cells;
+    if (!turning->priced && direction == OUT) walker_choose_expansion(walker);
     search_begin(search);
     return world_place_limit(world) <= NO_STATE >> walker->bits ||
            job_fail(search->job,

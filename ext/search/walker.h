@@ -36,6 +36,23 @@ static inline Place walker_place(const Walker *walker, State state) {
     return state >> walker->bits;
 }
 
+/* Counts through floors, rows and columns. It wraps round, and only differences are used. */
+static inline uint64_t point_serial(Point point) {
+    return ((uint64_t)point.z << 40) + ((uint64_t)point.y << 20) + (uint64_t)point.x;
+}
+
+/* By floor, row, column and facing, for cells within a million columns and rows of each other. */
+static inline double walker_rank(void *context, State state) {
+    const Walker *walker = context;
+    Point point = grid_point(&walker->metric->world->grid, walker_place(walker, state));
+    uint64_t facing = state & ((1U << walker->bits) - 1);
+    return (double)(int64_t)((point_serial(point) - walker->origin) * HEADINGS + facing);
+}
+
+/* For walker_begin, of a search that goes forwards and turns for free: sets the Space's `expand`,
+ * if there is a quicker one. */
+void walker_choose_expansion(Walker *walker);
+
 /* Whether a state has the facing that the search must end with. */
 static inline bool walker_may_end(const Walker *walker, State state) {
     return walker->last_facing < 0 ||

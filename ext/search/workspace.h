@@ -7,6 +7,13 @@
 #include "base/step.h"
 #include "search/queue.h"
 
+/* What waves.c knows of a node, unless the stamp is from an earlier search. */
+typedef struct {
+    double g;
+    State parent;
+    uint32_t stamp;
+} NodeVisit;
+
 typedef struct Workspace Workspace;
 struct Workspace {
     Workspace *next_idle;
@@ -15,6 +22,8 @@ struct Workspace {
     Pages nodes; /* of the best-first search */
     Steps steps; /* of one state */
     Steps path;
+    VEC(NodeVisit) visits; /* by node */
+    uint32_t stamp;
 };
 
 /* All zeros is empty. */
