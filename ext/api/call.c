@@ -242,7 +242,7 @@ static bool call_open_between(Call *call, sqlite3_value **arguments) {
     Value ends[2][MOST_AXES] = {0};
     bool given = true;
     for (int end = 0; end < twin->end_count; end++)
-        given &= call_read_end(call, arguments + 1 + (ptrdiff_t)end * twin->kind, end, ends[end]);
+        given &= call_read_end(call, arguments + 1 + (size_t)end * twin->kind, end, ends[end]);
     if (!given || !call_open(call, arguments[0])) return false;
     for (int end = 0; end < twin->end_count; end++)
         call_place_end(call, end, ends[end]);
@@ -261,7 +261,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
                           : NULL;
     if (!call->options) return false;
 
-    call->arguments = arguments + 1 + (ptrdiff_t)twin->end_count * twin->kind;
+    call->arguments = arguments + 1 + (size_t)twin->end_count * twin->kind;
     if (!call_take_integers(call, arguments + 1)) return call_open_between(call, arguments);
     if (!call_open(call, arguments[0])) return false;
     for (int end = 0; call->map.legend->by_rows && end < twin->end_count; end++)

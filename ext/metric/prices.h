@@ -80,7 +80,7 @@ static inline bool prices_are_plain(const Prices *prices, const Moves *moves) {
 SPECIALISED double prices_plain_at(const Prices *prices, const Moves *moves, Direction direction,
                                    int move, unsigned cell) {
     Offset to = compass[move + move];
-    ptrdiff_t at = (ptrdiff_t)(cell / TILE_SIDE) * prices->stride + cell % TILE_SIDE;
+    ptrdiff_t at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     ptrdiff_t out = direction == OUT;
     at += to.y * out * prices->stride + to.x * out;
     return (prices->ground.reals ? prices->ground.reals[at] : prices->ground.bytes[at]) *
