@@ -239,12 +239,13 @@ static bool call_take_integers(Call *call, sqlite3_value **arguments) {
 /* For any ends. They are checked before the map is read, and placed after. */
 static bool call_open_between(Call *call, sqlite3_value **arguments) {
     const Twin *twin = call->twin;
+    int end_count = twin->end_count;
     Value ends[2][MOST_AXES] = {0};
     bool given = true;
-    for (int end = 0; end < twin->end_count; end++)
+    for (int end = 0; end < end_count; end++)
         given &= call_read_end(call, arguments + 1 + (size_t)end * twin->kind, end, ends[end]);
     if (!given || !call_open(call, arguments[0])) return false;
-    for (int end = 0; end < twin->end_count; end++)
+    for (int end = 0; end < end_count; end++)
         call_place_end(call, end, ends[end]);
     return true;
 }

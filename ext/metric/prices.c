@@ -91,7 +91,7 @@ static void prices_add_move(Job *job, Prices *prices, Window *window, Direction 
 /* A bit for each coordinate of a tile that is at least `limit`. */
 static unsigned coordinates_from(int64_t corner, int64_t limit) {
     double first = coordinate_gap(corner, limit);
-    return first >= TILE_SIDE ? 0 : UINT16_MAX << (first > 0 ? (int)first : 0) & UINT16_MAX;
+    return first >= TILE_SIDE ? 0 : 0xffffU << (first > 0 ? (int)first : 0) & UINT16_MAX;
 }
 
 /* The cells of a tile that lie off a wrapped axis, or within `margin` of its ends. */

@@ -1,6 +1,6 @@
 /* Best-first search over numbered states: A* (Hart, Nilsson and Raphael, 1968), and Dijkstra's
- * where there is no estimate. It serves any world, facings, queries, traces and the named algorithms,
- * and is the reference for the other kernels.
+ * where there is no estimate. It serves any world, facings, queries, traces and the named
+ * algorithms, and is the reference for the other kernels.
  *
  * Fill in the first part of a Search, begin it, add sources, and call search_next until it gives a
  * goal, or all that you wanted, or NO_STATE. */

@@ -53,7 +53,7 @@ SPECIALISED unsigned scanner_run(Scanner *scan, const ScanTile *at, int move, in
     const JumpTable *table = at->tile->table;
     if (table->finds[move / 2].rows[y] >> x & 1)
         scanner_add_run(scan, at, move, x + move_dx(move), y + move_dy(move));
-    return (table->leaves[move / 2].rows[y] >> x & 1U) << (move_dx(move) ? y : x);
+    return (unsigned)(table->leaves[move / 2].rows[y] >> x & 1) << (move_dx(move) ? y : x);
 }
 
 /* Follows the runs that leave a tile on some lines. */

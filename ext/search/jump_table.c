@@ -148,8 +148,10 @@ SPECIALISED void jump_tile_follow_rows(JumpTile *tile, int move) {
     unsigned meets = 0;
     unsigned passes = 0;
     for (int y = 0; y < TILE_SIDE; y++) {
-        meets |= ((table->stops[move].rows[y] | table->finds[move / 2].rows[y]) >> entry & 1U) << y;
-        passes |= (table->leaves[move / 2].rows[y] >> entry & 1U) << y;
+        meets |=
+            ((unsigned)(table->stops[move].rows[y] | table->finds[move / 2].rows[y]) >> entry & 1)
+            << y;
+        passes |= ((unsigned)table->leaves[move / 2].rows[y] >> entry & 1) << y;
     }
     tile->meets[move / 2] = (uint16_t)meets;
     tile->passes[move / 2] = (uint16_t)(passes & ~meets);

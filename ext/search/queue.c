@@ -150,7 +150,8 @@ static bool queue_open(Job *job, Queue *queue, int64_t day) {
 }
 
 bool queue_pop_slowly(Job *job, Queue *queue, QueueEntry *entry) {
-    if (queue->count == 0) return false;
+    /* A push that failed was counted, and is nowhere. */
+    if (queue->count == 0 || !job_ok(job)) return false;
     queue->count--;
     const QueueEntry *top = queue->heap.count > 0 ? queue->heap.items : NULL;
     if (queue->stack.count == 0 && queue->occupied_count > 0) {

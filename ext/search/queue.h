@@ -95,7 +95,7 @@ static inline bool queue_has_at_hand(const Queue *queue, double key) {
     return queue->stack.count > 0 && queue->stack.items[queue->stack.count - 1].key == key;
 }
 
-/* Gives the first entry's key and item. False if it is empty, or the job failed. */
+/* Gives the first entry's key and item. False if it is empty, and perhaps if the job failed. */
 SPECIALISED bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
     if (queue->stack.count == 0 || queue->heap.count > 0)
         return queue_pop_slowly(job, queue, entry);
