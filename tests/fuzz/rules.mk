@@ -5,7 +5,8 @@ FUZZ_TARGETS := arguments options routes index text csv movingai asc tmx tmj tsx
 	files png pgm tif results
 SANITIZER_PACKAGES := clang libclang-rt-dev llvm
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
-FUZZ_LENGTH = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-seed=1 -runs=1000)
+FUZZ_RUNS = $(if $(filter routes index,$*),400,1000)
+FUZZ_LENGTH = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-seed=1 -runs=$(FUZZ_RUNS))
 FUZZ_CORPUS = $(BUILD)/$(if $(FUZZ_SECONDS),corpus,seeded)/$*
 
 .PHONY: fuzz

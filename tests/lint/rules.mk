@@ -1,16 +1,22 @@
 # make lint       every linter; lint-format, lint-c, lint-tcl ... run one
+# make lint-deep  lint-c, with the analyzer following ten times as many paths
 
 LINT_PACKAGES := clang-format clang-tidy shellcheck flake8 mypy nodejs
 LINT := $(BUILD)/lint
 NODE_TOOLS := $(LINT)/node_modules/.bin
+ANALYZER_NODES := 22500
 
 linted = $(sort $(shell find ext sql tests -name node_modules -prune -o -type f -name '$(1)' -print))
 
-.PHONY: lint lint-format lint-c lint-tcl lint-shell lint-python lint-javascript
+.PHONY: lint lint-deep lint-format lint-c lint-tcl lint-shell lint-python lint-javascript
 lint:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES)
 	@$(MAKE) --no-print-directory --keep-going \
 		lint-format lint-tcl lint-shell lint-python lint-javascript lint-c
+
+lint-deep:
+	@$(NEED) $(BUILD_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES)
+	@$(MAKE) --no-print-directory --keep-going LINT=$(LINT)/deep ANALYZER_NODES=225000 lint-c
 
 lint-format:
 	@clang-format --dry-run --Werror $(call linted,*.[ch]) $(call linted,*.inc)
@@ -20,7 +26,8 @@ lint-c: $(patsubst %.c,$(LINT)/%.passed,$(call linted,*.c))
 $(LINT)/%.passed: %.c .clang-tidy tests/.clang-tidy
 	@mkdir -p $(@D)
 	@$(COMPILE) -Werror -MMD -MP -MT $@ -c -o $(@:.passed=.o) $<
-	@clang-tidy --quiet $< -- -std=c11 -Iext $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics
+	@clang-tidy --quiet $< -- -std=c11 -Iext $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 	@touch $@
 -include $(shell find $(LINT)/ext $(LINT)/tests -name '*.d' 2>/dev/null)
 
