@@ -1,9 +1,11 @@
 # Runs the tests of every subject, each file in a process of its own and two at a time. Arguments
-# choose some: a folder of tests/, a file by its name alone, or a file by its path.
+# choose some: a folder of tests/, a file by its name alone, or a file by its path. SKIP in the
+# environment names folders to leave out.
 
 set AT_ONCE 2
 # These need a build or programs of their own, so each has its own make target.
 set APART {browser faults hosts maps}
+if {[info exists env(SKIP)]} {lappend APART {*}$env(SKIP)}
 
 set here [file dirname [file normalize [info script]]]
 set everyday [lmap file [lsort [glob -directory $here */*.test]] {

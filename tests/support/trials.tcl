@@ -23,7 +23,7 @@ proc several {count choices} {
 # Runs the body once for each seed. A failure tells the seed, and the SQL that repeats it if the
 # body began a trial, or else `options` if it set them.
 proc each_seed {count body} {
-    for {set seed 1} {$seed <= ceil($count * [environment SEEDS 1])} {incr seed} {
+    for {set seed 1} {$seed <= $count * [environment SEEDS 1]} {incr seed} {
         set ::JOURNAL {}
         # Neighbouring seeds would start with nearly the same number.
         expr {srand([zlib crc32 $seed])}
