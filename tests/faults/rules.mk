@@ -5,16 +5,21 @@
 FAULT_TESTS := $(addprefix tests/faults/,memory.test stopping.test searches.test \
 	upkeep.test index.test tilemap.test)
 
-.PHONY: test-faults coverage
+.PHONY: test-faults faults-threaded faults-injected coverage
 test-faults:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CC=gcc CFLAGS='$(SANITIZED_CFLAGS)' \
-		all $(BUILD)/sanitized/inject
+	@$(MAKE) --no-print-directory faults-threaded faults-injected
+
+faults-threaded:
 	@$(MAKE) --no-print-directory BUILD=$(BUILD)/threaded CC=gcc CFLAGS='-O1 -g -fsanitize=thread' \
 		all $(BUILD)/threaded/threads
-	BUILD=$(BUILD)/sanitized tests/sanitized/watch.sh $(TCLSH) tests/all.tcl $(FAULT_TESTS)
 	BUILD=$(BUILD)/threaded $(TCLSH) tests/all.tcl tests/faults/threads.test
 	BUILD=$(BUILD)/threaded LD_PRELOAD=$$(gcc -print-file-name=libtsan.so) $(TCLSH) tests/all.tcl helpers
+
+faults-injected:
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CC=gcc CFLAGS='$(SANITIZED_CFLAGS)' \
+		all $(BUILD)/sanitized/inject
+	BUILD=$(BUILD)/sanitized tests/sanitized/watch.sh $(TCLSH) tests/all.tcl $(FAULT_TESTS)
 
 # Counts are kept from run to run, and would credit tests that are gone.
 coverage:
