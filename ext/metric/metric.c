@@ -184,16 +184,6 @@ Metric *metric_for_helper(Job *job, const Metric *metric) {
     return shared_finish(job, overlay);
 }
 
-bool metric_complete(Job *job, Metric *metric, Direction direction) {
-    World *world = metric->world;
-    assert(world_is_whole(world));
-    if (world->is_graph) return direction == OUT || graph_reverse(job, &world->graph);
-    for (uint32_t tile = 1; tile < world->grid.tiles.count; tile++) {
-        if (!metric_prices(job, metric, tile, direction)) return false;
-    }
-    return true;
-}
-
 static void metric_forget_box(Metric *metric, Box box) {
     Point first = tile_corner(box.low);
     if (metric->index) metric->index->forget(metric->index, box);

@@ -59,10 +59,6 @@ void metric_forget(Metric *metric, Point point);
  * rest for itself. The world must be whole, and `metric` must forget nothing while this lives. */
 Metric *metric_for_helper(Job *job, const Metric *metric);
 
-/* Compiles all there is in one direction, so that helpers need not each do so. The world must be
- * whole. */
-bool metric_complete(Job *job, Metric *metric, Direction direction);
-
 size_t metric_size(const Metric *metric);
 
 const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction direction);

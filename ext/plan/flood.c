@@ -137,10 +137,6 @@ size_t flood_size(const Flood *flood) {
     return mem_size(flood) + workspace_size(flood->work) + mem_size(flood->places.items);
 }
 
-const World *flood_world(const Flood *flood) {
-    return flood->metric->world;
-}
-
 static double flood_within_budget(const Flood *flood, double total) {
     return total < INFINITY && fits_budget(total, flood->budget) ? total : INFINITY;
 }

@@ -15,7 +15,6 @@ Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Stat
                    Point *blocked);
 
 size_t flood_size(const Flood *flood);
-const World *flood_world(const Flood *flood);
 
 /* The places reached: of a range cheapest first, and of a field in no promised order. The list is
  * made once, and is the flood's. NULL if the job failed. */
