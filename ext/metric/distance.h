@@ -31,10 +31,13 @@ static inline double ruler_flat(const Ruler *ruler, double dx, double dy) {
 /* From a point to the nearest cell of a box. INFINITY if only a link could change the floor. */
 double ruler_to_box(const Ruler *ruler, Point point, const Box *box);
 
-static inline double ruler_between(const Ruler *ruler, Point a, Point b) {
-    if (!ruler->simple) return ruler_to_box(ruler, a, &(Box){b, b});
+static inline double ruler_simply_between(const Ruler *ruler, Point a, Point b) {
     if (a.z != b.z) return INFINITY;
     return ruler_flat(ruler, fabs(coordinate_gap(a.x, b.x)), fabs(coordinate_gap(a.y, b.y)));
+}
+
+static inline double ruler_between(const Ruler *ruler, Point a, Point b) {
+    return ruler->simple ? ruler_simply_between(ruler, a, b) : ruler_to_box(ruler, a, &(Box){b, b});
 }
 
 /* A box that holds every cell within so many steps of another. It may reach over seams. */

@@ -148,9 +148,8 @@ SPECIALISED void jump_tile_follow_rows(JumpTile *tile, int move) {
     unsigned meets = 0;
     unsigned passes = 0;
     for (int y = 0; y < TILE_SIDE; y++) {
-        meets |=
-            ((unsigned)(table->stops[move].rows[y] | table->finds[move / 2].rows[y]) >> entry & 1)
-            << y;
+        unsigned ends = table->stops[move].rows[y] | table->finds[move / 2].rows[y];
+        meets |= (ends >> entry & 1) << y;
         passes |= ((unsigned)table->leaves[move / 2].rows[y] >> entry & 1) << y;
     }
     tile->meets[move / 2] = (uint16_t)meets;

@@ -59,10 +59,9 @@ double target_distance(const Target *target, Point point);
 
 /* The same if the target is `lone`, and has no `within`. */
 SPECIALISED double target_lone_distance(const Target *target, Point point) {
-    const Point *goal = &target->goals.items->point;
-    if (point.z != goal->z) return INFINITY;
-    double length = ruler_flat(&target->metric->lengths, fabs(coordinate_gap(point.x, goal->x)),
-                               fabs(coordinate_gap(point.y, goal->y)));
+    double length =
+        ruler_simply_between(&target->metric->lengths, point, target->goals.items->point);
+    if (length == INFINITY) return INFINITY; /* whatever the rate, which may be 0 */
     double least = length * target->rate;
     return target->discount > 0 ? greater(least - target->discount, 0) : least;
 }

@@ -75,7 +75,7 @@ static bool expand_node(Search *search, const Node *from) {
         uint32_t *slot = search_slot(search, edge->to);
         if (!slot) return false;
         if (from->g + edge->cost >= search_numbered(search->work, *slot)->g) continue;
-        prefetch(out->steps + out->first[edge->to], 4 * sizeof(Step) + 1);
+        adjacency_prefetch(out, edge->to);
         if (!search_offer(search, slot, from, *edge, search->space.estimate, NULL)) return false;
     }
     return true;

@@ -65,7 +65,7 @@ static size_t waves_gather(Waves *waves, Place nodes[WAVE]) {
     while (count < WAVE && (count == 0 || queue_has_at_hand(queue, entry.key)) &&
            queue_pop(waves->job, queue, &entry) && entry.key <= waves->best * waves->scale) {
         uint32_t *stamp = &waves->visits[entry.item].stamp;
-        prefetch(out->steps + out->first[entry.item], 4 * sizeof(Step) + 1);
+        adjacency_prefetch(out, entry.item);
         nodes[count] = entry.item;
         count += *stamp & OPEN;
         waves->outcome->stale_pops += !(*stamp & OPEN);

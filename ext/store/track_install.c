@@ -36,7 +36,7 @@ static void tracking_add_index(Job *job, const Source *source, const Axes *axes)
 static void tracking_create(Job *job, const Source *source, const Axes *axes,
                             const TrackSchema *plan) {
     const char *schema = source->database->name;
-    for (const TrackObject *at = plan->items; at < plan->items + plan->count; at++)
+    VEC_EACH (at, plan)
         sql_run(job, sql_prepare(job, "CREATE %s \"%w\".\"%w\"%s", at->type, schema, at->name,
                                  at->body));
     /* The second row gives readers a token to start from. */

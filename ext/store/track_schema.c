@@ -311,7 +311,7 @@ void track_schema_free(TrackSchema *schema) {
 }
 
 bool track_schema_stands(Job *job, const Source *source, const TrackSchema *schema) {
-    for (const TrackObject *at = schema->items; at < schema->items + schema->count; at++) {
+    VEC_EACH (at, schema) {
         sqlite3_stmt *query =
             sql_prepare(job,
                         "SELECT count(*) FROM \"%w\".sqlite_schema WHERE name = %Q AND sql = "

@@ -4,6 +4,7 @@
 #ifndef WORLD_GRAPH_H
 #define WORLD_GRAPH_H
 
+#include "base/compiler.h"
 #include "base/step.h"
 #include "world/point.h"
 
@@ -21,6 +22,11 @@ typedef struct {
     uint32_t *first; /* for each place, and one more */
     Step *steps;
 } Adjacency;
+
+/* Sends for a node's first few edges, which as a rule are all. */
+SPECIALISED void adjacency_prefetch(const Adjacency *adjacency, Place node) {
+    prefetch(adjacency->steps + adjacency->first[node], 4 * sizeof(Step) + 1);
+}
 
 typedef struct {
     size_t node_count, edge_count;
