@@ -67,9 +67,16 @@ static QueueEntry heap_pop(Queue *queue) {
     return first;
 }
 
-/* Gives each entry one of as many slots as there are entries, by the first number in
- * which they differ. The greatest get slot 0. False if they are all alike. */
-static bool entries_choose_slots(QueueEntry *entries, size_t count) {
+static bool entries_are_sorted(const QueueEntry *entries, size_t count) {
+    for (size_t i = 1; i < count; i++) {
+        if (entry_precedes(&entries[i - 1], &entries[i])) return false;
+    }
+    return true;
+}
+
+/* Gives each entry one of as many slots as there are entries, by the first number in which they
+ * differ. The greatest get slot 0. They must not be all alike. */
+static void entries_choose_slots(QueueEntry *entries, size_t count) {
     QueueEntry low = *entries;
     QueueEntry high = *entries;
     for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
@@ -82,19 +89,19 @@ static bool entries_choose_slots(QueueEntry *entries, size_t count) {
     bool by_tie = low.tie < high.tie;
     double top = by_key ? high.key : by_tie ? high.tie : high.rank;
     double span = top - (by_key ? low.key : by_tie ? low.tie : low.rank);
-    assert(span < INFINITY);
-    for (QueueEntry *entry = entries; span > 0 && entry < entries + count; entry++) {
+    assert(span > 0 && span < INFINITY);
+    for (QueueEntry *entry = entries; entry < entries + count; entry++) {
         double number = by_key ? entry->key : by_tie ? entry->tie : entry->rank;
         entry->slot = (uint32_t)((top - number) / span * (double)(int64_t)(count - 1));
     }
-    return span > 0;
 }
 
 /* Puts the first last. Of equals, those that stood later stay later. A counting sort into slots
  * leaves little for the insertion sort to do. */
 static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
     if (count > SHORT_RUN) {
-        if (!entries_choose_slots(entries, count)) return;
+        if (entries_are_sorted(entries, count)) return;
+        entries_choose_slots(entries, count);
         uint32_t *ends = memset(queue->ends.items, 0, (count + 1) * sizeof *ends);
         const QueueEntry *spare = memcpy(queue->spare.items, entries, count * sizeof *entries);
         uint32_t fullest = 0;
