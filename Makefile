@@ -33,7 +33,7 @@ SHARED = -shared -Wl,-soname,$(@F),-z,nodelete
 endif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-sources = $(wildcard $(patsubst %,ext/%/*.c,$(1)))
+sources = $(wildcard $(patsubst %,ext/%/*.c,$(1)) $(patsubst %,ext/%/*/*.c,$(1)))
 
 COMMON_SOURCES := $(call sources,host base)
 ASTAR_SOURCES := ext/astar.c $(call sources,api store plan index search metric world draw) $(COMMON_SOURCES)
@@ -64,4 +64,4 @@ clean:
 	rm -rf $(BUILD)
 
 include $(wildcard ext/*/rules.mk tests/*/rules.mk)
--include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d)
+-include $(shell find $(BUILD)/obj -name "*.d" 2>/dev/null)

@@ -6,7 +6,7 @@
 #include "api/functions.h"
 #include "api/question.h"
 #include "base/compiler.h"
-#include "search/sweep.h"
+#include "search/sweep/sweep.h"
 
 SQLITE_EXTENSION_INIT1
 

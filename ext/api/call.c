@@ -1,8 +1,8 @@
 #include "api/call.h"
 
-#include "store/network.h"
-#include "store/sides.h"
-#include "store/stored_landmarks.h"
+#include "store/graph/network.h"
+#include "store/stored/landmarks.h"
+#include "store/table/side_tables.h"
 
 #include <assert.h>
 #include <string.h>
@@ -19,7 +19,7 @@ const char *argument_name(Job *job, sqlite3_value *argument, const char *what) {
 }
 
 static bool call_refuse_end(const Call *call, const char *role, const Value *value) {
-    const Reading *reading = &call->options->reading;
+    const ReadOptions *reading = &call->options->reading;
     if (reading->kind == KIND_GRAPH) {
         return job_fail(call->job, "the %s must be an integer or text, not %s", role,
                         value_shown(value).text);
@@ -27,7 +27,7 @@ static bool call_refuse_end(const Call *call, const char *role, const Value *val
     return job_fail(call->job,
                     "the %s has the coordinate %s, but %s; %s it, or check the order of the "
                     "arguments%s",
-                    role, value_shown(value).text, reading_demand(reading),
+                    role, value_shown(value).text, read_options_demand(reading),
                     reading->spacing ? "correct" : "round",
                     value->numeric && !reading->spacing
                         ? ". For a map in metres or degrees, pass \"spacing\""
@@ -36,14 +36,14 @@ static bool call_refuse_end(const Call *call, const char *role, const Value *val
 
 /* False, with no error, if a value is NULL. */
 static bool call_read_end(Call *call, sqlite3_value **arguments, int end, Value *values) {
-    const Reading *reading = &call->options->reading;
+    const ReadOptions *reading = &call->options->reading;
     bool given = true;
     for (int axis = 0; axis < (int)reading->kind; axis++) {
         Value *value = &values[axis];
-        if (!legend_read(call->job, reading->kind, arguments[axis], value)) return false;
+        if (!codec_read(call->job, reading->kind, arguments[axis], value)) return false;
         if (value_is_blank(value))
             given = false;
-        else if (!reading_takes(reading, axis, value))
+        else if (!read_options_takes(reading, axis, value))
             return call_refuse_end(call, end_roles[end], value);
     }
     return given;
@@ -56,36 +56,36 @@ static void call_note_stray(Call *call, const char *role, Value node) {
 }
 
 static void call_place_end(Call *call, int end, Value *values) {
-    const Legend *legend = call->map.legend;
+    const PointCodec *codec = call->map.codec;
     /* It cannot fail, since call_read_end has seen the values. */
-    legend_given_point(legend, values, &call->ends[end]);
-    if (legend->kind == KIND_GRAPH && call->ends[end].x == NO_PLACE)
+    codec_given_point(codec, values, &call->ends[end]);
+    if (codec->kind == KIND_GRAPH && call->ends[end].x == NO_PLACE)
         call_note_stray(call, end_roles[end], values[0]);
 }
 
 static Points *call_points_of_text(Call *call, const Value *text, unsigned form, const char *what) {
     Job *job = call->job;
-    const Legend *legend = call->map.legend;
+    const PointCodec *codec = call->map.codec;
     Value trimmed = value_trimmed(*text);
     if (text->type == SQLITE_BLOB ||
         (text->type == SQLITE_TEXT && trimmed.size > 0 && trimmed.bytes[0] == '[')) {
-        uint64_t as = PARSED_POINTS + legend->stamp * POINTS_FORMS + form;
+        uint64_t as = PARSED_POINTS + codec->stamp * POINTS_FORMS + form;
         Points *points = connection_recall(connection_of(job), as, text);
         if (points) return points;
         Json *json = json_parse(job, text, what);
-        points = json ? points_of_json(job, json, legend, form, what) : NULL;
+        points = json ? points_of_json(job, json, codec, form, what) : NULL;
         json_free(json);
         connection_remember(job, as, text, points);
         return shared_finish(job, points);
     }
     if (text->type == SQLITE_TEXT && !(form & POINTS_NOT_A_TABLE))
-        return points_of_table(job, call->scope, text->bytes, call->map.reading, legend, form);
-    points_refuse(job, legend->kind, form, what, value_shown(text).text);
+        return points_of_table(job, call->scope, text->bytes, call->map.reading, codec, form);
+    points_refuse(job, codec->kind, form, what, value_shown(text).text);
     return NULL;
 }
 
 Points *call_points(Call *call, int argument, unsigned form) {
-    assert(argument < MOST_LISTS && !call->lists[argument]);
+    assert(argument < MAX_LISTS && !call->lists[argument]);
     Value text;
     if (!job_ok(call->job) || !value_peek(call->job, call->arguments[argument], &text) ||
         text.type == SQLITE_NULL)
@@ -105,16 +105,16 @@ Points *call_points(Call *call, int argument, unsigned form) {
 
 /* Held, or NULL if there are none. */
 static Sites *call_option_sites(Call *call, PointsOption *option, unsigned form, const char *what) {
-    const Legend *legend = call->map.legend;
+    const PointCodec *codec = call->map.codec;
     if (!job_ok(call->job)) return NULL;
     Points *points = option->points;
     form |= POINTS_UNNAMED;
     if (option->json->type != JSON_ARRAY) {
         points = call_points_of_text(call, &option->json->value, form, what);
-    } else if (points && points->stamp == legend->stamp) {
+    } else if (points && points->stamp == codec->stamp) {
         shared_hold(points);
     } else {
-        points = points_of_json(call->job, option->json, legend, form, what);
+        points = points_of_json(call->job, option->json, codec, form, what);
         shared_drop(option->points);
         option->points = shared_hold(points);
     }
@@ -125,7 +125,7 @@ static Sites *call_option_sites(Call *call, PointsOption *option, unsigned form,
 
 /* A cell outside a wrapped axis could be neither reached nor left. */
 static void call_check_wrap(Call *call) {
-    Box box = call->map.terrain->world.grid.census.box;
+    Box box = call->map.indexed->world.grid.stats.box;
     Point wrap = call->query.rules.wrap;
     for (int axis = 0; axis < 2; axis++) {
         long long period = axis ? wrap.y : wrap.x;
@@ -147,10 +147,10 @@ static bool call_read_sides(Call *call) {
     Query *query = &call->query;
     if (options->wrap) call_check_wrap(call);
     if (options->links && job_ok(job))
-        query->rules.links = sides_links(job, call->scope, options->links, &call->map, NULL);
+        query->rules.links = side_links(job, call->scope, options->links, &call->map, NULL);
     if (options->crossings && job_ok(job)) {
         query->rules.crossings =
-            sides_links(job, call->scope, options->crossings, &call->map, &query->rules);
+            side_links(job, call->scope, options->crossings, &call->map, &query->rules);
     }
     if (options->nodes && job_ok(job)) network_place(job, call->scope, &call->map, options->nodes);
     if (options->avoid.json)
@@ -173,8 +173,9 @@ static bool call_is_ordered(const Call *call) {
 static bool call_needs_all(const Call *call, int helpers) {
     const Options *options = call->options;
     unsigned use = call->twin->use;
-    if (call->twin->question->whole || (use == USE_INDEX && call->query.landmarks > 0)) return true;
-    if (reading_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
+    if (call->twin->question->reads_all || (use == USE_INDEX && call->query.landmarks > 0))
+        return true;
+    if (read_options_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
     return call_is_ordered(call) || options->wrap || use == USE_DRAW ||
            (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
 }
@@ -201,7 +202,7 @@ static bool call_open(Call *call, sqlite3_value *source) {
     call->has_map = true;
     Map *map = &call->map;
     bool asks_landmarks = call->query.landmarks > 0;
-    bool whole = call->twin->question->whole || asks_landmarks || call->scope->indexing;
+    bool whole = call->twin->question->reads_all || asks_landmarks || call->scope->indexing;
     int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
     if (!map_open(job, call->scope, name, &options->reading, whole, map)) return false;
     bool stored = map->cached->stored != NULL;
@@ -211,7 +212,7 @@ static bool call_open(Call *call, sqlite3_value *source) {
     Planner *planner = &call->planner;
     *planner = (Planner){.job = job,
                          .pool = &store->pool,
-                         .terrain = map->terrain,
+                         .indexed = map->indexed,
                          .query = &call->query,
                          .helpers = helpers};
     call->has_planner = true;
@@ -240,7 +241,7 @@ static bool call_take_integers(Call *call, sqlite3_value **arguments) {
 static bool call_open_between(Call *call, sqlite3_value **arguments) {
     const Twin *twin = call->twin;
     int end_count = twin->end_count;
-    Value ends[2][MOST_AXES] = {0};
+    Value ends[2][MAX_AXES] = {0};
     bool given = true;
     for (int end = 0; end < end_count; end++)
         given &= call_read_end(call, arguments + 1 + (size_t)end * twin->kind, end, ends[end]);
@@ -265,7 +266,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
     call->arguments = arguments + 1 + (size_t)twin->end_count * twin->kind;
     if (!call_take_integers(call, arguments + 1)) return call_open_between(call, arguments);
     if (!call_open(call, arguments[0])) return false;
-    for (int end = 0; call->map.legend->by_rows && end < twin->end_count; end++)
+    for (int end = 0; call->map.codec->by_rows && end < twin->end_count; end++)
         call->ends[end] = (Point){call->ends[end].y, call->ends[end].x, call->ends[end].z};
     return true;
 }
@@ -274,14 +275,14 @@ void call_end(Call *call) {
     if (call->has_planner) planner_end(&call->planner);
     if (call->has_map) {
         /* The search may have read more of the map. */
-        if (call->options->wrap && call->map.terrain) call_check_wrap(call);
+        if (call->options->wrap && call->map.indexed) call_check_wrap(call);
         map_close(&call->map);
         shared_drop(call->query.rules.links);
         shared_drop(call->query.rules.crossings);
         shared_drop(call->query.avoid);
         shared_drop(call->query.extra_cost);
     }
-    for (int i = 0; i < MOST_LISTS; i++)
+    for (int i = 0; i < MAX_LISTS; i++)
         shared_drop(call->lists[i]);
     shared_drop(call->options);
 }

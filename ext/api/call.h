@@ -4,10 +4,10 @@
 #define API_CALL_H
 
 #include "api/connection.h"
-#include "plan/route.h"
+#include "plan/path/route.h"
 #include "store/map.h"
 
-enum { MOST_LISTS = 2 };
+enum { MAX_LISTS = 2 };
 
 /* A question gets it with the map open and the planner begun. It must not move. */
 struct Call {
@@ -22,7 +22,7 @@ struct Call {
     sqlite3_value **arguments; /* its others, in their order */
 
     bool has_map, has_planner;
-    Points *lists[MOST_LISTS];
+    Points *lists[MAX_LISTS];
     const char *stray_role; /* NULL, or what `stray` is: the first node given that is in no edge */
     Value stray;
 };
@@ -35,8 +35,8 @@ void call_end(Call *call);
 /* The name of a table. NULL if the job failed. */
 const char *argument_name(Job *job, sqlite3_value *argument, const char *what);
 
-/* One of call->arguments as a list of points, in a form of store/points.h, held until call_end.
- * NULL, with no error, if the argument is NULL. */
+/* One of call->arguments as a list of points, in a form of store/table/points.h, held until
+ * call_end. NULL, with no error, if the argument is NULL. */
 Points *call_points(Call *call, int argument, unsigned form);
 
 /* The form of a list of goals, which the option "goal_cost" decides. */

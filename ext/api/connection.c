@@ -1,7 +1,7 @@
 #include "api/connection.h"
 
-#include "store/change_log.h"
 #include "store/map.h"
+#include "store/tracking/change_log.h"
 
 #include <string.h>
 
@@ -71,7 +71,7 @@ void connection_remember(Job *job, uint64_t as, const Value *text, void *result)
     Connection *connection = connection_of(job);
     char *copy = result ? mem_copy(job, text->bytes, text->size) : NULL;
     if (!copy) return;
-    if (connection->parsed_count == MOST_PARSED) connection_forget_one(connection);
+    if (connection->parsed_count == MAX_PARSED) connection_forget_one(connection);
     connection_put_first(connection, connection->parsed_count++,
                          (Parsed){as, text->type, copy, text->size, shared_hold(result)});
 }

@@ -2,12 +2,12 @@
 #ifndef API_CONNECTION_H
 #define API_CONNECTION_H
 
-#include "api/options.h"
+#include "api/options/options.h"
 #include "api/twin.h"
 #include "store/store.h"
 
 /* Options are parsed as their Kind, and points as some number from this one on. */
-enum { PARSED_POINTS = MOST_AXES + 1 };
+enum { PARSED_POINTS = MAX_AXES + 1 };
 
 typedef struct {
     uint64_t as;
@@ -17,11 +17,11 @@ typedef struct {
     void *result; /* a Shared */
 } Parsed;
 
-enum { MOST_PARSED = 16 };
+enum { MAX_PARSED = 16 };
 
 typedef struct {
     Store store;
-    Parsed parsed[MOST_PARSED]; /* the latest first */
+    Parsed parsed[MAX_PARSED]; /* the latest first */
     size_t parsed_count;
     Twin *twins; /* those registered */
 } Connection;

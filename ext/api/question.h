@@ -17,7 +17,7 @@ int questions_register(Host *host);
 typedef struct {
     Scope scope;
     const Twin *twin;
-    Legend *legend;    /* held: that of the rows' map */
+    PointCodec *codec; /* held: that of the rows' map */
     int64_t rows_read; /* of the source; 0 where the rows serve a call again */
 } Rows;
 

@@ -1,7 +1,7 @@
 /* The three descriptions of a place, and the names, usages and columns that are made from them. */
 #include "api/question.h"
 
-#include "api/place_rows.h"
+#include "api/questions/place_rows.h"
 
 #include <assert.h>
 #include <string.h>
@@ -10,7 +10,7 @@ typedef struct {
     const char *prefix, *source;
     const char *ends[2];
     const char *type;
-    const char *columns[MOST_AXES], *hidden_twins[MOST_AXES];
+    const char *columns[MAX_AXES], *hidden_twins[MAX_AXES];
 } Description;
 
 static const Description descriptions[] = {
@@ -36,8 +36,8 @@ size_t rows_list(Job *job, Rows *rows, sqlite3_value **arguments) {
     size_t count = 0;
     Call call;
     if (call_begin(&call, job, &rows->scope, rows->twin, arguments)) {
-        shared_drop(rows->legend);
-        rows->legend = shared_hold(call.map.legend);
+        shared_drop(rows->codec);
+        rows->codec = shared_hold(call.map.codec);
         count = rows->twin->question->list(&call, rows);
         rows->rows_read = map_rows_read(&call.map);
     }
@@ -62,7 +62,7 @@ static void twin_repeat(Job *job, void *state) {
 static void twin_clear(void *state) {
     Rows *rows = state;
     if (rows->twin->question->clear) rows->twin->question->clear(state);
-    shared_drop(rows->legend);
+    shared_drop(rows->codec);
     scope_end(&rows->scope);
 }
 
@@ -70,7 +70,7 @@ static void twin_write_usage(Twin *twin, sqlite3_str *text) {
     const Description *place = &descriptions[twin->kind];
     sqlite3_str_appendall(text, place->source);
     twin->required = 1;
-    for (int i = 0; i < MOST_PARAMETERS && twin->question->parameters[i]; i++) {
+    for (int i = 0; i < MAX_PARAMETERS && twin->question->parameters[i]; i++) {
         const char *name = twin->question->parameters[i];
         bool is_end = strcmp(name, i ? "goal" : "start") == 0;
         sqlite3_str_appendf(text, ", %s", is_end ? place->ends[i] : name);
@@ -86,14 +86,14 @@ static void twin_write_columns(Twin *twin, sqlite3_str *text) {
     int column = 0;
     for (size_t i = 0; i < twin->question->output_count; i++) {
         const Output *output = &twin->question->outputs[i];
-        int count = output->flags & elsewhere ? 0 : output->type ? 1 : 2 * MOST_AXES;
+        int count = output->flags & elsewhere ? 0 : output->type ? 1 : 2 * MAX_AXES;
         for (int n = 0; n < count; n++) {
-            int axis = n % MOST_AXES;
-            bool hidden = n >= MOST_AXES;
+            int axis = n % MAX_AXES;
+            bool hidden = n >= MAX_AXES;
             const char *end =
                 output->type ? "" : (hidden ? place->hidden_twins : place->columns)[axis];
             if (!end) continue;
-            assert(column < MOST_COLUMNS);
+            assert(column < MAX_COLUMNS);
             sqlite3_str_appendf(text, "%s%s%s %s%s", column ? ", " : "", output->name, end,
                                 output->type ? output->type : place->type,
                                 hidden || output->flags & OUTPUT_HIDDEN ? " HIDDEN" : "");

@@ -3,7 +3,7 @@
 #define API_TWIN_H
 
 #include "host/table.h"
-#include "store/reading.h"
+#include "store/table/read_options.h"
 
 typedef struct Call Call;
 
@@ -21,16 +21,16 @@ typedef struct {
     unsigned flags;
 } Output;
 
-enum { MOST_PARAMETERS = 2, MOST_COLUMNS = 32 };
+enum { MAX_PARAMETERS = 2, MAX_COLUMNS = 32 };
 
 typedef struct {
     const char *name; /* ends the functions' names: "_cost" */
     /* Between the source and the options. "start" and "goal" are places, and come first. */
-    const char *parameters[MOST_PARAMETERS];
+    const char *parameters[MAX_PARAMETERS];
     unsigned use; /* its bit of those in options.h */
     bool grids_only;
-    bool whole;  /* all of the map is read, whatever "min_cost" allows */
-    bool traces; /* its answer shows the order of the search */
+    bool reads_all; /* all of the map is read, whatever "min_cost" allows */
+    bool traces;    /* its answer shows the order of the search */
 
     /* A scalar function has this, and none of the rest. */
     void (*give)(Call *call, sqlite3_context *result);
@@ -65,7 +65,7 @@ typedef struct Twin {
     const char *source; /* what messages call the first argument */
     int end_count;      /* how many of "start" and "goal" it takes */
     int required;       /* arguments; the options follow them */
-    Part parts[MOST_COLUMNS];
+    Part parts[MAX_COLUMNS];
 } Twin;
 
 /* From sqlite3_malloc, in one piece. NULL if there is no memory. */

@@ -14,7 +14,7 @@ bool fail_at_limit(Job *job, const Method *method) {
 
 /* Completes "the start at (x=1, y=2) ... cells". */
 static const char *verdict_why_blocked(const Call *call, bool is_start, Point point) {
-    const World *world = &call->map.terrain->world;
+    const World *world = &call->map.indexed->world;
     double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
     if (isnan(cost)) return "is not in";
     if (!cost_is_open(cost)) return "is a wall in";
@@ -24,8 +24,8 @@ static const char *verdict_why_blocked(const Call *call, bool is_start, Point po
 }
 
 static const char *verdict_emptiness(const Map *map) {
-    const World *world = &map->terrain->world;
-    if (world->is_graph || world->grid.census.rows > 0 || !world_is_whole(world)) return "";
+    const World *world = &map->indexed->world;
+    if (world->is_graph || world->grid.stats.rows > 0 || !world_is_loaded(world)) return "";
     return map->reading->where ? ", where no row matches the option \"where\""
                                : ", which has no rows";
 }
@@ -35,8 +35,8 @@ bool call_judge(Call *call, Status status, Point blocked) {
     if (status == STATUS_LIMIT) return fail_at_limit(job, &call->query.method);
     if (status < STATUS_BLOCKED_START || !call->query.strict || !job_ok(job)) return job_ok(job);
     Map *map = &call->map;
-    bool is_graph = map->terrain->world.is_graph;
-    if (map->terrain->world.grid.census.rows == 0 && !map_complete(job, map)) return false;
+    bool is_graph = map->indexed->world.is_graph;
+    if (map->indexed->world.grid.stats.rows == 0 && !map_complete(job, map)) return false;
     if (call->stray_role) {
         return job_fail(job,
                         "the %s %s is not in %s; choose a node that has an edge, or pass "
@@ -54,12 +54,12 @@ bool call_judge(Call *call, Status status, Point blocked) {
 }
 
 bool call_check_spacing(Call *call) {
-    const World *world = &call->map.terrain->world;
-    if (!call->map.legend->plain || call->options->links) return job_ok(call->job);
+    const World *world = &call->map.indexed->world;
+    if (!call->map.codec->plain || call->options->links) return job_ok(call->job);
     /* Two neighbours among the cells read so far settle it. */
     Pitch pitch = grid_pitch(&world->grid);
     if (pitch.x == 1 || pitch.y == 1 || !map_complete(call->job, &call->map) ||
-        !world_is_whole(world) || world->grid.census.rows < FEWEST_SPACED_ROWS)
+        !world_is_loaded(world) || world->grid.stats.rows < FEWEST_SPACED_ROWS)
         return job_ok(call->job);
     pitch = grid_pitch(&world->grid);
     unsigned long long x = pitch.x ? pitch.x : pitch.y;

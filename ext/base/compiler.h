@@ -23,16 +23,16 @@
  * them. UNROLLED goes before a loop. With a sanitizer's checks in each copy, they would take
  * minutes to compile. */
 #ifndef SANITIZED
-#define SPECIALISED static inline __attribute__((always_inline))
+#define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRAGMA(words) _Pragma(#words)
 #define UNROLLED(times) PRAGMA(GCC unroll times)
 #else
-#define SPECIALISED static inline
+#define ALWAYS_INLINE static inline
 #define UNROLLED(times)
 #endif
 
 /* Starts to bring some bytes into the processor's cache. The address need not be valid. */
-SPECIALISED void prefetch(const void *bytes, size_t size) {
+ALWAYS_INLINE void prefetch(const void *bytes, size_t size) {
     UNROLLED(16)
     for (size_t at = 0; at < size; at += 64) {
         __builtin_prefetch((const void *)((uintptr_t)bytes + at), 0, 2); /* NOLINT(performance-*) */

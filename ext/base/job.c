@@ -13,7 +13,7 @@ void job_record(Job *job, int code, const char *format, ...) {
     if (!job->message) job->code = SQLITE_NOMEM;
 }
 
-void job_forgive(Job *job) {
+void job_clear_error(Job *job) {
     if (job->message) sqlite3_free(job->message);
     job->message = NULL;
     job->code = SQLITE_OK;

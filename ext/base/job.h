@@ -27,6 +27,17 @@ struct Job {
     bool on_helper;
 };
 
+/* The job's code once it has passed max_memory. It is an extended SQLITE_ERROR that SQLite does not
+ * use, and the user sees a plain SQLITE_ERROR. */
+enum { JOB_OVER_LIMIT = SQLITE_ERROR | 0x7f << 8 };
+
+/* The result of a method that does not suit every case, such as a search kernel. */
+typedef enum {
+    ATTEMPT_FAILED,   /* the job has an error */
+    ATTEMPT_DECLINED, /* nothing is wrong, and the caller must use another method */
+    ATTEMPT_DONE
+} Attempt;
+
 enum { JOB_POLL_INTERVAL = 512 };
 
 static inline bool job_ok(const Job *job) {
@@ -45,7 +56,17 @@ static inline bool job_out_of_memory(Job *job) {
 }
 
 /* Drops the error, for a caller that has another way to go on. */
-void job_forgive(Job *job);
+void job_clear_error(Job *job);
+
+/* Drops the error only if it is JOB_OVER_LIMIT, after optional work that found no room. */
+static inline void job_clear_over_limit(Job *job) {
+    if (job->code == JOB_OVER_LIMIT) job_clear_error(job);
+}
+
+/* How an attempt ended: failed if the job has, and otherwise done or declined. */
+static inline Attempt job_attempt(const Job *job, bool done) {
+    return !job_ok(job) ? ATTEMPT_FAILED : done ? ATTEMPT_DONE : ATTEMPT_DECLINED;
+}
 
 /* Counts `work` small steps of a long loop. False once the user has cancelled. */
 static inline bool job_work(Job *job, size_t work) {

@@ -17,8 +17,9 @@ bool mem_make_room(Memory *memory, uint64_t extra) {
 
 static bool mem_refuse(Job *job) {
     const Memory *memory = job->memory;
-    return job_fail(job, "this call needs more memory than %s (%llu bytes); %s", memory->limit_name,
-                    (unsigned long long)memory->limit, memory->remedy);
+    job_record(job, JOB_OVER_LIMIT, "this call needs more memory than %s (%llu bytes); %s",
+               memory->limit_name, (unsigned long long)memory->limit, memory->remedy);
+    return false;
 }
 
 /* Bytes are counted before they are allocated, so that two threads cannot both take the last. */
@@ -33,8 +34,10 @@ static bool mem_claim(Job *job, size_t extra) {
 static bool mem_is_possible(Job *job, size_t count, size_t size) {
     if (size == 0 || count <= LARGEST_BLOCK / size) return true;
     if (count > job->memory->limit / size) return mem_refuse(job);
-    return job_fail(job, "this call needs over 2 GiB in one piece, which SQLite cannot allocate; "
-                         "work on a part of the data");
+    job_record(job, JOB_OVER_LIMIT,
+               "this call needs over 2 GiB in one piece, which SQLite cannot allocate; "
+               "work on a part of the data");
+    return false;
 }
 
 void *mem_resize(Job *job, void *block, size_t count, size_t size) {

@@ -47,7 +47,7 @@ static uint64_t number_code(double number, size_t width) {
     return isfinite(number) ? (uint64_t)number : infinite_code(width) - (isnan(number) != 0);
 }
 
-SPECIALISED double number_of_code(uint64_t code, size_t width) {
+ALWAYS_INLINE double number_of_code(uint64_t code, size_t width) {
     if (width == 8) {
         double number;
         memcpy(&number, &code, sizeof number);
@@ -68,8 +68,8 @@ void pack_real(Job *job, Packer *out, double real) {
 
 typedef struct {
     double numbers[LARGEST_PALETTE];
-    size_t count;                       /* 0 if there are too many */
-    uint8_t picks[MOST_PACKED_NUMBERS]; /* for each number, its place among those */
+    size_t count;                      /* 0 if there are too many */
+    uint8_t picks[MAX_PACKED_NUMBERS]; /* for each number, its place among those */
 } Palette;
 
 static void palette_gather(Palette *palette, const double *numbers, size_t count) {
@@ -97,7 +97,7 @@ static size_t pick_bits(size_t choices) {
 }
 
 static void pack_picks(Job *job, Packer *out, const Palette *palette, size_t count) {
-    uint8_t bytes[MOST_PACKED_NUMBERS] = {0};
+    uint8_t bytes[MAX_PACKED_NUMBERS] = {0};
     size_t bits = pick_bits(palette->count);
     for (size_t i = 0; i < count; i++)
         bytes[i * bits / 8] |= (uint8_t)(palette->picks[i] << i * bits % 8);
@@ -105,7 +105,7 @@ static void pack_picks(Job *job, Packer *out, const Palette *palette, size_t cou
 }
 
 void pack_numbers(Job *job, Packer *out, const double *numbers, size_t count) {
-    assert(count % 8 == 0 && count <= MOST_PACKED_NUMBERS);
+    assert(count % 8 == 0 && count <= MAX_PACKED_NUMBERS);
     Palette palette;
     palette_gather(&palette, numbers, count);
     size_t width = 1;
@@ -152,7 +152,7 @@ double unpack_real(Unpacker *in) {
     return number_of_code(unpack_integer(in, 8), 8);
 }
 
-SPECIALISED void unpack_codes(Unpacker *in, double *numbers, size_t count, size_t width) {
+ALWAYS_INLINE void unpack_codes(Unpacker *in, double *numbers, size_t count, size_t width) {
     const uint8_t *bytes = unpack_bytes(in, count * width);
     for (size_t i = 0; bytes && i < count; i++)
         numbers[i] = number_of_code(bytes_get(bytes + i * width, width), width);

@@ -1,5 +1,5 @@
 /* Numbers as bytes that mean the same on every machine: the least significant byte comes first.
- * Stored indexes are made of these, so no layout here may change. sql/docs/index-format.md has them
+ * Stored indexes are made of these, so no layout here may change. ext/store/stored/README.md has them
  * all. */
 #ifndef BASE_PACKING_H
 #define BASE_PACKING_H
@@ -8,7 +8,7 @@
 
 #include <string.h>
 
-enum { CHECKSUM_SIZE = 8, MOST_PACKED_NUMBERS = 512 };
+enum { CHECKSUM_SIZE = 8, MAX_PACKED_NUMBERS = 512 };
 
 static inline void bytes_put(uint8_t *bytes, size_t size, uint64_t number) {
     for (size_t i = 0; i < size; i++)

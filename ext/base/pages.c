@@ -8,7 +8,7 @@ void pages_reset(Pages *pages, size_t block_size) {
     assert(block_size <= SMALLEST_CHUNK - CHUNK_OVERHEAD);
     for (size_t i = 0; i < pages->list.count; i++) {
         uint32_t number = pages->list.items[i].number;
-        pages->shelves.items[number / PAGES_SHELF][number % PAGES_SHELF] = NULL;
+        pages->shelves.items[number / PAGES_PER_DIRECTORY][number % PAGES_PER_DIRECTORY] = NULL;
     }
     pages->list.count = pages->chunks_used = pages->room = 0;
     pages->block_size = (block_size + PAGE_ALIGNMENT - 1) / PAGE_ALIGNMENT * PAGE_ALIGNMENT;
@@ -41,15 +41,15 @@ static bool pages_next_chunk(Job *job, Pages *pages) {
 }
 
 void *pages_add(Job *job, Pages *pages, uint32_t number) {
-    while (pages->shelves.count <= number / PAGES_SHELF) {
+    while (pages->shelves.count <= number / PAGES_PER_DIRECTORY) {
         if (!VEC_PUSH(job, &pages->shelves, NULL)) return NULL;
     }
-    void ***shelf = &pages->shelves.items[number / PAGES_SHELF];
-    if (!*shelf && !(*shelf = mem_zeroed(job, PAGES_SHELF, sizeof(void *)))) return NULL;
+    void ***shelf = &pages->shelves.items[number / PAGES_PER_DIRECTORY];
+    if (!*shelf && !(*shelf = mem_zeroed(job, PAGES_PER_DIRECTORY, sizeof(void *)))) return NULL;
     if (pages->room < pages->block_size && !pages_next_chunk(job, pages)) return NULL;
     void *block = pages->next;
     if (!VEC_PUSH(job, &pages->list, (Page){block, number})) return NULL;
     pages->next += pages->block_size;
     pages->room -= pages->block_size;
-    return (*shelf)[number % PAGES_SHELF] = block;
+    return (*shelf)[number % PAGES_PER_DIRECTORY] = block;
 }

@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum { PAGE_ALIGNMENT = 64, PAGES_SHELF = 256 };
+enum { PAGE_ALIGNMENT = 64, PAGES_PER_DIRECTORY = 256 };
 
 typedef struct {
     void *block;
@@ -28,9 +28,9 @@ void pages_free(Pages *pages);
 
 /* NULL if there is none. */
 static inline void *pages_find(const Pages *pages, uint32_t number) {
-    size_t at = number / PAGES_SHELF;
+    size_t at = number / PAGES_PER_DIRECTORY;
     void **shelf = at < pages->shelves.count ? pages->shelves.items[at] : NULL;
-    return shelf ? shelf[number % PAGES_SHELF] : NULL;
+    return shelf ? shelf[number % PAGES_PER_DIRECTORY] : NULL;
 }
 
 /* A block for a number that has none. It is not cleared, and never moves. NULL if the job failed.

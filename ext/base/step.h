@@ -50,19 +50,19 @@ static inline bool fits_budget(double sum, double budget) {
 }
 
 /* fmin and fmax are calls into libm, for the sake of NaN. */
-static inline double lesser(double a, double b) {
+static inline double min_double(double a, double b) {
     return a < b ? a : b;
 }
 
-static inline double greater(double a, double b) {
+static inline double max_double(double a, double b) {
     return a > b ? a : b;
 }
 
-static inline int least_of(int a, int b) {
+static inline int min_int(int a, int b) {
     return a < b ? a : b;
 }
 
-static inline int most_of(int a, int b) {
+static inline int max_int(int a, int b) {
     return a > b ? a : b;
 }
 

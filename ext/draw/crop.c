@@ -20,9 +20,9 @@ static void crop_floors(Drawing *drawing) {
 
 /* False if the map is too large. The size of one that is read in parts is not always known. */
 static bool crop_nothing(Drawing *drawing, int most) {
-    const Census *census = &drawing->metric->world->grid.census;
+    const CostStats *stats = &drawing->metric->world->grid.stats;
     if (drawing->sparing) return false;
-    Box box = census->rows > 0 ? census->box : box_of(drawing->ends[0]);
+    Box box = stats->rows > 0 ? stats->box : box_of(drawing->ends[0]);
     Viewport *viewport = &drawing->picture.viewport;
     viewport->x = (Extent){box.low.x, 0, 1};
     viewport->y = (Extent){box.low.y, 0, 1};
@@ -42,7 +42,7 @@ static Extent crop_seed(int64_t coordinate, int64_t period, int whole) {
 static void crop_line(Viewport *viewport, Point from, Point to, int most) {
     double across = coordinate_gap(from.x, to.x);
     double down = coordinate_gap(from.y, to.y);
-    double cells = greater(fabs(across), fabs(down));
+    double cells = max_double(fabs(across), fabs(down));
     for (int i = 1; i < cells; i++) {
         Point at = {from.x + llround(across * i / cells), from.y + llround(down * i / cells), 0};
         if (!viewport_include(viewport, at, most)) return;
@@ -67,7 +67,7 @@ static void crop_path(Drawing *drawing, int whole, int most) {
 /* The least block at which the path fits in so many spots a side. */
 static int crop_block(Drawing *drawing, int side) {
     const Viewport *viewport = &drawing->picture.viewport;
-    crop_path(drawing, 0, side * MOST_BLOCK);
+    crop_path(drawing, 0, side * MAX_BLOCK);
     int cells = viewport->x.count > viewport->y.count ? viewport->x.count : viewport->y.count;
     return (cells + side - 1) / side;
 }
@@ -101,7 +101,7 @@ static void crop_clamp(Extent *extent, Extent subject, int64_t low, int64_t high
 bool drawing_crop(Drawing *drawing) {
     Viewport *viewport = &drawing->picture.viewport;
     crop_floors(drawing);
-    int side = drawing->svg ? MOST_SVG_SIDE / viewport_floors_across(viewport) : MOST_TEXT_SIDE;
+    int side = drawing->svg ? MAX_SVG_SIDE / viewport_floors_across(viewport) : MAX_TEXT_SIDE;
     viewport->block = drawing->svg ? crop_block(drawing, side) : 1;
     int most = side * viewport->block;
     drawing->cropped = !crop_nothing(drawing, most);
@@ -118,7 +118,7 @@ bool drawing_crop(Drawing *drawing) {
     extent_pad(&viewport->y, margin, most);
     if (viewport->block == 1) return crop_trim(drawing, x, y);
     if (drawing->sparing) return true;
-    Box map = drawing->metric->world->grid.census.box;
+    Box map = drawing->metric->world->grid.stats.box;
     crop_clamp(&viewport->x, x, map.low.x, map.high.x);
     crop_clamp(&viewport->y, y, map.low.y, map.high.y);
     return true;

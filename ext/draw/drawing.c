@@ -98,7 +98,7 @@ static void drawing_verges(Picture *picture) {
         if (spot_shown(hop.to)) drawing_read_round(picture, hop.to);
         if (!picture_joins(picture, hop)) continue;
         Vector by = {hop.to.x - hop.from.x, hop.to.y - hop.from.y};
-        int spots = (int)greater(abs(by.x), abs(by.y));
+        int spots = (int)max_double(abs(by.x), abs(by.y));
         for (int k = 1; k < spots; k++)
             drawing_read_round(picture, (Spot){hop.from.x + by.x * k / spots,
                                                hop.from.y + by.y * k / spots, hop.from.floor});
@@ -154,7 +154,7 @@ static bool drawing_links(Drawing *drawing) {
                    .to = drawing_spot(drawing, link->to),
                    .rise = (link->to.z > link->from.z) - (link->to.z < link->from.z)};
         if (!spot_shown(hop.from) && (hop.rise || !spot_shown(hop.to))) continue;
-        if (drawn->count == MOST_LINKS_DRAWN)
+        if (drawn->count == MAX_LINKS_DRAWN)
             drawing->links_left_out++;
         else if (!VEC_PUSH(drawing->job, drawn, hop))
             return false;

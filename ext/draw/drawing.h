@@ -3,7 +3,7 @@
 #define DRAW_DRAWING_H
 
 #include "draw/picture.h"
-#include "plan/route.h"
+#include "plan/path/route.h"
 
 /* Start with zeros, and fill in the first part, and the picture's `floors`, `explored` and
  * `animated`. */

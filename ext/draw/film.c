@@ -3,19 +3,19 @@
 
 #include <math.h>
 
-enum { MOST_FRAMES = 300 };
+enum { MAX_FRAMES = 300 };
 
 /* An animation plays the search, holds the finished picture, and starts again. */
 #define SECONDS_AN_EXPANSION 0.05
-#define LEAST_SECONDS 3.0
-#define MOST_SECONDS 15.0
+#define MIN_SECONDS 3.0
+#define MAX_SECONDS 15.0
 #define HELD_SECONDS 4.0
 
 /* The frame that first shows what was so after `time` expansions. A still has one frame. */
 static size_t film_frame(const Picture *picture, size_t time) {
     if (time == FOR_GOOD) return FOR_GOOD;
     if (!picture->animated) return 0;
-    size_t stride = picture->expansions / MOST_FRAMES + 1;
+    size_t stride = picture->expansions / MAX_FRAMES + 1;
     return (time + stride - 1) / stride;
 }
 
@@ -25,7 +25,7 @@ static void film_schedule(const Canvas *canvas, size_t since, size_t until) {
     const Picture *picture = canvas->picture;
     if (!picture->animated) return;
     double playing = (double)picture->expansions * SECONDS_AN_EXPANSION;
-    playing = fmin(fmax(playing, LEAST_SECONDS), MOST_SECONDS);
+    playing = fmin(fmax(playing, MIN_SECONDS), MAX_SECONDS);
     double frames = (double)film_frame(picture, picture->expansions) + 1;
     double share = playing / (playing + HELD_SECONDS) / frames;
     sqlite3_str_appendf(canvas->out,

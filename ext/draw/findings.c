@@ -44,11 +44,11 @@ bool drawing_findings(Drawing *drawing) {
     mem_free(ways);
 
     size_t changes = picture->opened.count + picture->closed.count + picture->parents.count;
-    if (picture->animated && changes > MOST_FILMED)
+    if (picture->animated && changes > MAX_FILMED)
         return job_fail(job,
                         "option \"animate\" can play %d changes to cells, and this search makes "
                         "%lld; choose a nearer goal, or ask for \"explored\" instead",
-                        MOST_FILMED, (long long)changes);
+                        MAX_FILMED, (long long)changes);
     if (!picture->animated) {
         /* A still needs no ring under a dot. */
         size_t kept = 0;

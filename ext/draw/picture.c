@@ -93,14 +93,14 @@ bool picture_shade(Job *job, Picture *picture) {
     if (!costs) return false;
     size_t distinct = shade_costs(picture, costs);
     size_t shades = distinct < SHADES ? distinct : SHADES;
-    double dearest[SHADES] = {0};
+    double max_price[SHADES] = {0};
     for (size_t i = 0; i < shades; i++) {
         double cheapest = costs[distinct * i / shades];
-        dearest[i] = costs[distinct * (i + 1) / shades - 1];
+        max_price[i] = costs[distinct * (i + 1) / shades - 1];
         sqlite3_snprintf(label_size, picture->labels[spreads[shades][i]], "%s%s%s%s",
                          i == 0 ? "cost " : "", cost_shown(cheapest).text,
-                         cheapest < dearest[i] ? " to " : "",
-                         cheapest < dearest[i] ? cost_shown(dearest[i]).text : "");
+                         cheapest < max_price[i] ? " to " : "",
+                         cheapest < max_price[i] ? cost_shown(max_price[i]).text : "");
     }
     mem_free(costs);
     sqlite3_snprintf(label_size, picture->labels[FILL_WALL], "wall");
@@ -110,7 +110,7 @@ bool picture_shade(Job *job, Picture *picture) {
     for (size_t i = 0; i < picture_area(picture); i++) {
         Patch *patch = &picture->patches[i];
         patch->fill = patch->unread ? FILL_UNREAD : isnan(patch->cost) ? FILL_ABSENT : FILL_WALL;
-        for (size_t rank = shades; rank > 0 && patch->cost <= dearest[rank - 1]; rank--)
+        for (size_t rank = shades; rank > 0 && patch->cost <= max_price[rank - 1]; rank--)
             patch->fill = spreads[shades][rank - 1];
         picture->uses[patch->fill] = true;
         picture->avoids |= patch->avoided;
@@ -137,8 +137,8 @@ static int caption_printable(const unsigned char *text) {
 }
 
 void caption_quote(sqlite3_str *caption, const char *text) {
-    enum { MOST_QUOTED = 40 };
-    for (int count = 0; *text && count < MOST_QUOTED; count++) {
+    enum { MAX_QUOTED = 40 };
+    for (int count = 0; *text && count < MAX_QUOTED; count++) {
         int length = caption_printable((const unsigned char *)text);
         if (length > 0) {
             sqlite3_str_append(caption, text, length);

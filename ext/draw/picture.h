@@ -7,11 +7,11 @@
 
 /* These bound the size of the output. The sides count spots. */
 enum {
-    MOST_TEXT_SIDE = 100,
-    MOST_SVG_SIDE = 512,
-    MOST_BLOCK = 128,
-    MOST_LINKS_DRAWN = 500,
-    MOST_FILMED = 60000
+    MAX_TEXT_SIDE = 100,
+    MAX_SVG_SIDE = 512,
+    MAX_BLOCK = 128,
+    MAX_LINKS_DRAWN = 500,
+    MAX_FILMED = 60000
 };
 
 typedef enum {

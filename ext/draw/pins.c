@@ -4,7 +4,7 @@
 #include <math.h>
 
 #define SECONDS_A_TICK 0.3
-#define MOST_FLEET_SECONDS 60.0
+#define MAX_FLEET_SECONDS 60.0
 #define RESTING_SECONDS 1.0 /* before the units leave, and twice that after they arrive */
 
 Pin pin_new(Spot spot, PinKind kind, uint32_t number) {
@@ -85,7 +85,7 @@ static void unit_turns(const Canvas *canvas, const Pin *pin, bool times, double 
 
 static void unit_schedule(const Canvas *canvas, const Pin *pin) {
     double ticks = canvas->picture->ticks;
-    double playing = fmin(ticks * SECONDS_A_TICK, MOST_FLEET_SECONDS);
+    double playing = fmin(ticks * SECONDS_A_TICK, MAX_FLEET_SECONDS);
     double seconds = playing + 3 * RESTING_SECONDS;
     Vector start = canvas_centre(canvas, pin->spot);
     sqlite3_str_appendf(canvas->out,

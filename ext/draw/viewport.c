@@ -60,7 +60,7 @@ static int viewport_rank(const Viewport *viewport, int64_t z) {
 bool viewport_add_floor(Viewport *viewport, int64_t z) {
     int rank = viewport_rank(viewport, z);
     if (rank < viewport->floor_count && viewport->floors[rank] == z) return true;
-    if (viewport->floor_count == MOST_FLOORS_DRAWN) return false;
+    if (viewport->floor_count == MAX_FLOORS_DRAWN) return false;
     int64_t *at = viewport->floors + rank;
     memmove(at + 1, at, (size_t)(viewport->floor_count++ - rank) * sizeof *at);
     *at = z;

@@ -10,13 +10,13 @@ typedef struct {
     int count;
 } Extent;
 
-enum { MOST_FLOORS_DRAWN = 64 };
+enum { MAX_FLOORS_DRAWN = 64 };
 
 typedef struct {
     Extent x, y;
     int block; /* a spot stands for a square of so many cells a side */
     int floor_count;
-    int64_t floors[MOST_FLOORS_DRAWN]; /* in rising order */
+    int64_t floors[MAX_FLOORS_DRAWN]; /* in rising order */
 } Viewport;
 
 /* A place in a viewport, counted from its first. */

@@ -59,5 +59,5 @@ int host_end(Job *job) {
         job->message = sqlite3_mprintf("%s: %z", host->name, job->message);
         if (!job->message) job->code = SQLITE_NOMEM;
     }
-    return job->code;
+    return job->code == JOB_OVER_LIMIT ? SQLITE_ERROR : job->code;
 }

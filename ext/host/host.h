@@ -12,9 +12,9 @@ typedef struct Host {
     size_t holders; /* registered functions and modules */
     int depth;      /* calls under way: a view that we read may call us */
     bool anchored;  /* see kept.h */
-    Kept *kept;
-    Kept poll;
-    Kept json;
+    KeptStatement *kept;
+    KeptStatement poll;
+    KeptStatement json;
     void *product; /* the extension's own state */
     void (*free_product)(void *product);
 

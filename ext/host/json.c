@@ -107,7 +107,7 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
         if (sql_row(job, tree))
             json_read_tree(job, tree, &nodes, what);
         else if (job->code == SQLITE_ERROR)
-            job_forgive(job); /* json_tree does not say which text it refuses */
+            job_clear_error(job); /* json_tree does not say which text it refuses */
     }
     sqlite3_reset(tree);
     sqlite3_bind_null(tree, text_parameter);
@@ -161,10 +161,10 @@ void json_write(sqlite3_str *out, const Json *node) {
     }
 }
 
-Shown json_shown(const Json *node) {
-    if (node->type == JSON_NULL) return (Shown){"null"};
-    if (node->type == JSON_ARRAY) return (Shown){"an array"};
-    if (node->type == JSON_OBJECT) return (Shown){"an object"};
+ValueText json_shown(const Json *node) {
+    if (node->type == JSON_NULL) return (ValueText){"null"};
+    if (node->type == JSON_ARRAY) return (ValueText){"an array"};
+    if (node->type == JSON_OBJECT) return (ValueText){"an object"};
     if (node->type != JSON_BOOLEAN) return value_shown(&node->value);
-    return node->value.integer ? (Shown){"true"} : (Shown){"false"};
+    return node->value.integer ? (ValueText){"true"} : (ValueText){"false"};
 }

@@ -31,6 +31,6 @@ void json_free(Json *root);
 void json_write(sqlite3_str *out, const Json *node);
 
 /* The node in a few words, for messages. */
-Shown json_shown(const Json *node);
+ValueText json_shown(const Json *node);
 
 #endif

@@ -8,16 +8,16 @@ typedef struct {
     Host *host; /* held: SQLite may destroy a replaced module before it disconnects its table */
 } Anchor;
 
-void kept_finalize(Kept *kept) {
+void kept_finalize(KeptStatement *kept) {
     sqlite3_finalize(kept->statement);
 }
 
 /* The destructor of :kept. */
 static void kept_forget(void *object) {
-    Kept *kept = object;
+    KeptStatement *kept = object;
     *kept->link = kept->next;
     if (kept->next) kept->next->link = kept->link;
-    *kept = (Kept){0};
+    *kept = (KeptStatement){0};
 }
 
 static int anchor_connect(sqlite3 *db, void *host, int argc, const char *const *argv,
@@ -66,7 +66,7 @@ static bool kept_connect_anchor(Job *job) {
     return host->anchored || job_fail(job, "the name %s is taken; rename that table", name);
 }
 
-sqlite3_stmt *kept_statement(Job *job, Kept *kept, const char *format, ...) {
+sqlite3_stmt *kept_statement(Job *job, KeptStatement *kept, const char *format, ...) {
     if (kept->statement) return kept->statement;
     if (!kept_connect_anchor(job)) return NULL;
     va_list arguments;
@@ -76,7 +76,7 @@ sqlite3_stmt *kept_statement(Job *job, Kept *kept, const char *format, ...) {
     if (!statement) return NULL;
 
     Host *host = job->host;
-    *kept = (Kept){statement, host->kept, &host->kept};
+    *kept = (KeptStatement){statement, host->kept, &host->kept};
     if (kept->next) kept->next->link = &kept->next;
     host->kept = kept;
     sqlite3_bind_pointer(statement, sqlite3_bind_parameter_index(statement, ":kept"), kept, "kept",

@@ -11,15 +11,15 @@
 #include "base/job.h"
 
 /* All zeros is empty. It must not move while it holds a statement. */
-typedef struct Kept {
+typedef struct KeptStatement {
     sqlite3_stmt *statement;
-    struct Kept *next, **link;
-} Kept;
+    struct KeptStatement *next, **link;
+} KeptStatement;
 
 /* The kept statement, prepared now if need be. Its SQL must use :kept, which reads as NULL, and
  * must name no view, since a view may hold on to our tables. The caller resets it after use. */
-sqlite3_stmt *kept_statement(Job *job, Kept *kept, const char *format, ...);
+sqlite3_stmt *kept_statement(Job *job, KeptStatement *kept, const char *format, ...);
 
-void kept_finalize(Kept *kept);
+void kept_finalize(KeptStatement *kept);
 
 #endif

@@ -7,7 +7,7 @@
 
 static bool option_read_choice(const Option *option, const Json *json, int *choice) {
     if (json->type != (json->value.numeric ? JSON_NUMBER : JSON_TEXT)) return false;
-    Shown number = json_shown(json);
+    ValueText number = json_shown(json);
     const char *text = json->value.numeric ? number.text : json->value.bytes;
     for (*choice = 0; option->choices[*choice]; ++*choice) {
         if (strcmp(text, option->choices[*choice]) == 0) return true;
@@ -23,14 +23,14 @@ static bool option_read(const Option *option, const Json *json, void *field) {
     case OPTION_BOOLEAN:
         /* SQL has no booleans: json_object('strict', false) writes 0, and Node binds 0.0. */
         *(bool *)field = value->integer != 0;
-        return json->type != JSON_TEXT && value->whole &&
+        return json->type != JSON_TEXT && value->is_integer &&
                (value->integer == 0 || value->integer == 1);
     case OPTION_NUMBER:
         *(double *)field = value->real;
         return in_range;
-    case OPTION_WHOLE:
+    case OPTION_INTEGER:
         *(int64_t *)field = value->integer;
-        return in_range && value->whole;
+        return in_range && value->is_integer;
     case OPTION_TEXT:
         *(const char **)field = value->bytes;
         return json->type == JSON_TEXT;

@@ -8,7 +8,7 @@
 typedef enum {
     OPTION_BOOLEAN, /* bool */
     OPTION_NUMBER,  /* double */
-    OPTION_WHOLE,   /* int64_t */
+    OPTION_INTEGER, /* int64_t */
     OPTION_TEXT,    /* const char *, borrowed from the JSON */
     OPTION_CHOICE,  /* int: a position in `choices` */
     OPTION_JSON     /* const Json *, of one of `types`, for the caller to read */

@@ -23,7 +23,7 @@ void scalar_end(Job *job, sqlite3_context *result) {
 
 static void scalar_call(sqlite3_context *result, int count, sqlite3_value **given) {
     const ScalarBinding *binding = sqlite3_user_data(result);
-    sqlite3_value *arguments[MOST_ARGUMENTS] = {0};
+    sqlite3_value *arguments[MAX_ARGUMENTS] = {0};
     for (int i = 0; i < count; i++)
         arguments[i] = given[i];
     Job job;

@@ -4,7 +4,7 @@
 
 #include "host/host.h"
 
-enum { MOST_ARGUMENTS = 8 };
+enum { MAX_ARGUMENTS = 8 };
 
 typedef struct {
     const char *name;

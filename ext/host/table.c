@@ -2,7 +2,7 @@
  * function's own. A plan's number has a bit for each value that xFilter gets, in that order. */
 #include "host/table.h"
 
-enum { PLAN_SURPLUS = MOST_ARGUMENTS, PLAN_KEYS, PLAN_SLOTS = PLAN_KEYS + MOST_KEYS };
+enum { PLAN_SURPLUS = MAX_ARGUMENTS, PLAN_KEYS, PLAN_SLOTS = PLAN_KEYS + MAX_KEYS };
 
 typedef struct Cursor Cursor;
 
@@ -20,8 +20,8 @@ typedef struct {
 typedef struct {
     void *state;
     int plan;
-    Value arguments[MOST_ARGUMENTS]; /* their bytes are in `copies` */
-    char *copies[MOST_ARGUMENTS];
+    Value arguments[MAX_ARGUMENTS]; /* their bytes are in `copies` */
+    char *copies[MAX_ARGUMENTS];
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
     size_t first, end;
     bool repeatable; /* its rows serve the same call again, while `writes` stands */
@@ -69,7 +69,7 @@ static int table_slot(const Table *table, int column) {
     int own = column - table->first_column;
     if (own < -1) return column;
     if (own == -1) return PLAN_SURPLUS;
-    for (int key = 0; key < MOST_KEYS; key++) {
+    for (int key = 0; key < MAX_KEYS; key++) {
         if (table->function->key_columns[key] >> own & 1) return PLAN_KEYS + key;
     }
     return -1;
@@ -78,7 +78,7 @@ static int table_slot(const Table *table, int column) {
 /* The plan slots of all the keys. */
 static int table_key_slots(const TableFunction *function) {
     int slots = 0;
-    for (int key = 0; key < MOST_KEYS && function->key_columns[key]; key++)
+    for (int key = 0; key < MAX_KEYS && function->key_columns[key]; key++)
         slots |= 1 << (PLAN_KEYS + key);
     return slots;
 }
@@ -279,7 +279,7 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     call.first = call.end = 0;
     for (int slot = 0; slot < function->required + function->optional; slot++)
         call.arguments[slot] = plan >> slot & 1 ? *values++ : NULL;
-    for (int key = 0; key < MOST_KEYS; key++)
+    for (int key = 0; key < MAX_KEYS; key++)
         call.keys[key] = plan >> (PLAN_KEYS + key) & 1 ? *values++ : NULL;
     Job job;
     LastCall *last = &cursor->last;

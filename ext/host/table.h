@@ -5,17 +5,17 @@
 #include "host/scalar.h"
 #include "host/value.h"
 
-enum { MOST_KEYS = 3 };
+enum { MAX_KEYS = 3 };
 
 typedef struct TableFunction TableFunction;
 
 typedef struct {
     const TableFunction *function;
-    sqlite3_value *arguments[MOST_ARGUMENTS]; /* NULL where an optional one was left out */
-    const Value *values;                      /* copies of them, which last until the next `run` */
+    sqlite3_value *arguments[MAX_ARGUMENTS]; /* NULL where an optional one was left out */
+    const Value *values;                     /* copies of them, which last until the next `run` */
     /* One for each key that the function has, or all NULL. If set, the statement wants only rows
      * with these values. SQLite checks the rows again, so to give more is no error. */
-    sqlite3_value *keys[MOST_KEYS];
+    sqlite3_value *keys[MAX_KEYS];
     size_t first, end; /* set by `run`: the rows are those from `first` up to `end` */
 } TableCall;
 
@@ -28,7 +28,7 @@ struct TableFunction {
     bool many_rows;         /* a whole map's, so that a join should not call another for each */
     bool never_repeats;     /* its rows can change though the arguments and the database do not */
     /* For a function that can look a row up: for each key, a bit for each column that shows it. */
-    unsigned key_columns[MOST_KEYS];
+    unsigned key_columns[MAX_KEYS];
     bool text_keys; /* they may be text */
 
     /* The state belongs to one place in one run of a statement. It starts as zeros, goes through

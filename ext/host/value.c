@@ -5,7 +5,7 @@
 enum { LONGEST_SHOWN = 40 };
 
 static void value_set_integer(Value *value, int64_t integer) {
-    value->numeric = value->whole = true;
+    value->numeric = value->is_integer = true;
     value->integer = integer;
     value->real = (double)integer;
 }
@@ -13,8 +13,8 @@ static void value_set_integer(Value *value, int64_t integer) {
 static void value_set_real(Value *value, double real) {
     value->numeric = true;
     value->real = real;
-    value->whole = real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
-    if (value->whole) value->integer = (int64_t)real;
+    value->is_integer = real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
+    if (value->is_integer) value->integer = (int64_t)real;
 }
 
 bool value_peek_slowly(Job *job, sqlite3_value *from, int type, Value *value) {
@@ -60,7 +60,7 @@ bool value_is_blank(const Value *value) {
 }
 
 Key value_key(const Value *value) {
-    if (value->whole) return (Key){&value->integer, sizeof value->integer, SQLITE_INTEGER};
+    if (value->is_integer) return (Key){&value->integer, sizeof value->integer, SQLITE_INTEGER};
     if (value->numeric) return (Key){&value->real, sizeof value->real, SQLITE_FLOAT};
     return (Key){value->bytes, value->size, (uint8_t)value->type};
 }
@@ -107,8 +107,8 @@ void value_result(sqlite3_context *result, const Value *value) {
         sqlite3_result_blob(result, value->bytes, (int)value->size, SQLITE_TRANSIENT);
 }
 
-Shown value_shown(const Value *value) {
-    Shown shown;
+ValueText value_shown(const Value *value) {
+    ValueText shown;
     int room = sizeof shown.text;
     if (value->type == SQLITE_INTEGER) {
         sqlite3_snprintf(room, shown.text, "%lld", (long long)value->integer);

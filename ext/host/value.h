@@ -7,9 +7,9 @@
 #include <string.h>
 
 typedef struct {
-    int type;     /* as stored: SQLITE_NULL, SQLITE_INTEGER ... */
-    bool numeric; /* `real` holds it */
-    bool whole;   /* `integer` holds it too */
+    int type;        /* as stored: SQLITE_NULL, SQLITE_INTEGER ... */
+    bool numeric;    /* `real` holds it */
+    bool is_integer; /* `integer` holds it too */
     int64_t integer;
     double real;
     const char *bytes; /* of text, with a NUL after them, or of a blob; borrowed */
@@ -67,7 +67,7 @@ void value_result(sqlite3_context *result, const Value *value);
 /* A value as an SQL literal, cut short if need be, for messages: `value_shown(&value).text`. */
 typedef struct {
     char text[96];
-} Shown;
-Shown value_shown(const Value *value);
+} ValueText;
+ValueText value_shown(const Value *value);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef INDEX_REGIONS_H
 #define INDEX_REGIONS_H
 
-#include "index/terrain.h"
+#include "index/indexed_world.h"
 
 struct Regions {
     Shared shared;

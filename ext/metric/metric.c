@@ -1,4 +1,4 @@
-#include "metric/window.h"
+#include "metric/halo.h"
 
 #include <assert.h>
 #include <string.h>
@@ -49,14 +49,14 @@ Metric *metric_new(Job *job, World *world, const Rules *rules) {
     rules_hold(rules);
     moves_init(&base->moves, rules);
     metric->moves = &base->moves;
-    metric->steps = ruler_of_steps(&metric->rules);
-    metric->lengths = ruler_of_lengths(&metric->rules, metric->moves);
+    metric->steps = distance_of_steps(&metric->rules);
+    metric->lengths = distance_of_lengths(&metric->rules, metric->moves);
     metric->cheapest_crossing = INFINITY;
     for (size_t i = 0; rules->crossings && i < rules->crossings->forward.count; i++) {
         const Link *link = &rules->crossings->forward.items[i];
-        double length = ruler_between(&metric->lengths, link->from, link->to);
+        double length = distance_between(&metric->lengths, link->from, link->to);
         if (length > 0)
-            metric->cheapest_crossing = lesser(metric->cheapest_crossing, link->cost / length);
+            metric->cheapest_crossing = min_double(metric->cheapest_crossing, link->cost / length);
     }
     return metric;
 }
@@ -120,7 +120,7 @@ Metric *metric_spare(Job *job, Metric *metric, Point start) {
 
 static bool metric_reads(const Metric *metric, const Sites *sites, Box box) {
     Box parts[4];
-    for (int i = sites ? rules_cut_box(&metric->rules, window_box(metric, box), parts) : 0;
+    for (int i = sites ? rules_cut_box(&metric->rules, halo_box(metric, box), parts) : 0;
          i-- > 0;) {
         if (sites_meet(sites, parts[i])) return true;
     }
@@ -172,7 +172,7 @@ static void metric_borrow(Job *job, Metric *copy, const Metric *metric) {
 }
 
 Metric *metric_for_helper(Job *job, const Metric *metric) {
-    assert(world_is_whole(metric->world) && !metric->spared);
+    assert(world_is_loaded(metric->world) && !metric->spared);
     const Metric *base = metric->base ? metric->base : metric;
     assert(!base->base);
     Metric *copy = metric_new(job, base->world, &base->rules);
@@ -207,7 +207,7 @@ static void metric_forget_box(Metric *metric, Box box) {
 int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]) {
     int64_t more = metric->rules.size - 1;
     Box box = {{coordinate_add(point.x, -more), coordinate_add(point.y, -more), point.z}, point};
-    box = ruler_box_within(&metric->rules, box, metric->moves->reach);
+    box = distance_box_within(&metric->rules, box, metric->moves->reach);
     return rules_cut_box(&metric->rules, box, parts);
 }
 

@@ -25,7 +25,7 @@ typedef struct Metric {
     World *world;
     Rules rules;
     const Moves *moves;
-    Ruler steps, lengths;
+    Distance steps, lengths;
     double cheapest_crossing; /* for each unit of its length */
 
     struct Metric *base;  /* held; NULL unless this is an overlay */
@@ -82,7 +82,7 @@ static inline const Prices *metric_prices(Job *job, Metric *metric, uint32_t til
 bool metric_stands(Job *job, Metric *metric, Place place);
 
 /* The place at a point if the mover can stand there, or NO_PLACE. It can fail the job. */
-SPECIALISED Place metric_stand(Job *job, Metric *metric, Point point) {
+ALWAYS_INLINE Place metric_stand(Job *job, Metric *metric, Point point) {
     World *world = metric->world;
     Place place = world->is_graph ? world_find(world, point) : grid_reach(job, &world->grid, point);
     bool stands = world->is_graph || metric->rules.size > 1 || metric->avoid
@@ -112,10 +112,10 @@ typedef struct {
     /* Nor does a path cost less than `usual_rate` for each unit, less `discount` in all. That is
      * the better bound where just a few cells are cheap. */
     double usual_rate, discount;
-    double least;      /* no step costs less, but for */
-    double free_steps; /* at most so many of a path that cost nothing */
-    bool free_cells;   /* so that the fewest steps must settle ties */
-    double typical;    /* roughly what a step costs */
+    double least;           /* no step costs less, but for */
+    double zero_cost_steps; /* at most so many of a path that cost nothing */
+    bool has_zero_costs;    /* so that the fewest steps must settle ties */
+    double typical;         /* roughly what a step costs */
 } Bounds;
 
 Bounds metric_bounds(const Metric *metric);

@@ -93,7 +93,7 @@ void moves_init(Moves *moves, const Rules *rules) {
     bool knights = rules->moves == MOVES_16;
     bool mean = rules->step_cost == PAY_MEAN || knights || rules->moves == MOVES_ANY;
     *moves = (Moves){.count = knights                    ? HEADINGS
-                              : rules_leave_floor(rules) ? MOST_MOVES
+                              : rules_leave_floor(rules) ? MAX_MOVES
                                                          : FLAT_MOVES,
                      .reach = 1 + knights};
     for (int number = 0; number < moves->count; number++) {
@@ -144,7 +144,7 @@ static double heading_angle(const Moves *moves, int heading) {
 double turning_price(const Turning *turning, const Moves *moves, int from, int to) {
     double angle = fabs(heading_angle(moves, to) - heading_angle(moves, from));
     int count = __builtin_popcount(moves->headings);
-    angle = lesser(angle, 4 - angle);
+    angle = min_double(angle, 4 - angle);
     /* Equal turns get equal prices, to the last bit. */
     if (count < HEADINGS) return turning->cost * (4.0 / count) * round(angle * count / 4);
     return turning->cost * angle;

@@ -11,7 +11,7 @@
 /* A move's number stands for an offset. The first eight are clockwise, with north towards lower y.
  * Then come the eight knight's moves, or the eighteen that change floor. */
 enum { EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST, FLAT_MOVES };
-enum { MOST_MOVES = 26, NO_MOVE = -1, DIAGONAL_MOVES = 0xaa /* as bits */ };
+enum { MAX_MOVES = 26, NO_MOVE = -1, DIAGONAL_MOVES = 0xaa /* as bits */ };
 
 /* These four are of the flat moves. */
 static inline int move_dx(int move) {
@@ -35,20 +35,20 @@ static inline int move_turned(int move, int eighths) {
 
 typedef struct {
     int move, steps;
-} Stretch;
+} Segment;
 
 /* The plainest way to go so far: by diagonals and then straight, or else down and then across.
  * Either part may be empty. */
 typedef struct {
-    Stretch parts[2];
+    Segment parts[2];
 } Line;
 
 static inline Line line_of(bool diagonals, int dx, int dy) {
-    Stretch across = {move_toward(dx, 0), abs(dx)};
-    Stretch down = {move_toward(0, dy), abs(dy)};
+    Segment across = {move_toward(dx, 0), abs(dx)};
+    Segment down = {move_toward(0, dy), abs(dy)};
     if (!diagonals) return (Line){{down, across}};
-    int both = least_of(across.steps, down.steps);
-    Stretch longer = across.steps > down.steps ? across : down;
+    int both = min_int(across.steps, down.steps);
+    Segment longer = across.steps > down.steps ? across : down;
     return (Line){{{move_toward(dx, dy), both}, {longer.move, longer.steps - both}}};
 }
 
@@ -65,7 +65,7 @@ static const Offset compass[HEADINGS] = {{1, 0, 0},  {2, 1, 0},   {1, 1, 0},   {
                                          {-1, 0, 0}, {-2, -1, 0}, {-1, -1, 0}, {-1, -2, 0},
                                          {0, -1, 0}, {1, -2, 0},  {1, -1, 0},  {2, -1, 0}};
 
-enum { MOST_SHARES = 4, MOST_WAYS = 6, LONGEST_WAY = 3 };
+enum { MAX_SHARES = 4, MAX_WAYS = 6, LONGEST_WAY = 3 };
 
 typedef struct {
     Offset to;
@@ -78,11 +78,11 @@ typedef struct {
 
     /* It pays the mean of these cells, counted from where it begins. */
     int share_count;
-    Offset shares[MOST_SHARES];
+    Offset shares[MAX_SHARES];
 
     /* The ways to make it by side steps, of which `clear_ways` must be open. */
     int way_count, way_length, clear_ways;
-    int8_t ways[MOST_WAYS][LONGEST_WAY];
+    int8_t ways[MAX_WAYS][LONGEST_WAY];
 } Move;
 
 typedef struct {
@@ -90,7 +90,7 @@ typedef struct {
     uint32_t used;     /* a bit for each move that the rules have */
     unsigned headings; /* and for each heading */
     int reach;         /* the most that a move changes x or y */
-    Move list[MOST_MOVES];
+    Move list[MAX_MOVES];
 } Moves;
 
 void moves_init(Moves *moves, const Rules *rules);

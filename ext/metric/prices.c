@@ -1,10 +1,10 @@
-#include "metric/stride.h"
+#include "metric/step_batch.h"
 
 #include <string.h>
 
 static void prices_observe(Prices *prices, double cost) {
-    prices->dearest = greater(prices->dearest, cost);
-    prices->whole &= cost >= 0x1p52 || cost == (double)(int64_t)cost;
+    prices->max_price = max_double(prices->max_price, cost);
+    prices->integral &= cost >= 0x1p52 || cost == (double)(int64_t)cost;
 }
 
 /* Keeps some costs, as bytes if they all can be. */
@@ -28,64 +28,63 @@ static void *plane_block(Plane plane) {
 }
 
 /* Keeps the window's ground, without the rim that only a large mover needed. */
-static void prices_keep_ground(Job *job, Prices *prices, const Metric *metric, Window *window) {
+static void prices_keep_cell_costs(Job *job, Prices *prices, const Metric *metric, Halo *halo) {
     int reach = metric->moves->reach;
     int depth = rules_leave_floor(&metric->rules);
     int side = prices->stride = TILE_SIDE + 2 * reach;
     int rows = side * (2 * depth + 1);
     prices->layer = side * side;
     for (int row = 0; row < rows; row++) {
-        memmove(&window->block[(ptrdiff_t)row * side],
-                &window->block[window_at(window, 0, row % side, row / side)],
+        memmove(&halo->block[(ptrdiff_t)row * side],
+                &halo->block[halo_at(halo, 0, row % side, row / side)],
                 (size_t)side * sizeof(double));
     }
-    Plane plane = prices_keep(job, prices, window->block, (size_t)rows * (size_t)side);
+    Plane plane = prices_keep(job, prices, halo->block, (size_t)rows * (size_t)side);
     int corner = depth * prices->layer + reach * side + reach;
-    prices->kept_ground = plane_block(plane);
-    prices->ground = (Plane){plane.bytes ? plane.bytes + corner : NULL,
-                             plane.reals ? plane.reals + corner : NULL};
+    prices->kept_cell_costs = plane_block(plane);
+    prices->cell_costs = (Plane){plane.bytes ? plane.bytes + corner : NULL,
+                                 plane.reals ? plane.reals + corner : NULL};
 }
 
-static void prices_borrow_ground(Prices *prices) {
-    prices->ground = tile_plane(prices->tile);
+static void prices_borrow_cell_costs(Prices *prices) {
+    prices->cell_costs = tile_plane(prices->tile);
     prices->stride = TILE_SIDE;
-    for (int cell = 0; prices->ground.reals && cell < TILE_CELLS; cell++) {
-        if (cost_is_open(prices->ground.reals[cell]))
-            prices_observe(prices, prices->ground.reals[cell]);
+    for (int cell = 0; prices->cell_costs.reals && cell < TILE_CELLS; cell++) {
+        if (cost_is_open(prices->cell_costs.reals[cell]))
+            prices_observe(prices, prices->cell_costs.reals[cell]);
     }
 }
 
-static void prices_keep_own(Job *job, Prices *prices, const Stride *stride, int filed) {
+static void prices_keep_own(Job *job, Prices *prices, const StepBatch *stride, int filed) {
     double costs[TILE_CELLS];
     Mask *legal = &prices->legal[filed];
-    stride_price(stride, legal, costs);
+    step_batch_price(stride, legal, costs);
     for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
         if (!mask_has(legal, cell))
             costs[cell] = COST_WALL;
         else if (costs[cell] == COST_WALL) /* too large to be finite */
-            prices->dearest = INFINITY;
+            prices->max_price = INFINITY;
     }
     if (!prices->own)
         prices->own = mem_zeroed(job, (size_t)stride->metric->moves->count, sizeof(Plane));
     if (prices->own) prices->own[filed] = prices_keep(job, prices, costs, TILE_CELLS);
 }
 
-static void prices_add_move(Job *job, Prices *prices, Window *window, Direction direction,
-                            int filed) {
+static void prices_add_move(Job *job, Prices *prices, Halo *halo, Direction direction, int filed) {
     const Move *move = &prices->owner->moves->list[filed];
-    Stride stride = {prices->owner, window, filed, {0, 0, 0}};
-    if (direction == IN) stride = (Stride){prices->owner, window, move->back, move->to};
+    StepBatch stride = {prices->owner, halo, filed, {0, 0, 0}};
+    if (direction == IN) stride = (StepBatch){prices->owner, halo, move->back, move->to};
     Mask *legal = &prices->legal[filed];
-    stride_find_open(&stride, legal);
+    step_batch_find_open(&stride, legal);
     bool pays_own_cell = direction == IN || move->share_count > 1;
     uint32_t unpriced = 0;
     for (int y = 0; y < TILE_SIDE; y++) {
         legal->rows[y] &= prices->stand.rows[y];
-        unpriced |= window_row(window->open, move->to, y) & ~(uint32_t)legal->rows[y] &
-                    (pays_own_cell ? window_row(window->open, (Offset){0, 0, 0}, y) : UINT32_MAX);
+        unpriced |= halo_row(halo->open, move->to, y) & ~(uint32_t)legal->rows[y] &
+                    (pays_own_cell ? halo_row(halo->open, (Offset){0, 0, 0}, y) : UINT32_MAX);
     }
     if ((uint16_t)unpriced && filed < FLAT_MOVES) prices->masked |= (uint8_t)(1U << filed);
-    if (stride_has_own_prices(&stride)) prices_keep_own(job, prices, &stride, filed);
+    if (step_batch_has_own_prices(&stride)) prices_keep_own(job, prices, &stride, filed);
 }
 
 /* A bit for each coordinate of a tile that is at least `limit`. */
@@ -110,7 +109,7 @@ static Mask cells_near_seams(const Tile *tile, const Rules *rules, int margin) {
     return cells;
 }
 
-static void prices_find_cells(Prices *prices, const Metric *metric, Window *window) {
+static void prices_find_cells(Prices *prices, const Metric *metric, Halo *halo) {
     Mask outside = cells_near_seams(prices->tile, &metric->rules, 0);
     prices->portals = cells_near_seams(prices->tile, &metric->rules, metric->moves->reach);
     prices->seam = mask_next(&prices->portals, 0) < TILE_CELLS;
@@ -121,7 +120,7 @@ static void prices_find_cells(Prices *prices, const Metric *metric, Window *wind
     }
     for (int y = 0; y < TILE_SIDE; y++) {
         prices->stand.rows[y] =
-            (uint16_t)(window_row(window->open, (Offset){0, 0, 0}, y) & ~outside.rows[y]);
+            (uint16_t)(halo_row(halo->open, (Offset){0, 0, 0}, y) & ~outside.rows[y]);
         prices->portals.rows[y] &= prices->stand.rows[y];
         prices->has_portals |= prices->portals.rows[y] != 0;
     }
@@ -139,32 +138,32 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
     /* Then each step pays for a cell of the tile itself, just as the grid has it. */
     bool inward = direction == IN && moves->list[0].share_count == 1 && rules->size == 1;
     bool wraps = rules->wrap.x || rules->wrap.y;
-    Window window = {.wants_ground =
-                         !inward || wraps || rules->heights || rules->crossings || metric->base,
-                     .guesses = grid->read_tile && inward && !wraps && !rules->heights &&
-                                !moves_pass_corners(moves)};
+    Halo halo = {.wants_cell_costs =
+                     !inward || wraps || rules->heights || rules->crossings || metric->base,
+                 .guesses = grid->read_tile && inward && !wraps && !rules->heights &&
+                            !moves_pass_corners(moves)};
     Prices *prices = NULL;
-    if (window_read(job, &window, metric, tile))
+    if (halo_read(job, &halo, metric, tile))
         prices = mem_zeroed(job, 1, sizeof *prices + (size_t)moves->count * sizeof(Mask));
     if (prices) {
-        *prices =
-            (Prices){metric, tile, .dearest = BYTE_WALL, .whole = true, .guesses = window.guesses};
-        prices_find_cells(prices, metric, &window);
+        *prices = (Prices){metric, tile, .max_price = BYTE_WALL, .integral = true,
+                           .guesses = halo.guesses};
+        prices_find_cells(prices, metric, &halo);
         for (uint32_t left = moves->used; left; left &= left - 1)
-            prices_add_move(job, prices, &window, direction, __builtin_ctz(left));
+            prices_add_move(job, prices, &halo, direction, __builtin_ctz(left));
         if (inward && memcmp(&prices->stand, &tile->open, sizeof(Mask)) == 0)
-            prices_borrow_ground(prices);
+            prices_borrow_cell_costs(prices);
         else
-            prices_keep_ground(job, prices, metric, &window);
+            prices_keep_cell_costs(job, prices, metric, &halo);
     }
-    window_free(&window);
+    halo_free(&halo);
     if (job_ok(job)) return prices;
     if (prices) prices_free(prices, moves);
     return NULL;
 }
 
 size_t prices_size(const Prices *prices, const Moves *moves) {
-    size_t size = mem_size(prices) + mem_size(prices->kept_ground) + mem_size(prices->own);
+    size_t size = mem_size(prices) + mem_size(prices->kept_cell_costs) + mem_size(prices->own);
     for (int move = 0; prices->own && move < moves->count; move++)
         size += mem_size(plane_block(prices->own[move]));
     return size;
@@ -174,6 +173,6 @@ void prices_free(Prices *prices, const Moves *moves) {
     for (int move = 0; prices->own && move < moves->count; move++)
         mem_free(plane_block(prices->own[move]));
     mem_free(prices->own);
-    mem_free(prices->kept_ground);
+    mem_free(prices->kept_cell_costs);
     mem_free(prices);
 }

@@ -17,26 +17,27 @@ typedef struct Prices {
 
     /* What it costs to stand on each cell, at y * stride + x + z * layer, and on those cells round
      * the tile that a step pays for. A step's price is its length times the mean of its shares, */
-    Plane ground;
+    Plane cell_costs;
     int stride, layer;
     /* unless `own` and own[move] are set: that holds the price itself, by cell. */
     Plane *own;
 
-    double dearest;   /* no open cell of `ground` or `own` costs more */
-    bool whole;       /* all of `ground` and `own` are whole numbers */
+    double max_price; /* no open cell of `cell_costs` or `own` costs more */
+    bool integral;    /* all of `cell_costs` and `own` are whole numbers */
     bool seam;        /* some step crosses a seam, so that it does not lead where tile_step says */
     bool has_portals; /* `portals` is not empty */
     bool guesses;     /* a step IN from an unread tile is legal only if its other end is open */
-    uint8_t masked;   /* flat moves that `ground` alone would allow from some open cell too many */
+    uint8_t
+        masked; /* flat moves that `cell_costs` alone would allow from some open cell too many */
 
-    void *kept_ground; /* what `ground` points into, unless that is the tile itself */
+    void *kept_cell_costs; /* what `cell_costs` points into, unless that is the tile itself */
 
     Mask stand;
     Mask portals; /* cells that a link or a seam leads to or from */
     Mask legal[]; /* for each of Moves.count */
 } Prices;
 
-/* Where in `ground` a share of a step lies, counted from the tile's own cell. */
+/* Where in `cell_costs` a share of a step lies, counted from the tile's own cell. */
 static inline int prices_share(const Prices *prices, const Moves *moves, Direction direction,
                                int move, int share) {
     const Move *filed = &moves->list[move];
@@ -50,24 +51,24 @@ static inline bool prices_has_own(const Prices *prices, int move) {
 }
 
 /* The cost of standing on a cell of the tile where the mover can. */
-static inline double prices_ground(const Prices *prices, unsigned cell) {
-    return plane_at(prices->ground,
+static inline double prices_cell_costs(const Prices *prices, unsigned cell) {
+    return plane_at(prices->cell_costs,
                     (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE));
 }
 
 /* The price of a legal step. */
-SPECIALISED double prices_at(const Prices *prices, const Moves *moves, Direction direction,
-                             int move, unsigned cell) {
+ALWAYS_INLINE double prices_at(const Prices *prices, const Moves *moves, Direction direction,
+                               int move, unsigned cell) {
     if (prices_has_own(prices, move)) return plane_at(prices->own[move], (ptrdiff_t)cell);
     int at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     int count = moves->list[move].share_count;
     if (count == 1 && direction == IN)
-        return plane_at(prices->ground, at) * moves->list[move].length;
+        return plane_at(prices->cell_costs, at) * moves->list[move].length;
     double part = count == 1 ? 1 : count == 2 ? 0.5 : 0.25;
     double mean = 0;
     for (int i = 0; i < count; i++)
-        mean +=
-            plane_at(prices->ground, at + prices_share(prices, moves, direction, move, i)) * part;
+        mean += plane_at(prices->cell_costs, at + prices_share(prices, moves, direction, move, i)) *
+                part;
     return mean * moves->list[move].length;
 }
 
@@ -77,13 +78,14 @@ static inline bool prices_are_plain(const Prices *prices, const Moves *moves) {
 }
 
 /* If so, the same as prices_at. For a step that is not legal it is some number. */
-SPECIALISED double prices_plain_at(const Prices *prices, const Moves *moves, Direction direction,
-                                   int move, unsigned cell) {
+ALWAYS_INLINE double prices_plain_at(const Prices *prices, const Moves *moves, Direction direction,
+                                     int move, unsigned cell) {
     Offset to = compass[move + move];
     ptrdiff_t at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     ptrdiff_t out = direction == OUT;
     at += to.y * out * prices->stride + to.x * out;
-    return (prices->ground.reals ? prices->ground.reals[at] : prices->ground.bytes[at]) *
+    return (prices->cell_costs.reals ? prices->cell_costs.reals[at]
+                                     : prices->cell_costs.bytes[at]) *
            moves->list[move].length;
 }
 

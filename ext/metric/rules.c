@@ -3,11 +3,11 @@
 #include <string.h>
 
 static void curve_clear(void *object) {
-    mem_free(((Curve *)object)->knots.items);
+    mem_free(((SlopeCurve *)object)->knots.items);
 }
 
-Curve *curve_new(Job *job) {
-    return shared_new(job, sizeof(Curve), curve_clear);
+SlopeCurve *curve_new(Job *job) {
+    return shared_new(job, sizeof(SlopeCurve), curve_clear);
 }
 
 #define SAME_ITEMS(a, b)                                                                           \
@@ -91,14 +91,14 @@ static double tobler_factor(double slope) {
 
 double rules_slope_factor(const Rules *rules, double slope) {
     if (!rules->slopes) return rules->tobler ? tobler_factor(slope) : 1;
-    const Knot *knot = rules->slopes->knots.items;
-    const Knot *last = knot + rules->slopes->knots.count - 1;
+    const SlopePoint *knot = rules->slopes->knots.items;
+    const SlopePoint *last = knot + rules->slopes->knots.count - 1;
     /* A slope that only rounding puts outside the curve is on its end. */
     if (!fits_budget(slope, last->slope) || !fits_budget(-slope, -knot->slope)) return INFINITY;
     if (slope <= knot->slope) return knot->factor;
     if (slope >= last->slope) return last->factor;
     while (last - knot > 1) {
-        const Knot *middle = knot + (last - knot) / 2;
+        const SlopePoint *middle = knot + (last - knot) / 2;
         *(middle->slope <= slope ? &knot : &last) = middle;
     }
     return knot->factor +
@@ -109,6 +109,6 @@ double rules_least_slope_factor(const Rules *rules) {
     if (!rules->slopes) return rules->tobler ? tobler_factor(-0.05) : 1;
     double least = INFINITY;
     for (size_t i = 0; i < rules->slopes->knots.count; i++)
-        least = lesser(least, rules->slopes->knots.items[i].factor);
+        least = min_double(least, rules->slopes->knots.items[i].factor);
     return least;
 }

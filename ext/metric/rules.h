@@ -27,15 +27,15 @@ enum { PAY_ON_ENTRY, PAY_MEAN };
 
 typedef struct {
     double slope, factor;
-} Knot;
+} SlopePoint;
 
 /* Factors by slope: at least one knot, in rising order of slope. */
 typedef struct {
     Shared shared;
-    VEC(Knot) knots;
-} Curve;
+    VEC(SlopePoint) knots;
+} SlopeCurve;
 
-Curve *curve_new(Job *job);
+SlopeCurve *curve_new(Job *job);
 
 /* Rules are equal if their bytes are, up to the tables, so there must be no padding before those.
  * A Metric holds the tables of its rules. */
@@ -51,7 +51,7 @@ typedef struct {
     int tobler;
     double climb, descend, max_climb, max_descend;
 
-    Curve *slopes; /* each may be NULL */
+    SlopeCurve *slopes; /* each may be NULL */
     Links *links;
     Links *crossings; /* between neighbours, at most one for each step; a thin wall is two */
 } Rules;

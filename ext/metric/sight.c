@@ -11,16 +11,16 @@
 typedef struct {
     int64_t end;
     int64_t since; /* the line has been on ground of one cost from then on */
-    double ground;
+    double cell_costs;
     double mean; /* the part of the line's mean cost that lies before that */
     double tolls;
 } Fare;
 
 /* Only a change of cost is summed, so that a line over even ground is priced with no rounding. */
-static void fare_change(Fare *fare, int64_t until, int64_t since, double ground) {
-    fare->mean += fare->ground * ((double)(until - fare->since) / (double)fare->end);
+static void fare_change(Fare *fare, int64_t until, int64_t since, double cell_costs) {
+    fare->mean += fare->cell_costs * ((double)(until - fare->since) / (double)fare->end);
     fare->since = since;
-    fare->ground = ground;
+    fare->cell_costs = cell_costs;
 }
 
 static const Link *sight_crossing(const Metric *metric, Point from, Point to) {
@@ -42,8 +42,8 @@ static int64_t sight_sooner(int64_t a, int64_t b) {
 }
 
 /* If `even`, all open cells have one cost, and there is no crossing and no extra cost. */
-SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
-                              bool even) {
+ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
+                                bool even) {
     const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
     if (!prices) return INFINITY;
     int x = (int)(start % TILE_SIDE);
@@ -56,7 +56,8 @@ SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across,
     /* The time to cross a column and a row; the middle of any two times of crossing is whole. */
     int64_t column = 4 * (int64_t)(down ? abs(down) : 1);
     int64_t row = 4 * (int64_t)(across ? abs(across) : 1);
-    Fare fare = {.end = column * (row / 4), .ground = prices_ground(prices, start % TILE_CELLS)};
+    Fare fare = {.end = column * (row / 4),
+                 .cell_costs = prices_cell_costs(prices, start % TILE_CELLS)};
     int64_t next_x = across ? column / 2 : fare.end;
     int64_t next_y = down ? row / 2 : fare.end;
 
@@ -81,15 +82,16 @@ SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across,
             y &= TILE_SIDE - 1;
         }
         int64_t after = sight_sooner(next_x, next_y);
-        double ground = even ? fare.ground : plane_at(prices->ground, y * prices->stride + x);
+        double cell_costs =
+            even ? fare.cell_costs : plane_at(prices->cell_costs, y * prices->stride + x);
         const Link *crossing = tolls ? sight_crossing(metric, from, to) : NULL;
         if (crossing) {
             /* It stands for the line from the middle of its way through one cell to the next's. */
             fare_change(&fare, before ? (before + now) / 2 : 0,
-                        after < fare.end ? (now + after) / 2 : fare.end, ground);
+                        after < fare.end ? (now + after) / 2 : fare.end, cell_costs);
             fare.tolls += crossing->cost;
-        } else if (!even && ground != fare.ground) {
-            fare_change(&fare, now, now, ground);
+        } else if (!even && cell_costs != fare.cell_costs) {
+            fare_change(&fare, now, now, cell_costs);
         }
         if (tolls) fare.tolls += sites_cost_at(metric->extra, to);
         before = now;
@@ -102,8 +104,8 @@ SPECIALISED double sight_walk(Job *job, Metric *metric, Place start, int across,
 double sight_price(Job *job, Metric *metric, Point from, Point to) {
     double across = coordinate_gap(from.x, to.x);
     double down = coordinate_gap(from.y, to.y);
-    double cells = greater(fabs(across), fabs(down));
-    if (from.z != to.z || cells >= MOST_PLACES) return INFINITY;
+    double cells = max_double(fabs(across), fabs(down));
+    if (from.z != to.z || cells >= MAX_PLACES) return INFINITY;
     if (cells == 0) return 0;
     Place start = grid_reach(job, &metric->world->grid, from);
     if (start == NO_PLACE) return INFINITY;
@@ -113,8 +115,8 @@ double sight_price(Job *job, Metric *metric, Point from, Point to) {
         if (!prices || !mask_has(&prices->legal[move], start % TILE_CELLS)) return INFINITY;
         return prices_at(prices, metric->moves, OUT, move, start % TILE_CELLS);
     }
-    const Census *census = &metric->world->grid.census;
-    if (world_is_whole(metric->world) && census->cheapest[0].cost == census->highest &&
+    const CostStats *stats = &metric->world->grid.stats;
+    if (world_is_loaded(metric->world) && stats->cheapest[0].cost == stats->highest &&
         !metric->rules.crossings && !metric->extra)
         return sight_walk(job, metric, start, (int)across, (int)down, true);
     return sight_walk(job, metric, start, (int)across, (int)down, false);

@@ -62,8 +62,8 @@ static void grid_steps(const Prices *prices, const Moves *moves, unsigned cell, 
 }
 
 /* The same without a branch, for plain prices. It tries every flat move, or every second one. */
-SPECIALISED void grid_plain_steps(const Prices *prices, const Moves *moves, unsigned cell,
-                                  Direction direction, int every, Steps *steps) {
+ALWAYS_INLINE void grid_plain_steps(const Prices *prices, const Moves *moves, unsigned cell,
+                                    Direction direction, int every, Steps *steps) {
     Step *step = steps->items + steps->count;
     const uint32_t *beside = prices->tile->beside + BESIDE_SELF;
     /* Which tile a step leads to, by the step along x and along y. */
@@ -118,10 +118,10 @@ static bool steps_go_further(Job *job, Metric *metric, const Prices *prices, uns
     return job_ok(job);
 }
 
-SPECIALISED bool cell_steps(Job *job, Metric *metric, Place place, Direction direction,
-                            uint32_t moves, Steps *steps, bool checked) {
+ALWAYS_INLINE bool cell_steps(Job *job, Metric *metric, Place place, Direction direction,
+                              uint32_t moves, Steps *steps, bool checked) {
     const Prices *prices = metric_prices(job, metric, place / TILE_CELLS, direction);
-    if (!prices || !VEC_RESERVE(job, steps, MOST_MOVES)) return false;
+    if (!prices || !VEC_RESERVE(job, steps, MAX_MOVES)) return false;
     unsigned cell = place % TILE_CELLS;
     size_t first = steps->count;
     const Moves *all = metric->moves;

@@ -37,7 +37,7 @@ proc with_internal_linkage {line} {
         {^SQLITE_EXTENSION_INIT[13]$} {
             return ""
         }
-        {^(static|typedef|_Static_assert|SPECIALISED|ENTRY_POINT|HELPER|TARGET|__declspec)\M} -
+        {^(static|typedef|_Static_assert|ALWAYS_INLINE|ENTRY_POINT|HELPER|TARGET|__declspec)\M} -
         {^\w+ static\M} -
         {^(struct|union|enum)( \w+)?( \{|;)} -
         {^\w+:} {
@@ -64,7 +64,7 @@ proc text_of {path} {
 proc names_in {path} {
     set text [regsub -all {/\*.*?\*/} [text_of $path] {}]
     set text [regsub -all {VEC\([^)]*\)} $text VEC]
-    set start [expr {[file extension $path] eq ".c" ? {(?:\w+ )?(?:static|SPECIALISED|typedef)} : {\w}}]
+    set start [expr {[file extension $path] eq ".c" ? {(?:\w+ )?(?:static|ALWAYS_INLINE|typedef)} : {\w}}]
     set names {}
     foreach pattern [list "^${start}\[^(=;\{\n\]*\\m(\\w+)(?:\[(\[;\]| =)" {^(?:typedef .*)?\} (\w+);} {^typedef .*\(\*(\w+)\)}] {
         foreach {- name} [regexp -all -inline -line $pattern $text] {lappend names $name}

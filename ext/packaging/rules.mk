@@ -8,7 +8,7 @@
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
 PYTHON ?= /usr/bin/python3
-VERSION := $(shell sed -n 's/^.define ASTAR_VERSION "\(.*\)"/\1/p' ext/api/config.c)
+VERSION := $(shell sed -n 's/^.define ASTAR_VERSION "\(.*\)"/\1/p' ext/api/admin/config.c)
 
 PYTHON_PACKAGES := python3-build python3-setuptools python3-wheel python3-venv
 TEST_PACKAGES += binutils

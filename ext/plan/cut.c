@@ -61,7 +61,7 @@ static inline bool give_label(Flow *flow, Place place, uint32_t label) {
 }
 
 /* Breadth first, backwards from the goals, until it has long met no further start. */
-static bool label_places(Flow *flow, const Stations *goals) {
+static bool label_places(Flow *flow, const PlacedSites *goals) {
     memset(flow->labels, 0xff, world_place_limit(flow->metric->world) * sizeof *flow->labels);
     flow->reached.count = 0;
     flow->enough = SIZE_MAX;
@@ -132,7 +132,7 @@ static bool add_path(Flow *flow, Place start) {
 }
 
 /* Leaves in `reached` all that the starts can still reach, marked as visited. */
-static bool maximize_flow(Flow *flow, const PlaceList *starts, const Stations *goals) {
+static bool maximize_flow(Flow *flow, const PlaceList *starts, const PlacedSites *goals) {
     for (;;) {
         if (!label_places(flow, goals)) return false;
         flow->reached.count = 0;
@@ -176,10 +176,10 @@ static bool mark_start(Flow *flow, Place start, PlaceList *starts, Cut *cut) {
     return VEC_PUSH(flow->job, starts, start);
 }
 
-bool cut_find(const Party *party, Cut *cut) {
-    Job *job = party->planner.job;
-    Metric *metric = party->planner.metric;
-    const Stations *starts = &party->starts, *goals = &party->goals;
+bool cut_find(const Endpoints *endpoints, Cut *cut) {
+    Job *job = endpoints->planner.job;
+    Metric *metric = endpoints->planner.metric;
+    const PlacedSites *starts = &endpoints->starts, *goals = &endpoints->goals;
     size_t limit = world_place_limit(metric->world);
     Flow flow = {job,
                  metric,

@@ -2,7 +2,7 @@
 #ifndef PLAN_CUT_H
 #define PLAN_CUT_H
 
-#include "plan/party.h"
+#include "plan/endpoints.h"
 
 typedef VEC(Place) PlaceList;
 
@@ -17,6 +17,6 @@ static inline bool cut_goes_by_side_steps(const Rules *rules) {
 }
 
 /* The world must be whole. Blocked points are left out. Start with zeros, and free cut->places. */
-bool cut_find(const Party *party, Cut *cut);
+bool cut_find(const Endpoints *endpoints, Cut *cut);
 
 #endif

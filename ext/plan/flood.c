@@ -2,9 +2,9 @@
 
 #include "base/sort.h"
 #include "metric/tile_walk.h"
-#include "plan/trip.h"
-#include "search/sweep.h"
-#include "search/walker.h"
+#include "plan/path/trip.h"
+#include "search/best_first/metric_space.h"
+#include "search/sweep/sweep.h"
 
 #include <assert.h>
 
@@ -13,17 +13,17 @@ enum { FEW_STEPS = 5 };
 
 struct Flood {
     Shared shared;
-    Terrain *terrain;
+    IndexedWorld *indexed;
     Metric *metric;
     Pool *pool;
     Workspace *work;
     bool backward, swept;
-    Place start;   /* of a range */
-    Goals goals;   /* of a field */
-    double budget; /* with the least fee taken off, as the search's totals are */
-    int heading;   /* that a total includes the turn to, or from */
-    Sweep sweep;   /* if `swept` */
-    Walker walker; /* if not */
+    Place start;       /* of a range */
+    Goals goals;       /* of a field */
+    double budget;     /* with the least fee taken off, as the search's totals are */
+    int heading;       /* that a total includes the turn to, or from */
+    Sweep sweep;       /* if `swept` */
+    MetricSpace space; /* if not */
     VEC(Place) places;
     bool listed;
     Slots goal_of; /* an index plus 1, where it has been worked out */
@@ -36,13 +36,13 @@ static void flood_clear(void *object) {
     mem_free(flood->places.items);
     slots_free(&flood->goal_of);
     shared_drop(flood->metric);
-    shared_drop(flood->terrain);
+    shared_drop(flood->indexed);
 }
 
 static Flood *flood_new(const Planner *planner, Metric *metric, bool backward) {
     Flood *flood = shared_new(planner->job, sizeof *flood, flood_clear);
     if (!flood) return NULL;
-    flood->terrain = shared_hold(planner->terrain);
+    flood->indexed = shared_hold(planner->indexed);
     flood->metric = shared_hold(metric);
     flood->pool = planner->pool;
     flood->work = pool_take(planner->job, planner->pool);
@@ -64,14 +64,15 @@ static Status flood_run(Flood *flood, const Planner *planner, const Step *seeds,
                    sweep_suits(flood->metric) && sweep_run(&flood->sweep);
     if (flood->swept || !job_ok(job)) return STATUS_FOUND;
 
-    Search *search = &flood->walker.search;
+    Search *search = &flood->space.search;
     *search = (Search){job, flood->work, .method = query->method};
     search->method.max_cost = flood->budget;
-    walker_begin(&flood->walker, flood->metric, NULL, &query->turning, flood->backward ? IN : OUT);
+    metric_space_begin(&flood->space, flood->metric, NULL, &query->turning,
+                       flood->backward ? IN : OUT);
     for (size_t i = 0; i < count; i++)
-        walker_add_source(&flood->walker, seeds[i].to,
-                          flood->backward ? query->turning.goal_facing : query->turning.facing,
-                          seeds[i].cost);
+        metric_space_add_source(
+            &flood->space, seeds[i].to,
+            flood->backward ? query->turning.goal_facing : query->turning.facing, seeds[i].cost);
     while (search_next(search) != NO_STATE) {
     }
     return search->outcome.status == STATUS_LIMIT ? STATUS_LIMIT : STATUS_FOUND;
@@ -94,11 +95,11 @@ Flood *flood_range(const Planner *planner, Point start, Status *status) {
 }
 
 /* Adds the open cells that are near enough to a goal, with its fee. */
-static void flood_seed_round(Job *job, const Target *target, const Beacon *goal, Steps *seeds) {
+static void flood_seed_round(Job *job, const Target *target, const Goal *goal, Steps *seeds) {
     Metric *metric = target->metric;
     TileWalk walk;
     tile_walk_begin(&walk, &metric->world->grid, &metric->rules,
-                    ruler_box_within(&metric->rules, box_of(goal->point), target->within));
+                    distance_box_within(&metric->rules, box_of(goal->point), target->within));
     for (uint32_t tile; (tile = tile_walk_next(job, &walk));) {
         Mask cells = {{0}};
         target_mark_near(target, metric->world->grid.tiles.items[tile], goal, &cells);
@@ -121,7 +122,7 @@ Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Stat
                            planner->query->within > 0, blocked);
     Steps seeds = {0};
     for (size_t i = 0; *status == STATUS_FOUND && i < target->goals.count && job_ok(job); i++) {
-        const Beacon *goal = &target->goals.items[i];
+        const Goal *goal = &target->goals.items[i];
         if (target->within > 0)
             flood_seed_round(job, target, goal, &seeds);
         else
@@ -146,7 +147,7 @@ static double flood_shifted(const Flood *flood, Place place) {
     State state;
     return flood_within_budget(
         flood, flood->swept ? sweep_total(&flood->sweep, place)
-                            : walker_total(&flood->walker, place, flood->heading, &state));
+                            : metric_space_total(&flood->space, place, flood->heading, &state));
 }
 
 double flood_total(const Flood *flood, Place place) {
@@ -170,13 +171,13 @@ static size_t flood_page(const Flood *flood, size_t page, Keyed reached[TILE_CEL
         }
         return count;
     }
-    const Walker *walker = &flood->walker;
+    const MetricSpace *space = &flood->space;
     uint32_t end = (uint32_t)(page + 1) * NODE_PAGE;
-    for (uint32_t i = page ? end - NODE_PAGE : 1; i < end && i < walker->search.node_count; i++) {
+    for (uint32_t i = page ? end - NODE_PAGE : 1; i < end && i < space->search.node_count; i++) {
         State state = search_numbered(flood->work, i)->state;
         State best = NO_STATE;
-        Place place = walker_place(walker, state);
-        reached[count] = (Keyed){walker_total(walker, place, flood->heading, &best), place};
+        Place place = metric_space_place(space, state);
+        reached[count] = (Keyed){metric_space_total(space, place, flood->heading, &best), place};
         count += best == state && fits_budget(reached[count].key, flood->budget);
     }
     return count;
@@ -196,7 +197,7 @@ static void flood_deal(Job *job, const Flood *flood, Bands *bands, Place *places
         Keyed reached[TILE_CELLS];
         size_t count = flood_page(flood, page, reached);
         for (size_t i = 0; i < count; i++) {
-            size_t band = (size_t)(int32_t)lesser(reached[i].key * bands->scale, last);
+            size_t band = (size_t)(int32_t)min_double(reached[i].key * bands->scale, last);
             uint32_t at = bands->ends[band + !places]++;
             if (places) places[at] = reached[i].item;
         }
@@ -221,16 +222,16 @@ static void flood_sort_bands(Job *job, Flood *flood, const Bands *bands) {
 }
 
 static bool flood_list(Job *job, Flood *flood) {
-    enum { BANDS_FOR_A_PAGE = 16, MOST_BANDS = 1 << 15 };
+    enum { BANDS_FOR_A_PAGE = 16, MAX_BANDS = 1 << 15 };
     size_t wanted = flood_page_count(flood) * BANDS_FOR_A_PAGE;
-    Bands bands = {.count = flood->backward ? 1 : wanted < MOST_BANDS ? wanted + 1 : MOST_BANDS};
-    double highest = lesser(flood->swept ? sweep_highest(&flood->sweep) : flood->walker.search.key,
-                            flood->budget);
+    Bands bands = {.count = flood->backward ? 1 : wanted < MAX_BANDS ? wanted + 1 : MAX_BANDS};
+    double highest = min_double(
+        flood->swept ? sweep_highest(&flood->sweep) : flood->space.search.key, flood->budget);
     const Lanes *lanes = &flood->sweep.lanes;
     /* Whole totals that each get a band need no more sorting. */
     bool sorted = flood->backward || (flood->swept && !lanes->wide && lanes->unit == 1 &&
                                       highest < (double)bands.count - 1);
-    bands.scale = sorted ? 1 : lesser((double)bands.count / highest, 0x1p1000);
+    bands.scale = sorted ? 1 : min_double((double)bands.count / highest, 0x1p1000);
     bands.ends = mem_zeroed(job, bands.count + 1, sizeof *bands.ends);
     if (!bands.ends) return false;
     flood_deal(job, flood, &bands, NULL);
@@ -254,13 +255,13 @@ Step flood_step(Job *job, Flood *flood, Place place) {
     Step end = {0, NO_PLACE, VIA_NOTHING};
     if (!flood->swept) {
         State state = NO_STATE;
-        walker_total(&flood->walker, place, flood->heading, &state);
+        metric_space_total(&flood->space, place, flood->heading, &state);
         const Node *node = search_node(flood->work, state);
         return node->parent == NO_STATE
                    ? end
-                   : (Step){node->cost, walker_place(&flood->walker, node->parent), node->via};
+                   : (Step){node->cost, metric_space_place(&flood->space, node->parent), node->via};
     }
-    const Beacon *goal = flood->backward ? target_arrival(&flood->goals.target, place) : NULL;
+    const Goal *goal = flood->backward ? target_arrival(&flood->goals.target, place) : NULL;
     if (place == flood->start || (goal && fits_budget(goal->cost, flood_shifted(flood, place))))
         return end;
     return sweep_step(job, &flood->sweep, place, VIA_NOTHING);
@@ -277,7 +278,7 @@ size_t flood_goal(Job *job, Flood *flood, Place place) {
     const Target *target = &flood->goals.target;
     if (target->goals.count == 1) return target->goals.items->index;
     State state = place;
-    if (!flood->swept) walker_total(&flood->walker, place, flood->heading, &state);
+    if (!flood->swept) metric_space_total(&flood->space, place, flood->heading, &state);
     /* The way there is kept, so that no step is followed twice. */
     Steps *way = &flood->work->path;
     way->count = 0;
@@ -289,8 +290,9 @@ size_t flood_goal(Job *job, Flood *flood, Place place) {
         if (!job_ok(job)) return 0;
         if (next == NO_STATE)
             goal = *known ? *known
-                          : target_arrival(
-                                target, flood->swept ? state : walker_place(&flood->walker, state))
+                          : target_arrival(target, flood->swept
+                                                       ? state
+                                                       : metric_space_place(&flood->space, state))
                                     ->index +
                                 1;
         state = next;

@@ -3,29 +3,29 @@
 #include <stdlib.h>
 
 static int beacon_order(const void *left, const void *right) {
-    const Beacon *a = left;
-    const Beacon *b = right;
+    const Goal *a = left;
+    const Goal *b = right;
     int order = point_compare(a->point, b->point);
     return order ? order : (a->index > b->index) - (a->index < b->index);
 }
 
 static void goals_settle(Goals *goals) {
-    Beacons *beacons = &goals->target.goals;
+    GoalTree *beacons = &goals->target.goals;
     bool sorted = true;
     for (size_t i = 0; i < beacons->count; i++) {
         beacons->items[i].cost -= goals->least_fee;
         sorted = sorted && (i == 0 || beacon_order(&beacons->items[i - 1], &beacons->items[i]) < 0);
     }
-    if (!sorted) qsort(beacons->items, beacons->count, sizeof(Beacon), beacon_order);
+    if (!sorted) qsort(beacons->items, beacons->count, sizeof(Goal), beacon_order);
 }
 
 /* Whether "within" ends so far from a goal, and so near the map, that rounding would decide. */
 static bool goal_is_past_counting(const Target *target, Point goal) {
     double within = (double)target->within;
-    if (within < FURTHEST_COUNTED) return false;
+    if (within < MAX_EXACT_STEPS) return false;
     const Metric *metric = target->metric;
-    double steps = ruler_to_box(&metric->steps, goal, &metric->world->grid.census.box);
-    return fabs(steps - within) <= MOST_PLACES;
+    double steps = distance_to_box(&metric->steps, goal, &metric->world->grid.stats.box);
+    return fabs(steps - within) <= MAX_PLACES;
 }
 
 Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const Site *sites,
@@ -35,11 +35,11 @@ Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const 
     Target *target = &goals->target;
     *target =
         (Target){job, planner->pool, metric, .within = query->within, .placed = query->placed};
-    target->goals.items = count > 1 ? mem_alloc(job, count, sizeof(Beacon)) : &goals->only;
+    target->goals.items = count > 1 ? mem_alloc(job, count, sizeof(Goal)) : &goals->only;
     goals->least_fee = INFINITY;
     for (size_t i = 0; i < count && job_ok(job) && job_work(job, 1); i++) {
-        Beacon goal = {sites[i].point, query->goal_cost ? sites[i].cost : 0,
-                       planner_stand(planner, metric, sites[i].point), (uint32_t)i};
+        Goal goal = {sites[i].point, query->goal_cost ? sites[i].cost : 0,
+                     planner_stand(planner, metric, sites[i].point), (uint32_t)i};
         if (goal.place != NO_PLACE) {
             goal.point = world_point(metric->world, goal.place);
         } else if (!anywhere) {
@@ -49,9 +49,9 @@ Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const 
         }
         /* A goal off a wrapped axis stands for its image on it. */
         rules_shift(&metric->rules, &goal.point, 0, 0, 0);
-        if (goal_is_past_counting(target, goal.point)) ruler_refuse(job, "within");
+        if (goal_is_past_counting(target, goal.point)) distance_refuse(job, "within");
         target->goals.items[target->goals.count++] = goal;
-        goals->least_fee = lesser(goals->least_fee, goal.cost);
+        goals->least_fee = min_double(goals->least_fee, goal.cost);
     }
     if (count == 0 || !job_ok(job)) return STATUS_NO_PATH;
     goals_settle(goals);

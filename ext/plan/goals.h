@@ -9,7 +9,7 @@
 typedef struct {
     Target target;
     double least_fee; /* which has been taken off each */
-    Beacon only;      /* so that one goal needs no allocation */
+    Goal only;        /* so that one goal needs no allocation */
 } Goals;
 
 /* Takes the goals that are open, after "snap", and with `anywhere` the blocked ones too. The result

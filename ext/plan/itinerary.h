@@ -2,7 +2,7 @@
 #ifndef PLAN_ITINERARY_H
 #define PLAN_ITINERARY_H
 
-#include "plan/route.h"
+#include "plan/path/route.h"
 
 #define NO_ITEM UINT32_MAX
 

@@ -2,10 +2,10 @@
  * line, or by a search for each pair where a sample of those shows that to be quicker. */
 #include "plan/matrix.h"
 
-#include "plan/route.h"
-#include "plan/trip.h"
-#include "search/sweep.h"
-#include "search/walker.h"
+#include "plan/path/route.h"
+#include "plan/path/trip.h"
+#include "search/best_first/metric_space.h"
+#include "search/sweep/sweep.h"
 
 enum { SAMPLES = 3, MANY_ENDS = 16 };
 
@@ -14,16 +14,16 @@ typedef struct {
     bool backward; /* a line is a goal's, and not a start's */
     size_t line_count, line_length;
     const Planner *planner;
-} Filler;
+} MatrixRun;
 
-static double *filler_cell(const Filler *filler, size_t line, size_t at) {
+static double *filler_cell(const MatrixRun *filler, size_t line, size_t at) {
     const Matrix *matrix = filler->matrix;
     return &matrix->totals[filler->backward ? at * matrix->goal_count + line
                                             : line * matrix->goal_count + at];
 }
 
 /* A pair that has no total yet is NaN. */
-static Outcome filler_pair(const Filler *filler, const Planner *planner, size_t start,
+static Outcome filler_pair(const MatrixRun *filler, const Planner *planner, size_t start,
                            size_t goal) {
     const Matrix *matrix = filler->matrix;
     double *total = &matrix->totals[start * matrix->goal_count + goal];
@@ -36,7 +36,8 @@ static Outcome filler_pair(const Filler *filler, const Planner *planner, size_t 
     return route.outcome;
 }
 
-static bool filler_sweep(const Filler *filler, const Planner *planner, size_t line, Sweep *sweep) {
+static bool filler_sweep(const MatrixRun *filler, const Planner *planner, size_t line,
+                         Sweep *sweep) {
     sweep->max_cost = planner->query->method.max_cost;
     sweep->weight = 1;
     if (!query_takes_kernels(planner->query, sweep->metric->world) || !sweep_suits(sweep->metric) ||
@@ -49,34 +50,35 @@ static bool filler_sweep(const Filler *filler, const Planner *planner, size_t li
 
 /* Takes the same arguments as the sweep. A bound that is consistent makes a total final once the
  * search's key has reached it. */
-static Status filler_walk(const Filler *filler, const Planner *planner, size_t line,
+static Status filler_walk(const MatrixRun *filler, const Planner *planner, size_t line,
                           const Sweep *sweep) {
     Turning turning = planner->query->turning;
     int first = filler->backward ? turning.goal_facing : turning.facing;
     int last = filler->backward ? turning.facing : turning.goal_facing;
     turning.goal_facing = NO_HEADING;
-    Walker walker;
-    Search *search = &walker.search;
+    MetricSpace space;
+    Search *search = &space.search;
     *search = (Search){planner->job, sweep->work, .method = planner->query->method};
-    if (walker_begin(&walker, sweep->metric, sweep->target, &turning, filler->backward ? IN : OUT))
-        walker_add_source(&walker, sweep->seeds->to, first, 0);
+    if (metric_space_begin(&space, sweep->metric, sweep->target, &turning,
+                           filler->backward ? IN : OUT))
+        metric_space_add_source(&space, sweep->seeds->to, first, 0);
     State state;
     for (size_t settled = 0; settled < sweep->wanted_count && search_next(search) != NO_STATE;) {
         while (settled < sweep->wanted_count &&
                (sweep->wanted[settled] == NO_PLACE ||
-                search_coarse(walker_total(&walker, sweep->wanted[settled], last, &state)) <=
+                search_coarse(metric_space_total(&space, sweep->wanted[settled], last, &state)) <=
                     search_coarse(search->key)))
             settled++;
     }
     for (size_t i = 0; i < sweep->wanted_count; i++)
-        *filler_cell(filler, line, i) = walker_total(&walker, sweep->wanted[i], last, &state);
+        *filler_cell(filler, line, i) = metric_space_total(&space, sweep->wanted[i], last, &state);
     return search->outcome.status;
 }
 
 /* Among many ends on all sides a bound saves nothing, and costs more than the search. */
 static bool filler_is_surrounded(const Planner *planner, const Target *target) {
     const World *world = target->metric->world;
-    const Beacons *ends = &target->goals;
+    const GoalTree *ends = &target->goals;
     if (ends->count < MANY_ENDS || world->is_graph ||
         planner->query->method.max_expanded != INT64_MAX)
         return false;
@@ -87,7 +89,7 @@ static bool filler_is_surrounded(const Planner *planner, const Target *target) {
 }
 
 /* One search for a line. Backwards, the bound by distance is the same, unless there are links. */
-static Status filler_flood(const Filler *filler, const Planner *planner, size_t line) {
+static Status filler_flood(const MatrixRun *filler, const Planner *planner, size_t line) {
     Job *job = planner->job;
     const Matrix *matrix = filler->matrix;
     const Site *others = filler->backward ? matrix->starts : matrix->goals;
@@ -135,14 +137,14 @@ static Status filler_flood(const Filler *filler, const Planner *planner, size_t 
 }
 
 static bool filler_line_task(const Worker *worker, size_t line, void *context) {
-    const Filler *filler = context;
+    const MatrixRun *filler = context;
     Planner planner = planner_on(filler->planner, worker);
     return job_work(planner.job, filler->line_length) &&
            filler_flood(filler, &planner, line) != STATUS_LIMIT;
 }
 
 static bool filler_pair_task(const Worker *worker, size_t pair, void *context) {
-    const Filler *filler = context;
+    const MatrixRun *filler = context;
     Planner planner = planner_on(filler->planner, worker);
     size_t goal_count = filler->matrix->goal_count;
     return job_work(planner.job, 1) &&
@@ -151,25 +153,26 @@ static bool filler_pair_task(const Worker *worker, size_t pair, void *context) {
 }
 
 /* About what it takes to settle all from one end of a pair out to the furthest end of its line. */
-static double filler_flood_work(const Filler *filler, const Planner *planner, size_t line) {
+static double filler_flood_work(const MatrixRun *filler, const Planner *planner, size_t line) {
     const Matrix *matrix = filler->matrix;
     const Metric *metric = planner->metric;
     const World *world = metric->world;
     Point from = (filler->backward ? matrix->goals : matrix->starts)[line].point;
     double furthest = 0;
     for (size_t i = 0; i < filler->line_length; i++)
-        furthest = greater(
-            furthest, ruler_between(&metric->steps, from,
-                                    (filler->backward ? matrix->starts : matrix->goals)[i].point));
+        furthest = max_double(
+            furthest,
+            distance_between(&metric->steps, from,
+                             (filler->backward ? matrix->starts : matrix->goals)[i].point));
     double side = 2 * furthest + 1;
     double cells = side * side * (rules_leave_floor(&metric->rules) ? side : 1);
-    if (world_is_whole(world))
-        cells = lesser(world->is_graph ? INFINITY : cells, (double)world_open_count(world));
+    if (world_is_loaded(world))
+        cells = min_double(world->is_graph ? INFINITY : cells, (double)world_open_count(world));
     bool sweeps = query_takes_kernels(planner->query, world) && sweep_suits(metric);
     return cells * (sweeps ? (metric->moves->used & DIAGONAL_MOVES ? 3 : 1.5) : WORK_OF_A_NODE);
 }
 
-static bool filler_should_flood(const Filler *filler, const Planner *planner) {
+static bool filler_should_flood(const MatrixRun *filler, const Planner *planner) {
     enum { WORK_OF_A_CALL = 512 };
     const Query *query = planner->query;
     if (query->within > 0 || filler->line_length == 1) return false;
@@ -191,7 +194,7 @@ static bool filler_should_flood(const Filler *filler, const Planner *planner) {
     return floods < pairs && filler->line_count * filler->line_length > SAMPLES;
 }
 
-static bool filler_is_worth_helpers(const Filler *filler) {
+static bool filler_is_worth_helpers(const MatrixRun *filler) {
     const Planner *planner = filler->planner;
     double work = 0;
     for (size_t line = 0; planner->helpers > 0 && line < filler->line_count && work < WORTH_HELPERS;
@@ -201,7 +204,7 @@ static bool filler_is_worth_helpers(const Filler *filler) {
 }
 
 /* False if a search met its limit, or the job failed. */
-static bool filler_run(Filler *filler) {
+static bool filler_run(MatrixRun *filler) {
     bool floods = filler_should_flood(filler, filler->planner);
     /* Only pairs need the landmarks, which might have to be fetched. */
     Planner planner = *filler->planner;
@@ -249,9 +252,9 @@ Status matrix_fill(const Planner *outer, Matrix *matrix) {
     query.strict = query.goal_cost = false;
     Planner planner = *outer;
     planner.query = &query;
-    Filler filler = {matrix, false, matrix->start_count, matrix->goal_count, &planner};
+    MatrixRun filler = {matrix, false, matrix->start_count, matrix->goal_count, &planner};
     if (one_metric && matrix->goal_count < matrix->start_count &&
         query.method.max_expanded == INT64_MAX)
-        filler = (Filler){matrix, true, matrix->goal_count, matrix->start_count, &planner};
+        filler = (MatrixRun){matrix, true, matrix->goal_count, matrix->start_count, &planner};
     return filler_run(&filler) ? STATUS_FOUND : STATUS_LIMIT;
 }

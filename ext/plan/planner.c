@@ -1,6 +1,6 @@
 #include "plan/planner.h"
 
-#include "index/landmarks.h"
+#include "index/landmarks/landmarks.h"
 #include "metric/tile_walk.h"
 
 static Sites *sites_or_null(Sites *sites) {
@@ -11,14 +11,14 @@ bool planner_begin(Planner *planner) {
     Sites *avoid = sites_or_null(planner->query->avoid);
     Sites *extra = sites_or_null(planner->query->extra_cost);
     Profile *profile = planner->profile =
-        terrain_profile(planner->job, planner->terrain, &planner->query->rules);
+        indexed_world_profile(planner->job, planner->indexed, &planner->query->rules);
     planner->metric = NULL;
     planner->landmarks = NULL;
     if (!profile) return false;
     if (planner->query->landmarks > 0) {
         planner->landmarks =
             landmarks_take(&(Worker){planner->job, planner->pool, profile->metric},
-                           planner->helpers, planner->terrain, profile,
+                           planner->helpers, planner->indexed, profile,
                            (int)planner->query->landmarks, !planner->query->landmarks_unasked);
         if (!job_ok(planner->job)) return false;
     }
@@ -43,11 +43,11 @@ void planner_end(Planner *planner) {
 
 bool planner_share(const Planner *planner, bool worth, size_t count, Task *task, void *context) {
     Job *job = planner->job;
-    int helpers = worth && world_is_whole(&planner->terrain->world) ? planner->helpers : 0;
+    int helpers = worth && world_is_loaded(&planner->indexed->world) ? planner->helpers : 0;
     /* Helpers cannot fetch stored landmarks. If there is no room for all, none starts. */
     if (helpers > 0 && planner->landmarks && job_ok(job) &&
         !landmarks_complete(job, planner->landmarks)) {
-        if (job->code == SQLITE_ERROR) job_forgive(job);
+        job_clear_over_limit(job);
         helpers = 0;
     }
     return batch_run(
@@ -59,10 +59,10 @@ static void planner_consider(const Planner *planner, Metric *metric, Place first
     const Grid *grid = &metric->world->grid;
     const Tile *tile = grid_tile(grid, first);
     Box box = tile_box(tile);
-    if (ruler_to_box(&metric->steps, from, &box) > *least) return;
+    if (distance_to_box(&metric->steps, from, &box) > *least) return;
     MASK_EACH (cell, &tile->open) {
         Point point = tile_point(tile, cell);
-        double steps = ruler_between(&metric->steps, from, point);
+        double steps = distance_between(&metric->steps, from, point);
         if (steps > *least ||
             (steps == *least && *best && point_compare(point, grid_point(grid, *best)) > 0) ||
             !metric_stands(planner->job, metric, first + cell))
@@ -82,10 +82,10 @@ Place planner_stand(const Planner *planner, Metric *metric, Point point) {
         double least = (double)reach;
         TileWalk walk;
         tile_walk_begin(&walk, &metric->world->grid, &metric->rules,
-                        ruler_box_within(&metric->rules, box_of(point), reach));
+                        distance_box_within(&metric->rules, box_of(point), reach));
         for (uint32_t tile; (tile = tile_walk_next(job, &walk));)
             planner_consider(planner, metric, tile * TILE_CELLS, point, &best, &least);
-        if (best != NO_PLACE && least >= FURTHEST_COUNTED) ruler_refuse(job, "snap");
+        if (best != NO_PLACE && least >= MAX_EXACT_STEPS) distance_refuse(job, "snap");
     }
     return job_ok(job) ? best : NO_PLACE;
 }

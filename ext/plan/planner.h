@@ -3,7 +3,7 @@
 #ifndef PLAN_PLANNER_H
 #define PLAN_PLANNER_H
 
-#include "index/terrain.h"
+#include "index/indexed_world.h"
 #include "search/batch.h"
 #include "search/method.h"
 
@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Job *job;
     Pool *pool;
-    Terrain *terrain; /* the caller holds it; landmarks are built only if it is whole */
+    IndexedWorld *indexed; /* the caller holds it; landmarks are built only if it is whole */
     const Query *query;
     int helpers; /* the threads that a batch may start */
 

@@ -3,7 +3,7 @@
 
 /* The goals that may be near enough to some cell of a box. */
 typedef struct {
-    const Beacons *goals;
+    const GoalTree *goals;
     Box parts[4];
     int left;
     BoxWalk walk;
@@ -13,33 +13,34 @@ static void near_goals_begin(NearGoals *near, const Target *target, Box box) {
     const Rules *rules = &target->metric->rules;
     near->goals = &target->goals;
     near->parts[0] = box;
-    near->left = target->within ? rules_cut_box(rules, ruler_box_within(rules, box, target->within),
-                                                near->parts)
-                                : 1;
+    near->left =
+        target->within
+            ? rules_cut_box(rules, distance_box_within(rules, box, target->within), near->parts)
+            : 1;
     near->walk = (BoxWalk){0};
 }
 
-static const Beacon *near_goals_next(NearGoals *near) {
+static const Goal *near_goals_next(NearGoals *near) {
     for (;;) {
-        const Beacon *goal = near->walk.next ? box_walk_next(&near->walk) : NULL;
+        const Goal *goal = near->walk.next ? box_walk_next(&near->walk) : NULL;
         if (goal || near->left == 0) return goal;
-        near->walk = box_walk(near->goals->items, near->goals->count, sizeof(Beacon),
+        near->walk = box_walk(near->goals->items, near->goals->count, sizeof(Goal),
                               near->parts[--near->left]);
     }
 }
 
-static bool target_is_near(const Target *target, Point point, const Beacon *goal) {
-    return ruler_between(&target->metric->steps, point, goal->point) <= (double)target->within;
+static bool target_is_near(const Target *target, Point point, const Goal *goal) {
+    return distance_between(&target->metric->steps, point, goal->point) <= (double)target->within;
 }
 
-const Beacon *target_arrival_among(const Target *target, Place place) {
-    const Beacon *best = target->goals.items;
+const Goal *target_arrival_among(const Target *target, Place place) {
+    const Goal *best = target->goals.items;
     Point point = world_point(target->metric->world, place);
     if (target->goals.count == 1) return target_is_near(target, point, best) ? best : NULL;
     best = NULL;
     NearGoals near;
     near_goals_begin(&near, target, box_of(point));
-    for (const Beacon *goal; (goal = near_goals_next(&near));) {
+    for (const Goal *goal; (goal = near_goals_next(&near));) {
         bool better = !best || goal->cost < best->cost ||
                       (goal->cost == best->cost && goal->index < best->index);
         if (better && (target->within == 0 || target_is_near(target, point, goal))) best = goal;
@@ -47,11 +48,11 @@ const Beacon *target_arrival_among(const Target *target, Place place) {
     return best;
 }
 
-void target_mark_near(const Target *target, const Tile *tile, const Beacon *goal, Mask *cells) {
+void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, Mask *cells) {
     const Rules *rules = &target->metric->rules;
     Box parts[4];
-    for (int i = rules_cut_box(rules, ruler_box_within(rules, box_of(goal->point), target->within),
-                               parts);
+    for (int i = rules_cut_box(
+             rules, distance_box_within(rules, box_of(goal->point), target->within), parts);
          i-- > 0;) {
         Box box = box_intersection(parts[i], tile_box(tile));
         if (box_is_empty(box)) continue;
@@ -67,7 +68,7 @@ void target_mark_near(const Target *target, const Tile *tile, const Beacon *goal
 }
 
 bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
-    const Beacon *goal = target->goals.items;
+    const Goal *goal = target->goals.items;
     *cells = (Mask){{0}};
     if (target->goals.count == 1 && target->within == 0) {
         bool here = point_equal(tile_corner(goal->point), tile->corner);
@@ -117,7 +118,8 @@ static bool probe_exhaust(Probe *probe, Point goal) {
     while (stack->count > 0) {
         Place place = stack->items[--stack->count].to;
         if (!metric->world->is_graph &&
-            ruler_between(&metric->steps, world_point(metric->world, place), goal) > POCKET_REACH)
+            distance_between(&metric->steps, world_point(metric->world, place), goal) >
+                POCKET_REACH)
             return false;
         steps->count = 0;
         if (!metric_steps(target->job, metric, place, IN, steps)) return false;
@@ -128,7 +130,7 @@ static bool probe_exhaust(Probe *probe, Point goal) {
     return true;
 }
 
-static bool probe_from_goal(Probe *probe, const Beacon *goal) {
+static bool probe_from_goal(Probe *probe, const Goal *goal) {
     const Target *target = probe->target;
     Metric *metric = target->metric;
     int64_t within = target->within;

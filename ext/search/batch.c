@@ -83,7 +83,7 @@ static void crew_work_together(Crew *crew, Hand *hands, size_t count) {
     hands->undone = crew_work(crew, caller);
     if (hands->undone != NO_TASK) atomic_store(&crew->halted, true);
     /* It may be the helpers who took the memory. */
-    if (job->code == SQLITE_ERROR) job_forgive(job);
+    job_clear_over_limit(job);
     for (size_t i = 1; i < count; i++) {
         while (hands[i].thread && !thread_join_soon(hands[i].thread)) {
             if (!job_ok(job) || !job->poll(job)) atomic_store(&crew->halted, true);
@@ -113,13 +113,13 @@ bool batch_run(const Batch *batch) {
     size_t count =
         (size_t)batch->helpers < batch->count ? (size_t)batch->helpers + 1 : batch->count;
     size_t next = 0;
-    if (count > 1 && job_ok(job) && world_is_whole(world) && !job->memory->threaded) {
+    if (count > 1 && job_ok(job) && world_is_loaded(world) && !job->memory->threaded) {
         /* Of all that is made on first use, only a graph's reversed edges belong to the world. */
         bool ready = !world->is_graph || graph_reverse(job, &world->graph);
         Hand *hands = ready ? mem_alloc(job, count, sizeof *hands) : NULL;
         Crew crew = {.batch = batch};
         if (hands) crew_work_together(&crew, hands, count);
-        if (!hands && job->code == SQLITE_ERROR) job_forgive(job);
+        if (!hands) job_clear_over_limit(job);
         bool done = !hands || batch_make_up(batch, hands, count);
         mem_free(hands);
         if (!done) return false;

@@ -80,10 +80,10 @@ static void entries_choose_slots(QueueEntry *entries, size_t count) {
     QueueEntry low = *entries;
     QueueEntry high = *entries;
     for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
-        low = (QueueEntry){lesser(entry->key, low.key), lesser(entry->tie, low.tie),
-                           .rank = lesser(entry->rank, low.rank)};
-        high = (QueueEntry){greater(entry->key, high.key), greater(entry->tie, high.tie),
-                            .rank = greater(entry->rank, high.rank)};
+        low = (QueueEntry){min_double(entry->key, low.key), min_double(entry->tie, low.tie),
+                           .rank = min_double(entry->rank, low.rank)};
+        high = (QueueEntry){max_double(entry->key, high.key), max_double(entry->tie, high.tie),
+                            .rank = max_double(entry->rank, high.rank)};
     }
     bool by_key = low.key < high.key;
     bool by_tie = low.tie < high.tie;

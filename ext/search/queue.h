@@ -62,14 +62,14 @@ static inline double queue_day(const Queue *queue, double key) {
     return (key - queue->origin) * queue->scale;
 }
 
-SPECIALISED bool queue_file(Job *job, Queue *queue, QueueEntry entry, size_t bucket) {
+ALWAYS_INLINE bool queue_file(Job *job, Queue *queue, QueueEntry entry, size_t bucket) {
     if (!(queue->occupied[bucket / 64] >> bucket % 64 & 1) && !queue_occupy(job, queue, bucket))
         return false;
     return VEC_PUSH(job, &queue->lists.items[queue->list_of[bucket]].entries, entry);
 }
 
-SPECIALISED bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank,
-                                   uint32_t item) {
+ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank,
+                                     uint32_t item) {
     QueueEntry entry = {key, tie, rank, item, 0};
     if (queue->count++ == 0) {
         queue->origin = key;
@@ -96,7 +96,7 @@ static inline bool queue_has_at_hand(const Queue *queue, double key) {
 }
 
 /* Gives the first entry's key and item. False if it is empty, and perhaps if the job failed. */
-SPECIALISED bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
+ALWAYS_INLINE bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
     if (queue->stack.count == 0 || queue->heap.count > 0)
         return queue_pop_slowly(job, queue, entry);
     const QueueEntry *top = &queue->stack.items[--queue->stack.count];

@@ -12,15 +12,15 @@ typedef struct {
     double cost;
     Place place;    /* NO_PLACE if the mover cannot stand there */
     uint32_t index; /* the caller's */
-} Beacon;
+} Goal;
 
 /* Beacons in point_order, and a tree of boxes over them, so that to find the nearest takes far less
  * than a look at each. */
 typedef struct {
-    Beacon *items;
+    Goal *items;
     size_t count;
     struct Cluster *tree; /* NULL if there are few */
-} Beacons;
+} GoalTree;
 
 /* A bound that is better than the distance, such as landmarks give. Only its own functions look
  * inside `context`. They report errors through the job. */
@@ -30,21 +30,21 @@ typedef struct {
     double (*at)(void *context, Place place);
     /* For the cells of a tile's rim. */
     void (*round)(void *context, uint32_t tile, float bounds[RIM_CELLS]);
-} Guide;
+} Heuristic;
 
 typedef struct {
     Job *job;
     Pool *pool;
     Metric *metric;
     Place start;
-    Beacons goals; /* the caller's; a goal's cost is its fee, of which the least is 0 */
+    GoalTree goals; /* the caller's; a goal's cost is its fee, of which the least is 0 */
     int64_t within;
-    bool placed;        /* a graph's positions may be used */
-    const Guide *guide; /* or NULL; with no goals, it alone bounds the search */
+    bool placed;                /* a graph's positions may be used */
+    const Heuristic *heuristic; /* or NULL; with no goals, it alone bounds the search */
 
     Bounds bounds;
     double rate, discount; /* the pair of the bounds that is in use */
-    Beacons entrances;
+    GoalTree entrances;
     bool lone; /* one goal, no link, and a simple ruler */
 } Target;
 
@@ -58,26 +58,26 @@ void target_free(Target *target);
 double target_distance(const Target *target, Point point);
 
 /* The same if the target is `lone`, and has no `within`. */
-SPECIALISED double target_lone_distance(const Target *target, Point point) {
+ALWAYS_INLINE double target_lone_distance(const Target *target, Point point) {
     double length =
-        ruler_simply_between(&target->metric->lengths, point, target->goals.items->point);
+        distance_simply_between(&target->metric->lengths, point, target->goals.items->point);
     if (length == INFINITY) return INFINITY; /* whatever the rate, which may be 0 */
     double least = length * target->rate;
-    return target->discount > 0 ? greater(least - target->discount, 0) : least;
+    return target->discount > 0 ? max_double(least - target->discount, 0) : least;
 }
 
 /* More goals than this would cost more to measure than they save. */
-enum { MOST_PLACED_GOALS = 16 };
+enum { MAX_PLACED_GOALS = 16 };
 
 /* The bound by distance on a graph. */
 static inline double target_by_positions(const Target *target, Place node) {
     const Graph *graph = &target->metric->world->graph;
-    if (!target->placed || target->goals.count > MOST_PLACED_GOALS) return 0;
+    if (!target->placed || target->goals.count > MAX_PLACED_GOALS) return 0;
     double least = INFINITY;
     for (size_t i = 0; i < target->goals.count; i++) {
-        const Beacon *goal = &target->goals.items[i];
-        least = lesser(least, graph_length(graph, node, goal->place) * graph->cost_per_length +
-                                  goal->cost);
+        const Goal *goal = &target->goals.items[i];
+        least = min_double(least, graph_length(graph, node, goal->place) * graph->cost_per_length +
+                                      goal->cost);
     }
     return least;
 }
@@ -86,9 +86,9 @@ static inline double target_by_positions(const Target *target, Place node) {
 double target_estimate(const Target *target, Place place);
 
 /* The goal with the least fee that a mover at this place has arrived at, or NULL. */
-const Beacon *target_arrival_among(const Target *target, Place place);
+const Goal *target_arrival_among(const Target *target, Place place);
 
-static inline const Beacon *target_arrival(const Target *target, Place place) {
+static inline const Goal *target_arrival(const Target *target, Place place) {
     if (target->goals.count != 1 || target->within > 0) return target_arrival_among(target, place);
     return target->goals.items->place == place ? target->goals.items : NULL;
 }
@@ -97,10 +97,10 @@ static inline const Beacon *target_arrival(const Target *target, Place place) {
 bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);
 
 /* Adds to a mask those of one goal. */
-void target_mark_near(const Target *target, const Tile *tile, const Beacon *goal, Mask *cells);
+void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, Mask *cells);
 
 /* The goal fewest steps from a point on an empty map, first of all fewest floors, and those two. */
-const Beacon *target_nearest(const Target *target, Point point, double *floors, double *steps);
+const Goal *target_nearest(const Target *target, Point point, double *floors, double *steps);
 
 /* After so many expansions it is worth asking the next question. */
 enum { LONG_SEARCH = 512 };

@@ -50,7 +50,7 @@ static bool cache_grow(Job *job, Cache *cache) {
 static void entry_clear(void *object) {
     Entry *entry = object;
     shared_drop(entry->data);
-    shared_drop(entry->bookmark);
+    shared_drop(entry->log_cursor);
     shared_drop(entry->key.source);
 }
 

@@ -2,7 +2,7 @@
 #ifndef STORE_CACHE_H
 #define STORE_CACHE_H
 
-#include "store/source.h"
+#include "store/table/source.h"
 
 #include <string.h>
 
@@ -13,10 +13,10 @@ typedef enum {
     HOLDS_LINKS,
     HOLDS_CROSSINGS,
     HOLDS_POSITIONS
-} Holds;
+} EntryKind;
 
 typedef struct {
-    Holds holds;
+    EntryKind holds;
     Source *source;
     uint64_t scope;   /* the id of the Scope that it belongs to, or 0 if it outlives statements */
     const char *text; /* the rest of the key */
@@ -42,7 +42,7 @@ typedef struct Entry {
 
     /* What the data is true of: a version of the source, or else a place in its log. */
     uint64_t version;
-    void *bookmark; /* held, or NULL; see bookmark.h */
+    void *log_cursor; /* held, or NULL; see bookmark.h */
 } Entry;
 
 typedef struct {

@@ -2,15 +2,15 @@
 #ifndef STORE_MAP_H
 #define STORE_MAP_H
 
-#include "store/stored_map.h"
+#include "store/stored/map.h"
 
 /* A cache entry's data. */
 typedef struct {
     Shared shared;
     uint64_t serial;  /* a number that no other has */
     uint64_t true_in; /* the id of a scope for the rest of which it needs no check, or 0 */
-    Terrain *terrain;
-    Legend *legend;
+    IndexedWorld *indexed;
+    PointCodec *codec;
     Costs *costs; /* those that priced it, or NULL */
 
     StoredMap *stored; /* the index that it came from, or NULL */
@@ -28,12 +28,12 @@ typedef struct {
 typedef struct {
     Store *store;
     const Source *source;
-    const Reading *reading;
+    const ReadOptions *reading;
     Entry *entry;
     Costs *costs;
     CachedMap *cached;
-    Terrain *terrain;
-    Legend *legend;
+    IndexedWorld *indexed;
+    PointCodec *codec;
     void *outer_reader; /* the grid's reader, if this call runs inside another */
     int64_t edge_rows;  /* read by this call */
     bool loading;       /* `loader` has begun */
@@ -42,7 +42,7 @@ typedef struct {
 
 /* Tiles are read as they are reached: from a stored index, or with "min_cost" from the table,
  * unless `whole`. The Map must not move, and map_close is due even if this fails. */
-bool map_open(Job *job, Scope *scope, const char *name, const Reading *reading, bool whole,
+bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool whole,
               Map *map);
 void map_close(Map *map);
 
@@ -54,7 +54,7 @@ static inline int64_t map_rows_read(const Map *map) {
 }
 
 /* "at (x=4, y=7)", as the table names and orders them, or "'mill'". */
-Whereabouts map_shown(Job *job, const Map *map, Point point);
+LocationText map_shown(Job *job, const Map *map, Point point);
 
 /* Frees something idle that was derived from a map which is itself in use. False if there is none.
  */

@@ -85,7 +85,7 @@ static Entry *scope_entry(Job *job, Scope *scope, CacheKey key) {
     return cache_take(job, &scope->store->cache, &key);
 }
 
-Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading *reading,
+Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key) {
     /* Versions miss what is written and rolled back inside a transaction, and what a view takes
      * from elsewhere than tables. */
@@ -93,10 +93,10 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading
     if (!keeps || !binding->trusted || scope->writes.writing) return scope_entry(job, scope, key);
 
     Entry *entry = cache_take(job, &scope->store->cache, &key);
-    if (entry && (entry->bookmark || entry->version < binding->version)) {
+    if (entry && (entry->log_cursor || entry->version < binding->version)) {
         entry_set(entry, NULL);
-        shared_drop(entry->bookmark);
-        entry->bookmark = NULL;
+        shared_drop(entry->log_cursor);
+        entry->log_cursor = NULL;
         entry->version = binding->version;
     }
     return entry;
@@ -125,7 +125,7 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) 
     CacheKey key = store_key(fetch->holds, binding->source, fetch->reading, fetch->variant);
     Entry *entry = store_entry(job, scope, binding, fetch->reading, key);
     if (!entry) return NULL;
-    uint64_t stamp = fetch->legend ? fetch->legend->stamp : 0;
+    uint64_t stamp = fetch->codec ? fetch->codec->stamp : 0;
     if (!entry->data || entry->stamp != stamp) {
         entry_set(entry, NULL);
         void *fresh = fetch->load(job, scope->store, key.source, fetch);

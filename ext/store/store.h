@@ -4,16 +4,16 @@
 
 #include "search/workspace.h"
 #include "store/cache.h"
-#include "store/legend.h"
+#include "store/coords/point_codec.h"
 
 /* All zeros is empty. */
 typedef struct {
     Catalog catalog;
     Cache cache;
     Pool pool;
-    Kept guard; /* see scope_enter */
+    KeptStatement guard; /* see scope_enter */
     size_t guard_holders;
-    Kept cell_query; /* finds a cell of the map that was patched last */
+    KeptStatement cell_query; /* finds a cell of the map that was patched last */
     uint64_t cell_query_map;
     struct Scan *scan;   /* the innermost one under way */
     uint32_t scan_steps; /* SQLite's instructions in the one that ended last */
@@ -52,17 +52,17 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 
 /* The entry for a source as some options read it, for cache_release. Its data is true, or NULL for
  * the caller to set. */
-Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const Reading *reading,
+Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key);
 
 /* How to read a small source. Its data is a Shared. */
 typedef struct Fetch Fetch;
 struct Fetch {
-    Holds holds;
+    EntryKind holds;
     uint64_t variant; /* as a CacheKey's */
-    const Reading *reading;
-    const Legend *legend; /* if it has points */
-    const void *detail;   /* for `load` */
+    const ReadOptions *reading;
+    const PointCodec *codec; /* if it has points */
+    const void *detail;      /* for `load` */
     void *(*load)(Job *job, Store *store, const Source *source, const Fetch *fetch);
     /* May be NULL. If the source is read again and gives the same, the old object serves on. */
     bool (*same)(const void *a, const void *b);
@@ -71,7 +71,7 @@ struct Fetch {
 /* The data, read if need be, and held for the caller. */
 void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch);
 
-static inline CacheKey store_key(Holds holds, Source *source, const Reading *reading,
+static inline CacheKey store_key(EntryKind holds, Source *source, const ReadOptions *reading,
                                  uint64_t variant) {
     return (CacheKey){holds,
                       source,
@@ -79,7 +79,7 @@ static inline CacheKey store_key(Holds holds, Source *source, const Reading *rea
                       reading->key,
                       reading->key_size,
                       reading->key_hash,
-                      variant * (MOST_AXES + 1) + reading->kind};
+                      variant * (MAX_AXES + 1) + reading->kind};
 }
 
 #endif

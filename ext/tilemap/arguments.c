@@ -16,8 +16,8 @@ static const Option load_options[] = {
     LOAD_FLAG(objects, FOR_CELLS),
     LOAD_FLAG(tiles, FOR_CELLS),
     LOAD_FLAG(world, FOR_CELLS | FOR_OBJECTS),
-    {"band", OPTION_WHOLE, offsetof(Request, band), FOR_CELLS, "a whole number from 1", .least = 1,
-     .most = UINT16_MAX},
+    {"band", OPTION_INTEGER, offsetof(Request, band), FOR_CELLS, "a whole number from 1",
+     .least = 1, .most = UINT16_MAX},
     {"files", OPTION_JSON, offsetof(Request, files), FOR_CELLS | FOR_TILES | FOR_OBJECTS,
      "an object of file names and contents", .types = 1U << JSON_OBJECT},
 };

@@ -11,7 +11,7 @@
 #include <stdlib.h>
 
 /* A step is a corner, or an edge's way across a row or through a cell. */
-enum { MOST_STEPS = 1 << 23 };
+enum { MAX_STEPS = 1 << 23 };
 
 /* The columns from `first` up to `end`. A crossing of an edge has only a `first`. */
 typedef struct {
@@ -30,12 +30,12 @@ typedef struct {
 
 /* Each shape is measured before it is traced, so that a huge one is refused in no memory. */
 static bool cover_afford(Cover *cover, double steps, double area) {
-    if (!map_check_cells(cover->job, (int64_t)fmin(fabs(area), MOST_CELLS + 1))) return false;
+    if (!map_check_cells(cover->job, (int64_t)fmin(fabs(area), MAX_CELLS + 1))) return false;
     cover->steps += steps;
-    if (cover->steps <= MOST_STEPS) return job_work(cover->job, (size_t)steps);
+    if (cover->steps <= MAX_STEPS) return job_work(cover->job, (size_t)steps);
     return job_fail(cover->job,
                     "the objects' outlines pass through more than %d cells; check this one's size",
-                    MOST_STEPS);
+                    MAX_STEPS);
 }
 
 static Point cover_place(Cover *cover, Point own) {

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-enum { MOST_NUMBERS = 4096 };
+enum { MAX_NUMBERS = 4096 };
 
 /* NULL if it is absent or null, or if `object` is. */
 static const Json *frame_member(const Json *object, const char *name) {
@@ -34,7 +34,7 @@ static bool frame_numbers(Job *job, const Json *object, const char *name, double
 
 static void frame_list(Job *job, const Json *object, const char *name, Numbers *list) {
     const Json *array = frame_member(object, name);
-    if (array && array->count > MOST_NUMBERS) frame_refuse(job, name);
+    if (array && array->count > MAX_NUMBERS) frame_refuse(job, name);
     if (array && job_ok(job) && VEC_RESERVE(job, list, array->count) &&
         frame_numbers(job, object, name, list->items, array->count))
         list->count = array->count;
@@ -42,7 +42,7 @@ static void frame_list(Job *job, const Json *object, const char *name, Numbers *
 
 static bool frame_read_system(Job *job, Frame *frame, const Json *system) {
     const Json *code = frame_member(system, "epsg"), *text = frame_member(system, "geo_text");
-    if (code && code->value.whole) frame->epsg = code->value.integer;
+    if (code && code->value.is_integer) frame->epsg = code->value.integer;
     if (text && text->type == JSON_TEXT) frame->geo_text = mem_copy_text(job, text->value.bytes);
     frame_list(job, system, "geo_doubles", &frame->geo_doubles);
     frame_list(job, system, "geo_keys", &frame->geo_keys);
@@ -56,7 +56,8 @@ static bool frame_read_system(Job *job, Frame *frame, const Json *system) {
 
 static int64_t frame_side(Job *job, const Json *like, const char *name) {
     const Json *side = frame_member(like, name);
-    if (side && side->value.whole && side->value.integer >= 1 && side->value.integer <= INT32_MAX)
+    if (side && side->value.is_integer && side->value.integer >= 1 &&
+        side->value.integer <= INT32_MAX)
         return side->value.integer;
     return frame_refuse(job, name);
 }

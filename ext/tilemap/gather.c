@@ -58,10 +58,10 @@ static bool gather_add(Job *job, const Aggregate *aggregate, Gather *gather,
         !value_read(job, arguments[1], &position[1]) ||
         !value_read(job, aggregate->valued ? arguments[2] : NULL, &value))
         return false;
-    if (position[0].whole && position[1].whole)
+    if (position[0].is_integer && position[1].is_integer)
         return aggregate->add(job, gather, (Cell){position[0].integer, position[1].integer},
                               &value);
-    int axis = position[0].whole;
+    int axis = position[0].is_integer;
     return (value_is_blank(&position[0]) && value_is_blank(&position[1])) ||
            job_fail(job, "%c is %s; the coordinates of %s must be whole numbers", "xy"[axis],
                     value_shown(&position[axis]).text, aggregate->product);
@@ -95,7 +95,7 @@ static void gather_final(sqlite3_context *result) {
         binding->aggregate->finish(&job, gather, result);
     scalar_end(&job, result);
     binding->aggregate->clear(gather);
-    for (int i = 0; i < MOST_SETTINGS; i++)
+    for (int i = 0; i < MAX_SETTINGS; i++)
         mem_free((void *)gather->settings[i].bytes);
 }
 

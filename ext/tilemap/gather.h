@@ -7,12 +7,12 @@
 #include "host/scalar.h"
 #include "tilemap/map.h"
 
-enum { MOST_SETTINGS = 2, MOST_PIXELS = 1 << 26 };
+enum { MAX_SETTINGS = 2, MAX_PIXELS = 1 << 26 };
 
 /* The first member of each aggregate's state. All zeros before the first row. */
 typedef struct {
     bool started, placed, failed;
-    Value settings[MOST_SETTINGS]; /* copies of the first row's */
+    Value settings[MAX_SETTINGS]; /* copies of the first row's */
     /* Positions count from the first row's, so that they are small wherever the map lies. */
     int64_t first[2];
     int32_t least[2], most[2];

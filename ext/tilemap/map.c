@@ -36,11 +36,11 @@ Area area_cover(Area a, Area b) {
 }
 
 bool map_check_cells(Job *job, int64_t count) {
-    if (count <= MOST_CELLS) return job_ok(job);
+    if (count <= MAX_CELLS) return job_ok(job);
     return job_fail(job,
                     "the map has more than %d cells, counting every layer; check its size, or "
                     "split it into parts",
-                    MOST_CELLS);
+                    MAX_CELLS);
 }
 
 bool map_reserve(Job *job, Map *map, int64_t count) {

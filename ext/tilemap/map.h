@@ -5,8 +5,8 @@
 #include "tilemap/lattice.h"
 #include "tilemap/lookup.h"
 
-/* A cell takes four bytes, so MOST_CELLS also bounds what compressed layers may expand to. */
-enum { MOST_CELLS = 1 << 28, LONGEST_NAME = 1000 };
+/* A cell takes four bytes, so MAX_CELLS also bounds what compressed layers may expand to. */
+enum { MAX_CELLS = 1 << 28, LONGEST_NAME = 1000 };
 
 /* The four highest bits of a tile's cell say how the tile is flipped or turned. */
 enum { FLIP_SHIFT = 28, ID_BITS = (1 << FLIP_SHIFT) - 1, COLOUR_BIT = 1 << 24 };
@@ -147,9 +147,9 @@ static inline size_t area_cells(Area area) {
     return (size_t)(area.width * area.height);
 }
 
-/* Fails if there are more than MOST_CELLS. */
+/* Fails if there are more than MAX_CELLS. */
 bool map_check_cells(Job *job, int64_t count);
-/* Makes room for `count` more cells, within MOST_CELLS. */
+/* Makes room for `count` more cells, within MAX_CELLS. */
 bool map_reserve(Job *job, Map *map, int64_t count);
 /* Adds a block, and widens its layer and the map to cover it. */
 bool map_push_block(Job *job, Map *map, MapBlock block);

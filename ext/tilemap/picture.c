@@ -27,7 +27,7 @@ typedef struct {
 } Picture;
 
 static const Option picture_options[] = {
-    {"scale", OPTION_WHOLE, offsetof(Picture, scale), .expects = "a whole number from 1 to 1024",
+    {"scale", OPTION_INTEGER, offsetof(Picture, scale), .expects = "a whole number from 1 to 1024",
      .least = 1, .most = LARGEST_SCALE},
     {"min", OPTION_NUMBER, offsetof(Picture, min), .expects = "a finite number", .least = -DBL_MAX,
      .most = DBL_MAX},
@@ -48,14 +48,14 @@ static bool picture_too_large(Job *job) {
     return job_fail(job,
                     "the picture would have more than %d pixels, or %d along a side; lower "
                     "\"scale\", select fewer cells, or merge them, as in GROUP BY x / 4, y / 4",
-                    MOST_PIXELS, LONGEST_SIDE);
+                    MAX_PIXELS, LONGEST_SIDE);
 }
 
 static bool picture_place(Job *job, Picture *picture, Cell cell, Dot *dot) {
     Gather *gather = &picture->gather;
     int64_t scale = picture->scale ? picture->scale : 1;
     return (gather_place(gather, cell, (int32_t)(LONGEST_SIDE / scale), dot->at) &&
-            scale * gather_side(gather, 0) * scale * gather_side(gather, 1) <= MOST_PIXELS) ||
+            scale * gather_side(gather, 0) * scale * gather_side(gather, 1) <= MAX_PIXELS) ||
            picture_too_large(job);
 }
 

@@ -19,12 +19,11 @@ typedef struct {
 } RasterState;
 
 static bool raster_too_large(Job *job) {
-    return job_fail(job, "the raster would have more than %d cells; write it in parts",
-                    MOST_PIXELS);
+    return job_fail(job, "the raster would have more than %d cells; write it in parts", MAX_PIXELS);
 }
 
 static bool raster_allocate(Job *job, Raster *raster) {
-    if (raster->frame.area.width * raster->frame.area.height > MOST_PIXELS)
+    if (raster->frame.area.width * raster->frame.area.height > MAX_PIXELS)
         return raster_too_large(job);
     size_t count = area_cells(raster->frame.area);
     raster->cells = mem_alloc(job, count, sizeof *raster->cells);
@@ -52,11 +51,11 @@ static bool raster_add(Job *job, void *object, Cell cell, const Value *value) {
                         (long long)cell.x, (long long)cell.y, value_shown(value).text);
     }
     RasterDot dot = {.number = value->numeric ? value->real : NAN};
-    bool near = gather_place(&state->gather, cell, MOST_PIXELS, dot.at);
+    bool near = gather_place(&state->gather, cell, MAX_PIXELS, dot.at);
     if (!state->raster.cells) {
         uint64_t cells = (uint64_t)gather_side(&state->gather, 0) * gather_side(&state->gather, 1);
-        return near && cells <= MOST_PIXELS ? VEC_PUSH(job, &state->dots, dot)
-                                            : raster_too_large(job);
+        return near && cells <= MAX_PIXELS ? VEC_PUSH(job, &state->dots, dot)
+                                           : raster_too_large(job);
     }
     Area area = state->raster.frame.area;
     if (cell.x < area.x || cell.x >= area.x + area.width || cell.y < area.y ||

@@ -1,7 +1,7 @@
 # The companion extension. `make` builds it where the headers of its libraries are found.
 
 TILEMAP_PACKAGES := libexpat1-dev zlib1g-dev libzstd-dev libpng-dev libtiff-dev
-TILEMAP_SOURCES := $(call sources,tilemap tilemap/formats) $(COMMON_SOURCES)
+TILEMAP_SOURCES := $(call sources,tilemap) $(COMMON_SOURCES)
 TILEMAP_LIBS := -lexpat -lzstd -lpng -lz -lm
 ifneq ($(SO),so)
 TILEMAP_LIBS += -liconv
@@ -27,5 +27,3 @@ endif
 
 $(BUILD)/tilemap.$(SO): $(call objects,$(TILEMAP_SOURCES))
 	$(CC) $(SHARED) $(CFLAGS) $(LDFLAGS) -o $@ $^ $(TILEMAP_LIBS)
-
--include $(wildcard $(BUILD)/obj/ext/tilemap/formats/*.d)

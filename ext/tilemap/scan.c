@@ -5,7 +5,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { MOST_WHOLE_DIGITS = 18 };
+enum { MAX_WHOLE_DIGITS = 18 };
 
 uint32_t utf8_code(const char *character) {
     int size = utf8_size(*character);
@@ -100,7 +100,7 @@ Value text_as_number(Value text) {
     int sign = scan_sign(&scan);
     const char *digits = scan.at;
     size_t before = scan_digits(&scan);
-    if (scan_done(&scan) && before > 0 && before <= MOST_WHOLE_DIGITS)
+    if (scan_done(&scan) && before > 0 && before <= MAX_WHOLE_DIGITS)
         return number_of(SQLITE_INTEGER, sign * digits_value(digits, before), 0);
 
     size_t after = scan_take(&scan, '.') ? scan_digits(&scan) : 0;
@@ -108,7 +108,7 @@ Value text_as_number(Value text) {
     if (scan_take(&scan, 'e') || scan_take(&scan, 'E')) {
         int exponent_sign = scan_sign(&scan);
         size_t count = scan_digits(&scan);
-        if (count == 0 || count > MOST_WHOLE_DIGITS) return text;
+        if (count == 0 || count > MAX_WHOLE_DIGITS) return text;
         exponent = exponent_sign * digits_value(scan.at - count, count);
     }
     if (!scan_done(&scan) || before + after == 0) return text;

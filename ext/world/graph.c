@@ -45,7 +45,7 @@ bool graph_build(Job *job, Graph *graph, size_t node_count, const Edge *edges, s
     /* A geometric mean, which a few huge costs do not move. */
     int64_t exponents = 0;
     for (size_t i = 0; i < edge_count; i++) {
-        graph->lowest = lesser(graph->lowest, edges[i].cost);
+        graph->lowest = min_double(graph->lowest, edges[i].cost);
         if (edges[i].cost > 0) exponents += ilogb(edges[i].cost);
     }
     graph->mean = ldexp(1.5, edge_count ? (int)(exponents / (int64_t)edge_count) : 0);

@@ -24,7 +24,7 @@ typedef struct {
 } Adjacency;
 
 /* Sends for a node's first few edges, which as a rule are all. */
-SPECIALISED void adjacency_prefetch(const Adjacency *adjacency, Place node) {
+ALWAYS_INLINE void adjacency_prefetch(const Adjacency *adjacency, Place node) {
     prefetch(adjacency->steps + adjacency->first[node], 4 * sizeof(Step) + 1);
 }
 

@@ -25,11 +25,11 @@ static bool corner_beside(Point *corner, int beside) {
 }
 
 static Tile *grid_push_tile(Job *job, Grid *grid, Point corner) {
-    if (grid->tiles.count == MOST_PLACES / TILE_CELLS) {
+    if (grid->tiles.count == MAX_PLACES / TILE_CELLS) {
         job_record(job, SQLITE_ERROR,
                    "the map spans more than %d cells; read a part of it with the option "
                    "\"where\" or \"min_cost\"",
-                   MOST_PLACES);
+                   MAX_PLACES);
         return NULL;
     }
     if (grid->tiles.count * 2 >= grid->slot_count && !grid_rehash(job, grid)) return NULL;
@@ -57,17 +57,17 @@ static uint32_t grid_add_tile(Job *job, Grid *grid, Point corner) {
 }
 
 bool grid_init(Job *job, Grid *grid, bool has_heights) {
-    *grid = (Grid){.has_heights = has_heights, .census = census_empty()};
+    *grid = (Grid){.has_heights = has_heights, .stats = cost_stats_empty()};
     /* No other tile has such a corner. */
     return grid_push_tile(job, grid, (Point){1, 1, 0}) != NULL;
 }
 
 void grid_finish(Grid *grid) {
     grid->read_tile = NULL;
-    grid->census = census_empty();
+    grid->stats = cost_stats_empty();
     for (size_t number = 1; number < grid->tiles.count; number++) {
         grid->tiles.items[number]->unread = false;
-        census_add_tile(&grid->census, grid->tiles.items[number]);
+        cost_stats_add_tile(&grid->stats, grid->tiles.items[number]);
     }
 }
 
@@ -109,8 +109,8 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
         if (old->heights) tile->heights = grid_add_plane(job, to, old->heights);
     }
     to->read_tile = from->read_tile;
-    to->promise = from->promise;
-    to->census = from->census;
+    to->min_cost = from->min_cost;
+    to->stats = from->stats;
     return job_ok(job);
 }
 
@@ -125,7 +125,7 @@ bool grid_read(Job *job, Grid *grid, uint32_t number) {
     Tile *tile = grid->tiles.items[number];
     if (!tile->unread) return true;
     if (!job_ok(job) || !grid->read_tile(job, grid->reader, grid, tile->corner)) return false;
-    if (tile->unread) census_add_rows(&grid->census, tile);
+    if (tile->unread) cost_stats_add_rows(&grid->stats, tile);
     tile->unread = false;
     return true;
 }
@@ -167,21 +167,21 @@ void grid_empty_tile(Grid *grid, uint32_t number) {
 
 /* Counts a node of the tree anew: a leaf from its tiles, and another from its two children. */
 static void grid_recount(Grid *grid, size_t node) {
-    Census *census = &grid->tree[node];
+    CostStats *stats = &grid->tree[node];
     if (node < grid->tree_leaves) {
-        *census = grid->tree[2 * node];
-        census_add(census, &grid->tree[2 * node + 1]);
+        *stats = grid->tree[2 * node];
+        cost_stats_add(stats, &grid->tree[2 * node + 1]);
         return;
     }
-    *census = census_empty();
+    *stats = cost_stats_empty();
     size_t first = (node - grid->tree_leaves) * LEAF_TILES;
     for (size_t number = first; number < first + LEAF_TILES && number < grid->tiles.count; number++)
-        census_add_tile(census, grid->tiles.items[number]);
+        cost_stats_add_tile(stats, grid->tiles.items[number]);
 }
 
 static bool grid_grow_tree(Job *job, Grid *grid) {
     size_t leaves = (grid->tiles.count + grid->tiles.count / 4) / LEAF_TILES + 1;
-    Census *tree = mem_resize(job, grid->tree, 2 * leaves, sizeof *tree);
+    CostStats *tree = mem_resize(job, grid->tree, 2 * leaves, sizeof *tree);
     if (!tree) return false;
     grid->tree = tree;
     grid->tree_leaves = leaves;
@@ -194,16 +194,16 @@ bool grid_change(Job *job, Grid *grid, Place place, double cost, double height) 
     bool was_present = !isnan(grid_cost(grid, place));
     if (!grid_put(job, grid, place, cost, height)) return false;
     if (grid->read_tile) {
-        grid->census.rows -= was_present;
+        grid->stats.rows -= was_present;
         if (isnan(cost)) return true;
-        grid->census.rows++;
-        grid->census.box = box_union(grid->census.box, box_of(grid_point(grid, place)));
+        grid->stats.rows++;
+        grid->stats.box = box_union(grid->stats.box, box_of(grid_point(grid, place)));
         return true;
     }
     if (grid->tiles.count > grid->tree_leaves * LEAF_TILES && !grid_grow_tree(job, grid))
         return false;
     for (size_t node = grid->tree_leaves + place / TILE_CELLS / LEAF_TILES; node > 0; node /= 2)
         grid_recount(grid, node);
-    grid->census = grid->tree[1];
+    grid->stats = grid->tree[1];
     return true;
 }

@@ -3,7 +3,7 @@
 #ifndef WORLD_GRID_H
 #define WORLD_GRID_H
 
-#include "world/census.h"
+#include "world/cost_stats.h"
 
 typedef struct Grid Grid;
 struct Grid {
@@ -19,10 +19,10 @@ struct Grid {
      * grid_put. It may instead fill every unread tile, and call grid_finish. */
     bool (*read_tile)(Job *job, void *reader, Grid *grid, Point corner);
     void *reader;
-    double promise; /* meanwhile, no cell costs less */
+    double min_cost; /* meanwhile, no cell costs less */
 
-    Census census; /* while a part is unread, only the rows and the box, of what has been read */
-    Census *tree;  /* of a grid that has been edited: partial sums, as a binary heap */
+    CostStats stats; /* while a part is unread, only the rows and the box, of what has been read */
+    CostStats *tree; /* of a grid that has been edited: partial sums, as a binary heap */
     size_t tree_leaves;
 };
 

@@ -30,7 +30,7 @@ bool links_index(Job *job, Links *links) {
     for (size_t i = 0; i < count; i++) {
         Link link = links->forward.items[i];
         links->backward[i] = (Link){link.to, link.from, link.cost};
-        links->free += link.cost == 0;
+        links->zero_cost_count += link.cost == 0;
         if (link.cost > 0 && link.cost < links->cheapest) links->cheapest = link.cost;
     }
     qsort(links->forward.items, count, sizeof(Link), link_order);

@@ -11,10 +11,10 @@ typedef struct {
 
 typedef struct {
     Shared shared;
-    VEC(Link) forward; /* in point_order of `from`, then of `to` */
-    Link *backward;    /* the same with their ends swapped */
-    double cheapest;   /* of those that cost anything */
-    size_t free;       /* how many cost nothing */
+    VEC(Link) forward;      /* in point_order of `from`, then of `to` */
+    Link *backward;         /* the same with their ends swapped */
+    double cheapest;        /* of those that cost anything */
+    size_t zero_cost_count; /* how many cost nothing */
 } Links;
 
 /* Push to `forward`, then call links_index. */

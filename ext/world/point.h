@@ -8,7 +8,7 @@
 /* A cell or a node, by number. No answer depends on how cells are numbered. */
 typedef uint32_t Place;
 
-enum { NO_PLACE = 0, MOST_PLACES = 1 << 29 };
+enum { NO_PLACE = 0, MAX_PLACES = 1 << 29 };
 
 typedef struct {
     int64_t x, y, z;

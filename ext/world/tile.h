@@ -13,7 +13,7 @@ enum { TILE_SHIFT = 4, TILE_SIDE = 1 << TILE_SHIFT, TILE_CELLS = TILE_SIDE * TIL
 #define COST_ABSENT ((double)NAN) /* the table has no such row */
 
 /* Any two heights have a finite difference. */
-#define HIGHEST_HEIGHT 1e300
+#define MAX_HEIGHT 1e300
 
 static inline bool cost_is_open(double cost) {
     return cost < COST_WALL;

@@ -18,10 +18,10 @@ static inline size_t world_place_limit(const World *world) {
 
 /* The open cells or the nodes, if all have been read. */
 static inline size_t world_open_count(const World *world) {
-    return world->is_graph ? world->graph.node_count : world->grid.census.open;
+    return world->is_graph ? world->graph.node_count : world->grid.stats.open;
 }
 
-static inline bool world_is_whole(const World *world) {
+static inline bool world_is_loaded(const World *world) {
     return !world->grid.read_tile;
 }
 

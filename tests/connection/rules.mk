@@ -1,4 +1,4 @@
-# The program through which good_guest.test reaches SQLite's C interface.
+# The program through which host_safety.test reaches SQLite's C interface.
 
 test-build: $(BUILD)/connection
 

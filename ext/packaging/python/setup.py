@@ -31,7 +31,7 @@ def gather_sources() -> None:
 
 
 def read_version() -> str:
-    text = (SOURCES / "api/config.c").read_text(encoding="utf-8")
+    text = (SOURCES / "api/admin/config.c").read_text(encoding="utf-8")
     return str(re.findall(r'#define ASTAR_VERSION "(.+)"', text)[0])
 
 

@@ -7,7 +7,7 @@
 
 typedef struct {
     bool decimal;         /* in some number it can only be */
-    Shown doubt;          /* the first number in which it may mark thousands */
+    ValueText doubt;      /* the first number in which it may mark thousands */
     const char *doubt_at; /* where that is in the file, or NULL */
 } MarkUse;
 

@@ -50,7 +50,7 @@ int64_t field_whole(Job *job, const Fields *fields, const char *name, int64_t le
     const Field *field = field_get(job, fields, name, otherwise == FIELD_REQUIRED);
     if (!field) return otherwise == FIELD_REQUIRED ? least : otherwise;
     Value number = field->type == JSON_TEXT ? text_as_number(field->value) : field->value;
-    if (number.whole && number.integer >= least && number.integer <= INT32_MAX)
+    if (number.is_integer && number.integer >= least && number.integer <= INT32_MAX)
         return number.integer;
     char expected[64];
     sqlite3_snprintf(sizeof expected, expected, "a whole number from %lld to %d", (long long)least,

@@ -17,7 +17,7 @@ static bool movingai_side(Job *job, Scan *scan, const char *keyword, int64_t *si
     if (!movingai_keyword(job, scan, keyword)) return false;
     Value number = text_as_number(scan_word(scan));
     *side = number.integer;
-    return (number.whole && *side >= 1 && *side <= INT32_MAX) ||
+    return (number.is_integer && *side >= 1 && *side <= INT32_MAX) ||
            movingai_unexpected(job, "a number of cells", number);
 }
 

@@ -11,7 +11,7 @@
 #include <string.h>
 
 /* A mask is sought among this many images, most of which are overviews. */
-enum { MOST_IMAGES = 64, ALPHA_SLOT = TIF_SLOTS - 1 };
+enum { MAX_IMAGES = 64, ALPHA_SLOT = TIF_SLOTS - 1 };
 
 typedef struct {
     Stream stream;
@@ -178,7 +178,7 @@ static bool tif_find_mask(Job *job, Tif *tif) {
     TifFile *file = &tif->mask.file;
     *file = (TifFile){.bytes = tif->image.file.bytes, .size = tif->image.file.size};
     if (!tif_open(job, file, "rm")) return false;
-    for (int i = 2; i <= MOST_IMAGES && !TIFFLastDirectory(file->tiff); i++) {
+    for (int i = 2; i <= MAX_IMAGES && !TIFFLastDirectory(file->tiff); i++) {
         if (!tif_check(file, TIFFReadDirectory(file->tiff))) return blame(job, "image %d", i);
         uint32_t kind = 0, width = 0, height = 0;
         TIFFGetField(file->tiff, TIFFTAG_SUBFILETYPE, &kind);

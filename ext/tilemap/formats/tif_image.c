@@ -95,7 +95,7 @@ bool tif_image_begin(TifImage *image) {
     uint64_t cells = (uint64_t)image->width * image->height;
     if (!tif_check(&image->file,
                    cells && image->bands && image->tile_width && image->tile_height) ||
-        !map_check_cells(image->file.job, cells > MOST_CELLS ? INT64_MAX : (int64_t)cells) ||
+        !map_check_cells(image->file.job, cells > MAX_CELLS ? INT64_MAX : (int64_t)cells) ||
         !tif_check_samples(image))
         return false;
 

@@ -1,0 +1,75 @@
+/* astar_cache: the grids and graphs that the connection holds, least recently used first. */
+#include "api/connection.h"
+#include "api/functions.h"
+#include "store/map.h"
+
+#include <string.h>
+
+enum { CACHE_TEXTS = 2 };
+
+typedef struct {
+    char *texts[CACHE_TEXTS]; /* source, options */
+    int64_t numbers[4];       /* cells, bytes, loads, landmark_bytes */
+} CacheRow;
+
+typedef VEC(CacheRow) CacheRows;
+
+static void cache_rows_clear(void *state) {
+    CacheRows *rows = state;
+    for (size_t i = 0; i < rows->count; i++) {
+        sqlite3_free(rows->items[i].texts[0]);
+        sqlite3_free(rows->items[i].texts[1]);
+    }
+    sqlite3_free(rows->items);
+    *rows = (CacheRows){0};
+}
+
+static CacheRow cache_row(const Entry *entry) {
+    const Source *source = entry->key.source;
+    const char *schema = source->database->name;
+    const CachedMap *cached = entry->data;
+    const IndexedWorld *indexed = cached->indexed;
+    size_t bytes = indexed_world_size(indexed) + codec_size(cached->codec) +
+                   log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored);
+    return (CacheRow){
+        {strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
+                                     : sqlite3_mprintf("%s.%s", schema, source->name),
+         sqlite3_mprintf("%s", entry->key.text)},
+        {indexed->world.is_graph ? cached->edge_rows : (int64_t)indexed->world.grid.stats.rows,
+         (int64_t)bytes, entry->loads, (int64_t)indexed_world_landmarks_size(indexed)}};
+}
+
+/* The rows are not counted against max_memory, or to list the cache could evict from it. */
+static void cache_rows_run(Job *job, void *state, TableCall *table) {
+    CacheRows *rows = state;
+    const Cache *cache = &connection_of(job)->store.cache;
+    cache_rows_clear(rows);
+    rows->items = sqlite3_malloc64((cache->count + 1) * sizeof *rows->items);
+    if (!rows->items) job_out_of_memory(job);
+    for (const Entry *entry = cache->oldest; entry && rows->items; entry = entry->newer) {
+        if (!entry->data || entry->key.holds != HOLDS_MAP) continue;
+        CacheRow row = rows->items[rows->count++] = cache_row(entry);
+        if (!row.texts[0] || !row.texts[1]) job_out_of_memory(job);
+    }
+    table->end = rows->count;
+}
+
+static void cache_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
+    const CacheRow *listed = &((CacheRows *)state)->items[row];
+    if (column < CACHE_TEXTS)
+        sqlite3_result_text(result, listed->texts[column], -1, SQLITE_TRANSIENT);
+    else
+        sqlite3_result_int64(result, listed->numbers[column - CACHE_TEXTS]);
+}
+
+const TableFunction cache_function = {
+    .name = "astar_cache",
+    .usage = "",
+    .columns = "source TEXT, options TEXT, cells INTEGER, bytes INTEGER, loads INTEGER, "
+               "landmark_bytes INTEGER HIDDEN",
+    .never_repeats = true,
+    .state_size = sizeof(CacheRows),
+    .run = cache_rows_run,
+    .column = cache_rows_column,
+    .clear = cache_rows_clear,
+};

@@ -1,0 +1,150 @@
+/* The options of movement: those that are arrays or objects, and which go together. */
+#include "api/options/options.h"
+
+#include <string.h>
+
+/* Far beyond any unit, and such that squares and their quotients stay finite. */
+#define MIN_CELL_SIZE 1e-50
+#define MAX_CELL_SIZE 1e50
+#define MAX_SLOPE_FACTOR 1e50
+
+static bool moving_read_wrap(Job *job, Options *options) {
+    Rules *rules = &options->query.rules;
+    JSON_EACH (pair, options->wrap) {
+        const char *key = pair->key.bytes;
+        bool is_x = !strcmp(key, "x") || !strcmp(key, "col") || !strcmp(key, "column");
+        int64_t *period = is_x ? &rules->wrap.x : &rules->wrap.y;
+        if ((!is_x && strcmp(key, "y") != 0 && strcmp(key, "row") != 0) || *period != 0 ||
+            pair->type != JSON_NUMBER || !pair->value.is_integer || pair->value.integer < 1) {
+            return job_fail(job,
+                            "option \"wrap\" must give x, y or both a whole number of at "
+                            "least 1, as in {\"x\":360}, not \"%.60s\":%s",
+                            key, json_shown(pair).text);
+        }
+        *period = pair->value.integer;
+        options_need(job, options, "size", rules->size <= *period, "is larger than \"wrap\"");
+    }
+    options_need(job, options, "wrap",
+                 rules->moves <= MOVES_HEX ||
+                     (rules_offset_rows(rules) ? rules->wrap.y : rules->wrap.x) % 2 == 0,
+                 "must be even across the staggered lines of these \"moves\", or they cannot meet");
+    return job_ok(job);
+}
+
+static bool moving_read_cell_size(Job *job, Options *options) {
+    Rules *rules = &options->query.rules;
+    const Json *given = options->cell_size;
+    bool listed = given->type == JSON_ARRAY;
+    size_t count = rules_leave_floor(rules) ? 3 : 2;
+    if (listed && (rules_hex(rules) || given->count != count)) {
+        return job_fail(job, "with these \"moves\", option \"cell_size\" must be one number%s",
+                        rules_hex(rules) ? ", the length of every step"
+                        : count == 3     ? ", or [width, height, storey]"
+                                         : ", or [width, height]");
+    }
+    for (size_t axis = 0; axis < (listed ? count : COUNT_OF(rules->cell_size)); axis++) {
+        const Json *size = listed ? given + 1 + axis : given;
+        rules->cell_size[axis] = size->value.real;
+        if (size->type == JSON_NUMBER && size->value.real >= MIN_CELL_SIZE &&
+            size->value.real <= MAX_CELL_SIZE)
+            continue;
+        return job_fail(job, "option \"cell_size\" must hold numbers from 1e-50 to 1e50, not %s",
+                        json_shown(size).text);
+    }
+    return true;
+}
+
+static bool moving_add_knot(Job *job, SlopeCurve *curve, const Json *pair) {
+    size_t count = curve->knots.count;
+    if (pair->type != JSON_ARRAY || pair->span != 3 || pair[1].type != JSON_NUMBER ||
+        pair[2].type != JSON_NUMBER || !isfinite(pair[1].value.real) ||
+        pair[2].value.real > MAX_SLOPE_FACTOR || pair[2].value.real < 0) {
+        return job_fail(job,
+                        "item %d of the option \"slope_cost\" must be a slope and a factor from "
+                        "0 to 1e50, like [0.5,2]",
+                        (int)count + 1);
+    }
+    SlopePoint knot = {pair[1].value.real, pair[2].value.real};
+    if (count == 0 || knot.slope > curve->knots.items[count - 1].slope)
+        return VEC_PUSH(job, &curve->knots, knot);
+    return job_fail(job,
+                    "option \"slope_cost\" has the slope %.15g after %.15g; list each slope once, "
+                    "in rising order",
+                    knot.slope, curve->knots.items[count - 1].slope);
+}
+
+static void moving_read_slopes(Job *job, Options *options) {
+    Rules *rules = &options->query.rules;
+    const Json *given = options->slope_cost;
+    rules->tobler = given->type == JSON_TEXT && strcmp(given->value.bytes, "tobler") == 0;
+    if (rules->tobler) return;
+    if (given->count == 0) {
+        job_record(job, SQLITE_ERROR,
+                   "option \"slope_cost\" must be \"tobler\", or an array of slopes and factors "
+                   "like [[-1,2],[0,1],[1,5]], not %s",
+                   given->type == JSON_ARRAY ? "an empty array" : json_shown(given).text);
+        return;
+    }
+    rules->slopes = curve_new(job);
+    JSON_EACH (pair, given) {
+        if (!rules->slopes || !moving_add_knot(job, rules->slopes, pair)) return;
+    }
+}
+
+static void moving_settle_moves(Job *job, Options *options) {
+    Rules *rules = &options->query.rules;
+    bool lines = rules->moves == MOVES_16 || rules->moves == MOVES_ANY;
+    if (rules_leave_floor(rules) && options->reading.kind == KIND_PLANE) {
+        job_record(job, SQLITE_ERROR,
+                   "\"moves\":%d needs floors; call the twin of this function that begins with "
+                   "astar3d, or choose other \"moves\"",
+                   rules->moves == MOVES_6 ? 6 : 26);
+    }
+    options_need(job, options, "diagonal", rules->moves == MOVES_8, "needs \"moves\":8");
+    options_need(job, options, "diagonal", !options->cell_size, "cannot go with \"cell_size\"");
+    options_need(job, options, "cut_corners", rules->moves == MOVES_8 || lines,
+                 "needs \"moves\":8, 16 or \"any\"");
+    options_need(job, options, "step_cost", rules->step_cost == PAY_MEAN || !lines,
+                 "can only be \"mean\" with these \"moves\"");
+    if (lines) rules->step_cost = PAY_MEAN;
+    options_need(job, options, "turn_cost", rules->moves != MOVES_26 && rules->moves != MOVES_ANY,
+                 "cannot go with \"moves\":26 or \"any\"");
+    options_need(job, options, "wrap", rules->moves != MOVES_ANY,
+                 "cannot go with \"moves\":\"any\"");
+    options_need(job, options, "size", rules->size == 1 || !rules_hex(rules),
+                 "cannot go with hex or staggered \"moves\"");
+}
+
+static void moving_settle_turning(Job *job, Options *options) {
+    Turning *turning = &options->query.turning;
+    turning->priced = options_has(options, "turn_cost");
+    const int facings[] = {turning->facing, turning->goal_facing};
+    for (size_t i = 0; i < COUNT_OF(facings) && job_ok(job); i++) {
+        if (facings[i] == NO_HEADING) continue;
+        const char *name = i ? "goal_facing" : "facing";
+        Moves moves;
+        moves_init(&moves, &options->query.rules);
+        options_need(job, options, name, turning->priced, "needs \"turn_cost\"");
+        options_need(job, options, name, moves.headings >> facings[i] & 1,
+                     "is not a direction that these \"moves\" take");
+    }
+}
+
+void options_settle_moving(Job *job, Options *options) {
+    static const char *const slopes[] = {"climb", "descend", "max_climb", "max_descend",
+                                         "slope_cost"};
+    Rules *rules = &options->query.rules;
+    moving_settle_moves(job, options);
+    for (size_t i = 0; i < COUNT_OF(slopes); i++) {
+        rules->heights |= options_has(options, slopes[i]);
+        options_need(job, options, slopes[i], rules->size == 1, "cannot go with \"size\"");
+        options_need(job, options, slopes[i], rules->moves != MOVES_ANY,
+                     "cannot go with \"moves\":\"any\"");
+    }
+    options_need(job, options, "links", rules->size == 1, "cannot go with \"size\"");
+    options_need(job, options, "crossings", rules->size == 1, "cannot go with \"size\"");
+    moving_settle_turning(job, options);
+    if (options->wrap) moving_read_wrap(job, options);
+    if (options->cell_size) moving_read_cell_size(job, options);
+    if (options->slope_cost) moving_read_slopes(job, options);
+}

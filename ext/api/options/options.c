@@ -1,0 +1,253 @@
+#include "api/options/options.h"
+
+#include <float.h>
+#include <string.h>
+
+#define ANYWHERE(uses) ((uses) | ON_GRAPHS(uses))
+
+enum {
+    USE_ROUTES = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW,
+    USE_FLOODS = USE_RANGE | USE_FIELD | USE_MATRIX,
+    USE_SEARCHES = USE_ROUTES | USE_FLOODS | USE_TOUR | USE_FLEET,
+    USE_GRIDS = USE_QUESTIONS | USE_INDEX,
+    USE_TURNS = USE_GRIDS & ~(USE_TOUR | USE_FLEET | USE_CUT),
+    USE_TABLES = ANYWHERE(USE_QUESTIONS),
+    USE_GOALS = ANYWHERE(USE_ROUTES) | USE_SEARCH
+};
+
+enum { MAX_MOVER_SIZE = 64 };
+
+/* In the order of their enums. */
+static const char *const moves_names[] = {"4",
+                                          "8",
+                                          "16",
+                                          "any",
+                                          "6",
+                                          "26",
+                                          "hex",
+                                          "hex-odd-r",
+                                          "hex-even-r",
+                                          "hex-odd-q",
+                                          "hex-even-q",
+                                          "staggered-odd-r",
+                                          "staggered-even-r",
+                                          "staggered-odd-q",
+                                          "staggered-even-q",
+                                          NULL};
+static const char *const step_cost_names[] = {"enter", "mean", NULL};
+static const char *const facing_names[] = {"E",  "ESE", "SE", "SSE", "S",  "SSW",
+                                           "SW", "WSW", "W",  "WNW", "NW", "NNW",
+                                           "N",  "NNE", "NE", "ENE", NULL};
+static const char *const algorithm_names[] = {"auto", "astar", "dijkstra", "random", NULL};
+static const char *const order_names[] = {"best", "given", NULL};
+static const char *const finish_names[] = {"anywhere", "start", "last", NULL};
+static const char *const format_names[] = {"text", "svg", NULL};
+
+/* clang-format off */
+#define AT(field) offsetof(Options, field)
+#define A_BOOLEAN(field, uses) OPTION_BOOLEAN, AT(field), uses, .expects = "true or false"
+#define A_PRICE(field, uses) OPTION_NUMBER, AT(field), uses, "a number that is not negative", .most = DBL_MAX
+#define A_LIMIT(field, uses) OPTION_NUMBER, AT(field), uses, "a number that is not negative", .most = INFINITY
+#define A_FACTOR(field, uses) OPTION_NUMBER, AT(field), uses, "a number of at least 1", 1, .most = DBL_MAX
+#define A_FACING(field) OPTION_CHOICE, AT(field), USE_TURNS, "a point of the compass, like \"N\" or \"NE\"", .choices = facing_names
+#define OBJECT (1U << JSON_OBJECT)
+#define ARRAY (1U << JSON_ARRAY)
+#define NUMBER (1U << JSON_NUMBER)
+#define TEXT (1U << JSON_TEXT)
+
+static const Option option_rows[] = {
+    {"columns", OPTION_JSON, AT(reading.columns), USE_TABLES | USE_TRACK | USE_INDEX, "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+        .help = "The names of the columns that play each part"},
+    {"where", OPTION_JSON, AT(reading.where), USE_TABLES | USE_INDEX, "an object like {\"level\":1}", .types = OBJECT,
+        .help = "Values that columns must equal"},
+    {"costs", OPTION_JSON, AT(reading.costs), USE_TABLES | USE_INDEX, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
+        .help = "The cost of each value in the cost column"},
+    {"walls", OPTION_JSON, AT(reading.walls), USE_TABLES | USE_INDEX, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
+        .help = "Values in the cost column that are walls"},
+    {"cache", A_BOOLEAN(cache, USE_TABLES),
+        .help = "Whether to keep what was read between statements; left out, tables are kept and views are not"},
+    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_GRIDS, "a number that is not negative", .types = NUMBER,
+        .help = "Your promise that no cell costs less, so that an indexed table is read only where the search goes"},
+    {"spacing", OPTION_JSON, AT(reading.spacing), USE_GRIDS, "a number above 0, or [dx, dy]", .types = NUMBER | ARRAY,
+        .help = "How far apart the table's coordinates lie"},
+
+    {"moves", OPTION_CHOICE, AT(query.rules.moves), USE_GRIDS, "4, 8, 16, \"any\", \"hex\", \"hex-odd-r\", \"hex-even-r\", \"hex-odd-q\", \"hex-even-q\", those four with \"staggered\" for \"hex\", or on floors 6 or 26", .choices = moves_names,
+        .usual = "4", .help = "The steps that a mover can take"},
+    {"diagonal", A_FACTOR(query.rules.diagonal, USE_GRIDS),
+        .usual = "1.4142135623730951", .help = "The factor on a diagonal step"},
+    {"cut_corners", OPTION_INTEGER, AT(query.rules.cut_corners), USE_GRIDS, "0, 1 or 2", .most = 2,
+        .usual = "0", .help = "How many walls a diagonal step may brush"},
+    {"step_cost", OPTION_CHOICE, AT(query.rules.step_cost), USE_GRIDS, "\"enter\" or \"mean\"", .choices = step_cost_names,
+        .usual = "\"enter\"", .help = "Whether a step pays for the cell entered, or the mean of both"},
+    {"cell_size", OPTION_JSON, AT(cell_size), USE_GRIDS, "a number above 0, or [width, height]", .types = NUMBER | ARRAY,
+        .usual = "1", .help = "The size of a cell, by which the length of a step is measured"},
+    {"wrap", OPTION_JSON, AT(wrap), USE_GRIDS, "an object like {\"x\":360}", .types = OBJECT,
+        .help = "The length of each axis whose ends meet"},
+    {"size", OPTION_INTEGER, AT(query.rules.size), USE_TURNS | USE_TOUR, "a whole number from 1 to 64", 1, .most = MAX_MOVER_SIZE,
+        .usual = "1", .help = "The side of a square mover"},
+    {"turn_cost", A_PRICE(query.turning.cost, USE_TURNS),
+        .usual = "0", .help = "The price of a right-angle turn"},
+    {"facing", A_FACING(query.turning.facing),
+        .help = "The direction at the start"},
+    {"goal_facing", A_FACING(query.turning.goal_facing),
+        .help = "The direction at the end"},
+    {"climb", A_PRICE(query.rules.climb, USE_GRIDS),
+        .usual = "0", .help = "The price of each unit of height gained"},
+    {"descend", A_PRICE(query.rules.descend, USE_GRIDS),
+        .usual = "0", .help = "The price of each unit of height lost"},
+    {"max_climb", A_LIMIT(query.rules.max_climb, USE_GRIDS),
+        .help = "The most height that a step may gain"},
+    {"max_descend", A_LIMIT(query.rules.max_descend, USE_GRIDS),
+        .help = "The most height that a step may lose"},
+    {"slope_cost", OPTION_JSON, AT(slope_cost), USE_GRIDS, "\"tobler\", or an array of [slope, factor]", .types = ARRAY | TEXT,
+        .help = "The factor on a step by its slope"},
+    {"crossings", OPTION_TEXT, AT(crossings), USE_GRIDS, .expects = "a table's name",
+        .help = "Thin walls between neighbours, or prices for the steps between them"},
+    {"links", OPTION_TEXT, AT(links), USE_GRIDS, .expects = "a table's name",
+        .help = "Extra one-way steps"},
+    {"avoid", OPTION_JSON, AT(avoid.json), USE_TABLES, "an array of points like [[1,2]], or a table's name", .types = ARRAY | TEXT,
+        .help = "Points that are walls in this call"},
+    {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES, "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT,
+        .help = "What is added to each step into these points, in this call"},
+
+    {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT)),
+        .usual = "true", .help = "Whether a blocked start or goal is an error"},
+    {"within", OPTION_INTEGER, AT(query.within), USE_ROUTES | USE_FIELD | USE_MATRIX, "a whole number that is not negative", .most = INFINITY,
+        .usual = "0", .help = "How many steps from the goal is near enough"},
+    {"snap", OPTION_INTEGER, AT(query.snap), USE_SEARCHES | USE_CUT, "a whole number that is not negative", .most = INFINITY,
+        .usual = "0", .help = "How many steps a blocked start or goal may be moved, to the nearest open cell"},
+    {"goal_cost", A_BOOLEAN(query.goal_cost, ANYWHERE(USE_NEAREST | USE_FIELD)),
+        .usual = "false", .help = "Whether each goal has a cost, which is paid on arriving"},
+    {"partial", A_BOOLEAN(query.partial, USE_ROUTES),
+        .usual = "false", .help = "Whether to go as near as possible to a goal that is out of reach"},
+    {"max_cost", A_LIMIT(query.method.max_cost, USE_GOALS | ANYWHERE(USE_FLOODS | USE_CHECK | USE_TOUR)),
+        .help = "The most that a path may cost"},
+    {"max_expanded", OPTION_INTEGER, AT(query.method.max_expanded), USE_GOALS | ANYWHERE(USE_FLOODS | USE_TOUR | USE_FLEET), "a whole number of at least 1", 1, .most = INFINITY,
+        .help = "How many expansions a search may make; left out, only astar_search and fleets have a limit"},
+    {"algorithm", OPTION_CHOICE, AT(query.method.algorithm), USE_GOALS, "\"auto\", \"astar\", \"dijkstra\" or \"random\"", .choices = algorithm_names,
+        .usual = "\"auto\"", .help = "The method of search"},
+    {"weight", A_FACTOR(query.method.weight, USE_GOALS),
+        .usual = "1", .help = "The factor on the heuristic"},
+    {"landmarks", OPTION_INTEGER, AT(query.landmarks), USE_TABLES | USE_INDEX, "a whole number from 0 to 64", .most = MAX_LANDMARKS,
+        .usual = "0", .help = "How many landmarks to keep with the map"},
+
+    {"nodes", OPTION_TEXT, AT(nodes), ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET), .expects = "a table's name",
+        .help = "The nodes' positions, which guide the search"},
+    {"estimate", OPTION_TEXT, AT(estimate), USE_SEARCH, .expects = "a query",
+        .help = "The cost that remains from a state"},
+    {"goal_sql", OPTION_TEXT, AT(goal_sql), USE_SEARCH, .expects = "a query",
+        .help = "The test for a goal"},
+    {"stats", A_BOOLEAN(stats, ON_GRAPHS(USE_PATH | USE_NEAREST) | USE_SEARCH),
+        .usual = "false", .help = "Whether to fill the hidden column stats"},
+
+    {"order", OPTION_CHOICE, AT(order), ANYWHERE(USE_TOUR), "\"best\" or \"given\"", .choices = order_names,
+        .usual = "\"best\"", .help = "The order in which a tour makes its stops"},
+    {"finish", OPTION_CHOICE, AT(finish), ANYWHERE(USE_TOUR), "\"anywhere\", \"start\" or \"last\"", .choices = finish_names,
+        .usual = "\"anywhere\"", .help = "Where a tour ends"},
+    {"effort", OPTION_NUMBER, AT(effort), ANYWHERE(USE_TOUR | USE_FLEET), "a number from 0 to 10000", .most = 10000,
+        .usual = "1", .help = "How much work goes into improving the first answer"},
+    {"horizon", OPTION_INTEGER, AT(horizon), ANYWHERE(USE_FLEET), "a whole number from 0 to 1000000", .most = 1000000,
+        .help = "How many ticks of a fleet to plan"},
+
+    {"format", OPTION_CHOICE, AT(format), USE_DRAW | USE_DRAW_PLAN, "\"text\" or \"svg\"", .choices = format_names,
+        .usual = "\"text\"", .help = "The kind of picture"},
+    {"explored", A_BOOLEAN(explored, USE_DRAW),
+        .usual = "false", .help = "Whether to mark the cells that the search expanded"},
+    {"animate", A_BOOLEAN(animate, USE_DRAW),
+        .usual = "false", .help = "Whether an SVG replays the search"},
+};
+/* clang-format on */
+
+OptionTable options_table(void) {
+    return (OptionTable){option_rows, COUNT_OF(option_rows)};
+}
+
+const char *options_facing_name(int heading) {
+    return facing_names[heading];
+}
+
+bool options_has(const Options *options, const char *name) {
+    for (uint64_t left = options->given; left; left &= left - 1) {
+        if (strcmp(option_rows[__builtin_ctzll(left)].name, name) == 0) return true;
+    }
+    return false;
+}
+
+void options_need(Job *job, const Options *options, const char *name, bool met,
+                  const char *condition) {
+    if (!met && options_has(options, name))
+        job_record(job, SQLITE_ERROR, "option \"%s\" %s; remove it, or change the other", name,
+                   condition);
+}
+
+static void options_settle_searching(Job *job, const Options *options) {
+    static const char *const guides[] = {"weight", "landmarks", "nodes", "estimate"};
+    for (size_t i = 0; i < COUNT_OF(guides); i++) {
+        options_need(job, options, guides[i], options->query.method.algorithm <= ALGORITHM_ASTAR,
+                     "needs an \"algorithm\" with a heuristic, \"auto\" or \"astar\"");
+    }
+}
+
+static void options_clear(void *object) {
+    Options *options = object;
+    read_options_free(&options->reading);
+    shared_drop(options->avoid.points);
+    shared_drop(options->extra_cost.points);
+    shared_drop(options->query.rules.slopes);
+    json_free(options->json);
+}
+
+Options *options_parse(Job *job, const Value *text, Kind kind, unsigned use) {
+    Options *options = shared_new(job, sizeof *options, options_clear);
+    if (!options) return NULL;
+    options->query = DEFAULT_QUERY;
+    options->effort = 1;
+    options->reading.kind = kind;
+    if (text->type != SQLITE_NULL) options->json = json_parse(job, text, "the options");
+    if (options->json && option_check_names(job, options_table(), options->json, use) &&
+        option_read_all(job, options_table(), options->json, options, &options->given)) {
+        options_settle_moving(job, options);
+        options_settle_searching(job, options);
+    }
+    options->reading.keeps_views = options->cache;
+    options->reading.keeps_tables = options->cache || !options_has(options, "cache");
+    options->reading.heights = options->query.rules.heights;
+    options->reading.wrap = options->reading.spacing ? options->wrap : NULL;
+    options->reading.periods = options->query.rules.wrap;
+    options->query.placed = options->nodes != NULL;
+    if (job_ok(job)) read_options_prepare(job, &options->reading);
+    options_need(job, options, "size", options->query.rules.size == 1 || !options->reading.heights,
+                 "cannot go with a \"height\" in \"columns\"");
+    return shared_finish(job, options);
+}
+
+static unsigned options_roles(const Options *options) {
+    unsigned cells = 1U << ROLE_X | 1U << ROLE_Y | 1U << ROLE_ROW | 1U << ROLE_COL |
+                     1U << ROLE_COST | 1U << ROLE_HEIGHT;
+    unsigned edges = 1U << ROLE_SOURCE | 1U << ROLE_TARGET | 1U << ROLE_COST |
+                     1U << ROLE_REVERSE_COST | 1U << ROLE_EDGE;
+    if (options->reading.kind == KIND_PLANE) return cells;
+    if (options->reading.kind == KIND_FLOORS) return cells | 1U << ROLE_Z;
+    return options->nodes ? edges | 1U << ROLE_ID | 1U << ROLE_X | 1U << ROLE_Y : edges;
+}
+
+bool options_check(Job *job, Options *options, unsigned use, const char *function) {
+    if ((options->checked_uses & use) == use) return true;
+    if (!option_check_use(job, options_table(), options->given, use, function) ||
+        !read_options_check_roles(job, &options->reading, options_roles(options), function))
+        return false;
+    if (options->query.rules.moves == MOVES_ANY &&
+        !(use & (USE_ROUTES | USE_TOUR | USE_CHECK | USE_INDEX))) {
+        return job_fail(job, "\"moves\":\"any\" does not apply to %s; choose 8%s", function,
+                        use & USE_CUT ? "" : " or 16");
+    }
+    if (use & ON_GRAPHS(USE_QUESTIONS)) {
+        options_need(job, options, "weight", options->nodes || options->query.landmarks,
+                     "needs \"nodes\" or \"landmarks\"");
+    }
+    if (use == USE_SEARCH)
+        options_need(job, options, "weight", options->estimate, "needs \"estimate\"");
+    /* What a plan's drawing takes, the plan itself may not. */
+    if (job_ok(job) && !(use & USE_DRAW_PLAN)) options->checked_uses |= use;
+    return job_ok(job);
+}

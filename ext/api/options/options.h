@@ -1,0 +1,86 @@
+/* The options argument of every function. */
+#ifndef API_OPTIONS_OPTIONS_H
+#define API_OPTIONS_OPTIONS_H
+
+#include "host/option.h"
+#include "plan/planner.h"
+#include "store/table/points.h"
+
+/* The kinds of function, as far as options can tell them apart. */
+enum {
+    USE_PATH = 1 << 0,
+    USE_NEAREST = 1 << 1,
+    USE_SUMMARY = 1 << 2, /* cost, stats and trace */
+    USE_DRAW = 1 << 3,
+    USE_RANGE = 1 << 4,
+    USE_FIELD = 1 << 5,
+    USE_MATRIX = 1 << 6,
+    USE_REGIONS = 1 << 7,
+    USE_CHECK = 1 << 8,
+    USE_TOUR = 1 << 9,
+    USE_FLEET = 1 << 10,
+    USE_CUT = 1 << 11,
+    USE_QUESTIONS = (1 << 12) - 1, /* the above, which ON_GRAPHS repeats */
+
+    USE_SEARCH = 1 << 24,
+    USE_TRACK = 1 << 25,
+    USE_INDEX = 1 << 26,
+    USE_DRAW_PLAN = 1 << 27 /* beside the plan's own */
+};
+
+#define ON_GRAPHS(uses) ((uses) << 12)
+
+enum { FORMAT_TEXT, FORMAT_SVG };
+
+/* An option that lists points. */
+typedef struct {
+    const Json *json;
+    Points *points; /* held: an array as it was last read */
+} PointsOption;
+
+typedef struct {
+    Shared shared;
+    Json *json; /* owns all the text below */
+    uint64_t given;
+    unsigned checked_uses;
+
+    ReadOptions reading;
+    Query query; /* without the lists of points, links and crossings, which depend on the map */
+    PointsOption avoid, extra_cost;
+    const Json *wrap, *cell_size, *slope_cost;
+    const char *links, *crossings;
+    bool cache;
+
+    const char *nodes, *estimate, *goal_sql;
+    bool stats;
+
+    int order, finish;
+    double effort;
+    int64_t horizon;
+
+    int format;
+    bool explored, animate;
+} Options;
+
+OptionTable options_table(void);
+
+/* `text` may be SQL's NULL. The result is held for the caller, and serves any function for that
+ * kind of place: `use` only chooses what an error offers. */
+Options *options_parse(Job *job, const Value *text, Kind kind, unsigned use);
+
+/* Fails unless all the options apply to the function. */
+bool options_check(Job *job, Options *options, unsigned use, const char *function);
+
+bool options_has(const Options *options, const char *name);
+
+/* Fails if the option is given and the condition is not met. `condition` completes "option X". */
+void options_need(Job *job, const Options *options, const char *name, bool met,
+                  const char *condition);
+
+/* Reads the options of movement that are arrays or objects, and refuses those that conflict. */
+void options_settle_moving(Job *job, Options *options);
+
+/* "N", "NNE", "NE" ... */
+const char *options_facing_name(int heading);
+
+#endif

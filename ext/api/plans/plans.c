@@ -1,0 +1,29 @@
+#include "api/plans/plans.h"
+
+void plan_free(Plan *plan) {
+    shared_drop(plan->points);
+    shared_drop(plan->goals);
+    mem_free(plan->itinerary.items);
+    mem_free(plan->cut.items);
+    *plan = (Plan){0};
+}
+
+void plan_rows_clear(void *rows) {
+    plan_free(&((PlanRows *)rows)->plan);
+}
+
+void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
+                     sqlite3_context *result) {
+    const Visit *visit = &rows->plan.itinerary.items[row];
+    const Waypoint *waypoint = &visit->waypoint;
+    if (part == VISIT_PLACE)
+        codec_give(rows->rows.codec, &waypoint->point, axis, result);
+    else if (part == VISIT_STEP)
+        sqlite3_result_int64(result, visit->step);
+    else if (part == VISIT_EDGE)
+        codec_give_edge(rows->rows.codec, waypoint->via, result);
+    else if (part != VISIT_ITEM)
+        sqlite3_result_double(result, part == VISIT_COST ? waypoint->cost : waypoint->total);
+    else if (visit->item != NO_ITEM)
+        points_give_id(rows->plan.points, visit->item, result);
+}

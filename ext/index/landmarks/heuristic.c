@@ -1,0 +1,327 @@
+/* The way to a goal costs at least the rise in the cost from a landmark, and the fall in the cost
+ * to it. A goal inside a rim has no row; but a path to it comes last by some cell of the rim, and
+ * what it pays from there is found by relaxing the tile under the call's own prices. */
+#include "index/landmarks/heuristic.h"
+
+#include "base/compiler.h"
+#include "metric/tile_walk.h"
+#include "search/sweep/sweep.h"
+
+#include <string.h>
+
+/* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
+enum { MAX_GOAL_TILES = 64 };
+
+/* In units. It is far more than the rounding of a flood's sums, and of the floats here, can add. */
+#define FLOOD_ERROR 0x1p-6
+
+static inline uint16_t lane_least(uint16_t a, uint16_t b) {
+    return a < b ? a : b;
+}
+
+static inline uint16_t lane_excess(uint16_t a, uint16_t b) {
+    return (uint16_t)(a - lane_least(a, b));
+}
+
+static inline uint16_t lane_most(uint16_t a, uint16_t b) {
+    return a > b ? a : b;
+}
+
+/* Rounded down, and capped. */
+static inline uint16_t lane_of(double units) {
+    return (uint16_t)min_double(units, LANE_FAR);
+}
+
+/* The tile's prices if there is a toll on its cells, and otherwise NULL, as when the job failed. */
+ALWAYS_INLINE const Prices *heuristic_tolls(const LandmarkHeuristic *heuristic, uint32_t tile) {
+    if (heuristic->toll == 0) return NULL;
+    Metric *metric = heuristic->target->metric;
+    const Prices *prices = metric_known(metric, tile, OUT);
+    return prices ? prices : metric_prices(heuristic->target->job, metric, tile, IN);
+}
+
+static inline double heuristic_toll(const LandmarkHeuristic *heuristic, const Prices *tolls,
+                                    unsigned cell) {
+    return tolls ? prices_cell_costs(tolls, cell) * heuristic->toll * heuristic->scale : 0;
+}
+
+/* Takes in a row from whose cell a goal costs so much. */
+static void heuristic_aim_row(LandmarkHeuristic *heuristic, const LandmarkBlock *block,
+                              unsigned row, double cost, const Prices *tolls) {
+    double units = cost * heuristic->scale;
+    uint16_t onward = lane_of(units);
+    uint16_t back = lane_of(units + heuristic_toll(heuristic, tolls, block_cell(block, row)));
+    const uint16_t *from = block_lane(heuristic->landmarks, block, row, 0);
+    const uint16_t *to = block_lane(heuristic->landmarks, block, row, heuristic->back);
+    ptrdiff_t stride = block_lane(heuristic->landmarks, block, row, 1) - from;
+    for (int i = 0; i < heuristic->count; i++) {
+        int ahead = from[i * stride] + onward;
+        int behind = to[i * stride] - back;
+        heuristic->ahead[i] = (uint16_t)(ahead < heuristic->ahead[i] ? ahead : heuristic->ahead[i]);
+        heuristic->behind[i] =
+            (uint16_t)(behind > heuristic->behind[i] ? behind : heuristic->behind[i]);
+    }
+}
+
+/* Sets each cell of a tile to the fee of the goal that is reached there, or to INFINITY. Whether
+ * there is one. */
+static bool target_fees(const Target *target, uint32_t tile, double fees[TILE_CELLS]) {
+    Mask arrivals;
+    bool any = false;
+    for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+        fees[cell] = INFINITY;
+    if (!target_arrivals(target, target->metric->world->grid.tiles.items[tile], &arrivals))
+        return false;
+    MASK_EACH (cell, &arrivals) {
+        Place place = tile * TILE_CELLS + cell;
+        if (!metric_stands(target->job, target->metric, place)) continue;
+        fees[cell] = target_arrival(target, place)->cost;
+        any = true;
+    }
+    return any;
+}
+
+/* False if the tile has an arrival, but no rows. */
+static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
+    const Target *target = heuristic->target;
+    double totals[TILE_CELLS];
+    if (!target_fees(target, tile, totals)) return true;
+    const LandmarkBlock *known = landmarks_block(target->job, heuristic->landmarks, tile);
+    if (!known || !known->rows) return false;
+    LandmarkBlock block = *known;
+    if (!block.whole && !sweep_inside(target->job, target->metric, tile, true, totals))
+        return false;
+    const Prices *tolls = heuristic_tolls(heuristic, tile);
+    for (unsigned row = 0; row < block_row_count(&block); row++) {
+        double total = totals[block_cell(&block, row)];
+        if (total < INFINITY) heuristic_aim_row(heuristic, &block, row, total, tolls);
+    }
+    return true;
+}
+
+/* The tiles that have been taken in. */
+typedef struct {
+    uint32_t tiles[MAX_GOAL_TILES];
+    size_t count;
+} GoalTiles;
+
+static bool heuristic_aim_tile_once(LandmarkHeuristic *heuristic, GoalTiles *done, uint32_t tile) {
+    for (size_t i = done->count; i-- > 0;) {
+        if (done->tiles[i] == tile) return true;
+    }
+    if (done->count == MAX_GOAL_TILES) return false;
+    done->tiles[done->count++] = tile;
+    return heuristic_aim_tile(heuristic, tile);
+}
+
+/* False if the landmarks are no help. */
+static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, GoalTiles *done, const Goal *goal) {
+    const Target *target = heuristic->target;
+    Metric *metric = target->metric;
+    uint32_t tile = goal->place / TILE_CELLS;
+    if (target->within > 0) {
+        TileWalk walk;
+        tile_walk_begin(&walk, &metric->world->grid, &metric->rules,
+                        distance_box_within(&metric->rules, box_of(goal->point), target->within));
+        for (int met = 0; (tile = tile_walk_next(target->job, &walk)); met++) {
+            if (met == MAX_GOAL_TILES || !heuristic_aim_tile_once(heuristic, done, tile))
+                return false;
+        }
+        return true;
+    }
+    /* For "partial" there may be a goal that is blocked, and they would lead away from it. */
+    const LandmarkBlock *known =
+        goal->place == NO_PLACE ? NULL : landmarks_block(target->job, heuristic->landmarks, tile);
+    if (!known || !known->rows) return false;
+    LandmarkBlock block = *known;
+    if (!block.whole) return heuristic_aim_tile_once(heuristic, done, tile);
+    heuristic_aim_row(heuristic, &block, goal->place % TILE_CELLS, goal->cost,
+                      heuristic_tolls(heuristic, tile));
+    return true;
+}
+
+/* In units, for a cell of a whole block. In this form the loops become vector instructions, among
+ * them one that finds the least of eight lanes. */
+ALWAYS_INLINE double heuristic_bound(const LandmarkHeuristic *heuristic, const LandmarkBlock *block,
+                                     const Prices *tolls, unsigned cell) {
+    const uint16_t *lanes = block->rows + cell * (size_t)heuristic->landmarks->width;
+    uint16_t toll = tolls ? lane_of(ceil(heuristic_toll(heuristic, tolls, cell))) : 0;
+    uint16_t most[LANE_GROUP] = {0};
+    for (int group = 0; group < heuristic->count; group += LANE_GROUP) {
+        const uint16_t *from = lanes + group;
+        const uint16_t *to = from + heuristic->back;
+        for (int i = 0; i < LANE_GROUP; i++) {
+            uint16_t rise = lane_excess(heuristic->ahead[group + i], from[i]);
+            uint16_t fall = lane_excess(lane_excess(to[i], heuristic->behind[group + i]), toll);
+            most[i] = lane_most(most[i], lane_most(rise, fall));
+        }
+    }
+    uint16_t least = LANE_FAR;
+    for (int i = 0; i < LANE_GROUP; i++)
+        least = lane_least(least, LANE_FAR - most[i]);
+    return max_double(LANE_FAR - heuristic->slack - least, 0);
+}
+
+/* The tolls along a rim, in units. */
+ALWAYS_INLINE void heuristic_rim_tolls(const LandmarkHeuristic *heuristic, const Prices *tolls,
+                                       float units[RIM_CELLS]) {
+    Plane cell_costs = tolls->cell_costs;
+    ptrdiff_t stride = tolls->stride;
+    const ptrdiff_t starts[] = {0, (TILE_SIDE - 1) * stride, 0, TILE_SIDE - 1};
+    double costs[RIM_CELLS];
+    uint8_t bytes[RIM_CELLS];
+    UNROLLED(16)
+    for (int side = 0; side < 4; side++) {
+        ptrdiff_t step = side < 2 ? 1 : stride;
+        if (cell_costs.reals) {
+            UNROLLED(16)
+            for (int i = 0; i < TILE_SIDE; i++)
+                costs[side * TILE_SIDE + i] = cell_costs.reals[starts[side] + i * step];
+        } else {
+            UNROLLED(16)
+            for (int i = 0; i < TILE_SIDE; i++)
+                bytes[side * TILE_SIDE + i] = cell_costs.bytes[starts[side] + i * step];
+        }
+    }
+    for (int i = 0; !cell_costs.reals && i < RIM_CELLS; i++)
+        costs[i] = bytes[i];
+    for (int i = 0; i < RIM_CELLS; i++)
+        units[i] = (float)(costs[i] * heuristic->toll * heuristic->scale);
+}
+
+/* The bounds of a rim, in units times `factor`. */
+ALWAYS_INLINE void heuristic_rim_bounds(const LandmarkHeuristic *heuristic,
+                                        const LandmarkBlock *block, const Prices *tolls,
+                                        float factor, float *restrict bounds) {
+    uint16_t rises[RIM_CELLS] = {0};
+    uint16_t falls[RIM_CELLS] = {0};
+    for (int lane = 0; lane < heuristic->count; lane++) {
+        const uint16_t *from = block->rows + (size_t)lane * RIM_CELLS;
+        const uint16_t *to = from + (size_t)heuristic->back * RIM_CELLS;
+        uint16_t ahead = heuristic->ahead[lane];
+        uint16_t behind = heuristic->behind[lane];
+        UNROLLED(16)
+        for (int i = 0; i < RIM_CELLS; i++) {
+            rises[i] = lane_most(rises[i], lane_excess(ahead, from[i]));
+            falls[i] = lane_most(falls[i], lane_excess(to[i], behind));
+        }
+    }
+    float units[RIM_CELLS] = {0};
+    if (tolls) heuristic_rim_tolls(heuristic, tolls, units);
+    float slack = (float)heuristic->slack;
+    for (int i = 0; i < RIM_CELLS; i++) {
+        float rise = rises[i];
+        float fall = (float)falls[i] - units[i];
+        float bound = rise > fall ? rise : fall;
+        bounds[i] = ((bound > slack ? bound : slack) - slack) * factor;
+    }
+}
+
+ALWAYS_INLINE void heuristic_round_by(const LandmarkHeuristic *heuristic, uint32_t tile,
+                                      float *bounds) {
+    const Prices *tolls = heuristic_tolls(heuristic, tile);
+    const LandmarkBlock *block =
+        landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
+    float unit = landmarks_float_unit(heuristic->landmarks);
+    if (block && block->rows && !block->whole) {
+        heuristic_rim_bounds(heuristic, block, tolls, unit, bounds);
+        return;
+    }
+    for (unsigned row = 0; row < RIM_CELLS; row++)
+        bounds[row] = block && block->rows
+                          ? (float)heuristic_bound(heuristic, block, tolls, rim_cell(row)) * unit
+                          : 0;
+}
+
+/* The bounds of all the cells of a tile that has rows for its rim: a path either ends in the tile,
+ * or leaves by that. NULL if the job failed. */
+static const double *heuristic_inside(LandmarkHeuristic *heuristic, uint32_t tile,
+                                      LandmarkBlock block) {
+    const Target *target = heuristic->target;
+    if (!heuristic->work) {
+        heuristic->work = pool_take(target->job, target->pool);
+        if (!heuristic->work) return NULL;
+        pages_reset(&heuristic->work->pages, sizeof(double[TILE_CELLS]));
+    }
+    double *bounds = pages_find(&heuristic->work->pages, tile);
+    if (bounds || !(bounds = pages_add(target->job, &heuristic->work->pages, tile))) return bounds;
+    float rim[RIM_CELLS];
+    heuristic_rim_bounds(heuristic, &block, heuristic_tolls(heuristic, tile), 1, rim);
+    target_fees(target, tile, bounds);
+    const Prices *prices = metric_prices(target->job, target->metric, tile, OUT);
+    for (unsigned row = 0; prices && row < RIM_CELLS; row++) {
+        unsigned cell = rim_cell(row);
+        if (mask_has(&prices->stand, cell))
+            bounds[cell] = min_double(bounds[cell], rim[row] * heuristic->landmarks->unit);
+    }
+    sweep_inside(target->job, target->metric, tile, true, bounds);
+    return job_ok(target->job) ? bounds : NULL;
+}
+
+ALWAYS_INLINE double heuristic_at_by(LandmarkHeuristic *heuristic, Place place) {
+    uint32_t tile = place / TILE_CELLS;
+    const Prices *tolls = heuristic_tolls(heuristic, tile);
+    const LandmarkBlock *block =
+        landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
+    if (!block || !block->rows) return 0;
+    if (block->whole)
+        return heuristic_bound(heuristic, block, tolls, place % TILE_CELLS) *
+               heuristic->landmarks->unit;
+    const double *bounds = heuristic_inside(heuristic, tile, *block);
+    /* A sum that is infinite may only have been too large. */
+    return bounds ? min_double(bounds[place % TILE_CELLS], LANE_FAR * heuristic->landmarks->unit)
+                  : 0;
+}
+
+static double heuristic_at(void *heuristic, Place place) {
+    return heuristic_at_by(heuristic, place);
+}
+
+WIDE_VECTORS static double heuristic_at_wide(void *heuristic, Place place) {
+    return heuristic_at_by(heuristic, place);
+}
+
+static void heuristic_round(void *heuristic, uint32_t tile, float bounds[RIM_CELLS]) {
+    heuristic_round_by(heuristic, tile, bounds);
+}
+
+WIDE_VECTORS static void heuristic_round_wide(void *heuristic, uint32_t tile,
+                                              float bounds[RIM_CELLS]) {
+    heuristic_round_by(heuristic, tile, bounds);
+}
+
+bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Landmarks *landmarks,
+                              int count) {
+    heuristic->target = target;
+    heuristic->work = NULL;
+    if (!landmarks) return false;
+    bool has_toll = !landmarks->two_way && !target->metric->world->is_graph;
+    heuristic->heuristic = sweep_has_wide_vectors()
+                               ? (Heuristic){heuristic, heuristic_at_wide, heuristic_round_wide}
+                               : (Heuristic){heuristic, heuristic_at, heuristic_round};
+    heuristic->landmarks = landmarks;
+    heuristic->count = count;
+    heuristic->back = landmarks_first_lane(landmarks, IN);
+    heuristic->toll = has_toll ? landmarks_toll(landmarks->metric, landmarks->one_cost) : 0;
+    heuristic->scale = 1 / landmarks->unit;
+    heuristic->slack = landmarks->rounded ? 1 + FLOOD_ERROR : 0;
+    /* The lanes past the count begin as they would end if they were no help. */
+    for (int i = 0; i < count || i % LANE_GROUP; i++) {
+        heuristic->ahead[i] = i < count ? LANE_FAR : 0;
+        heuristic->behind[i] = i < count ? 0 : LANE_FAR;
+    }
+    GoalTiles done;
+    done.count = 0;
+    for (size_t i = 0; i < target->goals.count; i++) {
+        if (!job_work(target->job, 1) ||
+            !heuristic_aim_goal(heuristic, &done, &target->goals.items[i]))
+            return false;
+    }
+    target->heuristic = &heuristic->heuristic;
+    return true;
+}
+
+void landmark_heuristic_end(LandmarkHeuristic *heuristic) {
+    heuristic->target->heuristic = NULL;
+    pool_give(heuristic->target->pool, heuristic->work);
+}

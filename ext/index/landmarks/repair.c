@@ -1,0 +1,161 @@
+/* Lowering the lanes after prices have fallen.
+ *
+ * For each lane, a flood starts from every step that may be cheaper, with no more than the
+ * potential where that step begins. The lesser of its totals and the old potential is a potential
+ * again. It need not go on from a place that it does not improve, and a guide sees to that: its
+ * bound is what the lane there leaves of the flood's budget. */
+#include "index/landmarks/flood.h"
+
+#include <stdlib.h>
+
+typedef struct {
+    Worker worker;
+    Landmarks *landmarks;
+    VEC(Edge) edges; /* the steps that may be cheaper, in the direction of the flood */
+    Steps steps;
+    int lane;
+} Repair;
+
+static void repair_add_steps(Repair *repair, Place place, Direction direction, uint32_t moves) {
+    Job *job = repair->worker.job;
+    Steps *steps = &repair->steps;
+    steps->count = 0;
+    if (!metric_some_steps(job, repair->worker.metric, place, direction, moves, steps)) return;
+    VEC_EACH (step, steps) {
+        Edge edge = {step->cost, place, step->to, step->via};
+        if (direction == IN) edge = (Edge){step->cost, step->to, place, step->via};
+        (void)VEC_PUSH(job, &repair->edges, edge);
+    }
+}
+
+static void repair_add_box(Repair *repair, Box box) {
+    Job *job = repair->worker.job;
+    Metric *metric = repair->worker.metric;
+    for (int64_t z = 0; z <= box.high.z - box.low.z; z++) {
+        for (int64_t y = 0; y <= box.high.y - box.low.y; y++) {
+            for (int64_t x = 0; x <= box.high.x - box.low.x && job_work(job, 1); x++) {
+                Point at = {box.low.x + x, box.low.y + y, box.low.z + z};
+                Place place = job_ok(job) ? metric_stand(job, metric, at) : NO_PLACE;
+                if (place == NO_PLACE) continue;
+                repair_add_steps(repair, place, OUT, UINT32_MAX);
+                repair_add_steps(repair, place, IN, 0);
+            }
+        }
+    }
+}
+
+static int edge_order(const void *left, const void *right) {
+    const Edge *a = left;
+    const Edge *b = right;
+    return (a->from > b->from) - (a->from < b->from);
+}
+
+/* For each cell of a tile, no more than its potential. */
+static void repair_read_tile(Repair *repair, uint32_t tile, Direction direction,
+                             double totals[TILE_CELLS]) {
+    Job *job = repair->worker.job;
+    const Landmarks *landmarks = repair->landmarks;
+    const LandmarkBlock *block = landmarks_block(job, repair->landmarks, tile);
+    for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+        totals[cell] = INFINITY;
+    if (!block || !block->rows) return;
+    for (unsigned row = 0; row < block_row_count(block); row++)
+        totals[block_cell(block, row)] =
+            *block_lane(landmarks, block, row, repair->lane) * landmarks->unit;
+    if (!block->whole) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
+}
+
+static bool repair_seed(Repair *repair, Direction direction) {
+    Job *job = repair->worker.job;
+    double totals[TILE_CELLS];
+    uint32_t tile = 0;
+    repair->steps.count = 0;
+    for (size_t i = 0; i < repair->edges.count && job_ok(job) && job_work(job, 1); i++) {
+        const Edge *edge = &repair->edges.items[i];
+        if (i == 0 || edge->from / TILE_CELLS != tile)
+            repair_read_tile(repair, tile = edge->from / TILE_CELLS, direction, totals);
+        Step seed = {totals[edge->from % TILE_CELLS] + edge->cost, edge->to, VIA_NOTHING};
+        if (seed.cost < LANE_FAR * repair->landmarks->unit)
+            (void)VEC_PUSH(job, &repair->steps, seed);
+    }
+    return job_ok(job);
+}
+
+/* A row of a cell, or -1 if it has none. */
+static int block_row(const LandmarkBlock *block, unsigned cell) {
+    int x = (int)cell % TILE_SIDE;
+    int y = (int)cell / TILE_SIDE;
+    if (block->whole) return (int)cell;
+    if (y == 0 || y == TILE_SIDE - 1) return (y > 0) * TILE_SIDE + x;
+    return x == 0 || x == TILE_SIDE - 1 ? (2 + (x > 0)) * TILE_SIDE + y : -1;
+}
+
+/* In units. A lane that was rounded hides a potential of up to one more. One that was not is
+ * improved by a whole unit, or not at all. */
+static float repair_bound(const Repair *repair, const LandmarkBlock *block, unsigned row) {
+    int lane =
+        block && block->rows ? *block_lane(repair->landmarks, block, row, repair->lane) : LANE_FAR;
+    if (lane == LANE_FAR) return 0;
+    return (float)(LANE_FAR - lane) + (repair->landmarks->rounded ? -1 : 0.5F);
+}
+
+static double repair_bound_at(void *context, Place place) {
+    Repair *repair = context;
+    const LandmarkBlock *block =
+        landmarks_block(repair->worker.job, repair->landmarks, place / TILE_CELLS);
+    int row = block ? block_row(block, place % TILE_CELLS) : -1;
+    return row < 0 ? 0 : repair_bound(repair, block, (unsigned)row) * repair->landmarks->unit;
+}
+
+static void repair_bounds_round(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
+    Repair *repair = context;
+    const LandmarkBlock *block = landmarks_block(repair->worker.job, repair->landmarks, tile);
+    float unit = landmarks_float_unit(repair->landmarks);
+    for (unsigned row = 0; row < RIM_CELLS; row++)
+        bounds[row] =
+            repair_bound(repair, block, block && block->whole ? rim_cell(row) : row) * unit;
+}
+
+static void repair_landmark(Repair *repair, Direction direction, int landmark) {
+    Job *job = repair->worker.job;
+    Landmarks *landmarks = repair->landmarks;
+    repair->lane = landmarks_first_lane(landmarks, direction) + landmark;
+    if (!repair_seed(repair, direction)) return;
+    Heuristic heuristic = {repair, repair_bound_at, repair_bounds_round};
+    LandmarkFlood flood = {&repair->worker,
+                           direction,
+                           repair->steps.items,
+                           repair->steps.count,
+                           LANE_FAR * landmarks->unit,
+                           .heuristic = &heuristic};
+    /* A lane that was lowered in part would stop the next attempt, so all blocks are made first. */
+    bool ready = landmark_flood_run(&flood);
+    for (size_t i = 0; ready && i < flood.sweep.work->pages.list.count; i++)
+        ready = landmarks_load(job, landmarks, flood.sweep.work->pages.list.items[i].number, true);
+    if (ready) landmark_flood_store(&flood, landmarks, landmark);
+    for (size_t i = 0; ready && i < flood.sweep.work->pages.list.count; i++)
+        landmarks->blocks.items[flood.sweep.work->pages.list.items[i].number].changed = true;
+    landmark_flood_end(&flood);
+}
+
+bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool) {
+    Repair repair = {{job, pool, landmarks->metric}, .landmarks = landmarks};
+    for (size_t i = 0; i < landmarks->fallen.count && job_ok(job); i++) {
+        Box parts[4];
+        for (int part = metric_boxes_reading(landmarks->metric, landmarks->fallen.items[i], parts);
+             part-- > 0;)
+            repair_add_box(&repair, parts[part]);
+    }
+    Edge *edges = repair.edges.items;
+    for (int way = 0; way <= landmarks->two_way && edges && job_ok(job); way++) {
+        for (size_t i = 0; way == IN && i < repair.edges.count; i++)
+            edges[i] = (Edge){edges[i].cost, edges[i].to, edges[i].from, edges[i].via};
+        qsort(edges, repair.edges.count, sizeof *edges, edge_order);
+        for (int landmark = 0; landmark < landmarks->count && job_ok(job); landmark++)
+            repair_landmark(&repair, (Direction)way, landmark);
+    }
+    if (job_ok(job)) landmarks->fallen.count = 0;
+    mem_free(edges);
+    mem_free(repair.steps.items);
+    return job_ok(job);
+}

@@ -1,0 +1,163 @@
+#include "metric/halo.h"
+
+#include <string.h>
+
+/* A part of the window that lies in one tile of the grid, and on one side of any seam. */
+typedef struct {
+    int x, y, z; /* in the window */
+    int width, height;
+    Point from; /* in the grid */
+    bool exists;
+} Piece;
+
+Box halo_box(const Metric *metric, Box box) {
+    box = distance_box_within(&metric->rules, box, metric->moves->reach);
+    box.high.x = coordinate_add(box.high.x, metric->rules.size - 1);
+    box.high.y = coordinate_add(box.high.y, metric->rules.size - 1);
+    return box;
+}
+
+/* How many cells of an axis, at most `most`, lie together from a coordinate on. */
+static int run_length(int64_t from, int64_t period, int most) {
+    int length = TILE_SIDE - (int)(from & (TILE_SIDE - 1));
+    if (period && from >= 0 && period - from < length) length = (int)(period - from);
+    return length < most ? length : most;
+}
+
+static const Tile *piece_tile(Job *job, const Piece *piece, Grid *grid, const Tile *centre) {
+    if (!piece->exists) return grid->tiles.items[0];
+    /* The links between tiles save a look in the hash table. */
+    int64_t dx = (piece->from.x >> TILE_SHIFT) - (centre->corner.x >> TILE_SHIFT);
+    int64_t dy = (piece->from.y >> TILE_SHIFT) - (centre->corner.y >> TILE_SHIFT);
+    if (grid->read_tile || dx < -1 || dx > 1 || dy < -1 || dy > 1)
+        return grid_tile(grid, grid_reach(job, grid, piece->from));
+    return grid->tiles.items[centre->beside[beside_index((int)dx, (int)dy, piece->z)]];
+}
+
+static void halo_copy(Halo *halo, const Piece *piece, const Tile *tile, bool with_bits) {
+    int first = (int)tile_cell(piece->from);
+    for (int y = 0; y < piece->height; y++) {
+        int cell = first + y * TILE_SIDE;
+        if (with_bits) {
+            uint32_t bits =
+                tile ? (uint32_t)tile->open.rows[cell / TILE_SIDE] >> cell % TILE_SIDE : UINT32_MAX;
+            halo->open[piece->z + 1][piece->y + y + MAX_REACH] |=
+                (bits & ((1U << piece->width) - 1)) << (piece->x + MAX_REACH);
+        }
+        if (!halo->cell_costs) continue;
+        int at = halo_at(halo, piece->x, piece->y + y, piece->z);
+        for (int x = 0; x < piece->width; x++)
+            halo->cell_costs[at + x] = tile ? plane_at(tile_plane(tile), cell + x) : 0;
+        for (int x = 0; halo->heights && x < piece->width; x++)
+            halo->heights[at + x] = tile && tile->heights ? tile->heights[cell + x] : 0;
+    }
+}
+
+static Mark piece_mark(const Piece *piece, Point point, int move, double cost) {
+    return (Mark){piece->x + (int)(point.x - piece->from.x),
+                  piece->y + (int)(point.y - piece->from.y), piece->z, move, cost};
+}
+
+static void bits_set(HaloBits bits, Mark mark, bool on) {
+    uint32_t *row = &bits[mark.z + 1][mark.y + MAX_REACH];
+    *row = (*row & ~(1U << (mark.x + MAX_REACH))) | (uint32_t)on << (mark.x + MAX_REACH);
+}
+
+static void halo_add_crossing(Job *job, Halo *halo, Mark mark) {
+    if (cost_is_open(mark.cost)) {
+        (void)VEC_PUSH(job, &halo->marks, mark);
+        return;
+    }
+    if (!halo->closed) halo->closed = mem_zeroed(job, MAX_MOVES, sizeof(HaloBits));
+    if (halo->closed) bits_set(halo->closed[mark.move], mark, true);
+}
+
+/* Applies what the options' tables say of a piece. */
+static void halo_overlay(Job *job, Halo *halo, const Metric *metric, const Piece *piece) {
+    Box box = {
+        piece->from,
+        {piece->from.x + (piece->width - 1), piece->from.y + (piece->height - 1), piece->from.z}};
+    BoxWalk walk = sites_in(metric->avoid, box);
+    for (const Site *site; (site = box_walk_next(&walk));) {
+        if (sites_meet(metric->spared, box_of(site->point))) continue;
+        Mark mark = piece_mark(piece, site->point, NO_MOVE, 0);
+        halo->cell_costs[halo_at(halo, mark.x, mark.y, mark.z)] = COST_WALL;
+        if (metric->rules.size == 1) bits_set(halo->open, mark, false);
+    }
+    walk = sites_in(metric->extra, box);
+    for (const Site *site; (site = box_walk_next(&walk));)
+        (void)VEC_PUSH(job, &halo->marks, piece_mark(piece, site->point, NO_MOVE, site->cost));
+    walk = links_in(metric->rules.crossings, false, box);
+    for (const Link *link; (link = box_walk_next(&walk));) {
+        uint32_t moves = moves_leading(metric->moves, &metric->rules, link->from, link->to);
+        for (; moves; moves &= moves - 1)
+            halo_add_crossing(job, halo,
+                              piece_mark(piece, link->from, __builtin_ctz(moves), link->cost));
+    }
+}
+
+static void halo_read_layer(Job *job, Halo *halo, const Metric *metric, const Tile *centre, int z) {
+    const Rules *rules = &metric->rules;
+    int first = -metric->moves->reach;
+    int end = first + halo->stride;
+    Piece piece = {.z = z};
+    for (piece.y = first; piece.y < end && job_ok(job); piece.y += piece.height) {
+        Point line = centre->corner;
+        bool exists = rules_shift(rules, &line, 0, piece.y, z);
+        piece.height = run_length(line.y, rules->wrap.y, end - piece.y);
+        for (piece.x = first; piece.x < end; piece.x += piece.width) {
+            piece.from = (Point){centre->corner.x, line.y, line.z};
+            piece.exists = rules_shift(rules, &piece.from, piece.x, 0, 0) && exists;
+            piece.width = run_length(piece.from.x, rules->wrap.x, end - piece.x);
+            bool guessed = halo->guesses && (piece.x || piece.y || z);
+            halo_copy(halo, &piece,
+                      guessed ? NULL : piece_tile(job, &piece, &metric->world->grid, centre),
+                      rules->size == 1);
+            if (piece.exists && halo->cell_costs) halo_overlay(job, halo, metric, &piece);
+        }
+    }
+}
+
+/* Gives each cell the cost of the dearest under a mover there. The square that each cell speaks for
+ * doubles in each round. */
+static void halo_spread(Halo *halo, int reach, int size, int z) {
+    double *cells = halo->cell_costs + halo_at(halo, -reach, -reach, z);
+    for (int side = 1, by; side < size; side += by) {
+        by = side < size - side ? side : size - side;
+        for (int apart = by, round = 0; round < 2; round++, apart *= halo->stride) {
+            for (int i = 0; i + apart < halo->layer; i++)
+                cells[i] = max_double(cells[i], cells[i + apart]);
+        }
+    }
+    for (int y = -reach; y < TILE_SIDE + reach; y++) {
+        for (int x = -reach; x < TILE_SIDE + reach; x++)
+            bits_set(halo->open, (Mark){.x = x, .y = y, .z = z},
+                     cost_is_open(halo->cell_costs[halo_at(halo, x, y, z)]));
+    }
+}
+
+bool halo_read(Job *job, Halo *halo, const Metric *metric, const Tile *tile) {
+    const Rules *rules = &metric->rules;
+    int reach = metric->moves->reach;
+    int depth = rules_leave_floor(rules);
+    halo->stride = TILE_SIDE + 2 * reach + (int)rules->size - 1;
+    halo->layer = halo->stride * halo->stride;
+    if (halo->wants_cell_costs) {
+        int cells = halo->layer * (2 * depth + 1);
+        halo->block = mem_alloc(job, (size_t)cells, sizeof(double) * (rules->heights ? 2 : 1));
+        if (!halo->block) return false;
+        halo->cell_costs = halo->block + halo_at(halo, reach, reach, depth);
+        if (rules->heights) halo->heights = halo->cell_costs + cells;
+    }
+    for (int z = -depth; z <= depth; z++) {
+        halo_read_layer(job, halo, metric, tile, z);
+        if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, (int)rules->size, z);
+    }
+    return job_ok(job);
+}
+
+void halo_free(Halo *halo) {
+    mem_free(halo->closed);
+    mem_free(halo->marks.items);
+    mem_free(halo->block);
+}

@@ -1,0 +1,176 @@
+/* LaCAM (Okumura, "LaCAM: Search-Based Algorithm for Quick Multi-Agent Pathfinding", 2023): a
+ * depth-first search over configurations of the whole fleet, in which PIBT makes one successor at a
+ * time. Each return to a configuration forces other moves on its first units, until all have been
+ * tried, so the search is complete. We count through those moves, and keep no tree of them. */
+#include "plan/fleet/pibt.h"
+
+#include <string.h>
+
+enum { RESTART_ODDS = 1000, TRIES_PER_TICK = 8 };
+
+typedef struct {
+    uint32_t parent, tick;
+    uint32_t forced;      /* how many units the next try forces; past the fleet when all is tried */
+    uint64_t combination; /* and which moves, as digits */
+} Configuration;
+
+typedef struct {
+    Fleet *fleet;
+    Pibt pibt;
+    bool timed; /* the tick is part of a configuration */
+    Keys seen;  /* each configuration's vertices */
+    VEC(Configuration) configurations;
+    VEC(uint32_t) orders; /* for each configuration, its units by priority */
+    VEC(uint32_t) open;
+    Vertex *from, *to;
+} Lacam;
+
+/* Whoever has been away from its goal the longest comes first, and then who started farthest. */
+static void order_units(const Lacam *lacam, const uint32_t *before, uint32_t *order) {
+    const Fleet *fleet = lacam->fleet;
+    uint32_t count = 0;
+    for (uint32_t n = 0; n < fleet->count; n++) {
+        if (lacam->to[before[n]] != fleet->units[before[n]].goal) order[count++] = before[n];
+    }
+    for (uint32_t n = 0; n < fleet->count; n++) {
+        uint32_t unit = fleet->by_distance[n];
+        if (lacam->to[unit] == fleet->units[unit].goal) order[count++] = unit;
+    }
+}
+
+/* Puts the configuration `to` on top of the stack. */
+static bool push_configuration(Lacam *lacam, uint32_t parent) {
+    Fleet *fleet = lacam->fleet;
+    Job *job = fleet->job;
+    size_t count = fleet->count;
+    uint32_t tick = lacam->configurations.count ? lacam->configurations.items[parent].tick + 1 : 0;
+    lacam->to[count] = lacam->timed ? tick : 0;
+    uint32_t number =
+        keys_add(job, &lacam->seen, (Key){lacam->to, (count + 1) * sizeof(Vertex), 0});
+    if (number == KEY_NONE) return false;
+    if (number < lacam->configurations.count)
+        return VEC_PUSH(job, &lacam->open, rng_below(&fleet->rng, RESTART_ODDS) ? number : 0);
+    if (!VEC_RESERVE(job, &lacam->orders, count)) return false;
+    uint32_t *orders = lacam->orders.items;
+    order_units(lacam, number ? orders + parent * count : fleet->by_distance,
+                orders + number * count);
+    lacam->orders.count += count;
+    return VEC_PUSH(job, &lacam->configurations, (Configuration){parent, tick, 0, 0}) &&
+           VEC_PUSH(job, &lacam->open, number);
+}
+
+/* Tries the configuration's next combination of forced moves. True if `to` is then a successor. */
+static bool try_successor(Lacam *lacam, uint32_t number) {
+    Fleet *fleet = lacam->fleet;
+    Configuration *configuration = &lacam->configurations.items[number];
+    const uint32_t *order = lacam->orders.items + (size_t)number * fleet->count;
+    if (!pibt_begin(&lacam->pibt, lacam->from, lacam->to)) return false;
+    uint64_t digits = configuration->combination++;
+    bool possible = true, last = true;
+    for (uint32_t n = 0; n < configuration->forced && job_ok(fleet->job); n++) {
+        Arcs arcs = arcs_leaving(&fleet->roadmap, lacam->from[order[n]]);
+        if (!arcs.count) break;
+        uint64_t digit = digits % arcs.count, shuffle = hash_mix(number, n) >> 32;
+        digits /= arcs.count;
+        last = last && digit + 1 == arcs.count;
+        possible = possible &&
+                   pibt_force(&lacam->pibt, order[n], &arcs.items[(digit + shuffle) % arcs.count]);
+    }
+    if (last) {
+        configuration->forced++;
+        configuration->combination = 0;
+    }
+    possible = possible && job_ok(fleet->job) && pibt_complete(&lacam->pibt, order);
+    pibt_end(&lacam->pibt);
+    return possible;
+}
+
+static void recall_vertices(const Lacam *lacam, uint32_t number) {
+    Key key = keys_get(&lacam->seen, number);
+    memcpy(lacam->from, key.bytes, key.size);
+}
+
+static bool all_arrived(const Fleet *fleet, const Vertex *vertices) {
+    uint32_t unit = 0;
+    while (unit < fleet->count && vertices[unit] == fleet->units[unit].goal)
+        unit++;
+    return unit == fleet->count;
+}
+
+static void read_tracks(const Lacam *lacam, uint32_t number) {
+    const Fleet *fleet = lacam->fleet;
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        fleet->units[unit].track.count = 0;
+    for (;; number = lacam->configurations.items[number].parent) {
+        uint32_t tick = lacam->configurations.items[number].tick;
+        recall_vertices(lacam, number);
+        for (uint32_t unit = 0; unit < fleet->count; unit++) {
+            Track *track = &fleet->units[unit].track;
+            Vertex vertex = lacam->from[unit], goal = fleet->units[unit].goal;
+            if (!track->count) {
+                if (vertex == goal && tick > 0) continue;
+                /* The tick after it was last away, unless it never arrives. */
+                size_t count = tick + 1 + (vertex != goal && tick < fleet->horizon);
+                if (!VEC_RESERVE(fleet->job, track, count)) return;
+                track->count = count;
+                track->items[count - 1] = goal;
+            }
+            track->items[tick] = vertex;
+        }
+        if (tick == 0) return;
+    }
+}
+
+static LacamEnd run_lacam(Lacam *lacam, double limit) {
+    Fleet *fleet = lacam->fleet;
+    double moves = 0;
+    while (lacam->open.count > 0 && job_ok(fleet->job) && job_work(fleet->job, fleet->count)) {
+        uint32_t number = lacam->open.items[lacam->open.count - 1];
+        const Configuration *configuration = &lacam->configurations.items[number];
+        if (configuration->forced > fleet->count) {
+            lacam->open.count--;
+            continue;
+        }
+        recall_vertices(lacam, number);
+        if (configuration->tick == fleet->horizon || all_arrived(fleet, lacam->from)) {
+            read_tracks(lacam, number);
+            return job_ok(fleet->job) ? LACAM_FOUND : LACAM_GAVE_UP;
+        }
+        moves += fleet->count;
+        fleet->work += 1 + fleet->count / 8;
+        if (moves > limit) return LACAM_GAVE_UP;
+        if (try_successor(lacam, number)) push_configuration(lacam, number);
+    }
+    return job_ok(fleet->job) ? LACAM_IMPOSSIBLE : LACAM_GAVE_UP;
+}
+
+static LacamEnd search_once(Fleet *fleet, double limit, bool timed) {
+    Lacam lacam = {.fleet = fleet,
+                   .timed = timed,
+                   .pibt = {.fleet = fleet},
+                   .from = mem_alloc(fleet->job, fleet->count + 1, sizeof(Vertex)),
+                   .to = mem_alloc(fleet->job, fleet->count + 1, sizeof(Vertex))};
+    LacamEnd end = LACAM_GAVE_UP;
+    if (job_ok(fleet->job)) {
+        for (uint32_t unit = 0; unit < fleet->count; unit++)
+            lacam.to[unit] = fleet->units[unit].start;
+        if (push_configuration(&lacam, 0)) end = run_lacam(&lacam, limit);
+    }
+    pibt_free(&lacam.pibt);
+    keys_free(&lacam.seen);
+    mem_free(lacam.configurations.items);
+    mem_free(lacam.orders.items);
+    mem_free(lacam.open.items);
+    mem_free(lacam.from);
+    mem_free(lacam.to);
+    return end;
+}
+
+/* Within a horizon it is an answer to go back and forth until the time is up, but the last resort.
+ */
+LacamEnd lacam_search(Fleet *fleet, double limit) {
+    if (fleet->horizon == NO_HORIZON) return search_once(fleet, limit, false);
+    double patience = (double)TRIES_PER_TICK * fleet->horizon * fleet->count;
+    LacamEnd end = search_once(fleet, min_double(limit, patience), false);
+    return end == LACAM_FOUND || !job_ok(fleet->job) ? end : search_once(fleet, limit, true);
+}

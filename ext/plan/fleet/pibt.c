@@ -1,0 +1,248 @@
+/* Priority inheritance with backtracking (Okumura, Machida, Défago and Tamura, 2022). A unit takes
+ * its best free vertex, and whoever stands there must choose next. Two additions are Okumura's too:
+ * units that meet in a corridor back out to a junction to pass ("Improving LaCAM for Scalable
+ * Eventually Optimal Multi-Agent Pathfinding", 2023), and among equal steps a unit keeps out of its
+ * neighbours' way (with Nagai, "Lightweight and Effective Preference Construction in PIBT", 2025).
+ */
+#include "plan/fleet/pibt.h"
+
+enum { STRAY_ODDS = 4 };
+
+/* A node may have any number of edges. A unit weighs only its best so many, and minds only so many
+ * neighbours. LaCAM still forces each of the others in its turn. */
+enum { MAX_CHOICES = 32 };
+
+static inline uint32_t unit_on(const Pibt *pibt, Vertex vertex) {
+    return vertex < pibt->holders.count ? pibt->holders.items[vertex].now - 1 : NO_UNIT;
+}
+
+static bool is_free(const Pibt *pibt, uint32_t unit, const Arc *arc) {
+    const Holders *holders = pibt->holders.items;
+    if (holders[arc->to].next || holders[arc->crossing].next) return false;
+    uint32_t other = unit_on(pibt, arc->to);
+    return other == NO_UNIT || pibt->to[other] != pibt->from[unit];
+}
+
+static bool claim(Pibt *pibt, uint32_t unit, const Arc *arc) {
+    if (!VEC_RESERVE(pibt->fleet->job, &pibt->claimed, 2)) return false;
+    pibt->to[unit] = arc->to;
+    pibt->holders.items[arc->to].next = unit + 1;
+    pibt->claimed.items[pibt->claimed.count++] = arc->to;
+    if (!arc->crossing) return true;
+    pibt->holders.items[arc->crossing].next = unit + 1;
+    pibt->claimed.items[pibt->claimed.count++] = arc->crossing;
+    return true;
+}
+
+/* How many ways lead on from `at` for one who came from `behind`, up to 2, and in `way` one of
+ * them. A dead end in which a unit has arrived is none. */
+static int ways_on(Pibt *pibt, Vertex behind, Vertex at, Vertex *way) {
+    Fleet *fleet = pibt->fleet;
+    Arcs arcs = arcs_leaving(&fleet->roadmap, at);
+    int count = 0;
+    for (uint32_t n = 1; n < arcs.count && count < 2; n++) {
+        Vertex next = arcs.items[n].to;
+        uint32_t unit = unit_on(pibt, next);
+        if (next == behind || (unit != NO_UNIT && fleet->units[unit].goal == next &&
+                               arcs_leaving(&fleet->roadmap, next).count <= 2))
+            continue;
+        *way = next;
+        count++;
+    }
+    return count;
+}
+
+/* Whether `pusher`, by going on from `behind` to `at`, would drive `pushed` along a corridor that
+ * it must then come back through. */
+static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behind, Vertex at) {
+    Fleet *fleet = pibt->fleet;
+    bool onward;
+    while ((onward = distance_left(fleet, pusher, at) < distance_left(fleet, pusher, behind))) {
+        Vertex way = 0;
+        int ways = ways_on(pibt, behind, at, &way);
+        if (ways > 1) return false;
+        if (ways == 0) break;
+        behind = at;
+        at = way;
+    }
+    return (onward || behind == fleet->units[pusher].goal) &&
+           distance_left(fleet, pushed, behind) < distance_left(fleet, pushed, at);
+}
+
+/* Whether backing away from `ahead` leads to a junction. One-way steps may lead round and round. */
+static bool can_back_out(Pibt *pibt, Vertex ahead, Vertex at) {
+    Vertex first = ahead;
+    for (size_t steps = 0; at != first && steps < pibt->fleet->roadmap.records.count; steps++) {
+        Vertex way = 0;
+        int ways = ways_on(pibt, ahead, at, &way);
+        if (ways != 1) return ways > 1;
+        ahead = at;
+        at = way;
+    }
+    return false;
+}
+
+/* The unit that `unit` should let by, rather than go on to `best`. */
+static uint32_t unit_to_let_by(Pibt *pibt, uint32_t unit, Arcs arcs, Vertex best) {
+    Vertex here = pibt->from[unit];
+    if (best == here) return NO_UNIT;
+    uint32_t other = unit_on(pibt, best);
+    bool found = other != NO_UNIT && !pibt->to[other] && must_pass(pibt, unit, other, here, best);
+    for (uint32_t n = 1; n < arcs.count && !found; n++) {
+        other = unit_on(pibt, arcs.items[n].to);
+        found = other != NO_UNIT && arcs.items[n].to != best &&
+                must_pass(pibt, other, unit, here, best);
+    }
+    return found && can_back_out(pibt, best, here) ? other : NO_UNIT;
+}
+
+/* How many neighbours would find the unit in their way again at `vertex`. */
+static uint32_t hindrance(Pibt *pibt, Arcs arcs, Vertex vertex) {
+    uint32_t count = 0;
+    for (uint32_t n = 1; n < arcs.count && n < MAX_CHOICES; n++) {
+        Vertex beside = arcs.items[n].to;
+        uint32_t other = unit_on(pibt, beside);
+        count += other != NO_UNIT && beside != vertex &&
+                 distance_left(pibt->fleet, other, vertex) <
+                     distance_left(pibt->fleet, other, arcs.items[0].to);
+    }
+    return count;
+}
+
+static inline bool is_preferred(const Choice *a, const Choice *b) {
+    return a->total != b->total ? a->total < b->total : a->tie < b->tie;
+}
+
+/* Puts a choice among the `count` before it, which are in order. */
+static inline void rank_choice(Choice *choices, uint32_t count, Choice choice) {
+    for (; count > 0 && is_preferred(&choice, &choices[count - 1]); count--)
+        choices[count] = choices[count - 1];
+    choices[count] = choice;
+}
+
+/* Lists the steps from which the unit can still arrive, best first. There is room for one more than
+ * MAX_CHOICES. */
+static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choices) {
+    Fleet *fleet = pibt->fleet;
+    uint32_t count = 0;
+    for (uint32_t n = 0; n < arcs.count; n++) {
+        const Arc *arc = &arcs.items[n];
+        double left = distance_left(fleet, unit, arc->to);
+        double total = n == 0 && left == 0 ? 0 : arc->price + left;
+        if (isinf(left) || (count == MAX_CHOICES && total >= choices[count - 1].total)) continue;
+        uint32_t trouble = 2 * hindrance(pibt, arcs, arc->to) + (unit_on(pibt, arc->to) != NO_UNIT);
+        uint32_t tie = trouble << 12 | rng_below(&fleet->rng, 1U << 12);
+        rank_choice(choices, count, (Choice){total, tie, arc});
+        count += count < MAX_CHOICES;
+    }
+    return count;
+}
+
+/* Makes the unit the one that chooses next. To let another by, it takes its worst steps first. */
+static bool call_on(Pibt *pibt, uint32_t unit) {
+    Fleet *fleet = pibt->fleet;
+    Arcs arcs = arcs_leaving(&fleet->roadmap, pibt->from[unit]);
+    if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choices, MAX_CHOICES + 1)) return false;
+    uint32_t first = (uint32_t)pibt->choices.count;
+    Choice *choices = pibt->choices.items + first;
+    uint32_t count = list_choices(pibt, unit, arcs, choices);
+    uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
+    for (uint32_t n = 0; pulled != NO_UNIT && n < count; n++)
+        rank_choice(choices, n, (Choice){-choices[n].total, choices[n].tie, choices[n].arc});
+    if (fleet->erratic && count > 1 && rng_below(&fleet->rng, STRAY_ODDS) == 0) {
+        uint32_t n = 1 + rng_below(&fleet->rng, count - 1);
+        rank_choice(choices, n, (Choice){-INFINITY, 0, choices[n].arc});
+    }
+    pibt->choices.count += count;
+    fleet->work++;
+    return job_ok(fleet->job) && job_work(fleet->job, arcs.count) &&
+           ROADMAP_COVER(&fleet->roadmap, &pibt->holders) &&
+           VEC_PUSH(fleet->job, &pibt->choosers,
+                    (Chooser){unit, pulled, first, first, first + count});
+}
+
+/* A unit that backs out draws the one that it lets by into the vertex that it left. */
+static bool pull(Pibt *pibt, const Chooser *chooser) {
+    uint32_t unit = chooser->pulled;
+    Vertex vertex = pibt->from[chooser->unit];
+    if (unit == NO_UNIT || chooser->next != chooser->first + 1 || pibt->to[unit]) return true;
+    Arcs arcs = arcs_leaving(&pibt->fleet->roadmap, pibt->from[unit]);
+    if (!ROADMAP_COVER(&pibt->fleet->roadmap, &pibt->holders)) return false;
+    for (uint32_t n = 1; n < arcs.count; n++) {
+        const Arc *arc = &arcs.items[n];
+        if (arc->to == vertex && is_free(pibt, unit, arc) &&
+            isfinite(distance_left(pibt->fleet, unit, vertex)))
+            return claim(pibt, unit, arc);
+    }
+    return job_ok(pibt->fleet->job);
+}
+
+/* Decides the unit's move, and those of all that it pushes. A chain of pushes can be as long as the
+ * fleet, so the stack is our own. */
+static bool decide(Pibt *pibt, uint32_t unit) {
+    Vertex here = pibt->from[unit];
+    if (here == pibt->fleet->units[unit].goal && !pibt->holders.items[here].next)
+        return claim(pibt, unit, &(Arc){.to = here});
+    pibt->choices.count = pibt->choosers.count = 0;
+    if (!call_on(pibt, unit)) return false;
+    for (;;) {
+        Chooser *top = &pibt->choosers.items[pibt->choosers.count - 1];
+        const Choice *choices = pibt->choices.items;
+        if (top->next == top->end) {
+            /* It stays, and takes its vertex back from the one that pushed it. */
+            if (--pibt->choosers.count == 0) return false;
+            pibt->to[top->unit] = pibt->from[top->unit];
+            pibt->holders.items[pibt->from[top->unit]].next = top->unit + 1;
+            pibt->holders.items[choices[top[-1].next - 1].arc->crossing].next = 0;
+            continue;
+        }
+        const Arc *arc = choices[top->next++].arc;
+        if (!is_free(pibt, top->unit, arc)) continue;
+        if (!claim(pibt, top->unit, arc)) return false;
+        uint32_t other = unit_on(pibt, arc->to);
+        if (other == NO_UNIT || pibt->to[other]) break;
+        if (!call_on(pibt, other)) return false;
+    }
+    while (pibt->choosers.count > 0) {
+        if (!pull(pibt, &pibt->choosers.items[--pibt->choosers.count])) return false;
+    }
+    return true;
+}
+
+bool pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to) {
+    if (!ROADMAP_COVER(&pibt->fleet->roadmap, &pibt->holders)) return false;
+    pibt->from = from;
+    pibt->to = to;
+    for (uint32_t unit = 0; unit < pibt->fleet->count; unit++) {
+        pibt->holders.items[from[unit]].now = unit + 1;
+        to[unit] = 0;
+    }
+    return true;
+}
+
+bool pibt_force(Pibt *pibt, uint32_t unit, const Arc *arc) {
+    return isfinite(distance_left(pibt->fleet, unit, arc->to)) &&
+           ROADMAP_COVER(&pibt->fleet->roadmap, &pibt->holders) && is_free(pibt, unit, arc) &&
+           claim(pibt, unit, arc);
+}
+
+bool pibt_complete(Pibt *pibt, const uint32_t *order) {
+    for (uint32_t n = 0; n < pibt->fleet->count; n++) {
+        if (!pibt->to[order[n]] && !decide(pibt, order[n])) return false;
+    }
+    return true;
+}
+
+void pibt_end(Pibt *pibt) {
+    for (uint32_t unit = 0; unit < pibt->fleet->count; unit++)
+        pibt->holders.items[pibt->from[unit]].now = 0;
+    while (pibt->claimed.count > 0)
+        pibt->holders.items[pibt->claimed.items[--pibt->claimed.count]].next = 0;
+}
+
+void pibt_free(Pibt *pibt) {
+    mem_free(pibt->holders.items);
+    mem_free(pibt->claimed.items);
+    mem_free(pibt->choices.items);
+    mem_free(pibt->choosers.items);
+}

@@ -1,0 +1,58 @@
+#include "plan/fleet/reservations.h"
+
+#include <assert.h>
+#include <string.h>
+
+static bool diary_change(Job *job, Diary *diary, Reservation reservation, bool adding) {
+    uint32_t at = diary_seek(diary, reservation.from);
+    if (adding) {
+        assert(gap_end(diary, at) >= reservation.until);
+        if (!VEC_RESERVE(job, diary, 1)) return false;
+        memmove(diary->items + at + 1, diary->items + at,
+                (diary->count++ - at) * sizeof reservation);
+        diary->items[at] = reservation;
+    } else {
+        assert(diary->items[at].unit == reservation.unit);
+        memmove(diary->items + at, diary->items + at + 1,
+                (--diary->count - at) * sizeof reservation);
+    }
+    return true;
+}
+
+static bool reservations_change(Fleet *fleet, Reservations *reservations, uint32_t unit,
+                                bool adding) {
+    const Track *track = &fleet->units[unit].track;
+    uint32_t from = 0;
+    fleet->work += track->count / 4;
+    for (uint32_t tick = 1; tick < track->count; tick++) {
+        Vertex left = track->items[tick - 1], entered = track->items[tick];
+        if (left == entered) continue;
+        Vertex crossing = fleet->roadmap.crossings.count
+                              ? arc_between(&fleet->roadmap, left, entered)->crossing
+                              : 0;
+        if (!diary_change(fleet->job, &reservations->items[left], (Reservation){from, tick, unit},
+                          adding) ||
+            (crossing && !diary_change(fleet->job, &reservations->items[crossing],
+                                       (Reservation){tick, tick + 1, unit}, adding)))
+            return false;
+        from = tick;
+    }
+    return diary_change(fleet->job, &reservations->items[track_at(track, FOREVER)],
+                        (Reservation){from, FOREVER, unit}, adding);
+}
+
+bool reservations_add(Fleet *fleet, Reservations *reservations, uint32_t unit) {
+    return ROADMAP_COVER(&fleet->roadmap, reservations) &&
+           reservations_change(fleet, reservations, unit, true) &&
+           job_work(fleet->job, fleet->units[unit].track.count);
+}
+
+void reservations_cancel(Fleet *fleet, Reservations *reservations, uint32_t unit) {
+    reservations_change(fleet, reservations, unit, false);
+}
+
+void reservations_free(Reservations *reservations) {
+    for (size_t vertex = 0; vertex < reservations->count; vertex++)
+        mem_free(reservations->items[vertex].items);
+    mem_free(reservations->items);
+}

@@ -1,0 +1,72 @@
+/* What the stages of planning a fleet share. */
+#ifndef PLAN_FLEET_UNITS_H
+#define PLAN_FLEET_UNITS_H
+
+#include "base/rng.h"
+#include "plan/fleet/distances.h"
+#include "plan/fleet/fleet.h"
+
+#define NO_UNIT UINT32_MAX
+
+/* Where a unit is at each tick from 0. After the last it stays. */
+typedef VEC(Vertex) Track;
+
+typedef struct {
+    Vertex start, goal; /* within a horizon, the goal may be only a point on its way */
+    double beyond;      /* what the way costs from there */
+    bool final;         /* the goal is its own */
+    Distances distances;
+    double ideal; /* its cost if it were alone */
+    Track track;
+} Unit;
+
+typedef struct {
+    Job *job;
+    Roadmap roadmap;
+    Unit *units;
+    uint32_t count;
+    uint32_t *by_distance; /* the units, from the one with farthest to go */
+    uint32_t horizon;      /* the last tick that is planned, or NO_HORIZON */
+    size_t path_steps;     /* within a horizon, of the units' whole paths */
+    Rng rng;
+    bool erratic;          /* PIBT takes a random step now and then */
+    uint64_t work, budget; /* in units of about one expansion of a search */
+} Fleet;
+
+static inline bool fleet_has_budget(const Fleet *fleet) {
+    return fleet->work < fleet->budget;
+}
+
+static inline double distance_left(Fleet *fleet, uint32_t unit, Vertex vertex) {
+    return distance_from(&fleet->roadmap, &fleet->units[unit].distances, vertex);
+}
+
+static inline Vertex track_at(const Track *track, uint32_t tick) {
+    return track->items[tick < track->count ? tick : track->count - 1];
+}
+
+/* The prices along a track, and of the way that is left after it. */
+static inline double track_cost(Fleet *fleet, uint32_t unit, const Track *track) {
+    double cost = distance_left(fleet, unit, track->items[track->count - 1]);
+    for (size_t tick = 1; tick < track->count; tick++)
+        cost += arc_between(&fleet->roadmap, track->items[tick - 1], track->items[tick])->price;
+    return cost;
+}
+
+typedef enum { LACAM_FOUND, LACAM_IMPOSSIBLE, LACAM_GAVE_UP } LacamEnd;
+
+/* Fills the units' tracks, unless that takes more than `limit` moves of a unit. */
+LacamEnd lacam_search(Fleet *fleet, double limit);
+
+/* Plans the units one by one in this order, each round those before it, into their own tracks.
+ * Gives how many it planned before one found no way, or their delays came to `slack`. */
+uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack);
+
+/* Lowers the cost of the units' tracks, until the budget is spent or nothing more comes of it. */
+bool lns_improve(Fleet *fleet, double effort);
+
+/* Spends the effort on the tracks that LaCAM has just found, each unit of it at most so much work.
+ */
+bool fleet_improve(Fleet *fleet, double effort, double most_work);
+
+#endif

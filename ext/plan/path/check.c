@@ -1,0 +1,90 @@
+/* The price of a path that is given. Where a link and a move join the same places, the better may
+ * depend on the turns to come, so there is a total for each heading. */
+#include "metric/sight.h"
+#include "plan/path/route.h"
+
+typedef struct {
+    const Planner *planner;
+    Metric *metric;
+    Steps steps;
+    double totals[HEADINGS]; /* where turns are free, only the first counts */
+} Follower;
+
+/* The least total after turning to a heading. */
+static double follower_turned(const Follower *follower, int heading) {
+    const Turning *turning = &follower->planner->query->turning;
+    const Moves *moves = follower->metric->moves;
+    double least = INFINITY;
+    for (int from = 0; from < HEADINGS; from++) {
+        if (follower->totals[from] < least)
+            least = min_double(
+                least,
+                follower->totals[from] +
+                    (heading == NO_HEADING ? 0 : turning_price(turning, moves, from, heading)));
+    }
+    return least;
+}
+
+/* False if there is no such step. */
+static bool follower_step(Follower *follower, Place from, Place to) {
+    Job *job = follower->planner->job;
+    Metric *metric = follower->metric;
+    bool turns = follower->planner->query->turning.priced;
+    Point point = world_point(metric->world, from);
+    Steps *steps = &follower->steps;
+    steps->count = 0;
+    if (!metric_steps(job, metric, from, OUT, steps)) return false;
+    if (metric->rules.moves == MOVES_ANY) {
+        Step line = {sight_price(job, metric, point, world_point(metric->world, to)), to, VIA_LINK};
+        if (line.cost < INFINITY && !VEC_PUSH(job, steps, line)) return false;
+    }
+    double totals[HEADINGS];
+    for (int i = 0; i < HEADINGS; i++)
+        totals[i] = INFINITY;
+    bool joined = false;
+    for (size_t i = 0; i < steps->count; i++) {
+        Step step = steps->items[i];
+        if (step.to != to) continue;
+        joined = true;
+        int heading = turns && step.via != VIA_LINK
+                          ? metric->moves->list[step.via].heading[moves_line(&metric->rules, point)]
+                          : NO_HEADING;
+        if (heading != NO_HEADING)
+            totals[heading] =
+                min_double(totals[heading], follower_turned(follower, heading) + step.cost);
+        for (int kept = 0; heading == NO_HEADING && kept < HEADINGS; kept++)
+            totals[kept] = min_double(totals[kept], follower->totals[kept] + step.cost);
+    }
+    for (int i = 0; i < HEADINGS; i++)
+        follower->totals[i] = totals[i];
+    return joined && job_work(job, 1);
+}
+
+bool route_check(const Planner *planner, const Site *points, size_t count, Route *route) {
+    Job *job = planner->job;
+    const Query *query = planner->query;
+    Outcome *outcome = &route->outcome;
+    *outcome = (Outcome){.status = STATUS_NO_PATH};
+    Follower follower = {planner,
+                         count > 0 ? metric_spare(job, planner->metric, points->point) : NULL,
+                         .steps = {0}};
+    if (!follower.metric) return job_ok(job);
+    unsigned headings = query->turning.facing == NO_HEADING ? follower.metric->moves->headings
+                                                            : 1U << query->turning.facing;
+    for (int i = 0; i < HEADINGS; i++)
+        follower.totals[i] = headings >> i & 1 ? 0 : INFINITY;
+    Place here = metric_stand(job, follower.metric, points->point);
+    for (size_t i = 1; i < count && here != NO_PLACE; i++) {
+        Place next = metric_stand(job, follower.metric, points[i].point);
+        if (next == here) continue;
+        here = next != NO_PLACE && follower_step(&follower, here, next) ? next : NO_PLACE;
+        outcome->steps++;
+    }
+    outcome->total = follower_turned(&follower, query->turning.goal_facing);
+    if (here != NO_PLACE && fits_budget(outcome->total, query->method.max_cost) &&
+        search_is_finite(job, outcome->total))
+        outcome->status = STATUS_FOUND;
+    mem_free(follower.steps.items);
+    shared_drop(follower.metric);
+    return job_ok(job);
+}

@@ -1,0 +1,238 @@
+#include "plan/path/trip.h"
+
+#include "index/landmarks/heuristic.h"
+#include "index/regions.h"
+#include "plan/path/beeline.h"
+#include "search/best_first/metric_space.h"
+#include "search/delta_stepping.h"
+#include "search/jps/jps.h"
+#include "search/sweep/sweep.h"
+
+/* "partial" looks so far round a goal for ground that is not sealed in, before it explores all
+ * there is. */
+enum { FURTHEST_RING = 32 };
+
+static bool method_is_free(const Method *method, const Turning *turning, const World *world) {
+    /* A search that reopens nothing expands each state once at most. */
+    double states = (double)world_open_count(world) * (turning->priced ? HEADINGS : 1);
+    return method->algorithm == ALGORITHM_AUTO &&
+           (method->max_expanded == INT64_MAX ||
+            (world_is_loaded(world) && (double)method->max_expanded >= states));
+}
+
+bool query_takes_kernels(const Query *query, const World *world) {
+    return !query->turning.priced && method_is_free(&query->method, &query->turning, world);
+}
+
+static bool trip_is_free(const Trip *trip) {
+    return !trip->events &&
+           method_is_free(&trip->method, &trip->turning, trip->target->metric->world);
+}
+
+static void trip_best_first(Trip *trip, bool partial) {
+    Job *job = trip->planner->job;
+    const Target *target = trip->target;
+    MetricSpace space;
+    Search *search = &space.search;
+    *search = (Search){job, trip->work, .method = trip->method, .exhaustive = partial,
+                       .events = trip->events};
+    if (metric_space_begin(&space, target->metric, target, &trip->turning, OUT))
+        metric_space_add_source(&space, target->start, trip->turning.facing, 0);
+    bool may_probe = !partial && trip_is_free(trip);
+    Nearest nearest = NO_NEAREST;
+    State end = NO_STATE;
+    double best = INFINITY;
+    for (State at; (at = search_next(search)) != NO_STATE && search->key < best;) {
+        Place place = metric_space_place(&space, at);
+        const Goal *goal = metric_space_may_end(&space, at) ? target_arrival(target, place) : NULL;
+        double total = search->current->g;
+        if (goal && total + goal->cost < best &&
+            fits_budget(total + goal->cost, trip->method.max_cost)) {
+            end = at;
+            best = total + goal->cost;
+            if (goal->cost == 0 || trip->method.algorithm == ALGORITHM_RANDOM) break;
+        }
+        if (partial && !nearest_beats(&nearest, target, place))
+            nearest_consider(&nearest, target, at, place, total);
+        if (may_probe && search->outcome.expanded == LONG_SEARCH && target_is_sealed(target)) break;
+    }
+    if (end != NO_STATE && search->outcome.status != STATUS_LIMIT)
+        metric_space_trace_back(&space, end);
+    else if (job_ok(job) && nearest_is_found(job, &nearest) &&
+             metric_space_trace_back(&space, nearest.state))
+        search->outcome.status = STATUS_PARTIAL;
+    trip->outcome = search->outcome;
+    for (size_t i = 0; trip->events && i < trip->events->count; i++) {
+        Event *event = &trip->events->items[i];
+        event->state = metric_space_place(&space, event->state);
+        event->parent =
+            event->parent == NO_STATE ? NO_PLACE : metric_space_place(&space, event->parent);
+    }
+}
+
+/* False if the best-first search must answer, or the job failed. */
+static bool trip_by_kernel(Trip *trip) {
+    Job *job = trip->planner->job;
+    const Target *target = trip->target;
+    if (target->metric->world->is_graph)
+        return trip->method.weight == 1 &&
+               delta_stepping_find(target, trip->work, trip->method.max_cost, &trip->outcome);
+    if (jps_suit(target->metric) &&
+        jps_find(target, trip->work, trip->method.max_cost, trip->total_only, &trip->outcome))
+        return true;
+    Step start = {0, target->start, VIA_NOTHING};
+    Sweep sweep = {job,
+                   trip->work,
+                   target->metric,
+                   .seeds = &start,
+                   .seed_count = 1,
+                   .max_cost = trip->method.max_cost,
+                   .weight = trip->method.weight,
+                   .target = target,
+                   .reads_steps = true};
+    if (!sweep_run(&sweep) || (sweep.end != NO_PLACE && !sweep_trace_back(&sweep, sweep.end)))
+        return false;
+    trip->outcome = sweep.outcome;
+    return true;
+}
+
+/* Whether region labels are at hand, and show that no goal can be reached. An overlay only closes.
+ */
+static bool goals_in_other_region(const Trip *trip) {
+    const Regions *regions = trip->planner->profile->regions;
+    const Target *target = trip->target;
+    for (size_t i = 0; regions && i < target->goals.count; i++) {
+        if (!regions_separate(regions, target->start, target->goals.items[i].place)) return false;
+    }
+    return regions && target->within == 0;
+}
+
+/* Enough searches that found no path bring region labels. */
+static void trip_count_miss(const Trip *trip) {
+    Job *job = trip->planner->job;
+    if (job->memory->threaded) return;
+    Profile *profile = trip->planner->profile;
+    const World *world = profile->metric->world;
+    if (profile->regions || !world_is_loaded(world) || trip->method.max_cost < INFINITY ||
+        !job_ok(job))
+        return;
+    profile->missed_work += (uint64_t)trip->outcome.work;
+    if (++profile->misses < 2 || profile->missed_work < world_open_count(world)) return;
+    profile->missed_work = 0;
+    Regions *regions = regions_build(job, profile->metric);
+    shared_drop(profile->regions);
+    profile->regions = regions;
+    /* Labels only save time, so a lack of room for them is no reason to fail. */
+    job_clear_over_limit(job);
+}
+
+/* Searches with the landmarks, if there are any. */
+static void trip_guided(Trip *trip, bool kernels, bool partial) {
+    const Planner *planner = trip->planner;
+    LandmarkHeuristic heuristic;
+    bool guided = landmark_heuristic_begin(&heuristic, trip->target, planner->landmarks,
+                                           (int)planner->query->landmarks);
+    if (!kernels || !trip_by_kernel(trip)) trip_best_first(trip, partial);
+    landmark_heuristic_end(&heuristic);
+    if (guided) trip->outcome.landmarks = planner->query->landmarks;
+}
+
+/* Looks for a path that arrives. */
+static void trip_arrive(Trip *trip, bool kernels) {
+    if (trip_is_free(trip) && goals_in_other_region(trip)) return;
+    trip_guided(trip, kernels, false);
+    if (trip->outcome.status == STATUS_NO_PATH && trip->target->within == 0) trip_count_miss(trip);
+}
+
+/* The nearest ground round the goals that is not sealed in can mostly be reached. */
+static void trip_come_near(Trip *trip) {
+    Target *target = trip->target;
+    int64_t within = target->within;
+    if (!target_is_sealed(target)) {
+        trip_arrive(trip, true);
+    } else if (!trip->planner->query->goal_cost) {
+        do
+            target->within++;
+        while (target->within < FURTHEST_RING && target_is_sealed(target));
+        if (target->within < FURTHEST_RING && target_aim(target, false)) trip_arrive(trip, true);
+        if (trip->outcome.status == STATUS_FOUND) trip->outcome.status = STATUS_PARTIAL;
+        target->within = within;
+    }
+    if (trip->outcome.status != STATUS_NO_PATH || !job_ok(target->job)) return;
+    if (!trip_sweep_to_nearest(trip) && job_ok(target->job) && target_aim(target, true))
+        trip_best_first(trip, true);
+}
+
+/* Takes a beeline in place of the path, if it costs no more. */
+static bool trip_take_beeline(Trip *trip, Beeline *line) {
+    Workspace *work = trip->work;
+    line->path = trip->total_only ? NULL : &work->steps;
+    if (!beeline_walk(line, trip->target->bounds.rate, trip->outcome.total)) return false;
+    trip->outcome.total = line->total;
+    trip->outcome.steps = line->steps;
+    if (trip->total_only) {
+        work->path.count = 0;
+        return VEC_PUSH(trip->planner->job, &work->path,
+                        (Step){0, world_find(trip->target->metric->world, line->to), VIA_NOTHING});
+    }
+    Steps old = work->path;
+    work->path = work->steps;
+    work->steps = old;
+    return true;
+}
+
+/* Whether to end at a point is as good as to end where the path does, what it costs aside. */
+static bool trip_may_end_at(const Trip *trip, Point point, Place end) {
+    const Target *target = trip->target;
+    const World *world = target->metric->world;
+    Place place = world_find(world, point);
+    if (place == NO_PLACE) return false;
+    if (trip->outcome.status == STATUS_FOUND) {
+        const Goal *goal = target_arrival(target, place);
+        return goal && goal->cost <= target_arrival(target, end)->cost;
+    }
+    Nearest nearest = NO_NEAREST;
+    nearest_consider(&nearest, target, end, end, 1);
+    nearest_consider(&nearest, target, place, place, 0);
+    return nearest.state == place;
+}
+
+/* Takes a straight row or column instead of the path, or else its beeline, if that is as good. */
+static void trip_straighten(Trip *trip) {
+    const Target *target = trip->target;
+    const World *world = target->metric->world;
+    Place last = trip->work->path.items[trip->work->path.count - 1].to;
+    Point start = world_point(world, target->start);
+    Point end = world_point(world, last);
+    Turning turning = trip->turning;
+    if (trip->outcome.status == STATUS_PARTIAL) turning.goal_facing = NO_HEADING;
+    const Point ends[] = {{end.x, start.y, end.z}, {start.x, end.y, end.z}, end};
+    for (size_t i = 0; i < COUNT_OF(ends) && job_ok(target->job); i++) {
+        Beeline line = {target->job, target->metric, &turning, target->start, .to = ends[i]};
+        if (i < 2 && (point_equal(ends[i], end) || !trip_may_end_at(trip, ends[i], last))) continue;
+        /* With free cells it must not have more steps, either. */
+        if (target->bounds.has_zero_costs && !(beeline_count(&line) <= (double)trip->outcome.steps))
+            continue;
+        if (trip_take_beeline(trip, &line)) return;
+    }
+}
+
+void trip_search(Trip *trip) {
+    const Query *query = trip->planner->query;
+    Target *target = trip->target;
+    const Metric *metric = target->metric;
+    bool kernels = trip_is_free(trip) && !trip->turning.priced &&
+                   (metric->world->is_graph || sweep_suits(metric));
+    trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
+    if (!target_aim(target, !kernels)) return;
+    if (!query->partial)
+        trip_arrive(trip, kernels);
+    else if (kernels)
+        trip_come_near(trip);
+    else
+        trip_guided(trip, false, true);
+    if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
+    if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
+        !(trip->straight_line_blocked && trip->outcome.status == STATUS_FOUND))
+        trip_straighten(trip);
+}

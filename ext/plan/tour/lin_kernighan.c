@@ -1,0 +1,274 @@
+/* Chains of exchanges under the gain criterion (Lin and Kernighan, "An Effective Heuristic
+ * Algorithm for the Traveling-Salesman Problem", 1973). Each link of a chain exchanges two or three
+ * legs, which takes in Or-opt (Or, 1976) for stretches of any length. Costs are not symmetric, so
+ * the running gain only guides the search: a move is made on its true gain, in which a reversed
+ * stretch is priced as such. */
+#include "plan/tour/lin_kernighan.h"
+
+#include <string.h>
+
+enum { CHAIN_LINKS = 3, KICK_SPAN = 50 };
+
+/* Leg n joins positions n and n + 1. Its tail is End 2n, and its head is End 2n + 1. */
+typedef uint32_t End;
+
+/* Cuts legs a < b <= c, which frees the stretches a+1..b and b+1..c; the second may be empty. */
+typedef struct {
+    uint32_t a, b, c;
+    bool swap, reverse_first, reverse_second;
+} Exchange;
+
+/* The best way found to go on with a chain that does not gain yet. */
+typedef struct {
+    Exchange exchange;
+    double promise; /* the gain, without the cost of the leg that closes the order */
+    uint32_t loose; /* the stop which that leg joins to the chain's first */
+} ChainLink;
+
+static inline uint32_t stop_at(const Ordering *ordering, End end) {
+    return ordering->order[(end + 1) / 2];
+}
+
+static inline double cost_between(const Ordering *ordering, uint32_t from, uint32_t to) {
+    return leg_cost(&ordering->legs, ordering->order[from], ordering->order[to]);
+}
+
+static inline double cost_of_leg(const Ordering *ordering, uint32_t leg) {
+    return cost_between(ordering, leg, leg + 1);
+}
+
+/* The cost of joining `end` to `stop`, if the stretch at `end` keeps its direction. */
+static inline double cost_of_joining(const Ordering *ordering, End end, uint32_t stop) {
+    uint32_t own = stop_at(ordering, end);
+    return end & 1 ? leg_cost(&ordering->legs, stop, own) : leg_cost(&ordering->legs, own, stop);
+}
+
+/* Brings all else into line with the order, which changed at positions first..last. */
+static void renumber(Ordering *ordering, uint32_t first, uint32_t last) {
+    uint32_t count = ordering->legs.count, at = first;
+    double *reversal = ordering->reversal, shift = 0;
+    for (; at <= last + 1 && at < count; at++) {
+        ordering->position[ordering->order[at]] = at;
+        double sum =
+            reversal[at - 1] + (cost_between(ordering, at, at - 1) - cost_of_leg(ordering, at - 1));
+        shift = sum - reversal[at];
+        reversal[at] = sum;
+    }
+    for (; shift != 0 && at < count; at++)
+        reversal[at] += shift;
+    ordering->work += (last - first) / 4;
+}
+
+void ordering_adopt(Ordering *ordering, const uint32_t *order) {
+    uint32_t count = ordering->legs.count;
+    memcpy(ordering->order, order, count * sizeof *order);
+    renumber(ordering, 1, count - 1);
+    ordering->cost = 0;
+    for (uint32_t leg = 0; leg + 1 < count; leg++)
+        ordering->cost += cost_of_leg(ordering, leg);
+}
+
+void ordering_disturb(Ordering *ordering, uint32_t stop) {
+    if (ordering->is_restless[stop]) return;
+    ordering->is_restless[stop] = true;
+    ordering->restless[ordering->restless_count++] = stop;
+}
+
+static double exchange_gain(const Ordering *ordering, const Exchange *move) {
+    const uint32_t first[2] = {move->a + 1, move->b + 1}, last[2] = {move->b, move->c};
+    const bool reversed[2] = {move->reverse_first, move->reverse_second};
+    double gain = cost_of_leg(ordering, move->a);
+    uint32_t from = move->a;
+    for (int turn = 0; turn < 2; turn++) {
+        int n = turn ^ move->swap;
+        if (first[n] > last[n]) continue;
+        gain += cost_of_leg(ordering, last[n]) -
+                cost_between(ordering, from, reversed[n] ? last[n] : first[n]);
+        if (reversed[n]) gain -= ordering->reversal[last[n]] - ordering->reversal[first[n]];
+        from = reversed[n] ? first[n] : last[n];
+    }
+    return gain - cost_between(ordering, from, move->c + 1);
+}
+
+static void exchange_make(Ordering *ordering, const Exchange *move) {
+    const uint32_t first[2] = {move->a + 1, move->b + 1}, last[2] = {move->b, move->c};
+    const bool reversed[2] = {move->reverse_first, move->reverse_second};
+    uint32_t *order = ordering->order, length = 0;
+    ordering->cost -= exchange_gain(ordering, move);
+    for (int turn = 0; turn < 2; turn++) {
+        int n = turn ^ move->swap;
+        for (uint32_t at = first[n]; at <= last[n]; at++)
+            ordering->spare[length++] = order[reversed[n] ? first[n] + last[n] - at : at];
+    }
+    memcpy(order + first[0], ordering->spare, length * sizeof *order);
+    renumber(ordering, first[0], move->c);
+}
+
+static Exchange exchange_inverse(const Exchange *move) {
+    if (!move->swap) return *move;
+    return (Exchange){move->a, move->a + move->c - move->b, move->c,
+                      true,    move->reverse_second,        move->reverse_first};
+}
+
+static void note_stops(const Ordering *ordering, const Exchange *move, uint32_t stops[6]) {
+    const uint32_t legs[3] = {move->a, move->b, move->c};
+    for (uint32_t n = 0; n < 6; n++)
+        stops[n] = ordering->order[legs[n / 2] + n % 2];
+}
+
+/* The exchange that cuts the legs of ends[0,1], [2,3] and [4,5], and joins ends[1,2], [3,4] and
+ * [5,0]. False if that would leave a loop. The three legs differ. */
+static bool exchange_of_three(const End ends[6], Exchange *move) {
+    uint32_t rank[6], mate[6], legs[3];
+    for (int n = 0; n < 6; n++) {
+        uint32_t leg = ends[n] / 2;
+        uint32_t earlier =
+            (uint32_t)((ends[0] / 2 < leg) + (ends[2] / 2 < leg)) + (uint32_t)(ends[4] / 2 < leg);
+        legs[earlier] = leg;
+        rank[n] = 2 * earlier + ends[n] % 2;
+    }
+    for (int n = 1; n < 6; n += 2) {
+        mate[rank[n]] = rank[(n + 1) % 6];
+        mate[rank[(n + 1) % 6]] = rank[n];
+    }
+    /* Ranks 1 and 2 are the ends of the first stretch, and 3 and 4 those of the second. */
+    if (mate[0] == 5 || mate[1] == 2 || mate[3] == 4) return false;
+    *move = (Exchange){legs[0],
+                       legs[1],
+                       legs[2],
+                       .swap = mate[0] >= 3,
+                       .reverse_first = mate[0] == 2 || mate[5] == 1,
+                       .reverse_second = mate[0] == 4 || mate[5] == 3};
+    return true;
+}
+
+/* The end at `stop` of the leg before it, or after it. False at the ends of the order. */
+static inline bool end_at(const Ordering *ordering, uint32_t stop, uint32_t after, End *end) {
+    *end = 2 * ordering->position[stop] + after - 1;
+    return *end < 2 * (ordering->legs.count - 1);
+}
+
+static inline const uint32_t *near_end(const Ordering *ordering, End end) {
+    const NearStops *near = &ordering->near[stop_at(ordering, end)];
+    return end & 1 ? near->from : near->to;
+}
+
+/* Tries each third leg after ends[0..3]. `gain` is the running gain, and `owed` what the chain has
+ * lost so far. True if link->exchange more than repays that. */
+static bool seek_third(Ordering *ordering, End ends[6], double gain, double owed, ChainLink *link) {
+    const uint32_t *near = near_end(ordering, ends[3]);
+    for (int n = 0; n < NEAR_STOPS && near[n] != NO_STOP; n++) {
+        double joined = gain - cost_of_joining(ordering, ends[3], near[n]);
+        if (joined <= 0) break;
+        ordering->work += 2;
+        for (uint32_t after = 0; after < 2; after++) {
+            if (!end_at(ordering, near[n], after, &ends[4])) continue;
+            uint32_t leg = ends[4] / 2;
+            if (leg == ends[0] / 2 || leg == ends[2] / 2) continue;
+            ends[5] = ends[4] ^ 1;
+            uint32_t loose = stop_at(ordering, ends[5]);
+            double open = joined + cost_of_leg(ordering, leg);
+            double closing = cost_of_joining(ordering, ends[0], loose);
+            Exchange move;
+            if ((open <= closing && open <= link->promise) || !exchange_of_three(ends, &move))
+                continue;
+            double closed = exchange_gain(ordering, &move) - owed;
+            if (closed > ordering->noise || closed + closing > link->promise)
+                *link = (ChainLink){move, closed + closing, loose};
+            if (closed > ordering->noise) return true;
+        }
+    }
+    return false;
+}
+
+/* Looks among the exchanges that cut the leg of `start`, as seek_third does. */
+static bool seek_exchange(Ordering *ordering, End start, double owed, ChainLink *link) {
+    End ends[6] = {start, start ^ 1};
+    uint32_t first = start / 2;
+    const uint32_t *near = near_end(ordering, ends[1]);
+    for (int n = 0; n < NEAR_STOPS && near[n] != NO_STOP; n++) {
+        double joined =
+            cost_of_leg(ordering, first) - owed - cost_of_joining(ordering, ends[1], near[n]);
+        if (joined <= 0) break;
+        for (uint32_t after = 0; after < 2; after++) {
+            if (!end_at(ordering, near[n], after, &ends[2]) || ends[2] / 2 == first) continue;
+            ends[3] = ends[2] ^ 1;
+            uint32_t second = ends[2] / 2;
+            ordering->work += 2;
+            if (ends[2] % 2 == ends[1] % 2) {
+                uint32_t a = first < second ? first : second, b = first + second - a;
+                Exchange move = {a, b, b, .reverse_first = true};
+                if (exchange_gain(ordering, &move) - owed > ordering->noise) {
+                    link->exchange = move;
+                    return true;
+                }
+            }
+            if (seek_third(ordering, ends, joined + cost_of_leg(ordering, second), owed, link))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Follows one chain from a leg of `stop`, and keeps it if it gains. */
+static void follow_chain(Ordering *ordering, uint32_t stop, uint32_t after) {
+    Exchange made[CHAIN_LINKS];
+    uint32_t touched[CHAIN_LINKS][6];
+    double before = ordering->cost;
+    int count = 0;
+    for (End start; end_at(ordering, stop, after, &start);) {
+        ChainLink link = {.promise = 0};
+        bool gains = seek_exchange(ordering, start, ordering->cost - before, &link);
+        if (!gains && (link.promise <= 0 || count + 1 == CHAIN_LINKS)) break;
+        note_stops(ordering, &link.exchange, touched[count]);
+        exchange_make(ordering, &link.exchange);
+        made[count++] = link.exchange;
+        if (gains) {
+            for (int n = 0; n < 6 * count; n++)
+                ordering_disturb(ordering, touched[n / 6][n % 6]);
+            return;
+        }
+        after = ordering->position[link.loose] > ordering->position[stop];
+    }
+    while (count > 0) {
+        Exchange back = exchange_inverse(&made[--count]);
+        exchange_make(ordering, &back);
+    }
+    ordering->cost = before;
+}
+
+bool ordering_descend(Job *job, Ordering *ordering) {
+    while (ordering->restless_count > 0) {
+        uint32_t stop = ordering->restless[--ordering->restless_count];
+        ordering->is_restless[stop] = false;
+        ordering->work += 4;
+        for (uint32_t after = 0; after < 2 && !ordering->is_restless[stop]; after++)
+            follow_chain(ordering, stop, after);
+        if (!job_work(job, 16)) return false;
+    }
+    return true;
+}
+
+static void exchange_and_disturb(Ordering *ordering, Exchange move) {
+    uint32_t stops[6];
+    note_stops(ordering, &move, stops);
+    exchange_make(ordering, &move);
+    for (int n = 0; n < 6; n++)
+        ordering_disturb(ordering, stops[n]);
+}
+
+/* The double bridge (Martin, Otto and Felten, 1991): stretches B C D become D C B. */
+void ordering_kick(Ordering *ordering, Rng *rng) {
+    uint32_t legs = ordering->legs.count - 1, cuts[4];
+    uint32_t span = legs < KICK_SPAN || rng_below(rng, 2) ? legs : KICK_SPAN;
+    uint32_t first = rng_below(rng, legs - span + 1);
+    for (uint32_t n = 0; n < 4; n++) {
+        uint32_t cut = first + rng_below(rng, span - 3), at = n;
+        for (; at > 0 && cuts[at - 1] > cut; at--)
+            cuts[at] = cuts[at - 1];
+        cuts[at] = cut;
+    }
+    uint32_t a = cuts[0], b = cuts[1] + 1, c = cuts[2] + 2, d = cuts[3] + 3;
+    exchange_and_disturb(ordering, (Exchange){a, b, c, .swap = true});
+    exchange_and_disturb(ordering, (Exchange){a, c, d, .swap = true});
+}

@@ -1,0 +1,23 @@
+/* The order in which to make a tour's stops, from the costs between them. */
+#ifndef PLAN_TOUR_ORDER_H
+#define PLAN_TOUR_ORDER_H
+
+#include "base/memory.h"
+
+enum { ORDER_EXACT_STOPS = 16 };
+
+/* A walk from stop 0 to stop count - 1, through all the others. */
+typedef struct {
+    uint32_t count;      /* at least 2 */
+    const double *costs; /* [from * count + to]; infinite where there is no way */
+} Legs;
+
+static inline double leg_cost(const Legs *legs, uint32_t from, uint32_t to) {
+    return legs->costs[(size_t)from * legs->count + to];
+}
+
+/* Each fills order[0 .. count). Where no walk is found, some leg of the order is infinite. */
+bool order_exactly(Job *job, const Legs *legs, uint32_t *order);
+bool order_by_search(Job *job, const Legs *legs, double effort, uint32_t *order);
+
+#endif

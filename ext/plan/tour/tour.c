@@ -1,0 +1,155 @@
+/* A tour is a matrix, an order, and a path for each leg. */
+#include "plan/tour/tour.h"
+
+#include "base/keys.h"
+#include "plan/matrix.h"
+#include "plan/tour/order.h"
+
+typedef struct {
+    const Planner *planner;
+    const TourRequest *request;
+    Site *stops;
+    uint32_t count;
+    Status status;
+    Route route;
+} Tour;
+
+/* Stops in one place are one call, so that they cost no search and do not crowd out near stops. */
+typedef struct {
+    Site *calls; /* the first is the start's */
+    uint32_t count;
+    uint32_t *first; /* each call's first stop */
+    uint32_t *next;  /* each stop's next in its call, or NO_ITEM */
+} Calls;
+
+/* Of the first `count` stops. */
+static bool gather_calls(Job *job, const Site *stops, uint32_t count, Calls *calls) {
+    Keys points = {0};
+    for (uint32_t stop = 0; stop < count && job_ok(job); stop++) {
+        uint32_t call = keys_add(job, &points, (Key){&stops[stop].point, sizeof(Point), 0});
+        if (call == KEY_NONE) break;
+        if (call == calls->count) calls->calls[calls->count++] = stops[stop];
+        calls->first[call] = NO_ITEM;
+        calls->next[stop] = call;
+    }
+    for (uint32_t stop = count; job_ok(job) && stop-- > 0;) {
+        uint32_t call = calls->next[stop];
+        calls->next[stop] = calls->first[call];
+        calls->first[call] = stop;
+    }
+    keys_free(&points);
+    return job_ok(job);
+}
+
+/* A matrix knows steps alone. It ranks long tours of straight lines well enough, but the order of a
+ * short one is promised to be the cheapest. */
+static bool price_legs(Tour *tour, const Site *sites, uint32_t count, double *costs) {
+    const Planner *planner = tour->planner;
+    if (planner->query->rules.moves != MOVES_ANY || count > ORDER_EXACT_STOPS + 1) {
+        Matrix matrix = {sites, sites, count, count, .totals = costs};
+        tour->status = matrix_fill(planner, &matrix);
+    } else {
+        const Outcome *outcome = &tour->route.outcome;
+        for (uint32_t n = 0; n < count * count && tour->status == STATUS_FOUND; n++) {
+            if (!route_find(planner, sites[n / count].point, &sites[n % count], 1, &tour->route))
+                break;
+            if (outcome->status == STATUS_LIMIT) tour->status = STATUS_LIMIT;
+            costs[n] = outcome->status == STATUS_FOUND ? outcome->total : INFINITY;
+        }
+    }
+    return job_ok(planner->job) && tour->status == STATUS_FOUND;
+}
+
+/* Orders the calls, and one more that stands for the finish. */
+static bool order_calls(Tour *tour, Calls *calls, uint32_t *order) {
+    Job *job = tour->planner->job;
+    int finish = tour->request->finish;
+    uint32_t last = calls->count, count = last + 1;
+    calls->calls[last] = tour->stops[finish == FINISH_LAST ? tour->count - 1 : 0];
+    double *costs = mem_alloc(job, (size_t)count * count, sizeof *costs);
+    bool found = costs && price_legs(tour, calls->calls, count, costs);
+    for (uint32_t from = 0; found && finish == FINISH_ANYWHERE && from < count; from++)
+        costs[(size_t)from * count + last] = 0;
+    Legs legs = {count, costs};
+    found = found &&
+            (last <= ORDER_EXACT_STOPS ? order_exactly(job, &legs, order)
+                                       : order_by_search(job, &legs, tour->request->effort, order));
+    mem_free(costs);
+    return found;
+}
+
+/* Puts the stops' indexes in the cheapest order. One that must stay last is left where it is. */
+static bool order_stops(Tour *tour, uint32_t *indexes) {
+    Job *job = tour->planner->job;
+    uint32_t count = tour->count - (tour->request->finish == FINISH_LAST);
+    if (count <= 2) return true;
+    uint32_t *order = mem_alloc(job, count + 1, sizeof *order);
+    Calls calls = {.calls = mem_alloc(job, count + 1, sizeof(Site)),
+                   .first = mem_alloc(job, count, sizeof(uint32_t)),
+                   .next = mem_alloc(job, count, sizeof(uint32_t))};
+    bool found = job_ok(job) && gather_calls(job, tour->stops, count, &calls) &&
+                 order_calls(tour, &calls, order);
+    for (uint32_t n = 0; found && n < calls.count; n++) {
+        for (uint32_t stop = calls.first[order[n]]; stop != NO_ITEM; stop = calls.next[stop])
+            *indexes++ = stop;
+    }
+    mem_free(order);
+    mem_free(calls.calls);
+    mem_free(calls.first);
+    mem_free(calls.next);
+    return found;
+}
+
+/* Walks on to `site`, and makes `stop` there. False if there is no way, or the job failed. */
+static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *walk) {
+    Job *job = tour->planner->job;
+    Route *route = &tour->route;
+    Waypoint from = walk->items[walk->count - 1].waypoint;
+    if (point_equal(from.point, site->point)) {
+        Visit again = {
+            {from.point, 0, from.total, NO_HEADING, VIA_NOTHING}, (uint32_t)walk->count, stop};
+        return stop == NO_ITEM || VEC_PUSH(job, walk, again);
+    }
+    if (!route_find(tour->planner, from.point, site, 1, route)) return false;
+    tour->status = route->outcome.status;
+    if (tour->status != STATUS_FOUND || !VEC_RESERVE(job, walk, route->waypoints.count))
+        return false;
+    for (size_t n = 1; n < route->waypoints.count; n++, walk->count++) {
+        Waypoint waypoint = route->waypoints.items[n];
+        waypoint.total = from.total += waypoint.cost;
+        walk->items[walk->count] = (Visit){waypoint, (uint32_t)walk->count, NO_ITEM};
+    }
+    walk->items[walk->count - 1].item = stop;
+    if (!search_is_finite(job, from.total)) return false;
+    if (!fits_budget(from.total, tour->planner->query->method.max_cost))
+        tour->status = STATUS_NO_PATH;
+    return tour->status == STATUS_FOUND && job_work(job, route->waypoints.count);
+}
+
+static bool walk_stops(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
+    Visit start = {{tour->stops[0].point, 0, 0, NO_HEADING, VIA_NOTHING}, 0, 0};
+    if (!VEC_PUSH(tour->planner->job, walk, start)) return false;
+    for (uint32_t n = 1; n < tour->count; n++) {
+        if (!walk_leg(tour, &tour->stops[indexes[n]], indexes[n], walk)) return false;
+    }
+    return tour->request->finish != FINISH_START || walk_leg(tour, tour->stops, NO_ITEM, walk);
+}
+
+Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
+    Job *job = endpoints->planner.job;
+    uint32_t count = (uint32_t)endpoints->goals.count;
+    Tour tour = {&endpoints->planner, request, mem_alloc(job, count, sizeof(Site)), count,
+                 .status = STATUS_FOUND};
+    uint32_t *indexes = mem_alloc(job, count, sizeof *indexes);
+    for (uint32_t n = 0; n < count && job_ok(job); n++) {
+        tour.stops[n] = (Site){endpoints_point(endpoints, endpoints->goals.places[n]), 0};
+        indexes[n] = n;
+    }
+    if (!job_ok(job) || (request->order == ORDER_BEST && !order_stops(&tour, indexes)) ||
+        !walk_stops(&tour, indexes, walk))
+        walk->count = 0;
+    mem_free(tour.route.waypoints.items);
+    mem_free(tour.stops);
+    mem_free(indexes);
+    return tour.status;
+}

@@ -1,0 +1,13 @@
+/* A* on a graph, a wave of nodes at a time. Keys are rounded to buckets, and a bucket's nodes are
+ * expanded together, as in delta-stepping (Meyer and Sanders, 2003), so that their trips to memory
+ * overlap. A node may be expanded again, so the total is exact. */
+#ifndef SEARCH_DELTA_STEPPING_H
+#define SEARCH_DELTA_STEPPING_H
+
+#include "search/target.h"
+
+/* Lists the path in the workspace, if there is one. False if the best-first search must answer, or
+ * the job failed. */
+bool delta_stepping_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
+
+#endif

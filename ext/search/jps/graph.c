@@ -1,0 +1,207 @@
+/* A jump point graph (Harabor, Uras, Stuckey and Koenig, 2019) that is made as searches need it. */
+#include "search/jps/graph.h"
+
+#include <string.h>
+
+/* A graph is made afresh when half of it is waste, and so many bytes more. */
+enum { HARMLESS_WASTE = 1 << 16 };
+
+enum { WORK_OF_A_TABLE = 4 * TILE_CELLS };
+
+static void jump_graph_clear(void *object) {
+    JumpGraph *graph = object;
+    mem_free(graph->tiles.items);
+    pages_free(&graph->tables);
+    mem_free(graph->vertices.items);
+    slots_free(&graph->vertex_at);
+    mem_free(graph->words.items);
+    mem_free(graph->labels.items);
+}
+
+static size_t jump_graph_size(const MetricIndex *index) {
+    const JumpGraph *graph = (const JumpGraph *)index;
+    size_t size = mem_size(graph) + mem_size(graph->tiles.items) + mem_size(graph->labels.items) +
+                  mem_size(graph->vertices.items) + mem_size(graph->words.items) +
+                  graph->tables.size;
+    for (size_t i = 0; i < graph->vertex_at.count; i++)
+        size += mem_size(graph->vertex_at.items[i]);
+    return size;
+}
+
+static void jump_graph_forget(MetricIndex *index, Box box) {
+    JumpGraph *graph = (JumpGraph *)index;
+    box = box_grown(box, (Point){1, 1, 0});
+    graph->edited = true;
+    for (int64_t y = box.low.y >> TILE_SHIFT; y <= box.high.y >> TILE_SHIFT; y++) {
+        for (int64_t x = box.low.x >> TILE_SHIFT; x <= box.high.x >> TILE_SHIFT; x++) {
+            Point corner = {x * TILE_SIDE, y * TILE_SIDE, box.low.z};
+            size_t tile = grid_find(&graph->metric->world->grid, corner) / TILE_CELLS;
+            graph->stamps[y & (TORUS - 1)][x & (TORUS - 1)] = (uint16_t)(graph->stamp + 1);
+            if (tile < graph->tiles.count) graph->tiles.items[tile].table = NULL;
+        }
+    }
+}
+
+static bool jump_graph_is_fit(const JumpGraph *graph, Usual usual) {
+    size_t used = graph->vertices.count * sizeof(JumpPoint) + graph->words.count * sizeof(uint32_t);
+    return graph->usual.cost == usual.cost && graph->stamp < UINT16_MAX - 1 &&
+           graph->waste < used / 2 + HARMLESS_WASTE;
+}
+
+static Metric *metric_root(Metric *metric) {
+    return metric->base ? metric_root(metric->base) : metric;
+}
+
+JumpGraph *jump_graph_of(Metric *metric) {
+    return (JumpGraph *)metric_root(metric)->index;
+}
+
+JumpGraph *jump_graph_take(Job *job, Metric *metric) {
+    Usual usual = usual_of(metric);
+    metric = metric_root(metric);
+    JumpGraph *graph = (JumpGraph *)metric->index;
+    metric->index = NULL;
+    if (!graph || !jump_graph_is_fit(graph, usual)) {
+        shared_drop(graph);
+        graph = shared_new(job, sizeof *graph, jump_graph_clear);
+        if (!graph) return NULL;
+        graph->index.forget = jump_graph_forget;
+        graph->index.size = jump_graph_size;
+        graph->metric = metric;
+        graph->usual = usual;
+        graph->edited = true;
+        pages_reset(&graph->tables, sizeof(JumpTable));
+        /* Word 0 begins a fan that is never up to date. */
+        (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) && VEC_PUSH(job, &graph->words, 0));
+    }
+    graph->stamp += graph->edited;
+    graph->edited = false;
+    size_t more = metric->world->grid.tiles.count - graph->tiles.count;
+    if (more > 0 && VEC_RESERVE(job, &graph->tiles, more)) {
+        memset(graph->tiles.items + graph->tiles.count, 0, more * sizeof(JumpTile));
+        graph->tiles.count += more;
+    }
+    return shared_finish(job, graph);
+}
+
+void jump_graph_unlabel(JumpGraph *graph) {
+    for (size_t i = 0; i < graph->labels.count; i++)
+        jump_end(graph, graph->labels.items[i].jump)->g = NO_UNITS;
+    graph->labels.count = 0;
+}
+
+void jump_graph_give(JumpGraph *graph) {
+    jump_graph_unlabel(graph);
+    shared_drop(graph->metric->index);
+    graph->metric->index = &graph->index;
+}
+
+uint32_t jump_to(Job *job, JumpGraph *graph, Place place, uint32_t way) {
+    uint32_t *vertex = slots_at(job, &graph->vertex_at, place);
+    if (vertex && *vertex == START_VERTEX &&
+        VEC_PUSH(job, &graph->vertices, jump_point(&graph->metric->world->grid, place)))
+        *vertex = (uint32_t)graph->vertices.count - 1;
+    return (vertex ? *vertex : START_VERTEX) * JUMP_WAYS + way;
+}
+
+/* Marks the tiles that have a cell so near a point. */
+static void torus_mark(Torus marks, Point point, int64_t margin) {
+    int cells = margin < TORUS * TILE_SIDE / 2 ? (int)margin : TORUS * TILE_SIDE / 2;
+    int left = (uint16_t)point.x;
+    int top = (uint16_t)point.y;
+    for (int y = (top - cells) >> TILE_SHIFT; y <= (top + cells) >> TILE_SHIFT; y++) {
+        for (int x = (left - cells) >> TILE_SHIFT; x <= (left + cells) >> TILE_SHIFT; x++)
+            marks[y & (TORUS - 1)][x & (TORUS - 1)] = 1;
+    }
+}
+
+typedef struct {
+    const JumpTile *tile; /* `own`, or the graph's */
+    JumpTile own;
+    JumpTable table;
+} ViewPage;
+
+void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
+    const Sites *overlays[] = {target->metric->avoid, target->metric->extra};
+    view->arrivals = target->goals.count > 1 || target->within > 0;
+    if (!view->arrivals && !target->metric->base) return;
+    view->target = target;
+    view->pages = pages;
+    pages_reset(pages, sizeof(ViewPage));
+    memset(view->graph->marks, 0, sizeof(Torus));
+    for (size_t i = 0; view->arrivals && i < target->goals.count; i++)
+        torus_mark(view->graph->marks, target->goals.items[i].point, target->within);
+    for (size_t kind = 0; kind < COUNT_OF(overlays); kind++) {
+        for (size_t i = 0; overlays[kind] && i < overlays[kind]->list.count; i++)
+            torus_mark(view->graph->marks, overlays[kind]->list.items[i].point,
+                       target->metric->rules.size + 1);
+    }
+}
+
+static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
+    JumpGraph *graph = view->graph;
+    JumpTile *kept = &graph->tiles.items[number];
+    if (kept->table || !view->job) return kept->table ? kept : NULL;
+    JumpTable table;
+    JumpTile tile = {.table = &table};
+    view->work += WORK_OF_A_TABLE;
+    if (!jump_tile_derive(view->job, &tile, graph->metric, graph->usual, number, NULL)) return NULL;
+    bool clear = jump_table_is_clear(&table, graph->usual.diagonals);
+    tile.table = clear ? &graph->clear : pages_find(&graph->tables, number);
+    if (!tile.table && !(tile.table = pages_add(view->job, &graph->tables, number))) return NULL;
+    *tile.table = table;
+    *kept = tile;
+    return kept;
+}
+
+const JumpTile *jump_view_meet(JumpView *view, uint32_t number) {
+    const Target *target = view->target;
+    const JumpTile *kept = view_keep_tile(view, number);
+    if (!kept || !target || !view->graph->marks[kept->y][kept->x]) return kept;
+    ViewPage *page = pages_find(view->pages, number);
+    if (page) return page->tile;
+    if (!(page = pages_add(view->job, view->pages, number))) return NULL;
+    const Tile *tile = target->metric->world->grid.tiles.items[number];
+    Mask cells;
+    bool arrives = view->arrivals && target_arrivals(target, tile, &cells);
+    if (!arrives && !metric_alters(target->metric, box_grown(tile_box(tile), (Point){1, 1, 0})))
+        return page->tile = kept;
+    page->own.table = &page->table;
+    bool derived = jump_tile_derive(view->job, &page->own, target->metric, view->graph->usual,
+                                    number, arrives ? &cells : NULL);
+    return page->tile = derived ? &page->own : NULL;
+}
+
+/* Whether a tile that its scan may have read has a number above `floor`. */
+static bool fan_meets(const Successors *fan, const JumpPoint *vertex, Torus torus, unsigned floor) {
+    for (int y = -fan->extent[NORTH / 2]; y <= fan->extent[SOUTH / 2]; y++) {
+        const uint16_t *row = torus[(vertex->y / TILE_SIDE + y) & (TORUS - 1)];
+        for (int x = -fan->extent[WEST / 2]; x <= fan->extent[EAST / 2]; x++) {
+            if (row[(vertex->x / TILE_SIDE + x) & (TORUS - 1)] > floor) return true;
+        }
+    }
+    return false;
+}
+
+const Successors *jump_fan(JumpView *view, uint32_t jump) {
+    JumpGraph *graph = view->graph;
+    const JumpPoint vertex = *jump_end(graph, jump);
+    uint32_t way = jump % JUMP_WAYS;
+    Successors *fan = way != ANY_WAY && vertex.fans[way] ? jump_kept_fan(graph, jump) : NULL;
+    if (fan && (!fan->clipped || fan->farthest > view->reach) &&
+        (fan->stamp == graph->stamp || !fan_meets(fan, &vertex, graph->stamps, fan->stamp))) {
+        fan->stamp = graph->stamp;
+        if (!view->target || !fan_meets(fan, &vertex, graph->marks, 0)) return fan;
+    }
+    size_t vertices = graph->vertices.count;
+    if (!(fan = jump_scan(view, jump))) return NULL;
+    if (view->target && fan_meets(fan, &vertex, graph->marks, 0)) {
+        graph->waste += (graph->vertices.count - vertices) * sizeof(JumpPoint);
+    } else if (way != ANY_WAY) {
+        size_t words = FAN_WORDS + (size_t)fan->count;
+        if (vertex.fans[way]) graph->waste += words * sizeof(uint32_t);
+        jump_end(graph, jump)->fans[way] = (uint32_t)graph->words.count;
+        graph->words.count += words;
+    }
+    return fan;
+}

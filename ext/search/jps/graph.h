@@ -1,0 +1,142 @@
+/* The jump points that searches under one metric have met, and the jumps from each, so that no
+ * ground is scanned twice. What a search finds never depends on what is kept. */
+#ifndef SEARCH_JPS_GRAPH_H
+#define SEARCH_JPS_GRAPH_H
+
+#include "search/jps/table.h"
+#include "search/target.h"
+
+/* A jump is where it ends and how: vertex * JUMP_WAYS + way. */
+enum { JUMP_WAYS = 8, START_VERTEX = 0 };
+
+enum { LONGEST_REACH = UINT8_MAX - 1 };
+
+/* A number for each tile, by its coordinates modulo TORUS. */
+typedef uint16_t Torus[TORUS][TORUS];
+
+/* A cost in fixed point, so that the same steps have the same sum in any order. The shorter side
+ * step is 2^STEP_BITS units, or up to twice that. */
+typedef uint64_t Units;
+enum { STEP_BITS = 38 };
+
+#define NO_UNITS ((Units)INT64_MAX)
+
+typedef struct {
+    Units g;       /* NO_UNITS between searches */
+    uint16_t x, y; /* the low bits, which are enough for the length of a jump */
+    Place place;
+    uint32_t fans[ANY_WAY]; /* by way: where in `words`, or 0 */
+} JumpPoint;
+
+/* The jumps on from a vertex. */
+typedef struct {
+    uint16_t count;
+    uint16_t stamp;             /* when it was last known to be true */
+    uint8_t extent[SIDE_MOVES]; /* by a side move / 2: how many tiles away its scan came */
+    uint8_t farthest;           /* the most of those */
+    bool clipped;               /* the scan turned back from there */
+    bool odd;                   /* the vertex has odd steps too */
+    uint16_t sweeps[2][2];      /* their lengths, by whether they lower y, and x */
+    uint32_t jumps[];
+} Successors;
+
+enum { FAN_WORDS = sizeof(Successors) / sizeof(uint32_t) };
+
+/* A way to a vertex, in a search's queue. */
+typedef struct {
+    Units g, key;
+    uint32_t jump, parent;
+    uint32_t next; /* in its bucket */
+} Label;
+
+typedef struct {
+    MetricIndex index;
+    Metric *metric; /* no overlay */
+    Usual usual;
+    VEC(JumpTile) tiles; /* with no table until they are met */
+    Pages tables;        /* by tile */
+    JumpTable clear;     /* that of every clear tile */
+    VEC(JumpPoint) vertices;
+    Slots vertex_at; /* by place */
+    VEC(uint32_t) words;
+    size_t waste; /* bytes of vertices and words that may never be used again */
+    uint16_t stamp;
+    bool edited;  /* since the last search */
+    Torus stamps; /* when a tile was last edited */
+
+    /* These belong to the search in progress. */
+    VEC(Label) labels;
+    Torus marks; /* 1 where its view may have a table of its own */
+} JumpGraph;
+
+/* The graph of a metric's base, or NULL. */
+JumpGraph *jump_graph_of(Metric *metric);
+
+static inline const JumpTable *jump_kept_table(const JumpGraph *graph, Place place) {
+    size_t tile = place / TILE_CELLS;
+    return graph && tile < graph->tiles.count ? graph->tiles.items[tile].table : NULL;
+}
+
+/* Takes the graph out of the metric's base, so that a search inside this one makes its own. */
+JumpGraph *jump_graph_take(Job *job, Metric *metric);
+void jump_graph_give(JumpGraph *graph);
+
+/* Forgets the labels of a search. */
+void jump_graph_unlabel(JumpGraph *graph);
+
+static inline JumpPoint jump_point(const Grid *grid, Place place) {
+    Point point = grid_point(grid, place);
+    return (JumpPoint){NO_UNITS, (uint16_t)point.x, (uint16_t)point.y, place, {0}};
+}
+
+static inline JumpPoint *jump_end(const JumpGraph *graph, uint32_t jump) {
+    return &graph->vertices.items[jump / JUMP_WAYS];
+}
+
+/* It is out of date if there is none. It means nothing for ANY_WAY. */
+static inline Successors *jump_kept_fan(const JumpGraph *graph, uint32_t jump) {
+    return (Successors *)&graph->words.items[jump_end(graph, jump)->fans[jump % ANY_WAY]];
+}
+
+/* The jump that ends at a place in some way. It ends at START_VERTEX if the job failed. */
+uint32_t jump_to(Job *job, JumpGraph *graph, Place place, uint32_t way);
+
+/* From the low bits of two coordinates. If it has wrapped round, it is less than the true one. */
+static inline int gap_of(uint16_t from, uint16_t to) {
+    return (int16_t)(to - from);
+}
+
+/* The map as one search sees it. */
+typedef struct {
+    Job *job; /* NULL to see only the tables that are kept */
+    JumpGraph *graph;
+    int reach;    /* how many tiles away a scan may go */
+    int64_t work; /* on tables, as an Outcome counts it */
+
+    /* NULL unless the marked tiles have tables of their own, for its overlay and its arrivals. */
+    const Target *target;
+    bool arrivals; /* there are several cells of arrival, which count as odd */
+    Pages *pages;
+} JumpView;
+
+void jump_view_aim(JumpView *view, const Target *target, Pages *pages);
+
+const JumpTile *jump_view_meet(JumpView *view, uint32_t number);
+
+/* NULL if the job failed. */
+static inline const JumpTile *jump_view_tile(JumpView *view, uint32_t number) {
+    const JumpTile *tile = &view->graph->tiles.items[number];
+    bool kept = tile->table && !(view->target && view->graph->marks[tile->y][tile->x]);
+    return kept ? tile : jump_view_meet(view, number);
+}
+
+/* Moves a place along the usual steps of a stretch, or against them, and gives how many it took. */
+int jump_follow(JumpView *view, Place *place, Segment stretch, bool backwards);
+
+/* A fan that lasts until the next scan, or NULL if the job failed. */
+Successors *jump_scan(JumpView *view, uint32_t jump);
+
+/* The same, but from the graph if it can be. It may reach farther than was asked. */
+const Successors *jump_fan(JumpView *view, uint32_t jump);
+
+#endif

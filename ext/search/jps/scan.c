@@ -1,0 +1,172 @@
+/* Finds the jumps from a vertex. A sweep's runs cross each tile together, as a mask of lines. */
+#include "base/compiler.h"
+#include "search/jps/graph.h"
+#include "search/jps/jps.h"
+
+/* A longer sweep pauses, with a jump, where it enters the next row of tiles. So it goes on only if
+ * the search wants it to, and searches from other starts share the rest. */
+enum { SHORT_SWEEP = 16 };
+
+/* The jumps that it finds are the last of the graph's words, and name places until it ends. */
+typedef struct {
+    JumpView *view;
+    Successors *fan; /* without them */
+} Scanner;
+
+typedef struct {
+    const JumpTile *tile;
+    uint32_t number;
+    int across, down; /* in tiles, from the vertex */
+} ScanTile;
+
+/* Goes to a neighbouring tile. False if that is out of reach, or the job failed. */
+ALWAYS_INLINE bool scanner_enter(Scanner *scan, ScanTile *at, int dx, int dy) {
+    int across = dx * (at->across += dx);
+    int down = dy * (at->down += dy);
+    uint8_t *width = &scan->fan->extent[move_toward(dx, 0) / 2];
+    uint8_t *height = &scan->fan->extent[move_toward(0, dy) / 2];
+    if (dx) *width = (uint8_t)max_int(*width, across);
+    if (dy) *height = (uint8_t)max_int(*height, down);
+    at->number = at->tile->beside[move_toward(dx, dy)];
+    return max_int(across, down) <= scan->view->reach &&
+           (at->tile = jump_view_tile(scan->view, at->number));
+}
+
+ALWAYS_INLINE void scanner_add(Scanner *scan, const ScanTile *at, int move, int x, int y) {
+    Place place = at->number * TILE_CELLS + (Place)(y * TILE_SIDE + x);
+    (void)VEC_PUSH(scan->view->job, &scan->view->graph->words,
+                   place * JUMP_WAYS + (uint32_t)move / 2);
+}
+
+/* Adds the run to the first stop from a cell on. There is one in the tile. */
+ALWAYS_INLINE void scanner_add_run(Scanner *scan, const ScanTile *at, int move, int x, int y) {
+    const uint16_t *stops = at->tile->table->stops[move].rows;
+    if (move == EAST) x += __builtin_ctz((unsigned)stops[y] >> x);
+    if (move == WEST) x -= __builtin_clz((unsigned)stops[y] << (31 - x));
+    while (move_dy(move) && !(stops[y] >> x & 1))
+        y += move_dy(move);
+    scanner_add(scan, at, move, x, y);
+}
+
+/* Follows a run to the end of its first tile. Returns the bit of its line if it leaves. */
+ALWAYS_INLINE unsigned scanner_run(Scanner *scan, const ScanTile *at, int move, int x, int y) {
+    const JumpTable *table = at->tile->table;
+    if (table->finds[move / 2].rows[y] >> x & 1)
+        scanner_add_run(scan, at, move, x + move_dx(move), y + move_dy(move));
+    return (unsigned)(table->leaves[move / 2].rows[y] >> x & 1) << (move_dx(move) ? y : x);
+}
+
+/* Follows the runs that leave a tile on some lines. */
+ALWAYS_INLINE void scanner_lines(Scanner *scan, ScanTile at, int move, unsigned lines) {
+    int entry = line_entry(move_dx(move) + move_dy(move));
+    while (lines && scanner_enter(scan, &at, move_dx(move), move_dy(move))) {
+        for (unsigned met = lines & at.tile->meets[move / 2]; met; met &= met - 1) {
+            int line = __builtin_ctz(met);
+            scanner_add_run(scan, &at, move, move_dx(move) ? entry : line,
+                            move_dx(move) ? line : entry);
+        }
+        lines &= at.tile->passes[move / 2];
+    }
+}
+
+/* Returns its length. */
+ALWAYS_INLINE uint16_t scanner_sweep(Scanner *scan, ScanTile at, int move, int x, int y) {
+    const int left = move_turned(move, move % 2 - 2);
+    const int right = move_turned(move, 2 - move % 2);
+    unsigned lefts = 0;
+    unsigned rights = 0;
+    uint16_t length = 0;
+    while (jump_table_usual(at.tile->table, move, x, y) & 1) {
+        x += move_dx(move);
+        y += move_dy(move);
+        if ((x | y) & -TILE_SIDE) {
+            scanner_lines(scan, at, left, lefts);
+            scanner_lines(scan, at, right, rights);
+            if (!scanner_enter(scan, &at, x >> TILE_SHIFT, y >> TILE_SHIFT)) return length;
+            lefts = rights = 0;
+            x &= TILE_SIDE - 1;
+            y &= TILE_SIDE - 1;
+        }
+        const Mask *stops = at.tile->table->stops;
+        /* A pause where a run of the same way stops would be taken for that run. */
+        bool pauses = ++length > SHORT_SWEEP && y == line_entry(move_dy(move)) &&
+                      !(stops[move - move % 2].rows[y] >> x & 1);
+        if (stops[move].rows[y] >> x & 1 || pauses) {
+            scanner_add(scan, &at, move, x, y);
+            break;
+        }
+        lefts |= scanner_run(scan, &at, left, x, y);
+        rights |= scanner_run(scan, &at, right, x, y);
+    }
+    scanner_lines(scan, at, left, lefts);
+    scanner_lines(scan, at, right, rights);
+    return length;
+}
+
+Successors *jump_scan(JumpView *view, uint32_t jump) {
+    JumpGraph *graph = view->graph;
+    Place place = jump_end(graph, jump)->place;
+    ScanTile at = {jump_view_tile(view, place / TILE_CELLS), place / TILE_CELLS, 0, 0};
+    if (!at.tile || !VEC_RESERVE(view->job, &graph->words, FAN_WORDS)) return NULL;
+    size_t first = graph->words.count;
+    graph->words.count += FAN_WORDS;
+    bool diagonals = graph->usual.diagonals;
+    int x = place_x(place);
+    int y = place_y(place);
+    unsigned onward = jump_table_onward(at.tile->table, diagonals, jump % JUMP_WAYS, x, y);
+    Successors head = {.stamp = graph->stamp, .odd = at.tile->table->odd.rows[y] >> x & 1};
+    Scanner scan = {view, &head};
+    UNROLLED(8)
+    for (int move = 0; move < FLAT_MOVES; move++) {
+        if (!(onward >> move & 1)) continue;
+        uint16_t *sweeps = head.sweeps[move_dy(move) < 0];
+        if (move % 2 || move_sweeps(move, diagonals))
+            sweeps[move_dx(move) < 0] = sweeps[move_dx(move) <= 0] =
+                scanner_sweep(&scan, at, move, x, y);
+        else
+            scanner_lines(&scan, at, move, scanner_run(&scan, &at, move, x, y));
+    }
+    for (int i = 0; i < SIDE_MOVES; i++)
+        head.farthest = (uint8_t)max_int(head.farthest, head.extent[i]);
+    head.clipped = head.farthest > view->reach;
+    head.count = (uint16_t)(graph->words.count - first - FAN_WORDS);
+    graph->words.count = first;
+    Successors *fan = (Successors *)&graph->words.items[first];
+    *fan = head;
+    for (uint32_t *found = fan->jumps; found < fan->jumps + fan->count; found++)
+        *found = jump_to(view->job, graph, *found / JUMP_WAYS, *found % JUMP_WAYS);
+    return job_work(view->job, 1 + (size_t)head.farthest) && job_ok(view->job) ? fan : NULL;
+}
+
+int jump_follow(JumpView *view, Place *place, Segment stretch, bool backwards) {
+    int dx = backwards ? -move_dx(stretch.move) : move_dx(stretch.move);
+    int dy = backwards ? -move_dy(stretch.move) : move_dy(stretch.move);
+    int steps = 0;
+    for (const JumpTile *tile; (tile = jump_view_tile(view, *place / TILE_CELLS));) {
+        int x = place_x(*place);
+        int y = place_y(*place);
+        for (; steps < stretch.steps && !((x | y) & -TILE_SIDE); steps++, x += dx, y += dy) {
+            if (!(jump_table_usual(tile->table, stretch.move, x + backwards * dx,
+                                   y + backwards * dy) &
+                  1))
+                break;
+        }
+        bool leaves = (x | y) & -TILE_SIDE;
+        uint32_t number = leaves ? tile->beside[move_toward(x >> TILE_SHIFT, y >> TILE_SHIFT)]
+                                 : *place / TILE_CELLS;
+        *place = number * TILE_CELLS + tile_cell((Point){x, y, 0});
+        if (!leaves) break;
+    }
+    return steps;
+}
+
+bool jps_know_closed(Metric *metric, Place *place, Segment stretch) {
+    JumpView view = {.graph = jump_graph_of(metric)};
+    bool known = view.graph && view.graph->tiles.count == metric->world->grid.tiles.count &&
+                 (stretch.move % 2 == 0 || view.graph->usual.diagonals);
+    if (known && jump_follow(&view, place, stretch, false) == stretch.steps) return false;
+    const JumpTable *table = known ? jump_kept_table(view.graph, *place) : NULL;
+    bool closed = table && !mask_has(&table->odd, *place % TILE_CELLS);
+    *place = NO_PLACE;
+    return closed;
+}

@@ -1,0 +1,155 @@
+/* The sweep's kernel, built for each instruction set, and the choice among them. All do the same
+ * sums in the same order, so no row depends on that choice. */
+#include "base/compiler.h"
+#include "search/sweep/tile.h"
+
+#include <float.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
+
+/* The moves by which a pass from a side goes on: from the same lane, the one before, the one after.
+ */
+static const int side_moves[SIDES][3] = {{NORTH, NORTH_WEST, NORTH_EAST},
+                                         {SOUTH, SOUTH_WEST, SOUTH_EAST},
+                                         {WEST, NORTH_WEST, SOUTH_WEST},
+                                         {EAST, NORTH_EAST, SOUTH_EAST}};
+static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
+
+/* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
+enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
+
+/* A loop that is unrolled, so that its vectors stay in registers. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared. */
+#define EACH(i, count)                                                                             \
+    UNROLLED(16)                                                                                   \
+    for (int i = 0; (i) < (count); (i)++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* What lane i of a vector holds. In a shuffle, the second vector's lanes count on from the first's.
+ */
+#define FOUR_LANES(f, n, i) f((i), n), f((i) + 1, n), f((i) + 2, n), f((i) + 3, n)
+#define THE_SAME(i, value) (value)
+#define ITEM(i, array) (array)[i]
+#define PLUS(i, n) (Lane)((i) + (n))
+#define BIT(i, n) (1U << ((i) + (n)))
+#define ONWARD(i, n) ((i) + (n))
+#define ACROSS(i, n) ((i) ^ (n))
+#define ZIP_LOW(i, n) ((i) % 2 * WIDTH + (i) - (i) % (n) + (i) % (n) / 2)
+#define ZIP_HIGH(i, n) (ZIP_LOW(i, n) + (n) / 2)
+#define SWAP_LOW(i, n) ((i) & (n) ? WIDTH + (i) - (n) : (i))
+#define SWAP_HIGH(i, n) (SWAP_LOW(i, n) + (n))
+
+#ifdef __clang__
+#define SHUFFLE(a, b, f, n) __builtin_shufflevector(a, b, EACH_LANE(f, n))
+#else
+#define SHUFFLE(a, b, f, n) __builtin_shuffle(a, b, (Bits){EACH_LANE(f, n)})
+#endif
+
+/* One stage of a transposition of the vectors v: it shuffles those that lie so far apart. */
+#define BUTTERFLY(apart, low, high, n)                                                             \
+    EACH (i, WIDTH) {                                                                              \
+        if (i & (apart)) continue;                                                                 \
+        Vec first = v[i];                                                                          \
+        v[i] = SHUFFLE(first, v[i | (apart)], low, n);                                             \
+        v[i | (apart)] = SHUFFLE(first, v[i | (apart)], high, n);                                  \
+    }
+
+/* The baseline: SSE2, NEON, WebAssembly, or whatever the compiler makes of 128 bits. An instruction
+ * set may name its own way to do what compilers do badly. */
+#define TARGET
+#define BYTES 16
+#define NAMED(name) narrow_128_##name
+#define WIDE 0
+#include "search/sweep/kernel.inc"
+#define NAMED(name) wide_128_##name
+#define WIDE 1
+#ifdef __x86_64__
+#define LEAST(a, b) _mm_min_pd(a, b)
+#define MOST(a, b) _mm_max_pd(a, b)
+#endif
+#include "search/sweep/kernel.inc"
+#undef TARGET
+#undef BYTES
+
+/* GCC for Windows does not align the stack for wider vectors. */
+#if defined(__x86_64__) && !defined(_WIN32)
+#define HAS_WIDER_KERNELS
+
+#define TARGET WIDE_VECTORS
+#define BYTES 32
+#define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
+#define NAMED(name) narrow_256_##name
+#define WIDE 0
+#define LEAST(a, b) _mm256_min_epu32((__m256i)(a), (__m256i)(b))
+#define MOST(a, b) _mm256_max_epu32((__m256i)(a), (__m256i)(b))
+#define OF_BYTES(bytes) _mm256_cvtepu8_epi32(_mm_loadu_si64(bytes))
+#include "search/sweep/kernel.inc"
+#define NAMED(name) wide_256_##name
+#define WIDE 1
+#define LEAST(a, b) _mm256_min_pd(a, b)
+#define MOST(a, b) _mm256_max_pd(a, b)
+#define OF_BYTES(bytes) _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(bytes)))
+#include "search/sweep/kernel.inc"
+#undef TARGET
+#undef BYTES
+#undef ANY
+
+#define TARGET __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,bmi,bmi2")))
+#define BYTES 64
+#define ANY(bits) (_mm512_test_epi32_mask((__m512i)(bits), (__m512i)(bits)) != 0)
+#define NAMED(name) narrow_512_##name
+#define WIDE 0
+#define LEAST(a, b) _mm512_min_epu32((__m512i)(a), (__m512i)(b))
+#define MOST(a, b) _mm512_max_epu32((__m512i)(a), (__m512i)(b))
+#define OF_BYTES(bytes) _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(bytes)))
+#include "search/sweep/kernel.inc"
+#define NAMED(name) wide_512_##name
+#define WIDE 1
+#define LEAST(a, b) _mm512_min_pd(a, b)
+#define MOST(a, b) _mm512_max_pd(a, b)
+#define OF_BYTES(bytes) _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes)))
+#include "search/sweep/kernel.inc"
+#undef TARGET
+#undef BYTES
+#undef ANY
+#endif
+
+static const SweepKernel *const sweep_kernels[][3] = {
+    {&narrow_128_kernel, &wide_128_kernel, &wide_128_knights},
+#ifdef HAS_WIDER_KERNELS
+    {&narrow_256_kernel, &wide_256_kernel, &wide_256_knights},
+    {&narrow_512_kernel, &wide_512_kernel, &wide_512_knights},
+#endif
+};
+
+static const char *const vector_names[] = {"baseline", "avx2", "avx512"};
+static atomic_int chosen_vectors;
+
+const char *sweep_vectors(void) {
+    return vector_names[chosen_vectors];
+}
+
+bool sweep_has_wide_vectors(void) {
+    return chosen_vectors > 0;
+}
+
+void sweep_choose_vectors(void) {
+#ifdef HAS_WIDER_KERNELS
+    const char *most = getenv("ASTAR_VECTORS"); /* NOLINT(concurrency-mt-unsafe) */
+    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi2") &&
+                !(most && strcmp(most, vector_names[0]) == 0);
+    bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") &&
+                  __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
+                  !(most && strcmp(most, vector_names[1]) == 0);
+    chosen_vectors = avx2 + avx512;
+#endif
+}
+
+const SweepKernel *sweep_kernel(const Sweep *sweep) {
+    return sweep_kernels[chosen_vectors][sweep->lanes.wide + sweep_leaps(sweep)];
+}

@@ -1,0 +1,79 @@
+/* What the core's points are called in SQL: whole coordinates, spaced ones, or names of nodes. */
+#ifndef STORE_COORDS_POINT_CODEC_H
+#define STORE_COORDS_POINT_CODEC_H
+
+#include "store/coords/lattice.h"
+#include "store/coords/node_names.h"
+#include "store/table/read_options.h"
+#include "store/table/values.h"
+
+#include <assert.h>
+
+/* What it says of a cell does not change once that has been read. */
+typedef struct {
+    Shared shared;
+    Kind kind;
+    bool by_rows; /* its users give (row, col), so y comes first */
+    bool plain;   /* a grid without "spacing": the coordinates are the point's own */
+    /* Two legends with one stamp read every point alike. It is less than 2^56. */
+    uint64_t stamp;
+    Lattice lattice;
+    Names names;
+    Values edges; /* their ids, by Edge.via; empty if the source has none */
+} PointCodec;
+
+/* `serial` is a number that no other legend has had. */
+PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64_t serial);
+size_t codec_size(const PointCodec *codec);
+/* As a new legend's lattice has them. */
+void codec_begin_axes(LatticeAxis axes[2], const ReadOptions *reading);
+
+/* Reads a coordinate or a node. Text may stand for a number, but a node keeps its spelling. */
+static inline bool codec_read(Job *job, Kind kind, sqlite3_value *from, Value *value) {
+    return kind == KIND_GRAPH ? value_peek(job, from, value) : value_read(job, from, value);
+}
+
+/* Whether a value can be a node, which it then makes a name, or a coordinate. */
+bool read_options_takes(const ReadOptions *reading, int axis, Value *value);
+/* "coordinates must be ..." */
+const char *read_options_demand(const ReadOptions *reading);
+
+bool codec_point_slowly(const PointCodec *codec, const Value *values, Point *point);
+
+/* The point that a node, or x, y and perhaps z, stand for. False if a value is of no use as such.
+ * A node that the graph lacks has NO_PLACE for x. */
+static inline bool codec_point(const PointCodec *codec, const Value *values, Point *point) {
+    if (!codec->plain) return codec_point_slowly(codec, values, point);
+    bool floors = codec->kind == KIND_FLOORS;
+    assert(floors || codec->kind == KIND_PLANE);
+    *point = (Point){values[0].integer, values[1].integer, floors ? values[2].integer : 0};
+    return values[0].is_integer && values[1].is_integer && (!floors || values[2].is_integer);
+}
+
+/* As codec_point, for values in the order in which a user gives them. It puts x first. */
+static inline bool codec_given_point(const PointCodec *codec, Value *values, Point *point) {
+    if (codec->by_rows) {
+        Value row = values[0];
+        values[0] = values[1];
+        values[1] = row;
+    }
+    return codec_point(codec, values, point);
+}
+
+/* A point's node, or its x, y or z. */
+Value codec_value(const PointCodec *codec, Point point, int axis, Digits *digits);
+void codec_give_slowly(const PointCodec *codec, const Point *point, int axis,
+                       sqlite3_context *result);
+
+static inline void codec_give(const PointCodec *codec, const Point *point, int axis,
+                              sqlite3_context *result) {
+    if (codec->plain)
+        sqlite3_result_int64(result, point_along(point, axis));
+    else
+        codec_give_slowly(codec, point, axis, result);
+}
+
+/* The id of the edge that a Step or a Waypoint has as `via`, or NULL. */
+void codec_give_edge(const PointCodec *codec, uint32_t via, sqlite3_context *result);
+
+#endif

@@ -1,0 +1,13 @@
+/* From a table of edges to a graph, and from a table of nodes to its positions. */
+#ifndef STORE_GRAPH_NETWORK_H
+#define STORE_GRAPH_NETWORK_H
+
+#include "store/map.h"
+
+/* Fills in the terrain and the legend. */
+bool network_load(Job *job, Map *map, CachedMap *cached);
+
+/* Gives an open graph the positions in the table that the option "nodes" names. */
+bool network_place(Job *job, Scope *scope, const Map *map, const char *nodes);
+
+#endif

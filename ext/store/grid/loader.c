@@ -1,0 +1,267 @@
+#include "store/grid/loader.h"
+
+#include "base/compiler.h"
+#include "host/sql.h"
+
+static LocationText loader_shown(const Loader *loader, Point point) {
+    return axes_shown(&loader->axes, loader->codec, point);
+}
+
+static bool loader_refuse_repeat(Loader *loader, Point point) {
+    loader->met_repeat = true;
+    return job_fail(loader->scan.job,
+                    "%s has more than one row %s, so the cell is repeated. If the table holds "
+                    "several maps or layers, choose one with the option \"where\", as in "
+                    "{\"where\":{\"level\":1}}%s",
+                    loader->scan.source->name, loader_shown(loader, point).text,
+                    !loader->axes.z && source_column(loader->scan.source, "z")
+                        ? "; if z is the floor, call the twin that begins with astar3d"
+                        : "");
+}
+
+static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
+    Job *job = loader->scan.job;
+    const ReadOptions *reading = loader->reading;
+    const char *table = loader->scan.source->name;
+    Value value;
+    if (!value_read(job, stored, &value)) return false;
+    cell->cost = costs_price(reading->wall_list, loader->costs,
+                             reading->every_cost ? &reading->every_cost->value : &value);
+    if (cell->cost >= loader->least) return true;
+    LocationText place = loader_shown(loader, cell->point);
+    if (isnan(cell->cost)) return costs_refuse(job, loader->costs, &value, table, place.text);
+    return job_fail(job, "%s has cost %.15g %s, below the option \"min_cost\" (%.15g); lower that",
+                    table, cell->cost, place.text, loader->least);
+}
+
+/* Whether the column has a cost as it stands, or a wall. */
+ALWAYS_INLINE bool loader_takes_cost(const Loader *loader, sqlite3_value *stored, double *cost) {
+    int type = sqlite3_value_type(stored);
+    *cost = type == SQLITE_FLOAT || type == SQLITE_INTEGER ? sqlite3_value_double(stored)
+            : type == SQLITE_NULL                          ? COST_WALL
+                                                           : 0;
+    return *cost > 0 && *cost >= loader->least;
+}
+
+static bool loader_measure_height(Loader *loader, sqlite3_value *stored, Edit *cell) {
+    Value value;
+    if (!value_read(loader->scan.job, stored, &value)) return false;
+    cell->height = value.real;
+    if (value.numeric && fabs(value.real) <= MAX_HEIGHT) return true;
+    return job_fail(loader->scan.job,
+                    "%s has height %s %s; give every open cell a number within the limit of "
+                    "-1e300 to 1e300, or make this one a wall",
+                    loader->scan.source->name, value_shown(&value).text,
+                    loader_shown(loader, cell->point).text);
+}
+
+static bool loader_fit(Loader *loader, const Value *values, int axis, int64_t *cell) {
+    LatticeAxis *along = &loader->codec->lattice.axes[axis];
+    LatticeFit fit = lattice_fit(along, &values[axis], cell);
+    if (fit == LATTICE_FITS) return true;
+    const char *table = loader->scan.source->name;
+    const char *name = axes_column(&loader->axes, axis)->name;
+    LocationText place = axes_shown_values(&loader->axes, values);
+    if (fit == LATTICE_OFF) {
+        return job_fail(loader->scan.job,
+                        "%s has a row %s, which is off the \"spacing\" of %.15g from the row with "
+                        "%s=%.15g; correct the row, or the option",
+                        table, place.text, along->spacing, name, along->first);
+    }
+    return job_fail(loader->scan.job,
+                    "option \"wrap\" gives %s %lld cells, but with its row %s, %s spans more; "
+                    "under \"spacing\", give \"wrap\" in cells",
+                    name, (long long)along->period, place.text, table);
+}
+
+static PointResult loader_locate_slowly(Loader *loader, sqlite3_value **stored, Point *point) {
+    Value values[MAX_AXES];
+    PointResult result =
+        scan_coordinates(&loader->scan, loader->reading, &loader->axes, stored, values);
+    if (result != POINT_READ) return result;
+    *point = (Point){values[0].integer, values[1].integer, loader->axes.z ? values[2].integer : 0};
+    if (loader->codec->plain) return POINT_READ;
+    return loader_fit(loader, values, 0, &point->x) && loader_fit(loader, values, 1, &point->y) &&
+                   lattice_note(loader->scan.job, &loader->codec->lattice, *point, values)
+               ? POINT_READ
+               : POINT_FAILED;
+}
+
+ALWAYS_INLINE PointResult loader_locate(Loader *loader, sqlite3_value **stored, Point *point) {
+    bool floors = loader->axes.z != NULL;
+    if (!loader->codec->plain || sqlite3_value_type(stored[0]) != SQLITE_INTEGER ||
+        sqlite3_value_type(stored[1]) != SQLITE_INTEGER ||
+        (floors && sqlite3_value_type(stored[2]) != SQLITE_INTEGER))
+        return loader_locate_slowly(loader, stored, point);
+    *point = (Point){sqlite3_value_int64(stored[0]), sqlite3_value_int64(stored[1]),
+                     floors ? sqlite3_value_int64(stored[2]) : 0};
+    return POINT_READ;
+}
+
+/* The columns are the axes, the cost, and perhaps the height. */
+ALWAYS_INLINE PointResult loader_read_row(Loader *loader, sqlite3_value **values, Edit *cell) {
+    PointResult result = loader_locate(loader, values, &cell->point);
+    if (result != POINT_READ) return result;
+    values += loader->reading->kind;
+    cell->height = 0;
+    if (!(loader->plain && loader_takes_cost(loader, values[0], &cell->cost)) &&
+        !loader_price(loader, values[0], cell))
+        return POINT_FAILED;
+    if (!loader->reading->heights || !cost_is_open(cell->cost)) return POINT_READ;
+    return loader_measure_height(loader, values[1], cell) ? POINT_READ : POINT_FAILED;
+}
+
+ALWAYS_INLINE bool loader_put(Loader *loader, Point point, double cost, double height) {
+    Job *job = loader->scan.job;
+    Grid *grid = loader->grid;
+    Place place = grid_place(job, grid, point);
+    if (place == NO_PLACE) return false;
+    const Tile *tile = grid_tile(grid, place);
+    if (loader->tile_limit) {
+        if (grid->tiles.count > loader->tile_limit || loader->scan.rows > loader->row_limit)
+            return false;
+        if (!tile->unread) return true;
+    }
+    if (mask_has(&tile->present, place % TILE_CELLS)) return loader_refuse_repeat(loader, point);
+    return grid_put(job, grid, place, cost, height);
+}
+
+static bool loader_put_any_row(Loader *loader, sqlite3_value **values) {
+    Edit row;
+    PointResult result = loader_read_row(loader, values, &row);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    return loader_put(loader, row.point, row.cost, row.height);
+}
+
+/* Most rows are two integers and a number, and to read a map is mostly to run this. */
+static bool loader_put_row(Scan *scan, sqlite3_value **values) {
+    Loader *loader = (Loader *)scan;
+    double cost;
+    if (!loader->usual || sqlite3_value_type(values[0]) != SQLITE_INTEGER ||
+        sqlite3_value_type(values[1]) != SQLITE_INTEGER ||
+        !loader_takes_cost(loader, values[2], &cost))
+        return loader_put_any_row(loader, values);
+    Point point = {sqlite3_value_int64(values[0]), sqlite3_value_int64(values[1]), 0};
+    return loader_put(loader, point, cost, 0);
+}
+
+static bool loader_edit_row(Scan *scan, sqlite3_value **values) {
+    Loader *loader = (Loader *)scan;
+    Edit row;
+    PointResult result = loader_read_row(loader, values, &row);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    if (!isnan(loader->edit->cost)) return loader_refuse_repeat(loader, row.point);
+    *loader->edit = row;
+    return true;
+}
+
+bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
+                  const ReadOptions *reading, const Costs *costs) {
+    *loader = (Loader){.scan = {.job = job, .store = store, .source = source},
+                       .reading = reading,
+                       .costs = costs,
+                       .least = reading->min_cost ? reading->min_cost->value.real : 0};
+    if (!read_options_axes(job, reading, source, &loader->axes)) return false;
+    loader->plain = !reading->wall_list && !costs && !reading->every_cost;
+    loader->usual =
+        loader->plain && reading->kind == KIND_PLANE && !reading->spacing && !reading->heights;
+    Scan *scan = &loader->scan;
+    scan_add_axes(scan, &loader->axes);
+    scan_add(scan, reading->every_cost
+                       ? NULL
+                       : read_options_column(job, reading, source, ROLE_COST, true));
+    if (reading->heights)
+        scan_add(scan, read_options_column(job, reading, source, ROLE_HEIGHT, true));
+    return job_ok(job);
+}
+
+void loader_end(Loader *loader) {
+    sqlite3_finalize(loader->tile_query);
+}
+
+bool loader_read_all(Loader *loader, Grid *grid) {
+    loader->grid = grid;
+    loader->scan.row = loader_put_row;
+    return scan_all(&loader->scan, loader->reading->where);
+}
+
+static void grid_empty_unread(Grid *grid) {
+    for (size_t number = 1; number < grid->tiles.count; number++) {
+        if (grid->tiles.items[number]->unread) grid_empty_tile(grid, (uint32_t)number);
+    }
+}
+
+bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles) {
+    Job *job = loader->scan.job;
+    loader->tile_limit = grid->tiles.count + most_tiles;
+    loader->row_limit = loader->scan.rows + (int64_t)most_tiles * TILE_CELLS;
+    bool all_read = loader_read_all(loader, grid);
+    loader->tile_limit = 0;
+    if (all_read) {
+        grid_finish(grid);
+        return true;
+    }
+    /* A bad row is an error only for a search that reaches it. */
+    if (job->code == SQLITE_ERROR) job_clear_error(job);
+    job_clear_over_limit(job);
+    grid_empty_unread(grid);
+    return false;
+}
+
+bool loader_fill_unread(Loader *loader, Grid *grid) {
+    grid_empty_unread(grid);
+    loader->tile_limit = SIZE_MAX;
+    loader->row_limit = INT64_MAX;
+    if (loader_read_all(loader, grid)) grid_finish(grid);
+    loader->tile_limit = 0;
+    return job_ok(loader->scan.job);
+}
+
+static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block, KeptStatement *kept) {
+    char *condition = seek_condition(loader->scan.job, loader->seek, &loader->axes, block);
+    sqlite3_stmt *query =
+        scan_prepare(&loader->scan, loader->reading->where, loader->seek->index, condition, kept);
+    mem_free(condition);
+    return query;
+}
+
+static bool loader_seek(Loader *loader, sqlite3_stmt *query, Point point) {
+    if (!job_ok(loader->scan.job)) return false;
+    for (int axis = 0; axis < (int)loader->reading->kind; axis++)
+        sqlite3_bind_int64(query, axis + 1, point_along(&point, axis));
+    return scan_run(&loader->scan, query);
+}
+
+bool loader_read_tile(Loader *loader, Grid *grid, Point corner) {
+    if (!loader->tile_query) loader->tile_query = loader_prepare_seek(loader, true, NULL);
+    loader->grid = grid;
+    loader->scan.row = loader_put_row;
+    return loader_seek(loader, loader->tile_query, corner);
+}
+
+/* To prepare it would take a third of the time of a short search after an edit. NULL, with no
+ * error, if a call that this one runs inside is using the store's. */
+static sqlite3_stmt *loader_cell_query(Loader *loader, uint64_t map) {
+    Store *store = loader->scan.store;
+    if (sqlite3_stmt_busy(store->cell_query.statement)) return NULL;
+    if (store->cell_query_map != map) kept_finalize(&store->cell_query);
+    store->cell_query_map = map;
+    if (!store->cell_query.statement) loader_prepare_seek(loader, false, &store->cell_query);
+    if (!job_ok(loader->scan.job)) kept_finalize(&store->cell_query);
+    return store->cell_query.statement;
+}
+
+bool loader_read_edits(Loader *loader, uint64_t map, LogCursor *mark, size_t rows, Edit *edits,
+                       size_t count) {
+    loader->scan.row = loader_edit_row;
+    for (size_t done = 0; done < count; done++) {
+        sqlite3_stmt *query = log_cursor_worth_seeking(mark, rows, count - done)
+                                  ? loader_cell_query(loader, map)
+                                  : NULL;
+        loader->edit = &edits[done];
+        edits[done].cost = COST_ABSENT;
+        if (!query || !loader_seek(loader, query, edits[done].point)) return false;
+        mark->seek_steps = loader->scan.store->scan_steps;
+    }
+    return job_ok(loader->scan.job);
+}

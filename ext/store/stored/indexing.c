@@ -1,0 +1,215 @@
+#include "store/stored/indexing.h"
+
+#include "host/sql.h"
+#include "store/stored/landmarks.h"
+#include "store/table/side_tables.h"
+#include "store/table/where.h"
+#include "store/tracking/install.h"
+#include "store/tracking/uninstall.h"
+
+#include <assert.h>
+#include <stdlib.h>
+
+static void indexing_provide_tables(Indexing *indexing) {
+    Job *job = indexing->job;
+    const Source *source = indexing->source;
+    if (!stored_tables_stand(job, source)) {
+        uninstall_within(job, &indexing->savepoint, source->database->name, source->name,
+                         UNINSTALL_INDEX);
+        stored_tables_create(job, source);
+    }
+    sqlite3_stmt *query = sql_prepare(job,
+                                      "SELECT max(format) FROM \"%w\".\"" PARTS_PREFIX
+                                      "%w\" WHERE typeof(format) = 'integer'",
+                                      source->database->name, source->name);
+    int64_t format = sql_integer(job, query);
+    if (format <= STORED_FORMAT) return;
+    job_record(job, SQLITE_ERROR,
+               "%s has an index in format %lld, and this version knows none above %d; upgrade, or "
+               "call astar_unindex first",
+               source->name, (long long)format, STORED_FORMAT);
+}
+
+/* Leaves what is stored for these options either sound in every byte, or deleted. */
+static void indexing_inspect(Indexing *indexing, const Loader *loader) {
+    Job *job = indexing->job;
+    const MapKey *map_key = &indexing->map_key;
+    if (!map_key_is_visible(job, map_key)) {
+        job_record(job, SQLITE_ERROR,
+                   "%s cannot be indexed while an authorizer hides one of its columns; use a "
+                   "connection that may read them",
+                   map_key->source->name);
+    }
+    indexing->stored = stored_map_find(job, loader, map_key);
+    if (indexing->stored) indexing->leasts = stored_map_survey(job, indexing->stored);
+    indexing->guard = stored_guard_provide(job, map_key);
+    if (indexing->leasts) {
+        stored_landmarks_weed(job, indexing->stored);
+        return;
+    }
+    parts_delete(job, map_key->source, "key = %Q", map_key->text);
+    shared_drop(indexing->stored);
+    indexing->stored = stored_map_new(job, loader, map_key);
+}
+
+bool indexing_begin(Indexing *indexing, Job *job, Store *store, const char *table,
+                    const ReadOptions *reading) {
+    sqlite3 *db = job->host->db;
+    *indexing = (Indexing){job, .last_rowid = sqlite3_last_insert_rowid(db)};
+    if (!savepoint_open(job, &indexing->savepoint, "an index")) return false;
+    indexing->wrote = tracking_renew(job, &indexing->savepoint, store, table, reading);
+    indexing->source = job_ok(job) ? source_require(job, &store->catalog, table) : NULL;
+    if (!indexing->source) return false;
+    indexing_provide_tables(indexing);
+
+    /* A scope keeps a statement running, beside which nothing can be dropped. */
+    Scope scope = {0};
+    Costs *costs =
+        job_ok(job) && scope_enter(job, store, &scope) ? side_costs(job, &scope, reading) : NULL;
+    Loader loader;
+    if (job_ok(job) && loader_begin(&loader, job, store, indexing->source, reading, costs) &&
+        map_key_begin(&indexing->map_key, &loader))
+        indexing_inspect(indexing, &loader);
+    shared_drop(costs);
+    scope_end(&scope);
+    indexing->scope.indexing = true;
+    return job_ok(job);
+}
+
+/* The corners of the tiles that hold some cells, in point_order and each once. */
+static void changes_to_corners(Changes *changes) {
+    for (size_t i = 0; i < changes->count; i++)
+        changes->items[i] = tile_corner(changes->items[i]);
+    changes_sort(changes);
+}
+
+/* Lists the tiles to write. If that is all of them, the map's part is made anew. */
+static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *corners) {
+    Job *job = indexing->job;
+    StoredMap *stored = indexing->stored;
+    const Grid *grid = &map->indexed->world.grid;
+    if (map->cached->stored) {
+        bool listed =
+            log_cursor_list_since(job, map->entry->log_cursor, &indexing->scope, map->source,
+                                  stored->part.position, stored->rows, corners);
+        /* The map has been patched from the same rows. */
+        assert(listed || !job_ok(job));
+        (void)listed;
+        changes_to_corners(corners);
+        return;
+    }
+    parts_delete(job, indexing->source, "key = %Q", indexing->map_key.text);
+    stored->part = part_create(job, indexing->source, 0, indexing->map_key.text, indexing->guard);
+    stored->runs.count = 0;
+    stored->rows = grid->stats.rows;
+    memcpy(stored->axes, map->codec->lattice.axes, sizeof stored->axes);
+    for (size_t number = 1; number < grid->tiles.count && job_ok(job); number++)
+        (void)VEC_PUSH(job, corners, grid->tiles.items[number]->corner);
+    changes_sort(corners);
+}
+
+/* Numbers those of some tiles, in point_order, that the map lacks. */
+static void stored_map_add_tiles(Job *job, StoredMap *stored, const Changes *corners) {
+    VEC(TileRun) added = {0};
+    VEC_EACH (corner, corners) {
+        if (stored_map_number(stored, *corner) != NO_TILE) continue;
+        uint32_t number = stored->part.tile_count++;
+        TileRun *last = added.count ? &added.items[added.count - 1] : NULL;
+        Point before = {coordinate_add(corner->x, -TILE_SIDE), corner->y, corner->z};
+        if (last && point_equal(run_corner(last, number - 1), before))
+            last->count++;
+        else if (!VEC_PUSH(job, &added, (TileRun){*corner, 1, number}))
+            break;
+    }
+    for (size_t i = 0; i < added.count && job_ok(job); i++)
+        (void)VEC_PUSH(job, &stored->runs, added.items[i]);
+    if (added.count > 0 && job_ok(job))
+        qsort(stored->runs.items, stored->runs.count, sizeof(TileRun), point_order);
+    mem_free(added.items);
+}
+
+static void indexing_write_tiles(Indexing *indexing, const Map *map, const Changes *corners) {
+    Job *job = indexing->job;
+    StoredMap *stored = indexing->stored;
+    Grid *grid = &map->indexed->world.grid;
+    double *leasts = mem_resize(job, indexing->leasts, stored->part.tile_count, sizeof *leasts);
+    if (!leasts) return;
+    indexing->leasts = leasts;
+    PartWriter writer = {job, indexing->source, &stored->part, {0}, NULL};
+    for (size_t i = 0; i < corners->count && job_ok(job); i++) {
+        uint32_t number = stored_map_number(stored, corners->items[i]);
+        Place place = grid_reach(job, grid, corners->items[i]);
+        CostStats stats = cost_stats_empty();
+        cost_stats_add_tile(&stats, grid_tile(grid, place));
+        leasts[number] = stats.cheapest[0].cost;
+        stored_tile_pack(job, &writer.bytes, grid, map->codec, place);
+        part_write_tile(&writer, number);
+    }
+    stored->least = COST_WALL;
+    for (size_t i = 0; i < stored->part.tile_count && job_ok(job); i++)
+        stored->least = min_double(stored->least, leasts[i]);
+    stored_map_pack_head(job, &writer.bytes, stored);
+    part_write_head(&writer, stored->part.id, stored->seed);
+}
+
+void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
+    Job *job = indexing->job;
+    StoredMap *stored = indexing->stored;
+    const LogCursor *mark = map->entry->log_cursor;
+    if (!mark) {
+        job_record(job, SQLITE_ERROR,
+                   "%s cannot be indexed in a deserialized database, or under read_uncommitted, "
+                   "where nothing is cached; index it in a file",
+                   map->source->name);
+        return;
+    }
+    if (!map->cached->stored || !log_row_same(&stored->part.position, &mark->log->last)) {
+        Changes corners = {0};
+        indexing_list_tiles(indexing, map, &corners);
+        stored->part.position = mark->log->last;
+        stored_map_add_tiles(job, stored, &corners);
+        if (job_ok(job)) indexing_write_tiles(indexing, map, &corners);
+        mem_free(corners.items);
+        indexing->wrote = true;
+    }
+    if (landmarks && job_ok(job)) indexing->wrote |= stored_landmarks_write(job, stored, landmarks);
+}
+
+bool indexing_end(Indexing *indexing) {
+    scope_end(&indexing->scope);
+    map_key_free(&indexing->map_key);
+    shared_drop(indexing->stored);
+    shared_drop(indexing->source);
+    mem_free(indexing->leasts);
+    savepoint_close(indexing->job, &indexing->savepoint);
+    sqlite3_set_last_insert_rowid(indexing->job->host->db, indexing->last_rowid);
+    return indexing->wrote;
+}
+
+static bool source_has_stored_floors(Job *job, const Source *source, const Column *z) {
+    return stored_tables_stand(job, source) &&
+           sql_integer(job, sql_prepare(job,
+                                        "SELECT count(*) FROM \"%w\".\"" PARTS_PREFIX
+                                        "%w\" WHERE instr(key, ', z ' || quote(%Q))",
+                                        source->database->name, source->name, z->name));
+}
+
+/* A column z may as well be a height, which plain functions ignore. It is the floor if the table
+ * cannot be read without it. */
+bool indexing_finds_floors(Job *job, Store *store, const char *table, const ReadOptions *plane) {
+    Scope scope = {0};
+    const Binding *binding =
+        scope_enter(job, store, &scope) ? scope_bind(job, &scope, table) : NULL;
+    const Source *source = binding ? binding->source : NULL;
+    const Column *z = source && source->ordinary ? read_options_spare_z(plane, source) : NULL;
+    bool floors = z && !where_fixes(source, plane->where, z);
+    if (floors && !source_has_stored_floors(job, source, z) && job_ok(job)) {
+        Map map;
+        floors = !map_open(job, &scope, table, plane, true, &map) && map.loading &&
+                 map.loader.met_repeat;
+        if (floors) job_clear_error(job);
+        map_close(&map);
+    }
+    scope_end(&scope);
+    return floors;
+}

@@ -1,0 +1,192 @@
+#include "store/stored/landmarks.h"
+
+#include "host/sql.h"
+
+/* To repair them round more cells would take longer than a first search does without them. */
+enum { FEW_FALLEN = 8 };
+
+static void links_pack(Job *job, Packer *out, const Links *links) {
+    pack_integer(job, out, 8, links ? links->forward.count + 1 : 0);
+    for (size_t i = 0; links && i < links->forward.count; i++) {
+        const Link *link = &links->forward.items[i];
+        for (int axis = 0; axis < 2 * MAX_AXES; axis++) {
+            const Point *end = axis < MAX_AXES ? &link->from : &link->to;
+            pack_integer(job, out, 8, (uint64_t)point_along(end, axis % MAX_AXES));
+        }
+        pack_real(job, out, link->cost);
+    }
+}
+
+/* A new rule must be added here, and add nothing while it has its default: files hold the digest.
+ */
+_Static_assert(offsetof(Rules, slopes) == 120, "rules_digest must cover every rule");
+
+static uint64_t rules_digest(Job *job, const Rules *rules) {
+    const int64_t integers[] = {rules->moves,  rules->step_cost, rules->cut_corners, rules->wrap.x,
+                                rules->wrap.y, rules->size,      rules->heights,     rules->tobler};
+    const double reals[] = {rules->diagonal,     rules->cell_size[0], rules->cell_size[1],
+                            rules->cell_size[2], rules->climb,        rules->descend,
+                            rules->max_climb,    rules->max_descend};
+    Packer out = {0};
+    for (size_t i = 0; i < COUNT_OF(integers); i++)
+        pack_integer(job, &out, 8, (uint64_t)integers[i]);
+    for (size_t i = 0; i < COUNT_OF(reals); i++)
+        pack_real(job, &out, reals[i]);
+    links_pack(job, &out, rules->links);
+    links_pack(job, &out, rules->crossings);
+    for (size_t i = 0; rules->slopes && i < rules->slopes->knots.count; i++) {
+        pack_real(job, &out, rules->slopes->knots.items[i].slope);
+        pack_real(job, &out, rules->slopes->knots.items[i].factor);
+    }
+    uint64_t digest = job_ok(job) ? checksum(0, out.items, out.count) : 0;
+    mem_free(out.items);
+    return digest;
+}
+
+typedef struct {
+    uint8_t *bytes;
+    size_t size;
+    bool filled;
+} Fetched;
+
+static bool fetched_fill(Job *job, void *context, uint32_t number, Unpacker *in) {
+    (void)job, (void)number;
+    Fetched *fetched = context;
+    fetched->filled = in->left == fetched->size;
+    if (fetched->filled) memcpy(fetched->bytes, in->next, fetched->size);
+    return fetched->filled || in->left == 0;
+}
+
+/* A search that has gone by some of them cannot go on without the rest. */
+static bool stored_landmarks_fetch(Job *job, void *source, Point corner, uint8_t *bytes,
+                                   size_t size) {
+    const StoredLandmarks *stored = source;
+    StoredTables *shelf = &stored->map->shelf;
+    uint32_t number = stored_map_number(stored->map, corner);
+    Fetched fetched = {bytes, size, false};
+    if (number >= stored->part.tile_count) return false;
+    if (part_read(job, shelf, &stored->part, number, 1, fetched_fill, &fetched))
+        return fetched.filled;
+    return job_fail(job,
+                    "the landmarks stored for %s are damaged; call astar_index to mend its index, "
+                    "or astar_unindex to remove it",
+                    shelf->source->name);
+}
+
+static void stored_landmarks_note(Job *job, StoredLandmarks *stored, Landmarks *landmarks,
+                                  Point point) {
+    Grid *grid = &landmarks->metric->world->grid;
+    Place place = grid_reach(job, grid, point);
+    double cost = grid_cost(grid, place);
+    Edit old;
+    bool only_rises = log_row_same(&stored->part.position, &stored->map->part.position) &&
+                      stored_map_peek(job, stored->map, point, &old) && cost >= old.cost &&
+                      grid_height(grid, place) == old.height;
+    landmarks_note_edit(job, landmarks, point, cost, !only_rises);
+}
+
+/* NULL unless the edits since they were written are all known. */
+static Landmarks *stored_landmarks_open(Job *job, Map *map, const Scope *scope,
+                                        StoredLandmarks *stored, Metric *metric) {
+    Changes edited = {0};
+    bool known = log_cursor_list_since(job, map->entry->log_cursor, scope, map->source,
+                                       stored->part.position, stored->map->rows, &edited);
+    Landmarks *landmarks = known ? landmarks_unpack(job, metric, stored->header) : NULL;
+    for (size_t i = 0; landmarks && i < edited.count && job_ok(job); i++)
+        stored_landmarks_note(job, stored, landmarks, edited.items[i]);
+    mem_free(edited.items);
+    if (!landmarks) return NULL;
+    landmarks->fetch = stored_landmarks_fetch;
+    landmarks->source = stored;
+    return shared_finish(job, landmarks);
+}
+
+static int stored_landmarks_attach(Job *job, Map *map, const Scope *scope, Profile *profile) {
+    StoredMap *stored = map->cached->stored;
+    uint64_t rules = rules_digest(job, &profile->metric->rules);
+    for (size_t i = 0; i < stored->landmarks.count && job_ok(job); i++) {
+        if (stored->landmarks.items[i].rules != rules) continue;
+        if (!profile->landmarks)
+            profile->landmarks = stored_landmarks_open(job, map, scope, &stored->landmarks.items[i],
+                                                       profile->metric);
+        return profile->landmarks ? profile->landmarks->count : 0;
+    }
+    return 0;
+}
+
+int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules) {
+    const StoredMap *stored = map->cached->stored;
+    Profile *profile = stored && stored->landmarks.count > 0
+                           ? indexed_world_profile(job, map->indexed, rules)
+                           : NULL;
+    if (!profile) return 0;
+    if (!profile->stored_sought) {
+        profile->stored_count = stored_landmarks_attach(job, map, scope, profile);
+        profile->stored_sought = job_ok(job);
+    }
+    int count = profile->stored_count;
+    bool waits = count > 0 && profile->landmarks && profile->landmarks->fallen.count > FEW_FALLEN &&
+                 !world_is_loaded(&map->indexed->world);
+    shared_drop(profile);
+    if (waits) return 0;
+    if (count > 0 || rules->size == 1 || !job_ok(job)) return count;
+    Rules smallest = *rules;
+    smallest.size = 1;
+    return stored_landmarks_offer(job, map, scope, &smallest);
+}
+
+static bool tile_pass_over(Job *job, void *context, uint32_t number, Unpacker *in) {
+    (void)job, (void)context, (void)number, (void)in;
+    return true;
+}
+
+void stored_landmarks_weed(Job *job, StoredMap *stored) {
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    for (size_t i = 0; i < stored->landmarks.count; i++) {
+        const StoredPart *part = &stored->landmarks.items[i].part;
+        if (part_read(job, &stored->shelf, part, 0, part->tile_count, tile_pass_over, NULL))
+            sqlite3_str_appendf(builder, ", %lld", (long long)part->id);
+    }
+    char *sound = sql_finish(job, builder);
+    parts_delete(job, stored->shelf.source, "map = %lld AND id NOT IN (0%s)",
+                 (long long)stored->part.id, sound);
+    mem_free(sound);
+}
+
+static void stored_landmarks_write_run(PartWriter *writer, Landmarks *landmarks,
+                                       const TileRun *run) {
+    Job *job = writer->job;
+    const Grid *grid = &landmarks->metric->world->grid;
+    for (uint32_t number = run->first; number < run->first + run->count && job_ok(job); number++) {
+        uint32_t tile = grid_find(grid, run_corner(run, number)) / TILE_CELLS;
+        const LandmarkBlock *block =
+            tile < landmarks->blocks.count ? &landmarks->blocks.items[tile] : NULL;
+        if (number < writer->part->tile_count && !(block && block->changed)) continue;
+        if (block && VEC_RESERVE(job, &writer->bytes, MAX_LANDMARK_BLOCK))
+            writer->bytes.count = landmarks_pack(landmarks, block, writer->bytes.items);
+        part_write_tile(writer, number);
+    }
+}
+
+bool stored_landmarks_write(Job *job, const StoredMap *stored, Landmarks *landmarks) {
+    const Source *source = stored->shelf.source;
+    const StoredLandmarks *old = landmarks->fetch ? landmarks->source : NULL;
+    if (old && log_row_same(&old->part.position, &stored->part.position)) return false;
+    uint64_t rules = rules_digest(job, &landmarks->metric->rules);
+    char key[17];
+    sqlite3_snprintf(sizeof key, key, "%016llx", (unsigned long long)rules);
+    if (!old) parts_delete(job, source, "map = %lld AND key = %Q", (long long)stored->part.id, key);
+    StoredPart part = old ? old->part : part_create(job, source, stored->part.id, key, 0);
+
+    PartWriter writer = {job, source, &part, {0}, NULL};
+    for (size_t i = 0; i < stored->runs.count; i++)
+        stored_landmarks_write_run(&writer, landmarks, &stored->runs.items[i]);
+    part.position = stored->part.position;
+    part.tile_count = stored->part.tile_count;
+    uint8_t header[LANDMARK_HEADER_SIZE];
+    landmarks_pack_header(landmarks, header);
+    part_pack(job, &writer.bytes, &part);
+    pack_bytes(job, &writer.bytes, header, sizeof header);
+    part_write_head(&writer, stored->part.id, stored_landmarks_seed(stored, rules));
+    return true;
+}

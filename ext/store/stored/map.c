@@ -1,0 +1,248 @@
+#include "store/stored/map.h"
+
+#include "host/sql.h"
+
+#include <stdlib.h>
+
+#define FROM_PARTS " FROM \"%w\".\"" PARTS_PREFIX "%w\" "
+
+static void stored_map_clear(void *object) {
+    StoredMap *stored = object;
+    kept_finalize(&stored->shelf.tiles_query);
+    kept_finalize(&stored->stamp_query);
+    shared_drop(stored->shelf.source);
+    mem_free(stored->runs.items);
+    mem_free(stored->landmarks.items);
+}
+
+size_t stored_map_size(const StoredMap *stored) {
+    if (!stored) return 0;
+    return mem_size(stored) + mem_size(stored->runs.items) + mem_size(stored->landmarks.items);
+}
+
+/* A sum, so that the order of a table's rows makes no difference. */
+static uint64_t costs_digest(Job *job, const Costs *costs) {
+    if (!costs) return 0;
+    Packer entry = {0};
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < costs->costs.count + (isnan(costs->others) ? 0U : 1U); i++) {
+        bool listed = i < costs->costs.count;
+        Value value = listed ? value_of_key(keys_get(&costs->values, i)) : (Value){0};
+        entry.count = 0;
+        pack_real(job, &entry, listed ? costs->costs.items[i] : costs->others);
+        if (value.type == SQLITE_INTEGER)
+            pack_integer(job, &entry, 8, (uint64_t)value.integer);
+        else if (value.type == SQLITE_FLOAT)
+            pack_real(job, &entry, value.real);
+        else
+            pack_bytes(job, &entry, value.bytes, value.size);
+        if (job_ok(job)) sum += checksum((uint64_t)value.type << 32, entry.items, entry.count);
+    }
+    mem_free(entry.items);
+    return sum;
+}
+
+StoredMap *stored_map_new(Job *job, const Loader *loader, const MapKey *map_key) {
+    const ReadOptions *reading = loader->reading;
+    StoredMap *stored = job_ok(job) ? shared_new(job, sizeof *stored, stored_map_clear) : NULL;
+    if (!stored) return NULL;
+    stored->shelf.source = shared_hold((Source *)map_key->source);
+    stored->seed = checksum(0, (const uint8_t *)map_key->text, strlen(map_key->text));
+    stored->costs = costs_digest(job, loader->costs);
+    stored->has_heights = reading->heights;
+    stored->spaced = reading->spacing != NULL;
+    codec_begin_axes(stored->axes, reading);
+    return shared_finish(job, stored);
+}
+
+void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored) {
+    part_pack(job, head, &stored->part);
+    pack_integer(job, head, 8, stored->costs);
+    pack_real(job, head, stored->least);
+    pack_integer(job, head, 4, stored->rows);
+    if (stored->spaced) stored_axes_pack(job, head, stored->axes);
+    VEC_EACH (run, &stored->runs) {
+        for (int axis = 0; axis < MAX_AXES; axis++)
+            pack_integer(job, head, 8, (uint64_t)point_along(&run->corner, axis));
+        pack_integer(job, head, 4, run->count);
+        pack_integer(job, head, 4, run->first);
+    }
+}
+
+/* Whether a run can follow those that the map has. */
+static bool stored_map_takes_run(const StoredMap *stored, const TileRun *run, bool floors) {
+    const TileRun *last = stored->runs.count ? &stored->runs.items[stored->runs.count - 1] : NULL;
+    int64_t end;
+    return point_equal(run->corner, tile_corner(run->corner)) && (floors || run->corner.z == 0) &&
+           run->count > 0 && (uint64_t)run->first + run->count <= stored->part.tile_count &&
+           !__builtin_add_overflow(run->corner.x, (int64_t)(run->count - 1) * TILE_SIDE, &end) &&
+           (!last ||
+            point_compare(run_corner(last, last->first + last->count - 1), run->corner) < 0);
+}
+
+static bool stored_map_unpack_head(Job *job, StoredMap *stored, Unpacker *in, bool floors) {
+    uint64_t costs = unpack_integer(in, 8);
+    stored->least = unpack_real(in);
+    stored->rows = (size_t)unpack_integer(in, 4);
+    if (stored->spaced) stored_axes_unpack(in, stored->axes);
+    uint64_t tile_count = 0;
+    while (!in->bad && in->left > 0) {
+        TileRun run;
+        run.corner.x = (int64_t)unpack_integer(in, 8);
+        run.corner.y = (int64_t)unpack_integer(in, 8);
+        run.corner.z = (int64_t)unpack_integer(in, 8);
+        run.count = (uint32_t)unpack_integer(in, 4);
+        run.first = (uint32_t)unpack_integer(in, 4);
+        if (!stored_map_takes_run(stored, &run, floors) || !VEC_PUSH(job, &stored->runs, run))
+            return false;
+        tile_count += run.count;
+    }
+    return unpacked_all(in) && costs == stored->costs && stored->least >= 0 &&
+           tile_count == stored->part.tile_count;
+}
+
+/* Those that are damaged are left out. */
+static void stored_map_list_landmarks(Job *job, StoredMap *stored) {
+    enum { ID, KEY, HEAD };
+    const Source *source = stored->shelf.source;
+    sqlite3_stmt *list = sql_prepare(
+        job, "SELECT id, key, head" FROM_PARTS "WHERE map = %lld AND format = %d",
+        source->database->name, source->name, (long long)stored->part.id, STORED_FORMAT);
+    while (sql_row(job, list)) {
+        StoredLandmarks found = {stored, .rules = strtoull(sql_text(job, list, KEY), NULL, 16)};
+        Unpacker in = part_unpack(job, &found.part, list, ID, HEAD,
+                                  stored_landmarks_seed(stored, found.rules));
+        const uint8_t *header = unpack_bytes(&in, sizeof found.header);
+        if (!header || !unpacked_all(&in)) continue;
+        memcpy(found.header, header, sizeof found.header);
+        (void)VEC_PUSH(job, &stored->landmarks, found);
+    }
+    sqlite3_finalize(list);
+}
+
+StoredMap *stored_map_find(Job *job, const Loader *loader, const MapKey *map_key) {
+    enum { ID, GUARD, STAMP, HEAD };
+    const Source *source = map_key->source;
+    sqlite3_stmt *query = sql_prepare(
+        job, "SELECT id, guard, stamp, head" FROM_PARTS "WHERE key = %Q AND format = %d",
+        source->database->name, source->name, map_key->text, STORED_FORMAT);
+    StoredMap *stored = sql_row(job, query) ? stored_map_new(job, loader, map_key) : NULL;
+    bool sound = false;
+    if (stored) {
+        stored->stamp = sqlite3_column_int64(query, STAMP);
+        Unpacker in = part_unpack(job, &stored->part, query, ID, HEAD, stored->seed);
+        sound = stored_map_unpack_head(job, stored, &in, loader->axes.z != NULL) &&
+                stored_guard_stands(job, map_key, sqlite3_column_int64(query, GUARD));
+    }
+    sqlite3_finalize(query);
+    if (sound) stored_map_list_landmarks(job, stored);
+    if (sound) return shared_finish(job, stored);
+    shared_drop(stored);
+    return NULL;
+}
+
+StoredMap *stored_map_open(Job *job, const Loader *loader) {
+    if (!stored_tables_stand(job, loader->scan.source)) return NULL;
+    MapKey map_key;
+    StoredMap *stored = map_key_begin(&map_key, loader) && map_key_is_visible(job, &map_key)
+                            ? stored_map_find(job, loader, &map_key)
+                            : NULL;
+    map_key_free(&map_key);
+    return stored;
+}
+
+bool stored_map_is_current(Job *job, StoredMap *stored, const Scope *scope,
+                           const Binding *binding) {
+    /* Versions miss what is written and rolled back inside a transaction. */
+    uint64_t version = scope->writes.writing ? 0 : binding->version;
+    if (version != 0 && version == stored->checked) return true;
+    const Source *source = stored->shelf.source;
+    sqlite3_stmt *query = kept_statement(
+        job, &stored->stamp_query, "SELECT stamp, :kept" FROM_PARTS "WHERE id = %lld",
+        source->database->name, source->name, (long long)stored->part.id);
+    bool current = sql_row(job, query) && sqlite3_column_int64(query, 0) == stored->stamp;
+    sqlite3_reset(query);
+    stored->checked = current ? version : 0;
+    return current;
+}
+
+uint32_t stored_map_number(const StoredMap *stored, Point corner) {
+    size_t low = 0;
+    for (size_t high = stored->runs.count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (point_compare(stored->runs.items[middle].corner, corner) <= 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    const TileRun *run = low > 0 ? &stored->runs.items[low - 1] : NULL;
+    if (!run || run->corner.y != corner.y || run->corner.z != corner.z) return NO_TILE;
+    uint64_t along = ((uint64_t)corner.x - (uint64_t)run->corner.x) / TILE_SIDE;
+    return along < run->count ? run->first + (uint32_t)along : NO_TILE;
+}
+
+typedef struct {
+    const StoredMap *stored;
+    StoredTile *tile;
+    double *leasts; /* to fill in, or NULL */
+    Grid *grid;     /* likewise, and then with the two below */
+    PointCodec *codec;
+    TileRun run;
+} Filling;
+
+static bool filling_read(Job *job, void *context, uint32_t number, Unpacker *in) {
+    const Filling *filling = context;
+    const StoredMap *stored = filling->stored;
+    StoredTile *tile = filling->tile;
+    tile->has_heights = stored->has_heights;
+    tile->spacing = stored->spaced ? stored->axes : NULL;
+    if (!stored_tile_unpack(tile, in) || tile->least < stored->least) return false;
+    if (filling->leasts) filling->leasts[number] = tile->least;
+    if (!filling->grid) return true;
+    Place place = grid_place(job, filling->grid, run_corner(&filling->run, number));
+    return place != NO_PLACE && (!grid_tile(filling->grid, place)->unread ||
+                                 stored_tile_put(job, tile, filling->grid, filling->codec, place));
+}
+
+static bool stored_map_read_run(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
+                                TileRun run) {
+    StoredTile tile;
+    return part_read(job, &stored->shelf, &stored->part, run.first, run.count, filling_read,
+                     &(Filling){stored, &tile, NULL, grid, codec, run});
+}
+
+bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
+                          Point corner) {
+    uint32_t number = stored_map_number(stored, corner);
+    return number == NO_TILE ||
+           stored_map_read_run(job, stored, grid, codec, (TileRun){corner, 1, number});
+}
+
+bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec) {
+    for (size_t i = 0; i < stored->runs.count; i++) {
+        if (!stored_map_read_run(job, stored, grid, codec, stored->runs.items[i])) return false;
+    }
+    grid_finish(grid);
+    return true;
+}
+
+bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell) {
+    uint32_t number = stored_map_number(stored, tile_corner(point));
+    StoredTile tile;
+    if (number == NO_TILE || !part_read(job, &stored->shelf, &stored->part, number, 1, filling_read,
+                                        &(Filling){stored, .tile = &tile}))
+        return false;
+    unsigned at = tile_cell(point);
+    *cell = (Edit){point, tile.costs[at], tile.has_heights ? tile.heights[at] : 0};
+    return true;
+}
+
+double *stored_map_survey(Job *job, StoredMap *stored) {
+    StoredTile tile;
+    double *leasts = mem_alloc(job, stored->part.tile_count, sizeof *leasts);
+    if (leasts && part_read(job, &stored->shelf, &stored->part, 0, stored->part.tile_count,
+                            filling_read, &(Filling){stored, &tile, .leasts = leasts}))
+        return leasts;
+    mem_free(leasts);
+    return NULL;
+}

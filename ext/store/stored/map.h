@@ -1,0 +1,85 @@
+/* The map that astar_index stored for some options: its head, and its tiles as they are wanted. */
+#ifndef STORE_STORED_MAP_H
+#define STORE_STORED_MAP_H
+
+#include "index/landmarks/landmarks.h"
+#include "store/stored/part.h"
+#include "store/stored/schema.h"
+#include "store/stored/tile.h"
+
+/* Tiles that follow each other along x, and have numbers that do too. */
+typedef struct {
+    Point corner; /* of the first */
+    uint32_t count, first;
+} TileRun;
+
+typedef struct {
+    struct StoredMap *map;
+    StoredPart part;
+    uint64_t rules; /* their digest */
+    uint8_t header[LANDMARK_HEADER_SIZE];
+} StoredLandmarks;
+
+typedef struct StoredMap {
+    Shared shared;
+    StoredTables shelf;
+    StoredPart part;
+    uint64_t seed;  /* of its head's checksum */
+    uint64_t costs; /* their digest */
+    double least;   /* no cell costs less */
+    size_t rows;    /* of the table, when it was last read whole */
+    bool has_heights, spaced;
+    LatticeAxis axes[2];
+    VEC(TileRun) runs; /* in point_order */
+    VEC(StoredLandmarks) landmarks;
+
+    int64_t stamp;
+    KeptStatement stamp_query;
+    uint64_t checked; /* the source's version at which the stamp was seen, or 0 */
+} StoredMap;
+
+/* With no part and no tiles, for a loader's map. */
+StoredMap *stored_map_new(Job *job, const Loader *loader, const MapKey *map_key);
+
+/* NULL, with no error, unless there is one that was right for the loader when it was written. The
+ * tables must stand. */
+StoredMap *stored_map_find(Job *job, const Loader *loader, const MapKey *map_key);
+
+/* The same, for a search. */
+StoredMap *stored_map_open(Job *job, const Loader *loader);
+
+/* Whether nobody has written it since it was opened, nor rolled it back. */
+bool stored_map_is_current(Job *job, StoredMap *stored, const Scope *scope, const Binding *binding);
+
+/* The number of the tile at a corner, or NO_TILE. */
+#define NO_TILE UINT32_MAX
+uint32_t stored_map_number(const StoredMap *stored, Point corner);
+
+static inline Point run_corner(const TileRun *run, uint32_t number) {
+    return (Point){run->corner.x + (int64_t)(number - run->first) * TILE_SIDE, run->corner.y,
+                   run->corner.z};
+}
+
+/* Fills the unread tile at a corner; or all of them, and finishes the grid. False, with no error,
+ * if a tile is damaged. */
+bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec, Point corner);
+bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec);
+
+/* A cell as it was stored. False if it has no tile, or a damaged one. */
+bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell);
+
+/* Reads every tile, and gives the least cost of each by its number, for mem_free. NULL, with no
+ * error, if one is damaged. */
+double *stored_map_survey(Job *job, StoredMap *stored);
+
+void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored);
+
+/* The seed of the head of its landmarks for some rules. */
+static inline uint64_t stored_landmarks_seed(const StoredMap *stored, uint64_t rules) {
+    return stored->part.salt ^ rules;
+}
+
+/* Takes NULL. */
+size_t stored_map_size(const StoredMap *stored);
+
+#endif

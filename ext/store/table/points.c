@@ -1,0 +1,292 @@
+#include "store/table/points.h"
+
+#include "store/table/scan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* Sums of a few stay finite. */
+#define MAX_POINT_COST 1e200
+
+enum { POINTS_PRICED = POINTS_WITH_COST | POINTS_WITH_ANY_COST };
+
+typedef struct {
+    Scan scan;
+    const ReadOptions *reading;
+    const PointCodec *codec;
+    unsigned form;
+    Axes axes[2]; /* of the point, and of its goal */
+    bool has_ids;
+    Points *points;
+} PointsScan;
+
+/* An item that is being sorted. */
+typedef struct {
+    Site site, goal;
+    const Points *points;
+    uint32_t row;
+} Listed;
+
+static void points_clear(void *object) {
+    Points *points = object;
+    sites_clear(&points->sites);
+    mem_free(points->goals.items);
+    values_free(&points->ids);
+    values_free(&points->given);
+    mem_free(points->rows);
+}
+
+static int form_ends(unsigned form) {
+    return form & POINTS_WITH_GOAL ? 2 : 1;
+}
+
+static Points *points_new(Job *job, const PointCodec *codec, unsigned form) {
+    Points *points = shared_new(job, sizeof *points, points_clear);
+    if (!points) return NULL;
+    points->stamp = codec->stamp;
+    points->width = codec->plain || form & POINTS_UNNAMED ? 0 : form_ends(form) * (int)codec->kind;
+    return points;
+}
+
+static bool form_takes_cost(unsigned form, const Value *cost) {
+    return cost->numeric && cost->real <= MAX_POINT_COST &&
+           cost->real >= (form & POINTS_WITH_COST ? 0 : -MAX_POINT_COST);
+}
+
+static const char *form_cost_demand(unsigned form) {
+    return form & POINTS_WITH_COST ? "give a number from 0 to 1e200, or to close it use \"avoid\""
+                                   : "give a number from -1e200 to 1e200";
+}
+
+/* `values` are those of the point, x first, and then of its goal. */
+static bool points_add(Job *job, Points *points, const PointCodec *codec, unsigned form,
+                       const Point ends[2], const Value *values, double cost) {
+    for (int i = 0; i < points->width; i++) {
+        if (!values_add(job, &points->given, &values[i])) return false;
+        if (codec->kind == KIND_GRAPH && ends[i].x == NO_PLACE && !points->stray)
+            points->stray = points->given.list.count;
+    }
+    return VEC_PUSH(job, &points->sites.list, (Site){ends[0], cost}) &&
+           (!(form & POINTS_WITH_GOAL) || VEC_PUSH(job, &points->goals, (Site){ends[1], 0}));
+}
+
+/* A list of this kind and form, for messages. */
+static const char *form_example(Kind kind, unsigned form) {
+    static const char *const examples[][3] = {
+        [KIND_GRAPH] = {"[7,\"mill\"]", "[[7,5],[\"mill\",0.5]]", "[[7,\"mill\"],[8,9]]"},
+        [KIND_PLANE] = {"[[1,2],[3,4]]", "[[1,2,5],[3,4,0.5]]", "[[1,2,8,9],[3,4,6,7]]"},
+        [KIND_FLOORS] = {"[[1,2,0],[3,4,1]]", "[[1,2,0,5],[3,4,1,0.5]]", "[[1,2,0,8,9,1]]"}};
+    return examples[kind][form & POINTS_WITH_GOAL ? 2 : (form & POINTS_PRICED) != 0];
+}
+
+static const char *form_extra(unsigned form) {
+    return form & POINTS_WITH_GOAL ? " with a goal" : form & POINTS_PRICED ? " with a cost" : "";
+}
+
+void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const char *shown) {
+    static const char *const nouns[] = {
+        [KIND_GRAPH] = "nodes", [KIND_PLANE] = "pairs", [KIND_FLOORS] = "triples"};
+    job_record(job, SQLITE_ERROR, "%s must be a JSON array of %s%s%s, like '%s'%s, not %s", what,
+               nouns[kind], *form_extra(form) ? ", each" : "", form_extra(form),
+               form_example(kind, form),
+               form & POINTS_NOT_A_TABLE ? "" : ", or the name of a table", shown);
+}
+
+/* False if it is not of the form. */
+static bool points_read_item(const Json *item, const PointCodec *codec, unsigned form,
+                             Value *values, Point ends[2]) {
+    int axes = (int)codec->kind;
+    int count = form_ends(form) * axes + ((form & POINTS_PRICED) != 0);
+    if (count > 1 && (item->type != JSON_ARRAY || item->span != (size_t)count + 1)) return false;
+    for (int i = 0; i < count; i++) {
+        const Json *part = count > 1 ? item + 1 + i : item;
+        if (part->type != JSON_NUMBER && part->type != JSON_TEXT) return false;
+        values[i] = part->value;
+    }
+    return codec_given_point(codec, values, &ends[0]) &&
+           (form_ends(form) == 1 || codec_given_point(codec, values + axes, &ends[1]));
+}
+
+/* What an item that is not of the form may have been meant as. */
+static const char *points_hint(const Json *item, const PointCodec *codec, unsigned form) {
+    if (item->type == JSON_TEXT && codec->kind != KIND_GRAPH)
+        return ", and wrap a pair that is text in json()";
+    if (item->type != JSON_ARRAY || item->count != codec->kind + 1 ||
+        form & (POINTS_PRICED | POINTS_WITH_GOAL))
+        return "";
+    return codec->kind == KIND_PLANE ? ". For a goal with a cost, pass {\"goal_cost\":true}; for "
+                                       "a floor, call the twin that begins with astar3d"
+                                     : ". For a goal with a cost, pass {\"goal_cost\":true}";
+}
+
+static bool points_refuse_item(Job *job, const Json *item, int number, const PointCodec *codec,
+                               unsigned form, const char *what) {
+    const char *noun = codec->kind == KIND_GRAPH   ? "node"
+                       : codec->kind == KIND_PLANE ? "pair"
+                                                   : "triple";
+    return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number, what, noun,
+                    codec->kind == KIND_GRAPH ? ""
+                    : codec->plain            ? " of whole numbers"
+                                              : " of coordinates",
+                    form_extra(form), form_example(codec->kind, form),
+                    points_hint(item, codec, form));
+}
+
+static bool points_add_item(Job *job, Points *points, const Json *item, const PointCodec *codec,
+                            unsigned form, const char *what) {
+    Value values[2 * MAX_AXES + 1];
+    Point ends[2] = {{0}};
+    int number = (int)points->sites.list.count + 1;
+    if (!points_read_item(item, codec, form, values, ends))
+        return points_refuse_item(job, item, number, codec, form, what);
+    if (!(form & POINTS_PRICED)) return points_add(job, points, codec, form, ends, values, 0);
+    const Value *cost = &item[item->count].value;
+    if (form_takes_cost(form, cost))
+        return points_add(job, points, codec, form, ends, values, cost->real);
+    return job_fail(job, "item %d of %s has the cost %s; %s", number, what, value_shown(cost).text,
+                    form_cost_demand(form));
+}
+
+Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, unsigned form,
+                       const char *what) {
+    if (array->type != JSON_ARRAY) {
+        points_refuse(job, codec->kind, form | POINTS_NOT_A_TABLE, what, json_shown(array).text);
+        return NULL;
+    }
+    Points *points = points_new(job, codec, form);
+    if (!points) return NULL;
+    points->listed = true;
+    JSON_EACH (item, array) {
+        if (!points_add_item(job, points, item, codec, form, what)) break;
+    }
+    return shared_finish(job, points);
+}
+
+/* The columns are the id, the cost, the point and its goal. */
+static bool points_row(Scan *scan, sqlite3_value **stored) {
+    enum { ID, COST, POINT };
+    PointsScan *side = (PointsScan *)scan;
+    Job *job = scan->job;
+    Value values[2 * MAX_AXES];
+    Point ends[2] = {{0}};
+    PointResult result = scan_ends(scan, side->reading, side->codec, side->axes,
+                                   form_ends(side->form), stored + POINT, values, ends, "row");
+    if (result != POINT_READ) return result == POINT_BLANK;
+    Value id;
+    Value cost;
+    if (!value_peek(job, stored[ID], &id) || !value_read(job, stored[COST], &cost)) return false;
+    if (side->form & POINTS_PRICED && !form_takes_cost(side->form, &cost)) {
+        return job_fail(job, "%s has cost %s %s; %s", scan->source->name, value_shown(&cost).text,
+                        axes_shown_values(side->axes, values).text, form_cost_demand(side->form));
+    }
+    return (!side->has_ids || values_add(job, &side->points->ids, &id)) &&
+           points_add(job, side->points, side->codec, side->form, ends, values, cost.real);
+}
+
+/* A full order, so that nothing depends on the order of the table's rows. */
+static int listed_order(const void *left, const void *right) {
+    const Listed *a = left;
+    const Listed *b = right;
+    const Points *points = a->points;
+    int order = point_compare(a->site.point, b->site.point);
+    if (order == 0) order = values_compare(&points->ids, a->row, b->row);
+    if (order == 0) order = point_compare(a->goal.point, b->goal.point);
+    if (order == 0) order = (a->site.cost > b->site.cost) - (a->site.cost < b->site.cost);
+    for (size_t i = 0, width = (size_t)points->width; i < width && order == 0; i++)
+        order = values_compare(&points->given, a->row * width + i, b->row * width + i);
+    return order;
+}
+
+static int listed_order_by_id(const void *left, const void *right) {
+    const Listed *a = left;
+    const Listed *b = right;
+    int order = values_compare(&a->points->ids, a->row, b->row);
+    return order ? order : listed_order(left, right);
+}
+
+static void points_sort(Job *job, Points *points, unsigned form) {
+    size_t count = points->sites.list.count;
+    Site *sites = points->sites.list.items;
+    Site *goals = points->goals.items;
+    points->rows = count > 1 ? mem_alloc(job, count, sizeof *points->rows) : NULL;
+    Listed *list = points->rows ? mem_alloc(job, count, sizeof *list) : NULL;
+    if (!list) return;
+    for (uint32_t i = 0; i < count; i++)
+        list[i] = (Listed){sites[i], goals ? goals[i] : sites[i], points, i};
+    qsort(list, count, sizeof *list, form & POINTS_BY_ID ? listed_order_by_id : listed_order);
+    for (size_t i = 0; i < count; i++) {
+        sites[i] = list[i].site;
+        if (goals) goals[i] = list[i].goal;
+        points->rows[i] = list[i].row;
+    }
+    mem_free(list);
+}
+
+static void *points_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+    unsigned form = (unsigned)fetch->variant;
+    PointsScan side = {.scan = {.job = job, .store = store, .source = source, .row = points_row},
+                       .reading = fetch->reading,
+                       .codec = fetch->codec,
+                       .form = form};
+    const Column *id = form & POINTS_BY_ID     ? source_id_column(job, source)
+                       : form & POINTS_UNNAMED ? NULL
+                                               : source_column(source, "id");
+    const Column *cost = form & POINTS_PRICED ? source_column(source, "cost") : NULL;
+    side.has_ids = id != NULL;
+    scan_add(&side.scan, id);
+    scan_add(&side.scan, cost);
+    for (int end = 0; end < form_ends(form); end++) {
+        if (!read_options_side_axes(job, fetch->reading, source, end ? "goal_" : "",
+                                    &side.axes[end]))
+            return NULL;
+        scan_add_axes(&side.scan, &side.axes[end]);
+    }
+    if (form & POINTS_PRICED && !cost) {
+        source_lacks(job, source, "cost",
+                     form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
+                                             : "The option \"goal_cost\" needs one");
+        return NULL;
+    }
+    if (form & POINTS_BY_ID && !id) {
+        source_lacks(job, source, "id", "Stops and units need one, unless they have a rowid");
+        return NULL;
+    }
+    side.points = points_new(job, fetch->codec, form);
+    if (scan_all(&side.scan, scan_side_where(source, fetch->reading)))
+        points_sort(job, side.points, form);
+    return shared_finish(job, side.points);
+}
+
+Points *points_of_table(Job *job, Scope *scope, const char *name, const ReadOptions *reading,
+                        const PointCodec *codec, unsigned form) {
+    Fetch fetch = {.holds = HOLDS_POINTS,
+                   .variant = form,
+                   .reading = reading,
+                   .codec = codec,
+                   .load = points_load};
+    return store_fetch(job, scope, name, &fetch);
+}
+
+static size_t points_row_of(const Points *points, size_t index) {
+    return points->rows ? points->rows[index] : index;
+}
+
+Value points_id(const Points *points, size_t index) {
+    return points->listed ? value_of_integer((int64_t)index)
+                          : values_get(&points->ids, points_row_of(points, index));
+}
+
+void points_give(const Points *points, size_t index, int axis, sqlite3_context *result) {
+    if (points->width == 0) {
+        sqlite3_result_int64(result, point_along(&points->sites.list.items[index].point, axis));
+        return;
+    }
+    size_t first = points_row_of(points, index) * (size_t)points->width;
+    Value value = values_get(&points->given, first + (size_t)axis);
+    value_result(result, &value);
+}
+
+void points_give_id(const Points *points, size_t index, sqlite3_context *result) {
+    Value id = points_id(points, index);
+    value_result(result, &id);
+}

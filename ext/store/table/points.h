@@ -1,0 +1,48 @@
+/* A list of points that a user gives, as JSON or as a table, with their ids. */
+#ifndef STORE_TABLE_POINTS_H
+#define STORE_TABLE_POINTS_H
+
+#include "store/coords/point_codec.h"
+#include "store/store.h"
+
+/* What each item holds besides its point, and how a table's rows are taken. */
+enum {
+    POINTS_WITH_COST = 1 << 0, /* a number that is not negative: [x,y,5], or the column `cost` */
+    POINTS_WITH_ANY_COST = 1 << 1, /* likewise, and it may be negative */
+    POINTS_WITH_GOAL = 1 << 2,     /* a second point: [x,y,goal_x,goal_y], or such columns */
+    POINTS_BY_ID = 1 << 3,         /* in the order of `id` or rowid; else in point_order */
+    POINTS_NOT_A_TABLE = 1 << 4,
+    POINTS_UNNAMED = 1 << 5, /* no result repeats them, so ids and spellings are not kept */
+    POINTS_FORMS = 1 << 6
+};
+
+/* It does not change once it is made. */
+typedef struct {
+    Sites sites;
+    VEC(Site) goals; /* under POINTS_WITH_GOAL, one for each site */
+    uint64_t stamp;  /* of the legend that read it */
+    bool listed;     /* it came as JSON */
+    int width;       /* of an item in `given` */
+    Values ids;      /* empty if the table has no such column */
+    Values given;    /* the coordinates or the nodes; empty if the legend is plain */
+    uint32_t *rows;  /* each item's place in those two; NULL if it is its own */
+    size_t stray;    /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
+} Points;
+
+/* Each result is held for the caller. `what` names the list in errors. */
+Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, unsigned form,
+                       const char *what);
+Points *points_of_table(Job *job, Scope *scope, const char *name, const ReadOptions *reading,
+                        const PointCodec *codec, unsigned form);
+
+/* Fails the job: `shown` is no list of this form. */
+void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const char *shown);
+
+/* Its position in JSON, its `id` in a table, or NULL. */
+Value points_id(const Points *points, size_t index);
+
+/* A coordinate, or the node, as the user gave it. */
+void points_give(const Points *points, size_t index, int axis, sqlite3_context *result);
+void points_give_id(const Points *points, size_t index, sqlite3_context *result);
+
+#endif

@@ -1,0 +1,93 @@
+/* The options that say how a source is read. */
+#ifndef STORE_TABLE_READ_OPTIONS_H
+#define STORE_TABLE_READ_OPTIONS_H
+
+#include "host/json.h"
+#include "store/table/costs.h"
+#include "store/table/source.h"
+#include "world/point.h"
+
+/* The kinds of place. Each is the number of values that name one. */
+typedef enum { KIND_GRAPH = 1, KIND_PLANE, KIND_FLOORS } Kind;
+
+enum { MAX_AXES = KIND_FLOORS };
+
+/* What a column can stand for: the keys of the option "columns". */
+typedef enum {
+    ROLE_X,
+    ROLE_Y,
+    ROLE_Z,
+    ROLE_ROW,
+    ROLE_COL,
+    ROLE_COST,
+    ROLE_HEIGHT,
+    ROLE_SOURCE,
+    ROLE_TARGET,
+    ROLE_REVERSE_COST,
+    ROLE_EDGE,
+    ROLE_ID,
+    ROLES
+} Role;
+
+typedef struct {
+    /* As given, or NULL. They belong to the options' JSON. */
+    const Json *columns, *where, *costs, *walls, *min_cost, *spacing;
+    const Json *wrap; /* only beside "spacing", where it decides the numbers of cells */
+    Point periods;    /* which it gives */
+    Kind kind;
+    bool keeps_tables, keeps_views;
+    bool heights;
+
+    /* Set by read_options_prepare. */
+    const char *names[ROLES]; /* NULL where "columns" is silent */
+    const Json *every_cost;   /* a number for "cost" */
+    Costs *cost_list, *wall_list;
+    double spacings[2]; /* 0 without "spacing" */
+    char *key;          /* the JSON of what decides the cells */
+    size_t key_size;
+    uint64_t key_hash;
+} ReadOptions;
+
+/* read_options_free is due even if this fails. */
+bool read_options_prepare(Job *job, ReadOptions *reading);
+void read_options_free(ReadOptions *reading);
+
+/* Whether the table itself may be read only where a search goes. */
+static inline bool read_options_allows_parts(const ReadOptions *reading) {
+    return reading->min_cost && !reading->spacing;
+}
+
+/* Fails if "columns" has a key outside a set of roles, a bit for each. */
+bool read_options_check_roles(Job *job, const ReadOptions *reading, unsigned roles,
+                              const char *function);
+
+/* The column for a role. If it is missing, that is an error where `required` or named. */
+const Column *read_options_column(Job *job, const ReadOptions *reading, const Source *source,
+                                  Role role, bool required);
+
+/* A table's coordinate columns, or as `x` its column of nodes. Those that it lacks are NULL. */
+typedef struct {
+    const Column *x, *y, *z;
+    bool by_rows; /* its users give (row, col), so y comes first */
+} Axes;
+
+static inline const Column *axes_column(const Axes *axes, int axis) {
+    return axis == 0 ? axes->x : axis == 1 ? axes->y : axes->z;
+}
+
+static inline Kind axes_kind(const Axes *axes) {
+    return axes->z ? KIND_FLOORS : axes->y ? KIND_PLANE : KIND_GRAPH;
+}
+
+/* The axes of the map itself. */
+bool read_options_axes(Job *job, const ReadOptions *reading, const Source *source, Axes *axes);
+
+/* The column z, unless "columns" gives it another part; or NULL. */
+const Column *read_options_spare_z(const ReadOptions *reading, const Source *source);
+
+/* The axes of a table beside the map, whose names begin with `prefix`. They may be named as the
+ * map's are, or in either usual way. */
+bool read_options_side_axes(Job *job, const ReadOptions *reading, const Source *source,
+                            const char *prefix, Axes *axes);
+
+#endif

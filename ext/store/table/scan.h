@@ -1,0 +1,68 @@
+/* Reading a source's rows. They come through an aggregate function, at less than half the price of
+ * stepping a query and fetching its columns. */
+#ifndef STORE_TABLE_SCAN_H
+#define STORE_TABLE_SCAN_H
+
+#include "store/store.h"
+
+enum { MAX_SCAN_COLUMNS = 2 * MAX_AXES + 2 };
+
+/* The first member of a struct with what `row` needs. */
+typedef struct Scan {
+    Job *job;
+    Store *store;
+    const Source *source;
+    bool (*row)(struct Scan *scan, sqlite3_value **values);
+    const Column *columns[MAX_SCAN_COLUMNS]; /* a NULL one reads as NULL */
+    int column_count;
+    int64_t rows;
+} Scan;
+
+int scan_register(Host *host, Store *store);
+
+/* Returns its place among the values of a row. */
+static inline int scan_add(Scan *scan, const Column *column) {
+    scan->columns[scan->column_count] = column;
+    return scan->column_count++;
+}
+
+void scan_add_axes(Scan *scan, const Axes *axes);
+
+/* `where` is the option, or NULL. `condition` is SQL about the table `t`, and may use the
+ * parameters ?1 to ?3. The index is named, since stale statistics can make SQLite prefer to read
+ * the whole table. The statement goes in `kept`, or if that is NULL is the caller's to finalize. */
+sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition,
+                           KeptStatement *kept);
+bool scan_run(Scan *scan, sqlite3_stmt *statement);
+
+/* Prepares, runs and finalizes. */
+bool scan_all(Scan *scan, const Json *where);
+/* As scan_all, for the links that the option "where" leaves on the map. */
+bool scan_links(Scan *scan, const ReadOptions *reading);
+
+/* The option, if a table beside the map has all its columns; otherwise NULL. */
+const Json *scan_side_where(const Source *source, const ReadOptions *reading);
+
+typedef enum { POINT_READ, POINT_BLANK, POINT_FAILED } PointResult;
+
+/* Reads the name of a node. */
+PointResult scan_node(Scan *scan, sqlite3_value *stored, Value *name);
+
+/* Reads a value for each of the axes, and fails unless the reading takes them all. */
+PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes,
+                             sqlite3_value **stored, Value *values);
+
+/* Reads one point or two from a table beside the map, and their values as it has them. `noun` is
+ * what errors call the row. */
+PointResult scan_ends(Scan *scan, const ReadOptions *reading, const PointCodec *codec,
+                      const Axes *axes, int count, sqlite3_value **stored, Value *values,
+                      Point *ends, const char *noun);
+
+/* "at (x=4, y=7)", as the table names and orders them. */
+typedef struct {
+    char text[448];
+} LocationText;
+LocationText axes_shown_values(const Axes *axes, const Value *values);
+LocationText axes_shown(const Axes *axes, const PointCodec *codec, Point point);
+
+#endif

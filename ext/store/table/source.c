@@ -1,0 +1,283 @@
+#include "store/table/source.h"
+
+#include "host/sql.h"
+#include "host/value.h"
+
+#include <string.h>
+
+static Database *catalog_database(Job *job, Catalog *catalog, const char *name) {
+    for (Database *database = catalog->databases; database; database = database->next) {
+        if (strcmp(database->name, name) == 0) return database;
+    }
+    size_t size = strlen(name) + 1;
+    Database *database = mem_zeroed(job, 1, sizeof *database + size);
+    if (!database) return NULL;
+    database->name = memcpy(database + 1, name, size);
+    database->next = catalog->databases;
+    return catalog->databases = database;
+}
+
+/* Brings the database's versions up to date. To step a statement opens a read transaction, which
+ * notices other connections' commits; and SQLite prepares it again after any change of schema,
+ * even one rolled back, and after DETACH, a new temporary table or a new setting.
+ *
+ * False if the versions cannot be trusted: a memdb database can be replaced without a trace. */
+static bool database_check(Job *job, Catalog *catalog, Database *database) {
+    sqlite3 *db = job->host->db;
+    if (!database->probe.statement) database->reprepares = -1;
+    sqlite3_stmt *probe = kept_statement(
+        job, &database->probe, "SELECT (SELECT 1 FROM \"%w\".sqlite_schema LIMIT 0), :kept",
+        database->name);
+    unsigned data_version = 0;
+    sqlite3_vfs *vfs = NULL;
+    if (sql_row(job, probe)) {
+        sqlite3_file_control(db, database->name, SQLITE_FCNTL_DATA_VERSION, &data_version);
+        sqlite3_file_control(db, database->name, SQLITE_FCNTL_VFS_POINTER, &vfs);
+    }
+    sqlite3_reset(probe);
+    if (!job_ok(job)) return false;
+
+    int reprepares = sqlite3_stmt_status(probe, SQLITE_STMTSTATUS_REPREPARE, 0);
+    int64_t changes = sqlite3_total_changes64(db);
+    if (reprepares != database->reprepares) {
+        bool uncommitted = sql_integer(job, sql_prepare(job, "PRAGMA read_uncommitted")) != 0;
+        if (!job_ok(job)) return false;
+        catalog->reads_uncommitted = uncommitted;
+        database->schema_version = database->version = ++catalog->clock;
+    }
+    if (data_version != database->data_version || changes != database->changes)
+        database->version = ++catalog->clock;
+    database->reprepares = reprepares;
+    database->data_version = data_version;
+    database->changes = changes;
+    return vfs && strcmp(vfs->zName, "memdb") != 0 && !catalog->reads_uncommitted;
+}
+
+/* The latest versions of some databases. */
+typedef struct {
+    uint64_t version, schema_version;
+    bool trusted;
+} Stamp;
+
+static void stamp_add(Job *job, Catalog *catalog, Stamp *stamp, Database *database) {
+    if (!database) return;
+    stamp->trusted &= database_check(job, catalog, database);
+    if (database->version > stamp->version) stamp->version = database->version;
+    if (database->schema_version > stamp->schema_version)
+        stamp->schema_version = database->schema_version;
+}
+
+/* Adds what the source can depend on, besides main. Only a temporary view reaches further than
+ * its own database. */
+static void stamp_add_source(Job *job, Catalog *catalog, Stamp *stamp, const Source *source) {
+    if (strcmp(source->database->name, "main") == 0) return;
+    stamp_add(job, catalog, stamp, source->database);
+    if (source->ordinary || strcmp(source->database->name, "temp") != 0) return;
+    sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
+    while (sql_row(job, list))
+        stamp_add(job, catalog, stamp, catalog_database(job, catalog, sql_text(job, list, 1)));
+    sqlite3_finalize(list);
+}
+
+static void source_forget_columns(Source *source) {
+    while (source->columns.count > 0)
+        mem_free(source->columns.items[--source->columns.count].name);
+}
+
+static void source_clear(void *object) {
+    Source *source = object;
+    source_forget_columns(source);
+    mem_free(source->columns.items);
+    mem_free(source->name);
+    shared_drop(source->change_log);
+}
+
+/* SQLite's rules of affinity. ANY has none in a STRICT table. */
+static bool type_is_numeric(const char *type) {
+    static const char *const others[] = {"%CHAR%", "%CLOB%", "%TEXT%", "%BLOB%", "ANY", ""};
+    if (sqlite3_strlike("%INT%", type, 0) == 0) return true;
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (sqlite3_strlike(others[i], type, 0) == 0) return false;
+    }
+    return true;
+}
+
+static void source_read_columns(Job *job, Source *source) {
+    enum { NAME = 1, TYPE, NOT_NULL, DEFAULT, HIDDEN = 6 };
+    source_forget_columns(source);
+    sqlite3_stmt *list =
+        sql_prepare(job, "PRAGMA \"%w\".table_xinfo(%Q)", source->database->name, source->name);
+    while (sql_row(job, list) && VEC_RESERVE(job, &source->columns, 1)) {
+        Column column = {
+            .name = mem_copy_text(job, sql_text(job, list, NAME)),
+            .numeric = type_is_numeric(sql_text(job, list, TYPE)),
+            .generated = sqlite3_column_int(list, HIDDEN) > 1,
+            .defaults_null = sqlite3_column_int(list, NOT_NULL) && *sql_text(job, list, DEFAULT),
+        };
+        if (column.name) source->columns.items[source->columns.count++] = column;
+    }
+    sqlite3_finalize(list);
+}
+
+/* The catalog's one Source for a table. On the way it lets go of those that are out of date and
+ * that nothing else holds. */
+static Source *catalog_source(Job *job, Catalog *catalog, Database *database, const char *name) {
+    for (Source **link = &catalog->sources; *link;) {
+        Source *source = *link;
+        if (source->database == database && strcmp(source->name, name) == 0) return source;
+        bool outdated = source->schema_version < source->database->schema_version;
+        if (source->shared.holders > 1 || !outdated) {
+            link = &source->next;
+        } else {
+            *link = source->next;
+            shared_drop(source);
+        }
+    }
+    Source *source = shared_new(job, sizeof *source, source_clear);
+    if (source) source->name = mem_copy_text(job, name);
+    source = shared_finish(job, source);
+    if (!source) return NULL;
+    source->database = database;
+    source->next = catalog->sources;
+    return catalog->sources = source;
+}
+
+/* Looks in the schema whose name is the first `length` bytes of `schema`, or, if that is NULL, as
+ * SQLite would. Only what this pragma lists is ever read, which leaves out eponymous tables. */
+static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, size_t length,
+                               const char *name) {
+    enum { SCHEMA, NAME, TYPE };
+    Source *found = NULL;
+    sqlite3_stmt *list = sql_prepare(job, "PRAGMA table_list(%Q)", name);
+    while (sql_row(job, list)) {
+        const char *in = sql_text(job, list, SCHEMA);
+        bool wanted = schema
+                          ? strlen(in) == length && sqlite3_strnicmp(in, schema, (int)length) == 0
+                          : !found || strcmp(in, "temp") == 0;
+        Database *database = wanted ? catalog_database(job, catalog, in) : NULL;
+        if (!database) continue;
+        shared_drop(found);
+        found = shared_hold(catalog_source(job, catalog, database, sql_text(job, list, NAME)));
+        const char *type = sql_text(job, list, TYPE);
+        if (found) found->ordinary = strcmp(type, "table") == 0 || strcmp(type, "shadow") == 0;
+    }
+    sqlite3_finalize(list);
+    return shared_finish(job, found);
+}
+
+/* A bare name in main or temp keeps its meaning until one of their schemas changes. */
+static Source *catalog_recall(Job *job, Catalog *catalog, const char *name, Stamp *stamp) {
+    for (Source *source = catalog->sources; source; source = source->next) {
+        if (!source->is_default || sqlite3_stricmp(source->name, name) != 0) continue;
+        Stamp now = *stamp;
+        stamp_add_source(job, catalog, &now, source);
+        source->is_default = now.schema_version == source->schema_version;
+        if (!source->is_default) return NULL;
+        *stamp = now;
+        return shared_hold(source);
+    }
+    return NULL;
+}
+
+static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Stamp *stamp) {
+    Source *source = catalog_look_up(job, catalog, NULL, 0, name);
+    bool bare = source != NULL;
+    for (const char *dot = strchr(name, '.'); dot && !source; dot = strchr(dot + 1, '.'))
+        source = catalog_look_up(job, catalog, name, (size_t)(dot - name), dot + 1);
+    if (!source) return NULL;
+    stamp_add_source(job, catalog, stamp, source);
+    if (source->schema_version != stamp->schema_version) {
+        source->is_default = false;
+        source->schema_version = 0;
+        source_read_columns(job, source);
+    }
+    if (!job_ok(job)) return source;
+    source->schema_version = stamp->schema_version;
+    const char *schema = source->database->name;
+    source->is_default |= bare && (strcmp(schema, "main") == 0 || strcmp(schema, "temp") == 0);
+    return source;
+}
+
+Source *source_find(Job *job, Catalog *catalog, const char *name) {
+    Stamp stamp = {.trusted = true};
+    stamp_add(job, catalog, &stamp, catalog_database(job, catalog, "main"));
+    Source *source = catalog_recall(job, catalog, name, &stamp);
+    if (!source) source = catalog_resolve(job, catalog, name, &stamp);
+    if (!source) return NULL;
+    source->version = stamp.version;
+    source->trusted = stamp.trusted;
+    return shared_finish(job, source);
+}
+
+Source *source_require(Job *job, Catalog *catalog, const char *name) {
+    Source *source = source_find(job, catalog, name);
+    if (!source) {
+        job_record(job, SQLITE_ERROR,
+                   "no such table or view: %s; give its name as 'name' or 'schema.name'. For a "
+                   "query or a WITH clause, create a view",
+                   name);
+    }
+    return source;
+}
+
+const Column *source_column(const Source *source, const char *name) {
+    const Column *padded = NULL;
+    for (size_t i = 0; i < source->columns.count; i++) {
+        const Column *column = &source->columns.items[i];
+        if (sqlite3_stricmp(column->name, name) == 0) return column;
+        Value bare = value_trimmed(
+            (Value){.type = SQLITE_TEXT, .bytes = column->name, .size = strlen(column->name)});
+        if (bare.size == strlen(name) && sqlite3_strnicmp(bare.bytes, name, (int)bare.size) == 0)
+            padded = column;
+    }
+    return padded;
+}
+
+const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
+                                     const char *name) {
+    char *whole = sqlite3_mprintf("%s%s", prefix, name);
+    const Column *column = whole ? source_column(source, whole) : NULL;
+    if (!whole) job_out_of_memory(job);
+    sqlite3_free(whole);
+    return column;
+}
+
+const Column *source_id_column(Job *job, const Source *source) {
+    static const Column rowid = {.name = "rowid"};
+    const Column *id = source_column(source, "id");
+    if (id) return id;
+    int code = sqlite3_table_column_metadata(job->host->db, source->database->name, source->name,
+                                             rowid.name, NULL, NULL, NULL, NULL, NULL);
+    if (code == SQLITE_NOMEM) job_out_of_memory(job);
+    return code == SQLITE_OK ? &rowid : NULL;
+}
+
+bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy) {
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    for (size_t i = 0; i < source->columns.count; i++)
+        sqlite3_str_appendf(builder, "%s%s", i ? ", " : "", source->columns.items[i].name);
+    char *found = sql_finish(job, builder);
+    bool single = source->columns.count == 1;
+    if (found && strpbrk(found, single ? ",;\t|\r" : "\r"))
+        remedy = "It seems to have been imported with the wrong separator: use .import --csv, or "
+                 "set .separator. Otherwise see the option \"columns\"";
+    else if (found && (single || strstr(found, ", ?"))) /* the shell's name for an empty heading */
+        remedy = "If lines stood above the file's header, import it with --skip and their number. "
+                 "Otherwise see the option \"columns\"";
+    job_record(job, SQLITE_ERROR, "%s has no column %s; its columns are: %s. %s", source->name,
+               wanted, found, remedy);
+    mem_free(found);
+    return false;
+}
+
+void catalog_free(Catalog *catalog) {
+    for (Source *source; (source = catalog->sources);) {
+        catalog->sources = source->next;
+        shared_drop(source);
+    }
+    for (Database *database; (database = catalog->databases);) {
+        catalog->databases = database->next;
+        kept_finalize(&database->probe);
+        mem_free(database);
+    }
+}

@@ -1,0 +1,70 @@
+/* The user's tables and views: finding one by name, and telling whether it may have changed. */
+#ifndef STORE_TABLE_SOURCE_H
+#define STORE_TABLE_SOURCE_H
+
+#include "base/shared.h"
+#include "host/host.h"
+
+/* Versions come from one counter that only rises, so a later change has a higher version. */
+typedef struct Database {
+    struct Database *next;
+    char *name;
+    KeptStatement probe;
+    int reprepares;
+    unsigned data_version;
+    int64_t changes;
+    uint64_t version, schema_version;
+} Database;
+
+typedef struct {
+    char *name;
+    bool numeric; /* its affinity turns text into numbers, so an index can find a range */
+    bool generated;
+    bool defaults_null; /* it is NOT NULL and has a default, which REPLACE puts for a NULL */
+} Column;
+
+typedef struct Source {
+    Shared shared;
+    struct Source *next;
+    Database *database;
+    char *name;
+    bool ordinary; /* a table, and not a view or a virtual table */
+    VEC(Column) columns;
+    uint64_t schema_version; /* at which the above were read */
+    bool is_default;         /* and at which the bare name was seen to mean this source */
+
+    /* As of the last source_find. */
+    uint64_t version;
+    bool trusted; /* the version shows every change that is committed */
+
+    void *change_log;            /* held, or NULL; see change_log.h */
+    uint64_t change_log_checked; /* the schema_version at which it was looked for */
+} Source;
+
+typedef struct {
+    Database *databases;
+    Source *sources;
+    uint64_t clock;
+    bool reads_uncommitted;
+} Catalog;
+
+/* The source as it is now, held for the caller. NULL, with no error, if there is none. */
+Source *source_find(Job *job, Catalog *catalog, const char *name);
+
+/* As source_find, but its absence is an error. */
+Source *source_require(Job *job, Catalog *catalog, const char *name);
+
+/* In any letter case, and ignoring spaces around the column's name. NULL if there is none. */
+const Column *source_column(const Source *source, const char *name);
+const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
+                                     const char *name);
+
+/* The column `id`, or else the rowid. NULL for a view or a table that has neither. */
+const Column *source_id_column(Job *job, const Source *source);
+
+/* Fails the job, listing the columns that the source has. */
+bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy);
+
+void catalog_free(Catalog *catalog);
+
+#endif

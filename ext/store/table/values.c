@@ -1,0 +1,59 @@
+#include "store/table/values.h"
+
+#include "store/coords/node_names.h"
+
+#include <string.h>
+
+bool values_add(Job *job, Values *values, const Value *value) {
+    PackedValue packed = {.integer = value->integer, .type = value->type};
+    if (value->type == SQLITE_FLOAT) packed.real = value->real;
+    if (value->type == SQLITE_TEXT || value->type == SQLITE_BLOB) {
+        if (!VEC_RESERVE(job, &values->bytes, value->size + 1)) return false;
+        packed.integer = (int64_t)values->bytes.count;
+        packed.size = (uint32_t)value->size;
+        memcpy(values->bytes.items + packed.integer, value->bytes, value->size);
+        values->bytes.count += value->size;
+        values->bytes.items[values->bytes.count++] = '\0';
+    }
+    return VEC_PUSH(job, &values->list, packed);
+}
+
+Value values_get(const Values *values, size_t index) {
+    if (index >= values->list.count) return (Value){.type = SQLITE_NULL};
+    const PackedValue *packed = &values->list.items[index];
+    bool has_bytes = packed->type == SQLITE_TEXT || packed->type == SQLITE_BLOB;
+    const void *bytes = has_bytes ? values->bytes.items + packed->integer : (const void *)packed;
+    return value_of_key((Key){bytes, packed->size, (uint8_t)packed->type});
+}
+
+static Value values_get_for_order(const Values *values, size_t index) {
+    Value value = values_get(values, index);
+    Value name = value;
+    return value.type == SQLITE_TEXT && name_of_value(&name) && name.is_integer ? name : value;
+}
+
+/* NULL, numbers, text, blobs. */
+static int values_class(const Value *value) {
+    return value->type == SQLITE_NULL ? 0 : value->numeric ? 1 : value->type;
+}
+
+int values_compare(const Values *values, size_t a, size_t b) {
+    Value left = values_get_for_order(values, a);
+    Value right = values_get_for_order(values, b);
+    int order = values_class(&left) - values_class(&right);
+    if (order || left.type == SQLITE_NULL) return order;
+    if (!left.numeric) return bytes_compare(left.bytes, left.size, right.bytes, right.size);
+    if (left.is_integer && right.is_integer)
+        return (left.integer > right.integer) - (left.integer < right.integer);
+    return (left.real > right.real) - (left.real < right.real);
+}
+
+size_t values_size(const Values *values) {
+    return mem_size(values->list.items) + mem_size(values->bytes.items);
+}
+
+void values_free(Values *values) {
+    mem_free(values->list.items);
+    mem_free(values->bytes.items);
+    *values = (Values){0};
+}

@@ -1,0 +1,32 @@
+/* A list of SQL values that owns their bytes, at 16 bytes for a number. */
+#ifndef STORE_TABLE_VALUES_H
+#define STORE_TABLE_VALUES_H
+
+#include "host/value.h"
+
+typedef struct {
+    union {
+        int64_t integer; /* for text or a blob, where its bytes begin */
+        double real;
+    };
+    uint32_t size;
+    int type;
+} PackedValue;
+
+/* All zeros is empty. */
+typedef struct {
+    VEC(PackedValue) list;
+    VEC(char) bytes;
+} Values;
+
+/* Keeps the stored type. */
+bool values_add(Job *job, Values *values, const Value *value);
+/* NULL past the end. The bytes last until the next values_add. */
+Value values_get(const Values *values, size_t index);
+/* As ORDER BY would, but that text which spells an integer, as .import leaves it, is that number.
+ */
+int values_compare(const Values *values, size_t a, size_t b);
+size_t values_size(const Values *values);
+void values_free(Values *values);
+
+#endif

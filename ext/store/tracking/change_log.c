@@ -1,0 +1,152 @@
+#include "store/tracking/change_log.h"
+
+#include "host/sql.h"
+#include "store/tracking/schema.h"
+
+#define SELECT_LOG_ROWS "SELECT seq, token, x, y, %s, done, :kept FROM \"%w\".\"" LOG_PREFIX "%w\" "
+enum { LOG_SEQ, LOG_TOKEN, LOG_X, LOG_DONE = LOG_X + MAX_AXES };
+
+static const char *change_log_z(const ChangeLog *log) {
+    return log->format == TRACK_FLOORS ? "z" : "NULL";
+}
+
+static size_t column_number(const Source *source, const Column *column) {
+    return column ? (size_t)(column - source->columns.items) : SIZE_MAX;
+}
+
+static void change_log_clear(void *object) {
+    ChangeLog *log = object;
+    kept_finalize(&log->last_query);
+    kept_finalize(&log->rows_query);
+}
+
+static void change_log_forget(Source *source) {
+    shared_drop(source->change_log);
+    source->change_log = NULL;
+    source->change_log_checked = 0;
+}
+
+/* Whether the table's tracking is whole and of a format that we know. */
+static bool change_log_stands(Job *job, const Source *source, Axes *axes) {
+    track_schema_header(job, source, axes);
+    if (!axes->x) return false;
+    TrackSchema schema = {0};
+    bool stands =
+        track_schema_plan(job, source, axes, &schema) && track_schema_stands(job, source, &schema);
+    track_schema_free(&schema);
+    /* The table has gained a key that cannot be tracked. */
+    if (job->code == SQLITE_ERROR) job_clear_error(job);
+    return stands;
+}
+
+/* Nothing that is known survives a change of schema or of settings. Triggers could have been
+ * dropped and made again around a write, or an authorizer may now hide a column. */
+static void change_log_check(Job *job, Source *source) {
+    change_log_forget(source);
+    Axes axes;
+    if (change_log_stands(job, source, &axes)) {
+        ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
+        if (!log) return;
+        log->format = track_format(&axes);
+        for (int axis = 0; axis < MAX_AXES; axis++)
+            log->columns[axis] = column_number(source, axes_column(&axes, axis));
+    }
+    if (job_ok(job)) source->change_log_checked = source->schema_version;
+}
+
+static bool change_log_step(Job *job, sqlite3_stmt *query, LogRow *row) {
+    if (!sql_row(job, query)) return false;
+    int64_t at[MAX_AXES] = {0};
+    uint8_t axes = 0;
+    for (Value value; axes < MAX_AXES; at[axes++] = value.integer) {
+        if (!value_read(job, sqlite3_column_value(query, LOG_X + axes), &value)) return false;
+        if (!value.is_integer) break;
+    }
+    *row = (LogRow){.seq = sqlite3_column_int64(query, LOG_SEQ),
+                    .token = sqlite3_column_int64(query, LOG_TOKEN),
+                    .point = {at[0], at[1], at[2]},
+                    .axes = axes,
+                    .done = sqlite3_column_int(query, LOG_DONE)};
+    return true;
+}
+
+/* The log seems empty unless its header is ours. */
+static void change_log_look(Job *job, ChangeLog *log, const Source *source, Catalog *catalog) {
+    const char *schema = source->database->name;
+    sqlite3_stmt *query =
+        kept_statement(job, &log->last_query,
+                       SELECT_LOG_ROWS "WHERE seq > 0 AND (SELECT token FROM \"%w\".\"" LOG_PREFIX
+                                       "%w\" WHERE seq = 0) = %d ORDER BY seq DESC LIMIT 1",
+                       change_log_z(log), schema, source->name, schema, source->name, log->format);
+    LogRow last = {0};
+    change_log_step(job, query, &last);
+    sqlite3_reset(query);
+    if (!job_ok(job)) return;
+
+    sqlite3 *db = job->host->db;
+    int64_t total_changes = sqlite3_total_changes64(db);
+    if (log->looked_at && total_changes == log->total_changes && !log_row_same(&last, &log->last) &&
+        sqlite3_txn_state(db, schema) == SQLITE_TXN_WRITE)
+        job->host->rollbacks++;
+    log->last = last;
+    log->looked_at = ++catalog->clock;
+    log->total_changes = total_changes;
+}
+
+static bool change_log_is_current(const Job *job, const ChangeLog *log, const Scope *scope) {
+    if (log->looked_at < scope->id) return false;
+    /* Between two rows of a query the host may ROLLBACK TO, which shows in nothing but the log. */
+    if (scope->writes.writing && !scope->inside_write) return false;
+    return log->total_changes == sqlite3_total_changes64(job->host->db);
+}
+
+ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
+                           const ReadOptions *reading, bool *locates) {
+    Source *source = binding->source;
+    if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
+    if (source->change_log_checked != source->schema_version) change_log_check(job, source);
+    ChangeLog *log = source->change_log;
+    Axes axes;
+    if (!log || !read_options_axes(job, reading, source, &axes) ||
+        column_number(source, axes.x) != log->columns[0] ||
+        column_number(source, axes.y) != log->columns[1])
+        return NULL;
+    *locates = !reading->spacing && (!axes.z || column_number(source, axes.z) == log->columns[2]);
+    /* A write under way may change its cell before it adds another row. */
+    if (!*locates && scope->inside_write) return NULL;
+    if (!change_log_is_current(job, log, scope))
+        change_log_look(job, log, source, &scope->store->catalog);
+    return job_ok(job) && log->last.seq > 0 ? log : NULL;
+}
+
+bool change_log_seek(Job *job, ChangeLog *log, const Source *source, int64_t seq, LogRow *row) {
+    sqlite3_stmt *query =
+        kept_statement(job, &log->rows_query, SELECT_LOG_ROWS "WHERE seq >= :seq ORDER BY seq",
+                       change_log_z(log), source->database->name, source->name);
+    if (!query) return false;
+    sqlite3_reset(query);
+    sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":seq"), seq);
+    return change_log_step(job, query, row);
+}
+
+bool change_log_next(Job *job, ChangeLog *log, LogRow *row) {
+    return change_log_step(job, log->rows_query.statement, row);
+}
+
+void change_log_stop(ChangeLog *log) {
+    sqlite3_reset(log->rows_query.statement);
+}
+
+void change_logs_review(Job *job, Catalog *catalog) {
+    for (Source *source = catalog->sources; source && job_ok(job); source = source->next) {
+        if (!source->change_log ||
+            sqlite3_txn_state(job->host->db, source->database->name) != SQLITE_TXN_WRITE)
+            continue;
+        change_log_look(job, source->change_log, source, catalog);
+        if (job->code != SQLITE_ERROR) continue;
+        /* The log is gone, perhaps since long before this statement. */
+        job_clear_error(job);
+        change_log_forget(source);
+        job->host->rollbacks++;
+    }
+}

@@ -1,0 +1,47 @@
+/* A tracked table's log, as this connection reads it: whether it can be trusted, where it ends, and
+ * its rows. It remembers no changes: each cached map has its own place in it (bookmark.h). */
+#ifndef STORE_TRACKING_CHANGE_LOG_H
+#define STORE_TRACKING_CHANGE_LOG_H
+
+#include "store/store.h"
+#include "world/point.h"
+
+/* A number is reused after a rollback; with its random token it is not. */
+typedef struct {
+    int64_t seq, token;
+    Point point;
+    uint8_t axes; /* how many of x, y and z, in that order, are whole numbers */
+    bool done;    /* it was logged after its write, and not before */
+} LogRow;
+
+/* It lasts until the schema changes. */
+typedef struct {
+    Shared shared;
+    int format;
+    size_t columns[MAX_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
+    KeptStatement last_query, rows_query;
+
+    LogRow last;           /* its seq is 0 if the log is out of use */
+    uint64_t looked_at;    /* when `last` was read, by the clock that also numbers scopes */
+    int64_t total_changes; /* of the connection, then */
+} ChangeLog;
+
+/* The source's log, with `last` up to date. NULL if the source, as these options read it, is not
+ * tracked. If not *locates, a row says only that some cell may have changed. */
+ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
+                           const ReadOptions *reading, bool *locates);
+
+/* Read the first row from `seq` on, and the next. False if there is none. change_log_stop is due.
+ */
+bool change_log_seek(Job *job, ChangeLog *log, const Source *source, int64_t seq, LogRow *row);
+bool change_log_next(Job *job, ChangeLog *log, LogRow *row);
+void change_log_stop(ChangeLog *log);
+
+/* A Host's `review`: looks for a ROLLBACK TO in every log. */
+void change_logs_review(Job *job, Catalog *catalog);
+
+static inline bool log_row_same(const LogRow *a, const LogRow *b) {
+    return a->seq == b->seq && a->token == b->token;
+}
+
+#endif

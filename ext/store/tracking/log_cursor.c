@@ -1,0 +1,206 @@
+#include "store/tracking/log_cursor.h"
+
+#include <assert.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* A write logs up to four rows, besides those in its way. */
+enum { MAX_UNDER_WAY = 32, ROWS_UNDER_WAY = 4 * MAX_UNDER_WAY };
+
+void changes_sort(Changes *changes) {
+    if (changes->count < 2) return;
+    qsort(changes->items, changes->count, sizeof(Point), point_order);
+    size_t kept = 1;
+    for (size_t i = 1; i < changes->count; i++) {
+        if (!point_equal(changes->items[kept - 1], changes->items[i]))
+            changes->items[kept++] = changes->items[i];
+    }
+    changes->count = kept;
+}
+
+static void log_cursor_clear(void *object) {
+    LogCursor *mark = object;
+    shared_drop(mark->log);
+    mem_free(mark->seen.items);
+    mem_free(mark->under_way.items);
+}
+
+Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes) {
+    Entry *entry = cache_take(job, cache, &key);
+    if (!entry) return NULL;
+    LogCursor *mark = entry->log_cursor;
+    if (mark && mark->log == log) return entry;
+    entry_set(entry, NULL);
+    shared_drop(mark);
+    mark = entry->log_cursor = shared_new(job, sizeof *mark, log_cursor_clear);
+    if (mark) {
+        mark->log = shared_hold(log);
+        mark->axes = axes;
+        return entry;
+    }
+    cache_release(cache, entry);
+    return NULL;
+}
+
+/* Two rows of the log, and the seek for their cell, can take as long as some 30 rows of a map. A
+ * small map is allowed more, since to begin reading it has a price too. */
+static size_t log_rows_worth_reading(size_t map_rows) {
+    size_t for_small = map_rows < 448 ? 8 + map_rows / 8 : 64;
+    return map_rows / 16 > for_small ? map_rows / 16 : for_small;
+}
+
+/* An index without the columns of "where" finds the cell of every level, and the seek then passes
+ * over all but one. Each of those is a jump to another page, and worth several steps of a scan. */
+bool log_cursor_worth_seeking(const LogCursor *mark, size_t rows, size_t cells) {
+    enum { PLAIN_SEEK_STEPS = 64, STEPS_A_ROW = 6, JUMP_WEIGHT = 8 };
+    if (mark->seek_steps <= PLAIN_SEEK_STEPS) return true;
+    uint64_t load = mark->load_steps ? mark->load_steps : rows * STEPS_A_ROW;
+    return (mark->seek_steps - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
+}
+
+/* False if any cell may have changed. */
+static bool log_cursor_cell(const LogCursor *mark, const LogRow *row, Point *cell) {
+    *cell = row->point;
+    if (mark->axes < KIND_FLOORS) cell->z = 0;
+    return mark->axes > 0 && row->axes >= mark->axes;
+}
+
+/* A row that is logged after a write cancels the latest one that was logged before it. */
+static bool log_cursor_note_phase(Job *job, LogCursor *mark, const LogRow *row) {
+    Changes *cells = &mark->under_way;
+    Point cell;
+    if (!log_cursor_cell(mark, row, &cell)) return true;
+    size_t gone = row->done ? cells->count : cells->count == MAX_UNDER_WAY;
+    while (row->done && gone > 0 && !point_equal(cells->items[gone - 1], cell))
+        gone--;
+    if (gone > 0)
+        memmove(cells->items + gone - 1, cells->items + gone,
+                (cells->count-- - gone) * sizeof *cells->items);
+    return row->done || VEC_PUSH(job, cells, cell);
+}
+
+/* Only from inside a statement's triggers can a write be seen half done. */
+static bool log_cursor_take_row(Job *job, LogCursor *mark, const Scope *scope, const LogRow *row) {
+    if (scope->inside_write && !log_cursor_note_phase(job, mark, row)) return false;
+    return VEC_PUSH(job, &mark->seen, *row);
+}
+
+/* Keeps the last `wanted` rows, and gives back the room of many more. */
+static bool log_cursor_trim(Job *job, LogCursor *mark, size_t wanted) {
+    enum { SPARE_ROWS = 16 };
+    assert(wanted > 0);
+    if (mark->seen.count >= 2 * wanted) {
+        memcpy(mark->seen.items, mark->seen.items + mark->seen.count - wanted,
+               wanted * sizeof(LogRow));
+        mark->seen.count = wanted;
+    }
+    if (mark->seen.capacity <= 4 * wanted + SPARE_ROWS) return true;
+    LogRow *fewer = mem_resize(job, mark->seen.items, 2 * wanted, sizeof *fewer);
+    if (!fewer) return false;
+    mark->seen.items = fewer;
+    mark->seen.capacity = 2 * wanted;
+    return true;
+}
+
+bool log_cursor_restart(Job *job, LogCursor *mark, const Scope *scope, const Source *source) {
+    ChangeLog *log = mark->log;
+    mark->seen.count = mark->under_way.count = 0;
+    mark->looked_at = log->looked_at;
+    if (scope->inside_write) {
+        int64_t first = log->last.seq > ROWS_UNDER_WAY ? log->last.seq - ROWS_UNDER_WAY : 1;
+        LogRow row;
+        bool more = change_log_seek(job, log, source, first, &row);
+        while (more && log_cursor_note_phase(job, mark, &row))
+            more = change_log_next(job, log, &row);
+        change_log_stop(log);
+    }
+    return job_ok(job) && VEC_PUSH(job, &mark->seen, log->last) && log_cursor_trim(job, mark, 1);
+}
+
+bool log_cursor_rewind(Job *job, LogCursor *mark, LogRow position) {
+    mark->seen.count = mark->under_way.count = 0;
+    mark->looked_at = 0;
+    return VEC_PUSH(job, &mark->seen, position);
+}
+
+static bool log_cursor_row_survives(Job *job, const LogCursor *mark, const Source *source,
+                                    size_t i) {
+    const LogRow *seen = &mark->seen.items[i];
+    LogRow row;
+    return change_log_seek(job, mark->log, source, seen->seq, &row) && log_row_same(&row, seen);
+}
+
+/* How many of the rows seen are still in the log, which is left on the last of those. A rollback
+ * takes rows from the end. */
+static size_t log_cursor_survivors(Job *job, const LogCursor *mark, const Source *source) {
+    size_t low = 0;
+    size_t high = mark->seen.count - 1;
+    if (log_cursor_row_survives(job, mark, source, high)) return high + 1;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (log_cursor_row_survives(job, mark, source, middle))
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > 0 && log_cursor_row_survives(job, mark, source, low - 1) ? low : 0;
+}
+
+static bool changes_add(Job *job, Changes *changes, const LogCursor *mark, const LogRow *row) {
+    Point cell;
+    return log_cursor_cell(mark, row, &cell) && VEC_PUSH(job, changes, cell);
+}
+
+static bool log_cursor_read_on(Job *job, LogCursor *mark, const Scope *scope, const Source *source,
+                               size_t budget, Changes *changes) {
+    ChangeLog *log = mark->log;
+    if (log->last.seq - mark->seen.items[mark->seen.count - 1].seq > (int64_t)budget) return false;
+    size_t survivors = log_cursor_survivors(job, mark, source);
+    if (survivors == 0) return false;
+    int64_t seq = mark->seen.items[survivors - 1].seq;
+    if (log->last.seq - seq > (int64_t)budget - (int64_t)(mark->seen.count - survivors))
+        return false;
+
+    /* A row that is gone was rolled back, and so its cell has changed again. */
+    while (mark->seen.count > survivors) {
+        if (!changes_add(job, changes, mark, &mark->seen.items[--mark->seen.count])) return false;
+    }
+    for (LogRow row; change_log_next(job, log, &row); seq = row.seq) {
+        if (row.seq - 1 != seq || !changes_add(job, changes, mark, &row) ||
+            !log_cursor_take_row(job, mark, scope, &row))
+            return false;
+    }
+    /* What is committed is never rolled back. */
+    return job_ok(job) && log_cursor_trim(job, mark, scope->writes.writing ? budget : 1);
+}
+
+bool log_cursor_advance(Job *job, LogCursor *mark, const Scope *scope, const Source *source,
+                        size_t rows, Changes *changes) {
+    assert(mark->seen.count > 0);
+    ChangeLog *log = mark->log;
+    if (mark->looked_at == log->looked_at) return true;
+    mark->looked_at = log->looked_at;
+    for (size_t i = 0; i < mark->under_way.count; i++) {
+        if (!VEC_PUSH(job, changes, mark->under_way.items[i])) return false;
+    }
+    if (!scope->inside_write) mark->under_way.count = 0;
+    bool listed =
+        log_row_same(&mark->seen.items[mark->seen.count - 1], &log->last) ||
+        log_cursor_read_on(job, mark, scope, source, log_rows_worth_reading(rows), changes);
+    change_log_stop(log);
+    if (listed) changes_sort(changes);
+    return listed;
+}
+
+bool log_cursor_list_since(Job *job, const LogCursor *mark, const Scope *scope,
+                           const Source *source, LogRow position, size_t rows, Changes *changes) {
+    LogCursor other = {.log = shared_hold(mark->log), .axes = mark->axes};
+    bool listed = log_cursor_rewind(job, &other, position) &&
+                  log_cursor_advance(job, &other, scope, source, rows, changes);
+    log_cursor_clear(&other);
+    return listed;
+}
+
+size_t log_cursor_size(const LogCursor *mark) {
+    return mark ? mem_size(mark) + mem_size(mark->seen.items) + mem_size(mark->under_way.items) : 0;
+}

@@ -1,0 +1,52 @@
+/* A cached map's place in its table's log, and the choice between patching it and reading it anew.
+ *
+ * A patch is tried only while it is the cheaper way. So the time and the memory that a map spends
+ * on the log are bounded by the map's own size, whatever is written elsewhere in its table. */
+#ifndef STORE_TRACKING_LOG_CURSOR_H
+#define STORE_TRACKING_LOG_CURSOR_H
+
+#include "store/tracking/change_log.h"
+
+typedef VEC(Point) Changes;
+
+/* Puts them in point_order, each once. */
+void changes_sort(Changes *changes);
+
+typedef struct {
+    Shared shared;
+    ChangeLog *log;     /* held */
+    int axes;           /* that a row needs to name a cell of the map; 0 if none can */
+    VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
+    Changes under_way;  /* logged before a write, and not yet after it */
+    uint64_t looked_at; /* the log's, when it was last read */
+
+    /* In SQLite's instructions, as measured: reading the map, and finding one cell of it again. */
+    uint64_t load_steps, seek_steps;
+} LogCursor;
+
+/* The entry of a tracked table, for cache_release. It has a bookmark, and outlives statements even
+ * inside a write transaction. Its data is true as of the bookmark, or NULL. */
+Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes);
+
+/* Moves to the end of the log. Call it before the map is read. */
+bool log_cursor_restart(Job *job, LogCursor *mark, const Scope *scope, const Source *source);
+
+/* Moves back to a row, for a map that was stored then. */
+bool log_cursor_rewind(Job *job, LogCursor *mark, LogRow position);
+
+/* Moves on, and lists the cells that may have changed, sorted. False if the map,
+ * which has `rows`, must be read anew: the changes are not all known, or are too many. */
+bool log_cursor_advance(Job *job, LogCursor *mark, const Scope *scope, const Source *source,
+                        size_t rows, Changes *changes);
+
+/* As log_cursor_advance from another place, and without moving. */
+bool log_cursor_list_since(Job *job, const LogCursor *mark, const Scope *scope,
+                           const Source *source, LogRow position, size_t rows, Changes *changes);
+
+/* Whether to seek so many cells is still cheaper than to read the map. */
+bool log_cursor_worth_seeking(const LogCursor *mark, size_t rows, size_t cells);
+
+/* Takes NULL. */
+size_t log_cursor_size(const LogCursor *mark);
+
+#endif

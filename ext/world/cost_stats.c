@@ -1,0 +1,81 @@
+#include "world/cost_stats.h"
+
+#include "base/step.h"
+
+#include <string.h>
+
+CostStats cost_stats_empty(void) {
+    CostStats stats = {.box = EMPTY_BOX};
+    for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
+        stats.cheapest[i].cost = COST_WALL;
+    return stats;
+}
+
+static void cost_stats_tally(CostStats *stats, CostCount tally) {
+    CostCount *cheapest = stats->cheapest;
+    if (tally.cost > cheapest[CHEAPEST_COSTS_KEPT - 1].cost) return;
+    size_t at = 0;
+    while (cheapest[at].cost < tally.cost)
+        at++;
+    if (cheapest[at].cost == tally.cost)
+        tally.cells += cheapest[at].cells;
+    else
+        memmove(cheapest + at + 1, cheapest + at, (CHEAPEST_COSTS_KEPT - 1 - at) * sizeof tally);
+    cheapest[at] = tally;
+}
+
+static void cost_stats_count(CostStats *stats, CostCount tally) {
+    stats->open += tally.cells;
+    stats->sum += tally.cost * (double)tally.cells;
+    stats->highest = max_double(stats->highest, tally.cost);
+    cost_stats_tally(stats, tally);
+}
+
+void cost_stats_add_rows(CostStats *stats, const Tile *tile) {
+    unsigned columns = 0;
+    unsigned rows = 0;
+    for (unsigned y = 0; y < TILE_SIDE; y++) {
+        columns |= tile->present.rows[y];
+        rows |= (unsigned)(tile->present.rows[y] != 0) << y;
+        stats->rows += (size_t)__builtin_popcount(tile->present.rows[y]);
+    }
+    if (!rows) return;
+    int first = __builtin_ctz(rows) * TILE_SIDE + __builtin_ctz(columns);
+    int last = (31 - __builtin_clz(rows)) * TILE_SIDE + 31 - __builtin_clz(columns);
+    Box box = {tile_point(tile, (unsigned)first), tile_point(tile, (unsigned)last)};
+    stats->box = box_union(stats->box, box);
+}
+
+void cost_stats_add_tile(CostStats *stats, const Tile *tile) {
+    cost_stats_add_rows(stats, tile);
+    /* A corner is a square of four cells of which just one is closed. */
+    for (int y = 1; y < TILE_SIDE; y++) {
+        unsigned both = tile->open.rows[y] & tile->open.rows[y - 1];
+        unsigned one = tile->open.rows[y] ^ tile->open.rows[y - 1];
+        stats->corners += (size_t)__builtin_popcount((both & one >> 1) | (one & both >> 1));
+    }
+    if (tile->reals) {
+        for (int cell = 0; cell < TILE_CELLS; cell++) {
+            if (cost_is_open(tile->reals[cell]))
+                cost_stats_count(stats, (CostCount){tile->reals[cell], 1});
+        }
+        return;
+    }
+    uint16_t counts[BYTE_WALL + 1] = {0};
+    for (int cell = 0; cell < TILE_CELLS; cell++)
+        counts[tile->bytes[cell]]++;
+    for (int cost = 0, left = TILE_CELLS - counts[BYTE_WALL]; left > 0; left -= counts[cost++]) {
+        if (counts[cost]) cost_stats_count(stats, (CostCount){cost, counts[cost]});
+    }
+}
+
+void cost_stats_add(CostStats *stats, const CostStats *other) {
+    stats->rows += other->rows;
+    stats->box = box_union(stats->box, other->box);
+    stats->open += other->open;
+    stats->corners += other->corners;
+    stats->sum += other->sum;
+    stats->highest = max_double(stats->highest, other->highest);
+    for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
+        cost_stats_tally(stats, other->cheapest[i]);
+}

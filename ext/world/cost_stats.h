@@ -1,0 +1,29 @@
+/* Facts about a set of cells, which add up from tiles to a map. They choose and bound searches. */
+#ifndef WORLD_COST_STATS_H
+#define WORLD_COST_STATS_H
+
+#include "world/tile.h"
+
+enum { CHEAPEST_COSTS_KEPT = 4 };
+
+typedef struct {
+    double cost;
+    size_t cells;
+} CostCount;
+
+typedef struct {
+    size_t rows; /* cells that are not absent */
+    Box box;     /* round those */
+    size_t open;
+    size_t corners;                          /* of walls, inside tiles */
+    double sum, highest;                     /* of the open cells' costs */
+    CostCount cheapest[CHEAPEST_COSTS_KEPT]; /* the least distinct costs, and then COST_WALL */
+} CostStats;
+
+CostStats cost_stats_empty(void);
+/* Counts only the tile's rows, and its box. */
+void cost_stats_add_rows(CostStats *stats, const Tile *tile);
+void cost_stats_add_tile(CostStats *stats, const Tile *tile);
+void cost_stats_add(CostStats *stats, const CostStats *other);
+
+#endif
