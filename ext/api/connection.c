@@ -76,7 +76,7 @@ void connection_remember(Job *job, uint64_t as, const Value *text, void *result)
                          (Parsed){as, text->type, copy, text->size, shared_hold(result)});
 }
 
-Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, unsigned use,
+Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,
                             const char *function) {
     Value text;
     if (!value_peek(job, argument, &text)) return NULL;
@@ -89,7 +89,7 @@ Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, unsign
     return shared_finish(job, options);
 }
 
-Options *connection_upkeep_options(Job *job, sqlite3_value *argument, unsigned use,
+Options *connection_upkeep_options(Job *job, sqlite3_value *argument, Uses use,
                                    const char *function) {
     Options *options = connection_options(job, argument, KIND_FLOORS, use, function);
     if (!options || options->reading.names[ROLE_Z] || rules_leave_floor(&options->query.rules))

@@ -38,11 +38,11 @@ void *connection_recall(Connection *connection, uint64_t as, const Value *text);
 void connection_remember(Job *job, uint64_t as, const Value *text, void *result);
 
 /* The options argument, checked and held for the caller. */
-Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, unsigned use,
+Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,
                             const char *function);
 /* The same for a function that has no twins, where it is they that tell whether there are floors.
  */
-Options *connection_upkeep_options(Job *job, sqlite3_value *argument, unsigned use,
+Options *connection_upkeep_options(Job *job, sqlite3_value *argument, Uses use,
                                    const char *function);
 
 /* The scope of the place in its statement where a scalar function is called. */

@@ -2,6 +2,7 @@
 #ifndef API_TWIN_H
 #define API_TWIN_H
 
+#include "host/option.h"
 #include "host/table.h"
 #include "store/table/read_options.h"
 
@@ -27,7 +28,7 @@ typedef struct {
     const char *name; /* ends the functions' names: "_cost" */
     /* Between the source and the options. "start" and "goal" are places, and come first. */
     const char *parameters[MAX_PARAMETERS];
-    unsigned use; /* its bit of those in options.h */
+    Uses use; /* its bit of those in options.h */
     bool grids_only;
     bool reads_all; /* all of the map is read, whatever "min_cost" allows */
     bool traces;    /* its answer shows the order of the search */
@@ -60,7 +61,7 @@ typedef struct Twin {
     struct Twin *next;
     const Question *question;
     Kind kind;
-    unsigned use;
+    Uses use;
     const char *name;
     const char *source; /* what messages call the first argument */
     int end_count;      /* how many of "start" and "goal" it takes */

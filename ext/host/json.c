@@ -24,6 +24,15 @@ void json_free(Json *root) {
     if (root) json_free_nodes(root, root->span);
 }
 
+const Json *json_member(const Json *object, const char *name) {
+    if (!object || object->type != JSON_OBJECT) return NULL;
+    size_t size = strlen(name);
+    JSON_EACH (member, object) {
+        if (member->key.size == size && memcmp(member->key.bytes, name, size) == 0) return member;
+    }
+    return NULL;
+}
+
 JsonType json_type_named(const char *name) {
     static const struct {
         const char *name;

@@ -27,6 +27,18 @@ JsonType json_type_named(const char *name);
 Json *json_parse(Job *job, const Value *text, const char *what);
 void json_free(Json *root);
 
+/* The first member of that name. NULL if there is none, or if `object` is NULL or no object. */
+const Json *json_member(const Json *object, const char *name);
+
+/* Marks the function's result, which is set already, as JSON, so that json_object() and the like
+ * nest it and do not quote it. The function must be registered with the flag GIVES_JSON. */
+static inline void json_mark_result(sqlite3_context *result) {
+    sqlite3_result_subtype(result, 'J');
+}
+
+/* SQLITE_RESULT_SUBTYPE, which headers before 3.45 lack, and libraries before it ignore. */
+enum { GIVES_JSON = 0x1000000 };
+
 /* Appends the node as JSON text, with one spelling for one meaning but for the order of keys. */
 void json_write(sqlite3_str *out, const Json *node);
 

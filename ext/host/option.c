@@ -51,19 +51,26 @@ static const Option *option_named(OptionTable table, const Value *name) {
 }
 
 /* A table that serves one function has no `uses`. */
-static bool option_unknown(Job *job, OptionTable table, const char *name, unsigned use) {
+static bool option_unknown(Job *job, OptionTable table, const char *name, Uses use) {
     Spelling spelling = {.typed = name};
+    const char *example = NULL;
     sqlite3_str *builder = sqlite3_str_new(NULL);
     for (const Option *option = table.options; option < table.options + table.count; option++) {
         if (option->uses && !(option->uses & use)) continue;
         sqlite3_str_appendf(builder, "%s%s", sqlite3_str_length(builder) ? ", " : "", option->name);
         spelling_offer(&spelling, option->name);
+        for (const char *const *word = option->synonyms; word && *word; word++) {
+            char pattern[32];
+            sqlite3_snprintf(sizeof pattern, pattern, "%%%s%%", *word);
+            if (sqlite3_strlike(pattern, name, 0) == 0) example = option->example;
+        }
     }
     char *names = sql_finish(job, builder);
-    if (spelling.meant) {
+    if (example || spelling.meant) {
+        const char *quote = example ? "" : "\"";
         job_record(job, SQLITE_ERROR,
-                   "unknown option \"%.60s\"; did you mean \"%s\"? If not, choose from %s", name,
-                   spelling.meant, names);
+                   "unknown option \"%.60s\"; did you mean %s%s%s? If not, choose from %s", name,
+                   quote, example ? example : spelling.meant, quote, names);
     } else {
         job_record(job, SQLITE_ERROR, "unknown option \"%.60s\"; choose from %s", name, names);
     }
@@ -71,7 +78,7 @@ static bool option_unknown(Job *job, OptionTable table, const char *name, unsign
     return false;
 }
 
-bool option_check_names(Job *job, OptionTable table, const Json *object, unsigned use) {
+bool option_check_names(Job *job, OptionTable table, const Json *object, Uses use) {
     if (object->type != JSON_OBJECT) {
         return job_fail(job, "the options must be a JSON object, as in '{\"name\":value}', not %s",
                         json_shown(object).text);
@@ -85,14 +92,13 @@ bool option_check_names(Job *job, OptionTable table, const Json *object, unsigne
 
 bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
                      uint64_t *given) {
-    *given = 0;
-    if (!option_check_names(job, table, object, ~0U)) return false;
+    if (given) *given = 0;
+    if (!option_check_names(job, table, object, ~(Uses)0)) return false;
     JSON_EACH (member, object) {
         const Option *option = option_named(table, &member->key);
-        ptrdiff_t i = option - table.options;
-        if (*given >> i & 1)
+        if (json_member(object, option->name) != member)
             return job_fail(job, "option \"%s\" is given twice; keep one", option->name);
-        *given |= (uint64_t)1 << i;
+        if (given) *given |= (uint64_t)1 << (option - table.options);
         if (!option_read(option, member, (char *)target + option->offset)) {
             return job_fail(job, "option \"%s\" must be %s, not %s", option->name, option->expects,
                             json_shown(member).text);
@@ -101,12 +107,27 @@ bool option_read_all(Job *job, OptionTable table, const Json *object, void *targ
     return true;
 }
 
-bool option_check_use(Job *job, OptionTable table, uint64_t given, unsigned use,
-                      const char *function) {
+bool option_is_given(const Json *object, const char *name) {
+    return json_member(object, name) != NULL;
+}
+
+static bool option_applies(Job *job, const Option *option, Uses use, const char *function) {
+    return option->uses & use ||
+           job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name, function);
+}
+
+bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function) {
     for (const Option *option = table.options; given; given >>= 1, option++) {
-        if ((given & 1) && !(option->uses & use))
-            return job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name,
-                            function);
+        if (given & 1 && !option_applies(job, option, use, function)) return false;
+    }
+    return true;
+}
+
+bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
+                             const char *function) {
+    if (!object) return true;
+    JSON_EACH (member, object) {
+        if (!option_applies(job, option_named(table, &member->key), use, function)) return false;
     }
     return true;
 }

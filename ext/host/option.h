@@ -14,34 +14,46 @@ typedef enum {
     OPTION_JSON     /* const Json *, of one of `types`, for the caller to read */
 } OptionKind;
 
+/* A bit for each kind of function. */
+typedef uint64_t Uses;
+
 typedef struct {
     const char *name;
     OptionKind kind;
     size_t offset;
-    unsigned uses;       /* a bit for each kind of function that takes it */
+    Uses uses;           /* the functions that take it */
     const char *expects; /* completes "must be ..." */
     double least, most;
     const char *const *choices; /* ends with NULL; "8" stands for the number 8 */
     unsigned types;             /* a bit for each JsonType */
     const char *usual;          /* JSON that means the same as leaving it out, or NULL */
     const char *help;
+    /* An unknown name that holds one of these words, which end with NULL, probably means `example`.
+     */
+    const char *const *synonyms;
+    const char *example;
 } Option;
 
-/* At most 64 options, so that a set of them is one word. */
 typedef struct {
     const Option *options;
     size_t count;
 } OptionTable;
 
 /* Fails at a name that is no option. The error offers only those that have a bit of `use`. */
-bool option_check_names(Job *job, OptionTable table, const Json *object, unsigned use);
+bool option_check_names(Job *job, OptionTable table, const Json *object, Uses use);
 
-/* Fills the fields of `target` that `object` names, and sets their bits in *given. */
+/* Fills the fields of `target` that `object` names. Unless `given` is NULL, it gets a bit for each,
+ * and the table must have at most 64. */
 bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
                      uint64_t *given);
 
+/* `object` may be NULL. */
+bool option_is_given(const Json *object, const char *name);
+
 /* Fails if an option in `given` has no bit of `use`. */
-bool option_check_use(Job *job, OptionTable table, uint64_t given, unsigned use,
-                      const char *function);
+bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function);
+/* The same for the options of an object that option_read_all has read, or NULL. */
+bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
+                             const char *function);
 
 #endif
