@@ -5,6 +5,7 @@
 
 #include "world/point.h"
 
+#include <float.h>
 #include <math.h>
 
 enum { TILE_SHIFT = 4, TILE_SIDE = 1 << TILE_SHIFT, TILE_CELLS = TILE_SIDE * TILE_SIDE };
@@ -58,10 +59,12 @@ static inline unsigned rim_cell(unsigned at) {
                     : along * TILE_SIDE + (side - 2) * (TILE_SIDE - 1);
 }
 
-/* Costs of cells: bytes where all are small whole numbers, and otherwise doubles. */
+/* Costs of cells, in the narrowest of three forms that holds them all exactly. The widest pointer
+ * that is not NULL is the one in use. */
 typedef struct {
     const uint8_t *bytes;
-    const double *reals; /* NULL if there are bytes */
+    const double *reals;
+    const float *floats;
 } Plane;
 
 enum { BYTE_WALL = UINT8_MAX };
@@ -72,12 +75,27 @@ static inline int cost_to_byte(double cost) {
     return cost < BYTE_WALL && cost == (int)cost ? (int)cost : -1;
 }
 
+static inline bool cost_fits_float(double cost) {
+    return !cost_is_open(cost) || (cost <= FLT_MAX && (float)cost == cost);
+}
+
+static inline bool plane_is_bytes(Plane plane) {
+    return !plane.reals && !plane.floats;
+}
+
 static inline double plane_at(Plane plane, ptrdiff_t at) {
     if (plane.reals) return plane.reals[at];
+    if (plane.floats) return plane.floats[at];
     return plane.bytes[at] == BYTE_WALL ? COST_WALL : plane.bytes[at];
 }
 
-/* The 27 tiles round a tile, itself among them. */
+/* The plane whose cell 0 is cell `by` of this one. */
+static inline Plane plane_shifted(Plane plane, ptrdiff_t by) {
+    return (Plane){plane.bytes ? plane.bytes + by : NULL, plane.reals ? plane.reals + by : NULL,
+                   plane.floats ? plane.floats + by : NULL};
+}
+
+/* The 27 tiles around a tile, itself included. */
 enum { BESIDE_SELF = 13, BESIDE_COUNT = 27 };
 
 static inline int beside_index(int dx, int dy, int dz) {
@@ -87,15 +105,16 @@ static inline int beside_index(int dx, int dy, int dz) {
 typedef struct {
     Point corner;                  /* of the cell with the least x and y */
     uint32_t beside[BESIDE_COUNT]; /* tiles by number; 0 where there is none */
-    bool unread;                   /* it only holds the place of a tile that may be read */
-    double *reals;                 /* in place of `bytes`, once some cost is not a byte */
+    bool unread;                   /* a placeholder, whose cells have not been read */
+    float *floats;                 /* in place of `bytes`, once some cost is not a byte */
+    double *reals;                 /* in place of both, once some cost is not a float */
     double *heights;               /* NULL if the grid has none, or the tile no cell */
     Mask present, open;
     uint8_t bytes[TILE_CELLS];
 } Tile;
 
 static inline Plane tile_plane(const Tile *tile) {
-    return (Plane){tile->bytes, tile->reals};
+    return (Plane){tile->bytes, tile->reals, tile->floats};
 }
 
 static inline Point tile_corner(Point point) {
@@ -106,7 +125,7 @@ static inline unsigned tile_cell(Point point) {
     return (unsigned)((point.y & (TILE_SIDE - 1)) * TILE_SIDE + (point.x & (TILE_SIDE - 1)));
 }
 
-/* Inside its tile. */
+/* A place's coordinates inside its tile. */
 static inline int place_x(Place place) {
     return (int)(place % TILE_SIDE);
 }
@@ -124,7 +143,7 @@ static inline Box tile_box(const Tile *tile) {
     return (Box){tile->corner, tile_point(tile, TILE_CELLS - 1)};
 }
 
-/* The place so far from a cell of the tile, at most a tile away. */
+/* The place at an offset from a cell of the tile. The offset is at most one tile on each axis. */
 static inline Place tile_step(const Tile *tile, unsigned cell, int dx, int dy, int dz) {
     int x = (int)(cell % TILE_SIDE) + dx;
     int y = (int)(cell / TILE_SIDE) + dy;

@@ -102,7 +102,16 @@ static void read_options_list_walls(Job *job, ReadOptions *reading) {
     }
 }
 
+/* json_object() quotes JSON that comes from a column or a parameter, so it arrives as text. */
+static void read_options_unquote_costs(Job *job, ReadOptions *reading) {
+    Value text = value_trimmed(reading->costs->value);
+    if (text.type != SQLITE_TEXT || text.size == 0 || text.bytes[0] != '{') return;
+    reading->costs = reading->unquoted_costs =
+        json_parse(job, &reading->costs->value, "the option \"costs\"");
+}
+
 static void read_options_list_costs(Job *job, ReadOptions *reading) {
+    if (reading->costs) read_options_unquote_costs(job, reading);
     if (!reading->costs || reading->costs->type != JSON_OBJECT ||
         !read_options_check_scalars(job, reading->costs, "costs") ||
         !(reading->cost_list = costs_new(job)))
@@ -119,15 +128,20 @@ static void read_options_list_costs(Job *job, ReadOptions *reading) {
 }
 
 static void read_options_write_key(Job *job, ReadOptions *reading) {
-    const Json *parts[] = {reading->columns,  reading->where,   reading->costs, reading->walls,
-                           reading->min_cost, reading->spacing, reading->wrap};
+    const struct {
+        const char *name;
+        const Json *json;
+    } parts[] = {{"columns", reading->columns},   {"where", reading->where},
+                 {"costs", reading->costs},       {"walls", reading->walls},
+                 {"min_cost", reading->min_cost}, {"spacing", reading->spacing},
+                 {"wrap", reading->wrap}};
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "{");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        if (!parts[i]) continue;
+        if (!parts[i].json) continue;
         sqlite3_str_appendf(builder, "%s\"%s\":", sqlite3_str_length(builder) > 1 ? "," : "",
-                            parts[i]->key.bytes);
-        json_write(builder, parts[i]);
+                            parts[i].name);
+        json_write(builder, parts[i].json);
     }
     sqlite3_str_appendall(builder, "}");
     reading->key = sql_finish(job, builder);
@@ -170,6 +184,7 @@ bool read_options_prepare(Job *job, ReadOptions *reading) {
 void read_options_free(ReadOptions *reading) {
     shared_drop(reading->cost_list);
     shared_drop(reading->wall_list);
+    json_free(reading->unquoted_costs);
     mem_free(reading->key);
 }
 

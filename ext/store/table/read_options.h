@@ -41,6 +41,7 @@ typedef struct {
     /* Set by read_options_prepare. */
     const char *names[ROLES]; /* NULL where "columns" is silent */
     const Json *every_cost;   /* a number for "cost" */
+    Json *unquoted_costs;     /* owned: what `costs` points at, if it came as text */
     Costs *cost_list, *wall_list;
     double spacings[2]; /* 0 without "spacing" */
     char *key;          /* the JSON of what decides the cells */
