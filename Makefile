@@ -29,7 +29,7 @@ WARNINGS += -Wno-float-conversion
 else
 SO := so
 # If memory runs out half way through loading, SQLite unloads a library that it still points into.
-SHARED = -shared -Wl,-soname,$(@F),-z,nodelete
+SHARED = -shared -pthread -Wl,-soname,$(@F),-z,nodelete
 endif
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))

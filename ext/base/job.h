@@ -5,12 +5,11 @@
 #ifndef BASE_JOB_H
 #define BASE_JOB_H
 
-#include <sqlite3ext.h>
+#include "base/sqlite.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
-
-SQLITE_EXTENSION_INIT3
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

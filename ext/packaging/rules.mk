@@ -57,5 +57,6 @@ npm:
 	rm -rf $(BUILD)/npm && mkdir -p $(BUILD)/dist && cp -R ext/packaging/npm $(BUILD)/npm
 	cp $(NPM_BINARIES) $(BUILD)/npm/
 	cd $(BUILD)/npm && npm pkg set version=$(VERSION) \
-		"os[]=$$(node -p process.platform)" "cpu[]=$$(node -p process.arch)"
+		"os[]=$$(node -p process.platform)" "cpu[]=$$(node -p process.arch)" \
+		$(if $(findstring linux,$(TARGET)),"libc[]=$(if $(findstring musl,$(TARGET)),musl,glibc)")
 	cd $(BUILD)/npm && npm pack --pack-destination ../dist

@@ -53,6 +53,17 @@ proc install_blocks {label text} {
     }
 }
 
+# Runs a script while an extension asks for libgone in place of libtiff.
+proc with_missing_library {extension script} {
+    file copy -force $extension $extension.kept
+    run sed -i s/libtiff.so/libgone.so/ $extension
+    try {
+        return [uplevel 1 $script]
+    } finally {
+        file rename -force $extension.kept $extension
+    }
+}
+
 proc version {} {
     shell ".load build/astar\nSELECT astar_version();"
 }

@@ -19,7 +19,9 @@ function loadFile(caller, database, file) {
   if (typeof database?.loadExtension !== "function") {
     throw new TypeError(`${caller}() takes an open Database of better-sqlite3 or libsql`);
   }
-  database.loadExtension(file);
+  // SQLite tries the name and then the name with a suffix, and reports only the last failure. So
+  // without the suffix, the error names a library that the extension needs and lacks.
+  database.loadExtension(file.slice(0, -`.${suffix}`.length));
 }
 
 /** @type {typeof import("./index").load} */

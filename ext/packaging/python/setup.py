@@ -10,18 +10,33 @@ from pathlib import Path
 from setuptools import Extension, setup
 from setuptools.command.build_ext import build_ext
 
+try:
+    from setuptools.command.bdist_wheel import bdist_wheel
+except ImportError:  # Before setuptools 70.1 it belonged to wheel.
+    from wheel.bdist_wheel import bdist_wheel
+
 SOURCES = Path("csrc")
 TILEMAP_LIBRARIES = ["expat", "zstd", "png", "tiff", "z", "m"]
+SUFFIX = {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so")
+# If memory runs out half way through loading, SQLite unloads a library that it still points into.
+LINK_FLAGS = ["-pthread", "-Wl,-z,nodelete"] if SUFFIX == ".so" else []
 
 
 class BuildLibrary(build_ext):  # type: ignore[misc]
     """Builds a library for SQLite to load, where setuptools expects one for Python to import."""
 
     def get_ext_filename(self, fullname: str) -> str:
-        return str(Path(*fullname.split("."))) + ".so"
+        return str(Path(*fullname.split("."))) + SUFFIX
 
     def get_export_symbols(self, ext: Extension) -> list[str]:
         return []
+
+
+class BuildWheel(bdist_wheel):  # type: ignore[misc]
+    """The libraries use nothing of Python, so one wheel serves every Python of a platform."""
+
+    def get_tag(self) -> tuple[str, str, str]:
+        return "py3", "none", super().get_tag()[2]
 
 
 def gather_sources() -> None:
@@ -48,6 +63,7 @@ def library(name: str, sources: set[Path], libraries: list[str], optional: bool)
         libraries=libraries,
         define_macros=[("NDEBUG", None)],
         extra_compile_args=["-std=c11", "-g0", "-fvisibility=hidden", "-ffp-contract=off"],
+        extra_link_args=LINK_FLAGS,
         optional=optional,
     )
 
@@ -62,12 +78,10 @@ setup(
         # Where its libraries' headers are missing, astar is still installed.
         library(
             "tilemap",
-            sources_in("tilemap", "host", "base") - {SOURCES / "tilemap/formats/tif_absent.c"},
+            sources_in("tilemap", "host", "base") - set(SOURCES.rglob("*absent.c")),
             TILEMAP_LIBRARIES + (["iconv"] if sys.platform == "darwin" else []),
             optional=True,
         ),
     ],
-    cmdclass={"build_ext": BuildLibrary},
-    # The libraries use nothing of Python, so one wheel serves every version.
-    options={"bdist_wheel": {"py_limited_api": "cp38"}},
+    cmdclass={"build_ext": BuildLibrary, "bdist_wheel": BuildWheel},
 )

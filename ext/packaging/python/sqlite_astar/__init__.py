@@ -3,21 +3,23 @@
 from __future__ import annotations
 
 import sqlite3
+import sys
 from pathlib import Path
 
 __all__ = ["load", "load_tilemap", "loadable_path", "tilemap_path"]
 
 _FOLDER = Path(__file__).resolve().parent / "lib"
+_SUFFIX = {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so")
 
 
 def loadable_path() -> str:
     """The extension's file, for whatever loads extensions by name, such as Datasette."""
-    return str(_FOLDER / "astar.so")
+    return str(_FOLDER / f"astar{_SUFFIX}")
 
 
 def tilemap_path() -> str:
     """The file of the companion extension, tilemap."""
-    path = _FOLDER / "tilemap.so"
+    path = _FOLDER / f"tilemap{_SUFFIX}"
     if not path.exists():
         raise FileNotFoundError(
             "this package was built without tilemap; install the headers of expat, zlib, libzstd,"
@@ -49,6 +51,8 @@ def _load(caller: str, connection: sqlite3.Connection, path: str) -> None:
         )
     connection.enable_load_extension(True)
     try:
-        connection.load_extension(path)
+        # SQLite tries the name and then the name with a suffix, and reports only the last failure.
+        # So without the suffix, the error names a library that the extension needs and lacks.
+        connection.load_extension(path[: -len(_SUFFIX)])
     finally:
         connection.enable_load_extension(False)
