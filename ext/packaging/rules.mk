@@ -11,7 +11,7 @@ PYTHON ?= /usr/bin/python3
 VERSION := $(shell sed -n 's/^.define ASTAR_VERSION "\(.*\)"/\1/p' ext/api/admin/config.c)
 
 PYTHON_PACKAGES := python3-build python3-setuptools python3-wheel python3-venv
-TEST_PACKAGES += binutils
+TEST_PACKAGES += binutils python3-numpy $(if $(shell command -v node),,nodejs)
 
 .PHONY: install uninstall amalgamation python npm
 

@@ -1,3 +1,5 @@
+export { pack, unpack, TypedArray } from "./npy";
+
 /** A connection that can load extensions, such as a Database of better-sqlite3 or libsql. */
 export interface Database {
   loadExtension(path: string): unknown;

@@ -1,6 +1,7 @@
 "use strict";
 
 const path = require("node:path");
+const { pack: packBytes, unpack } = require("./npy");
 
 const suffix = { darwin: "dylib", win32: "dll" }[String(process.platform)] ?? "so";
 
@@ -34,4 +35,10 @@ function loadTilemap(database) {
   loadFile("loadTilemap", database, tilemapPath());
 }
 
-module.exports = { load, loadablePath, loadTilemap, tilemapPath };
+/** @type {typeof import("./index").pack} */
+function pack(data, shape) {
+  // Some drivers bind only a Buffer as a blob.
+  return Buffer.from(packBytes(data, shape).buffer);
+}
+
+module.exports = { load, loadablePath, loadTilemap, pack, tilemapPath, unpack };

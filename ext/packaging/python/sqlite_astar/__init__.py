@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import io
 import sqlite3
 import sys
 from pathlib import Path
+from typing import Any
 
-__all__ = ["load", "load_tilemap", "loadable_path", "tilemap_path"]
+__all__ = ["load", "load_tilemap", "loadable_path", "pack", "tilemap_path", "unpack"]
 
 _FOLDER = Path(__file__).resolve().parent / "lib"
 _SUFFIX = {"darwin": ".dylib", "win32": ".dll"}.get(sys.platform, ".so")
@@ -37,6 +39,28 @@ def load(connection: sqlite3.Connection) -> None:
 def load_tilemap(connection: sqlite3.Connection) -> None:
     """Adds the tilemap functions likewise. They read level files, images and rasters."""
     _load("load_tilemap", connection, tilemap_path())
+
+
+def pack(array: Any) -> bytes:
+    """A NumPy array, or nested lists, as a map to bind. Masked cells become walls."""
+    import numpy
+
+    array = numpy.asanyarray(array)
+    if numpy.ma.is_masked(array):
+        if array.dtype == bool:
+            array = array.filled(False)
+        else:
+            array = array.astype(numpy.promote_types(array.dtype, "f4")).filled(numpy.nan)
+    stream = io.BytesIO()
+    numpy.save(stream, numpy.asarray(array), allow_pickle=False)
+    return stream.getvalue()
+
+
+def unpack(blob: bytes | None) -> Any:
+    """The NumPy array in a result such as astar_field_array's. NULL gives None."""
+    import numpy
+
+    return None if blob is None else numpy.lib.format.read_array(io.BytesIO(blob))
 
 
 def _load(caller: str, connection: sqlite3.Connection, path: str) -> None:
