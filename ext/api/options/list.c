@@ -13,7 +13,7 @@ static void option_list_function(sqlite3_str *out, bool applies, const char *nam
     if (applies) sqlite3_str_appendf(out, "%s%s", sqlite3_str_length(out) ? ", " : "", name);
 }
 
-static void option_list_functions(sqlite3_str *out, const Twin *twins, unsigned uses) {
+static void option_list_functions(sqlite3_str *out, const Twin *twins, Uses uses) {
     for (const Twin *twin = twins; twin; twin = twin->next)
         option_list_function(out, uses & twin->use, twin->name);
     option_list_function(out, uses & USE_SEARCH, "astar_search");

@@ -1,7 +1,6 @@
 #include "api/options/options.h"
 
 #include <float.h>
-#include <string.h>
 
 #define ANYWHERE(uses) ((uses) | ON_GRAPHS(uses))
 
@@ -11,9 +10,11 @@ enum {
     USE_SEARCHES = USE_ROUTES | USE_FLOODS | USE_TOUR | USE_FLEET,
     USE_GRIDS = USE_QUESTIONS | USE_INDEX,
     USE_TURNS = USE_GRIDS & ~(USE_TOUR | USE_FLEET | USE_CUT),
-    USE_TABLES = ANYWHERE(USE_QUESTIONS),
-    USE_GOALS = ANYWHERE(USE_ROUTES) | USE_SEARCH
+    USE_READS_CELLS = USE_GRIDS | USE_VISIBLE | USE_CELLS
 };
+#define USE_TABLES ANYWHERE(USE_QUESTIONS)
+#define USE_READERS (USE_READS_CELLS | ON_GRAPHS(USE_QUESTIONS | USE_INDEX))
+#define USE_GOALS (ANYWHERE(USE_ROUTES) | USE_SEARCH)
 
 enum { MAX_MOVER_SIZE = 64 };
 
@@ -34,6 +35,7 @@ static const char *const moves_names[] = {"4",
                                           "staggered-odd-q",
                                           "staggered-even-q",
                                           NULL};
+static const char *const moves_synonyms[] = {"diag", "neighbo", "connectivity", "directions", NULL};
 static const char *const step_cost_names[] = {"enter", "mean", NULL};
 static const char *const facing_names[] = {"E",  "ESE", "SE", "SSE", "S",  "SSW",
                                            "SW", "WSW", "W",  "WNW", "NW", "NNW",
@@ -56,22 +58,23 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define TEXT (1U << JSON_TEXT)
 
 static const Option option_rows[] = {
-    {"columns", OPTION_JSON, AT(reading.columns), USE_TABLES | USE_TRACK | USE_INDEX, "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
-        .help = "The names of the columns that play each part"},
-    {"where", OPTION_JSON, AT(reading.where), USE_TABLES | USE_INDEX, "an object like {\"level\":1}", .types = OBJECT,
+    {"columns", OPTION_JSON, AT(reading.columns), USE_READERS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+        .help = "The column for each of x, y (or row, col), z, cost and height; of a graph, source, target, cost, reverse_cost and edge; with nodes, id, x and y. A cost may be a number"},
+    {"where", OPTION_JSON, AT(reading.where), USE_READERS, "an object like {\"level\":1}", .types = OBJECT,
         .help = "Values that columns must equal"},
-    {"costs", OPTION_JSON, AT(reading.costs), USE_TABLES | USE_INDEX, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
+    {"costs", OPTION_JSON, AT(reading.costs), USE_READERS, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
         .help = "The cost of each value in the cost column"},
-    {"walls", OPTION_JSON, AT(reading.walls), USE_TABLES | USE_INDEX, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
+    {"walls", OPTION_JSON, AT(reading.walls), USE_READERS, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
         .help = "Values in the cost column that are walls"},
-    {"cache", A_BOOLEAN(cache, USE_TABLES),
-        .help = "Whether to keep what was read between statements; left out, tables are kept and views are not"},
-    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_GRIDS, "a number that is not negative", .types = NUMBER,
-        .help = "Your promise that no cell costs less, so that an indexed table is read only where the search goes"},
-    {"spacing", OPTION_JSON, AT(reading.spacing), USE_GRIDS, "a number above 0, or [dx, dy]", .types = NUMBER | ARRAY,
+    {"cache", A_BOOLEAN(cache, USE_READERS & ~ANYWHERE(USE_INDEX)),
+        .help = "Whether to keep what was read between statements. Left out, tables are kept and views are not"},
+    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_READS_CELLS, "a number that is not negative", .types = NUMBER,
+        .help = "Your promise that no cell costs less. A table with an SQL index on its coordinates is then read only where the search goes"},
+    {"spacing", OPTION_JSON, AT(reading.spacing), USE_READS_CELLS, "a number above 0, or [dx, dy]", .types = NUMBER | ARRAY,
         .help = "How far apart the table's coordinates lie"},
 
     {"moves", OPTION_CHOICE, AT(query.rules.moves), USE_GRIDS, "4, 8, 16, \"any\", \"hex\", \"hex-odd-r\", \"hex-even-r\", \"hex-odd-q\", \"hex-even-q\", those four with \"staggered\" for \"hex\", or on floors 6 or 26", .choices = moves_names,
+        .synonyms = moves_synonyms, .example = "\"moves\":8",
         .usual = "4", .help = "The steps that a mover can take"},
     {"diagonal", A_FACTOR(query.rules.diagonal, USE_GRIDS),
         .usual = "1.4142135623730951", .help = "The factor on a diagonal step"},
@@ -105,9 +108,9 @@ static const Option option_rows[] = {
         .help = "Thin walls between neighbours, or prices for the steps between them"},
     {"links", OPTION_TEXT, AT(links), USE_GRIDS, .expects = "a table's name",
         .help = "Extra one-way steps"},
-    {"avoid", OPTION_JSON, AT(avoid.json), USE_TABLES, "an array of points like [[1,2]], or a table's name", .types = ARRAY | TEXT,
+    {"avoid", OPTION_JSON, AT(avoid.json), USE_TABLES, "an array of points like [[1,2]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "Points that are walls in this call"},
-    {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES, "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT,
+    {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES, "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "What is added to each step into these points, in this call"},
 
     {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT)),
@@ -123,7 +126,7 @@ static const Option option_rows[] = {
     {"max_cost", A_LIMIT(query.method.max_cost, USE_GOALS | ANYWHERE(USE_FLOODS | USE_CHECK | USE_TOUR)),
         .help = "The most that a path may cost"},
     {"max_expanded", OPTION_INTEGER, AT(query.method.max_expanded), USE_GOALS | ANYWHERE(USE_FLOODS | USE_TOUR | USE_FLEET), "a whole number of at least 1", 1, .most = INFINITY,
-        .help = "How many expansions a search may make; left out, only astar_search and fleets have a limit"},
+        .help = "How many expansions a search may make. Left out, only astar_search and fleets have a limit"},
     {"algorithm", OPTION_CHOICE, AT(query.method.algorithm), USE_GOALS, "\"auto\", \"astar\", \"dijkstra\" or \"random\"", .choices = algorithm_names,
         .usual = "\"auto\"", .help = "The method of search"},
     {"weight", A_FACTOR(query.method.weight, USE_GOALS),
@@ -167,10 +170,7 @@ const char *options_facing_name(int heading) {
 }
 
 bool options_has(const Options *options, const char *name) {
-    for (uint64_t left = options->given; left; left &= left - 1) {
-        if (strcmp(option_rows[__builtin_ctzll(left)].name, name) == 0) return true;
-    }
-    return false;
+    return option_is_given(options->json, name);
 }
 
 void options_need(Job *job, const Options *options, const char *name, bool met,
@@ -197,7 +197,7 @@ static void options_clear(void *object) {
     json_free(options->json);
 }
 
-Options *options_parse(Job *job, const Value *text, Kind kind, unsigned use) {
+Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
     Options *options = shared_new(job, sizeof *options, options_clear);
     if (!options) return NULL;
     options->query = DEFAULT_QUERY;
@@ -205,7 +205,7 @@ Options *options_parse(Job *job, const Value *text, Kind kind, unsigned use) {
     options->reading.kind = kind;
     if (text->type != SQLITE_NULL) options->json = json_parse(job, text, "the options");
     if (options->json && option_check_names(job, options_table(), options->json, use) &&
-        option_read_all(job, options_table(), options->json, options, &options->given)) {
+        option_read_all(job, options_table(), options->json, options, NULL)) {
         options_settle_moving(job, options);
         options_settle_searching(job, options);
     }
@@ -231,9 +231,9 @@ static unsigned options_roles(const Options *options) {
     return options->nodes ? edges | 1U << ROLE_ID | 1U << ROLE_X | 1U << ROLE_Y : edges;
 }
 
-bool options_check(Job *job, Options *options, unsigned use, const char *function) {
+bool options_check(Job *job, Options *options, Uses use, const char *function) {
     if ((options->checked_uses & use) == use) return true;
-    if (!option_check_use(job, options_table(), options->given, use, function) ||
+    if (!option_check_object_use(job, options_table(), options->json, use, function) ||
         !read_options_check_roles(job, &options->reading, options_roles(options), function))
         return false;
     if (options->query.rules.moves == MOVES_ANY &&
@@ -247,7 +247,7 @@ bool options_check(Job *job, Options *options, unsigned use, const char *functio
     }
     if (use == USE_SEARCH)
         options_need(job, options, "weight", options->estimate, "needs \"estimate\"");
-    /* What a plan's drawing takes, the plan itself may not. */
-    if (job_ok(job) && !(use & USE_DRAW_PLAN)) options->checked_uses |= use;
+    /* A drawing or an array takes options that its question does not. */
+    if (job_ok(job) && !(use & ANYWHERE(USE_DRAW_PLAN | USE_ARRAY))) options->checked_uses |= use;
     return job_ok(job);
 }

@@ -6,7 +6,7 @@
 #include "plan/planner.h"
 #include "store/table/points.h"
 
-/* The kinds of function, as far as options can tell them apart. */
+/* The kinds of function, as far as options can tell them apart: the low half of a Uses. */
 enum {
     USE_PATH = 1 << 0,
     USE_NEAREST = 1 << 1,
@@ -20,15 +20,19 @@ enum {
     USE_TOUR = 1 << 9,
     USE_FLEET = 1 << 10,
     USE_CUT = 1 << 11,
-    USE_QUESTIONS = (1 << 12) - 1, /* the above, which ON_GRAPHS repeats */
-
-    USE_SEARCH = 1 << 24,
-    USE_TRACK = 1 << 25,
-    USE_INDEX = 1 << 26,
-    USE_DRAW_PLAN = 1 << 27 /* beside the plan's own */
+    USE_QUESTIONS = (1 << 12) - 1, /* all of the above: those that move through a map */
+    USE_SEARCH = 1 << 12,
+    USE_TRACK = 1 << 13,
+    USE_INDEX = 1 << 14,
+    USE_VISIBLE = 1 << 15,
+    USE_CELLS = 1 << 16,
+    /* These two are set beside the bit of the question that is drawn, or given as an array. */
+    USE_DRAW_PLAN = 1 << 17,
+    USE_ARRAY = 1 << 18
 };
 
-#define ON_GRAPHS(uses) ((uses) << 12)
+/* The same functions' twins for graphs. */
+#define ON_GRAPHS(uses) ((Uses)(uses) << 32)
 
 enum { FORMAT_TEXT, FORMAT_SVG };
 
@@ -41,8 +45,7 @@ typedef struct {
 typedef struct {
     Shared shared;
     Json *json; /* owns all the text below */
-    uint64_t given;
-    unsigned checked_uses;
+    Uses checked_uses;
 
     ReadOptions reading;
     Query query; /* without the lists of points, links and crossings, which depend on the map */
@@ -64,12 +67,12 @@ typedef struct {
 
 OptionTable options_table(void);
 
-/* `text` may be SQL's NULL. The result is held for the caller, and serves any function for that
- * kind of place: `use` only chooses what an error offers. */
-Options *options_parse(Job *job, const Value *text, Kind kind, unsigned use);
+/* `text` may be SQL's NULL. The caller holds the result, which serves every function of that Kind.
+ * `use` only selects the names that the error for an unknown option lists. */
+Options *options_parse(Job *job, const Value *text, Kind kind, Uses use);
 
 /* Fails unless all the options apply to the function. */
-bool options_check(Job *job, Options *options, unsigned use, const char *function);
+bool options_check(Job *job, Options *options, Uses use, const char *function);
 
 bool options_has(const Options *options, const char *name);
 
