@@ -140,7 +140,7 @@ static void call_check_wrap(Call *call) {
     }
 }
 
-/* Completes the query with what its options name. */
+/* Reads the tables and lists that the options name into the query. */
 static bool call_read_sides(Call *call) {
     Job *job = call->job;
     Options *options = call->options;
@@ -169,10 +169,11 @@ static bool call_is_ordered(const Call *call) {
            call->twin->question->traces || call->options->explored || call->options->animate;
 }
 
-/* Whether a part of a stored map could give another answer than the table, or keep helpers idle. */
+/* Whether a stored map that is read lazily could give another answer than the table, or would keep
+ * helper threads idle. */
 static bool call_needs_all(const Call *call, int helpers) {
     const Options *options = call->options;
-    unsigned use = call->twin->use;
+    Uses use = call->twin->use;
     if (call->twin->question->reads_all || (use == USE_INDEX && call->query.landmarks > 0))
         return true;
     if (read_options_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
@@ -180,16 +181,18 @@ static bool call_needs_all(const Call *call, int helpers) {
            (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
 }
 
+/* Stored landmarks serve a path unasked, unless its answer depends on the order of search. */
 static bool call_take_stored_landmarks(Call *call) {
-    enum { USE_GUIDED = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW | USE_MATRIX | USE_TOUR };
+    const Uses guided = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW | USE_MATRIX | USE_TOUR;
     Query *query = &call->query;
-    if (query->landmarks == 0 && (!(call->twin->use & USE_GUIDED) || call_is_ordered(call) ||
+    if (query->landmarks == 0 && (!(call->twin->use & guided) || call_is_ordered(call) ||
                                   options_has(call->options, "landmarks")))
         return true;
     int count = stored_landmarks_offer(call->job, &call->map, call->scope, &query->rules);
     query->landmarks_unasked = query->landmarks == 0;
     if (query->landmarks_unasked) query->landmarks = count;
-    return job_ok(call->job);
+    /* If too few are stored, others must be built, and that needs every tile. */
+    return job_ok(call->job) && (count >= query->landmarks || map_complete(call->job, &call->map));
 }
 
 static bool call_open(Call *call, sqlite3_value *source) {
@@ -201,28 +204,25 @@ static bool call_open(Call *call, sqlite3_value *source) {
     call->query = options->query;
     call->has_map = true;
     Map *map = &call->map;
-    bool asks_landmarks = call->query.landmarks > 0;
-    bool whole = call->twin->question->reads_all || asks_landmarks || call->scope->indexing;
+    bool needs_all =
+        call->twin->question->reads_all || call->query.landmarks > 0 || call->scope->indexing;
     int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
-    if (!map_open(job, call->scope, name, &options->reading, whole, map)) return false;
+    if (!map_open(job, call->scope, name, &options->reading, needs_all, map)) return false;
     bool stored = map->cached->stored != NULL;
     if ((stored && call_needs_all(call, helpers) && !map_complete(job, map)) ||
         !call_read_sides(call) || (stored && !call_take_stored_landmarks(call)))
         return false;
-    Planner *planner = &call->planner;
-    *planner = (Planner){.job = job,
-                         .pool = &store->pool,
-                         .indexed = map->indexed,
-                         .query = &call->query,
-                         .helpers = helpers};
+    call->planner = (Planner){.job = job,
+                              .pool = &store->pool,
+                              .indexed = map->indexed,
+                              .query = &call->query,
+                              .helpers = helpers};
     call->has_planner = true;
-    if (!planner_begin(planner) || !asks_landmarks || planner->landmarks) return job_ok(job);
-    /* None that are stored will do, and they can be built only on the whole map. */
-    planner_end(planner);
-    return map_complete(job, map) && planner_begin(planner);
+    return planner_begin(&call->planner);
 }
 
-/* The usual ends, which need no map to give them a meaning, but for the order of x and y. */
+/* The fast path, for a start and goal that are all integers. The caller swaps x and y if the map
+ * turns out to be by row and column. */
 static bool call_take_integers(Call *call, sqlite3_value **arguments) {
     Kind kind = call->twin->kind;
     if (kind == KIND_GRAPH || call->options->reading.spacing) return false;
@@ -237,8 +237,8 @@ static bool call_take_integers(Call *call, sqlite3_value **arguments) {
     return true;
 }
 
-/* For any ends. They are checked before the map is read, and placed after. */
-static bool call_open_between(Call *call, sqlite3_value **arguments) {
+/* The general path. The start and goal are checked before the map is read, and converted after. */
+static bool call_open_with_ends(Call *call, sqlite3_value **arguments) {
     const Twin *twin = call->twin;
     int end_count = twin->end_count;
     Value ends[2][MAX_AXES] = {0};
@@ -264,7 +264,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
     if (!call->options) return false;
 
     call->arguments = arguments + 1 + (size_t)twin->end_count * twin->kind;
-    if (!call_take_integers(call, arguments + 1)) return call_open_between(call, arguments);
+    if (!call_take_integers(call, arguments + 1)) return call_open_with_ends(call, arguments);
     if (!call_open(call, arguments[0])) return false;
     for (int end = 0; call->map.codec->by_rows && end < twin->end_count; end++)
         call->ends[end] = (Point){call->ends[end].y, call->ends[end].x, call->ends[end].z};

@@ -38,11 +38,11 @@ typedef struct Entry {
     struct Entry *same_slot, *older, *newer;
     void *data; /* a Shared, or NULL */
     int64_t loads;
-    uint64_t stamp; /* of the legend that its points were read by, if any */
+    uint64_t stamp; /* of the codec that its points were read with, if any */
 
-    /* What the data is true of: a version of the source, or else a place in its log. */
+    /* What the data is up to date with: a version of the source, or else a place in its log. */
     uint64_t version;
-    void *log_cursor; /* held, or NULL; see bookmark.h */
+    void *log_cursor; /* held, or NULL; see log_cursor.h */
 } Entry;
 
 typedef struct {

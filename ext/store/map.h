@@ -1,53 +1,80 @@
-/* A source as a grid or a graph that is true for one call: from the cache, patched, or read. */
+/* A source as a grid or a graph that is up to date for one call: cached, patched or newly read. */
 #ifndef STORE_MAP_H
 #define STORE_MAP_H
 
 #include "store/stored/map.h"
 
-/* A cache entry's data. */
+typedef struct Map Map;
+
+/* Where a cached map's contents come from. Each function works on map->cached. Only `open` is
+ * required. */
+typedef struct {
+    /* Makes the world and its codec. It may leave a grid's tiles unread, and then sets the grid's
+     * min_cost. It declines if this source cannot serve the map. */
+    Attempt (*open)(Job *job, Map *map);
+    /* Whether it can still be read from, apart from edits in the change log. */
+    bool (*is_current)(Job *job, Map *map);
+    /* Applies the edits in the change log. False if the map must be read anew. */
+    bool (*patch)(Job *job, Map *map);
+    /* Fills the unread tile at a corner, and perhaps others. */
+    bool (*read_tile)(Job *job, Map *map, Point corner);
+    /* Fills every unread tile, and finishes the grid. NULL if the map may be too large for that. */
+    bool (*read_rest)(Job *job, Map *map);
+} TileSource;
+
+/* The data of a cache entry that holds a map. */
 typedef struct {
     Shared shared;
-    uint64_t serial;  /* a number that no other has */
-    uint64_t true_in; /* the id of a scope for the rest of which it needs no check, or 0 */
+    const TileSource *from;
+    uint64_t serial;  /* unique in the connection */
+    uint64_t true_in; /* the id of a scope in which it needs no further check, or 0 */
+    bool broken;      /* it serves no further call, as when a tile was left half read */
     IndexedWorld *indexed;
     PointCodec *codec;
-    Costs *costs; /* those that priced it, or NULL */
+    Costs *costs; /* that priced it, or NULL */
 
     StoredMap *stored; /* the index that it came from, or NULL */
-
-    Seek seek;   /* looked for when it is first needed */
-    bool broken; /* it serves no further call, as when a tile was left half read */
-    /* Of a grid that is read in parts: the tiles read, and roughly all it has, or 0 if not known.
-     */
+    Seek seek;         /* the table's index on its coordinates; looked for when first needed */
+    /* While tiles are unread: how many have been read, and an estimate of all, or 0. */
     double tiles_read, tiles_in_all;
+    Point block_shape; /* under "blocks": the greatest width, height and depth of any block read */
 
     int64_t edge_rows;
     void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
 } CachedMap;
 
-typedef struct {
+struct Map {
     Store *store;
+    Scope *scope;
+    const Binding *binding; /* only during map_open */
     const Source *source;
     const ReadOptions *reading;
+    bool needs_all; /* the call will read every tile, so a table is read in one scan */
     Entry *entry;
     Costs *costs;
     CachedMap *cached;
-    IndexedWorld *indexed;
+    IndexedWorld *indexed; /* NULL until the map is up to date */
     PointCodec *codec;
     void *outer_reader; /* the grid's reader, if this call runs inside another */
     int64_t edge_rows;  /* read by this call */
     bool loading;       /* `loader` has begun */
     Loader loader;
-} Map;
+};
 
 /* Tiles are read as they are reached: from a stored index, or with "min_cost" from the table,
- * unless `whole`. The Map must not move, and map_close is due even if this fails. */
-bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool whole,
+ * unless `needs_all`. The Map must not move, and map_close is due even if this fails. */
+bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool needs_all,
               Map *map);
 void map_close(Map *map);
 
-/* If the map comes from a stored index, reads what is left of it. */
+/* Frees something idle that was derived from a map which is in use. False if there is nothing. */
+bool maps_shrink(Store *store);
+
+/* Reads all unread tiles, if the map's source allows that. */
 bool map_complete(Job *job, Map *map);
+
+/* The box of cells that a result in the form of an array covers. It may be empty. */
+bool map_array_box(Job *job, Map *map, Box *box);
 
 static inline int64_t map_rows_read(const Map *map) {
     return map->loading ? map->loader.scan.rows : map->edge_rows;
@@ -56,8 +83,16 @@ static inline int64_t map_rows_read(const Map *map) {
 /* "at (x=4, y=7)", as the table names and orders them, or "'mill'". */
 LocationText map_shown(Job *job, const Map *map, Point point);
 
-/* Frees something idle that was derived from a map which is itself in use. False if there is none.
- */
-bool maps_shrink(Store *store);
+/* For tile sources. */
+
+static inline Grid *map_grid(const Map *map) {
+    return &map->cached->indexed->world.grid;
+}
+
+/* This call's loader, which begins on first use. NULL if the job has failed. */
+Loader *map_loader(Job *job, Map *map);
+
+/* Gives map->cached an empty grid and its codec. If `lazy`, new tiles start as unread. */
+bool map_begin_grid(Job *job, Map *map, bool lazy);
 
 #endif

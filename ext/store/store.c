@@ -102,8 +102,8 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
     return entry;
 }
 
-/* Takes over `fresh`, and gives in its place what was last read under the key, if that is the same.
- * Such an entry is never taken to be true, so it belongs to no scope and no version. */
+/* Takes over `fresh`, and returns the last reading under the key instead if the two are the same.
+ * The entry that remembers the last reading is only compared, so it has no scope or version. */
 static void *store_prefer_old(Job *job, Cache *cache, CacheKey key, const Fetch *fetch,
                               void *fresh) {
     key.scope = UINT64_MAX;

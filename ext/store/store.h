@@ -1,4 +1,4 @@
-/* All that a connection keeps of its users' tables, and the rule for when that is still true. */
+/* All that a connection keeps of its users' tables, and the rule for when that is up to date. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
@@ -50,8 +50,8 @@ void scope_end(Scope *scope);
 /* The pointer lasts until the scope's next use. */
 const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 
-/* The entry for a source as some options read it, for cache_release. Its data is true, or NULL for
- * the caller to set. */
+/* The entry for a source as some options read it, for cache_release. Its data is up to date,
+ * or NULL for the caller to set. */
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key);
 
@@ -64,7 +64,8 @@ struct Fetch {
     const PointCodec *codec; /* if it has points */
     const void *detail;      /* for `load` */
     void *(*load)(Job *job, Store *store, const Source *source, const Fetch *fetch);
-    /* May be NULL. If the source is read again and gives the same, the old object serves on. */
+    /* May be NULL. If a new reading is the same as the last, the old object is kept, and with it
+     * all that was derived from it. */
     bool (*same)(const void *a, const void *b);
 };
 

@@ -1,4 +1,5 @@
-/* Facts about a set of cells, which add up from tiles to a map. They choose and bound searches. */
+/* Statistics of a set of cells, which add up from tiles to a map. They choose the search kernel,
+ * and give the heuristic its lower bounds. */
 #ifndef WORLD_COST_STATS_H
 #define WORLD_COST_STATS_H
 
@@ -13,9 +14,9 @@ typedef struct {
 
 typedef struct {
     size_t rows; /* cells that are not absent */
-    Box box;     /* round those */
+    Box box;     /* their bounding box */
     size_t open;
-    size_t corners;                          /* of walls, inside tiles */
+    size_t corners;                          /* convex corners of walls, not counting across tiles */
     double sum, highest;                     /* of the open cells' costs */
     CostCount cheapest[CHEAPEST_COSTS_KEPT]; /* the least distinct costs, and then COST_WALL */
 } CostStats;

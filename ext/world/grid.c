@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-/* The tiles that a leaf of the census's tree counts. */
+/* The tiles that one leaf of the tree of statistics covers. */
 enum { LEAF_TILES = 4 };
 
 static bool grid_rehash(Job *job, Grid *grid) {
@@ -17,7 +17,7 @@ static bool grid_rehash(Job *job, Grid *grid) {
     return true;
 }
 
-/* False past the ends of 64 bits. */
+/* Moves to the corner of a neighbouring tile. False if that overflows. */
 static bool corner_beside(Point *corner, int beside) {
     return !__builtin_add_overflow(corner->x, (beside % 3 - 1) * TILE_SIDE, &corner->x) &&
            !__builtin_add_overflow(corner->y, (beside / 3 % 3 - 1) * TILE_SIDE, &corner->y) &&
@@ -58,7 +58,7 @@ static uint32_t grid_add_tile(Job *job, Grid *grid, Point corner) {
 
 bool grid_init(Job *job, Grid *grid, bool has_heights) {
     *grid = (Grid){.has_heights = has_heights, .stats = cost_stats_empty()};
-    /* No other tile has such a corner. */
+    /* Real corners are multiples of TILE_SIDE, so no look-up finds tile 0. */
     return grid_push_tile(job, grid, (Point){1, 1, 0}) != NULL;
 }
 
@@ -114,7 +114,7 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
     return job_ok(job);
 }
 
-bool grid_turn_to(Job *job, Grid *grid, Point corner) {
+bool grid_select_tile(Job *job, Grid *grid, Point corner) {
     uint32_t number = *grid_slot(grid, corner);
     if (!number && !(number = grid_add_tile(job, grid, corner))) return false;
     grid->last_placed = number;

@@ -15,18 +15,18 @@ struct Grid {
     bool floors; /* the tiles do not all have one z */
     size_t tiles_size;
 
-    /* Set while only a part of the map has been read. It fills the unread tile at `corner` by
+    /* Set while the grid is lazy, that is, while it may have unread tiles. It fills the unread tile at `corner` by
      * grid_put. It may instead fill every unread tile, and call grid_finish. */
     bool (*read_tile)(Job *job, void *reader, Grid *grid, Point corner);
     void *reader;
-    double min_cost; /* meanwhile, no cell costs less */
+    double min_cost; /* while tiles are unread: a lower bound on every cell's cost */
 
-    CostStats stats; /* while a part is unread, only the rows and the box, of what has been read */
+    CostStats stats; /* while tiles are unread, only `rows` and `box`, and of the others alone */
     CostStats *tree; /* of a grid that has been edited: partial sums, as a binary heap */
     size_t tree_leaves;
 };
 
-/* grid_free is due even if this fails. Then either set read_tile and the promise, or put every cell
+/* grid_free is due even if this fails. Then either set read_tile and min_cost, or put every cell
  * and call grid_finish. */
 bool grid_init(Job *job, Grid *grid, bool has_heights);
 void grid_finish(Grid *grid);
@@ -73,14 +73,14 @@ static inline Place grid_find(const Grid *grid, Point point) {
     return number ? number * TILE_CELLS + tile_cell(point) : NO_PLACE;
 }
 
-/* Sets last_placed, making the tile if need be. */
-bool grid_turn_to(Job *job, Grid *grid, Point corner);
+/* Sets last_placed to the tile with this corner, making the tile if need be. */
+bool grid_select_tile(Job *job, Grid *grid, Point corner);
 
 /* As grid_find, but makes the tile if need be. NO_PLACE if the job failed. */
 static inline Place grid_place(Job *job, Grid *grid, Point point) {
     Point corner = tile_corner(point);
     return point_equal(grid->tiles.items[grid->last_placed]->corner, corner) ||
-                   grid_turn_to(job, grid, corner)
+                   grid_select_tile(job, grid, corner)
                ? grid->last_placed * TILE_CELLS + tile_cell(point)
                : NO_PLACE;
 }
@@ -95,7 +95,7 @@ static inline Place grid_reach(Job *job, Grid *grid, Point point) {
 /* Reads the tile, if it is unread. */
 bool grid_read(Job *job, Grid *grid, uint32_t number);
 
-/* The number of a tile's neighbour on its floor, which in a grid that is read in parts may be made
+/* The number of a tile's neighbour on its floor, which in a lazy grid may be made
  * now, unread. 0 if there is none, or the job failed. */
 uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy);
 
@@ -122,7 +122,7 @@ static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, doub
 /* Takes back all that was put in an unread tile. */
 void grid_empty_tile(Grid *grid, uint32_t number);
 
-/* As grid_put, once the tile has been read and counted: it keeps the census true. */
+/* As grid_put, once the tile has been read and counted: it keeps `stats` up to date. */
 bool grid_change(Job *job, Grid *grid, Place place, double cost, double height);
 
 #endif

@@ -34,7 +34,7 @@ static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
                     table, cell->cost, place.text, loader->least);
 }
 
-/* Whether the column has a cost as it stands, or a wall. */
+/* The fast path: whether the column holds a positive number that is allowed, or NULL. */
 ALWAYS_INLINE bool loader_takes_cost(const Loader *loader, sqlite3_value *stored, double *cost) {
     int type = sqlite3_value_type(stored);
     *cost = type == SQLITE_FLOAT || type == SQLITE_INTEGER ? sqlite3_value_double(stored)
@@ -104,7 +104,7 @@ ALWAYS_INLINE PointResult loader_read_row(Loader *loader, sqlite3_value **values
     if (result != POINT_READ) return result;
     values += loader->reading->kind;
     cell->height = 0;
-    if (!(loader->plain && loader_takes_cost(loader, values[0], &cell->cost)) &&
+    if (!(loader->plain_costs && loader_takes_cost(loader, values[0], &cell->cost)) &&
         !loader_price(loader, values[0], cell))
         return POINT_FAILED;
     if (!loader->reading->heights || !cost_is_open(cell->cost)) return POINT_READ;
@@ -117,9 +117,8 @@ ALWAYS_INLINE bool loader_put(Loader *loader, Point point, double cost, double h
     Place place = grid_place(job, grid, point);
     if (place == NO_PLACE) return false;
     const Tile *tile = grid_tile(grid, place);
-    if (loader->tile_limit) {
-        if (grid->tiles.count > loader->tile_limit || loader->scan.rows > loader->row_limit)
-            return false;
+    if (grid->read_tile) {
+        if (loader_is_over_limit(loader)) return false;
         if (!tile->unread) return true;
     }
     if (mask_has(&tile->present, place % TILE_CELLS)) return loader_refuse_repeat(loader, point);
@@ -133,11 +132,11 @@ static bool loader_put_any_row(Loader *loader, sqlite3_value **values) {
     return loader_put(loader, row.point, row.cost, row.height);
 }
 
-/* Most rows are two integers and a number, and to read a map is mostly to run this. */
+/* The inner loop of reading a table. Most rows are two integers and a number. */
 static bool loader_put_row(Scan *scan, sqlite3_value **values) {
     Loader *loader = (Loader *)scan;
     double cost;
-    if (!loader->usual || sqlite3_value_type(values[0]) != SQLITE_INTEGER ||
+    if (!loader->plain_rows || sqlite3_value_type(values[0]) != SQLITE_INTEGER ||
         sqlite3_value_type(values[1]) != SQLITE_INTEGER ||
         !loader_takes_cost(loader, values[2], &cost))
         return loader_put_any_row(loader, values);
@@ -162,9 +161,9 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                        .costs = costs,
                        .least = reading->min_cost ? reading->min_cost->value.real : 0};
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
-    loader->plain = !reading->wall_list && !costs && !reading->every_cost;
-    loader->usual =
-        loader->plain && reading->kind == KIND_PLANE && !reading->spacing && !reading->heights;
+    loader->plain_costs = !reading->wall_list && !costs && !reading->every_cost;
+    loader->plain_rows =
+        loader->plain_costs && reading->kind == KIND_PLANE && !reading->spacing && !reading->heights;
     Scan *scan = &loader->scan;
     scan_add_axes(scan, &loader->axes);
     scan_add(scan, reading->every_cost
@@ -179,46 +178,37 @@ void loader_end(Loader *loader) {
     sqlite3_finalize(loader->tile_query);
 }
 
-bool loader_read_all(Loader *loader, Grid *grid) {
-    loader->grid = grid;
-    loader->scan.row = loader_put_row;
-    return scan_all(&loader->scan, loader->reading->where);
-}
-
 static void grid_empty_unread(Grid *grid) {
     for (size_t number = 1; number < grid->tiles.count; number++) {
         if (grid->tiles.items[number]->unread) grid_empty_tile(grid, (uint32_t)number);
     }
 }
 
-bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles) {
+bool loader_read_all(Loader *loader, Grid *grid) {
+    grid_empty_unread(grid);
+    loader->grid = grid;
+    loader->scan.row = loader_put_row;
+    if (!scan_all(&loader->scan, loader->reading->where)) return false;
+    grid_finish(grid);
+    return true;
+}
+
+Attempt loader_try_rest(Loader *loader, Grid *grid, size_t most_tiles) {
     Job *job = loader->scan.job;
     loader->tile_limit = grid->tiles.count + most_tiles;
     loader->row_limit = loader->scan.rows + (int64_t)most_tiles * TILE_CELLS;
     bool all_read = loader_read_all(loader, grid);
     loader->tile_limit = 0;
-    if (all_read) {
-        grid_finish(grid);
-        return true;
-    }
+    if (all_read) return ATTEMPT_DONE;
     /* A bad row is an error only for a search that reaches it. */
     if (job->code == SQLITE_ERROR) job_clear_error(job);
     job_clear_over_limit(job);
     grid_empty_unread(grid);
-    return false;
+    return job_attempt(job, false);
 }
 
-bool loader_fill_unread(Loader *loader, Grid *grid) {
-    grid_empty_unread(grid);
-    loader->tile_limit = SIZE_MAX;
-    loader->row_limit = INT64_MAX;
-    if (loader_read_all(loader, grid)) grid_finish(grid);
-    loader->tile_limit = 0;
-    return job_ok(loader->scan.job);
-}
-
-static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool block, KeptStatement *kept) {
-    char *condition = seek_condition(loader->scan.job, loader->seek, &loader->axes, block);
+static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool tile, KeptStatement *kept) {
+    char *condition = seek_condition(loader->scan.job, loader->seek, &loader->axes, tile);
     sqlite3_stmt *query =
         scan_prepare(&loader->scan, loader->reading->where, loader->seek->index, condition, kept);
     mem_free(condition);
@@ -239,29 +229,16 @@ bool loader_read_tile(Loader *loader, Grid *grid, Point corner) {
     return loader_seek(loader, loader->tile_query, corner);
 }
 
-/* To prepare it would take a third of the time of a short search after an edit. NULL, with no
- * error, if a call that this one runs inside is using the store's. */
-static sqlite3_stmt *loader_cell_query(Loader *loader, uint64_t map) {
+bool loader_read_cell(Loader *loader, uint64_t map, Edit *edit) {
+    /* The query is kept, since to prepare it takes a third as long as a short search. */
     Store *store = loader->scan.store;
-    if (sqlite3_stmt_busy(store->cell_query.statement)) return NULL;
+    if (sqlite3_stmt_busy(store->cell_query.statement)) return false;
     if (store->cell_query_map != map) kept_finalize(&store->cell_query);
     store->cell_query_map = map;
     if (!store->cell_query.statement) loader_prepare_seek(loader, false, &store->cell_query);
     if (!job_ok(loader->scan.job)) kept_finalize(&store->cell_query);
-    return store->cell_query.statement;
-}
-
-bool loader_read_edits(Loader *loader, uint64_t map, LogCursor *mark, size_t rows, Edit *edits,
-                       size_t count) {
     loader->scan.row = loader_edit_row;
-    for (size_t done = 0; done < count; done++) {
-        sqlite3_stmt *query = log_cursor_worth_seeking(mark, rows, count - done)
-                                  ? loader_cell_query(loader, map)
-                                  : NULL;
-        loader->edit = &edits[done];
-        edits[done].cost = COST_ABSENT;
-        if (!query || !loader_seek(loader, query, edits[done].point)) return false;
-        mark->seek_steps = loader->scan.store->scan_steps;
-    }
-    return job_ok(loader->scan.job);
+    loader->edit = edit;
+    edit->cost = COST_ABSENT;
+    return loader_seek(loader, store->cell_query.statement, edit->point);
 }

@@ -7,22 +7,24 @@
 #include "store/table/scan.h"
 #include "store/tracking/log_cursor.h"
 
+typedef VEC(Edit) Edits;
+
 /* It lasts for one call. */
 typedef struct {
     Scan scan;
     const ReadOptions *reading;
     const Costs *costs; /* or NULL */
     Axes axes;
-    PointCodec *codec; /* set by the caller, before anything is read */
+    PointCodec *codec; /* set by the caller before anything is read, as is `seek` */
     const Seek *seek;
-    double least;    /* no cell may cost less */
-    bool plain;      /* a cost is the number in the column */
-    bool usual;      /* and a row has just that, and an x and a y that are the cell's own */
-    bool met_repeat; /* it failed since two rows are one cell */
+    double least;     /* the option "min_cost", or 0 */
+    bool plain_costs; /* no option prices the cost column */
+    bool plain_rows;  /* and a row is just a cell's own x and y, and its cost */
+    bool met_repeat;  /* it failed because two rows are one cell */
     Grid *grid;
     sqlite3_stmt *tile_query;
     Edit *edit;
-    size_t tile_limit; /* for loader_read_rest */
+    size_t tile_limit; /* 0, or where loader_try_rest gives up; likewise row_limit */
     int64_t row_limit;
 } Loader;
 
@@ -31,20 +33,21 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                   const ReadOptions *reading, const Costs *costs);
 void loader_end(Loader *loader);
 
+static inline bool loader_is_over_limit(const Loader *loader) {
+    return loader->tile_limit &&
+           (loader->grid->tiles.count > loader->tile_limit || loader->scan.rows > loader->row_limit);
+}
+
+/* Fills a new grid, or every unread tile of a lazy one, and finishes the grid. */
 bool loader_read_all(Loader *loader, Grid *grid);
 
-/* Fills every unread tile, and finishes the grid. If the table proves to have more than so many
- * tiles' worth, or a row is in error, it leaves them unread, and gives false with no error. */
-bool loader_read_rest(Loader *loader, Grid *grid, size_t most_tiles);
+/* The same, but it declines, leaving the tiles unread, at a bad row or after `most_tiles`. */
+Attempt loader_try_rest(Loader *loader, Grid *grid, size_t most_tiles);
 
-/* The same, however many there are. A row in error is an error. */
-bool loader_fill_unread(Loader *loader, Grid *grid);
-
-/* These two need loader->seek. */
+/* These two need an index in loader->seek. */
 bool loader_read_tile(Loader *loader, Grid *grid, Point corner);
-/* Fills in the cost and height at each edit's point. False, with no error, once the bookmark finds
- * it cheaper to read the whole map, which has `rows`. `map` is a number that no other map has. */
-bool loader_read_edits(Loader *loader, uint64_t map, LogCursor *mark, size_t rows, Edit *edits,
-                       size_t count);
+/* Fills in the cost and height at the edit's point. `map` is the serial of the cached map. False,
+ * with no error, if an outer call is in the middle of such a read. */
+bool loader_read_cell(Loader *loader, uint64_t map, Edit *edit);
 
 #endif

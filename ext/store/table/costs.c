@@ -17,7 +17,7 @@ Costs *costs_new(Job *job) {
     return costs;
 }
 
-/* Spaces around a word do not count, but in a map drawn in text a space is a terrain. */
+/* Spaces around a word do not count, but in a map drawn in text a space is a cell. */
 static Value costs_normal(const Value *value) {
     Value trimmed = value_trimmed(*value);
     return trimmed.size > 0 ? trimmed : *value;

@@ -11,7 +11,7 @@ typedef struct {
     Keys values;
     VEC(double) costs;
     double others;       /* NAN unless the key "*" gave one */
-    double below, above; /* in a list of walls, so is every number under or over these */
+    double below, above; /* in a list of walls: every number outside these bounds is a wall */
 } Costs;
 
 Costs *costs_new(Job *job);

@@ -31,9 +31,9 @@ typedef enum {
 
 typedef struct {
     /* As given, or NULL. They belong to the options' JSON. */
-    const Json *columns, *where, *costs, *walls, *min_cost, *spacing;
-    const Json *wrap; /* only beside "spacing", where it decides the numbers of cells */
-    Point periods;    /* which it gives */
+    const Json *columns, *where, *costs, *walls, *min_cost, *spacing, *window, *missing, *blocks;
+    const Json *wrap; /* only beside "spacing", where it decides how cells are numbered */
+    Point periods;    /* the lengths of the wrapped axes */
     Kind kind;
     bool keeps_tables, keeps_views;
     bool heights;
@@ -44,7 +44,7 @@ typedef struct {
     Json *unquoted_costs;     /* owned: what `costs` points at, if it came as text */
     Costs *cost_list, *wall_list;
     double spacings[2]; /* 0 without "spacing" */
-    char *key;          /* the JSON of what decides the cells */
+    char *key;          /* for the cache: the options that decide the cells, as JSON */
     size_t key_size;
     uint64_t key_hash;
 } ReadOptions;
@@ -53,7 +53,7 @@ typedef struct {
 bool read_options_prepare(Job *job, ReadOptions *reading);
 void read_options_free(ReadOptions *reading);
 
-/* Whether the table itself may be read only where a search goes. */
+/* Whether the table itself may be read lazily, a tile at a time. */
 static inline bool read_options_allows_parts(const ReadOptions *reading) {
     return reading->min_cost && !reading->spacing;
 }

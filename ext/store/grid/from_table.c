@@ -1,0 +1,58 @@
+#include "store/grid/extent.h"
+#include "store/grid/tile_sources.h"
+
+/* Rent or buy: a row costs a few times as much by tiles as in one scan. So once one tile in
+ * TILES_SHARE has been read, the rest are read at once, unless they prove to be more than
+ * MAX_TILES_FACTOR times as many. */
+enum { FEWEST_TILES_FOR_ESTIMATE = 16, TILES_SHARE = 12, MAX_TILES_FACTOR = 32 };
+
+/* A generous bound on the memory of a tile and all that is derived from it. */
+enum { TILE_BUDGET_BYTES = 128 * TILE_CELLS };
+
+static Attempt table_open(Job *job, Map *map) {
+    CachedMap *cached = map->cached;
+    LogCursor *cursor = map->entry->log_cursor;
+    if (cursor) log_cursor_restart(job, cursor, map->scope, map->source);
+    Loader *loader = map_loader(job, map);
+    if (!loader) return ATTEMPT_FAILED;
+    if (map->source->ordinary && read_options_allows_parts(map->reading) && !map->needs_all)
+        cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
+    bool lazy = cached->seek.index && !cached->seek.cast;
+    if (map_begin_grid(job, map, lazy) && !lazy && loader_read_all(loader, map_grid(map)) && cursor)
+        cursor->load_steps = map->store->scan_steps;
+    return job_attempt(job, true);
+}
+
+static Point grid_first_cell(const Grid *grid) {
+    Tile *const *tile = grid->tiles.items;
+    while (mask_next(&(*tile)->present, 0) == TILE_CELLS)
+        tile++;
+    return tile_point(*tile, mask_next(&(*tile)->present, 0));
+}
+
+static Attempt table_read_rest_if_cheaper(Job *job, CachedMap *cached, Loader *loader, Grid *grid) {
+    if (cached->tiles_read < FEWEST_TILES_FOR_ESTIMATE || grid->stats.rows == 0)
+        return ATTEMPT_DECLINED;
+    if (cached->tiles_in_all == 0)
+        cached->tiles_in_all = extent_estimate(loader, grid_first_cell(grid));
+    if (!job_ok(job) || cached->tiles_read * TILES_SHARE < cached->tiles_in_all ||
+        cached->tiles_in_all * TILE_BUDGET_BYTES > (double)job->memory->limit)
+        return job_attempt(job, false);
+    double most_tiles = cached->tiles_read * MAX_TILES_FACTOR;
+    cached->tiles_in_all = 2 * most_tiles;
+    return loader_try_rest(loader, grid, (size_t)most_tiles);
+}
+
+static bool table_read_tile(Job *job, Map *map, Point corner) {
+    CachedMap *cached = map->cached;
+    Loader *loader = map_loader(job, map);
+    if (!loader) return false;
+    if (table_read_rest_if_cheaper(job, cached, loader, map_grid(map)) == ATTEMPT_DECLINED &&
+        !loader_read_tile(loader, map_grid(map), corner))
+        cached->broken = true;
+    cached->tiles_read++;
+    return job_ok(job);
+}
+
+const TileSource from_table = {
+    .open = table_open, .patch = patch_from_log, .read_tile = table_read_tile};

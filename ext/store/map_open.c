@@ -1,0 +1,158 @@
+/* Finding a map in the cache, and deciding whether to use it as it is, patch it or read it anew. */
+#include "store/graph/network.h"
+#include "store/grid/tile_sources.h"
+#include "store/table/side_tables.h"
+
+static Attempt graph_open(Job *job, Map *map) {
+    return job_attempt(job, network_load(job, map, map->cached));
+}
+
+static const TileSource from_edges = {.open = graph_open};
+
+static void cached_map_clear(void *object) {
+    CachedMap *cached = object;
+    shared_drop(cached->indexed);
+    shared_drop(cached->codec);
+    shared_drop(cached->costs);
+    shared_drop(cached->positions);
+    shared_drop(cached->stored);
+    seek_free(&cached->seek);
+}
+
+/* NULL if the source declines, or the job fails. */
+static CachedMap *map_load_from(Job *job, Map *map, const TileSource *from) {
+    CachedMap *cached = job_ok(job) ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
+    if (!cached) return NULL;
+    cached->from = from;
+    cached->costs = shared_hold(map->costs);
+    cached->serial = ++map->store->catalog.clock;
+    map->cached = cached;
+    Attempt attempt = from->open(job, map);
+    map->cached = NULL;
+    if (attempt == ATTEMPT_DONE) return cached;
+    shared_drop(cached);
+    return NULL;
+}
+
+static CachedMap *map_load(Job *job, Map *map) {
+    if (map->reading->kind == KIND_GRAPH) return map_load_from(job, map, &from_edges);
+    CachedMap *cached = map->entry->log_cursor ? map_load_from(job, map, &from_index) : NULL;
+    return cached ? cached : map_load_from(job, map, &from_table);
+}
+
+/* Whether map->cached can serve this call, once it is patched. */
+static bool map_suits(Job *job, Map *map) {
+    CachedMap *cached = map->cached;
+    const TileSource *from = cached->from;
+    if (cached->broken || map->scope->indexing || !costs_equal(cached->costs, map->costs) ||
+        (from->is_current && !from->is_current(job, map)))
+        return false;
+    /* With the same object, the next comparison is quick. */
+    shared_drop(cached->costs);
+    cached->costs = shared_hold(map->costs);
+    /* A grid that is read lazily starts afresh before it can outgrow max_memory. */
+    const Grid *grid = map_grid(map);
+    return !grid->read_tile ||
+           ((!map->needs_all || from->read_rest) && grid_size(grid) < job->memory->limit / 4);
+}
+
+/* Makes the data of map->entry up to date. */
+static bool map_refresh(Job *job, Map *map) {
+    Entry *entry = map->entry;
+    map->cached = entry->data;
+    bool serves = map->cached && map_suits(job, map) &&
+                  (!entry->log_cursor || map->cached->from->patch(job, map));
+    map->cached = NULL;
+    if (!serves) entry_set(entry, NULL);
+    if (!serves && job_ok(job)) {
+        entry_set(entry, map_load(job, map));
+        entry->loads++;
+    }
+    CachedMap *cached = entry->data;
+    if (!cached) return false;
+    const Scope *scope = map->scope;
+    cached->broken |= scope->indexing;
+    /* Inside a write transaction, every call must look at the log. */
+    bool settled =
+        !cached->broken && !scope->writes.writing && world_is_loaded(&cached->indexed->world);
+    cached->true_in = settled ? scope->id : 0;
+    return true;
+}
+
+/* Sets map->entry to the table's, with its data up to date. */
+static bool map_find_table(Job *job, Map *map, const char *name) {
+    const ReadOptions *reading = map->reading;
+    Scope *scope = map->scope;
+    const Binding *binding = map->binding = scope_bind(job, scope, name);
+    if (!binding) return false;
+    map->source = binding->source;
+    CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights);
+
+    /* A join opens the same map for each of its rows. */
+    Entry *newest = map->store->cache.newest;
+    const CachedMap *cached = newest && newest->key.holds == HOLDS_MAP ? newest->data : NULL;
+    if (cached && cached->true_in == scope->id && cache_key_alike(&newest->key, &key)) {
+        map->entry = shared_hold(newest);
+        return true;
+    }
+    bool locates = false;
+    ChangeLog *log = reading->kind == KIND_GRAPH
+                         ? NULL
+                         : change_log_open(job, scope, binding, reading, &locates);
+    if (!job_ok(job)) return false;
+    map->entry =
+        log ? log_cursor_entry(job, &map->store->cache, key, log, locates ? (int)reading->kind : 0)
+            : store_entry(job, scope, binding, reading, key);
+    return map->entry && map_refresh(job, map);
+}
+
+/* Rent or buy: a fully loaded grid is quicker to search, so the rest of a stored one is read once
+ * its calls may have lost as much time as that takes. */
+static bool map_should_complete(const Job *job, const Map *map) {
+    enum { TILES_FOR_ONE_LOST = 12, TILE_BUDGET_BYTES = 64 * TILE_CELLS };
+    CachedMap *cached = map->cached;
+    const Grid *grid = map_grid(map);
+    if (!cached->stored || !grid->read_tile || map->scope->indexing) return false;
+    double tiles = cached->stored->part.tile_count;
+    cached->tiles_read += 1 + (double)grid->tiles.count / TILES_FOR_ONE_LOST;
+    return cached->tiles_read >= tiles && tiles * TILE_BUDGET_BYTES <= (double)job->memory->limit;
+}
+
+bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool needs_all,
+              Map *map) {
+    /* The loader is large, and most calls never begin it. */
+    memset(map, 0, offsetof(Map, loader));
+    map->store = scope->store;
+    map->scope = scope;
+    map->reading = reading;
+    map->needs_all = needs_all;
+    map->costs = side_costs(job, scope, reading);
+    if (!job_ok(job) || !map_find_table(job, map, name)) return false;
+    map->cached = shared_hold(map->entry->data);
+    map->indexed = map->cached->indexed;
+    map->codec = map->cached->codec;
+    map->outer_reader = map_grid(map)->reader;
+    map_grid(map)->reader = map;
+    if (!map_should_complete(job, map)) return true;
+    /* Prices that were compiled beside unread tiles are slower to search, so they go. */
+    while (indexed_world_shrink(map->indexed)) {
+    }
+    return map_complete(job, map);
+}
+
+void map_close(Map *map) {
+    if (map->indexed) map->indexed->world.grid.reader = map->outer_reader;
+    if (map->loading) loader_end(&map->loader);
+    if (map->cached && map->cached->broken) entry_set(map->entry, NULL);
+    shared_drop(map->cached);
+    shared_drop(map->costs);
+    cache_release(&map->store->cache, map->entry);
+}
+
+bool maps_shrink(Store *store) {
+    for (const Entry *entry = store->cache.oldest; entry; entry = entry->newer) {
+        const CachedMap *cached = entry->key.holds == HOLDS_MAP ? entry->data : NULL;
+        if (cached && indexed_world_shrink(cached->indexed)) return true;
+    }
+    return false;
+}
