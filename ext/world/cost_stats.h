@@ -16,8 +16,8 @@ typedef struct {
     size_t rows; /* cells that are not absent */
     Box box;     /* their bounding box */
     size_t open;
-    size_t corners;                          /* convex corners of walls, not counting across tiles */
-    double sum, highest;                     /* of the open cells' costs */
+    size_t corners;      /* convex corners of walls, not counting across tiles */
+    double sum, highest; /* of the open cells' costs */
     CostCount cheapest[CHEAPEST_COSTS_KEPT]; /* the least distinct costs, and then COST_WALL */
 } CostStats;
 

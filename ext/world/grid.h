@@ -15,8 +15,8 @@ struct Grid {
     bool floors; /* the tiles do not all have one z */
     size_t tiles_size;
 
-    /* Set while the grid is lazy, that is, while it may have unread tiles. It fills the unread tile at `corner` by
-     * grid_put. It may instead fill every unread tile, and call grid_finish. */
+    /* Set while the grid is lazy, that is, while it may have unread tiles. It fills the unread tile
+     * at `corner` by grid_put. It may instead fill every unread tile, and call grid_finish. */
     bool (*read_tile)(Job *job, void *reader, Grid *grid, Point corner);
     void *reader;
     double min_cost; /* while tiles are unread: a lower bound on every cell's cost */

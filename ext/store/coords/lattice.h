@@ -9,9 +9,9 @@
 /* A coordinate's phase is how far it lies past the number of its cell, counted in cells. */
 typedef struct {
     double spacing;
-    int64_t period; /* of the option "wrap", or 0 */
+    int64_t period;  /* of the option "wrap", or 0 */
     bool met, reals; /* some coordinate has been seen; some was not an integer */
-    double first; /* the first coordinate seen */
+    double first;    /* the first coordinate seen */
     double least_phase, most_phase;
     int64_t low, high; /* the numbers of cells, before they are wrapped */
 } LatticeAxis;

@@ -162,8 +162,8 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                        .least = reading->min_cost ? reading->min_cost->value.real : 0};
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
     loader->plain_costs = !reading->wall_list && !costs && !reading->every_cost;
-    loader->plain_rows =
-        loader->plain_costs && reading->kind == KIND_PLANE && !reading->spacing && !reading->heights;
+    loader->plain_rows = loader->plain_costs && reading->kind == KIND_PLANE && !reading->spacing &&
+                         !reading->heights;
     Scan *scan = &loader->scan;
     scan_add_axes(scan, &loader->axes);
     scan_add(scan, reading->every_cost

@@ -34,8 +34,8 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
 void loader_end(Loader *loader);
 
 static inline bool loader_is_over_limit(const Loader *loader) {
-    return loader->tile_limit &&
-           (loader->grid->tiles.count > loader->tile_limit || loader->scan.rows > loader->row_limit);
+    return loader->tile_limit && (loader->grid->tiles.count > loader->tile_limit ||
+                                  loader->scan.rows > loader->row_limit);
 }
 
 /* Fills a new grid, or every unread tile of a lazy one, and finishes the grid. */

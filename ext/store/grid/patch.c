@@ -34,7 +34,8 @@ static bool patch_read_cells(Job *job, Map *map, const Changes *changes, Edits *
                              : NULL;
         if (loader && !loader->seek->index)
             map->cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
-        if (!loader || !loader->seek->index || !VEC_PUSH(job, edits, (Edit){changes->items[i], 0, 0}) ||
+        if (!loader || !loader->seek->index ||
+            !VEC_PUSH(job, edits, (Edit){changes->items[i], 0, 0}) ||
             !loader_read_cell(loader, map->cached->serial, &edits->items[i]))
             return false;
         cursor->seek_steps = map->store->scan_steps;

@@ -12,6 +12,11 @@ static const char *role_name(Role role) {
     return names[role];
 }
 
+static bool read_options_gives(const ReadOptions *reading, Role role) {
+    return reading->names[role] || (role == ROLE_COST && reading->every_cost) ||
+           (role == ROLE_REVERSE_COST && reading->every_reverse_cost);
+}
+
 static bool read_options_name_column(Job *job, ReadOptions *reading, const Json *pair) {
     const char *key = strcmp(pair->key.bytes, "column") == 0 ? "col" : pair->key.bytes;
     Role role = 0;
@@ -24,18 +29,20 @@ static bool read_options_name_column(Job *job, ReadOptions *reading, const Json 
                         "reverse_cost and edge",
                         key);
     }
-    if (reading->names[role] || (role == ROLE_COST && reading->every_cost))
+    if (read_options_gives(reading, role))
         return job_fail(job, "option \"columns\" gives \"%s\" twice; keep one", key);
     if (pair->type == JSON_TEXT) {
         reading->names[role] = pair->value.bytes;
         return true;
     }
-    if (role == ROLE_COST && pair->type == JSON_NUMBER && pair->value.real >= 0) {
-        reading->every_cost = pair;
+    bool is_cost = role == ROLE_COST || role == ROLE_REVERSE_COST;
+    if ((is_cost && pair->type == JSON_NUMBER && pair->value.real >= 0) ||
+        (role == ROLE_REVERSE_COST && pair->type == JSON_NULL)) {
+        *(role == ROLE_COST ? &reading->every_cost : &reading->every_reverse_cost) = pair;
         return true;
     }
     return job_fail(job, "in option \"columns\", \"%s\" must be the name of a column%s, not %s",
-                    key, role == ROLE_COST ? ", or a number that is not negative" : "",
+                    key, is_cost ? ", or a number that is not negative" : "",
                     json_shown(pair).text);
 }
 
@@ -191,8 +198,7 @@ void read_options_free(ReadOptions *reading) {
 bool read_options_check_roles(Job *job, const ReadOptions *reading, unsigned roles,
                               const char *function) {
     for (Role role = 0; reading->columns && role < ROLES; role++) {
-        bool given = reading->names[role] || (role == ROLE_COST && reading->every_cost);
-        if (!given || roles >> role & 1) continue;
+        if (!read_options_gives(reading, role) || roles >> role & 1) continue;
         return job_fail(job, "in option \"columns\", \"%s\" does not apply to %s here; remove it",
                         role_name(role), function);
     }

@@ -39,9 +39,10 @@ typedef struct {
     bool heights;
 
     /* Set by read_options_prepare. */
-    const char *names[ROLES]; /* NULL where "columns" is silent */
-    const Json *every_cost;   /* a number for "cost" */
-    Json *unquoted_costs;     /* owned: what `costs` points at, if it came as text */
+    const char *names[ROLES];       /* NULL where "columns" is silent */
+    const Json *every_cost;         /* a number for "cost" */
+    const Json *every_reverse_cost; /* a number or null for "reverse_cost" */
+    Json *unquoted_costs;           /* owned: what `costs` points at, if it came as text */
     Costs *cost_list, *wall_list;
     double spacings[2]; /* 0 without "spacing" */
     char *key;          /* for the cache: the options that decide the cells, as JSON */
