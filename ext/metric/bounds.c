@@ -1,5 +1,4 @@
-/* What can be said of every step of a metric without compiling it. A rule that can make a step
- * cheaper than its ground must be counted here. */
+/* What can be said of every step of a metric without compiling it. */
 #include "metric/metric.h"
 
 /* Cells are odd, and not the usual cheapest, if there are no more than this, nor one in so many. */
@@ -50,7 +49,9 @@ Bounds metric_bounds(const Metric *metric) {
     if (world->is_graph)
         return (Bounds){.has_zero_costs = world->graph.lowest == 0, .typical = world->graph.mean};
     Bounds bounds = bounds_of_cells(metric);
-    double factor = rules->heights ? rules_least_slope_factor(rules) : 1;
+    double factor = !metric->traits.bounded ? 0
+                    : rules->heights        ? rules_least_slope_factor(rules)
+                                            : 1;
     double shortest =
         min_double(min_double(rules->cell_size[0], rules->cell_size[1]), rules->cell_size[2]);
     bounds.rate = min_double(bounds.rate * factor, metric->cheapest_crossing);
@@ -62,4 +63,35 @@ Bounds metric_bounds(const Metric *metric) {
     bounds_count_table(&bounds, rules->links);
     bounds_count_table(&bounds, rules->crossings);
     return bounds;
+}
+
+double metric_reversal_toll(const Metric *metric, double one_cost) {
+    const Move *moves = metric->moves->list;
+    if (!metric->traits.reversible) return NAN;
+    const Move *first = &moves[__builtin_ctz(metric->moves->used)];
+    if (first->share_count > 1 || !isnan(one_cost)) return 0;
+    for (uint32_t left = metric->moves->used; left; left &= left - 1) {
+        if (moves[__builtin_ctz(left)].length != first->length) return NAN;
+    }
+    return first->length;
+}
+
+static bool price_fits_unit(double price, double unit) {
+    return price / unit == floor(price / unit) && (price >= unit || price == 0);
+}
+
+static bool links_prices_fit_unit(const Links *links, double unit) {
+    for (size_t i = 0; links && i < links->forward.count; i++) {
+        if (!price_fits_unit(links->forward.items[i].cost, unit)) return false;
+    }
+    return true;
+}
+
+bool metric_prices_fit_unit(const Metric *metric, double unit) {
+    for (uint32_t left = metric->moves->used; left; left &= left - 1) {
+        const Move *move = &metric->moves->list[__builtin_ctz(left)];
+        if (!price_fits_unit(move->length / move->share_count, unit)) return false;
+    }
+    return metric->traits.uniform && links_prices_fit_unit(metric->rules.links, unit) &&
+           links_prices_fit_unit(metric->rules.crossings, unit);
 }

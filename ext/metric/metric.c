@@ -46,6 +46,7 @@ Metric *metric_new(Job *job, World *world, const Rules *rules) {
     Metric *metric = &base->metric;
     metric->world = world;
     metric->rules = *rules;
+    metric->traits = traits_of(rules);
     rules_hold(rules);
     moves_init(&base->moves, rules);
     metric->moves = &base->moves;
@@ -61,12 +62,23 @@ Metric *metric_new(Job *job, World *world, const Rules *rules) {
     return metric;
 }
 
+bool metric_adopt_rules(Metric *metric, const Rules *rules) {
+    if (!rules_equal(&metric->rules, rules)) return false;
+    if (metric->rules.links == rules->links && metric->rules.crossings == rules->crossings)
+        return true;
+    rules_hold(rules);
+    rules_drop(&metric->rules);
+    metric->rules = *rules;
+    return true;
+}
+
 static Metric *metric_derive(Job *job, Metric *base, Sites *avoid, Sites *extra) {
     Metric *metric = shared_new(job, sizeof *metric, metric_clear);
     if (!metric) return NULL;
     *metric = (Metric){metric->shared,
                        base->world,
                        base->rules,
+                       base->traits,
                        base->moves,
                        base->steps,
                        base->lengths,
@@ -207,8 +219,7 @@ static void metric_forget_box(Metric *metric, Box box) {
 int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]) {
     int64_t more = metric->rules.size - 1;
     Box box = {{coordinate_add(point.x, -more), coordinate_add(point.y, -more), point.z}, point};
-    box = distance_box_within(&metric->rules, box, metric->moves->reach);
-    return rules_cut_box(&metric->rules, box, parts);
+    return metric_boxes_within(metric, box, metric->moves->reach, parts);
 }
 
 void metric_forget(Metric *metric, Point point) {

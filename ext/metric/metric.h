@@ -7,6 +7,7 @@
 #include "base/slots.h"
 #include "metric/distance.h"
 #include "metric/prices.h"
+#include "metric/traits.h"
 #include "world/world.h"
 
 enum { METRIC_PAGE = 128 };
@@ -23,7 +24,8 @@ struct MetricIndex {
 typedef struct Metric {
     Shared shared;
     World *world;
-    Rules rules;
+    Rules rules; /* outside metric/, only a key to pass on whole: ask `traits` */
+    Traits traits;
     const Moves *moves;
     Distance steps, lengths;
     double cheapest_crossing; /* for each unit of its length */
@@ -38,6 +40,44 @@ typedef struct Metric {
 } Metric;
 
 Metric *metric_new(Job *job, World *world, const Rules *rules);
+
+/* Whether the metric has these rules. If so it takes their copies of the tables, which may have
+ * been read again, so that the next comparison is by address. */
+bool metric_adopt_rules(Metric *metric, const Rules *rules);
+
+/* Each may be NULL. */
+static inline const Links *metric_links(const Metric *metric) {
+    return metric->rules.links;
+}
+
+static inline const Links *metric_crossings(const Metric *metric) {
+    return metric->rules.crossings;
+}
+
+/* Moves a point, over a seam if need be. False past the ends of 64 bits. */
+static inline bool metric_shift(const Metric *metric, Point *point, int64_t dx, int64_t dy,
+                                int64_t dz) {
+    return rules_shift(&metric->rules, point, dx, dy, dz);
+}
+
+/* The boxes that hold every cell within so many steps of a box, cut at the seams. Gives how many.
+ */
+static inline int metric_boxes_within(const Metric *metric, Box box, int64_t steps, Box parts[4]) {
+    return rules_cut_box(&metric->rules, distance_box_within(&metric->rules, box, steps), parts);
+}
+
+/* The index of Move.heading and Move.from_line for a move that begins at a point. */
+static inline int metric_line(const Metric *metric, Point point) {
+    return moves_line(&metric->rules, point);
+}
+
+/* The heading of a step from a place, or NO_HEADING for an edge, a link or a change of floor. */
+static inline int metric_heading(const Metric *metric, Place from, uint32_t via) {
+    if (metric->world->is_graph || via >= MAX_MOVES) return NO_HEADING;
+    bool by_line = metric->traits.tiling > TILING_AXIAL;
+    return metric->moves->list[via]
+        .heading[by_line ? metric_line(metric, grid_point(&metric->world->grid, from)) : 0];
+}
 
 /* An overlay on a metric that is none. It indexes the sites. */
 Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra);
@@ -119,5 +159,13 @@ typedef struct {
 } Bounds;
 
 Bounds metric_bounds(const Metric *metric);
+
+/* On a grid, the k for which every path from a to b costs k * (cost(b) - cost(a)) more than the
+ * same path backwards; or NAN if there is none. `one_cost` is that of every open cell, or NAN. */
+double metric_reversal_toll(const Metric *metric, double one_cost);
+
+/* Whether every step of a grid costs a multiple of `unit`, as long as its cells' costs are
+ * integers. */
+bool metric_prices_fit_unit(const Metric *metric, double unit);
 
 #endif

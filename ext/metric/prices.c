@@ -139,8 +139,8 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
     bool inward = direction == IN && moves->list[0].share_count == 1 && rules->size == 1;
     bool wraps = rules->wrap.x || rules->wrap.y;
     Halo halo = {.wants_cell_costs =
-                     !inward || wraps || rules->heights || rules->crossings || metric->base,
-                 .guesses = grid->read_tile && inward && !wraps && !rules->heights &&
+                     !inward || wraps || !metric->traits.cell_priced || metric->base,
+                 .guesses = grid->read_tile && inward && !wraps && metric->traits.uniform &&
                             !moves_pass_corners(moves)};
     Prices *prices = NULL;
     if (halo_read(job, &halo, metric, tile))

@@ -92,7 +92,7 @@ bool step_batch_has_own_prices(const StepBatch *stride) {
                 return true;
         }
     }
-    return stride->metric->rules.heights;
+    return !stride->metric->traits.uniform;
 }
 
 /* What a change in height makes of a price. False if it is too steep. */

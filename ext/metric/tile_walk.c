@@ -6,6 +6,12 @@ void tile_walk_begin(TileWalk *walk, Grid *grid, const Rules *rules, Box box) {
     walk->begun = false;
 }
 
+void tile_walk_near(TileWalk *walk, const Metric *metric, Point point, int64_t steps) {
+    walk->grid = &metric->world->grid;
+    walk->left = metric_boxes_within(metric, box_of(point), steps, walk->parts);
+    walk->begun = false;
+}
+
 static double tiles_along(int64_t low, int64_t high) {
     return coordinate_gap(low, high) / TILE_SIDE + 1;
 }

@@ -2,8 +2,7 @@
 #ifndef METRIC_TILE_WALK_H
 #define METRIC_TILE_WALK_H
 
-#include "metric/rules.h"
-#include "world/grid.h"
+#include "metric/metric.h"
 
 typedef struct {
     Grid *grid;
@@ -13,6 +12,9 @@ typedef struct {
     Point corner;
     uint32_t number;
 } TileWalk;
+
+/* Over the tiles that have a cell within so many steps of a point. */
+void tile_walk_near(TileWalk *walk, const Metric *metric, Point point, int64_t steps);
 
 void tile_walk_begin(TileWalk *walk, Grid *grid, const Rules *rules, Box box);
 

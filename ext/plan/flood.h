@@ -4,8 +4,9 @@
 #define PLAN_FLOOD_H
 
 #include "plan/planner.h"
+#include "search/tree.h"
 
-/* A Shared that holds its terrain. The pool must outlive it. */
+/* A Shared that holds its world. The pool must outlive it. */
 typedef struct Flood Flood;
 
 /* Each gives NULL if the job failed, or if *status, with *blocked where it says so, tells why there
@@ -22,6 +23,11 @@ const Place *flood_places(Job *job, Flood *flood, size_t *count);
 
 /* INFINITY for a place that was not reached, NO_PLACE too. */
 double flood_total(const Flood *flood, Place place);
+
+/* Totals a tile at a time, for each page below the count. Gives the number of the tile that it has
+ * filled in, or NO_TREE_TILE to pass the page over. Each tile that has a total comes once. */
+size_t flood_page_count(const Flood *flood);
+uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_CELLS]);
 
 /* For a place that was reached, the step between it and the place before it in a range, or after it
  * in a field. `to` is that place, or NO_PLACE at an end. It can fail the job. */

@@ -14,6 +14,7 @@ static void goals_settle(Goals *goals) {
     bool sorted = true;
     for (size_t i = 0; i < beacons->count; i++) {
         beacons->items[i].cost -= goals->least_fee;
+        goals->has_fees |= beacons->items[i].cost > 0;
         sorted = sorted && (i == 0 || beacon_order(&beacons->items[i - 1], &beacons->items[i]) < 0);
     }
     if (!sorted) qsort(beacons->items, beacons->count, sizeof(Goal), beacon_order);
@@ -37,6 +38,7 @@ Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const 
         (Target){job, planner->pool, metric, .within = query->within, .placed = query->placed};
     target->goals.items = count > 1 ? mem_alloc(job, count, sizeof(Goal)) : &goals->only;
     goals->least_fee = INFINITY;
+    goals->has_fees = false;
     for (size_t i = 0; i < count && job_ok(job) && job_work(job, 1); i++) {
         Goal goal = {sites[i].point, query->goal_cost ? sites[i].cost : 0,
                      planner_stand(planner, metric, sites[i].point), (uint32_t)i};
@@ -48,7 +50,7 @@ Status goals_gather(Goals *goals, const Planner *planner, Metric *metric, const 
             continue;
         }
         /* A goal off a wrapped axis stands for its image on it. */
-        rules_shift(&metric->rules, &goal.point, 0, 0, 0);
+        metric_shift(metric, &goal.point, 0, 0, 0);
         if (goal_is_past_counting(target, goal.point)) distance_refuse(job, "within");
         target->goals.items[target->goals.count++] = goal;
         goals->least_fee = min_double(goals->least_fee, goal.cost);

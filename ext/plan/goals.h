@@ -9,6 +9,7 @@
 typedef struct {
     Target target;
     double least_fee; /* which has been taken off each */
+    bool has_fees;    /* some fee is above the least */
     Goal only;        /* so that one goal needs no allocation */
 } Goals;
 

@@ -2,10 +2,10 @@
  * line, or by a search for each pair where a sample of those shows that to be quicker. */
 #include "plan/matrix.h"
 
+#include "plan/goals.h"
 #include "plan/path/route.h"
-#include "plan/path/trip.h"
-#include "search/best_first/metric_space.h"
-#include "search/sweep/sweep.h"
+#include "search/choice.h"
+#include "search/tree.h"
 
 enum { SAMPLES = 3, MANY_ENDS = 16 };
 
@@ -34,45 +34,6 @@ static Outcome filler_pair(const MatrixRun *filler, const Planner *planner, size
     if (!job_ok(planner->job) || route.outcome.status == STATUS_LIMIT) return route.outcome;
     *total = route.outcome.status == STATUS_FOUND ? route.outcome.total : INFINITY;
     return route.outcome;
-}
-
-static bool filler_sweep(const MatrixRun *filler, const Planner *planner, size_t line,
-                         Sweep *sweep) {
-    sweep->max_cost = planner->query->method.max_cost;
-    sweep->weight = 1;
-    if (!query_takes_kernels(planner->query, sweep->metric->world) || !sweep_suits(sweep->metric) ||
-        !sweep_run(sweep))
-        return false;
-    for (size_t i = 0; i < sweep->wanted_count; i++)
-        *filler_cell(filler, line, i) = sweep_total(sweep, sweep->wanted[i]);
-    return true;
-}
-
-/* Takes the same arguments as the sweep. A bound that is consistent makes a total final once the
- * search's key has reached it. */
-static Status filler_walk(const MatrixRun *filler, const Planner *planner, size_t line,
-                          const Sweep *sweep) {
-    Turning turning = planner->query->turning;
-    int first = filler->backward ? turning.goal_facing : turning.facing;
-    int last = filler->backward ? turning.facing : turning.goal_facing;
-    turning.goal_facing = NO_HEADING;
-    MetricSpace space;
-    Search *search = &space.search;
-    *search = (Search){planner->job, sweep->work, .method = planner->query->method};
-    if (metric_space_begin(&space, sweep->metric, sweep->target, &turning,
-                           filler->backward ? IN : OUT))
-        metric_space_add_source(&space, sweep->seeds->to, first, 0);
-    State state;
-    for (size_t settled = 0; settled < sweep->wanted_count && search_next(search) != NO_STATE;) {
-        while (settled < sweep->wanted_count &&
-               (sweep->wanted[settled] == NO_PLACE ||
-                search_coarse(metric_space_total(&space, sweep->wanted[settled], last, &state)) <=
-                    search_coarse(search->key)))
-            settled++;
-    }
-    for (size_t i = 0; i < sweep->wanted_count; i++)
-        *filler_cell(filler, line, i) = metric_space_total(&space, sweep->wanted[i], last, &state);
-    return search->outcome.status;
 }
 
 /* Among many ends on all sides a bound saves nothing, and costs more than the search. */
@@ -110,26 +71,26 @@ static Status filler_flood(const MatrixRun *filler, const Planner *planner, size
         status == STATUS_FOUND ? mem_zeroed(job, filler->line_length, sizeof *wanted) : NULL;
     for (size_t i = 0; wanted && i < goals.target.goals.count; i++)
         wanted[goals.target.goals.items[i].index] = goals.target.goals.items[i].place;
-    bool guided = wanted && !(filler->backward && metric->rules.links) &&
+    bool guided = wanted && !(filler->backward && metric->traits.has_links) &&
                   !filler_is_surrounded(planner, &goals.target);
-    Sweep sweep = {job,
-                   wanted ? pool_take(job, planner->pool) : NULL,
-                   metric,
-                   filler->backward,
-                   &seed,
-                   1,
-                   .target = guided ? &goals.target : NULL,
-                   .wanted = wanted,
-                   .wanted_count = filler->line_length,
-                   .reads_totals = true};
-    if (sweep.work && (!guided || target_aim(&goals.target, true)) &&
-        !filler_sweep(filler, planner, line, &sweep) && job_ok(job))
-        status = filler_walk(filler, planner, line, &sweep);
-    for (size_t i = 0; i < filler->line_length; i++) {
-        if (!fits_budget(*filler_cell(filler, line, i), planner->query->method.max_cost))
-            *filler_cell(filler, line, i) = INFINITY;
+    const Query *query = planner->query;
+    Tree tree = {planner->pool,
+                 metric,
+                 filler->backward ? IN : OUT,
+                 TREE_TOTALS,
+                 query->method,
+                 query->turning,
+                 &seed,
+                 1,
+                 guided ? &goals.target : NULL,
+                 wanted,
+                 .wanted_count = filler->line_length};
+    if (wanted && (!guided || target_aim(&goals.target, true)) && tree_grow(job, &tree)) {
+        status = tree.outcome.status;
+        for (size_t i = 0; i < filler->line_length; i++)
+            *filler_cell(filler, line, i) = tree_total(&tree, wanted[i]);
     }
-    pool_give(planner->pool, sweep.work);
+    tree_free(&tree);
     mem_free(wanted);
     goals_free(&goals);
     shared_drop(metric);
@@ -165,10 +126,11 @@ static double filler_flood_work(const MatrixRun *filler, const Planner *planner,
             distance_between(&metric->steps, from,
                              (filler->backward ? matrix->starts : matrix->goals)[i].point));
     double side = 2 * furthest + 1;
-    double cells = side * side * (rules_leave_floor(&metric->rules) ? side : 1);
+    double cells = side * side * (metric->traits.leaves_floor ? side : 1);
     if (world_is_loaded(world))
         cells = min_double(world->is_graph ? INFINITY : cells, (double)world_open_count(world));
-    bool sweeps = query_takes_kernels(planner->query, world) && sweep_suits(metric);
+    bool sweeps =
+        kernel_for_tree(metric, &planner->query->method, &planner->query->turning) == KERNEL_SWEEP;
     return cells * (sweeps ? (metric->moves->used & DIAGONAL_MOVES ? 3 : 1.5) : WORK_OF_A_NODE);
 }
 
@@ -197,7 +159,8 @@ static bool filler_should_flood(const MatrixRun *filler, const Planner *planner)
 static bool filler_is_worth_helpers(const MatrixRun *filler) {
     const Planner *planner = filler->planner;
     double work = 0;
-    for (size_t line = 0; planner->helpers > 0 && line < filler->line_count && work < WORTH_HELPERS;
+    for (size_t line = 0; planner->helpers > 0 && line < filler->line_count &&
+                          work < WORTH_HELPERS && job_work(planner->job, filler->line_length);
          line++)
         work += filler_flood_work(filler, planner, line);
     return work >= WORTH_HELPERS;
@@ -220,7 +183,8 @@ static Status matrix_check_ends(const Planner *planner, Matrix *matrix, bool *on
     Status status = STATUS_FOUND;
     bool checked = false; /* the goals, under the planner's own metric */
     *one_metric = true;
-    for (size_t i = 0; i < matrix->start_count && status == STATUS_FOUND && job_ok(planner->job);
+    for (size_t i = 0; i < matrix->start_count && status == STATUS_FOUND && job_ok(planner->job) &&
+                       job_work(planner->job, 1);
          i++) {
         Place place;
         Metric *metric = planner_start(planner, matrix->starts[i].point, &place);
@@ -228,7 +192,9 @@ static Status matrix_check_ends(const Planner *planner, Matrix *matrix, bool *on
         matrix->blocked = matrix->starts[i].point;
         if (planner->query->strict && place == NO_PLACE) status = STATUS_BLOCKED_START;
         bool checks = planner->query->strict && planner->query->within == 0 && !checked;
-        for (size_t j = 0; checks && j < matrix->goal_count && status == STATUS_FOUND; j++) {
+        for (size_t j = 0; checks && j < matrix->goal_count && status == STATUS_FOUND &&
+                           job_work(planner->job, 1);
+             j++) {
             matrix->blocked = matrix->goals[j].point;
             if (planner_stand(planner, metric, matrix->blocked) == NO_PLACE)
                 status = STATUS_BLOCKED_GOAL;

@@ -54,8 +54,13 @@ bool planner_share(const Planner *planner, bool worth, size_t count, Task *task,
         &(Batch){{job, planner->pool, planner->metric}, helpers, count, task, context});
 }
 
-static void planner_consider(const Planner *planner, Metric *metric, Place first, Point from,
-                             Place *best, double *least) {
+static bool place_is_taken(const Slots *taken, Place place) {
+    const uint32_t *slot = taken ? slots_find(taken, place) : NULL;
+    return slot && *slot;
+}
+
+static void planner_consider(const Planner *planner, Metric *metric, const Slots *taken,
+                             Place first, Point from, Place *best, double *least) {
     const Grid *grid = &metric->world->grid;
     const Tile *tile = grid_tile(grid, first);
     Box box = tile_box(tile);
@@ -65,6 +70,7 @@ static void planner_consider(const Planner *planner, Metric *metric, Place first
         double steps = distance_between(&metric->steps, from, point);
         if (steps > *least ||
             (steps == *least && *best && point_compare(point, grid_point(grid, *best)) > 0) ||
+            place_is_taken(taken, first + cell) ||
             !metric_stands(planner->job, metric, first + cell))
             continue;
         *least = steps;
@@ -73,18 +79,18 @@ static void planner_consider(const Planner *planner, Metric *metric, Place first
 }
 
 /* It looks twice as far each time, so that it takes no longer for a generous "snap". */
-Place planner_stand(const Planner *planner, Metric *metric, Point point) {
+Place planner_stand_clear(const Planner *planner, Metric *metric, Point point, const Slots *taken) {
     Job *job = planner->job;
     int64_t snap = planner->query->snap;
     Place best = metric_stand(job, metric, point);
+    if (place_is_taken(taken, best)) best = NO_PLACE;
     for (int64_t reach = 0; best == NO_PLACE && reach < snap && job_ok(job);) {
         reach = reach < snap / 2 ? 2 * reach + 1 : snap;
         double least = (double)reach;
         TileWalk walk;
-        tile_walk_begin(&walk, &metric->world->grid, &metric->rules,
-                        distance_box_within(&metric->rules, box_of(point), reach));
+        tile_walk_near(&walk, metric, point, reach);
         for (uint32_t tile; (tile = tile_walk_next(job, &walk));)
-            planner_consider(planner, metric, tile * TILE_CELLS, point, &best, &least);
+            planner_consider(planner, metric, taken, tile * TILE_CELLS, point, &best, &least);
         if (best != NO_PLACE && least >= MAX_EXACT_STEPS) distance_refuse(job, "snap");
     }
     return job_ok(job) ? best : NO_PLACE;

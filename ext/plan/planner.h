@@ -54,8 +54,13 @@ static inline Planner planner_on(const Planner *planner, const Worker *worker) {
     return own;
 }
 
-/* Where the mover stands for a point, after "snap", or NO_PLACE. It can fail the job. */
-Place planner_stand(const Planner *planner, Metric *metric, Point point);
+/* Where the mover stands for a point, after "snap", or NO_PLACE. It is never a place whose slot in
+ * `taken`, which may be NULL, is set. It can fail the job. */
+Place planner_stand_clear(const Planner *planner, Metric *metric, Point point, const Slots *taken);
+
+static inline Place planner_stand(const Planner *planner, Metric *metric, Point point) {
+    return planner_stand_clear(planner, metric, point, NULL);
+}
 
 /* The same for a start, which "avoid" spares. Gives the metric to go on with, held, or NULL. */
 Metric *planner_start(const Planner *planner, Point start, Place *place);

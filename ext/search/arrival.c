@@ -10,13 +10,10 @@ typedef struct {
 } NearGoals;
 
 static void near_goals_begin(NearGoals *near, const Target *target, Box box) {
-    const Rules *rules = &target->metric->rules;
     near->goals = &target->goals;
     near->parts[0] = box;
     near->left =
-        target->within
-            ? rules_cut_box(rules, distance_box_within(rules, box, target->within), near->parts)
-            : 1;
+        target->within ? metric_boxes_within(target->metric, box, target->within, near->parts) : 1;
     near->walk = (BoxWalk){0};
 }
 
@@ -49,10 +46,8 @@ const Goal *target_arrival_among(const Target *target, Place place) {
 }
 
 void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, Mask *cells) {
-    const Rules *rules = &target->metric->rules;
     Box parts[4];
-    for (int i = rules_cut_box(
-             rules, distance_box_within(rules, box_of(goal->point), target->within), parts);
+    for (int i = metric_boxes_within(target->metric, box_of(goal->point), target->within, parts);
          i-- > 0;) {
         Box box = box_intersection(parts[i], tile_box(tile));
         if (box_is_empty(box)) continue;
@@ -138,11 +133,11 @@ static bool probe_from_goal(Probe *probe, const Goal *goal) {
         return goal->place == NO_PLACE ||
                (probe_meet(probe, goal->place) && probe_exhaust(probe, goal->point));
     int64_t side = 2 * within + 1;
-    int64_t depth = rules_leave_floor(&metric->rules) ? within : 0;
+    int64_t depth = metric->traits.leaves_floor ? within : 0;
     for (int64_t i = 0; i < side * side * (2 * depth + 1); i++) {
         Point point = goal->point;
-        if (!rules_shift(&metric->rules, &point, i % side - within, i / side % side - within,
-                         i / side / side - depth) ||
+        if (!metric_shift(metric, &point, i % side - within, i / side % side - within,
+                          i / side / side - depth) ||
             !target_is_near(target, point, goal))
             continue;
         Place place = metric_stand(target->job, metric, point);

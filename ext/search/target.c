@@ -90,7 +90,7 @@ static void target_settle_entrances(Target *target, const Links *links) {
     enum { MAX_PAIRS = 1 << 15 };
     Goal *entrances = target->entrances.items;
     size_t count = target->entrances.count;
-    bool keeps_floor = !rules_leave_floor(&target->metric->rules);
+    bool keeps_floor = !target->metric->traits.leaves_floor;
     for (size_t pairs = 0;; pairs += count) {
         Goal *next = NULL;
         double least = INFINITY;
@@ -142,7 +142,7 @@ static bool target_add_entrances(Target *target, const Links *links) {
 
 bool target_aim(Target *target, bool consistent) {
     const Metric *metric = target->metric;
-    const Links *links = metric->rules.links;
+    const Links *links = metric_links(metric);
     target->bounds = metric_bounds(metric);
     target->rate =
         min_double(consistent ? target->bounds.rate : target->bounds.usual_rate, HUGE_COST);

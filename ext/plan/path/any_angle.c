@@ -78,7 +78,7 @@ static bool string_nudge(String *string, const Bend *bend, Bend *next) {
         Offset way = string->metric->moves->list[move].to;
         for (int64_t stride = 1;; stride *= 2) {
             Point at = best.point;
-            if (!rules_shift(&string->metric->rules, &at, way.x * stride, way.y * stride, 0)) break;
+            if (!metric_shift(string->metric, &at, way.x * stride, way.y * stride, 0)) break;
             double before = best.cost + next->cost;
             double rest = string_least(string, at, next->point);
             if (!string_gains(string_least(string, from, at) + rest, before)) break;
@@ -185,7 +185,7 @@ static bool string_finish(const String *string, Route *route) {
 bool any_angle_pull(Job *job, Metric *metric, Route *route) {
     if (route->waypoints.count < 2) return true;
     String string = {.job = job, .metric = metric, .hull = {.job = job, .metric = metric}};
-    if (!metric->rules.crossings) string.rate = metric_bounds(metric).rate;
+    if (!metric->traits.has_crossings) string.rate = metric_bounds(metric).rate;
     bool slack = string_begin(&string, route->waypoints.items, route->waypoints.count);
     for (int pass = 0; slack && pass < MAX_PASSES; pass++)
         slack = string_pass(&string);
@@ -202,7 +202,7 @@ bool any_angle_pull(Job *job, Metric *metric, Route *route) {
 double any_angle_budget(const Metric *metric, double max_cost) {
     const CostStats *stats = &metric->world->grid.stats;
     double cheapest = stats->cheapest[0].cost;
-    if (!world_is_loaded(metric->world) || metric->rules.crossings ||
+    if (!world_is_loaded(metric->world) || !metric->traits.cell_priced ||
         !(cheapest > 0 && cost_is_open(cheapest)))
         return INFINITY;
     return max_cost > 0 ? max_cost * (stats->highest / cheapest) * 1.4143 : max_cost;

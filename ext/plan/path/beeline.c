@@ -15,8 +15,8 @@ typedef struct {
 ALWAYS_INLINE bool beeline_plan(const Beeline *line, Line *plan) {
     const Metric *metric = line->metric;
     Point from = grid_point(&metric->world->grid, line->start);
-    double across = gap_along(from.x, line->to.x, metric->rules.wrap.x);
-    double down = gap_along(from.y, line->to.y, metric->rules.wrap.y);
+    double across = gap_along(from.x, line->to.x, metric->traits.wrap.x);
+    double down = gap_along(from.y, line->to.y, metric->traits.wrap.y);
     if (from.z != line->to.z || fabs(across) + fabs(down) > MAX_PLACES) return false;
     double diagonal = metric->moves->list[SOUTH_EAST].length;
     bool diagonals = diagonal > 0 && diagonal <= metric->lengths.across + metric->lengths.down;
@@ -38,11 +38,6 @@ ALWAYS_INLINE double beeline_turn(const Beeline *line, LineCursor *stroll, int n
                : turning_price(line->turning, line->metric->moves, last, next);
 }
 
-static int beeline_heading(const Beeline *line, Place place, const Move *move) {
-    const Metric *metric = line->metric;
-    return move->heading[moves_line(&metric->rules, grid_point(&metric->world->grid, place))];
-}
-
 /* Where a move leads, from a tile whose neighbours may be unread or over a seam. */
 static Place beeline_reach(const Beeline *line, const Prices *prices, unsigned cell, Offset by) {
     Metric *metric = line->metric;
@@ -50,7 +45,7 @@ static Place beeline_reach(const Beeline *line, const Prices *prices, unsigned c
     if (!prices->seam && world_is_loaded(metric->world))
         return tile_step(prices->tile, cell, by.x, by.y, 0);
     Point point = tile_point(prices->tile, cell);
-    return rules_shift(&metric->rules, &point, by.x, by.y, 0)
+    return metric_shift(metric, &point, by.x, by.y, 0)
                ? grid_reach(line->job, &metric->world->grid, point)
                : NO_PLACE;
 }
@@ -102,7 +97,9 @@ ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *stroll, Segment l
     for (int left = leg.steps; left > 0; left--) {
         unsigned cell = stroll->place % TILE_CELLS;
         double cost =
-            turns ? beeline_turn(line, stroll, beeline_heading(line, stroll->place, move)) : 0;
+            turns ? beeline_turn(line, stroll,
+                                 metric_heading(line->metric, stroll->place, (uint32_t)leg.move))
+                  : 0;
         unsigned x = cell % TILE_SIDE + (unsigned)by.x;
         unsigned y = cell / TILE_SIDE + (unsigned)by.y;
         if ((x | y) < TILE_SIDE && !stroll->prices->seam) {
@@ -169,7 +166,8 @@ bool beeline_walk(Beeline *line, double rate, double most) {
 
 bool beeline_is_unbeaten(Beeline *line, double budget) {
     Metric *metric = line->metric;
-    if (metric->world->is_graph || !metric->lengths.simple || metric->rules.links) return false;
+    if (metric->world->is_graph || !metric->lengths.simple || metric->traits.has_links)
+        return false;
     Bounds bounds = metric_bounds(metric);
     double shortest = min_double(metric->lengths.across, metric->lengths.down);
     if (bounds.has_zero_costs ||

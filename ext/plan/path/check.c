@@ -34,7 +34,7 @@ static bool follower_step(Follower *follower, Place from, Place to) {
     Steps *steps = &follower->steps;
     steps->count = 0;
     if (!metric_steps(job, metric, from, OUT, steps)) return false;
-    if (metric->rules.moves == MOVES_ANY) {
+    if (metric->traits.any_angle) {
         Step line = {sight_price(job, metric, point, world_point(metric->world, to)), to, VIA_LINK};
         if (line.cost < INFINITY && !VEC_PUSH(job, steps, line)) return false;
     }
@@ -46,9 +46,7 @@ static bool follower_step(Follower *follower, Place from, Place to) {
         Step step = steps->items[i];
         if (step.to != to) continue;
         joined = true;
-        int heading = turns && step.via != VIA_LINK
-                          ? metric->moves->list[step.via].heading[moves_line(&metric->rules, point)]
-                          : NO_HEADING;
+        int heading = turns ? metric_heading(metric, from, step.via) : NO_HEADING;
         if (heading != NO_HEADING)
             totals[heading] =
                 min_double(totals[heading], follower_turned(follower, heading) + step.cost);

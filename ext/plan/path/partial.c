@@ -37,7 +37,7 @@ static void nearest_in_page(Nearest *nearest, const Trip *trip, const Sweep *swe
     }
 }
 
-bool trip_sweep_to_nearest(Trip *trip) {
+Attempt trip_sweep_to_nearest(Trip *trip) {
     Job *job = trip->planner->job;
     Step start = {0, trip->target->start, VIA_NOTHING};
     Sweep sweep = {job,
@@ -48,7 +48,7 @@ bool trip_sweep_to_nearest(Trip *trip) {
                    .max_cost = trip->method.max_cost,
                    .weight = 1,
                    .reads_steps = true};
-    if (!sweep_run(&sweep)) return false;
+    if (!sweep_run(&sweep)) return job_attempt(job, false);
     /* The tiles that were met last are the likeliest, and after one good cell most are passed over.
      */
     Nearest nearest = NO_NEAREST;
@@ -60,8 +60,8 @@ bool trip_sweep_to_nearest(Trip *trip) {
     }
     if (!job_ok(job) || !nearest_is_found(job, &nearest) ||
         !sweep_trace_back(&sweep, nearest.state))
-        return false;
+        return job_attempt(job, false);
     trip->outcome = sweep.outcome;
     trip->outcome.status = STATUS_PARTIAL;
-    return true;
+    return ATTEMPT_DONE;
 }

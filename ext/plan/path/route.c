@@ -3,6 +3,7 @@
 #include "plan/path/any_angle.h"
 #include "plan/path/beeline.h"
 #include "plan/path/trip.h"
+#include "search/choice.h"
 
 /* Turns the steps of a path into waypoints. The turn at the end is paid with the step before. */
 static bool route_list(const Planner *planner, const Steps *path, Route *route) {
@@ -19,11 +20,9 @@ static bool route_list(const Planner *planner, const Steps *path, Route *route) 
             next[-1].total = here.total;
             continue;
         }
-        if (!world->is_graph && step->via < MAX_MOVES) {
-            int heading =
-                (int)metric->moves->list[step->via].heading[moves_line(&metric->rules, here.point)];
-            if (heading != NO_HEADING) here.facing = heading;
-        }
+        int heading =
+            step > path->items ? metric_heading(metric, step[-1].to, step->via) : NO_HEADING;
+        if (heading != NO_HEADING) here.facing = heading;
         here.point = world_point(world, step->to);
         here.cost = step->cost;
         here.via = step->via;
@@ -74,7 +73,7 @@ static void route_search(const Planner *planner, Goals *goals, double budget,
     Job *job = planner->job;
     const Query *query = planner->query;
     Metric *metric = goals->target.metric;
-    bool pulls = query->rules.moves == MOVES_ANY;
+    bool pulls = planner->metric->traits.any_angle;
     Events events = {0};
     Trip trip = {planner,
                  &goals->target,
@@ -108,7 +107,7 @@ static void route_between(const Planner *planner, Goals *goals, bool straight_li
     const Query *query = planner->query;
     double budget = query->method.max_cost - goals->least_fee;
     double wider =
-        query->rules.moves == MOVES_ANY ? any_angle_budget(goals->target.metric, budget) : budget;
+        planner->metric->traits.any_angle ? any_angle_budget(goals->target.metric, budget) : budget;
     if (budget < 0 && !query->partial) return;
     route_search(planner, goals, max_double(wider, 0), straight_line_blocked, route);
     /* To come near, a path that is then pulled must keep to the true budget. */
@@ -122,8 +121,9 @@ static void route_between(const Planner *planner, Goals *goals, bool straight_li
 /* Takes the beeline to a lone goal if nothing can beat it, before any search is set up. */
 static bool route_by_beeline(const Planner *planner, Beeline *line, Route *route) {
     const Query *query = planner->query;
-    if (route->trace || query->within > 0 || query->goal_cost || query->rules.moves == MOVES_ANY ||
-        !query_takes_kernels(query, line->metric->world))
+    if (route->trace || query->within > 0 || query->goal_cost ||
+        planner->metric->traits.any_angle || query->turning.priced ||
+        !method_is_open(&query->method, &query->turning, line->metric->world))
         return false;
     Workspace *work = route->total_only ? NULL : pool_take(planner->job, planner->pool);
     line->path = work ? &work->path : NULL;

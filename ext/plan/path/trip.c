@@ -4,6 +4,7 @@
 #include "index/regions.h"
 #include "plan/path/beeline.h"
 #include "search/best_first/metric_space.h"
+#include "search/choice.h"
 #include "search/delta_stepping.h"
 #include "search/jps/jps.h"
 #include "search/sweep/sweep.h"
@@ -12,21 +13,9 @@
  * there is. */
 enum { FURTHEST_RING = 32 };
 
-static bool method_is_free(const Method *method, const Turning *turning, const World *world) {
-    /* A search that reopens nothing expands each state once at most. */
-    double states = (double)world_open_count(world) * (turning->priced ? HEADINGS : 1);
-    return method->algorithm == ALGORITHM_AUTO &&
-           (method->max_expanded == INT64_MAX ||
-            (world_is_loaded(world) && (double)method->max_expanded >= states));
-}
-
-bool query_takes_kernels(const Query *query, const World *world) {
-    return !query->turning.priced && method_is_free(&query->method, &query->turning, world);
-}
-
 static bool trip_is_free(const Trip *trip) {
     return !trip->events &&
-           method_is_free(&trip->method, &trip->turning, trip->target->metric->world);
+           method_is_open(&trip->method, &trip->turning, trip->target->metric->world);
 }
 
 static void trip_best_first(Trip *trip, bool partial) {
@@ -70,30 +59,33 @@ static void trip_best_first(Trip *trip, bool partial) {
     }
 }
 
-/* False if the best-first search must answer, or the job failed. */
-static bool trip_by_kernel(Trip *trip) {
-    Job *job = trip->planner->job;
+static Attempt trip_sweep(Trip *trip) {
     const Target *target = trip->target;
-    if (target->metric->world->is_graph)
-        return trip->method.weight == 1 &&
-               delta_stepping_find(target, trip->work, trip->method.max_cost, &trip->outcome);
-    if (jps_suit(target->metric) &&
-        jps_find(target, trip->work, trip->method.max_cost, trip->total_only, &trip->outcome))
-        return true;
     Step start = {0, target->start, VIA_NOTHING};
-    Sweep sweep = {job,
-                   trip->work,
-                   target->metric,
+    Sweep sweep = {.job = target->job,
+                   .work = trip->work,
+                   .metric = target->metric,
                    .seeds = &start,
                    .seed_count = 1,
                    .max_cost = trip->method.max_cost,
                    .weight = trip->method.weight,
                    .target = target,
                    .reads_steps = true};
-    if (!sweep_run(&sweep) || (sweep.end != NO_PLACE && !sweep_trace_back(&sweep, sweep.end)))
-        return false;
+    bool done = sweep_run(&sweep) && (sweep.end == NO_PLACE || sweep_trace_back(&sweep, sweep.end));
     trip->outcome = sweep.outcome;
-    return true;
+    return job_attempt(target->job, done);
+}
+
+static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
+    const Target *target = trip->target;
+    double budget = trip->method.max_cost;
+    Attempt attempt = ATTEMPT_DECLINED;
+    if (kernel == KERNEL_DELTA_STEPPING)
+        return job_attempt(target->job,
+                           delta_stepping_find(target, trip->work, budget, &trip->outcome));
+    if (kernel == KERNEL_JPS)
+        attempt = jps_find(target, trip->work, budget, trip->total_only, &trip->outcome);
+    return attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP ? trip_sweep(trip) : attempt;
 }
 
 /* Whether region labels are at hand, and show that no goal can be reached. An overlay only closes.
@@ -127,39 +119,39 @@ static void trip_count_miss(const Trip *trip) {
 }
 
 /* Searches with the landmarks, if there are any. */
-static void trip_guided(Trip *trip, bool kernels, bool partial) {
+static void trip_guided(Trip *trip, Kernel kernel, bool partial) {
     const Planner *planner = trip->planner;
     LandmarkHeuristic heuristic;
     bool guided = landmark_heuristic_begin(&heuristic, trip->target, planner->landmarks,
                                            (int)planner->query->landmarks);
-    if (!kernels || !trip_by_kernel(trip)) trip_best_first(trip, partial);
+    if (trip_by_kernel(trip, kernel) == ATTEMPT_DECLINED) trip_best_first(trip, partial);
     landmark_heuristic_end(&heuristic);
     if (guided) trip->outcome.landmarks = planner->query->landmarks;
 }
 
 /* Looks for a path that arrives. */
-static void trip_arrive(Trip *trip, bool kernels) {
+static void trip_arrive(Trip *trip, Kernel kernel) {
     if (trip_is_free(trip) && goals_in_other_region(trip)) return;
-    trip_guided(trip, kernels, false);
+    trip_guided(trip, kernel, false);
     if (trip->outcome.status == STATUS_NO_PATH && trip->target->within == 0) trip_count_miss(trip);
 }
 
 /* The nearest ground round the goals that is not sealed in can mostly be reached. */
-static void trip_come_near(Trip *trip) {
+static void trip_come_near(Trip *trip, Kernel kernel) {
     Target *target = trip->target;
     int64_t within = target->within;
     if (!target_is_sealed(target)) {
-        trip_arrive(trip, true);
+        trip_arrive(trip, kernel);
     } else if (!trip->planner->query->goal_cost) {
         do
             target->within++;
         while (target->within < FURTHEST_RING && target_is_sealed(target));
-        if (target->within < FURTHEST_RING && target_aim(target, false)) trip_arrive(trip, true);
+        if (target->within < FURTHEST_RING && target_aim(target, false)) trip_arrive(trip, kernel);
         if (trip->outcome.status == STATUS_FOUND) trip->outcome.status = STATUS_PARTIAL;
         target->within = within;
     }
     if (trip->outcome.status != STATUS_NO_PATH || !job_ok(target->job)) return;
-    if (!trip_sweep_to_nearest(trip) && job_ok(target->job) && target_aim(target, true))
+    if (trip_sweep_to_nearest(trip) == ATTEMPT_DECLINED && target_aim(target, true))
         trip_best_first(trip, true);
 }
 
@@ -221,16 +213,16 @@ void trip_search(Trip *trip) {
     const Query *query = trip->planner->query;
     Target *target = trip->target;
     const Metric *metric = target->metric;
-    bool kernels = trip_is_free(trip) && !trip->turning.priced &&
-                   (metric->world->is_graph || sweep_suits(metric));
+    Kernel kernel =
+        trip->events ? KERNEL_BEST_FIRST : kernel_for_path(metric, &trip->method, &trip->turning);
     trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
-    if (!target_aim(target, !kernels)) return;
+    if (!target_aim(target, kernel == KERNEL_BEST_FIRST)) return;
     if (!query->partial)
-        trip_arrive(trip, kernels);
-    else if (kernels)
-        trip_come_near(trip);
+        trip_arrive(trip, kernel);
+    else if (kernel != KERNEL_BEST_FIRST)
+        trip_come_near(trip, kernel);
     else
-        trip_guided(trip, false, true);
+        trip_guided(trip, kernel, true);
     if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
     if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
         !(trip->straight_line_blocked && trip->outcome.status == STATUS_FOUND))

@@ -18,10 +18,6 @@ typedef struct {
     Outcome outcome;
 } Trip;
 
-/* Whether a query's outcome may be had by any exact means, and not only by the best-first search.
- */
-bool query_takes_kernels(const Query *query, const World *world);
-
 /* Sets the outcome. If that has a path, so has the workspace. Errors go to the job. */
 void trip_search(Trip *trip);
 
@@ -48,8 +44,7 @@ static inline bool nearest_beats(const Nearest *nearest, const Target *target, P
 /* Fails the job if steps can no longer be told apart. Whether there is a place. */
 bool nearest_is_found(Job *job, const Nearest *nearest);
 
-/* For trip_search: sweeps all that can be reached, and goes to the nearest. False if the best-first
- * search must answer, or the job failed. */
-bool trip_sweep_to_nearest(Trip *trip);
+/* For trip_search: sweeps all that can be reached, and goes to the nearest. */
+Attempt trip_sweep_to_nearest(Trip *trip);
 
 #endif

@@ -31,13 +31,10 @@ static bool metric_space_turning_steps(void *context, State state, Steps *steps)
     if (metric_space_turned(space, place, facing) * margin < g) return true;
     if (!metric_steps(search->job, metric, place, space->direction, steps)) return false;
 
-    bool lines = metric->rules.moves > MOVES_HEX;
-    int line = lines ? moves_line(&metric->rules, world_point(metric->world, place)) : 0;
     Step *kept = steps->items;
     for (size_t i = 0; i < steps->count; i++) {
         Step step = steps->items[i];
-        int heading =
-            step.via == VIA_LINK ? NO_HEADING : metric->moves->list[step.via].heading[line];
+        int heading = metric_heading(metric, place, step.via);
         if (heading != NO_HEADING && space->direction == IN) heading ^= HEADINGS / 2;
         unsigned next = heading == NO_HEADING ? facing : (unsigned)space->facing_of[heading];
         step.cost += space->turns[facing][next];

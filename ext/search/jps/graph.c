@@ -134,7 +134,9 @@ void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
     for (size_t kind = 0; kind < COUNT_OF(overlays); kind++) {
         for (size_t i = 0; overlays[kind] && i < overlays[kind]->list.count; i++)
             torus_mark(view->graph->marks, overlays[kind]->list.items[i].point,
-                       target->metric->rules.size + 1);
+                       max_int((int)target->metric->traits.footprint.x,
+                               (int)target->metric->traits.footprint.y) +
+                           1);
     }
 }
 

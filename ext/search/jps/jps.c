@@ -347,17 +347,17 @@ static bool jumper_run(Jumper *jumper, double least, double max_cost) {
     return true;
 }
 
-bool jps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
-              Outcome *outcome) {
+Attempt jps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
+                 Outcome *outcome) {
     Job *job = target->job;
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "jumps"};
     double least = target_estimate(target, target->start);
-    if (least == INFINITY || least > max_cost * (1 + 2 * TOLERANCE)) return true;
+    if (least == INFINITY || least > max_cost * (1 + 2 * TOLERANCE)) return job_attempt(job, true);
     if (!jump_kept_table(jump_graph_of(target->metric), target->goals.items->place) &&
         world_open_count(target->metric->world) > SMALL_MAP && target_is_sealed(target))
-        return true;
+        return job_attempt(job, true);
     JumpGraph *graph = jump_graph_take(job, target->metric);
-    if (!graph) return false;
+    if (!graph) return ATTEMPT_FAILED;
     JumpQueue queue;
     Jumper jumper = {target, work, outcome, &queue, .view = {job, .graph = graph}};
     jumper_aim(&jumper);
@@ -370,5 +370,5 @@ bool jps_find(const Target *target, Workspace *work, double max_cost, bool total
     }
     outcome->work = outcome->expanded * WORK_OF_A_NODE + jumper.view.work;
     jump_graph_give(graph);
-    return sure && job_ok(job);
+    return job_attempt(job, sure);
 }

@@ -23,13 +23,13 @@ Usual usual_of(const Metric *metric) {
 
 bool jps_suit(const Metric *metric) {
     const Distance *distance = &metric->lengths;
-    const Rules *rules = &metric->rules;
+    const Links *links = metric_links(metric);
     if (metric->world->is_graph || !world_is_loaded(metric->world) || !distance->simple ||
-        rules->heights)
+        !metric->traits.uniform)
         return false;
     const CostStats *stats = &metric->world->grid.stats;
     CostCount usual = cost_stats_commonest(stats);
-    size_t odd = stats->open - usual.cells + (rules->links ? rules->links->forward.count : 0) +
+    size_t odd = stats->open - usual.cells + (links ? links->forward.count : 0) +
                  (metric->extra ? metric->extra->list.count : 0);
     if (odd > (usual.cost < DEAREST_AMONG_ODD ? stats->open / CELLS_FOR_AN_ODD_STEP : 0) ||
         stats->corners > 2 * stats->open / CELLS_FOR_TWO_CORNERS)

@@ -1,0 +1,32 @@
+#include "search/choice.h"
+
+#include "search/jps/jps.h"
+#include "search/sweep/sweep.h"
+
+bool method_is_open(const Method *method, const Turning *turning, const World *world) {
+    /* A search that reopens nothing expands each state once at most. */
+    double states = (double)world_open_count(world) * (turning->priced ? HEADINGS : 1);
+    return method->algorithm == ALGORITHM_AUTO &&
+           (method->max_expanded == INT64_MAX ||
+            (world_is_loaded(world) && (double)method->max_expanded >= states));
+}
+
+Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning) {
+    bool sweeps = !turning->priced && sweep_suits(metric);
+    return sweeps && method_is_open(method, turning, metric->world) ? KERNEL_SWEEP
+                                                                    : KERNEL_BEST_FIRST;
+}
+
+Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning *turning) {
+    if (metric->world->is_graph) {
+        bool exact = method->weight == 1 && method_is_open(method, turning, metric->world);
+        return exact ? KERNEL_DELTA_STEPPING : KERNEL_BEST_FIRST;
+    }
+    Kernel kernel = kernel_for_tree(metric, method, turning);
+    return kernel == KERNEL_SWEEP && !turning->priced && jps_suit(metric) ? KERNEL_JPS : kernel;
+}
+
+bool kernel_reads_only_rims(const Metric *metric) {
+    return kernel_for_path(metric, &DEFAULT_METHOD, &NO_TURNING) == KERNEL_SWEEP &&
+           sweep_keeps_rims(metric);
+}

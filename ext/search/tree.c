@@ -1,0 +1,185 @@
+#include "search/tree.h"
+
+#include "search/choice.h"
+
+#include <assert.h>
+
+_Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of either kernel fits a tile");
+
+/* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
+enum { FEW_STEPS = 5 };
+
+static int tree_seed_heading(const Tree *tree) {
+    return tree->direction == OUT ? tree->turning.facing : tree->turning.goal_facing;
+}
+
+/* The heading that a place's total includes the turn to, or from. */
+static int tree_leaf_heading(const Tree *tree) {
+    return tree->direction == OUT ? tree->turning.goal_facing : tree->turning.facing;
+}
+
+static Attempt tree_sweep(Job *job, Tree *tree) {
+    double budget = tree->method.max_cost;
+    if (kernel_for_tree(tree->metric, &tree->method, &tree->turning) != KERNEL_SWEEP ||
+        (tree->seed_count == 1 && budget < INFINITY && !tree->guide &&
+         budget < FEW_STEPS * metric_bounds(tree->metric).typical))
+        return ATTEMPT_DECLINED;
+    tree->sweep = (Sweep){.job = job,
+                          .work = tree->work,
+                          .metric = tree->metric,
+                          .backward = tree->direction == IN,
+                          .seeds = tree->seeds,
+                          .seed_count = tree->seed_count,
+                          .max_cost = budget,
+                          .weight = 1,
+                          .target = tree->guide,
+                          .wanted = tree->wanted,
+                          .wanted_count = tree->wanted_count,
+                          .reads_totals = tree->use >= TREE_TOTALS,
+                          .reads_steps = tree->use >= TREE_PARENTS};
+    return job_attempt(job, sweep_run(&tree->sweep));
+}
+
+/* Under a consistent bound, a total is final once the search's key has reached it. */
+static bool tree_has_settled(const Tree *tree, Place place) {
+    return place == NO_PLACE ||
+           search_coarse(tree_total(tree, place)) <= search_coarse(tree->space.search.key);
+}
+
+static void tree_search(Job *job, Tree *tree) {
+    MetricSpace *space = &tree->space;
+    Turning turning = tree->turning;
+    turning.goal_facing = NO_HEADING;
+    space->search = (Search){job, tree->work, .method = tree->method};
+    metric_space_begin(space, tree->metric, tree->guide, &turning, tree->direction);
+    for (size_t i = 0; i < tree->seed_count && job_ok(job) && job_work(job, 1); i++)
+        metric_space_add_source(space, tree->seeds[i].to, tree_seed_heading(tree),
+                                tree->seeds[i].cost);
+    for (size_t settled = 0; search_next(&space->search) != NO_STATE;) {
+        while (settled < tree->wanted_count && tree_has_settled(tree, tree->wanted[settled]))
+            settled++;
+        if (tree->wanted && settled == tree->wanted_count) break;
+    }
+}
+
+bool tree_grow(Job *job, Tree *tree) {
+    assert(!tree->work && tree->method.weight == 1);
+    if (!(tree->work = pool_take(job, tree->pool))) return false;
+    Attempt attempt = tree_sweep(job, tree);
+    tree->swept = attempt != ATTEMPT_DECLINED;
+    if (!tree->swept) tree_search(job, tree);
+    tree->outcome = tree->swept ? tree->sweep.outcome : tree->space.search.outcome;
+    if (tree->outcome.status != STATUS_LIMIT) tree->outcome.status = STATUS_FOUND;
+    return job_ok(job);
+}
+
+void tree_free(Tree *tree) {
+    pool_give(tree->pool, tree->work);
+    tree->work = NULL;
+}
+
+size_t tree_size(const Tree *tree) {
+    return tree->work ? workspace_size(tree->work) : 0;
+}
+
+static double tree_within_budget(const Tree *tree, double total) {
+    return fits_budget(total, tree->method.max_cost) ? total : INFINITY;
+}
+
+double tree_total(const Tree *tree, Place place) {
+    State state;
+    return tree_within_budget(
+        tree, tree->swept
+                  ? sweep_total(&tree->sweep, place)
+                  : metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state));
+}
+
+double tree_highest(const Tree *tree) {
+    /* A leaf may pay for a half turn beyond the search's last key. */
+    double highest = tree->swept ? sweep_highest(&tree->sweep) : tree->space.search.key;
+    return min_double(highest + 2 * tree->turning.cost, tree->method.max_cost);
+}
+
+bool tree_is_integral(const Tree *tree) {
+    return tree->swept && !tree->sweep.lanes.wide && tree->sweep.lanes.unit == 1;
+}
+
+size_t tree_page_count(const Tree *tree) {
+    return tree->work->pages.list.count;
+}
+
+/* Where a place has several states a tile spans several pages, and belongs to the first. */
+uint32_t tree_page_tile(const Tree *tree, size_t page) {
+    uint32_t number = tree->work->pages.list.items[page].number;
+    unsigned bits = tree->swept ? 0 : tree->space.bits;
+    for (uint32_t earlier = number >> bits << bits; earlier < number; earlier++) {
+        if (pages_find(&tree->work->pages, earlier)) return NO_TREE_TILE;
+    }
+    return number >> bits;
+}
+
+void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TILE_CELLS]) {
+    unsigned count = rim ? RIM_CELLS : TILE_CELLS;
+    if (tree->swept) {
+        sweep_totals(&tree->sweep, page, rim, totals);
+        for (unsigned at = 0; tree->method.max_cost < INFINITY && at < count; at++)
+            totals[at] = tree_within_budget(tree, totals[at]);
+        return;
+    }
+    Place first = tree_page_tile(tree, page) * TILE_CELLS;
+    for (unsigned at = 0; at < count; at++)
+        totals[at] = tree_total(tree, first + (rim ? rim_cell(at) : at));
+}
+
+/* The best-first search has no more runs of nodes than pages, but for the node that is no state. */
+static size_t tree_list_nodes(const Tree *tree, size_t run, Keyed reached[TILE_CELLS]) {
+    const MetricSpace *space = &tree->space;
+    size_t count = 0;
+    for (size_t i = run * NODE_PAGE + 1; i <= (run + 1) * NODE_PAGE && i < space->search.node_count;
+         i++) {
+        State state = search_numbered(tree->work, (uint32_t)i)->state;
+        State best = NO_STATE;
+        Place place = metric_space_place(space, state);
+        reached[count] =
+            (Keyed){metric_space_total(space, place, tree_leaf_heading(tree), &best), place};
+        count += best == state;
+    }
+    return count;
+}
+
+size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
+    size_t met = tree->swept ? sweep_reached(&tree->sweep, page, reached)
+                             : tree_list_nodes(tree, page, reached);
+    if (tree->method.max_cost == INFINITY) return met;
+    size_t count = 0;
+    for (size_t i = 0; i < met; i++) {
+        reached[count] = reached[i];
+        count += fits_budget(reached[i].key, tree->method.max_cost);
+    }
+    return count;
+}
+
+State tree_state(const Tree *tree, Place place) {
+    State state = place;
+    if (!tree->swept) metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state);
+    return state;
+}
+
+Place tree_place(const Tree *tree, State state) {
+    return tree->swept ? state : metric_space_place(&tree->space, state);
+}
+
+double tree_state_total(const Tree *tree, State state) {
+    return tree->swept ? sweep_total(&tree->sweep, state) : search_g(tree->work, state);
+}
+
+Step tree_parent(Job *job, const Tree *tree, State state) {
+    assert(tree->use == TREE_PARENTS);
+    if (!tree->swept) {
+        const Node *node = search_node(tree->work, state);
+        return (Step){node->cost, node->parent, node->via};
+    }
+    Step step = sweep_step(job, &tree->sweep, state, VIA_NOTHING);
+    if (step.to == NO_PLACE) step.to = NO_STATE;
+    return step;
+}

@@ -1,0 +1,82 @@
+/* A tree of shortest paths from some seeds, or towards them: the one search behind ranges, fields,
+ * matrices and landmarks. It is grown by the sweeps where they suit and otherwise by the best-first
+ * search, and its readers need not know which. */
+#ifndef SEARCH_TREE_H
+#define SEARCH_TREE_H
+
+#include "search/best_first/metric_space.h"
+#include "search/sweep/sweep.h"
+
+/* What the reader will ask of a tree. The less it asks, the quicker the tree may be. */
+typedef enum {
+    TREE_ROUNDED_TOTALS, /* right to within TOLERANCE */
+    TREE_TOTALS,
+    TREE_PARENTS /* and totals */
+} TreeUse;
+
+/* Fill in the first part, and leave the rest zeros. It must not move. */
+typedef struct {
+    Pool *pool;
+    Metric *metric;      /* the caller holds it */
+    Direction direction; /* OUT from the seeds, or IN to them */
+    TreeUse use;
+    Method method;   /* its max_cost is the budget, and its weight is 1 */
+    Turning turning; /* as the mover meets it, whatever the direction */
+
+    /* These are read only by tree_grow. */
+    const Step *seeds; /* places, with the totals that they start from */
+    size_t seed_count;
+    const Target
+        *guide; /* or NULL. It goes on from no place whose total plus bound is over budget */
+    const Place *wanted; /* or NULL. It stops once these are settled; NO_PLACE is passed over */
+    size_t wanted_count;
+
+    Outcome outcome; /* STATUS_FOUND, or STATUS_LIMIT */
+
+    /* The rest is the tree's own. */
+    Workspace *work;
+    bool swept;
+    Sweep sweep;
+    MetricSpace space;
+} Tree;
+
+/* False if the job failed. tree_free is always due, and takes a tree that was never grown. */
+bool tree_grow(Job *job, Tree *tree);
+void tree_free(Tree *tree);
+size_t tree_size(const Tree *tree);
+
+/* INFINITY for a place that was not reached within the budget, NO_PLACE too. */
+double tree_total(const Tree *tree, Place place);
+
+/* No total is higher. */
+double tree_highest(const Tree *tree);
+
+/* Whether every total is an integer. It may be false although they are. */
+bool tree_is_integral(const Tree *tree);
+
+/* Totals are read in bulk by pages, which are numbered from 0 in no useful order. */
+size_t tree_page_count(const Tree *tree);
+
+/* A tile is TILE_CELLS places in a row, on a graph too. Each that has a total belongs to exactly
+ * one page. Gives the number of a page's tile, or NO_TREE_TILE if it has none. */
+#define NO_TREE_TILE UINT32_MAX
+uint32_t tree_page_tile(const Tree *tree, size_t page);
+
+/* The totals of that tile by cell, or with `rim` its first RIM_CELLS by rim_cell. */
+void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TILE_CELLS]);
+
+/* Lists some places that have a total, with that as the key, and gives how many. Over all pages
+ * each such place comes once. Where few were reached, this is quicker than reading whole tiles. */
+size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]);
+
+/* Parents link states, since a place may be passed with several headings. This gives the state that
+ * has the total of a place that was reached. */
+State tree_state(const Tree *tree, Place place);
+Place tree_place(const Tree *tree, State state);
+double tree_state_total(const Tree *tree, State state);
+
+/* The step between a state and its parent `to`, which is NO_STATE at a seed. A seed that some path
+ * reaches for exactly its own total may have a parent. It can fail the job. */
+Step tree_parent(Job *job, const Tree *tree, State state);
+
+#endif
