@@ -2,10 +2,10 @@
  * perspective drawings by computer", 1967. A centre on a shape's top or left edge is inside, and
  * one on its bottom or right edge is not, so shapes that abut share no cell.
  *
- * All of it happens in lattice space. */
+ * All of it happens in tiling space. */
 #include "tilemap/cover.h"
 
-#include "tilemap/scan.h"
+#include "tilemap/lexer.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -16,21 +16,21 @@ enum { MAX_STEPS = 1 << 23 };
 /* The columns from `first` up to `end`. A crossing of an edge has only a `first`. */
 typedef struct {
     int64_t row, first, end;
-} Span;
+} RowSpan;
 
 typedef struct {
     Job *job;
-    Map *map;
-    const MapObject *object; /* these two are at hand */
-    Lattice lattice;
-    VEC(Span) spans;
+    Scene *scene;
+    const Object *object; /* these two are at hand */
+    Tiling tiling;
+    VEC(RowSpan) spans;
     double steps;
     int64_t cells; /* of the whole map */
 } Cover;
 
 /* Each shape is measured before it is traced, so that a huge one is refused in no memory. */
-static bool cover_afford(Cover *cover, double steps, double area) {
-    if (!map_check_cells(cover->job, (int64_t)fmin(fabs(area), MAX_CELLS + 1))) return false;
+static bool cover_charge(Cover *cover, double steps, double area) {
+    if (!scene_check_cells(cover->job, (int64_t)fmin(fabs(area), MAX_CELLS + 1))) return false;
     cover->steps += steps;
     if (cover->steps <= MAX_STEPS) return job_work(cover->job, (size_t)steps);
     return job_fail(cover->job,
@@ -38,13 +38,13 @@ static bool cover_afford(Cover *cover, double steps, double area) {
                     MAX_STEPS);
 }
 
-static Point cover_place(Cover *cover, Point own) {
-    Point point = affine_undo(&cover->lattice.to_map, affine_apply(&cover->object->to_map, own));
+static Vec2 cover_place(Cover *cover, Vec2 own) {
+    Vec2 point = affine_unapply(&cover->tiling.to_map, affine_apply(&cover->object->to_map, own));
     if (fabs(point.x) <= INT32_MAX && fabs(point.y) <= INT32_MAX) return point;
     job_record(cover->job, SQLITE_ERROR,
                "it reaches more than %d cells from the origin; check its size and position",
                INT32_MAX);
-    return (Point){0};
+    return (Vec2){0};
 }
 
 /* The first row, and the first column of a row, whose centre is not before the point. */
@@ -53,128 +53,128 @@ static int64_t cover_row_from(double y) {
 }
 
 static int64_t cover_column_from(const Cover *cover, int64_t row, double x) {
-    return (int64_t)ceil(x - 0.5 - lattice_row_shift(&cover->lattice, row));
+    return (int64_t)ceil(x - 0.5 - tiling_row_shift(&cover->tiling, row));
 }
 
-static double line_x(Point from, Point to, double y) {
+static double line_x(Vec2 from, Vec2 to, double y) {
     return from.x + (y - from.y) * (to.x - from.x) / (to.y - from.y);
 }
 
 static int span_compare(const void *left, const void *right) {
-    const Span *a = left, *b = right;
+    const RowSpan *a = left, *b = right;
     if (a->row != b->row) return a->row < b->row ? -1 : 1;
     return (a->first > b->first) - (a->first < b->first);
 }
 
 static void cover_sort(Cover *cover) {
     if (cover->spans.count > 1)
-        qsort(cover->spans.items, cover->spans.count, sizeof(Span), span_compare);
+        qsort(cover->spans.items, cover->spans.count, sizeof(RowSpan), span_compare);
 }
 
 /* `from` is not below `to`. */
-static void cover_edge(Cover *cover, Point from, Point to) {
+static void cover_edge(Cover *cover, Vec2 from, Vec2 to) {
     for (int64_t row = cover_row_from(from.y), end = cover_row_from(to.y); row < end; row++) {
-        Span crossing = {
+        RowSpan crossing = {
             row, .first = cover_column_from(cover, row, line_x(from, to, (double)row + 0.5))};
         if (!VEC_PUSH(cover->job, &cover->spans, crossing)) return;
     }
 }
 
 /* There must be no spans yet. */
-static void cover_polygon(Cover *cover, const Point *points, size_t count) {
+static void cover_polygon(Cover *cover, const Vec2 *points, size_t count) {
     double steps = 0, area = 0;
     for (size_t i = 0; i < count; i++) {
-        Point a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
+        Vec2 a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
         steps += 1 + fabs(b.y - a.y);
         area += (a.x + b.x) / 2 * (b.y - a.y);
     }
-    if (!cover_afford(cover, steps, area)) return;
+    if (!cover_charge(cover, steps, area)) return;
     for (size_t i = 0; i < count && job_ok(cover->job); i++) {
-        Point a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
+        Vec2 a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
         cover_edge(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
     }
     cover_sort(cover);
-    Span *spans = cover->spans.items;
+    RowSpan *spans = cover->spans.items;
     cover->spans.count /= 2;
     for (size_t i = 0; i < cover->spans.count; i++)
-        spans[i] = (Span){spans[2 * i].row, spans[2 * i].first, spans[2 * i + 1].first};
+        spans[i] = (RowSpan){spans[2 * i].row, spans[2 * i].first, spans[2 * i + 1].first};
 }
 
-static void cover_box(Cover *cover, Point least, Point most) {
-    const Point corners[] = {least, {most.x, least.y}, most, {least.x, most.y}};
+static void cover_box(Cover *cover, Vec2 least, Vec2 most) {
+    const Vec2 corners[] = {least, {most.x, least.y}, most, {least.x, most.y}};
     cover_polygon(cover, corners, COUNT_OF(corners));
 }
 
-static void cover_ellipse(Cover *cover, Point own_centre, Point radii) {
-    Point centre = cover_place(cover, own_centre);
-    Point a = cover_place(cover, (Point){own_centre.x + radii.x, own_centre.y});
-    Point b = cover_place(cover, (Point){own_centre.x, own_centre.y + radii.y});
+static void cover_ellipse(Cover *cover, Vec2 own_centre, Vec2 radii) {
+    Vec2 centre = cover_place(cover, own_centre);
+    Vec2 a = cover_place(cover, (Vec2){own_centre.x + radii.x, own_centre.y});
+    Vec2 b = cover_place(cover, (Vec2){own_centre.x, own_centre.y + radii.y});
     Affine axes = {centre, {a.x - centre.x, a.y - centre.y}, {b.x - centre.x, b.y - centre.y}};
     double reach = hypot(axes.across.y, axes.down.y);
     double lean = axes.across.x * axes.across.y + axes.down.x * axes.down.y;
     int64_t row = cover_row_from(centre.y - reach), end = cover_row_from(centre.y + reach);
-    if (!cover_afford(cover, 2 * (double)(end - row), PI * affine_determinant(&axes))) return;
+    if (!cover_charge(cover, 2 * (double)(end - row), PI * affine_determinant(&axes))) return;
     for (; row < end; row++) {
         double sine = ((double)row + 0.5 - centre.y) / reach;
         double middle = centre.x + sine * lean / reach;
         double half = fabs(affine_determinant(&axes)) / reach * sqrt(fmax(0, 1 - sine * sine));
-        Span span = {row, cover_column_from(cover, row, middle - half),
-                     cover_column_from(cover, row, middle + half)};
+        RowSpan span = {row, cover_column_from(cover, row, middle - half),
+                        cover_column_from(cover, row, middle + half)};
         if (!VEC_PUSH(cover->job, &cover->spans, span)) return;
     }
 }
 
-static void cover_capsule(Cover *cover, Point least, Point most) {
+static void cover_capsule(Cover *cover, Vec2 least, Vec2 most) {
     bool wide = most.x - least.x > most.y - least.y;
     double radius = (wide ? most.y - least.y : most.x - least.x) / 2;
-    Point inset = {wide ? radius : 0, wide ? 0 : radius};
-    cover_box(cover, (Point){least.x + inset.x, least.y + inset.y},
-              (Point){most.x - inset.x, most.y - inset.y});
-    cover_ellipse(cover, (Point){least.x + radius, least.y + radius}, (Point){radius, radius});
-    cover_ellipse(cover, (Point){most.x - radius, most.y - radius}, (Point){radius, radius});
+    Vec2 inset = {wide ? radius : 0, wide ? 0 : radius};
+    cover_box(cover, (Vec2){least.x + inset.x, least.y + inset.y},
+              (Vec2){most.x - inset.x, most.y - inset.y});
+    cover_ellipse(cover, (Vec2){least.x + radius, least.y + radius}, (Vec2){radius, radius});
+    cover_ellipse(cover, (Vec2){most.x - radius, most.y - radius}, (Vec2){radius, radius});
 }
 
 /* `from` is not below `to`. Each cell near the line's way across a row is tried. */
-static void cover_line(Cover *cover, Point from, Point to) {
-    const Lattice *lattice = &cover->lattice;
-    int64_t last_row = (int64_t)floor(to.y + lattice->tip);
-    for (int64_t row = (int64_t)floor(from.y - lattice->tip); row <= last_row; row++) {
-        double top = (double)row - lattice->tip, bottom = (double)row + 1 + lattice->tip;
+static void cover_line(Cover *cover, Vec2 from, Vec2 to) {
+    const Tiling *tiling = &cover->tiling;
+    int64_t last_row = (int64_t)floor(to.y + tiling->tip);
+    for (int64_t row = (int64_t)floor(from.y - tiling->tip); row <= last_row; row++) {
+        double top = (double)row - tiling->tip, bottom = (double)row + 1 + tiling->tip;
         double a = top > from.y && top <= to.y ? line_x(from, to, top) : from.x;
         double b = bottom < to.y && bottom >= from.y ? line_x(from, to, bottom) : to.x;
         int64_t last = (int64_t)floor(fmax(a, b));
         for (int64_t column = (int64_t)floor(fmin(a, b) - 0.5); column <= last; column++) {
-            if (lattice_crosses(lattice, (Cell){column, row}, from, to) &&
-                !VEC_PUSH(cover->job, &cover->spans, (Span){row, column, column + 1}))
+            if (tiling_crosses(tiling, (Cell){column, row}, from, to) &&
+                !VEC_PUSH(cover->job, &cover->spans, (RowSpan){row, column, column + 1}))
                 return;
         }
     }
 }
 
-static void cover_polyline(Cover *cover, const Point *points, size_t count) {
+static void cover_polyline(Cover *cover, const Vec2 *points, size_t count) {
     double steps = 0;
     for (size_t i = 1; i < count; i++) {
-        Point a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
+        Vec2 a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
         steps += 1 + fabs(b.x - a.x) + fabs(b.y - a.y);
     }
-    if (!cover_afford(cover, steps, 0)) return;
+    if (!cover_charge(cover, steps, 0)) return;
     for (size_t i = 1; i < count && job_ok(cover->job); i++) {
-        Point a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
+        Vec2 a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
         cover_line(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
     }
 }
 
-static void cover_shape(Cover *cover, Point least, Point most) {
-    const MapObject *object = cover->object;
-    const Point *points =
-        object->point_count ? cover->map->points.items + object->first_point : NULL;
-    Point radii = {(most.x - least.x) / 2, (most.y - least.y) / 2};
+static void cover_shape(Cover *cover, Vec2 least, Vec2 most) {
+    const Object *object = cover->object;
+    const Vec2 *points =
+        object->point_count ? cover->scene->points.items + object->first_point : NULL;
+    Vec2 radii = {(most.x - least.x) / 2, (most.y - least.y) / 2};
     if (object->shape == SHAPE_POLYGON) {
         cover_polygon(cover, points, object->point_count);
     } else if (object->shape == SHAPE_POLYLINE) {
         cover_polyline(cover, points, object->point_count);
     } else if (object->shape == SHAPE_ELLIPSE) {
-        cover_ellipse(cover, (Point){least.x + radii.x, least.y + radii.y}, radii);
+        cover_ellipse(cover, (Vec2){least.x + radii.x, least.y + radii.y}, radii);
     } else if (object->shape == SHAPE_CAPSULE) {
         cover_capsule(cover, least, most);
     } else if (object->shape != SHAPE_POINT) {
@@ -182,21 +182,21 @@ static void cover_shape(Cover *cover, Point least, Point most) {
     }
 }
 
-static bool cover_add_block(Cover *cover, Span span, int64_t rows) {
-    Cell corner = lattice_turn(&cover->lattice, (Cell){span.first, span.row});
-    Cell size = lattice_turn(&cover->lattice, (Cell){span.end - span.first, rows});
-    MapBlock block = {{corner.x, corner.y, size.x, size.y},
-                      cover->object->layer,
-                      (uint32_t)(cover->object - cover->map->objects.items)};
+static bool cover_add_block(Cover *cover, RowSpan span, int64_t rows) {
+    Cell corner = tiling_transpose(&cover->tiling, (Cell){span.first, span.row});
+    Cell size = tiling_transpose(&cover->tiling, (Cell){span.end - span.first, rows});
+    Block block = {{corner.x, corner.y, size.x, size.y},
+                   cover->object->layer,
+                   (uint32_t)(cover->object - cover->scene->objects.items)};
     cover->cells += size.x * size.y;
-    return map_check_cells(cover->job, cover->cells) &&
-           map_push_block(cover->job, cover->map, block);
+    return scene_check_cells(cover->job, cover->cells) &&
+           scene_push_block(cover->job, cover->scene, block);
 }
 
 /* Sorts the spans, drops the empty ones, and joins those that meet. */
 static void cover_tidy(Cover *cover) {
     cover_sort(cover);
-    Span *spans = cover->spans.items;
+    RowSpan *spans = cover->spans.items;
     size_t kept = 0;
     for (size_t i = 0; i < cover->spans.count; i++) {
         if (spans[i].first >= spans[i].end) continue;
@@ -211,12 +211,12 @@ static void cover_tidy(Cover *cover) {
 
 static void cover_add_blocks(Cover *cover, Cell middle) {
     cover_tidy(cover);
-    const Span *spans = cover->spans.items;
+    const RowSpan *spans = cover->spans.items;
     size_t count = cover->spans.count;
-    if (count == 0) cover_add_block(cover, (Span){middle.y, middle.x, middle.x + 1}, 1);
+    if (count == 0) cover_add_block(cover, (RowSpan){middle.y, middle.x, middle.x + 1}, 1);
     for (size_t i = 0, rows; i < count && job_ok(cover->job); i += rows) {
         for (rows = 1; i + rows < count; rows++) {
-            Span below = spans[i + rows];
+            RowSpan below = spans[i + rows];
             if (below.row != spans[i].row + (int64_t)rows || below.first != spans[i].first ||
                 below.end != spans[i].end)
                 break;
@@ -226,40 +226,41 @@ static void cover_add_blocks(Cover *cover, Cell middle) {
     cover->spans.count = 0;
 }
 
-static void cover_object(Cover *cover, MapObject *object, bool blocks) {
+static void cover_object(Cover *cover, Object *object, bool blocks) {
     cover->object = object;
-    cover->lattice = map_lattice(cover->map, &cover->map->layers.items[object->layer]);
-    Point least = object->least, most = object->most;
+    cover->tiling = scene_tiling(cover->scene, &cover->scene->layers.items[object->layer]);
+    Vec2 least = object->least, most = object->most;
     if (object->point_count == 0 && object->shape != SHAPE_POINT) {
         /* These take NaN for 0. */
-        least = (Point){fmin(0, object->size.x), fmin(0, object->size.y)};
-        most = (Point){fmax(0, object->size.x), fmax(0, object->size.y)};
+        least = (Vec2){fmin(0, object->size.x), fmin(0, object->size.y)};
+        most = (Vec2){fmax(0, object->size.x), fmax(0, object->size.y)};
     }
-    Point centre = cover_place(cover, (Point){(least.x + most.x) / 2, (least.y + most.y) / 2});
-    Cell middle = lattice_holder(&cover->lattice, centre);
-    object->middle = lattice_turn(&cover->lattice, middle);
+    Vec2 centre = cover_place(cover, (Vec2){(least.x + most.x) / 2, (least.y + most.y) / 2});
+    Cell middle = tiling_cell_at(&cover->tiling, centre);
+    object->middle = tiling_transpose(&cover->tiling, middle);
     if (!blocks) return;
     cover_shape(cover, least, most);
     if (job_ok(cover->job)) cover_add_blocks(cover, middle);
 }
 
-bool cover_objects(Job *job, Map *map, bool blocks) {
-    Cover cover = {job, map, .cells = (int64_t)map->cells.count};
-    for (size_t i = 0; i < map->objects.count && job_ok(job) && job_work(job, 1); i++) {
-        cover_object(&cover, &map->objects.items[i], blocks);
-        blame_object(job, map, &map->objects.items[i]);
+bool cover_objects(Job *job, Scene *scene, bool blocks) {
+    Cover cover = {job, scene, .cells = (int64_t)scene->cells.count};
+    for (size_t i = 0; i < scene->objects.count && job_ok(job) && job_work(job, 1); i++) {
+        cover_object(&cover, &scene->objects.items[i], blocks);
+        blame_object(job, scene, &scene->objects.items[i]);
     }
     mem_free(cover.spans.items);
     return job_ok(job);
 }
 
-bool blame_object(Job *job, const Map *map, const MapObject *object) {
+bool blame_object(Job *job, const Scene *scene, const Object *object) {
     if (job_ok(job)) return true;
-    const MapLayer *layer = &map->layers.items[object->layer];
+    const Layer *layer = &scene->layers.items[object->layer];
     if (layer->level)
-        blame(job, "entity %Q", map_string(map, object->iid ? object->iid : object->class_name));
+        blame(job, "entity %Q",
+              scene_string(scene, object->iid ? object->iid : object->class_name));
     else
         blame(job, "object %lld", (long long)object->id);
-    blame(job, "layer %Q", map_string(map, layer->name));
-    return layer->level && blame(job, "level %Q", map_string(map, layer->level));
+    blame(job, "layer %Q", scene_string(scene, layer->name));
+    return layer->level && blame(job, "level %Q", scene_string(scene, layer->level));
 }

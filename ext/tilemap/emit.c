@@ -1,7 +1,7 @@
 #include "tilemap/emit.h"
 
 #include "host/json.h"
-#include "tilemap/scan.h"
+#include "tilemap/lexer.h"
 
 #include <math.h>
 #include <string.h>
@@ -35,7 +35,7 @@ void emit_number(sqlite3_str *out, double number) {
         json_write(out, &(Json){.type = JSON_NUMBER, .value = {SQLITE_FLOAT, .real = number}});
 }
 
-void emit_point(sqlite3_str *out, Point point) {
+void emit_point(sqlite3_str *out, Vec2 point) {
     sqlite3_str_appendall(out, "[");
     emit_number(out, point.x);
     sqlite3_str_appendall(out, ",");
@@ -43,7 +43,7 @@ void emit_point(sqlite3_str *out, Point point) {
     sqlite3_str_appendall(out, "]");
 }
 
-void emit_points(sqlite3_str *out, const Point *points, size_t count) {
+void emit_points(sqlite3_str *out, const Vec2 *points, size_t count) {
     sqlite3_str_appendall(out, "[");
     for (size_t i = 0; i < count; i++) {
         emit_key(out, NULL);

@@ -2,7 +2,7 @@
 #ifndef TILEMAP_EMIT_H
 #define TILEMAP_EMIT_H
 
-#include "tilemap/map.h"
+#include "tilemap/scene.h"
 
 /* Begins a member, or with a NULL key an element, after a comma if one is due. */
 void emit_key(sqlite3_str *out, const char *key);
@@ -11,8 +11,8 @@ void emit_text(sqlite3_str *out, const char *text);
 /* With no more digits than it takes to read back the same. */
 void emit_number(sqlite3_str *out, double number);
 /* [x,y], and an array of those. */
-void emit_point(sqlite3_str *out, Point point);
-void emit_points(sqlite3_str *out, const Point *points, size_t count);
+void emit_point(sqlite3_str *out, Vec2 point);
+void emit_points(sqlite3_str *out, const Vec2 *points, size_t count);
 
 /* Ends the builder, and makes its text the function's result. */
 void emit_result(sqlite3_context *result, sqlite3_str *out);

@@ -68,24 +68,25 @@ static bool frame_place(Job *job, Frame *frame, const Json *like) {
     double t[6], origin[2] = {0, 0}, size[2] = {1, 1};
     if (frame_numbers(job, like, "transform", t, COUNT_OF(t))) {
         frame->to_map = (Affine){{t[0], t[3]}, {t[1], t[4]}, {t[2], t[5]}};
-        frame->on_earth = true;
-        return affine_is_sound(&frame->to_map) || frame_refuse(job, "transform");
+        frame->georeferenced = true;
+        return affine_is_invertible(&frame->to_map) || frame_refuse(job, "transform");
     }
     frame_numbers(job, like, "origin", origin, 2);
     bool sized = frame_numbers(job, like, "cell_size", size, 2);
     const Json *layers = frame_member(like, "layers");
-    frame->on_earth = sized && !(layers && layers->count > 0 && frame_member(layers + 1, "name"));
-    frame->to_map = affine_scale(size[0], frame->on_earth ? -size[1] : size[1]);
-    if (frame->on_earth) {
+    frame->georeferenced =
+        sized && !(layers && layers->count > 0 && frame_member(layers + 1, "name"));
+    frame->to_map = affine_scale(size[0], frame->georeferenced ? -size[1] : size[1]);
+    if (frame->georeferenced) {
         frame->south = origin[1];
-        frame->to_map.origin = (Point){origin[0], origin[1] + (double)frame->area.height * size[1]};
+        frame->to_map.origin = (Vec2){origin[0], origin[1] + (double)frame->area.height * size[1]};
     } else {
         if (fabs(origin[0]) > INT32_MAX || fabs(origin[1]) > INT32_MAX)
             return frame_refuse(job, "origin");
         frame->area.x = (int64_t)origin[0];
         frame->area.y = (int64_t)origin[1];
     }
-    return (size[0] > 0 && size[1] > 0 && affine_is_sound(&frame->to_map)) ||
+    return (size[0] > 0 && size[1] > 0 && affine_is_invertible(&frame->to_map)) ||
            frame_refuse(job, "cell_size");
 }
 
@@ -120,10 +121,10 @@ void frame_free(Frame *frame) {
     mem_free(frame->geo_text);
 }
 
-Affine frame_on_earth(const Frame *frame) {
+Affine frame_north_up(const Frame *frame) {
     Affine to_map = frame->to_map;
-    to_map.origin = affine_apply(&to_map, (Point){(double)frame->area.x, (double)frame->area.y});
-    if (!frame->on_earth) {
+    to_map.origin = affine_apply(&to_map, (Vec2){(double)frame->area.x, (double)frame->area.y});
+    if (!frame->georeferenced) {
         to_map.origin.y = 0 - to_map.origin.y;
         to_map.down.y = -to_map.down.y;
     }

@@ -3,14 +3,14 @@
 #define TILEMAP_FRAME_H
 
 #include "host/option.h"
-#include "tilemap/map.h"
+#include "tilemap/scene.h"
 
 typedef VEC(double) Numbers;
 
 typedef struct {
     Area area;                     /* has no width without "like" */
     Affine to_map;                 /* takes a cell's x and y to its first corner */
-    bool on_earth;                 /* or else in pixels, which count downwards */
+    bool georeferenced;            /* or else in pixels, which count downwards */
     double south;                  /* the lower edge, if that is what was stated; or NaN */
     double nodata;                 /* NaN for none */
     int64_t epsg;                  /* 0 for none */
@@ -30,7 +30,7 @@ bool frame_read(Job *job, Frame *frame, const Json *like);
 void frame_free(Frame *frame);
 
 /* From a raster's own columns and rows, to coordinates whose y grows northwards. */
-Affine frame_on_earth(const Frame *frame);
+Affine frame_north_up(const Frame *frame);
 
 typedef enum { RASTER_INT32, RASTER_FLOAT32, RASTER_FLOAT64 } RasterType;
 

@@ -1,7 +1,7 @@
 # The companion extension. `make` builds it where the headers of its libraries are found.
 
 TILEMAP_PACKAGES := libexpat1-dev zlib1g-dev libzstd-dev libpng-dev libtiff-dev
-TILEMAP_SOURCES := $(call sources,tilemap) $(COMMON_SOURCES)
+TILEMAP_SOURCES := $(call sources,tilemap tilemap/formats/*) $(COMMON_SOURCES)
 TILEMAP_LIBS := -lexpat -lzstd -lpng -lz -lm
 ifneq ($(SO),so)
 TILEMAP_LIBS += -liconv
@@ -22,7 +22,7 @@ ifneq ($(call declared,tiffio.h,TIFFClientOpenExt),)
 TILEMAP_SOURCES := $(filter-out $(TIFF_ABSENT),$(TILEMAP_SOURCES))
 TILEMAP_LIBS += -ltiff
 else
-TILEMAP_SOURCES := $(filter-out ext/tilemap/formats/tif%,$(TILEMAP_SOURCES)) $(TIFF_ABSENT)
+TILEMAP_SOURCES := $(filter-out ext/tilemap/formats/tif/%,$(TILEMAP_SOURCES))
 endif
 
 $(BUILD)/tilemap.$(SO): $(call objects,$(TILEMAP_SOURCES))

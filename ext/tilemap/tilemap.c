@@ -1,6 +1,6 @@
 /* The entry point of tilemap: level files and rasters in; pictures, rasters and outlines out. */
 #include "base/compiler.h"
-#include "tilemap/functions.h"
+#include "tilemap/functions/functions.h"
 
 SQLITE_EXTENSION_INIT1
 

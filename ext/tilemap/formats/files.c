@@ -11,11 +11,11 @@ static const char *last_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-MapString files_path(Job *job, Map *map, MapString from, MapString reference) {
+StringId files_path(Job *job, Scene *scene, StringId from, StringId reference) {
     if (!reference || !job_ok(job)) return 0;
     char path[2 * LONGEST_NAME + 2];
-    const char *base = from ? map_string(map, from) : "";
-    const char *rest = map_string(map, reference);
+    const char *base = from ? scene_string(scene, from) : "";
+    const char *rest = scene_string(scene, reference);
     size_t size = *rest == '/' ? 0 : (size_t)(last_name(base) - base);
     memcpy(path, base, size);
     for (size_t length; *rest; rest += length + (rest[length] != '\0')) {
@@ -33,16 +33,16 @@ MapString files_path(Job *job, Map *map, MapString from, MapString reference) {
         }
     }
     path[size ? size - 1 : 0] = '\0';
-    return map_add_name(job, map, 0, path);
+    return scene_add_name(job, scene, 0, path);
 }
 
-bool files_begin(Job *job, Files *files, Map *map, const Json *option) {
+bool files_begin(Job *job, Files *files, Scene *scene, const Json *option) {
     if (!option) return true;
     JSON_EACH (member, option) {
-        GivenFile file = {member, .path = map_add_name(job, map, 0, member->key.bytes)};
-        file.path = files_path(job, map, 0, file.path);
+        GivenFile file = {member, .path = scene_add_name(job, scene, 0, member->key.bytes)};
+        file.path = files_path(job, scene, 0, file.path);
         if (!file.path) return false;
-        const char *name = last_name(map_string(map, file.path));
+        const char *name = last_name(scene_string(scene, file.path));
         file.next = lookup_get(&files->by_last_name, name, strlen(name));
         if (!VEC_PUSH(job, &files->given, file) ||
             !lookup_put(job, &files->by_last_name, name, strlen(name), files->given.count))
@@ -66,7 +66,7 @@ static const char *below_parents(const char *path) {
 }
 
 /* 0 if the name is the path, more the worse it fits, and SIZE_MAX if it does not. */
-static size_t files_misfit(const char *name, const char *path) {
+static size_t files_mismatch(const char *name, const char *path) {
     if (strcmp(name, path) == 0) return 0;
     name = below_parents(name);
     path = below_parents(path);
@@ -75,38 +75,39 @@ static size_t files_misfit(const char *name, const char *path) {
     size_t surplus = strlen(longer) - strlen(shorter);
     if (strcmp(longer + surplus, shorter) != 0 || (surplus && longer[surplus - 1] != '/'))
         return SIZE_MAX;
-    size_t misfit = name_is_longer ? 1 : LONGEST_NAME;
+    size_t mismatch = name_is_longer ? 1 : LONGEST_NAME;
     for (size_t i = 0; i < surplus; i++)
-        misfit += longer[i] == '/';
-    return misfit;
+        mismatch += longer[i] == '/';
+    return mismatch;
 }
 
-static GivenFile *files_find(Job *job, Files *files, const Map *map, const char *path) {
+static GivenFile *files_find(Job *job, Files *files, const Scene *scene, const char *path) {
     GivenFile *best = NULL, *rival = NULL;
     size_t least = SIZE_MAX;
     const char *name = last_name(path);
     for (size_t at = lookup_get(&files->by_last_name, name, strlen(name));
          at && job_work(job, 1);) {
         GivenFile *file = &files->given.items[at - 1];
-        size_t misfit = files_misfit(map_string(map, file->path), path);
-        if (misfit == least && best) rival = file;
-        if (misfit < least) least = misfit, best = file, rival = NULL;
+        size_t mismatch = files_mismatch(scene_string(scene, file->path), path);
+        if (mismatch == least && best) rival = file;
+        if (mismatch < least) least = mismatch, best = file, rival = NULL;
         at = file->next;
     }
     if (rival) {
         job_record(job, SQLITE_ERROR,
                    "both %Q and %Q in \"files\" may be this file; name it as the map does",
                    rival->member->key.bytes, best->member->key.bytes);
-    } else if (best && best->serves && strcmp(map_string(map, best->serves), path) != 0) {
+    } else if (best && best->serves && strcmp(scene_string(scene, best->serves), path) != 0) {
         job_record(job, SQLITE_ERROR,
                    "%Q in \"files\" may be this file or %Q; pass both, each with its folder",
-                   best->member->key.bytes, map_string(map, best->serves));
+                   best->member->key.bytes, scene_string(scene, best->serves));
     }
     return job_ok(job) ? best : NULL;
 }
 
-bool files_open(Job *job, Files *files, const Map *map, MapString path, Scan *scan, bool *xml) {
-    GivenFile *file = path ? files_find(job, files, map, map_string(map, path)) : NULL;
+bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer,
+                bool *xml) {
+    GivenFile *file = path ? files_find(job, files, scene, scene_string(scene, path)) : NULL;
     if (!file) return false;
     file->serves = path;
     Value text = file->member->value;
@@ -121,8 +122,8 @@ bool files_open(Job *job, Files *files, const Map *map, MapString path, Scan *sc
         return job_fail(job, "its contents in \"files\" are %s; pass text, and check the path",
                         json_shown(file->member).text);
     }
-    *scan = scan_of(text.bytes, text.size);
+    *lexer = lexer_of(text.bytes, text.size);
     *xml = text.bytes[strspn(text.bytes, "\xef\xbb\xbf \t\r\n")] == '<';
-    scan->decoded = text_is_utf8(text);
-    return *xml || scan_begin_file(job, scan);
+    lexer->decoded = text_is_utf8(text);
+    return *xml || lexer_begin_file(job, lexer);
 }

@@ -3,15 +3,15 @@
 #define TILEMAP_FILES_H
 
 #include "host/json.h"
-#include "tilemap/map.h"
-#include "tilemap/scan.h"
+#include "tilemap/lexer.h"
+#include "tilemap/scene.h"
 
 typedef struct {
     const Json *member;
-    MapString path;   /* its name, made plain */
-    MapString serves; /* the path that it was taken for */
-    size_t next;      /* of the same last name, plus 1 */
-    char *rewritten;  /* its contents, if they came as JSON and not as text */
+    StringId path;   /* its name, made plain */
+    StringId serves; /* the path that it was taken for */
+    size_t next;     /* of the same last name, plus 1 */
+    char *rewritten; /* its contents, if they came as JSON and not as text */
 } GivenFile;
 
 /* All zeros is none. */
@@ -21,15 +21,15 @@ typedef struct {
 } Files;
 
 /* `option` may be NULL. */
-bool files_begin(Job *job, Files *files, Map *map, const Json *option);
+bool files_begin(Job *job, Files *files, Scene *scene, const Json *option);
 void files_end(Files *files);
 
 /* Where `reference` leads from the file `from`, as a plain path from the map's folder. `from` is 0
  * for the map itself. */
-MapString files_path(Job *job, Map *map, MapString from, MapString reference);
+StringId files_path(Job *job, Scene *scene, StringId from, StringId reference);
 
-/* Sets `scan` to the file's contents, ready for its reader, and says whether they are XML. False if
- * it was not given, and on failure. */
-bool files_open(Job *job, Files *files, const Map *map, MapString path, Scan *scan, bool *xml);
+/* Sets `lexer` to the file's contents, ready for its reader, and says whether they are XML. False
+ * if it was not given, and on failure. */
+bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer, bool *xml);
 
 #endif

@@ -70,7 +70,7 @@ const Format *format_find(Job *job, const Value *name, const Value *data, unsign
     return NULL;
 }
 
-bool format_misfit(Job *job, const char *what) {
+bool format_mismatch(Job *job, const char *what) {
     return job_fail(job,
                     "the data does not begin like %s; check that the format fits the file, and "
                     "pass its contents as a blob, not its name",

@@ -3,16 +3,16 @@
 #define TILEMAP_FORMATS_H
 
 #include "tilemap/frame.h"
+#include "tilemap/lexer.h"
 #include "tilemap/request.h"
-#include "tilemap/scan.h"
 
-/* A file of lines or JSON goes through scan_begin_file before it is read. XML declares its own
+/* A file of lines or JSON goes through lexer_begin_file before it is read. XML declares its own
  * encoding. */
 typedef enum { SYNTAX_LINES, SYNTAX_JSON, SYNTAX_XML, SYNTAX_BYTES } Syntax;
 
 /* Fills an empty map from a file's contents, which last as long as the map. The caller frees the
  * map, on failure too. */
-typedef bool FormatReader(Job *job, Map *map, Scan *scan, const Request *request);
+typedef bool FormatReader(Job *job, Scene *scene, Lexer *lexer, const Request *request);
 
 FormatReader text_read, csv_read, movingai_read, asc_read, ldtk_read;
 FormatReader tmx_read, tmj_read, tsx_read, tsj_read;
@@ -41,9 +41,9 @@ typedef struct {
 const Format *format_find(Job *job, const Value *name, const Value *data, unsigned use);
 
 /* The error for data that does not begin as `what` does. */
-bool format_misfit(Job *job, const char *what);
+bool format_mismatch(Job *job, const char *what);
 
 /* Adds a cell for each character up to the end of the line, and stays there. */
-bool text_read_row(Job *job, Map *map, Scan *scan, int64_t *width);
+bool text_read_row(Job *job, Scene *scene, Lexer *lexer, int64_t *width);
 
 #endif

@@ -13,35 +13,35 @@ typedef struct {
     size_t size, capacity;
 } IdBytes;
 
-bool ids_put(Job *job, Map *map, Value text) {
+bool ids_put(Job *job, Scene *scene, Value text) {
     uint64_t id = 0;
     size_t digits = 0;
     while (digits < text.size && id <= UINT32_MAX && (uint8_t)(text.bytes[digits] - '0') < 10)
         id = id * 10 + (uint64_t)(text.bytes[digits++] - '0');
     if (digits > 0 && digits == text.size && id <= UINT32_MAX)
-        return map_put(job, map, (uint32_t)id);
+        return scene_put(job, scene, (uint32_t)id);
     return job_fail(job,
                     "found %s where a cell should be; cells are whole numbers from 0 to %u, with "
                     "commas between them",
                     value_shown(&text).text, UINT32_MAX);
 }
 
-bool ids_read_list(Job *job, Map *map, Scan *scan) {
-    for (scan_skip_space(scan); !scan_done(scan); scan_skip_space(scan)) {
-        const char *start = scan->at;
-        while (!scan_done(scan) && *scan->at != ',' && !scan_at_space(scan))
-            scan->at++;
-        if (!ids_put(job, map, text_of(start, (size_t)(scan->at - start)))) return false;
-        scan_skip_space(scan);
-        if (!scan_done(scan) && !scan_take(scan, ','))
+bool ids_read_list(Job *job, Scene *scene, Lexer *lexer) {
+    for (lexer_skip_space(lexer); !lexer_done(lexer); lexer_skip_space(lexer)) {
+        const char *start = lexer->at;
+        while (!lexer_done(lexer) && *lexer->at != ',' && !lexer_at_space(lexer))
+            lexer->at++;
+        if (!ids_put(job, scene, text_of(start, (size_t)(lexer->at - start)))) return false;
+        lexer_skip_space(lexer);
+        if (!lexer_done(lexer) && !lexer_take(lexer, ','))
             return job_fail(job, "a comma is missing before this cell; add it");
     }
-    return map_close_block(job, map);
+    return scene_close_block(job, scene);
 }
 
-bool ids_read_array(Job *job, Map *map, const Value *array) {
-    Scan inside = scan_of(array->bytes + 1, array->size - 2);
-    return ids_read_list(job, map, &inside);
+bool ids_read_array(Job *job, Scene *scene, const Value *array) {
+    Lexer inside = lexer_of(array->bytes + 1, array->size - 2);
+    return ids_read_list(job, scene, &inside);
 }
 
 static int base64_digit(char c) {
@@ -52,13 +52,13 @@ static int base64_digit(char c) {
 }
 
 /* `out` has room for three bytes in four. */
-static bool base64_decode(Job *job, Scan *scan, IdBytes *out) {
+static bool base64_decode(Job *job, Lexer *lexer, IdBytes *out) {
     uint32_t bits = 0;
     int bit_count = 0;
-    for (scan_skip_space(scan); !scan_done(scan); scan_skip_space(scan)) {
-        int digit = base64_digit(*scan->at);
+    for (lexer_skip_space(lexer); !lexer_done(lexer); lexer_skip_space(lexer)) {
+        int digit = base64_digit(*lexer->at);
         if (digit < 0) break;
-        scan->at++;
+        lexer->at++;
         bits = bits << 6 | (uint32_t)digit;
         bit_count += 6;
         if (bit_count < 8) continue;
@@ -66,10 +66,10 @@ static bool base64_decode(Job *job, Scan *scan, IdBytes *out) {
         out->bytes[out->size++] = (uint8_t)(bits >> bit_count);
         if (out->size % 16 == 0 && !job_work(job, 1)) return false;
     }
-    while (scan_take(scan, '='))
-        scan_skip_space(scan);
-    if (scan_done(scan)) return true;
-    Value rest = scan_word(scan);
+    while (lexer_take(lexer, '='))
+        lexer_skip_space(lexer);
+    if (lexer_done(lexer)) return true;
+    Value rest = lexer_word(lexer);
     return job_fail(job, "%s is not base64; check the layer's encoding, or export the map again",
                     value_shown(&rest).text);
 }
@@ -139,20 +139,20 @@ static bool ids_expand(Job *job, const IdBytes *in, IdBytes *out, Compression co
     return ids_inflate(job, in, out, compression == COMPRESSION_GZIP);
 }
 
-bool ids_read_base64(Job *job, Map *map, Scan *scan, Compression compression) {
+bool ids_read_base64(Job *job, Scene *scene, Lexer *lexer, Compression compression) {
     /* Bytes go straight into the block, so no input can expand past the block's stated size. */
-    IdBytes ids = {.bytes = (uint8_t *)(map->cells.items + map->cells.count),
-                   .capacity = (map->block_end - map->cells.count) * ID_SIZE};
-    IdBytes packed = {.bytes = mem_alloc(job, (size_t)(scan->end - scan->at) / 4 + 1, 3)};
-    bool expanded = packed.bytes && base64_decode(job, scan, &packed) &&
+    IdBytes ids = {.bytes = (uint8_t *)(scene->cells.items + scene->cells.count),
+                   .capacity = (scene->block_end - scene->cells.count) * ID_SIZE};
+    IdBytes packed = {.bytes = mem_alloc(job, (size_t)(lexer->end - lexer->at) / 4 + 1, 3)};
+    bool expanded = packed.bytes && base64_decode(job, lexer, &packed) &&
                     ids_expand(job, &packed, &ids, compression);
     mem_free(packed.bytes);
     if (!expanded) return false;
-    if (ids.size > ids.capacity) return map_block_overflows(job, map);
+    if (ids.size > ids.capacity) return scene_block_overflows(job, scene);
 
     for (const uint8_t *at = ids.bytes; ids.size >= ID_SIZE; at += ID_SIZE, ids.size -= ID_SIZE) {
-        map->cells.items[map->cells.count++] =
+        scene->cells.items[scene->cells.count++] =
             at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
     }
-    return map_close_block(job, map);
+    return scene_close_block(job, scene);
 }

@@ -7,8 +7,8 @@ static bool tif_absent(Job *job) {
                          "(Debian: libtiff-dev), and build it again");
 }
 
-bool tif_read(Job *job, Map *map, Scan *scan, const Request *request) {
-    (void)map, (void)scan, (void)request;
+bool tif_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
+    (void)scene, (void)lexer, (void)request;
     return tif_absent(job);
 }
 

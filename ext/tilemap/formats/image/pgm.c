@@ -1,0 +1,103 @@
+/* Netpbm's grey map: P5, whose samples are bytes, or P2, whose samples are text. */
+#include "tilemap/formats/formats.h"
+
+#include <string.h>
+
+static bool pgm_at_space(const Lexer *lexer) {
+    return lexer_at_space(lexer) ||
+           (!lexer_done(lexer) && (*lexer->at == '\v' || *lexer->at == '\f'));
+}
+
+static void pgm_skip_comment(Lexer *lexer) {
+    if (!lexer_take(lexer, '#')) return;
+    while (!lexer_at_line_end(lexer))
+        lexer->at++;
+}
+
+static void pgm_skip_gap(Lexer *lexer) {
+    for (pgm_skip_comment(lexer); pgm_at_space(lexer); pgm_skip_comment(lexer))
+        lexer->at++;
+}
+
+static bool pgm_cut_off(Job *job) {
+    return job_fail(job, "the PGM ends too soon; get the whole file, or correct its size");
+}
+
+static bool pgm_number(Job *job, Lexer *lexer, const char *what, int64_t least, int64_t most,
+                       int64_t *number) {
+    pgm_skip_gap(lexer);
+    if (lexer_done(lexer)) return pgm_cut_off(job);
+    const char *start = lexer->at;
+    for (*number = 0; !lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10 && *number <= most;)
+        *number = *number * 10 + (*lexer->at++ - '0');
+    bool ended = lexer_done(lexer) || pgm_at_space(lexer) || *lexer->at == '#';
+    if (lexer->at > start && ended && *number >= least && *number <= most) return true;
+    lexer->at = start;
+    return job_fail(job, "%s must be a whole number from %lld to %lld; correct it", what,
+                    (long long)least, (long long)most);
+}
+
+static bool pgm_read_bytes(Job *job, Scene *scene, Lexer *lexer, int64_t white) {
+    for (size_t size = white > UINT8_MAX ? 2 : 1; scene->cells.count < scene->block_end;
+         lexer->at += size) {
+        const uint8_t *bytes = (const uint8_t *)lexer->at;
+        uint32_t grey = size == 2 ? (uint32_t)bytes[0] << 8 | bytes[1] : bytes[0];
+        if (grey > white) {
+            return job_fail(job,
+                            "a pixel is %u, which is over the maxval of %lld; save the file again",
+                            grey, (long long)white);
+        }
+        if (!scene_put(job, scene, grey + 1)) return false;
+    }
+    return true;
+}
+
+static bool pgm_read_text(Job *job, Scene *scene, Lexer *lexer, int64_t white) {
+    for (int64_t grey; scene->cells.count < scene->block_end;) {
+        if (!pgm_number(job, lexer, "a pixel", 0, white, &grey) ||
+            !scene_put(job, scene, (uint32_t)grey + 1))
+            return false;
+    }
+    return true;
+}
+
+static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
+    Area area = {0};
+    int64_t white;
+    if (!pgm_number(job, lexer, "the width", 1, INT32_MAX, &area.width) ||
+        !pgm_number(job, lexer, "the height", 1, INT32_MAX, &area.height) ||
+        !pgm_number(job, lexer, "maxval", 1, UINT16_MAX, &white) ||
+        !scene_check_cells(job, area.width * area.height))
+        return false;
+    /* One byte ends the header. The first sample may look like white space too. */
+    pgm_skip_comment(lexer);
+    bool carriage_return = !lexer_done(lexer) && *lexer->at++ == '\r';
+    if (lexer->end - lexer->at < area.width * area.height * (!plain && white > UINT8_MAX ? 2 : 1)) {
+        lexer->at = lexer->end;
+        return pgm_cut_off(job);
+    }
+    if (!scene_add_sole_layer(job, scene, CELL_PIXEL) || !scene_open_block(job, scene, area) ||
+        !(plain ? pgm_read_text : pgm_read_bytes)(job, scene, lexer, white))
+        return false;
+    /* After a CR, a byte to spare means that the header ended in CRLF, which moved every pixel. */
+    while ((plain || !carriage_return) && pgm_at_space(lexer))
+        lexer->at++;
+    if (plain) pgm_skip_gap(lexer);
+    return lexer_done(lexer) ||
+           job_fail(job,
+                    "the PGM goes on past its %lld by %lld pixels; keep one image to a file, "
+                    "and do not change its line ends",
+                    (long long)area.width, (long long)area.height);
+}
+
+bool pgm_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
+    (void)request;
+    if (lexer->end - lexer->at >= 3 && memcmp(lexer->at, "\xef\xbb\xbf", 3) == 0) lexer->at += 3;
+    bool netpbm = lexer_take(lexer, 'P');
+    bool plain = netpbm && lexer_take(lexer, '2');
+    if (!plain && !(netpbm && lexer_take(lexer, '5')))
+        return format_mismatch(job, "a PGM, with P5 or P2");
+    if (pgm_read_image(job, scene, lexer, plain)) return true;
+    return plain ? blame(job, "line %lld", (long long)lexer_line(lexer))
+                 : blame(job, "byte %lld", (long long)(lexer->at - lexer->start));
+}

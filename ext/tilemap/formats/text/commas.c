@@ -1,0 +1,53 @@
+#include "tilemap/formats/text/commas.h"
+
+#include <string.h>
+
+/* Thousands have from one to three digits before their mark, and three after it. */
+static bool commas_may_mark_thousands(Value word, const char *mark) {
+    const char *first = word.bytes + (*word.bytes == '-' || *word.bytes == '+');
+    if (mark - first < 1 || mark - first > 3 || *first == '0') return false;
+    if (word.bytes + word.size - mark != 4) return false;
+    return !memchr(mark, 'e', 4) && !memchr(mark, 'E', 4);
+}
+
+static void commas_note(MarkUse *use, const Lexer *lexer, Value word, const char *mark) {
+    if (!commas_may_mark_thousands(word, mark)) {
+        use->decimal = true;
+    } else if (!use->ambiguous_at) {
+        use->ambiguous = value_shown(&word);
+        use->ambiguous_at = lexer->at;
+    }
+}
+
+Value commas_number(Commas *commas, const Lexer *lexer, Value *word) {
+    Value number = text_as_number(*word);
+    if (number.type == SQLITE_INTEGER || word->size > LONGEST_NUMBER) return number;
+    const char *mark = memchr(word->bytes, number.numeric ? '.' : ',', word->size);
+    if (!mark) return number;
+    if (number.numeric) {
+        commas_note(&commas->point, lexer, *word, mark);
+        return number;
+    }
+    if (mark == word->bytes + word->size - 1) return number;
+    memcpy(commas->respelt, word->bytes, word->size);
+    commas->respelt[mark - word->bytes] = '.';
+    Value respelt = text_of(commas->respelt, word->size);
+    number = text_as_number(respelt);
+    if (!number.numeric) return *word;
+    commas_note(&commas->comma, lexer, *word, mark);
+    *word = respelt;
+    return number;
+}
+
+bool commas_check(Job *job, const Commas *commas, Lexer *lexer) {
+    const MarkUse *comma = &commas->comma;
+    const MarkUse *point = &commas->point;
+    bool comma_unclear = comma->ambiguous_at && (!comma->decimal || point->decimal);
+    if (!comma_unclear && !(point->ambiguous_at && comma->decimal && !point->decimal)) return true;
+    const MarkUse *unclear = comma_unclear ? comma : point;
+    lexer->at = unclear->ambiguous_at;
+    return job_fail(job,
+                    "the %s in %s may mark decimals or thousands; write numbers as in 1234.5, "
+                    "for instance with replace()",
+                    comma_unclear ? "comma" : "point", unclear->ambiguous.text);
+}

@@ -1,0 +1,246 @@
+/* A matrix of values: a record is a row, and a field is a cell. */
+#include "tilemap/formats/formats.h"
+#include "tilemap/formats/text/commas.h"
+
+#include <string.h>
+
+typedef struct {
+    bool numbers, text;
+    bool words; /* text of several characters, without quotes */
+} CsvContent;
+
+typedef struct {
+    Job *job;
+    Scene *scene;
+    Lexer *lexer;
+    char separator;     /* 0 if the first row has one field */
+    VEC(char) unquoted; /* the last quoted field */
+    Area area;          /* of the rows that are complete */
+    bool row_names;     /* the first field of each row is no cell */
+    bool last_is_blank; /* in every row so far */
+    CsvContent first_row, other_rows;
+    Commas commas;
+} Csv;
+
+/* The first row decides. Commas come last, since beside the others they are decimal marks. */
+static char csv_find_separator(Lexer row) {
+    static const char candidates[] = "\t;,";
+    const char *best = strchr(candidates, '\0');
+    for (bool quoted = false; quoted ? !lexer_done(&row) : !lexer_at_line_end(&row); row.at++) {
+        quoted ^= *row.at == '"';
+        const char *found = quoted ? NULL : strchr(candidates, *row.at);
+        if (found && found < best) best = found;
+    }
+    return *best;
+}
+
+static bool csv_at_field_end(const Csv *csv) {
+    return lexer_at_line_end(csv->lexer) || *csv->lexer->at == csv->separator;
+}
+
+static void csv_skip_padding(Csv *csv) {
+    while (!csv_at_field_end(csv) && lexer_at_space(csv->lexer))
+        csv->lexer->at++;
+}
+
+static bool csv_read_quoted(Csv *csv, Value *field) {
+    Lexer *lexer = csv->lexer;
+    const char *opening = lexer->at - 1;
+    csv->unquoted.count = 0;
+    while (!lexer_take(lexer, '"') || (!lexer_done(lexer) && *lexer->at == '"')) {
+        if (lexer_done(lexer)) {
+            lexer->at = opening;
+            return job_fail(csv->job, "a quoted field is never closed; add the closing quote");
+        }
+        if (!VEC_PUSH(csv->job, &csv->unquoted, *lexer->at++)) return false;
+    }
+    *field = text_of(csv->unquoted.count ? csv->unquoted.items : "", csv->unquoted.count);
+    csv_skip_padding(csv);
+    return csv_at_field_end(csv) ||
+           job_fail(csv->job, "text follows a closing quote; double each quote inside a field");
+}
+
+static bool csv_holds_any(Value field, const char *characters) {
+    for (size_t i = 0; i < field.size; i++) {
+        if (strchr(characters, field.bytes[i])) return true;
+    }
+    return false;
+}
+
+static bool csv_is_number_with_comma(Value field) {
+    for (size_t i = 0; i < field.size; i++) {
+        if (!strchr("0123456789,.+-eE ", field.bytes[i])) return false;
+    }
+    return csv_holds_any(field, ",") && csv_holds_any(field, "0123456789");
+}
+
+/* Text that is probably not meant as one cell of text. */
+static bool csv_check_text(Csv *csv, Value field, bool quoted) {
+    if ((quoted || csv->separator) && csv_is_number_with_comma(field)) {
+        return job_fail(csv->job,
+                        "the comma in %s may mark thousands, or part cells; write numbers as in "
+                        "1234.5, with one separator between them",
+                        value_shown(&field).text);
+    }
+    if (!quoted && field.size > 1 && csv_holds_any(field, csv->separator ? "\t;," : "\t;, |")) {
+        return job_fail(csv->job,
+                        "%s looks like several cells; separate every row's cells with one of "
+                        "comma, semicolon and tab, have no title, and quote a cell that holds one",
+                        value_shown(&field).text);
+    }
+    return true;
+}
+
+/* A quoted field lasts until the next one. */
+static bool csv_take_field(Csv *csv, Value *field, bool *quoted) {
+    Lexer *lexer = csv->lexer;
+    csv_skip_padding(csv);
+    *field = text_of(lexer->at, 0);
+    *quoted = lexer_take(lexer, '"');
+    if (*quoted && !csv_read_quoted(csv, field)) return false;
+    for (; !csv_at_field_end(csv); lexer->at++)
+        field->size++;
+    *field = value_trimmed(*field);
+    return job_work(csv->job, 1);
+}
+
+static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
+    CsvContent *content = csv->area.height == 0 ? &csv->first_row : &csv->other_rows;
+    /* Without a separator in the first row, a bare comma further down is more likely one. */
+    bool may_hold_comma = quoted || csv->separator;
+    Value number =
+        may_hold_comma ? commas_number(&csv->commas, csv->lexer, &field) : text_as_number(field);
+    if (number.numeric) {
+        content->numbers = true;
+    } else if (field.size > 0) {
+        content->text = true;
+        content->words |= !quoted && field.size > (size_t)utf8_size(*field.bytes);
+        if (!csv_check_text(csv, field, quoted)) return false;
+    }
+
+    Scene *scene = csv->scene;
+    StringId cell = field.size ? scene_add_string(csv->job, scene, field.bytes, field.size) : 0;
+    if (!scene_reserve(csv->job, scene, 1)) return false;
+    scene->cells.items[scene->cells.count++] = cell;
+    return true;
+}
+
+/* Sets the width, as the first row otherwise does. */
+static bool csv_read_header(Csv *csv) {
+    Value field;
+    bool quoted;
+    do {
+        if (!csv_take_field(csv, &field, &quoted)) return false;
+        if (csv->area.width++ == 0) csv->row_names = field.size == 0;
+    } while (lexer_take(csv->lexer, csv->separator));
+    csv->area.width -= csv->row_names;
+    csv->last_is_blank = field.size == 0;
+    return (csv->area.width > 0 && lexer_take_line_end(csv->lexer)) ||
+           job_fail(csv->job, "there are no cells under the header; remove the option \"header\"");
+}
+
+/* Removes the last cell from each complete row. `pending` cells follow those rows. */
+static void csv_narrow(Csv *csv, size_t pending) {
+    uint32_t *cells = csv->scene->cells.items;
+    size_t width = (size_t)--csv->area.width;
+    size_t height = (size_t)csv->area.height;
+    for (size_t y = 1; y <= height; y++)
+        memmove(cells + y * width, cells + y * (width + 1),
+                (y < height ? width : pending) * sizeof *cells);
+    csv->scene->cells.count -= height;
+    csv->last_is_blank = false;
+}
+
+/* A separator may end some lines and not others. LDtk writes one on every line but the last. */
+static bool csv_end_row(Csv *csv, int64_t width, bool blank_line) {
+    Area *area = &csv->area;
+    Scene *scene = csv->scene;
+    bool ends_blank = width > 0 && scene->cells.items[scene->cells.count - 1] == 0;
+    if (area->width == 0) area->width = width;
+    if (width == area->width + 1 && ends_blank) {
+        scene->cells.count--;
+        ends_blank = false;
+    } else if (width == area->width - 1 && csv->last_is_blank && !blank_line && width > 0) {
+        csv_narrow(csv, (size_t)width);
+    } else if (width != area->width) {
+        return job_fail(csv->job,
+                        "the row has %lld cells, but the first has %lld; give every row as "
+                        "many, with no title or blank line among them",
+                        (long long)width, (long long)area->width);
+    }
+    csv->last_is_blank &= ends_blank;
+    area->height++;
+    return true;
+}
+
+static bool csv_read_rows(Csv *csv) {
+    do {
+        bool blank_line = lexer_at_line_end(csv->lexer);
+        int64_t width = -csv->row_names;
+        do {
+            Value field;
+            bool quoted;
+            if (!csv_take_field(csv, &field, &quoted)) return false;
+            if (width++ >= 0 && !csv_add_cell(csv, field, quoted)) return false;
+        } while (lexer_take(csv->lexer, csv->separator));
+        if (!csv_end_row(csv, width, blank_line)) return false;
+    } while (lexer_take_line_end(csv->lexer));
+    return true;
+}
+
+static Value csv_cell(const Csv *csv, int64_t index, size_t skipped) {
+    const char *text = scene_string(csv->scene, csv->scene->cells.items[index]);
+    size_t size = text ? strlen(text) : 0;
+    return size > skipped ? text_as_number(text_of(text + skipped, size - skipped)) : (Value){0};
+}
+
+/* Whether `count` cells, `stride` apart, count up from 0 or 1 after `prefix` characters. */
+static bool csv_counts_up(const Csv *csv, int64_t first, int64_t stride, int64_t count,
+                          size_t prefix) {
+    int64_t start = count > 0 ? csv_cell(csv, first, prefix).integer : -1;
+    for (int64_t i = 0; i < count; i++) {
+        Value number = csv_cell(csv, first + i * stride, prefix);
+        if (number.type != SQLITE_INTEGER || (start != 0 && start != 1) ||
+            number.integer != start + i)
+            return false;
+    }
+    return count > 0;
+}
+
+/* R and pandas number the rows, and leave the corner empty. R names columns V1, V2 ... */
+static bool csv_is_data_frame(const Csv *csv) {
+    Area area = csv->area;
+    bool names = csv->first_row.text && !csv->first_row.numbers;
+    const char *corner = scene_string(csv->scene, csv->scene->cells.items[0]);
+    if (corner) {
+        return names && !csv->other_rows.text && area.height > 1 && strchr("VX", *corner) &&
+               csv_counts_up(csv, 0, 1, area.width, 1);
+    }
+    return csv_counts_up(csv, area.width, area.width, area.height - 1, 0) &&
+           (names || csv_counts_up(csv, 1, 1, area.width - 1, 0));
+}
+
+/* As a row of cells, a title or a header would move the whole map down unnoticed. */
+static bool csv_check_heading(Csv *csv) {
+    bool frame = csv_is_data_frame(csv);
+    bool words = csv->first_row.words && !csv->first_row.numbers && csv->other_rows.numbers &&
+                 !csv->other_rows.text;
+    if (!frame && !words) return true;
+    csv->lexer->at = csv->lexer->start;
+    return job_fail(csv->job,
+                    "%s; pass {\"header\":true} to skip it, or {\"header\":false} if it is cells",
+                    frame ? "this looks like a header from R or pandas"
+                          : "words above nothing but numbers look like a title or a header");
+}
+
+bool csv_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
+    Csv csv = {job, scene, lexer, .separator = csv_find_separator(*lexer), .last_is_blank = true};
+    while (lexer->end > lexer->at && strchr(" \r\n", lexer->end[-1]))
+        lexer->end--;
+    bool read = (!request->header || csv_read_header(&csv)) && csv_read_rows(&csv) &&
+                commas_check(job, &csv.commas, lexer) &&
+                (request->given & GIVEN_HEADER || csv_check_heading(&csv));
+    mem_free(csv.unquoted.items);
+    return read && scene_add_sole_layer(job, scene, CELL_FIELD) &&
+           scene_add_block(job, scene, csv.area);
+}

@@ -1,0 +1,216 @@
+#include "tilemap/formats/tif/image.h"
+
+#include <math.h>
+#include <string.h>
+
+/* Above TRUSTED_ROW, a row of tiles must be stored in enough bytes to be believed. */
+enum { LARGEST_ROW = 1 << 30, TRUSTED_ROW = 1 << 26, BEST_PACKING = 4096 };
+
+static const char *tif_piece(const TifImage *image) {
+    return image->tiled ? "tile" : "strip";
+}
+
+static bool tif_is_sparse(const TifImage *image, uint32_t tile) {
+    return TIFFGetStrileByteCount(image->file.tiff, tile) == 0 &&
+           TIFFGetStrileOffset(image->file.tiff, tile) == 0;
+}
+
+static bool tif_check_samples(TifImage *image) {
+    Job *job = image->file.job;
+    TIFF *tiff = image->file.tiff;
+    unsigned bits = image->bits;
+    bool whole_bytes = bits == 8 || bits == 16 || bits == 32 || bits == 64;
+    if (image->format == SAMPLEFORMAT_VOID) image->format = SAMPLEFORMAT_UINT;
+    bool known = image->format == SAMPLEFORMAT_UINT ? whole_bytes || (bits >= 1 && bits < 24)
+                 : image->format == SAMPLEFORMAT_INT
+                     ? whole_bytes
+                     : tif_image_is_real(image) && whole_bytes && bits > 8;
+    if (!known) {
+        return job_fail(job,
+                        "samples of %u bits in TIFF's format %u are not read; convert them, as "
+                        "with gdal_translate -ot Float64",
+                        bits, image->format);
+    }
+    uint16_t compression = 0;
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    bool colour = image->photometric == PHOTOMETRIC_YCBCR;
+    if (!TIFFIsCODECConfigured(compression) ||
+        (colour && (compression != COMPRESSION_JPEG || image->planes))) {
+        return job_fail(job,
+                        "compression %u%s is not read; convert the file, as with gdal_translate",
+                        compression, colour ? " of YCbCr" : "");
+    }
+    if (!colour) return true;
+    image->photometric = PHOTOMETRIC_RGB;
+    return tif_check(&image->file, TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB));
+}
+
+static bool tif_tile_too_large(const TifImage *image) {
+    return job_fail(image->file.job,
+                    "a %s of %u by %u pixels is too large; check the file, or save it in small "
+                    "tiles, as with gdal_translate -co TILED=YES",
+                    tif_piece(image), image->tile_width, image->tile_height);
+}
+
+/* So that a file that is cut off gives its error before any row. */
+static bool tif_check_extents(TifImage *image) {
+    TifFile *file = &image->file;
+    uint32_t count = image->tiled ? TIFFNumberOfTiles(file->tiff) : TIFFNumberOfStrips(file->tiff);
+    uint64_t stored = 0, decoded = 0;
+    for (uint32_t i = 0; i < count && job_work(file->job, 1); i++) {
+        uint64_t offset = TIFFGetStrileOffset(file->tiff, i),
+                 size = TIFFGetStrileByteCount(file->tiff, i);
+        file->cut_off |= offset > file->size || size > file->size - offset;
+        if (!tif_check(file, true)) return blame(file->job, "%s %u", tif_piece(image), i);
+        if (i % image->across == 0) stored = decoded = 0;
+        stored += size;
+        decoded += tif_is_sparse(image, i) ? 0 : image->tile_size;
+        if (decoded > TRUSTED_ROW &&
+            decoded / BEST_PACKING > (stored < file->size ? stored : file->size))
+            return tif_tile_too_large(image);
+    }
+    return job_ok(file->job);
+}
+
+bool tif_image_begin(TifImage *image) {
+    TIFF *tiff = image->file.tiff;
+    uint16_t planar = 0;
+    TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &image->width);
+    TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &image->height);
+    TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &image->photometric);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLESPERPIXEL, &image->bands);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &image->bits);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &image->format);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
+    image->planes = planar == PLANARCONFIG_SEPARATE;
+    image->tiled = TIFFIsTiled(tiff);
+    if (image->tiled) {
+        TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &image->tile_width);
+        TIFFGetField(tiff, TIFFTAG_TILELENGTH, &image->tile_height);
+    } else {
+        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &image->tile_height);
+        if (image->tile_height > image->height) image->tile_height = image->height;
+        image->tile_width = image->width;
+    }
+    uint64_t cells = (uint64_t)image->width * image->height;
+    if (!tif_check(&image->file,
+                   cells && image->bands && image->tile_width && image->tile_height) ||
+        !scene_check_cells(image->file.job, cells > MAX_CELLS ? INT64_MAX : (int64_t)cells) ||
+        !tif_check_samples(image))
+        return false;
+
+    image->across = (image->width - 1) / image->tile_width + 1;
+    uint64_t line =
+        ((uint64_t)image->tile_width * (image->planes ? 1U : image->bands) * image->bits + 7) / 8;
+    if ((double)line * image->tile_height * image->across > LARGEST_ROW ||
+        image->width > LARGEST_ROW / 64)
+        return tif_tile_too_large(image);
+    image->line_size = (size_t)line;
+    image->tile_size = image->line_size * image->tile_height;
+    return tif_check_extents(image);
+}
+
+void tif_image_free(TifImage *image) {
+    tif_close(&image->file);
+    for (int i = 0; i < TIF_SLOTS; i++)
+        mem_free(image->slots[i].tiles);
+}
+
+static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first, uint32_t y) {
+    TIFF *tiff = image->file.tiff;
+    if (!slot->tiles) slot->tiles = mem_alloc(job, image->across, image->tile_size);
+    if (!slot->tiles) return false;
+    /* Tiles at the edges are padded, but the last strip is not. */
+    uint32_t rows = image->height - (y - y % image->tile_height);
+    if (image->tiled || rows > image->tile_height) rows = image->tile_height;
+    tmsize_t size = (tmsize_t)(rows * image->line_size);
+    image->file.job = job;
+    slot->first = 0;
+    for (uint32_t i = 0; i < image->across; i++) {
+        if (tif_is_sparse(image, first + i)) continue;
+        uint8_t *tile = slot->tiles + i * image->tile_size;
+        tmsize_t read = (image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, first + i,
+                                                                                    tile, size);
+        if (!tif_check(&image->file, read == size))
+            return blame(job, "%s %u, at y=%u", tif_piece(image), first + i, y);
+        if (!job_work(job, image->tile_size / 64)) return false;
+    }
+    slot->first = first + 1;
+    return true;
+}
+
+static double half_as_double(uint16_t half) {
+    int exponent = half >> 10 & 31, fraction = half & 1023;
+    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
+                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
+                                 : ldexp(fraction, -24);
+    return half >> 15 ? -size : size;
+}
+
+/* Samples that are not whole bytes follow each other from the highest bit down. */
+static int64_t tif_packed(const uint8_t *line, size_t index, unsigned bits) {
+    int64_t value = 0;
+    for (size_t bit = index * bits; bit < (index + 1) * bits; bit++)
+        value = value << 1 | (line[bit / 8] >> (7 - bit % 8) & 1);
+    return value;
+}
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type, a member and a function. */
+#define TIF_WIDEN(Type, member, convert)                                                           \
+    for (size_t i = 0; i < count; i++) {                                                           \
+        Type stored;                                                                               \
+        memcpy(&stored, line + (i * stride + band) * sizeof stored, sizeof stored);                \
+        row[i].member = convert(stored);                                                           \
+    }                                                                                              \
+    break
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+/* libtiff has put the bytes in this machine's order. */
+static void tif_widen(const TifImage *image, const uint8_t *line, size_t band, size_t count,
+                      Sample *row) {
+    enum {
+        UNSIGNED = SAMPLEFORMAT_UINT << 8,
+        SIGNED = SAMPLEFORMAT_INT << 8,
+        REAL = SAMPLEFORMAT_IEEEFP << 8
+    };
+    size_t stride = image->planes ? 1 : image->bands;
+    /* clang-format off */
+    switch (image->format << 8 | image->bits) {
+    case UNSIGNED | 8:  TIF_WIDEN(uint8_t, integer, (int64_t));
+    case UNSIGNED | 16: TIF_WIDEN(uint16_t, integer, (int64_t));
+    case UNSIGNED | 32: TIF_WIDEN(uint32_t, integer, (int64_t));
+    case UNSIGNED | 64: TIF_WIDEN(uint64_t, integer, (int64_t));
+    case SIGNED | 8:    TIF_WIDEN(int8_t, integer, (int64_t));
+    case SIGNED | 16:   TIF_WIDEN(int16_t, integer, (int64_t));
+    case SIGNED | 32:   TIF_WIDEN(int32_t, integer, (int64_t));
+    case SIGNED | 64:   TIF_WIDEN(int64_t, integer, (int64_t));
+    case REAL | 16:     TIF_WIDEN(uint16_t, real, half_as_double);
+    case REAL | 32:     TIF_WIDEN(float, real, (double));
+    case REAL | 64:     TIF_WIDEN(double, real, (double));
+    default:
+        for (size_t i = 0; i < count; i++)
+            row[i].integer = tif_packed(line, i * stride + band, image->bits);
+    }
+    /* clang-format on */
+}
+
+bool tif_image_row(Job *job, TifImage *image, int slot, uint16_t band, uint32_t y, Sample *row) {
+    uint32_t down = (image->height - 1) / image->tile_height + 1;
+    uint32_t first = ((image->planes ? band * down : 0) + y / image->tile_height) * image->across;
+    TifSlot *held = &image->slots[image->planes ? slot : 0];
+    if (held->first != first + 1 && !tif_decode(job, image, held, first, y)) return false;
+    const uint8_t *line = held->tiles + y % image->tile_height * image->line_size;
+    for (uint32_t i = 0; i < image->across; i++) {
+        size_t left = (size_t)i * image->tile_width;
+        size_t count =
+            image->width - left < image->tile_width ? image->width - left : image->tile_width;
+        if (tif_is_sparse(image, first + i)) {
+            for (size_t x = left; x < left + count; x++)
+                row[x] = image->blank;
+        } else {
+            tif_widen(image, line + i * image->tile_size, image->planes ? 0 : band, count,
+                      row + left);
+        }
+    }
+    return job_work(job, image->width / 16 + 1);
+}

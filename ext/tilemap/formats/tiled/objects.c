@@ -1,0 +1,228 @@
+/* Tiled's objects. Each says only how it differs from its template, and either may leave its class,
+ * properties and size to its tile. */
+#include "tilemap/cover.h"
+#include "tilemap/emit.h"
+#include "tilemap/formats/tiled/tiled.h"
+
+#include <math.h>
+#include <string.h>
+
+enum { ALIGN_BOTTOM_LEFT = 7, ALIGN_BOTTOM };
+
+bool tiled_begin_object(Tiled *tiled, const Fields *fields) {
+    Job *job = tiled->job;
+    Object *object = &tiled->object;
+    *object = (Object){.id = field_integer(job, fields, "id", 0, 0),
+                       .first_point = tiled->scene->points.count};
+    object->name = tiled_name(tiled, fields, "name");
+    object->class_name = tiled_class(tiled, fields);
+    object->template = tiled_name(tiled, fields, "template");
+    object->at.x = field_number(job, fields, "x", 0);
+    object->at.y = field_number(job, fields, "y", 0);
+    object->size.x = field_number(job, fields, "width", NAN);
+    object->size.y = field_number(job, fields, "height", NAN);
+    object->rotation = field_number(job, fields, "rotation", NAN);
+    double gid = field_number(job, fields, "gid", 0);
+    if (gid < 0 || gid > UINT32_MAX || gid != floor(gid))
+        return field_refuse(job, field_find(fields, "gid"), "a whole number from 0 to 4294967295");
+    if ((uint32_t)gid & ID_BITS) object->gid = (uint32_t)gid;
+    tiled->in_object = true;
+    return job_ok(job);
+}
+
+bool tiled_add_point(Tiled *tiled, Vec2 point) {
+    Object *object = &tiled->object;
+    if (!job_ok(tiled->job) || !VEC_PUSH(tiled->job, &tiled->scene->points, point)) return false;
+    if (object->point_count++ == 0) object->least = object->most = point;
+    object->least = (Vec2){fmin(object->least.x, point.x), fmin(object->least.y, point.y)};
+    object->most = (Vec2){fmax(object->most.x, point.x), fmax(object->most.y, point.y)};
+    return job_work(tiled->job, 1);
+}
+
+static double stated_or(double number, double otherwise) {
+    return isnan(number) ? otherwise : number;
+}
+
+static void tiled_fill_defaults(Object *object) {
+    if (!object->shape) object->shape = SHAPE_RECTANGLE;
+    object->size = (Vec2){stated_or(object->size.x, 0), stated_or(object->size.y, 0)};
+    object->rotation = stated_or(object->rotation, 0);
+}
+
+static void tiled_write_shape(sqlite3_str *out, const Scene *scene, Object object) {
+    if (!object.template) tiled_fill_defaults(&object);
+    const char *const text_keys[] = {"name", "class", "shape", "template"};
+    const char *texts[] = {scene_string(scene, object.name), scene_string(scene, object.class_name),
+                           shape_names[object.shape], scene_string(scene, object.template)};
+    const char *const number_keys[] = {"x", "y", "width", "height", "rotation"};
+    double numbers[] = {object.at.x, object.at.y, object.size.x, object.size.y, object.rotation};
+    sqlite3_str_appendall(out, sqlite3_str_length(out) ? ",{" : "[{");
+    for (size_t i = 0; i < COUNT_OF(texts); i++) {
+        if (!texts[i]) continue;
+        emit_key(out, text_keys[i]);
+        emit_text(out, texts[i]);
+    }
+    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
+        if (isnan(numbers[i])) continue;
+        emit_key(out, number_keys[i]);
+        emit_number(out, numbers[i]);
+    }
+    if (object.point_count) {
+        emit_key(out, "points");
+        emit_points(out, scene->points.items + object.first_point, object.point_count);
+    }
+    sqlite3_str_appendf(out, ",\"properties\":%s}", scene_json(scene, object.properties, "{}"));
+}
+
+bool tiled_end_object(Tiled *tiled) {
+    Scene *scene = tiled->scene;
+    Object *object = &tiled->object;
+    tiled->in_object = false;
+    if (!job_ok(tiled->job)) return false;
+    if (object->gid) object->shape = SHAPE_TILE;
+    if (tiled->in_tile) {
+        tiled_write_shape(tiled->shapes, scene, *object);
+    } else if (tiled->file == TILED_TEMPLATE) {
+        tiled->templates.items[tiled->templates.count - 1].object = *object;
+    } else {
+        object->layer = (uint32_t)scene->layers.count - 1;
+        return VEC_PUSH(tiled->job, &scene->objects, *object);
+    }
+    return true;
+}
+
+/* Reads it, the first time. NULL on failure. */
+static const TiledTemplate *tiled_template(Tiled *tiled, StringId name) {
+    Job *job = tiled->job;
+    StringId path = files_path(job, tiled->scene, 0, name);
+    if (!path) return NULL;
+    const char *text = scene_string(tiled->scene, path);
+    size_t number = lookup_get(&tiled->templates_by_path, text, strlen(text));
+    if (!number) {
+        number = tiled->templates.count + 1;
+        if (!VEC_PUSH(job, &tiled->templates, (TiledTemplate){.path = path}) ||
+            !lookup_put(job, &tiled->templates_by_path, text, strlen(text), number))
+            return NULL;
+        bool found = tiled_read_other(tiled, TILED_TEMPLATE, path);
+        tiled->templates.items[number - 1].found = found;
+    }
+    return job_ok(job) ? &tiled->templates.items[number - 1] : NULL;
+}
+
+static void tiled_inherit(Tiled *tiled, Object *object, const Object *from) {
+    if (!object->name) object->name = from->name;
+    if (!object->class_name) object->class_name = from->class_name;
+    object->properties = tiled_merge_properties(tiled, from->properties, object->properties);
+    object->size.x = stated_or(object->size.x, from->size.x);
+    object->size.y = stated_or(object->size.y, from->size.y);
+    object->rotation = stated_or(object->rotation, from->rotation);
+    if (object->shape) return;
+    object->shape = from->shape;
+    object->first_point = from->first_point;
+    object->point_count = from->point_count;
+    object->least = from->least;
+    object->most = from->most;
+}
+
+/* The map's tileset that holds the id, plus 1; or 0. */
+static size_t tiled_set_of(const Scene *scene, int64_t id) {
+    size_t low = 0, high = scene->tilesets.count;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (scene->tilesets.items[middle].first_id <= id)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+/* Returns the alignment of the tile's set, or 0. `template` may be NULL. */
+static int tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTemplate *template) {
+    bool borrowed = template && !object->gid;
+    uint32_t gid = borrowed ? template->object.gid : object->gid;
+    size_t number = borrowed ? template->set : tiled_set_of(tiled->scene, gid & ID_BITS);
+    if (!number) return 0;
+    const TiledSet *set = &tiled->sets.items[number - 1];
+    int64_t key[] = {(int64_t)number - 1,
+                     (gid & ID_BITS) - (borrowed ? template->first_id : set->first_id)};
+    int64_t id = set->first_id + key[1];
+    bool in_map = set->first_id > 0 && key[1] >= 0 && id <= ID_BITS;
+    object->gid = (gid & ~(uint32_t)ID_BITS) | (in_map ? (uint32_t)id : 0);
+    if (!tiled_load_set(tiled, number - 1)) {
+        if (!object->missing) object->missing = set->path;
+        return 0;
+    }
+
+    size_t index = lookup_get(&tiled->tiles_by_id, key, sizeof key);
+    TileInfo tile = index ? tiled->scene->tiles.items[index - 1] : (TileInfo){0};
+    Vec2 size = tile.size.x > 0 ? tile.size : set->tile_size;
+    if (!object->class_name) object->class_name = tile.class_name;
+    object->properties = tiled_merge_properties(tiled, tile.properties, object->properties);
+    if (stated_or(object->size.x, 0) == 0) object->size.x = size.x;
+    if (stated_or(object->size.y, 0) == 0) object->size.y = size.y;
+    return set->alignment;
+}
+
+/* Clockwise on the screen, and exact at right angles. */
+static Affine tiled_turn(double degrees) {
+    double quarters = round(fmod(degrees, 360) / 90);
+    double radians = (fmod(degrees, 360) - 90 * quarters) * (PI / 180);
+    Vec2 across = {cos(radians), sin(radians)};
+    for (int i = 0; i < ((int)quarters & 3); i++)
+        across = (Vec2){-across.y, across.x};
+    return (Affine){.across = across, .down = {-across.y, across.x}};
+}
+
+/* Tiled turns an object on the screen. Shapes lie on the ground there; tiles and text stand up. */
+static void tiled_place(const Tiled *tiled, Object *object, int alignment) {
+    bool upright = object->shape == SHAPE_TILE || object->shape == SHAPE_TEXT;
+    Affine *to_map = &object->to_map;
+    *to_map = affine_scale(1, 1);
+    if (upright || stated_or(object->rotation, 0) != 0) {
+        Affine turn = tiled_turn(stated_or(object->rotation, 0));
+        Affine shown = upright ? *to_map : tiled->to_screen;
+        to_map->across = affine_unapply(&tiled->to_screen, affine_apply(&turn, shown.across));
+        to_map->down = affine_unapply(&tiled->to_screen, affine_apply(&turn, shown.down));
+    }
+    Vec2 offset = tiled->scene->layers.items[object->layer].offset;
+    to_map->origin = (Vec2){object->at.x + offset.x, object->at.y + offset.y};
+    if (object->shape != SHAPE_TILE) return;
+    if (!alignment) alignment = tiled->isometric ? ALIGN_BOTTOM : ALIGN_BOTTOM_LEFT;
+    int column = (alignment - 1) % 3, row = (alignment - 1) / 3;
+    to_map->origin = affine_apply(to_map, (Vec2){-stated_or(object->size.x, 0) * column / 2,
+                                                 -stated_or(object->size.y, 0) * row / 2});
+}
+
+static void tiled_resolve(Tiled *tiled, Object *object) {
+    const TiledTemplate *template =
+        object->template ? tiled_template(tiled, object->template) : NULL;
+    if (template && template->found)
+        tiled_inherit(tiled, object, &template->object);
+    else if (template)
+        object->missing = object->template;
+    int alignment = object->shape == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template) : 0;
+    if (!template || template->found) tiled_fill_defaults(object);
+    tiled_place(tiled, object, alignment);
+    if (object->missing && tiled->request->objects) {
+        job_record(tiled->job, SQLITE_ERROR,
+                   "its cells depend on the file %Q; pass that in the option \"files\", as in "
+                   "json_object('files', json_object(NAME, CAST(readfile(PATH) AS TEXT)))",
+                   scene_string(tiled->scene, object->missing));
+    }
+}
+
+bool tiled_resolve_objects(Tiled *tiled) {
+    Job *job = tiled->job;
+    Scene *scene = tiled->scene;
+    for (size_t i = 1; i < scene->tilesets.count; i++) {
+        if (scene->tilesets.items[i].first_id < scene->tilesets.items[i - 1].first_id)
+            return job_fail(job,
+                            "the tilesets are not in order of \"firstgid\"; save the map again");
+    }
+    for (size_t i = 0; i < scene->objects.count && job_ok(job) && job_work(job, 1); i++) {
+        tiled_resolve(tiled, &scene->objects.items[i]);
+        blame_object(job, scene, &scene->objects.items[i]);
+    }
+    return job_ok(job);
+}

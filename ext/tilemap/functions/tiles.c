@@ -1,0 +1,38 @@
+/* tilemap_tiles: a row for each tile that a Tiled tileset describes. */
+#include "tilemap/functions/arguments.h"
+#include "tilemap/functions/functions.h"
+
+enum { TILES_ID, TILES_CLASS, TILES_PROPERTIES, TILES_COLLISION_SHAPES };
+
+static void tiles_run(Job *job, void *state, TableCall *call) {
+    Loaded *loaded = state;
+    if (arguments_load(job, loaded, call->values, LOAD_TILES))
+        call->end = loaded->scene.tiles.count;
+}
+
+static void tiles_column(void *state, size_t row, int column, sqlite3_context *result) {
+    const Scene *scene = &((Loaded *)state)->scene;
+    const TileInfo *tile = &scene->tiles.items[row];
+    if (column == TILES_ID)
+        sqlite3_result_int64(result, tile->id);
+    else if (column == TILES_CLASS)
+        scene_result(result, scene, tile->class_name);
+    else if (column == TILES_PROPERTIES)
+        sqlite3_result_text(result, scene_json(scene, tile->properties, "{}"), -1,
+                            SQLITE_TRANSIENT);
+    else
+        sqlite3_result_text(result, scene_json(scene, tile->shapes, "[]"), -1, SQLITE_TRANSIENT);
+}
+
+const TableFunction tilemap_tiles_function = {
+    .name = "tilemap_tiles",
+    .usage = "data, format [, options]",
+    .required = 2,
+    .optional = 1,
+    .columns = "id INTEGER, class TEXT, properties TEXT, collision_shapes TEXT HIDDEN",
+    .safety = SQLITE_VTAB_INNOCUOUS,
+    .state_size = sizeof(Loaded),
+    .run = tiles_run,
+    .column = tiles_column,
+    .clear = loaded_clear,
+};

@@ -1,0 +1,168 @@
+#include "tilemap/lexer.h"
+
+#include <math.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_INTEGER_DIGITS = 18 };
+
+uint32_t utf8_code(const char *character) {
+    int size = utf8_size(*character);
+    uint32_t code = (uint8_t)*character & (size == 1 ? 0x7fU : 0x7fU >> size);
+    for (int i = 1; i < size; i++)
+        code = code << 6 | ((uint8_t)character[i] & 0x3fU);
+    return code;
+}
+
+static bool lexer_at_utf8(const Lexer *lexer) {
+    static const uint32_t least_code[] = {0, 0, 0x80, 0x800, 0x10000};
+    uint8_t first = (uint8_t)*lexer->at;
+    if (first < 0x80) return first != 0;
+    int size = utf8_size(*lexer->at);
+    if (first < 0xc0 || first > 0xf4 || lexer->end - lexer->at < size) return false;
+    for (int i = 1; i < size; i++) {
+        if ((lexer->at[i] & 0xc0) != 0x80) return false;
+    }
+    uint32_t code = utf8_code(lexer->at);
+    return code >= least_code[size] && code <= 0x10ffff && (code < 0xd800 || code > 0xdfff);
+}
+
+bool text_is_utf8(Value text) {
+    Lexer lexer = lexer_of(text.bytes, text.size);
+    while (!lexer_done(&lexer) && lexer_at_utf8(&lexer))
+        lexer.at += utf8_size(*lexer.at);
+    return lexer_done(&lexer);
+}
+
+bool lexer_begin_file(Job *job, Lexer *lexer) {
+    if (lexer->end - lexer->at >= 3 && memcmp(lexer->at, "\xef\xbb\xbf", 3) == 0) lexer->at += 3;
+    lexer->start = lexer->at;
+    while (lexer->end > lexer->start && (lexer->end[-1] == '\n' || lexer->end[-1] == '\r'))
+        lexer->end--;
+
+    for (; !lexer_done(lexer); lexer->at += utf8_size(*lexer->at)) {
+        uint8_t byte = (uint8_t)*lexer->at;
+        if (!lexer_at_utf8(lexer))
+            return job_fail(job, "byte 0x%02X is not UTF-8 text; save the file as UTF-8", byte);
+        if (byte < ' ' && !lexer_at_space(lexer)) {
+            return job_fail(job,
+                            "found the control character 0x%02X; remove it, or unpack the file "
+                            "if it is compressed",
+                            byte);
+        }
+        if (!job_work(job, ((uintptr_t)lexer->at & 63) == 0)) return false;
+    }
+    lexer->at = lexer->start;
+    return true;
+}
+
+Value lexer_word(Lexer *lexer) {
+    lexer_skip_space(lexer);
+    const char *start = lexer->at;
+    while (!lexer_done(lexer) && !lexer_at_space(lexer))
+        lexer->at++;
+    return text_of(start, (size_t)(lexer->at - start));
+}
+
+bool text_is(Value text, const char *word) {
+    return text.size == strlen(word) && sqlite3_strnicmp(text.bytes, word, (int)text.size) == 0;
+}
+
+static size_t lexer_digits(Lexer *lexer) {
+    const char *start = lexer->at;
+    while (!lexer_done(lexer) && *lexer->at >= '0' && *lexer->at <= '9')
+        lexer->at++;
+    return (size_t)(lexer->at - start);
+}
+
+static int lexer_sign(Lexer *lexer) {
+    return lexer_take(lexer, '+') || !lexer_take(lexer, '-') ? 1 : -1;
+}
+
+static int64_t digits_value(const char *digits, size_t count) {
+    int64_t value = 0;
+    for (size_t i = 0; i < count; i++)
+        value = value * 10 + (digits[i] - '0');
+    return value;
+}
+
+static Value number_of(int type, int64_t integer, double real) {
+    Key key = {type == SQLITE_INTEGER ? (void *)&integer : &real, sizeof real, (uint8_t)type};
+    Value number = value_of_key(key);
+    number.bytes = NULL;
+    return number;
+}
+
+Value text_as_number(Value text) {
+    if (text.size > LONGEST_NUMBER) return text;
+    Lexer lexer = lexer_of(text.bytes, text.size);
+    int sign = lexer_sign(&lexer);
+    const char *digits = lexer.at;
+    size_t before = lexer_digits(&lexer);
+    if (lexer_done(&lexer) && before > 0 && before <= MAX_INTEGER_DIGITS)
+        return number_of(SQLITE_INTEGER, sign * digits_value(digits, before), 0);
+
+    size_t after = lexer_take(&lexer, '.') ? lexer_digits(&lexer) : 0;
+    int64_t exponent = 0;
+    if (lexer_take(&lexer, 'e') || lexer_take(&lexer, 'E')) {
+        int exponent_sign = lexer_sign(&lexer);
+        size_t count = lexer_digits(&lexer);
+        if (count == 0 || count > MAX_INTEGER_DIGITS) return text;
+        exponent = exponent_sign * digits_value(lexer.at - count, count);
+    }
+    if (!lexer_done(&lexer) || before + after == 0) return text;
+
+    /* strtod takes the decimal point from the host's locale, so it is given none: 1.5 is 15e-1. */
+    char plain[LONGEST_NUMBER + 32];
+    memcpy(plain, digits, before);
+    if (after) memcpy(plain + before, digits + before + 1, after);
+    sqlite3_snprintf(32, plain + before + after, "e%lld", (long long)exponent - (long long)after);
+    return number_of(SQLITE_FLOAT, 0, sign * strtod(plain, NULL));
+}
+
+/* What GDAL, GRASS, R and the C libraries write for what is no finite number. */
+static const struct {
+    const char *name;
+    bool infinite;
+} nonfinite_words[] = {{"nan", false},      {"null", false},    {"na", false},
+                       {"nan(ind)", false}, {"1.#qnan", false}, {"1.#ind", false},
+                       {"inf", true},       {"infinity", true}, {"1.#inf", true}};
+
+bool text_as_nonfinite(Value text, double *number) {
+    Lexer lexer = lexer_of(text.bytes, text.size);
+    double sign = lexer_sign(&lexer);
+    for (size_t i = 0; i < COUNT_OF(nonfinite_words); i++) {
+        if (!text_is(text_of(lexer.at, (size_t)(lexer.end - lexer.at)), nonfinite_words[i].name))
+            continue;
+        *number = nonfinite_words[i].infinite ? sign * INFINITY : NAN;
+        return true;
+    }
+    return false;
+}
+
+int64_t lexer_line(const Lexer *lexer) {
+    int64_t line = 1;
+    for (Lexer before = lexer_of(lexer->start, (size_t)(lexer->at - lexer->start));
+         !lexer_done(&before);) {
+        if (lexer_take_line_end(&before))
+            line++;
+        else
+            before.at++;
+    }
+    return line;
+}
+
+bool blame(Job *job, const char *format, ...) {
+    if (!job->message) return job_ok(job);
+    va_list arguments;
+    va_start(arguments, format);
+    char *place = sqlite3_vmprintf(format, arguments);
+    va_end(arguments);
+    char *message = place ? sqlite3_mprintf("%s: %s", place, job->message) : NULL;
+    sqlite3_free(place);
+    sqlite3_free(job->message);
+    job->message = message;
+    if (!message) job->code = SQLITE_NOMEM;
+    return false;
+}

@@ -1,0 +1,88 @@
+/* Reading text: lines, words and numbers, and saying where an error lies. */
+#ifndef TILEMAP_LEXER_H
+#define TILEMAP_LEXER_H
+
+#include "host/value.h"
+
+/* The largest double has 309 digits when it is printed in full. */
+enum { LONGEST_NUMBER = 400 };
+
+/* A reader that fails leaves `at` on the fault, for its caller to name the line. */
+typedef struct {
+    const char *start, *at, *end;
+    bool decoded; /* it came as text, so it is UTF-8 whatever encoding it declares */
+} Lexer;
+
+static inline Lexer lexer_of(const char *bytes, size_t size) {
+    return (Lexer){bytes, bytes, bytes + size, false};
+}
+
+static inline Value text_of(const char *bytes, size_t size) {
+    return (Value){.type = SQLITE_TEXT, .bytes = bytes, .size = size};
+}
+
+static inline bool lexer_done(const Lexer *lexer) {
+    return lexer->at == lexer->end;
+}
+
+static inline bool lexer_at_line_end(const Lexer *lexer) {
+    return lexer_done(lexer) || *lexer->at == '\n' || *lexer->at == '\r';
+}
+
+/* Moves past `c`, if it is next. */
+static inline bool lexer_take(Lexer *lexer, char c) {
+    bool found = !lexer_done(lexer) && *lexer->at == c;
+    lexer->at += found;
+    return found;
+}
+
+/* Moves past a CRLF, an LF or a CR, if one is next. */
+static inline bool lexer_take_line_end(Lexer *lexer) {
+    bool carriage_return = lexer_take(lexer, '\r');
+    return lexer_take(lexer, '\n') || carriage_return;
+}
+
+static inline bool lexer_at_space(const Lexer *lexer) {
+    return !lexer_done(lexer) &&
+           (*lexer->at == ' ' || *lexer->at == '\t' || lexer_at_line_end(lexer));
+}
+
+static inline void lexer_skip_space(Lexer *lexer) {
+    while (lexer_at_space(lexer))
+        lexer->at++;
+}
+
+/* How many bytes a UTF-8 character has, by its first. */
+static inline int utf8_size(char first) {
+    uint8_t byte = (uint8_t)first;
+    return byte < 0x80 ? 1 : byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
+}
+
+/* The code point of a whole UTF-8 character. */
+uint32_t utf8_code(const char *character);
+
+bool text_is_utf8(Value text);
+
+/* Drops a byte-order mark and the line ends that close the text, and fails unless what is left is
+ * UTF-8 without control characters. */
+bool lexer_begin_file(Job *job, Lexer *lexer);
+
+/* The next run of anything but white space. It is empty at the end. */
+Value lexer_word(Lexer *lexer);
+
+/* Whether `text` is `word`, in any letter case. */
+bool text_is(Value text, const char *word);
+
+/* The decimal number that all of `text` spells, in any locale; or else `text`. */
+Value text_as_number(Value text);
+
+/* Whether `text` is a word for infinity or NaN. If so, sets *number. */
+bool text_as_nonfinite(Value text, double *number);
+
+/* The line of `at`, from 1. */
+int64_t lexer_line(const Lexer *lexer);
+
+/* Puts a place before the message of the job's error, if it has one. Returns job_ok(). */
+bool blame(Job *job, const char *format, ...);
+
+#endif

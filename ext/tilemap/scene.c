@@ -1,0 +1,158 @@
+#include "tilemap/scene.h"
+
+#include <assert.h>
+#include <string.h>
+
+const char *const shape_names[] = {NULL,      "rectangle", "ellipse", "capsule", "point",
+                                   "polygon", "polyline",  "text",    "tile"};
+
+void scene_free(Scene *scene) {
+    if (scene->stream) scene->stream->free(scene->stream);
+    mem_free(scene->objects.items);
+    mem_free(scene->points.items);
+    lookup_free(&scene->value_names);
+    mem_free(scene->cells.items);
+    mem_free(scene->blocks.items);
+    mem_free(scene->layers.items);
+    mem_free(scene->levels.items);
+    mem_free(scene->tilesets.items);
+    mem_free(scene->tiles.items);
+    mem_free(scene->strings.items);
+    *scene = (Scene){0};
+}
+
+static void area_cover_axis(int64_t *start, int64_t *length, int64_t other, int64_t other_length) {
+    int64_t end = *start + *length;
+    if (other + other_length > end) end = other + other_length;
+    if (other < *start) *start = other;
+    *length = end - *start;
+}
+
+Area area_cover(Area a, Area b) {
+    if (a.width == 0 || b.width == 0) return a.width ? a : b;
+    area_cover_axis(&a.x, &a.width, b.x, b.width);
+    area_cover_axis(&a.y, &a.height, b.y, b.height);
+    return a;
+}
+
+bool scene_check_cells(Job *job, int64_t count) {
+    if (count <= MAX_CELLS) return job_ok(job);
+    return job_fail(job,
+                    "the map has more than %d cells, counting every layer; check its size, or "
+                    "split it into parts",
+                    MAX_CELLS);
+}
+
+bool scene_reserve(Job *job, Scene *scene, int64_t count) {
+    return scene_check_cells(job, count + (int64_t)scene->cells.count) &&
+           VEC_RESERVE(job, &scene->cells, count);
+}
+
+bool scene_push_block(Job *job, Scene *scene, Block block) {
+    if (!job_ok(job)) return false;
+    Layer *layer = &scene->layers.items[block.layer];
+    layer->area = area_cover(layer->area, block.area);
+    scene->area = area_cover(scene->area, block.area);
+    return VEC_PUSH(job, &scene->blocks, block);
+}
+
+bool scene_add_block(Job *job, Scene *scene, Area area) {
+    return scene_push_block(job, scene, (Block){area, .layer = (uint32_t)scene->layers.count - 1});
+}
+
+bool scene_open_block(Job *job, Scene *scene, Area area) {
+    if (!scene_reserve(job, scene, area.width * area.height)) return false;
+    scene->block_end = scene->cells.count + area_cells(area);
+    return scene_add_block(job, scene, area);
+}
+
+bool scene_block_overflows(Job *job, const Scene *scene) {
+    Area area = scene->blocks.items[scene->blocks.count - 1].area;
+    return job_fail(job,
+                    "there are more cells than fit %lld by %lld; correct the size, or export the "
+                    "map again",
+                    (long long)area.width, (long long)area.height);
+}
+
+bool scene_close_block(Job *job, Scene *scene) {
+    if (!job_ok(job) || scene->cells.count == scene->block_end) return job_ok(job);
+    Area area = scene->blocks.items[scene->blocks.count - 1].area;
+    return job_fail(job,
+                    "there are only %lld cells for %lld by %lld; get the whole file, or correct "
+                    "the size",
+                    (long long)(area_cells(area) - (scene->block_end - scene->cells.count)),
+                    (long long)area.width, (long long)area.height);
+}
+
+bool scene_add_sole_layer(Job *job, Scene *scene, CellKind kind) {
+    return VEC_PUSH(job, &scene->layers, (Layer){.kind = kind});
+}
+
+size_t scene_count_filled(const uint32_t *cells, size_t count) {
+    size_t filled = 0;
+    for (size_t i = 0; i < count; i++)
+        filled += cells[i] != 0;
+    return filled;
+}
+
+bool scene_count(Job *job, const Scene *scene, bool empty, size_t *counts) {
+    Stream *stream = scene->stream;
+    if (stream) {
+        assert(!empty);
+        for (int64_t y = 0; y < scene->area.height && stream->read_row(job, stream, y); y++)
+            *counts += scene_count_filled(stream->cells, (size_t)scene->area.width);
+        return job_ok(job);
+    }
+    size_t first = 0;
+    for (size_t i = 0; i < scene->blocks.count; i++) {
+        const Block *block = &scene->blocks.items[i];
+        size_t size = area_cells(block->area);
+        bool stored = scene->layers.items[block->layer].kind != CELL_OBJECT;
+        counts[block->layer] +=
+            stored && !empty ? scene_count_filled(scene->cells.items + first, size) : size;
+        if (stored) first += size;
+    }
+    return true;
+}
+
+bool scene_name_value(Job *job, Scene *scene, int64_t layer_type, int64_t cell, const char *name) {
+    int64_t key[] = {layer_type, cell};
+    return lookup_put(job, &scene->value_names, key, sizeof key,
+                      scene_add_name(job, scene, 0, name));
+}
+
+StringId scene_value_name(const Scene *scene, const Layer *layer, int64_t cell) {
+    int64_t key[] = {layer->layer_type, cell};
+    return lookup_get(&scene->value_names, key, sizeof key);
+}
+
+StringId scene_add_string(Job *job, Scene *scene, const char *bytes, size_t size) {
+    if (!bytes || !job_ok(job) || !VEC_RESERVE(job, &scene->strings, size + 2)) return 0;
+    size_t offset = scene->strings.count ? scene->strings.count : 1;
+    memcpy(scene->strings.items + offset, bytes, size);
+    scene->strings.items[offset + size] = '\0';
+    scene->strings.count = offset + size + 1;
+    return (StringId)offset;
+}
+
+StringId scene_add_name(Job *job, Scene *scene, StringId parent, const char *name) {
+    if (!name) return 0;
+    char path[LONGEST_NAME + 2];
+    sqlite3_snprintf(sizeof path, path, "%s%s%s", scene_string(scene, parent), parent ? "/" : "",
+                     name);
+    size_t size = strlen(path);
+    if (size > LONGEST_NAME) {
+        job_record(job, SQLITE_ERROR, "the name '%!.30s...' is over %d bytes long; shorten it",
+                   path, LONGEST_NAME);
+    }
+    return scene_add_string(job, scene, path, size);
+}
+
+StringId scene_add_built(Job *job, Scene *scene, sqlite3_str *builder) {
+    int code = sqlite3_str_errcode(builder);
+    if (code != SQLITE_OK) job_record(job, code, NULL);
+    StringId string = scene_add_string(job, scene, sqlite3_str_value(builder),
+                                       (size_t)sqlite3_str_length(builder));
+    sqlite3_str_reset(builder);
+    return string;
+}

@@ -1,0 +1,73 @@
+/* Where cells lie in a map's own units, be they squares, diamonds or hexes.
+ *
+ * In tiling space the centre of a cell is at (column + 0.5, row + 0.5), and half a cell further
+ * right in a shifted row. A map that shifts its columns is transposed there, so that one piece of
+ * geometry serves both. */
+#ifndef TILEMAP_TILING_H
+#define TILEMAP_TILING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#define PI 3.14159265358979323846
+
+typedef struct {
+    double x, y;
+} Vec2;
+
+typedef struct {
+    int64_t x, y;
+} Cell;
+
+/* Takes (x, y) to origin + x * across + y * down. */
+typedef struct {
+    Vec2 origin, across, down;
+} Affine;
+
+static inline Affine affine_scale(double x, double y) {
+    return (Affine){.across.x = x, .down.y = y};
+}
+
+static inline double affine_determinant(const Affine *affine) {
+    return affine->across.x * affine->down.y - affine->across.y * affine->down.x;
+}
+
+Vec2 affine_apply(const Affine *affine, Vec2 point);
+/* Whether it is finite, and can be undone. */
+bool affine_is_invertible(const Affine *affine);
+/* The point that affine_apply takes to this one. The determinant must not be 0. */
+Vec2 affine_unapply(const Affine *affine, Vec2 point);
+
+typedef enum { SHIFT_NONE, SHIFT_ODD, SHIFT_EVEN } Shift;
+
+typedef struct {
+    Affine to_map; /* from tiling space */
+    Shift shift;
+    bool transposed;
+    double tip; /* how far a cell sticks out of its row: 0 for a square, 0.5 for a diamond */
+} Tiling;
+
+static inline Tiling tiling_of_squares(double width, double height) {
+    return (Tiling){.to_map = affine_scale(width, height)};
+}
+
+/* Tiled's staggered and hexagonal maps. A diamond is a hex whose `side` is 0. */
+Tiling tiling_of_hexes(int64_t width, int64_t height, int64_t side, bool columns, Shift shift);
+
+/* Turns a cell into a column and a row, or back. */
+static inline Cell tiling_transpose(const Tiling *tiling, Cell cell) {
+    return tiling->transposed ? (Cell){cell.y, cell.x} : cell;
+}
+
+/* These three work in tiling space, with columns and rows. */
+double tiling_row_shift(const Tiling *tiling, int64_t row);
+Cell tiling_cell_at(const Tiling *tiling, Vec2 point);
+/* Whether a stretch of the line lies in the cell. One along a border is in just one of the two. */
+bool tiling_crosses(const Tiling *tiling, Cell cell, Vec2 from, Vec2 to);
+
+/* These two work in the map's units, with cells. */
+Vec2 tiling_centre(const Tiling *tiling, Cell cell);
+/* The cell that holds this one's centre, once that has been moved by `offset`. */
+Cell tiling_moved(const Tiling *tiling, Cell cell, Vec2 offset);
+
+#endif
