@@ -69,7 +69,9 @@ void *connection_recall(Connection *connection, uint64_t as, const Value *text) 
 
 void connection_remember(Job *job, uint64_t as, const Value *text, void *result) {
     Connection *connection = connection_of(job);
-    char *copy = result ? mem_copy(job, text->bytes, text->size) : NULL;
+    if (!result || !job_ok(job)) return;
+    char *copy = mem_copy(job, text->bytes, text->size);
+    job_clear_over_limit(job);
     if (!copy) return;
     if (connection->parsed_count == MAX_PARSED) connection_forget_one(connection);
     connection_put_first(connection, connection->parsed_count++,

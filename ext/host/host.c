@@ -2,6 +2,7 @@
 
 #include "host/sql.h"
 
+#include <assert.h>
 #include <string.h>
 
 enum { OLDEST_SQLITE = 3037000, DEEPEST_CALL = 16 };
@@ -24,6 +25,11 @@ void host_drop(void *object) {
     if (!host || --host->holders > 0) return;
     if (host->product) host->free_product(host->product);
     sqlite3_free(host);
+}
+
+void host_note_function(Host *host, const char *name) {
+    assert(host->function_count < MAX_FUNCTIONS);
+    host->functions[host->function_count++] = name;
 }
 
 /* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs

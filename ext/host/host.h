@@ -5,6 +5,8 @@
 #include "base/memory.h"
 #include "host/kept.h"
 
+enum { MAX_FUNCTIONS = 128 };
+
 typedef struct Host {
     sqlite3 *db;
     const char *name; /* begins every error message */
@@ -22,6 +24,9 @@ typedef struct Host {
      * one when `review`, which may be NULL, is called. */
     uint64_t rollbacks;
     void (*review)(Job *job);
+
+    const char *functions[MAX_FUNCTIONS]; /* the names of those registered */
+    size_t function_count;
 } Host;
 
 /* Within one run of a statement, the connection has written nothing while this stays the same. */
@@ -44,6 +49,9 @@ static inline bool writes_same(Writes a, Writes b) {
  * limit starts at 2 GiB; the caller names it and its remedy. */
 int host_new(sqlite3 *db, const char *name, Host **host, char **error);
 void host_drop(void *host);
+
+/* The name must last as long as the host. */
+void host_note_function(Host *host, const char *name);
 
 /* Every host_begin, failed or not, is followed by host_end. That returns the job's result code,
  * and leaves job->message ready for the user, for the caller to sqlite3_free. */

@@ -96,7 +96,8 @@ static void json_refuse(Job *job, const Value *text, const char *what) {
                may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
 }
 
-Json *json_parse(Job *job, const Value *text, const char *what) {
+/* NULL, with no error, if it is malformed. */
+static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, const char *what) {
     sqlite3_stmt *tree = kept_statement(
         job, &job->host->json, "SELECT id, parent, type, key, atom, :kept FROM json_tree(%s)",
         json_input());
@@ -112,7 +113,7 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
     mem_free(copy);
 
     JsonNodes nodes = {0};
-    if (job_ok(job)) {
+    if (job_ok(job) && VEC_RESERVE(job, &nodes, expected_nodes)) {
         if (sql_row(job, tree))
             json_read_tree(job, tree, &nodes, what);
         else if (job->code == SQLITE_ERROR)
@@ -121,9 +122,86 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
     sqlite3_reset(tree);
     sqlite3_bind_null(tree, text_parameter);
     if (blob_parameter) sqlite3_bind_null(tree, blob_parameter);
-    if (nodes.count == 0) json_refuse(job, text, what);
-    if (job_ok(job)) return nodes.items;
+    if (job_ok(job) && nodes.count > 0) return nodes.items;
     json_free_nodes(nodes.items, nodes.count);
+    return NULL;
+}
+
+/* Scans to the first comma of the outermost array or object that lies `least` bytes on, or else to
+ * the end. `at` is just inside that array. Counts in *nodes no fewer than it passes. */
+static const char *json_scan(const char *at, const char *end, size_t least, size_t *nodes) {
+    int64_t depth = 0;
+    bool quoted = false;
+    for (const char *start = at; at < end; at++) {
+        if (*at == '\\' && at + 1 < end)
+            at++;
+        else if (*at == '"')
+            quoted = !quoted;
+        else if (quoted)
+            continue;
+        else if (*at == ',' && depth == 0 && (size_t)(at - start) >= least)
+            break;
+        else {
+            bool opens = *at == '[' || *at == '{';
+            depth += opens - (*at == ']' || *at == '}');
+            *nodes += opens || *at == ',';
+        }
+    }
+    return at;
+}
+
+Json *json_parse(Job *job, const Value *text, const char *what) {
+    /* SQLite parses all the text before it gives a node, in memory that we cannot count. So there
+     * must first be room for that, and for our nodes. */
+    enum { SHORT_JSON = 4096, SQLITE_NODE_BYTES = 40, SQLITE_TEXT_COPIES = 2 };
+    size_t nodes = 1;
+    if (text->size > SHORT_JSON) {
+        json_scan(text->bytes, text->bytes + text->size, SIZE_MAX, &nodes);
+        uint64_t needed = (uint64_t)nodes * (sizeof(Json) + SQLITE_NODE_BYTES) +
+                          (uint64_t)text->size * SQLITE_TEXT_COPIES;
+        if (!mem_make_room(job->memory, needed)) {
+            job_record(
+                job, JOB_OVER_LIMIT,
+                "to parse the JSON of %s needs more memory than %s (%llu bytes); pass a long "
+                "list as a table, or %s",
+                what, job->memory->limit_name, (unsigned long long)job->memory->limit,
+                job->memory->remedy);
+            return NULL;
+        }
+    }
+    Json *root = json_try_parse(job, text, nodes, what);
+    if (!root) json_refuse(job, text, what);
+    return root;
+}
+
+bool json_text_begins(const Value *text, char bracket) {
+    if (text->type != SQLITE_TEXT && text->type != SQLITE_BLOB) return false;
+    Value trimmed =
+        value_trimmed((Value){.type = SQLITE_TEXT, .bytes = text->bytes, .size = text->size});
+    return trimmed.size > 1 && trimmed.bytes[0] == bracket;
+}
+
+Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *what) {
+    enum { SLICE_BYTES = 1 << 14 };
+    const char *end = text->bytes + text->size;
+    const char *first = *done ? text->bytes + *done : memchr(text->bytes, '[', text->size);
+    size_t nodes = 0;
+    const char *last = json_scan(first + 1, end, SLICE_BYTES, &nodes);
+    bool is_all = *done == 0 && last == end;
+    *done = (size_t)(last - text->bytes);
+    if (is_all) return json_parse(job, text, what);
+
+    /* The commas at its ends become brackets. */
+    size_t size = (size_t)(last - first) + (last < end);
+    char *copy = mem_copy(job, first, size);
+    if (!copy) return NULL;
+    copy[0] = '[';
+    if (last < end) copy[size - 1] = ']';
+    Json *slice = json_parse(job, &(Value){.type = SQLITE_TEXT, .bytes = copy, .size = size}, what);
+    mem_free(copy);
+    if (!slice || slice->count > 0) return slice;
+    json_refuse(job, text, what); /* it ended in a comma */
+    json_free(slice);
     return NULL;
 }
 

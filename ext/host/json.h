@@ -27,6 +27,13 @@ JsonType json_type_named(const char *name);
 Json *json_parse(Job *job, const Value *text, const char *what);
 void json_free(Json *root);
 
+/* Whether text, or a blob of it, begins with this bracket after any white space. */
+bool json_text_begins(const Value *text, char bracket);
+
+/* Parses text that begins with "[" a slice at a time, each as an array of the next few thousand
+ * items. *done starts as 0, and is text->size after the last. */
+Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *what);
+
 /* The first member of that name. NULL if there is none, or if `object` is NULL or no object. */
 const Json *json_member(const Json *object, const char *name);
 

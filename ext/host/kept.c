@@ -51,6 +51,30 @@ static int anchor_refuse(sqlite3_vtab *table, sqlite3_index_info *plan) {
     return SQLITE_ERROR;
 }
 
+static int64_t kept_bytes_per_letter(Job *job) {
+    return sql_integer(job, sql_prepare(job, "SELECT length(CAST('a' AS BLOB))"));
+}
+
+/* SQLite learns that a database is in UTF-16 when it reads the schema. If the calling statement
+ * names no table, that happens only now, and on its next run it would misread its own strings. So
+ * it is made to be prepared again, which any change of a setting does. */
+static void kept_read_schema(Job *job, const char *anchor) {
+    sqlite3 *db = job->host->db;
+    int64_t before = kept_bytes_per_letter(job);
+    sqlite3_finalize(sql_prepare(job, "PRAGMA table_info(%s)", anchor));
+    if (job->code == SQLITE_LOCKED && sqlite3_extended_errcode(db) == SQLITE_LOCKED) {
+        job_clear_error(job);
+        job_record(job, SQLITE_LOCKED,
+                   "this version of SQLite cannot open a UTF-16 database inside a statement; first "
+                   "run one that names a table, such as SELECT count(*) FROM sqlite_schema");
+    }
+    if (kept_bytes_per_letter(job) <= before) return;
+    int setting = 0;
+    sqlite3_db_config(db, SQLITE_DBCONFIG_TRIGGER_EQP, -1, &setting);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_TRIGGER_EQP, !setting, NULL);
+    sqlite3_db_config(db, SQLITE_DBCONFIG_TRIGGER_EQP, setting, NULL);
+}
+
 /* Registered at first use. At load time it would displace the anchor of an earlier load, which
  * stays in use when SQLite refuses to replace its functions. */
 static bool kept_connect_anchor(Job *job) {
@@ -62,7 +86,7 @@ static bool kept_connect_anchor(Job *job) {
     sqlite3_snprintf(sizeof name, name, "%s_internal_anchor", host->name);
     host->holders++;
     sql_check(job, sqlite3_create_module_v2(host->db, name, &module, host, host_drop));
-    sqlite3_finalize(sql_prepare(job, "PRAGMA table_info(%s)", name));
+    kept_read_schema(job, name);
     return host->anchored || job_fail(job, "the name %s is taken; rename that table", name);
 }
 

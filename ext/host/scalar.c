@@ -37,6 +37,7 @@ static void scalar_unbind(void *binding) {
 }
 
 int scalar_register(Host *host, const ScalarFunction *function) {
+    host_note_function(host, function->name);
     int code = SQLITE_OK;
     for (int extra = 0; extra <= function->optional && code == SQLITE_OK; extra++) {
         ScalarBinding *binding = sqlite3_malloc(sizeof *binding);

@@ -355,5 +355,6 @@ int table_register(Host *host, const TableFunction *function) {
                          .function = function,
                          .first_column = function->required + function->optional + 1};
     host->holders++;
+    host_note_function(host, function->name);
     return sqlite3_create_module_v2(host->db, function->name, &module, prototype, table_unregister);
 }

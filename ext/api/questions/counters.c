@@ -1,5 +1,7 @@
 #include "api/questions/counters.h"
 
+#include "host/json.h"
+
 const char *status_name(Status status) {
     static const char *const names[] = {"found", "partial",       "no_path",
                                         "limit", "blocked_start", "blocked_goal"};
@@ -17,4 +19,5 @@ void counters_give_json(const Outcome *outcome, int64_t rows_read, sqlite3_conte
                      (long long)outcome->stale_pops, (long long)outcome->max_open,
                      (long long)outcome->violations, (long long)rows_read);
     sqlite3_result_text(result, json, -1, SQLITE_TRANSIENT);
+    json_mark_result(result);
 }

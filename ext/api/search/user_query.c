@@ -2,28 +2,16 @@
 
 #include "host/host.h"
 #include "host/sql.h"
+#include "host/tokens.h"
 
 #include <string.h>
 
 /* Skips white space, comments and semicolons. */
-static const char *skip_filler(const char *sql) {
-    for (;;) {
-        sql += strspn(sql, " \t\r\n\f;");
-        const char *closer = !strncmp(sql, "--", 2) ? "\n" : !strncmp(sql, "/*", 2) ? "*/" : NULL;
-        if (!closer) return sql;
-        const char *end = strstr(sql + 2, closer);
-        sql = end ? end + strlen(closer) : sql + strlen(sql);
-    }
-}
-
-/* This comes before SQLite sees the text, since merely to prepare some pragmas changes a setting.
- */
-static bool starts_as_query(const char *sql) {
-    static const char *const keywords[] = {"SELECT", "WITH", "VALUES"};
-    for (size_t i = 0; i < COUNT_OF(keywords); i++) {
-        if (sqlite3_strnicmp(sql, keywords[i], (int)strlen(keywords[i])) == 0) return true;
-    }
-    return false;
+static Token first_token(const char *sql) {
+    Token token = token_next(&sql);
+    while (token_is(token, ";"))
+        token = token_next(&sql);
+    return token;
 }
 
 static bool user_query_bind(Job *job, UserQuery *query, const char *what, const Value *goal) {
@@ -42,12 +30,15 @@ static bool user_query_bind(Job *job, UserQuery *query, const char *what, const 
 
 bool user_query_prepare(Job *job, UserQuery *query, const char *sql, const char *what, int columns,
                         const Value *goal) {
-    sql = skip_filler(sql);
+    /* This is checked first, since merely to prepare some pragmas changes a setting. */
+    Token first = first_token(sql);
+    bool is_query =
+        token_is(first, "SELECT") || token_is(first, "WITH") || token_is(first, "VALUES");
     const char *tail = "";
-    if (starts_as_query(sql) &&
-        !sql_check(job, sqlite3_prepare_v2(job->host->db, sql, -1, &query->statement, &tail)))
+    if (is_query && !sql_check(job, sqlite3_prepare_v2(job->host->db, first.text, -1,
+                                                       &query->statement, &tail)))
         return false;
-    if (!query->statement || !sqlite3_stmt_readonly(query->statement) || *skip_filler(tail)) {
+    if (!query->statement || !sqlite3_stmt_readonly(query->statement) || first_token(tail).size) {
         return job_fail(job,
                         "%s must be one read-only statement that starts with SELECT, WITH or "
                         "VALUES",

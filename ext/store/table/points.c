@@ -1,6 +1,6 @@
 #include "store/table/points.h"
 
-#include "store/table/scan.h"
+#include "store/table/side_tables.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -147,6 +147,13 @@ static bool points_add_item(Job *job, Points *points, const Json *item, const Po
                     form_cost_demand(form));
 }
 
+static void points_add_items(Job *job, Points *points, const Json *array, const PointCodec *codec,
+                             unsigned form, const char *what) {
+    JSON_EACH (item, array) {
+        if (!points_add_item(job, points, item, codec, form, what)) return;
+    }
+}
+
 Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, unsigned form,
                        const char *what) {
     if (array->type != JSON_ARRAY) {
@@ -156,8 +163,19 @@ Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, uns
     Points *points = points_new(job, codec, form);
     if (!points) return NULL;
     points->listed = true;
-    JSON_EACH (item, array) {
-        if (!points_add_item(job, points, item, codec, form, what)) break;
+    points_add_items(job, points, array, codec, form, what);
+    return shared_finish(job, points);
+}
+
+Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, unsigned form,
+                       const char *what) {
+    Points *points = points_new(job, codec, form);
+    if (!points) return NULL;
+    points->listed = true;
+    for (size_t done = 0; done < text->size && job_ok(job);) {
+        Json *slice = json_parse_slice(job, text, &done, what);
+        if (slice) points_add_items(job, points, slice, codec, form, what);
+        json_free(slice);
     }
     return shared_finish(job, points);
 }
@@ -252,19 +270,26 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
         return NULL;
     }
     side.points = points_new(job, fetch->codec, form);
-    if (scan_all(&side.scan, scan_side_where(source, fetch->reading)))
+    if (scan_all(&side.scan, side_where(&side.scan, fetch, source_column(source, "id"))))
         points_sort(job, side.points, form);
     return shared_finish(job, side.points);
 }
 
 Points *points_of_table(Job *job, Scope *scope, const char *name, const ReadOptions *reading,
                         const PointCodec *codec, unsigned form) {
+    Json table = {.type = JSON_TEXT,
+                  .value = {.type = SQLITE_TEXT, .bytes = name, .size = strlen(name)}};
+    return points_of_side_table(job, scope, &table, reading, codec, form);
+}
+
+Points *points_of_side_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
+                             const PointCodec *codec, unsigned form) {
     Fetch fetch = {.holds = HOLDS_POINTS,
                    .variant = form,
                    .reading = reading,
                    .codec = codec,
                    .load = points_load};
-    return store_fetch(job, scope, name, &fetch);
+    return side_fetch(job, scope, table, &fetch);
 }
 
 static size_t points_row_of(const Points *points, size_t index) {

@@ -32,6 +32,12 @@ typedef struct {
 /* Each result is held for the caller. `what` names the list in errors. */
 Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, unsigned form,
                        const char *what);
+/* From text that begins with "[". It takes little more memory than the points do. */
+Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, unsigned form,
+                       const char *what);
+/* `table` is as side_fetch takes it. */
+Points *points_of_side_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
+                             const PointCodec *codec, unsigned form);
 Points *points_of_table(Job *job, Scope *scope, const char *name, const ReadOptions *reading,
                         const PointCodec *codec, unsigned form);
 

@@ -95,10 +95,10 @@ bool scan_all(Scan *scan, const Json *where) {
                      scan_finish_sql(scan->job, scan_begin_sql(scan, where, NULL), where, NULL));
 }
 
-bool scan_links(Scan *scan, const ReadOptions *reading) {
-    sqlite3_str *sql = scan_begin_sql(scan, scan_side_where(scan->source, reading), NULL);
-    where_append_link_ends(scan->job, sql, scan->source, reading->where);
-    return scan_once(scan, scan_finish_sql(scan->job, sql, reading->where, NULL));
+bool scan_links(Scan *scan, const Json *where, const Json *ends_where) {
+    sqlite3_str *sql = scan_begin_sql(scan, where, NULL);
+    where_append_link_ends(scan->job, sql, scan->source, ends_where);
+    return scan_once(scan, scan_finish_sql(scan->job, sql, ends_where, NULL));
 }
 
 const Json *scan_side_where(const Source *source, const ReadOptions *reading) {

@@ -37,8 +37,9 @@ bool scan_run(Scan *scan, sqlite3_stmt *statement);
 
 /* Prepares, runs and finalizes. */
 bool scan_all(Scan *scan, const Json *where);
-/* As scan_all, for the links that the option "where" leaves on the map. */
-bool scan_links(Scan *scan, const ReadOptions *reading);
+/* As scan_all, for links whose ends also pass `ends_where`; see where_append_link_ends. `where` is
+ * that filter too, or NULL. */
+bool scan_links(Scan *scan, const Json *where, const Json *ends_where);
 
 /* The option, if a table beside the map has all its columns; otherwise NULL. */
 const Json *scan_side_where(const Source *source, const ReadOptions *reading);

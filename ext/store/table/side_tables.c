@@ -1,20 +1,86 @@
 #include "store/table/side_tables.h"
 
+#include "host/sql.h"
+#include "store/table/where.h"
+
 #include <string.h>
+
+/* What a `load` really gets. */
+typedef struct {
+    Fetch fetch;
+    bool own_where; /* fetch.reading->where is the table's, and not the map's */
+} SideFetch;
+
+static bool side_check_form(Job *job, const Json *form) {
+    const Json *name = json_member(form, "table");
+    const Json *where = json_member(form, "where");
+    bool sound = name && name->type == JSON_TEXT && form->count == 1U + (where != NULL) &&
+                 (!where || (where->type == JSON_OBJECT && where->span == where->count + 1));
+    if (sound && where) {
+        JSON_EACH (test, where)
+            sound &= test->type != JSON_ARRAY && test->type != JSON_OBJECT;
+    }
+    return sound ||
+           job_fail(job, "an object that stands for a table must be like "
+                         "{\"table\":\"units\",\"where\":{\"side\":2}}, with no other keys "
+                         "and a single value for each column");
+}
+
+static void *side_fetch_form(Job *job, Scope *scope, const Json *form, const Fetch *fetch) {
+    if (!side_check_form(job, form)) return NULL;
+    const Json *name = json_member(form, "table");
+    ReadOptions reading = *fetch->reading;
+    reading.where = json_member(form, "where");
+    if (!reading.where)
+        return store_fetch(job, scope, name->value.bytes, &(SideFetch){*fetch, false}.fetch);
+
+    sqlite3_str *key = sqlite3_str_new(NULL);
+    sqlite3_str_append(key, reading.key, (int)reading.key_size);
+    json_write(key, reading.where);
+    reading.key_size = (size_t)sqlite3_str_length(key);
+    reading.key = sql_finish(job, key);
+    if (!reading.key) return NULL;
+    reading.key_hash = hash_bytes(0, reading.key, reading.key_size);
+    SideFetch side = {*fetch, true};
+    side.fetch.reading = &reading;
+    void *data = store_fetch(job, scope, name->value.bytes, &side.fetch);
+    mem_free(reading.key);
+    return data;
+}
+
+void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch) {
+    if (table->type != JSON_TEXT) return side_fetch_form(job, scope, table, fetch);
+    if (!json_text_begins(&table->value, '{'))
+        return store_fetch(job, scope, table->value.bytes, &(SideFetch){*fetch, false}.fetch);
+    Json *form = json_parse(job, &table->value, "the name of a table");
+    void *data = form ? side_fetch_form(job, scope, form, fetch) : NULL;
+    json_free(form);
+    return data;
+}
+
+const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unread) {
+    const Source *source = scan->source;
+    const Json *where = fetch->reading->where;
+    if (!where || ((const SideFetch *)fetch)->own_where) return where;
+    JSON_EACH (test, where) {
+        if (!source_column(source, test->key.bytes)) return NULL;
+    }
+    for (int i = 0; i <= scan->column_count; i++) {
+        const Column *column = i < scan->column_count ? scan->columns[i] : unread;
+        if (!where_fixes(source, where, column)) continue;
+        job_record(scan->job, SQLITE_ERROR,
+                   "the option \"where\" would also filter %s by its column %s, which has its own "
+                   "meaning there; pass {\"table\":\"%s\",\"where\":{}} in place of its name, with "
+                   "any filter that it needs",
+                   source->name, column->name, source->name);
+    }
+    return where;
+}
 
 typedef struct {
     Scan scan;
     Costs *costs;
 } CostsScan;
-
-typedef struct {
-    Scan scan;
-    const Fetch *fetch;
-    const Rules *rules; /* NULL unless they are crossings */
-    Moves moves;
-    Axes axes[2];
-    Links *links;
-} LinksScan;
 
 static bool costs_row(Scan *scan, sqlite3_value **values) {
     Value value;
@@ -26,134 +92,36 @@ static bool costs_row(Scan *scan, sqlite3_value **values) {
 }
 
 static void *costs_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
-    (void)fetch;
-    if (source->columns.count != 2) {
+    const Json *where = fetch->reading->where;
+    if (!where_check(job, source, where)) return NULL;
+    const Column *pair[2] = {NULL, NULL};
+    int count = 0;
+    VEC_EACH (column, &source->columns) {
+        if (!where_fixes(source, where, column) && count++ < 2) pair[count - 1] = column;
+    }
+    if (count != 2) {
         job_record(job, SQLITE_ERROR,
                    "option \"costs\" needs a table of two columns, a value and its cost, and %s "
-                   "has %d; choose two in a view",
-                   source->name, (int)source->columns.count);
+                   "has %d%s; choose two in a view, or fix the others as in "
+                   "{\"table\":\"%s\",\"where\":{\"unit\":\"tank\"}}",
+                   source->name, count, where ? " besides those of its \"where\"" : "",
+                   source->name);
         return NULL;
     }
-    const Column *columns = source->columns.items;
-    bool cost_first = source_column(source, "cost") == columns;
-    CostsScan side = {
-        {job, store, source, costs_row, {columns + cost_first, columns + !cost_first}, 2, 0},
-        costs_new(job)};
-    scan_all(&side.scan, NULL);
+    bool cost_first = source_column(source, "cost") == pair[0];
+    CostsScan side = {{.job = job, .store = store, .source = source, .row = costs_row},
+                      costs_new(job)};
+    scan_add(&side.scan, pair[cost_first]);
+    scan_add(&side.scan, pair[!cost_first]);
+    scan_all(&side.scan, where);
     return shared_finish(job, side.costs);
 }
 
 Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading) {
     if (!reading->costs || reading->cost_list) return shared_hold(reading->cost_list);
-    /* One copy serves every way of reading the map. */
+    /* One copy serves every way of reading the map, and the map's "where" does not apply. */
     ReadOptions plain = {
         .keeps_tables = reading->keeps_tables, .keeps_views = reading->keeps_views, .key = ""};
-    return store_fetch(job, scope, reading->costs->value.bytes,
-                       &(Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
-}
-
-static bool crossings_add(LinksScan *side, Link link, const Value *values) {
-    Job *job = side->scan.job;
-    if (moves_between(&side->moves, side->rules, link.from, link.to) == NO_MOVE) {
-        return job_fail(job,
-                        "%s has a crossing between the cells %s and %s, which are not neighbours "
-                        "under these \"moves\"; correct it, or for a jump use the option \"links\"",
-                        side->scan.source->name, axes_shown_values(&side->axes[0], values).text,
-                        axes_shown_values(&side->axes[1], values + side->fetch->codec->kind).text);
-    }
-    bool thin_wall = !side->scan.columns[0];
-    return VEC_PUSH(job, &side->links->forward, link) &&
-           (!thin_wall ||
-            VEC_PUSH(job, &side->links->forward, (Link){link.to, link.from, link.cost}));
-}
-
-/* The columns are the cost and the two ends. */
-static bool links_row(Scan *scan, sqlite3_value **stored) {
-    LinksScan *side = (LinksScan *)scan;
-    const char *noun = side->rules ? "crossing" : "link";
-    Value values[2 * MAX_AXES];
-    Point ends[2];
-    PointResult result = scan_ends(scan, side->fetch->reading, side->fetch->codec, side->axes, 2,
-                                   stored + 1, values, ends, noun);
-    Value cost;
-    if (result != POINT_READ || !value_read(scan->job, stored[0], &cost))
-        return result == POINT_BLANK;
-    Link link = {ends[0], ends[1], costs_price(NULL, NULL, &cost)};
-    if (isnan(link.cost)) {
-        return job_fail(scan->job,
-                        "%s has a %s of cost %s %s; give a number that is not negative, or NULL to "
-                        "close it",
-                        scan->source->name, noun, value_shown(&cost).text,
-                        axes_shown_values(side->axes, values).text);
-    }
-    if (side->rules) return crossings_add(side, link, values);
-    return isinf(link.cost) || VEC_PUSH(scan->job, &side->links->forward, link);
-}
-
-static bool link_same_step(const Link *a, const Link *b) {
-    return point_equal(a->from, b->from) && point_equal(a->to, b->to);
-}
-
-/* Of a sorted list. Returns how many are left. */
-static size_t crossings_drop_repeats(Link *links, size_t count) {
-    size_t kept = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (kept == 0 || !link_same_step(&links[kept - 1], &links[i])) links[kept++] = links[i];
-    }
-    return kept;
-}
-
-static bool crossings_settle(Job *job, const LinksScan *side) {
-    Links *links = side->links;
-    for (size_t i = 1; i < links->forward.count; i++) {
-        const Link *link = &links->forward.items[i];
-        if (!link_same_step(link - 1, link) || link[-1].cost == link->cost) continue;
-        return job_fail(job, "%s gives two costs to the step between the cells %s and %s; keep one",
-                        side->scan.source->name,
-                        axes_shown(&side->axes[0], side->fetch->codec, link->from).text,
-                        axes_shown(&side->axes[1], side->fetch->codec, link->to).text);
-    }
-    crossings_drop_repeats(links->backward, links->forward.count);
-    links->forward.count = crossings_drop_repeats(links->forward.items, links->forward.count);
-    return true;
-}
-
-static void *links_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
-    LinksScan side = {.scan = {.job = job, .store = store, .source = source, .row = links_row},
-                      .fetch = fetch,
-                      .rules = fetch->detail};
-    const Column *cost = source_column(source, "cost");
-    if (!read_options_side_axes(job, fetch->reading, source, "", &side.axes[0]) ||
-        !read_options_side_axes(job, fetch->reading, source, "to_", &side.axes[1]) ||
-        (!cost && !side.rules &&
-         !source_lacks(job, source, "cost", "The option \"links\" needs one")))
-        return NULL;
-    scan_add(&side.scan, cost);
-    scan_add_axes(&side.scan, &side.axes[0]);
-    scan_add_axes(&side.scan, &side.axes[1]);
-    if (side.rules) moves_init(&side.moves, side.rules);
-    side.links = links_new(job);
-    if (scan_links(&side.scan, fetch->reading) && links_index(job, side.links) && side.rules)
-        crossings_settle(job, &side);
-    return shared_finish(job, side.links);
-}
-
-static bool links_same(const void *left, const void *right) {
-    const Links *a = left;
-    const Links *b = right;
-    size_t count = a->forward.count;
-    return count == b->forward.count &&
-           (count == 0 || memcmp(a->forward.items, b->forward.items, count * sizeof(Link)) == 0);
-}
-
-Links *side_links(Job *job, Scope *scope, const char *name, const Map *map, const Rules *rules) {
-    Fetch fetch = {.holds = rules ? HOLDS_CROSSINGS : HOLDS_LINKS,
-                   .variant =
-                       rules ? hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point)) : 0,
-                   .reading = map->reading,
-                   .codec = map->codec,
-                   .detail = rules,
-                   .load = links_load,
-                   .same = links_same};
-    return store_fetch(job, scope, name, &fetch);
+    return side_fetch(job, scope, reading->costs,
+                      &(Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
 }

@@ -1,14 +1,25 @@
-/* The tables that options name beside the map. Each result is held for the caller. */
+/* The tables that a call names beside the map: points, costs, links and the like. */
 #ifndef STORE_TABLE_SIDE_TABLES_H
 #define STORE_TABLE_SIDE_TABLES_H
 
-#include "store/map.h"
+#include "store/table/links.h"
+#include "store/table/scan.h"
 
-/* What the option "costs" gives, or NULL if there is none. */
+/* As store_fetch. `table` is a name, or {"table":name,"where":{...}}, which may come as text. */
+void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch);
+
+/* For the `load` of a side_fetch, once the scan has its columns: the filter to scan with, or NULL.
+ * That is the table's own "where", or else the map's if the table has all its columns. The map's is
+ * an error if it tests a column of the scan, or `unread`, which may be NULL. */
+const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unread);
+
+/* What the option "costs" gives, held for the caller; or NULL if there is none. */
 Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading);
 
-/* Links, or with `rules` crossings, which must be between neighbours under those. While they stay
- * the same, so does their address, and what was compiled from them is used again. */
-Links *side_links(Job *job, Scope *scope, const char *name, const Map *map, const Rules *rules);
+/* Until the options hold JSON: a table as side_fetch takes it, from that or from a name. */
+#define SIDE_TABLE(table)                                                                          \
+    _Generic((table), const Json *: (table), default: &(Json){.type = JSON_TEXT, .value = {.type = SQLITE_TEXT, .bytes = (const char *)(table), .size = strlen((const char *)(table))}})
+#define side_links(job, scope, table, map, rules)                                                  \
+    links_of_table(job, scope, SIDE_TABLE(table), (map)->reading, (map)->codec, rules)
 
 #endif

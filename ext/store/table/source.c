@@ -2,6 +2,7 @@
 
 #include "host/sql.h"
 #include "host/value.h"
+#include "store/table/callers.h"
 
 #include <string.h>
 
@@ -159,7 +160,9 @@ static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, s
         shared_drop(found);
         found = shared_hold(catalog_source(job, catalog, database, sql_text(job, list, NAME)));
         const char *type = sql_text(job, list, TYPE);
-        if (found) found->ordinary = strcmp(type, "table") == 0 || strcmp(type, "shadow") == 0;
+        if (!found) continue;
+        found->is_virtual = strcmp(type, "virtual") == 0;
+        found->ordinary = strcmp(type, "table") == 0 || strcmp(type, "shadow") == 0;
     }
     sqlite3_finalize(list);
     return shared_finish(job, found);
@@ -190,6 +193,7 @@ static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Sta
         source->is_default = false;
         source->schema_version = 0;
         source_read_columns(job, source);
+        source->shadowed_in_schema = callers_schema_shadows(job, source->name);
     }
     if (!job_ok(job)) return source;
     source->schema_version = stamp->schema_version;
@@ -216,8 +220,12 @@ Source *source_require(Job *job, Catalog *catalog, const char *name) {
                    "no such table or view: %s; give its name as 'name' or 'schema.name'. For a "
                    "query or a WITH clause, create a view",
                    name);
+        return NULL;
     }
-    return source;
+    if (sqlite3_stricmp(name, source->name) == 0)
+        callers_check_with(job, name, source->shadowed_in_schema);
+    if (source->is_virtual) callers_check_virtual(job, name);
+    return shared_finish(job, source);
 }
 
 const Column *source_column(const Source *source, const char *name) {

@@ -29,6 +29,8 @@ typedef struct Source {
     Database *database;
     char *name;
     bool ordinary; /* a table, and not a view or a virtual table */
+    bool is_virtual;
+    bool shadowed_in_schema; /* see callers_schema_shadows */
     VEC(Column) columns;
     uint64_t schema_version; /* at which the above were read */
     bool is_default;         /* and at which the bare name was seen to mean this source */
@@ -51,7 +53,7 @@ typedef struct {
 /* The source as it is now, held for the caller. NULL, with no error, if there is none. */
 Source *source_find(Job *job, Catalog *catalog, const char *name);
 
-/* As source_find, but its absence is an error. */
+/* As source_find, but its absence is an error, and so is what callers.h refuses. */
 Source *source_require(Job *job, Catalog *catalog, const char *name);
 
 /* In any letter case, and ignoring spaces around the column's name. NULL if there is none. */

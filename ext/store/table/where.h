@@ -19,6 +19,12 @@ void where_bind(Job *job, sqlite3_stmt *statement, const Json *where);
 /* Whether some key names the column. */
 bool where_fixes(const Source *source, const Json *where, const Column *column);
 
+/* Whether the option "costs" is {"table":name,...}, and not the price of a value called "table". */
+static inline bool where_is_table_form(const Json *costs) {
+    const Json *name = json_member(costs, "table");
+    return name && name->type == JSON_TEXT && !name->value.numeric && !value_is_blank(&name->value);
+}
+
 /* Fails unless the source has all of its columns. */
 bool where_check(Job *job, const Source *source, const Json *where);
 
