@@ -1,5 +1,6 @@
 #include "api/call.h"
 
+#include "api/lists.h"
 #include "store/graph/network.h"
 #include "store/stored/landmarks.h"
 #include "store/table/side_tables.h"
@@ -63,25 +64,8 @@ static void call_place_end(Call *call, int end, Value *values) {
         call_note_stray(call, end_roles[end], values[0]);
 }
 
-static Points *call_points_of_text(Call *call, const Value *text, unsigned form, const char *what) {
-    Job *job = call->job;
-    const PointCodec *codec = call->map.codec;
-    Value trimmed = value_trimmed(*text);
-    if (text->type == SQLITE_BLOB ||
-        (text->type == SQLITE_TEXT && trimmed.size > 0 && trimmed.bytes[0] == '[')) {
-        uint64_t as = PARSED_POINTS + codec->stamp * POINTS_FORMS + form;
-        Points *points = connection_recall(connection_of(job), as, text);
-        if (points) return points;
-        Json *json = json_parse(job, text, what);
-        points = json ? points_of_json(job, json, codec, form, what) : NULL;
-        json_free(json);
-        connection_remember(job, as, text, points);
-        return shared_finish(job, points);
-    }
-    if (text->type == SQLITE_TEXT && !(form & POINTS_NOT_A_TABLE))
-        return points_of_table(job, call->scope, text->bytes, call->map.reading, codec, form);
-    points_refuse(job, codec->kind, form, what, value_shown(text).text);
-    return NULL;
+static ListRequest call_list_request(const Call *call, unsigned form, const char *what) {
+    return (ListRequest){call->scope, call->map.reading, call->map.codec, form, what};
 }
 
 Points *call_points(Call *call, int argument, unsigned form) {
@@ -93,7 +77,8 @@ Points *call_points(Call *call, int argument, unsigned form) {
     const char *name = call->twin->question->parameters[call->twin->end_count + argument];
     char what[32] = "the ";
     strncat(what, name, sizeof what - sizeof "the ");
-    Points *points = call->lists[argument] = call_points_of_text(call, &text, form, what);
+    ListRequest request = call_list_request(call, form, what);
+    Points *points = call->lists[argument] = list_of_argument(call->job, &request, &text);
     if (points && points->stray) {
         const char *role = !strcmp(name, "starts")  ? "start"
                            : !strcmp(name, "goals") ? "goal"
@@ -105,19 +90,9 @@ Points *call_points(Call *call, int argument, unsigned form) {
 
 /* Held, or NULL if there are none. */
 static Sites *call_option_sites(Call *call, PointsOption *option, unsigned form, const char *what) {
-    const PointCodec *codec = call->map.codec;
-    if (!job_ok(call->job)) return NULL;
-    Points *points = option->points;
-    form |= POINTS_UNNAMED;
-    if (option->json->type != JSON_ARRAY) {
-        points = call_points_of_text(call, &option->json->value, form, what);
-    } else if (points && points->stamp == codec->stamp) {
-        shared_hold(points);
-    } else {
-        points = points_of_json(call->job, option->json, codec, form, what);
-        shared_drop(option->points);
-        option->points = shared_hold(points);
-    }
+    if (!option->json || !job_ok(call->job)) return NULL;
+    ListRequest request = call_list_request(call, form | POINTS_UNNAMED, what);
+    Points *points = list_of_option(call->job, &request, option);
     if (points && points->sites.list.count > 0) return &points->sites;
     shared_drop(points);
     return NULL;
@@ -146,18 +121,20 @@ static bool call_read_sides(Call *call) {
     Options *options = call->options;
     Query *query = &call->query;
     if (options->wrap) call_check_wrap(call);
-    if (options->links && job_ok(job))
-        query->rules.links = side_links(job, call->scope, options->links, &call->map, NULL);
+    const Map *map = &call->map;
+    Rules *rules = &query->rules;
+    if (options->links && job_ok(job)) {
+        rules->links = links_of_table(job, call->scope, SIDE_TABLE(options->links), map->reading,
+                                      map->codec, NULL);
+    }
     if (options->crossings && job_ok(job)) {
-        query->rules.crossings =
-            side_links(job, call->scope, options->crossings, &call->map, &query->rules);
+        rules->crossings = links_of_table(job, call->scope, SIDE_TABLE(options->crossings),
+                                          map->reading, map->codec, rules);
     }
     if (options->nodes && job_ok(job)) network_place(job, call->scope, &call->map, options->nodes);
-    if (options->avoid.json)
-        query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
-    if (options->extra_cost.json)
-        query->extra_cost = call_option_sites(call, &options->extra_cost, POINTS_WITH_COST,
-                                              "the option \"extra_cost\"");
+    query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
+    query->extra_cost = call_option_sites(call, &options->extra_cost, POINTS_WITH_COST,
+                                          "the option \"extra_cost\"");
     return job_ok(job);
 }
 
@@ -165,7 +142,7 @@ static bool call_read_sides(Call *call) {
 static bool call_is_ordered(const Call *call) {
     const Method *method = &call->query.method;
     return method->weight != 1 || method->max_expanded != INT64_MAX ||
-           method->algorithm != ALGORITHM_AUTO || call->query.rules.moves == MOVES_ANY ||
+           method->algorithm != ALGORITHM_AUTO || traits_of(&call->query.rules).any_angle ||
            call->twin->question->traces || call->options->explored || call->options->animate;
 }
 

@@ -5,11 +5,11 @@
 
 #include <string.h>
 
-enum { CACHE_TEXTS = 2 };
+enum { CACHE_SOURCE, CACHE_OPTIONS, CACHE_TEXTS };
 
 typedef struct {
-    char *texts[CACHE_TEXTS]; /* source, options */
-    int64_t numbers[4];       /* cells, bytes, loads, landmark_bytes */
+    char *texts[CACHE_TEXTS];
+    int64_t numbers[4]; /* cells, bytes, loads, landmark_bytes */
 } CacheRow;
 
 typedef VEC(CacheRow) CacheRows;
@@ -17,8 +17,8 @@ typedef VEC(CacheRow) CacheRows;
 static void cache_rows_clear(void *state) {
     CacheRows *rows = state;
     for (size_t i = 0; i < rows->count; i++) {
-        sqlite3_free(rows->items[i].texts[0]);
-        sqlite3_free(rows->items[i].texts[1]);
+        sqlite3_free(rows->items[i].texts[CACHE_SOURCE]);
+        sqlite3_free(rows->items[i].texts[CACHE_OPTIONS]);
     }
     sqlite3_free(rows->items);
     *rows = (CacheRows){0};
@@ -49,7 +49,7 @@ static void cache_rows_run(Job *job, void *state, TableCall *table) {
     for (const Entry *entry = cache->oldest; entry && rows->items; entry = entry->newer) {
         if (!entry->data || entry->key.holds != HOLDS_MAP) continue;
         CacheRow row = rows->items[rows->count++] = cache_row(entry);
-        if (!row.texts[0] || !row.texts[1]) job_out_of_memory(job);
+        if (!row.texts[CACHE_SOURCE] || !row.texts[CACHE_OPTIONS]) job_out_of_memory(job);
     }
     table->end = rows->count;
 }
@@ -60,6 +60,7 @@ static void cache_rows_column(void *state, size_t row, int column, sqlite3_conte
         sqlite3_result_text(result, listed->texts[column], -1, SQLITE_TRANSIENT);
     else
         sqlite3_result_int64(result, listed->numbers[column - CACHE_TEXTS]);
+    if (column == CACHE_OPTIONS) json_mark_result(result);
 }
 
 const TableFunction cache_function = {

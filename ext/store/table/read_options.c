@@ -1,6 +1,7 @@
 #include "store/table/read_options.h"
 
 #include "host/sql.h"
+#include "store/table/where.h"
 
 #include <math.h>
 #include <string.h>
@@ -120,6 +121,7 @@ static void read_options_unquote_costs(Job *job, ReadOptions *reading) {
 static void read_options_list_costs(Job *job, ReadOptions *reading) {
     if (reading->costs) read_options_unquote_costs(job, reading);
     if (!reading->costs || reading->costs->type != JSON_OBJECT ||
+        where_is_table_form(reading->costs) ||
         !read_options_check_scalars(job, reading->costs, "costs") ||
         !(reading->cost_list = costs_new(job)))
         return;
