@@ -15,7 +15,7 @@ CREATE TABLE times AS
     FROM source,
          (SELECT x, y FROM ridge ORDER BY abs(map_x - 500400) + abs(map_y - 5199260) LIMIT 1) AS hut,
          astar_range('ridge', hut.x, hut.y, NULL, json_object('moves', 16, 'slope_cost', 'tobler',
-                     'cell_size', json_extract(info, '$.cell_size'))) AS walk;
+                     'cell_size', json_extract(info, '$.ground_size'))) AS walk;
 
 -- "like" gives the results the extent and the coordinate system of the heights.
 .print How long does it take to reach each cell from the hut?

@@ -6,7 +6,7 @@
 -- The .yaml beside such a map would say: resolution 0.1, origin [-1, -2, 0], free_thresh 0.196.
 -- Dark is occupied and grey is unknown. A cell costs its length in metres.
 CREATE TABLE lab AS
-    SELECT x, y, iif((255 - value) / 255.0 < 0.196, 0.1, NULL) AS cost
+    SELECT x, y, iif((255 - grey) / 255.0 < 0.196, 0.1, NULL) AS cost
     FROM tilemap_read(readfile('data/lab.pgm'), 'pgm');
 
 -- A robot covers a square of cells, so its width is rounded up. Its position is the top left one.

@@ -35,12 +35,21 @@ void emit_number(sqlite3_str *out, double number) {
         json_write(out, &(Json){.type = JSON_NUMBER, .value = {SQLITE_FLOAT, .real = number}});
 }
 
+static void emit_array(sqlite3_str *out, const double *numbers, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        sqlite3_str_appendall(out, i ? "," : "[");
+        emit_number(out, numbers[i]);
+    }
+    sqlite3_str_appendall(out, count ? "]" : "[]");
+}
+
+void emit_numbers(sqlite3_str *out, const char *key, const double *numbers, size_t count) {
+    emit_key(out, key);
+    emit_array(out, numbers, count);
+}
+
 void emit_point(sqlite3_str *out, Vec2 point) {
-    sqlite3_str_appendall(out, "[");
-    emit_number(out, point.x);
-    sqlite3_str_appendall(out, ",");
-    emit_number(out, point.y);
-    sqlite3_str_appendall(out, "]");
+    emit_array(out, (double[]){point.x, point.y}, 2);
 }
 
 void emit_points(sqlite3_str *out, const Vec2 *points, size_t count) {
@@ -62,4 +71,9 @@ void emit_result(sqlite3_context *result, sqlite3_str *out) {
     else
         sqlite3_result_error_nomem(result);
     sqlite3_free(sqlite3_str_finish(out));
+}
+
+void emit_json_result(sqlite3_context *result, sqlite3_str *out) {
+    emit_result(result, out);
+    json_mark_result(result);
 }

@@ -2,7 +2,8 @@
 #ifndef TILEMAP_EMIT_H
 #define TILEMAP_EMIT_H
 
-#include "tilemap/scene.h"
+#include "base/job.h"
+#include "tilemap/tiling.h"
 
 /* Begins a member, or with a NULL key an element, after a comma if one is due. */
 void emit_key(sqlite3_str *out, const char *key);
@@ -14,7 +15,11 @@ void emit_number(sqlite3_str *out, double number);
 void emit_point(sqlite3_str *out, Vec2 point);
 void emit_points(sqlite3_str *out, const Vec2 *points, size_t count);
 
-/* Ends the builder, and makes its text the function's result. */
+/* A member that is an array. */
+void emit_numbers(sqlite3_str *out, const char *key, const double *numbers, size_t count);
+
+/* Ends the builder, and makes its text the function's result. The second marks it as JSON. */
 void emit_result(sqlite3_context *result, sqlite3_str *out);
+void emit_json_result(sqlite3_context *result, sqlite3_str *out);
 
 #endif

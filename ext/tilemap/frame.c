@@ -7,11 +7,8 @@ enum { MAX_NUMBERS = 4096 };
 
 /* NULL if it is absent or null, or if `object` is. */
 static const Json *frame_member(const Json *object, const char *name) {
-    if (!object || object->type != JSON_OBJECT) return NULL;
-    JSON_EACH (member, object) {
-        if (strcmp(member->key.bytes, name) == 0) return member->type == JSON_NULL ? NULL : member;
-    }
-    return NULL;
+    const Json *member = json_member(object, name);
+    return member && member->type != JSON_NULL ? member : NULL;
 }
 
 static bool frame_refuse(Job *job, const char *name) {
@@ -32,25 +29,30 @@ static bool frame_numbers(Job *job, const Json *object, const char *name, double
     return true;
 }
 
-static void frame_list(Job *job, const Json *object, const char *name, Numbers *list) {
+/* An array of any length, for mem_free. NULL if it is absent. */
+static double *frame_list(Job *job, const Json *object, const char *name, size_t *count) {
     const Json *array = frame_member(object, name);
     if (array && array->count > MAX_NUMBERS) frame_refuse(job, name);
-    if (array && job_ok(job) && VEC_RESERVE(job, list, array->count) &&
-        frame_numbers(job, object, name, list->items, array->count))
-        list->count = array->count;
+    double *numbers = array && job_ok(job) ? mem_alloc(job, array->count, sizeof *numbers) : NULL;
+    if (numbers && frame_numbers(job, object, name, numbers, array->count)) *count = array->count;
+    return numbers;
 }
 
-static bool frame_read_system(Job *job, Frame *frame, const Json *system) {
-    const Json *code = frame_member(system, "epsg"), *text = frame_member(system, "geo_text");
-    if (code && code->value.is_integer) frame->epsg = code->value.integer;
-    if (text && text->type == JSON_TEXT) frame->geo_text = mem_copy_text(job, text->value.bytes);
-    frame_list(job, system, "geo_doubles", &frame->geo_doubles);
-    frame_list(job, system, "geo_keys", &frame->geo_keys);
-    if (system && frame->geo_keys.count == 0) return frame_refuse(job, "crs");
-    for (size_t i = 0; i < frame->geo_keys.count; i++) {
-        double key = frame->geo_keys.items[i];
-        if (key < 0 || key > UINT16_MAX) return frame_refuse(job, "crs");
-    }
+static bool frame_read_crs(Job *job, Crs *crs, const Json *object) {
+    if (!object) return true;
+    const Json *text = frame_member(object, "geo_text");
+    if (text && text->type == JSON_TEXT) crs->text = mem_copy_text(job, text->value.bytes);
+    crs->doubles = frame_list(job, object, "geo_doubles", &crs->double_count);
+    size_t count = 0;
+    double *numbers = frame_list(job, object, "geo_keys", &count);
+    uint16_t *keys = mem_alloc(job, count, sizeof *keys);
+    crs->keys = keys;
+    for (size_t i = 0; keys && i < count && numbers[i] >= 0 && numbers[i] <= UINT16_MAX; i++)
+        keys[crs->key_count++] = (uint16_t)numbers[i];
+    mem_free(numbers);
+    if (count == 0 || crs->key_count < count) return frame_refuse(job, "crs");
+    /* The frame's origin is a corner, whatever that of the file it came from was. */
+    if (crs_find(crs, KEY_RASTER_TYPE)) keys[crs_find(crs, KEY_RASTER_TYPE)] = PIXEL_IS_AREA;
     return job_ok(job);
 }
 
@@ -101,14 +103,14 @@ static bool frame_read_object(Job *job, Frame *frame, const Json *like) {
     frame->area.width = frame_side(job, like, "width");
     frame->area.height = frame_side(job, like, "height");
     return frame_place(job, frame, like) &&
-           frame_read_system(job, frame, frame_member(like, "crs"));
+           frame_read_crs(job, &frame->crs, frame_member(like, "crs"));
 }
 
 bool frame_read(Job *job, Frame *frame, const Json *like) {
     *frame = (Frame){.to_map = affine_scale(1, 1), .south = NAN, .nodata = NAN};
     if (!like) return true;
     if (like->type == JSON_OBJECT) return frame_read_object(job, frame, like);
-    /* json_object() quotes what tilemap_info gives, unless that is wrapped in json(). */
+    /* json_object() quotes an info that was stored in a table. */
     Json *parsed = json_parse(job, &like->value, "option \"like\"");
     if (parsed) frame_read_object(job, frame, parsed);
     json_free(parsed);
@@ -116,9 +118,9 @@ bool frame_read(Job *job, Frame *frame, const Json *like) {
 }
 
 void frame_free(Frame *frame) {
-    mem_free(frame->geo_keys.items);
-    mem_free(frame->geo_doubles.items);
-    mem_free(frame->geo_text);
+    mem_free((void *)frame->crs.keys);
+    mem_free((void *)frame->crs.doubles);
+    mem_free((void *)frame->crs.text);
 }
 
 Affine frame_north_up(const Frame *frame) {

@@ -3,19 +3,16 @@
 #define TILEMAP_FRAME_H
 
 #include "host/option.h"
+#include "tilemap/crs.h"
 #include "tilemap/scene.h"
 
-typedef VEC(double) Numbers;
-
 typedef struct {
-    Area area;                     /* has no width without "like" */
-    Affine to_map;                 /* takes a cell's x and y to its first corner */
-    bool georeferenced;            /* or else in pixels, which count downwards */
-    double south;                  /* the lower edge, if that is what was stated; or NaN */
-    double nodata;                 /* NaN for none */
-    int64_t epsg;                  /* 0 for none */
-    Numbers geo_keys, geo_doubles; /* these three are GeoTIFF's coordinate system */
-    char *geo_text;
+    Area area;          /* has no width without "like" */
+    Affine to_map;      /* takes a cell's x and y to its first corner */
+    bool georeferenced; /* or else in pixels, which count downwards */
+    double south;       /* the lower edge, if that is what was stated; or NaN */
+    double nodata;      /* NaN for none */
+    Crs crs;            /* whose arrays the frame owns */
 } Frame;
 
 /* For a struct whose member `like` is a const Json *. */

@@ -14,13 +14,14 @@ enum {
     GIVEN_TILES = 1 << 3,
     GIVEN_WORLD = 1 << 4,
     GIVEN_BAND = 1 << 5,
-    GIVEN_FILES = 1 << 6
+    GIVEN_FILES = 1 << 6,
+    GIVEN_RAW = 1 << 7
 };
 
 typedef struct {
     LoadPart part;
     uint64_t given;
-    bool empty, header, objects, tiles, world;
+    bool empty, header, objects, tiles, world, raw;
     int64_t band;
     const Json *files; /* NULL if not given. It lasts only while the file is read */
 } Request;

@@ -17,6 +17,7 @@ void scene_free(Scene *scene) {
     mem_free(scene->levels.items);
     mem_free(scene->tilesets.items);
     mem_free(scene->tiles.items);
+    mem_free(scene->pixels.palette.items);
     mem_free(scene->strings.items);
     *scene = (Scene){0};
 }
@@ -113,6 +114,20 @@ bool scene_count(Job *job, const Scene *scene, bool empty, size_t *counts) {
         if (stored) first += size;
     }
     return true;
+}
+
+int scene_grey(const Scene *scene, uint32_t cell, size_t x) {
+    const PixelFormat *pixels = &scene->pixels;
+    if (cell == 0 || pixels->white == 0) return -1;
+    if (!pixels->colour) {
+        uint64_t sample = scene->stream ? (uint64_t)scene->stream->samples[x].integer : cell - 1;
+        if (sample >= pixels->palette.count) {
+            int grey = (int)((255 * sample + pixels->white / 2) / pixels->white);
+            return pixels->inverted ? 255 - grey : grey;
+        }
+        cell = pixels->palette.items[sample];
+    }
+    return (int)((cell >> 16 & 255) + (cell >> 8 & 255) + (cell & 255) + 1) / 3;
 }
 
 bool scene_name_value(Job *job, Scene *scene, int64_t layer_type, int64_t cell, const char *name) {

@@ -2,6 +2,7 @@
 #ifndef TILEMAP_SCENE_H
 #define TILEMAP_SCENE_H
 
+#include "host/json.h"
 #include "tilemap/lookup.h"
 #include "tilemap/tiling.h"
 
@@ -111,6 +112,23 @@ typedef struct Stream {
     void (*free)(struct Stream *stream);
 } Stream;
 
+/* A value is the stored number times `scale`, plus `offset`. */
+typedef struct {
+    double scale, offset;
+} Scaling;
+
+static inline bool scaling_changes(Scaling scaling) {
+    return scaling.scale != 1 || scaling.offset != 0;
+}
+
+/* What the numbers of an image stand for. All zeros in other files. */
+typedef struct {
+    uint32_t white; /* the greatest number that a sample can be; 0 if samples are no brightness */
+    bool inverted;  /* that number is black */
+    bool colour;    /* each cell that is not empty holds COLOUR_BIT and 0xrrggbb */
+    VEC(uint32_t) palette; /* of 0xrrggbb */
+} PixelFormat;
+
 /* All zeros is empty. */
 typedef struct {
     VEC(uint32_t) cells; /* block after block, and within a block row after row */
@@ -135,6 +153,8 @@ typedef struct {
     Tiling tiling;       /* of the layers that have no grid of their own */
     bool georeferenced;  /* `corner` is the file's origin, in the units of `cell_size` */
     double corner[2];
+    StringId ground_size; /* as JSON; none if it is `cell_size` */
+    PixelFormat pixels;
     StringId more_info; /* members of a JSON object, each after a comma */
 } Scene;
 
@@ -179,6 +199,10 @@ static inline Tiling scene_tiling(const Scene *scene, const Layer *layer) {
     return size > 0 ? tiling_of_squares(size, size) : scene->tiling;
 }
 
+/* The brightness, from 0 to 255, of the cell in column `x` of the row that was read last. -1 if it
+ * is empty, or no pixel. */
+int scene_grey(const Scene *scene, uint32_t cell, size_t x);
+
 /* Names the value of such a cell, in the layers that have this `layer_type`. */
 bool scene_name_value(Job *job, Scene *scene, int64_t layer_type, int64_t cell, const char *name);
 StringId scene_value_name(const Scene *scene, const Layer *layer, int64_t cell);
@@ -203,20 +227,18 @@ static inline const char *scene_json(const Scene *scene, StringId json, const ch
     return json ? scene_string(scene, json) : empty;
 }
 
+static inline void scene_json_result(sqlite3_context *result, const Scene *scene, StringId json,
+                                     const char *empty) {
+    sqlite3_result_text(result, scene_json(scene, json, empty), -1, SQLITE_TRANSIENT);
+    json_mark_result(result);
+}
+
 static inline void object_id_result(sqlite3_context *result, const Scene *scene,
                                     const Object *object) {
     if (object->id)
         sqlite3_result_int64(result, object->id);
     else
         scene_result(result, scene, object->iid);
-}
-
-/* Writes '#rrggbb'. */
-static inline void colour_name(uint32_t colour, char name[8]) {
-    name[0] = '#';
-    for (int i = 1; i <= 6; i++)
-        name[i] = "0123456789abcdef"[colour >> (24 - 4 * i) & 15];
-    name[7] = '\0';
 }
 
 #endif

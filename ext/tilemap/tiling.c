@@ -26,12 +26,11 @@ Vec2 affine_unapply(const Affine *affine, Vec2 point) {
 }
 
 Tiling tiling_of_hexes(int64_t width, int64_t height, int64_t side, bool columns, Shift shift) {
-    /* Tiled rounds sizes down to even numbers, and lays rows a whole number of pixels apart. */
-    int64_t breadth = (columns ? height : width) & ~1;
-    int64_t length = (columns ? width : height) & ~1;
+    /* Tiled keeps every corner on a whole pixel. */
+    int64_t breadth = (columns ? height : width) & ~1, length = columns ? width : height;
     if (side > length) side = length;
-    int64_t pitch = side + (length - side) / 2;
-    double margin = (double)(length - pitch) / 2;
+    int64_t tip = (length - side) / 2, pitch = side + tip;
+    double margin = (double)tip / 2;
     Tiling tiling = {.shift = shift, .transposed = columns};
     if (columns)
         tiling.to_map = (Affine){{margin, 0}, {0, (double)breadth}, {(double)pitch, 0}};

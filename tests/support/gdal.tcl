@@ -1,8 +1,8 @@
 # GDAL's programs, as a second reader and writer of rasters. It needs tilemap.tcl and a connection `db`.
 
-# A preloaded sanitizer would report GDAL's leaks.
+# A preloaded sanitizer would report GDAL's leaks. Warnings are dropped, and a failure still raises an error.
 proc gdal {args} {
-    exec env -u LD_PRELOAD GDAL_PAM_ENABLED=NO AAIGRID_DATATYPE=Float64 {*}$args
+    exec env -u LD_PRELOAD GDAL_PAM_ENABLED=NO AAIGRID_DATATYPE=Float64 {*}$args 2>/dev/null
 }
 
 proc translated {path args} {

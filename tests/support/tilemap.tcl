@@ -121,6 +121,9 @@ namespace eval tmx {
     proc tileset {attributes args} {
         element tileset $attributes [join $args \n]
     }
+    proc offset_tileset {attributes offset args} {
+        tileset $attributes [element tileoffset $offset] {*}$args
+    }
     proc template {shape {tileset {}}} {
         element template {} $tileset$shape
     }
@@ -171,6 +174,9 @@ namespace eval tmj {
     }
     proc tileset {attributes args} {
         object {*}[quoted $attributes] tiles [elements {*}$args]
+    }
+    proc offset_tileset {attributes offset args} {
+        object {*}[quoted $attributes] tileoffset [object {*}$offset] tiles [elements {*}$args]
     }
     proc template {shape {tileset null}} {
         object object $shape tileset $tileset

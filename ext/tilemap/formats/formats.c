@@ -27,9 +27,9 @@ static const Format formats[] = {
      NULL},
     {"tsx", {"xml"}, "<tileset", SYNTAX_XML, tsx_read, TILES, 0, NULL},
     {"tsj", {"json"}, "\"tilecount\"", SYNTAX_JSON, tsj_read, TILES, 0, NULL},
-    {"png", {NULL}, NULL, SYNTAX_BYTES, png_file_read, CELLS, 0, NULL},
+    {"png", {NULL}, NULL, SYNTAX_BYTES, png_file_read, CELLS, GIVEN_BAND, NULL},
     {"pgm", {NULL}, NULL, SYNTAX_BYTES, pgm_read, CELLS, 0, NULL},
-    {"tif", {"tiff"}, NULL, SYNTAX_BYTES, tif_read, RASTER, GIVEN_BAND, tif_write},
+    {"tif", {"tiff"}, NULL, SYNTAX_BYTES, tif_read, RASTER, GIVEN_BAND | GIVEN_RAW, tif_write},
 };
 
 static bool format_has_extension(const Format *format, Value extension) {
@@ -75,4 +75,10 @@ bool format_mismatch(Job *job, const char *what) {
                     "the data does not begin like %s; check that the format fits the file, and "
                     "pass its contents as a blob, not its name",
                     what);
+}
+
+bool format_check_band(Job *job, const Request *request, int bands) {
+    return request->band <= bands ||
+           job_fail(job, "option \"band\" is %lld, but the file has %d; choose one of those",
+                    (long long)request->band, bands);
 }

@@ -43,6 +43,9 @@ const Format *format_find(Job *job, const Value *name, const Value *data, unsign
 /* The error for data that does not begin as `what` does. */
 bool format_mismatch(Job *job, const char *what);
 
+/* Fails if the option "band" is beyond those of the file. */
+bool format_check_band(Job *job, const Request *request, int bands);
+
 /* Adds a cell for each character up to the end of the line, and stays there. */
 bool text_read_row(Job *job, Scene *scene, Lexer *lexer, int64_t *width);
 

@@ -20,6 +20,7 @@ static const Option load_options[] = {
      .least = 1, .most = UINT16_MAX},
     {"files", OPTION_JSON, offsetof(Request, files), FOR_CELLS | FOR_TILES | FOR_OBJECTS,
      "an object of file names and contents", .types = 1U << JSON_OBJECT},
+    LOAD_FLAG(raw, FOR_CELLS),
 };
 
 static bool load_check_data(Job *job, const Value *data) {

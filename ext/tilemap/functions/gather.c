@@ -8,8 +8,7 @@ typedef struct {
 } GatherBinding;
 
 bool gather_options(Job *job, OptionTable table, const Json *options, void *target) {
-    uint64_t given;
-    return !options || option_read_all(job, table, options, target, &given);
+    return !options || option_read_all(job, table, options, target, NULL);
 }
 
 bool gather_place(Gather *gather, Cell cell, int32_t longest, int32_t at[2]) {
@@ -112,8 +111,8 @@ int aggregate_register(Host *host, const Aggregate *aggregate) {
         *binding = (GatherBinding){host, aggregate};
         host->holders++;
         code = sqlite3_create_function_v2(host->db, aggregate->name, count,
-                                          SQLITE_UTF8 | SQLITE_INNOCUOUS, binding, NULL,
-                                          gather_step, gather_final, gather_unbind);
+                                          SQLITE_UTF8 | SQLITE_INNOCUOUS | aggregate->flags,
+                                          binding, NULL, gather_step, gather_final, gather_unbind);
     }
     return code;
 }

@@ -23,6 +23,7 @@ typedef struct {
     const char *product; /* "a picture", for messages */
     bool valued;         /* a value follows x and y */
     int settings;        /* the last is the options, and may be left out */
+    int flags;           /* such as GIVES_JSON */
     size_t state_size;
     /* `options` may be NULL, and lasts until this returns. */
     bool (*begin)(Job *job, void *state, const Json *options);

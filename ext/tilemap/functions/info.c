@@ -70,6 +70,11 @@ static void info_write(sqlite3_str *out, const Scene *scene, bool world, const s
     info_pair(out, "origin", true, scene->georeferenced ? scene->corner[0] : (double)area.x,
               scene->georeferenced ? scene->corner[1] : (double)area.y);
     info_pair(out, "cell_size", scene->cell_size[0] > 0, scene->cell_size[0], scene->cell_size[1]);
+    if (scene->ground_size)
+        sqlite3_str_appendf(out, ",\"ground_size\":%s", scene_string(scene, scene->ground_size));
+    else
+        info_pair(out, "ground_size", scene->cell_size[0] > 0, scene->cell_size[0],
+                  scene->cell_size[1]);
     sqlite3_str_appendall(out, scene_json(scene, scene->more_info, ""));
 
     sqlite3_str_appendall(out, ",\"layers\":[");
@@ -104,7 +109,7 @@ static void info_run(Job *job, sqlite3_context *result, sqlite3_value **argument
     if (counts && scene_count(job, scene, false, counts)) {
         sqlite3_str *out = sqlite3_str_new(job->host->db);
         info_write(out, scene, loaded.request.world, counts);
-        emit_result(result, out);
+        emit_json_result(result, out);
     }
     mem_free(counts);
     loaded_clear(&loaded);
@@ -114,6 +119,6 @@ const ScalarFunction tilemap_info_function = {
     .name = "tilemap_info",
     .required = 2,
     .optional = 1,
-    .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC,
+    .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC | GIVES_JSON,
     .run = info_run,
 };

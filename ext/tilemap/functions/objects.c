@@ -38,7 +38,7 @@ static void objects_points(const Scene *scene, const Object *object, sqlite3_con
     if (object->point_count == 0) return;
     sqlite3_str *out = sqlite3_str_new(NULL);
     emit_points(out, scene->points.items + object->first_point, object->point_count);
-    emit_result(result, out);
+    emit_json_result(result, out);
 }
 
 static void objects_column(void *state, size_t row, int column, sqlite3_context *result) {
@@ -80,8 +80,7 @@ static void objects_column(void *state, size_t row, int column, sqlite3_context 
         if (object->shape == SHAPE_TILE) sqlite3_result_int64(result, object->gid >> FLIP_SHIFT);
         break;
     case OBJECTS_PROPERTIES:
-        sqlite3_result_text(result, scene_json(scene, object->properties, "{}"), -1,
-                            SQLITE_TRANSIENT);
+        scene_json_result(result, scene, object->properties, "{}");
         break;
     case OBJECTS_POINTS:
         objects_points(scene, object, result);

@@ -7,8 +7,7 @@
 #include <assert.h>
 #include <math.h>
 
-/* RFC 7946 has no "crs", and means this one. GDAL and QGIS still read the older member. */
-enum { GEOJSON_EPSG = 4326, WIDEST_OUTLINE = 1 << 30 };
+enum { WIDEST_OUTLINE = 1 << 30 };
 
 typedef struct {
     Gather gather;
@@ -63,11 +62,7 @@ static void outline_finish(Job *job, void *state, sqlite3_context *result) {
     rings_trace(job, outline->runs.items, outline->runs.count, &rings);
     sqlite3_str *out = sqlite3_str_new(job->host->db);
     sqlite3_str_appendall(out, "{\"type\":\"MultiPolygon\",");
-    if (outline->frame.epsg && outline->frame.epsg != GEOJSON_EPSG) {
-        sqlite3_str_appendf(out,
-                            "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"EPSG:%lld\"}},",
-                            (long long)outline->frame.epsg);
-    }
+    crs_emit_geojson(job, out, &outline->frame.crs);
     sqlite3_str_appendall(out, "\"coordinates\":[[");
     for (size_t i = 0; i < rings.rings.count && job_ok(job); i++) {
         const Ring *ring = &rings.rings.items[i];
@@ -76,7 +71,7 @@ static void outline_finish(Job *job, void *state, sqlite3_context *result) {
         job_work(job, ring->count);
     }
     sqlite3_str_appendall(out, "]]}");
-    emit_result(result, out);
+    emit_json_result(result, out);
     rings_free(&rings);
 }
 
@@ -89,6 +84,7 @@ static void outline_clear(void *state) {
 const Aggregate tilemap_outline_function = {
     .name = "tilemap_outline",
     .product = "an outline",
+    .flags = GIVES_JSON,
     .settings = 1,
     .state_size = sizeof(Outline),
     .begin = outline_begin,

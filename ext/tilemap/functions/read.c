@@ -18,7 +18,8 @@ enum {
     READ_VALUE_NAME,
     READ_WORLD_DEPTH,
     READ_MAP_X,
-    READ_MAP_Y
+    READ_MAP_Y,
+    READ_GREY
 };
 
 /* Rows are not stored: a position walks over the cells as they are asked for. */
@@ -125,6 +126,13 @@ static Vec2 read_centre(const Scene *scene, const ReadPosition *at) {
     return (Vec2){centre.x + offset.x, centre.y + offset.y};
 }
 
+/* Writes '#rrggbb'. */
+static void colour_name(uint32_t colour, char name[8]) {
+    name[0] = '#';
+    for (int i = 1; i <= 6; i++)
+        name[i] = "0123456789abcdef"[colour >> (24 - 4 * i) & 15];
+}
+
 static void read_text(const Scene *scene, CellKind kind, uint32_t cell, sqlite3_context *result) {
     char bytes[8] = {(char)cell, (char)(cell >> 8), (char)(cell >> 16), (char)(cell >> 24)};
     if (kind == CELL_FIELD) {
@@ -175,9 +183,16 @@ static void read_detail(const Scene *scene, const ReadPosition *at, int column,
             sqlite3_result_int64(result, cell >> FLIP_SHIFT);
         break;
     case READ_VALUE_NAME:
-        if (layer->kind == CELL_NUMBER || layer->kind == CELL_PIXEL)
+        if (layer->kind == CELL_NUMBER)
             scene_result(result, scene, scene_value_name(scene, layer, cell));
+        else if (layer->kind == CELL_PIXEL && cell - 1 < scene->pixels.palette.count)
+            read_text(scene, CELL_COLOUR, scene->pixels.palette.items[cell - 1], result);
         break;
+    case READ_GREY: {
+        int grey = scene_grey(scene, cell, (size_t)at->x);
+        if (grey >= 0) sqlite3_result_int(result, grey);
+        break;
+    }
     case READ_WORLD_DEPTH:
         if (layer->level) sqlite3_result_int64(result, layer->depth);
         break;
@@ -214,7 +229,7 @@ const TableFunction tilemap_read_function = {
     .columns = "level TEXT, layer TEXT, x INTEGER, y INTEGER, value, "
                "row INTEGER HIDDEN, col INTEGER HIDDEN, layer_index INTEGER HIDDEN, "
                "flip_bits INTEGER HIDDEN, value_name TEXT HIDDEN, world_depth INTEGER HIDDEN, "
-               "map_x REAL HIDDEN, map_y REAL HIDDEN",
+               "map_x REAL HIDDEN, map_y REAL HIDDEN, grey INTEGER HIDDEN",
     .safety = SQLITE_VTAB_INNOCUOUS,
     .many_rows = true,
     .state_size = sizeof(ReadState),

@@ -18,10 +18,9 @@ static void tiles_column(void *state, size_t row, int column, sqlite3_context *r
     else if (column == TILES_CLASS)
         scene_result(result, scene, tile->class_name);
     else if (column == TILES_PROPERTIES)
-        sqlite3_result_text(result, scene_json(scene, tile->properties, "{}"), -1,
-                            SQLITE_TRANSIENT);
+        scene_json_result(result, scene, tile->properties, "{}");
     else
-        sqlite3_result_text(result, scene_json(scene, tile->shapes, "[]"), -1, SQLITE_TRANSIENT);
+        scene_json_result(result, scene, tile->shapes, "[]");
 }
 
 const TableFunction tilemap_tiles_function = {

@@ -69,6 +69,7 @@ static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
         !pgm_number(job, lexer, "maxval", 1, UINT16_MAX, &white) ||
         !scene_check_cells(job, area.width * area.height))
         return false;
+    scene->pixels.white = (uint32_t)white;
     /* One byte ends the header. The first sample may look like white space too. */
     pgm_skip_comment(lexer);
     bool carriage_return = !lexer_done(lexer) && *lexer->at++ == '\r';

@@ -11,6 +11,7 @@ typedef struct {
     Job *job;
     Scene *scene;
     Lexer *lexer;
+    const Request *request;
     png_struct *png;
     png_info *header;
     uint8_t *row;
@@ -51,11 +52,15 @@ static uint32_t png_file_cell(const Png *file, size_t x) {
         if ((int)first >= file->colours) png_error(file->png, "a pixel is not in the palette");
         return (int)first < file->alpha_count && file->alphas[first] == 0 ? 0 : first + 1;
     }
-    if (file->type & PNG_COLOR_MASK_ALPHA && png_file_sample(file, x, file->channels - 1) == 0)
+    int band = (int)file->request->band - 1, last = file->channels - 1;
+    if (file->type & PNG_COLOR_MASK_ALPHA && band != last && png_file_sample(file, x, last) == 0)
         return 0;
-    if (!(file->type & PNG_COLOR_MASK_COLOR)) return clear && clear->gray == first ? 0 : first + 1;
+    if (!(file->type & PNG_COLOR_MASK_COLOR) && band <= 0)
+        return clear && clear->gray == first ? 0 : first + 1;
+    if (file->type == PNG_COLOR_TYPE_GRAY_ALPHA) return png_file_sample(file, x, band) + 1;
     uint32_t green = png_file_sample(file, x, 1), blue = png_file_sample(file, x, 2);
     if (clear && clear->red == first && clear->green == green && clear->blue == blue) return 0;
+    if (band >= 0) return png_file_sample(file, x, band) + 1;
     int drop = file->deep ? 8 : 0;
     return COLOUR_BIT | first >> drop << 16 | green >> drop << 8 | blue >> drop;
 }
@@ -69,14 +74,18 @@ static bool png_file_describe(Png *file) {
     png_color *palette = NULL;
     if (file->type == PNG_COLOR_TYPE_PALETTE)
         png_get_PLTE(file->png, file->header, &palette, &file->colours);
+    PixelFormat *pixels = &file->scene->pixels;
     for (int i = 0; palette && i < file->colours; i++) {
-        char name[8];
-        colour_name((uint32_t)(palette[i].red << 16 | palette[i].green << 8 | palette[i].blue),
-                    name);
-        scene_name_value(job, file->scene, 0, i + 1, name);
+        uint32_t rgb = (uint32_t)(palette[i].red << 16 | palette[i].green << 8 | palette[i].blue);
+        if (!VEC_PUSH(job, &pixels->palette, rgb)) return false;
     }
-    bool colour = file->type & PNG_COLOR_MASK_COLOR && !palette;
-    return job_ok(job) && scene_add_sole_layer(job, file->scene, colour ? CELL_COLOUR : CELL_PIXEL);
+    pixels->white = (1U << png_get_bit_depth(file->png, file->header)) - 1;
+    pixels->colour = file->type & PNG_COLOR_MASK_COLOR && !palette && !file->request->band;
+    char bands[16];
+    sqlite3_snprintf(sizeof bands, bands, ",\"bands\":%d", file->channels);
+    file->scene->more_info = scene_add_string(job, file->scene, bands, strlen(bands));
+    return job_ok(job) && format_check_band(job, file->request, file->channels) &&
+           scene_add_sole_layer(job, file->scene, pixels->colour ? CELL_COLOUR : CELL_PIXEL);
 }
 
 /* An interlaced image comes as seven small ones, each of which fills a part of the cells. */
@@ -136,11 +145,11 @@ static void png_file_try(Png *file) {
 }
 
 bool png_file_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
-    (void)request;
+
     size_t size = (size_t)(lexer->end - lexer->at);
     if (png_sig_cmp((const png_byte *)lexer->at, 0, size < SIGNATURE_SIZE ? size : SIGNATURE_SIZE))
         return format_mismatch(job, "a PNG");
-    Png file = {job, scene, .lexer = lexer};
+    Png file = {job, scene, lexer, .request = request};
     file.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, job, png_file_error, libpng_ignore,
                                         job, libpng_allocate, libpng_release);
     file.header = png_create_info_struct(file.png);

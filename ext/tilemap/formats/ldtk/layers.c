@@ -33,7 +33,8 @@ static bool ldtk_read_tile(Document *document, const Fields *object) {
     int64_t id = field_integer(job, object, "t", 0, FIELD_REQUIRED);
     uint32_t flips = (uint32_t)field_integer(job, object, "f", 0, 0) & 3;
     if (id >= ID_BITS) return field_refuse(job, field_find(object, "t"), "under 268435455");
-    LdtkTile tile = {{(int64_t)floor(at.x / size), (int64_t)floor(at.y / size)},
+    /* A rule may move a tile off the grid. It then belongs to the cell that holds its centre. */
+    LdtkTile tile = {{(int64_t)floor(at.x / size + 0.5), (int64_t)floor(at.y / size + 0.5)},
                      (uint32_t)ldtk->tiles.count,
                      flips << FLIP_SHIFT | (uint32_t)(id + 1)};
     return job_ok(job) && VEC_PUSH(job, &ldtk->tiles, tile);

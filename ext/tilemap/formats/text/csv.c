@@ -20,6 +20,7 @@ typedef struct {
     bool last_is_blank; /* in every row so far */
     CsvContent first_row, other_rows;
     Commas commas;
+    char plain[LONGEST_NUMBER], digits[LONGEST_NUMBER]; /* respellings of the last field */
 } Csv;
 
 /* The first row decides. Commas come last, since beside the others they are decimal marks. */
@@ -69,7 +70,7 @@ static bool csv_holds_any(Value field, const char *characters) {
 
 static bool csv_is_number_with_comma(Value field) {
     for (size_t i = 0; i < field.size; i++) {
-        if (!strchr("0123456789,.+-eE ", field.bytes[i])) return false;
+        if (!strchr("0123456789,.+-eE '", field.bytes[i])) return false;
     }
     return csv_holds_any(field, ",") && csv_holds_any(field, "0123456789");
 }
@@ -104,18 +105,68 @@ static bool csv_take_field(Csv *csv, Value *field, bool *quoted) {
     return job_work(csv->job, 1);
 }
 
+/* A copy in which the signs that spreadsheets and locales put in numbers are ASCII's: the no-break,
+ * narrow, figure and thin spaces, the minus sign and the apostrophe. */
+static Value csv_plain(Csv *csv, Value field) {
+    static const char *const signs[] = {" \u00a0", " \u202f", " \u2007",
+                                        " \u2009", "-\u2212", "'\u2019"};
+    size_t size = 0;
+    for (size_t at = 0; at < field.size; size++) {
+        csv->plain[size] = field.bytes[at++];
+        for (size_t i = 0; (uint8_t)csv->plain[size] > 127 && i < COUNT_OF(signs); i++) {
+            size_t length = strlen(signs[i] + 1);
+            if (at - 1 + length > field.size ||
+                memcmp(field.bytes + at - 1, signs[i] + 1, length) != 0)
+                continue;
+            csv->plain[size] = *signs[i];
+            at += length - 1;
+        }
+    }
+    return value_trimmed(text_of(csv->plain, size));
+}
+
+/* A copy without the spaces or apostrophes that mark thousands, as in 1 234 567,5. */
+static Value csv_ungrouped(Csv *csv, Value field) {
+    size_t size = 0, run = 0, groups = 0, at = field.size > 0 && strchr("+-", *field.bytes);
+    if (at) csv->digits[size++] = *field.bytes;
+    for (; at < field.size && strchr("0123456789 '", field.bytes[at]); at++) {
+        if (field.bytes[at] >= '0') {
+            csv->digits[size++] = field.bytes[at];
+            run++;
+        } else if (run == 3 || (groups == 0 && run > 0 && run < 3)) {
+            groups++;
+            run = 0;
+        } else {
+            return field;
+        }
+    }
+    if (groups == 0 || run != 3) return field;
+    memcpy(csv->digits + size, field.bytes + at, field.size - at);
+    return text_of(csv->digits, size + field.size - at);
+}
+
+/* Without a separator in the first row, a bare comma further down is more likely one. */
+static Value csv_number(Csv *csv, Value *field, bool quoted) {
+    return quoted || csv->separator ? commas_number(&csv->commas, csv->lexer, field)
+                                    : text_as_number(*field);
+}
+
 static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
     CsvContent *content = csv->area.height == 0 ? &csv->first_row : &csv->other_rows;
-    /* Without a separator in the first row, a bare comma further down is more likely one. */
-    bool may_hold_comma = quoted || csv->separator;
-    Value number =
-        may_hold_comma ? commas_number(&csv->commas, csv->lexer, &field) : text_as_number(field);
+    Value number = csv_number(csv, &field, quoted), plain = field;
+    if (!number.numeric && field.size <= LONGEST_NUMBER) {
+        plain = csv_plain(csv, field);
+        bool spaces_may_separate = !quoted && !csv->separator && csv_holds_any(field, " ");
+        Value digits = spaces_may_separate ? plain : csv_ungrouped(csv, plain);
+        number = csv_number(csv, &digits, quoted);
+        if (number.numeric || digits.size == 0) field = digits;
+    }
     if (number.numeric) {
         content->numbers = true;
     } else if (field.size > 0) {
         content->text = true;
         content->words |= !quoted && field.size > (size_t)utf8_size(*field.bytes);
-        if (!csv_check_text(csv, field, quoted)) return false;
+        if (!csv_check_text(csv, plain, quoted)) return false;
     }
 
     Scene *scene = csv->scene;

@@ -63,7 +63,7 @@ __attribute__((format(printf, 4, 0))) static int tif_on_warning(TIFF *tiff, void
                                                                 va_list arguments) {
     static const char *const needed[] = {"Strip",     "Tile",      "Sample",    "Predictor",
                                          "Tag 33550", "Tag 33922", "Tag 34264", "Tag 3473",
-                                         "Tag 42113", "Geo",       "NoData"};
+                                         "Tag 4211",  "Geo",       "Metadata",  "NoData"};
     (void)tiff;
     TifFile *file = handle;
     char text[sizeof file->first_error];

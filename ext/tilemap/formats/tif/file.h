@@ -6,7 +6,7 @@
 
 #include <tiffio.h>
 
-/* OGC 19-008r4's, and GDAL's for nodata. */
+/* OGC 19-008r4's, and GDAL's two. */
 enum {
     TAG_PIXEL_SCALE = 33550,
     TAG_TIE_POINTS = 33922,
@@ -14,6 +14,7 @@ enum {
     TAG_GEO_KEYS = 34735,
     TAG_GEO_DOUBLES = 34736,
     TAG_GEO_TEXT = 34737,
+    TAG_METADATA = 42112,
     TAG_NODATA = 42113
 };
 

@@ -1,26 +1,12 @@
 #include "tilemap/formats/tif/geo.h"
 
 #include "tilemap/emit.h"
+#include "tilemap/formats/parse/xml.h"
 
 #include <math.h>
 #include <string.h>
 
-enum { KEY_MODEL = 1024, KEY_RASTER = 1025, KEY_GEOGRAPHIC = 2048, KEY_PROJECTED = 3072 };
-enum { MODEL_GEOGRAPHIC = 2, PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2, USER_DEFINED = 32767 };
-
-/* The directory is a header of four numbers, and then four for each key: its name, the tag that
- * holds its value or else 0, a count, and the value. Returns where a plain value is, or 0. */
-static size_t geotiff_find(const uint16_t *keys, size_t count, uint16_t key) {
-    for (size_t i = 4; i + 4 <= count && i / 4 <= keys[3]; i += 4) {
-        if (keys[i] == key && keys[i + 1] == 0) return i + 3;
-    }
-    return 0;
-}
-
-static uint16_t geotiff_key(const uint16_t *keys, size_t count, uint16_t key) {
-    size_t at = geotiff_find(keys, count, key);
-    return at ? keys[at] : 0;
-}
+enum { KEY_VERTICAL = 4096 };
 
 /* False if the file has no transform. Tie points alone are control points, which make none. */
 static bool geotiff_transform(TifFile *file, Affine *to_map) {
@@ -29,8 +15,10 @@ static bool geotiff_transform(TifFile *file, Affine *to_map) {
     const double *tie = tif_tag(file, TAG_TIE_POINTS, TIFF_DOUBLE, &ties);
     const double *matrix = tif_tag(file, TAG_TRANSFORMATION, TIFF_DOUBLE, &count);
     if (scales >= 2 && ties >= 6 && scale[0] != 0 && scale[1] != 0) {
-        *to_map = affine_scale(scale[0], -scale[1]);
-        to_map->origin = (Vec2){tie[3] - tie[0] * scale[0], tie[4] + tie[1] * scale[1]};
+        /* As in GDAL, rows go south even if the scale is negative, which is a slip of some writers.
+         */
+        *to_map = affine_scale(scale[0], -fabs(scale[1]));
+        to_map->origin = (Vec2){tie[3] - tie[0] * scale[0], tie[4] + tie[1] * fabs(scale[1])};
         return true;
     }
     if (count == 16)
@@ -38,68 +26,112 @@ static bool geotiff_transform(TifFile *file, Affine *to_map) {
     return count == 16;
 }
 
-static void geotiff_emit_numbers(sqlite3_str *info, const char *key, const double *numbers,
-                                 size_t count) {
-    emit_key(info, key);
-    sqlite3_str_appendall(info, "[");
-    for (size_t i = 0; i < count; i++) {
-        emit_key(info, NULL);
-        emit_number(info, numbers[i]);
-    }
-    sqlite3_str_appendall(info, "]");
-}
-
-/* The keys are passed on whole, so any coordinate system survives, with a code or without. */
-static void geotiff_emit_system(TifFile *file, sqlite3_str *info, const uint16_t *keys,
-                                size_t count) {
-    bool geographic = geotiff_key(keys, count, KEY_MODEL) == MODEL_GEOGRAPHIC;
-    unsigned code = geotiff_key(keys, count, geographic ? KEY_GEOGRAPHIC : KEY_PROJECTED);
-    sqlite3_str_appendf(info, code > 0 && code < USER_DEFINED ? "{\"epsg\":%u" : "{\"epsg\":null",
-                        code);
-    for (size_t i = 0; i < count; i++)
-        sqlite3_str_appendf(info, i ? ",%u" : ",\"geo_keys\":[%u", keys[i]);
-    sqlite3_str_appendall(info, "]");
-    const double *doubles = tif_tag(file, TAG_GEO_DOUBLES, TIFF_DOUBLE, &count);
-    if (doubles) geotiff_emit_numbers(info, "geo_doubles", doubles, count);
+/* A copy, for mem_free; or NULL. */
+static char *geotiff_text(TifFile *file) {
+    size_t count;
     const char *stored = tif_tag(file, TAG_GEO_TEXT, TIFF_ASCII, &count);
     char *text = stored ? mem_copy(file->job, stored, count) : NULL;
-    if (text) {
-        /* Keys count bytes into the text, so a stray one is replaced by just one. */
-        for (size_t i = text_is_utf8(text_of(text, count)) ? count : 0; i < count; i++) {
-            if ((uint8_t)text[i] > 127) text[i] = '?';
-        }
-        emit_key(info, "geo_text");
-        emit_text(info, text);
+    if (!text || text_is_utf8(text_of(text, count))) return text;
+    /* Keys count bytes into the text, so each stray byte is replaced by just one. */
+    for (size_t i = 0; i < count; i++) {
+        if ((uint8_t)text[i] > 127) text[i] = '?';
     }
-    mem_free(text);
-    sqlite3_str_appendall(info, "}");
+    return text;
 }
 
-bool geotiff_read(TifFile *file, Scene *scene, sqlite3_str *info) {
-    size_t count;
-    const uint16_t *keys = tif_tag(file, TAG_GEO_KEYS, TIFF_SHORT, &count);
+static void geotiff_place(Job *job, Scene *scene, const Crs *crs, Cell size, sqlite3_str *info) {
     Affine *to_map = &scene->tiling.to_map;
-    scene->georeferenced = geotiff_transform(file, to_map);
-    if (scene->georeferenced) {
-        if (geotiff_key(keys, count, KEY_RASTER) == PIXEL_IS_POINT)
-            to_map->origin = affine_apply(to_map, (Vec2){-0.5, -0.5});
-        if (!affine_is_invertible(to_map))
-            return job_fail(file->job,
-                            "the georeference gives cells no area or no place; set it again");
-        scene->cell_size[0] = hypot(to_map->across.x, to_map->across.y);
-        scene->cell_size[1] = hypot(to_map->down.x, to_map->down.y);
-        scene->corner[0] = to_map->origin.x;
-        scene->corner[1] = to_map->origin.y;
-        const double numbers[] = {to_map->origin.x, to_map->across.x, to_map->down.x,
-                                  to_map->origin.y, to_map->across.y, to_map->down.y};
-        geotiff_emit_numbers(info, "transform", numbers, COUNT_OF(numbers));
-    }
-    sqlite3_str_appendall(info,
-                          scene->georeferenced ? ",\"crs\":" : ",\"transform\":null,\"crs\":");
-    if (keys)
-        geotiff_emit_system(file, info, keys, count);
+    if (crs_key(crs, KEY_RASTER_TYPE) == PIXEL_IS_POINT)
+        to_map->origin = affine_apply(to_map, (Vec2){-0.5, -0.5});
+    if (!affine_is_invertible(to_map))
+        job_record(job, SQLITE_ERROR,
+                   "the georeference gives cells no area or no place; set it again");
+    scene->cell_size[0] = hypot(to_map->across.x, to_map->across.y);
+    scene->cell_size[1] = hypot(to_map->down.x, to_map->down.y);
+    scene->corner[0] = to_map->origin.x;
+    scene->corner[1] = to_map->origin.y;
+    const double numbers[] = {to_map->origin.x, to_map->across.x, to_map->down.x,
+                              to_map->origin.y, to_map->across.y, to_map->down.y};
+    emit_numbers(info, "transform", numbers, COUNT_OF(numbers));
+    sqlite3_str *ground_size = sqlite3_str_new(NULL);
+    crs_emit_ground_size(ground_size, crs, to_map, size);
+    scene->ground_size = scene_add_built(job, scene, ground_size);
+    sqlite3_free(sqlite3_str_finish(ground_size));
+}
+
+bool geotiff_read(TifFile *file, Scene *scene, Cell size, sqlite3_str *info) {
+    Crs crs = {.text = geotiff_text(file)};
+    crs.keys = tif_tag(file, TAG_GEO_KEYS, TIFF_SHORT, &crs.key_count);
+    crs.doubles = tif_tag(file, TAG_GEO_DOUBLES, TIFF_DOUBLE, &crs.double_count);
+    scene->georeferenced = geotiff_transform(file, &scene->tiling.to_map);
+    if (scene->georeferenced)
+        geotiff_place(file->job, scene, &crs, size, info);
     else
-        emit_text(info, NULL);
+        sqlite3_str_appendall(info, ",\"transform\":null");
+    emit_key(info, "crs");
+    crs_emit(info, &crs);
+    mem_free((void *)crs.text);
+    return job_ok(file->job);
+}
+
+typedef struct {
+    int band;
+    Scaling *scaling;
+    double *number; /* that the open item sets, or NULL */
+} GdalMetadata;
+
+static bool metadata_open_item(Xml *xml, const Fields *attributes) {
+    GdalMetadata *metadata = xml->reader;
+    const Field *role = field_find(attributes, "role"), *band = field_find(attributes, "sample");
+    bool ours = role && band && text_as_number(band->value).integer == metadata->band;
+    metadata->number = !ours                            ? NULL
+                       : text_is(role->value, "scale")  ? &metadata->scaling->scale
+                       : text_is(role->value, "offset") ? &metadata->scaling->offset
+                                                        : NULL;
+    return true;
+}
+
+static bool metadata_close_item(Xml *xml) {
+    GdalMetadata *metadata = xml->reader;
+    if (!metadata->number) return true;
+    Value number = text_as_number(lexer_word(&xml->text));
+    *metadata->number = number.real;
+    return (number.numeric && isfinite(number.real)) ||
+           job_fail(xml->job,
+                    "the scale or offset is %s; set it again, as with gdal_translate -a_scale",
+                    value_shown(&number).text);
+}
+
+/* GDAL keeps them in XML of its own. With one band and a vertical coordinate system, it keeps them
+ * in the third dimension of the georeference. */
+bool geotiff_read_scaling(TifFile *file, int band, int bands, Scaling *scaling) {
+    static const XmlRule rules[] = {
+        {"", .name = "GDALMetadata"},
+        {"GDALMetadata", "Item", metadata_open_item, metadata_close_item, .keeps_text = true},
+        {0}};
+    Crs crs = {0};
+    size_t scales, ties, size;
+    crs.keys = tif_tag(file, TAG_GEO_KEYS, TIFF_SHORT, &crs.key_count);
+    const double *scale = tif_tag(file, TAG_PIXEL_SCALE, TIFF_DOUBLE, &scales);
+    const double *tie = tif_tag(file, TAG_TIE_POINTS, TIFF_DOUBLE, &ties);
+    *scaling = (Scaling){1, 0};
+    if (bands == 1 && crs_key(&crs, KEY_VERTICAL) && scales >= 3 && ties >= 6 &&
+        isnormal(scale[2]) && isfinite(tie[5] - tie[2] * scale[2]))
+        *scaling = (Scaling){scale[2], tie[5] - tie[2] * scale[2]};
+
+    const char *stored = tif_tag(file, TAG_METADATA, TIFF_ASCII, &size);
+    char *text = stored ? mem_copy(file->job, stored, size) : NULL;
+    if (text && strstr(text, "role")) {
+        /* GDAL copies other items in whatever encoding they came, which XML may not allow. */
+        for (size_t i = 0; i < size; i++) {
+            if ((signed char)text[i] < ' ') text[i] = ' ';
+        }
+        Lexer lexer = lexer_of(text, size);
+        GdalMetadata metadata = {band, .scaling = scaling};
+        xml_read(file->job, &lexer, (const XmlRule *const[]){rules, NULL}, &metadata);
+        blame(file->job, "GDAL's metadata");
+    }
+    mem_free(text);
     return job_ok(file->job);
 }
 
@@ -115,21 +147,11 @@ static bool geotiff_write_transform(TIFF *tiff, const Affine *to_map) {
     return TIFFSetField(tiff, TAG_TRANSFORMATION, 16, matrix);
 }
 
-static bool geotiff_write_system(Job *job, TIFF *tiff, const Frame *frame) {
-    size_t count = frame->geo_keys.count;
-    uint16_t *keys = mem_alloc(job, count, sizeof *keys);
-    if (!keys) return false;
-    for (size_t i = 0; i < count; i++)
-        keys[i] = (uint16_t)frame->geo_keys.items[i];
-    /* The frame's origin is a corner, whatever that of the file it came from was. */
-    size_t raster = geotiff_find(keys, count, KEY_RASTER);
-    if (raster) keys[raster] = PIXEL_IS_AREA;
-    bool set = TIFFSetField(tiff, TAG_GEO_KEYS, (int)count, keys);
-    mem_free(keys);
-    return set && (!frame->geo_text || TIFFSetField(tiff, TAG_GEO_TEXT, frame->geo_text)) &&
-           (frame->geo_doubles.count == 0 ||
-            TIFFSetField(tiff, TAG_GEO_DOUBLES, (int)frame->geo_doubles.count,
-                         frame->geo_doubles.items));
+static bool geotiff_write_crs(TIFF *tiff, const Crs *crs) {
+    return TIFFSetField(tiff, TAG_GEO_KEYS, (int)crs->key_count, crs->keys) &&
+           (!crs->text || TIFFSetField(tiff, TAG_GEO_TEXT, crs->text)) &&
+           (crs->double_count == 0 ||
+            TIFFSetField(tiff, TAG_GEO_DOUBLES, (int)crs->double_count, crs->doubles));
 }
 
 bool geotiff_write(TifFile *file, const Frame *frame, const char *nodata) {
@@ -145,9 +167,8 @@ bool geotiff_write(TifFile *file, const Frame *frame, const char *nodata) {
     };
     TIFF *tiff = file->tiff;
     Affine to_map = frame_north_up(frame);
-    return tif_check(
-        file, TIFFMergeFieldInfo(tiff, fields, COUNT_OF(fields)) == 0 &&
-                  TIFFSetField(tiff, TAG_NODATA, nodata) &&
-                  geotiff_write_transform(tiff, &to_map) &&
-                  (frame->geo_keys.count == 0 || geotiff_write_system(file->job, tiff, frame)));
+    return tif_check(file, TIFFMergeFieldInfo(tiff, fields, COUNT_OF(fields)) == 0 &&
+                               TIFFSetField(tiff, TAG_NODATA, nodata) &&
+                               geotiff_write_transform(tiff, &to_map) &&
+                               (frame->crs.key_count == 0 || geotiff_write_crs(tiff, &frame->crs)));
 }

@@ -6,7 +6,9 @@
 #include "tilemap/frame.h"
 
 /* Places the map, and adds the members "transform" and "crs" to `info`, for frame_read. */
-bool geotiff_read(TifFile *file, Scene *scene, sqlite3_str *info);
+bool geotiff_read(TifFile *file, Scene *scene, Cell size, sqlite3_str *info);
+/* Of one band, counted from 0. */
+bool geotiff_read_scaling(TifFile *file, int band, int bands, Scaling *scaling);
 bool geotiff_write(TifFile *file, const Frame *frame, const char *nodata);
 
 #endif

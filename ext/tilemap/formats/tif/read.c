@@ -17,6 +17,8 @@ typedef struct {
     Stream stream;
     TifImage image, mask; /* the mask has no width if there is none */
     CellKind kind;
+    bool colour; /* the first bands are red, green and blue, or cyan, magenta, yellow and black */
+    Scaling scaling; /* that is applied */
     uint16_t band;
     int alpha; /* a band, or -1 */
     bool has_nodata;
@@ -35,18 +37,32 @@ static void tif_free(Stream *stream) {
     mem_free(tif);
 }
 
+/* From 0xccmmyy and black to 0xrrggbb. It keeps COLOUR_BIT. */
+static uint32_t tif_mix_inks(uint32_t inks, uint32_t black) {
+    uint32_t colour = inks & COLOUR_BIT;
+    for (int shift = 0; shift < 24; shift += 8)
+        colour |= (~inks >> shift & 255) * (255 - black) / 255 << shift;
+    return colour;
+}
+
+/* Leaves the first band in the stream's samples. A pixel is nodata only if all its bands are. */
 static bool tif_read_colours(Job *job, Tif *tif, uint32_t y) {
     uint32_t *cells = tif->stream.cells;
-    memset(cells, 0, tif->image.width * sizeof *cells);
-    for (uint16_t band = 0; band < 3; band++) {
-        if (!tif_image_row(job, &tif->image, band, band, y, tif->spare)) return false;
-        for (size_t x = 0; x < tif->image.width; x++) {
-            int64_t level = tif->spare[x].integer;
-            cells[x] |= (uint32_t)level << 8 * (2 - band);
-            if (!tif->has_nodata || level != tif->nodata.integer) cells[x] |= COLOUR_BIT;
+    size_t width = tif->image.width;
+    int drop = tif->image.bits - 8;
+    bool inks = tif->image.photometric == PHOTOMETRIC_SEPARATED;
+    memset(cells, 0, width * sizeof *cells);
+    for (uint16_t band = 0; band < 3 + inks; band++) {
+        Sample *row = band ? tif->spare : tif->stream.samples;
+        if (!tif_image_row(job, &tif->image, band, band, y, row)) return false;
+        for (size_t x = 0; x < width; x++) {
+            uint32_t level = (uint32_t)(row[x].integer >> drop) & 255;
+            cells[x] =
+                band < 3 ? cells[x] | level << 8 * (2 - band) : tif_mix_inks(cells[x], level);
+            if (!tif->has_nodata || row[x].integer != tif->nodata.integer) cells[x] |= COLOUR_BIT;
         }
     }
-    for (size_t x = 0; x < tif->image.width; x++) {
+    for (size_t x = 0; x < width; x++) {
         if (!(cells[x] & COLOUR_BIT)) cells[x] = 0;
     }
     return true;
@@ -57,7 +73,7 @@ static bool tif_read_band(Job *job, Tif *tif, uint32_t y) {
     const Sample *samples = tif->stream.samples;
     size_t width = tif->image.width;
     if (!tif_image_row(job, &tif->image, 0, tif->band, y, tif->stream.samples)) return false;
-    if (tif->kind == CELL_REAL) {
+    if (tif_image_is_real(&tif->image)) {
         double nodata = tif->has_nodata ? tif->nodata.real : NAN, alias = tif->nodata_alias;
         for (size_t x = 0; x < width; x++)
             cells[x] =
@@ -92,20 +108,30 @@ static bool tif_read_mask(Job *job, Tif *tif, TifImage *image, uint16_t band, ui
 static bool tif_read_row(Job *job, Stream *stream, int64_t row) {
     Tif *tif = (Tif *)stream;
     uint32_t y = (uint32_t)row;
-    return (tif->kind == CELL_COLOUR ? tif_read_colours : tif_read_band)(job, tif, y) &&
-           (tif->alpha < 0 || tif_read_mask(job, tif, &tif->image, (uint16_t)tif->alpha, y)) &&
+    if (!(tif->colour ? tif_read_colours : tif_read_band)(job, tif, y)) return false;
+    bool real = tif_image_is_real(&tif->image);
+    for (size_t x = 0; scaling_changes(tif->scaling) && x < tif->image.width; x++) {
+        Sample *sample = &stream->samples[x];
+        sample->real = (real ? sample->real : (double)sample->integer) * tif->scaling.scale +
+                       tif->scaling.offset;
+    }
+    return (tif->alpha < 0 || tif_read_mask(job, tif, &tif->image, (uint16_t)tif->alpha, y)) &&
            (!tif->mask.width || tif_read_mask(job, tif, &tif->mask, 0, y));
 }
 
-/* Nodata is text, and means the nearest value of the band's own type. Writers round the largest
- * float, which is the usual marker, at will. */
+/* Nodata is text, and means the nearest value of the band's own type. The usual marker is the
+ * largest float or double, which writers round at will. One too large for the type is infinity, as
+ * in GDAL, though some writers store the largest value in its place. */
 static void tif_set_nodata(Tif *tif, const char *text, double number) {
     tif->has_nodata = true;
     if (tif_image_is_real(&tif->image)) {
-        bool single = tif->image.bits == 32 && isfinite(number);
-        if (single && fabs(fabs(number) / FLT_MAX - 1) < 1e-5)
-            tif->nodata_alias = copysign(FLT_MAX, number);
-        tif->nodata.real = single && fabs(number) <= FLT_MAX ? (float)number : number;
+        double size = fabs(number),
+               largest = tif->image.bits < 64 || size < 1e39 ? FLT_MAX : DBL_MAX;
+        if (size > largest * (1 - 1e-5) && !strpbrk(text, "iI")) /* not the word "inf" */
+            tif->nodata_alias = copysign(largest, number);
+        if (tif->image.bits < 64 && size > FLT_MAX)
+            number = copysign(size > FLT_MAX * (1 + 1e-5) ? INFINITY : FLT_MAX, number);
+        tif->nodata.real = tif->image.bits < 64 ? (float)number : number;
     } else if (!text[strspn(text, "+-0123456789")]) {
         tif->nodata.integer =
             *text == '-' ? strtoll(text, NULL, 10) : (int64_t)strtoull(text, NULL, 10);
@@ -137,39 +163,58 @@ static bool tif_read_nodata(Job *job, Tif *tif, sqlite3_str *info) {
     if (isnan(number))
         emit_text(info, NULL);
     else
-        emit_number(info, tif->kind == CELL_REAL ? tif->nodata.real : number);
+        emit_number(info, tif_image_is_real(&tif->image) ? tif->nodata.real : number);
     return job_ok(job);
 }
 
-static bool tif_choose_band(Job *job, Tif *tif, Scene *scene, const Request *request) {
+/* For a band of unsigned integers, which may be the brightness, the colours or the palette's
+ * indices of an image. */
+static bool tif_describe_pixels(Job *job, Tif *tif, PixelFormat *pixels, const Request *request) {
     const TifImage *image = &tif->image;
-    TIFF *tiff = image->file.tiff;
-    if (request->band > image->bands)
-        return job_fail(job, "option \"band\" is %lld, but the file has %u; choose one of those",
-                        (long long)request->band, image->bands);
-    tif->band = request->band ? (uint16_t)(request->band - 1) : 0;
-    tif->kind = tif_image_is_real(image) ? CELL_REAL : CELL_INTEGER;
-    bool bytes = image->format == SAMPLEFORMAT_UINT && image->bits <= 8;
-    if (bytes && image->bits == 8 && image->photometric == PHOTOMETRIC_RGB && image->bands >= 3 &&
-        !request->band)
-        tif->kind = CELL_COLOUR;
+    bool rgb = image->photometric == PHOTOMETRIC_RGB && image->bands >= 3;
+    bool cmyk = image->photometric == PHOTOMETRIC_SEPARATED && image->bands >= 4;
+    pixels->white = UINT32_MAX >> (32 - image->bits);
+    pixels->inverted = cmyk || (image->photometric == PHOTOMETRIC_MINISWHITE && tif->band == 0);
+    pixels->colour = tif->colour = (rgb || cmyk) && image->bits >= 8 && !request->band;
+    if (tif->colour && rgb && image->bits == 8) tif->kind = CELL_COLOUR;
 
-    uint16_t extra_count = 0, *extras = NULL, *red, *green, *blue;
-    TIFFGetField(tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
+    uint16_t *red, *green, *blue;
+    if (image->bits > 16 || image->photometric != PHOTOMETRIC_PALETTE || tif->band != 0 ||
+        !TIFFGetField(image->file.tiff, TIFFTAG_COLORMAP, &red, &green, &blue))
+        return true;
+    tif->kind = CELL_PIXEL;
+    for (size_t i = 0; i <= pixels->white; i++) {
+        uint32_t colour = (uint32_t)(red[i] >> 8 << 16 | green[i] >> 8 << 8 | blue[i] >> 8);
+        if (!VEC_PUSH(job, &pixels->palette, colour)) return false;
+    }
+    return true;
+}
+
+static bool tif_choose_band(Job *job, Tif *tif, Scene *scene, const Request *request,
+                            sqlite3_str *info) {
+    TifImage *image = &tif->image;
+    if (!format_check_band(job, request, image->bands)) return false;
+    tif->band = request->band ? (uint16_t)(request->band - 1) : 0;
+    uint16_t extra_count = 0, *extras = NULL;
+    TIFFGetField(image->file.tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     for (int i = 0; i < extra_count; i++) {
         int band = image->bands - extra_count + i;
         bool alpha = extras[i] == EXTRASAMPLE_ASSOCALPHA || extras[i] == EXTRASAMPLE_UNASSALPHA;
         if (alpha && band != tif->band) tif->alpha = band;
     }
-    if (bytes && image->photometric == PHOTOMETRIC_PALETTE && tif->band == 0 &&
-        TIFFGetField(tiff, TIFFTAG_COLORMAP, &red, &green, &blue)) {
-        tif->kind = CELL_PIXEL;
-        for (int i = 0; i < 1 << image->bits; i++) {
-            char name[8];
-            colour_name((uint32_t)(red[i] >> 8 << 16 | green[i] >> 8 << 8 | blue[i] >> 8), name);
-            scene_name_value(job, scene, 0, i + 1, name);
-        }
-    }
+
+    Scaling stated;
+    if (!geotiff_read_scaling(&image->file, tif->band, image->bands, &stated)) return false;
+    sqlite3_str_appendf(info, ",\"bands\":%u,\"scale\":", image->bands);
+    emit_number(info, stated.scale);
+    emit_key(info, "offset");
+    emit_number(info, stated.offset);
+    tif->scaling = request->raw ? (Scaling){1, 0} : stated;
+
+    tif->kind =
+        tif_image_is_real(image) || scaling_changes(tif->scaling) ? CELL_REAL : CELL_INTEGER;
+    if (tif->kind == CELL_INTEGER && image->format == SAMPLEFORMAT_UINT && image->bits <= 32)
+        tif_describe_pixels(job, tif, &scene->pixels, request);
     return job_ok(job) && scene_add_sole_layer(job, scene, tif->kind);
 }
 
@@ -191,10 +236,10 @@ static bool tif_find_mask(Job *job, Tif *tif) {
     return true;
 }
 
-static bool tif_describe(Job *job, Tif *tif, Scene *scene) {
+static bool tif_describe(Job *job, Tif *tif, Scene *scene, const Request *request) {
     sqlite3_str *info = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(info, ",\"bands\":%u", tif->image.bands);
-    if (tif_read_nodata(job, tif, info) && geotiff_read(&tif->image.file, scene, info))
+    if (tif_choose_band(job, tif, scene, request, info) && tif_read_nodata(job, tif, info) &&
+        geotiff_read(&tif->image.file, scene, (Cell){tif->image.width, tif->image.height}, info))
         scene->more_info = scene_add_built(job, scene, info);
     sqlite3_free(sqlite3_str_finish(info));
     return job_ok(job);
@@ -213,8 +258,8 @@ bool tif_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
     scene->stream = &tif->stream;
     TifImage *image = &tif->image;
     if (!tif_open(job, &image->file, "rm")) return blame(job, "the first directory");
-    if (!tif_image_begin(image) || !tif_choose_band(job, tif, scene, request) ||
-        !tif_describe(job, tif, scene) || !tif_find_mask(job, tif))
+    if (!tif_image_begin(image) || !tif_describe(job, tif, scene, request) ||
+        !tif_find_mask(job, tif))
         return false;
     tif->stream.cells = mem_alloc(job, image->width, sizeof(uint32_t));
     tif->stream.samples = mem_alloc(job, image->width, sizeof(Sample));

@@ -137,12 +137,18 @@ static size_t tiled_set_of(const Scene *scene, int64_t id) {
     return low;
 }
 
-/* Returns the alignment of the tile's set, or 0. `template` may be NULL. */
-static int tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTemplate *template) {
+/* The tile that an object shows. All zeros if it has none, or the tileset is not known. */
+typedef struct {
+    TiledSet set;
+    TileInfo info; /* with its size, be that its own or its set's */
+} ShownTile;
+
+/* `template` may be NULL. */
+static ShownTile tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTemplate *template) {
     bool borrowed = template && !object->gid;
     uint32_t gid = borrowed ? template->object.gid : object->gid;
     size_t number = borrowed ? template->set : tiled_set_of(tiled->scene, gid & ID_BITS);
-    if (!number) return 0;
+    if (!number) return (ShownTile){0};
     const TiledSet *set = &tiled->sets.items[number - 1];
     int64_t key[] = {(int64_t)number - 1,
                      (gid & ID_BITS) - (borrowed ? template->first_id : set->first_id)};
@@ -151,17 +157,17 @@ static int tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTemplate 
     object->gid = (gid & ~(uint32_t)ID_BITS) | (in_map ? (uint32_t)id : 0);
     if (!tiled_load_set(tiled, number - 1)) {
         if (!object->missing) object->missing = set->path;
-        return 0;
+        return (ShownTile){0};
     }
 
     size_t index = lookup_get(&tiled->tiles_by_id, key, sizeof key);
     TileInfo tile = index ? tiled->scene->tiles.items[index - 1] : (TileInfo){0};
-    Vec2 size = tile.size.x > 0 ? tile.size : set->tile_size;
+    if (tile.size.x <= 0) tile.size = set->tile_size;
     if (!object->class_name) object->class_name = tile.class_name;
     object->properties = tiled_merge_properties(tiled, tile.properties, object->properties);
-    if (stated_or(object->size.x, 0) == 0) object->size.x = size.x;
-    if (stated_or(object->size.y, 0) == 0) object->size.y = size.y;
-    return set->alignment;
+    if (stated_or(object->size.x, 0) == 0) object->size.x = tile.size.x;
+    if (stated_or(object->size.y, 0) == 0) object->size.y = tile.size.y;
+    return (ShownTile){*set, tile};
 }
 
 /* Clockwise on the screen, and exact at right angles. */
@@ -174,8 +180,16 @@ static Affine tiled_turn(double degrees) {
     return (Affine){.across = across, .down = {-across.y, across.x}};
 }
 
+/* How much larger than its image a tile object is drawn. */
+static Vec2 tiled_tile_scale(const Object *object, const ShownTile *tile) {
+    Vec2 image = tile->info.size;
+    if (image.x <= 0 || image.y <= 0) return (Vec2){1, 1};
+    Vec2 scale = {object->size.x / image.x, object->size.y / image.y};
+    return tile->set.keeps_aspect ? (Vec2){fmin(scale.x, scale.y), fmin(scale.x, scale.y)} : scale;
+}
+
 /* Tiled turns an object on the screen. Shapes lie on the ground there; tiles and text stand up. */
-static void tiled_place(const Tiled *tiled, Object *object, int alignment) {
+static void tiled_place(const Tiled *tiled, Object *object, const ShownTile *tile) {
     bool upright = object->shape == SHAPE_TILE || object->shape == SHAPE_TEXT;
     Affine *to_map = &object->to_map;
     *to_map = affine_scale(1, 1);
@@ -188,10 +202,13 @@ static void tiled_place(const Tiled *tiled, Object *object, int alignment) {
     Vec2 offset = tiled->scene->layers.items[object->layer].offset;
     to_map->origin = (Vec2){object->at.x + offset.x, object->at.y + offset.y};
     if (object->shape != SHAPE_TILE) return;
+    int alignment = tile->set.alignment;
     if (!alignment) alignment = tiled->isometric ? ALIGN_BOTTOM : ALIGN_BOTTOM_LEFT;
     int column = (alignment - 1) % 3, row = (alignment - 1) / 3;
-    to_map->origin = affine_apply(to_map, (Vec2){-stated_or(object->size.x, 0) * column / 2,
-                                                 -stated_or(object->size.y, 0) * row / 2});
+    Vec2 scale = tiled_tile_scale(object, tile);
+    Vec2 corner = {tile->set.offset.x * scale.x - stated_or(object->size.x, 0) * column / 2,
+                   tile->set.offset.y * scale.y - stated_or(object->size.y, 0) * row / 2};
+    to_map->origin = affine_apply(to_map, corner);
 }
 
 static void tiled_resolve(Tiled *tiled, Object *object) {
@@ -201,9 +218,10 @@ static void tiled_resolve(Tiled *tiled, Object *object) {
         tiled_inherit(tiled, object, &template->object);
     else if (template)
         object->missing = object->template;
-    int alignment = object->shape == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template) : 0;
+    ShownTile tile =
+        object->shape == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template) : (ShownTile){0};
     if (!template || template->found) tiled_fill_defaults(object);
-    tiled_place(tiled, object, alignment);
+    tiled_place(tiled, object, &tile);
     if (object->missing && tiled->request->objects) {
         job_record(tiled->job, SQLITE_ERROR,
                    "its cells depend on the file %Q; pass that in the option \"files\", as in "

@@ -3,11 +3,19 @@
 #include "tilemap/formats/formats.h"
 
 #include <math.h>
+#include <string.h>
 
 enum { TILED_ORTHOGONAL, TILED_ISOMETRIC, TILED_OBLIQUE, TILED_STAGGERED, TILED_HEXAGONAL };
 
 static const char *const tiled_orientations[] = {"orthogonal", "isometric", "oblique",
                                                  "staggered",  "hexagonal", NULL};
+
+/* Before 1.10.1, Tiled rounded a hex's size down to even numbers first. Objects in a map that such
+ * a version saved were placed on that grid. */
+static bool tiled_has_even_hexes(Job *job, const Fields *fields) {
+    const char *version = field_text(job, fields, "tiledversion", "");
+    return sqlite3_strglob("[01].[0-9].*", version) == 0 || strcmp(version, "1.10.0") == 0;
+}
 
 static void tiled_stagger(Tiled *tiled, const Fields *fields, bool hexes) {
     static const char *const axes[] = {"y", "x", NULL};
@@ -22,8 +30,10 @@ static void tiled_stagger(Tiled *tiled, const Fields *fields, bool hexes) {
     int even = field_choice(job, fields, "staggerindex", shifted);
     int64_t side = hexes ? field_integer(job, fields, "hexsidelength", 0, 0) : 0;
     scene->moves = moves[hexes][columns][even];
-    scene->tiling = tiling_of_hexes((int64_t)scene->cell_size[0], (int64_t)scene->cell_size[1],
-                                    side, columns, even ? SHIFT_EVEN : SHIFT_ODD);
+    int64_t mask = tiled_has_even_hexes(job, fields) ? ~1 : ~0;
+    scene->tiling =
+        tiling_of_hexes((int64_t)scene->cell_size[0] & mask, (int64_t)scene->cell_size[1] & mask,
+                        side, columns, even ? SHIFT_EVEN : SHIFT_ODD);
 }
 
 /* Objects and offsets are in pixels, so they need cells that have a size. */

@@ -28,6 +28,8 @@ typedef struct {
     bool tried, found;
     int alignment; /* a position in tilesets.c's list */
     Vec2 tile_size;
+    Vec2 offset;       /* by which its tiles are drawn, in their own pixels */
+    bool keeps_aspect; /* a tile is fitted within an object, and not stretched to fill it */
 } TiledSet;
 
 typedef struct {
@@ -104,6 +106,7 @@ bool tiled_read_other(Tiled *tiled, TiledFile file, StringId path);
 
 /* A tileset as a map holds or names it, as a template names it, or as the root of its own file. */
 bool tiled_tileset(Tiled *tiled, const Fields *fields);
+bool tiled_tile_offset(Tiled *tiled, const Fields *fields);
 bool tiled_begin_tile(Tiled *tiled, const Fields *fields);
 bool tiled_end_tile(Tiled *tiled);
 /* Reads the set's own file, if it has one and has not been sought. Returns whether it is known. */

@@ -11,6 +11,8 @@ static void tiled_describe_set(Tiled *tiled, const Fields *fields) {
     if (!tiled_wants_objects(tiled)) return;
     TiledSet *set = &tiled->sets.items[tiled->set];
     set->alignment = field_choice(tiled->job, fields, "objectalignment", alignments);
+    set->keeps_aspect =
+        strcmp(field_text(tiled->job, fields, "fillmode", ""), "preserve-aspect-fit") == 0;
     set->tile_size.x = field_number(tiled->job, fields, "tilewidth", 0);
     set->tile_size.y = field_number(tiled->job, fields, "tileheight", 0);
 }
@@ -64,6 +66,13 @@ bool tiled_load_set(Tiled *tiled, size_t index) {
         set->found = tiled_read_other(tiled, TILED_TILESET, set->path);
     }
     return set->found;
+}
+
+bool tiled_tile_offset(Tiled *tiled, const Fields *fields) {
+    Vec2 *offset = &tiled->sets.items[tiled->set].offset;
+    offset->x = field_number(tiled->job, fields, "x", 0);
+    offset->y = field_number(tiled->job, fields, "y", 0);
+    return job_ok(tiled->job);
 }
 
 bool tiled_begin_tile(Tiled *tiled, const Fields *fields) {

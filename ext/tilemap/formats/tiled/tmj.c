@@ -89,6 +89,10 @@ static bool tmj_read_tile(Document *document, const Fields *tile) {
     return tiled_end_tile(tiled);
 }
 
+static bool tmj_read_tile_offset(Document *document, const Fields *offset) {
+    return tiled_tile_offset(tmj_tiled(document), offset);
+}
+
 static bool tmj_read_tileset(Document *document, const Fields *tileset) {
     Tiled *tiled = tmj_tiled(document);
     if (!tiled_tileset(tiled, tileset)) return false;
@@ -97,7 +101,9 @@ static bool tmj_read_tileset(Document *document, const Fields *tileset) {
     if (field_find(tileset, "tileproperties") || (tiles && tiles->type == JSON_OBJECT))
         return job_fail(document->job,
                         "the tileset predates Tiled 1.2; save it with a newer Tiled");
-    return document_each_in(document, tileset, "tiles", tmj_read_tile);
+    const Field *offset = field_typed(document->job, tileset, "tileoffset", JSON_OBJECT, false);
+    return document_visit(document, offset, tmj_read_tile_offset) &&
+           document_each_in(document, tileset, "tiles", tmj_read_tile);
 }
 
 static bool tmj_read_map(Document *document, const Fields *root) {
