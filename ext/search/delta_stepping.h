@@ -1,5 +1,5 @@
-/* A* on a graph, a wave of nodes at a time. Keys are rounded to buckets, and a bucket's nodes are
- * expanded together, as in delta-stepping (Meyer and Sanders, 2003), so that their trips to memory
+/* A* on a graph, a bucket of nodes at a time. Keys are rounded to buckets, and a bucket's nodes are
+ * expanded together, as in delta-stepping (Meyer and Sanders, 2003), so that their cache misses
  * overlap. A node may be expanded again, so the total is exact. */
 #ifndef SEARCH_DELTA_STEPPING_H
 #define SEARCH_DELTA_STEPPING_H

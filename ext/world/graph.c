@@ -1,14 +1,7 @@
 #include "world/graph.h"
 
+#include <assert.h>
 #include <stdlib.h>
-
-static int step_order(const void *left, const void *right) {
-    const Step *a = left;
-    const Step *b = right;
-    if (a->to != b->to) return a->to < b->to ? -1 : 1;
-    if (a->cost != b->cost) return a->cost < b->cost ? -1 : 1;
-    return (a->via > b->via) - (a->via < b->via);
-}
 
 static void adjacency_free(Adjacency *adjacency) {
     mem_free(adjacency->first);
@@ -16,39 +9,75 @@ static void adjacency_free(Adjacency *adjacency) {
     *adjacency = (Adjacency){0};
 }
 
-static bool adjacency_reserve(Job *job, Adjacency *adjacency, const Graph *graph) {
-    adjacency->first = mem_zeroed(job, graph->node_count + 2, sizeof *adjacency->first);
-    if (adjacency->first) adjacency->steps = mem_alloc(job, graph->edge_count, sizeof(Step));
+/* Leaves in `first` the end of each node's row, from where a counting sort fills it. `side` is 0
+ * for the steps out of each node, and 1 for those into it. */
+static bool adjacency_begin(Job *job, Graph *graph, int side, Adjacency *adjacency) {
+    uint32_t *first = mem_zeroed(job, graph->node_count + 2, sizeof *first);
+    if (!first) return false;
+    VEC_EACH (edge, &graph->edges) {
+        first[edge->ends[side]] += edge->costs[0] < INFINITY;
+        first[edge->ends[!side]] += edge->costs[1] < INFINITY;
+    }
+    for (size_t node = 1; node <= graph->node_count + 1; node++)
+        first[node] += first[node - 1];
+    graph->edge_count = first[graph->node_count + 1];
+    *adjacency = (Adjacency){first, mem_alloc(job, graph->edge_count, sizeof(Step))};
     if (!adjacency->steps) adjacency_free(adjacency);
     return adjacency->steps != NULL;
 }
 
-/* Turns each node's count into the end of its row, from where a counting sort fills it. */
-static void adjacency_sum(Adjacency *adjacency, const Graph *graph) {
-    for (size_t node = 1; node <= graph->node_count + 1; node++)
-        adjacency->first[node] += adjacency->first[node - 1];
+static int step_order(const void *left, const void *right) {
+    const Step *a = left;
+    const Step *b = right;
+    if (a->to != b->to) return a->to < b->to ? -1 : 1;
+    return (a->cost > b->cost) - (a->cost < b->cost);
 }
 
-bool graph_build(Job *job, Graph *graph, size_t node_count, const Edge *edges, size_t edge_count) {
-    *graph = (Graph){.node_count = node_count, .edge_count = edge_count, .lowest = INFINITY};
-    Adjacency *out = &graph->adjacency[0];
-    if (!adjacency_reserve(job, out, graph)) return false;
-    for (size_t i = 0; i < edge_count; i++)
-        out->first[edges[i].from]++;
-    adjacency_sum(out, graph);
-    for (size_t i = edge_count; i-- > 0;)
-        out->steps[--out->first[edges[i].from]] = (Step){edges[i].cost, edges[i].to, edges[i].via};
-    for (size_t node = 1; node <= node_count && job_work(job, 1); node++) {
-        qsort(out->steps + out->first[node], out->first[node + 1] - out->first[node], sizeof(Step),
-              step_order);
+static void graph_sort_row(const Graph *graph, Step *row, size_t count) {
+    enum { FEWEST_FOR_QSORT = 16 };
+    if (count >= FEWEST_FOR_QSORT) qsort(row, count, sizeof *row, step_order);
+    for (size_t i = 1; i < count; i++) {
+        Step step = row[i];
+        size_t at = i;
+        for (; at > 0 && step_order(&step, &row[at - 1]) < 0; at--)
+            row[at] = row[at - 1];
+        row[at] = step;
     }
+    for (Step *best = row, *step = row + 1; step < row + count; step++) {
+        if (step_order(step, best) != 0) {
+            best = step;
+        } else if (graph->precedes(graph->ids, step->via, best->via)) {
+            Step second = *best;
+            *best = *step;
+            *step = second;
+        }
+    }
+}
+
+bool graph_link(Job *job, Graph *graph) {
+    Adjacency out;
+    if (graph->adjacency[0].steps) return true;
+    if (!adjacency_begin(job, graph, 0, &out)) return false;
     /* A geometric mean, which a few huge costs do not move. */
     int64_t exponents = 0;
-    for (size_t i = 0; i < edge_count; i++) {
-        graph->lowest = min_double(graph->lowest, edges[i].cost);
-        if (edges[i].cost > 0) exponents += ilogb(edges[i].cost);
+    int64_t priced = 0;
+    graph->lowest = INFINITY;
+    for (uint32_t number = 0; number < graph->edges.count; number++) {
+        const GraphEdge *edge = &graph->edges.items[number];
+        for (int side = 0; side < 2; side++) {
+            double cost = edge->costs[side];
+            if (cost == INFINITY) continue;
+            out.steps[--out.first[edge->ends[side]]] = (Step){cost, edge->ends[!side], number};
+            graph->lowest = min_double(graph->lowest, cost);
+            if (cost > 0) exponents += ilogb(cost);
+            priced += cost > 0;
+        }
     }
-    graph->mean = ldexp(1.5, edge_count ? (int)(exponents / (int64_t)edge_count) : 0);
+    graph->mean = ldexp(1.5, priced ? (int)(exponents / priced) : 0);
+    for (size_t node = 1; node <= graph->node_count && job_work(job, 1); node++)
+        graph_sort_row(graph, out.steps + out.first[node], out.first[node + 1] - out.first[node]);
+    if (!job_ok(job)) adjacency_free(&out);
+    graph->adjacency[0] = out;
     return job_ok(job);
 }
 
@@ -56,10 +85,7 @@ bool graph_reverse(Job *job, Graph *graph) {
     const Adjacency *out = &graph->adjacency[0];
     Adjacency *in = &graph->adjacency[1];
     if (in->steps) return true;
-    if (!adjacency_reserve(job, in, graph)) return false;
-    for (size_t i = 0; i < graph->edge_count; i++)
-        in->first[out->steps[i].to]++;
-    adjacency_sum(in, graph);
+    if (!graph_link(job, graph) || !adjacency_begin(job, graph, 1, in)) return false;
     for (Place node = (Place)graph->node_count; node > 0; node--) {
         for (uint32_t i = out->first[node + 1]; i-- > out->first[node];) {
             Step step = out->steps[i];
@@ -69,28 +95,80 @@ bool graph_reverse(Job *job, Graph *graph) {
     return true;
 }
 
-void graph_free(Graph *graph) {
-    adjacency_free(&graph->adjacency[0]);
-    adjacency_free(&graph->adjacency[1]);
+void graph_renumber(Graph *graph, const Place *renamed) {
+    assert(!graph->adjacency[0].steps && !graph->positions);
+    for (size_t i = 0; i < graph->edges.count; i++) {
+        Place *ends = graph->edges.items[i].ends;
+        ends[0] = renamed[ends[0]];
+        ends[1] = renamed[ends[1]];
+    }
+}
+
+/* Lowers cost_per_length to fit an edge, and a little more, so that rounding never makes an
+ * estimate too high. */
+static void graph_measure(Graph *graph, const GraphEdge *edge) {
+    double rate = min_double(edge->costs[0], edge->costs[1]) /
+                  graph_length(graph, edge->ends[0], edge->ends[1]);
+    graph->cost_per_length = fmin(graph->cost_per_length, rate * (1 - 0x1p-48));
+}
+
+/* Gives an open direction of an edge, from `side`, the price that the list has for it. */
+static void graph_reprice(Graph *graph, uint32_t number, int side) {
+    const GraphEdge *edge = &graph->edges.items[number];
+    graph->lowest = min_double(graph->lowest, edge->costs[side]);
+    for (int in = 0; in < 2 && graph->adjacency[in].steps; in++) {
+        const uint32_t *first = graph->adjacency[in].first + edge->ends[side ^ in];
+        Step *row = graph->adjacency[in].steps + first[0];
+        for (Step *step = row; step < row + (first[1] - first[0]); step++) {
+            if (step->via == number) step->cost = edge->costs[side];
+        }
+        graph_sort_row(graph, row, first[1] - first[0]);
+    }
+}
+
+bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
+    if (number == graph->edges.count && !VEC_PUSH(job, &graph->edges, DELETED_EDGE)) return false;
+    GraphEdge old = graph->edges.items[number];
+    graph->edges.items[number] = edge;
+    bool same_steps = edge.ends[0] != edge.ends[1];
+    for (int side = 0; side < 2; side++) {
+        same_steps &=
+            old.ends[side] == edge.ends[side] && isinf(old.costs[side]) == isinf(edge.costs[side]);
+        if (edge.ends[side] <= graph->node_count) continue;
+        graph->node_count = edge.ends[side];
+        mem_free(graph->positions);
+        graph->positions = NULL;
+    }
+    if (graph->positions) graph_measure(graph, &edge);
+    for (int side = 0; side < 2; side++) {
+        if (!same_steps)
+            adjacency_free(&graph->adjacency[side]);
+        else if (edge.costs[side] < INFINITY)
+            graph_reprice(graph, number, side);
+    }
+    return true;
+}
+
+void graph_place(Graph *graph, Position *positions) {
     mem_free(graph->positions);
+    graph->positions = positions;
+    graph->cost_per_length = INFINITY;
+    VEC_EACH (edge, &graph->edges)
+        graph_measure(graph, edge);
+    if (graph->cost_per_length == INFINITY) graph->cost_per_length = 0;
 }
 
 size_t graph_size(const Graph *graph) {
-    size_t size = mem_size(graph->positions);
+    size_t size = mem_size(graph->edges.items) + mem_size(graph->positions);
     for (size_t i = 0; i < COUNT_OF(graph->adjacency); i++)
         size += mem_size(graph->adjacency[i].first) + mem_size(graph->adjacency[i].steps);
     return size;
 }
 
-void graph_place(Graph *graph, Position *positions) {
-    const Adjacency *out = &graph->adjacency[0];
+void graph_free(Graph *graph) {
+    adjacency_free(&graph->adjacency[0]);
+    adjacency_free(&graph->adjacency[1]);
+    mem_free(graph->edges.items);
     mem_free(graph->positions);
-    graph->positions = positions;
-    double least = INFINITY;
-    for (Place node = 1; node <= graph->node_count; node++) {
-        for (uint32_t i = out->first[node]; i < out->first[node + 1]; i++)
-            least = fmin(least, out->steps[i].cost / graph_length(graph, node, out->steps[i].to));
-    }
-    /* A little less, so that rounding never makes an estimate too high. */
-    graph->cost_per_length = isfinite(least) ? least * (1 - 0x1p-48) : 0;
+    shared_drop(graph->ids);
 }

@@ -1,6 +1,9 @@
-/* A directed graph, with the edges out of and into each node in compressed rows. Nodes are the
- * places from 1 to node_count. Ties go by their numbers, so these must not follow a table's order
- * of rows. */
+/* A directed graph. Nodes are the places from 1 to node_count. Ties go by their numbers, so these
+ * must not follow a table's order of rows.
+ *
+ * The list of edges is the graph. An edge keeps its number, which is a Step's `via`, whatever its
+ * prices become. The adjacencies that searches read are derived from it, and have only what is
+ * open. */
 #ifndef WORLD_GRAPH_H
 #define WORLD_GRAPH_H
 
@@ -9,41 +12,65 @@
 #include "world/point.h"
 
 typedef struct {
-    double cost; /* finite */
+    double cost;
     Place from, to;
-    uint32_t via; /* the caller's number for it; of equal parallel edges the least is taken */
+    uint32_t via;
 } Edge;
+
+typedef struct {
+    Place ends[2];   /* source and target; NO_PLACE once it is deleted */
+    double costs[2]; /* of leaving each end; INFINITY closes that direction */
+} GraphEdge;
+
+#define DELETED_EDGE ((GraphEdge){{NO_PLACE, NO_PLACE}, {INFINITY, INFINITY}})
 
 typedef struct {
     double x, y;
 } Position;
 
+/* Compressed rows. A node's steps are sorted by their other ends, and of parallel ones the first is
+ * the one to take. */
 typedef struct {
     uint32_t *first; /* for each place, and one more */
     Step *steps;
 } Adjacency;
 
-/* Sends for a node's first few edges, which as a rule are all. */
+/* Prefetches a node's first few steps, which as a rule are all. */
 ALWAYS_INLINE void adjacency_prefetch(const Adjacency *adjacency, Place node) {
     prefetch(adjacency->steps + adjacency->first[node], 4 * sizeof(Step) + 1);
 }
 
+/* All zeros is empty. */
 typedef struct {
-    size_t node_count, edge_count;
-    Adjacency adjacency[2]; /* out, and once graph_reverse has been called, in */
-    double lowest, mean;    /* of the edges' costs */
+    size_t node_count;
+    VEC(GraphEdge) edges;
+    void *ids; /* a Shared, held, for `precedes` */
+    /* Whether a path takes the first of two parallel edges that cost the same. */
+    bool (*precedes)(const void *ids, uint32_t a, uint32_t b);
+
+    Adjacency adjacency[2]; /* out, after graph_link; and in, after graph_reverse */
+    size_t edge_count;      /* the steps in each */
+    double lowest, mean;    /* of their costs; after an edit, a lower bound and an estimate */
     Position *positions;    /* for each place, or NULL */
     double cost_per_length; /* no edge costs less for the distance between its ends */
 } Graph;
 
-/* Start with zeros. graph_free is due even if this fails. */
-bool graph_build(Job *job, Graph *graph, size_t node_count, const Edge *edges, size_t edge_count);
+/* Each makes its adjacency, unless that is there. */
+bool graph_link(Job *job, Graph *graph);
 bool graph_reverse(Job *job, Graph *graph);
-void graph_free(Graph *graph);
-size_t graph_size(const Graph *graph);
+
+/* Gives each node the place that `renamed` has for it, before the graph is linked or placed. */
+void graph_renumber(Graph *graph, const Place *renamed);
+
+/* Replaces an edge, or adds one with the next number, whose ends may be new nodes. Unless it only
+ * changes prices, the graph must then be linked and placed again. */
+bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge);
 
 /* Takes over node_count + 1 positions from mem_alloc. */
 void graph_place(Graph *graph, Position *positions);
+
+size_t graph_size(const Graph *graph);
+void graph_free(Graph *graph);
 
 static inline double graph_length(const Graph *graph, Place a, Place b) {
     double dx = graph->positions[a].x - graph->positions[b].x;

@@ -1,17 +1,28 @@
-/* The names of a graph's nodes. Places go by the order of the names, integers first, so that no
- * answer depends on the order of a table's rows. */
+/* The names of a graph's nodes, and a hash table from a name to its place. */
 #ifndef STORE_COORDS_NODE_NAMES_H
 #define STORE_COORDS_NODE_NAMES_H
 
 #include "host/value.h"
 #include "world/point.h"
 
-/* All zeros is empty. A name's number is by order of arrival. */
+/* How the table writes a name. NAME_DIGITS is an integer that it has only as text. */
+typedef enum { NAME_INTEGER, NAME_DIGITS, NAME_TEXT } NameKind;
+
 typedef struct {
-    Keys keys;
-    VEC(bool) as_text; /* by number: the table never has it as a number */
-    Place *places;     /* by number, after names_rank */
-    uint32_t *numbers; /* by place, likewise */
+    int64_t integer; /* of NAME_TEXT, its offset in `texts` */
+    uint32_t size;   /* of NAME_TEXT */
+    uint8_t kind;
+    bool varies; /* the table writes it in several ways, as 7 and '7', or 'a' and 'A' */
+    bool gone;   /* every edge that had it has been deleted */
+} Name;
+
+/* All zeros is empty. */
+typedef struct {
+    VEC(Name) list; /* by place, less 1 */
+    VEC(char) texts;
+    Place *slots; /* probed linearly; at most half are not NO_PLACE */
+    size_t slot_count;
+    bool folds_case; /* as NOCASE does; it must be set before the first text is added */
 } Names;
 
 /* Room for the text of an integer. */
@@ -19,17 +30,27 @@ typedef struct {
     char text[24];
 } Digits;
 
-/* Makes a value the name of a node: an integer, or text. Text that is an integer written plainly,
- * such as '7' but not '007', is that integer. False if it can be neither. */
+/* Makes a value the name of a node: an integer, or text. Text that is an integer as programs write
+ * one, such as '7', '7.0' or '1e+05' but not '007' or '12e3', is that integer. False if it can be
+ * neither. */
 bool name_of_value(Value *value);
 
 /* As memcmp, where the shorter of two that begin alike comes first. */
 int bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size);
 
-/* The name's number, old or new. KEY_NONE if the job failed. */
-uint32_t names_add(Job *job, Names *names, const Value *name);
-bool names_rank(Job *job, Names *names);
+/* The name's place, which is the next one if it is new. NO_PLACE if the job failed. */
+Place names_add(Job *job, Names *names, const Value *name);
+/* Makes the hash table anew, with so many slots. */
+bool names_rehash(Job *job, Names *names, size_t slot_count);
 
+/* The places in the order of their names, integers first, from mem_alloc. */
+Place *names_sorted(Job *job, const Names *names);
+/* Gives each name the place that `renamed` has for its present one. NO_PLACE must stay so. */
+bool names_renumber(Job *job, Names *names, const Place *renamed);
+
+/* The slot where the probe for a name begins. Stored indexes depend on this hash. */
+size_t names_first_slot(const Names *names, const Value *name);
+bool names_match(const Names *names, Place place, const Value *name);
 /* NO_PLACE if there is no such node. */
 Place names_find(const Names *names, const Value *name);
 /* With the type that the table has it in, so that joins to the table work. */

@@ -2,7 +2,7 @@
 
 #include "base/step.h"
 
-/* Plain legends differ only in their kind, and in which coordinate comes first. */
+/* Plain codecs differ only in their kind, and in which coordinate comes first. */
 enum { PLAIN_STAMPS = 2 * (MAX_AXES + 1) };
 
 static void codec_clear(void *object) {

@@ -1,4 +1,4 @@
-/* What the core's points are called in SQL: whole coordinates, spaced ones, or names of nodes. */
+/* Converts between points and SQL values: integer coordinates, spaced ones, or names of nodes. */
 #ifndef STORE_COORDS_POINT_CODEC_H
 #define STORE_COORDS_POINT_CODEC_H
 
@@ -9,23 +9,23 @@
 
 #include <assert.h>
 
-/* What it says of a cell does not change once that has been read. */
+/* Once a place has been read, its values never change, so a cursor may hold the codec alone. */
 typedef struct {
     Shared shared;
     Kind kind;
     bool by_rows; /* its users give (row, col), so y comes first */
     bool plain;   /* a grid without "spacing": the coordinates are the point's own */
-    /* Two legends with one stamp read every point alike. It is less than 2^56. */
+    /* Two codecs with one stamp read every point alike. It is less than 2^56. */
     uint64_t stamp;
     Lattice lattice;
     Names names;
-    Values edges; /* their ids, by Edge.via; empty if the source has none */
+    Values edges; /* their ids, by their numbers; empty if the source has none */
 } PointCodec;
 
-/* `serial` is a number that no other legend has had. */
+/* `serial` is a number that no other codec has had. */
 PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64_t serial);
 size_t codec_size(const PointCodec *codec);
-/* As a new legend's lattice has them. */
+/* Sets up empty axes for the option "spacing". */
 void codec_begin_axes(LatticeAxis axes[2], const ReadOptions *reading);
 
 /* Reads a coordinate or a node. Text may stand for a number, but a node keeps its spelling. */
@@ -35,7 +35,7 @@ static inline bool codec_read(Job *job, Kind kind, sqlite3_value *from, Value *v
 
 /* Whether a value can be a node, which it then makes a name, or a coordinate. */
 bool read_options_takes(const ReadOptions *reading, int axis, Value *value);
-/* "coordinates must be ..." */
+/* What an error says of coordinates that read_options_takes refuses: "coordinates must be ...". */
 const char *read_options_demand(const ReadOptions *reading);
 
 bool codec_point_slowly(const PointCodec *codec, const Value *values, Point *point);

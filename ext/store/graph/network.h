@@ -4,7 +4,7 @@
 
 #include "store/map.h"
 
-/* Fills in the terrain and the legend. */
+/* Makes the world and its codec. */
 bool network_load(Job *job, Map *map, CachedMap *cached);
 
 /* Gives an open graph the positions in the table that the option "nodes" names. */

@@ -1,0 +1,36 @@
+/* The rows of a table of edges, as names and prices. */
+#ifndef STORE_GRAPH_EDGE_SCAN_H
+#define STORE_GRAPH_EDGE_SCAN_H
+
+#include "store/map.h"
+
+/* Its values last only until the next row. */
+typedef struct {
+    Value ends[2];   /* as names */
+    double costs[2]; /* as a GraphEdge's */
+    Value id;        /* NULL if the source has none */
+} EdgeRow;
+
+/* Where one direction's price comes from. */
+typedef struct {
+    int column;   /* its position in the scan, or 0 for none */
+    double fixed; /* the price wherever the column leaves it open, or NAN to read it there */
+} EdgePrice;
+
+/* The first member of a struct with what `take` needs. */
+typedef struct EdgeScan {
+    Scan scan;
+    const Map *map;
+    /* `values` has the columns that the caller added after edge_scan_begin. */
+    bool (*take)(struct EdgeScan *edges, const EdgeRow *row, sqlite3_value **values);
+    EdgePrice prices[2];
+    int id; /* the position of that column, or 0 */
+} EdgeScan;
+
+/* Finds the columns. Set `take` first. */
+bool edge_scan_begin(EdgeScan *edges, Job *job, const Map *map);
+
+/* Whether SQL's `=` takes 'a' for 'A' in the column of either end. */
+bool edge_scan_folds_case(const EdgeScan *edges);
+
+#endif

@@ -1,0 +1,100 @@
+/* The table that the option "nodes" names. */
+#include "store/graph/network.h"
+
+/* The square of a distance stays finite. */
+#define FURTHEST_POSITION 1e150
+
+typedef struct {
+    Shared shared;
+    Values names;
+    VEC(Position) list;
+} Positions;
+
+typedef struct {
+    Scan scan;
+    Positions *positions;
+} PositionsScan;
+
+static void positions_clear(void *object) {
+    Positions *positions = object;
+    values_free(&positions->names);
+    mem_free(positions->list.items);
+}
+
+static bool positions_row(Scan *scan, sqlite3_value **values) {
+    Job *job = scan->job;
+    Positions *positions = ((PositionsScan *)scan)->positions;
+    Value name;
+    Value x;
+    Value y;
+    PointResult result = scan_node(scan, values[0], &name);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    if (!value_read(job, values[1], &x) || !value_read(job, values[2], &y)) return false;
+    if (!x.numeric || !y.numeric || fmax(fabs(x.real), fabs(y.real)) > FURTHEST_POSITION) {
+        return job_fail(
+            job,
+            "%s puts node %s at (%s, %s); positions must be numbers within the "
+            "limit of -1e150 to 1e150. Correct or scale them, or leave out the option \"nodes\"",
+            scan->source->name, value_shown(&name).text, value_shown(&x).text,
+            value_shown(&y).text);
+    }
+    return values_add(job, &positions->names, &name) &&
+           VEC_PUSH(job, &positions->list, (Position){x.real, y.real});
+}
+
+static void *positions_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+    const ReadOptions *reading = fetch->reading;
+    PositionsScan side = {{.job = job, .store = store, .source = source, .row = positions_row},
+                          shared_new(job, sizeof(Positions), positions_clear)};
+    const Column *node = source_column(source, "node");
+    const Column *id = read_options_column(job, reading, source, ROLE_ID, !node);
+    scan_add(&side.scan, id ? id : node);
+    scan_add(&side.scan, read_options_column(job, reading, source, ROLE_X, true));
+    scan_add(&side.scan, read_options_column(job, reading, source, ROLE_Y, true));
+    scan_all(&side.scan, scan_side_where(source, reading));
+    return shared_finish(job, side.positions);
+}
+
+static bool positions_apply(Job *job, const Map *map, const Positions *positions,
+                            const char *table) {
+    Graph *graph = &map->indexed->world.graph;
+    const Names *names = &map->codec->names;
+    Position *placed = mem_alloc(job, graph->node_count + 1, sizeof *placed);
+    if (!placed) return false;
+    for (Place node = 0; node <= graph->node_count; node++)
+        placed[node] = (Position){NAN, NAN};
+    for (size_t row = 0; row < positions->list.count && job_ok(job); row++) {
+        Value name = values_get(&positions->names, row);
+        name_of_value(&name);
+        Place node = names_find(names, &name);
+        if (node == NO_PLACE) continue;
+        if (!isnan(placed[node].x))
+            job_record(job, SQLITE_ERROR, "%s has more than one row for node %s; keep one", table,
+                       value_shown(&name).text);
+        placed[node] = positions->list.items[row];
+    }
+    for (Place node = 1; node <= graph->node_count && job_ok(job); node++) {
+        if (!isnan(placed[node].x) || names->list.items[node - 1].gone) continue;
+        job_record(job, SQLITE_ERROR,
+                   "%s has no row for node %s; add it, or leave out the option \"nodes\"", table,
+                   map_shown(job, map, (Point){node, 0, 0}).text);
+    }
+    if (job_ok(job))
+        graph_place(graph, placed);
+    else
+        mem_free(placed);
+    return job_ok(job);
+}
+
+bool network_place(Job *job, Scope *scope, const Map *map, const char *nodes) {
+    Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
+    Positions *positions = store_fetch(job, scope, nodes, &fetch);
+    CachedMap *cached = map->cached;
+    if (positions && positions != cached->positions &&
+        positions_apply(job, map, positions, nodes)) {
+        shared_drop(cached->positions);
+        cached->positions = shared_hold(positions);
+    }
+    shared_drop(positions);
+    return job_ok(job);
+}
