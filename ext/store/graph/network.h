@@ -8,6 +8,7 @@
 bool network_load(Job *job, Map *map, CachedMap *cached);
 
 /* Gives an open graph the positions in the table that the option "nodes" names. */
-bool network_place(Job *job, Scope *scope, const Map *map, const char *nodes);
+bool network_place(Job *job, Scope *scope, const Map *map, const Json *nodes);
+#define network_place(job, scope, map, nodes) network_place(job, scope, map, SIDE_TABLE(nodes))
 
 #endif

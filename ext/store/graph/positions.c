@@ -1,11 +1,13 @@
 /* The table that the option "nodes" names. */
 #include "store/graph/network.h"
+#include "store/table/side_tables.h"
 
 /* The square of a distance stays finite. */
 #define FURTHEST_POSITION 1e150
 
 typedef struct {
     Shared shared;
+    char *table;
     Values names;
     VEC(Position) list;
 } Positions;
@@ -17,6 +19,7 @@ typedef struct {
 
 static void positions_clear(void *object) {
     Positions *positions = object;
+    mem_free(positions->table);
     values_free(&positions->names);
     mem_free(positions->list.items);
 }
@@ -46,17 +49,18 @@ static void *positions_load(Job *job, Store *store, const Source *source, const 
     const ReadOptions *reading = fetch->reading;
     PositionsScan side = {{.job = job, .store = store, .source = source, .row = positions_row},
                           shared_new(job, sizeof(Positions), positions_clear)};
+    if (side.positions) side.positions->table = mem_copy_text(job, source->name);
     const Column *node = source_column(source, "node");
     const Column *id = read_options_column(job, reading, source, ROLE_ID, !node);
     scan_add(&side.scan, id ? id : node);
     scan_add(&side.scan, read_options_column(job, reading, source, ROLE_X, true));
     scan_add(&side.scan, read_options_column(job, reading, source, ROLE_Y, true));
-    scan_all(&side.scan, scan_side_where(source, reading));
+    scan_all(&side.scan, side_where(&side.scan, fetch, NULL));
     return shared_finish(job, side.positions);
 }
 
-static bool positions_apply(Job *job, const Map *map, const Positions *positions,
-                            const char *table) {
+static bool positions_apply(Job *job, const Map *map, const Positions *positions) {
+    const char *table = positions->table;
     Graph *graph = &map->indexed->world.graph;
     const Names *names = &map->codec->names;
     Position *placed = mem_alloc(job, graph->node_count + 1, sizeof *placed);
@@ -86,12 +90,12 @@ static bool positions_apply(Job *job, const Map *map, const Positions *positions
     return job_ok(job);
 }
 
-bool network_place(Job *job, Scope *scope, const Map *map, const char *nodes) {
+bool(network_place)(Job *job, Scope *scope, const Map *map, const Json *nodes) {
     Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
-    Positions *positions = store_fetch(job, scope, nodes, &fetch);
+    Positions *positions = side_fetch(job, scope, nodes, &fetch);
     CachedMap *cached = map->cached;
-    if (positions && positions != cached->positions &&
-        positions_apply(job, map, positions, nodes)) {
+    if (positions && (positions != cached->positions || !map->indexed->world.graph.positions) &&
+        positions_apply(job, map, positions)) {
         shared_drop(cached->positions);
         cached->positions = shared_hold(positions);
     }
