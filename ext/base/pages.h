@@ -1,5 +1,5 @@
-/* Blocks of one size, found by a number, that are made as they are needed and all let go at once.
- * The memory stays for the next use, which may have blocks of another size. */
+/* An arena of blocks that are found by number, made on demand and all released at once. The memory
+ * is kept for the next use, which may have blocks of another size. */
 #ifndef BASE_PAGES_H
 #define BASE_PAGES_H
 
@@ -14,13 +14,14 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    VEC(Page) list;       /* in the order in which they were made */
-    VEC(void **) shelves; /* the blocks by number */
+    VEC(Page) list;           /* in the order in which they were made */
+    VEC(void **) directories; /* the blocks by number */
     VEC(char *) chunks;
     size_t block_size;
-    size_t chunks_used, room; /* the last chunk in use has room left for so many bytes */
-    char *next;
-    size_t size;
+    size_t chunks_used;
+    char *next;  /* the first unused byte of the last chunk in use */
+    size_t room; /* how many bytes follow it */
+    size_t size; /* of all chunks */
 } Pages;
 
 void pages_reset(Pages *pages, size_t block_size);
@@ -29,12 +30,15 @@ void pages_free(Pages *pages);
 /* NULL if there is none. */
 static inline void *pages_find(const Pages *pages, uint32_t number) {
     size_t at = number / PAGES_PER_DIRECTORY;
-    void **shelf = at < pages->shelves.count ? pages->shelves.items[at] : NULL;
-    return shelf ? shelf[number % PAGES_PER_DIRECTORY] : NULL;
+    void **directory = at < pages->directories.count ? pages->directories.items[at] : NULL;
+    return directory ? directory[number % PAGES_PER_DIRECTORY] : NULL;
 }
 
 /* A block for a number that has none. It is not cleared, and never moves. NULL if the job failed.
  */
 void *pages_add(Job *job, Pages *pages, uint32_t number);
+
+/* Like pages_add, for a block with no number. Its size is a multiple of PAGE_ALIGNMENT. */
+void *pages_take(Job *job, Pages *pages, size_t size);
 
 #endif

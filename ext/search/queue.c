@@ -5,15 +5,15 @@
 #include <assert.h>
 #include <string.h>
 
-/* A longer run is dealt out before it is sorted. */
+/* Runs up to this length are sorted by insertion alone. */
 enum { SHORT_RUN = 12 };
 
 void queue_reset(Queue *queue, double typical) {
     queue->count = queue->stack.count = queue->heap.count = 0;
     queue->occupied_count = queue->lists_used = queue->vacant = 0;
-    /* A power of two, so that the rounding of `typical` does not reach the order of ties. */
+    /* The scale is a power of two, so that rounding errors in `typical` cannot reorder ties. */
     bool known = typical > 0x1p-900 && typical < 0x1p900;
-    queue->scale = known ? ldexp(QUEUE_DAYS_FOR_A_STEP, -ilogb(typical)) : 0;
+    queue->scale = known ? ldexp(QUEUE_BUCKETS_PER_STEP, -ilogb(typical)) : 0;
     memset(queue->occupied, 0, sizeof queue->occupied);
 }
 
@@ -74,8 +74,8 @@ static bool entries_are_sorted(const QueueEntry *entries, size_t count) {
     return true;
 }
 
-/* Gives each entry one of as many slots as there are entries, by the first number in which they
- * differ. The greatest get slot 0. They must not be all alike. */
+/* Spreads the entries over `count` slots, by the first of key, tie and rank in which they differ.
+ * The greatest get slot 0. */
 static void entries_choose_slots(QueueEntry *entries, size_t count) {
     QueueEntry low = *entries;
     QueueEntry high = *entries;
@@ -96,8 +96,8 @@ static void entries_choose_slots(QueueEntry *entries, size_t count) {
     }
 }
 
-/* Puts the first last. Of equals, those that stood later stay later. A counting sort into slots
- * leaves little for the insertion sort to do. */
+/* A stable sort into falling order, so that the first entry to pop is last. A counting sort into
+ * slots leaves little for the insertion sort to do. */
 static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
     if (count > SHORT_RUN) {
         if (entries_are_sorted(entries, count)) return;
@@ -129,18 +129,20 @@ static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
     }
 }
 
-/* The first day after today that has an entry. There is one. */
-static int64_t queue_next_day(const Queue *queue) {
-    for (size_t day = (size_t)(int64_t)queue->today + 1;; day = (day | 63) + 1) {
-        uint64_t bits = queue->occupied[day % QUEUE_BUCKETS / 64] >> day % 64;
-        if (bits) return (int64_t)day + __builtin_ctzll(bits);
+/* The first bucket after the current one that has an entry. */
+static int64_t queue_next_bucket(const Queue *queue) {
+    assert(queue->occupied_count > 0);
+    for (size_t at = (size_t)(int64_t)queue->current_bucket + 1;; at = (at | 63) + 1) {
+        uint64_t bits = queue->occupied[at % QUEUE_BUCKETS / 64] >> at % 64;
+        if (bits) return (int64_t)at + __builtin_ctzll(bits);
     }
 }
 
-/* Makes a day today, and its bucket the stack. */
-static bool queue_open(Job *job, Queue *queue, int64_t day) {
-    size_t bucket = (size_t)day % QUEUE_BUCKETS;
-    queue->today = (double)day;
+/* Makes a bucket the current one, and its entries the stack. */
+static bool queue_open(Job *job, Queue *queue, int64_t next) {
+    assert(queue->stack.count == 0);
+    size_t bucket = (size_t)next % QUEUE_BUCKETS;
+    queue->current_bucket = (double)next;
     queue->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
     queue->occupied_count--;
     QueueList *list = &queue->lists.items[queue->list_of[bucket]];
@@ -157,13 +159,14 @@ static bool queue_open(Job *job, Queue *queue, int64_t day) {
 }
 
 bool queue_pop_slowly(Job *job, Queue *queue, QueueEntry *entry) {
-    /* A push that failed was counted, and is nowhere. */
+    /* After a failed push, `count` includes an entry that was never stored. */
     if (queue->count == 0 || !job_ok(job)) return false;
     queue->count--;
     const QueueEntry *top = queue->heap.count > 0 ? queue->heap.items : NULL;
     if (queue->stack.count == 0 && queue->occupied_count > 0) {
-        int64_t day = queue_next_day(queue);
-        if ((!top || queue_day(queue, top->key) >= (double)day) && !queue_open(job, queue, day))
+        int64_t next = queue_next_bucket(queue);
+        if ((!top || queue_bucket_of(queue, top->key) >= (double)next) &&
+            !queue_open(job, queue, next))
             return false;
     }
     size_t depth = queue->stack.count;
@@ -172,10 +175,10 @@ bool queue_pop_slowly(Job *job, Queue *queue, QueueEntry *entry) {
         return true;
     }
     *entry = heap_pop(queue);
-    /* An empty calendar starts again from here. */
+    /* An empty ring starts again from this key. */
     if (depth == 0 && queue->occupied_count == 0) {
         queue->origin = entry->key;
-        queue->today = 0;
+        queue->current_bucket = 0;
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include "base/step.h"
 #include "search/queue.h"
 
-/* What waves.c knows of a node, unless the stamp is from an earlier search. */
+/* What delta stepping knows of a node. It is void if the stamp is from an earlier search. */
 typedef struct {
     double g;
     State parent;
@@ -19,8 +19,8 @@ struct Workspace {
     Workspace *next_idle;
     Queue queue;
     Pages pages; /* what the search knows of each tile, or each run of states, that it has met */
-    Pages nodes; /* of the best-first search */
-    Steps steps; /* of one state */
+    Pages nodes; /* the best-first search's nodes, or a sweep's counts of steps */
+    Steps steps; /* scratch for one state's successors */
     Steps path;
     VEC(NodeVisit) visits; /* by node */
     uint32_t stamp;
@@ -29,7 +29,7 @@ struct Workspace {
 /* All zeros is empty. */
 typedef struct {
     Workspace *idle;
-    Workspace *left_by_helpers; /* for the next ones, who can grow only what a helper allocated */
+    Workspace *left_by_helpers; /* for helper threads, which can resize only their own memory */
 } Pool;
 
 Workspace *pool_take(Job *job, Pool *pool);
