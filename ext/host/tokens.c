@@ -59,7 +59,7 @@ bool token_is(Token token, const char *word) {
 bool token_names(Token token, const char *name) {
     char quote = token_closing_quote(*token.text);
     if (!quote) return token_is(token, name);
-    for (size_t i = 1; i + 1 < token.size; i += 1 + (token.text[i] == quote)) {
+    for (size_t i = 1; i + 1 < token.size; i += token.text[i] == quote ? 2 : 1) {
         if (token_lower(token.text[i]) != token_lower(*name++)) return false;
     }
     return *name == '\0';
