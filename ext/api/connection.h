@@ -40,8 +40,8 @@ void connection_remember(Job *job, uint64_t as, const Value *text, void *result)
 /* The options argument, checked and held for the caller. */
 Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,
                             const char *function);
-/* The same for a function that has no twins, where it is they that tell whether there are floors.
- */
+/* The options of astar_track or astar_index, which have no twins. The map is taken to have floors
+ * only if the options say so. */
 Options *connection_upkeep_options(Job *job, sqlite3_value *argument, Uses use,
                                    const char *function);
 

@@ -1,4 +1,4 @@
-/* The three descriptions of a place, and the names, usages and columns that are made from them. */
+/* Makes a twin's name, usage and columns from its question and its kind of place, and runs it. */
 #include "api/question.h"
 
 #include "api/questions/place_rows.h"
@@ -11,9 +11,9 @@ typedef struct {
     const char *ends[2];
     const char *type;
     const char *columns[MAX_AXES], *hidden_twins[MAX_AXES];
-} Description;
+} PlaceSyntax;
 
-static const Description descriptions[] = {
+static const PlaceSyntax place_syntaxes[] = {
     [KIND_PLANE] = {"astar", "source", {"x0, y0", "x1, y1"}, "INTEGER", {"x", "y"}, {"col", "row"}},
     [KIND_FLOORS] = {"astar3d",
                      "source",
@@ -67,7 +67,7 @@ static void twin_clear(void *state) {
 }
 
 static void twin_write_usage(Twin *twin, sqlite3_str *text) {
-    const Description *place = &descriptions[twin->kind];
+    const PlaceSyntax *place = &place_syntaxes[twin->kind];
     sqlite3_str_appendall(text, place->source);
     twin->required = 1;
     for (int i = 0; i < MAX_PARAMETERS && twin->question->parameters[i]; i++) {
@@ -81,7 +81,7 @@ static void twin_write_usage(Twin *twin, sqlite3_str *text) {
 }
 
 static void twin_write_columns(Twin *twin, sqlite3_str *text) {
-    const Description *place = &descriptions[twin->kind];
+    const PlaceSyntax *place = &place_syntaxes[twin->kind];
     unsigned elsewhere = twin->kind == KIND_GRAPH ? OUTPUT_ON_GRIDS : OUTPUT_ON_GRAPHS;
     int column = 0;
     for (size_t i = 0; i < twin->question->output_count; i++) {
@@ -105,7 +105,7 @@ static void twin_write_columns(Twin *twin, sqlite3_str *text) {
 
 /* The name, the usage and the columns, each with its NUL. */
 static void twin_write(Twin *twin, sqlite3_str *text) {
-    sqlite3_str_appendf(text, "%s%s", descriptions[twin->kind].prefix, twin->question->name);
+    sqlite3_str_appendf(text, "%s%s", place_syntaxes[twin->kind].prefix, twin->question->name);
     sqlite3_str_appendchar(text, 1, '\0');
     twin_write_usage(twin, text);
     sqlite3_str_appendchar(text, 1, '\0');

@@ -10,7 +10,7 @@ typedef struct Call Call;
 
 enum {
     OUTPUT_HIDDEN = 1 << 0,
-    OUTPUT_ON_GRIDS = 1 << 1, /* alone */
+    OUTPUT_ON_GRIDS = 1 << 1, /* and not on graphs */
     OUTPUT_ON_GRAPHS = 1 << 2,
     OUTPUT_KEY = 1 << 3 /* the place by which a join may look a row up */
 };
@@ -52,7 +52,7 @@ typedef struct {
     uint8_t output, axis;
 } Part;
 
-/* It begins with its function, so that a call can find it. */
+/* The function comes first, so that a pointer to it is also one to the Twin. */
 typedef struct Twin {
     union {
         TableFunction table;

@@ -51,7 +51,7 @@ static void json_copy_column(Job *job, sqlite3_stmt *tree, int column, Value *va
     if (value->bytes) value->bytes = mem_copy(job, value->bytes, value->size);
 }
 
-/* From the row that the statement is on. */
+/* Reads the rows of json_tree into nodes, beginning with the row that it is on. */
 static void json_read_tree(Job *job, sqlite3_stmt *tree, JsonNodes *nodes, const char *what) {
     struct {
         int64_t id;
@@ -78,8 +78,9 @@ static void json_read_tree(Job *job, sqlite3_stmt *tree, JsonNodes *nodes, const
     } while (sql_row(job, tree));
 }
 
-/* json_valid keeps out JSON5. Before that came, it mistook a lack of memory for bad JSON. A blob is
- * text if it can be, since readfile() gives one. */
+/* The argument of json_tree. json_valid keeps out JSON5, but is left out of older versions, where
+ * it mistakes a lack of memory for bad JSON. A blob is tried as text first, as readfile() gives
+ * one. */
 static const char *json_input(void) {
     if (sqlite3_libversion_number() < FIRST_WITH_JSON5) return ":text";
     if (sqlite3_libversion_number() < FIRST_WITH_JSONB)

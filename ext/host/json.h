@@ -9,7 +9,7 @@ typedef enum { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_TEXT, JSON_ARRAY, JSON
 typedef struct {
     JsonType type;
     Value key;    /* in an object; numeric too if it reads as a number */
-    Value value;  /* of a scalar, likewise; a boolean is 1 or 0 */
+    Value value;  /* of a scalar; numeric too if it reads as a number. A boolean is 1 or 0 */
     size_t count; /* of children */
     size_t span;  /* this node and all below it */
 } Json;

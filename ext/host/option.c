@@ -50,7 +50,7 @@ static const Option *option_named(OptionTable table, const Value *name) {
     return NULL;
 }
 
-/* A table that serves one function has no `uses`. */
+/* Offers the options that have a bit of `use`, or no `uses` at all. */
 static bool option_unknown(Job *job, OptionTable table, const char *name, Uses use) {
     Spelling spelling = {.typed = name};
     const char *example = NULL;

@@ -1,5 +1,7 @@
 #include "host/scalar.h"
 
+#include <assert.h>
+
 typedef struct {
     Host *host;
     const ScalarFunction *function;
@@ -24,6 +26,7 @@ void scalar_end(Job *job, sqlite3_context *result) {
 static void scalar_call(sqlite3_context *result, int count, sqlite3_value **given) {
     const ScalarBinding *binding = sqlite3_user_data(result);
     sqlite3_value *arguments[MAX_ARGUMENTS] = {0};
+    assert(count <= MAX_ARGUMENTS);
     for (int i = 0; i < count; i++)
         arguments[i] = given[i];
     Job job;

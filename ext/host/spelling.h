@@ -8,7 +8,7 @@
 typedef struct {
     const char *typed;
     const char *meant; /* the nearest name so far, or NULL if none is near */
-    size_t slips;
+    size_t edits;
 } Spelling;
 
 void spelling_offer(Spelling *spelling, const char *name);

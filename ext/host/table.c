@@ -12,8 +12,8 @@ typedef struct {
     const TableFunction *function;
     int first_column; /* of the function's own */
     size_t cursors;
-    Cursor *heir;       /* see table_close */
-    uint64_t heir_born; /* table_moment() when it was opened */
+    Cursor *successor;         /* the cursor opened last, until it is used; see table_close */
+    uint64_t successor_opened; /* table_activity() when it was opened */
 } Table;
 
 /* The latest call at one place in a statement. */
@@ -131,15 +131,15 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
     return SQLITE_OK;
 }
 
-/* Changes whenever a statement starts, stops or returns a row. */
-static uint64_t table_moment(sqlite3 *db) {
-    uint64_t moment = 0;
+/* A hash that changes whenever a statement starts, stops or returns a row. */
+static uint64_t table_activity(sqlite3 *db) {
+    uint64_t hash = 0;
     for (sqlite3_stmt *at = sqlite3_next_stmt(db, NULL); at; at = sqlite3_next_stmt(db, at)) {
         if (!sqlite3_stmt_busy(at)) continue;
-        moment = hash_mix(moment, (uintptr_t)at + (uint64_t)sqlite3_data_count(at));
-        moment = hash_mix(moment, (uint64_t)sqlite3_stmt_status(at, SQLITE_STMTSTATUS_VM_STEP, 0));
+        hash = hash_mix(hash, (uintptr_t)at + (uint64_t)sqlite3_data_count(at));
+        hash = hash_mix(hash, (uint64_t)sqlite3_stmt_status(at, SQLITE_STMTSTATUS_VM_STEP, 0));
     }
-    return moment;
+    return hash;
 }
 
 static int table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
@@ -147,8 +147,8 @@ static int table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
     Cursor *cursor = sqlite3_malloc(sizeof *cursor);
     if (!cursor) return SQLITE_NOMEM;
     *cursor = (Cursor){.first_column = table->first_column, .column = table->function->column};
-    table->heir = table->cursors++ ? cursor : NULL;
-    if (table->heir) table->heir_born = table_moment(table->host->db);
+    table->successor = table->cursors++ ? cursor : NULL;
+    if (table->successor) table->successor_opened = table_activity(table->host->db);
     *out = &cursor->base;
     return SQLITE_OK;
 }
@@ -158,11 +158,12 @@ static int table_open(sqlite3_vtab *base, sqlite3_vtab_cursor **out) {
 static int table_close(sqlite3_vtab_cursor *base) {
     Cursor *cursor = (Cursor *)base;
     Table *table = (Table *)base->pVtab;
-    Cursor *heir = table->heir;
-    table->heir = NULL;
+    Cursor *successor = table->successor;
+    table->successor = NULL;
     table->cursors--;
-    if (heir && heir != cursor && table->heir_born == table_moment(table->host->db)) {
-        heir->last = cursor->last;
+    if (successor && successor != cursor &&
+        table->successor_opened == table_activity(table->host->db)) {
+        successor->last = cursor->last;
     } else {
         if (cursor->last.state) table->function->clear(cursor->last.state);
         mem_free(cursor->last.state);
@@ -193,8 +194,8 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
                     missing + 1, function->name, function->usage);
 }
 
-/* SQLite may read an argument back as a column, and it is part of the rowid. Whether it differs
- * from the last call's. */
+/* Copies an argument, since SQLite may read it back as a column, and it is part of the rowid.
+ * Returns whether it differs from the last call's. */
 static bool table_keep_argument(Job *job, LastCall *last, int i, sqlite3_value *given) {
     Value *kept = &last->arguments[i];
     int type = given ? sqlite3_value_type(given) : SQLITE_NULL;
@@ -272,7 +273,7 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     Cursor *cursor = (Cursor *)base;
     Table *table = (Table *)base->pVtab;
     const TableFunction *function = table->function;
-    table->heir = NULL;
+    table->successor = NULL;
 
     TableCall call;
     call.function = function;

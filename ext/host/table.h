@@ -25,7 +25,7 @@ struct TableFunction {
     int required, optional; /* numbers of arguments */
     const char *columns;    /* as in CREATE TABLE; some may be HIDDEN */
     int safety;             /* 0, SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS */
-    bool many_rows;         /* a whole map's, so that a join should not call another for each */
+    bool many_rows;         /* as many as a map has cells, so the planner should run it first */
     bool never_repeats;     /* its rows can change though the arguments and the database do not */
     /* For a function that can look a row up: for each key, a bit for each column that shows it. */
     unsigned key_columns[MAX_KEYS];

@@ -50,7 +50,7 @@ Value value_trimmed(Value value);
 /* NULL, or text of nothing but white space. */
 bool value_is_blank(const Value *value);
 
-/* Of the same type, and the same within it. */
+/* Whether they have the same stored type and the same value, so that 1 is not 1.0. */
 static inline bool value_identical(const Value *a, const Value *b) {
     return a->type == b->type && a->integer == b->integer && a->real == b->real &&
            a->size == b->size && (a->size == 0 || memcmp(a->bytes, b->bytes, a->size) == 0);
@@ -60,7 +60,7 @@ static inline bool value_identical(const Value *a, const Value *b) {
 Key value_key(const Value *value);
 Value value_of_key(Key key);
 
-/* These keep the stored type, and copy the bytes. */
+/* Binding and giving a value keep its stored type, and copy its bytes. */
 bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value);
 void value_result(sqlite3_context *result, const Value *value);
 

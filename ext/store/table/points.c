@@ -25,7 +25,7 @@ typedef struct {
     Site site, goal;
     const Points *points;
     uint32_t row;
-} Listed;
+} SortItem;
 
 static void points_clear(void *object) {
     Points *points = object;
@@ -202,9 +202,9 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
 }
 
 /* A full order, so that nothing depends on the order of the table's rows. */
-static int listed_order(const void *left, const void *right) {
-    const Listed *a = left;
-    const Listed *b = right;
+static int sort_item_order(const void *left, const void *right) {
+    const SortItem *a = left;
+    const SortItem *b = right;
     const Points *points = a->points;
     int order = point_compare(a->site.point, b->site.point);
     if (order == 0) order = values_compare(&points->ids, a->row, b->row);
@@ -215,11 +215,11 @@ static int listed_order(const void *left, const void *right) {
     return order;
 }
 
-static int listed_order_by_id(const void *left, const void *right) {
-    const Listed *a = left;
-    const Listed *b = right;
+static int sort_item_order_by_id(const void *left, const void *right) {
+    const SortItem *a = left;
+    const SortItem *b = right;
     int order = values_compare(&a->points->ids, a->row, b->row);
-    return order ? order : listed_order(left, right);
+    return order ? order : sort_item_order(left, right);
 }
 
 static void points_sort(Job *job, Points *points, unsigned form) {
@@ -227,11 +227,11 @@ static void points_sort(Job *job, Points *points, unsigned form) {
     Site *sites = points->sites.list.items;
     Site *goals = points->goals.items;
     points->rows = count > 1 ? mem_alloc(job, count, sizeof *points->rows) : NULL;
-    Listed *list = points->rows ? mem_alloc(job, count, sizeof *list) : NULL;
+    SortItem *list = points->rows ? mem_alloc(job, count, sizeof *list) : NULL;
     if (!list) return;
     for (uint32_t i = 0; i < count; i++)
-        list[i] = (Listed){sites[i], goals ? goals[i] : sites[i], points, i};
-    qsort(list, count, sizeof *list, form & POINTS_BY_ID ? listed_order_by_id : listed_order);
+        list[i] = (SortItem){sites[i], goals ? goals[i] : sites[i], points, i};
+    qsort(list, count, sizeof *list, form & POINTS_BY_ID ? sort_item_order_by_id : sort_item_order);
     for (size_t i = 0; i < count; i++) {
         sites[i] = list[i].site;
         if (goals) goals[i] = list[i].goal;

@@ -8,7 +8,7 @@
 /* What each item holds besides its point, and how a table's rows are taken. */
 enum {
     POINTS_WITH_COST = 1 << 0, /* a number that is not negative: [x,y,5], or the column `cost` */
-    POINTS_WITH_ANY_COST = 1 << 1, /* likewise, and it may be negative */
+    POINTS_WITH_ANY_COST = 1 << 1, /* such a number, which may be negative */
     POINTS_WITH_GOAL = 1 << 2,     /* a second point: [x,y,goal_x,goal_y], or such columns */
     POINTS_BY_ID = 1 << 3,         /* in the order of `id` or rowid; else in point_order */
     POINTS_NOT_A_TABLE = 1 << 4,
@@ -20,12 +20,12 @@ enum {
 typedef struct {
     Sites sites;
     VEC(Site) goals; /* under POINTS_WITH_GOAL, one for each site */
-    uint64_t stamp;  /* of the legend that read it */
+    uint64_t stamp;  /* of the codec that read it */
     bool listed;     /* it came as JSON */
     int width;       /* of an item in `given` */
     Values ids;      /* empty if the table has no such column */
-    Values given;    /* the coordinates or the nodes; empty if the legend is plain */
-    uint32_t *rows;  /* each item's place in those two; NULL if it is its own */
+    Values given;    /* the coordinates or the nodes; empty if the codec is plain */
+    uint32_t *rows;  /* each item's index in `ids` and `given`; NULL if they are in order */
     size_t stray;    /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
 } Points;
 

@@ -67,7 +67,7 @@ sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, con
     return scan_finish_sql(scan->job, sql, where, kept);
 }
 
-/* SQLite's count wraps round, as the difference of two does. */
+/* SQLite's count may wrap round, so it is unsigned, and the difference of two is still right. */
 static uint32_t scan_steps(sqlite3_stmt *statement) {
     return (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
 }
@@ -155,7 +155,7 @@ static const char *scan_remedy(const Scan *scan, const ReadOptions *reading, con
     return "Correct the row, leave it out with the option \"where\", or choose other \"columns\"";
 }
 
-/* If these are the far end of a row, `near` tells of the other. */
+/* For the second point of a row, `near` is the axes of the first, whose values precede `values`. */
 static PointResult scan_point(Scan *scan, const ReadOptions *reading, const Axes *axes,
                               sqlite3_value **stored, Value *values, const Axes *near) {
     if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], values);

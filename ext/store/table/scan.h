@@ -22,6 +22,7 @@ int scan_register(Host *host, Store *store);
 
 /* Returns its place among the values of a row. */
 static inline int scan_add(Scan *scan, const Column *column) {
+    assert(scan->column_count < MAX_SCAN_COLUMNS);
     scan->columns[scan->column_count] = column;
     return scan->column_count++;
 }

@@ -58,25 +58,27 @@ static bool database_check(Job *job, Catalog *catalog, Database *database) {
 typedef struct {
     uint64_t version, schema_version;
     bool trusted;
-} Stamp;
+} Versions;
 
-static void stamp_add(Job *job, Catalog *catalog, Stamp *stamp, Database *database) {
+static void versions_add(Job *job, Catalog *catalog, Versions *versions, Database *database) {
     if (!database) return;
-    stamp->trusted &= database_check(job, catalog, database);
-    if (database->version > stamp->version) stamp->version = database->version;
-    if (database->schema_version > stamp->schema_version)
-        stamp->schema_version = database->schema_version;
+    versions->trusted &= database_check(job, catalog, database);
+    if (database->version > versions->version) versions->version = database->version;
+    if (database->schema_version > versions->schema_version)
+        versions->schema_version = database->schema_version;
 }
 
 /* Adds what the source can depend on, besides main. Only a temporary view reaches further than
  * its own database. */
-static void stamp_add_source(Job *job, Catalog *catalog, Stamp *stamp, const Source *source) {
+static void versions_add_source(Job *job, Catalog *catalog, Versions *versions,
+                                const Source *source) {
     if (strcmp(source->database->name, "main") == 0) return;
-    stamp_add(job, catalog, stamp, source->database);
+    versions_add(job, catalog, versions, source->database);
     if (source->ordinary || strcmp(source->database->name, "temp") != 0) return;
     sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
     while (sql_row(job, list))
-        stamp_add(job, catalog, stamp, catalog_database(job, catalog, sql_text(job, list, 1)));
+        versions_add(job, catalog, versions,
+                     catalog_database(job, catalog, sql_text(job, list, 1)));
     sqlite3_finalize(list);
 }
 
@@ -169,47 +171,47 @@ static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, s
 }
 
 /* A bare name in main or temp keeps its meaning until one of their schemas changes. */
-static Source *catalog_recall(Job *job, Catalog *catalog, const char *name, Stamp *stamp) {
+static Source *catalog_recall(Job *job, Catalog *catalog, const char *name, Versions *versions) {
     for (Source *source = catalog->sources; source; source = source->next) {
         if (!source->is_default || sqlite3_stricmp(source->name, name) != 0) continue;
-        Stamp now = *stamp;
-        stamp_add_source(job, catalog, &now, source);
+        Versions now = *versions;
+        versions_add_source(job, catalog, &now, source);
         source->is_default = now.schema_version == source->schema_version;
         if (!source->is_default) return NULL;
-        *stamp = now;
+        *versions = now;
         return shared_hold(source);
     }
     return NULL;
 }
 
-static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Stamp *stamp) {
+static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Versions *versions) {
     Source *source = catalog_look_up(job, catalog, NULL, 0, name);
     bool bare = source != NULL;
     for (const char *dot = strchr(name, '.'); dot && !source; dot = strchr(dot + 1, '.'))
         source = catalog_look_up(job, catalog, name, (size_t)(dot - name), dot + 1);
     if (!source) return NULL;
-    stamp_add_source(job, catalog, stamp, source);
-    if (source->schema_version != stamp->schema_version) {
+    versions_add_source(job, catalog, versions, source);
+    if (source->schema_version != versions->schema_version) {
         source->is_default = false;
         source->schema_version = 0;
         source_read_columns(job, source);
         source->shadowed_in_schema = callers_schema_shadows(job, source->name);
     }
     if (!job_ok(job)) return source;
-    source->schema_version = stamp->schema_version;
+    source->schema_version = versions->schema_version;
     const char *schema = source->database->name;
     source->is_default |= bare && (strcmp(schema, "main") == 0 || strcmp(schema, "temp") == 0);
     return source;
 }
 
 Source *source_find(Job *job, Catalog *catalog, const char *name) {
-    Stamp stamp = {.trusted = true};
-    stamp_add(job, catalog, &stamp, catalog_database(job, catalog, "main"));
-    Source *source = catalog_recall(job, catalog, name, &stamp);
-    if (!source) source = catalog_resolve(job, catalog, name, &stamp);
+    Versions versions = {.trusted = true};
+    versions_add(job, catalog, &versions, catalog_database(job, catalog, "main"));
+    Source *source = catalog_recall(job, catalog, name, &versions);
+    if (!source) source = catalog_resolve(job, catalog, name, &versions);
     if (!source) return NULL;
-    source->version = stamp.version;
-    source->trusted = stamp.trusted;
+    source->version = versions.version;
+    source->trusted = versions.trusted;
     return shared_finish(job, source);
 }
 
@@ -243,10 +245,10 @@ const Column *source_column(const Source *source, const char *name) {
 
 const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
                                      const char *name) {
-    char *whole = sqlite3_mprintf("%s%s", prefix, name);
-    const Column *column = whole ? source_column(source, whole) : NULL;
-    if (!whole) job_out_of_memory(job);
-    sqlite3_free(whole);
+    char *prefixed = sqlite3_mprintf("%s%s", prefix, name);
+    const Column *column = prefixed ? source_column(source, prefixed) : NULL;
+    if (!prefixed) job_out_of_memory(job);
+    sqlite3_free(prefixed);
     return column;
 }
 

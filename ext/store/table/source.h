@@ -5,7 +5,8 @@
 #include "base/shared.h"
 #include "host/host.h"
 
-/* Versions come from one counter that only rises, so a later change has a higher version. */
+/* One schema of the connection. Its versions come from Catalog.clock, which only rises: `version`
+ * after any change that may have touched its rows, and `schema_version` after one of its schema. */
 typedef struct Database {
     struct Database *next;
     char *name;
@@ -33,7 +34,7 @@ typedef struct Source {
     bool shadowed_in_schema; /* see callers_schema_shadows */
     VEC(Column) columns;
     uint64_t schema_version; /* at which the above were read */
-    bool is_default;         /* and at which the bare name was seen to mean this source */
+    bool is_default;         /* at that version, its unqualified name meant this source */
 
     /* As of the last source_find. */
     uint64_t version;

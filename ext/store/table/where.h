@@ -11,7 +11,7 @@ enum { WHERE_FIRST_PARAMETER = 4 };
 /* Appends " AND ..." for each key. */
 void where_append(Job *job, sqlite3_str *sql, const Source *source, const Json *where);
 
-/* Likewise, for a table of links: where it has a column to_KEY, both ends must be on the map. */
+/* For a table of links: if it has a column to_KEY, appends tests that both ends are on the map. */
 void where_append_link_ends(Job *job, sqlite3_str *sql, const Source *source, const Json *where);
 
 void where_bind(Job *job, sqlite3_stmt *statement, const Json *where);

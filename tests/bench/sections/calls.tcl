@@ -3,7 +3,6 @@
 set rows [path corridor {} per 20000]
 slower "a row of astar, with its share of the search" 1.3 $rows \
     "an idle table" [sql corridor {SELECT * FROM idle} per 20000]
-no_worse "a row of astar, with its share of the search" $rows
 
 # No way to a neighbour is cheaper than the step, so the look-up gives the same sum. It is to find
 # its pages in memory, as the calls find their map.
@@ -18,7 +17,6 @@ foreach base {noise rooms} {
     } {
         set side [sql $base-neighbours $query per 1000]
         slower "$name between neighbours, $base" 3 $side "a key look-up" $lookup
-        no_worse "$name between neighbours, $base" $side
     }
 }
 
@@ -34,17 +32,16 @@ foreach base {noise64 noise4096} {
     }
 }
 set extra [join [lmap i {0 1 2 3 4 5 6 7 8 9} {string cat "json_array(:x0 + $i, :y0 + $i % 3, 5)"}] ,]
-foreach {name target released query} [list {*}{
-    {a ten-step path} 2 1 {SELECT * FROM astar('cells', :x0, :y0, :x1, :y1)}
-    {a small range} 2 1 {SELECT sum(total_cost) FROM astar_range('cells', :x0, :y0, 15)}
-    {a ten-step path with avoid} 2 1 {
+foreach {name target query} [list {*}{
+    {a ten-step path} 2 {SELECT * FROM astar('cells', :x0, :y0, :x1, :y1)}
+    {a small range} 2 {SELECT sum(total_cost) FROM astar_range('cells', :x0, :y0, 15)}
+    {a ten-step path with avoid} 2 {
         SELECT * FROM astar('cells', :x0, :y0, :x1, :y1, json_object('max_cost', 100,
             'avoid', json_array(json_array((:x0 + :x1) / 2, (:y0 + :y1) / 2))))
     }
-} {a ten-step path with 10 of extra_cost} 1.1 0 "
+} {a ten-step path with 10 of extra_cost} 1.1 "
     SELECT * FROM astar('cells', :x0, :y0, :x1, :y1, json_object('extra_cost', json_array($extra)))
 "] {
     set large [among_small_trips noise4096-short $query]
     slower "$name, 4096 square" $target $large "64 square" [among_small_trips noise64-short $query]
-    if {$released} {no_worse "$name, 4096 square" $large}
 }

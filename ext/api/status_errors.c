@@ -13,7 +13,7 @@ bool fail_at_limit(Job *job, const Method *method) {
 }
 
 /* Completes "the start at (x=1, y=2) ... cells". */
-static const char *verdict_why_blocked(const Call *call, bool is_start, Point point) {
+static const char *status_why_blocked(const Call *call, bool is_start, Point point) {
     const World *world = &call->map.indexed->world;
     double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
     if (isnan(cost)) return "is not in";
@@ -23,7 +23,7 @@ static const char *verdict_why_blocked(const Call *call, bool is_start, Point po
     return "has a wall under a mover of this \"size\" in";
 }
 
-static const char *verdict_emptiness(const Map *map) {
+static const char *status_why_empty(const Map *map) {
     const World *world = &map->indexed->world;
     if (world->is_graph || world->grid.stats.rows > 0 || !world_is_loaded(world)) return "";
     return map->reading->where ? ", where no row matches the option \"where\""
@@ -47,7 +47,7 @@ bool call_judge(Call *call, Status status, Point blocked) {
     return job_fail(
         job, "the %s %s %s %s%s; %s, or pass {\"strict\":false} to treat it as unreachable",
         is_start ? "start" : "goal", map_shown(job, map, blocked).text,
-        verdict_why_blocked(call, is_start, blocked), map->source->name, verdict_emptiness(map),
+        status_why_blocked(call, is_start, blocked), map->source->name, status_why_empty(map),
         is_graph           ? "choose another node"
         : call->query.snap ? "choose an open cell, raise \"snap\""
                            : "choose an open cell");
