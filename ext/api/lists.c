@@ -2,7 +2,7 @@
 
 static Points *list_of_table(Job *job, const ListRequest *request, const Json *table) {
     if (!(request->form & POINTS_NOT_A_TABLE)) {
-        return points_of_side_table(job, request->scope, table, request->reading, request->codec,
+        return points_of_table(job, request->scope, table, request->reading, request->codec,
                                     request->form);
     }
     points_refuse(job, request->codec->kind, request->form, request->what, json_shown(table).text);

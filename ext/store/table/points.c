@@ -275,14 +275,7 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
     return shared_finish(job, side.points);
 }
 
-Points *points_of_table(Job *job, Scope *scope, const char *name, const ReadOptions *reading,
-                        const PointCodec *codec, unsigned form) {
-    Json table = {.type = JSON_TEXT,
-                  .value = {.type = SQLITE_TEXT, .bytes = name, .size = strlen(name)}};
-    return points_of_side_table(job, scope, &table, reading, codec, form);
-}
-
-Points *points_of_side_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
+Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
                              const PointCodec *codec, unsigned form) {
     Fetch fetch = {.holds = HOLDS_POINTS,
                    .variant = form,

@@ -36,10 +36,8 @@ Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, uns
 Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, unsigned form,
                        const char *what);
 /* `table` is as side_fetch takes it. */
-Points *points_of_side_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
+Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
                              const PointCodec *codec, unsigned form);
-Points *points_of_table(Job *job, Scope *scope, const char *name, const ReadOptions *reading,
-                        const PointCodec *codec, unsigned form);
 
 /* Fails the job: `shown` is no list of this form. */
 void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const char *shown);

@@ -101,14 +101,6 @@ bool scan_links(Scan *scan, const Json *where, const Json *ends_where) {
     return scan_once(scan, scan_finish_sql(scan->job, sql, ends_where, NULL));
 }
 
-const Json *scan_side_where(const Source *source, const ReadOptions *reading) {
-    if (!reading->where) return NULL;
-    JSON_EACH (test, reading->where) {
-        if (!source_column(source, test->key.bytes)) return NULL;
-    }
-    return reading->where;
-}
-
 LocationText axes_shown_values(const Axes *axes, const Value *values) {
     LocationText shown = {"at ("};
     int count = (int)axes_kind(axes);

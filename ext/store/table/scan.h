@@ -42,9 +42,6 @@ bool scan_all(Scan *scan, const Json *where);
  * that filter too, or NULL. */
 bool scan_links(Scan *scan, const Json *where, const Json *ends_where);
 
-/* The option, if a table beside the map has all its columns; otherwise NULL. */
-const Json *scan_side_where(const Source *source, const ReadOptions *reading);
-
 typedef enum { POINT_READ, POINT_BLANK, POINT_FAILED } PointResult;
 
 /* Reads the name of a node. */

@@ -19,7 +19,5 @@ Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading);
 /* Until the options hold JSON: a table as side_fetch takes it, from that or from a name. */
 #define SIDE_TABLE(table)                                                                          \
     _Generic((table), const Json *: (table), default: &(Json){.type = JSON_TEXT, .value = {.type = SQLITE_TEXT, .bytes = (const char *)(table), .size = strlen((const char *)(table))}})
-#define side_links(job, scope, table, map, rules)                                                  \
-    links_of_table(job, scope, SIDE_TABLE(table), (map)->reading, (map)->codec, rules)
 
 #endif
