@@ -5,44 +5,6 @@
 /* To repair them round more cells would take longer than a first search does without them. */
 enum { FEW_FALLEN = 8 };
 
-static void links_pack(Job *job, Packer *out, const Links *links) {
-    pack_integer(job, out, 8, links ? links->forward.count + 1 : 0);
-    for (size_t i = 0; links && i < links->forward.count; i++) {
-        const Link *link = &links->forward.items[i];
-        for (int axis = 0; axis < 2 * MAX_AXES; axis++) {
-            const Point *end = axis < MAX_AXES ? &link->from : &link->to;
-            pack_integer(job, out, 8, (uint64_t)point_along(end, axis % MAX_AXES));
-        }
-        pack_real(job, out, link->cost);
-    }
-}
-
-/* A new rule must be added here, and add nothing while it has its default: files hold the digest.
- */
-_Static_assert(offsetof(Rules, slopes) == 120, "rules_digest must cover every rule");
-
-static uint64_t rules_digest(Job *job, const Rules *rules) {
-    const int64_t integers[] = {rules->moves,  rules->step_cost, rules->cut_corners, rules->wrap.x,
-                                rules->wrap.y, rules->size,      rules->heights,     rules->tobler};
-    const double reals[] = {rules->diagonal,     rules->cell_size[0], rules->cell_size[1],
-                            rules->cell_size[2], rules->climb,        rules->descend,
-                            rules->max_climb,    rules->max_descend};
-    Packer out = {0};
-    for (size_t i = 0; i < COUNT_OF(integers); i++)
-        pack_integer(job, &out, 8, (uint64_t)integers[i]);
-    for (size_t i = 0; i < COUNT_OF(reals); i++)
-        pack_real(job, &out, reals[i]);
-    links_pack(job, &out, rules->links);
-    links_pack(job, &out, rules->crossings);
-    for (size_t i = 0; rules->slopes && i < rules->slopes->knots.count; i++) {
-        pack_real(job, &out, rules->slopes->knots.items[i].slope);
-        pack_real(job, &out, rules->slopes->knots.items[i].factor);
-    }
-    uint64_t digest = job_ok(job) ? checksum(0, out.items, out.count) : 0;
-    mem_free(out.items);
-    return digest;
-}
-
 typedef struct {
     uint8_t *bytes;
     size_t size;
@@ -103,7 +65,7 @@ static Landmarks *stored_landmarks_open(Job *job, Map *map, const Scope *scope,
 
 static int stored_landmarks_attach(Job *job, Map *map, const Scope *scope, Profile *profile) {
     StoredMap *stored = map->cached->stored;
-    uint64_t rules = rules_digest(job, &profile->metric->rules);
+    uint64_t rules = digest_of_rules(job, &profile->metric->rules);
     for (size_t i = 0; i < stored->landmarks.count && job_ok(job); i++) {
         if (stored->landmarks.items[i].rules != rules) continue;
         if (!profile->landmarks)
@@ -172,7 +134,7 @@ bool stored_landmarks_write(Job *job, const StoredMap *stored, Landmarks *landma
     const Source *source = stored->shelf.source;
     const StoredLandmarks *old = landmarks->fetch ? landmarks->source : NULL;
     if (old && log_row_same(&old->part.position, &stored->part.position)) return false;
-    uint64_t rules = rules_digest(job, &landmarks->metric->rules);
+    uint64_t rules = digest_of_rules(job, &landmarks->metric->rules);
     char key[17];
     sqlite3_snprintf(sizeof key, key, "%016llx", (unsigned long long)rules);
     if (!old) parts_delete(job, source, "map = %lld AND key = %Q", (long long)stored->part.id, key);
