@@ -2,6 +2,11 @@
  * the unit's start, which goes on whenever a vertex is asked for that it has not settled. */
 #include "plan/fleet/distances.h"
 
+/* The roadmap rounds prices down, so a bound from true costs must be lowered to stay consistent. A
+ * total above MAX_BOUND may hold a price that the roadmap caps. */
+#define BOUND_SHARE (1 - 0x1p-10)
+#define MAX_BOUND 1e200
+
 static bool distances_add_page(Job *job, Distances *distances, size_t page) {
     if (page >= distances->pages.count) {
         if (!VEC_RESERVE(job, &distances->pages, page + 1 - distances->pages.count)) return false;
@@ -51,13 +56,66 @@ static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex verte
         !distances_add_page(job, distances, page))
         return false;
     distances_put(distances, vertex, -distance);
-    Point point = world_point(roadmap->metric->world, roadmap->records.items[vertex].place);
-    double left = roadmap_estimate(roadmap, distances->start, point);
+    Place place = roadmap->records.items[vertex].place;
+    double left =
+        roadmap_estimate(roadmap, distances->start, world_point(roadmap->metric->world, place));
+    for (int n = 0; n < distances->bound_count; n++) {
+        const LandmarkBound *bound = &distances->bounds[n];
+        left = max_double(left, (bound->from_start - flood_total(bound->field, place)) * BOUND_SHARE);
+    }
     return queue_push(job, &distances->queue, distance + left, 0, vertex);
 }
 
-bool distances_begin(Roadmap *roadmap, Distances *distances, Vertex start, Vertex goal) {
-    distances->start = world_point(roadmap->metric->world, roadmap->records.items[start].place);
+bool fleet_landmarks_build(const Planner *planner, const Place *candidates, size_t count,
+                           FleetLandmarks *landmarks) {
+    Job *job = planner->job;
+    while (landmarks->count < FLEET_LANDMARKS && job_work(job, count)) {
+        Place farthest = NO_PLACE;
+        double greatest = 0;
+        for (size_t n = 0; n < count; n++) {
+            double least = INFINITY;
+            for (int i = 0; i < landmarks->count; i++)
+                least = min_double(least, flood_total(landmarks->fields[i], candidates[n]));
+            if (least <= greatest) continue;
+            greatest = least;
+            farthest = candidates[n];
+        }
+        if (!farthest) break;
+        Site site = {world_point(planner->metric->world, farthest), 0};
+        Flood *field = flood_field(planner, &site, 1, &(Status){0}, &(Point){0});
+        if (!field) break;
+        landmarks->fields[landmarks->count++] = field;
+    }
+    job_clear_over_limit(job);
+    return job_ok(job);
+}
+
+/* Takes the landmarks that give the highest bounds on the unit's whole way. */
+static void choose_bounds(Distances *distances, const FleetLandmarks *landmarks, Place start,
+                          Place goal) {
+    for (uint32_t taken = 0; distances->bound_count < LANDMARKS_PER_UNIT;) {
+        int best = -1;
+        double highest = 0;
+        for (int n = 0; n < landmarks->count; n++) {
+            double total = flood_total(landmarks->fields[n], start);
+            double bound = total - flood_total(landmarks->fields[n], goal);
+            if (taken >> n & 1 || !(bound > highest) || total > MAX_BOUND) continue;
+            highest = bound;
+            best = n;
+        }
+        if (best < 0) return;
+        taken |= 1U << best;
+        const Flood *field = landmarks->fields[best];
+        distances->bounds[distances->bound_count++] =
+            (LandmarkBound){field, flood_total(field, start)};
+    }
+}
+
+bool distances_begin(Roadmap *roadmap, Distances *distances, const FleetLandmarks *landmarks,
+                     Vertex start, Vertex goal) {
+    const VertexRecord *records = roadmap->records.items;
+    choose_bounds(distances, landmarks, records[start].place, records[goal].place);
+    distances->start = world_point(roadmap->metric->world, records[start].place);
     queue_reset(&distances->queue, roadmap->typical);
     return distances_lower(roadmap, distances, goal, 0);
 }
@@ -65,11 +123,13 @@ bool distances_begin(Roadmap *roadmap, Distances *distances, Vertex start, Verte
 double distances_resume(Roadmap *roadmap, Distances *distances, Vertex vertex) {
     Job *job = roadmap->job;
     QueueEntry entry;
-    while (job_ok(job) && job_work(job, 1) && queue_pop(job, &distances->queue, &entry)) {
+    while (job_ok(job) && queue_pop(job, &distances->queue, &entry)) {
         double distance = -distances_mark(distances, entry.item);
         if (distance < 0) continue;
         distances_put(distances, entry.item, distance);
+        distances->settled++;
         Arcs arcs = arcs_entering(roadmap, entry.item);
+        job_work(job, 1 + arcs.count / 8);
         for (const Arc *arc = arcs.items; arcs.count-- > 0; arc++) {
             if (distance + arc->price < -distances_mark(distances, arc->to) &&
                 !distances_lower(roadmap, distances, arc->to, distance + arc->price))
@@ -85,4 +145,5 @@ void distances_free(Distances *distances) {
         mem_free(distances->pages.items[page]);
     mem_free(distances->pages.items);
     queue_free(&distances->queue);
+    *distances = (Distances){0};
 }

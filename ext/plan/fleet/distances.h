@@ -3,9 +3,24 @@
 #define PLAN_FLEET_DISTANCES_H
 
 #include "plan/fleet/roadmap.h"
+#include "plan/flood.h"
 #include "search/queue.h"
 
 #include <math.h>
+
+enum { FLEET_LANDMARKS = 8, LANDMARKS_PER_UNIT = 3 };
+
+/* Fields to a few of the units' own starts and goals. By the triangle inequality they bound the
+ * distance between any two places (Goldberg and Harrelson, 2005). */
+typedef struct {
+    Flood *fields[FLEET_LANDMARKS]; /* held */
+    int count;
+} FleetLandmarks;
+
+typedef struct {
+    const Flood *field;
+    double from_start; /* the field's total at the unit's start */
+} LandmarkBound;
 
 /* A vertex's mark is its distance once that is settled. While it may still fall, the mark is
  * negative: minus infinity at first, and then the distance negated. Marks take most of a fleet's
@@ -15,9 +30,18 @@ typedef struct {
     bool wide;
     Queue queue;
     Point start;
+    LandmarkBound bounds[LANDMARKS_PER_UNIT];
+    int bound_count;
+    size_t settled; /* how many vertices */
 } Distances;
 
-bool distances_begin(Roadmap *roadmap, Distances *distances, Vertex start, Vertex goal);
+/* Chooses landmarks that lie far apart. It makes fewer if max_memory has no room for them all. */
+bool fleet_landmarks_build(const Planner *planner, const Place *candidates, size_t count,
+                           FleetLandmarks *landmarks);
+
+/* The landmarks only make it quicker. They must outlive the distances. */
+bool distances_begin(Roadmap *roadmap, Distances *distances, const FleetLandmarks *landmarks,
+                     Vertex start, Vertex goal);
 double distances_resume(Roadmap *roadmap, Distances *distances, Vertex vertex);
 void distances_free(Distances *distances);
 

@@ -6,10 +6,6 @@
 
 #include <stdlib.h>
 
-/* The default of max_expanded: so many ticks of the whole fleet, but no more than so many moves.
- * The ticks of a horizon come on top. */
-enum { DEFAULT_TICKS = 250000, DEFAULT_MOVES = 20000000 };
-
 /* Within a horizon, a unit makes for the point of its path that lies so many steps past it. */
 enum { LOOKAHEAD = 4 };
 
@@ -17,6 +13,9 @@ enum { LOOKAHEAD = 4 };
  * forth for ever. The fewer are still on their way, the further they look: so many moves between
  * them for each unit of effort, up to so many ticks. */
 enum { FORESEEN_MOVES = 1024, FORESEEN_TICKS = 128 };
+
+/* Building a fleet's landmarks takes about as long as settling every place this many times. */
+enum { LANDMARKS_COST = 4 };
 
 typedef struct {
     double distance;
@@ -29,16 +28,55 @@ static int farthest_first(const void *left, const void *right) {
     return (a->unit > b->unit) - (a->unit < b->unit);
 }
 
-static bool rank_units(Fleet *fleet) {
+static bool has_one_cost(const Metric *metric) {
+    const World *world = metric->world;
+    const Rules *rules = &metric->rules;
+    if (metric->extra) return false;
+    if (world->is_graph) return world->graph.lowest == world->graph.mean;
+    return world_is_loaded(world) && world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
+           !rules->heights && !rules->links && !rules->crossings;
+}
+
+static bool build_landmarks(Fleet *fleet) {
+    Place *ends = mem_alloc(fleet->job, fleet->count, 2 * sizeof *ends);
+    for (size_t n = 0; ends && n < fleet->count; n++) {
+        ends[2 * n] = fleet->roadmap.records.items[fleet->units[n].start].place;
+        ends[2 * n + 1] = fleet->roadmap.records.items[fleet->units[n].goal].place;
+    }
+    if (ends) fleet_landmarks_build(fleet->planner, ends, 2 * (size_t)fleet->count, &fleet->landmarks);
+    mem_free(ends);
+    return job_ok(fleet->job);
+}
+
+/* Whether landmarks would repay their building, to judge by the units that have been measured. */
+static bool wants_landmarks(const Fleet *fleet, uint32_t measured, double settled) {
+    const Metric *metric = fleet->roadmap.metric;
+    return measured > 1 && !fleet->roadmap.by_length && world_is_loaded(metric->world) &&
+           settled / measured * (fleet->count - measured) >
+               LANDMARKS_COST * (double)world_open_count(metric->world) &&
+           !has_one_cost(metric);
+}
+
+/* Finds each unit's ideal under the roadmap's prices, and ranks the units. False if some unit cannot
+ * reach its goal, or the job failed. */
+static bool measure_units(Fleet *fleet) {
     RankedUnit *ranked = mem_alloc(fleet->job, fleet->count, sizeof *ranked);
-    if (!ranked) return false;
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
-        ranked[unit] = (RankedUnit){fleet->units[unit].ideal + fleet->units[unit].beyond, unit};
-    qsort(ranked, fleet->count, sizeof *ranked, farthest_first);
-    for (uint32_t n = 0; n < fleet->count; n++)
+    bool possible = ranked != NULL, guided = false;
+    double settled = 0;
+    for (uint32_t n = 0; n < fleet->count && possible; n++) {
+        Unit *unit = &fleet->units[n];
+        distances_free(&unit->distances);
+        if (!guided && (guided = wants_landmarks(fleet, n, settled))) build_landmarks(fleet);
+        possible = distances_begin(&fleet->roadmap, &unit->distances, &fleet->landmarks, unit->start, unit->goal) &&
+                   isfinite(unit->ideal = distance_left(fleet, n, unit->start));
+        settled += (double)unit->distances.settled;
+        ranked[n] = (RankedUnit){unit->ideal + unit->beyond, n};
+    }
+    if (possible) qsort(ranked, fleet->count, sizeof *ranked, farthest_first);
+    for (uint32_t n = 0; n < fleet->count && possible; n++)
         fleet->by_distance[n] = ranked[n].unit;
     mem_free(ranked);
-    return true;
+    return possible;
 }
 
 static uint32_t ticks_to_plan(const Endpoints *endpoints, uint32_t horizon, double effort) {
@@ -67,38 +105,32 @@ static Place choose_waypoint(const Planner *planner, uint32_t horizon, Place sta
     return world_find(world, route->waypoints.items[ahead].point);
 }
 
-/* False if some unit cannot reach its goal, or the job failed. */
+/* Leaves out the units whose starts are blocked. False if some goal is blocked and there is no
+ * horizon, or the job failed. */
 static bool enrol_units(Fleet *fleet, const Endpoints *endpoints) {
-    Roadmap *roadmap = &fleet->roadmap;
-    /* max_expanded is the fleet's, and not one path's. */
-    Query query = endpoints->query;
-    query.method = DEFAULT_METHOD;
-    Planner planner = endpoints->planner;
-    planner.query = &query;
     Route route = {0};
     bool possible = true;
-    for (uint32_t n = 0; n < fleet->count && possible; n++) {
-        Unit *unit = &fleet->units[n];
+    for (uint32_t n = 0; n < endpoints->starts.count && possible; n++) {
         Place start = endpoints->starts.places[n], goal = endpoints->goals.places[n];
+        if (!start) continue;
+        Unit *unit = &fleet->units[fleet->count++];
         if (fleet->horizon != NO_HORIZON) {
-            goal = choose_waypoint(&planner, fleet->horizon, start, goal, &route, &unit->beyond);
+            goal = choose_waypoint(fleet->planner, fleet->horizon, start, goal, &route, &unit->beyond);
             fleet->path_steps += route.waypoints.count;
+            if (route.waypoints.count > fleet->horizon / 2) fleet->pressed = true;
         }
+        unit->number = n;
         unit->final = goal == endpoints->goals.places[n];
-        unit->start = roadmap_number(roadmap, start);
-        unit->goal = goal && job_ok(fleet->job) ? roadmap_number(roadmap, goal) : 0;
-        possible =
-            unit->goal && distances_begin(roadmap, &unit->distances, unit->start, unit->goal);
-        unit->ideal = possible ? distance_left(fleet, n, unit->start) : INFINITY;
-        possible = isfinite(unit->ideal);
+        unit->start = roadmap_number(&fleet->roadmap, start);
+        unit->goal = goal ? roadmap_number(&fleet->roadmap, goal) : 0;
+        possible = unit->goal && job_work(fleet->job, 1) && job_ok(fleet->job);
     }
     mem_free(route.waypoints.items);
-    return possible;
+    return possible && fleet->count > 0;
 }
 
 static bool find_first(Fleet *fleet, int64_t max_expanded) {
-    double limit = min_double((double)DEFAULT_TICKS * fleet->count, DEFAULT_MOVES);
-    if (fleet->horizon != NO_HORIZON) limit += (double)fleet->horizon * fleet->count;
+    double limit = fleet->horizon == NO_HORIZON ? lacam_default_limit(fleet) : INFINITY;
     if (max_expanded < INT64_MAX) limit = (double)max_expanded;
     LacamEnd end = lacam_search(fleet, limit);
     if (end != LACAM_GAVE_UP) return end == LACAM_FOUND;
@@ -110,11 +142,23 @@ static bool find_first(Fleet *fleet, int64_t max_expanded) {
 
 /* A game pays for a large fleet's horizon on each frame, so improving it should take no longer than
  * it takes to list the units' paths. */
-#define WORK_PER_PATH_STEP 0.6
+#define EXPANSIONS_PER_PATH_STEP 0.6
 
-static double most_work(const Fleet *fleet, uint32_t horizon) {
+static double most_expansions(const Fleet *fleet, uint32_t horizon) {
     bool large = horizon != NO_HORIZON && horizon == fleet->horizon;
-    return large ? WORK_PER_PATH_STEP * (double)fleet->path_steps : INFINITY;
+    return large ? EXPANSIONS_PER_PATH_STEP * (double)fleet->path_steps : INFINITY;
+}
+
+/* Costs cannot decide whether a timetable exists, but they can lead PIBT round in circles. So where
+ * all units should arrive, the first timetable is that of the same map with one cost. */
+static bool plan_tracks(Fleet *fleet, int64_t max_expanded, uint32_t horizon, double effort) {
+    Roadmap *roadmap = &fleet->roadmap;
+    bool by_length = !fleet->pressed && !has_one_cost(roadmap->metric);
+    if (!roadmap_price(roadmap, by_length) || !measure_units(fleet) ||
+        !find_first(fleet, max_expanded))
+        return false;
+    if (by_length && !(roadmap_price(roadmap, false) && measure_units(fleet))) return false;
+    return fleet_improve(fleet, by_length, effort, most_expansions(fleet, horizon));
 }
 
 /* The cheapest step, at its true cost, or the wait. */
@@ -123,6 +167,7 @@ static Step step_taken(Roadmap *roadmap, Place from, Place to) {
     Step best = {INFINITY, to, VIA_NOTHING};
     roadmap->steps.count = 0;
     metric_steps(roadmap->job, roadmap->metric, from, OUT, &roadmap->steps);
+    job_work(roadmap->job, roadmap->steps.count / 8);
     for (size_t n = 0; n < roadmap->steps.count; n++) {
         const Step *step = &roadmap->steps.items[n];
         if (step->to == to && step->cost < best.cost) best = *step;
@@ -147,7 +192,7 @@ static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary 
     if (!VEC_RESERVE(fleet->job, timetable, count)) return false;
     Step step = {0, roadmap->records.items[track->items[0]].place, VIA_NOTHING};
     double total = 0;
-    for (uint32_t tick = 0; tick < count && job_work(fleet->job, 1); tick++) {
+    for (uint32_t tick = 0; tick < count && job_work(fleet->job, 1) && job_ok(fleet->job); tick++) {
         if (tick)
             step =
                 step_taken(roadmap, step.to, roadmap->records.items[track_at(track, tick)].place);
@@ -155,7 +200,7 @@ static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary 
         if (!search_is_finite(fleet->job, total)) return false;
         Waypoint waypoint = {world_point(roadmap->metric->world, step.to), step.cost, total,
                              NO_HEADING, step.via};
-        timetable->items[timetable->count++] = (Visit){waypoint, tick, unit};
+        timetable->items[timetable->count++] = (Visit){waypoint, tick, fleet->units[unit].number};
     }
     return job_ok(fleet->job);
 }
@@ -163,21 +208,26 @@ static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary 
 bool fleet_find(const Endpoints *endpoints, uint32_t horizon, double effort, Itinerary *timetable) {
     Job *job = endpoints->planner.job;
     uint32_t count = (uint32_t)endpoints->starts.count;
+    /* max_expanded limits the fleet's search, and not one unit's path. */
+    Query query = endpoints->query;
+    query.method = DEFAULT_METHOD;
+    Planner planner = endpoints->planner;
+    planner.query = &query;
     Fleet fleet = {.job = job,
-                   .roadmap =
-                       roadmap_begin(job, endpoints->planner.metric, endpoints->query.placed),
+                   .planner = &planner,
+                   .roadmap = {job, endpoints->planner.metric, .placed = endpoints->query.placed},
                    .units = mem_zeroed(job, count, sizeof(Unit)),
-                   .count = count,
                    .by_distance = mem_alloc(job, count, sizeof(uint32_t)),
                    .horizon = ticks_to_plan(endpoints, horizon, effort)};
-    bool going = job_ok(job) && enrol_units(&fleet, endpoints) && rank_units(&fleet) &&
-                 find_first(&fleet, endpoints->query.method.max_expanded) &&
-                 (effort == 0 || fleet_improve(&fleet, effort, most_work(&fleet, horizon)));
-    for (uint32_t unit = 0; fleet.units && unit < fleet.count; unit++) {
+    bool going = job_ok(job) && enrol_units(&fleet, endpoints) &&
+                 plan_tracks(&fleet, endpoints->query.method.max_expanded, horizon, effort);
+    for (uint32_t unit = 0; unit < fleet.count; unit++) {
         distances_free(&fleet.units[unit].distances);
         going = going && post_track(&fleet, unit, horizon, timetable);
         mem_free(fleet.units[unit].track.items);
     }
+    for (int n = 0; n < fleet.landmarks.count; n++)
+        shared_drop(fleet.landmarks.fields[n]);
     mem_free(fleet.units);
     mem_free(fleet.by_distance);
     roadmap_free(&fleet.roadmap);

@@ -4,11 +4,17 @@
 
 #include <string.h>
 
-/* The work of an effort of 1, by the rows of the first timetable. Once few ticks of delay are left
+/* The expansions of an effort of 1, by the rows of the first timetable. Once few ticks of delay are left
  * to win, their number is the measure. */
-enum { WORK_PER_ROW = 8, WORK_PER_TICK_LATE = 40, MIN_WORK = 4000 };
+enum { EXPANSIONS_PER_ROW = 8, EXPANSIONS_PER_TICK_LATE = 40, MIN_EXPANSIONS = 4000 };
+
+/* A search among many costs expands more states, so it gets this much more effort. */
+#define EFFORT_AT_MANY_COSTS 1.5
 
 enum { TRIES_IN_TURN = 8 };
+
+/* LaCAM with the true prices may try this many times the moves that it needed without them. */
+enum { PRICED_PATIENCE = 2 };
 
 /* The best timetable so far, while the units' own tracks are used for another try. */
 typedef struct {
@@ -64,21 +70,20 @@ static void try_in_turn(Fleet *fleet, Incumbent *best) {
 /* Goes on while there is budget for a search that takes `work`, as the first did. */
 static void try_anew(Fleet *fleet, Incumbent *best, uint64_t work, double lns_effort) {
     while (best->delay > 0 && job_ok(fleet->job) && fleet->work + work < fleet->budget) {
-        if (lacam_search(fleet, (double)(fleet->budget - fleet->work)) == LACAM_FOUND &&
+        if (lacam_search(fleet, (double)(fleet->budget - fleet->work) / EXPANSION_WORK) == LACAM_FOUND &&
             (lns_effort == 0 || lns_improve(fleet, lns_effort)))
             keep_if_better(fleet, best);
     }
 }
 
-static void spend_effort(Fleet *fleet, Incumbent *best, double effort, double most_work) {
+static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, double effort, double most_expansions) {
     double rows = 0, ideal = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++) {
-        rows += (double)fleet->units[unit].track.count;
+        rows += (double)best->tracks[unit].count;
         ideal += fleet->units[unit].ideal;
     }
-    double budget = effort * min_double(MIN_WORK + WORK_PER_ROW * rows, most_work);
-    uint64_t first_work = fleet->work;
-    keep_if_better(fleet, best);
+    if (fleet->roadmap.costs_vary) effort *= EFFORT_AT_MANY_COSTS;
+    double budget = effort * EXPANSION_WORK * min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
     double first_delay = best->delay;
     if (first_delay == 0) return;
 
@@ -90,7 +95,7 @@ static void spend_effort(Fleet *fleet, Incumbent *best, double effort, double mo
     if (best->delay == first_delay) try_anew(fleet, best, first_work, 0);
 
     double ticks_late = rows * best->delay / (ideal + first_delay);
-    double worth = effort * (MIN_WORK + WORK_PER_TICK_LATE * ticks_late);
+    double worth = effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
     fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
     exchange_with(fleet, best);
     best->delay = best->left = INFINITY;
@@ -101,11 +106,23 @@ static void spend_effort(Fleet *fleet, Incumbent *best, double effort, double mo
     try_anew(fleet, best, first_work, effort / 4);
 }
 
-bool fleet_improve(Fleet *fleet, double effort, double most_work) {
+/* Where PIBT does not go round in circles, it makes a cheaper timetable with the true prices. The
+ * random numbers begin again, so on a map of one cost this only repeats the first search. */
+static void try_with_prices(Fleet *fleet, Incumbent *best) {
+    double limit = PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS;
+    fleet->rng = (Rng){0};
+    if (lacam_search(fleet, limit) == LACAM_FOUND)
+        keep_if_better(fleet, best);
+}
+
+bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions) {
     Job *job = fleet->job;
     Incumbent best = {mem_zeroed(job, fleet->count, sizeof(Track)), INFINITY, INFINITY};
     if (!best.tracks) return false;
-    spend_effort(fleet, &best, effort, most_work);
+    uint64_t first_work = fleet->work;
+    keep_if_better(fleet, &best);
+    if (repriced) try_with_prices(fleet, &best);
+    if (effort > 0 && job_ok(job)) spend_effort(fleet, &best, first_work, effort, most_expansions);
     exchange_with(fleet, &best);
     for (uint32_t unit = 0; unit < fleet->count; unit++)
         mem_free(best.tracks[unit].items);

@@ -6,7 +6,11 @@
 
 #include <string.h>
 
-enum { RESTART_ODDS = 1000, TRIES_PER_TICK = 8 };
+enum { RESTART_ODDS = 1000 };
+
+/* Within a horizon, the search makes at most TRIES_PER_TICK tries for each tick. If the units come
+ * no nearer their goals in its last IDLE_TICKS, they wait where they were nearest. */
+enum { TRIES_PER_TICK = 8, IDLE_TICKS = 4096 };
 
 typedef struct {
     uint32_t parent, tick;
@@ -17,12 +21,15 @@ typedef struct {
 typedef struct {
     Fleet *fleet;
     Pibt pibt;
-    bool timed; /* the tick is part of a configuration */
     Keys seen;  /* each configuration's vertices */
     VEC(Configuration) configurations;
     VEC(uint32_t) orders; /* for each configuration, its units by priority */
     VEC(uint32_t) open;
     Vertex *from, *to;
+    /* Within a horizon: the configuration with the least sum of distances to the goals, that sum,
+     * and the moves that had been tried when it was found. */
+    uint32_t nearest;
+    double least_left, moves_to_nearest;
 } Lacam;
 
 /* Whoever has been away from its goal the longest comes first, and then who started farthest. */
@@ -38,18 +45,29 @@ static void order_units(const Lacam *lacam, const uint32_t *before, uint32_t *or
     }
 }
 
+static void note_if_nearest(Lacam *lacam, uint32_t number) {
+    Fleet *fleet = lacam->fleet;
+    double left = 0;
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        left += distance_left(fleet, unit, lacam->to[unit]);
+    if (left >= lacam->least_left) return;
+    lacam->nearest = number;
+    lacam->least_left = left;
+    lacam->moves_to_nearest = fleet->moves;
+}
+
 /* Puts the configuration `to` on top of the stack. */
 static bool push_configuration(Lacam *lacam, uint32_t parent) {
     Fleet *fleet = lacam->fleet;
     Job *job = fleet->job;
     size_t count = fleet->count;
     uint32_t tick = lacam->configurations.count ? lacam->configurations.items[parent].tick + 1 : 0;
-    lacam->to[count] = lacam->timed ? tick : 0;
     uint32_t number =
-        keys_add(job, &lacam->seen, (Key){lacam->to, (count + 1) * sizeof(Vertex), 0});
+        keys_add(job, &lacam->seen, (Key){lacam->to, count * sizeof(Vertex), 0});
     if (number == KEY_NONE) return false;
     if (number < lacam->configurations.count)
         return VEC_PUSH(job, &lacam->open, rng_below(&fleet->rng, RESTART_ODDS) ? number : 0);
+    if (fleet->horizon != NO_HORIZON) note_if_nearest(lacam, number);
     if (!VEC_RESERVE(job, &lacam->orders, count)) return false;
     uint32_t *orders = lacam->orders.items;
     order_units(lacam, number ? orders + parent * count : fleet->by_distance,
@@ -97,11 +115,14 @@ static bool all_arrived(const Fleet *fleet, const Vertex *vertices) {
     return unit == fleet->count;
 }
 
-static void read_tracks(const Lacam *lacam, uint32_t number) {
-    const Fleet *fleet = lacam->fleet;
+/* Gives the units their tracks up to this configuration. Those that have not arrived wait there until
+ * the horizon. */
+static LacamEnd read_tracks(const Lacam *lacam, uint32_t number) {
+    Fleet *fleet = lacam->fleet;
+    uint32_t last = number;
     for (uint32_t unit = 0; unit < fleet->count; unit++)
         fleet->units[unit].track.count = 0;
-    for (;; number = lacam->configurations.items[number].parent) {
+    for (; fleet_spend(fleet, fleet->count); number = lacam->configurations.items[number].parent) {
         uint32_t tick = lacam->configurations.items[number].tick;
         recall_vertices(lacam, number);
         for (uint32_t unit = 0; unit < fleet->count; unit++) {
@@ -109,22 +130,32 @@ static void read_tracks(const Lacam *lacam, uint32_t number) {
             Vertex vertex = lacam->from[unit], goal = fleet->units[unit].goal;
             if (!track->count) {
                 if (vertex == goal && tick > 0) continue;
-                /* The tick after it was last away, unless it never arrives. */
-                size_t count = tick + 1 + (vertex != goal && tick < fleet->horizon);
-                if (!VEC_RESERVE(fleet->job, track, count)) return;
-                track->count = count;
-                track->items[count - 1] = goal;
+                /* A track ends on the tick after the unit was last away from its goal. */
+                bool arrives = vertex == goal || number != last;
+                size_t count = arrives ? tick + 1 + (vertex != goal) : (size_t)fleet->horizon + 1;
+                if (!VEC_RESERVE(fleet->job, track, count) || !fleet_spend(fleet, count - tick))
+                    return LACAM_GAVE_UP;
+                for (track->count = tick; track->count < count;)
+                    track->items[track->count++] = arrives ? goal : vertex;
             }
             track->items[tick] = vertex;
         }
-        if (tick == 0) return;
+        if (tick == 0) return LACAM_FOUND;
     }
+    return LACAM_GAVE_UP;
+}
+
+static bool is_out_of_patience(const Lacam *lacam) {
+    const Fleet *fleet = lacam->fleet;
+    return fleet->horizon != NO_HORIZON &&
+           (fleet->moves > (double)TRIES_PER_TICK * fleet->horizon * fleet->count ||
+            fleet->moves - lacam->moves_to_nearest > lacam_default_limit(fleet));
 }
 
 static LacamEnd run_lacam(Lacam *lacam, double limit) {
     Fleet *fleet = lacam->fleet;
-    double moves = 0;
-    while (lacam->open.count > 0 && job_ok(fleet->job) && job_work(fleet->job, fleet->count)) {
+    while (lacam->open.count > 0 && !is_out_of_patience(lacam)) {
+        if (!fleet_spend(fleet, EXPANSION_WORK + 2 * (uint64_t)fleet->count)) return LACAM_GAVE_UP;
         uint32_t number = lacam->open.items[lacam->open.count - 1];
         const Configuration *configuration = &lacam->configurations.items[number];
         if (configuration->forced > fleet->count) {
@@ -132,25 +163,31 @@ static LacamEnd run_lacam(Lacam *lacam, double limit) {
             continue;
         }
         recall_vertices(lacam, number);
-        if (configuration->tick == fleet->horizon || all_arrived(fleet, lacam->from)) {
-            read_tracks(lacam, number);
-            return job_ok(fleet->job) ? LACAM_FOUND : LACAM_GAVE_UP;
+        if (all_arrived(fleet, lacam->from)) return read_tracks(lacam, number);
+        if (configuration->tick == fleet->horizon) {
+            if (lacam->configurations.items[lacam->nearest].tick + IDLE_TICKS < fleet->horizon) break;
+            return read_tracks(lacam, number);
         }
-        moves += fleet->count;
-        fleet->work += 1 + fleet->count / 8;
-        if (moves > limit) return LACAM_GAVE_UP;
+        fleet->moves += fleet->count;
+        if (fleet->moves > limit) {
+            if (fleet->horizon == NO_HORIZON || limit < (double)fleet->horizon * fleet->count)
+                return LACAM_GAVE_UP;
+            break;
+        }
         if (try_successor(lacam, number)) push_configuration(lacam, number);
     }
-    return job_ok(fleet->job) ? LACAM_IMPOSSIBLE : LACAM_GAVE_UP;
+    if (!job_ok(fleet->job)) return LACAM_GAVE_UP;
+    return fleet->horizon == NO_HORIZON ? LACAM_IMPOSSIBLE : read_tracks(lacam, lacam->nearest);
 }
 
-static LacamEnd search_once(Fleet *fleet, double limit, bool timed) {
+LacamEnd lacam_search(Fleet *fleet, double limit) {
     Lacam lacam = {.fleet = fleet,
-                   .timed = timed,
                    .pibt = {.fleet = fleet},
-                   .from = mem_alloc(fleet->job, fleet->count + 1, sizeof(Vertex)),
-                   .to = mem_alloc(fleet->job, fleet->count + 1, sizeof(Vertex))};
+                   .from = mem_alloc(fleet->job, fleet->count, sizeof(Vertex)),
+                   .to = mem_alloc(fleet->job, fleet->count, sizeof(Vertex)),
+                   .least_left = INFINITY};
     LacamEnd end = LACAM_GAVE_UP;
+    fleet->moves = 0;
     if (job_ok(fleet->job)) {
         for (uint32_t unit = 0; unit < fleet->count; unit++)
             lacam.to[unit] = fleet->units[unit].start;
@@ -164,13 +201,4 @@ static LacamEnd search_once(Fleet *fleet, double limit, bool timed) {
     mem_free(lacam.from);
     mem_free(lacam.to);
     return end;
-}
-
-/* Within a horizon it is an answer to go back and forth until the time is up, but the last resort.
- */
-LacamEnd lacam_search(Fleet *fleet, double limit) {
-    if (fleet->horizon == NO_HORIZON) return search_once(fleet, limit, false);
-    double patience = (double)TRIES_PER_TICK * fleet->horizon * fleet->count;
-    LacamEnd end = search_once(fleet, min_double(limit, patience), false);
-    return end == LACAM_FOUND || !job_ok(fleet->job) ? end : search_once(fleet, limit, true);
 }

@@ -44,7 +44,7 @@ static void begin_lap(Lns *lns) {
         sum += delay_of(lns, unit);
         lns->late_count += delay_of(lns, unit) > 0;
     }
-    fleet->work += 1 + fleet->count / 32;
+    fleet_spend(fleet, EXPANSION_WORK + fleet->count / 2);
     lns->next = 0;
     lns->spacing = sum / (1 + (double)lns->late_count / LATE_PER_DRAW);
     lns->to_next_draw = lns->spacing * rng_fraction(&fleet->rng);
@@ -59,7 +59,7 @@ static uint32_t draw_late_unit(Lns *lns) {
         lns->to_next_draw -= delay_of(lns, lns->next++);
     }
     lns->to_next_draw += lns->spacing;
-    lns->fleet->work++;
+    fleet_spend(lns->fleet, EXPANSION_WORK);
     return lns->next - 1;
 }
 
@@ -90,6 +90,7 @@ static void enlist_by_walk(Lns *lns, uint32_t unit, uint32_t wanted) {
     double slack = lns->costs[unit];
     for (uint32_t n = 0; n < tick; n++)
         slack -= arc_between(&fleet->roadmap, track->items[n], track->items[n + 1])->price;
+    fleet_spend(fleet, tick / 2);
     for (; lns->size < wanted && tick + 1 < track->count; tick++) {
         Arcs arcs = arcs_leaving(&fleet->roadmap, vertex);
         const Arc *taken = NULL;
@@ -99,8 +100,7 @@ static void enlist_by_walk(Lns *lns, uint32_t unit, uint32_t wanted) {
                 rng_below(&fleet->rng, ++seen) == 0)
                 taken = arc;
         }
-        fleet->work++;
-        if (!taken) return;
+        if (!fleet_spend(fleet, EXPANSION_WORK / 2 + arcs.count) || !taken) return;
         enlist(lns, booked_by(&lns->reservations, taken->to, tick + 1), wanted);
         enlist(lns, booked_by(&lns->reservations, taken->crossing, tick + 1), wanted);
         uint32_t oncoming = booked_by(&lns->reservations, taken->to, tick);
@@ -149,7 +149,7 @@ static double replan_group(Lns *lns) {
     for (uint32_t n = 0; n < lns->size; n++) {
         slack += delay_of(lns, lns->group[n]);
         sum += lns->costs[lns->group[n]];
-        reservations_cancel(fleet, &lns->reservations, lns->group[n]);
+        if (!reservations_cancel(fleet, &lns->reservations, lns->group[n])) return 0;
     }
     uint32_t done = 0;
     double greed = rng_fraction(&fleet->rng);
@@ -171,7 +171,7 @@ static double replan_group(Lns *lns) {
         return slack > sum * TOLERANCE ? slack : 0;
     }
     for (uint32_t n = 0; n < done; n++) {
-        reservations_cancel(fleet, &lns->reservations, lns->group[n]);
+        if (!reservations_cancel(fleet, &lns->reservations, lns->group[n])) return 0;
         exchange_tracks(lns, n);
     }
     for (uint32_t n = 0; n < lns->size && job_ok(fleet->job); n++)

@@ -12,6 +12,11 @@ enum { STRAY_ODDS = 4 };
  * neighbours. LaCAM still forces each of the others in its turn. */
 enum { MAX_CHOICES = 32 };
 
+/* Steps towards the goal rank by the cost of arriving, then comes the wait, and then all other
+ * steps rank alike. If prices ranked those too, a unit would dodge the same way at every meeting. */
+#define RANK_OF_WAIT 1e300
+#define RANK_OF_RETREAT 2e300
+
 static inline uint32_t unit_on(const Pibt *pibt, Vertex vertex) {
     return vertex < pibt->holders.count ? pibt->holders.items[vertex].now - 1 : NO_UNIT;
 }
@@ -61,7 +66,7 @@ static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behin
         Vertex way = 0;
         int ways = ways_on(pibt, behind, at, &way);
         if (ways > 1) return false;
-        if (ways == 0) break;
+        if (ways == 0 || !fleet_spend(fleet, 2)) break;
         behind = at;
         at = way;
     }
@@ -69,13 +74,15 @@ static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behin
            distance_left(fleet, pushed, behind) < distance_left(fleet, pushed, at);
 }
 
-/* Whether backing away from `ahead` leads to a junction. One-way steps may lead round and round. */
+/* Whether backing away from `ahead` leads to a junction. One-way steps may lead into a cycle, which
+ * Brent's method finds. */
 static bool can_back_out(Pibt *pibt, Vertex ahead, Vertex at) {
-    Vertex first = ahead;
-    for (size_t steps = 0; at != first && steps < pibt->fleet->roadmap.records.count; steps++) {
+    Vertex first = ahead, marker = ahead;
+    for (size_t steps = 1; at != first && at != marker; steps++) {
+        if ((steps & (steps - 1)) == 0) marker = at;
         Vertex way = 0;
         int ways = ways_on(pibt, ahead, at, &way);
-        if (ways != 1) return ways > 1;
+        if (ways != 1 || !fleet_spend(pibt->fleet, 2)) return ways > 1;
         ahead = at;
         at = way;
     }
@@ -110,7 +117,7 @@ static uint32_t hindrance(Pibt *pibt, Arcs arcs, Vertex vertex) {
 }
 
 static inline bool is_preferred(const Choice *a, const Choice *b) {
-    return a->total != b->total ? a->total < b->total : a->tie < b->tie;
+    return a->rank != b->rank ? a->rank < b->rank : a->tie < b->tie;
 }
 
 /* Puts a choice among the `count` before it, which are in order. */
@@ -125,14 +132,16 @@ static inline void rank_choice(Choice *choices, uint32_t count, Choice choice) {
 static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choices) {
     Fleet *fleet = pibt->fleet;
     uint32_t count = 0;
+    double here = distance_left(fleet, unit, arcs.items[0].to);
     for (uint32_t n = 0; n < arcs.count; n++) {
         const Arc *arc = &arcs.items[n];
         double left = distance_left(fleet, unit, arc->to);
-        double total = n == 0 && left == 0 ? 0 : arc->price + left;
-        if (isinf(left) || (count == MAX_CHOICES && total >= choices[count - 1].total)) continue;
+        bool advances = n > 0 && (left < here || arc->price + left <= here);
+        double rank = advances ? arc->price + left : n == 0 ? RANK_OF_WAIT : RANK_OF_RETREAT;
+        if (isinf(left) || (count == MAX_CHOICES && rank >= choices[count - 1].rank)) continue;
         uint32_t trouble = 2 * hindrance(pibt, arcs, arc->to) + (unit_on(pibt, arc->to) != NO_UNIT);
         uint32_t tie = trouble << 12 | rng_below(&fleet->rng, 1U << 12);
-        rank_choice(choices, count, (Choice){total, tie, arc});
+        rank_choice(choices, count, (Choice){rank, tie, arc});
         count += count < MAX_CHOICES;
     }
     return count;
@@ -148,14 +157,13 @@ static bool call_on(Pibt *pibt, uint32_t unit) {
     uint32_t count = list_choices(pibt, unit, arcs, choices);
     uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
     for (uint32_t n = 0; pulled != NO_UNIT && n < count; n++)
-        rank_choice(choices, n, (Choice){-choices[n].total, choices[n].tie, choices[n].arc});
+        rank_choice(choices, n, (Choice){-choices[n].rank, choices[n].tie, choices[n].arc});
     if (fleet->erratic && count > 1 && rng_below(&fleet->rng, STRAY_ODDS) == 0) {
         uint32_t n = 1 + rng_below(&fleet->rng, count - 1);
         rank_choice(choices, n, (Choice){-INFINITY, 0, choices[n].arc});
     }
     pibt->choices.count += count;
-    fleet->work++;
-    return job_ok(fleet->job) && job_work(fleet->job, arcs.count) &&
+    return fleet_spend(fleet, EXPANSION_WORK + arcs.count) &&
            ROADMAP_COVER(&fleet->roadmap, &pibt->holders) &&
            VEC_PUSH(fleet->job, &pibt->choosers,
                     (Chooser){unit, pulled, first, first, first + count});

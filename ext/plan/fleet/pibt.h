@@ -5,7 +5,7 @@
 #include "plan/fleet/units.h"
 
 typedef struct {
-    double total; /* the least cost of arriving, by this arc */
+    double rank; /* the least is tried first */
     uint32_t tie;
     const Arc *arc;
 } Choice;

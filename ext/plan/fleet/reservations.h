@@ -44,9 +44,9 @@ static inline uint32_t booked_by(const Reservations *reservations, Vertex vertex
     return gap_end(diary, at) <= tick ? diary->items[at].unit : NO_UNIT;
 }
 
-/* Books or cancels all of the unit's track. */
+/* Books or cancels all of the unit's track. After a failure, the reservations can only be freed. */
 bool reservations_add(Fleet *fleet, Reservations *reservations, uint32_t unit);
-void reservations_cancel(Fleet *fleet, Reservations *reservations, uint32_t unit);
+bool reservations_cancel(Fleet *fleet, Reservations *reservations, uint32_t unit);
 void reservations_free(Reservations *reservations);
 
 #endif

@@ -7,30 +7,48 @@ enum { BLOCK_ARCS = 2048 };
 /* A dearer step counts as this, so that sums over a whole fleet stay finite. */
 #define MAX_PRICE 1e280
 
-static double least_rate(Roadmap *roadmap, bool placed) {
+static double least_rate(Roadmap *roadmap) {
     const Metric *metric = roadmap->metric;
     const Graph *graph = &metric->world->graph;
-    if (metric->world->is_graph) return placed && graph->positions ? graph->cost_per_length : 0;
-    double rate = metric_bounds(metric).rate;
+    if (metric->world->is_graph) {
+        bool guided = roadmap->placed && graph->positions && !roadmap->by_length;
+        return guided ? graph->cost_per_length : 0;
+    }
+    double rate = roadmap->by_length ? 1 : metric_bounds(metric).rate;
     const Links *links = metric->rules.links;
     roadmap->rate = 1;
-    for (size_t n = 0; links && n < links->forward.count; n++) {
+    for (size_t n = 0; links && n < links->forward.count && job_work(roadmap->job, 1); n++) {
         const Link *link = &links->forward.items[n];
         double length = roadmap_estimate(roadmap, link->from, link->to);
-        if (link->cost < rate * length) rate = link->cost / length;
+        double price = roadmap->by_length ? 1 : link->cost;
+        if (price < rate * length) rate = price / length;
     }
     return rate;
 }
 
-Roadmap roadmap_begin(Job *job, Metric *metric, bool placed) {
-    Bounds bounds = metric_bounds(metric);
+static void free_arcs(Roadmap *roadmap) {
+    while (roadmap->blocks.count > 0)
+        mem_free(roadmap->blocks.items[--roadmap->blocks.count]);
+    roadmap->room = NULL;
+}
+
+bool roadmap_price(Roadmap *roadmap, bool by_length) {
+    Bounds bounds = metric_bounds(roadmap->metric);
     double small = bounds.least > 0 ? bounds.least : bounds.typical;
-    Roadmap roadmap = {job, metric, .typical = bounds.typical,
-                       .free_price = (small > 0 && isfinite(small) ? small : 1) * 0x1p-20,
-                       .least_price = INFINITY};
-    double rate = least_rate(&roadmap, placed);
-    roadmap.rate = rate < sqrt(MAX_PRICE) ? rate : 0;
-    return roadmap;
+    roadmap->by_length = by_length;
+    roadmap->typical = by_length ? 1 : bounds.typical;
+    roadmap->free_price = (small > 0 && isfinite(small) ? small : 1) * 0x1p-20;
+    roadmap->least_price = INFINITY;
+    roadmap->last_wait = 0;
+    double rate = least_rate(roadmap);
+    roadmap->rate = rate < sqrt(MAX_PRICE) ? rate : 0;
+    free_arcs(roadmap);
+    for (Vertex vertex = 0; vertex < roadmap->records.count && job_ok(roadmap->job); vertex++) {
+        roadmap->records.items[vertex].entering = (Arcs){0};
+        if (roadmap->records.items[vertex].leaving.items) roadmap_list(roadmap, vertex, false);
+        job_work(roadmap->job, 1);
+    }
+    return job_ok(roadmap->job);
 }
 
 double roadmap_wait_cost(Roadmap *roadmap, Place place) {
@@ -90,14 +108,20 @@ static Vertex crossing_of(Roadmap *roadmap, Place from, const Step *step) {
 }
 
 /* Prices are cut to 32 bits, so that the same steps in another order sum to the same. */
-static double price_of(Roadmap *roadmap, double cost) {
+static double price_of(const Roadmap *roadmap, double cost) {
     uint64_t bits;
     double price = min_double(cost > 0 ? cost : roadmap->free_price, MAX_PRICE);
     memcpy(&bits, &price, sizeof bits);
     bits &= ~(uint64_t)0 << 21;
     memcpy(&price, &bits, sizeof bits);
-    if (price < roadmap->least_price) roadmap->least_price = price;
     return price;
+}
+
+static double step_price(const Roadmap *roadmap, const Step *step) {
+    const Metric *metric = roadmap->metric;
+    if (!roadmap->by_length) return price_of(roadmap, step->cost);
+    bool is_move = !metric->world->is_graph && step->via != VIA_LINK;
+    return price_of(roadmap, is_move ? metric->moves->list[step->via].length : 1);
 }
 
 static bool reserve_arcs(Roadmap *roadmap, size_t count) {
@@ -116,14 +140,18 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, bool entering) {
     if (!job_ok(roadmap->job) || !reserve_arcs(roadmap, roadmap->steps.count + 1)) return (Arcs){0};
     Arc *arcs = roadmap->room;
     uint32_t count = 0;
-    if (!entering)
-        arcs[count++] = (Arc){price_of(roadmap, roadmap_wait_cost(roadmap, place)), vertex, 0};
+    if (!entering) {
+        double wait = roadmap->by_length ? 1 : roadmap_wait_cost(roadmap, place);
+        arcs[count++] = (Arc){price_of(roadmap, wait), vertex, 0};
+        roadmap->costs_vary |= roadmap->last_wait != 0 && roadmap->last_wait != arcs->price;
+        roadmap->last_wait = arcs->price;
+    }
     for (size_t n = 0; n < roadmap->steps.count; n++) {
         const Step *step = &roadmap->steps.items[n];
         Vertex to = roadmap_number(roadmap, step->to);
         if (!to) return (Arcs){0};
         if (to == vertex) continue;
-        Arc arc = {price_of(roadmap, step->cost), to,
+        Arc arc = {step_price(roadmap, step), to,
                    entering ? 0 : crossing_of(roadmap, place, step)};
         /* Of parallel steps, only the cheapest is of use. */
         uint32_t *listed = &roadmap->records.items[to].listed_at;
@@ -133,6 +161,8 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, bool entering) {
             arcs[*listed] = arc;
     }
     if (!job_ok(roadmap->job)) return (Arcs){0};
+    for (uint32_t n = 0; n < count && !entering; n++)
+        roadmap->least_price = min_double(roadmap->least_price, arcs[n].price);
     roadmap->room += count;
     roadmap->room_left -= count;
     VertexRecord *record = &roadmap->records.items[vertex];
@@ -151,8 +181,7 @@ bool roadmap_extend(Roadmap *roadmap, void *items_address, size_t *count, size_t
 }
 
 void roadmap_free(Roadmap *roadmap) {
-    for (size_t n = 0; n < roadmap->blocks.count; n++)
-        mem_free(roadmap->blocks.items[n]);
+    free_arcs(roadmap);
     mem_free(roadmap->blocks.items);
     mem_free(roadmap->records.items);
     mem_free(roadmap->crossings.items);

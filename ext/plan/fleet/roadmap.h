@@ -39,14 +39,19 @@ typedef struct {
     Arc *room;
     size_t room_left;
     Steps steps;
+    bool placed;        /* a graph's positions may guide searches */
+    bool by_length;     /* costs are ignored: a move is priced at its length, and all else at 1 */
     double rate;        /* no step costs less for each unit of its length, links included */
     double typical;     /* roughly what a step costs */
     double free_price;  /* what a step of no cost is taken to cost */
-    double least_price; /* of the arcs listed so far */
+    double least_price; /* of the leaving arcs that have been listed */
+    double last_wait;   /* the price of the last wait that was listed, or 0 */
+    bool costs_vary;    /* the waits that have been listed differ in price */
 } Roadmap;
 
-/* `placed`: a graph's positions may guide searches. roadmap_free is due. */
-Roadmap roadmap_begin(Job *job, Metric *metric, bool placed);
+/* Sets the prices, before any arc is listed or afterwards. Vertices keep their numbers, and the arcs
+ * that leave them stay listed. roadmap_free is due. */
+bool roadmap_price(Roadmap *roadmap, bool by_length);
 /* 0 if the job failed. */
 Vertex roadmap_number(Roadmap *roadmap, Place place);
 Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, bool entering);

@@ -5,21 +5,27 @@
 
 #include <string.h>
 
-#define GREED_IN_TURN 0.1
+/* Where costs vary, there are many more ways to trade time against cost. */
+#define GREED_AT_ONE_COST 0.1
+#define GREED_AT_MANY_COSTS 0.3
 
 static inline uint32_t later_tick(uint32_t a, uint32_t b) {
     return a > b ? a : b;
 }
 
-/* False if another arrival outdoes this one. Marks those that it outdoes. */
+/* False if another arrival at the vertex dominates this one. Those that it dominates are marked, and
+ * taken off the vertex's list. */
 static inline bool is_worth_keeping(Sipp *sipp, const Arrival *arrival, double wait) {
-    for (uint32_t n = arrival->sibling; n; n = sipp->arrivals.items[n].sibling) {
-        Arrival *other = &sipp->arrivals.items[n];
-        if (other->gap != arrival->gap) continue;
+    for (uint32_t *link = &sipp->latest.items[arrival->vertex]; *link; sipp->work++) {
+        Arrival *other = &sipp->arrivals.items[*link];
         double lead = (double)arrival->tick - other->tick;
         double excess = arrival->cost - (other->cost + lead * wait);
-        if (lead >= 0 && excess >= 0) return false;
-        if (lead <= 0 && excess <= 0) other->outdone = true;
+        if (other->gap == arrival->gap && lead >= 0 && excess >= 0) return false;
+        other->outdone = other->gap == arrival->gap && lead <= 0 && excess <= 0;
+        if (other->outdone)
+            *link = other->sibling;
+        else
+            link = &other->sibling;
     }
     return true;
 }
@@ -32,12 +38,12 @@ static inline void offer_arrival(Sipp *sipp, Arrival arrival, double left) {
         if (idling > left) total = arrival.cost + idling;
     }
     if (total >= sipp->bound) return;
-    arrival.sibling = sipp->latest.items[arrival.vertex];
-    if (arrival.sibling) {
+    if (sipp->latest.items[arrival.vertex]) {
         Arcs arcs = arcs_leaving(&fleet->roadmap, arrival.vertex);
         if (!arcs.count || !is_worth_keeping(sipp, &arrival, arcs.items[0].price)) return;
     }
     uint32_t number = (uint32_t)sipp->arrivals.count;
+    arrival.sibling = sipp->latest.items[arrival.vertex];
     if (!VEC_PUSH(fleet->job, &sipp->arrivals, arrival)) return;
     sipp->latest.items[arrival.vertex] = number;
     /* Of equals the nearest to the goal goes first, and then chance decides. */
@@ -57,10 +63,11 @@ static inline void follow_arc(Sipp *sipp, uint32_t number, const Arc *arc, doubl
     uint32_t latest = evicted < fleet->horizon ? evicted : fleet->horizon;
     for (uint32_t gap = diary_seek(there, from.tick + 1); gap <= there->count; gap++) {
         uint32_t begin = gap_begin(there, gap), end = gap_end(there, gap);
-        uint32_t tick = later_tick(begin, from.tick + 1);
+        uint32_t tick = later_tick(begin, from.tick + 1), earliest = tick;
         while (arc->crossing && tick < end &&
                booked_by(sipp->reservations, arc->crossing, tick) != NO_UNIT)
             tick++;
+        sipp->work += 1 + tick - earliest;
         double cost = from.cost + (tick - from.tick - 1) * wait + arc->price;
         if (tick > latest || tick == FOREVER || cost + left >= sipp->bound) return;
         bool swaps = tick == evicted && tick == begin &&
@@ -106,7 +113,7 @@ static uint32_t run_sipp(Sipp *sipp) {
     Fleet *fleet = sipp->fleet;
     Vertex goal = fleet->units[sipp->unit].goal;
     QueueEntry entry;
-    while (job_ok(fleet->job) && job_work(fleet->job, 4) && fleet_has_budget(fleet) &&
+    while (fleet_has_budget(fleet) &&
            queue_pop(fleet->job, &sipp->queue, &entry)) {
         uint32_t number = entry.item;
         const Arrival *arrival = &sipp->arrivals.items[number];
@@ -114,8 +121,9 @@ static uint32_t run_sipp(Sipp *sipp) {
         if (arrival->tick == fleet->horizon ||
             (arrival->vertex == goal && arrival->gap == sipp->reservations->items[goal].count))
             return number;
-        fleet->work++;
+        sipp->work = EXPANSION_WORK / 2;
         expand_arrival(sipp, number);
+        if (!fleet_spend(fleet, sipp->work)) break;
     }
     return 0;
 }
@@ -145,10 +153,11 @@ bool sipp_search(Sipp *sipp, uint32_t unit, double bound, double greed, Track *t
 uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack) {
     Reservations reservations = {0};
     Sipp sipp = {.fleet = fleet, .reservations = &reservations};
+    double greed = fleet->roadmap.costs_vary ? GREED_AT_MANY_COSTS : GREED_AT_ONE_COST;
     uint32_t done = 0;
     for (; done < fleet->count; done++) {
         Unit *unit = &fleet->units[order[done]];
-        if (!sipp_search(&sipp, order[done], unit->ideal + slack, GREED_IN_TURN, &unit->track) ||
+        if (!sipp_search(&sipp, order[done], unit->ideal + slack, greed, &unit->track) ||
             !reservations_add(fleet, &reservations, order[done]))
             break;
         slack -= track_cost(fleet, order[done], &unit->track) - unit->ideal;

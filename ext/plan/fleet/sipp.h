@@ -26,6 +26,7 @@ typedef struct {
     uint32_t unit;
     uint32_t goal_free; /* the tick from which the unit's goal stays free */
     double bound, greed;
+    uint64_t work; /* of the expansion in hand */
 } Sipp;
 
 /* Fills `track` with one that costs less than `bound`. The distance left counts 1 + `greed` times,

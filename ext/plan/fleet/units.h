@@ -12,6 +12,7 @@
 typedef VEC(Vertex) Track;
 
 typedef struct {
+    uint32_t number;    /* its index in the caller's list */
     Vertex start, goal; /* within a horizon, the goal may be only a point on its way */
     double beyond;      /* what the way costs from there */
     bool final;         /* the goal is its own */
@@ -22,16 +23,29 @@ typedef struct {
 
 typedef struct {
     Job *job;
+    const Planner *planner; /* with no limit on a search */
     Roadmap roadmap;
+    FleetLandmarks landmarks;
     Unit *units;
     uint32_t count;
     uint32_t *by_distance; /* the units, from the one with farthest to go */
     uint32_t horizon;      /* the last tick that is planned, or NO_HORIZON */
     size_t path_steps;     /* within a horizon, of the units' whole paths */
+    bool pressed;          /* some unit's path takes over half of the horizon */
     Rng rng;
     bool erratic;          /* PIBT takes a random step now and then */
-    uint64_t work, budget; /* in units of about one expansion of a search */
+    double moves;          /* that the last run of LaCAM tried, one for each unit and tick */
+    uint64_t work, budget; /* in passes of an inner loop */
 } Fleet;
+
+/* Expanding one state of a search counts as this much work. */
+enum { EXPANSION_WORK = 16 };
+
+/* Counts work against the budget, and polls. False once the job has failed. */
+static inline bool fleet_spend(Fleet *fleet, uint64_t work) {
+    fleet->work += work;
+    return job_work(fleet->job, (work + 3) / 4) && job_ok(fleet->job);
+}
 
 static inline bool fleet_has_budget(const Fleet *fleet) {
     return fleet->work < fleet->budget;
@@ -50,12 +64,19 @@ static inline double track_cost(Fleet *fleet, uint32_t unit, const Track *track)
     double cost = distance_left(fleet, unit, track->items[track->count - 1]);
     for (size_t tick = 1; tick < track->count; tick++)
         cost += arc_between(&fleet->roadmap, track->items[tick - 1], track->items[tick])->price;
+    fleet_spend(fleet, track->count);
     return cost;
 }
 
 typedef enum { LACAM_FOUND, LACAM_IMPOSSIBLE, LACAM_GAVE_UP } LacamEnd;
 
-/* Fills the units' tracks, unless that takes more than `limit` moves of a unit. */
+/* The default of max_expanded: 250,000 ticks of the whole fleet, but at most 20 million moves. */
+static inline double lacam_default_limit(const Fleet *fleet) {
+    return min_double(250000.0 * fleet->count, 2e7);
+}
+
+/* Fills the units' tracks, unless that takes more than `limit` moves of a unit. The tracks are
+ * untouched if it finds none. */
 LacamEnd lacam_search(Fleet *fleet, double limit);
 
 /* Plans the units one by one in this order, each round those before it, into their own tracks.
@@ -65,8 +86,8 @@ uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack);
 /* Lowers the cost of the units' tracks, until the budget is spent or nothing more comes of it. */
 bool lns_improve(Fleet *fleet, double effort);
 
-/* Spends the effort on the tracks that LaCAM has just found, each unit of it at most so much work.
- */
-bool fleet_improve(Fleet *fleet, double effort, double most_work);
+/* Spends the effort on the tracks that LaCAM has just found. Each unit of effort buys at most
+ * `most_expansions`. If `repriced`, the tracks were found before costs were taken into account. */
+bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions);
 
 #endif
