@@ -5,14 +5,14 @@
 /* In pixels: between floors, and above each for its heading. */
 enum { FLOOR_GAP = 16, FLOOR_HEADING = 20 };
 
-/* The sizes give every shape whole-numbered corners. */
+/* The sizes give every shape integer corners. */
 const Shape *picture_shape(const Picture *picture) {
     static const Shape square = {{14, 14}, {14, 14}, {-14, -14}, NULL};
     static const Shape offset[2][2] = {{{{14, 12}, {14, 16}, {0, -16}, "l14 8v16l-14 8-14-8v-16z"},
                                         {{12, 14}, {16, 14}, {-16, 0}, "l8-14h16l8 14-8 14h-16z"}},
                                        {{{28, 7}, {28, 14}, {0, -14}, "l28 14-28 14-28-14z"},
                                         {{14, 14}, {28, 14}, {0, -14}, "l28 14-28 14-28-14z"}}};
-    if (picture->layout == LAYOUT_SQUARE) return &square;
+    if (picture->tiling == TILING_SQUARE) return &square;
     return &offset[picture->diamonds][picture_offsets_columns(picture)];
 }
 
@@ -114,7 +114,7 @@ void canvas_hops(const Canvas *canvas, const char *name, const Hops *hops, Pen p
     if (hops->count == 0) return;
     canvas_take_pen(canvas, pen);
     sqlite3_str_appendf(canvas->out, "<path class='%s' d='", name);
-    for (size_t i = 0; i < hops->count; i++)
+    for (size_t i = 0; i < hops->count && canvas_poll(canvas); i++)
         stroke(canvas, hops->items[i]);
     sqlite3_str_appendall(canvas->out, "'/></g>\n");
 }

@@ -16,9 +16,9 @@
 /* A square or a hex is CELL_UNITS across. */
 enum { CELL_UNITS = 28 };
 
-/* The shape of a layout's cells, in units. */
+/* The shape of a tiling's cells, in SVG units. */
 typedef struct {
-    Vector half;         /* what half a cell of picture_place comes to */
+    Vector half;         /* the size of one unit of picture_place */
     Vector radius;       /* from the centre to the edges of the box round a cell */
     Vector corner;       /* from the centre */
     const char *outline; /* from that corner; NULL for squares, which are drawn in runs */
@@ -44,13 +44,19 @@ typedef enum {
 } Pen;
 
 typedef struct {
+    Job *job;
     const Picture *picture;
     sqlite3_str *out;
     double scale; /* pixels to a unit */
 } Canvas;
 
+/* Counts one shape of a long loop. False once the job has failed. */
+static inline bool canvas_poll(const Canvas *canvas) {
+    return job_work(canvas->job, 1) && job_ok(canvas->job);
+}
+
 /* Whether cells are large enough for thin lines between them to be told apart. */
-static inline bool canvas_is_roomy(const Canvas *canvas) {
+static inline bool canvas_has_large_cells(const Canvas *canvas) {
     return canvas->scale * CELL_UNITS >= 7 && canvas->picture->viewport.block == 1;
 }
 
@@ -89,7 +95,7 @@ void canvas_hops(const Canvas *canvas, const char *name, const Hops *hops, Pen p
 /* In an animation, hides the enclosing element until the search is over. */
 void canvas_after_search(const Canvas *canvas);
 
-void canvas_draw_ground(const Canvas *canvas);
+void canvas_draw_cells(const Canvas *canvas);
 void canvas_draw_search(const Canvas *canvas);
 void canvas_draw_pins(const Canvas *canvas);
 /* All the layers. */

@@ -6,22 +6,23 @@ enum { CROP_MARGIN = 8 }; /* in spots */
 double drawing_cost(Drawing *drawing, Spot spot) {
     Grid *grid = &drawing->metric->world->grid;
     Point point = viewport_point(&drawing->picture.viewport, spot);
+    if (!job_work(drawing->job, 1) || !job_ok(drawing->job)) return COST_ABSENT;
     return grid_cost(grid, grid_reach(drawing->job, grid, point));
 }
 
 static void crop_floors(Drawing *drawing) {
     Viewport *viewport = &drawing->picture.viewport;
     viewport_add_floor(viewport, drawing->ends[0].z);
-    for (size_t i = 0; i < drawing->route.waypoints.count; i++) {
+    for (size_t i = 0; i < drawing->route.waypoints.count && job_work(drawing->job, 1); i++) {
         if (!viewport_add_floor(viewport, drawing->route.waypoints.items[i].point.z)) break;
     }
     viewport_add_floor(viewport, drawing->ends[1].z);
 }
 
-/* False if the map is too large. The size of one that is read in parts is not always known. */
-static bool crop_nothing(Drawing *drawing, int most) {
+/* Shows the whole map. False if it is too large, or its extent is not known. */
+static bool crop_to_map(Drawing *drawing, int most) {
     const CostStats *stats = &drawing->metric->world->grid.stats;
-    if (drawing->sparing) return false;
+    if (drawing->unbounded) return false;
     Box box = stats->rows > 0 ? stats->box : box_of(drawing->ends[0]);
     Viewport *viewport = &drawing->picture.viewport;
     viewport->x = (Extent){box.low.x, 0, 1};
@@ -32,13 +33,14 @@ static bool crop_nothing(Drawing *drawing, int most) {
     return true;
 }
 
-/* A wrapped axis is shown whole up to that size, and is otherwise free to run over its seam. */
-static Extent crop_seed(int64_t coordinate, int64_t period, int whole) {
+/* The first extent of an axis. One that wraps is shown in full if its period is at most
+ * `full_up_to`, and otherwise the extent may grow over the seam. */
+static Extent crop_seed(int64_t coordinate, int64_t period, int full_up_to) {
     if (period == 0 || coordinate < 0 || coordinate >= period) return (Extent){coordinate, 0, 1};
-    return period <= whole ? (Extent){0, 0, (int)period} : (Extent){coordinate, period, 1};
+    return period <= full_up_to ? (Extent){0, 0, (int)period} : (Extent){coordinate, period, 1};
 }
 
-/* As much as fits of a straight line whose end does not. */
+/* Includes as much as fits of a straight line whose end does not fit. */
 static void crop_line(Viewport *viewport, Point from, Point to, int most) {
     double across = coordinate_gap(from.x, to.x);
     double down = coordinate_gap(from.y, to.y);
@@ -49,16 +51,16 @@ static void crop_line(Viewport *viewport, Point from, Point to, int most) {
     }
 }
 
-/* As much as fits of the path, from its start. */
-static void crop_path(Drawing *drawing, int whole, int most) {
+/* Includes as much as fits of the path, from its start. */
+static void crop_path(Drawing *drawing, int full_up_to, int most) {
     Viewport *viewport = &drawing->picture.viewport;
-    const Rules *rules = &drawing->metric->rules;
-    viewport->x = crop_seed(drawing->ends[0].x, rules->wrap.x, whole);
-    viewport->y = crop_seed(drawing->ends[0].y, rules->wrap.y, whole);
-    for (size_t i = 0; i < drawing->route.waypoints.count; i++) {
+    const Traits *traits = &drawing->metric->traits;
+    viewport->x = crop_seed(drawing->ends[0].x, traits->wrap.x, full_up_to);
+    viewport->y = crop_seed(drawing->ends[0].y, traits->wrap.y, full_up_to);
+    for (size_t i = 0; i < drawing->route.waypoints.count && job_work(drawing->job, 1); i++) {
         const Waypoint *next = &drawing->route.waypoints.items[i];
         if (viewport_include(viewport, next->point, most)) continue;
-        if (rules->moves == MOVES_ANY && i > 0 && next->via != VIA_LINK)
+        if (traits->any_angle && i > 0 && next->via != VIA_LINK)
             crop_line(viewport, next[-1].point, next->point, most);
         return;
     }
@@ -87,7 +89,8 @@ static bool crop_trim(Drawing *drawing, Extent x, Extent y) {
     return job_ok(drawing->job);
 }
 
-/* Keeps a margin, whose cells are too many to look at, within the map's own range. */
+/* Cuts the margin round `subject` to the map's range. A scaled picture has too many cells to trim.
+ */
 static void crop_clamp(Extent *extent, Extent subject, int64_t low, int64_t high) {
     if (extent->period) return;
     low = subject.first < low ? subject.first : low;
@@ -104,20 +107,21 @@ bool drawing_crop(Drawing *drawing) {
     int side = drawing->svg ? MAX_SVG_SIDE / viewport_floors_across(viewport) : MAX_TEXT_SIDE;
     viewport->block = drawing->svg ? crop_block(drawing, side) : 1;
     int most = side * viewport->block;
-    drawing->cropped = !crop_nothing(drawing, most);
+    drawing->cropped = !crop_to_map(drawing, most);
     if (!drawing->cropped) return true;
 
     crop_path(drawing, most, most);
     viewport_include(viewport, drawing->ends[1], most);
-    for (size_t i = 0; i < drawing->trace.count; i++)
+    for (size_t i = 0; i < drawing->trace.count && job_work(drawing->job, 1); i++)
         viewport_include(viewport, drawing->trace.items[i].point, most);
     Extent x = viewport->x;
     Extent y = viewport->y;
-    int margin = CROP_MARGIN * viewport->block + drawing->picture.mover_size - 1;
+    int margin = CROP_MARGIN * viewport->block +
+                 max_int(drawing->picture.mover.x, drawing->picture.mover.y) - 1;
     extent_pad(&viewport->x, margin, most);
     extent_pad(&viewport->y, margin, most);
     if (viewport->block == 1) return crop_trim(drawing, x, y);
-    if (drawing->sparing) return true;
+    if (drawing->unbounded) return true;
     Box map = drawing->metric->world->grid.stats.box;
     crop_clamp(&viewport->x, x, map.low.x, map.high.x);
     crop_clamp(&viewport->y, y, map.low.y, map.high.y);

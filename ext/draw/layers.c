@@ -1,7 +1,5 @@
-/* The map of an SVG picture, from the ground up. */
+/* The map of an SVG picture, layer by layer from the bottom. */
 #include "draw/canvas.h"
-
-#include <math.h>
 
 /* A cross on each cell in "avoid", or an exclamation mark on each in "extra_cost". */
 static void layers_marked(const Canvas *canvas, bool avoided) {
@@ -10,7 +8,7 @@ static void layers_marked(const Canvas *canvas, bool avoided) {
     sqlite3_str_appendf(canvas->out, "<path class='%s' d='", avoided ? "avoided" : "extra");
     VIEWPORT_EACH(spot, &picture->viewport) {
         const Patch *patch = picture_patch(picture, spot);
-        if (!(avoided ? patch->avoided : patch->dearer)) continue;
+        if (!(avoided ? patch->avoided : patch->surcharged) || !canvas_poll(canvas)) continue;
         Vector at = canvas_centre(canvas, spot);
         if (avoided)
             sqlite3_str_appendf(canvas->out, "M%d %dl14 14m0-14l-14 14", at.x - 7, at.y - 7);
@@ -25,7 +23,7 @@ static void layers_link_end(const Canvas *canvas, Hop hop) {
 }
 
 static void layers_stairs(const Canvas *canvas, const Hops *hops, bool taken) {
-    for (size_t i = 0; i < hops->count; i++) {
+    for (size_t i = 0; i < hops->count && canvas_poll(canvas); i++) {
         Hop hop = hops->items[i];
         if (hop.rise && spot_shown(hop.from))
             canvas_stair(canvas, canvas_centre(canvas, hop.from), hop.rise, taken);
@@ -35,10 +33,11 @@ static void layers_stairs(const Canvas *canvas, const Hops *hops, bool taken) {
 /* Outlines the cells that a large mover covers, as far as the picture goes. */
 static void layers_footprint(const Canvas *canvas, Spot spot) {
     const Viewport *viewport = &canvas->picture->viewport;
-    int size = canvas->picture->mover_size / viewport->block;
-    if (size <= 1 || !spot_shown(spot)) return;
-    int width = (int)fmin(size, viewport_width(viewport) - spot.x) * CELL_UNITS;
-    int height = (int)fmin(size, viewport_height(viewport) - spot.y) * CELL_UNITS;
+    Vector mover = canvas->picture->mover;
+    Vector size = {max_int(mover.x / viewport->block, 1), max_int(mover.y / viewport->block, 1)};
+    if (size.x * size.y == 1 || !spot_shown(spot)) return;
+    int width = min_int(size.x, viewport_width(viewport) - spot.x) * CELL_UNITS;
+    int height = min_int(size.y, viewport_height(viewport) - spot.y) * CELL_UNITS;
     Vector at = canvas_centre(canvas, spot);
     canvas_take_pen(canvas, PEN_OUTLINE);
     sqlite3_str_appendf(canvas->out, "<rect x='%d' y='%d' width='%d' height='%d' rx='6'/></g>\n",
@@ -66,7 +65,7 @@ static void layers_route(const Canvas *canvas) {
 
 void canvas_draw_map(const Canvas *canvas) {
     const Picture *picture = canvas->picture;
-    canvas_draw_ground(canvas);
+    canvas_draw_cells(canvas);
     canvas_hops(canvas, "crossing", &picture->crossings, PEN_CROSSING, stroke_side);
     canvas_hops(canvas, "thin-wall", &picture->thin_walls, PEN_THIN_WALL, stroke_side);
     canvas_hops(canvas, "link", &picture->links, PEN_LINK, stroke_arc);

@@ -18,14 +18,14 @@ void picture_free(Picture *picture) {
 }
 
 Vector picture_place(const Picture *picture, Spot spot) {
-    Layout layout = picture->layout;
+    Tiling tiling = picture->tiling;
     Vector place = {2 * spot.x, 2 * spot.y};
-    int odd = layout == LAYOUT_ODD_R || layout == LAYOUT_ODD_Q;
-    if (layout == LAYOUT_AXIAL)
+    int odd = tiling == TILING_ODD_ROWS || tiling == TILING_ODD_COLUMNS;
+    if (tiling == TILING_AXIAL)
         place.x += spot.y;
     else if (picture_offsets_columns(picture))
         place.y += ((picture->viewport.x.first ^ spot.x) & 1) == odd;
-    else if (layout != LAYOUT_SQUARE)
+    else if (tiling != TILING_SQUARE)
         place.x += ((picture->viewport.y.first ^ spot.y) & 1) == odd;
     return place;
 }
@@ -35,8 +35,8 @@ Vector picture_last_place(const Picture *picture) {
     Vector place = {2 * (viewport_width(&picture->viewport) - 1), 2 * last_row};
     if (picture_offsets_columns(picture))
         place.y++;
-    else if (picture->layout != LAYOUT_SQUARE)
-        place.x += picture->layout == LAYOUT_AXIAL ? last_row : 1;
+    else if (picture->tiling != TILING_SQUARE)
+        place.x += picture->tiling == TILING_AXIAL ? last_row : 1;
     return place;
 }
 
@@ -52,6 +52,20 @@ bool hops_rise(const Hops *hops, int rise) {
         if (hops->items[i].rise == rise) return true;
     }
     return false;
+}
+
+Pin pin_new(Spot spot, PinKind kind, uint32_t number) {
+    static const char letters[PIN_KINDS] = {'S', 'G', '*', '#', 'a', 'A'};
+    Pin pin = {spot, kind, number, .glyph = {letters[kind], kind == PIN_CUT ? '#' : ' '}};
+    if (kind >= PIN_UNIT) pin.glyph[0] = (char)(letters[kind] + (int)(number % 26));
+    if (kind == PIN_STOP && number < 100) sqlite3_snprintf(3, pin.glyph, "%-2d", (int)number);
+    return pin;
+}
+
+const char *pin_label(PinKind kind) {
+    static const char *const labels[PIN_KINDS] = {"start", "goal", "stop, in its turn",
+                                                  "cut",   "unit", "its goal"};
+    return labels[kind];
 }
 
 CostShown cost_shown(double cost) {
@@ -114,7 +128,7 @@ bool picture_shade(Job *job, Picture *picture) {
             patch->fill = spreads[shades][rank - 1];
         picture->uses[patch->fill] = true;
         picture->avoids |= patch->avoided;
-        picture->surcharges |= patch->dearer;
+        picture->surcharges |= patch->surcharged;
     }
     return job_work(job, picture_area(picture));
 }

@@ -2,39 +2,31 @@
 #ifndef DRAW_PICTURE_H
 #define DRAW_PICTURE_H
 
-#include "base/memory.h"
-#include "draw/pins.h"
+#include "draw/viewport.h"
+#include "metric/traits.h"
 
-/* These bound the size of the output. The sides count spots. */
+/* Limits on the size of the output. Sides are counted in spots. */
 enum {
     MAX_TEXT_SIDE = 100,
     MAX_SVG_SIDE = 512,
     MAX_BLOCK = 128,
     MAX_LINKS_DRAWN = 500,
-    MAX_FILMED = 60000
+    MAX_ANIMATED_MARKS = 60000
 };
 
-typedef enum {
-    LAYOUT_SQUARE,
-    LAYOUT_AXIAL,
-    LAYOUT_ODD_R,
-    LAYOUT_EVEN_R,
-    LAYOUT_ODD_Q,
-    LAYOUT_EVEN_Q
-} Layout;
-
-/* On the page, in whatever unit. */
+/* A position or an offset in a picture. */
 typedef struct {
     int x, y;
 } Vector;
 
-/* What a spot is painted with: one of the shades, from the cheapest, or one of these. */
+/* Fills 0 to SHADES - 1 are the shades of cost, from the cheapest. The others have names. */
 enum { SHADES = 5, FILL_WALL = SHADES, FILL_ABSENT, FILL_UNREAD, FILLS };
 
+/* What one spot shows. */
 typedef struct {
     double cost; /* infinite for a wall, and NaN where there is no cell */
     uint8_t fill;
-    bool unread, avoided, dearer, trodden, opened, closed;
+    bool unread, avoided, surcharged, on_path, opened, closed;
 } Patch;
 
 /* A step, a straight line or a link. Either end may be NO_SPOT. */
@@ -44,19 +36,31 @@ typedef struct {
     int rise;   /* -1, 0 or 1: towards lower or higher z */
 } Hop;
 
-/* Something that a search made true of hop.to, for a time that is counted in expansions. */
+/* A mark of the search: hop.to is open, is closed, or has the parent hop.from. It holds from one
+ * count of expansions until another. */
 typedef struct {
     Hop hop;
     size_t since, until;
-} Finding;
+} SearchMark;
 
-#define FOR_GOOD SIZE_MAX
+#define UNTIL_THE_END SIZE_MAX
+
+typedef enum { PIN_START, PIN_GOAL, PIN_STOP, PIN_CUT, PIN_UNIT, PIN_UNIT_GOAL, PIN_KINDS } PinKind;
+
+/* A marker on the map: a stop of a tour, a unit of a fleet, or a cell of a cut. */
+typedef struct {
+    Spot spot; /* may be NO_SPOT */
+    PinKind kind;
+    uint32_t number;                 /* a stop's turn in the tour, or a unit's index */
+    uint32_t first_move, move_count; /* of a unit: one for each tick, in the picture's `moves` */
+    char glyph[3];                   /* for text */
+} Pin;
 
 typedef VEC(Hop) Hops;
-typedef VEC(Finding) Findings;
+typedef VEC(SearchMark) SearchMarks;
 
 typedef struct {
-    Layout layout;
+    Tiling tiling;
     bool diamonds; /* a staggered map's, in place of hexes */
     bool floors;   /* they have headings */
     Viewport viewport;
@@ -64,7 +68,7 @@ typedef struct {
     Spot start, goal, end; /* `end` is that of a path which falls short; each may be NO_SPOT */
     Hops path, links;
     Hops thin_walls, crossings; /* steps that are closed both ways, and those priced otherwise */
-    int mover_size;
+    Vector mover;               /* its width and height, in cells */
 
     VEC(Pin) pins; /* of a plan; later ones lie on top */
     bool pinned[PIN_KINDS];
@@ -73,7 +77,7 @@ typedef struct {
 
     bool explored, animated;
     size_t expansions;
-    Findings opened, closed, parents; /* each in order of `since` */
+    SearchMarks opened, closed, parents; /* each in order of `since` */
 
     char *caption; /* lines, each ended by a newline; the first is the title */
 
@@ -97,7 +101,7 @@ static inline Patch *picture_patch(const Picture *picture, Spot spot) {
 }
 
 static inline bool picture_offsets_columns(const Picture *picture) {
-    return picture->layout >= LAYOUT_ODD_Q;
+    return picture->tiling >= TILING_ODD_COLUMNS;
 }
 
 static inline bool hop_is_link(Hop hop) {
@@ -107,7 +111,7 @@ static inline bool hop_is_link(Hop hop) {
 /* Where a spot lies on its floor, in half cells. */
 Vector picture_place(const Picture *picture, Spot spot);
 
-/* No spot lies further along or down than this. */
+/* The greatest x and y that picture_place can give. */
 Vector picture_last_place(const Picture *picture);
 
 /* Whether both ends are shown on one floor, with no seam between them. */
@@ -115,6 +119,11 @@ bool picture_joins(const Picture *picture, Hop hop);
 
 /* Whether some of the hops change floor that way. */
 bool hops_rise(const Hops *hops, int rise);
+
+Pin pin_new(Spot spot, PinKind kind, uint32_t number);
+
+/* The text for a legend. */
+const char *pin_label(PinKind kind);
 
 /* Sorts the costs into shades, and labels them. */
 bool picture_shade(Job *job, Picture *picture);
@@ -131,6 +140,6 @@ void caption_quote(sqlite3_str *caption, const char *text);
 
 /* These take a shaded picture. */
 void picture_write_text(Job *job, const Picture *picture, sqlite3_str *out);
-void picture_write_svg(const Picture *picture, sqlite3_str *out);
+void picture_write_svg(Job *job, const Picture *picture, sqlite3_str *out);
 
 #endif

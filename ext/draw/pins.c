@@ -1,4 +1,4 @@
-/* The signs of a plan, and a fleet's units on the move, played with SMIL. */
+/* The markers of a plan, and a fleet's units on the move, played with SMIL. */
 #include "draw/canvas.h"
 
 #include <math.h>
@@ -6,20 +6,6 @@
 #define SECONDS_A_TICK 0.3
 #define MAX_FLEET_SECONDS 60.0
 #define RESTING_SECONDS 1.0 /* before the units leave, and twice that after they arrive */
-
-Pin pin_new(Spot spot, PinKind kind, uint32_t number) {
-    static const char letters[PIN_KINDS] = {'S', 'G', '*', '#', 'a', 'A'};
-    Pin pin = {spot, kind, number, .glyph = {letters[kind], kind == PIN_CUT ? '#' : ' '}};
-    if (kind >= PIN_UNIT) pin.glyph[0] = (char)(letters[kind] + (int)(number % 26));
-    if (kind == PIN_STOP && number < 100) sqlite3_snprintf(3, pin.glyph, "%-2d", (int)number);
-    return pin;
-}
-
-const char *pin_label(PinKind kind) {
-    static const char *const labels[PIN_KINDS] = {"start", "goal", "stop, in its turn",
-                                                  "cut",   "unit", "its goal"};
-    return labels[kind];
-}
 
 /* Dark enough for white figures. */
 static const char *unit_ink(uint32_t number) {
@@ -66,7 +52,7 @@ static void unit_turns(const Canvas *canvas, const Pin *pin, bool times, double 
                        double rest_share) {
     const Hop *moves = canvas->picture->moves.items + pin->first_move;
     Vector at = canvas_centre(canvas, pin->spot), last = {0, 0};
-    for (uint32_t tick = 0; tick <= pin->move_count; tick++) {
+    for (uint32_t tick = 0; tick <= pin->move_count && canvas_poll(canvas); tick++) {
         Vector by = tick < pin->move_count ? unit_stride(canvas, moves[tick], at) : (Vector){0, 0};
         if (by.x != last.x || by.y != last.y) {
             if (times)
@@ -106,7 +92,7 @@ void canvas_pin(const Canvas *canvas, Vector centre, const Pin *pin) {
     }
     /* Units that were larger than their cells would seem to collide. */
     double least = pin->kind >= PIN_UNIT ? 0.15 : 0.5;
-    Canvas sign = {canvas->picture, canvas->out, fmax(canvas->scale, least)};
+    Canvas sign = {canvas->job, canvas->picture, canvas->out, fmax(canvas->scale, least)};
     sqlite3_str_appendf(canvas->out, "<g class='%s' transform='translate(%d %d)'>",
                         classes[pin->kind], centre.x, centre.y);
     if (pin->move_count > 0) unit_schedule(canvas, pin);
@@ -119,7 +105,7 @@ static void unit_trail(const Canvas *canvas, const Pin *pin) {
     sqlite3_str_appendf(canvas->out,
                         "<path class='trail' stroke='%s' stroke-width='3' opacity='.4' d='",
                         unit_ink(pin->number));
-    for (uint32_t tick = 0; tick < pin->move_count; tick++) {
+    for (uint32_t tick = 0; tick < pin->move_count && canvas_poll(canvas); tick++) {
         Hop hop = canvas->picture->moves.items[pin->first_move + tick];
         if (!spot_equal(hop.from, hop.to)) stroke_hop(canvas, hop);
     }
@@ -129,10 +115,10 @@ static void unit_trail(const Canvas *canvas, const Pin *pin) {
 void canvas_draw_pins(const Canvas *canvas) {
     const Pin *pins = canvas->picture->pins.items;
     size_t count = canvas->picture->pins.count;
-    for (size_t n = 0; n < count && canvas_is_roomy(canvas); n++) {
+    for (size_t n = 0; n < count && canvas_has_large_cells(canvas); n++) {
         if (pins[n].move_count > 0) unit_trail(canvas, &pins[n]);
     }
-    for (size_t n = 0; n < count; n++) {
+    for (size_t n = 0; n < count && canvas_poll(canvas); n++) {
         if (spot_shown(pins[n].spot))
             canvas_pin(canvas, canvas_centre(canvas, pins[n].spot), &pins[n]);
     }

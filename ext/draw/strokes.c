@@ -64,7 +64,7 @@ void stroke_hop(const Canvas *canvas, Hop hop) {
 void stroke_side(const Canvas *canvas, Hop hop) {
     const Picture *picture = canvas->picture;
     Vector way = stroke_way(canvas, hop);
-    double part = picture->layout != LAYOUT_SQUARE ? 2.0 / 7 : way.x && way.y ? 0.2 : 0.5;
+    double part = picture->tiling != TILING_SQUARE ? 2.0 / 7 : way.x && way.y ? 0.2 : 0.5;
     Vector half = {(int)lround(way.y * part), (int)lround(-way.x * part)};
     if (picture->diamonds) half = (Vector){way.x / 2, -way.y / 2};
     Vector at = canvas_centre(canvas, hop.from);

@@ -18,7 +18,7 @@ enum {
 };
 #define KEY_SCALE 0.7
 
-/* After the fills. */
+/* The keys of the legend. Those below KEY_PINS are the fills. */
 enum {
     KEY_PINS = FILLS,
     KEY_START = KEY_PINS + PIN_KINDS,
@@ -75,7 +75,7 @@ static const char *legend_label(const Canvas *map, int key) {
     case KEY_CLOSED:
         return picture->explored ? "closed" : NULL;
     case KEY_PARENT:
-        return picture->explored && canvas_is_roomy(map) ? "to parent" : NULL;
+        return picture->explored && canvas_has_large_cells(map) ? "to parent" : NULL;
     default:
         if (key >= KEY_PINS)
             return picture->pinned[key - KEY_PINS] ? pin_label((PinKind)(key - KEY_PINS)) : NULL;
@@ -138,7 +138,7 @@ static int legend_arrange(const Canvas *map, int width, Vector places[KEY_KINDS]
 }
 
 static void legend_write(const Canvas *map, const Vector places[KEY_KINDS], int top) {
-    Canvas canvas = {map->picture, map->out, KEY_SCALE};
+    Canvas canvas = {map->job, map->picture, map->out, KEY_SCALE};
     for (int key = 0; key < KEY_KINDS; key++) {
         const char *label = legend_label(map, key);
         if (!label) continue;
@@ -182,12 +182,12 @@ static void page_caption(sqlite3_str *out, const char *caption) {
     }
 }
 
-void picture_write_svg(const Picture *picture, sqlite3_str *out) {
+void picture_write_svg(Job *job, const Picture *picture, sqlite3_str *out) {
     /* A cell is a whole number of pixels, or the squares would come out uneven. */
     Vector one = canvas_floor_size(picture);
     double side = fmax(one.x, one.y) * viewport_floors_across(&picture->viewport);
     double cell = floor(PAGE_MAP_SIDE * CELL_UNITS / side);
-    Canvas map = {picture, out, fmin(fmax(cell, 2), 36) / CELL_UNITS};
+    Canvas map = {job, picture, out, fmin(fmax(cell, 2), 36) / CELL_UNITS};
     Vector units = canvas_map_size(&map);
 
     Vector caption = page_caption_size(picture->caption);

@@ -14,7 +14,7 @@ static const char *const text_arrows[3][3] = {
 static const char *const text_thin_walls[] = {"│ ", "──", "╱ ", "╲ "};
 static const char *const text_crossings[] = {"┆ ", "┄┄", "⋰ ", "⋱ "};
 #define TEXT_AVOIDED "X "
-#define TEXT_DEARER "! "
+#define TEXT_SURCHARGED "! "
 #define TEXT_CLOSED "+ "
 #define TEXT_OPEN "o "
 #define TEXT_LINK "@ "
@@ -31,8 +31,8 @@ typedef struct {
     int columns, lines; /* of each floor */
 } Screen;
 
-/* From half cells. Where columns are offset a cell takes two lines, so that one can lie half a cell
- * lower. */
+/* Converts half cells to columns and lines. Where columns are offset, a cell takes two lines, so
+ * that it can lie half a cell lower than its neighbour. */
 static Vector screen_place(const Screen *screen, Vector place) {
     Vector at = {place.x * screen->spread, place.y * screen->spread};
     if (picture_offsets_columns(screen->picture)) return (Vector){at.x * 3 / 2, at.y};
@@ -54,7 +54,7 @@ static const char *text_glyph(const Patch *patch) {
     if (patch->avoided) return TEXT_AVOIDED;
     if (patch->closed) return TEXT_CLOSED;
     if (patch->opened) return TEXT_OPEN;
-    return patch->dearer ? TEXT_DEARER : text_fills[patch->fill];
+    return patch->surcharged ? TEXT_SURCHARGED : text_fills[patch->fill];
 }
 
 static void screen_sides(Screen *screen, const Hops *hops, const char *const glyphs[4]) {
@@ -91,7 +91,7 @@ static void screen_line(Screen *screen, Hop hop) {
     }
 }
 
-static void screen_fill(Screen *screen) {
+static void screen_fill(Job *job, Screen *screen) {
     const Picture *picture = screen->picture;
     VIEWPORT_EACH(spot, &picture->viewport) {
         screen_put(screen, spot, text_glyph(picture_patch(picture, spot)));
@@ -100,7 +100,7 @@ static void screen_fill(Screen *screen) {
     screen_sides(screen, &picture->thin_walls, text_thin_walls);
     for (size_t i = 0; i < picture->links.count; i++)
         screen_put(screen, picture->links.items[i].from, TEXT_LINK);
-    for (size_t i = 0; i < picture->path.count; i++)
+    for (size_t i = 0; i < picture->path.count && job_work(job, 1); i++)
         screen_line(screen, picture->path.items[i]);
     for (size_t i = 0; i < picture->path.count; i++)
         screen_put(screen, picture->path.items[i].from, text_arrow(picture->path.items[i]));
@@ -156,7 +156,7 @@ static void text_legend(const Screen *screen, sqlite3_str *out) {
         {TEXT_LINE, "on a straight line"}, {"» ", "path, by a link"},
         {TEXT_UP, "path goes up"},         {TEXT_DOWN, "path goes down"},
         {TEXT_END, "end of the path"},     {TEXT_LINK, "link"},
-        {TEXT_AVOIDED, "avoided"},         {TEXT_DEARER, "extra cost"},
+        {TEXT_AVOIDED, "avoided"},         {TEXT_SURCHARGED, "extra cost"},
         {TEXT_CLOSED, "closed"},           {TEXT_OPEN, "open"}};
     const Picture *picture = screen->picture;
     int column = LEGEND_COLUMNS;
@@ -184,9 +184,11 @@ void picture_write_text(Job *job, const Picture *picture, sqlite3_str *out) {
     screen.lines = last.y + 2;
     screen.glyphs = mem_zeroed(job, screen_area(&screen), sizeof(char *));
     if (!screen.glyphs) return;
-    screen_fill(&screen);
+    screen_fill(job, &screen);
     sqlite3_str_appendall(out, picture->caption);
-    for (int floor = 0; floor < picture->viewport.floor_count; floor++) {
+    size_t floor_area = (size_t)screen.columns * (size_t)screen.lines;
+    for (int floor = 0; floor < picture->viewport.floor_count && job_work(job, floor_area);
+         floor++) {
         sqlite3_str_appendchar(out, 1, '\n');
         if (picture->floors)
             sqlite3_str_appendf(out, "z=%lld\n", (long long)picture->viewport.floors[floor]);

@@ -19,7 +19,8 @@ typedef struct {
     int64_t floors[MAX_FLOORS_DRAWN]; /* in rising order */
 } Viewport;
 
-/* A place in a viewport, counted from its first. */
+/* One square of a picture, counted from the viewport's corner and its lowest floor. It shows a
+ * cell, or in a scaled picture a block of cells. */
 typedef struct {
     int x, y, floor;
 } Spot;

@@ -37,7 +37,7 @@ typedef struct {
 } Flow;
 
 static uint32_t moves_that_join(const Metric *metric) {
-    if (!cut_goes_by_side_steps(&metric->rules)) return UINT32_MAX;
+    if (!metric->traits.diagonals_need_sides) return UINT32_MAX;
     uint32_t moves = 0;
     for (int n = 0; n < metric->moves->count; n++) {
         Offset by = metric->moves->list[n].to;

@@ -8,6 +8,7 @@
 typedef struct {
     const Site *sites;
     size_t count;
+    bool apart;    /* "snap" must not put a site in the place of another */
     Place *places; /* after "snap"; NO_PLACE for one that is blocked */
 } PlacedSites;
 

@@ -68,7 +68,7 @@ void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *
     caption_box(call, out, shown);
     if (shown.high.x < shown.low.x || shown.high.y < shown.low.y)
         sqlite3_str_appendall(out, ", over the seam");
-    if (drawing->cropped && !drawing->sparing) {
+    if (drawing->cropped && !drawing->unbounded) {
         sqlite3_str_appendall(out, "; the map has ");
         caption_box(call, out, call->map.indexed->world.grid.stats.box);
     }
@@ -77,16 +77,15 @@ void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *
     if (block > 1)
         sqlite3_str_appendf(out, "Scaled down: of each %d by %d cells, the middle one is shown\n",
                             block, block);
-    if (drawing->picture.mover_size > 1)
-        sqlite3_str_appendf(out, "The mover is %d cells square; the path is that of its top left\n",
-                            drawing->picture.mover_size);
+    Vector mover = drawing->picture.mover;
+    if (mover.x * mover.y > 1)
+        sqlite3_str_appendf(out, "The mover is %d by %d cells; the path is that of its top left\n",
+                            mover.x, mover.y);
 }
 
 static void caption_omissions(const Drawing *drawing, sqlite3_str *out) {
     const Picture *picture = &drawing->picture;
-    int64_t hidden = 0;
-    for (size_t i = 1; i < drawing->route.waypoints.count; i++)
-        hidden += !spot_shown(drawing_spot(drawing, drawing->route.waypoints.items[i].point));
+    int64_t hidden = (int64_t)drawing_hidden_points(drawing, 1);
     if (!spot_shown(picture->start)) sqlite3_str_appendall(out, "Not shown: the start\n");
     if (hidden > 0)
         sqlite3_str_appendf(out, "Not shown: %lld step%s of the path%s\n", (long long)hidden,
@@ -97,7 +96,7 @@ static void caption_omissions(const Drawing *drawing, sqlite3_str *out) {
 }
 
 void draw_caption_extras(const Drawing *drawing, sqlite3_str *out) {
-    if (drawing->picture.viewport.block > 1 && drawing->metric->rules.crossings)
+    if (drawing->picture.viewport.block > 1 && drawing->metric->traits.has_crossings)
         sqlite3_str_appendall(out, "Not shown: thin walls and other crossings\n");
     int64_t links = (int64_t)drawing->links_left_out;
     if (links > 0)

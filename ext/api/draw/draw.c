@@ -32,14 +32,14 @@ Drawing draw_begin(const Call *call) {
     return (Drawing){.job = call->job,
                      .metric = call->planner.metric,
                      .svg = call->options->format == FORMAT_SVG,
-                     .sparing = call->options->reading.min_cost != NULL,
+                     .unbounded = call->options->reading.min_cost != NULL,
                      .picture = {.floors = call->twin->kind == KIND_FLOORS}};
 }
 
 void draw_write(const Drawing *drawing, sqlite3_context *result) {
     sqlite3_str *out = sqlite3_str_new(drawing->job->host->db);
     if (drawing->svg)
-        picture_write_svg(&drawing->picture, out);
+        picture_write_svg(drawing->job, &drawing->picture, out);
     else
         picture_write_text(drawing->job, &drawing->picture, out);
     char *text = sql_finish(drawing->job, out);

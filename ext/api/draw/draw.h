@@ -9,10 +9,11 @@
 Drawing draw_begin(const Call *call);
 void draw_write(const Drawing *drawing, sqlite3_context *result);
 
-/* Once the rest of the picture is filled in. */
+/* Writes the caption of a path's picture, once the rest of that is filled in. */
 bool draw_caption(const Call *call, Drawing *drawing);
-/* Parts of that. The first ends a line that says what was asked. */
+/* Ends the line that says what was asked, and adds which part of the map is shown. */
 void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *out);
+/* Lists the links and crossings that are left out. */
 void draw_caption_extras(const Drawing *drawing, sqlite3_str *out);
 
 #endif

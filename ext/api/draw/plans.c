@@ -11,31 +11,31 @@ typedef struct {
     Plan plan;
     Drawing drawing;
     sqlite3_str *caption;
-} Sketch;
+} PlanSketch;
 
 /* The picture is cropped to the route, so all that it should show goes there. */
-static void sketch_include(Sketch *sketch, Waypoint waypoint) {
-    (void)VEC_PUSH(sketch->call->job, &sketch->drawing.route.waypoints, waypoint);
+static void sketch_include(PlanSketch *sketch, Waypoint waypoint) {
+    Job *job = sketch->call->job;
+    if (job_work(job, 1)) (void)VEC_PUSH(job, &sketch->drawing.route.waypoints, waypoint);
 }
 
-static void sketch_include_sites(Sketch *sketch, const Site *sites, size_t count) {
+static void sketch_include_sites(PlanSketch *sketch, const Site *sites, size_t count) {
     for (size_t n = 0; n < count; n++)
         sketch_include(sketch, (Waypoint){sites[n].point, .via = VIA_LINK});
 }
 
 /* Draws the map round what has been included, which is a path if `walked`. */
-static bool sketch_ground(Sketch *sketch, bool walked) {
+static bool sketch_map(PlanSketch *sketch, bool walked) {
     Drawing *drawing = &sketch->drawing;
     if (!job_ok(drawing->job)) return false;
     drawing->ends[0] = drawing->ends[1] = drawing->route.waypoints.items[0].point;
     drawing->pathless = !walked;
-    drawing->sparing &= walked;
     if (!drawing_compose(drawing)) return false;
     drawing->picture.start = drawing->picture.goal = drawing->picture.end = NO_SPOT;
     return true;
 }
 
-static Pin *sketch_pin(Sketch *sketch, Point point, PinKind kind, size_t number) {
+static Pin *sketch_pin(PlanSketch *sketch, Point point, PinKind kind, size_t number) {
     Picture *picture = &sketch->drawing.picture;
     Spot spot = drawing_spot(&sketch->drawing, point);
     if (!VEC_PUSH(sketch->call->job, &picture->pins, pin_new(spot, kind, (uint32_t)number)))
@@ -46,12 +46,12 @@ static Pin *sketch_pin(Sketch *sketch, Point point, PinKind kind, size_t number)
     return &picture->pins.items[picture->pins.count - 1];
 }
 
-static void sketch_count(Sketch *sketch, const char *lead, size_t count, const char *noun) {
+static void sketch_count(PlanSketch *sketch, const char *lead, size_t count, const char *noun) {
     sqlite3_str_appendf(sketch->caption, "%s%lld %s%s", lead, (long long)count, noun,
                         count == 1 ? "" : "s");
 }
 
-static bool sketch_tour(Sketch *sketch) {
+static bool sketch_tour(PlanSketch *sketch) {
     const Itinerary *walk = &sketch->plan.itinerary;
     const Sites *stops = &sketch->plan.points->sites;
     for (size_t n = 0; n < walk->count; n++) {
@@ -60,7 +60,7 @@ static bool sketch_tour(Sketch *sketch) {
             sketch_include(sketch, waypoint);
     }
     if (walk->count == 0) sketch_include_sites(sketch, stops->list.items, stops->list.count);
-    if (!sketch_ground(sketch, walk->count > 0)) return false;
+    if (!sketch_map(sketch, walk->count > 0)) return false;
     if (walk->count == 0) {
         for (size_t n = stops->list.count; n-- > 0;)
             sketch_pin(sketch, stops->list.items[n].point, n ? PIN_GOAL : PIN_START, 0);
@@ -80,7 +80,7 @@ static bool sketch_tour(Sketch *sketch) {
 }
 
 /* Pins each unit with its moves, and gives the sum of their totals. */
-static double sketch_units(Sketch *sketch) {
+static double sketch_units(PlanSketch *sketch) {
     const Itinerary *timetable = &sketch->plan.itinerary;
     Picture *picture = &sketch->drawing.picture;
     Job *job = sketch->call->job;
@@ -103,7 +103,7 @@ static double sketch_units(Sketch *sketch) {
     return sum;
 }
 
-static bool sketch_fleet(Sketch *sketch) {
+static bool sketch_fleet(PlanSketch *sketch) {
     const Itinerary *timetable = &sketch->plan.itinerary;
     const Points *units = sketch->plan.points;
     size_t count = units->goals.count;
@@ -117,7 +117,7 @@ static bool sketch_fleet(Sketch *sketch) {
         sketch_include(sketch, timetable->items[n].waypoint);
     sketch_include_sites(sketch, units->sites.list.items, count);
     sketch_include_sites(sketch, units->goals.items, count);
-    if (!sketch_ground(sketch, false)) return false;
+    if (!sketch_map(sketch, false)) return false;
     for (size_t n = 0; n < count; n++)
         sketch_pin(sketch, units->goals.items[n].point, PIN_UNIT_GOAL, n);
     if (timetable->count == 0) {
@@ -133,14 +133,14 @@ static bool sketch_fleet(Sketch *sketch) {
     return job_ok(sketch->call->job);
 }
 
-static bool sketch_cut(Sketch *sketch) {
+static bool sketch_cut(PlanSketch *sketch) {
     const Plan *plan = &sketch->plan;
     const Sites *starts = &plan->points->sites, *goals = &plan->goals->sites;
     for (size_t n = 0; n < plan->cut.count; n++)
         sketch_include_sites(sketch, &(Site){plan->cut.items[n], 0}, 1);
     sketch_include_sites(sketch, starts->list.items, starts->list.count);
     sketch_include_sites(sketch, goals->list.items, goals->list.count);
-    if (!sketch_ground(sketch, false)) return false;
+    if (!sketch_map(sketch, false)) return false;
     for (size_t n = 0; n < starts->list.count; n++)
         sketch_pin(sketch, starts->list.items[n].point, PIN_START, 0);
     for (size_t n = 0; n < goals->list.count; n++)
@@ -155,8 +155,8 @@ static bool sketch_cut(Sketch *sketch) {
 
 /* With no points there is nothing to draw, and the result is NULL. */
 static void sketch_give(Call *call, sqlite3_context *result, bool (*plan)(Call *, Plan *),
-                        bool (*draw)(Sketch *)) {
-    Sketch sketch = {call, .drawing = draw_begin(call)};
+                        bool (*draw)(PlanSketch *)) {
+    PlanSketch sketch = {call, .drawing = draw_begin(call)};
     Drawing *drawing = &sketch.drawing;
     if (plan(call, &sketch.plan) && sketch.plan.points &&
         sketch.plan.points->sites.list.count > 0 && (plan != plan_cut || sketch.plan.goals)) {
@@ -164,10 +164,7 @@ static void sketch_give(Call *call, sqlite3_context *result, bool (*plan)(Call *
         caption_quote(sketch.caption, call->map.source->name);
         if (draw(&sketch)) {
             draw_caption_window(call, drawing, sketch.caption);
-            size_t hidden = 0;
-            for (size_t n = 0; n < drawing->route.waypoints.count; n++)
-                hidden +=
-                    !spot_shown(drawing_spot(drawing, drawing->route.waypoints.items[n].point));
+            size_t hidden = drawing_hidden_points(drawing, 0);
             if (hidden) sketch_count(&sketch, "Not shown: ", hidden, "point");
             if (hidden) sqlite3_str_appendall(sketch.caption, " of the plan\n");
             draw_caption_extras(drawing, sketch.caption);

@@ -5,17 +5,18 @@
 
 static const Output cut_outputs[] = {{"", NULL, 0}};
 
-/* A wall closes the steps that pass it too. That makes a cut no matter of flow, unless those steps
- * join nothing that side steps do not. */
-static bool cut_check_moves(Job *job, const Rules *rules) {
-    if (rules->moves == MOVES_16)
+/* A new wall also closes the steps that pass beside or over it, which a maximum flow cannot model.
+ * That is harmless only where side steps join the same cells. */
+static bool cut_check_moves(Job *job, const Metric *metric) {
+    const Traits *traits = &metric->traits;
+    if (metric->moves->reach > 1)
         return job_fail(job,
                         "a cut cannot go with \"moves\":16, whose steps pass over cells; pass 8");
-    if (!cut_goes_by_side_steps(rules) || !(rules->heights || rules->crossings)) return true;
+    if (!traits->diagonals_need_sides || traits->walls_only) return true;
     return job_fail(job,
                     "a cut with slopes or \"crossings\" cannot go with diagonals that need open "
                     "cells beside them; pass %s",
-                    rules->moves == MOVES_26 ? "\"moves\":6" : "\"moves\":4 or \"cut_corners\":2");
+                    traits->leaves_floor ? "\"moves\":6" : "\"moves\":4 or \"cut_corners\":2");
 }
 
 static bool cut_refuse(Call *call, const Endpoints *endpoints, const Cut *cut) {
@@ -35,7 +36,7 @@ static bool cut_refuse(Call *call, const Endpoints *endpoints, const Cut *cut) {
 
 bool plan_cut(Call *call, Plan *plan) {
     Job *job = call->job;
-    if (!cut_check_moves(job, &call->query.rules)) return false;
+    if (!cut_check_moves(job, call->planner.metric)) return false;
     plan->points = shared_hold(call_points(call, 0, 0));
     plan->goals = shared_hold(call_points(call, 1, 0));
     if (!plan->points || !plan->goals) return job_ok(job);

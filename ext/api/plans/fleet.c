@@ -10,11 +10,11 @@ static const VisitPart fleet_parts[] = {VISIT_ITEM, VISIT_STEP,  VISIT_PLACE,
 
 /* Fails if two units have one place. `remedy` follows "give each its own". */
 static bool fleet_check_apart(Call *call, const Points *units, const Endpoints *endpoints,
-                              const PlacedSites *stations, const char *role, const char *remedy) {
+                              const PlacedSites *placed, const char *role, const char *remedy) {
     Job *job = call->job;
     Slots holders = {0};
-    for (uint32_t unit = 0; unit < stations->count && job_ok(job); unit++) {
-        Place place = stations->places[unit];
+    for (uint32_t unit = 0; unit < placed->count && job_ok(job); unit++) {
+        Place place = placed->places[unit];
         uint32_t *holder = place ? slots_at(job, &holders, place) : NULL;
         if (holder && *holder) {
             Value ids[2] = {points_id(units, *holder - 1), points_id(units, unit)};
@@ -29,7 +29,7 @@ static bool fleet_check_apart(Call *call, const Points *units, const Endpoints *
     return job_ok(job);
 }
 
-/* Rows would not tell two units with one id apart. They lie side by side. */
+/* Rows would not tell two units with one id apart. The units are sorted by id. */
 static bool fleet_check_ids(Job *job, const Points *units) {
     for (size_t unit = 1; unit < units->goals.count; unit++) {
         Value before = points_id(units, unit - 1), id = points_id(units, unit);
@@ -51,17 +51,17 @@ bool plan_fleet(Call *call, Plan *plan) {
         return job_fail(job, "a fleet can have %d units, and this has %lld; plan a part of them",
                         MAX_UNITS, (long long)count);
     }
-    uint32_t horizon = options_has(options, "horizon") ? (uint32_t)options->horizon : NO_HORIZON;
-    Endpoints endpoints = {.starts = {units->sites.list.items, .count = count},
-                           .goals = {units->goals.items, .count = count}};
+    FleetRequest request = {(uint32_t)options->horizon, options->effort};
+    bool may_share_goals = request.horizon > 0;
+    Endpoints endpoints = {.starts = {units->sites.list.items, .count = count, .apart = true},
+                           .goals = {units->goals.items, count, .apart = !may_share_goals}};
     if (fleet_check_ids(job, units) && endpoints_begin(&endpoints, &call->planner) &&
         call_judge(call, endpoints.status, endpoints.blocked) &&
         fleet_check_apart(call, units, &endpoints, &endpoints.starts, "start", "") &&
-        (horizon != NO_HORIZON || fleet_check_apart(call, units, &endpoints, &endpoints.goals,
-                                                    "goal", ", or pass a \"horizon\"")) &&
-        endpoints.status != STATUS_BLOCKED_START &&
-        fleet_find(&endpoints, horizon, options->effort, &plan->itinerary) &&
-        plan->itinerary.count == 0)
+        (may_share_goals || fleet_check_apart(call, units, &endpoints, &endpoints.goals, "goal",
+                                              ", or pass a \"horizon\"")) &&
+        (endpoints.status == STATUS_FOUND || request.horizon > 0) &&
+        fleet_find(&endpoints, &request, &plan->itinerary) && plan->itinerary.count == 0)
         call_check_spacing(call);
     endpoints_end(&endpoints);
     return job_ok(job);

@@ -61,7 +61,8 @@ static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex verte
         roadmap_estimate(roadmap, distances->start, world_point(roadmap->metric->world, place));
     for (int n = 0; n < distances->bound_count; n++) {
         const LandmarkBound *bound = &distances->bounds[n];
-        left = max_double(left, (bound->from_start - flood_total(bound->field, place)) * BOUND_SHARE);
+        left =
+            max_double(left, (bound->from_start - flood_total(bound->field, place)) * BOUND_SHARE);
     }
     return queue_push(job, &distances->queue, distance + left, 0, vertex);
 }

@@ -6,12 +6,13 @@
 
 #include <stdlib.h>
 
-/* Within a horizon, a unit makes for the point of its path that lies so many steps past it. */
+/* Within a horizon, a unit heads for the point of its path that lies this many steps past the
+ * horizon. */
 enum { LOOKAHEAD = 4 };
 
 /* A call knows nothing of the one before, so units that look only a few ticks ahead may go back and
- * forth for ever. The fewer are still on their way, the further they look: so many moves between
- * them for each unit of effort, up to so many ticks. */
+ * forth for ever. So a small fleet is planned past its horizon: each unit of effort buys
+ * FORESEEN_MOVES moves, shared among the units still on their way, up to FORESEEN_TICKS ticks. */
 enum { FORESEEN_MOVES = 1024, FORESEEN_TICKS = 128 };
 
 /* Building a fleet's landmarks takes about as long as settling every place this many times. */
@@ -30,11 +31,11 @@ static int farthest_first(const void *left, const void *right) {
 
 static bool has_one_cost(const Metric *metric) {
     const World *world = metric->world;
-    const Rules *rules = &metric->rules;
     if (metric->extra) return false;
     if (world->is_graph) return world->graph.lowest == world->graph.mean;
-    return world_is_loaded(world) && world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
-           !rules->heights && !rules->links && !rules->crossings;
+    return world_is_loaded(world) &&
+           world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
+           metric->traits.cell_priced && !metric->traits.has_links;
 }
 
 static bool build_landmarks(Fleet *fleet) {
@@ -43,7 +44,8 @@ static bool build_landmarks(Fleet *fleet) {
         ends[2 * n] = fleet->roadmap.records.items[fleet->units[n].start].place;
         ends[2 * n + 1] = fleet->roadmap.records.items[fleet->units[n].goal].place;
     }
-    if (ends) fleet_landmarks_build(fleet->planner, ends, 2 * (size_t)fleet->count, &fleet->landmarks);
+    if (ends)
+        fleet_landmarks_build(fleet->planner, ends, 2 * (size_t)fleet->count, &fleet->landmarks);
     mem_free(ends);
     return job_ok(fleet->job);
 }
@@ -57,8 +59,8 @@ static bool wants_landmarks(const Fleet *fleet, uint32_t measured, double settle
            !has_one_cost(metric);
 }
 
-/* Finds each unit's ideal under the roadmap's prices, and ranks the units. False if some unit cannot
- * reach its goal, or the job failed. */
+/* Finds each unit's ideal under the roadmap's prices, and ranks the units. False if some unit
+ * cannot reach its goal, or the job failed. */
 static bool measure_units(Fleet *fleet) {
     RankedUnit *ranked = mem_alloc(fleet->job, fleet->count, sizeof *ranked);
     bool possible = ranked != NULL, guided = false;
@@ -67,7 +69,8 @@ static bool measure_units(Fleet *fleet) {
         Unit *unit = &fleet->units[n];
         distances_free(&unit->distances);
         if (!guided && (guided = wants_landmarks(fleet, n, settled))) build_landmarks(fleet);
-        possible = distances_begin(&fleet->roadmap, &unit->distances, &fleet->landmarks, unit->start, unit->goal) &&
+        possible = distances_begin(&fleet->roadmap, &unit->distances, &fleet->landmarks,
+                                   unit->start, unit->goal) &&
                    isfinite(unit->ideal = distance_left(fleet, n, unit->start));
         settled += (double)unit->distances.settled;
         ranked[n] = (RankedUnit){unit->ideal + unit->beyond, n};
@@ -105,9 +108,8 @@ static Place choose_waypoint(const Planner *planner, uint32_t horizon, Place sta
     return world_find(world, route->waypoints.items[ahead].point);
 }
 
-/* Leaves out the units whose starts are blocked. False if some goal is blocked and there is no
- * horizon, or the job failed. */
-static bool enrol_units(Fleet *fleet, const Endpoints *endpoints) {
+/* Leaves out the units whose starts are blocked. False if none is left, or the job failed. */
+static bool add_units(Fleet *fleet, const Endpoints *endpoints) {
     Route route = {0};
     bool possible = true;
     for (uint32_t n = 0; n < endpoints->starts.count && possible; n++) {
@@ -115,7 +117,8 @@ static bool enrol_units(Fleet *fleet, const Endpoints *endpoints) {
         if (!start) continue;
         Unit *unit = &fleet->units[fleet->count++];
         if (fleet->horizon != NO_HORIZON) {
-            goal = choose_waypoint(fleet->planner, fleet->horizon, start, goal, &route, &unit->beyond);
+            goal =
+                choose_waypoint(fleet->planner, fleet->horizon, start, goal, &route, &unit->beyond);
             fleet->path_steps += route.waypoints.count;
             if (route.waypoints.count > fleet->horizon / 2) fleet->pressed = true;
         }
@@ -161,7 +164,8 @@ static bool plan_tracks(Fleet *fleet, int64_t max_expanded, uint32_t horizon, do
     return fleet_improve(fleet, by_length, effort, most_expansions(fleet, horizon));
 }
 
-/* The cheapest step, at its true cost, or the wait. */
+/* The cheapest step between two places, or the wait, at its true cost and not the roadmap's price.
+ */
 static Step step_taken(Roadmap *roadmap, Place from, Place to) {
     if (from == to) return (Step){roadmap_wait_cost(roadmap, to), to, VIA_NOTHING};
     Step best = {INFINITY, to, VIA_NOTHING};
@@ -175,8 +179,8 @@ static Step step_taken(Roadmap *roadmap, Place from, Place to) {
     return best;
 }
 
-/* Up to the horizon, or to the unit's last arrival before it. */
-static size_t ticks_to_post(const Unit *unit, uint32_t horizon) {
+/* A unit has rows up to the horizon, or up to its last arrival before that. */
+static size_t row_count(const Unit *unit, uint32_t horizon) {
     const Track *track = &unit->track;
     if (!unit->final || track_at(track, horizon) != unit->goal) return (size_t)horizon + 1;
     size_t count = horizon < track->count ? (size_t)horizon + 1 : track->count;
@@ -185,10 +189,10 @@ static size_t ticks_to_post(const Unit *unit, uint32_t horizon) {
     return count;
 }
 
-static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary *timetable) {
+static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary *timetable) {
     Roadmap *roadmap = &fleet->roadmap;
     const Track *track = &fleet->units[unit].track;
-    size_t count = ticks_to_post(&fleet->units[unit], horizon);
+    size_t count = row_count(&fleet->units[unit], horizon);
     if (!VEC_RESERVE(fleet->job, timetable, count)) return false;
     Step step = {0, roadmap->records.items[track->items[0]].place, VIA_NOTHING};
     double total = 0;
@@ -205,8 +209,10 @@ static bool post_track(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary 
     return job_ok(fleet->job);
 }
 
-bool fleet_find(const Endpoints *endpoints, uint32_t horizon, double effort, Itinerary *timetable) {
+bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinerary *timetable) {
     Job *job = endpoints->planner.job;
+    uint32_t horizon = request->horizon ? request->horizon : NO_HORIZON;
+    double effort = request->effort;
     uint32_t count = (uint32_t)endpoints->starts.count;
     /* max_expanded limits the fleet's search, and not one unit's path. */
     Query query = endpoints->query;
@@ -219,11 +225,11 @@ bool fleet_find(const Endpoints *endpoints, uint32_t horizon, double effort, Iti
                    .units = mem_zeroed(job, count, sizeof(Unit)),
                    .by_distance = mem_alloc(job, count, sizeof(uint32_t)),
                    .horizon = ticks_to_plan(endpoints, horizon, effort)};
-    bool going = job_ok(job) && enrol_units(&fleet, endpoints) &&
+    bool going = job_ok(job) && add_units(&fleet, endpoints) &&
                  plan_tracks(&fleet, endpoints->query.method.max_expanded, horizon, effort);
     for (uint32_t unit = 0; unit < fleet.count; unit++) {
         distances_free(&fleet.units[unit].distances);
-        going = going && post_track(&fleet, unit, horizon, timetable);
+        going = going && append_rows(&fleet, unit, horizon, timetable);
         mem_free(fleet.units[unit].track.items);
     }
     for (int n = 0; n < fleet.landmarks.count; n++)

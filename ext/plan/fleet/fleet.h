@@ -5,11 +5,14 @@
 #include "plan/endpoints.h"
 #include "plan/itinerary.h"
 
-#define NO_HORIZON UINT32_MAX
+typedef struct {
+    uint32_t horizon; /* the last tick to plan, or 0 to plan until all have arrived */
+    double effort;
+} FleetRequest;
 
-/* Unit n goes from the party's start n to its goal n, in a world that is whole. No start is blocked
- * or repeated, and without a horizon no goal is repeated. The timetable is by unit and then by
- * tick, and stays empty if there is none. */
-bool fleet_find(const Endpoints *endpoints, uint32_t horizon, double effort, Itinerary *timetable);
+/* Unit n goes from start n to goal n. No start is repeated. Without a horizon no goal is either,
+ * and none of them is blocked; within one, a unit whose start is blocked is left out. The timetable
+ * is by unit and then by tick, and stays empty if there is none. */
+bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinerary *timetable);
 
 #endif

@@ -1,11 +1,11 @@
-/* Where a fleet's effort goes: first into other whole timetables, and then into improving the
+/* Where a fleet's effort goes: first into other complete timetables, and then into improving the
  * cheapest of them piece by piece. */
 #include "plan/fleet/units.h"
 
 #include <string.h>
 
-/* The expansions of an effort of 1, by the rows of the first timetable. Once few ticks of delay are left
- * to win, their number is the measure. */
+/* An effort of 1 buys expansions in proportion to the rows of the first timetable. Once little
+ * delay is left, LNS gets them in proportion to the ticks of delay instead. */
 enum { EXPANSIONS_PER_ROW = 8, EXPANSIONS_PER_TICK_LATE = 40, MIN_EXPANSIONS = 4000 };
 
 /* A search among many costs expands more states, so it gets this much more effort. */
@@ -43,9 +43,9 @@ static void keep_if_better(Fleet *fleet, Incumbent *best) {
     *best = (Incumbent){best->tracks, delay, left};
 }
 
-/* Prioritized planning (Erdmann and Lozano-Pérez, 1987). Where there is room, it is best that short
- * errands go first, and the others round them. In a crowd they would close doors for good, so then
- * the long ones go first, and a unit that finds no way moves to the front. */
+/* Prioritized planning (Erdmann and Lozano-Pérez, 1987). The first try plans the shortest
+ * trips first, which is cheapest where there is room. In a crowd those units park in doorways, so
+ * later tries plan the longest first, and move a unit that finds no way to the front. */
 static void try_in_turn(Fleet *fleet, Incumbent *best) {
     uint32_t count = fleet->count;
     uint32_t *order = mem_alloc(fleet->job, count, sizeof *order);
@@ -67,27 +67,30 @@ static void try_in_turn(Fleet *fleet, Incumbent *best) {
     mem_free(order);
 }
 
-/* Goes on while there is budget for a search that takes `work`, as the first did. */
+/* Runs LaCAM again and again, while the budget has room for `work`, which the first run took. */
 static void try_anew(Fleet *fleet, Incumbent *best, uint64_t work, double lns_effort) {
     while (best->delay > 0 && job_ok(fleet->job) && fleet->work + work < fleet->budget) {
-        if (lacam_search(fleet, (double)(fleet->budget - fleet->work) / EXPANSION_WORK) == LACAM_FOUND &&
+        if (lacam_search(fleet, (double)(fleet->budget - fleet->work) / EXPANSION_WORK) ==
+                LACAM_FOUND &&
             (lns_effort == 0 || lns_improve(fleet, lns_effort)))
             keep_if_better(fleet, best);
     }
 }
 
-static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, double effort, double most_expansions) {
+static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, double effort,
+                         double most_expansions) {
     double rows = 0, ideal = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++) {
         rows += (double)best->tracks[unit].count;
         ideal += fleet->units[unit].ideal;
     }
     if (fleet->roadmap.costs_vary) effort *= EFFORT_AT_MANY_COSTS;
-    double budget = effort * EXPANSION_WORK * min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
+    double budget = effort * EXPANSION_WORK *
+                    min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
     double first_delay = best->delay;
     if (first_delay == 0) return;
 
-    /* In such a crowd that half of the cost is delay, planning in turn seldom comes to an end. */
+    /* In such a crowd that half of the cost is delay, planning in turn seldom succeeds. */
     fleet->work = 0;
     fleet->budget = (uint64_t)(budget * (first_delay < ideal ? 0.75 : 0.03));
     try_in_turn(fleet, best);
@@ -95,13 +98,14 @@ static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, dou
     if (best->delay == first_delay) try_anew(fleet, best, first_work, 0);
 
     double ticks_late = rows * best->delay / (ideal + first_delay);
-    double worth = effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
+    double worth =
+        effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
     fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
     exchange_with(fleet, best);
     best->delay = best->left = INFINITY;
     if (!job_ok(fleet->job) || !lns_improve(fleet, effort)) return;
     keep_if_better(fleet, best);
-    /* In a small tangle that soon comes to a halt, and another beginning may lead further. */
+    /* A small, tight fleet soon reaches a local optimum, so the rest goes into random restarts. */
     fleet->erratic = true;
     try_anew(fleet, best, first_work, effort / 4);
 }
@@ -111,8 +115,7 @@ static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, dou
 static void try_with_prices(Fleet *fleet, Incumbent *best) {
     double limit = PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS;
     fleet->rng = (Rng){0};
-    if (lacam_search(fleet, limit) == LACAM_FOUND)
-        keep_if_better(fleet, best);
+    if (lacam_search(fleet, limit) == LACAM_FOUND) keep_if_better(fleet, best);
 }
 
 bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions) {

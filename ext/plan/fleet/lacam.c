@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
     Fleet *fleet;
     Pibt pibt;
-    Keys seen;  /* each configuration's vertices */
+    Keys seen; /* each configuration's vertices */
     VEC(Configuration) configurations;
     VEC(uint32_t) orders; /* for each configuration, its units by priority */
     VEC(uint32_t) open;
@@ -62,8 +62,7 @@ static bool push_configuration(Lacam *lacam, uint32_t parent) {
     Job *job = fleet->job;
     size_t count = fleet->count;
     uint32_t tick = lacam->configurations.count ? lacam->configurations.items[parent].tick + 1 : 0;
-    uint32_t number =
-        keys_add(job, &lacam->seen, (Key){lacam->to, count * sizeof(Vertex), 0});
+    uint32_t number = keys_add(job, &lacam->seen, (Key){lacam->to, count * sizeof(Vertex), 0});
     if (number == KEY_NONE) return false;
     if (number < lacam->configurations.count)
         return VEC_PUSH(job, &lacam->open, rng_below(&fleet->rng, RESTART_ODDS) ? number : 0);
@@ -115,8 +114,8 @@ static bool all_arrived(const Fleet *fleet, const Vertex *vertices) {
     return unit == fleet->count;
 }
 
-/* Gives the units their tracks up to this configuration. Those that have not arrived wait there until
- * the horizon. */
+/* Gives the units their tracks up to this configuration. Those that have not arrived wait there
+ * until the horizon. */
 static LacamEnd read_tracks(const Lacam *lacam, uint32_t number) {
     Fleet *fleet = lacam->fleet;
     uint32_t last = number;
@@ -165,7 +164,8 @@ static LacamEnd run_lacam(Lacam *lacam, double limit) {
         recall_vertices(lacam, number);
         if (all_arrived(fleet, lacam->from)) return read_tracks(lacam, number);
         if (configuration->tick == fleet->horizon) {
-            if (lacam->configurations.items[lacam->nearest].tick + IDLE_TICKS < fleet->horizon) break;
+            if (lacam->configurations.items[lacam->nearest].tick + IDLE_TICKS < fleet->horizon)
+                break;
             return read_tracks(lacam, number);
         }
         fleet->moves += fleet->count;

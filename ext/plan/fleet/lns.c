@@ -6,12 +6,12 @@
 
 enum { GROUP_SIZES = 5, LARGEST_GROUP = 1 << (GROUP_SIZES - 1), WALKS = 8, GOAL_TICKS = 3 };
 
-/* It stops after this many vain tries for each late unit, times the effort. */
+/* It stops after this many fruitless tries for each late unit, times the effort. */
 enum { PATIENCE = 12 };
 
 enum { LATE_PER_DRAW = 16 };
 
-/* How much of a size's record is left after each further try. */
+/* Each try multiplies its size's earlier gain and work by this. */
 #define YIELD_DECAY 0.98
 
 typedef struct {
@@ -25,8 +25,8 @@ typedef struct {
     double *costs; /* of each unit's track */
     uint32_t group[LARGEST_GROUP], size;
     Track spares[LARGEST_GROUP];
-    uint32_t late_count, next;    /* in this lap of the units */
-    double spacing, to_next_draw; /* in delay */
+    uint32_t late_count, next;    /* in this pass over the units */
+    double spacing, to_next_draw; /* the delay between two draws, and until the next */
     Yield yields[GROUP_SIZES];
 } Lns;
 
@@ -35,8 +35,9 @@ static double delay_of(const Lns *lns, uint32_t unit) {
     return delay > lns->costs[unit] * TOLERANCE ? delay : 0;
 }
 
-/* Begins a lap of the units, in which about one in LATE_PER_DRAW of the late ones will be drawn. */
-static void begin_lap(Lns *lns) {
+/* Begins a pass over the units, in which about one in LATE_PER_DRAW of the late ones will be drawn.
+ */
+static void begin_pass(Lns *lns) {
     Fleet *fleet = lns->fleet;
     double sum = 0;
     lns->late_count = 0;
@@ -54,7 +55,7 @@ static void begin_lap(Lns *lns) {
  * late. */
 static uint32_t draw_late_unit(Lns *lns) {
     while (lns->to_next_draw >= 0) {
-        if (lns->next == lns->fleet->count) begin_lap(lns);
+        if (lns->next == lns->fleet->count) begin_pass(lns);
         if (lns->late_count == 0) return NO_UNIT;
         lns->to_next_draw -= delay_of(lns, lns->next++);
     }
@@ -63,7 +64,7 @@ static uint32_t draw_late_unit(Lns *lns) {
     return lns->next - 1;
 }
 
-static void enlist(Lns *lns, uint32_t unit, uint32_t wanted) {
+static void group_add(Lns *lns, uint32_t unit, uint32_t wanted) {
     if (unit == NO_UNIT || lns->size >= wanted) return;
     for (uint32_t n = 0; n < lns->size; n++) {
         if (lns->group[n] == unit) return;
@@ -71,18 +72,18 @@ static void enlist(Lns *lns, uint32_t unit, uint32_t wanted) {
     lns->group[lns->size++] = unit;
 }
 
-/* Those who cross the unit's goal last keep it from staying there. */
-static void enlist_trespassers(Lns *lns, uint32_t unit, uint32_t wanted) {
+/* Adds the last units to cross this one's goal, which keep it from staying there. */
+static void group_add_goal_crossers(Lns *lns, uint32_t unit, uint32_t wanted) {
     const Unit *own = &lns->fleet->units[unit];
-    const Diary *diary = &lns->reservations.items[own->goal];
-    for (size_t n = diary->count;
-         n-- > 0 && diary->items[n].until + GOAL_TICKS >= own->track.count;)
-        enlist(lns, diary->items[n].unit, wanted);
+    const Timeline *timeline = &lns->reservations.items[own->goal];
+    for (size_t n = timeline->count;
+         n-- > 0 && timeline->items[n].until + GOAL_TICKS >= own->track.count;)
+        group_add(lns, timeline->items[n].unit, wanted);
 }
 
 /* Leaves the unit's track at some tick, by random steps that could still make it cheaper, and
- * enlists those that it runs into. */
-static void enlist_by_walk(Lns *lns, uint32_t unit, uint32_t wanted) {
+ * adds those that it runs into. */
+static void group_add_by_walk(Lns *lns, uint32_t unit, uint32_t wanted) {
     Fleet *fleet = lns->fleet;
     const Track *track = &fleet->units[unit].track;
     uint32_t tick = rng_below(&fleet->rng, (uint32_t)track->count);
@@ -101,11 +102,11 @@ static void enlist_by_walk(Lns *lns, uint32_t unit, uint32_t wanted) {
                 taken = arc;
         }
         if (!fleet_spend(fleet, EXPANSION_WORK / 2 + arcs.count) || !taken) return;
-        enlist(lns, booked_by(&lns->reservations, taken->to, tick + 1), wanted);
-        enlist(lns, booked_by(&lns->reservations, taken->crossing, tick + 1), wanted);
-        uint32_t oncoming = booked_by(&lns->reservations, taken->to, tick);
+        group_add(lns, reserved_by(&lns->reservations, taken->to, tick + 1), wanted);
+        group_add(lns, reserved_by(&lns->reservations, taken->crossing, tick + 1), wanted);
+        uint32_t oncoming = reserved_by(&lns->reservations, taken->to, tick);
         if (oncoming != NO_UNIT && track_at(&fleet->units[oncoming].track, tick + 1) == vertex)
-            enlist(lns, oncoming, wanted);
+            group_add(lns, oncoming, wanted);
         slack -= taken->price;
         vertex = taken->to;
     }
@@ -114,10 +115,10 @@ static void enlist_by_walk(Lns *lns, uint32_t unit, uint32_t wanted) {
 static void gather_group(Lns *lns, uint32_t late, uint32_t wanted) {
     Rng *rng = &lns->fleet->rng;
     lns->size = 0;
-    enlist(lns, late, wanted);
-    if (rng_below(rng, 2)) enlist_trespassers(lns, late, wanted);
+    group_add(lns, late, wanted);
+    if (rng_below(rng, 2)) group_add_goal_crossers(lns, late, wanted);
     for (int walk = 0; walk < WALKS && lns->size < wanted; walk++)
-        enlist_by_walk(lns, lns->group[rng_below(rng, lns->size)], wanted);
+        group_add_by_walk(lns, lns->group[rng_below(rng, lns->size)], wanted);
     uint32_t fixed = rng_below(rng, 5) > 0; /* the late unit mostly goes first */
     for (uint32_t n = lns->size; n > 1 + fixed; n--) {
         uint32_t other = fixed + rng_below(rng, n - fixed), unit = lns->group[other];
@@ -200,14 +201,14 @@ bool lns_improve(Fleet *fleet, double effort) {
         lns.costs[unit] = track_cost(fleet, unit, &fleet->units[unit].track);
         reservations_add(fleet, &lns.reservations, unit);
     }
-    for (double vain = 0; job_ok(job) && fleet_has_budget(fleet);) {
+    for (double fruitless = 0; job_ok(job) && fleet_has_budget(fleet);) {
         uint64_t before = fleet->work;
         uint32_t late = draw_late_unit(&lns), size = draw_size(&lns);
-        if (late == NO_UNIT || vain > effort * PATIENCE * lns.late_count) break;
+        if (late == NO_UNIT || fruitless > effort * PATIENCE * lns.late_count) break;
         gather_group(&lns, late, 1U << size);
         Yield *yield = &lns.yields[size];
         double gain = replan_group(&lns);
-        vain = gain > 0 ? 0 : vain + 1;
+        fruitless = gain > 0 ? 0 : fruitless + 1;
         yield->gain = yield->gain * YIELD_DECAY + gain;
         yield->work = yield->work * YIELD_DECAY + (double)(fleet->work - before);
     }

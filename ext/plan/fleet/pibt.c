@@ -13,7 +13,8 @@ enum { STRAY_ODDS = 4 };
 enum { MAX_CHOICES = 32 };
 
 /* Steps towards the goal rank by the cost of arriving, then comes the wait, and then all other
- * steps rank alike. If prices ranked those too, a unit would dodge the same way at every meeting. */
+ * steps rank alike. If prices ranked those too, a unit would dodge the same way at every meeting.
+ */
 #define RANK_OF_WAIT 1e300
 #define RANK_OF_RETREAT 2e300
 
@@ -148,7 +149,7 @@ static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choic
 }
 
 /* Makes the unit the one that chooses next. To let another by, it takes its worst steps first. */
-static bool call_on(Pibt *pibt, uint32_t unit) {
+static bool push_chooser(Pibt *pibt, uint32_t unit) {
     Fleet *fleet = pibt->fleet;
     Arcs arcs = arcs_leaving(&fleet->roadmap, pibt->from[unit]);
     if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choices, MAX_CHOICES + 1)) return false;
@@ -192,7 +193,7 @@ static bool decide(Pibt *pibt, uint32_t unit) {
     if (here == pibt->fleet->units[unit].goal && !pibt->holders.items[here].next)
         return claim(pibt, unit, &(Arc){.to = here});
     pibt->choices.count = pibt->choosers.count = 0;
-    if (!call_on(pibt, unit)) return false;
+    if (!push_chooser(pibt, unit)) return false;
     for (;;) {
         Chooser *top = &pibt->choosers.items[pibt->choosers.count - 1];
         const Choice *choices = pibt->choices.items;
@@ -209,7 +210,7 @@ static bool decide(Pibt *pibt, uint32_t unit) {
         if (!claim(pibt, top->unit, arc)) return false;
         uint32_t other = unit_on(pibt, arc->to);
         if (other == NO_UNIT || pibt->to[other]) break;
-        if (!call_on(pibt, other)) return false;
+        if (!push_chooser(pibt, other)) return false;
     }
     while (pibt->choosers.count > 0) {
         if (!pull(pibt, &pibt->choosers.items[--pibt->choosers.count])) return false;

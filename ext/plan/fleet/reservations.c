@@ -3,20 +3,21 @@
 #include <assert.h>
 #include <string.h>
 
-static bool diary_change(Fleet *fleet, Diary *diary, Reservation reservation, bool adding) {
-    uint32_t at = diary_seek(diary, reservation.from);
+static bool timeline_change(Fleet *fleet, Timeline *timeline, Reservation reservation,
+                            bool adding) {
+    uint32_t at = timeline_seek(timeline, reservation.from);
     if (adding) {
-        assert(gap_end(diary, at) >= reservation.until);
-        if (!VEC_RESERVE(fleet->job, diary, 1)) return false;
-        memmove(diary->items + at + 1, diary->items + at,
-                (diary->count++ - at) * sizeof reservation);
-        diary->items[at] = reservation;
+        assert(interval_end(timeline, at) >= reservation.until);
+        if (!VEC_RESERVE(fleet->job, timeline, 1)) return false;
+        memmove(timeline->items + at + 1, timeline->items + at,
+                (timeline->count++ - at) * sizeof reservation);
+        timeline->items[at] = reservation;
     } else {
-        assert(diary->items[at].unit == reservation.unit);
-        memmove(diary->items + at, diary->items + at + 1,
-                (--diary->count - at) * sizeof reservation);
+        assert(timeline->items[at].unit == reservation.unit);
+        memmove(timeline->items + at, timeline->items + at + 1,
+                (--timeline->count - at) * sizeof reservation);
     }
-    return fleet_spend(fleet, 3 + (diary->count - at) / 32);
+    return fleet_spend(fleet, 3 + (timeline->count - at) / 32);
 }
 
 static bool reservations_change(Fleet *fleet, Reservations *reservations, uint32_t unit,
@@ -30,15 +31,15 @@ static bool reservations_change(Fleet *fleet, Reservations *reservations, uint32
         Vertex crossing = fleet->roadmap.crossings.count
                               ? arc_between(&fleet->roadmap, left, entered)->crossing
                               : 0;
-        if (!diary_change(fleet, &reservations->items[left], (Reservation){from, tick, unit},
-                          adding) ||
-            (crossing && !diary_change(fleet, &reservations->items[crossing],
-                                       (Reservation){tick, tick + 1, unit}, adding)))
+        if (!timeline_change(fleet, &reservations->items[left], (Reservation){from, tick, unit},
+                             adding) ||
+            (crossing && !timeline_change(fleet, &reservations->items[crossing],
+                                          (Reservation){tick, tick + 1, unit}, adding)))
             return false;
         from = tick;
     }
-    return diary_change(fleet, &reservations->items[track_at(track, FOREVER)],
-                        (Reservation){from, FOREVER, unit}, adding);
+    return timeline_change(fleet, &reservations->items[track_at(track, FOREVER)],
+                           (Reservation){from, FOREVER, unit}, adding);
 }
 
 bool reservations_add(Fleet *fleet, Reservations *reservations, uint32_t unit) {

@@ -11,40 +11,41 @@ typedef struct {
     uint32_t from, until, unit;
 } Reservation;
 
-/* In order of time. Gap n is the free time, perhaps none, before booking n. */
-typedef VEC(Reservation) Diary;
+/* In order of time. Safe interval n is the free time, perhaps none, before reservation n. */
+typedef VEC(Reservation) Timeline;
 
 typedef struct {
-    Diary *items;
+    Timeline *items;
     size_t count;
 } Reservations;
 
-/* The first booking that ends after `tick`, or the number of bookings. */
-static inline uint32_t diary_seek(const Diary *diary, uint32_t tick) {
+/* The first reservation that ends after `tick`, or the number of reservations. */
+static inline uint32_t timeline_seek(const Timeline *timeline, uint32_t tick) {
     uint32_t low = 0;
-    for (uint32_t left = (uint32_t)diary->count; left > 0; left /= 2) {
+    for (uint32_t left = (uint32_t)timeline->count; left > 0; left /= 2) {
         uint32_t half = left / 2;
-        low += diary->items[low + half].until <= tick ? left - half : 0;
+        low += timeline->items[low + half].until <= tick ? left - half : 0;
     }
     return low;
 }
 
-static inline uint32_t gap_begin(const Diary *diary, uint32_t gap) {
-    return gap ? diary->items[gap - 1].until : 0;
+static inline uint32_t interval_begin(const Timeline *timeline, uint32_t interval) {
+    return interval ? timeline->items[interval - 1].until : 0;
 }
 
-static inline uint32_t gap_end(const Diary *diary, uint32_t gap) {
-    return gap < diary->count ? diary->items[gap].from : FOREVER;
+static inline uint32_t interval_end(const Timeline *timeline, uint32_t interval) {
+    return interval < timeline->count ? timeline->items[interval].from : FOREVER;
 }
 
-static inline uint32_t booked_by(const Reservations *reservations, Vertex vertex, uint32_t tick) {
+static inline uint32_t reserved_by(const Reservations *reservations, Vertex vertex, uint32_t tick) {
     if (vertex >= reservations->count) return NO_UNIT;
-    const Diary *diary = &reservations->items[vertex];
-    uint32_t at = diary_seek(diary, tick);
-    return gap_end(diary, at) <= tick ? diary->items[at].unit : NO_UNIT;
+    const Timeline *timeline = &reservations->items[vertex];
+    uint32_t at = timeline_seek(timeline, tick);
+    return interval_end(timeline, at) <= tick ? timeline->items[at].unit : NO_UNIT;
 }
 
-/* Books or cancels all of the unit's track. After a failure, the reservations can only be freed. */
+/* Reserves or cancels all of the unit's track. After a failure, the reservations can only be freed.
+ */
 bool reservations_add(Fleet *fleet, Reservations *reservations, uint32_t unit);
 bool reservations_cancel(Fleet *fleet, Reservations *reservations, uint32_t unit);
 void reservations_free(Reservations *reservations);

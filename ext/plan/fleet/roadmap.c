@@ -4,7 +4,7 @@
 
 enum { BLOCK_ARCS = 2048 };
 
-/* A dearer step counts as this, so that sums over a whole fleet stay finite. */
+/* A costlier step is priced at this, so that sums over a whole fleet stay finite. */
 #define MAX_PRICE 1e280
 
 static double least_rate(Roadmap *roadmap) {
@@ -15,7 +15,7 @@ static double least_rate(Roadmap *roadmap) {
         return guided ? graph->cost_per_length : 0;
     }
     double rate = roadmap->by_length ? 1 : metric_bounds(metric).rate;
-    const Links *links = metric->rules.links;
+    const Links *links = metric_links(metric);
     roadmap->rate = 1;
     for (size_t n = 0; links && n < links->forward.count && job_work(roadmap->job, 1); n++) {
         const Link *link = &links->forward.items[n];
@@ -37,7 +37,7 @@ bool roadmap_price(Roadmap *roadmap, bool by_length) {
     double small = bounds.least > 0 ? bounds.least : bounds.typical;
     roadmap->by_length = by_length;
     roadmap->typical = by_length ? 1 : bounds.typical;
-    roadmap->free_price = (small > 0 && isfinite(small) ? small : 1) * 0x1p-20;
+    roadmap->zero_price = (small > 0 && isfinite(small) ? small : 1) * 0x1p-20;
     roadmap->least_price = INFINITY;
     roadmap->last_wait = 0;
     double rate = least_rate(roadmap);
@@ -90,13 +90,14 @@ static uint64_t doubled_midpoint(int64_t from, int by, int64_t period) {
  * which would be a swap, unless there are knight's moves. */
 static Vertex crossing_of(Roadmap *roadmap, Place from, const Step *step) {
     const Metric *metric = roadmap->metric;
-    const Rules *rules = &metric->rules;
-    if (metric->world->is_graph || step->via == VIA_LINK || rules_hex(rules)) return 0;
+    const Traits *traits = &metric->traits;
+    if (metric->world->is_graph || step->via == VIA_LINK || traits->tiling != TILING_SQUARE)
+        return 0;
     Offset by = metric->moves->list[step->via].to;
-    if ((by.x != 0) + (by.y != 0) + (by.z != 0) < 2 && rules->moves != MOVES_16) return 0;
+    if ((by.x != 0) + (by.y != 0) + (by.z != 0) < 2 && metric->moves->reach == 1) return 0;
     Point point = world_point(metric->world, from);
-    const uint64_t midpoint[3] = {doubled_midpoint(point.x, by.x, rules->wrap.x),
-                                  doubled_midpoint(point.y, by.y, rules->wrap.y),
+    const uint64_t midpoint[3] = {doubled_midpoint(point.x, by.x, traits->wrap.x),
+                                  doubled_midpoint(point.y, by.y, traits->wrap.y),
                                   doubled_midpoint(point.z, by.z, 0)};
     uint32_t number =
         keys_add(roadmap->job, &roadmap->midpoints, (Key){midpoint, sizeof midpoint, 0});
@@ -110,7 +111,7 @@ static Vertex crossing_of(Roadmap *roadmap, Place from, const Step *step) {
 /* Prices are cut to 32 bits, so that the same steps in another order sum to the same. */
 static double price_of(const Roadmap *roadmap, double cost) {
     uint64_t bits;
-    double price = min_double(cost > 0 ? cost : roadmap->free_price, MAX_PRICE);
+    double price = min_double(cost > 0 ? cost : roadmap->zero_price, MAX_PRICE);
     memcpy(&bits, &price, sizeof bits);
     bits &= ~(uint64_t)0 << 21;
     memcpy(&price, &bits, sizeof bits);
@@ -151,8 +152,7 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, bool entering) {
         Vertex to = roadmap_number(roadmap, step->to);
         if (!to) return (Arcs){0};
         if (to == vertex) continue;
-        Arc arc = {step_price(roadmap, step), to,
-                   entering ? 0 : crossing_of(roadmap, place, step)};
+        Arc arc = {step_price(roadmap, step), to, entering ? 0 : crossing_of(roadmap, place, step)};
         /* Of parallel steps, only the cheapest is of use. */
         uint32_t *listed = &roadmap->records.items[to].listed_at;
         if (*listed >= count || arcs[*listed].to != to)

@@ -11,9 +11,9 @@ typedef uint32_t Vertex;
 enum { VERTEX_PAGE = 64 };
 
 typedef struct {
-    double price; /* above 0, so that a unit on free cells still makes for its goal */
+    double price; /* above 0, so that a unit on cells of cost 0 still heads for its goal */
     Vertex to;
-    Vertex crossing; /* stands for the point where diagonals meet, which holds one unit; or 0 */
+    Vertex crossing; /* a vertex for the midpoint, which crossing diagonals share; or 0 */
 } Arc;
 
 typedef struct {
@@ -23,7 +23,7 @@ typedef struct {
 
 typedef struct {
     Place place;        /* NO_PLACE for a crossing */
-    uint32_t listed_at; /* where it was last put in a list of arcs */
+    uint32_t listed_at; /* its index in the last list of arcs that led to it */
     Arcs leaving;       /* the first is the wait */
     Arcs entering;      /* `to` is where they come from */
 } VertexRecord;
@@ -32,25 +32,25 @@ typedef struct {
     Job *job;
     Metric *metric;
     VEC(VertexRecord) records;
-    Slots pages; /* each page of places' first vertex */
+    Slots pages; /* the first vertex of each page of places */
     Keys midpoints;
     VEC(Vertex) crossings; /* by the number of their midpoint */
     VEC(Arc *) blocks;
-    Arc *room;
+    Arc *room; /* the unused end of the last block */
     size_t room_left;
     Steps steps;
     bool placed;        /* a graph's positions may guide searches */
     bool by_length;     /* costs are ignored: a move is priced at its length, and all else at 1 */
     double rate;        /* no step costs less for each unit of its length, links included */
     double typical;     /* roughly what a step costs */
-    double free_price;  /* what a step of no cost is taken to cost */
+    double zero_price;  /* what a step of no cost is taken to cost */
     double least_price; /* of the leaving arcs that have been listed */
     double last_wait;   /* the price of the last wait that was listed, or 0 */
     bool costs_vary;    /* the waits that have been listed differ in price */
 } Roadmap;
 
-/* Sets the prices, before any arc is listed or afterwards. Vertices keep their numbers, and the arcs
- * that leave them stay listed. roadmap_free is due. */
+/* Sets the prices, before any arc is listed or afterwards. Vertices keep their numbers, and the
+ * arcs that leave them stay listed. roadmap_free is due. */
 bool roadmap_price(Roadmap *roadmap, bool by_length);
 /* 0 if the job failed. */
 Vertex roadmap_number(Roadmap *roadmap, Place place);
@@ -66,7 +66,7 @@ static inline double roadmap_estimate(const Roadmap *roadmap, Point a, Point b) 
     const Metric *metric = roadmap->metric;
     if (metric->world->is_graph)
         return roadmap->rate * graph_length(&metric->world->graph, (Place)a.x, (Place)b.x);
-    if (!rules_leave_floor(&metric->rules)) a.z = b.z;
+    if (!metric->traits.leaves_floor) a.z = b.z;
     return roadmap->rate * distance_between(&metric->lengths, a, b);
 }
 

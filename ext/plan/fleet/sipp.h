@@ -1,17 +1,17 @@
-/* A cheap track for one unit among the bookings of the others. */
+/* A cheap track for one unit among the reservations of the others. */
 #ifndef PLAN_FLEET_SIPP_H
 #define PLAN_FLEET_SIPP_H
 
 #include "plan/fleet/reservations.h"
 
-/* A way of getting into one gap of a vertex's diary. */
+/* A state of the search: one way of entering a safe interval of a vertex. */
 typedef struct {
     double cost;
     Vertex vertex;
-    uint32_t gap, tick;
+    uint32_t interval, tick;
     uint32_t parent;
-    uint32_t sibling; /* the arrival at the same vertex that was made before this one, or 0 */
-    bool outdone;
+    uint32_t next_at_vertex; /* in the vertex's list of arrivals; 0 at its end */
+    bool dominated;
 } Arrival;
 
 typedef struct {
@@ -21,10 +21,10 @@ typedef struct {
     struct {
         uint32_t *items;
         size_t count;
-    } latest; /* each vertex's latest arrival */
+    } latest; /* the head of each vertex's list */
     Queue queue;
     uint32_t unit;
-    uint32_t goal_free; /* the tick from which the unit's goal stays free */
+    uint32_t goal_free_from; /* the tick from which the unit's goal stays free */
     double bound, greed;
     uint64_t work; /* of the expansion in hand */
 } Sipp;

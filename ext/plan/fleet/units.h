@@ -4,18 +4,18 @@
 
 #include "base/rng.h"
 #include "plan/fleet/distances.h"
-#include "plan/fleet/fleet.h"
 
 #define NO_UNIT UINT32_MAX
+#define NO_HORIZON UINT32_MAX
 
-/* Where a unit is at each tick from 0. After the last it stays. */
+/* Where a unit is at each tick from 0. After the last tick it stays where it is. */
 typedef VEC(Vertex) Track;
 
 typedef struct {
     uint32_t number;    /* its index in the caller's list */
-    Vertex start, goal; /* within a horizon, the goal may be only a point on its way */
-    double beyond;      /* what the way costs from there */
-    bool final;         /* the goal is its own */
+    Vertex start, goal; /* within a horizon, the goal may be a waypoint on its path */
+    double beyond;      /* the cost from `goal` to the unit's true goal */
+    bool final;         /* `goal` is its true goal */
     Distances distances;
     double ideal; /* its cost if it were alone */
     Track track;
@@ -30,7 +30,7 @@ typedef struct {
     uint32_t count;
     uint32_t *by_distance; /* the units, from the one with farthest to go */
     uint32_t horizon;      /* the last tick that is planned, or NO_HORIZON */
-    size_t path_steps;     /* within a horizon, of the units' whole paths */
+    size_t path_steps;     /* within a horizon, the steps of all the units' full paths */
     bool pressed;          /* some unit's path takes over half of the horizon */
     Rng rng;
     bool erratic;          /* PIBT takes a random step now and then */
@@ -59,7 +59,7 @@ static inline Vertex track_at(const Track *track, uint32_t tick) {
     return track->items[tick < track->count ? tick : track->count - 1];
 }
 
-/* The prices along a track, and of the way that is left after it. */
+/* The prices along a track, plus the distance from its end to the unit's goal. */
 static inline double track_cost(Fleet *fleet, uint32_t unit, const Track *track) {
     double cost = distance_left(fleet, unit, track->items[track->count - 1]);
     for (size_t tick = 1; tick < track->count; tick++)
@@ -79,11 +79,12 @@ static inline double lacam_default_limit(const Fleet *fleet) {
  * untouched if it finds none. */
 LacamEnd lacam_search(Fleet *fleet, double limit);
 
-/* Plans the units one by one in this order, each round those before it, into their own tracks.
- * Gives how many it planned before one found no way, or their delays came to `slack`. */
+/* Plans the units one by one in this order, each avoiding those before it, and replaces their
+ * tracks. Gives how many it planned before one found no way, or the sum of their delays reached
+ * `slack`. */
 uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack);
 
-/* Lowers the cost of the units' tracks, until the budget is spent or nothing more comes of it. */
+/* Lowers the cost of the units' tracks, until the budget is spent or it stops gaining. */
 bool lns_improve(Fleet *fleet, double effort);
 
 /* Spends the effort on the tracks that LaCAM has just found. Each unit of effort buys at most

@@ -13,7 +13,7 @@ enum { VERY_NEAREST = 6, WORK_PER_STOP = 40000, STALLED_KICKS_PER_STOP = 2, STOP
  * most, and a missing leg costs more than any walk. Where a cost depends on the cell entered, or on
  * the climb, much of the difference between there and back is a potential of the two stops, which
  * sums to the same over every order. That is taken out, since it hides which stops are near. */
-static bool level_costs(Job *job, const Legs *legs, double *costs) {
+static bool normalize_costs(Job *job, const Legs *legs, double *costs) {
     uint32_t count = legs->count, last = count - 1;
     double *potential = mem_zeroed(job, count, sizeof *potential), greatest = 0;
     if (!potential) return false;
@@ -46,8 +46,9 @@ static double cost_outwards(const Legs *legs, uint32_t stop, uint32_t other, boo
     return leaving ? leg_cost(legs, stop, other) : leg_cost(legs, other, stop);
 }
 
-/* The very nearest, and then only stops that lie behind none of those chosen, so that a stop at the
- * edge of a cluster knows the next cluster. `marks` has room for a byte a stop. */
+/* Chooses a stop's candidate neighbours: the VERY_NEAREST, and then only stops that are nearer to
+ * it than to any of those chosen, so that a stop at the edge of a cluster knows the next cluster.
+ * `marks` has room for a byte a stop. */
 static void find_near(const Legs *legs, uint32_t stop, bool leaving, uint8_t *marks,
                       uint32_t *near) {
     enum { CLEAR, BEHIND, CHOSEN };
@@ -115,14 +116,14 @@ static void iterate(Job *job, Ordering *ordering, double budget, uint32_t *best,
         while (kicks-- > 0)
             ordering_kick(ordering, &rng);
         if (!ordering_descend(job, ordering)) return;
-        if (ordering->cost > kept_cost + ordering->noise) {
+        if (ordering->cost > kept_cost + ordering->tolerance) {
             ordering_adopt(ordering, kept);
             continue;
         }
-        if (ordering->cost < kept_cost - ordering->noise) stalled = 0;
+        if (ordering->cost < kept_cost - ordering->tolerance) stalled = 0;
         kept_cost = ordering->cost;
         memcpy(kept, ordering->order, size);
-        if (kept_cost < best_cost - ordering->noise) {
+        if (kept_cost < best_cost - ordering->tolerance) {
             best_cost = kept_cost;
             memcpy(best, kept, size);
         }
@@ -138,19 +139,19 @@ bool order_by_search(Job *job, const Legs *legs, double effort, uint32_t *order)
     uint32_t *lists = mem_zeroed(job, (size_t)count * 5, sizeof *lists);
     Ordering ordering = {.legs = {count, costs},
                          .near = near,
-                         .noise = 0x1p-48 * count * count,
+                         .tolerance = 0x1p-48 * count * count,
                          .reversal = mem_zeroed(job, count, sizeof(double)),
-                         .is_restless = mem_zeroed(job, count, sizeof(bool))};
-    if (job_ok(job) && level_costs(job, legs, costs) && order_greedily(job, legs, order)) {
+                         .is_active = mem_zeroed(job, count, sizeof(bool))};
+    if (job_ok(job) && normalize_costs(job, legs, costs) && order_greedily(job, legs, order)) {
         ordering.order = lists;
         ordering.position = ordering.order + count;
-        ordering.restless = ordering.position + count;
-        ordering.spare = ordering.restless + count;
+        ordering.active = ordering.position + count;
+        ordering.spare = ordering.active + count;
         ordering_adopt(&ordering, order);
         for (uint32_t stop = 0; stop < count && job_work(job, count); stop++) {
             find_near(&ordering.legs, stop, true, marks, near[stop].to);
             find_near(&ordering.legs, stop, false, marks, near[stop].from);
-            ordering_disturb(&ordering, stop);
+            ordering_activate(&ordering, stop);
         }
         if (job_ok(job) && ordering_descend(job, &ordering)) {
             memcpy(order, ordering.order, count * sizeof *order);
@@ -162,6 +163,6 @@ bool order_by_search(Job *job, const Legs *legs, double effort, uint32_t *order)
     mem_free(marks);
     mem_free(lists);
     mem_free(ordering.reversal);
-    mem_free(ordering.is_restless);
+    mem_free(ordering.is_active);
     return job_ok(job);
 }

@@ -43,7 +43,7 @@ static inline double cost_of_joining(const Ordering *ordering, End end, uint32_t
     return end & 1 ? leg_cost(&ordering->legs, stop, own) : leg_cost(&ordering->legs, own, stop);
 }
 
-/* Brings all else into line with the order, which changed at positions first..last. */
+/* Updates `position` and `reversal` after the order has changed at positions first..last. */
 static void renumber(Ordering *ordering, uint32_t first, uint32_t last) {
     uint32_t count = ordering->legs.count, at = first;
     double *reversal = ordering->reversal, shift = 0;
@@ -68,10 +68,10 @@ void ordering_adopt(Ordering *ordering, const uint32_t *order) {
         ordering->cost += cost_of_leg(ordering, leg);
 }
 
-void ordering_disturb(Ordering *ordering, uint32_t stop) {
-    if (ordering->is_restless[stop]) return;
-    ordering->is_restless[stop] = true;
-    ordering->restless[ordering->restless_count++] = stop;
+void ordering_activate(Ordering *ordering, uint32_t stop) {
+    if (ordering->is_active[stop]) return;
+    ordering->is_active[stop] = true;
+    ordering->active[ordering->active_count++] = stop;
 }
 
 static double exchange_gain(const Ordering *ordering, const Exchange *move) {
@@ -173,9 +173,9 @@ static bool seek_third(Ordering *ordering, End ends[6], double gain, double owed
             if ((open <= closing && open <= link->promise) || !exchange_of_three(ends, &move))
                 continue;
             double closed = exchange_gain(ordering, &move) - owed;
-            if (closed > ordering->noise || closed + closing > link->promise)
+            if (closed > ordering->tolerance || closed + closing > link->promise)
                 *link = (ChainLink){move, closed + closing, loose};
-            if (closed > ordering->noise) return true;
+            if (closed > ordering->tolerance) return true;
         }
     }
     return false;
@@ -198,7 +198,7 @@ static bool seek_exchange(Ordering *ordering, End start, double owed, ChainLink 
             if (ends[2] % 2 == ends[1] % 2) {
                 uint32_t a = first < second ? first : second, b = first + second - a;
                 Exchange move = {a, b, b, .reverse_first = true};
-                if (exchange_gain(ordering, &move) - owed > ordering->noise) {
+                if (exchange_gain(ordering, &move) - owed > ordering->tolerance) {
                     link->exchange = move;
                     return true;
                 }
@@ -225,7 +225,7 @@ static void follow_chain(Ordering *ordering, uint32_t stop, uint32_t after) {
         made[count++] = link.exchange;
         if (gains) {
             for (int n = 0; n < 6 * count; n++)
-                ordering_disturb(ordering, touched[n / 6][n % 6]);
+                ordering_activate(ordering, touched[n / 6][n % 6]);
             return;
         }
         after = ordering->position[link.loose] > ordering->position[stop];
@@ -238,23 +238,23 @@ static void follow_chain(Ordering *ordering, uint32_t stop, uint32_t after) {
 }
 
 bool ordering_descend(Job *job, Ordering *ordering) {
-    while (ordering->restless_count > 0) {
-        uint32_t stop = ordering->restless[--ordering->restless_count];
-        ordering->is_restless[stop] = false;
+    while (ordering->active_count > 0) {
+        uint32_t stop = ordering->active[--ordering->active_count];
+        ordering->is_active[stop] = false;
         ordering->work += 4;
-        for (uint32_t after = 0; after < 2 && !ordering->is_restless[stop]; after++)
+        for (uint32_t after = 0; after < 2 && !ordering->is_active[stop]; after++)
             follow_chain(ordering, stop, after);
         if (!job_work(job, 16)) return false;
     }
     return true;
 }
 
-static void exchange_and_disturb(Ordering *ordering, Exchange move) {
+static void exchange_and_activate(Ordering *ordering, Exchange move) {
     uint32_t stops[6];
     note_stops(ordering, &move, stops);
     exchange_make(ordering, &move);
     for (int n = 0; n < 6; n++)
-        ordering_disturb(ordering, stops[n]);
+        ordering_activate(ordering, stops[n]);
 }
 
 /* The double bridge (Martin, Otto and Felten, 1991): stretches B C D become D C B. */
@@ -269,6 +269,6 @@ void ordering_kick(Ordering *ordering, Rng *rng) {
         cuts[at] = cut;
     }
     uint32_t a = cuts[0], b = cuts[1] + 1, c = cuts[2] + 2, d = cuts[3] + 3;
-    exchange_and_disturb(ordering, (Exchange){a, b, c, .swap = true});
-    exchange_and_disturb(ordering, (Exchange){a, c, d, .swap = true});
+    exchange_and_activate(ordering, (Exchange){a, b, c, .swap = true});
+    exchange_and_activate(ordering, (Exchange){a, c, d, .swap = true});
 }

@@ -16,20 +16,21 @@ typedef struct {
 typedef struct {
     Legs legs; /* all finite */
     const NearStops *near;
-    double noise; /* a smaller gain may be an error of rounding */
+    double tolerance; /* a smaller gain may be an error of rounding */
     uint32_t *order, *position;
     double *reversal; /* [n]: what the first n legs would cost more if each were walked backwards */
     double cost;
-    uint32_t *restless, restless_count; /* stops beside a changed leg, still to be looked at */
-    bool *is_restless;
+    uint32_t *active, active_count; /* stops beside a changed leg, still to be looked at */
+    bool *is_active;
     uint32_t *spare;
     uint64_t work;
 } Ordering;
 
-/* Takes up an order, and its cost. */
+/* Replaces the order, and works out its cost. */
 void ordering_adopt(Ordering *ordering, const uint32_t *order);
-void ordering_disturb(Ordering *ordering, uint32_t stop);
-/* Makes moves that gain, until no restless stop has one. */
+/* Clears the stop's don't-look bit (Bentley, 1992), so that the next descent looks at it. */
+void ordering_activate(Ordering *ordering, uint32_t stop);
+/* Makes moves that gain, until no active stop has one. */
 bool ordering_descend(Job *job, Ordering *ordering);
 /* Makes a random change that no single move undoes. */
 void ordering_kick(Ordering *ordering, Rng *rng);

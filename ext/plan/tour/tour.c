@@ -14,38 +14,39 @@ typedef struct {
     Route route;
 } Tour;
 
-/* Stops in one place are one call, so that they cost no search and do not crowd out near stops. */
+/* Stops in one place are one location, so that they cost no search and do not crowd out near stops.
+ */
 typedef struct {
-    Site *calls; /* the first is the start's */
+    Site *sites; /* the first is the start's */
     uint32_t count;
-    uint32_t *first; /* each call's first stop */
-    uint32_t *next;  /* each stop's next in its call, or NO_ITEM */
-} Calls;
+    uint32_t *first; /* each location's first stop */
+    uint32_t *next;  /* each stop's next in its location, or NO_ITEM */
+} Locations;
 
-/* Of the first `count` stops. */
-static bool gather_calls(Job *job, const Site *stops, uint32_t count, Calls *calls) {
+/* Groups the first `count` stops by their points. */
+static bool gather_locations(Job *job, const Site *stops, uint32_t count, Locations *locations) {
     Keys points = {0};
     for (uint32_t stop = 0; stop < count && job_ok(job); stop++) {
-        uint32_t call = keys_add(job, &points, (Key){&stops[stop].point, sizeof(Point), 0});
-        if (call == KEY_NONE) break;
-        if (call == calls->count) calls->calls[calls->count++] = stops[stop];
-        calls->first[call] = NO_ITEM;
-        calls->next[stop] = call;
+        uint32_t location = keys_add(job, &points, (Key){&stops[stop].point, sizeof(Point), 0});
+        if (location == KEY_NONE) break;
+        if (location == locations->count) locations->sites[locations->count++] = stops[stop];
+        locations->first[location] = NO_ITEM;
+        locations->next[stop] = location;
     }
     for (uint32_t stop = count; job_ok(job) && stop-- > 0;) {
-        uint32_t call = calls->next[stop];
-        calls->next[stop] = calls->first[call];
-        calls->first[call] = stop;
+        uint32_t location = locations->next[stop];
+        locations->next[stop] = locations->first[location];
+        locations->first[location] = stop;
     }
     keys_free(&points);
     return job_ok(job);
 }
 
-/* A matrix knows steps alone. It ranks long tours of straight lines well enough, but the order of a
- * short one is promised to be the cheapest. */
+/* Under "moves":"any", a matrix gives the costs of 8 moves. Those rank the legs of a long tour well
+ * enough, but a short tour's order must be the cheapest, so each of its legs is searched. */
 static bool price_legs(Tour *tour, const Site *sites, uint32_t count, double *costs) {
     const Planner *planner = tour->planner;
-    if (planner->query->rules.moves != MOVES_ANY || count > ORDER_EXACT_STOPS + 1) {
+    if (!planner->metric->traits.any_angle || count > ORDER_EXACT_STOPS + 1) {
         Matrix matrix = {sites, sites, count, count, .totals = costs};
         tour->status = matrix_fill(planner, &matrix);
     } else {
@@ -60,14 +61,14 @@ static bool price_legs(Tour *tour, const Site *sites, uint32_t count, double *co
     return job_ok(planner->job) && tour->status == STATUS_FOUND;
 }
 
-/* Orders the calls, and one more that stands for the finish. */
-static bool order_calls(Tour *tour, Calls *calls, uint32_t *order) {
+/* Orders the locations, and one more that stands for the finish. */
+static bool order_locations(Tour *tour, Locations *locations, uint32_t *order) {
     Job *job = tour->planner->job;
     int finish = tour->request->finish;
-    uint32_t last = calls->count, count = last + 1;
-    calls->calls[last] = tour->stops[finish == FINISH_LAST ? tour->count - 1 : 0];
+    uint32_t last = locations->count, count = last + 1;
+    locations->sites[last] = tour->stops[finish == FINISH_LAST ? tour->count - 1 : 0];
     double *costs = mem_alloc(job, (size_t)count * count, sizeof *costs);
-    bool found = costs && price_legs(tour, calls->calls, count, costs);
+    bool found = costs && price_legs(tour, locations->sites, count, costs);
     for (uint32_t from = 0; found && finish == FINISH_ANYWHERE && from < count; from++)
         costs[(size_t)from * count + last] = 0;
     Legs legs = {count, costs};
@@ -84,19 +85,20 @@ static bool order_stops(Tour *tour, uint32_t *indexes) {
     uint32_t count = tour->count - (tour->request->finish == FINISH_LAST);
     if (count <= 2) return true;
     uint32_t *order = mem_alloc(job, count + 1, sizeof *order);
-    Calls calls = {.calls = mem_alloc(job, count + 1, sizeof(Site)),
-                   .first = mem_alloc(job, count, sizeof(uint32_t)),
-                   .next = mem_alloc(job, count, sizeof(uint32_t))};
-    bool found = job_ok(job) && gather_calls(job, tour->stops, count, &calls) &&
-                 order_calls(tour, &calls, order);
-    for (uint32_t n = 0; found && n < calls.count; n++) {
-        for (uint32_t stop = calls.first[order[n]]; stop != NO_ITEM; stop = calls.next[stop])
+    Locations locations = {.sites = mem_alloc(job, count + 1, sizeof(Site)),
+                           .first = mem_alloc(job, count, sizeof(uint32_t)),
+                           .next = mem_alloc(job, count, sizeof(uint32_t))};
+    bool found = job_ok(job) && gather_locations(job, tour->stops, count, &locations) &&
+                 order_locations(tour, &locations, order);
+    for (uint32_t n = 0; found && n < locations.count; n++) {
+        for (uint32_t stop = locations.first[order[n]]; stop != NO_ITEM;
+             stop = locations.next[stop])
             *indexes++ = stop;
     }
     mem_free(order);
-    mem_free(calls.calls);
-    mem_free(calls.first);
-    mem_free(calls.next);
+    mem_free(locations.sites);
+    mem_free(locations.first);
+    mem_free(locations.next);
     return found;
 }
 

@@ -13,8 +13,8 @@ typedef struct {
     double effort;
 } TourRequest;
 
-/* The stops are the party's goals: at least one, and none blocked. The walk stays empty unless the
- * status is STATUS_FOUND. Errors go to the job. */
+/* The stops are the endpoints' goals: at least one, and none blocked. The walk stays empty unless
+ * the status is STATUS_FOUND. Errors go to the job. */
 Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinerary *walk);
 
 #endif

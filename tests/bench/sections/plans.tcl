@@ -8,7 +8,7 @@ proc total_of {side} {
 # Our total should be at most `target` times theirs. Gives both.
 proc print_totals {name target ours beside theirs} {
     set ratio [expr {double($ours) / $theirs}]
-    print $name [format %.0f $ours] $beside [format %.0f $theirs] [format "%7.4f as dear" $ratio] \
+    print $name [format %.0f $ours] $beside [format %.0f $theirs] [format "%7.4f as much" $ratio] \
         [verdict $ratio <= $target]
     list $ours $theirs
 }
@@ -58,33 +58,53 @@ proc fleet {map count options} {
                FROM trips WHERE rowid <= $count"
 }
 
-# The sums of LaCAM3 (Okumura, 2024), first and after 3 s of improving, and the CPU seconds to the
-# first on a machine like that of the speed page.
+# The first answers of LaCAM3 (Okumura, 2024), on one thread with no refiner, and its CPU seconds on
+# a machine like that of the speed page.
 set sums {}
-foreach {map count first improved seconds} {
-    random-32-32-20 200 8919 6472 0.03
-    random-32-32-20 400 37906 24446 0.24
-    room-64-64-8 500 85979 74480 0.16
-    warehouse-20-40-10-2-2 1000 245416 - 3.2
-    den520d 1000 226364 - 2.3
+foreach {map count first seconds} {
+    random-32-32-20 200 6571 0.14
+    random-32-32-20 400 25461 0.41
+    room-64-64-8 500 74510 1.1
+    warehouse-20-40-10-2-2 1000 178230 7.8
+    den520d 1000 175943 9.8
 } {
     lappend sums [line [set name "a fleet of $count, $map"] {
         side::stop_all
         set figures [side::round [dict replace [fleet $map $count {}] cold 1]]
-        print_ratio "  its time" [expr {$count < 1000 ? "-" : 1.2}] "LaCAM3, recorded" <= \
-            [dict get $figures seconds] $seconds
+        set sum [print_totals $name - [dict get $figures totals] "LaCAM3's first" $first]
+        print_ratio "  its time" 2 "LaCAM3, recorded" >= [dict get $figures seconds] $seconds
         set peak [expr {[dict get $figures peak] / 1e6}]
         print "  its peak" [format %.2f $peak] MB {} {} [verdict $peak <= 500]
-        print_totals $name - [dict get $figures totals] "LaCAM3's first" $first
+        set sum
     }]
-    if {$improved eq "-"} continue
+    if {$count == 1000} continue
     line [set name "a fleet of $count, $map, effort 10"] {
-        print_totals $name 1 [total_of [fleet $map $count {"effort":10}]] "LaCAM3, improved" $improved
+        print_totals $name 1 [total_of [fleet $map $count {"effort":10}]] "LaCAM3's first" $first
     }
 }
 if {{} ni $sums} {
-    print_totals "the five fleets, geometric mean" 0.95 {*}[linsert [geometric_means $sums] 1 "LaCAM3's first"]
+    print_totals "the five fleets, geometric mean" 1 {*}[linsert [geometric_means $sums] 1 "LaCAM3's first"]
 }
+
+source [file join $::HERE .. support fleets.tcl]
+foreach {kind side count} {
+    noise 64 30 noise 64 200 noise 64 800 noise 256 30 noise 256 800
+    braid 65 200 braid 129 800 maze 33 30 maze 65 100
+} {
+    line [set name "many costs, $count units, $kind $side"] {
+        expr {srand($count)}
+        derive [set world costs-$kind-$side-$count] noise64 [fleet_script $kind $side $count]
+        slower $name 5 {*}[linsert [lmap options {{} {"columns":{"cost":1}}} {
+            sql $world "SELECT count(*) FROM astar_fleet('cells', 'units', '{$options}')"
+        }] 1 "one cost"] totals differ
+    }
+}
+
+derive lawn40 noise64 {UPDATE cells SET cost = 1; DELETE FROM cells WHERE max(x, y) >= 40}
+slower "one goal for two, with a horizon of 1,000,000" 12 {*}[linsert [lmap horizon {1000000 100000} {
+    sql lawn40 "SELECT count(*)
+                FROM astar_fleet('cells', '\[\[0,0,20,20],\[39,39,20,20]]', '{\"horizon\":$horizon}')"
+}] 1 "of 100,000"] totals differ
 
 foreach map {random-32-32-20 room-64-64-8 warehouse-20-40-10-2-2 den520d} {
     slower "200 units with a horizon of 10, $map" 3 [dict replace [fleet $map 200 {}] sql {
