@@ -51,8 +51,9 @@ bool plan_fleet(Call *call, Plan *plan) {
         return job_fail(job, "a fleet can have %d units, and this has %lld; plan a part of them",
                         MAX_UNITS, (long long)count);
     }
-    FleetRequest request = {(uint32_t)options->horizon, options->effort};
-    bool may_share_goals = request.horizon > 0;
+    FleetRequest request = {options_has(options, "horizon") ? options->horizon : -1,
+                            options->effort};
+    bool may_share_goals = request.horizon >= 0;
     Endpoints endpoints = {.starts = {units->sites.list.items, .count = count, .apart = true},
                            .goals = {units->goals.items, count, .apart = !may_share_goals}};
     if (fleet_check_ids(job, units) && endpoints_begin(&endpoints, &call->planner) &&
@@ -60,7 +61,7 @@ bool plan_fleet(Call *call, Plan *plan) {
         fleet_check_apart(call, units, &endpoints, &endpoints.starts, "start", "") &&
         (may_share_goals || fleet_check_apart(call, units, &endpoints, &endpoints.goals, "goal",
                                               ", or pass a \"horizon\"")) &&
-        (endpoints.status == STATUS_FOUND || request.horizon > 0) &&
+        (endpoints.status == STATUS_FOUND || request.horizon >= 0) &&
         fleet_find(&endpoints, &request, &plan->itinerary) && plan->itinerary.count == 0)
         call_check_spacing(call);
     endpoints_end(&endpoints);

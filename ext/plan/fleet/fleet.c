@@ -211,7 +211,7 @@ static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary
 
 bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinerary *timetable) {
     Job *job = endpoints->planner.job;
-    uint32_t horizon = request->horizon ? request->horizon : NO_HORIZON;
+    uint32_t horizon = request->horizon >= 0 ? (uint32_t)request->horizon : NO_HORIZON;
     double effort = request->effort;
     uint32_t count = (uint32_t)endpoints->starts.count;
     /* max_expanded limits the fleet's search, and not one unit's path. */

@@ -6,7 +6,7 @@
 #include "plan/itinerary.h"
 
 typedef struct {
-    uint32_t horizon; /* the last tick to plan, or 0 to plan until all have arrived */
+    int64_t horizon; /* the last tick to plan, or -1 to plan until all have arrived */
     double effort;
 } FleetRequest;
 
