@@ -19,6 +19,7 @@ static void option_list_functions(sqlite3_str *out, const Twin *twins, Uses uses
     option_list_function(out, uses & USE_SEARCH, "astar_search");
     option_list_function(out, uses & USE_TRACK, "astar_track");
     option_list_function(out, uses & USE_INDEX, "astar_index");
+    option_list_function(out, uses & USE_AGGREGATE, "astar_array, astar3d_array");
 }
 
 static void option_list_column(void *state, size_t row, int column, sqlite3_context *result) {
@@ -26,6 +27,7 @@ static void option_list_column(void *state, size_t row, int column, sqlite3_cont
     if (column == LIST_NAME || column == LIST_DEFAULT) {
         sqlite3_result_text(result, column == LIST_NAME ? option->name : option->usual, -1,
                             SQLITE_STATIC);
+        if (column == LIST_DEFAULT && option->usual) json_mark_result(result);
         return;
     }
     sqlite3_str *builder = sqlite3_str_new(NULL);
@@ -33,11 +35,12 @@ static void option_list_column(void *state, size_t row, int column, sqlite3_cont
         option_list_functions(builder, *(const Twin **)state, option->uses);
     else
         sqlite3_str_appendf(builder, "%s. Give %s.", option->help, option->expects);
-    char *text = sqlite3_str_finish(builder);
-    if (text)
-        sqlite3_result_text(result, text, -1, sqlite3_free);
+    if (sqlite3_str_errcode(builder) == SQLITE_OK)
+        sqlite3_result_text(result, sqlite3_str_value(builder), sqlite3_str_length(builder),
+                            SQLITE_TRANSIENT);
     else
         sqlite3_result_error_nomem(result);
+    sqlite3_free(sqlite3_str_finish(builder));
 }
 
 static void option_list_clear(void *state) {

@@ -56,6 +56,7 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define ARRAY (1U << JSON_ARRAY)
 #define NUMBER (1U << JSON_NUMBER)
 #define TEXT (1U << JSON_TEXT)
+#define A_TABLE(field, uses) OPTION_JSON, AT(field), uses, "a table's name, or an object like {\"table\":\"t\",\"where\":{}}", .types = TEXT | OBJECT
 
 static const Option option_rows[] = {
     {"columns", OPTION_JSON, AT(reading.columns), USE_READERS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
@@ -78,11 +79,11 @@ static const Option option_rows[] = {
         .usual = "4", .help = "The steps that a mover can take"},
     {"diagonal", A_FACTOR(query.rules.diagonal, USE_GRIDS),
         .usual = "1.4142135623730951", .help = "The factor on a diagonal step"},
-    {"cut_corners", OPTION_INTEGER, AT(query.rules.cut_corners), USE_GRIDS, "0, 1 or 2", .most = 2,
+    {"cut_corners", OPTION_INTEGER, AT(query.rules.cut_corners), USE_GRIDS | USE_VISIBLE, "0, 1 or 2", .most = 2,
         .usual = "0", .help = "How many walls a diagonal step may brush"},
     {"step_cost", OPTION_CHOICE, AT(query.rules.step_cost), USE_GRIDS, "\"enter\" or \"mean\"", .choices = step_cost_names,
         .usual = "\"enter\"", .help = "Whether a step pays for the cell entered, or the mean of both"},
-    {"cell_size", OPTION_JSON, AT(cell_size), USE_GRIDS, "a number above 0, or [width, height]", .types = NUMBER | ARRAY,
+    {"cell_size", OPTION_JSON, AT(cell_size), USE_GRIDS | USE_VISIBLE, "a number above 0, [width, height], or an object like {\"degrees\":[0.01,0.01],\"latitude\":60}", .types = NUMBER | ARRAY | OBJECT | TEXT,
         .usual = "1", .help = "The size of a cell, by which the length of a step is measured"},
     {"wrap", OPTION_JSON, AT(wrap), USE_GRIDS, "an object like {\"x\":360}", .types = OBJECT,
         .help = "The length of each axis whose ends meet"},
@@ -104,16 +105,16 @@ static const Option option_rows[] = {
         .help = "The most height that a step may lose"},
     {"slope_cost", OPTION_JSON, AT(slope_cost), USE_GRIDS, "\"tobler\", or an array of [slope, factor]", .types = ARRAY | TEXT,
         .help = "The factor on a step by its slope"},
-    {"crossings", OPTION_TEXT, AT(crossings), USE_GRIDS, .expects = "a table's name",
+    {"crossings", A_TABLE(crossings, USE_GRIDS | USE_VISIBLE),
         .help = "Thin walls between neighbours, or prices for the steps between them"},
-    {"links", OPTION_TEXT, AT(links), USE_GRIDS, .expects = "a table's name",
+    {"links", A_TABLE(links, USE_GRIDS),
         .help = "Extra one-way steps"},
     {"avoid", OPTION_JSON, AT(avoid.json), USE_TABLES, "an array of points like [[1,2]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "Points that are walls in this call"},
     {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES, "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "What is added to each step into these points, in this call"},
 
-    {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT)),
+    {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT) | USE_VISIBLE),
         .usual = "true", .help = "Whether a blocked start or goal is an error"},
     {"within", OPTION_INTEGER, AT(query.within), USE_ROUTES | USE_FIELD | USE_MATRIX, "a whole number that is not negative", .most = INFINITY,
         .usual = "0", .help = "How many steps from the goal is near enough"},
@@ -134,7 +135,7 @@ static const Option option_rows[] = {
     {"landmarks", OPTION_INTEGER, AT(query.landmarks), USE_TABLES | USE_INDEX, "a whole number from 0 to 64", .most = MAX_LANDMARKS,
         .usual = "0", .help = "How many landmarks to keep with the map"},
 
-    {"nodes", OPTION_TEXT, AT(nodes), ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET), .expects = "a table's name",
+    {"nodes", A_TABLE(nodes, ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET)),
         .help = "The nodes' positions, which guide the search"},
     {"estimate", OPTION_TEXT, AT(estimate), USE_SEARCH, .expects = "a query",
         .help = "The cost that remains from a state"},
@@ -151,6 +152,13 @@ static const Option option_rows[] = {
         .usual = "1", .help = "How much work goes into improving the first answer"},
     {"horizon", OPTION_INTEGER, AT(horizon), ANYWHERE(USE_FLEET), "a whole number from 0 to 1000000", .most = 1000000,
         .help = "How many ticks of a fleet to plan"},
+
+    {"select", OPTION_TEXT, AT(select), ANYWHERE(USE_ARRAY), .expects = "a column's name",
+        .help = "The column that an array holds"},
+    {"type", OPTION_TEXT, AT(type), ANYWHERE(USE_ARRAY) | USE_AGGREGATE, .expects = "a NumPy type like \"u2\" or \"f4\"",
+        .help = "The type of an array's elements"},
+    {"fill", OPTION_JSON, AT(fill), ANYWHERE(USE_ARRAY) | USE_AGGREGATE, "a number, or null for NaN", .types = NUMBER | 1U << JSON_NULL,
+        .help = "What an array holds where there is no row"},
 
     {"format", OPTION_CHOICE, AT(format), USE_DRAW | USE_DRAW_PLAN, "\"text\" or \"svg\"", .choices = format_names,
         .usual = "\"text\"", .help = "The kind of picture"},

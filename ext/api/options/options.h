@@ -26,9 +26,10 @@ enum {
     USE_INDEX = 1 << 14,
     USE_VISIBLE = 1 << 15,
     USE_CELLS = 1 << 16,
+    USE_AGGREGATE = 1 << 17, /* astar_array */
     /* These two are set beside the bit of the question that is drawn, or given as an array. */
-    USE_DRAW_PLAN = 1 << 17,
-    USE_ARRAY = 1 << 18
+    USE_DRAW_PLAN = 1 << 29,
+    USE_ARRAY = 1 << 30
 };
 
 /* The same functions' twins for graphs. */
@@ -51,15 +52,18 @@ typedef struct {
     Query query; /* without the lists of points, links and crossings, which depend on the map */
     PointsOption avoid, extra_cost;
     const Json *wrap, *cell_size, *slope_cost;
-    const char *links, *crossings;
+    const Json *links, *crossings, *nodes;
     bool cache;
 
-    const char *nodes, *estimate, *goal_sql;
+    const char *estimate, *goal_sql;
     bool stats;
 
     int order, finish;
     double effort;
     int64_t horizon;
+
+    const char *select, *type;
+    const Json *fill;
 
     int format;
     bool explored, animate;
