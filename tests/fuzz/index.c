@@ -24,10 +24,10 @@ static const struct {
 
 /* For each blob: its table and column, its row, and what its checksum begins from. */
 static const char blobs[] =
-    "SELECT 'parts', 'head', p.id, p.head, iif(p.map, m.head, NULL), p.key, 0 "
-    "FROM astar_stored_parts_cells p LEFT JOIN astar_stored_parts_cells m ON m.id = p.map "
-    "UNION ALL SELECT 'tiles', 'bytes', t.id, bytes, head, NULL, t.id & 0xffffffff "
-    "FROM astar_stored_tiles_cells t JOIN astar_stored_parts_cells p ON p.id = t.id >> 32";
+    "SELECT 'parts', 'head', p.rowid, p.head, iif(p.map, m.head, NULL), p.key, 0 "
+    "FROM astar_stored_parts_cells p LEFT JOIN astar_stored_parts_cells m ON m.rowid = p.map "
+    "UNION ALL SELECT 'tiles', 'bytes', t.rowid, bytes, head, NULL, t.rowid & 0xffffffff "
+    "FROM astar_stored_tiles_cells t JOIN astar_stored_parts_cells p ON p.rowid = t.rowid >> 32";
 enum { TABLE, COLUMN, ID, BYTES, SALTED, KEY, NUMBER };
 
 static uint64_t blob_seed(sqlite3_stmt *row) {
@@ -60,7 +60,7 @@ static void blob_damage(sqlite3 *db, Input *input, bool seals) {
     }
     size_t sealed = size - CHECKSUM_SIZE;
     if (seals) bytes_put(bytes + sealed, CHECKSUM_SIZE, checksum(blob_seed(row), bytes, sealed));
-    char *update = sqlite3_mprintf("UPDATE astar_stored_%s_cells SET %s = ?1 WHERE id = %lld",
+    char *update = sqlite3_mprintf("UPDATE astar_stored_%s_cells SET %s = ?1 WHERE rowid = %lld",
                                    sqlite3_column_text(row, TABLE),
                                    sqlite3_column_text(row, COLUMN), sqlite3_column_int64(row, ID));
     sqlite3_finalize(row);

@@ -113,3 +113,22 @@ proc start_writer {sql} {
 proc scenario {name script result} {
     uplevel 1 [list test $name {} -setup corridor -body $script -match glob -result $result]
 }
+
+# Runs the SQL with some objects of the schema dropped, and then makes them again, as a bulk load does.
+proc without_objects {connection condition sql} {
+    set objects [$connection eval "SELECT type, name, sql FROM sqlite_schema
+        WHERE sql NOT NULL AND ($condition) ORDER BY rowid"]
+    $connection transaction {
+        foreach {type name -} $objects {$connection eval "DROP $type \"$name\""}
+        $connection eval $sql
+        foreach {- - create} $objects {$connection eval $create}
+    }
+}
+
+# Overwrites the start of a cell's value through sqlite3_blob_write.
+proc write_blob {connection column x y text} {
+    set channel [$connection incrblob cells $column \
+        [$connection onecolumn {SELECT rowid FROM cells WHERE x = :x AND y = :y}]]
+    puts -nonewline $channel $text
+    close $channel
+}

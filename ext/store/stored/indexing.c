@@ -13,9 +13,9 @@
 static void indexing_provide_tables(Indexing *indexing) {
     Job *job = indexing->job;
     const Source *source = indexing->source;
-    if (!stored_tables_stand(job, source)) {
-        uninstall_within(job, &indexing->savepoint, source->database->name, source->name,
-                         UNINSTALL_INDEX);
+    if (stored_tables_format(job, source) != STORED_FORMAT) {
+        uninstall_objects(job, indexing->savepoint, source->database->name, source->name,
+                          UNINSTALL_INDEX);
         stored_tables_create(job, source);
     }
     sqlite3_stmt *query = sql_prepare(job,
@@ -30,49 +30,94 @@ static void indexing_provide_tables(Indexing *indexing) {
                source->name, (long long)format, STORED_FORMAT);
 }
 
-/* Leaves what is stored for these options either sound in every byte, or deleted. */
-static void indexing_inspect(Indexing *indexing, const Loader *loader) {
+/* A sum over the tiles that have cells, so that the order in which they were read does not count.
+ */
+static uint64_t map_digest(Job *job, const Map *map) {
+    const Grid *grid = map_grid(map);
+    Packer bytes = {0};
+    uint64_t sum = 0;
+    for (size_t number = 1; number < grid->tiles.count && job_work(job, TILE_CELLS); number++) {
+        const Tile *tile = grid->tiles.items[number];
+        if (memcmp(&tile->present, &(Mask){0}, sizeof tile->present) == 0) continue;
+        bytes.count = 0;
+        pack_bytes(job, &bytes, &tile->corner, sizeof tile->corner);
+        stored_tile_pack(job, &bytes, grid, map->codec, (Place)(number * TILE_CELLS));
+        sum += checksum(0, bytes.items, bytes.count);
+    }
+    mem_free(bytes.items);
+    return sum;
+}
+
+/* Whether the stored map, with the edits in the log, differs from the table. One that is too far
+ * behind the log to be used counts as different. */
+static bool indexing_differs_from_table(Indexing *indexing, Scope *scope, const char *table) {
+    Job *job = indexing->job;
+    ReadOptions reading = *indexing->map_key.reading;
+    Map map;
+    bool in_use = map_open(job, scope, table, &reading, true, &map) && map.cached->stored &&
+                  map_complete(job, &map);
+    uint64_t stored_digest = in_use ? map_digest(job, &map) : 0;
+    map_close(&map);
+    if (!in_use) return true;
+    reading.keeps_tables = false;
+    bool differs =
+        map_open(job, scope, table, &reading, true, &map) && map_digest(job, &map) != stored_digest;
+    map_close(&map);
+    return differs;
+}
+
+static int64_t schema_cookie(Job *job, const Source *source) {
+    return sql_integer(job,
+                       sql_prepare(job, "PRAGMA \"%w\".schema_version", source->database->name));
+}
+
+/* Leaves what is stored for these options either right in every byte, or deleted. */
+static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table) {
     Job *job = indexing->job;
     const MapKey *map_key = &indexing->map_key;
+    const Source *source = indexing->source;
     if (!map_key_is_visible(job, map_key)) {
         job_record(job, SQLITE_ERROR,
                    "%s cannot be indexed while an authorizer hides one of its columns; use a "
                    "connection that may read them",
-                   map_key->source->name);
+                   source->name);
     }
-    indexing->stored = stored_map_find(job, loader, map_key);
-    if (indexing->stored) indexing->leasts = stored_map_survey(job, indexing->stored);
+    StoredMap *stored = indexing->stored = stored_map_find(job, map_key, STORED_FORMAT);
+    if (stored) indexing->leasts = stored_map_survey(job, stored);
+    bool sound = indexing->leasts != NULL;
+    /* Every way past the triggers changes the schema, unless the writer switches them off. What
+     * has missed one map may have missed the table's other maps too. */
+    bool stale = sound && stored->schema_checked != schema_cookie(job, source) &&
+                 indexing_differs_from_table(indexing, scope, table);
     indexing->guard = stored_guard_provide(job, map_key);
-    if (indexing->leasts) {
-        stored_landmarks_weed(job, indexing->stored);
+    if (sound && !stale) {
+        stored_landmarks_weed(job, stored);
         return;
     }
-    parts_delete(job, map_key->source, "key = %Q", map_key->text);
-    shared_drop(indexing->stored);
-    indexing->stored = stored_map_new(job, loader, map_key);
+    parts_delete(job, source, "%d OR key = %Q", stale, map_key->text);
+    shared_drop(stored);
+    indexing->stored = stored_map_new(job, map_key);
 }
 
-bool indexing_begin(Indexing *indexing, Job *job, Store *store, const char *table,
-                    const ReadOptions *reading) {
-    sqlite3 *db = job->host->db;
-    *indexing = (Indexing){job, .last_rowid = sqlite3_last_insert_rowid(db)};
-    if (!savepoint_open(job, &indexing->savepoint, "an index")) return false;
-    indexing->wrote = tracking_renew(job, &indexing->savepoint, store, table, reading);
+bool indexing_begin(Indexing *indexing, Job *job, const Savepoint *savepoint, Store *store,
+                    const char *table, const ReadOptions *reading) {
+    *indexing = (Indexing){job, savepoint, .scope.indexing = true};
+    indexing->wrote = tracking_install(job, savepoint, store, table, reading);
     indexing->source = job_ok(job) ? source_require(job, &store->catalog, table) : NULL;
     if (!indexing->source) return false;
     indexing_provide_tables(indexing);
 
     /* A scope keeps a statement running, beside which nothing can be dropped. */
-    Scope scope = {0};
+    Scope scope = {.indexing = true};
     Costs *costs =
         job_ok(job) && scope_enter(job, store, &scope) ? side_costs(job, &scope, reading) : NULL;
     Loader loader;
     if (job_ok(job) && loader_begin(&loader, job, store, indexing->source, reading, costs) &&
-        map_key_begin(&indexing->map_key, &loader))
-        indexing_inspect(indexing, &loader);
+        map_key_begin(&indexing->map_key, &loader.scan, reading, costs))
+        indexing_inspect(indexing, &scope, table);
+    indexing->map_key.costs = NULL;
     shared_drop(costs);
     scope_end(&scope);
-    indexing->scope.indexing = true;
     return job_ok(job);
 }
 
@@ -99,7 +144,9 @@ static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *cor
         return;
     }
     parts_delete(job, indexing->source, "key = %Q", indexing->map_key.text);
-    stored->part = part_create(job, indexing->source, 0, indexing->map_key.text, indexing->guard);
+    stored->part = part_create(job, indexing->source, 0, indexing->map_key.text, indexing->guard,
+                               indexing->map_key.definitions);
+    stored->schema_checked = -1;
     stored->runs.count = 0;
     stored->rows = grid->stats.rows;
     memcpy(stored->axes, map->codec->lattice.axes, sizeof stored->axes);
@@ -148,6 +195,9 @@ static void indexing_write_tiles(Indexing *indexing, const Map *map, const Chang
     stored->least = COST_WALL;
     for (size_t i = 0; i < stored->part.tile_count && job_ok(job); i++)
         stored->least = min_double(stored->least, leasts[i]);
+    stored->block_shape = map->cached->block_shape;
+    stored->has_stats = !grid->read_tile;
+    stored->stats = grid->stats;
     stored_map_pack_head(job, &writer.bytes, stored);
     part_write_head(&writer, stored->part.id, stored->seed);
 }
@@ -173,6 +223,13 @@ void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
         indexing->wrote = true;
     }
     if (landmarks && job_ok(job)) indexing->wrote |= stored_landmarks_write(job, stored, landmarks);
+    long long cookie = schema_cookie(job, map->source);
+    if (cookie == stored->schema_checked || indexing->savepoint->read_only) return;
+    sql_run(job, sql_prepare(job,
+                             "UPDATE \"%w\".\"" PARTS_PREFIX
+                             "%w\" SET checked = %lld WHERE rowid = %lld",
+                             map->source->database->name, map->source->name, cookie,
+                             (long long)stored->part.id));
 }
 
 bool indexing_end(Indexing *indexing) {
@@ -181,13 +238,11 @@ bool indexing_end(Indexing *indexing) {
     shared_drop(indexing->stored);
     shared_drop(indexing->source);
     mem_free(indexing->leasts);
-    savepoint_close(indexing->job, &indexing->savepoint);
-    sqlite3_set_last_insert_rowid(indexing->job->host->db, indexing->last_rowid);
     return indexing->wrote;
 }
 
 static bool source_has_stored_floors(Job *job, const Source *source, const Column *z) {
-    return stored_tables_stand(job, source) &&
+    return stored_tables_format(job, source) &&
            sql_integer(job, sql_prepare(job,
                                         "SELECT count(*) FROM \"%w\".\"" PARTS_PREFIX
                                         "%w\" WHERE instr(key, ', z ' || quote(%Q))",

@@ -1,4 +1,4 @@
-/* Writing a table's stored index, or bringing it up to date, in one savepoint. */
+/* Writing a table's stored index, or bringing it up to date, inside a savepoint. */
 #ifndef STORE_STORED_INDEXING_H
 #define STORE_STORED_INDEXING_H
 
@@ -8,20 +8,20 @@
 /* One call of astar_index. It must not move. */
 typedef struct {
     Job *job;
-    Savepoint savepoint;
+    const Savepoint *savepoint;
     Scope scope; /* in which to open the map */
     Source *source;
     MapKey map_key;
     StoredMap *stored; /* as it was found, or else empty */
     double *leasts;    /* of its tiles, if it was found sound */
-    int64_t guard, last_rowid;
+    int64_t guard;
     bool wrote;
 } Indexing;
 
 /* Tracks the table, and makes the index's tables ready. Then open the map, and write it.
  * indexing_end is due even if this fails. */
-bool indexing_begin(Indexing *indexing, Job *job, Store *store, const char *table,
-                    const ReadOptions *reading);
+bool indexing_begin(Indexing *indexing, Job *job, const Savepoint *savepoint, Store *store,
+                    const char *table, const ReadOptions *reading);
 
 /* Writes what the index lacks. `landmarks` may be NULL. */
 void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks);

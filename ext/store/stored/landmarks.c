@@ -23,16 +23,16 @@ static bool fetched_fill(Job *job, void *context, uint32_t number, Unpacker *in)
 static bool stored_landmarks_fetch(Job *job, void *source, Point corner, uint8_t *bytes,
                                    size_t size) {
     const StoredLandmarks *stored = source;
-    StoredTables *shelf = &stored->map->shelf;
+    StoredTables *tables = &stored->map->tables;
     uint32_t number = stored_map_number(stored->map, corner);
     Fetched fetched = {bytes, size, false};
     if (number >= stored->part.tile_count) return false;
-    if (part_read(job, shelf, &stored->part, number, 1, fetched_fill, &fetched))
+    if (part_read(job, tables, &stored->part, number, 1, fetched_fill, &fetched))
         return fetched.filled;
     return job_fail(job,
                     "the landmarks stored for %s are damaged; call astar_index to mend its index, "
                     "or astar_unindex to remove it",
-                    shelf->source->name);
+                    tables->source->name);
 }
 
 static void stored_landmarks_note(Job *job, StoredLandmarks *stored, Landmarks *landmarks,
@@ -106,11 +106,11 @@ void stored_landmarks_weed(Job *job, StoredMap *stored) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
     for (size_t i = 0; i < stored->landmarks.count; i++) {
         const StoredPart *part = &stored->landmarks.items[i].part;
-        if (part_read(job, &stored->shelf, part, 0, part->tile_count, tile_pass_over, NULL))
+        if (part_read(job, &stored->tables, part, 0, part->tile_count, tile_pass_over, NULL))
             sqlite3_str_appendf(builder, ", %lld", (long long)part->id);
     }
     char *sound = sql_finish(job, builder);
-    parts_delete(job, stored->shelf.source, "map = %lld AND id NOT IN (0%s)",
+    parts_delete(job, stored->tables.source, "map = %lld AND rowid NOT IN (0%s)",
                  (long long)stored->part.id, sound);
     mem_free(sound);
 }
@@ -131,14 +131,14 @@ static void stored_landmarks_write_run(PartWriter *writer, Landmarks *landmarks,
 }
 
 bool stored_landmarks_write(Job *job, const StoredMap *stored, Landmarks *landmarks) {
-    const Source *source = stored->shelf.source;
+    const Source *source = stored->tables.source;
     const StoredLandmarks *old = landmarks->fetch ? landmarks->source : NULL;
     if (old && log_row_same(&old->part.position, &stored->part.position)) return false;
     uint64_t rules = digest_of_rules(job, &landmarks->metric->rules);
     char key[17];
     sqlite3_snprintf(sizeof key, key, "%016llx", (unsigned long long)rules);
     if (!old) parts_delete(job, source, "map = %lld AND key = %Q", (long long)stored->part.id, key);
-    StoredPart part = old ? old->part : part_create(job, source, stored->part.id, key, 0);
+    StoredPart part = old ? old->part : part_create(job, source, stored->part.id, key, 0, NULL);
 
     PartWriter writer = {job, source, &part, {0}, NULL};
     for (size_t i = 0; i < stored->runs.count; i++)

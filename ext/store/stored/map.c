@@ -8,16 +8,18 @@
 
 static void stored_map_clear(void *object) {
     StoredMap *stored = object;
-    kept_finalize(&stored->shelf.tiles_query);
+    kept_finalize(&stored->tables.tiles_query);
     kept_finalize(&stored->stamp_query);
-    shared_drop(stored->shelf.source);
+    shared_drop(stored->tables.source);
+    mem_free(stored->graph_head.items);
     mem_free(stored->runs.items);
     mem_free(stored->landmarks.items);
 }
 
 size_t stored_map_size(const StoredMap *stored) {
     if (!stored) return 0;
-    return mem_size(stored) + mem_size(stored->runs.items) + mem_size(stored->landmarks.items);
+    return mem_size(stored) + mem_size(stored->graph_head.items) + mem_size(stored->runs.items) +
+           mem_size(stored->landmarks.items);
 }
 
 /* A sum, so that the order of a table's rows makes no difference. */
@@ -42,17 +44,60 @@ static uint64_t costs_digest(Job *job, const Costs *costs) {
     return sum;
 }
 
-StoredMap *stored_map_new(Job *job, const Loader *loader, const MapKey *map_key) {
-    const ReadOptions *reading = loader->reading;
+StoredMap *stored_map_new(Job *job, const MapKey *map_key) {
+    const ReadOptions *reading = map_key->reading;
     StoredMap *stored = job_ok(job) ? shared_new(job, sizeof *stored, stored_map_clear) : NULL;
     if (!stored) return NULL;
-    stored->shelf.source = shared_hold((Source *)map_key->source);
+    stored->tables.source = shared_hold((Source *)map_key->source);
     stored->seed = checksum(0, (const uint8_t *)map_key->text, strlen(map_key->text));
-    stored->costs = costs_digest(job, loader->costs);
+    stored->costs = costs_digest(job, map_key->costs);
+    stored->kind = reading->kind;
     stored->has_heights = reading->heights;
     stored->spaced = reading->spacing != NULL;
     codec_begin_axes(stored->axes, reading);
     return shared_finish(job, stored);
+}
+
+static void point_pack(Job *job, Packer *out, Point point) {
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        pack_integer(job, out, 8, (uint64_t)point_along(&point, axis));
+}
+
+static Point point_unpack(Unpacker *in) {
+    int64_t at[MAX_AXES];
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        at[axis] = (int64_t)unpack_integer(in, 8);
+    return (Point){at[0], at[1], at[2]};
+}
+
+static void stats_pack(Job *job, Packer *out, const CostStats *stats) {
+    point_pack(job, out, stats->box.low);
+    point_pack(job, out, stats->box.high);
+    pack_integer(job, out, 4, stats->rows);
+    pack_integer(job, out, 4, stats->open);
+    pack_integer(job, out, 4, stats->corners);
+    pack_real(job, out, stats->sum);
+    pack_real(job, out, stats->highest);
+    for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++) {
+        pack_real(job, out, stats->cheapest[i].cost);
+        pack_integer(job, out, 4, stats->cheapest[i].cells);
+    }
+}
+
+static void stats_unpack(Unpacker *in, CostStats *stats) {
+    stats->box.low = point_unpack(in);
+    stats->box.high = point_unpack(in);
+    stats->rows = (size_t)unpack_integer(in, 4);
+    stats->open = (size_t)unpack_integer(in, 4);
+    stats->corners = (size_t)unpack_integer(in, 4);
+    stats->sum = unpack_real(in);
+    stats->highest = unpack_real(in);
+    in->bad |= stats->open > stats->rows || !(stats->sum >= 0 && stats->highest >= 0);
+    for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++) {
+        stats->cheapest[i].cost = unpack_real(in);
+        stats->cheapest[i].cells = (size_t)unpack_integer(in, 4);
+        in->bad |= !(stats->cheapest[i].cost >= (i ? stats->cheapest[i - 1].cost : 0));
+    }
 }
 
 void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored) {
@@ -60,54 +105,63 @@ void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored) {
     pack_integer(job, head, 8, stored->costs);
     pack_real(job, head, stored->least);
     pack_integer(job, head, 4, stored->rows);
+    if (stored->kind == KIND_GRAPH) return;
+    point_pack(job, head, stored->block_shape);
+    pack_integer(job, head, 1, stored->has_stats);
+    if (stored->has_stats) stats_pack(job, head, &stored->stats);
     if (stored->spaced) stored_axes_pack(job, head, stored->axes);
     VEC_EACH (run, &stored->runs) {
-        for (int axis = 0; axis < MAX_AXES; axis++)
-            pack_integer(job, head, 8, (uint64_t)point_along(&run->corner, axis));
+        point_pack(job, head, run->corner);
         pack_integer(job, head, 4, run->count);
         pack_integer(job, head, 4, run->first);
     }
 }
 
 /* Whether a run can follow those that the map has. */
-static bool stored_map_takes_run(const StoredMap *stored, const TileRun *run, bool floors) {
+static bool stored_map_takes_run(const StoredMap *stored, const TileRun *run) {
     const TileRun *last = stored->runs.count ? &stored->runs.items[stored->runs.count - 1] : NULL;
     int64_t end;
-    return point_equal(run->corner, tile_corner(run->corner)) && (floors || run->corner.z == 0) &&
-           run->count > 0 && (uint64_t)run->first + run->count <= stored->part.tile_count &&
+    return point_equal(run->corner, tile_corner(run->corner)) &&
+           (stored->kind == KIND_FLOORS || run->corner.z == 0) && run->count > 0 &&
+           (uint64_t)run->first + run->count <= stored->part.tile_count &&
            !__builtin_add_overflow(run->corner.x, (int64_t)(run->count - 1) * TILE_SIDE, &end) &&
            (!last ||
             point_compare(run_corner(last, last->first + last->count - 1), run->corner) < 0);
 }
 
-static bool stored_map_unpack_head(Job *job, StoredMap *stored, Unpacker *in, bool floors) {
-    uint64_t costs = unpack_integer(in, 8);
+static bool stored_map_unpack_head(Job *job, StoredMap *stored, Unpacker *in, int format) {
+    in->bad |= unpack_integer(in, 8) != stored->costs;
     stored->least = unpack_real(in);
     stored->rows = (size_t)unpack_integer(in, 4);
+    if (in->bad || !(stored->least >= 0)) return false;
+    if (stored->kind == KIND_GRAPH) {
+        pack_bytes(job, &stored->graph_head, in->next, in->left);
+        return job_ok(job);
+    }
+    if (format > 1) {
+        stored->block_shape = point_unpack(in);
+        stored->has_stats = unpack_integer(in, 1);
+    }
+    if (stored->has_stats) stats_unpack(in, &stored->stats);
     if (stored->spaced) stored_axes_unpack(in, stored->axes);
     uint64_t tile_count = 0;
     while (!in->bad && in->left > 0) {
-        TileRun run;
-        run.corner.x = (int64_t)unpack_integer(in, 8);
-        run.corner.y = (int64_t)unpack_integer(in, 8);
-        run.corner.z = (int64_t)unpack_integer(in, 8);
+        TileRun run = {.corner = point_unpack(in)};
         run.count = (uint32_t)unpack_integer(in, 4);
         run.first = (uint32_t)unpack_integer(in, 4);
-        if (!stored_map_takes_run(stored, &run, floors) || !VEC_PUSH(job, &stored->runs, run))
-            return false;
+        if (!stored_map_takes_run(stored, &run) || !VEC_PUSH(job, &stored->runs, run)) return false;
         tile_count += run.count;
     }
-    return unpacked_all(in) && costs == stored->costs && stored->least >= 0 &&
-           tile_count == stored->part.tile_count;
+    return unpacked_all(in) && tile_count == stored->part.tile_count;
 }
 
 /* Those that are damaged are left out. */
-static void stored_map_list_landmarks(Job *job, StoredMap *stored) {
+static void stored_map_list_landmarks(Job *job, StoredMap *stored, int format) {
     enum { ID, KEY, HEAD };
-    const Source *source = stored->shelf.source;
-    sqlite3_stmt *list = sql_prepare(
-        job, "SELECT id, key, head" FROM_PARTS "WHERE map = %lld AND format = %d",
-        source->database->name, source->name, (long long)stored->part.id, STORED_FORMAT);
+    const Source *source = stored->tables.source;
+    sqlite3_stmt *list =
+        sql_prepare(job, "SELECT rowid, key, head" FROM_PARTS "WHERE map = %lld AND format = %d",
+                    source->database->name, source->name, (long long)stored->part.id, format);
     while (sql_row(job, list)) {
         StoredLandmarks found = {stored, .rules = strtoull(sql_text(job, list, KEY), NULL, 16)};
         Unpacker in = part_unpack(job, &found.part, list, ID, HEAD,
@@ -120,33 +174,38 @@ static void stored_map_list_landmarks(Job *job, StoredMap *stored) {
     sqlite3_finalize(list);
 }
 
-StoredMap *stored_map_find(Job *job, const Loader *loader, const MapKey *map_key) {
-    enum { ID, GUARD, STAMP, HEAD };
+StoredMap *stored_map_find(Job *job, const MapKey *map_key, int format) {
+    enum { ID, GUARD, STAMP, HEAD, DEFINITIONS, CHECKED };
     const Source *source = map_key->source;
     sqlite3_stmt *query = sql_prepare(
-        job, "SELECT id, guard, stamp, head" FROM_PARTS "WHERE key = %Q AND format = %d",
-        source->database->name, source->name, map_key->text, STORED_FORMAT);
-    StoredMap *stored = sql_row(job, query) ? stored_map_new(job, loader, map_key) : NULL;
+        job, "SELECT rowid, guard, stamp, head, %s" FROM_PARTS "WHERE key = %Q AND format = %d",
+        format > 1 ? "definitions, checked" : "NULL, NULL", source->database->name, source->name,
+        map_key->text, format);
+    StoredMap *stored = sql_row(job, query) ? stored_map_new(job, map_key) : NULL;
     bool sound = false;
     if (stored) {
         stored->stamp = sqlite3_column_int64(query, STAMP);
+        stored->schema_checked = sqlite3_column_int64(query, CHECKED);
         Unpacker in = part_unpack(job, &stored->part, query, ID, HEAD, stored->seed);
-        sound = stored_map_unpack_head(job, stored, &in, loader->axes.z != NULL) &&
-                stored_guard_stands(job, map_key, sqlite3_column_int64(query, GUARD));
+        sound = stored_map_unpack_head(job, stored, &in, format) &&
+                (format == 1 || !strcmp(sql_text(job, query, DEFINITIONS), map_key->definitions)) &&
+                stored_guard_exists(job, map_key, format, sqlite3_column_int64(query, GUARD));
     }
     sqlite3_finalize(query);
-    if (sound) stored_map_list_landmarks(job, stored);
+    if (sound) stored_map_list_landmarks(job, stored, format);
     if (sound) return shared_finish(job, stored);
     shared_drop(stored);
     return NULL;
 }
 
-StoredMap *stored_map_open(Job *job, const Loader *loader) {
-    if (!stored_tables_stand(job, loader->scan.source)) return NULL;
+StoredMap *stored_map_open_scan(const Scan *scan, const ReadOptions *reading, const Costs *costs) {
+    Job *job = scan->job;
+    int format = stored_tables_format(job, scan->source);
+    if (format == 0) return NULL;
     MapKey map_key;
-    StoredMap *stored = map_key_begin(&map_key, loader) && map_key_is_visible(job, &map_key)
-                            ? stored_map_find(job, loader, &map_key)
-                            : NULL;
+    bool readable =
+        map_key_begin(&map_key, scan, reading, costs) && map_key_is_visible(job, &map_key);
+    StoredMap *stored = readable ? stored_map_find(job, &map_key, format) : NULL;
     map_key_free(&map_key);
     return stored;
 }
@@ -156,9 +215,9 @@ bool stored_map_is_current(Job *job, StoredMap *stored, const Scope *scope,
     /* Versions miss what is written and rolled back inside a transaction. */
     uint64_t version = scope->writes.writing ? 0 : binding->version;
     if (version != 0 && version == stored->checked) return true;
-    const Source *source = stored->shelf.source;
+    const Source *source = stored->tables.source;
     sqlite3_stmt *query = kept_statement(
-        job, &stored->stamp_query, "SELECT stamp, :kept" FROM_PARTS "WHERE id = %lld",
+        job, &stored->stamp_query, "SELECT stamp, :kept" FROM_PARTS "WHERE rowid = %lld",
         source->database->name, source->name, (long long)stored->part.id);
     bool current = sql_row(job, query) && sqlite3_column_int64(query, 0) == stored->stamp;
     sqlite3_reset(query);
@@ -207,7 +266,7 @@ static bool filling_read(Job *job, void *context, uint32_t number, Unpacker *in)
 static bool stored_map_read_run(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
                                 TileRun run) {
     StoredTile tile;
-    return part_read(job, &stored->shelf, &stored->part, run.first, run.count, filling_read,
+    return part_read(job, &stored->tables, &stored->part, run.first, run.count, filling_read,
                      &(Filling){stored, &tile, NULL, grid, codec, run});
 }
 
@@ -229,8 +288,8 @@ bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *c
 bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell) {
     uint32_t number = stored_map_number(stored, tile_corner(point));
     StoredTile tile;
-    if (number == NO_TILE || !part_read(job, &stored->shelf, &stored->part, number, 1, filling_read,
-                                        &(Filling){stored, .tile = &tile}))
+    if (number == NO_TILE || !part_read(job, &stored->tables, &stored->part, number, 1,
+                                        filling_read, &(Filling){stored, .tile = &tile}))
         return false;
     unsigned at = tile_cell(point);
     *cell = (Edit){point, tile.costs[at], tile.has_heights ? tile.heights[at] : 0};
@@ -240,7 +299,7 @@ bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell) {
 double *stored_map_survey(Job *job, StoredMap *stored) {
     StoredTile tile;
     double *leasts = mem_alloc(job, stored->part.tile_count, sizeof *leasts);
-    if (leasts && part_read(job, &stored->shelf, &stored->part, 0, stored->part.tile_count,
+    if (leasts && part_read(job, &stored->tables, &stored->part, 0, stored->part.tile_count,
                             filling_read, &(Filling){stored, &tile, .leasts = leasts}))
         return leasts;
     mem_free(leasts);

@@ -3,6 +3,7 @@
 #define STORE_STORED_MAP_H
 
 #include "index/landmarks/landmarks.h"
+#include "store/grid/loader.h"
 #include "store/stored/part.h"
 #include "store/stored/schema.h"
 #include "store/stored/tile.h"
@@ -22,13 +23,21 @@ typedef struct {
 
 typedef struct StoredMap {
     Shared shared;
-    StoredTables shelf;
+    StoredTables tables;
     StoredPart part;
     uint64_t seed;  /* of its head's checksum */
     uint64_t costs; /* their digest */
-    double least;   /* no cell costs less */
     size_t rows;    /* of the table, when it was last read whole */
-    bool has_heights, spaced;
+    Kind kind;
+    int64_t schema_checked; /* the schema's cookie when astar_index last vouched for it */
+
+    Packer graph_head; /* of a graph: what stored_graph_write left in the writer */
+
+    /* Of a grid. */
+    double least; /* no cell costs less */
+    bool has_heights, spaced, has_stats;
+    CostStats stats;   /* of all the stored cells, if has_stats */
+    Point block_shape; /* as a CachedMap's */
     LatticeAxis axes[2];
     VEC(TileRun) runs; /* in point_order */
     VEC(StoredLandmarks) landmarks;
@@ -38,15 +47,19 @@ typedef struct StoredMap {
     uint64_t checked; /* the source's version at which the stamp was seen, or 0 */
 } StoredMap;
 
-/* With no part and no tiles, for a loader's map. */
-StoredMap *stored_map_new(Job *job, const Loader *loader, const MapKey *map_key);
+/* An empty one, with no part. */
+StoredMap *stored_map_new(Job *job, const MapKey *map_key);
 
-/* NULL, with no error, unless there is one that was right for the loader when it was written. The
- * tables must stand. */
-StoredMap *stored_map_find(Job *job, const Loader *loader, const MapKey *map_key);
+/* NULL, with no error, unless the index's tables, which have that format, hold a sound one. */
+StoredMap *stored_map_find(Job *job, const MapKey *map_key, int format);
 
-/* The same, for a search. */
-StoredMap *stored_map_open(Job *job, const Loader *loader);
+/* For a search: the stored map of the scan's columns. NULL, with no error, if none can be trusted.
+ */
+StoredMap *stored_map_open_scan(const Scan *scan, const ReadOptions *reading, const Costs *costs);
+
+static inline StoredMap *stored_map_open(Job *job, const Loader *loader) {
+    return job_ok(job) ? stored_map_open_scan(&loader->scan, loader->reading, loader->costs) : NULL;
+}
 
 /* Whether nobody has written it since it was opened, nor rolled it back. */
 bool stored_map_is_current(Job *job, StoredMap *stored, const Scope *scope, const Binding *binding);
@@ -72,6 +85,7 @@ bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell);
  * error, if one is damaged. */
 double *stored_map_survey(Job *job, StoredMap *stored);
 
+/* Appends the head; for a graph, only what comes before its own bytes. */
 void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored);
 
 /* The seed of the head of its landmarks for some rules. */

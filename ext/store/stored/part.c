@@ -5,7 +5,8 @@
 
 #define PARTS "\"%w\".\"" PARTS_PREFIX "%w\""
 #define TILES "\"%w\".\"" TILES_PREFIX "%w\""
-#define SELECT_TILES "SELECT id, bytes, :kept FROM " TILES " WHERE id >= :first ORDER BY id"
+#define SELECT_TILES                                                                               \
+    "SELECT rowid, bytes, :kept FROM " TILES " WHERE rowid >= :first ORDER BY rowid"
 
 enum { MAX_PARTS = INT32_MAX, MAX_TILES = MAX_PLACES / TILE_CELLS };
 
@@ -45,11 +46,11 @@ void part_pack(Job *job, Packer *head, const StoredPart *part) {
     pack_integer(job, head, 4, part->tile_count);
 }
 
-bool part_read(Job *job, StoredTables *shelf, const StoredPart *part, uint32_t first,
+bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t first,
                uint32_t count, TileReader *read, void *context) {
-    const char *schema = shelf->source->database->name;
-    const char *table = shelf->source->name;
-    sqlite3_stmt *query = kept_statement(job, &shelf->tiles_query, SELECT_TILES, schema, table);
+    const char *schema = tables->source->database->name;
+    const char *table = tables->source->name;
+    sqlite3_stmt *query = kept_statement(job, &tables->tiles_query, SELECT_TILES, schema, table);
     /* This call may come from a progress handler, in the middle of another's step. */
     bool nested = sqlite3_stmt_busy(query);
     if (nested) query = sql_prepare(job, SELECT_TILES, schema, table);
@@ -70,18 +71,25 @@ bool part_read(Job *job, StoredTables *shelf, const StoredPart *part, uint32_t f
     return number - first == count && job_ok(job);
 }
 
-StoredPart part_create(Job *job, const Source *source, int64_t map, const char *key,
-                       int64_t guard) {
-    const char *schema = source->database->name;
-    parts_delete(job, source, "id NOT BETWEEN 1 AND %d", MAX_PARTS / 2);
+StoredPart part_create(Job *job, const Source *source, int64_t map, const char *key, int64_t guard,
+                       const char *definitions) {
+    parts_delete(job, source, "rowid NOT BETWEEN 1 AND %d", MAX_PARTS / 2);
     sqlite3_stmt *insert =
         sql_prepare(job,
-                    "INSERT INTO " PARTS "(format, map, key, guard) "
-                    "VALUES (%d, nullif(%lld, 0), %Q, nullif(%lld, 0))",
-                    schema, source->name, STORED_FORMAT, (long long)map, key, (long long)guard);
+                    "INSERT INTO " PARTS "(format, map, key, guard, definitions, mark) "
+                    "VALUES (%d, nullif(%lld, 0), %Q, nullif(%lld, 0), %Q, char(0))",
+                    source->database->name, source->name, STORED_FORMAT, (long long)map, key,
+                    (long long)guard, definitions);
     StoredPart part = {.id = sql_run(job, insert) ? sqlite3_last_insert_rowid(job->host->db) : 0};
     sqlite3_randomness(sizeof part.salt, &part.salt);
     return part;
+}
+
+void part_trim(Job *job, const Source *source, const StoredPart *part) {
+    sql_run(job, sql_prepare(job, "DELETE FROM " TILES " WHERE rowid BETWEEN %lld AND %lld",
+                             source->database->name, source->name,
+                             (long long)part_tile_id(part, part->tile_count),
+                             (long long)part_tile_id(part, UINT32_MAX)));
 }
 
 void parts_delete(Job *job, const Source *source, const char *format, ...) {
@@ -92,9 +100,10 @@ void parts_delete(Job *job, const Source *source, const char *format, ...) {
     char *test = sqlite3_vmprintf(format, arguments);
     va_end(arguments);
     if (!test) job_out_of_memory(job);
-    sqlite3_stmt *list = sql_prepare(
-        job, "SELECT id FROM " PARTS " WHERE %s OR map IN (SELECT id FROM " PARTS " WHERE %s)",
-        schema, table, test, schema, table, test);
+    sqlite3_stmt *list = sql_prepare(job,
+                                     "SELECT rowid FROM " PARTS
+                                     " WHERE %s OR map IN (SELECT rowid FROM " PARTS " WHERE %s)",
+                                     schema, table, test, schema, table, test);
     sqlite3_free(test);
     VEC(int64_t) ids = {0};
     while (sql_row(job, list) && VEC_PUSH(job, &ids, sqlite3_column_int64(list, 0))) {
@@ -102,10 +111,9 @@ void parts_delete(Job *job, const Source *source, const char *format, ...) {
     sqlite3_finalize(list);
     for (size_t i = 0; i < ids.count; i++) {
         long long id = ids.items[i];
-        sql_run(job, sql_prepare(job, "DELETE FROM " PARTS " WHERE id = %lld", schema, table, id));
-        if (id < 1 || id > MAX_PARTS) continue;
-        sql_run(job, sql_prepare(job, "DELETE FROM " TILES " WHERE id BETWEEN %lld AND %lld",
-                                 schema, table, id << 32, id << 32 | UINT32_MAX));
+        sql_run(job,
+                sql_prepare(job, "DELETE FROM " PARTS " WHERE rowid = %lld", schema, table, id));
+        if (id >= 1 && id <= MAX_PARTS) part_trim(job, source, &(StoredPart){.id = id});
     }
     mem_free(ids.items);
 }
@@ -126,8 +134,9 @@ static void part_write(PartWriter *writer, int64_t id, uint64_t seed) {
 
 void part_write_tile(PartWriter *writer, uint32_t number) {
     if (!writer->statement) {
-        writer->statement = sql_prepare(writer->job, "REPLACE INTO " TILES " VALUES (?1, ?2)",
-                                        writer->source->database->name, writer->source->name);
+        writer->statement =
+            sql_prepare(writer->job, "REPLACE INTO " TILES "(rowid, bytes) VALUES (?1, ?2)",
+                        writer->source->database->name, writer->source->name);
     }
     part_write(writer, part_tile_id(writer->part, number), part_tile_seed(writer->part, number));
 }
@@ -137,7 +146,7 @@ void part_write_head(PartWriter *writer, int64_t map, uint64_t seed) {
     writer->statement =
         sql_prepare(writer->job,
                     "UPDATE " PARTS " SET stamp = random(), "
-                    "head = iif(id = ?1, ?2, head) WHERE id IN (?1, %lld)",
+                    "head = iif(rowid = ?1, ?2, head) WHERE rowid IN (?1, %lld)",
                     writer->source->database->name, writer->source->name, (long long)map);
     part_write(writer, writer->part->id, seed);
     sqlite3_finalize(writer->statement);

@@ -28,12 +28,16 @@ typedef struct {
 typedef bool TileReader(Job *job, void *context, uint32_t number, Unpacker *in);
 
 /* False, with no error, if one of the tiles is missing or damaged. */
-bool part_read(Job *job, StoredTables *shelf, const StoredPart *part, uint32_t first,
+bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t first,
                uint32_t count, TileReader *read, void *context);
 
 /* A new part of a map, or with `map` 0 a new map. It has no tiles, and is damaged until its head is
  * written. */
-StoredPart part_create(Job *job, const Source *source, int64_t map, const char *key, int64_t guard);
+StoredPart part_create(Job *job, const Source *source, int64_t map, const char *key, int64_t guard,
+                       const char *definitions);
+
+/* Deletes the tiles that are numbered past the part's count. */
+void part_trim(Job *job, const Source *source, const StoredPart *part);
 
 /* Deletes the parts for which some SQL is true, with those that belong to them. */
 void parts_delete(Job *job, const Source *source, const char *format, ...);

@@ -1,44 +1,48 @@
-/* The tables and triggers that astar_index adds to a database, and what of them can be trusted.
- * ext/store/stored/README.md describes the format. */
+/* The objects that astar_index adds to a database, and the signs that a write may have passed the
+ * log by. README.md in this folder describes the formats. */
 #ifndef STORE_STORED_SCHEMA_H
 #define STORE_STORED_SCHEMA_H
 
-#include "store/grid/loader.h"
+#include "store/table/scan.h"
 
-enum { STORED_FORMAT = 1 };
+/* Format 1 is only read. */
+enum { STORED_FORMAT = 2 };
 
-/* Each stands before a table's name; a guard's number and "_" come between. */
+/* Each is followed by a table's name; a guard has its number and "_" in between. */
 #define PARTS_PREFIX "astar_stored_parts_"
 #define TILES_PREFIX "astar_stored_tiles_"
 #define GUARD_PREFIX "astar_stored_guard_"
+#define SEAL_PREFIX "astar_stored_seal_"
 
-/* What follows "CREATE TABLE name" for those two. */
-#define PARTS_COLUMNS "(id INTEGER PRIMARY KEY, format, map, key, guard, stamp, head)"
-#define TILES_COLUMNS "(id INTEGER PRIMARY KEY, bytes)"
+#define SEAL_BODY " AS SELECT 'A trigger made after this view may have missed a write' AS purpose"
 
-/* What decides the cells that a loader reads, besides the table's rows and a table of costs. */
+/* The format of the table's stored index, or 0 if it has none that can be trusted. */
+int stored_tables_format(Job *job, const Source *source);
+void stored_tables_create(Job *job, const Source *source);
+
+/* What decides the map that is read from a table, besides the table's rows. */
 typedef struct {
     const Source *source;
-    char *text;    /* the options, with the columns that they come to */
-    char *columns; /* as a guard lists them */
+    const ReadOptions *reading;
+    const Costs *costs;          /* or NULL */
+    VEC(const Column *) columns; /* that it reads or tests */
+    char *text;                  /* the options, with the columns that they resolve to */
+    char *definitions;           /* of those columns, which show one that was dropped and added */
 } MapKey;
 
-/* map_key_free is due even if this fails. */
-bool map_key_begin(MapKey *map_key, const Loader *loader);
+/* `scan` has the map's columns, each role at a fixed place. map_key_free is due even on failure. */
+bool map_key_begin(MapKey *map_key, const Scan *scan, const ReadOptions *reading,
+                   const Costs *costs);
 void map_key_free(MapKey *map_key);
 
 /* False if the host's authorizer has a column read as NULL. If it denies one, the job fails. */
 bool map_key_is_visible(Job *job, const MapKey *map_key);
 
-/* Whether both tables are there, and were made for this very table and not one that it replaced. */
-bool stored_tables_stand(Job *job, const Source *source);
-void stored_tables_create(Job *job, const Source *source);
+/* A guard is an empty SQL index that names the map's columns. So SQLite refuses to drop one of
+ * them, and rewrites the guard if one is renamed. */
+bool stored_guard_exists(Job *job, const MapKey *map_key, int format, int64_t guard);
 
-/* A guard is a trigger that does nothing but name the columns. So SQLite refuses to drop one, and
- * rewrites the guard if one is renamed. */
-bool stored_guard_stands(Job *job, const MapKey *map_key, int64_t guard);
-
-/* The number of a guard that stands, which is made if need be. */
+/* The number of a guard for the map, which is made if need be. */
 int64_t stored_guard_provide(Job *job, const MapKey *map_key);
 
 #endif

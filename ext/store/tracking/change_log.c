@@ -3,15 +3,19 @@
 #include "host/sql.h"
 #include "store/tracking/schema.h"
 
-#define SELECT_LOG_ROWS "SELECT seq, token, x, y, %s, done, :kept FROM \"%w\".\"" LOG_PREFIX "%w\" "
+#define SELECT_LOG_ROWS                                                                            \
+    "SELECT rowid, token, x, y, %s, done, :kept FROM \"%w\".\"" LOG_PREFIX "%w\" "
 enum { LOG_SEQ, LOG_TOKEN, LOG_X, LOG_DONE = LOG_X + MAX_AXES };
 
 static const char *change_log_z(const ChangeLog *log) {
-    return log->format == TRACK_FLOORS ? "z" : "NULL";
+    return log->format == LOG_FORMAT_PLANE ? "0" : "z";
 }
 
 static size_t column_number(const Source *source, const Column *column) {
-    return column ? (size_t)(column - source->columns.items) : SIZE_MAX;
+    size_t number = 0;
+    while (number < source->columns.count && &source->columns.items[number] != column)
+        number++;
+    return column ? number : SIZE_MAX;
 }
 
 static void change_log_clear(void *object) {
@@ -26,30 +30,18 @@ static void change_log_forget(Source *source) {
     source->change_log_checked = 0;
 }
 
-/* Whether the table's tracking is whole and of a format that we know. */
-static bool change_log_stands(Job *job, const Source *source, Axes *axes) {
-    track_schema_header(job, source, axes);
-    if (!axes->x) return false;
-    TrackSchema schema = {0};
-    bool stands =
-        track_schema_plan(job, source, axes, &schema) && track_schema_stands(job, source, &schema);
-    track_schema_free(&schema);
-    /* The table has gained a key that cannot be tracked. */
-    if (job->code == SQLITE_ERROR) job_clear_error(job);
-    return stands;
-}
-
 /* Nothing that is known survives a change of schema or of settings. Triggers could have been
  * dropped and made again around a write, or an authorizer may now hide a column. */
 static void change_log_check(Job *job, Source *source) {
     change_log_forget(source);
-    Axes axes;
-    if (change_log_stands(job, source, &axes)) {
+    LogLayout layout;
+    track_schema_header(job, source, &layout);
+    if (track_schema_exists(job, source, &layout)) {
         ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
         if (!log) return;
-        log->format = track_format(&axes);
+        log->format = layout.format;
         for (int axis = 0; axis < MAX_AXES; axis++)
-            log->columns[axis] = column_number(source, axes_column(&axes, axis));
+            log->columns[axis] = column_number(source, axes_column(&layout.axes, axis));
     }
     if (job_ok(job)) source->change_log_checked = source->schema_version;
 }
@@ -62,22 +54,23 @@ static bool change_log_step(Job *job, sqlite3_stmt *query, LogRow *row) {
         if (!value_read(job, sqlite3_column_value(query, LOG_X + axes), &value)) return false;
         if (!value.is_integer) break;
     }
+    int done = sqlite3_column_int(query, LOG_DONE);
     *row = (LogRow){.seq = sqlite3_column_int64(query, LOG_SEQ),
                     .token = sqlite3_column_int64(query, LOG_TOKEN),
                     .point = {at[0], at[1], at[2]},
-                    .axes = axes,
-                    .done = sqlite3_column_int(query, LOG_DONE)};
+                    .axes = done < 0 ? 0 : axes,
+                    .done = done > 0};
     return true;
 }
 
 /* The log seems empty unless its header is ours. */
 static void change_log_look(Job *job, ChangeLog *log, const Source *source, Catalog *catalog) {
     const char *schema = source->database->name;
-    sqlite3_stmt *query =
-        kept_statement(job, &log->last_query,
-                       SELECT_LOG_ROWS "WHERE seq > 0 AND (SELECT token FROM \"%w\".\"" LOG_PREFIX
-                                       "%w\" WHERE seq = 0) = %d ORDER BY seq DESC LIMIT 1",
-                       change_log_z(log), schema, source->name, schema, source->name, log->format);
+    sqlite3_stmt *query = kept_statement(
+        job, &log->last_query,
+        SELECT_LOG_ROWS "WHERE done NOT NULL AND (SELECT token FROM \"%w\".\"" LOG_PREFIX
+                        "%w\" WHERE seq = 0) = %d ORDER BY rowid DESC LIMIT 1",
+        change_log_z(log), schema, source->name, schema, source->name, log->format);
     LogRow last = {0};
     change_log_step(job, query, &last);
     sqlite3_reset(query);
@@ -121,7 +114,7 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
 
 bool change_log_seek(Job *job, ChangeLog *log, const Source *source, int64_t seq, LogRow *row) {
     sqlite3_stmt *query =
-        kept_statement(job, &log->rows_query, SELECT_LOG_ROWS "WHERE seq >= :seq ORDER BY seq",
+        kept_statement(job, &log->rows_query, SELECT_LOG_ROWS "WHERE rowid >= :seq ORDER BY rowid",
                        change_log_z(log), source->database->name, source->name);
     if (!query) return false;
     sqlite3_reset(query);

@@ -34,56 +34,73 @@ static void tracking_add_index(Job *job, const Source *source, const Axes *axes)
 }
 
 static void tracking_create(Job *job, const Source *source, const Axes *axes,
-                            const TrackSchema *plan) {
+                            const SchemaObjects *objects) {
+    schema_objects_create(job, source, objects);
+    /* The row after the header gives readers a token to start from. */
+    sql_run(job,
+            sql_prepare(
+                job,
+                "INSERT INTO \"%w\".\"" LOG_PREFIX "%w\"(rowid, seq, token, x, y, z, done) VALUES "
+                "(0, 0, %d, %Q, %Q, %Q, NULL), (1, NULL, random(), NULL, NULL, NULL, 1)",
+                source->database->name, source->name, LOG_FORMAT, axes->x ? axes->x->name : NULL,
+                axes->y ? axes->y->name : NULL, axes->z ? axes->z->name : NULL));
+}
+
+/* Replaces sound tracking of an old format. The log keeps its rows, so the stored index, which
+ * names one of them, stays in use. */
+static void tracking_upgrade(Job *job, const Savepoint *savepoint, const Source *source,
+                             const Axes *axes, const SchemaObjects *objects) {
     const char *schema = source->database->name;
-    VEC_EACH (at, plan)
-        sql_run(job, sql_prepare(job, "CREATE %s \"%w\".\"%w\"%s", at->type, schema, at->name,
-                                 at->body));
-    /* The second row gives readers a token to start from. */
-    sqlite3_int64 last_rowid = sqlite3_last_insert_rowid(job->host->db);
-    sql_run(
-        job,
-        sql_prepare(
-            job,
-            "INSERT INTO \"%w\".\"" LOG_PREFIX "%w\" "
-            "(seq, token, x, y, done) VALUES (0, %d, %Q, %Q, NULL), (1, random(), NULL, NULL, 1)",
-            schema, source->name, track_format(axes), axes->x->name, axes->y->name));
-    if (axes->z)
-        sql_run(job, sql_prepare(job, "UPDATE \"%w\".\"" LOG_PREFIX "%w\" SET z = %Q WHERE seq = 0",
-                                 schema, source->name, axes->z->name));
-    sqlite3_set_last_insert_rowid(job->host->db, last_rowid);
+    sql_run(job, sql_prepare(job,
+                             "CREATE TABLE \"%w\".astar_old_log AS SELECT seq, token, x, y, %s, "
+                             "done FROM \"%w\".\"" LOG_PREFIX "%w\" WHERE seq > 0",
+                             schema, axes->z ? "z" : "0", schema, source->name));
+    uninstall_objects(job, savepoint, schema, source->name, UNINSTALL_LOG);
+    tracking_create(job, source, axes, objects);
+    sql_run(job,
+            sql_prepare(job,
+                        "REPLACE INTO \"%w\".\"" LOG_PREFIX "%w\"(rowid, token, x, y, z, done) "
+                        "SELECT * FROM \"%w\".astar_old_log",
+                        schema, source->name, schema));
+    savepoint_run_drop(job, savepoint, sql_prepare(job, "DROP TABLE \"%w\".astar_old_log", schema));
 }
 
 /* Where no floor was named, a log keeps the one that it has, or its lack of one. A new log takes a
  * column z that may be the floor, since it then serves maps of both kinds. */
 static const Column *tracking_guess_floor(Job *job, const Source *source,
                                           const ReadOptions *reading, const Axes *axes,
-                                          const Axes *logged) {
-    if (logged->x == axes->x && logged->y == axes->y) return logged->z;
+                                          const LogLayout *logged) {
+    if (logged->format && logged->axes.x == axes->x && logged->axes.y == axes->y)
+        return logged->axes.z;
     Axes floors = {axes->x, axes->y, read_options_spare_z(reading, source), false};
     return floors.z && !track_schema_is_flat(job, source, &floors) ? floors.z : NULL;
 }
 
 static bool tracking_provide(Job *job, const Savepoint *savepoint, const Source *source,
                              const ReadOptions *reading, Axes *axes) {
-    Axes logged;
+    LogLayout logged;
     int64_t format = track_schema_header(job, source, &logged);
-    if (format > TRACK_FLOORS) {
+    if (format > LOG_FORMAT) {
         return job_fail(job,
                         "%s is tracked in format %lld, and this version knows none above %d; "
                         "upgrade, or call astar_untrack first",
-                        source->name, (long long)format, TRACK_FLOORS);
+                        source->name, (long long)format, LOG_FORMAT);
     }
     if (!axes->z) axes->z = tracking_guess_floor(job, source, reading, axes, &logged);
-    TrackSchema plan = {0};
-    bool changed = track_schema_plan(job, source, axes, &plan) &&
-                   !(logged.x == axes->x && logged.y == axes->y && logged.z == axes->z &&
-                     track_schema_stands(job, source, &plan));
-    if (changed) {
-        uninstall_within(job, savepoint, source->database->name, source->name, UNINSTALL_TRACKING);
-        tracking_create(job, source, axes, &plan);
+    bool sound = logged.axes.x == axes->x && logged.axes.y == axes->y && logged.axes.z == axes->z &&
+                 track_schema_exists(job, source, &logged);
+    bool changed = !sound || (format != LOG_FORMAT && !savepoint->read_only);
+    SchemaObjects objects = {0};
+    if (changed && track_schema_plan(job, source, &(LogLayout){LOG_FORMAT, *axes}, &objects)) {
+        if (sound) {
+            tracking_upgrade(job, savepoint, source, axes, &objects);
+        } else {
+            uninstall_objects(job, savepoint, source->database->name, source->name, UNINSTALL_ALL);
+            tracking_create(job, source, axes, &objects);
+        }
     }
-    track_schema_free(&plan);
+    schema_objects_free(&objects);
+    if (!axes->x || !axes->y) return changed;
     Seek seek = seek_find(job, source, axes, NULL);
     bool indexed = seek.index != NULL;
     seek_free(&seek);
@@ -92,8 +109,8 @@ static bool tracking_provide(Job *job, const Savepoint *savepoint, const Source 
     return true;
 }
 
-bool tracking_renew(Job *job, const Savepoint *savepoint, Store *store, const char *table,
-                    const ReadOptions *reading) {
+bool tracking_install(Job *job, const Savepoint *savepoint, Store *store, const char *table,
+                      const ReadOptions *reading) {
     Source *source = job_ok(job) ? source_require(job, &store->catalog, table) : NULL;
     if (source && !source->ordinary) {
         job_record(job, SQLITE_ERROR,
@@ -105,13 +122,5 @@ bool tracking_renew(Job *job, const Savepoint *savepoint, Store *store, const ch
     bool changed = source && job_ok(job) && read_options_axes(job, reading, source, &axes) &&
                    tracking_provide(job, savepoint, source, reading, &axes);
     shared_drop(source);
-    return changed;
-}
-
-bool tracking_add(Job *job, Store *store, const char *table, const ReadOptions *reading) {
-    Savepoint savepoint;
-    savepoint_open(job, &savepoint, "tracking");
-    bool changed = tracking_renew(job, &savepoint, store, table, reading);
-    savepoint_close(job, &savepoint);
     return changed;
 }

@@ -1,5 +1,7 @@
 #include "store/tracking/log_cursor.h"
 
+#include "host/sql.h"
+
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
@@ -65,24 +67,51 @@ static bool log_cursor_cell(const LogCursor *mark, const LogRow *row, Point *cel
     return mark->axes > 0 && row->axes >= mark->axes;
 }
 
-/* A row that is logged after a write cancels the latest one that was logged before it. */
+/* Forgets the latest pending write to a cell, which has now been logged as done. False if there is
+ * none. */
+static bool log_cursor_settle(LogCursor *mark, Point cell) {
+    Changes *cells = &mark->under_way;
+    for (size_t i = cells->count; i-- > 0;) {
+        if (!point_equal(cells->items[i], cell)) continue;
+        memmove(cells->items + i, cells->items + i + 1, (--cells->count - i) * sizeof(Point));
+        return true;
+    }
+    return false;
+}
+
+/* Keeps the list of pending writes. False if one that it has forgotten ends with this row: the map
+ * may have been read since the rows that this write replaced were logged. */
 static bool log_cursor_note_phase(Job *job, LogCursor *mark, const LogRow *row) {
     Changes *cells = &mark->under_way;
     Point cell;
-    if (!log_cursor_cell(mark, row, &cell)) return true;
-    size_t gone = row->done ? cells->count : cells->count == MAX_UNDER_WAY;
-    while (row->done && gone > 0 && !point_equal(cells->items[gone - 1], cell))
-        gone--;
-    if (gone > 0)
-        memmove(cells->items + gone - 1, cells->items + gone,
-                (cells->count-- - gone) * sizeof *cells->items);
-    return row->done || VEC_PUSH(job, cells, cell);
+    if (!log_cursor_cell(mark, row, &cell)) {
+        mark->forgot |= !row->done;
+        return true;
+    }
+    if (row->done) return log_cursor_settle(mark, cell) || !mark->forgot;
+    if (cells->count == MAX_UNDER_WAY) {
+        memmove(cells->items, cells->items + 1, --cells->count * sizeof(Point));
+        mark->forgot = true;
+    }
+    return VEC_PUSH(job, cells, cell);
 }
 
 /* Only from inside a statement's triggers can a write be seen half done. */
 static bool log_cursor_take_row(Job *job, LogCursor *mark, const Scope *scope, const LogRow *row) {
-    if (scope->inside_write && !log_cursor_note_phase(job, mark, row)) return false;
+    if ((scope->inside_write || mark->forgot) && !log_cursor_note_phase(job, mark, row))
+        return false;
     return VEC_PUSH(job, &mark->seen, *row);
+}
+
+/* A user's trigger on the table can keep ours from logging that a write is done. */
+static bool has_user_triggers(Job *job, const Source *source) {
+    return sql_integer(job, sql_prepare(job,
+                                        "SELECT count(*) FROM (SELECT type AS kind, name AS name, "
+                                        "tbl_name AS owner FROM \"%w\".sqlite_schema UNION ALL "
+                                        "SELECT type, name, tbl_name FROM sqlite_temp_schema) "
+                                        "WHERE kind = 'trigger' AND owner = %Q COLLATE NOCASE "
+                                        "AND name NOT GLOB 'astar_*'",
+                                        source->database->name, source->name)) > 0;
 }
 
 /* Keeps the last `wanted` rows, and gives back the room of many more. */
@@ -106,13 +135,15 @@ bool log_cursor_restart(Job *job, LogCursor *mark, const Scope *scope, const Sou
     ChangeLog *log = mark->log;
     mark->seen.count = mark->under_way.count = 0;
     mark->looked_at = log->looked_at;
+    mark->forgot = false;
     if (scope->inside_write) {
         int64_t first = log->last.seq > ROWS_UNDER_WAY ? log->last.seq - ROWS_UNDER_WAY : 1;
         LogRow row;
-        bool more = change_log_seek(job, log, source, first, &row);
-        while (more && log_cursor_note_phase(job, mark, &row))
-            more = change_log_next(job, log, &row);
+        for (bool more = change_log_seek(job, log, source, first, &row); more;
+             more = change_log_next(job, log, &row))
+            log_cursor_note_phase(job, mark, &row);
         change_log_stop(log);
+        mark->forgot |= first > 1;
     }
     return job_ok(job) && VEC_PUSH(job, &mark->seen, log->last) && log_cursor_trim(job, mark, 1);
 }
@@ -120,6 +151,7 @@ bool log_cursor_restart(Job *job, LogCursor *mark, const Scope *scope, const Sou
 bool log_cursor_rewind(Job *job, LogCursor *mark, LogRow position) {
     mark->seen.count = mark->under_way.count = 0;
     mark->looked_at = 0;
+    mark->forgot = false;
     return VEC_PUSH(job, &mark->seen, position);
 }
 
@@ -183,11 +215,12 @@ bool log_cursor_advance(Job *job, LogCursor *mark, const Scope *scope, const Sou
     for (size_t i = 0; i < mark->under_way.count; i++) {
         if (!VEC_PUSH(job, changes, mark->under_way.items[i])) return false;
     }
-    if (!scope->inside_write) mark->under_way.count = 0;
+    if (mark->forgot && !scope->inside_write && has_user_triggers(job, source)) return false;
     bool listed =
         log_row_same(&mark->seen.items[mark->seen.count - 1], &log->last) ||
         log_cursor_read_on(job, mark, scope, source, log_rows_worth_reading(rows), changes);
     change_log_stop(log);
+    if (!scope->inside_write) mark->under_way.count = mark->forgot = false;
     if (listed) changes_sort(changes);
     return listed;
 }

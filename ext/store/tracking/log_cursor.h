@@ -18,6 +18,7 @@ typedef struct {
     int axes;           /* that a row needs to name a cell of the map; 0 if none can */
     VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
     Changes under_way;  /* logged before a write, and not yet after it */
+    bool forgot;        /* older writes may be under way too */
     uint64_t looked_at; /* the log's, when it was last read */
 
     /* In SQLite's instructions, as measured: reading the map, and finding one cell of it again. */

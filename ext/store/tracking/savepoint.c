@@ -3,19 +3,45 @@
 #include "host/host.h"
 #include "host/sql.h"
 
-bool savepoint_open(Job *job, Savepoint *savepoint, const char *what) {
-    *savepoint = (Savepoint){.outermost = sqlite3_get_autocommit(job->host->db)};
-    if (sql_inside_write(job->host->db)) {
-        return job_fail(job, "%s cannot change inside a statement that writes; use a plain SELECT",
-                        what);
+#include <string.h>
+
+/* A write to the table that changes nothing, or NULL if none compiles. To look the name up in the
+ * usual way would begin a read. */
+static sqlite3_stmt *prepare_empty_write(Job *job, const char *table) {
+    if (!job_ok(job)) return NULL;
+    sqlite3_stmt *write = sql_prepare(job, "DELETE FROM \"%w\" WHERE 0", table);
+    for (const char *dot = table; job->code == SQLITE_ERROR || job->code == SQLITE_AUTH; dot++) {
+        job_clear_error(job);
+        if (!(dot = strchr(dot, '.'))) break;
+        write = sql_prepare(job, "DELETE FROM \"%.*w\".\"%w\" WHERE 0", (int)(dot - table), table,
+                            dot + 1);
     }
+    return write;
+}
+
+bool savepoint_open(Job *job, Savepoint *savepoint, const char *function, const char *table) {
+    sqlite3 *db = job->host->db;
+    *savepoint = (Savepoint){.function = function,
+                             .outermost = sqlite3_get_autocommit(db),
+                             .last_rowid = sqlite3_last_insert_rowid(db),
+                             .total_changes = sqlite3_total_changes64(db)};
+    if (sql_inside_write(db)) {
+        return job_fail(job, "%s cannot run inside a statement that writes; use a plain SELECT",
+                        function);
+    }
+    sqlite3_stmt *lock = prepare_empty_write(job, table);
     savepoint->reader = sql_prepare(job, "PRAGMA schema_version");
-    sql_row(job, savepoint->reader);
     savepoint->open = sql_run(job, sql_prepare(job, "SAVEPOINT astar_tracking"));
-    return savepoint->open;
+    if (lock) sql_run(job, lock);
+    /* There may be nothing to change. If there is, the first real write meets the same error. */
+    savepoint->read_only = (job->code & 0xff) == SQLITE_READONLY;
+    if (savepoint->open && (savepoint->read_only || (job->code & 0xff) == SQLITE_BUSY))
+        job_clear_error(job);
+    return sql_row(job, savepoint->reader);
 }
 
 bool savepoint_run_drop(Job *job, const Savepoint *savepoint, sqlite3_stmt *drop) {
+    if (!drop) return false;
     sqlite3_reset(savepoint->reader);
     sql_run(job, drop);
     return sql_check(job, sqlite3_step(savepoint->reader));
@@ -31,8 +57,27 @@ static void savepoint_undo(sqlite3 *db, const Savepoint *savepoint) {
         sqlite3_exec(db, "VACUUM;", NULL, NULL, NULL);
 }
 
-void savepoint_close(Job *job, const Savepoint *savepoint) {
-    if (!sql_run(job, sql_prepare(job, "RELEASE astar_tracking")))
-        savepoint_undo(job->host->db, savepoint);
+/* dqlite replicates what a query writes only if a COMMIT follows. Otherwise its nodes come to
+ * differ, and the leader aborts. It names its VFS after itself. */
+static bool is_dqlite(sqlite3 *db) {
+    sqlite3_vfs *vfs = NULL;
+    sqlite3_file_control(db, "main", SQLITE_FCNTL_VFS_POINTER, &vfs);
+    return vfs && strncmp(vfs->zName, "dqlite", strlen("dqlite")) == 0;
+}
+
+void savepoint_close(Job *job, const Savepoint *savepoint, bool changed_schema) {
+    sqlite3 *db = job->host->db;
+    bool wrote = changed_schema || sqlite3_total_changes64(db) != savepoint->total_changes;
+    if (wrote && savepoint->outermost && is_dqlite(db)) {
+        job_record(job, SQLITE_ERROR,
+                   "on dqlite, call %s between BEGIN and COMMIT, or its writes would not reach the "
+                   "other nodes",
+                   savepoint->function);
+    }
+    bool succeeded = job_ok(job);
+    if (!sql_run(job, sql_prepare(job, "RELEASE astar_tracking"))) savepoint_undo(db, savepoint);
+    /* Another connection's reader can refuse even a commit of nothing. */
+    if (succeeded && !wrote && (job->code & 0xff) == SQLITE_BUSY) job_clear_error(job);
     sqlite3_finalize(savepoint->reader);
+    sqlite3_set_last_insert_rowid(db, savepoint->last_rowid);
 }

@@ -1,46 +1,55 @@
-/* What astar_track stores in a database. sql/docs/large-maps.md describes the format.
+/* What astar_track stores in a database. README.md in this folder describes the formats.
  *
  * A table counts as tracked only while its stored SQL equals what is made here, to the byte. So any
- * change to that SQL is a new format version, and the old one must still be read. */
+ * change to that SQL is a new format, and the old ones must still be recognised. */
 #ifndef STORE_TRACKING_SCHEMA_H
 #define STORE_TRACKING_SCHEMA_H
 
 #include "store/grid/seek.h"
 
-/* The second is the first with a third coordinate. */
-enum { TRACK_PLANE = 1, TRACK_FLOORS };
-
-static inline int track_format(const Axes *axes) {
-    return axes->z ? TRACK_FLOORS : TRACK_PLANE;
-}
+/* Formats 1 and 2 are only read. They log two coordinates and three. */
+enum { LOG_FORMAT_PLANE = 1, LOG_FORMAT_FLOORS, LOG_FORMAT };
 
 enum { LOG_ROWS_KEPT = 65536, LOG_PRUNED_EVERY = 1024 };
 
-/* Before a table's name, that of its log. */
+/* The names of a table's log, and of the SQL index that finds its cells, begin with these. */
 #define LOG_PREFIX "astar_log_"
-
-/* Before a table's name, that of the index that is added where there is none. */
 #define INDEX_PREFIX "astar_index_"
 
 typedef struct {
-    const char *type; /* TABLE or TRIGGER */
-    char *name, *body;
-} TrackObject;
+    int format; /* 0 if there is no usable log */
+    Axes axes;  /* the columns that are logged as x, y and z; a NULL one is logged as 0 */
+} LogLayout;
 
-typedef VEC(TrackObject) TrackSchema;
+/* An object of the schema: CREATE `type` "`name`"`body`. */
+typedef struct {
+    const char *type;
+    char *name, *body;
+} SchemaObject;
+
+typedef VEC(SchemaObject) SchemaObjects;
+
+/* Appends an object, taking over `body`. Its name is made as by sqlite3_mprintf. */
+void schema_objects_add(Job *job, SchemaObjects *objects, const char *type, sqlite3_str *body,
+                        const char *name_format, ...);
+void schema_objects_free(SchemaObjects *objects);
+void schema_objects_create(Job *job, const Source *source, const SchemaObjects *objects);
+
+/* Whether the source's database has all of them, with exactly that SQL. */
+bool schema_objects_exist(Job *job, const Source *source, const SchemaObjects *objects);
+
+/* Lists the objects that track the table as it is now. False if it cannot be tracked. */
+bool track_schema_plan(Job *job, const Source *source, const LogLayout *layout,
+                       SchemaObjects *objects);
+
+/* Whether those objects exist. A table that cannot be tracked is no error here. */
+bool track_schema_exists(Job *job, const Source *source, const LogLayout *layout);
+
+/* Reads the header of the table's log, and returns the format that it states, or 0 if there is
+ * none. `layout` is zeros unless that format is known and the table has the logged columns. */
+int64_t track_schema_header(Job *job, const Source *source, LogLayout *layout);
 
 /* Whether some unique key has x and y but not z, which then cannot be the floor. */
 bool track_schema_is_flat(Job *job, const Source *source, const Axes *axes);
-
-/* The objects that the table needs now; the log is the first. track_schema_free is always due. */
-bool track_schema_plan(Job *job, const Source *source, const Axes *axes, TrackSchema *schema);
-void track_schema_free(TrackSchema *schema);
-
-bool track_schema_stands(Job *job, const Source *source, const TrackSchema *schema);
-
-/* Reads the first row of the table's log. Returns its format version, or 0 if there is no log or no
- * such row. *axes has the columns that it names, or is zeros unless the format is known and the
- * table has them all. */
-int64_t track_schema_header(Job *job, const Source *source, Axes *axes);
 
 #endif

@@ -10,50 +10,56 @@
 
 typedef VEC(char *) Drops;
 
-/* Types and names. An SQL index must also be on the table and the columns that a trigger logs. */
+/* Our objects may be in this list. Its columns are named, since pragmas can change those of `*`. */
+#define WITH_CANDIDATES                                                                            \
+    "WITH s(type, name, tbl_name, sql) AS MATERIALIZED (SELECT type, name, tbl_name, sql "         \
+    "  FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
+
+/* Gives types and names. An SQL index must also be on the columns that the triggers log. */
 static sqlite3_stmt *select_tracking(Job *job, const char *schema, const char *table) {
     return sql_prepare(
         job,
-        "WITH s AS MATERIALIZED (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
+        WITH_CANDIDATES
         "logs(log) AS (SELECT '" LOG_PREFIX "' || %Q "
         "  UNION SELECT substr(name, 1, length(name) - length('_before_delete')) FROM s "
         "  WHERE tbl_name = %Q COLLATE NOCASE AND name GLOB '" LOG_PREFIX "*_before_delete'), "
-        "triggers AS MATERIALIZED (SELECT *, '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX
-        "') + 1) "
-        "    AS stem, replace(replace(sql, 'old.\"', '\"'), 'new.\"', '\"') AS logged FROM s, logs "
+        "triggers(name, tbl_name, stem, logged) AS MATERIALIZED (SELECT name, tbl_name, "
+        "    '" INDEX_PREFIX "' || substr(log, length('" LOG_PREFIX "') + 1), "
+        "    replace(replace(sql, 'old.\"', '\"'), 'new.\"', '\"') FROM s, logs "
         "  WHERE type = 'trigger' AND substr(name, 1, length(log)) = log COLLATE NOCASE "
         "    AND substr(name, length(log) + 1) IN ('_before_insert', '_after_insert', "
         "      '_before_update', '_after_update', '_before_delete', '_after_delete') "
-        "    AND instr(sql, ' SELECT random(), ')), "
-        "indexes AS (SELECT *, replace(replace(substr(sql, length("
-        "    printf('CREATE INDEX \"%%w\" ON \"%%w\"(', name, tbl_name)) + 1), "
-        "    'CAST(\"', '\"'), '\" AS NUMERIC)', '\"') AS columns FROM s WHERE type = 'index') "
-        "SELECT i.type, i.name FROM indexes i JOIN triggers t USING (tbl_name) "
+        "    AND sql GLOB '*(token, x, y*random(), *'), "
+        "indexes(name, tbl_name, columns) AS (SELECT name, tbl_name, replace(replace(substr(sql, "
+        "    length(printf('CREATE INDEX \"%%w\" ON \"%%w\"(', name, tbl_name)) + 1), "
+        "    'CAST(\"', '\"'), '\" AS NUMERIC)', '\"') FROM s WHERE type = 'index') "
+        "SELECT 'index', i.name FROM indexes i JOIN triggers t USING (tbl_name) "
         "  WHERE substr(i.name, 1, length(stem)) = stem COLLATE NOCASE "
         "    AND rtrim(substr(i.name, length(stem) + 1), '0123456789') IN ('', '_') "
-        "    AND instr(logged, 'random(), ' || substr(columns, 1, length(columns) - 1) || ', 0;') "
+        "    AND instr(logged, 'random(), ' || substr(columns, 1, length(columns) - 1) || ', 0') "
         "UNION SELECT type, name FROM s, logs WHERE type = 'table' "
-        "  AND name = log COLLATE NOCASE AND instr(sql, '\"(seq INTEGER PRIMARY KEY, token, x, y') "
-        "UNION SELECT type, name FROM triggers",
+        "    AND name = log COLLATE NOCASE AND sql GLOB '*\"(seq *PRIMARY KEY, token, x, y*' "
+        "  OR name = log || '_no_blob_writes' COLLATE NOCASE AND sql GLOB '*(0 + 0) WHERE 0' "
+        "UNION SELECT 'trigger', name FROM triggers",
         schema, table, table);
 }
 
 static sqlite3_stmt *select_index(Job *job, const char *schema, const char *table) {
     return sql_prepare(
         job,
-        "WITH s AS MATERIALIZED (SELECT * FROM \"%w\".sqlite_schema WHERE name GLOB 'astar_*'), "
-        "guards AS (SELECT *, substr(ltrim(substr(name, length('" GUARD_PREFIX "') + 1), "
-        "    '0123456789'), 2) AS stem FROM s WHERE type = 'trigger' "
-        "  AND name GLOB '" GUARD_PREFIX "[0-9]*' AND instr(sql, ' WHEN 0 BEGIN SELECT old.')), "
-        "stems(stem) AS (SELECT %Q UNION SELECT stem FROM guards WHERE tbl_name = %Q COLLATE "
-        "NOCASE) "
+        WITH_CANDIDATES
+        "guards(type, name, tbl_name, stem) AS (SELECT type, name, tbl_name, "
+        "    substr(ltrim(substr(name, length('" GUARD_PREFIX "') + 1), '0123456789'), 2) FROM s "
+        "  WHERE name GLOB '" GUARD_PREFIX "[0-9]*' "
+        "    AND (instr(sql, ' WHEN 0 BEGIN SELECT old.') OR sql GLOB 'CREATE INDEX*) WHERE 0')), "
+        "stems(stem) AS (SELECT %Q "
+        "  UNION SELECT stem FROM guards WHERE tbl_name = %Q COLLATE NOCASE) "
         "SELECT type, name FROM guards WHERE stem COLLATE NOCASE IN stems "
-        "UNION SELECT type, name FROM s, stems WHERE type = 'table' AND ("
-        "  name = '" PARTS_PREFIX "' || stem COLLATE NOCASE "
-        "    AND instr(sql, '\"(id INTEGER PRIMARY KEY, format') "
-        "  OR name = '" TILES_PREFIX "' || stem COLLATE NOCASE "
-        "    AND instr(sql, '\"(id INTEGER PRIMARY KEY, bytes'))",
-        schema, table, table);
+        "UNION SELECT type, name FROM s, stems WHERE "
+        "  name = '" PARTS_PREFIX "' || stem COLLATE NOCASE AND sql GLOB '*PRIMARY KEY, format*' "
+        "  OR name = '" TILES_PREFIX "' || stem COLLATE NOCASE AND sql GLOB '*PRIMARY KEY, bytes*' "
+        "  OR name = '" SEAL_PREFIX "' || stem COLLATE NOCASE AND instr(sql, %Q)",
+        schema, table, table, SEAL_BODY);
 }
 
 static void drops_add(Job *job, Drops *drops, const char *schema, sqlite3_stmt *objects) {
@@ -66,16 +72,14 @@ static void drops_add(Job *job, Drops *drops, const char *schema, sqlite3_stmt *
     sqlite3_finalize(objects);
 }
 
-bool uninstall_within(Job *job, const Savepoint *savepoint, const char *schema, const char *table,
-                      Uninstall what) {
+bool uninstall_objects(Job *job, const Savepoint *savepoint, const char *schema, const char *table,
+                       Uninstall what) {
     Drops drops = {0};
-    drops_add(job, &drops, schema, select_index(job, schema, table));
-    if (what == UNINSTALL_TRACKING)
-        drops_add(job, &drops, schema, select_tracking(job, schema, table));
+    if (what & UNINSTALL_INDEX) drops_add(job, &drops, schema, select_index(job, schema, table));
+    if (what & UNINSTALL_LOG) drops_add(job, &drops, schema, select_tracking(job, schema, table));
     bool dropped = false;
     for (size_t i = 0; i < drops.count; i++) {
-        sqlite3_stmt *drop = sql_prepare(job, "%s", drops.items[i]);
-        if (drop) dropped = savepoint_run_drop(job, savepoint, drop);
+        dropped = savepoint_run_drop(job, savepoint, sql_prepare(job, "%s", drops.items[i]));
         mem_free(drops.items[i]);
     }
     mem_free(drops.items);
@@ -102,19 +106,17 @@ static Source *find_prefixed(Job *job, Store *store, const char *prefix, const c
 }
 
 /* What we keep for a table that was dropped stays behind, and can still be removed. */
-bool uninstall(Job *job, Store *store, const char *table, Uninstall what) {
+bool uninstall(Job *job, const Savepoint *savepoint, Store *store, const char *table,
+               Uninstall what) {
     static const char *const prefixes[] = {"", LOG_PREFIX, PARTS_PREFIX};
-    Savepoint savepoint;
-    savepoint_open(job, &savepoint, what == UNINSTALL_INDEX ? "an index" : "tracking");
     Source *found = NULL;
     bool changed = false;
     for (size_t i = 0; i < COUNT_OF(prefixes) && !found && job_ok(job); i++) {
         found = find_prefixed(job, store, prefixes[i], table);
-        changed = found && uninstall_within(job, &savepoint, found->database->name,
-                                            found->name + strlen(prefixes[i]), what);
+        changed = found && uninstall_objects(job, savepoint, found->database->name,
+                                             found->name + strlen(prefixes[i]), what);
     }
     if (!found && job_ok(job)) source_require(job, &store->catalog, table);
     shared_drop(found);
-    savepoint_close(job, &savepoint);
     return changed;
 }

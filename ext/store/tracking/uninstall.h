@@ -5,12 +5,13 @@
 #include "store/store.h"
 #include "store/tracking/savepoint.h"
 
-/* An index is of no use without its log, so it goes with the tracking. */
-typedef enum { UNINSTALL_INDEX, UNINSTALL_TRACKING } Uninstall;
+/* The stored index, the log with its triggers, or both. */
+typedef enum { UNINSTALL_INDEX = 1, UNINSTALL_LOG, UNINSTALL_ALL } Uninstall;
 
-/* Each returns whether it changed anything. The first is atomic. */
-bool uninstall(Job *job, Store *store, const char *table, Uninstall what);
-bool uninstall_within(Job *job, const Savepoint *savepoint, const char *schema, const char *table,
-                      Uninstall what);
+/* Each returns whether it changed anything. The first takes a name as the user gave it. */
+bool uninstall(Job *job, const Savepoint *savepoint, Store *store, const char *table,
+               Uninstall what);
+bool uninstall_objects(Job *job, const Savepoint *savepoint, const char *schema, const char *table,
+                       Uninstall what);
 
 #endif
