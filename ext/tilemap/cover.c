@@ -21,8 +21,10 @@ typedef struct {
 typedef struct {
     Job *job;
     Scene *scene;
-    const Object *object; /* these two are at hand */
+    /* Of the object that is being covered: */
+    const Object *object;
     Tiling tiling;
+    Affine to_map; /* of its own shape, or of one of its colliders */
     VEC(RowSpan) spans;
     double steps;
     int64_t cells; /* of the whole map */
@@ -39,7 +41,7 @@ static bool cover_charge(Cover *cover, double steps, double area) {
 }
 
 static Vec2 cover_place(Cover *cover, Vec2 own) {
-    Vec2 point = affine_unapply(&cover->tiling.to_map, affine_apply(&cover->object->to_map, own));
+    Vec2 point = affine_unapply(&cover->tiling.to_map, affine_apply(&cover->to_map, own));
     if (fabs(point.x) <= INT32_MAX && fabs(point.y) <= INT32_MAX) return point;
     job_record(cover->job, SQLITE_ERROR,
                "it reaches more than %d cells from the origin; check its size and position",
@@ -66,9 +68,10 @@ static int span_compare(const void *left, const void *right) {
     return (a->first > b->first) - (a->first < b->first);
 }
 
-static void cover_sort(Cover *cover) {
-    if (cover->spans.count > 1)
-        qsort(cover->spans.items, cover->spans.count, sizeof(RowSpan), span_compare);
+static void cover_sort(Cover *cover, size_t first) {
+    if (cover->spans.count > first + 1)
+        qsort(cover->spans.items + first, cover->spans.count - first, sizeof(RowSpan),
+              span_compare);
 }
 
 /* `from` is not below `to`. */
@@ -80,8 +83,8 @@ static void cover_edge(Cover *cover, Vec2 from, Vec2 to) {
     }
 }
 
-/* There must be no spans yet. */
 static void cover_polygon(Cover *cover, const Vec2 *points, size_t count) {
+    size_t first = cover->spans.count;
     double steps = 0, area = 0;
     for (size_t i = 0; i < count; i++) {
         Vec2 a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
@@ -93,11 +96,12 @@ static void cover_polygon(Cover *cover, const Vec2 *points, size_t count) {
         Vec2 a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
         cover_edge(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
     }
-    cover_sort(cover);
+    cover_sort(cover, first);
     RowSpan *spans = cover->spans.items;
-    cover->spans.count /= 2;
-    for (size_t i = 0; i < cover->spans.count; i++)
-        spans[i] = (RowSpan){spans[2 * i].row, spans[2 * i].first, spans[2 * i + 1].first};
+    size_t end = cover->spans.count;
+    cover->spans.count = first;
+    for (size_t i = first; i + 1 < end; i += 2)
+        spans[cover->spans.count++] = (RowSpan){spans[i].row, spans[i].first, spans[i + 1].first};
 }
 
 static void cover_box(Cover *cover, Vec2 least, Vec2 most) {
@@ -164,8 +168,29 @@ static void cover_polyline(Cover *cover, const Vec2 *points, size_t count) {
     }
 }
 
-static void cover_shape(Cover *cover, Vec2 least, Vec2 most) {
-    const Object *object = cover->object;
+/* The box round a shape, in its own plane. */
+static void cover_bounds(const Object *object, Vec2 *least, Vec2 *most) {
+    *least = object->least;
+    *most = object->most;
+    if (object->point_count > 0 || object->shape == SHAPE_POINT) return;
+    /* These take NaN for 0. */
+    *least = (Vec2){fmin(0, object->size.x), fmin(0, object->size.y)};
+    *most = (Vec2){fmax(0, object->size.x), fmax(0, object->size.y)};
+}
+
+/* The column and row that hold the middle of a shape. */
+static Cell cover_middle(Cover *cover, const Object *object) {
+    Vec2 least, most;
+    cover_bounds(object, &least, &most);
+    return tiling_cell_at(
+        &cover->tiling, cover_place(cover, (Vec2){(least.x + most.x) / 2, (least.y + most.y) / 2}));
+}
+
+/* A shape that covers no centre takes the cell of its middle. */
+static void cover_shape(Cover *cover, const Object *object) {
+    size_t first = cover->spans.count;
+    Vec2 least, most;
+    cover_bounds(object, &least, &most);
     const Vec2 *points =
         object->point_count ? cover->scene->points.items + object->first_point : NULL;
     Vec2 radii = {(most.x - least.x) / 2, (most.y - least.y) / 2};
@@ -180,6 +205,11 @@ static void cover_shape(Cover *cover, Vec2 least, Vec2 most) {
     } else if (object->shape != SHAPE_POINT) {
         cover_box(cover, least, most);
     }
+    for (size_t i = first; i < cover->spans.count; i++) {
+        if (cover->spans.items[i].first < cover->spans.items[i].end) return;
+    }
+    Cell middle = cover_middle(cover, object);
+    (void)VEC_PUSH(cover->job, &cover->spans, (RowSpan){middle.y, middle.x, middle.x + 1});
 }
 
 static bool cover_add_block(Cover *cover, RowSpan span, int64_t rows) {
@@ -195,7 +225,7 @@ static bool cover_add_block(Cover *cover, RowSpan span, int64_t rows) {
 
 /* Sorts the spans, drops the empty ones, and joins those that meet. */
 static void cover_tidy(Cover *cover) {
-    cover_sort(cover);
+    cover_sort(cover, 0);
     RowSpan *spans = cover->spans.items;
     size_t kept = 0;
     for (size_t i = 0; i < cover->spans.count; i++) {
@@ -209,11 +239,11 @@ static void cover_tidy(Cover *cover) {
     cover->spans.count = kept;
 }
 
-static void cover_add_blocks(Cover *cover, Cell middle) {
+static void cover_add_blocks(Cover *cover) {
     cover_tidy(cover);
     const RowSpan *spans = cover->spans.items;
     size_t count = cover->spans.count;
-    if (count == 0) cover_add_block(cover, (RowSpan){middle.y, middle.x, middle.x + 1}, 1);
+
     for (size_t i = 0, rows; i < count && job_ok(cover->job); i += rows) {
         for (rows = 1; i + rows < count; rows++) {
             RowSpan below = spans[i + rows];
@@ -229,18 +259,17 @@ static void cover_add_blocks(Cover *cover, Cell middle) {
 static void cover_object(Cover *cover, Object *object, bool blocks) {
     cover->object = object;
     cover->tiling = scene_tiling(cover->scene, &cover->scene->layers.items[object->layer]);
-    Vec2 least = object->least, most = object->most;
-    if (object->point_count == 0 && object->shape != SHAPE_POINT) {
-        /* These take NaN for 0. */
-        least = (Vec2){fmin(0, object->size.x), fmin(0, object->size.y)};
-        most = (Vec2){fmax(0, object->size.x), fmax(0, object->size.y)};
-    }
-    Vec2 centre = cover_place(cover, (Vec2){(least.x + most.x) / 2, (least.y + most.y) / 2});
-    Cell middle = tiling_cell_at(&cover->tiling, centre);
-    object->middle = tiling_transpose(&cover->tiling, middle);
+    cover->to_map = object->to_map;
+    object->middle = tiling_transpose(&cover->tiling, cover_middle(cover, object));
     if (!blocks) return;
-    cover_shape(cover, least, most);
-    if (job_ok(cover->job)) cover_add_blocks(cover, middle);
+    if (!object->collides) cover_shape(cover, object);
+    for (size_t i = 0;
+         i < object->colliders.count && job_ok(cover->job) && cover_charge(cover, 1, 0); i++) {
+        const Object *collider = &cover->scene->colliders.items[object->colliders.first + i];
+        cover->to_map = affine_then(&collider->to_map, &object->tile_to_map);
+        cover_shape(cover, collider);
+    }
+    if (job_ok(cover->job)) cover_add_blocks(cover);
 }
 
 bool cover_objects(Job *job, Scene *scene, bool blocks) {

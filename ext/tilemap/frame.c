@@ -1,5 +1,7 @@
 #include "tilemap/frame.h"
 
+#include "host/option.h"
+
 #include <math.h>
 #include <string.h>
 
@@ -106,8 +108,13 @@ static bool frame_read_object(Job *job, Frame *frame, const Json *like) {
            frame_read_crs(job, &frame->crs, frame_member(like, "crs"));
 }
 
-bool frame_read(Job *job, Frame *frame, const Json *like) {
+bool frame_read(Job *job, Frame *frame, const Json *options) {
+    static const Option option = {"like", OPTION_JSON, .expects = "what tilemap_info gives",
+                                  .types = 1U << JSON_OBJECT | 1U << JSON_TEXT};
+    const Json *like = NULL;
     *frame = (Frame){.to_map = affine_scale(1, 1), .south = NAN, .nodata = NAN};
+    if (options && !option_read_all(job, (OptionTable){&option, 1}, options, &like, NULL))
+        return false;
     if (!like) return true;
     if (like->type == JSON_OBJECT) return frame_read_object(job, frame, like);
     /* json_object() quotes an info that was stored in a table. */

@@ -1,5 +1,7 @@
 #include "tilemap/scene.h"
 
+#include "tilemap/lexer.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -9,6 +11,7 @@ const char *const shape_names[] = {NULL,      "rectangle", "ellipse", "capsule",
 void scene_free(Scene *scene) {
     if (scene->stream) scene->stream->free(scene->stream);
     mem_free(scene->objects.items);
+    mem_free(scene->colliders.items);
     mem_free(scene->points.items);
     lookup_free(&scene->value_names);
     mem_free(scene->cells.items);
@@ -114,6 +117,30 @@ bool scene_count(Job *job, const Scene *scene, bool empty, size_t *counts) {
         if (stored) first += size;
     }
     return true;
+}
+
+Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, char text[8]) {
+    if (kind == CELL_NUMBER || kind == CELL_GID)
+        return value_of_integer(kind == CELL_GID ? cell & ID_BITS : cell);
+    if (cell == 0) return (Value){.type = SQLITE_NULL};
+    if (kind == CELL_REAL)
+        return (Value){SQLITE_FLOAT, true, .real = scene->stream->samples[x].real};
+    if (kind == CELL_INTEGER) return value_of_integer(scene->stream->samples[x].integer);
+    if (kind == CELL_TILE || kind == CELL_PIXEL) return value_of_integer((cell & ID_BITS) - 1);
+    if (kind == CELL_FIELD) {
+        const char *field = scene_string(scene, cell);
+        return text_as_number(text_of(field, strlen(field)));
+    }
+    if (kind == CELL_COLOUR) {
+        text[0] = '#';
+        for (int i = 1; i <= 6; i++)
+            text[i] = "0123456789abcdef"[cell >> (24 - 4 * i) & 15];
+        return text_of(text, 7);
+    }
+    assert(kind == CELL_CHARACTER);
+    for (int i = 0; i < 4; i++)
+        text[i] = (char)(cell >> 8 * i);
+    return text_of(text, (size_t)utf8_size(*text));
 }
 
 int scene_grey(const Scene *scene, uint32_t cell, size_t x) {

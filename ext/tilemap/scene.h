@@ -3,6 +3,7 @@
 #define TILEMAP_SCENE_H
 
 #include "host/json.h"
+#include "host/npy.h"
 #include "tilemap/lookup.h"
 #include "tilemap/tiling.h"
 
@@ -42,6 +43,7 @@ typedef struct {
 typedef struct {
     StringId level, group, name;
     CellKind kind;
+    StringId tileset;   /* of an LDtk layer of tiles */
     int64_t cell_size;  /* 0 unless the layer has a grid of its own */
     int64_t depth;      /* of its level, if it has one */
     int64_t layer_type; /* which values' names are its own: see scene_name_value */
@@ -60,8 +62,15 @@ typedef struct {
     int64_t first_id;
 } Tileset;
 
+/* Items of one of the scene's arrays. */
+typedef struct {
+    size_t first, count;
+} Slice;
+
 typedef struct {
     int64_t id;
+    StringId tileset; /* LDtk's name for it */
+    Slice colliders;
     StringId class_name, properties, shapes; /* the last two are JSON, or none if empty */
     Vec2 size;                               /* of its own image, or zeros */
 } TileInfo;
@@ -97,6 +106,11 @@ typedef struct {
     Vec2 least, most; /* the box round its points */
     Affine to_map;    /* from the plane of its points, or of the box from zeros to `size` */
     Cell middle;
+    /* Under "objects":"collision", a tile object covers its tile's colliders in place of its box.
+     */
+    bool collides;
+    Slice colliders;
+    Affine tile_to_map; /* from the plane that the colliders' `to_map` leads to */
 } Object;
 
 typedef union {
@@ -108,6 +122,7 @@ typedef union {
 typedef struct Stream {
     uint32_t *cells; /* of the row that was read last */
     Sample *samples;
+    bool masked; /* an alpha band or a mask may hide cells */
     bool (*read_row)(Job *job, struct Stream *stream, int64_t y);
     void (*free)(struct Stream *stream);
 } Stream;
@@ -139,6 +154,7 @@ typedef struct {
     VEC(Tileset) tilesets;
     VEC(TileInfo) tiles;
     VEC(Object) objects;
+    VEC(Object) colliders; /* the collision shapes of tiles, placed in their images */
     VEC(Vec2) points;
     VEC(char) strings;
     Lookup value_names;
@@ -155,7 +171,9 @@ typedef struct {
     double corner[2];
     StringId ground_size; /* as JSON; none if it is `cell_size` */
     PixelFormat pixels;
-    StringId more_info; /* members of a JSON object, each after a comma */
+    NpyType number_type; /* that holds the values of an image or a TIFF; else zeros */
+    bool has_nodata;     /* the file names a number that means an empty cell */
+    StringId more_info;  /* members of a JSON object, each after a comma */
 } Scene;
 
 void scene_free(Scene *scene);
@@ -198,6 +216,10 @@ static inline Tiling scene_tiling(const Scene *scene, const Layer *layer) {
     double size = (double)layer->cell_size;
     return size > 0 ? tiling_of_squares(size, size) : scene->tiling;
 }
+
+/* The value of the cell in column `x` of the row that was read last. The text of a character or a
+ * colour is written to `text`. */
+Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, char text[8]);
 
 /* The brightness, from 0 to 255, of the cell in column `x` of the row that was read last. -1 if it
  * is empty, or no pixel. */

@@ -12,6 +12,12 @@ Vec2 affine_apply(const Affine *affine, Vec2 point) {
                   affine->origin.y + (point.x * affine->across.y + point.y * affine->down.y)};
 }
 
+Affine affine_then(const Affine *first, const Affine *second) {
+    Affine linear = {.across = second->across, .down = second->down};
+    return (Affine){affine_apply(second, first->origin), affine_apply(&linear, first->across),
+                    affine_apply(&linear, first->down)};
+}
+
 bool affine_is_invertible(const Affine *affine) {
     return isnormal(affine_determinant(affine)) && isfinite(affine->origin.x) &&
            isfinite(affine->origin.y);

@@ -33,6 +33,8 @@ static inline double affine_determinant(const Affine *affine) {
 }
 
 Vec2 affine_apply(const Affine *affine, Vec2 point);
+/* The map that applies `first`, and then `second`. */
+Affine affine_then(const Affine *first, const Affine *second);
 /* Whether it is finite, and can be undone. */
 bool affine_is_invertible(const Affine *affine);
 /* The point that affine_apply takes to this one. The determinant must not be 0. */

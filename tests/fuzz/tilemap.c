@@ -26,15 +26,17 @@ static void reader_check_cells(sqlite3 *db, const char *arguments, const Input *
     if (!fuzz_query(db, file, "SELECT 'wrong JSON' WHERE NOT json_valid(tilemap_info(%s))",
                     arguments))
         return;
-    fuzz_query(db, file,
-               "SELECT 'wrong cells', * FROM (SELECT tilemap_info(%s) AS info), "
-               "  (SELECT count(*) AS cells, max(x) - min(x) AS dx, max(y) - min(y) AS dy "
-               "   FROM (SELECT *, flip_bits, value_name, map_x FROM tilemap_read(%s) LIMIT %d) "
-               "   WHERE coalesce(value, level, layer, flip_bits, value_name, map_x) NOTNULL) "
-               "WHERE dx >= json_extract(info, '$.width') OR dy >= json_extract(info, '$.height') "
-               "  OR cells != (SELECT min(total(json_extract(value, '$.cells')), %d) "
-               "               FROM json_each(info, '$.layers'))",
-               arguments, arguments, MOST_ROWS, MOST_ROWS);
+    fuzz_query(
+        db, file,
+        "SELECT 'wrong cells', * FROM (SELECT tilemap_info(%s) AS info), "
+        "  (SELECT count(*) AS cells, max(x) - min(x) AS dx, max(y) - min(y) AS dy "
+        "   FROM (SELECT *, flip_bits, value_name, map_x, grey FROM tilemap_read(%s) LIMIT %d) "
+        "   WHERE coalesce(value, level, layer, flip_bits, value_name, map_x) NOTNULL AND "
+        "coalesce(grey, 0) BETWEEN 0 AND 255) "
+        "WHERE dx >= json_extract(info, '$.width') OR dy >= json_extract(info, '$.height') "
+        "  OR cells != (SELECT min(total(json_extract(value, '$.cells')), %d) "
+        "               FROM json_each(info, '$.layers'))",
+        arguments, arguments, MOST_ROWS, MOST_ROWS);
 }
 
 /* The input is both the template and the tileset of one map. */
@@ -48,8 +50,8 @@ static void reader_check_files(sqlite3 *db, const Input *file) {
         char arguments[400];
         sqlite3_snprintf(sizeof arguments, arguments, FILES_ARGUMENTS(""), object, name);
         reader_check_objects(db, arguments, file);
-        sqlite3_snprintf(sizeof arguments, arguments, FILES_ARGUMENTS("'objects', 1, "), object,
-                         name);
+        sqlite3_snprintf(sizeof arguments, arguments, FILES_ARGUMENTS("'objects', 'collision', "),
+                         object, name);
         reader_check_cells(db, arguments, file);
     }
 }
@@ -60,11 +62,17 @@ void fuzz_reader(sqlite3 *db, const char *format, Input file) {
         reader_check_files(db, &file);
         return;
     }
-    if (tiled || tileset) reader_check_tiles(db, format, &file);
+    if (tiled || tileset || strcmp(format, "ldtk") == 0) reader_check_tiles(db, format, &file);
     if (tileset) return;
     char arguments[100];
     sqlite3_snprintf(sizeof arguments, arguments, "?1, %Q", format);
     reader_check_cells(db, arguments, &file);
+    fuzz_query(db, &file,
+               "SELECT 'wrong array' FROM (SELECT tilemap_info(%s) AS info) WHERE CASE WHEN "
+               "json_extract(info, '$.width') * json_extract(info, '$.height') < %d "
+               "THEN length(tilemap_write(tilemap_array(%s), 'tif', json_object('like', "
+               "json_remove(info, '$.orientation')))) < 8 END",
+               arguments, MOST_ROWS, arguments);
     if (!tiled && strcmp(format, "ldtk") != 0) return;
     reader_check_objects(db, arguments, &file);
     sqlite3_snprintf(sizeof arguments, arguments, "?1, %Q, '{\"objects\":true,\"world\":true%s}'",

@@ -5,30 +5,32 @@
 enum {
     CELLS = 1 << LOAD_CELLS,
     TILES = 1 << LOAD_TILES,
-    LEVEL = CELLS | 1 << LOAD_OBJECTS,
-    RASTER = CELLS | 1 << FORMAT_WRITTEN,
-    EDITED = GIVEN_OBJECTS | GIVEN_WORLD | GIVEN_FILES
+    NUMBERS = CELLS | 1 << LOAD_ARRAY,
+    LEVEL = NUMBERS | TILES | 1 << LOAD_OBJECTS,
+    PICTURE = NUMBERS | 1 << FORMAT_FROM_ARRAY,
+    RASTER = PICTURE | 1 << FORMAT_FROM_ROWS,
+    EDITED = GIVEN_OBJECTS | GIVEN_WORLD | GIVEN_FILES | GIVEN_LAYER
 };
 
 static const Format formats[] = {
     {"text", {"txt"}, NULL, SYNTAX_LINES, text_read, CELLS, 0, NULL},
-    {"csv", {"tsv"}, NULL, SYNTAX_LINES, csv_read, CELLS, GIVEN_HEADER, NULL},
+    {"csv", {"tsv"}, NULL, SYNTAX_LINES, csv_read, NUMBERS, GIVEN_HEADER, NULL},
     {"movingai", {"map"}, NULL, SYNTAX_LINES, movingai_read, CELLS, 0, NULL},
     {"asc", {NULL}, NULL, SYNTAX_LINES, asc_read, RASTER, 0, asc_write},
-    {"tmx", {"xml"}, "<map", SYNTAX_XML, tmx_read, LEVEL | TILES, EDITED, NULL},
-    {"tmj", {"json"}, "\"nextobjectid\"", SYNTAX_JSON, tmj_read, LEVEL | TILES, EDITED, NULL},
+    {"tmx", {"xml"}, "<map", SYNTAX_XML, tmx_read, LEVEL, EDITED, NULL},
+    {"tmj", {"json"}, "\"nextobjectid\"", SYNTAX_JSON, tmj_read, LEVEL, EDITED, NULL},
     {"ldtk",
      {"ldtkl", "json"},
      "\"layerInstances\"",
      SYNTAX_JSON,
      ldtk_read,
      LEVEL,
-     EDITED | GIVEN_TILES,
+     EDITED | GIVEN_TILES | GIVEN_LEVEL,
      NULL},
     {"tsx", {"xml"}, "<tileset", SYNTAX_XML, tsx_read, TILES, 0, NULL},
     {"tsj", {"json"}, "\"tilecount\"", SYNTAX_JSON, tsj_read, TILES, 0, NULL},
-    {"png", {NULL}, NULL, SYNTAX_BYTES, png_file_read, CELLS, GIVEN_BAND, NULL},
-    {"pgm", {NULL}, NULL, SYNTAX_BYTES, pgm_read, CELLS, 0, NULL},
+    {"png", {NULL}, NULL, SYNTAX_BYTES, png_file_read, PICTURE, GIVEN_BAND, NULL},
+    {"pgm", {NULL}, NULL, SYNTAX_BYTES, pgm_read, NUMBERS, 0, NULL},
     {"tif", {"tiff"}, NULL, SYNTAX_BYTES, tif_read, RASTER, GIVEN_BAND | GIVEN_RAW, tif_write},
 };
 
@@ -65,8 +67,8 @@ const Format *format_find(Job *job, const Value *name, const Value *data, unsign
     }
     if (found) return found;
     job_record(job, SQLITE_ERROR, "this function does not %s the format %s; choose from %s",
-               use == FORMAT_WRITTEN ? "write" : "read", value_shown(dot ? &extension : name).text,
-               names);
+               use >= FORMAT_FROM_ROWS ? "write" : "read",
+               value_shown(dot ? &extension : name).text, names);
     return NULL;
 }
 

@@ -2,8 +2,8 @@
 #ifndef TILEMAP_FORMATS_H
 #define TILEMAP_FORMATS_H
 
-#include "tilemap/frame.h"
 #include "tilemap/lexer.h"
+#include "tilemap/raster.h"
 #include "tilemap/request.h"
 
 /* A file of lines or JSON goes through lexer_begin_file before it is read. XML declares its own
@@ -23,8 +23,8 @@ typedef bool FormatWriter(Job *job, const Raster *raster, sqlite3_context *resul
 
 FormatWriter asc_write, tif_write;
 
-/* tilemap_raster's use of a format, beside the bits for each LoadPart. */
-enum { FORMAT_WRITTEN = LOAD_PARTS };
+/* The uses of a format that follow those of LoadPart: to be written from rows, or from an array. */
+enum { FORMAT_FROM_ROWS = LOAD_PARTS, FORMAT_FROM_ARRAY };
 
 typedef struct {
     const char *name;
@@ -33,8 +33,8 @@ typedef struct {
     Syntax syntax;
     FormatReader *read;
     unsigned uses;
-    uint64_t options; /* that it takes, besides "empty" */
-    FormatWriter *write;
+    uint64_t options;    /* that it takes, besides those that all do */
+    FormatWriter *write; /* NULL for a PNG, which is painted */
 } Format;
 
 /* The format that `name` is, or that its extension stands for. `data` may be NULL. */

@@ -9,11 +9,13 @@
 typedef struct {
     Scene scene;
     Request request;
+    Json *options; /* which the request borrows from */
 } Loaded;
 
 /* Replaces loaded->map by what the three arguments make. It may borrow from them. */
 bool arguments_load(Job *job, Loaded *loaded, const Value *arguments, LoadPart part);
-/* Fails if a level is saved in a file that was not given. */
+bool arguments_load_scalar(Job *job, Loaded *loaded, sqlite3_value **arguments, LoadPart part);
+/* Fails if a level that is wanted is saved in a file that was not given. */
 bool loaded_check_levels(Job *job, const Loaded *loaded);
 void loaded_clear(void *loaded);
 

@@ -8,7 +8,7 @@
 extern const TableFunction tilemap_read_function;
 extern const TableFunction tilemap_objects_function;
 extern const TableFunction tilemap_tiles_function;
-extern const ScalarFunction tilemap_info_function;
+extern const ScalarFunction tilemap_info_function, tilemap_array_function, tilemap_write_function;
 extern const Aggregate tilemap_png_function, tilemap_raster_function, tilemap_outline_function;
 
 #endif

@@ -7,10 +7,6 @@ typedef struct {
     const Aggregate *aggregate;
 } GatherBinding;
 
-bool gather_options(Job *job, OptionTable table, const Json *options, void *target) {
-    return !options || option_read_all(job, table, options, target, NULL);
-}
-
 bool gather_place(Gather *gather, Cell cell, int32_t longest, int32_t at[2]) {
     for (int axis = 0; axis < 2; axis++) {
         int64_t place = axis ? cell.y : cell.x;

@@ -7,7 +7,7 @@
 #include "host/scalar.h"
 #include "tilemap/scene.h"
 
-enum { MAX_SETTINGS = 2, MAX_PIXELS = 1 << 26 };
+enum { MAX_SETTINGS = 2 };
 
 /* The first member of each aggregate's state. All zeros before the first row. */
 typedef struct {
@@ -34,9 +34,6 @@ typedef struct {
 } Aggregate;
 
 int aggregate_register(Host *host, const Aggregate *aggregate);
-
-/* Reads `options`, which may be NULL. */
-bool gather_options(Job *job, OptionTable table, const Json *options, void *target);
 
 /* Sets `at`, and widens the bounds to hold it. False, with no error, if a side would pass
  * `longest`, which is at most 2^30. */

@@ -1,4 +1,6 @@
-/* tilemap_png: an aggregate that gathers cells and paints them. */
+/* The aggregate tilemap_png, and the same picture of an array. */
+#include "tilemap/functions/heat_map.h"
+
 #include "tilemap/formats/image/png_write.h"
 #include "tilemap/functions/functions.h"
 
@@ -39,24 +41,19 @@ static bool heat_map_begin(Job *job, void *state, const Json *options) {
     HeatMap *heat_map = state;
     heat_map->min = heat_map->max = NAN;
     OptionTable table = {heat_map_options, COUNT_OF(heat_map_options)};
-    if (!gather_options(job, table, options, heat_map)) return false;
+    if (options && !option_read_all(job, table, options, heat_map, NULL)) return false;
     return !(heat_map->min >= heat_map->max) ||
            job_fail(job, "option \"min\" must be less than \"max\"; lower it");
 }
 
-static bool heat_map_too_large(Job *job) {
+static bool heat_map_check_size(Job *job, const HeatMap *heat_map, double width, double height) {
+    double scale = heat_map->scale ? (double)heat_map->scale : 1;
+    if (scale * fmax(width, height) <= LONGEST_SIDE && scale * width * scale * height <= MAX_PIXELS)
+        return true;
     return job_fail(job,
                     "the picture would have more than %d pixels, or %d along a side; lower "
                     "\"scale\", select fewer cells, or merge them, as in GROUP BY x / 4, y / 4",
                     MAX_PIXELS, LONGEST_SIDE);
-}
-
-static bool heat_map_place(Job *job, HeatMap *heat_map, Cell cell, Dot *dot) {
-    Gather *gather = &heat_map->gather;
-    int64_t scale = heat_map->scale ? heat_map->scale : 1;
-    return (gather_place(gather, cell, (int32_t)(LONGEST_SIDE / scale), dot->at) &&
-            scale * gather_side(gather, 0) * scale * gather_side(gather, 1) <= MAX_PIXELS) ||
-           heat_map_too_large(job);
 }
 
 static bool heat_map_read_colour(const Value *text, Colour *colour) {
@@ -70,7 +67,11 @@ static bool heat_map_read_colour(const Value *text, Colour *colour) {
 static bool heat_map_add(Job *job, void *state, Cell cell, const Value *value) {
     HeatMap *heat_map = state;
     Dot dot = {.number = value->real};
-    if (!heat_map_place(job, heat_map, cell, &dot)) return false;
+    Gather *gather = &heat_map->gather;
+    bool near = gather_place(gather, cell, LONGEST_SIDE, dot.at);
+    if (!heat_map_check_size(job, heat_map, near ? (double)gather_side(gather, 0) : INFINITY,
+                             gather_side(gather, 1)))
+        return false;
 
     /* What is a wall to astar stays transparent. */
     if (value_is_blank(value) || value->real == INFINITY) return true;
@@ -82,47 +83,78 @@ static bool heat_map_add(Job *job, void *state, Cell cell, const Value *value) {
                     (long long)cell.x, (long long)cell.y, value_shown(value).text);
 }
 
-/* Where `number` lies between the ends of the ramp. Halves keep the differences finite. */
-static double heat_map_position(double number, double min, double max) {
-    if (number <= min) return 0;
-    if (number >= max) return 1;
-    return fmin(1, (number / 2 - min / 2) / (max / 2 - min / 2));
+/* The numbers at the ends of the ramp. */
+typedef struct {
+    double min, max;
+} Ends;
+
+static void ends_widen(Ends *ends, double number) {
+    if (number < ends->min && isfinite(number)) ends->min = number;
+    if (number > ends->max) ends->max = number;
 }
 
-static bool heat_map_paint(Job *job, const HeatMap *heat_map, const Image *image) {
-    double min = INFINITY;
-    double max = -INFINITY;
-    for (size_t i = 0; i < heat_map->numbers.count; i++) {
-        double number = heat_map->numbers.items[i].number;
-        if (number < min && isfinite(number)) min = number;
-        if (number > max) max = number;
-    }
-    if (!isnan(heat_map->max)) max = heat_map->max;
-    /* With "max" alone, a number that reaches it is at the top, even if it is the least. */
-    min = isnan(heat_map->min) ? fmin(min, nextafter(heat_map->max, -INFINITY)) : heat_map->min;
+/* With "max" alone, a number that reaches it is at the top, even if it is the least. */
+static Ends heat_map_ends(const HeatMap *heat_map, Ends found) {
+    return (Ends){isnan(heat_map->min) ? fmin(found.min, nextafter(heat_map->max, -INFINITY))
+                                       : heat_map->min,
+                  isnan(heat_map->max) ? found.max : heat_map->max};
+}
 
-    for (size_t i = 0; i < heat_map->numbers.count && job_work(job, 1); i++) {
-        const Dot *dot = &heat_map->numbers.items[i];
-        image->cells[gather_index(&heat_map->gather, dot->at)] =
-            image_ramp(heat_map_position(dot->number, min, max));
-    }
-    for (size_t i = 0; i < heat_map->colours.count; i++) {
-        const Dot *dot = &heat_map->colours.items[i];
-        image->cells[gather_index(&heat_map->gather, dot->at)] = dot->colour;
-    }
-    return job_ok(job);
+static Colour heat_map_colour(Ends ends, double number) {
+    if (number <= ends.min || number >= ends.max) return image_ramp(number > ends.min);
+    /* Halves keep the differences finite. */
+    return image_ramp(fmin(1, (number / 2 - ends.min / 2) / (ends.max / 2 - ends.min / 2)));
+}
+
+/* All transparent. Its cells are NULL on failure. */
+static Image heat_map_image(Job *job, const HeatMap *heat_map, uint32_t width, uint32_t height) {
+    uint32_t fit = USUAL_SIDE / (width > height ? width : height);
+    uint32_t scale = fit < 1 ? 1 : fit > USUAL_SCALE ? USUAL_SCALE : fit;
+    return (Image){mem_zeroed(job, (size_t)width * height, sizeof(Colour)), width, height,
+                   heat_map->scale ? (uint32_t)heat_map->scale : scale};
 }
 
 static void heat_map_finish(Job *job, void *state, sqlite3_context *result) {
     const HeatMap *heat_map = state;
-    Image image = {.width = gather_side(&heat_map->gather, 0),
-                   .height = gather_side(&heat_map->gather, 1)};
-    uint32_t fit = USUAL_SIDE / (image.width > image.height ? image.width : image.height);
-    image.scale = fit < 1 ? 1 : fit > USUAL_SCALE ? USUAL_SCALE : fit;
-    if (heat_map->scale) image.scale = (uint32_t)heat_map->scale;
+    const Gather *gather = &heat_map->gather;
+    Image image = heat_map_image(job, heat_map, gather_side(gather, 0), gather_side(gather, 1));
+    if (!image.cells) return;
+    Ends ends = {INFINITY, -INFINITY};
+    VEC_EACH (dot, &heat_map->numbers)
+        ends_widen(&ends, dot->number);
+    ends = heat_map_ends(heat_map, ends);
+    for (size_t i = 0; i < heat_map->numbers.count && job_work(job, 1); i++) {
+        const Dot *dot = &heat_map->numbers.items[i];
+        image.cells[gather_index(gather, dot->at)] = heat_map_colour(ends, dot->number);
+    }
+    VEC_EACH (dot, &heat_map->colours)
+        image.cells[gather_index(gather, dot->at)] = dot->colour;
+    if (job_ok(job)) image_result(job, &image, result);
+    mem_free(image.cells);
+}
 
-    image.cells = mem_zeroed(job, (size_t)image.width * image.height, sizeof *image.cells);
-    if (image.cells && heat_map_paint(job, heat_map, &image)) image_result(job, &image, result);
+void heat_map_of_raster(Job *job, Raster *raster, const Json *options, sqlite3_context *result) {
+    HeatMap heat_map = {0};
+    size_t width = raster->cells.shape[1], height = raster->cells.shape[0];
+    if (!heat_map_begin(job, &heat_map, options) ||
+        !heat_map_check_size(job, &heat_map, (double)width, (double)height))
+        return;
+    raster->nodata = NAN;
+    raster->row = mem_alloc(job, width, sizeof *raster->row);
+    Image image = heat_map_image(job, &heat_map, (uint32_t)width, (uint32_t)height);
+    Ends ends = {INFINITY, -INFINITY};
+    for (size_t y = 0; y < height && job_ok(job) && raster_read_row(job, raster, y); y++) {
+        for (size_t x = 0; x < width; x++)
+            ends_widen(&ends, raster->row[x]);
+    }
+    ends = heat_map_ends(&heat_map, ends);
+    for (size_t y = 0; y < height && job_ok(job) && raster_read_row(job, raster, y); y++) {
+        for (size_t x = 0; x < width; x++) {
+            if (!isnan(raster->row[x]))
+                image.cells[y * width + x] = heat_map_colour(ends, raster->row[x]);
+        }
+    }
+    if (job_ok(job)) image_result(job, &image, result);
     mem_free(image.cells);
 }
 

@@ -100,10 +100,7 @@ static void info_write(sqlite3_str *out, const Scene *scene, bool world, const s
 static void info_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     Loaded loaded = {0};
     const Scene *scene = &loaded.scene;
-    Value values[3];
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        value_peek(job, arguments[i], &values[i]);
-    size_t *counts = job_ok(job) && arguments_load(job, &loaded, values, LOAD_CELLS)
+    size_t *counts = arguments_load_scalar(job, &loaded, arguments, LOAD_CELLS)
                          ? mem_zeroed(job, scene->layers.count, sizeof *counts)
                          : NULL;
     if (counts && scene_count(job, scene, false, counts)) {

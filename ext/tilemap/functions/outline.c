@@ -11,16 +11,13 @@ enum { WIDEST_OUTLINE = 1 << 30 };
 
 typedef struct {
     Gather gather;
-    const Json *like; /* only while the options are read */
+
     Frame frame;
     VEC(Run) runs;
 } Outline;
 
 static bool outline_begin(Job *job, void *state, const Json *options) {
-    static const Option table[] = {FRAME_OPTION(Outline)};
-    Outline *outline = state;
-    return gather_options(job, (OptionTable){table, COUNT_OF(table)}, options, outline) &&
-           frame_read(job, &outline->frame, outline->like);
+    return frame_read(job, &((Outline *)state)->frame, options);
 }
 
 static bool outline_add(Job *job, void *state, Cell cell, const Value *value) {

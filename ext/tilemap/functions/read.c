@@ -1,9 +1,6 @@
 /* tilemap_read: a row for each cell. */
 #include "tilemap/functions/arguments.h"
 #include "tilemap/functions/functions.h"
-#include "tilemap/lexer.h"
-
-#include <string.h>
 
 enum {
     READ_LEVEL,
@@ -19,7 +16,8 @@ enum {
     READ_WORLD_DEPTH,
     READ_MAP_X,
     READ_MAP_Y,
-    READ_GREY
+    READ_GREY,
+    READ_TILESET
 };
 
 /* Rows are not stored: a position walks over the cells as they are asked for. */
@@ -126,44 +124,16 @@ static Vec2 read_centre(const Scene *scene, const ReadPosition *at) {
     return (Vec2){centre.x + offset.x, centre.y + offset.y};
 }
 
-/* Writes '#rrggbb'. */
-static void colour_name(uint32_t colour, char name[8]) {
-    name[0] = '#';
-    for (int i = 1; i <= 6; i++)
-        name[i] = "0123456789abcdef"[colour >> (24 - 4 * i) & 15];
-}
-
-static void read_text(const Scene *scene, CellKind kind, uint32_t cell, sqlite3_context *result) {
-    char bytes[8] = {(char)cell, (char)(cell >> 8), (char)(cell >> 16), (char)(cell >> 24)};
-    if (kind == CELL_FIELD) {
-        const char *field = scene_string(scene, cell);
-        Value value = text_as_number(text_of(field, strlen(field)));
-        value_result(result, &value);
+static void read_value(const Scene *scene, CellKind kind, uint32_t cell, int64_t x,
+                       sqlite3_context *result) {
+    /* The values of a large raster take the short way. */
+    if (kind == CELL_REAL && cell) {
+        sqlite3_result_double(result, scene->stream->samples[x].real);
         return;
     }
-    if (kind == CELL_COLOUR) colour_name(cell, bytes);
-    sqlite3_result_text(result, bytes, -1, SQLITE_TRANSIENT);
-}
-
-static void read_value(const Scene *scene, const ReadPosition *at, sqlite3_context *result) {
-    if (!at->line) {
-        object_id_result(result, scene, &scene->objects.items[at->block.object]);
-        return;
-    }
-    CellKind kind = at->layer->kind;
-    uint32_t cell = at->line[at->x];
-    if (kind == CELL_NUMBER || kind == CELL_GID)
-        sqlite3_result_int64(result, kind == CELL_GID ? cell & ID_BITS : cell);
-    else if (cell == 0)
-        sqlite3_result_null(result);
-    else if (kind == CELL_REAL)
-        sqlite3_result_double(result, scene->stream->samples[at->x].real);
-    else if (kind == CELL_INTEGER)
-        sqlite3_result_int64(result, scene->stream->samples[at->x].integer);
-    else if (kind == CELL_TILE || kind == CELL_PIXEL)
-        sqlite3_result_int64(result, (cell & ID_BITS) - 1);
-    else
-        read_text(scene, kind, cell, result);
+    char text[8];
+    Value value = scene_value(scene, kind, cell, (size_t)x, text);
+    value_result(result, &value);
 }
 
 static void read_detail(const Scene *scene, const ReadPosition *at, int column,
@@ -174,6 +144,9 @@ static void read_detail(const Scene *scene, const ReadPosition *at, int column,
     case READ_LEVEL:
     case READ_LAYER:
         scene_result(result, scene, column == READ_LEVEL ? layer->level : layer->name);
+        break;
+    case READ_TILESET:
+        scene_result(result, scene, layer->tileset);
         break;
     case READ_LAYER_INDEX:
         sqlite3_result_int64(result, at->block.layer);
@@ -186,7 +159,8 @@ static void read_detail(const Scene *scene, const ReadPosition *at, int column,
         if (layer->kind == CELL_NUMBER)
             scene_result(result, scene, scene_value_name(scene, layer, cell));
         else if (layer->kind == CELL_PIXEL && cell - 1 < scene->pixels.palette.count)
-            read_text(scene, CELL_COLOUR, scene->pixels.palette.items[cell - 1], result);
+            read_value(scene, CELL_COLOUR, COLOUR_BIT | scene->pixels.palette.items[cell - 1], 0,
+                       result);
         break;
     case READ_GREY: {
         int grey = scene_grey(scene, cell, (size_t)at->x);
@@ -211,8 +185,10 @@ static void read_column(void *object, size_t row, int column, sqlite3_context *r
         sqlite3_result_int64(result, read_cell(scene, &state->at).x);
     else if (column == READ_Y || column == READ_ROW)
         sqlite3_result_int64(result, read_cell(scene, &state->at).y);
+    else if (column == READ_VALUE && state->at.line)
+        read_value(scene, state->at.layer->kind, state->at.line[state->at.x], state->at.x, result);
     else if (column == READ_VALUE)
-        read_value(scene, &state->at, result);
+        object_id_result(result, scene, &scene->objects.items[state->at.block.object]);
     else
         read_detail(scene, &state->at, column, result);
 }
@@ -229,7 +205,7 @@ const TableFunction tilemap_read_function = {
     .columns = "level TEXT, layer TEXT, x INTEGER, y INTEGER, value, "
                "row INTEGER HIDDEN, col INTEGER HIDDEN, layer_index INTEGER HIDDEN, "
                "flip_bits INTEGER HIDDEN, value_name TEXT HIDDEN, world_depth INTEGER HIDDEN, "
-               "map_x REAL HIDDEN, map_y REAL HIDDEN, grey INTEGER HIDDEN",
+               "map_x REAL HIDDEN, map_y REAL HIDDEN, grey INTEGER HIDDEN, tileset TEXT HIDDEN",
     .safety = SQLITE_VTAB_INNOCUOUS,
     .many_rows = true,
     .state_size = sizeof(ReadState),

@@ -70,6 +70,7 @@ static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
         !scene_check_cells(job, area.width * area.height))
         return false;
     scene->pixels.white = (uint32_t)white;
+    scene->number_type = (NpyType){'u', .size = white > UINT8_MAX ? 2 : 1};
     /* One byte ends the header. The first sample may look like white space too. */
     pgm_skip_comment(lexer);
     bool carriage_return = !lexer_done(lexer) && *lexer->at++ == '\r';

@@ -81,6 +81,7 @@ static bool png_file_describe(Png *file) {
     }
     pixels->white = (1U << png_get_bit_depth(file->png, file->header)) - 1;
     pixels->colour = file->type & PNG_COLOR_MASK_COLOR && !palette && !file->request->band;
+    file->scene->number_type = (NpyType){'u', .size = file->deep ? 2 : 1};
     char bands[16];
     sqlite3_snprintf(sizeof bands, bands, ",\"bands\":%d", file->channels);
     file->scene->more_info = scene_add_string(job, file->scene, bands, strlen(bands));

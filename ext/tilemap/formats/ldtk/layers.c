@@ -121,6 +121,9 @@ static bool ldtk_add_layer(Job *job, Ldtk *ldtk, const Fields *instance, Layer l
     Scene *scene = ldtk->scene;
     layer.cell_size = field_integer(job, instance, "__gridSize", 1, FIELD_REQUIRED);
     layer.layer_type = field_integer(job, instance, "layerDefUid", 0, 0);
+    int64_t tileset = field_integer(job, instance, "__tilesetDefUid", -1, -1);
+    if (layer.kind == CELL_TILE)
+        layer.tileset = lookup_get(&ldtk->tilesets_by_uid, &tileset, sizeof tileset);
     if (ldtk->request->world) {
         layer.offset.x += (double)field_integer(job, instance, "__pxTotalOffsetX", INT32_MIN, 0);
         layer.offset.y += (double)field_integer(job, instance, "__pxTotalOffsetY", INT32_MIN, 0);
@@ -134,7 +137,7 @@ static bool ldtk_add_layer(Job *job, Ldtk *ldtk, const Fields *instance, Layer l
 
 static bool ldtk_wants(Ldtk *ldtk, CellKind kind) {
     const Request *request = ldtk->request;
-    if (kind == CELL_NUMBER) return request->part == LOAD_CELLS;
+    if (kind == CELL_NUMBER) return request_reads_cells(request);
     if (kind == CELL_TILE && !(request->given & GIVEN_TILES)) ldtk->scene->skipped_option = "tiles";
     if (kind == CELL_TILE) return request->tiles;
     if (!(request->given & GIVEN_OBJECTS) && !ldtk->scene->skipped_option)

@@ -26,7 +26,8 @@ static bool ldtk_read_layer_definition(Document *document, const Fields *definit
 }
 
 static bool ldtk_read_definitions(Document *document, const Fields *definitions) {
-    return document_each_in(document, definitions, "layers", ldtk_read_layer_definition);
+    return document_each_in(document, definitions, "layers", ldtk_read_layer_definition) &&
+           document_each_in(document, definitions, "tilesets", ldtk_read_tileset);
 }
 
 static bool ldtk_place_level(Job *job, Ldtk *ldtk, const Fields *object) {
@@ -88,6 +89,12 @@ static bool ldtk_read_world(Document *document, const Fields *world) {
 
 static bool ldtk_read_root(Document *document, const Fields *root) {
     Job *job = document->job;
+    if (((Ldtk *)document->reader)->request->part == LOAD_TILES) {
+        if (field_find(root, "layerInstances"))
+            return job_fail(job, "a level's own file has no tilesets; pass its project");
+        return document_visit(document, field_typed(job, root, "defs", JSON_OBJECT, true),
+                              ldtk_read_definitions);
+    }
     if (field_find(root, "layerInstances")) return ldtk_read_level(document, root);
     field_typed(job, root, "levels", JSON_ARRAY, !field_find(root, "worlds"));
     return document_visit(document, field_typed(job, root, "defs", JSON_OBJECT, false),
@@ -102,6 +109,8 @@ bool ldtk_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
         document_read(job, lexer, &ldtk, ldtk_read_root);
     files_end(&ldtk.files);
     mem_free(ldtk.tiles.items);
+    mem_free(ldtk.notes.items);
+    lookup_free(&ldtk.tilesets_by_uid);
     sqlite3_free(sqlite3_str_finish(ldtk.properties));
     return job_ok(job);
 }

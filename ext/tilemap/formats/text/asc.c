@@ -130,6 +130,7 @@ bool asc_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
     Asc asc = {job, lexer, .numbers[ASC_NODATA] = -9999};
     if (!asc_read_header(&asc)) return false;
     scene->georeferenced = true;
+    scene->has_nodata = asc.given_by[ASC_NODATA];
     for (int axis = 0; axis < 2; axis++) {
         scene->cell_size[axis] = asc.numbers[ASC_DX + axis];
         scene->corner[axis] = asc.numbers[ASC_X + axis];

@@ -12,18 +12,21 @@ static void asc_write_line(sqlite3_str *out, const char *keyword, double number)
 }
 
 static bool asc_write_cells(Job *job, sqlite3_str *out, const Raster *raster) {
-    size_t width = (size_t)raster->frame.area.width;
-    for (size_t i = 0; i < area_cells(raster->frame.area) && job_work(job, 1); i++) {
-        double value = isnan(raster->cells[i]) ? raster->nodata : raster->cells[i];
-        if (isinf(value))
-            return job_fail(job, "asc cannot hold infinity; make it NULL, or write a tif");
-        emit_number(out, value);
-        /* GDAL reads a file that has no decimal point as 32-bit integers. */
-        if (fabs(value) > INT32_MAX && fabs(value) < 1e15 && value == floor(value))
-            sqlite3_str_appendall(out, ".0");
-        sqlite3_str_appendall(out, (i + 1) % width ? " " : "\n");
+    size_t width = raster->cells.shape[1];
+    for (size_t y = 0; y < raster->cells.shape[0] && !sqlite3_str_errcode(out); y++) {
+        if (!raster_read_row(job, raster, y) || !job_work(job, width)) return false;
+        for (size_t x = 0; x < width; x++) {
+            double value = raster->row[x];
+            if (isinf(value))
+                return job_fail(job, "asc cannot hold infinity; make it NULL, or write a tif");
+            emit_number(out, value);
+            /* GDAL reads a file that has no decimal point as 32-bit integers. */
+            if (fabs(value) > INT32_MAX && fabs(value) < 1e15 && value == floor(value))
+                sqlite3_str_appendall(out, ".0");
+            sqlite3_str_appendall(out, x + 1 < width ? " " : "\n");
+        }
     }
-    return job_ok(job);
+    return true;
 }
 
 bool asc_write(Job *job, const Raster *raster, sqlite3_context *result) {

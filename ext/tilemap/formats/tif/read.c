@@ -213,6 +213,11 @@ static bool tif_choose_band(Job *job, Tif *tif, Scene *scene, const Request *req
 
     tif->kind =
         tif_image_is_real(image) || scaling_changes(tif->scaling) ? CELL_REAL : CELL_INTEGER;
+    NpyType *type = &scene->number_type;
+    type->kind = tif->kind == CELL_REAL ? 'f' : image->format == SAMPLEFORMAT_INT ? 'i' : 'u';
+    type->size = scaling_changes(tif->scaling) ? 8 : tif_image_is_real(image) ? 4 : 1;
+    while (8 * type->size < image->bits)
+        type->size *= 2;
     if (tif->kind == CELL_INTEGER && image->format == SAMPLEFORMAT_UINT && image->bits <= 32)
         tif_describe_pixels(job, tif, &scene->pixels, request);
     return job_ok(job) && scene_add_sole_layer(job, scene, tif->kind);
@@ -241,6 +246,7 @@ static bool tif_describe(Job *job, Tif *tif, Scene *scene, const Request *reques
     if (tif_choose_band(job, tif, scene, request, info) && tif_read_nodata(job, tif, info) &&
         geotiff_read(&tif->image.file, scene, (Cell){tif->image.width, tif->image.height}, info))
         scene->more_info = scene_add_built(job, scene, info);
+    scene->has_nodata = tif->has_nodata;
     sqlite3_free(sqlite3_str_finish(info));
     return job_ok(job);
 }
@@ -261,6 +267,7 @@ bool tif_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
     if (!tif_image_begin(image) || !tif_describe(job, tif, scene, request) ||
         !tif_find_mask(job, tif))
         return false;
+    tif->stream.masked = tif->alpha >= 0 || tif->mask.width;
     tif->stream.cells = mem_alloc(job, image->width, sizeof(uint32_t));
     tif->stream.samples = mem_alloc(job, image->width, sizeof(Sample));
     tif->spare = mem_alloc(job, image->width, sizeof(Sample));

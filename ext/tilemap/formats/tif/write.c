@@ -3,22 +3,20 @@
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/tif/geo.h"
 
-#include <math.h>
-
 /* Higher levels take several times as long, to save a few percent. */
 enum { STRIP_CELLS = 1 << 16, DEFLATE_LEVEL = 3 };
 
 static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows) {
     TIFF *tiff = file->tiff;
     Area area = raster->frame.area;
-    bool integers = raster->type == RASTER_INT32;
+    bool integers = raster->type.kind == 'i';
     const struct {
         uint32_t tag, value;
     } tags[] = {{TIFFTAG_IMAGEWIDTH, (uint32_t)area.width},
                 {TIFFTAG_IMAGELENGTH, (uint32_t)area.height},
                 {TIFFTAG_ROWSPERSTRIP, rows},
                 {TIFFTAG_SAMPLESPERPIXEL, 1},
-                {TIFFTAG_BITSPERSAMPLE, raster->type == RASTER_FLOAT64 ? 64 : 32},
+                {TIFFTAG_BITSPERSAMPLE, 8U * raster->type.size},
                 {TIFFTAG_SAMPLEFORMAT, integers ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP},
                 {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
                 {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
@@ -35,24 +33,17 @@ static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows)
     return written;
 }
 
-static bool tif_write_strips(TifFile *file, const Raster *raster, size_t strip_cells, void *strip) {
-    size_t total = area_cells(raster->frame.area);
-    for (size_t first = 0; first < total; first += strip_cells) {
-        size_t count = total - first < strip_cells ? total - first : strip_cells;
-        for (size_t i = 0; i < count; i++) {
-            double value =
-                isnan(raster->cells[first + i]) ? raster->nodata : raster->cells[first + i];
-            if (raster->type == RASTER_INT32)
-                ((int32_t *)strip)[i] = (int32_t)value;
-            else if (raster->type == RASTER_FLOAT32)
-                ((float *)strip)[i] = (float)value;
-            else
-                ((double *)strip)[i] = value;
+static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows, uint8_t *strip) {
+    size_t width = raster->cells.shape[1], height = raster->cells.shape[0];
+    for (size_t y = 0; y < height;) {
+        uint32_t number = (uint32_t)(y / rows);
+        size_t size = 0;
+        for (; y < height && y / rows == number; y++, size += width * raster->type.size) {
+            if (!raster_read_row(file->job, raster, y)) return false;
+            npy_store(raster->type, raster->row, width, strip + size);
         }
-        tmsize_t size = (tmsize_t)count * (raster->type == RASTER_FLOAT64 ? 8 : 4);
-        tmsize_t written =
-            TIFFWriteEncodedStrip(file->tiff, (uint32_t)(first / strip_cells), strip, size);
-        if (!tif_check(file, written == size) || !job_work(file->job, count)) return false;
+        tmsize_t written = TIFFWriteEncodedStrip(file->tiff, number, strip, (tmsize_t)size);
+        if (!tif_check(file, written == (tmsize_t)size)) return false;
     }
     return tif_check(file, TIFFFlush(file->tiff));
 }
@@ -64,7 +55,7 @@ bool tif_write(Job *job, const Raster *raster, sqlite3_context *result) {
     TifFile file = {0};
     void *strip = mem_alloc(job, rows * width, sizeof(double));
     if (strip && tif_open(job, &file, "wl") && tif_write_header(&file, raster, (uint32_t)rows) &&
-        tif_write_strips(&file, raster, rows * width, strip))
+        tif_write_strips(&file, raster, rows, strip))
         sqlite3_result_blob64(result, file.bytes, file.size, SQLITE_TRANSIENT);
     tif_close(&file);
     mem_free(strip);

@@ -8,6 +8,7 @@
 #include <string.h>
 
 enum { ALIGN_BOTTOM_LEFT = 7, ALIGN_BOTTOM };
+enum { FLIPPED_VERTICALLY = 4, FLIPPED_HORIZONTALLY = 8 };
 
 bool tiled_begin_object(Tiled *tiled, const Fields *fields) {
     Job *job = tiled->job;
@@ -82,6 +83,9 @@ bool tiled_end_object(Tiled *tiled) {
     if (object->gid) object->shape = SHAPE_TILE;
     if (tiled->in_tile) {
         tiled_write_shape(tiled->shapes, scene, *object);
+        if (!tiled->request->collision) return true;
+        scene->tiles.items[scene->tiles.count - 1].colliders.count++;
+        return VEC_PUSH(tiled->job, &scene->colliders, *object);
     } else if (tiled->file == TILED_TEMPLATE) {
         tiled->templates.items[tiled->templates.count - 1].object = *object;
     } else {
@@ -91,10 +95,10 @@ bool tiled_end_object(Tiled *tiled) {
     return true;
 }
 
-/* Reads it, the first time. NULL on failure. */
-static const TiledTemplate *tiled_template(Tiled *tiled, StringId name) {
+/* The template that the file `from` names, which is read the first time. NULL on failure. */
+static const TiledTemplate *tiled_template(Tiled *tiled, StringId from, StringId name) {
     Job *job = tiled->job;
-    StringId path = files_path(job, tiled->scene, 0, name);
+    StringId path = files_path(job, tiled->scene, from, name);
     if (!path) return NULL;
     const char *text = scene_string(tiled->scene, path);
     size_t number = lookup_get(&tiled->templates_by_path, text, strlen(text));
@@ -211,9 +215,51 @@ static void tiled_place(const Tiled *tiled, Object *object, const ShownTile *til
     to_map->origin = affine_apply(to_map, corner);
 }
 
+/* Completes a collision shape from its template, and places it in its tile's image. Returns the
+ * template's name if that was not given. */
+static StringId tiled_place_collider(Tiled *tiled, size_t index, const ShownTile *tile) {
+    Object collider = tiled->scene->colliders.items[index];
+    if (collider.template) {
+        const TiledTemplate *template = tiled_template(tiled, tile->set.path, collider.template);
+        if (!template || !template->found) return collider.template;
+        tiled_inherit(tiled, &collider, &template->object);
+        collider.template = 0;
+    }
+    tiled_fill_defaults(&collider);
+    Affine to_image = affine_scale(1, 1);
+    if (tile->set.isometric) {
+        Vec2 grid = tile->set.grid_size;
+        double slant = grid.x / grid.y / 2;
+        to_image =
+            (Affine){{floor(grid.x / 2), tile->info.size.y - grid.y}, {slant, 0.5}, {-slant, 0.5}};
+    }
+    Affine turn = tiled_turn(collider.rotation);
+    collider.to_map = affine_then(&to_image, &turn);
+    collider.to_map.origin = affine_apply(&to_image, collider.at);
+    tiled->scene->colliders.items[index] = collider;
+    return 0;
+}
+
+/* The tile's image is scaled and flipped about the middle of the object's box. */
+static void tiled_attach_colliders(Tiled *tiled, Object *object, const ShownTile *tile) {
+    Vec2 scale = tiled_tile_scale(object, tile);
+    if (object->gid >> FLIP_SHIFT & FLIPPED_HORIZONTALLY) scale.x = -scale.x;
+    if (object->gid >> FLIP_SHIFT & FLIPPED_VERTICALLY) scale.y = -scale.y;
+    Affine to_box = affine_scale(scale.x, scale.y);
+    to_box.origin = (Vec2){(object->size.x - scale.x * tile->info.size.x) / 2,
+                           (object->size.y - scale.y * tile->info.size.y) / 2};
+    object->tile_to_map = affine_then(&to_box, &object->to_map);
+    object->collides = true;
+    object->colliders = tile->info.colliders;
+    for (size_t i = 0; i < object->colliders.count && !object->missing && job_ok(tiled->job) &&
+                       job_work(tiled->job, 1);
+         i++)
+        object->missing = tiled_place_collider(tiled, object->colliders.first + i, tile);
+}
+
 static void tiled_resolve(Tiled *tiled, Object *object) {
     const TiledTemplate *template =
-        object->template ? tiled_template(tiled, object->template) : NULL;
+        object->template ? tiled_template(tiled, 0, object->template) : NULL;
     if (template && template->found)
         tiled_inherit(tiled, object, &template->object);
     else if (template)
@@ -222,6 +268,8 @@ static void tiled_resolve(Tiled *tiled, Object *object) {
         object->shape == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template) : (ShownTile){0};
     if (!template || template->found) tiled_fill_defaults(object);
     tiled_place(tiled, object, &tile);
+    if (object->shape == SHAPE_TILE && tiled->request->collision)
+        tiled_attach_colliders(tiled, object, &tile);
     if (object->missing && tiled->request->objects) {
         job_record(tiled->job, SQLITE_ERROR,
                    "its cells depend on the file %Q; pass that in the option \"files\", as in "

@@ -30,6 +30,8 @@ typedef struct {
     Vec2 tile_size;
     Vec2 offset;       /* by which its tiles are drawn, in their own pixels */
     bool keeps_aspect; /* a tile is fitted within an object, and not stretched to fill it */
+    bool isometric;    /* its collision shapes lie on a diamond of `grid_size` */
+    Vec2 grid_size;
 } TiledSet;
 
 typedef struct {
@@ -72,7 +74,7 @@ bool tiled_read_xml(Tiled *tiled, const Lexer *lexer);
 bool tiled_read_json(Tiled *tiled, const Lexer *lexer);
 
 static inline bool tiled_wants_cells(const Tiled *tiled) {
-    return tiled->request->part == LOAD_CELLS;
+    return request_reads_cells(tiled->request);
 }
 
 static inline bool tiled_wants_objects(const Tiled *tiled) {
@@ -106,6 +108,7 @@ bool tiled_read_other(Tiled *tiled, TiledFile file, StringId path);
 
 /* A tileset as a map holds or names it, as a template names it, or as the root of its own file. */
 bool tiled_tileset(Tiled *tiled, const Fields *fields);
+bool tiled_tile_grid(Tiled *tiled, const Fields *fields);
 bool tiled_tile_offset(Tiled *tiled, const Fields *fields);
 bool tiled_begin_tile(Tiled *tiled, const Fields *fields);
 bool tiled_end_tile(Tiled *tiled);

@@ -75,11 +75,21 @@ bool tiled_tile_offset(Tiled *tiled, const Fields *fields) {
     return job_ok(tiled->job);
 }
 
+bool tiled_tile_grid(Tiled *tiled, const Fields *fields) {
+    TiledSet *set = &tiled->sets.items[tiled->set];
+    set->grid_size.x = field_number(tiled->job, fields, "width", 0);
+    set->grid_size.y = field_number(tiled->job, fields, "height", 0);
+    set->isometric = strcmp(field_text(tiled->job, fields, "orientation", ""), "isometric") == 0 &&
+                     set->grid_size.y > 0;
+    return job_ok(tiled->job);
+}
+
 bool tiled_begin_tile(Tiled *tiled, const Fields *fields) {
     Job *job = tiled->job;
     Scene *scene = tiled->scene;
     int64_t key[] = {(int64_t)tiled->set, field_integer(job, fields, "id", 0, FIELD_REQUIRED)};
     TileInfo tile = {tiled->sets.items[tiled->set].first_id + key[1],
+                     .colliders.first = scene->colliders.count,
                      .class_name = tiled_class(tiled, fields)};
     tiled->in_tile = true;
     return job_ok(job) && VEC_PUSH(job, &scene->tiles, tile) &&

@@ -93,6 +93,10 @@ static bool tmj_read_tile_offset(Document *document, const Fields *offset) {
     return tiled_tile_offset(tmj_tiled(document), offset);
 }
 
+static bool tmj_read_grid(Document *document, const Fields *grid) {
+    return tiled_tile_grid(tmj_tiled(document), grid);
+}
+
 static bool tmj_read_tileset(Document *document, const Fields *tileset) {
     Tiled *tiled = tmj_tiled(document);
     if (!tiled_tileset(tiled, tileset)) return false;
@@ -102,7 +106,9 @@ static bool tmj_read_tileset(Document *document, const Fields *tileset) {
         return job_fail(document->job,
                         "the tileset predates Tiled 1.2; save it with a newer Tiled");
     const Field *offset = field_typed(document->job, tileset, "tileoffset", JSON_OBJECT, false);
+    const Field *grid = field_typed(document->job, tileset, "grid", JSON_OBJECT, false);
     return document_visit(document, offset, tmj_read_tile_offset) &&
+           document_visit(document, grid, tmj_read_grid) &&
            document_each_in(document, tileset, "tiles", tmj_read_tile);
 }
 

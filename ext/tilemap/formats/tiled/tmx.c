@@ -16,6 +16,10 @@ static bool tmx_open_tile_offset(Xml *xml, const Fields *attributes) {
     return tiled_tile_offset(tmx_tiled(xml), attributes);
 }
 
+static bool tmx_open_grid(Xml *xml, const Fields *attributes) {
+    return tiled_tile_grid(tmx_tiled(xml), attributes);
+}
+
 static bool tmx_open_group(Xml *xml, const Fields *attributes) {
     return tiled_enter_group(tmx_tiled(xml), attributes);
 }
@@ -115,6 +119,7 @@ static const XmlRule tmx_object_layer_rules[] = {
 static const XmlRule tmx_tile_rules[] = {
     {"tileset", "tile", tmx_open_tile, .close = tmx_close_tile},
     {"tileset", "tileoffset", .open = tmx_open_tile_offset},
+    {"tileset", "grid", .open = tmx_open_grid},
     {"tile", "image", .open = tmx_open_image},
     {"tile", "objectgroup", .role = "collision"},
     {"collision", "object", tmx_open_object, .close = tmx_close_object},

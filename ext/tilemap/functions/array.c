@@ -1,0 +1,211 @@
+/* tilemap_array: one layer, as an array in NumPy's format. */
+#include "tilemap/functions/arguments.h"
+#include "tilemap/functions/functions.h"
+
+#include "tilemap/lexer.h"
+
+#include <float.h>
+#include <math.h>
+
+typedef struct {
+    Job *job;
+    const Scene *scene;
+    const Request *request;
+    const Layer *layer;
+    Area area;
+    NpyType stored, type; /* of the file's numbers, and of the array's */
+    double *row;
+    uint8_t *cells; /* NULL in the pass that only chooses the type */
+} LayerArray;
+
+static bool array_is_chosen(const Scene *scene, const Request *request, size_t index) {
+    const Layer *layer = &scene->layers.items[index];
+    const Json *wanted = request->layer;
+    if (request->level && strcmp(request->level, scene_string(scene, layer->level)) != 0)
+        return false;
+    if (wanted && wanted->type == JSON_NUMBER) return wanted->value.real == (double)index;
+    return !wanted || strcmp(wanted->value.bytes, scene_string(scene, layer->name)) == 0;
+}
+
+static const Layer *array_choose_layer(Job *job, const Scene *scene, const Request *request) {
+    const Layer *chosen = NULL;
+    for (size_t i = 0; i < scene->layers.count; i++) {
+        if (!array_is_chosen(scene, request, i)) continue;
+        const Layer *layer = &scene->layers.items[i];
+        if (!chosen) {
+            chosen = layer;
+            continue;
+        }
+        bool levels = layer->level != chosen->level;
+        const char *option = levels ? "level" : "layer";
+        job_record(
+            job, SQLITE_ERROR,
+            "the file has several %ss, such as %Q and %Q; choose one with the option \"%s\"%s",
+            option, scene_string(scene, levels ? chosen->level : chosen->name),
+            scene_string(scene, levels ? layer->level : layer->name), option,
+            !levels && request->layer ? ", by its layer_index" : "");
+        return NULL;
+    }
+    if (chosen) return chosen;
+    bool tiles = scene->skipped_option && strcmp(scene->skipped_option, "tiles") == 0;
+    job_record(job, SQLITE_ERROR,
+               "the file has no %slayer of cells; tilemap_info lists its layers%s",
+               request->layer || request->level ? "such " : "",
+               tiles ? ", and {\"tiles\":true} adds those of tiles" : "");
+    return NULL;
+}
+
+/* A Tiled layer covers its whole map, so that the layers line up. One of LDtk has a size of its
+ * own, which is that of its first block. */
+static Area array_area(const Scene *scene, const Layer *layer) {
+    VEC_EACH (block, &scene->blocks) {
+        if (layer->level && &scene->layers.items[block->layer] == layer) return block->area;
+    }
+    return scene->area;
+}
+
+/* Sets `row` to the numbers of a row of cells, with NaN for an empty one. */
+static bool array_load(const LayerArray *array, const uint32_t *cells, size_t width, int64_t y) {
+    const Scene *scene = array->scene;
+    CellKind kind = array->layer->kind;
+    double *row = array->row;
+    for (size_t x = 0; kind == CELL_REAL && x < width; x++)
+        row[x] = cells[x] ? scene->stream->samples[x].real : NAN;
+    for (size_t x = 0; kind != CELL_REAL && x < width; x++) {
+        char text[8];
+        Value value = cells[x] && scene->pixels.colour
+                          ? value_of_integer(scene_grey(scene, cells[x], x))
+                          : scene_value(scene, kind, cells[x], x, text);
+        row[x] = value.numeric ? value.real : NAN;
+        if (value.type == SQLITE_TEXT && !text_as_nonfinite(value, &row[x])) {
+            return job_fail(array->job,
+                            "the cell at (x=%lld, y=%lld) is %s, but an array holds only numbers; "
+                            "use tilemap_read",
+                            (long long)x, (long long)y, value_shown(&value).text);
+        }
+    }
+    return job_work(array->job, width / 16 + 1);
+}
+
+/* The least type of floats that holds every number of `type` exactly. */
+static NpyType array_floats(NpyType type) {
+    return type.kind == 'f' ? type : (NpyType){'f', .size = type.size <= 2 ? 4 : 8};
+}
+
+/* Widens the type if it cannot hold the row. */
+static void array_survey(LayerArray *array, size_t width) {
+    for (size_t x = 0; x < width; x++) {
+        double number = array->row[x];
+        bool too_large = array->layer->kind == CELL_FIELD && fabs(number) > INT32_MAX;
+        if (number != floor(number) || too_large) array->type = array_floats(array->type);
+    }
+}
+
+static void array_store(const LayerArray *array, size_t width, size_t first) {
+    const Request *request = array->request;
+    double *row = array->row, nodata = request->given & GIVEN_NODATA ? request->nodata : NAN;
+    if (array->stored.kind == 'f' && array->stored.size == 4 && fabs(nodata) < FLT_MAX * (1 + 1e-5))
+        nodata = fabs(nodata) > FLT_MAX * (1 - 1e-5) ? copysign(FLT_MAX, nodata) : (float)nodata;
+    for (size_t x = 0; request->given & (GIVEN_NODATA | GIVEN_SCALE | GIVEN_OFFSET) && x < width;
+         x++)
+        row[x] = row[x] == nodata ? NAN : row[x] * request->scale + request->offset;
+    uint8_t *to = array->cells + first * array->type.size;
+    if (array->type.kind == 'f' || array->type.size < 8) {
+        npy_store(array->type, row, width, to);
+        return;
+    }
+    /* A double would round a TIFF's integers of 64 bits. */
+    for (size_t i = 0; i < 8 * width; i++)
+        to[i] = (uint8_t)((uint64_t)array->scene->stream->samples[i / 8].integer >> i % 8 * 8);
+}
+
+/* Goes over the rows of the layer's blocks. It skips LDtk's tiles that lie beyond the layer. */
+static bool array_pass(LayerArray *array) {
+    const Scene *scene = array->scene;
+    Stream *stream = scene->stream;
+    size_t stored = 0;
+    VEC_EACH (block, &scene->blocks) {
+        Area part = block->area, all = array->area;
+        size_t width = (size_t)part.width;
+        bool wanted = &scene->layers.items[block->layer] == array->layer && part.x >= all.x &&
+                      part.x < all.x + all.width && part.y >= all.y && part.y < all.y + all.height;
+        for (int64_t y = 0; wanted && y < part.height; y++) {
+            if (stream && !stream->read_row(array->job, stream, y)) return false;
+            const uint32_t *cells =
+                stream ? stream->cells : scene->cells.items + stored + (size_t)y * width;
+            if (!array_load(array, cells, width, y)) return false;
+            if (array->cells)
+                array_store(array, width,
+                            (size_t)((part.y + y - all.y) * all.width + part.x - all.x));
+            else
+                array_survey(array, width);
+        }
+        stored += area_cells(part);
+    }
+    return true;
+}
+
+static bool array_choose_type(LayerArray *array) {
+    const Scene *scene = array->scene;
+    const Request *request = array->request;
+    CellKind kind = array->layer->kind;
+    NpyType type = scene->number_type;
+    if (!type.size) type = (NpyType){kind == CELL_FIELD ? 'i' : 'u', .size = 4};
+    if (scene->pixels.colour) type = (NpyType){'u', .size = 1};
+    array->stored = array->type = type;
+    if (scaling_changes((Scaling){request->scale, request->offset}))
+        array->type = (NpyType){'f', .size = 8};
+    else if (scene->has_nodata || request->given & GIVEN_NODATA || kind == CELL_TILE)
+        array->type = array_floats(type);
+    /* Only the cells can tell whether one is transparent or blank, or has a fraction. */
+    bool certain = array->type.kind == 'f' || kind == CELL_GID || kind == CELL_NUMBER ||
+                   (scene->stream && !scene->stream->masked);
+    return certain || array_pass(array);
+}
+
+static void array_write(LayerArray *array, sqlite3_context *result) {
+    Job *job = array->job;
+    const size_t shape[] = {(size_t)array->area.height, (size_t)array->area.width};
+    size_t widest = 0;
+    VEC_EACH (block, &array->scene->blocks) {
+        if ((size_t)block->area.width > widest) widest = (size_t)block->area.width;
+    }
+    array->row = mem_alloc(job, widest + 1, sizeof *array->row);
+    uint8_t *blob = array->row && array_choose_type(array)
+                        ? npy_new(job, array->type, 2, shape, "split the map into parts")
+                        : NULL;
+    if (blob) {
+        array->cells = blob + NPY_HEADER_SIZE;
+        /* The chunks of a Tiled layer leave gaps, whose id is 0. */
+        if (array->layer->kind == CELL_GID) {
+            *array->row = 0;
+            array_store(array, 1, 0);
+            for (size_t i = 1; i < shape[0] * shape[1]; i++)
+                memcpy(array->cells + i * array->type.size, array->cells, array->type.size);
+        }
+        array_pass(array);
+    }
+    npy_result(job, result, blob);
+    mem_free(array->row);
+}
+
+static void array_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+    Loaded loaded = {0};
+    LayerArray array = {job, &loaded.scene, .request = &loaded.request};
+    if (arguments_load_scalar(job, &loaded, arguments, LOAD_ARRAY) &&
+        loaded_check_levels(job, &loaded))
+        array.layer = array_choose_layer(job, array.scene, array.request);
+    if (array.layer) {
+        array.area = array_area(array.scene, array.layer);
+        array_write(&array, result);
+    }
+    loaded_clear(&loaded);
+}
+
+const ScalarFunction tilemap_array_function = {
+    .name = "tilemap_array",
+    .required = 2,
+    .optional = 1,
+    .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC,
+    .run = array_run,
+};
