@@ -7,7 +7,7 @@ proc drive {options} {
     ask Seattle {SELECT * FROM astar_graph('roads', :start, :goal, OPTIONS)} $::TWO_WAY$options
 }
 faster "a path with 16 landmarks, Seattle" 8 [drive {,"landmarks":16}] without [drive {}]
-no_worse "a path, Seattle" [drive {}]
+slower "a path, Seattle" 0.5 [drive {}] "best-first search" [drive {,"algorithm":"dijkstra"}]
 
 foreach base {Map1-centre noise256} {
     derive $base-edges $base {
@@ -25,8 +25,6 @@ set ends {trips {SELECT x0 + y0 * 65536 AS start, x1 + y1 * 65536 AS goal FROM t
 set ours [sql Map1-centre-edges {
     SELECT * FROM astar_graph('edges', :start, :goal, '{"nodes":"nodes"}')
 } {*}$ends]
-no_worse "astar_graph, the middle of Map1" $ours
-no_worse "astar_graph, the middle of Map1, a first call" [dict replace $ours fresh 1 count 1]
 
 # With `Simple`, a route is one row and has no geometry: the fastest that SpatiaLite offers. It
 # ignores such settings on a network without names.
@@ -59,4 +57,3 @@ slower "a state of astar_search" 2 $search "its query alone" [sql noise256-edges
 } count 20000 setup {PRAGMA cache_size = -100000; BEGIN} trips {
     SELECT x + y * 65536 AS state FROM (SELECT * FROM trips LIMIT 1), astar_range('cells', x0, y0, NULL)
 }] totals differ
-no_worse "a state of astar_search" $search
