@@ -9,8 +9,9 @@ enum { BATCH = 32, BUCKETS_FOR_AN_EDGE = 2 };
  * expansions exceed twice the nodes visited, plus this allowance. */
 enum { SPARE_EXPANSIONS = 4096 };
 
-/* A node that has been met has the search's stamp, plus OPEN until it is expanded. */
-enum { OPEN = 1, MAX_STAMP = 1 << 30 };
+/* A visited node's stamp is the search's own, plus OPEN until it is expanded. Where edges cost 0,
+ * the fewest steps settle ties, and the stamp then also has HOP for each step from the start. */
+enum { OPEN = 1, HOP = 2, MAX_STAMP = 1 << 30 };
 
 typedef struct {
     Job *job;
@@ -18,9 +19,9 @@ typedef struct {
     Workspace *work;
     Outcome *outcome;
     NodeVisit *visits;
-    uint32_t stamp;
-    double scale;       /* from a cost to its bucket */
-    double best, limit; /* no g + h of `best` or more, or above `limit`, can matter */
+    uint32_t stamp, hop; /* `hop` is HOP, or 0 if steps are not counted */
+    double scale;        /* from a cost to its bucket */
+    double best, limit;  /* no g + h of `best` or more, or above `limit`, can matter */
     Place end;
     int64_t visited;
     bool overflowed;
@@ -37,23 +38,25 @@ static bool delta_stepping_forget(DeltaStepping *search) {
         work->visits.count = count;
     }
     search->visits = work->visits.items;
-    search->stamp = work->stamp += 2;
+    search->stamp = work->stamp += HOP;
     return true;
 }
 
-/* Queues a node whose total has fallen. */
-ALWAYS_INLINE void delta_stepping_open(DeltaStepping *search, Place node, double g) {
+/* Queues a node whose visit has improved. In its bucket the least `tie` comes first. */
+ALWAYS_INLINE void delta_stepping_open(DeltaStepping *search, Place node, double g, double tie) {
     const Target *target = search->target;
     double f =
         g + (target->heuristic ? target_estimate(target, node) : target_by_positions(target, node));
-    if (f >= search->best || f > search->limit) return;
+    if ((search->hop ? f > search->best : f >= search->best) || f > search->limit) return;
     const Goal *goal = target_arrival(target, node);
-    if (goal && g + goal->cost < search->best) {
+    if (goal && (g + goal->cost < search->best ||
+                 (g + goal->cost == search->best && search->end != NO_PLACE &&
+                  (search->visits[node].stamp | OPEN) < search->visits[search->end].stamp))) {
         search->best = g + goal->cost;
         search->end = node;
     }
     double bucket = (double)(int64_t)min_double(f * search->scale, 0x1p52);
-    queue_push(search->job, &search->work->queue, bucket, 0, node);
+    queue_push(search->job, &search->work->queue, bucket, tie, node);
 }
 
 /* Takes open nodes of the first bucket, and prefetches their edges. Returns how many. */
@@ -69,7 +72,7 @@ static size_t delta_stepping_gather(DeltaStepping *search, Place nodes[BATCH]) {
         nodes[count] = entry.item;
         count += *stamp & OPEN;
         search->outcome->stale_pops += !(*stamp & OPEN);
-        *stamp = search->stamp;
+        *stamp &= ~(uint32_t)OPEN;
     }
     return count;
 }
@@ -85,6 +88,12 @@ ALWAYS_INLINE void delta_stepping_prefetch_neighbours(const DeltaStepping *searc
             if (graph->positions) __builtin_prefetch(&graph->positions[out->steps[edge].to]);
         }
     }
+}
+
+ALWAYS_INLINE bool visit_improves(const NodeVisit *visit, uint32_t search_stamp, double g,
+                                  uint32_t stamp) {
+    return (visit->stamp < search_stamp) | (g < visit->g) |
+           ((g == visit->g) & (stamp < visit->stamp));
 }
 
 /* Lists in work->path each step out of these nodes that improves its end, with the total for its
@@ -110,13 +119,14 @@ static bool delta_stepping_list_offers(DeltaStepping *search, const Place *nodes
         if (!VEC_RESERVE(search->job, offers, degree)) return false;
         Step offer = {.via = *node};
         double g = visits[*node].g;
+        uint32_t next = (visits[*node].stamp | OPEN) + search->hop;
         Step *list = offers->items;
         size_t listed = offers->count;
         for (size_t i = 0; i < degree; i++) {
             offer.cost = g + edges[i].cost;
             offer.to = edges[i].to;
             list[listed] = offer;
-            listed += (visits[offer.to].stamp < stamp) | (offer.cost < visits[offer.to].g);
+            listed += visit_improves(&visits[offer.to], stamp, offer.cost, next);
         }
         offers->count = listed;
     }
@@ -126,12 +136,16 @@ static bool delta_stepping_list_offers(DeltaStepping *search, const Place *nodes
 static void delta_stepping_take_offers(DeltaStepping *search) {
     VEC_EACH (offer, &search->work->path) {
         NodeVisit *visit = &search->visits[offer->to];
-        bool is_new = visit->stamp < search->stamp;
-        if (!is_new & (offer->cost >= visit->g)) continue;
-        search->visited += is_new;
+        const NodeVisit *parent = &search->visits[offer->via];
+        uint32_t stamp = (parent->stamp | OPEN) + search->hop;
+        if (!visit_improves(visit, search->stamp, offer->cost, stamp)) continue;
+        search->visited += visit->stamp < search->stamp;
         search->overflowed |= offer->cost > DBL_MAX;
-        *visit = (NodeVisit){offer->cost, offer->via, search->stamp + OPEN};
-        delta_stepping_open(search, offer->to, offer->cost);
+        if (stamp > search->work->stamp) search->work->stamp = stamp - OPEN;
+        *visit = (NodeVisit){offer->cost, offer->via, stamp};
+        /* A region of zero cost is crossed breadth first, so that little of it is reopened. */
+        delta_stepping_open(search, offer->to, offer->cost,
+                            offer->cost == parent->g ? stamp - search->stamp : 0);
     }
 }
 
@@ -163,12 +177,13 @@ static bool delta_stepping_trace_back(DeltaStepping *search) {
 bool delta_stepping_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome) {
     Job *job = target->job;
     double scale = BUCKETS_FOR_AN_EDGE / target->bounds.typical;
-    if (target->bounds.has_zero_costs || !(scale > 0 && scale < INFINITY)) return false;
+    if (!(scale > 0 && scale < INFINITY)) return false;
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "delta-stepping"};
     DeltaStepping search = {job,
                             target,
                             work,
                             outcome,
+                            .hop = target->bounds.has_zero_costs ? HOP : 0,
                             .scale = scale,
                             .best = INFINITY,
                             .limit = max_cost * (1 + 4 * TOLERANCE),
@@ -178,6 +193,7 @@ bool delta_stepping_find(const Target *target, Workspace *work, double max_cost,
     if (!delta_stepping_forget(&search) ||
         !VEC_PUSH(job, &work->path, (Step){0, target->start, NO_PLACE}))
         return false;
+    search.visits[NO_PLACE] = (NodeVisit){0, NO_PLACE, search.stamp};
     while (job_ok(job)) {
         Place nodes[BATCH];
         delta_stepping_take_offers(&search);

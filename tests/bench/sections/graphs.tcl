@@ -9,6 +9,14 @@ proc drive {options} {
 faster "a path with 16 landmarks, Seattle" 8 [drive {,"landmarks":16}] without [drive {}]
 slower "a path, Seattle" 0.5 [drive {}] "best-first search" [drive {,"algorithm":"dijkstra"}]
 
+foreach {name edges} {one {id = 1} many {id * 2654435761 % 1000 < 600}} {
+    foreach cost {0 0.001} {
+        derive Seattle-$name-$cost Seattle "UPDATE roads SET cost = iif($edges, $cost, max(cost, 1))"
+    }
+    slower "a path, Seattle with $name of cost 0" 2 [dict replace [drive {}] world Seattle-$name-0] \
+        "of cost 0.001" [dict replace [drive {}] world Seattle-$name-0.001] totals differ
+}
+
 foreach base {Map1-centre noise256} {
     derive $base-edges $base {
         CREATE TABLE nodes(id INTEGER PRIMARY KEY, x INTEGER, y INTEGER);
