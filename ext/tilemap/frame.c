@@ -113,6 +113,8 @@ bool frame_read(Job *job, Frame *frame, const Json *options) {
                                   .types = 1U << JSON_OBJECT | 1U << JSON_TEXT};
     const Json *like = NULL;
     *frame = (Frame){.to_map = affine_scale(1, 1), .south = NAN, .nodata = NAN};
+    /* The info may stand alone, since json_object() takes SQLite longer than a row takes us. */
+    if (json_member(options, "width")) return frame_read_object(job, frame, options);
     if (options && !option_read_all(job, (OptionTable){&option, 1}, options, &like, NULL))
         return false;
     if (!like) return true;

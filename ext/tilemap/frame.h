@@ -14,8 +14,8 @@ typedef struct {
     Crs crs;            /* whose arrays the frame owns */
 } Frame;
 
-/* From a function's options, which may be NULL and have only "like". The caller frees the frame, on
- * failure too. */
+/* From a function's options, which may be NULL, have only "like", or be its value. The caller frees
+ * the frame, on failure too. */
 bool frame_read(Job *job, Frame *frame, const Json *options);
 void frame_free(Frame *frame);
 

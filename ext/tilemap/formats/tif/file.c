@@ -19,10 +19,12 @@ static tmsize_t tif_take(thandle_t handle, void *bytes, tmsize_t size) {
 
 static tmsize_t tif_give(thandle_t handle, void *bytes, tmsize_t size) {
     TifFile *file = handle;
+    if (!file->job) return -1;
     uint64_t end = file->at + (uint64_t)size;
     if (end > file->size) {
-        if (!file->job || !VEC_RESERVE(file->job, &file->written, end - file->size)) return -1;
-        memset(file->written.items + file->size, 0, end - file->size);
+        if (!VEC_RESERVE(file->job, &file->written, end - file->size)) return -1;
+        if (file->at > file->size)
+            memset(file->written.items + file->size, 0, file->at - file->size);
         file->size = file->written.count = end;
         file->bytes = file->written.items;
     }
@@ -104,7 +106,8 @@ bool tif_open(Job *job, TifFile *file, const char *mode) {
 }
 
 void tif_close(TifFile *file) {
-    file->job = NULL;
+    file->job = NULL; /* from here on, reads and writes fail */
+    file->size = 0;
     if (file->tiff) TIFFClose(file->tiff);
     mem_free(file->written.items);
     *file = (TifFile){0};

@@ -3,8 +3,14 @@
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/tif/geo.h"
 
+#include <zlib.h>
+
 /* Higher levels take several times as long, to save a few percent. */
 enum { STRIP_CELLS = 1 << 16, DEFLATE_LEVEL = 3 };
+
+/* Deflate takes as long over the noisy digits of reals as over anything, and saves little. After a
+ * strip that it shrinks by less than a fifth, the next few are stored as they are. */
+enum { STORED_STRIPS = 15 };
 
 static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows) {
     TIFF *tiff = file->tiff;
@@ -33,17 +39,35 @@ static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows)
     return written;
 }
 
+/* In deflate's format, but not compressed. libtiff cannot change its level between strips. */
+static bool tif_store_strip(TifFile *file, uint32_t number, const uint8_t *strip, size_t size) {
+    uLong length = compressBound(size);
+    uint8_t *stored = mem_alloc(file->job, length, 1);
+    if (stored && compress2(stored, &length, strip, size, Z_NO_COMPRESSION) == Z_OK)
+        tif_check(file, TIFFWriteRawStrip(file->tiff, number, stored, (tmsize_t)length) >= 0);
+    else
+        job_out_of_memory(file->job);
+    mem_free(stored);
+    return job_ok(file->job);
+}
+
 static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows, uint8_t *strip) {
     size_t width = raster->cells.shape[1], height = raster->cells.shape[0];
-    for (size_t y = 0; y < height;) {
+    for (size_t y = 0, to_store = 0; y < height;) {
         uint32_t number = (uint32_t)(y / rows);
         size_t size = 0;
         for (; y < height && y / rows == number; y++, size += width * raster->type.size) {
             if (!raster_read_row(file->job, raster, y)) return false;
             npy_store(raster->type, raster->row, width, strip + size);
         }
-        tmsize_t written = TIFFWriteEncodedStrip(file->tiff, number, strip, (tmsize_t)size);
-        if (!tif_check(file, written == (tmsize_t)size)) return false;
+        if (to_store > 0) {
+            to_store--;
+            if (!tif_store_strip(file, number, strip, size)) return false;
+            continue;
+        }
+        if (!tif_check(file, TIFFWriteEncodedStrip(file->tiff, number, strip, (tmsize_t)size) >= 0))
+            return false;
+        if (TIFFGetStrileByteCount(file->tiff, number) > size - size / 5) to_store = STORED_STRIPS;
     }
     return tif_check(file, TIFFFlush(file->tiff));
 }
@@ -54,9 +78,12 @@ bool tif_write(Job *job, const Raster *raster, sqlite3_context *result) {
     if (rows > (size_t)raster->frame.area.height) rows = (size_t)raster->frame.area.height;
     TifFile file = {0};
     void *strip = mem_alloc(job, rows * width, sizeof(double));
-    if (strip && tif_open(job, &file, "wl") && tif_write_header(&file, raster, (uint32_t)rows) &&
-        tif_write_strips(&file, raster, rows, strip))
-        sqlite3_result_blob64(result, file.bytes, file.size, SQLITE_TRANSIENT);
+    if (strip && tif_open(job, &file, "w") && tif_write_header(&file, raster, (uint32_t)rows) &&
+        tif_write_strips(&file, raster, rows, strip)) {
+        /* Closing writes nothing more, so the bytes go to SQLite with no copy. */
+        sqlite3_result_blob64(result, file.written.items, file.size, mem_free);
+        file.written.items = NULL;
+    }
     tif_close(&file);
     mem_free(strip);
     return job_ok(job);
