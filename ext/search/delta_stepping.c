@@ -27,18 +27,14 @@ typedef struct {
     bool overflowed;
 } DeltaStepping;
 
-/* Makes every node unvisited, by moving on the stamp. */
-static bool delta_stepping_forget(DeltaStepping *search) {
-    Workspace *work = search->work;
-    size_t count = search->target->metric->world->graph.node_count + 1;
-    if (work->visits.count < count || work->stamp >= MAX_STAMP) {
+bool visits_forget(Job *job, Workspace *work, size_t node_count) {
+    if (work->visits.count <= node_count || work->stamp >= MAX_STAMP) {
         work->visits.count = work->stamp = 0;
-        if (!VEC_RESERVE(search->job, &work->visits, count)) return false;
-        memset(work->visits.items, 0, count * sizeof(NodeVisit));
-        work->visits.count = count;
+        if (!VEC_RESERVE(job, &work->visits, node_count + 1)) return false;
+        memset(work->visits.items, 0, (node_count + 1) * sizeof(NodeVisit));
+        work->visits.count = node_count + 1;
     }
-    search->visits = work->visits.items;
-    search->stamp = work->stamp += HOP;
+    work->stamp += HOP;
     return true;
 }
 
@@ -47,7 +43,8 @@ ALWAYS_INLINE void delta_stepping_open(DeltaStepping *search, Place node, double
     const Target *target = search->target;
     double f =
         g + (target->heuristic ? target_estimate(target, node) : target_by_positions(target, node));
-    if ((search->hop ? f > search->best : f >= search->best) || f > search->limit) return;
+    if (f > search->best || (f == search->best && (!search->hop || isinf(f))) || f > search->limit)
+        return;
     const Goal *goal = target_arrival(target, node);
     if (goal && (g + goal->cost < search->best ||
                  (g + goal->cost == search->best && search->end != NO_PLACE &&
@@ -188,11 +185,13 @@ bool delta_stepping_find(const Target *target, Workspace *work, double max_cost,
                             .best = INFINITY,
                             .limit = max_cost * (1 + 4 * TOLERANCE),
                             .end = NO_PLACE};
-    queue_reset(&work->queue, QUEUE_DAYS_FOR_A_STEP);
+    queue_reset(&work->queue, QUEUE_BUCKETS_PER_STEP);
     work->path.count = 0;
-    if (!delta_stepping_forget(&search) ||
+    if (!visits_forget(job, work, target->metric->world->graph.node_count) ||
         !VEC_PUSH(job, &work->path, (Step){0, target->start, NO_PLACE}))
         return false;
+    search.visits = work->visits.items;
+    search.stamp = work->stamp;
     search.visits[NO_PLACE] = (NodeVisit){0, NO_PLACE, search.stamp};
     while (job_ok(job)) {
         Place nodes[BATCH];

@@ -10,4 +10,8 @@
  * the job failed. */
 bool delta_stepping_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
 
+/* Makes the stamp of every node's visit less than the workspace's, as a rule without touching one.
+ * A caller may then use that stamp, and the next. */
+bool visits_forget(Job *job, Workspace *work, size_t node_count);
+
 #endif

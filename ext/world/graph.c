@@ -149,6 +149,38 @@ bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
     return true;
 }
 
+/* Breadth first over the steps that give their ends' totals, so ties go to the fewest steps. The
+ * totals may have been summed in another order, and so differ in their last bits. */
+Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals, const Step *seeds,
+                    size_t seed_count) {
+    const double slack = 1 + 0x1p-44;
+    const Adjacency *adjacency = &graph->adjacency[backward];
+    bool linked = backward ? graph_reverse(job, graph) : graph_link(job, graph);
+    Step *parents = linked ? mem_zeroed(job, graph->node_count + 1, sizeof *parents) : NULL;
+    Place *queue = parents ? mem_alloc(job, graph->node_count, sizeof *queue) : NULL;
+    size_t end = 0;
+    for (const Step *seed = seeds; queue && seed < seeds + seed_count; seed++) {
+        if (parents[seed->to].to != NO_PLACE || seed->cost > totals[seed->to] * slack) continue;
+        parents[seed->to] = (Step){0, NO_STATE, VIA_NOTHING};
+        queue[end++] = seed->to;
+    }
+    for (size_t next = 0; next < end && job_work(job, 1); next++) {
+        Place node = queue[next];
+        for (uint32_t i = adjacency->first[node]; i < adjacency->first[node + 1]; i++) {
+            Step step = adjacency->steps[i];
+            if (totals[node] + step.cost > totals[step.to] * slack ||
+                parents[step.to].to != NO_PLACE)
+                continue;
+            parents[step.to] = (Step){step.cost, node, step.via};
+            queue[end++] = step.to;
+        }
+    }
+    mem_free(queue);
+    if (job_ok(job)) return parents;
+    mem_free(parents);
+    return NULL;
+}
+
 void graph_place(Graph *graph, Position *positions) {
     mem_free(graph->positions);
     graph->positions = positions;

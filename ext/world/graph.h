@@ -66,6 +66,11 @@ void graph_renumber(Graph *graph, const Place *renamed);
  * changes prices, the graph must then be linked and placed again. */
 bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge);
 
+/* Each place's parent in a tree of shortest paths, of which only the totals are known: the step
+ * between them, from mem_alloc. `to` is NO_STATE at a seed. `backward` totals are to the seeds. */
+Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals, const Step *seeds,
+                    size_t seed_count);
+
 /* Takes over node_count + 1 positions from mem_alloc. */
 void graph_place(Graph *graph, Position *positions);
 

@@ -1,0 +1,199 @@
+/* The weights of the arcs: all of them, or those that an edit changes. An arc is priced by its own
+ * edges, and by each lower triangle, which is two arcs that share a tail and end at its two ends.
+ * Ties go to fewer hops and then to the lower node, so both ways give the same shortcuts. */
+#include "index/hierarchy/hierarchy.h"
+
+#include <string.h>
+
+/* Each makes the tree higher by one, and every search slower. */
+enum { MAX_PROMOTED = 256 };
+
+static void arc_price_by_edges(Hierarchy *hierarchy, const Graph *graph, uint32_t arc) {
+    for (int way = OUT; way <= IN; way++) {
+        double weight = INFINITY;
+        Shortcut shortcut = {0, 0};
+        for (uint32_t number = hierarchy->arc_edges[arc]; number != NO_EDGE;
+             number = hierarchy->next_edges.items[number]) {
+            const GraphEdge *edge = &graph->edges.items[number];
+            int tail_side = hierarchy_rank(hierarchy, edge->ends[0]) == hierarchy->heads[arc];
+            double cost = edge->costs[tail_side ^ way];
+            if (cost < weight || (cost == weight && shortcut.hops &&
+                                  graph->precedes(graph->ids, number, shortcut.via))) {
+                weight = cost;
+                shortcut = (Shortcut){1, number};
+            }
+        }
+        hierarchy->weights[way][arc] = weight;
+        hierarchy->shortcuts[way][arc] = shortcut;
+    }
+}
+
+/* Offers one direction of an arc the path down one arc to `middle`, and up another. */
+ALWAYS_INLINE void arc_offer(Hierarchy *hierarchy, Direction way, uint32_t arc, Rank middle,
+                             uint32_t down, uint32_t up) {
+    double weight = hierarchy->weights[IN][down] + hierarchy->weights[OUT][up];
+    double *known = &hierarchy->weights[way][arc];
+    if (weight > *known) return;
+    Shortcut *shortcut = &hierarchy->shortcuts[way][arc];
+    uint32_t hops = hierarchy->shortcuts[IN][down].hops + hierarchy->shortcuts[OUT][up].hops;
+    if (weight == *known && hops >= shortcut->hops) return;
+    *known = weight;
+    *shortcut = (Shortcut){hops, middle};
+}
+
+bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph) {
+    uint32_t *arc_at = mem_alloc(job, hierarchy->height, sizeof *arc_at); /* by its head's depth */
+    for (Rank rank = 1; arc_at && rank <= hierarchy->node_count; rank++) {
+        HierarchyNode node = hierarchy->nodes[rank];
+        if (!job_work(job, 1 + (size_t)node.count * node.count / 16)) break;
+        for (uint32_t arc = node.first; arc < node.first + node.count; arc++) {
+            arc_at[hierarchy->depths[arc]] = arc;
+            arc_price_by_edges(hierarchy, graph, arc);
+        }
+        for (uint32_t i = hierarchy->first_lower[rank]; i < hierarchy->first_lower[rank + 1]; i++) {
+            LowerArc lower = hierarchy->lowers[i];
+            for (uint32_t other = hierarchy->nodes[lower.tail].first; other < lower.arc; other++) {
+                uint32_t arc = arc_at[hierarchy->depths[other]];
+                arc_offer(hierarchy, OUT, arc, lower.tail, lower.arc, other);
+                arc_offer(hierarchy, IN, arc, lower.tail, other, lower.arc);
+            }
+        }
+    }
+    mem_free(arc_at);
+    return job_ok(job);
+}
+
+/* Prices one arc anew. Gives a bit for each direction whose weight or hops have changed. */
+static unsigned arc_reprice(Hierarchy *hierarchy, const Graph *graph, Rank tail, uint32_t arc) {
+    const double weights[] = {hierarchy->weights[OUT][arc], hierarchy->weights[IN][arc]};
+    const uint32_t hops[] = {hierarchy->shortcuts[OUT][arc].hops,
+                             hierarchy->shortcuts[IN][arc].hops};
+    arc_price_by_edges(hierarchy, graph, arc);
+    const LowerArc *lowers = hierarchy->lowers;
+    const uint32_t *of_tail = hierarchy->first_lower + tail;
+    const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
+    for (uint32_t i = of_tail[0], j = of_head[0]; i < of_tail[1] && j < of_head[1];) {
+        LowerArc near = lowers[i];
+        LowerArc far = lowers[j];
+        if (near.tail == far.tail) {
+            arc_offer(hierarchy, OUT, arc, near.tail, near.arc, far.arc);
+            arc_offer(hierarchy, IN, arc, near.tail, far.arc, near.arc);
+        }
+        i += near.tail <= far.tail;
+        j += far.tail <= near.tail;
+    }
+    unsigned changed = 0;
+    for (int way = OUT; way <= IN; way++)
+        changed |= (unsigned)(weights[way] != hierarchy->weights[way][arc] ||
+                              hops[way] != hierarchy->shortcuts[way][arc].hops)
+                   << way;
+    return changed;
+}
+
+/* Whether a direction of an arc goes by a node, or might by its two arcs there. */
+ALWAYS_INLINE bool arc_depends(const Hierarchy *hierarchy, Direction way, uint32_t arc, Rank middle,
+                               uint32_t down, uint32_t up) {
+    double weight = hierarchy->weights[IN][down] + hierarchy->weights[OUT][up];
+    Shortcut shortcut = hierarchy->shortcuts[way][arc];
+    return (weight <= hierarchy->weights[way][arc] && weight < INFINITY) ||
+           (shortcut.via == middle && shortcut.hops > 1);
+}
+
+/* Queues the arcs whose lower triangle has this one, where its change may matter. */
+static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32_t arc,
+                       Queue *queue) {
+    HierarchyNode node = hierarchy->nodes[middle];
+    for (uint32_t other = node.first; other < node.first + node.count; other++) {
+        uint32_t near = other > arc ? other : arc;
+        uint32_t far = other + arc - near;
+        Rank tail = hierarchy->heads[near];
+        uint32_t top = hierarchy_arc(hierarchy, &hierarchy->nodes[tail], hierarchy->depths[far]);
+        if (top != NO_ARC && (arc_depends(hierarchy, OUT, top, middle, near, far) ||
+                              arc_depends(hierarchy, IN, top, middle, far, near)))
+            queue_push(job, queue, top, 0, tail);
+    }
+}
+
+/* The queue's keys are arcs, which are in the order of their tails, and its items are those tails.
+ */
+static void hierarchy_repair(Job *job, Hierarchy *hierarchy, const Graph *graph, Queue *queue) {
+    double last = -1;
+    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16); last = entry.key) {
+        if (entry.key != last && arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key))
+            arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, queue);
+    }
+}
+
+/* Marks nodes so that every other edge still joins a node to one of its ancestors. */
+static uint32_t hierarchy_promote(const Hierarchy *hierarchy, const Graph *graph, bool *promoted) {
+    uint32_t count = (uint32_t)graph->node_count - hierarchy->node_count;
+    memset(promoted + hierarchy->node_count + 1, true, count);
+    VEC_EACH (edge, &graph->edges) {
+        if (promoted[edge->ends[0]] || promoted[edge->ends[1]]) continue;
+        Rank ranks[] = {hierarchy_rank(hierarchy, edge->ends[0]),
+                        hierarchy_rank(hierarchy, edge->ends[1])};
+        int high = ranks[1] > ranks[0];
+        if (hierarchy->nodes[ranks[high]].lowest <= ranks[!high]) continue;
+        promoted[edge->ends[high]] = true;
+        count++;
+    }
+    return count;
+}
+
+/* New edges and nodes need no new dissection. It is enough to move one end of each to the top of
+ * the order, where it joins every separator that the edge would cross. */
+static Hierarchy *hierarchy_recontract(Job *job, const Hierarchy *old, const Graph *graph) {
+    bool *promoted = mem_zeroed(job, graph->node_count + 1, sizeof *promoted);
+    Place *order = mem_alloc(job, graph->node_count, sizeof *order);
+    Hierarchy *hierarchy = NULL;
+    uint32_t count = job_ok(job) ? hierarchy_promote(old, graph, promoted) : 0;
+    if (job_ok(job) && old->promoted + count <= MAX_PROMOTED) {
+        Place *low = order;
+        Place *high = order + graph->node_count - count;
+        for (Rank rank = 1; rank <= graph->node_count; rank++) {
+            Place place = rank <= old->node_count ? hierarchy_place(old, rank) : rank;
+            *(promoted[place] ? high++ : low++) = place;
+        }
+        hierarchy = hierarchy_contract(job, graph, order, INFINITY);
+    }
+    if (hierarchy) hierarchy->promoted = old->promoted + count;
+    mem_free(promoted);
+    mem_free(order);
+    return hierarchy;
+}
+
+/* Moves an edited edge to its arc, and queues the arcs concerned. False if it has none. */
+static bool hierarchy_refile(Job *job, Hierarchy *hierarchy, const GraphEdge *edge,
+                             const EdgeEdit *edit, Queue *queue) {
+    for (int is_new = 0; is_new < 2; is_new++) {
+        const Place *ends = is_new ? edge->ends : edit->old_ends;
+        if (ends[0] == ends[1]) continue;
+        uint32_t arc =
+            (is_new ? hierarchy_file_edge : hierarchy_unfile_edge)(hierarchy, edit->number, ends);
+        if (arc == NO_ARC) return false;
+        Rank tail = hierarchy_rank(
+            hierarchy, ends[hierarchy_rank(hierarchy, ends[0]) == hierarchy->heads[arc]]);
+        queue_push(job, queue, arc, 0, tail);
+    }
+    return hierarchy_can_price(edge);
+}
+
+void hierarchy_edit(Job *job, Hierarchy **hierarchy, const Graph *graph, const EdgeEdit *edits,
+                    size_t count) {
+    enum { ARCS_PRICED_IN_A_REPAIR = 512 };
+    Hierarchy *old = *hierarchy;
+    Queue queue = {0};
+    queue_reset(&queue, 0);
+    bool fits = graph->node_count == old->node_count &&
+                VEC_RESERVE(job, &old->next_edges, graph->edges.count);
+    for (const EdgeEdit *edit = edits; fits && edit < edits + count; edit++)
+        fits = hierarchy_refile(job, old, &graph->edges.items[edit->number], edit, &queue);
+    if (fits && count > 1 + old->arc_count / ARCS_PRICED_IN_A_REPAIR)
+        hierarchy_customize(job, old, graph);
+    else if (fits)
+        hierarchy_repair(job, old, graph, &queue);
+    queue_free(&queue);
+    if (fits && job_ok(job)) return;
+    *hierarchy = job_ok(job) ? hierarchy_recontract(job, old, graph) : NULL;
+    shared_drop(old);
+}

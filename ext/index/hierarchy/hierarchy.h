@@ -1,0 +1,132 @@
+/* A customizable contraction hierarchy (Dibbelt, Strasser and Wagner, 2016).
+ *
+ * Nodes are ranked by topology alone, and contracted in that order: the higher neighbours of each
+ * are joined by arcs. An arc's weight, in each direction, is that of the cheapest path between its
+ * ends through lower nodes. Every shortest path then climbs arcs and descends them. A node's
+ * higher neighbours are all its ancestors in the elimination tree, so a search needs no queue: it
+ * walks to the root, and knows each node by its depth. */
+#ifndef INDEX_HIERARCHY_HIERARCHY_H
+#define INDEX_HIERARCHY_HIERARCHY_H
+
+#include "search/batch.h"
+
+/* From 1, in postorder of the elimination tree. */
+typedef uint32_t Rank;
+
+#define NO_ARC UINT32_MAX
+#define NO_EDGE UINT32_MAX
+
+enum {
+    NO_RANK = 0,
+    MAX_TREE_HEIGHT = UINT16_MAX,
+    ROW_CHUNK = 8 /* vector loops go by so many doubles, and may read past the end of a row */
+};
+
+typedef struct {
+    uint32_t first; /* its arcs up to ancestors, from the shallowest to its parent */
+    uint16_t count, depth;
+    Rank parent;
+    Rank lowest; /* of its subtree, which is the ranks from this to its own */
+} HierarchyNode;
+
+/* What one direction of an arc stands for. Of equally cheap paths it has the fewest hops. */
+typedef struct {
+    uint32_t hops; /* 0 if it is closed */
+    uint32_t via;  /* the edge if it has 1 hop, and otherwise the rank of its highest inner node */
+} Shortcut;
+
+/* An arc, seen from its head. */
+typedef struct {
+    Rank tail;
+    uint32_t arc;
+} LowerArc;
+
+typedef struct Hierarchy {
+    Shared shared;
+    uint32_t node_count, arc_count;
+    uint32_t height;   /* every depth is less */
+    uint32_t promoted; /* nodes that edits have moved to the top of the order */
+    double effort;     /* that it took, as a HierarchyBuild counts it */
+    Rank *ranks;       /* by place, or NULL if each place is its rank */
+    Place *places;     /* by rank, likewise */
+    HierarchyNode *nodes;
+    uint16_t *depths; /* of each arc's head */
+    /* By Direction: OUT is up, from an arc's tail to its head, and IN is down. */
+    double *weights[2];
+    Shortcut *shortcuts[2];
+
+    /* While a stored one is read lazily: makes sure of a node and its arcs, or fails the job. Only
+     * hierarchy_total and hierarchy_path work then. */
+    bool (*fetch)(Job *job, void *reader, Rank rank);
+    void *reader;
+
+    /* These come from hierarchy_link. */
+    Rank *heads;
+    uint32_t *first_lower; /* for each rank, and one more */
+    LowerArc *lowers;      /* each node's in order of their tails */
+    uint32_t *arc_edges;   /* the first edge between an arc's ends, or NO_EDGE */
+    VEC(uint32_t) next_edges;
+} Hierarchy;
+
+static inline Rank hierarchy_rank(const Hierarchy *hierarchy, Place place) {
+    return hierarchy->ranks ? hierarchy->ranks[place] : place;
+}
+
+static inline Place hierarchy_place(const Hierarchy *hierarchy, Rank rank) {
+    return hierarchy->places ? hierarchy->places[rank] : rank;
+}
+
+/* A node's arc to its ancestor at some depth, or NO_ARC. */
+ALWAYS_INLINE uint32_t hierarchy_arc(const Hierarchy *hierarchy, const HierarchyNode *tail,
+                                     uint32_t depth) {
+    uint32_t arc = tail->first;
+    for (uint32_t left = tail->count; left > 1; left -= left / 2)
+        arc += hierarchy->depths[arc + left / 2] <= depth ? left / 2 : 0;
+    return tail->count > 0 && hierarchy->depths[arc] == depth ? arc : NO_ARC;
+}
+
+typedef struct {
+    Worker worker; /* its metric has the graph */
+    int helpers;
+    double effort; /* the most to spend, in the time that one triangle of arcs takes to price */
+} HierarchyBuild;
+
+/* Each of these two gives NULL, with no error, for a graph that would take too much effort or
+ * too many arcs, or whose totals might overflow. `order` lists the places from the lowest. */
+Hierarchy *hierarchy_build(const HierarchyBuild *build);
+Hierarchy *hierarchy_contract(Job *job, const Graph *graph, const Place *order, double effort);
+
+/* With room for its nodes and arcs, and nothing filled in. */
+Hierarchy *hierarchy_new(Job *job, uint32_t node_count, uint32_t arc_count);
+/* Derives the rest from the nodes, the depths and the graph. False if they do not fit together, or
+ * the job failed. */
+bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph);
+/* Takes NULL. */
+size_t hierarchy_size(const Hierarchy *hierarchy);
+
+/* Files an edge, which is no loop, under its arc, or takes it out. Each gives the arc, or NO_ARC if
+ * there is none. */
+uint32_t hierarchy_file_edge(Hierarchy *hierarchy, uint32_t number, const Place ends[2]);
+uint32_t hierarchy_unfile_edge(Hierarchy *hierarchy, uint32_t number, const Place ends[2]);
+
+/* Prices every arc. */
+bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph);
+
+/* An edge that graph_set_edge has changed, and the ends that it had. */
+typedef struct {
+    uint32_t number;
+    Place old_ends[2];
+} EdgeEdit;
+
+/* Brings a hierarchy up to date with its graph. It may be replaced: by NULL, if too many edges have
+ * been added, or if the job fails. No edge is listed twice. */
+void hierarchy_edit(Job *job, Hierarchy **hierarchy, const Graph *graph, const EdgeEdit *edits,
+                    size_t count);
+
+/* Whether no path that has an edge can have an infinite total. */
+static inline bool hierarchy_can_price(const GraphEdge *edge) {
+    return (edge->costs[0] < 1e290 || isinf(edge->costs[0])) &&
+           (edge->costs[1] < 1e290 || isinf(edge->costs[1]));
+}
+
+#endif

@@ -1,0 +1,61 @@
+/* What a hierarchy answers. Each needs one that is not being edited, and may run on any thread. */
+#ifndef INDEX_HIERARCHY_QUERY_H
+#define INDEX_HIERARCHY_QUERY_H
+
+#include "index/hierarchy/hierarchy.h"
+#include "search/target.h"
+
+/* The least totals from a node up to each of its ancestors, or down from them, by depth. */
+typedef struct {
+    const Hierarchy *hierarchy;
+    Direction direction;
+    uint32_t count; /* the node's depth, plus 1 */
+    double *totals;
+    Rank *ancestors;
+    double *row;
+} Label;
+
+/* mem_free its totals, even if this fails. */
+bool label_begin(Job *job, Label *label, const Hierarchy *hierarchy, Direction direction);
+/* It can fail only while the hierarchy is read lazily. */
+bool label_climb(Job *job, Label *label, Place place);
+
+/* Lowers each of `count` totals to `base` plus a weight. Both arrays must have ROW_CHUNK more. */
+void row_relax(double *totals, const double *weights, double base, size_t count);
+
+/* The total from the node of an OUT label to that of an IN label. */
+double hierarchy_total(const Label *from, const Label *to);
+
+/* Lists the cheapest path between them that has the fewest steps. There must be one. */
+bool hierarchy_path(Job *job, const Label *from, const Label *to, Steps *path);
+
+/* The error for a stored hierarchy that makes no sense. It gives false. */
+bool hierarchy_refuse(Job *job);
+
+/* Fills a row of totals for each start. An end may be NO_PLACE. */
+typedef struct {
+    const Place *starts, *goals;
+    size_t start_count, goal_count;
+    double *totals;
+} HierarchyTable;
+
+bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable *table);
+
+/* The total of every place, OUT from some seeds or IN to them, from mem_alloc. */
+double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction direction,
+                        const Step *seeds, size_t seed_count);
+
+/* Exact totals to a target's goals, each worked out when it is first asked for. They are a lower
+ * bound under any overlay (Strasser and Zeitz, 2021). */
+typedef struct {
+    Heuristic heuristic;
+    Target *target;
+    Workspace *work;
+    Label path; /* the ancestors of the node last worked out, with their totals */
+} Potentials;
+
+/* Gives the target its heuristic. It must not move, and potentials_end is always due. */
+bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target *target);
+void potentials_end(Potentials *potentials);
+
+#endif

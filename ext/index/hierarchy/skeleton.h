@@ -1,0 +1,41 @@
+/* The topology of a graph, or of a piece of one, as ordering sees it: undirected, without prices,
+ * loops or parallel edges. */
+#ifndef INDEX_HIERARCHY_SKELETON_H
+#define INDEX_HIERARCHY_SKELETON_H
+
+#include "world/graph.h"
+
+#define NO_VERTEX UINT32_MAX
+
+/* Its vertices are numbered from 0. It is one block, for mem_free. */
+typedef struct {
+    uint32_t count;
+    uint32_t *first; /* for each vertex, and one more */
+    uint32_t *neighbours;
+    Place *places; /* the node that each vertex is */
+} Skeleton;
+
+/* NOLINTBEGIN(bugprone-macro-parentheses): `at` is a name being declared. */
+#define EACH_NEIGHBOUR(at, skeleton, vertex)                                                       \
+    for (const uint32_t *at = (skeleton)->neighbours + (skeleton)->first[vertex],                  \
+                        *at##_end = (skeleton)->neighbours + (skeleton)->first[(vertex) + 1];      \
+         at < at##_end; at++)
+/* NOLINTEND(bugprone-macro-parentheses) */
+
+static inline uint32_t skeleton_degree(const Skeleton *skeleton, uint32_t vertex) {
+    return skeleton->first[vertex + 1] - skeleton->first[vertex];
+}
+
+/* With room for so many neighbours in all, and nothing filled in. */
+Skeleton *skeleton_new(Job *job, uint32_t count, size_t neighbours);
+
+/* Closed edges count, so that opening one changes no topology. A node's vertex is its place less 1,
+ * or if `ranks` is given its rank less 1. */
+Skeleton *skeleton_of_graph(Job *job, const Graph *graph, const uint32_t *ranks);
+
+/* Marks in `cut` a small set of vertices, of at most `most`, that leaves no part of a connected
+ * skeleton with over three quarters of it. The last vertex should be far from the first. It
+ * declines if it finds none so small. */
+Attempt skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, bool *cut);
+
+#endif
