@@ -1,39 +1,41 @@
-/* A minimum cut of places from a maximum flow (Ford and Fulkerson, 1956), in which each place
- * carries one path at most (Even and Tarjan, "Network Flow and Testing Graph Connectivity", 1975).
+/* A minimum vertex cut from a maximum flow, in which each place carries at most one path (Even and
+ * Tarjan, "Network Flow and Testing Graph Connectivity", 1975).
  *
- * No graph is built. In theirs a place has an entry and an exit, and what reaches an entry can go
- * on in one way only: to the exit if the place is unused, and else back to the exit of the place
- * that feeds it. So the searches here visit exits alone, and a place needs two links.
+ * No graph is built. Each place has an entry and an exit, and the flow is a matching between them:
+ * an exit feeds the entry of the next place on its path, or its own entry if the place is unused.
+ * A start's exit can feed any number of entries.
  *
- * As in Dinic's method, a round labels places by their distance from the goals and then finds many
- * paths. But those need not be shortest: the labels only guide a depth-first search that visits
- * each place once in the round, unless a path is led through it. That takes a few rounds, and not
- * one for each length of path. */
+ * The method is push-relabel (Goldberg and Tarjan, 1988), with the double pushes of bipartite
+ * matching. It begins by feeding the goals from all their neighbours, whose entries are left unfed.
+ * An unfed entry takes the neighbouring exit that is nearest a start, which leaves another unfed,
+ * until one reaches a start. Once none can, what the starts still reach is their side of the cut.
+ */
 #include "plan/cut.h"
 
 #include <string.h>
 
-enum { IS_START = 1, IS_GOAL = 2, IS_VISITED = 4 };
+enum { IS_START = 1, IS_GOAL = 2, FEEDS_GOAL = 4, IS_MET = 8, IS_CUT = 16 };
 
-/* An exit that the search has yet to visit, or is visiting. */
-typedef struct {
-    Place place;
-    Place via;       /* the entry by which it is reached */
-    uint32_t parent; /* on the stack; its own index for a start */
-} FlowLead;
+/* Between two relabellings, it feeds one entry for this many exits that the first reached. */
+enum { RELABELS_PER_FEED = 3 };
+
+#define UNFED UINT32_MAX
+#define UNREACHABLE (UINT32_MAX / 2)
 
 typedef struct {
     Job *job;
     Metric *metric;
-    uint32_t moves;
+    uint32_t moves; /* a bit for each that is followed */
     uint8_t *marks;
-    Place *fed_by;     /* 0 where no path runs */
-    Place *feeds;      /* of use only where a path runs */
-    uint32_t *labels;  /* UINT32_MAX where the round has given none */
-    PlaceList reached; /* by the labelling, and then by the search */
-    VEC(FlowLead) leads;
+    Place *fed_by; /* for each entry: an exit, UNFED, or 0 for its own */
+    Place *feeds;  /* for each exit: an entry, or 0 for its own */
+    /* For each exit, a lower bound on its distance from a start in the residual graph. A start's is
+     * 1, and 0 stands for `unlabelled`. */
+    uint32_t *labels, unlabelled;
+    PlaceList starts;
+    PlaceList reached; /* the exits that the last relabelling reached */
+    PlaceList unfed;   /* the entries that a start may yet reach */
     Steps steps;
-    size_t enough; /* the labelling stops after so many places */
 } Flow;
 
 static uint32_t moves_that_join(const Metric *metric) {
@@ -48,132 +50,153 @@ static uint32_t moves_that_join(const Metric *metric) {
 
 static inline bool list_flow_steps(Flow *flow, Place place, Direction direction) {
     flow->steps.count = 0;
-    return job_work(flow->job, 1) &&
-           metric_some_steps(flow->job, flow->metric, place, direction, flow->moves, &flow->steps);
+    return metric_some_steps(flow->job, flow->metric, place, direction, flow->moves,
+                             &flow->steps) &&
+           job_work(flow->job, 1 + flow->steps.count / 8);
 }
 
-static inline bool give_label(Flow *flow, Place place, uint32_t label) {
-    if (flow->labels[place] != UINT32_MAX) return true;
-    flow->labels[place] = label;
-    if (!(flow->marks[place] & IS_START)) return VEC_PUSH(flow->job, &flow->reached, place);
-    flow->enough = flow->reached.count + flow->reached.count / 4 + 1;
-    return true;
+/* Step n of those just listed, where the one past the last stands for the place itself. */
+static inline Place step_or_self(const Flow *flow, size_t n, Place place) {
+    return n < flow->steps.count ? flow->steps.items[n].to : place;
 }
 
-/* Breadth first, backwards from the goals, until it has long met no further start. */
-static bool label_places(Flow *flow, const PlacedSites *goals) {
-    memset(flow->labels, 0xff, world_place_limit(flow->metric->world) * sizeof *flow->labels);
-    flow->reached.count = 0;
-    flow->enough = SIZE_MAX;
-    for (size_t n = 0; n < goals->count; n++) {
-        if (goals->places[n] && !give_label(flow, goals->places[n], 0)) return false;
+/* Makes the labels exact, breadth first from the starts, until it has met every unfed entry. Those
+ * that it cannot meet never will be fed, and are dropped. */
+static bool relabel_all(Flow *flow) {
+    PlaceList *reached = &flow->reached, *unfed = &flow->unfed;
+    size_t unmet = unfed->count, limit = world_place_limit(flow->metric->world);
+    memset(flow->labels, 0, limit * sizeof *flow->labels);
+    reached->count = 0;
+    if (!job_work(flow->job, limit / 64) || !VEC_RESERVE(flow->job, reached, flow->starts.count))
+        return false;
+    VEC_EACH (start, &flow->starts) {
+        flow->labels[*start] = 1;
+        reached->items[reached->count++] = *start;
     }
-    for (size_t head = 0; head < flow->reached.count && head < flow->enough; head++) {
-        Place place = flow->reached.items[head];
-        Place entry = flow->fed_by[place] ? flow->feeds[place] : place;
-        uint32_t label = flow->labels[place] + 1;
-        if (!list_flow_steps(flow, entry, IN) || !give_label(flow, entry, label)) return false;
-        for (size_t n = 0; n < flow->steps.count; n++) {
-            if (!give_label(flow, flow->steps.items[n].to, label)) return false;
-        }
-    }
-    return true;
-}
-
-/* Stacks what lies beyond the entry `via`, below those of its siblings that are nearer a goal. */
-static inline void add_lead(Flow *flow, uint32_t parent, Place via) {
-    Place place = flow->fed_by[via] ? flow->fed_by[via] : via;
-    if (flow->marks[place] & (IS_START | IS_VISITED)) return;
-    FlowLead *leads = flow->leads.items;
-    size_t at = flow->leads.count++;
-    /* Only a few are compared, since a node may have any number of edges. */
-    for (int left = 8;
-         left > 0 && at > parent + 1 && flow->labels[leads[at - 1].place] < flow->labels[place];
-         left--, at--)
-        leads[at] = leads[at - 1];
-    leads[at] = (FlowLead){place, via, parent};
-}
-
-static void augment(Flow *flow, uint32_t top) {
-    for (const FlowLead *leads = flow->leads.items; top > 0; top = leads[top].parent) {
-        Place from = leads[leads[top].parent].place, via = leads[top].via;
-        if (!(flow->marks[via] & IS_GOAL)) flow->fed_by[via] = via == from ? 0 : from;
-        flow->feeds[from] = via;
-        flow->marks[from] &= (uint8_t)~IS_VISITED;
-    }
-}
-
-/* Adds one path from `start`, through places that this round has not visited. False if there is
- * none, or the job failed. */
-static bool add_path(Flow *flow, Place start) {
-    Job *job = flow->job;
-    flow->leads.count = 0;
-    if (!VEC_PUSH(job, &flow->leads, (FlowLead){start, start, 0})) return false;
-    for (bool first = true; flow->leads.count > !first; first = false) {
-        uint32_t top = (uint32_t)flow->leads.count - 1;
-        Place place = flow->leads.items[top].place;
-        if (flow->marks[place] & IS_GOAL) {
-            augment(flow, top);
-            return true;
-        }
-        if (flow->marks[place] & IS_VISITED) {
-            flow->leads.count--;
-            continue;
-        }
-        if (!first) flow->marks[place] |= IS_VISITED;
-        if (!VEC_PUSH(job, &flow->reached, place) || !list_flow_steps(flow, place, OUT) ||
-            !VEC_RESERVE(job, &flow->leads, flow->steps.count + 1))
+    size_t head = 0, enough = SIZE_MAX;
+    for (; head < reached->count && head < enough; head++) {
+        Place place = reached->items[head];
+        if (!list_flow_steps(flow, place, OUT) ||
+            !VEC_RESERVE(flow->job, reached, flow->steps.count + 1))
             return false;
-        if (flow->fed_by[place]) add_lead(flow, top, place);
-        for (size_t n = 0; n < flow->steps.count; n++)
-            add_lead(flow, top, flow->steps.items[n].to);
+        for (size_t n = 0; n <= flow->steps.count; n++) {
+            Place entry = step_or_self(flow, n, place);
+            Place exit = flow->fed_by[entry] ? flow->fed_by[entry] : entry;
+            if (exit == UNFED) {
+                if (!(flow->marks[entry] & IS_MET) && --unmet == 0) enough = head + head / 4 + 1;
+                flow->marks[entry] |= IS_MET;
+            } else if (!flow->labels[exit]) {
+                flow->labels[exit] = flow->labels[place] + 1;
+                reached->items[reached->count++] = exit;
+            }
+        }
+    }
+    flow->unlabelled = head < reached->count ? flow->labels[reached->items[head]] + 1 : UNREACHABLE;
+    size_t kept = 0;
+    VEC_EACH (entry, unfed) {
+        if (flow->marks[*entry] & IS_MET) unfed->items[kept++] = *entry;
+        flow->marks[*entry] &= (uint8_t)~IS_MET;
+    }
+    unfed->count = kept;
+    return true;
+}
+
+/* Feeds an entry from the exit with the least label, whose label then rises past the second least.
+ * Gives the entry that is unfed afterwards: NO_PLACE if the exit is a start's, or the same one if
+ * no exit is within reach of a start. */
+static Place feed(Flow *flow, Place entry) {
+    Place best = NO_PLACE;
+    uint32_t least = UNREACHABLE, second = UNREACHABLE;
+    if (!list_flow_steps(flow, entry, IN)) return entry;
+    for (size_t n = 0; n <= flow->steps.count; n++) {
+        Place exit = step_or_self(flow, n, entry);
+        if (flow->marks[exit] & (IS_GOAL | FEEDS_GOAL) || exit == best) continue;
+        uint32_t label = flow->labels[exit] ? flow->labels[exit] : flow->unlabelled;
+        if (label < second) second = label < least ? least : label;
+        if (label >= least) continue;
+        least = label;
+        best = exit;
+    }
+    if (!best) return entry;
+    flow->fed_by[entry] = best == entry ? 0 : best;
+    if (flow->marks[best] & IS_START) return NO_PLACE;
+    Place evicted = flow->feeds[best] ? flow->feeds[best] : best;
+    flow->feeds[best] = best == entry ? 0 : entry;
+    flow->labels[best] = second + 1;
+    flow->fed_by[evicted] = UNFED;
+    return evicted;
+}
+
+/* Feeds each unfed entry in turn, until none can move or about `budget` have been fed. */
+static bool feed_in_turn(Flow *flow, size_t budget) {
+    PlaceList *unfed = &flow->unfed;
+    size_t work = 0;
+    for (bool moved = true; moved && work < budget && job_ok(flow->job);) {
+        size_t kept = 0;
+        moved = false;
+        for (size_t n = 0; n < unfed->count && job_ok(flow->job); n++) {
+            Place entry = feed(flow, unfed->items[n]);
+            moved |= entry != unfed->items[n];
+            work += 1 + flow->steps.count / 8;
+            if (entry) unfed->items[kept++] = entry;
+        }
+        unfed->count = kept;
+    }
+    return job_ok(flow->job);
+}
+
+static bool feed_goal(Flow *flow, Place goal) {
+    if (!list_flow_steps(flow, goal, IN)) return false;
+    VEC_EACH (step, &flow->steps) {
+        if (flow->marks[step->to]) continue;
+        flow->marks[step->to] = FEEDS_GOAL;
+        flow->fed_by[step->to] = UNFED;
+        if (!VEC_PUSH(flow->job, &flow->unfed, step->to)) return false;
+    }
+    return true;
+}
+
+/* Relabelling and feeding take turns. The budget for feeding never falls and
+ * always grows a little, so the search ends. `reached` is then all that the starts can reach. */
+static bool maximize_flow(Flow *flow, const PlacedSites *goals) {
+    for (size_t n = 0; n < goals->count; n++) {
+        if (goals->places[n] && !feed_goal(flow, goals->places[n])) return false;
+    }
+    for (size_t budget = 0; relabel_all(flow);) {
+        if (flow->unfed.count == 0 && flow->unlabelled == UNREACHABLE) return true;
+        size_t fair = flow->reached.count / RELABELS_PER_FEED;
+        budget = (fair > budget ? fair : budget) + 1;
+        if (!feed_in_turn(flow, budget)) break;
     }
     return false;
 }
 
-/* Leaves in `reached` all that the starts can still reach, marked as visited. */
-static bool maximize_flow(Flow *flow, const PlaceList *starts, const PlacedSites *goals) {
-    for (;;) {
-        if (!label_places(flow, goals)) return false;
-        flow->reached.count = 0;
-        bool added = false;
-        for (size_t n = 0; n < starts->count; n++) {
-            while (job_ok(flow->job) && add_path(flow, starts->items[n]))
-                added = true;
-        }
-        if (!added || !job_ok(flow->job)) return job_ok(flow->job);
-        for (size_t n = 0; n < flow->reached.count; n++)
-            flow->marks[flow->reached.items[n]] &= (uint8_t)~IS_VISITED;
-    }
-}
-
-/* The cut is of the places whose entry is reached, and whose exit is not. */
+/* The cut is the places whose entry is reached, and whose exit is not. */
 static bool collect_cut(Flow *flow, Cut *cut) {
-    for (size_t n = 0; n < flow->reached.count; n++) {
-        if (!list_flow_steps(flow, flow->reached.items[n], OUT)) return false;
-        for (size_t step = 0; step < flow->steps.count; step++) {
-            Place place = flow->steps.items[step].to;
-            if (flow->marks[place]) continue;
-            flow->marks[place] = IS_VISITED;
-            if (!VEC_PUSH(flow->job, &cut->places, place)) return false;
+    VEC_EACH (reached, &flow->reached) {
+        if (!list_flow_steps(flow, *reached, OUT)) return false;
+        VEC_EACH (step, &flow->steps) {
+            if (flow->labels[step->to] || flow->marks[step->to] & IS_CUT) continue;
+            flow->marks[step->to] |= IS_CUT;
+            if (!VEC_PUSH(flow->job, &cut->places, step->to)) return false;
         }
     }
     return true;
 }
 
 /* Marks a start. False if it is a goal or next to one, or the job failed. */
-static bool mark_start(Flow *flow, Place start, PlaceList *starts, Cut *cut) {
+static bool mark_start(Flow *flow, Place start, Cut *cut) {
     if (flow->marks[start] & IS_START) return true;
     if (!list_flow_steps(flow, start, OUT)) return false;
     for (size_t n = 0; n <= flow->steps.count; n++) {
-        Place place = n ? flow->steps.items[n - 1].to : start;
+        Place place = step_or_self(flow, flow->steps.count - n, start);
         if (!(flow->marks[place] & IS_GOAL)) continue;
         cut->start = start;
         cut->goal = place;
         return false;
     }
     flow->marks[start] = IS_START;
-    return VEC_PUSH(flow->job, starts, start);
+    return VEC_PUSH(flow->job, &flow->starts, start);
 }
 
 bool cut_find(const Endpoints *endpoints, Cut *cut) {
@@ -186,22 +209,21 @@ bool cut_find(const Endpoints *endpoints, Cut *cut) {
                  moves_that_join(metric),
                  .marks = mem_zeroed(job, limit, sizeof(uint8_t)),
                  .fed_by = mem_zeroed(job, limit, sizeof(Place)),
-                 .feeds = mem_alloc(job, limit, sizeof(Place)),
+                 .feeds = mem_zeroed(job, limit, sizeof(Place)),
                  .labels = mem_alloc(job, limit, sizeof(uint32_t))};
-    PlaceList distinct = {0};
     bool possible = job_ok(job);
     for (size_t n = 0; n < goals->count && possible; n++)
         flow.marks[goals->places[n]] = IS_GOAL;
     for (size_t n = 0; n < starts->count && possible; n++)
-        possible = !starts->places[n] || mark_start(&flow, starts->places[n], &distinct, cut);
-    if (possible && maximize_flow(&flow, &distinct, goals)) collect_cut(&flow, cut);
-    mem_free(distinct.items);
+        possible = !starts->places[n] || mark_start(&flow, starts->places[n], cut);
+    if (possible && maximize_flow(&flow, goals)) collect_cut(&flow, cut);
+    mem_free(flow.starts.items);
     mem_free(flow.marks);
     mem_free(flow.fed_by);
     mem_free(flow.feeds);
     mem_free(flow.labels);
     mem_free(flow.reached.items);
-    mem_free(flow.leads.items);
+    mem_free(flow.unfed.items);
     mem_free(flow.steps.items);
     return job_ok(job);
 }

@@ -6,10 +6,10 @@
 
 /* An effort of 1 buys expansions in proportion to the rows of the first timetable. Once little
  * delay is left, LNS gets them in proportion to the ticks of delay instead. */
-enum { EXPANSIONS_PER_ROW = 8, EXPANSIONS_PER_TICK_LATE = 40, MIN_EXPANSIONS = 4000 };
+enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 4000 };
 
 /* A search among many costs expands more states, so it gets this much more effort. */
-#define EFFORT_AT_MANY_COSTS 1.5
+#define EFFORT_AT_MANY_COSTS 1.25
 
 enum { TRIES_IN_TURN = 8 };
 

@@ -26,6 +26,8 @@ typedef struct {
     VEC(uint32_t) orders; /* for each configuration, its units by priority */
     VEC(uint32_t) open;
     Vertex *from, *to;
+    uint32_t fewest_away; /* the fewest units that a configuration has had off their goals */
+    uint64_t stalled;     /* the tries since that last fell */
     /* Within a horizon: the configuration with the least sum of distances to the goals, that sum,
      * and the moves that had been tried when it was found. */
     uint32_t nearest;
@@ -33,11 +35,15 @@ typedef struct {
 } Lacam;
 
 /* Whoever has been away from its goal the longest comes first, and then who started farthest. */
-static void order_units(const Lacam *lacam, const uint32_t *before, uint32_t *order) {
+static void order_units(Lacam *lacam, const uint32_t *before, uint32_t *order) {
     const Fleet *fleet = lacam->fleet;
     uint32_t count = 0;
     for (uint32_t n = 0; n < fleet->count; n++) {
         if (lacam->to[before[n]] != fleet->units[before[n]].goal) order[count++] = before[n];
+    }
+    if (count < lacam->fewest_away) {
+        lacam->fewest_away = count;
+        lacam->stalled = 0;
     }
     for (uint32_t n = 0; n < fleet->count; n++) {
         uint32_t unit = fleet->by_distance[n];
@@ -144,6 +150,13 @@ static LacamEnd read_tracks(const Lacam *lacam, uint32_t number) {
     return LACAM_GAVE_UP;
 }
 
+/* The last few units can block each other in a dead end for longer than forced moves take to help.
+ * So while no more arrive, every second spell of tries has bursts of random steps. */
+static bool is_shaken(uint64_t stalled) {
+    enum { SPELL = 2048, BURST = 32 };
+    return stalled / SPELL % 2 == 1 && stalled / BURST % 2 == 0;
+}
+
 static bool is_out_of_patience(const Lacam *lacam) {
     const Fleet *fleet = lacam->fleet;
     return fleet->horizon != NO_HORIZON &&
@@ -174,6 +187,7 @@ static LacamEnd run_lacam(Lacam *lacam, double limit) {
                 return LACAM_GAVE_UP;
             break;
         }
+        lacam->pibt.erratic = fleet->erratic || is_shaken(++lacam->stalled);
         if (try_successor(lacam, number)) push_configuration(lacam, number);
     }
     if (!job_ok(fleet->job)) return LACAM_GAVE_UP;
@@ -185,6 +199,7 @@ LacamEnd lacam_search(Fleet *fleet, double limit) {
                    .pibt = {.fleet = fleet},
                    .from = mem_alloc(fleet->job, fleet->count, sizeof(Vertex)),
                    .to = mem_alloc(fleet->job, fleet->count, sizeof(Vertex)),
+                   .fewest_away = UINT32_MAX,
                    .least_left = INFINITY};
     LacamEnd end = LACAM_GAVE_UP;
     fleet->moves = 0;

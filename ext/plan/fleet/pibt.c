@@ -159,7 +159,7 @@ static bool push_chooser(Pibt *pibt, uint32_t unit) {
     uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
     for (uint32_t n = 0; pulled != NO_UNIT && n < count; n++)
         rank_choice(choices, n, (Choice){-choices[n].rank, choices[n].tie, choices[n].arc});
-    if (fleet->erratic && count > 1 && rng_below(&fleet->rng, STRAY_ODDS) == 0) {
+    if (pibt->erratic && count > 1 && rng_below(&fleet->rng, STRAY_ODDS) == 0) {
         uint32_t n = 1 + rng_below(&fleet->rng, count - 1);
         rank_choice(choices, n, (Choice){-INFINITY, 0, choices[n].arc});
     }

@@ -23,6 +23,7 @@ typedef struct {
 
 typedef struct {
     Fleet *fleet;
+    bool erratic; /* units take a random step now and then */
     const Vertex *from;
     Vertex *to; /* 0 until it is decided */
     struct {

@@ -33,7 +33,7 @@ typedef struct {
     size_t path_steps;     /* within a horizon, the steps of all the units' full paths */
     bool pressed;          /* some unit's path takes over half of the horizon */
     Rng rng;
-    bool erratic;          /* PIBT takes a random step now and then */
+    bool erratic;          /* every run of LaCAM has random steps */
     double moves;          /* that the last run of LaCAM tried, one for each unit and tick */
     uint64_t work, budget; /* in passes of an inner loop */
 } Fleet;

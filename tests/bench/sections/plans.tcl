@@ -135,3 +135,26 @@ cut_beside_scipy "between two squares, Berlin" 5 Berlin_0_1024 [around 0 6] [aro
 cut_beside_scipy "between two districts, Berlin" 5 Berlin_0_1024 [around 0 60] [around 1 60]
 cut_beside_scipy "from side to side, Berlin" 5 Berlin_0_1024 {x = 0} {x = 1023}
 cut_beside_scipy "from side to side, noise256" - noise256 {x = 0} {x = 255}
+
+# Ten times the cells or the edges.
+proc cut_across {side} {
+    set ends [lmap x [list 0 [expr {$side - 1}]] name {starts goals} {
+        string cat "(SELECT json_group_array(json_array(x, y)) FROM cells
+                     WHERE cost NOT NULL AND x = $x) AS $name"
+    }]
+    sql noise$side {SELECT count(*) FROM astar_cut('cells', :starts, :goals)} count 1 \
+        trips "SELECT [join $ends ,]"
+}
+
+proc cut_between_hubs {count} {
+    derive hubs$count noise64 "
+        CREATE TABLE edges AS WITH RECURSIVE n(i) AS (SELECT 2 UNION ALL SELECT i + 1 FROM n LIMIT $count)
+        SELECT 0 AS source, i AS target, 1 AS cost FROM n UNION ALL SELECT i, 1, 1 FROM n"
+    sql hubs$count {SELECT count(*) FROM astar_graph_cut('edges', '[0]', '[1]')}
+}
+
+foreach {side smaller} {641 201 2001 641} {
+    slower "a cut across noise$side" 20 [cut_across $side] noise$smaller [cut_across $smaller] totals differ
+}
+slower "a cut between hubs of 30,000 edges" 20 [cut_between_hubs 30000] "of 3,000" \
+    [cut_between_hubs 3000] totals differ
