@@ -29,6 +29,7 @@ namespace eval dqlite {
     }
 
     # Returns the body of the response. One of type 0 is a failure: a code, then a message.
+    # If a query fails as it runs, dqlite 1.11 leaves the names of its columns before those.
     proc request {channel name args} {
         variable REQUESTS
         set body [join $args ""]
@@ -39,8 +40,7 @@ namespace eval dqlite {
         }
         set body [read $channel [expr {$words * 8}]]
         if {$type == 0} {
-            set body [string range $body 8 end]
-            error [take_text body]
+            error [string map {\0 ""} [string range $body 8 end]]
         }
         return $body
     }

@@ -37,7 +37,8 @@ bool savepoint_open(Job *job, Savepoint *savepoint, const char *function, const 
     savepoint->read_only = (job->code & 0xff) == SQLITE_READONLY;
     if (savepoint->open && (savepoint->read_only || (job->code & 0xff) == SQLITE_BUSY))
         job_clear_error(job);
-    return sql_row(job, savepoint->reader);
+    /* It runs even if the job has failed, which may be for lack of memory. */
+    return savepoint->reader && sql_check(job, sqlite3_step(savepoint->reader));
 }
 
 bool savepoint_run_drop(Job *job, const Savepoint *savepoint, sqlite3_stmt *drop) {
