@@ -1,20 +1,67 @@
-#include "index/landmarks/landmarks.h"
-#include "index/regions.h"
+#include "index/indexed_world.h"
 
+#include <assert.h>
 #include <string.h>
+
+/* Profiles that are cheap to make again are dropped past this number; the others only for room. */
+enum { MAX_CHEAP_PROFILES = 16 };
+
+_Static_assert(offsetof(Profile, landmarks) == offsetof(Profile, indexes[INDEX_LANDMARKS]) &&
+                   offsetof(IndexedWorld, hierarchy) ==
+                       offsetof(IndexedWorld, indexes[INDEX_HIERARCHY - FIRST_WORLD_INDEX]),
+               "the named indexes are in the order of IndexKind");
+
+static void index_drop(void **slot) {
+    void *index = *slot;
+    *slot = NULL;
+    shared_drop(index);
+}
+
+static size_t index_size(int kind, const void *index) {
+    return index && index_kinds[kind].size ? index_kinds[kind].size(index) : 0;
+}
+
+static void index_note_change(Job *job, int kind, void **slot, const WorldChange *change) {
+    const IndexMethods *methods = &index_kinds[kind];
+    if (*slot && !(methods->on_edit && methods->on_edit(job, *slot, change))) index_drop(slot);
+}
 
 static void profile_clear(void *object) {
     Profile *profile = object;
-    shared_drop(profile->overlay);
+    for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
+        index_drop(&profile->indexes[kind]);
     shared_drop(profile->metric);
-    shared_drop(profile->regions);
-    shared_drop(profile->landmarks);
+}
+
+/* What it would take to make the profile again. A costly index may serve a call with other rules,
+ * which holds that index and not the profile. */
+static RebuildCost profile_rebuild_cost(const Profile *profile) {
+    RebuildCost cost = profile->shared.holders > 1 ? REBUILD_NEVER : REBUILD_CHEAP;
+    for (int kind = 0; kind < FIRST_WORLD_INDEX && cost != REBUILD_NEVER; kind++) {
+        const Shared *index = profile->indexes[kind];
+        if (index && index_kinds[kind].rebuild > cost)
+            cost = index->holders > 1 ? REBUILD_NEVER : index_kinds[kind].rebuild;
+    }
+    return cost;
+}
+
+void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int helpers,
+                    int count) {
+    assert((int)kind < FIRST_WORLD_INDEX && worker->metric == profile->metric);
+    index_drop(&profile->indexes[kind]);
+    void *index = index_kinds[kind].build(worker, helpers, count);
+    /* A call from a progress handler may have built its own meanwhile. */
+    if (!profile->indexes[kind]) profile->indexes[kind] = shared_hold(index);
+    return index;
 }
 
 static void indexed_world_clear(void *object) {
     IndexedWorld *indexed = object;
-    for (size_t i = 0; i < MAX_PROFILES; i++)
-        shared_drop(indexed->profiles[i]);
+    for (size_t i = 0; i < COUNT_OF(indexed->indexes); i++)
+        index_drop(&indexed->indexes[i]);
+    VEC_EACH (profile, &indexed->profiles)
+        shared_drop(*profile);
+    mem_free(indexed->profiles.items);
     grid_free(&indexed->world.grid);
     graph_free(&indexed->world.graph);
 }
@@ -33,82 +80,151 @@ IndexedWorld *indexed_world_of_graph(Job *job) {
 
 size_t indexed_world_landmarks_size(const IndexedWorld *indexed) {
     size_t size = 0;
-    for (size_t i = 0; i < MAX_PROFILES && indexed->profiles[i]; i++) {
-        if (indexed->profiles[i]->landmarks)
-            size += landmarks_size(indexed->profiles[i]->landmarks);
-    }
+    VEC_EACH (profile, &indexed->profiles)
+        size += index_size(INDEX_LANDMARKS, (*profile)->landmarks);
     return size;
 }
 
 size_t indexed_world_size(const IndexedWorld *indexed) {
-    size_t size = mem_size(indexed) + grid_size(&indexed->world.grid) +
-                  graph_size(&indexed->world.graph) + indexed_world_landmarks_size(indexed);
-    for (size_t i = 0; i < MAX_PROFILES && indexed->profiles[i]; i++) {
-        const Profile *profile = indexed->profiles[i];
-        size += mem_size(profile) + metric_size(profile->metric);
-        if (profile->overlay) size += metric_size(profile->overlay);
-        if (profile->regions) size += regions_size(profile->regions);
+    size_t size = mem_size(indexed) + mem_size(indexed->profiles.items) +
+                  grid_size(&indexed->world.grid) + graph_size(&indexed->world.graph);
+    for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
+        size += index_size(kind, indexed->indexes[kind - FIRST_WORLD_INDEX]);
+    VEC_EACH (profile, &indexed->profiles) {
+        size += mem_size(*profile) + metric_size((*profile)->metric);
+        for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
+            size += index_size(kind, (*profile)->indexes[kind]);
     }
     return size;
 }
 
 static Profile *indexed_world_take_out(IndexedWorld *indexed, size_t at) {
-    Profile *profile = indexed->profiles[at];
-    memmove(indexed->profiles + at, indexed->profiles + at + 1,
-            (MAX_PROFILES - 1 - at) * sizeof(Profile *));
-    indexed->profiles[MAX_PROFILES - 1] = NULL;
+    Profile **profiles = indexed->profiles.items;
+    Profile *profile = profiles[at];
+    memmove(profiles + at, profiles + at + 1, (--indexed->profiles.count - at) * sizeof(Profile *));
     return profile;
 }
 
-/* Its landmarks may be serving a call with other rules. */
-static bool profile_is_idle(const Profile *profile) {
-    return profile->shared.holders == 1 &&
-           (!profile->landmarks || profile->landmarks->shared.holders == 1);
+/* Of the profiles with that cost, drops the least recently used, if there are more than `spared`.
+ */
+static bool indexed_world_drop_profile(IndexedWorld *indexed, RebuildCost cost, size_t spared) {
+    size_t count = 0;
+    size_t oldest = 0;
+    for (size_t i = indexed->profiles.count; i-- > 0;) {
+        if (profile_rebuild_cost(indexed->profiles.items[i]) != cost) continue;
+        count++;
+        oldest = i;
+    }
+    if (count > spared) shared_drop(indexed_world_take_out(indexed, oldest));
+    return count > spared;
 }
 
-/* Landmarks take far longer to make again than the rest, so profiles without them go first. */
 bool indexed_world_shrink(IndexedWorld *indexed) {
-    for (int with_landmarks = 0; with_landmarks < 2; with_landmarks++) {
-        for (size_t i = MAX_PROFILES; i-- > 0;) {
-            const Profile *profile = indexed->profiles[i];
-            if (!profile || !profile_is_idle(profile) || (profile->landmarks && !with_landmarks))
-                continue;
-            shared_drop(indexed_world_take_out(indexed, i));
+    for (RebuildCost cost = REBUILD_CHEAP; cost < REBUILD_NEVER && !indexed->pinned; cost++) {
+        for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++) {
+            void **slot = &indexed->indexes[kind - FIRST_WORLD_INDEX];
+            if (!*slot || index_kinds[kind].rebuild != cost) continue;
+            index_drop(slot);
             return true;
         }
+        if (indexed_world_drop_profile(indexed, cost, 0)) return true;
     }
     return false;
 }
 
-static Profile *profile_new(Job *job, IndexedWorld *indexed, const Rules *rules) {
-    Profile *profile = shared_new(job, sizeof *profile, profile_clear);
-    if (profile) profile->metric = metric_new(job, &indexed->world, rules);
-    return shared_finish(job, profile);
+Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rules) {
+    Profile *profile = NULL;
+    for (size_t i = indexed->profiles.count; i-- > 0 && !profile;) {
+        if (metric_adopt_rules(indexed->profiles.items[i]->metric, rules))
+            profile = indexed_world_take_out(indexed, i);
+    }
+    if (!profile) {
+        indexed_world_drop_profile(indexed, REBUILD_CHEAP, MAX_CHEAP_PROFILES - 1);
+        profile = shared_new(job, sizeof *profile, profile_clear);
+        if (profile) profile->metric = metric_new(job, &indexed->world, rules);
+        if (!(profile = shared_finish(job, profile))) return NULL;
+    }
+    if (VEC_PUSH(job, &indexed->profiles, profile)) return shared_hold(profile);
+    shared_drop(profile);
+    return NULL;
 }
 
-Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rules) {
-    Profile **profiles = indexed->profiles;
-    size_t at = 0;
-    while (at < MAX_PROFILES && profiles[at] && !rules_equal(&profiles[at]->metric->rules, rules))
-        at++;
-    bool known = at < MAX_PROFILES && profiles[at];
-    if (!known || at > 0) {
-        Profile *profile =
-            known ? indexed_world_take_out(indexed, at) : profile_new(job, indexed, rules);
-        if (!profile) return NULL;
-        if (profiles[MAX_PROFILES - 1] && !indexed_world_shrink(indexed))
-            shared_drop(indexed_world_take_out(indexed, MAX_PROFILES - 1));
-        memmove(profiles + 1, profiles, (MAX_PROFILES - 1) * sizeof(Profile *));
-        profiles[0] = profile;
+/* Whether a profile has so many landmarks. Those that are spent are dropped. */
+static bool profile_has_landmarks(Profile *profile, int count, bool may_build) {
+    if (profile->landmarks && landmarks_are_spent(profile->landmarks, may_build))
+        index_drop(&profile->indexes[INDEX_LANDMARKS]);
+    return profile->landmarks && profile->landmarks->count >= count;
+}
+
+static Landmarks *landmarks_find(Job *job, IndexedWorld *indexed, Profile *profile, int count,
+                                 bool may_build) {
+    if (profile_has_landmarks(profile, count, may_build)) return shared_hold(profile->landmarks);
+    for (size_t i = indexed->profiles.count; i-- > 0;) {
+        Profile *other = indexed->profiles.items[i];
+        if (!other->landmarks || !rules_tighten(&profile->metric->rules, &other->metric->rules) ||
+            !profile_has_landmarks(other, count, may_build))
+            continue;
+        /* That counts as a use of the other profile. */
+        shared_drop(indexed_world_profile(job, indexed, &other->metric->rules));
+        return shared_hold(other->landmarks);
     }
-    /* Equal tables may have been read again. With these, the next comparison is quick. */
-    Rules *kept = &profiles[0]->metric->rules;
-    if (kept->links != rules->links || kept->crossings != rules->crossings) {
-        rules_hold(rules);
-        rules_drop(kept);
-        *kept = *rules;
+    return NULL;
+}
+
+Landmarks *landmarks_take(const Worker *worker, int helpers, IndexedWorld *indexed,
+                          Profile *profile, int count, bool may_build) {
+    may_build = may_build && world_is_loaded(&indexed->world);
+    Landmarks *landmarks = landmarks_find(worker->job, indexed, profile, count, may_build);
+    if (landmarks && landmarks->fallen.count > 0)
+        landmarks_repair(landmarks, worker->job, worker->pool);
+    if (landmarks || !may_build) return shared_finish(worker->job, landmarks);
+    return profile_build(profile, INDEX_LANDMARKS, worker, helpers, count);
+}
+
+/* Moves what can be moved of an idle profile to a copy of its world. */
+static void profile_pass_on(Job *job, Profile *old, IndexedWorld *copy) {
+    if (profile_rebuild_cost(old) != REBUILD_COSTLY) return;
+    Profile *profile = indexed_world_profile(job, copy, &old->metric->rules);
+    for (int kind = 0; profile && kind < FIRST_WORLD_INDEX; kind++) {
+        if (!old->indexes[kind] || !index_kinds[kind].on_copy) continue;
+        profile->indexes[kind] = old->indexes[kind];
+        old->indexes[kind] = NULL;
+        index_kinds[kind].on_copy(profile->indexes[kind], profile->metric);
     }
-    return shared_hold(profiles[0]);
+    shared_drop(profile);
+}
+
+static bool indexed_world_make_own(Job *job, IndexedWorld **indexed) {
+    IndexedWorld *old = *indexed;
+    if (old->shared.holders == 1) return true;
+    IndexedWorld *copy = indexed_world_of_grid(job, old->world.grid.has_heights);
+    if (!copy) return false;
+    grid_copy(job, &copy->world.grid, &old->world.grid);
+    old->pinned = true;
+    for (size_t i = 0; i < old->profiles.count && job_ok(job); i++)
+        profile_pass_on(job, old->profiles.items[i], copy);
+    old->pinned = false;
+    shared_drop(old);
+    *indexed = copy;
+    return job_ok(job);
+}
+
+static void indexed_world_note_change(Job *job, IndexedWorld *indexed, const WorldChange *change) {
+    indexed->pinned = true;
+    for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
+        index_note_change(job, kind, &indexed->indexes[kind - FIRST_WORLD_INDEX], change);
+    for (size_t i = 0; i < indexed->profiles.count; i++) {
+        Profile *profile = indexed->profiles.items[i];
+        for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
+            index_note_change(job, kind, &profile->indexes[kind], change);
+        profile->misses = profile->missed_work = 0;
+        if (change->cell) metric_forget(profile->metric, *change->cell);
+    }
+    indexed->pinned = false;
+}
+
+void indexed_world_graph_edited(Job *job, IndexedWorld *indexed, bool may_fall) {
+    indexed_world_note_change(job, indexed, &(WorldChange){.may_fall = may_fall});
 }
 
 static bool edit_changes(const Edit *edit, const Grid *grid) {
@@ -119,64 +235,9 @@ static bool edit_changes(const Edit *edit, const Grid *grid) {
     return cost != edit->cost || (grid->has_heights && grid_height(grid, place) != edit->height);
 }
 
-/* Moves the landmarks that no call is using to a copy of their terrain. */
-static void indexed_world_pass_landmarks(Job *job, IndexedWorld *from, IndexedWorld *to) {
-    for (size_t i = MAX_PROFILES; i-- > 0 && job_ok(job);) {
-        Profile *old = from->profiles[i];
-        if (!old || !old->landmarks || !profile_is_idle(old)) continue;
-        shared_hold(old);
-        Profile *profile = indexed_world_profile(job, to, &old->metric->rules);
-        if (profile) {
-            profile->landmarks = old->landmarks;
-            old->landmarks = NULL;
-            shared_drop(profile->landmarks->metric);
-            profile->landmarks->metric = shared_hold(profile->metric);
-        }
-        shared_drop(profile);
-        shared_drop(old);
-    }
-}
-
-static bool indexed_world_make_own(Job *job, IndexedWorld **indexed) {
-    if ((*indexed)->shared.holders == 1) return true;
-    IndexedWorld *copy = indexed_world_of_grid(job, (*indexed)->world.grid.has_heights);
-    if (!copy) return false;
-    if (grid_copy(job, &copy->world.grid, &(*indexed)->world.grid))
-        indexed_world_pass_landmarks(job, *indexed, copy);
-    shared_drop(*indexed);
-    *indexed = copy;
-    return job_ok(job);
-}
-
-static void profile_forget(Profile *profile, Point point) {
-    shared_drop(profile->overlay);
-    shared_drop(profile->regions);
-    profile->overlay = NULL;
-    profile->regions = NULL;
-    profile->misses = profile->missed_work = 0;
-    metric_forget(profile->metric, point);
-    /* Landmarks that nobody asks for again must not list edits without end. */
-    Landmarks *landmarks = profile->landmarks;
-    if (!landmarks || landmarks->fetch || !landmarks_are_spent(landmarks, true)) return;
-    shared_drop(landmarks);
-    profile->landmarks = NULL;
-}
-
-/* To take note allocates, which may drop profiles, so the landmarks are held meanwhile. */
-static bool indexed_world_note_edit(Job *job, const IndexedWorld *indexed, const Edit *edit,
-                                    bool may_fall) {
-    Landmarks *held[MAX_PROFILES];
-    for (size_t i = 0; i < MAX_PROFILES; i++)
-        held[i] = indexed->profiles[i] ? shared_hold(indexed->profiles[i]->landmarks) : NULL;
-    for (size_t i = 0; i < MAX_PROFILES; i++) {
-        if (held[i]) landmarks_note_edit(job, held[i], edit->point, edit->cost, may_fall);
-        shared_drop(held[i]);
-    }
-    return job_ok(job);
-}
-
 bool indexed_world_edit(Job *job, IndexedWorld **indexed, const Edit *edits, size_t count) {
-    for (const Edit *edit = edits; edit < edits + count; edit++) {
+    for (size_t i = 0; i < count && job_ok(job); i++) {
+        const Edit *edit = &edits[i];
         if (!edit_changes(edit, &(*indexed)->world.grid)) continue;
         if (!indexed_world_make_own(job, indexed)) return false;
         Grid *grid = &(*indexed)->world.grid;
@@ -185,9 +246,8 @@ bool indexed_world_edit(Job *job, IndexedWorld **indexed, const Edit *edits, siz
         bool only_rises = edit->cost >= grid_cost(grid, place) &&
                           (!grid->has_heights || edit->height == grid_height(grid, place));
         if (!grid_change(job, grid, place, edit->cost, edit->height)) return false;
-        for (size_t i = 0; i < MAX_PROFILES && (*indexed)->profiles[i]; i++)
-            profile_forget((*indexed)->profiles[i], edit->point);
-        if (!indexed_world_note_edit(job, *indexed, edit, !only_rises)) return false;
+        indexed_world_note_change(job, *indexed,
+                                  &(WorldChange){&edit->point, edit->cost, !only_rises});
     }
-    return true;
+    return job_ok(job);
 }

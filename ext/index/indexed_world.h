@@ -1,32 +1,42 @@
-/* A world, and what has been derived from it and kept: a profile for each set of rules in use. */
+/* A world, and the indexes that have been derived from it and kept. kinds.h lists their kinds. */
 #ifndef INDEX_INDEXED_WORLD_H
 #define INDEX_INDEXED_WORLD_H
 
-#include "metric/metric.h"
+#include "index/kinds.h"
+#include "index/landmarks/landmarks.h"
+#include "index/regions.h"
 
-typedef struct Landmarks Landmarks;
-typedef struct Regions Regions;
-
-enum { MAX_LANDMARKS = 64, MAX_PROFILES = 8 };
-
-/* What is kept for one set of rules. It holds each of them. */
+/* What is kept for one set of rules. Each pointer is held, and an index may be NULL. */
 typedef struct {
     Shared shared;
     Metric *metric;
-    Metric *overlay; /* the last one used, or NULL */
-    Regions *regions;
-    Landmarks *landmarks;
-    uint64_t misses, missed_work; /* searches that found no path, and what they took */
-    bool stored_sought;           /* in a stored index, for landmarks, */
-    int stored_count;             /* of which it has so many */
+    union {
+        void *indexes[FIRST_WORLD_INDEX];
+        struct {
+            Metric *overlay; /* the last one used */
+            Regions *regions;
+            Landmarks *landmarks;
+        };
+    };
+    uint64_t misses, missed_work; /* searches that found no path, and their work */
+    bool stored_sought;           /* a stored index has been asked for its landmarks */
+    int stored_count;             /* how many it has */
 } Profile;
 
-/* Its world never changes while it has two holders, but for tiles being read. Whoever holds a
- * profile or a metric must hold the terrain too. */
+/* While it has two holders its world does not change, except that tiles are read. Whoever holds a
+ * profile or a metric must hold this too. */
 typedef struct {
     Shared shared;
     World world;
-    Profile *profiles[MAX_PROFILES]; /* the most recently used first, and then NULL */
+    VEC(Profile *) profiles; /* the most recently used comes last */
+    union {
+        void *indexes[INDEX_KINDS - FIRST_WORLD_INDEX];
+        struct {
+            void *answers; /* fields and regions that are kept for look-ups */
+            struct Hierarchy *hierarchy;
+        };
+    };
+    bool pinned; /* its profiles are being visited, and none may be dropped */
 } IndexedWorld;
 
 /* Its grid is ready to be filled. */
@@ -38,8 +48,7 @@ IndexedWorld *indexed_world_of_graph(Job *job);
 size_t indexed_world_size(const IndexedWorld *indexed);
 size_t indexed_world_landmarks_size(const IndexedWorld *indexed);
 
-/* Drops the least recently used profile that is idle, if there is one. Any allocation may call it.
- */
+/* Drops something that is not in use, or returns false. Any allocation may call it. */
 bool indexed_world_shrink(IndexedWorld *indexed);
 
 typedef struct {
@@ -47,11 +56,24 @@ typedef struct {
     double cost, height;
 } Edit;
 
-/* Leaves *terrain as if it had been read with these cells, passing over those in unread tiles. It
+/* Leaves *indexed as if it had been read with these cells, passing over those in unread tiles. It
  * is replaced by a copy if it has another holder. After a failure it is fit only to be dropped. */
 bool indexed_world_edit(Job *job, IndexedWorld **indexed, const Edit *edits, size_t count);
 
+/* Call this after editing its graph in place. `may_fall` is false if no step has become cheaper. */
+void indexed_world_graph_edited(Job *job, IndexedWorld *indexed, bool may_fall);
+
 /* Held for the caller. */
 Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rules);
+
+/* Replaces one of the profile's indexes by a new one, which is held for the caller. The worker's
+ * metric is the profile's. */
+void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int helpers, int count);
+
+/* At least `count` landmarks that are right for the profile's metric, repaired if need be and held:
+ * its own, or those of looser rules. If there are none they are built, if `may_build` and the world
+ * is fully loaded. Otherwise NULL, as when the job failed. */
+Landmarks *landmarks_take(const Worker *worker, int helpers, IndexedWorld *indexed,
+                          Profile *profile, int count, bool may_build);
 
 #endif

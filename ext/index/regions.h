@@ -2,18 +2,18 @@
 #ifndef INDEX_REGIONS_H
 #define INDEX_REGIONS_H
 
-#include "index/indexed_world.h"
+#include "metric/metric.h"
 
-struct Regions {
+typedef struct {
     Shared shared;
     size_t place_limit;
     uint32_t *labels; /* for each place, from 1; 0 where the mover cannot stand */
     uint32_t count;
     VEC(bool) leaks;   /* for each label less 1: some step leads out of that region */
     VEC(Place) places; /* empty until regions_list */
-};
+} Regions;
 
-/* The world must be whole. Turning makes no difference. */
+/* The world must be fully loaded. Turning makes no difference. */
 Regions *regions_build(Job *job, Metric *metric);
 
 /* Lists the open places in point_order, and numbers the regions in the order of their first. After

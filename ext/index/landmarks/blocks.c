@@ -1,8 +1,8 @@
 /* The blocks of landmarks, in memory and as bytes. */
 #include "index/landmarks/landmarks.h"
 
+#include "base/compiler.h"
 #include "base/packing.h"
-#include "search/sweep/sweep.h"
 
 #include <assert.h>
 #include <string.h>
@@ -18,12 +18,12 @@ static bool axis_meets_seam(int64_t corner, int64_t period) {
 }
 
 /* Whether a path might enter or leave a tile elsewhere than at its rim. */
-static bool tile_has_portals(const Rules *rules, const Tile *tile) {
-    BoxWalk leaving = links_in(rules->links, false, tile_box(tile));
-    BoxWalk entering = links_in(rules->links, true, tile_box(tile));
+static bool tile_has_portals(const Metric *metric, const Tile *tile) {
+    BoxWalk leaving = links_in(metric_links(metric), false, tile_box(tile));
+    BoxWalk entering = links_in(metric_links(metric), true, tile_box(tile));
     return box_walk_next(&leaving) || box_walk_next(&entering) ||
-           axis_meets_seam(tile->corner.x, rules->wrap.x) ||
-           axis_meets_seam(tile->corner.y, rules->wrap.y);
+           axis_meets_seam(tile->corner.x, metric->traits.wrap.x) ||
+           axis_meets_seam(tile->corner.y, metric->traits.wrap.y);
 }
 
 static bool block_allocate(Job *job, const Landmarks *landmarks, LandmarkBlock *block) {
@@ -33,11 +33,11 @@ static bool block_allocate(Job *job, const Landmarks *landmarks, LandmarkBlock *
     return memory != NULL;
 }
 
-/* As bytes, a rim has each corner once, so that two of the usual size share a page of a file. */
+/* A packed rim has each corner once, so that two blocks of 16 landmarks fit in a 4 KB page. */
 enum { PACKED_RIM = RIM_CELLS - 4 };
 
 static size_t block_packed_size(const Landmarks *landmarks, const LandmarkBlock *block) {
-    return 2 * (size_t)landmarks->width * (block->whole ? TILE_CELLS : PACKED_RIM);
+    return 2 * (size_t)landmarks->width * (block->dense ? TILE_CELLS : PACKED_RIM);
 }
 
 static void lanes_unpack(uint16_t *lanes, const uint8_t *bytes, size_t count) {
@@ -59,7 +59,7 @@ static void rim_unpack(uint16_t rim[RIM_CELLS], const uint8_t *bytes) {
     }
 }
 
-/* The bytes are unpacked where they lie, and so a rim's from the end. */
+/* Unpacks in place. A rim grows as it is unpacked, so its lanes go from last to first. */
 static void block_fetch(Job *job, const Landmarks *landmarks, LandmarkBlock *block, Point corner) {
     if (!block_allocate(job, landmarks, block)) return;
     uint8_t *bytes = (uint8_t *)block->rows;
@@ -67,7 +67,7 @@ static void block_fetch(Job *job, const Landmarks *landmarks, LandmarkBlock *blo
                           block_packed_size(landmarks, block))) {
         mem_free(block->memory);
         block->memory = block->rows = NULL;
-    } else if (block->whole) {
+    } else if (block->dense) {
         lanes_unpack(block->rows, bytes, block_lane_count(landmarks, block));
     } else {
         for (size_t lane = (size_t)landmarks->width; lane-- > 0;)
@@ -77,10 +77,10 @@ static void block_fetch(Job *job, const Landmarks *landmarks, LandmarkBlock *blo
 
 static void landmarks_learn_block(Job *job, Landmarks *landmarks, uint32_t number) {
     const Metric *metric = landmarks->metric;
-    LandmarkBlock block = {.known = true, .whole = landmarks->whole};
+    LandmarkBlock block = {.known = true, .dense = landmarks->dense};
     if (!metric->world->is_graph && number > 0) {
         const Tile *tile = metric->world->grid.tiles.items[number];
-        block.whole |= tile_has_portals(&metric->rules, tile);
+        block.dense |= tile_has_portals(metric, tile);
         if (landmarks->fetch) block_fetch(job, landmarks, &block, tile->corner);
     }
     /* A call from a progress handler may have fetched it meanwhile. */
@@ -115,14 +115,45 @@ bool landmarks_complete(Job *job, Landmarks *landmarks) {
     return true;
 }
 
-enum { IS_TWO_WAY = 1, IS_WHOLE = 2, IS_ROUNDED = 4, ALL_FLAGS = 7 };
+Tree landmarks_tree(const Landmarks *landmarks, const Worker *worker, Direction direction,
+                    const Step *seeds, size_t seed_count) {
+    Tree tree = {.pool = worker->pool,
+                 .metric = worker->metric,
+                 .direction = direction,
+                 .use = TREE_ROUNDED_TOTALS,
+                 .method = DEFAULT_METHOD,
+                 .turning = NO_TURNING,
+                 .seeds = seeds,
+                 .seed_count = seed_count};
+    tree.method.max_cost = LANE_FAR * landmarks->unit;
+    return tree;
+}
+
+void landmarks_lower_lane(const Landmarks *landmarks, int landmark, const Tree *tree) {
+    int lane = landmarks_first_lane(landmarks, tree->direction) + landmark;
+    double scale = 1 / landmarks->unit;
+    for (size_t page = 0; page < tree_page_count(tree); page++) {
+        uint32_t tile = tree_page_tile(tree, page);
+        const LandmarkBlock *block = tile == NO_TREE_TILE ? NULL : &landmarks->blocks.items[tile];
+        if (!block || !block->rows) continue;
+        uint16_t *kept = block_lane(landmarks, block, 0, lane);
+        size_t stride = (size_t)(block_lane(landmarks, block, 1, lane) - kept);
+        double totals[TILE_CELLS];
+        prefetch(kept, sizeof(uint16_t[RIM_CELLS]));
+        tree_page_totals(tree, page, !block->dense, totals);
+        for (unsigned row = 0; row < block_row_count(block); row++)
+            kept[row * stride] = (uint16_t)min_double(totals[row] * scale, kept[row * stride]);
+    }
+}
+
+enum { IS_TWO_WAY = 1, IS_DENSE = 2, IS_ROUNDED = 4, ALL_FLAGS = 7 };
 
 void landmarks_pack_header(const Landmarks *landmarks, uint8_t bytes[LANDMARK_HEADER_SIZE]) {
     assert(landmarks->fallen.count == 0);
     uint64_t one_cost;
     memcpy(&one_cost, &landmarks->one_cost, sizeof one_cost);
     bytes[0] = (uint8_t)landmarks->count;
-    bytes[1] = (uint8_t)(landmarks->two_way * IS_TWO_WAY | landmarks->whole * IS_WHOLE |
+    bytes[1] = (uint8_t)(landmarks->two_way * IS_TWO_WAY | landmarks->dense * IS_DENSE |
                          landmarks->rounded * IS_ROUNDED);
     bytes_put(bytes + 2, 2, (uint16_t)ilogb(landmarks->unit));
     bytes_put(bytes + 4, 8, one_cost);
@@ -133,7 +164,7 @@ size_t landmarks_pack(const Landmarks *landmarks, const LandmarkBlock *block, ui
     size_t count = block->rows ? block_lane_count(landmarks, block) : 0;
     size_t size = 0;
     for (size_t i = 0; i < count; i++) {
-        bool repeated = !block->whole && i % RIM_CELLS >= RIM_CELLS / 2 && (i + 1) % TILE_SIDE < 2;
+        bool repeated = !block->dense && i % RIM_CELLS >= RIM_CELLS / 2 && (i + 1) % TILE_SIDE < 2;
         if (repeated) continue;
         bytes_put(bytes + size, 2, block->rows[i]);
         size += 2;
@@ -149,11 +180,11 @@ Landmarks *landmarks_unpack(Job *job, Metric *metric, const uint8_t bytes[LANDMA
     memcpy(&one_cost, &bits, sizeof one_cost);
     if (bytes[0] < 1 || bytes[0] > MAX_LANDMARKS || flags > ALL_FLAGS ||
         exponent < -MAX_UNIT_EXPONENT || exponent > MAX_UNIT_EXPONENT ||
-        !(flags & IS_WHOLE || sweep_keeps_rims(metric)) ||
-        (!(flags & IS_TWO_WAY) && isnan(landmarks_toll(metric, one_cost))))
+        !(flags & IS_DENSE || sweep_keeps_rims(metric)) ||
+        (!(flags & IS_TWO_WAY) && isnan(metric_reversal_toll(metric, one_cost))))
         return NULL;
     Landmarks *landmarks =
-        landmarks_new(job, metric, bytes[0], flags & IS_TWO_WAY, flags & IS_WHOLE);
+        landmarks_new(job, metric, bytes[0], flags & IS_TWO_WAY, flags & IS_DENSE);
     if (!landmarks) return NULL;
     landmarks->rounded = flags & IS_ROUNDED;
     landmarks->unit = ldexp(1, exponent);

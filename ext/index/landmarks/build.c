@@ -1,13 +1,13 @@
 /* Choosing landmarks, and measuring them.
  *
- * Each is the place that lies farthest from those before it, among a sample of candidates. So that
- * threads can share the floods they are chosen in rounds, and within a round the costs from one are
- * estimated, as a search would, from the floods of earlier rounds. The first floods are scouts,
- * which find the main part of the map and its size. */
-#include "index/landmarks/flood.h"
+ * Each is the place farthest from those before it, among a sample of candidates. They are chosen in
+ * rounds, so that threads can grow the trees of one round together. Within a round, the costs from
+ * a new landmark are estimated by the triangle inequality from the trees of earlier rounds. The
+ * first trees grow from random "scouts", and find the map's largest component and its diameter. */
+#include "index/landmarks/landmarks.h"
 
 #include "base/rng.h"
-#include "search/jps/jps.h"
+#include "search/choice.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -17,10 +17,10 @@ enum { FEWEST_CANDIDATES = 2048, SCOUTS_A_ROUND = 2, MAX_SCOUTS = 16, FIRST_ROUN
 typedef struct {
     Point point;
     Place place;
-    bool eligible; /* it is in the main part, and no landmark */
+    bool eligible; /* it is in the largest component, and is no landmark yet */
 } Candidate;
 
-/* A scout or a landmark. */
+/* The costs between a scout or a landmark and all the candidates. */
 typedef struct {
     size_t candidate;
     double *costs[2]; /* for each candidate, by Direction; those IN only if they are two-way */
@@ -32,7 +32,7 @@ typedef struct {
     Landmarks *landmarks;
     VEC(Candidate) candidates;
     Survey surveys[MAX_SCOUTS + MAX_LANDMARKS];
-    size_t survey_count, flooded;
+    size_t survey_count, measured;
     size_t scout_count; /* 0 until they are all back */
 } Builder;
 
@@ -40,7 +40,7 @@ static int builder_ways(const Builder *builder) {
     return 1 + builder->landmarks->two_way;
 }
 
-/* Takes some places of each tile, or of each run of as many nodes, and gives it a block. */
+/* Samples the candidates, and gives rows to each block that has an open place. */
 static bool builder_sample(Builder *builder) {
     Job *job = builder->caller->job;
     Metric *metric = builder->caller->metric;
@@ -73,35 +73,35 @@ static Survey *builder_add_survey(Builder *builder, size_t candidate) {
     return job_ok(builder->caller->job) ? survey : NULL;
 }
 
-static bool builder_flood(const Worker *worker, size_t number, void *context) {
+static bool builder_measure(const Worker *worker, size_t number, void *context) {
     const Builder *builder = context;
     const Landmarks *landmarks = builder->landmarks;
     const Candidate *candidates = builder->candidates.items;
-    size_t index = builder->flooded + number / (size_t)builder_ways(builder);
+    size_t index = builder->measured + number / (size_t)builder_ways(builder);
     const Survey *survey = &builder->surveys[index];
     Step seed = {0, candidates[survey->candidate].place, VIA_NOTHING};
-    LandmarkFlood flood = {worker, (Direction)(number % (size_t)builder_ways(builder)), &seed, 1,
-                           .most = LANE_FAR * landmarks->unit};
-    if (landmark_flood_run(&flood)) {
+    Direction direction = (Direction)(number % (size_t)builder_ways(builder));
+    Tree tree = landmarks_tree(landmarks, worker, direction, &seed, 1);
+    if (tree_grow(worker->job, &tree)) {
         for (size_t i = 0; i < builder->candidates.count; i++)
-            survey->costs[flood.direction][i] = landmark_flood_total(&flood, candidates[i].place);
+            survey->costs[direction][i] = tree_total(&tree, candidates[i].place);
         if (builder->scout_count > 0)
-            landmark_flood_store(&flood, landmarks, (int)(index - builder->scout_count));
+            landmarks_lower_lane(landmarks, (int)(index - builder->scout_count), &tree);
     }
-    landmark_flood_end(&flood);
+    tree_free(&tree);
     return true;
 }
 
 static bool builder_run_round(Builder *builder) {
-    size_t floods = (builder->survey_count - builder->flooded) * (size_t)builder_ways(builder);
+    size_t trees = (builder->survey_count - builder->measured) * (size_t)builder_ways(builder);
     bool done =
         job_ok(builder->caller->job) &&
-        batch_run(&(Batch){*builder->caller, builder->helpers, floods, builder_flood, builder});
-    builder->flooded = builder->survey_count;
+        batch_run(&(Batch){*builder->caller, builder->helpers, trees, builder_measure, builder});
+    builder->measured = builder->survey_count;
     return done;
 }
 
-/* The dearer of the way to a candidate and the way back. */
+/* The higher cost of the way to a candidate and the way back. */
 static double survey_cost(const Survey *survey, size_t candidate) {
     return max_double(survey->costs[OUT][candidate],
                       survey->costs[IN] ? survey->costs[IN][candidate] : 0);
@@ -155,11 +155,11 @@ static double builder_choose_unit(const Builder *builder, const Survey *scout) {
     return ldexp(1, exponent - 14);
 }
 
-/* Guesses the costs from a landmark that has not been flooded, by the lower bound. */
+/* Guesses the costs from a landmark that has not been measured, by the lower bound. */
 static void builder_estimate(const Builder *builder, const Survey *survey) {
     double *restrict costs = survey->costs[OUT];
     memset(costs, 0, builder->candidates.count * sizeof *costs);
-    for (size_t known = 0; known < builder->flooded; known++) {
+    for (size_t known = 0; known < builder->measured; known++) {
         const double *from = builder->surveys[known].costs[OUT];
         double own = from[survey->candidate];
         for (size_t i = 0; own < INFINITY && i < builder->candidates.count; i++)
@@ -230,30 +230,20 @@ static bool is_multiple(double number, double unit) {
     return number / unit == floor(number / unit) && (number >= unit || number == 0);
 }
 
-static bool links_fit_unit(const Links *links, double unit) {
-    for (size_t i = 0; links && i < links->forward.count; i++) {
-        if (!is_multiple(links->forward.items[i].cost, unit)) return false;
-    }
-    return true;
-}
-
 /* Whether every price is sure to be a multiple of a unit. On a grid, it stays so while the cells'
- * costs are whole numbers. */
+ * costs are integers. */
 static bool metric_fits_unit(const Metric *metric, double unit) {
     const World *world = metric->world;
-    const Rules *rules = &metric->rules;
-    bool fits = !rules->heights && links_fit_unit(rules->links, unit) &&
-                links_fit_unit(rules->crossings, unit);
+    bool fits = world->is_graph || metric_prices_fit_unit(metric, unit);
     for (size_t i = 0; fits && i < world->graph.edge_count; i++)
         fits = is_multiple(world->graph.adjacency[OUT].steps[i].cost, unit);
-    for (uint32_t left = world->is_graph ? 0 : metric->moves->used; left; left &= left - 1) {
-        const Move *move = &metric->moves->list[__builtin_ctz(left)];
-        fits &= is_multiple(move->length / move->share_count, unit);
-    }
-    for (size_t tile = 0; fits && tile < world->grid.tiles.count; tile++) {
-        const double *costs = world->grid.tiles.items[tile]->reals;
-        for (size_t cell = 0; costs && fits && cell < TILE_CELLS; cell++)
-            fits = !cost_is_open(costs[cell]) || is_multiple(costs[cell], 1);
+    for (Place first = 0; fits && first < world->grid.tiles.count * TILE_CELLS;
+         first += TILE_CELLS) {
+        const Tile *tile = grid_tile(&world->grid, first);
+        for (Place cell = 0; (tile->reals || tile->floats) && fits && cell < TILE_CELLS; cell++) {
+            double cost = grid_cost(&world->grid, first + cell);
+            fits = !cost_is_open(cost) || is_multiple(cost, 1);
+        }
     }
     return fits;
 }
@@ -263,9 +253,9 @@ static Landmarks *landmarks_for_metric(Job *job, Metric *metric, int count) {
     const CostCount *costs = world->grid.stats.cheapest;
     double one_cost = !world->is_graph && !cost_is_open(costs[1].cost) ? costs[0].cost : NAN;
     bool two_way = world->is_graph ? !graph_is_symmetric(job, &world->graph)
-                                   : isnan(landmarks_toll(metric, one_cost));
+                                   : isnan(metric_reversal_toll(metric, one_cost));
     Landmarks *landmarks =
-        landmarks_new(job, metric, count, two_way, !sweep_keeps_rims(metric) || jps_suit(metric));
+        landmarks_new(job, metric, count, two_way, !kernel_reads_only_rims(metric));
     if (!landmarks) return NULL;
     landmarks->one_cost = one_cost;
     landmarks->unit = ldexp(1, MAX_UNIT_EXPONENT); /* for the scouts */

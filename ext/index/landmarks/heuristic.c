@@ -12,8 +12,8 @@
 /* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
 enum { MAX_GOAL_TILES = 64 };
 
-/* In units. It is far more than the rounding of a flood's sums, and of the floats here, can add. */
-#define FLOOD_ERROR 0x1p-6
+/* In units. It is far more than the rounding of a tree's sums, and of the floats here, can add. */
+#define TREE_ERROR 0x1p-6
 
 static inline uint16_t lane_least(uint16_t a, uint16_t b) {
     return a < b ? a : b;
@@ -45,7 +45,7 @@ static inline double heuristic_toll(const LandmarkHeuristic *heuristic, const Pr
     return tolls ? prices_cell_costs(tolls, cell) * heuristic->toll * heuristic->scale : 0;
 }
 
-/* Takes in a row from whose cell a goal costs so much. */
+/* Updates `ahead` and `behind` for a row, from whose cell a goal can be reached at `cost`. */
 static void heuristic_aim_row(LandmarkHeuristic *heuristic, const LandmarkBlock *block,
                               unsigned row, double cost, const Prices *tolls) {
     double units = cost * heuristic->scale;
@@ -63,19 +63,19 @@ static void heuristic_aim_row(LandmarkHeuristic *heuristic, const LandmarkBlock 
     }
 }
 
-/* Sets each cell of a tile to the fee of the goal that is reached there, or to INFINITY. Whether
+/* Sets each cell of a tile to the cost of the goal that is reached there, or to INFINITY. Whether
  * there is one. */
-static bool target_fees(const Target *target, uint32_t tile, double fees[TILE_CELLS]) {
+static bool target_goal_costs(const Target *target, uint32_t tile, double costs[TILE_CELLS]) {
     Mask arrivals;
     bool any = false;
     for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-        fees[cell] = INFINITY;
+        costs[cell] = INFINITY;
     if (!target_arrivals(target, target->metric->world->grid.tiles.items[tile], &arrivals))
         return false;
     MASK_EACH (cell, &arrivals) {
         Place place = tile * TILE_CELLS + cell;
         if (!metric_stands(target->job, target->metric, place)) continue;
-        fees[cell] = target_arrival(target, place)->cost;
+        costs[cell] = target_arrival(target, place)->cost;
         any = true;
     }
     return any;
@@ -85,11 +85,11 @@ static bool target_fees(const Target *target, uint32_t tile, double fees[TILE_CE
 static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
     const Target *target = heuristic->target;
     double totals[TILE_CELLS];
-    if (!target_fees(target, tile, totals)) return true;
+    if (!target_goal_costs(target, tile, totals)) return true;
     const LandmarkBlock *known = landmarks_block(target->job, heuristic->landmarks, tile);
     if (!known || !known->rows) return false;
     LandmarkBlock block = *known;
-    if (!block.whole && !sweep_inside(target->job, target->metric, tile, true, totals))
+    if (!block.dense && !sweep_inside(target->job, target->metric, tile, true, totals))
         return false;
     const Prices *tolls = heuristic_tolls(heuristic, tile);
     for (unsigned row = 0; row < block_row_count(&block); row++) {
@@ -99,7 +99,7 @@ static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
     return true;
 }
 
-/* The tiles that have been taken in. */
+/* The tiles whose goals have been counted. */
 typedef struct {
     uint32_t tiles[MAX_GOAL_TILES];
     size_t count;
@@ -121,8 +121,7 @@ static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, GoalTiles *done, co
     uint32_t tile = goal->place / TILE_CELLS;
     if (target->within > 0) {
         TileWalk walk;
-        tile_walk_begin(&walk, &metric->world->grid, &metric->rules,
-                        distance_box_within(&metric->rules, box_of(goal->point), target->within));
+        tile_walk_near(&walk, metric, goal->point, target->within);
         for (int met = 0; (tile = tile_walk_next(target->job, &walk)); met++) {
             if (met == MAX_GOAL_TILES || !heuristic_aim_tile_once(heuristic, done, tile))
                 return false;
@@ -134,13 +133,13 @@ static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, GoalTiles *done, co
         goal->place == NO_PLACE ? NULL : landmarks_block(target->job, heuristic->landmarks, tile);
     if (!known || !known->rows) return false;
     LandmarkBlock block = *known;
-    if (!block.whole) return heuristic_aim_tile_once(heuristic, done, tile);
+    if (!block.dense) return heuristic_aim_tile_once(heuristic, done, tile);
     heuristic_aim_row(heuristic, &block, goal->place % TILE_CELLS, goal->cost,
                       heuristic_tolls(heuristic, tile));
     return true;
 }
 
-/* In units, for a cell of a whole block. In this form the loops become vector instructions, among
+/* In units, for a cell of a dense block. In this form the loops become vector instructions, among
  * them one that finds the least of eight lanes. */
 ALWAYS_INLINE double heuristic_bound(const LandmarkHeuristic *heuristic, const LandmarkBlock *block,
                                      const Prices *tolls, unsigned cell) {
@@ -173,17 +172,17 @@ ALWAYS_INLINE void heuristic_rim_tolls(const LandmarkHeuristic *heuristic, const
     UNROLLED(16)
     for (int side = 0; side < 4; side++) {
         ptrdiff_t step = side < 2 ? 1 : stride;
-        if (cell_costs.reals) {
+        if (!plane_is_bytes(cell_costs)) {
             UNROLLED(16)
             for (int i = 0; i < TILE_SIDE; i++)
-                costs[side * TILE_SIDE + i] = cell_costs.reals[starts[side] + i * step];
+                costs[side * TILE_SIDE + i] = plane_at(cell_costs, starts[side] + i * step);
         } else {
             UNROLLED(16)
             for (int i = 0; i < TILE_SIDE; i++)
                 bytes[side * TILE_SIDE + i] = cell_costs.bytes[starts[side] + i * step];
         }
     }
-    for (int i = 0; !cell_costs.reals && i < RIM_CELLS; i++)
+    for (int i = 0; plane_is_bytes(cell_costs) && i < RIM_CELLS; i++)
         costs[i] = bytes[i];
     for (int i = 0; i < RIM_CELLS; i++)
         units[i] = (float)(costs[i] * heuristic->toll * heuristic->scale);
@@ -223,7 +222,7 @@ ALWAYS_INLINE void heuristic_round_by(const LandmarkHeuristic *heuristic, uint32
     const LandmarkBlock *block =
         landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
     float unit = landmarks_float_unit(heuristic->landmarks);
-    if (block && block->rows && !block->whole) {
+    if (block && block->rows && !block->dense) {
         heuristic_rim_bounds(heuristic, block, tolls, unit, bounds);
         return;
     }
@@ -247,7 +246,7 @@ static const double *heuristic_inside(LandmarkHeuristic *heuristic, uint32_t til
     if (bounds || !(bounds = pages_add(target->job, &heuristic->work->pages, tile))) return bounds;
     float rim[RIM_CELLS];
     heuristic_rim_bounds(heuristic, &block, heuristic_tolls(heuristic, tile), 1, rim);
-    target_fees(target, tile, bounds);
+    target_goal_costs(target, tile, bounds);
     const Prices *prices = metric_prices(target->job, target->metric, tile, OUT);
     for (unsigned row = 0; prices && row < RIM_CELLS; row++) {
         unsigned cell = rim_cell(row);
@@ -264,7 +263,7 @@ ALWAYS_INLINE double heuristic_at_by(LandmarkHeuristic *heuristic, Place place) 
     const LandmarkBlock *block =
         landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
     if (!block || !block->rows) return 0;
-    if (block->whole)
+    if (block->dense)
         return heuristic_bound(heuristic, block, tolls, place % TILE_CELLS) *
                heuristic->landmarks->unit;
     const double *bounds = heuristic_inside(heuristic, tile, *block);
@@ -302,9 +301,9 @@ bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Land
     heuristic->landmarks = landmarks;
     heuristic->count = count;
     heuristic->back = landmarks_first_lane(landmarks, IN);
-    heuristic->toll = has_toll ? landmarks_toll(landmarks->metric, landmarks->one_cost) : 0;
+    heuristic->toll = has_toll ? metric_reversal_toll(landmarks->metric, landmarks->one_cost) : 0;
     heuristic->scale = 1 / landmarks->unit;
-    heuristic->slack = landmarks->rounded ? 1 + FLOOD_ERROR : 0;
+    heuristic->slack = landmarks->rounded ? 1 + TREE_ERROR : 0;
     /* The lanes past the count begin as they would end if they were no help. */
     for (int i = 0; i < count || i % LANE_GROUP; i++) {
         heuristic->ahead[i] = i < count ? LANE_FAR : 0;

@@ -12,7 +12,7 @@ typedef struct {
     Landmarks *landmarks;
     int count;       /* of those in use */
     int back;        /* where in a row the costs to the landmarks are */
-    double toll;     /* see landmarks_toll; 0 if they are two-way */
+    double toll;     /* see metric_reversal_toll; 0 if they are two-way */
     double scale;    /* from costs to units */
     double slack;    /* in units: what rounding may have added to a bound */
     Workspace *work; /* NULL until it holds the bounds inside some tile */

@@ -11,8 +11,10 @@
 #ifndef INDEX_LANDMARKS_LANDMARKS_H
 #define INDEX_LANDMARKS_LANDMARKS_H
 
-#include "index/indexed_world.h"
 #include "search/batch.h"
+#include "search/tree.h"
+
+enum { MAX_LANDMARKS = 64 };
 
 enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8 };
 
@@ -24,7 +26,7 @@ typedef struct {
     uint16_t *rows; /* in `memory`; NULL, in a block that is known, if every lane is LANE_FAR */
     void *memory;
     bool known;
-    bool whole;   /* it has a row for each cell, and not for the rim alone */
+    bool dense;   /* it has a row for each cell, and not for the rim alone */
     bool changed; /* since it was fetched, or since whoever stores it cleared this */
 } LandmarkBlock;
 
@@ -32,13 +34,13 @@ typedef struct {
  * size. False if nothing is stored for it, or the job failed. */
 typedef bool LandmarkFetch(Job *job, void *source, Point corner, uint8_t *bytes, size_t size);
 
-struct Landmarks {
+typedef struct {
     Shared shared;
     Metric *metric; /* held; no overlay */
     int count;
     int width;       /* of a row: the count, rounded up to LANE_GROUP, once or twice */
-    bool two_way;    /* if not, a path costs the same both ways, but for what its ends cost */
-    bool whole;      /* every block is */
+    bool two_way;    /* if not, metric_reversal_toll gives the cost of the way back */
+    bool dense;      /* every block is dense */
     bool rounded;    /* if not, every price is a multiple of the unit */
     double unit;     /* what 1 in a lane stands for: a power of two */
     double one_cost; /* of every open cell, or NaN */
@@ -50,14 +52,13 @@ struct Landmarks {
 
     LandmarkFetch *fetch; /* for the blocks that are not yet known, or NULL */
     void *source;
-};
+} Landmarks;
 
-/* At least `count` landmarks that are right for a profile's metric, held: its own, or those of
- * rules that it only adds to. They are repaired if need be. If there are none they are built, if
- * `may_build` and the world is whole. Otherwise NULL, as when the job failed. The worker's metric
- * is the profile's. */
-Landmarks *landmarks_take(const Worker *worker, int helpers, IndexedWorld *indexed,
-                          Profile *profile, int count, bool may_build);
+/* Chooses landmarks for the worker's metric, and measures them. The world must be fully loaded. */
+Landmarks *landmarks_build(const Worker *worker, int helpers, int count);
+
+/* Lowers the lanes round the `fallen` cells. Call it before a search, if there are any. */
+bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool);
 
 /* Takes note of a cell's new cost. `may_fall` unless it is known that no step costs less for it. */
 bool landmarks_note_edit(Job *job, Landmarks *landmarks, Point point, double cost, bool may_fall);
@@ -65,12 +66,12 @@ bool landmarks_note_edit(Job *job, Landmarks *landmarks, Point point, double cos
 /* Whether edits have left them wrong or, if new ones may be built, not worth repairing. */
 bool landmarks_are_spent(const Landmarks *landmarks, bool may_build);
 
-/* Fetches all that is left, so that threads may share them. The world must be whole. */
+/* Fetches all that is left, so that threads may share them. The world must be fully loaded. */
 bool landmarks_complete(Job *job, Landmarks *landmarks);
 
 size_t landmarks_size(const Landmarks *landmarks);
 
-/* As bytes, whose order does not depend on the machine. Nothing must be left to repair. */
+/* Packing, as store/stored/README.md describes it. Nothing must be left to repair. */
 
 enum { LANDMARK_HEADER_SIZE = 20, MAX_LANDMARK_BLOCK = TILE_CELLS * 4 * MAX_LANDMARKS };
 
@@ -84,17 +85,22 @@ size_t landmarks_pack(const Landmarks *landmarks, const LandmarkBlock *block, ui
  * bytes are no header for this metric. */
 Landmarks *landmarks_unpack(Job *job, Metric *metric, const uint8_t bytes[LANDMARK_HEADER_SIZE]);
 
-/* The rest is for index/ alone. */
+/* The rest is for this folder alone. */
 
 /* With no block known, and no unit. */
-Landmarks *landmarks_new(Job *job, Metric *metric, int count, bool two_way, bool whole);
-Landmarks *landmarks_build(const Worker *worker, int helpers, int count);
-bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool);
+Landmarks *landmarks_new(Job *job, Metric *metric, int count, bool two_way, bool dense);
+
+/* A tree for measuring a lane, not yet grown. It stops where the lane would overflow. */
+Tree landmarks_tree(const Landmarks *landmarks, const Worker *worker, Direction direction,
+                    const Step *seeds, size_t seed_count);
+
+/* Lowers a landmark's lane to the tree's totals, in each block that has rows. It cannot fail. */
+void landmarks_lower_lane(const Landmarks *landmarks, int landmark, const Tree *tree);
 
 /* Makes a block known. With `writable`, it has rows. NULL if the job failed. */
 LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t tile, bool writable);
 
-/* The same, quickly, to be read. It lasts until the next block is loaded, and its rows longer. */
+/* As landmarks_load, for reading. Loading another block may move this one, but not its rows. */
 static inline const LandmarkBlock *landmarks_block(Job *job, Landmarks *landmarks, uint32_t tile) {
     if (tile < landmarks->blocks.count && landmarks->blocks.items[tile].known)
         return &landmarks->blocks.items[tile];
@@ -102,22 +108,23 @@ static inline const LandmarkBlock *landmarks_block(Job *job, Landmarks *landmark
 }
 
 static inline unsigned block_row_count(const LandmarkBlock *block) {
-    return block->whole ? TILE_CELLS : RIM_CELLS;
+    return block->dense ? TILE_CELLS : RIM_CELLS;
 }
 
 static inline unsigned block_cell(const LandmarkBlock *block, unsigned row) {
-    return block->whole ? row : rim_cell(row);
+    return block->dense ? row : rim_cell(row);
 }
 
-/* A whole block is read a place at a time, so it goes by rows. A rim is read at once, by lanes. */
+/* A dense block is laid out by rows, since it is read a place at a time. A rim is laid out by
+ * lanes, since it is read all at once. */
 static inline uint16_t *block_lane(const Landmarks *landmarks, const LandmarkBlock *block,
                                    unsigned row, int lane) {
-    return block->rows + (block->whole ? row * (size_t)landmarks->width + (size_t)lane
+    return block->rows + (block->dense ? row * (size_t)landmarks->width + (size_t)lane
                                        : (size_t)lane * RIM_CELLS + row);
 }
 
-/* What to multiply lanes by, for a Heuristic's floats. They hold the product exactly, and it is no
- * more than the lanes stand for. */
+/* The unit as a float, clamped so that its product with any lane is exact. It is never more than
+ * the true unit, so bounds stay admissible. */
 static inline float landmarks_float_unit(const Landmarks *landmarks) {
     return landmarks->unit < 0x1p-100 ? 0 : (float)min_double(landmarks->unit, 0x1p100);
 }
@@ -126,9 +133,5 @@ static inline float landmarks_float_unit(const Landmarks *landmarks) {
 static inline int landmarks_first_lane(const Landmarks *landmarks, Direction direction) {
     return direction == IN && landmarks->two_way ? landmarks->width / 2 : 0;
 }
-
-/* On a grid, a path costs as much as the way back, plus this times the cost of its last cell less
- * that of its first. NaN if there is no such number. */
-double landmarks_toll(const Metric *metric, double one_cost);
 
 #endif

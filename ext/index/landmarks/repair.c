@@ -1,17 +1,17 @@
 /* Lowering the lanes after prices have fallen.
  *
- * For each lane, a flood starts from every step that may be cheaper, with no more than the
+ * For each lane, a tree grows from every step that may be cheaper, seeded with at most the
  * potential where that step begins. The lesser of its totals and the old potential is a potential
- * again. It need not go on from a place that it does not improve, and a guide sees to that: its
- * bound is what the lane there leaves of the flood's budget. */
-#include "index/landmarks/flood.h"
+ * again. The tree need not go on from a place that it does not improve. A heuristic stops it there:
+ * the bound of a place is the tree's budget less the lane's present value. */
+#include "index/landmarks/landmarks.h"
 
 #include <stdlib.h>
 
 typedef struct {
     Worker worker;
     Landmarks *landmarks;
-    VEC(Edge) edges; /* the steps that may be cheaper, in the direction of the flood */
+    VEC(Edge) edges; /* the steps that may be cheaper, in the direction of the tree */
     Steps steps;
     int lane;
 } Repair;
@@ -62,7 +62,7 @@ static void repair_read_tile(Repair *repair, uint32_t tile, Direction direction,
     for (unsigned row = 0; row < block_row_count(block); row++)
         totals[block_cell(block, row)] =
             *block_lane(landmarks, block, row, repair->lane) * landmarks->unit;
-    if (!block->whole) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
+    if (!block->dense) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
 }
 
 static bool repair_seed(Repair *repair, Direction direction) {
@@ -85,7 +85,7 @@ static bool repair_seed(Repair *repair, Direction direction) {
 static int block_row(const LandmarkBlock *block, unsigned cell) {
     int x = (int)cell % TILE_SIDE;
     int y = (int)cell / TILE_SIDE;
-    if (block->whole) return (int)cell;
+    if (block->dense) return (int)cell;
     if (y == 0 || y == TILE_SIDE - 1) return (y > 0) * TILE_SIDE + x;
     return x == 0 || x == TILE_SIDE - 1 ? (2 + (x > 0)) * TILE_SIDE + y : -1;
 }
@@ -113,7 +113,7 @@ static void repair_bounds_round(void *context, uint32_t tile, float bounds[RIM_C
     float unit = landmarks_float_unit(repair->landmarks);
     for (unsigned row = 0; row < RIM_CELLS; row++)
         bounds[row] =
-            repair_bound(repair, block, block && block->whole ? rim_cell(row) : row) * unit;
+            repair_bound(repair, block, block && block->dense ? rim_cell(row) : row) * unit;
 }
 
 static void repair_landmark(Repair *repair, Direction direction, int landmark) {
@@ -122,20 +122,25 @@ static void repair_landmark(Repair *repair, Direction direction, int landmark) {
     repair->lane = landmarks_first_lane(landmarks, direction) + landmark;
     if (!repair_seed(repair, direction)) return;
     Heuristic heuristic = {repair, repair_bound_at, repair_bounds_round};
-    LandmarkFlood flood = {&repair->worker,
-                           direction,
-                           repair->steps.items,
-                           repair->steps.count,
-                           LANE_FAR * landmarks->unit,
-                           .heuristic = &heuristic};
+    Target guide = {.job = job,
+                    .pool = repair->worker.pool,
+                    .metric = landmarks->metric,
+                    .heuristic = &heuristic};
+    guide.bounds = metric_bounds(landmarks->metric);
+    Tree tree = landmarks_tree(landmarks, &repair->worker, direction, repair->steps.items,
+                               repair->steps.count);
+    tree.guide = &guide;
+    tree.use = TREE_TOTALS; /* rounding would add up over many repairs */
     /* A lane that was lowered in part would stop the next attempt, so all blocks are made first. */
-    bool ready = landmark_flood_run(&flood);
-    for (size_t i = 0; ready && i < flood.sweep.work->pages.list.count; i++)
-        ready = landmarks_load(job, landmarks, flood.sweep.work->pages.list.items[i].number, true);
-    if (ready) landmark_flood_store(&flood, landmarks, landmark);
-    for (size_t i = 0; ready && i < flood.sweep.work->pages.list.count; i++)
-        landmarks->blocks.items[flood.sweep.work->pages.list.items[i].number].changed = true;
-    landmark_flood_end(&flood);
+    bool ready = tree_grow(job, &tree);
+    for (size_t page = 0; ready && page < tree_page_count(&tree); page++) {
+        uint32_t tile = tree_page_tile(&tree, page);
+        if (tile == NO_TREE_TILE) continue;
+        LandmarkBlock *block = landmarks_load(job, landmarks, tile, true);
+        if ((ready = block != NULL)) block->changed = true;
+    }
+    if (ready) landmarks_lower_lane(landmarks, landmark, &tree);
+    tree_free(&tree);
 }
 
 bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool) {

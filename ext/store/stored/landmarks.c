@@ -86,14 +86,14 @@ int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *
         profile->stored_count = stored_landmarks_attach(job, map, scope, profile);
         profile->stored_sought = job_ok(job);
     }
-    int count = profile->stored_count;
-    bool waits = count > 0 && profile->landmarks && profile->landmarks->fallen.count > FEW_FALLEN &&
-                 !world_is_loaded(&map->indexed->world);
+    const Landmarks *landmarks = profile->landmarks;
+    int count = landmarks && !landmarks_are_spent(landmarks, false) ? profile->stored_count : 0;
+    bool waits =
+        count > 0 && landmarks->fallen.count > FEW_FALLEN && !world_is_loaded(&map->indexed->world);
     shared_drop(profile);
     if (waits) return 0;
-    if (count > 0 || rules->size == 1 || !job_ok(job)) return count;
-    Rules smallest = *rules;
-    smallest.size = 1;
+    Rules smallest = rules_for_one_cell(rules);
+    if (count > 0 || !job_ok(job) || rules_equal(rules, &smallest)) return count;
     return stored_landmarks_offer(job, map, scope, &smallest);
 }
 
