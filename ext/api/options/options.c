@@ -10,10 +10,11 @@ enum {
     USE_SEARCHES = USE_ROUTES | USE_FLOODS | USE_TOUR | USE_FLEET,
     USE_GRIDS = USE_QUESTIONS | USE_INDEX,
     USE_TURNS = USE_GRIDS & ~(USE_TOUR | USE_FLEET | USE_CUT),
-    USE_READS_CELLS = USE_GRIDS | USE_VISIBLE | USE_CELLS
+    USE_PRICES_CELLS = USE_GRIDS | USE_VISIBLE,
+    USE_READS_CELLS = USE_PRICES_CELLS | USE_CELLS
 };
 #define USE_TABLES ANYWHERE(USE_QUESTIONS)
-#define USE_READERS (USE_READS_CELLS | ON_GRAPHS(USE_QUESTIONS | USE_INDEX))
+#define USE_READERS (USE_PRICES_CELLS | ON_GRAPHS(USE_QUESTIONS | USE_INDEX))
 #define USE_GOALS (ANYWHERE(USE_ROUTES) | USE_SEARCH)
 
 enum { MAX_MOVER_SIZE = 64 };
@@ -42,6 +43,8 @@ static const char *const facing_names[] = {"E",  "ESE", "SE", "SSE", "S",  "SSW"
                                            "N",  "NNE", "NE", "ENE", NULL};
 static const char *const algorithm_names[] = {"auto", "astar", "dijkstra", "random", NULL};
 static const char *const order_names[] = {"best", "given", NULL};
+static const char *const begin_names[] = {"first", "anywhere", NULL};
+static const char *const on_arrival_names[] = {"stay", "leave", NULL};
 static const char *const finish_names[] = {"anywhere", "start", "last", NULL};
 static const char *const format_names[] = {"text", "svg", NULL};
 
@@ -59,19 +62,25 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define A_TABLE(field, uses) OPTION_JSON, AT(field), uses, "a table's name, or an object like {\"table\":\"t\",\"where\":{}}", .types = TEXT | OBJECT
 
 static const Option option_rows[] = {
-    {"columns", OPTION_JSON, AT(reading.columns), USE_READERS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+    {"columns", OPTION_JSON, AT(reading.columns), USE_READERS | USE_CELLS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
         .help = "The column for each of x, y (or row, col), z, cost and height; of a graph, source, target, cost, reverse_cost and edge; with nodes, id, x and y. A cost may be a number"},
-    {"where", OPTION_JSON, AT(reading.where), USE_READERS, "an object like {\"level\":1}", .types = OBJECT,
+    {"where", OPTION_JSON, AT(reading.where), USE_READERS | USE_CELLS, "an object like {\"level\":1}", .types = OBJECT,
         .help = "Values that columns must equal"},
     {"costs", OPTION_JSON, AT(reading.costs), USE_READERS, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
         .help = "The cost of each value in the cost column"},
     {"walls", OPTION_JSON, AT(reading.walls), USE_READERS, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
         .help = "Values in the cost column that are walls"},
+    {"blocks", OPTION_JSON, AT(reading.blocks), USE_READS_CELLS | USE_TRACK, "true, or an object like {\"size\":32,\"type\":\"u1\"}", .types = OBJECT | 1U << JSON_BOOLEAN | NUMBER,
+        .usual = "false", .help = "Whether each row holds many cells, and how"},
+    {"window", OPTION_JSON, AT(reading.window), USE_READS_CELLS | USE_AGGREGATE, "an object like {\"x\":[10,49],\"y\":[0,9]}", .types = OBJECT,
+        .help = "The only cells that exist, ends included"},
+    {"missing", OPTION_JSON, AT(reading.missing), USE_PRICES_CELLS, "a number that is not negative", .types = NUMBER,
+        .help = "The cost of each cell of the window that has no row"},
     {"cache", A_BOOLEAN(cache, USE_READERS & ~ANYWHERE(USE_INDEX)),
         .help = "Whether to keep what was read between statements. Left out, tables are kept and views are not"},
-    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_READS_CELLS, "a number that is not negative", .types = NUMBER,
+    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_PRICES_CELLS, "a number that is not negative", .types = NUMBER,
         .help = "Your promise that no cell costs less. A table with an SQL index on its coordinates is then read only where the search goes"},
-    {"spacing", OPTION_JSON, AT(reading.spacing), USE_READS_CELLS, "a number above 0, or [dx, dy]", .types = NUMBER | ARRAY,
+    {"spacing", OPTION_JSON, AT(reading.spacing), USE_PRICES_CELLS, "a number above 0, or [dx, dy]", .types = NUMBER | ARRAY,
         .help = "How far apart the table's coordinates lie"},
 
     {"moves", OPTION_CHOICE, AT(query.rules.moves), USE_GRIDS, "4, 8, 16, \"any\", \"hex\", \"hex-odd-r\", \"hex-even-r\", \"hex-odd-q\", \"hex-even-q\", those four with \"staggered\" for \"hex\", or on floors 6 or 26", .choices = moves_names,
@@ -146,10 +155,14 @@ static const Option option_rows[] = {
 
     {"order", OPTION_CHOICE, AT(order), ANYWHERE(USE_TOUR), "\"best\" or \"given\"", .choices = order_names,
         .usual = "\"best\"", .help = "The order in which a tour makes its stops"},
+    {"begin", OPTION_CHOICE, AT(begin), ANYWHERE(USE_TOUR), "\"first\" or \"anywhere\"", .choices = begin_names,
+        .usual = "\"first\"", .help = "Where a tour begins"},
     {"finish", OPTION_CHOICE, AT(finish), ANYWHERE(USE_TOUR), "\"anywhere\", \"start\" or \"last\"", .choices = finish_names,
         .usual = "\"anywhere\"", .help = "Where a tour ends"},
     {"effort", OPTION_NUMBER, AT(effort), ANYWHERE(USE_TOUR | USE_FLEET), "a number from 0 to 10000", .most = 10000,
         .usual = "1", .help = "How much work goes into improving the first answer"},
+    {"on_arrival", OPTION_CHOICE, AT(on_arrival), ANYWHERE(USE_FLEET), "\"stay\" or \"leave\"", .choices = on_arrival_names,
+        .usual = "\"stay\"", .help = "Whether a fleet's unit stays on its goal, or is gone once it arrives"},
     {"horizon", OPTION_INTEGER, AT(horizon), ANYWHERE(USE_FLEET), "a whole number from 0 to 1000000", .most = 1000000,
         .help = "How many ticks of a fleet to plan"},
 

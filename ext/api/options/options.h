@@ -58,7 +58,7 @@ typedef struct {
     const char *estimate, *goal_sql;
     bool stats;
 
-    int order, finish;
+    int order, begin, finish, on_arrival;
     double effort;
     int64_t horizon;
 
