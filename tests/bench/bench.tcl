@@ -19,6 +19,8 @@
 #   per      how many pieces of work a trip is
 #   release  1: the first release answers
 #   peer     a name in support/peers.py, or `libtcod`, answers
+#   program  a command answers, as stopwatch.c does. It gets the world's file, `trips` and `count`
+#   vectors  the value of ASTAR_VECTORS
 
 set chosen $argv
 set argv {}

@@ -36,6 +36,7 @@ namespace eval side {
         dict set side count [count $side]
         dict with side {}
         if {$peer ni {{} libtcod}} {return [peer_command $peer $world $trips $count]}
+        if {[info exists program]} {return [list {*}$program [world_file $world] $trips $count]}
         set database [world_file $world]
         if {[info exists release] && [glob -nocomplain $::RELEASE.*] eq ""} {
             throw SKIPPED "needs the first release, from the git history"
@@ -45,7 +46,8 @@ namespace eval side {
             file copy $database [set database [scratch copy[incr copies].db]]
         }
         dict set side extension [expr {[info exists release] ? $::RELEASE : $::EXTENSION}]
-        list [file join $::BUILD stopwatch] database $database {*}$side
+        set vectors [expr {[info exists vectors] ? $vectors : [environment ASTAR_VECTORS {}]}]
+        list env ASTAR_VECTORS=$vectors [file join $::BUILD stopwatch] database $database {*}$side
     }
 
     proc stop {side} {
@@ -57,7 +59,7 @@ namespace eval side {
         } trap NONE {} {
             # GRASS talks on its standard error.
         } finally {
-            if {[dict exists $side setup]} {scratch [file tail [lindex $command 2]]}
+            if {[dict exists $side setup]} {scratch [file tail [lindex $command 4]]}
         }
     }
 
