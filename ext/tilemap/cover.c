@@ -7,10 +7,11 @@
 
 #include "tilemap/lexer.h"
 
+#include <assert.h>
 #include <math.h>
 #include <stdlib.h>
 
-/* A step is a corner, or an edge's way across a row or through a cell. */
+/* Bounds the work on outlines: a step is a vertex, or an edge crossing one row or one cell. */
 enum { MAX_STEPS = 1 << 23 };
 
 /* The columns from `first` up to `end`. A crossing of an edge has only a `first`. */
@@ -74,8 +75,9 @@ static void cover_sort(Cover *cover, size_t first) {
               span_compare);
 }
 
-/* `from` is not below `to`. */
+/* Adds a crossing for each row whose centre line the edge passes. */
 static void cover_edge(Cover *cover, Vec2 from, Vec2 to) {
+    assert(from.y <= to.y);
     for (int64_t row = cover_row_from(from.y), end = cover_row_from(to.y); row < end; row++) {
         RowSpan crossing = {
             row, .first = cover_column_from(cover, row, line_x(from, to, (double)row + 0.5))};
@@ -138,8 +140,9 @@ static void cover_capsule(Cover *cover, Vec2 least, Vec2 most) {
     cover_ellipse(cover, (Vec2){most.x - radius, most.y - radius}, (Vec2){radius, radius});
 }
 
-/* `from` is not below `to`. Each cell near the line's way across a row is tried. */
+/* In each row, tests every cell near the part of the line that lies in that row. */
 static void cover_line(Cover *cover, Vec2 from, Vec2 to) {
+    assert(from.y <= to.y);
     const Tiling *tiling = &cover->tiling;
     int64_t last_row = (int64_t)floor(to.y + tiling->tip);
     for (int64_t row = (int64_t)floor(from.y - tiling->tip); row <= last_row; row++) {
@@ -168,7 +171,7 @@ static void cover_polyline(Cover *cover, const Vec2 *points, size_t count) {
     }
 }
 
-/* The box round a shape, in its own plane. */
+/* The box around a shape, in its own plane. */
 static void cover_bounds(const Object *object, Vec2 *least, Vec2 *most) {
     *least = object->least;
     *most = object->most;

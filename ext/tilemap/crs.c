@@ -121,7 +121,7 @@ static bool crs_is_mercator(const Crs *crs) {
            crs_mention(crs, "Web_Mercator") || crs_mention(crs, "Google Maps Global Mercator");
 }
 
-/* These two return why no one size will do, and have then written nothing; or NULL. */
+/* Writes the size and returns NULL, or returns why no one size will do. So does crs_emit_metres. */
 static const char *crs_emit_degrees(sqlite3_str *out, const Crs *crs, const Affine *to_map) {
     if (to_map->across.y != 0 || to_map->down.x != 0) return "its rows do not run east to west";
     if (fabs(crs_double(crs, KEY_SEMI_MAJOR_AXIS, EARTH_RADIUS) / EARTH_RADIUS - 1) > 0.01)

@@ -69,13 +69,6 @@ bool text_is(Value text, const char *word) {
     return text.size == strlen(word) && sqlite3_strnicmp(text.bytes, word, (int)text.size) == 0;
 }
 
-static size_t lexer_digits(Lexer *lexer) {
-    const char *start = lexer->at;
-    while (!lexer_done(lexer) && *lexer->at >= '0' && *lexer->at <= '9')
-        lexer->at++;
-    return (size_t)(lexer->at - start);
-}
-
 static int lexer_sign(Lexer *lexer) {
     return lexer_take(lexer, '+') || !lexer_take(lexer, '-') ? 1 : -1;
 }
@@ -87,9 +80,8 @@ static int64_t digits_value(const char *digits, size_t count) {
     return value;
 }
 
-static Value number_of(int type, int64_t integer, double real) {
-    Key key = {type == SQLITE_INTEGER ? (void *)&integer : &real, sizeof real, (uint8_t)type};
-    Value number = value_of_key(key);
+static Value number_of_real(double real) {
+    Value number = value_of_key((Key){&real, sizeof real, SQLITE_FLOAT});
     number.bytes = NULL;
     return number;
 }
@@ -101,7 +93,7 @@ Value text_as_number(Value text) {
     const char *digits = lexer.at;
     size_t before = lexer_digits(&lexer);
     if (lexer_done(&lexer) && before > 0 && before <= MAX_INTEGER_DIGITS)
-        return number_of(SQLITE_INTEGER, sign * digits_value(digits, before), 0);
+        return value_of_integer(sign * digits_value(digits, before));
 
     size_t after = lexer_take(&lexer, '.') ? lexer_digits(&lexer) : 0;
     int64_t exponent = 0;
@@ -118,7 +110,7 @@ Value text_as_number(Value text) {
     memcpy(plain, digits, before);
     if (after) memcpy(plain + before, digits + before + 1, after);
     sqlite3_snprintf(32, plain + before + after, "e%lld", (long long)exponent - (long long)after);
-    return number_of(SQLITE_FLOAT, 0, sign * strtod(plain, NULL));
+    return number_of_real(sign * strtod(plain, NULL));
 }
 
 /* What GDAL, GRASS, R and the C libraries write for what is no finite number. */

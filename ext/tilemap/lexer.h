@@ -52,6 +52,14 @@ static inline void lexer_skip_space(Lexer *lexer) {
         lexer->at++;
 }
 
+/* Moves past decimal digits, and returns how many there were. */
+static inline size_t lexer_digits(Lexer *lexer) {
+    const char *start = lexer->at;
+    while (!lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10)
+        lexer->at++;
+    return (size_t)(lexer->at - start);
+}
+
 /* How many bytes a UTF-8 character has, by its first. */
 static inline int utf8_size(char first) {
     uint8_t byte = (uint8_t)first;

@@ -1,4 +1,5 @@
-/* A level file once it is read, whatever its format: layers, made of rectangles of cells. */
+/* A level, image or raster once it is read, whatever its format: layers, which are made of
+ * rectangular blocks of cells, and the objects and tiles of a level. */
 #ifndef TILEMAP_SCENE_H
 #define TILEMAP_SCENE_H
 
@@ -22,7 +23,7 @@ typedef enum {
     CELL_COLOUR,    /* COLOUR_BIT, and 0xrrggbb */
     CELL_CHARACTER, /* the bytes of a UTF-8 character, the first one lowest */
     CELL_FIELD,     /* a StringId, which may spell a number */
-    CELL_INTEGER,   /* in these two the value is a Sample beside the cell */
+    CELL_INTEGER,   /* the value is a Sample of the stream, as for CELL_REAL */
     CELL_REAL,
     CELL_OBJECT /* no cells are stored: each block is filled by one object */
 } CellKind;
@@ -46,12 +47,13 @@ typedef struct {
     StringId tileset;   /* of an LDtk layer of tiles */
     int64_t cell_size;  /* 0 unless the layer has a grid of its own */
     int64_t depth;      /* of its level, if it has one */
-    int64_t layer_type; /* which values' names are its own: see scene_name_value */
+    int64_t layer_type; /* LDtk's id of its definition, which names its values */
     Vec2 offset;        /* in the map's units; zeros unless "world" is asked for */
     Area area;          /* covers its blocks, which do not count the offset */
 } Layer;
 
-/* In these two, `source` is the file that holds the contents, if this one does not. */
+/* The `source` of a level or a tileset is the file that holds the contents, if this one does not.
+ */
 typedef struct {
     StringId name, source;
     bool missing; /* the contents have not been read */
@@ -90,7 +92,7 @@ typedef enum {
 /* NULL for SHAPE_UNKNOWN. */
 extern const char *const shape_names[];
 
-/* Up to `rotation` it is as the file stores it, with NaN for a number that is unknown. */
+/* The members up to `rotation` are as the file stores them, with NaN for an unknown number. */
 typedef struct {
     uint32_t layer;
     int64_t id;   /* 0 for none */
@@ -103,7 +105,7 @@ typedef struct {
     Vec2 at, size;
     double rotation;
 
-    Vec2 least, most; /* the box round its points */
+    Vec2 least, most; /* the box around its points */
     Affine to_map;    /* from the plane of its points, or of the box from zeros to `size` */
     Cell middle;
     /* Under "objects":"collision", a tile object covers its tile's colliders in place of its box.
@@ -225,7 +227,7 @@ Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, ch
  * is empty, or no pixel. */
 int scene_grey(const Scene *scene, uint32_t cell, size_t x);
 
-/* Names the value of such a cell, in the layers that have this `layer_type`. */
+/* Names a value, in the layers that have this `layer_type`. */
 bool scene_name_value(Job *job, Scene *scene, int64_t layer_type, int64_t cell, const char *name);
 StringId scene_value_name(const Scene *scene, const Layer *layer, int64_t cell);
 

@@ -56,18 +56,18 @@ static inline Tiling tiling_of_squares(double width, double height) {
 /* Tiled's staggered and hexagonal maps. A diamond is a hex whose `side` is 0. */
 Tiling tiling_of_hexes(int64_t width, int64_t height, int64_t side, bool columns, Shift shift);
 
-/* Turns a cell into a column and a row, or back. */
+/* Converts a cell's x and y to its column and row in tiling space, or back. */
 static inline Cell tiling_transpose(const Tiling *tiling, Cell cell) {
     return tiling->transposed ? (Cell){cell.y, cell.x} : cell;
 }
 
-/* These three work in tiling space, with columns and rows. */
+/* In tiling space, with columns and rows: how far a row is shifted, and what holds a point. */
 double tiling_row_shift(const Tiling *tiling, int64_t row);
 Cell tiling_cell_at(const Tiling *tiling, Vec2 point);
 /* Whether a stretch of the line lies in the cell. One along a border is in just one of the two. */
 bool tiling_crosses(const Tiling *tiling, Cell cell, Vec2 from, Vec2 to);
 
-/* These two work in the map's units, with cells. */
+/* The centre of a cell, in the map's units. */
 Vec2 tiling_centre(const Tiling *tiling, Cell cell);
 /* The cell that holds this one's centre, once that has been moved by `offset`. */
 Cell tiling_moved(const Tiling *tiling, Cell cell, Vec2 offset);

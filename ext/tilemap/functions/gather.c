@@ -1,5 +1,6 @@
 #include "tilemap/functions/gather.h"
 
+#include <assert.h>
 #include <string.h>
 
 typedef struct {
@@ -8,6 +9,7 @@ typedef struct {
 } GatherBinding;
 
 bool gather_place(Gather *gather, Cell cell, int32_t longest, int32_t at[2]) {
+    assert(longest <= 1 << 30);
     for (int axis = 0; axis < 2; axis++) {
         int64_t place = axis ? cell.y : cell.x;
         if (!gather->placed) gather->first[axis] = place;

@@ -13,7 +13,8 @@ enum { MAX_SETTINGS = 2 };
 typedef struct {
     bool started, placed, failed;
     Value settings[MAX_SETTINGS]; /* copies of the first row's */
-    /* Positions count from the first row's, so that they are small wherever the map lies. */
+    /* `least` and `most` count from the first row's position, so that they are small wherever the
+     * map lies. */
     int64_t first[2];
     int32_t least[2], most[2];
 } Gather;

@@ -1,4 +1,4 @@
-/* tilemap_outline: an aggregate that gathers cells and draws a GeoJSON MultiPolygon round them. */
+/* tilemap_outline: an aggregate that gathers cells and draws a GeoJSON MultiPolygon around them. */
 #include "tilemap/emit.h"
 #include "tilemap/frame.h"
 #include "tilemap/functions/functions.h"

@@ -61,7 +61,8 @@ static void image_write(ImageFile *file, const Image *image, png_struct *png, pn
                         Colour *row) {
     if (setjmp(png_jmpbuf(png))) return;
     png_set_write_fn(png, file, image_append, image_flush);
-    /* Rows repeat, as a rule, and trying every filter on each would take most of the time. */
+    /* Most rows repeat the one above, and trying every filter on each would take most of the time.
+     */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_IHDR(png, header, image->width * image->scale, image->height * image->scale, 8,
                  PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE, PNG_COMPRESSION_TYPE_BASE,

@@ -8,20 +8,13 @@ typedef struct {
     char *out;
 } Compactor;
 
-static bool compact_digits(Lexer *lexer) {
-    const char *start = lexer->at;
-    while (!lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10)
-        lexer->at++;
-    return lexer->at > start;
-}
-
 static bool compact_number(Lexer *lexer) {
     lexer_take(lexer, '-');
-    if (!lexer_take(lexer, '0') && !compact_digits(lexer)) return false;
-    if (lexer_take(lexer, '.') && !compact_digits(lexer)) return false;
+    if (!lexer_take(lexer, '0') && !lexer_digits(lexer)) return false;
+    if (lexer_take(lexer, '.') && !lexer_digits(lexer)) return false;
     if (!lexer_take(lexer, 'e') && !lexer_take(lexer, 'E')) return true;
     if (!lexer_take(lexer, '+')) lexer_take(lexer, '-');
-    return compact_digits(lexer);
+    return lexer_digits(lexer);
 }
 
 /* The text holds no NUL, which strchr would find. */

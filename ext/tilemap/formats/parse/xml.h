@@ -12,7 +12,7 @@ typedef struct {
     Job *job;
     void *reader;     /* the format's own state */
     const char *name; /* of the element that is being opened */
-    int depth;        /* of the element at hand; the root's is 0 */
+    int depth;        /* of the current element; the root's is 0 */
     int64_t line;     /* which an error will name */
     /* Among elements that keep text: what came since the last of their tags, and from which line.
      */
@@ -21,7 +21,7 @@ typedef struct {
 } Xml;
 
 typedef struct {
-    const char *parent; /* the role of the element round it; "" for the root */
+    const char *parent; /* the role of the element around it; "" for the root */
     const char *name;
     bool (*open)(Xml *xml, const Fields *attributes); /* either may be NULL */
     bool (*close)(Xml *xml);

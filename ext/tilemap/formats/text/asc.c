@@ -107,7 +107,7 @@ static bool asc_is_empty(const Asc *asc, double number) {
         bool overflowed = fabs(marker) > FLT_MAX && number / copysign(FLT_MAX, marker) > 1 - 1e-5;
         return overflowed || fabs(number / marker - 1) < 1e-5;
     }
-    /* A float holds a small whole marker exactly, and a raster of integers holds any. */
+    /* A float holds a small integer marker exactly, and a raster of integers holds any. */
     bool exact = marker == floor(marker) && fabs(marker) <= (asc->has_reals ? 0x1p24 : 0x1p32);
     return !exact && fabs(number) < FLT_MAX && fabs(marker) >= FLT_TRUE_MIN &&
            (float)number == (float)marker;

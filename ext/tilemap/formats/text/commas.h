@@ -6,7 +6,7 @@
 #include "tilemap/lexer.h"
 
 typedef struct {
-    bool decimal;             /* in some number it can only be */
+    bool decimal;             /* some number shows that it is the decimal mark */
     ValueText ambiguous;      /* the first number in which it may mark thousands */
     const char *ambiguous_at; /* where that is in the file, or NULL */
 } MarkUse;

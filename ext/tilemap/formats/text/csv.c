@@ -145,7 +145,7 @@ static Value csv_ungrouped(Csv *csv, Value field) {
     return text_of(csv->digits, size + field.size - at);
 }
 
-/* Without a separator in the first row, a bare comma further down is more likely one. */
+/* In a file of one column, an unquoted comma is more likely a separator than a decimal mark. */
 static Value csv_number(Csv *csv, Value *field, bool quoted) {
     return quoted || csv->separator ? commas_number(&csv->commas, csv->lexer, field)
                                     : text_as_number(*field);
@@ -176,7 +176,7 @@ static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
     return true;
 }
 
-/* Sets the width, as the first row otherwise does. */
+/* Skips the header, and takes the width from it. */
 static bool csv_read_header(Csv *csv) {
     Value field;
     bool quoted;

@@ -34,7 +34,7 @@ typedef struct {
 bool tif_open(Job *job, TifFile *file, const char *mode);
 void tif_close(TifFile *file);
 
-/* Fails unless a call of libtiff `worked`, and nothing was amiss on the way. */
+/* Fails unless a call of libtiff `worked`, and no read was cut off or damaged. */
 bool tif_check(TifFile *file, bool worked);
 
 /* The values of a tag that libtiff does not know, or NULL. Another type than `type` is an error. */

@@ -26,15 +26,15 @@ static bool geotiff_transform(TifFile *file, Affine *to_map) {
     return count == 16;
 }
 
-/* A copy, for mem_free; or NULL. */
-static char *geotiff_text(TifFile *file) {
+/* A copy of a tag's text, for mem_free; or NULL. Writers use any encoding, so each byte that is not
+ * printable ASCII becomes a space. That keeps the positions at which keys point into the text. */
+static char *geotiff_text(TifFile *file, uint32_t tag, bool keep_utf8) {
     size_t count;
-    const char *stored = tif_tag(file, TAG_GEO_TEXT, TIFF_ASCII, &count);
+    const char *stored = tif_tag(file, tag, TIFF_ASCII, &count);
     char *text = stored ? mem_copy(file->job, stored, count) : NULL;
-    if (!text || text_is_utf8(text_of(text, count))) return text;
-    /* Keys count bytes into the text, so each stray byte is replaced by just one. */
+    if (!text || (keep_utf8 && text_is_utf8(text_of(text, count)))) return text;
     for (size_t i = 0; i < count; i++) {
-        if ((uint8_t)text[i] > 127) text[i] = '?';
+        if ((signed char)text[i] < ' ') text[i] = ' ';
     }
     return text;
 }
@@ -60,7 +60,7 @@ static void geotiff_place(Job *job, Scene *scene, const Crs *crs, Cell size, sql
 }
 
 bool geotiff_read(TifFile *file, Scene *scene, Cell size, sqlite3_str *info) {
-    Crs crs = {.text = geotiff_text(file)};
+    Crs crs = {.text = geotiff_text(file, TAG_GEO_TEXT, true)};
     crs.keys = tif_tag(file, TAG_GEO_KEYS, TIFF_SHORT, &crs.key_count);
     crs.doubles = tif_tag(file, TAG_GEO_DOUBLES, TIFF_DOUBLE, &crs.double_count);
     scene->georeferenced = geotiff_transform(file, &scene->tiling.to_map);
@@ -110,7 +110,7 @@ bool geotiff_read_scaling(TifFile *file, int band, int bands, Scaling *scaling) 
         {"GDALMetadata", "Item", metadata_open_item, metadata_close_item, .keeps_text = true},
         {0}};
     Crs crs = {0};
-    size_t scales, ties, size;
+    size_t scales, ties;
     crs.keys = tif_tag(file, TAG_GEO_KEYS, TIFF_SHORT, &crs.key_count);
     const double *scale = tif_tag(file, TAG_PIXEL_SCALE, TIFF_DOUBLE, &scales);
     const double *tie = tif_tag(file, TAG_TIE_POINTS, TIFF_DOUBLE, &ties);
@@ -119,14 +119,9 @@ bool geotiff_read_scaling(TifFile *file, int band, int bands, Scaling *scaling) 
         isnormal(scale[2]) && isfinite(tie[5] - tie[2] * scale[2]))
         *scaling = (Scaling){scale[2], tie[5] - tie[2] * scale[2]};
 
-    const char *stored = tif_tag(file, TAG_METADATA, TIFF_ASCII, &size);
-    char *text = stored ? mem_copy(file->job, stored, size) : NULL;
+    char *text = geotiff_text(file, TAG_METADATA, false);
     if (text && strstr(text, "role")) {
-        /* GDAL copies other items in whatever encoding they came, which XML may not allow. */
-        for (size_t i = 0; i < size; i++) {
-            if ((signed char)text[i] < ' ') text[i] = ' ';
-        }
-        Lexer lexer = lexer_of(text, size);
+        Lexer lexer = lexer_of(text, strlen(text));
         GdalMetadata metadata = {band, .scaling = scaling};
         xml_read(file->job, &lexer, (const XmlRule *const[]){rules, NULL}, &metadata);
         blame(file->job, "GDAL's metadata");

@@ -91,7 +91,7 @@ StringId tiled_class(Tiled *tiled, const Fields *fields) {
     return type ? type : tiled_name(tiled, fields, "class");
 }
 
-/* With the offsets of the groups round it. Each is stored as it shows on the screen. */
+/* With the offsets of the groups around it. Each is stored as it shows on the screen. */
 static Vec2 tiled_offset(Tiled *tiled, const Fields *fields) {
     if (!tiled->request->world) return (Vec2){0};
     Vec2 own = {field_number(tiled->job, fields, "offsetx", 0),

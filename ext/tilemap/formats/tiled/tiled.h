@@ -47,26 +47,26 @@ typedef struct {
     Scene *scene;
     const Request *request;
     Files files;
-    TiledFile file; /* at hand */
+    TiledFile file; /* being read */
 
     int64_t width, height; /* of a finite map */
     Affine to_screen;      /* from the pixels in which objects are stored */
     bool isometric;
     TiledGroup groups[DEEPEST_GROUP + 1]; /* at each depth */
     int depth;
-    Area layer; /* these three describe the tile layer at hand */
+    Area layer; /* of the tile layer being read, as are `encoding` and `compression` */
     Encoding encoding;
     Compression compression;
     Keys chunks; /* by layer and position */
 
     VEC(TiledSet) sets; /* first those of scene->tilesets */
-    size_t set;         /* at hand */
+    size_t set;         /* being read */
     VEC(TiledTemplate) templates;
     Lookup sets_by_path, templates_by_path, tiles_by_id;
 
-    Object object; /* at hand */
+    Object object; /* being read */
     bool in_object, in_tile;
-    sqlite3_str *properties, *shapes; /* the JSON of the object or tile at hand */
+    sqlite3_str *properties, *shapes; /* the JSON of the current object or tile */
 } Tiled;
 
 /* Each reads a file of the kind `tiled->file`. */
@@ -96,7 +96,7 @@ bool tiled_object_layer(Tiled *tiled, const Fields *fields);
 bool tiled_encoding(Tiled *tiled, const Fields *fields);
 /* Opens the chunk's block. */
 bool tiled_chunk(Tiled *tiled, const Fields *fields);
-/* Names the layer at hand in the job's error, if there is one. Returns job_ok(). */
+/* Names the current layer in the job's error, if there is one. Returns job_ok(). */
 bool tiled_blame_layer(const Tiled *tiled);
 /* A name, which is none if it is empty. */
 StringId tiled_name(Tiled *tiled, const Fields *fields, const char *key);
@@ -114,7 +114,7 @@ bool tiled_begin_tile(Tiled *tiled, const Fields *fields);
 bool tiled_end_tile(Tiled *tiled);
 /* Reads the set's own file, if it has one and has not been sought. Returns whether it is known. */
 bool tiled_load_set(Tiled *tiled, size_t set);
-/* Gives the JSON object in `properties` to the object or tile at hand, and empties that. */
+/* Gives the JSON object in `properties` to the current object or tile, and empties that. */
 bool tiled_end_properties(Tiled *tiled);
 /* One object with the members of both. Where they share a name, `own` wins. */
 StringId tiled_merge_properties(Tiled *tiled, StringId inherited, StringId own);
@@ -123,7 +123,7 @@ StringId tiled_merge_properties(Tiled *tiled, StringId inherited, StringId own);
 
 bool tiled_begin_object(Tiled *tiled, const Fields *fields);
 bool tiled_add_point(Tiled *tiled, Vec2 point);
-/* Gives the object at hand to its layer, tile or template. */
+/* Gives the current object to its layer, tile or template. */
 bool tiled_end_object(Tiled *tiled);
 /* Completes each object of the map from its template and its tile, and places it. */
 bool tiled_resolve_objects(Tiled *tiled);

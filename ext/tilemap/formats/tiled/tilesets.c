@@ -17,7 +17,7 @@ static void tiled_describe_set(Tiled *tiled, const Fields *fields) {
     set->tile_size.y = field_number(tiled->job, fields, "tileheight", 0);
 }
 
-/* Makes it the set at hand. */
+/* Adds a tileset, and makes it the current one. */
 static bool tiled_add_set(Tiled *tiled, TiledSet set) {
     if (!job_ok(tiled->job) || !VEC_PUSH(tiled->job, &tiled->sets, set)) return false;
     tiled->set = tiled->sets.count - 1;

@@ -14,7 +14,7 @@ static inline Tiled *tmj_tiled(const Document *document) {
     return ((Tmj *)document->reader)->tiled;
 }
 
-/* Of the object or tile at hand. */
+/* Reads the properties of the current object or tile. */
 bool tmj_read_properties(Document *document, const Fields *owner);
 
 #endif

@@ -5,13 +5,13 @@
 #include "tilemap/formats/parse/xml.h"
 #include "tilemap/formats/tiled/tiled.h"
 
-/* What an open element of properties still has to write. */
+/* What must be written to the JSON when an open element of properties closes. */
 typedef enum { PENDING_NOTHING, PENDING_TEXT, PENDING_BRACE, PENDING_BRACKET } TmxPending;
 
 typedef struct {
     Tiled *tiled;
-    bool has_data;                   /* the tile layer at hand */
-    bool has_object;                 /* the file */
+    bool has_data;                   /* the current tile layer has had its <data> */
+    bool has_object;                 /* the file has had an <object> */
     TmxPending pending[DEEPEST_XML]; /* by depth */
 } Tmx;
 
