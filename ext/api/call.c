@@ -172,19 +172,31 @@ static bool call_take_stored_landmarks(Call *call) {
     return job_ok(call->job) && (count >= query->landmarks || map_complete(call->job, &call->map));
 }
 
+static bool call_open_map(Call *call, sqlite3_value *source) {
+    Job *job = call->job;
+    const Twin *twin = call->twin;
+    const ReadOptions *reading = &call->options->reading;
+    Value value;
+    if (!value_peek(job, source, &value)) return false;
+    bool is_value = twin->kind != KIND_GRAPH && twin->use != USE_INDEX &&
+                    source_is_value(job, call->scope, &value);
+    const char *name = is_value ? NULL : argument_name(job, source, twin->source);
+    if (!job_ok(job)) return false;
+    call->query = call->options->query;
+    call->has_map = true;
+    if (is_value) return map_open_value(job, call->scope, &value, reading, &call->map);
+    /* Without a window on every axis, an array's shape depends on every row. */
+    bool needs_all = twin->question->reads_all || call->query.landmarks > 0 || call->scope->indexing ||
+                     (twin->use & USE_ARRAY && !read_options_bound_every_axis(reading));
+    return map_open(job, call->scope, name, reading, needs_all, &call->map);
+}
+
 static bool call_open(Call *call, sqlite3_value *source) {
     Job *job = call->job;
-    const Options *options = call->options;
     Store *store = &connection_of(job)->store;
-    const char *name = argument_name(job, source, call->twin->source);
-    if (!name || !scope_enter(job, store, call->scope)) return false;
-    call->query = options->query;
-    call->has_map = true;
+    if (!scope_enter(job, store, call->scope) || !call_open_map(call, source)) return false;
     Map *map = &call->map;
-    bool needs_all =
-        call->twin->question->reads_all || call->query.landmarks > 0 || call->scope->indexing;
     int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
-    if (!map_open(job, call->scope, name, &options->reading, needs_all, map)) return false;
     bool stored = map->cached->stored != NULL;
     if ((stored && call_needs_all(call, helpers) && !map_complete(job, map)) ||
         !call_read_sides(call) || (stored && !call_take_stored_landmarks(call)))

@@ -25,7 +25,7 @@ static void cache_list_as_newest(Cache *cache, Entry *entry) {
     cache->newest = entry;
 }
 
-static void cache_remove(Cache *cache, Entry *entry) {
+void cache_remove(Cache *cache, Entry *entry) {
     Entry **link = cache_slot(cache, &entry->key);
     while (*link != entry)
         link = &(*link)->same_slot;

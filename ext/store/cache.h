@@ -17,7 +17,7 @@ typedef enum {
 
 typedef struct {
     EntryKind holds;
-    Source *source;
+    Source *source;   /* NULL for a map that is a value */
     uint64_t scope;   /* the id of the Scope that it belongs to, or 0 if it outlives statements */
     const char *text; /* the rest of the key */
     size_t size;
@@ -59,6 +59,8 @@ void cache_release(Cache *cache, Entry *entry);
 /* Replaces the entry's data, taking over the caller's hold. */
 void entry_set(Entry *entry, void *data);
 
+/* The entry must have no other holder. */
+void cache_remove(Cache *cache, Entry *entry);
 bool cache_evict_one(Cache *cache);
 void cache_evict_scope(Cache *cache, uint64_t scope);
 void cache_free(Cache *cache);

@@ -1,5 +1,8 @@
 #include "store/map.h"
 
+#include "store/blocks/rows.h"
+#include "store/grid/window.h"
+
 #include <assert.h>
 
 Loader *map_loader(Job *job, Map *map) {
@@ -8,6 +11,8 @@ Loader *map_loader(Job *job, Map *map) {
     map->loading = true;
     loader->codec = map->cached->codec;
     loader->seek = &map->cached->seek;
+    loader->largest_block = &map->cached->block_shape;
+    if (map->reading->blocks) loader->put_row = block_row_put;
     return job_ok(job) ? loader : NULL;
 }
 
@@ -38,25 +43,36 @@ bool map_complete(Job *job, Map *map) {
 }
 
 bool map_array_box(Job *job, Map *map, Box *box) {
-    if (!map_complete(job, map)) return false;
-    *box = map_grid(map)->stats.box;
-    if (box_is_empty(*box)) return true;
-    if (!map->codec->plain) return true;
-    if (box->low.x < 0 || box->low.y < 0 || box->low.z < 0) {
-        return job_fail(job,
-                        "%s has negative coordinates, and an array counts from 0; choose the "
-                        "cells that it covers with the option \"window\"",
-                        map->source->name);
+    const ReadOptions *reading = map->reading;
+    const Grid *grid = map_grid(map);
+    bool all_given = read_options_bound_every_axis(reading) && !reading->spacing;
+    if (!all_given && !grid->counted && !map_complete(job, map)) return false;
+    assert(all_given || grid->counted);
+    Box window = window_cells(reading, map->codec);
+    int64_t ends[2][MAX_AXES] = {0};
+    for (int axis = 0; axis < (int)reading->kind; axis++) {
+        bool spaced = reading->spacing && axis < KIND_PLANE;
+        bool given = reading->window_axes >> axis & 1 && !(spaced && point_along(&reading->periods, axis));
+        int64_t low = point_along(given ? &window.low : &grid->stats.box.low, axis);
+        int64_t high = point_along(given ? &window.high : &grid->stats.box.high, axis);
+        if (!given && !spaced && low < 0) {
+            return job_fail(job,
+                            "%s has a cell at %c=%lld, but an array counts from 0; choose the "
+                            "cells that it covers with the option \"window\"",
+                            map->source->name, "xyz"[axis], (long long)low);
+        }
+        ends[0][axis] = high < low || (!given && !spaced) ? 0 : low;
+        ends[1][axis] = high < low ? -1 : high;
     }
-    box->low = (Point){0, 0, 0};
+    *box = (Box){{ends[0][0], ends[0][1], ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}};
     return true;
 }
 
 LocationText map_shown(Job *job, const Map *map, Point point) {
     LocationText shown = {""};
-    Axes axes;
+    Axes axes = axes_of_cells(map->codec->kind, map->codec->by_rows);
     if (map->codec->kind != KIND_GRAPH) {
-        return read_options_axes(job, map->reading, map->source, &axes)
+        return map->reading->blocks || read_options_axes(job, map->reading, map->source, &axes)
                    ? axes_shown(&axes, map->codec, point)
                    : shown;
     }

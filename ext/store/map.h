@@ -39,6 +39,8 @@ typedef struct {
     double tiles_read, tiles_in_all;
     Point block_shape; /* under "blocks": the greatest width, height and depth of any block read */
 
+    Value value;       /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
+
     int64_t edge_rows;
     void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
 } CachedMap;
@@ -48,6 +50,7 @@ struct Map {
     Scope *scope;
     const Binding *binding; /* only during map_open */
     const Source *source;
+    const Value *value; /* the map itself, if it is not a table; only during map_open_value */
     const ReadOptions *reading;
     bool needs_all; /* the call will read every tile, so a table is read in one scan */
     Entry *entry;
@@ -66,6 +69,14 @@ struct Map {
 bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool needs_all,
               Map *map);
 void map_close(Map *map);
+
+/* Whether a source argument is a map itself, and not a name. It can fail the job. */
+bool source_is_value(Job *job, Scope *scope, const Value *source);
+/* As map_open, for such a source. */
+bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading, Map *map);
+
+/* Turns the coordinates of changed rows into the cells that may have changed, sorted. */
+bool map_changed_cells(Job *job, const Map *map, Changes *changes);
 
 /* Frees something idle that was derived from a map which is in use. False if there is nothing. */
 bool maps_shrink(Store *store);

@@ -1,4 +1,6 @@
 /* Finding a map in the cache, and deciding whether to use it as it is, patch it or read it anew. */
+#include "store/blocks/json.h"
+#include "store/blocks/rows.h"
 #include "store/graph/network.h"
 #include "store/grid/tile_sources.h"
 #include "store/table/side_tables.h"
@@ -17,6 +19,7 @@ static void cached_map_clear(void *object) {
     shared_drop(cached->positions);
     shared_drop(cached->stored);
     seek_free(&cached->seek);
+    mem_free((void *)cached->value.bytes);
 }
 
 /* NULL if the source declines, or the job fails. */
@@ -35,6 +38,7 @@ static CachedMap *map_load_from(Job *job, Map *map, const TileSource *from) {
 }
 
 static CachedMap *map_load(Job *job, Map *map) {
+    if (map->value) return map_load_from(job, map, &from_value);
     if (map->reading->kind == KIND_GRAPH) return map_load_from(job, map, &from_edges);
     CachedMap *cached = map->entry->log_cursor ? map_load_from(job, map, &from_index) : NULL;
     return cached ? cached : map_load_from(job, map, &from_table);
@@ -106,6 +110,57 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     return map->entry && map_refresh(job, map);
 }
 
+/* Sets map->entry to one that holds the value's map. Values are compared byte for byte, and only
+ * the latest few are kept, since a program may pass a new one for every frame. */
+static bool map_find_value(Job *job, Map *map) {
+    enum { MAX_KEPT_VALUES = 8 };
+    const Value *value = map->value;
+    Cache *cache = &map->store->cache;
+    CacheKey key = store_key(HOLDS_MAP, NULL, map->reading, map->reading->heights);
+    uint64_t variant = key.variant;
+    uint64_t scope = map->reading->keeps_tables ? 0 : map->scope->id;
+    int kept = 0;
+    for (Entry *entry = cache->newest; entry && kept < MAX_KEPT_VALUES; entry = entry->older) {
+        const CachedMap *cached = entry->key.holds == HOLDS_MAP && !entry->key.source ? entry->data : NULL;
+        if (!cached) continue;
+        key.variant = entry->key.variant;
+        if (entry->key.scope == scope && (uint8_t)key.variant == variant && cache_key_alike(&entry->key, &key) &&
+            cached->value.bytes && value_identical(&cached->value, value)) {
+            map->entry = cache_take(job, cache, &entry->key);
+            break;
+        }
+        if (++kept < MAX_KEPT_VALUES) continue;
+        if (entry->shared.holders == 1) cache_remove(cache, entry);
+        break;
+    }
+    if (!map->entry) {
+        key.variant = variant | ++map->store->catalog.clock << 8;
+        map->entry = scope ? scope_entry(job, map->scope, key) : cache_take(job, cache, &key);
+    }
+    if (!map->entry || !map_refresh(job, map)) return false;
+    CachedMap *cached = map->entry->data;
+    if (cached->value.bytes) return true;
+    cached->value = *value;
+    cached->value.bytes = NULL;
+    char *copy = mem_copy(job, value->bytes, value->size);
+    cached->value.bytes = copy;
+    job_clear_over_limit(job);
+    return job_ok(job);
+}
+
+bool source_is_value(Job *job, Scope *scope, const Value *source) {
+    enum { LONGEST_ODD_NAME = 64 };
+    if (source->type != SQLITE_TEXT) return source->type == SQLITE_BLOB;
+    if (!memchr(source->bytes, '\n', source->size) && !memchr(source->bytes, '\r', source->size) &&
+        !json_cells_begin(source))
+        return false;
+    /* A table may have such a name too, but to look for one takes longer than to read a small map. */
+    if (source->size > LONGEST_ODD_NAME || strlen(source->bytes) != source->size) return true;
+    Source *table = source_find(job, &scope->store->catalog, source->bytes);
+    shared_drop(table);
+    return !table;
+}
+
 /* Rent or buy: a fully loaded grid is quicker to search, so the rest of a stored one is read once
  * its calls may have lost as much time as that takes. */
 static bool map_should_complete(const Job *job, const Map *map) {
@@ -118,16 +173,18 @@ static bool map_should_complete(const Job *job, const Map *map) {
     return cached->tiles_read >= tiles && tiles * TILE_BUDGET_BYTES <= (double)job->memory->limit;
 }
 
-bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool needs_all,
-              Map *map) {
+static bool map_begin(Job *job, Scope *scope, const ReadOptions *reading, Map *map) {
     /* The loader is large, and most calls never begin it. */
     memset(map, 0, offsetof(Map, loader));
     map->store = scope->store;
     map->scope = scope;
     map->reading = reading;
-    map->needs_all = needs_all;
     map->costs = side_costs(job, scope, reading);
-    if (!job_ok(job) || !map_find_table(job, map, name)) return false;
+    return job_ok(job);
+}
+
+/* Takes the data of map->entry for this call. */
+static bool map_take(Job *job, Map *map) {
     map->cached = shared_hold(map->entry->data);
     map->indexed = map->cached->indexed;
     map->codec = map->cached->codec;
@@ -138,6 +195,20 @@ bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *readi
     while (indexed_world_shrink(map->indexed)) {
     }
     return map_complete(job, map);
+}
+
+bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *reading, bool needs_all,
+              Map *map) {
+    if (!map_begin(job, scope, reading, map)) return false;
+    map->needs_all = needs_all;
+    return map_find_table(job, map, name) && map_take(job, map);
+}
+
+bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading, Map *map) {
+    if (!map_begin(job, scope, reading, map)) return false;
+    map->source = &value_source;
+    map->value = source;
+    return map_find_value(job, map) && map_take(job, map);
 }
 
 void map_close(Map *map) {
@@ -151,8 +222,14 @@ void map_close(Map *map) {
 
 bool maps_shrink(Store *store) {
     for (const Entry *entry = store->cache.oldest; entry; entry = entry->newer) {
-        const CachedMap *cached = entry->key.holds == HOLDS_MAP ? entry->data : NULL;
+        CachedMap *cached = entry->key.holds == HOLDS_MAP ? entry->data : NULL;
         if (cached && indexed_world_shrink(cached->indexed)) return true;
+        if (!cached || !cached->value.bytes) continue;
+        /* The map then serves only the calls that are under way. */
+        mem_free((void *)cached->value.bytes);
+        cached->value.bytes = NULL;
+        cached->broken = true;
+        return true;
     }
     return false;
 }

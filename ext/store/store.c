@@ -11,9 +11,10 @@ bool store_reclaim(void *object) {
 }
 
 void store_free(Store *store) {
+    /* What is cached may give workspaces back to the pool. */
+    cache_free(&store->cache);
     while (pool_shrink(&store->pool)) {
     }
-    cache_free(&store->cache);
     catalog_free(&store->catalog);
     kept_finalize(&store->guard);
     kept_finalize(&store->cell_query);
@@ -79,7 +80,7 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name) {
     return NULL;
 }
 
-static Entry *scope_entry(Job *job, Scope *scope, CacheKey key) {
+Entry *scope_entry(Job *job, Scope *scope, CacheKey key) {
     key.scope = scope->id;
     scope->has_entries = true;
     return cache_take(job, &scope->store->cache, &key);

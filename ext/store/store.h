@@ -55,6 +55,9 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key);
 
+/* An entry that lasts as long as the scope, for cache_release. */
+Entry *scope_entry(Job *job, Scope *scope, CacheKey key);
+
 /* How to read a small source. Its data is a Shared. */
 typedef struct Fetch Fetch;
 struct Fetch {

@@ -54,10 +54,10 @@ void cost_stats_add_tile(CostStats *stats, const Tile *tile) {
         unsigned one = tile->open.rows[y] ^ tile->open.rows[y - 1];
         stats->corners += (size_t)__builtin_popcount((both & one >> 1) | (one & both >> 1));
     }
-    if (tile->reals) {
+    if (!plane_is_bytes(tile_plane(tile))) {
         for (int cell = 0; cell < TILE_CELLS; cell++) {
-            if (cost_is_open(tile->reals[cell]))
-                cost_stats_count(stats, (CostCount){tile->reals[cell], 1});
+            double cost = plane_at(tile_plane(tile), cell);
+            if (cost_is_open(cost)) cost_stats_count(stats, (CostCount){cost, 1});
         }
         return;
     }

@@ -64,6 +64,7 @@ bool grid_init(Job *job, Grid *grid, bool has_heights) {
 
 void grid_finish(Grid *grid) {
     grid->read_tile = NULL;
+    grid->counted = true;
     grid->stats = cost_stats_empty();
     for (size_t number = 1; number < grid->tiles.count; number++) {
         grid->tiles.items[number]->unread = false;
@@ -74,6 +75,7 @@ void grid_finish(Grid *grid) {
 void grid_free(Grid *grid) {
     for (size_t number = 0; number < grid->tiles.count; number++) {
         Tile *tile = grid->tiles.items[number];
+        mem_free(tile->floats);
         mem_free(tile->reals);
         mem_free(tile->heights);
         mem_free(tile);
@@ -88,12 +90,23 @@ size_t grid_size(const Grid *grid) {
            mem_size(grid->tree);
 }
 
-/* A plane of doubles for a tile: a copy, or with NULL zeros. */
-static double *grid_add_plane(Job *job, Grid *grid, const double *from) {
-    double *plane = mem_zeroed(job, TILE_CELLS, sizeof *plane);
-    if (plane && from) memcpy(plane, from, TILE_CELLS * sizeof *plane);
+/* One number of `size` bytes for each cell of a tile, not yet set. */
+static void *grid_add_plane(Job *job, Grid *grid, size_t size) {
+    void *plane = mem_alloc(job, TILE_CELLS, size);
     grid->tiles_size += mem_size(plane);
     return plane;
+}
+
+static void *grid_copy_plane(Job *job, Grid *grid, const void *from, size_t size) {
+    void *plane = from ? grid_add_plane(job, grid, size) : NULL;
+    return plane ? memcpy(plane, from, TILE_CELLS * size) : NULL;
+}
+
+/* Gives NULL. */
+static void *grid_drop_plane(Grid *grid, void *plane) {
+    grid->tiles_size -= mem_size(plane);
+    mem_free(plane);
+    return NULL;
 }
 
 bool grid_copy(Job *job, Grid *to, const Grid *from) {
@@ -105,11 +118,13 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
         tile->present = old->present;
         tile->open = old->open;
         memcpy(tile->bytes, old->bytes, sizeof tile->bytes);
-        if (old->reals) tile->reals = grid_add_plane(job, to, old->reals);
-        if (old->heights) tile->heights = grid_add_plane(job, to, old->heights);
+        tile->floats = grid_copy_plane(job, to, old->floats, sizeof(float));
+        tile->reals = grid_copy_plane(job, to, old->reals, sizeof(double));
+        tile->heights = grid_copy_plane(job, to, old->heights, sizeof(double));
     }
     to->read_tile = from->read_tile;
     to->min_cost = from->min_cost;
+    to->counted = from->counted;
     to->stats = from->stats;
     return job_ok(job);
 }
@@ -121,12 +136,17 @@ bool grid_select_tile(Job *job, Grid *grid, Point corner) {
     return true;
 }
 
+void grid_mark_read(Grid *grid, uint32_t number) {
+    Tile *tile = grid->tiles.items[number];
+    if (tile->unread && !grid->counted) cost_stats_add_rows(&grid->stats, tile);
+    tile->unread = false;
+}
+
 bool grid_read(Job *job, Grid *grid, uint32_t number) {
     Tile *tile = grid->tiles.items[number];
     if (!tile->unread) return true;
     if (!job_ok(job) || !grid->read_tile(job, grid->reader, grid, tile->corner)) return false;
-    if (tile->unread) cost_stats_add_rows(&grid->stats, tile);
-    tile->unread = false;
+    grid_mark_read(grid, number);
     return true;
 }
 
@@ -143,30 +163,115 @@ uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy) {
     return grid_add_tile(job, grid, corner);
 }
 
+/* Makes the tile hold floats at least, or if `to_reals` doubles. */
+static bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
+    to_reals = true; /* FLOATS */
+    if (tile->reals || (tile->floats && !to_reals)) return true;
+    Plane old = tile_plane(tile);
+    if (!to_reals) {
+        float *floats = tile->floats = grid_add_plane(job, grid, sizeof(float));
+        for (int cell = 0; floats && cell < TILE_CELLS; cell++)
+            floats[cell] = old.bytes[cell] == BYTE_WALL ? INFINITY : old.bytes[cell];
+        return floats != NULL;
+    }
+    double *reals = tile->reals = grid_add_plane(job, grid, sizeof(double));
+    for (int cell = 0; reals && cell < TILE_CELLS; cell++)
+        reals[cell] = plane_at(old, cell);
+    if (reals) tile->floats = grid_drop_plane(grid, tile->floats);
+    return reals != NULL;
+}
+
 bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height) {
+    static const double level[TILE_CELLS];
     if (grid->has_heights) {
-        if (!tile->heights && !(tile->heights = grid_add_plane(job, grid, NULL))) return false;
+        if (!tile->heights && !(tile->heights = grid_copy_plane(job, grid, level, sizeof(double))))
+            return false;
         tile->heights[cell] = height;
     }
-    if (tile->reals || cost_to_byte(cost) >= 0) return true;
-    double *reals = grid_add_plane(job, grid, NULL);
-    for (int i = 0; reals && i < TILE_CELLS; i++)
-        reals[i] = plane_at(tile_plane(tile), i);
-    return (tile->reals = reals) != NULL;
+    return cost_to_byte(cost) >= 0 || grid_widen(job, grid, tile, !cost_fits_float(cost));
+}
+
+bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs, int count) {
+    int x = 0;
+    for (int byte; plane_is_bytes(tile_plane(tile)) && x < count; x++) {
+        if ((byte = cost_to_byte(costs[x])) >= 0)
+            tile->bytes[cell + (unsigned)x] = (uint8_t)byte;
+        else if (!grid_widen(job, grid, tile, !cost_fits_float(costs[x])))
+            return false;
+        else
+            break;
+    }
+    for (; tile->floats && x < count; x++) {
+        if (cost_fits_float(costs[x]))
+            tile->floats[cell + (unsigned)x] = (float)costs[x];
+        else if (!grid_widen(job, grid, tile, true))
+            return false;
+        else
+            break;
+    }
+    for (; x < count; x++)
+        tile->reals[cell + (unsigned)x] = costs[x];
+    return true;
+}
+
+/* A bit for each of 8 bytes that is not BYTE_WALL. */
+static unsigned bytes_open(const uint8_t *bytes) {
+    const uint64_t low_bits = 0x7f7f7f7f7f7f7f7fU;
+    uint64_t word;
+    memcpy(&word, bytes, sizeof word);
+    word = __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__ ? ~__builtin_bswap64(word) : ~word;
+    uint64_t nonzero = (((word & low_bits) + low_bits) | word) & ~low_bits;
+    return (unsigned)((nonzero >> 7) * 0x0102040810204080U >> 56);
+}
+
+void tile_add_cells(Tile *tile, Box part) {
+    Mask cells = part_mask(part);
+    Plane plane = tile_plane(tile);
+    for (int y = 0; y < TILE_SIDE; y++) {
+        if (!cells.rows[y]) continue;
+        unsigned open = 0;
+        const uint8_t *bytes = &tile->bytes[(ptrdiff_t)y * TILE_SIDE];
+        if (plane_is_bytes(plane)) open = bytes_open(bytes) | bytes_open(bytes + 8) << 8;
+        for (int x = 0; !plane_is_bytes(plane) && x < TILE_SIDE; x++)
+            open |= (unsigned)cost_is_open(plane_at(plane, y * TILE_SIDE + x)) << x;
+        tile->present.rows[y] |= cells.rows[y];
+        tile->open.rows[y] = (uint16_t)open;
+    }
+}
+
+bool grid_fill(Job *job, Grid *grid, Box box, double cost) {
+    int byte = cost_to_byte(cost);
+    BOX_EACH_PART (part, box) {
+        Place first = grid_place(job, grid, tile_corner(part.low));
+        if (first == NO_PLACE || !job_work(job, TILE_SIDE)) return false;
+        Tile *tile = grid->tiles.items[first / TILE_CELLS];
+        if (grid->read_tile && !tile->unread) continue;
+        if (byte < 0 && !grid_widen(job, grid, tile, !cost_fits_float(cost))) return false;
+        Mask absent = part_mask(part);
+        for (unsigned y = 0; y < TILE_SIDE; y++) {
+            absent.rows[y] &= (uint16_t)~tile->present.rows[y];
+            if (absent.rows[y] != UINT16_MAX || !plane_is_bytes(tile_plane(tile))) continue;
+            memset(&tile->bytes[(size_t)y * TILE_SIDE], byte, TILE_SIDE);
+            absent.rows[y] = 0;
+        }
+        MASK_EACH (cell, &absent)
+            grid_put_costs(job, grid, tile, cell, &cost, 1);
+        tile_add_cells(tile, part);
+    }
+    return true;
 }
 
 void grid_empty_tile(Grid *grid, uint32_t number) {
     Tile *tile = grid->tiles.items[number];
-    grid->tiles_size -= mem_size(tile->reals) + mem_size(tile->heights);
-    mem_free(tile->reals);
-    mem_free(tile->heights);
-    tile->reals = tile->heights = NULL;
+    tile->floats = grid_drop_plane(grid, tile->floats);
+    tile->reals = grid_drop_plane(grid, tile->reals);
+    tile->heights = grid_drop_plane(grid, tile->heights);
     tile->present = tile->open = (Mask){0};
     memset(tile->bytes, BYTE_WALL, sizeof tile->bytes);
 }
 
 /* Counts a node of the tree anew: a leaf from its tiles, and another from its two children. */
-static void grid_recount(Grid *grid, size_t node) {
+static void grid_recount_node(Grid *grid, size_t node) {
     CostStats *stats = &grid->tree[node];
     if (node < grid->tree_leaves) {
         *stats = grid->tree[2 * node];
@@ -186,8 +291,16 @@ static bool grid_grow_tree(Job *job, Grid *grid) {
     grid->tree = tree;
     grid->tree_leaves = leaves;
     for (size_t node = 2 * leaves - 1; node > 0; node--)
-        grid_recount(grid, node);
+        grid_recount_node(grid, node);
+    grid->stale_leaf = 0;
     return true;
+}
+
+void grid_recount(Grid *grid) {
+    if (!grid->stale_leaf) return;
+    for (; grid->stale_leaf > 0; grid->stale_leaf /= 2)
+        grid_recount_node(grid, grid->stale_leaf);
+    grid->stats = grid->tree[1];
 }
 
 bool grid_change(Job *job, Grid *grid, Place place, double cost, double height) {
@@ -202,8 +315,8 @@ bool grid_change(Job *job, Grid *grid, Place place, double cost, double height) 
     }
     if (grid->tiles.count > grid->tree_leaves * LEAF_TILES && !grid_grow_tree(job, grid))
         return false;
-    for (size_t node = grid->tree_leaves + place / TILE_CELLS / LEAF_TILES; node > 0; node /= 2)
-        grid_recount(grid, node);
-    grid->stats = grid->tree[1];
+    size_t leaf = grid->tree_leaves + place / TILE_CELLS / LEAF_TILES;
+    if (leaf != grid->stale_leaf) grid_recount(grid);
+    grid->stale_leaf = leaf;
     return true;
 }

@@ -4,6 +4,7 @@
 #define WORLD_GRID_H
 
 #include "world/cost_stats.h"
+#include "world/tile_parts.h"
 
 typedef struct Grid Grid;
 struct Grid {
@@ -21,9 +22,13 @@ struct Grid {
     void *reader;
     double min_cost; /* while tiles are unread: a lower bound on every cell's cost */
 
-    CostStats stats; /* while tiles are unread, only `rows` and `box`, and of the others alone */
+    /* If `counted`, `stats` are those of the whole map, even while tiles are unread. If not, only
+     * their `rows` and `box` are set, and cover the tiles that have been read. */
+    bool counted;
+    CostStats stats;
     CostStats *tree; /* of a grid that has been edited: partial sums, as a binary heap */
     size_t tree_leaves;
+    size_t stale_leaf; /* the node of `tree` that grid_change has not yet recounted, or 0 */
 };
 
 /* grid_free is due even if this fails. Then either set read_tile and min_cost, or put every cell
@@ -99,7 +104,10 @@ bool grid_read(Job *job, Grid *grid, uint32_t number);
  * now, unread. 0 if there is none, or the job failed. */
 uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy);
 
-/* For grid_put: stores the height, and makes the tile able to hold the cost. */
+/* For a read_tile that fills other tiles too: marks one as read. */
+void grid_mark_read(Grid *grid, uint32_t number);
+
+/* For grid_put: stores the height, and widens the tile's costs if need be. */
 bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height);
 
 /* `cost` may be COST_WALL or COST_ABSENT. */
@@ -107,22 +115,35 @@ static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, doub
     Tile *tile = grid->tiles.items[place / TILE_CELLS];
     unsigned cell = place % TILE_CELLS;
     int byte = cost_to_byte(cost);
-    if ((grid->has_heights || (byte < 0 && !tile->reals)) &&
+    bool fits = byte >= 0 || tile->reals || (tile->floats && cost_fits_float(cost));
+    if ((grid->has_heights || !fits) &&
         !grid_put_planes(job, grid, tile, cell, cost, height))
         return false;
     mask_set(&tile->present, cell, !isnan(cost));
     mask_set(&tile->open, cell, byte != BYTE_WALL);
     if (tile->reals)
         tile->reals[cell] = byte == BYTE_WALL ? COST_WALL : cost;
+    else if (tile->floats)
+        tile->floats[cell] = (float)(byte == BYTE_WALL ? COST_WALL : cost);
     else
         tile->bytes[cell] = (uint8_t)byte;
     return true;
 }
 
+/* To put a part at once: store the costs of each of its rows, none of them COST_ABSENT, and then
+ * call tile_add_cells. A tile of bytes may also be written directly. */
+bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs, int count);
+void tile_add_cells(Tile *tile, Box part);
+
+/* Gives a cost to every absent cell of a box, but for those in tiles that a lazy grid has read. */
+bool grid_fill(Job *job, Grid *grid, Box box, double cost);
+
 /* Takes back all that was put in an unread tile. */
 void grid_empty_tile(Grid *grid, uint32_t number);
 
-/* As grid_put, once the tile has been read and counted: it keeps `stats` up to date. */
+/* As grid_put, once the tile has been read and counted. After the last of a batch of changes,
+ * grid_recount brings `stats` up to date. */
 bool grid_change(Job *job, Grid *grid, Place place, double cost, double height);
+void grid_recount(Grid *grid);
 
 #endif

@@ -26,13 +26,14 @@ static void cache_rows_clear(void *state) {
 
 static CacheRow cache_row(const Entry *entry) {
     const Source *source = entry->key.source;
-    const char *schema = source->database->name;
+    const char *schema = source ? source->database->name : NULL;
     const CachedMap *cached = entry->data;
     const IndexedWorld *indexed = cached->indexed;
     size_t bytes = indexed_world_size(indexed) + codec_size(cached->codec) +
-                   log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored);
+                   log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored) + mem_size(cached->value.bytes);
     return (CacheRow){
-        {strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
+        {!source ? sqlite3_mprintf("(a value of %llu bytes)", (unsigned long long)cached->value.size)
+        : strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
                                      : sqlite3_mprintf("%s.%s", schema, source->name),
          sqlite3_mprintf("%s", entry->key.text)},
         {indexed->world.is_graph ? cached->edge_rows : (int64_t)indexed->world.grid.stats.rows,

@@ -59,6 +59,16 @@ bool lattice_axis_is_sound(const LatticeAxis *axis) {
            fabs(axis->least_phase) <= 1 && fabs(axis->most_phase) <= 1;
 }
 
+bool lattice_spans(double spacing, const double ends[2], double coordinate) {
+    double slack = WIDEST_PHASES * spacing;
+    return coordinate >= ends[0] - slack && coordinate <= ends[1] + slack;
+}
+
+void lattice_range(const LatticeAxis *axis, const double ends[2], int64_t *low, int64_t *high) {
+    *low = -lattice_floor(axis->most_phase + WIDEST_PHASES - ends[0] / axis->spacing);
+    *high = lattice_floor(ends[1] / axis->spacing - axis->least_phase + WIDEST_PHASES);
+}
+
 int64_t lattice_nearest(const LatticeAxis *axis, double coordinate) {
     return lattice_wrapped(axis,
                            lattice_floor(coordinate / axis->spacing - lattice_phase(axis) + 0.5));

@@ -49,6 +49,11 @@ bool lattice_put_tile(Job *job, Lattice *lattice, Point corner, const TileCoordi
 /* For what comes from a file: whether lattice_fit could have left an axis so. */
 bool lattice_axis_is_sound(const LatticeAxis *axis);
 
+/* Whether a coordinate lies between two ends, give or take the error that each may have. */
+bool lattice_spans(double spacing, const double ends[2], double coordinate);
+/* The first and the last cell between two finite ends, before wrapping. */
+void lattice_range(const LatticeAxis *axis, const double ends[2], int64_t *low, int64_t *high);
+
 int64_t lattice_nearest(const LatticeAxis *axis, double coordinate);
 /* The table's own value, or where it has no such cell, the value that one would have. */
 Value lattice_value(const Lattice *lattice, Point point, int axis);

@@ -31,7 +31,7 @@ static void extent_append_end(sqlite3_str *sql, const Loader *loader, const Json
     sqlite3_str_appendall(sql, ")");
 }
 
-static double extent_cells_spanned(const Loader *loader, Point cell) {
+static double extent_rows_spanned(const Loader *loader, Point cell) {
     Job *job = loader->scan.job;
     /* A condition that the index cannot serve might be tried on every row. */
     const Json *where = loader->seek->fixed ? loader->reading->where : NULL;
@@ -60,5 +60,8 @@ double extent_estimate(const Loader *loader, Point cell) {
     int64_t pages = sql_integer(job, sql_prepare(job, "PRAGMA \"%w\".page_count", schema));
     int64_t page_size = sql_integer(job, sql_prepare(job, "PRAGMA \"%w\".page_size", schema));
     double most_rows = (double)pages * (double)page_size / MIN_ROW_BYTES;
-    return max_double(min_double(extent_cells_spanned(loader, cell), most_rows) / TILE_CELLS, 1);
+    Point row = loader_rows_meeting(loader, box_of(cell), NULL).high;
+    Point size = loader->reading->blocks ? loader->reading->format.size : (Point){1, 1, 1};
+    double cells = extent_rows_spanned(loader, row) * (double)size.x * (double)size.y * (double)size.z;
+    return max_double(min_double(cells, most_rows) / TILE_CELLS, 1);
 }

@@ -14,6 +14,7 @@ static Attempt index_open(Job *job, Map *map) {
     const StoredMap *stored = cached->stored = loader ? stored_map_open(job, loader) : NULL;
     if (!stored || stored->least < loader->least || !map_begin_grid(job, map, true))
         return job_attempt(job, false);
+    cached->block_shape = stored->block_shape;
     memcpy(cached->codec->lattice.axes, stored->axes, sizeof stored->axes);
     /* Under "min_cost" the heuristic stays the user's, so that a search runs as on the table. */
     if (!read_options_allows_parts(map->reading) && cost_is_open(stored->least))

@@ -1,5 +1,7 @@
+#include "store/blocks/rows.h"
 #include "store/grid/extent.h"
 #include "store/grid/tile_sources.h"
+#include "store/grid/window.h"
 
 /* Rent or buy: a row costs a few times as much by tiles as in one scan. So once one tile in
  * TILES_SHARE has been read, the rest are read at once, unless they prove to be more than
@@ -18,8 +20,10 @@ static Attempt table_open(Job *job, Map *map) {
     if (map->source->ordinary && read_options_allows_parts(map->reading) && !map->needs_all)
         cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
     bool lazy = cached->seek.index && !cached->seek.cast;
-    if (map_begin_grid(job, map, lazy) && !lazy && loader_read_all(loader, map_grid(map)) && cursor)
-        cursor->load_steps = map->store->scan_steps;
+    if (map_begin_grid(job, map, lazy) && !lazy && loader_read_all(loader, map_grid(map))) {
+        if (cursor) cursor->load_steps = map->store->scan_steps;
+        if (map->reading->blocks) block_check_mask(job, map->reading, map_grid(map), map->source->name);
+    }
     return job_attempt(job, true);
 }
 
@@ -43,12 +47,35 @@ static Attempt table_read_rest_if_cheaper(Job *job, CachedMap *cached, Loader *l
     return loader_try_rest(loader, grid, (size_t)most_tiles);
 }
 
+/* The tiles that meet the block at a tile's corner, so that a block is not decoded for each. */
+static Box table_tiles_of_block(const Loader *loader, Point corner) {
+    enum { REACH = 16 }; /* in tiles, however large blocks may be */
+    Point row = loader_rows_meeting(loader, box_of(corner), NULL).low;
+    Box near = box_grown(box_of(corner), (Point){REACH * TILE_SIDE, REACH * TILE_SIDE, REACH});
+    Box box = box_union(box_of(corner), box_intersection(block_row_box(loader->reading, row, (Point){0}), near));
+    return (Box){tile_corner(box.low), box_part_from(EVERYWHERE, box.high).high};
+}
+
+static bool table_read_near(Job *job, Map *map, Loader *loader, Point corner) {
+    const ReadOptions *reading = map->reading;
+    Grid *grid = map_grid(map);
+    Box box = reading->blocks ? table_tiles_of_block(loader, corner) : box_part_from(EVERYWHERE, corner);
+    if (box_is_empty(box_intersection(box, reading->bounds))) return true;
+    if (!(reading->blocks ? block_rows_read(loader, map->cached->serial, grid, box)
+                          : loader_read_tile(loader, grid, corner)) ||
+        !window_fill(job, reading, map->cached->codec, grid, box))
+        return false;
+    BOX_EACH_PART (part, box)
+        grid_mark_read(grid, grid_place(job, grid, part.low) / TILE_CELLS);
+    return job_ok(job);
+}
+
 static bool table_read_tile(Job *job, Map *map, Point corner) {
     CachedMap *cached = map->cached;
     Loader *loader = map_loader(job, map);
     if (!loader) return false;
     if (table_read_rest_if_cheaper(job, cached, loader, map_grid(map)) == ATTEMPT_DECLINED &&
-        !loader_read_tile(loader, map_grid(map), corner))
+        !table_read_near(job, map, loader, corner))
         cached->broken = true;
     cached->tiles_read++;
     return job_ok(job);

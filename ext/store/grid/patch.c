@@ -1,67 +1,151 @@
 /* Bringing a cached grid up to date from its table's change log. */
+#include "store/blocks/rows.h"
 #include "store/grid/tile_sources.h"
+#include "store/grid/window.h"
 
-static size_t patch_map_rows(const Map *map) {
-    const Grid *grid = map_grid(map);
-    return map->cached->stored && grid->read_tile ? map->cached->stored->rows : grid->stats.rows;
+/* A block's cell is read some 16 times as fast as a row, and edited 64 times as slowly as that. */
+enum { BLOCK_CELLS_PER_ROW = 16, BLOCK_CELLS_PER_EDIT = 64, FEW_EDITS = 4096 };
+
+typedef struct {
+    Job *job;
+    Map *map;
+    Loader *loader;
+    size_t cells; /* of the whole map */
+    Edits edits;
+} Patch;
+
+/* Whether a point's tile has been read, so that it needs patching. A stored tile is read now, since
+ * it would otherwise bring the old cells later. */
+static bool patch_needs(const Patch *patch, Point point) {
+    Grid *grid = map_grid(patch->map);
+    if (!grid->read_tile) return true;
+    if (patch->map->cached->broken) return false;
+    grid->reader = patch->map;
+    Place place = patch->map->cached->stored ? grid_reach(patch->job, grid, point) : grid_find(grid, point);
+    grid->reader = NULL;
+    return !grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread);
 }
 
-/* Keeps the changed cells whose tiles have been read. A stored tile is read first, since it would
- * otherwise bring the old cell later. */
-static bool patch_drop_unread(Job *job, Map *map, Changes *changes) {
-    Grid *grid = map_grid(map);
-    if (!grid->read_tile) return true;
-    size_t kept = 0;
-    grid->reader = map;
-    for (size_t i = 0; i < changes->count && job_ok(job) && !map->cached->broken; i++) {
-        Point point = changes->items[i];
-        Place place = map->cached->stored ? grid_reach(job, grid, point) : grid_find(grid, point);
-        if (!grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread))
-            changes->items[kept++] = point;
+static bool patch_read_cell(Patch *patch, Point point) {
+    Edit edit = {.point = point};
+    if (!loader_read_cell(patch->loader, patch->map->cached->serial, &edit)) return false;
+    if (isnan(edit.cost)) edit.cost = window_missing_cost(patch->map->reading, point);
+    return VEC_PUSH(patch->job, &patch->edits, edit);
+}
+
+/* Lists the cells of a part of a tile that differ in `fresh`. */
+static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
+    const Grid *grid = map_grid(patch->map);
+    Place from = grid_find(grid, tile_corner(part.low));
+    Place to = grid_find(fresh, tile_corner(part.low));
+    const Tile *old = grid_tile(grid, from);
+    const Tile *new = grid_tile(fresh, to);
+    Mask cells = part_mask(part);
+    bool bytes = !grid->has_heights && plane_is_bytes(tile_plane(old)) && plane_is_bytes(tile_plane(new));
+    for (size_t y = 0; bytes && y < TILE_SIDE; y++) {
+        if (old->present.rows[y] == new->present.rows[y] &&
+            memcmp(&old->bytes[y * TILE_SIDE], &new->bytes[y * TILE_SIDE], TILE_SIDE) == 0)
+            cells.rows[y] = 0;
     }
-    grid->reader = NULL;
-    changes->count = kept;
-    return job_ok(job) && !map->cached->broken;
+    Point corner = tile_corner(part.low);
+    MASK_EACH (cell, &cells) {
+        Edit edit = {{corner.x + cell % TILE_SIDE, corner.y + cell / TILE_SIDE, corner.z},
+                     grid_cost(fresh, to + cell), grid_height(fresh, to + cell)};
+        double cost = grid_cost(grid, from + cell);
+        if ((cost != edit.cost && !(isnan(cost) && isnan(edit.cost))) ||
+            grid_height(grid, from + cell) != edit.height)
+            (void)VEC_PUSH(patch->job, &patch->edits, edit);
+    }
+    return job_ok(patch->job) && job_work(patch->job, TILE_SIDE);
+}
+
+/* The block may be gone or smaller, so all the cells that it could have had are read again, with
+ * those of other blocks among them. False, with no error, if the map is better read anew. */
+static bool patch_read_block(Patch *patch, Point coordinates) {
+    Job *job = patch->job;
+    const ReadOptions *reading = patch->map->reading;
+    CachedMap *cached = patch->map->cached;
+    Point largest = cached->block_shape;
+    Box box = block_row_box(reading, coordinates, largest);
+    if (box_tile_count(box) > (double)(patch->cells / TILE_CELLS + FEW_EDITS)) return false;
+    Grid fresh;
+    if (grid_init(job, &fresh, reading->heights) && block_rows_read(patch->loader, cached->serial, &fresh, box))
+        window_fill(job, reading, cached->codec, &fresh, box);
+    bool grew = !reading->format.rank && !point_equal(largest, cached->block_shape);
+    box = box_intersection(box, reading->bounds);
+    BOX_EACH_PART (part, box) {
+        if (!job_ok(job) || grew) break;
+        if (patch_needs(patch, part.low)) patch_compare(patch, &fresh, part);
+    }
+    grid_free(&fresh);
+    if (grew && job_ok(job)) return patch_read_block(patch, coordinates);
+    return job_ok(job) && patch->edits.count <= patch->cells / BLOCK_CELLS_PER_EDIT + FEW_EDITS;
 }
 
 /* False, with no error, once it is cheaper to read the whole map. */
-static bool patch_read_cells(Job *job, Map *map, const Changes *changes, Edits *edits) {
+static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
+    Map *map = patch->map;
+    const ReadOptions *reading = map->reading;
     LogCursor *cursor = map->entry->log_cursor;
-    size_t rows = patch_map_rows(map);
-    for (size_t i = 0; i < changes->count; i++) {
-        Loader *loader = log_cursor_worth_seeking(cursor, rows, changes->count - i)
-                             ? map_loader(job, map)
-                             : NULL;
-        if (loader && !loader->seek->index)
-            map->cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
-        if (!loader || !loader->seek->index ||
-            !VEC_PUSH(job, edits, (Edit){changes->items[i], 0, 0}) ||
-            !loader_read_cell(loader, map->cached->serial, &edits->items[i]))
+    size_t count = reading->blocks ? changes->count : 0;
+    for (size_t i = 0; !reading->blocks && i < changes->count; i++) {
+        if (box_has(reading->bounds, changes->items[i]) && patch_needs(patch, changes->items[i]))
+            changes->items[count++] = changes->items[i];
+    }
+    if (count == 0 || map->cached->broken) return !map->cached->broken;
+    Loader *loader = patch->loader = map_loader(patch->job, map);
+    if (loader && !loader->seek->index && (!reading->blocks || reading->format.rank))
+        map->cached->seek = seek_find(patch->job, map->source, &loader->axes, reading->where);
+    if (!loader || (!loader->seek->index && !reading->blocks)) return false;
+    for (size_t i = 0; i < count; i++) {
+        Point point = changes->items[i];
+        if (!log_cursor_worth_seeking(cursor, rows, count - i) ||
+            !(reading->blocks ? patch_read_block(patch, point) : patch_read_cell(patch, point)))
             return false;
         cursor->seek_steps = map->store->scan_steps;
     }
     return true;
 }
 
-static bool patch_apply(Job *job, Map *map, const Edits *edits) {
-    if (!indexed_world_edit(job, &map->cached->indexed, edits->items, edits->count)) return false;
+static bool patch_apply(const Patch *patch) {
+    Map *map = patch->map;
+    if (map->cached->broken || !job_ok(patch->job) ||
+        !indexed_world_edit(patch->job, &map->cached->indexed, patch->edits.items, patch->edits.count))
+        return false;
     Grid *grid = map_grid(map);
-    VEC_EACH (edit, edits)
+    grid_recount(grid);
+    VEC_EACH (edit, &patch->edits)
         grid->min_cost = fmin(grid->min_cost, edit->cost);
-    return true;
+    return !map->reading->blocks || map->cached->stored ||
+           block_check_mask(patch->job, map->reading, grid, map->source->name);
 }
 
 bool patch_from_log(Job *job, Map *map) {
+    const Grid *grid = map_grid(map);
+    const StoredMap *stored = map->cached->stored;
+    Patch patch = {job, map, .cells = stored && grid->read_tile ? stored->rows : grid->stats.rows};
+    size_t rows = map->reading->blocks ? patch.cells / BLOCK_CELLS_PER_ROW : patch.cells;
     Changes changes = {0};
-    Edits edits = {0};
-    bool patched = log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source,
-                                      patch_map_rows(map), &changes);
+    bool patched = log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source, rows, &changes);
     if (patched && changes.count > 0) {
         /* With another holder, an outer call is searching the grid, which must not change. */
-        patched = map->cached->shared.holders == 1 && patch_drop_unread(job, map, &changes) &&
-                  patch_read_cells(job, map, &changes, &edits) && patch_apply(job, map, &edits);
+        patched = map->cached->shared.holders == 1 && patch_read(&patch, &changes, rows) && patch_apply(&patch);
     }
     mem_free(changes.items);
-    mem_free(edits.items);
+    mem_free(patch.edits.items);
     return patched;
+}
+
+bool map_changed_cells(Job *job, const Map *map, Changes *changes) {
+    if (!map->reading->blocks) return true;
+    Changes cells = {0};
+    VEC_EACH (row, changes) {
+        Box box = box_intersection(block_row_box(map->reading, *row, map->cached->block_shape), map->reading->bounds);
+        for (Point at = box.low; !box_is_empty(box) && VEC_PUSH(job, &cells, at) && job_work(job, 1) && !point_equal(at, box.high);)
+            at = box_next(box, at);
+    }
+    mem_free(changes->items);
+    *changes = cells;
+    changes_sort(changes);
+    return job_ok(job);
 }

@@ -71,6 +71,7 @@ static size_t seek_narrowness(const Seek *seek) {
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
     enum { NAME = 1, PARTIAL = 4 };
     Seek best = {0};
+    if (!axes->x || !axes->y) return best;
     sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", source->database->name, source->name);
     while (sql_row(job, list)) {
@@ -91,14 +92,14 @@ Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *whe
     return best;
 }
 
-char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block) {
+char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool tile) {
     sqlite3_str *sql = sqlite3_str_new(NULL);
     int inner = seek->order[seek->order[0] == 2] == 0; /* the later of x and y in the index */
     for (int axis = 0; axis < 2; axis++) {
         sqlite3_str_appendf(sql, seek->cast ? "%sCAST(t.\"%w\" AS NUMERIC)" : "%st.\"%w\"",
                             axis ? " AND " : "", (axis ? axes->y : axes->x)->name);
         sqlite3_str_appendf(sql, " COLLATE \"%w\"", seek->collations[axis]);
-        if (!block) {
+        if (!tile) {
             sqlite3_str_appendf(sql, " = ?%d", axis + 1);
         } else if (axis == inner) {
             sqlite3_str_appendf(sql, " BETWEEN ?%d AND ?%d + %d", axis + 1, axis + 1,

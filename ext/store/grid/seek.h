@@ -28,6 +28,6 @@ void seek_free(Seek *seek);
 
 /* A condition for scan_prepare, for mem_free: that a row is the cell (?1, ?2), or that it lies in
  * the tile with that corner, and on the floor ?3. */
-char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool block);
+char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool tile);
 
 #endif

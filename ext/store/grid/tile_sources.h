@@ -10,7 +10,10 @@ extern const TileSource from_table;
 /* The table's stored index, a tile at a time. */
 extern const TileSource from_index;
 
-/* The `patch` of both: it reads the changed cells again from the table. */
+/* A map that is passed as a value, all at once. */
+extern const TileSource from_value;
+
+/* The `patch` of a table and of its index: it reads the changed cells again from the table. */
 bool patch_from_log(Job *job, Map *map);
 
 #endif

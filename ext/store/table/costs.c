@@ -12,8 +12,8 @@ Costs *costs_new(Job *job) {
     Costs *costs = shared_new(job, sizeof *costs, costs_clear);
     if (!costs) return NULL;
     costs->others = NAN;
-    costs->below = -INFINITY;
-    costs->above = INFINITY;
+    costs->below = costs->most_listed = -INFINITY;
+    costs->above = costs->least_listed = INFINITY;
     return costs;
 }
 
@@ -52,7 +52,21 @@ bool costs_add(Job *job, Costs *costs, const Value *value, const Value *cost, co
 bool costs_add_wall(Job *job, Costs *costs, const Value *value) {
     double *slot = costs_slot(job, costs, value);
     if (slot) *slot = INFINITY;
+    if (value->numeric) {
+        costs->least_listed = fmin(costs->least_listed, value->real);
+        costs->most_listed = fmax(costs->most_listed, value->real);
+    }
     return slot != NULL;
+}
+
+bool costs_list(const Costs *costs, const Value *value) {
+    Value normal = costs_normal(value);
+    return costs && keys_find(&costs->values, value_key(&normal)) != KEY_NONE;
+}
+
+bool costs_lists_wall(const Costs *walls, const Value *value) {
+    return walls && ((value->numeric && (value->real < walls->below || value->real > walls->above)) ||
+                     costs_list(walls, value));
 }
 
 bool costs_equal(const Costs *a, const Costs *b) {
@@ -68,11 +82,9 @@ bool costs_equal(const Costs *a, const Costs *b) {
 double costs_price(const Costs *walls, const Costs *costs, const Value *value) {
     if (walls || costs) {
         if (!value->numeric && value->size == 0 && value->type != SQLITE_BLOB) return INFINITY;
-        if (walls && value->numeric && (value->real < walls->below || value->real > walls->above))
-            return INFINITY;
-        Value normal = costs_normal(value);
-        if (walls && keys_find(&walls->values, value_key(&normal)) != KEY_NONE) return INFINITY;
+        if (costs_lists_wall(walls, value)) return INFINITY;
         if (costs) {
+            Value normal = costs_normal(value);
             uint32_t number = keys_find(&costs->values, value_key(&normal));
             if (number != KEY_NONE) return costs->costs.items[number];
             bool wall = value_is_blank(value) || value->real == INFINITY;

@@ -12,6 +12,7 @@ typedef struct {
     VEC(double) costs;
     double others;       /* NAN unless the key "*" gave one */
     double below, above; /* in a list of walls: every number outside these bounds is a wall */
+    double least_listed, most_listed; /* and the range of the numbers that it lists */
 } Costs;
 
 Costs *costs_new(Job *job);
@@ -19,6 +20,12 @@ Costs *costs_new(Job *job);
 /* Adds a pair of the option "costs". `where` names its origin in errors. */
 bool costs_add(Job *job, Costs *costs, const Value *value, const Value *cost, const char *where);
 bool costs_add_wall(Job *job, Costs *costs, const Value *value);
+
+/* Takes NULL for `walls`. */
+bool costs_lists_wall(const Costs *walls, const Value *value);
+
+/* Whether the value has an entry of its own, and not just that of "*". Takes NULL. */
+bool costs_list(const Costs *costs, const Value *value);
 
 /* Either may be NULL. */
 bool costs_equal(const Costs *a, const Costs *b);

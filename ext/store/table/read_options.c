@@ -1,6 +1,7 @@
 #include "store/table/read_options.h"
 
 #include "host/sql.h"
+#include "store/table/extent_options.h"
 #include "store/table/where.h"
 
 #include <math.h>
@@ -143,7 +144,7 @@ static void read_options_write_key(Job *job, ReadOptions *reading) {
     } parts[] = {{"columns", reading->columns},   {"where", reading->where},
                  {"costs", reading->costs},       {"walls", reading->walls},
                  {"min_cost", reading->min_cost}, {"spacing", reading->spacing},
-                 {"wrap", reading->wrap}};
+                 {"wrap", reading->wrap}, {"window", reading->window}, {"missing", reading->missing}, {"blocks", reading->blocks}};
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "{");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -183,6 +184,7 @@ bool read_options_prepare(Job *job, ReadOptions *reading) {
     }
     if (reading->columns) read_options_name_columns(job, reading);
     if (reading->spacing) read_options_read_spacing(job, reading);
+    if (job_ok(job)) read_options_read_extent(job, reading);
     if (reading->where) read_options_check_scalars(job, reading->where, "where");
     if (reading->walls) read_options_list_walls(job, reading);
     read_options_list_costs(job, reading);
@@ -223,18 +225,29 @@ const Column *read_options_column(Job *job, const ReadOptions *reading, const So
     return NULL;
 }
 
+Axes axes_of_cells(Kind kind, bool by_rows) {
+    static const Column columns[] = {{.name = "x"},   {.name = "y"},  {.name = "z"},
+                                     {.name = "row"}, {.name = "col"}};
+    return (Axes){&columns[by_rows ? ROLE_COL : ROLE_X], &columns[by_rows ? ROLE_ROW : ROLE_Y],
+                  kind == KIND_FLOORS ? &columns[ROLE_Z] : NULL, by_rows};
+}
+
 bool read_options_axes(Job *job, const ReadOptions *reading, const Source *source, Axes *axes) {
     const char *const *names = reading->names;
-    bool has_xy = source_column(source, "x") && source_column(source, "y");
+    bool required = !reading->blocks;
+    bool has_x = source_column(source, "x");
+    bool has_y = source_column(source, "y");
+    bool has_xy = required ? has_x && has_y : has_x || has_y;
+    bool has_rows = source_column(source, "row") || (!required && source_column(source, "col"));
     axes->by_rows = names[ROLE_ROW] || names[ROLE_COL] ||
-                    (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && source_column(source, "row"));
-    axes->x = read_options_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, true);
-    axes->y = read_options_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, true);
-    axes->z = reading->kind == KIND_FLOORS ? read_options_column(job, reading, source, ROLE_Z, true)
+                    (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && has_rows);
+    axes->x = read_options_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, required);
+    axes->y = read_options_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, required);
+    axes->z = reading->kind == KIND_FLOORS ? read_options_column(job, reading, source, ROLE_Z, required)
                                            : NULL;
-    if (!axes->x || !axes->y || !job_ok(job)) return false;
-    const Column *twice = axes->x == axes->y ? axes->x : axes->z;
-    return (twice != axes->x && twice != axes->y) ||
+    if (!job_ok(job)) return false;
+    const Column *twice = axes->x && axes->x == axes->y ? axes->x : axes->z;
+    return !twice || (twice != axes->x && twice != axes->y) ||
            job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
                     twice->name);
 }
@@ -262,9 +275,8 @@ static bool read_options_side_lacks(Job *job, const Source *source, const char *
     return source_lacks(job, source, wanted, remedy);
 }
 
-static bool read_options_side_pair(Job *job, const ReadOptions *reading, const Source *source,
+static bool read_options_side_pair(Job *job, const char *const *names, const Source *source,
                                    const char *prefix, Axes *axes) {
-    const char *const *names = reading->names;
     const char *const pairs[][2] = {
         {names[ROLE_X] ? names[ROLE_X] : "x", names[ROLE_Y] ? names[ROLE_Y] : "y"},
         {"x", "y"},
@@ -284,7 +296,9 @@ static bool read_options_side_pair(Job *job, const ReadOptions *reading, const S
 
 bool read_options_side_axes(Job *job, const ReadOptions *reading, const Source *source,
                             const char *prefix, Axes *axes) {
-    const char *const *names = reading->names;
+    /* A table of blocks names the coordinates of blocks, but points count cells. */
+    static const char *const unnamed[ROLES];
+    const char *const *names = reading->blocks ? unnamed : reading->names;
     if (reading->kind == KIND_GRAPH) {
         *axes = (Axes){.x = source_prefixed_column(job, source, prefix, "node")};
         return axes->x ||
@@ -292,7 +306,7 @@ bool read_options_side_axes(Job *job, const ReadOptions *reading, const Source *
                                         &axes->x) ||
                read_options_side_lacks(job, source, prefix, "node", "Give it that name in a view");
     }
-    if (!read_options_side_pair(job, reading, source, prefix, axes)) return false;
+    if (!read_options_side_pair(job, names, source, prefix, axes)) return false;
     return reading->kind == KIND_PLANE ||
            read_options_side_column(job, source, prefix, (const char *[]){names[ROLE_Z], "z"},
                                     &axes->z) ||

@@ -3,6 +3,7 @@
 #define STORE_TABLE_READ_OPTIONS_H
 
 #include "host/json.h"
+#include "store/blocks/block.h"
 #include "store/table/costs.h"
 #include "store/table/source.h"
 #include "world/point.h"
@@ -45,6 +46,12 @@ typedef struct {
     Json *unquoted_costs;           /* owned: what `costs` points at, if it came as text */
     Costs *cost_list, *wall_list;
     double spacings[2]; /* 0 without "spacing" */
+    BlockFormat format;
+    /* The option "window", with no bound where it is silent. Under "spacing" x and y are in `span`,
+     * as [axis][low or high], and not in `bounds`. */
+    Box bounds;
+    double span[2][2];
+    unsigned window_axes; /* a bit for each axis that it gives */
     char *key;          /* for the cache: the options that decide the cells, as JSON */
     size_t key_size;
     uint64_t key_hash;
@@ -56,7 +63,16 @@ void read_options_free(ReadOptions *reading);
 
 /* Whether the table itself may be read lazily, a tile at a time. */
 static inline bool read_options_allows_parts(const ReadOptions *reading) {
-    return reading->min_cost && !reading->spacing;
+    return reading->min_cost && !reading->spacing && (!reading->blocks || reading->format.rank);
+}
+
+static inline bool read_options_bound_every_axis(const ReadOptions *reading) {
+    return reading->window_axes == (1U << reading->kind) - 1;
+}
+
+/* Whether the options speak of floors, for a function that has no twin to say so. */
+static inline bool read_options_have_floors(const ReadOptions *reading) {
+    return reading->names[ROLE_Z] || reading->format.size.z > 1 || reading->window_axes >> 2;
 }
 
 /* Fails if "columns" has a key outside a set of roles, a bit for each. */
@@ -81,7 +97,10 @@ static inline Kind axes_kind(const Axes *axes) {
     return axes->z ? KIND_FLOORS : axes->y ? KIND_PLANE : KIND_GRAPH;
 }
 
-/* The axes of the map itself. */
+/* Names for the coordinates of a block's cells, which no column has. */
+Axes axes_of_cells(Kind kind, bool by_rows);
+
+/* The axes of the map itself. Under "blocks", any that the table lacks is NULL. */
 bool read_options_axes(Job *job, const ReadOptions *reading, const Source *source, Axes *axes);
 
 /* The column z, unless "columns" gives it another part; or NULL. */

@@ -1,0 +1,193 @@
+#include "api/cells.h"
+
+#include "api/call.h"
+#include "store/blocks/rows.h"
+
+typedef struct {
+    Block block;
+    char *bytes; /* the copy of the value that it borrows from, or NULL */
+} KeptBlock;
+
+/* The rows of a piece, as far as the window has it. */
+typedef struct {
+    Piece piece;
+    size_t block, first_row;
+} CellRun;
+
+typedef struct {
+    Scope scope;
+    Kind kind;
+    VEC(KeptBlock) blocks;
+    VEC(CellRun) runs;
+    size_t count;
+    size_t run, row; /* where `cell` is */
+    Point cell;
+} CellRows;
+
+typedef struct {
+    Loader loader;
+    CellRows *rows;
+    Grid seen;
+} CellScan;
+
+static void cell_rows_empty(CellRows *rows) {
+    for (size_t i = 0; i < rows->blocks.count; i++) {
+        block_free(&rows->blocks.items[i].block);
+        mem_free(rows->blocks.items[i].bytes);
+    }
+    rows->blocks.count = rows->runs.count = rows->count = 0;
+    rows->row = SIZE_MAX;
+}
+
+static void cell_rows_clear(void *state) {
+    CellRows *rows = state;
+    cell_rows_empty(rows);
+    mem_free(rows->blocks.items);
+    mem_free(rows->runs.items);
+    scope_end(&rows->scope);
+}
+
+/* Adds an empty block, and points the value at bytes that last as long as that does. */
+static Block *cell_rows_add_block(Job *job, CellRows *rows, Value *value) {
+    if (!VEC_PUSH(job, &rows->blocks, (KeptBlock){0})) return NULL;
+    KeptBlock *kept = &rows->blocks.items[rows->blocks.count - 1];
+    if (value->bytes) value->bytes = kept->bytes = mem_copy(job, value->bytes, value->size);
+    return job_ok(job) ? &kept->block : NULL;
+}
+
+/* Adds the cells of a piece of the last block that lie in `clip`. */
+static bool cell_scan_add_run(CellScan *scan, const Piece *piece, Box clip) {
+    Job *job = scan->loader.scan.job;
+    CellRows *rows = scan->rows;
+    Box box = box_intersection(piece->box, clip);
+    if (box_is_empty(box)) return true;
+    BOX_EACH_PART (part, box) {
+        const Tile *tile = grid_tile(&scan->seen, grid_find(&scan->seen, part.low));
+        unsigned taken = tile_first_present(tile, part);
+        if (taken < TILE_CELLS) return loader_refuse_repeat(&scan->loader, tile_point(tile, taken));
+    }
+    CellRun run = {{box, piece_offset(piece, box.low), piece->stride}, rows->blocks.count - 1, rows->count};
+    rows->count += (size_t)((box.high.x - box.low.x + 1) * (box.high.y - box.low.y + 1) * (box.high.z - box.low.z + 1));
+    return grid_fill(job, &scan->seen, box, COST_WALL) && VEC_PUSH(job, &rows->runs, run);
+}
+
+static bool cell_scan_add_runs(CellScan *scan, const Block *block, Box clip) {
+    VEC_EACH (piece, &block->pieces) {
+        if (!cell_scan_add_run(scan, piece, clip)) return false;
+    }
+    return true;
+}
+
+static bool cell_scan_block_row(Scan *rows_scan, sqlite3_value **row) {
+    CellScan *scan = (CellScan *)rows_scan;
+    Loader *loader = &scan->loader;
+    Point origin;
+    Value value;
+    PointResult result = block_row_origin(loader, row, &origin);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    Block *block = value_peek(rows_scan->job, row[loader->reading->kind], &value)
+                       ? cell_rows_add_block(rows_scan->job, scan->rows, &value)
+                       : NULL;
+    return block && block_of_row(loader, row, &value, origin, block) &&
+           cell_scan_add_runs(scan, block, loader->clip);
+}
+
+/* The rows of a plain table are the elements of one block. */
+static bool cell_scan_plain_row(Scan *rows_scan, sqlite3_value **row) {
+    CellScan *scan = (CellScan *)rows_scan;
+    Loader *loader = &scan->loader;
+    Values *values = &scan->rows->blocks.items[0].block.values;
+    Value at[MAX_AXES] = {0};
+    Value value;
+    PointResult result = scan_coordinates(rows_scan, loader->reading, &loader->axes, row, at);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    Piece piece = {box_of((Point){at[0].integer, at[1].integer, at[2].integer}), values->list.count, {0}};
+    return value_peek(rows_scan->job, row[loader->reading->kind], &value) &&
+           values_add(rows_scan->job, values, &value) && cell_scan_add_run(scan, &piece, loader->clip);
+}
+
+static void cell_scan_run(CellScan *scan, Value *source, bool is_value) {
+    Loader *loader = &scan->loader;
+    Job *job = loader->scan.job;
+    bool has_blocks = loader->reading->blocks;
+    if (is_value) {
+        Block *block = cell_rows_add_block(job, scan->rows, source);
+        Box clip;
+        if (block && block_of_value(loader, source, block, &clip)) cell_scan_add_runs(scan, block, clip);
+    } else if (has_blocks || cell_rows_add_block(job, scan->rows, &(Value){0})) {
+        loader->scan.row = has_blocks ? cell_scan_block_row : cell_scan_plain_row;
+        loader_scan_all(loader);
+    }
+}
+
+static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument, const ReadOptions *reading) {
+    Store *store = &connection_of(job)->store;
+    Value source;
+    if (reading->every_cost || reading->heights) {
+        job_record(job, SQLITE_ERROR, "this function lists one column; in option \"columns\", name it "
+                                      "as the \"cost\", and give no \"height\"");
+    }
+    if (!job_ok(job) || !value_peek(job, argument, &source) || !scope_enter(job, store, &rows->scope)) return;
+    bool is_value = source_is_value(job, &rows->scope, &source);
+    const char *name = is_value ? NULL : argument_name(job, argument, "the source");
+    const Binding *binding = name ? scope_bind(job, &rows->scope, name) : NULL;
+    if (!job_ok(job)) return;
+    CellScan scan = {.rows = rows};
+    if (loader_begin(&scan.loader, job, store, binding ? binding->source : &value_source, reading, NULL) &&
+        (scan.loader.codec = codec_new(job, reading, scan.loader.axes.by_rows, 0)) &&
+        grid_init(job, &scan.seen, false))
+        cell_scan_run(&scan, &source, is_value);
+    grid_free(&scan.seen);
+    shared_drop(scan.loader.codec);
+    loader_end(&scan.loader);
+}
+
+static void cell_rows_run(Job *job, void *state, TableCall *call) {
+    CellRows *rows = state;
+    cell_rows_empty(rows);
+    rows->kind = call->function == &cells_function ? KIND_PLANE : KIND_FLOORS;
+    Options *options = connection_options(job, call->arguments[1], rows->kind, USE_CELLS, call->function->name);
+    if (options) cell_rows_read(job, rows, call->arguments[0], &options->reading);
+    shared_drop(options);
+    call->end = rows->count;
+}
+
+/* Rows are asked for in order, so this mostly takes one step. */
+static const CellRun *cell_rows_seek(CellRows *rows, size_t row) {
+    const CellRun *runs = rows->runs.items;
+    if (row < rows->row) rows->run = 0;
+    while (rows->run + 1 < rows->runs.count && runs[rows->run + 1].first_row <= row)
+        rows->run++;
+    const CellRun *run = &runs[rows->run];
+    if (row < rows->row || rows->row < run->first_row) {
+        rows->row = run->first_row;
+        rows->cell = run->piece.box.low;
+    }
+    for (; rows->row < row; rows->row++)
+        rows->cell = box_next(run->piece.box, rows->cell);
+    return run;
+}
+
+/* The columns are the axes, the value, and then col and row. */
+static void cell_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
+    CellRows *rows = state;
+    const CellRun *run = cell_rows_seek(rows, row);
+    int axes = (int)rows->kind;
+    if (column != axes) {
+        sqlite3_result_int64(result, point_along(&rows->cell, column < axes ? column : column - axes - 1));
+        return;
+    }
+    Value value = block_value(&rows->blocks.items[run->block].block, piece_offset(&run->piece, rows->cell));
+    value_result(result, &value);
+}
+
+#define CELLS_FUNCTION(function_name, axes)                                                        \
+    {                                                                                              \
+        .name = (function_name), .usage = "source [, options]", .required = 1, .optional = 1,      \
+        .columns = axes ", value, col INTEGER HIDDEN, row INTEGER HIDDEN", .many_rows = true,      \
+        .state_size = sizeof(CellRows), .run = cell_rows_run, .column = cell_rows_column,          \
+        .clear = cell_rows_clear                                                                   \
+    }
+
+const TableFunction cells_function = CELLS_FUNCTION("astar_cells", "x INTEGER, y INTEGER");
+const TableFunction floor_cells_function = CELLS_FUNCTION("astar3d_cells", "x INTEGER, y INTEGER, z INTEGER");
