@@ -19,9 +19,8 @@
 #define ADOPT_API(api) (void)(sqlite3_api == (api) || (sqlite3_api = (api)))
 #endif
 
-/* ALWAYS_INLINE is for a function whose callers pass constants, each to get a version with no test
- * of them. UNROLLED goes before a loop. With a sanitizer's checks in each copy, they would take
- * minutes to compile. */
+/* ALWAYS_INLINE specialises a function for the constants that each caller passes. UNROLLED goes
+ * before a loop. Both are off under the sanitizers, where they would take minutes to compile. */
 #ifndef SANITIZED
 #define ALWAYS_INLINE static inline __attribute__((always_inline))
 #define PRAGMA(words) _Pragma(#words)

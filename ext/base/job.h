@@ -1,4 +1,4 @@
-/* One call's allowance of memory and time, and its first error.
+/* The context of one call: its memory limit, its check for cancellation, and its first error.
  *
  * A function that can fail takes a Job and returns false or NULL. The first error stays, and later
  * ones are dropped, so a caller may run several steps and look at job_ok() once. */
@@ -21,8 +21,8 @@ struct Job {
     size_t unpolled;        /* work done since the last poll */
     int code;               /* an SQLite result code */
     char *message;          /* from sqlite3_malloc; NULL where the code says it all */
-    /* It runs on a helper thread, and so calls nothing of SQLite's: its errors have no message, and
-     * its memory comes from malloc. */
+    /* A job on a helper thread must not call SQLite, so its errors have no message and its memory
+     * comes from malloc. */
     bool on_helper;
 };
 
@@ -46,7 +46,7 @@ static inline bool job_ok(const Job *job) {
 /* Records an error, in sqlite3_mprintf's format. */
 void job_record(Job *job, int code, const char *format, ...);
 
-/* As job_record, as an expression that is false: `return job_fail(job, "...")`. */
+/* Records an SQLITE_ERROR, and evaluates to false: `return job_fail(job, "...")`. */
 #define job_fail(job, ...) (job_record(job, SQLITE_ERROR, __VA_ARGS__), false)
 
 static inline bool job_out_of_memory(Job *job) {
@@ -67,7 +67,8 @@ static inline Attempt job_attempt(const Job *job, bool done) {
     return !job_ok(job) ? ATTEMPT_FAILED : done ? ATTEMPT_DONE : ATTEMPT_DECLINED;
 }
 
-/* Counts `work` small steps of a long loop. False once the user has cancelled. */
+/* Every long loop calls this with the number of small steps that it has made. It polls for
+ * cancellation now and then, and returns false if the user has cancelled. */
 static inline bool job_work(Job *job, size_t work) {
     job->unpolled += work;
     if (job->unpolled < JOB_POLL_INTERVAL) return true;

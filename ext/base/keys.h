@@ -36,7 +36,7 @@ static inline uint64_t hash_mix(uint64_t hash, uint64_t word) {
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size);
 
 uint32_t keys_find(const Keys *keys, Key key);
-/* The key's number, old or new. KEY_NONE if the job failed. */
+/* Adds the key unless it is there, and returns its number. KEY_NONE if the job failed. */
 uint32_t keys_add(Job *job, Keys *keys, Key key);
 /* The bytes are unaligned, and last until the next keys_add. */
 Key keys_get(const Keys *keys, uint32_t number);

@@ -7,7 +7,7 @@
 typedef struct Memory {
     size_t used;
     uint64_t limit;
-    const char *limit_name; /* these two complete the error for a job that passes the limit */
+    const char *limit_name; /* with `remedy`, the words of the error for passing the limit */
     const char *remedy;
     /* Frees something idle, or returns false. Any allocation may call it. May be NULL. */
     bool (*reclaim)(void *owner);
@@ -15,7 +15,7 @@ typedef struct Memory {
     bool threaded; /* helper threads are running */
 } Memory;
 
-/* Stands before each block, so that freeing needs no job. */
+/* Each allocation is preceded by one, so that mem_free can update the count without a Job. */
 typedef struct {
     _Alignas(8) Memory *memory;
     uint32_t size;
@@ -26,8 +26,7 @@ static inline const BlockHeader *mem_header(const void *block) {
     return (const BlockHeader *)block - 1;
 }
 
-/* Adds to a count that helpers may be changing too, and gives the sum. Only then is it worth what
- * an atomic addition costs. */
+/* Adds to a counter and returns the sum. The addition is atomic only while helper threads run. */
 static inline size_t mem_tally(const Memory *memory, size_t *count, size_t change) {
     if (memory->threaded) return __atomic_add_fetch(count, change, __ATOMIC_ACQ_REL);
     return *count += change;
@@ -37,7 +36,7 @@ void *mem_alloc(Job *job, size_t count, size_t size);
 void *mem_zeroed(Job *job, size_t count, size_t size);
 /* On failure `block` is untouched and still the caller's. */
 void *mem_resize(Job *job, void *block, size_t count, size_t size);
-/* A copy with a NUL after it. */
+/* Copies the bytes, and appends a NUL. */
 char *mem_copy(Job *job, const void *bytes, size_t size);
 char *mem_copy_text(Job *job, const char *text);
 size_t mem_size(const void *block);
@@ -62,8 +61,7 @@ bool mem_make_room(Memory *memory, uint64_t extra);
 #define VEC_PUSH(job, vec, ...)                                                                    \
     (VEC_RESERVE(job, vec, 1) && ((vec)->items[(vec)->count] = (__VA_ARGS__), ++(vec)->count))
 
-/* Reads each item in turn. An empty array may have no memory, and not even 0 may be added to NULL.
- */
+/* Loops with `item` pointing to each element. It avoids NULL + 0, which is undefined. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `item` is a name being declared. */
 #define VEC_EACH(item, vec)                                                                        \
     for (const __typeof__(*(vec)->items) *item = (vec)->items,                                     \

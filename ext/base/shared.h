@@ -1,4 +1,5 @@
-/* Reference-counted objects. Such a struct begins with a Shared. */
+/* Reference counting. A counted struct begins with a Shared. To "hold" an object is to own one
+ * reference to it, which shared_drop gives up. */
 #ifndef BASE_SHARED_H
 #define BASE_SHARED_H
 
@@ -32,7 +33,7 @@ static inline void shared_drop(void *object) {
     mem_free(object);
 }
 
-/* For the end of a constructor: the object, or NULL, and no object, if the job has failed. */
+/* Ends a constructor: returns the object, or if the job has failed drops it and returns NULL. */
 static inline void *shared_finish(Job *job, void *object) {
     if (job_ok(job)) return object;
     shared_drop(object);

@@ -1,4 +1,4 @@
-/* A stable sort by numbers that are not negative: a radix sort from the most significant bits. */
+/* A stable MSD radix sort, by keys that are not negative. */
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 
@@ -10,7 +10,7 @@ typedef struct {
     uint32_t item;
 } Keyed;
 
-/* `spare` has room for as many. */
+/* `spare` is scratch space for `count` items. */
 void keyed_sort(Keyed *items, size_t count, Keyed *spare);
 
 #endif

@@ -1,4 +1,4 @@
-/* What a world tells a search: the steps from one numbered state to others. */
+/* States and the steps between them, which are all that a search knows of a world. */
 #ifndef BASE_STEP_H
 #define BASE_STEP_H
 
@@ -39,7 +39,7 @@ static inline void steps_reverse(Steps *steps) {
     }
 }
 
-/* Sums of fractions are trusted to this relative error. */
+/* The relative error that is allowed in a sum of costs that are not integers. */
 #define TOLERANCE 1e-9
 
 /* Whether a sum is within a budget: exactly for whole numbers, and within TOLERANCE otherwise. */
@@ -49,7 +49,7 @@ static inline bool fits_budget(double sum, double budget) {
            (sum != floor(sum) || budget != floor(budget));
 }
 
-/* fmin and fmax are calls into libm, for the sake of NaN. */
+/* Unlike fmin and fmax, which must handle NaN, these compile to one instruction. */
 static inline double min_double(double a, double b) {
     return a < b ? a : b;
 }

@@ -1,6 +1,6 @@
 #include "base/thread.h"
 
-/* The least that systems give unasked is too little for a sweep. */
+/* Some systems' default stack, such as musl's, is too small for a tile sweep. */
 enum { THREAD_STACK_SIZE = 1 << 20 };
 
 #if (defined(SQLITE_THREADSAFE) && !SQLITE_THREADSAFE) ||                                          \

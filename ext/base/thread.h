@@ -6,7 +6,7 @@
 
 typedef struct Thread Thread;
 
-/* NULL if there can be no such thread now, which may have failed the job. */
+/* NULL if the system has no thread to give, which is no error, or if the job failed. */
 Thread *thread_start(Job *job, void (*run)(void *argument), void *argument);
 
 /* Waits for about a millisecond at most. If the thread has ended, frees it and returns true. */

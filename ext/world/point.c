@@ -36,8 +36,8 @@ static Point box_walk_point(const BoxWalk *walk, size_t ahead) {
     return *(const Point *)(const void *)(walk->next + ahead * walk->size);
 }
 
-/* Passes the items before a point, or if `past` is 1 those at it too. It gallops, since the way is
- * mostly short. */
+/* Skips the items before a point, and if `past` is 1 those at it too. It is a galloping search,
+ * since the distance is usually short. */
 static void box_walk_skip(BoxWalk *walk, Point point, int past) {
     size_t count = (size_t)(walk->end - walk->next) / walk->size;
     size_t first = 0;
@@ -92,7 +92,8 @@ Sites *sites_new(Job *job) {
     return shared_new(job, sizeof(Sites), sites_clear);
 }
 
-/* A full order, so that repeats add up alike whatever the order of a table's rows. */
+/* Ties are broken by cost, so that a repeated point's costs are summed in one order whatever the
+ * order of the table's rows. */
 static int site_order(const void *left, const void *right) {
     const Site *a = left;
     const Site *b = right;

@@ -5,7 +5,7 @@
 
 #include "base/shared.h"
 
-/* A cell or a node, by number. No answer depends on how cells are numbered. */
+/* The number of a cell or a node. No answer may depend on how cells are numbered. */
 typedef uint32_t Place;
 
 enum { NO_PLACE = 0, MAX_PLACES = 1 << 29 };
@@ -14,7 +14,7 @@ typedef struct {
     int64_t x, y, z;
 } Point;
 
-/* Both corners are inside it. */
+/* An axis-aligned box. Both corners are inclusive. */
 typedef struct {
     Point low, high;
 } Box;
@@ -25,28 +25,28 @@ static inline bool point_equal(Point a, Point b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
 }
 
-/* x, y or z, by number. */
+/* The coordinate on axis 0, 1 or 2. */
 static inline int64_t point_along(const Point *point, int axis) {
     return axis == 0 ? point->x : axis == 1 ? point->y : point->z;
 }
 
-/* By floor, then by row, then by column. */
+/* Orders points by z, then y, then x. */
 static inline int point_compare(Point a, Point b) {
     if (a.z != b.z) return a.z < b.z ? -1 : 1;
     if (a.y != b.y) return a.y < b.y ? -1 : 1;
     return (a.x > b.x) - (a.x < b.x);
 }
 
-/* For qsort, of anything that begins with a Point. */
+/* point_compare for qsort, on any struct that begins with a Point. */
 int point_order(const void *a, const void *b);
 
-/* to - from, which may not fit 64 bits. */
+/* to - from, as a double, since the difference may overflow 64 bits. */
 static inline double coordinate_gap(int64_t from, int64_t to) {
     int64_t gap;
     return __builtin_sub_overflow(to, from, &gap) ? (double)to - (double)from : (double)gap;
 }
 
-/* A sum that stops at the ends of 64 bits. */
+/* Saturating addition. */
 static inline int64_t coordinate_add(int64_t coordinate, int64_t by) {
     int64_t sum;
     if (!__builtin_add_overflow(coordinate, by, &sum)) return sum;
@@ -54,7 +54,7 @@ static inline int64_t coordinate_add(int64_t coordinate, int64_t by) {
 }
 
 Box box_union(Box a, Box b);
-/* Empty if they do not meet. */
+/* The result is empty if the boxes do not overlap. */
 Box box_intersection(Box a, Box b);
 /* Wider by `by` on every side. */
 Box box_grown(Box box, Point by);
@@ -67,7 +67,7 @@ static inline bool box_is_empty(Box box) {
     return box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z;
 }
 
-/* A walk over those items of an array in point_order that lie in a box. */
+/* An iterator over the items that lie in a box, of an array that is sorted in point_order. */
 typedef struct {
     const char *next, *end;
     size_t size;
@@ -84,7 +84,7 @@ typedef struct {
     double cost;
 } Site;
 
-/* It does not change once it is filled, so the same address means the same sites. */
+/* A list of sites. It is immutable once filled, so equal addresses mean equal contents. */
 typedef struct {
     Shared shared;
     VEC(Site) list; /* in the user's order */
@@ -96,7 +96,7 @@ Sites *sites_new(Job *job);
 void sites_clear(void *object);
 bool sites_index(Job *job, Sites *sites);
 
-/* Of indexed sites, or of NULL. */
+/* Iterates over the sites in a box. `sites` is NULL, or has been through sites_index. */
 static inline BoxWalk sites_in(const Sites *sites, Box box) {
     return sites ? box_walk(sites->sorted, sites->list.count, sizeof(Site), box) : (BoxWalk){0};
 }

@@ -11,7 +11,7 @@ typedef struct {
     Graph graph; /* zeros, if not */
 } World;
 
-/* Every place is less than this. It grows while a grid is read in parts. */
+/* An exclusive upper bound on Place. It grows as the tiles of a lazily read grid are added. */
 static inline size_t world_place_limit(const World *world) {
     return world->is_graph ? world->graph.node_count + 1 : world->grid.tiles.count * TILE_CELLS;
 }
@@ -29,7 +29,7 @@ static inline Point world_point(const World *world, Place place) {
     return world->is_graph ? (Point){place, 0, 0} : grid_point(&world->grid, place);
 }
 
-/* NO_PLACE if the world, as it stands, has no room for the point. */
+/* The Place at a point, or NO_PLACE if its tile is not in memory. It reads nothing. */
 static inline Place world_find(const World *world, Point point) {
     return world->is_graph ? (Place)point.x : grid_find(&world->grid, point);
 }

@@ -8,15 +8,18 @@ ANALYZER_NODES := 22500
 
 linted = $(sort $(shell find ext sql tests -name node_modules -prune -o -type f -name '$(1)' -print))
 
-.PHONY: lint lint-deep lint-format lint-c lint-tcl lint-shell lint-python lint-javascript
+.PHONY: lint lint-deep lint-layers lint-format lint-c lint-tcl lint-shell lint-python lint-javascript
 lint:
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES)
 	@$(MAKE) --no-print-directory --keep-going \
-		lint-format lint-tcl lint-shell lint-python lint-javascript lint-c
+		lint-layers lint-format lint-tcl lint-shell lint-python lint-javascript lint-c
 
 lint-deep:
 	@$(NEED) $(BUILD_PACKAGES) $(BENCH_PACKAGES) $(LINT_PACKAGES)
 	@$(MAKE) --no-print-directory --keep-going LINT=$(LINT)/deep ANALYZER_NODES=225000 lint-c
+
+lint-layers:
+	@$(TCLSH) tests/lint/layers.tcl $(filter ext/%,$(call linted,*.[ch]) $(call linted,*.inc))
 
 lint-format:
 	@clang-format --dry-run --Werror $(call linted,*.[ch]) $(call linted,*.inc)
