@@ -3,6 +3,7 @@
  * The functions that read a table are not innocuous, since they can show a stored view what is in
  * another database. They are not direct-only either, since they take names and values but no SQL.
  * So stored views and triggers may use them while trusted_schema is on. */
+#include "api/cells.h"
 #include "api/functions.h"
 #include "api/question.h"
 #include "base/compiler.h"
@@ -12,7 +13,8 @@ SQLITE_EXTENSION_INIT1
 
 ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
     static const TableFunction *const tables[] = {&search_function, &cache_function,
-                                                  &options_function};
+                                                  &options_function, &cells_function,
+                                                  &floor_cells_function};
     static const ScalarFunction *const scalars[] = {&track_function,  &untrack_function,
                                                     &index_function,  &unindex_function,
                                                     &config_function, &version_function};
