@@ -43,15 +43,28 @@ static Bounds bounds_of_cells(const Metric *metric) {
     return bounds;
 }
 
+/* No move costs less than this times its length times the cheapest of its cells. */
+static double bounds_least_factor(const Metric *metric) {
+    const Rules *rules = &metric->rules;
+    if (!metric->traits.bounded) return 0;
+    double factor = rules->heights ? rules_least_slope_factor(rules) : 1;
+    if (!rules_in_degrees(rules)) return factor;
+    /* The narrowest row is the first or the last. One that is still unread might be on a pole. */
+    const Box *box = &metric->world->grid.stats.box;
+    double width = world_is_loaded(metric->world)
+                       ? min_double(rules_row_width(rules, (double)box->low.y),
+                                    rules_row_width(rules, (double)box->high.y))
+                       : rules_row_width(rules, INFINITY);
+    return factor * min_double(width / rules->cell_size[0], 1);
+}
+
 Bounds metric_bounds(const Metric *metric) {
     const World *world = metric->world;
     const Rules *rules = &metric->rules;
     if (world->is_graph)
         return (Bounds){.has_zero_costs = world->graph.lowest == 0, .typical = world->graph.mean};
     Bounds bounds = bounds_of_cells(metric);
-    double factor = !metric->traits.bounded ? 0
-                    : rules->heights        ? rules_least_slope_factor(rules)
-                                            : 1;
+    double factor = bounds_least_factor(metric);
     double shortest =
         min_double(min_double(rules->cell_size[0], rules->cell_size[1]), rules->cell_size[2]);
     bounds.rate = min_double(bounds.rate * factor, metric->cheapest_crossing);

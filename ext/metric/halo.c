@@ -149,6 +149,8 @@ bool halo_read(Job *job, Halo *halo, const Metric *metric, const Tile *tile) {
         halo->cell_costs = halo->block + halo_at(halo, reach, reach, depth);
         if (rules->heights) halo->heights = halo->cell_costs + cells;
     }
+    for (int y = -reach; rules_in_degrees(rules) && y < TILE_SIDE + reach; y++)
+        halo->widths[y + MAX_REACH] = rules_row_width(rules, (double)tile->corner.y + y);
     for (int z = -depth; z <= depth; z++) {
         halo_read_layer(job, halo, metric, tile, z);
         if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, (int)rules->size, z);

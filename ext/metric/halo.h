@@ -23,10 +23,11 @@ typedef struct {
     bool guesses; /* take the cells of other tiles to be open, and do not read them */
 
     HaloBits open;
-    HaloBits *closed;   /* by crossings, for each move from a cell; or NULL */
-    VEC(Mark) marks;    /* crossings that have a price, and extra costs */
-    double *cell_costs; /* at the tile's corner; NULL unless it is wanted */
-    double *heights;    /* likewise, if the rules read them */
+    HaloBits *closed;         /* by crossings, for each move from a cell; or NULL */
+    VEC(Mark) marks;          /* crossings that have a price, and extra costs */
+    double *cell_costs;       /* at the tile's corner; NULL unless it is wanted */
+    double *heights;          /* likewise, if the rules read them */
+    double widths[HALO_ROWS]; /* under `degrees`, of row y at y + MAX_REACH */
     int stride, layer;
     double *block;
 } Halo;

@@ -2,29 +2,40 @@
 
 #include <string.h>
 
-static void prices_observe(Prices *prices, double cost) {
-    prices->max_price = max_double(prices->max_price, cost);
-    prices->integral &= cost >= 0x1p52 || cost == (double)(int64_t)cost;
-}
-
-/* Keeps some costs, as bytes if they all can be. */
-static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t count) {
-    uint8_t *bytes = mem_alloc(job, count, 1);
-    size_t narrow = 0;
-    for (int byte; bytes && narrow < count && (byte = cost_to_byte(costs[narrow])) >= 0;)
-        bytes[narrow++] = (uint8_t)byte;
-    if (narrow == count) return (Plane){bytes, NULL};
-    mem_free(bytes);
-    double *reals = mem_alloc(job, count, sizeof *reals);
-    for (size_t i = 0; reals && i < count; i++) {
-        reals[i] = costs[i];
-        if (cost_is_open(costs[i])) prices_observe(prices, costs[i]);
+static void prices_observe(Prices *prices, Plane costs, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        double cost = plane_at(costs, (ptrdiff_t)i);
+        if (!cost_is_open(cost)) continue;
+        prices->max_price = max_double(prices->max_price, cost);
+        prices->integral &= cost >= 0x1p52 || cost == (double)(int64_t)cost;
     }
-    return (Plane){NULL, reals};
 }
 
-static void *plane_block(Plane plane) {
-    return plane.reals ? (void *)plane.reals : (void *)plane.bytes;
+/* The sweeps do not read floats yet. */
+enum { FLOATS_OFF = 1 };
+
+/* Keeps some costs, in the narrowest form that holds them all. */
+static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t count) {
+    size_t fit = 0;
+    while (fit < count && cost_to_byte(costs[fit]) >= 0)
+        fit++;
+    if (fit == count) {
+        uint8_t *bytes = mem_alloc(job, count, 1);
+        for (size_t i = 0; bytes && i < count; i++)
+            bytes[i] = (uint8_t)min_double(costs[i], BYTE_WALL);
+        return (Plane){.bytes = bytes};
+    }
+    prices_observe(prices, (Plane){.reals = costs}, count);
+    while (fit < count && cost_fits_float(costs[fit]))
+        fit++;
+    if (fit < count || FLOATS_OFF) {
+        double *reals = mem_alloc(job, count, sizeof *reals);
+        return (Plane){.reals = reals ? memcpy(reals, costs, count * sizeof *reals) : NULL};
+    }
+    float *floats = mem_alloc(job, count, sizeof *floats);
+    for (size_t i = 0; floats && i < count; i++)
+        floats[i] = (float)costs[i];
+    return (Plane){.floats = floats};
 }
 
 /* Keeps the window's ground, without the rim that only a large mover needed. */
@@ -42,23 +53,19 @@ static void prices_keep_cell_costs(Job *job, Prices *prices, const Metric *metri
     Plane plane = prices_keep(job, prices, halo->block, (size_t)rows * (size_t)side);
     int corner = depth * prices->layer + reach * side + reach;
     prices->kept_cell_costs = plane_block(plane);
-    prices->cell_costs = (Plane){plane.bytes ? plane.bytes + corner : NULL,
-                                 plane.reals ? plane.reals + corner : NULL};
+    prices->cell_costs = plane_shifted(plane, corner);
 }
 
 static void prices_borrow_cell_costs(Prices *prices) {
     prices->cell_costs = tile_plane(prices->tile);
     prices->stride = TILE_SIDE;
-    for (int cell = 0; prices->cell_costs.reals && cell < TILE_CELLS; cell++) {
-        if (cost_is_open(prices->cell_costs.reals[cell]))
-            prices_observe(prices, prices->cell_costs.reals[cell]);
-    }
+    if (!plane_is_bytes(prices->cell_costs)) prices_observe(prices, prices->cell_costs, TILE_CELLS);
 }
 
-static void prices_keep_own(Job *job, Prices *prices, const StepBatch *stride, int filed) {
+static void prices_keep_own(Job *job, Prices *prices, const StepBatch *batch, int filed) {
     double costs[TILE_CELLS];
     Mask *legal = &prices->legal[filed];
-    step_batch_price(stride, legal, costs);
+    step_batch_price(batch, legal, costs);
     for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
         if (!mask_has(legal, cell))
             costs[cell] = COST_WALL;
@@ -66,16 +73,16 @@ static void prices_keep_own(Job *job, Prices *prices, const StepBatch *stride, i
             prices->max_price = INFINITY;
     }
     if (!prices->own)
-        prices->own = mem_zeroed(job, (size_t)stride->metric->moves->count, sizeof(Plane));
+        prices->own = mem_zeroed(job, (size_t)batch->metric->moves->count, sizeof(Plane));
     if (prices->own) prices->own[filed] = prices_keep(job, prices, costs, TILE_CELLS);
 }
 
 static void prices_add_move(Job *job, Prices *prices, Halo *halo, Direction direction, int filed) {
     const Move *move = &prices->owner->moves->list[filed];
-    StepBatch stride = {prices->owner, halo, filed, {0, 0, 0}};
-    if (direction == IN) stride = (StepBatch){prices->owner, halo, move->back, move->to};
+    StepBatch batch = {prices->owner, halo, filed, {0, 0, 0}};
+    if (direction == IN) batch = (StepBatch){prices->owner, halo, move->back, move->to};
     Mask *legal = &prices->legal[filed];
-    step_batch_find_open(&stride, legal);
+    step_batch_find_open(&batch, legal);
     bool pays_own_cell = direction == IN || move->share_count > 1;
     uint32_t unpriced = 0;
     for (int y = 0; y < TILE_SIDE; y++) {
@@ -84,7 +91,7 @@ static void prices_add_move(Job *job, Prices *prices, Halo *halo, Direction dire
                     (pays_own_cell ? halo_row(halo->open, (Offset){0, 0, 0}, y) : UINT32_MAX);
     }
     if ((uint16_t)unpriced && filed < FLAT_MOVES) prices->masked |= (uint8_t)(1U << filed);
-    if (step_batch_has_own_prices(&stride)) prices_keep_own(job, prices, &stride, filed);
+    if (step_batch_has_own_prices(&batch)) prices_keep_own(job, prices, &batch, filed);
 }
 
 /* A bit for each coordinate of a tile that is at least `limit`. */

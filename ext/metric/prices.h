@@ -46,8 +46,15 @@ static inline int prices_share(const Prices *prices, const Moves *moves, Directi
     return (at.z + from.z) * prices->layer + (at.y + from.y) * prices->stride + at.x + from.x;
 }
 
+/* The memory of a plane that has only one form, or NULL. */
+static inline void *plane_block(Plane plane) {
+    return plane.reals    ? (void *)plane.reals
+           : plane.floats ? (void *)plane.floats
+                          : (void *)plane.bytes;
+}
+
 static inline bool prices_has_own(const Prices *prices, int move) {
-    return prices->own && (prices->own[move].bytes || prices->own[move].reals);
+    return prices->own && plane_block(prices->own[move]);
 }
 
 /* The cost of standing on a cell of the tile where the mover can. */
@@ -84,8 +91,8 @@ ALWAYS_INLINE double prices_plain_at(const Prices *prices, const Moves *moves, D
     ptrdiff_t at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     ptrdiff_t out = direction == OUT;
     at += to.y * out * prices->stride + to.x * out;
-    return (prices->cell_costs.reals ? prices->cell_costs.reals[at]
-                                     : prices->cell_costs.bytes[at]) *
+    return (plane_is_bytes(prices->cell_costs) ? prices->cell_costs.bytes[at]
+                                               : plane_at(prices->cell_costs, at)) *
            moves->list[move].length;
 }
 

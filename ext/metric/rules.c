@@ -84,6 +84,25 @@ int rules_cut_box(const Rules *rules, Box box, Box parts[4]) {
     return across * down;
 }
 
+/* A sphere of the Earth's mean radius, 6,371,008.8 m, is within 0.6% of WGS 84 everywhere. */
+#define METRES_PER_DEGREE 111195.08
+#define RADIANS_PER_DEGREE 0.017453292519943295
+
+/* A row on a pole keeps this share of its width, so that its steps have a length and a slope. */
+#define NARROWEST_ROW 1e-6
+
+double rules_row_width(const Rules *rules, double row) {
+    double latitude = min_double(fabs(rules->degrees.latitude - row * rules->degrees.dy), 90);
+    return rules->degrees.dx * METRES_PER_DEGREE *
+           max_double(cos(latitude * RADIANS_PER_DEGREE), NARROWEST_ROW);
+}
+
+void rules_set_degrees(Rules *rules, Degrees degrees, double row) {
+    rules->degrees = degrees;
+    rules->cell_size[0] = rules_row_width(rules, row);
+    rules->cell_size[1] = rules->cell_size[2] = fabs(degrees.dy) * METRES_PER_DEGREE;
+}
+
 /* Tobler's hiking function (1993), as time, and scaled so that level ground has the factor 1. */
 static double tobler_factor(double slope) {
     return exp(3.5 * fabs(slope + 0.05) - 0.175);

@@ -37,6 +37,12 @@ typedef struct {
 
 SlopeCurve *curve_new(Job *job);
 
+/* Cells of longitude and latitude. The centres of row y lie at `latitude` - y * dy. */
+typedef struct {
+    double dx, dy; /* both 0 on a flat map */
+    double latitude;
+} Degrees;
+
 /* Rules are equal if their bytes are, up to the tables, so there must be no padding before those.
  * A Metric holds the tables of its rules. */
 typedef struct {
@@ -50,6 +56,7 @@ typedef struct {
     int heights;         /* some rule below reads them */
     int tobler;
     double climb, descend, max_climb, max_descend;
+    Degrees degrees; /* `cell_size` is then that of one row, and only bounds depend on it */
 
     SlopeCurve *slopes; /* each may be NULL */
     Links *links;
@@ -84,6 +91,23 @@ static inline bool rules_offset_line(const Rules *rules, int64_t line) {
 
 static inline bool rules_leave_floor(const Rules *rules) {
     return rules->moves == MOVES_6 || rules->moves == MOVES_26;
+}
+
+static inline bool rules_in_degrees(const Rules *rules) {
+    return rules->degrees.dx > 0;
+}
+
+/* Sets `degrees`, and `cell_size` to that of a row. Bounds are best if it is the narrowest one. */
+void rules_set_degrees(Rules *rules, Degrees degrees, double row);
+
+/* Under `degrees`: the width of a row's cells in metres, and the length of a line so many cells
+ * across and down among cells of that width. */
+double rules_row_width(const Rules *rules, double row);
+
+static inline double rules_length_at(const Rules *rules, double width, double across, double down) {
+    double x = across * width;
+    double y = down * rules->cell_size[1];
+    return sqrt(x * x + y * y);
 }
 
 double gap_round(int64_t from, int64_t to, int64_t period);

@@ -41,6 +41,13 @@ static int64_t sight_sooner(int64_t a, int64_t b) {
     return a < b ? a : b;
 }
 
+/* Under `degrees`, how much longer a line is in a row than sight_length says. */
+static double sight_stretch(const Metric *metric, int64_t row, int across, int down) {
+    const Rules *rules = &metric->rules;
+    return rules_length_at(rules, rules_row_width(rules, (double)row), across, down) /
+           sight_length(metric, across, down);
+}
+
 /* If `even`, all open cells have one cost, and there is no crossing and no extra cost. */
 ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
                                 bool even) {
@@ -56,8 +63,10 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
     /* The time to cross a column and a row; the middle of any two times of crossing is whole. */
     int64_t column = 4 * (int64_t)(down ? abs(down) : 1);
     int64_t row = 4 * (int64_t)(across ? abs(across) : 1);
+    bool degrees = !even && rules_in_degrees(&metric->rules);
+    double stretch = degrees ? sight_stretch(metric, prices->tile->corner.y + y, across, down) : 1;
     Fare fare = {.end = column * (row / 4),
-                 .cell_costs = prices_cell_costs(prices, start % TILE_CELLS)};
+                 .cell_costs = prices_cell_costs(prices, start % TILE_CELLS) * stretch};
     int64_t next_x = across ? column / 2 : fare.end;
     int64_t next_y = down ? row / 2 : fare.end;
 
@@ -82,8 +91,9 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
             y &= TILE_SIDE - 1;
         }
         int64_t after = sight_sooner(next_x, next_y);
+        if (degrees && on_y) stretch = sight_stretch(metric, to.y, across, down);
         double cell_costs =
-            even ? fare.cell_costs : plane_at(prices->cell_costs, y * prices->stride + x);
+            even ? fare.cell_costs : plane_at(prices->cell_costs, y * prices->stride + x) * stretch;
         const Link *crossing = tolls ? sight_crossing(metric, from, to) : NULL;
         if (crossing) {
             /* It stands for the line from the middle of its way through one cell to the next's. */
@@ -117,7 +127,7 @@ double sight_price(Job *job, Metric *metric, Point from, Point to) {
     }
     const CostStats *stats = &metric->world->grid.stats;
     if (world_is_loaded(metric->world) && stats->cheapest[0].cost == stats->highest &&
-        !metric->rules.crossings && !metric->extra)
+        metric->traits.cell_priced && !metric->extra)
         return sight_walk(job, metric, start, (int)across, (int)down, true);
     return sight_walk(job, metric, start, (int)across, (int)down, false);
 }

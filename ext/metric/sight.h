@@ -10,9 +10,7 @@
 double sight_price(Job *job, Metric *metric, Point from, Point to);
 
 static inline double sight_length(const Metric *metric, double across, double down) {
-    double x = across * metric->rules.cell_size[0];
-    double y = down * metric->rules.cell_size[1];
-    return sqrt(x * x + y * y);
+    return rules_length_at(&metric->rules, metric->rules.cell_size[0], across, down);
 }
 
 #endif

@@ -13,12 +13,12 @@ typedef struct {
 } StepBatch;
 
 /* Where the steps are open, slopes aside. */
-void step_batch_find_open(const StepBatch *stride, Mask *legal);
+void step_batch_find_open(const StepBatch *batch, Mask *legal);
 
 /* Whether some step's price may be other than its length times the mean of its shares. */
-bool step_batch_has_own_prices(const StepBatch *stride);
+bool step_batch_has_own_prices(const StepBatch *batch);
 
 /* Prices each step that is legal. Those that are too steep then are not. */
-void step_batch_price(const StepBatch *stride, Mask *legal, double prices[TILE_CELLS]);
+void step_batch_price(const StepBatch *batch, Mask *legal, double prices[TILE_CELLS]);
 
 #endif

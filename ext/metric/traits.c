@@ -42,6 +42,7 @@ static const RuleField rule_fields[] = {
     RULE(slopes, BOUNDED),
     RULE(links, EVERY_PROMISE & ~REVERSIBLE),
     RULE(crossings, UNIFORM | BOUNDED | HAS_LINES),
+    RULE(degrees, WALLS_ONLY | BOUNDED | HAS_LINES),
 };
 /* NOLINTEND(bugprone-sizeof-expression) */
 

@@ -88,7 +88,9 @@ proc json_options {options} {
     set members [lmap {name value} $options {
         if {$name in {avoid extra_cost} || ($name eq "slope_cost" && $value ne "tobler")} {
             set value [json_points $value]
-        } elseif {$name in {cell_size spacing} && [llength $value] > 1} {
+        } elseif {$name eq "cell_size" && [llength $value] == 4} {
+            set value [json_options $value]
+        } elseif {$name in {cell_size spacing degrees size} && [llength $value] > 1} {
             set value [json_array $value]
         } elseif {$name in {wrap columns where}} {
             set value [json_options $value]

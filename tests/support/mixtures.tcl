@@ -3,7 +3,7 @@
 
 set SIMPLE_FEATURES {8 hex mean wrap size turns heights links avoid}
 set FEATURES [concat $SIMPLE_FEATURES {
-    16 staggered 6 26 crossings extra_cost cell_size slope_cost edits index
+    16 staggered 6 26 crossings extra_cost cell_size degrees slope_cost edits index
 }]
 
 # Features that do not go together. Some pairs only lack a meaning that the manual fixes.
@@ -11,6 +11,7 @@ set CLASHES {
     size {hex staggered heights slope_cost links crossings extra_cost}
     26 {turns}
     16 {mean}
+    degrees {hex staggered 6 26 cell_size}
 }
 
 proc allowed {feature} {
@@ -180,13 +181,20 @@ proc add_grid_rules {has width height} {
     set kind [lindex $has 0]
     set moves [dict get $rules moves]
     set points [dict get $world points]
+    if {"degrees" in $has} {
+        # The map has up to 260 rows, and may begin on a pole.
+        set down [pick {0.25 -0.25 0.0009765625}]
+        set first [expr {[pick {90 60 1 -20}] * ($down > 0 ? 1 : -1)}]
+        lappend rules cell_size [list degrees [list [pick {0.25 1 0.0005}] $down] \
+            latitude [expr {$first + [lindex $points 0 1] * $down}]]
+    }
     if {"wrap" in $has} {
-        lappend rules wrap [random_wrap $moves $width $height]
-    } elseif {[chance 0.15]} {
+        lappend rules wrap [expr {"degrees" in $has ? "x $width" : [random_wrap $moves $width $height]}]
+    } elseif {"degrees" ni $has && [chance 0.15]} {
         dict set world cells [lreplace [lindex $points 0] 0 1 -70000 90000] 1
     }
     if {$kind in {8 16} && [chance 0.6]} {lappend rules cut_corners [between 0 2]}
-    if {$kind == 8 && "cell_size" ni $has && "slope_cost" ni $has && [chance 0.5]} {
+    if {$kind == 8 && "cell_size" ni $has && "degrees" ni $has && "slope_cost" ni $has && [chance 0.5]} {
         lappend rules diagonal [pick {1 1.2 1.5 2 2.5 7}]
     }
     if {"mean" in $has} {lappend rules step_cost mean}
@@ -215,7 +223,7 @@ proc add_grid_rules {has width height} {
     if {"slope_cost" in $has} {
         lappend rules slope_cost [pick {{{-1.1 0.5} {0 1} {0.3 1.25} {1.1 6}} {{-99 3} {99 0.2}}}]
         # On small cells these heights would be cliffs, with factors beyond any double.
-        if {"cell_size" ni $has && [chance 0.5]} {dict set rules slope_cost tobler}
+        if {![dict exists $rules cell_size] && [chance 0.5]} {dict set rules slope_cost tobler}
     }
     if {"links" in $has} {
         lappend rules links links

@@ -144,8 +144,15 @@ namespace eval oracle {
         expr {$rule(turn_cost) * min($angle, 4 - $angle)}
     }
 
-    proc length {dx dy dz} {
+    # In degrees, it is the length that a line has in the row of a point.
+    proc length {dx dy dz point} {
         variable rule
+        if {[lindex $rule(cell_size) 0] eq "degrees"} {
+            lassign [dict get $rule(cell_size) degrees] across down
+            set latitude [expr {[dict get $rule(cell_size) latitude] - [lindex $point 1] * $down}]
+            set narrowing [expr {max(cos($latitude * atan(1) / 45), 1e-6)}]
+            return [expr {111195.08 * hypot($dx * $across * $narrowing, $dy * $down)}]
+        }
         set width [lindex $rule(cell_size) 0]
         if {![string is digit $rule(moves)] && $rule(moves) ne "any"} {return $width}
         expr {sqrt(($dx * $width) ** 2 + ($dy * [lindex $rule(cell_size) end]) ** 2 +
@@ -237,16 +244,16 @@ namespace eval oracle {
         variable extra
         set shares [crossed_cells $from $dx $dy]
         if {[llength $shares] == 0} {return Inf}
-        set length [length $dx $dy 0]
         set end [lindex $shares end-1]
         set cost 0
         foreach {here out} [lrange $shares 0 end-2] {next in} [lrange $shares 2 end] {
             set toll [lookup $crossed $here,$next {}]
             if {$toll ne "" && $rule(moves) == 16} {return Inf}
-            set cost [expr {$cost + ($toll ne "" ? $toll : $length * (
-                [price $here] * $out / ($here eq $from ? 1 : 2) +
-                [price $next] * $in / ($next eq $end ? 1 : 2)))}]
+            set cost [expr {$cost + ($toll ne "" ? $toll :
+                [price $here] * [length $dx $dy 0 $here] * $out / ($here eq $from ? 1 : 2) +
+                [price $next] * [length $dx $dy 0 $next] * $in / ($next eq $end ? 1 : 2))}]
         }
+        set length [expr {([length $dx $dy 0 $from] + [length $dx $dy 0 $end]) / 2.0}]
         tcl::mathop::+ [sloped $from $end $cost $length] \
             {*}[lmap {cell share} [lrange $shares 2 end] {lookup $extra $cell 0}]
     }
@@ -258,12 +265,12 @@ namespace eval oracle {
         if {abs($dx) > 1 || abs($dy) > 1} {return [line_cost $from $dx $dy]}
         set cost [price $to]
         if {$cost == Inf || ![clears_corners $from $dx $dy $dz]} {return Inf}
-        if {$rule(step_cost) eq "mean" || $rule(moves) in {16 any}} {
-            set cost [expr {($cost + [price $from]) / 2.0}]
-        }
-        set length [length $dx $dy $dz]
-        set factor [expr {$rule(diagonal) ne "" && $dx && $dy ? $rule(diagonal) : $length}]
-        set cost [lookup $crossed $from,$to [sloped $from $to [expr {$cost * $factor}] $length]]
+        lassign [list [length $dx $dy $dz $from] [length $dx $dy $dz $to]] out in
+        set length [expr {($out + $in) / 2.0}]
+        if {$rule(diagonal) ne "" && $dx && $dy} {set out [set in $rule(diagonal)]}
+        set mean [expr {$rule(step_cost) eq "mean" || $rule(moves) in {16 any}}]
+        set cost [expr {(($mean ? [price $from] : $cost) * $out + $cost * $in) / 2.0}]
+        set cost [lookup $crossed $from,$to [sloped $from $to $cost $length]]
         expr {$cost + [lookup $extra $to 0]}
     }
 

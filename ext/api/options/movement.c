@@ -1,5 +1,5 @@
 /* The options of movement: those that are arrays or objects, and which go together. */
-#include "api/options/options.h"
+#include "api/options/movement.h"
 
 #include <string.h>
 
@@ -31,9 +31,91 @@ static bool moving_read_wrap(Job *job, Options *options) {
     return job_ok(job);
 }
 
+/* Only so wide a cell is on the Earth, and only so fine a one has a size above MIN_CELL_SIZE. */
+static bool is_angle(const Json *json, double most) {
+    return json->type == JSON_NUMBER && fabs(json->value.real) >= 1e-40 &&
+           fabs(json->value.real) <= most;
+}
+
+static bool moving_read_degrees(Job *job, Options *options) {
+    Rules *rules = &options->query.rules;
+    const Json *given = options->cell_size;
+    if (given->type == JSON_TEXT && strcmp(given->value.bytes, "degrees") != 0) {
+        return job_fail(job,
+                        "option \"cell_size\" must be a number, [width, height] or a size in "
+                        "degrees, not the text \"%.300s\"",
+                        given->value.bytes);
+    }
+    options_need(job, options, "cell_size", !rules_hex(rules) && !rules_leave_floor(rules),
+                 "in degrees needs \"moves\":4, 8, 16 or \"any\"");
+    options_need(job, options, "cell_size", rules->wrap.y == 0,
+                 "in degrees cannot go with a \"wrap\" of y");
+    if (options->reading.spacing) {
+        return given->type == JSON_TEXT ||
+               job_fail(job, "under \"spacing\" the coordinates give the latitudes; pass "
+                             "\"cell_size\":\"degrees\"");
+    }
+    const Json *sizes = NULL;
+    const Json *latitude = NULL;
+    JSON_EACH (pair, given) {
+        if (strcmp(pair->key.bytes, "degrees") == 0) sizes = pair;
+        if (strcmp(pair->key.bytes, "latitude") == 0) latitude = pair;
+    }
+    bool listed = sizes && sizes->type == JSON_ARRAY && sizes->span == 3;
+    const Json *dx = listed ? sizes + 1 : sizes;
+    const Json *dy = listed ? sizes + 2 : sizes;
+    if (!sizes || !latitude || given->count != 2 || !is_angle(dx, 360) || !is_angle(dy, 180) ||
+        latitude->type != JSON_NUMBER || fabs(latitude->value.real) > 1e15) {
+        return job_fail(job, "option \"cell_size\" in degrees must be like "
+                             "{\"degrees\":[0.01,0.01],\"latitude\":60}, with the latitude of row "
+                             "0; or \"degrees\" beside \"spacing\"");
+    }
+    rules_set_degrees(
+        rules, (Degrees){fabs(dx->value.real), dy->value.real, latitude->value.real + 0.0}, 0);
+    return true;
+}
+
+/* Its rows are numbered from the equator, and rise northwards. */
+static Degrees degrees_of_lattice(const Lattice *lattice) {
+    const LatticeAxis *y = &lattice->axes[1];
+    return (Degrees){lattice->axes[0].spacing, -y->spacing,
+                     (y->least_phase + y->most_phase) / 2 * y->spacing};
+}
+
+bool options_place_on_earth(Job *job, const Options *options, const Lattice *lattice, Box box,
+                            Rules *rules) {
+    if (!options->cell_size || options->cell_size->type == JSON_NUMBER ||
+        options->cell_size->type == JSON_ARRAY)
+        return true;
+    Degrees degrees = rules->degrees;
+    if (options->reading.spacing) {
+        const LatticeAxis *y = &lattice->axes[1];
+        degrees = degrees_of_lattice(lattice);
+        box = (Box){{0, y->low, 0}, {0, y->high, 0}};
+        rules_set_degrees(rules, degrees, (double)(-y->low > y->high ? y->low : y->high));
+    }
+    for (int end = 0; end < 2 && !box_is_empty(box); end++) {
+        double latitude = degrees.latitude - (double)(end ? box.high : box.low).y * degrees.dy;
+        if (fabs(latitude) <= 90 + fabs(degrees.dy) / 100 && degrees.dx <= 360 &&
+            degrees.dx >= 1e-40 && fabs(degrees.dy) >= 1e-40)
+            continue;
+        return job_fail(
+            job,
+            "by option \"cell_size\" the map has cells of %.6g by %.6g degrees at latitude %.6g, "
+            "which the Earth has not; %s",
+            degrees.dx, fabs(degrees.dy), latitude,
+            options->reading.spacing
+                ? "x must be the longitude and y the latitude"
+                : "\"latitude\" is that of row 0, and each further row lies south of it");
+    }
+    return true;
+}
+
 static bool moving_read_cell_size(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     const Json *given = options->cell_size;
+    if (given->type == JSON_OBJECT || given->type == JSON_TEXT)
+        return moving_read_degrees(job, options);
     bool listed = given->type == JSON_ARRAY;
     size_t count = rules_leave_floor(rules) ? 3 : 2;
     if (listed && (rules_hex(rules) || given->count != count)) {
@@ -147,4 +229,6 @@ void options_settle_moving(Job *job, Options *options) {
     if (options->wrap) moving_read_wrap(job, options);
     if (options->cell_size) moving_read_cell_size(job, options);
     if (options->slope_cost) moving_read_slopes(job, options);
+    options_need(job, options, "moves", rules->moves != MOVES_ANY || traits_of(rules).has_lines,
+                 "cannot be \"any\" with these other options");
 }
