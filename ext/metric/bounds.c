@@ -1,8 +1,8 @@
 /* What can be said of every step of a metric without compiling it. */
 #include "metric/metric.h"
 
-/* Cells are odd, and not the usual cheapest, if there are no more than this, nor one in so many. */
-enum { MAX_ODD_CELLS = 16, CELLS_FOR_AN_ODD_ONE = 256 };
+/* The cheapest cells count as outliers while there are no more than this, nor one in so many. */
+enum { MAX_OUTLIERS = 16, CELLS_FOR_AN_OUTLIER = 256 };
 
 static void bounds_count_table(Bounds *bounds, const Links *links) {
     if (!links) return;
@@ -10,16 +10,16 @@ static void bounds_count_table(Bounds *bounds, const Links *links) {
     bounds->zero_cost_steps += (double)links->zero_cost_count;
 }
 
-/* A path need enter no cell twice, so an odd cell can save it only so much. */
-static void bounds_discount_odd_cells(Bounds *bounds, const CostStats *stats, double longest) {
-    size_t odd = 0;
+/* A path need enter no cell twice, so an outlier can save it only so much. */
+static void bounds_discount_outliers(Bounds *bounds, const CostStats *stats, double longest) {
+    size_t outliers = 0;
     for (const CostCount *tally = stats->cheapest;
          tally < stats->cheapest + CHEAPEST_COSTS_KEPT - 1; tally++) {
-        odd += tally->cells;
-        if (odd > MAX_ODD_CELLS || odd > stats->open / CELLS_FOR_AN_ODD_ONE ||
+        outliers += tally->cells;
+        if (outliers > MAX_OUTLIERS || outliers > stats->open / CELLS_FOR_AN_OUTLIER ||
             !cost_is_open(tally[1].cost))
             break;
-        bounds->discount += (double)odd * (tally[1].cost - tally->cost) * longest;
+        bounds->discount += (double)outliers * (tally[1].cost - tally->cost) * longest;
         bounds->usual_rate = tally[1].cost;
     }
 }
@@ -39,7 +39,7 @@ static Bounds bounds_of_cells(const Metric *metric) {
     }
     /* A knight can pass over one cell many times. */
     if (metric->moves->reach == 1)
-        bounds_discount_odd_cells(&bounds, stats, metric->lengths.longest);
+        bounds_discount_outliers(&bounds, stats, metric->lengths.longest);
     return bounds;
 }
 

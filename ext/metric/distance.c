@@ -2,8 +2,8 @@
 
 enum { ALONG_X = 1, ALONG_Y = 2, ALONG_Z = 4, ALONG_ALL = 7 };
 
-/* Completes a ruler that has the lengths of its moves. A step that the rules lack, or that is
- * dearer than its parts, counts as those. */
+/* Completes a Distance that has the lengths of its moves. A step that the rules lack, or that is
+ * longer than its parts along the axes, gets the sum of those. */
 static Distance distance_settle(Distance distance) {
     const Rules *rules = distance.rules;
     for (int axes = 1; axes <= ALONG_ALL; axes++) {

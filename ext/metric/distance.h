@@ -1,4 +1,4 @@
-/* Distances on a map with no walls. */
+/* Distances on a map with no walls: Manhattan, octile, hex and their like. */
 #ifndef METRIC_DISTANCE_H
 #define METRIC_DISTANCE_H
 
@@ -15,10 +15,10 @@ typedef struct {
     double knight[2]; /* one that is long in x, and in y; or 0 */
 } Distance;
 
-/* From so many on, a ruler may take counts of steps that differ for the same. */
+/* From so many on, a double may round two counts of steps to the same number. */
 #define MAX_EXACT_STEPS 0x1p50
 
-/* Fails the job, because an option turns on such a count. */
+/* Fails the job, because the result of an option would depend on such a count. */
 bool distance_refuse(Job *job, const char *option);
 
 Distance distance_of_steps(const Rules *rules);

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-/* A part of the window that lies in one tile of the grid, and on one side of any seam. */
+/* A part of the halo that lies in one tile of the grid, and on one side of any seam. */
 typedef struct {
-    int x, y, z; /* in the window */
+    int x, y, z; /* in the halo */
     int width, height;
     Point from; /* in the grid */
     bool exists;
@@ -118,8 +118,8 @@ static void halo_read_layer(Job *job, Halo *halo, const Metric *metric, const Ti
     }
 }
 
-/* Gives each cell the cost of the dearest under a mover there. The square that each cell speaks for
- * doubles in each round. */
+/* Gives each cell the highest cost under a large mover there: a maximum filter, whose side doubles
+ * in each round. */
 static void halo_spread(Halo *halo, int reach, int size, int z) {
     double *cells = halo->cell_costs + halo_at(halo, -reach, -reach, z);
     for (int side = 1, by; side < size; side += by) {

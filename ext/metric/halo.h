@@ -1,5 +1,5 @@
 /* A tile and the cells round it, as the mover meets them: seams joined, `avoid` applied, and each
- * cell as dear as the dearest under a large mover. Cells are counted from the tile's corner. */
+ * cell with the highest cost under a large mover. Cells are counted from the tile's corner. */
 #ifndef METRIC_HALO_H
 #define METRIC_HALO_H
 
@@ -45,7 +45,7 @@ static inline int halo_at(const Halo *halo, int x, int y, int z) {
     return z * halo->layer + y * halo->stride + x;
 }
 
-/* The cells that a window on a box is read from. */
+/* The cells that the halo of a box is read from. */
 Box halo_box(const Metric *metric, Box box);
 
 #endif

@@ -79,7 +79,7 @@ static inline int metric_heading(const Metric *metric, Place from, uint32_t via)
         .heading[by_line ? metric_line(metric, grid_point(&metric->world->grid, from)) : 0];
 }
 
-/* An overlay on a metric that is none. It indexes the sites. */
+/* `base` must not be an overlay itself. It indexes the sites. */
 Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra);
 
 /* The same metric, held, or if need be an overlay on it that lifts `avoid` from a mover's start. */
@@ -96,7 +96,8 @@ int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]);
 void metric_forget(Metric *metric, Point point);
 
 /* The same metric for another thread, which borrows what has been compiled so far and compiles the
- * rest for itself. The world must be whole, and `metric` must forget nothing while this lives. */
+ * rest for itself. The world must be fully loaded, and `metric` must forget nothing while this
+ * lives. */
 Metric *metric_for_helper(Job *job, const Metric *metric);
 
 size_t metric_size(const Metric *metric);
@@ -152,9 +153,9 @@ typedef struct {
     /* Nor does a path cost less than `usual_rate` for each unit, less `discount` in all. That is
      * the better bound where just a few cells are cheap. */
     double usual_rate, discount;
-    double least;           /* no step costs less, but for */
-    double zero_cost_steps; /* at most so many of a path that cost nothing */
-    bool has_zero_costs;    /* so that the fewest steps must settle ties */
+    double least;           /* the least price above 0 */
+    double zero_cost_steps; /* the most steps of a path that can cost 0 */
+    bool has_zero_costs;    /* some cell or edge costs 0: of equal paths, take the fewest steps */
     double typical;         /* roughly what a step costs */
 } Bounds;
 

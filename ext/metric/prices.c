@@ -38,7 +38,7 @@ static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t c
     return (Plane){.floats = floats};
 }
 
-/* Keeps the window's ground, without the rim that only a large mover needed. */
+/* Keeps the halo's costs, without the rim that only a large mover needed. */
 static void prices_keep_cell_costs(Job *job, Prices *prices, const Metric *metric, Halo *halo) {
     int reach = metric->moves->reach;
     int depth = rules_leave_floor(&metric->rules);

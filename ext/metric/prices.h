@@ -23,12 +23,13 @@ typedef struct Prices {
     Plane *own;
 
     double max_price; /* no open cell of `cell_costs` or `own` costs more */
-    bool integral;    /* all of `cell_costs` and `own` are whole numbers */
+    bool integral;    /* all of `cell_costs` and `own` are integers */
     bool seam;        /* some step crosses a seam, so that it does not lead where tile_step says */
     bool has_portals; /* `portals` is not empty */
-    bool guesses;     /* a step IN from an unread tile is legal only if its other end is open */
-    uint8_t
-        masked; /* flat moves that `cell_costs` alone would allow from some open cell too many */
+    bool guesses;     /* cells of unread tiles were taken to be open, so check a step's other end */
+    /* A bit for each flat move that is illegal somewhere although both cells are open, so that
+     * `legal` must be read. */
+    uint8_t masked;
 
     void *kept_cell_costs; /* what `cell_costs` points into, unless that is the tile itself */
 

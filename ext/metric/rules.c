@@ -103,7 +103,7 @@ void rules_set_degrees(Rules *rules, Degrees degrees, double row) {
     rules->cell_size[1] = rules->cell_size[2] = fabs(degrees.dy) * METRES_PER_DEGREE;
 }
 
-/* Tobler's hiking function (1993), as time, and scaled so that level ground has the factor 1. */
+/* Tobler's hiking function (1993), as time, and scaled so that a level step has the factor 1. */
 static double tobler_factor(double slope) {
     return exp(3.5 * fabs(slope + 0.05) - 0.175);
 }

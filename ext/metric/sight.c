@@ -1,4 +1,4 @@
-/* The cells under a line, by the traversal of Amanatides and Woo (1987), in whole numbers so that a
+/* The cells under a line, by the traversal of Amanatides and Woo (1987), in integers so that a
  * corner is met exactly. From each cell to the next the line makes one of the eight moves, and the
  * metric says whether it may. */
 #include "metric/sight.h"
@@ -10,17 +10,18 @@
 /* Time runs from 0 to `end` along the line. */
 typedef struct {
     int64_t end;
-    int64_t since; /* the line has been on ground of one cost from then on */
-    double cell_costs;
+    int64_t since; /* the line has been on cells of one cost from then on */
+    double cost;
     double mean; /* the part of the line's mean cost that lies before that */
     double tolls;
-} Fare;
+} LinePrice;
 
-/* Only a change of cost is summed, so that a line over even ground is priced with no rounding. */
-static void fare_change(Fare *fare, int64_t until, int64_t since, double cell_costs) {
-    fare->mean += fare->cell_costs * ((double)(until - fare->since) / (double)fare->end);
-    fare->since = since;
-    fare->cell_costs = cell_costs;
+/* Only a change of cost is summed, so that a line over cells of one cost is priced with no
+ * rounding. */
+static void line_price_change(LinePrice *price, int64_t until, int64_t since, double cost) {
+    price->mean += price->cost * ((double)(until - price->since) / (double)price->end);
+    price->since = since;
+    price->cost = cost;
 }
 
 static const Link *sight_crossing(const Metric *metric, Point from, Point to) {
@@ -48,9 +49,9 @@ static double sight_stretch(const Metric *metric, int64_t row, int across, int d
            sight_length(metric, across, down);
 }
 
-/* If `even`, all open cells have one cost, and there is no crossing and no extra cost. */
+/* If `uniform`, all open cells have one cost, and there is no crossing and no extra cost. */
 ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
-                                bool even) {
+                                bool uniform) {
     const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
     if (!prices) return INFINITY;
     int x = (int)(start % TILE_SIDE);
@@ -60,22 +61,23 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
     const int moves[] = {NO_MOVE, sight_move(step_x, 0), sight_move(0, step_y),
                          sight_move(step_x, step_y)};
 
-    /* The time to cross a column and a row; the middle of any two times of crossing is whole. */
+    /* The time to cross a column and a row; the middle of any two times of crossing is an integer.
+     */
     int64_t column = 4 * (int64_t)(down ? abs(down) : 1);
     int64_t row = 4 * (int64_t)(across ? abs(across) : 1);
-    bool degrees = !even && rules_in_degrees(&metric->rules);
+    bool degrees = !uniform && rules_in_degrees(&metric->rules);
     double stretch = degrees ? sight_stretch(metric, prices->tile->corner.y + y, across, down) : 1;
-    Fare fare = {.end = column * (row / 4),
-                 .cell_costs = prices_cell_costs(prices, start % TILE_CELLS) * stretch};
-    int64_t next_x = across ? column / 2 : fare.end;
-    int64_t next_y = down ? row / 2 : fare.end;
+    LinePrice price = {.end = column * (row / 4),
+                       .cost = prices_cell_costs(prices, start % TILE_CELLS) * stretch};
+    int64_t next_x = across ? column / 2 : price.end;
+    int64_t next_y = down ? row / 2 : price.end;
 
-    for (int64_t before = 0, now = sight_sooner(next_x, next_y); now < fare.end;) {
+    for (int64_t before = 0, now = sight_sooner(next_x, next_y); now < price.end;) {
         int on_x = next_x == now;
         int on_y = next_y == now;
         int move = moves[on_x + 2 * on_y];
         if (!(prices->legal[move].rows[y] >> x & 1)) return INFINITY;
-        bool tolls = !even && prices_has_own(prices, move);
+        bool tolls = !uniform && prices_has_own(prices, move);
         const Tile *tile = prices->tile;
         Point from = {tile->corner.x + x, tile->corner.y + y, tile->corner.z};
         x += step_x & -on_x;
@@ -92,23 +94,23 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
         }
         int64_t after = sight_sooner(next_x, next_y);
         if (degrees && on_y) stretch = sight_stretch(metric, to.y, across, down);
-        double cell_costs =
-            even ? fare.cell_costs : plane_at(prices->cell_costs, y * prices->stride + x) * stretch;
+        double cost =
+            uniform ? price.cost : plane_at(prices->cell_costs, y * prices->stride + x) * stretch;
         const Link *crossing = tolls ? sight_crossing(metric, from, to) : NULL;
         if (crossing) {
             /* It stands for the line from the middle of its way through one cell to the next's. */
-            fare_change(&fare, before ? (before + now) / 2 : 0,
-                        after < fare.end ? (now + after) / 2 : fare.end, cell_costs);
-            fare.tolls += crossing->cost;
-        } else if (!even && cell_costs != fare.cell_costs) {
-            fare_change(&fare, now, now, cell_costs);
+            line_price_change(&price, before ? (before + now) / 2 : 0,
+                              after < price.end ? (now + after) / 2 : price.end, cost);
+            price.tolls += crossing->cost;
+        } else if (!uniform && cost != price.cost) {
+            line_price_change(&price, now, now, cost);
         }
-        if (tolls) fare.tolls += sites_cost_at(metric->extra, to);
+        if (tolls) price.tolls += sites_cost_at(metric->extra, to);
         before = now;
         now = after;
     }
-    fare_change(&fare, fare.end, fare.end, 0);
-    return fare.mean * sight_length(metric, across, down) + fare.tolls;
+    line_price_change(&price, price.end, price.end, 0);
+    return price.mean * sight_length(metric, across, down) + price.tolls;
 }
 
 double sight_price(Job *job, Metric *metric, Point from, Point to) {

@@ -4,7 +4,7 @@
 
 #include "metric/halo.h"
 
-/* One move, made once for each cell of a window's tile, from the cell that lies `from` from it. */
+/* One move, made once for each cell of a halo's tile, from the cell that lies `from` from it. */
 typedef struct {
     const Metric *metric;
     Halo *halo;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-static int beacon_order(const void *left, const void *right) {
+static int goal_order(const void *left, const void *right) {
     const Goal *a = left;
     const Goal *b = right;
     int order = point_compare(a->point, b->point);
@@ -10,14 +10,14 @@ static int beacon_order(const void *left, const void *right) {
 }
 
 static void goals_settle(Goals *goals) {
-    GoalTree *beacons = &goals->target.goals;
+    GoalTree *tree = &goals->target.goals;
     bool sorted = true;
-    for (size_t i = 0; i < beacons->count; i++) {
-        beacons->items[i].cost -= goals->least_fee;
-        goals->has_fees |= beacons->items[i].cost > 0;
-        sorted = sorted && (i == 0 || beacon_order(&beacons->items[i - 1], &beacons->items[i]) < 0);
+    for (size_t i = 0; i < tree->count; i++) {
+        tree->items[i].cost -= goals->least_fee;
+        goals->has_fees |= tree->items[i].cost > 0;
+        sorted = sorted && (i == 0 || goal_order(&tree->items[i - 1], &tree->items[i]) < 0);
     }
-    if (!sorted) qsort(beacons->items, beacons->count, sizeof(Goal), beacon_order);
+    if (!sorted) qsort(tree->items, tree->count, sizeof(Goal), goal_order);
 }
 
 /* Whether "within" ends so far from a goal, and so near the map, that rounding would decide. */

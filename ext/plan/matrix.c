@@ -16,16 +16,16 @@ typedef struct {
     const Planner *planner;
 } MatrixRun;
 
-static double *filler_cell(const MatrixRun *filler, size_t line, size_t at) {
-    const Matrix *matrix = filler->matrix;
-    return &matrix->totals[filler->backward ? at * matrix->goal_count + line
-                                            : line * matrix->goal_count + at];
+static double *matrix_cell(const MatrixRun *run, size_t line, size_t at) {
+    const Matrix *matrix = run->matrix;
+    return &matrix->totals[run->backward ? at * matrix->goal_count + line
+                                         : line * matrix->goal_count + at];
 }
 
 /* A pair that has no total yet is NaN. */
-static Outcome filler_pair(const MatrixRun *filler, const Planner *planner, size_t start,
+static Outcome matrix_pair(const MatrixRun *run, const Planner *planner, size_t start,
                            size_t goal) {
-    const Matrix *matrix = filler->matrix;
+    const Matrix *matrix = run->matrix;
     double *total = &matrix->totals[start * matrix->goal_count + goal];
     Route route = {.total_only = true};
     if (!isnan(*total)) return route.outcome;
@@ -37,7 +37,7 @@ static Outcome filler_pair(const MatrixRun *filler, const Planner *planner, size
 }
 
 /* Among many ends on all sides a bound saves nothing, and costs more than the search. */
-static bool filler_is_surrounded(const Planner *planner, const Target *target) {
+static bool matrix_is_surrounded(const Planner *planner, const Target *target) {
     const World *world = target->metric->world;
     const GoalTree *ends = &target->goals;
     if (ends->count < MANY_ENDS || world->is_graph ||
@@ -50,33 +50,32 @@ static bool filler_is_surrounded(const Planner *planner, const Target *target) {
 }
 
 /* One search for a line. Backwards, the bound by distance is the same, unless there are links. */
-static Status filler_flood(const MatrixRun *filler, const Planner *planner, size_t line) {
+static Status matrix_grow_line(const MatrixRun *run, const Planner *planner, size_t line) {
     Job *job = planner->job;
-    const Matrix *matrix = filler->matrix;
-    const Site *others = filler->backward ? matrix->starts : matrix->goals;
+    const Matrix *matrix = run->matrix;
+    const Site *others = run->backward ? matrix->starts : matrix->goals;
     Step seed = {0, NO_PLACE, VIA_NOTHING};
-    Metric *metric = filler->backward
-                         ? shared_hold(planner->metric)
-                         : planner_start(planner, matrix->starts[line].point, &seed.to);
-    if (filler->backward) seed.to = planner_stand(planner, metric, matrix->goals[line].point);
-    for (size_t i = 0; i < filler->line_length; i++)
-        *filler_cell(filler, line, i) = INFINITY;
+    Metric *metric = run->backward ? shared_hold(planner->metric)
+                                   : planner_start(planner, matrix->starts[line].point, &seed.to);
+    if (run->backward) seed.to = planner_stand(planner, metric, matrix->goals[line].point);
+    for (size_t i = 0; i < run->line_length; i++)
+        *matrix_cell(run, line, i) = INFINITY;
     Goals goals = {0};
     Point blocked;
     Status status = seed.to == NO_PLACE ? STATUS_NO_PATH
                                         : goals_gather(&goals, planner, metric, others,
-                                                       filler->line_length, false, &blocked);
+                                                       run->line_length, false, &blocked);
     goals.target.start = seed.to;
     Place *wanted =
-        status == STATUS_FOUND ? mem_zeroed(job, filler->line_length, sizeof *wanted) : NULL;
+        status == STATUS_FOUND ? mem_zeroed(job, run->line_length, sizeof *wanted) : NULL;
     for (size_t i = 0; wanted && i < goals.target.goals.count; i++)
         wanted[goals.target.goals.items[i].index] = goals.target.goals.items[i].place;
-    bool guided = wanted && !(filler->backward && metric->traits.has_links) &&
-                  !filler_is_surrounded(planner, &goals.target);
+    bool guided = wanted && !(run->backward && metric->traits.has_links) &&
+                  !matrix_is_surrounded(planner, &goals.target);
     const Query *query = planner->query;
     Tree tree = {planner->pool,
                  metric,
-                 filler->backward ? IN : OUT,
+                 run->backward ? IN : OUT,
                  TREE_TOTALS,
                  query->method,
                  query->turning,
@@ -84,11 +83,11 @@ static Status filler_flood(const MatrixRun *filler, const Planner *planner, size
                  1,
                  guided ? &goals.target : NULL,
                  wanted,
-                 .wanted_count = filler->line_length};
+                 .wanted_count = run->line_length};
     if (wanted && (!guided || target_aim(&goals.target, true)) && tree_grow(job, &tree)) {
         status = tree.outcome.status;
-        for (size_t i = 0; i < filler->line_length; i++)
-            *filler_cell(filler, line, i) = tree_total(&tree, wanted[i]);
+        for (size_t i = 0; i < run->line_length; i++)
+            *matrix_cell(run, line, i) = tree_total(&tree, wanted[i]);
     }
     tree_free(&tree);
     mem_free(wanted);
@@ -97,34 +96,32 @@ static Status filler_flood(const MatrixRun *filler, const Planner *planner, size
     return status;
 }
 
-static bool filler_line_task(const Worker *worker, size_t line, void *context) {
-    const MatrixRun *filler = context;
-    Planner planner = planner_on(filler->planner, worker);
-    return job_work(planner.job, filler->line_length) &&
-           filler_flood(filler, &planner, line) != STATUS_LIMIT;
+static bool matrix_line_task(const Worker *worker, size_t line, void *context) {
+    const MatrixRun *run = context;
+    Planner planner = planner_on(run->planner, worker);
+    return job_work(planner.job, run->line_length) &&
+           matrix_grow_line(run, &planner, line) != STATUS_LIMIT;
 }
 
-static bool filler_pair_task(const Worker *worker, size_t pair, void *context) {
-    const MatrixRun *filler = context;
-    Planner planner = planner_on(filler->planner, worker);
-    size_t goal_count = filler->matrix->goal_count;
+static bool matrix_pair_task(const Worker *worker, size_t pair, void *context) {
+    const MatrixRun *run = context;
+    Planner planner = planner_on(run->planner, worker);
+    size_t goal_count = run->matrix->goal_count;
     return job_work(planner.job, 1) &&
-           filler_pair(filler, &planner, pair / goal_count, pair % goal_count).status !=
-               STATUS_LIMIT;
+           matrix_pair(run, &planner, pair / goal_count, pair % goal_count).status != STATUS_LIMIT;
 }
 
 /* About what it takes to settle all from one end of a pair out to the furthest end of its line. */
-static double filler_flood_work(const MatrixRun *filler, const Planner *planner, size_t line) {
-    const Matrix *matrix = filler->matrix;
+static double matrix_tree_work(const MatrixRun *run, const Planner *planner, size_t line) {
+    const Matrix *matrix = run->matrix;
     const Metric *metric = planner->metric;
     const World *world = metric->world;
-    Point from = (filler->backward ? matrix->goals : matrix->starts)[line].point;
+    Point from = (run->backward ? matrix->goals : matrix->starts)[line].point;
     double furthest = 0;
-    for (size_t i = 0; i < filler->line_length; i++)
+    for (size_t i = 0; i < run->line_length; i++)
         furthest = max_double(
-            furthest,
-            distance_between(&metric->steps, from,
-                             (filler->backward ? matrix->starts : matrix->goals)[i].point));
+            furthest, distance_between(&metric->steps, from,
+                                       (run->backward ? matrix->starts : matrix->goals)[i].point));
     double side = 2 * furthest + 1;
     double cells = side * side * (metric->traits.leaves_floor ? side : 1);
     if (world_is_loaded(world))
@@ -134,47 +131,47 @@ static double filler_flood_work(const MatrixRun *filler, const Planner *planner,
     return cells * (sweeps ? (metric->moves->used & DIAGONAL_MOVES ? 3 : 1.5) : WORK_OF_A_NODE);
 }
 
-static bool filler_should_flood(const MatrixRun *filler, const Planner *planner) {
+static bool matrix_prefers_trees(const MatrixRun *run, const Planner *planner) {
     enum { WORK_OF_A_CALL = 512 };
     const Query *query = planner->query;
-    if (query->within > 0 || filler->line_length == 1) return false;
+    if (query->within > 0 || run->line_length == 1) return false;
     /* A limit is on the search from each start. */
     if (query->method.max_expanded != INT64_MAX) return true;
     double pairs = 0;
-    double floods = 0;
-    for (size_t i = 0; i < SAMPLES && i < filler->line_length && job_ok(planner->job); i++) {
-        size_t line = i * filler->line_count / SAMPLES;
-        size_t at = filler->line_length <= SAMPLES
+    double trees = 0;
+    for (size_t i = 0; i < SAMPLES && i < run->line_length && job_ok(planner->job); i++) {
+        size_t line = i * run->line_count / SAMPLES;
+        size_t at = run->line_length <= SAMPLES
                         ? i
-                        : (2 * i + 1) * filler->line_length / (2 * (size_t)SAMPLES);
-        Outcome outcome = filler_pair(filler, planner, filler->backward ? at : line,
-                                      filler->backward ? line : at);
-        pairs += (double)(outcome.work + WORK_OF_A_CALL) * (double)filler->line_length;
-        floods += filler_flood_work(filler, planner, line);
-        if (pairs > 4 * floods) break;
+                        : (2 * i + 1) * run->line_length / (2 * (size_t)SAMPLES);
+        Outcome outcome =
+            matrix_pair(run, planner, run->backward ? at : line, run->backward ? line : at);
+        pairs += (double)(outcome.work + WORK_OF_A_CALL) * (double)run->line_length;
+        trees += matrix_tree_work(run, planner, line);
+        if (pairs > 4 * trees) break;
     }
-    return floods < pairs && filler->line_count * filler->line_length > SAMPLES;
+    return trees < pairs && run->line_count * run->line_length > SAMPLES;
 }
 
-static bool filler_is_worth_helpers(const MatrixRun *filler) {
-    const Planner *planner = filler->planner;
+static bool matrix_is_worth_helpers(const MatrixRun *run) {
+    const Planner *planner = run->planner;
     double work = 0;
-    for (size_t line = 0; planner->helpers > 0 && line < filler->line_count &&
-                          work < WORTH_HELPERS && job_work(planner->job, filler->line_length);
+    for (size_t line = 0; planner->helpers > 0 && line < run->line_count && work < WORTH_HELPERS &&
+                          job_work(planner->job, run->line_length);
          line++)
-        work += filler_flood_work(filler, planner, line);
+        work += matrix_tree_work(run, planner, line);
     return work >= WORTH_HELPERS;
 }
 
 /* False if a search met its limit, or the job failed. */
-static bool filler_run(MatrixRun *filler) {
-    bool floods = filler_should_flood(filler, filler->planner);
+static bool matrix_run(MatrixRun *run) {
+    bool trees = matrix_prefers_trees(run, run->planner);
     /* Only pairs need the landmarks, which might have to be fetched. */
-    Planner planner = *filler->planner;
-    if (floods) planner.landmarks = NULL;
-    return planner_share(&planner, filler_is_worth_helpers(filler),
-                         filler->line_count * (floods ? 1 : filler->line_length),
-                         floods ? filler_line_task : filler_pair_task, filler);
+    Planner planner = *run->planner;
+    if (trees) planner.landmarks = NULL;
+    return planner_share(&planner, matrix_is_worth_helpers(run),
+                         run->line_count * (trees ? 1 : run->line_length),
+                         trees ? matrix_line_task : matrix_pair_task, run);
 }
 
 /* Whether "avoid" spares nothing, so that one metric serves all; and under "strict", the first end
@@ -218,9 +215,9 @@ Status matrix_fill(const Planner *outer, Matrix *matrix) {
     query.strict = query.goal_cost = false;
     Planner planner = *outer;
     planner.query = &query;
-    MatrixRun filler = {matrix, false, matrix->start_count, matrix->goal_count, &planner};
+    MatrixRun run = {matrix, false, matrix->start_count, matrix->goal_count, &planner};
     if (one_metric && matrix->goal_count < matrix->start_count &&
         query.method.max_expanded == INT64_MAX)
-        filler = (MatrixRun){matrix, true, matrix->goal_count, matrix->start_count, &planner};
-    return filler_run(&filler) ? STATUS_FOUND : STATUS_LIMIT;
+        run = (MatrixRun){matrix, true, matrix->goal_count, matrix->start_count, &planner};
+    return matrix_run(&run) ? STATUS_FOUND : STATUS_LIMIT;
 }

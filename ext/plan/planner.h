@@ -28,7 +28,7 @@ typedef struct {
 typedef struct {
     Job *job;
     Pool *pool;
-    IndexedWorld *indexed; /* the caller holds it; landmarks are built only if it is whole */
+    IndexedWorld *indexed; /* the caller holds it; landmarks are built only if it is fully loaded */
     const Query *query;
     int helpers; /* the threads that a batch may start */
 

@@ -82,8 +82,9 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
 /* A pocket is small if it lies this near a goal, and has no more places than this. */
 enum { POCKET_REACH = 40, POCKET_PLACES = 2048, GRAPH_POCKET_PLACES = 64 };
 
-/* A walk backwards from the goals, depth first, so that from open ground it soon gets far. Its
- * workspace has a Mask of the places met in each tile, and the places to go on from as its path. */
+/* A walk backwards from the goals, depth first, so that it soon leaves a goal that is not sealed
+ * in. Its workspace has a Mask of the places met in each tile, and the places to go on from as its
+ * path. */
 typedef struct {
     const Target *target;
     Workspace *work;

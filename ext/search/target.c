@@ -1,9 +1,9 @@
 #include "search/target.h"
 
-/* A run of beacons, which is split in halves until it is this short. */
-enum { FEW_BEACONS = 4 };
+/* The tree splits a run of goals in halves until it is this short. */
+enum { LEAF_GOALS = 4 };
 
-/* Bounds count nothing as dearer, so that they are infinite only where there is no way. */
+/* Bounds cap each cost at this, so that they overflow to infinity only where there is no path. */
 #define HUGE_COST 1e200
 
 typedef struct Cluster {
@@ -12,76 +12,78 @@ typedef struct Cluster {
 } Cluster;
 
 /* A run's cluster is filed under the index of its middle. */
-static Cluster goal_tree_gather(GoalTree *beacons, size_t first, size_t end) {
+static Cluster goal_tree_gather(GoalTree *tree, size_t first, size_t end) {
     Cluster cluster = {EMPTY_BOX, INFINITY};
-    if (end - first > FEW_BEACONS) {
-        Cluster left = goal_tree_gather(beacons, first, (first + end) / 2);
-        Cluster right = goal_tree_gather(beacons, (first + end) / 2, end);
+    if (end - first > LEAF_GOALS) {
+        Cluster left = goal_tree_gather(tree, first, (first + end) / 2);
+        Cluster right = goal_tree_gather(tree, (first + end) / 2, end);
         cluster = (Cluster){box_union(left.box, right.box), min_double(left.cost, right.cost)};
     } else {
-        for (const Goal *beacon = beacons->items + first; beacon < beacons->items + end; beacon++)
-            cluster = (Cluster){box_union(cluster.box, box_of(beacon->point)),
-                                min_double(cluster.cost, beacon->cost)};
+        for (const Goal *goal = tree->items + first; goal < tree->items + end; goal++)
+            cluster = (Cluster){box_union(cluster.box, box_of(goal->point)),
+                                min_double(cluster.cost, goal->cost)};
     }
-    return beacons->tree[(first + end) / 2] = cluster;
+    return tree->tree[(first + end) / 2] = cluster;
 }
 
-static bool goal_tree_index(Job *job, GoalTree *beacons) {
-    if (beacons->count <= FEW_BEACONS) return true;
-    if (!beacons->tree) beacons->tree = mem_alloc(job, beacons->count, sizeof(Cluster));
-    if (beacons->tree) goal_tree_gather(beacons, 0, beacons->count);
-    return beacons->tree != NULL;
+static bool goal_tree_index(Job *job, GoalTree *tree) {
+    if (tree->count <= LEAF_GOALS) return true;
+    if (!tree->tree) tree->tree = mem_alloc(job, tree->count, sizeof(Cluster));
+    if (tree->tree) goal_tree_gather(tree, 0, tree->count);
+    return tree->tree != NULL;
 }
 
-/* A look for the beacon whose cost, plus `rate` for each unit of its distance beyond `spare`, is
- * the least. */
+/* A branch-and-bound search of a GoalTree, for the goal with the least fee plus `rate` for each
+ * unit of its distance beyond `spare`. */
 typedef struct {
-    const GoalTree *beacons;
+    const GoalTree *tree;
     const Distance *distance;
     Point point;
-    double rate, spare, share; /* `share` is 0 to leave the beacons' costs out, or else 1 */
+    double rate, spare;
+    bool with_fees;
     double least;
     const Goal *best;
-} Look;
+} GoalLookup;
 
-static inline double look_price(const Look *look, double distance, double cost) {
+static inline double lookup_price(const GoalLookup *lookup, double distance, double cost) {
     if (distance == INFINITY) return INFINITY;
-    return max_double(distance - look->spare, 0) * look->rate + (look->share > 0 ? cost : 0);
+    return max_double(distance - lookup->spare, 0) * lookup->rate + (lookup->with_fees ? cost : 0);
 }
 
-static double look_at_cluster(const Look *look, size_t first, size_t end) {
-    const Cluster *cluster = &look->beacons->tree[(first + end) / 2];
-    return look_price(look, distance_to_box(look->distance, look->point, &cluster->box),
-                      cluster->cost);
+static double lookup_cluster(const GoalLookup *lookup, size_t first, size_t end) {
+    const Cluster *cluster = &lookup->tree->tree[(first + end) / 2];
+    return lookup_price(lookup, distance_to_box(lookup->distance, lookup->point, &cluster->box),
+                        cluster->cost);
 }
 
-static void look_among(Look *look, size_t first, size_t end) {
-    if (end - first > FEW_BEACONS) {
+static void lookup_among(GoalLookup *lookup, size_t first, size_t end) {
+    if (end - first > LEAF_GOALS) {
         size_t ends[] = {first, (first + end) / 2, end};
-        double bounds[] = {look_at_cluster(look, ends[0], ends[1]),
-                           look_at_cluster(look, ends[1], ends[2])};
+        double bounds[] = {lookup_cluster(lookup, ends[0], ends[1]),
+                           lookup_cluster(lookup, ends[1], ends[2])};
         for (int i = 0, half = bounds[1] < bounds[0]; i < 2; i++, half = !half) {
-            if (bounds[half] < look->least) look_among(look, ends[half], ends[half + 1]);
+            if (bounds[half] < lookup->least) lookup_among(lookup, ends[half], ends[half + 1]);
         }
         return;
     }
-    for (const Goal *beacon = look->beacons->items + first; first++ < end; beacon++) {
-        double price = look_price(
-            look, distance_between(look->distance, look->point, beacon->point), beacon->cost);
-        if (price >= look->least) continue;
-        look->least = price;
-        look->best = beacon;
+    for (const Goal *goal = lookup->tree->items + first; first++ < end; goal++) {
+        double price = lookup_price(
+            lookup, distance_between(lookup->distance, lookup->point, goal->point), goal->cost);
+        if (price >= lookup->least) continue;
+        lookup->least = price;
+        lookup->best = goal;
     }
 }
 
-/* The bound by way of some beacons, if that is below `least`, and before the discount. */
-static double target_look(const Target *target, const GoalTree *beacons, Point point,
-                          double least) {
+/* The bound by way of some goals or entrances, if that is below `least`, and before the discount.
+ */
+static double target_bound_via(const Target *target, const GoalTree *tree, Point point,
+                               double least) {
     const Distance *distance = &target->metric->lengths;
-    double spare = beacons == &target->goals ? (double)target->within * distance->longest : 0;
-    Look look = {beacons, distance, point, target->rate, spare, 1, least, NULL};
-    look_among(&look, 0, beacons->count);
-    return look.least;
+    double spare = tree == &target->goals ? (double)target->within * distance->longest : 0;
+    GoalLookup lookup = {tree, distance, point, target->rate, spare, true, least, NULL};
+    lookup_among(&lookup, 0, tree->count);
+    return lookup.least;
 }
 
 /* Dijkstra's method over the links alone, backwards, where to walk costs the bound. It can stop at
@@ -124,7 +126,7 @@ static bool target_add_entrances(Target *target, const Links *links) {
     if (!entrances->items) return false;
     for (size_t i = 0; i < links->forward.count; i++) {
         const Link *link = &links->forward.items[i];
-        double rest = target_look(target, &target->goals, link->to, INFINITY);
+        double rest = target_bound_via(target, &target->goals, link->to, INFINITY);
         entrances->items[entrances->count++] =
             (Goal){link->from, min_double(link->cost, HUGE_COST) + rest, NO_PLACE, 0};
     }
@@ -133,7 +135,7 @@ static bool target_add_entrances(Target *target, const Links *links) {
     size_t kept = 0;
     for (size_t i = 0; i < entrances->count; i++) {
         Goal entrance = entrances->items[i];
-        if (entrance.cost < target_look(target, &target->goals, entrance.point, INFINITY))
+        if (entrance.cost < target_bound_via(target, &target->goals, entrance.point, INFINITY))
             entrances->items[kept++] = entrance;
     }
     entrances->count = kept;
@@ -166,8 +168,9 @@ void target_free(Target *target) {
 double target_distance(const Target *target, Point point) {
     if (target->lone && target->within == 0) return target_lone_distance(target, point);
     if (target->goals.count == 0) return 0;
-    double least = target_look(target, &target->goals, point, INFINITY);
-    if (target->entrances.count > 0) least = target_look(target, &target->entrances, point, least);
+    double least = target_bound_via(target, &target->goals, point, INFINITY);
+    if (target->entrances.count > 0)
+        least = target_bound_via(target, &target->entrances, point, least);
     return max_double(least - target->discount, 0);
 }
 
@@ -188,19 +191,19 @@ const Goal *target_nearest(const Target *target, Point point, double *floors, do
         *steps = distance_between(&metric->steps, point, goals->items->point);
         return goals->items;
     }
-    Look look = {goals, &metric->steps, point, 1, 0, 0, INFINITY, NULL};
-    look_among(&look, 0, goals->count);
-    *floors = look.best ? 0 : INFINITY;
+    GoalLookup lookup = {goals, &metric->steps, point, 1, 0, false, INFINITY, NULL};
+    lookup_among(&lookup, 0, goals->count);
+    *floors = lookup.best ? 0 : INFINITY;
     /* With no goal on this floor, it is measured from above or below. */
     for (size_t i = 0; *floors > 0 && i < goals->count; i++) {
         Point goal = goals->items[i].point;
         double apart = fabs(coordinate_gap(point.z, goal.z));
-        double flat = distance_between(look.distance, (Point){point.x, point.y, goal.z}, goal);
-        if (apart > *floors || (apart == *floors && flat >= look.least)) continue;
+        double flat = distance_between(lookup.distance, (Point){point.x, point.y, goal.z}, goal);
+        if (apart > *floors || (apart == *floors && flat >= lookup.least)) continue;
         *floors = apart;
-        look.least = flat;
-        look.best = &goals->items[i];
+        lookup.least = flat;
+        lookup.best = &goals->items[i];
     }
-    *steps = look.least;
-    return look.best;
+    *steps = lookup.least;
+    return lookup.best;
 }

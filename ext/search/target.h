@@ -14,7 +14,7 @@ typedef struct {
     uint32_t index; /* the caller's */
 } Goal;
 
-/* Beacons in point_order, and a tree of boxes over them, so that to find the nearest takes far less
+/* Goals in point_order, and a tree of boxes over them, so that to find the nearest takes far less
  * than a look at each. */
 typedef struct {
     Goal *items;
@@ -43,13 +43,14 @@ typedef struct {
     const Heuristic *heuristic; /* or NULL; with no goals, it alone bounds the search */
 
     Bounds bounds;
-    double rate, discount; /* the pair of the bounds that is in use */
+    double rate, discount; /* from `bounds`: its rate and 0, or its usual_rate and discount */
     GoalTree entrances;
-    bool lone; /* one goal, no link, and a simple ruler */
+    bool lone; /* one goal, no link, and a simple Distance */
 } Target;
 
 /* Fill in the first part, and sort the goals. If `consistent`, the bound never drops by more than a
- * step costs, a guide's aside. It may be aimed again. target_free is due even if this fails. */
+ * step costs, unless `heuristic` does. It may be aimed again. target_free is due even if this
+ * fails. */
 bool target_aim(Target *target, bool consistent);
 void target_free(Target *target);
 
@@ -82,7 +83,7 @@ static inline double target_by_positions(const Target *target, Place node) {
     return least;
 }
 
-/* The better of the bound by distance and the guide's. */
+/* The better of the bound by distance and the heuristic's. */
 double target_estimate(const Target *target, Place place);
 
 /* The goal with the least fee that a mover at this place has arrived at, or NULL. */
@@ -99,10 +100,11 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);
 /* Adds to a mask those of one goal. */
 void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, Mask *cells);
 
-/* The goal fewest steps from a point on an empty map, first of all fewest floors, and those two. */
+/* The goal that is the fewest floors from a point, and then the fewest steps on an empty map. It
+ * sets both counts. */
 const Goal *target_nearest(const Target *target, Point point, double *floors, double *steps);
 
-/* After so many expansions it is worth asking the next question. */
+/* After so many expansions it is worth calling target_is_sealed. */
 enum { LONG_SEARCH = 512 };
 
 /* Whether every place of arrival lies in a small pocket that the start is outside. It takes a

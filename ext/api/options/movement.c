@@ -8,7 +8,7 @@
 #define MAX_CELL_SIZE 1e50
 #define MAX_SLOPE_FACTOR 1e50
 
-static bool moving_read_wrap(Job *job, Options *options) {
+static bool movement_read_wrap(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     JSON_EACH (pair, options->wrap) {
         const char *key = pair->key.bytes;
@@ -37,7 +37,7 @@ static bool is_angle(const Json *json, double most) {
            fabs(json->value.real) <= most;
 }
 
-static bool moving_read_degrees(Job *job, Options *options) {
+static bool movement_read_degrees(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     const Json *given = options->cell_size;
     if (given->type == JSON_TEXT && strcmp(given->value.bytes, "degrees") != 0) {
@@ -111,11 +111,11 @@ bool options_place_on_earth(Job *job, const Options *options, const Lattice *lat
     return true;
 }
 
-static bool moving_read_cell_size(Job *job, Options *options) {
+static bool movement_read_cell_size(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     const Json *given = options->cell_size;
     if (given->type == JSON_OBJECT || given->type == JSON_TEXT)
-        return moving_read_degrees(job, options);
+        return movement_read_degrees(job, options);
     bool listed = given->type == JSON_ARRAY;
     size_t count = rules_leave_floor(rules) ? 3 : 2;
     if (listed && (rules_hex(rules) || given->count != count)) {
@@ -136,7 +136,7 @@ static bool moving_read_cell_size(Job *job, Options *options) {
     return true;
 }
 
-static bool moving_add_knot(Job *job, SlopeCurve *curve, const Json *pair) {
+static bool movement_add_knot(Job *job, SlopeCurve *curve, const Json *pair) {
     size_t count = curve->knots.count;
     if (pair->type != JSON_ARRAY || pair->span != 3 || pair[1].type != JSON_NUMBER ||
         pair[2].type != JSON_NUMBER || !isfinite(pair[1].value.real) ||
@@ -155,7 +155,7 @@ static bool moving_add_knot(Job *job, SlopeCurve *curve, const Json *pair) {
                     knot.slope, curve->knots.items[count - 1].slope);
 }
 
-static void moving_read_slopes(Job *job, Options *options) {
+static void movement_read_slopes(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     const Json *given = options->slope_cost;
     rules->tobler = given->type == JSON_TEXT && strcmp(given->value.bytes, "tobler") == 0;
@@ -169,11 +169,11 @@ static void moving_read_slopes(Job *job, Options *options) {
     }
     rules->slopes = curve_new(job);
     JSON_EACH (pair, given) {
-        if (!rules->slopes || !moving_add_knot(job, rules->slopes, pair)) return;
+        if (!rules->slopes || !movement_add_knot(job, rules->slopes, pair)) return;
     }
 }
 
-static void moving_settle_moves(Job *job, Options *options) {
+static void movement_settle_moves(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     bool lines = rules->moves == MOVES_16 || rules->moves == MOVES_ANY;
     if (rules_leave_floor(rules) && options->reading.kind == KIND_PLANE) {
@@ -197,7 +197,7 @@ static void moving_settle_moves(Job *job, Options *options) {
                  "cannot go with hex or staggered \"moves\"");
 }
 
-static void moving_settle_turning(Job *job, Options *options) {
+static void movement_settle_turning(Job *job, Options *options) {
     Turning *turning = &options->query.turning;
     turning->priced = options_has(options, "turn_cost");
     const int facings[] = {turning->facing, turning->goal_facing};
@@ -216,7 +216,7 @@ void options_settle_moving(Job *job, Options *options) {
     static const char *const slopes[] = {"climb", "descend", "max_climb", "max_descend",
                                          "slope_cost"};
     Rules *rules = &options->query.rules;
-    moving_settle_moves(job, options);
+    movement_settle_moves(job, options);
     for (size_t i = 0; i < COUNT_OF(slopes); i++) {
         rules->heights |= options_has(options, slopes[i]);
         options_need(job, options, slopes[i], rules->size == 1, "cannot go with \"size\"");
@@ -225,10 +225,10 @@ void options_settle_moving(Job *job, Options *options) {
     }
     options_need(job, options, "links", rules->size == 1, "cannot go with \"size\"");
     options_need(job, options, "crossings", rules->size == 1, "cannot go with \"size\"");
-    moving_settle_turning(job, options);
-    if (options->wrap) moving_read_wrap(job, options);
-    if (options->cell_size) moving_read_cell_size(job, options);
-    if (options->slope_cost) moving_read_slopes(job, options);
+    movement_settle_turning(job, options);
+    if (options->wrap) movement_read_wrap(job, options);
+    if (options->cell_size) movement_read_cell_size(job, options);
+    if (options->slope_cost) movement_read_slopes(job, options);
     options_need(job, options, "moves", rules->moves != MOVES_ANY || traits_of(rules).has_lines,
                  "cannot be \"any\" with these other options");
 }

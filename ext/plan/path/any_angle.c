@@ -1,4 +1,4 @@
-/* A path of eight moves is pulled taut like a string. Each turning point is dropped if its
+/* StringPull pulling: a path of eight moves is pulled taut. Each turning point is dropped if its
  * neighbours see each other; or gives way to the corners of the walls between them; or moves to a
  * cell nearby. sight_price judges every change, so nothing here knows a rule. */
 #include "plan/path/any_angle.h"
@@ -22,9 +22,9 @@ typedef struct {
     double rate;       /* no line costs less for each unit of its length */
     Bends slack, taut; /* a pass reads the one, and writes the other */
     Hull hull;
-} String;
+} StringPull;
 
-/* One line in the place of several is worth the rounding of their sum. */
+/* One line replaces several that cost the same but for rounding. */
 static bool string_matches(double cost, double before) {
     return cost <= before * (1 + 0x1p-48);
 }
@@ -33,32 +33,34 @@ static bool string_gains(double cost, double before) {
     return cost < before * (1 - TOLERANCE);
 }
 
-static double string_price(const String *string, Point from, Point to) {
+static double string_price(const StringPull *string, Point from, Point to) {
     return sight_price(string->job, string->metric, from, to);
 }
 
-static double string_least(const String *string, Point from, Point to) {
+static double string_least(const StringPull *string, Point from, Point to) {
     return string->rate *
            sight_length(string->metric, (double)(to.x - from.x), (double)(to.y - from.y));
 }
 
-static Point string_end(const String *string) {
+static Point string_end(const StringPull *string) {
     return string->taut.items[string->taut.count - 1].point;
 }
 
-/* Each of these three may put something cheaper in the place of a bend. If so, it appends to
- * `taut` whatever comes before `next`, and sets the cost of that. */
+/* The next three functions try to replace a bend with something cheaper. One that succeeds appends
+ * the new bends to `taut`, and sets the cost of the line into `next`. */
 
-static bool string_wrap(String *string, const Bend *bend, Bend *next) {
+/* Replaces the bend by the convex hull of the wall corners in its triangle. */
+static bool string_wrap(StringPull *string, const Bend *bend, Bend *next) {
     Hull *hull = &string->hull;
-    if (!hull_find_pegs(hull)) return false;
+    if (!hull_find_corners(hull)) return false;
     size_t kept = string->taut.count;
     double before = bend->cost + next->cost;
     double sum = 0;
-    for (const Peg *peg = hull_next(hull, NULL); peg && sum < before; peg = hull_next(hull, peg)) {
+    for (const WallCorner *found = hull_next(hull, NULL); found && sum < before;
+         found = hull_next(hull, found)) {
         Point from = string_end(string);
-        if (point_equal(peg->cell, from) || point_equal(peg->cell, next->point)) continue;
-        Bend caught = {peg->cell, string_price(string, from, peg->cell), bend->via, false};
+        if (point_equal(found->cell, from) || point_equal(found->cell, next->point)) continue;
+        Bend caught = {found->cell, string_price(string, from, found->cell), bend->via, false};
         sum += VEC_PUSH(string->job, &string->taut, caught) ? caught.cost : INFINITY;
     }
     double last = sum < before ? string_price(string, string_end(string), next->point) : INFINITY;
@@ -70,8 +72,8 @@ static bool string_wrap(String *string, const Bend *bend, Bend *next) {
     return true;
 }
 
-/* Strides double while they gain. */
-static bool string_nudge(String *string, const Bend *bend, Bend *next) {
+/* Moves the bend in each direction, twice as far each time, while that saves something. */
+static bool string_nudge(StringPull *string, const Bend *bend, Bend *next) {
     Point from = string_end(string);
     Bend best = *bend;
     for (int move = 0; move < FLAT_MOVES; move++) {
@@ -94,7 +96,7 @@ static bool string_nudge(String *string, const Bend *bend, Bend *next) {
     return !point_equal(best.point, bend->point) && VEC_PUSH(string->job, &string->taut, best);
 }
 
-static bool string_tighten(String *string, const Bend *bend, Bend *next) {
+static bool string_tighten(StringPull *string, const Bend *bend, Bend *next) {
     Point from = string_end(string);
     double direct = string_price(string, from, next->point);
     if (string_matches(direct, bend->cost + next->cost)) {
@@ -111,7 +113,7 @@ static bool string_tighten(String *string, const Bend *bend, Bend *next) {
 
 /* The bend after a change waits for the next pass. So lines grow by doubling, and a cell is walked
  * over a few times, and not once for each bend that its line has lost. Returns whether to go on. */
-static bool string_pass(String *string) {
+static bool string_pass(StringPull *string) {
     Bends *slack = &string->slack;
     Bends *taut = &string->taut;
     bool changed = false;
@@ -136,7 +138,7 @@ static bool string_pass(String *string) {
 }
 
 /* Lists the ends of the path's straight runs. */
-static bool string_begin(String *string, const Waypoint *waypoints, size_t count) {
+static bool string_begin(StringPull *string, const Waypoint *waypoints, size_t count) {
     for (size_t i = 0; i < count; i++) {
         const Waypoint *at = &waypoints[i];
         bool walked = i > 0 && at->via != VIA_LINK;
@@ -154,7 +156,7 @@ static bool string_begin(String *string, const Waypoint *waypoints, size_t count
 }
 
 /* The string may have gone round the far side of a wall that the direct line misses. */
-static void string_straighten(String *string) {
+static void string_straighten(StringPull *string) {
     Bend *bends = string->slack.items;
     size_t count = string->slack.count;
     if (count <= 2) return;
@@ -168,7 +170,7 @@ static void string_straighten(String *string) {
     string->slack.count = 2;
 }
 
-static bool string_finish(const String *string, Route *route) {
+static bool string_finish(const StringPull *string, Route *route) {
     route->waypoints.count = 0;
     double total = 0;
     for (size_t i = 0; i < string->slack.count; i++) {
@@ -184,7 +186,7 @@ static bool string_finish(const String *string, Route *route) {
 
 bool any_angle_pull(Job *job, Metric *metric, Route *route) {
     if (route->waypoints.count < 2) return true;
-    String string = {.job = job, .metric = metric, .hull = {.job = job, .metric = metric}};
+    StringPull string = {.job = job, .metric = metric, .hull = {.job = job, .metric = metric}};
     if (!metric->traits.has_crossings) string.rate = metric_bounds(metric).rate;
     bool slack = string_begin(&string, route->waypoints.items, route->waypoints.count);
     for (int pass = 0; slack && pass < MAX_PASSES; pass++)
@@ -193,12 +195,12 @@ bool any_angle_pull(Job *job, Metric *metric, Route *route) {
     if (job_ok(job)) string_finish(&string, route);
     mem_free(string.slack.items);
     mem_free(string.taut.items);
-    mem_free(string.hull.pegs.items);
+    mem_free(string.hull.corners.items);
     return job_ok(job);
 }
 
 /* Side steps can follow a line through its cells, at up to the root of 2 times its length. But they
- * pay in full for a dear cell of which the line only clips a corner. */
+ * pay in full for a costly cell of which the line only clips a corner. */
 double any_angle_budget(const Metric *metric, double max_cost) {
     const CostStats *stats = &metric->world->grid.stats;
     double cheapest = stats->cheapest[0].cost;

@@ -6,7 +6,7 @@
 #include "plan/path/route.h"
 
 /* Turns the waypoints of a path of eight moves under this metric into turning points, and sets
- * their costs and the outcome's total and steps. The path keeps its ends, and never grows dearer. A
+ * their costs and the outcome's total and steps. The path keeps its ends, and never costs more. A
  * line has any `via` but VIA_LINK. */
 bool any_angle_pull(Job *job, Metric *metric, Route *route);
 

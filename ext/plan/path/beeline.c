@@ -9,7 +9,7 @@ typedef struct {
     const Prices *prices; /* of the steps into its tile */
     int heading;
     double rate, total;
-    double slack; /* how much dearer than at that rate the rest may be */
+    double slack; /* how much more than `rate` for each unit the rest of the line may cost */
 } LineCursor;
 
 ALWAYS_INLINE bool beeline_plan(const Beeline *line, Line *plan) {
@@ -30,9 +30,9 @@ double beeline_count(const Beeline *line) {
     return beeline_plan(line, &plan) ? (double)(legs[0].steps + legs[1].steps) : INFINITY;
 }
 
-ALWAYS_INLINE double beeline_turn(const Beeline *line, LineCursor *stroll, int next) {
-    int last = stroll->heading;
-    stroll->heading = next;
+ALWAYS_INLINE double beeline_turn(const Beeline *line, LineCursor *cursor, int next) {
+    int last = cursor->heading;
+    cursor->heading = next;
     return last == NO_HEADING || next == NO_HEADING
                ? 0
                : turning_price(line->turning, line->metric->moves, last, next);
@@ -61,71 +61,72 @@ static bool beeline_close(Beeline *line) {
     return false;
 }
 
-static inline bool beeline_is_level(const Beeline *line, const LineCursor *stroll) {
+static inline bool beeline_is_uniform(const Beeline *line, const LineCursor *cursor) {
     const World *world = line->metric->world;
-    return world->grid.stats.highest == stroll->rate && world_is_loaded(world) &&
-           !stroll->prices->own && !stroll->prices->seam;
+    return world->grid.stats.highest == cursor->rate && world_is_loaded(world) &&
+           !cursor->prices->own && !cursor->prices->seam;
 }
 
 /* Walks on inside a tile where every step costs the same, and gives how many steps it took. */
-ALWAYS_INLINE int beeline_glide(const Beeline *line, LineCursor *stroll, Segment leg, double cost) {
+ALWAYS_INLINE int beeline_cross_tile(const Beeline *line, LineCursor *cursor, Segment leg,
+                                     double cost) {
     const Move *move = &line->metric->moves->list[leg.move];
-    const Mask *legal = &stroll->prices->legal[move->back];
-    unsigned x = stroll->place % TILE_SIDE;
-    unsigned y = stroll->place % TILE_CELLS / TILE_SIDE;
+    const Mask *legal = &cursor->prices->legal[move->back];
+    unsigned x = cursor->place % TILE_SIDE;
+    unsigned y = cursor->place % TILE_CELLS / TILE_SIDE;
     int count = 0;
     for (; count < leg.steps; count++) {
         x += (unsigned)move->to.x;
         y += (unsigned)move->to.y;
         if ((x | y) >= TILE_SIDE || !(legal->rows[y] >> x & 1)) break;
-        stroll->place = stroll->place / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
-        stroll->total += cost;
+        cursor->place = cursor->place / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
+        cursor->total += cost;
         if (line->path)
-            (void)VEC_PUSH(line->job, line->path, (Step){cost, stroll->place, (uint32_t)leg.move});
+            (void)VEC_PUSH(line->job, line->path, (Step){cost, cursor->place, (uint32_t)leg.move});
     }
     return count;
 }
 
-ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *stroll, Segment leg) {
+ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *cursor, Segment leg) {
     const Moves *moves = line->metric->moves;
     const Move *move = &moves->list[leg.move];
     bool turns = line->turning->priced;
     Steps *path = line->path;
     uint8_t back = (uint8_t)move->back;
     Offset by = move->to;
-    double least = stroll->rate * move->length;
+    double least = cursor->rate * move->length;
     for (int left = leg.steps; left > 0; left--) {
-        unsigned cell = stroll->place % TILE_CELLS;
+        unsigned cell = cursor->place % TILE_CELLS;
         double cost =
-            turns ? beeline_turn(line, stroll,
-                                 metric_heading(line->metric, stroll->place, (uint32_t)leg.move))
+            turns ? beeline_turn(line, cursor,
+                                 metric_heading(line->metric, cursor->place, (uint32_t)leg.move))
                   : 0;
         unsigned x = cell % TILE_SIDE + (unsigned)by.x;
         unsigned y = cell / TILE_SIDE + (unsigned)by.y;
-        if ((x | y) < TILE_SIDE && !stroll->prices->seam) {
-            stroll->place += y * TILE_SIDE + x - cell;
+        if ((x | y) < TILE_SIDE && !cursor->prices->seam) {
+            cursor->place += y * TILE_SIDE + x - cell;
         } else {
-            stroll->place = beeline_reach(line, stroll->prices, cell, by);
-            stroll->prices = beeline_prices(line, stroll->place);
-            if (!stroll->prices) return beeline_close(line);
+            cursor->place = beeline_reach(line, cursor->prices, cell, by);
+            cursor->prices = beeline_prices(line, cursor->place);
+            if (!cursor->prices) return beeline_close(line);
         }
-        cell = stroll->place % TILE_CELLS;
-        if (!mask_has(&stroll->prices->legal[back], cell)) return beeline_close(line);
-        bool level = beeline_is_level(line, stroll);
-        cost += level ? least : prices_at(stroll->prices, moves, IN, back, cell);
-        stroll->total += cost;
-        stroll->slack -= cost - least;
-        if (!(stroll->slack >= 0) ||
-            (path && !VEC_PUSH(line->job, path, (Step){cost, stroll->place, (uint32_t)leg.move})))
+        cell = cursor->place % TILE_CELLS;
+        if (!mask_has(&cursor->prices->legal[back], cell)) return beeline_close(line);
+        bool uniform = beeline_is_uniform(line, cursor);
+        cost += uniform ? least : prices_at(cursor->prices, moves, IN, back, cell);
+        cursor->total += cost;
+        cursor->slack -= cost - least;
+        if (!(cursor->slack >= 0) ||
+            (path && !VEC_PUSH(line->job, path, (Step){cost, cursor->place, (uint32_t)leg.move})))
             return false;
-        if (left > 1 && !turns && level)
-            left -= beeline_glide(line, stroll, (Segment){leg.move, left - 1}, least);
+        if (left > 1 && !turns && uniform)
+            left -= beeline_cross_tile(line, cursor, (Segment){leg.move, left - 1}, least);
     }
     return job_ok(line->job);
 }
 
-/* It may cost `most`, and `factor` times its length at the rate more than that. */
-ALWAYS_INLINE bool beeline_stroll(Beeline *line, double rate, double most, double factor) {
+/* Walks the line, unless it would cost more than most + factor * rate * length. */
+ALWAYS_INLINE bool beeline_follow(Beeline *line, double rate, double most, double factor) {
     Line plan;
     const Segment *legs = plan.parts;
     if (!beeline_plan(line, &plan)) return beeline_close(line);
@@ -133,35 +134,35 @@ ALWAYS_INLINE bool beeline_stroll(Beeline *line, double rate, double most, doubl
     /* The tables of jumps are quicker to read than prices, and a search would read them next. */
     Place ahead = line->steps > TILE_SIDE ? line->start : NO_PLACE;
     for (int i = 0; i < 2 && ahead != NO_PLACE; i++) {
-        if (jps_know_closed(line->metric, &ahead, legs[i])) return beeline_close(line);
+        if (jps_knows_blocked(line->metric, &ahead, legs[i])) return beeline_close(line);
     }
     const Move *moves = line->metric->moves->list;
     double least = rate * (moves[legs[0].move].length * legs[0].steps +
                            moves[legs[1].move].length * legs[1].steps);
     most += least * factor;
     /* Sums of the same prices in another order may differ in their last bits. */
-    LineCursor stroll = {line->start,
+    LineCursor cursor = {line->start,
                          beeline_prices(line, line->start),
                          line->turning->facing,
                          rate,
                          0,
                          most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least};
     if (line->path) line->path->count = 0;
-    if (!stroll.prices || !(stroll.slack >= 0 && stroll.slack < INFINITY) ||
+    if (!cursor.prices || !(cursor.slack >= 0 && cursor.slack < INFINITY) ||
         (line->path && !VEC_PUSH(line->job, line->path, (Step){0, line->start, VIA_NOTHING})))
         return false;
     for (int i = 0; i < 2; i++) {
-        if (legs[i].steps > 0 && !beeline_walk_leg(line, &stroll, legs[i])) return false;
+        if (legs[i].steps > 0 && !beeline_walk_leg(line, &cursor, legs[i])) return false;
     }
-    line->total = stroll.total;
+    line->total = cursor.total;
     if (line->turning->goal_facing == NO_HEADING) return true;
-    Step turn = {beeline_turn(line, &stroll, line->turning->goal_facing), stroll.place, VIA_TURN};
+    Step turn = {beeline_turn(line, &cursor, line->turning->goal_facing), cursor.place, VIA_TURN};
     line->total += turn.cost;
-    return turn.cost <= stroll.slack && (!line->path || VEC_PUSH(line->job, line->path, turn));
+    return turn.cost <= cursor.slack && (!line->path || VEC_PUSH(line->job, line->path, turn));
 }
 
 bool beeline_walk(Beeline *line, double rate, double most) {
-    return beeline_stroll(line, rate, most, 0);
+    return beeline_follow(line, rate, most, 0);
 }
 
 bool beeline_is_unbeaten(Beeline *line, double budget) {
@@ -182,6 +183,6 @@ bool beeline_is_unbeaten(Beeline *line, double budget) {
         if (!prices->own) surplus = prices_cell_costs(prices, goal % TILE_CELLS) - bounds.rate;
     }
     if (metric->moves->list[EAST].share_count > 1) surplus /= 2;
-    return beeline_stroll(line, bounds.rate, max_double(surplus * shortest, 0), 1) &&
+    return beeline_follow(line, bounds.rate, max_double(surplus * shortest, 0), 1) &&
            fits_budget(line->total, budget);
 }

@@ -7,21 +7,21 @@
 /* In cells. The time to search a triangle grows as the square of its width. */
 enum { WIDEST_HULL = 2048 };
 
-static Halves hull_halves(const Hull *hull, Point point) {
-    return (Halves){2 * (point.x - hull->apex.x), 2 * (point.y - hull->apex.y)};
+static HalfCells hull_offset(const Hull *hull, Point point) {
+    return (HalfCells){2 * (point.x - hull->apex.x), 2 * (point.y - hull->apex.y)};
 }
 
 /* Positive on the side of a line where, going from `first` to `last`, the apex is. */
-static int64_t hull_side(const Hull *hull, Halves from, Halves to, Halves at) {
+static int64_t hull_side(const Hull *hull, HalfCells from, HalfCells to, HalfCells at) {
     return hull->sense * ((to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x));
 }
 
 /* Whether a square that reaches so far from its centre may meet the triangle. */
-static inline bool hull_meets(const Hull *hull, Halves centre, int64_t reach) {
-    const Halves round[] = {hull->first, hull->last, {0, 0}, hull->first};
+static inline bool hull_meets(const Hull *hull, HalfCells centre, int64_t reach) {
+    const HalfCells round[] = {hull->first, hull->last, {0, 0}, hull->first};
     for (int i = 0; i < 3; i++) {
-        Halves from = round[i];
-        Halves to = round[i + 1];
+        HalfCells from = round[i];
+        HalfCells to = round[i + 1];
         int64_t slack = reach * (llabs(to.x - from.x) + llabs(to.y - from.y));
         if (hull_side(hull, from, to, centre) + slack < 0) return false;
     }
@@ -31,11 +31,11 @@ static inline bool hull_meets(const Hull *hull, Halves centre, int64_t reach) {
 void hull_begin(Hull *hull, Point first, Point apex, Point last) {
     hull->apex = apex;
     hull->box = box_union(box_union(box_of(first), box_of(apex)), box_of(last));
-    hull->first = hull_halves(hull, first);
-    hull->last = hull_halves(hull, last);
+    hull->first = hull_offset(hull, first);
+    hull->last = hull_offset(hull, last);
     int64_t area = hull->first.x * hull->last.y - hull->first.y * hull->last.x;
     hull->sense = (area > 0) - (area < 0);
-    hull->pegs.count = 0;
+    hull->corners.count = 0;
 }
 
 /* A cell is at a corner if it has two side steps, but not the diagonal between them. */
@@ -52,7 +52,7 @@ bool hull_holds_apex(const Hull *hull) {
     for (int move = SOUTH_EAST; prices && move < FLAT_MOVES; move += 2) {
         Offset way = hull->metric->moves->list[move].to;
         if (hull_corners(prices, move, cell / TILE_SIDE) >> cell % TILE_SIDE & 1 &&
-            hull_meets(hull, (Halves){way.x, way.y}, 0))
+            hull_meets(hull, (HalfCells){way.x, way.y}, 0))
             return true;
     }
     return false;
@@ -73,41 +73,42 @@ static bool hull_search_tile(Hull *hull, Point corner) {
         if (!any) continue;
         MASK_EACH (cell, &corners) {
             Point point = tile_point(prices->tile, cell);
-            Halves centre = hull_halves(hull, point);
-            Peg peg = {{centre.x + way.x, centre.y + way.y}, point};
-            if (hull_meets(hull, peg.at, 0) && !VEC_PUSH(hull->job, &hull->pegs, peg)) return false;
+            HalfCells centre = hull_offset(hull, point);
+            WallCorner found = {{centre.x + way.x, centre.y + way.y}, point};
+            if (hull_meets(hull, found.at, 0) && !VEC_PUSH(hull->job, &hull->corners, found))
+                return false;
         }
     }
     return prices && job_work(hull->job, 1);
 }
 
-bool hull_find_pegs(Hull *hull) {
+bool hull_find_corners(Hull *hull) {
     Point low = tile_corner(hull->box.low);
     Point high = hull->box.high;
     if (high.x - low.x > WIDEST_HULL || high.y - low.y > WIDEST_HULL) return false;
     for (int64_t down = 0; down <= high.y - low.y; down += TILE_SIDE) {
         for (int64_t across = 0; across <= high.x - low.x; across += TILE_SIDE) {
             Point corner = {low.x + across, low.y + down, low.z};
-            Halves at = hull_halves(hull, corner);
-            Halves centre = {at.x + TILE_SIDE - 1, at.y + TILE_SIDE - 1};
+            HalfCells at = hull_offset(hull, corner);
+            HalfCells centre = {at.x + TILE_SIDE - 1, at.y + TILE_SIDE - 1};
             if (hull_meets(hull, centre, TILE_SIDE) && !hull_search_tile(hull, corner))
                 return false;
         }
     }
-    return hull->pegs.count > 0;
+    return hull->corners.count > 0;
 }
 
-/* Of pegs in one line, the furthest. */
-const Peg *hull_next(const Hull *hull, const Peg *previous) {
-    const Peg *next = NULL;
-    Halves from = previous ? previous->at : hull->first;
-    Halves to = hull->last;
-    for (size_t i = 0; i < hull->pegs.count; i++) {
-        Halves at = hull->pegs.items[i].at;
+/* Of corners in one line, the furthest. */
+const WallCorner *hull_next(const Hull *hull, const WallCorner *previous) {
+    const WallCorner *next = NULL;
+    HalfCells from = previous ? previous->at : hull->first;
+    HalfCells to = hull->last;
+    for (size_t i = 0; i < hull->corners.count; i++) {
+        HalfCells at = hull->corners.items[i].at;
         int64_t side = hull_side(hull, from, to, at);
         bool beyond = (at.x - to.x) * (to.x - from.x) + (at.y - to.y) * (to.y - from.y) > 0;
         if (side < 0 || (side == 0 && !(next && beyond))) continue;
-        next = &hull->pegs.items[i];
+        next = &hull->corners.items[i];
         to = at;
     }
     return next;

@@ -8,35 +8,36 @@
 /* In half cells, from the centre of the apex. */
 typedef struct {
     int64_t x, y;
-} Halves;
+} HalfCells;
 
 /* The corner of a wall, and the open cell diagonally opposite the wall. */
 typedef struct {
-    Halves at;
+    HalfCells at;
     Point cell;
-} Peg;
+} WallCorner;
 
-/* Start with zeros, and set the job and the metric. mem_free its pegs. */
+/* Start with zeros, and set the job and the metric. mem_free its corners. */
 typedef struct {
     Job *job;
     Metric *metric;
     Point apex;
     Box box;
-    Halves first, last;
+    HalfCells first, last;
     int sense; /* 1 or -1 as the triangle turns, and 0 if it has no area */
-    VEC(Peg) pegs;
+    VEC(WallCorner) corners;
 } Hull;
 
 /* The three cells are on one floor, and the mover can stand on each. */
 void hull_begin(Hull *hull, Point first, Point apex, Point last);
 
-/* Whether a corner of the apex's own cell is a peg, so that the string is caught already. */
+/* Whether a corner of the apex's own cell is in the triangle, so that the string is caught already.
+ */
 bool hull_holds_apex(const Hull *hull);
 
 /* False if there are none, or the triangle is too wide to search, or the job failed. */
-bool hull_find_pegs(Hull *hull);
+bool hull_find_corners(Hull *hull);
 
-/* The first peg of the hull after NULL, and then each next one. NULL after the last. */
-const Peg *hull_next(const Hull *hull, const Peg *previous);
+/* The first corner of the hull after NULL, and then each next one. NULL after the last. */
+const WallCorner *hull_next(const Hull *hull, const WallCorner *previous);
 
 #endif

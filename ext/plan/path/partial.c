@@ -49,8 +49,7 @@ Attempt trip_sweep_to_nearest(Trip *trip) {
                    .weight = 1,
                    .reads_steps = true};
     if (!sweep_run(&sweep)) return job_attempt(job, false);
-    /* The tiles that were met last are the likeliest, and after one good cell most are passed over.
-     */
+    /* The tiles met last are the likeliest to be nearest, and then most others can be skipped. */
     Nearest nearest = NO_NEAREST;
     for (size_t page = trip->work->pages.list.count; page-- > 0 && job_work(job, 1);) {
         Nearest middle = nearest_middle(trip, page);

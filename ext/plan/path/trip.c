@@ -9,11 +9,11 @@
 #include "search/jps/jps.h"
 #include "search/sweep/sweep.h"
 
-/* "partial" looks so far round a goal for ground that is not sealed in, before it explores all
- * there is. */
+/* "partial" looks so many steps round a sealed goal for cells outside its pocket, before it
+ * explores all that the start can reach. */
 enum { FURTHEST_RING = 32 };
 
-static bool trip_is_free(const Trip *trip) {
+static bool trip_is_open(const Trip *trip) {
     return !trip->events &&
            method_is_open(&trip->method, &trip->turning, trip->target->metric->world);
 }
@@ -27,7 +27,7 @@ static void trip_best_first(Trip *trip, bool partial) {
                        .events = trip->events};
     if (metric_space_begin(&space, target->metric, target, &trip->turning, OUT))
         metric_space_add_source(&space, target->start, trip->turning.facing, 0);
-    bool may_probe = !partial && trip_is_free(trip);
+    bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
     State end = NO_STATE;
     double best = INFINITY;
@@ -88,8 +88,8 @@ static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
     return attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP ? trip_sweep(trip) : attempt;
 }
 
-/* Whether region labels are at hand, and show that no goal can be reached. An overlay only closes.
- */
+/* Whether region labels are at hand, and show that no goal can be reached. They hold under an
+ * overlay too, since it opens no step. */
 static bool goals_in_other_region(const Trip *trip) {
     const Regions *regions = trip->planner->profile->regions;
     const Target *target = trip->target;
@@ -99,7 +99,7 @@ static bool goals_in_other_region(const Trip *trip) {
     return regions && target->within == 0;
 }
 
-/* Enough searches that found no path bring region labels. */
+/* Rent or buy: label the regions once searches that found no path have cost as much as that. */
 static void trip_count_miss(const Trip *trip) {
     Job *job = trip->planner->job;
     if (job->memory->threaded) return;
@@ -131,12 +131,13 @@ static void trip_guided(Trip *trip, Kernel kernel, bool partial) {
 
 /* Looks for a path that arrives. */
 static void trip_arrive(Trip *trip, Kernel kernel) {
-    if (trip_is_free(trip) && goals_in_other_region(trip)) return;
+    if (trip_is_open(trip) && goals_in_other_region(trip)) return;
     trip_guided(trip, kernel, false);
     if (trip->outcome.status == STATUS_NO_PATH && trip->target->within == 0) trip_count_miss(trip);
 }
 
-/* The nearest ground round the goals that is not sealed in can mostly be reached. */
+/* For "partial". The nearest cells outside a sealed goal's pocket can mostly be reached, so a
+ * search for those is tried before one of the whole region. */
 static void trip_come_near(Trip *trip, Kernel kernel) {
     Target *target = trip->target;
     int64_t within = target->within;
@@ -202,7 +203,7 @@ static void trip_straighten(Trip *trip) {
     for (size_t i = 0; i < COUNT_OF(ends) && job_ok(target->job); i++) {
         Beeline line = {target->job, target->metric, &turning, target->start, .to = ends[i]};
         if (i < 2 && (point_equal(ends[i], end) || !trip_may_end_at(trip, ends[i], last))) continue;
-        /* With free cells it must not have more steps, either. */
+        /* With cells that cost 0 it must not have more steps, either. */
         if (target->bounds.has_zero_costs && !(beeline_count(&line) <= (double)trip->outcome.steps))
             continue;
         if (trip_take_beeline(trip, &line)) return;

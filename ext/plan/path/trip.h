@@ -1,4 +1,5 @@
-/* The search for one path: the choice of a kernel, which is made here and nowhere else. */
+/* The search for one path, by the kernel that search/choice.h picks, and by the next if it
+ * declines. */
 #ifndef PLAN_PATH_TRIP_H
 #define PLAN_PATH_TRIP_H
 

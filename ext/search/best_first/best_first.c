@@ -1,8 +1,8 @@
 #include "search/best_first/relax.h"
 
-/* Under a weight, or at random, to reopen a state at once can cost hundreds of expansions for each.
- * So it waits until an exact search would have come to it. The textbook search first has an
- * allowance. */
+/* Under a weight, or at random, reopening each state at once can take hundreds of expansions for
+ * each cell. So a reopened state is keyed by w * (g + h), which puts off its repair. "astar" does
+ * that only after so many reopenings, so that on small maps it is the textbook's. */
 enum { TEXTBOOK_REOPENINGS = 256 };
 
 static bool search_counts_violations(const Search *search) {
@@ -11,7 +11,7 @@ static bool search_counts_violations(const Search *search) {
 }
 
 void search_begin(Search *search) {
-    static const char *const names[] = {"buckets", "astar", "dijkstra", "random"};
+    static const char *const names[] = {"best-first", "astar", "dijkstra", "random"};
     const Method *method = &search->method;
     Space *space = &search->space;
     bool automatic = method->algorithm == ALGORITHM_AUTO;
@@ -21,7 +21,6 @@ void search_begin(Search *search) {
     search->fewest_steps = search->fewest_steps && automatic;
     search->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = names[method->algorithm]};
     search->newest_first = automatic && method->weight == 1 && !search->fewest_steps;
-    if (automatic && !search->newest_first) search->outcome.algorithm = "heap";
     if (method->algorithm > ALGORITHM_ASTAR) space->estimate = NULL;
     search->tolerant = automatic && (space->estimate || search->fewest_steps);
     if (!space->expand || search->fewest_steps || search_counts_violations(search))

@@ -19,7 +19,7 @@ typedef struct {
     uint32_t via;
     unsigned steps : 29; /* from the source, not counting turns */
     unsigned closed : 1, was_closed : 1;
-    unsigned waits : 1; /* to be reopened, so its entries from before do not count */
+    unsigned waits : 1; /* its reopening is put off, so its older entries in the queue are stale */
 } Node;
 
 typedef struct Search Search;
@@ -76,7 +76,8 @@ bool search_add_source(Search *search, State state, double g);
  * error. A state is given again if a cheaper way reopens it. */
 State search_next(Search *search);
 
-/* Lists the steps from a source to `last` in work->path. The first is to the source, for free. */
+/* Lists the steps from a source to `last` in work->path. The first is to the source, and costs 0.
+ */
 bool search_trace_back(Search *search, State last);
 
 /* Nodes are numbered as they are met, so that the frontier's lie close together in memory. The
@@ -100,7 +101,7 @@ static inline double search_g(const Workspace *work, State state) {
 /* Rounds away the last bits of a fraction, so that sums made in different orders are equal. */
 static inline double search_coarse(double cost) {
     enum { COARSE_BITS = 12 };
-    /* From here up, the bits to be dropped would tell whole numbers apart. */
+    /* From here up, the bits to be dropped would tell integers apart. */
     if (cost >= 0x1p40) return cost;
     uint64_t bits;
     memcpy(&bits, &cost, sizeof bits);

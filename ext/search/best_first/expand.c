@@ -5,7 +5,7 @@
 
 _Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of nodes is a tile");
 
-ALWAYS_INLINE double estimate_by_ruler(void *context, State place) {
+ALWAYS_INLINE double estimate_by_distance(void *context, State place) {
     const MetricSpace *space = context;
     return target_lone_distance(space->target, grid_point(&space->metric->world->grid, place));
 }
@@ -57,15 +57,15 @@ ALWAYS_INLINE bool expand_cell_by_moves(Search *search, const Node *from, Measur
                                                 : expand_cell(search, from, 2, estimate);
 }
 
-static bool expand_cell_by_ruler(Search *search, const Node *from) {
-    return expand_cell_by_moves(search, from, estimate_by_ruler);
+static bool expand_cell_by_distance(Search *search, const Node *from) {
+    return expand_cell_by_moves(search, from, estimate_by_distance);
 }
 
 static bool expand_any_cell(Search *search, const Node *from) {
     return expand_cell_by_moves(search, from, search->space.estimate);
 }
 
-/* A graph's nodes lie far apart in memory, so their edges are sent for as they are opened. */
+/* A graph's nodes lie far apart in memory, so their edges are prefetched as they are opened. */
 static bool expand_node(Search *search, const Node *from) {
     const Graph *graph = &((const MetricSpace *)search->space.context)->metric->world->graph;
     const Adjacency *out = &graph->adjacency[OUT];
@@ -87,8 +87,9 @@ void metric_space_choose_expansion(MetricSpace *space) {
     bool by_distance = searched->estimate && !target->heuristic &&
                        space->search.method.algorithm <= ALGORITHM_ASTAR;
     if (!space->metric->world->is_graph)
-        searched->expand = by_distance && target->lone && target->within == 0 ? expand_cell_by_ruler
-                                                                              : expand_any_cell;
+        searched->expand = by_distance && target->lone && target->within == 0
+                               ? expand_cell_by_distance
+                               : expand_any_cell;
     else if (!space->metric->base)
         searched->expand = expand_node;
 }

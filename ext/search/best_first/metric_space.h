@@ -19,12 +19,12 @@ typedef struct {
     uint64_t origin; /* ranks are counted from the first source */
     bool free_heading;
     unsigned bits;    /* of a state, that hold the facing */
-    unsigned facings; /* 1 if turns are free */
+    unsigned facings; /* 1 without turn_cost */
     int8_t facing_of[HEADINGS];
     double turns[HEADINGS][HEADINGS]; /* by facings */
 } MetricSpace;
 
-/* Begins walker->search, whose job, work, method, `exhaustive` and events the caller has set. It
+/* Begins space->search, whose job, work, method, `exhaustive` and events the caller has set. It
  * goes backwards if the direction is IN. */
 bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target,
                         const Turning *turning, Direction direction);
@@ -49,7 +49,7 @@ static inline double metric_space_rank(void *context, State state) {
     return (double)(int64_t)((point_serial(point) - space->origin) * HEADINGS + facing);
 }
 
-/* For metric_space_begin, of a search that goes forwards and turns for free: sets the Space's
+/* For metric_space_begin, of a search that goes forwards and has no turn_cost: sets the Space's
  * `expand`, if there is a quicker one. */
 void metric_space_choose_expansion(MetricSpace *space);
 

@@ -71,7 +71,7 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric) {
         graph->usual = usual;
         graph->edited = true;
         pages_reset(&graph->tables, sizeof(JumpTable));
-        /* Word 0 begins a fan that is never up to date. */
+        /* Word 0 stands for successors that were never scanned: its stamp is always old. */
         (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) && VEC_PUSH(job, &graph->words, 0));
     }
     graph->stamp += graph->edited;
@@ -174,36 +174,39 @@ const JumpTile *jump_view_meet(JumpView *view, uint32_t number) {
     return page->tile = derived ? &page->own : NULL;
 }
 
-/* Whether a tile that its scan may have read has a number above `floor`. */
-static bool fan_meets(const Successors *fan, const JumpPoint *vertex, Torus torus, unsigned floor) {
-    for (int y = -fan->extent[NORTH / 2]; y <= fan->extent[SOUTH / 2]; y++) {
+/* Whether some tile that the scan of these successors may have read has a number above `floor`. */
+static bool successors_meet(const Successors *found, const JumpPoint *vertex, Torus torus,
+                            unsigned floor) {
+    for (int y = -found->extent[NORTH / 2]; y <= found->extent[SOUTH / 2]; y++) {
         const uint16_t *row = torus[(vertex->y / TILE_SIDE + y) & (TORUS - 1)];
-        for (int x = -fan->extent[WEST / 2]; x <= fan->extent[EAST / 2]; x++) {
+        for (int x = -found->extent[WEST / 2]; x <= found->extent[EAST / 2]; x++) {
             if (row[(vertex->x / TILE_SIDE + x) & (TORUS - 1)] > floor) return true;
         }
     }
     return false;
 }
 
-const Successors *jump_fan(JumpView *view, uint32_t jump) {
+const Successors *jump_successors(JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
     const JumpPoint vertex = *jump_end(graph, jump);
     uint32_t way = jump % JUMP_WAYS;
-    Successors *fan = way != ANY_WAY && vertex.fans[way] ? jump_kept_fan(graph, jump) : NULL;
-    if (fan && (!fan->clipped || fan->farthest > view->reach) &&
-        (fan->stamp == graph->stamp || !fan_meets(fan, &vertex, graph->stamps, fan->stamp))) {
-        fan->stamp = graph->stamp;
-        if (!view->target || !fan_meets(fan, &vertex, graph->marks, 0)) return fan;
+    Successors *found =
+        way != ANY_WAY && vertex.successors[way] ? jump_kept_successors(graph, jump) : NULL;
+    if (found && (!found->clipped || found->farthest > view->reach) &&
+        (found->stamp == graph->stamp ||
+         !successors_meet(found, &vertex, graph->stamps, found->stamp))) {
+        found->stamp = graph->stamp;
+        if (!view->target || !successors_meet(found, &vertex, graph->marks, 0)) return found;
     }
     size_t vertices = graph->vertices.count;
-    if (!(fan = jump_scan(view, jump))) return NULL;
-    if (view->target && fan_meets(fan, &vertex, graph->marks, 0)) {
+    if (!(found = jump_scan(view, jump))) return NULL;
+    if (view->target && successors_meet(found, &vertex, graph->marks, 0)) {
         graph->waste += (graph->vertices.count - vertices) * sizeof(JumpPoint);
     } else if (way != ANY_WAY) {
-        size_t words = FAN_WORDS + (size_t)fan->count;
-        if (vertex.fans[way]) graph->waste += words * sizeof(uint32_t);
-        jump_end(graph, jump)->fans[way] = (uint32_t)graph->words.count;
+        size_t words = HEADER_WORDS + (size_t)found->count;
+        if (vertex.successors[way]) graph->waste += words * sizeof(uint32_t);
+        jump_end(graph, jump)->successors[way] = (uint32_t)graph->words.count;
         graph->words.count += words;
     }
-    return fan;
+    return found;
 }

@@ -1,5 +1,5 @@
 /* The jump points that searches under one metric have met, and the jumps from each, so that no
- * ground is scanned twice. What a search finds never depends on what is kept. */
+ * cell is scanned twice. What a search finds never depends on what is kept. */
 #ifndef SEARCH_JPS_GRAPH_H
 #define SEARCH_JPS_GRAPH_H
 
@@ -25,22 +25,22 @@ typedef struct {
     Units g;       /* NO_UNITS between searches */
     uint16_t x, y; /* the low bits, which are enough for the length of a jump */
     Place place;
-    uint32_t fans[ANY_WAY]; /* by way: where in `words`, or 0 */
+    uint32_t successors[ANY_WAY]; /* by way: where in `words`, or 0 */
 } JumpPoint;
 
 /* The jumps on from a vertex. */
 typedef struct {
     uint16_t count;
-    uint16_t stamp;             /* when it was last known to be true */
+    uint16_t stamp;             /* the graph's, when they were last known to be valid */
     uint8_t extent[SIDE_MOVES]; /* by a side move / 2: how many tiles away its scan came */
     uint8_t farthest;           /* the most of those */
-    bool clipped;               /* the scan turned back from there */
+    bool clipped;               /* the scan stopped at the limit of its reach */
     bool odd;                   /* the vertex has odd steps too */
-    uint16_t sweeps[2][2];      /* their lengths, by whether they lower y, and x */
+    uint16_t trunks[2][2];      /* their lengths, by [dy < 0][dx < 0] */
     uint32_t jumps[];
 } Successors;
 
-enum { FAN_WORDS = sizeof(Successors) / sizeof(uint32_t) };
+enum { HEADER_WORDS = sizeof(Successors) / sizeof(uint32_t) };
 
 /* A way to a vertex, in a search's queue. */
 typedef struct {
@@ -93,15 +93,16 @@ static inline JumpPoint *jump_end(const JumpGraph *graph, uint32_t jump) {
     return &graph->vertices.items[jump / JUMP_WAYS];
 }
 
-/* It is out of date if there is none. It means nothing for ANY_WAY. */
-static inline Successors *jump_kept_fan(const JumpGraph *graph, uint32_t jump) {
-    return (Successors *)&graph->words.items[jump_end(graph, jump)->fans[jump % ANY_WAY]];
+/* The successors kept for a jump, with an old stamp if none are. Not for ANY_WAY. */
+static inline Successors *jump_kept_successors(const JumpGraph *graph, uint32_t jump) {
+    return (Successors *)&graph->words.items[jump_end(graph, jump)->successors[jump % ANY_WAY]];
 }
 
 /* The jump that ends at a place in some way. It ends at START_VERTEX if the job failed. */
 uint32_t jump_to(Job *job, JumpGraph *graph, Place place, uint32_t way);
 
-/* From the low bits of two coordinates. If it has wrapped round, it is less than the true one. */
+/* to - from, given their low 16 bits. Where it overflows, its size is too small, which keeps a
+ * heuristic admissible. */
 static inline int gap_of(uint16_t from, uint16_t to) {
     return (int16_t)(to - from);
 }
@@ -130,13 +131,14 @@ static inline const JumpTile *jump_view_tile(JumpView *view, uint32_t number) {
     return kept ? tile : jump_view_meet(view, number);
 }
 
-/* Moves a place along the usual steps of a stretch, or against them, and gives how many it took. */
-int jump_follow(JumpView *view, Place *place, Segment stretch, bool backwards);
+/* Moves a place along the usual steps of a segment, or against them, and gives how many it took. */
+int jump_follow(JumpView *view, Place *place, Segment segment, bool backwards);
 
-/* A fan that lasts until the next scan, or NULL if the job failed. */
+/* Successors that last until the next scan, or NULL if the job failed. */
 Successors *jump_scan(JumpView *view, uint32_t jump);
 
-/* The same, but from the graph if it can be. It may reach farther than was asked. */
-const Successors *jump_fan(JumpView *view, uint32_t jump);
+/* As jump_scan, but takes kept successors that are still valid. Their scan may have had a longer
+ * reach. */
+const Successors *jump_successors(JumpView *view, uint32_t jump);
 
 #endif

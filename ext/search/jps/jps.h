@@ -4,8 +4,8 @@
 
 #include "search/target.h"
 
-/* Whether jumps are right, and likely the fastest, under a metric. It depends on the census and the
- * rules alone, never on what has been compiled. */
+/* Whether jumps are right, and likely the fastest, under a metric. It depends on the map's
+ * CostStats and the rules alone, never on what has been compiled. */
 bool jps_suit(const Metric *metric);
 
 /* A cheapest path, fee included, of at most `max_cost`. It sets the outcome, whose total leaves out
@@ -14,8 +14,8 @@ bool jps_suit(const Metric *metric);
 Attempt jps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
                  Outcome *outcome);
 
-/* Whether what earlier searches have kept shows that a stretch from a place meets a wall. The place
- * becomes its end, or NO_PLACE if that is not known. */
-bool jps_know_closed(Metric *metric, Place *place, Segment stretch);
+/* Whether the tables that earlier searches kept show a wall on a segment from *place. That becomes
+ * the segment's end, or NO_PLACE if the tables cannot follow it there. */
+bool jps_knows_blocked(Metric *metric, Place *place, Segment segment);
 
 #endif

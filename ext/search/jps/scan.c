@@ -1,16 +1,18 @@
-/* Finds the jumps from a vertex. A sweep's runs cross each tile together, as a mask of lines. */
+/* Finds the jumps from a vertex. The runs that branch from a trunk cross each tile together, as a
+ * mask of lines. */
 #include "base/compiler.h"
 #include "search/jps/graph.h"
 #include "search/jps/jps.h"
 
-/* A longer sweep pauses, with a jump, where it enters the next row of tiles. So it goes on only if
- * the search wants it to, and searches from other starts share the rest. */
-enum { SHORT_SWEEP = 16 };
+/* A trunk longer than this ends in a jump point of its own where it enters the next row of tiles.
+ * So the rest is scanned only if the search expands that, and other searches share it. */
+enum { SHORT_TRUNK = 16 };
 
-/* The jumps that it finds are the last of the graph's words, and name places until it ends. */
+/* It appends the jumps that it finds to the graph's words. Until the scan ends they hold places in
+ * place of vertices. */
 typedef struct {
     JumpView *view;
-    Successors *fan; /* without them */
+    Successors *found; /* the header alone */
 } Scanner;
 
 typedef struct {
@@ -23,8 +25,8 @@ typedef struct {
 ALWAYS_INLINE bool scanner_enter(Scanner *scan, ScanTile *at, int dx, int dy) {
     int across = dx * (at->across += dx);
     int down = dy * (at->down += dy);
-    uint8_t *width = &scan->fan->extent[move_toward(dx, 0) / 2];
-    uint8_t *height = &scan->fan->extent[move_toward(0, dy) / 2];
+    uint8_t *width = &scan->found->extent[move_toward(dx, 0) / 2];
+    uint8_t *height = &scan->found->extent[move_toward(0, dy) / 2];
     if (dx) *width = (uint8_t)max_int(*width, across);
     if (dy) *height = (uint8_t)max_int(*height, down);
     at->number = at->tile->beside[move_toward(dx, dy)];
@@ -69,8 +71,8 @@ ALWAYS_INLINE void scanner_lines(Scanner *scan, ScanTile at, int move, unsigned 
     }
 }
 
-/* Returns its length. */
-ALWAYS_INLINE uint16_t scanner_sweep(Scanner *scan, ScanTile at, int move, int x, int y) {
+/* Follows a trunk, and the runs from each of its cells. Returns its length. */
+ALWAYS_INLINE uint16_t scanner_trunk(Scanner *scan, ScanTile at, int move, int x, int y) {
     const int left = move_turned(move, move % 2 - 2);
     const int right = move_turned(move, 2 - move % 2);
     unsigned lefts = 0;
@@ -89,7 +91,7 @@ ALWAYS_INLINE uint16_t scanner_sweep(Scanner *scan, ScanTile at, int move, int x
         }
         const Mask *stops = at.tile->table->stops;
         /* A pause where a run of the same way stops would be taken for that run. */
-        bool pauses = ++length > SHORT_SWEEP && y == line_entry(move_dy(move)) &&
+        bool pauses = ++length > SHORT_TRUNK && y == line_entry(move_dy(move)) &&
                       !(stops[move - move % 2].rows[y] >> x & 1);
         if (stops[move].rows[y] >> x & 1 || pauses) {
             scanner_add(scan, &at, move, x, y);
@@ -107,9 +109,9 @@ Successors *jump_scan(JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
     Place place = jump_end(graph, jump)->place;
     ScanTile at = {jump_view_tile(view, place / TILE_CELLS), place / TILE_CELLS, 0, 0};
-    if (!at.tile || !VEC_RESERVE(view->job, &graph->words, FAN_WORDS)) return NULL;
+    if (!at.tile || !VEC_RESERVE(view->job, &graph->words, HEADER_WORDS)) return NULL;
     size_t first = graph->words.count;
-    graph->words.count += FAN_WORDS;
+    graph->words.count += HEADER_WORDS;
     bool diagonals = graph->usual.diagonals;
     int x = place_x(place);
     int y = place_y(place);
@@ -119,34 +121,34 @@ Successors *jump_scan(JumpView *view, uint32_t jump) {
     UNROLLED(8)
     for (int move = 0; move < FLAT_MOVES; move++) {
         if (!(onward >> move & 1)) continue;
-        uint16_t *sweeps = head.sweeps[move_dy(move) < 0];
-        if (move % 2 || move_sweeps(move, diagonals))
-            sweeps[move_dx(move) < 0] = sweeps[move_dx(move) <= 0] =
-                scanner_sweep(&scan, at, move, x, y);
+        uint16_t *trunks = head.trunks[move_dy(move) < 0];
+        if (move % 2 || move_is_trunk(move, diagonals))
+            trunks[move_dx(move) < 0] = trunks[move_dx(move) <= 0] =
+                scanner_trunk(&scan, at, move, x, y);
         else
             scanner_lines(&scan, at, move, scanner_run(&scan, &at, move, x, y));
     }
     for (int i = 0; i < SIDE_MOVES; i++)
         head.farthest = (uint8_t)max_int(head.farthest, head.extent[i]);
     head.clipped = head.farthest > view->reach;
-    head.count = (uint16_t)(graph->words.count - first - FAN_WORDS);
+    head.count = (uint16_t)(graph->words.count - first - HEADER_WORDS);
     graph->words.count = first;
-    Successors *fan = (Successors *)&graph->words.items[first];
-    *fan = head;
-    for (uint32_t *found = fan->jumps; found < fan->jumps + fan->count; found++)
-        *found = jump_to(view->job, graph, *found / JUMP_WAYS, *found % JUMP_WAYS);
-    return job_work(view->job, 1 + (size_t)head.farthest) && job_ok(view->job) ? fan : NULL;
+    Successors *found = (Successors *)&graph->words.items[first];
+    *found = head;
+    for (uint32_t *next = found->jumps; next < found->jumps + found->count; next++)
+        *next = jump_to(view->job, graph, *next / JUMP_WAYS, *next % JUMP_WAYS);
+    return job_work(view->job, 1 + (size_t)head.farthest) && job_ok(view->job) ? found : NULL;
 }
 
-int jump_follow(JumpView *view, Place *place, Segment stretch, bool backwards) {
-    int dx = backwards ? -move_dx(stretch.move) : move_dx(stretch.move);
-    int dy = backwards ? -move_dy(stretch.move) : move_dy(stretch.move);
+int jump_follow(JumpView *view, Place *place, Segment segment, bool backwards) {
+    int dx = backwards ? -move_dx(segment.move) : move_dx(segment.move);
+    int dy = backwards ? -move_dy(segment.move) : move_dy(segment.move);
     int steps = 0;
     for (const JumpTile *tile; (tile = jump_view_tile(view, *place / TILE_CELLS));) {
         int x = place_x(*place);
         int y = place_y(*place);
-        for (; steps < stretch.steps && !((x | y) & -TILE_SIDE); steps++, x += dx, y += dy) {
-            if (!(jump_table_usual(tile->table, stretch.move, x + backwards * dx,
+        for (; steps < segment.steps && !((x | y) & -TILE_SIDE); steps++, x += dx, y += dy) {
+            if (!(jump_table_usual(tile->table, segment.move, x + backwards * dx,
                                    y + backwards * dy) &
                   1))
                 break;
@@ -160,11 +162,11 @@ int jump_follow(JumpView *view, Place *place, Segment stretch, bool backwards) {
     return steps;
 }
 
-bool jps_know_closed(Metric *metric, Place *place, Segment stretch) {
+bool jps_knows_blocked(Metric *metric, Place *place, Segment segment) {
     JumpView view = {.graph = jump_graph_of(metric)};
     bool known = view.graph && view.graph->tiles.count == metric->world->grid.tiles.count &&
-                 (stretch.move % 2 == 0 || view.graph->usual.diagonals);
-    if (known && jump_follow(&view, place, stretch, false) == stretch.steps) return false;
+                 (segment.move % 2 == 0 || view.graph->usual.diagonals);
+    if (known && jump_follow(&view, place, segment, false) == segment.steps) return false;
     const JumpTable *table = known ? jump_kept_table(view.graph, *place) : NULL;
     bool closed = table && !mask_has(&table->odd, *place % TILE_CELLS);
     *place = NO_PLACE;

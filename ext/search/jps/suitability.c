@@ -5,8 +5,8 @@
 /* Sweeps are faster where there is an odd step, or the corner of a wall, for so few open cells. */
 enum { CELLS_FOR_AN_ODD_STEP = 256, CELLS_FOR_TWO_CORNERS = 5 };
 
-/* Beside a dearer usual cost, a search's units could not tell whole costs apart. */
-enum { DEAREST_AMONG_ODD = 1 << 24 };
+/* If the usual cost is higher, Units are too coarse to tell odd integer costs apart. */
+enum { MAX_USUAL_COST = 1 << 24 };
 
 static CostCount cost_stats_commonest(const CostStats *stats) {
     CostCount most = stats->cheapest[0];
@@ -31,7 +31,7 @@ bool jps_suit(const Metric *metric) {
     CostCount usual = cost_stats_commonest(stats);
     size_t odd = stats->open - usual.cells + (links ? links->forward.count : 0) +
                  (metric->extra ? metric->extra->list.count : 0);
-    if (odd > (usual.cost < DEAREST_AMONG_ODD ? stats->open / CELLS_FOR_AN_ODD_STEP : 0) ||
+    if (odd > (usual.cost < MAX_USUAL_COST ? stats->open / CELLS_FOR_AN_ODD_STEP : 0) ||
         stats->corners > 2 * stats->open / CELLS_FOR_TWO_CORNERS)
         return false;
 

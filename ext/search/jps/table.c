@@ -26,7 +26,8 @@ static void table_find_odd_steps(JumpTable *table, const Prices *prices, double 
     }
 }
 
-/* Fills in the usual steps and the odd cells. It reads steps IN, which the sweeps use too. */
+/* Fills in the usual steps and the odd cells. It reads steps IN, so that it shares compiled tiles
+ * with the tile sweeps. */
 static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, const Tile *tile) {
     static const Mask none[FLAT_MOVES];
     const CostStats *stats = &metric->world->grid.stats;
@@ -212,11 +213,11 @@ unsigned jump_table_onward(const JumpTable *table, bool diagonals, unsigned way,
     unsigned onward = 0;
     int aside = diagonals ? 1 : 2;
     for (int move = 2 * (int)way; move <= 2 * (int)way + diagonals; move++) {
-        /* If no run stops here, it was a sweep that stopped or paused. */
-        bool paused = move_sweeps(move, diagonals) && !onward;
+        /* If no run stops here, it was a trunk that stopped or paused. */
+        bool paused = move_is_trunk(move, diagonals) && !onward;
         if (!(table->stops[move].rows[y] >> x & 1) && !paused) continue;
         onward |= 1U << move;
-        if (move_sweeps(move, diagonals))
+        if (move_is_trunk(move, diagonals))
             onward |= 1U << move_turned(move, aside) | 1U << move_turned(move, -aside);
         UNROLLED(6)
         for (size_t i = 0; i < COUNT_OF(turns); i++) {

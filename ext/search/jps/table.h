@@ -1,7 +1,9 @@
 /* Where jumps stop in one tile. A step is usual if it has the price that the map's commonest cost
  * gives it. Jumps are made of usual steps, and stop wherever a cheapest path may have to leave
- * them. A sweep is diagonal, or vertical if there are no usual diagonals; any other jump is a run.
- */
+ * them.
+ *
+ * A trunk is a jump that looks to both sides at each cell: a diagonal one, or a vertical one if
+ * there are no usual diagonals. Any other jump is a run, and goes straight on. */
 #ifndef SEARCH_JPS_TABLE_H
 #define SEARCH_JPS_TABLE_H
 
@@ -39,7 +41,7 @@ typedef struct {
     uint8_t x, y; /* on the torus */
 } JumpTile;
 
-static inline bool move_sweeps(int move, bool diagonals) {
+static inline bool move_is_trunk(int move, bool diagonals) {
     return diagonals ? move % 2 != 0 : move % 4 == SOUTH;
 }
 
