@@ -129,7 +129,8 @@ double distance_to_box(const Distance *distance, Point point, const Box *box) {
                              fabs(span_gap(span_from(point.x, box->low.x, box->high.x, 0), 0)),
                              fabs(span_gap(span_from(point.y, box->low.y, box->high.y, 0), 0)));
     }
-    double dz = span_gap(span_from(point.z, box->low.z, box->high.z, 0), 0);
+    double dz =
+        distance->ignores_floors ? 0 : span_gap(span_from(point.z, box->low.z, box->high.z, 0), 0);
     if (dz != 0 && !rules_leave_floor(rules)) return INFINITY;
     Span x = span_from(point.x, box->low.x, box->high.x, rules->wrap.x);
     Span y = span_from(point.y, box->low.y, box->high.y, rules->wrap.y);

@@ -8,6 +8,7 @@
 typedef struct {
     const Rules *rules;
     bool simple; /* no seams, and square moves within a floor */
+    bool ignores_floors;
     /* If simple: a step along x and along y, and what a diagonal saves on those two. */
     double across, down, saving;
     double longest;   /* no step that "within" counts is longer */

@@ -6,6 +6,7 @@
 typedef struct {
     Metric metric;
     Moves moves;
+    Shortcuts shortcuts;
 } BaseMetric;
 
 static void metric_clear(void *object) {
@@ -18,6 +19,7 @@ static void metric_clear(void *object) {
         mem_free(page);
     }
     mem_free(metric->pages.items);
+    if (!metric->base) mem_free(metric->shortcuts->list.items);
     slots_free(&metric->marked);
     shared_drop(metric->index);
     rules_drop(&metric->rules);
@@ -29,6 +31,7 @@ static void metric_clear(void *object) {
 
 size_t metric_size(const Metric *metric) {
     size_t size = mem_size(metric) + mem_size(metric->pages.items);
+    if (!metric->base) size += mem_size(metric->shortcuts->list.items);
     if (metric->index) size += metric->index->size(metric->index);
     for (size_t i = 0; i < metric->pages.count; i++) {
         Prices *const *page = metric->pages.items[i];
@@ -59,7 +62,9 @@ Metric *metric_new(Job *job, World *world, const Rules *rules) {
         if (length > 0)
             metric->cheapest_crossing = min_double(metric->cheapest_crossing, link->cost / length);
     }
-    return metric;
+    metric->shortcuts = &base->shortcuts;
+    shortcuts_find(job, &base->shortcuts, rules->links, &metric->lengths);
+    return shared_finish(job, metric);
 }
 
 bool metric_adopt_rules(Metric *metric, const Rules *rules) {
@@ -75,17 +80,10 @@ bool metric_adopt_rules(Metric *metric, const Rules *rules) {
 static Metric *metric_derive(Job *job, Metric *base, Sites *avoid, Sites *extra) {
     Metric *metric = shared_new(job, sizeof *metric, metric_clear);
     if (!metric) return NULL;
-    *metric = (Metric){metric->shared,
-                       base->world,
-                       base->rules,
-                       base->traits,
-                       base->moves,
-                       base->steps,
-                       base->lengths,
-                       base->cheapest_crossing,
-                       shared_hold(base),
-                       shared_hold(avoid),
-                       .extra = shared_hold(extra)};
+    *metric = (Metric){metric->shared,    base->world,        base->rules,
+                       base->traits,      base->moves,        base->shortcuts,
+                       base->steps,       base->lengths,      base->cheapest_crossing,
+                       shared_hold(base), shared_hold(avoid), .extra = shared_hold(extra)};
     rules_hold(&metric->rules);
     return metric;
 }

@@ -5,8 +5,8 @@
 #define METRIC_METRIC_H
 
 #include "base/slots.h"
-#include "metric/distance.h"
 #include "metric/prices.h"
+#include "metric/shortcuts.h"
 #include "metric/traits.h"
 #include "world/world.h"
 
@@ -27,6 +27,7 @@ typedef struct Metric {
     Rules rules; /* outside metric/, only a key to pass on whole: ask `traits` */
     Traits traits;
     const Moves *moves;
+    const Shortcuts *shortcuts;
     Distance steps, lengths;
     double cheapest_crossing; /* for each unit of its length */
 
@@ -143,8 +144,12 @@ static inline bool metric_steps(Job *job, Metric *metric, Place place, Direction
     return metric_some_steps(job, metric, place, direction, UINT32_MAX, steps);
 }
 
-/* The same of a grid's tile that has been compiled, without reading or compiling another. Some may
- * lead to NO_PLACE, or to a place where the mover cannot stand. */
+/* The step along one of a tile's onward links, travelling OUT along it or IN against it. Its `to`
+ * is NO_PLACE unless the mover can stand there. It can fail the job. */
+Step metric_take_link(Job *job, Metric *metric, const OnwardLink *onward, Direction travel);
+
+/* As metric_steps, of a grid's tile that has been compiled, without reading or compiling another.
+ * Some may lead to NO_PLACE, or to a place where the mover cannot stand. */
 bool metric_known_steps(Job *job, Metric *metric, Place place, Direction direction, Steps *steps);
 
 /* What holds of every step, whether compiled or not. An overlay only raises prices. */

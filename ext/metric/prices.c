@@ -133,6 +133,22 @@ static void prices_find_cells(Prices *prices, const Metric *metric, Halo *halo) 
     }
 }
 
+static void prices_list_links(Job *job, Prices *prices, const Metric *metric, Direction direction) {
+    const Links *links = metric->rules.links;
+    const Link *first = direction == IN ? links->forward.items : links->backward;
+    BoxWalk walk = links_in(links, direction == OUT, tile_box(prices->tile));
+    VEC(OnwardLink) list = {0};
+    for (const Link *link; (link = box_walk_next(&walk));) {
+        unsigned cell = tile_cell(link->from);
+        if (cost_is_open(link->cost) && mask_has(&prices->stand, cell))
+            (void)VEC_PUSH(job, &list,
+                           (OnwardLink){link->cost, world_find(metric->world, link->to),
+                                        (uint32_t)(link - first), cell});
+    }
+    prices->onward = list.items;
+    prices->onward_count = (uint32_t)list.count;
+}
+
 static bool moves_pass_corners(const Moves *moves) {
     return moves->list[SOUTH_EAST].clear_ways > 0;
 }
@@ -156,6 +172,7 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
         *prices = (Prices){metric, tile, .max_price = BYTE_WALL, .integral = true,
                            .guesses = halo.guesses};
         prices_find_cells(prices, metric, &halo);
+        if (prices->has_portals && rules->links) prices_list_links(job, prices, metric, direction);
         for (uint32_t left = moves->used; left; left &= left - 1)
             prices_add_move(job, prices, &halo, direction, __builtin_ctz(left));
         if (inward && memcmp(&prices->stand, &tile->open, sizeof(Mask)) == 0)
@@ -170,7 +187,8 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
 }
 
 size_t prices_size(const Prices *prices, const Moves *moves) {
-    size_t size = mem_size(prices) + mem_size(prices->kept_cell_costs) + mem_size(prices->own);
+    size_t size = mem_size(prices) + mem_size(prices->kept_cell_costs) + mem_size(prices->own) +
+                  mem_size(prices->onward);
     for (int move = 0; prices->own && move < moves->count; move++)
         size += mem_size(plane_block(prices->own[move]));
     return size;
@@ -180,6 +198,7 @@ void prices_free(Prices *prices, const Moves *moves) {
     for (int move = 0; prices->own && move < moves->count; move++)
         mem_free(plane_block(prices->own[move]));
     mem_free(prices->own);
+    mem_free(prices->onward);
     mem_free(prices->kept_cell_costs);
     mem_free(prices);
 }

@@ -11,6 +11,15 @@
  * the step's other end. So a step IN from the west is filed under WEST. */
 typedef enum { OUT, IN } Direction;
 
+/* An open link at a cell where the mover stands. A tile's IN prices list those that leave it, and
+ * its OUT prices those that enter it, so that a search which draws totals in can push them on. */
+typedef struct {
+    double cost;   /* without any extra cost */
+    Place to;      /* the far end, which may be a wall; NO_PLACE if it had no tile then */
+    uint32_t link; /* its index in Links.forward, or in Links.backward */
+    uint32_t cell;
+} OnwardLink;
+
 typedef struct Prices {
     const struct Metric *owner;
     const Tile *tile;
@@ -30,6 +39,9 @@ typedef struct Prices {
     /* A bit for each flat move that is illegal somewhere although both cells are open, so that
      * `legal` must be read. */
     uint8_t masked;
+
+    uint32_t onward_count;
+    OnwardLink *onward;
 
     void *kept_cell_costs; /* what `cell_costs` points into, unless that is the tile itself */
 

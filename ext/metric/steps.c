@@ -16,7 +16,7 @@ bool metric_stands(Job *job, Metric *metric, Place place) {
     if (tile->unread && !grid_read(job, &world->grid, place / TILE_CELLS)) return false;
     if (!mask_has(&tile->open, place % TILE_CELLS)) return false;
     if (metric->rules.size == 1)
-        return !metric_avoids(metric, tile_point(tile, place % TILE_CELLS));
+        return !metric->avoid || !metric_avoids(metric, tile_point(tile, place % TILE_CELLS));
     const Prices *prices = metric_known(metric, place / TILE_CELLS, OUT);
     if (!prices) prices = metric_prices(job, metric, place / TILE_CELLS, IN);
     return prices && mask_has(&prices->stand, place % TILE_CELLS);
@@ -116,6 +116,19 @@ static bool steps_go_further(Job *job, Metric *metric, const Prices *prices, uns
         if (step.to != NO_PLACE) (void)VEC_PUSH(job, steps, step);
     }
     return job_ok(job);
+}
+
+Step metric_take_link(Job *job, Metric *metric, const OnwardLink *onward, Direction travel) {
+    const Links *links = metric->rules.links;
+    const Link *link = (travel == OUT ? links->forward.items : links->backward) + onward->link;
+    Step step = {onward->cost, onward->to, VIA_LINK};
+    if (metric->extra)
+        step.cost += sites_cost_at(metric->extra, travel == OUT ? link->to : link->from);
+    if (step.to == NO_PLACE)
+        step.to = metric_stand(job, metric, link->to);
+    else if (!metric_stands(job, metric, step.to))
+        step.to = NO_PLACE;
+    return step;
 }
 
 ALWAYS_INLINE bool cell_steps(Job *job, Metric *metric, Place place, Direction direction,

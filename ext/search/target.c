@@ -79,7 +79,7 @@ static void lookup_among(GoalLookup *lookup, size_t first, size_t end) {
  */
 static double target_bound_via(const Target *target, const GoalTree *tree, Point point,
                                double least) {
-    const Distance *distance = &target->metric->lengths;
+    const Distance *distance = &target->metric->shortcuts->lengths;
     double spare = tree == &target->goals ? (double)target->within * distance->longest : 0;
     GoalLookup lookup = {tree, distance, point, target->rate, spare, true, least, NULL};
     lookup_among(&lookup, 0, tree->count);
@@ -87,12 +87,14 @@ static double target_bound_via(const Target *target, const GoalTree *tree, Point
 }
 
 /* Dijkstra's method over the links alone, backwards, where to walk costs the bound. It can stop at
- * any time, since no entrance that is left costs less than the last one settled. */
-static void target_settle_entrances(Target *target, const Links *links) {
+ * any time, since no entrance that is left costs less than the last one settled. An entrance's
+ * `place` is the index of its shortcut, and its `index` says whether it is settled. */
+static void target_settle_entrances(Target *target) {
+    const Shortcuts *shortcuts = target->metric->shortcuts;
     enum { MAX_PAIRS = 1 << 15 };
     Goal *entrances = target->entrances.items;
     size_t count = target->entrances.count;
-    bool keeps_floor = !target->metric->traits.leaves_floor;
+    bool keeps_floor = !target->metric->traits.leaves_floor && !shortcuts->lengths.ignores_floors;
     for (size_t pairs = 0;; pairs += count) {
         Goal *next = NULL;
         double least = INFINITY;
@@ -104,12 +106,12 @@ static void target_settle_entrances(Target *target, const Links *links) {
         if (!next) return;
         next->index = 1;
         for (size_t i = 0; i < count; i++) {
-            const Link *link = &links->forward.items[i];
+            const Link *link = &shortcuts->list.items[entrances[i].place].link;
             if ((keeps_floor && pairs < MAX_PAIRS && link->to.z != next->point.z) ||
                 entrances[i].index)
                 continue;
             double walk = pairs < MAX_PAIRS
-                              ? distance_between(&target->metric->lengths, link->to, next->point)
+                              ? distance_between(&shortcuts->lengths, link->to, next->point)
                               : 0;
             if (walk < INFINITY)
                 entrances[i].cost =
@@ -120,17 +122,30 @@ static void target_settle_entrances(Target *target, const Links *links) {
     }
 }
 
-static bool target_add_entrances(Target *target, const Links *links) {
+static bool target_add_entrances(Target *target) {
+    const Metric *metric = target->metric;
+    const Shortcuts *shortcuts = metric->shortcuts;
     GoalTree *entrances = &target->entrances;
-    entrances->items = mem_alloc(target->job, links->forward.count, sizeof(Goal));
+    entrances->items = mem_alloc(target->job, shortcuts->list.count, sizeof(Goal));
     if (!entrances->items) return false;
-    for (size_t i = 0; i < links->forward.count; i++) {
-        const Link *link = &links->forward.items[i];
-        double rest = target_bound_via(target, &target->goals, link->to, INFINITY);
-        entrances->items[entrances->count++] =
-            (Goal){link->from, min_double(link->cost, HUGE_COST) + rest, NO_PLACE, 0};
+    double least = INFINITY;
+    for (size_t i = 0; i < shortcuts->list.count; i++) {
+        const Link *link = &shortcuts->list.items[i].link;
+        if (shortcuts->list.items[i].rate >= target->rate) continue;
+        double cost = min_double(link->cost, HUGE_COST) +
+                      target_bound_via(target, &target->goals, link->to, INFINITY);
+        entrances->items[entrances->count++] = (Goal){link->from, cost, (Place)i, 0};
+        least = min_double(least, cost);
     }
-    target_settle_entrances(target, links);
+    /* No path by way of a shortcut costs less. If a walk is likely to, that is all we need to know.
+     */
+    double walk = target_bound_via(target, &target->goals,
+                                   world_point(metric->world, target->start), INFINITY);
+    if (walk * target->bounds.typical < least * target->rate) {
+        target->cap = least;
+        entrances->count = 0;
+    }
+    target_settle_entrances(target);
     /* An entrance from which it is as cheap to walk never gives the bound. */
     size_t kept = 0;
     for (size_t i = 0; i < entrances->count; i++) {
@@ -144,16 +159,19 @@ static bool target_add_entrances(Target *target, const Links *links) {
 
 bool target_aim(Target *target, bool consistent) {
     const Metric *metric = target->metric;
-    const Links *links = metric_links(metric);
     target->bounds = metric_bounds(metric);
     target->rate =
         min_double(consistent ? target->bounds.rate : target->bounds.usual_rate, HUGE_COST);
+    target->rate = min_double(target->rate, metric->shortcuts->rate);
+    target->cap = INFINITY;
     target->discount = consistent ? 0 : target->bounds.discount;
     if (target->entrances.items) target_free(target);
-    bool aimed = metric->world->is_graph || (goal_tree_index(target->job, &target->goals) &&
-                                             (!links || target_add_entrances(target, links)));
+    bool aimed = metric->world->is_graph ||
+                 (goal_tree_index(target->job, &target->goals) &&
+                  (metric->shortcuts->list.count == 0 || target_add_entrances(target)));
     target->lone = target->goals.count == 1 && target->entrances.count == 0 &&
-                   metric->lengths.simple && !metric->world->is_graph;
+                   target->cap == INFINITY && metric->shortcuts->lengths.simple &&
+                   !metric->world->is_graph;
     return aimed;
 }
 
@@ -168,7 +186,7 @@ void target_free(Target *target) {
 double target_distance(const Target *target, Point point) {
     if (target->lone && target->within == 0) return target_lone_distance(target, point);
     if (target->goals.count == 0) return 0;
-    double least = target_bound_via(target, &target->goals, point, INFINITY);
+    double least = target_bound_via(target, &target->goals, point, target->cap);
     if (target->entrances.count > 0)
         least = target_bound_via(target, &target->entrances, point, least);
     return max_double(least - target->discount, 0);

@@ -44,8 +44,10 @@ typedef struct {
 
     Bounds bounds;
     double rate, discount; /* from `bounds`: its rate and 0, or its usual_rate and discount */
+    /* The shortcuts that might help are either listed by their entrances, or summed up as a cap. */
     GoalTree entrances;
-    bool lone; /* one goal, no link, and a simple Distance */
+    double cap;
+    bool lone; /* one goal, no shortcut, and a simple Distance */
 } Target;
 
 /* Fill in the first part, and sort the goals. If `consistent`, the bound never drops by more than a
