@@ -8,7 +8,6 @@
 
 struct Flood {
     Shared shared;
-    IndexedWorld *indexed;
     Tree tree;   /* its totals and its budget leave out the goals' least fee */
     Goals goals; /* of a field */
     VEC(Place) places;
@@ -23,13 +22,11 @@ static void flood_clear(void *object) {
     mem_free(flood->places.items);
     slots_free(&flood->goal_of);
     shared_drop(flood->tree.metric);
-    shared_drop(flood->indexed);
 }
 
 static Flood *flood_new(const Planner *planner, Metric *metric, Direction direction) {
     Flood *flood = shared_new(planner->job, sizeof *flood, flood_clear);
     if (!flood) return NULL;
-    flood->indexed = shared_hold(planner->indexed);
     Tree *tree = &flood->tree;
     tree->pool = planner->pool;
     tree->metric = shared_hold(metric);

@@ -6,7 +6,7 @@
 #include "plan/planner.h"
 #include "search/tree.h"
 
-/* A Shared that holds its world. The pool must outlive it. */
+/* A Shared. The world and the pool must outlive it. */
 typedef struct Flood Flood;
 
 /* Each gives NULL if the job failed, or if *status, with *blocked where it says so, tells why there
