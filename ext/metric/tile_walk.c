@@ -1,11 +1,5 @@
 #include "metric/tile_walk.h"
 
-void tile_walk_begin(TileWalk *walk, Grid *grid, const Rules *rules, Box box) {
-    walk->grid = grid;
-    walk->left = rules_cut_box(rules, box, walk->parts);
-    walk->begun = false;
-}
-
 void tile_walk_near(TileWalk *walk, const Metric *metric, Point point, int64_t steps) {
     walk->grid = &metric->world->grid;
     walk->left = metric_boxes_within(metric, box_of(point), steps, walk->parts);

@@ -1,4 +1,4 @@
-/* A walk over the tiles that meet a box, which may reach over seams. A tile can come twice. */
+/* A walk over the tiles near a point, over seams too. A tile can come twice. */
 #ifndef METRIC_TILE_WALK_H
 #define METRIC_TILE_WALK_H
 
@@ -15,8 +15,6 @@ typedef struct {
 
 /* Over the tiles that have a cell within so many steps of a point. */
 void tile_walk_near(TileWalk *walk, const Metric *metric, Point point, int64_t steps);
-
-void tile_walk_begin(TileWalk *walk, Grid *grid, const Rules *rules, Box box);
 
 /* A tile's number, the tile having been read. 0 at the end, or if the job failed. */
 uint32_t tile_walk_next(Job *job, TileWalk *walk);

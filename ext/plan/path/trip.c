@@ -1,7 +1,6 @@
 #include "plan/path/trip.h"
 
 #include "index/landmarks/heuristic.h"
-#include "index/regions.h"
 #include "plan/path/beeline.h"
 #include "search/best_first/metric_space.h"
 #include "search/choice.h"
@@ -111,9 +110,8 @@ static void trip_count_miss(const Trip *trip) {
     profile->missed_work += (uint64_t)trip->outcome.work;
     if (++profile->misses < 2 || profile->missed_work < world_open_count(world)) return;
     profile->missed_work = 0;
-    Regions *regions = regions_build(job, profile->metric);
-    shared_drop(profile->regions);
-    profile->regions = regions;
+    shared_drop(profile_build(profile, INDEX_REGIONS,
+                              &(Worker){job, trip->planner->pool, profile->metric}, 0, 0));
     /* Labels only save time, so a lack of room for them is no reason to fail. */
     job_clear_over_limit(job);
 }
