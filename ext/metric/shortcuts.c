@@ -39,7 +39,7 @@ bool shortcuts_find(Job *job, Shortcuts *shortcuts, const Links *links, const Di
         mem_free(rates);
     }
     VEC_EACH (link, &links->forward) {
-        Shortcut shortcut = {*link, shortcut_rate(shortcuts, link)};
+        CheapLink shortcut = {*link, shortcut_rate(shortcuts, link)};
         bool stair = link_is_stair(shortcuts, link);
         if (stair) shortcut.rate = -1;
         if (shortcut.rate < shortcuts->rate && !VEC_PUSH(job, &shortcuts->list, shortcut))

@@ -9,12 +9,12 @@
 typedef struct {
     Link link;
     double rate; /* its cost for each unit of its span; below 0 if no walk could replace it */
-} Shortcut;
+} CheapLink;
 
 typedef struct {
-    Distance lengths;   /* what spans are measured by. With very many stairs, it ignores floors */
-    double rate;        /* the least of any link that is not listed */
-    VEC(Shortcut) list; /* in the links' order */
+    Distance lengths;    /* what spans are measured by. With very many stairs, it ignores floors */
+    double rate;         /* the least of any link that is not listed */
+    VEC(CheapLink) list; /* in the links' order */
 } Shortcuts;
 
 /* `links` may be NULL. Free the list even if this fails. */
