@@ -15,10 +15,44 @@ typedef struct {
     sqlite3_value **arguments;
 } Upkeep;
 
+static bool source_has_pair(const Source *source, const char *first, const char *second) {
+    return source_column(source, first) && source_column(source, second);
+}
+
+/* A table holds edges if "columns" names their ends, or else if it has the columns source and
+ * target, and no coordinates. Options that do not parse are left for the caller to report. */
+static bool upkeep_finds_edges(const Upkeep *upkeep) {
+    Job *job = upkeep->job;
+    Value text;
+    Options *options = value_peek(job, upkeep->arguments[1], &text)
+                           ? options_parse(job, &text, KIND_GRAPH, USE_INDEX)
+                           : NULL;
+    if (job->code == SQLITE_ERROR) job_clear_error(job);
+    const char *const *names = options ? options->reading.names : (const char *[ROLES]){0};
+    bool edges = names[ROLE_SOURCE] || names[ROLE_TARGET];
+    bool cells = names[ROLE_X] || names[ROLE_Y] || names[ROLE_ROW] || names[ROLE_COL] ||
+                 (options && options->reading.blocks);
+    shared_drop(options);
+    if (edges || cells || !job_ok(job)) return edges;
+    Source *source = source_find(job, &upkeep->store->catalog, upkeep->table);
+    edges = source && source_has_pair(source, "source", "target") &&
+            !source_has_pair(source, "x", "y") && !source_has_pair(source, "row", "col") &&
+            !source_has_pair(source, "row", "column");
+    shared_drop(source);
+    return edges;
+}
+
+static Options *upkeep_options(const Upkeep *upkeep, Uses use) {
+    Job *job = upkeep->job;
+    const char *function = upkeep->savepoint.function;
+    if (upkeep_finds_edges(upkeep))
+        return connection_options(job, upkeep->arguments[1], KIND_GRAPH, ON_GRAPHS(use), function);
+    return job_ok(job) ? connection_upkeep_options(job, upkeep->arguments[1], use, function) : NULL;
+}
+
 static bool upkeep_track(Upkeep *upkeep) {
     Job *job = upkeep->job;
-    Options *options =
-        connection_upkeep_options(job, upkeep->arguments[1], USE_TRACK, track_function.name);
+    Options *options = upkeep_options(upkeep, USE_TRACK);
     bool changed = options && tracking_install(job, &upkeep->savepoint, upkeep->store,
                                                upkeep->table, &options->reading);
     shared_drop(options);
@@ -30,7 +64,7 @@ static void index_map(Indexing *indexing, Kind kind, sqlite3_value **arguments) 
     static const Question question = {.use = USE_INDEX};
     const Twin twin = {.question = &question,
                        .kind = kind,
-                       .use = USE_INDEX,
+                       .use = kind == KIND_GRAPH ? ON_GRAPHS(USE_INDEX) : USE_INDEX,
                        .name = index_function.name,
                        .source = "the table",
                        .required = 1};
@@ -43,7 +77,7 @@ static void index_map(Indexing *indexing, Kind kind, sqlite3_value **arguments) 
 static bool upkeep_index(Upkeep *upkeep) {
     Job *job = upkeep->job;
     sqlite3_value *given = upkeep->arguments[1];
-    Options *options = connection_upkeep_options(job, given, USE_INDEX, index_function.name);
+    Options *options = upkeep_options(upkeep, USE_INDEX);
     if (options && options->reading.kind == KIND_PLANE &&
         indexing_finds_floors(job, upkeep->store, upkeep->table, &options->reading)) {
         shared_drop(options);

@@ -1,10 +1,17 @@
 #include "store/stored/indexing.h"
 
 #include "host/sql.h"
+#include "store/stored/graph.h"
+#if __has_include("store/stored/hierarchy.h")
+#include "store/stored/hierarchy.h"
+#else
+#define stored_graph_write(job, map, writer) job_record(job, SQLITE_ERROR, "edges have no index")
+#endif
 #include "store/stored/landmarks.h"
 #include "store/table/side_tables.h"
 #include "store/table/where.h"
 #include "store/tracking/install.h"
+#include "store/tracking/sql_schema.h"
 #include "store/tracking/uninstall.h"
 
 #include <assert.h>
@@ -66,11 +73,6 @@ static bool indexing_differs_from_table(Indexing *indexing, Scope *scope, const 
     return differs;
 }
 
-static int64_t schema_cookie(Job *job, const Source *source) {
-    return sql_integer(job,
-                       sql_prepare(job, "PRAGMA \"%w\".schema_version", source->database->name));
-}
-
 /* Leaves what is stored for these options either right in every byte, or deleted. */
 static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table) {
     Job *job = indexing->job;
@@ -85,16 +87,17 @@ static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table
     StoredMap *stored = indexing->stored = stored_map_find(job, map_key, STORED_FORMAT);
     if (stored) indexing->leasts = stored_map_survey(job, stored);
     bool sound = indexing->leasts != NULL;
-    /* Every way past the triggers changes the schema, unless the writer switches them off. What
-     * has missed one map may have missed the table's other maps too. */
-    bool stale = sound && stored->schema_checked != schema_cookie(job, source) &&
-                 indexing_differs_from_table(indexing, scope, table);
+    /* Every way past the triggers changes the schema, unless the writer switches them off. A graph
+     * is then stored anew. A write that one grid has missed may be missing from the others too. */
+    bool stale =
+        sound && stored->schema_checked != schema_cookie(job, source) &&
+        (stored->kind == KIND_GRAPH || indexing_differs_from_table(indexing, scope, table));
     indexing->guard = stored_guard_provide(job, map_key);
     if (sound && !stale) {
         stored_landmarks_weed(job, stored);
         return;
     }
-    parts_delete(job, source, "%d OR key = %Q", stale, map_key->text);
+    parts_delete(job, source, "%d OR key = %Q", stale && stored->kind != KIND_GRAPH, map_key->text);
     shared_drop(stored);
     indexing->stored = stored_map_new(job, map_key);
 }
@@ -111,10 +114,13 @@ bool indexing_begin(Indexing *indexing, Job *job, const Savepoint *savepoint, St
     Scope scope = {.indexing = true};
     Costs *costs =
         job_ok(job) && scope_enter(job, store, &scope) ? side_costs(job, &scope, reading) : NULL;
-    Loader loader;
-    if (job_ok(job) && loader_begin(&loader, job, store, indexing->source, reading, costs) &&
-        map_key_begin(&indexing->map_key, &loader.scan, reading, costs))
-        indexing_inspect(indexing, &scope, table);
+    Map map = {.store = store, .source = indexing->source, .reading = reading, .costs = costs};
+    bool keyed = job_ok(job) &&
+                 (reading->kind == KIND_GRAPH
+                      ? map_key_of_graph(job, &indexing->map_key, &map)
+                      : loader_begin(&map.loader, job, store, map.source, reading, costs) &&
+                            map_key_begin(&indexing->map_key, &map.loader.scan, reading, costs));
+    if (keyed) indexing_inspect(indexing, &scope, table);
     indexing->map_key.costs = NULL;
     shared_drop(costs);
     scope_end(&scope);
@@ -128,7 +134,18 @@ static void changes_to_corners(Changes *changes) {
     changes_sort(changes);
 }
 
-/* Lists the tiles to write. If that is all of them, the map's part is made anew. */
+/* Replaces the map's part by an empty one. */
+static void indexing_start_afresh(Indexing *indexing) {
+    const MapKey *key = &indexing->map_key;
+    StoredMap *stored = indexing->stored;
+    parts_delete(indexing->job, indexing->source, "key = %Q", key->text);
+    stored->part =
+        part_create(indexing->job, key->source, 0, key->text, indexing->guard, key->definitions);
+    stored->schema_checked = -1;
+    stored->runs.count = 0;
+}
+
+/* Lists the tiles to write: those that were edited, or all if the map came from the table. */
 static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *corners) {
     Job *job = indexing->job;
     StoredMap *stored = indexing->stored;
@@ -143,11 +160,6 @@ static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *cor
         changes_to_corners(corners);
         return;
     }
-    parts_delete(job, indexing->source, "key = %Q", indexing->map_key.text);
-    stored->part = part_create(job, indexing->source, 0, indexing->map_key.text, indexing->guard,
-                               indexing->map_key.definitions);
-    stored->schema_checked = -1;
-    stored->runs.count = 0;
     stored->rows = grid->stats.rows;
     memcpy(stored->axes, map->codec->lattice.axes, sizeof stored->axes);
     for (size_t number = 1; number < grid->tiles.count && job_ok(job); number++)
@@ -202,24 +214,48 @@ static void indexing_write_tiles(Indexing *indexing, const Map *map, const Chang
     part_write_head(&writer, stored->part.id, stored->seed);
 }
 
+static void indexing_write_grid(Indexing *indexing, const Map *map, LogRow position) {
+    Changes corners = {0};
+    indexing_list_tiles(indexing, map, &corners);
+    indexing->stored->part.position = position;
+    stored_map_add_tiles(indexing->job, indexing->stored, &corners);
+    if (job_ok(indexing->job)) indexing_write_tiles(indexing, map, &corners);
+    mem_free(corners.items);
+}
+
+static void indexing_write_graph(Indexing *indexing, Map *map, LogRow position) {
+    Job *job = indexing->job;
+    StoredMap *stored = indexing->stored;
+    PartWriter writer = {job, indexing->source, &stored->part, {0}, NULL};
+    if (!map->cached->stored) stored->rows = (size_t)map->cached->edge_rows;
+    stored_graph_write(job, map, &writer);
+    stored->part.position = position;
+    part_trim(job, indexing->source, &stored->part);
+    Packer own = writer.bytes;
+    writer.bytes = (Packer){0};
+    stored_map_pack_head(job, &writer.bytes, stored);
+    pack_bytes(job, &writer.bytes, own.items, own.count);
+    mem_free(own.items);
+    part_write_head(&writer, stored->part.id, stored->seed);
+}
+
 void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
     Job *job = indexing->job;
     StoredMap *stored = indexing->stored;
-    const LogCursor *mark = map->entry->log_cursor;
-    if (!mark) {
+    const LogCursor *cursor = map->entry->log_cursor;
+    if (!cursor) {
         job_record(job, SQLITE_ERROR,
                    "%s cannot be indexed in a deserialized database, or under read_uncommitted, "
                    "where nothing is cached; index it in a file",
                    map->source->name);
         return;
     }
-    if (!map->cached->stored || !log_row_same(&stored->part.position, &mark->log->last)) {
-        Changes corners = {0};
-        indexing_list_tiles(indexing, map, &corners);
-        stored->part.position = mark->log->last;
-        stored_map_add_tiles(job, stored, &corners);
-        if (job_ok(job)) indexing_write_tiles(indexing, map, &corners);
-        mem_free(corners.items);
+    if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last)) {
+        if (!map->cached->stored) indexing_start_afresh(indexing);
+        if (stored->kind == KIND_GRAPH)
+            indexing_write_graph(indexing, map, cursor->log->last);
+        else
+            indexing_write_grid(indexing, map, cursor->log->last);
         indexing->wrote = true;
     }
     if (landmarks && job_ok(job)) indexing->wrote |= stored_landmarks_write(job, stored, landmarks);

@@ -97,16 +97,11 @@ int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *
     return stored_landmarks_offer(job, map, scope, &smallest);
 }
 
-static bool tile_pass_over(Job *job, void *context, uint32_t number, Unpacker *in) {
-    (void)job, (void)context, (void)number, (void)in;
-    return true;
-}
-
 void stored_landmarks_weed(Job *job, StoredMap *stored) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
     for (size_t i = 0; i < stored->landmarks.count; i++) {
         const StoredPart *part = &stored->landmarks.items[i].part;
-        if (part_read(job, &stored->tables, part, 0, part->tile_count, tile_pass_over, NULL))
+        if (part_read(job, &stored->tables, part, 0, part->tile_count, NULL, NULL))
             sqlite3_str_appendf(builder, ", %lld", (long long)part->id);
     }
     char *sound = sql_finish(job, builder);

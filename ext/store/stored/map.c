@@ -300,7 +300,8 @@ double *stored_map_survey(Job *job, StoredMap *stored) {
     StoredTile tile;
     double *leasts = mem_alloc(job, stored->part.tile_count, sizeof *leasts);
     if (leasts && part_read(job, &stored->tables, &stored->part, 0, stored->part.tile_count,
-                            filling_read, &(Filling){stored, &tile, .leasts = leasts}))
+                            stored->kind == KIND_GRAPH ? NULL : filling_read,
+                            &(Filling){stored, &tile, .leasts = leasts}))
         return leasts;
     mem_free(leasts);
     return NULL;

@@ -61,7 +61,7 @@ bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t 
     for (; number - first < count && sql_row(job, query); number++) {
         Unpacker in = column_unpack(job, query, 1, part_tile_seed(part, number));
         if (in.bad || sqlite3_column_int64(query, 0) != part_tile_id(part, number) ||
-            !read(job, context, number, &in))
+            (read && !read(job, context, number, &in)))
             break;
     }
     if (nested)

@@ -27,7 +27,8 @@ typedef struct {
 /* Gives false if the tile's bytes, which it should read to their end, make no sense. */
 typedef bool TileReader(Job *job, void *context, uint32_t number, Unpacker *in);
 
-/* False, with no error, if one of the tiles is missing or damaged. */
+/* False, with no error, if one of the tiles is missing or damaged. With no `read`, only their
+ * checksums are tested. */
 bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t first,
                uint32_t count, TileReader *read, void *context);
 

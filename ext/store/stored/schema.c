@@ -90,17 +90,16 @@ static void key_append_option(sqlite3_str *key, const char *name, const Json *op
 
 static void key_append_columns(sqlite3_str *key, MapKey *map_key, const Scan *scan) {
     static const char *const grid_roles[] = {"x", "y", "z", "cost", "height"};
+    static const char *const graph_roles[] = {"source", "target", "cost", "reverse_cost", "edge"};
     int kind = (int)map_key->reading->kind;
+    assert(scan->column_count <= (int)COUNT_OF(grid_roles));
     for (int i = 0; i < scan->column_count; i++) {
         const Column *column = scan->columns[i];
         if (!column) continue;
-        if (sqlite3_str_length(key) > 0) sqlite3_str_appendall(key, ", ");
-        int role = i < kind ? i : i + MAX_AXES - kind;
-        assert(kind == KIND_GRAPH || role < (int)COUNT_OF(grid_roles));
-        if (kind == KIND_GRAPH)
-            sqlite3_str_appendf(key, "edge%d %Q", i, column->name);
-        else
-            sqlite3_str_appendf(key, "%s %Q", grid_roles[role], column->name);
+        const char *role =
+            kind == KIND_GRAPH ? graph_roles[i] : grid_roles[i < kind ? i : i + MAX_AXES - kind];
+        sqlite3_str_appendf(key, "%s%s %Q", sqlite3_str_length(key) ? ", " : "", role,
+                            column->name);
         /* The rowid is no column that an index can name. */
         if (source_column(scan->source, column->name))
             (void)VEC_PUSH(scan->job, &map_key->columns, column);
@@ -139,12 +138,7 @@ static char *map_key_definitions(Job *job, const MapKey *map_key) {
         }
     }
     sqlite3_finalize(list);
-    if (!generated) return sql_finish(job, text);
-    list =
-        sql_prepare(job, "SELECT sql FROM \"%w\".sqlite_schema WHERE type = 'table' AND name = %Q",
-                    source->database->name, source->name);
-    if (sql_row(job, list)) sqlite3_str_appendall(text, sql_text(job, list, 0));
-    sqlite3_finalize(list);
+    if (generated) table_append_sql(job, text, source);
     return sql_finish(job, text);
 }
 
@@ -177,20 +171,11 @@ void map_key_free(MapKey *map_key) {
     mem_free(map_key->definitions);
 }
 
-/* An aggregate of an outer query's column belongs to that query, which then gives a row even under
- * WHERE 0. Once the authorizer has replaced the column by NULL, it belongs to the subquery. */
 bool map_key_is_visible(Job *job, const MapKey *map_key) {
-    const Source *source = map_key->source;
-    sqlite3_str *sql = sqlite3_str_new(NULL);
     VEC_EACH (column, &map_key->columns) {
-        sqlite3_str_appendf(
-            sql, " AND (SELECT (SELECT count(t.\"%w\")) FROM \"%w\".\"%w\" AS t WHERE 0) NOT NULL",
-            (*column)->name, source->database->name, source->name);
+        if (!column_is_visible(job, map_key->source, *column)) return false;
     }
-    char *tests = sql_finish(job, sql);
-    bool visible = sql_integer(job, sql_prepare(job, "SELECT 1%s", tests)) != 0;
-    mem_free(tests);
-    return visible;
+    return true;
 }
 
 /* In format 1 the guard is a trigger, which SQLite overlooks under PRAGMA legacy_alter_table. */

@@ -1,5 +1,6 @@
 #include "store/tracking/change_log.h"
 
+#include "base/keys.h"
 #include "host/sql.h"
 #include "store/tracking/schema.h"
 
@@ -11,6 +12,7 @@ static const char *change_log_z(const ChangeLog *log) {
     return log->format == LOG_FORMAT_PLANE ? "0" : "z";
 }
 
+/* SIZE_MAX for NULL, and the count of columns for the rowid. */
 static size_t column_number(const Source *source, const Column *column) {
     size_t number = 0;
     while (number < source->columns.count && &source->columns.items[number] != column)
@@ -30,20 +32,59 @@ static void change_log_forget(Source *source) {
     source->change_log_checked = 0;
 }
 
-/* Nothing that is known survives a change of schema or of settings. Triggers could have been
- * dropped and made again around a write, or an authorizer may now hide a column. */
+/* SQLite prepares statements again after a temporary object or a pragma, just as after a change of
+ * the table. This digest stays the same only if the table is as it was and is read as it was. It is
+ * 0 where that cannot be told: another file may have been attached under the same name, a setting
+ * may change a generated column, or the authorizer hides a column. */
+static uint64_t schema_fingerprint(Job *job, const Source *source) {
+    int triggers_fire = 0;
+    sqlite3_db_config(job->host->db, SQLITE_DBCONFIG_ENABLE_TRIGGER, -1, &triggers_fire);
+    bool known = triggers_fire && strcmp(source->database->name, "main") == 0;
+    VEC_EACH (column, &source->columns)
+        known = known && !column->generated && column_is_visible(job, source, column);
+    if (job->code == SQLITE_AUTH) job_clear_error(job);
+    if (!known) return 0;
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    table_append_sql(job, builder, source);
+    char *sql = sql_finish(job, builder);
+    uint64_t digest = sql ? hash_bytes((uint64_t)schema_cookie(job, source), sql, strlen(sql)) : 0;
+    mem_free(sql);
+    return digest;
+}
+
+/* Looks for the log again, after the schema or a setting may have changed. Maps keep their places
+ * in it only if nothing has: triggers could have been dropped and made again around a write. */
 static void change_log_check(Job *job, Source *source) {
+    const ChangeLog *old = source->change_log;
+    if (old && old->fingerprint && old->fingerprint == schema_fingerprint(job, source)) {
+        source->change_log_checked = source->schema_version;
+        return;
+    }
     change_log_forget(source);
     LogLayout layout;
     track_schema_header(job, source, &layout);
     if (track_schema_exists(job, source, &layout)) {
         ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
         if (!log) return;
+        const Column *x = layout.axes.x;
         log->format = layout.format;
         for (int axis = 0; axis < MAX_AXES; axis++)
             log->columns[axis] = column_number(source, axes_column(&layout.axes, axis));
+        log->logs_row_keys = x && !layout.axes.y && x == row_key_column(job, source);
+        log->rowid = log->columns[0] == source->columns.count ? x : NULL;
     }
     if (job_ok(job)) source->change_log_checked = source->schema_version;
+}
+
+/* Whether a row of the log says which part of a map has changed, and not just that one has. */
+static bool change_log_locates(Job *job, const ChangeLog *log, const Source *source,
+                               const ReadOptions *reading) {
+    if (reading->kind == KIND_GRAPH) return log->logs_row_keys;
+    Axes axes;
+    return read_options_axes(job, reading, source, &axes) && !reading->spacing &&
+           column_number(source, axes.x) == log->columns[0] &&
+           column_number(source, axes.y) == log->columns[1] &&
+           (!axes.z || column_number(source, axes.z) == log->columns[2]);
 }
 
 static bool change_log_step(Job *job, sqlite3_stmt *query, LogRow *row) {
@@ -99,12 +140,13 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
     if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
     ChangeLog *log = source->change_log;
-    Axes axes;
-    if (!log || !read_options_axes(job, reading, source, &axes) ||
-        column_number(source, axes.x) != log->columns[0] ||
-        column_number(source, axes.y) != log->columns[1])
-        return NULL;
-    *locates = !reading->spacing && (!axes.z || column_number(source, axes.z) == log->columns[2]);
+    if (!log) return NULL;
+    /* Inside a write transaction the schema's cookie may yet be rolled back, and used again. */
+    if (!log->fingerprinted && !scope->writes.writing) {
+        log->fingerprint = schema_fingerprint(job, source);
+        log->fingerprinted = true;
+    }
+    *locates = change_log_locates(job, log, source, reading);
     /* A write under way may change its cell before it adds another row. */
     if (!*locates && scope->inside_write) return NULL;
     if (!change_log_is_current(job, log, scope))

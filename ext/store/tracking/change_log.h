@@ -1,24 +1,28 @@
 /* A tracked table's log, as this connection reads it: whether it can be trusted, where it ends, and
- * its rows. It remembers no changes: each cached map has its own place in it (bookmark.h). */
+ * its rows. It remembers no changes: each cached map has its own place in it (log_cursor.h). */
 #ifndef STORE_TRACKING_CHANGE_LOG_H
 #define STORE_TRACKING_CHANGE_LOG_H
 
 #include "store/store.h"
 #include "world/point.h"
 
-/* A number is reused after a rollback; with its random token it is not. */
+/* A row of the log. A rollback lets `seq` be used again, so a row is known by its random token. */
 typedef struct {
     int64_t seq, token;
     Point point;
-    uint8_t axes; /* how many of x, y and z, in that order, are whole numbers */
+    uint8_t axes; /* how many of x, y and z, in that order, are integers */
     bool done;    /* it was logged after its write, and not before */
 } LogRow;
 
-/* It lasts until the schema changes. */
+/* It lasts until the schema of its table's database changes. */
 typedef struct {
     Shared shared;
     int format;
     size_t columns[MAX_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
+    const Column *rowid;      /* if that is what it logs; a static one */
+    bool logs_row_keys;       /* and not coordinates: the table holds edges */
+    uint64_t fingerprint;     /* see schema_fingerprint; 0 if it is unknown */
+    bool fingerprinted;
     KeptStatement last_query, rows_query;
 
     LogRow last;           /* its seq is 0 if the log is out of use */

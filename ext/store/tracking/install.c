@@ -1,6 +1,7 @@
 #include "store/tracking/install.h"
 
 #include "host/sql.h"
+#include "store/grid/seek.h"
 #include "store/tracking/schema.h"
 #include "store/tracking/uninstall.h"
 
@@ -86,7 +87,8 @@ static bool tracking_provide(Job *job, const Savepoint *savepoint, const Source 
                         "upgrade, or call astar_untrack first",
                         source->name, (long long)format, LOG_FORMAT);
     }
-    if (!axes->z) axes->z = tracking_guess_floor(job, source, reading, axes, &logged);
+    if (!axes->z && reading->kind != KIND_GRAPH)
+        axes->z = tracking_guess_floor(job, source, reading, axes, &logged);
     bool sound = logged.axes.x == axes->x && logged.axes.y == axes->y && logged.axes.z == axes->z &&
                  track_schema_exists(job, source, &logged);
     bool changed = !sound || (format != LOG_FORMAT && !savepoint->read_only);
@@ -118,9 +120,16 @@ bool tracking_install(Job *job, const Savepoint *savepoint, Store *store, const 
                    "search it with the options \"columns\", \"where\" and \"costs\"",
                    source->name);
     }
-    Axes axes;
-    bool changed = source && job_ok(job) && read_options_axes(job, reading, source, &axes) &&
-                   tracking_provide(job, savepoint, source, reading, &axes);
+    Axes axes = {0};
+    if (source && reading->kind == KIND_GRAPH) {
+        read_options_column(job, reading, source, ROLE_SOURCE, true);
+        read_options_column(job, reading, source, ROLE_TARGET, true);
+        axes.x = row_key_column(job, source);
+    } else if (source && job_ok(job)) {
+        read_options_axes(job, reading, source, &axes);
+    }
+    bool changed =
+        source && job_ok(job) && tracking_provide(job, savepoint, source, reading, &axes);
     shared_drop(source);
     return changed;
 }

@@ -21,23 +21,23 @@ void changes_sort(Changes *changes) {
 }
 
 static void log_cursor_clear(void *object) {
-    LogCursor *mark = object;
-    shared_drop(mark->log);
-    mem_free(mark->seen.items);
-    mem_free(mark->under_way.items);
+    LogCursor *cursor = object;
+    shared_drop(cursor->log);
+    mem_free(cursor->seen.items);
+    mem_free(cursor->under_way.items);
 }
 
 Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes) {
     Entry *entry = cache_take(job, cache, &key);
     if (!entry) return NULL;
-    LogCursor *mark = entry->log_cursor;
-    if (mark && mark->log == log) return entry;
+    LogCursor *cursor = entry->log_cursor;
+    if (cursor && cursor->log == log) return entry;
     entry_set(entry, NULL);
-    shared_drop(mark);
-    mark = entry->log_cursor = shared_new(job, sizeof *mark, log_cursor_clear);
-    if (mark) {
-        mark->log = shared_hold(log);
-        mark->axes = axes;
+    shared_drop(cursor);
+    cursor = entry->log_cursor = shared_new(job, sizeof *cursor, log_cursor_clear);
+    if (cursor) {
+        cursor->log = shared_hold(log);
+        cursor->axes = axes;
         return entry;
     }
     cache_release(cache, entry);
@@ -53,24 +53,24 @@ static size_t log_rows_worth_reading(size_t map_rows) {
 
 /* An index without the columns of "where" finds the cell of every level, and the seek then passes
  * over all but one. Each of those is a jump to another page, and worth several steps of a scan. */
-bool log_cursor_worth_seeking(const LogCursor *mark, size_t rows, size_t cells) {
+bool log_cursor_worth_seeking(const LogCursor *cursor, size_t rows, size_t cells) {
     enum { PLAIN_SEEK_STEPS = 64, STEPS_A_ROW = 6, JUMP_WEIGHT = 8 };
-    if (mark->seek_steps <= PLAIN_SEEK_STEPS) return true;
-    uint64_t load = mark->load_steps ? mark->load_steps : rows * STEPS_A_ROW;
-    return (mark->seek_steps - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
+    if (cursor->seek_steps <= PLAIN_SEEK_STEPS) return true;
+    uint64_t load = cursor->load_steps ? cursor->load_steps : rows * STEPS_A_ROW;
+    return (cursor->seek_steps - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
 }
 
 /* False if any cell may have changed. */
-static bool log_cursor_cell(const LogCursor *mark, const LogRow *row, Point *cell) {
+static bool log_cursor_cell(const LogCursor *cursor, const LogRow *row, Point *cell) {
     *cell = row->point;
-    if (mark->axes < KIND_FLOORS) cell->z = 0;
-    return mark->axes > 0 && row->axes >= mark->axes;
+    if (cursor->axes < KIND_FLOORS) cell->z = 0;
+    return cursor->axes > 0 && row->axes >= cursor->axes;
 }
 
 /* Forgets the latest pending write to a cell, which has now been logged as done. False if there is
  * none. */
-static bool log_cursor_settle(LogCursor *mark, Point cell) {
-    Changes *cells = &mark->under_way;
+static bool log_cursor_settle(LogCursor *cursor, Point cell) {
+    Changes *cells = &cursor->under_way;
     for (size_t i = cells->count; i-- > 0;) {
         if (!point_equal(cells->items[i], cell)) continue;
         memmove(cells->items + i, cells->items + i + 1, (--cells->count - i) * sizeof(Point));
@@ -81,26 +81,27 @@ static bool log_cursor_settle(LogCursor *mark, Point cell) {
 
 /* Keeps the list of pending writes. False if one that it has forgotten ends with this row: the map
  * may have been read since the rows that this write replaced were logged. */
-static bool log_cursor_note_phase(Job *job, LogCursor *mark, const LogRow *row) {
-    Changes *cells = &mark->under_way;
+static bool log_cursor_note_phase(Job *job, LogCursor *cursor, const LogRow *row) {
+    Changes *cells = &cursor->under_way;
     Point cell;
-    if (!log_cursor_cell(mark, row, &cell)) {
-        mark->forgot |= !row->done;
+    if (!log_cursor_cell(cursor, row, &cell)) {
+        cursor->forgot |= !row->done;
         return true;
     }
-    if (row->done) return log_cursor_settle(mark, cell) || !mark->forgot;
+    if (row->done) return log_cursor_settle(cursor, cell) || !cursor->forgot;
     if (cells->count == MAX_UNDER_WAY) {
         memmove(cells->items, cells->items + 1, --cells->count * sizeof(Point));
-        mark->forgot = true;
+        cursor->forgot = true;
     }
     return VEC_PUSH(job, cells, cell);
 }
 
 /* Only from inside a statement's triggers can a write be seen half done. */
-static bool log_cursor_take_row(Job *job, LogCursor *mark, const Scope *scope, const LogRow *row) {
-    if ((scope->inside_write || mark->forgot) && !log_cursor_note_phase(job, mark, row))
+static bool log_cursor_take_row(Job *job, LogCursor *cursor, const Scope *scope,
+                                const LogRow *row) {
+    if ((scope->inside_write || cursor->forgot) && !log_cursor_note_phase(job, cursor, row))
         return false;
-    return VEC_PUSH(job, &mark->seen, *row);
+    return VEC_PUSH(job, &cursor->seen, *row);
 }
 
 /* A user's trigger on the table can keep ours from logging that a write is done. */
@@ -115,125 +116,153 @@ static bool has_user_triggers(Job *job, const Source *source) {
 }
 
 /* Keeps the last `wanted` rows, and gives back the room of many more. */
-static bool log_cursor_trim(Job *job, LogCursor *mark, size_t wanted) {
+static bool log_cursor_trim(Job *job, LogCursor *cursor, size_t wanted) {
     enum { SPARE_ROWS = 16 };
     assert(wanted > 0);
-    if (mark->seen.count >= 2 * wanted) {
-        memcpy(mark->seen.items, mark->seen.items + mark->seen.count - wanted,
+    if (cursor->seen.count >= 2 * wanted) {
+        memcpy(cursor->seen.items, cursor->seen.items + cursor->seen.count - wanted,
                wanted * sizeof(LogRow));
-        mark->seen.count = wanted;
+        cursor->seen.count = wanted;
     }
-    if (mark->seen.capacity <= 4 * wanted + SPARE_ROWS) return true;
-    LogRow *fewer = mem_resize(job, mark->seen.items, 2 * wanted, sizeof *fewer);
+    if (cursor->seen.capacity <= 4 * wanted + SPARE_ROWS) return true;
+    LogRow *fewer = mem_resize(job, cursor->seen.items, 2 * wanted, sizeof *fewer);
     if (!fewer) return false;
-    mark->seen.items = fewer;
-    mark->seen.capacity = 2 * wanted;
+    cursor->seen.items = fewer;
+    cursor->seen.capacity = 2 * wanted;
     return true;
 }
 
-bool log_cursor_restart(Job *job, LogCursor *mark, const Scope *scope, const Source *source) {
-    ChangeLog *log = mark->log;
-    mark->seen.count = mark->under_way.count = 0;
-    mark->looked_at = log->looked_at;
-    mark->forgot = false;
+bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source) {
+    ChangeLog *log = cursor->log;
+    cursor->seen.count = cursor->under_way.count = 0;
+    cursor->looked_at = log->looked_at;
+    cursor->forgot = false;
     if (scope->inside_write) {
         int64_t first = log->last.seq > ROWS_UNDER_WAY ? log->last.seq - ROWS_UNDER_WAY : 1;
         LogRow row;
         for (bool more = change_log_seek(job, log, source, first, &row); more;
              more = change_log_next(job, log, &row))
-            log_cursor_note_phase(job, mark, &row);
+            log_cursor_note_phase(job, cursor, &row);
         change_log_stop(log);
-        mark->forgot |= first > 1;
+        cursor->forgot |= first > 1;
     }
-    return job_ok(job) && VEC_PUSH(job, &mark->seen, log->last) && log_cursor_trim(job, mark, 1);
+    return job_ok(job) && VEC_PUSH(job, &cursor->seen, log->last) &&
+           log_cursor_trim(job, cursor, 1);
 }
 
-bool log_cursor_rewind(Job *job, LogCursor *mark, LogRow position) {
-    mark->seen.count = mark->under_way.count = 0;
-    mark->looked_at = 0;
-    mark->forgot = false;
-    return VEC_PUSH(job, &mark->seen, position);
+bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position) {
+    cursor->seen.count = cursor->under_way.count = 0;
+    cursor->looked_at = 0;
+    cursor->forgot = false;
+    return VEC_PUSH(job, &cursor->seen, position);
 }
 
-static bool log_cursor_row_survives(Job *job, const LogCursor *mark, const Source *source,
+static bool log_cursor_row_survives(Job *job, const LogCursor *cursor, const Source *source,
                                     size_t i) {
-    const LogRow *seen = &mark->seen.items[i];
+    const LogRow *seen = &cursor->seen.items[i];
     LogRow row;
-    return change_log_seek(job, mark->log, source, seen->seq, &row) && log_row_same(&row, seen);
+    return change_log_seek(job, cursor->log, source, seen->seq, &row) && log_row_same(&row, seen);
 }
 
 /* How many of the rows seen are still in the log, which is left on the last of those. A rollback
  * takes rows from the end. */
-static size_t log_cursor_survivors(Job *job, const LogCursor *mark, const Source *source) {
+static size_t log_cursor_survivors(Job *job, const LogCursor *cursor, const Source *source) {
     size_t low = 0;
-    size_t high = mark->seen.count - 1;
-    if (log_cursor_row_survives(job, mark, source, high)) return high + 1;
+    size_t high = cursor->seen.count - 1;
+    if (log_cursor_row_survives(job, cursor, source, high)) return high + 1;
     while (low < high) {
         size_t middle = (low + high) / 2;
-        if (log_cursor_row_survives(job, mark, source, middle))
+        if (log_cursor_row_survives(job, cursor, source, middle))
             low = middle + 1;
         else
             high = middle;
     }
-    return low > 0 && log_cursor_row_survives(job, mark, source, low - 1) ? low : 0;
+    return low > 0 && log_cursor_row_survives(job, cursor, source, low - 1) ? low : 0;
 }
 
-static bool changes_add(Job *job, Changes *changes, const LogCursor *mark, const LogRow *row) {
+static bool changes_add(Job *job, Changes *changes, const LogCursor *cursor, const LogRow *row) {
     Point cell;
-    return log_cursor_cell(mark, row, &cell) && VEC_PUSH(job, changes, cell);
+    return log_cursor_cell(cursor, row, &cell) && VEC_PUSH(job, changes, cell);
 }
 
-static bool log_cursor_read_on(Job *job, LogCursor *mark, const Scope *scope, const Source *source,
-                               size_t budget, Changes *changes) {
-    ChangeLog *log = mark->log;
-    if (log->last.seq - mark->seen.items[mark->seen.count - 1].seq > (int64_t)budget) return false;
-    size_t survivors = log_cursor_survivors(job, mark, source);
+static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope,
+                               const Source *source, size_t budget, Changes *changes) {
+    ChangeLog *log = cursor->log;
+    if (log->last.seq - cursor->seen.items[cursor->seen.count - 1].seq > (int64_t)budget)
+        return false;
+    size_t survivors = log_cursor_survivors(job, cursor, source);
     if (survivors == 0) return false;
-    int64_t seq = mark->seen.items[survivors - 1].seq;
-    if (log->last.seq - seq > (int64_t)budget - (int64_t)(mark->seen.count - survivors))
+    int64_t seq = cursor->seen.items[survivors - 1].seq;
+    if (log->last.seq - seq > (int64_t)budget - (int64_t)(cursor->seen.count - survivors))
         return false;
 
     /* A row that is gone was rolled back, and so its cell has changed again. */
-    while (mark->seen.count > survivors) {
-        if (!changes_add(job, changes, mark, &mark->seen.items[--mark->seen.count])) return false;
+    while (cursor->seen.count > survivors) {
+        if (!changes_add(job, changes, cursor, &cursor->seen.items[--cursor->seen.count]))
+            return false;
     }
     for (LogRow row; change_log_next(job, log, &row); seq = row.seq) {
-        if (row.seq - 1 != seq || !changes_add(job, changes, mark, &row) ||
-            !log_cursor_take_row(job, mark, scope, &row))
+        if (row.seq - 1 != seq || !changes_add(job, changes, cursor, &row) ||
+            !log_cursor_take_row(job, cursor, scope, &row))
             return false;
     }
     /* What is committed is never rolled back. */
-    return job_ok(job) && log_cursor_trim(job, mark, scope->writes.writing ? budget : 1);
+    return job_ok(job) && log_cursor_trim(job, cursor, scope->writes.writing ? budget : 1);
 }
 
-bool log_cursor_advance(Job *job, LogCursor *mark, const Scope *scope, const Source *source,
-                        size_t rows, Changes *changes) {
-    assert(mark->seen.count > 0);
-    ChangeLog *log = mark->log;
-    if (mark->looked_at == log->looked_at) return true;
-    mark->looked_at = log->looked_at;
-    for (size_t i = 0; i < mark->under_way.count; i++) {
-        if (!VEC_PUSH(job, changes, mark->under_way.items[i])) return false;
+/* Before an INSERT the trigger can only guess the new rowid, and a user's trigger may keep the true
+ * one from being logged after. The guess is never too high, so the next row counts as changed. */
+static bool changes_add_next_rowids(Job *job, Changes *changes, const Source *source,
+                                    const Column *rowid) {
+    size_t count = changes->count;
+    sqlite3_stmt *query =
+        sql_prepare(job, "SELECT %s FROM \"%w\".\"%w\" WHERE %s >= ?1 ORDER BY 1", rowid->name,
+                    source->database->name, source->name, rowid->name);
+    for (size_t i = 0; i < count && job_ok(job); i++) {
+        sqlite3_bind_int64(query, 1, changes->items[i].x);
+        if (sql_row(job, query))
+            (void)VEC_PUSH(job, changes, (Point){sqlite3_column_int64(query, 0), 0, 0});
+        sqlite3_reset(query);
     }
-    if (mark->forgot && !scope->inside_write && has_user_triggers(job, source)) return false;
+    sqlite3_finalize(query);
+    return job_ok(job);
+}
+
+bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const Source *source,
+                        size_t rows, Changes *changes) {
+    assert(cursor->seen.count > 0);
+    ChangeLog *log = cursor->log;
+    if (cursor->looked_at == log->looked_at) return true;
+    cursor->looked_at = log->looked_at;
+    for (size_t i = 0; i < cursor->under_way.count; i++) {
+        if (!VEC_PUSH(job, changes, cursor->under_way.items[i])) return false;
+    }
+    if (cursor->forgot && !scope->inside_write && has_user_triggers(job, source)) return false;
     bool listed =
-        log_row_same(&mark->seen.items[mark->seen.count - 1], &log->last) ||
-        log_cursor_read_on(job, mark, scope, source, log_rows_worth_reading(rows), changes);
+        log_row_same(&cursor->seen.items[cursor->seen.count - 1], &log->last) ||
+        log_cursor_read_on(job, cursor, scope, source, log_rows_worth_reading(rows), changes);
     change_log_stop(log);
-    if (!scope->inside_write) mark->under_way.count = mark->forgot = false;
+    if (!scope->inside_write) {
+        cursor->under_way.count = 0;
+        cursor->forgot = false;
+    }
+    if (listed && log->rowid && changes->count > 0)
+        listed = changes_add_next_rowids(job, changes, source, log->rowid);
     if (listed) changes_sort(changes);
     return listed;
 }
 
-bool log_cursor_list_since(Job *job, const LogCursor *mark, const Scope *scope,
+bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope,
                            const Source *source, LogRow position, size_t rows, Changes *changes) {
-    LogCursor other = {.log = shared_hold(mark->log), .axes = mark->axes};
+    LogCursor other = {.log = shared_hold(cursor->log), .axes = cursor->axes};
     bool listed = log_cursor_rewind(job, &other, position) &&
                   log_cursor_advance(job, &other, scope, source, rows, changes);
     log_cursor_clear(&other);
     return listed;
 }
 
-size_t log_cursor_size(const LogCursor *mark) {
-    return mark ? mem_size(mark) + mem_size(mark->seen.items) + mem_size(mark->under_way.items) : 0;
+size_t log_cursor_size(const LogCursor *cursor) {
+    return cursor
+               ? mem_size(cursor) + mem_size(cursor->seen.items) + mem_size(cursor->under_way.items)
+               : 0;
 }

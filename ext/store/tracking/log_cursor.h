@@ -25,29 +25,29 @@ typedef struct {
     uint64_t load_steps, seek_steps;
 } LogCursor;
 
-/* The entry of a tracked table, for cache_release. It has a bookmark, and outlives statements even
- * inside a write transaction. Its data is true as of the bookmark, or NULL. */
+/* The entry of a tracked table, for cache_release. It has a cursor, and outlives statements even
+ * inside a write transaction. Its data is true as of the cursor, or NULL. */
 Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes);
 
 /* Moves to the end of the log. Call it before the map is read. */
-bool log_cursor_restart(Job *job, LogCursor *mark, const Scope *scope, const Source *source);
+bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source);
 
 /* Moves back to a row, for a map that was stored then. */
-bool log_cursor_rewind(Job *job, LogCursor *mark, LogRow position);
+bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position);
 
 /* Moves on, and lists the cells that may have changed, sorted. False if the map,
  * which has `rows`, must be read anew: the changes are not all known, or are too many. */
-bool log_cursor_advance(Job *job, LogCursor *mark, const Scope *scope, const Source *source,
+bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const Source *source,
                         size_t rows, Changes *changes);
 
 /* As log_cursor_advance from another place, and without moving. */
-bool log_cursor_list_since(Job *job, const LogCursor *mark, const Scope *scope,
+bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope,
                            const Source *source, LogRow position, size_t rows, Changes *changes);
 
 /* Whether to seek so many cells is still cheaper than to read the map. */
-bool log_cursor_worth_seeking(const LogCursor *mark, size_t rows, size_t cells);
+bool log_cursor_worth_seeking(const LogCursor *cursor, size_t rows, size_t cells);
 
 /* Takes NULL. */
-size_t log_cursor_size(const LogCursor *mark);
+size_t log_cursor_size(const LogCursor *cursor);
 
 #endif

@@ -1,7 +1,6 @@
 #include "store/tracking/schema.h"
 
 #include "host/sql.h"
-#include "store/tracking/row_keys.h"
 
 #include <string.h>
 
@@ -12,53 +11,6 @@ enum { PART_NAME = 2, PART_COLLATION = 4, PART_IS_KEY };
 /* Each write looks for an unknown unique index among this many of the schema's newest objects. To
  * look at all of them would make writes slower as the schema grows. */
 enum { NEWEST_OBJECTS = 8 };
-
-void schema_objects_add(Job *job, SchemaObjects *objects, const char *type, sqlite3_str *body,
-                        const char *name_format, ...) {
-    sqlite3_str *name = sqlite3_str_new(NULL);
-    va_list arguments;
-    va_start(arguments, name_format);
-    sqlite3_str_vappendf(name, name_format, arguments);
-    va_end(arguments);
-    SchemaObject object = {type, sql_finish(job, name), sql_finish(job, body)};
-    if (job_ok(job) && VEC_PUSH(job, objects, object)) return;
-    mem_free(object.name);
-    mem_free(object.body);
-}
-
-void schema_objects_free(SchemaObjects *objects) {
-    VEC_EACH (object, objects) {
-        mem_free(object->name);
-        mem_free(object->body);
-    }
-    mem_free(objects->items);
-}
-
-void schema_objects_create(Job *job, const Source *source, const SchemaObjects *objects) {
-    VEC_EACH (object, objects) {
-        sql_run(job, sql_prepare(job, "CREATE %s \"%w\".\"%w\"%s", object->type,
-                                 source->database->name, object->name, object->body));
-    }
-}
-
-bool schema_objects_exist(Job *job, const Source *source, const SchemaObjects *objects) {
-    sqlite3_stmt *query =
-        sql_prepare(job,
-                    "SELECT 1 FROM \"%w\".sqlite_schema WHERE name = ?2 AND sql = "
-                    "'CREATE ' || ?1 || ' \"' || replace(name, '\"', '\"\"') || '\"' || ?3",
-                    source->database->name);
-    bool exist = query != NULL;
-    for (size_t i = 0; exist && i < objects->count; i++) {
-        const SchemaObject *object = &objects->items[i];
-        const char *const texts[] = {object->type, object->name, object->body};
-        sqlite3_reset(query);
-        for (int at = 0; at < (int)COUNT_OF(texts); at++)
-            sql_check(job, sqlite3_bind_text(query, at + 1, texts[at], -1, SQLITE_STATIC));
-        exist = sql_row(job, query);
-    }
-    sqlite3_finalize(query);
-    return exist;
-}
 
 typedef struct {
     Job *job;

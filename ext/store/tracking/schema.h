@@ -5,7 +5,8 @@
 #ifndef STORE_TRACKING_SCHEMA_H
 #define STORE_TRACKING_SCHEMA_H
 
-#include "store/grid/seek.h"
+#include "store/table/read_options.h"
+#include "store/tracking/sql_schema.h"
 
 /* Formats 1 and 2 are only read. They log two coordinates and three. */
 enum { LOG_FORMAT_PLANE = 1, LOG_FORMAT_FLOORS, LOG_FORMAT };
@@ -20,23 +21,6 @@ typedef struct {
     int format; /* 0 if there is no usable log */
     Axes axes;  /* the columns that are logged as x, y and z; a NULL one is logged as 0 */
 } LogLayout;
-
-/* An object of the schema: CREATE `type` "`name`"`body`. */
-typedef struct {
-    const char *type;
-    char *name, *body;
-} SchemaObject;
-
-typedef VEC(SchemaObject) SchemaObjects;
-
-/* Appends an object, taking over `body`. Its name is made as by sqlite3_mprintf. */
-void schema_objects_add(Job *job, SchemaObjects *objects, const char *type, sqlite3_str *body,
-                        const char *name_format, ...);
-void schema_objects_free(SchemaObjects *objects);
-void schema_objects_create(Job *job, const Source *source, const SchemaObjects *objects);
-
-/* Whether the source's database has all of them, with exactly that SQL. */
-bool schema_objects_exist(Job *job, const Source *source, const SchemaObjects *objects);
 
 /* Lists the objects that track the table as it is now. False if it cannot be tracked. */
 bool track_schema_plan(Job *job, const Source *source, const LogLayout *layout,
