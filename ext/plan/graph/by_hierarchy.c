@@ -1,0 +1,178 @@
+#include "plan/graph/by_hierarchy.h"
+
+#include "index/hierarchy/query.h"
+#include "plan/path/route.h"
+#include "search/delta_stepping.h"
+
+/* In triangles of arcs, as a HierarchyBuild's effort is. */
+enum { EFFORT_OF_AN_EXPANSION = 32 };
+
+/* The goal that is cheapest to end at, or NULL if none can be reached. It is left in `to`. */
+static const Goal *nearest_goal(const Target *target, const Label *from, Label *to, double *total) {
+    Job *job = target->job;
+    const Goal *goals = target->goals.items;
+    const Goal *best = NULL;
+    double least = INFINITY;
+    for (const Goal *goal = goals; goal < goals + target->goals.count; goal++) {
+        if (!job_work(job, 64) || !label_climb(job, to, goal->place)) return NULL;
+        double between = hierarchy_total(from, to);
+        if (between + goal->cost >= least) continue;
+        least = between + goal->cost;
+        *total = between;
+        best = goal;
+    }
+    if (best && best != goals + target->goals.count - 1) label_climb(job, to, best->place);
+    return best;
+}
+
+/* As if there were no overlay. */
+static bool path_find_plain(const Hierarchy *hierarchy, const Target *target, Steps *path,
+                            double max_cost, bool total_only, Outcome *outcome) {
+    Job *job = target->job;
+    Label from = {0};
+    Label to = {0};
+    double total = INFINITY;
+    const Goal *goal = label_begin(job, &from, hierarchy, OUT) &&
+                               label_begin(job, &to, hierarchy, IN) &&
+                               label_climb(job, &from, target->start)
+                           ? nearest_goal(target, &from, &to, &total)
+                           : NULL;
+    int64_t expanded = from.count + (int64_t)to.count * (int64_t)target->goals.count;
+    *outcome = (Outcome){.status = STATUS_NO_PATH,
+                         .algorithm = "hierarchy",
+                         .expanded = expanded,
+                         .work = expanded * WORK_OF_A_NODE};
+    path->count = 0;
+    if (goal && fits_budget(total + goal->cost, max_cost) &&
+        (total_only ? VEC_PUSH(job, path, (Step){total, goal->place, VIA_NOTHING})
+                    : hierarchy_path(job, &from, &to, path))) {
+        outcome->status = STATUS_FOUND;
+        outcome->total = steps_total(path);
+        outcome->steps = (int64_t)path->count - 1;
+    }
+    mem_free(from.totals);
+    mem_free(to.totals);
+    return job_ok(job);
+}
+
+static bool path_meets_overlay(const Metric *metric, const Steps *path) {
+    for (size_t i = 1; i < path->count; i++) {
+        Box node = box_of(world_point(metric->world, path->items[i].to));
+        if (sites_meet(metric->avoid, node) || sites_meet(metric->extra, node)) return true;
+    }
+    return false;
+}
+
+Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *work, double max_cost,
+                          bool total_only, Outcome *outcome) {
+    /* A label takes as long as so many expansions. Among n nodes and g goals, a search expands
+     * about n / g of them before it meets one. */
+    enum { EXPANSIONS_IN_A_LABEL = 8, FEW_GOALS = 16 };
+    Job *job = planner->job;
+    const Hierarchy *hierarchy = planner->indexed->hierarchy;
+    Metric *metric = target->metric;
+    if (!hierarchy) return ATTEMPT_DECLINED;
+    double goals = (double)target->goals.count;
+    if (goals > FEW_GOALS && goals * goals * EXPANSIONS_IN_A_LABEL > hierarchy->node_count)
+        return ATTEMPT_DECLINED;
+    /* Of goals that cost the same, only a search finds the one with the fewest steps. */
+    if (goals == 1 || !target->bounds.has_zero_costs) {
+        if (!path_find_plain(hierarchy, target, &work->path, max_cost, total_only && !metric->base,
+                             outcome))
+            return ATTEMPT_FAILED;
+        if (!metric->base || !path_meets_overlay(metric, &work->path)) return ATTEMPT_DONE;
+    }
+    Potentials potentials;
+    bool done = potentials_begin(&potentials, hierarchy, target) &&
+                delta_stepping_find(target, work, max_cost, outcome);
+    potentials_end(&potentials);
+    outcome->algorithm = "hierarchy";
+    return job_attempt(job, done);
+}
+
+/* A matrix's own hierarchy is kept with the metric, for the next one. */
+typedef struct {
+    MetricIndex index;
+    Hierarchy *hierarchy;
+} OwnHierarchy;
+
+static void own_hierarchy_clear(void *own) {
+    shared_drop(((OwnHierarchy *)own)->hierarchy);
+}
+
+static size_t own_hierarchy_size(const MetricIndex *own) {
+    return mem_size(own) + hierarchy_size(((const OwnHierarchy *)own)->hierarchy);
+}
+
+/* What the matrix would take without a hierarchy, by a few of its pairs: a search from each end of
+ * its smaller side, as long as the longest of those. */
+static double matrix_effort(const Planner *planner, const Matrix *matrix) {
+    enum { SAMPLES = 3, FEWEST_LINES = 8 };
+    size_t lines =
+        matrix->start_count < matrix->goal_count ? matrix->start_count : matrix->goal_count;
+    int64_t most = 0;
+    for (size_t i = 0; lines >= FEWEST_LINES && i < SAMPLES && job_ok(planner->job); i++) {
+        Route route = {.total_only = true};
+        route_find(planner, matrix->starts[i * matrix->start_count / SAMPLES].point,
+                   &matrix->goals[(2 * i + 1) * matrix->goal_count / SAMPLES / 2], 1, &route);
+        mem_free(route.waypoints.items);
+        if (route.outcome.expanded > most) most = route.outcome.expanded;
+    }
+    return (double)most * (double)lines * EFFORT_OF_AN_EXPANSION;
+}
+
+/* Held, or NULL. One that was kept serves only a matrix that would have built it, so that no total
+ * depends on earlier calls, even in its last bit. */
+static Hierarchy *matrix_own_hierarchy(const Planner *planner, const Matrix *matrix) {
+    Job *job = planner->job;
+    Metric *metric = planner->metric;
+    double effort = matrix_effort(planner, matrix);
+    if (!job_ok(job) ||
+        effort < (double)metric->world->graph.edges.count * 8 * EFFORT_OF_AN_EXPANSION)
+        return NULL;
+    OwnHierarchy *own = (OwnHierarchy *)metric->index;
+    if (own) return own->hierarchy->effort <= effort ? shared_hold(own->hierarchy) : NULL;
+    Hierarchy *hierarchy =
+        hierarchy_build(&(HierarchyBuild){{job, planner->pool, metric}, planner->helpers, effort});
+    own = hierarchy && !metric->index ? shared_new(job, sizeof *own, own_hierarchy_clear) : NULL;
+    if (own) {
+        own->index.size = own_hierarchy_size;
+        own->hierarchy = shared_hold(hierarchy);
+        metric->index = &own->index;
+    }
+    job_clear_over_limit(job);
+    return hierarchy;
+}
+
+Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
+    Job *job = planner->job;
+    const World *world = planner->metric->world;
+    if (!world->is_graph || planner->metric->base) return ATTEMPT_DECLINED;
+    Hierarchy *hierarchy = shared_hold(planner->indexed->hierarchy);
+    if (!hierarchy && !(hierarchy = matrix_own_hierarchy(planner, matrix)))
+        return job_attempt(job, false);
+    size_t starts = matrix->start_count;
+    Place *ends = mem_alloc(job, starts + matrix->goal_count, sizeof *ends);
+    for (size_t i = 0; ends && i < starts + matrix->goal_count; i++)
+        ends[i] =
+            world_find(world, (i < starts ? matrix->starts[i] : matrix->goals[i - starts]).point);
+    if (ends)
+        hierarchy_table(
+            job, hierarchy,
+            &(HierarchyTable){ends, ends + starts, starts, matrix->goal_count, matrix->totals});
+    double budget = planner->query->method.max_cost;
+    for (size_t i = 0; budget < INFINITY && job_ok(job) && i < starts * matrix->goal_count; i++) {
+        if (!fits_budget(matrix->totals[i], budget)) matrix->totals[i] = INFINITY;
+    }
+    mem_free(ends);
+    shared_drop(hierarchy);
+    return job_attempt(job, true);
+}
+
+/* Under a budget a search takes time only for what it reaches. */
+double *totals_by_hierarchy(const Planner *planner, const Metric *metric, Direction direction,
+                            const Step *seeds, size_t seed_count) {
+    const Hierarchy *hierarchy = planner->indexed->hierarchy;
+    if (!hierarchy || metric->base || planner->query->method.max_cost < INFINITY) return NULL;
+    return hierarchy_flood(planner->job, hierarchy, direction, seeds, seed_count);
+}
