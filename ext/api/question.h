@@ -13,12 +13,16 @@ extern const Question draw_question, draw_tour_question, draw_fleet_question, dr
 /* Registers every question for every kind of place. Returns an SQLite code. */
 int questions_register(Host *host);
 
+/* From sqlite3_malloc, in one piece. NULL if there is no memory. */
+Twin *twin_new(const Question *question, Kind kind, bool is_array);
+
 /* Begins the state of a table-valued question. */
 typedef struct {
     Scope scope;
     const Twin *twin;
     PointCodec *codec; /* held: that of the rows' map */
     int64_t rows_read; /* of the source; 0 where the rows serve a call again */
+    SideTables fetched; /* by the running call, if the question is `of_places` */
 } Rows;
 
 /* Makes a call of the question, and returns how many rows it listed. */

@@ -7,6 +7,7 @@
 #include "store/table/read_options.h"
 
 typedef struct Call Call;
+typedef struct ArrayForm ArrayForm;
 
 enum {
     OUTPUT_HIDDEN = 1 << 0,
@@ -29,11 +30,12 @@ typedef struct {
     /* Between the source and the options. "start" and "goal" are places, and come first. */
     const char *parameters[MAX_PARAMETERS];
     Uses use; /* its bit of those in options.h */
-    bool grids_only;
+    bool grids_only, graphs_only;
     bool reads_all; /* all of the map is read, whatever "min_cost" allows */
     bool traces;    /* its answer shows the order of the search */
 
-    /* A scalar function has this, and none of the rest. */
+    /* A scalar function has these two, and none of the rest. */
+    bool gives_json;
     void (*give)(Call *call, sqlite3_context *result);
 
     const Output *outputs;
@@ -43,6 +45,7 @@ typedef struct {
     void (*column)(void *rows, size_t row, int column, sqlite3_context *result);
     void (*clear)(void *rows); /* frees what `list` keeps; may be NULL */
     bool of_places;            /* the struct is a PlaceRows; see place_rows.h */
+    const ArrayForm *array; /* or NULL; see array.h */
 } Question;
 
 #define OUTPUTS(array) .outputs = (array), .output_count = COUNT_OF(array)
@@ -62,14 +65,17 @@ typedef struct Twin {
     const Question *question;
     Kind kind;
     Uses use;
+    bool is_array; /* it is the scalar function that gives the rows as an array */
     const char *name;
+    const char *columns; /* as in CREATE TABLE */
     const char *source; /* what messages call the first argument */
     int end_count;      /* how many of "start" and "goal" it takes */
     int required;       /* arguments; the options follow them */
     Part parts[MAX_COLUMNS];
 } Twin;
 
-/* From sqlite3_malloc, in one piece. NULL if there is no memory. */
-Twin *twin_new(const Question *question, Kind kind);
+static inline bool twin_is_scalar(const Twin *twin) {
+    return twin->is_array || twin->question->give;
+}
 
 #endif

@@ -1,6 +1,5 @@
 #include "host/kept.h"
 
-#include "host/host.h"
 #include "host/sql.h"
 
 typedef struct {

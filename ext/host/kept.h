@@ -8,13 +8,7 @@
 #ifndef HOST_KEPT_H
 #define HOST_KEPT_H
 
-#include "base/job.h"
-
-/* All zeros is empty. It must not move while it holds a statement. */
-typedef struct KeptStatement {
-    sqlite3_stmt *statement;
-    struct KeptStatement *next, **link;
-} KeptStatement;
+#include "host/state.h"
 
 /* The kept statement, prepared now if need be. Its SQL must use :kept, which reads as NULL, and
  * must name no view, since a view may hold on to our tables. The caller resets it after use. */

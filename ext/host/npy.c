@@ -164,7 +164,7 @@ typedef union {
 } NpyElement;
 
 ALWAYS_INLINE void npy_copy(NpyType type, uint8_t *to, const uint8_t *from) {
-    if (type.big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__)) {
+    if (npy_is_native(type)) {
         memcpy(to, from, type.size);
         return;
     }

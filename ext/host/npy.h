@@ -25,6 +25,10 @@ typedef struct {
 /* Reads a name such as "u1", ">i2" or "|b1". The byte order is little-endian unless it says not. */
 bool npy_type_named(const char *name, size_t size, NpyType *type);
 
+static inline bool npy_is_native(NpyType type) {
+    return type.big_endian == (__BYTE_ORDER__ == __ORDER_BIG_ENDIAN__);
+}
+
 /* Whether a blob begins as a .npy file does. */
 bool npy_has_magic(const void *bytes, size_t size);
 

@@ -39,7 +39,15 @@ static void scalar_unbind(void *binding) {
     sqlite3_free(binding);
 }
 
-int scalar_register(Host *host, const ScalarFunction *function) {
+static void aggregate_finish(sqlite3_context *result) {
+    const ScalarBinding *binding = sqlite3_user_data(result);
+    Job job;
+    host_begin(binding->host, &job);
+    ((const AggregateFunction *)binding->function)->finish(&job, result);
+    scalar_end(&job, result);
+}
+
+static int function_register(Host *host, const ScalarFunction *function, bool aggregate) {
     host_note_function(host, function->name);
     int code = SQLITE_OK;
     for (int extra = 0; extra <= function->optional && code == SQLITE_OK; extra++) {
@@ -48,8 +56,16 @@ int scalar_register(Host *host, const ScalarFunction *function) {
         *binding = (ScalarBinding){host, function};
         host->holders++;
         code = sqlite3_create_function_v2(host->db, function->name, function->required + extra,
-                                          SQLITE_UTF8 | function->flags, binding, scalar_call, NULL,
-                                          NULL, scalar_unbind);
+                                          SQLITE_UTF8 | function->flags, binding, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
+                                          aggregate ? aggregate_finish : NULL, scalar_unbind);
     }
     return code;
+}
+
+int scalar_register(Host *host, const ScalarFunction *function) {
+    return function_register(host, function, false);
+}
+
+int aggregate_function_register(Host *host, const AggregateFunction *function) {
+    return function_register(host, &function->step, true);
 }

@@ -16,6 +16,14 @@ typedef struct {
 
 int scalar_register(Host *host, const ScalarFunction *function);
 
+/* `step.run` is called for each row. `finish` is called even if its job has failed, to clean up. */
+typedef struct {
+    ScalarFunction step;
+    void (*finish)(Job *job, sqlite3_context *result);
+} AggregateFunction;
+
+int aggregate_function_register(Host *host, const AggregateFunction *function);
+
 /* Inside `run`: the function that was called. */
 const ScalarFunction *scalar_function(sqlite3_context *result);
 

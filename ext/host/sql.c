@@ -1,6 +1,6 @@
 #include "host/sql.h"
 
-#include "host/host.h"
+#include "host/state.h"
 
 bool sql_check(Job *job, int code) {
     int kind = code & 0xff;

@@ -22,9 +22,14 @@ typedef struct {
     int plan;
     Value arguments[MAX_ARGUMENTS]; /* their bytes are in `copies` */
     char *copies[MAX_ARGUMENTS];
+    /* If the first argument was too large to copy, `arguments` has only a sample of it, for rowids. Then this is its
+     * size, and if it was a bound parameter, its address, which cannot change during a statement. */
+    size_t borrowed_size;
+    const void *borrowed_parameter;
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
     size_t first, end;
     bool repeatable; /* its rows serve the same call again, while `writes` stands */
+    bool failed;
     Writes writes;
 } LastCall;
 
@@ -196,6 +201,18 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
 
 /* Copies an argument, since SQLite may read it back as a column, and it is part of the rowid.
  * Returns whether it differs from the last call's. */
+static bool table_keep_value(Job *job, LastCall *last, int i, Value value) {
+    if (value_identical(&value, &last->arguments[i])) return false;
+    if (value.bytes) {
+        char *copy = mem_copy(job, value.bytes, value.size);
+        if (!copy) return false;
+        mem_free(last->copies[i]);
+        value.bytes = last->copies[i] = copy;
+    }
+    last->arguments[i] = value;
+    return true;
+}
+
 static bool table_keep_argument(Job *job, LastCall *last, int i, sqlite3_value *given) {
     Value *kept = &last->arguments[i];
     int type = given ? sqlite3_value_type(given) : SQLITE_NULL;
@@ -207,14 +224,28 @@ static bool table_keep_argument(Job *job, LastCall *last, int i, sqlite3_value *
     }
     Value value;
     if (type == SQLITE_NULL && kept->type == type) return false;
-    if (!value_peek(job, given, &value) || value_identical(&value, kept)) return false;
-    if (value.bytes) {
-        char *copy = mem_copy(job, value.bytes, value.size);
-        if (!copy) return false;
-        mem_free(last->copies[i]);
-        value.bytes = last->copies[i] = copy;
+    return value_peek(job, given, &value) && table_keep_value(job, last, i, value);
+}
+
+/* As table_keep_argument, for a first argument that may be borrowed. */
+static bool table_keep_first(Job *job, LastCall *last, sqlite3_value *given) {
+    enum { LARGEST_COPY = 2 << 20, SAMPLE = 4096 };
+    Value value;
+    if (!value_peek(job, given, &value)) return false;
+    if (value.size <= LARGEST_COPY) {
+        bool was_borrowed = last->borrowed_size > 0;
+        last->borrowed_size = 0;
+        return table_keep_value(job, last, 0, value) || was_borrowed;
     }
-    *kept = value;
+    const void *parameter = sqlite3_value_frombind(given) ? value.bytes : NULL;
+    if (parameter && parameter == last->borrowed_parameter && value.size == last->borrowed_size)
+        return false;
+    last->borrowed_size = value.size;
+    last->borrowed_parameter = parameter;
+    char sample[SAMPLE];
+    for (size_t i = 0; i < SAMPLE; i++)
+        sample[i] = value.bytes[i * (value.size / SAMPLE)];
+    table_keep_value(job, last, 0, (Value){.type = SQLITE_BLOB, .bytes = sample, .size = SAMPLE});
     return true;
 }
 
@@ -229,13 +260,15 @@ static bool table_may_repeat(Job *job, const LastCall *last, int plan) {
 static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     const TableFunction *function = call->function;
     bool changed = false;
-    for (int i = 0; i < function->required + function->optional; i++)
+    if (function->borrows_first) changed = table_keep_first(job, last, call->arguments[0]);
+    for (int i = function->borrows_first; i < function->required + function->optional; i++)
         changed |= table_keep_argument(job, last, i, call->arguments[i]);
     if (changed) last->hash = 0;
     if (!changed && table_may_repeat(job, last, plan)) {
         if (function->repeat) function->repeat(job, last->state);
         return;
     }
+    call->same_arguments = !changed && !last->failed;
     if (!job_ok(job)) return;
     if (!last->state) last->state = mem_zeroed(job, 1, function->state_size);
     if (!last->state) return;
@@ -287,7 +320,8 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))
         table_call(&job, last, plan, &call);
     int code = table_end_job(table, &job);
-    if (code != SQLITE_OK) {
+    last->failed = code != SQLITE_OK;
+    if (last->failed) {
         last->repeatable = false;
         last->end = last->first;
     }
@@ -310,6 +344,8 @@ static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int 
     const Cursor *cursor = (Cursor *)base;
     if (column >= cursor->first_column)
         cursor->column(cursor->last.state, cursor->row, column - cursor->first_column, result);
+    else if (column == 0 && cursor->last.borrowed_size)
+        sqlite3_result_error(result, "this join reads back an argument that is too large to keep; put the call in a subquery, as in (SELECT * FROM f(...))", -1);
     else if (column < cursor->first_column - 1)
         value_result(result, &cursor->last.arguments[column]);
     return SQLITE_OK;

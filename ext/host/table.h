@@ -16,6 +16,7 @@ typedef struct {
     /* One for each key that the function has, or all NULL. If set, the statement wants only rows
      * with these values. SQLite checks the rows again, so to give more is no error. */
     sqlite3_value *keys[MAX_KEYS];
+    bool same_arguments; /* as those of the last `run` */
     size_t first, end; /* set by `run`: the rows are those from `first` up to `end` */
 } TableCall;
 
@@ -27,6 +28,8 @@ struct TableFunction {
     int safety;             /* 0, SQLITE_VTAB_DIRECTONLY or SQLITE_VTAB_INNOCUOUS */
     bool many_rows;         /* as many as a map has cells, so the planner should run it first */
     bool never_repeats;     /* its rows can change though the arguments and the database do not */
+    /* Only `run` reads the first argument, so a very large one is not copied to `values`. */
+    bool borrows_first;
     /* For a function that can look a row up: for each key, a bit for each column that shows it. */
     unsigned key_columns[MAX_KEYS];
     bool text_keys; /* they may be text */

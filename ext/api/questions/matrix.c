@@ -1,6 +1,7 @@
 /* The cost from each start to each goal. */
 #include "plan/matrix.h"
 #include "api/question.h"
+#include "api/questions/array.h"
 
 enum { MATRIX_START, MATRIX_GOAL, MATRIX_START_ID, MATRIX_GOAL_ID, MATRIX_TOTAL };
 
@@ -46,22 +47,43 @@ static size_t matrix_list(Call *call, void *rows) {
     return found == count || call_check_spacing(call) ? count : 0;
 }
 
-static void matrix_column(void *rows, size_t row, int column, sqlite3_context *result) {
-    const MatrixRows *kept = rows;
-    Part part = rows_part(rows, column);
-    if (part.output == MATRIX_TOTAL) {
-        if (kept->totals[row] < INFINITY) sqlite3_result_double(result, kept->totals[row]);
-        return;
-    }
+static Value matrix_value(const MatrixRows *kept, size_t row, Part part) {
     bool of_goal = part.output == MATRIX_GOAL || part.output == MATRIX_GOAL_ID;
     const Points *points = of_goal ? kept->goals : kept->starts;
     size_t goal_count = kept->goals->sites.list.count;
     size_t index = of_goal ? row % goal_count : row / goal_count;
-    if (part.output <= MATRIX_GOAL)
-        points_give(points, index, part.axis, result);
-    else
-        points_give_id(points, index, result);
+    return part.output <= MATRIX_GOAL ? points_value(points, index, part.axis)
+                                      : points_id(points, index);
 }
+
+static void matrix_column(void *rows, size_t row, int column, sqlite3_context *result) {
+    const MatrixRows *kept = rows;
+    Part part = rows_part(rows, column);
+    if (part.output != MATRIX_TOTAL) {
+        Value value = matrix_value(kept, row, part);
+        value_result(result, &value);
+    } else if (kept->totals[row] < INFINITY) {
+        sqlite3_result_double(result, kept->totals[row]);
+    }
+}
+
+static void matrix_write(Array *array, void *rows, size_t count) {
+    const MatrixRows *kept = rows;
+    size_t width = kept->goals->sites.list.count;
+    Point last = {(int64_t)width - 1, (int64_t)kept->starts->sites.list.count - 1, 0};
+    if (!array_allocate(array, (Box){{0}, last}, 2, "ask for some of the starts at a time")) return;
+    if (array->part.output == MATRIX_TOTAL) {
+        array_put_all(array, kept->totals);
+        return;
+    }
+    for (size_t row = 0; row < count && job_ok(array->job) && job_work(array->job, 1); row++) {
+        Value value = matrix_value(kept, row, array->part);
+        array_put(array, (Point){(int64_t)(row % width), (int64_t)(row / width), 0}, &value);
+    }
+}
+
+static const ArrayForm matrix_array = {"total_cost", {'f', 8, false}, INFINITY, .list_count = 2,
+                                       .own_shape = true, .write = matrix_write};
 
 const Question matrix_question = {
     .name = "_matrix",
@@ -72,4 +94,5 @@ const Question matrix_question = {
     .list = matrix_list,
     .column = matrix_column,
     .clear = matrix_clear,
+    .array = &matrix_array,
 };

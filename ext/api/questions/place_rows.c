@@ -1,146 +1,158 @@
 #include "api/questions/place_rows.h"
 
-#include <string.h>
-
-/* The share of max_memory that old answers may take up. */
-enum { ANSWERS_SHARE = 8 };
-
-static void place_rows_forget(PlaceRows *rows) {
-    while (rows->answers.count > 0) {
-        Answer *answer = &rows->answers.items[--rows->answers.count];
-        shared_drop(answer->flood);
-        shared_drop(answer->regions);
-        shared_drop(answer->goals);
-        shared_drop(answer->codec);
-        shared_drop(answer->indexed);
-    }
-    keys_free(&rows->arguments);
-    rows->size = 0;
-}
-
 void place_rows_clear(void *state) {
     PlaceRows *rows = state;
-    place_rows_forget(rows);
-    mem_free(rows->answers.items);
-    mem_free(rows->key.items);
+    shared_drop(rows->answer);
+    shared_drop(rows->indexed);
+    rows->answer = NULL;
+    rows->indexed = NULL;
+    rows->answered_in = 0;
 }
 
-/* Writes each argument's type, size and bytes to rows->key. */
-static bool place_rows_make_key(Job *job, PlaceRows *rows, const TableCall *table) {
-    rows->key.count = 0;
-    for (int i = 0; i <= table->function->required; i++) {
-        Value value;
-        if (!value_peek(job, table->arguments[i], &value)) return false;
-        Key key = value_key(&value);
-        uint64_t header = (uint64_t)key.size << 8 | key.tag;
-        if (!VEC_RESERVE(job, &rows->key, sizeof header + key.size)) return false;
-        char *end = rows->key.items + rows->key.count;
-        memcpy(end, &header, sizeof header);
-        if (key.size) memcpy(end + sizeof header, key.bytes, key.size);
-        rows->key.count += sizeof header + key.size;
+Answer *place_rows_answer(Call *call, void *state) {
+    PlaceRows *rows = state;
+    Answer *fresh = answer_new(call, &rows->rows.fetched);
+    if (!fresh) return NULL;
+    rows->host = call->job->host;
+    rows->step_from = rows->goal_from = NO_PLACE;
+    rows->indexed = shared_hold(call->map.indexed);
+    rows->answer = answers_find(rows->indexed, fresh, call->scope->id);
+    if (rows->answer) {
+        rows->looks_up = false; /* it is kept already */
+        shared_drop(fresh);
+        return NULL;
     }
-    return true;
-}
-
-Answer *place_rows_answer(const Call *call, void *rows) {
-    Answer *answer = ((PlaceRows *)rows)->answer;
-    answer->indexed = shared_hold(call->map.indexed);
-    answer->codec = shared_hold(call->map.codec);
-    return answer;
-}
-
-static Answer *place_rows_compute(Job *job, PlaceRows *rows, TableCall *table) {
-    if (!table->keys[0] || rows->size > job->memory->limit / ANSWERS_SHARE) place_rows_forget(rows);
-    if (!VEC_PUSH(job, &rows->answers, (Answer){0})) return NULL;
-    Answer *answer = rows->answer = &rows->answers.items[rows->answers.count - 1];
-    rows_list(job, &rows->rows, table->arguments);
-    rows->size += sizeof *answer + rows->key.count;
-    if (answer->flood) rows->size += flood_size(answer->flood);
-    if (answer->regions) rows->size += regions_size(answer->regions);
-    if (job_ok(job)) keys_add(job, &rows->arguments, (Key){rows->key.items, rows->key.count, 0});
-    if (job_ok(job)) return answer;
-    place_rows_forget(rows);
-    return NULL;
+    if (rows->looks_up) answers_trim(call->job, rows->indexed, call->scope->id);
+    return rows->answer = fresh;
 }
 
 static size_t place_rows_look_up(Job *job, PlaceRows *rows, sqlite3_value **keys) {
     const Answer *answer = rows->answer;
-    Kind kind = answer->codec->kind;
+    const PointCodec *codec = rows->rows.codec;
     Value values[MAX_AXES] = {0};
-    for (int axis = 0; axis < (int)kind; axis++) {
-        if (!codec_read(job, kind, keys[axis], &values[axis])) return 0;
+    for (int axis = 0; axis < (int)codec->kind; axis++) {
+        if (!codec_read(job, codec->kind, keys[axis], &values[axis])) return 0;
     }
     Point point;
-    if (!codec_point(answer->codec, values, &point)) return 0;
-    Place place = rows->found = world_find(&answer->indexed->world, point);
+    if (!codec_point(codec, values, &point)) return 0;
+    Place place = rows->found = world_find(&rows->indexed->world, point);
     rows->places = &rows->found;
     return answer->flood ? flood_total(answer->flood, place) < INFINITY
                          : answer->regions->labels[place] != 0;
 }
 
+static bool place_rows_has_any(const PlaceRows *rows) {
+    return rows->answer && (rows->answer->flood || rows->answer->regions);
+}
+
+/* Sets rows->places, and gives how many there are. */
+static size_t place_rows_list(Job *job, PlaceRows *rows) {
+    const Answer *answer = rows->answer;
+    size_t count = 0;
+    rows->places = answer->flood ? flood_places(job, answer->flood, &count)
+                                 : regions_places(job, answer->regions, &rows->indexed->world, &count);
+    return count;
+}
+
 void place_rows_run(Job *job, PlaceRows *rows, TableCall *table) {
     Scope *scope = &rows->rows.scope;
-    if (!scope_enter(job, &connection_of(job)->store, scope) ||
-        !place_rows_make_key(job, rows, table))
-        return;
-    if (rows->answered_in != scope->id) place_rows_forget(rows);
-    rows->answered_in = scope->id;
-    rows->host = job->host;
-    rows->stepped = rows->led = NO_PLACE;
-    uint32_t known = keys_find(&rows->arguments, (Key){rows->key.items, rows->key.count, 0});
-    Answer *answer = rows->answer =
-        known == KEY_NONE ? place_rows_compute(job, rows, table) : &rows->answers.items[known];
-    if (!answer || (!answer->flood && !answer->regions)) return;
-    if (table->keys[0]) {
-        table->end = place_rows_look_up(job, rows, table->keys);
-    } else if (answer->flood) {
-        rows->places = flood_places(job, answer->flood, &table->end);
-    } else {
-        rows->places = answer->regions->places.items;
-        table->end = answer->regions->places.count;
+    if (!scope_enter(job, &connection_of(job)->store, scope)) return;
+    if (!table->same_arguments || rows->answered_in != scope->id) {
+        /* A world that is still held would have to be copied to be edited. */
+        place_rows_clear(rows);
+        rows->looks_up = table->keys[0] != NULL;
+        rows_list(job, &rows->rows, table->arguments);
+        if (job_ok(job) && rows->answer && rows->looks_up)
+            answers_keep(job, rows->indexed, rows->answer, scope->id);
+        if (!job_ok(job)) return;
+        rows->answered_in = scope->id;
     }
+    if (place_rows_has_any(rows))
+        table->end = table->keys[0] ? place_rows_look_up(job, rows, table->keys) : place_rows_list(job, rows);
 }
 
 /* By the point, since a place's number depends on the order in which a map was read. */
 uint64_t place_rows_identity(void *state, size_t row) {
     const PlaceRows *rows = state;
-    Point point = world_point(&rows->answer->indexed->world, rows->places[row]);
+    Point point = world_point(&rows->indexed->world, rows->places[row]);
     return hash_bytes(0, &point, sizeof point) >> 2;
 }
 
-/* Ends a job that a column needed. */
-static bool place_rows_end_job(Job *job, sqlite3_context *result) {
-    bool done = job_ok(job);
-    scalar_end(job, result);
-    return done;
-}
-
-/* False where there is no step. */
-static bool place_rows_find_step(PlaceRows *rows, Place place, sqlite3_context *result) {
-    if (rows->stepped != place) {
-        Job job;
-        if (host_begin(rows->host, &job)) rows->step = flood_step(&job, rows->answer->flood, place);
-        if (!place_rows_end_job(&job, result)) return false;
-        rows->stepped = place;
+/* Any column but PLACE_NUMBER. A text value borrows from `digits` or from the rows. */
+static Value place_rows_value(Job *job, PlaceRows *rows, Place place, Part part, Digits *digits) {
+    const Value null = {.type = SQLITE_NULL};
+    const Answer *answer = rows->answer;
+    const PointCodec *codec = rows->rows.codec;
+    if (part.output == PLACE_GOAL || part.output == PLACE_GOAL_ID) {
+        if (rows->goal_from != place) rows->goal = flood_goal(job, answer->flood, place);
+        rows->goal_from = job_ok(job) ? place : NO_PLACE;
+        return !job_ok(job)                ? null
+               : part.output == PLACE_GOAL ? points_value(answer->goals, rows->goal, part.axis)
+                                           : points_id(answer->goals, rows->goal);
     }
-    return rows->step.to != NO_PLACE;
+    if (part.output != PLACE_ITSELF) {
+        if (rows->step_from != place) rows->step = flood_step(job, answer->flood, place);
+        rows->step_from = job_ok(job) ? place : NO_PLACE;
+        place = rows->step.to;
+        if (!job_ok(job) || place == NO_PLACE) return null;
+        if (part.output == PLACE_EDGE) return values_get(&codec->edges, rows->step.via);
+    }
+    Point point = world_point(&rows->indexed->world, place);
+    return codec->plain ? value_of_integer(point_along(&point, part.axis))
+                        : codec_value(codec, point, part.axis, digits);
 }
 
-void place_rows_give_neighbour(PlaceRows *rows, Place place, int axis, sqlite3_context *result) {
-    if (place_rows_find_step(rows, place, result))
-        place_rows_give(rows, rows->step.to, axis, result);
+void place_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
+    PlaceRows *rows = state;
+    const Answer *answer = rows->answer;
+    Place place = rows->places[row];
+    Part part = rows_part(state, column);
+    if (part.output == PLACE_ITSELF) {
+        Point point = world_point(&rows->indexed->world, place);
+        codec_give(rows->rows.codec, &point, part.axis, result);
+    } else if (part.output == PLACE_NUMBER && answer->flood) {
+        sqlite3_result_double(result, flood_total(answer->flood, place));
+    } else if (part.output == PLACE_NUMBER) {
+        sqlite3_result_int64(result, answer->regions->labels[place]);
+    } else {
+        /* Steps and goals are worked out only when they are asked for, which can fail. */
+        Job job;
+        Digits digits;
+        if (host_begin(rows->host, &job)) {
+            Value value = place_rows_value(&job, rows, place, part, &digits);
+            value_result(result, &value);
+        }
+        scalar_end(&job, result);
+    }
 }
 
-void place_rows_give_edge(PlaceRows *rows, Place place, sqlite3_context *result) {
-    if (place_rows_find_step(rows, place, result))
-        codec_give_edge(rows->answer->codec, rows->step.via, result);
+static void place_rows_write_numbers(Array *array, const Answer *answer, const Grid *grid) {
+    size_t count = answer->flood ? flood_page_count(answer->flood) : grid->tiles.count;
+    for (size_t page = 0; page < count && job_ok(array->job) && job_work(array->job, TILE_SIDE); page++) {
+        if (answer->regions) {
+            if (page > 0) array_put_labels(array, grid->tiles.items[page]->corner, answer->regions->labels + page * TILE_CELLS);
+            continue;
+        }
+        double totals[TILE_CELLS];
+        uint32_t tile = flood_page_totals(answer->flood, page, totals);
+        if (tile != NO_TREE_TILE && tile > 0) array_put_tile(array, grid->tiles.items[tile]->corner, totals);
+    }
 }
 
-bool place_rows_find_goal(PlaceRows *rows, Place place, sqlite3_context *result) {
-    if (rows->led == place) return true;
-    Job job;
-    if (host_begin(rows->host, &job)) rows->goal = flood_goal(&job, rows->answer->flood, place);
-    if (!place_rows_end_job(&job, result)) return false;
-    rows->led = place;
-    return true;
+void place_rows_write(Array *array, void *state, size_t unused) {
+    (void)unused;
+    PlaceRows *rows = state;
+    Job *job = array->job;
+    if (!place_rows_has_any(rows)) return;
+    const World *world = &rows->indexed->world;
+    if (array->part.output == PLACE_NUMBER) {
+        place_rows_write_numbers(array, rows->answer, &world->grid);
+        return;
+    }
+    size_t count = place_rows_list(job, rows);
+    for (size_t row = 0; row < count && job_ok(job) && job_work(job, 1); row++) {
+        Digits digits;
+        Value value = place_rows_value(job, rows, rows->places[row], array->part, &digits);
+        array_put(array, world_point(world, rows->places[row]), &value);
+    }
 }

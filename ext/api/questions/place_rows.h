@@ -2,57 +2,42 @@
 #ifndef API_QUESTIONS_PLACE_ROWS_H
 #define API_QUESTIONS_PLACE_ROWS_H
 
+#include "api/questions/answers.h"
+#include "api/questions/array.h"
 #include "api/question.h"
-#include "index/regions.h"
-#include "plan/flood.h"
-
-/* It holds each of them. With neither a flood nor regions, it has no rows. */
-typedef struct {
-    IndexedWorld *indexed;
-    PointCodec *codec;
-    Flood *flood;
-    Regions *regions;
-    Points *goals;
-} Answer;
 
 typedef struct {
     Rows rows;
     Host *host;
-    Answer *answer;
-    const Place *places; /* of the rows */
-    Place found;         /* by a look-up */
+    IndexedWorld *indexed; /* held for as long as `answer` is */
+    Answer *answer;        /* held; NULL if an argument is */
+    uint64_t answered_in;  /* the id of the scope in which it was up to date */
+    bool looks_up;         /* so the answer is worth keeping */
+    const Place *places;   /* of the rows */
+    Place found;           /* by a look-up */
 
-    /* The last that were asked for, since several columns show each. */
-    Place stepped, led;
+    /* The last step and goal that were asked for, since several columns show each. */
+    Place step_from, goal_from;
     Step step;
     size_t goal;
-
-    /* A join looks up many places under the same few sets of arguments. */
-    Keys arguments;
-    VEC(Answer) answers;
-    VEC(char) key;
-    uint64_t answered_in; /* the scope's id */
-    uint64_t size;
 } PlaceRows;
 
-/* For a question's `list`, which fills this in, and whose own result is not used. */
-Answer *place_rows_answer(const Call *call, void *rows);
+/* For a question's `list`, once it has read its lists of points. Gives an Answer to fill in, or
+ * NULL if one was kept, or the job failed. What `list` returns is not used. */
+Answer *place_rows_answer(Call *call, void *rows);
 
 void place_rows_run(Job *job, PlaceRows *rows, TableCall *table);
 uint64_t place_rows_identity(void *rows, size_t row);
 void place_rows_clear(void *rows);
 
-static inline void place_rows_give(const PlaceRows *rows, Place place, int axis,
-                                   sqlite3_context *result) {
-    Point point = world_point(&rows->answer->indexed->world, place);
-    codec_give(rows->answer->codec, &point, axis, result);
-}
+/* A question's `column` and its array's `write`. Its outputs are those below, in that order, as far
+ * as it has them. */
+enum { PLACE_ITSELF, PLACE_NUMBER, PLACE_NEIGHBOUR, PLACE_GOAL, PLACE_EDGE, PLACE_GOAL_ID };
+void place_rows_column(void *rows, size_t row, int column, sqlite3_context *result);
+void place_rows_write(Array *array, void *rows, size_t count);
 
-/* Of a flood: the place at the other end of a place's step, or the edge to it. */
-void place_rows_give_neighbour(PlaceRows *rows, Place place, int axis, sqlite3_context *result);
-void place_rows_give_edge(PlaceRows *rows, Place place, sqlite3_context *result);
-
-/* Of a field: sets rows->goal. False if that fails, and then `result` has the error. */
-bool place_rows_find_goal(PlaceRows *rows, Place place, sqlite3_context *result);
+#define PLACE_ROWS                                                                                 \
+    .rows_size = sizeof(PlaceRows), .column = place_rows_column, .clear = place_rows_clear,        \
+    .of_places = true
 
 #endif

@@ -104,9 +104,7 @@ static void *links_load(Job *job, Store *store, const Source *source, const Fetc
 static bool links_same(const void *left, const void *right) {
     const Links *a = left;
     const Links *b = right;
-    size_t count = a->forward.count;
-    return count == b->forward.count &&
-           (count == 0 || memcmp(a->forward.items, b->forward.items, count * sizeof(Link)) == 0);
+    return VEC_SAME(&a->forward, &b->forward);
 }
 
 Links *links_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,

@@ -275,13 +275,23 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
     return shared_finish(job, side.points);
 }
 
+static bool points_same(const void *left, const void *right) {
+    const Points *a = left;
+    const Points *b = right;
+    return a->stamp == b->stamp && VEC_SAME(&a->sites.list, &b->sites.list) &&
+           VEC_SAME(&a->goals, &b->goals) && values_same(&a->ids, &b->ids) &&
+           values_same(&a->given, &b->given) &&
+           (!a->rows || memcmp(a->rows, b->rows, a->sites.list.count * sizeof *a->rows) == 0);
+}
+
 Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
                              const PointCodec *codec, unsigned form) {
     Fetch fetch = {.holds = HOLDS_POINTS,
                    .variant = form,
                    .reading = reading,
                    .codec = codec,
-                   .load = points_load};
+                   .load = points_load,
+.same = points_same};
     return side_fetch(job, scope, table, &fetch);
 }
 
@@ -294,13 +304,15 @@ Value points_id(const Points *points, size_t index) {
                           : values_get(&points->ids, points_row_of(points, index));
 }
 
-void points_give(const Points *points, size_t index, int axis, sqlite3_context *result) {
-    if (points->width == 0) {
-        sqlite3_result_int64(result, point_along(&points->sites.list.items[index].point, axis));
-        return;
-    }
+Value points_value(const Points *points, size_t index, int axis) {
+    if (points->width == 0)
+        return value_of_integer(point_along(&points->sites.list.items[index].point, axis));
     size_t first = points_row_of(points, index) * (size_t)points->width;
-    Value value = values_get(&points->given, first + (size_t)axis);
+    return values_get(&points->given, first + (size_t)axis);
+}
+
+void points_give(const Points *points, size_t index, int axis, sqlite3_context *result) {
+    Value value = points_value(points, index, axis);
     value_result(result, &value);
 }
 

@@ -46,6 +46,7 @@ void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const c
 Value points_id(const Points *points, size_t index);
 
 /* A coordinate, or the node, as the user gave it. */
+Value points_value(const Points *points, size_t index, int axis);
 void points_give(const Points *points, size_t index, int axis, sqlite3_context *result);
 void points_give_id(const Points *points, size_t index, sqlite3_context *result);
 

@@ -48,7 +48,7 @@ static void *side_fetch_form(Job *job, Scope *scope, const Json *form, const Fet
     return data;
 }
 
-void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch) {
+static void *side_fetch_any(Job *job, Scope *scope, const Json *table, const Fetch *fetch) {
     if (table->type != JSON_TEXT) return side_fetch_form(job, scope, table, fetch);
     if (!json_text_begins(&table->value, '{'))
         return store_fetch(job, scope, table->value.bytes, &(SideFetch){*fetch, false}.fetch);
@@ -56,6 +56,13 @@ void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch) 
     void *data = form ? side_fetch_form(job, scope, form, fetch) : NULL;
     json_free(form);
     return data;
+}
+
+void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch) {
+    void *data = side_fetch_any(job, scope, table, fetch);
+    SideTables *fetched = scope->store->catalog.fetched;
+    if (data && fetched && VEC_PUSH(job, fetched, data)) shared_hold(data);
+    return shared_finish(job, data);
 }
 
 const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unread) {
@@ -122,6 +129,7 @@ Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading) {
     /* One copy serves every way of reading the map, and the map's "where" does not apply. */
     ReadOptions plain = {
         .keeps_tables = reading->keeps_tables, .keeps_views = reading->keeps_views, .key = ""};
-    return side_fetch(job, scope, reading->costs,
+    /* It is not noted as fetched, since other costs make another map. */
+    return side_fetch_any(job, scope, reading->costs,
                       &(Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
 }

@@ -26,6 +26,15 @@ Value values_get(const Values *values, size_t index);
 /* As ORDER BY would, but that text which spells an integer, as .import leaves it, is that number.
  */
 int values_compare(const Values *values, size_t a, size_t b);
+/* Whether two growable arrays hold the same bytes. */
+#define VEC_SAME(a, b)                                                                             \
+    ((a)->count == (b)->count &&                                                                   \
+     ((a)->count == 0 || memcmp((a)->items, (b)->items, (a)->count * sizeof *(a)->items) == 0))
+
+static inline bool values_same(const Values *a, const Values *b) {
+    return VEC_SAME(&a->list, &b->list) && VEC_SAME(&a->bytes, &b->bytes);
+}
+
 size_t values_size(const Values *values);
 void values_free(Values *values);
 

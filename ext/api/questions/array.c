@@ -1,0 +1,172 @@
+#include "api/questions/array.h"
+
+#include <string.h>
+
+/* Fails because the type cannot hold a number. */
+static void array_refuse(const Array *array, double value, const char *what, const char *remedy) {
+    job_record(array->job, SQLITE_ERROR, "the type %c%d cannot hold %s %.15g; %s", array->type.kind,
+               array->type.size, what, value, remedy);
+}
+
+bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *options) {
+    *array = (Array){.job = job, .column = form->column, .type = form->type, .fill = form->fill};
+    if (options->select) {
+        array->column = options->select;
+        array->type = (NpyType){'f', 8, false};
+        array->fill = NAN;
+    }
+    if (options->type && !npy_type_named(options->type, strlen(options->type), &array->type)) {
+        return job_fail(job,
+                        "option \"type\" must be b1, u1, i1, u2, i2, u4, i4, u8, i8, f4 or f8, "
+                        "where the digit counts bytes, not \"%.20s\"",
+                        options->type);
+    }
+    if (options->fill) array->fill = options->fill->type == JSON_NULL ? NAN : options->fill->value.real;
+    double element;
+    array->filled = npy_store(array->type, &array->fill, 1, &element) == 1;
+    if (options->fill && !array->filled)
+        array_refuse(array, array->fill, "the \"fill\"", "change one of those options");
+    return job_ok(job);
+}
+
+bool array_select(Array *array, const Twin *twin) {
+    size_t size = strlen(array->column);
+    const char *name = twin->columns;
+    for (int column = 0; name; column++) {
+        if (sqlite3_strnicmp(name, array->column, (int)size) == 0 && strcspn(name, " ") == size) {
+            array->part = twin->parts[column];
+            return true;
+        }
+        name = strchr(name, ',');
+        if (name) name += strlen(", ");
+    }
+    return job_fail(array->job, "option \"select\" names no column of %s; choose from: %s",
+                    twin->name, twin->columns);
+}
+
+/* Repeats the first `size` bytes until `total` are filled. */
+static void array_repeat(Job *job, uint8_t *bytes, size_t size, size_t total) {
+    enum { CACHED_BYTES = 1 << 14 };
+    for (size_t done = size; done < total && job_work(job, TILE_SIDE); done += size) {
+        size = done < CACHED_BYTES ? done : CACHED_BYTES;
+        memcpy(bytes + done, bytes, size < total - done ? size : total - done);
+    }
+}
+
+bool array_allocate(Array *array, Box box, int rank, const char *remedy) {
+    size_t shape[MAX_AXES];
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        int64_t low = point_along(&box.low, axis), high = point_along(&box.high, axis);
+        /* Any length that is cut here is refused below, unless the array is empty. */
+        shape[MAX_AXES - 1 - axis] =
+            low > high ? 0 : (size_t)fmin(coordinate_gap(low, high) + 1, UINT32_MAX);
+    }
+    array->box = box;
+    array->width = shape[2];
+    array->height = shape[1];
+    array->count = (rank == MAX_AXES ? shape[0] : 1) * shape[1] * shape[2];
+    array->blob = npy_new(array->job, array->type, rank, shape + MAX_AXES - rank, remedy);
+    if (array->blob && array->count > 0 && array->filled) {
+        uint8_t *elements = array->blob + NPY_HEADER_SIZE;
+        npy_store(array->type, &array->fill, 1, elements);
+        array_repeat(array->job, elements, array->type.size, array->count * array->type.size);
+    }
+    return job_ok(array->job);
+}
+
+static uint8_t *array_element(const Array *array, Point point) {
+    return array->blob + NPY_HEADER_SIZE + array_index(array, point) * array->type.size;
+}
+
+static void array_store(Array *array, uint8_t *to, const double *values, size_t count) {
+    size_t stored = npy_store(array->type, values, count, to);
+    array->written += stored;
+    /* If it is the fill that does not fit, array_give says so. */
+    if (stored < count && values[stored] != array->fill && !isnan(values[stored]))
+        array_refuse(array, values[stored], "the value", "choose another \"type\"");
+}
+
+void array_put(Array *array, Point point, const Value *value) {
+    Value number = *value;
+    if (!number.numeric && !value_is_blank(value) && !(name_of_value(&number) && number.is_integer)) {
+        job_record(array->job, SQLITE_ERROR,
+                   "an array holds only numbers, but %s is %s; choose a numeric column",
+                   array->column, value_shown(value).text);
+    }
+    if (!number.numeric || box_is_empty(box_intersection(array->box, box_of(point)))) return;
+    uint8_t *element = array_element(array, point);
+    /* A double would round an integer past 2^53. */
+    bool is_wide = number.is_integer && array->type.size == 8 && array->type.kind != 'f';
+    if (is_wide && (array->type.kind == 'i' || number.integer >= 0)) {
+        for (int i = 0; i < 8; i++)
+            element[array->type.big_endian ? 7 - i : i] = (uint8_t)((uint64_t)number.integer >> 8 * i);
+        array->written++;
+    } else {
+        array_store(array, element, &number.real, 1);
+    }
+}
+
+/* Writes `count` values to a line of elements, with the fill for those that are not finite. */
+static void array_store_line(Array *array, uint8_t *to, const double *values, size_t count) {
+    if (array->fill == INFINITY) {
+        array_store(array, to, values, count);
+        return;
+    }
+    double line[TILE_SIDE];
+    for (size_t done = 0; done < count; done += TILE_SIDE) {
+        size_t size = count - done < TILE_SIDE ? count - done : TILE_SIDE;
+        for (size_t i = 0; i < size; i++)
+            line[i] = values[done + i] < INFINITY ? values[done + i] : array->fill;
+        array_store(array, to + done * array->type.size, line, size);
+    }
+}
+
+void array_put_all(Array *array, const double *values) {
+    array_store_line(array, array->blob + NPY_HEADER_SIZE, values, array->count);
+}
+
+/* The lines of a tile that lie in the array's box. */
+typedef struct {
+    uint8_t *first; /* element */
+    size_t stride;  /* in bytes */
+    size_t cell, width, height;
+} ArrayLines;
+
+static ArrayLines array_lines(const Array *array, Point corner) {
+    Box tile = {corner, {corner.x + (TILE_SIDE - 1), corner.y + (TILE_SIDE - 1), corner.z}};
+    Box part = box_intersection(array->box, tile);
+    if (box_is_empty(part)) return (ArrayLines){0};
+    return (ArrayLines){array_element(array, part.low), array->width * array->type.size,
+                        tile_cell(part.low), (size_t)(part.high.x - part.low.x) + 1,
+                        (size_t)(part.high.y - part.low.y) + 1};
+}
+
+void array_put_tile(Array *array, Point corner, const double values[TILE_CELLS]) {
+    ArrayLines lines = array_lines(array, corner);
+    for (size_t i = 0; i < lines.height; i++)
+        array_store_line(array, lines.first + i * lines.stride, values + lines.cell + i * TILE_SIDE, lines.width);
+}
+
+void array_put_labels(Array *array, Point corner, const uint32_t labels[TILE_CELLS]) {
+    NpyType type = array->type;
+    if (type.kind != 'f' && type.size == sizeof *labels && npy_is_native(type) && array->fill == 0) {
+        ArrayLines lines = array_lines(array, corner);
+        for (size_t i = 0; i < lines.height; i++)
+            memcpy(lines.first + i * lines.stride, labels + lines.cell + i * TILE_SIDE, lines.width * sizeof *labels);
+        return;
+    }
+    double values[TILE_CELLS];
+    for (size_t cell = 0; cell < TILE_CELLS; cell++)
+        values[cell] = labels[cell] ? (double)labels[cell] : INFINITY;
+    array_put_tile(array, corner, values);
+}
+
+void array_give(Array *array, sqlite3_context *result) {
+    if (array->blob && !array->filled && array->written < array->count) {
+        job_record(array->job, SQLITE_ERROR,
+                   "the type %c%d cannot hold %s, which stands for no value; choose a number for "
+                   "that with the option \"fill\"",
+                   array->type.kind, array->type.size, isnan(array->fill) ? "NaN" : "infinity");
+    }
+    npy_result(array->job, result, array->blob);
+}

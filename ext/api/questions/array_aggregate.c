@@ -1,0 +1,141 @@
+/* astar_array and astar3d_array: any rows of x, y, perhaps z, and a value, as an array. */
+#include "api/questions/array.h"
+
+#include <string.h>
+
+/* SQLite's aggregate context, which starts as zeros. */
+typedef struct {
+    Options *options; /* held: those of the first row */
+    Value text;       /* of the options; owns its bytes */
+    VEC(Point) points;
+    Values values;
+    bool failed;
+} Gathered;
+
+static Kind gathered_kind(sqlite3_context *context) {
+    return (Kind)(scalar_function(context)->required - 1);
+}
+
+static bool gathered_take_options(Job *job, Gathered *gathered, sqlite3_context *context,
+                                  sqlite3_value *argument) {
+    const char *function = scalar_function(context)->name;
+    Value text;
+    if (!value_peek(job, argument, &text)) return false;
+    if (gathered->options) {
+        return value_identical(&text, &gathered->text) ||
+               job_fail(job, "the options of %s differ between rows; give the same to all",
+                        function);
+    }
+    gathered->text = text;
+    if (text.bytes) gathered->text.bytes = mem_copy(job, text.bytes, text.size);
+    if (job_ok(job))
+        gathered->options =
+            connection_options(job, argument, gathered_kind(context), USE_AGGREGATE, function);
+    return job_ok(job);
+}
+
+static void gathered_add(Job *job, Gathered *gathered, Kind kind, sqlite3_value **arguments) {
+    Value values[MAX_AXES + 1] = {0};
+    int integers = 0, blanks = 0;
+    for (int i = 0; i <= (int)kind; i++) {
+        if (!value_read(job, arguments[i], &values[i])) return;
+        integers += i < (int)kind && values[i].is_integer;
+        blanks += i < (int)kind && value_is_blank(&values[i]);
+    }
+    if (blanks == (int)kind) return; /* as from a LEFT JOIN that found nothing */
+    for (int axis = 0; integers < (int)kind && axis < (int)kind; axis++) {
+        if (values[axis].is_integer) continue;
+        job_record(job, SQLITE_ERROR,
+                   "a row has %c = %s, but an array's coordinates must be "
+                   "integers; round them, or leave the row out",
+                   "xyz"[axis], value_shown(&values[axis]).text);
+    }
+    Value *value = &values[kind];
+    if (value->numeric) value->type = value->is_integer ? SQLITE_INTEGER : SQLITE_FLOAT;
+    Point point = {values[0].integer, values[1].integer,
+                   kind == KIND_FLOORS ? values[2].integer : 0};
+    (void)(job_ok(job) && VEC_PUSH(job, &gathered->points, point) &&
+           values_add(job, &gathered->values, value));
+}
+
+static void array_step(Job *job, sqlite3_context *context, sqlite3_value **arguments) {
+    Gathered *gathered = sqlite3_aggregate_context(context, sizeof *gathered);
+    Kind kind = gathered_kind(context);
+    if (!gathered) {
+        job_out_of_memory(job);
+        return;
+    }
+    if (gathered_take_options(job, gathered, context, arguments[kind + 1]))
+        gathered_add(job, gathered, kind, arguments);
+    gathered->failed = !job_ok(job);
+}
+
+/* The window, and along an axis that it leaves out, from 0 to the greatest coordinate. */
+static Box gathered_box(Job *job, const Gathered *gathered) {
+    const ReadOptions *reading = &gathered->options->reading;
+    Box seen = EMPTY_BOX;
+    VEC_EACH (point, &gathered->points) {
+        if (!reading->window || !box_is_empty(box_intersection(reading->bounds, box_of(*point))))
+            seen = box_union(seen, box_of(*point));
+    }
+    int64_t low[MAX_AXES], high[MAX_AXES];
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        low[axis] = point_along(&reading->bounds.low, axis);
+        high[axis] = point_along(&reading->bounds.high, axis);
+        if (reading->window_axes >> axis & 1) continue;
+        low[axis] = 0;
+        high[axis] = point_along(&seen.high, axis);
+        if (point_along(&seen.low, axis) >= 0) continue;
+        job_record(job, SQLITE_ERROR,
+                   "a row has a negative %c, and an array counts from 0; choose the cells that it "
+                   "covers with the option \"window\"",
+                   "xyz"[axis]);
+    }
+    return (Box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+}
+
+static void gathered_write(Array *array, const Gathered *gathered) {
+    Job *job = array->job;
+    uint8_t *seen = mem_zeroed(job, array->count / 8 + 1, 1);
+    for (size_t i = 0; i < gathered->points.count && job_ok(job) && job_work(job, 1); i++) {
+        Point point = gathered->points.items[i];
+        if (box_is_empty(box_intersection(array->box, box_of(point)))) continue;
+        size_t index = array_index(array, point);
+        if (seen[index / 8] >> index % 8 & 1) {
+            job_record(
+                job, SQLITE_ERROR,
+                "more than one row is at x = %lld, y = %lld; sum or choose among them first, "
+                "with GROUP BY",
+                (long long)point.x, (long long)point.y);
+        }
+        seen[index / 8] |= (uint8_t)(1U << index % 8);
+        Value value = values_get(&gathered->values, i);
+        array_put(array, point, &value);
+    }
+    mem_free(seen);
+}
+
+static void array_finish(Job *job, sqlite3_context *context) {
+    static const ArrayForm form = {.column = "a value", .type = {'f', 8, false}, .fill = NAN};
+    Gathered *gathered = sqlite3_aggregate_context(context, 0);
+    if (!gathered) return;
+    Array array;
+    if (job_ok(job) && !gathered->failed && array_begin(&array, job, &form, gathered->options)) {
+        Box box = gathered_box(job, gathered);
+        if (array_allocate(&array, box, (int)gathered_kind(context), ARRAY_REMEDY))
+            gathered_write(&array, gathered);
+        array_give(&array, context);
+    }
+    shared_drop(gathered->options);
+    mem_free((void *)gathered->text.bytes);
+    mem_free(gathered->points.items);
+    values_free(&gathered->values);
+}
+
+int array_aggregates_register(Host *host) {
+    static const AggregateFunction functions[] = {
+        {{"astar_array", 3, 1, SQLITE_INNOCUOUS, array_step}, array_finish},
+        {{"astar3d_array", 4, 1, SQLITE_INNOCUOUS, array_step}, array_finish}};
+    int code = aggregate_function_register(host, &functions[0]);
+    return code == SQLITE_OK ? aggregate_function_register(host, &functions[1]) : code;
+}
