@@ -1,9 +1,10 @@
 #include "api/call.h"
 
 #include "api/lists.h"
+#include "api/options/movement.h"
 #include "store/graph/network.h"
 #include "store/stored/landmarks.h"
-#include "store/table/side_tables.h"
+#include "store/table/links.h"
 
 #include <assert.h>
 #include <string.h>
@@ -123,13 +124,15 @@ static bool call_read_sides(Call *call) {
     if (options->wrap) call_check_wrap(call);
     const Map *map = &call->map;
     Rules *rules = &query->rules;
+    if (options->cell_size && job_ok(job))
+        options_place_on_earth(job, options, &map->codec->lattice, map_grid(map)->stats.box, rules);
     if (options->links && job_ok(job)) {
-        rules->links = links_of_table(job, call->scope, SIDE_TABLE(options->links), map->reading,
-                                      map->codec, NULL);
+        rules->links =
+            links_of_table(job, call->scope, options->links, map->reading, map->codec, NULL);
     }
     if (options->crossings && job_ok(job)) {
-        rules->crossings = links_of_table(job, call->scope, SIDE_TABLE(options->crossings),
-                                          map->reading, map->codec, rules);
+        rules->crossings =
+            links_of_table(job, call->scope, options->crossings, map->reading, map->codec, rules);
     }
     if (options->nodes && job_ok(job)) network_place(job, call->scope, &call->map, options->nodes);
     query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
@@ -154,8 +157,9 @@ static bool call_needs_all(const Call *call, int helpers) {
     if (call->twin->question->reads_all || (use == USE_INDEX && call->query.landmarks > 0))
         return true;
     if (read_options_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
-    return call_is_ordered(call) || options->wrap || use == USE_DRAW ||
-           (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
+    return call_is_ordered(call) ||
+           ((options->wrap || options->cell_size) && !map_grid(&call->map)->counted) ||
+           use == USE_DRAW || (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
 }
 
 /* Stored landmarks serve a path unasked, unless its answer depends on the order of search. */
@@ -183,10 +187,13 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
     const char *name = is_value ? NULL : argument_name(job, source, twin->source);
     if (!job_ok(job)) return false;
     call->query = call->options->query;
+    /* Lines of sight pass between cells as 8 moves do. */
+    if (twin->use & USE_VISIBLE) call->query.rules.moves = MOVES_8;
     call->has_map = true;
     if (is_value) return map_open_value(job, call->scope, &value, reading, &call->map);
     /* Without a window on every axis, an array's shape depends on every row. */
-    bool needs_all = twin->question->reads_all || call->query.landmarks > 0 || call->scope->indexing ||
+    bool needs_all = twin->question->reads_all || call->query.landmarks > 0 ||
+                     call->scope->indexing ||
                      (twin->use & USE_ARRAY && !read_options_bound_every_axis(reading));
     return map_open(job, call->scope, name, reading, needs_all, &call->map);
 }

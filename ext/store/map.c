@@ -23,6 +23,11 @@ static bool map_read_tile(Job *job, void *reader, Grid *grid, Point corner) {
     return map->cached->from->read_tile(job, map, corner);
 }
 
+static bool map_read_rest(Job *job, void *reader) {
+    Map *map = reader;
+    return map->cached->from->read_rest(job, map);
+}
+
 bool map_begin_grid(Job *job, Map *map, bool lazy) {
     CachedMap *cached = map->cached;
     Loader *loader = map_loader(job, map);
@@ -32,14 +37,14 @@ bool map_begin_grid(Job *job, Map *map, bool lazy) {
     cached->indexed = indexed_world_of_grid(job, map->reading->heights);
     if (lazy && cached->indexed) {
         map_grid(map)->read_tile = map_read_tile;
+        map_grid(map)->read_rest = cached->from->read_rest ? map_read_rest : NULL;
         map_grid(map)->min_cost = loader->least;
     }
     return job_ok(job);
 }
 
 bool map_complete(Job *job, Map *map) {
-    const TileSource *from = map->cached->from;
-    return world_is_loaded(&map->indexed->world) || !from->read_rest || from->read_rest(job, map);
+    return grid_read_rest(job, map_grid(map));
 }
 
 bool map_array_box(Job *job, Map *map, Box *box) {
@@ -52,7 +57,8 @@ bool map_array_box(Job *job, Map *map, Box *box) {
     int64_t ends[2][MAX_AXES] = {0};
     for (int axis = 0; axis < (int)reading->kind; axis++) {
         bool spaced = reading->spacing && axis < KIND_PLANE;
-        bool given = reading->window_axes >> axis & 1 && !(spaced && point_along(&reading->periods, axis));
+        bool given =
+            reading->window_axes >> axis & 1 && !(spaced && point_along(&reading->periods, axis));
         int64_t low = point_along(given ? &window.low : &grid->stats.box.low, axis);
         int64_t high = point_along(given ? &window.high : &grid->stats.box.high, axis);
         if (!given && !spaced && low < 0) {

@@ -79,3 +79,39 @@ void cost_stats_add(CostStats *stats, const CostStats *other) {
     for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
         cost_stats_tally(stats, other->cheapest[i]);
 }
+
+static bool box_may_shrink(Box all, Box before, Box after) {
+    for (int axis = 0; axis < 3; axis++) {
+        int64_t low = point_along(&all.low, axis);
+        int64_t high = point_along(&all.high, axis);
+        if ((point_along(&before.low, axis) == low && point_along(&after.low, axis) > low) ||
+            (point_along(&before.high, axis) == high && point_along(&after.high, axis) < high))
+            return true;
+    }
+    return false;
+}
+
+bool cost_stats_replace(CostStats *stats, const CostStats *before, const CostStats *after) {
+    if ((before->highest == stats->highest && after->highest < before->highest) ||
+        box_may_shrink(stats->box, before->box, after->box))
+        return false;
+    cost_stats_add(stats, after);
+    stats->rows -= before->rows;
+    stats->open -= before->open;
+    stats->corners -= before->corners;
+    stats->sum -= before->sum;
+    CostStats old = *stats;
+    for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
+        stats->cheapest[i] = (CostCount){COST_WALL, 0};
+    for (const CostCount *end = old.cheapest + CHEAPEST_COSTS_KEPT, *count = old.cheapest;
+         count < end; count++) {
+        size_t cells = count->cells;
+        for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
+            cells -= before->cheapest[i].cost == count->cost ? before->cheapest[i].cells : 0;
+        if (cells > 0) cost_stats_tally(stats, (CostCount){count->cost, cells});
+        /* A cost that was not among the cheapest may now be. */
+        if (cells == 0 && cost_is_open(end[-1].cost)) return false;
+    }
+    /* A subtraction cannot undo a sum that was rounded much, or overflowed. */
+    return stats->sum >= before->sum / 0x1p20 || stats->open == 0;
+}

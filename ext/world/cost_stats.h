@@ -27,4 +27,8 @@ void cost_stats_add_rows(CostStats *stats, const Tile *tile);
 void cost_stats_add_tile(CostStats *stats, const Tile *tile);
 void cost_stats_add(CostStats *stats, const CostStats *other);
 
+/* Updates the statistics of a map for a change in one part of it. False if they can no longer be
+ * known without the other parts, because an extreme, such as the highest cost, may be gone. */
+bool cost_stats_replace(CostStats *stats, const CostStats *before, const CostStats *after);
+
 #endif

@@ -64,6 +64,8 @@ bool grid_init(Job *job, Grid *grid, bool has_heights) {
 
 void grid_finish(Grid *grid) {
     grid->read_tile = NULL;
+    grid->read_rest = NULL;
+    grid->changed_tile = 0;
     grid->counted = true;
     grid->stats = cost_stats_empty();
     for (size_t number = 1; number < grid->tiles.count; number++) {
@@ -123,6 +125,7 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
         tile->heights = grid_copy_plane(job, to, old->heights, sizeof(double));
     }
     to->read_tile = from->read_tile;
+    to->read_rest = from->read_rest;
     to->min_cost = from->min_cost;
     to->counted = from->counted;
     to->stats = from->stats;
@@ -191,7 +194,8 @@ bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cos
     return cost_to_byte(cost) >= 0 || grid_widen(job, grid, tile, !cost_fits_float(cost));
 }
 
-bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs, int count) {
+bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
+                    int count) {
     int x = 0;
     for (int byte; plane_is_bytes(tile_plane(tile)) && x < count; x++) {
         if ((byte = cost_to_byte(costs[x])) >= 0)
@@ -241,7 +245,7 @@ void tile_add_cells(Tile *tile, Box part) {
 
 bool grid_fill(Job *job, Grid *grid, Box box, double cost) {
     int byte = cost_to_byte(cost);
-    BOX_EACH_PART (part, box) {
+    BOX_EACH_PART(part, box) {
         Place first = grid_place(job, grid, tile_corner(part.low));
         if (first == NO_PLACE || !job_work(job, TILE_SIDE)) return false;
         Tile *tile = grid->tiles.items[first / TILE_CELLS];
@@ -292,31 +296,51 @@ static bool grid_grow_tree(Job *job, Grid *grid) {
     grid->tree_leaves = leaves;
     for (size_t node = 2 * leaves - 1; node > 0; node--)
         grid_recount_node(grid, node);
-    grid->stale_leaf = 0;
     return true;
+}
+
+/* Leaves in `stats` only what a lazy grid knows by itself. */
+static void grid_uncount(Grid *grid) {
+    grid->counted = false;
+    grid->stats = cost_stats_empty();
+    for (size_t number = 1; number < grid->tiles.count; number++)
+        cost_stats_add_rows(&grid->stats, grid->tiles.items[number]);
+}
+
+static CostStats tile_stats(const Tile *tile) {
+    CostStats stats = cost_stats_empty();
+    cost_stats_add_tile(&stats, tile);
+    return stats;
 }
 
 void grid_recount(Grid *grid) {
-    if (!grid->stale_leaf) return;
-    for (; grid->stale_leaf > 0; grid->stale_leaf /= 2)
-        grid_recount_node(grid, grid->stale_leaf);
-    grid->stats = grid->tree[1];
+    uint32_t number = grid->changed_tile;
+    grid->changed_tile = 0;
+    if (!number) return;
+    if (!grid->read_tile) {
+        for (size_t node = grid->tree_leaves + number / LEAF_TILES; node > 0; node /= 2)
+            grid_recount_node(grid, node);
+        grid->stats = grid->tree[1];
+        return;
+    }
+    CostStats after = tile_stats(grid->tiles.items[number]);
+    if (!grid->counted) {
+        grid->stats.rows += after.rows - grid->before_change.rows;
+        grid->stats.box = box_union(grid->stats.box, after.box);
+    } else if (!cost_stats_replace(&grid->stats, &grid->before_change, &after)) {
+        grid_uncount(grid);
+    }
 }
 
 bool grid_change(Job *job, Grid *grid, Place place, double cost, double height) {
-    bool was_present = !isnan(grid_cost(grid, place));
-    if (!grid_put(job, grid, place, cost, height)) return false;
-    if (grid->read_tile) {
-        grid->stats.rows -= was_present;
-        if (isnan(cost)) return true;
-        grid->stats.rows++;
-        grid->stats.box = box_union(grid->stats.box, box_of(grid_point(grid, place)));
-        return true;
+    uint32_t number = place / TILE_CELLS;
+    if (number != grid->changed_tile) {
+        grid_recount(grid);
+        if (grid->read_tile)
+            grid->before_change = tile_stats(grid->tiles.items[number]);
+        else if (grid->tiles.count > grid->tree_leaves * LEAF_TILES && !grid_grow_tree(job, grid))
+            return false;
+        grid->changed_tile = number;
     }
-    if (grid->tiles.count > grid->tree_leaves * LEAF_TILES && !grid_grow_tree(job, grid))
-        return false;
-    size_t leaf = grid->tree_leaves + place / TILE_CELLS / LEAF_TILES;
-    if (leaf != grid->stale_leaf) grid_recount(grid);
-    grid->stale_leaf = leaf;
-    return true;
+    return grid_put(job, grid, place, cost, height);
 }

@@ -19,6 +19,8 @@ struct Grid {
     /* Set while the grid is lazy, that is, while it may have unread tiles. It fills the unread tile
      * at `corner` by grid_put. It may instead fill every unread tile, and call grid_finish. */
     bool (*read_tile)(Job *job, void *reader, Grid *grid, Point corner);
+    /* Fills every unread tile, and calls grid_finish. NULL if the map may be too large for that. */
+    bool (*read_rest)(Job *job, void *reader);
     void *reader;
     double min_cost; /* while tiles are unread: a lower bound on every cell's cost */
 
@@ -28,7 +30,8 @@ struct Grid {
     CostStats stats;
     CostStats *tree; /* of a grid that has been edited: partial sums, as a binary heap */
     size_t tree_leaves;
-    size_t stale_leaf; /* the node of `tree` that grid_change has not yet recounted, or 0 */
+    uint32_t changed_tile;   /* by grid_change, and not yet recounted; or 0 */
+    CostStats before_change; /* of that tile, in a lazy grid */
 };
 
 /* grid_free is due even if this fails. Then either set read_tile and min_cost, or put every cell
@@ -97,6 +100,11 @@ static inline Place grid_reach(Job *job, Grid *grid, Point point) {
     return grid->read_tile ? grid_reach_slowly(job, grid, point) : grid_find(grid, point);
 }
 
+/* Loads a lazy grid fully, if its source allows that, as a stored index does. */
+static inline bool grid_read_rest(Job *job, Grid *grid) {
+    return !grid->read_rest || (job_ok(job) && grid->read_rest(job, grid->reader));
+}
+
 /* Reads the tile, if it is unread. */
 bool grid_read(Job *job, Grid *grid, uint32_t number);
 
@@ -116,8 +124,7 @@ static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, doub
     unsigned cell = place % TILE_CELLS;
     int byte = cost_to_byte(cost);
     bool fits = byte >= 0 || tile->reals || (tile->floats && cost_fits_float(cost));
-    if ((grid->has_heights || !fits) &&
-        !grid_put_planes(job, grid, tile, cell, cost, height))
+    if ((grid->has_heights || !fits) && !grid_put_planes(job, grid, tile, cell, cost, height))
         return false;
     mask_set(&tile->present, cell, !isnan(cost));
     mask_set(&tile->open, cell, byte != BYTE_WALL);
@@ -132,7 +139,8 @@ static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, doub
 
 /* To put a part at once: store the costs of each of its rows, none of them COST_ABSENT, and then
  * call tile_add_cells. A tile of bytes may also be written directly. */
-bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs, int count);
+bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
+                    int count);
 void tile_add_cells(Tile *tile, Box part);
 
 /* Gives a cost to every absent cell of a box, but for those in tiles that a lazy grid has read. */

@@ -24,19 +24,28 @@ static void cache_rows_clear(void *state) {
     *rows = (CacheRows){0};
 }
 
+static int64_t grid_cells_in_memory(const Grid *grid) {
+    CostStats read = cost_stats_empty();
+    for (size_t number = 1; grid->read_tile && number < grid->tiles.count; number++)
+        cost_stats_add_rows(&read, grid->tiles.items[number]);
+    return (int64_t)(grid->read_tile ? read.rows : grid->stats.rows);
+}
+
 static CacheRow cache_row(const Entry *entry) {
     const Source *source = entry->key.source;
     const char *schema = source ? source->database->name : NULL;
     const CachedMap *cached = entry->data;
     const IndexedWorld *indexed = cached->indexed;
     size_t bytes = indexed_world_size(indexed) + codec_size(cached->codec) +
-                   log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored) + mem_size(cached->value.bytes);
+                   log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored) +
+                   mem_size(cached->value.bytes);
     return (CacheRow){
-        {!source ? sqlite3_mprintf("(a value of %llu bytes)", (unsigned long long)cached->value.size)
-        : strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
-                                     : sqlite3_mprintf("%s.%s", schema, source->name),
+        {!source
+             ? sqlite3_mprintf("(a value of %llu bytes)", (unsigned long long)cached->value.size)
+         : strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
+                                       : sqlite3_mprintf("%s.%s", schema, source->name),
          sqlite3_mprintf("%s", entry->key.text)},
-        {indexed->world.is_graph ? cached->edge_rows : (int64_t)indexed->world.grid.stats.rows,
+        {indexed->world.is_graph ? cached->edge_rows : grid_cells_in_memory(&indexed->world.grid),
          (int64_t)bytes, entry->loads, (int64_t)indexed_world_landmarks_size(indexed)}};
 }
 

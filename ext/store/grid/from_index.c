@@ -17,8 +17,12 @@ static Attempt index_open(Job *job, Map *map) {
     cached->block_shape = stored->block_shape;
     memcpy(cached->codec->lattice.axes, stored->axes, sizeof stored->axes);
     /* Under "min_cost" the heuristic stays the user's, so that a search runs as on the table. */
-    if (!read_options_allows_parts(map->reading) && cost_is_open(stored->least))
-        map_grid(map)->min_cost = stored->least;
+    Grid *grid = map_grid(map);
+    if (!read_options_allows_parts(map->reading)) {
+        if (cost_is_open(stored->least)) grid->min_cost = stored->least;
+        if (stored->has_stats) grid->stats = stored->stats;
+        grid->counted = stored->has_stats;
+    }
     bool patched = log_cursor_rewind(job, map->entry->log_cursor, stored->part.position) &&
                    index_patch(job, map);
     return job_attempt(job, patched);

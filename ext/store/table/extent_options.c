@@ -1,4 +1,5 @@
-#include "store/table/extent_options.h"
+/* The options that say where a map's cells are: "blocks", "window" and "missing". */
+#include "store/table/read_options.h"
 
 #include "store/coords/lattice.h"
 #include "world/tile_parts.h"
@@ -10,7 +11,8 @@ static bool json_is_integer_from(const Json *json, int64_t least) {
 
 /* json_object() writes SQL's true as 1. */
 static bool json_is_boolean(const Json *json) {
-    return json->type == JSON_BOOLEAN || (json_is_integer_from(json, 0) && json->value.integer <= 1);
+    return json->type == JSON_BOOLEAN ||
+           (json_is_integer_from(json, 0) && json->value.integer <= 1);
 }
 
 static bool format_read_size(BlockFormat *format, const Json *size) {
@@ -61,8 +63,9 @@ static bool read_options_read_blocks(Job *job, ReadOptions *reading) {
     BlockFormat *format = &reading->format;
     if (reading->blocks->type != JSON_OBJECT) {
         if (!json_is_boolean(reading->blocks)) {
-            return job_fail(job, "option \"blocks\" must be true, or an object like {\"size\":32}, not %s",
-                            json_shown(reading->blocks).text);
+            return job_fail(
+                job, "option \"blocks\" must be true, or an object like {\"size\":32}, not %s",
+                json_shown(reading->blocks).text);
         }
         if (!reading->blocks->value.integer) reading->blocks = NULL;
         if (!reading->blocks) return true;
@@ -75,8 +78,9 @@ static bool read_options_read_blocks(Job *job, ReadOptions *reading) {
                         format->raw ? "type" : "skip", format->raw ? "size" : "type");
     }
     if (format->size.z > 1 && reading->kind != KIND_FLOORS) {
-        return job_fail(job, "in option \"blocks\", \"size\" has a depth; call the twin that begins "
-                             "with astar3d");
+        return job_fail(job,
+                        "in option \"blocks\", \"size\" has a depth; call the twin that begins "
+                        "with astar3d");
     }
     return !reading->spacing ||
            job_fail(job, "option \"spacing\" does not go with \"blocks\", whose cells are counted; "
@@ -98,10 +102,11 @@ static bool read_options_read_window(Job *job, ReadOptions *reading) {
     JSON_EACH (range, reading->window) {
         int axis = window_axis_named(range->key.bytes);
         if (axis >= (int)reading->kind || reading->window_axes >> axis & 1) {
-            return job_fail(job,
-                            "option \"window\" cannot have the key \"%.60s\" here; give it x and y, "
-                            "or row and col, once each, and in a call on floors z",
-                            range->key.bytes);
+            return job_fail(
+                job,
+                "option \"window\" cannot have the key \"%.60s\" here; give it x and y, "
+                "or row and col, once each, and in a call on floors z",
+                range->key.bytes);
         }
         reading->window_axes |= 1U << axis;
         bool spaced = reading->spacing && axis < KIND_PLANE;
@@ -132,7 +137,8 @@ static bool read_options_check_missing(Job *job, const ReadOptions *reading) {
         !(cost >= 0) ? "must be a number that is not negative"
         : !read_options_bound_every_axis(reading)
             ? "needs a \"window\" on every axis, as in {\"window\":{\"x\":[0,99],\"y\":[0,99]}}"
-        : reading->min_cost && cost < reading->min_cost->value.real ? "is below \"min_cost\"; lower that"
+        : reading->min_cost && cost < reading->min_cost->value.real
+            ? "is below \"min_cost\"; lower that"
         : reading->heights ? "cannot go with heights, which a missing cell has none of; remove it"
         : reading->wrap    ? "cannot go with both \"spacing\" and \"wrap\"; remove one of the three"
                            : NULL;
@@ -141,6 +147,7 @@ static bool read_options_check_missing(Job *job, const ReadOptions *reading) {
 
 bool read_options_read_extent(Job *job, ReadOptions *reading) {
     reading->bounds = EVERYWHERE;
+    if (reading->kind != KIND_FLOORS) reading->bounds.low.z = reading->bounds.high.z = 0;
     for (int axis = 0; axis < KIND_PLANE; axis++) {
         reading->span[axis][0] = -INFINITY;
         reading->span[axis][1] = INFINITY;

@@ -1,7 +1,6 @@
 #include "store/table/read_options.h"
 
 #include "host/sql.h"
-#include "store/table/extent_options.h"
 #include "store/table/where.h"
 
 #include <math.h>
@@ -144,7 +143,8 @@ static void read_options_write_key(Job *job, ReadOptions *reading) {
     } parts[] = {{"columns", reading->columns},   {"where", reading->where},
                  {"costs", reading->costs},       {"walls", reading->walls},
                  {"min_cost", reading->min_cost}, {"spacing", reading->spacing},
-                 {"wrap", reading->wrap}, {"window", reading->window}, {"missing", reading->missing}, {"blocks", reading->blocks}};
+                 {"wrap", reading->wrap},         {"window", reading->window},
+                 {"missing", reading->missing},   {"blocks", reading->blocks}};
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "{");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
@@ -226,8 +226,8 @@ const Column *read_options_column(Job *job, const ReadOptions *reading, const So
 }
 
 Axes axes_of_cells(Kind kind, bool by_rows) {
-    static const Column columns[] = {{.name = "x"},   {.name = "y"},  {.name = "z"},
-                                     {.name = "row"}, {.name = "col"}};
+    static const Column columns[] = {
+        {.name = "x"}, {.name = "y"}, {.name = "z"}, {.name = "row"}, {.name = "col"}};
     return (Axes){&columns[by_rows ? ROLE_COL : ROLE_X], &columns[by_rows ? ROLE_ROW : ROLE_Y],
                   kind == KIND_FLOORS ? &columns[ROLE_Z] : NULL, by_rows};
 }
@@ -241,10 +241,13 @@ bool read_options_axes(Job *job, const ReadOptions *reading, const Source *sourc
     bool has_rows = source_column(source, "row") || (!required && source_column(source, "col"));
     axes->by_rows = names[ROLE_ROW] || names[ROLE_COL] ||
                     (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && has_rows);
-    axes->x = read_options_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, required);
-    axes->y = read_options_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, required);
-    axes->z = reading->kind == KIND_FLOORS ? read_options_column(job, reading, source, ROLE_Z, required)
-                                           : NULL;
+    axes->x =
+        read_options_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, required);
+    axes->y =
+        read_options_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, required);
+    axes->z = reading->kind == KIND_FLOORS
+                  ? read_options_column(job, reading, source, ROLE_Z, required)
+                  : NULL;
     if (!job_ok(job)) return false;
     const Column *twice = axes->x && axes->x == axes->y ? axes->x : axes->z;
     return !twice || (twice != axes->x && twice != axes->y) ||

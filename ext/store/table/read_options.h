@@ -52,7 +52,7 @@ typedef struct {
     Box bounds;
     double span[2][2];
     unsigned window_axes; /* a bit for each axis that it gives */
-    char *key;          /* for the cache: the options that decide the cells, as JSON */
+    char *key;            /* for the cache: the options that decide the cells, as JSON */
     size_t key_size;
     uint64_t key_hash;
 } ReadOptions;
@@ -60,6 +60,8 @@ typedef struct {
 /* read_options_free is due even if this fails. */
 bool read_options_prepare(Job *job, ReadOptions *reading);
 void read_options_free(ReadOptions *reading);
+/* The part of read_options_prepare that is in extent_options.c. */
+bool read_options_read_extent(Job *job, ReadOptions *reading);
 
 /* Whether the table itself may be read lazily, a tile at a time. */
 static inline bool read_options_allows_parts(const ReadOptions *reading) {
