@@ -4,7 +4,7 @@
 #include "api/options/movement.h"
 #include "store/graph/network.h"
 #include "store/stored/landmarks.h"
-#include "store/table/links.h"
+#include "store/table/side_tables.h"
 
 #include <assert.h>
 #include <string.h>
