@@ -125,6 +125,7 @@ static void reconnect(void) {
     if (sqlite3_load_extension(db, setting("extension"), NULL, &error) != SQLITE_OK)
         fail("cannot load the extension", error);
     idle_register(db);
+    tcod_sight_register(db);
 }
 
 static void read_trips(void) {

@@ -29,4 +29,7 @@ double tcod_path(int x0, int y0, int x1, int y1);
 /* The sum of every cell's cost to the goal, by its Dijkstra. For 4 moves on whole costs. */
 double tcod_field(int goal_x, int goal_y);
 
+/* Adds the functions of tcod_sight.c, which give libtcod's field of view. */
+void tcod_sight_register(sqlite3 *db);
+
 #endif
