@@ -129,11 +129,10 @@ static const char *crs_emit_degrees(sqlite3_str *out, const Crs *crs, const Affi
     double degrees = crs_degrees_per_unit(crs);
     double latitude = affine_apply(to_map, (Vec2){0, 0.5}).y * degrees;
     sqlite3_str_appendall(out, "{\"degrees\":");
-    emit_point(out, (Vec2){fabs(to_map->across.x) * degrees, fabs(to_map->down.y) * degrees});
-    /* astar's rows go south. A raster whose rows go north has the lengths of its mirror image. */
-    emit_key(out, "latitude");
-    emit_number(out, to_map->down.y < 0 ? latitude : -latitude);
-    sqlite3_str_appendall(out, "}");
+    emit_point(out, (Vec2){fabs(to_map->across.x) * degrees, -to_map->down.y * degrees});
+emit_key(out, "latitude");
+emit_number(out, latitude);
+sqlite3_str_appendall(out, "}");
     return NULL;
 }
 
