@@ -130,9 +130,9 @@ static const char *crs_emit_degrees(sqlite3_str *out, const Crs *crs, const Affi
     double latitude = affine_apply(to_map, (Vec2){0, 0.5}).y * degrees;
     sqlite3_str_appendall(out, "{\"degrees\":");
     emit_point(out, (Vec2){fabs(to_map->across.x) * degrees, -to_map->down.y * degrees});
-emit_key(out, "latitude");
-emit_number(out, latitude);
-sqlite3_str_appendall(out, "}");
+    emit_key(out, "latitude");
+    emit_number(out, latitude);
+    sqlite3_str_appendall(out, "}");
     return NULL;
 }
 

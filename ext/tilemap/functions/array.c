@@ -69,9 +69,10 @@ static bool array_load(const LayerArray *array, const uint32_t *cells, size_t wi
     const Scene *scene = array->scene;
     CellKind kind = array->layer->kind;
     double *row = array->row;
-    for (size_t x = 0; kind == CELL_REAL && x < width; x++)
+    bool reals = scene->stream && kind == CELL_REAL;
+    for (size_t x = 0; reals && x < width; x++)
         row[x] = cells[x] ? scene->stream->samples[x].real : NAN;
-    for (size_t x = 0; kind != CELL_REAL && x < width; x++) {
+    for (size_t x = 0; !reals && x < width; x++) {
         char text[8];
         Value value = cells[x] && scene->pixels.colour
                           ? value_of_integer(scene_grey(scene, cells[x], x))

@@ -214,7 +214,9 @@ static bool tif_choose_band(Job *job, Tif *tif, Scene *scene, const Request *req
     tif->kind =
         tif_image_is_real(image) || scaling_changes(tif->scaling) ? CELL_REAL : CELL_INTEGER;
     NpyType *type = &scene->number_type;
-    type->kind = tif->kind == CELL_REAL ? 'f' : image->format == SAMPLEFORMAT_INT ? 'i' : 'u';
+    type->kind = (char)(tif->kind == CELL_REAL              ? 'f'
+                        : image->format == SAMPLEFORMAT_INT ? 'i'
+                                                            : 'u');
     type->size = scaling_changes(tif->scaling) ? 8 : tif_image_is_real(image) ? 4 : 1;
     while (8 * type->size < image->bits)
         type->size *= 2;
