@@ -37,10 +37,12 @@ proc cost {world {options {}} args} {
     ask $world {SELECT astar_cost('cells', :x0, :y0, :x1, :y1, OPTIONS)} $options {*}$args
 }
 
-# The search behind a whole field, with one row of it read.
+# The search behind a whole field, with one row of it read. Trailing spaces make the goals differ
+# each time, so that no field is kept.
 proc field {world {options {}} args} {
     ask $world {
-        SELECT total_cost FROM astar_field('cells', json_array(json_array(:x1, :y1)), OPTIONS)
+        SELECT total_cost FROM astar_field('cells',
+            json_array(json_array(:x1, :y1)) || printf('%*s', random() & 4095, ''), OPTIONS)
         WHERE x = :x0 AND y = :y0
     } $options count 2 {*}$args
 }
