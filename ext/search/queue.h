@@ -14,7 +14,6 @@
 enum {
     QUEUE_BUCKETS = 1024,
     QUEUE_BUCKETS_PER_STEP = 64, /* about how many a typical step spans */
-    QUEUE_DAYS_FOR_A_STEP = QUEUE_BUCKETS_PER_STEP
 };
 
 /* Entries are ordered by key, then tie, then rank. Of equals, the newest usually comes first. */

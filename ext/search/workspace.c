@@ -23,11 +23,13 @@ bool pool_shrink(Pool *pool) {
     pages_free(&work->nodes);
     mem_free(work->steps.items);
     mem_free(work->path.items);
+    mem_free(work->edges.items);
     mem_free(work->visits.items);
     mem_free(work);
     return true;
 }
 
 size_t workspace_size(const Workspace *work) {
-    return mem_size(work) + work->pages.size + work->nodes.size + mem_size(work->visits.items);
+    return mem_size(work) + work->pages.size + work->nodes.size + mem_size(work->edges.items) +
+           mem_size(work->visits.items);
 }

@@ -14,6 +14,12 @@ typedef struct {
     uint32_t stamp;
 } NodeVisit;
 
+/* A step on some cheapest path. */
+typedef struct {
+    State from, to;
+    uint32_t next; /* another from the same state: its index plus 1, or 0 */
+} TightEdge;
+
 typedef struct Workspace Workspace;
 struct Workspace {
     Workspace *next_idle;
@@ -22,6 +28,7 @@ struct Workspace {
     Pages nodes; /* the best-first search's nodes, or a sweep's counts of steps */
     Steps steps; /* scratch for one state's successors */
     Steps path;
+    VEC(TightEdge) edges;  /* scratch for a sweep's counts of steps */
     VEC(NodeVisit) visits; /* by node */
     uint32_t stamp;
 };

@@ -1,470 +1,430 @@
-/* The visit to a tile, written once with the compiler's vector types. sweep_kernels.c includes this
- * for each kind of lane and size of vector, having defined NAMED, TARGET, WIDE and BYTES. */
+/* The visit to a tile, written once for every size of lane and of vector. A pass carries totals
+ * from row to row. Moves along rows are passes over the transposed tile. */
 
-#if WIDE
-#define Lane double
-#define Word uint64_t
-#define LANE_INFINITY ((double)INFINITY)
-#define LANE_TOP LANE_INFINITY
-#else
-#define Lane uint32_t
-#define Word uint32_t
-#define LANE_INFINITY NARROW_INFINITY
-#define LANE_TOP UINT32_MAX
-#endif
+#include "search/sweep/vectors.inc"
 
-#define WIDTH (BYTES / (4 + 4 * WIDE))
-#define ROW (TILE_SIDE / WIDTH) /* vectors in a row */
-#define PLANE (TILE_CELLS / WIDTH)
-
-#if WIDTH == 2
-#define EACH_LANE(f, n) f(0, n), f(1, n)
-#elif WIDTH == 4
-#define EACH_LANE(f, n) FOUR_LANES(f, n, 0)
-#elif WIDTH == 8
-#define EACH_LANE(f, n) FOUR_LANES(f, n, 0), FOUR_LANES(f, n, 4)
-#else
-#define EACH_LANE(f, n)                                                                            \
-    FOUR_LANES(f, n, 0), FOUR_LANES(f, n, 4), FOUR_LANES(f, n, 8), FOUR_LANES(f, n, 12)
-#endif
-
-#define Vec NAMED(Vec)
-#define Bits NAMED(Bits)
-#define Views NAMED(Views)
-#define Visit NAMED(Visit)
-#define HELPER TARGET ALWAYS_INLINE
-
-typedef Lane Vec __attribute__((vector_size(BYTES), aligned(sizeof(Lane)), may_alias));
-typedef Word Bits __attribute__((vector_size(BYTES)));
-
-/* Planes are in two views: by rows, and transposed. */
+/* Planes are seen in two views: 0 by rows, and 1 transposed. Both arrays are by view and move. */
 typedef struct {
     const Vec *prices[2][FLAT_MOVES];
-    Vec *totals[2];
+    Vec *totals[2][FLAT_MOVES];
+    _Alignas(BYTES) Vec kept_totals[CORNERS][PLANE];
+    Vec kept_prices[2][FLAT_MOVES][PLANE];
 } Views;
 
-typedef struct {
-    _Alignas(BYTES) Vec transposed[PLANE];
-    Vec kept[2][FLAT_MOVES][PLANE];
-    Views views;
-} Visit;
-
-HELPER Vec NAMED(all)(Lane lane) {
-    return (Vec){EACH_LANE(THE_SAME, lane)};
-}
-
-HELPER Vec NAMED(choose)(Bits first, Vec a, Vec b) {
-    return (Vec)((first & (Bits)a) | (~first & (Bits)b));
-}
-
-HELPER Vec NAMED(least)(Vec a, Vec b) {
-#ifdef LEAST
-    return (Vec)LEAST(a, b);
-#else
-    return NAMED(choose)((Bits)(a < b), a, b);
-#endif
-}
-
-HELPER Vec NAMED(most)(Vec a, Vec b) {
-#ifdef MOST
-    return (Vec)MOST(a, b);
-#else
-    return NAMED(choose)((Bits)(a > b), a, b);
-#endif
-}
-
-HELPER Lane NAMED(least_lane)(Vec v) {
-#if WIDTH > 8
-    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 8));
-#endif
-#if WIDTH > 4
-    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 4));
-#endif
-#if WIDTH > 2
-    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 2));
-#endif
-    return NAMED(least)(v, SHUFFLE(v, v, ACROSS, 1))[0];
-}
-
-HELPER bool NAMED(any)(Bits bits) {
-#ifdef ANY
-    return ANY(bits);
-#else
-    Word any = 0;
-    EACH (i, WIDTH)
-        any |= bits[i];
-    return any != 0;
-#endif
-}
-
-/* Vector k of a row, each lane having the value from the lane before it, or after it. */
-HELPER Vec NAMED(from_before)(const Vec row[ROW], int k, Lane outside) {
-    return SHUFFLE(k > 0 ? row[k - 1] : NAMED(all)(outside), row[k], ONWARD, WIDTH - 1);
-}
-
-HELPER Vec NAMED(from_after)(const Vec row[ROW], int k, Lane outside) {
-    return SHUFFLE(row[k], k + 1 < ROW ? row[k + 1] : NAMED(all)(outside), ONWARD, 1);
-}
-
-TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
-    UNROLLED(4)
-    for (size_t block = 0; block < (size_t)ROW * ROW; block++) {
-        const Vec *source = from + block / ROW * TILE_SIDE + block % ROW;
-        Vec *mirror = to + block % ROW * TILE_SIDE + block / ROW;
-        Vec v[WIDTH];
-        EACH (i, WIDTH)
-            v[i] = source[(ptrdiff_t)i * ROW];
-            /* First within each 128 bits, where shuffles are cheapest. */
-#if !WIDE
-        BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, 4)
-#endif
-        BUTTERFLY(1, ZIP_LOW, ZIP_HIGH, (4 - 2 * WIDE))
-#if WIDE && WIDTH > 2
-        BUTTERFLY(2, SWAP_LOW, SWAP_HIGH, 2)
-#endif
-#if WIDTH > 4
-        BUTTERFLY(4, SWAP_LOW, SWAP_HIGH, 4)
-#endif
-#if WIDTH > 8
-        BUTTERFLY(8, SWAP_LOW, SWAP_HIGH, 8)
-#endif
-        EACH (i, WIDTH)
-            mirror[(ptrdiff_t)i * ROW] = v[i];
-    }
-}
-
-TARGET static void NAMED(clear)(void *lanes, size_t count) {
-    for (size_t i = 0; i < count / WIDTH; i++)
-        ((Vec *)lanes)[i] = NAMED(all)(LANE_INFINITY);
-}
-
-HELPER Vec NAMED(of_bytes)(const uint8_t *bytes) {
-#ifdef OF_BYTES
-    Vec v = (Vec)OF_BYTES(bytes);
-#else
-    Vec v = {EACH_LANE(ITEM, bytes)};
-#endif
-    return NAMED(choose)((Bits)(v == BYTE_WALL), NAMED(all)(LANE_INFINITY), v);
-}
-
-HELPER Vec NAMED(of_reals)(const double *reals) {
-#if WIDE
-    return *(const Vec *)(const void *)reals;
-#else
-    Vec v = {0};
-    EACH (i, WIDTH)
-        v[i] = (Lane)(int32_t)min_double(reals[i], LANE_INFINITY);
-    return v;
-#endif
-}
-
-TARGET static void NAMED(widen)(Vec *to, Plane plane, int at, int stride) {
-    for (int y = 0; y < TILE_SIDE && !plane.reals; y++) {
-        EACH (k, ROW)
-            to[y * ROW + k] = NAMED(of_bytes)(&plane.bytes[at + y * stride + k * WIDTH]);
-    }
-    for (int y = 0; y < TILE_SIDE && plane.reals; y++) {
-        EACH (k, ROW)
-            to[y * ROW + k] = NAMED(of_reals)(&plane.reals[at + y * stride + k * WIDTH]);
-    }
-}
-
-/* Puts a move's price for each cell in `to`, in lanes. `spare` may be spoilt. */
-TARGET static void NAMED(price)(const Sweep *sweep, const Prices *prices, int move, Vec *to,
+/* A move's price for each cell, as if none were masked. `spare` is scratch. */
+TARGET static void NAMED(price)(const Layout *layout, const Prices *prices, int move, Vec *to,
                                 Vec *spare) {
-    const Moves *moves = sweep->metric->moves;
-    Direction direction = sweep->backward ? OUT : IN;
+    const Moves *moves = layout->moves;
     const Vec infinity = NAMED(all)(LANE_INFINITY);
     bool own = prices_has_own(prices, move);
-    Plane plane = own ? prices->own[move] : prices->cell_costs;
-    int stride = own ? TILE_SIDE : prices->stride;
-    NAMED(widen)(to, plane, own ? 0 : prices_share(prices, moves, direction, move, 0), stride);
-    if (!own && moves->list[move].share_count > 1) {
-        NAMED(widen)(spare, plane, prices_share(prices, moves, direction, move, 1), stride);
-        for (int i = 0; i < PLANE; i++)
-            to[i] = NAMED(least)(to[i] + spare[i], infinity);
+    if (own) NAMED(widen)(to, prices->own[move], 0, TILE_SIDE);
+    for (int share = 0; !own && share < moves->list[move].share_count; share++) {
+        int at = prices_share(prices, moves, layout->direction, move, share);
+        NAMED(widen)(share ? spare : to, prices->cell_costs, at, prices->stride);
+        for (int i = 0; share && i < PLANE; i++)
+            to[i] = NAMED(least)(NAMED(sum)(to[i], spare[i]), infinity);
     }
-    Lane factor = (Lane)(own ? sweep->lanes.unit : sweep->lanes.factors[move]);
-    Lane bias = (Lane)sweep->lanes.bias;
-    for (int i = 0; (factor != 1 || bias != 0) && i < PLANE; i++) {
+    Lane factor = (Lane)(own ? layout->lanes.unit : layout->lanes.factors[move]);
+    Lane bias = (Lane)layout->lanes.bias;
+    if (factor == 1 && bias == 0) return;
+    UNROLLED(4)
+    for (int i = 0; i < PLANE; i++) {
         Vec scaled = to[i] * factor + bias;
-        to[i] = WIDE ? scaled : NAMED(choose)((Bits)(to[i] == infinity), infinity, scaled);
-    }
-    for (int y = 0; !own && prices->masked >> move & 1 && y < TILE_SIDE; y++) {
-        Bits row = {EACH_LANE(THE_SAME, prices->legal[move].rows[y])};
-        EACH (k, ROW) {
-            Bits closed = (Bits)((row & (Bits){EACH_LANE(BIT, k * WIDTH)}) == 0);
-            to[y * ROW + k] = NAMED(choose)(closed, infinity, to[y * ROW + k]);
-        }
+        to[i] =
+            LANE_BYTES == 8 ? scaled : NAMED(choose)((Bits)(to[i] == infinity), infinity, scaled);
     }
 }
 
-/* Readies the prices of each move in the views whose passes make it. */
-HELPER const Views *NAMED(prepare)(Visit *visit, const Sweep *sweep, const Prices *prices,
-                                   Vec *totals, bool diagonals) {
-    Views *views = &visit->views;
-    views->totals[0] = totals;
-    views->totals[1] = visit->transposed;
-    /* For each class of like moves, the first that has the class's plain prices. */
-    int plain[FLAT_MOVES] = {-1, -1, -1, -1, -1, -1, -1, -1};
-    for (int move = 0; move < FLAT_MOVES; move += 2 - diagonals) {
-        int *first = prices_has_own(prices, move) || (prices->masked >> move & 1)
-                         ? NULL
-                         : &plain[sweep->like[move]];
-        int twin = first && *first >= 0 ? *first : move;
-        if (first) *first = twin;
-        views->prices[1][move] = NULL;
-        views->prices[0][move] = visit->kept[0][twin];
-        if (twin == move && sweep->metric->moves->used >> move & 1)
-            NAMED(price)(sweep, prices, move, visit->kept[0][move], views->totals[1]);
-        else if (twin == move)
-            NAMED(clear)(visit->kept[0][move], TILE_CELLS);
+TARGET static void NAMED(mask)(Vec *to, const Vec *from, const Mask *legal) {
+    UNROLLED(4)
+    for (int y = 0; y < TILE_SIDE; y++) {
+        EACH (k, ROW)
+            to[y * ROW + k] = NAMED(masked)(from[y * ROW + k], legal->rows[y], k);
+    }
+}
+
+/* Readies each move's prices in the views whose passes make it. Like moves are priced once, in the
+ * plane of the first of them, which therefore gets its own mask or prices last. */
+HELPER void NAMED(prepare_prices)(Views *views, const Layout *layout, const Prices *prices,
+                                  bool diagonals) {
+    Vec(*planes)[PLANE] = views->kept_prices[0];
+    unsigned own = 0;
+    for (int move = 0; prices->own && move < FLAT_MOVES; move++)
+        own |= (unsigned)prices_has_own(prices, move) << move;
+    unsigned special = own | prices->masked;
+    unsigned priced = 0;
+    unsigned transposed = 0;
+    EACH (i, SIDES << diagonals) {
+        int move = diagonals ? FLAT_MOVES - 1 - i : NORTH - 2 * i;
+        int kept = own >> move & 1 ? move : layout->like[move];
+        if (diagonals && !(layout->moves->used >> move & 1)) {
+            NAMED(clear)(planes[kept = move], TILE_CELLS);
+        } else if (own >> move & 1 || !(priced >> kept & 1)) {
+            NAMED(price)(layout, prices, move, planes[kept], views->kept_totals[0]);
+            priced |= 1U << kept;
+        }
+        if (!(own >> move & 1) && special & (1U << move | 1U << kept)) {
+            NAMED(mask)(planes[move], planes[kept], &prices->legal[move]);
+            kept = move;
+        }
+        views->prices[0][move] = planes[kept];
         if (move == NORTH || move == SOUTH) continue;
-        if (!views->prices[1][twin]) {
-            NAMED(transpose)(visit->kept[1][twin], views->prices[0][twin]);
-            views->prices[1][twin] = visit->kept[1][twin];
-        }
-        views->prices[1][move] = views->prices[1][twin];
+        if (!(transposed >> kept & 1)) NAMED(transpose)(views->kept_prices[1][kept], planes[kept]);
+        transposed |= 1U << kept;
+        views->prices[1][move] = views->kept_prices[1][kept];
     }
-    return views;
 }
 
-/* Carries totals on from the line before into one more. `last` becomes that line. */
-HELPER Bits NAMED(advance)(const Views *views, Vec last[ROW], int side, ptrdiff_t line,
-                           bool diagonals) {
-    ptrdiff_t at = (side % 2 ? TILE_SIDE - 1 - line : line) * ROW;
-    Vec *totals = views->totals[side / 2] + at;
-    const Vec *const *prices = views->prices[side / 2];
-    const int *moves = side_moves[side];
-    Bits changed = {0};
-    Vec row[ROW];
-    EACH (k, ROW) {
-        row[k] = NAMED(least)(totals[k], last[k] + prices[moves[0]][at + k]);
-        if (diagonals) {
-            Vec before = NAMED(from_before)(last, k, LANE_INFINITY) + prices[moves[1]][at + k];
-            Vec after = NAMED(from_after)(last, k, LANE_INFINITY) + prices[moves[2]][at + k];
-            row[k] = NAMED(least)(row[k], NAMED(least)(before, after));
-        }
-        changed |= (Bits)totals[k] ^ (Bits)row[k];
+/* With turns, the plane of a diagonal move is in both views, and any other is in one. */
+HELPER void NAMED(prepare_totals)(Views *views, const Layout *layout, Vec *totals, bool turns) {
+    EACH (move, FLAT_MOVES) {
+        Vec *stored = totals + (turns ? layout_plane(layout, move) * PLANE : 0);
+        views->totals[0][move] = stored;
+        views->totals[1][move] = !turns     ? views->kept_totals[0]
+                                 : move % 2 ? views->kept_totals[move / 2]
+                                            : stored;
     }
-    EACH (k, ROW)
-        totals[k] = last[k] = row[k];
-    return changed;
 }
 
-/* Carries totals across the tile from a side and from its opposite, at once, since each line must
- * wait for the last. Whether any fell. */
-HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int side, bool diagonals) {
-    Views local = *views; /* which no store can alias */
+/* Where a pass from a side finds its line of this number. */
+HELPER ptrdiff_t NAMED(line_at)(int side, ptrdiff_t line) {
+    return (side % 2 ? TILE_SIDE - 1 - line : line) * ROW;
+}
+
+/* Vector k of what a row brings to the next by one crossing: straight, or a diagonal. */
+HELPER Vec NAMED(step)(const Vec last[ROW], int k, int crossing, Vec price) {
+    return NAMED(sum)(crossing == 0   ? last[k]
+                      : crossing == 1 ? NAMED(from_before)(last, k, LANE_INFINITY)
+                                      : NAMED(from_after)(last, k, LANE_INFINITY),
+                      price);
+}
+
+/* Carries totals across a view from both ends at once, since each line must wait for the one
+ * before. Whether any fell. */
+HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int view, bool diagonals) {
+    Vec *totals = views->totals[view][EAST];
+    const Vec *prices[2][MAX_CROSSINGS]; /* copied, so that no store can alias them */
     Vec last[2][ROW];
     Bits changed = {0};
-    EACH (k, 2 * ROW)
-        last[k / ROW][k % ROW] = halo[side * ROW + k];
+    EACH (end, 2) {
+        EACH (crossing, 1 + 2 * diagonals)
+            prices[end][crossing] = views->prices[view][side_moves[2 * view + end][crossing]];
+        EACH (k, ROW)
+            last[end][k] = halo[(2 * view + end) * ROW + k];
+    }
     UNROLLED(4)
     for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
-        EACH (way, 2)
-            changed |= NAMED(advance)(&local, last[way], side + way, line, diagonals);
+        EACH (end, 2) {
+            ptrdiff_t at = NAMED(line_at)(end, line);
+            Vec row[ROW];
+            EACH (k, ROW) {
+                row[k] = NAMED(least)(totals[at + k],
+                                      NAMED(step)(last[end], k, 0, prices[end][0][at + k]));
+                if (diagonals)
+                    row[k] = NAMED(least)(
+                        row[k], NAMED(least)(NAMED(step)(last[end], k, 1, prices[end][1][at + k]),
+                                             NAMED(step)(last[end], k, 2, prices[end][2][at + k])));
+                changed |= (Bits)totals[at + k] ^ (Bits)row[k];
+            }
+            EACH (k, ROW)
+                totals[at + k] = last[end][k] = row[k];
+        }
     }
     return NAMED(any)(changed);
 }
 
-/* Passes until nothing changes. Then both views are true, unless nothing changed at all. */
-HELPER bool NAMED(relax)(const Views *views, const Vec *halo, unsigned pending, bool diagonals) {
-    bool down = pending & (1U << TOP | 1U << BOTTOM);
-    bool across = pending & (1U << LEFT | 1U << RIGHT);
-    bool stale = true; /* the transposed view */
-    bool any = false;
-    /* With side steps alone, what a pass improves cannot improve the cell that it came from. */
-    while (down || across) {
-        bool changed = down && NAMED(pass)(views, halo, TOP, diagonals);
-        down = diagonals && changed;
-        any |= changed;
-        if (!changed && !across) break;
-        if (changed || stale) NAMED(transpose)(views->totals[1], views->totals[0]);
-        stale = false;
-        changed = NAMED(pass)(views, halo, LEFT, diagonals);
-        across = diagonals && changed;
-        down |= changed;
-        any |= changed;
-        if (changed) NAMED(transpose)(views->totals[0], views->totals[1]);
+/* Whether a straight step between two lines of a view would lower a total. */
+HELPER bool NAMED(is_slack)(const Views *views, int view) {
+    const Vec *totals = views->totals[view][EAST];
+    const Vec *onward = views->prices[view][side_moves[2 * view][0]];
+    const Vec *back = views->prices[view][side_moves[2 * view + 1][0]];
+    Bits slack = {0};
+    UNROLLED(5)
+    for (int i = ROW; i < PLANE; i++) {
+        Vec first = totals[i - ROW];
+        slack |= (Bits)totals[i] ^ (Bits)NAMED(least)(totals[i], NAMED(sum)(first, onward[i]));
+        slack |= (Bits)first ^ (Bits)NAMED(least)(first, NAMED(sum)(totals[i], back[i - ROW]));
     }
-    return any;
+    return NAMED(any)(slack);
 }
 
-/* Counts the cells reached, and notes the highest total. */
-HELPER void NAMED(count)(Sweep *sweep, SweptTile *swept, const Vec *totals) {
-    Bits count = {0};
-    Vec highest = {0};
-    for (const Vec *four = totals; four < totals + PLANE; four += 4) {
-        Vec finite[4];
-        EACH (i, 4) {
-            Bits unreached = (Bits)(four[i] == LANE_INFINITY);
-            count -= unreached;
-            finite[i] = (Vec)(~unreached & (Bits)four[i]);
+/* A pass from one side under four moves with turns. `turned` is the cost of coming from the other
+ * view's headings. */
+HELPER Bits NAMED(pass_turning_4)(const Views *views, const Vec *halo, int side,
+                                  const Vec *turned) {
+    Vec *totals = views->totals[side / 2][side_moves[side][0]];
+    const Vec *prices = views->prices[side / 2][side_moves[side][0]];
+    Vec last[ROW];
+    Bits changed = {0};
+    EACH (k, ROW)
+        last[k] = halo[side * ROW + k];
+    UNROLLED(4)
+    for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
+        ptrdiff_t at = NAMED(line_at)(side, line);
+        EACH (k, ROW) {
+            last[k] = NAMED(least)(NAMED(least)(totals[at + k], turned[at + k]),
+                                   NAMED(sum)(last[k], prices[at + k]));
+            changed |= (Bits)totals[at + k] ^ (Bits)last[k];
+            totals[at + k] = last[k];
         }
-        highest = NAMED(most)(highest, NAMED(most)(NAMED(most)(finite[0], finite[1]),
-                                                   NAMED(most)(finite[2], finite[3])));
+    }
+    return changed;
+}
+
+/* The same with diagonals. It steps and turns among the three headings that cross the side; the
+ * other view's passes have the other turns of those diagonals. */
+HELPER Bits NAMED(pass_turning_8)(const Views *views, const Layout *layout, const Vec *halo,
+                                  int side) {
+    const int *moves = side_moves[side];
+    Vec *totals[MAX_CROSSINGS];
+    const Vec *prices[MAX_CROSSINGS];
+    Vec turns[MAX_CROSSINGS];
+    Vec last[MAX_CROSSINGS][ROW];
+    Bits changed = {0};
+    EACH (i, MAX_CROSSINGS) {
+        totals[i] = views->totals[side / 2][moves[i]];
+        prices[i] = views->prices[side / 2][moves[i]];
+        turns[i] = NAMED(all)(
+            (Lane)layout->lanes.turns[moves[i] == move_turned(moves[0], 1) ? moves[0] : moves[i]]);
+        EACH (k, ROW)
+            last[i][k] = halo[(side * MAX_CROSSINGS + i) * ROW + k];
+    }
+    for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
+        ptrdiff_t at = NAMED(line_at)(side, line);
+        Vec row[MAX_CROSSINGS][ROW];
+        EACH (k, ROW) {
+            EACH (i, MAX_CROSSINGS)
+                row[i][k] =
+                    NAMED(least)(totals[i][at + k], NAMED(step)(last[i], k, i, prices[i][at + k]));
+            row[0][k] = NAMED(least)(row[0][k], NAMED(least)(NAMED(sum)(row[1][k], turns[1]),
+                                                             NAMED(sum)(row[2][k], turns[2])));
+        }
+        EACH (i, MAX_CROSSINGS) {
+            EACH (k, ROW) {
+                last[i][k] =
+                    i ? NAMED(least)(row[i][k], NAMED(sum)(row[0][k], turns[i])) : row[0][k];
+                changed |= (Bits)totals[i][at + k] ^ (Bits)last[i][k];
+                totals[i][at + k] = last[i][k];
+            }
+        }
+    }
+    return changed;
+}
+
+/* Both passes over a view with turns, after taking in what the other view holds if `stale`. */
+TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const Vec *halo,
+                                       int view, bool stale) {
+    Bits changed = {0};
+    if (layout->diagonals) {
+        for (int move = SOUTH_EAST; stale && move < FLAT_MOVES; move += 2)
+            NAMED(transpose)(views->totals[view][move], views->totals[!view][move]);
+        for (int side = 2 * view; side < 2 * view + 2; side++)
+            changed |= NAMED(pass_turning_8)(views, layout, halo, side);
+        return NAMED(any)(changed);
+    }
+    Vec *turned = views->kept_totals[0];
+    const Vec *one = views->totals[!view][side_moves[2 * !view][0]];
+    const Vec *other = views->totals[!view][side_moves[2 * !view + 1][0]];
+    Vec turn = NAMED(all)((Lane)layout->lanes.turns[EAST]);
+    UNROLLED(4)
+    for (int i = 0; i < PLANE; i++)
+        views->kept_totals[1][i] = NAMED(sum)(NAMED(least)(one[i], other[i]), turn);
+    NAMED(transpose)(turned, views->kept_totals[1]);
+    EACH (end, 2)
+        changed |= NAMED(pass_turning_4)(views, halo, 2 * view + end, turned);
+    return NAMED(any)(changed);
+}
+
+/* Passes over the views in turn until one changes nothing. Both are then true, unless no total fell
+ * at all. A pass leaves nothing for itself to do again, except that a diagonal from one end may
+ * open a straight step from the other. */
+HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, unsigned pending,
+                         bool diagonals, bool turns) {
+    bool both = pending & (1U << LEFT | 1U << RIGHT);
+    bool any = false;
+    bool stale = false;
+    for (int view = !(pending & (1U << TOP | 1U << BOTTOM));; view = !view) {
+        stale |= view;
+        if (stale && !turns)
+            NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
+        bool changed = turns ? NAMED(pass_turning)(views, layout, halo, view, stale)
+                             : NAMED(pass)(views, halo, view, diagonals);
+        bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
+        if (!changed && !slack && (view || !both)) return any;
+        both = false;
+        any |= changed;
+        stale = changed;
+    }
+}
+
+/* Takes the diagonal steps from the corners of the halo. Whether a total fell. */
+HELPER bool NAMED(take_corners)(const Views *views, const Lane corners[CORNERS]) {
+    bool fell = false;
+    EACH (corner, CORNERS) {
+        unsigned cell = corner_cell(corner);
+        Lane *total = (Lane *)views->totals[0][corner_moves[corner]] + cell;
+        __auto_type sum =
+            corners[corner] + ((const Lane *)views->prices[0][corner_moves[corner]])[cell];
+        if (!(sum < *total)) continue;
+        *total = (Lane)sum;
+        fell = true;
+    }
+    return fell;
+}
+
+/* Counts the cells reached, and finds the highest total. */
+HELPER void NAMED(count)(const Layout *layout, const Vec *totals, TileVisit *visit) {
+    Bits unreached = {0};
+    Vec highest = {0};
+    UNROLLED(2)
+    for (const Vec *pair = totals; pair < totals + PLANE; pair += 2) {
+        Bits far[2] = {(Bits)(pair[0] == LANE_INFINITY), (Bits)(pair[1] == LANE_INFINITY)};
+        unreached -= far[0] + far[1];
+        highest = NAMED(most)(
+            highest, NAMED(most)((Vec)(~far[0] & (Bits)pair[0]), (Vec)(~far[1] & (Bits)pair[1])));
     }
     Word reached = TILE_CELLS;
     EACH (i, WIDTH)
-        reached -= count[i];
-    sweep->outcome.expanded += (int64_t)reached - swept->reached;
-    swept->reached = (uint16_t)reached;
-    Lane top = WIDE ? 0 : LANE_INFINITY;
-    sweep->highest = max_double(sweep->highest, top - NAMED(least_lane)(top - highest));
+        reached -= unreached[i];
+    visit->reached = (uint16_t)reached;
+    Lane top = LANE_BYTES == 8 ? 0 : LANE_INFINITY;
+    visit->highest = (Lane)(top - NAMED(least_lane)(top - highest));
+    /* One visit adds far fewer steps than half the room, so a count cannot pass that unseen. */
+    if (LANE_BYTES == 2 || layout->lanes.room == 1) return;
+    Bits steps = {0};
+    for (size_t i = 0; i < (size_t)PLANE << layout->plane_bits; i++)
+        steps |= (Bits)(totals[i] != LANE_INFINITY) &
+                 (Bits)(totals[i] + (Lane)(LANE_BYTES == 8 ? 0x1p52 : 0));
+    if (NAMED(any)(steps & (Word)(layout->lanes.room / 2))) visit->highest = INFINITY;
 }
 
-HELPER Vec NAMED(excess)(Vec a, Vec b) {
-    return (Vec)((Bits)(a > b) & (Bits)(a - b));
+/* The least total from which a step of this price does not improve on `total`. */
+HELPER Vec NAMED(bar)(Vec total, Vec price) {
+    Vec bar = NAMED(excess)(total, price);
+#if LANE_BYTES == 8
+    bar = (Vec)((Bits)bar -
+                (Bits)(bar + price < total)); /* the next double, if it was rounded down */
+#endif
+    return bar;
 }
 
-/* Works out what a neighbour's totals must fall below, to improve the cells along a side. */
-HELPER void NAMED(set_bar)(const Views *views, Vec *halo, int side, bool diagonals) {
-    int at = side % 2 * (PLANE - ROW);
-    Vec room[3][ROW];
-    int ways = diagonals ? 3 : 1;
-    EACH (way, ways) {
+/* Lowers one side of the halo to its bars. */
+HELPER void NAMED(set_bars)(const Views *views, Vec *halo, int side, bool diagonals, bool turns) {
+    ptrdiff_t at = NAMED(line_at)(side, 0);
+    Vec most[ROW];
+    EACH (i, 1 + 2 * diagonals) {
+        int move = side_moves[side][i];
+        Vec bars[ROW];
         EACH (k, ROW)
-            room[way][k] = NAMED(excess)(views->totals[side / 2][at + k],
-                                         views->prices[side / 2][side_moves[side][way]][at + k]);
-    }
-    EACH (k, ROW) {
-        Vec bar = room[0][k];
-        if (diagonals)
-            bar = NAMED(most)(bar, NAMED(most)(NAMED(from_after)(room[1], k, 0),
-                                               NAMED(from_before)(room[2], k, 0)));
-        halo[(SIDES + side) * ROW + k] = NAMED(least)(bar, halo[side * ROW + k]);
-    }
-}
-
-HELPER Lane NAMED(lane_below)(double value, double most) {
-    return WIDE ? (Lane)value : (Lane)(int32_t)min_double(value, most);
-}
-
-/* The least of the totals plus `weight` times the bound, along a side. The bound by distance is
- * known at the corners, and can fall only so fast from there. */
-HELPER Lane NAMED(least_sum)(const Sweep *sweep, SweptTile *swept, int side, const Vec totals[ROW],
-                             double weight) {
-    Vec least = NAMED(all)(LANE_TOP);
-    if (!sweep->target) {
-        EACH (k, ROW)
-            least = NAMED(least)(least, totals[k]);
-        return NAMED(least_lane)(least);
-    }
-    const double steepest = (double)NARROW_INFINITY / TILE_SIDE;
-    double slope = WIDE ? sweep->slopes[side / 2] * weight : ceil(sweep->slopes[side / 2] * weight);
-    double scale = WIDE || slope < steepest ? weight : 0;
-    Vec first =
-        NAMED(all)(NAMED(lane_below)(swept->bounds[side_corners[side][0]] * scale, LANE_INFINITY));
-    Vec last =
-        NAMED(all)(NAMED(lane_below)(swept->bounds[side_corners[side][1]] * scale, LANE_INFINITY));
-    Lane step = NAMED(lane_below)(slope, steepest);
-    EACH (k, ROW) {
-        int lane = k * WIDTH;
-        Vec along = {EACH_LANE(PLUS, lane)};
-        Vec bound = NAMED(most)(NAMED(excess)(first, along * step),
-                                NAMED(excess)(last, (TILE_SIDE - 1 - along) * step));
-        if (sweep->target->heuristic) {
-            double guided[WIDTH];
-            const float *bounds = &swept_heuristic(swept, WIDE)[side * TILE_SIDE + lane];
-            EACH (i, WIDTH)
-                guided[i] = bounds[i] * (sweep->lanes.bound_unit * weight);
-            bound = NAMED(most)(bound, NAMED(of_reals)(guided));
+            bars[k] = NAMED(bar)(views->totals[side / 2][move][at + k],
+                                 views->prices[side / 2][move][at + k]);
+        EACH (k, ROW) {
+            Vec bar = i == 0   ? bars[k]
+                      : i == 1 ? NAMED(from_after)(bars, k, 0)
+                               : NAMED(from_before)(bars, k, 0);
+            most[k] = i == 0 || turns ? bar : NAMED(most)(most[k], bar);
+            Vec *lanes = &halo[(turns && diagonals ? side * MAX_CROSSINGS + i : side) * ROW + k];
+            if (turns || !diagonals || i == MAX_CROSSINGS - 1)
+                *lanes = NAMED(least)(*lanes, most[k]);
         }
-        least = NAMED(least)(
-            least, NAMED(choose)((Bits)(totals[k] == LANE_TOP), totals[k], totals[k] + bound));
     }
-    return NAMED(least_lane)(least);
 }
 
-HELPER void NAMED(offer)(Sweep *sweep, SweptTile *swept, const Vec *edge, int side) {
-    int dx = side_x(side);
-    int dy = side_y(side);
-    uint32_t number = swept->tile->beside[beside_index(dx, dy, 0)];
-    if (!number &&
-        !(number = grid_beside(sweep->job, &sweep->metric->world->grid, swept->tile, dx, dy)))
-        return;
-    SweptTile *next = pages_find(&sweep->work->pages, number);
-    Vec bar[ROW];
-    Vec better[ROW];
+HELPER void NAMED(set_corner_bars)(const Views *views, Lane corners[CORNERS]) {
+    EACH (corner, CORNERS) {
+        unsigned cell = corner_cell(corner);
+        Vec bars = NAMED(bar)(views->totals[0][corner_moves[corner]][cell / WIDTH],
+                              views->prices[0][corner_moves[corner]][cell / WIDTH]);
+        Lane bar = bars[cell % WIDTH];
+        corners[corner] = bar < corners[corner] ? bar : corners[corner];
+    }
+}
+
+/* Copies the totals along a side for the neighbour there, and finds their key. */
+HELPER void NAMED(list_edge)(const Views *views, TileVisit *visit, int side, int crossings) {
+    const Vec none = (Vec)(LANE_BYTES == 8 ? (Bits)NAMED(all)(LANE_INFINITY) : ~(Bits){0});
+    const Vec *halo = visit->halos[side];
+    const Vec *bounds = visit->bounds;
+    Vec least = none;
     Bits any = {0};
-    EACH (k, ROW) {
-        bar[k] =
-            next ? ((Vec *)(next + 1))[(SIDES + (side ^ 1)) * ROW + k] : NAMED(all)(LANE_INFINITY);
-        any |= (Bits)(edge[k] < bar[k]);
-        better[k] = NAMED(choose)((Bits)(edge[k] < bar[k]), edge[k], NAMED(all)(LANE_TOP));
+    EACH (i, crossings) {
+        const Vec *edge =
+            views->totals[side / 2][side_moves[side ^ 1][i]] + NAMED(line_at)(side, 0);
+        EACH (k, ROW) {
+            Bits better = (Bits)(edge[k] < (halo ? halo[i * ROW + k] : NAMED(all)(LANE_INFINITY)));
+            Vec key = bounds ? NAMED(sum)(edge[k], bounds[side * ROW + k]) : edge[k];
+            least = NAMED(least)(least, NAMED(choose)(better, key, none));
+            any |= better;
+            ((Vec *)visit->edges)[(side * crossings + i) * ROW + k] = edge[k];
+        }
     }
-    if (!NAMED(any)(any)) return;
-    double key = NAMED(least_sum)(sweep, swept, side, better, 1);
-    if (!sweep_wants(sweep, key) || (!next && !(next = sweep_meet(sweep, number)))) return;
-    if (sweep->weight > 1) {
-        Lane least_bar = sweep->defers ? LANE_INFINITY / 2 : 0;
-        EACH (k, ROW)
-            better[k] = NAMED(choose)((Bits)(bar[k] >= least_bar), better[k], NAMED(all)(LANE_TOP));
-        Lane hasty = NAMED(least_sum)(sweep, swept, side, better, sweep->weight);
-        key = min_double(key * sweep->weight, hasty == LANE_TOP ? DBL_MAX : hasty);
-    }
-    Vec *halo = (Vec *)(next + 1);
-    EACH (k, ROW) {
-        halo[(side ^ 1) * ROW + k] = edge[k];
-        halo[(SIDES + (side ^ 1)) * ROW + k] = NAMED(least)(bar[k], edge[k]);
-    }
-    next->pending |= (uint8_t)(1U << (side ^ 1));
-    sweep_queue(sweep, next, key);
+    visit->keys[side] = NAMED(any)(any) ? (double)NAMED(least_lane)(least) : INFINITY;
 }
 
-HELPER bool NAMED(visit_by)(Sweep *sweep, SweptTile *swept, const Prices *prices, bool diagonals) {
-    Visit visit;
+HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *visit,
+                            bool diagonals, bool turns) {
+    Views views;
     Vec *halo = (Vec *)(swept + 1);
-    const Views *views =
-        NAMED(prepare)(&visit, sweep, prices, halo + TOTAL_LANES / WIDTH, diagonals);
-    unsigned pending = swept->pending;
-    swept->pending = 0;
-    if (!NAMED(relax)(views, halo, pending & ALL_SIDES, diagonals) && !(pending & SEEDED))
-        return false;
-    NAMED(count)(sweep, swept, views->totals[0]);
-    EACH (side, SIDES)
-        NAMED(set_bar)(views, halo, side, diagonals);
-    if (swept->has_arrivals) sweep_arrive(sweep, swept);
-    for (int side = 0; side < SIDES; side++)
-        NAMED(offer)(sweep, swept, &views->totals[side / 2][side % 2 ? PLANE - ROW : 0], side);
+    int crossings = diagonals && turns ? MAX_CROSSINGS : 1;
+    Lane *corners = (Lane *)(halo + (ptrdiff_t)SIDES * crossings * ROW);
+    NAMED(prepare_prices)(&views, layout, visit->prices, diagonals);
+    NAMED(prepare_totals)(&views, layout, swept->totals, turns);
+    bool fell = swept->pending & PENDING_CELL;
+    if (diagonals && swept->pending & PENDING_CORNER) fell |= NAMED(take_corners)(&views, corners);
+    unsigned sides = fell ? ALL_SIDES : swept->pending & ALL_SIDES;
+    fell |= sides && NAMED(relax)(&views, layout, halo, sides, diagonals, turns);
+    if (diagonals) NAMED(set_corner_bars)(&views, corners);
+    if (!fell) return false;
+    NAMED(count)(layout, swept->totals, visit);
+    EACH (side, SIDES) {
+        NAMED(set_bars)(&views, halo, side, diagonals, turns);
+        NAMED(list_edge)(&views, visit, side, crossings);
+    }
     return true;
 }
 
-TARGET static bool NAMED(visit)(Sweep *sweep, SweptTile *swept, const Prices *prices) {
-    return sweep->diagonals ? NAMED(visit_by)(sweep, swept, prices, true)
-                            : NAMED(visit_by)(sweep, swept, prices, false);
+TARGET static bool NAMED(visit)(const Layout *layout, SweptTile *swept, TileVisit *visit) {
+    if (layout->plane_bits) return NAMED(visit_by)(layout, swept, visit, layout->diagonals, true);
+    return layout->diagonals ? NAMED(visit_by)(layout, swept, visit, true, false)
+                             : NAMED(visit_by)(layout, swept, visit, false, false);
 }
 
-TARGET static void NAMED(inside)(const Sweep *sweep, const Prices *prices, void *totals) {
-    Visit visit;
-    Vec halo[SIDES * ROW];
-    NAMED(clear)(halo, (size_t)SIDES * TILE_SIDE);
-    const Views *views = NAMED(prepare)(&visit, sweep, prices, totals, sweep->diagonals);
-    NAMED(relax)(views, halo, ALL_SIDES, sweep->diagonals);
+TARGET static void NAMED(bound)(void *bounds, const double corners[CORNERS], const double slopes[2],
+                                const double floors[RIM_CELLS]) {
+    const double steepest = (double)LANE_INFINITY / TILE_SIDE;
+    EACH (side, SIDES) {
+        /* A slope that does not fit leaves the corners of no use. */
+        double most = slopes[side / 2] < steepest ? LANE_INFINITY : 0;
+        Vec first = NAMED(all)(NAMED(lane_of)(corners[side_corners[side][0]], most));
+        Vec last = NAMED(all)(NAMED(lane_of)(corners[side_corners[side][1]], most));
+        Lane slope = NAMED(lane_of)(slopes[side / 2], steepest);
+        EACH (k, ROW) {
+            Vec along = {EACH_LANE(PLUS, k * WIDTH)};
+            Vec bound = NAMED(most)(NAMED(excess)(first, along * slope),
+                                    NAMED(excess)(last, (TILE_SIDE - 1 - along) * slope));
+            if (floors)
+                bound = NAMED(most)(bound, NAMED(of_reals)(&floors[side * TILE_SIDE + k * WIDTH]));
+            ((Vec *)bounds)[side * ROW + k] = bound;
+        }
+    }
 }
 
-static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(inside), NAMED(clear)};
+static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(bound), NAMED(clear), NAMED(lower)};
 
-#if WIDE
+#if LANE_BYTES == 8
 #include "search/sweep/knights.inc"
 #endif
 
 #undef Lane
 #undef Word
 #undef LANE_INFINITY
-#undef LANE_TOP
 #undef WIDTH
 #undef ROW
 #undef PLANE
 #undef EACH_LANE
-#undef Vec
-#undef Bits
-#undef Views
-#undef Visit
-#undef HELPER
 #undef NAMED
-#undef WIDE
+#undef LANE_BYTES
 #undef LEAST
 #undef MOST
+#undef SUM
 #undef OF_BYTES

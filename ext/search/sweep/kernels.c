@@ -1,9 +1,7 @@
-/* The sweep's kernel, built for each instruction set, and the choice among them. All do the same
- * sums in the same order, so no row depends on that choice. */
-#include "base/compiler.h"
-#include "search/sweep/tile.h"
+/* The kernels, built for each instruction set, and the choice among them. All give the same totals,
+ * so no row depends on that choice. */
+#include "search/sweep/kernels.h"
 
-#include <float.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -12,16 +10,18 @@
 #include <immintrin.h>
 #endif
 
-/* The moves by which a pass from a side goes on: from the same lane, the one before, the one after.
- */
-static const int side_moves[SIDES][3] = {{NORTH, NORTH_WEST, NORTH_EAST},
-                                         {SOUTH, SOUTH_WEST, SOUTH_EAST},
-                                         {WEST, NORTH_WEST, SOUTH_WEST},
-                                         {EAST, NORTH_EAST, SOUTH_EAST}};
+/* The moves that cross a side: from the same lane, the one before, and the one after. */
+static const int side_moves[SIDES][MAX_CROSSINGS] = {{NORTH, NORTH_WEST, NORTH_EAST},
+                                                     {SOUTH, SOUTH_WEST, SOUTH_EAST},
+                                                     {WEST, NORTH_WEST, SOUTH_WEST},
+                                                     {EAST, NORTH_EAST, SOUTH_EAST}};
 static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 
-/* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
-enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
+#define Vec NAMED(Vec)
+#define Bits NAMED(Bits)
+#define Views NAMED(Views)
+#define Leaps NAMED(Leaps)
+#define HELPER TARGET ALWAYS_INLINE
 
 /* A loop that is unrolled, so that its vectors stay in registers. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared. */
@@ -36,7 +36,7 @@ enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE 
 #define THE_SAME(i, value) (value)
 #define ITEM(i, array) (array)[i]
 #define PLUS(i, n) (Lane)((i) + (n))
-#define BIT(i, n) (1U << ((i) + (n)))
+#define BIT(i, n) (Word)(1U << ((i) + (n)))
 #define ONWARD(i, n) ((i) + (n))
 #define ACROSS(i, n) ((i) ^ (n))
 #define ZIP_LOW(i, n) ((i) % 2 * WIDTH + (i) - (i) % (n) + (i) % (n) / 2)
@@ -50,7 +50,7 @@ enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE 
 #define SHUFFLE(a, b, f, n) __builtin_shuffle(a, b, (Bits){EACH_LANE(f, n)})
 #endif
 
-/* One stage of a transposition of the vectors v: it shuffles those that lie so far apart. */
+/* One stage of a transposition of the vectors v: it shuffles those that lie `apart`. */
 #define BUTTERFLY(apart, low, high, n)                                                             \
     EACH (i, WIDTH) {                                                                              \
         if (i & (apart)) continue;                                                                 \
@@ -59,15 +59,22 @@ enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE 
         v[i | (apart)] = SHUFFLE(first, v[i | (apart)], high, n);                                  \
     }
 
-/* The baseline: SSE2, NEON, WebAssembly, or whatever the compiler makes of 128 bits. An instruction
- * set may name its own way to do what compilers do badly. */
+/* The baseline: SSE2, NEON, WebAssembly, or whatever the compiler makes of 128 bits. */
 #define TARGET
 #define BYTES 16
-#define NAMED(name) narrow_128_##name
-#define WIDE 0
+#define NAMED(name) u16x8_##name
+#define LANE_BYTES 2
+#ifdef __x86_64__
+#define SUM(a, b) _mm_adds_epu16((__m128i)(a), (__m128i)(b))
+#define LEAST(a, b) ((a) - (Vec)_mm_subs_epu16((__m128i)(a), (__m128i)(b)))
+#define MOST(a, b) ((b) + (Vec)_mm_subs_epu16((__m128i)(a), (__m128i)(b)))
+#endif
 #include "search/sweep/kernel.inc"
-#define NAMED(name) wide_128_##name
-#define WIDE 1
+#define NAMED(name) u32x4_##name
+#define LANE_BYTES 4
+#include "search/sweep/kernel.inc"
+#define NAMED(name) f64x2_##name
+#define LANE_BYTES 8
 #ifdef __x86_64__
 #define LEAST(a, b) _mm_min_pd(a, b)
 #define MOST(a, b) _mm_max_pd(a, b)
@@ -83,14 +90,21 @@ enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE 
 #define TARGET WIDE_VECTORS
 #define BYTES 32
 #define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
-#define NAMED(name) narrow_256_##name
-#define WIDE 0
+#define NAMED(name) u16x16_##name
+#define LANE_BYTES 2
+#define SUM(a, b) _mm256_adds_epu16((__m256i)(a), (__m256i)(b))
+#define LEAST(a, b) _mm256_min_epu16((__m256i)(a), (__m256i)(b))
+#define MOST(a, b) _mm256_max_epu16((__m256i)(a), (__m256i)(b))
+#define OF_BYTES(bytes) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(bytes)))
+#include "search/sweep/kernel.inc"
+#define NAMED(name) u32x8_##name
+#define LANE_BYTES 4
 #define LEAST(a, b) _mm256_min_epu32((__m256i)(a), (__m256i)(b))
 #define MOST(a, b) _mm256_max_epu32((__m256i)(a), (__m256i)(b))
 #define OF_BYTES(bytes) _mm256_cvtepu8_epi32(_mm_loadu_si64(bytes))
 #include "search/sweep/kernel.inc"
-#define NAMED(name) wide_256_##name
-#define WIDE 1
+#define NAMED(name) f64x4_##name
+#define LANE_BYTES 8
 #define LEAST(a, b) _mm256_min_pd(a, b)
 #define MOST(a, b) _mm256_max_pd(a, b)
 #define OF_BYTES(bytes) _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(bytes)))
@@ -102,14 +116,14 @@ enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE 
 #define TARGET __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,bmi,bmi2")))
 #define BYTES 64
 #define ANY(bits) (_mm512_test_epi32_mask((__m512i)(bits), (__m512i)(bits)) != 0)
-#define NAMED(name) narrow_512_##name
-#define WIDE 0
+#define NAMED(name) u32x16_##name
+#define LANE_BYTES 4
 #define LEAST(a, b) _mm512_min_epu32((__m512i)(a), (__m512i)(b))
 #define MOST(a, b) _mm512_max_epu32((__m512i)(a), (__m512i)(b))
 #define OF_BYTES(bytes) _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(bytes)))
 #include "search/sweep/kernel.inc"
-#define NAMED(name) wide_512_##name
-#define WIDE 1
+#define NAMED(name) f64x8_##name
+#define LANE_BYTES 8
 #define LEAST(a, b) _mm512_min_pd(a, b)
 #define MOST(a, b) _mm512_max_pd(a, b)
 #define OF_BYTES(bytes) _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes)))
@@ -119,11 +133,12 @@ enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE 
 #undef ANY
 #endif
 
-static const SweepKernel *const sweep_kernels[][3] = {
-    {&narrow_128_kernel, &wide_128_kernel, &wide_128_knights},
+/* By instruction set, and then by the size of a lane. A row of 16 bits is only 256 wide. */
+static const SweepKernel *const sweep_kernels[][4] = {
+    {&u16x8_kernel, &u32x4_kernel, &f64x2_kernel, &f64x2_knights},
 #ifdef HAS_WIDER_KERNELS
-    {&narrow_256_kernel, &wide_256_kernel, &wide_256_knights},
-    {&narrow_512_kernel, &wide_512_kernel, &wide_512_knights},
+    {&u16x16_kernel, &u32x8_kernel, &f64x4_kernel, &f64x4_knights},
+    {&u16x16_kernel, &u32x16_kernel, &f64x8_kernel, &f64x8_knights},
 #endif
 };
 
@@ -150,6 +165,6 @@ void sweep_choose_vectors(void) {
 #endif
 }
 
-const SweepKernel *sweep_kernel(const Sweep *sweep) {
-    return sweep_kernels[chosen_vectors][sweep->lanes.wide + sweep_leaps(sweep)];
+const SweepKernel *sweep_kernel(const Layout *layout) {
+    return sweep_kernels[chosen_vectors][layout->lanes.size / 4 + (layout->moves->reach > 1)];
 }

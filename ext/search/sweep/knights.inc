@@ -1,35 +1,28 @@
-/* The visit to a tile under 16 moves, a part of sweep_kernel.inc for wide lanes. A knight's move
- * leaps a tile's edge, so totals are not drawn from a halo. Each row that has fallen is pushed
- * along every move instead, and what lands round the tile is offered a cell at a time. */
-
-#define Leaps NAMED(Leaps)
+/* The visit to a tile under 16 moves, in real lanes. A knight's move leaps a tile's rim, so totals
+ * are not drawn from a halo. Each row that has fallen is pushed along every move instead, and what
+ * lands around the tile is left in TileVisit.leaps. */
 
 typedef struct {
     _Alignas(BYTES) Vec prices[TILE_SIDE][HEADINGS][ROW];
-    double totals[LEAP_ROWS][LEAP_STRIDE]; /* the tile's corner is at [LEAP][LEAP_MARGIN] */
-    uint32_t priced, fallen;               /* a bit for each row of `prices`, and of `totals` */
+    double (*totals)[LEAP_STRIDE];
+    uint32_t priced, fallen; /* a bit for each row of `prices`, and of `totals` */
 } Leaps;
 
-HELPER Vec NAMED(load)(Plane plane, int at) {
-    return plane.reals ? NAMED(of_reals)(&plane.reals[at]) : NAMED(of_bytes)(&plane.bytes[at]);
-}
-
 /* The sums are those of prices_at, so that paths can be read back. */
-HELPER void NAMED(price_row)(Leaps *leaps, const Sweep *sweep, const Prices *prices, int y) {
-    const Moves *moves = sweep->metric->moves;
-    /* The driver takes the steps of the cells by a seam. */
+HELPER void NAMED(price_row)(Leaps *leaps, const Layout *layout, const Prices *prices, int y) {
+    const Moves *moves = layout->moves;
+    /* Steps from cells by a seam are taken one at a time, outside the kernel. */
     unsigned usable = prices->seam ? ~(unsigned)prices->portals.rows[y] : UINT16_MAX;
     EACH (move, HEADINGS) {
         const Move *leap = &moves->list[move];
         int shares = move < FLAT_MOVES ? 2 : MAX_SHARES;
-        Bits legal = {EACH_LANE(THE_SAME, prices->legal[move].rows[y] & usable)};
         EACH (k, ROW) {
             Vec price = {0};
             if (prices_has_own(prices, move)) {
                 price = NAMED(load)(prices->own[move], y * TILE_SIDE + k * WIDTH);
             } else {
                 EACH (i, shares) {
-                    Offset at = leap->shares[sweep->backward ? shares - 1 - i : i];
+                    Offset at = leap->shares[layout->direction == IN ? shares - 1 - i : i];
                     price += NAMED(load)(prices->cell_costs,
                                          (y + at.y) * prices->stride + at.x + k * WIDTH) *
                              (1.0 / shares);
@@ -37,8 +30,7 @@ HELPER void NAMED(price_row)(Leaps *leaps, const Sweep *sweep, const Prices *pri
                 price *= leap->length;
             }
             leaps->prices[y][move][k] =
-                NAMED(choose)((Bits)((legal & (Bits){EACH_LANE(BIT, k * WIDTH)}) == 0),
-                              NAMED(all)(LANE_INFINITY), price + sweep->lanes.bias);
+                NAMED(masked)(price + layout->lanes.bias, prices->legal[move].rows[y] & usable, k);
         }
     }
     leaps->priced |= 1U << y;
@@ -77,23 +69,13 @@ HELPER void NAMED(push_row)(Leaps *leaps, const Moves *moves, int y) {
     }
 }
 
-HELPER void NAMED(offer_round)(Sweep *sweep, const Tile *tile, const Leaps *leaps) {
-    for (int y = -LEAP; y < TILE_SIDE + LEAP; y++) {
-        bool beside = y >= 0 && y < TILE_SIDE;
-        for (int x = -LEAP; x < TILE_SIDE + LEAP; x = beside && x == -1 ? TILE_SIDE : x + 1) {
-            double total = leaps->totals[y + LEAP][x + LEAP_MARGIN];
-            if (total < INFINITY) sweep_offer(sweep, tile_step(tile, 0, x, y, 0), total);
-        }
-    }
-}
-
-TARGET static bool NAMED(leap)(Sweep *sweep, SweptTile *swept, const Prices *prices) {
+TARGET static bool NAMED(leap)(const Layout *layout, SweptTile *swept, TileVisit *visit) {
     const uint32_t inside = (uint32_t)UINT16_MAX << LEAP;
-    Vec(*totals)[ROW] = (void *)((double *)(swept + 1) + TOTAL_LANES);
+    Vec(*totals)[ROW] = swept->totals;
     Leaps leaps;
+    leaps.totals = visit->leaps;
     leaps.priced = 0;
     leaps.fallen = (uint32_t)swept->lowered << LEAP;
-    swept->lowered = 0;
     NAMED(clear)(leaps.totals, (size_t)LEAP_ROWS * LEAP_STRIDE);
     for (int y = 0; y < TILE_SIDE; y++)
         memcpy(&leaps.totals[y + LEAP][LEAP_MARGIN], totals[y], sizeof *totals);
@@ -106,17 +88,13 @@ TARGET static bool NAMED(leap)(Sweep *sweep, SweptTile *swept, const Prices *pri
             continue;
         }
         y = down ? __builtin_ctz(ahead) : 31 - __builtin_clz(ahead);
-        if (!(leaps.priced >> y & 1)) NAMED(price_row)(&leaps, sweep, prices, y);
-        NAMED(push_row)(&leaps, sweep->metric->moves, y);
+        if (!(leaps.priced >> y & 1)) NAMED(price_row)(&leaps, layout, visit->prices, y);
+        NAMED(push_row)(&leaps, layout->moves, y);
     }
     for (int y = 0; y < TILE_SIDE; y++)
         memcpy(totals[y], &leaps.totals[y + LEAP][LEAP_MARGIN], sizeof *totals);
-    NAMED(count)(sweep, swept, *totals);
-    if (swept->has_arrivals) sweep_arrive(sweep, swept);
-    NAMED(offer_round)(sweep, swept->tile, &leaps);
+    NAMED(count)(layout, *totals, visit);
     return true;
 }
 
-static const SweepKernel NAMED(knights) = {NAMED(leap), NULL, NAMED(clear)};
-
-#undef Leaps
+static const SweepKernel NAMED(knights) = {NAMED(leap), NULL, NAMED(clear), NULL};

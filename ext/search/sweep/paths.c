@@ -1,86 +1,257 @@
-/* Reading totals and paths back from a sweep. */
-#include "base/compiler.h"
-#include "search/sweep/tile.h"
+/* Reading totals, parents and paths back from a sweep. */
+#include "search/sweep/totals.h"
 
 double sweep_total(const Sweep *sweep, Place place) {
-    return lanes_total(&sweep->lanes, sweep_lanes_at(sweep, place));
+    return lanes_cost(&sweep->layout.lanes, sweep_leaf_total(sweep, place));
+}
+
+State sweep_state(const Sweep *sweep, Place place) {
+    return place << sweep->bits |
+           swept_leaf_plane(sweep, sweep_tile(sweep, place), place % TILE_CELLS);
+}
+
+static unsigned state_plane(const Sweep *sweep, State state) {
+    return state & ((1U << sweep->bits) - 1);
+}
+
+double sweep_state_total(const Sweep *sweep, State state) {
+    return lanes_cost(&sweep->layout.lanes,
+                      sweep_lanes_at(sweep, state >> sweep->bits, state_plane(sweep, state)));
+}
+
+/* The totals in lanes of a tile's cells. */
+static void swept_read(const Sweep *sweep, const SweptTile *swept,
+                       double totals[restrict TILE_CELLS]) {
+    if (sweep->bits || !swept->totals) {
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+            totals[cell] = swept_leaf_total(sweep, swept, cell);
+    } else if (sweep->layout.lanes.size == sizeof(double)) {
+        memcpy(totals, swept->totals, sizeof(double[TILE_CELLS]));
+    } else {
+        const Lanes *lanes = &sweep->layout.lanes;
+        const double base = swept->base;
+        const double none = base + lanes->most;
+        for (unsigned cell = 0; lanes->size == sizeof(uint16_t) && cell < TILE_CELLS; cell++)
+            totals[cell] = base + ((const uint16_t *)swept->totals)[cell];
+        for (unsigned cell = 0; lanes->size == sizeof(uint32_t) && cell < TILE_CELLS; cell++)
+            totals[cell] = ((const int32_t *)swept->totals)[cell];
+        for (unsigned cell = 0; swept->reached < TILE_CELLS && cell < TILE_CELLS; cell++)
+            totals[cell] = totals[cell] == none ? INFINITY : totals[cell];
+    }
 }
 
 size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]) {
     const SweptTile *swept = sweep->work->pages.list.items[page].block;
-    if (!swept->has_totals) return 0;
-    double most = min_double(sweep->limit, sweep->lanes.wide ? WIDE_MOST : NARROW_INFINITY - 1);
-    const double *wide = (const double *)(swept + 1) + TOTAL_LANES;
-    const int32_t *narrow = (const int32_t *)(swept + 1) + TOTAL_LANES;
+    const Lanes *lanes = &sweep->layout.lanes;
+    if (!swept->totals) return 0;
+    double totals[TILE_CELLS];
+    swept_read(sweep, swept, totals);
+    double most = min_double(sweep->limit, DBL_MAX);
     size_t count = 0;
     for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
-        double total = sweep->lanes.wide ? wide[cell] : narrow[cell];
-        reached[count] = (Keyed){total, swept->number * TILE_CELLS + cell};
-        count += total <= most;
+        reached[count] = (Keyed){totals[cell], swept->number * TILE_CELLS + cell};
+        count += totals[cell] <= most;
     }
-    for (size_t i = 0; sweep->lanes.unit != 1 && i < count; i++)
-        reached[i].key = lanes_total(&sweep->lanes, reached[i].key);
+    for (size_t i = 0; lanes->unit != 1 && i < count; i++)
+        reached[i].key = lanes_cost(lanes, reached[i].key);
     return count;
 }
 
 void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]) {
-    const SweptTile *swept = sweep->work->pages.list.items[page].block;
-    if (page + 1 < sweep->work->pages.list.count)
-        prefetch(sweep->work->pages.list.items[page + 1].block, sweep->work->pages.block_size);
-    unsigned count = rim ? RIM_CELLS : TILE_CELLS;
-    if (rim) {
-        UNROLLED(64)
-        for (unsigned at = 0; at < RIM_CELLS; at++) {
-            totals[at] = swept_total(sweep, swept, rim_cell(at));
-        }
-    } else {
-        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-            totals[cell] = swept_total(sweep, swept, cell);
+    const Pages *pages = &sweep->work->pages;
+    const Lanes *lanes = &sweep->layout.lanes;
+    const SweptTile *swept = pages->list.items[page].block;
+    if (page + 2 < pages->list.count) {
+        prefetch(pages->list.items[page + 2].block, sizeof *swept);
+        prefetch(((const SweptTile *)pages->list.items[page + 1].block)->totals,
+                 TILE_CELLS * lanes->size);
     }
-    for (unsigned at = 0; sweep->lanes.unit != 1 && at < count; at++)
-        totals[at] = lanes_total(&sweep->lanes, totals[at]);
+    if (rim) {
+        for (unsigned at = 0; at < RIM_CELLS; at++)
+            totals[at] = swept_leaf_total(sweep, swept, rim_cell(at));
+    } else {
+        swept_read(sweep, swept, totals);
+    }
+    for (unsigned at = 0; lanes->unit != 1 && at < (rim ? RIM_CELLS : TILE_CELLS); at++)
+        totals[at] = lanes_cost(lanes, totals[at]);
 }
 
 double sweep_highest(const Sweep *sweep) {
-    return sweep->highest / sweep->lanes.unit;
+    const Lanes *lanes = &sweep->layout.lanes;
+    return (sweep->highest + 4 * lanes->turns[EAST]) / lanes->unit;
 }
 
-Step sweep_step(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
-    Steps *steps = &sweep->work->steps;
-    Step best = {0, NO_PLACE, VIA_NOTHING};
-    steps->count = 0;
-    if (!metric_known_steps(job, sweep->metric, place, sweep->backward ? OUT : IN, steps))
-        return best;
-    double here = sweep_lanes_at(sweep, place);
+/* Lists in the workspace the steps by which the sweep may have reached a place. */
+static bool sweep_list_steps(Job *job, const Sweep *sweep, Place place) {
+    sweep->work->steps.count = 0;
+    return metric_known_steps(job, sweep->metric, place, sweep->backward ? OUT : IN,
+                              &sweep->work->steps);
+}
+
+/* Whether a step into a place with this total lies on a cheapest path to it. */
+static bool step_is_tight(const Sweep *sweep, const Step *step, double total) {
+    return sweep_lanes_at(sweep, step->to, 0) + step->cost <= total * (1 + SWEEP_TIE);
+}
+
+/* Lists the tight steps that lead to a place, as far back as places that have been counted. Those
+ * from such places go to the queue, and the others to a chain of edges for each place. */
+static bool sweep_gather_edges(Job *job, const Sweep *sweep, Place last) {
+    Workspace *work = sweep->work;
+    if (!VEC_PUSH(job, &work->edges, (TightEdge){last, last, 0})) return false;
+    sweep_step_count(job, sweep, last)->first_edge = 1;
+    for (size_t i = 0; i < work->edges.count; i++) {
+        /* A place is expanded for the first edge that was found from it. */
+        if (work->edges.items[i].next) continue;
+        Place place = work->edges.items[i].from;
+        double total = sweep_lanes_at(sweep, place, 0);
+        if (!job_work(job, 1) || !sweep_list_steps(job, sweep, place)) return false;
+        VEC_EACH (step, &work->steps) {
+            if (!step_is_tight(sweep, step, total)) continue;
+            StepCount *from = sweep_step_count(job, sweep, step->to);
+            if (!from || !(from->places ? queue_push(job, &work->queue, from->places + 1, 0, place)
+                                        : VEC_PUSH(job, &work->edges,
+                                                   (TightEdge){step->to, place, from->first_edge})))
+                return false;
+            if (!from->places) from->first_edge = (uint32_t)work->edges.count;
+        }
+    }
+    return true;
+}
+
+/* StepCount.places of a place that was reached, or 0 if the job failed. It counts every place on a
+ * cheapest path to this one, once for all calls, by Dijkstra's method along the tight steps. */
+static uint32_t sweep_count_places(Job *job, const Sweep *sweep, Place last) {
+    Workspace *work = sweep->work;
+    const StepCount *wanted = sweep_step_count(job, sweep, last);
+    if (!wanted || wanted->places) return wanted ? wanted->places : 0;
+    work->edges.count = 0;
+    queue_reset(&work->queue, QUEUE_BUCKETS_PER_STEP);
+    QueueEntry entry;
+    for (sweep_gather_edges(job, sweep, last);
+         job_ok(job) && queue_pop(job, &work->queue, &entry);) {
+        StepCount *count = sweep_step_count(job, sweep, entry.item);
+        if (count->places || !job_work(job, 1)) continue;
+        count->places = (uint32_t)entry.key;
+        for (uint32_t at = count->first_edge; at; at = work->edges.items[at - 1].next)
+            queue_push(job, &work->queue, entry.key + 1, 0, work->edges.items[at - 1].to);
+    }
+    VEC_EACH (edge, &work->edges)
+        sweep_step_count(job, sweep, edge->from)->first_edge = 0;
+    return job_ok(job) ? wanted->places : 0;
+}
+
+/* The parent by counts of steps, which needs no step to raise a total. */
+static Step sweep_counted_parent(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
+    Step best = {0, NO_STATE, VIA_NOTHING};
+    uint32_t places = sweep_count_places(job, sweep, place);
+    if (places <= 1 || !sweep_list_steps(job, sweep, place)) return best;
+    double total = sweep_lanes_at(sweep, place, 0);
+    VEC_EACH (step, &sweep->work->steps) {
+        if ((best.to != NO_STATE && step->via != preferred) || !step_is_tight(sweep, step, total))
+            continue;
+        const StepCount *from = sweep_step_count(job, sweep, step->to);
+        if (from && from->places == places - 1) best = *step;
+    }
+    return best;
+}
+
+/* Of equal steps it takes the move `preferred`, which keeps paths straight, or else the first. */
+static Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred) {
+    if (sweep->counts_steps) return sweep_counted_parent(job, sweep, state, preferred);
+    const Layout *layout = &sweep->layout;
+    const Lanes *lanes = &layout->lanes;
+    Step best = {0, NO_STATE, VIA_NOTHING};
+    Place place = state >> sweep->bits;
+    unsigned plane = state_plane(sweep, state);
+    if (!sweep_list_steps(job, sweep, place)) return best;
+    double here = sweep_lanes_at(sweep, place, plane);
     double least = INFINITY;
-    /* Narrow lanes are whole, but for what a root of two was rounded by. */
-    double tie = sweep->lanes.wide ? here * 0x1p-50 : 0.25;
-    VEC_EACH (step, steps) {
-        double there = sweep_lanes_at(sweep, step->to);
-        double total = there + step->cost * sweep->lanes.unit;
-        if (there >= here || total >= least + (step->via == preferred ? tie : -tie)) continue;
-        least = total;
-        best = *step;
+    double tie = lanes_are_integers(lanes) ? 0.25 : here * 0x1p-50;
+    VEC_EACH (step, &sweep->work->steps) {
+        unsigned from = plane;
+        double price = step->cost * lanes->unit;
+        if (!lanes->exact)
+            price = (double)(int64_t)min_double(price / lanes->room + 0.5, 0x1p62) * lanes->room;
+        if (sweep->bits && step->via != VIA_LINK) {
+            from = layout_plane(layout, (int)step->via);
+            price += lanes_turn(lanes, (int)step->via, layout_move(layout, plane));
+        }
+        double there = sweep_lanes_at(sweep, step->to, from);
+        if (there >= here || there + price >= least + (step->via == preferred ? tie : -tie))
+            continue;
+        least = there + price;
+        best = (Step){step->cost, step->to << sweep->bits | from, step->via};
     }
-    return least <= here + 8 * tie ? best : (Step){0, NO_PLACE, VIA_NOTHING};
+    return least <= here + (lanes_are_integers(lanes) ? tie : 8 * tie)
+               ? best
+               : (Step){0, NO_STATE, VIA_NOTHING};
 }
 
-bool sweep_trace_back(Sweep *sweep, Place last) {
-    const Moves *moves = sweep->metric->moves;
-    Steps *path = &sweep->work->path;
-    path->count = 0;
-    Step step = {0, last, VIA_NOTHING};
-    for (Place place = last; place != sweep->seeds->to; place = step.to) {
-        step = sweep_step(sweep->job, sweep, place, step.via);
-        uint32_t via = step.via < MAX_MOVES ? (uint32_t)moves->list[step.via].back : step.via;
-        if (step.to == NO_PLACE || !VEC_PUSH(sweep->job, path, (Step){step.cost, place, via}) ||
-            !job_work(sweep->job, 1))
-            return false;
+Step sweep_parent(Job *job, const Sweep *sweep, State state) {
+    return sweep_find_parent(job, sweep, state, VIA_NOTHING);
+}
+
+/* Of the arrivals that tie with the cheapest, the one with the fewest steps. */
+static Place sweep_nearest_end(const Sweep *sweep) {
+    Place end = sweep->end;
+    VEC_EACH (page, &sweep->work->pages.list) {
+        const SweptTile *swept = page->block;
+        Mask arrivals;
+        if (!swept->has_arrivals || !target_arrivals(sweep->target, swept->tile, &arrivals))
+            continue;
+        MASK_EACH (cell, &arrivals) {
+            Place place = swept->number * TILE_CELLS + cell;
+            double total = swept_total(sweep, swept, 0, cell);
+            if (total < INFINITY &&
+                total + target_arrival(sweep->target, place)->cost <=
+                    sweep->best * (1 + SWEEP_TIE) &&
+                sweep_count_places(sweep->job, sweep, place) <
+                    sweep_count_places(sweep->job, sweep, end))
+                end = place;
+        }
     }
-    if (!VEC_PUSH(sweep->job, path, (Step){0, sweep->seeds->to, VIA_NOTHING})) return false;
+    return end;
+}
+
+/* Adds to each step the turn before it, and to the path the turn at its end. */
+static bool sweep_charge_turns(const Sweep *sweep, Steps *path) {
+    const Turning *turning = sweep->turning;
+    const Moves *moves = sweep->layout.moves;
+    int heading = turning->facing;
+    for (Step *step = path->items; step < path->items + path->count; step++) {
+        if (step->via >= MAX_MOVES) continue;
+        int next = (int)moves->list[step->via].heading[0];
+        if (heading != NO_HEADING && next != heading)
+            step->cost += turning_price(turning, moves, heading, next);
+        heading = next;
+    }
+    if (heading == NO_HEADING || turning->goal_facing == NO_HEADING) return true;
+    Step turn = {turning_price(turning, moves, heading, turning->goal_facing),
+                 path->items[path->count - 1].to, VIA_TURN};
+    return heading == turning->goal_facing || VEC_PUSH(sweep->job, path, turn);
+}
+
+Attempt sweep_trace_path(Sweep *sweep, Place last) {
+    Job *job = sweep->job;
+    const Moves *moves = sweep->layout.moves;
+    Steps *path = &sweep->work->path;
+    if (sweep->counts_steps && last == sweep->end) last = sweep->end = sweep_nearest_end(sweep);
+    path->count = 0;
+    Step step = {0, sweep_state(sweep, last), VIA_NOTHING};
+    /* A path that came back to its seed would turn at least as much as a turn on the spot. */
+    for (Place place = last; place != sweep->seeds->to; place = step.to >> sweep->bits) {
+        step = sweep_find_parent(job, sweep, step.to, step.via);
+        uint32_t via = step.via < MAX_MOVES ? (uint32_t)moves->list[step.via].back : step.via;
+        if (step.to == NO_STATE || !VEC_PUSH(job, path, (Step){step.cost, place, via}) ||
+            !job_work(job, 1))
+            return job_attempt(job, false);
+    }
+    if (!VEC_PUSH(job, path, (Step){0, sweep->seeds->to, VIA_NOTHING})) return ATTEMPT_FAILED;
     steps_reverse(path);
+    if (sweep->bits && !sweep_charge_turns(sweep, path)) return ATTEMPT_FAILED;
     sweep->outcome.status = STATUS_FOUND;
     sweep->outcome.total = steps_total(path);
-    sweep->outcome.steps = (int64_t)path->count - 1;
-    return true;
+    sweep->outcome.steps =
+        (int64_t)path->count - 1 - (path->items[path->count - 1].via == VIA_TURN);
+    return job_attempt(job, true);
 }

@@ -1,44 +1,56 @@
-/* Tile sweeps: A* over tiles, and not over cells. To visit a tile is to relax it in whole rows,
- * with vector instructions, until nothing changes, as in the fast sweeping method (Zhao, 2005). Its
- * edges are then offered to its neighbours, each of which is queued by the least g + h that
- * improves it. A tile may be visited again, so the totals are exact. Paths are read back from them.
- */
+/* Tile sweeps: A* over tiles instead of cells. A visit relaxes a tile in whole rows, with vector
+ * instructions, until nothing changes, as in the fast sweeping method (Zhao, 2005). Its edges are
+ * then handed to its neighbours, each of which is queued by the least g + h that improves it. A
+ * tile may be visited again, so the totals are exact. No parents are kept: a step is found by
+ * comparing totals. */
 #ifndef SEARCH_SWEEP_SWEEP_H
 #define SEARCH_SWEEP_SWEEP_H
 
 #include "base/sort.h"
-#include "search/sweep/lanes.h"
+#include "search/sweep/kernels.h"
 #include "search/target.h"
 
 typedef struct {
     Job *job;
-    Workspace *work; /* it holds the totals until it is used again */
+    Workspace *work; /* holds the totals until it is used again */
     Metric *metric;
     bool backward;
     const Step *seeds; /* the places to start from, with their totals */
     size_t seed_count;
     double max_cost, weight;
 
-    /* It ends at the cheapest arrival; or once all that is `wanted` is settled, with the target
-     * only as a guide; or, with neither, when all within max_cost is. */
+    /* With a target it stops at the cheapest arrival. With `wanted` it stops once those places are
+     * settled, and a target only guides it. With neither it settles all within max_cost. */
     const Target *target;
     const Place *wanted;
     size_t wanted_count;
-    bool reads_totals; /* sweep_total must be exact */
-    bool reads_steps;  /* sweep_step will be asked */
+    bool reads_totals;      /* sweep_total must be exact, and not just within TOLERANCE */
+    bool reads_steps;       /* sweep_parent or sweep_trace_path will be called */
+    const Turning *turning; /* or NULL. As the mover meets it, whatever the direction */
 
     Outcome outcome;
-    Place end; /* of the cheapest arrival, or NO_PLACE */
+    Place end;     /* of the cheapest arrival, or NO_PLACE */
+    unsigned bits; /* a state is place << bits | plane */
 
     /* The rest is the sweep's own. Totals here are in lanes. */
-    Lanes lanes;
-    const struct SweepKernel *kernel;
-    int8_t like[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */
-    bool diagonals, overflowed;
-    bool defers; /* only new ground gets a weight's haste; the rest waits as it would with none */
-    double best, limit, highest, max_price;
-    double slopes[2]; /* the most that the bound by distance changes from cell to cell, along x and
-                         y */
+    Layout layout;
+    struct {
+        bool wide;
+        double unit;
+    } lanes;
+    const SweepKernel *kernel;
+    int seed_plane, leaf_plane; /* of the headings at the two ends, or ANY_PLANE */
+    bool overflowed;            /* the lanes cannot hold some total or price */
+    bool fractional;            /* nor can any other lanes of integers */
+    bool counts_steps;          /* a step need not raise a total, so paths.c must break ties */
+    /* Under a weight w, new cells are keyed by g + w·h. If this is set, cells that are reached
+     * again are keyed by w·(g + h), which puts off their repair. */
+    bool defers;
+    double best;   /* the cheapest arrival so far */
+    double cutoff; /* no g + h from this on can matter */
+    double limit;  /* nor any above this, because of max_cost */
+    double highest, highest_lane, max_price;
+    double slopes[2]; /* the most that the heuristic changes in one step along x, and along y */
 } Sweep;
 
 /* Whether the metric is of a grid, with no move to another floor. */
@@ -49,49 +61,61 @@ static inline bool sweep_keeps_rims(const Metric *metric) {
     return sweep_suits(metric) && metric->moves->reach == 1;
 }
 
-/* False if the best-first search must answer, or the job failed. */
-bool sweep_run(Sweep *sweep);
+/* Whether, besides, each move has one heading, so that turns may be priced. */
+bool sweep_suits_turning(const Metric *metric);
+
+/* It declines only where totals or states are too large for it. */
+Attempt sweep_search(Sweep *sweep);
 
 /* Lowers the totals of a tile's cells, which may be INFINITY, by the steps that stay inside it. It
  * needs no Sweep. False if the job failed. */
 bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
                   double totals[TILE_CELLS]);
 
-/* INFINITY for a place that was not reached. One beyond max_cost may have too high a total. */
+/* With the turn to or from the leaf's heading. INFINITY for a place that was not reached. One
+ * beyond max_cost may have too high a total. */
 double sweep_total(const Sweep *sweep, Place place);
 
-/* The same for each cell, or each of the rim, of the tile that is in the workspace's page of this
- * index. */
+/* The state that has that total. */
+State sweep_state(const Sweep *sweep, Place place);
+double sweep_state_total(const Sweep *sweep, State state);
+
+/* sweep_total for each cell of the tile in the workspace's page of this index, or for its rim. */
 void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]);
 
-/* Lists the places of such a tile, with their totals, but for
- * those that were not reached or are well beyond max_cost. Returns how many. */
+/* Lists the places of such a tile with their totals, except those that were not reached or are well
+ * beyond max_cost. Returns how many. */
 size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]);
 
 /* No total is higher. */
 double sweep_highest(const Sweep *sweep);
 
-/* The step by which a place was reached, from `to`, which is NO_PLACE if none leads there for less.
- * Of equals it is the move `preferred`, or else the first. It reads no tile, but can fail the job.
- */
-Step sweep_step(Job *job, const Sweep *sweep, Place place, uint32_t preferred);
+/* Whether every total is an integer. It may be false although they are. */
+static inline bool sweep_is_integral(const Sweep *sweep) {
+    const Lanes *lanes = &sweep->layout.lanes;
+    return lanes_are_integers(lanes) && lanes->unit == lanes->room;
+}
 
-/* Lists the path from the one seed to a place in the workspace, as search_trace_back does. False if
- * the best-first search must answer, or the job failed. */
-bool sweep_trace_back(Sweep *sweep, Place last);
+/* The step by which a state was reached, without its turn. Its `to` is the parent state, or
+ * NO_STATE if no step gives the state its total. It reads no tile, but can fail the job. */
+Step sweep_parent(Job *job, const Sweep *sweep, State state);
 
-/* Takes the widest vectors that the processor has, or that the environment variable ASTAR_VECTORS
- * allows. Call it on loading. */
-void sweep_choose_vectors(void);
-/* "baseline", "avx2" or "avx512". */
-const char *sweep_vectors(void);
+/* Lists the path from the one seed to a place in the workspace, as metric_space_trace_back does. */
+Attempt sweep_trace_path(Sweep *sweep, Place last);
 
-/* A WIDE_VECTORS function may run only if the choice is wider than the baseline. */
-bool sweep_has_wide_vectors(void);
-#if defined(__x86_64__) && !defined(_WIN32)
-#define WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2")))
-#else
-#define WIDE_VECTORS
-#endif
+static inline bool sweep_run(Sweep *sweep) {
+    return sweep_search(sweep) == ATTEMPT_DONE;
+}
+
+static inline bool sweep_trace_back(Sweep *sweep, Place last) {
+    return sweep_trace_path(sweep, last) == ATTEMPT_DONE;
+}
+
+static inline Step sweep_step(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
+    (void)preferred;
+    Step step = sweep_parent(job, sweep, place);
+    if (step.to == NO_STATE) step.to = NO_PLACE;
+    return step;
+}
 
 #endif

@@ -1,0 +1,121 @@
+/* The vector kernels of a sweep, and what they keep for a tile. A kernel sees one tile at a time,
+ * and knows nothing of the search. */
+#ifndef SEARCH_SWEEP_KERNELS_H
+#define SEARCH_SWEEP_KERNELS_H
+
+#include "metric/prices.h"
+#include "search/sweep/lanes.h"
+
+/* A side's opposite is side ^ 1, and it lies along a column if side & 2. Corners go by rows. */
+enum { TOP, BOTTOM, LEFT, RIGHT, SIDES, CORNERS = 4 };
+
+/* A total crosses a side straight, or by one of two diagonals. */
+enum { MAX_CROSSINGS = 3 };
+
+/* The moves that lead out of a tile by each corner. */
+static const int corner_moves[CORNERS] = {NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST};
+
+static inline unsigned corner_cell(int corner) {
+    return (unsigned)(corner / 2 * (TILE_CELLS - TILE_SIDE) + corner % 2 * (TILE_SIDE - 1));
+}
+
+/* What is the same for every tile of a sweep.
+ *
+ * A tile's totals are one plane of lanes. If turns are priced there is a plane for each move, which
+ * holds the totals of a mover that has turned to the heading of the steps filed under that move.
+ * The planes of EAST and WEST are then stored transposed. */
+typedef struct {
+    Lanes lanes;
+    const Moves *moves;
+    Direction direction; /* of the prices */
+    bool diagonals;
+    unsigned plane_bits; /* 0, or 2 or 3 if turns are priced */
+    unsigned crossings;  /* rows of the halo for each side: one for each plane that crosses it */
+    int8_t like[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */
+} Layout;
+
+static inline unsigned layout_plane(const Layout *layout, int move) {
+    return (unsigned)move >> (3 - layout->plane_bits);
+}
+
+static inline int layout_move(const Layout *layout, unsigned plane) {
+    return (int)(plane << (3 - layout->plane_bits));
+}
+
+static inline size_t layout_lane(const Layout *layout, unsigned plane, unsigned cell) {
+    bool transposed = layout->plane_bits && layout_move(layout, plane) % WEST == 0;
+    return plane * TILE_CELLS +
+           (transposed ? cell % TILE_SIDE * TILE_SIDE + cell / TILE_SIDE : cell);
+}
+
+/* Where the halo of a side begins. The corners follow the last side. */
+static inline size_t layout_halo(const Layout *layout, int side) {
+    return (size_t)side * layout->crossings * TILE_SIDE;
+}
+
+/* Bits of SweptTile.pending, after one for each side's halo. */
+enum { ALL_SIDES = (1 << SIDES) - 1, PENDING_CORNER = 1 << SIDES, PENDING_CELL = 2 << SIDES };
+
+/* It is followed by its halo: the totals of the cells around the tile. A visit lowers each lane of
+ * the halo to the least total that would improve nothing, so only a lower one need be handed over.
+ */
+typedef struct {
+    _Alignas(64) const Tile *tile;
+    void *totals; /* NULL until a cell has one. A guided sweep's bounds on the rim follow them */
+    double key;   /* in the queue, or INFINITY */
+    double base;  /* is added to each lane of the totals and the halo */
+    double least_bound; /* is added to each lane of the bounds */
+    uint32_t number;
+    uint16_t reached; /* cells that have a total */
+    uint16_t lowered; /* a bit for each row in which PENDING_CELL has lowered a total */
+    uint8_t pending;  /* what has fallen since the last visit */
+    bool visited, has_arrivals;
+} SweptTile;
+
+/* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
+enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
+
+typedef struct {
+    const Prices *prices;
+    const void *bounds;       /* lanes by rim_cell, or NULL */
+    const void *halos[SIDES]; /* of the neighbours, where they face this tile; NULL is infinity */
+
+    /* The rest is the result, in lanes and without the tile's base or least bound. */
+    uint16_t reached;
+    double highest;     /* of the first plane; INFINITY if a count of steps is about to overflow */
+    double keys[SIDES]; /* the least total plus bound that is below the halo, or INFINITY */
+    union {
+        _Alignas(64) double edges[SIDES * MAX_CROSSINGS * TILE_SIDE]; /* laid out as a halo */
+        double leaps[LEAP_ROWS][LEAP_STRIDE]; /* the tile begins at [LEAP][LEAP_MARGIN] */
+    };
+} TileVisit;
+
+typedef struct {
+    /* Relaxes a tile until nothing changes. False, with no result, if nothing did at all. */
+    bool (*visit)(const Layout *layout, SweptTile *swept, TileVisit *visit);
+    /* Fills in the bounds of a rim. Each side's falls from those of its corners by at most a slope
+     * for each cell, and is at least what `floors`, if not NULL, has for it. */
+    void (*bound)(void *bounds, const double corners[CORNERS], const double slopes[2],
+                  const double floors[RIM_CELLS]);
+    /* These two take a multiple of TILE_SIDE lanes. */
+    void (*clear)(void *lanes, size_t count);
+    void (*lower)(void *lanes, const void *others, size_t count);
+} SweepKernel;
+
+const SweepKernel *sweep_kernel(const Layout *layout);
+
+/* Takes the widest vectors that the processor has, or that the environment variable ASTAR_VECTORS
+ * allows. Call it on loading. */
+void sweep_choose_vectors(void);
+/* "baseline", "avx2" or "avx512". */
+const char *sweep_vectors(void);
+
+/* A WIDE_VECTORS function may run only if the choice is wider than the baseline. */
+bool sweep_has_wide_vectors(void);
+#if defined(__x86_64__) && !defined(_WIN32)
+#define WIDE_VECTORS __attribute__((target("avx2,bmi,bmi2")))
+#else
+#define WIDE_VECTORS
+#endif
+
+#endif
