@@ -53,6 +53,7 @@ typedef struct {
     PinKind kind;
     uint32_t number;                 /* a stop's turn in the tour, or a unit's index */
     uint32_t first_move, move_count; /* of a unit: one for each tick, in the picture's `moves` */
+    bool leaves;                     /* of a unit: it vanishes after its last move */
     char glyph[3];                   /* for text */
 } Pin;
 

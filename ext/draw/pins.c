@@ -82,6 +82,11 @@ static void unit_schedule(const Canvas *canvas, const Pin *pin) {
     sqlite3_str_appendall(canvas->out, "' keyTimes='0");
     unit_turns(canvas, pin, true, playing / ticks / seconds, RESTING_SECONDS / seconds);
     sqlite3_str_appendall(canvas->out, "'/>");
+    if (!pin->leaves) return;
+    sqlite3_str_appendf(canvas->out,
+                        "<animate attributeName='visibility' dur='%gs' repeatCount='indefinite' "
+                        "calcMode='discrete' values='visible;hidden' keyTimes='0;%.6f'/>",
+                        seconds, (RESTING_SECONDS + playing / ticks * pin->move_count) / seconds);
 }
 
 void canvas_pin(const Canvas *canvas, Vector centre, const Pin *pin) {
@@ -95,7 +100,8 @@ void canvas_pin(const Canvas *canvas, Vector centre, const Pin *pin) {
     Canvas sign = {canvas->job, canvas->picture, canvas->out, fmax(canvas->scale, least)};
     sqlite3_str_appendf(canvas->out, "<g class='%s' transform='translate(%d %d)'>",
                         classes[pin->kind], centre.x, centre.y);
-    if (pin->move_count > 0) unit_schedule(canvas, pin);
+    if (pin->move_count > 0 || (pin->leaves && canvas->picture->ticks > 0))
+        unit_schedule(canvas, pin);
     sqlite3_str_appendf(canvas->out, "<g transform='scale(%.3g)'>", sign.scale / canvas->scale);
     pin_shape(&sign, pin);
     sqlite3_str_appendall(canvas->out, "</g></g>\n");

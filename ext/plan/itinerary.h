@@ -10,6 +10,7 @@ typedef struct {
     Waypoint waypoint;
     uint32_t step; /* 0 begins a walk */
     uint32_t item; /* the index of the unit, or of the stop that is made here, or NO_ITEM */
+    bool left;     /* the unit is gone after this tick */
 } Visit;
 
 typedef VEC(Visit) Itinerary;

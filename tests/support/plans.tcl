@@ -66,7 +66,7 @@ proc cheapest_order {totals here rest end} {
 }
 
 # Replays rows of step, point, cost, total and stop. Gives the total, which is Inf without rows.
-proc replay_tour {rows stops finish} {
+proc replay_tour {rows stops finish {begin first}} {
     if {$rows eq ""} {return Inf}
     lassign {0 0} count sum
     foreach {step point cost total stop} $rows {
@@ -80,7 +80,7 @@ proc replay_tour {rows stops finish} {
         must_equal "the place of stop $stop" $point [lindex $stops $stop]
         lappend made $stop
     }
-    must_equal "the first stop" [lindex $rows 4] 0
+    must {[lindex $rows 4] == 0 || $begin eq "anywhere" && [lindex $rows 4] ne "NULL"}
     must_equal "the number of stops" [llength $made] [llength $stops]
     must_equal "the number of distinct stops" [llength [lsort -unique $made]] [llength $stops]
     switch $finish {
@@ -129,7 +129,7 @@ proc wait_cost {point} {
 }
 
 # Replays rows of unit, time, point, cost and total. Gives the sum of the units' totals.
-proc replay_timetable {rows starts goals {horizon Inf}} {
+proc replay_timetable {rows starts goals {horizon Inf} {on_arrival stay}} {
     set tracks {}
     foreach {unit time point cost total} $rows {
         if {![dict exists $tracks $unit]} {
@@ -152,6 +152,7 @@ proc replay_timetable {rows starts goals {horizon Inf}} {
         set ticks [expr {[llength $track] - 1}]
         set goal [lindex $goals $unit]
         must {$ticks <= $horizon}
+        if {$on_arrival eq "leave"} {must {$goal ni [lrange $track 0 end-1]}}
         if {[lindex $track end] eq $goal} {
             must {[lindex $track end-1] ne $goal}
         } else {
@@ -160,31 +161,39 @@ proc replay_timetable {rows starts goals {horizon Inf}} {
         set last [expr {max($last, $ticks)}]
         set sum [expr {$sum + $sums($unit)}]
     }
-    set before $starts
     for {set tick 1} {$tick <= $last} {incr tick} {
-        set after [lmap track [dict values $tracks] {
-            lindex $track [expr {min($tick, [llength $track] - 1)}]
-        }]
+        lassign {} before after
+        foreach track [dict values $tracks] {
+            set end [expr {[llength $track] - 1}]
+            if {$on_arrival eq "leave" && $tick > $end} continue
+            lappend before [lindex $track [expr {min($tick - 1, $end)}]]
+            lappend after [lindex $track [expr {min($tick, $end)}]]
+        }
         must_equal "tick $tick" [collision $before $after] ""
-        set before $after
     }
     return $sum
 }
 
 # Whether any timetable exists, by a visit to every configuration.
-proc can_arrive {starts goals} {
+proc can_arrive {starts goals {on_arrival stay}} {
     set queue [list $starts]
     set seen($starts) 1
     for {set n 0} {$n < [llength $queue]} {incr n} {
         set before [lindex $queue $n]
         if {$before eq $goals} {return 1}
         set afters {{}}
-        foreach from $before {
+        set present {}
+        foreach from $before goal $goals {
             set ends [lsort -unique [list $from {*}[lmap {to - -} [oracle::steps $from] {set to}]]]
+            lappend present [expr {$on_arrival eq "stay" || $from ne $goal}]
+            if {![lindex $present end]} {set ends [list $goal]}
             set afters [concat {*}[lmap after $afters {lmap end $ends {list {*}$after $end}}]]
         }
         foreach after $afters {
-            if {[info exists seen($after)] || [collision $before $after] ne ""} continue
+            if {[info exists seen($after)]} continue
+            if {[collision {*}[lmap points [list $before $after] {
+                lmap point $points here $present {expr {$here ? $point : [continue]}}
+            }]] ne ""} continue
             set seen($after) 1
             lappend queue $after
         }

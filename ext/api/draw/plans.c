@@ -98,6 +98,7 @@ static double sketch_units(PlanSketch *sketch) {
                                        visit->waypoint.point, true));
             unit->move_count++;
         }
+        if (unit) unit->leaves = visit->left;
         if (visit->step > picture->ticks) picture->ticks = visit->step;
     }
     return sum;

@@ -52,15 +52,16 @@ bool plan_fleet(Call *call, Plan *plan) {
                         MAX_UNITS, (long long)count);
     }
     FleetRequest request = {options_has(options, "horizon") ? options->horizon : -1,
-                            options->effort};
-    bool may_share_goals = request.horizon >= 0;
+                            options->effort, options->on_arrival};
+    bool may_share_goals = request.horizon >= 0 || request.on_arrival == ON_ARRIVAL_LEAVE;
     Endpoints endpoints = {.starts = {units->sites.list.items, .count = count, .apart = true},
                            .goals = {units->goals.items, count, .apart = !may_share_goals}};
     if (fleet_check_ids(job, units) && endpoints_begin(&endpoints, &call->planner) &&
         call_judge(call, endpoints.status, endpoints.blocked) &&
         fleet_check_apart(call, units, &endpoints, &endpoints.starts, "start", "") &&
-        (may_share_goals || fleet_check_apart(call, units, &endpoints, &endpoints.goals, "goal",
-                                              ", or pass a \"horizon\"")) &&
+        (may_share_goals ||
+         fleet_check_apart(call, units, &endpoints, &endpoints.goals, "goal",
+                           ", or pass \"on_arrival\":\"leave\" or a \"horizon\"")) &&
         (endpoints.status == STATUS_FOUND || request.horizon >= 0) &&
         fleet_find(&endpoints, &request, &plan->itinerary) && plan->itinerary.count == 0)
         call_check_spacing(call);
@@ -83,7 +84,6 @@ const Question fleet_question = {
     .name = "_fleet",
     .parameters = {"units"},
     .use = USE_FLEET,
-    .reads_all = true,
     OUTPUTS(fleet_outputs),
     .rows_size = sizeof(PlanRows),
     .list = fleet_list,

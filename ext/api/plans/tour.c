@@ -12,6 +12,9 @@ bool plan_tour(Call *call, Plan *plan) {
     const Options *options = call->options;
     options_need(job, options, "effort", options->order == ORDER_BEST,
                  "has nothing to improve under \"order\":\"given\"");
+    options_need(job, options, "begin",
+                 options->order == ORDER_BEST || options->begin == BEGIN_FIRST,
+                 "cannot be \"anywhere\" under \"order\":\"given\"; remove one of them");
     plan->points = shared_hold(call_points(call, 0, POINTS_BY_ID));
     if (!plan->points || plan->points->sites.list.count == 0) return job_ok(job);
     const Site *stops = plan->points->sites.list.items;
@@ -22,10 +25,11 @@ bool plan_tour(Call *call, Plan *plan) {
                         "{\"order\":\"given\"}",
                         MAX_STOPS, (long long)count);
     }
-    Endpoints endpoints = {.starts = {stops, .count = 1}, .goals = {stops, .count = count}};
+    TourRequest request = {options->order, options->begin, options->finish, options->effort};
+    Endpoints endpoints = {.starts = {stops, .count = !tour_chooses_start(&request)},
+                           .goals = {stops, .count = count}};
     if (endpoints_begin(&endpoints, &call->planner) &&
         call_judge(call, endpoints.status, endpoints.blocked) && endpoints.status == STATUS_FOUND) {
-        TourRequest request = {options->order, options->finish, options->effort};
         Status status = tour_find(&endpoints, &request, &plan->itinerary);
         if (status == STATUS_NO_PATH) call_check_spacing(call);
         call_judge(call, status, endpoints.blocked);

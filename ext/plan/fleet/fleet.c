@@ -109,7 +109,7 @@ static Place choose_waypoint(const Planner *planner, uint32_t horizon, Place sta
 }
 
 /* Leaves out the units whose starts are blocked. False if none is left, or the job failed. */
-static bool add_units(Fleet *fleet, const Endpoints *endpoints) {
+static bool add_units(Fleet *fleet, const Endpoints *endpoints, bool leave) {
     Route route = {0};
     bool possible = true;
     for (uint32_t n = 0; n < endpoints->starts.count && possible; n++) {
@@ -123,7 +123,8 @@ static bool add_units(Fleet *fleet, const Endpoints *endpoints) {
             if (route.waypoints.count > fleet->horizon / 2) fleet->pressed = true;
         }
         unit->number = n;
-        unit->final = goal == endpoints->goals.places[n];
+        unit->true_goal = endpoints->goals.places[n];
+        unit->leaves = leave && goal == unit->true_goal;
         unit->start = roadmap_number(&fleet->roadmap, start);
         unit->goal = goal ? roadmap_number(&fleet->roadmap, goal) : 0;
         possible = unit->goal && job_work(fleet->job, 1) && job_ok(fleet->job);
@@ -180,19 +181,21 @@ static Step step_taken(Roadmap *roadmap, Place from, Place to) {
 }
 
 /* A unit has rows up to the horizon, or up to its last arrival before that. */
-static size_t row_count(const Unit *unit, uint32_t horizon) {
+static size_t row_count(const Roadmap *roadmap, const Unit *unit, uint32_t horizon) {
     const Track *track = &unit->track;
-    if (!unit->final || track_at(track, horizon) != unit->goal) return (size_t)horizon + 1;
+    if (roadmap->records.items[track_at(track, horizon)].place != unit->true_goal)
+        return (size_t)horizon + 1;
     size_t count = horizon < track->count ? (size_t)horizon + 1 : track->count;
-    while (count > 1 && track->items[count - 2] == unit->goal)
+    while (count > 1 && track->items[count - 2] == track->items[count - 1])
         count--;
     return count;
 }
 
-static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary *timetable) {
+static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, bool leave,
+                        Itinerary *timetable) {
     Roadmap *roadmap = &fleet->roadmap;
     const Track *track = &fleet->units[unit].track;
-    size_t count = row_count(&fleet->units[unit], horizon);
+    size_t count = row_count(roadmap, &fleet->units[unit], horizon);
     if (!VEC_RESERVE(fleet->job, timetable, count)) return false;
     Step step = {0, roadmap->records.items[track->items[0]].place, VIA_NOTHING};
     double total = 0;
@@ -204,7 +207,10 @@ static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, Itinerary
         if (!search_is_finite(fleet->job, total)) return false;
         Waypoint waypoint = {world_point(roadmap->metric->world, step.to), step.cost, total,
                              NO_HEADING, step.via};
-        timetable->items[timetable->count++] = (Visit){waypoint, tick, fleet->units[unit].number};
+        bool left = leave && step.to == fleet->units[unit].true_goal;
+        timetable->items[timetable->count++] =
+            (Visit){waypoint, tick, fleet->units[unit].number, left};
+        if (left) break;
     }
     return job_ok(fleet->job);
 }
@@ -213,6 +219,7 @@ bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinera
     Job *job = endpoints->planner.job;
     uint32_t horizon = request->horizon >= 0 ? (uint32_t)request->horizon : NO_HORIZON;
     double effort = request->effort;
+    bool leave = request->on_arrival == ON_ARRIVAL_LEAVE;
     uint32_t count = (uint32_t)endpoints->starts.count;
     /* max_expanded limits the fleet's search, and not one unit's path. */
     Query query = endpoints->query;
@@ -225,11 +232,11 @@ bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinera
                    .units = mem_zeroed(job, count, sizeof(Unit)),
                    .by_distance = mem_alloc(job, count, sizeof(uint32_t)),
                    .horizon = ticks_to_plan(endpoints, horizon, effort)};
-    bool going = job_ok(job) && add_units(&fleet, endpoints) &&
+    bool going = job_ok(job) && add_units(&fleet, endpoints, leave) &&
                  plan_tracks(&fleet, endpoints->query.method.max_expanded, horizon, effort);
     for (uint32_t unit = 0; unit < fleet.count; unit++) {
         distances_free(&fleet.units[unit].distances);
-        going = going && append_rows(&fleet, unit, horizon, timetable);
+        going = going && append_rows(&fleet, unit, horizon, leave, timetable);
         mem_free(fleet.units[unit].track.items);
     }
     for (int n = 0; n < fleet.landmarks.count; n++)

@@ -5,14 +5,17 @@
 #include "plan/endpoints.h"
 #include "plan/itinerary.h"
 
+enum { ON_ARRIVAL_STAY, ON_ARRIVAL_LEAVE };
+
 typedef struct {
     int64_t horizon; /* the last tick to plan, or -1 to plan until all have arrived */
     double effort;
+    int on_arrival;
 } FleetRequest;
 
-/* Unit n goes from start n to goal n. No start is repeated. Without a horizon no goal is either,
- * and none of them is blocked; within one, a unit whose start is blocked is left out. The timetable
- * is by unit and then by tick, and stays empty if there is none. */
+/* Unit n goes from start n to goal n, and no start is repeated. Without a horizon nothing is
+ * blocked, and units that stay have different goals. Within one, a unit whose start is blocked is
+ * left out. The timetable is by unit and then by tick, and stays empty if there is none. */
 bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinerary *timetable);
 
 #endif

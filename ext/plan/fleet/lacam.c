@@ -91,6 +91,7 @@ static bool try_successor(Lacam *lacam, uint32_t number) {
     uint64_t digits = configuration->combination++;
     bool possible = true, last = true;
     for (uint32_t n = 0; n < configuration->forced && job_ok(fleet->job); n++) {
+        if (unit_has_left(fleet, order[n], lacam->from[order[n]])) continue;
         Arcs arcs = arcs_leaving(&fleet->roadmap, lacam->from[order[n]]);
         if (!arcs.count) break;
         uint64_t digit = digits % arcs.count, shuffle = hash_mix(number, n) >> 32;

@@ -116,7 +116,8 @@ static void gather_group(Lns *lns, uint32_t late, uint32_t wanted) {
     Rng *rng = &lns->fleet->rng;
     lns->size = 0;
     group_add(lns, late, wanted);
-    if (rng_below(rng, 2)) group_add_goal_crossers(lns, late, wanted);
+    if (rng_below(rng, 2) && !lns->fleet->units[late].leaves)
+        group_add_goal_crossers(lns, late, wanted);
     for (int walk = 0; walk < WALKS && lns->size < wanted; walk++)
         group_add_by_walk(lns, lns->group[rng_below(rng, lns->size)], wanted);
     uint32_t fixed = rng_below(rng, 5) > 0; /* the late unit mostly goes first */

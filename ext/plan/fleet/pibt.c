@@ -64,6 +64,7 @@ static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behin
     Fleet *fleet = pibt->fleet;
     bool onward;
     while ((onward = distance_left(fleet, pusher, at) < distance_left(fleet, pusher, behind))) {
+        if (unit_has_left(fleet, pushed, at)) return false;
         Vertex way = 0;
         int ways = ways_on(pibt, behind, at, &way);
         if (ways > 1) return false;
@@ -71,7 +72,7 @@ static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behin
         behind = at;
         at = way;
     }
-    return (onward || behind == fleet->units[pusher].goal) &&
+    return (onward || (behind == fleet->units[pusher].goal && !fleet->units[pusher].leaves)) &&
            distance_left(fleet, pushed, behind) < distance_left(fleet, pushed, at);
 }
 
@@ -223,8 +224,8 @@ bool pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to) {
     pibt->from = from;
     pibt->to = to;
     for (uint32_t unit = 0; unit < pibt->fleet->count; unit++) {
-        pibt->holders.items[from[unit]].now = unit + 1;
-        to[unit] = 0;
+        to[unit] = unit_has_left(pibt->fleet, unit, from[unit]) ? from[unit] : 0;
+        if (!to[unit]) pibt->holders.items[from[unit]].now = unit + 1;
     }
     return true;
 }

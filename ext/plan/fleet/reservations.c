@@ -38,8 +38,10 @@ static bool reservations_change(Fleet *fleet, Reservations *reservations, uint32
             return false;
         from = tick;
     }
-    return timeline_change(fleet, &reservations->items[track_at(track, FOREVER)],
-                           (Reservation){from, FOREVER, unit}, adding);
+    Vertex last = track_at(track, FOREVER);
+    uint32_t until = unit_has_left(fleet, unit, last) ? from + 1 : FOREVER;
+    return timeline_change(fleet, &reservations->items[last], (Reservation){from, until, unit},
+                           adding);
 }
 
 bool reservations_add(Fleet *fleet, Reservations *reservations, uint32_t unit) {

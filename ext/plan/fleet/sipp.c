@@ -120,7 +120,7 @@ static uint32_t run_sipp(Sipp *sipp) {
         uint32_t number = entry.item;
         const Arrival *arrival = &sipp->arrivals.items[number];
         if (arrival->dominated) continue;
-        if (arrival->tick == fleet->horizon ||
+        if (arrival->tick == fleet->horizon || unit_has_left(fleet, sipp->unit, arrival->vertex) ||
             (arrival->vertex == goal && arrival->interval == sipp->reservations->items[goal].count))
             return number;
         sipp->work = EXPANSION_WORK / 2;
@@ -143,7 +143,7 @@ bool sipp_search(Sipp *sipp, uint32_t unit, double bound, double greed, Track *t
     sipp->unit = unit;
     sipp->bound = bound;
     sipp->greed = greed;
-    sipp->goal_free_from = interval_begin(goal, (uint32_t)goal->count);
+    sipp->goal_free_from = own->leaves ? 0 : interval_begin(goal, (uint32_t)goal->count);
     if (sipp->goal_free_from > fleet->horizon) sipp->goal_free_from = fleet->horizon;
     offer_arrival(sipp, (Arrival){.vertex = own->start}, own->ideal);
     uint32_t last = run_sipp(sipp);

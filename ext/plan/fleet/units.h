@@ -15,7 +15,8 @@ typedef struct {
     uint32_t number;    /* its index in the caller's list */
     Vertex start, goal; /* within a horizon, the goal may be a waypoint on its path */
     double beyond;      /* the cost from `goal` to the unit's true goal */
-    bool final;         /* `goal` is its true goal */
+    Place true_goal;
+    bool leaves; /* it is gone after the tick on which it first stands on `goal` */
     Distances distances;
     double ideal; /* its cost if it were alone */
     Track track;
@@ -53,6 +54,11 @@ static inline bool fleet_has_budget(const Fleet *fleet) {
 
 static inline double distance_left(Fleet *fleet, uint32_t unit, Vertex vertex) {
     return distance_from(&fleet->roadmap, &fleet->units[unit].distances, vertex);
+}
+
+/* A configuration keeps a unit that has left on its goal, where it is in nobody's way. */
+static inline bool unit_has_left(const Fleet *fleet, uint32_t unit, Vertex vertex) {
+    return fleet->units[unit].leaves && vertex == fleet->units[unit].goal;
 }
 
 static inline Vertex track_at(const Track *track, uint32_t tick) {

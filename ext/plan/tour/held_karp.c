@@ -32,7 +32,7 @@ static double cheapest_through(const Subsets *subsets, uint32_t from, uint32_t s
 }
 
 bool order_exactly(Job *job, const Legs *legs, uint32_t *order) {
-    assert(legs->count >= 2 && legs->count <= ORDER_EXACT_STOPS + 1);
+    assert(legs->count >= 2 && legs->count <= ORDER_EXACT_STOPS + 2);
     uint32_t inner = legs->count - 2, all = (1U << inner) - 1, next = 0;
     Subsets subsets = {legs, inner, mem_alloc(job, (size_t)inner << inner, sizeof(double))};
     if (!subsets.rest) return false;

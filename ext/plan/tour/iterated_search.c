@@ -17,8 +17,11 @@ static bool normalize_costs(Job *job, const Legs *legs, double *costs) {
     uint32_t count = legs->count, last = count - 1;
     double *potential = mem_zeroed(job, count, sizeof *potential), greatest = 0;
     if (!potential) return false;
-    for (size_t n = 0; n < (size_t)count * count; n++) {
-        if (isfinite(legs->costs[n]) && legs->costs[n] > greatest) greatest = legs->costs[n];
+    for (uint32_t from = 0; from < count && job_work(job, count); from++) {
+        for (uint32_t to = 0; to < count; to++) {
+            double cost = leg_cost(legs, from, to);
+            if (isfinite(cost) && cost > greatest) greatest = cost;
+        }
     }
     if (greatest == 0) greatest = 1;
     for (uint32_t from = 0; from < last && job_work(job, count); from++) {
@@ -60,7 +63,7 @@ static void find_near(const Legs *legs, uint32_t stop, bool leaving, uint8_t *ma
         for (uint32_t other = 0; other < legs->count; other++) {
             if (marks[other] == CHOSEN) continue;
             double cost = cost_outwards(legs, stop, other, leaving);
-            if (n > 0 && near[n - 1] != legs->count - 1 &&
+            if (n > 0 && near[n - 1] != 0 && near[n - 1] != legs->count - 1 &&
                 cost_outwards(legs, near[n - 1], other, leaving) < cost)
                 marks[other] = BEHIND;
             if (cost < least && (n < VERY_NEAREST || marks[other] == CLEAR)) {
@@ -81,6 +84,7 @@ static bool order_greedily(Job *job, const Legs *legs, uint32_t *order) {
     if (!reach) return false;
     for (uint32_t from = 0; from < count; from++) {
         order[from] = from;
+        job_work(job, count);
         for (uint32_t to = 0; to < count; to++)
             reach[from] += isfinite(leg_cost(legs, from, to)) != 0;
     }

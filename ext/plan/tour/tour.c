@@ -17,7 +17,7 @@ typedef struct {
 /* Stops in one place are one location, so that they cost no search and do not crowd out near stops.
  */
 typedef struct {
-    Site *sites; /* the first is the start's */
+    Site *sites; /* the first is the start */
     uint32_t count;
     uint32_t *first; /* each location's first stop */
     uint32_t *next;  /* each stop's next in its location, or NO_ITEM */
@@ -26,9 +26,11 @@ typedef struct {
 /* Groups the first `count` stops by their points. */
 static bool gather_locations(Job *job, const Site *stops, uint32_t count, Locations *locations) {
     Keys points = {0};
-    for (uint32_t stop = 0; stop < count && job_ok(job); stop++) {
+    uint32_t before = locations->count;
+    for (uint32_t stop = 0; stop < count && job_work(job, 1); stop++) {
         uint32_t location = keys_add(job, &points, (Key){&stops[stop].point, sizeof(Point), 0});
         if (location == KEY_NONE) break;
+        location += before;
         if (location == locations->count) locations->sites[locations->count++] = stops[stop];
         locations->first[location] = NO_ITEM;
         locations->next[stop] = location;
@@ -44,9 +46,9 @@ static bool gather_locations(Job *job, const Site *stops, uint32_t count, Locati
 
 /* Under "moves":"any", a matrix gives the costs of 8 moves. Those rank the legs of a long tour well
  * enough, but a short tour's order must be the cheapest, so each of its legs is searched. */
-static bool price_legs(Tour *tour, const Site *sites, uint32_t count, double *costs) {
+static bool price_legs(Tour *tour, const Site *sites, uint32_t count, bool exact, double *costs) {
     const Planner *planner = tour->planner;
-    if (!planner->metric->traits.any_angle || count > ORDER_EXACT_STOPS + 1) {
+    if (!planner->metric->traits.any_angle || !exact) {
         Matrix matrix = {sites, sites, count, count, .totals = costs};
         tour->status = matrix_fill(planner, &matrix);
     } else {
@@ -61,20 +63,24 @@ static bool price_legs(Tour *tour, const Site *sites, uint32_t count, double *co
     return job_ok(planner->job) && tour->status == STATUS_FOUND;
 }
 
-/* Orders the locations, and one more that stands for the finish. */
+/* Orders the locations. One more stands for the finish, and if the tour may begin anywhere, so does
+ * location 0 for the start. Where an end is free, its legs cost nothing. */
 static bool order_locations(Tour *tour, Locations *locations, uint32_t *order) {
     Job *job = tour->planner->job;
     int finish = tour->request->finish;
+    bool free_start = tour_chooses_start(tour->request);
     uint32_t last = locations->count, count = last + 1;
+    bool exact = last - free_start <= ORDER_EXACT_STOPS;
     locations->sites[last] = tour->stops[finish == FINISH_LAST ? tour->count - 1 : 0];
     double *costs = mem_alloc(job, (size_t)count * count, sizeof *costs);
-    bool found = costs && price_legs(tour, locations->sites, count, costs);
-    for (uint32_t from = 0; found && finish == FINISH_ANYWHERE && from < count; from++)
-        costs[(size_t)from * count + last] = 0;
+    bool found = costs && price_legs(tour, locations->sites, count, exact, costs);
+    for (size_t n = 0; found && n < count; n++) {
+        if (finish == FINISH_ANYWHERE) costs[n * count + last] = 0;
+        if (free_start) costs[n] = costs[n * count] = 0;
+    }
     Legs legs = {count, costs};
-    found = found &&
-            (last <= ORDER_EXACT_STOPS ? order_exactly(job, &legs, order)
-                                       : order_by_search(job, &legs, tour->request->effort, order));
+    found = found && (exact ? order_exactly(job, &legs, order)
+                            : order_by_search(job, &legs, tour->request->effort, order));
     mem_free(costs);
     return found;
 }
@@ -83,11 +89,16 @@ static bool order_locations(Tour *tour, Locations *locations, uint32_t *order) {
 static bool order_stops(Tour *tour, uint32_t *indexes) {
     Job *job = tour->planner->job;
     uint32_t count = tour->count - (tour->request->finish == FINISH_LAST);
-    if (count <= 2) return true;
-    uint32_t *order = mem_alloc(job, count + 1, sizeof *order);
-    Locations locations = {.sites = mem_alloc(job, count + 1, sizeof(Site)),
-                           .first = mem_alloc(job, count, sizeof(uint32_t)),
+    uint32_t free_start = tour_chooses_start(tour->request);
+    if (count + free_start <= 2) return true;
+    uint32_t *order = mem_alloc(job, count + 2, sizeof *order);
+    Locations locations = {.sites = mem_alloc(job, count + 2, sizeof(Site)),
+                           .first = mem_alloc(job, count + 1, sizeof(uint32_t)),
                            .next = mem_alloc(job, count, sizeof(uint32_t))};
+    if (job_ok(job) && free_start) {
+        locations.sites[locations.count++] = tour->stops[0];
+        locations.first[0] = NO_ITEM;
+    }
     bool found = job_ok(job) && gather_locations(job, tour->stops, count, &locations) &&
                  order_locations(tour, &locations, order);
     for (uint32_t n = 0; found && n < locations.count; n++) {
@@ -107,9 +118,11 @@ static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *wal
     Job *job = tour->planner->job;
     Route *route = &tour->route;
     Waypoint from = walk->items[walk->count - 1].waypoint;
+    if (!job_work(job, 1)) return false;
     if (point_equal(from.point, site->point)) {
-        Visit again = {
-            {from.point, 0, from.total, NO_HEADING, VIA_NOTHING}, (uint32_t)walk->count, stop};
+        Visit again = {{from.point, 0, from.total, NO_HEADING, VIA_NOTHING},
+                       (uint32_t)walk->count,
+                       .item = stop};
         return stop == NO_ITEM || VEC_PUSH(job, walk, again);
     }
     if (!route_find(tour->planner, from.point, site, 1, route)) return false;
@@ -119,7 +132,7 @@ static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *wal
     for (size_t n = 1; n < route->waypoints.count; n++, walk->count++) {
         Waypoint waypoint = route->waypoints.items[n];
         waypoint.total = from.total += waypoint.cost;
-        walk->items[walk->count] = (Visit){waypoint, (uint32_t)walk->count, NO_ITEM};
+        walk->items[walk->count] = (Visit){waypoint, (uint32_t)walk->count, .item = NO_ITEM};
     }
     walk->items[walk->count - 1].item = stop;
     if (!search_is_finite(job, from.total)) return false;
@@ -129,7 +142,8 @@ static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *wal
 }
 
 static bool walk_stops(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
-    Visit start = {{tour->stops[0].point, 0, 0, NO_HEADING, VIA_NOTHING}, 0, 0};
+    Visit start = {
+        {tour->stops[indexes[0]].point, 0, 0, NO_HEADING, VIA_NOTHING}, 0, .item = indexes[0]};
     if (!VEC_PUSH(tour->planner->job, walk, start)) return false;
     for (uint32_t n = 1; n < tour->count; n++) {
         if (!walk_leg(tour, &tour->stops[indexes[n]], indexes[n], walk)) return false;

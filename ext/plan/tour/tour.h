@@ -1,4 +1,4 @@
-/* One walk from the first of some stops through all the others. */
+/* One walk through some stops. */
 #ifndef PLAN_TOUR_TOUR_H
 #define PLAN_TOUR_TOUR_H
 
@@ -6,12 +6,18 @@
 #include "plan/itinerary.h"
 
 enum { ORDER_BEST, ORDER_GIVEN };
+enum { BEGIN_FIRST, BEGIN_ANYWHERE };
 enum { FINISH_ANYWHERE, FINISH_START, FINISH_LAST };
 
 typedef struct {
-    int order, finish;
+    int order, begin, finish;
     double effort;
 } TourRequest;
+
+/* A round trip costs the same from any of its stops, so it begins at the first. */
+static inline bool tour_chooses_start(const TourRequest *request) {
+    return request->begin == BEGIN_ANYWHERE && request->finish != FINISH_START;
+}
 
 /* The stops are the endpoints' goals: at least one, and none blocked. The walk stays empty unless
  * the status is STATUS_FOUND. Errors go to the job. */
