@@ -103,6 +103,8 @@ static void crop_clamp(Extent *extent, Extent subject, int64_t low, int64_t high
 
 bool drawing_crop(Drawing *drawing) {
     Viewport *viewport = &drawing->picture.viewport;
+    Grid *grid = &drawing->metric->world->grid;
+    if (!drawing->unbounded && !grid->counted && !grid_read_rest(drawing->job, grid)) return false;
     crop_floors(drawing);
     int side = drawing->svg ? MAX_SVG_SIDE / viewport_floors_across(viewport) : MAX_TEXT_SIDE;
     viewport->block = drawing->svg ? crop_block(drawing, side) : 1;
@@ -122,7 +124,7 @@ bool drawing_crop(Drawing *drawing) {
     extent_pad(&viewport->y, margin, most);
     if (viewport->block == 1) return crop_trim(drawing, x, y);
     if (drawing->unbounded) return true;
-    Box map = drawing->metric->world->grid.stats.box;
+    Box map = grid->stats.box;
     crop_clamp(&viewport->x, x, map.low.x, map.high.x);
     crop_clamp(&viewport->y, y, map.low.y, map.high.y);
     return true;

@@ -199,7 +199,6 @@ const Question draw_fleet_question = {.name = "_draw_fleet",
                                       .parameters = {"units"},
                                       .use = USE_FLEET | USE_DRAW_PLAN,
                                       .grids_only = true,
-                                      .reads_all = true,
                                       .give = draw_fleet_give};
 
 const Question draw_cut_question = {.name = "_draw_cut",

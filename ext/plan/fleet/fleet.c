@@ -33,7 +33,7 @@ static bool has_one_cost(const Metric *metric) {
     const World *world = metric->world;
     if (metric->extra) return false;
     if (world->is_graph) return world->graph.lowest == world->graph.mean;
-    return world_is_loaded(world) &&
+    return world->grid.counted &&
            world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
            metric->traits.cell_priced && !metric->traits.has_links;
 }
