@@ -148,11 +148,21 @@ void array_put_tile(Array *array, Point corner, const double values[TILE_CELLS])
 }
 
 void array_put_labels(Array *array, Point corner, const uint32_t labels[TILE_CELLS]) {
-    NpyType type = array->type;
-    if (type.kind != 'f' && type.size == sizeof *labels && npy_is_native(type) && array->fill == 0) {
+    /* The usual types need no conversion through doubles. */
+    size_t size = array->type.size;
+    uint16_t narrow[TILE_CELLS];
+    uint32_t bits = 0;
+    if (size == sizeof *narrow) {
+ for (size_t cell = 0; cell < TILE_CELLS; cell++) {
+        bits |= labels[cell];
+        narrow[cell] = (uint16_t)labels[cell];
+    }}
+    if (array->type.kind != 'f' && npy_is_native(array->type) && array->fill == 0 &&
+        (size == sizeof *labels || (size == sizeof *narrow && bits <= INT16_MAX))) {
+        const uint8_t *from = size == sizeof *labels ? (const void *)labels : narrow;
         ArrayLines lines = array_lines(array, corner);
         for (size_t i = 0; i < lines.height; i++)
-            memcpy(lines.first + i * lines.stride, labels + lines.cell + i * TILE_SIDE, lines.width * sizeof *labels);
+            memcpy(lines.first + i * lines.stride, from + (lines.cell + i * TILE_SIDE) * size, lines.width * size);
         return;
     }
     double values[TILE_CELLS];
