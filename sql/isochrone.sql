@@ -3,30 +3,25 @@
 .load build/tilemap
 .mode box
 
--- On the flat a metre takes 0.012 minutes, which is 5 km/h. The lake is nodata, so it has no rows.
 CREATE TABLE ridge AS
-    SELECT x, y, map_x, map_y, 0.012 AS cost, value AS height
-    FROM tilemap_read(readfile('data/ridge.tif'), 'tif');
-CREATE TABLE source AS SELECT tilemap_info(readfile('data/ridge.tif'), 'tif') AS info;
+    SELECT tilemap_array(data, 'tif') AS heights, tilemap_info(data, 'tif') AS info
+    FROM (SELECT readfile('data/ridge.tif') AS data);
 
--- The hut is at 500400 east, 5199260 north, in the file's coordinate system.
+-- The hut is at 500400 east, 5199260 north. On the flat a metre takes 0.012 minutes, which is
+-- 5 km/h. The lake is nodata, so it is a wall.
 CREATE TABLE times AS
-    SELECT walk.x, walk.y, total_cost AS minutes
-    FROM source,
-         (SELECT x, y FROM ridge ORDER BY abs(map_x - 500400) + abs(map_y - 5199260) LIMIT 1) AS hut,
-         astar_range('ridge', hut.x, hut.y, NULL, json_object('moves', 16, 'slope_cost', 'tobler',
-                     'cell_size', json_extract(info, '$.ground_size'))) AS walk;
+    SELECT info, astar_range_array(heights,
+        CAST((500400 - json_extract(info, '$.origin[0]')) / json_extract(info, '$.cell_size[0]') AS INTEGER),
+        CAST((json_extract(info, '$.origin[1]') - 5199260) / json_extract(info, '$.cell_size[1]') AS INTEGER),
+        NULL, json_object('columns', json_object('height', 'value', 'cost', 0.012), 'moves', 16,
+                          'slope_cost', 'tobler', 'cell_size', json_extract(info, '$.ground_size'))) AS minutes
+    FROM ridge;
 
--- "like" gives the results the extent and the coordinate system of the heights.
-.print How long does it take to reach each cell from the hut?
-SELECT 'build/times.tif' AS file, round(max(minutes), 1) AS longest FROM source, times GROUP BY file
-HAVING writefile('build/times.tif', tilemap_raster(x, y, minutes, 'tif', json_object('like', info)));
+-- The info gives the results the extent and the coordinate system of the heights.
+.print Where are the times from the hut to each cell, and their picture?
+SELECT 'build/times.tif' AS raster, 'build/times.png' AS picture FROM times
+WHERE writefile(raster, tilemap_write(minutes, 'tif', info)) AND writefile(picture, tilemap_write(minutes, 'png'));
 
 .print What lies within 12 minutes?
-SELECT 'build/isochrone.geojson' AS file, count(*) AS cells FROM source, times WHERE minutes <= 12
-GROUP BY file
-HAVING writefile('build/isochrone.geojson', tilemap_outline(x, y, json_object('like', info)));
-
-.print Where is a picture of the times?
-SELECT 'build/times.png' AS file FROM times GROUP BY file
-HAVING writefile('build/times.png', tilemap_png(x, y, minutes));
+SELECT 'build/isochrone.geojson' AS file, count(*) AS cells FROM times, astar_cells(minutes) WHERE value <= 12
+GROUP BY file HAVING writefile(file, tilemap_outline(x, y, info));

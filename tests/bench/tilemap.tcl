@@ -117,6 +117,41 @@ foreach {name options} [list "plain strips" {} "deflated tiles" $TILED "LZW stri
     }
 }
 
+proc cost_surface {args} {
+    file mkdir $::SCRATCH
+    exec $::PYTHON [file join $::HERE cost_surface.py] $::BUILD $::SCRATCH {*}$args
+}
+
+line "a 4096 square GeoTIFF to one of totals" {
+    set job [cost_surface 4096 default peer]
+    print_ratio "a 4096 square GeoTIFF to one of totals" 5 "skimage's search" >= \
+        [dict get $job seconds] [dict get $job peer]
+}
+foreach {side limit words} {8192 default "the default max_memory" 10000 4000000000 "a max_memory of 4 GB"} {
+    line "$side square to totals, in $words" {
+        set job [cost_surface $side $limit]
+        print "$side square to totals, in $words" [shown_time [dict get $job seconds]] "in a process of" \
+            [format "%.1f GB" [expr {[dict get $job peak] / 1e9}]] {} {}
+    }
+}
+
+# SQLite itself spends longer on json_object() than tilemap_raster does on a row.
+foreach {name options target} {"the info" info 3 "json_object" {json_object('like', info)} 3} {
+    line "tilemap_raster with $name from a joined row" {
+        set database [stored small [geotiff $small -a_srs EPSG:32633]]
+        connect db $database tilemap
+        db eval {CREATE TABLE source AS SELECT tilemap_info(data, 'tif') AS info FROM file;
+                 CREATE TABLE cells AS SELECT x, y, value FROM file, tilemap_read(data, 'tif')}
+        db close
+        set call "SELECT length(tilemap_raster(x, y, value, 'tif', %s)), max(y) FROM %s"
+        lassign [measure {round $database [format $call $options "source, cells"]} \
+            {round $database [format $call "(SELECT $options FROM source)" cells]}] ours theirs
+        must_end_at $ours 1024
+        print_ratio "tilemap_raster with $name from a joined row" $target "a subquery" <= \
+            [dict get $ours seconds] [dict get $theirs seconds]
+    }
+}
+
 set CELLS {FROM file, tilemap_read(data, 'pgm')}
 foreach {name writer sql} [list \
     text {delimited $matrix {}} [reading text] \
