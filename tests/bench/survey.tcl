@@ -139,7 +139,7 @@ proc warm_time {sql} {
     if {[info exists ::TIMES($sql)]} {return $::TIMES($sql)}
     if {[catch {db eval $sql}]} {return [set ::TIMES($sql) ""]}
     set best Inf
-    for {set spent 0; set turn 0} {$turn < 12 && $spent < ($turn < 3 ? 100000 : 5000)} {incr turn} {
+    for {set spent 0; set turn 0} {$turn < 2 || $turn < 12 && $spent < 5000} {incr turn} {
         set taken [lindex [time {db eval $sql}] 0]
         set spent [expr {$spent + $taken}]
         set best [expr {min($best, $taken)}]
@@ -195,10 +195,11 @@ foreach side {48 384} {
                     if {$twin ne ""} {lappend twins plain {warm_time [call_sql $question $side $setting]}}
                     measure "$name, $form" {warm_time $crossed} $twins
                     if {$form ni {indexed min_cost array} || $question eq "long cost"} continue
-                    measure "$name, $form, first call" {cold_time $crossed} {
-                        {a later one} {warm_time $crossed}
-                        {a short path} {cold_time [call_sql {short cost} $side $setting]}
+                    set twins {{a short path} {cold_time [call_sql {short cost} $side $setting]}}
+                    if {$question ni {{short cost} range check draw visible}} {
+                        set twins {{a table} {cold_time $sql}}
                     }
+                    measure "$name, $form, first call" {cold_time $crossed} $twins
                 }
             }
         }
