@@ -230,6 +230,8 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
         options_settle_moving(job, options);
         options_settle_searching(job, options);
     }
+    /* These mean nothing for a graph, so options_check refuses them, naming the function. */
+    if (kind == KIND_GRAPH) options->reading.window = options->reading.missing = NULL;
     options->reading.keeps_views = options->cache;
     options->reading.keeps_tables = options->cache || !options_has(options, "cache");
     options->reading.heights = options->query.rules.heights;
