@@ -216,7 +216,7 @@ bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph) {
     hierarchy->arc_edges = mem_alloc(job, arcs, sizeof(uint32_t));
     uint32_t *first = hierarchy->first_lower =
         mem_zeroed(job, (size_t)hierarchy->node_count + 2, sizeof *first);
-    Rank *ancestors = mem_alloc(job, hierarchy->height, sizeof *ancestors);
+    Rank *ancestors = mem_zeroed(job, hierarchy->height, sizeof *ancestors);
     bool fits = job_ok(job) && VEC_RESERVE(job, &hierarchy->next_edges, graph->edges.count) &&
                 hierarchy_find_heads(hierarchy, ancestors);
     mem_free(ancestors);

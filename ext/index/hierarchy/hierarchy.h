@@ -19,6 +19,7 @@ typedef uint32_t Rank;
 enum {
     NO_RANK = 0,
     MAX_TREE_HEIGHT = UINT16_MAX,
+    TILE_RANKS = 128,
     ROW_CHUNK = 8 /* vector loops go by so many doubles, and may read past the end of a row */
 };
 
@@ -55,9 +56,10 @@ typedef struct Hierarchy {
     double *weights[2];
     Shortcut *shortcuts[2];
 
-    /* While a stored one is read lazily: makes sure of a node and its arcs, or fails the job. Only
-     * hierarchy_total and hierarchy_path work then. */
-    bool (*fetch)(Job *job, void *reader, Rank rank);
+    /* A stored one is read lazily, in tiles of TILE_RANKS nodes with their arcs. Until `unread` is
+     * NULL, only labels, totals and paths work. `fetch` reads a tile, or fails the job. */
+    const bool *unread;
+    bool (*fetch)(Job *job, void *reader, uint32_t tile);
     void *reader;
 
     /* These come from hierarchy_link. */

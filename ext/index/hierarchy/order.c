@@ -166,7 +166,8 @@ static bool dissect_core(const HierarchyBuild *build, const Skeleton *core, Plac
     double most = 16 + sqrt(core->count);
     for (uint32_t vertex = 0; vertex < core->count; vertex++)
         hubs[vertex] = skeleton_degree(core, vertex) > most;
-    Dissection dissection = {job, .shared_size = core->count / SHARES / (uint32_t)(build->helpers + 1)};
+    Dissection dissection = {job,
+                             .shared_size = core->count / SHARES / (uint32_t)(build->helpers + 1)};
     dissect_around(&dissection, core, hubs, order);
     bool done = !dissection.declined &&
                 batch_run(&(Batch){build->worker, build->helpers, dissection.pieces.count,

@@ -49,9 +49,14 @@ void row_relax(double *totals, const double *weights, double base, size_t count)
     row_relax_inline(totals, weights, base, count);
 }
 
+ALWAYS_INLINE bool hierarchy_fetch(Job *job, const Hierarchy *hierarchy, Rank rank) {
+    return !hierarchy->unread || !hierarchy->unread[rank / TILE_RANKS] ||
+           hierarchy->fetch(job, hierarchy->reader, rank / TILE_RANKS);
+}
+
 static bool hierarchy_fetch_ancestors(Job *job, const Hierarchy *hierarchy, Rank rank) {
     for (uint32_t depth = UINT32_MAX; rank != NO_RANK; rank = hierarchy->nodes[rank].parent) {
-        if (!hierarchy->fetch(job, hierarchy->reader, rank)) return false;
+        if (!hierarchy_fetch(job, hierarchy, rank)) return false;
         if (depth != UINT32_MAX && hierarchy->nodes[rank].depth != depth - 1)
             return hierarchy_refuse(job);
         depth = hierarchy->nodes[rank].depth;
@@ -89,7 +94,7 @@ static Rank label_climb_run(Label *label, Rank rank) {
 bool label_climb(Job *job, Label *label, Place place) {
     const Hierarchy *hierarchy = label->hierarchy;
     Rank rank = hierarchy_rank(hierarchy, place);
-    if (hierarchy->fetch && !hierarchy_fetch_ancestors(job, hierarchy, rank)) return false;
+    if (hierarchy->unread && !hierarchy_fetch_ancestors(job, hierarchy, rank)) return false;
     const double *weights = hierarchy->weights[label->direction];
     double *totals = label->totals;
     label->count = hierarchy->nodes[rank].depth + 1U;
@@ -197,6 +202,14 @@ ALWAYS_INLINE void unpacking_add(Unpacking *unpacking, Direction way, uint32_t a
     if (stretch.shortcut.hops > 1) __builtin_prefetch(&hierarchy->nodes[stretch.shortcut.via]);
 }
 
+ALWAYS_INLINE void unpacking_prefetch(const Hierarchy *hierarchy, uint32_t arc) {
+    __builtin_prefetch(hierarchy->depths + arc);
+    for (int way = OUT; way <= IN; way++) {
+        __builtin_prefetch(hierarchy->shortcuts[way] + arc);
+        __builtin_prefetch(hierarchy->weights[way] + arc);
+    }
+}
+
 /* Breadth first, so that the cache misses of many stretches overlap. */
 static bool unpacking_run(Job *job, Unpacking *unpacking) {
     enum { AHEAD = 4 };
@@ -204,17 +217,12 @@ static bool unpacking_run(Job *job, Unpacking *unpacking) {
     for (size_t next = 0; next < unpacking->count; next++) {
         Stretch whole = unpacking->stretches[next];
         Rank middle = whole.shortcut.via;
-        if (hierarchy->fetch) {
-            if (!hierarchy->fetch(job, hierarchy->reader, middle)) return false;
-        } else if (next + AHEAD < unpacking->count) {
-            uint32_t first =
-                hierarchy->nodes[unpacking->stretches[next + AHEAD].shortcut.via].first;
-            __builtin_prefetch(hierarchy->depths + first);
-            for (int way = OUT; way <= IN; way++) {
-                __builtin_prefetch(hierarchy->shortcuts[way] + first);
-                __builtin_prefetch(hierarchy->weights[way] + first);
-            }
-        }
+        Rank ahead = next + AHEAD < unpacking->count
+                         ? unpacking->stretches[next + AHEAD].shortcut.via
+                         : middle;
+        if (!hierarchy_fetch(job, hierarchy, middle) || !hierarchy_fetch(job, hierarchy, ahead))
+            return false;
+        unpacking_prefetch(hierarchy, hierarchy->nodes[ahead].first);
         const HierarchyNode *node = &hierarchy->nodes[middle];
         uint32_t down = hierarchy_arc(hierarchy, node, whole.from_depth);
         uint32_t up = hierarchy_arc(hierarchy, node, whole.to_depth);

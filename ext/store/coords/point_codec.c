@@ -28,6 +28,10 @@ PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64
     return codec;
 }
 
+void codec_restamp(PointCodec *codec, uint64_t serial) {
+    codec->stamp = PLAIN_STAMPS + serial;
+}
+
 size_t codec_size(const PointCodec *codec) {
     return lattice_size(&codec->lattice) + names_size(&codec->names) + values_size(&codec->edges);
 }

@@ -24,6 +24,8 @@ typedef struct {
 
 /* `serial` is a number that no other codec has had. */
 PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64_t serial);
+/* For a graph whose nodes have changed, with another such number. */
+void codec_restamp(PointCodec *codec, uint64_t serial);
 size_t codec_size(const PointCodec *codec);
 /* Sets up empty axes for the option "spacing". */
 void codec_begin_axes(LatticeAxis axes[2], const ReadOptions *reading);

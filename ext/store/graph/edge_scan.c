@@ -36,8 +36,9 @@ static bool edge_scan_row(Scan *scan, sqlite3_value **values) {
     }
     return source == POINT_BLANK ||
            (value_peek(job, edges->id ? values[edges->id] : NULL, &row.id) &&
+            value_peek(job, edges->key ? values[edges->key] : NULL, &row.key) &&
             edge_scan_price(edges, values, 0, &row) && edge_scan_price(edges, values, 1, &row) &&
-            edges->take(edges, &row, values));
+            edges->take(edges, &row));
 }
 
 /* The column of the price of going back, or NULL. `reverse_cost` is in the unit of `cost`, so it is

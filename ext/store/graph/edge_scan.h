@@ -9,6 +9,7 @@ typedef struct {
     Value ends[2];   /* as names */
     double costs[2]; /* as a GraphEdge's */
     Value id;        /* NULL if the source has none */
+    Value key;       /* NULL unless the caller has added that column */
 } EdgeRow;
 
 /* Where one direction's price comes from. */
@@ -21,10 +22,9 @@ typedef struct {
 typedef struct EdgeScan {
     Scan scan;
     const Map *map;
-    /* `values` has the columns that the caller added after edge_scan_begin. */
-    bool (*take)(struct EdgeScan *edges, const EdgeRow *row, sqlite3_value **values);
+    bool (*take)(struct EdgeScan *edges, const EdgeRow *row);
     EdgePrice prices[2];
-    int id; /* the position of that column, or 0 */
+    int id, key; /* the positions of those columns, or 0 */
 } EdgeScan;
 
 /* Finds the columns. Set `take` first. */

@@ -1,5 +1,6 @@
 /* The table that the option "nodes" names. */
 #include "store/graph/network.h"
+#include "store/graph/rows.h"
 #include "store/table/side_tables.h"
 
 /* The square of a distance stays finite. */
@@ -90,14 +91,14 @@ static bool positions_apply(Job *job, const Map *map, const Positions *positions
     return job_ok(job);
 }
 
-bool(network_place)(Job *job, Scope *scope, const Map *map, const Json *nodes) {
+bool network_place(Job *job, Scope *scope, const Map *map, const Json *nodes) {
     Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
     Positions *positions = side_fetch(job, scope, nodes, &fetch);
-    CachedMap *cached = map->cached;
-    if (positions && (positions != cached->positions || !map->indexed->world.graph.positions) &&
+    Network *network = network_of(map->cached);
+    if (positions && (positions != network->positions || !map->indexed->world.graph.positions) &&
         positions_apply(job, map, positions)) {
-        shared_drop(cached->positions);
-        cached->positions = shared_hold(positions);
+        shared_drop(network->positions);
+        network->positions = shared_hold(positions);
     }
     shared_drop(positions);
     return job_ok(job);

@@ -1,0 +1,28 @@
+#include "api/graph_call.h"
+
+#include "store/graph/network.h"
+
+bool graph_call_needs_table(const Twin *twin, const Options *options) {
+    const Uses served = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_RANGE | USE_FIELD | USE_MATRIX |
+                        USE_CHECK | USE_TOUR;
+    const Method *method = &options->query.method;
+    return !(twin->use & ON_GRAPHS(served)) || twin->question->traces || method->weight != 1 ||
+           method->max_expanded != INT64_MAX || method->algorithm != ALGORITHM_AUTO ||
+           options_has(options, "landmarks");
+}
+
+bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, const Map *map,
+                        sqlite3_value **ends, Query *query) {
+    Value names[2];
+    bool plain = twin->end_count == 2 && !options->avoid.json && !options->extra_cost.json;
+    for (int end = 0; plain && end < 2; end++)
+        plain = value_peek(job, ends[end], &names[end]) && name_of_value(&names[end]);
+    if (!job_ok(job) || !network_prepare(job, map, plain ? names : NULL)) return false;
+    /* Positions would not help a hierarchy, and to read them would take far longer than its search.
+     */
+    query->placed &= !map->indexed->hierarchy;
+    if (!options->nodes) return true;
+    if (query->placed) return network_place(job, map->scope, map, options->nodes);
+    return options->nodes->type != JSON_TEXT || options->nodes->value.bytes[0] == '{' ||
+           scope_bind(job, map->scope, options->nodes->value.bytes);
+}
