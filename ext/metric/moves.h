@@ -37,6 +37,19 @@ typedef struct {
     int move, steps;
 } Segment;
 
+/* A path may list a Segment of a square tiling as one Step, if it crosses no seam and each of its
+ * steps has the same price. That is the Step's cost. Its `to` is needed only at the path's end. */
+enum { VIA_MOVE_BITS = 5 };
+
+static inline Step step_of_segment(Segment segment, double price, State to) {
+    return (Step){price, to, (uint32_t)(segment.move | (segment.steps - 1) << VIA_MOVE_BITS)};
+}
+
+/* Of a Step on a grid that is neither a link nor a turn. */
+static inline Segment step_segment(Step step) {
+    return (Segment){(int)(step.via % (1U << VIA_MOVE_BITS)), (int)(step.via >> VIA_MOVE_BITS) + 1};
+}
+
 /* The plainest way to go so far: by diagonals and then straight, or else down and then across.
  * Either part may be empty. */
 typedef struct {

@@ -51,7 +51,7 @@ static double sight_stretch(const Metric *metric, int64_t row, int across, int d
 
 /* If `uniform`, all open cells have one cost, and there is no crossing and no extra cost. */
 ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int across, int down,
-                                bool uniform) {
+                                bool uniform, CrossedCells *cells) {
     const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
     if (!prices) return INFINITY;
     int x = (int)(start % TILE_SIDE);
@@ -106,6 +106,12 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
             line_price_change(&price, now, now, cost);
         }
         if (tolls) price.tolls += sites_cost_at(metric->extra, to);
+        if (cells && after < price.end) {
+            LinePrice half = price;
+            line_price_change(&half, (now + after) / 2, 0, 0);
+            (void)VEC_PUSH(job, cells,
+                           (Site){to, half.mean * sight_length(metric, across, down) + half.tolls});
+        }
         before = now;
         now = after;
     }
@@ -130,6 +136,44 @@ double sight_price(Job *job, Metric *metric, Point from, Point to) {
     const CostStats *stats = &metric->world->grid.stats;
     if (world_is_loaded(metric->world) && stats->cheapest[0].cost == stats->highest &&
         metric->traits.cell_priced && !metric->extra)
-        return sight_walk(job, metric, start, (int)across, (int)down, true);
-    return sight_walk(job, metric, start, (int)across, (int)down, false);
+        return sight_walk(job, metric, start, (int)across, (int)down, true, NULL);
+    return sight_walk(job, metric, start, (int)across, (int)down, false, NULL);
+}
+
+bool sight_list_cells(Job *job, Metric *metric, Point from, Point to, CrossedCells *cells) {
+    sight_walk(job, metric, grid_find(&metric->world->grid, from), (int)(to.x - from.x),
+               (int)(to.y - from.y), false, cells);
+    return job_ok(job);
+}
+
+/* Whatever a slope adds is spread over the cells as their own charges are. */
+bool sight_list_leap(Job *job, Metric *metric, Place from, int move, double paid,
+                     CrossedCells *cells) {
+    const Prices *prices = metric_prices(job, metric, from / TILE_CELLS, OUT);
+    if (!prices || !VEC_RESERVE(job, cells, MAX_SHARES)) return false;
+    const Move *leap = &metric->moves->list[move];
+    Point points[MAX_SHARES];
+    double charges[MAX_SHARES];
+    double extras[MAX_SHARES];
+    double charged = 0;
+    double price = prices_at(prices, metric->moves, OUT, move, from % TILE_CELLS);
+    double total = max_double(paid - price, 0);
+    for (int i = 0; i < MAX_SHARES; i++) {
+        points[i] = grid_point(&metric->world->grid, from);
+        metric_shift(metric, &points[i], leap->shares[i].x, leap->shares[i].y, 0);
+        int at = place_y(from) * prices->stride + place_x(from) +
+                 prices_share(prices, metric->moves, OUT, move, i);
+        charges[i] = plane_at(prices->cell_costs, at) / MAX_SHARES;
+        if (rules_in_degrees(&metric->rules))
+            charges[i] *= sight_stretch(metric, points[i].y, leap->to.x, leap->to.y);
+        extras[i] = i > 0 ? sites_cost_at(metric->extra, points[i]) : 0;
+        charged += charges[i];
+        price = max_double(price - extras[i], 0);
+    }
+    for (int i = 0; i + 1 < MAX_SHARES; i++) {
+        double charge = price * (charged > 0 ? charges[i] / charged : 1.0 / MAX_SHARES);
+        if (i > 0) cells->items[cells->count++] = (Site){points[i], total + extras[i] + charge / 2};
+        total += extras[i] + charge;
+    }
+    return true;
 }

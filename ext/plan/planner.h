@@ -7,6 +7,8 @@
 #include "search/batch.h"
 #include "search/method.h"
 
+enum { ROWS_STEPS, ROWS_CORNERS, ROWS_CELLS };
+
 /* How to move and how to search: the options of a call, with their tables read. */
 typedef struct {
     Rules rules;
@@ -18,6 +20,7 @@ typedef struct {
     bool partial;
     bool placed;            /* a graph's positions guide the search */
     bool landmarks_unasked; /* they are then used if they are there, and never built */
+    int rows;               /* which places of a path are listed */
     int64_t within, snap, landmarks;
 } Query;
 

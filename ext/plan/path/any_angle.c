@@ -176,7 +176,7 @@ static bool string_finish(const StringPull *string, Route *route) {
     for (size_t i = 0; i < string->slack.count; i++) {
         const Bend *bend = &string->slack.items[i];
         total += bend->cost;
-        Waypoint waypoint = {bend->point, bend->cost, total, NO_HEADING, bend->via};
+        Waypoint waypoint = {bend->point, bend->cost, total, NO_HEADING, bend->via, (uint32_t)i};
         if (!VEC_PUSH(string->job, &route->waypoints, waypoint)) return false;
     }
     route->outcome.total = total;

@@ -81,9 +81,10 @@ ALWAYS_INLINE int beeline_cross_tile(const Beeline *line, LineCursor *cursor, Se
         if ((x | y) >= TILE_SIDE || !(legal->rows[y] >> x & 1)) break;
         cursor->place = cursor->place / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
         cursor->total += cost;
-        if (line->path)
-            (void)VEC_PUSH(line->job, line->path, (Step){cost, cursor->place, (uint32_t)leg.move});
     }
+    if (line->path && count > 0)
+        (void)VEC_PUSH(line->job, line->path,
+                       step_of_segment((Segment){leg.move, count}, cost, cursor->place));
     return count;
 }
 
@@ -119,7 +120,7 @@ ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *cursor, Segment l
         if (!(cursor->slack >= 0) ||
             (path && !VEC_PUSH(line->job, path, (Step){cost, cursor->place, (uint32_t)leg.move})))
             return false;
-        if (left > 1 && !turns && uniform)
+        if (left > 1 && !turns && uniform && line->metric->traits.tiling == TILING_SQUARE)
             left -= beeline_cross_tile(line, cursor, (Segment){leg.move, left - 1}, least);
     }
     return job_ok(line->job);

@@ -2,37 +2,9 @@
 
 #include "plan/path/any_angle.h"
 #include "plan/path/beeline.h"
+#include "plan/path/rows.h"
 #include "plan/path/trip.h"
 #include "search/choice.h"
-
-/* Turns the steps of a path into waypoints. The turn at the end is paid with the step before. */
-static bool route_list(const Planner *planner, const Steps *path, Route *route) {
-    const Metric *metric = planner->metric;
-    const World *world = metric->world;
-    const Turning *turning = &planner->query->turning;
-    if (!VEC_RESERVE(planner->job, &route->waypoints, path->count)) return false;
-    Waypoint here = {.facing = turning->facing};
-    Waypoint *next = route->waypoints.items;
-    VEC_EACH (step, path) {
-        here.total += step->cost;
-        if (step->via == VIA_TURN) {
-            next[-1].cost += step->cost;
-            next[-1].total = here.total;
-            continue;
-        }
-        int heading =
-            step > path->items ? metric_heading(metric, step[-1].to, step->via) : NO_HEADING;
-        if (heading != NO_HEADING) here.facing = heading;
-        here.point = world_point(world, step->to);
-        here.cost = step->cost;
-        here.via = step->via;
-        *next++ = here;
-    }
-    if (route->outcome.status == STATUS_FOUND && turning->goal_facing != NO_HEADING)
-        next[-1].facing = turning->goal_facing;
-    route->waypoints.count = (size_t)(next - route->waypoints.items);
-    return true;
-}
 
 /* Names the goal, and charges its fee. */
 static void route_settle(const Goals *goals, Place end, double max_cost, Route *route) {
@@ -96,9 +68,12 @@ static void route_search(const Planner *planner, Goals *goals, double budget,
     Place end = job_ok(job) && trip.outcome.status <= STATUS_PARTIAL
                     ? trip.work->path.items[trip.work->path.count - 1].to
                     : NO_PLACE;
-    if (end != NO_PLACE && !trip.total_only) route_list(planner, &trip.work->path, route);
+    if (end != NO_PLACE && !trip.total_only)
+        route_list(job, metric, query, &trip.work->path, route);
     pool_give(planner->pool, trip.work);
-    if (end != NO_PLACE && job_ok(job) && (!pulls || any_angle_pull(job, metric, route)))
+    if (end != NO_PLACE && job_ok(job) &&
+        (!pulls ||
+         (any_angle_pull(job, metric, route) && route_list_lines(job, metric, query, route))))
         route_settle(goals, end, query->method.max_cost, route);
 }
 
@@ -135,7 +110,7 @@ static bool route_by_beeline(const Planner *planner, Beeline *line, Route *route
         route->outcome.total = line->total;
         route->outcome.steps = route->outcome.work = line->steps;
         route->outcome.expanded = 1;
-        if (work) route_list(planner, line->path, route);
+        if (work) route_list(planner->job, line->metric, query, line->path, route);
     }
     if (work) pool_give(planner->pool, work);
     return taken;

@@ -7,8 +7,9 @@
 typedef struct {
     Point point;
     double cost, total;
-    int facing;   /* a heading, or NO_HEADING */
-    uint32_t via; /* as a Step's; VIA_NOTHING at the start */
+    int facing;    /* a heading, or NO_HEADING */
+    uint32_t via;  /* as a Step's; VIA_NOTHING at the start */
+    uint32_t step; /* its number, which under ROWS_CORNERS is not its index */
 } Waypoint;
 
 /* A place enters the queue, or is expanded. */

@@ -82,8 +82,7 @@ static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
     if (kernel == KERNEL_DELTA_STEPPING)
         return job_attempt(target->job,
                            delta_stepping_find(target, trip->work, budget, &trip->outcome));
-    if (kernel == KERNEL_JPS)
-        attempt = jps_find(target, trip->work, budget, trip->total_only, &trip->outcome);
+    if (kernel == KERNEL_JPS) attempt = jps_find(target, trip->work, budget, &trip->outcome);
     return attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP ? trip_sweep(trip) : attempt;
 }
 

@@ -271,31 +271,24 @@ static void jps_walk_odd_step(const JumpSearch *search, Place from, Place to) {
     (void)VEC_PUSH(search->view.job, &search->work->path, best);
 }
 
-/* Adds a line of usual steps to the path, or if `total_only` just to the outcome. */
-static void jps_walk(const JumpSearch *search, Place place, Line line, bool total_only) {
-    const Metric *metric = search->target->metric;
-    Steps *path = &search->work->path;
-    if (!total_only &&
-        !VEC_RESERVE(search->view.job, path, line.parts[0].steps + line.parts[1].steps))
-        return;
+/* Adds a line of usual steps to the path. */
+static void jps_walk(const JumpSearch *search, Line line, Place end) {
+    const Moves *moves = search->target->metric->moves;
     double total = search->outcome->total;
     for (int part = 0; part < 2; part++) {
         Segment segment = line.parts[part];
-        double price = search->view.graph->usual.cost * metric->moves->list[segment.move].length;
+        if (segment.steps == 0) continue;
+        double price = search->view.graph->usual.cost * moves->list[segment.move].length;
         for (int i = 0; i < segment.steps; i++)
             total += price;
-        for (int i = 0; !total_only && i < segment.steps; i++) {
-            place = tile_step(grid_tile(&metric->world->grid, place), place % TILE_CELLS,
-                              move_dx(segment.move), move_dy(segment.move), 0);
-            path->items[path->count++] = (Step){price, place, (uint32_t)segment.move};
-        }
+        (void)VEC_PUSH(search->view.job, &search->work->path, step_of_segment(segment, price, end));
         search->outcome->steps += segment.steps;
     }
     search->outcome->total = total;
 }
 
 /* The total is summed from the start, step by step, as the rows of the path sum it. */
-static void jps_trace_back(const JumpSearch *search, bool total_only) {
+static void jps_trace_back(const JumpSearch *search) {
     const JumpGraph *graph = search->view.graph;
     const Finish *best = &search->best;
     Label *labels = graph->labels.items;
@@ -312,12 +305,10 @@ static void jps_trace_back(const JumpSearch *search, bool total_only) {
         if (labels[at].jump & ANY_WAY)
             jps_walk_odd_step(search, from->place, to->place);
         else
-            jps_walk(search, from->place, line, total_only);
+            jps_walk(search, line, to->place);
         from = to;
     }
-    jps_walk(search, from->place, best->line, total_only);
-    if (total_only)
-        path->items[path->count - 1].to = search->view.arrivals ? from->place : best->goal->place;
+    jps_walk(search, best->line, best->goal->place);
 }
 
 static void jps_aim(JumpSearch *search) {
@@ -351,8 +342,7 @@ static bool jps_run(JumpSearch *search, double least, double max_cost) {
     return true;
 }
 
-Attempt jps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
-                 Outcome *outcome) {
+Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome) {
     Job *job = target->job;
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "jumps"};
     double least = target_estimate(target, target->start);
@@ -367,7 +357,7 @@ Attempt jps_find(const Target *target, Workspace *work, double max_cost, bool to
     jps_aim(&search);
     bool sure = jps_run(&search, least, max_cost);
     if (sure && search.best.goal && job_ok(job)) {
-        jps_trace_back(&search, total_only);
+        jps_trace_back(&search);
         double total = outcome->total + search.best.goal->cost;
         sure = total == 0 || total * search.scale >= TOO_FINE * (double)outcome->steps;
         if (fits_budget(total, max_cost)) outcome->status = STATUS_FOUND;

@@ -9,10 +9,8 @@
 bool jps_suit(const Metric *metric);
 
 /* A cheapest path, fee included, of at most `max_cost`. It sets the outcome, whose total leaves out
- * the fee, and lists the steps in work->path as search_trace_back does; if `total_only`, it may
- * list just the last. */
-Attempt jps_find(const Target *target, Workspace *work, double max_cost, bool total_only,
-                 Outcome *outcome);
+ * the fee, and lists the steps in work->path as search_trace_back does, but by segments. */
+Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
 
 /* Whether the tables that earlier searches kept show a wall on a segment from *place. That becomes
  * the segment's end, or NO_PLACE if the tables cannot follow it there. */
