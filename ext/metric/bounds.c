@@ -27,7 +27,7 @@ static void bounds_discount_outliers(Bounds *bounds, const CostStats *stats, dou
 static Bounds bounds_of_cells(const Metric *metric) {
     const Grid *grid = &metric->world->grid;
     const CostStats *stats = &grid->stats;
-    bool counted = !grid->read_tile && stats->open > 0;
+    bool counted = grid->counted && stats->open > 0;
     double lowest = counted ? stats->cheapest[0].cost : grid->min_cost;
     Bounds bounds = {lowest, lowest, 0, lowest, 0, lowest == 0, 4 * lowest};
     if (bounds.has_zero_costs) bounds.zero_cost_steps = INFINITY;
@@ -49,9 +49,10 @@ static double bounds_least_factor(const Metric *metric) {
     if (!metric->traits.bounded) return 0;
     double factor = rules->heights ? rules_least_slope_factor(rules) : 1;
     if (!rules_in_degrees(rules)) return factor;
-    /* The narrowest row is the first or the last. One that is still unread might be on a pole. */
+    /* The narrowest row is the first or the last. Until the map is counted, it might be on a pole.
+     */
     const Box *box = &metric->world->grid.stats.box;
-    double width = world_is_loaded(metric->world)
+    double width = metric->world->grid.counted
                        ? min_double(rules_row_width(rules, (double)box->low.y),
                                     rules_row_width(rules, (double)box->high.y))
                        : rules_row_width(rules, INFINITY);

@@ -10,13 +10,6 @@ typedef struct {
     bool exists;
 } Piece;
 
-Box halo_box(const Metric *metric, Box box) {
-    box = distance_box_within(&metric->rules, box, metric->moves->reach);
-    box.high.x = coordinate_add(box.high.x, metric->rules.size - 1);
-    box.high.y = coordinate_add(box.high.y, metric->rules.size - 1);
-    return box;
-}
-
 /* How many cells of an axis, at most `most`, lie together from a coordinate on. */
 static int run_length(int64_t from, int64_t period, int most) {
     int length = TILE_SIDE - (int)(from & (TILE_SIDE - 1));
@@ -120,11 +113,13 @@ static void halo_read_layer(Job *job, Halo *halo, const Metric *metric, const Ti
 
 /* Gives each cell the highest cost under a large mover there: a maximum filter, whose side doubles
  * in each round. */
-static void halo_spread(Halo *halo, int reach, int size, int z) {
+static void halo_spread(Halo *halo, int reach, Point footprint, int z) {
     double *cells = halo->cell_costs + halo_at(halo, -reach, -reach, z);
-    for (int side = 1, by; side < size; side += by) {
-        by = side < size - side ? side : size - side;
-        for (int apart = by, round = 0; round < 2; round++, apart *= halo->stride) {
+    for (int axis = 0; axis < 2; axis++) {
+        int size = (int)point_along(&footprint, axis);
+        for (int side = 1, by; side < size; side += by) {
+            by = min_int(side, size - side);
+            int apart = axis ? by * halo->stride : by;
             for (int i = 0; i + apart < halo->layer; i++)
                 cells[i] = max_double(cells[i], cells[i + apart]);
         }
@@ -153,7 +148,7 @@ bool halo_read(Job *job, Halo *halo, const Metric *metric, const Tile *tile) {
         halo->widths[y + MAX_REACH] = rules_row_width(rules, (double)tile->corner.y + y);
     for (int z = -depth; z <= depth; z++) {
         halo_read_layer(job, halo, metric, tile, z);
-        if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, (int)rules->size, z);
+        if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, metric->traits.footprint, z);
     }
     return job_ok(job);
 }

@@ -45,7 +45,4 @@ static inline int halo_at(const Halo *halo, int x, int y, int z) {
     return z * halo->layer + y * halo->stride + x;
 }
 
-/* The cells that the halo of a box is read from. */
-Box halo_box(const Metric *metric, Box box);
-
 #endif

@@ -1,4 +1,4 @@
-#include "metric/halo.h"
+#include "metric/metric.h"
 
 #include <assert.h>
 #include <string.h>
@@ -77,6 +77,12 @@ bool metric_adopt_rules(Metric *metric, const Rules *rules) {
     return true;
 }
 
+int metric_footprints(const Metric *metric, Box box, int64_t steps, Box parts[4]) {
+    box.high.x = coordinate_add(box.high.x, metric->traits.footprint.x - 1);
+    box.high.y = coordinate_add(box.high.y, metric->traits.footprint.y - 1);
+    return metric_boxes_within(metric, box, steps, parts);
+}
+
 static Metric *metric_derive(Job *job, Metric *base, Sites *avoid, Sites *extra) {
     Metric *metric = shared_new(job, sizeof *metric, metric_clear);
     if (!metric) return NULL;
@@ -108,12 +114,9 @@ Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra) {
 Metric *metric_spare(Job *job, Metric *metric, Point start) {
     assert(!metric->spared);
     if (!metric->avoid) return shared_hold(metric);
-    int64_t more = metric->rules.size - 1;
-    Box footprint = {start,
-                     {coordinate_add(start.x, more), coordinate_add(start.y, more), start.z}};
     Box parts[4];
     Sites *spared = NULL;
-    for (int i = rules_cut_box(&metric->rules, footprint, parts); i-- > 0;) {
+    for (int i = metric_footprints(metric, box_of(start), 0, parts); i-- > 0;) {
         BoxWalk walk = sites_in(metric->avoid, parts[i]);
         for (const Site *site; (site = box_walk_next(&walk));) {
             if (!spared) spared = sites_new(job);
@@ -128,9 +131,10 @@ Metric *metric_spare(Job *job, Metric *metric, Point start) {
     return shared_finish(job, layer);
 }
 
+/* Whether the steps of some cell of a box depend on one of the sites. */
 static bool metric_reads(const Metric *metric, const Sites *sites, Box box) {
     Box parts[4];
-    for (int i = sites ? rules_cut_box(&metric->rules, halo_box(metric, box), parts) : 0;
+    for (int i = sites ? metric_footprints(metric, box, metric->moves->reach, parts) : 0;
          i-- > 0;) {
         if (sites_meet(sites, parts[i])) return true;
     }

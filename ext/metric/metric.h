@@ -55,6 +55,16 @@ static inline const Links *metric_crossings(const Metric *metric) {
     return metric->rules.crossings;
 }
 
+/* The size of the cells of a row, in the unit of `cell_size`. */
+static inline double metric_cell_width(const Metric *metric, int64_t row) {
+    const Rules *rules = &metric->rules;
+    return rules_in_degrees(rules) ? rules_row_width(rules, (double)row) : rules->cell_size[0];
+}
+
+static inline double metric_cell_height(const Metric *metric) {
+    return metric->rules.cell_size[1];
+}
+
 /* Moves a point, over a seam if need be. False past the ends of 64 bits. */
 static inline bool metric_shift(const Metric *metric, Point *point, int64_t dx, int64_t dy,
                                 int64_t dz) {
@@ -66,6 +76,9 @@ static inline bool metric_shift(const Metric *metric, Point *point, int64_t dx, 
 static inline int metric_boxes_within(const Metric *metric, Box box, int64_t steps, Box parts[4]) {
     return rules_cut_box(&metric->rules, distance_box_within(&metric->rules, box, steps), parts);
 }
+
+/* The same for the cells that the mover covers when it stands in those. */
+int metric_footprints(const Metric *metric, Box box, int64_t steps, Box parts[4]);
 
 /* The index of Move.heading and Move.from_line for a move that begins at a point. */
 static inline int metric_line(const Metric *metric, Point point) {

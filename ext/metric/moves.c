@@ -46,7 +46,7 @@ static void move_trace_diagonal(Move *move, const Moves *moves, const Rules *rul
     if (move->to.z) sides[count++] = moves_find(moves, 0, 0, move->to.z);
     move->way_length = count;
     move->way_count = count == 2 ? 2 : 6;
-    move->clear_ways = move->way_count - (int)rules->cut_corners;
+    move->clear_ways = rules->cut_corners == 2 ? 0 : move->way_count - (int)rules->cut_corners;
     for (int way = 0; way < move->way_count; way++) {
         for (int i = 0; i < count; i++)
             move->ways[way][i] = sides[(way + (way < count ? i : count - i)) % count];

@@ -50,13 +50,14 @@ typedef struct {
     int step_cost;   /* MOVES_16 and MOVES_ANY pay the mean, whatever this says */
     double diagonal; /* a diagonal step's factor, or 0 for its true length */
     int64_t cut_corners;
-    Point wrap; /* the period of x and of y, or 0 */
-    int64_t size;
+    Point wrap;          /* the period of x and of y, or 0 */
+    int64_t size;        /* the mover's longer side */
     double cell_size[3]; /* along x, y and z; all alike for hexes and staggered maps */
     int heights;         /* some rule below reads them */
     int tobler;
     double climb, descend, max_climb, max_descend;
-    Degrees degrees; /* `cell_size` is then that of one row, and only bounds depend on it */
+    int64_t oblong[2]; /* the mover's width and height if they differ, or else zeros */
+    Degrees degrees;   /* `cell_size` is then that of one row, and only bounds depend on it */
 
     SlopeCurve *slopes; /* each may be NULL */
     Links *links;
@@ -91,6 +92,17 @@ static inline bool rules_offset_line(const Rules *rules, int64_t line) {
 
 static inline bool rules_leave_floor(const Rules *rules) {
     return rules->moves == MOVES_6 || rules->moves == MOVES_26;
+}
+
+static inline Point rules_footprint(const Rules *rules) {
+    return rules->oblong[0] ? (Point){rules->oblong[0], rules->oblong[1], 1}
+                            : (Point){rules->size, rules->size, 1};
+}
+
+static inline void rules_set_footprint(Rules *rules, int64_t width, int64_t height) {
+    rules->size = width > height ? width : height;
+    rules->oblong[0] = width == height ? 0 : width;
+    rules->oblong[1] = width == height ? 0 : height;
 }
 
 static inline bool rules_in_degrees(const Rules *rules) {

@@ -134,7 +134,7 @@ double sight_price(Job *job, Metric *metric, Point from, Point to) {
         return prices_at(prices, metric->moves, OUT, move, start % TILE_CELLS);
     }
     const CostStats *stats = &metric->world->grid.stats;
-    if (world_is_loaded(metric->world) && stats->cheapest[0].cost == stats->highest &&
+    if (metric->world->grid.counted && stats->cheapest[0].cost == stats->highest &&
         metric->traits.cell_priced && !metric->extra)
         return sight_walk(job, metric, start, (int)across, (int)down, true, NULL);
     return sight_walk(job, metric, start, (int)across, (int)down, false, NULL);

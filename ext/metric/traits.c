@@ -43,6 +43,7 @@ static const RuleField rule_fields[] = {
     RULE(links, EVERY_PROMISE & ~REVERSIBLE),
     RULE(crossings, UNIFORM | BOUNDED | HAS_LINES),
     RULE(degrees, WALLS_ONLY | BOUNDED | HAS_LINES),
+    RULE(oblong, EVERY_PROMISE),
 };
 /* NOLINTEND(bugprone-sizeof-expression) */
 
@@ -70,7 +71,7 @@ Traits traits_of(const Rules *rules) {
     return (Traits){.tiling = tiling_of(rules),
                     .diamonds = rules->moves >= MOVES_STAGGERED_ODD_R,
                     .wrap = rules->wrap,
-                    .footprint = {rules->size, rules->size, 1},
+                    .footprint = rules_footprint(rules),
                     .leaves_floor = rules_leave_floor(rules),
                     .any_angle = rules->moves == MOVES_ANY,
                     .has_links = rules->links != NULL,
@@ -112,7 +113,9 @@ static bool crossings_tighten(const Links *crossings, const Links *relaxed) {
 
 bool rules_tighten(const Rules *rules, const Rules *relaxed) {
     Rules eased = *rules;
-    if (relaxed->size < eased.size) eased.size = relaxed->size;
+    Point large = rules_footprint(rules);
+    Point small = rules_footprint(relaxed);
+    if (small.x <= large.x && small.y <= large.y) rules_set_footprint(&eased, small.x, small.y);
     if (relaxed->cut_corners > eased.cut_corners) eased.cut_corners = relaxed->cut_corners;
     eased.links = relaxed->links;
     eased.crossings = relaxed->crossings;
@@ -124,7 +127,7 @@ bool rules_tighten(const Rules *rules, const Rules *relaxed) {
 
 Rules rules_for_one_cell(const Rules *rules) {
     Rules smallest = *rules;
-    smallest.size = 1;
+    rules_set_footprint(&smallest, 1, 1);
     return smallest;
 }
 

@@ -3,6 +3,8 @@
 #include "base/sort.h"
 #include "metric/tile_walk.h"
 #include "plan/goals.h"
+#include "plan/graph/by_hierarchy.h"
+#include "search/choice.h"
 
 #include <assert.h>
 
@@ -11,7 +13,7 @@ struct Flood {
     Tree tree;   /* its totals and its budget leave out the goals' least fee */
     Goals goals; /* of a field */
     VEC(Place) places;
-    bool listed;
+    bool is_field, listed;
     Slots goal_of; /* by state: an index plus 1, where it has been worked out */
 };
 
@@ -24,13 +26,14 @@ static void flood_clear(void *object) {
     shared_drop(flood->tree.metric);
 }
 
-static Flood *flood_new(const Planner *planner, Metric *metric, Direction direction) {
+static Flood *flood_new(const Planner *planner, Metric *metric, bool is_field) {
     Flood *flood = shared_new(planner->job, sizeof *flood, flood_clear);
     if (!flood) return NULL;
     Tree *tree = &flood->tree;
     tree->pool = planner->pool;
     tree->metric = shared_hold(metric);
-    tree->direction = direction;
+    flood->is_field = is_field;
+    tree->direction = is_field != planner->query->reverse ? IN : OUT;
     tree->use = TREE_PARENTS;
     tree->method = planner->query->method;
     tree->turning = planner->query->turning;
@@ -42,7 +45,9 @@ static Status flood_run(Flood *flood, const Planner *planner, const Step *seeds,
     tree->method.max_cost -= flood->goals.least_fee;
     tree->seeds = seeds;
     tree->seed_count = count;
-    tree_grow(planner->job, tree);
+    if (kernel_for_path(tree->metric, &tree->method, &tree->turning) == KERNEL_DELTA_STEPPING)
+        tree->totals = totals_by_hierarchy(planner, tree->metric, tree->direction, seeds, count);
+    if (job_ok(planner->job)) tree_grow(planner->job, tree);
     return tree->outcome.status;
 }
 
@@ -55,7 +60,7 @@ static Flood *flood_finish(Job *job, Flood *flood, Status status) {
 Flood *flood_range(const Planner *planner, Point start, Status *status) {
     Step seed = {0, NO_PLACE, VIA_NOTHING};
     Metric *metric = planner_start(planner, start, &seed.to);
-    Flood *flood = seed.to != NO_PLACE ? flood_new(planner, metric, OUT) : NULL;
+    Flood *flood = seed.to != NO_PLACE ? flood_new(planner, metric, false) : NULL;
     shared_drop(metric);
     *status = flood ? flood_run(flood, planner, &seed, 1) : STATUS_BLOCKED_START;
     return flood_finish(planner->job, flood, *status);
@@ -81,7 +86,7 @@ static void flood_seed_round(Job *job, const Target *target, const Goal *goal, S
 Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Status *status,
                    Point *blocked) {
     Job *job = planner->job;
-    Flood *flood = flood_new(planner, planner->metric, IN);
+    Flood *flood = flood_new(planner, planner->metric, true);
     *status = STATUS_NO_PATH;
     if (!flood) return NULL;
     const Target *target = &flood->goals.target;
@@ -119,7 +124,7 @@ uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_C
     uint32_t tile = tree_page_tile(&flood->tree, page);
     if (tile == NO_TREE_TILE) return tile;
     tree_page_totals(&flood->tree, page, false, totals);
-    for (unsigned cell = 0; flood->goals.least_fee > 0 && cell < TILE_CELLS; cell++)
+    for (unsigned cell = 0; flood->goals.least_fee != 0 && cell < TILE_CELLS; cell++)
         totals[cell] += flood->goals.least_fee;
     return tile;
 }
@@ -165,11 +170,11 @@ static void flood_sort_bands(Job *job, Flood *flood, const Bands *bands) {
 static bool flood_list(Job *job, Flood *flood) {
     enum { BANDS_FOR_A_PAGE = 16, MAX_BANDS = 1 << 15 };
     size_t wanted = flood_page_count(flood) * BANDS_FOR_A_PAGE;
-    bool is_field = flood->tree.direction == IN;
-    Bands bands = {.count = is_field ? 1 : wanted < MAX_BANDS ? wanted + 1 : MAX_BANDS};
+    Bands bands = {.count = flood->is_field ? 1 : wanted < MAX_BANDS ? wanted + 1 : MAX_BANDS};
     double highest = tree_highest(&flood->tree);
     /* Integer totals that each get a band need no more sorting. */
-    bool sorted = is_field || (tree_is_integral(&flood->tree) && highest < (double)bands.count - 1);
+    bool sorted =
+        flood->is_field || (tree_is_integral(&flood->tree) && highest < (double)bands.count - 1);
     bands.scale = sorted ? 1 : min_double((double)bands.count / highest, 0x1p1000);
     bands.ends = mem_zeroed(job, bands.count + 1, sizeof *bands.ends);
     if (!bands.ends) return false;
@@ -191,8 +196,8 @@ const Place *flood_places(Job *job, Flood *flood, size_t *count) {
 }
 
 /* A field ends on a goal as soon as to go on is no cheaper than its fee. */
-static Step flood_parent(Job *job, const Flood *flood, State state) {
-    const Tree *tree = &flood->tree;
+static Step flood_parent(Job *job, Flood *flood, State state) {
+    Tree *tree = &flood->tree;
     const Goal *goal = flood->goals.has_fees
                            ? target_arrival(&flood->goals.target, tree_place(tree, state))
                            : NULL;

@@ -3,6 +3,7 @@
 #include "plan/matrix.h"
 
 #include "plan/goals.h"
+#include "plan/graph/by_hierarchy.h"
 #include "plan/path/route.h"
 #include "search/choice.h"
 #include "search/tree.h"
@@ -124,7 +125,7 @@ static double matrix_tree_work(const MatrixRun *run, const Planner *planner, siz
                                        (run->backward ? matrix->starts : matrix->goals)[i].point));
     double side = 2 * furthest + 1;
     double cells = side * side * (metric->traits.leaves_floor ? side : 1);
-    if (world_is_loaded(world))
+    if (world->is_graph || world->grid.counted)
         cells = min_double(world->is_graph ? INFINITY : cells, (double)world_open_count(world));
     bool sweeps =
         kernel_for_tree(metric, &planner->query->method, &planner->query->turning) == KERNEL_SWEEP;
@@ -209,12 +210,15 @@ Status matrix_fill(const Planner *outer, Matrix *matrix) {
     if (status != STATUS_FOUND || !job_ok(job) || matrix->start_count == 0 ||
         matrix->goal_count == 0)
         return status;
-    for (size_t i = 0; i < matrix->start_count * matrix->goal_count; i++)
-        matrix->totals[i] = NAN;
     Query query = *outer->query;
     query.strict = query.goal_cost = false;
     Planner planner = *outer;
     planner.query = &query;
+    if (method_is_open(&query.method, &query.turning, planner.metric->world) &&
+        matrix_by_hierarchy(&planner, matrix) != ATTEMPT_DECLINED)
+        return STATUS_FOUND;
+    for (size_t i = 0; i < matrix->start_count * matrix->goal_count; i++)
+        matrix->totals[i] = NAN;
     MatrixRun run = {matrix, false, matrix->start_count, matrix->goal_count, &planner};
     if (one_metric && matrix->goal_count < matrix->start_count &&
         query.method.max_expanded == INT64_MAX)

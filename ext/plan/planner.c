@@ -43,6 +43,7 @@ void planner_end(Planner *planner) {
 
 bool planner_share(const Planner *planner, bool worth, size_t count, Task *task, void *context) {
     Job *job = planner->job;
+    if (worth && planner->helpers > 0) grid_read_rest(job, &planner->indexed->world.grid);
     int helpers = worth && world_is_loaded(&planner->indexed->world) ? planner->helpers : 0;
     /* Helpers cannot fetch stored landmarks. If there is no room for all, none starts. */
     if (helpers > 0 && planner->landmarks && job_ok(job) &&

@@ -8,7 +8,7 @@ bool method_is_open(const Method *method, const Turning *turning, const World *w
     double states = (double)world_open_count(world) * (turning->priced ? HEADINGS : 1);
     return method->algorithm == ALGORITHM_AUTO &&
            (method->max_expanded == INT64_MAX ||
-            (world_is_loaded(world) && (double)method->max_expanded >= states));
+            ((world->is_graph || world->grid.counted) && (double)method->max_expanded >= states));
 }
 
 Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning) {
@@ -23,7 +23,10 @@ Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning
         return exact ? KERNEL_DELTA_STEPPING : KERNEL_BEST_FIRST;
     }
     Kernel kernel = kernel_for_tree(metric, method, turning);
-    return kernel == KERNEL_SWEEP && !turning->priced && jps_suit(metric) ? KERNEL_JPS : kernel;
+    return kernel == KERNEL_SWEEP && !turning->priced && world_is_loaded(metric->world) &&
+                   jps_suit(metric)
+               ? KERNEL_JPS
+               : kernel;
 }
 
 bool kernel_reads_only_rims(const Metric *metric) {

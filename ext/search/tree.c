@@ -9,6 +9,10 @@ _Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of either kernel fits a til
 /* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
 enum { FEW_STEPS = 5 };
 
+static bool tree_is_searched(const Tree *tree) {
+    return !tree->swept && !tree->totals;
+}
+
 static int tree_seed_heading(const Tree *tree) {
     return tree->direction == OUT ? tree->turning.facing : tree->turning.goal_facing;
 }
@@ -65,6 +69,9 @@ static void tree_search(Job *job, Tree *tree) {
 bool tree_grow(Job *job, Tree *tree) {
     assert(!tree->work && tree->method.weight == 1);
     if (!(tree->work = pool_take(job, tree->pool))) return false;
+    for (size_t i = 0; tree->totals && i < tree->seed_count; i++)
+        (void)VEC_PUSH(job, &tree->kept_seeds, tree->seeds[i]);
+    if (tree->totals) return job_ok(job);
     Attempt attempt = tree_sweep(job, tree);
     tree->swept = attempt != ATTEMPT_DECLINED;
     if (!tree->swept) tree_search(job, tree);
@@ -75,11 +82,14 @@ bool tree_grow(Job *job, Tree *tree) {
 
 void tree_free(Tree *tree) {
     pool_give(tree->pool, tree->work);
-    tree->work = NULL;
+    mem_free(tree->totals);
+    mem_free(tree->kept_seeds.items);
+    mem_free(tree->parents);
 }
 
 size_t tree_size(const Tree *tree) {
-    return tree->work ? workspace_size(tree->work) : 0;
+    return (tree->work ? workspace_size(tree->work) : 0) + mem_size(tree->totals) +
+           mem_size(tree->parents);
 }
 
 static double tree_within_budget(const Tree *tree, double total) {
@@ -87,6 +97,10 @@ static double tree_within_budget(const Tree *tree, double total) {
 }
 
 double tree_total(const Tree *tree, Place place) {
+    if (tree->totals)
+        return place < world_place_limit(tree->metric->world)
+                   ? tree_within_budget(tree, tree->totals[place])
+                   : INFINITY;
     State state;
     return tree_within_budget(
         tree, tree->swept
@@ -95,8 +109,10 @@ double tree_total(const Tree *tree, Place place) {
 }
 
 double tree_highest(const Tree *tree) {
-    /* A leaf may pay for a half turn beyond the search's last key. */
     double highest = tree->swept ? sweep_highest(&tree->sweep) : tree->space.search.key;
+    for (size_t i = 0; tree->totals && i < world_place_limit(tree->metric->world); i++)
+        highest = max_double(highest, tree->totals[i] < INFINITY ? tree->totals[i] : 0);
+    /* A leaf may pay for a half turn beyond the search's last key. */
     return min_double(highest + 2 * tree->turning.cost, tree->method.max_cost);
 }
 
@@ -105,11 +121,13 @@ bool tree_is_integral(const Tree *tree) {
 }
 
 size_t tree_page_count(const Tree *tree) {
-    return tree->work->pages.list.count;
+    return tree->totals ? world_place_limit(tree->metric->world) / TILE_CELLS + 1
+                        : tree->work->pages.list.count;
 }
 
 /* Where a place has several states a tile spans several pages, and belongs to the first. */
 uint32_t tree_page_tile(const Tree *tree, size_t page) {
+    if (tree->totals) return (uint32_t)page;
     uint32_t number = tree->work->pages.list.items[page].number;
     unsigned bits = tree->swept ? 0 : tree->space.bits;
     for (uint32_t earlier = number >> bits << bits; earlier < number; earlier++) {
@@ -147,7 +165,17 @@ static size_t tree_list_nodes(const Tree *tree, size_t run, Keyed reached[TILE_C
     return count;
 }
 
+static size_t tree_list_totals(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
+    size_t count = 0;
+    for (Place place = (Place)page * TILE_CELLS; place < (page + 1) * TILE_CELLS; place++) {
+        reached[count] = (Keyed){tree_total(tree, place), place};
+        count += reached[count].key < INFINITY;
+    }
+    return count;
+}
+
 size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
+    if (tree->totals) return tree_list_totals(tree, page, reached);
     size_t met = tree->swept ? sweep_reached(&tree->sweep, page, reached)
                              : tree_list_nodes(tree, page, reached);
     if (tree->method.max_cost == INFINITY) return met;
@@ -161,20 +189,27 @@ size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]
 
 State tree_state(const Tree *tree, Place place) {
     State state = place;
-    if (!tree->swept) metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state);
+    if (tree_is_searched(tree))
+        metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state);
     return state;
 }
 
 Place tree_place(const Tree *tree, State state) {
-    return tree->swept ? state : metric_space_place(&tree->space, state);
+    return tree_is_searched(tree) ? metric_space_place(&tree->space, state) : state;
 }
 
 double tree_state_total(const Tree *tree, State state) {
+    if (tree->totals) return tree->totals[state];
     return tree->swept ? sweep_total(&tree->sweep, state) : search_g(tree->work, state);
 }
 
-Step tree_parent(Job *job, const Tree *tree, State state) {
+Step tree_parent(Job *job, Tree *tree, State state) {
     assert(tree->use == TREE_PARENTS);
+    if (tree->totals && !tree->parents)
+        tree->parents = graph_parents(job, &tree->metric->world->graph, tree->direction == IN,
+                                      tree->totals, tree->kept_seeds.items, tree->kept_seeds.count);
+    if (tree->totals)
+        return tree->parents ? tree->parents[state] : (Step){0, NO_STATE, VIA_NOTHING};
     if (!tree->swept) {
         const Node *node = search_node(tree->work, state);
         return (Step){node->cost, node->parent, node->via};

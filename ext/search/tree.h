@@ -1,6 +1,6 @@
 /* A tree of shortest paths from some seeds, or towards them: the one search behind ranges, fields,
  * matrices and landmarks. It is grown by the sweeps where they suit and otherwise by the best-first
- * search, and its readers need not know which. */
+ * search, or is handed its totals by a hierarchy, and its readers need not know which. */
 #ifndef SEARCH_TREE_H
 #define SEARCH_TREE_H
 
@@ -31,16 +31,21 @@ typedef struct {
     const Place *wanted; /* or NULL. It stops once these are settled; NO_PLACE is passed over */
     size_t wanted_count;
 
+    double *totals; /* or NULL. On a graph, every total by place if they are known; it takes them
+                       over */
+
     Outcome outcome; /* STATUS_FOUND, or STATUS_LIMIT */
 
     /* The rest is the tree's own. */
     Workspace *work;
+    Steps kept_seeds; /* beside `totals` */
+    Step *parents;    /* likewise, once they are asked for */
     bool swept;
     Sweep sweep;
     MetricSpace space;
 } Tree;
 
-/* False if the job failed. tree_free is always due, and takes a tree that was never grown. */
+/* False if the job failed. tree_free is always due, once, and takes a tree that was never grown. */
 bool tree_grow(Job *job, Tree *tree);
 void tree_free(Tree *tree);
 size_t tree_size(const Tree *tree);
@@ -77,6 +82,6 @@ double tree_state_total(const Tree *tree, State state);
 
 /* The step between a state and its parent `to`, which is NO_STATE at a seed. A seed that some path
  * reaches for exactly its own total may have a parent. It can fail the job. */
-Step tree_parent(Job *job, const Tree *tree, State state);
+Step tree_parent(Job *job, Tree *tree, State state);
 
 #endif

@@ -10,6 +10,7 @@
 
 static bool movement_read_wrap(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
+    Point footprint = rules_footprint(rules);
     JSON_EACH (pair, options->wrap) {
         const char *key = pair->key.bytes;
         bool is_x = !strcmp(key, "x") || !strcmp(key, "col") || !strcmp(key, "column");
@@ -22,7 +23,8 @@ static bool movement_read_wrap(Job *job, Options *options) {
                             key, json_shown(pair).text);
         }
         *period = pair->value.integer;
-        options_need(job, options, "size", rules->size <= *period, "is larger than \"wrap\"");
+        options_need(job, options, "size", point_along(&footprint, !is_x) <= *period,
+                     "is larger than \"wrap\"");
     }
     options_need(job, options, "wrap",
                  rules->moves <= MOVES_HEX ||
@@ -184,8 +186,11 @@ static void movement_settle_moves(Job *job, Options *options) {
     }
     options_need(job, options, "diagonal", rules->moves == MOVES_8, "needs \"moves\":8");
     options_need(job, options, "diagonal", !options->cell_size, "cannot go with \"cell_size\"");
-    options_need(job, options, "cut_corners", rules->moves == MOVES_8 || lines,
-                 "needs \"moves\":8, 16 or \"any\"");
+    options_need(job, options, "cut_corners",
+                 rules->moves == MOVES_8 || lines || rules->moves == MOVES_26,
+                 "needs \"moves\":8, 16, 26 or \"any\"");
+    options_need(job, options, "cut_corners", rules->moves != MOVES_26 || rules->cut_corners != 1,
+                 "must be 0 or 2 with \"moves\":26");
     options_need(job, options, "step_cost", rules->step_cost == PAY_MEAN || !lines,
                  "can only be \"mean\" with these \"moves\"");
     if (lines) rules->step_cost = PAY_MEAN;
@@ -210,6 +215,14 @@ static void movement_settle_turning(Job *job, Options *options) {
         options_need(job, options, name, moves.headings >> facings[i] & 1,
                      "is not a direction that these \"moves\" take");
     }
+}
+
+void options_check_moving(Job *job, const Options *options, Uses use) {
+    int moves = options->query.rules.moves;
+    options_need(job, options, "cut_corners",
+                 moves == MOVES_8 || moves == MOVES_16 || moves == MOVES_ANY || moves == MOVES_26 ||
+                     use & USE_VISIBLE,
+                 "needs \"moves\":8, 16, 26 or \"any\"");
 }
 
 void options_settle_moving(Job *job, Options *options) {

@@ -204,7 +204,7 @@ bool any_angle_pull(Job *job, Metric *metric, Route *route) {
 double any_angle_budget(const Metric *metric, double max_cost) {
     const CostStats *stats = &metric->world->grid.stats;
     double cheapest = stats->cheapest[0].cost;
-    if (!world_is_loaded(metric->world) || !metric->traits.cell_priced ||
+    if (!metric->world->grid.counted || !metric->traits.cell_priced ||
         !(cheapest > 0 && cost_is_open(cheapest)))
         return INFINITY;
     return max_cost > 0 ? max_cost * (stats->highest / cheapest) * 1.4143 : max_cost;

@@ -3,7 +3,7 @@
 #define PLAN_PATH_ANY_ANGLE_H
 
 #include "metric/sight.h"
-#include "plan/path/route.h"
+#include "plan/path/waypoint.h"
 
 /* Turns the waypoints of a path of eight moves under this metric into turning points, and sets
  * their costs and the outcome's total and steps. The path keeps its ends, and never costs more. A

@@ -63,7 +63,7 @@ static bool beeline_close(Beeline *line) {
 
 static inline bool beeline_is_uniform(const Beeline *line, const LineCursor *cursor) {
     const World *world = line->metric->world;
-    return world->grid.stats.highest == cursor->rate && world_is_loaded(world) &&
+    return world->grid.stats.highest == cursor->rate && world->grid.counted &&
            !cursor->prices->own && !cursor->prices->seam;
 }
 
@@ -177,7 +177,7 @@ bool beeline_is_unbeaten(Beeline *line, double budget) {
         return false;
     /* Every path pays its share of what the goal costs above the rate. */
     double surplus = 0;
-    if (!world_is_loaded(metric->world) || metric->world->grid.stats.highest > bounds.rate) {
+    if (!metric->world->grid.counted || metric->world->grid.stats.highest > bounds.rate) {
         Place goal = metric_stand(line->job, metric, line->to);
         const Prices *prices = beeline_prices(line, goal);
         if (!prices) return false;

@@ -2,7 +2,7 @@
 #ifndef PLAN_PATH_ROWS_H
 #define PLAN_PATH_ROWS_H
 
-#include "plan/path/route.h"
+#include "plan/path/waypoint.h"
 
 /* Lists a path's steps as the route's waypoints. A turn at the end is paid with the step before. */
 bool route_list(Job *job, Metric *metric, const Query *query, const Steps *path, Route *route);

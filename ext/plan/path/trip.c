@@ -1,6 +1,7 @@
 #include "plan/path/trip.h"
 
 #include "index/landmarks/heuristic.h"
+#include "plan/graph/by_hierarchy.h"
 #include "plan/path/beeline.h"
 #include "search/best_first/metric_space.h"
 #include "search/choice.h"
@@ -11,6 +12,9 @@
 /* "partial" looks so many steps round a sealed goal for cells outside its pocket, before it
  * explores all that the start can reach. */
 enum { FURTHEST_RING = 32 };
+
+/* In steps. */
+enum { SHORT_TRIP = 2 * TILE_SIDE };
 
 static bool trip_is_open(const Trip *trip) {
     return !trip->events &&
@@ -207,14 +211,36 @@ static void trip_straighten(Trip *trip) {
     }
 }
 
+/* Under a weight or "any", the total depends on the kernel. So that it is the same from a stored
+ * index, which jumps cannot read in parts, a short trip never takes them and a long one reads the
+ * rest. */
+static Kernel trip_choose_kernel(const Trip *trip) {
+    const Target *target = trip->target;
+    Metric *metric = target->metric;
+    if (trip->events) return KERNEL_BEST_FIRST;
+    Kernel kernel = kernel_for_path(metric, &trip->method, &trip->turning);
+    if ((trip->method.weight == 1 && !metric->traits.any_angle) || kernel > KERNEL_SWEEP ||
+        !jps_suit(metric))
+        return kernel;
+    if (distance_between(&metric->steps, world_point(metric->world, target->start),
+                         target->goals.items->point) <= SHORT_TRIP)
+        return KERNEL_SWEEP;
+    grid_read_rest(target->job, &metric->world->grid);
+    return kernel_for_path(metric, &trip->method, &trip->turning);
+}
+
 void trip_search(Trip *trip) {
     const Query *query = trip->planner->query;
     Target *target = trip->target;
     const Metric *metric = target->metric;
-    Kernel kernel =
-        trip->events ? KERNEL_BEST_FIRST : kernel_for_path(metric, &trip->method, &trip->turning);
+    Kernel kernel = trip_choose_kernel(trip);
     trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
-    if (!target_aim(target, kernel == KERNEL_BEST_FIRST)) return;
+    if (!job_ok(target->job) || !target_aim(target, kernel == KERNEL_BEST_FIRST)) return;
+    /* An indexed graph may have no edges in memory, so nothing else may look at it first. */
+    if (kernel == KERNEL_DELTA_STEPPING &&
+        path_by_hierarchy(trip->planner, target, trip->work, trip->method.max_cost,
+                          trip->total_only, &trip->outcome) != ATTEMPT_DECLINED)
+        return;
     if (!query->partial)
         trip_arrive(trip, kernel);
     else if (kernel != KERNEL_BEST_FIRST)

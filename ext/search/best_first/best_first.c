@@ -1,3 +1,5 @@
+#include "search/best_first/best_first.h"
+
 #include "search/best_first/relax.h"
 
 /* Under a weight, or at random, reopening each state at once can take hundreds of expansions for

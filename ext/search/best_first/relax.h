@@ -4,7 +4,7 @@
 #define SEARCH_BEST_FIRST_RELAX_H
 
 #include "base/compiler.h"
-#include "search/best_first/best_first.h"
+#include "search/best_first/nodes.h"
 
 #include <float.h>
 

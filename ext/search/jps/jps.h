@@ -5,7 +5,8 @@
 #include "search/target.h"
 
 /* Whether jumps are right, and likely the fastest, under a metric. It depends on the map's
- * CostStats and the rules alone, never on what has been compiled. */
+ * CostStats and the rules alone, never on what has been compiled. jps_find also needs the map fully
+ * loaded. */
 bool jps_suit(const Metric *metric);
 
 /* A cheapest path, fee included, of at most `max_cost`. It sets the outcome, whose total leaves out

@@ -24,9 +24,7 @@ Usual usual_of(const Metric *metric) {
 bool jps_suit(const Metric *metric) {
     const Distance *distance = &metric->lengths;
     const Links *links = metric_links(metric);
-    if (metric->world->is_graph || !world_is_loaded(metric->world) || !distance->simple ||
-        !metric->traits.uniform)
-        return false;
+    if (!metric->world->grid.counted || !distance->simple || !metric->traits.uniform) return false;
     const CostStats *stats = &metric->world->grid.stats;
     CostCount usual = cost_stats_commonest(stats);
     size_t odd = stats->open - usual.cells + (links ? links->forward.count : 0) +

@@ -1,3 +1,4 @@
+/* Compiles the Prices of a tile. */
 #include "metric/step_batch.h"
 
 #include <string.h>
