@@ -168,7 +168,6 @@ uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy) {
 
 /* Makes the tile hold floats at least, or if `to_reals` doubles. */
 static bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
-    to_reals = true; /* FLOATS */
     if (tile->reals || (tile->floats && !to_reals)) return true;
     Plane old = tile_plane(tile);
     if (!to_reals) {
