@@ -159,7 +159,7 @@ static bool call_needs_all(const Call *call, int helpers) {
     if (read_options_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
     return call_is_ordered(call) ||
            ((options->wrap || options->cell_size) && !map_grid(&call->map)->counted) ||
-           use == USE_DRAW || (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
+           (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
 }
 
 /* Stored landmarks serve a path unasked, unless its answer depends on the order of search. */

@@ -24,49 +24,97 @@ static void cost_stats_tally(CostStats *stats, CostCount tally) {
     cheapest[at] = tally;
 }
 
-static void cost_stats_count(CostStats *stats, CostCount tally) {
-    stats->open += tally.cells;
-    stats->sum += tally.cost * (double)tally.cells;
-    stats->highest = max_double(stats->highest, tally.cost);
-    cost_stats_tally(stats, tally);
+static size_t mask_count(const Mask *mask) {
+    uint64_t words[sizeof *mask / sizeof(uint64_t)];
+    memcpy(words, mask, sizeof words);
+    int count = 0;
+    for (size_t i = 0; i < COUNT_OF(words); i++)
+        count += __builtin_popcountll(words[i]);
+    return (size_t)count;
 }
 
 void cost_stats_add_rows(CostStats *stats, const Tile *tile) {
-    unsigned columns = 0;
-    unsigned rows = 0;
-    for (unsigned y = 0; y < TILE_SIDE; y++) {
+    size_t count = mask_count(&tile->present);
+    stats->rows += count;
+    if (count == 0) return;
+    unsigned columns = count == TILE_CELLS ? UINT16_MAX : 0;
+    unsigned rows = columns;
+    for (unsigned y = 0; y < TILE_SIDE && count < TILE_CELLS; y++) {
         columns |= tile->present.rows[y];
         rows |= (unsigned)(tile->present.rows[y] != 0) << y;
-        stats->rows += (size_t)__builtin_popcount(tile->present.rows[y]);
     }
-    if (!rows) return;
     int first = __builtin_ctz(rows) * TILE_SIDE + __builtin_ctz(columns);
     int last = (31 - __builtin_clz(rows)) * TILE_SIDE + 31 - __builtin_clz(columns);
     Box box = {tile_point(tile, (unsigned)first), tile_point(tile, (unsigned)last)};
     stats->box = box_union(stats->box, box);
 }
 
+/* These loops have no branches, so that they are vectorised. In them the bytes wrap round: adding 1
+ * makes a wall the least, and subtracting `from` makes the lesser costs the greatest. */
+static void cost_stats_add_bytes(CostStats *stats, const uint8_t *bytes, size_t open) {
+    uint16_t sum = 0;
+    uint8_t most = 0;
+    for (int cell = 0; cell < TILE_CELLS; cell++) {
+        uint8_t above = (uint8_t)(bytes[cell] + 1);
+        sum += above;
+        most = above > most ? above : most;
+    }
+    stats->sum += (double)(sum - open);
+    stats->highest = max_double(stats->highest, most - 1);
+    for (uint8_t from = 0; from < most && from <= stats->cheapest[CHEAPEST_COSTS_KEPT - 1].cost;
+         from++) {
+        uint8_t gap = UINT8_MAX;
+        for (int cell = 0; cell < TILE_CELLS; cell++)
+            gap = (uint8_t)(bytes[cell] - from) < gap ? (uint8_t)(bytes[cell] - from) : gap;
+        from += gap;
+        uint8_t count = 0; /* at least 1, so 0 stands for the whole tile */
+        for (int cell = 0; cell < TILE_CELLS; cell++)
+            count = (uint8_t)(count + (bytes[cell] == from));
+        cost_stats_tally(stats, (CostCount){from, count ? count : TILE_CELLS});
+    }
+}
+
+/* A run of one cost is tallied once. */
+static void cost_stats_add_reals(CostStats *stats, const Tile *tile) {
+    Plane plane = tile_plane(tile);
+    double sum = 0;
+    double highest = stats->highest;
+    CostCount run = {COST_WALL, 0};
+    for (unsigned y = 0; y < TILE_SIDE; y++) {
+        for (unsigned open = tile->open.rows[y]; open; open &= open - 1) {
+            double cost = plane_at(plane, y * TILE_SIDE + (unsigned)__builtin_ctz(open));
+            sum += cost;
+            highest = max_double(highest, cost);
+            if (cost > stats->cheapest[CHEAPEST_COSTS_KEPT - 1].cost) continue;
+            if (cost != run.cost) {
+                cost_stats_tally(stats, run);
+                run = (CostCount){cost, 0};
+            }
+            run.cells++;
+        }
+    }
+    cost_stats_tally(stats, run);
+    stats->sum += sum;
+    stats->highest = highest;
+}
+
 void cost_stats_add_tile(CostStats *stats, const Tile *tile) {
     cost_stats_add_rows(stats, tile);
+    size_t open = mask_count(&tile->open);
+    if (open == 0) return;
+    stats->open += open;
     /* A corner is a square of four cells of which just one is closed. */
+    Mask corners = {0};
     for (int y = 1; y < TILE_SIDE; y++) {
         unsigned both = tile->open.rows[y] & tile->open.rows[y - 1];
         unsigned one = tile->open.rows[y] ^ tile->open.rows[y - 1];
-        stats->corners += (size_t)__builtin_popcount((both & one >> 1) | (one & both >> 1));
+        corners.rows[y] = (uint16_t)((both & one >> 1) | (one & both >> 1));
     }
-    if (!plane_is_bytes(tile_plane(tile))) {
-        for (int cell = 0; cell < TILE_CELLS; cell++) {
-            double cost = plane_at(tile_plane(tile), cell);
-            if (cost_is_open(cost)) cost_stats_count(stats, (CostCount){cost, 1});
-        }
-        return;
-    }
-    uint16_t counts[BYTE_WALL + 1] = {0};
-    for (int cell = 0; cell < TILE_CELLS; cell++)
-        counts[tile->bytes[cell]]++;
-    for (int cost = 0, left = TILE_CELLS - counts[BYTE_WALL]; left > 0; left -= counts[cost++]) {
-        if (counts[cost]) cost_stats_count(stats, (CostCount){cost, counts[cost]});
-    }
+    stats->corners += mask_count(&corners);
+    if (plane_is_bytes(tile_plane(tile)))
+        cost_stats_add_bytes(stats, tile->bytes, open);
+    else
+        cost_stats_add_reals(stats, tile);
 }
 
 void cost_stats_add(CostStats *stats, const CostStats *other) {

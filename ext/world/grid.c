@@ -1,5 +1,7 @@
 #include "world/grid.h"
 
+#include "base/compiler.h"
+
 #include <string.h>
 
 /* The tiles that one leaf of the tree of statistics covers. */
@@ -42,17 +44,39 @@ static Tile *grid_push_tile(Job *job, Grid *grid, Point corner) {
     return tile;
 }
 
+static uint32_t grid_look_beside(const Grid *grid, Point corner, int beside) {
+    return corner_beside(&corner, beside) ? *grid_slot(grid, corner) : 0;
+}
+
+/* The tiles to the west and north, if there are any, know most of a new tile's other neighbours,
+ * which saves looking those up. */
+static void grid_link_tile(Grid *grid, Tile *tile, uint32_t number) {
+    Tile *const *tiles = grid->tiles.items;
+    uint32_t west = grid_look_beside(grid, tile->corner, beside_index(-1, 0, 0));
+    uint32_t north = west ? tiles[west]->beside[beside_index(1, -1, 0)]
+                          : grid_look_beside(grid, tile->corner, beside_index(0, -1, 0));
+    for (int dz = -grid->floors; dz <= grid->floors; dz++) {
+        UNROLLED(9)
+        for (int i = 0; i < 9; i++) {
+            int dx = i % 3 - 1;
+            int dy = i / 3 - 1;
+            int beside = beside_index(dx, dy, dz);
+            uint32_t other = beside == BESIDE_SELF ? number
+                             : west && dx <= 0  ? tiles[west]->beside[beside_index(dx + 1, dy, dz)]
+                             : north && dy <= 0 ? tiles[north]->beside[beside_index(dx, dy + 1, dz)]
+                                                : grid_look_beside(grid, tile->corner, beside);
+            tile->beside[beside] = other;
+            if (other) tiles[other]->beside[BESIDE_COUNT - 1 - beside] = number;
+        }
+    }
+}
+
 static uint32_t grid_add_tile(Job *job, Grid *grid, Point corner) {
     Tile *tile = grid_push_tile(job, grid, corner);
     if (!tile) return 0;
     uint32_t number = *grid_slot(grid, corner) = (uint32_t)grid->tiles.count - 1;
     grid->floors |= corner.z != grid->tiles.items[1]->corner.z;
-    for (int i = grid->floors ? 0 : 9; i < (grid->floors ? BESIDE_COUNT : 18); i++) {
-        Point other = corner;
-        tile->beside[i] = corner_beside(&other, i) ? *grid_slot(grid, other) : 0;
-        if (tile->beside[i])
-            grid->tiles.items[tile->beside[i]]->beside[BESIDE_COUNT - 1 - i] = number;
-    }
+    grid_link_tile(grid, tile, number);
     return number;
 }
 
@@ -193,27 +217,41 @@ bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cos
     return cost_to_byte(cost) >= 0 || grid_widen(job, grid, tile, !cost_fits_float(cost));
 }
 
+/* These two have no branches, since walls are hard to predict. False if some cost does not fit. */
+static bool costs_to_bytes(const double *costs, int count, uint8_t *bytes) {
+    bool fit = true;
+    for (int x = 0; x < count; x++) {
+        /* Adding 2^52 rounds to an integer, which is then the low bits of the double. */
+        double sum = costs[x] + 0x1p52;
+        uint64_t bits;
+        memcpy(&bits, &sum, sizeof bits);
+        bool wall = !(sum < COST_WALL);
+        fit &= ((sum - 0x1p52 == costs[x]) & (costs[x] < BYTE_WALL)) | wall;
+        bytes[x] = (uint8_t)(bits | -(uint64_t)wall);
+    }
+    return fit;
+}
+
+static bool costs_to_floats(const double *costs, int count, float *floats) {
+    bool fit = true;
+    for (int x = 0; x < count; x++) {
+        floats[x] = (float)costs[x];
+        fit &= floats[x] == costs[x];
+    }
+    return fit;
+}
+
 bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
                     int count) {
-    int x = 0;
-    for (int byte; plane_is_bytes(tile_plane(tile)) && x < count; x++) {
-        if ((byte = cost_to_byte(costs[x])) >= 0)
-            tile->bytes[cell + (unsigned)x] = (uint8_t)byte;
-        else if (!grid_widen(job, grid, tile, !cost_fits_float(costs[x])))
-            return false;
-        else
-            break;
-    }
-    for (; tile->floats && x < count; x++) {
-        if (cost_fits_float(costs[x]))
-            tile->floats[cell + (unsigned)x] = (float)costs[x];
-        else if (!grid_widen(job, grid, tile, true))
-            return false;
-        else
-            break;
-    }
-    for (; x < count; x++)
-        tile->reals[cell + (unsigned)x] = costs[x];
+    if (plane_is_bytes(tile_plane(tile)) && costs_to_bytes(costs, count, &tile->bytes[cell]))
+        return true;
+    float floats[TILE_SIDE];
+    bool narrow = !tile->reals && costs_to_floats(costs, count, floats);
+    if (!grid_widen(job, grid, tile, !narrow)) return false;
+    if (narrow)
+        memcpy(&tile->floats[cell], floats, (size_t)count * sizeof *floats);
+    else
+        memcpy(&tile->reals[cell], costs, (size_t)count * sizeof *costs);
     return true;
 }
 
@@ -235,8 +273,10 @@ void tile_add_cells(Tile *tile, Box part) {
         unsigned open = 0;
         const uint8_t *bytes = &tile->bytes[(ptrdiff_t)y * TILE_SIDE];
         if (plane_is_bytes(plane)) open = bytes_open(bytes) | bytes_open(bytes + 8) << 8;
-        for (int x = 0; !plane_is_bytes(plane) && x < TILE_SIDE; x++)
-            open |= (unsigned)cost_is_open(plane_at(plane, y * TILE_SIDE + x)) << x;
+        for (int x = 0; plane.floats && x < TILE_SIDE; x++)
+            open |= (unsigned)(plane.floats[y * TILE_SIDE + x] < INFINITY) << x;
+        for (int x = 0; plane.reals && x < TILE_SIDE; x++)
+            open |= (unsigned)(plane.reals[y * TILE_SIDE + x] < COST_WALL) << x;
         tile->present.rows[y] |= cells.rows[y];
         tile->open.rows[y] = (uint16_t)open;
     }

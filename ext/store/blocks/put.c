@@ -1,10 +1,12 @@
 #include "store/blocks/put.h"
 
+#include "base/step.h"
+
 enum { NOT_A_BYTE = 0xff00, MEMO_SLOTS = 256 };
 
 /* The costs of elements that were seen lately. All bits set is empty. */
 typedef struct PriceMemo {
-    unsigned meaning;             /* see block_meaning */
+    unsigned meaning;              /* see block_meaning */
     uint16_t bytes[UINT8_MAX + 1]; /* by an element of one byte: its cost as a byte, if it is one */
     struct {
         double element, cost;
@@ -18,6 +20,7 @@ typedef struct {
     PriceMemo *memo;
     /* An element in this range is its own cost, unless it lies in the range of the listed walls. */
     double plain_low, plain_high, walls_low, walls_high;
+    double wall; /* COST_WALL. With a constant, GCC would branch on each cell */
 } BlockWriter;
 
 /* In two blocks with the same meaning, the same number has the same cost. */
@@ -42,7 +45,8 @@ static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
     bool unpriced = !loader->costs && !reading->every_cost;
     if (unpriced && block->characters)
         *cost = character_cost(reading->wall_list, &value);
-    else if (value.real == INFINITY || (unpriced && block->booleans && value.numeric && value.real == 0))
+    else if (value.real == INFINITY ||
+             (unpriced && block->booleans && value.numeric && value.real == 0))
         *cost = COST_WALL;
     else
         *cost = costs_price(reading->wall_list, loader->costs, &value);
@@ -51,7 +55,8 @@ static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
         return loader_refuse_cost(loader, &value, *cost, cell);
     bool quoted = value.bytes[0] == '"' || value.bytes[0] == '\\';
     char key[16];
-    sqlite3_snprintf(sizeof key, key, (uint8_t)value.bytes[0] < ' ' || quoted ? "\\u%04x" : "", value.bytes[0]);
+    sqlite3_snprintf(sizeof key, key, (uint8_t)value.bytes[0] < ' ' || quoted ? "\\u%04x" : "",
+                     value.bytes[0]);
     return job_fail(loader->scan.job,
                     "%s has the character %s %s, which has no cost; price every character, as in "
                     "{\"costs\":{\".\":1,\"#\":null,\"%.*s\":2}}",
@@ -65,14 +70,16 @@ static bool writer_price_number(const BlockWriter *writer, Point cell, double *n
     double element = *number;
     uint64_t bits;
     memcpy(&bits, &element, sizeof bits);
-    __typeof__(&writer->memo->slots[0]) slot = &writer->memo->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
+    __typeof__(&writer->memo->slots[0]) slot =
+        &writer->memo->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
     if (slot->element == element) {
         *number = slot->cost;
         return true;
     }
     if (!writer_price(writer, cell, number)) return false;
     /* Past 2^53, several integers read as one double. */
-    if (fabs(element) < 0x1p53) *slot = (__typeof__(*slot)){element, *number};
+    if (fabs(element) < 0x1p53 || writer->block->type.kind == 'f')
+        *slot = (__typeof__(*slot)){element, *number};
     const Block *block = writer->block;
     if (block->type.size == 1 && cost_to_byte(*number) >= 0) {
         uint8_t byte = block->data[piece_offset(writer->piece, cell)];
@@ -84,20 +91,25 @@ static bool writer_price_number(const BlockWriter *writer, Point cell, double *n
 /* Prices `count` cells along x. */
 static bool writer_price_row(const BlockWriter *writer, Point from, int count, double *costs) {
     const Block *block = writer->block;
+    unsigned left = (1U << count) - 1; /* a bit for each element that is not its own cost */
     if (block->data) {
         npy_load(block->type, block->data + piece_offset(writer->piece, from),
                  (size_t)writer->piece->stride.x, (size_t)count, costs);
-    }
-    for (int x = 0; x < count; x++) {
-        Point cell = {from.x + x, from.y, from.z};
-        if (!block->data) {
-            if (!writer_price(writer, cell, &costs[x])) return false;
-        } else if (isnan(costs[x]) && !writer->loader->reading->every_cost) {
-            costs[x] = COST_WALL;
-        } else if (!(costs[x] >= writer->plain_low && costs[x] <= writer->plain_high) ||
-                   (costs[x] >= writer->walls_low && costs[x] <= writer->walls_high)) {
-            if (!writer_price_number(writer, cell, &costs[x])) return false;
+        left = 0;
+        for (int x = 0; x < count; x++) {
+            double number = min_double(costs[x], writer->wall); /* NaN becomes a wall */
+            bool plain = (number >= writer->plain_low) & (number <= writer->plain_high) &
+                         ((number < writer->walls_low) | (number > writer->walls_high));
+            left |= (unsigned)!plain << x;
+            costs[x] = number;
         }
+    }
+    for (; left; left &= left - 1) {
+        int x = __builtin_ctz(left);
+        Point cell = {from.x + x, from.y, from.z};
+        if (!(block->data ? writer_price_number(writer, cell, &costs[x])
+                          : writer_price(writer, cell, &costs[x])))
+            return false;
     }
     return true;
 }
@@ -128,12 +140,16 @@ static bool writer_put_costs(const BlockWriter *writer, Tile *tile, Box part) {
     for (int y = 0; y < rows; y++, cell += TILE_SIDE, offset += (size_t)stride.y) {
         if (has_bytes && plane_is_bytes(tile_plane(tile)) &&
             (count == TILE_SIDE && stride.x == 1
-                 ? bytes_translate(writer->memo, block->data + offset, 1, TILE_SIDE, tile->bytes + cell)
-                 : bytes_translate(writer->memo, block->data + offset, stride.x, count, tile->bytes + cell)))
+                 ? bytes_translate(writer->memo, block->data + offset, 1, TILE_SIDE,
+                                   tile->bytes + cell)
+                 : bytes_translate(writer->memo, block->data + offset, stride.x, count,
+                                   tile->bytes + cell)))
             continue;
         double costs[TILE_SIDE];
-        if (!writer_price_row(writer, (Point){part.low.x, part.low.y + y, part.low.z}, count, costs) ||
-            !grid_put_costs(writer->loader->scan.job, writer->loader->grid, tile, cell, costs, count))
+        if (!writer_price_row(writer, (Point){part.low.x, part.low.y + y, part.low.z}, count,
+                              costs) ||
+            !grid_put_costs(writer->loader->scan.job, writer->loader->grid, tile, cell, costs,
+                            count))
             return false;
     }
     tile_add_cells(tile, part);
@@ -176,7 +192,8 @@ static bool writer_begin(BlockWriter *writer, Loader *loader, const Block *block
     bool priced = loader->costs || loader->reading->every_cost || (block_meaning(block) & 7);
     /* One-byte elements are never plain, so that they get into the memo. Nor is -0.0. */
     double low = priced || block->type.size == 1 ? NAN : fmax(loader->least, DBL_MIN);
-    *writer = (BlockWriter){loader, block, NULL, loader->memo, low, INFINITY, INFINITY, -INFINITY};
+    *writer = (BlockWriter){loader,   block,    NULL,      loader->memo, low,
+                            INFINITY, INFINITY, -INFINITY, COST_WALL};
     if (walls) {
         if (walls->below > low) writer->plain_low = walls->below;
         writer->plain_high = walls->above;
@@ -184,7 +201,8 @@ static bool writer_begin(BlockWriter *writer, Loader *loader, const Block *block
         writer->walls_high = walls->most_listed;
     }
     if (writer->memo && writer->memo->meaning == block_meaning(block)) return true;
-    if (!writer->memo) writer->memo = loader->memo = mem_alloc(loader->scan.job, 1, sizeof(PriceMemo));
+    if (!writer->memo)
+        writer->memo = loader->memo = mem_alloc(loader->scan.job, 1, sizeof(PriceMemo));
     if (!writer->memo) return false;
     memset(writer->memo, 0xff, sizeof(PriceMemo));
     writer->memo->meaning = block_meaning(block);
@@ -200,7 +218,7 @@ bool block_put(Loader *loader, const Block *block, const Block *heights, Box cli
     VEC_EACH (piece, &block->pieces) {
         writer.piece = piece;
         Box box = box_intersection(piece->box, clip);
-        BOX_EACH_PART (part, box) {
+        BOX_EACH_PART(part, box) {
             Place place = grid_place(job, grid, tile_corner(part.low));
             if (place == NO_PLACE || loader_is_over_limit(loader) || !job_work(job, TILE_SIDE))
                 return false;
@@ -220,7 +238,8 @@ static bool reading_is_unpriced(const ReadOptions *reading) {
     return !reading->costs && !reading->walls && !reading->every_cost;
 }
 
-bool block_check_indent(Job *job, const ReadOptions *reading, const Block *block, const Value *from) {
+bool block_check_indent(Job *job, const ReadOptions *reading, const Block *block,
+                        const Value *from) {
     /* JSON has quotes around its lines, and a sized block has no room for an indent. */
     if (!block->characters || block->rank == 1 || block->owned || block->pieces.count == 0 ||
         reading->format.rank || !reading_is_unpriced(reading))
