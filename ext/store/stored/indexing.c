@@ -156,7 +156,7 @@ static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *cor
                                   stored->part.position, stored->rows, corners);
         /* The map has been patched from the same rows. */
         assert(listed || !job_ok(job));
-        (void)listed;
+        if (listed) map_changed_cells(job, map, corners);
         changes_to_corners(corners);
         return;
     }
@@ -208,13 +208,20 @@ static void indexing_write_tiles(Indexing *indexing, const Map *map, const Chang
     for (size_t i = 0; i < stored->part.tile_count && job_ok(job); i++)
         stored->least = min_double(stored->least, leasts[i]);
     stored->block_shape = map->cached->block_shape;
-    stored->has_stats = !grid->read_tile;
+    stored->has_stats = grid->counted;
     stored->stats = grid->stats;
     stored_map_pack_head(job, &writer.bytes, stored);
     part_write_head(&writer, stored->part.id, stored->seed);
 }
 
-static void indexing_write_grid(Indexing *indexing, const Map *map, LogRow position) {
+static void indexing_write_grid(Indexing *indexing, Map *map, LogRow position) {
+    enum { TILE_BUDGET_BYTES = 64 * TILE_CELLS };
+    /* An edit that takes away an extreme, such as the highest cost, leaves the statistics unknown.
+     */
+    if (!map_grid(map)->counted &&
+        (uint64_t)indexing->stored->part.tile_count * TILE_BUDGET_BYTES <=
+            indexing->job->memory->limit)
+        map_complete(indexing->job, map);
     Changes corners = {0};
     indexing_list_tiles(indexing, map, &corners);
     indexing->stored->part.position = position;

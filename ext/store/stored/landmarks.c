@@ -2,7 +2,8 @@
 
 #include "host/sql.h"
 
-/* To repair them round more cells would take longer than a first search does without them. */
+/* A repair round more cheaper cells than this takes longer than a first search without landmarks.
+ */
 enum { FEW_FALLEN = 8 };
 
 typedef struct {
@@ -19,7 +20,7 @@ static bool fetched_fill(Job *job, void *context, uint32_t number, Unpacker *in)
     return fetched->filled || in->left == 0;
 }
 
-/* A search that has gone by some of them cannot go on without the rest. */
+/* Damage is an error here: a search that has used some bounds cannot go on without the rest. */
 static bool stored_landmarks_fetch(Job *job, void *source, Point corner, uint8_t *bytes,
                                    size_t size) {
     const StoredLandmarks *stored = source;
@@ -35,16 +36,27 @@ static bool stored_landmarks_fetch(Job *job, void *source, Point corner, uint8_t
                     tables->source->name);
 }
 
-static void stored_landmarks_note(Job *job, StoredLandmarks *stored, Landmarks *landmarks,
-                                  Point point) {
+/* Tells landmarks of the cells that were edited since they were stored. If the map was stored at
+ * the same time, its tiles show which of those have not become cheaper. */
+static void stored_landmarks_note_edits(Job *job, StoredLandmarks *stored, Landmarks *landmarks,
+                                        const Changes *edited) {
     Grid *grid = &landmarks->metric->world->grid;
-    Place place = grid_reach(job, grid, point);
-    double cost = grid_cost(grid, place);
-    Edit old;
-    bool only_rises = log_row_same(&stored->part.position, &stored->map->part.position) &&
-                      stored_map_peek(job, stored->map, point, &old) && cost >= old.cost &&
-                      grid_height(grid, place) == old.height;
-    landmarks_note_edit(job, landmarks, point, cost, !only_rises);
+    bool as_old_as_map = log_row_same(&stored->part.position, &stored->map->part.position);
+    StoredTile old;
+    bool has_old = false;
+    for (size_t i = 0; i < edited->count && job_ok(job); i++) {
+        Point point = edited->items[i];
+        Point corner = tile_corner(point);
+        if (as_old_as_map && (i == 0 || !point_equal(corner, tile_corner(edited->items[i - 1]))))
+            has_old = stored_map_peek(job, stored->map, corner, &old);
+        Place place = grid_reach(job, grid, point);
+        double cost = grid_cost(grid, place);
+        double old_cost = has_old ? old.costs[tile_cell(point)] : NAN;
+        bool same_height = has_old && (!old.has_heights ||
+                                       grid_height(grid, place) == old.heights[tile_cell(point)]);
+        if (same_height && (cost == old_cost || (isnan(cost) && isnan(old_cost)))) continue;
+        landmarks_note_edit(job, landmarks, point, cost, !(same_height && cost > old_cost));
+    }
 }
 
 /* NULL unless the edits since they were written are all known. */
@@ -52,10 +64,10 @@ static Landmarks *stored_landmarks_open(Job *job, Map *map, const Scope *scope,
                                         StoredLandmarks *stored, Metric *metric) {
     Changes edited = {0};
     bool known = log_cursor_list_since(job, map->entry->log_cursor, scope, map->source,
-                                       stored->part.position, stored->map->rows, &edited);
+                                       stored->part.position, stored->map->rows, &edited) &&
+                 map_changed_cells(job, map, &edited);
     Landmarks *landmarks = known ? landmarks_unpack(job, metric, stored->header) : NULL;
-    for (size_t i = 0; landmarks && i < edited.count && job_ok(job); i++)
-        stored_landmarks_note(job, stored, landmarks, edited.items[i]);
+    if (landmarks) stored_landmarks_note_edits(job, stored, landmarks, &edited);
     mem_free(edited.items);
     if (!landmarks) return NULL;
     landmarks->fetch = stored_landmarks_fetch;

@@ -5,7 +5,7 @@
 
 #include "store/map.h"
 
-/* Gives the terrain the stored landmarks that serve some rules, to be read as they are needed.
+/* Gives the map the stored landmarks that serve some rules, to be read as they are needed.
  * Returns how many are worth using unasked. It can fail the job. */
 int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules);
 

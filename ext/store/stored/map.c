@@ -285,15 +285,10 @@ bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *c
     return true;
 }
 
-bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell) {
-    uint32_t number = stored_map_number(stored, tile_corner(point));
-    StoredTile tile;
-    if (number == NO_TILE || !part_read(job, &stored->tables, &stored->part, number, 1,
-                                        filling_read, &(Filling){stored, .tile = &tile}))
-        return false;
-    unsigned at = tile_cell(point);
-    *cell = (Edit){point, tile.costs[at], tile.has_heights ? tile.heights[at] : 0};
-    return true;
+bool stored_map_peek(Job *job, StoredMap *stored, Point corner, StoredTile *tile) {
+    uint32_t number = stored_map_number(stored, corner);
+    return number != NO_TILE && part_read(job, &stored->tables, &stored->part, number, 1,
+                                          filling_read, &(Filling){stored, .tile = tile});
 }
 
 double *stored_map_survey(Job *job, StoredMap *stored) {

@@ -78,8 +78,8 @@ static inline Point run_corner(const TileRun *run, uint32_t number) {
 bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec, Point corner);
 bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec);
 
-/* A cell as it was stored. False if it has no tile, or a damaged one. */
-bool stored_map_peek(Job *job, StoredMap *stored, Point point, Edit *cell);
+/* The tile at a corner, as it was stored. False if there is none, or it is damaged. */
+bool stored_map_peek(Job *job, StoredMap *stored, Point corner, StoredTile *tile);
 
 /* Reads every tile, and gives the least cost of each by its number, for mem_free. NULL, with no
  * error, if one is damaged. */
