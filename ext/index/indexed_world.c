@@ -218,7 +218,12 @@ static void indexed_world_note_change(Job *job, IndexedWorld *indexed, const Wor
         for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
             index_note_change(job, kind, &profile->indexes[kind], change);
         profile->misses = profile->missed_work = 0;
-        if (change->cell) metric_forget(profile->metric, *change->cell);
+        if (change->cell) {
+            metric_forget(profile->metric, *change->cell);
+        } else {
+            shared_drop(profile->metric->index);
+            profile->metric->index = NULL;
+        }
     }
     indexed->pinned = false;
 }

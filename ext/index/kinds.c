@@ -1,7 +1,8 @@
 #include "index/kinds.h"
 
+#include "index/hierarchy/hierarchy.h"
+#include "index/labelling.h"
 #include "index/landmarks/landmarks.h"
-#include "index/regions.h"
 
 static size_t overlay_size_of(const void *index) {
     return metric_size(index);
@@ -9,7 +10,7 @@ static size_t overlay_size_of(const void *index) {
 
 static void *regions_built(const Worker *worker, int helpers, int count) {
     (void)helpers, (void)count;
-    return regions_build(worker->job, worker->metric);
+    return regions_label(worker->job, worker->metric, false);
 }
 
 static size_t regions_size_of(const void *index) {
@@ -44,11 +45,15 @@ static bool hierarchy_on_edit(Job *job, void *index, const WorldChange *change) 
     return true;
 }
 
+static size_t hierarchy_size_of(const void *index) {
+    return hierarchy_size(index);
+}
+
 const IndexMethods index_kinds[INDEX_KINDS] = {
     [INDEX_OVERLAY] = {REBUILD_CHEAP, .size = overlay_size_of},
     [INDEX_REGIONS] = {REBUILD_CHEAP, regions_built, .size = regions_size_of},
     [INDEX_LANDMARKS] = {REBUILD_COSTLY, landmarks_built, landmarks_on_edit, landmarks_on_copy,
                          landmarks_size_of},
     [INDEX_ANSWERS] = {REBUILD_CHEAP},
-    [INDEX_HIERARCHY] = {REBUILD_NEVER, .on_edit = hierarchy_on_edit},
+    [INDEX_HIERARCHY] = {REBUILD_NEVER, .on_edit = hierarchy_on_edit, .size = hierarchy_size_of},
 };

@@ -2,8 +2,6 @@
  * place of recursion. */
 #include "index/regions.h"
 
-#include <stdlib.h>
-
 /* While a place waits for its label, this and its index in `waiting` stand in for one. */
 #define WAITING 0x80000000U
 /* On the stack of work, with such an index: all that can be reached from that place has been. */
@@ -30,6 +28,10 @@ static void regions_clear(void *object) {
     mem_free(regions->labels);
     mem_free(regions->leaks.items);
     mem_free(regions->places.items);
+}
+
+Regions *regions_new(Job *job) {
+    return shared_new(job, sizeof(Regions), regions_clear);
 }
 
 size_t regions_size(const Regions *regions) {
@@ -93,7 +95,7 @@ static void labeller_walk(Labeller *labeller, Place root) {
 }
 
 Regions *regions_build(Job *job, Metric *metric) {
-    Regions *regions = shared_new(job, sizeof *regions, regions_clear);
+    Regions *regions = regions_new(job);
     if (!regions) return NULL;
     regions->place_limit = world_place_limit(metric->world);
     regions->labels = mem_zeroed(job, regions->place_limit, sizeof *regions->labels);
@@ -107,51 +109,4 @@ Regions *regions_build(Job *job, Metric *metric) {
     mem_free(labeller.waiting.items);
     mem_free(labeller.runs.items);
     return shared_finish(job, regions);
-}
-
-static void regions_list_run(Regions *regions, Place first, size_t count) {
-    for (Place place = first; place < first + count; place++) {
-        if (regions->labels[place]) regions->places.items[regions->places.count++] = place;
-    }
-}
-
-static int tile_order(const void *a, const void *b) {
-    return point_compare((*(const Tile *const *)a)->corner, (*(const Tile *const *)b)->corner);
-}
-
-/* Goes a row of cells at a time along each band of tiles. */
-static bool regions_list_cells(Job *job, Regions *regions, const Grid *grid) {
-    size_t count = grid->tiles.count - 1;
-    const Tile **tiles = mem_alloc(job, count, sizeof(Tile *));
-    if (!tiles) return false;
-    for (size_t i = 0; i < count; i++)
-        tiles[i] = grid->tiles.items[i + 1];
-    qsort(tiles, count, sizeof(Tile *), tile_order);
-    for (size_t first = 0, end = 0; first < count; first = end) {
-        Point corner = tiles[first]->corner;
-        while (end < count && tiles[end]->corner.y == corner.y && tiles[end]->corner.z == corner.z)
-            end++;
-        for (unsigned row = 0; row < TILE_CELLS; row += TILE_SIDE) {
-            for (size_t i = first; i < end; i++)
-                regions_list_run(regions, tiles[i]->beside[BESIDE_SELF] * TILE_CELLS + row,
-                                 TILE_SIDE);
-        }
-    }
-    mem_free(tiles);
-    return true;
-}
-
-bool regions_list(Job *job, Regions *regions, const World *world) {
-    if (!VEC_RESERVE(job, &regions->places, world_open_count(world))) return false;
-    if (world->is_graph) regions_list_run(regions, 1, world->graph.node_count);
-    if (!world->is_graph && !regions_list_cells(job, regions, &world->grid)) return false;
-    uint32_t *numbers = mem_zeroed(job, (size_t)regions->count + 1, sizeof *numbers);
-    uint32_t last = 0;
-    for (size_t i = 0; numbers && i < regions->places.count; i++) {
-        uint32_t *label = &regions->labels[regions->places.items[i]];
-        if (!numbers[*label]) numbers[*label] = ++last;
-        *label = numbers[*label];
-    }
-    mem_free(numbers);
-    return job_ok(job);
 }

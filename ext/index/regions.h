@@ -10,15 +10,14 @@ typedef struct {
     uint32_t *labels; /* for each place, from 1; 0 where the mover cannot stand */
     uint32_t count;
     VEC(bool) leaks;   /* for each label less 1: some step leads out of that region */
-    VEC(Place) places; /* empty until regions_list */
+    VEC(Place) places; /* empty until regions_places */
 } Regions;
+
+/* With no labels yet. */
+Regions *regions_new(Job *job);
 
 /* The world must be fully loaded. Turning makes no difference. */
 Regions *regions_build(Job *job, Metric *metric);
-
-/* Lists the open places in point_order, and numbers the regions in the order of their first. After
- * that, regions_separate may not be asked. */
-bool regions_list(Job *job, Regions *regions, const World *world);
 
 /* Whether the labels show that no path leads from one open place to another. */
 static inline bool regions_separate(const Regions *regions, Place from, Place to) {

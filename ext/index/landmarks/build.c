@@ -213,13 +213,17 @@ static void builder_place_landmarks(Builder *builder, const Survey *scout) {
     builder_run_round(builder);
 }
 
+static size_t graph_step_total(const Graph *graph) {
+    return graph->adjacency[OUT].first[graph->node_count + 1];
+}
+
 static bool graph_is_symmetric(Job *job, Graph *graph) {
     const Adjacency *out = &graph->adjacency[OUT];
     const Adjacency *in = &graph->adjacency[IN];
     if (!graph_reverse(job, graph) ||
         memcmp(out->first, in->first, (graph->node_count + 2) * sizeof *out->first) != 0)
         return false;
-    for (size_t i = 0; i < graph->edge_count; i++) {
+    for (size_t i = 0; i < graph_step_total(graph); i++) {
         if (out->steps[i].to != in->steps[i].to || out->steps[i].cost != in->steps[i].cost)
             return false;
     }
@@ -235,7 +239,7 @@ static bool is_multiple(double number, double unit) {
 static bool metric_fits_unit(const Metric *metric, double unit) {
     const World *world = metric->world;
     bool fits = world->is_graph || metric_prices_fit_unit(metric, unit);
-    for (size_t i = 0; fits && i < world->graph.edge_count; i++)
+    for (size_t i = 0; fits && world->is_graph && i < graph_step_total(&world->graph); i++)
         fits = is_multiple(world->graph.adjacency[OUT].steps[i].cost, unit);
     for (Place first = 0; fits && first < world->grid.tiles.count * TILE_CELLS;
          first += TILE_CELLS) {

@@ -8,10 +8,16 @@
 
 #include <stdlib.h>
 
+/* A step that may have become cheaper. */
+typedef struct {
+    double cost;
+    Place from, to;
+} CheaperStep;
+
 typedef struct {
     Worker worker;
     Landmarks *landmarks;
-    VEC(Edge) edges; /* the steps that may be cheaper, in the direction of the tree */
+    VEC(CheaperStep) edges; /* in the direction of the tree */
     Steps steps;
     int lane;
 } Repair;
@@ -22,8 +28,8 @@ static void repair_add_steps(Repair *repair, Place place, Direction direction, u
     steps->count = 0;
     if (!metric_some_steps(job, repair->worker.metric, place, direction, moves, steps)) return;
     VEC_EACH (step, steps) {
-        Edge edge = {step->cost, place, step->to, step->via};
-        if (direction == IN) edge = (Edge){step->cost, step->to, place, step->via};
+        CheaperStep edge = {step->cost, place, step->to};
+        if (direction == IN) edge = (CheaperStep){step->cost, step->to, place};
         (void)VEC_PUSH(job, &repair->edges, edge);
     }
 }
@@ -45,8 +51,8 @@ static void repair_add_box(Repair *repair, Box box) {
 }
 
 static int edge_order(const void *left, const void *right) {
-    const Edge *a = left;
-    const Edge *b = right;
+    const CheaperStep *a = left;
+    const CheaperStep *b = right;
     return (a->from > b->from) - (a->from < b->from);
 }
 
@@ -71,7 +77,7 @@ static bool repair_seed(Repair *repair, Direction direction) {
     uint32_t tile = 0;
     repair->steps.count = 0;
     for (size_t i = 0; i < repair->edges.count && job_ok(job) && job_work(job, 1); i++) {
-        const Edge *edge = &repair->edges.items[i];
+        const CheaperStep *edge = &repair->edges.items[i];
         if (i == 0 || edge->from / TILE_CELLS != tile)
             repair_read_tile(repair, tile = edge->from / TILE_CELLS, direction, totals);
         Step seed = {totals[edge->from % TILE_CELLS] + edge->cost, edge->to, VIA_NOTHING};
@@ -151,10 +157,10 @@ bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool) {
              part-- > 0;)
             repair_add_box(&repair, parts[part]);
     }
-    Edge *edges = repair.edges.items;
+    CheaperStep *edges = repair.edges.items;
     for (int way = 0; way <= landmarks->two_way && edges && job_ok(job); way++) {
         for (size_t i = 0; way == IN && i < repair.edges.count; i++)
-            edges[i] = (Edge){edges[i].cost, edges[i].to, edges[i].from, edges[i].via};
+            edges[i] = (CheaperStep){edges[i].cost, edges[i].to, edges[i].from};
         qsort(edges, repair.edges.count, sizeof *edges, edge_order);
         for (int landmark = 0; landmark < landmarks->count && job_ok(job); landmark++)
             repair_landmark(&repair, (Direction)way, landmark);

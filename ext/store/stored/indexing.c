@@ -234,10 +234,9 @@ static void indexing_write_graph(Indexing *indexing, Map *map, LogRow position) 
     Job *job = indexing->job;
     StoredMap *stored = indexing->stored;
     PartWriter writer = {job, indexing->source, &stored->part, {0}, NULL};
-    if (!map->cached->stored) stored->rows = (size_t)map->cached->edge_rows;
+    stored->rows = (size_t)map->cached->edge_rows;
     stored_graph_write(job, map, &writer);
     stored->part.position = position;
-    part_trim(job, indexing->source, &stored->part);
     Packer own = writer.bytes;
     writer.bytes = (Packer){0};
     stored_map_pack_head(job, &writer.bytes, stored);
@@ -258,7 +257,7 @@ void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
         return;
     }
     if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last)) {
-        if (!map->cached->stored) indexing_start_afresh(indexing);
+        if (!map->cached->stored || stored->kind == KIND_GRAPH) indexing_start_afresh(indexing);
         if (stored->kind == KIND_GRAPH)
             indexing_write_graph(indexing, map, cursor->log->last);
         else

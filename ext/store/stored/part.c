@@ -85,13 +85,6 @@ StoredPart part_create(Job *job, const Source *source, int64_t map, const char *
     return part;
 }
 
-void part_trim(Job *job, const Source *source, const StoredPart *part) {
-    sql_run(job, sql_prepare(job, "DELETE FROM " TILES " WHERE rowid BETWEEN %lld AND %lld",
-                             source->database->name, source->name,
-                             (long long)part_tile_id(part, part->tile_count),
-                             (long long)part_tile_id(part, UINT32_MAX)));
-}
-
 void parts_delete(Job *job, const Source *source, const char *format, ...) {
     const char *schema = source->database->name;
     const char *table = source->name;
@@ -113,7 +106,9 @@ void parts_delete(Job *job, const Source *source, const char *format, ...) {
         long long id = ids.items[i];
         sql_run(job,
                 sql_prepare(job, "DELETE FROM " PARTS " WHERE rowid = %lld", schema, table, id));
-        if (id >= 1 && id <= MAX_PARTS) part_trim(job, source, &(StoredPart){.id = id});
+        if (id < 1 || id > MAX_PARTS) continue;
+        sql_run(job, sql_prepare(job, "DELETE FROM " TILES " WHERE rowid BETWEEN %lld AND %lld",
+                                 schema, table, id << 32, id << 32 | UINT32_MAX));
     }
     mem_free(ids.items);
 }

@@ -37,9 +37,6 @@ bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t 
 StoredPart part_create(Job *job, const Source *source, int64_t map, const char *key, int64_t guard,
                        const char *definitions);
 
-/* Deletes the tiles that are numbered past the part's count. */
-void part_trim(Job *job, const Source *source, const StoredPart *part);
-
 /* Deletes the parts for which some SQL is true, with those that belong to them. */
 void parts_delete(Job *job, const Source *source, const char *format, ...);
 
