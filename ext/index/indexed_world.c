@@ -1,5 +1,7 @@
 #include "index/indexed_world.h"
 
+#include "metric/saving.h"
+
 #include <assert.h>
 #include <string.h>
 
@@ -143,6 +145,7 @@ Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rul
         profile = shared_new(job, sizeof *profile, profile_clear);
         if (profile) profile->metric = metric_new(job, &indexed->world, rules);
         if (!(profile = shared_finish(job, profile))) return NULL;
+        profile->serial = ++indexed->last_serial;
     }
     if (VEC_PUSH(job, &indexed->profiles, profile)) return shared_hold(profile);
     shared_drop(profile);
@@ -156,17 +159,39 @@ static bool profile_has_landmarks(Profile *profile, int count, bool may_build) {
     return profile->landmarks && profile->landmarks->count >= count;
 }
 
-static Landmarks *landmarks_find(Job *job, IndexedWorld *indexed, Profile *profile, int count,
-                                 bool may_build) {
+/* Whether another profile's landmarks serve this one. Where a few steps have become cheaper, they
+ * do once that saving is taken off their bounds, unless it is so large that little would be left.
+ */
+static bool profile_can_borrow(Job *job, Profile *profile, uint64_t lender, Landmarks *landmarks) {
+    enum { MAX_SAVED_STEPS = 64 };
+    if (profile->lender != lender) {
+        double saving = metric_saving(job, profile->metric, landmarks->metric);
+        if (saving == INFINITY ||
+            (saving > 0 && !(saving <= MAX_SAVED_STEPS * metric_bounds(landmarks->metric).typical)))
+            return false;
+        profile->lender = lender;
+        profile->saving = saving;
+    }
+    landmarks->discount = max_double(landmarks->discount, profile->saving);
+    return true;
+}
+
+Landmarks *landmarks_find(Job *job, IndexedWorld *indexed, Profile *profile, int count,
+                          bool may_build) {
     if (profile_has_landmarks(profile, count, may_build)) return shared_hold(profile->landmarks);
-    for (size_t i = indexed->profiles.count; i-- > 0;) {
-        Profile *other = indexed->profiles.items[i];
-        if (!other->landmarks || !rules_tighten(&profile->metric->rules, &other->metric->rules) ||
-            !profile_has_landmarks(other, count, may_build))
-            continue;
+    for (size_t i = indexed->profiles.count; i-- > 0 && job_ok(job);) {
+        /* The comparison allocates, which may drop profiles, but not one that is held. */
+        Profile *other =
+            i < indexed->profiles.count ? shared_hold(indexed->profiles.items[i]) : NULL;
+        Landmarks *landmarks = other && profile_has_landmarks(other, count, may_build)
+                                   ? shared_hold(other->landmarks)
+                                   : NULL;
+        bool serves = landmarks && profile_can_borrow(job, profile, other->serial, landmarks);
         /* That counts as a use of the other profile. */
-        shared_drop(indexed_world_profile(job, indexed, &other->metric->rules));
-        return shared_hold(other->landmarks);
+        if (serves) shared_drop(indexed_world_profile(job, indexed, &other->metric->rules));
+        shared_drop(other);
+        if (serves) return landmarks;
+        shared_drop(landmarks);
     }
     return NULL;
 }
@@ -217,7 +242,7 @@ static void indexed_world_note_change(Job *job, IndexedWorld *indexed, const Wor
         Profile *profile = indexed->profiles.items[i];
         for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
             index_note_change(job, kind, &profile->indexes[kind], change);
-        profile->misses = profile->missed_work = 0;
+        profile->misses = profile->missed_work = profile->lender = 0;
         if (change->cell) {
             metric_forget(profile->metric, *change->cell);
         } else {

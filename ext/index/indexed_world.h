@@ -18,9 +18,14 @@ typedef struct {
             Landmarks *landmarks;
         };
     };
+    uint64_t serial; /* unique in its IndexedWorld */
+    /* Until the next edit: the serial of a profile whose landmarks serve this one, or 0; and
+     * metric_saving from that one's metric. */
+    uint64_t lender;
+    double saving;
     uint64_t misses, missed_work; /* searches that found no path, and their work */
     bool stored_sought;           /* a stored index has been asked for its landmarks */
-    int stored_count;             /* how many it has */
+    int stored_count;             /* how many it had */
 } Profile;
 
 /* While it has two holders its world does not change, except that tiles are read. Whoever holds a
@@ -36,6 +41,7 @@ typedef struct {
             struct Hierarchy *hierarchy;
         };
     };
+    uint64_t last_serial;
     bool pinned; /* its profiles are being visited, and none may be dropped */
 } IndexedWorld;
 
@@ -70,9 +76,13 @@ Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rul
  * metric is the profile's. */
 void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int helpers, int count);
 
-/* At least `count` landmarks that are right for the profile's metric, repaired if need be and held:
- * its own, or those of looser rules. If there are none they are built, if `may_build` and the world
- * is fully loaded. Otherwise NULL, as when the job failed. */
+/* At least `count` landmarks that serve the profile's metric, held: its own, or those of looser
+ * rules. NULL if there are none. With `may_build`, those that edits have worn out are dropped. */
+Landmarks *landmarks_find(Job *job, IndexedWorld *indexed, Profile *profile, int count,
+                          bool may_build);
+
+/* The same, repaired if need be. If there are none they are built, if `may_build` and the world is
+ * fully loaded. NULL if the job failed. */
 Landmarks *landmarks_take(const Worker *worker, int helpers, IndexedWorld *indexed,
                           Profile *profile, int count, bool may_build);
 

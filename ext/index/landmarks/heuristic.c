@@ -303,7 +303,8 @@ bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Land
     heuristic->back = landmarks_first_lane(landmarks, IN);
     heuristic->toll = has_toll ? metric_reversal_toll(landmarks->metric, landmarks->one_cost) : 0;
     heuristic->scale = 1 / landmarks->unit;
-    heuristic->slack = landmarks->rounded ? 1 + TREE_ERROR : 0;
+    heuristic->slack =
+        (landmarks->rounded ? 1 + TREE_ERROR : 0) + ceil(landmarks->discount * heuristic->scale);
     /* The lanes past the count begin as they would end if they were no help. */
     for (int i = 0; i < count || i % LANE_GROUP; i++) {
         heuristic->ahead[i] = i < count ? LANE_FAR : 0;

@@ -14,7 +14,7 @@ typedef struct {
     int back;        /* where in a row the costs to the landmarks are */
     double toll;     /* see metric_reversal_toll; 0 if they are two-way */
     double scale;    /* from costs to units */
-    double slack;    /* in units: what rounding may have added to a bound */
+    double slack;    /* in units: what rounding may have added to a bound, plus the discount */
     Workspace *work; /* NULL until it holds the bounds inside some tile */
 
     /* For each landmark, no goal is nearer from it than `ahead`, or further to it than `behind`. */

@@ -44,6 +44,7 @@ typedef struct {
     bool rounded;    /* if not, every price is a multiple of the unit */
     double unit;     /* what 1 in a lane stands for: a power of two */
     double one_cost; /* of every open cell, or NaN */
+    double discount; /* off every bound, for rules under which a few steps cost less */
     uint64_t edits;  /* since they were built */
 
     VEC(LandmarkBlock) blocks; /* by tile */

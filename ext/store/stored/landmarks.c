@@ -75,38 +75,44 @@ static Landmarks *stored_landmarks_open(Job *job, Map *map, const Scope *scope,
     return shared_finish(job, landmarks);
 }
 
-static int stored_landmarks_attach(Job *job, Map *map, const Scope *scope, Profile *profile) {
+static void stored_landmarks_attach(Job *job, Map *map, const Scope *scope, Profile *profile) {
     StoredMap *stored = map->cached->stored;
     uint64_t rules = digest_of_rules(job, &profile->metric->rules);
-    for (size_t i = 0; i < stored->landmarks.count && job_ok(job); i++) {
-        if (stored->landmarks.items[i].rules != rules) continue;
-        if (!profile->landmarks)
-            profile->landmarks = stored_landmarks_open(job, map, scope, &stored->landmarks.items[i],
-                                                       profile->metric);
-        return profile->landmarks ? profile->landmarks->count : 0;
+    for (size_t i = 0; i < stored->landmarks.count && job_ok(job) && !profile->landmarks; i++) {
+        StoredLandmarks *found = &stored->landmarks.items[i];
+        if (found->rules == rules)
+            profile->landmarks = stored_landmarks_open(job, map, scope, found, profile->metric);
     }
-    return 0;
+}
+
+/* The profile of some rules, held, with the landmarks that are stored for just those rules. */
+static Profile *stored_landmarks_profile(Job *job, Map *map, const Scope *scope,
+                                         const Rules *rules) {
+    Profile *profile = indexed_world_profile(job, map->indexed, rules);
+    if (profile && !profile->stored_sought) {
+        stored_landmarks_attach(job, map, scope, profile);
+        profile->stored_sought = job_ok(job);
+        profile->stored_count =
+            profile->landmarks && profile->landmarks->fetch ? profile->landmarks->count : 0;
+    }
+    return profile;
 }
 
 int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules) {
     const StoredMap *stored = map->cached->stored;
-    Profile *profile = stored && stored->landmarks.count > 0
-                           ? indexed_world_profile(job, map->indexed, rules)
-                           : NULL;
-    if (!profile) return 0;
-    if (!profile->stored_sought) {
-        profile->stored_count = stored_landmarks_attach(job, map, scope, profile);
-        profile->stored_sought = job_ok(job);
-    }
-    const Landmarks *landmarks = profile->landmarks;
-    int count = landmarks && !landmarks_are_spent(landmarks, false) ? profile->stored_count : 0;
-    bool waits =
-        count > 0 && landmarks->fallen.count > FEW_FALLEN && !world_is_loaded(&map->indexed->world);
-    shared_drop(profile);
-    if (waits) return 0;
+    if (!stored || stored->landmarks.count == 0) return 0;
+    Profile *profile = stored_landmarks_profile(job, map, scope, rules);
     Rules smallest = rules_for_one_cell(rules);
-    if (count > 0 || !job_ok(job) || rules_equal(rules, &smallest)) return count;
-    return stored_landmarks_offer(job, map, scope, &smallest);
+    if (profile && !profile->landmarks && !rules_equal(rules, &smallest))
+        shared_drop(stored_landmarks_profile(job, map, scope, &smallest));
+    Landmarks *landmarks = profile ? landmarks_find(job, map->indexed, profile, 1, false) : NULL;
+    /* Landmarks that a call has built serve unasked only in place of stored ones. */
+    int count = !landmarks ? 0 : landmarks->fetch ? landmarks->count : profile->stored_count;
+    if (count > 0 && landmarks->fallen.count > FEW_FALLEN && !world_is_loaded(&map->indexed->world))
+        count = 0;
+    shared_drop(landmarks);
+    shared_drop(profile);
+    return count;
 }
 
 void stored_landmarks_weed(Job *job, StoredMap *stored) {
