@@ -1,5 +1,7 @@
 #include "api/options/options.h"
 
+#include "api/options/movement.h"
+
 #include <float.h>
 
 #define ANYWHERE(uses) ((uses) | ON_GRAPHS(uses))
@@ -42,6 +44,7 @@ static const char *const facing_names[] = {"E",  "ESE", "SE", "SSE", "S",  "SSW"
                                            "SW", "WSW", "W",  "WNW", "NW", "NNW",
                                            "N",  "NNE", "NE", "ENE", NULL};
 static const char *const algorithm_names[] = {"auto", "astar", "dijkstra", "random", NULL};
+static const char *const rows_names[] = {"steps", "corners", "cells", NULL};
 static const char *const order_names[] = {"best", "given", NULL};
 static const char *const begin_names[] = {"first", "anywhere", NULL};
 static const char *const on_arrival_names[] = {"stay", "leave", NULL};
@@ -123,6 +126,10 @@ static const Option option_rows[] = {
     {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES, "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "What is added to each step into these points, in this call"},
 
+    {"rows", OPTION_CHOICE, AT(query.rows), USE_PATH | USE_NEAREST | USE_TOUR, "\"steps\", \"corners\" or \"cells\"", .choices = rows_names,
+        .usual = "\"steps\"", .help = "Which cells of a path are rows"},
+    {"reverse", A_BOOLEAN(query.reverse, ANYWHERE(USE_RANGE | USE_FIELD)),
+        .usual = "false", .help = "Whether every step is turned round"},
     {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT) | USE_VISIBLE),
         .usual = "true", .help = "Whether a blocked start or goal is an error"},
     {"within", OPTION_INTEGER, AT(query.within), USE_ROUTES | USE_FIELD | USE_MATRIX, "a whole number that is not negative", .most = INFINITY,
@@ -214,6 +221,9 @@ static void options_clear(void *object) {
     read_options_free(&options->reading);
     shared_drop(options->avoid.points);
     shared_drop(options->extra_cost.points);
+    shared_drop(options->doors.points);
+    shared_drop(options->keys.points);
+    shared_drop(options->locks);
     shared_drop(options->query.rules.slopes);
     json_free(options->json);
 }
@@ -264,6 +274,7 @@ bool options_check(Job *job, Options *options, Uses use, const char *function) {
         return job_fail(job, "\"moves\":\"any\" does not apply to %s; choose 8%s", function,
                         use & USE_CUT ? "" : " or 16");
     }
+    options_check_moving(job, options, use);
     if (use & ON_GRAPHS(USE_QUESTIONS)) {
         options_need(job, options, "weight", options->nodes || options->query.landmarks,
                      "needs \"nodes\" or \"landmarks\"");

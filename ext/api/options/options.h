@@ -50,7 +50,9 @@ typedef struct {
 
     ReadOptions reading;
     Query query; /* without the lists of points, links and crossings, which depend on the map */
-    PointsOption avoid, extra_cost;
+    PointsOption avoid, extra_cost, doors, keys;
+    const Json *size, *holding;
+    void *locks; /* held, or NULL: what `doors`, `keys` and `holding` were last read into */
     const Json *wrap, *cell_size, *slope_cost;
     const Json *links, *crossings, *nodes;
     bool cache;
