@@ -21,6 +21,7 @@ enum {
     USE_FLEET = 1 << 10,
     USE_CUT = 1 << 11,
     USE_QUESTIONS = (1 << 12) - 1, /* all of the above: those that move through a map */
+    USE_ROUTES = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW,
     USE_SEARCH = 1 << 12,
     USE_TRACK = 1 << 13,
     USE_INDEX = 1 << 14,
@@ -34,6 +35,7 @@ enum {
 
 /* The same functions' twins for graphs. */
 #define ON_GRAPHS(uses) ((Uses)(uses) << 32)
+#define ANYWHERE(uses) ((Uses)(uses) | ON_GRAPHS(uses))
 
 enum { FORMAT_TEXT, FORMAT_SVG };
 
