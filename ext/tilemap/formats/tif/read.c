@@ -76,8 +76,8 @@ static bool tif_read_band(Job *job, Tif *tif, uint32_t y) {
     if (tif_image_is_real(&tif->image)) {
         double nodata = tif->has_nodata ? tif->nodata.real : NAN, alias = tif->nodata_alias;
         for (size_t x = 0; x < width; x++)
-            cells[x] =
-                !isnan(samples[x].real) && samples[x].real != nodata && samples[x].real != alias;
+            cells[x] = (uint32_t)(!isnan(samples[x].real) & (samples[x].real != nodata) &
+                                  (samples[x].real != alias));
         return true;
     }
     for (size_t x = 0; x < width; x++) {

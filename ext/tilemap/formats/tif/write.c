@@ -8,9 +8,9 @@
 /* Higher levels take several times as long, to save a few percent. */
 enum { STRIP_CELLS = 1 << 16, DEFLATE_LEVEL = 3 };
 
-/* Deflate takes as long over the noisy digits of reals as over anything, and saves little. After a
- * strip that it shrinks by less than a fifth, the next few are stored as they are. */
-enum { STORED_STRIPS = 15 };
+/* Deflate is slow on the noisy digits of reals, and saves little. After a strip that it does not
+ * halve, the next few are stored as they are. */
+enum { STORED_STRIPS = 31 };
 
 static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows) {
     TIFF *tiff = file->tiff;
@@ -67,7 +67,7 @@ static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows, u
         }
         if (!tif_check(file, TIFFWriteEncodedStrip(file->tiff, number, strip, (tmsize_t)size) >= 0))
             return false;
-        if (TIFFGetStrileByteCount(file->tiff, number) > size - size / 5) to_store = STORED_STRIPS;
+        if (TIFFGetStrileByteCount(file->tiff, number) > size / 2) to_store = STORED_STRIPS;
     }
     return tif_check(file, TIFFFlush(file->tiff));
 }
