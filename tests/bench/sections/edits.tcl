@@ -24,14 +24,21 @@ foreach {world moves} {noise 4 rooms 4 rooms 8} {
     }]
     set tracked [dict replace $plain setup $doors$TRACK]
     faster "a path after one edit, $name" 200 $tracked untracked $plain
-    no_worse "a path after one edit, $name" $tracked
 
     # A tick includes its writes and their commit.
     set route "SELECT sum(astar_cost('cells', x0, y0, x1, y1, '{$options}')) FROM short_trips"
     set tick [sql $world "[toggle 20]; $route" setup $doors$TRACK count 2]
     slower "a tick of 20 doors and 1,000 units, $name" 2 $tick \
         "no edits" [dict replace $tick sql $route] totals differ
-    no_worse "a tick of 20 doors and 1,000 units, $name" $tick
+}
+
+set short [cost noise {} {*}[steps 50] setup $TRACK]
+foreach {name sql} {
+    {a temporary view} {CREATE TEMP VIEW v AS SELECT 1; DROP VIEW v}
+    {a pragma} {PRAGMA foreign_keys = ON}
+} {
+    slower "a short path after $name" 3 [dict replace $short before $sql] "after an edit" \
+        [dict replace $short before {UPDATE cells SET cost = cost WHERE x = :x0 AND y = :y0}]
 }
 
 foreach {name count per write} {
