@@ -12,9 +12,6 @@ static void prices_observe(Prices *prices, Plane costs, size_t count) {
     }
 }
 
-/* The sweeps do not read floats yet. */
-enum { FLOATS_OFF = 1 };
-
 /* Keeps some costs, in the narrowest form that holds them all. */
 static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t count) {
     size_t fit = 0;
@@ -29,7 +26,7 @@ static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t c
     prices_observe(prices, (Plane){.reals = costs}, count);
     while (fit < count && cost_fits_float(costs[fit]))
         fit++;
-    if (fit < count || FLOATS_OFF) {
+    if (fit < count) {
         double *reals = mem_alloc(job, count, sizeof *reals);
         return (Plane){.reals = reals ? memcpy(reals, costs, count * sizeof *reals) : NULL};
     }

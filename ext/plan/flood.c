@@ -195,10 +195,11 @@ const Place *flood_places(Job *job, Flood *flood, size_t *count) {
     return flood->listed ? flood->places.items : NULL;
 }
 
-/* A field ends on a goal as soon as to go on is no cheaper than its fee. */
+/* A field ends on a goal as soon as to go on is no cheaper than its fee. Under turn_cost a
+ * state may owe a turn to stop there, so the tree alone decides. */
 static Step flood_parent(Job *job, Flood *flood, State state) {
     Tree *tree = &flood->tree;
-    const Goal *goal = flood->goals.has_fees
+    const Goal *goal = flood->goals.has_fees && !tree->turning.priced
                            ? target_arrival(&flood->goals.target, tree_place(tree, state))
                            : NULL;
     if (goal && fits_budget(goal->cost, tree_state_total(tree, state)))

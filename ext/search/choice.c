@@ -12,7 +12,7 @@ bool method_is_open(const Method *method, const Turning *turning, const World *w
 }
 
 Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning) {
-    bool sweeps = !turning->priced && sweep_suits(metric);
+    bool sweeps = turning->priced ? sweep_suits_turning(metric) : sweep_suits(metric);
     return sweeps && method_is_open(method, turning, metric->world) ? KERNEL_SWEEP
                                                                     : KERNEL_BEST_FIRST;
 }

@@ -40,8 +40,9 @@ static Attempt tree_sweep(Job *job, Tree *tree) {
                           .wanted = tree->wanted,
                           .wanted_count = tree->wanted_count,
                           .reads_totals = tree->use >= TREE_TOTALS,
-                          .reads_steps = tree->use >= TREE_PARENTS};
-    return job_attempt(job, sweep_run(&tree->sweep));
+                          .reads_steps = tree->use >= TREE_PARENTS,
+                          .turning = &tree->turning};
+    return sweep_search(&tree->sweep);
 }
 
 /* Under a consistent bound, a total is final once the search's key has reached it. */
@@ -117,7 +118,7 @@ double tree_highest(const Tree *tree) {
 }
 
 bool tree_is_integral(const Tree *tree) {
-    return tree->swept && !tree->sweep.lanes.wide && tree->sweep.lanes.unit == 1;
+    return tree->swept && sweep_is_integral(&tree->sweep);
 }
 
 size_t tree_page_count(const Tree *tree) {
@@ -188,19 +189,20 @@ size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]
 }
 
 State tree_state(const Tree *tree, Place place) {
-    State state = place;
+    State state = tree->swept ? sweep_state(&tree->sweep, place) : place;
     if (tree_is_searched(tree))
         metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state);
     return state;
 }
 
 Place tree_place(const Tree *tree, State state) {
-    return tree_is_searched(tree) ? metric_space_place(&tree->space, state) : state;
+    return tree_is_searched(tree) ? metric_space_place(&tree->space, state)
+                                  : state >> tree->sweep.bits;
 }
 
 double tree_state_total(const Tree *tree, State state) {
     if (tree->totals) return tree->totals[state];
-    return tree->swept ? sweep_total(&tree->sweep, state) : search_g(tree->work, state);
+    return tree->swept ? sweep_state_total(&tree->sweep, state) : search_g(tree->work, state);
 }
 
 Step tree_parent(Job *job, Tree *tree, State state) {
@@ -214,7 +216,5 @@ Step tree_parent(Job *job, Tree *tree, State state) {
         const Node *node = search_node(tree->work, state);
         return (Step){node->cost, node->parent, node->via};
     }
-    Step step = sweep_step(job, &tree->sweep, state, VIA_NOTHING);
-    if (step.to == NO_PLACE) step.to = NO_STATE;
-    return step;
+    return sweep_parent(job, &tree->sweep, state);
 }

@@ -47,8 +47,9 @@ Attempt trip_sweep_to_nearest(Trip *trip) {
                    .seed_count = 1,
                    .max_cost = trip->method.max_cost,
                    .weight = 1,
-                   .reads_steps = true};
-    if (!sweep_run(&sweep)) return job_attempt(job, false);
+                   .reads_steps = true,
+                   .turning = &trip->turning};
+    if (sweep_search(&sweep) != ATTEMPT_DONE) return job_attempt(job, false);
     /* The tiles met last are the likeliest to be nearest, and then most others can be skipped. */
     Nearest nearest = NO_NEAREST;
     for (size_t page = trip->work->pages.list.count; page-- > 0 && job_work(job, 1);) {
@@ -58,7 +59,7 @@ Attempt trip_sweep_to_nearest(Trip *trip) {
             nearest_in_page(&nearest, trip, &sweep, page);
     }
     if (!job_ok(job) || !nearest_is_found(job, &nearest) ||
-        !sweep_trace_back(&sweep, nearest.state))
+        sweep_trace_path(&sweep, nearest.state) != ATTEMPT_DONE)
         return job_attempt(job, false);
     trip->outcome = sweep.outcome;
     trip->outcome.status = STATUS_PARTIAL;

@@ -73,10 +73,13 @@ static Attempt trip_sweep(Trip *trip) {
                    .max_cost = trip->method.max_cost,
                    .weight = trip->method.weight,
                    .target = target,
-                   .reads_steps = true};
-    bool done = sweep_run(&sweep) && (sweep.end == NO_PLACE || sweep_trace_back(&sweep, sweep.end));
+                   .reads_steps = true,
+                   .turning = &trip->turning};
+    Attempt attempt = sweep_search(&sweep);
+    if (attempt == ATTEMPT_DONE && sweep.end != NO_PLACE)
+        attempt = sweep_trace_path(&sweep, sweep.end);
     trip->outcome = sweep.outcome;
-    return job_attempt(target->job, done);
+    return attempt;
 }
 
 static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
@@ -142,9 +145,12 @@ static void trip_arrive(Trip *trip, Kernel kernel) {
 static void trip_come_near(Trip *trip, Kernel kernel) {
     Target *target = trip->target;
     int64_t within = target->within;
-    if (!target_is_sealed(target)) {
-        trip_arrive(trip, kernel);
-    } else if (!trip->planner->query->goal_cost) {
+    bool sealed = target_is_sealed(target);
+    if (!sealed) trip_arrive(trip, kernel);
+    /* A path that stops short does not turn at its end. */
+    int goal_facing = trip->turning.goal_facing;
+    trip->turning.goal_facing = NO_HEADING;
+    if (sealed && !trip->planner->query->goal_cost) {
         do
             target->within++;
         while (target->within < FURTHEST_RING && target_is_sealed(target));
@@ -152,9 +158,10 @@ static void trip_come_near(Trip *trip, Kernel kernel) {
         if (trip->outcome.status == STATUS_FOUND) trip->outcome.status = STATUS_PARTIAL;
         target->within = within;
     }
-    if (trip->outcome.status != STATUS_NO_PATH || !job_ok(target->job)) return;
-    if (trip_sweep_to_nearest(trip) == ATTEMPT_DECLINED && target_aim(target, true))
-        trip_best_first(trip, true);
+    bool lost = trip->outcome.status == STATUS_NO_PATH && job_ok(target->job) &&
+                trip_sweep_to_nearest(trip) == ATTEMPT_DECLINED;
+    trip->turning.goal_facing = goal_facing;
+    if (lost && target_aim(target, true)) trip_best_first(trip, true);
 }
 
 /* Takes a beeline in place of the path, if it costs no more. */
