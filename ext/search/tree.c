@@ -110,11 +110,12 @@ double tree_total(const Tree *tree, Place place) {
 }
 
 double tree_highest(const Tree *tree) {
-    double highest = tree->swept ? sweep_highest(&tree->sweep) : tree->space.search.key;
+    /* A leaf may pay for a half turn beyond the last key of a best-first search. */
+    double highest =
+        tree->swept ? sweep_highest(&tree->sweep) : tree->space.search.key + 2 * tree->turning.cost;
     for (size_t i = 0; tree->totals && i < world_place_limit(tree->metric->world); i++)
         highest = max_double(highest, tree->totals[i] < INFINITY ? tree->totals[i] : 0);
-    /* A leaf may pay for a half turn beyond the search's last key. */
-    return min_double(highest + 2 * tree->turning.cost, tree->method.max_cost);
+    return min_double(highest, tree->method.max_cost);
 }
 
 bool tree_is_integral(const Tree *tree) {

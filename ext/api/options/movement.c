@@ -8,6 +8,28 @@
 #define MAX_CELL_SIZE 1e50
 #define MAX_SLOPE_FACTOR 1e50
 
+enum { LONGEST_MOVER = 64 };
+
+static bool is_mover_side(const Json *json) {
+    return json->type == JSON_NUMBER && json->value.is_integer && json->value.integer >= 1 &&
+           json->value.integer <= LONGEST_MOVER;
+}
+
+static bool movement_read_size(Job *job, Options *options) {
+    const Json *given = options->size;
+    bool listed = given->type == JSON_ARRAY && given->span == 3;
+    const Json *width = listed ? given + 1 : given;
+    const Json *height = listed ? given + 2 : given;
+    if (!is_mover_side(width) || !is_mover_side(height)) {
+        return job_fail(job,
+                        "option \"size\" must be a whole number from 1 to 64, or two as [width, "
+                        "height], not %s",
+                        json_shown(is_mover_side(width) ? height : width).text);
+    }
+    rules_set_footprint(&options->query.rules, width->value.integer, height->value.integer);
+    return true;
+}
+
 static bool movement_read_wrap(Job *job, Options *options) {
     Rules *rules = &options->query.rules;
     Point footprint = rules_footprint(rules);
@@ -186,9 +208,7 @@ static void movement_settle_moves(Job *job, Options *options) {
     }
     options_need(job, options, "diagonal", rules->moves == MOVES_8, "needs \"moves\":8");
     options_need(job, options, "diagonal", !options->cell_size, "cannot go with \"cell_size\"");
-    options_need(job, options, "cut_corners",
-                 rules->moves == MOVES_8 || lines || rules->moves == MOVES_26,
-                 "needs \"moves\":8, 16, 26 or \"any\"");
+
     options_need(job, options, "cut_corners", rules->moves != MOVES_26 || rules->cut_corners != 1,
                  "must be 0 or 2 with \"moves\":26");
     options_need(job, options, "step_cost", rules->step_cost == PAY_MEAN || !lines,
@@ -229,6 +249,7 @@ void options_settle_moving(Job *job, Options *options) {
     static const char *const slopes[] = {"climb", "descend", "max_climb", "max_descend",
                                          "slope_cost"};
     Rules *rules = &options->query.rules;
+    if (options->size) movement_read_size(job, options);
     movement_settle_moves(job, options);
     for (size_t i = 0; i < COUNT_OF(slopes); i++) {
         rules->heights |= options_has(options, slopes[i]);
