@@ -39,11 +39,13 @@ static void regions_list_labelled(Regions *regions, size_t first, size_t count) 
 }
 
 static void regions_list_row(void *regions, const Tile *tile, size_t row) {
-    regions_list_labelled(regions, tile->beside[BESIDE_SELF] * (size_t)TILE_CELLS + row * TILE_SIDE, TILE_SIDE);
+    regions_list_labelled(regions, tile->beside[BESIDE_SELF] * (size_t)TILE_CELLS + row * TILE_SIDE,
+                          TILE_SIDE);
 }
 
 const Place *regions_places(Job *job, Regions *regions, const World *world, size_t *count) {
-    if (regions->places.count == 0 && VEC_RESERVE(job, &regions->places, world_open_count(world) + 1)) {
+    if (regions->places.count == 0 &&
+        VEC_RESERVE(job, &regions->places, world_open_count(world) + 1)) {
         if (world->is_graph)
             regions_list_labelled(regions, 1, world->graph.node_count);
         else if (!tile_rows_in_order(job, &world->grid, regions, regions_list_row))
@@ -77,7 +79,9 @@ typedef struct {
     RunRow *rows;      /* by tile * TILE_SIDE + row */
     uint32_t *parents; /* by run. A set's root is its first run */
     uint32_t run_count;
-    bool joins[2]; /* whether a cell touches its neighbour to the north-west, and the north-east */
+    /* The cells of an even and an odd row that touch their neighbours to the north-west, and then
+     * those that touch the north-east. */
+    unsigned joins[2][2];
 } Runs;
 
 /* Without a call, where the processor has no instruction for it. */
@@ -109,14 +113,15 @@ static RunRow runs_row(const Runs *runs, const Tile *tile, int dx, int y) {
     return runs->rows[number * TILE_SIDE + (size_t)(y & (TILE_SIDE - 1))];
 }
 
-/* Joins each cell to its open neighbour `dx` along in the row above, unless the cell between them in
- * that row is open, and so has joined them already. */
+/* Joins each cell to its open neighbour `dx` along in the row above, unless the cell between them
+ * in that row is open, and so has joined them already. */
 static void runs_join_diagonals(Runs *runs, const Tile *tile, int y, int dx) {
     RunRow row = runs_row(runs, tile, 0, y), above = runs_row(runs, tile, 0, y - 1);
     RunRow beyond = runs_row(runs, tile, dx, y - 1);
     unsigned shifted = dx < 0 ? (unsigned)above.open << 1 | (unsigned)beyond.open >> (TILE_SIDE - 1)
                               : ((unsigned)beyond.open << TILE_SIDE | above.open) >> 1;
-    for (unsigned left = row.open & shifted & ~(unsigned)above.open; left; left &= left - 1) {
+    for (unsigned left = runs->joins[dx > 0][y % 2] & row.open & shifted & ~(unsigned)above.open;
+         left; left &= left - 1) {
         int x = __builtin_ctz(left), other = x + dx;
         runs_join(runs, run_at(row, x),
                   run_at(other & TILE_SIDE ? beyond : above, other & (TILE_SIDE - 1)));
@@ -140,8 +145,8 @@ static void runs_scan_row(void *context, const Tile *tile, size_t y) {
         int x = __builtin_ctz(meetings);
         runs_join(runs, run_at(*row, x), run_at(above, x));
     }
-    if (runs->joins[0]) runs_join_diagonals(runs, tile, (int)y, -1);
-    if (runs->joins[1]) runs_join_diagonals(runs, tile, (int)y, 1);
+    if (runs->joins[0][y % 2]) runs_join_diagonals(runs, tile, (int)y, -1);
+    if (runs->joins[1][y % 2]) runs_join_diagonals(runs, tile, (int)y, 1);
 }
 
 /* False if the metric does not suit. A move that needs a way round by side steps joins nothing that
@@ -149,14 +154,18 @@ static void runs_scan_row(void *context, const Tile *tile, size_t y) {
 static bool runs_learn_moves(Runs *runs, const Metric *metric) {
     const Traits *traits = &metric->traits;
     if (metric->world->is_graph || !traits->walls_only || traits->has_links ||
-        traits->has_crossings || traits->wrap.x || traits->wrap.y || traits->tiling > TILING_AXIAL)
+        traits->has_crossings || traits->wrap.x || traits->wrap.y || traits->diamonds)
         return false;
     uint32_t direct = 0;
     for (int move = 0; move < metric->moves->count; move++)
         direct |= (uint32_t)(metric->moves->list[move].clear_ways == 0) << move;
     direct &= metric->moves->used;
-    runs->joins[0] = direct >> NORTH_WEST & 1;
-    runs->joins[1] = direct >> NORTH_EAST & 1;
+    for (int at = 0; at < 8; at++) {
+        int east = at / 4, y = at / 2 % 2, x = at % 2, move = east ? NORTH_EAST : NORTH_WEST;
+        int line = metric_line(metric, (Point){x, y, 0});
+        if (direct >> move & 1 && metric->moves->list[move].from_line[line])
+            runs->joins[east][y] |= 0x5555U << x;
+    }
     return !traits->leaves_floor && (direct | DIAGONAL_MOVES) == (1U << FLAT_MOVES) - 1;
 }
 
@@ -188,7 +197,8 @@ static void runs_write_labels(Job *job, Runs *runs, Regions *regions) {
     regions->labels = mem_alloc(job, regions->place_limit, sizeof *regions->labels);
     regions->leaks.items = mem_zeroed(job, regions->count, sizeof(bool));
     regions->leaks.count = regions->leaks.capacity = regions->count;
-    for (size_t at = 0; at < regions->place_limit / TILE_SIDE && job_ok(job) && job_work(job, 1); at++) {
+    for (size_t at = 0; at < regions->place_limit / TILE_SIDE && job_ok(job) && job_work(job, 1);
+         at++) {
         RunRow row = runs->rows[at];
         uint32_t *labels = regions->labels + at * TILE_SIDE;
         UNROLLED(16)
@@ -199,13 +209,6 @@ static void runs_write_labels(Job *job, Runs *runs, Regions *regions) {
     }
 }
 
-static void labelled_clear(void *object) {
-    Regions *regions = object;
-    mem_free(regions->labels);
-    mem_free(regions->leaks.items);
-    mem_free(regions->places.items);
-}
-
 Regions *regions_label(Job *job, Metric *metric, bool ordered) {
     Runs runs = {0};
     if (!runs_learn_moves(&runs, metric)) {
@@ -213,7 +216,7 @@ Regions *regions_label(Job *job, Metric *metric, bool ordered) {
         if (regions && ordered) regions_renumber(job, regions, metric->world);
         return shared_finish(job, regions);
     }
-    Regions *regions = shared_new(job, sizeof *regions, labelled_clear);
+    Regions *regions = regions_new(job);
     if (regions && runs_begin(job, &runs, metric) &&
         tile_rows_in_order(job, &metric->world->grid, &runs, runs_scan_row)) {
         regions->place_limit = world_place_limit(metric->world);

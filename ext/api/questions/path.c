@@ -79,7 +79,7 @@ static void path_column(void *rows, size_t row, int column, sqlite3_context *res
     if (part.output == PATH_PLACE)
         codec_give(path->rows.codec, &waypoint->point, part.axis, result);
     else if (part.output == PATH_STEP)
-        sqlite3_result_int64(result, (sqlite3_int64)row);
+        sqlite3_result_int64(result, waypoint->step);
     else if (part.output <= PATH_TOTAL)
         sqlite3_result_double(result, part.output == PATH_COST ? waypoint->cost : waypoint->total);
     else

@@ -18,7 +18,8 @@ typedef struct {
 
 /* A limit or a blocked end is no error here, but a status. */
 static size_t stats_list(Call *call, void *rows) {
-    Route route = {.total_only = true};
+    /* A graph's hierarchy can give a total without knowing its steps. */
+    Route route = {.total_only = call->twin->kind != KIND_GRAPH};
     if (route_find(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, &route) &&
         route.outcome.status < STATUS_LIMIT)
         call_judge_route(call, &route);

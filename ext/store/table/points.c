@@ -9,6 +9,7 @@
 #define MAX_POINT_COST 1e200
 
 enum { POINTS_PRICED = POINTS_WITH_COST | POINTS_WITH_ANY_COST };
+enum { POINTS_WITH_VALUE = POINTS_PRICED | POINTS_WITH_NAME /* one follows the point */ };
 
 typedef struct {
     Scan scan;
@@ -33,6 +34,7 @@ static void points_clear(void *object) {
     mem_free(points->goals.items);
     values_free(&points->ids);
     values_free(&points->given);
+    values_free(&points->names);
     mem_free(points->rows);
 }
 
@@ -76,10 +78,15 @@ static const char *form_example(Kind kind, unsigned form) {
         [KIND_GRAPH] = {"[7,\"mill\"]", "[[7,5],[\"mill\",0.5]]", "[[7,\"mill\"],[8,9]]"},
         [KIND_PLANE] = {"[[1,2],[3,4]]", "[[1,2,5],[3,4,0.5]]", "[[1,2,8,9],[3,4,6,7]]"},
         [KIND_FLOORS] = {"[[1,2,0],[3,4,1]]", "[[1,2,0,5],[3,4,1,0.5]]", "[[1,2,0,8,9,1]]"}};
+    static const char *const named[] = {[KIND_GRAPH] = "[[7,\"red\"]]",
+                                        [KIND_PLANE] = "[[1,2,\"red\"]]",
+                                        [KIND_FLOORS] = "[[1,2,0,\"red\"]]"};
+    if (form & POINTS_WITH_NAME) return named[kind];
     return examples[kind][form & POINTS_WITH_GOAL ? 2 : (form & POINTS_PRICED) != 0];
 }
 
 static const char *form_extra(unsigned form) {
+    if (form & POINTS_WITH_NAME) return " with a name";
     return form & POINTS_WITH_GOAL ? " with a goal" : form & POINTS_PRICED ? " with a cost" : "";
 }
 
@@ -96,7 +103,7 @@ void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const c
 static bool points_read_item(const Json *item, const PointCodec *codec, unsigned form,
                              Value *values, Point ends[2]) {
     int axes = (int)codec->kind;
-    int count = form_ends(form) * axes + ((form & POINTS_PRICED) != 0);
+    int count = form_ends(form) * axes + ((form & POINTS_WITH_VALUE) != 0);
     if (count > 1 && (item->type != JSON_ARRAY || item->span != (size_t)count + 1)) return false;
     for (int i = 0; i < count; i++) {
         const Json *part = count > 1 ? item + 1 + i : item;
@@ -112,7 +119,7 @@ static const char *points_hint(const Json *item, const PointCodec *codec, unsign
     if (item->type == JSON_TEXT && codec->kind != KIND_GRAPH)
         return ", and wrap a pair that is text in json()";
     if (item->type != JSON_ARRAY || item->count != codec->kind + 1 ||
-        form & (POINTS_PRICED | POINTS_WITH_GOAL))
+        form & (POINTS_WITH_VALUE | POINTS_WITH_GOAL))
         return "";
     return codec->kind == KIND_PLANE ? ". For a goal with a cost, pass {\"goal_cost\":true}; for "
                                        "a floor, call the twin that begins with astar3d"
@@ -139,6 +146,8 @@ static bool points_add_item(Job *job, Points *points, const Json *item, const Po
     int number = (int)points->sites.list.count + 1;
     if (!points_read_item(item, codec, form, values, ends))
         return points_refuse_item(job, item, number, codec, form, what);
+    if (form & POINTS_WITH_NAME && !values_add(job, &points->names, &item[item->count].value))
+        return false;
     if (!(form & POINTS_PRICED)) return points_add(job, points, codec, form, ends, values, 0);
     const Value *cost = &item[item->count].value;
     if (form_takes_cost(form, cost))
@@ -180,7 +189,7 @@ Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, uns
     return shared_finish(job, points);
 }
 
-/* The columns are the id, the cost, the point and its goal. */
+/* The columns are the id, the cost or the name, the point and its goal. */
 static bool points_row(Scan *scan, sqlite3_value **stored) {
     enum { ID, COST, POINT };
     PointsScan *side = (PointsScan *)scan;
@@ -192,11 +201,19 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
     if (result != POINT_READ) return result == POINT_BLANK;
     Value id;
     Value cost;
-    if (!value_peek(job, stored[ID], &id) || !value_read(job, stored[COST], &cost)) return false;
+    if (!value_peek(job, stored[ID], &id) || !value_peek(job, stored[COST], &cost)) return false;
+    if (side->form & POINTS_PRICED && cost.type == SQLITE_TEXT)
+        value_read_number(stored[COST], &cost);
     if (side->form & POINTS_PRICED && !form_takes_cost(side->form, &cost)) {
         return job_fail(job, "%s has cost %s %s; %s", scan->source->name, value_shown(&cost).text,
                         axes_shown_values(side->axes, values).text, form_cost_demand(side->form));
     }
+    if (side->form & POINTS_WITH_NAME && (value_is_blank(&cost) || cost.type == SQLITE_BLOB)) {
+        return job_fail(job, "%s has the name %s %s; give it text or a number", scan->source->name,
+                        value_shown(&cost).text, axes_shown_values(side->axes, values).text);
+    }
+    if (side->form & POINTS_WITH_NAME && !values_add(job, &side->points->names, &cost))
+        return false;
     return (!side->has_ids || values_add(job, &side->points->ids, &id)) &&
            points_add(job, side->points, side->codec, side->form, ends, values, cost.real);
 }
@@ -210,6 +227,7 @@ static int sort_item_order(const void *left, const void *right) {
     if (order == 0) order = values_compare(&points->ids, a->row, b->row);
     if (order == 0) order = point_compare(a->goal.point, b->goal.point);
     if (order == 0) order = (a->site.cost > b->site.cost) - (a->site.cost < b->site.cost);
+    if (order == 0) order = values_compare(&points->names, a->row, b->row);
     for (size_t i = 0, width = (size_t)points->width; i < width && order == 0; i++)
         order = values_compare(&points->given, a->row * width + i, b->row * width + i);
     return order;
@@ -249,7 +267,9 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
     const Column *id = form & POINTS_BY_ID     ? source_id_column(job, source)
                        : form & POINTS_UNNAMED ? NULL
                                                : source_column(source, "id");
-    const Column *cost = form & POINTS_PRICED ? source_column(source, "cost") : NULL;
+    const Column *cost = form & POINTS_WITH_VALUE
+                             ? source_column(source, form & POINTS_PRICED ? "cost" : "name")
+                             : NULL;
     side.has_ids = id != NULL;
     scan_add(&side.scan, id);
     scan_add(&side.scan, cost);
@@ -263,6 +283,10 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
         source_lacks(job, source, "cost",
                      form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
                                              : "The option \"goal_cost\" needs one");
+        return NULL;
+    }
+    if (form & POINTS_WITH_NAME && !cost) {
+        source_lacks(job, source, "name", "Doors and keys need one");
         return NULL;
     }
     if (form & POINTS_BY_ID && !id) {
@@ -280,18 +304,18 @@ static bool points_same(const void *left, const void *right) {
     const Points *b = right;
     return a->stamp == b->stamp && VEC_SAME(&a->sites.list, &b->sites.list) &&
            VEC_SAME(&a->goals, &b->goals) && values_same(&a->ids, &b->ids) &&
-           values_same(&a->given, &b->given) &&
+           values_same(&a->given, &b->given) && values_same(&a->names, &b->names) &&
            (!a->rows || memcmp(a->rows, b->rows, a->sites.list.count * sizeof *a->rows) == 0);
 }
 
 Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
-                             const PointCodec *codec, unsigned form) {
+                        const PointCodec *codec, unsigned form) {
     Fetch fetch = {.holds = HOLDS_POINTS,
                    .variant = form,
                    .reading = reading,
                    .codec = codec,
                    .load = points_load,
-.same = points_same};
+                   .same = points_same};
     return side_fetch(job, scope, table, &fetch);
 }
 
@@ -302,6 +326,10 @@ static size_t points_row_of(const Points *points, size_t index) {
 Value points_id(const Points *points, size_t index) {
     return points->listed ? value_of_integer((int64_t)index)
                           : values_get(&points->ids, points_row_of(points, index));
+}
+
+Value points_name(const Points *points, size_t index) {
+    return values_get(&points->names, points_row_of(points, index));
 }
 
 Value points_value(const Points *points, size_t index, int axis) {

@@ -12,8 +12,9 @@ enum {
     POINTS_WITH_GOAL = 1 << 2,     /* a second point: [x,y,goal_x,goal_y], or such columns */
     POINTS_BY_ID = 1 << 3,         /* in the order of `id` or rowid; else in point_order */
     POINTS_NOT_A_TABLE = 1 << 4,
-    POINTS_UNNAMED = 1 << 5, /* no result repeats them, so ids and spellings are not kept */
-    POINTS_FORMS = 1 << 6
+    POINTS_UNNAMED = 1 << 5,   /* no result repeats them, so ids and spellings are not kept */
+    POINTS_WITH_NAME = 1 << 6, /* text or a number: [x,y,"red"], or the column `name` */
+    POINTS_FORMS = 1 << 7
 };
 
 /* It does not change once it is made. */
@@ -25,7 +26,8 @@ typedef struct {
     int width;       /* of an item in `given` */
     Values ids;      /* empty if the table has no such column */
     Values given;    /* the coordinates or the nodes; empty if the codec is plain */
-    uint32_t *rows;  /* each item's index in `ids` and `given`; NULL if they are in order */
+    Values names;    /* under POINTS_WITH_NAME */
+    uint32_t *rows;  /* each item's index in those three; NULL if they are in order */
     size_t stray;    /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
 } Points;
 
@@ -37,13 +39,15 @@ Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, uns
                        const char *what);
 /* `table` is as side_fetch takes it. */
 Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
-                             const PointCodec *codec, unsigned form);
+                        const PointCodec *codec, unsigned form);
 
 /* Fails the job: `shown` is no list of this form. */
 void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const char *shown);
 
 /* Its position in JSON, its `id` in a table, or NULL. */
 Value points_id(const Points *points, size_t index);
+
+Value points_name(const Points *points, size_t index);
 
 /* A coordinate, or the node, as the user gave it. */
 Value points_value(const Points *points, size_t index, int axis);

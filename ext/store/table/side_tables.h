@@ -16,8 +16,4 @@ const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unrea
 /* What the option "costs" gives, held for the caller; or NULL if there is none. */
 Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading);
 
-/* Until the options hold JSON: a table as side_fetch takes it, from that or from a name. */
-#define SIDE_TABLE(table)                                                                          \
-    _Generic((table), const Json *: (table), default: &(Json){.type = JSON_TEXT, .value = {.type = SQLITE_TEXT, .bytes = (const char *)(table), .size = strlen((const char *)(table))}})
-
 #endif
