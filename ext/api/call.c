@@ -1,10 +1,10 @@
 #include "api/call.h"
 
+#include "api/graph_call.h"
 #include "api/lists.h"
 #include "api/options/movement.h"
-#include "store/graph/network.h"
 #include "store/stored/landmarks.h"
-#include "store/table/side_tables.h"
+#include "store/table/links.h"
 
 #include <assert.h>
 #include <string.h>
@@ -134,7 +134,10 @@ static bool call_read_sides(Call *call) {
         rules->crossings =
             links_of_table(job, call->scope, options->crossings, map->reading, map->codec, rules);
     }
-    if (options->nodes && job_ok(job)) network_place(job, call->scope, &call->map, options->nodes);
+    if (call->twin->kind == KIND_GRAPH) {
+        sqlite3_value **ends = call->arguments - call->twin->end_count;
+        graph_call_prepare(job, call->twin, options, map, ends, query);
+    }
     query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
     query->extra_cost = call_option_sites(call, &options->extra_cost, POINTS_WITH_COST,
                                           "the option \"extra_cost\"");
@@ -195,6 +198,7 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
     bool needs_all = twin->question->reads_all || call->query.landmarks > 0 ||
                      call->scope->indexing ||
                      (twin->use & USE_ARRAY && !read_options_bound_every_axis(reading));
+    if (twin->kind == KIND_GRAPH) needs_all = graph_call_needs_table(twin, call->options);
     return map_open(job, call->scope, name, reading, needs_all, &call->map);
 }
 

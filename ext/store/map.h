@@ -39,10 +39,11 @@ typedef struct {
     double tiles_read, tiles_in_all;
     Point block_shape; /* under "blocks": the greatest width, height and depth of any block read */
 
-    Value value;       /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
+    Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
     int64_t edge_rows;
     void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
+    void *network;   /* of a graph: its Network, held */
 } CachedMap;
 
 struct Map {
@@ -73,7 +74,8 @@ void map_close(Map *map);
 /* Whether a source argument is a map itself, and not a name. It can fail the job. */
 bool source_is_value(Job *job, Scope *scope, const Value *source);
 /* As map_open, for such a source. */
-bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading, Map *map);
+bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading,
+                    Map *map);
 
 /* Turns the coordinates of changed rows into the cells that may have changed, sorted. */
 bool map_changed_cells(Job *job, const Map *map, Changes *changes);

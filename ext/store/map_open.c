@@ -5,18 +5,13 @@
 #include "store/grid/tile_sources.h"
 #include "store/table/side_tables.h"
 
-static Attempt graph_open(Job *job, Map *map) {
-    return job_attempt(job, network_load(job, map, map->cached));
-}
-
-static const TileSource from_edges = {.open = graph_open};
-
 static void cached_map_clear(void *object) {
     CachedMap *cached = object;
     shared_drop(cached->indexed);
     shared_drop(cached->codec);
     shared_drop(cached->costs);
     shared_drop(cached->positions);
+    shared_drop(cached->network);
     shared_drop(cached->stored);
     seek_free(&cached->seek);
     mem_free((void *)cached->value.bytes);
@@ -39,9 +34,10 @@ static CachedMap *map_load_from(Job *job, Map *map, const TileSource *from) {
 
 static CachedMap *map_load(Job *job, Map *map) {
     if (map->value) return map_load_from(job, map, &from_value);
-    if (map->reading->kind == KIND_GRAPH) return map_load_from(job, map, &from_edges);
-    CachedMap *cached = map->entry->log_cursor ? map_load_from(job, map, &from_index) : NULL;
-    return cached ? cached : map_load_from(job, map, &from_table);
+    bool graph = map->reading->kind == KIND_GRAPH;
+    const TileSource *stored = graph ? &from_edge_index : &from_index;
+    CachedMap *cached = map->entry->log_cursor ? map_load_from(job, map, stored) : NULL;
+    return cached ? cached : map_load_from(job, map, graph ? &from_edge_table : &from_table);
 }
 
 /* Whether map->cached can serve this call, once it is patched. */
@@ -90,7 +86,9 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     const Binding *binding = map->binding = scope_bind(job, scope, name);
     if (!binding) return false;
     map->source = binding->source;
-    CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights);
+    /* A tracked graph may come in two forms: see store/graph/network.h. */
+    bool by_name = reading->kind == KIND_GRAPH && map->needs_all;
+    CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights || by_name);
 
     /* A join opens the same map for each of its rows. */
     Entry *newest = map->store->cache.newest;
@@ -100,10 +98,9 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
         return true;
     }
     bool locates = false;
-    ChangeLog *log = reading->kind == KIND_GRAPH
-                         ? NULL
-                         : change_log_open(job, scope, binding, reading, &locates);
+    ChangeLog *log = change_log_open(job, scope, binding, reading, &locates);
     if (!job_ok(job)) return false;
+    if (by_name && !log) key = store_key(HOLDS_MAP, binding->source, reading, false);
     map->entry =
         log ? log_cursor_entry(job, &map->store->cache, key, log, locates ? (int)reading->kind : 0)
             : store_entry(job, scope, binding, reading, key);
@@ -121,11 +118,13 @@ static bool map_find_value(Job *job, Map *map) {
     uint64_t scope = map->reading->keeps_tables ? 0 : map->scope->id;
     int kept = 0;
     for (Entry *entry = cache->newest; entry && kept < MAX_KEPT_VALUES; entry = entry->older) {
-        const CachedMap *cached = entry->key.holds == HOLDS_MAP && !entry->key.source ? entry->data : NULL;
+        const CachedMap *cached =
+            entry->key.holds == HOLDS_MAP && !entry->key.source ? entry->data : NULL;
         if (!cached) continue;
         key.variant = entry->key.variant;
-        if (entry->key.scope == scope && (uint8_t)key.variant == variant && cache_key_alike(&entry->key, &key) &&
-            cached->value.bytes && value_identical(&cached->value, value)) {
+        if (entry->key.scope == scope && (uint8_t)key.variant == variant &&
+            cache_key_alike(&entry->key, &key) && cached->value.bytes &&
+            value_identical(&cached->value, value)) {
             map->entry = cache_take(job, cache, &entry->key);
             break;
         }
@@ -154,7 +153,8 @@ bool source_is_value(Job *job, Scope *scope, const Value *source) {
     if (!memchr(source->bytes, '\n', source->size) && !memchr(source->bytes, '\r', source->size) &&
         !json_cells_begin(source))
         return false;
-    /* A table may have such a name too, but to look for one takes longer than to read a small map. */
+    /* A table may have such a name too, but to look for one takes longer than to read a small map.
+     */
     if (source->size > LONGEST_ODD_NAME || strlen(source->bytes) != source->size) return true;
     Source *table = source_find(job, &scope->store->catalog, source->bytes);
     shared_drop(table);
@@ -204,7 +204,8 @@ bool map_open(Job *job, Scope *scope, const char *name, const ReadOptions *readi
     return map_find_table(job, map, name) && map_take(job, map);
 }
 
-bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading, Map *map) {
+bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading,
+                    Map *map) {
     if (!map_begin(job, scope, reading, map)) return false;
     map->source = &value_source;
     map->value = source;
