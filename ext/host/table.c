@@ -22,8 +22,9 @@ typedef struct {
     int plan;
     Value arguments[MAX_ARGUMENTS]; /* their bytes are in `copies` */
     char *copies[MAX_ARGUMENTS];
-    /* If the first argument was too large to copy, `arguments` has only a sample of it, for rowids. Then this is its
-     * size, and if it was a bound parameter, its address, which cannot change during a statement. */
+    /* If the first argument was too large to copy, `arguments` has only a sample of it, for rowids.
+     * Then this is its size, and if it was a bound parameter, its address, which cannot change
+     * during a statement. */
     size_t borrowed_size;
     const void *borrowed_parameter;
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
@@ -232,7 +233,7 @@ static bool table_keep_first(Job *job, LastCall *last, sqlite3_value *given) {
     enum { LARGEST_COPY = 2 << 20, SAMPLE = 4096 };
     Value value;
     if (!value_peek(job, given, &value)) return false;
-    if (value.size <= LARGEST_COPY) {
+    if (!value.bytes || value.size <= LARGEST_COPY) {
         bool was_borrowed = last->borrowed_size > 0;
         last->borrowed_size = 0;
         return table_keep_value(job, last, 0, value) || was_borrowed;
@@ -260,9 +261,10 @@ static bool table_may_repeat(Job *job, const LastCall *last, int plan) {
 static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     const TableFunction *function = call->function;
     bool changed = false;
-    if (function->borrows_first) changed = table_keep_first(job, last, call->arguments[0]);
-    for (int i = function->borrows_first; i < function->required + function->optional; i++)
-        changed |= table_keep_argument(job, last, i, call->arguments[i]);
+    for (int i = 0; i < function->required + function->optional; i++)
+        changed |= i == 0 && function->borrows_first
+                       ? table_keep_first(job, last, call->arguments[0])
+                       : table_keep_argument(job, last, i, call->arguments[i]);
     if (changed) last->hash = 0;
     if (!changed && table_may_repeat(job, last, plan)) {
         if (function->repeat) function->repeat(job, last->state);
@@ -345,7 +347,10 @@ static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int 
     if (column >= cursor->first_column)
         cursor->column(cursor->last.state, cursor->row, column - cursor->first_column, result);
     else if (column == 0 && cursor->last.borrowed_size)
-        sqlite3_result_error(result, "this join reads back an argument that is too large to keep; put the call in a subquery, as in (SELECT * FROM f(...))", -1);
+        sqlite3_result_error(result,
+                             "this join reads back an argument that is too large to keep; put the "
+                             "call in a subquery, as in (SELECT * FROM f(...))",
+                             -1);
     else if (column < cursor->first_column - 1)
         value_result(result, &cursor->last.arguments[column]);
     return SQLITE_OK;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 static char token_lower(char c) {
-    return c >= 'A' && c <= 'Z' ? (char)(c - 'A' + 'a') : c;
+    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
 
 static bool token_is_word_byte(char c) {
@@ -15,7 +15,7 @@ static bool token_is_word_byte(char c) {
 
 /* The quote that ends a token which begins with `c`, or NUL. */
 static char token_closing_quote(char c) {
-    return c == '[' ? ']' : c == '"' || c == '\'' || c == '`' ? c : '\0';
+    return (char)(c == '[' ? ']' : c == '"' || c == '\'' || c == '`' ? c : '\0');
 }
 
 static const char *token_skip_space(const char *at) {
