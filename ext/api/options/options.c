@@ -15,8 +15,6 @@ enum {
 #define USE_READERS (USE_PRICES_CELLS | ON_GRAPHS(USE_QUESTIONS | USE_INDEX))
 #define USE_GOALS (ANYWHERE(USE_ROUTES) | USE_SEARCH)
 
-enum { MAX_MOVER_SIZE = 64 };
-
 /* In the order of their enums. */
 static const char *const moves_names[] = {"4",
                                           "8",
@@ -95,8 +93,8 @@ static const Option option_rows[] = {
         .usual = "1", .help = "The size of a cell, by which the length of a step is measured"},
     {"wrap", OPTION_JSON, AT(wrap), USE_GRIDS, "an object like {\"x\":360}", .types = OBJECT,
         .help = "The length of each axis whose ends meet"},
-    {"size", OPTION_INTEGER, AT(query.rules.size), USE_TURNS | USE_TOUR, "a whole number from 1 to 64", 1, .most = MAX_MOVER_SIZE,
-        .usual = "1", .help = "The side of a square mover"},
+    {"size", OPTION_JSON, AT(size), USE_TURNS | USE_TOUR, "a whole number from 1 to 64, or [width, height]", .types = NUMBER | ARRAY,
+        .usual = "1", .help = "How many cells wide and high the mover is"},
     {"turn_cost", A_PRICE(query.turning.cost, USE_TURNS),
         .usual = "0", .help = "The price of a right-angle turn"},
     {"facing", A_FACING(query.turning.facing),
