@@ -195,3 +195,43 @@ void unpack_numbers(Unpacker *in, double *numbers, size_t count) {
         numbers[i] = palette[pick];
     }
 }
+
+/* With a constant for `bits`, the inner loop unrolls. */
+ALWAYS_INLINE void picks_expand(uint8_t *restrict numbers, size_t count, const uint8_t *picks,
+                                const uint8_t *palette, size_t bits) {
+    for (size_t i = 0; i < count * bits / 8; i++) {
+        UNROLLED(8)
+        for (size_t at = 0; at < 8; at += bits)
+            *numbers++ = palette[picks[i] >> at & ((1U << bits) - 1)];
+    }
+}
+
+bool unpack_small_numbers(Unpacker *in, uint8_t *numbers, size_t count) {
+    enum { NAN_CODE = UINT8_MAX - 1 };
+    Unpacker rest = *in;
+    if (unpack_integer(&rest, 1) != 1) return false;
+    size_t choices = (size_t)unpack_integer(&rest, 1);
+    size_t bits = choices ? pick_bits(choices) : 8;
+    const uint8_t *listed = unpack_bytes(&rest, choices);
+    const uint8_t *picks = unpack_bytes(&rest, count * bits / 8);
+    if (rest.bad) return false;
+    /* A pick that is out of range reads as NaN, and so is left for unpack_numbers to refuse. */
+    uint8_t palette[LARGEST_PALETTE + 1];
+    memset(palette, NAN_CODE, sizeof palette);
+    memcpy(palette, listed, choices);
+    if (choices == 0)
+        memcpy(numbers, picks, count);
+    else if (bits == 0)
+        memset(numbers, palette[0], count);
+    else if (bits == 1)
+        picks_expand(numbers, count, picks, palette, 1);
+    else if (bits == 2)
+        picks_expand(numbers, count, picks, palette, 2);
+    else if (bits == 4)
+        picks_expand(numbers, count, picks, palette, 4);
+    else
+        picks_expand(numbers, count, picks, palette, 8);
+    if (memchr(numbers, NAN_CODE, count)) return false;
+    *in = rest;
+    return true;
+}

@@ -1,6 +1,6 @@
 /* Numbers as bytes that mean the same on every machine: the least significant byte comes first.
- * Stored indexes are made of these, so no layout here may change. ext/store/stored/README.md has them
- * all. */
+ * Stored indexes are made of these, so no layout here may change. ext/store/stored/README.md has
+ * them all. */
 #ifndef BASE_PACKING_H
 #define BASE_PACKING_H
 
@@ -63,6 +63,10 @@ const uint8_t *unpack_bytes(Unpacker *in, size_t size);
 uint64_t unpack_integer(Unpacker *in, size_t size);
 double unpack_real(Unpacker *in);
 void unpack_numbers(Unpacker *in, double *numbers, size_t count);
+
+/* Reads the list as bytes if it holds only integers under 254 and infinity, which becomes 255. If
+ * not, it returns false and reads nothing. This is several times as quick as unpack_numbers. */
+bool unpack_small_numbers(Unpacker *in, uint8_t *numbers, size_t count);
 
 static inline bool unpacked_all(const Unpacker *in) {
     return !in->bad && in->left == 0;

@@ -51,7 +51,7 @@ static void stored_landmarks_note_edits(Job *job, StoredLandmarks *stored, Landm
             has_old = stored_map_peek(job, stored->map, corner, &old);
         Place place = grid_reach(job, grid, point);
         double cost = grid_cost(grid, place);
-        double old_cost = has_old ? old.costs[tile_cell(point)] : NAN;
+        double old_cost = has_old ? stored_tile_cost(&old, tile_cell(point)) : NAN;
         bool same_height = has_old && (!old.has_heights ||
                                        grid_height(grid, place) == old.heights[tile_cell(point)]);
         if (same_height && (cost == old_cost || (isnan(cost) && isnan(old_cost)))) continue;

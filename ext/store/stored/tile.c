@@ -50,28 +50,61 @@ static void coordinates_unpack(StoredTile *tile, Unpacker *in) {
     }
 }
 
-bool stored_tile_unpack(StoredTile *tile, Unpacker *in) {
-    unpack_numbers(in, tile->costs, TILE_CELLS);
-    if (tile->has_heights) unpack_numbers(in, tile->heights, TILE_CELLS);
-    if (tile->spacing) coordinates_unpack(tile, in);
-    if (!unpacked_all(in)) return false;
+static double stored_tile_least(const StoredTile *tile) {
+    if (tile->narrow) {
+        uint8_t least = BYTE_WALL;
+        for (int cell = 0; cell < TILE_CELLS; cell++)
+            least = tile->bytes[cell] < least ? tile->bytes[cell] : least;
+        return least == BYTE_WALL ? COST_WALL : least;
+    }
     /* Four at a time, since each comparison would wait for the one before. */
     double least[4] = {COST_WALL, COST_WALL, COST_WALL, COST_WALL};
     for (int cell = 0; cell < TILE_CELLS; cell += 4) {
         for (int i = 0; i < 4; i++)
             least[i] = tile->costs[cell + i] < least[i] ? tile->costs[cell + i] : least[i];
     }
-    tile->least = min_double(min_double(least[0], least[1]), min_double(least[2], least[3]));
+    return min_double(min_double(least[0], least[1]), min_double(least[2], least[3]));
+}
+
+bool stored_tile_unpack(StoredTile *tile, Unpacker *in) {
+    tile->narrow = unpack_small_numbers(in, tile->bytes, TILE_CELLS);
+    if (!tile->narrow) unpack_numbers(in, tile->costs, TILE_CELLS);
+    if (tile->has_heights) unpack_numbers(in, tile->heights, TILE_CELLS);
+    if (tile->spacing) coordinates_unpack(tile, in);
+    if (!unpacked_all(in)) return false;
+    tile->least = stored_tile_least(tile);
     for (int cell = 0; tile->has_heights && cell < TILE_CELLS; cell++) {
         if (!(fabs(tile->heights[cell]) <= MAX_HEIGHT)) return false;
     }
     return tile->least >= 0;
 }
 
+/* Puts the cells a row or a tile at a time. False, with no error, unless that suits them. */
+static bool stored_tile_put_at_once(Job *job, const StoredTile *stored, Grid *grid, Tile *tile) {
+    if (stored->has_heights || !plane_is_bytes(tile_plane(tile))) return false;
+    if (stored->narrow) {
+        memcpy(tile->bytes, stored->bytes, TILE_CELLS);
+    } else {
+        bool lacks_cells = false;
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+            lacks_cells |= isnan(stored->costs[cell]) != 0;
+        for (unsigned row = 0; row < TILE_CELLS; row += TILE_SIDE) {
+            if (lacks_cells ||
+                !grid_put_costs(job, grid, tile, row, stored->costs + row, TILE_SIDE))
+                return false;
+        }
+    }
+    tile_add_cells(tile, tile_box(tile));
+    return true;
+}
+
 bool stored_tile_put(Job *job, const StoredTile *tile, Grid *grid, PointCodec *codec, Place place) {
-    for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
-        if (!isnan(tile->costs[cell]) && !grid_put(job, grid, place + cell, tile->costs[cell],
-                                                   tile->has_heights ? tile->heights[cell] : 0))
+    bool done = stored_tile_put_at_once(job, tile, grid, grid->tiles.items[place / TILE_CELLS]);
+    for (unsigned cell = 0; !done && cell < TILE_CELLS; cell++) {
+        double cost = stored_tile_cost(tile, cell);
+        if (!job_ok(job) ||
+            (!isnan(cost) &&
+             !grid_put(job, grid, place + cell, cost, tile->has_heights ? tile->heights[cell] : 0)))
             return false;
     }
     return !tile->spacing || lattice_put_tile(job, &codec->lattice, grid_tile(grid, place)->corner,

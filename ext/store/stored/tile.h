@@ -10,11 +10,18 @@ typedef struct {
     bool has_heights;
     const LatticeAxis *spacing; /* both axes, or NULL */
 
+    bool narrow; /* it has every cell, and their costs are in `bytes` and not in `costs` */
+    uint8_t bytes[TILE_CELLS];
     double costs[TILE_CELLS], heights[TILE_CELLS];
     double least; /* of those costs */
     TileCoordinates coordinates;
     double cells[TILE_CELLS][2]; /* for coordinates.cells to point to */
 } StoredTile;
+
+/* A number, COST_WALL or COST_ABSENT. */
+static inline double stored_tile_cost(const StoredTile *tile, unsigned cell) {
+    return tile->narrow ? plane_at((Plane){.bytes = tile->bytes}, cell) : tile->costs[cell];
+}
 
 void stored_tile_pack(Job *job, Packer *out, const Grid *grid, const PointCodec *codec,
                       Place place);
