@@ -225,7 +225,8 @@ bool stored_map_is_current(Job *job, StoredMap *stored, const Scope *scope,
     return current;
 }
 
-uint32_t stored_map_number(const StoredMap *stored, Point corner) {
+/* The last run that does not begin after a corner, if it is on the same line of tiles; or NULL. */
+static const TileRun *stored_map_run(const StoredMap *stored, Point corner) {
     size_t low = 0;
     for (size_t high = stored->runs.count; low < high;) {
         size_t middle = (low + high) / 2;
@@ -235,9 +236,16 @@ uint32_t stored_map_number(const StoredMap *stored, Point corner) {
             high = middle;
     }
     const TileRun *run = low > 0 ? &stored->runs.items[low - 1] : NULL;
-    if (!run || run->corner.y != corner.y || run->corner.z != corner.z) return NO_TILE;
-    uint64_t along = ((uint64_t)corner.x - (uint64_t)run->corner.x) / TILE_SIDE;
-    return along < run->count ? run->first + (uint32_t)along : NO_TILE;
+    return run && run->corner.y == corner.y && run->corner.z == corner.z ? run : NULL;
+}
+
+static uint32_t run_number(const TileRun *run, Point corner) {
+    uint64_t along = run ? ((uint64_t)corner.x - (uint64_t)run->corner.x) / TILE_SIDE : 0;
+    return run && along < run->count ? run->first + (uint32_t)along : NO_TILE;
+}
+
+uint32_t stored_map_number(const StoredMap *stored, Point corner) {
+    return run_number(stored_map_run(stored, corner), corner);
 }
 
 typedef struct {
@@ -259,8 +267,11 @@ static bool filling_read(Job *job, void *context, uint32_t number, Unpacker *in)
     if (filling->leasts) filling->leasts[number] = tile->least;
     if (!filling->grid) return true;
     Place place = grid_place(job, filling->grid, run_corner(&filling->run, number));
-    return place != NO_PLACE && (!grid_tile(filling->grid, place)->unread ||
-                                 stored_tile_put(job, tile, filling->grid, filling->codec, place));
+    if (place == NO_PLACE) return false;
+    if (!grid_tile(filling->grid, place)->unread) return true;
+    if (!stored_tile_put(job, tile, filling->grid, filling->codec, place)) return false;
+    grid_mark_read(filling->grid, place / TILE_CELLS);
+    return true;
 }
 
 static bool stored_map_read_run(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
@@ -272,9 +283,16 @@ static bool stored_map_read_run(Job *job, StoredMap *stored, Grid *grid, PointCo
 
 bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
                           Point corner) {
-    uint32_t number = stored_map_number(stored, corner);
-    return number == NO_TILE ||
-           stored_map_read_run(job, stored, grid, codec, (TileRun){corner, 1, number});
+    enum { FEW_TILES = 512, TILES_AT_ONCE = 4 };
+    const TileRun *run = stored_map_run(stored, corner);
+    uint32_t number = run_number(run, corner);
+    if (number == NO_TILE) return true;
+    /* A long search is likely to want the neighbours too, and they come without another seek. */
+    uint32_t count = grid->tiles.count > FEW_TILES ? TILES_AT_ONCE : 1;
+    uint32_t first = number - (number - run->first) % count;
+    if (count > run->first + run->count - first) count = run->first + run->count - first;
+    return stored_map_read_run(job, stored, grid, codec,
+                               (TileRun){run_corner(run, first), count, first});
 }
 
 bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec) {

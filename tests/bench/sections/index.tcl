@@ -12,6 +12,10 @@ set large [path noise4096 {} {*}$short]
 slower "a 50-step path, 4096 square" 0.008 $large "that of Map1" $scan totals differ
 amount "a 50-step path, 4096 square, memory" 10 MB $large {$peak / 1e6}
 
+set first [path noise {} fresh 1 setup $INDEX]
+slower "a random path, noise" 3 $first "a warm one" [path noise]
+amount "a random path, noise, memory" 10 MB $first {$peak / 1e6}
+
 foreach world {Map1 noise real} {
     amount "what the index adds to the file, $world" 10 "per cent" [sql $world {
         SELECT 100.0 * page_count / (SELECT pages FROM unindexed) - 100 FROM pragma_page_count
