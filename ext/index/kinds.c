@@ -54,6 +54,6 @@ const IndexMethods index_kinds[INDEX_KINDS] = {
     [INDEX_REGIONS] = {REBUILD_CHEAP, regions_built, .size = regions_size_of},
     [INDEX_LANDMARKS] = {REBUILD_COSTLY, landmarks_built, landmarks_on_edit, landmarks_on_copy,
                          landmarks_size_of},
-    [INDEX_ANSWERS] = {REBUILD_CHEAP},
+    [INDEX_ANSWERS] = {.rebuild = REBUILD_CHEAP},
     [INDEX_HIERARCHY] = {REBUILD_NEVER, .on_edit = hierarchy_on_edit, .size = hierarchy_size_of},
 };

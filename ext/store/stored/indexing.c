@@ -86,7 +86,7 @@ static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table
     }
     StoredMap *stored = indexing->stored = stored_map_find(job, map_key, STORED_FORMAT);
     if (stored) indexing->leasts = stored_map_survey(job, stored);
-    bool sound = indexing->leasts != NULL;
+    bool sound = stored && indexing->leasts;
     /* Every way past the triggers changes the schema, unless the writer switches them off. A graph
      * is then stored anew. A write that one grid has missed may be missing from the others too. */
     bool stale =

@@ -89,15 +89,15 @@ static void key_append_option(sqlite3_str *key, const char *name, const Json *op
 }
 
 static void key_append_columns(sqlite3_str *key, MapKey *map_key, const Scan *scan) {
-    static const char *const grid_roles[] = {"x", "y", "z", "cost", "height"};
-    static const char *const graph_roles[] = {"source", "target", "cost", "reverse_cost", "edge"};
-    int kind = (int)map_key->reading->kind;
-    assert(scan->column_count <= (int)COUNT_OF(grid_roles));
+    static const char *const roles[][MAX_SCAN_COLUMNS] = {
+        [KIND_GRAPH] = {"source", "target", "cost", "reverse_cost", "edge"},
+        [KIND_PLANE] = {"x", "y", "cost", "height"},
+        [KIND_FLOORS] = {"x", "y", "z", "cost", "height"}};
     for (int i = 0; i < scan->column_count; i++) {
         const Column *column = scan->columns[i];
         if (!column) continue;
-        const char *role =
-            kind == KIND_GRAPH ? graph_roles[i] : grid_roles[i < kind ? i : i + MAX_AXES - kind];
+        const char *role = roles[map_key->reading->kind][i];
+        assert(role);
         sqlite3_str_appendf(key, "%s%s %Q", sqlite3_str_length(key) ? ", " : "", role,
                             column->name);
         /* The rowid is no column that an index can name. */

@@ -41,7 +41,7 @@ static void plan_append_axes(const TriggerPlan *plan, sqlite3_str *sql, const ch
         if (row && column)
             sqlite3_str_appendf(sql, "%s.\"%w\"", row, column->name);
         else
-            sqlite3_str_appendchar(sql, 1, row ? '0' : "xyz"[axis]);
+            sqlite3_str_appendchar(sql, 1, (row ? "000" : "xyz")[axis]);
     }
 }
 
