@@ -152,17 +152,14 @@ static bool call_is_ordered(const Call *call) {
            call->twin->question->traces || call->options->explored || call->options->animate;
 }
 
-/* Whether a stored map that is read lazily could give another answer than the table, or would keep
- * helper threads idle. */
-static bool call_needs_all(const Call *call, int helpers) {
+/* Whether the rest of a stored map must be read first. Some answers depend on statistics of the whole
+ * map, which an index in the first format lacks. */
+static bool call_needs_all(const Call *call) {
     const Options *options = call->options;
-    Uses use = call->twin->use;
-    if (call->twin->question->reads_all || (use == USE_INDEX && call->query.landmarks > 0))
+    if (call->twin->question->reads_all || (call->twin->use == USE_INDEX && call->query.landmarks > 0))
         return true;
-    if (read_options_allows_parts(&options->reading) && call->query.landmarks == 0) return false;
-    return call_is_ordered(call) ||
-           ((options->wrap || options->cell_size) && !map_grid(&call->map)->counted) ||
-           (helpers > 0 && use & (USE_MATRIX | USE_TOUR));
+    if (map_grid(&call->map)->counted || (read_options_allows_parts(&options->reading) && call->query.landmarks == 0)) return false;
+    return call_is_ordered(call) || options->wrap || options->cell_size;
 }
 
 /* Stored landmarks serve a path unasked, unless its answer depends on the order of search. */
@@ -207,16 +204,15 @@ static bool call_open(Call *call, sqlite3_value *source) {
     Store *store = &connection_of(job)->store;
     if (!scope_enter(job, store, call->scope) || !call_open_map(call, source)) return false;
     Map *map = &call->map;
-    int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
     bool stored = map->cached->stored != NULL;
-    if ((stored && call_needs_all(call, helpers) && !map_complete(job, map)) ||
+    if ((stored && call_needs_all(call) && !map_complete(job, map)) ||
         !call_read_sides(call) || (stored && !call_take_stored_landmarks(call)))
         return false;
     call->planner = (Planner){.job = job,
                               .pool = &store->pool,
                               .indexed = map->indexed,
                               .query = &call->query,
-                              .helpers = helpers};
+                              .helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1)};
     call->has_planner = true;
     return planner_begin(&call->planner);
 }

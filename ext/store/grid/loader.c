@@ -209,6 +209,12 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                        .least = reading->min_cost ? reading->min_cost->value.real : 0,
                        .put_row = loader_put_row};
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
+    /* Only now is it known whether astar_index has floors. */
+    if (reading->missing && !read_options_bound_every_axis(reading)) {
+        return job_fail(job, "option \"missing\" needs a \"window\" on every axis, as in "
+                             "{\"window\":{\"x\":[0,99],\"y\":[0,99]%s}}",
+                        reading->kind == KIND_FLOORS ? ",\"z\":[0,3]" : "");
+    }
     loader->plain_costs = !reading->wall_list && !costs && !reading->every_cost;
     loader->plain_rows = loader->plain_costs && reading->kind == KIND_PLANE && !reading->spacing &&
                          !reading->heights && !reading->window;

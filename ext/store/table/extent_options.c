@@ -135,8 +135,6 @@ static bool read_options_check_missing(Job *job, const ReadOptions *reading) {
     double cost = reading->missing->value.real;
     const char *fault =
         !(cost >= 0) ? "must be a number that is not negative"
-        : !read_options_bound_every_axis(reading)
-            ? "needs a \"window\" on every axis, as in {\"window\":{\"x\":[0,99],\"y\":[0,99]}}"
         : reading->min_cost && cost < reading->min_cost->value.real
             ? "is below \"min_cost\"; lower that"
         : reading->heights ? "cannot go with heights, which a missing cell has none of; remove it"
