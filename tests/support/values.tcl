@@ -11,7 +11,11 @@ proc packed {type numbers} {
     if {$code ni {r R}} {return [binary format $code* $numbers]}
     # Tcl would write the greatest float for Inf.
     join [lmap number $numbers {
-        if {$number eq "Inf"} {binary format [string map {r i R I} $code] 0x7f800000} {binary format $code $number}
+        if {![string match *Inf $number]} {
+            binary format $code $number
+        } else {
+            binary format [string map {r i R I} $code] [expr {$number > 0 ? 0x7f800000 : 0xff800000}]
+        }
     }] ""
 }
 
