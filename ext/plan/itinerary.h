@@ -7,10 +7,9 @@
 #define NO_ITEM UINT32_MAX
 
 typedef struct {
-    Waypoint waypoint;
-    uint32_t step; /* 0 begins a walk */
-    uint32_t item; /* the index of the unit, or of the stop that is made here, or NO_ITEM */
-    bool left;     /* the unit is gone after this tick */
+    Waypoint waypoint; /* its step is 0 where a walk begins */
+    uint32_t item;     /* the index of the unit, or of the stop that is made here, or NO_ITEM */
+    bool left;         /* the unit is gone after this tick */
 } Visit;
 
 typedef VEC(Visit) Itinerary;

@@ -1,6 +1,6 @@
-/* tcod_sight(viewers, radius): libtcod's symmetric shadow casting from the first trips' starts, summed
- * into an array of counts. Gives the sum of the counts. libtcod clears its whole map for each viewer,
- * so it is quickest on a window that just holds the radius. */
+/* tcod_sight(viewers, radius): libtcod's symmetric shadow casting from the first trips' starts,
+ * summed into an array of counts. Gives the sum of the counts. libtcod clears its whole map for
+ * each viewer, so it is quickest on a window that just holds the radius. */
 #include "stopwatch.h"
 
 #include <libtcod/fov.h>
@@ -18,7 +18,8 @@ static void open_cells(sqlite3 *db, const char *sql, ptrdiff_t *list) {
     sqlite3_stmt *rows;
     if (sqlite3_prepare_v2(db, sql, -1, &rows, NULL) != SQLITE_OK) fail(sqlite3_errmsg(db), sql);
     while (sqlite3_step(rows) == SQLITE_ROW) {
-        ptrdiff_t at = (sqlite3_column_int64(rows, 1) + MARGIN) * STRIDE + sqlite3_column_int64(rows, 0) + MARGIN;
+        ptrdiff_t at = (sqlite3_column_int64(rows, 1) + MARGIN) * STRIDE +
+                       sqlite3_column_int64(rows, 0) + MARGIN;
         cells[at].transparent = true;
         if (list) *list++ = at;
     }
@@ -42,7 +43,8 @@ static void tcod_sight(sqlite3_context *context, int count, sqlite3_value **argu
     for (int n = 0; n < viewer_count; n++) {
         ptrdiff_t corner = viewers[n] - (ptrdiff_t)radius * (STRIDE + 1);
         for (ptrdiff_t y = 0; y < side; y++)
-            memcpy(window->cells + y * side, cells + corner + y * STRIDE, (size_t)side * sizeof *cells);
+            memcpy(window->cells + y * side, cells + corner + y * STRIDE,
+                   (size_t)side * sizeof *cells);
         TCOD_map_compute_fov(window, radius, radius, radius, true, FOV_SYMMETRIC_SHADOWCAST);
         for (ptrdiff_t y = 0; y < side; y++) {
             for (ptrdiff_t x = 0; x < side; x++) {

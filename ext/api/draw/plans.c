@@ -89,7 +89,7 @@ static double sketch_units(PlanSketch *sketch) {
     for (size_t n = 0; n < timetable->count && job_ok(job) && job_work(job, 1); n++) {
         const Visit *visit = &timetable->items[n];
         sum += visit->waypoint.cost;
-        if (visit->step == 0) {
+        if (visit->waypoint.step == 0) {
             unit = sketch_pin(sketch, visit->waypoint.point, PIN_UNIT, visit->item);
             if (unit) unit->first_move = (uint32_t)picture->moves.count;
         } else if (unit) {
@@ -99,7 +99,7 @@ static double sketch_units(PlanSketch *sketch) {
             unit->move_count++;
         }
         if (unit) unit->leaves = visit->left;
-        if (visit->step > picture->ticks) picture->ticks = visit->step;
+        if (visit->waypoint.step > picture->ticks) picture->ticks = visit->waypoint.step;
     }
     return sum;
 }
@@ -178,7 +178,8 @@ static void sketch_give(Call *call, sqlite3_context *result, bool (*plan)(Call *
 }
 
 static void draw_tour_give(Call *call, sqlite3_context *result) {
-    sketch_give(call, result, plan_tour, sketch_tour);
+    options_need(call->job, call->options, "rows", false, "has no meaning in a drawing");
+    if (job_ok(call->job)) sketch_give(call, result, plan_tour, sketch_tour);
 }
 
 static void draw_fleet_give(Call *call, sqlite3_context *result) {

@@ -19,7 +19,7 @@ void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
     if (part == VISIT_PLACE)
         codec_give(rows->rows.codec, &waypoint->point, axis, result);
     else if (part == VISIT_STEP)
-        sqlite3_result_int64(result, visit->step);
+        sqlite3_result_int64(result, visit->waypoint.step);
     else if (part == VISIT_EDGE)
         codec_give_edge(rows->rows.codec, waypoint->via, result);
     else if (part != VISIT_ITEM)

@@ -33,8 +33,7 @@ static bool has_one_cost(const Metric *metric) {
     const World *world = metric->world;
     if (metric->extra) return false;
     if (world->is_graph) return world->graph.lowest == world->graph.mean;
-    return world->grid.counted &&
-           world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
+    return world->grid.counted && world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
            metric->traits.cell_priced && !metric->traits.has_links;
 }
 
@@ -205,11 +204,14 @@ static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, bool leav
                 step_taken(roadmap, step.to, roadmap->records.items[track_at(track, tick)].place);
         total += step.cost;
         if (!search_is_finite(fleet->job, total)) return false;
-        Waypoint waypoint = {world_point(roadmap->metric->world, step.to), step.cost, total,
-                             NO_HEADING, step.via};
+        Waypoint waypoint = {world_point(roadmap->metric->world, step.to),
+                             step.cost,
+                             total,
+                             NO_HEADING,
+                             step.via,
+                             tick};
         bool left = leave && step.to == fleet->units[unit].true_goal;
-        timetable->items[timetable->count++] =
-            (Visit){waypoint, tick, fleet->units[unit].number, left};
+        timetable->items[timetable->count++] = (Visit){waypoint, fleet->units[unit].number, left};
         if (left) break;
     }
     return job_ok(fleet->job);

@@ -113,37 +113,41 @@ static bool order_stops(Tour *tour, uint32_t *indexes) {
     return found;
 }
 
+/* A row for a stop that is made without a step. */
+static Visit visit_in_place(Point point, double total, uint32_t step, uint32_t stop) {
+    return (Visit){{point, 0, total, NO_HEADING, VIA_NOTHING, step}, .item = stop};
+}
+
 /* Walks on to `site`, and makes `stop` there. False if there is no way, or the job failed. */
 static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *walk) {
     Job *job = tour->planner->job;
     Route *route = &tour->route;
-    Waypoint from = walk->items[walk->count - 1].waypoint;
+    const Visit from = walk->items[walk->count - 1];
     if (!job_work(job, 1)) return false;
-    if (point_equal(from.point, site->point)) {
-        Visit again = {{from.point, 0, from.total, NO_HEADING, VIA_NOTHING},
-                       (uint32_t)walk->count,
-                       .item = stop};
-        return stop == NO_ITEM || VEC_PUSH(job, walk, again);
-    }
-    if (!route_find(tour->planner, from.point, site, 1, route)) return false;
+    if (point_equal(from.waypoint.point, site->point))
+        return stop == NO_ITEM || VEC_PUSH(job, walk,
+                                           visit_in_place(site->point, from.waypoint.total,
+                                                          from.waypoint.step + 1, stop));
+    if (!route_find(tour->planner, from.waypoint.point, site, 1, route)) return false;
     tour->status = route->outcome.status;
     if (tour->status != STATUS_FOUND || !VEC_RESERVE(job, walk, route->waypoints.count))
         return false;
-    for (size_t n = 1; n < route->waypoints.count; n++, walk->count++) {
+    for (size_t n = 1; n < route->waypoints.count; n++) {
         Waypoint waypoint = route->waypoints.items[n];
-        waypoint.total = from.total += waypoint.cost;
-        walk->items[walk->count] = (Visit){waypoint, (uint32_t)walk->count, .item = NO_ITEM};
+        waypoint.total += from.waypoint.total;
+        waypoint.step += from.waypoint.step;
+        walk->items[walk->count++] = (Visit){waypoint, .item = NO_ITEM};
     }
-    walk->items[walk->count - 1].item = stop;
-    if (!search_is_finite(job, from.total)) return false;
-    if (!fits_budget(from.total, tour->planner->query->method.max_cost))
+    Visit *last = &walk->items[walk->count - 1];
+    last->item = stop;
+    if (!search_is_finite(job, last->waypoint.total)) return false;
+    if (!fits_budget(last->waypoint.total, tour->planner->query->method.max_cost))
         tour->status = STATUS_NO_PATH;
     return tour->status == STATUS_FOUND && job_work(job, route->waypoints.count);
 }
 
 static bool walk_stops(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
-    Visit start = {
-        {tour->stops[indexes[0]].point, 0, 0, NO_HEADING, VIA_NOTHING}, 0, .item = indexes[0]};
+    Visit start = visit_in_place(tour->stops[indexes[0]].point, 0, 0, indexes[0]);
     if (!VEC_PUSH(tour->planner->job, walk, start)) return false;
     for (uint32_t n = 1; n < tour->count; n++) {
         if (!walk_leg(tour, &tour->stops[indexes[n]], indexes[n], walk)) return false;

@@ -1,0 +1,124 @@
+/* The cells that some points see: a row for each. */
+#include "plan/sight/visible.h"
+#include "api/question.h"
+#include "api/questions/array.h"
+
+enum { VISIBLE_PLACE, VISIBLE_SEEN_BY, VISIBLE_WALL };
+
+static const Output visible_outputs[] = {
+    {"", NULL, 0}, {"seen_by", "INTEGER", 0}, {"wall", "INTEGER", 0}};
+
+typedef struct {
+    Rows rows;
+    Tally tally;
+    VEC(uint32_t) cells; /* of the rows: the tile's index * TILE_CELLS + the cell */
+} VisibleRows;
+
+static void visible_clear(void *rows) {
+    VisibleRows *visible = rows;
+    tally_free(&visible->tally);
+    mem_free(visible->cells.items);
+    *visible = (VisibleRows){.rows = visible->rows};
+}
+
+/* INFINITY for NULL. It can fail the job. */
+static double visible_radius(Call *call) {
+    Value radius;
+    if (!value_read(call->job, call->arguments[1], &radius) || radius.type == SQLITE_NULL)
+        return INFINITY;
+    if (radius.numeric && radius.real >= 0) return radius.real;
+    job_record(call->job, SQLITE_ERROR,
+               "the radius must be a number that is not negative, or NULL for no limit, not %s",
+               value_shown(&radius).text);
+    return 0;
+}
+
+static bool visible_look(Call *call, Tally *tally) {
+    Job *job = call->job;
+    double radius = visible_radius(call);
+    const Points *points = job_ok(job) ? call_points(call, 0, POINTS_UNNAMED) : NULL;
+    if (!points) return false;
+    size_t count = points->sites.list.count;
+    Place *viewers = mem_alloc(job, count, sizeof *viewers);
+    for (size_t n = 0; n < count && job_ok(job) && job_work(job, 1); n++) {
+        Point point = points->sites.list.items[n].point;
+        viewers[n] = metric_stand(job, call->planner.metric, point);
+        if (!viewers[n]) call_judge(call, STATUS_BLOCKED_START, point);
+    }
+    if (job_ok(job)) visible_find(job, call->planner.metric, viewers, count, radius, tally);
+    mem_free(viewers);
+    return job_ok(job);
+}
+
+static size_t visible_list(Call *call, void *rows) {
+    VisibleRows *visible = rows;
+    visible_clear(rows);
+    if (!visible_look(call, &visible->tally) || call->twin->use & USE_ARRAY) return 0;
+    tally_sort(&visible->tally);
+    for (uint32_t n = 0; n < visible->tally.tiles.count; n++) {
+        if (!job_work(call->job, 16) || !VEC_RESERVE(call->job, &visible->cells, TILE_CELLS))
+            return 0;
+        const Mask *seen = &visible->tally.tiles.items[n]->seen;
+        for (uint32_t y = 0; y < TILE_SIDE; y += 4) {
+            uint64_t bits = 0;
+            for (uint32_t line = 0; line < 4; line++)
+                bits |= (uint64_t)seen->rows[y + line] << line * TILE_SIDE;
+            for (; bits; bits &= bits - 1)
+                visible->cells.items[visible->cells.count++] =
+                    n * TILE_CELLS + y * TILE_SIDE + (uint32_t)__builtin_ctzll(bits);
+        }
+    }
+    return visible->cells.count;
+}
+
+static void visible_column(void *rows, size_t row, int column, sqlite3_context *result) {
+    const VisibleRows *visible = rows;
+    const TallyTile *tile = visible->tally.tiles.items[visible->cells.items[row] / TILE_CELLS];
+    unsigned cell = visible->cells.items[row] % TILE_CELLS;
+    Part part = rows_part(rows, column);
+    if (part.output == VISIBLE_PLACE) {
+        Point point = tally_point(tile, cell);
+        codec_give(visible->rows.codec, &point, part.axis, result);
+    } else {
+        sqlite3_result_int64(result, part.output == VISIBLE_WALL ? mask_has(&tile->walls, cell)
+                                                                 : tally_count(tile, cell));
+    }
+}
+
+static void visible_write(Array *array, void *rows, size_t count) {
+    (void)count;
+    const VisibleRows *visible = rows;
+    for (size_t n = 0; n < visible->tally.tiles.count && job_work(array->job, 16); n++) {
+        const TallyTile *tile = visible->tally.tiles.items[n];
+        if (array->part.output == VISIBLE_SEEN_BY) {
+            uint32_t counts[TILE_CELLS];
+            tally_counts(tile, counts);
+            array_put_labels(array, tile->corner, counts);
+            continue;
+        }
+        MASK_EACH (cell, &tile->seen) {
+            Point point = tally_point(tile, cell);
+            Digits digits;
+            Value value = array->part.output == VISIBLE_WALL
+                              ? value_of_integer(mask_has(&tile->walls, cell))
+                              : codec_value(visible->rows.codec, point, array->part.axis, &digits);
+            array_put(array, point, &value);
+        }
+    }
+}
+
+static const ArrayForm visible_array = {
+    "seen_by", {'u', 2, false}, 0, .list_count = 1, .write = visible_write};
+
+const Question visible_question = {
+    .name = "_visible",
+    .parameters = {"points", "radius"},
+    .use = USE_VISIBLE,
+    .grids_only = true,
+    OUTPUTS(visible_outputs),
+    .rows_size = sizeof(VisibleRows),
+    .list = visible_list,
+    .column = visible_column,
+    .clear = visible_clear,
+    .array = &visible_array,
+};

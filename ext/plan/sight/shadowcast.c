@@ -1,0 +1,220 @@
+/* Field of view, by shadow casting. Each octant is scanned outwards a column at a time, with a list
+ * of the ranges of slope that are still lit.
+ *
+ * It is exact for the lines of metric/sight.c, because a closed move casts the shadow, and not a
+ * wall. Take the octant in which columns run along x, and slopes from 0 to 1. The lines that leave
+ * cell (c, r) through its far side have slopes between (2r - 1) / (2c + 1) and (2r + 1) / (2c + 1).
+ * The line of that last slope leaves by the corner, and those up to (2r + 1) / (2c - 1) for row r
+ * + 1. */
+#include "plan/sight/view.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A range's ends are nudged by this factor, outwards where the end is lit and inwards where it is
+ * not. That is more than rounding, and less than the gap between any two slopes in a map. */
+#define NUDGE_UP (1 + 0x1p-48)
+#define NUDGE_DOWN (1 - 0x1p-48)
+
+typedef struct {
+    double low, high;
+} Slopes;
+
+typedef VEC(Slopes) SlopeList;
+
+/* A tile, as the viewer in hand sees it. */
+typedef struct {
+    const Prices *prices;
+    uint32_t number;
+    int x, y;          /* of its corner, from the viewer */
+    Mask open, beside; /* the open cells that are seen, and the cells that touch those */
+} ViewTile;
+
+enum { RECENT_SIDE = 4 };
+
+typedef struct {
+    Job *job;
+    Metric *metric;
+    const View *view;
+    CellSize cell_size;
+    /* view_reach by axis and distance, as far as it has been asked for. */
+    VEC(int) reach[2];
+
+    Point viewer;
+    VEC(ViewTile) tiles;
+    Slots indexes; /* for each tile's number, its index in `tiles`, from 1 */
+    uint32_t recent[RECENT_SIDE][RECENT_SIDE]; /* some of those indexes, by the tile's position */
+    SlopeList lit, next;
+} Caster;
+
+static inline int reach_at(Caster *caster, int axis, int distance) {
+    for (int at; (at = (int)caster->reach[axis].count) <= distance;) {
+        if (!VEC_PUSH(caster->job, &caster->reach[axis],
+                      view_reach(caster->view, caster->cell_size, axis, at)))
+            return -1;
+    }
+    return caster->reach[axis].items[distance];
+}
+
+/* The index, from 1, of the tile whose corner lies so far from the viewer. 0 if the map has none
+ * there, or the job failed. */
+static uint32_t view_tile_slowly(Caster *caster, int x, int y) {
+    Job *job = caster->job;
+    Point corner = caster->viewer;
+    if (!metric_shift(caster->metric, &corner, x, y, 0)) return 0;
+    uint32_t number = grid_reach(job, &caster->metric->world->grid, corner) / TILE_CELLS;
+    uint32_t *index = number ? slots_at(job, &caster->indexes, number) : NULL;
+    if (!index || *index) return index ? *index : 0;
+    ViewTile tile = {metric_prices(job, caster->metric, number, OUT), number, x, .y = y};
+    if (!tile.prices || !VEC_PUSH(job, &caster->tiles, tile)) return 0;
+    return *index = (uint32_t)caster->tiles.count;
+}
+
+/* The tile of the cell that lies so far from the viewer, or NULL. It moves with the next call. */
+static inline ViewTile *view_tile(Caster *caster, int x, int y) {
+    x -= (int)((caster->viewer.x % TILE_SIDE + x) & (TILE_SIDE - 1));
+    y -= (int)((caster->viewer.y % TILE_SIDE + y) & (TILE_SIDE - 1));
+    uint32_t *recent =
+        &caster->recent[y >> TILE_SHIFT & (RECENT_SIDE - 1)][x >> TILE_SHIFT & (RECENT_SIDE - 1)];
+    ViewTile *tile = *recent ? &caster->tiles.items[*recent - 1] : NULL;
+    if (tile && tile->x == x && tile->y == y) return tile;
+    *recent = view_tile_slowly(caster, x, y);
+    return *recent ? &caster->tiles.items[*recent - 1] : NULL;
+}
+
+/* Ends the lit part of `rest` where a shadow begins, and leaves in `rest` what lies beyond it. */
+static inline void cast_shadow(SlopeList *next, Slopes *rest, double from, double to) {
+    next->items[next->count] = (Slopes){rest->low, min_double(from, rest->high)};
+    next->count += rest->low < next->items[next->count].high;
+    rest->low = max_double(rest->low, to);
+}
+
+/* An octant: the moves to the next column, to the next row and to both, and the first two as
+ * offsets. */
+typedef struct {
+    int out, across, diagonal;
+    int out_x, out_y, across_x, across_y;
+} Octant;
+
+/* Marks the cells of a column whose centres lie in one range of slopes, and lists what is left of
+ * the range after the column. `last_row` is the last within the radius. */
+static inline bool cast_range(Caster *caster, Octant octant, int column, int last_row, Slopes lit) {
+    double near = column ? 1 / (column - 0.5) : 4, far = 1 / (column + 0.5);
+    int first = (int)(lit.low * (column - 0.5) + 0.5);
+    int last = min_int((int)(lit.high * (column + 0.5) + 0.5), min_int(column, last_row));
+    if (first > last) return true;
+    if (!VEC_RESERVE(caster->job, &caster->next, 3 * (last - first + 1) + 1)) return false;
+    int first_seen = (int)(lit.low * column) + (lit.low > 0 && column > 0),
+        last_seen = (int)(lit.high * column);
+    for (int row = first; row <= last;) {
+        int x = column * octant.out_x + row * octant.across_x,
+            y = column * octant.out_y + row * octant.across_y;
+        ViewTile *tile = view_tile(caster, x, y);
+        row += !tile;
+        if (!tile) continue;
+        const Mask *legal = tile->prices->legal;
+        const uint16_t *out = legal[octant.out].rows, *across = legal[octant.across].rows,
+                       *diagonal = legal[octant.diagonal].rows;
+        for (x -= tile->x, y -= tile->y; row <= last && !((x | y) & -TILE_SIDE);
+             row++, x += octant.across_x, y += octant.across_y) {
+            tile->open.rows[y] |= (uint16_t)((row >= first_seen && row <= last_seen) << x);
+            if ((out[y] & across[y] & diagonal[y]) >> x & 1) continue;
+            double corner = (row + 0.5) * far;
+            if (!(out[y] >> x & 1))
+                cast_shadow(&caster->next, &lit, (row - 0.5) * far * NUDGE_UP, corner * NUDGE_DOWN);
+            if (!(diagonal[y] >> x & 1))
+                cast_shadow(&caster->next, &lit, corner * NUDGE_DOWN, corner * NUDGE_UP);
+            if (!(across[y] >> x & 1))
+                cast_shadow(&caster->next, &lit, corner * NUDGE_UP,
+                            (row + 0.5) * near * NUDGE_DOWN);
+        }
+    }
+    cast_shadow(&caster->next, &lit, INFINITY, INFINITY);
+    return job_work(caster->job, 1 + (size_t)(last - first) / 4);
+}
+
+static bool cast_octant(Caster *caster, Octant octant) {
+    caster->next.count = 0;
+    if (!VEC_PUSH(caster->job, &caster->next, (Slopes){0, NUDGE_UP})) return false;
+    for (int column = 0; caster->next.count > 0 && job_ok(caster->job); column++) {
+        SlopeList lit = caster->next;
+        caster->next = caster->lit;
+        caster->lit = lit;
+        caster->next.count = 0;
+        int last_row = reach_at(caster, octant.out_x == 0, column);
+        VEC_EACH (range, &lit) {
+            if (!cast_range(caster, octant, column, last_row, *range)) return false;
+        }
+    }
+    return job_ok(caster->job);
+}
+
+/* Marks the cells that touch the open cells seen in one tile. Some lie in the tiles round it. */
+static void mark_beside(Caster *caster, size_t index) {
+    const ViewTile seen = caster->tiles.items[index];
+    for (int y = -1; y <= TILE_SIDE; y++) {
+        uint32_t bits = 0; /* bit x + 1 is for column x */
+        for (int line = max_int(y - 1, 0); line <= min_int(y + 1, TILE_SIDE - 1); line++)
+            bits |= seen.open.rows[line];
+        bits |= bits << 1 | bits << 2;
+        const uint16_t parts[] = {(uint16_t)(bits << 15), (uint16_t)(bits >> 1),
+                                  (uint16_t)(bits >> 17)};
+        for (int n = 0; n < 3; n++) {
+            ViewTile *tile =
+                parts[n] ? view_tile(caster, seen.x + (n - 1) * TILE_SIDE, seen.y + y) : NULL;
+            if (tile) tile->beside.rows[y & (TILE_SIDE - 1)] |= parts[n];
+        }
+    }
+}
+
+/* Adds the open cells that are seen in a tile, and the walls beside them that are within the
+ * radius. */
+static void count_seen(Caster *caster, const ViewTile *tile) {
+    const Tile *cells = tile->prices->tile;
+    Mask seen = tile->open;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        uint32_t walls =
+            tile->beside.rows[y] & cells->present.rows[y] & ~(uint32_t)cells->open.rows[y];
+        int reach = walls ? reach_at(caster, 1, abs(tile->y + y)) : -1;
+        int first = max_int(-reach - tile->x, 0), last = min_int(reach - tile->x, TILE_SIDE - 1);
+        if (first <= last) seen.rows[y] |= (uint16_t)(walls & ((2U << last) - (1U << first)));
+    }
+    tally_add(caster->job, caster->view->tally, &caster->metric->world->grid, tile->number, seen);
+}
+
+static void look_from(Caster *caster, Place viewer) {
+    caster->viewer = grid_point(&caster->metric->world->grid, viewer);
+    CellSize size = view_cell_size(caster->view, caster->viewer);
+    if (size.along[0] != caster->cell_size.along[0])
+        caster->reach[0].count = caster->reach[1].count = 0;
+    caster->cell_size = size;
+    for (int out = EAST; out < FLAT_MOVES; out += 2) {
+        for (int turn = -1; turn <= 1; turn += 2) {
+            int across = move_turned(out, 2 * turn);
+            cast_octant(caster, (Octant){out, across, move_turned(out, turn), move_dx(out),
+                                         move_dy(out), move_dx(across), move_dy(across)});
+        }
+    }
+    for (size_t n = 0, count = caster->tiles.count; n < count && job_work(caster->job, 1); n++)
+        mark_beside(caster, n);
+    VEC_EACH (tile, &caster->tiles) {
+        if (job_ok(caster->job) && job_work(caster->job, 4)) count_seen(caster, tile);
+        *slots_find(&caster->indexes, tile->number) = 0;
+    }
+    caster->tiles.count = 0;
+    memset(caster->recent, 0, sizeof caster->recent);
+}
+
+bool shadowcast_run(const View *view) {
+    Caster caster = {view->job, view->metric, .view = view};
+    for (size_t n = 0; n < view->count && job_ok(view->job); n++) {
+        if (view->viewers[n]) look_from(&caster, view->viewers[n]);
+    }
+    mem_free(caster.reach[0].items);
+    mem_free(caster.reach[1].items);
+    slots_free(&caster.indexes);
+    mem_free(caster.tiles.items);
+    mem_free(caster.lit.items);
+    mem_free(caster.next.items);
+    return job_ok(view->job);
+}

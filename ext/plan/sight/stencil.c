@@ -1,0 +1,126 @@
+/* Field of view within a window of 31 by 31 cells, a row of which is one word. The shadow of a wall
+ * depends only on where it lies from the viewer, so each is worked out once, as a mask of the
+ * window. A viewer then sees what is left after the masks of all the walls round it. */
+#include "plan/sight/view.h"
+
+#include <string.h>
+
+/* Fewer viewers do not repay the masks. */
+enum { STENCIL_REACH = 15, STENCIL_SIDE = 32, FEWEST_VIEWERS = 12 };
+
+/* The viewer is bit `reach` of row `reach`. */
+typedef struct {
+    uint32_t rows[STENCIL_SIDE];
+} Stencil;
+
+typedef struct {
+    const View *view;
+    int reach;
+    Stencil disc;     /* the cells within the radius */
+    Stencil *shadows; /* for each cell of the window, by y * STENCIL_SIDE + x */
+} Stencils;
+
+/* The line to (x, y) enters the cell (a, b) of its bounding box if 2 |ay - bx| < |x| + |y|. Where
+ * the two are equal it touches a corner, which closes it if `grazes`. */
+static void stencil_shade(Stencil *shadow, int reach, int a, int b, bool grazes) {
+    for (int y = b > 0 ? b : -reach; y <= (b < 0 ? b : reach); y++) {
+        for (int x = a > 0 ? a : -reach; x <= (a < 0 ? a : reach); x++)
+            shadow->rows[y + reach] |= (uint32_t)(2 * abs(a * y - b * x) < abs(x) + abs(y) + grazes)
+                                       << (x + reach);
+    }
+}
+
+/* A tile that meets the window, with its corner's position there. */
+typedef struct {
+    uint32_t number;
+    int x, y;
+} StencilTile;
+
+/* Reads the window's cells. Gives how many tiles it lists. */
+static int stencil_read(const Stencils *stencils, Point viewer, Stencil *open, Stencil *present,
+                        StencilTile tiles[9]) {
+    const View *view = stencils->view;
+    Grid *grid = &view->metric->world->grid;
+    int reach = stencils->reach, count = 0;
+    int left = -(int)(((uint64_t)viewer.x - (uint64_t)reach) % TILE_SIDE);
+    int top = -(int)(((uint64_t)viewer.y - (uint64_t)reach) % TILE_SIDE);
+    Place centre = grid_find(grid, viewer);
+    for (int y = top; y <= 2 * reach; y += TILE_SIDE) {
+        for (int x = left; x <= 2 * reach; x += TILE_SIDE) {
+            uint32_t number = grid_beside(view->job, grid, grid_tile(grid, centre),
+                                          (x - reach + place_x(centre)) / TILE_SIDE,
+                                          (y - reach + place_y(centre)) / TILE_SIDE);
+            if (!number || !grid_read(view->job, grid, number)) continue;
+            const Tile *tile = grid->tiles.items[number];
+            tiles[count++] = (StencilTile){number, x, y};
+            for (int row = max_int(-y, 0); row < min_int(TILE_SIDE, 2 * reach + 1 - y); row++) {
+                open->rows[y + row] |=
+                    (uint32_t)((uint64_t)tile->open.rows[row] << (x + TILE_SIDE) >> TILE_SIDE);
+                present->rows[y + row] |=
+                    (uint32_t)((uint64_t)tile->present.rows[row] << (x + TILE_SIDE) >> TILE_SIDE);
+            }
+        }
+    }
+    return count;
+}
+
+static void stencil_look(const Stencils *stencils, Place viewer) {
+    const View *view = stencils->view;
+    const Grid *grid = &view->metric->world->grid;
+    Stencil open = {{0}}, present = {{0}}, dark = {{0}}, seen;
+    StencilTile tiles[9];
+    int count = stencil_read(stencils, grid_point(grid, viewer), &open, &present, tiles);
+    int side = 2 * stencils->reach + 1;
+    for (int y = 0; y < side; y += 2) {
+        uint64_t walls = (stencils->disc.rows[y] & ~open.rows[y]) |
+                         (uint64_t)(stencils->disc.rows[y + 1] & ~open.rows[y + 1]) << STENCIL_SIDE;
+        for (; walls; walls &= walls - 1) {
+            const Stencil *shadow = &stencils->shadows[y * STENCIL_SIDE + __builtin_ctzll(walls)];
+            UNROLLED(32)
+            for (int row = 0; row < STENCIL_SIDE; row++)
+                dark.rows[row] |= shadow->rows[row];
+        }
+    }
+    uint32_t lit[STENCIL_SIDE + 2] = {0};
+    for (int y = 0; y < STENCIL_SIDE; y++)
+        lit[y + 1] = stencils->disc.rows[y] & ~dark.rows[y];
+    for (int y = 0; y < STENCIL_SIDE; y++) {
+        uint32_t near = lit[y] | lit[y + 1] | lit[y + 2];
+        uint32_t walls = stencils->disc.rows[y] & present.rows[y] & ~open.rows[y];
+        seen.rows[y] = lit[y + 1] | ((near << 1 | near | near >> 1) & walls);
+    }
+    for (const StencilTile *tile = tiles; tile < tiles + count; tile++) {
+        Mask cells = {{0}};
+        for (int row = max_int(-tile->y, 0); row < min_int(TILE_SIDE, side - tile->y); row++)
+            cells.rows[row] = (uint16_t)((uint64_t)seen.rows[tile->y + row] << TILE_SIDE >>
+                                         (tile->x + TILE_SIDE));
+        if (!tally_add(view->job, view->tally, grid, tile->number, cells)) return;
+    }
+}
+
+Attempt stencil_run(const View *view) {
+    const Metric *metric = view->metric;
+    const Move *diagonal = &metric->moves->list[SOUTH_EAST];
+    bool grazes = diagonal->clear_ways == diagonal->way_count;
+    CellSize size = view_cell_size(view, (Point){0, 0, 0});
+    int reach = max_int(view_reach(view, size, 0, 0), view_reach(view, size, 1, 0));
+    if (view->count < FEWEST_VIEWERS || reach > STENCIL_REACH || !metric->traits.walls_only ||
+        rules_in_degrees(&metric->rules) || !(grazes || diagonal->clear_ways == 0))
+        return ATTEMPT_DECLINED;
+    size_t side = 2 * (size_t)reach + 1;
+    Stencils stencils = {view, reach,
+                         .shadows = mem_zeroed(view->job, side * STENCIL_SIDE, sizeof(Stencil))};
+    for (int y = -reach; stencils.shadows && y <= reach; y++) {
+        int across = view_reach(view, size, 1, abs(y));
+        for (int x = -across; x <= across; x++) {
+            stencils.disc.rows[y + reach] |= 1U << (x + reach);
+            stencil_shade(&stencils.shadows[(y + reach) * STENCIL_SIDE + x + reach], reach, x, y,
+                          grazes);
+        }
+    }
+    for (size_t n = 0; n < view->count && job_ok(view->job) && job_work(view->job, 16); n++) {
+        if (view->viewers[n]) stencil_look(&stencils, view->viewers[n]);
+    }
+    mem_free(stencils.shadows);
+    return job_attempt(view->job, true);
+}
