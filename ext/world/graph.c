@@ -181,6 +181,26 @@ Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals,
     return NULL;
 }
 
+Point graph_edge_point(const Graph *graph, uint32_t number, double fraction) {
+    const Place *ends = graph->edges.items[number].ends;
+    if (fraction == 0 || fraction == 1) return (Point){ends[fraction == 1], 0, 0};
+    Point point = {ends[0], number + (int64_t)1, 0};
+    memcpy(&point.z, &fraction, sizeof fraction);
+    return point;
+}
+
+bool graph_step_is_forward(const Graph *graph, Point from, Point to, uint32_t via, double cost) {
+    const GraphEdge *edge = &graph->edges.items[via];
+    double first = point_is_on_edge(from) ? point_fraction(from) : 0;
+    double last = point_is_on_edge(to) ? point_fraction(to) : 1;
+    if (point_is_on_edge(from) && point_is_on_edge(to)) return first <= last;
+    if (edge->ends[0] != edge->ends[1])
+        return point_is_on_edge(from) ? to.x == edge->ends[1] : from.x == edge->ends[0];
+    /* Round a loop, only the price tells. */
+    double back = last - first < 1 ? 1 - (last - first) : 1;
+    return fabs(edge->costs[0] * (last - first) - cost) <= fabs(edge->costs[1] * back - cost);
+}
+
 void graph_place(Graph *graph, Position *positions) {
     mem_free(graph->positions);
     graph->positions = positions;

@@ -11,6 +11,8 @@
 #include "base/step.h"
 #include "world/point.h"
 
+#include <string.h>
+
 typedef struct {
     double cost;
     Place from, to;
@@ -22,6 +24,7 @@ typedef struct {
     double costs[2]; /* of leaving each end; INFINITY closes that direction */
 } GraphEdge;
 
+#define NO_EDGE UINT32_MAX
 #define DELETED_EDGE ((GraphEdge){{NO_PLACE, NO_PLACE}, {INFINITY, INFINITY}})
 
 typedef struct {
@@ -76,6 +79,30 @@ void graph_place(Graph *graph, Position *positions);
 
 size_t graph_size(const Graph *graph);
 void graph_free(Graph *graph);
+
+/* A Point may lie on an edge, at a fraction of its length from its source. Its x is then that
+ * source, its y the edge's number plus 1, and its z the bits of the fraction. */
+#define WHOLE_EDGE 2.0
+
+static inline bool point_is_on_edge(Point point) {
+    return point.y != 0;
+}
+
+static inline uint32_t point_edge(Point point) {
+    return (uint32_t)(point.y - 1);
+}
+
+static inline double point_fraction(Point point) {
+    double fraction;
+    memcpy(&fraction, &point.z, sizeof fraction);
+    return fraction;
+}
+
+/* The fractions 0 and 1 give its nodes, and WHOLE_EDGE stands for the edge itself. */
+Point graph_edge_point(const Graph *graph, uint32_t number, double fraction);
+
+/* Whether a step along an edge, between its nodes or points on it, goes away from its source. */
+bool graph_step_is_forward(const Graph *graph, Point from, Point to, uint32_t via, double cost);
 
 static inline double graph_length(const Graph *graph, Place a, Place b) {
     double dx = graph->positions[a].x - graph->positions[b].x;

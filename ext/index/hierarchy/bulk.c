@@ -15,16 +15,16 @@ typedef struct {
     double *totals; /* of one start */
 } GoalBlock;
 
-static void goal_block_label(Job *job, const GoalBlock *block, Label *label) {
+static void goal_block_label(Job *job, const GoalBlock *block, HubLabel *label) {
     for (size_t i = 0; i < block->count && job_work(job, 64); i++) {
-        label_climb(job, label, hierarchy_place(label->hierarchy, (Rank)block->goals[i].key));
+        hub_label_climb(job, label, hierarchy_place(label->hierarchy, (Rank)block->goals[i].key));
         for (size_t depth = 0; depth < label->count; depth++)
             block->labels[depth * block->stride + i] = label->totals[depth];
     }
 }
 
 /* Each ancestor of the start relaxes its run of goals. Runs only narrow on the way down. */
-static void goal_block_reach(const GoalBlock *block, const Label *start) {
+static void goal_block_reach(const GoalBlock *block, const HubLabel *start) {
     size_t first = 0;
     size_t end = block->count;
     for (size_t i = 0; i < block->stride; i++)
@@ -45,7 +45,7 @@ static void goal_block_reach(const GoalBlock *block, const Label *start) {
     }
 }
 
-static void goal_block_fill(Job *job, const GoalBlock *block, Label *label,
+static void goal_block_fill(Job *job, const GoalBlock *block, HubLabel *label,
                             const HierarchyTable *table) {
     label->direction = IN;
     goal_block_label(job, block, label);
@@ -53,7 +53,7 @@ static void goal_block_fill(Job *job, const GoalBlock *block, Label *label,
     for (size_t start = 0;
          start < table->start_count && job_ok(job) && job_work(job, 64 + block->count); start++) {
         if (table->starts[start] == NO_PLACE) continue;
-        label_climb(job, label, table->starts[start]);
+        hub_label_climb(job, label, table->starts[start]);
         goal_block_reach(block, label);
         for (size_t i = 0; i < block->count; i++)
             table->totals[start * table->goal_count + block->goals[i].item] = block->totals[i];
@@ -65,8 +65,8 @@ bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable 
     size_t stride = (table->goal_count < BLOCK_GOALS ? table->goal_count : BLOCK_GOALS) + ROW_CHUNK;
     Keyed *goals = mem_alloc(job, 2 * table->goal_count, sizeof *goals);
     double *room = mem_alloc(job, (hierarchy->height + 1) * stride, sizeof *room);
-    Label label;
-    if (label_begin(job, &label, hierarchy, IN) && job_ok(job)) {
+    HubLabel label;
+    if (hub_label_begin(job, &label, hierarchy, IN) && job_ok(job)) {
         size_t count = 0;
         for (uint32_t i = 0; i < table->goal_count; i++) {
             if (table->goals[i] != NO_PLACE)
@@ -136,7 +136,7 @@ double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction directio
  * total down from there to a goal. */
 static double potentials_at(void *context, Place place) {
     Potentials *potentials = context;
-    Label *path = &potentials->path;
+    HubLabel *path = &potentials->path;
     const Hierarchy *hierarchy = path->hierarchy;
     NodeVisit *visits = potentials->work->visits.items;
     uint32_t stamp = potentials->work->stamp;
@@ -165,13 +165,13 @@ bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target
     *potentials =
         (Potentials){{potentials, potentials_at, NULL}, target, pool_take(job, target->pool), {0}};
     Workspace *work = potentials->work;
-    Label *label = &potentials->path;
+    HubLabel *label = &potentials->path;
     if (!work || !visits_forget(job, work, hierarchy->node_count) ||
-        !label_begin(job, label, hierarchy, IN))
+        !hub_label_begin(job, label, hierarchy, IN))
         return false;
     for (const Goal *goal = target->goals.items; goal < target->goals.items + target->goals.count;
          goal++) {
-        if (!job_work(job, 64) || !label_climb(job, label, goal->place)) return false;
+        if (!job_work(job, 64) || !hub_label_climb(job, label, goal->place)) return false;
         for (uint32_t depth = 0; depth < label->count; depth++) {
             NodeVisit *visit = &work->visits.items[label->ancestors[depth]];
             double total = label->totals[depth] + goal->cost;

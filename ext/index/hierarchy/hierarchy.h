@@ -14,7 +14,6 @@
 typedef uint32_t Rank;
 
 #define NO_ARC UINT32_MAX
-#define NO_EDGE UINT32_MAX
 
 enum {
     NO_RANK = 0,

@@ -1,21 +1,17 @@
 /* Totals and paths between two nodes. */
 #include "index/hierarchy/query.h"
 
-#include <string.h>
-
-#if defined(__x86_64__) && !defined(_WIN32)
-#define HAS_AVX2_ROWS
-#endif
+#include "search/sweep/kernels.h"
 
 bool hierarchy_refuse(Job *job) {
     return job_fail(job,
                     "the stored index of this graph is damaged; call astar_index to make it anew");
 }
 
-bool label_begin(Job *job, Label *label, const Hierarchy *hierarchy, Direction direction) {
+bool hub_label_begin(Job *job, HubLabel *label, const Hierarchy *hierarchy, Direction direction) {
     size_t room = hierarchy->height + ROW_CHUNK;
     double *totals = mem_alloc(job, room, 2 * sizeof(double) + sizeof(Rank));
-    *label = (Label){hierarchy, direction, 0, totals, NULL, NULL};
+    *label = (HubLabel){hierarchy, direction, 0, totals, NULL, NULL};
     if (!totals) return false;
     label->row = totals + room;
     label->ancestors = (Rank *)(label->row + room);
@@ -32,21 +28,16 @@ ALWAYS_INLINE void row_relax_inline(double *restrict totals, const double *restr
     }
 }
 
-#ifdef HAS_AVX2_ROWS
-__attribute__((target("avx2"))) static void
-row_relax_avx2(double *restrict totals, const double *restrict weights, double base, size_t count) {
+WIDE_VECTORS static void row_relax_wide(double *restrict totals, const double *restrict weights,
+                                        double base, size_t count) {
     row_relax_inline(totals, weights, base, count);
 }
-#endif
 
-void row_relax(double *totals, const double *weights, double base, size_t count) {
-#ifdef HAS_AVX2_ROWS
-    if (__builtin_cpu_supports("avx2")) {
-        row_relax_avx2(totals, weights, base, count);
-        return;
-    }
-#endif
-    row_relax_inline(totals, weights, base, count);
+void row_relax(double *restrict totals, const double *restrict weights, double base, size_t count) {
+    if (sweep_has_wide_vectors())
+        row_relax_wide(totals, weights, base, count);
+    else
+        row_relax_inline(totals, weights, base, count);
 }
 
 ALWAYS_INLINE bool hierarchy_fetch(Job *job, const Hierarchy *hierarchy, Rank rank) {
@@ -67,7 +58,7 @@ static bool hierarchy_fetch_ancestors(Job *job, const Hierarchy *hierarchy, Rank
 /* Along a separator, a node's arcs lead to its parent and to exactly the parent's heads. So the
  * heads' totals are gathered once, and each node of the run relaxes a prefix of that row. Gives the
  * node after the run. */
-static Rank label_climb_run(Label *label, Rank rank) {
+static Rank hub_label_climb_run(HubLabel *label, Rank rank) {
     const Hierarchy *hierarchy = label->hierarchy;
     const HierarchyNode *node = &hierarchy->nodes[rank];
     const uint16_t *depths = hierarchy->depths + node->first;
@@ -91,7 +82,7 @@ static Rank label_climb_run(Label *label, Rank rank) {
     return rank;
 }
 
-bool label_climb(Job *job, Label *label, Place place) {
+bool hub_label_climb(Job *job, HubLabel *label, Place place) {
     const Hierarchy *hierarchy = label->hierarchy;
     Rank rank = hierarchy_rank(hierarchy, place);
     if (hierarchy->unread && !hierarchy_fetch_ancestors(job, hierarchy, rank)) return false;
@@ -104,7 +95,7 @@ bool label_climb(Job *job, Label *label, Place place) {
     while (rank != NO_RANK) {
         HierarchyNode node = hierarchy->nodes[rank];
         if (node.count > ROW_CHUNK && hierarchy->nodes[node.parent].count + 1 == node.count) {
-            rank = label_climb_run(label, rank);
+            rank = hub_label_climb_run(label, rank);
             continue;
         }
         double base = totals[node.depth];
@@ -119,14 +110,14 @@ bool label_climb(Job *job, Label *label, Place place) {
 }
 
 /* How many ancestors two labels share. */
-static uint32_t labels_overlap(const Label *a, const Label *b) {
+static uint32_t labels_overlap(const HubLabel *a, const HubLabel *b) {
     uint32_t shared = 0;
     while (shared < a->count && shared < b->count && a->ancestors[shared] == b->ancestors[shared])
         shared++;
     return shared;
 }
 
-double hierarchy_total(const Label *from, const Label *to) {
+double hierarchy_total(const HubLabel *from, const HubLabel *to) {
     double least = INFINITY;
     for (uint32_t depth = labels_overlap(from, to); depth-- > 0;)
         least = min_double(from->totals[depth] + to->totals[depth], least);
@@ -144,7 +135,7 @@ typedef struct {
 /* Labels keep no parents, which would slow every search. A node's parents are those below it whose
  * arc gives exactly its total. This finds the one with the fewest hops, and lists them all in
  * `ties` as steps `to` the lower depth, with the higher for their cost. */
-static bool label_trace(Job *job, const Label *label, Trail *trails, Steps *ties) {
+static bool hub_label_trace(Job *job, const HubLabel *label, Trail *trails, Steps *ties) {
     const Hierarchy *hierarchy = label->hierarchy;
     const double *weights = hierarchy->weights[label->direction];
     ties->count = 0;
@@ -240,7 +231,7 @@ static bool unpacking_run(Job *job, Unpacking *unpacking) {
 }
 
 /* Queues the arcs of one half of a path, from the top down. */
-static void unpacking_add_half(Unpacking *unpacking, const Label *label, const Trail *trails,
+static void unpacking_add_half(Unpacking *unpacking, const HubLabel *label, const Trail *trails,
                                uint32_t depth, uint32_t total_hops) {
     for (; depth + 1 < label->count; depth = trails[depth].below) {
         Trail trail = trails[depth];
@@ -277,7 +268,7 @@ static void path_finish(Job *job, const Hierarchy *hierarchy, Steps *path, bool 
     path->count = kept;
 }
 
-bool hierarchy_path(Job *job, const Label *from, const Label *to, Steps *path) {
+bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *path) {
     const Hierarchy *hierarchy = from->hierarchy;
     Trail *up = mem_zeroed(job, (size_t)from->count + to->count, sizeof *up);
     if (!up) return false;
@@ -288,7 +279,7 @@ bool hierarchy_path(Job *job, const Label *from, const Label *to, Steps *path) {
         up[depth].wanted = down[depth].wanted = from->totals[depth] + to->totals[depth] == total;
     uint64_t hops = UINT32_MAX;
     uint32_t top = 0;
-    bool traced = label_trace(job, from, up, path) && label_trace(job, to, down, path);
+    bool traced = hub_label_trace(job, from, up, path) && hub_label_trace(job, to, down, path);
     for (uint32_t depth = 0; traced && depth < shared; depth++) {
         if (from->totals[depth] + to->totals[depth] != total ||
             up[depth].hops + down[depth].hops >= hops)

@@ -13,21 +13,21 @@ typedef struct {
     double *totals;
     Rank *ancestors;
     double *row;
-} Label;
+} HubLabel;
 
 /* mem_free its totals, even if this fails. */
-bool label_begin(Job *job, Label *label, const Hierarchy *hierarchy, Direction direction);
+bool hub_label_begin(Job *job, HubLabel *label, const Hierarchy *hierarchy, Direction direction);
 /* It can fail only while the hierarchy is read lazily. */
-bool label_climb(Job *job, Label *label, Place place);
+bool hub_label_climb(Job *job, HubLabel *label, Place place);
 
 /* Lowers each of `count` totals to `base` plus a weight. Both arrays must have ROW_CHUNK more. */
-void row_relax(double *totals, const double *weights, double base, size_t count);
+void row_relax(double *restrict totals, const double *restrict weights, double base, size_t count);
 
 /* The total from the node of an OUT label to that of an IN label. */
-double hierarchy_total(const Label *from, const Label *to);
+double hierarchy_total(const HubLabel *from, const HubLabel *to);
 
 /* Lists the cheapest path between them that has the fewest steps. There must be one. */
-bool hierarchy_path(Job *job, const Label *from, const Label *to, Steps *path);
+bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *path);
 
 /* The error for a stored hierarchy that makes no sense. It gives false. */
 bool hierarchy_refuse(Job *job);
@@ -51,7 +51,7 @@ typedef struct {
     Heuristic heuristic;
     Target *target;
     Workspace *work;
-    Label path; /* the ancestors of the node last worked out, with their totals */
+    HubLabel path; /* the ancestors of the node last worked out, with their totals */
 } Potentials;
 
 /* Gives the target its heuristic. It must not move, and potentials_end is always due. */

@@ -1,27 +1,28 @@
 #include "plan/graph/by_hierarchy.h"
 
 #include "index/hierarchy/query.h"
-#include "plan/path/route.h"
 #include "search/delta_stepping.h"
+#include "search/tree.h"
 
 /* In triangles of arcs, as a HierarchyBuild's effort is. */
 enum { EFFORT_OF_AN_EXPANSION = 32 };
 
 /* The goal that is cheapest to end at, or NULL if none can be reached. It is left in `to`. */
-static const Goal *nearest_goal(const Target *target, const Label *from, Label *to, double *total) {
+static const Goal *nearest_goal(const Target *target, const HubLabel *from, HubLabel *to,
+                                double *total) {
     Job *job = target->job;
     const Goal *goals = target->goals.items;
     const Goal *best = NULL;
     double least = INFINITY;
     for (const Goal *goal = goals; goal < goals + target->goals.count; goal++) {
-        if (!job_work(job, 64) || !label_climb(job, to, goal->place)) return NULL;
+        if (!job_work(job, 64) || !hub_label_climb(job, to, goal->place)) return NULL;
         double between = hierarchy_total(from, to);
         if (between + goal->cost >= least) continue;
         least = between + goal->cost;
         *total = between;
         best = goal;
     }
-    if (best && best != goals + target->goals.count - 1) label_climb(job, to, best->place);
+    if (best && best != goals + target->goals.count - 1) hub_label_climb(job, to, best->place);
     return best;
 }
 
@@ -29,12 +30,12 @@ static const Goal *nearest_goal(const Target *target, const Label *from, Label *
 static bool path_find_plain(const Hierarchy *hierarchy, const Target *target, Steps *path,
                             double max_cost, bool total_only, Outcome *outcome) {
     Job *job = target->job;
-    Label from = {0};
-    Label to = {0};
+    HubLabel from = {0};
+    HubLabel to = {0};
     double total = INFINITY;
-    const Goal *goal = label_begin(job, &from, hierarchy, OUT) &&
-                               label_begin(job, &to, hierarchy, IN) &&
-                               label_climb(job, &from, target->start)
+    const Goal *goal = hub_label_begin(job, &from, hierarchy, OUT) &&
+                               hub_label_begin(job, &to, hierarchy, IN) &&
+                               hub_label_climb(job, &from, target->start)
                            ? nearest_goal(target, &from, &to, &total)
                            : NULL;
     int64_t expanded = from.count + (int64_t)to.count * (int64_t)target->goals.count;
@@ -104,29 +105,39 @@ static size_t own_hierarchy_size(const MetricIndex *own) {
     return mem_size(own) + hierarchy_size(((const OwnHierarchy *)own)->hierarchy);
 }
 
-/* What the matrix would take without a hierarchy, by a few of its pairs: a search from each end of
- * its smaller side, as long as the longest of those. */
-static double matrix_effort(const Planner *planner, const Matrix *matrix) {
-    enum { SAMPLES = 3, FEWEST_LINES = 8 };
-    size_t lines =
-        matrix->start_count < matrix->goal_count ? matrix->start_count : matrix->goal_count;
-    int64_t most = 0;
-    for (size_t i = 0; lines >= FEWEST_LINES && i < SAMPLES && job_ok(planner->job); i++) {
-        Route route = {.total_only = true};
-        route_find(planner, matrix->starts[i * matrix->start_count / SAMPLES].point,
-                   &matrix->goals[(2 * i + 1) * matrix->goal_count / SAMPLES / 2], 1, &route);
-        mem_free(route.waypoints.items);
-        if (route.outcome.expanded > most) most = route.outcome.expanded;
+/* What a table would take without a hierarchy: a search from each end of its shorter side, each as
+ * long as the shorter of two samples. */
+static double table_effort(const Planner *planner, const HierarchyTable *table) {
+    enum { SAMPLES = 2, FEWEST_LINES = 16 };
+    bool backward = table->goal_count < table->start_count;
+    size_t lines = backward ? table->goal_count : table->start_count;
+    double least = lines < FEWEST_LINES ? 0 : (double)planner->metric->world->graph.node_count;
+    for (size_t i = 0; i < SAMPLES && least > 0 && job_ok(planner->job); i++) {
+        Step seed = {0, (backward ? table->goals : table->starts)[i * lines / SAMPLES],
+                     VIA_NOTHING};
+        Tree tree = {.pool = planner->pool,
+                     .metric = planner->metric,
+                     .direction = backward ? IN : OUT,
+                     .use = TREE_TOTALS,
+                     .method = planner->query->method,
+                     .turning = NO_TURNING,
+                     .seeds = &seed,
+                     .seed_count = 1,
+                     .wanted = backward ? table->starts : table->goals,
+                     .wanted_count = backward ? table->start_count : table->goal_count};
+        if (seed.to != NO_PLACE && tree_grow(planner->job, &tree))
+            least = min_double(least, (double)tree.outcome.expanded);
+        tree_free(&tree);
     }
-    return (double)most * (double)lines * EFFORT_OF_AN_EXPANSION;
+    return least * (double)lines * EFFORT_OF_AN_EXPANSION;
 }
 
 /* Held, or NULL. One that was kept serves only a matrix that would have built it, so that no total
  * depends on earlier calls, even in its last bit. */
-static Hierarchy *matrix_own_hierarchy(const Planner *planner, const Matrix *matrix) {
+static Hierarchy *table_own_hierarchy(const Planner *planner, const HierarchyTable *table) {
     Job *job = planner->job;
     Metric *metric = planner->metric;
-    double effort = matrix_effort(planner, matrix);
+    double effort = table_effort(planner, table);
     if (!job_ok(job) ||
         effort < (double)metric->world->graph.edges.count * 8 * EFFORT_OF_AN_EXPANSION)
         return NULL;
@@ -148,25 +159,25 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
     Job *job = planner->job;
     const World *world = planner->metric->world;
     if (!world->is_graph || planner->metric->base) return ATTEMPT_DECLINED;
-    Hierarchy *hierarchy = shared_hold(planner->indexed->hierarchy);
-    if (!hierarchy && !(hierarchy = matrix_own_hierarchy(planner, matrix)))
-        return job_attempt(job, false);
     size_t starts = matrix->start_count;
     Place *ends = mem_alloc(job, starts + matrix->goal_count, sizeof *ends);
     for (size_t i = 0; ends && i < starts + matrix->goal_count; i++)
         ends[i] =
             world_find(world, (i < starts ? matrix->starts[i] : matrix->goals[i - starts]).point);
-    if (ends)
-        hierarchy_table(
-            job, hierarchy,
-            &(HierarchyTable){ends, ends + starts, starts, matrix->goal_count, matrix->totals});
+    if (!ends) return ATTEMPT_FAILED;
+    HierarchyTable table = {ends, ends + starts, starts, matrix->goal_count, matrix->totals};
+    Hierarchy *hierarchy = shared_hold(planner->indexed->hierarchy);
+    if (!hierarchy) hierarchy = table_own_hierarchy(planner, &table);
+    bool done = hierarchy && hierarchy_table(job, hierarchy, &table);
+    /* A search for each line needs less room. */
+    job_clear_over_limit(job);
     double budget = planner->query->method.max_cost;
-    for (size_t i = 0; budget < INFINITY && job_ok(job) && i < starts * matrix->goal_count; i++) {
+    for (size_t i = 0; budget < INFINITY && done && i < starts * matrix->goal_count; i++) {
         if (!fits_budget(matrix->totals[i], budget)) matrix->totals[i] = INFINITY;
     }
     mem_free(ends);
     shared_drop(hierarchy);
-    return job_attempt(job, true);
+    return job_attempt(job, done);
 }
 
 /* Under a budget a search takes time only for what it reaches. */

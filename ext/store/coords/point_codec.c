@@ -5,11 +5,19 @@
 /* Plain codecs differ only in their kind, and in which coordinate comes first. */
 enum { PLAIN_STAMPS = 2 * (MAX_AXES + 1) };
 
+static void edge_index_empty(EdgeIndex *index) {
+    keys_free(&index->ids);
+    mem_free(index->numbers.items);
+    *index = (EdgeIndex){0};
+}
+
 static void codec_clear(void *object) {
     PointCodec *codec = object;
     lattice_free(&codec->lattice);
     names_free(&codec->names);
     values_free(&codec->edges);
+    if (codec->edge_index) edge_index_empty(codec->edge_index);
+    mem_free(codec->edge_index);
 }
 
 void codec_begin_axes(LatticeAxis axes[2], const ReadOptions *reading) {
@@ -25,15 +33,19 @@ PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64
     codec->plain = reading->kind != KIND_GRAPH && !reading->spacing;
     codec->stamp = codec->plain ? 2 * (uint64_t)reading->kind + by_rows : PLAIN_STAMPS + serial;
     codec_begin_axes(codec->lattice.axes, reading);
-    return codec;
+    if (codec->kind == KIND_GRAPH) codec->edge_index = mem_zeroed(job, 1, sizeof(EdgeIndex));
+    return shared_finish(job, codec);
 }
 
 void codec_restamp(PointCodec *codec, uint64_t serial) {
     codec->stamp = PLAIN_STAMPS + serial;
+    edge_index_empty(codec->edge_index);
 }
 
 size_t codec_size(const PointCodec *codec) {
-    return lattice_size(&codec->lattice) + names_size(&codec->names) + values_size(&codec->edges);
+    const EdgeIndex *index = codec->edge_index;
+    return (index ? keys_size(&index->ids) + mem_size(index->numbers.items) : 0) +
+           lattice_size(&codec->lattice) + names_size(&codec->names) + values_size(&codec->edges);
 }
 
 /* `spacing` is 0 for none, and otherwise the lesser, since x and y may come in either order. */
@@ -73,7 +85,9 @@ bool codec_point_slowly(const PointCodec *codec, const Value *values, Point *poi
 }
 
 Value codec_value(const PointCodec *codec, Point point, int axis, Digits *digits) {
-    if (codec->kind == KIND_GRAPH) return names_get(&codec->names, (Place)point.x, digits);
+    if (codec->kind == KIND_GRAPH)
+        return point_is_on_edge(point) ? (Value){.type = SQLITE_NULL}
+                                       : names_get(&codec->names, (Place)point.x, digits);
     if (!codec->plain && axis < KIND_PLANE) return lattice_value(&codec->lattice, point, axis);
     return value_of_integer(point_along(&point, axis));
 }

@@ -6,8 +6,16 @@
 #include "store/coords/node_names.h"
 #include "store/table/read_options.h"
 #include "store/table/values.h"
+#include "world/graph.h"
 
 #include <assert.h>
+
+/* From the ids of a graph's edges to their numbers. It is filled when it is first asked. */
+typedef struct {
+    Keys ids;
+    VEC(uint32_t) numbers;
+    uint32_t filled; /* so many edges are in it */
+} EdgeIndex;
 
 /* Once a place has been read, its values never change, so a cursor may hold the codec alone. */
 typedef struct {
@@ -20,11 +28,13 @@ typedef struct {
     Lattice lattice;
     Names names;
     Values edges; /* their ids, by their numbers; empty if the source has none */
+    EdgeIndex *edge_index;
+    const Graph *graph; /* borrowed, so only for use during a call */
 } PointCodec;
 
 /* `serial` is a number that no other codec has had. */
 PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64_t serial);
-/* For a graph whose nodes have changed, with another such number. */
+/* For a graph whose nodes, or whose edges' ends or ids, have changed. */
 void codec_restamp(PointCodec *codec, uint64_t serial);
 size_t codec_size(const PointCodec *codec);
 /* Sets up empty axes for the option "spacing". */

@@ -39,7 +39,7 @@ static bool network_sort(Job *job, CachedMap *cached) {
 
 /* Every writing of the index changes this. */
 static double network_stamps(Job *job, const Map *map) {
-    Network *network = network_of(map->cached);
+    Network *network = map->cached->network;
     sqlite3_stmt *query = kept_statement(
         job, &network->stamps_query,
         "SELECT total(stamp %% 1000000007), :kept FROM \"%w\".\"" PARTS_PREFIX "%w\"",
@@ -51,7 +51,7 @@ static double network_stamps(Job *job, const Map *map) {
 
 /* Even a graph that came from the table gives way to a new index, which has a hierarchy. */
 static bool network_is_current(Job *job, Map *map) {
-    Network *network = network_of(map->cached);
+    Network *network = map->cached->network;
     /* Versions miss what is written and rolled back inside a transaction. */
     uint64_t version = map->scope->writes.writing ? 0 : map->binding->version;
     if (graph_reader_is_damaged(network->reader)) return false;
@@ -65,15 +65,16 @@ static bool network_begin(Job *job, const Map *map) {
     CachedMap *cached = map->cached;
     cached->codec = codec_new(job, map->reading, false, cached->serial);
     cached->indexed = indexed_world_of_graph(job);
-    network_of(cached) = shared_new(job, sizeof(Network), network_clear);
+    cached->network = shared_new(job, sizeof(Network), network_clear);
     if (!job_ok(job)) return false;
+    cached->codec->graph = &cached->indexed->world.graph;
     cached->indexed->world.graph.ids = shared_hold(cached->codec);
     cached->indexed->world.graph.precedes = network_precedes;
     return true;
 }
 
 static void network_watch_index(Job *job, const Map *map) {
-    Network *network = network_of(map->cached);
+    Network *network = map->cached->network;
     network->has_index = true;
     network->stamps = network_stamps(job, map);
 }
@@ -81,7 +82,7 @@ static void network_watch_index(Job *job, const Map *map) {
 static bool network_take_row(EdgeScan *edges, const EdgeRow *row) {
     Job *job = edges->scan.job;
     const CachedMap *cached = edges->map->cached;
-    Network *network = network_of(cached);
+    Network *network = cached->network;
     Names *names = &cached->codec->names;
     GraphEdge edge = {{names_add(job, names, &row->ends[0]), names_add(job, names, &row->ends[1])},
                       {row->costs[0], row->costs[1]}};
@@ -96,7 +97,7 @@ static Attempt network_open_table(Job *job, Map *map) {
     LogCursor *cursor = map->entry->log_cursor;
     EdgeScan edges = {.take = network_take_row};
     if (!network_begin(job, map) || !edge_scan_begin(&edges, job, map)) return ATTEMPT_FAILED;
-    Network *network = network_of(cached);
+    Network *network = cached->network;
     if (cursor && log_cursor_restart(job, cursor, map->scope, map->source)) {
         network->key = row_key_column(job, map->source);
         network->keyed = true;
@@ -112,7 +113,7 @@ static Attempt network_open_table(Job *job, Map *map) {
 }
 
 static bool network_patch(Job *job, Map *map) {
-    const Network *network = network_of(map->cached);
+    const Network *network = map->cached->network;
     Changes keys = {0};
     bool patched =
         log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source,
@@ -129,7 +130,7 @@ static bool network_patch(Job *job, Map *map) {
 /* astar_index takes the stored graph only if it can stay as it is, and otherwise reads the table.
  */
 static bool network_stays(Job *job, const Map *map, StoredMap *stored) {
-    const Network *network = network_of(map->cached);
+    const Network *network = map->cached->network;
     const LogCursor *cursor = map->entry->log_cursor;
     map->cached->stored = shared_hold(stored);
     bool stays = log_row_same(&stored->part.position, &cursor->log->last) &&
@@ -146,7 +147,7 @@ static Attempt network_open_index(Job *job, Map *map) {
         cursor && (indexing || !map->needs_all) ? stored_graph_open(job, map) : NULL;
     bool opened = stored && network_begin(job, map);
     if (opened) {
-        Network *network = network_of(map->cached);
+        Network *network = map->cached->network;
         network_watch_index(job, map);
         network->reader = graph_reader_open(job, stored, map->cached);
         map->cached->edge_rows = (int64_t)stored->rows;
@@ -166,7 +167,7 @@ const TileSource from_edge_index = {
     .open = network_open_index, .is_current = network_is_current, .patch = network_patch};
 
 bool network_prepare(Job *job, const Map *map, const Value *ends) {
-    GraphReader *reader = ((Network *)network_of(map->cached))->reader;
+    GraphReader *reader = ((Network *)map->cached->network)->reader;
     if (ends && map->indexed->hierarchy)
         return graph_reader_seek(job, reader, &ends[0]) && graph_reader_seek(job, reader, &ends[1]);
     return graph_reader_complete(job, reader) && graph_link(job, &map->indexed->world.graph);

@@ -10,8 +10,6 @@
 #include "store/map.h"
 
 extern const TileSource from_edge_table, from_edge_index;
-#define network_load(job, map, cached)                                                             \
-    (from_edge_table.open(job, map) && graph_link(job, &(cached)->indexed->world.graph))
 
 /* Makes an open graph ready for a call. With `ends`, the call asks only for a total or a path
  * between those two names, so an indexed graph reads no more than that needs. */

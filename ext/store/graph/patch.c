@@ -9,6 +9,7 @@ typedef struct {
     uint32_t number; /* of the edge whose row is being read */
     GraphEdge edge;  /* as that row has it */
     bool declined, may_fall, nodes_changed;
+    bool renamed; /* some edge has new ends or a new id */
     VEC(EdgeEdit) edits;
 } Patch;
 
@@ -43,6 +44,7 @@ static bool patch_take_row(EdgeScan *edges, const EdgeRow *row) {
                               {row->costs[0], row->costs[1]}};
     Value id = values_get(&codec->edges, patch->number);
     if (!job_ok(job) || value_identical(&id, &row->id)) return job_ok(job);
+    patch->renamed = true;
     /* Besides the map and its graph, a cursor may hold the codec, and has yet to give the old id.
      */
     patch->declined |= patch->number < codec->edges.list.count && codec->shared.holders > 2;
@@ -57,7 +59,7 @@ static bool patch_take_row(EdgeScan *edges, const EdgeRow *row) {
  * all its rows, and so cannot be patched. */
 static void patch_count_ends(Patch *patch, const Place ends[2], bool added) {
     const CachedMap *cached = patch->edges.map->cached;
-    Network *network = network_of(cached);
+    Network *network = cached->network;
     for (int side = 0; side < 2 && ends[side] != NO_PLACE; side++) {
         Name *name = &cached->codec->names.list.items[ends[side] - 1];
         uint32_t *uses = &network->uses.items[ends[side]];
@@ -70,7 +72,7 @@ static void patch_count_ends(Patch *patch, const Place ends[2], bool added) {
 static bool patch_key(Patch *patch, sqlite3_stmt *query, int64_t key) {
     Job *job = patch->edges.scan.job;
     const CachedMap *cached = patch->edges.map->cached;
-    Network *network = network_of(cached);
+    Network *network = cached->network;
     Graph *graph = &cached->indexed->world.graph;
     uint32_t known = keys_find(&network->numbers, edge_key(&key));
     GraphEdge old = known == KEY_NONE ? DELETED_EDGE : graph->edges.items[known];
@@ -86,6 +88,7 @@ static bool patch_key(Patch *patch, sqlite3_stmt *query, int64_t key) {
     if (!job_ok(job) || keys_add(job, &network->numbers, edge_key(&key)) == KEY_NONE) return false;
     patch_count_ends(patch, edge.ends, true);
     patch_count_ends(patch, old.ends, false);
+    patch->renamed |= edge.ends[0] != old.ends[0] || edge.ends[1] != old.ends[1];
     network->deleted += edge.ends[0] == NO_PLACE;
     patch->edges.map->cached->edge_rows += (old.ends[0] == NO_PLACE) - (edge.ends[0] == NO_PLACE);
     for (int side = 0; side < 2; side++)
@@ -98,7 +101,7 @@ static bool patch_key(Patch *patch, sqlite3_stmt *query, int64_t key) {
 bool network_patch_rows(Job *job, Map *map, const Changes *keys) {
     enum { SPARE_DELETED = 64 };
     CachedMap *cached = map->cached;
-    Network *network = network_of(cached);
+    Network *network = cached->network;
     IndexedWorld *indexed = cached->indexed;
     const Graph *graph = &indexed->world.graph;
     Patch patch = {.edges.take = patch_take_row};
@@ -117,7 +120,7 @@ bool network_patch_rows(Job *job, Map *map, const Changes *keys) {
     for (size_t i = 0; patched && i < keys->count; i++)
         patched = patch_key(&patch, query, keys->items[i].x);
     map->edge_rows += patch.edges.scan.rows;
-    if (patch.nodes_changed) codec_restamp(cached->codec, ++map->store->catalog.clock);
+    if (patch.renamed) codec_restamp(cached->codec, ++map->store->catalog.clock);
     patched &= !(patch.nodes_changed && map->needs_all);
     if (patched && patch.edits.count > 0) {
         indexed_world_graph_edited(job, indexed, patch.may_fall);

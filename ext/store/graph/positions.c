@@ -94,7 +94,7 @@ static bool positions_apply(Job *job, const Map *map, const Positions *positions
 bool network_place(Job *job, Scope *scope, const Map *map, const Json *nodes) {
     Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
     Positions *positions = side_fetch(job, scope, nodes, &fetch);
-    Network *network = network_of(map->cached);
+    Network *network = map->cached->network;
     if (positions && (positions != network->positions || !map->indexed->world.graph.positions) &&
         positions_apply(job, map, positions)) {
         shared_drop(network->positions);

@@ -25,8 +25,6 @@ typedef struct {
     void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
 } Network;
 
-#define network_of(cached) (cached)->positions
-
 /* Gives an edge its id. There must be room for it. */
 static inline bool edge_ids_put(Job *job, Values *ids, size_t number, const Value *id) {
     size_t count = ids->list.count;

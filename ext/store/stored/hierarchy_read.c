@@ -268,7 +268,7 @@ GraphReader *graph_reader_open(Job *job, StoredMap *stored, CachedMap *cached) {
                            shared_hold(stored),
                            &cached->indexed->world.graph,
                            cached->codec,
-                           network_of(cached),
+                           cached->network,
                            cached->indexed->hierarchy = hierarchy_new(job, nodes, arcs),
                            false,
                            mem_alloc(job, stored->part.tile_count, sizeof(bool))};

@@ -40,7 +40,7 @@ static void put_cost(const GraphWriter *writer, uint64_t number, double cost, do
 }
 
 static void put_edge(const GraphWriter *writer, Rank rank, uint32_t number) {
-    const Network *network = network_of(writer->cached);
+    const Network *network = writer->cached->network;
     const GraphEdge *edge = &writer->cached->indexed->world.graph.edges.items[number];
     unsigned side = hierarchy_rank(writer->hierarchy, edge->ends[0]) != rank;
     int64_t key = network->keyed ? network->keys.items[number] : 0;
@@ -145,7 +145,7 @@ static void put_slots(const GraphWriter *writer, PartWriter *part) {
 
 void stored_graph_write(Job *job, Map *map, PartWriter *part) {
     const CachedMap *cached = map->cached;
-    const Network *network = network_of(cached);
+    const Network *network = cached->network;
     World *world = &map->indexed->world;
     Metric *metric = metric_new(job, world, &DEFAULT_RULES);
     int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
