@@ -2,11 +2,7 @@
 
 #include "host/sql.h"
 #include "store/stored/graph.h"
-#if __has_include("store/stored/hierarchy.h")
 #include "store/stored/hierarchy.h"
-#else
-#define stored_graph_write(job, map, writer) job_record(job, SQLITE_ERROR, "edges have no index")
-#endif
 #include "store/stored/landmarks.h"
 #include "store/table/side_tables.h"
 #include "store/table/where.h"
@@ -102,7 +98,7 @@ static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table
     indexing->stored = stored_map_new(job, map_key);
 }
 
-bool indexing_begin(Indexing *indexing, Job *job, const Savepoint *savepoint, Store *store,
+bool indexing_begin(Indexing *indexing, Job *job, Savepoint *savepoint, Store *store,
                     const char *table, const ReadOptions *reading) {
     *indexing = (Indexing){job, savepoint, .scope.indexing = true};
     indexing->wrote = tracking_install(job, savepoint, store, table, reading);

@@ -8,7 +8,7 @@
 /* One call of astar_index. It must not move. */
 typedef struct {
     Job *job;
-    const Savepoint *savepoint;
+    Savepoint *savepoint;
     Scope scope; /* in which to open the map */
     Source *source;
     MapKey map_key;
@@ -20,7 +20,7 @@ typedef struct {
 
 /* Tracks the table, and makes the index's tables ready. Then open the map, and write it.
  * indexing_end is due even if this fails. */
-bool indexing_begin(Indexing *indexing, Job *job, const Savepoint *savepoint, Store *store,
+bool indexing_begin(Indexing *indexing, Job *job, Savepoint *savepoint, Store *store,
                     const char *table, const ReadOptions *reading);
 
 /* Writes what the index lacks. `landmarks` may be NULL. */

@@ -49,8 +49,8 @@ static void tracking_create(Job *job, const Source *source, const Axes *axes,
 
 /* Replaces sound tracking of an old format. The log keeps its rows, so the stored index, which
  * names one of them, stays in use. */
-static void tracking_upgrade(Job *job, const Savepoint *savepoint, const Source *source,
-                             const Axes *axes, const SchemaObjects *objects) {
+static void tracking_upgrade(Job *job, Savepoint *savepoint, const Source *source, const Axes *axes,
+                             const SchemaObjects *objects) {
     const char *schema = source->database->name;
     sql_run(job, sql_prepare(job,
                              "CREATE TABLE \"%w\".astar_old_log AS SELECT seq, token, x, y, %s, "
@@ -77,7 +77,7 @@ static const Column *tracking_guess_floor(Job *job, const Source *source,
     return floors.z && !track_schema_is_flat(job, source, &floors) ? floors.z : NULL;
 }
 
-static bool tracking_provide(Job *job, const Savepoint *savepoint, const Source *source,
+static bool tracking_provide(Job *job, Savepoint *savepoint, const Source *source,
                              const ReadOptions *reading, Axes *axes) {
     LogLayout logged;
     int64_t format = track_schema_header(job, source, &logged);
@@ -111,7 +111,7 @@ static bool tracking_provide(Job *job, const Savepoint *savepoint, const Source 
     return true;
 }
 
-bool tracking_install(Job *job, const Savepoint *savepoint, Store *store, const char *table,
+bool tracking_install(Job *job, Savepoint *savepoint, Store *store, const char *table,
                       const ReadOptions *reading) {
     Source *source = job_ok(job) ? source_require(job, &store->catalog, table) : NULL;
     if (source && !source->ordinary) {

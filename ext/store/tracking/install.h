@@ -6,7 +6,7 @@
 #include "store/tracking/savepoint.h"
 
 /* Returns whether it changed anything. */
-bool tracking_install(Job *job, const Savepoint *savepoint, Store *store, const char *table,
+bool tracking_install(Job *job, Savepoint *savepoint, Store *store, const char *table,
                       const ReadOptions *reading);
 
 #endif

@@ -41,9 +41,12 @@ bool savepoint_open(Job *job, Savepoint *savepoint, const char *function, const 
     return savepoint->reader && sql_check(job, sqlite3_step(savepoint->reader));
 }
 
-bool savepoint_run_drop(Job *job, const Savepoint *savepoint, sqlite3_stmt *drop) {
-    if (!drop) return false;
-    sqlite3_reset(savepoint->reader);
+bool savepoint_run_drop(Job *job, Savepoint *savepoint, sqlite3_stmt *drop) {
+    /* The old reader may have expired, and there might be no memory to prepare it again. */
+    sqlite3_stmt *reader = sql_prepare(job, "PRAGMA schema_version");
+    if (!reader) return sql_run(job, drop);
+    sqlite3_finalize(savepoint->reader);
+    savepoint->reader = reader;
     sql_run(job, drop);
     return sql_check(job, sqlite3_step(savepoint->reader));
 }

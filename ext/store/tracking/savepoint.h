@@ -22,6 +22,6 @@ bool savepoint_open(Job *job, Savepoint *savepoint, const char *function, const 
 void savepoint_close(Job *job, const Savepoint *savepoint, bool changed_schema);
 
 /* As sql_run, for a DROP, which SQLite refuses beside any reader. */
-bool savepoint_run_drop(Job *job, const Savepoint *savepoint, sqlite3_stmt *drop);
+bool savepoint_run_drop(Job *job, Savepoint *savepoint, sqlite3_stmt *drop);
 
 #endif

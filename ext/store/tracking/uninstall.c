@@ -72,7 +72,7 @@ static void drops_add(Job *job, Drops *drops, const char *schema, sqlite3_stmt *
     sqlite3_finalize(objects);
 }
 
-bool uninstall_objects(Job *job, const Savepoint *savepoint, const char *schema, const char *table,
+bool uninstall_objects(Job *job, Savepoint *savepoint, const char *schema, const char *table,
                        Uninstall what) {
     Drops drops = {0};
     if (what & UNINSTALL_INDEX) drops_add(job, &drops, schema, select_index(job, schema, table));
@@ -106,8 +106,7 @@ static Source *find_prefixed(Job *job, Store *store, const char *prefix, const c
 }
 
 /* What we keep for a table that was dropped stays behind, and can still be removed. */
-bool uninstall(Job *job, const Savepoint *savepoint, Store *store, const char *table,
-               Uninstall what) {
+bool uninstall(Job *job, Savepoint *savepoint, Store *store, const char *table, Uninstall what) {
     static const char *const prefixes[] = {"", LOG_PREFIX, PARTS_PREFIX};
     Source *found = NULL;
     bool changed = false;

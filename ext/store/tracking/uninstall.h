@@ -9,9 +9,8 @@
 typedef enum { UNINSTALL_INDEX = 1, UNINSTALL_LOG, UNINSTALL_ALL } Uninstall;
 
 /* Each returns whether it changed anything. The first takes a name as the user gave it. */
-bool uninstall(Job *job, const Savepoint *savepoint, Store *store, const char *table,
-               Uninstall what);
-bool uninstall_objects(Job *job, const Savepoint *savepoint, const char *schema, const char *table,
+bool uninstall(Job *job, Savepoint *savepoint, Store *store, const char *table, Uninstall what);
+bool uninstall_objects(Job *job, Savepoint *savepoint, const char *schema, const char *table,
                        Uninstall what);
 
 #endif

@@ -34,7 +34,7 @@ foreach {world moves} {noise 4 rooms 4 rooms 8} {
 
 set short [cost noise {} {*}[steps 50] setup $TRACK]
 foreach {name sql} {
-    {a temporary view} {CREATE TEMP VIEW v AS SELECT 1; DROP VIEW v}
+    {a temporary view} {CREATE TEMP VIEW v AS SELECT 1; DROP VIEW IF EXISTS temp.v}
     {a pragma} {PRAGMA foreign_keys = ON}
 } {
     slower "a short path after $name" 3 [dict replace $short before $sql] "after an edit" \
