@@ -42,7 +42,6 @@ typedef struct {
     Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
     int64_t edge_rows;
-    void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
     void *network;   /* of a graph: its Network, held */
 } CachedMap;
 

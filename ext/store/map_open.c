@@ -10,7 +10,6 @@ static void cached_map_clear(void *object) {
     shared_drop(cached->indexed);
     shared_drop(cached->codec);
     shared_drop(cached->costs);
-    shared_drop(cached->positions);
     shared_drop(cached->network);
     shared_drop(cached->stored);
     seek_free(&cached->seek);

@@ -33,6 +33,7 @@ typedef enum {
 typedef struct {
     /* As given, or NULL. They belong to the options' JSON. */
     const Json *columns, *where, *costs, *walls, *min_cost, *spacing, *window, *missing, *blocks;
+    const Json *directed;
     const Json *wrap; /* only beside "spacing", where it decides how cells are numbered */
     Point periods;    /* the lengths of the wrapped axes */
     Kind kind;
