@@ -144,7 +144,8 @@ static void read_options_write_key(Job *job, ReadOptions *reading) {
                  {"costs", reading->costs},       {"walls", reading->walls},
                  {"min_cost", reading->min_cost}, {"spacing", reading->spacing},
                  {"wrap", reading->wrap},         {"window", reading->window},
-                 {"missing", reading->missing},   {"blocks", reading->blocks}, {"directed", reading->directed}};
+                 {"missing", reading->missing},   {"blocks", reading->blocks},
+                 {"directed", reading->directed}};
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "{");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
