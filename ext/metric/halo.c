@@ -65,6 +65,13 @@ static void halo_add_crossing(Job *job, Halo *halo, Mark mark) {
     if (halo->closed) bits_set(halo->closed[mark.move], mark, true);
 }
 
+/* Under a large mover, halo_spread sets the bits later. */
+static void halo_add_wall(Halo *halo, const Metric *metric, const Piece *piece, Point point) {
+    Mark mark = piece_mark(piece, point, NO_MOVE, 0);
+    halo->cell_costs[halo_at(halo, mark.x, mark.y, mark.z)] = COST_WALL;
+    if (metric->rules.size == 1) bits_set(halo->open, mark, false);
+}
+
 /* Applies what the options' tables say of a piece. */
 static void halo_overlay(Job *job, Halo *halo, const Metric *metric, const Piece *piece) {
     Box box = {
@@ -72,10 +79,12 @@ static void halo_overlay(Job *job, Halo *halo, const Metric *metric, const Piece
         {piece->from.x + (piece->width - 1), piece->from.y + (piece->height - 1), piece->from.z}};
     BoxWalk walk = sites_in(metric->avoid, box);
     for (const Site *site; (site = box_walk_next(&walk));) {
-        if (sites_meet(metric->spared, box_of(site->point))) continue;
-        Mark mark = piece_mark(piece, site->point, NO_MOVE, 0);
-        halo->cell_costs[halo_at(halo, mark.x, mark.y, mark.z)] = COST_WALL;
-        if (metric->rules.size == 1) bits_set(halo->open, mark, false);
+        if (!sites_meet(metric->spared, box_of(site->point)))
+            halo_add_wall(halo, metric, piece, site->point);
+    }
+    walk = sites_in(metric->locks ? metric->locks->doors : NULL, box);
+    for (const Site *door; (door = box_walk_next(&walk));) {
+        if (door_is_shut(door, metric->held)) halo_add_wall(halo, metric, piece, door->point);
     }
     walk = sites_in(metric->extra, box);
     for (const Site *site; (site = box_walk_next(&walk));)

@@ -26,6 +26,7 @@ static void metric_clear(void *object) {
     shared_drop(metric->avoid);
     shared_drop(metric->extra);
     shared_drop(metric->spared);
+    shared_drop(metric->locks);
     shared_drop(metric->base);
 }
 
@@ -83,13 +84,25 @@ int metric_footprints(const Metric *metric, Box box, int64_t steps, Box parts[4]
     return metric_boxes_within(metric, box, steps, parts);
 }
 
-static Metric *metric_derive(Job *job, Metric *base, Sites *avoid, Sites *extra) {
+/* An overlay that so far is the same as its base. */
+static Metric *metric_derive(Job *job, Metric *base) {
     Metric *metric = shared_new(job, sizeof *metric, metric_clear);
     if (!metric) return NULL;
-    *metric = (Metric){metric->shared,    base->world,        base->rules,
-                       base->traits,      base->moves,        base->shortcuts,
-                       base->steps,       base->lengths,      base->cheapest_crossing,
-                       shared_hold(base), shared_hold(avoid), .extra = shared_hold(extra)};
+    *metric = (Metric){metric->shared,
+                       base->world,
+                       base->rules,
+                       base->traits,
+                       base->moves,
+                       base->shortcuts,
+                       base->steps,
+                       base->lengths,
+                       base->cheapest_crossing,
+                       shared_hold(base),
+                       shared_hold(base->avoid),
+                       shared_hold(base->extra),
+                       shared_hold(base->spared),
+                       shared_hold(base->locks),
+                       .held = EVERY_KEY};
     rules_hold(&metric->rules);
     return metric;
 }
@@ -104,10 +117,15 @@ static bool metric_mark(Job *job, Metric *metric, Sites *sites) {
     return sites_index(job, sites);
 }
 
-Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra) {
+Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra, Locks *locks) {
     assert(!base->base);
-    Metric *metric = metric_derive(job, base, avoid, extra);
-    if (metric && metric_mark(job, metric, avoid)) metric_mark(job, metric, extra);
+    Metric *metric = metric_derive(job, base);
+    if (!metric) return NULL;
+    metric->avoid = shared_hold(avoid);
+    metric->extra = shared_hold(extra);
+    metric->locks = shared_hold(locks);
+    if (metric_mark(job, metric, avoid) && metric_mark(job, metric, extra) && locks)
+        metric_mark(job, metric, locks->doors);
     return shared_finish(job, metric);
 }
 
@@ -124,11 +142,38 @@ Metric *metric_spare(Job *job, Metric *metric, Point start) {
         }
     }
     if (!spared) return job_ok(job) ? shared_hold(metric) : NULL;
-    Metric *layer =
-        sites_index(job, spared) ? metric_derive(job, metric, metric->avoid, metric->extra) : NULL;
-    if (layer) layer->spared = shared_hold(spared);
+    Metric *layer = sites_index(job, spared) ? metric_derive(job, metric) : NULL;
+    if (layer) layer->changed = layer->spared = shared_hold(spared);
     shared_drop(spared);
     return shared_finish(job, layer);
+}
+
+uint64_t metric_keys_at(const Metric *metric, Point point) {
+    uint64_t found = 0;
+    Box parts[4];
+    for (int i = metric_footprints(metric, box_of(point), 0, parts); i-- > 0;) {
+        BoxWalk walk = sites_in(metric->locks->keys, parts[i]);
+        for (const Site *key; (key = box_walk_next(&walk));)
+            found |= (uint64_t)1 << (int)key->cost;
+    }
+    return found;
+}
+
+Metric *metric_holding(Job *job, Metric *metric, uint64_t held) {
+    Metric *layer = metric_derive(job, metric);
+    if (!layer) return NULL;
+    layer->held = held;
+    layer->changed = metric->locks->doors;
+    return layer;
+}
+
+bool metric_admits_start(Job *job, Metric *metric, Place place) {
+    if (!metric_has_keys(metric)) return true;
+    Metric *layer =
+        metric_holding(job, metric, metric_keys_at(metric, world_point(metric->world, place)));
+    bool stands = layer && metric_stands(job, layer, place);
+    shared_drop(layer);
+    return stands;
 }
 
 /* Whether the steps of some cell of a box depend on one of the sites. */
@@ -142,13 +187,14 @@ static bool metric_reads(const Metric *metric, const Sites *sites, Box box) {
 }
 
 bool metric_alters(const Metric *metric, Box box) {
-    return metric_reads(metric, metric->avoid, box) || metric_reads(metric, metric->extra, box);
+    return metric_reads(metric, metric->avoid, box) || metric_reads(metric, metric->extra, box) ||
+           (metric->locks && metric_reads(metric, metric->locks->doors, box));
 }
 
 /* Whether an overlay may price a tile otherwise than its base does. */
 static bool metric_touches(const Metric *metric, const Tile *tile) {
-    return metric->spared ? metric_reads(metric, metric->spared, tile_box(tile))
-                          : metric_alters(metric, tile_box(tile));
+    return metric->changed ? metric_reads(metric, metric->changed, tile_box(tile))
+                           : metric_alters(metric, tile_box(tile));
 }
 
 static Prices **metric_slot(Job *job, Metric *metric, size_t at) {
@@ -186,13 +232,13 @@ static void metric_borrow(Job *job, Metric *copy, const Metric *metric) {
 }
 
 Metric *metric_for_helper(Job *job, const Metric *metric) {
-    assert(world_is_loaded(metric->world) && !metric->spared);
+    assert(world_is_loaded(metric->world) && !metric->changed);
     const Metric *base = metric->base ? metric->base : metric;
     assert(!base->base);
     Metric *copy = metric_new(job, base->world, &base->rules);
     if (copy) metric_borrow(job, copy, base);
     if (!copy || metric == base) return shared_finish(job, copy);
-    Metric *overlay = metric_overlay(job, copy, metric->avoid, metric->extra);
+    Metric *overlay = metric_overlay(job, copy, metric->avoid, metric->extra, metric->locks);
     shared_drop(copy);
     if (overlay) metric_borrow(job, overlay, metric);
     return shared_finish(job, overlay);

@@ -1,10 +1,11 @@
 /* What each step in a world costs under some rules. A grid is compiled a tile at a time, on first
- * use, and kept. One call's `avoid` and `extra_cost` make an overlay: a metric that compiles only
- * the tiles which they touch, and borrows the rest from its base. */
+ * use, and kept. One call's `avoid`, `extra_cost` and `doors` make an overlay: a metric that
+ * compiles only the tiles which they touch, and borrows the rest from its base. */
 #ifndef METRIC_METRIC_H
 #define METRIC_METRIC_H
 
 #include "base/slots.h"
+#include "metric/locks.h"
 #include "metric/prices.h"
 #include "metric/shortcuts.h"
 #include "metric/traits.h"
@@ -34,7 +35,10 @@ typedef struct Metric {
     struct Metric *base;  /* held; NULL unless this is an overlay */
     Sites *avoid, *extra; /* held; each may be NULL */
     Sites *spared;        /* held, or NULL: the cells of `avoid` that are open after all */
-    Slots marked;         /* the nodes of a graph that `avoid` or `extra` names */
+    Locks *locks;         /* held, or NULL */
+    uint64_t held; /* the keys whose doors are open: all, unless this is from metric_holding */
+    const Sites *changed; /* NULL, or the only cells where it differs from its base */
+    Slots marked;         /* the nodes of a graph that any of those lists names */
 
     VEC(Prices **) pages; /* by tile * 2 + direction */
     MetricIndex *index;   /* held, or NULL */
@@ -94,12 +98,29 @@ static inline int metric_heading(const Metric *metric, Place from, uint32_t via)
 }
 
 /* `base` must not be an overlay itself. It indexes the sites. */
-Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra);
+Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra, Locks *locks);
 
 /* The same metric, held, or if need be an overlay on it that lifts `avoid` from a mover's start. */
 Metric *metric_spare(Job *job, Metric *metric, Point start);
 
-/* Whether `avoid` or `extra` may change the steps of some cell of a box. */
+/* Whether a mover can find keys, so that its state is more than a place and a heading. The metric
+ * itself has all their doors open, and so gives lower bounds. */
+static inline bool metric_has_keys(const Metric *metric) {
+    return metric->locks && metric->locks->keys;
+}
+
+/* If so: the keys under a mover at a point, and an overlay for a mover that has only some. */
+uint64_t metric_keys_at(const Metric *metric, Point point);
+Metric *metric_holding(Job *job, Metric *metric, uint64_t held);
+
+/* Whether a mover that stands at a place can start there, with just the keys under it. It can fail
+ * the job. */
+bool metric_admits_start(Job *job, Metric *metric, Place place);
+
+/* Whether a door makes a wall of a point. */
+bool metric_shuts(const Metric *metric, Point point);
+
+/* Whether an overlay may change the steps of some cell of a box. */
 bool metric_alters(const Metric *metric, Box box);
 
 /* The cells whose steps, links aside, may depend on the cell at a point. Gives how many boxes. */
@@ -140,7 +161,7 @@ bool metric_stands(Job *job, Metric *metric, Place place);
 ALWAYS_INLINE Place metric_stand(Job *job, Metric *metric, Point point) {
     World *world = metric->world;
     Place place = world->is_graph ? world_find(world, point) : grid_reach(job, &world->grid, point);
-    bool stands = world->is_graph || metric->rules.size > 1 || metric->avoid
+    bool stands = world->is_graph || metric->rules.size > 1 || metric->base
                       ? metric_stands(job, metric, place)
                       : mask_has(&grid_tile(&world->grid, place)->open, place % TILE_CELLS);
     return stands ? place : NO_PLACE;

@@ -3,9 +3,19 @@
 
 #include "base/compiler.h"
 
+bool metric_shuts(const Metric *metric, Point point) {
+    if (!metric->locks) return false;
+    BoxWalk walk = sites_in(metric->locks->doors, box_of(point));
+    const Site *door = box_walk_next(&walk);
+    while (door && !door_is_shut(door, metric->held))
+        door = box_walk_next(&walk);
+    return door != NULL;
+}
+
 static bool metric_avoids(const Metric *metric, Point point) {
-    return metric->avoid && sites_meet(metric->avoid, box_of(point)) &&
-           !sites_meet(metric->spared, box_of(point));
+    return (metric->avoid && sites_meet(metric->avoid, box_of(point)) &&
+            !sites_meet(metric->spared, box_of(point))) ||
+           metric_shuts(metric, point);
 }
 
 bool metric_stands(Job *job, Metric *metric, Place place) {
@@ -16,14 +26,16 @@ bool metric_stands(Job *job, Metric *metric, Place place) {
     if (tile->unread && !grid_read(job, &world->grid, place / TILE_CELLS)) return false;
     if (!mask_has(&tile->open, place % TILE_CELLS)) return false;
     if (metric->rules.size == 1)
-        return !metric->avoid || !metric_avoids(metric, tile_point(tile, place % TILE_CELLS));
+        return !metric->base || !metric_avoids(metric, tile_point(tile, place % TILE_CELLS));
     const Prices *prices = metric_known(metric, place / TILE_CELLS, OUT);
     if (!prices) prices = metric_prices(job, metric, place / TILE_CELLS, IN);
     return prices && mask_has(&prices->stand, place % TILE_CELLS);
 }
 
 static bool node_is_marked(const Metric *metric, Place node) {
-    const uint32_t *mark = slots_find(&(metric->spared ? metric->base : metric)->marked, node);
+    while (metric->changed)
+        metric = metric->base;
+    const uint32_t *mark = slots_find(&metric->marked, node);
     return mark && *mark;
 }
 

@@ -22,13 +22,16 @@ bool planner_begin(Planner *planner) {
                            (int)planner->query->landmarks, !planner->query->landmarks_unasked);
         if (!job_ok(planner->job)) return false;
     }
-    if ((avoid || extra) && !(profile->overlay && profile->overlay->avoid == avoid &&
-                              profile->overlay->extra == extra)) {
+    Locks *locks = planner->query->locks;
+    const Metric *kept = profile->overlay;
+    bool overlaid = avoid || extra || locks;
+    if (overlaid &&
+        !(kept && kept->avoid == avoid && kept->extra == extra && kept->locks == locks)) {
         shared_drop(profile->overlay);
         profile->overlay = NULL;
-        profile->overlay = metric_overlay(planner->job, profile->metric, avoid, extra);
+        profile->overlay = metric_overlay(planner->job, profile->metric, avoid, extra, locks);
     }
-    planner->metric = shared_hold(avoid || extra ? profile->overlay : profile->metric);
+    planner->metric = shared_hold(overlaid ? profile->overlay : profile->metric);
     return planner->metric != NULL;
 }
 
@@ -101,8 +104,12 @@ Metric *planner_start(const Planner *planner, Point start, Place *place) {
     Metric *metric = planner->metric->avoid ? metric_spare(planner->job, planner->metric, start)
                                             : shared_hold(planner->metric);
     *place = metric ? metric_stand(planner->job, metric, start) : NO_PLACE;
-    if (!metric || *place != NO_PLACE || planner->query->snap == 0) return metric;
-    shared_drop(metric);
-    *place = planner_stand(planner, planner->metric, start);
-    return shared_hold(planner->metric);
+    if (metric && *place == NO_PLACE && planner->query->snap > 0) {
+        shared_drop(metric);
+        metric = shared_hold(planner->metric);
+        *place = planner_stand(planner, metric, start);
+    }
+    if (*place != NO_PLACE && metric->locks && !metric_admits_start(planner->job, metric, *place))
+        *place = NO_PLACE;
+    return metric;
 }

@@ -15,6 +15,7 @@ typedef struct {
     Turning turning;
     Method method;
     Sites *avoid, *extra_cost; /* each may be NULL */
+    Locks *locks;              /* or NULL */
     bool goal_cost;            /* a goal's Site.cost is paid on arriving; if not, it is not read */
     bool strict;               /* one blocked goal among several is a failure */
     bool partial;

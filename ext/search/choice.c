@@ -13,13 +13,15 @@ bool method_is_open(const Method *method, const Turning *turning, const World *w
 
 Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning) {
     bool sweeps = turning->priced ? sweep_suits_turning(metric) : sweep_suits(metric);
-    return sweeps && method_is_open(method, turning, metric->world) ? KERNEL_SWEEP
-                                                                    : KERNEL_BEST_FIRST;
+    return sweeps && !metric_has_keys(metric) && method_is_open(method, turning, metric->world)
+               ? KERNEL_SWEEP
+               : KERNEL_BEST_FIRST;
 }
 
 Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning *turning) {
     if (metric->world->is_graph) {
-        bool exact = method->weight == 1 && method_is_open(method, turning, metric->world);
+        bool exact = method->weight == 1 && !metric_has_keys(metric) &&
+                     method_is_open(method, turning, metric->world);
         return exact ? KERNEL_DELTA_STEPPING : KERNEL_BEST_FIRST;
     }
     Kernel kernel = kernel_for_tree(metric, method, turning);

@@ -17,11 +17,6 @@ static int tree_seed_heading(const Tree *tree) {
     return tree->direction == OUT ? tree->turning.facing : tree->turning.goal_facing;
 }
 
-/* The heading that a place's total includes the turn to, or from. */
-static int tree_leaf_heading(const Tree *tree) {
-    return tree->direction == OUT ? tree->turning.goal_facing : tree->turning.facing;
-}
-
 static Attempt tree_sweep(Job *job, Tree *tree) {
     double budget = tree->method.max_cost;
     if (kernel_for_tree(tree->metric, &tree->method, &tree->turning) != KERNEL_SWEEP ||
@@ -51,12 +46,18 @@ static bool tree_has_settled(const Tree *tree, Place place) {
            search_coarse(tree_total(tree, place)) <= search_coarse(tree->space.search.key);
 }
 
+static uint32_t tree_tile_under(const Tree *tree, size_t page) {
+    uint32_t number = tree->work->pages.list.items[page].number;
+    return tree->swept ? number : tree_place(tree, number * NODE_PAGE) / TILE_CELLS;
+}
+
 static void tree_search(Job *job, Tree *tree) {
     MetricSpace *space = &tree->space;
     Turning turning = tree->turning;
     turning.goal_facing = NO_HEADING;
     space->search = (Search){job, tree->work, .method = tree->method};
-    metric_space_begin(space, tree->metric, tree->guide, &turning, tree->direction);
+    metric_space_begin(space, tree->metric, tree->guide, &turning, tree->direction,
+                       tree->direction == OUT ? tree->turning.goal_facing : tree->turning.facing);
     for (size_t i = 0; i < tree->seed_count && job_ok(job) && job_work(job, 1); i++)
         metric_space_add_source(space, tree->seeds[i].to, tree_seed_heading(tree),
                                 tree->seeds[i].cost);
@@ -64,6 +65,11 @@ static void tree_search(Job *job, Tree *tree) {
         while (settled < tree->wanted_count && tree_has_settled(tree, tree->wanted[settled]))
             settled++;
         if (tree->wanted && settled == tree->wanted_count) break;
+    }
+    for (size_t page = 0;
+         space->states.bits + space->states.layered > 0 && page < tree_page_count(tree); page++) {
+        uint32_t *owner = slots_at(job, &tree->page_of, tree_tile_under(tree, page));
+        if (owner) *owner = (uint32_t)page;
     }
 }
 
@@ -83,6 +89,8 @@ bool tree_grow(Job *job, Tree *tree) {
 
 void tree_free(Tree *tree) {
     pool_give(tree->pool, tree->work);
+    metric_space_end(&tree->space);
+    slots_free(&tree->page_of);
     mem_free(tree->totals);
     mem_free(tree->kept_seeds.items);
     mem_free(tree->parents);
@@ -103,10 +111,8 @@ double tree_total(const Tree *tree, Place place) {
                    ? tree_within_budget(tree, tree->totals[place])
                    : INFINITY;
     State state;
-    return tree_within_budget(
-        tree, tree->swept
-                  ? sweep_total(&tree->sweep, place)
-                  : metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state));
+    return tree_within_budget(tree, tree->swept ? sweep_total(&tree->sweep, place)
+                                                : metric_space_total(&tree->space, place, &state));
 }
 
 double tree_highest(const Tree *tree) {
@@ -127,15 +133,10 @@ size_t tree_page_count(const Tree *tree) {
                         : tree->work->pages.list.count;
 }
 
-/* Where a place has several states a tile spans several pages, and belongs to the first. */
 uint32_t tree_page_tile(const Tree *tree, size_t page) {
-    if (tree->totals) return (uint32_t)page;
-    uint32_t number = tree->work->pages.list.items[page].number;
-    unsigned bits = tree->swept ? 0 : tree->space.bits;
-    for (uint32_t earlier = number >> bits << bits; earlier < number; earlier++) {
-        if (pages_find(&tree->work->pages, earlier)) return NO_TREE_TILE;
-    }
-    return number >> bits;
+    uint32_t tile = tree->totals ? (uint32_t)page : tree_tile_under(tree, page);
+    const uint32_t *owner = slots_find(&tree->page_of, tile);
+    return !owner || *owner == page ? tile : NO_TREE_TILE;
 }
 
 void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TILE_CELLS]) {
@@ -159,9 +160,8 @@ static size_t tree_list_nodes(const Tree *tree, size_t run, Keyed reached[TILE_C
          i++) {
         State state = search_numbered(tree->work, (uint32_t)i)->state;
         State best = NO_STATE;
-        Place place = metric_space_place(space, state);
-        reached[count] =
-            (Keyed){metric_space_total(space, place, tree_leaf_heading(tree), &best), place};
+        Place place = states_place(&space->states, state);
+        reached[count] = (Keyed){metric_space_total(space, place, &best), place};
         count += best == state;
     }
     return count;
@@ -191,13 +191,12 @@ size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]
 
 State tree_state(const Tree *tree, Place place) {
     State state = tree->swept ? sweep_state(&tree->sweep, place) : place;
-    if (tree_is_searched(tree))
-        metric_space_total(&tree->space, place, tree_leaf_heading(tree), &state);
+    if (tree_is_searched(tree)) metric_space_total(&tree->space, place, &state);
     return state;
 }
 
 Place tree_place(const Tree *tree, State state) {
-    return tree_is_searched(tree) ? metric_space_place(&tree->space, state)
+    return tree_is_searched(tree) ? states_place(&tree->space.states, state)
                                   : state >> tree->sweep.bits;
 }
 

@@ -43,6 +43,7 @@ typedef struct {
     bool swept;
     Sweep sweep;
     MetricSpace space;
+    Slots page_of; /* by tile, where a place has several states and so a tile several pages */
 } Tree;
 
 /* False if the job failed. tree_free is always due, once, and takes a tree that was never grown. */

@@ -259,6 +259,9 @@ void options_settle_moving(Job *job, Options *options) {
     }
     options_need(job, options, "links", rules->size == 1, "cannot go with \"size\"");
     options_need(job, options, "crossings", rules->size == 1, "cannot go with \"size\"");
+    options_need(job, options, "keys", options->doors.json, "needs \"doors\"");
+    options_need(job, options, "holding", options->doors.json, "needs \"doors\"");
+    options_need(job, options, "keys", !options->query.reverse, "cannot go with \"reverse\"");
     movement_settle_turning(job, options);
     if (options->wrap) movement_read_wrap(job, options);
     if (options->cell_size) movement_read_cell_size(job, options);

@@ -170,25 +170,23 @@ static void string_straighten(StringPull *string) {
     string->slack.count = 2;
 }
 
-static bool string_finish(const StringPull *string, Route *route) {
-    route->waypoints.count = 0;
-    double total = 0;
-    for (size_t i = 0; i < string->slack.count; i++) {
+/* Appends the bends to the route, but for the first if that is there already. */
+static void string_finish(const StringPull *string, Route *route) {
+    for (size_t i = route->waypoints.count > 0; i < string->slack.count; i++) {
         const Bend *bend = &string->slack.items[i];
-        total += bend->cost;
-        Waypoint waypoint = {bend->point, bend->cost, total, NO_HEADING, bend->via, (uint32_t)i};
-        if (!VEC_PUSH(string->job, &route->waypoints, waypoint)) return false;
+        route->outcome.total += bend->cost;
+        route->outcome.steps = (int64_t)route->waypoints.count;
+        Waypoint waypoint = {bend->point, bend->cost, route->outcome.total,
+                             NO_HEADING,  bend->via,  (uint32_t)route->waypoints.count};
+        if (!VEC_PUSH(string->job, &route->waypoints, waypoint)) return;
     }
-    route->outcome.total = total;
-    route->outcome.steps = (int64_t)string->slack.count - 1;
-    return true;
 }
 
-bool any_angle_pull(Job *job, Metric *metric, Route *route) {
-    if (route->waypoints.count < 2) return true;
+static void string_pull(Job *job, Metric *metric, const Waypoint *waypoints, size_t count,
+                        Route *route) {
     StringPull string = {.job = job, .metric = metric, .hull = {.job = job, .metric = metric}};
     if (!metric->traits.has_crossings) string.rate = metric_bounds(metric).rate;
-    bool slack = string_begin(&string, route->waypoints.items, route->waypoints.count);
+    bool slack = string_begin(&string, waypoints, count);
     for (int pass = 0; slack && pass < MAX_PASSES; pass++)
         slack = string_pass(&string);
     if (job_ok(job)) string_straighten(&string);
@@ -196,6 +194,29 @@ bool any_angle_pull(Job *job, Metric *metric, Route *route) {
     mem_free(string.slack.items);
     mem_free(string.taut.items);
     mem_free(string.hull.corners.items);
+}
+
+/* The string is pinned wherever the mover takes a key, and each part is pulled with the keys held.
+ */
+bool any_angle_pull(Job *job, Metric *metric, Route *route) {
+    const Route slack = *route;
+    Waypoint *points = slack.waypoints.items;
+    if (slack.waypoints.count < 2) return true;
+    route->waypoints = (Route){0}.waypoints;
+    route->outcome.total = 0;
+    bool keys = metric_has_keys(metric);
+    uint64_t held = 0;
+    for (size_t first = 0, last; first + 1 < slack.waypoints.count && job_ok(job); first = last) {
+        held |= keys ? metric_keys_at(metric, points[first].point) : 0;
+        for (last = first + 1; last + 1 < slack.waypoints.count &&
+                               !(keys && metric_keys_at(metric, points[last].point) & ~held);)
+            last++;
+        Metric *layer = keys ? metric_holding(job, metric, held) : shared_hold(metric);
+        points[first].cost = 0;
+        if (layer) string_pull(job, layer, points + first, last - first + 1, route);
+        shared_drop(layer);
+    }
+    mem_free(points);
     return job_ok(job);
 }
 

@@ -98,6 +98,7 @@ static bool route_by_beeline(const Planner *planner, Beeline *line, Route *route
     const Query *query = planner->query;
     if (route->trace || query->within > 0 || query->goal_cost ||
         planner->metric->traits.any_angle || query->turning.priced ||
+        metric_has_keys(line->metric) ||
         !method_is_open(&query->method, &query->turning, line->metric->world))
         return false;
     Workspace *work = route->total_only ? NULL : pool_take(planner->job, planner->pool);

@@ -28,14 +28,14 @@ static void trip_best_first(Trip *trip, bool partial) {
     Search *search = &space.search;
     *search = (Search){job, trip->work, .method = trip->method, .exhaustive = partial,
                        .events = trip->events};
-    if (metric_space_begin(&space, target->metric, target, &trip->turning, OUT))
+    if (metric_space_begin(&space, target->metric, target, &trip->turning, OUT, NO_HEADING))
         metric_space_add_source(&space, target->start, trip->turning.facing, 0);
     bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
     State end = NO_STATE;
     double best = INFINITY;
     for (State at; (at = search_next(search)) != NO_STATE && search->key < best;) {
-        Place place = metric_space_place(&space, at);
+        Place place = states_place(&space.states, at);
         const Goal *goal = metric_space_may_end(&space, at) ? target_arrival(target, place) : NULL;
         double total = search->current->g;
         if (goal && total + goal->cost < best &&
@@ -56,10 +56,11 @@ static void trip_best_first(Trip *trip, bool partial) {
     trip->outcome = search->outcome;
     for (size_t i = 0; trip->events && i < trip->events->count; i++) {
         Event *event = &trip->events->items[i];
-        event->state = metric_space_place(&space, event->state);
+        event->state = states_place(&space.states, event->state);
         event->parent =
-            event->parent == NO_STATE ? NO_PLACE : metric_space_place(&space, event->parent);
+            event->parent == NO_STATE ? NO_PLACE : states_place(&space.states, event->parent);
     }
+    metric_space_end(&space);
 }
 
 static Attempt trip_sweep(Trip *trip) {
@@ -256,6 +257,7 @@ void trip_search(Trip *trip) {
         trip_guided(trip, kernel, true);
     if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
     if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
+        !metric_has_keys(metric) &&
         !(trip->straight_line_blocked && trip->outcome.status == STATUS_FOUND))
         trip_straighten(trip);
 }

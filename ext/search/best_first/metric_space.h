@@ -1,40 +1,45 @@
-/* A metric as a Space for the best-first search.
- *
- * A state is a place. If turns are priced it is a place and a facing, and a step pays for the turn
- * before it. A facing is passed over where another could turn to it for no more. */
+/* A mover's States as a Space for the best-first search. A state is passed over where one with
+ * another facing could turn to it for no more, or where one with more keys was there for no more.
+ */
 #ifndef SEARCH_BEST_FIRST_METRIC_SPACE_H
 #define SEARCH_BEST_FIRST_METRIC_SPACE_H
 
+#include "metric/states.h"
 #include "search/best_first/best_first.h"
 #include "search/target.h"
+
+/* The expansion of a state in a layer. Those of one place form a list. */
+typedef struct {
+    uint64_t held;
+    State state;
+    State cheapest;   /* of this and the earlier ones */
+    uint32_t earlier; /* an index plus 1, or 0 */
+} LayerVisit;
 
 /* It must not move. */
 typedef struct {
     Search search;
     Metric *metric;
     const Target *target; /* or NULL */
-    Direction direction;
-    int last_facing; /* the facing that it must turn to on arriving, or -1 */
-
-    uint64_t origin; /* ranks are counted from the first source */
+    int last_facing;      /* the facing that it must turn to on arriving, or -1 */
+    int leaf_heading;     /* metric_space_total includes the turn to this */
+    uint64_t origin;      /* ranks are counted from the first source */
     bool free_heading;
-    unsigned bits;    /* of a state, that hold the facing */
-    unsigned facings; /* 1 without turn_cost */
-    int8_t facing_of[HEADINGS];
-    double turns[HEADINGS][HEADINGS]; /* by facings */
+    struct {
+        VEC(LayerVisit) list;
+        Slots latest; /* by place: an index plus 1 */
+    } visits;
+    States states;
 } MetricSpace;
 
 /* Begins space->search, whose job, work, method, `exhaustive` and events the caller has set. It
- * goes backwards if the direction is IN. */
+ * goes backwards if the direction is IN. metric_space_end is due even if this fails. */
 bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target,
-                        const Turning *turning, Direction direction);
+                        const Turning *turning, Direction direction, int leaf_heading);
+void metric_space_end(MetricSpace *space);
 
 /* Adds a place as a source, with a heading or with NO_HEADING. */
 bool metric_space_add_source(MetricSpace *space, Place place, int heading, double g);
-
-static inline Place metric_space_place(const MetricSpace *space, State state) {
-    return state >> space->bits;
-}
 
 /* Counts through floors, rows and columns. It wraps round, and only differences are used. */
 static inline uint64_t point_serial(Point point) {
@@ -44,23 +49,24 @@ static inline uint64_t point_serial(Point point) {
 /* By floor, row, column and facing, for cells within a million columns and rows of each other. */
 static inline double metric_space_rank(void *context, State state) {
     const MetricSpace *space = context;
-    Point point = grid_point(&space->metric->world->grid, metric_space_place(space, state));
-    uint64_t facing = state & ((1U << space->bits) - 1);
+    Point point = grid_point(&space->metric->world->grid, states_place(&space->states, state));
+    uint64_t facing = states_facing(&space->states, state);
     return (double)(int64_t)((point_serial(point) - space->origin) * HEADINGS + facing);
 }
 
-/* For metric_space_begin, of a search that goes forwards and has no turn_cost: sets the Space's
- * `expand`, if there is a quicker one. */
+/* For metric_space_begin, of a search that goes forwards and has no states but places: sets the
+ * Space's `expand`, if there is a quicker one. */
 void metric_space_choose_expansion(MetricSpace *space);
 
 /* Whether a state has the facing that the search must end with. */
 static inline bool metric_space_may_end(const MetricSpace *space, State state) {
-    return space->last_facing < 0 || (int)(state & ((1U << space->bits) - 1)) == space->last_facing;
+    return space->last_facing < 0 ||
+           (int)states_facing(&space->states, state) == space->last_facing;
 }
 
-/* The least total at a place, after turning to a heading or to NO_HEADING, and the state that gives
+/* The least total at a place, after the turn to the leaf's heading, and the state that gives
  * it. INFINITY if the place has not been met. */
-double metric_space_total(const MetricSpace *space, Place place, int heading, State *state);
+double metric_space_total(const MetricSpace *space, Place place, State *state);
 
 /* Lists the path to a state in the workspace, by places. */
 bool metric_space_trace_back(MetricSpace *space, State last);

@@ -122,7 +122,8 @@ typedef struct {
 } ViewPage;
 
 void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
-    const Sites *overlays[] = {target->metric->avoid, target->metric->extra};
+    const Sites *overlays[] = {target->metric->avoid, target->metric->extra,
+                               target->metric->locks ? target->metric->locks->doors : NULL};
     view->arrivals = target->goals.count > 1 || target->within > 0;
     if (!view->arrivals && !target->metric->base) return;
     view->target = target;

@@ -1,0 +1,72 @@
+/* The states of a mover, and the steps between them: the one description of what a search must know
+ * besides a place.
+ *
+ * Under `turn_cost` a state has a facing, in its low bits, and a step pays for the turn before it.
+ * Under `keys` the world has a layer for each set of keys that is held. The rest of a state is then
+ * a place in a layer, whose tiles are numbered as they are met. Otherwise it is just the place. */
+#ifndef METRIC_STATES_H
+#define METRIC_STATES_H
+
+#include "base/keys.h"
+#include "metric/metric.h"
+
+/* TILE_CELLS places in a row, on a graph too, in one layer. */
+typedef struct {
+    uint32_t layer, tile;
+    bool has_keys;
+} LayerTile;
+
+typedef struct {
+    Job *job;
+    Metric *metric;
+    Direction direction; /* OUT, if there are keys */
+
+    unsigned bits;    /* of a state, that hold the facing */
+    unsigned facings; /* 1 without turn_cost */
+    int8_t facing_of[HEADINGS];
+    double turns[HEADINGS][HEADINGS]; /* by facings */
+
+    bool layered;
+    struct {
+        VEC(Metric *) metrics; /* held, by layer */
+        VEC(LayerTile) tiles;
+        Keys by_held, by_tile; /* the indexes in those two */
+    } layers;
+} States;
+
+/* states_end is due even if this fails. */
+bool states_begin(States *states, Job *job, Metric *metric, const Turning *turning,
+                  Direction direction);
+void states_end(States *states);
+
+static inline unsigned states_facing(const States *states, State state) {
+    return state & ((1U << states->bits) - 1);
+}
+
+static inline Place states_place(const States *states, State state) {
+    Place place = state >> states->bits;
+    if (!states->layered) return place;
+    return states->layers.tiles.items[place / TILE_CELLS].tile * TILE_CELLS + place % TILE_CELLS;
+}
+
+/* The metric that a mover in this state is under. */
+static inline Metric *states_metric(const States *states, State state) {
+    if (!states->layered) return states->metric;
+    return states->layers.metrics
+        .items[states->layers.tiles.items[(state >> states->bits) / TILE_CELLS].layer];
+}
+
+/* The price of turning to a heading, or to NO_HEADING. */
+static inline double states_turn(const States *states, State state, int heading) {
+    if (states->facings == 1 || heading == NO_HEADING) return 0;
+    return states->turns[states_facing(states, state)][states->facing_of[heading]];
+}
+
+/* Lists the states of a mover that starts at a place with a heading, or with any if that is
+ * NO_HEADING. Gives how many, or 0 if the job failed. */
+unsigned states_of_start(States *states, Place place, int heading, State starts[HEADINGS]);
+
+/* Turns steps from a state's place, under its metric, into steps to states. */
+bool states_follow(States *states, State state, Steps *steps);
+
+#endif
