@@ -11,7 +11,7 @@ static void states_price_turns(States *states, const Turning *turning) {
     int headings[HEADINGS];
     unsigned count = 0;
     for (unsigned left = moves->headings; left; left &= left - 1) {
-        states->facing_of[__builtin_ctz(left)] = (int8_t)count;
+        states->facing_of[__builtin_ctz(left)] = (uint8_t)count;
         headings[count++] = __builtin_ctz(left);
     }
     states->facings = count;
@@ -118,8 +118,7 @@ unsigned states_of_start(States *states, Place place, int heading, State starts[
     }
     unsigned count = 0;
     for (unsigned facing = 0; facing < states->facings && job_ok(states->job); facing++) {
-        if (states->facings == 1 || heading == NO_HEADING ||
-            states->facing_of[heading] == (int)facing)
+        if (states->facings == 1 || heading == NO_HEADING || states->facing_of[heading] == facing)
             starts[count++] = place << states->bits | facing;
     }
     return count;
@@ -137,7 +136,7 @@ bool states_follow(States *states, State state, Steps *steps) {
         if (states->layered)
             step->to = states_arrive(states, (state >> states->bits) / TILE_CELLS, step->to);
         step->to = step->to << states->bits |
-                   (heading == NO_HEADING ? facing : (unsigned)states->facing_of[heading]);
+                   (heading == NO_HEADING ? facing : states->facing_of[heading]);
     }
     return job_ok(states->job);
 }

@@ -23,7 +23,7 @@ typedef struct {
 
     unsigned bits;    /* of a state, that hold the facing */
     unsigned facings; /* 1 without turn_cost */
-    int8_t facing_of[HEADINGS];
+    uint8_t facing_of[HEADINGS];
     double turns[HEADINGS][HEADINGS]; /* by facings */
 
     bool layered;

@@ -42,6 +42,14 @@ typedef struct {
     Landmarks *landmarks; /* at least as many as the query has, or NULL */
 } Planner;
 
+/* The question and the answer of matrix_fill. */
+typedef struct {
+    const Site *starts, *goals;
+    size_t start_count, goal_count;
+    double *totals; /* the caller's, with a row for each start; INFINITY where there is no path */
+    Point blocked;  /* where, if the status says so */
+} Matrix;
+
 /* Fill in the first part. planner_end is due even if this fails. */
 bool planner_begin(Planner *planner);
 void planner_end(Planner *planner);

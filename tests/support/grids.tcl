@@ -86,7 +86,7 @@ proc json_points {points} {
 
 proc json_options {options} {
     set members [lmap {name value} $options {
-        if {$name in {avoid extra_cost} || ($name eq "slope_cost" && $value ne "tobler")} {
+        if {$name in {avoid extra_cost doors keys holding} || ($name eq "slope_cost" && $value ne "tobler")} {
             set value [json_points $value]
         } elseif {$name eq "cell_size" && [llength $value] == 4} {
             set value [json_options $value]

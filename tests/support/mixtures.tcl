@@ -194,11 +194,12 @@ proc add_grid_rules {has width height} {
         dict set world cells [lreplace [lindex $points 0] 0 1 -70000 90000] 1
     }
     if {$kind in {8 16} && [chance 0.6]} {lappend rules cut_corners [between 0 2]}
+    if {$kind == 26 && [chance 0.4]} {lappend rules cut_corners 2}
     if {$kind == 8 && "cell_size" ni $has && "degrees" ni $has && "slope_cost" ni $has && [chance 0.5]} {
         lappend rules diagonal [pick {1 1.2 1.5 2 2.5 7}]
     }
     if {"mean" in $has} {lappend rules step_cost mean}
-    if {"size" in $has} {lappend rules size [pick {2 2 3}]}
+    if {"size" in $has} {lappend rules size [pick {2 2 3 {2 1} {1 3}}]}
     if {"cell_size" in $has} {
         lappend rules cell_size [pick [list 30 0.5 {*}[expr {$kind in {4 8 16} ? {{2 3} {1 0.1}} : ""}]]]
     }

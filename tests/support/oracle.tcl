@@ -12,13 +12,22 @@ namespace eval oracle {
         }
     }
 
-    # Pairs of state and cost. A state is a point and a facing.
+    # A state is a point and a facing, and under `keys` those that are held.
+    proc state_at {point facing keys} {
+        variable rule
+        if {$rule(keys) eq ""} {return [list $point $facing]}
+        variable held $keys
+        list $point $facing [take_keys $point]
+    }
+
+    # Pairs of state and cost.
     proc successors {state} {
         variable rule
-        lassign $state point facing
+        lassign $state point facing keys
+        if {$rule(keys) ne ""} {variable held $keys}
         concat {*}[lmap {to heading cost} [steps $point] {
             if {$heading eq "" || $rule(turn_cost) == 0} {set heading $facing}
-            list [list $to $heading] [expr {$cost + [turn $facing $heading]}]
+            list [state_at $to $heading $keys] [expr {$cost + [turn $facing $heading]}]
         }]
     }
 
@@ -62,8 +71,9 @@ namespace eval oracle {
     # The cost of going from a point to each that it can reach.
     proc totals {start} {
         variable rule
+        set first [state_at $start $rule(facing) $rule(holding)]
         if {[price $start] == Inf} {return {}}
-        arrivals [dijkstra [list $start $rule(facing)] successors]
+        arrivals [dijkstra $first successors]
     }
 
     # The least of the totals at some points.
@@ -160,8 +170,8 @@ namespace eval oracle {
     proc walk {points} {
         variable rule
         set here [lindex $points 0]
+        set states [dict create [state_at $here $rule(facing) $rule(holding)] 0]
         if {[price $here] == Inf} {return Inf}
-        set states [dict create [list $here $rule(facing)] 0]
         foreach point [lrange $points 1 end] {
             if {$point eq $here} continue
             set after {}

@@ -11,7 +11,7 @@ namespace eval oracle {
     variable DEFAULTS {
         moves 4 diagonal {} cut_corners 0 step_cost enter wrap {} size 1
         turn_cost 0 facing {} goal_facing {} climb 0 descend 0 max_climb Inf max_descend Inf
-        avoid {} extra_cost {} cell_size 1 slope_cost {}
+        avoid {} extra_cost {} cell_size 1 slope_cost {} doors {} keys {} holding {}
     }
     variable COMPASS {
         N 0 -1  NNE 1 -2  NE 1 -1  ENE 2 -1  E 1 0  ESE 2 1  SE 1 1  SSE 1 2
@@ -49,6 +49,9 @@ namespace eval oracle {
             set point [lrange $entry 0 end-1]
             dict set extra $point [expr {[lookup $extra $point 0] + [lindex $entry end]}]
         }
+        variable locked {}
+        variable held $rule(holding)
+        foreach door $rule(doors) {dict lappend locked [lrange $door 0 end-1] [lindex $door end]}
         set spared [expr {$start eq "" ? "" : [footprint $start]}]
         foreach point $rule(avoid) {
             if {$point ni $spared} {dict unset cells $point}
@@ -72,22 +75,37 @@ namespace eval oracle {
     proc footprint {point} {
         variable rule
         if {$rule(size) == 1} {return [list $point]}
-        for {set dy 0} {$dy < $rule(size)} {incr dy} {
-            for {set dx 0} {$dx < $rule(size)} {incr dx} {
+        for {set dy 0} {$dy < [lindex $rule(size) end]} {incr dy} {
+            for {set dx 0} {$dx < [lindex $rule(size) 0]} {incr dx} {
                 lappend points [shifted $point $dx $dy]
             }
         }
         return $points
     }
 
+    # Adds the keys under the mover to those that are `held`, by which `price` opens doors.
+    proc take_keys {point} {
+        variable rule
+        variable held
+        foreach key $rule(keys) {
+            if {[lrange $key 0 end-1] in [footprint $point]} {lappend held [lindex $key end]}
+        }
+        set held [lsort -unique $held]
+    }
+
     proc price {point} {
         variable cells
-        set dearest 0
+        variable locked
+        variable held
+        set highest 0
         foreach cell [footprint $point] {
             if {![dict exists $cells $cell]} {return Inf}
-            if {[dict get $cells $cell] > $dearest} {set dearest [dict get $cells $cell]}
+            if {[dict exists $locked $cell]} {
+                foreach name [dict get $locked $cell] {if {$name ni $held} {return Inf}}
+            }
+            if {[dict get $cells $cell] > $highest} {set highest [dict get $cells $cell]}
         }
-        return $dearest
+        return $highest
     }
 
     # Heading, dx and dy of each move in the plane from a point, clockwise.
@@ -195,6 +213,7 @@ namespace eval oracle {
         if {$rule(moves) ni {8 16 26 any} || abs($dx) + abs($dy) + abs($dz) < 2} {return 1}
         set to [shifted $from $dx $dy $dz]
         if {$rule(moves) == 26} {
+            if {$rule(cut_corners) == 2} {return 1}
             # Each way through the box that the step spans, one axis at a time.
             foreach {ax ay az} [list $dx 0 0 0 $dy 0 0 0 $dz] {
                 if {$ax + $ay + $az == 0} continue
@@ -282,7 +301,8 @@ namespace eval oracle {
         variable jumps
         variable extra
         variable known_steps
-        if {[dict exists $known_steps $from]} {return [dict get $known_steps $from]}
+        variable held
+        if {[dict exists $known_steps $from,$held]} {return [dict get $known_steps $from,$held]}
         set steps {}
         if {!$is_graph} {
             foreach {heading dx dy dz} [offsets $rule(moves) $from] {
@@ -295,7 +315,7 @@ namespace eval oracle {
             if {$cost == Inf || [price $to] == Inf} continue
             lappend steps $to $heading [expr {$cost + [lookup $extra $to 0]}]
         }
-        dict set known_steps $from $steps
+        dict set known_steps $from,$held $steps
         return $steps
     }
 }

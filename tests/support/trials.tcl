@@ -137,6 +137,7 @@ proc walked {call start {turns_last 1} {charges {}}} {
     set points {}
     lassign {0 0} sum magnitude
     set facing $oracle::rule(facing)
+    set oracle::held $oracle::rule(holding)
     foreach {step point cost total shown} $rows {
         must_equal "a step's number" $step [llength $points]
         set ways [expr {$step ? [oracle::steps [lindex $points end]] : [list $start {} 0]}]
@@ -147,6 +148,7 @@ proc walked {call start {turns_last 1} {charges {}}} {
         set magnitude [expr {$magnitude + abs($cost) + abs($charge)}]
         must {abs($total - $sum) <= 1e-9 * $magnitude}
         lappend points $point
+        oracle::take_keys $point
     }
     list $points [expr {[llength $rows] ? $sum : Inf}]
 }
