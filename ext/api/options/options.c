@@ -11,9 +11,11 @@ enum {
     USE_PRICES_CELLS = USE_GRIDS | USE_VISIBLE,
     USE_READS_CELLS = USE_PRICES_CELLS | USE_CELLS
 };
-#define USE_TABLES ANYWHERE(USE_QUESTIONS)
-#define USE_READERS (USE_PRICES_CELLS | ON_GRAPHS(USE_QUESTIONS | USE_INDEX))
-#define USE_GOALS (ANYWHERE(USE_ROUTES) | USE_SEARCH)
+#define USE_TABLES (ANYWHERE(USE_QUESTIONS) | ON_GRAPHS(USE_GEOJSON))
+#define USE_READERS                                                                                \
+    (USE_PRICES_CELLS |                                                                            \
+     ON_GRAPHS(USE_QUESTIONS | USE_INDEX | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP))
+#define USE_GOALS (ANYWHERE(USE_ROUTES) | ON_GRAPHS(USE_GEOJSON) | USE_SEARCH)
 
 /* In the order of their enums. */
 static const char *const moves_names[] = {"4",
@@ -59,9 +61,9 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define A_TABLE(field, uses) OPTION_JSON, AT(field), uses, "a table's name, or an object like {\"table\":\"t\",\"where\":{}}", .types = TEXT | OBJECT
 
 static const Option option_rows[] = {
-    {"columns", OPTION_JSON, AT(reading.columns), USE_READERS | USE_CELLS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+    {"columns", OPTION_JSON, AT(reading.columns), ON_GRAPHS(USE_EDGES) | USE_READERS | USE_CELLS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
         .help = "The column for each of x, y (or row, col), z, cost and height; of a graph, source, target, cost, reverse_cost and edge; with nodes, id, x and y. A cost may be a number"},
-    {"where", OPTION_JSON, AT(reading.where), USE_READERS | USE_CELLS, "an object like {\"level\":1}", .types = OBJECT,
+    {"where", OPTION_JSON, AT(reading.where), ON_GRAPHS(USE_EDGES) | USE_READERS | USE_CELLS, "an object like {\"level\":1}", .types = OBJECT,
         .help = "Values that columns must equal"},
     {"costs", OPTION_JSON, AT(reading.costs), USE_READERS, "an object like {\"grass\":1}, or a table's name", .types = OBJECT | TEXT,
         .help = "The cost of each value in the cost column"},
@@ -115,16 +117,16 @@ static const Option option_rows[] = {
         .help = "Thin walls between neighbours, or prices for the steps between them"},
     {"links", A_TABLE(links, USE_GRIDS),
         .help = "Extra one-way steps"},
-    {"avoid", OPTION_JSON, AT(avoid.json), USE_TABLES, "an array of points like [[1,2]], or a table's name", .types = ARRAY | TEXT | OBJECT,
+    {"avoid", OPTION_JSON, AT(avoid.json), USE_TABLES | ON_GRAPHS(USE_ALTERNATIVES), "an array of points like [[1,2]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "Points that are walls in this call"},
-    {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES, "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT | OBJECT,
+    {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES | ON_GRAPHS(USE_ALTERNATIVES), "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "What is added to each step into these points, in this call"},
 
     {"rows", OPTION_CHOICE, AT(query.rows), USE_PATH | USE_NEAREST | USE_TOUR, "\"steps\", \"corners\" or \"cells\"", .choices = rows_names,
         .usual = "\"steps\"", .help = "Which cells of a path are rows"},
     {"reverse", A_BOOLEAN(query.reverse, ANYWHERE(USE_RANGE | USE_FIELD)),
         .usual = "false", .help = "Whether every step is turned round"},
-    {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT) | USE_VISIBLE),
+    {"strict", A_BOOLEAN(query.strict, ANYWHERE(USE_SEARCHES | USE_CUT) | USE_VISIBLE | ON_GRAPHS(USE_ALTERNATIVES | USE_GEOJSON)),
         .usual = "true", .help = "Whether a blocked start or goal is an error"},
     {"within", OPTION_INTEGER, AT(query.within), USE_ROUTES | USE_FIELD | USE_MATRIX, "a whole number that is not negative", .most = INFINITY,
         .usual = "0", .help = "How many steps from the goal is near enough"},
@@ -134,7 +136,7 @@ static const Option option_rows[] = {
         .usual = "false", .help = "Whether each goal has a cost, which is paid on arriving"},
     {"partial", A_BOOLEAN(query.partial, USE_ROUTES),
         .usual = "false", .help = "Whether to go as near as possible to a goal that is out of reach"},
-    {"max_cost", A_LIMIT(query.method.max_cost, USE_GOALS | ANYWHERE(USE_FLOODS | USE_CHECK | USE_TOUR)),
+    {"max_cost", A_LIMIT(query.method.max_cost, USE_GOALS | ON_GRAPHS(USE_ALTERNATIVES) | ANYWHERE(USE_FLOODS | USE_CHECK | USE_TOUR)),
         .help = "The most that a path may cost"},
     {"max_expanded", OPTION_INTEGER, AT(query.method.max_expanded), USE_GOALS | ANYWHERE(USE_FLOODS | USE_TOUR | USE_FLEET), "a whole number of at least 1", 1, .most = INFINITY,
         .help = "How many expansions a search may make. Left out, only astar_search and fleets have a limit"},
@@ -145,8 +147,14 @@ static const Option option_rows[] = {
     {"landmarks", OPTION_INTEGER, AT(query.landmarks), USE_TABLES | USE_INDEX, "a whole number from 0 to 64", .most = MAX_LANDMARKS,
         .usual = "0", .help = "How many landmarks to keep with the map"},
 
-    {"nodes", A_TABLE(nodes, ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET)),
-        .help = "The nodes' positions, which guide the search"},
+    {"nodes", A_TABLE(nodes, ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET | USE_GEOJSON | USE_SNAP)),
+        .help = "The nodes' positions, which guide the search and give edges a shape"},
+    {"degrees", A_BOOLEAN(degrees, ON_GRAPHS(USE_EDGES | USE_SNAP | USE_GEOJSON | USE_DRAW | USE_ALTERNATIVES)),
+        .help = "Whether x and y are longitude and latitude, so that lengths are metres"},
+    {"max_distance", A_LIMIT(max_distance, ON_GRAPHS(USE_SNAP)),
+        .help = "How far away the nearest edge may be"},
+    {"overlap", OPTION_NUMBER, AT(overlap), ON_GRAPHS(USE_ALTERNATIVES), "a number from 0 to 1", .most = 1,
+        .usual = "0.7", .help = "The greatest share of its cost that a path may have in common with an earlier one"},
     {"estimate", OPTION_TEXT, AT(estimate), USE_SEARCH, .expects = "a query",
         .help = "The cost that remains from a state"},
     {"goal_sql", OPTION_TEXT, AT(goal_sql), USE_SEARCH, .expects = "a query",

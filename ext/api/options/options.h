@@ -28,6 +28,11 @@ enum {
     USE_VISIBLE = 1 << 15,
     USE_CELLS = 1 << 16,
     USE_AGGREGATE = 1 << 17, /* astar_array */
+    /* Only ON_GRAPHS. */
+    USE_ALTERNATIVES = 1 << 18,
+    USE_GEOJSON = 1 << 19,
+    USE_SNAP = 1 << 20,
+    USE_EDGES = 1 << 21,
     /* These two are set beside the bit of the question that is drawn, or given as an array. */
     USE_DRAW_PLAN = 1 << 29,
     USE_ARRAY = 1 << 30
@@ -65,6 +70,10 @@ typedef struct {
     int order, begin, finish, on_arrival;
     double effort;
     int64_t horizon;
+
+    const Json *turns, *u_turn_cost;
+    bool part_edges, degrees;
+    double overlap, max_distance;
 
     const char *select, *type;
     const Json *fill;

@@ -26,6 +26,8 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
     if (!options) return NULL;
     options->query = DEFAULT_QUERY;
     options->effort = 1;
+    options->overlap = 0.7;
+    options->max_distance = INFINITY;
     options->reading.kind = kind;
     if (text->type != SQLITE_NULL) options->json = json_parse(job, text, "the options");
     if (options->json && option_check_names(job, options_table(), options->json, use) &&
