@@ -33,8 +33,7 @@ static void indexing_provide_tables(Indexing *indexing) {
                source->name, (long long)format, STORED_FORMAT);
 }
 
-/* A sum over the tiles that have cells, so that the order in which they were read does not count.
- */
+/* A sum over the tiles that have cells, so that their order does not count. */
 static uint64_t map_digest(Job *job, const Map *map) {
     const Grid *grid = map_grid(map);
     Packer bytes = {0};
@@ -51,9 +50,10 @@ static uint64_t map_digest(Job *job, const Map *map) {
     return sum;
 }
 
-/* Whether the stored map, with the edits in the log, differs from the table. One that is too far
- * behind the log to be used counts as different. */
-static bool indexing_differs_from_table(Indexing *indexing, Scope *scope, const char *table) {
+typedef enum { STORED_RIGHT, STORED_UNUSABLE, STORED_WRONG } StoredState;
+
+/* Compares the stored grid, with the edits in the log, with the table. */
+static StoredState indexing_compare(Indexing *indexing, Scope *scope, const char *table) {
     Job *job = indexing->job;
     ReadOptions reading = *indexing->map_key.reading;
     Map map;
@@ -61,12 +61,12 @@ static bool indexing_differs_from_table(Indexing *indexing, Scope *scope, const 
                   map_complete(job, &map);
     uint64_t stored_digest = in_use ? map_digest(job, &map) : 0;
     map_close(&map);
-    if (!in_use) return true;
+    if (!in_use) return STORED_UNUSABLE;
     reading.keeps_tables = false;
     bool differs =
         map_open(job, scope, table, &reading, true, &map) && map_digest(job, &map) != stored_digest;
     map_close(&map);
-    return differs;
+    return differs ? STORED_WRONG : STORED_RIGHT;
 }
 
 /* Leaves what is stored for these options either right in every byte, or deleted. */
@@ -81,19 +81,19 @@ static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table
                    source->name);
     }
     StoredMap *stored = indexing->stored = stored_map_find(job, map_key, STORED_FORMAT);
-    if (stored) indexing->leasts = stored_map_survey(job, stored);
-    bool sound = stored && indexing->leasts;
-    /* Every way past the triggers changes the schema, unless the writer switches them off. A graph
-     * is then stored anew. A write that one grid has missed may be missing from the others too. */
-    bool stale =
-        sound && stored->schema_checked != schema_cookie(job, source) &&
-        (stored->kind == KIND_GRAPH || indexing_differs_from_table(indexing, scope, table));
+    bool intact = stored && part_is_intact(job, &stored->tables, &stored->part);
+    StoredState state = intact ? STORED_RIGHT : STORED_UNUSABLE;
+    /* Every way past the triggers changes the schema, unless the writer switches them off. */
+    if (intact && stored->schema_checked != schema_cookie(job, source))
+        state =
+            stored->kind == KIND_GRAPH ? STORED_UNUSABLE : indexing_compare(indexing, scope, table);
     indexing->guard = stored_guard_provide(job, map_key);
-    if (sound && !stale) {
-        stored_landmarks_weed(job, stored);
+    if (state == STORED_RIGHT) {
+        stored_landmarks_delete_damaged(job, stored);
         return;
     }
-    parts_delete(job, source, "%d OR key = %Q", stale && stored->kind != KIND_GRAPH, map_key->text);
+    /* A write that this map has missed may be missing from the table's other maps too. */
+    parts_delete(job, source, "%d OR key = %Q", state == STORED_WRONG, map_key->text);
     shared_drop(stored);
     indexing->stored = stored_map_new(job, map_key);
 }
@@ -123,13 +123,6 @@ bool indexing_begin(Indexing *indexing, Job *job, Savepoint *savepoint, Store *s
     return job_ok(job);
 }
 
-/* The corners of the tiles that hold some cells, in point_order and each once. */
-static void changes_to_corners(Changes *changes) {
-    for (size_t i = 0; i < changes->count; i++)
-        changes->items[i] = tile_corner(changes->items[i]);
-    changes_sort(changes);
-}
-
 /* Replaces the map's part by an empty one. */
 static void indexing_start_afresh(Indexing *indexing) {
     const MapKey *key = &indexing->map_key;
@@ -141,7 +134,8 @@ static void indexing_start_afresh(Indexing *indexing) {
     stored->runs.count = 0;
 }
 
-/* Lists the tiles to write: those that were edited, or all if the map came from the table. */
+/* The corners of the tiles to write: those that were edited, or all if the map came from the table.
+ */
 static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *corners) {
     Job *job = indexing->job;
     StoredMap *stored = indexing->stored;
@@ -153,17 +147,17 @@ static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *cor
         /* The map has been patched from the same rows. */
         assert(listed || !job_ok(job));
         if (listed) map_changed_cells(job, map, corners);
-        changes_to_corners(corners);
+        for (size_t i = 0; i < corners->count; i++)
+            corners->items[i] = tile_corner(corners->items[i]);
         return;
     }
     stored->rows = grid->stats.rows;
     memcpy(stored->axes, map->codec->lattice.axes, sizeof stored->axes);
     for (size_t number = 1; number < grid->tiles.count && job_ok(job); number++)
         (void)VEC_PUSH(job, corners, grid->tiles.items[number]->corner);
-    changes_sort(corners);
 }
 
-/* Numbers those of some tiles, in point_order, that the map lacks. */
+/* Gives numbers to the tiles that the map lacks. `corners` are in point_order. */
 static void stored_map_add_tiles(Job *job, StoredMap *stored, const Changes *corners) {
     VEC(TileRun) added = {0};
     VEC_EACH (corner, corners) {
@@ -183,47 +177,33 @@ static void stored_map_add_tiles(Job *job, StoredMap *stored, const Changes *cor
     mem_free(added.items);
 }
 
-static void indexing_write_tiles(Indexing *indexing, const Map *map, const Changes *corners) {
+static void indexing_write_grid(Indexing *indexing, Map *map, LogRow position) {
+    enum { TILE_BUDGET_BYTES = 64 * TILE_CELLS };
     Job *job = indexing->job;
     StoredMap *stored = indexing->stored;
-    Grid *grid = &map->indexed->world.grid;
-    double *leasts = mem_resize(job, indexing->leasts, stored->part.tile_count, sizeof *leasts);
-    if (!leasts) return;
-    indexing->leasts = leasts;
+    Grid *grid = map_grid(map);
+    /* An edit that removes an extreme, such as the highest cost, leaves the statistics unknown. */
+    if (!grid->counted &&
+        (uint64_t)stored->part.tile_count * TILE_BUDGET_BYTES <= job->memory->limit)
+        map_complete(job, map);
+    Changes corners = {0};
+    indexing_list_tiles(indexing, map, &corners);
+    changes_sort(&corners);
+    stored_map_add_tiles(job, stored, &corners);
     PartWriter writer = {job, indexing->source, &stored->part, {0}, NULL};
-    for (size_t i = 0; i < corners->count && job_ok(job); i++) {
-        uint32_t number = stored_map_number(stored, corners->items[i]);
-        Place place = grid_reach(job, grid, corners->items[i]);
-        CostStats stats = cost_stats_empty();
-        cost_stats_add_tile(&stats, grid_tile(grid, place));
-        leasts[number] = stats.cheapest[0].cost;
-        stored_tile_pack(job, &writer.bytes, grid, map->codec, place);
-        part_write_tile(&writer, number);
+    for (size_t i = 0; i < corners.count && job_ok(job); i++) {
+        Point corner = corners.items[i];
+        stored_tile_pack(job, &writer.bytes, grid, map->codec, grid_reach(job, grid, corner));
+        part_write_tile(&writer, stored_map_number(stored, corner));
     }
-    stored->least = COST_WALL;
-    for (size_t i = 0; i < stored->part.tile_count && job_ok(job); i++)
-        stored->least = min_double(stored->least, leasts[i]);
+    mem_free(corners.items);
+    stored->part.position = position;
+    stored->least = grid->counted ? grid->stats.cheapest[0].cost : grid->min_cost;
     stored->block_shape = map->cached->block_shape;
     stored->has_stats = grid->counted;
     stored->stats = grid->stats;
     stored_map_pack_head(job, &writer.bytes, stored);
     part_write_head(&writer, stored->part.id, stored->seed);
-}
-
-static void indexing_write_grid(Indexing *indexing, Map *map, LogRow position) {
-    enum { TILE_BUDGET_BYTES = 64 * TILE_CELLS };
-    /* An edit that takes away an extreme, such as the highest cost, leaves the statistics unknown.
-     */
-    if (!map_grid(map)->counted &&
-        (uint64_t)indexing->stored->part.tile_count * TILE_BUDGET_BYTES <=
-            indexing->job->memory->limit)
-        map_complete(indexing->job, map);
-    Changes corners = {0};
-    indexing_list_tiles(indexing, map, &corners);
-    indexing->stored->part.position = position;
-    stored_map_add_tiles(indexing->job, indexing->stored, &corners);
-    if (job_ok(indexing->job)) indexing_write_tiles(indexing, map, &corners);
-    mem_free(corners.items);
 }
 
 static void indexing_write_graph(Indexing *indexing, Map *map, LogRow position) {
@@ -275,7 +255,6 @@ bool indexing_end(Indexing *indexing) {
     map_key_free(&indexing->map_key);
     shared_drop(indexing->stored);
     shared_drop(indexing->source);
-    mem_free(indexing->leasts);
     return indexing->wrote;
 }
 

@@ -13,7 +13,6 @@ typedef struct {
     Source *source;
     MapKey map_key;
     StoredMap *stored; /* as it was found, or else empty */
-    double *leasts;    /* of its tiles, if it was found sound */
     int64_t guard;
     bool wrote;
 } Indexing;

@@ -115,11 +115,11 @@ int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *
     return count;
 }
 
-void stored_landmarks_weed(Job *job, StoredMap *stored) {
+void stored_landmarks_delete_damaged(Job *job, StoredMap *stored) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
     for (size_t i = 0; i < stored->landmarks.count; i++) {
         const StoredPart *part = &stored->landmarks.items[i].part;
-        if (part_read(job, &stored->tables, part, 0, part->tile_count, NULL, NULL))
+        if (part_is_intact(job, &stored->tables, part))
             sqlite3_str_appendf(builder, ", %lld", (long long)part->id);
     }
     char *sound = sql_finish(job, builder);

@@ -9,8 +9,8 @@
  * Returns how many are worth using unasked. It can fail the job. */
 int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules);
 
-/* Deletes the map's sets that are damaged, reading all of the others. */
-void stored_landmarks_weed(Job *job, StoredMap *stored);
+/* Reads every tile of each of the map's sets, and deletes the sets that are damaged. */
+void stored_landmarks_delete_damaged(Job *job, StoredMap *stored);
 
 /* Writes them, or what has changed if they came from the index. Whether there was anything. */
 bool stored_landmarks_write(Job *job, const StoredMap *stored, Landmarks *landmarks);

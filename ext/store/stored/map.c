@@ -251,34 +251,32 @@ uint32_t stored_map_number(const StoredMap *stored, Point corner) {
 typedef struct {
     const StoredMap *stored;
     StoredTile *tile;
-    double *leasts; /* to fill in, or NULL */
-    Grid *grid;     /* likewise, and then with the two below */
+    Grid *grid; /* to put the tiles in, or NULL; the fields below go with it */
     PointCodec *codec;
     TileRun run;
-} Filling;
+} TileLoad;
 
-static bool filling_read(Job *job, void *context, uint32_t number, Unpacker *in) {
-    const Filling *filling = context;
-    const StoredMap *stored = filling->stored;
-    StoredTile *tile = filling->tile;
+static bool tile_load_one(Job *job, void *context, uint32_t number, Unpacker *in) {
+    const TileLoad *load = context;
+    const StoredMap *stored = load->stored;
+    StoredTile *tile = load->tile;
     tile->has_heights = stored->has_heights;
     tile->spacing = stored->spaced ? stored->axes : NULL;
     if (!stored_tile_unpack(tile, in) || tile->least < stored->least) return false;
-    if (filling->leasts) filling->leasts[number] = tile->least;
-    if (!filling->grid) return true;
-    Place place = grid_place(job, filling->grid, run_corner(&filling->run, number));
+    if (!load->grid) return true;
+    Place place = grid_place(job, load->grid, run_corner(&load->run, number));
     if (place == NO_PLACE) return false;
-    if (!grid_tile(filling->grid, place)->unread) return true;
-    if (!stored_tile_put(job, tile, filling->grid, filling->codec, place)) return false;
-    grid_mark_read(filling->grid, place / TILE_CELLS);
+    if (!grid_tile(load->grid, place)->unread) return true;
+    if (!stored_tile_put(job, tile, load->grid, load->codec, place)) return false;
+    grid_mark_read(load->grid, place / TILE_CELLS);
     return true;
 }
 
 static bool stored_map_read_run(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
                                 TileRun run) {
     StoredTile tile;
-    return part_read(job, &stored->tables, &stored->part, run.first, run.count, filling_read,
-                     &(Filling){stored, &tile, NULL, grid, codec, run});
+    return part_read(job, &stored->tables, &stored->part, run.first, run.count, tile_load_one,
+                     &(TileLoad){stored, &tile, grid, codec, run});
 }
 
 bool stored_map_read_tile(Job *job, StoredMap *stored, Grid *grid, PointCodec *codec,
@@ -306,16 +304,5 @@ bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *c
 bool stored_map_peek(Job *job, StoredMap *stored, Point corner, StoredTile *tile) {
     uint32_t number = stored_map_number(stored, corner);
     return number != NO_TILE && part_read(job, &stored->tables, &stored->part, number, 1,
-                                          filling_read, &(Filling){stored, .tile = tile});
-}
-
-double *stored_map_survey(Job *job, StoredMap *stored) {
-    StoredTile tile;
-    double *leasts = mem_alloc(job, stored->part.tile_count, sizeof *leasts);
-    if (leasts && part_read(job, &stored->tables, &stored->part, 0, stored->part.tile_count,
-                            stored->kind == KIND_GRAPH ? NULL : filling_read,
-                            &(Filling){stored, &tile, .leasts = leasts}))
-        return leasts;
-    mem_free(leasts);
-    return NULL;
+                                          tile_load_one, &(TileLoad){stored, .tile = tile});
 }

@@ -8,7 +8,7 @@
 #include "store/stored/schema.h"
 #include "store/stored/tile.h"
 
-/* Tiles that follow each other along x, and have numbers that do too. */
+/* Tiles that are adjacent along x and have consecutive numbers. */
 typedef struct {
     Point corner; /* of the first */
     uint32_t count, first;
@@ -53,15 +53,14 @@ StoredMap *stored_map_new(Job *job, const MapKey *map_key);
 /* NULL, with no error, unless the index's tables, which have that format, hold a sound one. */
 StoredMap *stored_map_find(Job *job, const MapKey *map_key, int format);
 
-/* For a search: the stored map of the scan's columns. NULL, with no error, if none can be trusted.
- */
+/* For a search: the stored map of the scan's columns, or NULL if none can be trusted. */
 StoredMap *stored_map_open_scan(const Scan *scan, const ReadOptions *reading, const Costs *costs);
 
 static inline StoredMap *stored_map_open(Job *job, const Loader *loader) {
     return job_ok(job) ? stored_map_open_scan(&loader->scan, loader->reading, loader->costs) : NULL;
 }
 
-/* Whether nobody has written it since it was opened, nor rolled it back. */
+/* False once astar_index has rewritten it, or a rollback has taken it back. */
 bool stored_map_is_current(Job *job, StoredMap *stored, const Scope *scope, const Binding *binding);
 
 /* The number of the tile at a corner, or NO_TILE. */
@@ -80,10 +79,6 @@ bool stored_map_read_rest(Job *job, StoredMap *stored, Grid *grid, PointCodec *c
 
 /* The tile at a corner, as it was stored. False if there is none, or it is damaged. */
 bool stored_map_peek(Job *job, StoredMap *stored, Point corner, StoredTile *tile);
-
-/* Reads every tile, and gives the least cost of each by its number, for mem_free. NULL, with no
- * error, if one is damaged. */
-double *stored_map_survey(Job *job, StoredMap *stored);
 
 /* Appends the head; for a graph, only what comes before its own bytes. */
 void stored_map_pack_head(Job *job, Packer *head, const StoredMap *stored);

@@ -13,7 +13,7 @@ typedef struct {
     uint32_t tile_count; /* they are numbered from 0 */
 } StoredPart;
 
-/* Reads a head as far as all heads are alike. `id` and `head` are columns of the query's row. */
+/* Reads the fields that begin every head. `id` and `head` are columns of the query's row. */
 Unpacker part_unpack(Job *job, StoredPart *part, sqlite3_stmt *query, int id, int head,
                      uint64_t seed);
 void part_pack(Job *job, Packer *head, const StoredPart *part);
@@ -31,6 +31,10 @@ typedef bool TileReader(Job *job, void *context, uint32_t number, Unpacker *in);
  * checksums are tested. */
 bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t first,
                uint32_t count, TileReader *read, void *context);
+
+static inline bool part_is_intact(Job *job, StoredTables *tables, const StoredPart *part) {
+    return part_read(job, tables, part, 0, part->tile_count, NULL, NULL);
+}
 
 /* A new part of a map, or with `map` 0 a new map. It has no tiles, and is damaged until its head is
  * written. */

@@ -6,8 +6,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A write logs up to four rows, besides those in its way. */
-enum { MAX_UNDER_WAY = 32, ROWS_UNDER_WAY = 4 * MAX_UNDER_WAY };
+/* A write is pending from its BEFORE row until its AFTER row. It logs up to four rows, besides one
+ * for each row that it replaces. */
+enum { MAX_PENDING = 32, ROWS_PENDING = 4 * MAX_PENDING };
 
 void changes_sort(Changes *changes) {
     if (changes->count < 2) return;
@@ -24,7 +25,7 @@ static void log_cursor_clear(void *object) {
     LogCursor *cursor = object;
     shared_drop(cursor->log);
     mem_free(cursor->seen.items);
-    mem_free(cursor->under_way.items);
+    mem_free(cursor->pending.items);
 }
 
 Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes) {
@@ -70,7 +71,7 @@ static bool log_cursor_cell(const LogCursor *cursor, const LogRow *row, Point *c
 /* Forgets the latest pending write to a cell, which has now been logged as done. False if there is
  * none. */
 static bool log_cursor_settle(LogCursor *cursor, Point cell) {
-    Changes *cells = &cursor->under_way;
+    Changes *cells = &cursor->pending;
     for (size_t i = cells->count; i-- > 0;) {
         if (!point_equal(cells->items[i], cell)) continue;
         memmove(cells->items + i, cells->items + i + 1, (--cells->count - i) * sizeof(Point));
@@ -82,14 +83,14 @@ static bool log_cursor_settle(LogCursor *cursor, Point cell) {
 /* Keeps the list of pending writes. False if one that it has forgotten ends with this row: the map
  * may have been read since the rows that this write replaced were logged. */
 static bool log_cursor_note_phase(Job *job, LogCursor *cursor, const LogRow *row) {
-    Changes *cells = &cursor->under_way;
+    Changes *cells = &cursor->pending;
     Point cell;
     if (!log_cursor_cell(cursor, row, &cell)) {
         cursor->forgot |= !row->done;
         return true;
     }
     if (row->done) return log_cursor_settle(cursor, cell) || !cursor->forgot;
-    if (cells->count == MAX_UNDER_WAY) {
+    if (cells->count == MAX_PENDING) {
         memmove(cells->items, cells->items + 1, --cells->count * sizeof(Point));
         cursor->forgot = true;
     }
@@ -134,11 +135,11 @@ static bool log_cursor_trim(Job *job, LogCursor *cursor, size_t wanted) {
 
 bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source) {
     ChangeLog *log = cursor->log;
-    cursor->seen.count = cursor->under_way.count = 0;
+    cursor->seen.count = cursor->pending.count = 0;
     cursor->looked_at = log->looked_at;
     cursor->forgot = false;
     if (scope->inside_write) {
-        int64_t first = log->last.seq > ROWS_UNDER_WAY ? log->last.seq - ROWS_UNDER_WAY : 1;
+        int64_t first = log->last.seq > ROWS_PENDING ? log->last.seq - ROWS_PENDING : 1;
         LogRow row;
         for (bool more = change_log_seek(job, log, source, first, &row); more;
              more = change_log_next(job, log, &row))
@@ -151,7 +152,7 @@ bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const S
 }
 
 bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position) {
-    cursor->seen.count = cursor->under_way.count = 0;
+    cursor->seen.count = cursor->pending.count = 0;
     cursor->looked_at = 0;
     cursor->forgot = false;
     return VEC_PUSH(job, &cursor->seen, position);
@@ -164,8 +165,8 @@ static bool log_cursor_row_survives(Job *job, const LogCursor *cursor, const Sou
     return change_log_seek(job, cursor->log, source, seen->seq, &row) && log_row_same(&row, seen);
 }
 
-/* How many of the rows seen are still in the log, which is left on the last of those. A rollback
- * takes rows from the end. */
+/* How many of the rows seen are still in the log, by bisection, since a rollback takes rows from
+ * the end. The log's query is left on the last of them. */
 static size_t log_cursor_survivors(Job *job, const LogCursor *cursor, const Source *source) {
     size_t low = 0;
     size_t high = cursor->seen.count - 1;
@@ -234,8 +235,8 @@ bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const S
     ChangeLog *log = cursor->log;
     if (cursor->looked_at == log->looked_at) return true;
     cursor->looked_at = log->looked_at;
-    for (size_t i = 0; i < cursor->under_way.count; i++) {
-        if (!VEC_PUSH(job, changes, cursor->under_way.items[i])) return false;
+    for (size_t i = 0; i < cursor->pending.count; i++) {
+        if (!VEC_PUSH(job, changes, cursor->pending.items[i])) return false;
     }
     if (cursor->forgot && !scope->inside_write && has_user_triggers(job, source)) return false;
     bool listed =
@@ -243,7 +244,7 @@ bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const S
         log_cursor_read_on(job, cursor, scope, source, log_rows_worth_reading(rows), changes);
     change_log_stop(log);
     if (!scope->inside_write) {
-        cursor->under_way.count = 0;
+        cursor->pending.count = 0;
         cursor->forgot = false;
     }
     if (listed && log->rowid && changes->count > 0)
@@ -263,6 +264,6 @@ bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope
 
 size_t log_cursor_size(const LogCursor *cursor) {
     return cursor
-               ? mem_size(cursor) + mem_size(cursor->seen.items) + mem_size(cursor->under_way.items)
+               ? mem_size(cursor) + mem_size(cursor->seen.items) + mem_size(cursor->pending.items)
                : 0;
 }

@@ -15,11 +15,11 @@ void changes_sort(Changes *changes);
 typedef struct {
     Shared shared;
     ChangeLog *log;     /* held */
-    int axes;           /* that a row needs to name a cell of the map; 0 if none can */
+    int axes;           /* how many coordinates name a cell; 0 if rows locate nothing */
     VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
-    Changes under_way;  /* logged before a write, and not yet after it */
-    bool forgot;        /* older writes may be under way too */
-    uint64_t looked_at; /* the log's, when it was last read */
+    Changes pending;    /* logged before a write, and not yet after it */
+    bool forgot;        /* older writes may be pending too */
+    uint64_t looked_at; /* ChangeLog.looked_at, when this last advanced */
 
     /* In SQLite's instructions, as measured: reading the map, and finding one cell of it again. */
     uint64_t load_steps, seek_steps;
