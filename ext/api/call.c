@@ -2,6 +2,7 @@
 
 #include "api/graph_call.h"
 #include "api/lists.h"
+#include "api/options/doors.h"
 #include "api/options/movement.h"
 #include "store/stored/landmarks.h"
 #include "store/table/links.h"
@@ -90,11 +91,12 @@ Points *call_points(Call *call, int argument, unsigned form) {
 }
 
 /* Held, or NULL if there are none. */
-static Sites *call_option_sites(Call *call, PointsOption *option, unsigned form, const char *what) {
+static Points *call_option_points(Call *call, PointsOption *option, unsigned form,
+                                  const char *what) {
     if (!option->json || !job_ok(call->job)) return NULL;
     ListRequest request = call_list_request(call, form | POINTS_UNNAMED, what);
     Points *points = list_of_option(call->job, &request, option);
-    if (points && points->sites.list.count > 0) return &points->sites;
+    if (points && points->sites.list.count > 0) return points;
     shared_drop(points);
     return NULL;
 }
@@ -138,9 +140,14 @@ static bool call_read_sides(Call *call) {
         sqlite3_value **ends = call->arguments - call->twin->end_count;
         graph_call_prepare(job, call->twin, options, map, ends, query);
     }
-    query->avoid = call_option_sites(call, &options->avoid, 0, "the option \"avoid\"");
-    query->extra_cost = call_option_sites(call, &options->extra_cost, POINTS_WITH_COST,
-                                          "the option \"extra_cost\"");
+    query->avoid = (Sites *)call_option_points(call, &options->avoid, 0, "the option \"avoid\"");
+    query->extra_cost = (Sites *)call_option_points(call, &options->extra_cost, POINTS_WITH_COST,
+                                                    "the option \"extra_cost\"");
+    call->doors =
+        call_option_points(call, &options->doors, POINTS_WITH_NAME, "the option \"doors\"");
+    call->keys = call_option_points(call, &options->keys, POINTS_WITH_NAME, "the option \"keys\"");
+    if (options->doors.json && job_ok(job))
+        query->locks = options_locks(job, options, call->doors, call->keys);
     return job_ok(job);
 }
 
@@ -152,13 +159,16 @@ static bool call_is_ordered(const Call *call) {
            call->twin->question->traces || call->options->explored || call->options->animate;
 }
 
-/* Whether the rest of a stored map must be read first. Some answers depend on statistics of the whole
- * map, which an index in the first format lacks. */
+/* Whether the rest of a stored map must be read first. Some answers depend on statistics of the
+ * whole map, which an index in the first format lacks. */
 static bool call_needs_all(const Call *call) {
     const Options *options = call->options;
-    if (call->twin->question->reads_all || (call->twin->use == USE_INDEX && call->query.landmarks > 0))
+    if (call->twin->question->reads_all ||
+        (call->twin->use == USE_INDEX && call->query.landmarks > 0))
         return true;
-    if (map_grid(&call->map)->counted || (read_options_allows_parts(&options->reading) && call->query.landmarks == 0)) return false;
+    if (map_grid(&call->map)->counted ||
+        (read_options_allows_parts(&options->reading) && call->query.landmarks == 0))
+        return false;
     return call_is_ordered(call) || options->wrap || options->cell_size;
 }
 
@@ -205,14 +215,15 @@ static bool call_open(Call *call, sqlite3_value *source) {
     if (!scope_enter(job, store, call->scope) || !call_open_map(call, source)) return false;
     Map *map = &call->map;
     bool stored = map->cached->stored != NULL;
-    if ((stored && call_needs_all(call) && !map_complete(job, map)) ||
-        !call_read_sides(call) || (stored && !call_take_stored_landmarks(call)))
+    if ((stored && call_needs_all(call) && !map_complete(job, map)) || !call_read_sides(call) ||
+        (stored && !call_take_stored_landmarks(call)))
         return false;
-    call->planner = (Planner){.job = job,
-                              .pool = &store->pool,
-                              .indexed = map->indexed,
-                              .query = &call->query,
-                              .helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1)};
+    call->planner =
+        (Planner){.job = job,
+                  .pool = &store->pool,
+                  .indexed = map->indexed,
+                  .query = &call->query,
+                  .helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1)};
     call->has_planner = true;
     return planner_begin(&call->planner);
 }
@@ -252,7 +263,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
     call->scope = scope;
     call->twin = twin;
     call->has_map = call->has_planner = false;
-    call->lists[0] = call->lists[1] = NULL;
+    call->lists[0] = call->lists[1] = call->doors = call->keys = NULL;
     call->stray_role = NULL;
     call->options = scope ? connection_options(job, arguments[twin->required], twin->kind,
                                                twin->use, twin->name)
@@ -277,6 +288,9 @@ void call_end(Call *call) {
         shared_drop(call->query.rules.crossings);
         shared_drop(call->query.avoid);
         shared_drop(call->query.extra_cost);
+        shared_drop(call->query.locks);
+        shared_drop(call->doors);
+        shared_drop(call->keys);
     }
     for (int i = 0; i < MAX_LISTS; i++)
         shared_drop(call->lists[i]);

@@ -20,6 +20,7 @@ struct Call {
     Planner planner;
     Point ends[2];             /* the question's "start" and "goal" */
     sqlite3_value **arguments; /* its others, in their order */
+    Points *doors, *keys;      /* those options' lists, each NULL if it is empty */
 
     bool has_map, has_planner;
     Points *lists[MAX_LISTS];

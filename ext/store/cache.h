@@ -12,7 +12,8 @@ typedef enum {
     HOLDS_POINTS,
     HOLDS_LINKS,
     HOLDS_CROSSINGS,
-    HOLDS_POSITIONS
+    HOLDS_POSITIONS,
+    HOLDS_SHAPES
 } EntryKind;
 
 typedef struct {
