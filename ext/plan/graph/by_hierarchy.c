@@ -56,10 +56,10 @@ static bool path_find_plain(const Hierarchy *hierarchy, const Target *target, St
     return job_ok(job);
 }
 
-static bool path_meets_overlay(const Metric *metric, const Steps *path) {
+static bool path_meets_overlay(Job *job, Metric *metric, const Steps *path) {
     for (size_t i = 1; i < path->count; i++) {
-        Box node = box_of(world_point(metric->world, path->items[i].to));
-        if (sites_meet(metric->avoid, node) || sites_meet(metric->extra, node)) return true;
+        Place node = path->items[i].to;
+if (!metric_stands(job, metric, node) || sites_meet(metric->extra, box_of(world_point(metric->world, node)))) return true;
     }
     return false;
 }
@@ -81,7 +81,7 @@ Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *wor
         if (!path_find_plain(hierarchy, target, &work->path, max_cost, total_only && !metric->base,
                              outcome))
             return ATTEMPT_FAILED;
-        if (!metric->base || !path_meets_overlay(metric, &work->path)) return ATTEMPT_DONE;
+        if (!metric->base || !path_meets_overlay(job, metric, &work->path)) return ATTEMPT_DONE;
     }
     Potentials potentials;
     bool done = potentials_begin(&potentials, hierarchy, target) &&

@@ -3,7 +3,7 @@
 #ifndef PLAN_GRAPH_BY_HIERARCHY_H
 #define PLAN_GRAPH_BY_HIERARCHY_H
 
-#include "plan/matrix.h"
+#include "plan/planner.h"
 #include "search/target.h"
 
 /* Sets the outcome, and lists its path in the workspace: under `total_only`, perhaps just the last

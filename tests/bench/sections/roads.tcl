@@ -45,8 +45,9 @@ slower "totals with ten new edges and nodes" 20 [dict replace $joined setup "$::
 
 # Beside the best-first search, on the table with no index.
 proc beside_dijkstra {name target sql args} {
+    set search [expr {[string match *astar_graph(* $sql] ? {,"algorithm":"dijkstra"} : ""}]
     faster $name $target [on_index $sql {} {*}$args] "Dijkstra" \
-        [ask Seattle $sql $::TWO_WAY,\"algorithm\":\"dijkstra\" {*}$args count 6] totals 1e-9
+        [ask Seattle $sql $::TWO_WAY$search {*}$args count 6] totals 1e-9
 }
 beside_dijkstra "a path that avoids two of its nodes" 30 {
     SELECT * FROM astar_graph('roads', :start, :goal, json_set(OPTIONS, '$.avoid', json(:avoid), '$.strict', 0))
@@ -62,8 +63,8 @@ beside_dijkstra "a range of all the city, summed" 5 {
 beside_dijkstra "a small range" 0.5 {SELECT count(*) FROM astar_graph_range('roads', :start, 5000, OPTIONS)}
 
 set unindexed [ask Seattle $MATRIX $::TWO_WAY {*}[matrix_ends 100] fresh 1]
-faster "a matrix of 100 by 100, with no index" 3 $unindexed Dijkstra \
-    [ask Seattle $MATRIX $::TWO_WAY,\"algorithm\":\"dijkstra\" {*}[matrix_ends 100] cold 1]
+faster "a matrix of 100 by 100, with no index" 3 $unindexed "100 searches" \
+    [ask Seattle $MATRIX "$::TWO_WAY,\"extra_cost\":\[\[1,0\]\]" {*}[matrix_ends 100] cold 1]
 
 derive Seattle-tenfold Seattle {
     WITH RECURSIVE copies(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM copies WHERE n < 9)
