@@ -14,7 +14,8 @@ bool graph_call_needs_table(const Twin *twin, const Options *options) {
 bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, const Map *map,
                         sqlite3_value **ends, Query *query) {
     Value names[2];
-    bool plain = twin->use & ON_GRAPHS(USE_PATH | USE_SUMMARY) && twin->end_count == 2 && !options->avoid.json && !options->extra_cost.json && !options->doors.json;
+    bool plain = twin->use & ON_GRAPHS(USE_PATH | USE_SUMMARY) && twin->end_count == 2 &&
+                 !options->avoid.json && !options->extra_cost.json && !options->doors.json;
     for (int end = 0; plain && end < 2; end++)
         plain = value_peek(job, ends[end], &names[end]) && name_of_value(&names[end]);
     if (!job_ok(job) || !network_prepare(job, map, plain ? names : NULL)) return false;
