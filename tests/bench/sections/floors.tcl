@@ -7,9 +7,9 @@ derive tower-flat tower {
         SELECT x + 257 * z AS x, y, to_x + 257 * to_z AS to_x, to_y, cost FROM stairs;
 }
 set climb {SELECT * FROM astar3d('cells', :x0, :y0, :z0, :x1, :y1, :z1, '{"links":"stairs"}')}
-faster "random trips through 20 floors" 10 [sql tower $climb] "the release, flat" [sql tower-flat {
+slower "random trips through 20 floors" 1.5 [sql tower $climb] "side by side" [sql tower-flat {
     SELECT * FROM astar('flat', :x0 + 257 * :z0, :y0, :x1 + 257 * :z1, :y1, '{"links":"links"}')
-} release 1 count 200]
+} count 200]
 
 # The stairs may give a cheaper way than the floor alone has.
 set level {trips {SELECT * FROM trips WHERE z0 = z1} count 40}

@@ -2,8 +2,8 @@
 
 foreach {base short moves target} {noise noise 4 2 Map1 Map1 4 2 Berlin_0_1024 Berlin 8 8} {
     foreach {name kind change} {
-        {a cost of 9999} dear {UPDATE cells SET cost = 9999 WHERE (x, y) = (MIDDLE)}
-        {a cost of 0} free {UPDATE cells SET cost = 0 WHERE (x, y) = (MIDDLE)}
+        {a cost of 9999} costly {UPDATE cells SET cost = 9999 WHERE (x, y) = (MIDDLE)}
+        {a cost of 0} zero {UPDATE cells SET cost = 0 WHERE (x, y) = (MIDDLE)}
         {a far-off row} far {INSERT INTO cells VALUES (1000000, 1000000, 1)}
     } {
         derive $base-$kind $base [string map {
@@ -28,6 +28,7 @@ foreach base {noise rooms} {
     } {*}$first unreachable 1] "a sweep" [field $base-pocket {} {*}$first] totals differ
 
     derive $base-halves $base {UPDATE cells SET cost = NULL WHERE x = 512}
-    no_worse "a goal behind a long wall, asked again, $base" [cost $base-halves {} unreachable 1 \
-        trips {SELECT * FROM trips WHERE (x0 - 512) * (x1 - 512) < 0}]
+    slower "a goal behind a long wall, asked again, $base" 0.01 [cost $base-halves {} unreachable 1 \
+        trips {SELECT * FROM trips WHERE (x0 - 512) * (x1 - 512) < 0}] \
+        "a sweep" [field $base-halves {} unreachable 1] totals differ
 }

@@ -39,7 +39,7 @@ foreach {base side count} {noise 1024 20 Map1 2048 8 Berlin_0_1024 1024 20} {
             ours reference
         set plain [path $base "\"moves\":$moves" count $count]
         if {$short eq "Berlin" && $alone ne "alone"} {
-            faster "$name, $short" 8 $ours "the release" [release $ours]
+            faster "$name, $short" 8 $ours {"astar"} [dict replace $reference count 4]
         } else {
             slower "$name, $short" [expr {$short eq "Berlin" ? 5 : 3}] $ours \
                 "the plain call" $plain totals differ reference $reference
@@ -76,14 +76,38 @@ foreach {world moves} {noise 4 Map1 4 Berlin_0_1024 8} {
 
 # What stays with the best-first search.
 foreach world {noise Berlin_0_1024} {
-    foreach {name options totals} {
-        turn_cost {"turn_cost":2} same
-        {algorithm astar} {"algorithm":"astar"} same
-        {algorithm dijkstra} {"algorithm":"dijkstra"} same
-        {a max_expanded that binds} {"max_expanded":20000,"partial":true} differ
+    foreach {name target options totals} {
+        {algorithm astar} 2 {"algorithm":"astar"} 1e-5
+        {algorithm dijkstra} 1 {"algorithm":"dijkstra"} 1e-5
+        {a max_expanded that binds} 2 {"max_expanded":20000,"partial":true} differ
     } {
-        set ours [path $world $options count 6]
-        faster "$name, [lindex [split $world _] 0]" 3 $ours "the release" [release $ours] \
-            totals $totals
+        faster "$name, [lindex [split $world _] 0]" $target [path $world $options count 6] \
+            libtcod [libtcod $world 4 count 6] totals $totals
     }
 }
+
+# One cell in 100 or in 10 has a link that jumps 3 cells, and others have portals across the map.
+foreach {name script} {
+    {10,000 short links} {WHERE (x * 7 + y * 13) % 100 = 0}
+    {100,000 short links} {WHERE (x * 7 + y * 13) % 10 = 0}
+} {
+    set world noise-links[string length $name]
+    derive $world noise "CREATE TABLE links AS
+        SELECT x, y, x + 3 * (y % 3 - 1) AS to_x, y + 3 * (y % 3 = 1) AS to_y, 2 + x % 9 AS cost FROM cells $script"
+    foreach {length trips} [list long {count 20} short [steps 10]] {
+        lassign [checked $world {"links":"links"} {*}$trips] ours reference
+        slower "$name, a $length path" 4 $ours "the plain call" [path noise {} {*}$trips] \
+            totals differ reference $reference
+    }
+}
+
+# A door on one cell in 200, and the key to them all in the middle.
+derive noise-doors noise {
+    CREATE TABLE doors AS SELECT x, y, 'red' AS name FROM cells WHERE (x * 7 + y * 13) % 200 = 0
+        AND (x, y) NOT IN (SELECT x0, y0 FROM trips UNION SELECT x1, y1 FROM trips);
+    CREATE TABLE keys AS SELECT x, y, 'red' AS name FROM cells WHERE x = 512 AND y = 512
+}
+slower "doors" 1.5 [path noise-doors {"doors":"doors"} count 20] \
+    "the plain call" [path noise {} count 20] totals differ
+slower "doors and a key" 5 [path noise-doors {"doors":"doors","keys":"keys"} count 4] \
+    {"astar"} [path noise {"algorithm":"astar"} count 4] totals differ

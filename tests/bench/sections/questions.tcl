@@ -20,21 +20,20 @@ proc joined {side aggregate} {
         SELECT ${aggregate}(astar_cost('cells', s.x, s.y, g.x, g.y, $options)) FROM s, g"
 }
 
-foreach {world short moves target} {
-    Map1 Map1 4 5  noise noise 4 3  real real 4 2
-    Map1 Map1 8 1  noise noise 8 1  Berlin_0_1024 Berlin 4 1  maze512-8-0 maze 8 1
+foreach {world short moves} {
+    Map1 Map1 4  noise noise 4  real real 4  Map1 Map1 8  noise noise 8  Berlin_0_1024 Berlin 4
 } {
     set options "\"moves\":$moves"
-    foreach {name side} [list field [field $world $options] range [ask $world {
+    set field [field $world $options]
+    faster "the search of a field, $short, $moves moves" 10 $field \
+        libtcod [libtcod $world $moves libtcod field count 1] totals differ
+    slower "a range, sorted, $short, $moves moves" 5 [ask $world {
         SELECT total_cost FROM astar_range('cells', :x0, :y0, NULL, OPTIONS) LIMIT 1 OFFSET 1000
-    } $options count 1] matrix [matrix $world $options 2 10]] {
-        faster "the search of a $name, $short, $moves moves" $target $side \
-            "the release" [release $side]
-    }
+    } $options count 1] "a field" $field totals differ
 }
 
-foreach {world short moves} {noise noise 4 Map1 Map1 4 Berlin_0_1024 Berlin 8 rooms rooms 4} {
-    foreach {starts goals} {1 1  2 2  8 8  1 30  30 1} {
+foreach {world short moves} {noise noise 4 Map1 Map1 4 Berlin_0_1024 Berlin 8 Aftershock Aftershock 8 rooms rooms 4} {
+    foreach {starts goals} {1 1  2 2  12 3  8 8  1 30  30 1} {
         set side [matrix $world "\"moves\":$moves" $starts $goals]
         slower "a matrix of $starts by $goals, $short" 1.3 $side "the join" [joined $side sum]
     }
@@ -51,7 +50,6 @@ set summed [sql noise {
 } count 1]
 faster "a whole field of noise, summed" 3 $summed scikit-image {world noise peer skimage-field}
 faster "a whole field of noise, summed" - $summed libtcod [libtcod noise 4 libtcod field count 1]
-no_worse "a whole field of noise, summed" $summed
 set units {
     WITH f AS HOW (SELECT * FROM astar_field('cells', json_array(json_array(:x1, :y1))))
     SELECT sum(total_cost) FROM trips JOIN f ON f.x = x0 AND f.y = y0

@@ -24,6 +24,7 @@ foreach {name moves world options totals} [list extra_cost 4 real $danger differ
     slope_cost 4 real-hills {"cell_size":10,"slope_cost":"tobler"} differ
     {slope_cost, 8 moves} 8 real-hills
         {"moves":8,"cell_size":10,"slope_cost":[[-1,2],[0,1],[1,4]]} differ
+    degrees 8 real {"moves":8,"cell_size":{"degrees":[0.001,0.001],"latitude":47}} differ
     snap 4 real {"snap":3} same
     spacing 4 real-metres {"spacing":30} same
 }] {

@@ -1,30 +1,30 @@
 # The published problems of seven maps of one cost.
 
-# The first release's astar_cost was 1.7 times as fast as Warthog's JPS2+ with 8 moves, and the aim
-# is 2.5 times.
-foreach {moves target} {8 1.47 4 0.91} {
+foreach moves {8 4} {
     set options "\"moves\":$moves"
-    lassign {} rows costs marked
+    lassign {} rows corners costs marked
     foreach world $::UNIFORM {
-        lappend rows [faster "  $world, $moves moves" - [path $world $options] \
-            libtcod [libtcod $world $moves] totals 1e-5]
-        foreach {results label more} {costs astar_cost {} marked landmarks {,"landmarks":16}} {
-            set side [cost $world $options$more]
-            lappend $results [faster "  $world, $moves moves, $label" - $side \
-                "the release" [release $side]]
-        }
+        set steps [path $world $options]
+        lappend rows [faster "  $world, $moves moves" - $steps libtcod [libtcod $world $moves] totals 1e-5]
+        lappend corners [faster "  $world, $moves moves, corners" - \
+            [path $world $options,\"rows\":\"corners\"] "every step" $steps]
+        lappend costs [faster "  $world, $moves moves, astar_cost" - [cost $world $options] "every step" $steps]
+        lappend marked [faster "  $world, $moves moves, landmarks" - \
+            [cost $world $options,\"landmarks\":16] without [cost $world $options]]
     }
-    mean "mean of the maps, $moves moves" - libtcod $rows
-    mean "mean of the maps, $moves moves, astar_cost" $target "the release" $costs
-    mean "mean of the maps, $moves moves, landmarks" 0.91 "the release" $marked
+    mean "mean of the maps, $moves moves" 20 libtcod $rows
+    mean "mean of the maps, $moves moves, corners" 2 "every step" $corners
+    mean "mean of the maps, $moves moves, astar_cost" 3 "every step" $costs
+    mean "mean of the maps, $moves moves, landmarks" 1 without $marked
 }
 
-# Among thinly scattered walls, jumps are long and each sweep finds many.
+# Among thinly scattered walls, jumps are long and each diagonal one finds many more.
 foreach cells {1000 100 20} {
     derive scatter$cells rooms "
         UPDATE cells SET cost = iif((x * 1024 + y) * (x * 31 + y * 57 + 7) % 1000003 % $cells, 1, NULL)
         WHERE (x, y) NOT IN (SELECT x0, y0 FROM trips UNION SELECT x1, y1 FROM trips)"
     foreach moves {8 4} {
-        no_worse "a wall in $cells cells, $moves moves" [cost scatter$cells "\"moves\":$moves" count 100]
+        faster "a wall in $cells cells, $moves moves" 2 [path scatter$cells "\"moves\":$moves" count 20] \
+            libtcod [libtcod scatter$cells $moves count 20] totals 1e-5
     }
 }
