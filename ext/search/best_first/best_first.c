@@ -19,7 +19,6 @@ void search_begin(Search *search) {
     bool automatic = method->algorithm == ALGORITHM_AUTO;
     search->current = NULL;
     search->reopened = search->node_count = 0;
-    search->countdown = 0;
     search->fewest_steps = search->fewest_steps && automatic;
     search->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = names[method->algorithm]};
     search->newest_first = automatic && method->weight == 1 && !search->fewest_steps;

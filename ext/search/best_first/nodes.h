@@ -59,7 +59,6 @@ struct Search {
     bool reopens, newest_first;
     bool tolerant; /* it compares totals by search_coarse */
     int64_t reopened;
-    double countdown; /* ranks the newest first: the queue keeps no exact order among equals */
     uint64_t random;
 };
 

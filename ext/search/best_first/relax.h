@@ -56,9 +56,7 @@ ALWAYS_INLINE bool search_offer(Search *search, uint32_t *slot, const Node *from
     Node *node = number ? search_numbered(search->work, number) : NULL;
     if (node && !search_improves(search, node, g, steps)) return true;
     double h = estimate ? estimate(search->space.context, step.to) : 0;
-    double order = search->newest_first ? --search->countdown
-                   : rank               ? rank(search->space.context, step.to)
-                                        : step.to;
+    double order = search->newest_first ? 0 : rank ? rank(search->space.context, step.to) : step.to;
     if (search->method.max_cost < INFINITY) {
         /* An estimate may be a little high through rounding, so it gets the full tolerance. */
         double least = search->exhaustive ? 0 : (g + h) * (1 - 2 * TOLERANCE);

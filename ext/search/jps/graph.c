@@ -6,8 +6,6 @@
 /* A graph is made afresh when half of it is waste, and so many bytes more. */
 enum { HARMLESS_WASTE = 1 << 16 };
 
-enum { WORK_OF_A_TABLE = 4 * TILE_CELLS };
-
 static void jump_graph_clear(void *object) {
     JumpGraph *graph = object;
     mem_free(graph->tiles.items);
@@ -147,7 +145,6 @@ static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
     if (kept->table || !view->job) return kept->table ? kept : NULL;
     JumpTable table;
     JumpTile tile = {.table = &table};
-    view->work += WORK_OF_A_TABLE;
     if (!jump_tile_derive(view->job, &tile, graph->metric, graph->usual, number, NULL)) return NULL;
     bool clear = jump_table_is_clear(&table, graph->usual.diagonals);
     tile.table = clear ? &graph->clear : pages_find(&graph->tables, number);

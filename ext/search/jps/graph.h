@@ -111,8 +111,7 @@ static inline int gap_of(uint16_t from, uint16_t to) {
 typedef struct {
     Job *job; /* NULL to see only the tables that are kept */
     JumpGraph *graph;
-    int reach;    /* how many tiles away a scan may go */
-    int64_t work; /* on tables, as an Outcome counts it */
+    int reach; /* how many tiles away a scan may go */
 
     /* NULL unless the marked tiles have tables of their own, for its overlay and its arrivals. */
     const Target *target;

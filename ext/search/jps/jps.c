@@ -362,7 +362,8 @@ Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome
         sure = total == 0 || total * search.scale >= TOO_FINE * (double)outcome->steps;
         if (fits_budget(total, max_cost)) outcome->status = STATUS_FOUND;
     }
-    outcome->work = outcome->expanded * WORK_OF_A_NODE + search.view.work;
+    /* Tables are built once, so they say nothing of what the next search will take. */
+    outcome->work = outcome->expanded * WORK_OF_A_NODE;
     jump_graph_give(graph);
     return job_attempt(job, sure);
 }
