@@ -9,6 +9,7 @@ extern const Question nearest_question, range_question, field_question, matrix_q
 extern const Question regions_question, check_question;
 extern const Question tour_question, fleet_question, cut_question;
 extern const Question draw_question, draw_tour_question, draw_fleet_question, draw_cut_question;
+extern const Question visible_question, geojson_question, snap_question;
 
 /* Registers every question for every kind of place. Returns an SQLite code. */
 int questions_register(Host *host);
@@ -20,8 +21,9 @@ Twin *twin_new(const Question *question, Kind kind, bool is_array);
 typedef struct {
     Scope scope;
     const Twin *twin;
-    PointCodec *codec; /* held: that of the rows' map */
-    int64_t rows_read; /* of the source; 0 where the rows serve a call again */
+    PointCodec *codec;  /* held: that of the rows' map */
+    int64_t rows_read;  /* of the source; 0 where the rows serve a call again */
+    bool wants_costly;  /* the statement reads an OUTPUT_COSTLY column */
     SideTables fetched; /* by the running call, if the question is `of_places` */
 } Rows;
 

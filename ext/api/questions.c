@@ -1,4 +1,5 @@
 /* The table of questions. */
+#include "api/geometry/edges.h"
 #include "api/question.h"
 #include "api/questions/array.h"
 
@@ -7,7 +8,7 @@ static const Question *const questions[] = {
     &nearest_question,  &draw_question,    &range_question,     &field_question,
     &matrix_question,   &regions_question, &check_question,     &tour_question,
     &fleet_question,    &cut_question,     &draw_tour_question, &draw_fleet_question,
-    &draw_cut_question,
+    &draw_cut_question, &visible_question, &geojson_question,   &snap_question,
 };
 
 static bool question_has_twin(const Question *question, Kind kind, bool is_array) {
@@ -19,6 +20,7 @@ int questions_register(Host *host) {
     static const Kind kinds[] = {KIND_PLANE, KIND_FLOORS, KIND_GRAPH};
     Twin **link = &((Connection *)host->product)->twins;
     int code = array_aggregates_register(host);
+    if (code == SQLITE_OK) code = table_register(host, &graph_edges_function);
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         for (size_t i = 0; i < 2 * COUNT_OF(questions) && code == SQLITE_OK; i++) {
             const Question *question = questions[i / 2];

@@ -18,6 +18,9 @@ static const char *status_why_blocked(const Call *call, bool is_start, Point poi
     double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
     if (isnan(cost)) return "is not in";
     if (!cost_is_open(cost)) return "is a wall in";
+    const Locks *locks = call->query.locks;
+    if (locks && (metric_shuts(call->planner.metric, point) || (is_start && sites_meet(locks->doors, box_of(point)))))
+        return "is a door whose key is not in the option \"holding\", in";
     if (world->is_graph || (!is_start && sites_meet(call->query.avoid, box_of(point))))
         return "is made a wall by the option \"avoid\" in";
     return "has a wall under a mover of this \"size\" in";

@@ -13,7 +13,8 @@ enum {
     OUTPUT_HIDDEN = 1 << 0,
     OUTPUT_ON_GRIDS = 1 << 1, /* and not on graphs */
     OUTPUT_ON_GRAPHS = 1 << 2,
-    OUTPUT_KEY = 1 << 3 /* the place by which a join may look a row up */
+    OUTPUT_COSTLY = 1 << 3, /* `list` prepares it only under Rows.wants_costly */
+    OUTPUT_KEY = 1 << 4     /* the place by which a join may look a row up */
 };
 
 /* A column. With no type it is a place, and `name` begins the names of its columns: "next_" makes
@@ -23,7 +24,7 @@ typedef struct {
     unsigned flags;
 } Output;
 
-enum { MAX_PARAMETERS = 2, MAX_COLUMNS = 32 };
+enum { MAX_PARAMETERS = 3, MAX_COLUMNS = 32 };
 
 typedef struct {
     const char *name; /* ends the functions' names: "_cost" */
@@ -45,7 +46,7 @@ typedef struct {
     void (*column)(void *rows, size_t row, int column, sqlite3_context *result);
     void (*clear)(void *rows); /* frees what `list` keeps; may be NULL */
     bool of_places;            /* the struct is a PlaceRows; see place_rows.h */
-    const ArrayForm *array; /* or NULL; see array.h */
+    const ArrayForm *array;    /* or NULL; see array.h */
 } Question;
 
 #define OUTPUTS(array) .outputs = (array), .output_count = COUNT_OF(array)
@@ -68,9 +69,9 @@ typedef struct Twin {
     bool is_array; /* it is the scalar function that gives the rows as an array */
     const char *name;
     const char *columns; /* as in CREATE TABLE */
-    const char *source; /* what messages call the first argument */
-    int end_count;      /* how many of "start" and "goal" it takes */
-    int required;       /* arguments; the options follow them */
+    const char *source;  /* what messages call the first argument */
+    int end_count;       /* how many of "start" and "goal" it takes */
+    int required;        /* arguments; the options follow them */
     Part parts[MAX_COLUMNS];
 } Twin;
 

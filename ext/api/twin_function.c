@@ -85,6 +85,7 @@ size_t rows_list(Job *job, Rows *rows, sqlite3_value **arguments) {
 static void twin_run(Job *job, void *state, TableCall *table) {
     Rows *rows = state;
     rows->twin = (const Twin *)table->function;
+    rows->wants_costly = table->wants_costly;
     if (rows->twin->question->of_places)
         place_rows_run(job, state, table);
     else
@@ -133,7 +134,9 @@ static void twin_write_columns(Twin *twin, sqlite3_str *text) {
     int column = 0;
     for (size_t i = 0; i < twin->question->output_count; i++) {
         const Output *output = &twin->question->outputs[i];
-        int count = !output->name || output->flags & elsewhere ? 0 : output->type ? 1 : 2 * MAX_AXES;
+        int count = !output->name || output->flags & elsewhere ? 0
+                    : output->type                             ? 1
+                                                               : 2 * MAX_AXES;
         for (int n = 0; n < count; n++) {
             int axis = n % MAX_AXES;
             bool hidden = n >= MAX_AXES;
@@ -145,6 +148,7 @@ static void twin_write_columns(Twin *twin, sqlite3_str *text) {
                                 output->type ? output->type : place->type,
                                 hidden || output->flags & OUTPUT_HIDDEN ? " HIDDEN" : "");
             if (output->flags & OUTPUT_KEY) twin->table.key_columns[axis] |= 1U << column;
+            if (output->flags & OUTPUT_COSTLY) twin->table.costly_columns |= 1U << column;
             twin->parts[column++] = (Part){(uint8_t)i, (uint8_t)axis};
         }
     }
@@ -152,7 +156,8 @@ static void twin_write_columns(Twin *twin, sqlite3_str *text) {
 
 /* The name, the usage and the columns, each with its NUL. */
 static void twin_write(Twin *twin, sqlite3_str *text) {
-    sqlite3_str_appendf(text, "%s%s%s", place_syntaxes[twin->kind].prefix, twin->question->name, twin->is_array ? "_array" : "");
+    sqlite3_str_appendf(text, "%s%s%s", place_syntaxes[twin->kind].prefix, twin->question->name,
+                        twin->is_array ? "_array" : "");
     sqlite3_str_appendchar(text, 1, '\0');
     twin_write_usage(twin, text);
     sqlite3_str_appendchar(text, 1, '\0');
@@ -165,8 +170,9 @@ static void twin_define(Twin *twin) {
     const char *usage = twin->name + strlen(twin->name) + 1;
     twin->columns = usage + strlen(usage) + 1;
     if (twin_is_scalar(twin)) {
-        twin->scalar = (ScalarFunction){twin->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
-                                        twin->is_array ? twin_give_array : twin_give};
+        twin->scalar =
+            (ScalarFunction){twin->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
+                             twin->is_array ? twin_give_array : twin_give};
         return;
     }
     TableFunction *table = &twin->table;
@@ -190,7 +196,7 @@ Twin *twin_new(const Question *question, Kind kind, bool is_array) {
     Twin model = {.question = question,
                   .kind = kind,
                   .use = kind == KIND_GRAPH ? ON_GRAPHS(use) : use,
-.is_array = is_array,
+                  .is_array = is_array,
                   .source = kind == KIND_GRAPH ? "the edges" : "the source"};
     sqlite3_str *builder = sqlite3_str_new(NULL);
     twin_write(&model, builder);

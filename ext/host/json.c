@@ -249,6 +249,18 @@ void json_write(sqlite3_str *out, const Json *node) {
     }
 }
 
+void json_give(sqlite3_context *result, sqlite3_str *builder) {
+    int code = sqlite3_str_errcode(builder), size = sqlite3_str_length(builder);
+    char *text = sqlite3_str_finish(builder);
+    if (code == SQLITE_TOOBIG)
+        sqlite3_result_error_toobig(result);
+    else if (!text)
+        sqlite3_result_error_nomem(result);
+    else
+        sqlite3_result_text(result, text, size, sqlite3_free);
+    json_mark_result(result);
+}
+
 ValueText json_shown(const Json *node) {
     if (node->type == JSON_NULL) return (ValueText){"null"};
     if (node->type == JSON_ARRAY) return (ValueText){"an array"};

@@ -43,6 +43,9 @@ static inline void json_mark_result(sqlite3_context *result) {
     sqlite3_result_subtype(result, 'J');
 }
 
+/* Ends a string builder, and makes its text the marked result. */
+void json_give(sqlite3_context *result, sqlite3_str *builder);
+
 /* SQLITE_RESULT_SUBTYPE, which headers before 3.45 lack, and libraries before it ignore. */
 enum { GIVES_JSON = 0x1000000 };
 

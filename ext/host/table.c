@@ -3,6 +3,7 @@
 #include "host/table.h"
 
 enum { PLAN_SURPLUS = MAX_ARGUMENTS, PLAN_KEYS, PLAN_SLOTS = PLAN_KEYS + MAX_KEYS };
+enum { PLAN_COSTLY = PLAN_SLOTS /* a bit with no value: see costly_columns */ };
 
 typedef struct Cursor Cursor;
 
@@ -119,7 +120,8 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
         plan->aConstraintUsage[constraint_of[slot]].argvIndex = ++position;
         plan->aConstraintUsage[constraint_of[slot]].omit = slot < PLAN_KEYS;
     }
-    plan->idxNum = usable;
+    bool costly = plan->colUsed >> table->first_column & table->function->costly_columns;
+    plan->idxNum = usable | costly << PLAN_COSTLY;
     /* For an OR, SQLite may run a plan for each branch and unite their rows. It then compares each
      * argument with itself, so a NULL loses them all. Hence no constraint ever makes a plan seem
      * cheaper. Look-ups are favoured by a penalty on the orders of a join that cannot use them. */
@@ -313,6 +315,7 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     TableCall call;
     call.function = function;
     call.first = call.end = 0;
+    call.wants_costly = plan >> PLAN_COSTLY & 1;
     for (int slot = 0; slot < function->required + function->optional; slot++)
         call.arguments[slot] = plan >> slot & 1 ? *values++ : NULL;
     for (int key = 0; key < MAX_KEYS; key++)

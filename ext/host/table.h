@@ -16,8 +16,9 @@ typedef struct {
     /* One for each key that the function has, or all NULL. If set, the statement wants only rows
      * with these values. SQLite checks the rows again, so to give more is no error. */
     sqlite3_value *keys[MAX_KEYS];
+    bool wants_costly;   /* the statement reads one of the function's costly_columns */
     bool same_arguments; /* as those of the last `run` */
-    size_t first, end; /* set by `run`: the rows are those from `first` up to `end` */
+    size_t first, end;   /* set by `run`: the rows are those from `first` up to `end` */
 } TableCall;
 
 struct TableFunction {
@@ -32,7 +33,8 @@ struct TableFunction {
     bool borrows_first;
     /* For a function that can look a row up: for each key, a bit for each column that shows it. */
     unsigned key_columns[MAX_KEYS];
-    bool text_keys; /* they may be text */
+    unsigned costly_columns; /* a bit for each that `run` prepares only if it is wanted */
+    bool text_keys;          /* they may be text */
 
     /* The state belongs to one place in one run of a statement. It starts as zeros, goes through
      * `run` once for each set of arguments, and ends in `clear`. Rows are asked for in order. If

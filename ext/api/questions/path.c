@@ -1,6 +1,7 @@
 /* The path to a goal, or to the nearest of several: one row a step. */
 #include "api/question.h"
 #include "api/questions/counters.h"
+#include "store/graph/network.h"
 
 enum {
     PATH_STEP,
@@ -10,6 +11,7 @@ enum {
     PATH_FACING,
     PATH_REACHED,
     PATH_STATS,
+    PATH_FORWARD,
     PATH_EDGE,
     PATH_GOAL_ID
 };
@@ -22,7 +24,8 @@ enum {
     {"total_cost", "REAL", 0}, \
     {"facing", "TEXT", OUTPUT_HIDDEN | OUTPUT_ON_GRIDS}, \
     {"reached", "INTEGER", OUTPUT_HIDDEN | OUTPUT_ON_GRIDS}, \
-    {"stats", "TEXT", OUTPUT_HIDDEN | OUTPUT_ON_GRAPHS}
+    {"stats", "TEXT", OUTPUT_HIDDEN | OUTPUT_ON_GRAPHS}, \
+    {"via_forward", "INTEGER", OUTPUT_HIDDEN | OUTPUT_ON_GRAPHS | OUTPUT_COSTLY}
 /* clang-format on */
 
 static const Output path_outputs[] = {PATH_OUTPUTS,
@@ -37,9 +40,22 @@ typedef struct {
     bool stats;
 } PathRows;
 
+/* The graph may be gone by the time that a row is read, so each step's direction is noted now, in
+ * the field that only a grid has a use for. */
+static void path_note_directions(const Call *call, Route *route) {
+    if (!network_prepare(call->job, &call->map, NULL)) return;
+    Waypoint *steps = route->waypoints.items;
+    for (size_t i = 1; i < route->waypoints.count; i++) {
+        steps[i].facing = graph_step_is_forward(&call->map.indexed->world.graph, steps[i - 1].point,
+                                                steps[i].point, steps[i].via, steps[i].cost);
+    }
+}
+
 static size_t path_count(const Call *call, PathRows *path) {
     path->stats = call->options->stats;
-    return path->route.outcome.status <= STATUS_PARTIAL ? path->route.waypoints.count : 0;
+    if (path->route.outcome.status > STATUS_PARTIAL) return 0;
+    if (path->rows.wants_costly) path_note_directions(call, &path->route);
+    return path->route.waypoints.count;
 }
 
 static size_t path_list(Call *call, void *rows) {
@@ -66,6 +82,8 @@ static void path_give_hidden(const PathRows *path, const Waypoint *waypoint, int
         sqlite3_result_int(result, route->outcome.status == STATUS_FOUND);
     else if (output == PATH_STATS && path->stats)
         counters_give_json(&route->outcome, path->rows.rows_read, result);
+    else if (output == PATH_FORWARD && waypoint != route->waypoints.items)
+        sqlite3_result_int(result, waypoint->facing);
     else if (output == PATH_EDGE)
         codec_give_edge(path->rows.codec, waypoint->via, result);
     else if (output == PATH_GOAL_ID)

@@ -1,5 +1,6 @@
 #include "store/table/points.h"
 
+#include "store/coords/edge_points.h"
 #include "store/table/side_tables.h"
 
 #include <stdlib.h>
@@ -9,6 +10,7 @@
 #define MAX_POINT_COST 1e200
 
 enum { POINTS_PRICED = POINTS_WITH_COST | POINTS_WITH_ANY_COST };
+enum { POINTS_OF_EDGES = POINTS_ON_EDGES | POINTS_WHOLE_EDGES };
 enum { POINTS_WITH_VALUE = POINTS_PRICED | POINTS_WITH_NAME /* one follows the point */ };
 
 typedef struct {
@@ -18,8 +20,15 @@ typedef struct {
     unsigned form;
     Axes axes[2]; /* of the point, and of its goal */
     bool has_ids;
+    bool by_edges; /* its columns are `edge` and perhaps `fraction`, in place of a node */
     Points *points;
 } PointsScan;
+
+/* Room for the text of a point's value. */
+typedef union {
+    Digits digits;
+    char words[112];
+} PointText;
 
 /* An item that is being sorted. */
 typedef struct {
@@ -46,6 +55,7 @@ static Points *points_new(Job *job, const PointCodec *codec, unsigned form) {
     Points *points = shared_new(job, sizeof *points, points_clear);
     if (!points) return NULL;
     points->stamp = codec->stamp;
+    points->of_graph = codec->kind == KIND_GRAPH;
     points->width = codec->plain || form & POINTS_UNNAMED ? 0 : form_ends(form) * (int)codec->kind;
     return points;
 }
@@ -99,23 +109,52 @@ void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const c
                form & POINTS_NOT_A_TABLE ? "" : ", or the name of a table", shown);
 }
 
+/* What results show for a point that was given on an edge: NULL, or the node at its end. For an
+ * edge that is not in the graph it is a description, for the error. */
+static Value edge_point_value(const PointCodec *codec, Point point, const Value *id, PointText *text) {
+    if (point.x != NO_PLACE) return codec_value(codec, point, 0, &text->digits);
+    sqlite3_snprintf(sizeof text->words, text->words, "on edge %s", value_shown(id).text);
+    return (Value){.type = SQLITE_TEXT, .bytes = text->words, .size = strlen(text->words)};
+}
+
+/* Text that names no node may be a point on an edge, as astar_graph_snap's result is once stored. */
+static bool points_try_edge_text(Job *job, const PointCodec *codec, unsigned form, Value *value,
+                                 Point *point, PointText *text) {
+    if (codec->kind != KIND_GRAPH || !(form & POINTS_OF_EDGES) || point->x != NO_PLACE ||
+        !json_text_begins(value, '{'))
+        return true;
+    Json *object = json_parse(job, value, "a point on an edge");
+    if (object && codec_json_edge_point(job, codec, object, form & POINTS_WHOLE_EDGES, point))
+        *value = edge_point_value(codec, *point, &json_member(object, "edge")->value, text);
+    json_free(object);
+    return job_ok(job);
+}
+
 /* False if it is not of the form. */
-static bool points_read_item(const Json *item, const PointCodec *codec, unsigned form,
-                             Value *values, Point ends[2]) {
+static bool points_read_item(Job *job, const Json *item, const PointCodec *codec, unsigned form,
+                             Value *values, Point ends[2], PointText *text) {
     int axes = (int)codec->kind;
     int count = form_ends(form) * axes + ((form & POINTS_WITH_VALUE) != 0);
-    if (count > 1 && (item->type != JSON_ARRAY || item->span != (size_t)count + 1)) return false;
-    for (int i = 0; i < count; i++) {
-        const Json *part = count > 1 ? item + 1 + i : item;
-        if (part->type != JSON_NUMBER && part->type != JSON_TEXT) return false;
+    if (count > 1 && (item->type != JSON_ARRAY || item->count != (size_t)count)) return false;
+    const Json *first = count > 1 ? item + 1 : item, *part = first;
+    bool on_edge = codec->kind == KIND_GRAPH && form & POINTS_OF_EDGES && first->type == JSON_OBJECT;
+    for (int i = 0; i < count; i++, part += part->span) {
+        if (part->type != JSON_NUMBER && part->type != JSON_TEXT && !(on_edge && i == 0)) return false;
         values[i] = part->value;
     }
-    return codec_given_point(codec, values, &ends[0]) &&
+    if (on_edge) {
+        if (!codec_json_edge_point(job, codec, first, form & POINTS_WHOLE_EDGES, ends)) return false;
+        values[0] = edge_point_value(codec, ends[0], &json_member(first, "edge")->value, text);
+        return true;
+    }
+    return codec_given_point(codec, values, &ends[0]) && points_try_edge_text(job, codec, form, values, ends, text) &&
            (form_ends(form) == 1 || codec_given_point(codec, values + axes, &ends[1]));
 }
 
 /* What an item that is not of the form may have been meant as. */
 static const char *points_hint(const Json *item, const PointCodec *codec, unsigned form) {
+    if (json_member(item, "edge") && codec->kind == KIND_GRAPH)
+        return ", since points on edges do not apply here";
     if (item->type == JSON_TEXT && codec->kind != KIND_GRAPH)
         return ", and wrap a pair that is text in json()";
     if (item->type != JSON_ARRAY || item->count != codec->kind + 1 ||
@@ -144,12 +183,13 @@ static bool points_add_item(Job *job, Points *points, const Json *item, const Po
     Value values[2 * MAX_AXES + 1];
     Point ends[2] = {{0}};
     int number = (int)points->sites.list.count + 1;
-    if (!points_read_item(item, codec, form, values, ends))
+    PointText text;
+    if (!points_read_item(job, item, codec, form, values, ends, &text))
         return points_refuse_item(job, item, number, codec, form, what);
-    if (form & POINTS_WITH_NAME && !values_add(job, &points->names, &item[item->count].value))
+    if (form & POINTS_WITH_NAME && !values_add(job, &points->names, &item[item->span - 1].value))
         return false;
     if (!(form & POINTS_PRICED)) return points_add(job, points, codec, form, ends, values, 0);
-    const Value *cost = &item[item->count].value;
+    const Value *cost = &item[item->span - 1].value;
     if (form_takes_cost(form, cost))
         return points_add(job, points, codec, form, ends, values, cost->real);
     return job_fail(job, "item %d of %s has the cost %s; %s", number, what, value_shown(cost).text,
@@ -189,6 +229,18 @@ Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, uns
     return shared_finish(job, points);
 }
 
+static PointResult points_read_edge_columns(PointsScan *side, sqlite3_value **stored, Value *value,
+                                            Point *point, PointText *text) {
+    Job *job = side->scan.job;
+    Value id, fraction;
+    if (!value_peek(job, stored[0], &id) || !value_read(job, stored[1], &fraction)) return POINT_FAILED;
+    if (value_is_blank(&id) && value_is_blank(&fraction)) return POINT_BLANK;
+    if (!codec_edge_point(job, side->codec, &id, side->form & POINTS_WHOLE_EDGES ? NULL : &fraction, point))
+        return POINT_FAILED;
+    *value = edge_point_value(side->codec, *point, &id, text);
+    return POINT_READ;
+}
+
 /* The columns are the id, the cost or the name, the point and its goal. */
 static bool points_row(Scan *scan, sqlite3_value **stored) {
     enum { ID, COST, POINT };
@@ -196,9 +248,11 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
     Job *job = scan->job;
     Value values[2 * MAX_AXES];
     Point ends[2] = {{0}};
-    PointResult result = scan_ends(scan, side->reading, side->codec, side->axes,
+    PointText text;
+    PointResult result = side->by_edges ? points_read_edge_columns(side, stored + POINT, values, ends, &text) : scan_ends(scan, side->reading, side->codec, side->axes,
                                    form_ends(side->form), stored + POINT, values, ends, "row");
     if (result != POINT_READ) return result == POINT_BLANK;
+    if (!points_try_edge_text(job, side->codec, side->form, values, ends, &text)) return false;
     Value id;
     Value cost;
     if (!value_peek(job, stored[ID], &id) || !value_peek(job, stored[COST], &cost)) return false;
@@ -223,12 +277,16 @@ static int sort_item_order(const void *left, const void *right) {
     const SortItem *a = left;
     const SortItem *b = right;
     const Points *points = a->points;
-    int order = point_compare(a->site.point, b->site.point);
+    /* The numbers of nodes and edges depend on how the graph was read, so names come first. */
+    size_t width = (size_t)points->width;
+    int order = points->of_graph && width ? values_compare(&points->given, a->row * width, b->row * width)
+                                 : point_compare(a->site.point, b->site.point);
     if (order == 0) order = values_compare(&points->ids, a->row, b->row);
+    if (order == 0) order = point_compare(a->site.point, b->site.point);
     if (order == 0) order = point_compare(a->goal.point, b->goal.point);
     if (order == 0) order = (a->site.cost > b->site.cost) - (a->site.cost < b->site.cost);
     if (order == 0) order = values_compare(&points->names, a->row, b->row);
-    for (size_t i = 0, width = (size_t)points->width; i < width && order == 0; i++)
+    for (size_t i = 0; i < width && order == 0; i++)
         order = values_compare(&points->given, a->row * width + i, b->row * width + i);
     return order;
 }
@@ -273,7 +331,17 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
     side.has_ids = id != NULL;
     scan_add(&side.scan, id);
     scan_add(&side.scan, cost);
-    for (int end = 0; end < form_ends(form); end++) {
+    const Column *edge = source_column(source, "edge"), *fraction = source_column(source, "fraction");
+    side.by_edges = fetch->codec->kind == KIND_GRAPH && edge && !source_column(source, "node") &&
+                    (fraction || form & POINTS_WHOLE_EDGES);
+    if (side.by_edges && !(form & POINTS_OF_EDGES))
+        source_lacks(job, source, "node", "Points on edges do not apply here");
+    if (side.by_edges) {
+        side.axes[0].x = edge;
+        scan_add(&side.scan, edge);
+        scan_add(&side.scan, fraction);
+    }
+    for (int end = 0; end < form_ends(form) && !side.by_edges; end++) {
         if (!read_options_side_axes(job, fetch->reading, source, end ? "goal_" : "",
                                     &side.axes[end]))
             return NULL;

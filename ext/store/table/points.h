@@ -14,7 +14,10 @@ enum {
     POINTS_NOT_A_TABLE = 1 << 4,
     POINTS_UNNAMED = 1 << 5,   /* no result repeats them, so ids and spellings are not kept */
     POINTS_WITH_NAME = 1 << 6, /* text or a number: [x,y,"red"], or the column `name` */
-    POINTS_FORMS = 1 << 7
+    /* On a graph: {"edge":7,"fraction":0.4}, or such columns, may stand for a node. */
+    POINTS_ON_EDGES = 1 << 7,
+    POINTS_WHOLE_EDGES = 1 << 8, /* likewise {"edge":7}, for the edge itself */
+    POINTS_FORMS = 1 << 9
 };
 
 /* It does not change once it is made. */
@@ -22,6 +25,7 @@ typedef struct {
     Sites sites;
     VEC(Site) goals; /* under POINTS_WITH_GOAL, one for each site */
     uint64_t stamp;  /* of the codec that read it */
+    bool of_graph;
     bool listed;     /* it came as JSON */
     int width;       /* of an item in `given` */
     Values ids;      /* empty if the table has no such column */

@@ -2,7 +2,6 @@
 #ifndef STORE_TABLE_SIDE_TABLES_H
 #define STORE_TABLE_SIDE_TABLES_H
 
-#include "store/table/links.h"
 #include "store/table/scan.h"
 
 /* As store_fetch. `table` is a name, or {"table":name,"where":{...}}, which may come as text. */

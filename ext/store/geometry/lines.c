@@ -1,0 +1,295 @@
+#include "store/geometry/lines.h"
+
+#include "host/npy.h"
+#include "host/sql.h"
+
+#include <string.h>
+
+/* Its square is finite. */
+#define FURTHEST_COORDINATE 1e150
+
+enum { WKB_LINE = 2, WKB_MULTI_LINE = 5, WKB_HEADER_SIZE = 9, GEOPACKAGE_HEADER_SIZE = 8 };
+
+/* Each completes "the geometry of the row with the id 7 ...". */
+static const char cut_off[] = "is cut off or damaged; write it again";
+static const char no_line[] = "is not a LineString or a MultiLineString; leave such rows out, with a view or the option \"where\"";
+static const char no_geometry[] = "is not WKB, a GeoPackage's blob or GeoJSON; convert it, as with ogr2ogr -f GPKG, or AsBinary(GeomFromText(...)) in SpatiaLite";
+
+const Column *lines_column(const Source *source) {
+    const Column *column = source_column(source, "geometry");
+    return column ? column : source_column(source, "geom");
+}
+
+/* There must be room. `numbers` are x, y, and then Z and M if the part has them. */
+static const char *lines_add_vertex(Lines *lines, LinePart *part, const double *numbers) {
+    Position vertex = {numbers[0] + 0.0, numbers[1] + 0.0}; /* with no -0.0 */
+    if (!(fabs(vertex.x) <= FURTHEST_COORDINATE && fabs(vertex.y) <= FURTHEST_COORDINATE))
+        return "has a coordinate that is no number between -1e150 and 1e150; correct it";
+    Position *next = lines->vertices.items + lines->vertices.count;
+    if (part->count > 0 && next[-1].x == vertex.x && next[-1].y == vertex.y) return NULL;
+    *next = vertex;
+    lines->vertices.count++;
+    part->count++;
+    for (int i = 0; i < part->has_z + part->has_m; i++)
+        lines->extras.items[lines->extras.count++] = numbers[2 + i];
+    return NULL;
+}
+
+/* Makes room for so many vertices. NULL if there are none, or the job failed. */
+static LinePart *lines_add_part(Job *job, Lines *lines, LinePart part, size_t count) {
+    part.first = (uint32_t)lines->vertices.count;
+    part.extras = (uint32_t)lines->extras.count;
+    return count > 0 && job_work(job, count) && VEC_RESERVE(job, &lines->vertices, count) &&
+                   VEC_RESERVE(job, &lines->extras, count * (size_t)(part.has_z + part.has_m)) &&
+                   VEC_PUSH(job, &lines->parts, part)
+               ? &lines->parts.items[lines->parts.count - 1]
+               : NULL;
+}
+
+typedef struct {
+    const uint8_t *at, *end;
+    bool big_endian;
+} WkbInput;
+
+/* Four bytes must be left. */
+static uint32_t wkb_take_word(WkbInput *in) {
+    uint32_t word = 0;
+    for (int i = 0; i < 4; i++)
+        word |= (uint32_t)*in->at++ << 8 * (in->big_endian ? 3 - i : i);
+    return word;
+}
+
+/* These give what is wrong, or NULL. */
+static const char *wkb_read(Job *job, Lines *lines, WkbInput *in, LinePart model, bool nested) {
+    enum { EXTENDED_Z = 8, EXTENDED_M = 4, EXTENDED_SRID = 2 };
+    if (in->at < in->end && *in->at > 1) return nested ? cut_off : no_geometry;
+    if (in->end - in->at < WKB_HEADER_SIZE) return cut_off;
+    in->big_endian = *in->at++ == 0;
+    uint32_t word = wkb_take_word(in);
+    uint32_t flags = word >> 28, dimensions = (word & 0xfffffff) / 1000, type = (word & 0xfffffff) % 1000;
+    if (dimensions > 3) return no_geometry;
+    if (type != WKB_LINE && (nested || type != WKB_MULTI_LINE)) return no_line;
+    if (flags & EXTENDED_SRID && in->end - in->at < 8) return cut_off;
+    if (flags & EXTENDED_SRID) in->at += 4;
+    size_t count = wkb_take_word(in);
+    const char *problem = NULL;
+    if (type == WKB_MULTI_LINE) {
+        for (size_t i = 0; i < count && !problem && job_ok(job); i++)
+            problem = wkb_read(job, lines, in, model, true);
+        return problem;
+    }
+    model.has_z = flags & EXTENDED_Z || dimensions & 1;
+    model.has_m = flags & EXTENDED_M || dimensions & 2;
+    size_t width = 2U + model.has_z + model.has_m;
+    if (count > (size_t)(in->end - in->at) / (width * sizeof(double))) return cut_off;
+    LinePart *part = lines_add_part(job, lines, model, count);
+    for (size_t i = 0; part && i < count && !problem; i++, in->at += width * sizeof(double)) {
+        double numbers[4];
+        npy_load((NpyType){'f', 8, in->big_endian}, in->at, sizeof(double), width, numbers);
+        problem = lines_add_vertex(lines, part, numbers);
+    }
+    return problem;
+}
+
+static const char *blob_read(Job *job, Lines *lines, const uint8_t *bytes, size_t size) {
+    static const uint8_t envelope_sizes[8] = {0, 32, 48, 48, 64};
+    WkbInput in = {bytes, bytes + size, false};
+    LinePart model = {.encoding = LINE_WKB};
+    if (size >= 2 && memcmp(bytes, "GP", 2) == 0) {
+        if (size < GEOPACKAGE_HEADER_SIZE) return cut_off;
+        in = (WkbInput){bytes + 4, in.end, !(bytes[3] & 1)};
+        model = (LinePart){.encoding = LINE_GEOPACKAGE, .srs_id = (int32_t)wkb_take_word(&in)};
+        size_t envelope = envelope_sizes[bytes[3] >> 1 & 7];
+        if (size < GEOPACKAGE_HEADER_SIZE + envelope) return cut_off;
+        in.at += envelope;
+    }
+    const char *problem = wkb_read(job, lines, &in, model, false);
+    if (!problem && in.at < in.end) problem = cut_off;
+    /* SpatiaLite's blobs have these marks at the start, after the bounding box, and at the end. */
+    bool is_spatialite = size > 43 && bytes[0] == 0 && bytes[38] == 0x7c && bytes[size - 1] == 0xfe;
+    return problem && is_spatialite ? "is in SpatiaLite's own format; pass it through AsBinary() in a view" : problem;
+}
+
+static const char *geojson_read_part(Job *job, Lines *lines, const Json *positions) {
+    if (positions->type != JSON_ARRAY) return cut_off;
+    LinePart model = {.encoding = LINE_GEOJSON, .has_z = positions->count > 0 && positions[1].count > 2};
+    LinePart *part = lines_add_part(job, lines, model, positions->count);
+    JSON_EACH (position, positions) {
+        double numbers[3] = {0};
+        if (!part || position->type != JSON_ARRAY || position->count < 2) return cut_off;
+        for (size_t i = 0; i < COUNT_OF(numbers) && i < position->count; i++) {
+            if (position[1 + i].type != JSON_NUMBER) return cut_off;
+            numbers[i] = position[1 + i].value.real;
+        }
+        const char *problem = lines_add_vertex(lines, part, numbers);
+        if (problem) return problem;
+    }
+    return NULL;
+}
+
+static const char *geojson_read(Job *job, Lines *lines, const Json *object) {
+    const Json *geometry = json_member(object, "geometry"); /* of a Feature */
+    if (geometry && geometry->type == JSON_NULL) return NULL;
+    const Json *type = json_member(geometry ? geometry : object, "type");
+    const Json *coordinates = json_member(geometry ? geometry : object, "coordinates");
+    if (!type || type->type != JSON_TEXT) return no_geometry;
+    bool is_multi = strcmp(type->value.bytes, "MultiLineString") == 0;
+    if (!is_multi && strcmp(type->value.bytes, "LineString") != 0) return no_line;
+    if (!coordinates || coordinates->type != JSON_ARRAY) return cut_off;
+    if (!is_multi) return geojson_read_part(job, lines, coordinates);
+    JSON_EACH (positions, coordinates) {
+        const char *problem = geojson_read_part(job, lines, positions);
+        if (problem) return problem;
+    }
+    return NULL;
+}
+
+bool lines_read(Scan *scan, Lines *lines, sqlite3_value *geometry, const Value *id) {
+    Job *job = scan->job;
+    Value value;
+    if (!value_peek(job, geometry, &value) || value_is_blank(&value)) return job_ok(job);
+    const char *problem = no_geometry;
+    if (json_text_begins(&value, '{')) {
+        Json *json = json_parse(job, &value, "a geometry");
+        if (job->code == SQLITE_ERROR) job_clear_error(job);
+        problem = json ? geojson_read(job, lines, json) : cut_off;
+        json_free(json);
+    } else if (value.type == SQLITE_BLOB) {
+        problem = blob_read(job, lines, (const uint8_t *)value.bytes, value.size);
+    }
+    if (!problem) return job_ok(job);
+    if (id->type == SQLITE_NULL) {
+        return job_fail(job, "in %s, the geometry of row %lld %s", scan->source->name,
+                        (long long)scan->rows, problem);
+    }
+    return job_fail(job, "in %s, the geometry of the row with the id %s %s", scan->source->name,
+                    value_shown(id).text, problem);
+}
+
+void position_begin_json(sqlite3_str *out, Position position, bool is_first) {
+    sqlite3_str_appendf(out, "%s[%!.15g,%!.15g", is_first ? "" : ",", position.x, position.y);
+}
+
+static void lines_give_json(const Position *vertices, const double *heights, size_t count,
+                            sqlite3_context *result) {
+    sqlite3_str *out = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(out, "{\"type\":\"LineString\",\"coordinates\":[");
+    for (size_t i = 0; i < count; i++) {
+        position_begin_json(out, vertices[i], i == 0);
+        sqlite3_str_appendf(out, heights ? ",%!.15g]" : "]", heights ? heights[i] : 0);
+    }
+    sqlite3_str_appendall(out, "]}");
+    json_give(result, out);
+}
+
+static uint8_t *wkb_put_word(uint8_t *to, uint32_t word) {
+    for (int i = 0; i < 4; i++)
+        *to++ = (uint8_t)(word >> 8 * i);
+    return to;
+}
+
+void lines_give(const Lines *lines, const LinePart *part, size_t first, size_t count,
+                sqlite3_context *result) {
+    size_t extra_count = (size_t)part->has_z + part->has_m;
+    const Position *vertices = lines->vertices.items + first;
+    const double *extras = extra_count ? lines->extras.items + part->extras + (first - part->first) * extra_count : NULL;
+    if (part->encoding == LINE_GEOJSON) {
+        lines_give_json(vertices, extras, count, result);
+        return;
+    }
+    uint8_t small[512];
+    size_t most = GEOPACKAGE_HEADER_SIZE + WKB_HEADER_SIZE + count * (2 + extra_count) * sizeof(double);
+    uint8_t *blob = most <= sizeof small ? small : sqlite3_malloc64(most), *to = blob;
+    if (!blob) {
+        sqlite3_result_error_nomem(result);
+        return;
+    }
+    /* Everything is little-endian, and a GeoPackage's blob needs no envelope. */
+    if (part->encoding == LINE_GEOPACKAGE)
+        to = wkb_put_word(wkb_put_word(to, 'G' | 'P' << 8 | 1 << 24), (uint32_t)part->srs_id);
+    *to++ = 1;
+    to = wkb_put_word(to, WKB_LINE + 1000U * part->has_z + 2000U * part->has_m);
+    to = wkb_put_word(to, (uint32_t)count);
+    for (size_t i = 0; i < count; i++) {
+        double numbers[4] = {vertices[i].x, vertices[i].y};
+        for (size_t extra = 0; extra < extra_count; extra++)
+            numbers[2 + extra] = *extras++;
+        to += sizeof(double) * npy_store((NpyType){'f', 8, false}, numbers, 2 + extra_count, to);
+    }
+    sqlite3_result_blob64(result, blob, (size_t)(to - blob), blob == small ? SQLITE_TRANSIENT : sqlite3_free);
+}
+
+void lines_free(Lines *lines) {
+    mem_free(lines->vertices.items);
+    mem_free(lines->extras.items);
+    mem_free(lines->parts.items);
+    *lines = (Lines){0};
+}
+
+void system_observe(CoordinateSystem *system, const Position *positions, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        Position at = positions[i];
+        system->outside |= at.x < -180 || at.x > 360 || fabs(at.y) > 90;
+        system->fractional = system->fractional || at.x != floor(at.x) || at.y != floor(at.y);
+    }
+}
+
+/* A GeoPackage lists its systems in a table, with their definitions as WKT. */
+static void system_look_up(Scan *scan, CoordinateSystem *system, int32_t srs_id) {
+    enum { WGS_84 = 4326 };
+    Job *job = scan->job;
+    Catalog *catalog = &scan->store->catalog;
+    char *name = sqlite3_mprintf("%s.gpkg_spatial_ref_sys", scan->source->database->name);
+    Source *table = name ? source_find(job, catalog, name) : NULL;
+    if (!name) job_out_of_memory(job);
+    sqlite3_free(name);
+    if (!table && job_ok(job)) table = source_find(job, catalog, "gpkg_spatial_ref_sys");
+    system->declared = system->degrees = srs_id == WGS_84;
+    sqlite3_stmt *query =
+        table && table->ordinary
+            ? sql_prepare(job,
+                          "SELECT definition LIKE '%%PROJC%%' OR definition LIKE '%%GEO%%C%%S[%%', definition NOT LIKE '%%PROJC%%', "
+                          "iif(organization LIKE 'EPSG', organization_coordsys_id, 0) "
+                          "FROM \"%w\".gpkg_spatial_ref_sys WHERE srs_id = %d",
+                          table->database->name, srs_id)
+            : NULL;
+    if (query && sql_row(job, query) && sqlite3_column_int(query, 0)) {
+        system->declared = true;
+        system->degrees = sqlite3_column_int(query, 1);
+        system->epsg = sqlite3_column_int64(query, 2) == WGS_84 ? 0 : sqlite3_column_int64(query, 2);
+    }
+    sqlite3_finalize(query);
+    shared_drop(table);
+}
+
+CoordinateSystem lines_system(Scan *scan, const Lines *lines) {
+    CoordinateSystem system = {0};
+    system_observe(&system, lines->vertices.items, lines->vertices.count);
+    const LinePart *first = NULL;
+    VEC_EACH (part, &lines->parts) {
+        if (part->encoding != LINE_GEOPACKAGE) continue;
+        if (!first) first = part;
+        if (part->srs_id == first->srs_id) continue;
+        job_record(scan->job, SQLITE_ERROR,
+                   "%s has geometries in the coordinate systems %d and %d; reproject them into one",
+                   scan->source->name, first->srs_id, part->srs_id);
+    }
+    if (first && job_ok(scan->job)) system_look_up(scan, &system, first->srs_id);
+    return system;
+}
+
+bool system_in_degrees(Job *job, CoordinateSystem system, const Json *option, const char *table,
+                       bool *degrees) {
+    *degrees = option ? option->value.integer != 0 : system.degrees;
+    if (*degrees && system.outside) {
+        return job_fail(job,
+                        "%s is taken to be in degrees, but has an x outside -180 to 360 or a y "
+                        "outside -90 to 90; put longitude first, or pass {\"degrees\":false}",
+                        table);
+    }
+    return option || system.declared || system.outside || !system.fractional ||
+           job_fail(job,
+                    "the coordinates of %s may be longitude and latitude; pass {\"degrees\":true} "
+                    "for lengths in metres, or {\"degrees\":false} if they are planar",
+                    table);
+}
