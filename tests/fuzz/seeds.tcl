@@ -121,6 +121,14 @@ proc seeds {target} {
                 {{"estimate":"SELECT 5 - :state","goal_sql":"SELECT :state = 4"}} \
                 {{"format":"svg","explored":true,"animate":true,"algorithm":"random"}}
         }
+        values {
+            set npy "\x93NUMPY\1\0\100\0[format %-64s \
+                {{'descr':'<i2','fortran_order':False,'shape':(2,1,2)}}]\1\0\2\0\7\0\3\0"
+            list \0\0\0\0..#\n.9.\r\n \0\1\1\0\xc2\xb7#\n1\xcc\x81 \0\3\0\0$npy \2\0\0\1$npy \
+                "\0\2\1\0\[\[1,2.5e0,null\],\[\"1\",\"\\u0041\",NaN\]\]" "\3\0\1\0\[true,false,null,true\]" \
+                "\4\0\0\1\[\".#\",\"2\"\]" "\7\0\1\1\[\[\[1,300\]\],\[\[2\]\]\]" \5\1\0\0h\0\1\0\2\0\3\xff\xff \
+                \6\0\0\0\0\0\x80\x3f\0\0\x80\x7f
+        }
         arguments {noise 40 40}
         index {noise 40 60}
         routes {noise 40 150}
