@@ -29,7 +29,7 @@ lint-c: $(patsubst %.c,$(LINT)/%.passed,$(call linted,*.c))
 $(LINT)/%.passed: %.c .clang-tidy tests/.clang-tidy
 	@mkdir -p $(@D)
 	@$(COMPILE) -Werror -MMD -MP -MT $@ -c -o $(@:.passed=.o) $<
-	@clang-tidy --quiet $< -- -std=c11 -Iext $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \
+	@clang-tidy --quiet $< -- -std=c11 -D_DEFAULT_SOURCE -Iext $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 	@touch $@
 -include $(shell find $(LINT)/ext $(LINT)/tests -name '*.d' 2>/dev/null)
@@ -48,8 +48,8 @@ JAVASCRIPT = $(call linted,*.js) $(call linted,*.[cm]js)
 lint-javascript: $(NODE_TOOLS)/eslint
 	NODE_PATH=$(LINT)/node_modules $(NODE_TOOLS)/eslint --config tests/lint/eslint.config.cjs \
 		$(JAVASCRIPT)
-	$(NODE_TOOLS)/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext \
-		--typeRoots $(LINT)/node_modules/@types --types node $(JAVASCRIPT) $(call linted,*.d.ts)
+	$(NODE_TOOLS)/tsc --noEmit --allowJs --checkJs --strict --skipLibCheck --module nodenext --target esnext \
+		--typeRoots $(LINT)/node_modules/@types --types node $(JAVASCRIPT) $(call linted,*.d.*ts)
 
 # Debian's ESLint is too old for today's syntax. Some builds of Node.js include npm.
 $(NODE_TOOLS)/eslint: tests/lint/package.json tests/lint/package-lock.json
