@@ -121,6 +121,12 @@ static const Option option_rows[] = {
         .help = "Points that are walls in this call"},
     {"extra_cost", OPTION_JSON, AT(extra_cost.json), USE_TABLES | ON_GRAPHS(USE_ALTERNATIVES), "an array of points with costs like [[1,2,5]], or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "What is added to each step into these points, in this call"},
+    {"doors", OPTION_JSON, AT(doors.json), USE_TABLES | USE_VISIBLE, "an array of points with names like [[3,1,\"red\"]], or a table's name", .types = ARRAY | TEXT | OBJECT,
+        .help = "Points that are walls to a mover without the key of that name"},
+    {"holding", OPTION_JSON, AT(holding), USE_TABLES | USE_VISIBLE, "an array of names like [\"red\"]", .types = ARRAY | TEXT | NUMBER,
+        .help = "The keys that the mover starts with"},
+    {"keys", OPTION_JSON, AT(keys.json), ANYWHERE(USE_ROUTES | USE_RANGE | USE_CHECK) | ON_GRAPHS(USE_GEOJSON), "an array of points with names, or a table's name", .types = ARRAY | TEXT | OBJECT,
+        .help = "Points where the mover takes the key of that name"},
 
     {"rows", OPTION_CHOICE, AT(query.rows), USE_PATH | USE_NEAREST | USE_TOUR, "\"steps\", \"corners\" or \"cells\"", .choices = rows_names,
         .usual = "\"steps\"", .help = "Which cells of a path are rows"},
