@@ -1,6 +1,7 @@
 /* The errors that a search's status stands for. */
 #include "api/call.h"
 
+#include "store/grid/window.h"
 #include "world/pitch.h"
 
 /* With fewer rows, cells may well lie apart by chance. */
@@ -16,10 +17,15 @@ bool fail_at_limit(Job *job, const Method *method) {
 static const char *status_why_blocked(const Call *call, bool is_start, Point point) {
     const World *world = &call->map.indexed->world;
     double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
+    const Map *map = &call->map;
+    if (isnan(cost) && map->reading->window &&
+        !box_has(window_cells(map->reading, map->codec), point))
+        return "is outside the option \"window\" on";
     if (isnan(cost)) return "is not in";
     if (!cost_is_open(cost)) return "is a wall in";
     const Locks *locks = call->query.locks;
-    if (locks && (metric_shuts(call->planner.metric, point) || (is_start && sites_meet(locks->doors, box_of(point)))))
+    if (locks && (metric_shuts(call->planner.metric, point) ||
+                  (is_start && sites_meet(locks->doors, box_of(point)))))
         return "is a door whose key is not in the option \"holding\", in";
     if (world->is_graph || (!is_start && sites_meet(call->query.avoid, box_of(point))))
         return "is made a wall by the option \"avoid\" in";
@@ -29,6 +35,7 @@ static const char *status_why_blocked(const Call *call, bool is_start, Point poi
 static const char *status_why_empty(const Map *map) {
     const World *world = &map->indexed->world;
     if (world->is_graph || world->grid.stats.rows > 0 || !world_is_loaded(world)) return "";
+    if (!map->source->database) return ", which has no cells";
     return map->reading->where ? ", where no row matches the option \"where\""
                                : ", which has no rows";
 }

@@ -1,9 +1,10 @@
 #include "world/earth.h"
 
-Vector position_vector(Position position, bool degrees) {
-    if (!degrees) return (Vector){{position.x, position.y, 0}};
+Vector3 position_vector(Position position, bool degrees) {
+    if (!degrees) return (Vector3){{position.x, position.y, 0}};
     double longitude = position.x * RADIANS_PER_DEGREE, latitude = position.y * RADIANS_PER_DEGREE;
-    return (Vector){{cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)}};
+    return (Vector3){
+        {cos(latitude) * cos(longitude), cos(latitude) * sin(longitude), sin(latitude)}};
 }
 
 double position_distance(Position a, Position b, bool degrees) {
@@ -16,7 +17,9 @@ double position_distance(Position a, Position b, bool degrees) {
         dx *= cos((a.y + b.y) * (RADIANS_PER_DEGREE / 2));
         return MEAN_EARTH_RADIUS * sqrt(dx * dx + dy * dy);
     }
-    double haversine = sin(dy / 2) * sin(dy / 2) + cos(a.y * RADIANS_PER_DEGREE) * cos(b.y * RADIANS_PER_DEGREE) * sin(dx / 2) * sin(dx / 2);
+    double haversine = sin(dy / 2) * sin(dy / 2) + cos(a.y * RADIANS_PER_DEGREE) *
+                                                       cos(b.y * RADIANS_PER_DEGREE) * sin(dx / 2) *
+                                                       sin(dx / 2);
     return 2 * MEAN_EARTH_RADIUS * asin(sqrt(fmin(haversine, 1)));
 }
 
@@ -32,7 +35,7 @@ Position position_between(Position a, Position b, double share, bool degrees) {
     if (!degrees) return (Position){a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)};
     double angle = position_distance(a, b, true) / MEAN_EARTH_RADIUS;
     if (angle == 0) return a;
-    Vector from = position_vector(a, true), to = position_vector(b, true);
+    Vector3 from = position_vector(a, true), to = position_vector(b, true);
     double at[3];
     for (int i = 0; i < 3; i++)
         at[i] = from.along[i] * sin((1 - share) * angle) + to.along[i] * sin(share * angle);

@@ -10,10 +10,11 @@
 
 typedef struct {
     double along[3];
-} Vector;
+} Vector3;
 
-/* A position in space, where poles and the date line are nothing special. The Earth's radius is 1. */
-Vector position_vector(Position position, bool degrees);
+/* A position in space, where poles and the date line are nothing special. The Earth's radius is 1.
+ */
+Vector3 position_vector(Position position, bool degrees);
 
 double position_distance(Position a, Position b, bool degrees);
 double line_length(const Position *vertices, size_t count, bool degrees);

@@ -21,7 +21,8 @@ bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *o
                         "where the digit counts bytes, not \"%.20s\"",
                         options->type);
     }
-    if (options->fill) array->fill = options->fill->type == JSON_NULL ? NAN : options->fill->value.real;
+    if (options->fill)
+        array->fill = options->fill->type == JSON_NULL ? NAN : options->fill->value.real;
     double element;
     array->filled = npy_store(array->type, &array->fill, 1, &element) == 1;
     if (options->fill && !array->filled)
@@ -88,18 +89,20 @@ static void array_store(Array *array, uint8_t *to, const double *values, size_t 
 
 void array_put(Array *array, Point point, const Value *value) {
     Value number = *value;
-    if (!number.numeric && !value_is_blank(value) && !(name_of_value(&number) && number.is_integer)) {
+    if (!number.numeric && !value_is_blank(value) &&
+        !(name_of_value(&number) && number.is_integer)) {
         job_record(array->job, SQLITE_ERROR,
                    "an array holds only numbers, but %s is %s; choose a numeric column",
                    array->column, value_shown(value).text);
     }
-    if (!number.numeric || box_is_empty(box_intersection(array->box, box_of(point)))) return;
+    if (!number.numeric || !box_has(array->box, point)) return;
     uint8_t *element = array_element(array, point);
     /* A double would round an integer past 2^53. */
     bool is_wide = number.is_integer && array->type.size == 8 && array->type.kind != 'f';
     if (is_wide && (array->type.kind == 'i' || number.integer >= 0)) {
         for (int i = 0; i < 8; i++)
-            element[array->type.big_endian ? 7 - i : i] = (uint8_t)((uint64_t)number.integer >> 8 * i);
+            element[array->type.big_endian ? 7 - i : i] =
+                (uint8_t)((uint64_t)number.integer >> 8 * i);
         array->written++;
     } else {
         array_store(array, element, &number.real, 1);
@@ -144,7 +147,8 @@ static ArrayLines array_lines(const Array *array, Point corner) {
 void array_put_tile(Array *array, Point corner, const double values[TILE_CELLS]) {
     ArrayLines lines = array_lines(array, corner);
     for (size_t i = 0; i < lines.height; i++)
-        array_store_line(array, lines.first + i * lines.stride, values + lines.cell + i * TILE_SIDE, lines.width);
+        array_store_line(array, lines.first + i * lines.stride, values + lines.cell + i * TILE_SIDE,
+                         lines.width);
 }
 
 void array_put_labels(Array *array, Point corner, const uint32_t labels[TILE_CELLS]) {
@@ -153,16 +157,18 @@ void array_put_labels(Array *array, Point corner, const uint32_t labels[TILE_CEL
     uint16_t narrow[TILE_CELLS];
     uint32_t bits = 0;
     if (size == sizeof *narrow) {
- for (size_t cell = 0; cell < TILE_CELLS; cell++) {
-        bits |= labels[cell];
-        narrow[cell] = (uint16_t)labels[cell];
-    }}
+        for (size_t cell = 0; cell < TILE_CELLS; cell++) {
+            bits |= labels[cell];
+            narrow[cell] = (uint16_t)labels[cell];
+        }
+    }
     if (array->type.kind != 'f' && npy_is_native(array->type) && array->fill == 0 &&
         (size == sizeof *labels || (size == sizeof *narrow && bits <= INT16_MAX))) {
         const uint8_t *from = size == sizeof *labels ? (const void *)labels : narrow;
         ArrayLines lines = array_lines(array, corner);
         for (size_t i = 0; i < lines.height; i++)
-            memcpy(lines.first + i * lines.stride, from + (lines.cell + i * TILE_SIDE) * size, lines.width * size);
+            memcpy(lines.first + i * lines.stride, from + (lines.cell + i * TILE_SIDE) * size,
+                   lines.width * size);
         return;
     }
     double values[TILE_CELLS];

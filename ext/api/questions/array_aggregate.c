@@ -75,7 +75,7 @@ static Box gathered_box(Job *job, const Gathered *gathered) {
     const ReadOptions *reading = &gathered->options->reading;
     Box seen = EMPTY_BOX;
     VEC_EACH (point, &gathered->points) {
-        if (!reading->window || !box_is_empty(box_intersection(reading->bounds, box_of(*point))))
+        if (!reading->window || box_has(reading->bounds, *point))
             seen = box_union(seen, box_of(*point));
     }
     int64_t low[MAX_AXES], high[MAX_AXES];
@@ -99,7 +99,7 @@ static void gathered_write(Array *array, const Gathered *gathered) {
     uint8_t *seen = mem_zeroed(job, array->count / 8 + 1, 1);
     for (size_t i = 0; i < gathered->points.count && job_ok(job) && job_work(job, 1); i++) {
         Point point = gathered->points.items[i];
-        if (box_is_empty(box_intersection(array->box, box_of(point)))) continue;
+        if (!box_has(array->box, point)) continue;
         size_t index = array_index(array, point);
         if (seen[index / 8] >> index % 8 & 1) {
             job_record(

@@ -13,7 +13,7 @@ typedef struct {
 } EdgeSegment;
 
 typedef struct {
-    Vector low, high;
+    Vector3 low, high;
 } Bounds3;
 
 typedef struct {
@@ -31,7 +31,7 @@ typedef struct {
     const Shapes *shapes;
     const Map *map;
     const SegmentTree *tree;
-    Vector from;
+    Vector3 from;
     double least; /* the best so far, */
     EdgeSegment best;
     double share; /* and how far along it */
@@ -52,7 +52,7 @@ static void segment_ends(const Shapes *shapes, const Graph *graph, EdgeSegment s
     ends[1] = vertices[segment.vertex + (count > 1)];
 }
 
-static double vector_gap(Vector a, Vector b) {
+static double vector_gap(Vector3 a, Vector3 b) {
     double sum = 0;
     for (int i = 0; i < 3; i++)
         sum += (a.along[i] - b.along[i]) * (a.along[i] - b.along[i]);
@@ -93,7 +93,8 @@ static void segments_sort(Job *job, SegmentTree *tree, const Shapes *shapes, con
 }
 
 static Bounds3 segment_bounds(const SegmentTree *tree, const Position ends[2]) {
-    Vector a = position_vector(ends[0], tree->degrees), b = position_vector(ends[1], tree->degrees);
+    Vector3 a = position_vector(ends[0], tree->degrees),
+            b = position_vector(ends[1], tree->degrees);
     /* An arc bulges from its chord by at most a quarter of the chord's square. */
     double bulge = tree->degrees ? vector_gap(a, b) / 4 + 1e-15 : 0;
     Bounds3 bounds;
@@ -153,7 +154,7 @@ static void nearest_try(Nearest *nearest, EdgeSegment segment) {
     bool degrees = nearest->tree->degrees;
     Position ends[2];
     segment_ends(nearest->shapes, &nearest->map->indexed->world.graph, segment, ends);
-    Vector a = position_vector(ends[0], degrees), b = position_vector(ends[1], degrees);
+    Vector3 a = position_vector(ends[0], degrees), b = position_vector(ends[1], degrees);
     double chord = vector_gap(a, b), along = 0;
     for (int i = 0; i < 3; i++)
         along += (nearest->from.along[i] - a.along[i]) * (b.along[i] - a.along[i]);
@@ -164,11 +165,11 @@ static void nearest_try(Nearest *nearest, EdgeSegment segment) {
     if (degrees)
         along = chord / 2 + (along - chord / 2) * (1 - chord / 4) / max_double(facing, 1e-9);
     double share = along <= 0 ? 0 : along >= chord ? 1 : along / chord;
-    Vector at = share == 0 ? a : b;
+    Vector3 at = share == 0 ? a : b;
     if (share > 0 && share < 1) {
         for (int i = 0; i < 3; i++)
             at.along[i] = a.along[i] + share * (b.along[i] - a.along[i]);
-        double radius = degrees ? max_double(sqrt(vector_gap(at, (Vector){{0}})), 1e-9) : 1;
+        double radius = degrees ? max_double(sqrt(vector_gap(at, (Vector3){{0}})), 1e-9) : 1;
         for (int i = 0; i < 3; i++)
             at.along[i] /= radius;
     }

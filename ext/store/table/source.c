@@ -218,10 +218,14 @@ Source *source_find(Job *job, Catalog *catalog, const char *name) {
 Source *source_require(Job *job, Catalog *catalog, const char *name) {
     Source *source = source_find(job, catalog, name);
     if (!source) {
-        job_record(job, SQLITE_ERROR,
-                   "no such table or view: %s; give its name as 'name' or 'schema.name'. For a "
-                   "query or a WITH clause, create a view",
-                   name);
+        job_record(
+            job, SQLITE_ERROR,
+            "no such table or view: %s; give its name as 'name' or 'schema.name'. For a "
+            "query or a WITH clause, create a view%s",
+            name,
+            sqlite3_strglob("*[A-Za-z]*", name) == 0
+                ? ""
+                : ". A map as text needs a line end, and only questions about grids take one");
         return NULL;
     }
     if (sqlite3_stricmp(name, source->name) == 0)
