@@ -192,8 +192,13 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
     const ReadOptions *reading = &call->options->reading;
     Value value;
     if (!value_peek(job, source, &value)) return false;
-    bool is_value = twin->kind != KIND_GRAPH && twin->use != USE_INDEX &&
+    bool takes_values = twin->kind != KIND_GRAPH && twin->use != USE_INDEX;
+    bool is_value = takes_values &&
                     source_is_value(job, call->scope, &value);
+    if (value.type == SQLITE_NULL && takes_values) {
+        return job_fail(job, "%s must be the name of a table or view in single quotes, or a map, not NULL; "
+                        "leave out the rows that have none", twin->source);
+    }
     const char *name = is_value ? NULL : argument_name(job, source, twin->source);
     if (!job_ok(job)) return false;
     call->query = call->options->query;

@@ -1,6 +1,7 @@
 #include "store/blocks/put.h"
 
 #include "base/step.h"
+#include "host/sql.h"
 
 enum { NOT_A_BYTE = 0xff00, MEMO_SLOTS = 256 };
 
@@ -36,6 +37,19 @@ static double character_cost(const Costs *walls, const Value *character) {
     return c == '.' || c == ' ' ? 1 : character->numeric ? character->real : NAN;
 }
 
+static bool loader_refuse_character(const Loader *loader, const Value *character, Point cell) {
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    json_write(builder, &(Json){.type = JSON_TEXT, .value = *character});
+    char *key = sql_finish(loader->scan.job, builder);
+    job_record(loader->scan.job, SQLITE_ERROR,
+               "%s has the character %s %s, which has no cost; price every character, as in "
+               "{\"costs\":{\".\":1,\"#\":null,%s:2}}%s",
+               loader->scan.source->name, value_shown(character).text, loader_shown(loader, cell).text, key,
+               strchr(",;\t", character->bytes[0]) ? ". For CSV, pass tilemap_array(text, 'csv')" : "");
+    mem_free(key);
+    return false;
+}
+
 static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
     Loader *loader = writer->loader;
     const ReadOptions *reading = loader->reading;
@@ -53,16 +67,7 @@ static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
     if (*cost >= loader->least) return true;
     if (!isnan(*cost) || !unpriced || !block->characters)
         return loader_refuse_cost(loader, &value, *cost, cell);
-    bool quoted = value.bytes[0] == '"' || value.bytes[0] == '\\';
-    char key[16];
-    sqlite3_snprintf(sizeof key, key, (uint8_t)value.bytes[0] < ' ' || quoted ? "\\u%04x" : "",
-                     value.bytes[0]);
-    return job_fail(loader->scan.job,
-                    "%s has the character %s %s, which has no cost; price every character, as in "
-                    "{\"costs\":{\".\":1,\"#\":null,\"%.*s\":2}}",
-                    loader->scan.source->name, value_shown(&value).text,
-                    loader_shown(loader, cell).text, key[0] ? (int)sizeof key : (int)value.size,
-                    key[0] ? key : value.bytes);
+    return loader_refuse_character(loader, &value, cell);
 }
 
 /* Turns an element, read as a number, into its cost. */
@@ -238,19 +243,50 @@ static bool reading_is_unpriced(const ReadOptions *reading) {
     return !reading->costs && !reading->walls && !reading->every_cost;
 }
 
-bool block_check_indent(Job *job, const ReadOptions *reading, const Block *block,
-                        const Value *from) {
-    /* JSON has quotes around its lines, and a sized block has no room for an indent. */
+static bool is_space_at(const Value *text, size_t at) {
+    return at >= text->size || (uint8_t)text->bytes[at] <= ' ';
+}
+
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+static bool text_is_indented(const Value *text) {
+    for (size_t at = 0; at < text->size; at++) {
+        if (!is_space_at(text, at) && (at == 0 || is_line_end(text->bytes[at - 1]))) return false;
+    }
+    return true;
+}
+
+/* Whether each line is a row of a matrix: the same number of words, each a number or #. */
+static bool text_is_matrix(const Value *text) {
+    size_t words = 0;
+    size_t width = 0;
+    bool has_number = false;
+    for (size_t at = 0; at <= text->size; at++) {
+        if (at == text->size || is_line_end(text->bytes[at])) {
+            if (words == 1 || (words && width && words != width)) return false;
+            if (words) width = words;
+            words = 0;
+        } else if (!is_space_at(text, at) && (at == 0 || is_space_at(text, at - 1))) {
+            char c = text->bytes[at];
+            has_number |= c != '#';
+            if (c == '#' ? !is_space_at(text, at + 1) : c < '0' || c > '9') return false;
+            words++;
+        }
+    }
+    return has_number;
+}
+
+bool block_check_text(Job *job, const ReadOptions *reading, const Block *block, const Value *from) {
+    /* JSON has quotes around its lines, and a sized block has no room for stray spaces. */
     if (!block->characters || block->rank == 1 || block->owned || block->pieces.count == 0 ||
         reading->format.rank || !reading_is_unpriced(reading))
         return true;
-    for (size_t i = 0; i < from->size; i++) {
-        char c = from->bytes[i];
-        bool begins_line = i == 0 || from->bytes[i - 1] == '\n' || from->bytes[i - 1] == '\r';
-        if (begins_line && c != ' ' && c != '\n' && c != '\r') return true;
-    }
-    return job_fail(job, " has lines that all begin with a space, and a space is an open cell. "
-                         "Remove the indent; or if those are cells, pass {\"walls\":[\"#\"]}");
+    const char *fault = text_is_indented(from) ? "lines that all begin with a space, and a space is an open cell. Remove the indent"
+        : text_is_matrix(from) ? "numbers with spaces between them, and a space is an open cell. Write it as JSON, or remove the spaces"
+        : NULL;
+    return !fault || job_fail(job, " has %s; or if those are cells, pass {\"walls\":[\"#\"]}", fault);
 }
 
 bool block_check_mask(Job *job, const ReadOptions *reading, const Grid *grid, const char *name) {

@@ -10,8 +10,9 @@
 bool block_put(Loader *loader, const Block *block, const Block *heights, Box clip);
 
 /* These two refuse what would silently be read as another map than was meant, unless the options
- * "costs" or "walls" say what is meant: indented text, and a grid of 0 and one other number. */
-bool block_check_indent(Job *job, const ReadOptions *reading, const Block *block, const Value *from);
+ * "costs" or "walls" say what is meant: text that is indented or has spaces between
+ * its numbers, and a grid of 0 and one other number. */
+bool block_check_text(Job *job, const ReadOptions *reading, const Block *block, const Value *from);
 bool block_check_mask(Job *job, const ReadOptions *reading, const Grid *grid, const char *name);
 
 #endif

@@ -161,7 +161,7 @@ bool block_row_put(Scan *scan, sqlite3_value **row) {
         if (value_peek(job, row[reading->kind + (unsigned)i], &values[i]))
             block_of_row(loader, row, &values[i], origin, &blocks[i]);
     }
-    if (job_ok(job) && !block_check_indent(job, reading, &blocks[COSTS], &values[COSTS]))
+    if (job_ok(job) && !block_check_text(job, reading, &blocks[COSTS], &values[COSTS]))
         block_row_blame(loader, row);
     bool put = job_ok(job) && block_put(loader, &blocks[reading->every_cost ? HEIGHTS : COSTS],
                                         reading->heights ? &blocks[HEIGHTS] : NULL, loader->clip);
