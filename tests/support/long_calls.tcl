@@ -44,6 +44,8 @@ set LONG_CALLS {
     {a field} {astar_field('cells', 'stops', '{"within":64,"turn_cost":1}')}
     {a matrix} {astar_matrix('cells', 'stops', 'stops')}
     {regions} {astar_regions('cells', '{"size":64,"moves":16}')}
+    {a field of view} {astar_visible('cells', 'crowd', NULL)}
+    {many short views} {(SELECT astar_visible_array('cells', 'crowd', 15))}
     {a check} {(SELECT astar_check('cells', json_group_array(json_array(x, y)), '{"moves":"any"}')
         FROM zigzag)}
     {a tour} {astar_tour('cells', 'stops')}
