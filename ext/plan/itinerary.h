@@ -1,4 +1,5 @@
-/* The rows of a plan that moves: a tour's one walk, or a walk for each unit of a fleet. */
+/* The rows of a plan that moves: a tour's one walk, or a walk for each unit of a fleet, or for each
+ * alternative. */
 #ifndef PLAN_ITINERARY_H
 #define PLAN_ITINERARY_H
 
@@ -8,7 +9,7 @@
 
 typedef struct {
     Waypoint waypoint; /* its step is 0 where a walk begins */
-    uint32_t item;     /* the index of the unit, or of the stop that is made here, or NO_ITEM */
+    uint32_t item;     /* the index of the unit, the path or the stop made here, or NO_ITEM */
     bool left;         /* the unit is gone after this tick */
 } Visit;
 

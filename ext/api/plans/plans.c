@@ -18,8 +18,8 @@ void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
     const Waypoint *waypoint = &visit->waypoint;
     if (part == VISIT_PLACE)
         codec_give(rows->rows.codec, &waypoint->point, axis, result);
-    else if (part == VISIT_STEP)
-        sqlite3_result_int64(result, visit->waypoint.step);
+    else if (part == VISIT_STEP || part == VISIT_INDEX)
+        sqlite3_result_int64(result, part == VISIT_STEP ? waypoint->step : visit->item);
     else if (part == VISIT_EDGE)
         codec_give_edge(rows->rows.codec, waypoint->via, result);
     else if (part != VISIT_ITEM)

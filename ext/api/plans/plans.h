@@ -31,7 +31,15 @@ typedef struct {
 void plan_rows_clear(void *rows);
 
 /* What the columns of an itinerary show. */
-typedef enum { VISIT_STEP, VISIT_PLACE, VISIT_COST, VISIT_TOTAL, VISIT_ITEM, VISIT_EDGE } VisitPart;
+typedef enum {
+    VISIT_STEP,
+    VISIT_PLACE,
+    VISIT_COST,
+    VISIT_TOTAL,
+    VISIT_ITEM,
+    VISIT_EDGE,
+    VISIT_INDEX
+} VisitPart;
 void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
                      sqlite3_context *result);
 
