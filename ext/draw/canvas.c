@@ -16,11 +16,11 @@ const Shape *picture_shape(const Picture *picture) {
     return &offset[picture->diamonds][picture_offsets_columns(picture)];
 }
 
-Vector canvas_floor_size(const Picture *picture) {
+Vector2 canvas_floor_size(const Picture *picture) {
     const Shape *shape = picture_shape(picture);
-    Vector last = picture_last_place(picture);
-    return (Vector){last.x * shape->half.x + 2 * shape->radius.x,
-                    last.y * shape->half.y + 2 * shape->radius.y};
+    Vector2 last = picture_last_place(picture);
+    return (Vector2){last.x * shape->half.x + 2 * shape->radius.x,
+                     last.y * shape->half.y + 2 * shape->radius.y};
 }
 
 /* Rounded up to whole cells, so that these fall on whole pixels on every floor. */
@@ -28,28 +28,28 @@ static int canvas_units(const Canvas *canvas, int pixels) {
     return (int)ceil(pixels / (canvas->scale * CELL_UNITS)) * CELL_UNITS;
 }
 
-Vector canvas_floor_corner(const Canvas *canvas, int floor) {
-    if (!canvas->picture->floors) return (Vector){0, 0};
+Vector2 canvas_floor_corner(const Canvas *canvas, int floor) {
+    if (!canvas->picture->floors) return (Vector2){0, 0};
     int across = viewport_floors_across(&canvas->picture->viewport);
-    Vector size = canvas_floor_size(canvas->picture);
-    return (Vector){floor % across * (size.x + canvas_units(canvas, FLOOR_GAP)),
-                    floor / across * (size.y + canvas_units(canvas, FLOOR_GAP + FLOOR_HEADING)) +
-                        canvas_units(canvas, FLOOR_HEADING)};
+    Vector2 size = canvas_floor_size(canvas->picture);
+    return (Vector2){floor % across * (size.x + canvas_units(canvas, FLOOR_GAP)),
+                     floor / across * (size.y + canvas_units(canvas, FLOOR_GAP + FLOOR_HEADING)) +
+                         canvas_units(canvas, FLOOR_HEADING)};
 }
 
-Vector canvas_map_size(const Canvas *canvas) {
+Vector2 canvas_map_size(const Canvas *canvas) {
     const Viewport *viewport = &canvas->picture->viewport;
-    Vector size = canvas_floor_size(canvas->picture);
-    return (Vector){canvas_floor_corner(canvas, viewport_floors_across(viewport) - 1).x + size.x,
-                    canvas_floor_corner(canvas, viewport->floor_count - 1).y + size.y};
+    Vector2 size = canvas_floor_size(canvas->picture);
+    return (Vector2){canvas_floor_corner(canvas, viewport_floors_across(viewport) - 1).x + size.x,
+                     canvas_floor_corner(canvas, viewport->floor_count - 1).y + size.y};
 }
 
-Vector canvas_centre(const Canvas *canvas, Spot spot) {
+Vector2 canvas_centre(const Canvas *canvas, Spot spot) {
     const Shape *shape = picture_shape(canvas->picture);
-    Vector corner = canvas_floor_corner(canvas, spot.floor);
-    Vector place = picture_place(canvas->picture, spot);
-    return (Vector){corner.x + place.x * shape->half.x + shape->radius.x,
-                    corner.y + place.y * shape->half.y + shape->radius.y};
+    Vector2 corner = canvas_floor_corner(canvas, spot.floor);
+    Vector2 place = picture_place(canvas->picture, spot);
+    return (Vector2){corner.x + place.x * shape->half.x + shape->radius.x,
+                     corner.y + place.y * shape->half.y + shape->radius.y};
 }
 
 const char *canvas_fill(int fill) {
@@ -80,7 +80,7 @@ void canvas_take_pen(const Canvas *canvas, Pen pen) {
     sqlite3_str_appendall(canvas->out, ">");
 }
 
-void canvas_badge(const Canvas *canvas, Vector centre, char letter) {
+void canvas_badge(const Canvas *canvas, Vector2 centre, char letter) {
     sqlite3_str *out = canvas->out;
     bool is_goal = letter == 'G';
     sqlite3_str_appendf(out, "<g transform='translate(%d %d) scale(%.3g)' stroke-width='3'>",
@@ -99,7 +99,7 @@ void canvas_badge(const Canvas *canvas, Vector centre, char letter) {
     sqlite3_str_appendall(out, "</g>\n");
 }
 
-void canvas_stair(const Canvas *canvas, Vector centre, int rise, bool taken) {
+void canvas_stair(const Canvas *canvas, Vector2 centre, int rise, bool taken) {
     double size = fmax(1, (taken ? 0.55 : 0.4) / canvas->scale);
     sqlite3_str_appendf(canvas->out,
                         "<path class='%s' transform='translate(%d %d) scale(%.3g %.3g)' "

@@ -12,15 +12,16 @@
 #define INK_PATH "#bf3000"
 #define INK_SEARCH "#0a67b1"
 #define INK_LINK "#6a3d9a"
+#define INK_LOCK "#7a4a00"
 
 /* A square or a hex is CELL_UNITS across. */
 enum { CELL_UNITS = 28 };
 
 /* The shape of a tiling's cells, in SVG units. */
 typedef struct {
-    Vector half;         /* the size of one unit of picture_place */
-    Vector radius;       /* from the centre to the edges of the box round a cell */
-    Vector corner;       /* from the centre */
+    Vector2 half;        /* the size of one unit of picture_place */
+    Vector2 radius;      /* from the centre to the edges of the box round a cell */
+    Vector2 corner;      /* from the centre */
     const char *outline; /* from that corner; NULL for squares, which are drawn in runs */
 } Shape;
 
@@ -66,18 +67,18 @@ const char *canvas_fill(int fill);
 void canvas_take_pen(const Canvas *canvas, Pen pen);
 
 /* The sign of the start ('S'), the goal ('G'), or the end of a path that falls short (0). */
-void canvas_badge(const Canvas *canvas, Vector centre, char letter);
+void canvas_badge(const Canvas *canvas, Vector2 centre, char letter);
 
-void canvas_pin(const Canvas *canvas, Vector centre, const Pin *pin);
+void canvas_pin(const Canvas *canvas, Vector2 centre, const Pin *pin);
 
 /* A triangle that points up or down, for a change of floor: the path's, or else a link's. */
-void canvas_stair(const Canvas *canvas, Vector centre, int rise, bool taken);
+void canvas_stair(const Canvas *canvas, Vector2 centre, int rise, bool taken);
 
 /* These are in units. Floors lie side by side, each under its heading. */
-Vector canvas_floor_size(const Picture *picture);
-Vector canvas_floor_corner(const Canvas *canvas, int floor);
-Vector canvas_map_size(const Canvas *canvas);
-Vector canvas_centre(const Canvas *canvas, Spot spot);
+Vector2 canvas_floor_size(const Picture *picture);
+Vector2 canvas_floor_corner(const Canvas *canvas, int floor);
+Vector2 canvas_map_size(const Canvas *canvas);
+Vector2 canvas_centre(const Canvas *canvas, Spot spot);
 
 /* A layer is a pen and a Stroke, which writes the path data for one hop, or nothing. */
 typedef void Stroke(const Canvas *canvas, Hop hop);

@@ -7,7 +7,7 @@ static void cells_outline(const Canvas *canvas, Spot spot) {
     const Shape *shape = picture_shape(picture);
     const Patch *patch = picture_patch(picture, spot);
     if (!shape->outline && spot.x > 0 && patch[-1].fill == patch->fill) return;
-    Vector at = canvas_centre(canvas, spot);
+    Vector2 at = canvas_centre(canvas, spot);
     sqlite3_str_appendf(canvas->out, "M%d %d", at.x + shape->corner.x, at.y + shape->corner.y);
     if (shape->outline) {
         sqlite3_str_appendall(canvas->out, shape->outline);
@@ -19,8 +19,8 @@ static void cells_outline(const Canvas *canvas, Spot spot) {
     sqlite3_str_appendf(canvas->out, "h%dv%dh%dz", run * CELL_UNITS, CELL_UNITS, -run * CELL_UNITS);
 }
 
-static void cells_lines(const Canvas *canvas, Vector corner) {
-    Vector size = canvas_floor_size(canvas->picture);
+static void cells_lines(const Canvas *canvas, Vector2 corner) {
+    Vector2 size = canvas_floor_size(canvas->picture);
     sqlite3_str_appendall(canvas->out, "<path stroke='" INK_DARK "' stroke-opacity='.1' d='");
     for (int x = 0; x <= size.x; x += CELL_UNITS)
         sqlite3_str_appendf(canvas->out, "M%d %dv%d", corner.x + x, corner.y, size.y);
@@ -29,7 +29,7 @@ static void cells_lines(const Canvas *canvas, Vector corner) {
     sqlite3_str_appendall(canvas->out, "'/>\n");
 }
 
-static void cells_heading(const Canvas *canvas, Vector corner, int64_t z) {
+static void cells_heading(const Canvas *canvas, Vector2 corner, int64_t z) {
     sqlite3_str_appendf(canvas->out,
                         "<text class='floor' transform='translate(%d %d) scale(%.3g)' y='-6' "
                         "font-weight='bold' fill='" INK_DARK "'>z=%lld</text>\n",
@@ -55,7 +55,7 @@ void canvas_draw_cells(const Canvas *canvas) {
     }
     sqlite3_str_appendall(out, "</g>\n");
     for (int floor = 0; floor < picture->viewport.floor_count; floor++) {
-        Vector corner = canvas_floor_corner(canvas, floor);
+        Vector2 corner = canvas_floor_corner(canvas, floor);
         if (square && canvas_has_large_cells(canvas)) cells_lines(canvas, corner);
         if (picture->floors) cells_heading(canvas, corner, picture->viewport.floors[floor]);
     }

@@ -18,10 +18,10 @@ size_t drawing_hidden_points(const Drawing *drawing, size_t first) {
     return hidden;
 }
 
-static Vector drawing_way(const Picture *picture, Spot from, Spot to) {
-    Vector a = picture_place(picture, from);
-    Vector b = picture_place(picture, to);
-    return (Vector){b.x - a.x, b.y - a.y};
+static Vector2 drawing_way(const Picture *picture, Spot from, Spot to) {
+    Vector2 a = picture_place(picture, from);
+    Vector2 b = picture_place(picture, to);
+    return (Vector2){b.x - a.x, b.y - a.y};
 }
 
 /* On a narrow wrapped map several moves may lead to one cell. The one that crosses no seam wins. */
@@ -103,7 +103,7 @@ static void drawing_mark_unread(Job *job, Picture *picture) {
         if (spot_shown(hop.from)) drawing_read_round(picture, hop.from);
         if (spot_shown(hop.to)) drawing_read_round(picture, hop.to);
         if (!picture_joins(picture, hop)) continue;
-        Vector by = {hop.to.x - hop.from.x, hop.to.y - hop.from.y};
+        Vector2 by = {hop.to.x - hop.from.x, hop.to.y - hop.from.y};
         int spots = (int)max_double(abs(by.x), abs(by.y));
         for (int k = 1; k < spots; k++)
             drawing_read_round(picture, (Spot){hop.from.x + by.x * k / spots,
@@ -131,7 +131,7 @@ static void drawing_overlay(Drawing *drawing) {
         Patch *patch = drawing_open_patch(drawing, metric->avoid->list.items[i].point);
         if (patch) patch->avoided = true;
     }
-    Vector mover = drawing->picture.mover;
+    Vector2 mover = drawing->picture.mover;
     for (int i = 0; i < mover.x * mover.y; i++) {
         Point point = drawing->ends[0];
         if (!metric_shift(metric, &point, i % mover.x, i / mover.x, 0)) continue;
@@ -206,7 +206,7 @@ bool drawing_compose(Drawing *drawing) {
     Picture *picture = &drawing->picture;
     picture->tiling = traits->tiling;
     picture->diamonds = traits->diamonds;
-    picture->mover = (Vector){(int)traits->footprint.x, (int)traits->footprint.y};
+    picture->mover = (Vector2){(int)traits->footprint.x, (int)traits->footprint.y};
     if (!drawing_crop(drawing)) return false;
     picture->start = drawing_spot(drawing, drawing->ends[0]);
     picture->goal = drawing_spot(drawing, drawing->ends[1]);

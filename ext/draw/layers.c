@@ -9,7 +9,7 @@ static void layers_marked(const Canvas *canvas, bool avoided) {
     VIEWPORT_EACH(spot, &picture->viewport) {
         const Patch *patch = picture_patch(picture, spot);
         if (!(avoided ? patch->avoided : patch->surcharged) || !canvas_poll(canvas)) continue;
-        Vector at = canvas_centre(canvas, spot);
+        Vector2 at = canvas_centre(canvas, spot);
         if (avoided)
             sqlite3_str_appendf(canvas->out, "M%d %dl14 14m0-14l-14 14", at.x - 7, at.y - 7);
         else
@@ -33,12 +33,12 @@ static void layers_stairs(const Canvas *canvas, const Hops *hops, bool taken) {
 /* Outlines the cells that a large mover covers, as far as the picture goes. */
 static void layers_footprint(const Canvas *canvas, Spot spot) {
     const Viewport *viewport = &canvas->picture->viewport;
-    Vector mover = canvas->picture->mover;
-    Vector size = {max_int(mover.x / viewport->block, 1), max_int(mover.y / viewport->block, 1)};
+    Vector2 mover = canvas->picture->mover;
+    Vector2 size = {max_int(mover.x / viewport->block, 1), max_int(mover.y / viewport->block, 1)};
     if (size.x * size.y == 1 || !spot_shown(spot)) return;
     int width = min_int(size.x, viewport_width(viewport) - spot.x) * CELL_UNITS;
     int height = min_int(size.y, viewport_height(viewport) - spot.y) * CELL_UNITS;
-    Vector at = canvas_centre(canvas, spot);
+    Vector2 at = canvas_centre(canvas, spot);
     canvas_take_pen(canvas, PEN_OUTLINE);
     sqlite3_str_appendf(canvas->out, "<rect x='%d' y='%d' width='%d' height='%d' rx='6'/></g>\n",
                         at.x - CELL_UNITS / 2, at.y - CELL_UNITS / 2, width, height);

@@ -17,9 +17,9 @@ void picture_free(Picture *picture) {
     mem_free(picture->caption);
 }
 
-Vector picture_place(const Picture *picture, Spot spot) {
+Vector2 picture_place(const Picture *picture, Spot spot) {
     Tiling tiling = picture->tiling;
-    Vector place = {2 * spot.x, 2 * spot.y};
+    Vector2 place = {2 * spot.x, 2 * spot.y};
     int odd = tiling == TILING_ODD_ROWS || tiling == TILING_ODD_COLUMNS;
     if (tiling == TILING_AXIAL)
         place.x += spot.y;
@@ -30,9 +30,9 @@ Vector picture_place(const Picture *picture, Spot spot) {
     return place;
 }
 
-Vector picture_last_place(const Picture *picture) {
+Vector2 picture_last_place(const Picture *picture) {
     int last_row = viewport_height(&picture->viewport) - 1;
-    Vector place = {2 * (viewport_width(&picture->viewport) - 1), 2 * last_row};
+    Vector2 place = {2 * (viewport_width(&picture->viewport) - 1), 2 * last_row};
     if (picture_offsets_columns(picture))
         place.y++;
     else if (picture->tiling != TILING_SQUARE)
@@ -42,8 +42,8 @@ Vector picture_last_place(const Picture *picture) {
 
 bool picture_joins(const Picture *picture, Hop hop) {
     if (!spot_shown(hop.from) || hop.from.floor != hop.to.floor) return false;
-    Vector from = picture_place(picture, hop.from);
-    Vector to = picture_place(picture, hop.to);
+    Vector2 from = picture_place(picture, hop.from);
+    Vector2 to = picture_place(picture, hop.to);
     return from.x + hop.way.x == to.x && from.y + hop.way.y == to.y;
 }
 
@@ -55,16 +55,17 @@ bool hops_rise(const Hops *hops, int rise) {
 }
 
 Pin pin_new(Spot spot, PinKind kind, uint32_t number) {
-    static const char letters[PIN_KINDS] = {'S', 'G', '*', '#', 'a', 'A'};
+    static const char letters[PIN_KINDS] = {'S', 'G', '*', '#', 'D', 'k', 'a', 'A'};
     Pin pin = {spot, kind, number, .glyph = {letters[kind], kind == PIN_CUT ? '#' : ' '}};
     if (kind >= PIN_UNIT) pin.glyph[0] = (char)(letters[kind] + (int)(number % 26));
+    if ((kind == PIN_DOOR || kind == PIN_KEY) && number < 10) pin.glyph[1] = (char)('0' + number);
     if (kind == PIN_STOP && number < 100) sqlite3_snprintf(3, pin.glyph, "%-2d", (int)number);
     return pin;
 }
 
 const char *pin_label(PinKind kind) {
-    static const char *const labels[PIN_KINDS] = {"start", "goal", "stop, in its turn",
-                                                  "cut",   "unit", "its goal"};
+    static const char *const labels[PIN_KINDS] = {
+        "start", "goal", "stop, in its turn", "cut", "door", "key", "unit", "its goal"};
     return labels[kind];
 }
 

@@ -17,7 +17,7 @@ enum {
 /* A position or an offset in a picture. */
 typedef struct {
     int x, y;
-} Vector;
+} Vector2;
 
 /* Fills 0 to SHADES - 1 are the shades of cost, from the cheapest. The others have names. */
 enum { SHADES = 5, FILL_WALL = SHADES, FILL_ABSENT, FILL_UNREAD, FILLS };
@@ -32,8 +32,8 @@ typedef struct {
 /* A step, a straight line or a link. Either end may be NO_SPOT. */
 typedef struct {
     Spot from, to;
-    Vector way; /* on its floor, in half cells, whatever the seams; zeros for a link */
-    int rise;   /* -1, 0 or 1: towards lower or higher z */
+    Vector2 way; /* on its floor, in half cells, whatever the seams; zeros for a link */
+    int rise;    /* -1, 0 or 1: towards lower or higher z */
 } Hop;
 
 /* A mark of the search: hop.to is open, is closed, or has the parent hop.from. It holds from one
@@ -45,13 +45,23 @@ typedef struct {
 
 #define UNTIL_THE_END SIZE_MAX
 
-typedef enum { PIN_START, PIN_GOAL, PIN_STOP, PIN_CUT, PIN_UNIT, PIN_UNIT_GOAL, PIN_KINDS } PinKind;
+typedef enum {
+    PIN_START,
+    PIN_GOAL,
+    PIN_STOP,
+    PIN_CUT,
+    PIN_DOOR,
+    PIN_KEY,
+    PIN_UNIT,
+    PIN_UNIT_GOAL,
+    PIN_KINDS
+} PinKind;
 
-/* A marker on the map: a stop of a tour, a unit of a fleet, or a cell of a cut. */
+/* A marker on the map: a stop of a tour, a unit of a fleet, a cell of a cut, a door or a key. */
 typedef struct {
     Spot spot; /* may be NO_SPOT */
     PinKind kind;
-    uint32_t number;                 /* a stop's turn in the tour, or a unit's index */
+    uint32_t number;                 /* a stop's turn, a unit's index, or a name's number */
     uint32_t first_move, move_count; /* of a unit: one for each tick, in the picture's `moves` */
     bool leaves;                     /* of a unit: it vanishes after its last move */
     char glyph[3];                   /* for text */
@@ -69,9 +79,10 @@ typedef struct {
     Spot start, goal, end; /* `end` is that of a path which falls short; each may be NO_SPOT */
     Hops path, links;
     Hops thin_walls, crossings; /* steps that are closed both ways, and those priced otherwise */
-    Vector mover;               /* its width and height, in cells */
+    Vector2 mover;              /* its width and height, in cells */
 
-    VEC(Pin) pins; /* of a plan; later ones lie on top */
+    bool is_plan;  /* pins stand in for the start and the goal */
+    VEC(Pin) pins; /* later ones lie on top */
     bool pinned[PIN_KINDS];
     Hops moves;
     uint32_t ticks;
@@ -110,10 +121,10 @@ static inline bool hop_is_link(Hop hop) {
 }
 
 /* Where a spot lies on its floor, in half cells. */
-Vector picture_place(const Picture *picture, Spot spot);
+Vector2 picture_place(const Picture *picture, Spot spot);
 
 /* The greatest x and y that picture_place can give. */
-Vector picture_last_place(const Picture *picture);
+Vector2 picture_last_place(const Picture *picture);
 
 /* Whether both ends are shown on one floor, with no seam between them. */
 bool picture_joins(const Picture *picture, Hop hop);

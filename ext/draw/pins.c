@@ -1,4 +1,4 @@
-/* The markers of a plan, and a fleet's units on the move, played with SMIL. */
+/* Doors, keys and the markers of a plan, and a fleet's units on the move, played with SMIL. */
 #include "draw/canvas.h"
 
 #include <math.h>
@@ -24,7 +24,15 @@ static void pin_shape(const Canvas *canvas, const Pin *pin) {
                                    "<path d='M-6 0h12' stroke='#fff' stroke-width='4'/>");
         return;
     }
-    if (pin->kind == PIN_UNIT_GOAL) {
+    if (pin->kind == PIN_DOOR) {
+        sqlite3_str_appendall(out, "<path d='M-11 13v-15a11 11 0 0 1 22 0v15z' fill='" INK_LOCK
+                                   "' stroke='#fff' stroke-width='2'/>");
+    } else if (pin->kind == PIN_KEY) {
+        sqlite3_str_appendall(out,
+                              "<path d='M5 5l9 9m-1-1l3-3m-6 0l3-3' stroke='" INK_LOCK
+                              "' stroke-width='3'/><circle r='9' fill='#ffe08a' stroke='" INK_LOCK
+                              "' stroke-width='2.5'/>");
+    } else if (pin->kind == PIN_UNIT_GOAL) {
         sqlite3_str_appendf(out,
                             "<rect x='-11' y='-11' width='22' height='22' rx='3' fill='#fff' "
                             "stroke='%s' stroke-width='2'/>",
@@ -37,30 +45,35 @@ static void pin_shape(const Canvas *canvas, const Pin *pin) {
     sqlite3_str_appendf(out,
                         "<text y='%g' font-size='%d' font-weight='bold' text-anchor='middle' "
                         "fill='%s'>%u</text>",
-                        size * 0.35, size, pin->kind == PIN_UNIT_GOAL ? ink : "#fff", pin->number);
+                        size * 0.35, size,
+                        pin->kind == PIN_UNIT_GOAL ? ink
+                        : pin->kind == PIN_KEY     ? INK_DARK
+                                                   : "#fff",
+                        pin->number);
 }
 
 /* A unit that is out of the picture is shown where it was last seen. */
-static Vector unit_stride(const Canvas *canvas, Hop hop, Vector at) {
-    if (!spot_shown(hop.to)) return (Vector){0, 0};
-    Vector to = canvas_centre(canvas, hop.to);
-    return (Vector){to.x - at.x, to.y - at.y};
+static Vector2 unit_stride(const Canvas *canvas, Hop hop, Vector2 at) {
+    if (!spot_shown(hop.to)) return (Vector2){0, 0};
+    Vector2 to = canvas_centre(canvas, hop.to);
+    return (Vector2){to.x - at.x, to.y - at.y};
 }
 
 /* Lists the places, or the times, at which the unit changes its speed or its direction. */
 static void unit_turns(const Canvas *canvas, const Pin *pin, bool times, double tick_share,
                        double rest_share) {
     const Hop *moves = canvas->picture->moves.items + pin->first_move;
-    Vector at = canvas_centre(canvas, pin->spot), last = {0, 0};
+    Vector2 at = canvas_centre(canvas, pin->spot), last = {0, 0};
     for (uint32_t tick = 0; tick <= pin->move_count && canvas_poll(canvas); tick++) {
-        Vector by = tick < pin->move_count ? unit_stride(canvas, moves[tick], at) : (Vector){0, 0};
+        Vector2 by =
+            tick < pin->move_count ? unit_stride(canvas, moves[tick], at) : (Vector2){0, 0};
         if (by.x != last.x || by.y != last.y) {
             if (times)
                 sqlite3_str_appendf(canvas->out, ";%.6f", rest_share + tick * tick_share);
             else
                 sqlite3_str_appendf(canvas->out, ";%d %d", at.x, at.y);
         }
-        at = (Vector){at.x + by.x, at.y + by.y};
+        at = (Vector2){at.x + by.x, at.y + by.y};
         last = by;
     }
     if (times)
@@ -73,7 +86,7 @@ static void unit_schedule(const Canvas *canvas, const Pin *pin) {
     double ticks = canvas->picture->ticks;
     double playing = fmin(ticks * SECONDS_A_TICK, MAX_FLEET_SECONDS);
     double seconds = playing + 3 * RESTING_SECONDS;
-    Vector start = canvas_centre(canvas, pin->spot);
+    Vector2 start = canvas_centre(canvas, pin->spot);
     sqlite3_str_appendf(canvas->out,
                         "<animateTransform attributeName='transform' type='translate' dur='%gs' "
                         "repeatCount='indefinite' values='%d %d",
@@ -89,8 +102,9 @@ static void unit_schedule(const Canvas *canvas, const Pin *pin) {
                         seconds, (RESTING_SECONDS + playing / ticks * pin->move_count) / seconds);
 }
 
-void canvas_pin(const Canvas *canvas, Vector centre, const Pin *pin) {
-    static const char *const classes[PIN_KINDS] = {"", "", "stop", "cut", "unit", "unit-goal"};
+void canvas_pin(const Canvas *canvas, Vector2 centre, const Pin *pin) {
+    static const char *const classes[PIN_KINDS] = {"",     "",    "stop", "cut",
+                                                   "door", "key", "unit", "unit-goal"};
     if (pin->kind <= PIN_GOAL) {
         canvas_badge(canvas, centre, pin->glyph[0]);
         return;

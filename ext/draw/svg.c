@@ -1,21 +1,12 @@
-/* The page of an SVG picture: the caption, the map, and the legend. */
+/* An SVG picture of a grid: its layout on the page, and its legend. */
 #include "draw/canvas.h"
+#include "draw/page.h"
 
 #include <math.h>
 #include <string.h>
 
-/* In pixels. The viewer chooses the font, so the widths of letters are generous guesses. */
-enum {
-    PAGE_MARGIN = 20,
-    PAGE_LEAST_WIDTH = 440,
-    PAGE_MAP_SIDE = 840,
-    PAGE_LINE = 20,
-    PAGE_LETTER = 7,
-    PAGE_TITLE_LETTER = 9,
-    KEY_SIGN = 26,
-    KEY_GAP = 16,
-    KEY_LINE = 26
-};
+/* In pixels. */
+enum { PAGE_LEAST_WIDTH = 440, PAGE_MAP_SIDE = 840, KEY_SIGN = 26, KEY_GAP = 16, KEY_LINE = 26 };
 #define KEY_SCALE 0.7
 
 /* The keys of the legend. Those below KEY_PINS are the fills. */
@@ -45,9 +36,9 @@ static const char *legend_label(const Canvas *map, int key) {
     const Picture *picture = map->picture;
     switch (key) {
     case KEY_START:
-        return picture->pins.count ? NULL : "start";
+        return picture->is_plan ? NULL : "start";
     case KEY_GOAL:
-        return picture->pins.count ? NULL : "goal";
+        return picture->is_plan ? NULL : "goal";
     case KEY_PATH:
         return picture->path.count > 0 ? "path" : NULL;
     case KEY_END:
@@ -108,14 +99,15 @@ static void legend_sign(const Canvas *canvas, int key) {
                             canvas_fill(key));
     if (key >= KEY_PINS && key < KEY_START) {
         Pin pin = pin_new(NO_SPOT, (PinKind)(key - KEY_PINS), 1);
-        canvas_pin(canvas, (Vector){0, 0}, &pin);
+        canvas_pin(canvas, (Vector2){0, 0}, &pin);
     }
-    if (key == KEY_START) canvas_badge(canvas, (Vector){0, 0}, 'S');
-    if (key == KEY_GOAL) canvas_badge(canvas, (Vector){0, 0}, 'G');
-    if (key == KEY_END) canvas_badge(canvas, (Vector){0, 0}, 0);
-    if (key == KEY_UP || key == KEY_LINK_UP) canvas_stair(canvas, (Vector){0, 0}, 1, key == KEY_UP);
+    if (key == KEY_START) canvas_badge(canvas, (Vector2){0, 0}, 'S');
+    if (key == KEY_GOAL) canvas_badge(canvas, (Vector2){0, 0}, 'G');
+    if (key == KEY_END) canvas_badge(canvas, (Vector2){0, 0}, 0);
+    if (key == KEY_UP || key == KEY_LINK_UP)
+        canvas_stair(canvas, (Vector2){0, 0}, 1, key == KEY_UP);
     if (key == KEY_DOWN || key == KEY_LINK_DOWN)
-        canvas_stair(canvas, (Vector){0, 0}, -1, key == KEY_DOWN);
+        canvas_stair(canvas, (Vector2){0, 0}, -1, key == KEY_DOWN);
     for (size_t i = 0; i < COUNT_OF(strokes); i++) {
         if (strokes[i].key != key) continue;
         canvas_take_pen(canvas, strokes[i].pen);
@@ -124,25 +116,25 @@ static void legend_sign(const Canvas *canvas, int key) {
 }
 
 /* Finds where each key goes, in lines of this width. Returns their height. */
-static int legend_arrange(const Canvas *map, int width, Vector places[KEY_KINDS]) {
-    Vector at = {0, 0};
+static int legend_arrange(const Canvas *map, int width, Vector2 places[KEY_KINDS]) {
+    Vector2 at = {0, 0};
     for (int key = 0; key < KEY_KINDS; key++) {
         const char *label = legend_label(map, key);
         if (!label) continue;
         int length = KEY_SIGN + PAGE_LETTER * (int)strlen(label);
-        if (at.x + length > width) at = (Vector){0, at.y + KEY_LINE};
+        if (at.x + length > width) at = (Vector2){0, at.y + KEY_LINE};
         places[key] = at;
         at.x += length + KEY_GAP;
     }
     return at.y + KEY_LINE;
 }
 
-static void legend_write(const Canvas *map, const Vector places[KEY_KINDS], int top) {
+static void legend_write(const Canvas *map, const Vector2 places[KEY_KINDS], int top) {
     Canvas canvas = {map->job, map->picture, map->out, KEY_SCALE};
     for (int key = 0; key < KEY_KINDS; key++) {
         const char *label = legend_label(map, key);
         if (!label) continue;
-        Vector at = {PAGE_MARGIN + places[key].x, top + places[key].y + KEY_LINE / 2};
+        Vector2 at = {PAGE_MARGIN + places[key].x, top + places[key].y + KEY_LINE / 2};
         sqlite3_str_appendf(canvas.out, "<g transform='translate(%d %d) scale(%g)'>", at.x + 9,
                             at.y, KEY_SCALE);
         legend_sign(&canvas, key);
@@ -151,66 +143,27 @@ static void legend_write(const Canvas *map, const Vector places[KEY_KINDS], int 
     }
 }
 
-/* Writes a line as the content of an element. */
-static void page_escape(sqlite3_str *out, const char *line) {
-    for (; *line != '\n'; line++) {
-        if (*line == '<' || *line == '>' || *line == '&')
-            sqlite3_str_appendf(out, "&#%d;", *line);
-        else
-            sqlite3_str_appendchar(out, 1, *line);
-    }
-}
-
-static Vector page_caption_size(const char *caption) {
-    Vector size = {0, 0};
-    for (const char *line = caption; *line; line = strchr(line, '\n') + 1) {
-        int width = (int)strcspn(line, "\n") * (line == caption ? PAGE_TITLE_LETTER : PAGE_LETTER);
-        size = (Vector){width > size.x ? width : size.x, size.y + PAGE_LINE};
-    }
-    return size;
-}
-
-static void page_caption(sqlite3_str *out, const char *caption) {
-    int y = PAGE_MARGIN + 10;
-    for (const char *line = caption; *line; line = strchr(line, '\n') + 1, y += PAGE_LINE) {
-        sqlite3_str_appendf(out, "<text x='%d' y='%d' %s>", PAGE_MARGIN, y,
-                            line == caption ? "font-size='15' font-weight='bold' fill='" INK_DARK
-                                              "'"
-                                            : "fill='#525b69'");
-        page_escape(out, line);
-        sqlite3_str_appendall(out, "</text>\n");
-    }
-}
-
 void picture_write_svg(Job *job, const Picture *picture, sqlite3_str *out) {
     /* A cell is a whole number of pixels, or the squares would come out uneven. */
-    Vector one = canvas_floor_size(picture);
+    Vector2 one = canvas_floor_size(picture);
     double side = fmax(one.x, one.y) * viewport_floors_across(&picture->viewport);
     double cell = floor(PAGE_MAP_SIDE * CELL_UNITS / side);
     Canvas map = {job, picture, out, fmin(fmax(cell, 2), 36) / CELL_UNITS};
-    Vector units = canvas_map_size(&map);
+    Vector2 units = canvas_map_size(&map);
 
-    Vector caption = page_caption_size(picture->caption);
+    Vector2 caption = page_caption_size(picture->caption);
     int width = (int)fmax(fmax(round(units.x * map.scale), caption.x), PAGE_LEAST_WIDTH);
     int map_top = PAGE_MARGIN + caption.y + 6;
     int legend_top = map_top + (int)round(units.y * map.scale) + 14;
-    Vector places[KEY_KINDS] = {{0, 0}};
+    Vector2 places[KEY_KINDS] = {{0, 0}};
     int height = legend_top + legend_arrange(&map, width, places) + PAGE_MARGIN / 2;
     width += 2 * PAGE_MARGIN;
 
-    sqlite3_str_appendf(out,
-                        "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%d' height='%d' "
-                        "viewBox='0 0 %d %d' font-family='Helvetica, Arial, sans-serif' "
-                        "font-size='13' fill='none' stroke-linecap='round'>\n<title>",
-                        width, height, width, height);
-    page_escape(out, picture->caption);
-    sqlite3_str_appendf(out, "</title>\n<rect width='%d' height='%d' rx='8' fill='#fff'/>\n", width,
-                        height);
+    page_begin(out, (Vector2){width, height}, picture->caption);
     if (picture->uses[FILL_ABSENT])
         sqlite3_str_appendall(out, "<pattern id='astar-absent' width='7' height='7' "
                                    "patternUnits='userSpaceOnUse' patternTransform='rotate(45)'>"
                                    "<rect width='2' height='7' fill='#aab1bb'/></pattern>\n");
-    page_caption(out, picture->caption);
     sqlite3_str_appendf(out, "<g class='map' transform='translate(%d %d) scale(%.6g)'>\n",
                         PAGE_MARGIN, map_top, map.scale);
     canvas_draw_map(&map);

@@ -33,13 +33,13 @@ typedef struct {
 
 /* Converts half cells to columns and lines. Where columns are offset, a cell takes two lines, so
  * that it can lie half a cell lower than its neighbour. */
-static Vector screen_place(const Screen *screen, Vector place) {
-    Vector at = {place.x * screen->spread, place.y * screen->spread};
-    if (picture_offsets_columns(screen->picture)) return (Vector){at.x * 3 / 2, at.y};
-    return (Vector){at.x, at.y / 2};
+static Vector2 screen_place(const Screen *screen, Vector2 place) {
+    Vector2 at = {place.x * screen->spread, place.y * screen->spread};
+    if (picture_offsets_columns(screen->picture)) return (Vector2){at.x * 3 / 2, at.y};
+    return (Vector2){at.x, at.y / 2};
 }
 
-static void screen_set(Screen *screen, int floor, Vector at, const char *glyph) {
+static void screen_set(Screen *screen, int floor, Vector2 at, const char *glyph) {
     if (at.x < 0 || at.x >= screen->columns || at.y < 0 || at.y >= screen->lines) return;
     screen->glyphs[(floor * screen->lines + at.y) * screen->columns + at.x] = glyph;
 }
@@ -60,10 +60,10 @@ static const char *text_glyph(const Patch *patch) {
 static void screen_sides(Screen *screen, const Hops *hops, const char *const glyphs[4]) {
     for (size_t i = 0; i < hops->count; i++) {
         Hop hop = hops->items[i];
-        Vector from = screen_place(screen, picture_place(screen->picture, hop.from));
-        Vector way = screen_place(screen, hop.way);
+        Vector2 from = screen_place(screen, picture_place(screen->picture, hop.from));
+        Vector2 way = screen_place(screen, hop.way);
         int kind = way.y == 0 ? 0 : way.x == 0 ? 1 : way.x * way.y > 0 ? 2 : 3;
-        screen_set(screen, hop.from.floor, (Vector){from.x + way.x / 2, from.y + way.y / 2},
+        screen_set(screen, hop.from.floor, (Vector2){from.x + way.x / 2, from.y + way.y / 2},
                    glyphs[kind]);
     }
 }
@@ -161,8 +161,8 @@ static void text_legend(const Screen *screen, sqlite3_str *out) {
     const Picture *picture = screen->picture;
     int column = LEGEND_COLUMNS;
     for (PinKind kind = 0; kind < PIN_KINDS; kind++) {
-        if (picture->pins.count ? picture->pinned[kind] : kind <= PIN_GOAL)
-            text_key(out, &column, pin_new(NO_SPOT, kind, kind == PIN_STOP).glyph, pin_label(kind));
+        if (picture->pinned[kind] || (kind <= PIN_GOAL && !picture->is_plan))
+            text_key(out, &column, pin_new(NO_SPOT, kind, kind < PIN_UNIT).glyph, pin_label(kind));
     }
     if (picture->path.count > 0) text_key(out, &column, "→ ", "path");
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
@@ -179,7 +179,7 @@ static void text_legend(const Screen *screen, sqlite3_str *out) {
 void picture_write_text(Job *job, const Picture *picture, sqlite3_str *out) {
     bool sides = picture->thin_walls.count > 0 || picture->crossings.count > 0;
     Screen screen = {.picture = picture, .spread = sides ? 2 : 1};
-    Vector last = screen_place(&screen, picture_last_place(picture));
+    Vector2 last = screen_place(&screen, picture_last_place(picture));
     screen.columns = last.x + 2 * screen.spread;
     screen.lines = last.y + 2;
     screen.glyphs = mem_zeroed(job, screen_area(&screen), sizeof(char *));

@@ -44,8 +44,7 @@ static void caption_box(const Call *call, sqlite3_str *out, Box box) {
     }
 }
 
-static void caption_title(const Call *call, const Drawing *drawing, sqlite3_str *out) {
-    const Outcome *outcome = &drawing->route.outcome;
+void draw_caption_title(const Call *call, const Outcome *outcome, sqlite3_str *out) {
     caption_quote(out, call->map.source->name);
     if (outcome->status <= STATUS_PARTIAL)
         sqlite3_str_appendf(out, ": %lld step%s, cost %s", (long long)outcome->steps,
@@ -77,7 +76,7 @@ void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *
     if (block > 1)
         sqlite3_str_appendf(out, "Scaled down: of each %d by %d cells, the middle one is shown\n",
                             block, block);
-    Vector mover = drawing->picture.mover;
+    Vector2 mover = drawing->picture.mover;
     if (mover.x * mover.y > 1)
         sqlite3_str_appendf(out, "The mover is %d by %d cells; the path is that of its top left\n",
                             mover.x, mover.y);
@@ -107,13 +106,14 @@ void draw_caption_extras(const Drawing *drawing, sqlite3_str *out) {
 bool draw_caption(const Call *call, Drawing *drawing) {
     const Outcome *outcome = &drawing->route.outcome;
     sqlite3_str *out = sqlite3_str_new(call->job->host->db);
-    caption_title(call, drawing, out);
+    draw_caption_title(call, outcome, out);
     caption_point(call, out, "From", drawing->ends[0]);
     caption_point(call, out, " to", drawing->ends[1]);
     draw_caption_window(call, drawing, out);
     if (drawing->trace.count > 0)
         sqlite3_str_appendf(out, "Searched by %s, in %lld expansion%s\n", outcome->algorithm,
                             (long long)outcome->expanded, caption_plural(outcome->expanded));
+    draw_locks(call, drawing, out);
     caption_omissions(drawing, out);
     draw_caption_extras(drawing, out);
     drawing->picture.caption = sql_finish(call->job, out);

@@ -42,7 +42,11 @@ void draw_write(const Drawing *drawing, sqlite3_context *result) {
         picture_write_svg(drawing->job, &drawing->picture, out);
     else
         picture_write_text(drawing->job, &drawing->picture, out);
-    char *text = sql_finish(drawing->job, out);
+    draw_give_text(drawing->job, out, result);
+}
+
+void draw_give_text(Job *job, sqlite3_str *out, sqlite3_context *result) {
+    char *text = sql_finish(job, out);
     if (text) sqlite3_result_text(result, text, -1, SQLITE_TRANSIENT);
     mem_free(text);
 }

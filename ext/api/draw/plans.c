@@ -30,6 +30,7 @@ static bool sketch_map(PlanSketch *sketch, bool walked) {
     if (!job_ok(drawing->job)) return false;
     drawing->ends[0] = drawing->ends[1] = drawing->route.waypoints.items[0].point;
     drawing->pathless = !walked;
+    drawing->picture.is_plan = true;
     if (!drawing_compose(drawing)) return false;
     drawing->picture.start = drawing->picture.goal = drawing->picture.end = NO_SPOT;
     return true;
@@ -165,6 +166,7 @@ static void sketch_give(Call *call, sqlite3_context *result, bool (*plan)(Call *
         caption_quote(sketch.caption, call->map.source->name);
         if (draw(&sketch)) {
             draw_caption_window(call, drawing, sketch.caption);
+            draw_locks(call, drawing, sketch.caption);
             size_t hidden = drawing_hidden_points(drawing, 0);
             if (hidden) sketch_count(&sketch, "Not shown: ", hidden, "point");
             if (hidden) sqlite3_str_appendall(sketch.caption, " of the plan\n");

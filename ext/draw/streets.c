@@ -1,0 +1,145 @@
+#include "draw/streets.h"
+
+#include "draw/page.h"
+#include "world/earth.h"
+
+/* Sizes are in pixels, each of which is UNITS units. Coordinates are whole units. */
+enum { UNITS = 4, STREETS_SIDE = 840, STREETS_LEAST_SIDE = 440, SCALE_BAR = 160 };
+
+/* The share of the map's longer side that the route spans. */
+#define ROUTE_SHARE 0.75
+#define METRES_IN_A_DEGREE (MEAN_EARTH_RADIUS * acos(-1) / 180)
+
+/* The way from one x to another. In degrees that may cross the date line. */
+static double streets_across(const StreetMap *map, double from, double to) {
+    return map->degrees && fabs(to - from) > 180 ? remainder(to - from, 360) : to - from;
+}
+
+static Position streets_project(const StreetMap *map, Position position) {
+    return (Position){map->size.x / 2.0 +
+                          streets_across(map, map->centre.x, position.x) * map->scale.x,
+                      map->size.y / 2.0 - (position.y - map->centre.y) * map->scale.y};
+}
+
+static Vector2 streets_rounded(Position position) {
+    return (Vector2){(int)(position.x + 0.5), (int)(position.y + 0.5)};
+}
+
+static void streets_fit(StreetMap *map, const Position *positions, size_t count) {
+    Position low = positions[0], high = low;
+    double x = low.x;
+    for (size_t n = 1; n < count && job_work(map->job, 1); n++) {
+        x += streets_across(map, positions[n - 1].x, positions[n].x);
+        low = (Position){min_double(low.x, x), min_double(low.y, positions[n].y)};
+        high = (Position){max_double(high.x, x), max_double(high.y, positions[n].y)};
+    }
+    map->centre = (Position){(low.x + high.x) / 2, (low.y + high.y) / 2};
+    double narrowing = map->degrees ? max_double(cos(map->centre.y * acos(-1) / 180), 1e-6) : 1;
+    double width = (high.x - low.x) * narrowing, height = high.y - low.y,
+           span = max_double(width, height);
+    if (span < 1e-100) span = map->degrees ? 200 / METRES_IN_A_DEGREE : 200;
+    double scale = ROUTE_SHARE * STREETS_SIDE / span, margins = (1 - ROUTE_SHARE) * STREETS_SIDE;
+    map->scale = (Position){scale * UNITS * narrowing, scale * UNITS};
+    map->size =
+        (Vector2){UNITS * max_int((int)lround(width * scale + margins), STREETS_LEAST_SIDE),
+                  UNITS * max_int((int)lround(height * scale + margins), STREETS_LEAST_SIDE)};
+}
+
+/* A bar of 1, 2 or 5 times a power of ten. */
+static void streets_scale_bar(const StreetMap *map, int top) {
+    double per_pixel = UNITS / map->scale.y * (map->degrees ? METRES_IN_A_DEGREE : 1);
+    double power = pow(10, floor(log10(SCALE_BAR * per_pixel))),
+           most = SCALE_BAR * per_pixel / power;
+    double length = power * (most >= 5 ? 5 : most >= 2 ? 2 : 1);
+    bool kilometres = map->degrees && length >= 1000;
+    int pixels = (int)lround(length / per_pixel);
+    sqlite3_str_appendf(map->out,
+                        "<path class='scale' stroke='" INK_DARK "' d='M%d %dv5h%dv-5'/>"
+                        "<text x='%d' y='%d' fill='" INK_DARK "'>%g%s</text>\n",
+                        PAGE_MARGIN, top + 12, pixels, PAGE_MARGIN + pixels + 8, top + 19,
+                        kilometres ? length / 1000 : length,
+                        kilometres     ? " km"
+                        : map->degrees ? " m"
+                                       : "");
+}
+
+static void streets_begin_path(StreetMap *map, const char *attributes) {
+    sqlite3_str_appendf(map->out, "<path %s d='", attributes);
+    map->pen = (Vector2){-1, -1};
+}
+
+void streets_begin(StreetMap *map, const Position *positions, size_t count, const char *caption) {
+    streets_fit(map, positions, count);
+    Vector2 text = page_caption_size(caption), pixels = {map->size.x / UNITS, map->size.y / UNITS};
+    int top = PAGE_MARGIN + text.y + 6;
+    page_begin(
+        map->out,
+        (Vector2){max_int(pixels.x, text.x) + 2 * PAGE_MARGIN, top + pixels.y + 2 * PAGE_MARGIN},
+        caption);
+    streets_scale_bar(map, top + pixels.y);
+    sqlite3_str_appendf(
+        map->out,
+        "<g class='map' transform='translate(%d %d) scale(%g)' stroke-linejoin='round'>\n"
+        "<rect width='%d' height='%d' fill='%s'/>\n",
+        PAGE_MARGIN, top, 1.0 / UNITS, map->size.x, map->size.y, canvas_fill(0));
+    streets_begin_path(map, "class='street' stroke='#8b93a0' stroke-width='4'");
+}
+
+/* Narrows the part of a segment, between two fractions, to where it lies from 0 to `size` on one
+ * axis. */
+static void clip_axis(double from, double by, int size, double *first, double *last) {
+    if (by == 0) {
+        if (from < 0 || from > size) *last = -1;
+        return;
+    }
+    *first = max_double(*first, ((by > 0 ? 0 : size) - from) / by);
+    *last = min_double(*last, ((by > 0 ? size : 0) - from) / by);
+}
+
+static Vector2 streets_along(const StreetMap *map, Position from, Position by, double fraction) {
+    return streets_rounded(
+        (Position){min_double(max_double(from.x + by.x * fraction, 0), map->size.x),
+                   min_double(max_double(from.y + by.y * fraction, 0), map->size.y)});
+}
+
+/* Each segment is clipped to the map (Liang and Barsky, 1984). */
+void streets_add(StreetMap *map, const Position *line, size_t count) {
+    for (size_t n = 1; n < count && job_work(map->job, 1); n++) {
+        Position from = streets_project(map, line[n - 1]);
+        Position by = {streets_across(map, line[n - 1].x, line[n].x) * map->scale.x,
+                       (line[n - 1].y - line[n].y) * map->scale.y};
+        double first = 0, last = 1;
+        clip_axis(from.x, by.x, map->size.x, &first, &last);
+        clip_axis(from.y, by.y, map->size.y, &first, &last);
+        if (!(first < last)) continue;
+        Vector2 start = streets_along(map, from, by, first),
+                end = streets_along(map, from, by, last);
+        if (start.x == end.x && start.y == end.y) continue;
+        if (start.x != map->pen.x || start.y != map->pen.y)
+            sqlite3_str_appendf(map->out, "M%d %d", start.x, start.y);
+        sqlite3_str_appendf(map->out, "l%d %d", end.x - start.x, end.y - start.y);
+        map->pen = end;
+    }
+}
+
+void streets_begin_closed(StreetMap *map) {
+    sqlite3_str_appendall(map->out, "'/>\n");
+    streets_begin_path(map,
+                       "class='closed' stroke='#8b93a0' stroke-width='4' stroke-dasharray='1 14'");
+}
+
+void streets_finish(StreetMap *map, const Position *route, size_t count, const Position *start,
+                    const Position *goal) {
+    static const char *const strokes[] = {"class='casing' stroke='#fff' stroke-width='30'",
+                                          "class='path' stroke='" INK_PATH "' stroke-width='16'"};
+    for (size_t n = 0; n < COUNT_OF(strokes); n++) {
+        sqlite3_str_appendall(map->out, "'/>\n");
+        streets_begin_path(map, strokes[n]);
+        streets_add(map, route, count);
+    }
+    sqlite3_str_appendall(map->out, "'/>\n");
+    Canvas canvas = {map->job, NULL, map->out, 1.0 / UNITS};
+    if (goal) canvas_badge(&canvas, streets_rounded(streets_project(map, *goal)), 'G');
+    if (start) canvas_badge(&canvas, streets_rounded(streets_project(map, *start)), 'S');
+    sqlite3_str_appendall(map->out, "</g>\n</svg>\n");
+}
