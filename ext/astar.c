@@ -5,6 +5,7 @@
  * So stored views and triggers may use them while trusted_schema is on. */
 #include "api/cells.h"
 #include "api/functions.h"
+#include "api/geometry/edges.h"
 #include "api/question.h"
 #include "base/compiler.h"
 #include "search/sweep/sweep.h"
@@ -12,9 +13,9 @@
 SQLITE_EXTENSION_INIT1
 
 ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
-    static const TableFunction *const tables[] = {&search_function, &cache_function,
-                                                  &options_function, &cells_function,
-                                                  &floor_cells_function};
+    static const TableFunction *const tables[] = {&search_function,      &cache_function,
+                                                  &options_function,     &cells_function,
+                                                  &floor_cells_function, &graph_edges_function};
     static const ScalarFunction *const scalars[] = {&track_function,  &untrack_function,
                                                     &index_function,  &unindex_function,
                                                     &config_function, &version_function};

@@ -30,6 +30,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *bytes, size_t size) {
         fuzz_index(input);
     else if (strcmp(target, "routes") == 0)
         fuzz_routes(input);
+    else if (strcmp(target, "lines") == 0)
+        fuzz_lines(lasting, input);
     else if (strcmp(target, "values") == 0)
         fuzz_values(lasting, input);
     else if (strcmp(target, "results") == 0)

@@ -29,6 +29,7 @@ void fuzz_arguments(Input input);
 void fuzz_index(Input input);
 void fuzz_options(Input input);
 void fuzz_routes(Input input);
+void fuzz_lines(sqlite3 *db, Input input);
 void fuzz_values(sqlite3 *db, Input input);
 void fuzz_results(sqlite3 *db, Input input);
 void fuzz_reader(sqlite3 *db, const char *format, Input input);

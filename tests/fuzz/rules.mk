@@ -1,7 +1,7 @@
 # make fuzz       a short, seeded run of each target, or of those in ONLY
 #                 FUZZ_SECONDS=600 runs each for that long, from the inputs of earlier such runs
 
-FUZZ_TARGETS := arguments options routes index values text csv movingai asc tmx tmj tsx tsj ldtk \
+FUZZ_TARGETS := arguments options routes index values lines text csv movingai asc tmx tmj tsx tsj ldtk \
 	files png pgm tif results
 SANITIZER_PACKAGES := clang libclang-rt-dev llvm
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all

@@ -3,6 +3,7 @@
 set here [file dirname [info script]]
 source $here/../support/tilemap.tcl
 source $here/../support/images.tcl
+source $here/../support/lines.tcl
 expr {srand(1)}
 
 set SMALL {{1 0 2} {3 2147483652 0}}
@@ -52,6 +53,11 @@ proc seeds {target} {
     switch $target {
         text {list "#.#\n..\n" "\xef\xbb\xbf\xc3\xa9\xe2\x96\x88\r\n\xf0\x9f\x8c\xb2\r"}
         csv {list "1,2.5\n,-3e2\n" "\"a\"\"b\";#\r\n\"1\";\r\n" "x\ty\n1\t2\n"}
+        lines {
+            set line {{0 0} {3 0} {3 4} {0 0} {9 4}}
+            list [wkb $line] [wkb {{1 2 3} {4 5 6}} big 1002] [geojson $line] \
+                [geopackage_blob [wkb_multi [list [wkb $line] [wkb {{3 0} {179.5 80}} big]]] 4326]
+        }
         movingai {list [movingai {{. @ T} {G S W}}]}
         asc {
             list [asc $::SMALL] [asc {{1.5 -1} {nan 2e3}} "NODATA_value -1\n"] \
