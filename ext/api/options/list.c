@@ -20,6 +20,7 @@ static void option_list_functions(sqlite3_str *out, const Twin *twins, Uses uses
     option_list_function(out, uses & USE_TRACK, "astar_track");
     option_list_function(out, uses & USE_INDEX, "astar_index");
     option_list_function(out, uses & USE_CELLS, "astar_cells, astar3d_cells");
+    option_list_function(out, uses & ON_GRAPHS(USE_EDGES), "astar_graph_edges");
     option_list_function(out, uses & USE_AGGREGATE, "astar_array, astar3d_array");
 }
 
