@@ -174,12 +174,12 @@ static void count_seen(Caster *caster, const ViewTile *tile) {
     Mask seen = tile->open;
     for (int y = 0; y < TILE_SIDE; y++) {
         uint32_t walls =
-            tile->beside.rows[y] & cells->present.rows[y] & ~(uint32_t)cells->open.rows[y];
+            tile->beside.rows[y] & cells->present.rows[y] & ~(uint32_t)tile->prices->stand.rows[y];
         int reach = walls ? reach_at(caster, 1, abs(tile->y + y)) : -1;
         int first = max_int(-reach - tile->x, 0), last = min_int(reach - tile->x, TILE_SIDE - 1);
         if (first <= last) seen.rows[y] |= (uint16_t)(walls & ((2U << last) - (1U << first)));
     }
-    tally_add(caster->job, caster->view->tally, &caster->metric->world->grid, tile->number, seen);
+    tally_add(caster->job, caster->view->tally, tile->number, tile->prices, seen);
 }
 
 static void look_from(Caster *caster, Place viewer) {

@@ -32,6 +32,7 @@ static void stencil_shade(Stencil *shadow, int reach, int a, int b, bool grazes)
 
 /* A tile that meets the window, with its corner's position there. */
 typedef struct {
+    const Prices *prices;
     uint32_t number;
     int x, y;
 } StencilTile;
@@ -50,12 +51,14 @@ static int stencil_read(const Stencils *stencils, Point viewer, Stencil *open, S
             uint32_t number = grid_beside(view->job, grid, grid_tile(grid, centre),
                                           (x - reach + place_x(centre)) / TILE_SIDE,
                                           (y - reach + place_y(centre)) / TILE_SIDE);
-            if (!number || !grid_read(view->job, grid, number)) continue;
-            const Tile *tile = grid->tiles.items[number];
-            tiles[count++] = (StencilTile){number, x, y};
+            const Prices *prices =
+                number ? metric_prices(view->job, view->metric, number, OUT) : NULL;
+            if (!prices) continue;
+            const Tile *tile = prices->tile;
+            tiles[count++] = (StencilTile){prices, number, x, y};
             for (int row = max_int(-y, 0); row < min_int(TILE_SIDE, 2 * reach + 1 - y); row++) {
                 open->rows[y + row] |=
-                    (uint32_t)((uint64_t)tile->open.rows[row] << (x + TILE_SIDE) >> TILE_SIDE);
+                    (uint32_t)((uint64_t)prices->stand.rows[row] << (x + TILE_SIDE) >> TILE_SIDE);
                 present->rows[y + row] |=
                     (uint32_t)((uint64_t)tile->present.rows[row] << (x + TILE_SIDE) >> TILE_SIDE);
             }
@@ -94,7 +97,7 @@ static void stencil_look(const Stencils *stencils, Place viewer) {
         for (int row = max_int(-tile->y, 0); row < min_int(TILE_SIDE, side - tile->y); row++)
             cells.rows[row] = (uint16_t)((uint64_t)seen.rows[tile->y + row] << TILE_SIDE >>
                                          (tile->x + TILE_SIDE));
-        if (!tally_add(view->job, view->tally, grid, tile->number, cells)) return;
+        if (!tally_add(view->job, view->tally, tile->number, tile->prices, cells)) return;
     }
 }
 

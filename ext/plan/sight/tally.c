@@ -5,26 +5,26 @@
 #include <stdlib.h>
 #include <string.h>
 
-static TallyTile *tally_tile(Job *job, Tally *tally, const Grid *grid, uint32_t number) {
+static TallyTile *tally_tile(Job *job, Tally *tally, uint32_t number, const Prices *prices) {
     uint32_t *index = slots_at(job, &tally->indexes, number);
     if (index && *index) return tally->tiles.items[*index - 1];
     if (!index || !VEC_RESERVE(job, &tally->tiles, 1)) return NULL;
     size_t digits = (size_t)(64 - __builtin_clzll(tally->viewers));
     TallyTile *added = mem_alloc(job, 1, sizeof *added + digits * sizeof(Mask));
     if (!added) return NULL;
-    const Tile *tile = grid->tiles.items[number];
+    const Tile *tile = prices->tile;
     *added = (TallyTile){.corner = tile->corner};
     for (int y = 0; y < TILE_SIDE; y++)
-        added->walls.rows[y] = tile->present.rows[y] & (uint16_t)~tile->open.rows[y];
+        added->walls.rows[y] = tile->present.rows[y] & (uint16_t)~prices->stand.rows[y];
     tally->tiles.items[tally->tiles.count++] = added;
     *index = (uint32_t)tally->tiles.count;
     return added;
 }
 
-bool tally_add(Job *job, Tally *tally, const Grid *grid, uint32_t tile, Mask cells) {
+bool tally_add(Job *job, Tally *tally, uint32_t number, const Prices *prices, Mask cells) {
     static const Mask none;
     if (memcmp(&cells, &none, sizeof cells) == 0) return true;
-    TallyTile *sums = tally_tile(job, tally, grid, tile);
+    TallyTile *sums = tally_tile(job, tally, number, prices);
     if (!sums) return false;
     for (int y = 0; y < TILE_SIDE; y++)
         sums->seen.rows[y] |= cells.rows[y];

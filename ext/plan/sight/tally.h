@@ -3,7 +3,7 @@
 #define PLAN_SIGHT_TALLY_H
 
 #include "base/slots.h"
-#include "world/grid.h"
+#include "metric/prices.h"
 
 /* The counts are bit-sliced: `digits[k]` has bit k of each cell's. So adding a viewer to a whole
  * tile takes a few operations on masks. */
@@ -14,15 +14,15 @@ typedef struct {
     Mask digits[];
 } TallyTile;
 
-/* Start with zeros, and set `viewers`. It does not need the grid afterwards. */
+/* Start with zeros, and set `viewers`. It does not need the map afterwards. */
 typedef struct {
     size_t viewers;         /* no count will be higher */
     VEC(TallyTile *) tiles; /* those in which something is seen */
     Slots indexes;          /* by a tile's number: its index in `tiles`, from 1 */
 } Tally;
 
-/* Adds 1 to each of some cells of a tile. */
-bool tally_add(Job *job, Tally *tally, const Grid *grid, uint32_t tile, Mask cells);
+/* Adds 1 to each of some cells of a tile. Its walls are the cells where a mover cannot stand. */
+bool tally_add(Job *job, Tally *tally, uint32_t number, const Prices *prices, Mask cells);
 
 /* Puts the tiles in point_order. Nothing can be added afterwards. */
 void tally_sort(Tally *tally);
