@@ -30,7 +30,7 @@ static Tile *grid_push_tile(Job *job, Grid *grid, Point corner) {
     if (grid->tiles.count == MAX_PLACES / TILE_CELLS) {
         job_record(job, SQLITE_ERROR,
                    "the map spans more than %d cells; read a part of it with the option "
-                   "\"where\" or \"min_cost\"",
+                   "\"window\", \"where\" or \"min_cost\"",
                    MAX_PLACES);
         return NULL;
     }

@@ -1,5 +1,6 @@
 #include "store/blocks/block.h"
 
+#include "host/sql.h"
 #include "store/blocks/json.h"
 
 #include <math.h>
@@ -173,6 +174,39 @@ static bool blob_is_text(const Value *blob) {
     return true;
 }
 
+/* Whether a blob is one JSONB array, and not text that happens to begin like one. */
+static bool blob_is_jsonb(const Value *blob) {
+    const uint8_t *bytes = (const uint8_t *)blob->bytes;
+    if (blob->size == 0 || (bytes[0] & 0xf) != 0xb) return false;
+    size_t header = bytes[0] < 0xc0 ? 1 : 1 + (1U << ((bytes[0] >> 4) - 12));
+    uint64_t size = header == 1 ? bytes[0] >> 4 : 0;
+    for (size_t i = 1; i < header && i < blob->size; i++)
+        size = size << 8 | bytes[i];
+    return header + size == blob->size && (bytes[0] >= 0x80 || !blob_is_text(blob));
+}
+
+static bool block_read_json(Job *job, Block *block, const Value *text, const BlockFormat *format) {
+    JsonCells cells = {0};
+    if (json_cells_parse(job, text, &cells)) block_take_json(job, block, &cells, format);
+    json_cells_free(&cells);
+    return job_ok(job);
+}
+
+static bool block_read_jsonb(Job *job, Block *block, const Value *blob, const BlockFormat *format) {
+    sqlite3_stmt *query = sql_prepare(job, "SELECT json(?)");
+    Value text;
+    if (value_bind(job, query, 1, blob) && sql_row(job, query) &&
+        value_peek(job, sqlite3_column_value(query, 0), &text)) {
+        block_read_json(job, block, &text, format);
+    } else if (job->code == SQLITE_ERROR) {
+        job_clear_error(job);
+        job_record(job, SQLITE_ERROR,
+                   " is JSONB that is damaged, or needs SQLite 3.45 or later; store it as text");
+    }
+    sqlite3_finalize(query);
+    return job_ok(job);
+}
+
 static bool block_read(Job *job, Block *block, Value value, const BlockFormat *format) {
     if (value.type == SQLITE_NULL || (value.type == SQLITE_TEXT && value.size == 0)) return true;
     if (value.type != SQLITE_TEXT && value.type != SQLITE_BLOB) {
@@ -181,21 +215,20 @@ static bool block_read(Job *job, Block *block, Value value, const BlockFormat *f
     }
     if (format->raw) return block_read_raw(job, block, &value, format);
     if (npy_has_magic(value.bytes, value.size)) return block_read_npy(job, block, &value);
+    if (value.type == SQLITE_BLOB && blob_is_jsonb(&value))
+        return block_read_jsonb(job, block, &value, format);
     if (value.type == SQLITE_BLOB && !blob_is_text(&value)) {
         return job_fail(job, " is a blob that is neither a .npy array nor UTF-8 text. For raw "
                              "bytes, pass their layout, as in {\"blocks\":{\"size\":[32,32],"
-                             "\"type\":\"u1\"}}; for JSONB, convert it with json()");
+                             "\"type\":\"u1\"}}");
     }
     value.type = SQLITE_TEXT;
     if (value.size >= 3 && memcmp(value.bytes, "\xef\xbb\xbf", 3) == 0) {
         value.bytes += 3;
         value.size -= 3;
     }
-    if (!json_cells_begin(&value)) return block_read_text(job, block, &value);
-    JsonCells cells = {0};
-    if (json_cells_parse(job, &value, &cells)) block_take_json(job, block, &cells, format);
-    json_cells_free(&cells);
-    return job_ok(job);
+    return json_cells_begin(&value) ? block_read_json(job, block, &value, format)
+                                    : block_read_text(job, block, &value);
 }
 
 /* Folds a flat array into the lines of a sized block; also one line of text that fills it. */
@@ -205,8 +238,10 @@ static bool block_fold(Job *job, Block *block, const BlockFormat *format) {
     int64_t count = flat.box.high.x + 1;
     if (block->characters && (double)count != format_cells(format)) return true;
     if ((double)count > format_cells(format)) {
-        return job_fail(job, " has %lld cells, but the \"size\" in the option \"blocks\" holds "
-                             "%.0f; correct one of them", (long long)count, format_cells(format));
+        return job_fail(job,
+                        " has %lld cells, but the \"size\" in the option \"blocks\" holds "
+                        "%.0f; correct one of them",
+                        (long long)count, format_cells(format));
     }
     Point size = format_stored_size(format);
     block->pieces.count = 0;
@@ -287,7 +322,8 @@ static Value block_wide_integer(NpyType type, const uint8_t *element) {
 
 Value block_value(const Block *block, size_t offset) {
     if (!block->data || block->characters) {
-        Value value = block->data ? (Value){SQLITE_TEXT, .bytes = (const char *)block->data + offset, .size = 1}
+        Value value = block->data ? (Value){SQLITE_TEXT,
+                                            .bytes = (const char *)block->data + offset, .size = 1}
                                   : values_get(&block->values, offset);
         if (value.type == SQLITE_TEXT) text_read_number(&value);
         return value;

@@ -20,9 +20,12 @@ static bool block_check_shape(Job *job, const ReadOptions *reading, const Block 
     return true;
 }
 
-static bool block_refuse_floors(Job *job, const Block *block, const char *remedy) {
-    return job_fail(job, " has 3 dimensions, with %lld floors; call the twin that begins with "
-                         "astar3d%s", (long long)block->shape.z, remedy);
+static bool block_refuse_floors(Loader *loader, const Block *block, const char *remedy) {
+    loader->met_repeat = true;
+    return job_fail(loader->scan.job,
+                    " has 3 dimensions, with %lld floors; call the twin that begins with "
+                    "astar3d%s",
+                    (long long)block->shape.z, remedy);
 }
 
 /* The value's axis that each of the map's is, under the option "columns". */
@@ -33,10 +36,12 @@ static bool value_axis_order(const Loader *loader, int order[MAX_AXES]) {
     order[2] = axes->z ? (int)(axes->z - value_columns) : 0 + 1 + 2 - order[0] - order[1];
     bool sound = order[0] < MAX_AXES && order[1] < MAX_AXES && order[2] < MAX_AXES;
     for (int i = (int)loader->reading->kind; i < loader->scan.column_count; i++)
-        sound &= !loader->scan.columns[i] || loader->scan.columns[i] == &value_columns[VALUE_COLUMN];
-    return sound || job_fail(loader->scan.job,
-                             "in option \"columns\", a map that is a value has x, y and z for its "
-                             "coordinates, and \"value\" for its cost and height; correct the option");
+        sound &=
+            !loader->scan.columns[i] || loader->scan.columns[i] == &value_columns[VALUE_COLUMN];
+    return sound ||
+           job_fail(loader->scan.job,
+                    "in option \"columns\", a map that is a value has x, y and z for its "
+                    "coordinates, and \"value\" for its cost and height; correct the option");
 }
 
 /* The option "where" can choose one floor, which becomes floor 0. */
@@ -46,11 +51,14 @@ static bool value_choose_floor(Loader *loader, Block *block, const Column *floor
     const Json *where = reading->where;
     if (!where || where->count == 0) {
         return reading->kind == KIND_FLOORS || block->shape.z <= 1 ||
-               block_refuse_floors(job, block, ", or choose one, as with {\"where\":{\"z\":0}}");
+               block_refuse_floors(loader, block, ", or choose one, as with {\"where\":{\"z\":0}}");
     }
-    if (where->count > 1 || !where_fixes(&value_source, where, floors) || !where[1].value.is_integer) {
-        return job_fail(job, " is a value, of which the option \"where\" can only choose a floor, as "
-                             "in {\"where\":{\"%s\":0}}; for a part of it, use \"window\"", floors->name);
+    if (where->count > 1 || !where_fixes(&value_source, where, floors) ||
+        !where[1].value.is_integer) {
+        return job_fail(job,
+                        " is a value, of which the option \"where\" can only choose a floor, as "
+                        "in {\"where\":{\"%s\":0}}; for a part of it, use \"window\"",
+                        floors->name);
     }
     int64_t floor = where[1].value.integer;
     if (floor < 0) block->pieces.count = 0;
@@ -73,10 +81,12 @@ bool block_of_value(Loader *loader, const Value *value, Block *block, Box *clip)
         return job_fail(job, "option \"spacing\" does not go with a map that is a value, whose "
                              "coordinates count cells; for real lengths use \"cell_size\"");
     }
-    if (block_decode(job, value, &reading->format, block) && block_check_shape(job, reading, block) &&
-        block->rank == 1 && !block->characters && !reading->blocks && block->pieces.count > 0) {
-        job_record(job, SQLITE_ERROR, " is a flat array; nest its rows, or give its width and "
-                                      "height, as in {\"blocks\":{\"size\":[32,32]}}");
+    if (block_decode(job, value, &reading->format, block) &&
+        block_check_shape(job, reading, block) && block->rank == 1 && !block->characters &&
+        !reading->blocks && block->pieces.count > 0) {
+        job_record(job, SQLITE_ERROR,
+                   " is a flat array; nest its rows, or give its width and "
+                   "height, as in {\"blocks\":{\"size\":[32,32]}}");
     }
     block_permute(block, order);
     return (job_ok(job) && value_choose_floor(loader, block, &value_columns[order[2]], clip)) ||
@@ -122,21 +132,26 @@ PointResult block_row_origin(Loader *loader, sqlite3_value **row, Point *origin)
     }
     *origin = (Point){at[0], at[1], at[2]};
     if (sound || blanks == columns) return sound ? POINT_READ : POINT_BLANK;
-    job_record(job, SQLITE_ERROR, " cannot be placed: its coordinates, and those of its cells, must "
-                                  "be whole numbers of 64 bits; correct or delete the row");
+    job_record(job, SQLITE_ERROR,
+               " cannot be placed: its coordinates, and those of its cells, must "
+               "be whole numbers of 64 bits; correct or delete the row");
     block_row_blame(loader, row);
     return POINT_FAILED;
 }
 
-bool block_of_row(Loader *loader, sqlite3_value **row, const Value *value, Point origin, Block *block) {
+bool block_of_row(Loader *loader, sqlite3_value **row, const Value *value, Point origin,
+                  Block *block) {
     Job *job = loader->scan.job;
     const ReadOptions *reading = loader->reading;
-    if (block_decode(job, value, &reading->format, block) && block_check_shape(job, reading, block) &&
-        (reading->kind == KIND_FLOORS || block->shape.z <= 1 || block_refuse_floors(job, block, "")) &&
+    if (block_decode(job, value, &reading->format, block) &&
+        block_check_shape(job, reading, block) &&
+        (reading->kind == KIND_FLOORS || block->shape.z <= 1 ||
+         block_refuse_floors(loader, block, ", or to astar_index pass \"moves\":6")) &&
         !block_move(block, origin))
         job_record(job, SQLITE_ERROR, " has cells past the range of 64 bits; move it");
     if (loader->largest_block)
-        *loader->largest_block = box_union(box_of(*loader->largest_block), box_of(block->shape)).high;
+        *loader->largest_block =
+            box_union(box_of(*loader->largest_block), box_of(block->shape)).high;
     return job_ok(job) || block_row_blame(loader, row);
 }
 
@@ -151,7 +166,8 @@ bool block_row_put(Scan *scan, sqlite3_value **row) {
     Box reach = reading->format.rank
                     ? box_intersection(box_from(origin, reading->format.size), loader->clip)
                     : box_intersection((Box){origin, EVERYWHERE.high}, reading->bounds);
-    if (box_is_empty(reach)) return true;
+    if (box_is_empty(reach) || (!reading->format.rank && !box_has(loader->rows, origin)))
+        return true;
 
     /* With one cost for all, the block of heights says which cells there are. */
     enum { COSTS, HEIGHTS };
@@ -177,10 +193,13 @@ static int64_t coordinate_times(int64_t coordinate, int64_t size) {
 }
 
 Box block_row_box(const ReadOptions *reading, Point coordinates, Point largest) {
-    if (!reading->format.rank) return box_union(box_of(coordinates), box_from(coordinates, largest));
+    if (!reading->format.rank)
+        return box_union(box_of(coordinates), box_from(coordinates, largest));
     Point size = reading->format.size;
-    return box_from((Point){coordinate_times(coordinates.x, size.x), coordinate_times(coordinates.y, size.y),
-                            coordinate_times(coordinates.z, size.z)}, size);
+    return box_from((Point){coordinate_times(coordinates.x, size.x),
+                            coordinate_times(coordinates.y, size.y),
+                            coordinate_times(coordinates.z, size.z)},
+                    size);
 }
 
 bool block_rows_read(Loader *loader, uint64_t map, Grid *grid, Box box) {

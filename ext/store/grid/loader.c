@@ -15,17 +15,18 @@ bool loader_refuse_repeat(Loader *loader, Point point) {
     const Axes *axes = &loader->axes;
     bool blocks = loader->reading->blocks;
     loader->met_repeat = true;
-    return job_fail(loader->scan.job,
-                    "%s has more than one %s %s, so the cell is repeated. If the table holds "
-                    "several maps or layers, choose one with the option \"where\", as in "
-                    "{\"where\":{\"level\":1}}%s",
-                    source->name, blocks ? "block with a cell" : "row", loader_shown(loader, point).text,
-                    !axes->z && source_column(source, "z")
-                        ? "; if z is the floor, call the twin that begins with astar3d"
-                    : blocks && (!axes->x || !axes->y) ? "; if it has coordinates, name them in \"columns\""
-                    : blocks && !loader->reading->format.rank
-                        ? "; if its coordinates count blocks, give their \"size\" in \"blocks\""
-                        : "");
+    return job_fail(
+        loader->scan.job,
+        "%s has more than one %s %s, so the cell is repeated. If the table holds "
+        "several maps or layers, choose one with the option \"where\", as in "
+        "{\"where\":{\"level\":1}}%s",
+        source->name, blocks ? "block with a cell" : "row", loader_shown(loader, point).text,
+        !axes->z && source_column(source, "z")
+            ? "; if z is the floor, call the twin that begins with astar3d"
+        : blocks && (!axes->x || !axes->y) ? "; if it has coordinates, name them in \"columns\""
+        : blocks && !loader->reading->format.rank
+            ? "; if its coordinates count blocks, give their \"size\" in \"blocks\""
+            : "");
 }
 
 bool loader_refuse_cost(const Loader *loader, const Value *value, double cost, Point point) {
@@ -43,7 +44,8 @@ static bool value_looks_like_block(const Value *value) {
         return value->type == SQLITE_BLOB;
     Value text = value_trimmed(*value);
     return memchr(text.bytes, '\n', text.size) || memchr(text.bytes, '\r', text.size) ||
-           (text.size > 1 && text.bytes[0] == '[' && (text.bytes[1] == '[' || text.bytes[1] == '"'));
+           (text.size > 1 && text.bytes[0] == '[' &&
+            (text.bytes[1] == '[' || text.bytes[1] == '"'));
 }
 
 static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
@@ -59,7 +61,8 @@ static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
     }
     cell->cost = costs_price(reading->wall_list, loader->costs,
                              reading->every_cost ? &reading->every_cost->value : &value);
-    return cell->cost >= loader->least || loader_refuse_cost(loader, &value, cell->cost, cell->point);
+    return cell->cost >= loader->least ||
+           loader_refuse_cost(loader, &value, cell->cost, cell->point);
 }
 
 /* The fast path: whether the column holds a positive number that is allowed, or NULL. */
@@ -108,7 +111,8 @@ static PointResult loader_locate_slowly(Loader *loader, sqlite3_value **stored, 
     *point = (Point){values[0].integer, values[1].integer, loader->axes.z ? values[2].integer : 0};
     if (loader->codec->plain) return POINT_READ;
     for (int axis = 0; axis < KIND_PLANE; axis++) {
-        if (!lattice_spans(loader->reading->spacings[axis], loader->reading->span[axis], values[axis].real))
+        if (!lattice_spans(loader->reading->spacings[axis], loader->reading->span[axis],
+                           values[axis].real))
             return POINT_BLANK;
     }
     return loader_fit(loader, values, 0, &point->x) && loader_fit(loader, values, 1, &point->y) &&
@@ -132,7 +136,8 @@ ALWAYS_INLINE PointResult loader_locate(Loader *loader, sqlite3_value **stored, 
 ALWAYS_INLINE PointResult loader_read_row(Loader *loader, sqlite3_value **values, Edit *cell) {
     PointResult result = loader_locate(loader, values, &cell->point);
     if (result != POINT_READ) return result;
-    if (loader->reading->window && !box_has(loader->reading->bounds, cell->point)) return POINT_BLANK;
+    if (loader->reading->window && !box_has(loader->reading->bounds, cell->point))
+        return POINT_BLANK;
     values += loader->reading->kind;
     cell->height = 0;
     if (!(loader->plain_costs && loader_takes_cost(loader, values[0], &cell->cost)) &&
@@ -140,8 +145,10 @@ ALWAYS_INLINE PointResult loader_read_row(Loader *loader, sqlite3_value **values
         return POINT_FAILED;
     if (!loader->reading->heights || !cost_is_open(cell->cost)) return POINT_READ;
     Value height;
-    return value_read(loader->scan.job, values[1], &height) && loader_take_height(loader, &height, cell)
-               ? POINT_READ : POINT_FAILED;
+    return value_read(loader->scan.job, values[1], &height) &&
+                   loader_take_height(loader, &height, cell)
+               ? POINT_READ
+               : POINT_FAILED;
 }
 
 ALWAYS_INLINE bool loader_put(Loader *loader, Point point, double cost, double height) {
@@ -197,8 +204,9 @@ static const Column *loader_cost_column(const Loader *loader) {
                    "option \"blocks\" needs the column that holds them; in \"columns\", name it as "
                    "the \"cost\" or the \"height\". For one cost, add {\"costs\":{\"*\":1}}");
     }
-    return reading->every_cost ? NULL
-                               : read_options_column(loader->scan.job, reading, source, ROLE_COST, !is_value);
+    return reading->every_cost
+               ? NULL
+               : read_options_column(loader->scan.job, reading, source, ROLE_COST, !is_value);
 }
 
 bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
@@ -211,8 +219,9 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
     /* Only now is it known whether astar_index has floors. */
     if (reading->missing && !read_options_bound_every_axis(reading)) {
-        return job_fail(job, "option \"missing\" needs a \"window\" on every axis, as in "
-                             "{\"window\":{\"x\":[0,99],\"y\":[0,99]%s}}",
+        return job_fail(job,
+                        "option \"missing\" needs a \"window\" on every axis, as in "
+                        "{\"window\":{\"x\":[0,99],\"y\":[0,99]%s}}",
                         reading->kind == KIND_FLOORS ? ",\"z\":[0,3]" : "");
     }
     loader->plain_costs = !reading->wall_list && !costs && !reading->every_cost;
@@ -242,8 +251,10 @@ Box loader_rows_meeting(const Loader *loader, Box cells, const Point *largest) {
     Point low = cells.low;
     Point high = cells.high;
     if (format->rank) {
-        return (Box){{floor_divide(low.x, size.x), floor_divide(low.y, size.y), floor_divide(low.z, size.z)},
-                     {floor_divide(high.x, size.x), floor_divide(high.y, size.y), floor_divide(high.z, size.z)}};
+        return (Box){
+            {floor_divide(low.x, size.x), floor_divide(low.y, size.y), floor_divide(low.z, size.z)},
+            {floor_divide(high.x, size.x), floor_divide(high.y, size.y),
+             floor_divide(high.z, size.z)}};
     }
     if (!loader->reading->blocks) return cells;
     return (Box){largest ? box_grown(cells, *largest).low : EVERYWHERE.low, high};
@@ -253,6 +264,7 @@ bool loader_scan_box(Loader *loader, Box rows) {
     const ReadOptions *reading = loader->reading;
     Job *job = loader->scan.job;
     sqlite3_str *sql = sqlite3_str_new(NULL);
+    loader->rows = rows;
     sqlite3_str_appendall(sql, "1");
     for (int axis = 0; axis < (int)reading->kind && loader->scan.source->ordinary; axis++) {
         /* Text would compare as text. */
@@ -278,12 +290,15 @@ bool loader_scan_box(Loader *loader, Box rows) {
 bool loader_scan_all(Loader *loader) {
     const ReadOptions *reading = loader->reading;
     loader->clip = reading->bounds;
-    return reading->window ? loader_scan_box(loader, loader_rows_meeting(loader, loader->clip, NULL))
-                           : scan_all(&loader->scan, reading->where);
+    loader->rows = EVERYWHERE;
+    return reading->window
+               ? loader_scan_box(loader, loader_rows_meeting(loader, loader->clip, NULL))
+               : scan_all(&loader->scan, reading->where);
 }
 
 bool loader_finish(Loader *loader, Grid *grid) {
-    if (!window_fill(loader->scan.job, loader->reading, loader->codec, grid, EVERYWHERE)) return false;
+    if (!window_fill(loader->scan.job, loader->reading, loader->codec, grid, EVERYWHERE))
+        return false;
     grid_finish(grid);
     return true;
 }

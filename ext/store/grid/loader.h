@@ -20,7 +20,7 @@ typedef struct {
     double least;     /* the option "min_cost", or 0 */
     bool plain_costs; /* no option prices the cost column */
     bool plain_rows;  /* and a row is just a cell's own x and y, and its cost */
-    bool met_repeat;  /* it failed because two rows are one cell */
+    bool met_repeat;  /* it failed because a cell came twice, perhaps on several floors */
     Grid *grid;
     sqlite3_stmt *tile_query;
     Edit *edit;
@@ -29,6 +29,7 @@ typedef struct {
 
     /* For blocks; see store/blocks/rows.h. */
     bool (*put_row)(Scan *scan, sqlite3_value **values); /* a row's cells, into `grid` */
+    Box rows;             /* the coordinates of the rows that a scan wants */
     Box clip;             /* only these are put */
     Point *largest_block; /* NULL, or raised to the shape of each block that is read */
     struct PriceMemo *memo;
