@@ -21,6 +21,8 @@ proc world {side} {
         CREATE TABLE beat AS SELECT x, y FROM cells WHERE x IN (7, 9) AND y < 9;
         CREATE TABLE portals AS SELECT 0 AS x, 1 AS y, 8 AS to_x, 8 AS to_y, 1 AS cost;
         CREATE TABLE fences AS SELECT x, y, x + 1 AS to_x, y AS to_y FROM cells WHERE x = 7 AND y > 6;
+        CREATE TABLE chunks(x INTEGER, y INTEGER, cost, height, PRIMARY KEY (x, y));
+        INSERT INTO chunks VALUES (0, 0, '[1,2,1,1]', '[0,1,2,3]'), (1, 0, '[1,1,1,1]', '[0,0,0,0]');
         CREATE VIEW metres AS SELECT x * 30 + 15 + y % 2 / 10.0 AS x, y * 30 AS y, cost FROM cells;
         CREATE VIEW tower AS SELECT x, y / 2 AS y, y % 2 AS z, cost FROM cells WHERE y < 8;
         CREATE VIEW rough AS SELECT x, y, 1 + (x * y * 7 + x + y * y) % 11 AS cost FROM cells;
@@ -70,6 +72,27 @@ set CALLS {
     fleet {SELECT * FROM astar_fleet('cells', '[[5,0,7,0],[7,0,5,0],[5,1,7,1]]', '{"moves":8}')}
     {fleet with a horizon} {SELECT * FROM astar_fleet('cells', '[[0,9,9,9],[1,9,0,8]]', '{"horizon":3}')}
     cut {SELECT * FROM astar_cut('cells', '[[0,9],[5,9]]', 'spots')}
+    {fleet that snaps and leaves} {SELECT * FROM astar_fleet('cells', '[[6,5,9,9],[6,5,9,9],[5,5,9,8]]',
+        '{"snap":2,"on_arrival":"leave"}')}
+    {a table with its own filter} {SELECT * FROM astar_nearest('cells', 0,0, '{"table":"spots","where":{"y":1}}')}
+    degrees {SELECT astar_cost('cells', 0,0, 9,9, '{"moves":8,"cell_size":{"degrees":[0.5,0.5],"latitude":80}}')}
+    {JSON as a map} {SELECT astar_cost('[[1,2.5,null],["3",1,300]]', 0,0, 2,1)}
+    {text as a map} {SELECT * FROM astar_cells('["ab","c"]'), astar(char(10, 46, 233, 10, 46, 46), 0,0, 1,1,
+        '{"costs":{"*":2}}')}
+    {an array as a map} {SELECT astar_cost(astar_array(x, y, cost, '{"type":"f4"}'), 0,9, 9,9) FROM cells}
+    blocks {SELECT astar_cost('chunks', 0,0, 3,1, '{"blocks":{"size":2},"climb":1}'),
+        astar_cost('chunks', 0,0, 3,1, '{"blocks":{"size":2},"min_cost":1}')}
+    missing {SELECT astar_cost('cells', 0,0, 9,9, '{"window":{"x":[-2,20],"y":[0,9]},"missing":1.5}')}
+    {arrays out} {SELECT hex(astar_field_array('cells', '[[0,0]]', '{"reverse":true,"window":{"x":[0,3],"y":[0,1]}}')),
+        length(astar_range_array('cells', 0,0, 9, '{"select":"prev_x","type":"i2","fill":-1}')),
+        length(astar_regions_array('cells', '{"moves":8,"cut_corners":2}')),
+        hex(astar_matrix_array('cells', '[[0,0]]', 'spots'))}
+    sight {SELECT count(*), sum(seen_by), length(astar_visible_array('cells', 'beat', 5))
+        FROM astar_visible('cells', '[[0,0],[9,9]]', NULL, '{"crossings":"fences"}')}
+    keys {SELECT * FROM astar('cells', 0,0, 9,9, '{"moves":"any","rows":"cells","holding":["a"],
+        "doors":[[5,5,"a"],[9,8,"b"],[8,9,"b"],[8,8,"b"]],"keys":[[0,9,"b"]]}')}
+    {a range with keys} {SELECT count(*), sum(total_cost) FROM astar_range('cells', 0,0, 60,
+        '{"turn_cost":1,"size":[2,1],"doors":[[3,0,1]],"keys":[[0,3,1]]}')}
     {text drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"explored":true}')}
     {SVG drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"format":"svg","animate":true}')}
     graph {SELECT *, json_extract(stats, '$.status')

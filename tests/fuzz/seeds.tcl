@@ -122,6 +122,12 @@ proc seeds {target} {
                 {{"moves":"any","cell_size":[10,30],"walls":[{"below":0},{"above":2}]}} \
                 {{"moves":"staggered-odd-r","slope_cost":[[-2,1],[0,0],[3,9]],"spacing":[1,1]}} \
                 {{"moves":26,"slope_cost":"tobler","cell_size":[1,2,3]}} {{"goal_cost":true}} \
+                {{"doors":[[2,0,"a"],[2,1,7]],"keys":[[0,3,"a"]],"holding":[7],"rows":"corners"}} \
+                {{"window":{"x":[-1,7],"y":[0,4]},"missing":2,"size":[2,1]}} \
+                {{"blocks":{"size":1},"columns":{"cost":"kind"},"costs":{"*":1}}} \
+                {{"select":"next_x","type":"i2","fill":-1,"reverse":true}} \
+                {{"cell_size":{"degrees":[1,-2],"latitude":70}}} {{"on_arrival":"leave"}} \
+                {{"nodes":"places","degrees":false}} {{"overlap":1}} \
                 {{"order":"given","finish":"start"}} {{"horizon":3,"effort":0.1}} \
                 {{"algorithm":"astar","weight":1.5,"nodes":"places","stats":true}} \
                 {{"estimate":"SELECT 5 - :state","goal_sql":"SELECT :state = 4"}} \

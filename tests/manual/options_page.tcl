@@ -33,9 +33,10 @@ proc takers {applies_to} {
     set others [without $::SEARCHERS $names]
     set words [code_list $names]
     if {[llength $others] + 3 < [llength $names]} {
-        set words [join [list "every function that searches a map" \
-            {*}[lmap extra [without $names $::SEARCHERS] {string cat "and `$extra`"}]] ", "]
-        if {[llength $others]} {append words ", but not [code_list $others]"}
+        set words "every function that searches a map"
+        if {[llength $others]} {append words " but [code_list $others]"}
+        set extras [without $names $::SEARCHERS]
+        if {[llength $extras]} {append words ", and for [code_list $extras]"}
     }
     set on_graphs [string match *astar_graph* $applies_to]
     if {$on_graphs != [string match *astar3d* $applies_to]} {
