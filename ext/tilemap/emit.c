@@ -60,20 +60,3 @@ void emit_points(sqlite3_str *out, const Vec2 *points, size_t count) {
     }
     sqlite3_str_appendall(out, "]");
 }
-
-void emit_result(sqlite3_context *result, sqlite3_str *out) {
-    int code = sqlite3_str_errcode(out);
-    int length = sqlite3_str_length(out);
-    if (code == SQLITE_OK)
-        sqlite3_result_text(result, sqlite3_str_value(out), length, SQLITE_TRANSIENT);
-    else if (code == SQLITE_TOOBIG)
-        sqlite3_result_error_toobig(result);
-    else
-        sqlite3_result_error_nomem(result);
-    sqlite3_free(sqlite3_str_finish(out));
-}
-
-void emit_json_result(sqlite3_context *result, sqlite3_str *out) {
-    emit_result(result, out);
-    json_mark_result(result);
-}

@@ -18,8 +18,4 @@ void emit_points(sqlite3_str *out, const Vec2 *points, size_t count);
 /* A member that is an array. */
 void emit_numbers(sqlite3_str *out, const char *key, const double *numbers, size_t count);
 
-/* Ends the builder, and makes its text the function's result. The second marks it as JSON. */
-void emit_result(sqlite3_context *result, sqlite3_str *out);
-void emit_json_result(sqlite3_context *result, sqlite3_str *out);
-
 #endif

@@ -60,14 +60,21 @@ bool scene_push_block(Job *job, Scene *scene, Block block) {
     return VEC_PUSH(job, &scene->blocks, block);
 }
 
+static bool scene_place_block(Job *job, Scene *scene, Area area, size_t first_cell) {
+    return scene_push_block(
+        job, scene,
+        (Block){area, (uint32_t)scene->layers.count - 1, .first_cell = (uint32_t)first_cell});
+}
+
 bool scene_add_block(Job *job, Scene *scene, Area area) {
-    return scene_push_block(job, scene, (Block){area, .layer = (uint32_t)scene->layers.count - 1});
+    return scene_place_block(job, scene, area,
+                             scene->stream ? 0 : scene->cells.count - area_cells(area));
 }
 
 bool scene_open_block(Job *job, Scene *scene, Area area) {
     if (!scene_reserve(job, scene, area.width * area.height)) return false;
     scene->block_end = scene->cells.count + area_cells(area);
-    return scene_add_block(job, scene, area);
+    return scene_place_block(job, scene, area, scene->cells.count);
 }
 
 bool scene_block_overflows(Job *job, const Scene *scene) {
@@ -100,21 +107,14 @@ size_t scene_count_filled(const uint32_t *cells, size_t count) {
 }
 
 bool scene_count(Job *job, const Scene *scene, bool empty, size_t *counts) {
-    Stream *stream = scene->stream;
-    if (stream) {
-        assert(!empty);
-        for (int64_t y = 0; y < scene->area.height && stream->read_row(job, stream, y); y++)
-            *counts += scene_count_filled(stream->cells, (size_t)scene->area.width);
-        return job_ok(job);
-    }
-    size_t first = 0;
-    for (size_t i = 0; i < scene->blocks.count; i++) {
-        const Block *block = &scene->blocks.items[i];
-        size_t size = area_cells(block->area);
-        bool stored = scene->layers.items[block->layer].kind != CELL_OBJECT;
-        counts[block->layer] +=
-            stored && !empty ? scene_count_filled(scene->cells.items + first, size) : size;
-        if (stored) first += size;
+    VEC_EACH (block, &scene->blocks) {
+        bool all = empty || scene->layers.items[block->layer].kind == CELL_OBJECT;
+        if (all) counts[block->layer] += area_cells(block->area);
+        for (int64_t y = 0; !all && y < block->area.height; y++) {
+            const uint32_t *cells = scene_row(job, scene, block, y);
+            if (!cells) return false;
+            counts[block->layer] += scene_count_filled(cells, (size_t)block->area.width);
+        }
     }
     return true;
 }

@@ -38,7 +38,8 @@ typedef struct {
 typedef struct {
     Area area;
     uint32_t layer;
-    uint32_t object; /* in a layer of CELL_OBJECT */
+    uint32_t object;     /* in a layer of CELL_OBJECT */
+    uint32_t first_cell; /* in Scene.cells, in any other layer */
 } Block;
 
 typedef struct {
@@ -210,6 +211,15 @@ static inline bool scene_put(Job *job, Scene *scene, uint32_t cell) {
 
 /* Adds the one layer of a format that has no names for them. */
 bool scene_add_sole_layer(Job *job, Scene *scene, CellKind kind);
+/* The cells of row `y` of a block, counted from its top. Those of a stream last until its next row
+ * is read. NULL on failure. */
+static inline const uint32_t *scene_row(Job *job, const Scene *scene, const Block *block,
+                                        int64_t y) {
+    Stream *stream = scene->stream;
+    if (stream) return stream->read_row(job, stream, y) ? stream->cells : NULL;
+    return scene->cells.items + block->first_cell + y * block->area.width;
+}
+
 size_t scene_count_filled(const uint32_t *cells, size_t count);
 /* Adds to counts[i] how many cells layer i has, empty ones too if `empty`. */
 bool scene_count(Job *job, const Scene *scene, bool empty, size_t *counts);

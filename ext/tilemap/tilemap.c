@@ -18,9 +18,11 @@ ENTRY_POINT int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_ap
     if (code == SQLITE_OK) code = scalar_register(host, &tilemap_info_function);
     if (code == SQLITE_OK) code = scalar_register(host, &tilemap_array_function);
     if (code == SQLITE_OK) code = scalar_register(host, &tilemap_write_function);
-    if (code == SQLITE_OK) code = aggregate_register(host, &tilemap_png_function);
-    if (code == SQLITE_OK) code = aggregate_register(host, &tilemap_raster_function);
-    if (code == SQLITE_OK) code = aggregate_register(host, &tilemap_outline_function);
+    if (code == SQLITE_OK) code = aggregate_function_register(host, &tilemap_png_function.function);
+    if (code == SQLITE_OK)
+        code = aggregate_function_register(host, &tilemap_raster_function.function);
+    if (code == SQLITE_OK)
+        code = aggregate_function_register(host, &tilemap_outline_function.function);
     host_drop(host);
     return code;
 }

@@ -123,25 +123,21 @@ static void array_store(const LayerArray *array, size_t width, size_t first) {
 /* Goes over the rows of the layer's blocks. It skips LDtk's tiles that lie beyond the layer. */
 static bool array_pass(LayerArray *array) {
     const Scene *scene = array->scene;
-    Stream *stream = scene->stream;
-    size_t stored = 0;
+
     VEC_EACH (block, &scene->blocks) {
         Area part = block->area, all = array->area;
         size_t width = (size_t)part.width;
         bool wanted = &scene->layers.items[block->layer] == array->layer && part.x >= all.x &&
                       part.x < all.x + all.width && part.y >= all.y && part.y < all.y + all.height;
         for (int64_t y = 0; wanted && y < part.height; y++) {
-            if (stream && !stream->read_row(array->job, stream, y)) return false;
-            const uint32_t *cells =
-                stream ? stream->cells : scene->cells.items + stored + (size_t)y * width;
-            if (!array_load(array, cells, width, y)) return false;
+            const uint32_t *cells = scene_row(array->job, scene, block, y);
+            if (!cells || !array_load(array, cells, width, y)) return false;
             if (array->cells)
                 array_store(array, width,
                             (size_t)((part.y + y - all.y) * all.width + part.x - all.x));
             else
                 array_survey(array, width);
         }
-        stored += area_cells(part);
     }
     return true;
 }

@@ -3,11 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-typedef struct {
-    Host *host;
-    const Aggregate *aggregate;
-} GatherBinding;
-
 bool gather_place(Gather *gather, Cell cell, int32_t longest, int32_t at[2]) {
     assert(longest <= 1 << 30);
     for (int axis = 0; axis < 2; axis++) {
@@ -25,23 +20,25 @@ bool gather_place(Gather *gather, Cell cell, int32_t longest, int32_t at[2]) {
     return gather->placed = true;
 }
 
-static bool gather_settings(Job *job, const Aggregate *aggregate, Gather *gather, int count,
+static bool gather_settings(Job *job, const Aggregate *aggregate, Gather *gather,
                             sqlite3_value **arguments) {
-    for (int i = 0; i < aggregate->settings; i++) {
+    int first = 2 + aggregate->valued, count = aggregate->function.step.required + 1 - first;
+    assert(count >= 1 && count <= MAX_SETTINGS);
+    for (int i = 0; i < count; i++) {
         Value given, *kept = &gather->settings[i];
-        if (!value_peek(job, i < count ? arguments[i] : NULL, &given)) return false;
+        if (!value_peek(job, arguments[first + i], &given)) return false;
         if (!gather->started) {
             *kept = given;
             if (given.bytes) kept->bytes = mem_copy(job, given.bytes, given.size);
         } else if (!given.bytes != !kept->bytes || given.size != kept->size ||
                    (given.bytes && memcmp(given.bytes, kept->bytes, given.size) != 0)) {
             return job_fail(job, "the %s from row to row; pass the same for all",
-                            i + 1 < aggregate->settings ? "format differs" : "options differ");
+                            i + 1 < count ? "format differs" : "options differ");
         }
     }
     if (gather->started || !job_ok(job)) return job_ok(job);
     gather->started = true;
-    const Value *text = &gather->settings[aggregate->settings - 1];
+    const Value *text = &gather->settings[count - 1];
     Json *options = text->type == SQLITE_NULL ? NULL : json_parse(job, text, "the options");
     if (job_ok(job)) aggregate->begin(job, gather, options);
     json_free(options);
@@ -64,53 +61,23 @@ static bool gather_add(Job *job, const Aggregate *aggregate, Gather *gather,
                     value_shown(&position[axis]).text, aggregate->product);
 }
 
-static void gather_step(sqlite3_context *result, int count, sqlite3_value **arguments) {
-    const GatherBinding *binding = sqlite3_user_data(result);
-    const Aggregate *aggregate = binding->aggregate;
-    int columns = 2 + aggregate->valued;
-    Job job;
-    bool begun = host_begin(binding->host, &job);
+void gather_step(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+    const Aggregate *aggregate = (const Aggregate *)scalar_function(result);
     Gather *gather = sqlite3_aggregate_context(result, (int)aggregate->state_size);
-    if (!gather) {
-        job_out_of_memory(&job);
-    } else {
-        gather->failed =
-            !begun ||
-            !gather_settings(&job, aggregate, gather, count - columns, arguments + columns) ||
-            !gather_add(&job, aggregate, gather, arguments);
-    }
-    scalar_end(&job, result);
+    if (!gather)
+        job_out_of_memory(job);
+    else
+        gather->failed = !gather_settings(job, aggregate, gather, arguments) ||
+                         !gather_add(job, aggregate, gather, arguments);
 }
 
 /* SQLite also calls this to clean up after an error. */
-static void gather_final(sqlite3_context *result) {
-    const GatherBinding *binding = sqlite3_user_data(result);
+void gather_final(Job *job, sqlite3_context *result) {
+    const Aggregate *aggregate = (const Aggregate *)scalar_function(result);
     Gather *gather = sqlite3_aggregate_context(result, 0);
     if (!gather) return;
-    Job job;
-    if (host_begin(binding->host, &job) && gather->placed && !gather->failed)
-        binding->aggregate->finish(&job, gather, result);
-    scalar_end(&job, result);
-    binding->aggregate->clear(gather);
+    if (job_ok(job) && gather->placed && !gather->failed) aggregate->finish(job, gather, result);
+    aggregate->clear(gather);
     for (int i = 0; i < MAX_SETTINGS; i++)
         mem_free((void *)gather->settings[i].bytes);
-}
-
-static void gather_unbind(void *binding) {
-    host_drop(((GatherBinding *)binding)->host);
-    sqlite3_free(binding);
-}
-
-int aggregate_register(Host *host, const Aggregate *aggregate) {
-    int most = 2 + aggregate->valued + aggregate->settings, code = SQLITE_OK;
-    for (int count = most - 1; count <= most && code == SQLITE_OK; count++) {
-        GatherBinding *binding = sqlite3_malloc(sizeof *binding);
-        if (!binding) return SQLITE_NOMEM;
-        *binding = (GatherBinding){host, aggregate};
-        host->holders++;
-        code = sqlite3_create_function_v2(host->db, aggregate->name, count,
-                                          SQLITE_UTF8 | SQLITE_INNOCUOUS | aggregate->flags,
-                                          binding, NULL, gather_step, gather_final, gather_unbind);
-    }
-    return code;
 }

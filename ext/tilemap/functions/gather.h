@@ -20,11 +20,9 @@ typedef struct {
 } Gather;
 
 typedef struct {
-    const char *name;
-    const char *product; /* "a picture", for messages */
-    bool valued;         /* a value follows x and y */
-    int settings;        /* the last is the options, and may be left out */
-    int flags;           /* such as GIVES_JSON */
+    AggregateFunction function; /* from GATHER_FUNCTION */
+    const char *product;        /* "a picture", for messages */
+    bool valued;                /* a value follows x and y */
     size_t state_size;
     /* `options` may be NULL, and lasts until this returns. */
     bool (*begin)(Job *job, void *state, const Json *options);
@@ -34,7 +32,12 @@ typedef struct {
     void (*clear)(void *state);
 } Aggregate;
 
-int aggregate_register(Host *host, const Aggregate *aggregate);
+void gather_step(Job *job, sqlite3_context *result, sqlite3_value **arguments);
+void gather_final(Job *job, sqlite3_context *result);
+
+/* The options follow the `required` arguments, and may be left out. */
+#define GATHER_FUNCTION(name, required, flags)                                                     \
+    { {name, required, 1, SQLITE_INNOCUOUS | (flags), gather_step}, gather_final }
 
 /* Sets `at`, and widens the bounds to hold it. False, with no error, if a side would pass
  * `longest`, which is at most 2^30. */

@@ -165,10 +165,9 @@ static void heat_map_clear(void *state) {
 }
 
 const Aggregate tilemap_png_function = {
-    .name = "tilemap_png",
+    .function = GATHER_FUNCTION("tilemap_png", 3, 0),
     .product = "a picture",
     .valued = true,
-    .settings = 1,
     .state_size = sizeof(HeatMap),
     .begin = heat_map_begin,
     .add = heat_map_add,

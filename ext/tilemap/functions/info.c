@@ -106,7 +106,7 @@ static void info_run(Job *job, sqlite3_context *result, sqlite3_value **argument
     if (counts && scene_count(job, scene, false, counts)) {
         sqlite3_str *out = sqlite3_str_new(job->host->db);
         info_write(out, scene, loaded.request.world, counts);
-        emit_json_result(result, out);
+        json_give(result, out);
     }
     mem_free(counts);
     loaded_clear(&loaded);

@@ -38,7 +38,7 @@ static void objects_points(const Scene *scene, const Object *object, sqlite3_con
     if (object->point_count == 0) return;
     sqlite3_str *out = sqlite3_str_new(NULL);
     emit_points(out, scene->points.items + object->first_point, object->point_count);
-    emit_json_result(result, out);
+    json_give(result, out);
 }
 
 static void objects_column(void *state, size_t row, int column, sqlite3_context *result) {

@@ -68,7 +68,7 @@ static void outline_finish(Job *job, void *state, sqlite3_context *result) {
         job_work(job, ring->count);
     }
     sqlite3_str_appendall(out, "]]}");
-    emit_json_result(result, out);
+    json_give(result, out);
     rings_free(&rings);
 }
 
@@ -79,10 +79,8 @@ static void outline_clear(void *state) {
 }
 
 const Aggregate tilemap_outline_function = {
-    .name = "tilemap_outline",
+    .function = GATHER_FUNCTION("tilemap_outline", 2, GIVES_JSON),
     .product = "an outline",
-    .flags = GIVES_JSON,
-    .settings = 1,
     .state_size = sizeof(Outline),
     .begin = outline_begin,
     .add = outline_add,

@@ -92,10 +92,9 @@ static void raster_clear(void *object) {
 }
 
 const Aggregate tilemap_raster_function = {
-    .name = "tilemap_raster",
+    .function = GATHER_FUNCTION("tilemap_raster", 4, 0),
     .product = "a raster",
     .valued = true,
-    .settings = 2,
     .state_size = sizeof(RasterState),
     .begin = raster_begin,
     .add = raster_add,

@@ -23,7 +23,6 @@ enum {
 /* Rows are not stored: a position walks over the cells as they are asked for. */
 typedef struct {
     size_t rows_passed, blocks_passed; /* both count the current one */
-    size_t cells_passed;               /* of the map's own, to the end of the current line */
     Block block;
     const Layer *layer;
     bool moved;           /* the layer has an offset */
@@ -95,8 +94,8 @@ static void read_next_line(ReadState *state) {
                     (at->layer->offset.x != 0 || at->layer->offset.y != 0);
         at->y = 0;
     }
-    at->line = at->layer->kind == CELL_OBJECT ? NULL : scene->cells.items + at->cells_passed;
-    if (at->line) at->cells_passed += (size_t)at->block.area.width;
+    /* Only a stream needs a job, and read_more gives its lines. */
+    at->line = at->layer->kind == CELL_OBJECT ? NULL : scene_row(NULL, scene, &at->block, at->y);
 }
 
 static void read_seek(ReadState *state, size_t row) {

@@ -55,9 +55,8 @@ static uint32_t png_file_cell(const Png *file, size_t x) {
     int band = (int)file->request->band - 1, last = file->channels - 1;
     if (file->type & PNG_COLOR_MASK_ALPHA && band != last && png_file_sample(file, x, last) == 0)
         return 0;
-    if (!(file->type & PNG_COLOR_MASK_COLOR) && band <= 0)
-        return clear && clear->gray == first ? 0 : first + 1;
-    if (file->type == PNG_COLOR_TYPE_GRAY_ALPHA) return png_file_sample(file, x, band) + 1;
+    if (!(file->type & PNG_COLOR_MASK_COLOR))
+        return clear && clear->gray == first ? 0 : png_file_sample(file, x, band > 0) + 1;
     uint32_t green = png_file_sample(file, x, 1), blue = png_file_sample(file, x, 2);
     if (clear && clear->red == first && clear->green == green && clear->blue == blue) return 0;
     if (band >= 0) return png_file_sample(file, x, band) + 1;

@@ -1,5 +1,6 @@
 /* A raster as an ESRI ASCII grid. */
 #include "host/host.h"
+#include "host/sql.h"
 #include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
 
@@ -46,6 +47,7 @@ bool asc_write(Job *job, const Raster *raster, sqlite3_context *result) {
     if (dx != dy) asc_write_line(out, "dy", dy);
     asc_write_line(out, "NODATA_value", raster->nodata);
     asc_write_cells(job, out, raster);
-    emit_result(result, out);
+    char *text = sql_finish(job, out);
+    if (text) sqlite3_result_text(result, text, -1, mem_free);
     return job_ok(job);
 }
