@@ -20,6 +20,7 @@ typedef struct {
     Shared shared;
     bool degrees;
     VEC(EdgeSegment) segments;
+    Vector3 (*ends)[2]; /* of each segment */
     VEC(Bounds3) nodes;
     size_t level_starts[MAX_LEVELS +
                         1]; /* in `nodes`, from the leaves up; the last level is the root */
@@ -28,8 +29,7 @@ typedef struct {
 
 typedef struct {
     Job *job;
-    const Shapes *shapes;
-    const Map *map;
+    const Values *ids; /* of the edges */
     const SegmentTree *tree;
     Vector3 from;
     double least; /* the best so far, */
@@ -40,6 +40,7 @@ typedef struct {
 static void segment_tree_clear(void *object) {
     SegmentTree *tree = object;
     mem_free(tree->segments.items);
+    mem_free(tree->ends);
     mem_free(tree->nodes.items);
 }
 
@@ -92,9 +93,8 @@ static void segments_sort(Job *job, SegmentTree *tree, const Shapes *shapes, con
     mem_free(keyed);
 }
 
-static Bounds3 segment_bounds(const SegmentTree *tree, const Position ends[2]) {
-    Vector3 a = position_vector(ends[0], tree->degrees),
-            b = position_vector(ends[1], tree->degrees);
+static Bounds3 segment_bounds(const SegmentTree *tree, size_t index) {
+    Vector3 a = tree->ends[index][0], b = tree->ends[index][1];
     /* An arc bulges from its chord by at most a quarter of the chord's square. */
     double bulge = tree->degrees ? vector_gap(a, b) / 4 + 1e-15 : 0;
     Bounds3 bounds;
@@ -136,12 +136,17 @@ static SegmentTree *segment_tree_new(Job *job, const Shapes *shapes, const Graph
             (void)VEC_PUSH(job, &tree->segments, (EdgeSegment){edge, vertex});
     }
     if (tree->segments.count > 0 && job_ok(job)) segments_sort(job, tree, shapes, graph);
+    tree->ends = job_ok(job) ? mem_alloc(job, tree->segments.count, sizeof *tree->ends) : NULL;
+    for (size_t i = 0; tree->ends && i < tree->segments.count && job_work(job, 1); i++) {
+        segment_ends(shapes, graph, tree->segments.items[i], ends);
+        for (int end = 0; end < 2; end++)
+            tree->ends[i][end] = position_vector(ends[end], degrees);
+    }
     for (size_t width = tree->segments.count; width > (tree->levels > 0) && job_ok(job);) {
         for (size_t i = 0; i < width && job_ok(job) && job_work(job, 1); i++) {
-            if (tree->levels == 0) segment_ends(shapes, graph, tree->segments.items[i], ends);
             segment_tree_cover(job, tree, i,
                                tree->levels == 0
-                                   ? segment_bounds(tree, ends)
+                                   ? segment_bounds(tree, i)
                                    : tree->nodes.items[tree->level_starts[tree->levels - 1] + i]);
         }
         tree->level_starts[++tree->levels] = tree->nodes.count;
@@ -150,11 +155,10 @@ static SegmentTree *segment_tree_new(Job *job, const Shapes *shapes, const Graph
     return shared_finish(job, tree);
 }
 
-static void nearest_try(Nearest *nearest, EdgeSegment segment) {
+static void nearest_try(Nearest *nearest, size_t index) {
     bool degrees = nearest->tree->degrees;
-    Position ends[2];
-    segment_ends(nearest->shapes, &nearest->map->indexed->world.graph, segment, ends);
-    Vector3 a = position_vector(ends[0], degrees), b = position_vector(ends[1], degrees);
+    EdgeSegment segment = nearest->tree->segments.items[index];
+    Vector3 a = nearest->tree->ends[index][0], b = nearest->tree->ends[index][1];
     double chord = vector_gap(a, b), along = 0;
     for (int i = 0; i < 3; i++)
         along += (nearest->from.along[i] - a.along[i]) * (b.along[i] - a.along[i]);
@@ -176,7 +180,7 @@ static void nearest_try(Nearest *nearest, EdgeSegment segment) {
     double gap = vector_gap(at, nearest->from);
     if (gap > nearest->least) return;
     if (gap == nearest->least) {
-        int order = values_compare(&nearest->map->codec->edges, segment.edge, nearest->best.edge);
+        int order = values_compare(nearest->ids, segment.edge, nearest->best.edge);
         if (order > 0 || (order == 0 && segment.vertex > nearest->best.vertex)) return;
     }
     nearest->least = gap;
@@ -196,7 +200,7 @@ static void nearest_visit(Nearest *nearest, int level, size_t node) {
     if (count > FAN_OUT) count = FAN_OUT;
     double gaps[FAN_OUT] = {0};
     for (size_t i = 0; i < count; i++) {
-        if (level == 0) nearest_try(nearest, tree->segments.items[first + i]);
+        if (level == 0) nearest_try(nearest, first + i);
         for (int axis = 0; level > 0 && axis < 3; axis++) {
             const Bounds3 *bounds = &tree->nodes.items[tree->level_starts[level - 1] + first + i];
             double at = nearest->from.along[axis];
@@ -225,8 +229,8 @@ bool shapes_snap(Job *job, Shapes *shapes, const Map *map, Position position, bo
         shared_drop(shapes->tree);
         shapes->tree = shared_hold(tree);
     }
-    Nearest nearest = {
-        job, shapes, map, tree, position_vector(position, degrees), .least = INFINITY};
+    Nearest nearest = {job, &map->codec->edges, tree, position_vector(position, degrees),
+                       .least = INFINITY};
     if (tree && tree->levels > 0) nearest_visit(&nearest, tree->levels - 1, 0);
     shared_drop(tree);
     if (!job_ok(job) || nearest.least == INFINITY) return false;
