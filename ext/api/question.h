@@ -9,6 +9,7 @@ extern const Question nearest_question, range_question, field_question, matrix_q
 extern const Question regions_question, check_question;
 extern const Question tour_question, fleet_question, cut_question;
 extern const Question draw_question, draw_tour_question, draw_fleet_question, draw_cut_question;
+extern const Question alternatives_question, draw_graph_question;
 extern const Question visible_question, geojson_question, snap_question;
 
 /* Registers every question for every kind of place. Returns an SQLite code. */

@@ -4,11 +4,12 @@
 #include "api/questions/array.h"
 
 static const Question *const questions[] = {
-    &path_question,     &cost_question,    &stats_question,     &trace_question,
-    &nearest_question,  &draw_question,    &range_question,     &field_question,
-    &matrix_question,   &regions_question, &check_question,     &tour_question,
-    &fleet_question,    &cut_question,     &draw_tour_question, &draw_fleet_question,
-    &draw_cut_question, &visible_question, &geojson_question,   &snap_question,
+    &path_question,         &cost_question,       &stats_question,     &trace_question,
+    &nearest_question,      &draw_question,       &range_question,     &field_question,
+    &matrix_question,       &regions_question,    &check_question,     &tour_question,
+    &fleet_question,        &cut_question,        &draw_tour_question, &draw_fleet_question,
+    &draw_cut_question,     &visible_question,    &geojson_question,   &snap_question,
+    &alternatives_question, &draw_graph_question,
 };
 
 static bool question_has_twin(const Question *question, Kind kind, bool is_array) {

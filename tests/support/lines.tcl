@@ -20,11 +20,11 @@ proc geojson {line} {
     return "{\"type\":\"LineString\",\"coordinates\":\[[join $positions ,]\]}"
 }
 
-# Replaces the table `lines`. What begins with a brace is stored as text.
+# Replaces the table `lines`. What has no NUL is stored as text.
 proc store_lines {args} {
     db eval {DROP TABLE IF EXISTS lines; CREATE TABLE lines(geometry)}
     foreach geometry $args {
-        if {[string index $geometry 0] eq "\{"} {
+        if {[string first \0 $geometry] < 0} {
             db eval {INSERT INTO lines VALUES (CAST(:geometry AS TEXT))}
         } else {
             db eval {INSERT INTO lines VALUES (@geometry)}

@@ -5,13 +5,15 @@
 #include "store/geometry/segment_tree.h"
 
 /* A path of no steps stays at a point, whose position some edge knows. */
-static void call_point_line(Call *call, const Shapes *shapes, Point point, bool degrees, Polyline *line) {
+static void call_point_line(Call *call, const Shapes *shapes, Point point, bool degrees,
+                            Polyline *line) {
     const Graph *graph = &call->map.indexed->world.graph;
     uint32_t edge = point_is_on_edge(point) ? point_edge(point) : 0;
     const GraphEdge *edges = graph->edges.items;
     while (edges[edge].ends[0] != point.x && edges[edge].ends[1] != point.x)
         edge++;
-    double fraction = point_is_on_edge(point) ? point_fraction(point) : edges[edge].ends[0] != point.x;
+    double fraction =
+        point_is_on_edge(point) ? point_fraction(point) : edges[edge].ends[0] != point.x;
     shapes_append(call->job, shapes, graph, edge, fraction, fraction, degrees, line);
 }
 
@@ -21,13 +23,15 @@ bool call_route_line(Call *call, const Shapes *shapes, const Route *route, Polyl
     const Waypoint *first = route->waypoints.items, *last = first + route->waypoints.count - 1;
     /* Only a part of an edge needs measuring. */
     bool degrees = false;
-    if (point_is_on_edge(first->point) || point_is_on_edge(last->point)) call_in_degrees(call, shapes, &degrees);
+    if (point_is_on_edge(first->point) || point_is_on_edge(last->point))
+        call_in_degrees(call, shapes, &degrees);
     if (first == last && job_ok(job)) call_point_line(call, shapes, first->point, degrees, line);
     for (const Waypoint *to = first + 1; to <= last && job_ok(job); to++) {
         Point from = to[-1].point;
         bool forward = graph_step_is_forward(graph, from, to->point, to->via, to->cost);
-        shapes_append(job, shapes, graph, to->via, point_is_on_edge(from) ? point_fraction(from) : !forward,
-                      point_is_on_edge(to->point) ? point_fraction(to->point) : forward, degrees, line);
+        shapes_append(
+            job, shapes, graph, to->via, point_is_on_edge(from) ? point_fraction(from) : !forward,
+            point_is_on_edge(to->point) ? point_fraction(to->point) : forward, degrees, line);
     }
     if (line->count != 1 || !job_ok(job)) return job_ok(job);
     Position only = line->items[0];
@@ -43,10 +47,16 @@ static void geojson_give(Call *call, sqlite3_context *result) {
         sqlite3_str *out = sqlite3_str_new(NULL);
         sqlite3_str_appendall(out, "{\"type\":\"Feature\",");
         /* Without this older member, a reader would take any coordinates for WGS 84. */
-        if (shapes->system.epsg) {
-            sqlite3_str_appendf(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":\"urn:ogc:def:crs:EPSG::%lld\"}},", (long long)shapes->system.epsg);
+        if (shapes->crs) {
+            sqlite3_str_appendall(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
+            json_write(out, &(Json){JSON_TEXT,
+                                    .value = {.bytes = shapes->crs, .size = strlen(shapes->crs)}});
+            sqlite3_str_appendall(out, "}},");
         }
-        sqlite3_str_appendf(out, "\"properties\":{\"total_cost\":%!.15g},\"geometry\":{\"type\":\"LineString\",\"coordinates\":[", route.outcome.total);
+        sqlite3_str_appendf(out,
+                            "\"properties\":{\"total_cost\":%!.15g},\"geometry\":{\"type\":"
+                            "\"LineString\",\"coordinates\":[",
+                            route.outcome.total);
         VEC_EACH (vertex, &line) {
             position_begin_json(out, *vertex, vertex == line.items);
             sqlite3_str_appendall(out, "]");
@@ -62,13 +72,16 @@ static void geojson_give(Call *call, sqlite3_context *result) {
 /* False, with no error, if a coordinate is NULL. */
 static bool snap_read_position(Call *call, bool degrees, Position *position) {
     Value x, y;
-    if (!value_read(call->job, call->arguments[0], &x) || !value_read(call->job, call->arguments[1], &y) ||
-        value_is_blank(&x) || value_is_blank(&y))
+    if (!value_read(call->job, call->arguments[0], &x) ||
+        !value_read(call->job, call->arguments[1], &y) || value_is_blank(&x) || value_is_blank(&y))
         return false;
     *position = (Position){x.real, y.real};
-    return (x.numeric && y.numeric && fabs(x.real) <= (degrees ? 360 : 1e150) && fabs(y.real) <= (degrees ? 90 : 1e150)) ||
-           job_fail(call->job, "(%s, %s) is no position; give %s", value_shown(&x).text, value_shown(&y).text,
-                    degrees ? "the longitude and then the latitude, in degrees" : "two numbers between -1e150 and 1e150");
+    return (x.numeric && y.numeric && fabs(x.real) <= (degrees ? 360 : 1e150) &&
+            fabs(y.real) <= (degrees ? 90 : 1e150)) ||
+           job_fail(call->job, "(%s, %s) is no position; give %s", value_shown(&x).text,
+                    value_shown(&y).text,
+                    degrees ? "the longitude and then the latitude, in degrees"
+                            : "two numbers between -1e150 and 1e150");
 }
 
 static void snap_give(Call *call, sqlite3_context *result) {
@@ -76,7 +89,8 @@ static void snap_give(Call *call, sqlite3_context *result) {
     bool degrees;
     Position position;
     Snap snap;
-    bool found = shapes && call_in_degrees(call, shapes, &degrees) && snap_read_position(call, degrees, &position) &&
+    bool found = shapes && call_in_degrees(call, shapes, &degrees) &&
+                 snap_read_position(call, degrees, &position) &&
                  shapes_snap(call->job, shapes, &call->map, position, degrees, &snap) &&
                  snap.distance <= call->options->max_distance;
     shared_drop(shapes);
@@ -84,13 +98,17 @@ static void snap_give(Call *call, sqlite3_context *result) {
     Json id = {.value = values_get(&call->map.codec->edges, snap.edge)};
     id.type = id.value.numeric ? JSON_NUMBER : JSON_TEXT;
     if (!id.value.numeric && id.value.type != SQLITE_TEXT) {
-        job_record(call->job, SQLITE_ERROR, "the nearest edge of %s has %s for its id; give each edge a number or text, in a column id", call->map.source->name, value_shown(&id.value).text);
+        job_record(call->job, SQLITE_ERROR,
+                   "the nearest edge of %s has %s for its id; give each edge a number or text, in "
+                   "a column id",
+                   call->map.source->name, value_shown(&id.value).text);
         return;
     }
     sqlite3_str *out = sqlite3_str_new(NULL);
     sqlite3_str_appendall(out, "{\"edge\":");
     json_write(out, &id);
-    sqlite3_str_appendf(out, ",\"fraction\":%!.15g,\"x\":%!.15g,\"y\":%!.15g,\"distance\":%!.15g}", snap.fraction, snap.position.x, snap.position.y, snap.distance);
+    sqlite3_str_appendf(out, ",\"fraction\":%!.15g,\"x\":%!.15g,\"y\":%!.15g,\"distance\":%!.15g}",
+                        snap.fraction, snap.position.x, snap.position.y, snap.distance);
     json_give(result, out);
 }
 

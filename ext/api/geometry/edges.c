@@ -29,7 +29,8 @@ typedef struct {
 static bool edges_read_row(Scan *scan, sqlite3_value **values) {
     EdgeRows *rows = ((LinesScan *)scan)->rows;
     Value id;
-    bool ok = value_peek(scan->job, values[0], &id) && lines_read(scan, &rows->lines, values[1], &id);
+    bool ok =
+        value_peek(scan->job, values[0], &id) && lines_read(scan, &rows->lines, values[1], &id);
     while (ok && rows->ids.list.count < rows->lines.parts.count)
         ok = values_add(scan->job, &rows->ids, &id);
     return ok;
@@ -88,7 +89,8 @@ static PartOrder *edges_sort_parts(Job *job, const EdgeRows *rows) {
     size_t count = rows->lines.parts.count, sorted = 1;
     const PackedValue *ids = rows->ids.list.items;
     while (sorted < count && ids[sorted - 1].type == ids[sorted].type &&
-           (ids[sorted].type == SQLITE_NULL || (ids[sorted].type == SQLITE_INTEGER && ids[sorted - 1].integer <= ids[sorted].integer)))
+           (ids[sorted].type == SQLITE_NULL ||
+            (ids[sorted].type == SQLITE_INTEGER && ids[sorted - 1].integer <= ids[sorted].integer)))
         sorted++;
     PartOrder *order = sorted < count ? mem_alloc(job, count, sizeof *order) : NULL;
     for (uint32_t i = 0; order && i < count; i++)
@@ -136,22 +138,27 @@ static void edges_forget(EdgeRows *rows) {
 
 static void edges_list(Job *job, EdgeRows *rows, const Options *options, const char *name) {
     Store *store = &connection_of(job)->store;
-    const Binding *binding = scope_enter(job, store, &rows->scope) ? scope_bind(job, &rows->scope, name) : NULL;
+    const Binding *binding =
+        scope_enter(job, store, &rows->scope) ? scope_bind(job, &rows->scope, name) : NULL;
     if (!binding) return;
     const Source *source = binding->source;
     LinesScan own = {{.job = job, .store = store, .source = source, .row = edges_read_row}, rows};
     scan_add(&own.scan, source_id_column(job, source));
     scan_add(&own.scan, lines_column(source));
-    if (!lines_column(source)) source_lacks(job, source, "geometry or geom", "Give it that name in a view");
+    if (!lines_column(source))
+        source_lacks(job, source, "geometry or geom", "Give it that name in a view");
     if (scan_all(&own.scan, options->reading.where) &&
-        system_in_degrees(job, lines_system(&own.scan, &rows->lines), json_member(options->json, "degrees"), source->name, &rows->degrees) && job_ok(job))
+        system_in_degrees(job, lines_system(&own.scan, &rows->lines, NULL),
+                          json_member(options->json, "degrees"), source->name, &rows->degrees) &&
+        job_ok(job))
         edges_split(job, rows);
 }
 
 static void edges_run(Job *job, void *state, TableCall *table) {
     EdgeRows *rows = state;
     edges_forget(rows);
-    Options *options = connection_options(job, table->arguments[1], KIND_GRAPH, ON_GRAPHS(USE_EDGES), table->function->name);
+    Options *options = connection_options(job, table->arguments[1], KIND_GRAPH,
+                                          ON_GRAPHS(USE_EDGES), table->function->name);
     const char *name = options ? argument_name(job, table->arguments[0], "the lines") : NULL;
     if (name) edges_list(job, rows, options, name);
     shared_drop(options);
@@ -169,9 +176,11 @@ static void edges_column(void *state, size_t row, int column, sqlite3_context *r
     } else if (column <= EDGES_TARGET) {
         sqlite3_result_int64(result, edge->ends[column - EDGES_SOURCE]);
     } else if (column == EDGES_LENGTH) {
-        sqlite3_result_double(result, line_length(rows->lines.vertices.items + edge->first, edge->count, rows->degrees));
+        sqlite3_result_double(result, line_length(rows->lines.vertices.items + edge->first,
+                                                  edge->count, rows->degrees));
     } else {
-        lines_give(&rows->lines, &rows->lines.parts.items[edge->part], edge->first, edge->count, result);
+        lines_give(&rows->lines, &rows->lines.parts.items[edge->part], edge->first, edge->count,
+                   result);
     }
 }
 

@@ -32,17 +32,19 @@ bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *o
 
 bool array_select(Array *array, const Twin *twin) {
     size_t size = strlen(array->column);
+    char names[320] = "";
     const char *name = twin->columns;
     for (int column = 0; name; column++) {
-        if (sqlite3_strnicmp(name, array->column, (int)size) == 0 && strcspn(name, " ") == size) {
-            array->part = twin->parts[column];
-            return true;
-        }
+        size_t length = strcspn(name, " "), used = strlen(names);
+        array->part = twin->parts[column];
+        if (length == size && sqlite3_strnicmp(name, array->column, (int)size) == 0) return true;
+        sqlite3_snprintf((int)(sizeof names - used), names + used, "%s%.*s", used ? ", " : "",
+                         (int)length, name);
         name = strchr(name, ',');
         if (name) name += strlen(", ");
     }
-    return job_fail(array->job, "option \"select\" names no column of %s; choose from: %s",
-                    twin->name, twin->columns);
+    return job_fail(array->job, "option \"select\" names no column of %s; choose from %s",
+                    twin->name, names);
 }
 
 /* Repeats the first `size` bytes until `total` are filled. */

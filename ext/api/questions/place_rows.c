@@ -49,8 +49,9 @@ static bool place_rows_has_any(const PlaceRows *rows) {
 static size_t place_rows_list(Job *job, PlaceRows *rows) {
     const Answer *answer = rows->answer;
     size_t count = 0;
-    rows->places = answer->flood ? flood_places(job, answer->flood, &count)
-                                 : regions_places(job, answer->regions, &rows->indexed->world, &count);
+    rows->places = answer->flood
+                       ? flood_places(job, answer->flood, &count)
+                       : regions_places(job, answer->regions, &rows->indexed->world, &count);
     return count;
 }
 
@@ -68,7 +69,8 @@ void place_rows_run(Job *job, PlaceRows *rows, TableCall *table) {
         rows->answered_in = scope->id;
     }
     if (place_rows_has_any(rows))
-        table->end = table->keys[0] ? place_rows_look_up(job, rows, table->keys) : place_rows_list(job, rows);
+        table->end = table->keys[0] ? place_rows_look_up(job, rows, table->keys)
+                                    : place_rows_list(job, rows);
 }
 
 /* By the point, since a place's number depends on the order in which a map was read. */
@@ -94,8 +96,9 @@ static Value place_rows_value(Job *job, PlaceRows *rows, Place place, Part part,
         if (rows->step_from != place) rows->step = flood_step(job, answer->flood, place);
         rows->step_from = job_ok(job) ? place : NO_PLACE;
         place = rows->step.to;
+        if (job_ok(job) && part.output == PLACE_EDGE)
+            return values_get(&codec->edges, rows->step.via);
         if (!job_ok(job) || place == NO_PLACE) return null;
-        if (part.output == PLACE_EDGE) return values_get(&codec->edges, rows->step.via);
     }
     Point point = world_point(&rows->indexed->world, place);
     return codec->plain ? value_of_integer(point_along(&point, part.axis))
@@ -128,14 +131,18 @@ void place_rows_column(void *state, size_t row, int column, sqlite3_context *res
 
 static void place_rows_write_numbers(Array *array, const Answer *answer, const Grid *grid) {
     size_t count = answer->flood ? flood_page_count(answer->flood) : grid->tiles.count;
-    for (size_t page = 0; page < count && job_ok(array->job) && job_work(array->job, TILE_SIDE); page++) {
+    for (size_t page = 0; page < count && job_ok(array->job) && job_work(array->job, TILE_SIDE);
+         page++) {
         if (answer->regions) {
-            if (page > 0) array_put_labels(array, grid->tiles.items[page]->corner, answer->regions->labels + page * TILE_CELLS);
+            if (page > 0)
+                array_put_labels(array, grid->tiles.items[page]->corner,
+                                 answer->regions->labels + page * TILE_CELLS);
             continue;
         }
         double totals[TILE_CELLS];
         uint32_t tile = flood_page_totals(answer->flood, page, totals);
-        if (tile != NO_TREE_TILE && tile > 0) array_put_tile(array, grid->tiles.items[tile]->corner, totals);
+        if (tile != NO_TREE_TILE && tile > 0)
+            array_put_tile(array, grid->tiles.items[tile]->corner, totals);
     }
 }
 

@@ -12,8 +12,10 @@ enum { WKB_LINE = 2, WKB_MULTI_LINE = 5, WKB_HEADER_SIZE = 9, GEOPACKAGE_HEADER_
 
 /* Each completes "the geometry of the row with the id 7 ...". */
 static const char cut_off[] = "is cut off or damaged; write it again";
-static const char no_line[] = "is not a LineString or a MultiLineString; leave such rows out, with a view or the option \"where\"";
-static const char no_geometry[] = "is not WKB, a GeoPackage's blob or GeoJSON; convert it, as with ogr2ogr -f GPKG, or AsBinary(GeomFromText(...)) in SpatiaLite";
+static const char no_line[] = "is not a LineString or a MultiLineString; leave such rows out, with "
+                              "a view or the option \"where\"";
+static const char no_geometry[] = "is not WKB, a GeoPackage's blob or GeoJSON; convert it, as with "
+                                  "ogr2ogr -f GPKG, or AsBinary(GeomFromText(...)) in SpatiaLite";
 
 const Column *lines_column(const Source *source) {
     const Column *column = source_column(source, "geometry");
@@ -62,11 +64,12 @@ static uint32_t wkb_take_word(WkbInput *in) {
 /* These give what is wrong, or NULL. */
 static const char *wkb_read(Job *job, Lines *lines, WkbInput *in, LinePart model, bool nested) {
     enum { EXTENDED_Z = 8, EXTENDED_M = 4, EXTENDED_SRID = 2 };
-    if (in->at < in->end && *in->at > 1) return nested ? cut_off : no_geometry;
+    if (in->at<in->end && * in->at> 1) return nested ? cut_off : no_geometry;
     if (in->end - in->at < WKB_HEADER_SIZE) return cut_off;
     in->big_endian = *in->at++ == 0;
     uint32_t word = wkb_take_word(in);
-    uint32_t flags = word >> 28, dimensions = (word & 0xfffffff) / 1000, type = (word & 0xfffffff) % 1000;
+    uint32_t flags = word >> 28, dimensions = (word & 0xfffffff) / 1000,
+             type = (word & 0xfffffff) % 1000;
     if (dimensions > 3) return no_geometry;
     if (type != WKB_LINE && (nested || type != WKB_MULTI_LINE)) return no_line;
     if (flags & EXTENDED_SRID && in->end - in->at < 8) return cut_off;
@@ -107,12 +110,15 @@ static const char *blob_read(Job *job, Lines *lines, const uint8_t *bytes, size_
     if (!problem && in.at < in.end) problem = cut_off;
     /* SpatiaLite's blobs have these marks at the start, after the bounding box, and at the end. */
     bool is_spatialite = size > 43 && bytes[0] == 0 && bytes[38] == 0x7c && bytes[size - 1] == 0xfe;
-    return problem && is_spatialite ? "is in SpatiaLite's own format; pass it through AsBinary() in a view" : problem;
+    return problem && is_spatialite
+               ? "is in SpatiaLite's own format; pass it through AsBinary() in a view"
+               : problem;
 }
 
 static const char *geojson_read_part(Job *job, Lines *lines, const Json *positions) {
     if (positions->type != JSON_ARRAY) return cut_off;
-    LinePart model = {.encoding = LINE_GEOJSON, .has_z = positions->count > 0 && positions[1].count > 2};
+    LinePart model = {.encoding = LINE_GEOJSON,
+                      .has_z = positions->count > 0 && positions[1].count > 2};
     LinePart *part = lines_add_part(job, lines, model, positions->count);
     JSON_EACH (position, positions) {
         double numbers[3] = {0};
@@ -144,11 +150,27 @@ static const char *geojson_read(Job *job, Lines *lines, const Json *object) {
     return NULL;
 }
 
+/* PostGIS writes WKB to text files in hexadecimal. */
+static const char *hex_read(Job *job, Lines *lines, Value text) {
+    if (strspn(text.bytes, "0123456789abcdefABCDEF") < text.size) return no_geometry;
+    uint8_t *bytes = mem_zeroed(job, text.size / 2 + 1, 1);
+    for (size_t i = 0; bytes && i < text.size; i++) {
+        int digit = text.bytes[i] <= '9' ? text.bytes[i] - '0' : (text.bytes[i] | ' ') - 'a' + 10;
+        bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | digit);
+    }
+    const char *problem =
+        bytes && text.size % 2 == 0 ? blob_read(job, lines, bytes, text.size / 2) : cut_off;
+    mem_free(bytes);
+    return problem;
+}
+
 bool lines_read(Scan *scan, Lines *lines, sqlite3_value *geometry, const Value *id) {
     Job *job = scan->job;
     Value value;
     if (!value_peek(job, geometry, &value) || value_is_blank(&value)) return job_ok(job);
     const char *problem = no_geometry;
+    if (value.size > 3 && memcmp(value.bytes, "\xef\xbb\xbf", 3) == 0) /* a byte order mark */
+        value = (Value){.type = value.type, .bytes = value.bytes + 3, .size = value.size - 3};
     if (json_text_begins(&value, '{')) {
         Json *json = json_parse(job, &value, "a geometry");
         if (job->code == SQLITE_ERROR) job_clear_error(job);
@@ -156,6 +178,8 @@ bool lines_read(Scan *scan, Lines *lines, sqlite3_value *geometry, const Value *
         json_free(json);
     } else if (value.type == SQLITE_BLOB) {
         problem = blob_read(job, lines, (const uint8_t *)value.bytes, value.size);
+    } else if (value.type == SQLITE_TEXT) {
+        problem = hex_read(job, lines, value_trimmed(value));
     }
     if (!problem) return job_ok(job);
     if (id->type == SQLITE_NULL) {
@@ -192,13 +216,16 @@ void lines_give(const Lines *lines, const LinePart *part, size_t first, size_t c
                 sqlite3_context *result) {
     size_t extra_count = (size_t)part->has_z + part->has_m;
     const Position *vertices = lines->vertices.items + first;
-    const double *extras = extra_count ? lines->extras.items + part->extras + (first - part->first) * extra_count : NULL;
+    const double *extras =
+        extra_count ? lines->extras.items + part->extras + (first - part->first) * extra_count
+                    : NULL;
     if (part->encoding == LINE_GEOJSON) {
         lines_give_json(vertices, extras, count, result);
         return;
     }
     uint8_t small[512];
-    size_t most = GEOPACKAGE_HEADER_SIZE + WKB_HEADER_SIZE + count * (2 + extra_count) * sizeof(double);
+    size_t most =
+        GEOPACKAGE_HEADER_SIZE + WKB_HEADER_SIZE + count * (2 + extra_count) * sizeof(double);
     uint8_t *blob = most <= sizeof small ? small : sqlite3_malloc64(most), *to = blob;
     if (!blob) {
         sqlite3_result_error_nomem(result);
@@ -216,7 +243,8 @@ void lines_give(const Lines *lines, const LinePart *part, size_t first, size_t c
             numbers[2 + extra] = *extras++;
         to += sizeof(double) * npy_store((NpyType){'f', 8, false}, numbers, 2 + extra_count, to);
     }
-    sqlite3_result_blob64(result, blob, (size_t)(to - blob), blob == small ? SQLITE_TRANSIENT : sqlite3_free);
+    sqlite3_result_blob64(result, blob, (size_t)(to - blob),
+                          blob == small ? SQLITE_TRANSIENT : sqlite3_free);
 }
 
 void lines_free(Lines *lines) {
@@ -235,7 +263,7 @@ void system_observe(CoordinateSystem *system, const Position *positions, size_t 
 }
 
 /* A GeoPackage lists its systems in a table, with their definitions as WKT. */
-static void system_look_up(Scan *scan, CoordinateSystem *system, int32_t srs_id) {
+static void system_look_up(Scan *scan, CoordinateSystem *system, int32_t srs_id, char **crs) {
     enum { WGS_84 = 4326 };
     Job *job = scan->job;
     Catalog *catalog = &scan->store->catalog;
@@ -248,21 +276,25 @@ static void system_look_up(Scan *scan, CoordinateSystem *system, int32_t srs_id)
     sqlite3_stmt *query =
         table && table->ordinary
             ? sql_prepare(job,
-                          "SELECT definition LIKE '%%PROJC%%' OR definition LIKE '%%GEO%%C%%S[%%', definition NOT LIKE '%%PROJC%%', "
-                          "iif(organization LIKE 'EPSG', organization_coordsys_id, 0) "
+                          "SELECT definition, iif(organization LIKE 'EPSG', "
+                          "'urn:ogc:def:crs:EPSG::' || organization_coordsys_id, definition) "
                           "FROM \"%w\".gpkg_spatial_ref_sys WHERE srs_id = %d",
                           table->database->name, srs_id)
             : NULL;
-    if (query && sql_row(job, query) && sqlite3_column_int(query, 0)) {
-        system->declared = true;
-        system->degrees = sqlite3_column_int(query, 1);
-        system->epsg = sqlite3_column_int64(query, 2) == WGS_84 ? 0 : sqlite3_column_int64(query, 2);
+    if (query && sql_row(job, query)) {
+        const char *definition = sql_text(job, query, 0);
+        bool projected = sqlite3_strglob("*PROJC*", definition) == 0;
+        system->degrees |= !projected && sqlite3_strglob("*GEO[GD]C*", definition) == 0;
+        system->declared = projected || system->degrees;
+        system->in_grads = system->degrees && sqlite3_strlike("%UNIT[\"grad%", definition, 0) == 0;
+        if (crs && system->declared && srs_id != WGS_84)
+            *crs = mem_copy_text(job, sql_text(job, query, 1));
     }
     sqlite3_finalize(query);
     shared_drop(table);
 }
 
-CoordinateSystem lines_system(Scan *scan, const Lines *lines) {
+CoordinateSystem lines_system(Scan *scan, const Lines *lines, char **name) {
     CoordinateSystem system = {0};
     system_observe(&system, lines->vertices.items, lines->vertices.count);
     const LinePart *first = NULL;
@@ -274,13 +306,18 @@ CoordinateSystem lines_system(Scan *scan, const Lines *lines) {
                    "%s has geometries in the coordinate systems %d and %d; reproject them into one",
                    scan->source->name, first->srs_id, part->srs_id);
     }
-    if (first && job_ok(scan->job)) system_look_up(scan, &system, first->srs_id);
+    if (first && job_ok(scan->job)) system_look_up(scan, &system, first->srs_id, name);
     return system;
 }
 
 bool system_in_degrees(Job *job, CoordinateSystem system, const Json *option, const char *table,
                        bool *degrees) {
     *degrees = option ? option->value.integer != 0 : system.degrees;
+    if (*degrees && system.in_grads)
+        return job_fail(
+            job,
+            "the coordinates of %s are in grads; reproject it, as with ogr2ogr -t_srs EPSG:4326",
+            table);
     if (*degrees && system.outside) {
         return job_fail(job,
                         "%s is taken to be in degrees, but has an x outside -180 to 360 or a y "

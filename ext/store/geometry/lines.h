@@ -41,12 +41,14 @@ void lines_free(Lines *lines);
 
 /* What the data tell of their coordinates. */
 typedef struct {
-    bool declared, degrees; /* by a GeoPackage */
-    int64_t epsg;           /* its code for the system, or 0 */
+    bool declared, degrees;   /* by a GeoPackage */
+    bool in_grads;            /* it is geographic, in another unit */
     bool fractional, outside; /* some coordinate is no integer; some is no longitude or latitude */
 } CoordinateSystem;
 
-CoordinateSystem lines_system(Scan *scan, const Lines *lines);
+/* If the system is declared and is not WGS 84, *name gets its EPSG code as a URN, or else its WKT,
+ * for mem_free. `name` may be NULL. */
+CoordinateSystem lines_system(Scan *scan, const Lines *lines, char **name);
 void system_observe(CoordinateSystem *system, const Position *positions, size_t count);
 
 /* Decides whether lengths are measured in degrees. `option` is "degrees", or NULL. */

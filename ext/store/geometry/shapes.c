@@ -14,6 +14,7 @@ static void shapes_clear(void *object) {
     Shapes *shapes = object;
     lines_free(&shapes->lines);
     mem_free(shapes->ranges);
+    mem_free(shapes->crs);
     shared_drop(shapes->positions);
     shared_drop(shapes->tree);
 }
@@ -50,7 +51,8 @@ static void *shapes_load(Job *job, Store *store, const Source *source, const Fet
         scan_add(&own.scan, geometry);
         shapes->ranges = mem_zeroed(job, graph->edges.count, sizeof *shapes->ranges);
         if (scan_all(&own.scan, fetch->reading->where))
-            shapes->system = shapes->of_lines = lines_system(&own.scan, &shapes->lines);
+            shapes->system = shapes->of_lines =
+                lines_system(&own.scan, &shapes->lines, &shapes->crs);
     }
     shapes->straight = UINT32_MAX;
     for (uint32_t edge = (uint32_t)graph->edges.count; job_ok(job) && edge-- > 0;) {

@@ -14,11 +14,12 @@ typedef struct {
 typedef struct {
     Shared shared;
     Lines lines;
-    VertexRange *ranges; /* by edge; NULL if the table has no geometry */
+    VertexRange *ranges;               /* by edge; NULL if the table has no geometry */
     CoordinateSystem of_lines, system; /* of the geometries, and of those with the nodes */
-    uint32_t straight;   /* some edge that has no geometry, or UINT32_MAX */
-    void *positions;     /* held, or NULL: the table of nodes that was last used */
-    void *tree;          /* held, or NULL: see segment_tree.h */
+    char *crs;                         /* the name of that system, or NULL; see lines_system */
+    uint32_t straight;                 /* some edge that has no geometry, or UINT32_MAX */
+    void *positions;                   /* held, or NULL: the table of nodes that was last used */
+    void *tree;                        /* held, or NULL: see segment_tree.h */
 } Shapes;
 
 /* Held for the caller. `nodes` is that option, or NULL. The graph must be fully loaded. */
