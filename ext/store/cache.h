@@ -13,7 +13,8 @@ typedef enum {
     HOLDS_LINKS,
     HOLDS_CROSSINGS,
     HOLDS_POSITIONS,
-    HOLDS_SHAPES
+    HOLDS_SHAPES,
+    HOLDS_TURNS
 } EntryKind;
 
 typedef struct {
