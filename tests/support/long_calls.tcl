@@ -62,6 +62,8 @@ set LONG_CALLS {
     {a path on a graph} {astar_graph('edges', 0, :far * :last, '{"landmarks":64}')}
     {a field of a graph} {astar_graph_field('edges', '[0]')}
     {a matrix on a graph} {astar_graph_matrix('edges', 'depots', 'depots')}
+    {alternatives} {astar_graph_alternatives('edges', 0, :far * :last, 100000)}
+    {the cheapest paths} {astar_graph_alternatives('edges', 0, :far * :last, 100000, '{"overlap":1}')}
     {regions of a graph} {astar_graph_regions('edges')}
     {a cut of a graph} {astar_graph_cut('edges', '[0]', json_array(:far * :last))}
     {a search of states} {astar_search('SELECT :state + 1, 1', 0, -1)}
