@@ -41,6 +41,7 @@ typedef struct Metric {
     Slots marked;         /* the nodes of a graph that any of those lists names */
 
     VEC(Prices **) pages; /* by tile * 2 + direction */
+    size_t rented_tiles;  /* of an overlay: those that searches have indexed for their own use */
     MetricIndex *index;   /* held, or NULL */
 } Metric;
 

@@ -58,7 +58,7 @@ static bool rules_promise(const Rules *rules, unsigned promise) {
         if (field->keeps & promise)
             memcpy((char *)&rest + field->offset, (const char *)&usual + field->offset,
                    field->size);
-    return rules_equal(&rest, &usual);
+    return memcmp((const void *)&rest, (const void *)&usual, sizeof rest) == 0;
 }
 
 static Tiling tiling_of(const Rules *rules) {

@@ -1,18 +1,24 @@
-/* Changes each word of Rules in turn, and prints the offsets of those that the digest misses. The
- * digest and the traits read one table of fields, so neither knows such a word. It also prints the
- * digest of the default rules, which files hold. */
+/* Changes each word of Rules in turn, and prints the offsets of those that rules_equal or the
+ * digest does not know. The digest and the traits read one table of fields, so the traits miss
+ * those too. It also prints the digest of the default rules, which files hold. */
 #include "metric/traits.h"
 
 #include <stdio.h>
-#include <string.h>
 
 SQLITE_EXTENSION_INIT1
 
-static void *table_at(Job *job, size_t offset) {
-    if (offset != offsetof(Rules, slopes)) return links_new(job);
-    SlopeCurve *curve = curve_new(job);
-    (void)VEC_PUSH(job, &curve->knots, (SlopePoint){0, 1});
-    return curve;
+/* The default rules with one number changed, or one table given. */
+static Rules changed_at(Job *job, size_t offset) {
+    Rules rules = DEFAULT_RULES;
+    if (offset < offsetof(Rules, slopes)) {
+        ((char *)&rules)[offset] ^= 1;
+    } else if (offset == offsetof(Rules, slopes)) {
+        rules.slopes = curve_new(job);
+        (void)VEC_PUSH(job, &rules.slopes->knots, (SlopePoint){0, 1});
+    } else {
+        *(Links **)(void *)((char *)&rules + offset) = links_new(job);
+    }
+    return rules;
 }
 
 int main(void) {
@@ -22,16 +28,16 @@ int main(void) {
     printf("digest %016llx unknown {", (unsigned long long)usual);
     for (size_t at = 0; at < sizeof(Rules);
          at += at < offsetof(Rules, slopes) ? 4 : sizeof(void *)) {
-        Rules rules = DEFAULT_RULES;
-        void *table = at < offsetof(Rules, slopes) ? NULL : table_at(&job, at);
-        if (table)
-            memcpy((char *)&rules + at, &table, sizeof table);
-        else
-            ((char *)&rules)[at] ^= 1;
         /* A grid wraps only x and y. */
-        bool unused = at / 8 == offsetof(Rules, wrap.z) / 8;
-        if (!unused && digest_of_rules(&job, &rules) == usual) printf(" %zu", at);
-        shared_drop(table);
+        if (at / 8 == offsetof(Rules, wrap.z) / 8) continue;
+        Rules rules = changed_at(&job, at);
+        Rules again = changed_at(&job, at);
+        uint64_t digest = digest_of_rules(&job, &rules);
+        if (digest == usual || digest != digest_of_rules(&job, &again) ||
+            rules_equal(&rules, &DEFAULT_RULES))
+            printf(" %zu", at);
+        rules_drop(&rules);
+        rules_drop(&again);
     }
     puts("}");
     return !job_ok(&job);

@@ -46,8 +46,12 @@ static bool jump_graph_is_fit(const JumpGraph *graph, Usual usual) {
            graph->waste < used / 2 + HARMLESS_WASTE;
 }
 
+/* Rent or buy: an overlay shares its base's graph, until the tables that searches have derived for
+ * it one by one would have made a graph of its own. */
 static Metric *metric_root(Metric *metric) {
-    return metric->base ? metric_root(metric->base) : metric;
+    bool shares =
+        metric->base && (metric->changed || metric->rented_tiles < metric->world->grid.tiles.count);
+    return shares ? metric_root(metric->base) : metric;
 }
 
 JumpGraph *jump_graph_of(Metric *metric) {
@@ -120,21 +124,22 @@ typedef struct {
 } ViewPage;
 
 void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
-    const Sites *overlays[] = {target->metric->avoid, target->metric->extra,
-                               target->metric->locks ? target->metric->locks->doors : NULL};
+    const Metric *metric = target->metric;
+    const Sites *overlays[] = {metric->changed, metric->avoid, metric->extra,
+                               metric->locks ? metric->locks->doors : NULL};
+    size_t kinds = view->graph->metric->base ? 1 : COUNT_OF(overlays);
     view->arrivals = target->goals.count > 1 || target->within > 0;
-    if (!view->arrivals && !target->metric->base) return;
+    if (!view->arrivals && metric == view->graph->metric) return;
     view->target = target;
     view->pages = pages;
     pages_reset(pages, sizeof(ViewPage));
     memset(view->graph->marks, 0, sizeof(Torus));
     for (size_t i = 0; view->arrivals && i < target->goals.count; i++)
         torus_mark(view->graph->marks, target->goals.items[i].point, target->within);
-    for (size_t kind = 0; kind < COUNT_OF(overlays); kind++) {
+    for (size_t kind = 0; kind < kinds; kind++) {
         for (size_t i = 0; overlays[kind] && i < overlays[kind]->list.count; i++)
             torus_mark(view->graph->marks, overlays[kind]->list.items[i].point,
-                       max_int((int)target->metric->traits.footprint.x,
-                               (int)target->metric->traits.footprint.y) +
+                       max_int((int)metric->traits.footprint.x, (int)metric->traits.footprint.y) +
                            1);
     }
 }
@@ -166,6 +171,7 @@ const JumpTile *jump_view_meet(JumpView *view, uint32_t number) {
     bool arrives = view->arrivals && target_arrivals(target, tile, &cells);
     if (!arrives && !metric_alters(target->metric, box_grown(tile_box(tile), (Point){1, 1, 0})))
         return page->tile = kept;
+    if (!arrives) (target->metric->changed ? target->metric->base : target->metric)->rented_tiles++;
     page->own.table = &page->table;
     bool derived = jump_tile_derive(view->job, &page->own, target->metric, view->graph->usual,
                                     number, arrives ? &cells : NULL);

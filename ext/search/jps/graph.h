@@ -51,7 +51,7 @@ typedef struct {
 
 typedef struct {
     MetricIndex index;
-    Metric *metric; /* no overlay */
+    Metric *metric; /* the one that keeps it */
     Usual usual;
     VEC(JumpTile) tiles; /* with no table until they are met */
     Pages tables;        /* by tile */
@@ -69,7 +69,7 @@ typedef struct {
     Torus marks; /* 1 where its view may have a table of its own */
 } JumpGraph;
 
-/* The graph of a metric's base, or NULL. */
+/* The graph of a metric or of its base, or NULL. */
 JumpGraph *jump_graph_of(Metric *metric);
 
 static inline const JumpTable *jump_kept_table(const JumpGraph *graph, Place place) {
@@ -77,7 +77,7 @@ static inline const JumpTable *jump_kept_table(const JumpGraph *graph, Place pla
     return graph && tile < graph->tiles.count ? graph->tiles.items[tile].table : NULL;
 }
 
-/* Takes the graph out of the metric's base, so that a search inside this one makes its own. */
+/* Takes the graph out of that metric, so that a search inside this one makes its own. */
 JumpGraph *jump_graph_take(Job *job, Metric *metric);
 void jump_graph_give(JumpGraph *graph);
 
