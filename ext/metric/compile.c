@@ -3,13 +3,19 @@
 
 #include <string.h>
 
+/* There are no branches on a cost, since walls are hard to predict. */
 static void prices_observe(Prices *prices, Plane costs, size_t count) {
+    double highest[2] = {prices->max_price, 0};
+    bool integral = prices->integral;
     for (size_t i = 0; i < count; i++) {
         double cost = plane_at(costs, (ptrdiff_t)i);
-        if (!cost_is_open(cost)) continue;
-        prices->max_price = max_double(prices->max_price, cost);
-        prices->integral &= cost >= 0x1p52 || cost == (double)(int64_t)cost;
+        /* A wall becomes NaN, which is never the greater. */
+        highest[i & 1] = max_double(cost + (cost - cost), highest[i & 1]);
+        double rounded = cost + 0x1p52; /* a double of this size has no fraction */
+        if (integral) integral = (cost >= 0x1p52) | (rounded - 0x1p52 == cost);
     }
+    prices->max_price = max_double(highest[0], highest[1]);
+    prices->integral = integral;
 }
 
 /* Keeps some costs, in the narrowest form that holds them all. */
@@ -24,7 +30,7 @@ static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t c
         return (Plane){.bytes = bytes};
     }
     prices_observe(prices, (Plane){.reals = costs}, count);
-    while (fit < count && cost_fits_float(costs[fit]))
+    while (fit < count && (float)costs[fit] == costs[fit])
         fit++;
     if (fit < count) {
         double *reals = mem_alloc(job, count, sizeof *reals);
