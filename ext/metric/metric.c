@@ -27,12 +27,15 @@ static void metric_clear(void *object) {
     shared_drop(metric->extra);
     shared_drop(metric->spared);
     shared_drop(metric->locks);
+    shared_drop(metric->like);
+    shared_drop(metric->older);
     shared_drop(metric->base);
 }
 
 size_t metric_size(const Metric *metric) {
     size_t size = mem_size(metric) + mem_size(metric->pages.items);
     if (!metric->base) size += mem_size(metric->shortcuts->list.items);
+    if (metric->older) size += metric_size(metric->older);
     if (metric->index) size += metric->index->size(metric->index);
     for (size_t i = 0; i < metric->pages.count; i++) {
         Prices *const *page = metric->pages.items[i];
@@ -159,18 +162,19 @@ uint64_t metric_keys_at(const Metric *metric, Point point) {
     return found;
 }
 
-Metric *metric_holding(Job *job, Metric *metric, uint64_t held) {
+Metric *metric_holding(Job *job, Metric *metric, uint64_t held, Metric *like) {
     Metric *layer = metric_derive(job, metric);
     if (!layer) return NULL;
     layer->held = held;
+    layer->like = shared_hold(like);
     layer->changed = metric->locks->doors;
     return layer;
 }
 
 bool metric_admits_start(Job *job, Metric *metric, Place place) {
     if (!metric_has_keys(metric)) return true;
-    Metric *layer =
-        metric_holding(job, metric, metric_keys_at(metric, world_point(metric->world, place)));
+    Metric *layer = metric_holding(job, metric,
+                                   metric_keys_at(metric, world_point(metric->world, place)), NULL);
     bool stands = layer && metric_stands(job, layer, place);
     shared_drop(layer);
     return stands;
@@ -191,10 +195,30 @@ bool metric_alters(const Metric *metric, Box box) {
            (metric->locks && metric_reads(metric, metric->locks->doors, box));
 }
 
-/* Whether an overlay may price a tile otherwise than its base does. */
-static bool metric_touches(const Metric *metric, const Tile *tile) {
-    return metric->changed ? metric_reads(metric, metric->changed, tile_box(tile))
-                           : metric_alters(metric, tile_box(tile));
+/* Whether two metrics shut the same doors, of those that the steps of a box depend on. */
+static bool metric_shuts_alike(const Metric *metric, const Metric *other, Box box) {
+    Box parts[4];
+    for (int i = metric->locks ? metric_footprints(metric, box, metric->moves->reach, parts) : 0;
+         i-- > 0;) {
+        BoxWalk walk = sites_in(metric->locks->doors, parts[i]);
+        for (const Site *door; (door = box_walk_next(&walk));) {
+            if (door_is_shut(door, metric->held) !=
+                (other->locks && door_is_shut(door, other->held)))
+                return false;
+        }
+    }
+    return true;
+}
+
+/* A metric that prices a tile just as an overlay does, or NULL. */
+static Metric *metric_lender(const Metric *metric, Box box) {
+    const Metric *base = metric->base;
+    if (base->base
+            ? metric->spared != base->spared && metric_reads(metric, metric->spared, box)
+            : metric_reads(metric, metric->avoid, box) || metric_reads(metric, metric->extra, box))
+        return NULL;
+    if (metric_shuts_alike(metric, base, box)) return metric->base;
+    return metric->like && metric_shuts_alike(metric, metric->like, box) ? metric->like : NULL;
 }
 
 static Prices **metric_slot(Job *job, Metric *metric, size_t at) {
@@ -211,9 +235,10 @@ const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction 
     Grid *grid = &metric->world->grid;
     Prices **slot = metric_slot(job, metric, (size_t)tile * 2 + direction);
     if (!slot || !grid_read(job, grid, tile)) return NULL;
-    if (metric->base && !metric_touches(metric, grid->tiles.items[tile])) {
-        if (!metric_prices(job, metric->base, tile, direction)) return NULL;
-        return *slot = metric_known(metric->base, tile, direction);
+    Metric *lender = metric->base ? metric_lender(metric, tile_box(grid->tiles.items[tile])) : NULL;
+    if (lender) {
+        if (!metric_prices(job, lender, tile, direction)) return NULL;
+        return *slot = metric_known(lender, tile, direction);
     }
     if (!job_work(job, TILE_SIDE)) return NULL;
     Prices *prices = prices_compile(job, metric, tile, direction);

@@ -38,6 +38,8 @@ typedef struct Metric {
     Locks *locks;         /* held, or NULL */
     uint64_t held; /* the keys whose doors are open: all, unless this is from metric_holding */
     const Sites *changed; /* NULL, or the only cells where it differs from its base */
+    struct Metric *like;  /* held, or NULL: see metric_holding */
+    struct Metric *older; /* held, or NULL: the next in a list of overlays that are kept */
     Slots marked;         /* the nodes of a graph that any of those lists names */
 
     VEC(Prices **) pages; /* by tile * 2 + direction */
@@ -110,9 +112,10 @@ static inline bool metric_has_keys(const Metric *metric) {
     return metric->locks && metric->locks->keys;
 }
 
-/* If so: the keys under a mover at a point, and an overlay for a mover that has only some. */
+/* If so: the keys under a mover at a point, and an overlay for a mover that has only some. That
+ * borrows what it can from `like`, another such overlay, which may be NULL. */
 uint64_t metric_keys_at(const Metric *metric, Point point);
-Metric *metric_holding(Job *job, Metric *metric, uint64_t held);
+Metric *metric_holding(Job *job, Metric *metric, uint64_t held, Metric *like);
 
 /* Whether a mover that stands at a place can start there, with just the keys under it. It can fail
  * the job. */

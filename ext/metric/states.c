@@ -3,9 +3,6 @@
 #include <assert.h>
 #include <string.h>
 
-/* The sets of keys that one search may meet. */
-enum { MAX_LAYERS = 1 << 16 };
-
 static void states_price_turns(States *states, const Turning *turning) {
     const Moves *moves = states->metric->moves;
     int headings[HEADINGS];
@@ -61,19 +58,13 @@ void states_end(States *states) {
 }
 
 /* These two give an index, or KEY_NONE if the job failed. */
-static uint32_t states_layer(States *states, uint64_t held) {
+static uint32_t states_layer(States *states, uint64_t held, Metric *like) {
     Job *job = states->job;
     uint32_t layer = keys_add(job, &states->layers.by_held, (Key){&held, sizeof held, 0});
     if (layer != states->layers.metrics.count) return layer;
-    if (layer == MAX_LAYERS) {
-        job_record(job, SQLITE_ERROR,
-                   "the search met more than %d different sets of \"keys\"; give a budget, or "
-                   "leave out keys that the mover does not need",
-                   MAX_LAYERS);
-    } else if (VEC_RESERVE(job, &states->layers.metrics, 1)) {
+    if (VEC_RESERVE(job, &states->layers.metrics, 1))
         states->layers.metrics.items[states->layers.metrics.count++] =
-            metric_holding(job, states->metric, held);
-    }
+            metric_holding(job, states->metric, held, like);
     return job_ok(job) ? layer : KEY_NONE;
 }
 
@@ -104,16 +95,17 @@ static Place states_arrive(States *states, uint32_t from, Place place) {
     uint32_t tile = place / TILE_CELLS;
     uint32_t index = tile == left.tile ? from : states_tile(states, left.layer, tile);
     if (index != KEY_NONE && states->layers.tiles.items[index].has_keys) {
-        uint64_t held = states->layers.metrics.items[left.layer]->held;
+        Metric *layer = states->layers.metrics.items[left.layer];
         uint64_t found = metric_keys_at(states->metric, world_point(states->metric->world, place));
-        if (found & ~held) index = states_tile(states, states_layer(states, held | found), tile);
+        if (found & ~layer->held)
+            index = states_tile(states, states_layer(states, layer->held | found, layer), tile);
     }
     return index * TILE_CELLS + place % TILE_CELLS;
 }
 
 unsigned states_of_start(States *states, Place place, int heading, State starts[HEADINGS]) {
     if (states->layered) {
-        uint32_t index = states_tile(states, states_layer(states, 0), place / TILE_CELLS);
+        uint32_t index = states_tile(states, states_layer(states, 0, NULL), place / TILE_CELLS);
         if (index != KEY_NONE) place = states_arrive(states, index, place);
     }
     unsigned count = 0;

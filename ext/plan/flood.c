@@ -4,6 +4,7 @@
 #include "metric/tile_walk.h"
 #include "plan/goals.h"
 #include "plan/graph/by_hierarchy.h"
+#include "plan/key_layers.h"
 #include "search/choice.h"
 
 #include <assert.h>
@@ -45,7 +46,9 @@ static Status flood_run(Flood *flood, const Planner *planner, const Step *seeds,
     tree->method.max_cost -= flood->goals.least_fee;
     tree->seeds = seeds;
     tree->seed_count = count;
-    if (kernel_for_path(tree->metric, &tree->method, &tree->turning) == KERNEL_DELTA_STEPPING)
+    Kernel kernel = kernel_for_path(tree->metric, &tree->method, &tree->turning);
+    if (kernel == KERNEL_KEY_LAYERS) key_layers_range(planner->job, tree);
+    if (kernel == KERNEL_DELTA_STEPPING)
         tree->totals = totals_by_hierarchy(planner, tree->metric, tree->direction, seeds, count);
     if (job_ok(planner->job)) tree_grow(planner->job, tree);
     return tree->outcome.status;

@@ -7,6 +7,25 @@ static Sites *sites_or_null(Sites *sites) {
     return sites && sites->list.count > 0 ? sites : NULL;
 }
 
+/* The profile keeps its latest few overlays, newest first, since calls for several teams take
+ * turns. NULL if the job failed. */
+static Metric *profile_overlay(Job *job, Profile *profile, Sites *avoid, Sites *extra,
+                               Locks *locks) {
+    enum { KEPT_OVERLAYS = 4 };
+    Metric **kept = &profile->overlay;
+    for (int count = 1; *kept; count++, kept = &(*kept)->older) {
+        if ((*kept)->avoid == avoid && (*kept)->extra == extra && (*kept)->locks == locks)
+            return *kept;
+        if (count == KEPT_OVERLAYS) break;
+    }
+    shared_drop(*kept);
+    *kept = NULL;
+    Metric *overlay = metric_overlay(job, profile->metric, avoid, extra, locks);
+    if (!overlay) return NULL;
+    overlay->older = profile->overlay;
+    return profile->overlay = overlay;
+}
+
 bool planner_begin(Planner *planner) {
     Sites *avoid = sites_or_null(planner->query->avoid);
     Sites *extra = sites_or_null(planner->query->extra_cost);
@@ -23,15 +42,9 @@ bool planner_begin(Planner *planner) {
         if (!job_ok(planner->job)) return false;
     }
     Locks *locks = planner->query->locks;
-    const Metric *kept = profile->overlay;
-    bool overlaid = avoid || extra || locks;
-    if (overlaid &&
-        !(kept && kept->avoid == avoid && kept->extra == extra && kept->locks == locks)) {
-        shared_drop(profile->overlay);
-        profile->overlay = NULL;
-        profile->overlay = metric_overlay(planner->job, profile->metric, avoid, extra, locks);
-    }
-    planner->metric = shared_hold(overlaid ? profile->overlay : profile->metric);
+    planner->metric = shared_hold(avoid || extra || locks
+                                      ? profile_overlay(planner->job, profile, avoid, extra, locks)
+                                      : profile->metric);
     return planner->metric != NULL;
 }
 

@@ -19,10 +19,12 @@ typedef struct {
     bool goal_cost;            /* a goal's Site.cost is paid on arriving; if not, it is not read */
     bool strict;               /* one blocked goal among several is a failure */
     bool partial;
-    bool reverse;           /* a range leads to its start, and a field away from its goals */
-    bool placed;            /* a graph's positions guide the search */
-    bool landmarks_unasked; /* they are then used if they are there, and never built */
-    int rows;               /* which places of a path are listed */
+    bool reverse;                /* a range leads to its start, and a field away from its goals */
+    bool placed;                 /* a graph's positions guide the search */
+    bool landmarks_unasked;      /* they are then used if they are there, and never built */
+    struct Junctions *junctions; /* of a graph under turns, or NULL */
+    bool part_edges;
+    int rows; /* which places of a path are listed */
     int64_t within, snap, landmarks;
 } Query;
 

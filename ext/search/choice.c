@@ -13,9 +13,11 @@ bool method_is_open(const Method *method, const Turning *turning, const World *w
 
 Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning) {
     bool sweeps = turning->priced ? sweep_suits_turning(metric) : sweep_suits(metric);
-    return sweeps && !metric_has_keys(metric) && method_is_open(method, turning, metric->world)
-               ? KERNEL_SWEEP
-               : KERNEL_BEST_FIRST;
+    if (!sweeps || !method_is_open(method, turning, metric->world)) return KERNEL_BEST_FIRST;
+    if (!metric_has_keys(metric)) return KERNEL_SWEEP;
+    /* A limit that cannot bind without keys can bind with them. */
+    return turning->priced || method->max_expanded != INT64_MAX ? KERNEL_BEST_FIRST
+                                                                : KERNEL_KEY_LAYERS;
 }
 
 Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning *turning) {

@@ -6,14 +6,20 @@
 #include "metric/metric.h"
 #include "search/method.h"
 
-typedef enum { KERNEL_JPS, KERNEL_SWEEP, KERNEL_DELTA_STEPPING, KERNEL_BEST_FIRST } Kernel;
+typedef enum {
+    KERNEL_JPS,
+    KERNEL_SWEEP,
+    KERNEL_KEY_LAYERS,
+    KERNEL_DELTA_STEPPING,
+    KERNEL_BEST_FIRST
+} Kernel;
 
 /* Whether any exact means will do: no algorithm is named, and no limit on expansions can bind. */
 bool method_is_open(const Method *method, const Turning *turning, const World *world);
 
 Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning *turning);
 
-/* KERNEL_SWEEP or KERNEL_BEST_FIRST. */
+/* KERNEL_SWEEP, KERNEL_KEY_LAYERS or KERNEL_BEST_FIRST. */
 Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning);
 
 /* Whether the usual search for a path asks its heuristic only about the rims of tiles. */

@@ -129,7 +129,7 @@ bool tree_is_integral(const Tree *tree) {
 }
 
 size_t tree_page_count(const Tree *tree) {
-    return tree->totals ? world_place_limit(tree->metric->world) / TILE_CELLS + 1
+    return tree->totals ? (world_place_limit(tree->metric->world) - 1) / TILE_CELLS + 1
                         : tree->work->pages.list.count;
 }
 

@@ -1,6 +1,6 @@
 /* A tree of shortest paths from some seeds, or towards them: the one search behind ranges, fields,
  * matrices and landmarks. It is grown by the sweeps where they suit and otherwise by the best-first
- * search, or is handed its totals by a hierarchy, and its readers need not know which. */
+ * search, or is handed its totals, and its readers need not know which. */
 #ifndef SEARCH_TREE_H
 #define SEARCH_TREE_H
 
@@ -31,15 +31,16 @@ typedef struct {
     const Place *wanted; /* or NULL. It stops once these are settled; NO_PLACE is passed over */
     size_t wanted_count;
 
-    double *totals; /* or NULL. On a graph, every total by place if they are known; it takes them
-                       over */
+    /* Every total by place, if the caller has them; and on a grid every parent. The tree frees
+     * them. */
+    double *totals;
+    Step *parents;
 
     Outcome outcome; /* STATUS_FOUND, or STATUS_LIMIT */
 
     /* The rest is the tree's own. */
     Workspace *work;
-    Steps kept_seeds; /* beside `totals` */
-    Step *parents;    /* likewise, once they are asked for */
+    Steps kept_seeds; /* to work out a graph's parents from its `totals` */
     bool swept;
     Sweep sweep;
     MetricSpace space;

@@ -211,7 +211,7 @@ bool any_angle_pull(Job *job, Metric *metric, Route *route) {
         for (last = first + 1; last + 1 < slack.waypoints.count &&
                                !(keys && metric_keys_at(metric, points[last].point) & ~held);)
             last++;
-        Metric *layer = keys ? metric_holding(job, metric, held) : shared_hold(metric);
+        Metric *layer = keys ? metric_holding(job, metric, held, NULL) : shared_hold(metric);
         points[first].cost = 0;
         if (layer) string_pull(job, layer, points + first, last - first + 1, route);
         shared_drop(layer);

@@ -2,6 +2,7 @@
 
 #include "index/landmarks/heuristic.h"
 #include "plan/graph/by_hierarchy.h"
+#include "plan/key_layers.h"
 #include "plan/path/beeline.h"
 #include "search/best_first/metric_space.h"
 #include "search/choice.h"
@@ -90,6 +91,8 @@ static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
     if (kernel == KERNEL_DELTA_STEPPING)
         return job_attempt(target->job,
                            delta_stepping_find(target, trip->work, budget, &trip->outcome));
+    if (kernel == KERNEL_KEY_LAYERS)
+        return key_layers_path(target, trip->work, budget, &trip->outcome);
     if (kernel == KERNEL_JPS) attempt = jps_find(target, trip->work, budget, &trip->outcome);
     return attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP ? trip_sweep(trip) : attempt;
 }
@@ -123,11 +126,13 @@ static void trip_count_miss(const Trip *trip) {
     job_clear_over_limit(job);
 }
 
-/* Searches with the landmarks, if there are any. */
+/* Searches with the landmarks, if there are any. Their bound is too rough to tell which keys the
+ * sweep of a layer has settled. */
 static void trip_guided(Trip *trip, Kernel kernel, bool partial) {
     const Planner *planner = trip->planner;
     LandmarkHeuristic heuristic;
-    bool guided = landmark_heuristic_begin(&heuristic, trip->target, planner->landmarks,
+    bool guided = landmark_heuristic_begin(&heuristic, trip->target,
+                                           kernel == KERNEL_KEY_LAYERS ? NULL : planner->landmarks,
                                            (int)planner->query->landmarks);
     if (trip_by_kernel(trip, kernel) == ATTEMPT_DECLINED) trip_best_first(trip, partial);
     landmark_heuristic_end(&heuristic);
@@ -243,18 +248,19 @@ void trip_search(Trip *trip) {
     const Metric *metric = target->metric;
     Kernel kernel = trip_choose_kernel(trip);
     trip->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none"};
-    if (!job_ok(target->job) || !target_aim(target, kernel == KERNEL_BEST_FIRST)) return;
+    if (!job_ok(target->job) ||
+        !target_aim(target, kernel == KERNEL_BEST_FIRST || kernel == KERNEL_KEY_LAYERS))
+        return;
     /* An indexed graph may have no edges in memory, so nothing else may look at it first. */
     if (kernel == KERNEL_DELTA_STEPPING &&
         path_by_hierarchy(trip->planner, target, trip->work, trip->method.max_cost,
                           trip->total_only, &trip->outcome) != ATTEMPT_DECLINED)
         return;
-    if (!query->partial)
-        trip_arrive(trip, kernel);
-    else if (kernel != KERNEL_BEST_FIRST)
+    if (!query->partial || kernel == KERNEL_KEY_LAYERS) trip_arrive(trip, kernel);
+    if (query->partial && kernel <= KERNEL_SWEEP)
         trip_come_near(trip, kernel);
-    else
-        trip_guided(trip, kernel, true);
+    else if (query->partial && trip->outcome.status == STATUS_NO_PATH)
+        trip_guided(trip, KERNEL_BEST_FIRST, true);
     if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
     if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
         !metric_has_keys(metric) &&

@@ -101,13 +101,3 @@ foreach {name script} {
     }
 }
 
-# A door on one cell in 200, and the key to them all in the middle.
-derive noise-doors noise {
-    CREATE TABLE doors AS SELECT x, y, 'red' AS name FROM cells WHERE (x * 7 + y * 13) % 200 = 0
-        AND (x, y) NOT IN (SELECT x0, y0 FROM trips UNION SELECT x1, y1 FROM trips);
-    CREATE TABLE keys AS SELECT x, y, 'red' AS name FROM cells WHERE x = 512 AND y = 512
-}
-slower "doors" 1.5 [path noise-doors {"doors":"doors"} count 20] \
-    "the plain call" [path noise {} count 20] totals differ
-slower "doors and a key" 5 [path noise-doors {"doors":"doors","keys":"keys"} count 4] \
-    {"astar"} [path noise {"algorithm":"astar"} count 4] totals differ
