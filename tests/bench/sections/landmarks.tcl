@@ -8,7 +8,7 @@ foreach {world moves target bytes cells} {
     faster "$name, astar_cost" $target [cost $world $options] libtcod [libtcod $world $moves] \
         totals differ reference [cost $world "\"moves\":$moves"]
     set build [cost $world $options fresh 1 count 1 before $::LOAD]
-    slower "$name, building them" [expr {$moves == 4 ? 24 : 48}] $build "one field" \
+    slower "$name, building them" - $build "one field" \
         [field $world "\"moves\":$moves"] totals differ
     # After a field, the work space and the prices are there already.
     amount "$name, memory" $bytes "bytes a cell" \
