@@ -13,6 +13,13 @@ static const char world[] =
     "INSERT INTO cells SELECT i % 40, 14 + i / 40 % 3, i / 120, "
     "  iif(i % 23 = 11, NULL, 1 + i % 4 * iif(i % 40 > 30, 0.1, 1)), i % 5 * 300 FROM n;";
 
+/* Three tiles of nodes, with integers and text for names. */
+static const char edges[] =
+    "CREATE TABLE cells(id, source, target, cost, reverse_cost, x);"
+    "WITH RECURSIVE n(i) AS (SELECT 0 UNION ALL SELECT i + 1 FROM n WHERE i < 399) "
+    "INSERT INTO cells SELECT iif(i % 9, i, 'e' || i), iif(i % 280 = 5, 'five', i % 280), "
+    "  (i + iif(i < 280, 1, 20)) % 280, i % 4 * iif(i % 3, 1, 0.1), nullif(i % 5, 0), i FROM n;";
+
 static const struct {
     const char *function, *ends, *options;
 } maps[] = {
@@ -20,6 +27,16 @@ static const struct {
     {"astar_cost", "0,14, 39,16", "\"where\":{\"z\":1},\"climb\":1,\"moves\":8,\"landmarks\":1"},
     {"astar_cost", "0,14, 39,16", "\"where\":{\"z\":0},\"spacing\":1"},
     {"astar3d_cost", "0,14,0, 39,16,1", "\"moves\":6,\"landmarks\":1"},
+    {"astar_graph_cost", "'five', 200", "\"columns\":{\"edge\":\"id\"}"},
+    {"astar_graph_cost", "270, 130", "\"columns\":{\"cost\":2}"},
+};
+
+/* A path reads a graph lazily, and the others read it all. */
+static const char *const on_graphs[] = {
+    "SELECT max(node), max(via_edge) FROM astar_graph('cells', 9, 150, '{%s}')",
+    "SELECT max(next_node) FROM astar_graph_field('cells', '[1,140]', '{%s}')",
+    "SELECT sum(total_cost) FROM astar_graph_matrix('cells', '[1,77,140]', '[3,270]', '{%s}')",
+    "SELECT astar_graph_cost('cells', 9, 150, '{%s,\"avoid\":[10,8]}')",
 };
 
 /* For each blob: its table and column, its row, and what its checksum begins from. */
@@ -39,7 +56,7 @@ static uint64_t blob_seed(sqlite3_stmt *row) {
 }
 
 static void blob_damage(sqlite3 *db, Input *input, bool seals) {
-    enum { LARGEST_BLOB = 1 << 14 };
+    enum { LARGEST_BLOB = 1 << 15 };
     sqlite3_stmt *row;
     require(sqlite3_prepare_v2(db, blobs, -1, &row, NULL) == SQLITE_OK, "%s", sqlite3_errmsg(db));
     /* The first rows are the heads, which deserve more than their share. */
@@ -73,24 +90,28 @@ void fuzz_index(Input input) {
     const char *function = maps[map].function;
     const char *ends = maps[map].ends;
     const char *options = maps[map].options;
+    bool graph = strstr(function, "graph");
     bool seals = input_below(&input, 4) > 0;
     sqlite3 *db = driver_open(":memory:", "astar");
-    driver_run(db, "%s SELECT astar_index('cells', '{%s}')", world, options);
+    driver_run(db, "%s SELECT astar_index('cells', '{%s}')", graph ? edges : world, options);
     if (input_below(&input, 2))
-        driver_run(db, "UPDATE cells SET cost = 0.5 WHERE x = 17 AND y = 15");
+        driver_run(db, "UPDATE cells SET cost = 0.5 WHERE x = 17 %s", graph ? "" : "AND y = 15");
     for (size_t left = 1 + input_below(&input, 3); left > 0; left--)
         blob_damage(db, &input, seals);
 
     for (int mended = 0; mended < 2; mended++) {
-        bool answered = fuzz_query(
-            db, NULL,
-            "SELECT iif(%d OR round(%s('cells', %s, '{%s}'), 6) IS "
-            "round(%s('cells', %s, '{%s,\"cache\":false}'), 6), 'right', 'wrong'), "
-            "%s('cells', %s, '{%s,\"partial\":true,\"snap\":9}')",
-            seals, function, ends, options, function, ends, options, function, ends, options);
+        bool answered =
+            fuzz_query(db, NULL,
+                       "SELECT iif(%d OR round(%s('cells', %s, '{%s}'), 6) IS "
+                       "round(%s('cells', %s, '{%s,\"cache\":false}'), 6), 'right', 'wrong'), "
+                       "%s('cells', %s, '{%s,%s}')",
+                       seals, function, ends, options, function, ends, options, function, ends,
+                       options, graph ? "\"strict\":false" : "\"partial\":true,\"snap\":9");
         require(answered || seals || !mended, "astar_index has not mended it");
         if (seals && !strcmp(function, "astar_cost"))
             fuzz_query(db, NULL, "SELECT sum(x + y) FROM astar_regions('cells', '{%s}')", options);
+        for (size_t i = 0; graph && i < COUNT_OF(on_graphs); i++)
+            fuzz_query(db, NULL, on_graphs[i], options);
         if (!mended) fuzz_query(db, NULL, "SELECT astar_index('cells', '{%s}')", options);
     }
     driver_close(db);

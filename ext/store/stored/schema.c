@@ -158,6 +158,8 @@ bool map_key_begin(MapKey *map_key, const Scan *scan, const ReadOptions *reading
     key_append_option(key, "missing", reading->missing);
     key_append_option(key, "blocks", reading->blocks);
     key_append_option(key, "reverse_cost", reading->every_reverse_cost);
+    if (reading->directed && !reading->directed->value.integer)
+        sqlite3_str_appendall(key, ", undirected");
     /* A table of blocks may have floors and no column for them. */
     if (reading->blocks && reading->kind == KIND_FLOORS) sqlite3_str_appendall(key, ", floors");
     map_key->text = sql_finish(job, key);
