@@ -1,5 +1,7 @@
 #include "index/indexed_world.h"
 
+#include "index/hierarchy/hierarchy.h"
+#include "index/labelling.h"
 #include "metric/saving.h"
 
 #include <assert.h>
@@ -12,6 +14,34 @@ _Static_assert(offsetof(Profile, landmarks) == offsetof(Profile, indexes[INDEX_L
                    offsetof(IndexedWorld, hierarchy) ==
                        offsetof(IndexedWorld, indexes[INDEX_HIERARCHY - FIRST_WORLD_INDEX]),
                "the named indexes are in the order of IndexKind");
+
+static size_t overlay_size_of(const void *index) {
+    return metric_size(index);
+}
+
+static void *regions_built(const Worker *worker, int helpers, int count) {
+    (void)helpers, (void)count;
+    return regions_label(worker->job, worker->metric, false);
+}
+
+static size_t hierarchy_size_of(const void *index) {
+    return hierarchy_size(index);
+}
+
+/* Whoever edits a graph repairs its hierarchy. */
+static bool hierarchy_on_edit(Job *job, void *index, const WorldChange *change) {
+    (void)job, (void)index, (void)change;
+    return true;
+}
+
+static const IndexMethods index_kinds[INDEX_KINDS] = {
+    [INDEX_OVERLAY] = {REBUILD_CHEAP, .size = overlay_size_of},
+    [INDEX_REGIONS] = {REBUILD_CHEAP, regions_built, .size = regions_size},
+    [INDEX_LANDMARKS] = {REBUILD_COSTLY, landmarks_build, landmarks_on_edit, landmarks_on_copy,
+                         landmarks_size},
+    [INDEX_ANSWERS] = {.rebuild = REBUILD_CHEAP},
+    [INDEX_HIERARCHY] = {REBUILD_NEVER, .on_edit = hierarchy_on_edit, .size = hierarchy_size_of},
+};
 
 static void index_drop(void **slot) {
     void *index = *slot;

@@ -1,10 +1,24 @@
-/* A world, and the indexes that have been derived from it and kept. kinds.h lists their kinds. */
+/* A world, and the indexes that have been derived from it and kept. A new kind of index is a
+ * pointer to a Shared in Profile or IndexedWorld, and a row in index_kinds. Its size is then
+ * counted, it is told of edits, and it makes way when memory runs short. */
 #ifndef INDEX_INDEXED_WORLD_H
 #define INDEX_INDEXED_WORLD_H
 
-#include "index/kinds.h"
 #include "index/landmarks/landmarks.h"
 #include "index/regions.h"
+
+typedef enum {
+    /* One for each set of rules, in a Profile. */
+    INDEX_OVERLAY,
+    INDEX_REGIONS,
+    INDEX_LANDMARKS,
+    /* One for the world, in its IndexedWorld. */
+    INDEX_ANSWERS,
+    INDEX_HIERARCHY,
+    INDEX_KINDS
+} IndexKind;
+
+enum { FIRST_WORLD_INDEX = INDEX_ANSWERS };
 
 /* What is kept for one set of rules. Each pointer is held, and an index may be NULL. */
 typedef struct {

@@ -34,7 +34,8 @@ Regions *regions_new(Job *job) {
     return shared_new(job, sizeof(Regions), regions_clear);
 }
 
-size_t regions_size(const Regions *regions) {
+size_t regions_size(const void *index) {
+    const Regions *regions = index;
     return mem_size(regions) + mem_size(regions->labels) + mem_size(regions->leaks.items) +
            mem_size(regions->places.items);
 }

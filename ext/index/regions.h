@@ -25,6 +25,6 @@ static inline bool regions_separate(const Regions *regions, Place from, Place to
     return label && label != regions->labels[to] && !regions->leaks.items[label - 1];
 }
 
-size_t regions_size(const Regions *regions);
+size_t regions_size(const void *regions);
 
 #endif

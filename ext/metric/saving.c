@@ -51,10 +51,10 @@ static const Link *links_find(const Links *links, const Link *wanted) {
 }
 
 double metric_saving(Job *job, Metric *metric, Metric *relaxed) {
-    if (rules_tighten(&metric->rules, &relaxed->rules)) return 0;
     Rules rest = metric->rules;
     rest.crossings = relaxed->rules.crossings;
     if (!rules_tighten(&rest, &relaxed->rules)) return INFINITY;
+    if (metric_crossings(metric) == metric_crossings(relaxed)) return 0;
 
     Comparison comparison = {.job = job, .metrics = {metric, relaxed}};
     double saving = 0;

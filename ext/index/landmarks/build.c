@@ -266,7 +266,7 @@ static Landmarks *landmarks_for_metric(Job *job, Metric *metric, int count) {
     return landmarks;
 }
 
-Landmarks *landmarks_build(const Worker *worker, int helpers, int count) {
+void *landmarks_build(const Worker *worker, int helpers, int count) {
     Job *job = worker->job;
     if (world_open_count(worker->metric->world) * (size_t)count < WORTH_HELPERS) helpers = 0;
     Builder builder = {worker, helpers,

@@ -25,7 +25,8 @@ Landmarks *landmarks_new(Job *job, Metric *metric, int count, bool two_way, bool
     return landmarks;
 }
 
-size_t landmarks_size(const Landmarks *landmarks) {
+size_t landmarks_size(const void *index) {
+    const Landmarks *landmarks = index;
     return mem_size(landmarks) + mem_size(landmarks->blocks.items) + landmarks->blocks_size +
            mem_size(landmarks->fallen.items);
 }
@@ -46,4 +47,18 @@ bool landmarks_are_spent(const Landmarks *landmarks, bool may_build) {
         return true;
     return may_build && (landmarks->edits > FEW_EDITS + cells / CELLS_FOR_AN_EDIT ||
                          landmarks->fallen.count > FEW_EDITS + cells / CELLS_FOR_A_REPAIR);
+}
+
+/* Landmarks that nobody asks for again must not list edits without end. */
+bool landmarks_on_edit(Job *job, void *index, const WorldChange *change) {
+    Landmarks *landmarks = index;
+    if (!change->cell) return !change->may_fall;
+    return (landmarks->fetch || !landmarks_are_spent(landmarks, true)) &&
+           landmarks_note_edit(job, landmarks, *change->cell, change->cost, change->may_fall);
+}
+
+void landmarks_on_copy(void *index, Metric *metric) {
+    Landmarks *landmarks = index;
+    shared_drop(landmarks->metric);
+    landmarks->metric = shared_hold(metric);
 }

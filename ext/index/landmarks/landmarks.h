@@ -11,7 +11,7 @@
 #ifndef INDEX_LANDMARKS_LANDMARKS_H
 #define INDEX_LANDMARKS_LANDMARKS_H
 
-#include "search/batch.h"
+#include "index/methods.h"
 #include "search/tree.h"
 
 enum { MAX_LANDMARKS = 64 };
@@ -55,8 +55,11 @@ typedef struct {
     void *source;
 } Landmarks;
 
-/* Chooses landmarks for the worker's metric, and measures them. The world must be fully loaded. */
-Landmarks *landmarks_build(const Worker *worker, int helpers, int count);
+/* Their IndexMethods. To build them, the world must be fully loaded. */
+void *landmarks_build(const Worker *worker, int helpers, int count);
+bool landmarks_on_edit(Job *job, void *index, const WorldChange *change);
+void landmarks_on_copy(void *index, Metric *metric);
+size_t landmarks_size(const void *index);
 
 /* Lowers the lanes round the `fallen` cells. Call it before a search, if there are any. */
 bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool);
@@ -69,8 +72,6 @@ bool landmarks_are_spent(const Landmarks *landmarks, bool may_build);
 
 /* Fetches all that is left, so that threads may share them. The world must be fully loaded. */
 bool landmarks_complete(Job *job, Landmarks *landmarks);
-
-size_t landmarks_size(const Landmarks *landmarks);
 
 /* Packing, as store/stored/README.md describes it. Nothing must be left to repair. */
 

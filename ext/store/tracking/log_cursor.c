@@ -158,27 +158,10 @@ bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position) {
     return VEC_PUSH(job, &cursor->seen, position);
 }
 
-static bool log_cursor_row_survives(Job *job, const LogCursor *cursor, const Source *source,
-                                    size_t i) {
-    const LogRow *seen = &cursor->seen.items[i];
+/* Whether the log still has a row. If so, the log's query is left on it. */
+static bool log_has_row(Job *job, ChangeLog *log, const Source *source, const LogRow *wanted) {
     LogRow row;
-    return change_log_seek(job, cursor->log, source, seen->seq, &row) && log_row_same(&row, seen);
-}
-
-/* How many of the rows seen are still in the log, by bisection, since a rollback takes rows from
- * the end. The log's query is left on the last of them. */
-static size_t log_cursor_survivors(Job *job, const LogCursor *cursor, const Source *source) {
-    size_t low = 0;
-    size_t high = cursor->seen.count - 1;
-    if (log_cursor_row_survives(job, cursor, source, high)) return high + 1;
-    while (low < high) {
-        size_t middle = (low + high) / 2;
-        if (log_cursor_row_survives(job, cursor, source, middle))
-            low = middle + 1;
-        else
-            high = middle;
-    }
-    return low > 0 && log_cursor_row_survives(job, cursor, source, low - 1) ? low : 0;
+    return change_log_seek(job, log, source, wanted->seq, &row) && log_row_same(&row, wanted);
 }
 
 static bool changes_add(Job *job, Changes *changes, const LogCursor *cursor, const LogRow *row) {
@@ -187,28 +170,24 @@ static bool changes_add(Job *job, Changes *changes, const LogCursor *cursor, con
 }
 
 static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope,
-                               const Source *source, size_t budget, Changes *changes) {
+                               const Source *source, size_t most_rows, Changes *changes) {
     ChangeLog *log = cursor->log;
-    if (log->last.seq - cursor->seen.items[cursor->seen.count - 1].seq > (int64_t)budget)
-        return false;
-    size_t survivors = log_cursor_survivors(job, cursor, source);
-    if (survivors == 0) return false;
-    int64_t seq = cursor->seen.items[survivors - 1].seq;
-    if (log->last.seq - seq > (int64_t)budget - (int64_t)(cursor->seen.count - survivors))
-        return false;
-
+    size_t budget = most_rows;
+    const LogRow *seen = &cursor->seen.items[cursor->seen.count - 1];
     /* A row that is gone was rolled back, and so its cell has changed again. */
-    while (cursor->seen.count > survivors) {
-        if (!changes_add(job, changes, cursor, &cursor->seen.items[--cursor->seen.count]))
+    for (; !log_has_row(job, log, source, seen); seen--, budget--) {
+        if (--cursor->seen.count == 0 || budget == 0 || !changes_add(job, changes, cursor, seen))
             return false;
     }
+    int64_t seq = seen->seq;
+    if (log->last.seq - seq > (int64_t)budget) return false;
     for (LogRow row; change_log_next(job, log, &row); seq = row.seq) {
         if (row.seq - 1 != seq || !changes_add(job, changes, cursor, &row) ||
             !log_cursor_take_row(job, cursor, scope, &row))
             return false;
     }
     /* What is committed is never rolled back. */
-    return job_ok(job) && log_cursor_trim(job, cursor, scope->writes.writing ? budget : 1);
+    return job_ok(job) && log_cursor_trim(job, cursor, scope->writes.writing ? most_rows : 1);
 }
 
 /* Before an INSERT the trigger can only guess the new rowid, and a user's trigger may keep the true

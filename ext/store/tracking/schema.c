@@ -1,6 +1,7 @@
 #include "store/tracking/schema.h"
 
 #include "host/sql.h"
+#include "host/tokens.h"
 
 #include <string.h>
 
@@ -69,18 +70,6 @@ static void plan_log_select(const TriggerPlan *plan, sqlite3_str *sql, const cha
     sqlite3_str_appendf(sql, ", %d", done);
 }
 
-/* Steps over a quoted name, a string or a comment, or else one character. */
-static const char *sql_next_token(const char *sql) {
-    static const char *const pairs[][2] = {{"'", "'"}, {"\"", "\""}, {"`", "`"},
-                                           {"[", "]"}, {"--", "\n"}, {"/*", "*/"}};
-    for (size_t i = 0; i < COUNT_OF(pairs); i++) {
-        if (strncmp(sql, pairs[i][0], strlen(pairs[i][0])) != 0) continue;
-        const char *end = strstr(sql + strlen(pairs[i][0]), pairs[i][1]);
-        return end ? end + strlen(pairs[i][1]) : sql + strlen(sql);
-    }
-    return sql + 1;
-}
-
 /* Appends the rows that a partial index covers. Without its condition SQLite would not use it.
  * The columns that `*` gives have other names under PRAGMA full_column_names. */
 static void plan_append_covered_rows(const TriggerPlan *plan, const char *index, const char *keys) {
@@ -89,17 +78,16 @@ static void plan_append_covered_rows(const TriggerPlan *plan, const char *index,
         sql_prepare(job, "SELECT sql FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q",
                     plan->source->database->name, index);
     const char *sql = sql_row(job, query) ? sql_text(job, query, 0) : "";
-    while (*sql && *sql != ')')
-        sql = sql_next_token(sql);
-    while (*sql && sqlite3_strnicmp(sql, "WHERE", 5) != 0)
-        sql = sql_next_token(sql);
+    Token token = token_next(&sql);
+    while (token.size > 0 && !token_is(token, "WHERE"))
+        token = token_next(&sql);
     sqlite3_str_appendf(plan->victims, "(SELECT %s", plan->current ? keys : "*");
     for (int axis = 0; plan->current && axis < MAX_AXES; axis++) {
         const Column *column = axes_column(plan->axes, axis);
         if (column)
             sqlite3_str_appendf(plan->victims, ", \"%w\" AS \"%w\"", column->name, column->name);
     }
-    sqlite3_str_appendf(plan->victims, " FROM \"%w\" %s\n  )", plan->source->name, sql);
+    sqlite3_str_appendf(plan->victims, " FROM \"%w\" %s\n  )", plan->source->name, token.text);
     sqlite3_finalize(query);
 }
 

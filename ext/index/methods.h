@@ -1,23 +1,9 @@
-/* The kinds of index that are derived from a world and kept with it. A new kind is a pointer to a
- * Shared in Profile or IndexedWorld, and a row in kinds.c. Its size is then counted, it is told of
- * edits, and it makes way when memory runs short. */
-#ifndef INDEX_KINDS_H
-#define INDEX_KINDS_H
+/* What an index must provide to be kept with its world. index_kinds in indexed_world.c has a row of
+ * these for each kind. */
+#ifndef INDEX_METHODS_H
+#define INDEX_METHODS_H
 
 #include "search/batch.h"
-
-typedef enum {
-    /* One for each set of rules, in a Profile. */
-    INDEX_OVERLAY,
-    INDEX_REGIONS,
-    INDEX_LANDMARKS,
-    /* One for the world, in its IndexedWorld. */
-    INDEX_ANSWERS,
-    INDEX_HIERARCHY,
-    INDEX_KINDS
-} IndexKind;
-
-enum { FIRST_WORLD_INDEX = INDEX_ANSWERS };
 
 /* What it takes to make an index again. When memory runs short, the cheapest go first. */
 typedef enum { REBUILD_CHEAP, REBUILD_COSTLY, REBUILD_NEVER } RebuildCost;
@@ -40,7 +26,5 @@ typedef struct {
     void (*on_copy)(void *index, Metric *metric);
     size_t (*size)(const void *index);
 } IndexMethods;
-
-extern const IndexMethods index_kinds[INDEX_KINDS];
 
 #endif
