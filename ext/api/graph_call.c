@@ -1,5 +1,6 @@
 #include "api/graph_call.h"
 
+#include "store/coords/edge_points.h"
 #include "store/graph/network.h"
 
 bool graph_call_needs_table(const Twin *twin, const Options *options) {
@@ -11,14 +12,33 @@ bool graph_call_needs_table(const Twin *twin, const Options *options) {
            options_has(options, "landmarks");
 }
 
+static bool graph_call_turns(Job *job, const Options *options, const Map *map, Query *query) {
+    const Json *given = options->u_turn_cost;
+    bool never = given && given->type == JSON_TEXT && strcmp(given->value.bytes, "never") == 0;
+    double cost = never ? INFINITY : given ? given->value.real : 0;
+    if (given && !never && !(given->type == JSON_NUMBER && cost >= 0 && cost < INFINITY)) {
+        return job_fail(
+            job,
+            "option \"u_turn_cost\" must be a number that is not negative, or \"never\", not %s",
+            json_shown(given).text);
+    }
+    query->part_edges = options->part_edges;
+    if (options->turns || cost > 0)
+        query->junctions = network_junctions(job, map, options->turns, cost);
+    return job_ok(job);
+}
+
 bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, const Map *map,
                         sqlite3_value **ends, Query *query) {
     Value names[2];
     bool plain = twin->use & ON_GRAPHS(USE_PATH | USE_SUMMARY) && twin->end_count == 2 &&
-                 !options->avoid.json && !options->extra_cost.json && !options->doors.json;
+                 !options->avoid.json && !options->extra_cost.json && !options->doors.json &&
+                 !options->turns && !options->u_turn_cost;
     for (int end = 0; plain && end < 2; end++)
         plain = value_peek(job, ends[end], &names[end]) && name_of_value(&names[end]);
-    if (!job_ok(job) || !network_prepare(job, map, plain ? names : NULL)) return false;
+    if (!job_ok(job) || !network_prepare(job, map, plain ? names : NULL) ||
+        !graph_call_turns(job, options, map, query))
+        return false;
     /* Positions would not help a hierarchy, and to read them would take far longer than its search.
      */
     query->placed &= !map->indexed->hierarchy;
@@ -26,4 +46,9 @@ bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, cons
     if (query->placed) return network_place(job, map->scope, map, options->nodes);
     return options->nodes->type != JSON_TEXT || options->nodes->value.bytes[0] == '{' ||
            scope_bind(job, map->scope, options->nodes->value.bytes);
+}
+
+bool graph_call_place_end(Job *job, const Map *map, const Value *given, Point *end) {
+    return given->type != SQLITE_TEXT || !json_text_begins(given, '{') ||
+           (network_prepare(job, map, NULL) && codec_text_edge_point(job, map->codec, given, end));
 }

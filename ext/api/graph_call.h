@@ -10,9 +10,12 @@
  * the course of the search, or the user has chosen another way to search. */
 bool graph_call_needs_table(const Twin *twin, const Options *options);
 
-/* Makes an open graph ready, and gives it the positions that the options name. `ends` are the
+/* Makes an open graph ready, with the positions and the turns that the options name. `ends` are the
  * function's arguments after the first. */
 bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, const Map *map,
                         sqlite3_value **ends, Query *query);
+
+/* Makes a start or goal that names no node a point on an edge, if it is written as one. */
+bool graph_call_place_end(Job *job, const Map *map, const Value *given, Point *end);
 
 #endif

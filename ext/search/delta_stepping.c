@@ -146,20 +146,21 @@ static void delta_stepping_take_offers(DeltaStepping *search) {
     }
 }
 
-/* Of parallel edges, the first is the cheapest. */
+/* Of parallel edges that cost the same, the first is taken. */
 static bool delta_stepping_trace_back(DeltaStepping *search) {
     Steps *path = &search->work->path;
     Steps *steps = &search->work->steps;
     path->count = 0;
     for (Place node = search->end; node != NO_PLACE;) {
         Place parent = search->visits[node].parent;
-        Step step = {0, node, VIA_NOTHING};
+        Step step = {parent == NO_PLACE ? 0 : INFINITY, node, VIA_NOTHING};
         steps->count = 0;
         if (parent != NO_PLACE &&
             !metric_steps(search->job, search->target->metric, parent, OUT, steps))
             return false;
         for (size_t i = steps->count; i-- > 0;) {
-            if (steps->items[i].to == node) step = steps->items[i];
+            if (steps->items[i].to == node && steps->items[i].cost <= step.cost)
+                step = steps->items[i];
         }
         if (!VEC_PUSH(search->job, path, step)) return false;
         node = parent;

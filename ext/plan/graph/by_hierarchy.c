@@ -59,7 +59,9 @@ static bool path_find_plain(const Hierarchy *hierarchy, const Target *target, St
 static bool path_meets_overlay(Job *job, Metric *metric, const Steps *path) {
     for (size_t i = 1; i < path->count; i++) {
         Place node = path->items[i].to;
-        if (!metric_stands(job, metric, node) ||
+        Box edge = box_of(graph_edge_point(&metric->world->graph, path->items[i].via, WHOLE_EDGE));
+        if (!metric_stands(job, metric, node) || sites_meet(metric->avoid, edge) ||
+            sites_meet(metric->extra, edge) ||
             sites_meet(metric->extra, box_of(world_point(metric->world, node))))
             return true;
     }

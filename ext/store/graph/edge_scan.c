@@ -34,11 +34,14 @@ static bool edge_scan_row(Scan *scan, sqlite3_value **values) {
         return job_fail(job, "%s has an edge with only one end, %s; complete or delete it",
                         scan->source->name, value_shown(&row.ends[source == POINT_BLANK]).text);
     }
-    return source == POINT_BLANK ||
-           (value_peek(job, edges->id ? values[edges->id] : NULL, &row.id) &&
-            value_peek(job, edges->key ? values[edges->key] : NULL, &row.key) &&
-            edge_scan_price(edges, values, 0, &row) && edge_scan_price(edges, values, 1, &row) &&
-            edges->take(edges, &row));
+    if (source == POINT_BLANK) return true;
+    bool read = value_peek(job, edges->id ? values[edges->id] : NULL, &row.id) &&
+                value_peek(job, edges->key ? values[edges->key] : NULL, &row.key) &&
+                edge_scan_price(edges, values, 0, &row) && edge_scan_price(edges, values, 1, &row);
+    const Json *directed = edges->map->reading->directed;
+    if (read && directed && !directed->value.integer)
+        row.costs[0] = row.costs[1] = min_double(row.costs[0], row.costs[1]);
+    return read && edges->take(edges, &row);
 }
 
 /* The column of the price of going back, or NULL. `reverse_cost` is in the unit of `cost`, so it is

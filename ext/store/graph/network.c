@@ -15,6 +15,7 @@ static void network_clear(void *object) {
     kept_finalize(&network->row_query);
     kept_finalize(&network->stamps_query);
     shared_drop(network->reader);
+    shared_drop(network->junctions);
     shared_drop(network->positions);
 }
 

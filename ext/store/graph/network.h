@@ -18,4 +18,8 @@ bool network_prepare(Job *job, const Map *map, const Value *ends);
 /* Gives an open graph the positions in the table that the option "nodes" names. */
 bool network_place(Job *job, Scope *scope, const Map *map, const Json *nodes);
 
+/* The graph split by a table of turns, which may be NULL, and a price for U-turns. It is held. */
+struct Junctions *network_junctions(Job *job, const Map *map, const Json *table,
+                                    double u_turn_cost);
+
 #endif

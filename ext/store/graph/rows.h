@@ -22,6 +22,7 @@ typedef struct {
     uint64_t stamps_version;
     KeptStatement stamps_query;
 
+    void *junctions; /* held, or NULL: for the turns that were last asked for */
     void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
 } Network;
 
