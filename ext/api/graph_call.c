@@ -2,6 +2,7 @@
 
 #include "store/coords/edge_points.h"
 #include "store/graph/network.h"
+#include "store/table/points.h"
 
 bool graph_call_needs_table(const Twin *twin, const Options *options) {
     const Uses served = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_RANGE | USE_FIELD | USE_MATRIX |
@@ -10,6 +11,12 @@ bool graph_call_needs_table(const Twin *twin, const Options *options) {
     return !(twin->use & ON_GRAPHS(served)) || twin->question->traces || method->weight != 1 ||
            method->max_expanded != INT64_MAX || method->algorithm != ALGORITHM_AUTO ||
            options_has(options, "landmarks");
+}
+
+unsigned graph_call_forms(const Twin *twin) {
+    const Uses searches =
+        USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON;
+    return twin->use & ON_GRAPHS(searches) ? POINTS_ON_EDGES | POINTS_WHOLE_EDGES : 0;
 }
 
 static bool graph_call_turns(Job *job, const Options *options, const Map *map, Query *query) {

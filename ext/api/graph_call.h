@@ -15,6 +15,9 @@ bool graph_call_needs_table(const Twin *twin, const Options *options);
 bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, const Map *map,
                         sqlite3_value **ends, Query *query);
 
+/* Of POINTS_ON_EDGES and POINTS_WHOLE_EDGES, those that a function's lists and options may have. */
+unsigned graph_call_forms(const Twin *twin);
+
 /* Makes a start or goal that names no node a point on an edge, if it is written as one. */
 bool graph_call_place_end(Job *job, const Map *map, const Value *given, Point *end);
 
