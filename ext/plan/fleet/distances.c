@@ -46,6 +46,21 @@ static inline void distances_put(Distances *distances, Vertex vertex, double mar
         ((int16_t *)marks)[vertex % VERTEX_PAGE] = (int16_t)mark;
 }
 
+/* NULL if the job failed. */
+static inline const LandmarkTotals *landmark_totals(Roadmap *roadmap, FleetLandmarks *landmarks,
+                                                    Vertex vertex) {
+    while (landmarks->totals.count <= vertex) {
+        Place place = roadmap->records.items[landmarks->totals.count].place;
+        LandmarkTotals totals;
+        for (int n = 0; n < FLEET_LANDMARKS; n++)
+            totals.to[n] =
+                n < landmarks->count ? flood_total(landmarks->fields[n], place) : INFINITY;
+        if (!job_work(roadmap->job, 1) || !VEC_PUSH(roadmap->job, &landmarks->totals, totals))
+            return NULL;
+    }
+    return &landmarks->totals.items[vertex];
+}
+
 static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex vertex,
                             double distance) {
     Job *job = roadmap->job;
@@ -59,10 +74,13 @@ static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex verte
     Place place = roadmap->records.items[vertex].place;
     double left =
         roadmap_estimate(roadmap, distances->start, world_point(roadmap->metric->world, place));
-    for (int n = 0; n < distances->bound_count; n++) {
-        const LandmarkBound *bound = &distances->bounds[n];
-        left =
-            max_double(left, (bound->from_start - flood_total(bound->field, place)) * BOUND_SHARE);
+    if (distances->landmarks) {
+        const LandmarkTotals *totals = landmark_totals(roadmap, distances->landmarks, vertex);
+        double bound = 0;
+        UNROLLED(8)
+        for (int n = 0; totals && n < FLEET_LANDMARKS; n++)
+            bound = max_double(bound, distances->from_start.to[n] - totals->to[n]);
+        left = max_double(left, bound * BOUND_SHARE);
     }
     return queue_push(job, &distances->queue, distance + left, 0, vertex);
 }
@@ -91,31 +109,20 @@ bool fleet_landmarks_build(const Planner *planner, const Place *candidates, size
     return job_ok(job);
 }
 
-/* Takes the landmarks that give the highest bounds on the unit's whole way. */
-static void choose_bounds(Distances *distances, const FleetLandmarks *landmarks, Place start,
-                          Place goal) {
-    for (uint32_t taken = 0; distances->bound_count < LANDMARKS_PER_UNIT;) {
-        int best = -1;
-        double highest = 0;
-        for (int n = 0; n < landmarks->count; n++) {
-            double total = flood_total(landmarks->fields[n], start);
-            double bound = total - flood_total(landmarks->fields[n], goal);
-            if (taken >> n & 1 || !(bound > highest) || total > MAX_BOUND) continue;
-            highest = bound;
-            best = n;
-        }
-        if (best < 0) return;
-        taken |= 1U << best;
-        const Flood *field = landmarks->fields[best];
-        distances->bounds[distances->bound_count++] =
-            (LandmarkBound){field, flood_total(field, start)};
-    }
+void fleet_landmarks_free(FleetLandmarks *landmarks) {
+    for (int n = 0; n < landmarks->count; n++)
+        shared_drop(landmarks->fields[n]);
+    mem_free(landmarks->totals.items);
 }
 
-bool distances_begin(Roadmap *roadmap, Distances *distances, const FleetLandmarks *landmarks,
+bool distances_begin(Roadmap *roadmap, Distances *distances, FleetLandmarks *landmarks,
                      Vertex start, Vertex goal) {
     const VertexRecord *records = roadmap->records.items;
-    choose_bounds(distances, landmarks, records[start].place, records[goal].place);
+    const LandmarkTotals *totals =
+        landmarks->count ? landmark_totals(roadmap, landmarks, start) : NULL;
+    for (int n = 0; totals && n < FLEET_LANDMARKS; n++)
+        distances->from_start.to[n] = totals->to[n] < MAX_BOUND ? totals->to[n] : -(double)INFINITY;
+    distances->landmarks = totals ? landmarks : NULL;
     distances->start = world_point(roadmap->metric->world, records[start].place);
     queue_reset(&distances->queue, roadmap->typical);
     return distances_lower(roadmap, distances, goal, 0);

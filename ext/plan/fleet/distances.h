@@ -8,19 +8,19 @@
 
 #include <math.h>
 
-enum { FLEET_LANDMARKS = 8, LANDMARKS_PER_UNIT = 3 };
+enum { FLEET_LANDMARKS = 8 };
+
+typedef struct {
+    double to[FLEET_LANDMARKS];
+} LandmarkTotals;
 
 /* Fields to a few of the units' own starts and goals. By the triangle inequality they bound the
  * distance between any two places (Goldberg and Harrelson, 2005). */
 typedef struct {
     Flood *fields[FLEET_LANDMARKS]; /* held */
     int count;
+    VEC(LandmarkTotals) totals; /* by vertex, as far as they have been copied from the fields */
 } FleetLandmarks;
-
-typedef struct {
-    const Flood *field;
-    double from_start; /* the field's total at the unit's start */
-} LandmarkBound;
 
 /* A vertex's mark is its distance once that is settled. While it may still fall, the mark is
  * negative: minus infinity at first, and then the distance negated. Marks take most of a fleet's
@@ -30,17 +30,19 @@ typedef struct {
     bool wide;
     Queue queue;
     Point start;
-    LandmarkBound bounds[LANDMARKS_PER_UNIT];
-    int bound_count;
-    size_t settled; /* how many vertices */
+    FleetLandmarks *landmarks; /* NULL if there were none when it began */
+    LandmarkTotals from_start; /* minus infinity where a landmark is of no use */
+    size_t settled;            /* how many vertices */
 } Distances;
 
 /* Chooses landmarks that lie far apart. It makes fewer if max_memory has no room for them all. */
 bool fleet_landmarks_build(const Planner *planner, const Place *candidates, size_t count,
                            FleetLandmarks *landmarks);
 
+void fleet_landmarks_free(FleetLandmarks *landmarks);
+
 /* The landmarks only make it quicker. They must outlive the distances. */
-bool distances_begin(Roadmap *roadmap, Distances *distances, const FleetLandmarks *landmarks,
+bool distances_begin(Roadmap *roadmap, Distances *distances, FleetLandmarks *landmarks,
                      Vertex start, Vertex goal);
 double distances_resume(Roadmap *roadmap, Distances *distances, Vertex vertex);
 void distances_free(Distances *distances);

@@ -241,8 +241,7 @@ bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinera
         going = going && append_rows(&fleet, unit, horizon, leave, timetable);
         mem_free(fleet.units[unit].track.items);
     }
-    for (int n = 0; n < fleet.landmarks.count; n++)
-        shared_drop(fleet.landmarks.fields[n]);
+    fleet_landmarks_free(&fleet.landmarks);
     mem_free(fleet.units);
     mem_free(fleet.by_distance);
     roadmap_free(&fleet.roadmap);

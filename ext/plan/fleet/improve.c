@@ -9,7 +9,7 @@
 enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 4000 };
 
 /* A search among many costs expands more states, so it gets this much more effort. */
-#define EFFORT_AT_MANY_COSTS 1.25
+#define EFFORT_AT_MANY_COSTS 1.3
 
 enum { TRIES_IN_TURN = 8 };
 
@@ -22,6 +22,12 @@ typedef struct {
     double delay; /* what it costs over the units' ideals */
     double left;  /* how far from their goals it leaves them */
 } Incumbent;
+
+/* The first search ignores costs, so a budget that is set by it does not grow with their range. */
+typedef struct {
+    uint64_t work;
+    double rows;
+} FirstSearch;
 
 static void exchange_with(Fleet *fleet, Incumbent *best) {
     for (uint32_t unit = 0; unit < fleet->count; unit++) {
@@ -77,13 +83,11 @@ static void try_anew(Fleet *fleet, Incumbent *best, uint64_t work, double lns_ef
     }
 }
 
-static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, double effort,
+static void spend_effort(Fleet *fleet, Incumbent *best, FirstSearch first, double effort,
                          double most_expansions) {
-    double rows = 0, ideal = 0;
-    for (uint32_t unit = 0; unit < fleet->count; unit++) {
-        rows += (double)best->tracks[unit].count;
+    double rows = first.rows, ideal = 0;
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
         ideal += fleet->units[unit].ideal;
-    }
     if (fleet->roadmap.costs_vary) effort *= EFFORT_AT_MANY_COSTS;
     double budget = effort * EXPANSION_WORK *
                     min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
@@ -95,7 +99,7 @@ static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, dou
     fleet->budget = (uint64_t)(budget * (first_delay < ideal ? 0.75 : 0.03));
     try_in_turn(fleet, best);
     fleet->budget = fleet->work + (uint64_t)(budget / 16);
-    if (best->delay == first_delay) try_anew(fleet, best, first_work, 0);
+    if (best->delay == first_delay) try_anew(fleet, best, first.work, 0);
 
     double ticks_late = rows * best->delay / (ideal + first_delay);
     double worth =
@@ -107,7 +111,7 @@ static void spend_effort(Fleet *fleet, Incumbent *best, uint64_t first_work, dou
     keep_if_better(fleet, best);
     /* A small, tight fleet soon reaches a local optimum, so the rest goes into random restarts. */
     fleet->erratic = true;
-    try_anew(fleet, best, first_work, effort / 4);
+    try_anew(fleet, best, first.work, effort / 4);
 }
 
 /* Where PIBT does not go round in circles, it makes a cheaper timetable with the true prices. The
@@ -122,10 +126,12 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     Job *job = fleet->job;
     Incumbent best = {mem_zeroed(job, fleet->count, sizeof(Track)), INFINITY, INFINITY};
     if (!best.tracks) return false;
-    uint64_t first_work = fleet->work;
+    FirstSearch first = {fleet->work, 0};
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        first.rows += (double)fleet->units[unit].track.count;
     keep_if_better(fleet, &best);
     if (repriced) try_with_prices(fleet, &best);
-    if (effort > 0 && job_ok(job)) spend_effort(fleet, &best, first_work, effort, most_expansions);
+    if (effort > 0 && job_ok(job)) spend_effort(fleet, &best, first, effort, most_expansions);
     exchange_with(fleet, &best);
     for (uint32_t unit = 0; unit < fleet->count; unit++)
         mem_free(best.tracks[unit].items);
