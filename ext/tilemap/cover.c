@@ -220,7 +220,7 @@ static bool cover_add_block(Cover *cover, RowSpan span, int64_t rows) {
     Cell size = tiling_transpose(&cover->tiling, (Cell){span.end - span.first, rows});
     Block block = {{corner.x, corner.y, size.x, size.y},
                    cover->object->layer,
-                   (uint32_t)(cover->object - cover->scene->objects.items)};
+                   .object = (uint32_t)(cover->object - cover->scene->objects.items)};
     cover->cells += size.x * size.y;
     return scene_check_cells(cover->job, cover->cells) &&
            scene_push_block(cover->job, cover->scene, block);
