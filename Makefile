@@ -13,7 +13,7 @@ WARNINGS := -Wall -Wextra -Wconversion -Wshadow -Wpedantic
 # Assertions run wherever a sanitizer does.
 ASSERTS = $(if $(findstring -fsanitize,$(CFLAGS)),-DSANITIZED,-DNDEBUG)
 # A fused multiply-add rounds differently, and would choose other paths on other processors.
-COMPILE = $(CC) -std=c11 -D_DEFAULT_SOURCE -Iext -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
+COMPILE = $(CC) -std=c11 -Iext -fPIC -fvisibility=hidden -ffp-contract=off $(WARNINGS) \
 	$(ASSERTS) $(CPPFLAGS) $(CFLAGS)
 
 # The compiler says which system it builds for, so CC alone chooses a cross build.
@@ -63,5 +63,5 @@ test-build: all
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard ext/*/rules.mk ext/packaging/*/rules.mk tests/*/rules.mk)
+include $(wildcard ext/*/rules.mk tests/*/rules.mk)
 -include $(shell find $(BUILD)/obj -name "*.d" 2>/dev/null)

@@ -3,9 +3,6 @@
 #include <assert.h>
 #include <stdlib.h>
 #include <string.h>
-#ifdef __linux__
-#include <sys/mman.h>
-#endif
 
 /* sqlite3_malloc64 refuses requests of about 2 GiB and more. */
 #define LARGEST_BLOCK ((size_t)0x7ffff000)
@@ -43,18 +40,6 @@ static bool mem_is_possible(Job *job, size_t count, size_t size) {
     return false;
 }
 
-/* Page faults can take half the time of a search on a large map, and Linux by default gives huge
- * pages only on request. It is only advice, so a refusal does not matter. */
-static void mem_ask_for_huge_pages(void *bytes, size_t size) {
-#ifdef MADV_HUGEPAGE
-    enum { PAGE_BYTES = 4096, WORTH_HUGE_PAGES = 4 << 20 };
-    size_t skipped = -(uintptr_t)bytes % PAGE_BYTES;
-    if (size >= WORTH_HUGE_PAGES) madvise((char *)bytes + skipped, size - skipped, MADV_HUGEPAGE);
-#else
-    (void)bytes, (void)size;
-#endif
-}
-
 void *mem_resize(Job *job, void *block, size_t count, size_t size) {
     Memory *memory = job->memory;
     if (!mem_is_possible(job, count, size)) return NULL;
@@ -72,7 +57,6 @@ void *mem_resize(Job *job, void *block, size_t count, size_t size) {
         job_out_of_memory(job);
         return NULL;
     }
-    mem_ask_for_huge_pages(header, new_size);
     *header = (BlockHeader){memory, (uint32_t)new_size, from_helper};
     return header + 1;
 }

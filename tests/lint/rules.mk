@@ -29,7 +29,7 @@ lint-c: $(patsubst %.c,$(LINT)/%.passed,$(call linted,*.c))
 $(LINT)/%.passed: %.c .clang-tidy tests/.clang-tidy
 	@mkdir -p $(@D)
 	@$(COMPILE) -Werror -MMD -MP -MT $@ -c -o $(@:.passed=.o) $<
-	@clang-tidy --quiet $< -- -std=c11 -D_DEFAULT_SOURCE -Iext $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \
+	@clang-tidy --quiet $< -- -std=c11 -Iext $(WARNINGS) $(CPPFLAGS) -fno-caret-diagnostics \
 		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_NODES)
 	@touch $@
 -include $(shell find $(LINT)/ext $(LINT)/tests -name '*.d' 2>/dev/null)

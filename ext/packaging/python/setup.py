@@ -61,7 +61,7 @@ def library(name: str, sources: set[Path], libraries: list[str], optional: bool)
         depends=sorted(map(str, SOURCES.rglob("*.h"))),
         include_dirs=[str(SOURCES)],
         libraries=libraries,
-        define_macros=[("NDEBUG", None), ("_DEFAULT_SOURCE", None)],
+        define_macros=[("NDEBUG", None)],
         extra_compile_args=["-std=c11", "-g0", "-fvisibility=hidden", "-ffp-contract=off"],
         extra_link_args=LINK_FLAGS,
         optional=optional,
