@@ -61,7 +61,7 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define A_TABLE(field, uses) OPTION_JSON, AT(field), uses, "a table's name, or an object like {\"table\":\"t\",\"where\":{}}", .types = TEXT | OBJECT
 
 static const Option option_rows[] = {
-    {"columns", OPTION_JSON, AT(reading.columns), ON_GRAPHS(USE_EDGES) | USE_READERS | USE_CELLS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
+    {"columns", OPTION_JSON, AT(reading.columns), USE_READERS | USE_CELLS | ANYWHERE(USE_TRACK), "an object like {\"cost\":\"terrain\"}", .types = OBJECT,
         .help = "The column for each of x, y (or row, col), z, cost and height; of a graph, source, target, cost, reverse_cost and edge; with nodes, id, x and y. A cost may be a number"},
     {"where", OPTION_JSON, AT(reading.where), ON_GRAPHS(USE_EDGES) | USE_READERS | USE_CELLS, "an object like {\"level\":1}", .types = OBJECT,
         .help = "Values that columns must equal"},
