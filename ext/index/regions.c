@@ -2,9 +2,10 @@
  * place of recursion. */
 #include "index/regions.h"
 
-/* While a place waits for its label, this and its index in `waiting` stand in for one. */
+/* Until a place's region is complete, its label is this bit with its index in `waiting`. */
 #define WAITING 0x80000000U
-/* On the stack of work, with such an index: all that can be reached from that place has been. */
+/* In `work`, this bit with such an index marks the end of the depth-first search from that place.
+ */
 #define LEAVING 0x80000000U
 
 /* The waiting places from `first` on, up to the next such run, can all reach each other. */
@@ -40,7 +41,8 @@ size_t regions_size(const void *index) {
            mem_size(regions->places.items);
 }
 
-/* Takes in a step, from the last run, to a place that has been met. */
+/* Handles a step from the last run to a visited place. If that is still waiting, the step closes a
+ * cycle, and the runs on it merge. If not, it leaves the region. */
 static inline void labeller_join(Labeller *labeller, uint32_t label) {
     Run *last = &labeller->runs.items[labeller->runs.count - 1];
     last->leaks |= !(label & WAITING);

@@ -2,12 +2,12 @@
  * from and to a few far places.
  *
  * A place has a row of 16-bit lanes: its cost from each landmark and then, if `two_way`, its cost
- * to each. A lane need not hold a true cost. It is enough that it holds a potential, rounded down:
- * numbers that rise along no path by more than the path costs. Those are still a potential when
- * they are capped, and when prices rise. When a price falls, they are lowered from there on.
+ * to each. A lane need not hold a true cost, only a feasible potential, rounded down: a function
+ * that rises along no path by more than the path costs. It stays feasible when it is capped, and
+ * when prices rise. When a price falls, repair.c lowers it from there on.
  *
- * Unlike the paper, we keep rows only along the rim of a tile that is swept, for a sweep asks for
- * no others. What else is wanted comes from relaxing that tile. */
+ * Unlike the paper, we keep rows only for the rim of a tile that the sweep kernel searches, since
+ * that asks for no others. A bound inside the tile is found by relaxing the tile from its rim. */
 #ifndef INDEX_LANDMARKS_LANDMARKS_H
 #define INDEX_LANDMARKS_LANDMARKS_H
 
@@ -21,13 +21,13 @@ enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8 };
 /* With a unit in this range, a lane is a normal, finite number. */
 enum { MAX_UNIT_EXPONENT = 980 };
 
-/* The rows of a tile, or of as many nodes. */
+/* The rows of a tile, or on a graph of TILE_CELLS nodes. */
 typedef struct {
     uint16_t *rows; /* in `memory`; NULL, in a block that is known, if every lane is LANE_FAR */
     void *memory;
-    bool known;
+    bool known;   /* it has been built or fetched */
     bool dense;   /* it has a row for each cell, and not for the rim alone */
-    bool changed; /* since it was fetched, or since whoever stores it cleared this */
+    bool changed; /* since it was fetched */
 } LandmarkBlock;
 
 /* Fills `bytes` with what landmarks_pack gave for the tile at this corner, which must have this

@@ -6,15 +6,15 @@
 #include <string.h>
 
 /* A write to the table that changes nothing, or NULL if none compiles. To look the name up in the
- * usual way would begin a read. */
+ * usual way would begin a read. With RETURNING, none compiles for a virtual table. */
 static sqlite3_stmt *prepare_empty_write(Job *job, const char *table) {
     if (!job_ok(job)) return NULL;
-    sqlite3_stmt *write = sql_prepare(job, "DELETE FROM \"%w\" WHERE 0", table);
+    sqlite3_stmt *write = sql_prepare(job, "DELETE FROM \"%w\" WHERE 0 RETURNING 1", table);
     for (const char *dot = table; job->code == SQLITE_ERROR || job->code == SQLITE_AUTH; dot++) {
         job_clear_error(job);
         if (!(dot = strchr(dot, '.'))) break;
-        write = sql_prepare(job, "DELETE FROM \"%.*w\".\"%w\" WHERE 0", (int)(dot - table), table,
-                            dot + 1);
+        write = sql_prepare(job, "DELETE FROM \"%.*w\".\"%w\" WHERE 0 RETURNING 1",
+                            (int)(dot - table), table, dot + 1);
     }
     return write;
 }
