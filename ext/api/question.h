@@ -12,6 +12,9 @@ extern const Question draw_question, draw_tour_question, draw_fleet_question, dr
 extern const Question alternatives_question, draw_graph_question;
 extern const Question visible_question, geojson_question, snap_question;
 
+/* Gives the hidden column `stats`: what astar_stats has, as JSON. */
+void counters_give_json(const Outcome *outcome, int64_t rows_read, sqlite3_context *result);
+
 /* Registers every question for every kind of place. Returns an SQLite code. */
 int questions_register(Host *host);
 

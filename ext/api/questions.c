@@ -1,5 +1,4 @@
 /* The table of questions. */
-#include "api/geometry/edges.h"
 #include "api/question.h"
 #include "api/questions/array.h"
 
@@ -21,7 +20,6 @@ int questions_register(Host *host) {
     static const Kind kinds[] = {KIND_PLANE, KIND_FLOORS, KIND_GRAPH};
     Twin **link = &((Connection *)host->product)->twins;
     int code = array_aggregates_register(host);
-    if (code == SQLITE_OK) code = table_register(host, &graph_edges_function);
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
         for (size_t i = 0; i < 2 * COUNT_OF(questions) && code == SQLITE_OK; i++) {
             const Question *question = questions[i / 2];

@@ -33,7 +33,7 @@ const Json *json_member(const Json *object, const char *name) {
     return NULL;
 }
 
-JsonType json_type_named(const char *name) {
+static JsonType json_type_named(const char *name) {
     static const struct {
         const char *name;
         JsonType type;

@@ -20,9 +20,6 @@ typedef struct {
          (child) += (child)->span)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* From the column "type" of json_each or json_tree. */
-JsonType json_type_named(const char *name);
-
 /* The root, for json_free. `text` may be JSONB. `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
 void json_free(Json *root);

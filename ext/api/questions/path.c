@@ -1,6 +1,5 @@
 /* The path to a goal, or to the nearest of several: one row a step. */
 #include "api/question.h"
-#include "api/questions/counters.h"
 #include "store/graph/network.h"
 
 enum {

@@ -1,7 +1,6 @@
 /* astar_search: the cheapest path over states that a query makes on demand. */
-#include "api/call.h"
 #include "api/functions.h"
-#include "api/questions/counters.h"
+#include "api/question.h"
 #include "api/search/user_query.h"
 #include "host/sql.h"
 #include "search/best_first/best_first.h"

@@ -13,22 +13,25 @@ enum { POINTS_PRICED = POINTS_WITH_COST | POINTS_WITH_ANY_COST };
 enum { POINTS_OF_EDGES = POINTS_ON_EDGES | POINTS_WHOLE_EDGES };
 enum { POINTS_WITH_VALUE = POINTS_PRICED | POINTS_WITH_NAME /* one follows the point */ };
 
+/* Reads a list from JSON or from a table. For JSON, `scan` has only its job. */
 typedef struct {
     Scan scan;
-    const ReadOptions *reading;
     const PointCodec *codec;
     unsigned form;
+    Points *points;
+    const char *what; /* names JSON in errors */
+
+    const ReadOptions *reading;
     Axes axes[2]; /* of the point, and of its goal */
     bool has_ids;
     bool by_edges; /* its columns are `edge` and perhaps `fraction`, in place of a node */
-    Points *points;
-} PointsScan;
 
-/* Room for the text of a point's value. */
-typedef union {
-    Digits digits;
+    /* The item in hand. */
+    Point ends[2];
+    Value values[2 * MAX_AXES + 1]; /* of the point, x first; then of its goal, cost or name */
+    Digits digits;                  /* room for the text of values[0] */
     char words[112];
-} PointText;
+} PointsReader;
 
 /* An item that is being sorted. */
 typedef struct {
@@ -51,13 +54,16 @@ static int form_ends(unsigned form) {
     return form & POINTS_WITH_GOAL ? 2 : 1;
 }
 
-static Points *points_new(Job *job, const PointCodec *codec, unsigned form) {
+static bool points_begin(PointsReader *reader, Job *job, const PointCodec *codec, unsigned form,
+                         const char *what) {
     Points *points = shared_new(job, sizeof *points, points_clear);
-    if (!points) return NULL;
+    *reader = (PointsReader){{.job = job}, codec, form, points, .what = what};
+    if (!points) return false;
     points->stamp = codec->stamp;
     points->of_graph = codec->kind == KIND_GRAPH;
+    points->listed = what != NULL;
     points->width = codec->plain || form & POINTS_UNNAMED ? 0 : form_ends(form) * (int)codec->kind;
-    return points;
+    return true;
 }
 
 static bool form_takes_cost(unsigned form, const Value *cost) {
@@ -70,15 +76,50 @@ static const char *form_cost_demand(unsigned form) {
                                    : "give a number from -1e200 to 1e200";
 }
 
-/* `values` are those of the point, x first, and then of its goal. */
-static bool points_add(Job *job, Points *points, const PointCodec *codec, unsigned form,
-                       const Point ends[2], const Value *values, double cost) {
-    for (int i = 0; i < points->width; i++) {
-        if (!values_add(job, &points->given, &values[i])) return false;
-        if (codec->kind == KIND_GRAPH && ends[i].x == NO_PLACE && !points->stray)
+/* Takes the item in hand to be on an edge, once its point is known. Results then show NULL for it,
+ * or the node at its end. An edge that is not in the graph is described, for the error. */
+static void points_show_edge(PointsReader *reader, const Value *id) {
+    sqlite3_snprintf(sizeof reader->words, reader->words, "on edge %s", value_shown(id).text);
+    reader->values[0] =
+        reader->ends[0].x != NO_PLACE
+            ? codec_value(reader->codec, reader->ends[0], 0, &reader->digits)
+            : (Value){.type = SQLITE_TEXT, .bytes = reader->words, .size = strlen(reader->words)};
+}
+
+static bool points_read_edge(PointsReader *reader, const Json *object) {
+    if (!object || !codec_json_edge_point(reader->scan.job, reader->codec, object,
+                                          reader->form & POINTS_WHOLE_EDGES, reader->ends))
+        return false;
+    points_show_edge(reader, &json_member(object, "edge")->value);
+    return true;
+}
+
+static bool points_allow_edges(const PointsReader *reader) {
+    return reader->codec->kind == KIND_GRAPH && reader->form & POINTS_OF_EDGES;
+}
+
+/* Adds the item in hand. `value` is its cost or its name, if the form has one. */
+static bool points_add(PointsReader *reader, const Value *value) {
+    Job *job = reader->scan.job;
+    Points *points = reader->points;
+    const Point *ends = reader->ends;
+    /* Text that names no node may be a point on an edge, as astar_graph_snap's is once stored. */
+    if (points_allow_edges(reader) && ends[0].x == NO_PLACE &&
+        json_text_begins(reader->values, '{')) {
+        Json *object = json_parse(job, reader->values, "a point on an edge");
+        points_read_edge(reader, object);
+        json_free(object);
+    }
+    for (int i = 0; i < points->width && job_ok(job); i++) {
+        values_add(job, &points->given, &reader->values[i]);
+        if (points->of_graph && ends[i].x == NO_PLACE && !points->stray)
             points->stray = points->given.list.count;
     }
-    return VEC_PUSH(job, &points->sites.list, (Site){ends[0], cost}) &&
+    unsigned form = reader->form;
+    return job_ok(job) &&
+           VEC_PUSH(job, &points->sites.list,
+                    (Site){ends[0], form & POINTS_PRICED ? value->real : 0}) &&
+           (!(form & POINTS_WITH_NAME) || values_add(job, &points->names, value)) &&
            (!(form & POINTS_WITH_GOAL) || VEC_PUSH(job, &points->goals, (Site){ends[1], 0}));
 }
 
@@ -109,46 +150,22 @@ void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const c
                form & POINTS_NOT_A_TABLE ? "" : ", or the name of a table", shown);
 }
 
-/* What results show for a point that was given on an edge: NULL, or the node at its end. For an
- * edge that is not in the graph it is a description, for the error. */
-static Value edge_point_value(const PointCodec *codec, Point point, const Value *id, PointText *text) {
-    if (point.x != NO_PLACE) return codec_value(codec, point, 0, &text->digits);
-    sqlite3_snprintf(sizeof text->words, text->words, "on edge %s", value_shown(id).text);
-    return (Value){.type = SQLITE_TEXT, .bytes = text->words, .size = strlen(text->words)};
-}
-
-/* Text that names no node may be a point on an edge, as astar_graph_snap's result is once stored. */
-static bool points_try_edge_text(Job *job, const PointCodec *codec, unsigned form, Value *value,
-                                 Point *point, PointText *text) {
-    if (codec->kind != KIND_GRAPH || !(form & POINTS_OF_EDGES) || point->x != NO_PLACE ||
-        !json_text_begins(value, '{'))
-        return true;
-    Json *object = json_parse(job, value, "a point on an edge");
-    if (object && codec_json_edge_point(job, codec, object, form & POINTS_WHOLE_EDGES, point))
-        *value = edge_point_value(codec, *point, &json_member(object, "edge")->value, text);
-    json_free(object);
-    return job_ok(job);
-}
-
 /* False if it is not of the form. */
-static bool points_read_item(Job *job, const Json *item, const PointCodec *codec, unsigned form,
-                             Value *values, Point ends[2], PointText *text) {
-    int axes = (int)codec->kind;
-    int count = form_ends(form) * axes + ((form & POINTS_WITH_VALUE) != 0);
-    if (count > 1 && (item->type != JSON_ARRAY || item->count != (size_t)count)) return false;
+static bool points_read_item(PointsReader *reader, const Json *item) {
+    const PointCodec *codec = reader->codec;
+    size_t ends = (size_t)form_ends(reader->form);
+    size_t count = ends * codec->kind + ((reader->form & POINTS_WITH_VALUE) != 0);
+    if (count > 1 && (item->type != JSON_ARRAY || item->count != count)) return false;
     const Json *first = count > 1 ? item + 1 : item, *part = first;
-    bool on_edge = codec->kind == KIND_GRAPH && form & POINTS_OF_EDGES && first->type == JSON_OBJECT;
-    for (int i = 0; i < count; i++, part += part->span) {
-        if (part->type != JSON_NUMBER && part->type != JSON_TEXT && !(on_edge && i == 0)) return false;
-        values[i] = part->value;
+    bool on_edge = points_allow_edges(reader) && first->type == JSON_OBJECT;
+    for (size_t i = 0; i < count; i++, part += part->span) {
+        if (part->type != JSON_NUMBER && part->type != JSON_TEXT && !(on_edge && i == 0))
+            return false;
+        reader->values[i] = part->value;
     }
-    if (on_edge) {
-        if (!codec_json_edge_point(job, codec, first, form & POINTS_WHOLE_EDGES, ends)) return false;
-        values[0] = edge_point_value(codec, ends[0], &json_member(first, "edge")->value, text);
-        return true;
-    }
-    return codec_given_point(codec, values, &ends[0]) && points_try_edge_text(job, codec, form, values, ends, text) &&
-           (form_ends(form) == 1 || codec_given_point(codec, values + axes, &ends[1]));
+    if (on_edge) return points_read_edge(reader, first);
+    return codec_given_point(codec, reader->values, &reader->ends[0]) &&
+           (ends == 1 || codec_given_point(codec, reader->values + codec->kind, &reader->ends[1]));
 }
 
 /* What an item that is not of the form may have been meant as. */
@@ -165,41 +182,30 @@ static const char *points_hint(const Json *item, const PointCodec *codec, unsign
                                      : ". For a goal with a cost, pass {\"goal_cost\":true}";
 }
 
-static bool points_refuse_item(Job *job, const Json *item, int number, const PointCodec *codec,
-                               unsigned form, const char *what) {
-    const char *noun = codec->kind == KIND_GRAPH   ? "node"
-                       : codec->kind == KIND_PLANE ? "pair"
-                                                   : "triple";
-    return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number, what, noun,
-                    codec->kind == KIND_GRAPH ? ""
-                    : codec->plain            ? " of whole numbers"
-                                              : " of coordinates",
-                    form_extra(form), form_example(codec->kind, form),
-                    points_hint(item, codec, form));
+static bool points_add_item(PointsReader *reader, const Json *item) {
+    const PointCodec *codec = reader->codec;
+    unsigned form = reader->form;
+    int number = (int)reader->points->sites.list.count + 1;
+    if (!points_read_item(reader, item)) {
+        const char *noun = codec->kind == KIND_GRAPH   ? "node"
+                           : codec->kind == KIND_PLANE ? "pair"
+                                                       : "triple";
+        const char *of = codec->kind == KIND_GRAPH ? ""
+                         : codec->plain            ? " of whole numbers"
+                                                   : " of coordinates";
+        return job_fail(reader->scan.job, "item %d of %s is not a %s%s%s; write points as %s%s",
+                        number, reader->what, noun, of, form_extra(form),
+                        form_example(codec->kind, form), points_hint(item, codec, form));
+    }
+    const Value *last = &item[item->span - 1].value;
+    if (!(form & POINTS_PRICED) || form_takes_cost(form, last)) return points_add(reader, last);
+    return job_fail(reader->scan.job, "item %d of %s has the cost %s; %s", number, reader->what,
+                    value_shown(last).text, form_cost_demand(form));
 }
 
-static bool points_add_item(Job *job, Points *points, const Json *item, const PointCodec *codec,
-                            unsigned form, const char *what) {
-    Value values[2 * MAX_AXES + 1];
-    Point ends[2] = {{0}};
-    int number = (int)points->sites.list.count + 1;
-    PointText text;
-    if (!points_read_item(job, item, codec, form, values, ends, &text))
-        return points_refuse_item(job, item, number, codec, form, what);
-    if (form & POINTS_WITH_NAME && !values_add(job, &points->names, &item[item->span - 1].value))
-        return false;
-    if (!(form & POINTS_PRICED)) return points_add(job, points, codec, form, ends, values, 0);
-    const Value *cost = &item[item->span - 1].value;
-    if (form_takes_cost(form, cost))
-        return points_add(job, points, codec, form, ends, values, cost->real);
-    return job_fail(job, "item %d of %s has the cost %s; %s", number, what, value_shown(cost).text,
-                    form_cost_demand(form));
-}
-
-static void points_add_items(Job *job, Points *points, const Json *array, const PointCodec *codec,
-                             unsigned form, const char *what) {
+static void points_add_items(PointsReader *reader, const Json *array) {
     JSON_EACH (item, array) {
-        if (!points_add_item(job, points, item, codec, form, what)) return;
+        if (!points_add_item(reader, item)) return;
     }
 }
 
@@ -209,67 +215,62 @@ Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, uns
         points_refuse(job, codec->kind, form | POINTS_NOT_A_TABLE, what, json_shown(array).text);
         return NULL;
     }
-    Points *points = points_new(job, codec, form);
-    if (!points) return NULL;
-    points->listed = true;
-    points_add_items(job, points, array, codec, form, what);
-    return shared_finish(job, points);
+    PointsReader reader;
+    if (points_begin(&reader, job, codec, form, what)) points_add_items(&reader, array);
+    return shared_finish(job, reader.points);
 }
 
 Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, unsigned form,
                        const char *what) {
-    Points *points = points_new(job, codec, form);
-    if (!points) return NULL;
-    points->listed = true;
+    PointsReader reader;
+    if (!points_begin(&reader, job, codec, form, what)) return NULL;
     for (size_t done = 0; done < text->size && job_ok(job);) {
         Json *slice = json_parse_slice(job, text, &done, what);
-        if (slice) points_add_items(job, points, slice, codec, form, what);
+        if (slice) points_add_items(&reader, slice);
         json_free(slice);
     }
-    return shared_finish(job, points);
+    return shared_finish(job, reader.points);
 }
 
-static PointResult points_read_edge_columns(PointsScan *side, sqlite3_value **stored, Value *value,
-                                            Point *point, PointText *text) {
-    Job *job = side->scan.job;
+static PointResult points_read_columns(PointsReader *reader, sqlite3_value **stored) {
+    Job *job = reader->scan.job;
+    if (!reader->by_edges) {
+        return scan_ends(&reader->scan, reader->reading, reader->codec, reader->axes,
+                         form_ends(reader->form), stored, reader->values, reader->ends, "row");
+    }
     Value id, fraction;
-    if (!value_peek(job, stored[0], &id) || !value_read(job, stored[1], &fraction)) return POINT_FAILED;
-    if (value_is_blank(&id) && value_is_blank(&fraction)) return POINT_BLANK;
-    if (!codec_edge_point(job, side->codec, &id, side->form & POINTS_WHOLE_EDGES ? NULL : &fraction, point))
+    if (!value_peek(job, stored[0], &id) || !value_read(job, stored[1], &fraction))
         return POINT_FAILED;
-    *value = edge_point_value(side->codec, *point, &id, text);
+    if (value_is_blank(&id) && value_is_blank(&fraction)) return POINT_BLANK;
+    if (!codec_edge_point(job, reader->codec, &id,
+                          reader->form & POINTS_WHOLE_EDGES ? NULL : &fraction, reader->ends))
+        return POINT_FAILED;
+    points_show_edge(reader, &id);
     return POINT_READ;
 }
 
 /* The columns are the id, the cost or the name, the point and its goal. */
 static bool points_row(Scan *scan, sqlite3_value **stored) {
-    enum { ID, COST, POINT };
-    PointsScan *side = (PointsScan *)scan;
+    enum { ID, VALUE, POINT };
+    PointsReader *reader = (PointsReader *)scan;
     Job *job = scan->job;
-    Value values[2 * MAX_AXES];
-    Point ends[2] = {{0}};
-    PointText text;
-    PointResult result = side->by_edges ? points_read_edge_columns(side, stored + POINT, values, ends, &text) : scan_ends(scan, side->reading, side->codec, side->axes,
-                                   form_ends(side->form), stored + POINT, values, ends, "row");
-    if (result != POINT_READ) return result == POINT_BLANK;
-    if (!points_try_edge_text(job, side->codec, side->form, values, ends, &text)) return false;
-    Value id;
-    Value cost;
-    if (!value_peek(job, stored[ID], &id) || !value_peek(job, stored[COST], &cost)) return false;
-    if (side->form & POINTS_PRICED && cost.type == SQLITE_TEXT)
-        value_read_number(stored[COST], &cost);
-    if (side->form & POINTS_PRICED && !form_takes_cost(side->form, &cost)) {
-        return job_fail(job, "%s has cost %s %s; %s", scan->source->name, value_shown(&cost).text,
-                        axes_shown_values(side->axes, values).text, form_cost_demand(side->form));
+    unsigned form = reader->form;
+    PointResult result = points_read_columns(reader, stored + POINT);
+    Value id, value;
+    if (result != POINT_READ || !value_peek(job, stored[ID], &id) ||
+        !value_peek(job, stored[VALUE], &value))
+        return result == POINT_BLANK;
+    bool priced = form & POINTS_PRICED;
+    if (priced && value.type == SQLITE_TEXT) value_read_number(stored[VALUE], &value);
+    if (priced ? !form_takes_cost(form, &value)
+               : form & POINTS_WITH_NAME && (value_is_blank(&value) || value.type == SQLITE_BLOB)) {
+        return job_fail(job, "%s has %s %s %s; %s", scan->source->name,
+                        priced ? "cost" : "the name", value_shown(&value).text,
+                        axes_shown_values(reader->axes, reader->values).text,
+                        priced ? form_cost_demand(form) : "give it text or a number");
     }
-    if (side->form & POINTS_WITH_NAME && (value_is_blank(&cost) || cost.type == SQLITE_BLOB)) {
-        return job_fail(job, "%s has the name %s %s; give it text or a number", scan->source->name,
-                        value_shown(&cost).text, axes_shown_values(side->axes, values).text);
-    }
-    if (side->form & POINTS_WITH_NAME && !values_add(job, &side->points->names, &cost))
-        return false;
-    return (!side->has_ids || values_add(job, &side->points->ids, &id)) &&
-           points_add(job, side->points, side->codec, side->form, ends, values, cost.real);
+    return (!reader->has_ids || values_add(job, &reader->points->ids, &id)) &&
+           points_add(reader, &value);
 }
 
 /* A full order, so that nothing depends on the order of the table's rows. */
@@ -279,8 +280,9 @@ static int sort_item_order(const void *left, const void *right) {
     const Points *points = a->points;
     /* The numbers of nodes and edges depend on how the graph was read, so names come first. */
     size_t width = (size_t)points->width;
-    int order = points->of_graph && width ? values_compare(&points->given, a->row * width, b->row * width)
-                                 : point_compare(a->site.point, b->site.point);
+    int order = points->of_graph && width
+                    ? values_compare(&points->given, a->row * width, b->row * width)
+                    : point_compare(a->site.point, b->site.point);
     if (order == 0) order = values_compare(&points->ids, a->row, b->row);
     if (order == 0) order = point_compare(a->site.point, b->site.point);
     if (order == 0) order = point_compare(a->goal.point, b->goal.point);
@@ -316,55 +318,55 @@ static void points_sort(Job *job, Points *points, unsigned form) {
     mem_free(list);
 }
 
+static void points_add_axes(PointsReader *reader) {
+    Scan *scan = &reader->scan;
+    const Source *source = scan->source;
+    const Column *edge = source_column(source, "edge"),
+                 *fraction = source_column(source, "fraction");
+    reader->by_edges = reader->codec->kind == KIND_GRAPH && edge &&
+                       !source_column(source, "node") &&
+                       (fraction || reader->form & POINTS_WHOLE_EDGES);
+    if (reader->by_edges) {
+        if (!points_allow_edges(reader))
+            source_lacks(scan->job, source, "node", "Points on edges do not apply here");
+        reader->axes[0].x = edge;
+        scan_add(scan, edge);
+        scan_add(scan, fraction);
+    }
+    for (int end = 0; end < form_ends(reader->form) && !reader->by_edges; end++) {
+        if (read_options_side_axes(scan->job, reader->reading, source, end ? "goal_" : "",
+                                   &reader->axes[end]))
+            scan_add_axes(scan, &reader->axes[end]);
+    }
+}
+
 static void *points_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
     unsigned form = (unsigned)fetch->variant;
-    PointsScan side = {.scan = {.job = job, .store = store, .source = source, .row = points_row},
-                       .reading = fetch->reading,
-                       .codec = fetch->codec,
-                       .form = form};
+    PointsReader reader;
+    if (!points_begin(&reader, job, fetch->codec, form, NULL)) return NULL;
+    reader.scan = (Scan){.job = job, .store = store, .source = source, .row = points_row};
+    reader.reading = fetch->reading;
     const Column *id = form & POINTS_BY_ID     ? source_id_column(job, source)
                        : form & POINTS_UNNAMED ? NULL
                                                : source_column(source, "id");
-    const Column *cost = form & POINTS_WITH_VALUE
-                             ? source_column(source, form & POINTS_PRICED ? "cost" : "name")
-                             : NULL;
-    side.has_ids = id != NULL;
-    scan_add(&side.scan, id);
-    scan_add(&side.scan, cost);
-    const Column *edge = source_column(source, "edge"), *fraction = source_column(source, "fraction");
-    side.by_edges = fetch->codec->kind == KIND_GRAPH && edge && !source_column(source, "node") &&
-                    (fraction || form & POINTS_WHOLE_EDGES);
-    if (side.by_edges && !(form & POINTS_OF_EDGES))
-        source_lacks(job, source, "node", "Points on edges do not apply here");
-    if (side.by_edges) {
-        side.axes[0].x = edge;
-        scan_add(&side.scan, edge);
-        scan_add(&side.scan, fraction);
+    const char *value_name = form & POINTS_PRICED ? "cost" : "name";
+    const Column *value = form & POINTS_WITH_VALUE ? source_column(source, value_name) : NULL;
+    reader.has_ids = id != NULL;
+    scan_add(&reader.scan, id);
+    scan_add(&reader.scan, value);
+    points_add_axes(&reader);
+    if (form & POINTS_WITH_VALUE && !value) {
+        source_lacks(job, source, value_name,
+                     form & POINTS_WITH_NAME   ? "Doors and keys need one"
+                     : form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
+                                               : "The option \"goal_cost\" needs one");
     }
-    for (int end = 0; end < form_ends(form) && !side.by_edges; end++) {
-        if (!read_options_side_axes(job, fetch->reading, source, end ? "goal_" : "",
-                                    &side.axes[end]))
-            return NULL;
-        scan_add_axes(&side.scan, &side.axes[end]);
-    }
-    if (form & POINTS_PRICED && !cost) {
-        source_lacks(job, source, "cost",
-                     form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
-                                             : "The option \"goal_cost\" needs one");
-        return NULL;
-    }
-    if (form & POINTS_WITH_NAME && !cost) {
-        source_lacks(job, source, "name", "Doors and keys need one");
-        return NULL;
-    }
-    if (form & POINTS_BY_ID && !id) {
+    if (form & POINTS_BY_ID && !id)
         source_lacks(job, source, "id", "Stops and units need one, unless they have a rowid");
-        return NULL;
-    }
-    side.points = points_new(job, fetch->codec, form);
-    if (scan_all(&side.scan, side_where(&side.scan, fetch, source_column(source, "id"))))
-        points_sort(job, side.points, form);
-    return shared_finish(job, side.points);
+    if (job_ok(job) &&
+        scan_all(&reader.scan, side_where(&reader.scan, fetch, source_column(source, "id"))))
+        points_sort(job, reader.points, form);
+    return shared_finish(job, reader.points);
 }
 
 static bool points_same(const void *left, const void *right) {
@@ -405,11 +407,6 @@ Value points_value(const Points *points, size_t index, int axis) {
         return value_of_integer(point_along(&points->sites.list.items[index].point, axis));
     size_t first = points_row_of(points, index) * (size_t)points->width;
     return values_get(&points->given, first + (size_t)axis);
-}
-
-void points_give(const Points *points, size_t index, int axis, sqlite3_context *result) {
-    Value value = points_value(points, index, axis);
-    value_result(result, &value);
 }
 
 void points_give_id(const Points *points, size_t index, sqlite3_context *result) {

@@ -26,13 +26,13 @@ typedef struct {
     VEC(Site) goals; /* under POINTS_WITH_GOAL, one for each site */
     uint64_t stamp;  /* of the codec that read it */
     bool of_graph;
-    bool listed;     /* it came as JSON */
-    int width;       /* of an item in `given` */
-    Values ids;      /* empty if the table has no such column */
-    Values given;    /* the coordinates or the nodes; empty if the codec is plain */
-    Values names;    /* under POINTS_WITH_NAME */
-    uint32_t *rows;  /* each item's index in those three; NULL if they are in order */
-    size_t stray;    /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
+    bool listed;    /* it came as JSON */
+    int width;      /* of an item in `given` */
+    Values ids;     /* empty if the table has no such column */
+    Values given;   /* the coordinates or the nodes; empty if the codec is plain */
+    Values names;   /* under POINTS_WITH_NAME */
+    uint32_t *rows; /* each item's index in those three; NULL if they are in order */
+    size_t stray;   /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
 } Points;
 
 /* Each result is held for the caller. `what` names the list in errors. */
@@ -55,7 +55,6 @@ Value points_name(const Points *points, size_t index);
 
 /* A coordinate, or the node, as the user gave it. */
 Value points_value(const Points *points, size_t index, int axis);
-void points_give(const Points *points, size_t index, int axis, sqlite3_context *result);
 void points_give_id(const Points *points, size_t index, sqlite3_context *result);
 
 #endif

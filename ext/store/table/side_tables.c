@@ -15,7 +15,7 @@ static bool side_check_form(Job *job, const Json *form) {
     const Json *name = json_member(form, "table");
     const Json *where = json_member(form, "where");
     bool sound = name && name->type == JSON_TEXT && form->count == 1U + (where != NULL) &&
-                 (!where || (where->type == JSON_OBJECT && where->span == where->count + 1));
+                 (!where || where->type == JSON_OBJECT);
     if (sound && where) {
         JSON_EACH (test, where)
             sound &= test->type != JSON_ARRAY && test->type != JSON_OBJECT;
@@ -131,5 +131,5 @@ Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading) {
         .keeps_tables = reading->keeps_tables, .keeps_views = reading->keeps_views, .key = ""};
     /* It is not noted as fetched, since other costs make another map. */
     return side_fetch_any(job, scope, reading->costs,
-                      &(Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
+                          &(Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
 }

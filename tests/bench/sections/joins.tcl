@@ -21,3 +21,16 @@ set range "astar_range('cells', $FIRST, 300)"
 faster "astar_range under 20 outer rows" - [joined 20 $range] "20 budgets" \
     [sql noise "SELECT avg(total_cost) FROM (SELECT rowid AS n FROM trips LIMIT 20)
         LEFT JOIN astar_range('cells', $FIRST, 300 + n / 100.0)"]
+
+# A field that is looked up is kept. Each round spells its goal anew, so that it searches once.
+proc look_ups {count writes} {
+    sql noise "
+        INSERT INTO diary SELECT :n = 1 WHERE :n = 1 OR $writes;
+        SELECT total_cost FROM astar_field('cells', json_array(json_array(:x1, :y1))
+            || printf('%*s', (SELECT max(rowid) FROM diary WHERE begins), ''))
+        WHERE x = :x0 AND y = :y0
+    " count $count per [expr {1.0 / $count}] trips {SELECT a.rowid AS n, a.x0, a.y0, b.x1, b.y1 FROM trips AS a, trips AS b WHERE b.rowid = 1} \
+        setup {SELECT astar_track('cells'); CREATE TEMP TABLE diary(begins)}
+}
+slower "100 look-ups in a field, a statement each" 2 [look_ups 100 0] one [look_ups 1 0]
+slower "100 look-ups in a field, among writes" 2 [look_ups 100 1] one [look_ups 1 1]
