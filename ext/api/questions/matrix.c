@@ -1,7 +1,7 @@
 /* The cost from each start to each goal. */
-#include "plan/matrix.h"
 #include "api/question.h"
 #include "api/questions/array.h"
+#include "plan/graph/roads.h"
 
 enum { MATRIX_START, MATRIX_GOAL, MATRIX_START_ID, MATRIX_GOAL_ID, MATRIX_TOTAL };
 
@@ -38,7 +38,7 @@ static size_t matrix_list(Call *call, void *rows) {
     matrix.totals = kept->totals =
         mem_alloc(call->job, matrix.start_count, matrix.goal_count * sizeof *matrix.totals);
     if (!matrix.totals) return 0;
-    Status status = matrix_fill(&call->planner, &matrix);
+    Status status = roads_matrix(&call->planner, &matrix);
     if (!call_judge(call, status, matrix.blocked)) return 0;
     size_t count = matrix.start_count * matrix.goal_count;
     size_t found = 0;
@@ -82,8 +82,8 @@ static void matrix_write(Array *array, void *rows, size_t count) {
     }
 }
 
-static const ArrayForm matrix_array = {"total_cost", {'f', 8, false}, INFINITY, .list_count = 2,
-                                       .own_shape = true, .write = matrix_write};
+static const ArrayForm matrix_array = {"total_cost",    {'f', 8, false},   INFINITY,
+                                       .list_count = 2, .own_shape = true, .write = matrix_write};
 
 const Question matrix_question = {
     .name = "_matrix",

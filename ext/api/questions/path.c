@@ -1,5 +1,6 @@
 /* The path to a goal, or to the nearest of several: one row a step. */
 #include "api/question.h"
+#include "plan/graph/roads.h"
 #include "store/graph/network.h"
 
 enum {
@@ -66,8 +67,8 @@ static size_t nearest_list(Call *call, void *rows) {
     PathRows *path = rows;
     shared_drop(path->goals);
     path->goals = shared_hold(call_points(call, 0, call_goals_form(call)));
-    if (!path->goals || !route_find(&call->planner, call->ends[0], path->goals->sites.list.items,
-                                    path->goals->sites.list.count, &path->route))
+    if (!path->goals || !roads_route(&call->planner, call->ends[0], path->goals->sites.list.items,
+                                     path->goals->sites.list.count, &path->route))
         return 0;
     return call_judge_route(call, &path->route) ? path_count(call, path) : 0;
 }
