@@ -98,19 +98,6 @@ static bool links_are_undercut(const Links *links, const Links *others) {
     return true;
 }
 
-/* A crossing replaces a step's price, so to take one away can make the step cheaper. */
-static bool crossings_tighten(const Links *crossings, const Links *relaxed) {
-    for (size_t i = 0; relaxed && i < relaxed->forward.count; i++) {
-        const Link *old = &relaxed->forward.items[i];
-        BoxWalk walk = links_in(crossings, false, box_of(old->from));
-        const Link *link = box_walk_next(&walk);
-        while (link && !point_equal(link->to, old->to))
-            link = box_walk_next(&walk);
-        if (!link) return false;
-    }
-    return links_are_undercut(crossings, relaxed);
-}
-
 bool rules_tighten(const Rules *rules, const Rules *relaxed) {
     Rules eased = *rules;
     Point large = rules_footprint(rules);
@@ -118,11 +105,8 @@ bool rules_tighten(const Rules *rules, const Rules *relaxed) {
     if (small.x <= large.x && small.y <= large.y) rules_set_footprint(&eased, small.x, small.y);
     if (relaxed->cut_corners > eased.cut_corners) eased.cut_corners = relaxed->cut_corners;
     eased.links = relaxed->links;
-    eased.crossings = relaxed->crossings;
     return rules_equal(&eased, relaxed) &&
-           (rules->links == relaxed->links || links_are_undercut(rules->links, relaxed->links)) &&
-           (rules->crossings == relaxed->crossings ||
-            crossings_tighten(rules->crossings, relaxed->crossings));
+           (rules->links == relaxed->links || links_are_undercut(rules->links, relaxed->links));
 }
 
 Rules rules_for_one_cell(const Rules *rules) {

@@ -77,7 +77,7 @@ static void flood_seed_round(Job *job, const Target *target, const Goal *goal, S
     for (uint32_t tile; (tile = tile_walk_next(job, &walk));) {
         Mask cells = {{0}};
         target_mark_near(target, metric->world->grid.tiles.items[tile], goal, &cells);
-        if (!job_work(job, TILE_SIDE)) return;
+        if (!job_work(job, TILE_SIDE + target->goals.count)) return;
         MASK_EACH (cell, &cells) {
             Place place = tile * TILE_CELLS + cell;
             if (metric_stands(job, metric, place) && target_arrival(target, place) == goal)

@@ -74,7 +74,7 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
     NearGoals near;
     near_goals_begin(&near, target, tile_box(tile));
     bool any = false;
-    for (; (goal = near_goals_next(&near)); any = true)
+    for (; (goal = near_goals_next(&near)) && job_work(target->job, TILE_SIDE); any = true)
         target_mark_near(target, tile, goal, cells);
     return any && mask_next(cells, 0) < TILE_CELLS;
 }

@@ -96,7 +96,8 @@ static inline const Goal *target_arrival(const Target *target, Place place) {
     return target->goals.items->place == place ? target->goals.items : NULL;
 }
 
-/* The cells of a tile where that is not NULL, if the mover can stand there. False if none. */
+/* The cells of a tile where that is not NULL, if the mover can stand there. False if none. It
+ * can fail the job. */
 bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);
 
 /* Adds to a mask those of one goal. */

@@ -224,14 +224,14 @@ static void movement_settle_moves(Job *job, Options *options) {
 
 static void movement_settle_turning(Job *job, Options *options) {
     Turning *turning = &options->query.turning;
-    turning->priced = options_has(options, "turn_cost");
+    turning->priced = turning->cost > 0;
     const int facings[] = {turning->facing, turning->goal_facing};
     for (size_t i = 0; i < COUNT_OF(facings) && job_ok(job); i++) {
         if (facings[i] == NO_HEADING) continue;
         const char *name = i ? "goal_facing" : "facing";
         Moves moves;
         moves_init(&moves, &options->query.rules);
-        options_need(job, options, name, turning->priced, "needs \"turn_cost\"");
+        options_need(job, options, name, options_has(options, "turn_cost"), "needs \"turn_cost\"");
         options_need(job, options, name, moves.headings >> facings[i] & 1,
                      "is not a direction that these \"moves\" take");
     }

@@ -56,7 +56,8 @@ static bool string_wrap(StringPull *string, const Bend *bend, Bend *next) {
     size_t kept = string->taut.count;
     double before = bend->cost + next->cost;
     double sum = 0;
-    for (const WallCorner *found = hull_next(hull, NULL); found && sum < before;
+    for (const WallCorner *found = hull_next(hull, NULL);
+         found && sum < before && job_work(string->job, hull->corners.count);
          found = hull_next(hull, found)) {
         Point from = string_end(string);
         if (point_equal(found->cell, from) || point_equal(found->cell, next->point)) continue;

@@ -7,7 +7,6 @@
 typedef struct {
     Place place;
     const Prices *prices; /* of the steps into its tile */
-    int heading;
     double rate, total;
     double slack; /* how much more than `rate` for each unit the rest of the line may cost */
 } LineCursor;
@@ -28,14 +27,6 @@ double beeline_count(const Beeline *line) {
     Line plan;
     const Segment *legs = plan.parts;
     return beeline_plan(line, &plan) ? (double)(legs[0].steps + legs[1].steps) : INFINITY;
-}
-
-ALWAYS_INLINE double beeline_turn(const Beeline *line, LineCursor *cursor, int next) {
-    int last = cursor->heading;
-    cursor->heading = next;
-    return last == NO_HEADING || next == NO_HEADING
-               ? 0
-               : turning_price(line->turning, line->metric->moves, last, next);
 }
 
 /* Where a move leads, from a tile whose neighbours may be unread or over a seam. */
@@ -91,17 +82,13 @@ ALWAYS_INLINE int beeline_cross_tile(const Beeline *line, LineCursor *cursor, Se
 ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *cursor, Segment leg) {
     const Moves *moves = line->metric->moves;
     const Move *move = &moves->list[leg.move];
-    bool turns = line->turning->priced;
     Steps *path = line->path;
     uint8_t back = (uint8_t)move->back;
     Offset by = move->to;
     double least = cursor->rate * move->length;
     for (int left = leg.steps; left > 0; left--) {
         unsigned cell = cursor->place % TILE_CELLS;
-        double cost =
-            turns ? beeline_turn(line, cursor,
-                                 metric_heading(line->metric, cursor->place, (uint32_t)leg.move))
-                  : 0;
+
         unsigned x = cell % TILE_SIDE + (unsigned)by.x;
         unsigned y = cell / TILE_SIDE + (unsigned)by.y;
         if ((x | y) < TILE_SIDE && !cursor->prices->seam) {
@@ -114,13 +101,13 @@ ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *cursor, Segment l
         cell = cursor->place % TILE_CELLS;
         if (!mask_has(&cursor->prices->legal[back], cell)) return beeline_close(line);
         bool uniform = beeline_is_uniform(line, cursor);
-        cost += uniform ? least : prices_at(cursor->prices, moves, IN, back, cell);
+        double cost = uniform ? least : prices_at(cursor->prices, moves, IN, back, cell);
         cursor->total += cost;
         cursor->slack -= cost - least;
         if (!(cursor->slack >= 0) ||
             (path && !VEC_PUSH(line->job, path, (Step){cost, cursor->place, (uint32_t)leg.move})))
             return false;
-        if (left > 1 && !turns && uniform && line->metric->traits.tiling == TILING_SQUARE)
+        if (left > 1 && uniform && line->metric->traits.tiling == TILING_SQUARE)
             left -= beeline_cross_tile(line, cursor, (Segment){leg.move, left - 1}, least);
     }
     return job_ok(line->job);
@@ -142,12 +129,9 @@ ALWAYS_INLINE bool beeline_follow(Beeline *line, double rate, double most, doubl
                            moves[legs[1].move].length * legs[1].steps);
     most += least * factor;
     /* Sums of the same prices in another order may differ in their last bits. */
-    LineCursor cursor = {line->start,
-                         beeline_prices(line, line->start),
-                         line->turning->facing,
-                         rate,
-                         0,
-                         most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least};
+    LineCursor cursor = {line->start, beeline_prices(line, line->start),
+
+                         rate, 0, most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least};
     if (line->path) line->path->count = 0;
     if (!cursor.prices || !(cursor.slack >= 0 && cursor.slack < INFINITY) ||
         (line->path && !VEC_PUSH(line->job, line->path, (Step){0, line->start, VIA_NOTHING})))
@@ -156,10 +140,7 @@ ALWAYS_INLINE bool beeline_follow(Beeline *line, double rate, double most, doubl
         if (legs[i].steps > 0 && !beeline_walk_leg(line, &cursor, legs[i])) return false;
     }
     line->total = cursor.total;
-    if (line->turning->goal_facing == NO_HEADING) return true;
-    Step turn = {beeline_turn(line, &cursor, line->turning->goal_facing), cursor.place, VIA_TURN};
-    line->total += turn.cost;
-    return turn.cost <= cursor.slack && (!line->path || VEC_PUSH(line->job, line->path, turn));
+    return true;
 }
 
 bool beeline_walk(Beeline *line, double rate, double most) {

@@ -1,6 +1,6 @@
 /* The plainest path between two cells: diagonal steps and then straight ones, or down and then
  * across. It needs no search if nothing can beat it, and looks better than a path that only ties.
- */
+ * It knows nothing of turn_cost or keys. */
 #ifndef PLAN_PATH_BEELINE_H
 #define PLAN_PATH_BEELINE_H
 
@@ -9,7 +9,6 @@
 typedef struct {
     Job *job;
     Metric *metric;
-    const Turning *turning;
     Place start;
     Point to;
     Steps *path; /* to be filled as search_trace_back does, or NULL */

@@ -5,6 +5,7 @@
 
 void nearest_consider(Nearest *nearest, const Target *target, State state, Place place,
                       double total) {
+    if (!job_ok(target->job) || !job_work(target->job, target->goals.count)) return;
     Nearest offer = {.state = state, .total = total};
     target_nearest(target, world_point(target->metric->world, place), &offer.floors, &offer.steps);
     if (offer.floors != nearest->floors ? offer.floors < nearest->floors

@@ -125,8 +125,7 @@ bool route_find(const Planner *planner, Point start, const Site *sites, size_t g
     if (route->trace) route->trace->count = 0;
     Place from;
     Metric *metric = planner_start(planner, start, &from);
-    Beeline line = {planner->job, metric, &query->turning, from,
-                    .to = goal_count == 1 ? sites->point : start};
+    Beeline line = {planner->job, metric, from, .to = goal_count == 1 ? sites->point : start};
     if (from == NO_PLACE) {
         route->blocked = start;
     } else if (goal_count != 1 || !route_by_beeline(planner, &line, route)) {

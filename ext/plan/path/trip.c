@@ -211,11 +211,9 @@ static void trip_straighten(Trip *trip) {
     Place last = trip->work->path.items[trip->work->path.count - 1].to;
     Point start = world_point(world, target->start);
     Point end = world_point(world, last);
-    Turning turning = trip->turning;
-    if (trip->outcome.status == STATUS_PARTIAL) turning.goal_facing = NO_HEADING;
     const Point ends[] = {{end.x, start.y, end.z}, {start.x, end.y, end.z}, end};
     for (size_t i = 0; i < COUNT_OF(ends) && job_ok(target->job); i++) {
-        Beeline line = {target->job, target->metric, &turning, target->start, .to = ends[i]};
+        Beeline line = {target->job, target->metric, target->start, .to = ends[i]};
         if (i < 2 && (point_equal(ends[i], end) || !trip_may_end_at(trip, ends[i], last))) continue;
         /* With cells that cost 0 it must not have more steps, either. */
         if (target->bounds.has_zero_costs && !(beeline_count(&line) <= (double)trip->outcome.steps))
@@ -263,7 +261,7 @@ void trip_search(Trip *trip) {
         trip_guided(trip, KERNEL_BEST_FIRST, true);
     if (!job_ok(target->job) || trip->outcome.status > STATUS_PARTIAL) return;
     if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
-        !metric_has_keys(metric) &&
+        !metric_has_keys(metric) && !trip->turning.priced &&
         !(trip->straight_line_blocked && trip->outcome.status == STATUS_FOUND))
         trip_straighten(trip);
 }

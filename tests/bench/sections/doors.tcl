@@ -47,14 +47,15 @@ foreach {name question} {
     slower "500 levels with 3 keys, $name" 5 $locked "no doors" $open totals differ
 }
 
-derive rooms-doors rooms {
-    CREATE TABLE doors AS SELECT x, y, (x + y) % 3 AS name FROM cells WHERE (x * 7 + y * 13) % 500 = 0
-        AND (x, y) NOT IN (SELECT x0, y0 FROM trips UNION SELECT x1, y1 FROM trips)
-}
-derive noise-doors noise [lindex $::DERIVED(rooms-doors) 1]
-foreach world {noise rooms} {
-    set trips {SELECT *, rowid AS unit FROM trips}
+# One in ten of the rooms' doorways, and as many cells of noise, opens to one faction of three.
+foreach {world place} {
+    rooms {(x * 7 + y * 13) % 10 = 0 AND (x % 32 = 0 OR y % 32 = 0)}
+    noise {(x * 7 + y * 13) % 1000 = 0}
+} {
+    derive $world-doors $world "CREATE TABLE doors AS SELECT x, y, (x + y) % 3 AS name FROM cells AS d
+        WHERE cost AND $place AND (x, y) NOT IN (SELECT x0, y0 FROM trips UNION SELECT x1, y1 FROM trips)"
+    set units [list trips {SELECT *, rowid AS unit FROM trips} count [expr {$world eq "rooms" ? 500 : 40}]]
     slower "three factions in turn, $world" 1.5 \
-        [path $world-doors {json_object('doors', 'doors', 'holding', json_array(unit % 3))} trips $trips] \
-        "no doors" [path $world {} trips $trips] totals differ
+        [path $world-doors {json_object('doors', 'doors', 'holding', json_array(unit % 3))} {*}$units] \
+        "no doors" [path $world {} {*}$units] totals differ
 }
