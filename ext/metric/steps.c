@@ -53,6 +53,12 @@ static bool graph_steps(Job *job, Metric *metric, Place node, Direction directio
             if (node_is_marked(metric, step.to) && !metric_stands(job, metric, step.to)) continue;
             if (node_is_marked(metric, entered))
                 step.cost += sites_cost_at(metric->extra, world_point(metric->world, entered));
+            /* An edge that is named marks its source. */
+            if (node_is_marked(metric, node) || node_is_marked(metric, step.to)) {
+                Point whole = graph_edge_point(graph, step.via, WHOLE_EDGE);
+                if (sites_meet(metric->avoid, box_of(whole))) continue;
+                step.cost += sites_cost_at(metric->extra, whole);
+            }
         }
         steps->items[steps->count++] = step;
     }

@@ -14,6 +14,7 @@ struct Flood {
     Tree tree;   /* its totals and its budget leave out the goals' least fee */
     Goals goals; /* of a field */
     VEC(Place) places;
+    PartEdges parts;
     bool is_field, listed;
     Slots goal_of; /* by state: an index plus 1, where it has been worked out */
 };
@@ -23,6 +24,7 @@ static void flood_clear(void *object) {
     goals_free(&flood->goals);
     tree_free(&flood->tree);
     mem_free(flood->places.items);
+    mem_free(flood->parts.items);
     slots_free(&flood->goal_of);
     shared_drop(flood->tree.metric);
 }
@@ -60,7 +62,28 @@ static Flood *flood_finish(Job *job, Flood *flood, Status status) {
     return NULL;
 }
 
+/* Under turns, or from points on edges, the tree is handed all its totals and parents. */
+static Flood *flood_spread(const Planner *planner, bool is_field, const Site *sites, size_t count,
+                           Status *status, Point *blocked) {
+    Flood *flood = flood_new(planner, planner->metric, is_field);
+    if (!flood) return NULL;
+    Spread spread = {flood->tree.direction, is_field, sites, .count = count};
+    *status = spread_run(planner, &spread);
+    *blocked = spread.blocked;
+    flood->tree.totals = spread.totals;
+    flood->tree.parents = spread.parents;
+    flood->goal_of = spread.goals;
+    flood->parts = spread.parts;
+    flood->goals.least_fee = spread.least_fee;
+    flood->tree.method.max_cost -= spread.least_fee;
+    if (*status == STATUS_FOUND && job_ok(planner->job)) tree_grow(planner->job, &flood->tree);
+    return flood_finish(planner->job, flood, *status);
+}
+
 Flood *flood_range(const Planner *planner, Point start, Status *status) {
+    Site site = {start, 0};
+    if (roads_apply(planner, &site, 1))
+        return flood_spread(planner, false, &site, 1, status, &start);
     Step seed = {0, NO_PLACE, VIA_NOTHING};
     Metric *metric = planner_start(planner, start, &seed.to);
     Flood *flood = seed.to != NO_PLACE ? flood_new(planner, metric, false) : NULL;
@@ -89,6 +112,8 @@ static void flood_seed_round(Job *job, const Target *target, const Goal *goal, S
 Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Status *status,
                    Point *blocked) {
     Job *job = planner->job;
+    if (roads_apply(planner, goals, count))
+        return flood_spread(planner, true, goals, count, status, blocked);
     Flood *flood = flood_new(planner, planner->metric, true);
     *status = STATUS_NO_PATH;
     if (!flood) return NULL;
@@ -113,6 +138,15 @@ Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Stat
 
 size_t flood_size(const Flood *flood) {
     return mem_size(flood) + tree_size(&flood->tree) + mem_size(flood->places.items);
+}
+
+const PartEdge *flood_parts(const Flood *flood, size_t *count) {
+    *count = flood->parts.count;
+    return flood->parts.items;
+}
+
+double flood_budget(const Flood *flood) {
+    return flood->tree.method.max_cost;
 }
 
 double flood_total(const Flood *flood, Place place) {

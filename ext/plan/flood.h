@@ -3,7 +3,7 @@
 #ifndef PLAN_FLOOD_H
 #define PLAN_FLOOD_H
 
-#include "plan/planner.h"
+#include "plan/graph/spread.h"
 #include "search/tree.h"
 
 /* A Shared. The world and the pool must outlive it. */
@@ -16,6 +16,10 @@ Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Stat
                    Point *blocked);
 
 size_t flood_size(const Flood *flood);
+
+/* Under "part_edges": where a range's budget runs out, and that budget. */
+const PartEdge *flood_parts(const Flood *flood, size_t *count);
+double flood_budget(const Flood *flood);
 
 /* The places reached: of a range cheapest first, and of a field in no promised order. The list is
  * made once, and is the flood's. NULL if the job failed. */
