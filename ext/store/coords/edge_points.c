@@ -1,5 +1,7 @@
 #include "store/coords/edge_points.h"
 
+#include "host/sql.h"
+
 /* In an EdgeIndex, for an id that several edges have. */
 #define SEVERAL_EDGES (NO_EDGE - 1)
 
@@ -69,7 +71,20 @@ bool codec_json_edge_point(Job *job, const PointCodec *codec, const Json *object
 
 bool codec_text_edge_point(Job *job, const PointCodec *codec, const Value *text, Point *point) {
     if (text->type != SQLITE_TEXT || !json_text_begins(text, '{')) return true;
-    Json *object = json_parse(job, text, "a point on an edge");
+    /* To parse the whole object takes longer than a search, so that is left for the odd cases. */
+    sqlite3_stmt *query = kept_statement(job, &codec->edge_index->point_query,
+                                         "SELECT json_extract(?1, '$.edge'), json_extract(?1, "
+                                         "'$.fraction'), :kept WHERE json_valid(?1)");
+    if (sqlite3_stmt_busy(query)) query = NULL;
+    Value id;
+    Value fraction;
+    bool usual = query && value_bind(job, query, 1, text) && sql_row(job, query) &&
+                 value_peek(job, sqlite3_column_value(query, 0), &id) && id.type != SQLITE_NULL &&
+                 value_peek(job, sqlite3_column_value(query, 1), &fraction) &&
+                 fraction.type == SQLITE_FLOAT;
+    if (usual) codec_edge_point(job, codec, &id, &fraction, point);
+    sqlite3_reset(query);
+    Json *object = usual || !job_ok(job) ? NULL : json_parse(job, text, "a point on an edge");
     if (object) codec_json_edge_point(job, codec, object, false, point);
     json_free(object);
     return job_ok(job);

@@ -8,6 +8,7 @@ enum { PLAIN_STAMPS = 2 * (MAX_AXES + 1) };
 static void edge_index_empty(EdgeIndex *index) {
     keys_free(&index->ids);
     mem_free(index->numbers.items);
+    kept_finalize(&index->point_query);
     *index = (EdgeIndex){0};
 }
 

@@ -2,6 +2,7 @@
 #ifndef STORE_COORDS_POINT_CODEC_H
 #define STORE_COORDS_POINT_CODEC_H
 
+#include "host/kept.h"
 #include "store/coords/lattice.h"
 #include "store/coords/node_names.h"
 #include "store/table/read_options.h"
@@ -14,7 +15,8 @@
 typedef struct {
     Keys ids;
     VEC(uint32_t) numbers;
-    uint32_t filled; /* so many edges are in it */
+    uint32_t filled;           /* so many edges are in it */
+    KeptStatement point_query; /* takes a point on an edge out of its JSON */
 } EdgeIndex;
 
 /* Once a place has been read, its values never change, so a cursor may hold the codec alone. */

@@ -47,19 +47,19 @@ slower "totals with ten new edges and nodes" 20 [dict replace $joined setup "$::
 proc beside_dijkstra {name target sql args} {
     set search [expr {[string match *astar_graph(* $sql] ? {,"algorithm":"dijkstra"} : ""}]
     faster $name $target [on_index $sql {} {*}$args] "Dijkstra" \
-        [ask Seattle $sql $::TWO_WAY$search {*}$args count 6] totals 1e-9
+        [ask Seattle $sql $::TWO_WAY$search count 6 {*}$args] totals 1e-9
 }
 beside_dijkstra "a path that avoids two of its nodes" 30 {
     SELECT * FROM astar_graph('roads', :start, :goal, json_set(OPTIONS, '$.avoid', json(:avoid), '$.strict', 0))
 } trips "SELECT *, (SELECT json_group_array(node) FROM (
              SELECT node, step, max(step) OVER () AS last FROM astar_graph('roads', start, goal, '{$::TWO_WAY}'))
-             WHERE step IN (last / 3, 2 * last / 3)) AS avoid FROM trips LIMIT 100" count 100
+             WHERE step IN (last / 3, 2 * last / 3)) AS avoid FROM trips LIMIT 100" count 40
 beside_dijkstra "a field" 5 {
     SELECT total_cost FROM astar_graph_field('roads', json_array(:goal), OPTIONS) WHERE node = :start
-} count 20
+} count 40
 beside_dijkstra "a range of all the city, summed" 5 {
     SELECT sum(total_cost) FROM astar_graph_range('roads', :start, NULL, OPTIONS)
-} count 20
+} count 8
 beside_dijkstra "a small range" 0.5 {SELECT count(*) FROM astar_graph_range('roads', :start, 5000, OPTIONS)}
 
 set unindexed [ask Seattle $MATRIX $::TWO_WAY {*}[matrix_ends 100] fresh 1]
@@ -80,3 +80,30 @@ amount "astar_index, ten cities joined, memory" 1000 MB $tenfold {$peak / 1e6}
 derive Seattle-shuffled Seattle {UPDATE roads SET target = 1 + id * id % 1000003 * id % 50021, source = 1 + id % 50021}
 slower "astar_index, a graph with no small separator" 10 [dict replace $build world Seattle-shuffled] \
     "its reading" [ask Seattle-shuffled {SELECT astar_graph_cost('roads', 1, 1, OPTIONS)} $::TWO_WAY fresh 1] totals differ
+
+# At one junction in twenty, the turn from its first edge into its last is banned.
+derive Seattle-turns Seattle {
+    CREATE TABLE turns AS SELECT min(id) AS from_edge, max(id) AS to_edge, node
+    FROM (SELECT id, source AS node FROM roads UNION ALL SELECT id, target FROM roads)
+    WHERE node % 20 = 0 GROUP BY node HAVING count(*) > 1
+}
+foreach {name options most_for_path most_for_matrix} {
+    "banned turns" {,"turns":"turns"} 10 5
+    "banned turns and U-turns" {,"turns":"turns","u_turn_cost":"never"} 30 30
+} {
+    slower "a path with $name" $most_for_path [on_index $PATH $options world Seattle-turns] \
+        without [on_index $PATH] totals differ
+    slower "a matrix of 100 by 100 with $name" $most_for_matrix \
+        [on_index $MATRIX $options world Seattle-turns {*}[matrix_ends 100]] \
+        without [on_index $MATRIX {} {*}[matrix_ends 100]] totals differ
+}
+set on_edges {trips {
+    SELECT json_object('edge', start, 'fraction', 0.3) AS start, json_object('edge', goal, 'fraction', 0.6) AS goal FROM trips
+}}
+set at_sources {trips {
+    SELECT a.source AS start, b.source AS goal FROM trips, roads AS a ON a.id = start, roads AS b ON b.id = goal
+}}
+foreach {name sql} [list path $PATH total $TOTAL] {
+    slower "a $name between points on edges" 2 [on_index $sql {} {*}$on_edges] "between nodes" \
+        [on_index $sql {} {*}$at_sources] totals differ
+}
