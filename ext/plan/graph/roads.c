@@ -274,6 +274,10 @@ typedef struct WalkVisit {
     bool along;    /* it came without leaving the edge */
 } WalkVisit;
 
+static double roads_u_turn_cost(const Roads *roads) {
+    return roads->junctions ? roads->junctions->u_turn_cost : 0;
+}
+
 /* The price of one step between two states, or of none if a point on an edge makes the step. */
 static double roads_single_step(const Roads *roads, const WalkVisit *from, const WalkVisit *to,
                                 Steps *steps) {
@@ -312,14 +316,25 @@ static void road_walk_relax(RoadWalk *walk, size_t before, size_t first, const d
         }
     }
     mem_free(steps.items);
-    double u_turn_cost = roads->junctions ? roads->junctions->u_turn_cost : 0;
-    for (WalkVisit *to = visits + first; to < visits + count && point_is_on_edge(to->point); to++) {
-        for (size_t i = first; i < count && to->stance.fresh; i++) {
-            if (visits[i].total + u_turn_cost < to->total &&
-                visits[i].stance.lane != to->stance.lane)
-                *to =
-                    (WalkVisit){to->point, to->stance, visits[i].total + u_turn_cost, i, 0, false};
+}
+
+/* Adds a visit, and its stance, for turning round into each lane at a stop on an edge. */
+static void road_walk_turn_round(RoadWalk *walk, size_t first, Stances *stances) {
+    const Roads *roads = &walk->roads;
+    size_t end = walk->visits.count;
+    for (size_t i = first; i < end && point_is_on_edge(walk->visits.items[i].point); i++) {
+        WalkVisit turned = walk->visits.items[i];
+        turned.total = INFINITY;
+        for (size_t arrived = first; arrived < end && turned.stance.fresh; arrived++) {
+            const WalkVisit *visit = &walk->visits.items[arrived];
+            if (visit->stance.lane == turned.stance.lane ||
+                visit->total + roads_u_turn_cost(roads) >= turned.total)
+                continue;
+            turned.total = visit->total + roads_u_turn_cost(roads);
+            turned.parent = arrived;
         }
+        if (turned.total < INFINITY && VEC_PUSH(roads->job, &walk->visits, turned))
+            (void)VEC_PUSH(roads->job, stances, turned.stance);
     }
 }
 
@@ -349,6 +364,7 @@ static const WalkVisit *road_walk_plan(RoadWalk *walk, const Site *stops, size_t
         else
             walk->status = STATUS_LIMIT;
         mem_free(totals);
+        road_walk_turn_round(walk, first, here);
     }
     mem_free(stances[0].items);
     mem_free(stances[1].items);
@@ -387,7 +403,7 @@ bool road_walk_next(RoadWalk *walk, Route *leg) {
                  to->point,
                  from->stance,
                  to->stance,
-                 turns_round && roads->junctions ? roads->junctions->u_turn_cost : 0,
+                 turns_round ? roads_u_turn_cost(roads) : 0,
                  0,
                  to->along ? NULL : &way};
     if (to->along || route_find(&roads->inner, (Point){from->stance.onward, 0, 0},
