@@ -197,7 +197,7 @@ static bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
     if (!to_reals) {
         float *floats = tile->floats = grid_add_plane(job, grid, sizeof(float));
         for (int cell = 0; floats && cell < TILE_CELLS; cell++)
-            floats[cell] = old.bytes[cell] == BYTE_WALL ? INFINITY : old.bytes[cell];
+            floats[cell] = old.bytes[cell] == BYTE_WALL ? INFINITY : (float)old.bytes[cell];
         return floats != NULL;
     }
     double *reals = tile->reals = grid_add_plane(job, grid, sizeof(double));

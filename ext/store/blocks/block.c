@@ -1,5 +1,6 @@
 #include "store/blocks/block.h"
 
+#include "host/number.h"
 #include "host/sql.h"
 #include "store/blocks/json.h"
 
@@ -10,16 +11,20 @@ static const NpyType byte_type = {'u', 1, false};
 /* Adds a line along x. It joins the last piece if it is one more row of that. */
 static bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
     if (count == 0) return true;
-    Piece *last = block->pieces.count ? &block->pieces.items[block->pieces.count - 1] : NULL;
+    if (!VEC_RESERVE(job, &block->pieces, 1) || !job_work(job, 1)) return false;
+    Piece *next = &block->pieces.items[block->pieces.count];
+    Piece *last = block->pieces.count ? next - 1 : NULL;
     Point end = {(int64_t)count - 1, at.y, at.z};
     if (last && point_equal(last->box.high, (Point){end.x, end.y - 1, end.z})) {
         if (last->box.low.y == last->box.high.y) last->stride.y = (int64_t)(first - last->first);
         if (piece_offset(last, at) == first) {
             last->box.high.y++;
-            return job_work(job, 1);
+            return true;
         }
     }
-    return VEC_PUSH(job, &block->pieces, (Piece){{at, end}, first, {block->type.size, 0, 0}});
+    *next = (Piece){{at, end}, first, {block->type.size, 0, 0}};
+    block->pieces.count++;
+    return true;
 }
 
 /* The size of the UTF-8 character at `at`, or 0 if it is malformed. Combining accents and variation
@@ -325,8 +330,11 @@ Value block_value(const Block *block, size_t offset) {
         Value value = block->data ? (Value){SQLITE_TEXT,
                                             .bytes = (const char *)block->data + offset, .size = 1}
                                   : values_get(&block->values, offset);
-        if (value.type == SQLITE_TEXT) text_read_number(&value);
-        return value;
+        if (value.type != SQLITE_TEXT) return value;
+        /* As in a column, text that spells a number is numeric too. */
+        Value number = number_of_text(value_trimmed(value));
+        return (Value){SQLITE_TEXT, number.numeric, number.is_integer, number.integer,
+                       number.real, value.bytes,    value.size};
     }
     const uint8_t *element = block->data + offset;
     bool is_float = block->type.kind == 'f';

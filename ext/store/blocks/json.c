@@ -1,11 +1,11 @@
 #include "store/blocks/json.h"
 
 #include "host/json.h"
+#include "host/number.h"
 
 #include <math.h>
-#include <stdlib.h>
 
-enum { MAX_JSON_RANK = 3, MAX_NUMBER_DIGITS = 40 };
+enum { MAX_JSON_RANK = 3 };
 
 typedef struct {
     Job *job;
@@ -13,82 +13,6 @@ typedef struct {
     JsonCells *cells;
     int64_t y, z; /* of the next line */
 } CellParser;
-
-static bool is_digit_at(const char *at, const char *end) {
-    return at < end && *at >= '0' && *at <= '9';
-}
-
-/* The digits of a number, without its point or leading zeros, and their power of ten. */
-typedef struct {
-    char digits[MAX_NUMBER_DIGITS + 24];
-    int count;
-    long long exponent;
-} Decimal;
-
-static const char *decimal_take_digits(Decimal *decimal, const char *at, const char *end,
-                                       bool fraction) {
-    for (; is_digit_at(at, end); at++) {
-        bool kept = decimal->count < MAX_NUMBER_DIGITS;
-        if (kept && (decimal->count > 0 || *at != '0')) decimal->digits[decimal->count++] = *at;
-        decimal->exponent += !kept - fraction;
-    }
-    return at;
-}
-
-/* With no decimal point to read, strtod does not depend on the locale. */
-static Value decimal_value(Decimal *decimal, bool negative, bool integral) {
-    int count = decimal->count;
-    uint64_t mantissa = 0;
-    for (int i = 0; i < count && i < 19; i++)
-        mantissa = mantissa * 10 + (uint64_t)(decimal->digits[i] - '0');
-    if (integral && count <= 19 && mantissa <= INT64_MAX)
-        return value_of_integer(negative ? -(int64_t)mantissa : (int64_t)mantissa);
-    static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
-    double real;
-    if (count <= 15 && decimal->exponent <= 0 && -decimal->exponent < (int)COUNT_OF(powers)) {
-        real = (double)mantissa / powers[-decimal->exponent]; /* both are exact */
-    } else {
-        sqlite3_snprintf((int)sizeof decimal->digits - count, decimal->digits + count, "0e%lld",
-                         decimal->exponent - 1);
-        real = strtod(decimal->digits, NULL);
-    }
-    if (negative) real = -real;
-    return value_of_key((Key){&real, sizeof real, SQLITE_FLOAT});
-}
-
-/* Returns the end of the number that begins at `at`, or NULL if none does. */
-static const char *number_scan(const char *at, const char *end, Value *number) {
-    Decimal decimal;
-    decimal.count = 0;
-    decimal.exponent = 0;
-    bool negative = at < end && *at == '-';
-    at += negative || (at < end && *at == '+');
-    if (!is_digit_at(at + (at < end && *at == '.'), end)) return NULL;
-    const char *point = at = decimal_take_digits(&decimal, at, end, false);
-    if (at < end && *at == '.') at = decimal_take_digits(&decimal, at + 1, end, true);
-    if (end - at > 1 && (*at == 'e' || *at == 'E')) {
-        int sign = at[1] == '-' ? -1 : 1;
-        at += 1 + (at[1] == '-' || at[1] == '+');
-        if (!is_digit_at(at, end)) return NULL;
-        long long power = 0;
-        for (; is_digit_at(at, end); at++)
-            power = power < INT32_MAX ? power * 10 + (*at - '0') : power;
-        decimal.exponent += sign * power;
-    }
-    *number = decimal_value(&decimal, negative, at == point);
-    return at;
-}
-
-void text_read_number(Value *text) {
-    Value trimmed = value_trimmed(*text);
-    const char *end = trimmed.bytes + trimmed.size;
-    Value number;
-    if (number_scan(trimmed.bytes, end, &number) != end) return;
-    number.type = SQLITE_TEXT;
-    number.bytes = text->bytes;
-    number.size = text->size;
-    *text = number;
-}
 
 /* Skips white space, and gives the next character, or NUL at the end. */
 static char parser_peek(CellParser *parser) {
@@ -165,9 +89,13 @@ static bool parser_add_cell(CellParser *parser) {
     JsonCells *cells = parser->cells;
     char first = parser_peek(parser);
     if (first == '"') return parser_add_string(parser);
-    Value value = {.type = SQLITE_NULL};
-    const char *after = number_scan(parser->at, parser->end, &value);
-    if (after) {
+    const char *after = parser->at;
+    while (after < parser->end &&
+           ((*after >= '-' && *after <= '9') || *after == '+' || (*after | 0x20) == 'e'))
+        after++;
+    Value value = number_of_text(
+        (Value){SQLITE_NULL, .bytes = parser->at, .size = (size_t)(after - parser->at)});
+    if (value.numeric) {
         parser->at = after;
         cells->has_numbers = true;
     } else if (parser_take_word(parser, first == 't' ? "true" : "false")) {
@@ -187,7 +115,8 @@ static void parser_add_small_integers(CellParser *parser) {
     if (cells->values.list.count > 0) return;
     const char *at = parser->at;
     size_t count = cells->bytes.count;
-    for (uint8_t *bytes = cells->bytes.items; parser->end - at > 3 && count < cells->bytes.capacity;) {
+    for (uint8_t *bytes = cells->bytes.items;
+         parser->end - at > 3 && count < cells->bytes.capacity;) {
         const char *next = at + (*at == ' ');
         unsigned number = (unsigned)(*next++ - '0');
         unsigned second = (unsigned)(*next - '0');

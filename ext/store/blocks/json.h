@@ -29,7 +29,4 @@ bool json_cells_begin(const Value *text);
 bool json_cells_parse(Job *job, const Value *text, JsonCells *cells);
 void json_cells_free(JsonCells *cells);
 
-/* Makes text numeric too if it spells a number, as value_read does. */
-void text_read_number(Value *text);
-
 #endif

@@ -5,13 +5,15 @@
 
 enum { NOT_A_BYTE = 0xff00, MEMO_SLOTS = 256 };
 
+typedef struct {
+    double element, cost;
+} MemoSlot;
+
 /* The costs of elements that were seen lately. All bits set is empty. */
 typedef struct PriceMemo {
     unsigned meaning;              /* see block_meaning */
     uint16_t bytes[UINT8_MAX + 1]; /* by an element of one byte: its cost as a byte, if it is one */
-    struct {
-        double element, cost;
-    } slots[MEMO_SLOTS];
+    MemoSlot slots[MEMO_SLOTS];
 } PriceMemo;
 
 typedef struct {
@@ -32,7 +34,7 @@ static unsigned block_meaning(const Block *block) {
 
 /* The cost of a character where the option "costs" is not given. NAN if it has none. */
 static double character_cost(const Costs *walls, const Value *character) {
-    char c = character->size == 1 ? character->bytes[0] : '\0';
+    int c = character->size == 1 ? character->bytes[0] : 0;
     if (c == '#' || costs_lists_wall(walls, character)) return COST_WALL;
     return c == '.' || c == ' ' ? 1 : character->numeric ? character->real : NAN;
 }
@@ -44,8 +46,10 @@ static bool loader_refuse_character(const Loader *loader, const Value *character
     job_record(loader->scan.job, SQLITE_ERROR,
                "%s has the character %s %s, which has no cost; price every character, as in "
                "{\"costs\":{\".\":1,\"#\":null,%s:2}}%s",
-               loader->scan.source->name, value_shown(character).text, loader_shown(loader, cell).text, key,
-               strchr(",;\t", character->bytes[0]) ? ". For CSV, pass tilemap_array(text, 'csv')" : "");
+               loader->scan.source->name, value_shown(character).text,
+               loader_shown(loader, cell).text, key,
+               strchr(",;\t", character->bytes[0]) ? ". For CSV, pass tilemap_array(text, 'csv')"
+                                                   : "");
     mem_free(key);
     return false;
 }
@@ -75,8 +79,7 @@ static bool writer_price_number(const BlockWriter *writer, Point cell, double *n
     double element = *number;
     uint64_t bits;
     memcpy(&bits, &element, sizeof bits);
-    __typeof__(&writer->memo->slots[0]) slot =
-        &writer->memo->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
+    MemoSlot *slot = &writer->memo->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
     if (slot->element == element) {
         *number = slot->cost;
         return true;
@@ -84,7 +87,7 @@ static bool writer_price_number(const BlockWriter *writer, Point cell, double *n
     if (!writer_price(writer, cell, number)) return false;
     /* Past 2^53, several integers read as one double. */
     if (fabs(element) < 0x1p53 || writer->block->type.kind == 'f')
-        *slot = (__typeof__(*slot)){element, *number};
+        *slot = (MemoSlot){element, *number};
     const Block *block = writer->block;
     if (block->type.size == 1 && cost_to_byte(*number) >= 0) {
         uint8_t byte = block->data[piece_offset(writer->piece, cell)];
@@ -283,10 +286,14 @@ bool block_check_text(Job *job, const ReadOptions *reading, const Block *block, 
     if (!block->characters || block->rank == 1 || block->owned || block->pieces.count == 0 ||
         reading->format.rank || !reading_is_unpriced(reading))
         return true;
-    const char *fault = text_is_indented(from) ? "lines that all begin with a space, and a space is an open cell. Remove the indent"
-        : text_is_matrix(from) ? "numbers with spaces between them, and a space is an open cell. Write it as JSON, or remove the spaces"
-        : NULL;
-    return !fault || job_fail(job, " has %s; or if those are cells, pass {\"walls\":[\"#\"]}", fault);
+    const char *fault =
+        text_is_indented(from)
+            ? "lines that all begin with a space, and a space is an open cell. Remove the indent"
+        : text_is_matrix(from) ? "numbers with spaces between them, and a space is an open cell. "
+                                 "Write it as JSON, or remove the spaces"
+                               : NULL;
+    return !fault ||
+           job_fail(job, " has %s; or if those are cells, pass {\"walls\":[\"#\"]}", fault);
 }
 
 bool block_check_mask(Job *job, const ReadOptions *reading, const Grid *grid, const char *name) {

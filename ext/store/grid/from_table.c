@@ -22,7 +22,8 @@ static Attempt table_open(Job *job, Map *map) {
     bool lazy = cached->seek.index && !cached->seek.cast;
     if (map_begin_grid(job, map, lazy) && !lazy && loader_read_all(loader, map_grid(map))) {
         if (cursor) cursor->load_steps = map->store->scan_steps;
-        if (map->reading->blocks) block_check_mask(job, map->reading, map_grid(map), map->source->name);
+        if (map->reading->blocks)
+            block_check_mask(job, map->reading, map_grid(map), map->source->name);
     }
     return job_attempt(job, true);
 }
@@ -49,24 +50,26 @@ static Attempt table_read_rest_if_cheaper(Job *job, CachedMap *cached, Loader *l
 
 /* The tiles that meet the block at a tile's corner, so that a block is not decoded for each. */
 static Box table_tiles_of_block(const Loader *loader, Point corner) {
-    enum { REACH = 16 }; /* in tiles, however large blocks may be */
+    const Point reach = {256, 256, 16}; /* however large blocks may be */
     Point row = loader_rows_meeting(loader, box_of(corner), NULL).low;
-    Box near = box_grown(box_of(corner), (Point){REACH * TILE_SIDE, REACH * TILE_SIDE, REACH});
-    Box box = box_union(box_of(corner), box_intersection(block_row_box(loader->reading, row, (Point){0}), near));
+    Box around = box_grown(box_of(corner), reach);
+    Box box = box_union(box_of(corner),
+                        box_intersection(block_row_box(loader->reading, row, (Point){0}), around));
     return (Box){tile_corner(box.low), box_part_from(EVERYWHERE, box.high).high};
 }
 
 static bool table_read_near(Job *job, Map *map, Loader *loader, Point corner) {
     const ReadOptions *reading = map->reading;
     Grid *grid = map_grid(map);
-    Box box = reading->blocks ? table_tiles_of_block(loader, corner) : box_part_from(EVERYWHERE, corner);
+    Box box =
+        reading->blocks ? table_tiles_of_block(loader, corner) : box_part_from(EVERYWHERE, corner);
     if (box_is_empty(box_intersection(box, reading->bounds))) return true;
     if (!(reading->blocks ? block_rows_read(loader, map->cached->serial, grid, box)
                           : loader_read_tile(loader, grid, corner)) ||
         !window_fill(job, reading, map->cached->codec, grid, box))
         return false;
-    BOX_EACH_PART (part, box)
-        grid_mark_read(grid, grid_place(job, grid, part.low) / TILE_CELLS);
+    BOX_EACH_PART(part, box)
+    grid_mark_read(grid, grid_place(job, grid, part.low) / TILE_CELLS);
     return job_ok(job);
 }
 

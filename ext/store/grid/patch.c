@@ -21,7 +21,8 @@ static bool patch_needs(const Patch *patch, Point point) {
     if (!grid->read_tile) return true;
     if (patch->map->cached->broken) return false;
     grid->reader = patch->map;
-    Place place = patch->map->cached->stored ? grid_reach(patch->job, grid, point) : grid_find(grid, point);
+    Place place =
+        patch->map->cached->stored ? grid_reach(patch->job, grid, point) : grid_find(grid, point);
     grid->reader = NULL;
     return !grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread);
 }
@@ -41,7 +42,8 @@ static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     const Tile *old = grid_tile(grid, from);
     const Tile *new = grid_tile(fresh, to);
     Mask cells = part_mask(part);
-    bool bytes = !grid->has_heights && plane_is_bytes(tile_plane(old)) && plane_is_bytes(tile_plane(new));
+    bool bytes =
+        !grid->has_heights && plane_is_bytes(tile_plane(old)) && plane_is_bytes(tile_plane(new));
     for (size_t y = 0; bytes && y < TILE_SIDE; y++) {
         if (old->present.rows[y] == new->present.rows[y] &&
             memcmp(&old->bytes[y * TILE_SIDE], &new->bytes[y * TILE_SIDE], TILE_SIDE) == 0)
@@ -50,7 +52,8 @@ static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     Point corner = tile_corner(part.low);
     MASK_EACH (cell, &cells) {
         Edit edit = {{corner.x + cell % TILE_SIDE, corner.y + cell / TILE_SIDE, corner.z},
-                     grid_cost(fresh, to + cell), grid_height(fresh, to + cell)};
+                     grid_cost(fresh, to + cell),
+                     grid_height(fresh, to + cell)};
         double cost = grid_cost(grid, from + cell);
         if ((cost != edit.cost && !(isnan(cost) && isnan(edit.cost))) ||
             grid_height(grid, from + cell) != edit.height)
@@ -67,13 +70,14 @@ static bool patch_read_block(Patch *patch, Point coordinates) {
     CachedMap *cached = patch->map->cached;
     Point largest = cached->block_shape;
     Box box = block_row_box(reading, coordinates, largest);
-    if (box_tile_count(box) > (double)(patch->cells / TILE_CELLS + FEW_EDITS)) return false;
+    if (box_tile_count(box) > (double)patch->cells / TILE_CELLS + FEW_EDITS) return false;
     Grid fresh;
-    if (grid_init(job, &fresh, reading->heights) && block_rows_read(patch->loader, cached->serial, &fresh, box))
+    if (grid_init(job, &fresh, reading->heights) &&
+        block_rows_read(patch->loader, cached->serial, &fresh, box))
         window_fill(job, reading, cached->codec, &fresh, box);
     bool grew = !reading->format.rank && !point_equal(largest, cached->block_shape);
     box = box_intersection(box, reading->bounds);
-    BOX_EACH_PART (part, box) {
+    BOX_EACH_PART(part, box) {
         if (!job_ok(job) || grew) break;
         if (patch_needs(patch, part.low)) patch_compare(patch, &fresh, part);
     }
@@ -110,7 +114,8 @@ static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
 static bool patch_apply(const Patch *patch) {
     Map *map = patch->map;
     if (map->cached->broken || !job_ok(patch->job) ||
-        !indexed_world_edit(patch->job, &map->cached->indexed, patch->edits.items, patch->edits.count))
+        !indexed_world_edit(patch->job, &map->cached->indexed, patch->edits.items,
+                            patch->edits.count))
         return false;
     Grid *grid = map_grid(map);
     grid_recount(grid);
@@ -126,10 +131,12 @@ bool patch_from_log(Job *job, Map *map) {
     Patch patch = {job, map, .cells = stored && grid->read_tile ? stored->rows : grid->stats.rows};
     size_t rows = map->reading->blocks ? patch.cells / BLOCK_CELLS_PER_ROW : patch.cells;
     Changes changes = {0};
-    bool patched = log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source, rows, &changes);
+    bool patched =
+        log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source, rows, &changes);
     if (patched && changes.count > 0) {
         /* With another holder, an outer call is searching the grid, which must not change. */
-        patched = map->cached->shared.holders == 1 && patch_read(&patch, &changes, rows) && patch_apply(&patch);
+        patched = map->cached->shared.holders == 1 && patch_read(&patch, &changes, rows) &&
+                  patch_apply(&patch);
     }
     mem_free(changes.items);
     mem_free(patch.edits.items);
@@ -140,8 +147,10 @@ bool map_changed_cells(Job *job, const Map *map, Changes *changes) {
     if (!map->reading->blocks) return true;
     Changes cells = {0};
     VEC_EACH (row, changes) {
-        Box box = box_intersection(block_row_box(map->reading, *row, map->cached->block_shape), map->reading->bounds);
-        for (Point at = box.low; !box_is_empty(box) && VEC_PUSH(job, &cells, at) && job_work(job, 1) && !point_equal(at, box.high);)
+        Box box = box_intersection(block_row_box(map->reading, *row, map->cached->block_shape),
+                                   map->reading->bounds);
+        for (Point at = box.low; !box_is_empty(box) && VEC_PUSH(job, &cells, at) &&
+                                 job_work(job, 1) && !point_equal(at, box.high);)
             at = box_next(box, at);
     }
     mem_free(changes->items);
