@@ -60,9 +60,7 @@ bool plan_cut(Call *call, Plan *plan) {
 }
 
 static size_t cut_list(Call *call, void *rows) {
-    Plan *plan = &((PlanRows *)rows)->plan;
-    plan_free(plan);
-    return plan_cut(call, plan) ? plan->cut.count : 0;
+    return plan_rows_list(call, rows, plan_cut);
 }
 
 static void cut_column(void *rows, size_t row, int column, sqlite3_context *result) {

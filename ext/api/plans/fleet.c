@@ -70,9 +70,7 @@ bool plan_fleet(Call *call, Plan *plan) {
 }
 
 static size_t fleet_list(Call *call, void *rows) {
-    Plan *plan = &((PlanRows *)rows)->plan;
-    plan_free(plan);
-    return plan_fleet(call, plan) ? plan->itinerary.count : 0;
+    return plan_rows_list(call, rows, plan_fleet);
 }
 
 static void fleet_column(void *rows, size_t row, int column, sqlite3_context *result) {

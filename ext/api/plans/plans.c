@@ -12,6 +12,12 @@ void plan_rows_clear(void *rows) {
     plan_free(&((PlanRows *)rows)->plan);
 }
 
+size_t plan_rows_list(Call *call, void *rows, bool (*make)(Call *, Plan *)) {
+    Plan *plan = &((PlanRows *)rows)->plan;
+    plan_free(plan);
+    return make(call, plan) ? plan->itinerary.count + plan->cut.count : 0;
+}
+
 void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
                      sqlite3_context *result) {
     const Visit *visit = &rows->plan.itinerary.items[row];

@@ -30,6 +30,9 @@ typedef struct {
 
 void plan_rows_clear(void *rows);
 
+/* Makes the rows anew by one of the functions above, and gives how many there are. */
+size_t plan_rows_list(Call *call, void *rows, bool (*make)(Call *, Plan *));
+
 /* What the columns of an itinerary show. */
 typedef enum {
     VISIT_STEP,

@@ -39,9 +39,7 @@ bool plan_tour(Call *call, Plan *plan) {
 }
 
 static size_t tour_list(Call *call, void *rows) {
-    Plan *plan = &((PlanRows *)rows)->plan;
-    plan_free(plan);
-    return plan_tour(call, plan) ? plan->itinerary.count : 0;
+    return plan_rows_list(call, rows, plan_tour);
 }
 
 static void tour_column(void *rows, size_t row, int column, sqlite3_context *result) {

@@ -1,7 +1,7 @@
 /* The cells that some points see: a row for each. */
-#include "plan/sight/visible.h"
 #include "api/question.h"
 #include "api/questions/array.h"
+#include "plan/sight/view.h"
 
 enum { VISIBLE_PLACE, VISIBLE_SEEN_BY, VISIBLE_WALL };
 
@@ -45,7 +45,9 @@ static bool visible_look(Call *call, Tally *tally) {
         viewers[n] = metric_stand(job, call->planner.metric, point);
         if (!viewers[n]) call_judge(call, STATUS_BLOCKED_START, point);
     }
-    if (job_ok(job)) visible_find(job, call->planner.metric, viewers, count, radius, tally);
+    View view = {job, call->planner.metric, tally, viewers, count, radius};
+    tally->viewers = count;
+    if (job_ok(job) && stencil_run(&view) == ATTEMPT_DECLINED) shadowcast_run(&view);
     mem_free(viewers);
     return job_ok(job);
 }

@@ -2,9 +2,8 @@
  * effort goes into making that cheaper. */
 #include "plan/fleet/fleet.h"
 
+#include "base/sort.h"
 #include "plan/fleet/units.h"
-
-#include <stdlib.h>
 
 /* Within a horizon, a unit heads for the point of its path that lies this many steps past the
  * horizon. */
@@ -17,17 +16,6 @@ enum { FORESEEN_MOVES = 1024, FORESEEN_TICKS = 128 };
 
 /* Building a fleet's landmarks takes about as long as settling every place this many times. */
 enum { LANDMARKS_COST = 4 };
-
-typedef struct {
-    double distance;
-    uint32_t unit;
-} RankedUnit;
-
-static int farthest_first(const void *left, const void *right) {
-    const RankedUnit *a = left, *b = right;
-    if (a->distance != b->distance) return a->distance > b->distance ? -1 : 1;
-    return (a->unit > b->unit) - (a->unit < b->unit);
-}
 
 static bool has_one_cost(const Metric *metric) {
     const World *world = metric->world;
@@ -61,7 +49,7 @@ static bool wants_landmarks(const Fleet *fleet, uint32_t measured, double settle
 /* Finds each unit's ideal under the roadmap's prices, and ranks the units. False if some unit
  * cannot reach its goal, or the job failed. */
 static bool measure_units(Fleet *fleet) {
-    RankedUnit *ranked = mem_alloc(fleet->job, fleet->count, sizeof *ranked);
+    Keyed *ranked = mem_alloc(fleet->job, fleet->count, 2 * sizeof *ranked);
     bool possible = ranked != NULL, guided = false;
     double settled = 0;
     for (uint32_t n = 0; n < fleet->count && possible; n++) {
@@ -72,11 +60,11 @@ static bool measure_units(Fleet *fleet) {
                                    unit->start, unit->goal) &&
                    isfinite(unit->ideal = distance_left(fleet, n, unit->start));
         settled += (double)unit->distances.settled;
-        ranked[n] = (RankedUnit){unit->ideal + unit->beyond, n};
+        if (possible) ranked[fleet->count - 1 - n] = (Keyed){unit->ideal + unit->beyond, n};
     }
-    if (possible) qsort(ranked, fleet->count, sizeof *ranked, farthest_first);
+    if (possible) keyed_sort(ranked, fleet->count, ranked + fleet->count);
     for (uint32_t n = 0; n < fleet->count && possible; n++)
-        fleet->by_distance[n] = ranked[n].unit;
+        fleet->by_distance[n] = ranked[fleet->count - 1 - n].item;
     mem_free(ranked);
     return possible;
 }

@@ -1,4 +1,5 @@
-/* What the two methods of finding a field of view share. */
+/* Fields of view. A viewer sees an open cell if the metric's eight moves can follow the line
+ * between their centres, and a wall that touches such a cell. Each must lie within the radius. */
 #ifndef PLAN_SIGHT_VIEW_H
 #define PLAN_SIGHT_VIEW_H
 
@@ -8,10 +9,10 @@
 typedef struct {
     Job *job;
     Metric *metric;
-    Tally *tally;
-    const Place *viewers;
+    Tally *tally;         /* what is seen is added to it */
+    const Place *viewers; /* those that are NO_PLACE are left out */
     size_t count;
-    double radius;
+    double radius; /* may be INFINITY */
 } View;
 
 /* The size of the cells round a viewer, in the unit of the radius. */
