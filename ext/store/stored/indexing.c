@@ -4,6 +4,7 @@
 #include "store/stored/graph.h"
 #include "store/stored/hierarchy.h"
 #include "store/stored/landmarks.h"
+#include "store/stored/sample.h"
 #include "store/table/side_tables.h"
 #include "store/table/where.h"
 #include "store/tracking/install.h"
@@ -130,7 +131,6 @@ static void indexing_start_afresh(Indexing *indexing) {
     parts_delete(indexing->job, indexing->source, "key = %Q", key->text);
     stored->part =
         part_create(indexing->job, key->source, 0, key->text, indexing->guard, key->definitions);
-    stored->schema_checked = -1;
     stored->runs.count = 0;
 }
 
@@ -221,6 +221,22 @@ static void indexing_write_graph(Indexing *indexing, Map *map, LogRow position) 
     part_write_head(&writer, stored->part.id, stored->seed);
 }
 
+/* Records that the map is right for the schema as it is now, with a sample to check it by later. */
+static void indexing_vouch(Indexing *indexing, int64_t cookie) {
+    Job *job = indexing->job;
+    Packer sample = {0};
+    sample_take(job, &indexing->map_key, &sample);
+    sqlite3_stmt *update = sql_prepare(job,
+                                       "UPDATE \"%w\".\"" PARTS_PREFIX
+                                       "%w\" SET checked = %lld, sample = ?1 WHERE rowid = %lld",
+                                       indexing->source->database->name, indexing->source->name,
+                                       (long long)cookie, (long long)indexing->stored->part.id);
+    if (update)
+        sql_check(job, sqlite3_bind_blob64(update, 1, sample.items, sample.count, SQLITE_STATIC));
+    sql_run(job, update);
+    mem_free(sample.items);
+}
+
 void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
     Job *job = indexing->job;
     StoredMap *stored = indexing->stored;
@@ -241,13 +257,9 @@ void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
         indexing->wrote = true;
     }
     if (landmarks && job_ok(job)) indexing->wrote |= stored_landmarks_write(job, stored, landmarks);
-    long long cookie = schema_cookie(job, map->source);
-    if (cookie == stored->schema_checked || indexing->savepoint->read_only) return;
-    sql_run(job, sql_prepare(job,
-                             "UPDATE \"%w\".\"" PARTS_PREFIX
-                             "%w\" SET checked = %lld WHERE rowid = %lld",
-                             map->source->database->name, map->source->name, cookie,
-                             (long long)stored->part.id));
+    int64_t cookie = schema_cookie(job, map->source);
+    if ((indexing->wrote || cookie != stored->schema_checked) && !indexing->savepoint->read_only)
+        indexing_vouch(indexing, cookie);
 }
 
 bool indexing_end(Indexing *indexing) {

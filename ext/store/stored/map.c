@@ -1,6 +1,8 @@
 #include "store/stored/map.h"
 
 #include "host/sql.h"
+#include "store/stored/sample.h"
+#include "store/tracking/sql_schema.h"
 
 #include <stdlib.h>
 
@@ -175,12 +177,12 @@ static void stored_map_list_landmarks(Job *job, StoredMap *stored, int format) {
 }
 
 StoredMap *stored_map_find(Job *job, const MapKey *map_key, int format) {
-    enum { ID, GUARD, STAMP, HEAD, DEFINITIONS, CHECKED };
+    enum { ID, GUARD, STAMP, HEAD, DEFINITIONS, CHECKED, SAMPLE };
     const Source *source = map_key->source;
     sqlite3_stmt *query = sql_prepare(
         job, "SELECT rowid, guard, stamp, head, %s" FROM_PARTS "WHERE key = %Q AND format = %d",
-        format > 1 ? "definitions, checked" : "NULL, NULL", source->database->name, source->name,
-        map_key->text, format);
+        format > 1 ? "definitions, checked, sample" : "0, 0, 0", source->database->name,
+        source->name, map_key->text, format);
     StoredMap *stored = sql_row(job, query) ? stored_map_new(job, map_key) : NULL;
     bool sound = false;
     if (stored) {
@@ -190,6 +192,11 @@ StoredMap *stored_map_find(Job *job, const MapKey *map_key, int format) {
         sound = stored_map_unpack_head(job, stored, &in, format) &&
                 (format == 1 || !strcmp(sql_text(job, query, DEFINITIONS), map_key->definitions)) &&
                 stored_guard_exists(job, map_key, format, sqlite3_column_int64(query, GUARD));
+        if (sound && format > 1 && stored->schema_checked != schema_cookie(job, source)) {
+            Unpacker sample = {.next = sqlite3_column_blob(query, SAMPLE)};
+            sample.left = sample.next ? (size_t)sqlite3_column_bytes(query, SAMPLE) : 0;
+            sound = !sample_is_outdated(job, map_key, sample, stored->part.position.seq);
+        }
     }
     sqlite3_finalize(query);
     if (sound) stored_map_list_landmarks(job, stored, format);

@@ -19,7 +19,8 @@ static SchemaObjects stored_tables_plan(Job *job, const Source *source, int form
     static const char *const columns[STORED_FORMAT][2] = {
         {"(id INTEGER PRIMARY KEY, format, map, key, guard, stamp, head)",
          "(id INTEGER PRIMARY KEY, bytes)"},
-        {"(local PRIMARY KEY, format, map, key, guard, stamp, head, definitions, checked, mark)",
+        {"(local PRIMARY KEY, format, map, key, guard, stamp, head, definitions, checked, sample, "
+         "mark)",
          "(local PRIMARY KEY, bytes)"}};
     const char *table = source->name;
     SchemaObjects objects = {0};
