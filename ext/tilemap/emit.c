@@ -28,7 +28,7 @@ void emit_number(sqlite3_str *out, double number) {
     }
     char brief[32];
     sqlite3_snprintf(sizeof brief, brief, "%.15g", number);
-    Value again = text_as_number(text_of(brief, strlen(brief)));
+    Value again = number_of_text(text_of(brief, strlen(brief)));
     if (again.numeric && again.real == number)
         sqlite3_str_appendall(out, brief);
     else

@@ -2,10 +2,8 @@
 
 #include <math.h>
 #include <stdarg.h>
-#include <stdlib.h>
-#include <string.h>
 
-enum { MAX_INTEGER_DIGITS = 18 };
+#include <string.h>
 
 uint32_t utf8_code(const char *character) {
     int size = utf8_size(*character);
@@ -69,50 +67,6 @@ bool text_is(Value text, const char *word) {
     return text.size == strlen(word) && sqlite3_strnicmp(text.bytes, word, (int)text.size) == 0;
 }
 
-static int lexer_sign(Lexer *lexer) {
-    return lexer_take(lexer, '+') || !lexer_take(lexer, '-') ? 1 : -1;
-}
-
-static int64_t digits_value(const char *digits, size_t count) {
-    int64_t value = 0;
-    for (size_t i = 0; i < count; i++)
-        value = value * 10 + (digits[i] - '0');
-    return value;
-}
-
-static Value number_of_real(double real) {
-    Value number = value_of_key((Key){&real, sizeof real, SQLITE_FLOAT});
-    number.bytes = NULL;
-    return number;
-}
-
-Value text_as_number(Value text) {
-    if (text.size > LONGEST_NUMBER) return text;
-    Lexer lexer = lexer_of(text.bytes, text.size);
-    int sign = lexer_sign(&lexer);
-    const char *digits = lexer.at;
-    size_t before = lexer_digits(&lexer);
-    if (lexer_done(&lexer) && before > 0 && before <= MAX_INTEGER_DIGITS)
-        return value_of_integer(sign * digits_value(digits, before));
-
-    size_t after = lexer_take(&lexer, '.') ? lexer_digits(&lexer) : 0;
-    int64_t exponent = 0;
-    if (lexer_take(&lexer, 'e') || lexer_take(&lexer, 'E')) {
-        int exponent_sign = lexer_sign(&lexer);
-        size_t count = lexer_digits(&lexer);
-        if (count == 0 || count > MAX_INTEGER_DIGITS) return text;
-        exponent = exponent_sign * digits_value(lexer.at - count, count);
-    }
-    if (!lexer_done(&lexer) || before + after == 0) return text;
-
-    /* strtod takes the decimal point from the host's locale, so it is given none: 1.5 is 15e-1. */
-    char plain[LONGEST_NUMBER + 32];
-    memcpy(plain, digits, before);
-    if (after) memcpy(plain + before, digits + before + 1, after);
-    sqlite3_snprintf(32, plain + before + after, "e%lld", (long long)exponent - (long long)after);
-    return number_of_real(sign * strtod(plain, NULL));
-}
-
 /* What GDAL, GRASS, R and the C libraries write for what is no finite number. */
 static const struct {
     const char *name;
@@ -123,7 +77,7 @@ static const struct {
 
 bool text_as_nonfinite(Value text, double *number) {
     Lexer lexer = lexer_of(text.bytes, text.size);
-    double sign = lexer_sign(&lexer);
+    double sign = lexer_take(&lexer, '+') || !lexer_take(&lexer, '-') ? 1 : -1;
     for (size_t i = 0; i < COUNT_OF(nonfinite_words); i++) {
         if (!text_is(text_of(lexer.at, (size_t)(lexer.end - lexer.at)), nonfinite_words[i].name))
             continue;

@@ -2,10 +2,7 @@
 #ifndef TILEMAP_LEXER_H
 #define TILEMAP_LEXER_H
 
-#include "host/value.h"
-
-/* The largest double has 309 digits when it is printed in full. */
-enum { LONGEST_NUMBER = 400 };
+#include "host/number.h"
 
 /* A reader that fails leaves `at` on the fault, for its caller to name the line. */
 typedef struct {
@@ -80,9 +77,6 @@ Value lexer_word(Lexer *lexer);
 
 /* Whether `text` is `word`, in any letter case. */
 bool text_is(Value text, const char *word);
-
-/* The decimal number that all of `text` spells, in any locale; or else `text`. */
-Value text_as_number(Value text);
 
 /* Whether `text` is a word for infinity or NaN. If so, sets *number. */
 bool text_as_nonfinite(Value text, double *number);

@@ -129,7 +129,7 @@ Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, ch
     if (kind == CELL_TILE || kind == CELL_PIXEL) return value_of_integer((cell & ID_BITS) - 1);
     if (kind == CELL_FIELD) {
         const char *field = scene_string(scene, cell);
-        return text_as_number(text_of(field, strlen(field)));
+        return number_of_text(text_of(field, strlen(field)));
     }
     if (kind == CELL_COLOUR) {
         text[0] = '#';

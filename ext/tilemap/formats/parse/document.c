@@ -64,7 +64,7 @@ static void document_interpret(Document *document, Value text, Field *field) {
     } else if (first != 'n') {
         bool boolean = first == 't' || first == 'f';
         field->type = boolean ? JSON_BOOLEAN : JSON_NUMBER;
-        field->value = text_as_number(boolean ? text_of(first == 't' ? "1" : "0", 1) : text);
+        field->value = number_of_text(boolean ? text_of(first == 't' ? "1" : "0", 1) : text);
     }
 }
 

@@ -49,7 +49,7 @@ int64_t field_integer(Job *job, const Fields *fields, const char *name, int64_t 
                       int64_t otherwise) {
     const Field *field = field_get(job, fields, name, otherwise == FIELD_REQUIRED);
     if (!field) return otherwise == FIELD_REQUIRED ? least : otherwise;
-    Value number = field->type == JSON_TEXT ? text_as_number(field->value) : field->value;
+    Value number = field->type == JSON_TEXT ? number_of_text(field->value) : field->value;
     if (number.is_integer && number.integer >= least && number.integer <= INT32_MAX)
         return number.integer;
     char expected[64];
@@ -60,7 +60,7 @@ int64_t field_integer(Job *job, const Fields *fields, const char *name, int64_t 
 }
 
 bool field_as_number(Job *job, const Field *field, double *number) {
-    Value value = field->type == JSON_TEXT ? text_as_number(field->value) : field->value;
+    Value value = field->type == JSON_TEXT ? number_of_text(field->value) : field->value;
     if (field->type == JSON_BOOLEAN || !value.numeric || fabs(value.real) > FARTHEST_PIXEL)
         return field_refuse(job, field, "a number from -1e12 to 1e12");
     *number = value.real;

@@ -36,7 +36,7 @@ typedef struct {
     bool has_reals; /* among the cells so far */
 } Asc;
 
-/* Reads *word, and respells it so that text_as_number gives the same. */
+/* Reads *word, and respells it so that number_of_text gives the same. */
 static bool asc_number(Asc *asc, Value *word, Value *number) {
     *number = commas_number(&asc->commas, asc->lexer, word);
     if (number->numeric) return true;

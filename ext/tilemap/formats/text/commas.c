@@ -20,8 +20,8 @@ static void commas_note(MarkUse *use, const Lexer *lexer, Value word, const char
 }
 
 Value commas_number(Commas *commas, const Lexer *lexer, Value *word) {
-    Value number = text_as_number(*word);
-    if (number.type == SQLITE_INTEGER || word->size > LONGEST_NUMBER) return number;
+    Value number = number_of_text(*word);
+    if (number.type == SQLITE_INTEGER || word->size > MAX_NUMBER_LENGTH) return number;
     const char *mark = memchr(word->bytes, number.numeric ? '.' : ',', word->size);
     if (!mark) return number;
     if (number.numeric) {
@@ -32,7 +32,7 @@ Value commas_number(Commas *commas, const Lexer *lexer, Value *word) {
     memcpy(commas->respelt, word->bytes, word->size);
     commas->respelt[mark - word->bytes] = '.';
     Value respelt = text_of(commas->respelt, word->size);
-    number = text_as_number(respelt);
+    number = number_of_text(respelt);
     if (!number.numeric) return *word;
     commas_note(&commas->comma, lexer, *word, mark);
     *word = respelt;

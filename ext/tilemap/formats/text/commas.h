@@ -14,10 +14,10 @@ typedef struct {
 /* All zeros before the first number. */
 typedef struct {
     MarkUse comma, point;
-    char respelt[LONGEST_NUMBER];
+    char respelt[MAX_NUMBER_LENGTH];
 } Commas;
 
-/* As text_as_number, but with either mark. A comma makes *word a copy with a point in its place,
+/* As number_of_text, but with either mark. A comma makes *word a copy with a point in its place,
  * which lasts until the next call. `lexer` is on the word's line. */
 Value commas_number(Commas *commas, const Lexer *lexer, Value *word);
 

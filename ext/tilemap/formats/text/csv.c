@@ -20,7 +20,7 @@ typedef struct {
     bool last_is_blank; /* in every row so far */
     CsvContent first_row, other_rows;
     Commas commas;
-    char plain[LONGEST_NUMBER], digits[LONGEST_NUMBER]; /* respellings of the last field */
+    char plain[MAX_NUMBER_LENGTH], digits[MAX_NUMBER_LENGTH]; /* respellings of the last field */
 } Csv;
 
 /* The first row decides. Commas come last, since beside the others they are decimal marks. */
@@ -148,13 +148,13 @@ static Value csv_ungrouped(Csv *csv, Value field) {
 /* In a file of one column, an unquoted comma is more likely a separator than a decimal mark. */
 static Value csv_number(Csv *csv, Value *field, bool quoted) {
     return quoted || csv->separator ? commas_number(&csv->commas, csv->lexer, field)
-                                    : text_as_number(*field);
+                                    : number_of_text(*field);
 }
 
 static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
     CsvContent *content = csv->area.height == 0 ? &csv->first_row : &csv->other_rows;
     Value number = csv_number(csv, &field, quoted), plain = field;
-    if (!number.numeric && field.size <= LONGEST_NUMBER) {
+    if (!number.numeric && field.size <= MAX_NUMBER_LENGTH) {
         plain = csv_plain(csv, field);
         bool spaces_may_separate = !quoted && !csv->separator && csv_holds_any(field, " ");
         Value digits = spaces_may_separate ? plain : csv_ungrouped(csv, plain);
@@ -242,7 +242,7 @@ static bool csv_read_rows(Csv *csv) {
 static Value csv_cell(const Csv *csv, int64_t index, size_t skipped) {
     const char *text = scene_string(csv->scene, csv->scene->cells.items[index]);
     size_t size = text ? strlen(text) : 0;
-    return size > skipped ? text_as_number(text_of(text + skipped, size - skipped)) : (Value){0};
+    return size > skipped ? number_of_text(text_of(text + skipped, size - skipped)) : (Value){0};
 }
 
 /* Whether `count` cells, `stride` apart, count up from 0 or 1 after `prefix` characters. */

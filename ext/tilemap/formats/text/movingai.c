@@ -15,7 +15,7 @@ static bool movingai_keyword(Job *job, Lexer *lexer, const char *keyword) {
 
 static bool movingai_side(Job *job, Lexer *lexer, const char *keyword, int64_t *side) {
     if (!movingai_keyword(job, lexer, keyword)) return false;
-    Value number = text_as_number(lexer_word(lexer));
+    Value number = number_of_text(lexer_word(lexer));
     *side = number.integer;
     return (number.is_integer && *side >= 1 && *side <= INT32_MAX) ||
            movingai_unexpected(job, "a number of cells", number);

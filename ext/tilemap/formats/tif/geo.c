@@ -83,7 +83,7 @@ typedef struct {
 static bool metadata_open_item(Xml *xml, const Fields *attributes) {
     GdalMetadata *metadata = xml->reader;
     const Field *role = field_find(attributes, "role"), *band = field_find(attributes, "sample");
-    bool ours = role && band && text_as_number(band->value).integer == metadata->band;
+    bool ours = role && band && number_of_text(band->value).integer == metadata->band;
     metadata->number = !ours                            ? NULL
                        : text_is(role->value, "scale")  ? &metadata->scaling->scale
                        : text_is(role->value, "offset") ? &metadata->scaling->offset
@@ -94,7 +94,7 @@ static bool metadata_open_item(Xml *xml, const Fields *attributes) {
 static bool metadata_close_item(Xml *xml) {
     GdalMetadata *metadata = xml->reader;
     if (!metadata->number) return true;
-    Value number = text_as_number(lexer_word(&xml->text));
+    Value number = number_of_text(lexer_word(&xml->text));
     *metadata->number = number.real;
     return (number.numeric && isfinite(number.real)) ||
            job_fail(xml->job,

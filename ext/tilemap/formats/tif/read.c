@@ -149,11 +149,11 @@ static bool tif_read_nodata(Job *job, Tif *tif, sqlite3_str *info) {
     sqlite3_str_appendall(info, ",\"nodata\":");
     double number = NAN;
     if (word.size > 0) {
-        char text[LONGEST_NUMBER + 2];
+        char text[MAX_NUMBER_LENGTH + 2];
         sqlite3_snprintf(sizeof text, text, "%.*s", (int)word.size, word.bytes);
         char *comma = strchr(text, ',');
         if (comma) *comma = '.';
-        Value value = text_as_number(text_of(text, strlen(text)));
+        Value value = number_of_text(text_of(text, strlen(text)));
         number = value.real;
         if (!value.numeric && !text_as_nonfinite(word, &number))
             return job_fail(

@@ -18,7 +18,7 @@ static bool tmx_close_properties(Xml *xml) {
 }
 
 static bool tmx_write_number(Job *job, sqlite3_str *out, const Field *value) {
-    Value number = text_as_number(value ? value->value : text_of("0", 1));
+    Value number = number_of_text(value ? value->value : text_of("0", 1));
     if (!number.numeric) return field_refuse(job, value, "a number");
     emit_number(out, number.real);
     return true;
