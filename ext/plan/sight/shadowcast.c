@@ -16,6 +16,10 @@
 #define NUDGE_UP (1 + 0x1p-48)
 #define NUDGE_DOWN (1 - 0x1p-48)
 
+/* The end of an octant. It is nudged less, so that the shadow of a corner on the diagonal always
+ * covers it. */
+#define JUST_OVER_ONE (1 + 0x1p-50)
+
 typedef struct {
     double low, high;
 } Slopes;
@@ -110,8 +114,12 @@ static inline bool cast_range(Caster *caster, Octant octant, int column, int las
         int x = column * octant.out_x + row * octant.across_x,
             y = column * octant.out_y + row * octant.across_y;
         ViewTile *tile = view_tile(caster, x, y);
-        row += !tile;
-        if (!tile) continue;
+        if (!tile) {
+            cast_shadow(&caster->next, &lit, (row - 0.5) * far * NUDGE_UP,
+                        (row + 0.5) * near * NUDGE_DOWN);
+            row++;
+            continue;
+        }
         const Mask *legal = tile->prices->legal;
         const uint16_t *out = legal[octant.out].rows, *across = legal[octant.across].rows,
                        *diagonal = legal[octant.diagonal].rows;
@@ -135,7 +143,7 @@ static inline bool cast_range(Caster *caster, Octant octant, int column, int las
 
 static bool cast_octant(Caster *caster, Octant octant) {
     caster->next.count = 0;
-    if (!VEC_PUSH(caster->job, &caster->next, (Slopes){0, NUDGE_UP})) return false;
+    if (!VEC_PUSH(caster->job, &caster->next, (Slopes){0, JUST_OVER_ONE})) return false;
     for (int column = 0; caster->next.count > 0 && job_ok(caster->job); column++) {
         SlopeList lit = caster->next;
         caster->next = caster->lit;

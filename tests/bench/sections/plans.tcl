@@ -92,7 +92,7 @@ foreach {kind side count} {
     braid 65 200 braid 129 800 maze 33 30 maze 65 100
 } {
     line [set name "many costs, $count units, $kind $side"] {
-        expr {srand($count)}
+        expr {srand($side + $count)}
         derive [set world costs-$kind-$side-$count] noise64 [fleet_script $kind $side $count]
         slower $name 5 {*}[linsert [lmap options {{} {"columns":{"cost":1}}} {
             sql $world "SELECT count(*) FROM astar_fleet('cells', 'units', '{$options}')"
