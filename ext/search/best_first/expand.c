@@ -67,15 +67,16 @@ static bool expand_any_cell(Search *search, const Node *from) {
 
 /* A graph's nodes lie far apart in memory, so their edges are prefetched as they are opened. */
 static bool expand_node(Search *search, const Node *from) {
-    const Graph *graph = &((const MetricSpace *)search->space.context)->metric->world->graph;
-    const Adjacency *out = &graph->adjacency[OUT];
-    const Step *first = out->steps + out->first[from->state];
-    const Step *end = out->steps + out->first[from->state + 1];
+    const MetricSpace *space = search->space.context;
+    const Adjacency *edges = &space->metric->world->graph.adjacency[space->states.direction];
+    if (!edges->first) return search_expand(search, from);
+    const Step *first = edges->steps + edges->first[from->state];
+    const Step *end = edges->steps + edges->first[from->state + 1];
     for (const Step *edge = first; edge < end; edge++) {
         uint32_t *slot = search_slot(search, edge->to);
         if (!slot) return false;
         if (from->g + edge->cost >= search_numbered(search->work, *slot)->g) continue;
-        adjacency_prefetch(out, edge->to);
+        adjacency_prefetch(edges, edge->to);
         if (!search_offer(search, slot, from, *edge, search->space.estimate, NULL)) return false;
     }
     return true;
@@ -86,10 +87,11 @@ void metric_space_choose_expansion(MetricSpace *space) {
     const Target *target = space->target;
     bool by_distance = searched->estimate && !target->heuristic &&
                        space->search.method.algorithm <= ALGORITHM_ASTAR;
-    if (!space->metric->world->is_graph)
+    bool is_graph = space->metric->world->is_graph;
+    if (!is_graph && space->states.direction == OUT)
         searched->expand = by_distance && target->lone && target->within == 0
                                ? expand_cell_by_distance
                                : expand_any_cell;
-    else if (!space->metric->base)
+    else if (is_graph && !space->metric->base)
         searched->expand = expand_node;
 }

@@ -115,7 +115,7 @@ bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target
                             .prunes = search->method.algorithm == ALGORITHM_AUTO,
                             .typical = bounds.typical};
     search->fewest_steps = bounds.has_zero_costs;
-    if (plain && direction == OUT) metric_space_choose_expansion(space);
+    if (plain) metric_space_choose_expansion(space);
     search_begin(search);
     return job_ok(search->job);
 }

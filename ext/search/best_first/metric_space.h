@@ -54,7 +54,7 @@ static inline double metric_space_rank(void *context, State state) {
     return (double)(int64_t)((point_serial(point) - space->origin) * HEADINGS + facing);
 }
 
-/* For metric_space_begin, of a search that goes forwards and has no states but places: sets the
+/* For metric_space_begin, of a search whose states are places: sets the
  * Space's `expand`, if there is a quicker one. */
 void metric_space_choose_expansion(MetricSpace *space);
 
