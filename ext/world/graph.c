@@ -153,11 +153,12 @@ bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
  * totals may have been summed in another order, and so differ in their last bits. */
 Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals, const Step *seeds,
                     size_t seed_count) {
+    const size_t ahead = 8;
     const double slack = 1 + 0x1p-44;
     const Adjacency *adjacency = &graph->adjacency[backward];
     bool linked = backward ? graph_reverse(job, graph) : graph_link(job, graph);
     Step *parents = linked ? mem_zeroed(job, graph->node_count + 1, sizeof *parents) : NULL;
-    Place *queue = parents ? mem_alloc(job, graph->node_count, sizeof *queue) : NULL;
+    Place *queue = parents ? mem_alloc(job, graph->node_count + 1, sizeof *queue) : NULL;
     size_t end = 0;
     for (const Step *seed = seeds; queue && seed < seeds + seed_count; seed++) {
         if (parents[seed->to].to != NO_PLACE || seed->cost > totals[seed->to] * slack) continue;
@@ -166,13 +167,16 @@ Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals,
     }
     for (size_t next = 0; next < end && job_work(job, 1); next++) {
         Place node = queue[next];
+        if (next + 2 * ahead < end) __builtin_prefetch(&adjacency->first[queue[next + 2 * ahead]]);
+        if (next + ahead < end) adjacency_prefetch(adjacency, queue[next + ahead]);
         for (uint32_t i = adjacency->first[node]; i < adjacency->first[node + 1]; i++) {
             Step step = adjacency->steps[i];
-            if (totals[node] + step.cost > totals[step.to] * slack ||
-                parents[step.to].to != NO_PLACE)
-                continue;
-            parents[step.to] = (Step){step.cost, node, step.via};
-            queue[end++] = step.to;
+            /* Which steps are taken is unpredictable, so the others are written to NO_PLACE. */
+            bool taken = (totals[node] + step.cost <= totals[step.to] * slack) &
+                         (parents[step.to].to == NO_PLACE);
+            parents[taken ? step.to : NO_PLACE] = (Step){step.cost, node, step.via};
+            queue[end] = step.to;
+            end += taken;
         }
     }
     mem_free(queue);

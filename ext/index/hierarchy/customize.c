@@ -63,53 +63,87 @@ bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph) {
     return job_ok(job);
 }
 
-/* Prices one arc anew. Gives a bit for each direction whose weight or hops have changed. */
-static unsigned arc_reprice(Hierarchy *hierarchy, const Graph *graph, Rank tail, uint32_t arc) {
+/* Offers an arc each of its lower triangles. They are listed a batch at a time, without a branch,
+ * so that the cache misses for their weights overlap. */
+static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc) {
+    enum { BATCH = 32 };
+    const LowerArc *lowers = hierarchy->lowers;
+    const uint32_t *of_tail = hierarchy->first_lower + tail;
+    const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
+    /* Only those of the head's that lie in the tail's subtree can be shared. */
+    uint32_t j = of_head[0];
+    for (uint32_t left = of_head[1] - j; left > 1; left -= left / 2)
+        j += lowers[j + left / 2].tail <= hierarchy->nodes[tail].lowest ? left / 2 : 0;
+    for (uint32_t i = of_tail[0]; i < of_tail[1] && j < of_head[1];) {
+        LowerArc near[BATCH];
+        uint32_t far[BATCH];
+        size_t count = 0;
+        while (count < BATCH && i < of_tail[1] && j < of_head[1]) {
+            Rank other = lowers[j].tail;
+            Rank own = (near[count] = lowers[i]).tail;
+            far[count] = lowers[j].arc;
+            count += own == other;
+            i += own <= other;
+            j += other <= own;
+        }
+        for (size_t k = 0; k < count; k++) {
+            arc_offer(hierarchy, OUT, arc, near[k].tail, near[k].arc, far[k]);
+            arc_offer(hierarchy, IN, arc, near[k].tail, far[k], near[k].arc);
+        }
+    }
+}
+
+/* Whether some direction of an arc has got better, and whether some has got worse. */
+typedef struct {
+    bool better, worse;
+} ArcChange;
+
+static ArcChange arc_reprice(Hierarchy *hierarchy, const Graph *graph, Rank tail, uint32_t arc) {
     const double weights[] = {hierarchy->weights[OUT][arc], hierarchy->weights[IN][arc]};
     const uint32_t hops[] = {hierarchy->shortcuts[OUT][arc].hops,
                              hierarchy->shortcuts[IN][arc].hops};
     arc_price_by_edges(hierarchy, graph, arc);
-    const LowerArc *lowers = hierarchy->lowers;
-    const uint32_t *of_tail = hierarchy->first_lower + tail;
-    const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
-    for (uint32_t i = of_tail[0], j = of_head[0]; i < of_tail[1] && j < of_head[1];) {
-        LowerArc near = lowers[i];
-        LowerArc far = lowers[j];
-        if (near.tail == far.tail) {
-            arc_offer(hierarchy, OUT, arc, near.tail, near.arc, far.arc);
-            arc_offer(hierarchy, IN, arc, near.tail, far.arc, near.arc);
-        }
-        i += near.tail <= far.tail;
-        j += far.tail <= near.tail;
+    arc_price_by_triangles(hierarchy, tail, arc);
+    ArcChange change = {false, false};
+    for (int way = OUT; way <= IN; way++) {
+        /* A sum may round a change of weight away, and then the hops decide. */
+        change.better |= hierarchy->weights[way][arc] < weights[way] ||
+                         (hierarchy->shortcuts[way][arc].hops < hops[way] &&
+                          hierarchy->weights[way][arc] < INFINITY);
+        change.worse |= hierarchy->weights[way][arc] > weights[way] ||
+                        hierarchy->shortcuts[way][arc].hops != hops[way];
     }
-    unsigned changed = 0;
-    for (int way = OUT; way <= IN; way++)
-        changed |= (unsigned)(weights[way] != hierarchy->weights[way][arc] ||
-                              hops[way] != hierarchy->shortcuts[way][arc].hops)
-                   << way;
-    return changed;
+    return change;
 }
 
-/* Whether a direction of an arc goes by a node, or might by its two arcs there. */
-ALWAYS_INLINE bool arc_depends(const Hierarchy *hierarchy, Direction way, uint32_t arc, Rank middle,
-                               uint32_t down, uint32_t up) {
-    double weight = hierarchy->weights[IN][down] + hierarchy->weights[OUT][up];
-    Shortcut shortcut = hierarchy->shortcuts[way][arc];
-    return (weight <= hierarchy->weights[way][arc] && weight < INFINITY) ||
-           (shortcut.via == middle && shortcut.hops > 1);
+/* Whether a direction of an arc went by a node whose arc is now worse, or might go by one that is
+ * better. */
+ALWAYS_INLINE bool arc_depends(const Hierarchy *hierarchy, ArcChange change, Direction way,
+                               uint32_t arc, Rank middle, uint32_t down, uint32_t up) {
+    if (change.worse && hierarchy->shortcuts[way][arc].via == middle &&
+        hierarchy->shortcuts[way][arc].hops > 1)
+        return true;
+    double weight =
+        change.better ? hierarchy->weights[IN][down] + hierarchy->weights[OUT][up] : INFINITY;
+    return weight < INFINITY && weight <= hierarchy->weights[way][arc];
 }
 
-/* Queues the arcs whose lower triangle has this one, where its change may matter. */
+/* Queues the arcs that have this one in a lower triangle, where its change may matter. */
 static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32_t arc,
-                       Queue *queue) {
+                       ArcChange change, Queue *queue) {
     HierarchyNode node = hierarchy->nodes[middle];
     for (uint32_t other = node.first; other < node.first + node.count; other++) {
+        if (other == arc) continue;
         uint32_t near = other > arc ? other : arc;
         uint32_t far = other + arc - near;
         Rank tail = hierarchy->heads[near];
-        uint32_t top = hierarchy_arc(hierarchy, &hierarchy->nodes[tail], hierarchy->depths[far]);
-        if (top != NO_ARC && (arc_depends(hierarchy, OUT, top, middle, near, far) ||
-                              arc_depends(hierarchy, IN, top, middle, far, near)))
+        const HierarchyNode *above = &hierarchy->nodes[tail];
+        /* In a separator the two nodes have the same heads, in the same columns. */
+        uint32_t top = above->count == near - node.first
+                           ? above->first + (far - node.first)
+                           : hierarchy_arc(hierarchy, above, hierarchy->depths[far]);
+        if (top != NO_ARC && (arc_depends(hierarchy, change, OUT, top, middle, near, far) ||
+                              arc_depends(hierarchy, change, IN, top, middle, far, near)))
             queue_push(job, queue, top, 0, tail);
     }
 }
@@ -119,8 +153,10 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
 static void hierarchy_repair(Job *job, Hierarchy *hierarchy, const Graph *graph, Queue *queue) {
     double last = -1;
     for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16); last = entry.key) {
-        if (entry.key != last && arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key))
-            arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, queue);
+        if (entry.key == last) continue;
+        ArcChange change = arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key);
+        if (change.better || change.worse)
+            arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, change, queue);
     }
 }
 
