@@ -63,5 +63,5 @@ test-build: all
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard ext/*/rules.mk tests/*/rules.mk)
+include $(wildcard ext/*/rules.mk ext/packaging/*/rules.mk tests/*/rules.mk)
 -include $(shell find $(BUILD)/obj -name "*.d" 2>/dev/null)

@@ -56,6 +56,11 @@ npm:
 	@$(MAKE) --no-print-directory $(NPM_BINARIES)
 	rm -rf $(BUILD)/npm && mkdir -p $(BUILD)/dist && cp -R ext/packaging/npm $(BUILD)/npm
 	cp $(NPM_BINARIES) $(BUILD)/npm/
+	@if command -v $(EMCC) >/dev/null; then \
+		$(MAKE) --no-print-directory wasm && cp $(WASM)/wasm.mjs $(BUILD)/npm/; \
+	else \
+		echo "There is no Emscripten, so sqlite-astar/wasm is left out; make wasm installs it."; \
+	fi
 	cd $(BUILD)/npm && npm pkg set version=$(VERSION) \
 		"os[]=$$(node -p process.platform)" "cpu[]=$$(node -p process.arch)" \
 		$(if $(findstring linux,$(TARGET)),"libc[]=$(if $(findstring musl,$(TARGET)),musl,glibc)")

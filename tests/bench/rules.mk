@@ -11,7 +11,7 @@ BENCH_TILEMAP = $(if $(BENCH),$(filter tilemap,$(BENCH)),tilemap)
 FIRST_RELEASE := f13d6f3
 
 .PHONY: bench
-bench:
+bench: $(if $(BENCH),$(if $(filter browser%,$(BENCH)),browser-tools playground),browser-tools playground)
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(TILEMAP_PACKAGES) grass-core
 	@$(MAKE) --no-print-directory $(if $(EXTENSION),,all) $(BUILD)/stopwatch \
 		$(BUILD)/release/build/astar.$(SO)
@@ -19,6 +19,13 @@ ifneq ($(strip $(BENCH)),tilemap)
 	BUILD=$(BUILD) $(TCLSH) tests/bench/bench.tcl $(BENCH_SECTIONS)
 endif
 	$(if $(BENCH_TILEMAP),BUILD=$(BUILD) $(TCLSH) tests/bench/tilemap.tcl)
+
+# make survey   each question under each rule and from each source, sorted by its ratio to its twin
+.PHONY: survey
+survey:
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(MAKE) --no-print-directory all
+	BUILD=$(BUILD) $(TCLSH) tests/bench/survey.tcl $(ONLY)
 
 $(BUILD)/stopwatch: $(call objects,$(wildcard tests/bench/*.c))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -ltcod -lm

@@ -2,4 +2,10 @@
 const js = require("@eslint/js");
 const globals = require("globals");
 
-module.exports = [js.configs.recommended, { languageOptions: { globals: globals.node } }];
+const IN_BROWSERS = ["ext/packaging/playground/**", "ext/packaging/wasm/**"];
+
+module.exports = [
+  js.configs.recommended,
+  { ignores: IN_BROWSERS, languageOptions: { globals: globals.node } },
+  { files: IN_BROWSERS, languageOptions: { globals: globals.browser } },
+];

@@ -39,7 +39,8 @@ function pack(data, shape) {
   const fields = `{'descr': '${type}', 'fortran_order': False, 'shape': (${tuple}), }`;
   const offset = Math.ceil((fields.length + 11) / ALIGNMENT) * ALIGNMENT;
   const size = offset - 10;
-  const header = MAGIC + String.fromCharCode(1, 0, size, size >> 8) + fields.padEnd(size - 1) + "\n";
+  const header =
+    MAGIC + String.fromCharCode(1, 0, size, size >> 8) + fields.padEnd(size - 1) + "\n";
   const bytes = new Uint8Array(offset + data.byteLength);
   for (let at = 0; at < offset; at++) bytes[at] = header.charCodeAt(at);
   bytes.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), offset);
