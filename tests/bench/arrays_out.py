@@ -58,7 +58,8 @@ def scipy_label(db: sqlite3.Connection) -> Answer:
 
 
 peers.PEERS.update({
-    "field": lambda db: ours(db, "astar_field_array(:map, json_array(json_array(:x, :y)), :options)"),
+    "field": lambda db: ours(
+        db, "astar_field_array(:map, json_array(json_array(:x, :y)), :options)"),
     "regions": lambda db: ours(db, "astar_regions_array(:map, :options)"),
     "scipy-field": scipy_field,
     "scipy-label": scipy_label,

@@ -107,8 +107,11 @@ Shapes *shapes_of_map(Job *job, const Map *map, const Json *nodes) {
 }
 
 static bool polyline_add(Job *job, Polyline *line, Position vertex) {
-    const Position *last = line->count ? &line->items[line->count - 1] : NULL;
-    return (last && last->x == vertex.x && last->y == vertex.y) || VEC_PUSH(job, line, vertex);
+    if (!VEC_RESERVE(job, line, 1)) return false;
+    Position *next = &line->items[line->count];
+    *next = vertex;
+    line->count += line->count == 0 || next[-1].x != vertex.x || next[-1].y != vertex.y;
+    return true;
 }
 
 /* The position at a fraction of a line's length. *next is the first vertex that lies beyond it. */
