@@ -37,6 +37,7 @@ static size_t place_rows_look_up(Job *job, PlaceRows *rows, sqlite3_value **keys
     if (!codec_point(codec, values, &point)) return 0;
     Place place = rows->found = world_find(&rows->indexed->world, point);
     rows->places = &rows->found;
+    rows->place_count = 1;
     return answer->flood ? flood_total(answer->flood, place) < INFINITY
                          : answer->regions->labels[place] != 0;
 }
@@ -45,14 +46,16 @@ static bool place_rows_has_any(const PlaceRows *rows) {
     return rows->answer && (rows->answer->flood || rows->answer->regions);
 }
 
-/* Sets rows->places, and gives how many there are. */
+/* Sets rows->places, and gives how many rows there are. */
 static size_t place_rows_list(Job *job, PlaceRows *rows) {
     const Answer *answer = rows->answer;
     size_t count = 0;
     rows->places = answer->flood
                        ? flood_places(job, answer->flood, &count)
                        : regions_places(job, answer->regions, &rows->indexed->world, &count);
-    return count;
+    rows->place_count = count;
+    if (answer->flood) flood_parts(answer->flood, &count);
+    return rows->place_count + (answer->flood ? count : 0);
 }
 
 void place_rows_run(Job *job, PlaceRows *rows, TableCall *table) {
@@ -76,6 +79,7 @@ void place_rows_run(Job *job, PlaceRows *rows, TableCall *table) {
 /* By the point, since a place's number depends on the order in which a map was read. */
 uint64_t place_rows_identity(void *state, size_t row) {
     const PlaceRows *rows = state;
+    if (row >= rows->place_count) return row;
     Point point = world_point(&rows->indexed->world, rows->places[row]);
     return hash_bytes(0, &point, sizeof point) >> 2;
 }
@@ -85,6 +89,7 @@ static Value place_rows_value(Job *job, PlaceRows *rows, Place place, Part part,
     const Value null = {.type = SQLITE_NULL};
     const Answer *answer = rows->answer;
     const PointCodec *codec = rows->rows.codec;
+    if (part.output == PLACE_FRACTION) return null;
     if (part.output == PLACE_GOAL || part.output == PLACE_GOAL_ID) {
         if (rows->goal_from != place) rows->goal = flood_goal(job, answer->flood, place);
         rows->goal_from = job_ok(job) ? place : NO_PLACE;
@@ -105,11 +110,29 @@ static Value place_rows_value(Job *job, PlaceRows *rows, Place place, Part part,
                         : codec_value(codec, point, part.axis, digits);
 }
 
+static void place_rows_give_part(const PlaceRows *rows, size_t index, int output,
+                                 sqlite3_context *result) {
+    size_t count;
+    const PartEdge *part = flood_parts(rows->answer->flood, &count) + index;
+    if (output == PLACE_NUMBER)
+        sqlite3_result_double(result, flood_budget(rows->answer->flood));
+    else if (output == PLACE_NEIGHBOUR && part->neighbour != NO_PLACE)
+        codec_give(rows->rows.codec, &(Point){part->neighbour, 0, 0}, 0, result);
+    else if (output == PLACE_EDGE)
+        codec_give_edge(rows->rows.codec, part->via, result);
+    else if (output == PLACE_FRACTION)
+        sqlite3_result_double(result, part->fraction);
+}
+
 void place_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
     PlaceRows *rows = state;
     const Answer *answer = rows->answer;
-    Place place = rows->places[row];
     Part part = rows_part(state, column);
+    if (row >= rows->place_count) {
+        place_rows_give_part(rows, row - rows->place_count, part.output, result);
+        return;
+    }
+    Place place = rows->places[row];
     if (part.output == PLACE_ITSELF) {
         Point point = world_point(&rows->indexed->world, place);
         codec_give(rows->rows.codec, &point, part.axis, result);

@@ -4,7 +4,8 @@
 static const Output range_outputs[] = {[PLACE_ITSELF] = {"", NULL, 0},
                                        [PLACE_NUMBER] = {"total_cost", "REAL", 0},
                                        [PLACE_NEIGHBOUR] = {"prev_", NULL, 0},
-                                       [PLACE_EDGE] = {"via_edge", "", OUTPUT_ON_GRAPHS}};
+                                       [PLACE_EDGE] = {"via_edge", "", OUTPUT_ON_GRAPHS},
+[PLACE_FRACTION] = {"via_fraction", "REAL", OUTPUT_ON_GRAPHS | OUTPUT_HIDDEN}};
 
 static bool range_read_budget(Call *call) {
     Value budget;
