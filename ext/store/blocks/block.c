@@ -181,13 +181,16 @@ static bool blob_is_text(const Value *blob) {
 
 /* Whether a blob is one JSONB array, and not text that happens to begin like one. */
 static bool blob_is_jsonb(const Value *blob) {
+    enum { JSONB_TEXT = 7, JSONB_ARRAY = 11 };
     const uint8_t *bytes = (const uint8_t *)blob->bytes;
-    if (blob->size == 0 || (bytes[0] & 0xf) != 0xb) return false;
+    if (blob->size == 0 || (bytes[0] & 0xf) != JSONB_ARRAY) return false;
     size_t header = bytes[0] < 0xc0 ? 1 : 1 + (1U << ((bytes[0] >> 4) - 12));
     uint64_t size = header == 1 ? bytes[0] >> 4 : 0;
     for (size_t i = 1; i < header && i < blob->size; i++)
         size = size << 8 | bytes[i];
-    return header + size == blob->size && (bytes[0] >= 0x80 || !blob_is_text(blob));
+    if (header + size != blob->size) return false;
+    /* A very short array of strings is all printable. */
+    return bytes[0] >= 0x80 || !blob_is_text(blob) || (size > 0 && (bytes[1] & 0xf) == JSONB_TEXT);
 }
 
 static bool block_read_json(Job *job, Block *block, const Value *text, const BlockFormat *format) {
