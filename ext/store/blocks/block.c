@@ -3,10 +3,9 @@
 #include "host/number.h"
 #include "host/sql.h"
 #include "store/blocks/json.h"
+#include "world/tile_parts.h"
 
 #include <math.h>
-
-static const NpyType byte_type = {'u', 1, false};
 
 /* Adds a line along x. It joins the last piece if it is one more row of that. */
 static bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
@@ -263,7 +262,7 @@ static bool block_fold(Job *job, Block *block, const BlockFormat *format) {
 }
 
 bool block_decode(Job *job, const Value *value, const BlockFormat *format, Block *block) {
-    *block = (Block){.type = byte_type};
+    *block = (Block){.type = {'u', 1, false}, .line_axis = 1, .floor_axis = 2};
     if (!block_read(job, block, *value, format) || !block_fold(job, block, format)) return false;
     Box box = box_of((Point){-1, -1, -1});
     VEC_EACH (piece, &block->pieces)
@@ -297,6 +296,8 @@ static Point point_permuted(Point point, const int order[3]) {
 
 void block_permute(Block *block, const int order[3]) {
     block->shape = point_permuted(block->shape, order);
+    block->line_axis = (order[1] == block->line_axis) + 2 * (order[2] == block->line_axis);
+    block->floor_axis = (order[1] == block->floor_axis) + 2 * (order[2] == block->floor_axis);
     for (size_t i = 0; i < block->pieces.count; i++) {
         Piece *piece = &block->pieces.items[i];
         piece->box.low = point_permuted(piece->box.low, order);
@@ -317,6 +318,20 @@ bool block_move(Block *block, Point by) {
         if (!point_move(&box->low, by) || !point_move(&box->high, by)) return false;
     }
     return true;
+}
+
+static Point block_line_of(const Block *block, const Point *cell) {
+    return (Point){0, point_along(cell, block->line_axis), point_along(cell, block->floor_axis)};
+}
+
+const Piece *block_piece_at(const Block *block, Point cell) {
+    const Piece *piece = block->pieces.items;
+    for (size_t count = block->pieces.count; count > 1; count -= count / 2) {
+        if (point_compare(block_line_of(block, &piece[count / 2].box.low),
+                          block_line_of(block, &cell)) <= 0)
+            piece += count / 2;
+    }
+    return block->pieces.count > 0 && box_has(piece->box, cell) ? piece : NULL;
 }
 
 /* A double would round an integer of 8 bytes. */

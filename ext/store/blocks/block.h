@@ -30,7 +30,8 @@ enum { BLOCK_NULL_BYTE = UINT8_MAX };
 
 /* All zeros has no cells. */
 typedef struct {
-    /* The elements: `data`, of `type`, or if that is NULL then `values`, with offsets as indexes. */
+    /* The elements: `data`, of `type`, or if that is NULL then `values`, with offsets as indexes.
+     */
     const uint8_t *data;
     NpyType type;
     Values values;
@@ -39,9 +40,10 @@ typedef struct {
     bool has_null_byte; /* BLOCK_NULL_BYTE in `data` stands for null */
     void *owned;        /* what `data` points into, unless that is borrowed */
 
-    int rank; /* 1 for a flat array or a single line */
-    VEC(Piece) pieces;
-    Point shape; /* one more than the greatest x, y and z, before block_move */
+    int rank;                  /* 1 for a flat array or a single line */
+    VEC(Piece) pieces;         /* in the order of their lines as stored */
+    int line_axis, floor_axis; /* the axes that count those lines, and the floors that hold them */
+    Point shape;               /* one more than the greatest x, y and z, before block_move */
 } Block;
 
 /* The block borrows the value's bytes, and has its first cell at 0. It is not checked against the
@@ -56,6 +58,9 @@ bool block_blame(Job *job, const char *subject);
 void block_permute(Block *block, const int order[3]);
 /* False, with no error, if a coordinate would overflow. */
 bool block_move(Block *block, Point by);
+
+/* NULL if the block lacks the cell. */
+const Piece *block_piece_at(const Block *block, Point cell);
 
 static inline size_t piece_offset(const Piece *piece, Point cell) {
     return piece->first + (size_t)((cell.x - piece->box.low.x) * piece->stride.x +

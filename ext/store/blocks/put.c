@@ -164,35 +164,47 @@ static bool writer_put_costs(const BlockWriter *writer, Tile *tile, Box part) {
     return true;
 }
 
-/* NULL where the block has no cell. `*hint` is the piece that had the last one. */
-static Value block_value_at(Job *job, const Block *block, Point cell, size_t *hint) {
-    for (size_t tried = 0; tried < block->pieces.count && job_work(job, tried > 0); tried++) {
-        const Piece *piece = &block->pieces.items[*hint];
-        if (box_has(piece->box, cell)) return block_value(block, piece_offset(piece, cell));
-        *hint = (*hint + 1) % block->pieces.count;
+/* Reads the heights of a row along x where that is quick. The others are NAN. */
+static void block_load_heights(const Block *block, Point from, int count, double *heights) {
+    const Piece *piece = block_piece_at(block, from);
+    if (piece && block->data && !block->characters && !block->has_null_byte &&
+        piece->box.high.x - from.x >= count - 1) {
+        npy_load(block->type, block->data + piece_offset(piece, from), (size_t)piece->stride.x,
+                 (size_t)count, heights);
+        return;
     }
-    return (Value){.type = SQLITE_NULL};
+    for (int x = 0; x < count; x++)
+        heights[x] = NAN;
 }
 
-static bool loader_put_heights(Loader *loader, const Block *heights, Place tile_place, Box part,
-                               size_t *hint) {
-    Job *job = loader->scan.job;
+/* A cell whose height is missing or not finite becomes a wall. */
+static bool loader_read_height(const Loader *loader, const Block *heights, Edit *cell) {
+    const Piece *piece = block_piece_at(heights, cell->point);
+    Value height = piece ? block_value(heights, piece_offset(piece, cell->point))
+                         : (Value){.type = SQLITE_NULL};
+    if (!value_is_blank(&height) && !isinf(height.real))
+        return loader_take_height(loader, &height, cell);
+    *cell = (Edit){cell->point, COST_WALL, 0};
+    return true;
+}
+
+static bool loader_put_heights(Loader *loader, const Block *block, Place tile_place, Box part) {
     Grid *grid = loader->grid;
-    const Tile *tile = grid_tile(grid, tile_place);
-    Mask cells = part_mask(part);
-    MASK_EACH (cell, &cells) {
-        Place place = tile_place + cell;
-        Edit edit = {tile_point(tile, cell), grid_cost(grid, place), 0};
-        if (cost_is_open(edit.cost)) {
-            Value height = block_value_at(job, heights, edit.point, hint);
-            if (value_is_blank(&height) || isinf(height.real))
-                edit.cost = COST_WALL;
-            else if (!loader_take_height(loader, &height, &edit))
+    int count = (int)(part.high.x - part.low.x) + 1;
+    for (int y = 0; y <= part.high.y - part.low.y; y++) {
+        Point from = {part.low.x, part.low.y + y, part.low.z};
+        double heights[TILE_SIDE];
+        block_load_heights(block, from, count, heights);
+        for (int x = 0; x < count; x++) {
+            Place place = tile_place + tile_cell(from) + (Place)x;
+            Edit cell = {{from.x + x, from.y, from.z}, grid_cost(grid, place), 0};
+            if (cost_is_open(cell.cost)) cell.height = heights[x];
+            if ((!(fabs(cell.height) <= MAX_HEIGHT) && !loader_read_height(loader, block, &cell)) ||
+                !grid_put(loader->scan.job, grid, place, cell.cost, cell.height))
                 return false;
         }
-        if (!grid_put(job, grid, place, edit.cost, edit.height)) return false;
     }
-    return job_ok(job);
+    return true;
 }
 
 static bool writer_begin(BlockWriter *writer, Loader *loader, const Block *block) {
@@ -221,7 +233,6 @@ bool block_put(Loader *loader, const Block *block, const Block *heights, Box cli
     Job *job = loader->scan.job;
     Grid *grid = loader->grid;
     BlockWriter writer;
-    size_t hint = 0;
     if (!writer_begin(&writer, loader, block)) return false;
     VEC_EACH (piece, &block->pieces) {
         writer.piece = piece;
@@ -235,7 +246,7 @@ bool block_put(Loader *loader, const Block *block, const Block *heights, Box cli
             unsigned taken = tile_first_present(tile, part);
             if (taken < TILE_CELLS) return loader_refuse_repeat(loader, tile_point(tile, taken));
             if (!writer_put_costs(&writer, tile, part) ||
-                (heights && !loader_put_heights(loader, heights, place, part, &hint)))
+                (heights && !loader_put_heights(loader, heights, place, part)))
                 return false;
         }
     }
