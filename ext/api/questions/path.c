@@ -54,6 +54,8 @@ static void path_note_directions(const Call *call, Route *route) {
 static size_t path_count(const Call *call, PathRows *path) {
     path->stats = call->options->stats;
     if (path->route.outcome.status > STATUS_PARTIAL) return 0;
+    for (size_t i = 0; call->twin->kind == KIND_GRAPH && i < path->route.waypoints.count; i++)
+        codec_prefetch(call->map.codec, &path->route.waypoints.items[i].point);
     if (path->rows.wants_costly) path_note_directions(call, &path->route);
     return path->route.waypoints.count;
 }
