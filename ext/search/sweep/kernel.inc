@@ -7,71 +7,70 @@
 typedef struct {
     const Vec *prices[2][FLAT_MOVES];
     Vec *totals[2][FLAT_MOVES];
+    bool alike; /* the four side moves have one plane of prices */
     _Alignas(BYTES) Vec kept_totals[CORNERS][PLANE];
     Vec kept_prices[2][FLAT_MOVES][PLANE];
+    Lane cell_costs[(TILE_SIDE + 2) * (TILE_SIDE + 2)];
 } Views;
 
-/* A move's price for each cell, as if none were masked. `spare` is scratch. */
-TARGET static void NAMED(price)(const Layout *layout, const Prices *prices, int move, Vec *to,
-                                Vec *spare) {
-    const Moves *moves = layout->moves;
+/* A move's price for each cell: a factor times the sum of one or two shares, or infinity where
+ * `legal`, unless NULL, says so. */
+TARGET static void NAMED(price)(Vec *to, const Lane *first, const Lane *second, ptrdiff_t stride,
+                                Lane factor, Lane bias, const Mask *legal) {
     const Vec infinity = NAMED(all)(LANE_INFINITY);
-    bool own = prices_has_own(prices, move);
-    if (own) NAMED(widen)(to, prices->own[move], 0, TILE_SIDE);
-    for (int share = 0; !own && share < moves->list[move].share_count; share++) {
-        int at = prices_share(prices, moves, layout->direction, move, share);
-        NAMED(widen)(share ? spare : to, prices->cell_costs, at, prices->stride);
-        for (int i = 0; share && i < PLANE; i++)
-            to[i] = NAMED(least)(NAMED(sum)(to[i], spare[i]), infinity);
-    }
-    Lane factor = (Lane)(own ? layout->lanes.unit : layout->lanes.factors[move]);
-    Lane bias = (Lane)layout->lanes.bias;
-    if (factor == 1 && bias == 0) return;
-    UNROLLED(4)
-    for (int i = 0; i < PLANE; i++) {
-        Vec scaled = to[i] * factor + bias;
-        to[i] =
-            LANE_BYTES == 8 ? scaled : NAMED(choose)((Bits)(to[i] == infinity), infinity, scaled);
+    UNROLLED(2)
+    for (ptrdiff_t y = 0; y < TILE_SIDE; y++) {
+        EACH (k, ROW) {
+            Vec cost = ((const Vec *)(first + y * stride))[k];
+            if (second) cost = NAMED(sum)(cost, ((const Vec *)(second + y * stride))[k]);
+            Vec price = cost * factor + bias;
+            if (LANE_BYTES < 8) price = NAMED(choose)((Bits)(cost >= infinity), infinity, price);
+            *to++ = legal ? NAMED(masked)(price, legal->rows[y], k) : price;
+        }
     }
 }
 
-TARGET static void NAMED(mask)(Vec *to, const Vec *from, const Mask *legal) {
-    UNROLLED(4)
-    for (int y = 0; y < TILE_SIDE; y++) {
-        EACH (k, ROW)
-            to[y * ROW + k] = NAMED(masked)(from[y * ROW + k], legal->rows[y], k);
-    }
-}
-
-/* Readies each move's prices in the views whose passes make it. Like moves are priced once, in the
- * plane of the first of them, which therefore gets its own mask or prices last. */
-HELPER void NAMED(prepare_prices)(Views *views, const Layout *layout, const Prices *prices,
-                                  bool diagonals) {
-    Vec(*planes)[PLANE] = views->kept_prices[0];
-    unsigned own = 0;
-    for (int move = 0; prices->own && move < FLAT_MOVES; move++)
-        own |= (unsigned)prices_has_own(prices, move) << move;
-    unsigned special = own | prices->masked;
-    unsigned priced = 0;
-    unsigned transposed = 0;
-    EACH (i, SIDES << diagonals) {
-        int move = diagonals ? FLAT_MOVES - 1 - i : NORTH - 2 * i;
-        int kept = own >> move & 1 ? move : layout->like[move];
-        if (diagonals && !(layout->moves->used >> move & 1)) {
-            NAMED(clear)(planes[kept = move], TILE_CELLS);
-        } else if (own >> move & 1 || !(priced >> kept & 1)) {
-            NAMED(price)(layout, prices, move, planes[kept], views->kept_totals[0]);
-            priced |= 1U << kept;
+/* Readies each move's prices in the views whose passes make it. Like moves share their planes. */
+TARGET static void NAMED(prepare_prices)(Views *views, const Layout *layout, const Prices *prices) {
+    const Lanes *lanes = &layout->lanes;
+    ptrdiff_t stride = prices->stride;
+    ptrdiff_t margin = stride == TILE_SIDE ? 0 : stride + 1;
+    NAMED(widen)(views->cell_costs, plane_shifted(prices->cell_costs, -margin), stride * stride);
+    views->alike = layout->alike && !prices->own && !prices->masked;
+    int shared[FLAT_MOVES] = {-1, -1, -1, -1,
+                              -1, -1, -1, -1}; /* by `like`: a move with that plane */
+    for (int move = 0; move < FLAT_MOVES; move += 2 - layout->diagonals) {
+        const Move *filed = &layout->moves->list[move];
+        Vec *plane = views->kept_prices[0][move];
+        bool own = prices_has_own(prices, move);
+        const Mask *legal = prices->masked >> move & 1 ? &prices->legal[move] : NULL;
+        int *twin = own || legal ? NULL : &shared[layout->like[move]];
+        if (twin && *twin >= 0 && *twin != NORTH && *twin != SOUTH) {
+            views->prices[0][move] = views->prices[0][*twin];
+            views->prices[1][move] = views->prices[1][*twin];
+            continue;
         }
-        if (!(own >> move & 1) && special & (1U << move | 1U << kept)) {
-            NAMED(mask)(planes[move], planes[kept], &prices->legal[move]);
-            kept = move;
+        if (twin) *twin = move;
+        const Lane *shares[2] = {0};
+        for (int i = 0; i < filed->share_count; i++)
+            shares[i] = views->cell_costs + margin +
+                        prices_share(prices, layout->moves, layout->direction, move, i);
+        if (own) {
+            NAMED(widen)((Lane *)plane, prices->own[move], TILE_CELLS);
+            NAMED(price)
+            (plane, (Lane *)plane, NULL, TILE_SIDE, (Lane)lanes->unit, (Lane)lanes->bias, NULL);
+        } else if (!(layout->moves->used >> move & 1)) {
+            NAMED(clear)(plane, TILE_CELLS);
+        } else if (!margin && !legal && lanes->factors[move] == 1 && lanes->bias == 0) {
+            plane = (Vec *)views->cell_costs;
+        } else {
+            NAMED(price)
+            (plane, shares[0], shares[1], stride, (Lane)lanes->factors[move], (Lane)lanes->bias,
+             legal);
         }
-        views->prices[0][move] = planes[kept];
-        if (move == NORTH || move == SOUTH) continue;
-        if (!(transposed >> kept & 1)) NAMED(transpose)(views->kept_prices[1][kept], planes[kept]);
-        transposed |= 1U << kept;
-        views->prices[1][move] = views->kept_prices[1][kept];
+        views->prices[0][move] = plane;
+        views->prices[1][move] = views->kept_prices[1][move];
+        if (move != NORTH && move != SOUTH) NAMED(transpose)(views->kept_prices[1][move], plane);
     }
 }
 
@@ -99,38 +98,121 @@ HELPER Vec NAMED(step)(const Vec last[ROW], int k, int crossing, Vec price) {
                       price);
 }
 
-/* Carries totals across a view from both ends at once, since each line must wait for the one
- * before. Whether any fell. */
+/* Carries totals across a view, from both ends at once since each line must wait for the one
+ * before. Diagonals lengthen that wait, so where a row is one vector the two halves are also taken
+ * at once, and what crosses between them is left for the next pass. Whether any total fell. */
 HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int view, bool diagonals) {
+    const int bands = 1 + (diagonals && ROW == 1);
+    const int lines = TILE_SIDE / bands;
     Vec *totals = views->totals[view][EAST];
     const Vec *prices[2][MAX_CROSSINGS]; /* copied, so that no store can alias them */
-    Vec last[2][ROW];
+    Vec last[4][ROW];
     Bits changed = {0};
-    EACH (end, 2) {
+    EACH (chain, 2 * bands) {
+        int end = chain % 2;
         EACH (crossing, 1 + 2 * diagonals)
             prices[end][crossing] = views->prices[view][side_moves[2 * view + end][crossing]];
         EACH (k, ROW)
-            last[end][k] = halo[(2 * view + end) * ROW + k];
+            last[chain][k] = chain < 2 ? halo[(2 * view + end) * ROW + k]
+                                       : totals[NAMED(line_at)(end, lines - 1) + k];
     }
     UNROLLED(4)
-    for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
-        EACH (end, 2) {
-            ptrdiff_t at = NAMED(line_at)(end, line);
+    for (ptrdiff_t line = 0; line < lines; line++) {
+        EACH (chain, 2 * bands) {
+            const Vec *const *price = prices[chain % 2];
+            ptrdiff_t at = NAMED(line_at)(chain % 2, chain / 2 * lines + line);
             Vec row[ROW];
             EACH (k, ROW) {
-                row[k] = NAMED(least)(totals[at + k],
-                                      NAMED(step)(last[end], k, 0, prices[end][0][at + k]));
+                row[k] =
+                    NAMED(least)(totals[at + k], NAMED(step)(last[chain], k, 0, price[0][at + k]));
                 if (diagonals)
                     row[k] = NAMED(least)(
-                        row[k], NAMED(least)(NAMED(step)(last[end], k, 1, prices[end][1][at + k]),
-                                             NAMED(step)(last[end], k, 2, prices[end][2][at + k])));
+                        row[k], NAMED(least)(NAMED(step)(last[chain], k, 1, price[1][at + k]),
+                                             NAMED(step)(last[chain], k, 2, price[2][at + k])));
                 changed |= (Bits)totals[at + k] ^ (Bits)row[k];
             }
             EACH (k, ROW)
-                totals[at + k] = last[end][k] = row[k];
+                totals[at + k] = last[chain][k] = row[k];
         }
     }
     return NAMED(any)(changed);
+}
+
+#if WIDTH == 16
+/* The same without diagonals, for a tile that fits in registers. The result goes to the other view
+ * alone. The halves are taken at once, and each then gets what has left the other. */
+HELPER bool NAMED(pass_in_registers)(const Views *views, const Vec *halo, int view) {
+    enum { HALF = TILE_SIDE / 2 };
+    const Vec *totals = views->totals[view][EAST];
+    const Vec *prices[2] = {views->prices[view][side_moves[2 * view][0]],
+                            views->prices[view][side_moves[2 * view + 1][0]]};
+    Vec v[TILE_SIDE];
+    EACH (y, TILE_SIDE)
+        v[y] = totals[y];
+    EACH (line, HALF) {
+        EACH (chain, 4) {
+            if (line == 0 && chain >= 2) continue;
+            int end = chain % 2;
+            ptrdiff_t y = NAMED(line_at)(end, chain / 2 * HALF + line);
+            Vec last = line > 0 ? v[y + 2 * end - 1] : halo[2 * view + end];
+            v[y] = NAMED(least)(v[y], NAMED(sum)(last, prices[end][y]));
+        }
+    }
+    FORGET_LOADS();
+    Vec carried[2] = {v[HALF - 1], v[HALF]};
+    EACH (i, TILE_SIDE) {
+        ptrdiff_t y = NAMED(line_at)(i % 2, HALF + i / 2);
+        carried[i % 2] = NAMED(sum)(carried[i % 2], prices[i % 2][y]);
+        if (LANE_BYTES == 4) carried[i % 2] = NAMED(least)(carried[i % 2], v[y]);
+        v[y] = NAMED(least)(v[y], carried[i % 2]);
+    }
+    FORGET_LOADS();
+    Bits changed[2] = {{0}, {0}};
+    EACH (y, TILE_SIDE)
+        changed[y % 2] |= (Bits)v[y] ^ (Bits)totals[y];
+    NAMED(put_transposed)(views->totals[!view][EAST], v);
+    return NAMED(any)(changed[0] | changed[1]);
+}
+#endif
+
+/* Finishes a tile under four moves that share their prices. A pass follows a path for only one more
+ * turn, so on rough terrain it is quicker to relax each cell from its neighbours: the red cells of
+ * a chequerboard and then the black, until nothing changes. Each pair of rows trades its odd lanes,
+ * which makes one of them red and the other black. */
+TARGET static void NAMED(red_black)(Vec *totals, const Vec *prices) {
+    const Vec infinity = NAMED(all)(LANE_INFINITY);
+    Vec cells[TILE_SIDE][ROW];
+    Vec costs[TILE_SIDE][ROW];
+    EACH (y, TILE_SIDE) {
+        EACH (k, ROW) {
+            cells[y][k] = NAMED(alternate)(totals[y * ROW + k], totals[(y ^ 1) * ROW + k]);
+            costs[y][k] = NAMED(alternate)(prices[y * ROW + k], prices[(y ^ 1) * ROW + k]);
+        }
+    }
+    Bits changed;
+    do {
+        changed = (Bits){0};
+        EACH (i, TILE_SIDE) {
+            int y = i * 2 % TILE_SIDE + i * 2 / TILE_SIDE;
+            int twin = y ^ 1;
+            EACH (k, ROW) {
+                Vec beyond[2] = {twin >= 2 ? cells[twin - 2][k] : infinity,
+                                 twin + 2 < TILE_SIDE ? cells[twin + 2][k] : infinity};
+                Vec column =
+                    NAMED(least)(cells[twin][k], NAMED(alternate)(beyond[y % 2], beyond[twin % 2]));
+                Vec row = NAMED(least)(NAMED(from_before)(cells[twin], k, LANE_INFINITY),
+                                       NAMED(from_after)(cells[twin], k, LANE_INFINITY));
+                Vec total =
+                    NAMED(least)(cells[y][k], NAMED(sum)(NAMED(least)(column, row), costs[y][k]));
+                if (y % 2) changed |= (Bits)total ^ (Bits)cells[y][k];
+                cells[y][k] = total;
+            }
+        }
+    } while (NAMED(any)(changed));
+    EACH (y, TILE_SIDE) {
+        EACH (k, ROW)
+            totals[y * ROW + k] = NAMED(alternate)(cells[y][k], cells[y ^ 1][k]);
+    }
 }
 
 /* Whether a straight step between two lines of a view would lower a total. */
@@ -235,6 +317,18 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
     return NAMED(any)(changed);
 }
 
+/* A pass over a view, which first takes in the other's totals if it is `stale`. */
+HELPER bool NAMED(pass_view)(Views *views, const Layout *layout, const Vec *halo, int view,
+                             bool stale, bool first, bool diagonals, bool turns) {
+    if (turns) return NAMED(pass_turning)(views, layout, halo, view, stale);
+    if (stale && (diagonals || ROW > 1 || first))
+        NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
+#if WIDTH == 16
+    if (!diagonals) return NAMED(pass_in_registers)(views, halo, view);
+#endif
+    return NAMED(pass)(views, halo, view, diagonals);
+}
+
 /* Passes over the views in turn until one changes nothing. Both are then true, unless no total fell
  * at all. A pass leaves nothing for itself to do again, except that a diagonal from one end may
  * open a straight step from the other. */
@@ -242,15 +336,20 @@ HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, un
                          bool diagonals, bool turns) {
     bool both = pending & (1U << LEFT | 1U << RIGHT);
     bool any = false;
-    bool stale = false;
-    for (int view = !(pending & (1U << TOP | 1U << BOTTOM));; view = !view) {
-        stale |= view;
-        if (stale && !turns)
-            NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
-        bool changed = turns ? NAMED(pass_turning)(views, layout, halo, view, stale)
-                             : NAMED(pass)(views, halo, view, diagonals);
+    int view = !(pending & (1U << TOP | 1U << BOTTOM));
+
+    for (bool stale = false, first = true;; view = !view, first = false) {
+        bool changed =
+            NAMED(pass_view)(views, layout, halo, view, stale || view, first, diagonals, turns);
         bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
         if (!changed && !slack && (view || !both)) return any;
+        if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->alike) {
+            /* Every halo has been taken in. With narrower vectors, more passes would be quicker. */
+            int latest = ROW > 1;
+            NAMED(red_black)(views->totals[latest][EAST], views->prices[latest][EAST]);
+            NAMED(transpose)(views->totals[!latest][EAST], views->totals[latest][EAST]);
+            return true;
+        }
         both = false;
         any |= changed;
         stale = changed;
@@ -283,10 +382,10 @@ HELPER void NAMED(count)(const Layout *layout, const Vec *totals, TileVisit *vis
         highest = NAMED(most)(
             highest, NAMED(most)((Vec)(~far[0] & (Bits)pair[0]), (Vec)(~far[1] & (Bits)pair[1])));
     }
-    Word reached = TILE_CELLS;
-    EACH (i, WIDTH)
-        reached -= unreached[i];
-    visit->reached = (uint16_t)reached;
+    Vec counts = (Vec)unreached;
+#define ADD_WORDS(a, b) (Vec)((Bits)(a) + (Bits)(b))
+    FOLD(counts, ADD_WORDS)
+    visit->reached = (uint16_t)(TILE_CELLS - ((Bits)counts)[0]);
     Lane top = LANE_BYTES == 8 ? 0 : LANE_INFINITY;
     visit->highest = (Lane)(top - NAMED(least_lane)(top - highest));
     /* One visit adds far fewer steps than half the room, so a count cannot pass that unseen. */
@@ -367,7 +466,7 @@ HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *v
     Vec *halo = (Vec *)(swept + 1);
     int crossings = diagonals && turns ? MAX_CROSSINGS : 1;
     Lane *corners = (Lane *)(halo + (ptrdiff_t)SIDES * crossings * ROW);
-    NAMED(prepare_prices)(&views, layout, visit->prices, diagonals);
+    NAMED(prepare_prices)(&views, layout, visit->prices);
     NAMED(prepare_totals)(&views, layout, swept->totals, turns);
     bool fell = swept->pending & PENDING_CELL;
     if (diagonals && swept->pending & PENDING_CORNER) fell |= NAMED(take_corners)(&views, corners);
@@ -427,4 +526,5 @@ static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(bound), NAMED(clea
 #undef LEAST
 #undef MOST
 #undef SUM
+#undef LEAST_LANE
 #undef OF_BYTES

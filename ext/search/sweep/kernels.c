@@ -23,6 +23,9 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #define Leaps NAMED(Leaps)
 #define HELPER TARGET ALWAYS_INLINE
 
+/* Makes the compiler load values again. It would otherwise keep them, and run out of registers. */
+#define FORGET_LOADS() __asm__ volatile("" ::: "memory")
+
 /* A loop that is unrolled, so that its vectors stay in registers. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared. */
 #define EACH(i, count)                                                                             \
@@ -38,11 +41,13 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #define PLUS(i, n) (Lane)((i) + (n))
 #define BIT(i, n) (Word)(1U << ((i) + (n)))
 #define ONWARD(i, n) ((i) + (n))
+#define ALTERNATE(i, n) ((i) % 2 * WIDTH + (i))
+
 #define ACROSS(i, n) ((i) ^ (n))
 #define ZIP_LOW(i, n) ((i) % 2 * WIDTH + (i) - (i) % (n) + (i) % (n) / 2)
 #define ZIP_HIGH(i, n) (ZIP_LOW(i, n) + (n) / 2)
-#define SWAP_LOW(i, n) ((i) & (n) ? WIDTH + (i) - (n) : (i))
-#define SWAP_HIGH(i, n) (SWAP_LOW(i, n) + (n))
+#define UNZIP_LOW(i, n) (2 * (i) - (i) % (n))
+#define UNZIP_HIGH(i, n) (UNZIP_LOW(i, n) + (n))
 
 #ifdef __clang__
 #define SHUFFLE(a, b, f, n) __builtin_shufflevector(a, b, EACH_LANE(f, n))
@@ -91,6 +96,7 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #define BYTES 32
 #define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
 #define NAMED(name) u16x16_##name
+#define LEAST_LANE(v) _mm_cvtsi128_si32(_mm_minpos_epu16(_mm256_castsi256_si128((__m256i)(v))))
 #define LANE_BYTES 2
 #define SUM(a, b) _mm256_adds_epu16((__m256i)(a), (__m256i)(b))
 #define LEAST(a, b) _mm256_min_epu16((__m256i)(a), (__m256i)(b))
@@ -114,6 +120,18 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #undef ANY
 
 #define TARGET __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,bmi,bmi2")))
+#define BYTES 32
+#define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
+#define NAMED(name) u16x16vl_##name
+#define LEAST_LANE(v) _mm_cvtsi128_si32(_mm_minpos_epu16(_mm256_castsi256_si128((__m256i)(v))))
+#define LANE_BYTES 2
+#define SUM(a, b) _mm256_adds_epu16((__m256i)(a), (__m256i)(b))
+#define LEAST(a, b) _mm256_min_epu16((__m256i)(a), (__m256i)(b))
+#define MOST(a, b) _mm256_max_epu16((__m256i)(a), (__m256i)(b))
+#define OF_BYTES(bytes) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(bytes)))
+#include "search/sweep/kernel.inc"
+#undef BYTES
+#undef ANY
 #define BYTES 64
 #define ANY(bits) (_mm512_test_epi32_mask((__m512i)(bits), (__m512i)(bits)) != 0)
 #define NAMED(name) u32x16_##name
@@ -138,7 +156,7 @@ static const SweepKernel *const sweep_kernels[][4] = {
     {&u16x8_kernel, &u32x4_kernel, &f64x2_kernel, &f64x2_knights},
 #ifdef HAS_WIDER_KERNELS
     {&u16x16_kernel, &u32x8_kernel, &f64x4_kernel, &f64x4_knights},
-    {&u16x16_kernel, &u32x16_kernel, &f64x8_kernel, &f64x8_knights},
+    {&u16x16vl_kernel, &u32x16_kernel, &f64x8_kernel, &f64x8_knights},
 #endif
 };
 

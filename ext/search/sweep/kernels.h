@@ -29,6 +29,7 @@ typedef struct {
     const Moves *moves;
     Direction direction; /* of the prices */
     bool diagonals;
+    bool alike;          /* all moves are like the first */
     unsigned plane_bits; /* 0, or 2 or 3 if turns are priced */
     unsigned crossings;  /* rows of the halo for each side: one for each plane that crosses it */
     int8_t like[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */

@@ -29,8 +29,8 @@ HELPER void NAMED(price_row)(Leaps *leaps, const Layout *layout, const Prices *p
                 }
                 price *= leap->length;
             }
-            leaps->prices[y][move][k] =
-                NAMED(masked)(price + layout->lanes.bias, prices->legal[move].rows[y] & usable, k);
+            leaps->prices[y][move][k] = NAMED(masked)(
+                price + layout->lanes.bias, (uint16_t)(prices->legal[move].rows[y] & usable), k);
         }
     }
     leaps->priced |= 1U << y;

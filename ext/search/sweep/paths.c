@@ -1,8 +1,13 @@
 /* Reading totals, parents and paths back from a sweep. */
 #include "search/sweep/totals.h"
 
+static double sweep_cost_at(const Sweep *sweep, Place place, double total) {
+    if (sweep->toll > 0 && total < INFINITY) total -= sweep->toll * sweep_cell_cost(sweep, place);
+    return lanes_cost(&sweep->layout.lanes, total);
+}
+
 double sweep_total(const Sweep *sweep, Place place) {
-    return lanes_cost(&sweep->layout.lanes, sweep_leaf_total(sweep, place));
+    return sweep_cost_at(sweep, place, sweep_leaf_total(sweep, place));
 }
 
 State sweep_state(const Sweep *sweep, Place place) {
@@ -15,28 +20,37 @@ static unsigned state_plane(const Sweep *sweep, State state) {
 }
 
 double sweep_state_total(const Sweep *sweep, State state) {
-    return lanes_cost(&sweep->layout.lanes,
-                      sweep_lanes_at(sweep, state >> sweep->bits, state_plane(sweep, state)));
+    Place place = state >> sweep->bits;
+    return sweep_cost_at(sweep, place, sweep_lanes_at(sweep, place, state_plane(sweep, state)));
 }
 
-/* The totals in lanes of a tile's cells. */
-static void swept_read(const Sweep *sweep, const SweptTile *swept,
-                       double totals[restrict TILE_CELLS]) {
+void swept_read(const Sweep *sweep, const SweptTile *swept, double totals[restrict TILE_CELLS]) {
+    const size_t size = sweep->layout.lanes.size;
+    const double base = swept->base;
     if (sweep->bits || !swept->totals) {
         for (unsigned cell = 0; cell < TILE_CELLS; cell++)
             totals[cell] = swept_leaf_total(sweep, swept, cell);
-    } else if (sweep->layout.lanes.size == sizeof(double)) {
-        memcpy(totals, swept->totals, sizeof(double[TILE_CELLS]));
+    } else if (size == sizeof(uint16_t)) {
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
+            int32_t lane = ((const uint16_t *)swept->totals)[cell];
+            totals[cell] = lane + (lane == INFINITY_16 ? INFINITY : base);
+        }
+    } else if (size == sizeof(uint32_t)) {
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
+            int32_t lane = ((const int32_t *)swept->totals)[cell];
+            totals[cell] = lane + (lane == INFINITY_32 ? INFINITY : base);
+        }
     } else {
-        const Lanes *lanes = &sweep->layout.lanes;
-        const double base = swept->base;
-        const double none = base + lanes->most;
-        for (unsigned cell = 0; lanes->size == sizeof(uint16_t) && cell < TILE_CELLS; cell++)
-            totals[cell] = base + ((const uint16_t *)swept->totals)[cell];
-        for (unsigned cell = 0; lanes->size == sizeof(uint32_t) && cell < TILE_CELLS; cell++)
-            totals[cell] = ((const int32_t *)swept->totals)[cell];
-        for (unsigned cell = 0; swept->reached < TILE_CELLS && cell < TILE_CELLS; cell++)
-            totals[cell] = totals[cell] == none ? INFINITY : totals[cell];
+        memcpy(totals, swept->totals, sizeof(double[TILE_CELLS]));
+    }
+    const double toll = sweep->toll;
+    const Plane costs = tile_plane(swept->tile);
+    if (toll > 0 && plane_is_bytes(costs)) {
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+            totals[cell] -= toll * costs.bytes[cell];
+    } else if (toll > 0) {
+        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
+            totals[cell] -= toll * (totals[cell] < INFINITY ? plane_at(costs, cell) : 0);
     }
 }
 
@@ -66,11 +80,12 @@ void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_
         prefetch(((const SweptTile *)pages->list.items[page + 1].block)->totals,
                  TILE_CELLS * lanes->size);
     }
+    double all[TILE_CELLS];
+    swept_read(sweep, swept, rim ? all : totals);
     if (rim) {
+        UNROLLED(64)
         for (unsigned at = 0; at < RIM_CELLS; at++)
-            totals[at] = swept_leaf_total(sweep, swept, rim_cell(at));
-    } else {
-        swept_read(sweep, swept, totals);
+            totals[at] = all[rim_cell(at)];
     }
     for (unsigned at = 0; lanes->unit != 1 && at < (rim ? RIM_CELLS : TILE_CELLS); at++)
         totals[at] = lanes_cost(lanes, totals[at]);
@@ -83,9 +98,19 @@ double sweep_highest(const Sweep *sweep) {
 
 /* Lists in the workspace the steps by which the sweep may have reached a place. */
 static bool sweep_list_steps(Job *job, const Sweep *sweep, Place place) {
-    sweep->work->steps.count = 0;
-    return metric_known_steps(job, sweep->metric, place, sweep->backward ? OUT : IN,
-                              &sweep->work->steps);
+    Steps *steps = &sweep->work->steps;
+    steps->count = 0;
+    if (!sweep->plain)
+        return metric_known_steps(job, sweep->metric, place, sweep->travel == IN ? OUT : IN, steps);
+    if (!VEC_RESERVE(job, steps, SIDES)) return false;
+    const Tile *tile = grid_tile(&sweep->metric->world->grid, place);
+    double cost = sweep_cell_cost(sweep, place);
+    UNROLLED(4)
+    for (int move = 0; move < FLAT_MOVES; move += 2)
+        steps->items[steps->count++] = (Step){
+            cost * sweep->layout.moves->list[move].length,
+            tile_step(tile, place % TILE_CELLS, move_dx(move), move_dy(move), 0), (uint32_t)move};
+    return true;
 }
 
 /* Whether a step into a place with this total lies on a cheapest path to it. */
@@ -155,8 +180,7 @@ static Step sweep_counted_parent(Job *job, const Sweep *sweep, Place place, uint
     return best;
 }
 
-/* Of equal steps it takes the move `preferred`, which keeps paths straight, or else the first. */
-static Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred) {
+Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred) {
     if (sweep->counts_steps) return sweep_counted_parent(job, sweep, state, preferred);
     const Layout *layout = &sweep->layout;
     const Lanes *lanes = &layout->lanes;
@@ -182,9 +206,11 @@ static Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_
         least = there + price;
         best = (Step){step->cost, step->to << sweep->bits | from, step->via};
     }
-    return least <= here + (lanes_are_integers(lanes) ? tie : 8 * tie)
-               ? best
-               : (Step){0, NO_STATE, VIA_NOTHING};
+    if (!(least <= here + (lanes_are_integers(lanes) ? tie : 8 * tie)))
+        return (Step){0, NO_STATE, VIA_NOTHING};
+    if (sweep->toll > 0)
+        best.cost = sweep_cell_cost(sweep, best.to) * layout->moves->list[best.via].length;
+    return best;
 }
 
 Step sweep_parent(Job *job, const Sweep *sweep, State state) {
@@ -236,7 +262,10 @@ Attempt sweep_trace_path(Sweep *sweep, Place last) {
     const Moves *moves = sweep->layout.moves;
     Steps *path = &sweep->work->path;
     if (sweep->counts_steps && last == sweep->end) last = sweep->end = sweep_nearest_end(sweep);
-    path->count = 0;
+    if (sweep->two_way)
+        last = sweep->joint;
+    else
+        path->count = 0;
     Step step = {0, sweep_state(sweep, last), VIA_NOTHING};
     /* A path that came back to its seed would turn at least as much as a turn on the spot. */
     for (Place place = last; place != sweep->seeds->to; place = step.to >> sweep->bits) {

@@ -34,11 +34,13 @@ typedef struct {
 
     /* The rest is the sweep's own. Totals here are in lanes. */
     Layout layout;
-    struct {
-        bool wide;
-        double unit;
-    } lanes;
+
     const SweepKernel *kernel;
+    Direction travel;
+    /* If not 0, a backward sweep travels OUT after all, since those prices are quicker to use. Each
+     * total then also holds this much for each unit of its own cell's cost. */
+    double toll;
+    bool plain; /* four moves pay for the cell that they enter, so no tile need be compiled */
     int seed_plane, leaf_plane; /* of the headings at the two ends, or ANY_PLANE */
     bool overflowed;            /* the lanes cannot hold some total or price */
     bool fractional;            /* nor can any other lanes of integers */
@@ -46,7 +48,11 @@ typedef struct {
     /* Under a weight w, new cells are keyed by g + w·h. If this is set, cells that are reached
      * again are keyed by w·(g + h), which puts off their repair. */
     bool defers;
-    double best;   /* the cheapest arrival so far */
+    bool two_way; /* it is one of two sweeps, from the start and from the goal */
+    Point start;
+    double span, rate; /* the distance from there to the goal, and its least cost for each unit */
+    Place joint; /* the workspace's path already lists the steps after this place, the last first */
+    double best; /* the cheapest arrival so far */
     double cutoff; /* no g + h from this on can matter */
     double limit;  /* nor any above this, because of max_cost */
     double highest, highest_lane, max_price;
@@ -64,7 +70,8 @@ static inline bool sweep_keeps_rims(const Metric *metric) {
 /* Whether, besides, each move has one heading, so that turns may be priced. */
 bool sweep_suits_turning(const Metric *metric);
 
-/* It declines only where totals or states are too large for it. */
+/* A far trip may be swept from both ends, and then only sweep_trace_path may follow. It declines
+ * only where totals or states are too large for it. */
 Attempt sweep_search(Sweep *sweep);
 
 /* Lowers the totals of a tile's cells, which may be INFINITY, by the steps that stay inside it. It
@@ -102,20 +109,5 @@ Step sweep_parent(Job *job, const Sweep *sweep, State state);
 
 /* Lists the path from the one seed to a place in the workspace, as metric_space_trace_back does. */
 Attempt sweep_trace_path(Sweep *sweep, Place last);
-
-static inline bool sweep_run(Sweep *sweep) {
-    return sweep_search(sweep) == ATTEMPT_DONE;
-}
-
-static inline bool sweep_trace_back(Sweep *sweep, Place last) {
-    return sweep_trace_path(sweep, last) == ATTEMPT_DONE;
-}
-
-static inline Step sweep_step(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
-    (void)preferred;
-    Step step = sweep_parent(job, sweep, place);
-    if (step.to == NO_STATE) step.to = NO_PLACE;
-    return step;
-}
 
 #endif

@@ -47,6 +47,16 @@ static inline double sweep_leaf_total(const Sweep *sweep, Place place) {
     return swept_leaf_total(sweep, sweep_tile(sweep, place), place % TILE_CELLS);
 }
 
+static inline double sweep_cell_cost(const Sweep *sweep, Place place) {
+    return plane_at(tile_plane(grid_tile(&sweep->metric->world->grid, place)), place % TILE_CELLS);
+}
+
+/* The totals of a tile's cells, without any toll. */
+void swept_read(const Sweep *sweep, const SweptTile *swept, double totals[restrict TILE_CELLS]);
+
+/* As sweep_parent. Of equal steps it takes the move `preferred`, which keeps paths straight. */
+Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred);
+
 /* What a sweep that counts steps knows of a place. */
 typedef struct {
     uint32_t places;     /* on the shortest of the cheapest paths to it, or 0 if not yet counted */

@@ -30,6 +30,10 @@
     FOUR_LANES(f, n, 0), FOUR_LANES(f, n, 4), FOUR_LANES(f, n, 8), FOUR_LANES(f, n, 12)
 #endif
 
+/* Combines the lanes of a vector into its first. */
+#define FOLD_BY(v, f, n) v = WIDTH > (n) ? f(v, SHUFFLE(v, v, ACROSS, (n) % WIDTH)) : (v);
+#define FOLD(v, f) FOLD_BY(v, f, 8) FOLD_BY(v, f, 4) FOLD_BY(v, f, 2) FOLD_BY(v, f, 1)
+
 typedef Lane Vec __attribute__((vector_size(BYTES), aligned(sizeof(Lane)), may_alias));
 typedef Word Bits __attribute__((vector_size(BYTES)));
 
@@ -78,16 +82,12 @@ HELPER Vec NAMED(excess)(Vec a, Vec b) {
 }
 
 HELPER Lane NAMED(least_lane)(Vec v) {
-#if WIDTH > 8
-    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 8));
+#ifdef LEAST_LANE
+    return (Lane)LEAST_LANE(NAMED(least)(v, SHUFFLE(v, v, ACROSS, 8)));
+#else
+    FOLD(v, NAMED(least))
+    return v[0];
 #endif
-#if WIDTH > 4
-    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 4));
-#endif
-#if WIDTH > 2
-    v = NAMED(least)(v, SHUFFLE(v, v, ACROSS, 2));
-#endif
-    return NAMED(least)(v, SHUFFLE(v, v, ACROSS, 1))[0];
 }
 
 HELPER bool NAMED(any)(Bits bits) {
@@ -100,45 +100,62 @@ HELPER bool NAMED(any)(Bits bits) {
 #endif
 }
 
+/* The even lanes of one vector, and the odd lanes of another. */
+HELPER Vec NAMED(alternate)(Vec even, Vec odd) {
+    return SHUFFLE(even, odd, ALTERNATE, 0);
+}
+
+/* The lanes of `a` from the nth on, and then those of `b`. SSE2 can shift in only zeros. */
+#if BYTES == 16 && LANE_BYTES < 8
+#define JOIN(a, b, n) (SHUFFLE(a, (Vec){0}, ONWARD, n) | SHUFFLE((Vec){0}, b, ONWARD, n))
+#else
+#define JOIN(a, b, n) SHUFFLE(a, b, ONWARD, n)
+#endif
+
 /* Vector k of a row, each lane having the value from the lane before it, or after it. */
 HELPER Vec NAMED(from_before)(const Vec row[ROW], int k, Lane outside) {
-    return SHUFFLE(k > 0 ? row[k - 1] : NAMED(all)(outside), row[k], ONWARD, WIDTH - 1);
+    return JOIN(k > 0 ? row[k - 1] : NAMED(all)(outside), row[k], WIDTH - 1);
 }
 
 HELPER Vec NAMED(from_after)(const Vec row[ROW], int k, Lane outside) {
-    return SHUFFLE(row[k], k + 1 < ROW ? row[k + 1] : NAMED(all)(outside), ONWARD, 1);
+    return JOIN(row[k], k + 1 < ROW ? row[k + 1] : NAMED(all)(outside), 1);
 }
+#undef JOIN
 
 /* Infinity in the lanes of vector k whose bits in a row's mask are 0, and elsewhere `v`. */
-HELPER Vec NAMED(masked)(Vec v, Word row, int k) {
-    Bits open = (Bits){EACH_LANE(THE_SAME, row)} & (Bits){EACH_LANE(BIT, k * WIDTH)};
+HELPER Vec NAMED(masked)(Vec v, uint16_t row, int k) {
+    typedef uint16_t Halves __attribute__((vector_size(BYTES))); /* which one load can fill */
+    Bits open = (Bits)((Halves){0} + row) & (Bits){EACH_LANE(BIT, k * WIDTH)};
     return NAMED(choose)((Bits)(open == 0), NAMED(all)(LANE_INFINITY), v);
+}
+
+/* Transposes a square of vectors, which it spoils, into rows of a plane. */
+HELPER void NAMED(put_transposed)(Vec *to, Vec v[WIDTH]) {
+    /* First within each 128 bits, where shuffles are cheapest. */
+#if LANE_BYTES == 2
+    BUTTERFLY(4, ZIP_LOW, ZIP_HIGH, 8)
+#endif
+#if LANE_BYTES <= 4
+    BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, (16 / LANE_BYTES))
+#endif
+    BUTTERFLY(1, ZIP_LOW, ZIP_HIGH, (16 / LANE_BYTES))
+#if BYTES > 16
+    BUTTERFLY(16 / LANE_BYTES, UNZIP_LOW, UNZIP_HIGH, (16 / LANE_BYTES))
+#endif
+#if BYTES > 32
+    BUTTERFLY(32 / LANE_BYTES, UNZIP_LOW, UNZIP_HIGH, (16 / LANE_BYTES))
+#endif
+    EACH (i, WIDTH)
+        to[(ptrdiff_t)i * ROW] = v[i];
 }
 
 TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
     UNROLLED(4)
     for (size_t block = 0; block < (size_t)ROW * ROW; block++) {
-        const Vec *source = from + block / ROW * TILE_SIDE + block % ROW;
-        Vec *mirror = to + block % ROW * TILE_SIDE + block / ROW;
         Vec v[WIDTH];
         EACH (i, WIDTH)
-            v[i] = source[(ptrdiff_t)i * ROW];
-            /* First within each 128 bits, where shuffles are cheapest. */
-#if LANE_BYTES == 2
-        BUTTERFLY(4, ZIP_LOW, ZIP_HIGH, 8)
-#endif
-#if LANE_BYTES <= 4
-        BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, (16 / LANE_BYTES))
-#endif
-        BUTTERFLY(1, ZIP_LOW, ZIP_HIGH, (16 / LANE_BYTES))
-#if BYTES > 16
-        BUTTERFLY(16 / LANE_BYTES, SWAP_LOW, SWAP_HIGH, (16 / LANE_BYTES))
-#endif
-#if BYTES > 32
-        BUTTERFLY(32 / LANE_BYTES, SWAP_LOW, SWAP_HIGH, (32 / LANE_BYTES))
-#endif
-        EACH (i, WIDTH)
-            mirror[(ptrdiff_t)i * ROW] = v[i];
+            v[i] = from[block / ROW * TILE_SIDE + block % ROW + (size_t)i * ROW];
+        NAMED(put_transposed)(to + block % ROW * TILE_SIDE + block / ROW, v);
     }
 }
 
@@ -187,18 +204,16 @@ HELPER Vec NAMED(load)(Plane plane, ptrdiff_t at) {
                           : NAMED(of_bytes)(plane.bytes + at);
 }
 
-/* Copies a tile's worth of costs, whose rows are `stride` apart, into lanes. */
-TARGET static void NAMED(widen)(Vec *to, Plane plane, ptrdiff_t at, ptrdiff_t stride) {
+/* Copies at least a vector's worth of costs into lanes. */
+HELPER void NAMED(widen)(Lane *to, Plane plane, ptrdiff_t count) {
+    ptrdiff_t last = count - WIDTH;
     if (plane_is_bytes(plane)) {
         UNROLLED(4)
-        for (int y = 0; y < TILE_SIDE; y++, at += stride) {
-            EACH (k, ROW)
-                *to++ = NAMED(of_bytes)(plane.bytes + at + (ptrdiff_t)k * WIDTH);
-        }
-        return;
+        for (ptrdiff_t at = 0; at < last; at += WIDTH)
+            *(Vec *)(to + at) = NAMED(of_bytes)(plane.bytes + at);
+    } else {
+        for (ptrdiff_t at = 0; at < last; at += WIDTH)
+            *(Vec *)(to + at) = NAMED(load)(plane, at);
     }
-    for (int y = 0; y < TILE_SIDE; y++, at += stride) {
-        EACH (k, ROW)
-            *to++ = NAMED(load)(plane, at + (ptrdiff_t)k * WIDTH);
-    }
+    *(Vec *)(to + last) = NAMED(load)(plane, last);
 }

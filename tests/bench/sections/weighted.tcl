@@ -21,3 +21,33 @@ foreach {name goal options} {
         FROM (SELECT * FROM trips LIMIT 5), astar_stats('cells', x0, y0, [string map {: {}} $goal], OPTIONS)
     " $options] {$total}
 }
+
+foreach world {Map1 noise} {
+    foreach {moves target} {4 6 8 10} {
+        set plain "\"moves\":$moves"
+        set turning "$plain,\"turn_cost\":3"
+        slower "turn_cost, $world, $moves moves" $target [path $world $turning count 10] \
+            "without it" [path $world $plain count 10] totals differ \
+            reference [cost $world "$turning,\"algorithm\":\"astar\"" count 1]
+        slower "turn_cost in a field, $world, $moves moves" $target [field $world $turning count 1] \
+            "without it" [field $world $plain count 1] totals differ
+    }
+}
+
+# Some cells cost 0, or in the twin a thousandth. Three in five join up across the map.
+foreach {base share} {noise 10 noise 60 real 10} {
+    foreach cost {0 0.001} {
+        derive $base-$share-$cost $base "UPDATE cells SET cost = $cost
+            WHERE cost AND (x * 7919 + y * 104729 + x * y * 31) * 2654435761 / 256 % 100 < $share"
+    }
+    foreach {name question settings} [list "a path" path {count 10} \
+        "ten steps" path [steps 10] "a field" field {}] {
+        foreach moves {4 8} {
+            lassign [lmap cost {0 0.001} {
+                $question $base-$share-$cost "\"moves\":$moves" {*}$settings
+            }] free cheap
+            slower "$name, $base with $share% of cost 0, $moves moves" 2 $free "of cost 0.001" $cheap \
+                totals differ
+        }
+    }
+}

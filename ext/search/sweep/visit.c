@@ -1,0 +1,405 @@
+#include "search/sweep/visit.h"
+
+/* In 16 bits, a tile's base is a multiple of the step, so that most neighbours share theirs. It
+ * leaves at least the margin on each side of the tile's first total. */
+enum { BASE_STEP = 1 << 14, BASE_MARGIN = 3 << 13 };
+
+static bool sweep_leaps(const Sweep *sweep) {
+    return sweep->layout.moves->reach > 1;
+}
+
+static char *sweep_lane(const Sweep *sweep, void *lanes, size_t at) {
+    return (char *)lanes + at * sweep->layout.lanes.size;
+}
+
+static size_t sweep_halo_lanes(const Sweep *sweep) {
+    return layout_halo(&sweep->layout, SIDES) + (sweep->layout.diagonals ? TILE_SIDE : 0);
+}
+
+void sweep_clear(Sweep *sweep) {
+    sweep->kernel = sweep_kernel(&sweep->layout);
+    sweep->overflowed = false;
+    sweep->highest = sweep->highest_lane = sweep->max_price = 0;
+    pages_reset(&sweep->work->pages,
+                sizeof(SweptTile) + sweep_halo_lanes(sweep) * sweep->layout.lanes.size);
+}
+
+static void *swept_bounds(const Sweep *sweep, const SweptTile *swept) {
+    if (!sweep->target || sweep_leaps(sweep)) return NULL;
+    return sweep_lane(sweep, swept->totals, (size_t)TILE_CELLS << sweep->bits);
+}
+
+/* The heuristic at a cell of the rim of a tile that has been visited. */
+static double swept_bound(const Sweep *sweep, const SweptTile *swept, size_t at) {
+    const Lanes *lanes = &sweep->layout.lanes;
+    if (!sweep->target) return 0;
+    return swept->least_bound +
+           min_double(lanes_get(lanes, swept_bounds(sweep, swept), at), lanes->most);
+}
+
+/* Whether an offer with this g + h can matter. */
+static bool sweep_wants(const Sweep *sweep, double least) {
+    return least < sweep->cutoff && least <= sweep->limit;
+}
+
+static double sweep_key(const Sweep *sweep, double total, double bound, bool is_new) {
+    double sum =
+        is_new || !sweep->defers ? total + bound * sweep->weight : (total + bound) * sweep->weight;
+    return min_double(sum, DBL_MAX / 16);
+}
+
+/* Adds a tile, which is about to be given a total like this one. NULL if the job failed. */
+static SweptTile *sweep_meet(Sweep *sweep, uint32_t number, double total) {
+    SweptTile *swept = pages_add(sweep->job, &sweep->work->pages, number);
+    if (!swept) return NULL;
+    *swept = (SweptTile){sweep->metric->world->grid.tiles.items[number], .key = INFINITY,
+                         .number = number};
+    if (sweep->layout.lanes.kind == LANES_UINT16 && total >= BASE_MARGIN + BASE_STEP)
+        swept->base = floor((total - BASE_MARGIN) / BASE_STEP) * BASE_STEP;
+    /* A visit takes less time than a trip to memory, so that begins while the tile waits. */
+    prefetch(swept->tile, sizeof(Tile) + PAGE_ALIGNMENT - 1);
+    if (!sweep->plain)
+        prefetch(metric_known(sweep->metric, number, sweep->layout.direction),
+                 offsetof(Prices, stand) + PAGE_ALIGNMENT - 1);
+    sweep->kernel->clear(swept + 1, sweep_halo_lanes(sweep));
+    return swept;
+}
+
+static void sweep_queue(Sweep *sweep, SweptTile *swept, double key) {
+    if (key >= swept->key) return;
+    swept->key = key;
+    queue_push(sweep->job, &sweep->work->queue, key, 0, swept->number);
+}
+
+/* False if the job failed. */
+static bool sweep_ready_totals(Sweep *sweep, SweptTile *swept) {
+    if (swept->totals) return true;
+    size_t count = (size_t)TILE_CELLS << sweep->bits;
+    size_t size = (count + (sweep->target ? RIM_CELLS : 0)) * sweep->layout.lanes.size;
+    if (!(swept->totals = pages_take(sweep->job, &sweep->work->pages, size))) return false;
+    sweep->kernel->clear(swept->totals, count);
+    return true;
+}
+
+/* Puts a total in a lane of a tile's totals or halo. */
+static void sweep_store(Sweep *sweep, const SweptTile *swept, void *lanes, size_t at,
+                        double total) {
+    sweep->overflowed |= !lanes_set(&sweep->layout.lanes, lanes, at, total - swept->base);
+    sweep->highest_lane = max_double(sweep->highest_lane, total - swept->base);
+}
+
+static void sweep_lower(Sweep *sweep, SweptTile *swept, unsigned plane, unsigned cell,
+                        double total) {
+    if (!sweep_ready_totals(sweep, swept)) return;
+    swept->pending |= PENDING_CELL;
+    swept->lowered |= (uint16_t)(1U << cell / TILE_SIDE);
+    sweep_store(sweep, swept, swept->totals, layout_lane(&sweep->layout, plane, cell), total);
+}
+
+void sweep_offer(Sweep *sweep, Place place, unsigned plane, double total) {
+    SweptTile *swept = sweep_tile(sweep, place);
+    double old = swept_total(sweep, swept, plane, place % TILE_CELLS);
+    if (total >= old && old < INFINITY) return;
+    double bound =
+        sweep->target ? target_estimate(sweep->target, place) * sweep->layout.lanes.bound_unit : 0;
+    sweep->overflowed |= total == INFINITY;
+    if (!sweep_wants(sweep, total + bound) ||
+        (!swept && !(swept = sweep_meet(sweep, place / TILE_CELLS, total))))
+        return;
+    sweep_lower(sweep, swept, plane, place % TILE_CELLS, total);
+    sweep_queue(sweep, swept, sweep_key(sweep, total, bound, old == INFINITY));
+}
+
+double sweep_lanes_of(Sweep *sweep, double price) {
+    double lanes = lanes_of(&sweep->layout.lanes, price);
+    sweep->overflowed |= isnan(lanes);
+    return isnan(lanes) ? 0 : lanes;
+}
+
+/* Takes a tile's links. Whether one has lowered a total in the tile itself. */
+static bool sweep_take_links(Sweep *sweep, SweptTile *swept, const Prices *prices) {
+    const Lanes *lanes = &sweep->layout.lanes;
+    for (unsigned plane = 0; plane < 1U << sweep->bits; plane++) {
+        for (uint32_t i = 0; i < prices->onward_count; i++) {
+            const OnwardLink *link = &prices->onward[i];
+            double total = swept_total(sweep, swept, plane, link->cell) + lanes->bias;
+            double old = sweep_lanes_at(sweep, link->to, plane);
+            if (total == INFINITY || (total + link->cost * lanes->unit >= old && old < INFINITY))
+                continue;
+            Step step = metric_take_link(sweep->job, sweep->metric, link, sweep->travel);
+            if (step.to == NO_PLACE) continue;
+            total += sweep_lanes_of(sweep, step.cost);
+            if (link->to / TILE_CELLS != swept->number || total == INFINITY)
+                sweep_offer(sweep, step.to, plane, total);
+            else if (total < old)
+                sweep_lower(sweep, swept, plane, step.to % TILE_CELLS, total);
+        }
+    }
+    return swept->pending & PENDING_CELL;
+}
+
+/* Takes links and steps over a seam, cell by cell, where Prices.onward does not list them all. */
+static void sweep_take_portals(Sweep *sweep, SweptTile *swept, const Prices *prices) {
+    const Layout *layout = &sweep->layout;
+    Steps *steps = &sweep->work->steps;
+    MASK_EACH (cell, &prices->portals) {
+        steps->count = 0;
+        if (swept_total(sweep, swept, 0, cell) == INFINITY ||
+            !metric_some_steps(sweep->job, sweep->metric, swept->number * TILE_CELLS + cell,
+                               sweep->travel, prices->seam ? UINT32_MAX : 0, steps))
+            continue;
+        VEC_EACH (step, steps) {
+            double price = sweep_lanes_of(sweep, step->cost) + layout->lanes.bias;
+            for (unsigned plane = 0; plane < 1U << sweep->bits; plane++) {
+                if (step->via == VIA_LINK || !sweep->bits ||
+                    plane == layout_plane(layout, layout->moves->list[step->via].back))
+                    sweep_offer(sweep, step->to, plane,
+                                swept_total(sweep, swept, plane, cell) + price);
+            }
+        }
+    }
+}
+
+/* Offers what knight's moves, and any others, have carried out of a tile. */
+static void sweep_offer_leaps(Sweep *sweep, const Tile *tile, const TileVisit *visit) {
+    for (int y = -LEAP; y < TILE_SIDE + LEAP; y++) {
+        bool beside = y >= 0 && y < TILE_SIDE;
+        for (int x = -LEAP; x < TILE_SIDE + LEAP; x = beside && x == -1 ? TILE_SIDE : x + 1) {
+            double total = visit->leaps[y + LEAP][x + LEAP_MARGIN];
+            if (total < INFINITY) sweep_offer(sweep, tile_step(tile, 0, x, y, 0), 0, total);
+        }
+    }
+}
+
+/* By side, and then by corner. */
+static const Offset neighbour_offsets[SIDES + CORNERS] = {
+    {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}, {-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 1, 0}};
+
+static SweptTile *sweep_find_neighbour(const Sweep *sweep, const Tile *tile, int which) {
+    Offset by = neighbour_offsets[which];
+    return pages_find(&sweep->work->pages, tile->beside[beside_index(by.x, by.y, 0)]);
+}
+
+/* NULL if there is no tile there, or the job failed. */
+static SweptTile *sweep_meet_neighbour(Sweep *sweep, const Tile *tile, int which, double total) {
+    Offset by = neighbour_offsets[which];
+    uint32_t number = tile->beside[beside_index(by.x, by.y, 0)];
+    if (!number) number = grid_beside(sweep->job, &sweep->metric->world->grid, tile, by.x, by.y);
+    SweptTile *next = pages_find(&sweep->work->pages, number);
+    return next || !number ? next : sweep_meet(sweep, number, total);
+}
+
+/* Lowers one lane of a halo. Gives its key, or INFINITY if the total is not low enough. */
+static double sweep_hand_lane(Sweep *sweep, SweptTile *next, size_t at, double total,
+                              double bound) {
+    const Lanes *lanes = &sweep->layout.lanes;
+    double bar = lanes_get(lanes, next + 1, at);
+    if (!(total < next->base + bar)) {
+        sweep->overflowed |=
+            total < INFINITY && total - next->base + sweep->max_price >= lanes->most;
+        return INFINITY;
+    }
+    sweep_store(sweep, next, next + 1, at, total);
+    return sweep_key(sweep, total, bound, bar + sweep->max_price >= lanes->most);
+}
+
+ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, SweptTile *next,
+                                   TileVisit *visit, int side) {
+    const Layout *layout = &sweep->layout;
+    double key = visit->keys[side] + swept->base + swept->least_bound;
+    if (!sweep_wants(sweep, key)) return;
+    if (!next &&
+        !(next = sweep_meet_neighbour(sweep, swept->tile, side, swept->base + visit->highest)))
+        return;
+    const char *edge = sweep_lane(sweep, visit->edges, layout_halo(layout, side));
+    size_t halo = layout_halo(layout, side ^ 1);
+    size_t count = (size_t)layout->crossings * TILE_SIDE;
+    if (next->base == swept->base && sweep->weight == 1) {
+        sweep->kernel->lower(sweep_lane(sweep, next + 1, halo), edge, count);
+    } else {
+        key = INFINITY;
+        for (size_t i = 0; i < count; i++) {
+            double total = swept->base + lanes_get(&layout->lanes, edge, i);
+            double bound = swept_bound(sweep, swept, (size_t)side * TILE_SIDE + i % TILE_SIDE);
+            key = min_double(key, sweep_hand_lane(sweep, next, halo + i, total, bound));
+        }
+    }
+    next->pending |= (uint8_t)(1U << (side ^ 1));
+    sweep_queue(sweep, next, key);
+}
+
+static void sweep_hand_corner(Sweep *sweep, const SweptTile *swept, SweptTile *next, int corner) {
+    int facing = CORNERS - 1 - corner;
+    unsigned plane = layout_plane(&sweep->layout, corner_moves[facing]);
+    double total = swept_total(sweep, swept, plane, corner_cell(corner));
+    double bound =
+        swept_bound(sweep, swept, (size_t)(corner / 2 * TILE_SIDE + corner % 2 * (TILE_SIDE - 1)));
+    if (!sweep_wants(sweep, total + bound)) return;
+    if (!next && !(next = sweep_meet_neighbour(sweep, swept->tile, SIDES + corner, total))) return;
+    double key = sweep_hand_lane(sweep, next, layout_halo(&sweep->layout, SIDES) + (size_t)facing,
+                                 total, bound);
+    if (key == INFINITY) return;
+    next->pending |= PENDING_CORNER;
+    sweep_queue(sweep, next, key);
+}
+
+/* Notes the cheapest arrival in a tile. */
+static void sweep_arrive(Sweep *sweep, const SweptTile *swept) {
+    Mask arrivals;
+    target_arrivals(sweep->target, swept->tile, &arrivals);
+    MASK_EACH (cell, &arrivals) {
+        double total = swept_leaf_total(sweep, swept, cell);
+        if (total >= sweep->best) continue;
+        Place place = swept->number * TILE_CELLS + cell;
+        total += sweep_lanes_of(sweep, target_arrival(sweep->target, place)->cost);
+        if (total >= sweep->best || total > sweep->limit) continue;
+        sweep->best = total;
+        sweep->end = place;
+        /* To count steps, every path that ties with this one must be settled too. */
+        sweep->cutoff = sweep->counts_steps ? total * (1 + 2 * SWEEP_TIE) + DBL_MIN : total;
+    }
+}
+
+/* The heuristic by distance. A sweep from both ends takes the mean of that and of how far it has
+ * come (Ikeda and others, 1994), so that the two heuristics always add up to the whole distance. */
+ALWAYS_INLINE double sweep_distance(const Sweep *sweep, Point point) {
+    const Target *target = sweep->target;
+    if (!sweep->two_way)
+        return target->lone && target->within == 0 ? target_lone_distance(target, point)
+                                                   : target_distance(target, point);
+    const Distance *lengths = &target->metric->lengths;
+    double lead = distance_simply_between(lengths, point, target->goals.items->point) -
+                  distance_simply_between(lengths, point, sweep->start);
+    return max_double(sweep->span + (sweep->backward ? -lead : lead), 0) * (sweep->rate / 2);
+}
+
+/* Works out the heuristic along a tile's rim, from its corners. */
+static void sweep_bound(const Sweep *sweep, SweptTile *swept) {
+    const Target *target = sweep->target;
+    const Lanes *lanes = &sweep->layout.lanes;
+    double corners[CORNERS];
+    double least = INFINITY;
+    UNROLLED(4)
+    for (int corner = 0; corner < CORNERS; corner++) {
+        Point point = tile_point(swept->tile, corner_cell(corner));
+        corners[corner] = sweep_distance(sweep, point) * lanes->bound_unit;
+        least = min_double(least, corners[corner]);
+    }
+    if (lanes->kind == LANES_UINT16) {
+        least -= max_double(sweep->slopes[0], sweep->slopes[1]) * TILE_SIDE / 2;
+        swept->least_bound = least < 0x1p62 ? (double)(int64_t)max_double(least, 0) : least;
+        for (int corner = 0; corner < CORNERS; corner++)
+            corners[corner] -= swept->least_bound;
+    }
+    double floors[RIM_CELLS];
+    if (target->heuristic) {
+        float rim[RIM_CELLS];
+        target->heuristic->round(target->heuristic->context, swept->number, rim);
+        for (int at = 0; at < RIM_CELLS; at++)
+            floors[at] = rim[at] * lanes->bound_unit;
+    }
+    sweep->kernel->bound(swept_bounds(sweep, swept), corners, sweep->slopes,
+                         target->heuristic ? floors : NULL);
+}
+
+static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *prices) {
+    const Lanes *lanes = &sweep->layout.lanes;
+    if (!sweep_ready_totals(sweep, swept)) return;
+    swept->visited = true;
+    double price = prices->max_price * lanes->most_factor + lanes->bias;
+    sweep->fractional |= !prices->integral;
+    sweep->overflowed |=
+        (sweep->fractional && lanes_are_integers(lanes)) || !(price < lanes->most_price);
+    sweep->max_price = max_double(sweep->max_price, price + 4 * lanes->turns[EAST]);
+    if (!sweep->target) return;
+    Mask arrivals;
+    swept->has_arrivals =
+        !sweep->wanted && !sweep->two_way && target_arrivals(sweep->target, swept->tile, &arrivals);
+    if (!sweep_leaps(sweep)) sweep_bound(sweep, swept);
+}
+
+/* Whether a step from the highest total so far might not fit a lane. */
+static bool sweep_overflows(Sweep *sweep) {
+    return sweep->overflowed |=
+           !(sweep->highest_lane + sweep->max_price < sweep->layout.lanes.most);
+}
+
+/* Runs the kernel on a tile. False if there is nothing to hand on. */
+static bool sweep_relax(Sweep *sweep, SweptTile *swept, TileVisit *visit) {
+    if (!job_work(sweep->job, TILE_SIDE) || !job_ok(sweep->job) || sweep_overflows(sweep))
+        return false;
+    sweep->outcome.work += TILE_CELLS;
+    bool fell = sweep->kernel->visit(&sweep->layout, swept, visit);
+    swept->pending = 0;
+    swept->lowered = 0;
+    if (!fell) return false;
+    sweep->outcome.expanded += visit->reached - swept->reached;
+    swept->reached = visit->reached;
+    sweep->highest_lane = max_double(sweep->highest_lane, visit->highest);
+    sweep->highest = max_double(sweep->highest, swept->base + visit->highest);
+    return !sweep_overflows(sweep);
+}
+
+void sweep_prefetch(const Sweep *sweep, const SweptTile *swept) {
+    if (sweep->layout.lanes.size < sizeof(double)) return;
+    const Tile *tile = swept->tile;
+    if (tile->floats) prefetch(tile->floats, sizeof(float[TILE_CELLS]));
+    for (int half = 0; tile->reals && half < 2; half++)
+        prefetch(tile->reals + half * TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
+}
+
+/* A plain sweep makes up a tile's prices in `scratch`. NULL if the job failed. */
+static const Prices *sweep_prices(Sweep *sweep, const SweptTile *swept, Prices *scratch) {
+    Plane costs = tile_plane(swept->tile);
+    if (!sweep->plain || (!plane_is_bytes(costs) && lanes_are_integers(&sweep->layout.lanes)))
+        return metric_prices(sweep->job, sweep->metric, swept->number, sweep->layout.direction);
+    memset(scratch, 0, offsetof(Prices, stand));
+    scratch->cell_costs = costs;
+    scratch->stride = TILE_SIDE;
+    scratch->integral = plane_is_bytes(costs);
+    scratch->max_price = scratch->integral ? BYTE_WALL : sweep->metric->world->grid.stats.highest;
+    return scratch;
+}
+
+void sweep_visit(Sweep *sweep, SweptTile *swept) {
+    const Layout *layout = &sweep->layout;
+    TileVisit visit;
+    Prices scratch;
+    swept->key = INFINITY;
+    if (!(visit.prices = sweep_prices(sweep, swept, &scratch))) return;
+    SweptTile *neighbours[SIDES + CORNERS];
+    UNROLLED(4)
+    for (int side = 0; side < SIDES; side++) {
+        SweptTile *next = neighbours[side] = sweep_find_neighbour(sweep, swept->tile, side);
+        visit.halos[side] = next && next->base == swept->base
+                                ? sweep_lane(sweep, next + 1, layout_halo(layout, side ^ 1))
+                                : NULL;
+        prefetch(visit.halos[side], 1);
+    }
+    UNROLLED(4)
+    for (int which = SIDES; which < SIDES + CORNERS; which++) {
+        neighbours[which] =
+            layout->diagonals ? sweep_find_neighbour(sweep, swept->tile, which) : NULL;
+        if (!neighbours[which]) continue;
+        prefetch(neighbours[which], 1);
+        prefetch(sweep_lane(sweep, neighbours[which] + 1, layout_halo(layout, SIDES)), 1);
+    }
+    if (!swept->visited) sweep_first_visit(sweep, swept, visit.prices);
+    visit.bounds = swept->totals ? swept_bounds(sweep, swept) : NULL;
+    bool by_portals = visit.prices->seam || sweep_leaps(sweep);
+    do {
+        if (!sweep_relax(sweep, swept, &visit)) return;
+    } while (visit.prices->onward_count && !by_portals &&
+             sweep_take_links(sweep, swept, visit.prices));
+    if (swept->has_arrivals) sweep_arrive(sweep, swept);
+    if (by_portals) sweep_take_portals(sweep, swept, visit.prices);
+    if (sweep_leaps(sweep)) {
+        sweep_offer_leaps(sweep, swept->tile, &visit);
+        return;
+    }
+    UNROLLED(4)
+    for (int side = 0; side < SIDES; side++)
+        sweep_hand_edge(sweep, swept, neighbours[side], &visit, side);
+    for (int corner = 0; layout->diagonals && corner < CORNERS; corner++)
+        sweep_hand_corner(sweep, swept, neighbours[SIDES + corner], corner);
+}
