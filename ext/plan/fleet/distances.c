@@ -71,17 +71,19 @@ static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex verte
         !distances_add_page(job, distances, page))
         return false;
     distances_put(distances, vertex, -distance);
-    Place place = roadmap->records.items[vertex].place;
-    double left =
-        roadmap_estimate(roadmap, distances->start, world_point(roadmap->metric->world, place));
+    double left = 0;
     if (distances->landmarks) {
         const LandmarkTotals *totals = landmark_totals(roadmap, distances->landmarks, vertex);
-        double bound = 0;
         UNROLLED(8)
         for (int n = 0; totals && n < FLEET_LANDMARKS; n++)
-            bound = max_double(bound, distances->from_start.to[n] - totals->to[n]);
-        left = max_double(left, bound * BOUND_SHARE);
+            left = max_double(left, distances->from_start.to[n] - totals->to[n]);
+        left *= BOUND_SHARE;
+    } else {
+        Point point = world_point(roadmap->metric->world, roadmap->records.items[vertex].place);
+        left = roadmap_estimate(roadmap, distances->start, point);
     }
+    /* The record is next read when the vertex is settled. */
+    prefetch(&roadmap->records.items[vertex], 1);
     return queue_push(job, &distances->queue, distance + left, 0, vertex);
 }
 

@@ -14,9 +14,6 @@ enum { LOOKAHEAD = 4 };
  * FORESEEN_MOVES moves, shared among the units still on their way, up to FORESEEN_TICKS ticks. */
 enum { FORESEEN_MOVES = 1024, FORESEEN_TICKS = 128 };
 
-/* Building a fleet's landmarks takes about as long as settling every place this many times. */
-enum { LANDMARKS_COST = 4 };
-
 static bool has_one_cost(const Metric *metric) {
     const World *world = metric->world;
     if (metric->extra) return false;
@@ -25,7 +22,13 @@ static bool has_one_cost(const Metric *metric) {
            metric->traits.cell_priced && !metric->traits.has_links;
 }
 
+/* Builds landmarks if they would repay that, to judge by how far the searches by length went. */
 static bool build_landmarks(Fleet *fleet) {
+    const World *world = fleet->roadmap.metric->world;
+    size_t settled = 0;
+    for (uint32_t n = 0; n < fleet->count; n++)
+        settled += fleet->units[n].distances.settled;
+    if (!world_is_loaded(world) || settled < world_open_count(world)) return true;
     Place *ends = mem_alloc(fleet->job, fleet->count, 2 * sizeof *ends);
     for (size_t n = 0; ends && n < fleet->count; n++) {
         ends[2 * n] = fleet->roadmap.records.items[fleet->units[n].start].place;
@@ -37,29 +40,17 @@ static bool build_landmarks(Fleet *fleet) {
     return job_ok(fleet->job);
 }
 
-/* Whether landmarks would repay their building, to judge by the units that have been measured. */
-static bool wants_landmarks(const Fleet *fleet, uint32_t measured, double settled) {
-    const Metric *metric = fleet->roadmap.metric;
-    return measured > 1 && !fleet->roadmap.by_length && world_is_loaded(metric->world) &&
-           settled / measured * (fleet->count - measured) >
-               LANDMARKS_COST * (double)world_open_count(metric->world) &&
-           !has_one_cost(metric);
-}
-
 /* Finds each unit's ideal under the roadmap's prices, and ranks the units. False if some unit
  * cannot reach its goal, or the job failed. */
 static bool measure_units(Fleet *fleet) {
     Keyed *ranked = mem_alloc(fleet->job, fleet->count, 2 * sizeof *ranked);
-    bool possible = ranked != NULL, guided = false;
-    double settled = 0;
+    bool possible = ranked != NULL;
     for (uint32_t n = 0; n < fleet->count && possible; n++) {
         Unit *unit = &fleet->units[n];
         distances_free(&unit->distances);
-        if (!guided && (guided = wants_landmarks(fleet, n, settled))) build_landmarks(fleet);
         possible = distances_begin(&fleet->roadmap, &unit->distances, &fleet->landmarks,
                                    unit->start, unit->goal) &&
                    isfinite(unit->ideal = distance_left(fleet, n, unit->start));
-        settled += (double)unit->distances.settled;
         if (possible) ranked[fleet->count - 1 - n] = (Keyed){unit->ideal + unit->beyond, n};
     }
     if (possible) keyed_sort(ranked, fleet->count, ranked + fleet->count);
@@ -148,7 +139,9 @@ static bool plan_tracks(Fleet *fleet, int64_t max_expanded, uint32_t horizon, do
     if (!roadmap_price(roadmap, by_length) || !measure_units(fleet) ||
         !find_first(fleet, max_expanded))
         return false;
-    if (by_length && !(roadmap_price(roadmap, false) && measure_units(fleet))) return false;
+    if (by_length &&
+        !(build_landmarks(fleet) && roadmap_price(roadmap, false) && measure_units(fleet)))
+        return false;
     return fleet_improve(fleet, by_length, effort, most_expansions(fleet, horizon));
 }
 

@@ -158,3 +158,13 @@ foreach {side smaller} {641 201 2001 641} {
 }
 slower "a cut between hubs of 30,000 edges" 20 [cut_between_hubs 30000] "of 3,000" \
     [cut_between_hubs 3000] totals differ
+
+# A new connection's first call reads only the tiles near it.
+set first [list fresh 1 setup {SELECT astar_index('cells')} {*}[steps 10] count 20]
+foreach {name call} {
+    fleet {* FROM astar_fleet('cells', json_array(json_array(:x0, :y0, :x1, :y1), json_array(:x1, :y1, :x0, :y0)))}
+    drawing {length(astar_draw('cells', :x0, :y0, :x1, :y1))}
+} {
+    slower "a short $name, indexed noise" 3 [sql noise "SELECT $call" {*}$first] "a short path" \
+        [path noise {} {*}$first] totals differ
+}
