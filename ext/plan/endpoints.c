@@ -36,7 +36,11 @@ static void endpoints_spare_starts(Endpoints *endpoints, const Planner *planner)
 static void endpoints_place(const Planner *planner, PlacedSites *placed) {
     placed->places = mem_alloc(planner->job, placed->count, sizeof(Place));
     for (size_t n = 0; n < placed->count && job_ok(planner->job); n++) {
-        placed->places[n] = planner_stand(planner, planner->metric, placed->sites[n].point);
+        Point point = placed->sites[n].point;
+        /* A point on an edge is open whatever its source is. */
+        bool on_edge = planner->metric->world->is_graph && point_is_on_edge(point);
+        placed->places[n] =
+            on_edge ? (Place)point.x : planner_stand(planner, planner->metric, point);
         job_work(planner->job, 1);
     }
 }

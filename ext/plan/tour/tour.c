@@ -2,7 +2,7 @@
 #include "plan/tour/tour.h"
 
 #include "base/keys.h"
-#include "plan/matrix.h"
+#include "plan/graph/roads.h"
 #include "plan/tour/order.h"
 
 typedef struct {
@@ -12,6 +12,7 @@ typedef struct {
     uint32_t count;
     Status status;
     Route route;
+    RoadWalk *by_road; /* gives the legs under turns, or with stops on edges; or NULL */
 } Tour;
 
 /* Stops in one place are one location, so that they cost no search and do not crowd out near stops.
@@ -50,7 +51,7 @@ static bool price_legs(Tour *tour, const Site *sites, uint32_t count, bool exact
     const Planner *planner = tour->planner;
     if (!planner->metric->traits.any_angle || !exact) {
         Matrix matrix = {sites, sites, count, count, .totals = costs};
-        tour->status = matrix_fill(planner, &matrix);
+        tour->status = roads_matrix(planner, &matrix);
     } else {
         const Outcome *outcome = &tour->route.outcome;
         for (uint32_t n = 0; n < count * count && tour->status == STATUS_FOUND; n++) {
@@ -128,7 +129,9 @@ static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *wal
         return stop == NO_ITEM || VEC_PUSH(job, walk,
                                            visit_in_place(site->point, from.waypoint.total,
                                                           from.waypoint.step + 1, stop));
-    if (!route_find(tour->planner, from.waypoint.point, site, 1, route)) return false;
+    if (tour->by_road ? !road_walk_next(tour->by_road, route)
+                      : !route_find(tour->planner, from.waypoint.point, site, 1, route))
+        return false;
     tour->status = route->outcome.status;
     if (tour->status != STATUS_FOUND || !VEC_RESERVE(job, walk, route->waypoints.count))
         return false;
@@ -155,6 +158,24 @@ static bool walk_stops(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
     return tour->request->finish != FINISH_START || walk_leg(tour, tour->stops, NO_ITEM, walk);
 }
 
+/* A turn holds through a stop, so all the legs are planned together. */
+static bool walk_roads(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
+    Site *stops = mem_alloc(tour->planner->job, tour->count + 1, sizeof *stops);
+    if (!stops) return false;
+    for (uint32_t n = 0; n <= tour->count; n++)
+        stops[n] = tour->stops[n < tour->count ? indexes[n] : 0];
+    RoadWalk by_road;
+    tour->by_road = &by_road;
+    bool planned = road_walk_begin(&by_road, tour->planner, stops,
+                                   tour->count + (tour->request->finish == FINISH_START));
+    tour->status = by_road.status;
+    planned = planned && tour->status == STATUS_FOUND && walk_stops(tour, indexes, walk);
+    tour->by_road = NULL;
+    road_walk_end(&by_road);
+    mem_free(stops);
+    return planned;
+}
+
 Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
     Job *job = endpoints->planner.job;
     uint32_t count = (uint32_t)endpoints->goals.count;
@@ -162,11 +183,16 @@ Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinera
                  .status = STATUS_FOUND};
     uint32_t *indexes = mem_alloc(job, count, sizeof *indexes);
     for (uint32_t n = 0; n < count && job_ok(job); n++) {
-        tour.stops[n] = (Site){endpoints_point(endpoints, endpoints->goals.places[n]), 0};
+        Point point = endpoints->goals.sites[n].point;
+        /* A graph snaps nothing, and its stop may lie on an edge. */
+        if (!tour.planner->metric->world->is_graph)
+            point = endpoints_point(endpoints, endpoints->goals.places[n]);
+        tour.stops[n] = (Site){point, 0};
         indexes[n] = n;
     }
     if (!job_ok(job) || (request->order == ORDER_BEST && !order_stops(&tour, indexes)) ||
-        !walk_stops(&tour, indexes, walk))
+        !(roads_apply(tour.planner, tour.stops, count) ? walk_roads : walk_stops)(&tour, indexes,
+                                                                                  walk))
         walk->count = 0;
     mem_free(tour.route.waypoints.items);
     mem_free(tour.stops);
