@@ -2,7 +2,7 @@
 
 #include <assert.h>
 
-enum { SMALLEST_CHUNK = 20 << 10, LARGEST_CHUNK = 16 << 20, CHUNK_OVERHEAD = 2 * PAGE_ALIGNMENT };
+enum { SMALLEST_CHUNK = 20 << 10, LARGEST_CHUNK = 1 << 20, CHUNK_OVERHEAD = 2 * PAGE_ALIGNMENT };
 
 void pages_reset(Pages *pages, size_t block_size) {
     VEC_EACH (page, &pages->list) {

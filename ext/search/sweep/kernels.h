@@ -98,7 +98,7 @@ typedef struct {
      * for each cell, and is at least what `floors`, if not NULL, has for it. */
     void (*bound)(void *bounds, const double corners[CORNERS], const double slopes[2],
                   const double floors[RIM_CELLS]);
-    /* These two take a multiple of TILE_SIDE lanes. */
+    /* These two take whole rows, or a multiple of 64 bytes. */
     void (*clear)(void *lanes, size_t count);
     void (*lower)(void *lanes, const void *others, size_t count);
 } SweepKernel;

@@ -13,7 +13,8 @@ static char *sweep_lane(const Sweep *sweep, void *lanes, size_t at) {
 }
 
 static size_t sweep_halo_lanes(const Sweep *sweep) {
-    return layout_halo(&sweep->layout, SIDES) + (sweep->layout.diagonals ? TILE_SIDE : 0);
+    const Layout *layout = &sweep->layout;
+    return layout_halo(layout, SIDES) + layout->diagonals * (PAGE_ALIGNMENT / layout->lanes.size);
 }
 
 void sweep_clear(Sweep *sweep) {
