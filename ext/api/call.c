@@ -62,8 +62,9 @@ static void call_place_end(Call *call, int end, Value *values) {
     const PointCodec *codec = call->map.codec;
     /* It cannot fail, since call_read_end has seen the values. */
     codec_given_point(codec, values, &call->ends[end]);
-    if (codec->kind == KIND_GRAPH && call->ends[end].x == NO_PLACE)
-        call_note_stray(call, end_roles[end], values[0]);
+    if (codec->kind != KIND_GRAPH || call->ends[end].x != NO_PLACE) return;
+    graph_call_place_end(call->job, &call->map, values, &call->ends[end]);
+    if (call->ends[end].x == NO_PLACE) call_note_stray(call, end_roles[end], values[0]);
 }
 
 static ListRequest call_list_request(const Call *call, unsigned form, const char *what) {
@@ -79,6 +80,7 @@ Points *call_points(Call *call, int argument, unsigned form) {
     const char *name = call->twin->question->parameters[call->twin->end_count + argument];
     char what[32] = "the ";
     strncat(what, name, sizeof what - sizeof "the ");
+    form |= graph_call_forms(call->twin) & POINTS_ON_EDGES;
     ListRequest request = call_list_request(call, form, what);
     Points *points = call->lists[argument] = list_of_argument(call->job, &request, &text);
     if (points && points->stray) {
@@ -140,9 +142,11 @@ static bool call_read_sides(Call *call) {
         sqlite3_value **ends = call->arguments - call->twin->end_count;
         graph_call_prepare(job, call->twin, options, map, ends, query);
     }
-    query->avoid = (Sites *)call_option_points(call, &options->avoid, 0, "the option \"avoid\"");
-    query->extra_cost = (Sites *)call_option_points(call, &options->extra_cost, POINTS_WITH_COST,
-                                                    "the option \"extra_cost\"");
+    unsigned edges = graph_call_forms(call->twin) & POINTS_WHOLE_EDGES;
+    query->avoid =
+        (Sites *)call_option_points(call, &options->avoid, edges, "the option \"avoid\"");
+    query->extra_cost = (Sites *)call_option_points(
+        call, &options->extra_cost, POINTS_WITH_COST | edges, "the option \"extra_cost\"");
     call->doors =
         call_option_points(call, &options->doors, POINTS_WITH_NAME, "the option \"doors\"");
     call->keys = call_option_points(call, &options->keys, POINTS_WITH_NAME, "the option \"keys\"");
@@ -193,11 +197,13 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
     Value value;
     if (!value_peek(job, source, &value)) return false;
     bool takes_values = twin->kind != KIND_GRAPH && twin->use != USE_INDEX;
-    bool is_value = takes_values &&
-                    source_is_value(job, call->scope, &value);
+    bool is_value = takes_values && source_is_value(job, call->scope, &value);
     if (value.type == SQLITE_NULL && takes_values) {
-        return job_fail(job, "%s must be the name of a table or view in single quotes, or a map, not NULL; "
-                        "leave out the rows that have none", twin->source);
+        return job_fail(
+            job,
+            "%s must be the name of a table or view in single quotes, or a map, not NULL; "
+            "leave out the rows that have none",
+            twin->source);
     }
     const char *name = is_value ? NULL : argument_name(job, source, twin->source);
     if (!job_ok(job)) return false;
@@ -260,7 +266,7 @@ static bool call_open_with_ends(Call *call, sqlite3_value **arguments) {
     if (!given || !call_open(call, arguments[0])) return false;
     for (int end = 0; end < end_count; end++)
         call_place_end(call, end, ends[end]);
-    return true;
+    return job_ok(call->job);
 }
 
 bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_value **arguments) {
@@ -294,6 +300,7 @@ void call_end(Call *call) {
         shared_drop(call->query.avoid);
         shared_drop(call->query.extra_cost);
         shared_drop(call->query.locks);
+        shared_drop(call->query.junctions);
         shared_drop(call->doors);
         shared_drop(call->keys);
     }
