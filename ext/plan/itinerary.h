@@ -11,6 +11,7 @@ typedef struct {
     Waypoint waypoint; /* its step is 0 where a walk begins */
     uint32_t item;     /* the index of the unit, the path or the stop made here, or NO_ITEM */
     bool left;         /* the unit is gone after this tick */
+    bool forward;      /* of an alternative: the step goes from its edge's source */
 } Visit;
 
 typedef VEC(Visit) Itinerary;

@@ -4,11 +4,15 @@
 
 enum { MAX_ALTERNATIVES = 100000 };
 
-static const Output alternatives_outputs[] = {
-    {"path", "INTEGER", 0}, {"step", "INTEGER", 0},    {"", NULL, 0},
-    {"cost", "REAL", 0},    {"total_cost", "REAL", 0}, {"via_edge", "", 0}};
-static const VisitPart alternatives_parts[] = {VISIT_INDEX, VISIT_STEP,  VISIT_PLACE,
-                                               VISIT_COST,  VISIT_TOTAL, VISIT_EDGE};
+static const Output alternatives_outputs[] = {{"path", "INTEGER", 0},
+                                              {"step", "INTEGER", 0},
+                                              {"", NULL, 0},
+                                              {"cost", "REAL", 0},
+                                              {"total_cost", "REAL", 0},
+                                              {"via_edge", "", 0},
+                                              {"via_forward", "INTEGER", OUTPUT_HIDDEN}};
+static const VisitPart alternatives_parts[] = {VISIT_INDEX, VISIT_STEP, VISIT_PLACE,  VISIT_COST,
+                                               VISIT_TOTAL, VISIT_EDGE, VISIT_FORWARD};
 
 /* 0 for NULL. It can fail the job. */
 static size_t alternatives_count(Call *call) {

@@ -28,8 +28,10 @@ void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
         sqlite3_result_int64(result, part == VISIT_STEP ? waypoint->step : visit->item);
     else if (part == VISIT_EDGE)
         codec_give_edge(rows->rows.codec, waypoint->via, result);
-    else if (part != VISIT_ITEM)
+    else if (part == VISIT_FORWARD && waypoint->step > 0)
+        sqlite3_result_int(result, visit->forward);
+    else if (part == VISIT_COST || part == VISIT_TOTAL)
         sqlite3_result_double(result, part == VISIT_COST ? waypoint->cost : waypoint->total);
-    else if (visit->item != NO_ITEM)
+    else if (part == VISIT_ITEM && visit->item != NO_ITEM)
         points_give_id(rows->plan.points, visit->item, result);
 }

@@ -41,7 +41,8 @@ typedef enum {
     VISIT_TOTAL,
     VISIT_ITEM,
     VISIT_EDGE,
-    VISIT_INDEX
+    VISIT_INDEX,
+    VISIT_FORWARD
 } VisitPart;
 void plan_give_visit(const PlanRows *rows, size_t row, VisitPart part, int axis,
                      sqlite3_context *result);

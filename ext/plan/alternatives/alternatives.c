@@ -67,7 +67,9 @@ static void list_paths(Selection *selection, Itinerary *paths) {
             Step step = selection->steps.items[path->first + at];
             Waypoint waypoint = {{step.to, 0, 0}, step.cost, total += step.cost,
                                  NO_HEADING,      step.via,  at};
-            paths->items[paths->count++] = (Visit){waypoint, .item = n};
+            bool forward =
+                at > 0 && selection->metric->world->graph.edges.items[step.via].ends[1] == step.to;
+            paths->items[paths->count++] = (Visit){waypoint, n, .forward = forward};
         }
     }
 }

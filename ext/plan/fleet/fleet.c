@@ -192,7 +192,8 @@ static bool append_rows(Fleet *fleet, uint32_t unit, uint32_t horizon, bool leav
                              step.via,
                              tick};
         bool left = leave && step.to == fleet->units[unit].true_goal;
-        timetable->items[timetable->count++] = (Visit){waypoint, fleet->units[unit].number, left};
+        timetable->items[timetable->count++] =
+            (Visit){waypoint, fleet->units[unit].number, .left = left};
         if (left) break;
     }
     return job_ok(fleet->job);
