@@ -29,41 +29,60 @@ static bool route_add_line(Job *job, Route *route, CrossedCells *cells, Waypoint
     return job_work(job, 1);
 }
 
-/* Moves `here` along a segment, and appends each step or, for corners, only the last. */
-static bool route_add_segment(Job *job, Route *route, Waypoint *here, Segment segment,
-                              bool corners) {
-    if (!VEC_RESERVE(job, &route->waypoints, corners ? 1 : segment.steps)) return false;
-    Waypoint at = *here;
-    Waypoint *next = route->waypoints.items + route->waypoints.count;
+/* Appends each step of a segment or, for corners, only the last. There is room. */
+static inline void route_add_segment(Route *route, Segment segment, double price, bool corners) {
+    Waypoint *last = route_last(route);
+    Point point = last->point;
+    double total = last->total;
+    uint32_t number = last->step;
     int steps = corners ? segment.steps : 1;
-    int64_t dx = (int64_t)move_dx(segment.move) * steps;
-    int64_t dy = (int64_t)move_dy(segment.move) * steps;
-    at.cost *= steps;
     for (int left = segment.steps; left > 0; left -= steps) {
         /* Each step is added in turn, so that the totals are the same to the bit for any "rows". */
         for (int i = 0; i < steps; i++)
-            at.total += here->cost;
-        at.point.x += dx;
-        at.point.y += dy;
-        at.step += (uint32_t)steps;
-        *next++ = at;
+            total += price;
+        point.x += (int64_t)move_dx(segment.move) * steps;
+        point.y += (int64_t)move_dy(segment.move) * steps;
+        *++last = (Waypoint){point,
+                             price * steps,
+                             total,
+                             2 * segment.move,
+                             (uint32_t)segment.move,
+                             number += (uint32_t)steps};
     }
-    route->waypoints.count = (size_t)(next - route->waypoints.items);
-    *here = at;
-    return true;
+    route->waypoints.count = (size_t)(last + 1 - route->waypoints.items);
+}
+
+/* Appends the end of a single step. There is room. */
+static inline void route_add_step(Route *route, const World *world, Step step, int heading) {
+    Waypoint *last = route_last(route);
+    last[1] = (Waypoint){world_point(world, step.to),
+                         step.cost,
+                         last->total + step.cost,
+                         heading == NO_HEADING ? last->facing : heading,
+                         step.via,
+                         last->step + 1};
+    route->waypoints.count++;
+}
+
+/* Puts the cells that a knight's move crosses before its end, which is the last waypoint. */
+static void route_fill_leap(Job *job, Metric *metric, const Step *step, CrossedCells *cells,
+                            Route *route) {
+    Waypoint end = route->waypoints.items[--route->waypoints.count];
+    if (sight_list_leap(job, metric, step[-1].to, (int)step->via, step->cost, cells))
+        route_add_line(job, route, cells, end);
 }
 
 bool route_list(Job *job, Metric *metric, const Query *query, const Steps *path, Route *route) {
     const World *world = metric->world;
     int rows = metric->traits.any_angle ? ROWS_STEPS : query->rows;
-    bool by_segments = !world->is_graph && metric->traits.tiling == TILING_SQUARE &&
-                       !metric->traits.wrap.x && !metric->traits.wrap.y;
-    Waypoint here = {world_point(world, path->items->to), .facing = query->turning.facing,
-                     .via = VIA_NOTHING};
+    bool by_offsets =
+        metric->traits.tiling == TILING_SQUARE && !metric->traits.wrap.x && !metric->traits.wrap.y;
     CrossedCells cells = {0};
     int direction = NO_DIRECTION;
-    if (!VEC_RESERVE(job, &route->waypoints, path->count)) return false;
-    route->waypoints.items[route->waypoints.count++] = here;
+    Waypoint start = {world_point(world, path->items->to), .facing = query->turning.facing,
+                      .via = VIA_NOTHING};
+    if (!VEC_RESERVE(job, &route->waypoints, path->count + 1)) return false;
+    route->waypoints.items[route->waypoints.count++] = start;
     for (const Step *step = path->items + 1; step < path->items + path->count && job_ok(job);
          step++) {
         if (step->via == VIA_TURN) {
@@ -72,33 +91,25 @@ bool route_list(Job *job, Metric *metric, const Query *query, const Steps *path,
             continue;
         }
         bool moves = !world->is_graph && step->via != VIA_LINK;
-        Segment segment = moves ? step_segment(*step) : (Segment){0, 1};
-        here.cost = step->cost;
-        here.via = moves ? (uint32_t)segment.move : step->via;
-        int heading = metric_heading(metric, step[-1].to, here.via);
-        if (heading != NO_HEADING) here.facing = heading;
-        if (segment.steps > 1 || (moves && by_segments && segment.move < FLAT_MOVES)) {
-            if (!route_add_segment(job, route, &here, segment, rows == ROWS_CORNERS)) break;
-        } else {
-            here.point = world_point(world, step->to);
-            here.total += step->cost;
-            here.step++;
-            if (rows == ROWS_CELLS && heading % 2 == 1 &&
-                sight_list_leap(job, metric, step[-1].to, segment.move, step->cost, &cells) &&
-                route_add_line(job, route, &cells, here))
-                here.step = route_last(route)->step;
-            else if (!VEC_PUSH(job, &route->waypoints, here))
-                break;
-        }
+        Segment segment = moves ? step_segment(*step) : (Segment){NO_MOVE, 1};
+        int heading =
+            moves ? metric_heading(metric, step[-1].to, (uint32_t)segment.move) : NO_HEADING;
+        if (!VEC_RESERVE(job, &route->waypoints, rows == ROWS_CORNERS ? 1 : segment.steps)) break;
+        if (segment.steps > 1 || (moves && by_offsets && segment.move < FLAT_MOVES))
+            route_add_segment(route, segment, step->cost, rows == ROWS_CORNERS);
+        else
+            route_add_step(route, world, *step, heading);
+        if (rows == ROWS_CELLS && heading % 2 == 1)
+            route_fill_leap(job, metric, step, &cells, route);
         if (rows != ROWS_CORNERS) continue;
         int before = direction;
         direction = !moves                  ? NO_DIRECTION
                     : heading != NO_HEADING ? heading
                                             : BETWEEN_FLOORS + segment.move;
         if (direction == NO_DIRECTION || direction != before) continue;
-        route->waypoints.count--;
-        here.cost += route_last(route)->cost;
-        *route_last(route) = here;
+        Waypoint *end = &route->waypoints.items[--route->waypoints.count];
+        end->cost += end[-1].cost;
+        end[-1] = *end;
     }
     if (route->outcome.status == STATUS_FOUND && query->turning.goal_facing != NO_HEADING)
         route_last(route)->facing = query->turning.goal_facing;
