@@ -56,6 +56,6 @@ bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, cons
 }
 
 bool graph_call_place_end(Job *job, const Map *map, const Value *given, Point *end) {
-    return given->type != SQLITE_TEXT || !json_text_begins(given, '{') ||
+    return !text_is_edge_point(given) ||
            (network_prepare(job, map, NULL) && codec_text_edge_point(job, map->codec, given, end));
 }

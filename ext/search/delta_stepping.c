@@ -18,10 +18,14 @@ typedef struct {
     const Target *target;
     Workspace *work;
     Outcome *outcome;
+    Direction direction;
+    uint32_t hop; /* HOP, or 0 if steps are not counted */
+    double limit; /* no g + h above it can matter, */
+    double best;  /* nor one of this or more */
+    double scale; /* from a cost to its bucket */
+    const Adjacency *adjacency;
     NodeVisit *visits;
-    uint32_t stamp, hop; /* `hop` is HOP, or 0 if steps are not counted */
-    double scale;        /* from a cost to its bucket */
-    double best, limit;  /* no g + h of `best` or more, or above `limit`, can matter */
+    uint32_t stamp;
     Place end;
     int64_t visited;
     bool overflowed;
@@ -45,7 +49,7 @@ ALWAYS_INLINE void delta_stepping_open(DeltaStepping *search, Place node, double
         g + (target->heuristic ? target_estimate(target, node) : target_by_positions(target, node));
     if (f > search->best || (f == search->best && (!search->hop || isinf(f))) || f > search->limit)
         return;
-    const Goal *goal = target_arrival(target, node);
+    const Goal *goal = target->goals.count > 0 ? target_arrival(target, node) : NULL;
     if (goal && (g + goal->cost < search->best ||
                  (g + goal->cost == search->best && search->end != NO_PLACE &&
                   (search->visits[node].stamp | OPEN) < search->visits[search->end].stamp))) {
@@ -58,14 +62,14 @@ ALWAYS_INLINE void delta_stepping_open(DeltaStepping *search, Place node, double
 
 /* Takes open nodes of the first bucket, and prefetches their edges. Returns how many. */
 static size_t delta_stepping_gather(DeltaStepping *search, Place nodes[BATCH]) {
-    const Adjacency *out = &search->target->metric->world->graph.adjacency[OUT];
+    const Adjacency *rows = search->adjacency;
     Queue *queue = &search->work->queue;
     size_t count = 0;
     QueueEntry entry = {0};
     while (count < BATCH && (count == 0 || queue_has_at_hand(queue, entry.key)) &&
            queue_pop(search->job, queue, &entry) && entry.key <= search->best * search->scale) {
         uint32_t *stamp = &search->visits[entry.item].stamp;
-        adjacency_prefetch(out, entry.item);
+        adjacency_prefetch(rows, entry.item);
         nodes[count] = entry.item;
         count += *stamp & OPEN;
         search->outcome->stale_pops += !(*stamp & OPEN);
@@ -78,11 +82,11 @@ static size_t delta_stepping_gather(DeltaStepping *search, Place nodes[BATCH]) {
 ALWAYS_INLINE void delta_stepping_prefetch_neighbours(const DeltaStepping *search,
                                                       const Place *nodes, size_t count) {
     const Graph *graph = &search->target->metric->world->graph;
-    const Adjacency *out = &graph->adjacency[OUT];
+    const Adjacency *rows = search->adjacency;
     for (const Place *node = nodes; node < nodes + count; node++) {
-        for (uint32_t edge = out->first[*node]; edge < out->first[*node + 1]; edge++) {
-            __builtin_prefetch(&search->visits[out->steps[edge].to]);
-            if (graph->positions) __builtin_prefetch(&graph->positions[out->steps[edge].to]);
+        for (uint32_t edge = rows->first[*node]; edge < rows->first[*node + 1]; edge++) {
+            __builtin_prefetch(&search->visits[rows->steps[edge].to]);
+            if (graph->positions) __builtin_prefetch(&graph->positions[rows->steps[edge].to]);
         }
     }
 }
@@ -98,18 +102,19 @@ ALWAYS_INLINE bool visit_improves(const NodeVisit *visit, uint32_t search_stamp,
  * has no branch. */
 static bool delta_stepping_list_offers(DeltaStepping *search, const Place *nodes, size_t count) {
     Metric *metric = search->target->metric;
-    const Adjacency *out = &metric->world->graph.adjacency[OUT];
+    const Adjacency *rows = search->adjacency;
     const NodeVisit *visits = search->visits;
     uint32_t stamp = search->stamp;
     Steps *offers = &search->work->path;
     Steps *overlaid = &search->work->steps;
     offers->count = 0;
     for (const Place *node = nodes; node < nodes + count; node++) {
-        const Step *edges = out->steps + out->first[*node];
-        size_t degree = out->first[*node + 1] - out->first[*node];
+        const Step *edges = rows->steps + rows->first[*node];
+        size_t degree = rows->first[*node + 1] - rows->first[*node];
         if (metric->base) {
             overlaid->count = 0;
-            if (!metric_steps(search->job, metric, *node, OUT, overlaid)) return false;
+            if (!metric_steps(search->job, metric, *node, search->direction, overlaid))
+                return false;
             edges = overlaid->items;
             degree = overlaid->count;
         }
@@ -172,45 +177,76 @@ static bool delta_stepping_trace_back(DeltaStepping *search) {
     return true;
 }
 
-bool delta_stepping_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome) {
-    Job *job = target->job;
-    double scale = BUCKETS_FOR_AN_EDGE / target->bounds.typical;
-    if (!(scale > 0 && scale < INFINITY)) return false;
-    *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "delta-stepping"};
-    DeltaStepping search = {job,
-                            target,
-                            work,
-                            outcome,
-                            .hop = target->bounds.has_zero_costs ? HOP : 0,
-                            .scale = scale,
-                            .best = INFINITY,
-                            .limit = max_cost * (1 + 4 * TOLERANCE),
-                            .end = NO_PLACE};
-    queue_reset(&work->queue, QUEUE_BUCKETS_PER_STEP);
+/* Fill in the search as far as its `limit`. */
+static bool delta_stepping_run(DeltaStepping *search, const Step *seeds, size_t seed_count) {
+    const Target *target = search->target;
+    Job *job = search->job;
+    Workspace *work = search->work;
+    Outcome *outcome = search->outcome;
+    Graph *graph = &target->metric->world->graph;
+    search->scale = BUCKETS_FOR_AN_EDGE / target->bounds.typical;
     work->path.count = 0;
-    if (!visits_forget(job, work, target->metric->world->graph.node_count) ||
-        !VEC_PUSH(job, &work->path, (Step){0, target->start, NO_PLACE}))
+    if (!(search->scale > 0 && search->scale < INFINITY) ||
+        !visits_forget(job, work, graph->node_count) ||
+        !VEC_RESERVE(job, &work->path, seed_count) ||
+        (search->direction == IN && !graph_reverse(job, graph)))
         return false;
-    search.visits = work->visits.items;
-    search.stamp = work->stamp;
-    search.visits[NO_PLACE] = (NodeVisit){0, NO_PLACE, search.stamp};
+    *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "delta-stepping"};
+    search->adjacency = &graph->adjacency[search->direction];
+    search->best = INFINITY;
+    search->visits = work->visits.items;
+    search->stamp = work->stamp;
+    search->visits[NO_PLACE] = (NodeVisit){0, NO_PLACE, search->stamp};
+    for (size_t i = 0; i < seed_count; i++)
+        work->path.items[work->path.count++] = (Step){seeds[i].cost, seeds[i].to, NO_PLACE};
+    queue_reset(&work->queue, QUEUE_BUCKETS_PER_STEP);
     while (job_ok(job)) {
         Place nodes[BATCH];
-        delta_stepping_take_offers(&search);
-        size_t count = delta_stepping_gather(&search, nodes);
+        delta_stepping_take_offers(search);
+        size_t count = delta_stepping_gather(search, nodes);
         if (count == 0) break;
-        delta_stepping_prefetch_neighbours(&search, nodes, count);
+        delta_stepping_prefetch_neighbours(search, nodes, count);
         if ((int64_t)(work->queue.count + count) > outcome->max_open)
             outcome->max_open = (int64_t)(work->queue.count + count);
-        bool grows_long = outcome->expanded < LONG_SEARCH;
+        bool grows_long = target->goals.count > 0 && outcome->expanded < LONG_SEARCH;
         outcome->expanded += (int64_t)count;
         outcome->work += (int64_t)count * WORK_OF_A_NODE;
         if (grows_long && outcome->expanded >= LONG_SEARCH && target_is_sealed(target)) break;
-        if (outcome->expanded > 2 * search.visited + SPARE_EXPANSIONS || !job_work(job, count) ||
-            !delta_stepping_list_offers(&search, nodes, count))
+        if (outcome->expanded > 2 * search->visited + SPARE_EXPANSIONS || !job_work(job, count) ||
+            !delta_stepping_list_offers(search, nodes, count))
             return false;
     }
-    return job_ok(job) && !search.overflowed &&
+    return job_ok(job) && !search->overflowed;
+}
+
+bool delta_stepping_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome) {
+    DeltaStepping search = {target->job,
+                            target,
+                            work,
+                            outcome,
+                            OUT,
+                            target->bounds.has_zero_costs ? HOP : 0,
+                            .limit = max_cost * (1 + 4 * TOLERANCE)};
+    return delta_stepping_run(&search, &(Step){0, target->start, VIA_NOTHING}, 1) &&
            (search.end == NO_PLACE || !fits_budget(search.best, max_cost) ||
             delta_stepping_trace_back(&search));
+}
+
+double *delta_stepping_flood(const Worker *worker, Direction direction, const Step *seeds,
+                             size_t seed_count) {
+    Job *job = worker->job;
+    size_t count = worker->metric->world->graph.node_count + 1;
+    Target target = {.job = job, .metric = worker->metric, .bounds = metric_bounds(worker->metric)};
+    Outcome outcome;
+    DeltaStepping search = {
+        job, &target, pool_take(job, worker->pool), &outcome, direction, 0, .limit = INFINITY};
+    double *totals = search.work && delta_stepping_run(&search, seeds, seed_count)
+                         ? mem_alloc(job, count, sizeof *totals)
+                         : NULL;
+    for (size_t node = 0; totals && node < count; node++)
+        totals[node] = node != NO_PLACE && search.visits[node].stamp >= search.stamp
+                           ? search.visits[node].g
+                           : INFINITY;
+    pool_give(worker->pool, search.work);
+    return totals;
 }

@@ -4,11 +4,16 @@
 #ifndef SEARCH_DELTA_STEPPING_H
 #define SEARCH_DELTA_STEPPING_H
 
+#include "search/batch.h"
 #include "search/target.h"
 
 /* Lists the path in the workspace, if there is one. False if the best-first search must answer, or
  * the job failed. */
 bool delta_stepping_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
+
+/* The total of every node, OUT from some seeds or IN to them, from mem_alloc. NULL likewise. */
+double *delta_stepping_flood(const Worker *worker, Direction direction, const Step *seeds,
+                             size_t seed_count);
 
 /* Makes the stamp of every node's visit less than the workspace's, as a rule without touching one.
  * A caller may then use that stamp, and the next. */

@@ -11,7 +11,7 @@ static void adjacency_free(Adjacency *adjacency) {
 
 /* Leaves in `first` the end of each node's row, from where a counting sort fills it. `side` is 0
  * for the steps out of each node, and 1 for those into it. */
-static bool adjacency_begin(Job *job, Graph *graph, int side, Adjacency *adjacency) {
+static bool adjacency_begin(Job *job, const Graph *graph, int side, Adjacency *adjacency) {
     uint32_t *first = mem_zeroed(job, graph->node_count + 2, sizeof *first);
     if (!first) return false;
     VEC_EACH (edge, &graph->edges) {
@@ -20,8 +20,7 @@ static bool adjacency_begin(Job *job, Graph *graph, int side, Adjacency *adjacen
     }
     for (size_t node = 1; node <= graph->node_count + 1; node++)
         first[node] += first[node - 1];
-    graph->edge_count = first[graph->node_count + 1];
-    *adjacency = (Adjacency){first, mem_alloc(job, graph->edge_count, sizeof(Step))};
+    *adjacency = (Adjacency){first, mem_alloc(job, first[graph->node_count + 1], sizeof(Step))};
     if (!adjacency->steps) adjacency_free(adjacency);
     return adjacency->steps != NULL;
 }

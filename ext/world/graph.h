@@ -14,12 +14,6 @@
 #include <string.h>
 
 typedef struct {
-    double cost;
-    Place from, to;
-    uint32_t via;
-} Edge;
-
-typedef struct {
     Place ends[2];   /* source and target; NO_PLACE once it is deleted */
     double costs[2]; /* of leaving each end; INFINITY closes that direction */
 } GraphEdge;
@@ -52,8 +46,7 @@ typedef struct {
     bool (*precedes)(const void *ids, uint32_t a, uint32_t b);
 
     Adjacency adjacency[2]; /* out, after graph_link; and in, after graph_reverse */
-    size_t edge_count;      /* the steps in each */
-    double lowest, mean;    /* of their costs; after an edit, a lower bound and an estimate */
+    double lowest, mean;    /* of the costs; after an edit, a lower bound and an estimate */
     Position *positions;    /* for each place, or NULL */
     double cost_per_length; /* no edge costs less for the distance between its ends */
 } Graph;

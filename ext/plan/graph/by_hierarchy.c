@@ -1,6 +1,7 @@
 #include "plan/graph/by_hierarchy.h"
 
 #include "index/hierarchy/query.h"
+#include "search/choice.h"
 #include "search/delta_stepping.h"
 #include "search/tree.h"
 
@@ -184,10 +185,15 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
     return job_attempt(job, done);
 }
 
-/* Under a budget a search takes time only for what it reaches. */
-double *totals_by_hierarchy(const Planner *planner, const Metric *metric, Direction direction,
+/* Under a budget, the best-first search takes time only for what it reaches. */
+double *totals_by_hierarchy(const Planner *planner, Metric *metric, Direction direction,
                             const Step *seeds, size_t seed_count) {
     const Hierarchy *hierarchy = planner->indexed->hierarchy;
-    if (!hierarchy || metric->base || planner->query->method.max_cost < INFINITY) return NULL;
-    return hierarchy_flood(planner->job, hierarchy, direction, seeds, seed_count);
+    const Query *query = planner->query;
+    if (!metric->world->is_graph || metric->base || query->method.max_cost < INFINITY ||
+        !method_is_open(&query->method, &query->turning, metric->world))
+        return NULL;
+    return hierarchy ? hierarchy_flood(planner->job, hierarchy, direction, seeds, seed_count)
+                     : delta_stepping_flood(&(Worker){planner->job, planner->pool, metric},
+                                            direction, seeds, seed_count);
 }

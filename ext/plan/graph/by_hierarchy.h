@@ -14,9 +14,9 @@ Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *wor
 /* Fills in the totals. Without an index, a matrix that is large enough builds its own hierarchy. */
 Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix);
 
-/* The total of each place, OUT from some seeds or IN to them, from mem_alloc. NULL if it declines,
- * or the job failed. */
-double *totals_by_hierarchy(const Planner *planner, const Metric *metric, Direction direction,
+/* The total of each place, OUT from some seeds or IN to them, from mem_alloc; without a hierarchy,
+ * by delta-stepping. NULL if it declines, or the job failed. */
+double *totals_by_hierarchy(const Planner *planner, Metric *metric, Direction direction,
                             const Step *seeds, size_t seed_count);
 
 #endif

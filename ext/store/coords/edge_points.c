@@ -69,8 +69,17 @@ bool codec_json_edge_point(Job *job, const PointCodec *codec, const Json *object
                                  "length, as in {\"edge\":7,\"fraction\":0.4}");
 }
 
+/* Other text in braces, such as a GUID, is a name. */
+bool text_is_edge_point(const Value *text) {
+    static const char key[] = "\"edge\"";
+    for (size_t at = 0; text->type == SQLITE_TEXT && at + sizeof key <= text->size; at++) {
+        if (memcmp(text->bytes + at, key, sizeof key - 1) == 0) return json_text_begins(text, '{');
+    }
+    return false;
+}
+
 bool codec_text_edge_point(Job *job, const PointCodec *codec, const Value *text, Point *point) {
-    if (text->type != SQLITE_TEXT || !json_text_begins(text, '{')) return true;
+    if (!text_is_edge_point(text)) return true;
     /* To parse the whole object takes longer than a search, so that is left for the odd cases. */
     sqlite3_stmt *query = kept_statement(job, &codec->edge_index->point_query,
                                          "SELECT json_extract(?1, '$.edge'), json_extract(?1, "

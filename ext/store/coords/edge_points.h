@@ -18,7 +18,10 @@ bool codec_edge_point(Job *job, const PointCodec *codec, const Value *id, const 
 bool codec_json_edge_point(Job *job, const PointCodec *codec, const Json *object, bool whole,
                            Point *point);
 
-/* The same from text that names no node. It leaves the point alone unless that is a JSON object. */
+/* Whether text that names no node is meant as such an object. */
+bool text_is_edge_point(const Value *text);
+
+/* The same from such text. Any other leaves the point alone. */
 bool codec_text_edge_point(Job *job, const PointCodec *codec, const Value *text, Point *point);
 
 #endif

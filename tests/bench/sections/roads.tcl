@@ -45,7 +45,7 @@ slower "totals with ten new edges and nodes" 20 [dict replace $joined setup "$::
 
 # Beside the best-first search, on the table with no index.
 proc beside_dijkstra {name target sql args} {
-    set search [expr {[string match *astar_graph(* $sql] ? {,"algorithm":"dijkstra"} : ""}]
+    set search [expr {[string match *astar_graph(* $sql] ? {,"algorithm":"dijkstra"} : {,"max_cost":1e300}}]
     faster $name $target [on_index $sql {} {*}$args] "Dijkstra" \
         [ask Seattle $sql $::TWO_WAY$search count 6 {*}$args] totals 1e-9
 }
