@@ -132,6 +132,7 @@ static bool map_find_value(Job *job, Map *map) {
         break;
     }
     if (!map->entry) {
+        /* Above its low byte, a serial number tells the variant from those of other values. */
         key.variant = variant | ++map->store->catalog.clock << 8;
         map->entry = scope ? scope_entry(job, map->scope, key) : cache_take(job, cache, &key);
     }
@@ -150,10 +151,9 @@ bool source_is_value(Job *job, Scope *scope, const Value *source) {
     enum { LONGEST_ODD_NAME = 64 };
     if (source->type != SQLITE_TEXT) return source->type == SQLITE_BLOB;
     if (!memchr(source->bytes, '\n', source->size) && !memchr(source->bytes, '\r', source->size) &&
-        !json_cells_begin(source))
+        !json_cells_begin(source) && strncmp(source->bytes, "\xef\xbb\xbf[", 4) != 0)
         return false;
-    /* A table may have such a name too, but to look for one takes longer than to read a small map.
-     */
+    /* A short one may also be a table's name. To look takes as long as to read a small map. */
     if (source->size > LONGEST_ODD_NAME || strlen(source->bytes) != source->size) return true;
     Source *table = source_find(job, &scope->store->catalog, source->bytes);
     shared_drop(table);
