@@ -23,11 +23,9 @@ typedef struct {
     int plan;
     Value arguments[MAX_ARGUMENTS]; /* their bytes are in `copies` */
     char *copies[MAX_ARGUMENTS];
-    /* If the first argument was too large to copy, `arguments` has only a sample of it, for rowids.
-     * Then this is its size, and if it was a bound parameter, its address, which cannot change
-     * during a statement. */
-    size_t borrowed_size;
-    const void *borrowed_parameter;
+    /* The first argument was too large to copy, so `arguments` has only a sample of it, for rowids.
+     */
+    bool borrowed;
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
     size_t first, end;
     bool repeatable; /* its rows serve the same call again, while `writes` stands */
@@ -236,15 +234,12 @@ static bool table_keep_first(Job *job, LastCall *last, sqlite3_value *given) {
     Value value;
     if (!value_peek(job, given, &value)) return false;
     if (!value.bytes || value.size <= LARGEST_COPY) {
-        bool was_borrowed = last->borrowed_size > 0;
-        last->borrowed_size = 0;
+        bool was_borrowed = last->borrowed;
+        last->borrowed = false;
         return table_keep_value(job, last, 0, value) || was_borrowed;
     }
-    const void *parameter = sqlite3_value_frombind(given) ? value.bytes : NULL;
-    if (parameter && parameter == last->borrowed_parameter && value.size == last->borrowed_size)
-        return false;
-    last->borrowed_size = value.size;
-    last->borrowed_parameter = parameter;
+    /* Not even a bound parameter's address shows that it is the same: SQLite reuses buffers. */
+    last->borrowed = true;
     char sample[SAMPLE];
     for (size_t i = 0; i < SAMPLE; i++)
         sample[i] = value.bytes[i * (value.size / SAMPLE)];
@@ -349,7 +344,7 @@ static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int 
     const Cursor *cursor = (Cursor *)base;
     if (column >= cursor->first_column)
         cursor->column(cursor->last.state, cursor->row, column - cursor->first_column, result);
-    else if (column == 0 && cursor->last.borrowed_size)
+    else if (column == 0 && cursor->last.borrowed)
         sqlite3_result_error(result,
                              "this join reads back an argument that is too large to keep; put the "
                              "call in a subquery, as in (SELECT * FROM f(...))",

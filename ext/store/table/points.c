@@ -104,8 +104,7 @@ static bool points_add(PointsReader *reader, const Value *value) {
     Points *points = reader->points;
     const Point *ends = reader->ends;
     /* Text that names no node may be a point on an edge, as astar_graph_snap's is once stored. */
-    if (points_allow_edges(reader) && ends[0].x == NO_PLACE &&
-        json_text_begins(reader->values, '{')) {
+    if (points_allow_edges(reader) && ends[0].x == NO_PLACE && text_is_edge_point(reader->values)) {
         Json *object = json_parse(job, reader->values, "a point on an edge");
         points_read_edge(reader, object);
         json_free(object);
