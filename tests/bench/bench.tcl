@@ -17,7 +17,6 @@
 #   fresh    1: each trip has a new connection
 #   cold     1: the first round is the only one, and nothing fills the caches for it
 #   per      how many pieces of work a trip is
-#   release  1: the first release answers
 #   peer     a name in support/peers.py, or `libtcod`, answers
 #   program  a command answers, as stopwatch.c does. It gets the world's file, `trips` and `count`
 #   vectors  the value of ASTAR_VECTORS

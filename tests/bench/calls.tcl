@@ -51,10 +51,6 @@ proc libtcod {world moves args} {
     dict merge [dict remove [path $world] sql] [list peer libtcod libtcod path moves $moves] $args
 }
 
-proc release {side} {
-    dict replace $side release 1
-}
-
 proc steps {steps} {
     list trips "SELECT x0, y0, x1, y1 FROM short_trips WHERE steps = $steps"
 }
@@ -70,11 +66,6 @@ proc avoiding {moves {more {}}} {
             SELECT x, y, step, max(step) OVER () AS last
             FROM astar('cells', x0, y0, x1, y1, '{\"moves\":$moves,\"algorithm\":\"astar\"}'))
         WHERE step IN (last / 3, 2 * last / 3) AND step NOT IN (0, last)))))"
-}
-
-# A line for something that should be no more than a tenth slower than it was.
-proc no_worse {name side args} {
-    slower $name 1.1 $side "the release" [release $side] {*}$args
 }
 
 # Rolling ground, with slopes of up to 1 in 3.

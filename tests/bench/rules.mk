@@ -2,19 +2,18 @@
 #               colon the lines whose names hold that text. ONLY is another name for BENCH.
 #               QUICK=1 takes a quarter of the trips, leaves out the reference searches, and
 #               remembers what the slow peers took.
+#               PYASTAR2D=folder races a build of pyastar2d too.
 #               EXTENSION=path/to/astar measures another build.
 
 BENCH_PACKAGES := libtcod-dev libsqlite3-mod-spatialite python3-skimage python3-scipy
 BENCH ?= $(ONLY)
 BENCH_SECTIONS = $(filter-out tilemap,$(BENCH))
 BENCH_TILEMAP = $(if $(BENCH),$(filter tilemap,$(BENCH)),tilemap)
-FIRST_RELEASE := f13d6f3
 
 .PHONY: bench
 bench: $(if $(BENCH),$(if $(filter browser%,$(BENCH)),browser-tools playground),browser-tools playground)
 	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(BENCH_PACKAGES) $(TILEMAP_PACKAGES) grass-core
-	@$(MAKE) --no-print-directory $(if $(EXTENSION),,all) $(BUILD)/stopwatch \
-		$(BUILD)/release/build/astar.$(SO)
+	@$(MAKE) --no-print-directory $(if $(EXTENSION),,all) $(BUILD)/stopwatch
 ifneq ($(strip $(BENCH)),tilemap)
 	BUILD=$(BUILD) $(TCLSH) tests/bench/bench.tcl $(BENCH_SECTIONS)
 endif
@@ -29,11 +28,3 @@ survey:
 
 $(BUILD)/stopwatch: $(call objects,$(wildcard tests/bench/*.c))
 	$(CC) $(CFLAGS) $(LDFLAGS) -o $@ $^ -lsqlite3 -ltcod -lm
-
-$(BUILD)/release/build/astar.$(SO):
-	@if git cat-file -e $(FIRST_RELEASE) 2>/dev/null; then \
-		mkdir -p $(BUILD)/release && git archive $(FIRST_RELEASE) | tar -x -C $(BUILD)/release && \
-		$(MAKE) --silent -C $(BUILD)/release BUILD=build build/astar.$(SO); \
-	else \
-		echo "There is no git history here, so the lines beside the first release are skipped."; \
-	fi

@@ -2,7 +2,6 @@
 
 set QUICK [expr {[environment QUICK 0] ne "0"}]
 set EXTENSION [file normalize [environment EXTENSION [file join $BUILD astar]]]
-set RELEASE [file join $BUILD release build astar]
 
 namespace eval side {
     # Seconds of rounds for each side of a line. A side whose round takes longer runs only once.
@@ -19,7 +18,7 @@ namespace eval side {
         variable MEMORY
         variable slow
         dict set slow $side $rounds
-        if {$::QUICK && [dict size [dict filter $side key peer release]]} {
+        if {$::QUICK && [dict size [dict filter $side key peer]]} {
             set channel [open $MEMORY a]
             puts $channel [list dict set slow $side $rounds]
             close $channel
@@ -38,14 +37,11 @@ namespace eval side {
         if {$peer ni {{} libtcod}} {return [peer_command $peer $world $trips $count]}
         if {[info exists program]} {return [list {*}$program [world_file $world] $trips $count]}
         set database [world_file $world]
-        if {[info exists release] && [glob -nocomplain $::RELEASE.*] eq ""} {
-            throw SKIPPED "needs the first release, from the git history"
-        }
         if {[info exists setup]} {
             variable copies
             file copy $database [set database [scratch copy[incr copies].db]]
         }
-        dict set side extension [expr {[info exists release] ? $::RELEASE : $::EXTENSION}]
+        dict set side extension $::EXTENSION
         set vectors [expr {[info exists vectors] ? $vectors : [environment ASTAR_VECTORS {}]}]
         list env ASTAR_VECTORS=$vectors [file join $::BUILD stopwatch] database $database {*}$side
     }
