@@ -1,11 +1,10 @@
 -- A monster that flees without cornering itself.
 .load build/astar
-.load build/tilemap
 .mode box
 
 CREATE TABLE cellar AS
     SELECT x, y, iif(value = '#', NULL, 1) AS cost
-    FROM tilemap_read(readfile('data/cellar.txt'), 'text');
+    FROM astar_cells(readfile('data/cellar.txt'));
 
 -- Every cell is a goal, and the further it is from the hero at (4, 6), the more it pays. As it pays
 -- more than the walk costs, a distant hall is worth more than the end of a short blind alley.

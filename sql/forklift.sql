@@ -1,9 +1,8 @@
 -- A forklift that pays to turn, in aisles that are one-way.
 .load build/astar
-.load build/tilemap
 .mode box
 
-CREATE TABLE plan AS SELECT x, y, value FROM tilemap_read(readfile('data/depot.txt'), 'text');
+CREATE TABLE plan AS SELECT x, y, value FROM astar_cells(readfile('data/depot.txt'));
 CREATE TABLE depot AS SELECT x, y, 1 AS cost FROM plan WHERE value = '.';
 
 -- An arrow is a wall with a link over it, which leads one way only. A link keeps the facing, so

@@ -1,12 +1,11 @@
 -- A car goes to the nearest of many fuel stations, in one search.
 .load build/astar
-.load build/tilemap
 .mode box
 
 -- Seconds to cross a cell: avenues (=) are quicker than streets, and buildings are walls.
 CREATE TABLE town AS
     SELECT x, y, value AS symbol, CASE value WHEN '=' THEN 4 WHEN '#' THEN NULL ELSE 10 END AS cost
-    FROM tilemap_read(readfile('data/town.txt'), 'text');
+    FROM astar_cells(readfile('data/town.txt'));
 
 CREATE TABLE stations AS SELECT x, y, TRUE AS is_open FROM town WHERE symbol = 'F';
 UPDATE stations SET is_open = FALSE WHERE x = 13 AND y = 8;

@@ -1,12 +1,11 @@
 -- A warehouse: a picker's round, a timetable for its robots, and where to put fire doors.
 .load build/astar
-.load build/tilemap
 .mode box
 
 -- Racks and walls are #, and D is a packing desk.
 CREATE TABLE floor AS
     SELECT x, y, CASE WHEN value <> '#' THEN 1 END AS cost, value
-    FROM tilemap_read(readfile('data/fulfilment.txt'), 'text');
+    FROM astar_cells(readfile('data/fulfilment.txt'));
 CREATE VIEW desks AS SELECT x, y FROM floor WHERE value = 'D';
 -- The cells in front of the racks, numbered in a scattered order.
 CREATE TABLE shelves AS

@@ -1,11 +1,10 @@
 -- A roof that can be jumped from but not climbed. Each digit of the map is a height.
 .load build/astar
-.load build/tilemap
 .mode box
 
 CREATE TABLE street AS
     SELECT x, y, 1 AS cost, CAST(value AS INTEGER) AS height
-    FROM tilemap_read(readfile('data/rooftops.txt'), 'text');
+    FROM astar_cells(readfile('data/rooftops.txt'));
 
 CREATE TABLE ladders(x INTEGER, y INTEGER, to_x INTEGER, to_y INTEGER, cost REAL);
 INSERT INTO ladders VALUES (0, 1, 1, 1, 4);

@@ -1,6 +1,5 @@
 -- A tactics game: where a unit can move this turn, and how it gets next to a target.
 .load build/astar
-.load build/tilemap
 .mode box
 
 CREATE TABLE terrain(symbol TEXT PRIMARY KEY, cost INTEGER);
@@ -8,7 +7,7 @@ INSERT INTO terrain VALUES ('.', 1), ('f', 2), ('~', 3), ('#', NULL);
 
 CREATE TABLE board AS
     SELECT x, y, cost
-    FROM tilemap_read(readfile('data/skirmish.txt'), 'text') JOIN terrain ON symbol = value;
+    FROM astar_cells(readfile('data/skirmish.txt')) JOIN terrain ON symbol = value;
 
 CREATE TABLE units(name TEXT PRIMARY KEY, side TEXT, x INTEGER, y INTEGER, movement INTEGER);
 INSERT INTO units VALUES

@@ -1,10 +1,9 @@
 -- A state of position, heading and ammunition. Turning on the spot is a step of its own.
 .load build/astar
-.load build/tilemap
 .mode box
 
 CREATE TABLE bunker(x INTEGER, y INTEGER, tile TEXT, PRIMARY KEY (x, y));
-INSERT INTO bunker SELECT x, y, value FROM tilemap_read(readfile('data/bunker.txt'), 'text');
+INSERT INTO bunker SELECT x, y, value FROM astar_cells(readfile('data/bunker.txt'));
 
 CREATE TABLE headings(heading TEXT PRIMARY KEY, dx INTEGER, dy INTEGER);
 INSERT INTO headings VALUES ('N', 0, -1), ('E', 1, 0), ('S', 0, 1), ('W', -1, 0);

@@ -1,12 +1,11 @@
 -- A tower with stairs (S) and a lift (L).
 .load build/astar
-.load build/tilemap
 .mode box
 
 -- The file has five lines for each floor, and an empty one between floors. A cell takes a second.
 CREATE TABLE tower AS
     SELECT x, y % 6 AS y, y / 6 AS z, value AS symbol, iif(value = '#', NULL, 1) AS cost
-    FROM tilemap_read(readfile('data/tower.txt'), 'text');
+    FROM astar_cells(readfile('data/tower.txt'));
 
 -- A flight of stairs takes 9 seconds up and 6 down. The lift is 12 seconds away, and takes 2 a floor.
 CREATE TABLE ways AS

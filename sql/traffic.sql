@@ -1,12 +1,11 @@
 -- Traffic that spreads over parallel routes.
 .load build/astar
-.load build/tilemap
 .mode box
 
 -- Seconds to cross a cell: avenues (=) are quicker than streets, and buildings are walls.
 CREATE TABLE town AS
     SELECT x, y, CASE value WHEN '=' THEN 4 WHEN '#' THEN NULL ELSE 10 END AS cost
-    FROM tilemap_read(readfile('data/town.txt'), 'text');
+    FROM astar_cells(readfile('data/town.txt'));
 
 -- Each car makes the cells of its route 2 seconds slower for those that follow. Repeated points of
 -- extra_cost add up, and the town is not read again.

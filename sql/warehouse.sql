@@ -1,12 +1,11 @@
 -- A warehouse: the walking distance of each order, and the aisles with the most traffic.
 .load build/astar
-.load build/tilemap
 .mode box
 
 -- Racks have no row, which makes them walls. A cell is a metre across.
 CREATE TABLE floor AS
     SELECT x, y, 1 AS cost, CASE WHEN y BETWEEN 1 AND 7 THEN char(unicode('A') + x / 3) END AS aisle
-    FROM tilemap_read(readfile('data/warehouse.txt'), 'text') WHERE value = '.';
+    FROM astar_cells(readfile('data/warehouse.txt')) WHERE value = '.';
 
 CREATE TABLE picks(order_id INTEGER, seq INTEGER, x INTEGER, y INTEGER,
                    PRIMARY KEY (order_id, seq));

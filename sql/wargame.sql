@@ -1,12 +1,11 @@
 -- A wargame on hexes: each kind of unit has its own costs for the same map.
 .load build/astar
-.load build/tilemap
 .mode box
 
 -- Odd rows lie half a hex to the right. The symbols are plain (.), road, bridge, forest, hill,
 -- Mountain and river (~).
 CREATE TABLE valley AS
-    SELECT x, y, value AS cost FROM tilemap_read(readfile('data/valley.txt'), 'text');
+    SELECT x, y, value AS cost FROM astar_cells(readfile('data/valley.txt'));
 
 CREATE TABLE arms(name TEXT PRIMARY KEY, movement INTEGER, costs TEXT);
 INSERT INTO arms VALUES

@@ -56,6 +56,7 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define A_FACING(field) OPTION_CHOICE, AT(field), USE_TURNS, "a point of the compass, like \"N\" or \"NE\"", .choices = facing_names
 #define OBJECT (1U << JSON_OBJECT)
 #define ARRAY (1U << JSON_ARRAY)
+#define BOOLEAN (1U << JSON_BOOLEAN)
 #define NUMBER (1U << JSON_NUMBER)
 #define TEXT (1U << JSON_TEXT)
 #define A_TABLE(field, uses) OPTION_JSON, AT(field), uses, "a table's name, or an object like {\"table\":\"t\",\"where\":{}}", .types = TEXT | OBJECT
@@ -69,7 +70,7 @@ static const Option option_rows[] = {
         .help = "The cost of each value in the cost column"},
     {"walls", OPTION_JSON, AT(reading.walls), USE_READERS, "an array like [-1] or [{\"below\":0}]", .types = ARRAY,
         .help = "Values in the cost column that are walls"},
-    {"blocks", OPTION_JSON, AT(reading.blocks), USE_READS_CELLS | USE_TRACK, "true, or an object like {\"size\":32,\"type\":\"u1\"}", .types = OBJECT | 1U << JSON_BOOLEAN | NUMBER,
+    {"blocks", OPTION_JSON, AT(reading.blocks), USE_READS_CELLS | USE_TRACK, "true, or an object like {\"size\":32,\"type\":\"u1\"}", .types = OBJECT | BOOLEAN | NUMBER,
         .usual = "false", .help = "Whether each row holds many cells, and how"},
     {"window", OPTION_JSON, AT(reading.window), USE_READS_CELLS | USE_AGGREGATE, "an object like {\"x\":[10,49],\"y\":[0,9]}", .types = OBJECT,
         .help = "The only cells that exist, ends included"},
@@ -155,7 +156,7 @@ static const Option option_rows[] = {
 
     {"nodes", A_TABLE(nodes, ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET | USE_GEOJSON | USE_SNAP)),
         .help = "The nodes' positions, which guide the search and give edges a shape"},
-    {"directed", OPTION_JSON, AT(reading.directed), ON_GRAPHS(USE_QUESTIONS | USE_TRACK | USE_INDEX | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP), "true or false", .types = 1 << JSON_BOOLEAN,
+    {"directed", OPTION_JSON, AT(reading.directed), ON_GRAPHS(USE_QUESTIONS | USE_TRACK | USE_INDEX | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP), "true or false", .types = BOOLEAN | NUMBER,
         .usual = "true", .help = "If false, each edge goes both ways at the lesser of its open prices"},
     {"turns", A_TABLE(turns, ON_GRAPHS(USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON)),
         .help = "Turns from one edge to another that are banned, or cost extra"},

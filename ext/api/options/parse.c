@@ -35,6 +35,11 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
         options_settle_moving(job, options);
         options_settle_searching(job, options);
     }
+    /* SQL has no booleans, so json_object('directed', false) writes 0. */
+    const Json *directed = options->reading.directed;
+    if (directed && directed->value.real != 0 && directed->value.real != 1)
+        job_record(job, SQLITE_ERROR, "option \"directed\" must be true or false, not %s",
+                   json_shown(directed).text);
     /* These mean nothing for a graph, so options_check refuses them, naming the function. */
     if (kind == KIND_GRAPH) options->reading.window = options->reading.missing = NULL;
     options->reading.keeps_views = options->cache;

@@ -16,6 +16,8 @@ export class Camera {
   height = 1;
   /** The value of the option "moves", if it is a layout of hexes; otherwise "". */
   hexes = "";
+  /** Whether the user has panned or zoomed since the map was fitted. */
+  moved = false;
   #leastScale = 0;
 
   get #byColumns() {
@@ -101,12 +103,14 @@ export class Camera {
       MAX_SCALE,
     );
     this.#leastScale = this.scale / 4;
+    this.moved = false;
     this.x = (x0 + x1 - this.width / this.scale) / 2;
     this.y = (y0 + y1 - this.height / this.scale) / 2;
   }
 
   /** @type {(dx: number, dy: number) => void} */
   pan(dx, dy) {
+    this.moved = true;
     this.x -= dx / this.scale;
     this.y -= dy / this.scale;
   }

@@ -45,7 +45,7 @@ export class View {
       this.showMap(this.picture);
       this.showResult(this.#result);
     };
-    new ResizeObserver(() => this.fit()).observe(this.canvas);
+    new ResizeObserver(() => this.#resize()).observe(this.canvas);
   }
 
   #readPalette() {
@@ -53,9 +53,14 @@ export class View {
     for (const name of COLOURS) this.#palette[name] = style.getPropertyValue(`--${name}`).trim();
   }
 
-  fit() {
+  #resize() {
     this.camera.width = this.canvas.clientWidth;
     this.camera.height = this.canvas.clientHeight;
+    if (!this.camera.moved) this.fit();
+    this.redraw();
+  }
+
+  fit() {
     if (this.picture) this.camera.fit(this.picture);
     this.redraw();
   }

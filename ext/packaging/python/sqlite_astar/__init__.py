@@ -46,7 +46,7 @@ def pack(array: Any) -> bytes:
     import numpy
 
     array = numpy.asanyarray(array)
-    if numpy.ma.is_masked(array):
+    if isinstance(array, numpy.ma.MaskedArray) and array.mask.any():
         if array.dtype == bool:
             array = array.filled(False)
         else:
@@ -60,7 +60,7 @@ def unpack(blob: bytes | None) -> Any:
     """The NumPy array in a result such as astar_field_array's. NULL gives None."""
     import numpy
 
-    return None if blob is None else numpy.lib.format.read_array(io.BytesIO(blob))
+    return None if blob is None else numpy.load(io.BytesIO(blob))
 
 
 def _load(caller: str, connection: sqlite3.Connection, path: str) -> None:
