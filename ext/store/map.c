@@ -83,7 +83,10 @@ LocationText map_shown(Job *job, const Map *map, Point point) {
                    : shown;
     }
     Digits digits;
-    Value name = codec_value(map->codec, point, 0, &digits);
-    sqlite3_snprintf(sizeof shown.text, shown.text, "%s", value_shown(&name).text);
+    bool on_edge = point_is_on_edge(point);
+    Value name = on_edge ? values_get(&map->codec->edges, point_edge(point))
+                         : codec_value(map->codec, point, 0, &digits);
+    sqlite3_snprintf(sizeof shown.text, shown.text, on_edge ? "on edge %s" : "%s",
+                     value_shown(&name).text);
     return shown;
 }
