@@ -3,6 +3,7 @@
 #include "host/host.h"
 #include "host/sql.h"
 #include "host/tokens.h"
+#include "store/table/callers.h"
 
 #include <string.h>
 
@@ -45,7 +46,8 @@ bool user_query_prepare(Job *job, UserQuery *query, const char *sql, const char 
                         what);
     }
     int found = sqlite3_column_count(query->statement);
-    if (found == columns) return user_query_bind(job, query, what, goal);
+    if (found == columns)
+        return callers_check_query(job, sql) && user_query_bind(job, query, what, goal);
     return job_fail(job, "%s must give %s, and it gives %d", what,
                     columns == 1 ? "one column" : "two columns, a state and a cost", found);
 }

@@ -49,7 +49,7 @@ static bool sql_with_list_has(const char *sql, const char *name) {
     }
 }
 
-static bool sql_shadows(const Host *host, const char *sql, const char *name) {
+static bool sql_has_with_table(const char *sql, const char *name) {
     /* Every statement comes through here, and most can be passed over without tokens. */
     const char *at = strpbrk(sql, "Ww");
     while (at && ((at[1] | ' ') != 'i' || sqlite3_strnicmp(at, "with", 4) != 0))
@@ -57,10 +57,13 @@ static bool sql_shadows(const Host *host, const char *sql, const char *name) {
     if (!at) return false;
     at = sql;
     for (Token token; (token = token_next(&at)).size;) {
-        if (token_is(token, "WITH") && sql_with_list_has(at, name))
-            return sql_mentions_us(host, sql, false);
+        if (token_is(token, "WITH") && sql_with_list_has(at, name)) return true;
     }
     return false;
+}
+
+static bool sql_shadows(const Host *host, const char *sql, const char *name) {
+    return sql_has_with_table(sql, name) && sql_mentions_us(host, sql, false);
 }
 
 enum { OBJECT_TYPE, OBJECT_NAME, OBJECT_TABLE, OBJECT_SQL };
@@ -147,6 +150,25 @@ bool callers_check_with(Job *job, const char *name, bool in_schema) {
                                              "view, or to read the stored table, qualify its "
                                              "name, as in 'main.%q'",
                                              name, name);
+}
+
+bool callers_check_query(Job *job, const char *sql) {
+    const char *at = sql;
+    bool in_from = false; /* so that a comma comes before a table */
+    for (Token token; job_ok(job) && (token = token_next(&at)).size;) {
+        bool begins = token_is(token, "FROM") || token_is(token, "JOIN");
+        in_from = begins || (in_from && !token_is(token, "(") && !token_is(token, ")") &&
+                             !token_is(token, "SELECT") && !token_is(token, "BY"));
+        if (!begins && !(in_from && token_is(token, ","))) continue;
+        const char *rest = at;
+        Token table = token_next(&rest);
+        if (table.size == 0 || token_is(token_next(&rest), ".")) continue;
+        size_t quoted = table.size > 1 && strchr("\"'`[", *table.text);
+        char *name = mem_copy(job, table.text + quoted, table.size - 2 * quoted);
+        if (name && !sql_has_with_table(sql, name)) callers_check_with(job, name, false);
+        mem_free(name);
+    }
+    return job_ok(job);
 }
 
 bool callers_check_virtual(Job *job, const char *name) {

@@ -14,6 +14,9 @@ bool callers_schema_shadows(Job *job, const char *name);
  * `in_schema`, so do the views and triggers that the statement reaches. */
 bool callers_check_with(Job *job, const char *name, bool in_schema);
 
+/* As callers_check_with, for each table that a user's query reads by an unqualified name. */
+bool callers_check_query(Job *job, const char *sql);
+
 /* Fails if a stored view or trigger could be the caller. SQLite keeps some virtual tables from
  * those, and does not say which. */
 bool callers_check_virtual(Job *job, const char *name);
