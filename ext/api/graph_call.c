@@ -16,7 +16,9 @@ bool graph_call_needs_table(const Twin *twin, const Options *options) {
 unsigned graph_call_forms(const Twin *twin) {
     const Uses searches =
         USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON;
-    return twin->use & ON_GRAPHS(searches) ? POINTS_ON_EDGES | POINTS_WHOLE_EDGES : 0;
+    if (twin->kind != KIND_GRAPH) return 0;
+    return twin->use & ON_GRAPHS(searches) ? POINTS_ON_EDGES | POINTS_WHOLE_EDGES
+                                           : POINTS_WHOLE_EDGES;
 }
 
 static bool graph_call_turns(Job *job, const Options *options, const Map *map, Query *query) {

@@ -128,6 +128,7 @@ static void road_trip_search(RoadTrip *trip, Route *route) {
                         trip->entries.count, way))
             return;
         route->outcome.algorithm = way->outcome.algorithm;
+        route->outcome.landmarks = way->outcome.landmarks;
         route->outcome.expanded += way->outcome.expanded;
         if (way->outcome.status == STATUS_LIMIT) route->outcome.status = STATUS_LIMIT;
         if (way->outcome.status != STATUS_FOUND) continue;

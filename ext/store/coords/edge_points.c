@@ -29,6 +29,13 @@ static bool edge_index_fill(Job *job, const PointCodec *codec) {
 }
 
 uint32_t codec_find_edge(Job *job, const PointCodec *codec, const Value *id) {
+    if (codec->edges.list.count == 0 && codec->graph->edges.count > 0) {
+        job_record(job, SQLITE_ERROR,
+                   "the edges have no ids, so %s names none; give them a column id, or name one as "
+                   "\"edge\" in the option \"columns\"",
+                   value_shown(id).text);
+        return NO_EDGE;
+    }
     Value normal = edge_id_normal(*id);
     uint32_t known = edge_index_fill(job, codec)
                          ? keys_find(&codec->edge_index->ids, value_key(&normal))

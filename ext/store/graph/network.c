@@ -15,7 +15,7 @@ static void network_clear(void *object) {
     kept_finalize(&network->row_query);
     kept_finalize(&network->stamps_query);
     shared_drop(network->reader);
-    shared_drop(network->junctions);
+    network_drop_junctions(network, 0);
     shared_drop(network->positions);
 }
 

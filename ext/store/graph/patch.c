@@ -123,8 +123,7 @@ bool network_patch_rows(Job *job, Map *map, const Changes *keys) {
     if (patch.renamed) codec_restamp(cached->codec, ++map->store->catalog.clock);
     patched &= !(patch.nodes_changed && map->needs_all);
     if (patched && patch.edits.count > 0) {
-        shared_drop(network->junctions);
-        network->junctions = NULL;
+        network_drop_junctions(network, 0);
         indexed_world_graph_edited(job, indexed, patch.may_fall);
         if (indexed->hierarchy)
             hierarchy_edit(job, &indexed->hierarchy, graph, patch.edits.items, patch.edits.count);

@@ -4,6 +4,8 @@
 
 #include "store/map.h"
 
+enum { KEPT_JUNCTIONS = 4 };
+
 typedef struct {
     Shared shared;
     bool keyed;        /* every edge has the integer by which the log names its row, */
@@ -22,9 +24,18 @@ typedef struct {
     uint64_t stamps_version;
     KeptStatement stamps_query;
 
-    void *junctions; /* held, or NULL: for the turns that were last asked for */
+    void *junctions[KEPT_JUNCTIONS]; /* each held, or NULL: for the turns last asked for, newest
+                                        first */
     void *positions; /* held, or NULL: the table of nodes that the graph was last placed by */
 } Network;
+
+/* Drops all but the newest few. */
+static inline void network_drop_junctions(Network *network, size_t kept) {
+    for (; kept < KEPT_JUNCTIONS; kept++) {
+        shared_drop(network->junctions[kept]);
+        network->junctions[kept] = NULL;
+    }
+}
 
 /* Gives an edge its id. There must be room for it. */
 static inline bool edge_ids_put(Job *job, Values *ids, size_t number, const Value *id) {

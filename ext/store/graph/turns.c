@@ -14,6 +14,7 @@ typedef struct {
     Scan scan;
     const PointCodec *codec;
     Turns *turns;
+    bool filtered; /* "where" may have left out edges that the rows name */
 
     /* Of the row that is being read. */
     Value ids[2];
@@ -38,26 +39,29 @@ static bool turn_refuse(const TurnsScan *row, const char *problem, const Value *
         problem, value ? value_shown(value).text : "", remedy);
 }
 
+/* False, with no error, for an edge that is not in this graph but may be in the table. */
 static bool turn_add_edge(TurnsScan *row, const Value *id) {
     uint32_t number = row->edges[row->count++] = codec_find_edge(row->scan.job, row->codec, id);
-    return number != NO_EDGE || turn_refuse(row, "that names the unknown edge ", id, "correct it");
+    return number != NO_EDGE ||
+           (!row->filtered && turn_refuse(row, "that names the unknown edge ", id, "correct it"));
 }
 
 static bool turn_add_via_edges(TurnsScan *row, const Value *via) {
     Job *job = row->scan.job;
     if (value_is_blank(via)) return true;
     Json *list = json_text_begins(via, '[') ? json_parse(job, via, "a turn's via_edges") : NULL;
+    bool known = true;
     if (job->code == SQLITE_ERROR) job_clear_error(job);
     if (!list || list->count > MAX_VIA_EDGES || list->span != list->count + 1) {
         turn_refuse(row, "whose via_edges is ", via,
                     "make it a JSON array of ids, within the limit of 64");
     } else {
         JSON_EACH (edge, list) {
-            if (!turn_add_edge(row, &edge->value)) break;
+            known = known && turn_add_edge(row, &edge->value);
         }
     }
     json_free(list);
-    return job_ok(job);
+    return known && job_ok(job);
 }
 
 /* Adds a rule for each way to drive the row's edges, of which `known` have their lanes. */
@@ -101,7 +105,7 @@ static bool turns_row(Scan *scan, sqlite3_value **values) {
     row->count = 0;
     if (!job_ok(job) || !turn_add_edge(row, &row->ids[0]) || !turn_add_via_edges(row, &via) ||
         !turn_add_edge(row, &row->ids[1]))
-        return false;
+        return job_ok(job);
     size_t before = row->turns->rules.count;
     if (named == POINT_BLANK || row->node != NO_PLACE) turn_add_rules(row, 0);
     if (row->turns->rules.count > before || !job_ok(job)) return job_ok(job);
@@ -125,6 +129,7 @@ static void *turns_load(Job *job, Store *store, const Source *source, const Fetc
     static const char *const names[] = {"from_edge", "to_edge", "cost", "node", "via_edges"};
     TurnsScan side = {.scan = {.job = job, .store = store, .source = source, .row = turns_row},
                       .codec = fetch->codec,
+                      .filtered = ((const ReadOptions *)fetch->detail)->where != NULL,
                       .turns = shared_new(job, sizeof(Turns), turns_clear)};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         const Column *column = source_column(source, names[i]);
@@ -138,6 +143,12 @@ static void *turns_load(Job *job, Store *store, const Source *source, const Fetc
              first += turns->rules.items[i++].count)
             turns->rules.items[i].lanes = turns->lanes.items + first;
         qsort(turns->rules.items, turns->rules.count, sizeof(TurnRule), turn_rule_order);
+        size_t kept = 1;
+        for (size_t i = 1; i < turns->rules.count; i++) {
+            if (turn_rule_order(&turns->rules.items[kept - 1], &turns->rules.items[i]) != 0)
+                turns->rules.items[kept++] = turns->rules.items[i];
+        }
+        turns->rules.count = kept;
     }
     return shared_finish(job, turns);
 }
@@ -151,23 +162,39 @@ static bool turns_same(const void *left, const void *right) {
     return same;
 }
 
+/* Puts these first, and takes over the caller's hold. The least recently used go, as do all the
+ * others when memory is getting short. */
+static void network_keep_junctions(const Job *job, Network *network, Junctions *junctions) {
+    for (size_t i = 0; i < KEPT_JUNCTIONS; i++) {
+        void *next = network->junctions[i];
+        network->junctions[i] = junctions;
+        junctions = next;
+        if (junctions == network->junctions[0]) break;
+    }
+    shared_drop(junctions);
+    if (job->memory->used > job->memory->limit / 4) network_drop_junctions(network, 1);
+}
+
 Junctions *network_junctions(Job *job, const Map *map, const Json *table, double u_turn_cost) {
     Fetch fetch = {.holds = HOLDS_TURNS,
                    .reading = map->reading,
                    .codec = map->codec,
+                   .detail = map->reading,
                    .load = turns_load,
                    .same = turns_same};
     Turns *turns = table ? side_fetch(job, map->scope, table, &fetch) : NULL;
     Network *network = map->cached->network;
-    Junctions *junctions = network->junctions;
-    if (job_ok(job) &&
-        !(junctions && junctions->turns == turns && junctions->u_turn_cost == u_turn_cost)) {
-        network->junctions = NULL;
-        shared_drop(junctions);
+    Junctions *junctions = NULL;
+    for (size_t i = 0; i < KEPT_JUNCTIONS && job_ok(job) && !junctions; i++) {
+        Junctions *kept = network->junctions[i];
+        if (kept && kept->turns == turns && kept->u_turn_cost == u_turn_cost)
+            junctions = shared_hold(kept);
+    }
+    if (!junctions && job_ok(job)) {
+        if (job->memory->used > job->memory->limit / 4) network_drop_junctions(network, 0);
         junctions = junctions_new(job, map->indexed, turns, u_turn_cost);
-        shared_drop(network->junctions);
-        network->junctions = junctions;
     }
     shared_drop(turns);
-    return job_ok(job) ? shared_hold(junctions) : NULL;
+    if (junctions) network_keep_junctions(job, network, shared_hold(junctions));
+    return junctions;
 }

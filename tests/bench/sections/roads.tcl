@@ -20,22 +20,22 @@ set JOINED {SELECT sum(astar_graph_cost('roads', start, goal, OPTIONS)) FROM tri
 set MATRIX {SELECT * FROM astar_graph_matrix('roads', :starts, :goals, OPTIONS)}
 
 set joined [on_index $JOINED {} count 1 per 1000]
-slower "totals in one statement" 0.0006 $joined SciPy $scipy totals differ
-slower "a path" 0.005 [on_index $PATH] SciPy $scipy
-slower "a matrix of 100 by 100" 0.17 [on_index $MATRIX {} {*}[matrix_ends 100]] SciPy $scipy totals differ
-slower "an array of 1,000 by 1,000" 2 [on_index {
+slower "totals in one statement" 0.0002 $joined SciPy $scipy totals differ
+slower "a path" 0.0016 [on_index $PATH] SciPy $scipy
+slower "a matrix of 100 by 100" 0.068 [on_index $MATRIX {} {*}[matrix_ends 100]] SciPy $scipy totals differ
+slower "an array of 1,000 by 1,000" 0.83 [on_index {
     SELECT length(astar_graph_matrix_array('roads', :starts, :goals, OPTIONS))
 } {} {*}[matrix_ends 1000]] SciPy $scipy totals differ
 
 set build [sql Seattle $::ROADS_INDEX setup {SELECT 1} before {SELECT astar_unindex('roads')}]
-slower astar_index 70 $build SciPy $scipy totals differ
+slower astar_index 29 $build SciPy $scipy totals differ
 amount "astar_index, the file's growth" 14 MB [on_index {
     SELECT total(pgsize) FROM dbstat WHERE name GLOB 'astar_*'
 } {} count 1] {$total / 1e6}
-slower "a new connection's first total" 0.1 [on_index $TOTAL {} fresh 1 count 20] SciPy $scipy
-slower "a new connection's first path" 0.2 [on_index $PATH {} fresh 1 count 20] SciPy $scipy
+slower "a new connection's first total" 0.036 [on_index $TOTAL {} fresh 1 count 20] SciPy $scipy
+slower "a new connection's first path" 0.07 [on_index $PATH {} fresh 1 count 20] SciPy $scipy
 
-slower "a total after ten prices change" 0.035 [on_index $TOTAL {} count 100 before {
+slower "a total after ten prices change" 0.0105 [on_index $TOTAL {} count 100 before {
     UPDATE roads SET cost = cost * (0.7 + abs(random() % 70) / 100.0)
     WHERE id IN (SELECT abs(random() % 190000) FROM trips LIMIT 10)
 }] SciPy $scipy totals differ
