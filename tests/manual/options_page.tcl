@@ -14,35 +14,36 @@ proc without {names others} {
     lmap name $names {expr {$name in $others ? [continue] : $name}}
 }
 
-# Each twin, array and drawing of a plan is left out if the function that it follows is there.
-proc base_functions {applies_to} {
-    set names {}
-    set all [regexp -all -inline {\w+} $applies_to]
-    foreach name $all {
-        set base [regsub {^astar(3d|_graph)} $name astar]
-        if {$base ni $::FUNCTIONS} {set base $name}
-        set plain [regsub {_array$|_draw(?=_)} $name {}]
-        if {($plain eq $name || $plain ni $all) && $base ni $names} {lappend names $base}
-    }
-    return $names
+# The function whose options a function takes: its own name, unless it is a twin, an array or a
+# picture of another.
+proc leader {name} {
+    if {$name in {astar_graph_draw astar_graph_geojson}} {return astar_graph}
+    regsub {_array$|_draw(?=_)} $name {}
 }
 
-# The functions that take an option, or those that do not, whichever is shorter to say.
+# The takers of an option, less those that follow another of them.
+proc leaders {applies_to} {
+    set all [regexp -all -inline {\w+} $applies_to]
+    lmap name $all {
+        set twin [regsub {^astar(3d|_graph)} $name astar]
+        if {$twin ne $name && $twin in $all || [leader $name] ne $name && [leader $name] in $all} continue
+        set name
+    }
+}
+
+# The functions that take an option, or the searches that do not, whichever is shorter to say.
 proc takers {applies_to} {
-    set names [base_functions $applies_to]
-    set others [without $::SEARCHERS $names]
+    set names [leaders $applies_to]
+    set others [without $::SEARCHES $names]
     set words [code_list $names]
-    if {[llength $others] + 3 < [llength $names]} {
-        set words "every function that searches a map"
+    if {[llength $others] + 2 < [llength $names] && [llength $others] < [llength $::SEARCHES] / 2} {
+        set words "every search"
         if {[llength $others]} {append words " but [code_list $others]"}
-        set extras [without $names $::SEARCHERS]
+        set extras [without $names $::SEARCHES]
         if {[llength $extras]} {append words ", and for [code_list $extras]"}
     }
-    set on_graphs [string match *astar_graph* $applies_to]
-    if {$on_graphs != [string match *astar3d* $applies_to]} {
-        return "On [expr {$on_graphs ? "graphs" : "grids"}], for $words:"
-    }
-    return "For $words:"
+    set grids_only [expr {[string match *astar3d* $applies_to] && ![string match *astar_graph* $applies_to]}]
+    return "[expr {$grids_only ? "On grids, for" : "For"}] $words:"
 }
 
 proc wrapped {text indent} {
@@ -51,15 +52,17 @@ proc wrapped {text indent} {
 }
 
 proc options_list {db} {
-    set ::FUNCTIONS [$db eval {SELECT name FROM pragma_function_list UNION SELECT name FROM pragma_module_list}]
-    set ::SEARCHERS [base_functions [$db onecolumn {SELECT applies_to FROM astar_options WHERE name = 'moves'}]]
+    set ::SEARCHES [leaders [$db onecolumn {SELECT applies_to FROM astar_options WHERE name = 'moves'}]]
     set groups {}
     $db eval {SELECT * FROM astar_options} {
         set usual [expr {$default_value eq "" ? "" : ", by default `$default_value`"}]
         set help [regsub -all {\{\S*\}|\[\[\S*\]\]|\[[^]]*\]} $help {`&`}]
+        if {$default_value in {true false}} {set help [string map {" Give true or false." ""} $help]}
+        set help [string map {" Give a number that is not negative." "" " that is not negative" ""} $help]
         dict lappend groups [takers $applies_to] [wrapped "- `$name`$usual: $help" "  "]
     }
-    join [lmap {takers items} $groups {string cat \n [wrapped $takers ""] \n\n [join $items \n] \n}] ""
+    set opening [wrapped "The searches are [code_list $::SEARCHES]." ""]
+    string cat \n $opening \n [join [lmap {takers items} $groups {string cat \n [wrapped $takers ""] \n\n [join $items \n] \n}] ""]
 }
 
 proc options_page {db path} {
