@@ -97,6 +97,11 @@ static inline bool queue_has_at_hand(const Queue *queue, double key) {
     return queue->stack.count > 0 && queue->stack.items[queue->stack.count - 1].key == key;
 }
 
+/* An entry that is likely to come next, or NULL. */
+static inline const QueueEntry *queue_peek(const Queue *queue) {
+    return queue->stack.count > 0 ? &queue->stack.items[queue->stack.count - 1] : NULL;
+}
+
 /* Gives the first entry's key and item. False if there is none; it may be if the job failed. */
 ALWAYS_INLINE bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
     if (queue->stack.count == 0 || queue->heap.count > 0)

@@ -91,25 +91,35 @@ static bool traits_fit_one_cell(const Traits *traits) {
     return traits->footprint.x == 1 && traits->footprint.y == 1;
 }
 
-static bool sweep_is_plain(const Sweep *sweep) {
-    const Metric *metric = sweep->metric;
+static bool metric_is_plain(const Metric *metric) {
     const Traits *traits = &metric->traits;
-    return sweep->travel == OUT && !(metric->moves->used & DIAGONAL_MOVES) &&
-           metric->moves->list[EAST].share_count == 1 && traits->cell_priced &&
-           traits->walls_only && traits_fit_one_cell(traits) && !traits->wrap.x &&
-           !traits->wrap.y && !traits->has_links && !metric->base && world_is_loaded(metric->world);
+    return !(metric->moves->used & DIAGONAL_MOVES) && metric->moves->list[EAST].share_count == 1 &&
+           traits->cell_priced && traits->walls_only && traits_fit_one_cell(traits) &&
+           !traits->wrap.x && !traits->wrap.y && !traits->has_links && !metric->base &&
+           world_is_loaded(metric->world);
 }
 
-/* The toll, or 0 if the sweep must go without. A whole field needs integers to refund it exactly.
- */
+/* Whether no price is so far below another, or 0, that it could be lost in their sum. */
+static bool prices_are_comparable(const Metric *metric, const LaneNeeds *needs) {
+    return needs->zero_cost_steps == 0 &&
+           needs->highest * metric->lengths.longest < needs->least * 0x1p20;
+}
+
+/* The toll, or 0 if the sweep must go without, or could not refund it exactly. */
 static double sweep_find_toll(const Sweep *sweep, const LaneNeeds *needs) {
+    const Metric *metric = sweep->metric;
     const Lanes *lanes = &sweep->layout.lanes;
     bool is_field = !sweep->target && !sweep->wanted && sweep->max_cost == INFINITY;
-    bool suits = sweep->backward && (sweep->two_way || (is_field && lanes_are_integers(lanes))) &&
-                 !needs->turning && !sweep->metric->extra &&
-                 traits_fit_one_cell(&sweep->metric->traits) &&
-                 metric_reversal_toll(sweep->metric, NAN) > 0;
-    return suits ? lanes->factors[__builtin_ctz(needs->moves->used)] : 0;
+    if (!sweep->backward || !(is_field || sweep->two_way) || needs->turning || metric->extra ||
+        !traits_fit_one_cell(&metric->traits) || !(metric_reversal_toll(metric, NAN) > 0))
+        return 0;
+    if (is_field && !lanes_are_integers(lanes)) {
+        if (!metric_is_plain(metric) || !prices_are_comparable(metric, needs)) return 0;
+        for (size_t i = 0; i < sweep->seed_count; i++) {
+            if (sweep->seeds[i].cost != 0) return 0;
+        }
+    }
+    return lanes->factors[__builtin_ctz(needs->moves->used)];
 }
 
 static void sweep_seed(Sweep *sweep, Step seed) {
@@ -128,10 +138,9 @@ static void sweep_begin(Sweep *sweep, const LaneNeeds *needs, double typical) {
     sweep->toll = sweep_find_toll(sweep, needs);
     sweep->travel = sweep->backward && sweep->toll == 0 ? IN : OUT;
     layout_fit(layout, needs->moves, sweep->travel == IN, turning != NULL);
-    sweep->plain = sweep_is_plain(sweep);
+    sweep->plain = sweep->travel == OUT && metric_is_plain(sweep->metric);
     sweep_clear(sweep);
     sweep->bits = layout->plane_bits;
-
     sweep->seed_plane = sweep->leaf_plane = 0;
     if (turning) {
         int ends[] = {turning->facing, turning->goal_facing};
@@ -140,11 +149,9 @@ static void sweep_begin(Sweep *sweep, const LaneNeeds *needs, double typical) {
     }
     sweep->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "sweeps"};
     sweep->end = NO_PLACE;
-
     sweep->counts_steps = needs->reads_steps && needs->zero_cost_steps > 0 && lanes->bias == 0;
     sweep->defers = sweep->weight > SLIGHT_WEIGHT;
     sweep->best = sweep->cutoff = INFINITY;
-
     sweep->limit = lanes_limit(lanes, needs, sweep->max_cost);
     if (sweep->target) sweep_find_slopes(sweep);
 
@@ -192,6 +199,8 @@ static void sweep_one_way(Sweep *sweep) {
             settled++;
         if (swept->key >= sweep->cutoff || (sweep->wanted && settled == sweep->wanted_count))
             return;
+        const QueueEntry *next = queue_peek(&sweep->work->queue);
+        if (next) sweep_prefetch(sweep, next->item);
         if (++visits == probing_visit && target_is_sealed(sweep->target)) return;
         sweep->overflowed |= swept->key > sweep->layout.lanes.most_key;
         sweep->defers |=
@@ -208,9 +217,9 @@ static bool sweep_suits_two_ways(const Sweep *sweep, const LaneNeeds *needs, Bou
            !sweep->backward && sweep->weight == 1 && sweep->max_cost == INFINITY &&
            sweep_is_far(sweep) && target->within == 0 && target->goals.items->place != NO_PLACE &&
            target_estimate(target, target->start) < INFINITY && !target->heuristic &&
-           target->rate <= 1.1 * bounds.rate && !needs->turning && needs->zero_cost_steps == 0 &&
-           sweep_keeps_rims(metric) && !metric->traits.has_links &&
-           needs->highest < needs->least * 0x1p20 &&
+           target->rate <= 1.1 * bounds.rate && !needs->turning &&
+           prices_are_comparable(metric, needs) && sweep_keeps_rims(metric) &&
+           !metric->traits.has_links &&
            bounds.typical > WEAK_HEURISTIC * target->rate * metric->lengths.across;
 }
 
@@ -262,7 +271,7 @@ static void sweep_two_ways(Sweep *sweep, const LaneNeeds *needs, double typical)
          end = !end) {
         sweep_visit(sweeps[end], next[end]);
         if (job_ok(sweep->job)) sweep_join(sweep, &mirror, next[end]->number);
-        if ((next[end] = sweep_pop(sweeps[end]))) sweep_prefetch(sweeps[end], next[end]);
+        if ((next[end] = sweep_pop(sweeps[end]))) sweep_prefetch(sweeps[end], next[end]->number);
     }
     sweep->outcome.expanded += mirror.outcome.expanded;
     sweep->outcome.stale_pops += mirror.outcome.stale_pops;
@@ -289,12 +298,15 @@ Attempt sweep_search(Sweep *sweep) {
     const Metric *metric = sweep->metric;
     const World *world = metric->world;
     Bounds bounds = metric_bounds(metric);
-    LaneNeeds needs = {
-        metric->moves,          sweep->turning && sweep->turning->priced ? sweep->turning : NULL,
-        bounds.least,           world_is_loaded(world) ? world->grid.stats.highest : 0,
-        bounds.zero_cost_steps, sweep->reads_totals,
-        sweep->reads_steps};
+    LaneNeeds needs = {.moves = metric->moves,
+                       .turning = sweep->turning && sweep->turning->priced ? sweep->turning : NULL,
+                       .least = bounds.least,
+                       .highest = world_is_loaded(world) ? world->grid.stats.highest : 0,
+                       .zero_cost_steps = bounds.zero_cost_steps,
+                       .exact_totals = sweep->reads_totals,
+                       .reads_steps = sweep->reads_steps};
     assert(needs.turning ? sweep_suits_turning(metric) : sweep_suits(metric));
+    if (needs.turning && world_place_limit(world) > NO_STATE / FLAT_MOVES) return ATTEMPT_DECLINED;
     Lanes *lanes = &sweep->layout.lanes;
     sweep->fractional = false;
     sweep->two_way = sweep_suits_two_ways(sweep, &needs, bounds);
@@ -309,6 +321,7 @@ Attempt sweep_search(Sweep *sweep) {
     for (; kind < LANE_KINDS && job_ok(sweep->job); kind++) {
         if ((sweep->fractional && kind < LANES_BIASED_REALS) || !lanes_choose(lanes, kind, &needs))
             continue;
+        /* Steps are counted only between places, not between headings. */
         if (kind == LANES_REALS && needs.turning && needs.reads_steps && needs.zero_cost_steps > 0)
             break;
         sweep_begin(sweep, &needs, bounds.typical);
@@ -323,9 +336,7 @@ Attempt sweep_search(Sweep *sweep) {
         sweep->counts_steps |=
             kind == LANES_REALS && needs.reads_steps && !(top * 0x1p-48 < needs.least);
         if (sweep->counts_steps) sweep_count_seeds(sweep);
-        return job_attempt(sweep->job,
-                           !needs.turning || (!sweep->counts_steps &&
-                                              world_place_limit(world) <= NO_STATE >> sweep->bits));
+        return job_attempt(sweep->job, !(sweep->counts_steps && needs.turning));
     }
     return job_attempt(sweep->job, false);
 }

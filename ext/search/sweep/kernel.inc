@@ -14,63 +14,61 @@ typedef struct {
 } Views;
 
 /* A move's price for each cell: a factor times the sum of one or two shares, or infinity where
- * `legal`, unless NULL, says so. */
-TARGET static void NAMED(price)(Vec *to, const Lane *first, const Lane *second, ptrdiff_t stride,
-                                Lane factor, Lane bias, const Mask *legal) {
+ * `legal`, unless NULL, says so. It is put in `plane`, or is the cells' costs as they stand. */
+HELPER const Vec *NAMED(price)(const Views *views, const Layout *layout, const Prices *prices,
+                               int move, const Mask *legal, Vec *plane) {
     const Vec infinity = NAMED(all)(LANE_INFINITY);
+    const Lane bias = (Lane)layout->lanes.bias;
+    const Lane *shares[2] = {(const Lane *)plane, NULL};
+    Lane factor = (Lane)layout->lanes.unit;
+    ptrdiff_t stride = TILE_SIDE;
+    if (prices_has_own(prices, move)) {
+        NAMED(widen)((Lane *)plane, prices->own[move], TILE_CELLS);
+    } else {
+        factor = (Lane)layout->lanes.factors[move];
+        stride = prices->stride;
+        for (int i = 0; i < layout->moves->list[move].share_count; i++)
+            shares[i] = views->cell_costs + prices_margin(prices) +
+                        prices_share(prices, layout->moves, layout->direction, move, i);
+    }
+    if (stride == TILE_SIDE && !legal && factor == 1 && bias == 0) return (const Vec *)shares[0];
     UNROLLED(2)
     for (ptrdiff_t y = 0; y < TILE_SIDE; y++) {
         EACH (k, ROW) {
-            Vec cost = ((const Vec *)(first + y * stride))[k];
-            if (second) cost = NAMED(sum)(cost, ((const Vec *)(second + y * stride))[k]);
+            Vec cost = ((const Vec *)(shares[0] + y * stride))[k];
+            if (shares[1]) cost = NAMED(sum)(cost, ((const Vec *)(shares[1] + y * stride))[k]);
             Vec price = cost * factor + bias;
             if (LANE_BYTES < 8) price = NAMED(choose)((Bits)(cost >= infinity), infinity, price);
-            *to++ = legal ? NAMED(masked)(price, legal->rows[y], k) : price;
+            plane[y * ROW + k] = legal ? NAMED(masked)(price, legal->rows[y], k) : price;
         }
     }
+    return plane;
 }
 
-/* Readies each move's prices in the views whose passes make it. Like moves share their planes. */
+/* Readies each move's prices in the views whose passes make it. */
 TARGET static void NAMED(prepare_prices)(Views *views, const Layout *layout, const Prices *prices) {
-    const Lanes *lanes = &layout->lanes;
-    ptrdiff_t stride = prices->stride;
-    ptrdiff_t margin = stride == TILE_SIDE ? 0 : stride + 1;
-    NAMED(widen)(views->cell_costs, plane_shifted(prices->cell_costs, -margin), stride * stride);
+    Plane costs = plane_shifted(prices->cell_costs, -prices_margin(prices));
+    NAMED(widen)(views->cell_costs, costs, (ptrdiff_t)prices->stride * prices->stride);
     views->alike = layout->alike && !prices->own && !prices->masked;
-    int shared[FLAT_MOVES] = {-1, -1, -1, -1,
-                              -1, -1, -1, -1}; /* by `like`: a move with that plane */
+    int shared[FLAT_MOVES] = {0}; /* by `like`: a move whose planes others may share, plus 1 */
     for (int move = 0; move < FLAT_MOVES; move += 2 - layout->diagonals) {
-        const Move *filed = &layout->moves->list[move];
-        Vec *plane = views->kept_prices[0][move];
-        bool own = prices_has_own(prices, move);
         const Mask *legal = prices->masked >> move & 1 ? &prices->legal[move] : NULL;
-        int *twin = own || legal ? NULL : &shared[layout->like[move]];
-        if (twin && *twin >= 0 && *twin != NORTH && *twin != SOUTH) {
-            views->prices[0][move] = views->prices[0][*twin];
-            views->prices[1][move] = views->prices[1][*twin];
+        int *twin = legal || prices_has_own(prices, move) ? NULL : &shared[layout->like[move]];
+        if (twin && *twin) {
+            views->prices[0][move] = views->prices[0][*twin - 1];
+            views->prices[1][move] = views->prices[1][*twin - 1];
             continue;
         }
-        if (twin) *twin = move;
-        const Lane *shares[2] = {0};
-        for (int i = 0; i < filed->share_count; i++)
-            shares[i] = views->cell_costs + margin +
-                        prices_share(prices, layout->moves, layout->direction, move, i);
-        if (own) {
-            NAMED(widen)((Lane *)plane, prices->own[move], TILE_CELLS);
-            NAMED(price)
-            (plane, (Lane *)plane, NULL, TILE_SIDE, (Lane)lanes->unit, (Lane)lanes->bias, NULL);
-        } else if (!(layout->moves->used >> move & 1)) {
-            NAMED(clear)(plane, TILE_CELLS);
-        } else if (!margin && !legal && lanes->factors[move] == 1 && lanes->bias == 0) {
-            plane = (Vec *)views->cell_costs;
-        } else {
-            NAMED(price)
-            (plane, shares[0], shares[1], stride, (Lane)lanes->factors[move], (Lane)lanes->bias,
-             legal);
-        }
+        Vec *plane = views->kept_prices[0][move];
         views->prices[0][move] = plane;
+        if (layout->moves->used >> move & 1)
+            views->prices[0][move] = NAMED(price)(views, layout, prices, move, legal, plane);
+        else
+            NAMED(clear)(plane, TILE_CELLS);
+        if (move == NORTH || move == SOUTH) continue;
+        NAMED(transpose)(views->kept_prices[1][move], views->prices[0][move]);
         views->prices[1][move] = views->kept_prices[1][move];
-        if (move != NORTH && move != SOUTH) NAMED(transpose)(views->kept_prices[1][move], plane);
+        if (twin) *twin = move + 1;
     }
 }
 

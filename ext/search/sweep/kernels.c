@@ -2,6 +2,7 @@
  * so no row depends on that choice. */
 #include "search/sweep/kernels.h"
 
+#include <assert.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
@@ -16,6 +17,12 @@ static const int side_moves[SIDES][MAX_CROSSINGS] = {{NORTH, NORTH_WEST, NORTH_E
                                                      {WEST, NORTH_WEST, SOUTH_WEST},
                                                      {EAST, NORTH_EAST, SOUTH_EAST}};
 static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
+
+/* How many of Prices.cell_costs come before the tile's first cell. They are a square with the tile
+ * in its middle. */
+static inline ptrdiff_t prices_margin(const Prices *prices) {
+    return (ptrdiff_t)(prices->stride - TILE_SIDE) / 2 * (prices->stride + 1);
+}
 
 #define Vec NAMED(Vec)
 #define Bits NAMED(Bits)
@@ -150,6 +157,12 @@ static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 #undef BYTES
 #undef ANY
 #endif
+
+/* The amalgamation has other uses for these words. */
+#undef Vec
+#undef Bits
+#undef Views
+#undef Leaps
 
 /* By instruction set, and then by the size of a lane. A row of 16 bits is only 256 wide. */
 static const SweepKernel *const sweep_kernels[][4] = {

@@ -5,6 +5,7 @@
 typedef struct {
     _Alignas(BYTES) Vec prices[TILE_SIDE][HEADINGS][ROW];
     double (*totals)[LEAP_STRIDE];
+    double cell_costs[LEAP_ROWS * LEAP_ROWS];
     uint32_t priced, fallen; /* a bit for each row of `prices`, and of `totals` */
 } Leaps;
 
@@ -23,9 +24,10 @@ HELPER void NAMED(price_row)(Leaps *leaps, const Layout *layout, const Prices *p
             } else {
                 EACH (i, shares) {
                     Offset at = leap->shares[layout->direction == IN ? shares - 1 - i : i];
-                    price += NAMED(load)(prices->cell_costs,
-                                         (y + at.y) * prices->stride + at.x + k * WIDTH) *
-                             (1.0 / shares);
+                    price +=
+                        *(const Vec *)&leaps
+                             ->cell_costs[(y + LEAP + at.y) * LEAP_ROWS + LEAP + at.x + k * WIDTH] *
+                        (1.0 / shares);
                 }
                 price *= leap->length;
             }
@@ -49,8 +51,7 @@ HELPER void NAMED(run_row)(double *row, const double *east, const double *west) 
 
 HELPER void NAMED(push_row)(Leaps *leaps, const Moves *moves, int y) {
     double *row = &leaps->totals[y + LEAP][LEAP_MARGIN];
-    NAMED(run_row)
-    (row, (const double *)leaps->prices[y][EAST], (const double *)leaps->prices[y][WEST]);
+    NAMED(run_row)(row, (double *)leaps->prices[y][EAST], (double *)leaps->prices[y][WEST]);
     Vec from[ROW];
     EACH (k, ROW)
         from[k] = ((const Vec *)(const void *)row)[k];
@@ -74,6 +75,9 @@ TARGET static bool NAMED(leap)(const Layout *layout, SweptTile *swept, TileVisit
     Vec(*totals)[ROW] = swept->totals;
     Leaps leaps;
     leaps.totals = visit->leaps;
+    assert(visit->prices->stride == LEAP_ROWS);
+    Plane costs = plane_shifted(visit->prices->cell_costs, -prices_margin(visit->prices));
+    NAMED(widen)(leaps.cell_costs, costs, COUNT_OF(leaps.cell_costs));
     leaps.priced = 0;
     leaps.fallen = (uint32_t)swept->lowered << LEAP;
     NAMED(clear)(leaps.totals, (size_t)LEAP_ROWS * LEAP_STRIDE);

@@ -75,7 +75,8 @@ static inline double lanes_get(const Lanes *lanes, const void *array, size_t at)
     if (lanes->size == sizeof(double)) return ((const double *)array)[at];
     int32_t lane = lanes->size == sizeof(uint16_t) ? ((const uint16_t *)array)[at]
                                                    : ((const int32_t *)array)[at];
-    return lane == lanes->most ? INFINITY : (double)lane;
+    static const double beyond[2] = {0, INFINITY}; /* a branch would often be mispredicted */
+    return lane + beyond[lane == lanes->most];
 }
 
 /* False if the total does not fit. */

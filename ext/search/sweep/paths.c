@@ -1,9 +1,51 @@
 /* Reading totals, parents and paths back from a sweep. */
 #include "search/sweep/totals.h"
 
+/* Whether a toll is refunded by reading the least total beside a cell, which is what the cell had
+ * before it paid. To subtract it from a real total would spoil the last digit. */
+static bool sweep_refunds_by_neighbours(const Sweep *sweep) {
+    return sweep->toll > 0 && !sweep->two_way && !lanes_are_integers(&sweep->layout.lanes);
+}
+
+ALWAYS_INLINE double sweep_total_beside(const Sweep *sweep, const Tile *tile, unsigned cell,
+                                        int move) {
+    return sweep_lanes_at(sweep, tile_step(tile, cell, move_dx(move), move_dy(move), 0), 0);
+}
+
 static double sweep_cost_at(const Sweep *sweep, Place place, double total) {
     if (sweep->toll > 0 && total < INFINITY) total -= sweep->toll * sweep_cell_cost(sweep, place);
+    if (sweep_refunds_by_neighbours(sweep) && total > 0 && total < INFINITY) {
+        total = INFINITY;
+        for (int move = 0; move < FLAT_MOVES; move += 2)
+            total = min_double(total, sweep_total_beside(sweep, sweep_tile(sweep, place)->tile,
+                                                         place % TILE_CELLS, move));
+    }
     return lanes_cost(&sweep->layout.lanes, total);
+}
+
+/* The same for a whole tile, whose tolls have been subtracted from `totals`. */
+static void swept_refund_by_neighbours(const Sweep *sweep, const SweptTile *swept,
+                                       double totals[restrict TILE_CELLS]) {
+    enum { LAST = TILE_SIDE - 1 };
+    double paid[TILE_SIDE + 2][TILE_SIDE + 2];
+    for (unsigned i = 0; i < TILE_SIDE; i++) {
+        memcpy(&paid[i + 1][1], (const double *)swept->totals + (size_t)i * TILE_SIDE,
+               sizeof(double[TILE_SIDE]));
+        paid[0][i + 1] = sweep_total_beside(sweep, swept->tile, i, NORTH);
+        paid[TILE_SIDE + 1][i + 1] =
+            sweep_total_beside(sweep, swept->tile, LAST * TILE_SIDE + i, SOUTH);
+        paid[i + 1][0] = sweep_total_beside(sweep, swept->tile, i * TILE_SIDE, WEST);
+        paid[i + 1][TILE_SIDE + 1] =
+            sweep_total_beside(sweep, swept->tile, i * TILE_SIDE + LAST, EAST);
+    }
+    for (int y = 0; y < TILE_SIDE; y++) {
+        for (int x = 0; x < TILE_SIDE; x++) {
+            double *total = &totals[y * TILE_SIDE + x];
+            double least = min_double(min_double(paid[y][x + 1], paid[y + 2][x + 1]),
+                                      min_double(paid[y + 1][x], paid[y + 1][x + 2]));
+            *total = (*total > 0) & (*total < INFINITY) ? least : *total;
+        }
+    }
 }
 
 double sweep_total(const Sweep *sweep, Place place) {
@@ -50,8 +92,10 @@ void swept_read(const Sweep *sweep, const SweptTile *swept, double totals[restri
             totals[cell] -= toll * costs.bytes[cell];
     } else if (toll > 0) {
         for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-            totals[cell] -= toll * (totals[cell] < INFINITY ? plane_at(costs, cell) : 0);
+            totals[cell] -= min_double(toll * plane_at(costs, cell), DBL_MAX);
     }
+    if (swept->totals && sweep_refunds_by_neighbours(sweep))
+        swept_refund_by_neighbours(sweep, swept, totals);
 }
 
 size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]) {
@@ -180,6 +224,12 @@ static Step sweep_counted_parent(Job *job, const Sweep *sweep, Place place, uint
     return best;
 }
 
+/* The plane that a step comes from, on the way to this one. A link keeps the mover's heading. */
+static unsigned step_plane(const Sweep *sweep, const Step *step, unsigned plane) {
+    return step->via == VIA_LINK || !sweep->bits ? plane
+                                                 : layout_plane(&sweep->layout, (int)step->via);
+}
+
 Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred) {
     if (sweep->counts_steps) return sweep_counted_parent(job, sweep, state, preferred);
     const Layout *layout = &sweep->layout;
@@ -191,25 +241,27 @@ Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t prefe
     double here = sweep_lanes_at(sweep, place, plane);
     double least = INFINITY;
     double tie = lanes_are_integers(lanes) ? 0.25 : here * 0x1p-50;
-    VEC_EACH (step, &sweep->work->steps) {
-        unsigned from = plane;
-        double price = step->cost * lanes->unit;
+    const Step *steps = sweep->work->steps.items;
+    size_t chosen = 0;
+    for (size_t i = 0; i < sweep->work->steps.count; i++) {
+        double price = steps[i].cost * lanes->unit;
         if (!lanes->exact)
             price = (double)(int64_t)min_double(price / lanes->room + 0.5, 0x1p62) * lanes->room;
-        if (sweep->bits && step->via != VIA_LINK) {
-            from = layout_plane(layout, (int)step->via);
-            price += lanes_turn(lanes, (int)step->via, layout_move(layout, plane));
-        }
-        double there = sweep_lanes_at(sweep, step->to, from);
-        if (there >= here || there + price >= least + (step->via == preferred ? tie : -tie))
-            continue;
-        least = there + price;
-        best = (Step){step->cost, step->to << sweep->bits | from, step->via};
+        unsigned from = step_plane(sweep, &steps[i], plane);
+        if (from != plane)
+            price += lanes_turn(lanes, layout_move(layout, from), layout_move(layout, plane));
+        double there = sweep_lanes_at(sweep, steps[i].to, from);
+        /* Which step is best cannot be predicted, so it is chosen without a branch. */
+        bool better =
+            (there < here) & (there + price < least + (steps[i].via == preferred ? tie : -tie));
+        least = (double[]){least, there + price}[better];
+        chosen = better ? i : chosen;
     }
-    if (!(least <= here + (lanes_are_integers(lanes) ? tie : 8 * tie)))
-        return (Step){0, NO_STATE, VIA_NOTHING};
+    if (!(least <= here + (lanes_are_integers(lanes) ? tie : 8 * tie))) return best;
+    best = steps[chosen];
     if (sweep->toll > 0)
         best.cost = sweep_cell_cost(sweep, best.to) * layout->moves->list[best.via].length;
+    best.to = best.to << sweep->bits | step_plane(sweep, &best, plane);
     return best;
 }
 

@@ -17,14 +17,14 @@ static inline SweptTile *sweep_tile(const Sweep *sweep, Place place) {
 }
 
 /* Takes NULL. */
-static inline double swept_total(const Sweep *sweep, const SweptTile *swept, unsigned plane,
+ALWAYS_INLINE double swept_total(const Sweep *sweep, const SweptTile *swept, unsigned plane,
                                  unsigned cell) {
     if (!swept || !swept->totals) return INFINITY;
     const Layout *layout = &sweep->layout;
     return swept->base + lanes_get(&layout->lanes, swept->totals, layout_lane(layout, plane, cell));
 }
 
-static inline double sweep_lanes_at(const Sweep *sweep, Place place, unsigned plane) {
+ALWAYS_INLINE double sweep_lanes_at(const Sweep *sweep, Place place, unsigned plane) {
     return swept_total(sweep, sweep_tile(sweep, place), plane, place % TILE_CELLS);
 }
 

@@ -215,8 +215,16 @@ ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, SweptTi
     const char *edge = sweep_lane(sweep, visit->edges, layout_halo(layout, side));
     size_t halo = layout_halo(layout, side ^ 1);
     size_t count = (size_t)layout->crossings * TILE_SIDE;
-    if (next->base == swept->base && sweep->weight == 1) {
+    if (next->base == swept->base && !(sweep->defers && sweep->weight > 1 && next->visited)) {
         sweep->kernel->lower(sweep_lane(sweep, next + 1, halo), edge, count);
+        if (sweep->weight > 1) {
+            /* Any key up to w·(g + h) keeps the weight's promise. */
+            size_t first = (size_t)side * TILE_SIDE;
+            double bound = min_double(swept_bound(sweep, swept, first),
+                                      swept_bound(sweep, swept, first + TILE_SIDE - 1));
+            bound = min_double(bound, key);
+            key = sweep_key(sweep, key - bound, bound, true);
+        }
     } else {
         key = INFINITY;
         for (size_t i = 0; i < count; i++) {
@@ -341,12 +349,20 @@ static bool sweep_relax(Sweep *sweep, SweptTile *swept, TileVisit *visit) {
     return !sweep_overflows(sweep);
 }
 
-void sweep_prefetch(const Sweep *sweep, const SweptTile *swept) {
-    if (sweep->layout.lanes.size < sizeof(double)) return;
-    const Tile *tile = swept->tile;
-    if (tile->floats) prefetch(tile->floats, sizeof(float[TILE_CELLS]));
-    for (int half = 0; tile->reals && half < 2; half++)
-        prefetch(tile->reals + half * TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
+void sweep_prefetch(const Sweep *sweep, uint32_t tile) {
+    Plane costs = {0};
+    const Prices *prices =
+        sweep->plain ? NULL : metric_known(sweep->metric, tile, sweep->layout.direction);
+    if (prices) {
+        costs = prices->cell_costs;
+        if (prices->kept_cell_costs) prefetch(prices->kept_cell_costs, TILE_CELLS * 3 / 2);
+        if (prices->masked) prefetch(prices->legal, sizeof(Mask[FLAT_MOVES]));
+    } else if (!lanes_are_integers(&sweep->layout.lanes)) {
+        costs = tile_plane(sweep->metric->world->grid.tiles.items[tile]);
+    }
+    if (costs.floats) prefetch(costs.floats, sizeof(float[TILE_CELLS]));
+    for (int half = 0; costs.reals && half < 2; half++)
+        prefetch(costs.reals + half * TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
 }
 
 /* A plain sweep makes up a tile's prices in `scratch`. NULL if the job failed. */

@@ -15,7 +15,7 @@ void sweep_offer(Sweep *sweep, Place place, unsigned plane, double total);
 
 /* Starts to fetch a tile's costs from memory, if they are more than the bytes that it holds itself.
  */
-void sweep_prefetch(const Sweep *sweep, const SweptTile *swept);
+void sweep_prefetch(const Sweep *sweep, uint32_t tile);
 
 /* Relaxes a tile that has left the queue, and queues the tiles that it improves. */
 void sweep_visit(Sweep *sweep, SweptTile *swept);
