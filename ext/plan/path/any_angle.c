@@ -221,6 +221,20 @@ bool any_angle_pull(Job *job, Metric *metric, Route *route) {
     return job_ok(job);
 }
 
+bool any_angle_take_line(Job *job, Metric *metric, Point from, Point to, double max_cost,
+                         Route *route) {
+    const Grid *grid = &metric->world->grid;
+    if (!grid->counted || grid->stats.highest != grid->stats.cheapest[0].cost || metric->extra ||
+        !metric->traits.cell_priced || metric->traits.has_links || point_equal(from, to))
+        return false;
+    double price = sight_price(job, metric, from, to);
+    if (price == INFINITY || !fits_budget(price, max_cost)) return false;
+    route->outcome.total = price;
+    route->outcome.steps = 1;
+    return VEC_PUSH(job, &route->waypoints, (Waypoint){from, 0, 0, NO_HEADING, VIA_NOTHING, 0}) &&
+           VEC_PUSH(job, &route->waypoints, (Waypoint){to, price, price, NO_HEADING, EAST, 1});
+}
+
 /* Side steps can follow a line through its cells, at up to the root of 2 times its length. But they
  * pay in full for a costly cell of which the line only clips a corner. */
 double any_angle_budget(const Metric *metric, double max_cost) {

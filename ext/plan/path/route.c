@@ -93,28 +93,40 @@ static void route_between(const Planner *planner, Goals *goals, bool straight_li
     }
 }
 
-/* Takes the beeline to a lone goal if nothing can beat it, before any search is set up. */
-static bool route_by_beeline(const Planner *planner, Beeline *line, Route *route) {
-    const Query *query = planner->query;
-    if (route->trace || query->within > 0 || query->goal_cost ||
-        planner->metric->traits.any_angle || query->turning.priced ||
-        metric_has_keys(line->metric) ||
-        !method_is_open(&query->method, &query->turning, line->metric->world))
-        return false;
+static bool route_walk_beeline(const Planner *planner, Beeline *line, Route *route) {
     Workspace *work = route->total_only ? NULL : pool_take(planner->job, planner->pool);
     line->path = work ? &work->path : NULL;
-    bool taken = job_ok(planner->job) && beeline_is_unbeaten(line, query->method.max_cost);
+    bool taken = job_ok(planner->job) && beeline_is_unbeaten(line, planner->query->method.max_cost);
     if (taken) {
-        route->goal = 0;
         route->outcome.status = STATUS_FOUND;
-        route->outcome.algorithm = "beeline";
         route->outcome.total = line->total;
-        route->outcome.steps = route->outcome.work = line->steps;
-        route->outcome.expanded = 1;
-        if (work) route_list(planner->job, line->metric, query, line->path, route);
+        route->outcome.steps = line->steps;
+        if (work) route_list(planner->job, line->metric, planner->query, line->path, route);
     }
-    if (work) pool_give(planner->pool, work);
+    pool_give(planner->pool, work);
     return taken;
+}
+
+/* Takes the beeline to a lone goal if nothing can beat it, before any search is set up. */
+static bool route_by_beeline(const Planner *planner, Beeline *line, Route *route) {
+    Job *job = planner->job;
+    const Query *query = planner->query;
+    Metric *metric = line->metric;
+    if (route->trace || query->within > 0 || query->goal_cost || query->turning.priced ||
+        metric_has_keys(metric) || !method_is_open(&query->method, &query->turning, metric->world))
+        return false;
+    bool taken = metric->traits.any_angle
+                     ? any_angle_take_line(job, metric, world_point(metric->world, line->start),
+                                           line->to, query->method.max_cost, route) &&
+                           route_list_lines(job, metric, query, route)
+                     : route_walk_beeline(planner, line, route);
+    if (!taken) return false;
+    route->goal = 0;
+    route->outcome.status = STATUS_FOUND;
+    route->outcome.algorithm = "beeline";
+    route->outcome.work = route->outcome.steps;
+    route->outcome.expanded = 1;
+    return true;
 }
 
 bool route_find(const Planner *planner, Point start, const Site *sites, size_t goal_count,
