@@ -213,10 +213,10 @@ Attempt key_layers_path(const Target *target, Workspace *work, double max_cost, 
     Job *job = target->job;
     /* A seed does not tell how many steps led to it, so they could not settle ties. */
     if (target->bounds.has_zero_costs) return ATTEMPT_DECLINED;
-    KeySearch search = {
-        {job, work, .max_cost = max_cost, .weight = 1, .target = target, .reads_steps = true},
-        target->metric,
-        .outcome = {.status = STATUS_NO_PATH, .algorithm = "sweeps"}};
+    KeySearch search = {{job, work, .max_cost = max_cost, .weight = 1, .target = target,
+                         .reads_totals = true, .reads_steps = true},
+                        target->metric,
+                        .outcome = {.status = STATUS_NO_PATH, .algorithm = "sweeps"}};
     Attempt attempt = key_search_run(&search, target->start);
     Steps *path = &work->path;
     if (attempt == ATTEMPT_DONE && search.best.place != NO_PLACE) {
