@@ -74,8 +74,9 @@ static bool distances_lower(Roadmap *roadmap, Distances *distances, Vertex verte
     double left = 0;
     if (distances->landmarks) {
         const LandmarkTotals *totals = landmark_totals(roadmap, distances->landmarks, vertex);
+        if (!totals) return false;
         UNROLLED(8)
-        for (int n = 0; totals && n < FLEET_LANDMARKS; n++)
+        for (int n = 0; n < FLEET_LANDMARKS; n++)
             left = max_double(left, distances->from_start.to[n] - totals->to[n]);
         left *= BOUND_SHARE;
     } else {
