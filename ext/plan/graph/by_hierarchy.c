@@ -8,9 +8,10 @@
 /* In triangles of arcs, as a HierarchyBuild's effort is. */
 enum { EFFORT_OF_AN_EXPANSION = 32 };
 
-/* The goal that is cheapest to end at, or NULL if none can be reached. It is left in `to`. */
+/* The goal that is cheapest to end at, or NULL if none can be reached. It is left in `to`. *tied is
+ * set if another costs the same. */
 static const Goal *nearest_goal(const Target *target, const HubLabel *from, HubLabel *to,
-                                double *total) {
+                                double *total, bool *tied) {
     Job *job = target->job;
     const Goal *goals = target->goals.items;
     const Goal *best = NULL;
@@ -18,6 +19,7 @@ static const Goal *nearest_goal(const Target *target, const HubLabel *from, HubL
     for (const Goal *goal = goals; goal < goals + target->goals.count; goal++) {
         if (!job_work(job, 64) || !hub_label_climb(job, to, goal->place)) return NULL;
         double between = hierarchy_total(from, to);
+        if (between + goal->cost <= least) *tied = best && between + goal->cost == least;
         if (between + goal->cost >= least) continue;
         least = between + goal->cost;
         *total = between;
@@ -27,17 +29,18 @@ static const Goal *nearest_goal(const Target *target, const HubLabel *from, HubL
     return best;
 }
 
-/* As if there were no overlay. */
-static bool path_find_plain(const Hierarchy *hierarchy, const Target *target, Steps *path,
-                            double max_cost, bool total_only, Outcome *outcome) {
+/* As if there were no overlay. It declines if the fewest steps must choose between two goals. */
+static Attempt path_find_plain(const Hierarchy *hierarchy, const Target *target, Steps *path,
+                               double max_cost, bool total_only, Outcome *outcome) {
     Job *job = target->job;
     HubLabel from = {0};
     HubLabel to = {0};
     double total = INFINITY;
+    bool tied = false;
     const Goal *goal = hub_label_begin(job, &from, hierarchy, OUT) &&
                                hub_label_begin(job, &to, hierarchy, IN) &&
                                hub_label_climb(job, &from, target->start)
-                           ? nearest_goal(target, &from, &to, &total)
+                           ? nearest_goal(target, &from, &to, &total, &tied)
                            : NULL;
     int64_t expanded = from.count + (int64_t)to.count * (int64_t)target->goals.count;
     *outcome = (Outcome){.status = STATUS_NO_PATH,
@@ -54,7 +57,7 @@ static bool path_find_plain(const Hierarchy *hierarchy, const Target *target, St
     }
     mem_free(from.totals);
     mem_free(to.totals);
-    return job_ok(job);
+    return job_attempt(job, !tied || !target->bounds.has_zero_costs);
 }
 
 static bool path_meets_overlay(Job *job, Metric *metric, const Steps *path) {
@@ -81,13 +84,11 @@ Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *wor
     double goals = (double)target->goals.count;
     if (goals > FEW_GOALS && goals * goals * EXPANSIONS_IN_A_LABEL > hierarchy->node_count)
         return ATTEMPT_DECLINED;
-    /* Of goals that cost the same, only a search finds the one with the fewest steps. */
-    if (goals == 1 || !target->bounds.has_zero_costs) {
-        if (!path_find_plain(hierarchy, target, &work->path, max_cost, total_only && !metric->base,
-                             outcome))
-            return ATTEMPT_FAILED;
-        if (!metric->base || !path_meets_overlay(job, metric, &work->path)) return ATTEMPT_DONE;
-    }
+    Attempt plain = path_find_plain(hierarchy, target, &work->path, max_cost,
+                                    total_only && !metric->base, outcome);
+    if (plain == ATTEMPT_FAILED ||
+        (plain == ATTEMPT_DONE && !(metric->base && path_meets_overlay(job, metric, &work->path))))
+        return plain;
     Potentials potentials;
     bool done = potentials_begin(&potentials, hierarchy, target) &&
                 delta_stepping_find(target, work, max_cost, outcome);
