@@ -136,26 +136,23 @@ double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction directio
  * total down from there to a goal. */
 static double potentials_at(void *context, Place place) {
     Potentials *potentials = context;
-    HubLabel *path = &potentials->path;
-    const Hierarchy *hierarchy = path->hierarchy;
+    const Hierarchy *hierarchy = potentials->label.hierarchy;
     NodeVisit *visits = potentials->work->visits.items;
     uint32_t stamp = potentials->work->stamp;
     Rank rank = hierarchy_rank(hierarchy, place);
-    if (visits[rank].stamp == stamp) return visits[rank].g;
-    uint32_t count = hierarchy->nodes[rank].depth + 1U;
-    uint32_t depth = count;
-    for (Rank at = rank; depth > 0 && (depth > path->count || path->ancestors[depth - 1] != at);
+    Rank *unknown = potentials->label.ancestors;
+    size_t count = 0;
+    for (Rank at = rank; at != NO_RANK && visits[at].stamp != stamp;
          at = hierarchy->nodes[at].parent)
-        path->ancestors[--depth] = at;
-    for (path->count = count; depth < count; depth++) {
-        NodeVisit *visit = &visits[path->ancestors[depth]];
-        if (visit->stamp != stamp) {
-            visit->g = node_settle(hierarchy, &hierarchy->nodes[path->ancestors[depth]],
-                                   hierarchy->weights[OUT], path->totals,
-                                   visit->stamp > stamp ? visit->g : INFINITY);
-        }
-        visit->stamp = stamp;
-        path->totals[depth] = visit->g;
+        unknown[count++] = at;
+    while (count-- > 0) {
+        HierarchyNode node = hierarchy->nodes[unknown[count]];
+        NodeVisit *visit = &visits[unknown[count]];
+        double total = visit->stamp > stamp ? visit->g : INFINITY;
+        for (uint32_t arc = node.first; arc < node.first + node.count; arc++)
+            total =
+                min_double(hierarchy->weights[OUT][arc] + visits[hierarchy->heads[arc]].g, total);
+        *visit = (NodeVisit){total, NO_PLACE, stamp};
     }
     return visits[rank].g;
 }
@@ -165,7 +162,7 @@ bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target
     *potentials =
         (Potentials){{potentials, potentials_at, NULL}, target, pool_take(job, target->pool), {0}};
     Workspace *work = potentials->work;
-    HubLabel *label = &potentials->path;
+    HubLabel *label = &potentials->label;
     if (!work || !visits_forget(job, work, hierarchy->node_count) ||
         !hub_label_begin(job, label, hierarchy, IN))
         return false;
@@ -179,7 +176,6 @@ bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target
                 *visit = (NodeVisit){total, NO_PLACE, work->stamp + 1};
         }
     }
-    label->count = 0;
     target->heuristic = &potentials->heuristic;
     return true;
 }
@@ -187,5 +183,5 @@ bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target
 void potentials_end(Potentials *potentials) {
     potentials->target->heuristic = NULL;
     pool_give(potentials->target->pool, potentials->work);
-    mem_free(potentials->path.totals);
+    mem_free(potentials->label.totals);
 }

@@ -51,7 +51,7 @@ typedef struct {
     Heuristic heuristic;
     Target *target;
     Workspace *work;
-    HubLabel path; /* the ancestors of the node last worked out, with their totals */
+    HubLabel label; /* of each goal in turn; its ancestors then serve as a stack */
 } Potentials;
 
 /* Gives the target its heuristic. It must not move, and potentials_end is always due. */
