@@ -23,6 +23,12 @@ proc world {side} {
         CREATE TABLE fences AS SELECT x, y, x + 1 AS to_x, y AS to_y FROM cells WHERE x = 7 AND y > 6;
         CREATE TABLE chunks(x INTEGER, y INTEGER, cost, height, PRIMARY KEY (x, y));
         INSERT INTO chunks VALUES (0, 0, '[1,2,1,1]', '[0,1,2,3]'), (1, 0, '[1,1,1,1]', '[0,0,0,0]');
+        CREATE TABLE streets AS SELECT x + 4 * y AS id, x + 4 * y AS source, (x + 4 * y + 1 + y % 2 * 2) % 10 AS target,
+            1 + x AS cost, 2 AS reverse_cost,
+            json_object('type', 'LineString', 'coordinates', json_array(json_array(x, y), json_array(1, 1), json_array(y, 7)))
+                AS geometry FROM cells WHERE x < 4 AND y < 2;
+        CREATE TABLE bans AS SELECT 0 AS from_edge, 1 AS to_edge, NULL AS cost, NULL AS via_edges
+            UNION ALL VALUES (1, 3, 2, '[2]');
         CREATE VIEW metres AS SELECT x * 30 + 15 + y % 2 / 10.0 AS x, y * 30 AS y, cost FROM cells;
         CREATE VIEW tower AS SELECT x, y / 2 AS y, y % 2 AS z, cost FROM cells WHERE y < 8;
         CREATE VIEW rough AS SELECT x, y, 1 + (x * y * 7 + x + y * y) % 11 AS cost FROM cells;
@@ -97,6 +103,15 @@ set CALLS {
     {SVG drawing} {SELECT astar_draw('cells', 0,9, 9,9, '{"format":"svg","animate":true}')}
     graph {SELECT *, json_extract(stats, '$.status')
         FROM astar_graph('edges', 'n0', 'n9', '{"nodes":"places","cache":true,"stats":true}')}
+    turns {SELECT * FROM astar_graph('streets', '{"edge":1,"fraction":0.5}', 7,
+        '{"turns":"bans","u_turn_cost":2,"avoid":[{"edge":6},5]}')}
+    {lists of points on edges} {SELECT * FROM astar_graph_matrix('streets', '[1,{"edge":2,"fraction":0.5}]', '[7]',
+        '{"turns":"bans"}'), astar_graph_tour('streets', '[1,{"edge":2,"fraction":0.5},7]', '{"u_turn_cost":"never"}')}
+    {part edges} {SELECT * FROM astar_graph_range('streets', 1, 3, '{"part_edges":true,"directed":false}')}
+    alternatives {SELECT path, max(total_cost) FROM astar_graph_alternatives('edges', 'n0', 'n9', 3) GROUP BY 1
+        UNION ALL SELECT path, max(total_cost) FROM astar_graph_alternatives('edges', 'n0', 'n9', 3, '{"overlap":1}') GROUP BY 1}
+    shapes {SELECT astar_graph_snap('streets', 1, 2), astar_graph_geojson('streets', 0, 3), astar_graph_draw('streets', 0, 3),
+        (SELECT sum(length) FROM astar_graph_edges('streets', '{"degrees":true}'))}
     search {SELECT * FROM astar_search('SELECT :state + y + 1, y * y + 1 FROM spots', 0, NULL,
         '{"estimate":"SELECT 9 - :state","goal_sql":"SELECT :state = 9"}')}
 }
