@@ -144,10 +144,13 @@ static void prices_list_links(Job *job, Prices *prices, const Metric *metric, Di
     VEC(OnwardLink) list = {0};
     for (const Link *link; (link = box_walk_next(&walk));) {
         unsigned cell = tile_cell(link->from);
-        if (cost_is_open(link->cost) && mask_has(&prices->stand, cell))
-            (void)VEC_PUSH(job, &list,
-                           (OnwardLink){link->cost, world_find(metric->world, link->to),
-                                        (uint32_t)(link - first), cell});
+        bool inside = point_equal(tile_corner(link->to), prices->tile->corner);
+        if (!cost_is_open(link->cost) || !mask_has(&prices->stand, cell) ||
+            (inside && !mask_has(&prices->stand, tile_cell(link->to))))
+            continue;
+        (void)VEC_PUSH(job, &list,
+                       (OnwardLink){link->cost, world_find(metric->world, link->to),
+                                    (uint32_t)(link - first), (uint16_t)cell, inside});
     }
     prices->onward = list.items;
     prices->onward_count = (uint32_t)list.count;

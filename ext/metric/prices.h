@@ -17,7 +17,8 @@ typedef struct {
     double cost;   /* without any extra cost */
     Place to;      /* the far end, which may be a wall; NO_PLACE if it had no tile then */
     uint32_t link; /* its index in Links.forward, or in Links.backward */
-    uint32_t cell;
+    uint16_t cell;
+    bool inside; /* the far end is in this tile, and the mover can stand there */
 } OnwardLink;
 
 typedef struct Prices {

@@ -144,7 +144,7 @@ Step metric_take_link(Job *job, Metric *metric, const OnwardLink *onward, Direct
         step.cost += sites_cost_at(metric->extra, travel == OUT ? link->to : link->from);
     if (step.to == NO_PLACE)
         step.to = metric_stand(job, metric, link->to);
-    else if (!metric_stands(job, metric, step.to))
+    else if (!onward->inside && !metric_stands(job, metric, step.to))
         step.to = NO_PLACE;
     return step;
 }
