@@ -45,8 +45,7 @@ def pack(array: Any) -> bytes:
     """A NumPy array, or nested lists, as a map to bind. Masked cells become walls."""
     import numpy
 
-    array = numpy.asanyarray(array)
-    if isinstance(array, numpy.ma.MaskedArray) and array.mask.any():
+    if hasattr(array, "filled") and array.mask.any():
         if array.dtype == bool:
             array = array.filled(False)
         else:
