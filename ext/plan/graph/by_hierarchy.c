@@ -187,8 +187,8 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
 }
 
 /* Under a budget, the best-first search takes time only for what it reaches. */
-double *totals_by_hierarchy(const Planner *planner, Metric *metric, Direction direction,
-                            const Step *seeds, size_t seed_count) {
+double *graph_tree_totals(const Planner *planner, Metric *metric, Direction direction,
+                          const Step *seeds, size_t seed_count) {
     const Hierarchy *hierarchy = planner->indexed->hierarchy;
     const Query *query = planner->query;
     if (!metric->world->is_graph || metric->base || query->method.max_cost < INFINITY ||

@@ -16,7 +16,9 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix);
 
 /* The total of each place, OUT from some seeds or IN to them, from mem_alloc; without a hierarchy,
  * by delta-stepping. NULL if it declines, or the job failed. */
-double *totals_by_hierarchy(const Planner *planner, Metric *metric, Direction direction,
-                            const Step *seeds, size_t seed_count);
+double *graph_tree_totals(const Planner *planner, Metric *metric, Direction direction,
+                          const Step *seeds, size_t seed_count);
+
+#define totals_by_hierarchy graph_tree_totals
 
 #endif

@@ -170,8 +170,8 @@ static Status spreading_grow(Spreading *run) {
     if (!tree->metric || !spreading_seed(run)) return STATUS_FOUND;
     tree->seeds = run->seeds.items;
     tree->seed_count = run->seeds.count;
-    tree->totals = totals_by_hierarchy(&roads->inner, tree->metric, tree->direction, tree->seeds,
-                                       tree->seed_count);
+    tree->totals = graph_tree_totals(&roads->inner, tree->metric, tree->direction, tree->seeds,
+                                     tree->seed_count);
     size_t count = roads->graph->node_count + 1;
     spread->totals = mem_alloc(job, count, sizeof(double));
     spread->parents = mem_alloc(job, count, sizeof(Step));
