@@ -17,7 +17,6 @@ typedef struct {
  * `legal`, unless NULL, says so. It is put in `plane`, or is the cells' costs as they stand. */
 HELPER const Vec *NAMED(price)(const Views *views, const Layout *layout, const Prices *prices,
                                int move, const Mask *legal, Vec *plane) {
-    const Vec infinity = NAMED(all)(LANE_INFINITY);
     const Lane bias = (Lane)layout->lanes.bias;
     const Lane *shares[2] = {(const Lane *)plane, NULL};
     Lane factor = (Lane)layout->lanes.unit;
@@ -38,7 +37,9 @@ HELPER const Vec *NAMED(price)(const Views *views, const Layout *layout, const P
             Vec cost = ((const Vec *)(shares[0] + y * stride))[k];
             if (shares[1]) cost = NAMED(sum)(cost, ((const Vec *)(shares[1] + y * stride))[k]);
             Vec price = cost * factor + bias;
-            if (LANE_BYTES < 8) price = NAMED(choose)((Bits)(cost >= infinity), infinity, price);
+            if (LANE_BYTES < 8)
+                price =
+                    NAMED(choose)((Bits)(cost >= LANE_INFINITY), NAMED(all)(LANE_INFINITY), price);
             plane[y * ROW + k] = legal ? NAMED(masked)(price, legal->rows[y], k) : price;
         }
     }
@@ -118,7 +119,7 @@ HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int view, bool diag
     for (ptrdiff_t line = 0; line < lines; line++) {
         EACH (chain, 2 * bands) {
             const Vec *const *price = prices[chain % 2];
-            ptrdiff_t at = NAMED(line_at)(chain % 2, chain / 2 * lines + line);
+            ptrdiff_t at = NAMED(line_at)(chain % 2, (ptrdiff_t)chain / 2 * lines + line);
             Vec row[ROW];
             EACH (k, ROW) {
                 row[k] =
@@ -142,8 +143,8 @@ HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int view, bool diag
 HELPER bool NAMED(pass_in_registers)(const Views *views, const Vec *halo, int view) {
     enum { HALF = TILE_SIDE / 2 };
     const Vec *totals = views->totals[view][EAST];
-    const Vec *prices[2] = {views->prices[view][side_moves[2 * view][0]],
-                            views->prices[view][side_moves[2 * view + 1][0]]};
+    const Vec *prices[2] = {views->prices[view][straight_move(view, 0)],
+                            views->prices[view][straight_move(view, 1)]};
     Vec v[TILE_SIDE];
     EACH (y, TILE_SIDE)
         v[y] = totals[y];
@@ -152,7 +153,7 @@ HELPER bool NAMED(pass_in_registers)(const Views *views, const Vec *halo, int vi
             if (line == 0 && chain >= 2) continue;
             int end = chain % 2;
             ptrdiff_t y = NAMED(line_at)(end, chain / 2 * HALF + line);
-            Vec last = line > 0 ? v[y + 2 * end - 1] : halo[2 * view + end];
+            Vec last = line > 0 ? v[end ? y + 1 : y - 1] : halo[2 * view + end];
             v[y] = NAMED(least)(v[y], NAMED(sum)(last, prices[end][y]));
         }
     }
@@ -216,8 +217,8 @@ TARGET static void NAMED(red_black)(Vec *totals, const Vec *prices) {
 /* Whether a straight step between two lines of a view would lower a total. */
 HELPER bool NAMED(is_slack)(const Views *views, int view) {
     const Vec *totals = views->totals[view][EAST];
-    const Vec *onward = views->prices[view][side_moves[2 * view][0]];
-    const Vec *back = views->prices[view][side_moves[2 * view + 1][0]];
+    const Vec *onward = views->prices[view][straight_move(view, 0)];
+    const Vec *back = views->prices[view][straight_move(view, 1)];
     Bits slack = {0};
     UNROLLED(5)
     for (int i = ROW; i < PLANE; i++) {
@@ -303,8 +304,8 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
         return NAMED(any)(changed);
     }
     Vec *turned = views->kept_totals[0];
-    const Vec *one = views->totals[!view][side_moves[2 * !view][0]];
-    const Vec *other = views->totals[!view][side_moves[2 * !view + 1][0]];
+    const Vec *one = views->totals[!view][straight_move(!view, 0)];
+    const Vec *other = views->totals[!view][straight_move(!view, 1)];
     Vec turn = NAMED(all)((Lane)layout->lanes.turns[EAST]);
     UNROLLED(4)
     for (int i = 0; i < PLANE; i++)
@@ -360,8 +361,8 @@ HELPER bool NAMED(take_corners)(const Views *views, const Lane corners[CORNERS])
     EACH (corner, CORNERS) {
         unsigned cell = corner_cell(corner);
         Lane *total = (Lane *)views->totals[0][corner_moves[corner]] + cell;
-        __auto_type sum =
-            corners[corner] + ((const Lane *)views->prices[0][corner_moves[corner]])[cell];
+        double sum =
+            (double)corners[corner] + ((const Lane *)views->prices[0][corner_moves[corner]])[cell];
         if (!(sum < *total)) continue;
         *total = (Lane)sum;
         fell = true;
@@ -496,11 +497,12 @@ TARGET static void NAMED(bound)(void *bounds, const double corners[CORNERS], con
         Vec last = NAMED(all)(NAMED(lane_of)(corners[side_corners[side][1]], most));
         Lane slope = NAMED(lane_of)(slopes[side / 2], steepest);
         EACH (k, ROW) {
-            Vec along = {EACH_LANE(PLUS, k * WIDTH)};
+            int lane = k * WIDTH;
+            Vec along = {EACH_LANE(PLUS, lane)};
             Vec bound = NAMED(most)(NAMED(excess)(first, along * slope),
                                     NAMED(excess)(last, (TILE_SIDE - 1 - along) * slope));
             if (floors)
-                bound = NAMED(most)(bound, NAMED(of_reals)(&floors[side * TILE_SIDE + k * WIDTH]));
+                bound = NAMED(most)(bound, NAMED(of_reals)(&floors[side * TILE_SIDE + lane]));
             ((Vec *)bounds)[side * ROW + k] = bound;
         }
     }

@@ -18,6 +18,11 @@ static const int side_moves[SIDES][MAX_CROSSINGS] = {{NORTH, NORTH_WEST, NORTH_E
                                                      {EAST, NORTH_EAST, SOUTH_EAST}};
 static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 
+/* The move that crosses a view straight, from its first line or from its last. */
+static inline int straight_move(int view, int end) {
+    return side_moves[2 * view + end][0];
+}
+
 /* How many of Prices.cell_costs come before the tile's first cell. They are a square with the tile
  * in its middle. */
 static inline ptrdiff_t prices_margin(const Prices *prices) {

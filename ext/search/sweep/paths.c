@@ -43,7 +43,7 @@ static void swept_refund_by_neighbours(const Sweep *sweep, const SweptTile *swep
             double *total = &totals[y * TILE_SIDE + x];
             double least = min_double(min_double(paid[y][x + 1], paid[y + 2][x + 1]),
                                       min_double(paid[y + 1][x], paid[y + 1][x + 2]));
-            *total = (*total > 0) & (*total < INFINITY) ? least : *total;
+            *total = ((*total > 0) & (*total < INFINITY)) ? least : *total;
         }
     }
 }

@@ -241,8 +241,8 @@ static void sweep_hand_corner(Sweep *sweep, const SweptTile *swept, SweptTile *n
     int facing = CORNERS - 1 - corner;
     unsigned plane = layout_plane(&sweep->layout, corner_moves[facing]);
     double total = swept_total(sweep, swept, plane, corner_cell(corner));
-    double bound =
-        swept_bound(sweep, swept, (size_t)(corner / 2 * TILE_SIDE + corner % 2 * (TILE_SIDE - 1)));
+    int on_rim = corner / 2 * TILE_SIDE + corner % 2 * (TILE_SIDE - 1);
+    double bound = swept_bound(sweep, swept, (size_t)on_rim);
     if (!sweep_wants(sweep, total + bound)) return;
     if (!next && !(next = sweep_meet_neighbour(sweep, swept->tile, SIDES + corner, total))) return;
     double key = sweep_hand_lane(sweep, next, layout_halo(&sweep->layout, SIDES) + (size_t)facing,
