@@ -26,7 +26,7 @@ static bool grow_tree(const Planner *planner, const Selection *selection, Direct
     /* Roads are nearly planar, so about this many nodes lie within the horizon. */
     double reach = 2 * (double)selection->chosen.items[0].count;
     if (reach * reach * HIERARCHY_SPEEDUP > (double)world_open_count(selection->metric->world))
-        tree->totals = totals_by_hierarchy(planner, selection->metric, direction, &seed, 1);
+        tree->totals = graph_tree_totals(planner, selection->metric, direction, &seed, 1);
     return tree_grow(selection->job, tree);
 }
 
