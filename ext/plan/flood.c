@@ -51,7 +51,7 @@ static Status flood_run(Flood *flood, const Planner *planner, const Step *seeds,
     Kernel kernel = kernel_for_path(tree->metric, &tree->method, &tree->turning);
     if (kernel == KERNEL_KEY_LAYERS) key_layers_range(planner->job, tree);
     if (kernel == KERNEL_DELTA_STEPPING)
-        tree->totals = totals_by_hierarchy(planner, tree->metric, tree->direction, seeds, count);
+        tree->totals = graph_tree_totals(planner, tree->metric, tree->direction, seeds, count);
     if (job_ok(planner->job)) tree_grow(planner->job, tree);
     return tree->outcome.status;
 }

@@ -10,6 +10,10 @@ ALWAYS_INLINE double estimate_by_distance(void *context, State place) {
     return target_lone_distance(space->target, grid_point(&space->metric->world->grid, place));
 }
 
+ALWAYS_INLINE double rank_of_place(void *context, State place) {
+    return metric_space_rank_of(context, place, 0);
+}
+
 /* It tries every flat move, or every second one. */
 ALWAYS_INLINE bool expand_cell(Search *search, const Node *from, int every, Measure *estimate) {
     Metric *metric = ((const MetricSpace *)search->space.context)->metric;
@@ -45,7 +49,7 @@ ALWAYS_INLINE bool expand_cell(Search *search, const Node *from, int every, Meas
     for (; better; better &= better - 1) {
         unsigned move = (unsigned)__builtin_ctz(better);
         if (!search_offer(search, slots[move], from, (Step){costs[move], ends[move], move},
-                          estimate, metric_space_rank))
+                          estimate, rank_of_place))
             return false;
     }
     return true;

@@ -7,7 +7,7 @@ static bool metric_space_steps(void *context, State state, Steps *steps) {
 
 /* The least total of a state, or of one that differs only in facing and then turns to it. A state
  * that has not been met has NaN, which compares false. */
-static inline double metric_space_turned(const MetricSpace *space, State state) {
+ALWAYS_INLINE double metric_space_turned(const MetricSpace *space, State state) {
     const States *states = &space->states;
     const Workspace *work = space->search.work;
     unsigned facing = states_facing(states, state);
@@ -83,6 +83,11 @@ static bool metric_space_state_steps(void *context, State state, Steps *steps) {
     Step turn = {states->turns[facing][space->last_facing],
                  state - facing + (State)space->last_facing, VIA_TURN};
     return VEC_PUSH(search->job, steps, turn);
+}
+
+static double metric_space_rank(void *context, State state) {
+    const States *states = &((const MetricSpace *)context)->states;
+    return metric_space_rank_of(context, states_place(states, state), states_facing(states, state));
 }
 
 static double metric_space_estimate(void *context, State state) {

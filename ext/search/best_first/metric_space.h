@@ -47,10 +47,8 @@ static inline uint64_t point_serial(Point point) {
 }
 
 /* By floor, row, column and facing, for cells within a million columns and rows of each other. */
-static inline double metric_space_rank(void *context, State state) {
-    const MetricSpace *space = context;
-    Point point = grid_point(&space->metric->world->grid, states_place(&space->states, state));
-    uint64_t facing = states_facing(&space->states, state);
+static inline double metric_space_rank_of(const MetricSpace *space, Place place, unsigned facing) {
+    Point point = grid_point(&space->metric->world->grid, place);
     return (double)(int64_t)((point_serial(point) - space->origin) * HEADINGS + facing);
 }
 
