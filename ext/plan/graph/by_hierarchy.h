@@ -19,6 +19,4 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix);
 double *graph_tree_totals(const Planner *planner, Metric *metric, Direction direction,
                           const Step *seeds, size_t seed_count);
 
-#define totals_by_hierarchy graph_tree_totals
-
 #endif
