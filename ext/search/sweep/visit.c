@@ -117,23 +117,45 @@ double sweep_lanes_of(Sweep *sweep, double price) {
     return isnan(lanes) ? 0 : lanes;
 }
 
+/* A bit for each of up to 64 links that may lower a total. Few do, and no branch could guess which.
+ */
+static uint64_t sweep_sift_links(const Sweep *sweep, const SweptTile *swept, unsigned plane,
+                                 const OnwardLink *links, uint32_t count) {
+    const Grid *grid = &sweep->metric->world->grid;
+    uint64_t promising = 0;
+    for (uint32_t i = 0; i < count && i < 64; i++) {
+        Place to = links[i].to;
+        const Tile *tile = grid_tile(grid, to);
+        double total = swept_total(sweep, swept, plane, links[i].cell);
+        double old = sweep_lanes_at(sweep, to, plane);
+        bool may_be_open = (to == NO_PLACE) | tile->unread | mask_has(&tile->open, to % TILE_CELLS);
+        bool lowers = (total + links[i].cost * sweep->layout.lanes.unit < old) | (old == INFINITY);
+        promising |= (uint64_t)((total < INFINITY) & may_be_open & lowers) << i;
+    }
+    return promising;
+}
+
+static void sweep_take_link(Sweep *sweep, SweptTile *swept, unsigned plane,
+                            const OnwardLink *link) {
+    Step step = metric_take_link(sweep->job, sweep->metric, link, sweep->travel);
+    if (step.to == NO_PLACE) return;
+    double total = swept_total(sweep, swept, plane, link->cell) + sweep_lanes_of(sweep, step.cost) +
+                   sweep->layout.lanes.bias;
+    if (step.to / TILE_CELLS != swept->number || total == INFINITY)
+        sweep_offer(sweep, step.to, plane, total);
+    else if (total < swept_total(sweep, swept, plane, step.to % TILE_CELLS))
+        sweep_lower(sweep, swept, plane, step.to % TILE_CELLS, total);
+}
+
 /* Takes a tile's links. Whether one has lowered a total in the tile itself. */
 static bool sweep_take_links(Sweep *sweep, SweptTile *swept, const Prices *prices) {
-    const Lanes *lanes = &sweep->layout.lanes;
     for (unsigned plane = 0; plane < 1U << sweep->bits; plane++) {
-        for (uint32_t i = 0; i < prices->onward_count; i++) {
-            const OnwardLink *link = &prices->onward[i];
-            double total = swept_total(sweep, swept, plane, link->cell) + lanes->bias;
-            double old = sweep_lanes_at(sweep, link->to, plane);
-            if (total == INFINITY || (total + link->cost * lanes->unit >= old && old < INFINITY))
-                continue;
-            Step step = metric_take_link(sweep->job, sweep->metric, link, sweep->travel);
-            if (step.to == NO_PLACE) continue;
-            total += sweep_lanes_of(sweep, step.cost);
-            if (link->to / TILE_CELLS != swept->number || total == INFINITY)
-                sweep_offer(sweep, step.to, plane, total);
-            else if (total < old)
-                sweep_lower(sweep, swept, plane, step.to % TILE_CELLS, total);
+        for (uint32_t first = 0; first < prices->onward_count; first += 64) {
+            const OnwardLink *links = prices->onward + first;
+            uint64_t left =
+                sweep_sift_links(sweep, swept, plane, links, prices->onward_count - first);
+            for (; left; left &= left - 1)
+                sweep_take_link(sweep, swept, plane, &links[__builtin_ctzll(left)]);
         }
     }
     return swept->pending & PENDING_CELL;
