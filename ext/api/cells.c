@@ -61,13 +61,15 @@ static bool cell_scan_add_run(CellScan *scan, const Piece *piece, Box clip) {
     CellRows *rows = scan->rows;
     Box box = box_intersection(piece->box, clip);
     if (box_is_empty(box)) return true;
-    BOX_EACH_PART (part, box) {
+    BOX_EACH_PART(part, box) {
         const Tile *tile = grid_tile(&scan->seen, grid_find(&scan->seen, part.low));
         unsigned taken = tile_first_present(tile, part);
         if (taken < TILE_CELLS) return loader_refuse_repeat(&scan->loader, tile_point(tile, taken));
     }
-    CellRun run = {{box, piece_offset(piece, box.low), piece->stride}, rows->blocks.count - 1, rows->count};
-    rows->count += (size_t)((box.high.x - box.low.x + 1) * (box.high.y - box.low.y + 1) * (box.high.z - box.low.z + 1));
+    CellRun run = {
+        {box, piece_offset(piece, box.low), piece->stride}, rows->blocks.count - 1, rows->count};
+    rows->count += (size_t)((box.high.x - box.low.x + 1) * (box.high.y - box.low.y + 1) *
+                            (box.high.z - box.low.z + 1));
     return grid_fill(job, &scan->seen, box, COST_WALL) && VEC_PUSH(job, &rows->runs, run);
 }
 
@@ -101,9 +103,11 @@ static bool cell_scan_plain_row(Scan *rows_scan, sqlite3_value **row) {
     Value value;
     PointResult result = scan_coordinates(rows_scan, loader->reading, &loader->axes, row, at);
     if (result != POINT_READ) return result == POINT_BLANK;
-    Piece piece = {box_of((Point){at[0].integer, at[1].integer, at[2].integer}), values->list.count, {0}};
+    Piece piece = {
+        box_of((Point){at[0].integer, at[1].integer, at[2].integer}), values->list.count, {0}};
     return value_peek(rows_scan->job, row[loader->reading->kind], &value) &&
-           values_add(rows_scan->job, values, &value) && cell_scan_add_run(scan, &piece, loader->clip);
+           values_add(rows_scan->job, values, &value) &&
+           cell_scan_add_run(scan, &piece, loader->clip);
 }
 
 static void cell_scan_run(CellScan *scan, Value *source, bool is_value) {
@@ -113,27 +117,33 @@ static void cell_scan_run(CellScan *scan, Value *source, bool is_value) {
     if (is_value) {
         Block *block = cell_rows_add_block(job, scan->rows, source);
         Box clip;
-        if (block && block_of_value(loader, source, block, &clip)) cell_scan_add_runs(scan, block, clip);
+        if (block && block_of_value(loader, source, block, &clip))
+            cell_scan_add_runs(scan, block, clip);
     } else if (has_blocks || cell_rows_add_block(job, scan->rows, &(Value){0})) {
         loader->scan.row = has_blocks ? cell_scan_block_row : cell_scan_plain_row;
         loader_scan_all(loader);
     }
 }
 
-static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument, const ReadOptions *reading) {
+static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument,
+                           const ReadOptions *reading) {
     Store *store = &connection_of(job)->store;
     Value source;
     if (reading->every_cost || reading->heights) {
-        job_record(job, SQLITE_ERROR, "this function lists one column; in option \"columns\", name it "
-                                      "as the \"cost\", and give no \"height\"");
+        job_record(job, SQLITE_ERROR,
+                   "this function lists one column; in option \"columns\", name it "
+                   "as the \"cost\", and give no \"height\"");
     }
-    if (!job_ok(job) || !value_peek(job, argument, &source) || !scope_enter(job, store, &rows->scope)) return;
+    if (!job_ok(job) || !value_peek(job, argument, &source) ||
+        !scope_enter(job, store, &rows->scope))
+        return;
     bool is_value = source_is_value(job, &rows->scope, &source);
     const char *name = is_value ? NULL : argument_name(job, argument, "the source");
     const Binding *binding = name ? scope_bind(job, &rows->scope, name) : NULL;
     if (!job_ok(job)) return;
     CellScan scan = {.rows = rows};
-    if (loader_begin(&scan.loader, job, store, binding ? binding->source : &value_source, reading, NULL) &&
+    if (loader_begin(&scan.loader, job, store, binding ? binding->source : &value_source, reading,
+                     NULL) &&
         (scan.loader.codec = codec_new(job, reading, scan.loader.axes.by_rows, 0)) &&
         grid_init(job, &scan.seen, false))
         cell_scan_run(&scan, &source, is_value);
@@ -146,7 +156,8 @@ static void cell_rows_run(Job *job, void *state, TableCall *call) {
     CellRows *rows = state;
     cell_rows_empty(rows);
     rows->kind = call->function == &cells_function ? KIND_PLANE : KIND_FLOORS;
-    Options *options = connection_options(job, call->arguments[1], rows->kind, USE_CELLS, call->function->name);
+    Options *options =
+        connection_options(job, call->arguments[1], rows->kind, USE_CELLS, call->function->name);
     if (options) cell_rows_read(job, rows, call->arguments[0], &options->reading);
     shared_drop(options);
     call->end = rows->count;
@@ -174,10 +185,12 @@ static void cell_rows_column(void *state, size_t row, int column, sqlite3_contex
     const CellRun *run = cell_rows_seek(rows, row);
     int axes = (int)rows->kind;
     if (column != axes) {
-        sqlite3_result_int64(result, point_along(&rows->cell, column < axes ? column : column - axes - 1));
+        sqlite3_result_int64(result,
+                             point_along(&rows->cell, column < axes ? column : column - axes - 1));
         return;
     }
-    Value value = block_value(&rows->blocks.items[run->block].block, piece_offset(&run->piece, rows->cell));
+    Value value =
+        block_value(&rows->blocks.items[run->block].block, piece_offset(&run->piece, rows->cell));
     value_result(result, &value);
 }
 
@@ -190,4 +203,5 @@ static void cell_rows_column(void *state, size_t row, int column, sqlite3_contex
     }
 
 const TableFunction cells_function = CELLS_FUNCTION("astar_cells", "x INTEGER, y INTEGER");
-const TableFunction floor_cells_function = CELLS_FUNCTION("astar3d_cells", "x INTEGER, y INTEGER, z INTEGER");
+const TableFunction floor_cells_function =
+    CELLS_FUNCTION("astar3d_cells", "x INTEGER, y INTEGER, z INTEGER");

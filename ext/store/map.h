@@ -42,7 +42,7 @@ typedef struct {
     Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
     int64_t edge_rows;
-    void *network;   /* of a graph: its Network, held */
+    void *network; /* of a graph: its Network, held */
 } CachedMap;
 
 struct Map {

@@ -5,12 +5,14 @@
 #include "store/blocks/json.h"
 #include "world/tile_parts.h"
 
+#include <assert.h>
 #include <math.h>
 
 /* Adds a line along x. It joins the last piece if it is one more row of that. */
 static bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
     if (count == 0) return true;
     if (!VEC_RESERVE(job, &block->pieces, 1) || !job_work(job, 1)) return false;
+    assert(block->pieces.items);
     Piece *next = &block->pieces.items[block->pieces.count];
     Piece *last = block->pieces.count ? next - 1 : NULL;
     Point end = {(int64_t)count - 1, at.y, at.z};

@@ -1,4 +1,5 @@
-/* Finding blocks: in the rows of a table, under the option "blocks", or as a map passed by value. */
+/* Finding blocks: in the rows of a table, under the option "blocks", or as a map passed by value.
+ */
 #ifndef STORE_BLOCKS_ROWS_H
 #define STORE_BLOCKS_ROWS_H
 
@@ -15,7 +16,8 @@ bool block_of_value(Loader *loader, const Value *value, Block *block, Box *clip)
 PointResult block_row_origin(Loader *loader, sqlite3_value **row, Point *origin);
 
 /* Decodes and places one of the row's blocks. block_free is due even if this fails. */
-bool block_of_row(Loader *loader, sqlite3_value **row, const Value *value, Point origin, Block *block);
+bool block_of_row(Loader *loader, sqlite3_value **row, const Value *value, Point origin,
+                  Block *block);
 
 /* A Scan's `row`: puts the cells of the row's block that lie in loader->clip in loader->grid. */
 bool block_row_put(Scan *scan, sqlite3_value **row);

@@ -62,6 +62,7 @@ double extent_estimate(const Loader *loader, Point cell) {
     double most_rows = (double)pages * (double)page_size / MIN_ROW_BYTES;
     Point row = loader_rows_meeting(loader, box_of(cell), NULL).high;
     Point size = loader->reading->blocks ? loader->reading->format.size : (Point){1, 1, 1};
-    double cells = extent_rows_spanned(loader, row) * (double)size.x * (double)size.y * (double)size.z;
+    double cells =
+        extent_rows_spanned(loader, row) * (double)size.x * (double)size.y * (double)size.z;
     return max_double(min_double(cells, most_rows) / TILE_CELLS, 1);
 }

@@ -9,7 +9,8 @@ static Attempt value_open(Job *job, Map *map) {
     Block block;
     Box clip;
     if (block_of_value(loader, map->value, &block, &clip) &&
-        (block_check_text(job, reading, &block, map->value) || block_blame(job, map->source->name)) &&
+        (block_check_text(job, reading, &block, map->value) ||
+         block_blame(job, map->source->name)) &&
         block_put(loader, &block, reading->heights ? &block : NULL, clip) &&
         loader_finish(loader, grid))
         block_check_mask(job, reading, grid, map->source->name);

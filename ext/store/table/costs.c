@@ -65,8 +65,9 @@ bool costs_list(const Costs *costs, const Value *value) {
 }
 
 bool costs_lists_wall(const Costs *walls, const Value *value) {
-    return walls && ((value->numeric && (value->real < walls->below || value->real > walls->above)) ||
-                     costs_list(walls, value));
+    return walls &&
+           ((value->numeric && (value->real < walls->below || value->real > walls->above)) ||
+            costs_list(walls, value));
 }
 
 bool costs_equal(const Costs *a, const Costs *b) {
