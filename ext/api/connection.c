@@ -94,7 +94,8 @@ Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses u
 Options *connection_upkeep_options(Job *job, sqlite3_value *argument, Uses use,
                                    const char *function) {
     Options *options = connection_options(job, argument, KIND_FLOORS, use, function);
-    if (!options || read_options_have_floors(&options->reading) || rules_leave_floor(&options->query.rules))
+    if (!options || read_options_have_floors(&options->reading) ||
+        rules_leave_floor(&options->query.rules))
         return options;
     shared_drop(options);
     return connection_options(job, argument, KIND_PLANE, use, function);

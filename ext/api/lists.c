@@ -3,7 +3,7 @@
 static Points *list_of_table(Job *job, const ListRequest *request, const Json *table) {
     if (!(request->form & POINTS_NOT_A_TABLE)) {
         return points_of_table(job, request->scope, table, request->reading, request->codec,
-                                    request->form);
+                               request->form);
     }
     points_refuse(job, request->codec->kind, request->form, request->what, json_shown(table).text);
     return NULL;

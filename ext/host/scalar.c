@@ -55,9 +55,10 @@ static int function_register(Host *host, const ScalarFunction *function, bool ag
         if (!binding) return SQLITE_NOMEM;
         *binding = (ScalarBinding){host, function};
         host->holders++;
-        code = sqlite3_create_function_v2(host->db, function->name, function->required + extra,
-                                          SQLITE_UTF8 | function->flags, binding, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
-                                          aggregate ? aggregate_finish : NULL, scalar_unbind);
+        code = sqlite3_create_function_v2(
+            host->db, function->name, function->required + extra, SQLITE_UTF8 | function->flags,
+            binding, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
+            aggregate ? aggregate_finish : NULL, scalar_unbind);
     }
     return code;
 }

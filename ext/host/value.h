@@ -53,7 +53,8 @@ bool value_is_blank(const Value *value);
 /* Whether they have the same stored type and the same value, so that 1 is not 1.0. */
 static inline bool value_identical(const Value *a, const Value *b) {
     return a->type == b->type && a->integer == b->integer && a->real == b->real &&
-           a->size == b->size && (!a->bytes || !b->bytes || memcmp(a->bytes, b->bytes, a->size) == 0);
+           a->size == b->size &&
+           (!a->bytes || !b->bytes || memcmp(a->bytes, b->bytes, a->size) == 0);
 }
 
 /* Numeric values are the same key if they are the same number. The key borrows from `value`. */

@@ -4,8 +4,8 @@
 
 #include "index/regions.h"
 
-/* The world must be loaded. If `ordered`, the regions are numbered in the point_order of their first
- * places, and regions_separate may not be asked. The result is held for the caller. */
+/* The world must be loaded. If `ordered`, the regions are numbered in the point_order of their
+ * first places, and regions_separate may not be asked. The result is held for the caller. */
 Regions *regions_label(Job *job, Metric *metric, bool ordered);
 
 /* The places that have a label, in point_order. The list is made once, and belongs to the regions.

@@ -20,8 +20,8 @@ static size_t field_list(Call *call, void *rows) {
     return call_judge(call, status, blocked);
 }
 
-static const ArrayForm field_array = {"total_cost", {'f', 8, false}, INFINITY, .list_count = 1,
-                                      .write = place_rows_write};
+static const ArrayForm field_array = {
+    "total_cost", {'f', 8, false}, INFINITY, .list_count = 1, .write = place_rows_write};
 
 const Question field_question = {
     .name = "_field",

@@ -2,9 +2,9 @@
 #ifndef API_QUESTIONS_PLACE_ROWS_H
 #define API_QUESTIONS_PLACE_ROWS_H
 
+#include "api/question.h"
 #include "api/questions/answers.h"
 #include "api/questions/array.h"
-#include "api/question.h"
 
 typedef struct {
     Rows rows;
@@ -14,7 +14,7 @@ typedef struct {
     uint64_t answered_in;  /* the id of the scope in which it was up to date */
     bool looks_up;         /* so the answer is worth keeping */
     const Place *places;   /* of the rows */
-    size_t place_count; /* any rows after those are the flood's parts of edges */
+    size_t place_count;    /* any rows after those are the flood's parts of edges */
     Place found;           /* by a look-up */
 
     /* The last step and goal that were asked for, since several columns show each. */
@@ -33,7 +33,15 @@ void place_rows_clear(void *rows);
 
 /* A question's `column` and its array's `write`. Its outputs are those below, in that order, as far
  * as it has them. */
-enum { PLACE_ITSELF, PLACE_NUMBER, PLACE_NEIGHBOUR, PLACE_GOAL, PLACE_EDGE, PLACE_GOAL_ID, PLACE_FRACTION };
+enum {
+    PLACE_ITSELF,
+    PLACE_NUMBER,
+    PLACE_NEIGHBOUR,
+    PLACE_GOAL,
+    PLACE_EDGE,
+    PLACE_GOAL_ID,
+    PLACE_FRACTION
+};
 void place_rows_column(void *rows, size_t row, int column, sqlite3_context *result);
 void place_rows_write(Array *array, void *rows, size_t count);
 

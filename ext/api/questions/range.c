@@ -1,11 +1,12 @@
 /* Every place within a budget, cheapest first. */
 #include "api/questions/place_rows.h"
 
-static const Output range_outputs[] = {[PLACE_ITSELF] = {"", NULL, 0},
-                                       [PLACE_NUMBER] = {"total_cost", "REAL", 0},
-                                       [PLACE_NEIGHBOUR] = {"prev_", NULL, 0},
-                                       [PLACE_EDGE] = {"via_edge", "", OUTPUT_ON_GRAPHS},
-[PLACE_FRACTION] = {"via_fraction", "REAL", OUTPUT_ON_GRAPHS | OUTPUT_HIDDEN}};
+static const Output range_outputs[] = {
+    [PLACE_ITSELF] = {"", NULL, 0},
+    [PLACE_NUMBER] = {"total_cost", "REAL", 0},
+    [PLACE_NEIGHBOUR] = {"prev_", NULL, 0},
+    [PLACE_EDGE] = {"via_edge", "", OUTPUT_ON_GRAPHS},
+    [PLACE_FRACTION] = {"via_fraction", "REAL", OUTPUT_ON_GRAPHS | OUTPUT_HIDDEN}};
 
 static bool range_read_budget(Call *call) {
     Value budget;
@@ -29,8 +30,8 @@ static size_t range_list(Call *call, void *rows) {
     return call_judge(call, status, call->ends[0]);
 }
 
-static const ArrayForm range_array = {"total_cost", {'f', 8, false}, INFINITY,
-                                      .write = place_rows_write};
+static const ArrayForm range_array = {
+    "total_cost", {'f', 8, false}, INFINITY, .write = place_rows_write};
 
 const Question range_question = {
     .name = "_range",
