@@ -143,7 +143,7 @@ static bool junctions_copy_lanes(Junctions *junctions, const Trie *trie, const u
     LaneCopies *copies = split->ids = shared_new(job, sizeof *copies, lane_copies_clear);
     uint32_t *first = junctions->first_copy =
         mem_zeroed(job, 2 * graph->edges.count + 1, sizeof *first);
-    if (!job_ok(job)) return false;
+    if (!copies || !first) return false;
     copies->graph = graph;
     split->precedes = lane_copy_precedes;
     for (Lane lane = 0; lane < 2 * graph->edges.count;

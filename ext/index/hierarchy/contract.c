@@ -144,7 +144,7 @@ Hierarchy *hierarchy_contract(Job *job, const Graph *graph, const Place *order, 
     HierarchyNode *tree = mem_zeroed(job, 2 * (count + 1), sizeof *tree);
     for (Rank rank = 1; ranks && rank <= count; rank++)
         ranks[order[rank - 1]] = rank;
-    Skeleton *skeleton = job_ok(job) ? skeleton_of_graph(job, graph, ranks) : NULL;
+    Skeleton *skeleton = ranks && renamed && tree ? skeleton_of_graph(job, graph, ranks) : NULL;
     Hierarchy *hierarchy =
         skeleton ? hierarchy_eliminate(job, skeleton, tree, renamed, effort) : NULL;
     mem_free(skeleton);

@@ -152,8 +152,9 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
  */
 static void hierarchy_repair(Job *job, Hierarchy *hierarchy, const Graph *graph, Queue *queue) {
     double last = -1;
-    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16); last = entry.key) {
+    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16);) {
         if (entry.key == last) continue;
+        last = entry.key;
         ArcChange change = arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key);
         if (change.better || change.worse)
             arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, change, queue);

@@ -188,7 +188,7 @@ Hierarchy *hierarchy_build(const HierarchyBuild *build) {
     double effort = core ? (double)core->first[core->count] * ilogb(core->count + 1.0) *
                                EFFORT_PER_EDGE_AND_LEVEL
                          : 0;
-    bool ordered = job_ok(job) && effort <= build->effort &&
+    bool ordered = core && job_ok(job) && effort <= build->effort &&
                    dissect_core(build, core, order + graph->node_count - core->count);
     mem_free(core);
     Hierarchy *hierarchy =

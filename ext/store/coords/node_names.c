@@ -45,9 +45,9 @@ bool name_of_value(Value *value) {
     if (at == end || (*at == '0' && (sign < 0 || end - at > 1 || zeros >= 0))) return true;
     for (value->integer = 0; at < end || zeros-- > 0; at += at < end) {
         if (at < end && at == point) continue;
-        char digit = at < end ? *at : '0';
-        if (!is_digit(digit) || __builtin_mul_overflow(value->integer, 10, &value->integer) ||
-            __builtin_add_overflow(value->integer, sign * (digit - '0'), &value->integer))
+        int digit = at < end ? *at - '0' : 0;
+        if (digit < 0 || digit > 9 || __builtin_mul_overflow(value->integer, 10, &value->integer) ||
+            __builtin_add_overflow(value->integer, sign * digit, &value->integer))
             return true;
     }
     value->numeric = value->is_integer = true;
