@@ -12,9 +12,11 @@ enum { LONG_SWEEP = 24, FAR_GOAL = 8 * TILE_SIDE };
 #define SLIGHT_WEIGHT 1.4
 enum { USUAL_VISITS = 3 };
 
-/* A far trip is swept from both ends if a typical step costs this many times the heuristic's rate.
- * Under a better heuristic, one end does less work. */
+/* A far trip is swept from both ends only if the heuristic is weak: a typical step costs this many
+ * times its rate, and at most this share of cells have the least cost. Across those, many paths
+ * tie, and two sweeps would have to try them all. */
 #define WEAK_HEURISTIC 1.5
+#define MOST_CHEAPEST_SHARE 0.4
 
 bool sweep_suits(const Metric *metric) {
     return !metric->world->is_graph && !metric->traits.leaves_floor;
@@ -213,6 +215,7 @@ static void sweep_one_way(Sweep *sweep) {
 static bool sweep_suits_two_ways(const Sweep *sweep, const LaneNeeds *needs, Bounds bounds) {
     const Target *target = sweep->target;
     const Metric *metric = sweep->metric;
+    const CostStats *stats = &metric->world->grid.stats;
     return target && !sweep->wanted && sweep->reads_steps && !sweep->reads_totals &&
            !sweep->backward && sweep->weight == 1 && sweep->max_cost == INFINITY &&
            sweep_is_far(sweep) && target->within == 0 && target->goals.items->place != NO_PLACE &&
@@ -220,6 +223,7 @@ static bool sweep_suits_two_ways(const Sweep *sweep, const LaneNeeds *needs, Bou
            target->rate <= 1.1 * bounds.rate && !needs->turning &&
            prices_are_comparable(metric, needs) && sweep_keeps_rims(metric) &&
            !metric->traits.has_links &&
+           (double)stats->cheapest[0].cells <= MOST_CHEAPEST_SHARE * (double)stats->open &&
            bounds.typical > WEAK_HEURISTIC * target->rate * metric->lengths.across;
 }
 
