@@ -1,6 +1,7 @@
 #include "store/geometry/lines.h"
 
 #include "host/npy.h"
+#include "host/number.h"
 #include "host/sql.h"
 
 #include <string.h>
@@ -150,6 +151,63 @@ static const char *geojson_read(Job *job, Lines *lines, const Json *object) {
     return NULL;
 }
 
+/* Takes the characters of `pattern`, where a space stands for any white space. */
+static bool text_take(const char **at, const char *pattern) {
+    for (; *pattern; pattern++) {
+        while (*pattern == ' ' && **at && (unsigned char)**at <= ' ')
+            ++*at;
+        if (*pattern != ' ' && **at != *pattern) return false;
+        *at += *pattern != ' ';
+    }
+    return true;
+}
+
+static bool text_take_number(const char **at, double *real) {
+    const char *first = *at;
+    while ((**at >= '-' && **at <= '9') || **at == 'e' || **at == 'E' || **at == '+')
+        ++*at;
+    Value number =
+        number_of_text((Value){SQLITE_TEXT, .bytes = first, .size = (size_t)(*at - first)});
+    *real = number.real;
+    return number.numeric;
+}
+
+/* SQLite may round a number otherwise than the fast path does, and lines that share a vertex would
+ * then not meet. So each number of a parsed object is read again from its text. */
+static void geojson_reread_numbers(Json *root, const char *at, const char *end) {
+    bool quoted = false;
+    for (Json *node = root; node < root + root->span; node++) {
+        if (node->type != JSON_NUMBER) continue;
+        for (; at < end && (quoted || (*at != '-' && (*at < '0' || *at > '9'))); at++) {
+            quoted ^= *at == '"';
+            at += *at == '\\';
+        }
+        if (at < end) text_take_number(&at, &node->value.real);
+    }
+}
+
+/* The fast path, for a flat LineString as GDAL and PostGIS write it. If the text is anything else,
+ * it leaves `lines` as they were. */
+static bool geojson_read_plain(Job *job, Lines *lines, const Value *text) {
+    const char *at = text->bytes, *end = at + text->size;
+    if (!text_take(&at, " { \"type\" : \"LineString\" , \"coordinates\" : [ ")) return false;
+    /* A vertex takes at least the six bytes of "[0,0],". */
+    LinePart *part =
+        lines_add_part(job, lines, (LinePart){.encoding = LINE_GEOJSON}, text->size / 6);
+    if (!part) return false;
+    bool sound;
+    do {
+        double numbers[4] = {0};
+        sound = text_take(&at, "[ ") && text_take_number(&at, &numbers[0]) &&
+                text_take(&at, " , ") && text_take_number(&at, &numbers[1]) &&
+                text_take(&at, " ] ") && !lines_add_vertex(lines, part, numbers);
+    } while (sound && text_take(&at, ", "));
+    if (sound && text_take(&at, "] } ") && at == end) return true;
+    lines->vertices.count = part->first;
+    lines->parts.count--;
+    return false;
+}
+
 /* PostGIS writes WKB to text files in hexadecimal. */
 static const char *hex_read(Job *job, Lines *lines, Value text) {
     if (strspn(text.bytes, "0123456789abcdefABCDEF") < text.size) return no_geometry;
@@ -171,9 +229,12 @@ bool lines_read(Scan *scan, Lines *lines, sqlite3_value *geometry, const Value *
     const char *problem = no_geometry;
     if (value.size > 3 && memcmp(value.bytes, "\xef\xbb\xbf", 3) == 0) /* a byte order mark */
         value = (Value){.type = value.type, .bytes = value.bytes + 3, .size = value.size - 3};
+    if (value.type == SQLITE_TEXT && geojson_read_plain(job, lines, &value)) return true;
     if (json_text_begins(&value, '{')) {
         Json *json = json_parse(job, &value, "a geometry");
         if (job->code == SQLITE_ERROR) job_clear_error(job);
+        if (json && value.size > 8) /* a shorter one may be JSONB */
+            geojson_reread_numbers(json, value.bytes, value.bytes + value.size);
         problem = json ? geojson_read(job, lines, json) : cut_off;
         json_free(json);
     } else if (value.type == SQLITE_BLOB) {
@@ -190,8 +251,30 @@ bool lines_read(Scan *scan, Lines *lines, sqlite3_value *geometry, const Value *
                     value_shown(id).text, problem);
 }
 
+/* Most coordinates have few decimals, and are written far sooner without printf. */
+static void coordinate_write(sqlite3_str *out, double value) {
+    enum { DECIMALS = 8 };
+    uint64_t units = fabs(value) < 1e7 ? (uint64_t)(fabs(value) * 1e8 + 0.5) : 0;
+    if ((double)units / 1e8 != fabs(value)) {
+        sqlite3_str_appendf(out, "%!.15g", value);
+        return;
+    }
+    char text[24], *end = text + sizeof text, *first = end;
+    for (int place = 0; place <= DECIMALS || units > 0; place++, units /= 10) {
+        if (place == DECIMALS) *--first = '.';
+        *--first = (char)('0' + units % 10);
+    }
+    while (end[-1] == '0' && end[-2] != '.')
+        end--;
+    if (value < 0) *--first = '-';
+    sqlite3_str_append(out, first, (int)(end - first));
+}
+
 void position_begin_json(sqlite3_str *out, Position position, bool is_first) {
-    sqlite3_str_appendf(out, "%s[%!.15g,%!.15g", is_first ? "" : ",", position.x, position.y);
+    sqlite3_str_append(out, is_first ? "[" : ",[", 2 - is_first);
+    coordinate_write(out, position.x);
+    sqlite3_str_append(out, ",", 1);
+    coordinate_write(out, position.y);
 }
 
 static void lines_give_json(const Position *vertices, const double *heights, size_t count,
@@ -200,7 +283,8 @@ static void lines_give_json(const Position *vertices, const double *heights, siz
     sqlite3_str_appendall(out, "{\"type\":\"LineString\",\"coordinates\":[");
     for (size_t i = 0; i < count; i++) {
         position_begin_json(out, vertices[i], i == 0);
-        sqlite3_str_appendf(out, heights ? ",%!.15g]" : "]", heights ? heights[i] : 0);
+        if (heights) sqlite3_str_appendf(out, ",%!.15g", heights[i]);
+        sqlite3_str_append(out, "]", 1);
     }
     sqlite3_str_appendall(out, "]}");
     json_give(result, out);

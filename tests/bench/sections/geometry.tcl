@@ -24,6 +24,14 @@ slower "astar_graph_edges" 5 [on_streets $split] "fetching the lines" \
     [on_streets {SELECT id, geometry FROM streets}] totals differ
 slower "astar_graph_edges, for each line of 4 times as many" 1.5 \
     [on_streets $split setup [as_lines {[0,2,4,6]}] per 4] Seattle [on_streets $split] totals differ
+set texts {setup {
+    CREATE TABLE streets AS SELECT roads.id, json_object('type', 'LineString', 'coordinates',
+        json_array(json_array(a.x / 1e6, a.y / 1e6), json_array(b.x / 1e6, b.y / 1e6))) AS geometry
+    FROM roads JOIN nodes AS a ON a.id = source JOIN nodes AS b ON b.id = target;
+    PRAGMA cache_size = -200000
+}}
+slower "astar_graph_edges, on GeoJSON text" 5 [on_streets $split {*}$texts] "fetching the lines" \
+    [on_streets {SELECT id, geometry FROM streets} {*}$texts] totals differ
 
 set options {'{"degrees":true,"columns":{"reverse_cost":"cost"}}'}
 amount "a snap" 20 us [on_streets "
