@@ -88,9 +88,7 @@ static uint32_t states_tile(States *states, uint32_t layer, uint32_t tile) {
                : KEY_NONE;
 }
 
-/* Where a mover from one of the layers' tiles is, once it has come to a place and taken its keys.
- * It can fail the job. */
-static Place states_arrive(States *states, uint32_t from, Place place) {
+Place states_arrive(States *states, uint32_t from, Place place) {
     LayerTile left = states->layers.tiles.items[from];
     uint32_t tile = place / TILE_CELLS;
     uint32_t index = tile == left.tile ? from : states_tile(states, left.layer, tile);
@@ -114,21 +112,4 @@ unsigned states_of_start(States *states, Place place, int heading, State starts[
             starts[count++] = place << states->bits | facing;
     }
     return count;
-}
-
-bool states_follow(States *states, State state, Steps *steps) {
-    Place place = states_place(states, state);
-    unsigned facing = states_facing(states, state);
-    for (size_t i = 0; i < steps->count; i++) {
-        Step *step = &steps->items[i];
-        int heading =
-            states->facings > 1 ? metric_heading(states->metric, place, step->via) : NO_HEADING;
-        if (heading != NO_HEADING && states->direction == IN) heading ^= HEADINGS / 2;
-        step->cost += states_turn(states, state, heading);
-        if (states->layered)
-            step->to = states_arrive(states, (state >> states->bits) / TILE_CELLS, step->to);
-        step->to = step->to << states->bits |
-                   (heading == NO_HEADING ? facing : states->facing_of[heading]);
-    }
-    return job_ok(states->job);
 }

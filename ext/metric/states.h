@@ -66,7 +66,26 @@ static inline double states_turn(const States *states, State state, int heading)
  * NO_HEADING. Gives how many, or 0 if the job failed. */
 unsigned states_of_start(States *states, Place place, int heading, State starts[HEADINGS]);
 
-/* Turns steps from a state's place, under its metric, into steps to states. */
-bool states_follow(States *states, State state, Steps *steps);
+/* Where a mover from one of the layers' tiles is, once it has come to a place and taken its keys.
+ * It can fail the job. */
+Place states_arrive(States *states, uint32_t from, Place place);
+
+/* Turns a step from a state's place, under its metric, into a step to a state. It can fail the job,
+ * and the result then means nothing. */
+ALWAYS_INLINE Step states_follow(States *states, State state, Place place, Step step) {
+    unsigned facing = states_facing(states, state);
+    int heading =
+        states->facings > 1 ? metric_heading(states->metric, place, step.via) : NO_HEADING;
+    if (heading != NO_HEADING) {
+        unsigned next =
+            states->facing_of[states->direction == IN ? heading ^ HEADINGS / 2 : heading];
+        step.cost += states->turns[facing][next];
+        facing = next;
+    }
+    if (states->layered)
+        step.to = states_arrive(states, (state >> states->bits) / TILE_CELLS, step.to);
+    step.to = step.to << states->bits | facing;
+    return step;
+}
 
 #endif

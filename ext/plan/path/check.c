@@ -30,10 +30,10 @@ static bool path_check_list(PathCheck *check, State state, Place to) {
     }
     size_t kept = 0;
     VEC_EACH (step, steps) {
-        if (step->to == to) steps->items[kept++] = *step;
+        if (step->to == to) steps->items[kept++] = states_follow(states, state, from, *step);
     }
     steps->count = kept;
-    return states_follow(states, state, steps) && job_work(states->job, 1);
+    return job_ok(states->job) && job_work(states->job, 1);
 }
 
 static void path_check_offer(PathCheck *check, State state, double total) {

@@ -67,17 +67,18 @@ static bool metric_space_state_steps(void *context, State state, Steps *steps) {
     if (metric_space_turned(space, state) * margin < g ||
         (states->layered && !metric_space_visit(space, search->current)))
         return job_ok(search->job);
-    if (!metric_steps(search->job, states_metric(states, state), place, states->direction, steps) ||
-        !states_follow(states, state, steps))
+    if (!metric_steps(search->job, states_metric(states, state), place, states->direction, steps))
         return false;
     Step *kept = steps->items;
-    VEC_EACH (step, steps) {
-        double rival = metric_space_turned(space, step->to);
-        *kept = *step;
-        kept += search->fewest_steps ? rival * margin >= g + step->cost
-                                     : rival > g + step->cost || rival == INFINITY;
+    VEC_EACH (plain, steps) {
+        Step step = states_follow(states, state, place, *plain);
+        double rival = metric_space_turned(space, step.to);
+        *kept = step;
+        kept += search->fewest_steps ? rival * margin >= g + step.cost
+                                     : rival > g + step.cost || rival == INFINITY;
     }
     steps->count = (size_t)(kept - steps->items);
+    if (!job_ok(search->job)) return false;
     if (metric_space_may_end(space, state) || !target_arrival(space->target, place)) return true;
     unsigned facing = states_facing(states, state);
     Step turn = {states->turns[facing][space->last_facing],

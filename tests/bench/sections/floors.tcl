@@ -7,7 +7,7 @@ derive tower-flat tower {
         SELECT x + 257 * z AS x, y, to_x + 257 * to_z AS to_x, to_y, cost FROM stairs;
 }
 set climb {SELECT * FROM astar3d('cells', :x0, :y0, :z0, :x1, :y1, :z1, '{"links":"stairs"}')}
-slower "random trips through 20 floors" 3 [sql tower $climb] "side by side" [sql tower-flat {
+slower "random trips through 20 floors" 1.5 [sql tower $climb] "side by side" [sql tower-flat {
     SELECT * FROM astar('flat', :x0 + 257 * :z0, :y0, :x1 + 257 * :z1, :y1, '{"links":"links"}')
 } count 200]
 

@@ -28,7 +28,7 @@ foreach base {noise rooms} {
     } {*}$first unreachable 1] "a sweep" [field $base-pocket {} {*}$first] totals differ
 
     derive $base-halves $base {UPDATE cells SET cost = NULL WHERE x = 512}
-    slower "a goal behind a long wall, asked again, $base" - [cost $base-halves {} unreachable 1 \
+    slower "a goal behind a long wall, asked again, $base" 0.01 [cost $base-halves {} unreachable 1 \
         trips {SELECT * FROM trips WHERE (x0 - 512) * (x1 - 512) < 0}] \
         "a sweep" [field $base-halves {} unreachable 1] totals differ
 }

@@ -76,12 +76,12 @@ foreach {world moves} {noise 4 Map1 4 Berlin_0_1024 8} {
 
 # What stays with the best-first search.
 foreach world {noise Berlin_0_1024} {
-    foreach {name options totals} {
-        {algorithm astar} {"algorithm":"astar"} 1e-5
-        {algorithm dijkstra} {"algorithm":"dijkstra"} 1e-5
-        {a max_expanded that binds} {"max_expanded":20000,"partial":true} differ
+    foreach {name target options totals} {
+        {algorithm astar} 2 {"algorithm":"astar"} 1e-5
+        {algorithm dijkstra} 1 {"algorithm":"dijkstra"} 1e-5
+        {a max_expanded that binds} 2 {"max_expanded":20000,"partial":true} differ
     } {
-        faster "$name, [lindex [split $world _] 0]" - [path $world $options count 6] \
+        faster "$name, [lindex [split $world _] 0]" $target [path $world $options count 6] \
             libtcod [libtcod $world 4 count 6] totals $totals
     }
 }

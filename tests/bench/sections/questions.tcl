@@ -27,7 +27,7 @@ foreach {world short moves} {
     set field [field $world $options]
     faster "the search of a field, $short, $moves moves" 10 $field \
         libtcod [libtcod $world $moves libtcod field count 1] totals differ
-    slower "a range, sorted, $short, $moves moves" - [ask $world {
+    slower "a range, sorted, $short, $moves moves" 5 [ask $world {
         SELECT total_cost FROM astar_range('cells', :x0, :y0, NULL, OPTIONS) LIMIT 1 OFFSET 1000
     } $options count 1] "a field" $field totals differ
 }
