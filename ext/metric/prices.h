@@ -98,15 +98,15 @@ static inline bool prices_are_plain(const Prices *prices, const Moves *moves) {
     return !prices->own && moves->count <= FLAT_MOVES && moves->list[0].share_count == 1;
 }
 
-/* If so, the same as prices_at. For a step that is not legal it is some number. */
+/* If so, the same as prices_at. For a step that is not legal it is some number. `in_bytes` is
+ * plane_is_bytes of the cell costs, which a loop asks once. */
 ALWAYS_INLINE double prices_plain_at(const Prices *prices, const Moves *moves, Direction direction,
-                                     int move, unsigned cell) {
+                                     int move, unsigned cell, bool in_bytes) {
     Offset to = compass[move + move];
     ptrdiff_t at = (int)(cell / TILE_SIDE) * prices->stride + (int)(cell % TILE_SIDE);
     ptrdiff_t out = direction == OUT;
     at += to.y * out * prices->stride + to.x * out;
-    return (plane_is_bytes(prices->cell_costs) ? prices->cell_costs.bytes[at]
-                                               : plane_at(prices->cell_costs, at)) *
+    return (in_bytes ? prices->cell_costs.bytes[at] : plane_at(prices->cell_costs, at)) *
            moves->list[move].length;
 }
 

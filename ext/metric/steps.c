@@ -84,13 +84,14 @@ ALWAYS_INLINE void grid_plain_steps(const Prices *prices, const Moves *moves, un
                                     Direction direction, int every, Steps *steps) {
     Step *step = steps->items + steps->count;
     const uint32_t *beside = prices->tile->beside + BESIDE_SELF;
+    bool in_bytes = plane_is_bytes(prices->cell_costs);
     /* Which tile a step leads to, by the step along x and along y. */
     const int across[] = {-(cell % TILE_SIDE == 0), 0, cell % TILE_SIDE == TILE_SIDE - 1};
     const int down[] = {-3 * (cell < TILE_SIDE), 0, 3 * (cell >= TILE_CELLS - TILE_SIDE)};
     UNROLLED(8)
     for (int number = 0; number < FLAT_MOVES; number += every) {
         Offset to = compass[number + number];
-        step->cost = prices_plain_at(prices, moves, direction, number, cell);
+        step->cost = prices_plain_at(prices, moves, direction, number, cell, in_bytes);
         step->to = beside[across[to.x + 1] + down[to.y + 1]] * TILE_CELLS +
                    ((cell + (unsigned)(to.y * TILE_SIDE)) & (TILE_CELLS - TILE_SIDE)) +
                    (cell + (unsigned)to.x) % TILE_SIDE;

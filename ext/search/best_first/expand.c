@@ -23,6 +23,7 @@ ALWAYS_INLINE bool expand_cell(Search *search, const Node *from, int every, Meas
         return search_expand(search, from);
     unsigned cell = place % TILE_CELLS;
     uint32_t *own = (uint32_t *)pages_find(&search->work->pages, place / NODE_PAGE) + cell;
+    bool in_bytes = plane_is_bytes(prices->cell_costs);
     double costs[FLAT_MOVES];
     Place ends[FLAT_MOVES];
     uint32_t *slots[FLAT_MOVES];
@@ -42,7 +43,7 @@ ALWAYS_INLINE bool expand_cell(Search *search, const Node *from, int every, Meas
             ends[move] = place + (Place)shift;
             slots[move] = own + shift;
         }
-        costs[move] = prices_plain_at(prices, metric->moves, OUT, move, cell);
+        costs[move] = prices_plain_at(prices, metric->moves, OUT, move, cell, in_bytes);
         bool worse = from->g + costs[move] >= search_numbered(search->work, *slots[move])->g;
         better |= (unsigned)(legal & !worse) << move;
     }
