@@ -182,11 +182,11 @@ static const char *const vector_names[] = {"baseline", "avx2", "avx512"};
 static atomic_int chosen_vectors;
 
 const char *sweep_vectors(void) {
-    return vector_names[chosen_vectors];
+    return vector_names[atomic_load(&chosen_vectors)];
 }
 
 bool sweep_has_wide_vectors(void) {
-    return chosen_vectors > 0;
+    return atomic_load(&chosen_vectors) > 0;
 }
 
 void sweep_choose_vectors(void) {
@@ -197,10 +197,11 @@ void sweep_choose_vectors(void) {
     bool avx512 = avx2 && __builtin_cpu_supports("avx512bw") &&
                   __builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512vl") &&
                   !(most && strcmp(most, vector_names[1]) == 0);
-    chosen_vectors = avx2 + avx512;
+    atomic_store(&chosen_vectors, avx2 + avx512);
 #endif
 }
 
 const SweepKernel *sweep_kernel(const Layout *layout) {
-    return sweep_kernels[chosen_vectors][layout->lanes.size / 4 + (layout->moves->reach > 1)];
+    return sweep_kernels[atomic_load(&chosen_vectors)]
+                        [layout->lanes.size / 4 + (layout->moves->reach > 1)];
 }
