@@ -49,24 +49,45 @@ HELPER void NAMED(run_row)(double *row, const double *east, const double *west) 
     }
 }
 
-HELPER void NAMED(push_row)(Leaps *leaps, const Moves *moves, int y) {
+/* Vector k of a row that has a vector of infinity on each side, moved along by `dx` lanes. */
+HELPER Vec NAMED(moved)(const Vec row[ROW + 2], int k, int dx) {
+    const Vec infinity = NAMED(all)(LANE_INFINITY);
+    Vec before = k > 0 ? row[k - 1] : infinity;
+    Vec after = k < ROW + 1 ? row[k + 1] : infinity;
+    return dx == 2    ? SHUFFLE(before, row[k], ONWARD, WIDTH - 2)
+           : dx == 1  ? SHUFFLE(before, row[k], ONWARD, WIDTH - 1)
+           : dx == -1 ? SHUFFLE(row[k], after, ONWARD, 1)
+           : dx == -2 ? SHUFFLE(row[k], after, ONWARD, 2)
+                      : row[k];
+}
+
+/* All the moves into one row are gathered first. Stores that overlap would stall the next load. */
+HELPER void NAMED(push_row)(Leaps *leaps, int y) {
     double *row = &leaps->totals[y + LEAP][LEAP_MARGIN];
     NAMED(run_row)(row, (double *)leaps->prices[y][EAST], (double *)leaps->prices[y][WEST]);
-    Vec from[ROW];
-    EACH (k, ROW)
-        from[k] = ((const Vec *)(const void *)row)[k];
     leaps->fallen &= ~(1U << (y + LEAP));
-    EACH (move, HEADINGS) {
-        if (move == EAST || move == WEST) continue;
-        Offset by = moves->list[move].to;
-        Vec *to = (Vec *)(void *)&leaps->totals[y + LEAP + by.y][LEAP_MARGIN + by.x];
-        Bits fell = {0};
-        EACH (k, ROW) {
-            Vec total = from[k] + leaps->prices[y][move][k];
-            fell |= (Bits)(total < to[k]);
-            to[k] = NAMED(least)(total, to[k]);
+    EACH (i, 2 * LEAP) {
+        int dy = i - LEAP + (i >= LEAP);
+        Vec *to = (Vec *)(void *)&leaps->totals[y + LEAP + dy][LEAP_MARGIN - WIDTH];
+        Vec least[ROW + 2];
+        EACH (k, ROW + 2)
+            least[k] = to[k];
+        EACH (heading, HEADINGS) {
+            if (compass[heading].y != dy) continue;
+            const Vec *prices = leaps->prices[y][heading / 2 + heading % 2 * FLAT_MOVES];
+            Vec totals[ROW + 2];
+            totals[0] = totals[ROW + 1] = NAMED(all)(LANE_INFINITY);
+            EACH (k, ROW)
+                totals[k + 1] = ((const Vec *)(const void *)row)[k] + prices[k];
+            EACH (k, ROW + 2)
+                least[k] = NAMED(least)(least[k], NAMED(moved)(totals, k, compass[heading].x));
         }
-        leaps->fallen |= (uint32_t)NAMED(any)(fell) << (y + LEAP + by.y);
+        Bits fell = {0};
+        EACH (k, ROW + 2) {
+            if (k > 0 && k <= ROW) fell |= (Bits)(least[k] < to[k]);
+            to[k] = least[k];
+        }
+        leaps->fallen |= (uint32_t)NAMED(any)(fell) << (y + LEAP + dy);
     }
 }
 
@@ -93,7 +114,7 @@ TARGET static bool NAMED(leap)(const Layout *layout, SweptTile *swept, TileVisit
         }
         y = down ? __builtin_ctz(ahead) : 31 - __builtin_clz(ahead);
         if (!(leaps.priced >> y & 1)) NAMED(price_row)(&leaps, layout, visit->prices, y);
-        NAMED(push_row)(&leaps, layout->moves, y);
+        NAMED(push_row)(&leaps, y);
     }
     for (int y = 0; y < TILE_SIDE; y++)
         memcpy(totals[y], &leaps.totals[y + LEAP][LEAP_MARGIN], sizeof *totals);
