@@ -21,7 +21,7 @@ $#~~~#.>'), ('vault', '
 CREATE TABLE legend(tile TEXT PRIMARY KEY, cost REAL);
 INSERT INTO legend VALUES ('#', NULL), ('~', 4), ('*', 1);
 
-CREATE VIEW marks AS
+CREATE TEMP VIEW marks AS
     SELECT name, x, y, value AS mark FROM levels, astar_cells(grid) WHERE value IN ('@', '>', '$');
 
 .print What cannot be reached from the start?
