@@ -82,7 +82,7 @@ static void cost_stats_add_reals(CostStats *stats, const Tile *tile) {
     CostCount run = {COST_WALL, 0};
     for (unsigned y = 0; y < TILE_SIDE; y++) {
         for (unsigned open = tile->open.rows[y]; open; open &= open - 1) {
-            double cost = plane_at(plane, y * TILE_SIDE + (unsigned)__builtin_ctz(open));
+            double cost = plane_at(plane, (int)y * TILE_SIDE + __builtin_ctz(open));
             sum += cost;
             highest = max_double(highest, cost);
             if (cost > stats->cheapest[CHEAPEST_COSTS_KEPT - 1].cost) continue;

@@ -291,12 +291,12 @@ bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *p
     path->count = 0;
     Unpacking unpacking = {.hierarchy = hierarchy};
     if (job_ok(job) && VEC_RESERVE(job, path, hops + 1) &&
-        (unpacking.stretches = mem_alloc(job, hops + 1, sizeof(Stretch)))) {
+        (unpacking.stretches = mem_alloc(job, (size_t)hops + 1, sizeof(Stretch)))) {
         unpacking.steps = path->items;
         path->items[0] = (Step){0, from->ancestors[from->count - 1], VIA_NOTHING};
         unpacking_add_half(&unpacking, from, up, top, (uint32_t)hops);
         unpacking_add_half(&unpacking, to, down, top, (uint32_t)hops);
-        if (unpacking_run(job, &unpacking)) path->count = hops + 1;
+        if (unpacking_run(job, &unpacking)) path->count = (size_t)hops + 1;
         path_finish(job, hierarchy, path, total > 0);
     }
     mem_free(unpacking.stretches);

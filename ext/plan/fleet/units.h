@@ -45,7 +45,7 @@ enum { EXPANSION_WORK = 16 };
 /* Counts work against the budget, and polls. False once the job has failed. */
 static inline bool fleet_spend(Fleet *fleet, uint64_t work) {
     fleet->work += work;
-    return job_work(fleet->job, (work + 3) / 4) && job_ok(fleet->job);
+    return job_work(fleet->job, (size_t)((work + 3) / 4)) && job_ok(fleet->job);
 }
 
 static inline bool fleet_has_budget(const Fleet *fleet) {

@@ -92,7 +92,7 @@ void swept_read(const Sweep *sweep, const SweptTile *swept, double totals[restri
             totals[cell] -= toll * costs.bytes[cell];
     } else if (toll > 0) {
         for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-            totals[cell] -= min_double(toll * plane_at(costs, cell), DBL_MAX);
+            totals[cell] -= min_double(toll * plane_at(costs, (ptrdiff_t)cell), DBL_MAX);
     }
     if (swept->totals && sweep_refunds_by_neighbours(sweep))
         swept_refund_by_neighbours(sweep, swept, totals);

@@ -20,7 +20,8 @@ typedef struct {
 
 /* A number, COST_WALL or COST_ABSENT. */
 static inline double stored_tile_cost(const StoredTile *tile, unsigned cell) {
-    return tile->narrow ? plane_at((Plane){.bytes = tile->bytes}, cell) : tile->costs[cell];
+    return tile->narrow ? plane_at((Plane){.bytes = tile->bytes}, (ptrdiff_t)cell)
+                        : tile->costs[cell];
 }
 
 void stored_tile_pack(Job *job, Packer *out, const Grid *grid, const PointCodec *codec,
