@@ -11,6 +11,7 @@ typedef struct {
     Site *stops;
     uint32_t count;
     Status status;
+    bool has_rivals; /* its order was chosen among others, and each leg alone can be made */
     Route route;
     RoadWalk *by_road; /* gives the legs under turns, or with stops on edges; or NULL */
 } Tour;
@@ -82,6 +83,9 @@ static bool order_locations(Tour *tour, Locations *locations, uint32_t *order) {
     Legs legs = {count, costs};
     found = found && (exact ? order_exactly(job, &legs, order)
                             : order_by_search(job, &legs, tour->request->effort, order));
+    tour->has_rivals = found && count > 3;
+    for (uint32_t n = 1; tour->has_rivals && n < count; n++)
+        tour->has_rivals = leg_cost(&legs, order[n - 1], order[n]) < INFINITY;
     mem_free(costs);
     return found;
 }
@@ -169,6 +173,14 @@ static bool walk_roads(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
     bool planned = road_walk_begin(&by_road, tour->planner, stops,
                                    tour->count + (tour->request->finish == FINISH_START));
     tour->status = by_road.status;
+    /* The matrix does not know how a stop is left, so another order might still be possible. */
+    if (tour->status == STATUS_NO_PATH && tour->has_rivals &&
+        tour->planner->query->method.max_cost == INFINITY) {
+        job_record(
+            tour->planner->job, SQLITE_ERROR,
+            "banned turns leave no way through the stops in the order that was chosen, as when "
+            "one is in a dead end; give such turns a cost, or pass \"order\":\"given\"");
+    }
     planned = planned && tour->status == STATUS_FOUND && walk_stops(tour, indexes, walk);
     tour->by_road = NULL;
     road_walk_end(&by_road);
