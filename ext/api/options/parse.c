@@ -1,12 +1,27 @@
 /* Reading the options argument, and checking that it suits a function. */
 #include "api/options/movement.h"
 
+#include <string.h>
+
 static void options_settle_searching(Job *job, const Options *options) {
     static const char *const guides[] = {"weight", "landmarks", "nodes", "estimate"};
     for (size_t i = 0; i < COUNT_OF(guides); i++) {
         options_need(job, options, guides[i], options->query.method.algorithm <= ALGORITHM_ASTAR,
                      "needs an \"algorithm\" with a heuristic, \"auto\" or \"astar\"");
     }
+}
+
+/* Other libraries switch diagonal steps on with "diagonal":true, where ours is their price. */
+static bool options_check_diagonal(Job *job, const Json *object) {
+    JSON_EACH (member, object) {
+        if (member->type == JSON_BOOLEAN && strcmp(member->key.bytes, "diagonal") == 0) {
+            return job_fail(job,
+                            "option \"diagonal\" must be a number of at least 1, not %s; to choose "
+                            "whether steps may be diagonal, pass \"moves\":%d",
+                            json_shown(member).text, member->value.integer ? 8 : 4);
+        }
+    }
+    return true;
 }
 
 static void options_clear(void *object) {
@@ -31,6 +46,7 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
     options->reading.kind = kind;
     if (text->type != SQLITE_NULL) options->json = json_parse(job, text, "the options");
     if (options->json && option_check_names(job, options_table(), options->json, use) &&
+        options_check_diagonal(job, options->json) &&
         option_read_all(job, options_table(), options->json, options, NULL)) {
         options_settle_moving(job, options);
         options_settle_searching(job, options);
