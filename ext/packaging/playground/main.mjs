@@ -75,7 +75,8 @@ async function run(sql, play = false) {
       ? `${rows} in ${result.milliseconds.toFixed(1)} ms${listed}`
       : "";
     listRows(result);
-    // For the browser's own profiler.
+    // For the browser's own profiler. Scrolling lays the rows out, so the measure includes that.
+    element("rows").scrollTo(0, 0);
     performance.measure("answer", { start: begun });
   }
   running = false;

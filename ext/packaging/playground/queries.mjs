@@ -5,7 +5,7 @@ import { quoted, windowOf } from "./sql.mjs";
 /** @import { Database, Statement, Value } from "../npm/wasm.mjs" */
 /** @import { Box, Cell, Picture, Result, Source } from "./types.js" */
 
-const LISTED_ROWS = 200;
+const LISTED_ROWS = 100;
 const LISTED_CHARACTERS = 20_000;
 const MAX_ROWS = 5_000_000;
 const MAX_SIDE = 4096;

@@ -43,12 +43,12 @@ playground "a drag on 512 x 512 of terrain, at the median" 16 {
     await answers(2);
     const box = await page.locator("#map").boundingBox();
     const at = (cell) => box.height * (cell + 0.7) / 512.4;
-    const [x, y] = /(\d+),(\d+)\)/.exec(await page.inputValue("#sql")).slice(1).map(at);
+    const [x, y] = /(\d+),(\d+)\)/.exec(await page.inputValue("#sql")).slice(1).map(Number).map(at);
     const left = box.x + (box.width - box.height) / 2;
     await page.mouse.move(left + x, box.y + y);
     await page.mouse.down();
     for (let step = 1; step <= 60; step++) {
-        await page.mouse.move(left + x - 2 * step, box.y + y - step);
+        await page.mouse.move(left + x - 2 * step, box.y + y + step / 3);
         await page.waitForTimeout(20);
     }
     const times = (await measures()).slice(2).map((m) => m.duration).sort((a, b) => a - b);

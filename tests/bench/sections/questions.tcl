@@ -50,8 +50,10 @@ set summed [sql noise {
 } count 1]
 faster "a whole field of noise, summed" 3 $summed scikit-image {world noise peer skimage-field}
 faster "a whole field of noise, summed" - $summed libtcod [libtcod noise 4 libtcod field count 1]
+# The goals' text differs each time, so that no field is kept.
 set units {
-    WITH f AS HOW (SELECT * FROM astar_field('cells', json_array(json_array(:x1, :y1))))
+    WITH f AS HOW (SELECT * FROM astar_field('cells',
+        (SELECT json_array(json_array(:x1, :y1)) || printf('%*s', random() & 4095, ''))))
     SELECT sum(total_cost) FROM trips JOIN f ON f.x = x0 AND f.y = y0
 }
 slower "1,000 units joined to a field" 1.5 [dict replace $summed sql [string map {HOW {}} $units]] \
