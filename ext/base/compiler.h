@@ -30,6 +30,10 @@
 #define UNROLLED(times)
 #endif
 
+/* Goes before a local variable, which must have an initializer. When the variable's block is left,
+ * by whatever way, `function` is called with its address. */
+#define ON_EXIT(function) __attribute__((cleanup(function), unused))
+
 /* Starts to bring some bytes into the processor's cache. The address need not be valid. */
 ALWAYS_INLINE void prefetch(const void *bytes, size_t size) {
     UNROLLED(16)

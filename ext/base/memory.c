@@ -96,6 +96,12 @@ void mem_free(void *block) {
         sqlite3_free(header);
 }
 
+void mem_free_at(const void *address) {
+    void *block;
+    memcpy(&block, address, sizeof block);
+    mem_free(block);
+}
+
 bool vec_grow(Job *job, void *items_address, size_t *capacity, size_t needed, size_t size) {
     size_t wanted = *capacity + *capacity / 2 + 8;
     if (wanted < needed) wanted = needed;

@@ -2,6 +2,7 @@
 #ifndef BASE_MEMORY_H
 #define BASE_MEMORY_H
 
+#include "base/compiler.h"
 #include "base/job.h"
 
 typedef struct Memory {
@@ -41,6 +42,10 @@ char *mem_copy(Job *job, const void *bytes, size_t size);
 char *mem_copy_text(Job *job, const char *text);
 size_t mem_size(const void *block);
 void mem_free(void *block);
+
+/* Goes before a local pointer to a block, or a local VEC, to free it when its scope ends. */
+#define AUTO_FREE ON_EXIT(mem_free_at)
+void mem_free_at(const void *address);
 
 /* Reclaims until `extra` more bytes fit within the limit, or nothing is left to reclaim. */
 bool mem_make_room(Memory *memory, uint64_t extra);

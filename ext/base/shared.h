@@ -5,6 +5,8 @@
 
 #include "base/memory.h"
 
+#include <string.h>
+
 typedef struct {
     size_t holders;
     void (*clear)(void *object); /* frees what the object owns, but not the object */
@@ -31,6 +33,14 @@ static inline void shared_drop(void *object) {
     if (!shared || shared_tally(shared, (size_t)-1) > 0) return;
     shared->clear(object);
     mem_free(object);
+}
+
+/* Goes before a local pointer to an object that is held, to drop it when its scope ends. */
+#define AUTO_DROP ON_EXIT(shared_drop_at)
+static inline void shared_drop_at(const void *address) {
+    void *object;
+    memcpy(&object, address, sizeof object);
+    shared_drop(object);
 }
 
 /* Ends a constructor: returns the object, or if the job has failed drops it and returns NULL. */

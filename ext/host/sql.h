@@ -3,7 +3,7 @@
 #ifndef HOST_SQL_H
 #define HOST_SQL_H
 
-#include "base/job.h"
+#include "base/memory.h"
 
 #include <stdarg.h>
 
@@ -13,6 +13,12 @@ bool sql_check(Job *job, int code);
 /* Formats are sqlite3_mprintf's: "%w" for names. The caller finalizes the statement. */
 sqlite3_stmt *sql_prepare(Job *job, const char *format, ...);
 sqlite3_stmt *sql_prepare_list(Job *job, const char *format, va_list arguments);
+
+/* Goes before a local statement, to finalize it when its scope ends. */
+#define AUTO_FINALIZE ON_EXIT(sql_finalize_at)
+static inline void sql_finalize_at(sqlite3_stmt *const *statement) {
+    sqlite3_finalize(*statement);
+}
 
 /* Steps. False at the end and on an error alike: job_ok() tells which. */
 bool sql_row(Job *job, sqlite3_stmt *statement);
