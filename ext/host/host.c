@@ -1,43 +1,36 @@
 #include "host/host.h"
 
-#include "host/sql.h"
+#include <assert.h>
 
-#include <string.h>
+enum { OLDEST_SQLITE = 3037000 };
 
-enum { DEEPEST_CALL = 16 };
-
-/* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs
- * one. Its columns are there to count as instructions, by which the handler is called. */
-static bool host_poll(Job *job) {
-    sqlite3_stmt *poll =
-        kept_statement(job, &job->host->poll, "SELECT :kept, 1, 2, 3, 4, 5, 6, 7, 8, 9");
-    sql_row(job, poll);
-    sqlite3_reset(poll);
-    return job_ok(job);
-}
-
-bool host_begin(Host *host, Job *job) {
-    *job = (Job){.memory = &host->memory, .host = host, .poll = host_poll};
-    host->depth++;
-    if (host->memory.threaded)
-        return job_fail(job, "a callback cannot make a call while another has threads running; "
-                             "set PRAGMA threads = 0");
-    if (host->depth <= DEEPEST_CALL) return true;
-    return job_fail(job,
-                    "calls are nested more than %d deep; check for a view or query that calls "
-                    "the function on itself",
-                    DEEPEST_CALL);
-}
-
-int host_end(Job *job) {
-    Host *host = job->host;
-    host->depth--;
-
-    /* The error of a nested call has its prefix already. */
-    size_t length = job->message ? strlen(host->name) : 0;
-    if (length && (strncmp(job->message, host->name, length) != 0 || job->message[length] != ':')) {
-        job->message = sqlite3_mprintf("%s: %z", host->name, job->message);
-        if (!job->message) job->code = SQLITE_NOMEM;
+int host_new(sqlite3 *db, const char *name, Host **host, char **error) {
+    *host = NULL;
+    if (sqlite3_libversion_number() < OLDEST_SQLITE) {
+        *error = sqlite3_mprintf("%s needs SQLite 3.37 or later, and this is %s; upgrade SQLite",
+                                 name, sqlite3_libversion());
+        return SQLITE_ERROR;
     }
-    return job->code == JOB_OVER_LIMIT ? SQLITE_ERROR : job->code;
+    *host = sqlite3_malloc(sizeof **host);
+    if (!*host) return SQLITE_NOMEM;
+    **host = (Host){.db = db, .name = name, .holders = 1, .memory.limit = (uint64_t)2 << 30};
+    return SQLITE_OK;
+}
+
+void host_drop(void *object) {
+    Host *host = object;
+    if (!host || --host->holders > 0) return;
+    if (host->product) host->free_product(host->product);
+    sqlite3_free(host);
+}
+
+int host_loaded(Host *host) {
+    int code = host->load_code;
+    host_drop(host);
+    return code;
+}
+
+void host_note_function(Host *host, const char *name) {
+    assert(host->function_count < MAX_FUNCTIONS);
+    host->functions[host->function_count++] = name;
 }

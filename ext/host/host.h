@@ -1,12 +1,64 @@
-/* The life of a call. */
+/* What an extension keeps for one connection. */
 #ifndef HOST_HOST_H
 #define HOST_HOST_H
 
-#include "host/kept.h"
+#include "base/memory.h"
 
-/* Every host_begin, failed or not, is followed by host_end. That returns the job's result code,
- * and leaves job->message ready for the user, for the caller to sqlite3_free. */
-bool host_begin(Host *host, Job *job);
-int host_end(Job *job);
+/* See kept_statement. All zeros is empty. It must not move while it holds a statement. */
+typedef struct KeptStatement {
+    sqlite3_stmt *statement;
+    struct KeptStatement *next, **link;
+} KeptStatement;
+
+enum { MAX_FUNCTIONS = 128 };
+
+typedef struct Host {
+    sqlite3 *db;
+    const char *name; /* begins every error message */
+    Memory memory;
+    size_t holders; /* registered functions and modules */
+    int load_code;  /* of the first registration that failed; later ones then do nothing */
+    int depth;      /* calls under way: a view that we read may call us */
+    bool anchored;  /* see kept.c */
+    KeptStatement *kept;
+    KeptStatement poll;
+    KeptStatement json;
+    void *product; /* the extension's own state */
+    void (*free_product)(void *product);
+
+    /* SQLite does not count ROLLBACK TO. A product that can see one counts it here, and looks for
+     * one when `review`, which may be NULL, is called. */
+    uint64_t rollbacks;
+    void (*review)(Job *job);
+
+    const char *functions[MAX_FUNCTIONS]; /* the names of those registered */
+    size_t function_count;
+} Host;
+
+/* Within one run of a statement, the connection has written nothing while this stays the same. */
+typedef struct {
+    int64_t changes;
+    uint64_t rollbacks;
+    bool writing;
+} Writes;
+
+static inline Writes host_writes(const Host *host) {
+    return (Writes){sqlite3_total_changes64(host->db), host->rollbacks,
+                    sqlite3_txn_state(host->db, NULL) == SQLITE_TXN_WRITE};
+}
+
+static inline bool writes_same(Writes a, Writes b) {
+    return a.changes == b.changes && a.rollbacks == b.rollbacks && a.writing == b.writing;
+}
+
+/* Checks SQLite's version and makes a Host, held by the caller. Returns an SQLite code. The memory
+ * limit starts at 2 GiB; the caller names it and its remedy. */
+int host_new(sqlite3 *db, const char *name, Host **host, char **error);
+void host_drop(void *host);
+/* Ends an entry point: drops the host, and returns its load_code. */
+int host_loaded(Host *host);
+
+/* The name must last as long as the host. */
+void host_note_function(Host *host, const char *name);
 
 #endif

@@ -1,27 +1,32 @@
 #include "host/json.h"
 
 #include "host/decimals.h"
-#include "host/host.h"
 #include "host/sql.h"
-
-#include <string.h>
 
 enum { TREE_ID, TREE_PARENT, TREE_TYPE, TREE_KEY, TREE_ATOM };
 enum { DEEPEST_JSON = 8 };
 enum { FIRST_WITH_JSON5 = 3042000, FIRST_WITH_JSONB = 3045000 };
 
-typedef VEC(Json) JsonNodes;
+typedef struct {
+    VEC(Json) nodes;
+    VEC(char) text; /* the bytes of their keys and values, in order, each with a NUL */
+} JsonTree;
 
-static void json_free_nodes(Json *nodes, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        mem_free((void *)nodes[i].key.bytes);
-        mem_free((void *)nodes[i].value.bytes);
-    }
-    mem_free(nodes);
+bool json_is_word(const Json *node, const char *word) {
+    return node && node->type == JSON_TEXT && strcmp(node->value.bytes, word) == 0;
 }
 
-void json_free(Json *root) {
-    if (root) json_free_nodes(root, root->span);
+bool json_is_number(const Json *node, double least, double most) {
+    return node && node->type == JSON_NUMBER && node->value.real >= least &&
+           node->value.real <= most;
+}
+
+bool json_is_integer(const Json *node, double least, double most) {
+    return json_is_number(node, least, most) && node->value.is_integer;
+}
+
+bool json_is_flag(const Json *node) {
+    return json_is_integer(node, 0, 1) || (node && node->type == JSON_BOOLEAN);
 }
 
 const Json *json_member(const Json *object, const char *name) {
@@ -46,36 +51,57 @@ static JsonType json_type_named(const char *name) {
     return JSON_NULL;
 }
 
-static void json_copy_column(Job *job, sqlite3_stmt *tree, int column, Value *value) {
-    value_read(job, sqlite3_column_value(tree, column), value);
-    if (value->bytes) value->bytes = mem_copy(job, value->bytes, value->size);
+static void json_read_column(Job *job, sqlite3_stmt *rows, int column, JsonTree *tree,
+                             Value *value) {
+    value_read(job, sqlite3_column_value(rows, column), value);
+    if (!value->bytes || !VEC_RESERVE(job, &tree->text, value->size + 1)) return;
+    memcpy(tree->text.items + tree->text.count, value->bytes, value->size);
+    tree->text.count += value->size;
+    tree->text.items[tree->text.count++] = '\0';
 }
 
-/* Reads the rows of json_tree into nodes, beginning with the row that it is on. */
-static void json_read_tree(Job *job, sqlite3_stmt *tree, JsonNodes *nodes, const char *what) {
+/* Moves the text to the end of the nodes' block, points them at it, and hands the block over. */
+static Json *json_join(Job *job, JsonTree *tree) {
+    size_t count = tree->nodes.count;
+    Json *root = mem_resize(job, tree->nodes.items, count * sizeof *root + tree->text.count, 1);
+    if (!root) return NULL;
+    tree->nodes.items = NULL;
+    char *text = (char *)(root + count);
+    if (tree->text.count) memcpy(text, tree->text.items, tree->text.count);
+    for (size_t i = 0; i < 2 * count; i++) {
+        Value *value = i % 2 ? &root[i / 2].value : &root[i / 2].key;
+        if (!value->bytes) continue;
+        value->bytes = text;
+        text += value->size + 1;
+    }
+    return root;
+}
+
+/* Reads the rows of json_tree, beginning with the row that it is on. */
+static void json_read_tree(Job *job, sqlite3_stmt *rows, JsonTree *tree, const char *what) {
     struct {
         int64_t id;
         size_t at;
     } open[DEEPEST_JSON];
     size_t depth = 0;
     do {
-        while (depth > 1 && open[depth - 1].id != sqlite3_column_int64(tree, TREE_PARENT))
+        while (depth > 1 && open[depth - 1].id != sqlite3_column_int64(rows, TREE_PARENT))
             depth--;
         if (depth == DEEPEST_JSON) {
             job_record(job, SQLITE_ERROR, "the JSON of %s is nested too deeply; flatten it", what);
             return;
         }
-        Json fresh = {.type = json_type_named(sql_text(job, tree, TREE_TYPE)), .span = 1};
-        if (!VEC_PUSH(job, nodes, fresh)) return;
-        Json *node = &nodes->items[nodes->count - 1];
-        json_copy_column(job, tree, TREE_KEY, &node->key);
-        json_copy_column(job, tree, TREE_ATOM, &node->value);
+        Json fresh = {.type = json_type_named(sql_text(job, rows, TREE_TYPE)), .span = 1};
+        if (!VEC_PUSH(job, &tree->nodes, fresh)) return;
+        Json *node = &tree->nodes.items[tree->nodes.count - 1];
+        json_read_column(job, rows, TREE_KEY, tree, &node->key);
+        json_read_column(job, rows, TREE_ATOM, tree, &node->value);
         for (size_t i = 0; i < depth; i++)
-            nodes->items[open[i].at].span++;
-        if (depth > 0) nodes->items[open[depth - 1].at].count++;
-        open[depth].id = sqlite3_column_int64(tree, TREE_ID);
-        open[depth++].at = nodes->count - 1;
-    } while (sql_row(job, tree));
+            tree->nodes.items[open[i].at].span++;
+        if (depth > 0) tree->nodes.items[open[depth - 1].at].count++;
+        open[depth].id = sqlite3_column_int64(rows, TREE_ID);
+        open[depth++].at = tree->nodes.count - 1;
+    } while (sql_row(job, rows));
 }
 
 /* The argument of json_tree. json_valid keeps out JSON5, but is left out of older versions, where
@@ -99,33 +125,34 @@ static void json_refuse(Job *job, const Value *text, const char *what) {
 
 /* NULL, with no error, if it is malformed. */
 static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, const char *what) {
-    sqlite3_stmt *tree = kept_statement(
+    sqlite3_stmt *rows = kept_statement(
         job, &job->host->json, "SELECT id, parent, type, key, atom, :kept FROM json_tree(%s)",
         json_input());
-    if (!tree) return NULL;
-    int text_parameter = sqlite3_bind_parameter_index(tree, ":text");
-    int blob_parameter = sqlite3_bind_parameter_index(tree, ":blob");
+    if (!rows) return NULL;
+    int text_parameter = sqlite3_bind_parameter_index(rows, ":text");
+    int blob_parameter = sqlite3_bind_parameter_index(rows, ":blob");
     Value as_text = *text;
     if (as_text.type == SQLITE_BLOB) as_text.type = SQLITE_TEXT;
     char *copy = decimals_protect(job, &as_text);
     if (text->size == 0 || !memchr(text->bytes, '\0', text->size))
-        value_bind(job, tree, text_parameter, &as_text);
-    if (blob_parameter && text->type == SQLITE_BLOB) value_bind(job, tree, blob_parameter, text);
+        value_bind(job, rows, text_parameter, &as_text);
+    if (blob_parameter && text->type == SQLITE_BLOB) value_bind(job, rows, blob_parameter, text);
     mem_free(copy);
 
-    JsonNodes nodes = {0};
-    if (job_ok(job) && VEC_RESERVE(job, &nodes, expected_nodes)) {
-        if (sql_row(job, tree))
-            json_read_tree(job, tree, &nodes, what);
+    JsonTree tree = {0};
+    if (job_ok(job) && VEC_RESERVE(job, &tree.nodes, expected_nodes)) {
+        if (sql_row(job, rows))
+            json_read_tree(job, rows, &tree, what);
         else if (job->code == SQLITE_ERROR)
             job_clear_error(job); /* json_tree does not say which text it refuses */
     }
-    sqlite3_reset(tree);
-    sqlite3_bind_null(tree, text_parameter);
-    if (blob_parameter) sqlite3_bind_null(tree, blob_parameter);
-    if (job_ok(job) && nodes.count > 0) return nodes.items;
-    json_free_nodes(nodes.items, nodes.count);
-    return NULL;
+    sqlite3_reset(rows);
+    sqlite3_bind_null(rows, text_parameter);
+    if (blob_parameter) sqlite3_bind_null(rows, blob_parameter);
+    Json *root = job_ok(job) && tree.nodes.count > 0 ? json_join(job, &tree) : NULL;
+    mem_free(tree.nodes.items);
+    mem_free(tree.text.items);
+    return root;
 }
 
 /* Scans to the first comma of the outermost array or object that lies `least` bytes on, or else to
@@ -202,7 +229,7 @@ Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *wh
     mem_free(copy);
     if (!slice || slice->count > 0) return slice;
     json_refuse(job, text, what); /* it ended in a comma */
-    json_free(slice);
+    mem_free(slice);
     return NULL;
 }
 

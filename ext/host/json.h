@@ -20,9 +20,10 @@ typedef struct {
          (child) += (child)->span)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* The root, for json_free. `text` may be JSONB. `what` names it in the error if it is neither. */
+/* The root of the nodes, which are one block with their text, for mem_free. `text` may be JSONB.
+ * `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
-void json_free(Json *root);
+#define json_free mem_free
 
 /* Whether text, or a blob of it, begins with this bracket after any white space. */
 bool json_text_begins(const Value *text, char bracket);
@@ -33,6 +34,18 @@ Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *wh
 
 /* The first member of that name. NULL if there is none, or if `object` is NULL or no object. */
 const Json *json_member(const Json *object, const char *name);
+
+/* Each of these is false for a NULL node. The ranges include their ends. */
+bool json_is_word(const Json *node, const char *word);
+bool json_is_number(const Json *node, double least, double most);
+bool json_is_integer(const Json *node, double least, double most);
+/* Or the number 0 or 1: SQL has no booleans, so json_object('strict', false) writes 0. */
+bool json_is_flag(const Json *node);
+
+/* For what is given as [x, y], or as one value for both: the item for an axis. */
+static inline const Json *json_of_axis(const Json *node, int axis) {
+    return node && node->type == JSON_ARRAY && node->span == 3 ? node + 1 + axis : node;
+}
 
 /* Marks the function's result, which is set already, as JSON, so that json_object() and the like
  * nest it and do not quote it. The function must be registered with the flag GIVES_JSON. */

@@ -1,5 +1,10 @@
-#include "host/kept.h"
-
+/* Statements that are prepared once and kept between calls.
+ *
+ * sqlite3_close refuses while a statement exists, but it first disconnects virtual tables. So an
+ * empty one, the anchor, is connected before anything is kept, and finalizes it all as it goes.
+ *
+ * A host may also finalize our statements itself, through sqlite3_next_stmt. Each has a pointer
+ * bound to the parameter :kept, whose destructor tells us. */
 #include "host/sql.h"
 
 typedef struct {
@@ -50,16 +55,13 @@ static int anchor_refuse(sqlite3_vtab *table, sqlite3_index_info *plan) {
     return SQLITE_ERROR;
 }
 
-static int64_t kept_bytes_per_letter(Job *job) {
-    return sql_integer(job, sql_prepare(job, "SELECT length(CAST('a' AS BLOB))"));
-}
-
 /* SQLite learns that a database is in UTF-16 when it reads the schema. If the calling statement
  * names no table, that happens only now, and on its next run it would misread its own strings. So
  * it is made to be prepared again, which any change of a setting does. */
 static void kept_read_schema(Job *job, const char *anchor) {
     sqlite3 *db = job->host->db;
-    int64_t before = kept_bytes_per_letter(job);
+    const char *bytes_per_letter = "SELECT length(CAST('a' AS BLOB))";
+    int64_t before = sql_ask(job, bytes_per_letter);
     sqlite3_finalize(sql_prepare(job, "PRAGMA table_info(%s)", anchor));
     if (job->code == SQLITE_LOCKED && sqlite3_extended_errcode(db) == SQLITE_LOCKED) {
         job_clear_error(job);
@@ -67,7 +69,7 @@ static void kept_read_schema(Job *job, const char *anchor) {
                    "this version of SQLite cannot open a UTF-16 database inside a statement; first "
                    "run one that names a table, such as SELECT count(*) FROM sqlite_schema");
     }
-    if (kept_bytes_per_letter(job) <= before) return;
+    if (sql_ask(job, bytes_per_letter) <= before) return;
     int setting = 0;
     sqlite3_db_config(db, SQLITE_DBCONFIG_TRIGGER_EQP, -1, &setting);
     sqlite3_db_config(db, SQLITE_DBCONFIG_TRIGGER_EQP, !setting, NULL);

@@ -1,4 +1,5 @@
-#include "host/number.h"
+/* Reading a decimal number from text that is not an SQL value. */
+#include "host/value.h"
 
 #include <stdlib.h>
 
@@ -42,19 +43,14 @@ Value number_of_text(Value text) {
     if (at < end || before + after == 0 || text.size > MAX_NUMBER_LENGTH) return text;
 
     static const double powers[] = {1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8};
-    double real;
-    if (exponent == 0 && after < COUNT_OF(powers) && mantissa >> 53 == 0) {
-        real = sign * ((double)mantissa / powers[after]); /* both are exact, so this rounds once */
-    } else {
-        /* strtod takes the decimal point from the host's locale, so it is given none: 15e-1. */
-        char plain[MAX_NUMBER_LENGTH + 32];
-        memcpy(plain, digits, before);
-        if (after) memcpy(plain + before, digits + before + 1, after);
-        sqlite3_snprintf(32, plain + before + after, "e%lld",
-                         (long long)exponent - (long long)after);
-        real = sign * strtod(plain, NULL);
-    }
-    Value number = value_of_key((Key){&real, sizeof real, SQLITE_FLOAT});
-    number.bytes = NULL;
-    return number;
+    /* Where both operands are exact, the division rounds once. */
+    if (exponent == 0 && after < COUNT_OF(powers) && mantissa >> 53 == 0)
+        return value_of_real(sign * ((double)mantissa / powers[after]));
+
+    /* strtod takes the decimal point from the host's locale, so it is given none: 15e-1. */
+    char plain[MAX_NUMBER_LENGTH + 32];
+    memcpy(plain, digits, before);
+    if (after) memcpy(plain + before, digits + before + 1, after);
+    sqlite3_snprintf(32, plain + before + after, "e%lld", (long long)exponent - (long long)after);
+    return value_of_real(sign * strtod(plain, NULL));
 }

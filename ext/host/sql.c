@@ -1,7 +1,5 @@
 #include "host/sql.h"
 
-#include "host/state.h"
-
 bool sql_check(Job *job, int code) {
     int kind = code & 0xff;
     if (kind == SQLITE_NOMEM || kind == SQLITE_INTERRUPT)
@@ -27,6 +25,27 @@ sqlite3_stmt *sql_prepare(Job *job, const char *format, ...) {
     sqlite3_stmt *statement = sql_prepare_list(job, format, arguments);
     va_end(arguments);
     return statement;
+}
+
+sqlite3_stmt *sql_prepare_built(Job *job, sqlite3_str *builder) {
+    AUTO_FREE char *sql = sql_finish(job, builder);
+    return sql_prepare(job, "%s", sql);
+}
+
+bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value) {
+    if (!job_ok(job)) return false;
+    int code, size = (int)value->size;
+    if (value->type == SQLITE_INTEGER)
+        code = sqlite3_bind_int64(statement, parameter, value->integer);
+    else if (value->type == SQLITE_FLOAT)
+        code = sqlite3_bind_double(statement, parameter, value->real);
+    else if (value->type == SQLITE_TEXT)
+        code = sqlite3_bind_text(statement, parameter, value->bytes, size, SQLITE_TRANSIENT);
+    else if (value->type == SQLITE_BLOB)
+        code = sqlite3_bind_blob(statement, parameter, value->bytes, size, SQLITE_TRANSIENT);
+    else
+        code = sqlite3_bind_null(statement, parameter);
+    return sql_check(job, code);
 }
 
 bool sql_row(Job *job, sqlite3_stmt *statement) {
@@ -55,6 +74,24 @@ const char *sql_text(Job *job, sqlite3_stmt *statement, int column) {
     return text ? text : "";
 }
 
+bool sql_inside_write(sqlite3 *db) {
+    for (sqlite3_stmt *at = sqlite3_next_stmt(db, NULL); at; at = sqlite3_next_stmt(db, at)) {
+        /* A writer that has a row is paused in its RETURNING clause, with its writes done. */
+        if (sqlite3_stmt_busy(at) && !sqlite3_stmt_readonly(at) && sqlite3_data_count(at) == 0)
+            return true;
+    }
+    return false;
+}
+
+char *sql_format(Job *job, const char *format, ...) {
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    va_list arguments;
+    va_start(arguments, format);
+    sqlite3_str_vappendf(builder, format, arguments);
+    va_end(arguments);
+    return sql_finish(job, builder);
+}
+
 char *sql_finish(Job *job, sqlite3_str *builder) {
     int code = sqlite3_str_errcode(builder);
     if (code != SQLITE_OK) job_record(job, code, NULL);
@@ -64,11 +101,21 @@ char *sql_finish(Job *job, sqlite3_str *builder) {
     return text;
 }
 
-bool sql_inside_write(sqlite3 *db) {
-    for (sqlite3_stmt *at = sqlite3_next_stmt(db, NULL); at; at = sqlite3_next_stmt(db, at)) {
-        /* A writer that has a row is paused in its RETURNING clause, with its writes done. */
-        if (sqlite3_stmt_busy(at) && !sqlite3_stmt_readonly(at) && sqlite3_data_count(at) == 0)
-            return true;
-    }
-    return false;
+bool sql_give(Job *job, sqlite3_context *result, sqlite3_str *builder) {
+    int code = sqlite3_str_errcode(builder), size = sqlite3_str_length(builder);
+    if (code != SQLITE_OK) job_record(job, code, NULL);
+    char *text = sqlite3_str_finish(builder);
+    if (job_ok(job))
+        sqlite3_result_text(result, text ? text : "", size, text ? sqlite3_free : SQLITE_STATIC);
+    else
+        sqlite3_free(text);
+    return job_ok(job);
+}
+
+void sql_append_item(sqlite3_str *builder, const char *separator, const char *format, ...) {
+    if (sqlite3_str_length(builder) > 0) sqlite3_str_appendall(builder, separator);
+    va_list arguments;
+    va_start(arguments, format);
+    sqlite3_str_vappendf(builder, format, arguments);
+    va_end(arguments);
 }

@@ -171,7 +171,8 @@ static int table_close(sqlite3_vtab_cursor *base) {
         table->successor_opened == table_activity(table->host->db)) {
         successor->last = cursor->last;
     } else {
-        if (cursor->last.state) table->function->clear(cursor->last.state);
+        if (cursor->last.state && table->function->clear)
+            table->function->clear(cursor->last.state);
         mem_free(cursor->last.state);
         for (int i = 0; i < cursor->first_column - 1; i++)
             mem_free(cursor->last.copies[i]);
@@ -389,12 +390,14 @@ int table_register(Host *host, const TableFunction *function) {
         .xColumn = table_column,
         .xRowid = table_rowid,
     };
+    if (host->load_code != SQLITE_OK) return host->load_code;
     Table *prototype = sqlite3_malloc(sizeof *prototype);
-    if (!prototype) return SQLITE_NOMEM;
+    if (!prototype) return host->load_code = SQLITE_NOMEM;
     *prototype = (Table){.host = host,
                          .function = function,
                          .first_column = function->required + function->optional + 1};
     host->holders++;
     host_note_function(host, function->name);
-    return sqlite3_create_module_v2(host->db, function->name, &module, prototype, table_unregister);
+    return host->load_code = sqlite3_create_module_v2(host->db, function->name, &module, prototype,
+                                                      table_unregister);
 }

@@ -2,7 +2,7 @@
 #ifndef HOST_TABLE_H
 #define HOST_TABLE_H
 
-#include "host/scalar.h"
+#include "host/function.h"
 #include "host/value.h"
 
 enum { MAX_KEYS = 3 };
@@ -48,7 +48,7 @@ struct TableFunction {
     void (*column)(void *state, size_t row, int column, sqlite3_context *result);
     /* With keys: a number below 2^62 that a row has whether it was looked up or not. */
     uint64_t (*identity)(void *state, size_t row);
-    void (*clear)(void *state);
+    void (*clear)(void *state); /* may be NULL */
 };
 
 int table_register(Host *host, const TableFunction *function);

@@ -1,7 +1,5 @@
 #include "host/value.h"
 
-#include "host/sql.h"
-
 enum { LONGEST_SHOWN = 40 };
 
 static void value_set_integer(Value *value, int64_t integer) {
@@ -41,6 +39,18 @@ void value_read_number(sqlite3_value *from, Value *text) {
     if (type == SQLITE_FLOAT) value_set_real(text, sqlite3_value_double(from));
 }
 
+Value value_stored(Job *job, sqlite3_value *from) {
+    Value value;
+    value_peek(job, from, &value);
+    return value;
+}
+
+Value value_numeric(Job *job, sqlite3_value *from) {
+    Value value;
+    value_read(job, from, &value);
+    return value;
+}
+
 static bool is_space(char c) {
     return c == ' ' || (c >= '\t' && c <= '\r');
 }
@@ -75,25 +85,6 @@ Value value_of_key(Key key) {
         value_set_real(&value, value.real);
     }
     return value;
-}
-
-bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value) {
-    if (!job_ok(job)) return false;
-    int size = (int)value->size;
-    switch (value->type) {
-    case SQLITE_INTEGER:
-        return sql_check(job, sqlite3_bind_int64(statement, parameter, value->integer));
-    case SQLITE_FLOAT:
-        return sql_check(job, sqlite3_bind_double(statement, parameter, value->real));
-    case SQLITE_TEXT:
-        return sql_check(
-            job, sqlite3_bind_text(statement, parameter, value->bytes, size, SQLITE_TRANSIENT));
-    case SQLITE_BLOB:
-        return sql_check(
-            job, sqlite3_bind_blob(statement, parameter, value->bytes, size, SQLITE_TRANSIENT));
-    default:
-        return sql_check(job, sqlite3_bind_null(statement, parameter));
-    }
 }
 
 void value_result(sqlite3_context *result, const Value *value) {

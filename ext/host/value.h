@@ -20,6 +20,15 @@ static inline Value value_of_integer(int64_t integer) {
     return (Value){SQLITE_INTEGER, true, true, integer, (double)integer, NULL, 0};
 }
 
+static inline Value value_of_real(double real) {
+    bool is_integer = real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
+    return (Value){SQLITE_FLOAT, true, is_integer, is_integer ? (int64_t)real : 0, real, NULL, 0};
+}
+
+static inline Value value_of_text(const char *bytes, size_t size) {
+    return (Value){.type = SQLITE_TEXT, .bytes = bytes, .size = size};
+}
+
 bool value_peek_slowly(Job *job, sqlite3_value *from, int type, Value *value);
 
 /* Reads a value as it is stored. NULL reads as SQL's NULL. */
@@ -44,6 +53,16 @@ static inline bool value_read(Job *job, sqlite3_value *from, Value *value) {
     return true;
 }
 
+/* What value_peek and value_read give. On failure that is NULL, and the job has the error. */
+Value value_stored(Job *job, sqlite3_value *from);
+Value value_numeric(Job *job, sqlite3_value *from);
+
+/* The largest double has 309 digits when it is printed in full. */
+enum { MAX_NUMBER_LENGTH = 400 };
+
+/* The decimal number that all of `text` spells, in any locale; or else `text`. */
+Value number_of_text(Value text);
+
 /* Text without the white space around it; any other value unchanged. No NUL need follow it. */
 Value value_trimmed(Value value);
 
@@ -61,7 +80,7 @@ static inline bool value_identical(const Value *a, const Value *b) {
 Key value_key(const Value *value);
 Value value_of_key(Key key);
 
-/* Binding and giving a value keep its stored type, and copy its bytes. */
+/* Keeps the value's stored type, and copies its bytes. */
 bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value);
 void value_result(sqlite3_context *result, const Value *value);
 

@@ -1,6 +1,46 @@
-#include "host/scalar.h"
+#include "host/function.h"
+
+#include "host/sql.h"
 
 #include <assert.h>
+
+enum { DEEPEST_CALL = 16 };
+
+/* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs
+ * one. Its columns are there to count as instructions, by which the handler is called. */
+static bool host_poll(Job *job) {
+    sqlite3_stmt *poll =
+        kept_statement(job, &job->host->poll, "SELECT :kept, 1, 2, 3, 4, 5, 6, 7, 8, 9");
+    sql_row(job, poll);
+    sqlite3_reset(poll);
+    return job_ok(job);
+}
+
+bool host_begin(Host *host, Job *job) {
+    *job = (Job){.memory = &host->memory, .host = host, .poll = host_poll};
+    host->depth++;
+    if (host->memory.threaded)
+        return job_fail(job, "a callback cannot make a call while another has threads running; "
+                             "set PRAGMA threads = 0");
+    if (host->depth <= DEEPEST_CALL) return true;
+    return job_fail(job,
+                    "calls are nested more than %d deep; check for a view or query that calls "
+                    "the function on itself",
+                    DEEPEST_CALL);
+}
+
+int host_end(Job *job) {
+    Host *host = job->host;
+    host->depth--;
+
+    /* The error of a nested call has its prefix already. */
+    size_t length = job->message ? strlen(host->name) : 0;
+    if (length && (strncmp(job->message, host->name, length) != 0 || job->message[length] != ':')) {
+        job->message = sqlite3_mprintf("%s: %z", host->name, job->message);
+        if (!job->message) job->code = SQLITE_NOMEM;
+    }
+    return job->code == JOB_OVER_LIMIT ? SQLITE_ERROR : job->code;
+}
 
 typedef struct {
     Host *host;
@@ -49,18 +89,17 @@ static void aggregate_finish(sqlite3_context *result) {
 
 static int function_register(Host *host, const ScalarFunction *function, bool aggregate) {
     host_note_function(host, function->name);
-    int code = SQLITE_OK;
-    for (int extra = 0; extra <= function->optional && code == SQLITE_OK; extra++) {
+    for (int extra = 0; extra <= function->optional && host->load_code == SQLITE_OK; extra++) {
         ScalarBinding *binding = sqlite3_malloc(sizeof *binding);
-        if (!binding) return SQLITE_NOMEM;
+        if (!binding) return host->load_code = SQLITE_NOMEM;
         *binding = (ScalarBinding){host, function};
         host->holders++;
-        code = sqlite3_create_function_v2(
+        host->load_code = sqlite3_create_function_v2(
             host->db, function->name, function->required + extra, SQLITE_UTF8 | function->flags,
             binding, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
             aggregate ? aggregate_finish : NULL, scalar_unbind);
     }
-    return code;
+    return host->load_code;
 }
 
 int scalar_register(Host *host, const ScalarFunction *function) {
