@@ -5,7 +5,7 @@
 
 #include "base/memory.h"
 
-enum { PAGE_ALIGNMENT = 64, PAGES_PER_DIRECTORY = 256 };
+enum { PAGE_ALIGNMENT = 64 };
 
 typedef struct {
     void *block;
@@ -14,8 +14,8 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
-    VEC(Page) list;           /* in the order in which they were made */
-    VEC(void **) directories; /* the blocks by number */
+    VEC(Page) list; /* in the order in which they were made */
+    VEC(void *) by_number;
     VEC(char *) chunks;
     size_t block_size;
     size_t chunks_used;
@@ -29,16 +29,16 @@ void pages_free(Pages *pages);
 
 /* NULL if there is none. */
 static inline void *pages_find(const Pages *pages, uint32_t number) {
-    size_t at = number / PAGES_PER_DIRECTORY;
-    void **directory = at < pages->directories.count ? pages->directories.items[at] : NULL;
-    return directory ? directory[number % PAGES_PER_DIRECTORY] : NULL;
+    return number < pages->by_number.count ? pages->by_number.items[number] : NULL;
 }
 
-/* A block for a number that has none. It is not cleared, and never moves. NULL if the job failed.
- */
+/* A block for a number that has none. It is not cleared, and never moves. NULL on failure. */
 void *pages_add(Job *job, Pages *pages, uint32_t number);
 
-/* Like pages_add, for a block with no number. Its size is a multiple of PAGE_ALIGNMENT. */
+/* The block of a number, which is added as zeros if there is none. NULL on failure. */
+void *pages_at(Job *job, Pages *pages, uint32_t number);
+
+/* Like pages_add, for a block of any size that has no number. */
 void *pages_take(Job *job, Pages *pages, size_t size);
 
 #endif

@@ -2,27 +2,28 @@
 #ifndef BASE_SLOTS_H
 #define BASE_SLOTS_H
 
-#include "base/memory.h"
+#include "base/pages.h"
 
 enum { SLOTS_PAGE = 1024 };
 
-/* All zeros is empty. */
-typedef VEC(uint32_t *) Slots;
+typedef Pages Slots;
 
 /* The slot's address, or NULL if its page has not been allocated. */
 static inline uint32_t *slots_find(const Slots *slots, uint32_t index) {
-    uint32_t *page = index / SLOTS_PAGE < slots->count ? slots->items[index / SLOTS_PAGE] : NULL;
+    uint32_t *page = pages_find(slots, index / SLOTS_PAGE);
     return page ? page + index % SLOTS_PAGE : NULL;
 }
-
-uint32_t *slots_add_page(Job *job, Slots *slots, uint32_t index);
 
 /* The slot's address, allocating its page if need be. NULL if the job failed. */
 static inline uint32_t *slots_at(Job *job, Slots *slots, uint32_t index) {
     uint32_t *slot = slots_find(slots, index);
-    return slot ? slot : slots_add_page(job, slots, index);
+    if (slot) return slot;
+    slots->block_size = sizeof(uint32_t[SLOTS_PAGE]);
+    return pages_at(job, slots, index / SLOTS_PAGE) ? slots_find(slots, index) : NULL;
 }
 
-void slots_free(Slots *slots);
+static inline void slots_free(Slots *slots) {
+    pages_free(slots);
+}
 
 #endif

@@ -18,12 +18,9 @@ static void jump_graph_clear(void *object) {
 
 static size_t jump_graph_size(const MetricIndex *index) {
     const JumpGraph *graph = (const JumpGraph *)index;
-    size_t size = mem_size(graph) + mem_size(graph->tiles.items) + mem_size(graph->labels.items) +
-                  mem_size(graph->vertices.items) + mem_size(graph->words.items) +
-                  graph->tables.size;
-    for (size_t i = 0; i < graph->vertex_at.count; i++)
-        size += mem_size(graph->vertex_at.items[i]);
-    return size;
+    return mem_size(graph) + mem_size(graph->tiles.items) + mem_size(graph->labels.items) +
+           mem_size(graph->vertices.items) + mem_size(graph->words.items) + graph->tables.size +
+           graph->vertex_at.size;
 }
 
 static void jump_graph_forget(MetricIndex *index, Box box) {

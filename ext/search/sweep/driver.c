@@ -53,7 +53,10 @@ bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
     layout_fit(&layout, metric->moves, backward, false);
     TileVisit visit;
     memset(&visit, 0, offsetof(TileVisit, edges));
-    if (!(visit.prices = metric_prices(job, metric, tile, layout.direction))) return false;
+    ON_EXIT(pages_free) Pages arena = {0};
+    visit.scratch = pages_take(job, &arena, layout_scratch_size(&layout));
+    visit.prices = metric_prices(job, metric, tile, layout.direction);
+    if (!visit.scratch || !visit.prices) return false;
     struct {
         SweptTile tile;
         double halo[RIM_CELLS + TILE_SIDE];

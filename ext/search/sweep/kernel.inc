@@ -12,6 +12,7 @@ typedef struct {
     Vec kept_prices[2][FLAT_MOVES][PLANE];
     Lane cell_costs[(TILE_SIDE + 2) * (TILE_SIDE + 2)];
 } Views;
+_Static_assert(sizeof(Views) <= sizeof(Vec[SCRATCH_PLANES][PLANE]), "it lies in the scratch");
 
 /* A move's price for each cell: a factor times the sum of one or two shares, or infinity where
  * `legal`, unless NULL, says so. It is put in `plane`, or is the cells' costs as they stand. */
@@ -461,22 +462,22 @@ HELPER void NAMED(list_edge)(const Views *views, TileVisit *visit, int side, int
 
 HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *visit,
                             bool diagonals, bool turns) {
-    Views views;
+    Views *views = visit->scratch;
     Vec *halo = (Vec *)(swept + 1);
     int crossings = diagonals && turns ? MAX_CROSSINGS : 1;
     Lane *corners = (Lane *)(halo + (ptrdiff_t)SIDES * crossings * ROW);
-    NAMED(prepare_prices)(&views, layout, visit->prices);
-    NAMED(prepare_totals)(&views, layout, swept->totals, turns);
+    NAMED(prepare_prices)(views, layout, visit->prices);
+    NAMED(prepare_totals)(views, layout, swept->totals, turns);
     bool fell = swept->pending & PENDING_CELL;
-    if (diagonals && swept->pending & PENDING_CORNER) fell |= NAMED(take_corners)(&views, corners);
+    if (diagonals && swept->pending & PENDING_CORNER) fell |= NAMED(take_corners)(views, corners);
     unsigned sides = fell ? ALL_SIDES : swept->pending & ALL_SIDES;
-    fell |= sides && NAMED(relax)(&views, layout, halo, sides, diagonals, turns);
-    if (diagonals) NAMED(set_corner_bars)(&views, corners);
+    fell |= sides && NAMED(relax)(views, layout, halo, sides, diagonals, turns);
+    if (diagonals) NAMED(set_corner_bars)(views, corners);
     if (!fell) return false;
     NAMED(count)(layout, swept->totals, visit);
     EACH (side, SIDES) {
-        NAMED(set_bars)(&views, halo, side, diagonals, turns);
-        NAMED(list_edge)(&views, visit, side, crossings);
+        NAMED(set_bars)(views, halo, side, diagonals, turns);
+        NAMED(list_edge)(views, visit, side, crossings);
     }
     return true;
 }

@@ -76,7 +76,15 @@ typedef struct {
 /* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
 enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
 
+/* A kernel works in so many planes of lanes, which would be too much for a small stack. */
+enum { SCRATCH_PLANES = CORNERS + 2 * FLAT_MOVES + 2 };
+
+static inline size_t layout_scratch_size(const Layout *layout) {
+    return layout->lanes.size * SCRATCH_PLANES * TILE_CELLS;
+}
+
 typedef struct {
+    void *scratch;
     const Prices *prices;
     const void *bounds;       /* lanes by rim_cell, or NULL */
     const void *halos[SIDES]; /* of the neighbours, where they face this tile; NULL is infinity */

@@ -8,6 +8,7 @@ typedef struct {
     double cell_costs[LEAP_ROWS * LEAP_ROWS];
     uint32_t priced, fallen; /* a bit for each row of `prices`, and of `totals` */
 } Leaps;
+_Static_assert(sizeof(Leaps) <= sizeof(Vec[SCRATCH_PLANES][PLANE]), "it lies in the scratch");
 
 /* The sums are those of prices_at, so that paths can be read back. */
 HELPER void NAMED(price_row)(Leaps *leaps, const Layout *layout, const Prices *prices, int y) {
@@ -94,30 +95,30 @@ HELPER void NAMED(push_row)(Leaps *leaps, int y) {
 TARGET static bool NAMED(leap)(const Layout *layout, SweptTile *swept, TileVisit *visit) {
     const uint32_t inside = (uint32_t)UINT16_MAX << LEAP;
     Vec(*totals)[ROW] = swept->totals;
-    Leaps leaps;
-    leaps.totals = visit->leaps;
+    Leaps *leaps = visit->scratch;
+    leaps->totals = visit->leaps;
     assert(visit->prices->stride == LEAP_ROWS);
     Plane costs = plane_shifted(visit->prices->cell_costs, -prices_margin(visit->prices));
-    NAMED(widen)(leaps.cell_costs, costs, COUNT_OF(leaps.cell_costs));
-    leaps.priced = 0;
-    leaps.fallen = (uint32_t)swept->lowered << LEAP;
-    NAMED(clear)(leaps.totals, (size_t)LEAP_ROWS * LEAP_STRIDE);
+    NAMED(widen)(leaps->cell_costs, costs, COUNT_OF(leaps->cell_costs));
+    leaps->priced = 0;
+    leaps->fallen = (uint32_t)swept->lowered << LEAP;
+    NAMED(clear)(leaps->totals, (size_t)LEAP_ROWS * LEAP_STRIDE);
     for (int y = 0; y < TILE_SIDE; y++)
-        memcpy(&leaps.totals[y + LEAP][LEAP_MARGIN], totals[y], sizeof *totals);
+        memcpy(&leaps->totals[y + LEAP][LEAP_MARGIN], totals[y], sizeof *totals);
     /* The rows are taken downwards and upwards in turn. */
-    for (int y = 0, down = 1; leaps.fallen & inside;) {
-        uint32_t rows = (leaps.fallen & inside) >> LEAP;
+    for (int y = 0, down = 1; leaps->fallen & inside;) {
+        uint32_t rows = (leaps->fallen & inside) >> LEAP;
         uint32_t ahead = rows & (down ? UINT32_MAX << y : (2U << y) - 1);
         if (!ahead) {
             down = !down;
             continue;
         }
         y = down ? __builtin_ctz(ahead) : 31 - __builtin_clz(ahead);
-        if (!(leaps.priced >> y & 1)) NAMED(price_row)(&leaps, layout, visit->prices, y);
-        NAMED(push_row)(&leaps, y);
+        if (!(leaps->priced >> y & 1)) NAMED(price_row)(leaps, layout, visit->prices, y);
+        NAMED(push_row)(leaps, y);
     }
     for (int y = 0; y < TILE_SIDE; y++)
-        memcpy(totals[y], &leaps.totals[y + LEAP][LEAP_MARGIN], sizeof *totals);
+        memcpy(totals[y], &leaps->totals[y + LEAP][LEAP_MARGIN], sizeof *totals);
     NAMED(count)(layout, *totals, visit);
     return true;
 }

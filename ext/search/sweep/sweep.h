@@ -36,6 +36,7 @@ typedef struct {
     Layout layout;
 
     const SweepKernel *kernel;
+    void *scratch; /* the kernel's, in the workspace */
     Direction travel;
     /* If not 0, a backward sweep travels OUT after all, since those prices are quicker to use. Each
      * total then also holds this much for each unit of its own cell's cost. */

@@ -23,6 +23,8 @@ void sweep_clear(Sweep *sweep) {
     sweep->highest = sweep->highest_lane = sweep->max_price = 0;
     pages_reset(&sweep->work->pages,
                 sizeof(SweptTile) + sweep_halo_lanes(sweep) * sweep->layout.lanes.size);
+    sweep->scratch =
+        pages_take(sweep->job, &sweep->work->pages, layout_scratch_size(&sweep->layout));
 }
 
 static void *swept_bounds(const Sweep *sweep, const SweptTile *swept) {
@@ -405,6 +407,7 @@ void sweep_visit(Sweep *sweep, SweptTile *swept) {
     TileVisit visit;
     Prices scratch;
     swept->key = INFINITY;
+    visit.scratch = sweep->scratch;
     if (!(visit.prices = sweep_prices(sweep, swept, &scratch))) return;
     SweptTile *neighbours[SIDES + CORNERS];
     UNROLLED(4)
