@@ -46,8 +46,12 @@ static inline bool job_ok(const Job *job) {
 /* Records an error, in sqlite3_mprintf's format. */
 void job_record(Job *job, int code, const char *format, ...);
 
-/* Records an SQLITE_ERROR, and evaluates to false: `return job_fail(job, "...")`. */
-#define job_fail(job, ...) (job_record(job, SQLITE_ERROR, __VA_ARGS__), false)
+/* Records an SQLITE_ERROR, and evaluates to false: `return job_fail(job, "...")`. The false comes
+ * from a function, so that the compiler lets a caller ignore it. */
+#define job_fail(job, ...) (job_record(job, SQLITE_ERROR, __VA_ARGS__), job_failure())
+static inline bool job_failure(void) {
+    return false;
+}
 
 static inline bool job_out_of_memory(Job *job) {
     job_record(job, SQLITE_NOMEM, NULL);

@@ -1,7 +1,5 @@
 #include "base/keys.h"
 
-#include <string.h>
-
 uint64_t hash_bytes(uint64_t seed, const void *bytes, size_t size) {
     const uint8_t *next = bytes;
     uint64_t hash = seed + ((uint64_t)size << 32);
@@ -22,8 +20,8 @@ Key keys_get(const Keys *keys, uint32_t number) {
 }
 
 /* The slot that holds `key`, or the empty one where it belongs. */
-static uint32_t *keys_slot(const Keys *keys, Key key, uint64_t hash) {
-    for (size_t at = (size_t)hash;; at++) {
+static uint32_t *keys_slot(const Keys *keys, Key key, uint32_t hash) {
+    for (size_t at = hash;; at++) {
         uint32_t *slot = &keys->slots[at & (keys->slot_count - 1)];
         if (*slot == 0) return slot;
         if (keys->records.items[*slot - 1].hash != hash) continue;
@@ -35,7 +33,7 @@ static uint32_t *keys_slot(const Keys *keys, Key key, uint64_t hash) {
 
 uint32_t keys_find(const Keys *keys, Key key) {
     if (keys->slot_count == 0) return KEY_NONE;
-    return *keys_slot(keys, key, hash_bytes(key.tag, key.bytes, key.size)) - 1;
+    return *keys_slot(keys, key, (uint32_t)hash_bytes(key.tag, key.bytes, key.size)) - 1;
 }
 
 static bool keys_rehash(Job *job, Keys *keys) {
@@ -43,7 +41,7 @@ static bool keys_rehash(Job *job, Keys *keys) {
     uint32_t *slots = mem_zeroed(job, slot_count, sizeof *slots);
     if (!slots) return false;
     for (uint32_t number = 0; number < keys->records.count; number++) {
-        size_t at = (size_t)keys->records.items[number].hash;
+        size_t at = keys->records.items[number].hash;
         while (slots[at & (slot_count - 1)])
             at++;
         slots[at & (slot_count - 1)] = number + 1;
@@ -56,11 +54,11 @@ static bool keys_rehash(Job *job, Keys *keys) {
 
 uint32_t keys_add(Job *job, Keys *keys, Key key) {
     if (keys->records.count * 2 >= keys->slot_count && !keys_rehash(job, keys)) return KEY_NONE;
-    uint64_t hash = hash_bytes(key.tag, key.bytes, key.size);
+    uint32_t hash = (uint32_t)hash_bytes(key.tag, key.bytes, key.size);
     uint32_t *slot = keys_slot(keys, key, hash);
     if (*slot) return *slot - 1;
 
-    KeyRecord record = {hash, (uint32_t)keys->bytes.count, (uint32_t)key.size};
+    KeyRecord record = {hash, (uint32_t)keys->bytes.count, (uint32_t)key.size, 0};
     if (!VEC_RESERVE(job, &keys->bytes, key.size + 1) || !VEC_PUSH(job, &keys->records, record))
         return KEY_NONE;
     keys->bytes.items[record.offset] = key.tag;
@@ -68,6 +66,16 @@ uint32_t keys_add(Job *job, Keys *keys, Key key) {
     keys->bytes.count += key.size + 1;
     *slot = (uint32_t)keys->records.count;
     return *slot - 1;
+}
+
+uint32_t keys_value(const Keys *keys, Key key) {
+    uint32_t number = keys_find(keys, key);
+    return number == KEY_NONE ? 0 : keys->records.items[number].value;
+}
+
+uint32_t *keys_value_at(Job *job, Keys *keys, Key key) {
+    uint32_t number = keys_add(job, keys, key);
+    return number == KEY_NONE ? NULL : &keys->records.items[number].value;
 }
 
 size_t keys_size(const Keys *keys) {

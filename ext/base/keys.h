@@ -14,9 +14,9 @@ typedef struct {
 } Key;
 
 typedef struct {
-    uint64_t hash;
-    uint32_t offset;
-    uint32_t size;
+    uint32_t hash;
+    uint32_t offset, size; /* in `bytes` */
+    uint32_t value;
 } KeyRecord;
 
 /* All zeros is empty. */
@@ -40,6 +40,10 @@ uint32_t keys_find(const Keys *keys, Key key);
 uint32_t keys_add(Job *job, Keys *keys, Key key);
 /* The bytes are unaligned, and last until the next keys_add. */
 Key keys_get(const Keys *keys, uint32_t number);
+/* Each key has a value for the caller's use, which starts as 0. The first gives 0 for a key that is
+ * not there. The second adds it, and gives NULL if the job failed. */
+uint32_t keys_value(const Keys *keys, Key key);
+uint32_t *keys_value_at(Job *job, Keys *keys, Key key);
 size_t keys_size(const Keys *keys);
 void keys_free(Keys *keys);
 

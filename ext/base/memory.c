@@ -1,9 +1,5 @@
 #include "base/memory.h"
 
-#include <assert.h>
-#include <stdlib.h>
-#include <string.h>
-
 /* sqlite3_malloc64 refuses requests of about 2 GiB and more. */
 #define LARGEST_BLOCK ((size_t)0x7ffff000)
 
@@ -65,9 +61,13 @@ void *mem_alloc(Job *job, size_t count, size_t size) {
     return mem_resize(job, NULL, count, size);
 }
 
-void *mem_zeroed(Job *job, size_t count, size_t size) {
+void *mem_filled(Job *job, size_t count, size_t size, uint8_t byte) {
     void *block = mem_alloc(job, count, size);
-    return block ? memset(block, 0, count * size) : NULL;
+    return block ? memset(block, byte, count * size) : NULL;
+}
+
+void *mem_zeroed(Job *job, size_t count, size_t size) {
+    return mem_filled(job, count, size, 0);
 }
 
 char *mem_copy(Job *job, const void *bytes, size_t size) {
@@ -112,4 +112,35 @@ bool vec_grow(Job *job, void *items_address, size_t *capacity, size_t needed, si
     memcpy(items_address, &items, sizeof items);
     *capacity = wanted;
     return true;
+}
+
+bool vec_append(Job *job, void *vec, const void *from, size_t number, size_t size) {
+    if (number == 0) return true;
+    VEC(char) any; /* every VEC is laid out alike */
+    memcpy(&any, vec, sizeof any);
+    if (any.capacity - any.count < number &&
+        !vec_grow(job, &any.items, &any.capacity, any.count + number, size))
+        return false;
+    if (from)
+        memcpy(any.items + any.count * size, from, number * size);
+    else
+        memset(any.items + any.count * size, 0, number * size);
+    any.count += number;
+    memcpy(vec, &any, sizeof any);
+    return true;
+}
+
+void sort_items(void *items, size_t count, size_t size, Order *order) {
+    if (count > 1) qsort(items, count, size, order);
+}
+
+size_t sort_unique(void *items, size_t count, size_t size, Order *order) {
+    sort_items(items, count, size, order);
+    char *bytes = items;
+    size_t kept = count > 0;
+    for (size_t i = 1; i < count; i++) {
+        if (order(bytes + (kept - 1) * size, bytes + i * size) != 0)
+            memmove(bytes + kept++ * size, bytes + i * size, size);
+    }
+    return kept;
 }

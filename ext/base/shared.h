@@ -5,8 +5,6 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 typedef struct {
     size_t holders;
     void (*clear)(void *object); /* frees what the object owns, but not the object */

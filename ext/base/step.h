@@ -4,8 +4,6 @@
 
 #include "base/memory.h"
 
-#include <math.h>
-
 typedef uint32_t State;
 
 #define NO_STATE UINT32_MAX
@@ -47,23 +45,6 @@ static inline bool fits_budget(double sum, double budget) {
     if (sum <= budget) return true;
     return sum - budget <= fabs(budget) * TOLERANCE &&
            (sum != floor(sum) || budget != floor(budget));
-}
-
-/* Unlike fmin and fmax, which must handle NaN, these compile to one instruction. */
-static inline double min_double(double a, double b) {
-    return a < b ? a : b;
-}
-
-static inline double max_double(double a, double b) {
-    return a > b ? a : b;
-}
-
-static inline int min_int(int a, int b) {
-    return a < b ? a : b;
-}
-
-static inline int max_int(int a, int b) {
-    return a > b ? a : b;
 }
 
 #endif

@@ -1,18 +1,15 @@
 #include "world/point.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 int point_order(const void *a, const void *b) {
     return point_compare(*(const Point *)a, *(const Point *)b);
 }
 
 static Point point_least(Point a, Point b) {
-    return (Point){a.x < b.x ? a.x : b.x, a.y < b.y ? a.y : b.y, a.z < b.z ? a.z : b.z};
+    return (Point){min_int64(a.x, b.x), min_int64(a.y, b.y), min_int64(a.z, b.z)};
 }
 
 static Point point_most(Point a, Point b) {
-    return (Point){a.x > b.x ? a.x : b.x, a.y > b.y ? a.y : b.y, a.z > b.z ? a.z : b.z};
+    return (Point){max_int64(a.x, b.x), max_int64(a.y, b.y), max_int64(a.z, b.z)};
 }
 
 Box box_union(Box a, Box b) {
@@ -44,7 +41,7 @@ static void box_walk_skip(BoxWalk *walk, Point point, int past) {
     size_t end = 0;
     for (; end < count && point_compare(box_walk_point(walk, end), point) < past; end += end + 1)
         first = end + 1;
-    for (end = end < count ? end : count; first < end;) {
+    for (end = min_size(end, count); first < end;) {
         size_t middle = first + (end - first) / 2;
         if (point_compare(box_walk_point(walk, middle), point) < past)
             first = middle + 1;
@@ -98,7 +95,7 @@ static int site_order(const void *left, const void *right) {
     const Site *a = left;
     const Site *b = right;
     int order = point_compare(a->point, b->point);
-    return order ? order : (a->cost > b->cost) - (a->cost < b->cost);
+    return order ? order : COMPARE(a->cost, b->cost);
 }
 
 bool sites_index(Job *job, Sites *sites) {

@@ -34,7 +34,7 @@ static inline int64_t point_along(const Point *point, int axis) {
 static inline int point_compare(Point a, Point b) {
     if (a.z != b.z) return a.z < b.z ? -1 : 1;
     if (a.y != b.y) return a.y < b.y ? -1 : 1;
-    return (a.x > b.x) - (a.x < b.x);
+    return COMPARE(a.x, b.x);
 }
 
 /* point_compare for qsort, on any struct that begins with a Point. */
