@@ -51,6 +51,22 @@ typedef struct {
     double cost_per_length; /* no edge costs less for the distance between its ends */
 } Graph;
 
+/* One direction of an edge: twice its number, plus the side that it leaves. So `half ^ 1` is the
+ * way back. */
+typedef uint32_t HalfEdge;
+
+static inline Place half_edge_tail(const Graph *graph, HalfEdge half) {
+    return graph->edges.items[half / 2].ends[half % 2];
+}
+
+static inline Place half_edge_head(const Graph *graph, HalfEdge half) {
+    return half_edge_tail(graph, half ^ 1);
+}
+
+static inline double half_edge_cost(const Graph *graph, HalfEdge half) {
+    return graph->edges.items[half / 2].costs[half % 2];
+}
+
 /* Each makes its adjacency, unless that is there. */
 bool graph_link(Job *job, Graph *graph);
 bool graph_reverse(Job *job, Graph *graph);
@@ -81,6 +97,7 @@ static inline bool point_is_on_edge(Point point) {
     return point.y != 0;
 }
 
+/* NO_EDGE for a node. */
 static inline uint32_t point_edge(Point point) {
     return (uint32_t)(point.y - 1);
 }

@@ -19,7 +19,7 @@ typedef struct {
     /* Of the row that is being read. */
     Value ids[2];
     uint32_t edges[MAX_VIA_EDGES + 2];
-    Lane lanes[MAX_VIA_EDGES + 2];
+    HalfEdge halves[MAX_VIA_EDGES + 2];
     size_t count;
     Place node; /* where its first two edges meet, or NO_PLACE for wherever they do */
     double cost;
@@ -28,7 +28,7 @@ typedef struct {
 static void turns_clear(void *object) {
     Turns *turns = object;
     mem_free(turns->rules.items);
-    mem_free(turns->lanes.items);
+    mem_free(turns->halves.items);
 }
 
 static bool turn_refuse(const TurnsScan *row, const char *problem, const Value *value,
@@ -64,23 +64,23 @@ static bool turn_add_via_edges(TurnsScan *row, const Value *via) {
     return known && job_ok(job);
 }
 
-/* Adds a rule for each way to drive the row's edges, of which `known` have their lanes. */
+/* Adds a rule for each way to drive the row's edges, of which `known` have their directions. */
 /* NOLINTNEXTLINE(misc-no-recursion): MAX_VIA_EDGES bounds it. */
 static void turn_add_rules(TurnsScan *row, size_t known) {
     Job *job = row->scan.job;
     const Graph *graph = row->codec->graph;
     Turns *turns = row->turns;
     if (known == row->count) {
-        for (size_t i = 0; i < known && VEC_PUSH(job, &turns->lanes, row->lanes[i]); i++) {
+        for (size_t i = 0; i < known && VEC_PUSH(job, &turns->halves, row->halves[i]); i++) {
         }
         (void)VEC_PUSH(job, &turns->rules, (TurnRule){NULL, known, row->cost});
         return;
     }
-    for (Lane lane = 2 * row->edges[known];
-         lane / 2 == row->edges[known] && job_ok(job) && job_work(job, 1); lane++) {
-        row->lanes[known] = lane;
-        if (known > 0 ? lane_tail(graph, lane) == lane_head(graph, row->lanes[known - 1])
-                      : row->node == NO_PLACE || lane_head(graph, lane) == row->node)
+    for (HalfEdge half = 2 * row->edges[known];
+         half / 2 == row->edges[known] && job_ok(job) && job_work(job, 1); half++) {
+        row->halves[known] = half;
+        if (known > 0 ? half_edge_tail(graph, half) == half_edge_head(graph, row->halves[known - 1])
+                      : row->node == NO_PLACE || half_edge_head(graph, half) == row->node)
             turn_add_rules(row, known + 1);
     }
 }
@@ -119,7 +119,7 @@ static int turn_rule_order(const void *left, const void *right) {
     const TurnRule *a = left;
     const TurnRule *b = right;
     for (size_t i = 0; i < a->count && i < b->count; i++) {
-        if (a->lanes[i] != b->lanes[i]) return a->lanes[i] < b->lanes[i] ? -1 : 1;
+        if (a->halves[i] != b->halves[i]) return a->halves[i] < b->halves[i] ? -1 : 1;
     }
     if (a->count != b->count) return a->count < b->count ? -1 : 1;
     return (a->cost > b->cost) - (a->cost < b->cost);
@@ -141,7 +141,7 @@ static void *turns_load(Job *job, Store *store, const Source *source, const Fetc
     if (scan_all(&side.scan, side_where(&side.scan, fetch, NULL)) && turns->rules.count > 0) {
         for (size_t i = 0, first = 0; i < turns->rules.count;
              first += turns->rules.items[i++].count)
-            turns->rules.items[i].lanes = turns->lanes.items + first;
+            turns->rules.items[i].halves = turns->halves.items + first;
         qsort(turns->rules.items, turns->rules.count, sizeof(TurnRule), turn_rule_order);
         size_t kept = 1;
         for (size_t i = 1; i < turns->rules.count; i++) {

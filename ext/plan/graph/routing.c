@@ -1,0 +1,331 @@
+#include "plan/graph/routing.h"
+
+#include "plan/matrix.h"
+#include "plan/path/route.h"
+
+/* The price of going from one virtual node to another without passing a state, or INFINITY. */
+static double direct_cost(const SplitPlanner *split, const VirtualNode *from,
+                          const VirtualNode *to) {
+    if (from->entry != to->entry || from->half != to->half) return INFINITY;
+    if (point_equal(from->point, to->point)) return 0;
+    double share = point_fraction(to->point) - point_fraction(from->point);
+    if ((share < 0) != from->half % 2 || split_avoids(split, from->half / 2)) return INFINITY;
+    return fabs(share) * split_price(split, from->half);
+}
+
+static void route_add_step(Job *job, Route *route, Point point, double cost, uint32_t via) {
+    route->outcome.total += cost;
+    route->outcome.steps = (int64_t)route->waypoints.count;
+    Waypoint step = {point,      cost, route->outcome.total,
+                     NO_HEADING, via,  (uint32_t)route->waypoints.count};
+    (void)VEC_PUSH(job, &route->waypoints, step);
+}
+
+/* The cost of a path's last step, without the goal's fee. To subtract that would round. */
+static double last_step_cost(const Metric *metric, const Waypoint *last) {
+    const Graph *graph = &metric->world->graph;
+    const GraphEdge *edge = &graph->edges.items[last->via];
+    return edge->costs[edge->ends[1] != last->point.x] +
+           sites_cost_at(metric->extra, graph_edge_point(graph, last->via, WHOLE_EDGE)) +
+           sites_cost_at(metric->extra, last->point);
+}
+
+/* Replaces the route if it is cheaper to go between these two: directly, or if `inner` is given by
+ * that path between their states. `total` includes both their fees. */
+static void route_offer(const SplitPlanner *split, const VirtualNode *from, const VirtualNode *to,
+                        const Route *inner, double total, Route *route) {
+    Job *job = split->job;
+    if (total >= route->outcome.total || !fits_budget(total, split->outer->query->method.max_cost))
+        return;
+    route->goal = to->site;
+    route->outcome.status = STATUS_FOUND;
+    route->outcome.total = route->total_only ? total : 0;
+    if (route->total_only) return;
+    route->waypoints.count = 0;
+    route_add_step(job, route, from->point, 0, VIA_NOTHING);
+    if (!inner && !point_equal(from->point, to->point))
+        route_add_step(job, route, to->point, from->fee + direct_cost(split, from, to),
+                       to->half / 2);
+    if (inner && point_is_on_edge(from->point))
+        route_add_step(job, route, (Point){split_node(split, from->exit), 0, 0},
+                       from->fee + from->exit_cost, from->half / 2);
+    for (size_t i = 1; inner && i < inner->waypoints.count; i++) {
+        const Waypoint *step = &inner->waypoints.items[i];
+        bool is_last = i + 1 == inner->waypoints.count;
+        route_add_step(job, route, (Point){split_node(split, (State)step->point.x), 0, 0},
+                       is_last ? last_step_cost(split->inner.metric, step) : step->cost,
+                       split_edge(split, step->via));
+    }
+    if (inner && point_is_on_edge(to->point))
+        route_add_step(job, route, to->point, to->entry_cost, to->half / 2);
+    if (!job_ok(job)) return;
+    Waypoint *last = &route->waypoints.items[route->waypoints.count - 1];
+    last->cost += to->fee;
+    last->total = route->outcome.total += to->fee;
+    search_is_finite(job, last->total);
+}
+
+/* The cheapest path from any of a few virtual nodes to any of some others, by a search from each.
+ */
+static void route_between(SplitPlanner *split, const VirtualNode *starts, size_t start_count,
+                          const VirtualNode *goals, size_t goal_count, Route *route) {
+    Outcome *outcome = &route->outcome;
+    *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "none", .total = INFINITY};
+    AUTO_FREE Site *entries = mem_alloc(split->job, goal_count, sizeof *entries);
+    for (size_t i = 0; entries && i < goal_count; i++) {
+        const VirtualNode *to = &goals[i];
+        entries[i] = (Site){{to->entry_cost < INFINITY ? to->entry : NO_PLACE, 0, 0},
+                            to->entry_cost + to->fee};
+        for (const VirtualNode *from = starts; from < starts + start_count; from++)
+            route_offer(split, from, to, NULL, from->fee + direct_cost(split, from, to) + to->fee,
+                        route);
+    }
+    Route inner = {.total_only = route->total_only};
+    for (const VirtualNode *from = starts; from < starts + start_count; from++) {
+        if (from->exit_cost == INFINITY || outcome->status == STATUS_LIMIT) continue;
+        split->query.method.max_cost =
+            min_double(split->outer->query->method.max_cost, outcome->total) - from->exit_cost;
+        if (!job_ok(split->job) ||
+            !route_find(&split->inner, (Point){from->exit, 0, 0}, entries, goal_count, &inner))
+            break;
+        outcome->algorithm = inner.outcome.algorithm;
+        outcome->landmarks = inner.outcome.landmarks;
+        outcome->expanded += inner.outcome.expanded;
+        if (inner.outcome.status == STATUS_LIMIT) outcome->status = STATUS_LIMIT;
+        if (inner.outcome.status == STATUS_FOUND)
+            route_offer(split, from, &goals[inner.goal], &inner,
+                        from->fee + from->exit_cost + inner.outcome.total, route);
+    }
+    mem_free(inner.waypoints.items);
+}
+
+bool planner_route(const Planner *planner, Point start, const Site *goals, size_t goal_count,
+                   Route *route) {
+    const Site origin = {start, 0};
+    if (!planner_needs_split(planner, goals, goal_count) &&
+        !planner_needs_split(planner, &origin, 1))
+        return route_find(planner, start, goals, goal_count, route);
+    if (route->trace)
+        return job_fail(planner->job,
+                        "a trace cannot show turns, or points on edges; leave them out");
+    ON_EXIT(split_planner_end) SplitPlanner split = {0};
+    AUTO_FREE VirtualNodes starts = {0};
+    AUTO_FREE VirtualNodes ends = {0};
+    route->waypoints.count = 0;
+    route->outcome = (Outcome){.status = STATUS_BLOCKED_START, .algorithm = "none"};
+    route->blocked = start;
+    if (!split_planner_begin(&split, planner) || !split_admits_start(&split, start))
+        return job_ok(planner->job);
+    virtual_nodes_add(&split, &origin, 0, true, &starts);
+    route->outcome.status =
+        virtual_nodes_add_goals(&split, goals, goal_count, &start, false, &ends, &route->blocked);
+    if (route->outcome.status == STATUS_FOUND)
+        route_between(&split, starts.items, starts.count, ends.items, ends.count, route);
+    return job_ok(planner->job);
+}
+
+/* The totals from the exits of some virtual nodes to the entries of others, by rows, from
+ * mem_alloc. NULL if a search met its limit, or the job failed. */
+static double *totals_between(const SplitPlanner *split, const VirtualNode *starts,
+                              size_t start_count, const VirtualNode *goals, size_t goal_count) {
+    AUTO_FREE Site *sites = mem_alloc(split->job, start_count + goal_count, sizeof *sites);
+    if (!sites) return NULL;
+    for (size_t i = 0; i < start_count; i++)
+        sites[i] = (Site){{starts[i].exit, 0, 0}, 0};
+    for (size_t i = 0; i < goal_count; i++)
+        sites[start_count + i] = (Site){{goals[i].entry, 0, 0}, 0};
+    double *totals = mem_alloc(split->job, start_count * goal_count, sizeof *totals);
+    Matrix matrix = {sites, sites + start_count, start_count, goal_count, .totals = totals};
+    if (totals && matrix_fill(&split->inner, &matrix) == STATUS_FOUND && job_ok(split->job))
+        return totals;
+    mem_free(totals);
+    return NULL;
+}
+
+/* The total between two virtual nodes, given that between their states. */
+static double leg_total(const SplitPlanner *split, const VirtualNode *from, const VirtualNode *to,
+                        double between) {
+    return min_double(from->exit_cost + between + to->entry_cost, direct_cost(split, from, to));
+}
+
+/* For "strict". A goal that is blocked is an error unless it is every start too. */
+static Status matrix_check_ends(const SplitPlanner *split, Matrix *matrix) {
+    for (size_t i = 0; i < matrix->start_count && job_work(split->job, 1); i++) {
+        Point start = matrix->blocked = matrix->starts[i].point;
+        if (!split_admits_start(split, start)) return STATUS_BLOCKED_START;
+        for (size_t j = 0; j < matrix->goal_count && (i == 0 || split->outer->metric->avoid); j++) {
+            matrix->blocked = matrix->goals[j].point;
+            if (!point_equal(start, matrix->blocked) && !split_admits_goal(split, matrix->blocked))
+                return STATUS_BLOCKED_GOAL;
+        }
+    }
+    return STATUS_FOUND;
+}
+
+Status planner_matrix(const Planner *planner, Matrix *matrix) {
+    enum { TOTALS_AT_A_TIME = 1 << 22 };
+    if (!planner_needs_split(planner, matrix->starts, matrix->start_count) &&
+        !planner_needs_split(planner, matrix->goals, matrix->goal_count))
+        return matrix_fill(planner, matrix);
+    Job *job = planner->job;
+    ON_EXIT(split_planner_end) SplitPlanner split = {0};
+    if (!split_planner_begin(&split, planner)) return STATUS_FOUND;
+    Status status = planner->query->strict ? matrix_check_ends(&split, matrix) : STATUS_FOUND;
+    if (status != STATUS_FOUND) return status;
+    AUTO_FREE VirtualNodes starts = {0};
+    AUTO_FREE VirtualNodes goals = {0};
+    for (size_t i = 0; i < matrix->start_count && job_ok(job); i++) {
+        if (split_admits_start(&split, matrix->starts[i].point))
+            virtual_nodes_add(&split, matrix->starts, i, true, &starts);
+    }
+    for (size_t i = 0; i < matrix->goal_count && job_ok(job); i++)
+        virtual_nodes_add(&split, matrix->goals, i, false, &goals);
+    for (size_t i = 0; i < matrix->start_count * matrix->goal_count; i++)
+        matrix->totals[i] = INFINITY;
+    size_t rows = 1 + TOTALS_AT_A_TIME / (goals.count + 1);
+    for (size_t first = 0; first < starts.count && job_ok(job); first += rows) {
+        const VirtualNode *from = starts.items + first;
+        if (rows > starts.count - first) rows = starts.count - first;
+        AUTO_FREE double *totals = totals_between(&split, from, rows, goals.items, goals.count);
+        if (!totals) return job_ok(job) ? STATUS_LIMIT : STATUS_FOUND;
+        const double *between = totals;
+        for (; from < starts.items + first + rows && job_work(job, goals.count); from++) {
+            VEC_EACH (to, &goals) {
+                double total = leg_total(&split, from, to, *between++);
+                double *least = &matrix->totals[from->site * matrix->goal_count + to->site];
+                if (total < *least && fits_budget(total, split.query.method.max_cost))
+                    *least = total;
+            }
+        }
+    }
+    return STATUS_FOUND;
+}
+
+/* The cheapest walk through some stops, by dynamic programming over their virtual nodes (Viterbi).
+ */
+typedef struct {
+    SplitPlanner split;
+    bool single_steps;  /* each leg must be one step, as in a path that is checked */
+    VirtualNodes nodes; /* of each stop in turn */
+    Steps arrivals;     /* for each node: the least total there, and `to` the node before */
+    Steps scratch;
+} Trellis;
+
+static void trellis_end(Trellis *trellis) {
+    split_planner_end(&trellis->split);
+    mem_free(trellis->nodes.items);
+    mem_free(trellis->arrivals.items);
+    mem_free(trellis->scratch.items);
+}
+
+/* The total between two virtual nodes' states, if they are to be one step apart. The part of an
+ * edge beside a point on it counts as that step. */
+static double trellis_single_step(Trellis *trellis, const VirtualNode *from,
+                                  const VirtualNode *to) {
+    int on_edges = point_is_on_edge(from->point) + point_is_on_edge(to->point);
+    if (on_edges > 0) return on_edges == 1 && from->exit == to->entry ? 0 : INFINITY;
+    double least = INFINITY;
+    trellis->scratch.count = 0;
+    metric_steps(trellis->split.job, trellis->split.inner.metric, from->exit, OUT,
+                 &trellis->scratch);
+    VEC_EACH (step, &trellis->scratch)
+        least = step->to == to->entry ? min_double(step->cost, least) : least;
+    return least;
+}
+
+/* Adds the arrivals at the last stop, whose nodes begin at `first`, from the nodes that begin at
+ * `before`. False if a search met its limit, or the job failed. */
+static bool trellis_arrive(Trellis *trellis, size_t before, size_t first) {
+    const SplitPlanner *split = &trellis->split;
+    const VirtualNode *nodes = trellis->nodes.items;
+    size_t count = trellis->nodes.count - first;
+    bool searches = !trellis->single_steps && first > 0;
+    AUTO_FREE double *totals =
+        searches ? totals_between(split, nodes + before, first - before, nodes + first, count)
+                 : NULL;
+    if (searches && !totals) return false;
+    for (size_t j = 0; j < count; j++) {
+        const VirtualNode *to = &nodes[first + j];
+        Step best = {first == 0 ? 0 : INFINITY, NO_STATE, VIA_NOTHING};
+        for (size_t i = before; i < first && job_work(split->job, 1); i++) {
+            double between = searches ? totals[(i - before) * count + j]
+                                      : trellis_single_step(trellis, &nodes[i], to);
+            double total =
+                trellis->arrivals.items[i].cost + leg_total(split, &nodes[i], to, between);
+            if (total < best.cost) best = (Step){total, (State)i, VIA_NOTHING};
+        }
+        (void)VEC_PUSH(split->job, &trellis->arrivals, best);
+    }
+    return job_ok(split->job);
+}
+
+/* At a stop on an edge, the mover may turn round. That leads to a second node of the same stop,
+ * like the first one on the other half-edge, whose fee is the price of the U-turn. */
+static void trellis_turn_round(Trellis *trellis, size_t first) {
+    const SplitPlanner *split = &trellis->split;
+    size_t end = trellis->nodes.count;
+    for (size_t i = first; i < end && job_ok(split->job); i++) {
+        VirtualNode turned = trellis->nodes.items[i];
+        if (i > first && turned.half == trellis->nodes.items[i - 1].half) continue;
+        turned.fee = split->junctions ? split->junctions->u_turn_cost : 0;
+        Step best = {INFINITY, NO_STATE, VIA_TURN};
+        for (size_t j = first; j < end; j++) {
+            double total = trellis->arrivals.items[j].cost + turned.fee;
+            if (trellis->nodes.items[j].half != turned.half && total < best.cost)
+                best = (Step){total, (State)j, VIA_TURN};
+        }
+        if (best.cost < INFINITY && VEC_PUSH(split->job, &trellis->nodes, turned))
+            (void)VEC_PUSH(split->job, &trellis->arrivals, best);
+    }
+}
+
+/* Sets *last to the node where the cheapest walk ends, if the status is STATUS_FOUND. */
+static Status trellis_fill(Trellis *trellis, const Site *stops, size_t count, size_t *last) {
+    size_t first = 0;
+    for (size_t stop = 0; stop < count; stop++) {
+        if (stop > 0 && point_equal(stops[stop].point, stops[stop - 1].point)) continue;
+        size_t before = first;
+        first = trellis->nodes.count;
+        virtual_nodes_add(&trellis->split, stops, stop, stop == 0, &trellis->nodes);
+        if (!job_ok(trellis->split.job) || !trellis_arrive(trellis, before, first))
+            return STATUS_LIMIT;
+        if (stop > 0) trellis_turn_round(trellis, first);
+    }
+    const Step *arrivals = trellis->arrivals.items;
+    *last = first;
+    for (size_t i = first; i < trellis->arrivals.count; i++)
+        *last = arrivals[i].cost < arrivals[*last].cost ? i : *last;
+    return arrivals[*last].cost < INFINITY ? STATUS_FOUND : STATUS_NO_PATH;
+}
+
+Status planner_route_through(const Planner *planner, const Site *stops, size_t count, Route *legs) {
+    ON_EXIT(trellis_end) Trellis trellis = {0};
+    if (!split_planner_begin(&trellis.split, planner)) return STATUS_NO_PATH;
+    size_t at = 0;
+    Status status = trellis_fill(&trellis, stops, count, &at);
+    const VirtualNode *nodes = trellis.nodes.items;
+    while (status == STATUS_FOUND && job_ok(planner->job) && nodes[at].site > 0) {
+        Step arrival = trellis.arrivals.items[at];
+        if (arrival.via != VIA_TURN) {
+            route_between(&trellis.split, &nodes[arrival.to], 1, &nodes[at], 1,
+                          &legs[nodes[at].site]);
+            status = legs[nodes[at].site].outcome.status;
+        }
+        at = arrival.to;
+    }
+    return status;
+}
+
+bool planner_check(const Planner *planner, const Site *points, size_t count, Route *route) {
+    if (count == 0 || !planner_needs_split(planner, points, count))
+        return route_check(planner, points, count, route);
+    ON_EXIT(trellis_end) Trellis trellis = {.single_steps = true};
+    route->outcome = (Outcome){.status = STATUS_NO_PATH, .total = INFINITY};
+    size_t last;
+    if (split_planner_begin(&trellis.split, planner) &&
+        split_admits_start(&trellis.split, points->point) &&
+        trellis_fill(&trellis, points, count, &last) == STATUS_FOUND &&
+        fits_budget(trellis.arrivals.items[last].cost, planner->query->method.max_cost))
+        route->outcome = (Outcome){STATUS_FOUND, .total = trellis.arrivals.items[last].cost};
+    return job_ok(planner->job);
+}
