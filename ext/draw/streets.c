@@ -1,10 +1,10 @@
 #include "draw/streets.h"
 
-#include "draw/page.h"
+#include "draw/svg.h"
 #include "world/earth.h"
 
 /* Sizes are in pixels, each of which is UNITS units. Coordinates are whole units. */
-enum { UNITS = 4, STREETS_SIDE = 840, STREETS_LEAST_SIDE = 440, SCALE_BAR = 160 };
+enum { UNITS = 4, SCALE_BAR = 160 };
 
 /* The share of the map's longer side that the route spans. */
 #define ROUTE_SHARE 0.75
@@ -35,54 +35,53 @@ static void streets_fit(StreetMap *map, const Position *positions, size_t count)
     }
     map->centre = (Position){(low.x + high.x) / 2, (low.y + high.y) / 2};
     double narrowing = map->degrees ? max_double(cos(map->centre.y * acos(-1) / 180), 1e-6) : 1;
-    double width = (high.x - low.x) * narrowing, height = high.y - low.y,
-           span = max_double(width, height);
+    double width = (high.x - low.x) * narrowing, height = high.y - low.y;
+    double span = max_double(width, height);
     if (span < 1e-100) span = map->degrees ? 200 / METRES_IN_A_DEGREE : 200;
-    double scale = ROUTE_SHARE * STREETS_SIDE / span, margins = (1 - ROUTE_SHARE) * STREETS_SIDE;
+    double scale = ROUTE_SHARE * PAGE_MAP_SIDE / span, margins = (1 - ROUTE_SHARE) * PAGE_MAP_SIDE;
     map->scale = (Position){scale * UNITS * narrowing, scale * UNITS};
-    map->size =
-        (Vector2){UNITS * max_int((int)lround(width * scale + margins), STREETS_LEAST_SIDE),
-                  UNITS * max_int((int)lround(height * scale + margins), STREETS_LEAST_SIDE)};
+    map->size = (Vector2){UNITS * max_int((int)lround(width * scale + margins), PAGE_LEAST_SIDE),
+                          UNITS * max_int((int)lround(height * scale + margins), PAGE_LEAST_SIDE)};
 }
 
 /* A bar of 1, 2 or 5 times a power of ten. */
 static void streets_scale_bar(const StreetMap *map, int top) {
     double per_pixel = UNITS / map->scale.y * (map->degrees ? METRES_IN_A_DEGREE : 1);
-    double power = pow(10, floor(log10(SCALE_BAR * per_pixel))),
-           most = SCALE_BAR * per_pixel / power;
+    double power = pow(10, floor(log10(SCALE_BAR * per_pixel)));
+    double most = SCALE_BAR * per_pixel / power;
     double length = power * (most >= 5 ? 5 : most >= 2 ? 2 : 1);
     bool kilometres = map->degrees && length >= 1000;
+    const char *unit = kilometres ? " km" : " m";
     int pixels = (int)lround(length / per_pixel);
     sqlite3_str_appendf(map->out,
                         "<path class='scale' stroke='" INK_DARK "' d='M%d %dv5h%dv-5'/>"
                         "<text x='%d' y='%d' fill='" INK_DARK "'>%g%s</text>\n",
                         PAGE_MARGIN, top + 12, pixels, PAGE_MARGIN + pixels + 8, top + 19,
-                        kilometres ? length / 1000 : length,
-                        kilometres     ? " km"
-                        : map->degrees ? " m"
-                                       : "");
-}
-
-static void streets_begin_path(StreetMap *map, const char *attributes) {
-    sqlite3_str_appendf(map->out, "<path %s d='", attributes);
-    map->pen = (Vector2){-1, -1};
+                        kilometres ? length / 1000 : length, map->degrees ? unit : "");
 }
 
 void streets_begin(StreetMap *map, const Position *positions, size_t count, const char *caption) {
     streets_fit(map, positions, count);
-    Vector2 text = page_caption_size(caption), pixels = {map->size.x / UNITS, map->size.y / UNITS};
-    int top = PAGE_MARGIN + text.y + 6;
-    page_begin(
-        map->out,
-        (Vector2){max_int(pixels.x, text.x) + 2 * PAGE_MARGIN, top + pixels.y + 2 * PAGE_MARGIN},
-        caption);
-    streets_scale_bar(map, top + pixels.y);
+    Vector2 head = svg_caption_size(caption);
+    int width = max_int(map->size.x / UNITS, head.x), bottom = head.y + map->size.y / UNITS;
+    svg_begin_page(map->out, (Vector2){width + 2 * PAGE_MARGIN, bottom + 2 * PAGE_MARGIN}, caption);
+    streets_scale_bar(map, bottom);
     sqlite3_str_appendf(
         map->out,
         "<g class='map' transform='translate(%d %d) scale(%g)' stroke-linejoin='round'>\n"
-        "<rect width='%d' height='%d' fill='%s'/>\n",
-        PAGE_MARGIN, top, 1.0 / UNITS, map->size.x, map->size.y, canvas_fill(0));
-    streets_begin_path(map, "class='street' stroke='#8b93a0' stroke-width='4'");
+        "<rect width='%d' height='%d' fill='" INK_PAPER,
+        PAGE_MARGIN, head.y, 1.0 / UNITS, map->size.x, map->size.y);
+}
+
+/* The element before is left open at its last attribute, so this closes it first. */
+void streets_begin_layer(StreetMap *map, StreetLayer layer) {
+    static const char *const styles[] = {
+        "class='street' stroke='#8b93a0' stroke-width='4'",
+        "class='closed' stroke='#8b93a0' stroke-width='4' stroke-dasharray='1 14'",
+        "class='casing' stroke='#fff' stroke-width='30'",
+        "class='path' stroke='" INK_PATH "' stroke-width='16'"};
+    sqlite3_str_appendf(map->out, "'/>\n<path %s d='", styles[layer]);
+    map->pen = (Vector2){-1, -1};
 }
 
 /* Narrows the part of a segment, between two fractions, to where it lies from 0 to `size` on one
@@ -112,8 +111,8 @@ void streets_add(StreetMap *map, const Position *line, size_t count) {
         clip_axis(from.x, by.x, map->size.x, &first, &last);
         clip_axis(from.y, by.y, map->size.y, &first, &last);
         if (!(first < last)) continue;
-        Vector2 start = streets_along(map, from, by, first),
-                end = streets_along(map, from, by, last);
+        Vector2 start = streets_along(map, from, by, first);
+        Vector2 end = streets_along(map, from, by, last);
         if (start.x == end.x && start.y == end.y) continue;
         if (start.x != map->pen.x || start.y != map->pen.y)
             sqlite3_str_appendf(map->out, "M%d %d", start.x, start.y);
@@ -122,24 +121,12 @@ void streets_add(StreetMap *map, const Position *line, size_t count) {
     }
 }
 
-void streets_begin_closed(StreetMap *map) {
+void streets_finish(StreetMap *map, const Position *start, const Position *goal) {
     sqlite3_str_appendall(map->out, "'/>\n");
-    streets_begin_path(map,
-                       "class='closed' stroke='#8b93a0' stroke-width='4' stroke-dasharray='1 14'");
-}
-
-void streets_finish(StreetMap *map, const Position *route, size_t count, const Position *start,
-                    const Position *goal) {
-    static const char *const strokes[] = {"class='casing' stroke='#fff' stroke-width='30'",
-                                          "class='path' stroke='" INK_PATH "' stroke-width='16'"};
-    for (size_t n = 0; n < COUNT_OF(strokes); n++) {
-        sqlite3_str_appendall(map->out, "'/>\n");
-        streets_begin_path(map, strokes[n]);
-        streets_add(map, route, count);
-    }
-    sqlite3_str_appendall(map->out, "'/>\n");
-    Canvas canvas = {map->job, NULL, map->out, 1.0 / UNITS};
-    if (goal) canvas_badge(&canvas, streets_rounded(streets_project(map, *goal)), 'G');
-    if (start) canvas_badge(&canvas, streets_rounded(streets_project(map, *start)), 'S');
+    if (goal)
+        svg_sign(map->out, 1.0 / UNITS, streets_rounded(streets_project(map, *goal)), SYMBOL_GOAL);
+    if (start)
+        svg_sign(map->out, 1.0 / UNITS, streets_rounded(streets_project(map, *start)),
+                 SYMBOL_START);
     sqlite3_str_appendall(map->out, "</g>\n</svg>\n");
 }

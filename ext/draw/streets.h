@@ -2,10 +2,9 @@
 #ifndef DRAW_STREETS_H
 #define DRAW_STREETS_H
 
-#include "draw/canvas.h"
-#include "world/graph.h"
+#include "draw/picture.h"
 
-/* Set the first part, and then call the functions below in their order. */
+/* Set the first part. */
 typedef struct {
     Job *job;
     sqlite3_str *out;
@@ -17,17 +16,17 @@ typedef struct {
     Vector2 pen;    /* where the last stroke ended */
 } StreetMap;
 
+/* From the bottom up. The casing is the white border of the route. */
+typedef enum { STREETS_OPEN, STREETS_CLOSED, STREETS_CASING, STREETS_ROUTE } StreetLayer;
+
 /* Fits the map round some positions, at least one, and writes the top of the page. */
 void streets_begin(StreetMap *map, const Position *positions, size_t count, const char *caption);
 
-/* Draws what is in view of one street. */
+/* Each layer is begun in turn, and then what is in view of each of its lines is added. */
+void streets_begin_layer(StreetMap *map, StreetLayer layer);
 void streets_add(StreetMap *map, const Position *line, size_t count);
 
-/* Those added from now on are closed. */
-void streets_begin_closed(StreetMap *map);
-
-/* Draws the route, which may have no positions, and its ends, each of which may be NULL. */
-void streets_finish(StreetMap *map, const Position *route, size_t count, const Position *start,
-                    const Position *goal);
+/* Draws the route's ends, each of which may be NULL, and closes the page. */
+void streets_finish(StreetMap *map, const Position *start, const Position *goal);
 
 #endif

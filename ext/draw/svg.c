@@ -1,173 +1,119 @@
-/* An SVG picture of a grid: its layout on the page, and its legend. */
-#include "draw/canvas.h"
-#include "draw/page.h"
+#include "draw/svg.h"
 
-#include <math.h>
-#include <string.h>
+enum { PAGE_LINE = 20, PAGE_TITLE_LETTER = 9 };
 
-/* In pixels. */
-enum { PAGE_LEAST_WIDTH = 440, PAGE_MAP_SIDE = 840, KEY_SIGN = 26, KEY_GAP = 16, KEY_LINE = 26 };
-#define KEY_SCALE 0.7
-
-/* The keys of the legend. Those below KEY_PINS are the fills. */
-enum {
-    KEY_PINS = FILLS,
-    KEY_START = KEY_PINS + PIN_KINDS,
-    KEY_GOAL,
-    KEY_PATH,
-    KEY_END,
-    KEY_UP,
-    KEY_DOWN,
-    KEY_LINK,
-    KEY_LINK_UP,
-    KEY_LINK_DOWN,
-    KEY_THIN_WALL,
-    KEY_CROSSING,
-    KEY_AVOIDED,
-    KEY_SURCHARGE,
-    KEY_OPEN,
-    KEY_CLOSED,
-    KEY_PARENT,
-    KEY_KINDS
-};
-
-/* NULL if the picture has no such thing. */
-static const char *legend_label(const Canvas *map, int key) {
-    const Picture *picture = map->picture;
-    switch (key) {
-    case KEY_START:
-        return picture->is_plan ? NULL : "start";
-    case KEY_GOAL:
-        return picture->is_plan ? NULL : "goal";
-    case KEY_PATH:
-        return picture->path.count > 0 ? "path" : NULL;
-    case KEY_END:
-        return spot_shown(picture->end) ? "end of the path" : NULL;
-    case KEY_LINK:
-        return hops_rise(&picture->links, 0) ? "link" : NULL;
-    case KEY_UP:
-        return hops_rise(&picture->path, 1) ? "path goes up" : NULL;
-    case KEY_DOWN:
-        return hops_rise(&picture->path, -1) ? "path goes down" : NULL;
-    case KEY_LINK_UP:
-        return hops_rise(&picture->links, 1) ? "link up" : NULL;
-    case KEY_LINK_DOWN:
-        return hops_rise(&picture->links, -1) ? "link down" : NULL;
-    case KEY_THIN_WALL:
-        return picture->thin_walls.count > 0 ? "thin wall" : NULL;
-    case KEY_CROSSING:
-        return picture->crossings.count > 0 ? "crossing" : NULL;
-    case KEY_SURCHARGE:
-        return picture->surcharges ? "extra cost" : NULL;
-    case KEY_AVOIDED:
-        return picture->avoids ? "avoided" : NULL;
-    case KEY_OPEN:
-        return picture->explored ? "open" : NULL;
-    case KEY_CLOSED:
-        return picture->explored ? "closed" : NULL;
-    case KEY_PARENT:
-        return picture->explored && canvas_has_large_cells(map) ? "to parent" : NULL;
-    default:
-        if (key >= KEY_PINS)
-            return picture->pinned[key - KEY_PINS] ? pin_label((PinKind)(key - KEY_PINS)) : NULL;
-        return picture->uses[key] ? picture->labels[key] : NULL;
+/* Writes a line as the content of an element. */
+static void escape_line(sqlite3_str *out, const char *line) {
+    for (; *line != '\n'; line++) {
+        if (strchr("<>&", *line))
+            sqlite3_str_appendf(out, "&#%d;", *line);
+        else
+            sqlite3_str_appendchar(out, 1, *line);
     }
 }
 
-static void legend_sign(const Canvas *canvas, int key) {
-    static const struct {
-        int key;
-        Pen pen;
-        const char *shape;
-    } strokes[] = {
-        {KEY_PATH, PEN_PATH, "M-11 0h22"},
-        {KEY_LINK, PEN_LINK, "M-13 4q12-14 24 0"},
-        {KEY_LINK, PEN_LINK_END, "M11 4h0"},
-        {KEY_AVOIDED, PEN_CROSS, "M-7-7l14 14m0-14l-14 14"},
-        {KEY_OPEN, PEN_DOT, "M0 0h0"},
-        {KEY_OPEN, PEN_HOLE, "M0 0h0"},
-        {KEY_CLOSED, PEN_DOT, "M0 0h0"},
-        {KEY_PARENT, PEN_PARENT, "M-12 0h24"},
-        {KEY_THIN_WALL, PEN_THIN_WALL, "M0-12v24"},
-        {KEY_CROSSING, PEN_CROSSING, "M0-12v24"},
-        {KEY_SURCHARGE, PEN_SURCHARGE, "M0-8v9m0 7h0"},
-    };
-    if (key < FILLS)
-        sqlite3_str_appendf(canvas->out,
-                            "<rect x='-12' y='-12' width='24' height='24' rx='3' fill='%s' "
-                            "stroke='#9aa1ab'/>",
-                            canvas_fill(key));
-    if (key >= KEY_PINS && key < KEY_START) {
-        Pin pin = pin_new(NO_SPOT, (PinKind)(key - KEY_PINS), 1);
-        canvas_pin(canvas, (Vector2){0, 0}, &pin);
+Vector2 svg_caption_size(const char *caption) {
+    Vector2 size = {0, PAGE_MARGIN + 6};
+    for (const char *line = caption; *line; line = strchr(line, '\n') + 1) {
+        int width = (int)strcspn(line, "\n") * (line == caption ? PAGE_TITLE_LETTER : PAGE_LETTER);
+        size = (Vector2){max_int(width, size.x), size.y + PAGE_LINE};
     }
-    if (key == KEY_START) canvas_badge(canvas, (Vector2){0, 0}, 'S');
-    if (key == KEY_GOAL) canvas_badge(canvas, (Vector2){0, 0}, 'G');
-    if (key == KEY_END) canvas_badge(canvas, (Vector2){0, 0}, 0);
-    if (key == KEY_UP || key == KEY_LINK_UP)
-        canvas_stair(canvas, (Vector2){0, 0}, 1, key == KEY_UP);
-    if (key == KEY_DOWN || key == KEY_LINK_DOWN)
-        canvas_stair(canvas, (Vector2){0, 0}, -1, key == KEY_DOWN);
-    for (size_t i = 0; i < COUNT_OF(strokes); i++) {
-        if (strokes[i].key != key) continue;
-        canvas_take_pen(canvas, strokes[i].pen);
-        sqlite3_str_appendf(canvas->out, "<path d='%s'/></g>", strokes[i].shape);
+    return size;
+}
+
+void svg_begin_page(sqlite3_str *out, Vector2 size, const char *caption) {
+    sqlite3_str_appendf(out,
+                        "<svg xmlns='http://www.w3.org/2000/svg' role='img' width='%d' height='%d' "
+                        "viewBox='0 0 %d %d' font-family='Helvetica, Arial, sans-serif' "
+                        "font-size='13' fill='none' stroke-linecap='round'>\n<title>",
+                        size.x, size.y, size.x, size.y);
+    escape_line(out, caption);
+    sqlite3_str_appendf(out, "</title>\n<rect width='%d' height='%d' rx='8' fill='#fff'/>\n",
+                        size.x, size.y);
+    const char *style = "font-size='15' font-weight='bold' fill='" INK_DARK "'";
+    for (int y = PAGE_MARGIN + 10; *caption; y += PAGE_LINE) {
+        sqlite3_str_appendf(out, "<text x='%d' y='%d' %s>", PAGE_MARGIN, y, style);
+        escape_line(out, caption);
+        sqlite3_str_appendall(out, "</text>\n");
+        style = "fill='#525b69'";
+        caption = strchr(caption, '\n') + 1;
     }
 }
 
-/* Finds where each key goes, in lines of this width. Returns their height. */
-static int legend_arrange(const Canvas *map, int width, Vector2 places[KEY_KINDS]) {
-    Vector2 at = {0, 0};
-    for (int key = 0; key < KEY_KINDS; key++) {
-        const char *label = legend_label(map, key);
-        if (!label) continue;
-        int length = KEY_SIGN + PAGE_LETTER * (int)strlen(label);
-        if (at.x + length > width) at = (Vector2){0, at.y + KEY_LINE};
-        places[key] = at;
-        at.x += length + KEY_GAP;
-    }
-    return at.y + KEY_LINE;
+/* A triangle that points up or down: solid if the path takes it, and else hollow. */
+static void draw_stair(sqlite3_str *out, double scale, Vector2 centre, Symbol symbol) {
+    bool taken = symbol <= SYMBOL_DOWN, up = symbol == SYMBOL_UP || symbol == SYMBOL_LINK_UP;
+    double size = fmax(1, (taken ? 0.55 : 0.4) / scale);
+    sqlite3_str_appendf(out,
+                        "<path class='%s' transform='translate(%d %d) scale(%.3g %.3g)' "
+                        "d='M0-12l12 20h-24z' fill='%s' stroke='%s' stroke-width='2.5' "
+                        "stroke-linejoin='round'/>\n",
+                        taken ? "climb" : "stair", centre.x, centre.y, size, up ? size : -size,
+                        taken ? INK_PATH : "#fff", taken ? "#fff" : INK_LINK);
 }
 
-static void legend_write(const Canvas *map, const Vector2 places[KEY_KINDS], int top) {
-    Canvas canvas = {map->job, map->picture, map->out, KEY_SCALE};
-    for (int key = 0; key < KEY_KINDS; key++) {
-        const char *label = legend_label(map, key);
-        if (!label) continue;
-        Vector2 at = {PAGE_MARGIN + places[key].x, top + places[key].y + KEY_LINE / 2};
-        sqlite3_str_appendf(canvas.out, "<g transform='translate(%d %d) scale(%g)'>", at.x + 9,
-                            at.y, KEY_SCALE);
-        legend_sign(&canvas, key);
-        sqlite3_str_appendf(canvas.out, "</g><text x='%d' y='%d' fill='" INK_DARK "'>%s</text>\n",
-                            at.x + KEY_SIGN - 2, at.y + 4, label);
+#define BADGE_LETTER "<text y='5.5' font-size='15' font-weight='bold' text-anchor='middle' "
+
+void svg_sign(sqlite3_str *out, double scale, Vector2 centre, Symbol symbol) {
+    if (symbol >= SYMBOL_UP) {
+        draw_stair(out, scale, centre, symbol);
+        return;
     }
+    const char *shape = "<circle r='7' fill='#fff' stroke='" INK_PATH "'/>";
+    if (symbol == SYMBOL_START || symbol == SYMBOL_PLAN_START)
+        shape = "<circle r='12' fill='#fff' stroke='" INK_PATH "'/>" BADGE_LETTER "fill='" INK_DARK
+                "'>S</text>";
+    if (symbol == SYMBOL_GOAL || symbol == SYMBOL_PLAN_GOAL)
+        shape = "<rect x='-12' y='-12' width='24' height='24' rx='5' fill='" INK_PATH
+                "' stroke='#fff'/>" BADGE_LETTER "fill='#fff'>G</text>";
+    sqlite3_str_appendf(out,
+                        "<g transform='translate(%d %d) scale(%.3g)' stroke-width='3'>%s</g>\n",
+                        centre.x, centre.y, fmax(1, 0.7 / scale), shape);
 }
 
-void picture_write_svg(Job *job, const Picture *picture, sqlite3_str *out) {
-    /* A cell is a whole number of pixels, or the squares would come out uneven. */
-    Vector2 one = canvas_floor_size(picture);
-    double side = fmax(one.x, one.y) * viewport_floors_across(&picture->viewport);
-    double cell = floor(PAGE_MAP_SIDE * CELL_UNITS / side);
-    Canvas map = {job, picture, out, fmin(fmax(cell, 2), 36) / CELL_UNITS};
-    Vector2 units = canvas_map_size(&map);
+/* Dark enough for white figures. */
+const char *svg_unit_ink(uint32_t number) {
+    static const char *const inks[] = {INK_SEARCH, INK_PATH,  "#00795c", INK_LINK,
+                                       "#9a6700",  "#b0266d", "#00708a", "#5c6b12"};
+    return inks[number % COUNT_OF(inks)];
+}
 
-    Vector2 caption = page_caption_size(picture->caption);
-    int width = (int)fmax(fmax(round(units.x * map.scale), caption.x), PAGE_LEAST_WIDTH);
-    int map_top = PAGE_MARGIN + caption.y + 6;
-    int legend_top = map_top + (int)round(units.y * map.scale) + 14;
-    Vector2 places[KEY_KINDS] = {{0, 0}};
-    int height = legend_top + legend_arrange(&map, width, places) + PAGE_MARGIN / 2;
-    width += 2 * PAGE_MARGIN;
+/* "%s" in a shape is the ink of the unit, and so is a NULL `figure_ink`. */
+static const struct {
+    const char *class_name, *figure_ink, *shape;
+} pin_looks[SYMBOLS] = {
+    [SYMBOL_STOP] = {"stop", "#fff",
+                     "<circle r='12' fill='" INK_PATH "' stroke='#fff' stroke-width='2'/>"},
+    [SYMBOL_CUT] = {"cut", NULL,
+                    "<path d='M0-15l15 15-15 15-15-15z' fill='" INK_SEARCH "' stroke='#fff' "
+                    "stroke-width='2'/><path d='M-6 0h12' stroke='#fff' stroke-width='4'/>"},
+    [SYMBOL_DOOR] = {"door", "#fff",
+                     "<path d='M-11 13v-15a11 11 0 0 1 22 0v15z' fill='" INK_LOCK
+                     "' stroke='#fff' stroke-width='2'/>"},
+    [SYMBOL_KEY] = {"key", INK_DARK,
+                    "<path d='M5 5l9 9m-1-1l3-3m-6 0l3-3' stroke='" INK_LOCK "' stroke-width='3'/>"
+                    "<circle r='9' fill='#ffe08a' stroke='" INK_LOCK "' stroke-width='2.5'/>"},
+    [SYMBOL_UNIT] = {"unit", "#fff", "<circle r='12' fill='%s' stroke='#fff' stroke-width='2'/>"},
+    [SYMBOL_UNIT_GOAL] = {"unit-goal", NULL,
+                          "<rect x='-11' y='-11' width='22' height='22' rx='3' fill='#fff' "
+                          "stroke='%s' stroke-width='2'/>"}};
 
-    page_begin(out, (Vector2){width, height}, picture->caption);
-    if (picture->uses[FILL_ABSENT])
-        sqlite3_str_appendall(out, "<pattern id='astar-absent' width='7' height='7' "
-                                   "patternUnits='userSpaceOnUse' patternTransform='rotate(45)'>"
-                                   "<rect width='2' height='7' fill='#aab1bb'/></pattern>\n");
-    sqlite3_str_appendf(out, "<g class='map' transform='translate(%d %d) scale(%.6g)'>\n",
-                        PAGE_MARGIN, map_top, map.scale);
-    canvas_draw_map(&map);
-    sqlite3_str_appendall(out, "</g>\n");
-    legend_write(&map, places, legend_top);
-    sqlite3_str_appendall(out, "</svg>\n");
+void svg_begin_pin(sqlite3_str *out, Vector2 centre, const Pin *pin) {
+    sqlite3_str_appendf(out, "<g class='%s' transform='translate(%d %d)'>",
+                        pin_looks[pin->symbol].class_name, centre.x, centre.y);
+}
+
+void svg_end_pin(sqlite3_str *out, double scale, const Pin *pin) {
+    const char *ink = svg_unit_ink(pin->number), *figure_ink = pin_looks[pin->symbol].figure_ink;
+    /* Units that were larger than their cells would seem to collide. */
+    double enlarged = fmax(scale, pin->symbol >= SYMBOL_UNIT ? 0.15 : 0.5);
+    sqlite3_str_appendf(out, "<g transform='scale(%.3g)'>", enlarged / scale);
+    sqlite3_str_appendf(out, pin_looks[pin->symbol].shape, ink);
+    int size = pin->number < 100 ? 13 : pin->number < 1000 ? 10 : 8;
+    if (pin->symbol != SYMBOL_CUT && enlarged * size >= 6)
+        sqlite3_str_appendf(out,
+                            "<text y='%g' font-size='%d' font-weight='bold' text-anchor='middle' "
+                            "fill='%s'>%u</text>",
+                            size * 0.35, size, figure_ink ? figure_ink : ink, pin->number);
+    sqlite3_str_appendall(out, "</g></g>\n");
 }

@@ -1,26 +1,25 @@
-/* What the questions that draw have in common. */
+/* What the questions that draw have in common: the caption, and handing the result over. */
 #ifndef API_DRAW_DRAW_H
 #define API_DRAW_DRAW_H
 
-#include "api/call.h"
-#include "draw/drawing.h"
+#include "api/question.h"
+#include "draw/picture.h"
 
-/* A drawing with all that the call's options decide, but for the search. */
-Drawing draw_begin(const Call *call);
-void draw_write(const Drawing *drawing, sqlite3_context *result);
+/* A picture with all that the call's options decide, but for the search. */
+Picture draw_begin(const Call *call);
+
+/* A caption that holds the name of the source. */
+sqlite3_str *caption_begin(const Call *call);
+/* Appends `lead`, the count and the noun, in the plural where it must be. */
+void caption_count(sqlite3_str *caption, const char *lead, size_t count, const char *noun);
+/* Ends the title with what a search for a path found. */
+void caption_outcome(sqlite3_str *caption, const Outcome *outcome);
+
+/* Composes the picture, ends the caption with what is shown and what is not, and gives both as the
+ * result, unless the job has failed. It frees both. */
+void draw_finish(const Call *call, Picture *picture, sqlite3_str *caption, sqlite3_context *result);
+
 /* Frees `out`, and makes its text the result unless the job has failed. */
 void draw_give_text(Job *job, sqlite3_str *out, sqlite3_context *result);
-
-/* Writes the caption of a path's picture, once the rest of that is filled in. */
-bool draw_caption(const Call *call, Drawing *drawing);
-/* The first line: the source, and what was found. */
-void draw_caption_title(const Call *call, const Outcome *outcome, sqlite3_str *out);
-/* Ends the line that says what was asked, and adds which part of the map is shown. */
-void draw_caption_window(const Call *call, const Drawing *drawing, sqlite3_str *out);
-/* Lists the links and crossings that are left out. */
-void draw_caption_extras(const Drawing *drawing, sqlite3_str *out);
-
-/* Pins the doors and keys that lie in the picture, and adds their names to the caption. */
-void draw_locks(const Call *call, Drawing *drawing, sqlite3_str *caption);
 
 #endif

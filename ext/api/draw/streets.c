@@ -3,7 +3,6 @@
 
 #include "api/draw/draw.h"
 #include "api/geometry/call_shapes.h"
-#include "api/question.h"
 #include "host/sql.h"
 
 static void add_streets(StreetMap *map, const Shapes *shapes, const Graph *graph, bool closed) {
@@ -30,33 +29,29 @@ static bool list_subject(Call *call, const Shapes *shapes, const Route *route, P
 /* If neither end is in the graph, there is nothing to draw, and the result is NULL. */
 static void streets_give(Call *call, sqlite3_context *result) {
     Job *job = call->job;
-    Shapes *shapes = call_shapes(call);
+    AUTO_DROP Shapes *shapes = call_shapes(call);
+    AUTO_FREE Polyline line = {0};
     StreetMap map = {.job = job};
     Route route = {0};
-    Polyline line = {0};
-    char *caption = NULL;
-    if (shapes && call_in_degrees(call, shapes, &map.degrees) && call_route(call, &route) &&
-        list_subject(call, shapes, &route, &line) && line.count > 0) {
-        sqlite3_str *title = sqlite3_str_new(job->host->db);
-        draw_caption_title(call, &route.outcome, title);
-        caption = sql_finish(job, title);
-    }
-    if (caption) {
-        const Graph *graph = &call->map.indexed->world.graph;
-        map.out = sqlite3_str_new(job->host->db);
-        streets_begin(&map, line.items, line.count, caption);
-        add_streets(&map, shapes, graph, false);
-        streets_begin_closed(&map);
-        add_streets(&map, shapes, graph, true);
-        streets_finish(&map, line.items, route.outcome.status == STATUS_FOUND ? line.count : 0,
-                       call->ends[0].x ? line.items : NULL,
-                       call->ends[1].x ? line.items + line.count - 1 : NULL);
-        draw_give_text(job, map.out, result);
-    }
-    mem_free(caption);
-    mem_free(line.items);
+    if (shapes && call_in_degrees(call, shapes, &map.degrees) && call_route(call, &route))
+        list_subject(call, shapes, &route, &line);
     mem_free(route.waypoints.items);
-    shared_drop(shapes);
+    sqlite3_str *title = caption_begin(call);
+    caption_outcome(title, &route.outcome);
+    AUTO_FREE char *caption = sql_finish(job, title);
+    if (!caption || line.count == 0) return;
+    map.out = sqlite3_str_new(job->host->db);
+    streets_begin(&map, line.items, line.count, caption);
+    for (StreetLayer layer = STREETS_OPEN; layer <= STREETS_ROUTE; layer++) {
+        streets_begin_layer(&map, layer);
+        if (layer <= STREETS_CLOSED)
+            add_streets(&map, shapes, &call->map.indexed->world.graph, layer == STREETS_CLOSED);
+        else if (route.outcome.status == STATUS_FOUND)
+            streets_add(&map, line.items, line.count);
+    }
+    streets_finish(&map, call->ends[0].x ? line.items : NULL,
+                   call->ends[1].x ? line.items + line.count - 1 : NULL);
+    draw_give_text(job, map.out, result);
 }
 
 const Question draw_graph_question = {.name = "_draw",
