@@ -1,8 +1,6 @@
 /* Composes a picture: from a map, a route and a search to patches and layers of hops. */
 #include "draw/picture.h"
 
-#include <stdlib.h>
-
 enum { MAX_LINKS_DRAWN = 500, MAX_ANIMATED_MARKS = 60000 };
 
 /* A scaled picture of a map that is read in parts shows so many spots on each side of the path. */
@@ -80,7 +78,7 @@ static const Move *move_between(const Metric *metric, Point from, Point to) {
 
 static Hop link_hop(const Picture *picture, Point from, Point to) {
     return (Hop){picture_spot(picture, from), picture_spot(picture, to),
-                 .rise = (to.z > from.z) - (to.z < from.z), .until = UNTIL_THE_END};
+                 .rise = COMPARE(to.z, from.z), .until = UNTIL_THE_END};
 }
 
 Hop picture_hop(const Picture *picture, Point from, Point to, bool may_be_link) {
@@ -170,21 +168,7 @@ static void read_costs(Picture *picture) {
 }
 
 static int cost_order(const void *a, const void *b) {
-    double first = *(const double *)a, second = *(const double *)b;
-    return (first > second) - (first < second);
-}
-
-/* Lists the distinct costs of the open cells in rising order, and returns how many. */
-static size_t list_costs(const Picture *picture, double *costs) {
-    size_t count = 0, distinct = 0;
-    for (int n = 0; n < picture_area(picture); n++) {
-        if (isfinite(picture->patches[n].cost)) costs[count++] = picture->patches[n].cost;
-    }
-    qsort(costs, count, sizeof *costs, cost_order);
-    for (size_t i = 0; i < count; i++) {
-        if (distinct == 0 || costs[i] != costs[distinct - 1]) costs[distinct++] = costs[i];
-    }
-    return distinct;
+    return COMPARE(*(const double *)a, *(const double *)b);
 }
 
 /* Shades go by rank, so that one huge cost does not leave all the others alike. */
@@ -195,7 +179,12 @@ static void choose_fills(Picture *picture) {
     size_t area = (size_t)picture_area(picture);
     AUTO_FREE double *costs = mem_alloc(picture->job, area, sizeof *costs);
     if (!costs || !job_work(picture->job, area)) return;
-    size_t distinct = list_costs(picture, costs), shades = distinct < SHADES ? distinct : SHADES;
+    size_t open = 0;
+    for (size_t n = 0; n < area; n++) {
+        if (isfinite(picture->patches[n].cost)) costs[open++] = picture->patches[n].cost;
+    }
+    size_t distinct = sort_unique(costs, open, sizeof *costs, cost_order);
+    size_t shades = min_size(distinct, SHADES);
     double highest[SHADES] = {0};
     for (size_t i = 0; i < shades; i++) {
         double lowest = costs[distinct * i / shades];
@@ -326,10 +315,10 @@ static void add_search(Picture *picture) {
         changes += picture->layers[layer].count;
     }
     if (picture->animated && changes > MAX_ANIMATED_MARKS)
-        job_record(job, SQLITE_ERROR,
-                   "option \"animate\" can play %d changes to cells, and this search makes %lld; "
-                   "choose a nearer goal, or ask for \"explored\" instead",
-                   MAX_ANIMATED_MARKS, (long long)changes);
+        job_fail(job,
+                 "option \"animate\" can play %d changes to cells, and this search makes %lld; "
+                 "choose a nearer goal, or ask for \"explored\" instead",
+                 MAX_ANIMATED_MARKS, (long long)changes);
     /* A still needs no ring under a dot, so those rings last for no time. */
     for (size_t i = 0; !picture->animated && i < picture->layers[SYMBOL_OPEN].count; i++) {
         Hop *ring = &picture->layers[SYMBOL_OPEN].items[i];

@@ -96,9 +96,8 @@ static void clip_axis(double from, double by, int size, double *first, double *l
 }
 
 static Vector2 streets_along(const StreetMap *map, Position from, Position by, double fraction) {
-    return streets_rounded(
-        (Position){min_double(max_double(from.x + by.x * fraction, 0), map->size.x),
-                   min_double(max_double(from.y + by.y * fraction, 0), map->size.y)});
+    return streets_rounded((Position){clamp_double(from.x + by.x * fraction, 0, map->size.x),
+                                      clamp_double(from.y + by.y * fraction, 0, map->size.y)});
 }
 
 /* Each segment is clipped to the map (Liang and Barsky, 1984). */

@@ -2,8 +2,6 @@
  * Lengths are in SVG units, of which a square or a hex is CELL_UNITS across. */
 #include "draw/svg.h"
 
-#include <stdlib.h>
-
 enum { CELL_UNITS = 28 };
 
 /* In pixels: between floors, above each for its heading, and of the legend's entries. */
@@ -66,7 +64,7 @@ static void lay_out(Canvas *canvas) {
     /* A cell is a whole number of pixels, or the squares would come out uneven. */
     int across = picture->floors_across;
     int pixels = PAGE_MAP_SIDE * CELL_UNITS / (max_int(size.x, size.y) * across);
-    canvas->scale = fmin(fmax(pixels, 2), 36) / CELL_UNITS;
+    canvas->scale = clamp_double(pixels, 2, 36) / CELL_UNITS;
     canvas->large_cells = canvas->scale * CELL_UNITS >= 7 && picture->block == 1;
     Vector2 pitch = {size.x + units_of(canvas, FLOOR_GAP),
                      size.y + units_of(canvas, FLOOR_GAP + FLOOR_HEADING)};
@@ -264,7 +262,7 @@ static void show_between(const Canvas *canvas, uint32_t since, uint32_t until) {
     const Picture *picture = canvas->picture;
     if (!picture->animated) return;
     double playing =
-        fmin(fmax(picture->expansions * SECONDS_AN_EXPANSION, MIN_SECONDS), MAX_SECONDS);
+        clamp_double(picture->expansions * SECONDS_AN_EXPANSION, MIN_SECONDS, MAX_SECONDS);
     double share =
         playing / (playing + HELD_SECONDS) / (frame_of(picture, picture->expansions) + 1);
     bool ends = until != UNTIL_THE_END;

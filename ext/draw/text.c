@@ -1,8 +1,6 @@
 /* A picture for the terminal. A cell is two characters wide, which makes it about square. */
 #include "draw/picture.h"
 
-#include <stdlib.h>
-
 enum { LEGEND_COLUMNS = 78 };
 
 static const Glyph line_glyph = {"• "};

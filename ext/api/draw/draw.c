@@ -4,8 +4,6 @@
 
 #include "host/sql.h"
 
-#include <assert.h>
-
 enum { MAX_QUOTED = 40, MAX_NAMES_IN_CAPTION = 12, NAMES_IN_A_LINE = 4 };
 
 /* The length of the UTF-8 character at `text` if it is well formed and prints, or else 0. */
@@ -165,11 +163,6 @@ Picture draw_begin(const Call *call) {
                      .unbounded = call->options->reading.min_cost != NULL};
 }
 
-void draw_give_text(Job *job, sqlite3_str *out, sqlite3_context *result) {
-    AUTO_FREE char *text = sql_finish(job, out);
-    if (text) sqlite3_result_text(result, text, -1, SQLITE_TRANSIENT);
-}
-
 void draw_finish(const Call *call, Picture *picture, sqlite3_str *caption,
                  sqlite3_context *result) {
     if (job_ok(call->job) && picture_compose(picture)) {
@@ -183,20 +176,18 @@ void draw_finish(const Call *call, Picture *picture, sqlite3_str *caption,
     AUTO_FREE char *lines = sql_finish(call->job, caption);
     sqlite3_str *out = sqlite3_str_new(call->job->host->db);
     if (lines) (picture->svg ? picture_write_svg : picture_write_text)(picture, lines, out);
-    draw_give_text(call->job, out, result);
+    sql_give(call->job, result, out);
     picture_free(picture);
 }
 
 static void draw_path_give(Call *call, sqlite3_context *result) {
     const Options *options = call->options;
     if (options->animate && options->format != FORMAT_SVG)
-        job_record(call->job, SQLITE_ERROR,
-                   "option \"animate\" needs \"format\":\"svg\"; add that, or ask for "
-                   "\"explored\" to see the search in text");
+        job_fail(call->job, "option \"animate\" needs \"format\":\"svg\"; add that, or ask for "
+                            "\"explored\" to see the search in text");
     if (options->animate && options_has(options, "explored") && !options->explored)
-        job_record(call->job, SQLITE_ERROR,
-                   "option \"animate\" shows what was explored, so it cannot go with "
-                   "\"explored\":false; remove one of them");
+        job_fail(call->job, "option \"animate\" shows what was explored, so it cannot go with "
+                            "\"explored\":false; remove one of them");
     if (!job_ok(call->job)) return;
     Picture picture = draw_begin(call);
     picture.animated = options->animate;

@@ -19,7 +19,4 @@ void caption_outcome(sqlite3_str *caption, const Outcome *outcome);
  * result, unless the job has failed. It frees both. */
 void draw_finish(const Call *call, Picture *picture, sqlite3_str *caption, sqlite3_context *result);
 
-/* Frees `out`, and makes its text the result unless the job has failed. */
-void draw_give_text(Job *job, sqlite3_str *out, sqlite3_context *result);
-
 #endif

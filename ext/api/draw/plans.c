@@ -53,10 +53,10 @@ static void sketch_fleet(const Plan *plan, Picture *picture, sqlite3_str *captio
     const Site *starts = plan->points->sites.list.items, *goals = plan->points->goals.items;
     size_t rows = plan->itinerary.count, count = plan->points->goals.count;
     if (rows > MAX_MOVES_PLAYED)
-        job_record(picture->job, SQLITE_ERROR,
-                   "a drawing can play %d rows of a timetable, and this has %lld; pass a "
-                   "\"horizon\", or fewer units",
-                   MAX_MOVES_PLAYED, (long long)rows);
+        job_fail(picture->job,
+                 "a drawing can play %d rows of a timetable, and this has %lld; pass a "
+                 "\"horizon\", or fewer units",
+                 MAX_MOVES_PLAYED, (long long)rows);
     pin_sites(picture, goals, count, SYMBOL_UNIT_GOAL);
     double sum = 0;
     for (size_t n = 0; n < rows && job_ok(picture->job); n++) {

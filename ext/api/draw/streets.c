@@ -51,7 +51,7 @@ static void streets_give(Call *call, sqlite3_context *result) {
     }
     streets_finish(&map, call->ends[0].x ? line.items : NULL,
                    call->ends[1].x ? line.items + line.count - 1 : NULL);
-    draw_give_text(job, map.out, result);
+    sql_give(job, result, map.out);
 }
 
 const Question draw_graph_question = {.name = "_draw",
