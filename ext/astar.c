@@ -3,11 +3,8 @@
  * The functions that read a table are not innocuous, since they can show a stored view what is in
  * another database. They are not direct-only either, since they take names and values but no SQL.
  * So stored views and triggers may use them while trusted_schema is on. */
-#include "api/cells.h"
 #include "api/functions.h"
-#include "api/geometry/edges.h"
 #include "api/question.h"
-#include "base/compiler.h"
 #include "search/sweep/sweep.h"
 
 SQLITE_EXTENSION_INIT1
@@ -23,12 +20,14 @@ ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_
     sweep_choose_vectors();
     Host *host;
     int code = host_new(db, "astar", &host, error);
-    if (code == SQLITE_OK) code = connection_attach(host);
-    if (code == SQLITE_OK) code = questions_register(host);
-    for (size_t i = 0; i < COUNT_OF(tables) && code == SQLITE_OK; i++)
-        code = table_register(host, tables[i]);
-    for (size_t i = 0; i < COUNT_OF(scalars) && code == SQLITE_OK; i++)
-        code = scalar_register(host, scalars[i]);
-    host_drop(host);
-    return code;
+    if (code != SQLITE_OK) return code;
+    host->load_code = connection_attach(host);
+    if (host->load_code == SQLITE_OK) questions_register(host);
+    for (size_t i = 0; i < COUNT_OF(tables); i++)
+        table_register(host, tables[i]);
+    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+        scalar_register(host, scalars[i]);
+    aggregate_function_register(host, &array_function);
+    aggregate_function_register(host, &floor_array_function);
+    return host_loaded(host);
 }

@@ -2,23 +2,24 @@
 
 #include "api/graph_call.h"
 #include "api/lists.h"
-#include "api/options/doors.h"
-#include "api/options/movement.h"
 #include "store/stored/landmarks.h"
 #include "store/table/links.h"
-
-#include <assert.h>
-#include <string.h>
 
 static const char *const end_roles[] = {"start", "goal"};
 
 const char *argument_name(Job *job, sqlite3_value *argument, const char *what) {
-    Value name;
-    if (!value_peek(job, argument, &name)) return NULL;
+    Value name = value_stored(job, argument);
     if (name.type == SQLITE_TEXT && strlen(name.bytes) == name.size) return name.bytes;
-    job_record(job, SQLITE_ERROR, "%s must be the name of a table or view in single quotes, not %s",
-               what, value_shown(&name).text);
+    job_fail(job, "%s must be the name of a table or view in single quotes, not %s", what,
+             value_shown(&name).text);
     return NULL;
+}
+
+/* Takes over a reference, which call_end drops. */
+static void *call_hold(Call *call, void *object) {
+    assert(call->held_count < COUNT_OF(call->held));
+    if (object) call->held[call->held_count++] = object;
+    return object;
 }
 
 static bool call_refuse_end(const Call *call, const char *role, const Value *value) {
@@ -27,27 +28,27 @@ static bool call_refuse_end(const Call *call, const char *role, const Value *val
         return job_fail(call->job, "the %s must be an integer or text, not %s", role,
                         value_shown(value).text);
     }
+    bool may_lack_spacing = value->numeric && !reading->spacing;
     return job_fail(call->job,
                     "the %s has the coordinate %s, but %s; %s it, or check the order of the "
                     "arguments%s",
                     role, value_shown(value).text, read_options_demand(reading),
                     reading->spacing ? "correct" : "round",
-                    value->numeric && !reading->spacing
-                        ? ". For a map in metres or degrees, pass \"spacing\""
-                        : "");
+                    may_lack_spacing ? ". For a map in metres or degrees, pass \"spacing\"" : "");
 }
 
-/* False, with no error, if a value is NULL. */
-static bool call_read_end(Call *call, sqlite3_value **arguments, int end, Value *values) {
+/* Reads and checks the values of the start and the goal. False, with no error, if one is NULL. */
+static bool call_read_ends(Call *call, sqlite3_value **arguments, Value *values) {
     const ReadOptions *reading = &call->options->reading;
+    int axes = (int)reading->kind;
     bool given = true;
-    for (int axis = 0; axis < (int)reading->kind; axis++) {
-        Value *value = &values[axis];
-        if (!codec_read(call->job, reading->kind, arguments[axis], value)) return false;
-        if (value_is_blank(value))
+    for (int i = 0; i < call->twin->end_count * axes; i++) {
+        if (!codec_read(call->job, reading->kind, arguments[i], &values[i])) return false;
+        if (values[i].type == SQLITE_INTEGER && !reading->spacing) continue;
+        if (value_is_blank(&values[i]))
             given = false;
-        else if (!read_options_takes(reading, axis, value))
-            return call_refuse_end(call, end_roles[end], value);
+        else if (!read_options_takes(reading, i % axes, &values[i]))
+            return call_refuse_end(call, end_roles[i / axes], &values[i]);
     }
     return given;
 }
@@ -60,7 +61,7 @@ static void call_note_stray(Call *call, const char *role, Value node) {
 
 static void call_place_end(Call *call, int end, Value *values) {
     const PointCodec *codec = call->map.codec;
-    /* It cannot fail, since call_read_end has seen the values. */
+    /* It cannot fail, since call_read_ends has seen the values. */
     codec_given_point(codec, values, &call->ends[end]);
     if (codec->kind != KIND_GRAPH || call->ends[end].x != NO_PLACE) return;
     graph_call_place_end(call->job, &call->map, values, &call->ends[end]);
@@ -71,52 +72,67 @@ static ListRequest call_list_request(const Call *call, unsigned form, const char
     return (ListRequest){call->scope, call->map.reading, call->map.codec, form, what};
 }
 
+/* "goals", "budget" or the like, for one of call->arguments. */
+static const char *call_parameter(const Call *call, int argument) {
+    return call->twin->question->parameters[call->twin->end_count + argument];
+}
+
+double call_limit(Call *call, int argument) {
+    Value limit = value_numeric(call->job, call->arguments[argument]);
+    if (limit.numeric && limit.real >= 0) return limit.real;
+    if (limit.type != SQLITE_NULL) {
+        job_fail(call->job,
+                 "the %s must be a number that is not negative, or NULL for no limit, not %s",
+                 call_parameter(call, argument), value_shown(&limit).text);
+    }
+    return INFINITY;
+}
+
 Points *call_points(Call *call, int argument, unsigned form) {
     assert(argument < MAX_LISTS && !call->lists[argument]);
-    Value text;
-    if (!job_ok(call->job) || !value_peek(call->job, call->arguments[argument], &text) ||
-        text.type == SQLITE_NULL)
-        return NULL;
-    const char *name = call->twin->question->parameters[call->twin->end_count + argument];
+    Value text = value_stored(call->job, call->arguments[argument]);
+    if (!job_ok(call->job) || text.type == SQLITE_NULL) return NULL;
+    const char *name = call_parameter(call, argument);
     char what[32] = "the ";
     strncat(what, name, sizeof what - sizeof "the ");
     form |= graph_call_forms(call->twin) & POINTS_ON_EDGES;
     ListRequest request = call_list_request(call, form, what);
-    Points *points = call->lists[argument] = list_of_argument(call->job, &request, &text);
+    Points *points = call_hold(call, list_of_argument(call->job, &request, &text));
     if (points && points->stray) {
-        const char *role = !strcmp(name, "starts")  ? "start"
-                           : !strcmp(name, "goals") ? "goal"
-                                                    : "node";
+        const char *role = strcmp(name, "goals") == 0 ? "goal" : "node";
+        if (strcmp(name, "starts") == 0) role = "start";
         call_note_stray(call, role, values_get(&points->given, points->stray - 1));
     }
-    return points;
+    return call->lists[argument] = points;
 }
 
-/* Held, or NULL if there are none. */
+/* NULL if there are none. */
 static Points *call_option_points(Call *call, PointsOption *option, unsigned form,
                                   const char *what) {
     if (!option->json || !job_ok(call->job)) return NULL;
     ListRequest request = call_list_request(call, form | POINTS_UNNAMED, what);
-    Points *points = list_of_option(call->job, &request, option);
-    if (points && points->sites.list.count > 0) return points;
-    shared_drop(points);
-    return NULL;
+    Points *points = call_hold(call, list_of_option(call->job, &request, option));
+    return points && points->sites.list.count > 0 ? points : NULL;
+}
+
+/* `crossing` is the rules if the table is of crossings, and otherwise NULL. */
+static Links *call_links(Call *call, const Json *table, const Rules *crossing) {
+    if (!table || !job_ok(call->job)) return NULL;
+    return call_hold(call, links_of_table(call->job, call->scope, table, call->map.reading,
+                                          call->map.codec, crossing));
 }
 
 /* A cell outside a wrapped axis could be neither reached nor left. */
 static void call_check_wrap(Call *call) {
     Box box = call->map.indexed->world.grid.stats.box;
-    Point wrap = call->query.rules.wrap;
     for (int axis = 0; axis < 2; axis++) {
-        long long period = axis ? wrap.y : wrap.x;
-        long long low = axis ? box.low.y : box.low.x;
-        long long high = axis ? box.high.y : box.high.x;
+        long long period = point_along(&call->query.rules.wrap, axis);
+        long long low = point_along(&box.low, axis), high = point_along(&box.high, axis);
         if (period == 0 || (low >= 0 && high < period)) continue;
-        job_record(call->job, SQLITE_ERROR,
-                   "option \"wrap\" has %c run from 0 to %lld, but %s has a cell at %c=%lld; "
-                   "correct the option, or shift the coordinates in a view",
-                   "xy"[axis], period - 1, call->map.source->name, "xy"[axis],
-                   low < 0 ? low : high);
+        job_fail(call->job,
+                 "option \"wrap\" has %c run from 0 to %lld, but %s has a cell at %c=%lld; "
+                 "correct the option, or shift the coordinates in a view",
+                 "xy"[axis], period - 1, call->map.source->name, "xy"[axis], low < 0 ? low : high);
     }
 }
 
@@ -130,17 +146,12 @@ static bool call_read_sides(Call *call) {
     Rules *rules = &query->rules;
     if (options->cell_size && job_ok(job))
         options_place_on_earth(job, options, &map->codec->lattice, map_grid(map)->stats.box, rules);
-    if (options->links && job_ok(job)) {
-        rules->links =
-            links_of_table(job, call->scope, options->links, map->reading, map->codec, NULL);
-    }
-    if (options->crossings && job_ok(job)) {
-        rules->crossings =
-            links_of_table(job, call->scope, options->crossings, map->reading, map->codec, rules);
-    }
+    rules->links = call_links(call, options->links, NULL);
+    rules->crossings = call_links(call, options->crossings, rules);
     if (call->twin->kind == KIND_GRAPH) {
-        sqlite3_value **ends = call->arguments - call->twin->end_count;
-        graph_call_prepare(job, call->twin, options, map, ends, query);
+        graph_call_prepare(job, call->twin, options, map, call->arguments - call->twin->end_count,
+                           query);
+        call_hold(call, query->junctions);
     }
     unsigned edges = graph_call_forms(call->twin) & POINTS_WHOLE_EDGES;
     query->avoid =
@@ -151,7 +162,7 @@ static bool call_read_sides(Call *call) {
         call_option_points(call, &options->doors, POINTS_WITH_NAME, "the option \"doors\"");
     call->keys = call_option_points(call, &options->keys, POINTS_WITH_NAME, "the option \"keys\"");
     if (options->doors.json && job_ok(job))
-        query->locks = options_locks(job, options, call->doors, call->keys);
+        query->locks = call_hold(call, options_locks(job, options, call->doors, call->keys));
     return job_ok(job);
 }
 
@@ -239,72 +250,35 @@ static bool call_open(Call *call, sqlite3_value *source) {
     return planner_begin(&call->planner);
 }
 
-/* The fast path, for a start and goal that are all integers. The caller swaps x and y if the map
- * turns out to be by row and column. */
-static bool call_take_integers(Call *call, sqlite3_value **arguments) {
-    Kind kind = call->twin->kind;
-    if (kind == KIND_GRAPH || call->options->reading.spacing) return false;
-    for (sqlite3_value **at = arguments; at < call->arguments; at++) {
-        if (sqlite3_value_type(*at) != SQLITE_INTEGER) return false;
-    }
-    for (Point *end = call->ends; arguments < call->arguments; end++, arguments += kind) {
-        end->x = sqlite3_value_int64(arguments[0]);
-        end->y = sqlite3_value_int64(arguments[1]);
-        end->z = kind == KIND_FLOORS ? sqlite3_value_int64(arguments[2]) : 0;
-    }
-    return true;
-}
-
-/* The general path. The start and goal are checked before the map is read, and converted after. */
-static bool call_open_with_ends(Call *call, sqlite3_value **arguments) {
-    const Twin *twin = call->twin;
-    int end_count = twin->end_count;
-    Value ends[2][MAX_AXES] = {0};
-    bool given = true;
-    for (int end = 0; end < end_count; end++)
-        given &= call_read_end(call, arguments + 1 + (size_t)end * twin->kind, end, ends[end]);
-    if (!given || !call_open(call, arguments[0])) return false;
-    for (int end = 0; end < end_count; end++)
-        call_place_end(call, end, ends[end]);
-    return job_ok(call->job);
-}
-
 bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_value **arguments) {
+    /* Not a compound literal, since to zero all of a Call would slow the shortest searches. */
     call->job = job;
     call->scope = scope;
     call->twin = twin;
     call->has_map = call->has_planner = false;
-    call->lists[0] = call->lists[1] = call->doors = call->keys = NULL;
+    call->lists[0] = call->lists[1] = NULL;
     call->stray_role = NULL;
-    call->options = scope ? connection_options(job, arguments[twin->required], twin->kind,
-                                               twin->use, twin->name)
-                          : NULL;
-    if (!call->options) return false;
-
+    call->held_count = 0;
     call->arguments = arguments + 1 + (size_t)twin->end_count * twin->kind;
-    if (!call_take_integers(call, arguments + 1)) return call_open_with_ends(call, arguments);
-    if (!call_open(call, arguments[0])) return false;
-    for (int end = 0; call->map.codec->by_rows && end < twin->end_count; end++)
-        call->ends[end] = (Point){call->ends[end].y, call->ends[end].x, call->ends[end].z};
-    return true;
+    if (!scope) return false;
+    call->options = call_hold(call, connection_options(job, arguments[twin->required], twin->kind,
+                                                       twin->use, twin->name));
+
+    /* The start and goal are checked before the map is read, and converted after. */
+    Value ends[2 * MAX_AXES];
+    if (!call->options || !call_read_ends(call, arguments + 1, ends) ||
+        !call_open(call, arguments[0]))
+        return false;
+    for (int end = 0; end < twin->end_count; end++)
+        call_place_end(call, end, ends + (size_t)end * twin->kind);
+    return job_ok(job);
 }
 
 void call_end(Call *call) {
     if (call->has_planner) planner_end(&call->planner);
-    if (call->has_map) {
-        /* The search may have read more of the map. */
-        if (call->options->wrap && call->map.indexed) call_check_wrap(call);
-        map_close(&call->map);
-        shared_drop(call->query.rules.links);
-        shared_drop(call->query.rules.crossings);
-        shared_drop(call->query.avoid);
-        shared_drop(call->query.extra_cost);
-        shared_drop(call->query.locks);
-        shared_drop(call->query.junctions);
-        shared_drop(call->doors);
-        shared_drop(call->keys);
-    }
-    for (int i = 0; i < MAX_LISTS; i++)
-        shared_drop(call->lists[i]);
-    shared_drop(call->options);
+    /* The search may have read more of the map. */
+    if (call->has_map && call->options->wrap && call->map.indexed) call_check_wrap(call);
+    if (call->has_map) map_close(&call->map);
+    while (call->held_count > 0)
+        shared_drop(call->held[--call->held_count]);
 }

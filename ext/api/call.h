@@ -22,8 +22,11 @@ struct Call {
     sqlite3_value **arguments; /* its others, in their order */
     Points *doors, *keys;      /* those options' lists, each NULL if it is empty */
 
+    Points *lists[MAX_LISTS]; /* what call_points gave for each argument, or NULL */
+
     bool has_map, has_planner;
-    Points *lists[MAX_LISTS];
+    void *held[10]; /* the options, and all the lists and tables above */
+    size_t held_count;
     const char *stray_role; /* NULL, or what `stray` is: the first node given that is in no edge */
     Value stray;
 };
@@ -35,6 +38,10 @@ void call_end(Call *call);
 
 /* The name of a table. NULL if the job failed. */
 const char *argument_name(Job *job, sqlite3_value *argument, const char *what);
+
+/* One of call->arguments as a number that is not negative; INFINITY for NULL. It can fail the job.
+ */
+double call_limit(Call *call, int argument);
 
 /* One of call->arguments as a list of points, in a form of store/table/points.h, held until
  * call_end. NULL, with no error, if the argument is NULL. */

@@ -3,19 +3,9 @@
 #include "store/map.h"
 #include "store/tracking/change_log.h"
 
-#include <string.h>
-
-static bool connection_forget_one(Connection *connection) {
-    if (connection->parsed_count == 0) return false;
-    Parsed *oldest = &connection->parsed[--connection->parsed_count];
-    mem_free(oldest->text);
-    shared_drop(oldest->result);
-    return true;
-}
-
 static bool connection_reclaim(void *object) {
     Connection *connection = object;
-    return store_reclaim(&connection->store) || connection_forget_one(connection) ||
+    return store_reclaim(&connection->store) || memos_drop_oldest(connection->parsed) ||
            maps_shrink(&connection->store);
 }
 
@@ -26,8 +16,7 @@ static void connection_review(Job *job) {
 static void connection_free(void *object) {
     Connection *connection = object;
     store_free(&connection->store);
-    while (connection_forget_one(connection)) {
-    }
+    shared_drop(connection->parsed);
     for (Twin *twin; (twin = connection->twins);) {
         connection->twins = twin->next;
         sqlite3_free(twin);
@@ -50,32 +39,20 @@ int connection_attach(Host *host) {
     return scan_register(host, &connection->store);
 }
 
-static void connection_put_first(Connection *connection, size_t before, Parsed parsed) {
-    memmove(connection->parsed + 1, connection->parsed, before * sizeof parsed);
-    connection->parsed[0] = parsed;
+static MemoKey parsed_key(uint64_t as, const Value *text) {
+    return (MemoKey){as * (SQLITE_NULL + 1) + (uint64_t)text->type, text->bytes, text->size};
 }
 
 void *connection_recall(Connection *connection, uint64_t as, const Value *text) {
-    for (size_t i = 0; i < connection->parsed_count; i++) {
-        const Parsed *parsed = &connection->parsed[i];
-        if (parsed->as != as || parsed->type != text->type || parsed->size != text->size ||
-            (text->size > 0 && memcmp(parsed->text, text->bytes, text->size) != 0))
-            continue;
-        if (i > 0) connection_put_first(connection, i, *parsed);
-        return shared_hold(connection->parsed[0].result);
-    }
-    return NULL;
+    return memos_find(connection->parsed, parsed_key(as, text));
 }
 
 void connection_remember(Job *job, uint64_t as, const Value *text, void *result) {
+    enum { MAX_PARSED = 16 };
     Connection *connection = connection_of(job);
-    if (!result || !job_ok(job)) return;
-    char *copy = mem_copy(job, text->bytes, text->size);
-    job_clear_over_limit(job);
-    if (!copy) return;
-    if (connection->parsed_count == MAX_PARSED) connection_forget_one(connection);
-    connection_put_first(connection, connection->parsed_count++,
-                         (Parsed){as, text->type, copy, text->size, shared_hold(result)});
+    memos_add(job, &connection->parsed, parsed_key(as, text), result);
+    Memos *parsed = connection->parsed;
+    if (parsed && parsed->list.count > MAX_PARSED) memos_drop_oldest(parsed);
 }
 
 Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,

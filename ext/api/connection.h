@@ -2,6 +2,7 @@
 #ifndef API_CONNECTION_H
 #define API_CONNECTION_H
 
+#include "api/memo.h"
 #include "api/options/options.h"
 #include "api/twin.h"
 #include "store/store.h"
@@ -10,20 +11,9 @@
 enum { PARSED_POINTS = MAX_AXES + 1 };
 
 typedef struct {
-    uint64_t as;
-    int type;
-    char *text;
-    size_t size;
-    void *result; /* a Shared */
-} Parsed;
-
-enum { MAX_PARSED = 16 };
-
-typedef struct {
     Store store;
-    Parsed parsed[MAX_PARSED]; /* the latest first */
-    size_t parsed_count;
-    Twin *twins; /* those registered */
+    void *parsed; /* Memos, held */
+    Twin *twins;  /* those registered */
 } Connection;
 
 /* Becomes the host's product. Returns an SQLite code. */

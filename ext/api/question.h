@@ -15,24 +15,24 @@ extern const Question visible_question, geojson_question, snap_question;
 /* Gives the hidden column `stats`: what astar_stats has, as JSON. */
 void counters_give_json(const Outcome *outcome, int64_t rows_read, sqlite3_context *result);
 
-/* Registers every question for every kind of place. Returns an SQLite code. */
-int questions_register(Host *host);
-
-/* From sqlite3_malloc, in one piece. NULL if there is no memory. */
-Twin *twin_new(const Question *question, Kind kind, bool is_array);
+/* Registers every question for every kind of place. */
+void questions_register(Host *host);
 
 /* Begins the state of a table-valued question. */
 typedef struct {
     Scope scope;
     const Twin *twin;
-    PointCodec *codec;  /* held: that of the rows' map */
-    int64_t rows_read;  /* of the source; 0 where the rows serve a call again */
-    bool wants_costly;  /* the statement reads an OUTPUT_COSTLY column */
-    SideTables fetched; /* by the running call, if the question is `of_places` */
+    PointCodec *codec;        /* held: that of the rows' map */
+    Points *lists[MAX_LISTS]; /* held: what call_points gave. These two are set after `list` */
+    int64_t rows_read;        /* of the source; 0 where the rows serve a call again */
+    bool wants_costly;        /* the statement reads an OUTPUT_COSTLY column */
+    SideTables fetched;       /* by the running call, if the question is `of_places` */
 } Rows;
 
-/* Makes a call of the question, and returns how many rows it listed. */
-size_t rows_list(Job *job, Rows *rows, sqlite3_value **arguments);
+/* A twin's `run`. A question `of_places` has the other two instead, which can look a row up. */
+void rows_run(Job *job, void *rows, TableCall *table);
+void places_run(Job *job, void *rows, TableCall *table);
+uint64_t places_identity(void *rows, size_t row);
 
 static inline Part rows_part(const Rows *rows, int column) {
     return rows->twin->parts[column];

@@ -1,6 +1,6 @@
-/* The table of questions. */
-#include "api/question.h"
+/* The table of questions, and their twins: each one's name, usage and columns, and how it runs. */
 #include "api/questions/array.h"
+#include "host/sql.h"
 
 static const Question *const questions[] = {
     &path_question,         &cost_question,       &stats_question,     &trace_question,
@@ -11,26 +11,195 @@ static const Question *const questions[] = {
     &alternatives_question, &draw_graph_question,
 };
 
+typedef struct {
+    const char *prefix, *source;
+    const char *ends[2];
+    const char *columns[2 * MAX_AXES]; /* for each axis, and then its other name; or NULL */
+} PlaceSyntax;
+
+static const PlaceSyntax place_syntaxes[] = {
+    [KIND_GRAPH] = {"astar_graph", "edges", {"start", "goal"}, {"node"}},
+    [KIND_PLANE] = {"astar", "source", {"x0, y0", "x1, y1"}, {"x", "y", NULL, "col", "row"}},
+    [KIND_FLOORS] = {"astar3d",
+                     "source",
+                     {"x0, y0, z0", "x1, y1, z1"},
+                     {"x", "y", "z", "col", "row"}},
+};
+
+/* A twin, with the text that it points to. */
+typedef struct {
+    Twin twin;
+    char name[32], usage[64], columns[448];
+} TwinText;
+
+static const Twin *twin_called(sqlite3_context *result) {
+    return (const Twin *)((const char *)scalar_function(result) - offsetof(Twin, scalar));
+}
+
+static void twin_give(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+    const Twin *twin = twin_called(result);
+    Call call;
+    if (call_begin(&call, job, connection_scalar_scope(job, result), twin, arguments))
+        twin->question->give(&call, result);
+    call_end(&call);
+}
+
+/* Keeps what the rows' values borrow from the call, in place of what the last call left. */
+static void rows_hold(Rows *rows, const Call *call) {
+    shared_drop(rows->codec);
+    rows->codec = call ? shared_hold(call->map.codec) : NULL;
+    for (int i = 0; i < MAX_LISTS; i++) {
+        shared_drop(rows->lists[i]);
+        rows->lists[i] = call ? shared_hold(call->lists[i]) : NULL;
+    }
+}
+
+/* Lists the rows, and returns how many. If there is an `array`, it also writes them to that. */
+static size_t rows_call(Job *job, Rows *rows, Scope *scope, sqlite3_value **arguments,
+                        Array *array) {
+    const Question *question = rows->twin->question;
+    Catalog *catalog = &connection_of(job)->store.catalog;
+    SideTables *outer = catalog->fetched;
+    catalog->fetched = question->of_places ? &rows->fetched : NULL;
+    size_t count = 0;
+    Call call;
+    if (call_begin(&call, job, scope, rows->twin, arguments) &&
+        (!array || array_open(array, &call))) {
+        count = question->list(&call, rows);
+        rows_hold(rows, &call);
+        if (array && job_ok(job)) question->array->write(array, rows, count);
+        rows->rows_read = map_rows_read(&call.map);
+    }
+    call_end(&call);
+    catalog->fetched = outer;
+    if (rows->fetched.items) side_tables_free(&rows->fetched);
+    return count;
+}
+
+void rows_run(Job *job, void *state, TableCall *table) {
+    Rows *rows = state;
+    rows->twin = (const Twin *)table->function;
+    rows->wants_costly = table->wants_costly;
+    table->end = rows_call(job, rows, &rows->scope, table->arguments, NULL);
+}
+
+static void rows_repeat(Job *job, void *state) {
+    (void)job;
+    ((Rows *)state)->rows_read = 0;
+}
+
+static void rows_clear(void *state) {
+    Rows *rows = state;
+    if (rows->twin && rows->twin->question->clear) rows->twin->question->clear(state);
+    rows_hold(rows, NULL);
+    scope_end(&rows->scope);
+}
+
+static void twin_give_array(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+    const Twin *twin = twin_called(result);
+    AUTO_FREE Rows *rows = mem_zeroed(job, 1, twin->question->rows_size);
+    if (!rows) return;
+    rows->twin = twin;
+    Array array = {.job = job};
+    rows_call(job, rows, connection_scalar_scope(job, result), arguments, &array);
+    array_give(&array, result);
+    rows_clear(rows);
+}
+
+static void twin_write_usage(TwinText *text) {
+    Twin *twin = &text->twin;
+    const PlaceSyntax *place = &place_syntaxes[twin->kind];
+    TEXT_APPEND(text->usage, "%s", place->source);
+    for (int i = 0; i < MAX_PARAMETERS && twin->question->parameters[i]; i++) {
+        const char *name = twin->question->parameters[i];
+        bool is_end = strcmp(name, i ? "goal" : "start") == 0;
+        TEXT_APPEND(text->usage, ", %s", is_end ? place->ends[i] : name);
+        twin->required += is_end ? (int)twin->kind : 1;
+        twin->end_count += is_end;
+    }
+    TEXT_APPEND(text->usage, " [, options]");
+}
+
+static void twin_write_columns(TwinText *text) {
+    static const char *const one_column[2 * MAX_AXES] = {""};
+    Twin *twin = &text->twin;
+    bool on_graph = twin->kind == KIND_GRAPH;
+    const char *place_type = on_graph ? "" : "INTEGER";
+    int column = 0;
+    for (uint8_t i = 0; i < twin->question->output_count; i++) {
+        const Output *output = &twin->question->outputs[i];
+        if (!output->name || output->flags & (on_graph ? OUTPUT_ON_GRIDS : OUTPUT_ON_GRAPHS))
+            continue;
+        const char *const *endings = output->type ? one_column : place_syntaxes[twin->kind].columns;
+        for (uint8_t n = 0; n < 2 * MAX_AXES; n++) {
+            if (!endings[n]) continue;
+            TEXT_APPEND(text->columns, "%s%s%s %s%s", column ? ", " : "", output->name, endings[n],
+                        output->type ? output->type : place_type,
+                        n >= MAX_AXES || output->flags & OUTPUT_HIDDEN ? " HIDDEN" : "");
+            assert(column < MAX_COLUMNS && strlen(text->columns) + 1 < sizeof text->columns);
+            if (output->flags & OUTPUT_KEY) twin->table.key_columns[n % MAX_AXES] |= 1U << column;
+            if (output->flags & OUTPUT_COSTLY) twin->table.costly_columns |= 1U << column;
+            twin->parts[column++] = (Part){i, n % MAX_AXES};
+        }
+    }
+}
+
+static void twin_register(Host *host, TwinText *text, const Question *question, Kind kind,
+                          bool is_array) {
+    Uses use = question->use | (is_array ? USE_ARRAY : 0);
+    *text = (TwinText){.twin = {.question = question,
+                                .kind = kind,
+                                .use = kind == KIND_GRAPH ? ON_GRAPHS(use) : use,
+                                .name = text->name,
+                                .source = kind == KIND_GRAPH ? "the edges" : "the source",
+                                .required = 1}};
+    Twin *twin = &text->twin;
+    TEXT_APPEND(text->name, "%s%s%s", place_syntaxes[kind].prefix, question->name,
+                is_array ? "_array" : "");
+    twin_write_usage(text);
+    twin->table = (TableFunction){.name = text->name,
+                                  .usage = text->usage,
+                                  .required = twin->required,
+                                  .optional = 1,
+                                  .columns = text->columns,
+                                  .borrows_first = true,
+                                  .text_keys = kind == KIND_GRAPH,
+                                  .state_size = question->rows_size,
+                                  .run = question->of_places ? places_run : rows_run,
+                                  .repeat = rows_repeat,
+                                  .column = question->column,
+                                  .identity = question->of_places ? places_identity : NULL,
+                                  .clear = rows_clear};
+    twin_write_columns(text);
+    twin->scalar =
+        (ScalarFunction){text->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
+                         is_array ? twin_give_array : twin_give};
+    if (is_array || question->give)
+        scalar_register(host, &twin->scalar);
+    else
+        table_register(host, &twin->table);
+}
+
 static bool question_has_twin(const Question *question, Kind kind, bool is_array) {
     if (kind == KIND_GRAPH ? question->grids_only : question->graphs_only) return false;
     return !is_array || (question->array && (kind != KIND_GRAPH || question->array->own_shape));
 }
 
-int questions_register(Host *host) {
+void questions_register(Host *host) {
     static const Kind kinds[] = {KIND_PLANE, KIND_FLOORS, KIND_GRAPH};
     Twin **link = &((Connection *)host->product)->twins;
-    int code = array_aggregates_register(host);
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-        for (size_t i = 0; i < 2 * COUNT_OF(questions) && code == SQLITE_OK; i++) {
-            const Question *question = questions[i / 2];
+        for (size_t i = 0; i < 2 * COUNT_OF(questions) && host->load_code == SQLITE_OK; i++) {
             bool is_array = i % 2;
-            if (!question_has_twin(question, kinds[k], is_array)) continue;
-            Twin *twin = *link = twin_new(question, kinds[k], is_array);
-            if (!twin) return SQLITE_NOMEM;
-            link = &twin->next;
-            code = twin_is_scalar(twin) ? scalar_register(host, &twin->scalar)
-                                        : table_register(host, &twin->table);
+            if (!question_has_twin(questions[i / 2], kinds[k], is_array)) continue;
+            TwinText *text = sqlite3_malloc(sizeof *text);
+            if (!text) {
+                host->load_code = SQLITE_NOMEM;
+                return;
+            }
+            twin_register(host, text, questions[i / 2], kinds[k], is_array);
+            *link = &text->twin;
+            link = &text->twin.next;
         }
     }
-    return code;
 }

@@ -18,7 +18,7 @@ enum {
 };
 
 /* A column. With no type it is a place, and `name` begins the names of its columns: "next_" makes
- * next_x and next_y, with their hidden twins, and perhaps next_z; or next_node. */
+ * next_x and next_y, with the hidden next_col and next_row, and perhaps next_z; or next_node. */
 typedef struct {
     const char *name, *type;
     unsigned flags;
@@ -45,7 +45,7 @@ typedef struct {
     size_t (*list)(Call *call, void *rows); /* makes the rows anew, and returns how many */
     void (*column)(void *rows, size_t row, int column, sqlite3_context *result);
     void (*clear)(void *rows); /* frees what `list` keeps; may be NULL */
-    bool of_places;            /* the struct is a PlaceRows; see place_rows.h */
+    bool of_places;            /* it gives a row for each place; see questions/places.c */
     const ArrayForm *array;    /* or NULL; see array.h */
 } Question;
 
@@ -56,27 +56,18 @@ typedef struct {
     uint8_t output, axis;
 } Part;
 
-/* The function comes first, so that a pointer to it is also one to the Twin. */
 typedef struct Twin {
-    union {
-        TableFunction table;
-        ScalarFunction scalar;
-    };
+    TableFunction table;   /* first, so that a pointer to it is also one to the Twin */
+    ScalarFunction scalar; /* registered instead, for a question's `give` or its array */
     struct Twin *next;
     const Question *question;
     Kind kind;
     Uses use;
-    bool is_array; /* it is the scalar function that gives the rows as an array */
     const char *name;
-    const char *columns; /* as in CREATE TABLE */
-    const char *source;  /* what messages call the first argument */
-    int end_count;       /* how many of "start" and "goal" it takes */
-    int required;        /* arguments; the options follow them */
+    const char *source; /* what messages call the first argument */
+    int end_count;      /* how many of "start" and "goal" it takes */
+    int required;       /* arguments; the options follow them */
     Part parts[MAX_COLUMNS];
 } Twin;
-
-static inline bool twin_is_scalar(const Twin *twin) {
-    return twin->is_array || twin->question->give;
-}
 
 #endif

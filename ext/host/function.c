@@ -2,8 +2,6 @@
 
 #include "host/sql.h"
 
-#include <assert.h>
-
 enum { DEEPEST_CALL = 16 };
 
 /* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs
@@ -42,15 +40,6 @@ int host_end(Job *job) {
     return job->code == JOB_OVER_LIMIT ? SQLITE_ERROR : job->code;
 }
 
-typedef struct {
-    Host *host;
-    const ScalarFunction *function;
-} ScalarBinding;
-
-const ScalarFunction *scalar_function(sqlite3_context *result) {
-    return ((const ScalarBinding *)sqlite3_user_data(result))->function;
-}
-
 void scalar_end(Job *job, sqlite3_context *result) {
     int code = host_end(job);
     if (code == SQLITE_OK) return;
@@ -64,40 +53,33 @@ void scalar_end(Job *job, sqlite3_context *result) {
 }
 
 static void scalar_call(sqlite3_context *result, int count, sqlite3_value **given) {
-    const ScalarBinding *binding = sqlite3_user_data(result);
+    const Registration *called = sqlite3_user_data(result);
     sqlite3_value *arguments[MAX_ARGUMENTS] = {0};
     assert(count <= MAX_ARGUMENTS);
     for (int i = 0; i < count; i++)
         arguments[i] = given[i];
     Job job;
-    if (host_begin(binding->host, &job)) binding->function->run(&job, result, arguments);
+    if (host_begin(called->host, &job))
+        ((const ScalarFunction *)called->function)->run(&job, result, arguments);
     scalar_end(&job, result);
 }
 
-static void scalar_unbind(void *binding) {
-    host_drop(((ScalarBinding *)binding)->host);
-    sqlite3_free(binding);
-}
-
 static void aggregate_finish(sqlite3_context *result) {
-    const ScalarBinding *binding = sqlite3_user_data(result);
+    const Registration *called = sqlite3_user_data(result);
     Job job;
-    host_begin(binding->host, &job);
-    ((const AggregateFunction *)binding->function)->finish(&job, result);
+    host_begin(called->host, &job);
+    ((const AggregateFunction *)called->function)->finish(&job, result);
     scalar_end(&job, result);
 }
 
 static int function_register(Host *host, const ScalarFunction *function, bool aggregate) {
-    host_note_function(host, function->name);
+    Registration *registration = host_register(host, function->name, function);
     for (int extra = 0; extra <= function->optional && host->load_code == SQLITE_OK; extra++) {
-        ScalarBinding *binding = sqlite3_malloc(sizeof *binding);
-        if (!binding) return host->load_code = SQLITE_NOMEM;
-        *binding = (ScalarBinding){host, function};
         host->holders++;
         host->load_code = sqlite3_create_function_v2(
             host->db, function->name, function->required + extra, SQLITE_UTF8 | function->flags,
-            binding, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
-            aggregate ? aggregate_finish : NULL, scalar_unbind);
+            registration, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
+            aggregate ? aggregate_finish : NULL, host_unregister);
     }
     return host->load_code;
 }

@@ -30,7 +30,9 @@ typedef struct {
 int aggregate_function_register(Host *host, const AggregateFunction *function);
 
 /* Inside `run`: the function that was called. */
-const ScalarFunction *scalar_function(sqlite3_context *result);
+static inline const ScalarFunction *scalar_function(sqlite3_context *result) {
+    return ((const Registration *)sqlite3_user_data(result))->function;
+}
 
 /* Ends the job, as host_end does, and makes its error, if any, the function's result. */
 void scalar_end(Job *job, sqlite3_context *result);

@@ -1,7 +1,5 @@
 #include "host/host.h"
 
-#include <assert.h>
-
 enum { OLDEST_SQLITE = 3037000 };
 
 int host_new(sqlite3 *db, const char *name, Host **host, char **error) {
@@ -30,7 +28,13 @@ int host_loaded(Host *host) {
     return code;
 }
 
-void host_note_function(Host *host, const char *name) {
+Registration *host_register(Host *host, const char *name, const void *function) {
     assert(host->function_count < MAX_FUNCTIONS);
-    host->functions[host->function_count++] = name;
+    host->functions[host->function_count] = name;
+    host->registered[host->function_count] = (Registration){host, name, function};
+    return &host->registered[host->function_count++];
+}
+
+void host_unregister(void *registration) {
+    host_drop(((Registration *)registration)->host);
 }

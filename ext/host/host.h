@@ -12,6 +12,13 @@ typedef struct KeptStatement {
 
 enum { MAX_FUNCTIONS = 128 };
 
+/* A function of ours, as SQLite hands it back to the callbacks. */
+typedef struct {
+    struct Host *host;
+    const char *name;
+    const void *function; /* a ScalarFunction or a TableFunction */
+} Registration;
+
 typedef struct Host {
     sqlite3 *db;
     const char *name; /* begins every error message */
@@ -31,7 +38,8 @@ typedef struct Host {
     uint64_t rollbacks;
     void (*review)(Job *job);
 
-    const char *functions[MAX_FUNCTIONS]; /* the names of those registered */
+    const char *functions[MAX_FUNCTIONS];
+    Registration registered[MAX_FUNCTIONS];
     size_t function_count;
 } Host;
 
@@ -58,7 +66,9 @@ void host_drop(void *host);
 /* Ends an entry point: drops the host, and returns its load_code. */
 int host_loaded(Host *host);
 
-/* The name must last as long as the host. */
-void host_note_function(Host *host, const char *name);
+/* Notes a function, which must last as long as the host. Each time that the result is given to
+ * SQLite, the host must be held once more, and host_unregister be the destructor. */
+Registration *host_register(Host *host, const char *name, const void *function);
+void host_unregister(void *registration);
 
 #endif

@@ -1,6 +1,5 @@
 #include "host/json.h"
 
-#include "host/decimals.h"
 #include "host/sql.h"
 
 enum { TREE_ID, TREE_PARENT, TREE_TYPE, TREE_KEY, TREE_ATOM };
@@ -39,25 +38,18 @@ const Json *json_member(const Json *object, const char *name) {
 }
 
 static JsonType json_type_named(const char *name) {
-    static const struct {
-        const char *name;
-        JsonType type;
-    } types[] = {{"integer", JSON_NUMBER}, {"array", JSON_ARRAY},   {"text", JSON_TEXT},
-                 {"real", JSON_NUMBER},    {"object", JSON_OBJECT}, {"true", JSON_BOOLEAN},
-                 {"false", JSON_BOOLEAN}};
-    for (size_t i = 0; i < COUNT_OF(types); i++) {
-        if (strcmp(name, types[i].name) == 0) return types[i].type;
-    }
-    return JSON_NULL;
+    if (!strcmp(name, "integer") || !strcmp(name, "real")) return JSON_NUMBER;
+    if (!strcmp(name, "array")) return JSON_ARRAY;
+    if (!strcmp(name, "text")) return JSON_TEXT;
+    if (!strcmp(name, "object")) return JSON_OBJECT;
+    return !strcmp(name, "null") ? JSON_NULL : JSON_BOOLEAN;
 }
 
 static void json_read_column(Job *job, sqlite3_stmt *rows, int column, JsonTree *tree,
                              Value *value) {
     value_read(job, sqlite3_column_value(rows, column), value);
-    if (!value->bytes || !VEC_RESERVE(job, &tree->text, value->size + 1)) return;
-    memcpy(tree->text.items + tree->text.count, value->bytes, value->size);
-    tree->text.count += value->size;
-    tree->text.items[tree->text.count++] = '\0';
+    if (value->bytes && VEC_APPEND(job, &tree->text, value->bytes, value->size))
+        (void)VEC_PUSH(job, &tree->text, '\0');
 }
 
 /* Moves the text to the end of the nodes' block, points them at it, and hands the block over. */
@@ -123,6 +115,29 @@ static void json_refuse(Job *job, const Value *text, const char *what) {
                may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
 }
 
+/* Before 3.42, some builds of SQLite, Debian's among them, read JSON numbers with strtod. In a host
+ * whose locale has decimal commas, they take 1.5 for 1. So there the numbers of well-formed text
+ * are read again, in the order of their nodes. False if one is too long for that. */
+static bool json_mend_decimals(const Value *text, Json *node) {
+    if (sqlite3_libversion_number() >= FIRST_WITH_JSON5 || strtod("0.5", NULL) != 0) return true;
+    bool quoted = false;
+    for (size_t at = 0; at < text->size; at++) {
+        size_t first = at;
+        quoted ^= text->bytes[at] == '"';
+        at += text->bytes[at] == '\\';
+        if (quoted || !strchr("-0123456789", text->bytes[first])) continue;
+        while (at + 1 < text->size && strchr("+-.0123456789Ee", text->bytes[at + 1]))
+            at++;
+        while (node->type != JSON_NUMBER)
+            node++;
+        if (node->value.type == SQLITE_FLOAT)
+            node->value = number_of_text(value_of_text(text->bytes + first, at + 1 - first));
+        if (!node->value.numeric) return false;
+        node++;
+    }
+    return true;
+}
+
 /* NULL, with no error, if it is malformed. */
 static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, const char *what) {
     sqlite3_stmt *rows = kept_statement(
@@ -133,11 +148,9 @@ static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, 
     int blob_parameter = sqlite3_bind_parameter_index(rows, ":blob");
     Value as_text = *text;
     if (as_text.type == SQLITE_BLOB) as_text.type = SQLITE_TEXT;
-    char *copy = decimals_protect(job, &as_text);
     if (text->size == 0 || !memchr(text->bytes, '\0', text->size))
         value_bind(job, rows, text_parameter, &as_text);
     if (blob_parameter && text->type == SQLITE_BLOB) value_bind(job, rows, blob_parameter, text);
-    mem_free(copy);
 
     JsonTree tree = {0};
     if (job_ok(job) && VEC_RESERVE(job, &tree.nodes, expected_nodes)) {
@@ -149,7 +162,8 @@ static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, 
     sqlite3_reset(rows);
     sqlite3_bind_null(rows, text_parameter);
     if (blob_parameter) sqlite3_bind_null(rows, blob_parameter);
-    Json *root = job_ok(job) && tree.nodes.count > 0 ? json_join(job, &tree) : NULL;
+    bool parsed = job_ok(job) && tree.nodes.count > 0 && json_mend_decimals(text, tree.nodes.items);
+    Json *root = parsed ? json_join(job, &tree) : NULL;
     mem_free(tree.nodes.items);
     mem_free(tree.text.items);
     return root;
@@ -183,19 +197,16 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
      * must first be room for that, and for our nodes. */
     enum { SHORT_JSON = 4096, SQLITE_NODE_BYTES = 40, SQLITE_TEXT_COPIES = 2 };
     size_t nodes = 1;
-    if (text->size > SHORT_JSON) {
-        json_scan(text->bytes, text->bytes + text->size, SIZE_MAX, &nodes);
-        uint64_t needed = (uint64_t)nodes * (sizeof(Json) + SQLITE_NODE_BYTES) +
-                          (uint64_t)text->size * SQLITE_TEXT_COPIES;
-        if (!mem_make_room(job->memory, needed)) {
-            job_record(
-                job, JOB_OVER_LIMIT,
-                "to parse the JSON of %s needs more memory than %s (%llu bytes); pass a long "
-                "list as a table, or %s",
-                what, job->memory->limit_name, (unsigned long long)job->memory->limit,
-                job->memory->remedy);
-            return NULL;
-        }
+    if (text->size > SHORT_JSON) json_scan(text->bytes, text->bytes + text->size, SIZE_MAX, &nodes);
+    uint64_t needed = (uint64_t)nodes * (sizeof(Json) + SQLITE_NODE_BYTES) +
+                      (uint64_t)text->size * SQLITE_TEXT_COPIES;
+    Memory *memory = job->memory;
+    if (text->size > SHORT_JSON && !mem_make_room(memory, needed)) {
+        job_record(job, JOB_OVER_LIMIT,
+                   "to parse the JSON of %s needs more memory than %s (%llu bytes); pass a long "
+                   "list as a table, or %s",
+                   what, memory->limit_name, (unsigned long long)memory->limit, memory->remedy);
+        return NULL;
     }
     Json *root = json_try_parse(job, text, nodes, what);
     if (!root) json_refuse(job, text, what);
@@ -204,8 +215,7 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
 
 bool json_text_begins(const Value *text, char bracket) {
     if (text->type != SQLITE_TEXT && text->type != SQLITE_BLOB) return false;
-    Value trimmed =
-        value_trimmed((Value){.type = SQLITE_TEXT, .bytes = text->bytes, .size = text->size});
+    Value trimmed = value_trimmed(value_of_text(text->bytes, text->size));
     return trimmed.size > 1 && trimmed.bytes[0] == bracket;
 }
 
@@ -221,12 +231,11 @@ Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *wh
 
     /* The commas at its ends become brackets. */
     size_t size = (size_t)(last - first) + (last < end);
-    char *copy = mem_copy(job, first, size);
+    AUTO_FREE char *copy = mem_copy(job, first, size);
     if (!copy) return NULL;
     copy[0] = '[';
     if (last < end) copy[size - 1] = ']';
     Json *slice = json_parse(job, &(Value){.type = SQLITE_TEXT, .bytes = copy, .size = size}, what);
-    mem_free(copy);
     if (!slice || slice->count > 0) return slice;
     json_refuse(job, text, what); /* it ended in a comma */
     mem_free(slice);
@@ -245,22 +254,16 @@ static void json_write_text(sqlite3_str *out, const Value *text) {
     sqlite3_str_appendchar(out, 1, '"');
 }
 
-static void json_write_number(sqlite3_str *out, const Value *number) {
-    if (number->type == SQLITE_INTEGER)
-        sqlite3_str_appendf(out, "%lld", (long long)number->integer);
-    else if (number->real - number->real == 0)
-        sqlite3_str_appendf(out, "%!.17g", number->real);
-    else
-        sqlite3_str_appendall(out, number->real > 0 ? "9e999" : "-9e999");
-}
-
 void json_write(sqlite3_str *out, const Json *node) {
-    if (node->type == JSON_NULL) {
-        sqlite3_str_appendall(out, "null");
-    } else if (node->type == JSON_BOOLEAN) {
-        sqlite3_str_appendall(out, node->value.integer ? "true" : "false");
+    const Value *value = &node->value;
+    if (node->type == JSON_NULL || node->type == JSON_BOOLEAN) {
+        sqlite3_str_appendall(out, json_shown(node).text);
+    } else if (node->type == JSON_NUMBER && value->type == SQLITE_INTEGER) {
+        sqlite3_str_appendf(out, "%lld", (long long)value->integer);
+    } else if (node->type == JSON_NUMBER && isfinite(value->real)) {
+        sqlite3_str_appendf(out, "%!.17g", value->real);
     } else if (node->type == JSON_NUMBER) {
-        json_write_number(out, &node->value);
+        sqlite3_str_appendall(out, value->real > 0 ? "9e999" : "-9e999");
     } else if (node->type == JSON_TEXT) {
         json_write_text(out, &node->value);
     } else {
@@ -277,14 +280,7 @@ void json_write(sqlite3_str *out, const Json *node) {
 }
 
 void json_give(sqlite3_context *result, sqlite3_str *builder) {
-    int code = sqlite3_str_errcode(builder), size = sqlite3_str_length(builder);
-    char *text = sqlite3_str_finish(builder);
-    if (code == SQLITE_TOOBIG)
-        sqlite3_result_error_toobig(result);
-    else if (!text)
-        sqlite3_result_error_nomem(result);
-    else
-        sqlite3_result_text(result, text, size, sqlite3_free);
+    sql_result_built(result, builder);
     json_mark_result(result);
 }
 

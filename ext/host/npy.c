@@ -1,11 +1,6 @@
 #include "host/npy.h"
 
-#include "base/compiler.h"
-#include "host/host.h"
-
-#include <assert.h>
-#include <math.h>
-#include <string.h>
+#include "host/sql.h"
 
 #define NPY_MAGIC "\x93NUMPY"
 enum { NPY_MAGIC_SIZE = 6, NPY_LENGTH_AT = 8 };
@@ -199,10 +194,8 @@ ALWAYS_INLINE size_t npy_store_as(NpyType type, const double *from, size_t count
         NpyElement e = {.f8 = value};
         if (type.kind != 'f') {
             if (!(value >= least && value < end)) return i;
-            if (value >= 0x1p63)
-                e.u8 = (uint64_t)value;
-            else if ((double)(e.i8 = (int64_t)value) != value)
-                return i;
+            e.u8 = value >= 0x1p63 ? (uint64_t)value : (uint64_t)(int64_t)value;
+            if (value < 0x1p63 && (double)e.i8 != value) return i;
             if (type.size == 1) e.u1 = (uint8_t)e.u8;
             if (type.size == 2) e.u2 = (uint16_t)e.u8;
             if (type.size == 4) e.u4 = (uint32_t)e.u8;
@@ -244,9 +237,7 @@ uint8_t *npy_new(Job *job, NpyType type, int rank, const size_t *shape, const ch
     char lengths[72] = "";
     for (int axis = 0; axis < rank; axis++) {
         size *= (double)shape[axis];
-        size_t used = strlen(lengths);
-        sqlite3_snprintf((int)(sizeof lengths - used), lengths + used, "%s%llu", axis ? ", " : "",
-                         (unsigned long long)shape[axis]);
+        TEXT_APPEND(lengths, "%s%llu", axis ? ", " : "", (unsigned long long)shape[axis]);
     }
     size += NPY_HEADER_SIZE;
     int limit = sqlite3_limit(job->host->db, SQLITE_LIMIT_LENGTH, -1);

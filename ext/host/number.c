@@ -1,8 +1,6 @@
 /* Reading a decimal number from text that is not an SQL value. */
 #include "host/value.h"
 
-#include <stdlib.h>
-
 /* Moves past decimal digits, and appends them to *number, which stops at INT64_MAX. */
 static size_t number_take_digits(const char **at, const char *end, int64_t *number) {
     const char *start = *at;

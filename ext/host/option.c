@@ -1,9 +1,6 @@
 #include "host/option.h"
 
-#include "host/spelling.h"
 #include "host/sql.h"
-
-#include <string.h>
 
 static bool option_read_choice(const Option *option, const Json *json, int *choice) {
     if (json->type != (json->value.numeric ? JSON_NUMBER : JSON_TEXT)) return false;
@@ -16,23 +13,18 @@ static bool option_read_choice(const Option *option, const Json *json, int *choi
 }
 
 static bool option_read(const Option *option, const Json *json, void *field) {
-    const Value *value = &json->value;
-    bool in_range =
-        json->type == JSON_NUMBER && value->real >= option->least && value->real <= option->most;
     switch (option->kind) {
     case OPTION_BOOLEAN:
-        /* SQL has no booleans: json_object('strict', false) writes 0, and Node binds 0.0. */
-        *(bool *)field = value->integer != 0;
-        return json->type != JSON_TEXT && value->is_integer &&
-               (value->integer == 0 || value->integer == 1);
+        *(bool *)field = json->value.integer != 0;
+        return json_is_flag(json);
     case OPTION_NUMBER:
-        *(double *)field = value->real;
-        return in_range;
+        *(double *)field = json->value.real;
+        return json_is_number(json, option->least, option->most);
     case OPTION_INTEGER:
-        *(int64_t *)field = value->integer;
-        return in_range && value->is_integer;
+        *(int64_t *)field = json->value.integer;
+        return json_is_integer(json, option->least, option->most);
     case OPTION_TEXT:
-        *(const char **)field = value->bytes;
+        *(const char **)field = json->value.bytes;
         return json->type == JSON_TEXT;
     case OPTION_CHOICE:
         return option_read_choice(option, json, field);
@@ -44,66 +36,98 @@ static bool option_read(const Option *option, const Json *json, void *field) {
 
 static const Option *option_named(OptionTable table, const Value *name) {
     for (const Option *option = table.options; option < table.options + table.count; option++) {
-        if (strlen(option->name) == name->size && strcmp(option->name, name->bytes) == 0)
+        if (strcmp(option->name, name->bytes) == 0 && strlen(option->name) == name->size)
             return option;
     }
     return NULL;
 }
 
-/* Offers the options that have a bit of `use`, or no `uses` at all. */
-static bool option_unknown(Job *job, OptionTable table, const char *name, Uses use) {
-    Spelling spelling = {.typed = name};
-    const char *example = NULL;
-    sqlite3_str *builder = sqlite3_str_new(NULL);
-    for (const Option *option = table.options; option < table.options + table.count; option++) {
-        if (option->uses && !(option->uses & use)) continue;
-        sqlite3_str_appendf(builder, "%s%s", sqlite3_str_length(builder) ? ", " : "", option->name);
-        spelling_offer(&spelling, option->name);
-        for (const char *const *word = option->synonyms; word && *word; word++) {
-            char pattern[32];
-            sqlite3_snprintf(sizeof pattern, pattern, "%%%s%%", *word);
-            if (sqlite3_strlike(pattern, name, 0) == 0) example = option->example;
+/* How many edits turn `a` into `b`, in any letter case: Wagner and Fischer, "The String-to-String
+ * Correction Problem" (1974), with the swap of two neighbours as one edit. SIZE_MAX if one is long.
+ */
+static size_t edit_distance(const char *a, const char *b) {
+    enum { LONGEST_WORD = 32 };
+    size_t edits[LONGEST_WORD + 1][LONGEST_WORD + 1], a_size = strlen(a), b_size = strlen(b);
+    if (a_size > LONGEST_WORD || b_size > LONGEST_WORD) return SIZE_MAX;
+    for (size_t i = 0; i <= a_size; i++) {
+        for (size_t j = 0; j <= b_size; j++) {
+            size_t *least = &edits[i][j];
+            *least = i + j;
+            if (i == 0 || j == 0) continue;
+            *least = edits[i - 1][j - 1] + (sqlite3_strnicmp(a + i - 1, b + j - 1, 1) != 0);
+            if (edits[i - 1][j] < *least) *least = edits[i - 1][j] + 1;
+            if (edits[i][j - 1] < *least) *least = edits[i][j - 1] + 1;
+            bool swapped =
+                i > 1 && j > 1 && sqlite3_strnicmp(a + i - 2, (char[]){b[j - 1], b[j - 2]}, 2) == 0;
+            if (swapped && edits[i - 2][j - 2] < *least) *least = edits[i - 2][j - 2] + 1;
         }
     }
-    char *names = sql_finish(job, builder);
-    if (example || spelling.meant) {
-        const char *quote = example ? "" : "\"";
-        job_record(job, SQLITE_ERROR,
-                   "unknown option \"%.60s\"; did you mean %s%s%s? If not, choose from %s", name,
-                   quote, example ? example : spelling.meant, quote, names);
-    } else {
-        job_record(job, SQLITE_ERROR, "unknown option \"%.60s\"; choose from %s", name, names);
-    }
-    mem_free(names);
-    return false;
+    return edits[a_size][b_size];
 }
 
-bool option_check_names(Job *job, OptionTable table, const Json *object, Uses use) {
+static bool option_refuse_name(Job *job, OptionTable table, const char *name, Uses use) {
+    const char *nearest = NULL, *example = NULL;
+    size_t fewest_edits = SIZE_MAX;
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    for (const Option *option = table.options; option < table.options + table.count; option++) {
+        if (option->uses && !(option->uses & use)) continue;
+        sql_append_item(list, ", ", "%s", option->name);
+        size_t edits = edit_distance(name, option->name);
+        bool is_part = strlen(name) >= 4 && strstr(option->name, name);
+        if (edits < fewest_edits && (is_part || edits <= strlen(option->name) / 3)) {
+            nearest = option->name;
+            fewest_edits = edits;
+        }
+        for (const char *const *pattern = option->synonyms; pattern && *pattern; pattern++) {
+            if (sqlite3_strlike(*pattern, name, 0) == 0) example = option->example;
+        }
+    }
+    AUTO_FREE char *names = sql_finish(job, list);
+    if (!example && !nearest)
+        return job_fail(job, "unknown option \"%.60s\"; choose from %s", name, names);
+    const char *quote = example ? "" : "\"";
+    return job_fail(job, "unknown option \"%.60s\"; did you mean %s%s%s? If not, choose from %s",
+                    name, quote, example ? example : nearest, quote, names);
+}
+
+bool option_read_object(Job *job, OptionTable table, const Json *object, Uses use, void *target) {
+    if (!object) return job_ok(job);
     if (object->type != JSON_OBJECT) {
         return job_fail(job, "the options must be a JSON object, as in '{\"name\":value}', not %s",
                         json_shown(object).text);
     }
     JSON_EACH (member, object) {
-        if (!option_named(table, &member->key))
-            return option_unknown(job, table, member->key.bytes, use);
+        const Option *option = option_named(table, &member->key);
+        if (!option) return option_refuse_name(job, table, member->key.bytes, use);
+        if (json_member(object, option->name) != member)
+            return job_fail(job, "option \"%s\" is given twice; keep one", option->name);
+        if (!option_read(option, member, (char *)target + option->offset)) {
+            return job_fail(job, "option \"%s\" must be %s, not %s", option->name, option->expects,
+                            json_shown(member).text);
+        }
+    }
+    return job_ok(job);
+}
+
+bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
+                             const char *function) {
+    if (!object) return true;
+    JSON_EACH (member, object) {
+        const Option *option = option_named(table, &member->key);
+        if (option->uses & use) continue;
+        return job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name,
+                        function);
     }
     return true;
 }
 
 bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
                      uint64_t *given) {
-    if (given) *given = 0;
-    if (!option_check_names(job, table, object, ~(Uses)0)) return false;
-    JSON_EACH (member, object) {
-        const Option *option = option_named(table, &member->key);
-        if (json_member(object, option->name) != member)
-            return job_fail(job, "option \"%s\" is given twice; keep one", option->name);
-        if (given) *given |= (uint64_t)1 << (option - table.options);
-        if (!option_read(option, member, (char *)target + option->offset)) {
-            return job_fail(job, "option \"%s\" must be %s, not %s", option->name, option->expects,
-                            json_shown(member).text);
-        }
-    }
+    if (!option_read_object(job, table, object, ~(Uses)0, target)) return false;
+    if (!given) return true;
+    *given = 0;
+    JSON_EACH (member, object)
+        *given |= (uint64_t)1 << (option_named(table, &member->key) - table.options);
     return true;
 }
 
@@ -111,23 +135,11 @@ bool option_is_given(const Json *object, const char *name) {
     return json_member(object, name) != NULL;
 }
 
-static bool option_applies(Job *job, const Option *option, Uses use, const char *function) {
-    return option->uses & use ||
-           job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name, function);
-}
-
 bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function) {
     for (const Option *option = table.options; given; given >>= 1, option++) {
-        if (given & 1 && !option_applies(job, option, use, function)) return false;
-    }
-    return true;
-}
-
-bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
-                             const char *function) {
-    if (!object) return true;
-    JSON_EACH (member, object) {
-        if (!option_applies(job, option_named(table, &member->key), use, function)) return false;
+        if (given & 1 && !(option->uses & use))
+            return job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name,
+                            function);
     }
     return true;
 }

@@ -28,8 +28,7 @@ typedef struct {
     unsigned types;             /* a bit for each JsonType */
     const char *usual;          /* JSON that means the same as leaving it out, or NULL */
     const char *help;
-    /* An unknown name that holds one of these words, which end with NULL, probably means `example`.
-     */
+    /* LIKE patterns, ending with NULL. An unknown name that fits one probably means `example`. */
     const char *const *synonyms;
     const char *example;
 } Option;
@@ -39,21 +38,17 @@ typedef struct {
     size_t count;
 } OptionTable;
 
-/* Fails at a name that is no option. The error offers only those that have a bit of `use`. */
-bool option_check_names(Job *job, OptionTable table, const Json *object, Uses use);
+/* Fills the fields of `target` that `object`, which may be NULL, names. The error for an unknown
+ * name offers the options that have a bit of `use`, or no `uses` at all. */
+bool option_read_object(Job *job, OptionTable table, const Json *object, Uses use, void *target);
 
-/* Fills the fields of `target` that `object` names. Unless `given` is NULL, it gets a bit for each,
- * and the table must have at most 64. */
-bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
-                     uint64_t *given);
-
-/* `object` may be NULL. */
-bool option_is_given(const Json *object, const char *name);
-
-/* Fails if an option in `given` has no bit of `use`. */
-bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function);
-/* The same for the options of an object that option_read_all has read, or NULL. */
+/* Fails if an option of an object that has been read, or of NULL, has no bit of `use`. */
 bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
                              const char *function);
+
+bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
+                     uint64_t *given);
+bool option_is_given(const Json *object, const char *name);
+bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function);
 
 #endif

@@ -101,14 +101,21 @@ char *sql_finish(Job *job, sqlite3_str *builder) {
     return text;
 }
 
-bool sql_give(Job *job, sqlite3_context *result, sqlite3_str *builder) {
+void sql_result_built(sqlite3_context *result, sqlite3_str *builder) {
     int code = sqlite3_str_errcode(builder), size = sqlite3_str_length(builder);
-    if (code != SQLITE_OK) job_record(job, code, NULL);
     char *text = sqlite3_str_finish(builder);
-    if (job_ok(job))
-        sqlite3_result_text(result, text ? text : "", size, text ? sqlite3_free : SQLITE_STATIC);
+    if (code == SQLITE_TOOBIG)
+        sqlite3_result_error_toobig(result);
+    else if (code != SQLITE_OK)
+        sqlite3_result_error_nomem(result);
     else
-        sqlite3_free(text);
+        sqlite3_result_text(result, text ? text : "", size, text ? sqlite3_free : SQLITE_STATIC);
+}
+
+bool sql_give(Job *job, sqlite3_context *result, sqlite3_str *builder) {
+    if (sqlite3_str_errcode(builder) != SQLITE_OK)
+        job_record(job, sqlite3_str_errcode(builder), NULL);
+    sql_result_built(result, builder);
     return job_ok(job);
 }
 

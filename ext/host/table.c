@@ -21,13 +21,10 @@ typedef struct {
 typedef struct {
     void *state;
     int plan;
-    Value arguments[MAX_ARGUMENTS]; /* their bytes are in `copies` */
-    char *copies[MAX_ARGUMENTS];
-    /* The first argument was too large to copy, so `arguments` has only a sample of it, for rowids.
-     */
-    bool borrowed;
+    Value arguments[MAX_ARGUMENTS]; /* their bytes are owned */
+    bool borrowed; /* the first was too large to copy, so only a sample is kept, for rowids */
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
-    size_t first, end;
+    size_t end;
     bool repeatable; /* its rows serve the same call again, while `writes` stands */
     bool failed;
     Writes writes;
@@ -41,25 +38,27 @@ struct Cursor {
     LastCall last;
 };
 
-static int table_connect(sqlite3 *db, void *prototype, int argc, const char *const *argv,
+static int table_connect(sqlite3 *db, void *registration, int argc, const char *const *argv,
                          sqlite3_vtab **out, char **error) {
     (void)argc, (void)argv, (void)error;
-    const Table *model = prototype;
+    const Registration *called = registration;
+    const TableFunction *function = called->function;
+    int first_column = function->required + function->optional + 1;
     /* In a subquery, an argument named "source" would capture the outer query's "source". */
     sqlite3_str *builder = sqlite3_str_new(NULL);
     sqlite3_str_appendall(builder, "CREATE TABLE result(");
-    for (int i = 1; i <= model->first_column; i++)
+    for (int i = 1; i <= first_column; i++)
         sqlite3_str_appendf(builder, "\"(argument %d)\" HIDDEN, ", i);
-    sqlite3_str_appendf(builder, "%s)", model->function->columns);
+    sqlite3_str_appendf(builder, "%s)", function->columns);
     char *schema = sqlite3_str_finish(builder);
     int code = schema ? sqlite3_declare_vtab(db, schema) : SQLITE_NOMEM;
     sqlite3_free(schema);
     if (code != SQLITE_OK) return code;
-    if (model->function->safety) sqlite3_vtab_config(db, model->function->safety);
+    if (function->safety) sqlite3_vtab_config(db, function->safety);
 
     Table *table = sqlite3_malloc(sizeof *table);
     if (!table) return SQLITE_NOMEM;
-    *table = *model;
+    *table = (Table){.host = called->host, .function = function, .first_column = first_column};
     *out = &table->base;
     return SQLITE_OK;
 }
@@ -80,20 +79,12 @@ static int table_slot(const Table *table, int column) {
     return -1;
 }
 
-/* The plan slots of all the keys. */
-static int table_key_slots(const TableFunction *function) {
-    int slots = 0;
-    for (int key = 0; key < MAX_KEYS && function->key_columns[key]; key++)
-        slots |= 1 << (PLAN_KEYS + key);
-    return slots;
-}
-
 static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
     const Table *table = (Table *)base;
     int constraint_of[PLAN_SLOTS] = {0};
-    int seen = 0;
-    int usable = 0;
-    int unusable = 0;
+    int keys = 0, usable = 0, unusable = 0; /* sets of slots */
+    for (int key = 0; key < MAX_KEYS && table->function->key_columns[key]; key++)
+        keys |= 1 << (PLAN_KEYS + key);
     for (int i = 0; i < plan->nConstraint; i++) {
         if (plan->aConstraint[i].op != SQLITE_INDEX_CONSTRAINT_EQ) continue;
         int slot = table_slot(table, plan->aConstraint[i].iColumn);
@@ -101,15 +92,12 @@ static int table_plan(sqlite3_vtab *base, sqlite3_index_info *plan) {
         if (slot < 0 || (slot >= PLAN_KEYS && table->function->text_keys &&
                          sqlite3_stricmp(sqlite3_vtab_collation(plan, i), "BINARY") != 0))
             continue;
-        seen |= 1 << slot;
-        if (!plan->aConstraint[i].usable) {
-            unusable |= 1 << slot;
-            continue;
-        }
-        usable |= 1 << slot;
-        constraint_of[slot] = i;
+        bool is_usable = plan->aConstraint[i].usable;
+        usable |= is_usable << slot;
+        unusable |= !is_usable << slot;
+        if (is_usable) constraint_of[slot] = i;
     }
-    int keys = table_key_slots(table->function);
+    int seen = usable | unusable;
     if (seen & ~usable & ~keys) return SQLITE_CONSTRAINT;
     if ((usable & keys) != keys) usable &= ~keys;
 
@@ -175,7 +163,7 @@ static int table_close(sqlite3_vtab_cursor *base) {
             table->function->clear(cursor->last.state);
         mem_free(cursor->last.state);
         for (int i = 0; i < cursor->first_column - 1; i++)
-            mem_free(cursor->last.copies[i]);
+            mem_free((void *)cursor->last.arguments[i].bytes);
     }
     sqlite3_free(cursor);
     return SQLITE_OK;
@@ -203,49 +191,36 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
 
 /* Copies an argument, since SQLite may read it back as a column, and it is part of the rowid.
  * Returns whether it differs from the last call's. */
-static bool table_keep_value(Job *job, LastCall *last, int i, Value value) {
-    if (value_identical(&value, &last->arguments[i])) return false;
-    if (value.bytes) {
-        char *copy = mem_copy(job, value.bytes, value.size);
-        if (!copy) return false;
-        mem_free(last->copies[i]);
-        value.bytes = last->copies[i] = copy;
-    }
-    last->arguments[i] = value;
+static inline bool table_keep_value(Job *job, LastCall *last, int i, const Value *value) {
+    if (value_identical(value, &last->arguments[i])) return false;
+    char *copy = value->bytes ? mem_copy(job, value->bytes, value->size) : NULL;
+    if (!job_ok(job)) return true;
+    if (last->arguments[i].bytes) mem_free((void *)last->arguments[i].bytes);
+    last->arguments[i] = *value;
+    last->arguments[i].bytes = copy;
     return true;
 }
 
-static bool table_keep_argument(Job *job, LastCall *last, int i, sqlite3_value *given) {
-    Value *kept = &last->arguments[i];
-    int type = given ? sqlite3_value_type(given) : SQLITE_NULL;
-    if (type == SQLITE_INTEGER) {
-        int64_t integer = sqlite3_value_int64(given);
-        if (kept->type == type && kept->integer == integer) return false;
-        *kept = value_of_integer(integer);
-        return true;
-    }
-    Value value;
-    if (type == SQLITE_NULL && kept->type == type) return false;
-    return value_peek(job, given, &value) && table_keep_value(job, last, i, value);
-}
-
-/* As table_keep_argument, for a first argument that may be borrowed. */
-static bool table_keep_first(Job *job, LastCall *last, sqlite3_value *given) {
+/* Returns whether any differs from the last call's. */
+static bool table_keep_arguments(Job *job, LastCall *last, const TableCall *call) {
     enum { LARGEST_COPY = 2 << 20, SAMPLE = 4096 };
-    Value value;
-    if (!value_peek(job, given, &value)) return false;
-    if (!value.bytes || value.size <= LARGEST_COPY) {
-        bool was_borrowed = last->borrowed;
-        last->borrowed = false;
-        return table_keep_value(job, last, 0, value) || was_borrowed;
-    }
-    /* Not even a bound parameter's address shows that it is the same: SQLite reuses buffers. */
-    last->borrowed = true;
+    const TableFunction *function = call->function;
     char sample[SAMPLE];
-    for (size_t i = 0; i < SAMPLE; i++)
-        sample[i] = value.bytes[i * (value.size / SAMPLE)];
-    table_keep_value(job, last, 0, (Value){.type = SQLITE_BLOB, .bytes = sample, .size = SAMPLE});
-    return true;
+    bool changed = last->borrowed;
+    last->borrowed = false;
+    for (int i = 0; i < function->required + function->optional && job_ok(job); i++) {
+        Value value;
+        value_peek(job, call->arguments[i], &value);
+        if (value.size > LARGEST_COPY && i == 0 && function->borrows_first) {
+            /* Not even its address would show that it is the same: SQLite reuses buffers. */
+            changed = last->borrowed = true;
+            for (size_t at = 0; at < SAMPLE; at++)
+                sample[at] = value.bytes[at * (value.size / SAMPLE)];
+            value = (Value){.type = SQLITE_BLOB, .bytes = sample, .size = SAMPLE};
+        }
+        changed |= table_keep_value(job, last, i, &value);
+    }
+    return changed;
 }
 
 /* SQLite calls the inner side of a join once for each outer row, even with constant arguments. */
@@ -258,11 +233,7 @@ static bool table_may_repeat(Job *job, const LastCall *last, int plan) {
 
 static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     const TableFunction *function = call->function;
-    bool changed = false;
-    for (int i = 0; i < function->required + function->optional; i++)
-        changed |= i == 0 && function->borrows_first
-                       ? table_keep_first(job, last, call->arguments[0])
-                       : table_keep_argument(job, last, i, call->arguments[i]);
+    bool changed = table_keep_arguments(job, last, call);
     if (changed) last->hash = 0;
     if (!changed && table_may_repeat(job, last, plan)) {
         if (function->repeat) function->repeat(job, last->state);
@@ -278,7 +249,6 @@ static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     last->writes = host_writes(job->host);
     call->values = last->arguments;
     function->run(job, last->state, call);
-    last->first = call->first;
     last->end = call->end;
 }
 
@@ -310,7 +280,7 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
 
     TableCall call;
     call.function = function;
-    call.first = call.end = 0;
+    call.end = 0;
     call.wants_costly = plan >> PLAN_COSTLY & 1;
     for (int slot = 0; slot < function->required + function->optional; slot++)
         call.arguments[slot] = plan >> slot & 1 ? *values++ : NULL;
@@ -322,13 +292,10 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
         table_call(&job, last, plan, &call);
     int code = table_end_job(table, &job);
     last->failed = code != SQLITE_OK;
-    if (last->failed) {
-        last->repeatable = false;
-        last->end = last->first;
-    }
-    cursor->row = last->first;
-    cursor->end = last->end;
-    return code == SQLITE_OK && cursor->row >= cursor->end ? table_refill(cursor) : code;
+    last->repeatable &= !last->failed;
+    cursor->row = 0;
+    cursor->end = last->failed ? 0 : last->end;
+    return code == SQLITE_OK && cursor->end == 0 ? table_refill(cursor) : code;
 }
 
 static int table_next(sqlite3_vtab_cursor *base) {
@@ -372,11 +339,6 @@ static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
     return SQLITE_OK;
 }
 
-static void table_unregister(void *prototype) {
-    host_drop(((Table *)prototype)->host);
-    sqlite3_free(prototype);
-}
-
 int table_register(Host *host, const TableFunction *function) {
     static const sqlite3_module module = {
         .xConnect = table_connect,
@@ -391,13 +353,9 @@ int table_register(Host *host, const TableFunction *function) {
         .xRowid = table_rowid,
     };
     if (host->load_code != SQLITE_OK) return host->load_code;
-    Table *prototype = sqlite3_malloc(sizeof *prototype);
-    if (!prototype) return host->load_code = SQLITE_NOMEM;
-    *prototype = (Table){.host = host,
-                         .function = function,
-                         .first_column = function->required + function->optional + 1};
+    Registration *registration = host_register(host, function->name, function);
     host->holders++;
-    host_note_function(host, function->name);
-    return host->load_code = sqlite3_create_module_v2(host->db, function->name, &module, prototype,
-                                                      table_unregister);
+    host->load_code =
+        sqlite3_create_module_v2(host->db, function->name, &module, registration, host_unregister);
+    return host->load_code;
 }

@@ -18,7 +18,7 @@ typedef struct {
     sqlite3_value *keys[MAX_KEYS];
     bool wants_costly;   /* the statement reads one of the function's costly_columns */
     bool same_arguments; /* as those of the last `run` */
-    size_t first, end;   /* set by `run`: the rows are those from `first` up to `end` */
+    size_t end;          /* set by `run`: how many rows there are */
 } TableCall;
 
 struct TableFunction {

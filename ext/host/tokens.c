@@ -1,9 +1,5 @@
 #include "host/tokens.h"
 
-#include "base/job.h"
-
-#include <string.h>
-
 static char token_lower(char c) {
     return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
 }
@@ -63,4 +59,11 @@ bool token_names(Token token, const char *name) {
         if (token_lower(token.text[i]) != token_lower(*name++)) return false;
     }
     return *name == '\0';
+}
+
+bool token_names_function(const Host *host, Token token) {
+    for (size_t i = 0; i < host->function_count; i++) {
+        if (token_names(token, host->registered[i].name)) return true;
+    }
+    return false;
 }

@@ -2,8 +2,7 @@
 #ifndef HOST_TOKENS_H
 #define HOST_TOKENS_H
 
-#include <stdbool.h>
-#include <stddef.h>
+#include "host/host.h"
 
 /* A word, a name or string with its quotes, or any other single character. Empty at the end. */
 typedef struct {
@@ -19,5 +18,7 @@ bool token_is(Token token, const char *word);
 
 /* Whether SQLite could take it for this name. That includes a string in single quotes. */
 bool token_names(Token token, const char *name);
+/* The same for the name of any function that the host has registered. */
+bool token_names_function(const Host *host, Token token);
 
 #endif

@@ -2,25 +2,12 @@
 
 enum { LONGEST_SHOWN = 40 };
 
-static void value_set_integer(Value *value, int64_t integer) {
-    value->numeric = value->is_integer = true;
-    value->integer = integer;
-    value->real = (double)integer;
-}
-
-static void value_set_real(Value *value, double real) {
-    value->numeric = true;
-    value->real = real;
-    value->is_integer = real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
-    if (value->is_integer) value->integer = (int64_t)real;
-}
-
 bool value_peek_slowly(Job *job, sqlite3_value *from, int type, Value *value) {
-    *value = (Value){.type = type};
     if (type == SQLITE_FLOAT) {
-        value_set_real(value, sqlite3_value_double(from));
+        *value = value_of_real(sqlite3_value_double(from));
         return true;
     }
+    *value = (Value){.type = type};
     if (type == SQLITE_TEXT)
         value->bytes = (const char *)sqlite3_value_text(from);
     else
@@ -35,8 +22,11 @@ bool value_peek_slowly(Job *job, sqlite3_value *from, int type, Value *value) {
 
 void value_read_number(sqlite3_value *from, Value *text) {
     int type = sqlite3_value_numeric_type(from);
-    if (type == SQLITE_INTEGER) value_set_integer(text, sqlite3_value_int64(from));
-    if (type == SQLITE_FLOAT) value_set_real(text, sqlite3_value_double(from));
+    if (type == SQLITE_TEXT) return;
+    Value number = type == SQLITE_INTEGER ? value_of_integer(sqlite3_value_int64(from))
+                                          : value_of_real(sqlite3_value_double(from));
+    *text = (Value){SQLITE_TEXT, true,        number.is_integer, number.integer,
+                    number.real, text->bytes, text->size};
 }
 
 Value value_stored(Job *job, sqlite3_value *from) {
@@ -77,14 +67,10 @@ Key value_key(const Value *value) {
 
 Value value_of_key(Key key) {
     Value value = {.type = key.tag, .bytes = key.bytes, .size = key.size};
-    if (key.tag == SQLITE_INTEGER) {
-        memcpy(&value.integer, key.bytes, sizeof value.integer);
-        value_set_integer(&value, value.integer);
-    } else if (key.tag == SQLITE_FLOAT) {
-        memcpy(&value.real, key.bytes, sizeof value.real);
-        value_set_real(&value, value.real);
-    }
-    return value;
+    if (key.tag != SQLITE_INTEGER && key.tag != SQLITE_FLOAT) return value;
+    memcpy(&value.integer, key.bytes, sizeof value.integer);
+    memcpy(&value.real, key.bytes, sizeof value.real);
+    return key.tag == SQLITE_INTEGER ? value_of_integer(value.integer) : value_of_real(value.real);
 }
 
 void value_result(sqlite3_context *result, const Value *value) {

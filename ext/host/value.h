@@ -4,8 +4,6 @@
 
 #include "base/keys.h"
 
-#include <string.h>
-
 typedef struct {
     int type;        /* as stored: SQLITE_NULL, SQLITE_INTEGER ... */
     bool numeric;    /* `real` holds it */

@@ -1,6 +1,5 @@
-#include "api/options/doors.h"
-
-#include <stdlib.h>
+/* The options "doors", "keys" and "holding": their names become the numbers that Locks has. */
+#include "api/options/options.h"
 
 typedef struct {
     Locks locks;
@@ -33,31 +32,23 @@ static uint32_t key_names_add(Job *job, KeyNames *names, Value name) {
                                            : KEY_NONE;
 }
 
-static void key_names_hold(Job *job, KeyNames *names, const Json *name) {
-    if (name->type == JSON_TEXT || name->type == JSON_NUMBER)
-        key_names_add(job, names, name->value);
-    else
-        job_record(job, SQLITE_ERROR,
-                   "option \"holding\" must list names, like [\"red\",2], not %s",
-                   json_shown(name).text);
-}
-
 static void key_names_read(Job *job, KeyNames *names, const Json *holding, const Points *keys) {
-    if (holding && holding->type != JSON_ARRAY) {
-        key_names_hold(job, names, holding);
-    } else if (holding) {
-        JSON_EACH (name, holding)
-            key_names_hold(job, names, name);
+    /* One name may stand for a list of one. */
+    for (size_t i = holding && holding->type == JSON_ARRAY; holding && i < holding->span; i++) {
+        if (holding[i].type != JSON_TEXT && holding[i].type != JSON_NUMBER)
+            job_fail(job, "option \"holding\" must list names, like [\"red\",2], not %s",
+                     json_shown(holding + i).text);
+        key_names_add(job, names, holding[i].value);
     }
     names->held = (uint32_t)names->numbers.records.count;
     for (size_t i = 0; keys && i < keys->sites.list.count && job_ok(job); i++)
         key_names_add(job, names, points_name(keys, i));
     names->found = (uint32_t)names->numbers.records.count;
     if (names->found - names->held <= MAX_KEY_NAMES) return;
-    job_record(job, SQLITE_ERROR,
-               "option \"keys\" has %u different names, and the limit is %d; pass those that are "
-               "already taken as \"holding\"",
-               names->found - names->held, MAX_KEY_NAMES);
+    job_fail(job,
+             "option \"keys\" has %u different names, and the limit is %d; pass those that are "
+             "already taken as \"holding\"",
+             names->found - names->held, MAX_KEY_NAMES);
 }
 
 /* The points whose names are not held, with the names' numbers; of keys, only those that are
@@ -82,7 +73,8 @@ static Sites *key_names_sites(Job *job, KeyNames *names, const Points *points, u
 Locks *options_locks(Job *job, Options *options, Points *doors, Points *keys) {
     KeptLocks *kept = options->locks;
     if (!kept || kept->doors != doors || kept->keys != keys) {
-        if (!(kept = shared_new(job, sizeof *kept, kept_locks_clear))) return NULL;
+        kept = shared_new(job, sizeof *kept, kept_locks_clear);
+        if (!kept) return NULL;
         kept->doors = shared_hold(doors);
         kept->keys = shared_hold(keys);
         KeyNames names = {0};

@@ -1,6 +1,7 @@
 /* astar_options: the rows that parse the options, as a table. */
 #include "api/connection.h"
 #include "api/functions.h"
+#include "host/sql.h"
 
 enum { LIST_NAME, LIST_APPLIES_TO, LIST_DEFAULT, LIST_HELP };
 
@@ -9,44 +10,36 @@ static void option_list_run(Job *job, void *state, TableCall *table) {
     table->end = options_table().count;
 }
 
-static void option_list_function(sqlite3_str *out, bool applies, const char *name) {
-    if (applies) sqlite3_str_appendf(out, "%s%s", sqlite3_str_length(out) ? ", " : "", name);
-}
-
 static void option_list_functions(sqlite3_str *out, const Twin *twins, Uses uses) {
-    for (const Twin *twin = twins; twin; twin = twin->next)
-        option_list_function(out, uses & twin->use, twin->name);
-    option_list_function(out, uses & USE_SEARCH, "astar_search");
-    option_list_function(out, uses & USE_TRACK, "astar_track");
-    option_list_function(out, uses & USE_INDEX, "astar_index");
-    option_list_function(out, uses & USE_CELLS, "astar_cells, astar3d_cells");
-    option_list_function(out, uses & ON_GRAPHS(USE_EDGES), "astar_graph_edges");
-    option_list_function(out, uses & USE_AGGREGATE, "astar_array, astar3d_array");
+    static const struct {
+        Uses use;
+        const char *names;
+    } others[] = {{USE_SEARCH, "astar_search"},
+                  {USE_TRACK, "astar_track"},
+                  {USE_INDEX, "astar_index"},
+                  {USE_CELLS, "astar_cells, astar3d_cells"},
+                  {ON_GRAPHS(USE_EDGES), "astar_graph_edges"},
+                  {USE_AGGREGATE, "astar_array, astar3d_array"}};
+    for (const Twin *twin = twins; twin; twin = twin->next) {
+        if (uses & twin->use) sql_append_item(out, ", ", "%s", twin->name);
+    }
+    for (size_t i = 0; i < COUNT_OF(others); i++) {
+        if (uses & others[i].use) sql_append_item(out, ", ", "%s", others[i].names);
+    }
 }
 
 static void option_list_column(void *state, size_t row, int column, sqlite3_context *result) {
     const Option *option = &options_table().options[row];
-    if (column == LIST_NAME || column == LIST_DEFAULT) {
-        sqlite3_result_text(result, column == LIST_NAME ? option->name : option->usual, -1,
-                            SQLITE_STATIC);
-        if (column == LIST_DEFAULT && option->usual) json_mark_result(result);
-        return;
-    }
-    sqlite3_str *builder = sqlite3_str_new(NULL);
+    if (column == LIST_DEFAULT && !option->usual) return;
+    sqlite3_str *text = sqlite3_str_new(NULL);
     if (column == LIST_APPLIES_TO)
-        option_list_functions(builder, *(const Twin **)state, option->uses);
+        option_list_functions(text, *(const Twin **)state, option->uses);
+    else if (column == LIST_HELP)
+        sqlite3_str_appendf(text, "%s. Give %s.", option->help, option->expects);
     else
-        sqlite3_str_appendf(builder, "%s. Give %s.", option->help, option->expects);
-    if (sqlite3_str_errcode(builder) == SQLITE_OK)
-        sqlite3_result_text(result, sqlite3_str_value(builder), sqlite3_str_length(builder),
-                            SQLITE_TRANSIENT);
-    else
-        sqlite3_result_error_nomem(result);
-    sqlite3_free(sqlite3_str_finish(builder));
-}
-
-static void option_list_clear(void *state) {
-    (void)state;
+        sqlite3_str_appendall(text, column == LIST_NAME ? option->name : option->usual);
+    sql_result_built(result, text);
+    if (column == LIST_DEFAULT) json_mark_result(result);
 }
 
 const TableFunction options_function = {
@@ -57,5 +50,4 @@ const TableFunction options_function = {
     .state_size = sizeof(const Twin *),
     .run = option_list_run,
     .column = option_list_column,
-    .clear = option_list_clear,
 };

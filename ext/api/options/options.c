@@ -34,7 +34,8 @@ static const char *const moves_names[] = {"4",
                                           "staggered-odd-q",
                                           "staggered-even-q",
                                           NULL};
-static const char *const moves_synonyms[] = {"diag", "neighbo", "connectivity", "directions", NULL};
+static const char *const moves_synonyms[] = {"%diag%", "%neighbo%", "%connectivity%",
+                                             "%directions%", NULL};
 static const char *const step_cost_names[] = {"enter", "mean", NULL};
 static const char *const facing_names[] = {"E",  "ESE", "SE", "SSE", "S",  "SSW",
                                            "SW", "WSW", "W",  "WNW", "NW", "NNW",
@@ -76,7 +77,7 @@ static const Option option_rows[] = {
         .help = "The only cells that exist, ends included"},
     {"missing", OPTION_JSON, AT(reading.missing), USE_PRICES_CELLS, "a number that is not negative", .types = NUMBER,
         .help = "The cost of each cell of the window that has no row"},
-    {"cache", A_BOOLEAN(cache, USE_READERS & ~ANYWHERE(USE_INDEX)),
+    {"cache", A_BOOLEAN(reading.keeps_views, USE_READERS & ~ANYWHERE(USE_INDEX)),
         .help = "Whether to keep what was read between statements. Left out, tables are kept and views are not"},
     {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_PRICES_CELLS, "a number that is not negative", .types = NUMBER,
         .help = "Your promise that no cell costs less. A table with an SQL index on its coordinates is then read only where the search goes"},
@@ -214,13 +215,8 @@ const char *options_facing_name(int heading) {
     return facing_names[heading];
 }
 
-bool options_has(const Options *options, const char *name) {
-    return option_is_given(options->json, name);
-}
-
 void options_need(Job *job, const Options *options, const char *name, bool met,
                   const char *condition) {
     if (!met && options_has(options, name))
-        job_record(job, SQLITE_ERROR, "option \"%s\" %s; remove it, or change the other", name,
-                   condition);
+        job_fail(job, "option \"%s\" %s; remove it, or change the other", name, condition);
 }

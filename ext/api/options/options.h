@@ -62,7 +62,6 @@ typedef struct {
     void *locks; /* held, or NULL: what `doors`, `keys` and `holding` were last read into */
     const Json *wrap, *cell_size, *slope_cost;
     const Json *links, *crossings, *nodes;
-    bool cache;
 
     const char *estimate, *goal_sql;
     bool stats;
@@ -91,7 +90,9 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use);
 /* Fails unless all the options apply to the function. */
 bool options_check(Job *job, Options *options, Uses use, const char *function);
 
-bool options_has(const Options *options, const char *name);
+static inline bool options_has(const Options *options, const char *name) {
+    return json_member(options->json, name) != NULL;
+}
 
 /* Fails if the option is given and the condition is not met. `condition` completes "option X". */
 void options_need(Job *job, const Options *options, const char *name, bool met,
@@ -99,6 +100,16 @@ void options_need(Job *job, const Options *options, const char *name, bool met,
 
 /* Reads the options of movement that are arrays or objects, and refuses those that conflict. */
 void options_settle_moving(Job *job, Options *options);
+
+/* If `cell_size` is in degrees, completes the rules from the map's lattice, which is read only
+ * under `spacing`, and fails unless the box of its cells lies between the poles. */
+bool options_place_on_earth(Job *job, const Options *options, const Lattice *lattice, Box box,
+                            Rules *rules);
+
+/* The locks for lists of named points, of which `keys` may be NULL. The result is held for the
+ * caller. It is NULL if no door can be shut, or the job failed. The options keep it for the same
+ * lists. */
+Locks *options_locks(Job *job, Options *options, Points *doors, Points *keys);
 
 /* "N", "NNE", "NE" ... */
 const char *options_facing_name(int heading);

@@ -1,28 +1,5 @@
 /* Reading the options argument, and checking that it suits a function. */
-#include "api/options/movement.h"
-
-#include <string.h>
-
-static void options_settle_searching(Job *job, const Options *options) {
-    static const char *const guides[] = {"weight", "landmarks", "nodes", "estimate"};
-    for (size_t i = 0; i < COUNT_OF(guides); i++) {
-        options_need(job, options, guides[i], options->query.method.algorithm <= ALGORITHM_ASTAR,
-                     "needs an \"algorithm\" with a heuristic, \"auto\" or \"astar\"");
-    }
-}
-
-/* Other libraries switch diagonal steps on with "diagonal":true, where ours is their price. */
-static bool options_check_diagonal(Job *job, const Json *object) {
-    JSON_EACH (member, object) {
-        if (member->type == JSON_BOOLEAN && strcmp(member->key.bytes, "diagonal") == 0) {
-            return job_fail(job,
-                            "option \"diagonal\" must be a number of at least 1, not %s; to choose "
-                            "whether steps may be diagonal, pass \"moves\":%d",
-                            json_shown(member).text, member->value.integer ? 8 : 4);
-        }
-    }
-    return true;
-}
+#include "api/options/options.h"
 
 static void options_clear(void *object) {
     Options *options = object;
@@ -33,7 +10,7 @@ static void options_clear(void *object) {
     shared_drop(options->keys.points);
     shared_drop(options->locks);
     shared_drop(options->query.rules.slopes);
-    json_free(options->json);
+    mem_free(options->json);
 }
 
 Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
@@ -45,21 +22,28 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
     options->max_distance = INFINITY;
     options->reading.kind = kind;
     if (text->type != SQLITE_NULL) options->json = json_parse(job, text, "the options");
-    if (options->json && option_check_names(job, options_table(), options->json, use) &&
-        options_check_diagonal(job, options->json) &&
-        option_read_all(job, options_table(), options->json, options, NULL)) {
-        options_settle_moving(job, options);
-        options_settle_searching(job, options);
+    /* Other libraries switch diagonal steps on with "diagonal":true, where ours is their price. */
+    const Json *diagonal = json_member(options->json, "diagonal");
+    if (diagonal && diagonal->type == JSON_BOOLEAN) {
+        job_fail(job,
+                 "option \"diagonal\" must be a number of at least 1, not %s; to choose "
+                 "whether steps may be diagonal, pass \"moves\":%d",
+                 json_shown(diagonal).text, diagonal->value.integer ? 8 : 4);
     }
-    /* SQL has no booleans, so json_object('directed', false) writes 0. */
+    if (option_read_object(job, options_table(), options->json, use, options) && options->json)
+        options_settle_moving(job, options);
+    static const char *const guides[] = {"weight", "landmarks", "nodes", "estimate"};
+    for (size_t i = 0; i < COUNT_OF(guides); i++) {
+        options_need(job, options, guides[i], options->query.method.algorithm <= ALGORITHM_ASTAR,
+                     "needs an \"algorithm\" with a heuristic, \"auto\" or \"astar\"");
+    }
     const Json *directed = options->reading.directed;
-    if (directed && directed->value.real != 0 && directed->value.real != 1)
-        job_record(job, SQLITE_ERROR, "option \"directed\" must be true or false, not %s",
-                   json_shown(directed).text);
+    if (directed && !json_is_flag(directed))
+        job_fail(job, "option \"directed\" must be true or false, not %s",
+                 json_shown(directed).text);
     /* These mean nothing for a graph, so options_check refuses them, naming the function. */
     if (kind == KIND_GRAPH) options->reading.window = options->reading.missing = NULL;
-    options->reading.keeps_views = options->cache;
-    options->reading.keeps_tables = options->cache || !options_has(options, "cache");
+    options->reading.keeps_tables = options->reading.keeps_views || !options_has(options, "cache");
     options->reading.heights = options->query.rules.heights;
     options->reading.wrap = options->reading.spacing ? options->wrap : NULL;
     options->reading.periods = options->query.rules.wrap;
@@ -85,12 +69,15 @@ bool options_check(Job *job, Options *options, Uses use, const char *function) {
     if (!option_check_object_use(job, options_table(), options->json, use, function) ||
         !read_options_check_roles(job, &options->reading, options_roles(options), function))
         return false;
-    if (options->query.rules.moves == MOVES_ANY &&
-        !(use & (USE_ROUTES | USE_TOUR | USE_CHECK | USE_INDEX))) {
+    int moves = options->query.rules.moves;
+    if (moves == MOVES_ANY && !(use & (USE_ROUTES | USE_TOUR | USE_CHECK | USE_INDEX))) {
         return job_fail(job, "\"moves\":\"any\" does not apply to %s; choose 8%s", function,
                         use & USE_CUT ? "" : " or 16");
     }
-    options_check_moving(job, options, use);
+    bool diagonals =
+        moves == MOVES_8 || moves == MOVES_16 || moves == MOVES_ANY || moves == MOVES_26;
+    options_need(job, options, "cut_corners", diagonals || use & USE_VISIBLE,
+                 "needs \"moves\":8, 16, 26 or \"any\"");
     if (use & ON_GRAPHS(USE_QUESTIONS)) {
         options_need(job, options, "weight", options->nodes || options->query.landmarks,
                      "needs \"nodes\" or \"landmarks\"");

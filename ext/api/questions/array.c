@@ -1,11 +1,11 @@
 #include "api/questions/array.h"
 
-#include <string.h>
+#include "host/sql.h"
 
 /* Fails because the type cannot hold a number. */
 static void array_refuse(const Array *array, double value, const char *what, const char *remedy) {
-    job_record(array->job, SQLITE_ERROR, "the type %c%d cannot hold %s %.15g; %s", array->type.kind,
-               array->type.size, what, value, remedy);
+    job_fail(array->job, "the type %c%d cannot hold %s %.15g; %s", array->type.kind,
+             array->type.size, what, value, remedy);
 }
 
 bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *options) {
@@ -30,29 +30,40 @@ bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *o
     return job_ok(job);
 }
 
-bool array_select(Array *array, const Twin *twin) {
-    size_t size = strlen(array->column);
+/* Finds the column to hold among those that a twin declares, as in "x INTEGER, y INTEGER". */
+static bool array_select(Array *array, const Twin *twin) {
     char names[320] = "";
-    const char *name = twin->columns;
-    for (int column = 0; name; column++) {
-        size_t length = strcspn(name, " "), used = strlen(names);
-        array->part = twin->parts[column];
-        if (length == size && sqlite3_strnicmp(name, array->column, (int)size) == 0) return true;
-        sqlite3_snprintf((int)(sizeof names - used), names + used, "%s%.*s", used ? ", " : "",
-                         (int)length, name);
-        name = strchr(name, ',');
-        if (name) name += strlen(", ");
+    const char *name = twin->table.columns;
+    for (const Part *part = twin->parts; *name; part++) {
+        int size = (int)strcspn(name, " ");
+        array->part = *part;
+        if (sqlite3_strnicmp(name, array->column, size) == 0 && !array->column[size]) return true;
+        TEXT_APPEND(names, "%s%.*s", *names ? ", " : "", size, name);
+        name += strcspn(name, ",");
+        name += strspn(name, ", ");
     }
     return job_fail(array->job, "option \"select\" names no column of %s; choose from %s",
                     twin->name, names);
+}
+
+bool array_open(Array *array, Call *call) {
+    const ArrayForm *form = call->twin->question->array;
+    if (!array_begin(array, call->job, form, call->options) || !array_select(array, call->twin))
+        return false;
+    for (int i = 0; i < form->list_count; i++) {
+        if (sqlite3_value_type(call->arguments[i]) == SQLITE_NULL) return false;
+    }
+    Box box;
+    return form->own_shape || (map_array_box(call->job, &call->map, &box) &&
+                               array_allocate(array, box, (int)call->twin->kind, ARRAY_REMEDY));
 }
 
 /* Repeats the first `size` bytes until `total` are filled. */
 static void array_repeat(Job *job, uint8_t *bytes, size_t size, size_t total) {
     enum { CACHED_BYTES = 1 << 14 };
     for (size_t done = size; done < total && job_work(job, TILE_SIDE); done += size) {
-        size = done < CACHED_BYTES ? done : CACHED_BYTES;
-        memcpy(bytes + done, bytes, size < total - done ? size : total - done);
+        size = min_size(done, CACHED_BYTES);
+        memcpy(bytes + done, bytes, min_size(size, total - done));
     }
 }
 
@@ -93,9 +104,8 @@ void array_put(Array *array, Point point, const Value *value) {
     Value number = *value;
     if (!number.numeric && !value_is_blank(value) &&
         !(name_of_value(&number) && number.is_integer)) {
-        job_record(array->job, SQLITE_ERROR,
-                   "an array holds only numbers, but %s is %s; choose a numeric column",
-                   array->column, value_shown(value).text);
+        job_fail(array->job, "an array holds only numbers, but %s is %s; choose a numeric column",
+                 array->column, value_shown(value).text);
     }
     if (!number.numeric || !box_has(array->box, point)) return;
     uint8_t *element = array_element(array, point);
@@ -119,7 +129,7 @@ static void array_store_line(Array *array, uint8_t *to, const double *values, si
     }
     double line[TILE_SIDE];
     for (size_t done = 0; done < count; done += TILE_SIDE) {
-        size_t size = count - done < TILE_SIDE ? count - done : TILE_SIDE;
+        size_t size = min_size(count - done, TILE_SIDE);
         for (size_t i = 0; i < size; i++)
             line[i] = values[done + i] < INFINITY ? values[done + i] : array->fill;
         array_store(array, to + done * array->type.size, line, size);
@@ -130,61 +140,58 @@ void array_put_all(Array *array, const double *values) {
     array_store_line(array, array->blob + NPY_HEADER_SIZE, values, array->count);
 }
 
-/* The lines of a tile that lie in the array's box. */
-typedef struct {
-    uint8_t *first; /* element */
-    size_t stride;  /* in bytes */
-    size_t cell, width, height;
-} ArrayLines;
-
-static ArrayLines array_lines(const Array *array, Point corner) {
+/* Writes the lines of a tile that lie in the array's box: `values`, or if that is NULL `elements`,
+ * which have the array's type. */
+static void array_store_tile(Array *array, Point corner, const double *values,
+                             const void *elements) {
     Box tile = {corner, {corner.x + (TILE_SIDE - 1), corner.y + (TILE_SIDE - 1), corner.z}};
     Box part = box_intersection(array->box, tile);
-    if (box_is_empty(part)) return (ArrayLines){0};
-    return (ArrayLines){array_element(array, part.low), array->width * array->type.size,
-                        tile_cell(part.low), (size_t)(part.high.x - part.low.x) + 1,
-                        (size_t)(part.high.y - part.low.y) + 1};
+    if (box_is_empty(part)) return;
+    size_t size = array->type.size, width = (size_t)(part.high.x - part.low.x) + 1;
+    size_t last = tile_cell(part.high);
+    uint8_t *to = array_element(array, part.low);
+    for (size_t cell = tile_cell(part.low), line = 0; cell <= last;
+         cell += TILE_SIDE, line += array->width * size) {
+        if (values)
+            array_store_line(array, to + line, values + cell, width);
+        else
+            memcpy(to + line, (const uint8_t *)elements + cell * size, width * size);
+    }
 }
 
 void array_put_tile(Array *array, Point corner, const double values[TILE_CELLS]) {
-    ArrayLines lines = array_lines(array, corner);
-    for (size_t i = 0; i < lines.height; i++)
-        array_store_line(array, lines.first + i * lines.stride, values + lines.cell + i * TILE_SIDE,
-                         lines.width);
+    array_store_tile(array, corner, values, NULL);
 }
 
 void array_put_labels(Array *array, Point corner, const uint32_t labels[TILE_CELLS]) {
     /* The usual types need no conversion through doubles. */
-    size_t size = array->type.size;
+    bool is_usual = array->type.kind != 'f' && npy_is_native(array->type) && array->fill == 0;
     uint16_t narrow[TILE_CELLS];
     uint32_t bits = 0;
-    if (size == sizeof *narrow) {
+    if (array->type.size == sizeof *narrow) {
         for (size_t cell = 0; cell < TILE_CELLS; cell++) {
             bits |= labels[cell];
             narrow[cell] = (uint16_t)labels[cell];
         }
     }
-    if (array->type.kind != 'f' && npy_is_native(array->type) && array->fill == 0 &&
-        (size == sizeof *labels || (size == sizeof *narrow && bits <= INT16_MAX))) {
-        const uint8_t *from = size == sizeof *labels ? (const void *)labels : narrow;
-        ArrayLines lines = array_lines(array, corner);
-        for (size_t i = 0; i < lines.height; i++)
-            memcpy(lines.first + i * lines.stride, from + (lines.cell + i * TILE_SIDE) * size,
-                   lines.width * size);
-        return;
+    if (is_usual && array->type.size == sizeof *labels) {
+        array_store_tile(array, corner, NULL, labels);
+    } else if (is_usual && array->type.size == sizeof *narrow && bits <= INT16_MAX) {
+        array_store_tile(array, corner, NULL, narrow);
+    } else {
+        double values[TILE_CELLS];
+        for (size_t cell = 0; cell < TILE_CELLS; cell++)
+            values[cell] = labels[cell] ? (double)labels[cell] : INFINITY;
+        array_put_tile(array, corner, values);
     }
-    double values[TILE_CELLS];
-    for (size_t cell = 0; cell < TILE_CELLS; cell++)
-        values[cell] = labels[cell] ? (double)labels[cell] : INFINITY;
-    array_put_tile(array, corner, values);
 }
 
 void array_give(Array *array, sqlite3_context *result) {
     if (array->blob && !array->filled && array->written < array->count) {
-        job_record(array->job, SQLITE_ERROR,
-                   "the type %c%d cannot hold %s, which stands for no value; choose a number for "
-                   "that with the option \"fill\"",
-                   array->type.kind, array->type.size, isnan(array->fill) ? "NaN" : "infinity");
+        job_fail(array->job,
+                 "the type %c%d cannot hold %s, which stands for no value; choose a number for "
+                 "that with the option \"fill\"",
+                 array->type.kind, array->type.size, isnan(array->fill) ? "NaN" : "infinity");
     }
     npy_result(array->job, result, array->blob);
 }

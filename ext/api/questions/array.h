@@ -2,7 +2,7 @@
 #ifndef API_QUESTIONS_ARRAY_H
 #define API_QUESTIONS_ARRAY_H
 
-#include "api/call.h"
+#include "api/question.h"
 #include "host/npy.h"
 
 /* An array that is being written. Its elements are the points of a box, by z, y and x. */
@@ -36,8 +36,10 @@ struct ArrayForm {
  * array_give is then due. */
 bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *options);
 
-/* Finds the column to hold among those of a twin. */
-bool array_select(Array *array, const Twin *twin);
+/* For the array of a question: begins it, finds its column, and unless it has its own shape
+ * allocates it, so that one which is too large is refused before the search. False, with no error,
+ * if the result is NULL. */
+bool array_open(Array *array, Call *call);
 
 /* `rank` is 2 or 3. `remedy` ends the error if the array is too large. */
 bool array_allocate(Array *array, Box box, int rank, const char *remedy);
@@ -60,8 +62,5 @@ void array_put_labels(Array *array, Point corner, const uint32_t labels[TILE_CEL
 
 /* Makes the array the function's result, unless the job has failed. */
 void array_give(Array *array, sqlite3_context *result);
-
-/* astar_array and astar3d_array. Returns an SQLite code. */
-int array_aggregates_register(Host *host);
 
 #endif

@@ -1,7 +1,6 @@
 /* astar_array and astar3d_array: any rows of x, y, perhaps z, and a value, as an array. */
+#include "api/functions.h"
 #include "api/questions/array.h"
-
-#include <string.h>
 
 /* SQLite's aggregate context, which starts as zeros. */
 typedef struct {
@@ -19,55 +18,51 @@ static Kind gathered_kind(sqlite3_context *context) {
 static bool gathered_take_options(Job *job, Gathered *gathered, sqlite3_context *context,
                                   sqlite3_value *argument) {
     const char *function = scalar_function(context)->name;
-    Value text;
-    if (!value_peek(job, argument, &text)) return false;
-    if (gathered->options) {
-        return value_identical(&text, &gathered->text) ||
-               job_fail(job, "the options of %s differ between rows; give the same to all",
-                        function);
-    }
-    gathered->text = text;
-    if (text.bytes) gathered->text.bytes = mem_copy(job, text.bytes, text.size);
-    if (job_ok(job))
+    Value text = value_stored(job, argument);
+    if (!gathered->options) {
         gathered->options =
             connection_options(job, argument, gathered_kind(context), USE_AGGREGATE, function);
+        gathered->text = text;
+        if (text.bytes) gathered->text.bytes = mem_copy(job, text.bytes, text.size);
+    } else if (!value_identical(&text, &gathered->text)) {
+        job_fail(job, "the options of %s differ between rows; give the same to all", function);
+    }
     return job_ok(job);
 }
 
-static void gathered_add(Job *job, Gathered *gathered, Kind kind, sqlite3_value **arguments) {
-    Value values[MAX_AXES + 1] = {0};
-    int integers = 0, blanks = 0;
-    for (int i = 0; i <= (int)kind; i++) {
-        if (!value_read(job, arguments[i], &values[i])) return;
-        integers += i < (int)kind && values[i].is_integer;
-        blanks += i < (int)kind && value_is_blank(&values[i]);
+static bool gathered_add(Job *job, Gathered *gathered, int axes, sqlite3_value **arguments) {
+    int64_t at[MAX_AXES] = {0};
+    int blanks = 0, wrong_axis = -1;
+    Value value, wrong;
+    for (int axis = axes - 1; axis >= 0; axis--) {
+        if (!value_read(job, arguments[axis], &value)) return false;
+        at[axis] = value.integer;
+        if (value.is_integer) continue;
+        blanks += value_is_blank(&value);
+        wrong_axis = axis;
+        wrong = value;
     }
-    if (blanks == (int)kind) return; /* as from a LEFT JOIN that found nothing */
-    for (int axis = 0; integers < (int)kind && axis < (int)kind; axis++) {
-        if (values[axis].is_integer) continue;
-        job_record(job, SQLITE_ERROR,
-                   "a row has %c = %s, but an array's coordinates must be "
-                   "integers; round them, or leave the row out",
-                   "xyz"[axis], value_shown(&values[axis]).text);
+    if (blanks == axes) return true; /* as from a LEFT JOIN that found nothing */
+    if (wrong_axis >= 0) {
+        return job_fail(job,
+                        "a row has %c = %s, but an array's coordinates must be "
+                        "integers; round them, or leave the row out",
+                        "xyz"[wrong_axis], value_shown(&wrong).text);
     }
-    Value *value = &values[kind];
-    if (value->numeric) value->type = value->is_integer ? SQLITE_INTEGER : SQLITE_FLOAT;
-    Point point = {values[0].integer, values[1].integer,
-                   kind == KIND_FLOORS ? values[2].integer : 0};
-    (void)(job_ok(job) && VEC_PUSH(job, &gathered->points, point) &&
-           values_add(job, &gathered->values, value));
+    if (!value_read(job, arguments[axes], &value)) return false;
+    if (value.numeric) value.type = value.is_integer ? SQLITE_INTEGER : SQLITE_FLOAT;
+    return VEC_PUSH(job, &gathered->points, (Point){at[0], at[1], at[2]}) &&
+           values_add(job, &gathered->values, &value);
 }
 
 static void array_step(Job *job, sqlite3_context *context, sqlite3_value **arguments) {
     Gathered *gathered = sqlite3_aggregate_context(context, sizeof *gathered);
-    Kind kind = gathered_kind(context);
-    if (!gathered) {
+    int axes = (int)gathered_kind(context);
+    if (!gathered)
         job_out_of_memory(job);
-        return;
-    }
-    if (gathered_take_options(job, gathered, context, arguments[kind + 1]))
-        gathered_add(job, gathered, kind, arguments);
-    gathered->failed = !job_ok(job);
+    else
+        gathered->failed = !gathered_take_options(job, gathered, context, arguments[axes + 1]) ||
+                           !gathered_add(job, gathered, axes, arguments);
 }
 
 /* The window, and along an axis that it leaves out, from 0 to the greatest coordinate. */
@@ -86,33 +81,31 @@ static Box gathered_box(Job *job, const Gathered *gathered) {
         low[axis] = 0;
         high[axis] = point_along(&seen.high, axis);
         if (point_along(&seen.low, axis) >= 0) continue;
-        job_record(job, SQLITE_ERROR,
-                   "a row has a negative %c, and an array counts from 0; choose the cells that it "
-                   "covers with the option \"window\"",
-                   "xyz"[axis]);
+        job_fail(job,
+                 "a row has a negative %c, and an array counts from 0; choose the cells that it "
+                 "covers with the option \"window\"",
+                 "xyz"[axis]);
     }
     return (Box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
 }
 
 static void gathered_write(Array *array, const Gathered *gathered) {
     Job *job = array->job;
-    uint8_t *seen = mem_zeroed(job, array->count / 8 + 1, 1);
+    AUTO_FREE uint8_t *seen = mem_zeroed(job, array->count / 8 + 1, 1);
     for (size_t i = 0; i < gathered->points.count && job_ok(job) && job_work(job, 1); i++) {
         Point point = gathered->points.items[i];
         if (!box_has(array->box, point)) continue;
         size_t index = array_index(array, point);
         if (seen[index / 8] >> index % 8 & 1) {
-            job_record(
-                job, SQLITE_ERROR,
-                "more than one row is at x = %lld, y = %lld; sum or choose among them first, "
-                "with GROUP BY",
-                (long long)point.x, (long long)point.y);
+            job_fail(job,
+                     "more than one row is at x = %lld, y = %lld; sum or choose among them first, "
+                     "with GROUP BY",
+                     (long long)point.x, (long long)point.y);
         }
         seen[index / 8] |= (uint8_t)(1U << index % 8);
         Value value = values_get(&gathered->values, i);
         array_put(array, point, &value);
     }
-    mem_free(seen);
 }
 
 static void array_finish(Job *job, sqlite3_context *context) {
@@ -132,10 +125,7 @@ static void array_finish(Job *job, sqlite3_context *context) {
     values_free(&gathered->values);
 }
 
-int array_aggregates_register(Host *host) {
-    static const AggregateFunction functions[] = {
-        {{"astar_array", 3, 1, SQLITE_INNOCUOUS, array_step}, array_finish},
-        {{"astar3d_array", 4, 1, SQLITE_INNOCUOUS, array_step}, array_finish}};
-    int code = aggregate_function_register(host, &functions[0]);
-    return code == SQLITE_OK ? aggregate_function_register(host, &functions[1]) : code;
-}
+const AggregateFunction array_function = {{"astar_array", 3, 1, SQLITE_INNOCUOUS, array_step},
+                                          array_finish};
+const AggregateFunction floor_array_function = {
+    {"astar3d_array", 4, 1, SQLITE_INNOCUOUS, array_step}, array_finish};

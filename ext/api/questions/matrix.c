@@ -1,5 +1,4 @@
 /* The cost from each start to each goal. */
-#include "api/question.h"
 #include "api/questions/array.h"
 #include "plan/graph/roads.h"
 
@@ -13,28 +12,21 @@ static const Output matrix_outputs[] = {{"start_", NULL, 0},
 
 typedef struct {
     Rows rows;
-    Points *starts, *goals;
     double *totals;
 } MatrixRows;
 
 static void matrix_clear(void *rows) {
-    MatrixRows *kept = rows;
-    shared_drop(kept->starts);
-    shared_drop(kept->goals);
-    mem_free(kept->totals);
-    kept->totals = NULL;
+    mem_free(((MatrixRows *)rows)->totals);
 }
 
 static size_t matrix_list(Call *call, void *rows) {
     MatrixRows *kept = rows;
-    matrix_clear(rows);
-    kept->starts = shared_hold(call_points(call, 0, 0));
-    kept->goals = shared_hold(call_points(call, 1, 0));
-    if (!kept->starts || !kept->goals) return 0;
-    Matrix matrix = {.starts = kept->starts->sites.list.items,
-                     .goals = kept->goals->sites.list.items,
-                     .start_count = kept->starts->sites.list.count,
-                     .goal_count = kept->goals->sites.list.count};
+    const Sites *starts = (Sites *)call_points(call, 0, 0);
+    const Sites *goals = (Sites *)call_points(call, 1, 0);
+    if (!starts || !goals) return 0;
+    Matrix matrix = {starts->list.items, goals->list.items, .start_count = starts->list.count,
+                     .goal_count = goals->list.count};
+    mem_free(kept->totals);
     matrix.totals = kept->totals =
         mem_alloc(call->job, matrix.start_count, matrix.goal_count * sizeof *matrix.totals);
     if (!matrix.totals) return 0;
@@ -49,8 +41,8 @@ static size_t matrix_list(Call *call, void *rows) {
 
 static Value matrix_value(const MatrixRows *kept, size_t row, Part part) {
     bool of_goal = part.output == MATRIX_GOAL || part.output == MATRIX_GOAL_ID;
-    const Points *points = of_goal ? kept->goals : kept->starts;
-    size_t goal_count = kept->goals->sites.list.count;
+    const Points *points = kept->rows.lists[of_goal];
+    size_t goal_count = kept->rows.lists[1]->sites.list.count;
     size_t index = of_goal ? row % goal_count : row / goal_count;
     return part.output <= MATRIX_GOAL ? points_value(points, index, part.axis)
                                       : points_id(points, index);
@@ -69,8 +61,8 @@ static void matrix_column(void *rows, size_t row, int column, sqlite3_context *r
 
 static void matrix_write(Array *array, void *rows, size_t count) {
     const MatrixRows *kept = rows;
-    size_t width = kept->goals->sites.list.count;
-    Point last = {(int64_t)width - 1, (int64_t)kept->starts->sites.list.count - 1, 0};
+    size_t width = kept->rows.lists[1]->sites.list.count;
+    Point last = {(int64_t)width - 1, (int64_t)kept->rows.lists[0]->sites.list.count - 1, 0};
     if (!array_allocate(array, (Box){{0}, last}, 2, "ask for some of the starts at a time")) return;
     if (array->part.output == MATRIX_TOTAL) {
         array_put_all(array, kept->totals);

@@ -36,7 +36,6 @@ static const Output nearest_outputs[] = {
 typedef struct {
     Rows rows;
     Route route;
-    Points *goals; /* held, or NULL */
     bool stats;
 } PathRows;
 
@@ -67,10 +66,9 @@ static size_t path_list(Call *call, void *rows) {
 
 static size_t nearest_list(Call *call, void *rows) {
     PathRows *path = rows;
-    shared_drop(path->goals);
-    path->goals = shared_hold(call_points(call, 0, call_goals_form(call)));
-    if (!path->goals || !roads_route(&call->planner, call->ends[0], path->goals->sites.list.items,
-                                     path->goals->sites.list.count, &path->route))
+    const Sites *goals = (Sites *)call_points(call, 0, call_goals_form(call));
+    if (!goals || !roads_route(&call->planner, call->ends[0], goals->list.items, goals->list.count,
+                               &path->route))
         return 0;
     return call_judge_route(call, &path->route) ? path_count(call, path) : 0;
 }
@@ -89,7 +87,7 @@ static void path_give_hidden(const PathRows *path, const Waypoint *waypoint, int
     else if (output == PATH_EDGE)
         codec_give_edge(path->rows.codec, waypoint->via, result);
     else if (output == PATH_GOAL_ID)
-        points_give_id(path->goals, route->goal, result);
+        points_give_id(path->rows.lists[0], route->goal, result);
 }
 
 static void path_column(void *rows, size_t row, int column, sqlite3_context *result) {
@@ -107,9 +105,7 @@ static void path_column(void *rows, size_t row, int column, sqlite3_context *res
 }
 
 static void path_clear(void *rows) {
-    PathRows *path = rows;
-    mem_free(path->route.waypoints.items);
-    shared_drop(path->goals);
+    mem_free(((PathRows *)rows)->route.waypoints.items);
 }
 
 const Question path_question = {
