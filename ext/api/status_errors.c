@@ -1,7 +1,7 @@
 /* The errors that a search's status stands for. */
 #include "api/call.h"
 
-#include "plan/graph/roads.h"
+#include "plan/graph/routing.h"
 #include "store/grid/window.h"
 #include "world/pitch.h"
 
@@ -93,6 +93,6 @@ bool call_judge_route(Call *call, const Route *route) {
 bool call_route(Call *call, Route *route) {
     if (route->trace && !options_has(call->options, "algorithm"))
         call->query.method.algorithm = ALGORITHM_ASTAR;
-    return roads_route(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, route) &&
+    return planner_route(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, route) &&
            call_judge_route(call, route);
 }

@@ -1,6 +1,6 @@
 /* The total of the cheapest path, and of a given one. */
 #include "api/question.h"
-#include "plan/graph/roads.h"
+#include "plan/graph/routing.h"
 
 static void cost_finish(bool judged, Route *route, sqlite3_context *result) {
     if (judged && route->outcome.status <= STATUS_PARTIAL)
@@ -19,7 +19,7 @@ static void check_give(Call *call, sqlite3_context *result) {
     if (!points) return;
     const Sites *sites = &points->sites;
     Route route = {.total_only = true, .outcome.status = STATUS_NO_PATH};
-    cost_finish(roads_check(&call->planner, sites->list.items, sites->list.count, &route), &route,
+    cost_finish(planner_check(&call->planner, sites->list.items, sites->list.count, &route), &route,
                 result);
 }
 

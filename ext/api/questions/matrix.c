@@ -1,6 +1,6 @@
 /* The cost from each start to each goal. */
 #include "api/questions/array.h"
-#include "plan/graph/roads.h"
+#include "plan/graph/routing.h"
 
 enum { MATRIX_START, MATRIX_GOAL, MATRIX_START_ID, MATRIX_GOAL_ID, MATRIX_TOTAL };
 
@@ -30,7 +30,7 @@ static size_t matrix_list(Call *call, void *rows) {
     matrix.totals = kept->totals =
         mem_alloc(call->job, matrix.start_count, matrix.goal_count * sizeof *matrix.totals);
     if (!matrix.totals) return 0;
-    Status status = roads_matrix(&call->planner, &matrix);
+    Status status = planner_matrix(&call->planner, &matrix);
     if (!call_judge(call, status, matrix.blocked)) return 0;
     size_t count = matrix.start_count * matrix.goal_count;
     size_t found = 0;

@@ -1,6 +1,6 @@
 /* The path to a goal, or to the nearest of several: one row a step. */
 #include "api/question.h"
-#include "plan/graph/roads.h"
+#include "plan/graph/routing.h"
 #include "store/graph/network.h"
 
 enum {
@@ -67,8 +67,8 @@ static size_t path_list(Call *call, void *rows) {
 static size_t nearest_list(Call *call, void *rows) {
     PathRows *path = rows;
     const Sites *goals = (Sites *)call_points(call, 0, call_goals_form(call));
-    if (!goals || !roads_route(&call->planner, call->ends[0], goals->list.items, goals->list.count,
-                               &path->route))
+    if (!goals || !planner_route(&call->planner, call->ends[0], goals->list.items,
+                                 goals->list.count, &path->route))
         return 0;
     return call_judge_route(call, &path->route) ? path_count(call, path) : 0;
 }

@@ -1,6 +1,6 @@
 /* How a search went. */
 #include "api/question.h"
-#include "plan/graph/roads.h"
+#include "plan/graph/routing.h"
 
 enum { STATS_STATUS, STATS_TOTAL, STATS_STEPS, STATS_ALGORITHM, STATS_FIRST_COUNTER };
 
@@ -40,7 +40,7 @@ void counters_give_json(const Outcome *outcome, int64_t rows_read, sqlite3_conte
 static size_t stats_list(Call *call, void *rows) {
     /* A graph's hierarchy can give a total without knowing its steps. */
     Route route = {.total_only = call->twin->kind != KIND_GRAPH};
-    if (roads_route(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, &route) &&
+    if (planner_route(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, &route) &&
         route.outcome.status < STATUS_LIMIT)
         call_judge_route(call, &route);
     mem_free(route.waypoints.items);
