@@ -26,19 +26,6 @@ static void route_settle(const Goals *goals, Place end, double max_cost, Route *
         route->outcome.status = STATUS_NO_PATH;
 }
 
-static bool route_take_trace(Job *job, const World *world, const Events *events, Trace *trace) {
-    if (!VEC_RESERVE(job, trace, events->count)) return false;
-    VEC_EACH (event, events) {
-        trace->items[trace->count++] = (TraceEvent){world_point(world, event->state),
-                                                    world_point(world, event->parent),
-                                                    event->g,
-                                                    event->h,
-                                                    event->expands,
-                                                    event->parent != NO_PLACE};
-    }
-    return true;
-}
-
 /* `budget` bounds the search, and the query's own max_cost what is made of its path. */
 static void route_search(const Planner *planner, Goals *goals, double budget,
                          bool straight_line_blocked, Route *route) {
@@ -46,25 +33,19 @@ static void route_search(const Planner *planner, Goals *goals, double budget,
     const Query *query = planner->query;
     Metric *metric = goals->target.metric;
     bool pulls = planner->metric->traits.any_angle;
-    Events events = {0};
+    if (route->trace) route->trace->count = 0;
     Trip trip = {planner,
                  &goals->target,
                  pool_take(job, planner->pool),
                  query->method,
                  query->turning,
                  route->total_only && !pulls,
-                 .events = route->trace ? &events : NULL,
+                 .events = route->trace,
                  straight_line_blocked};
     if (!trip.work) return;
     trip.method.max_cost = budget;
     trip_search(&trip);
     route->outcome = trip.outcome;
-    if (route->trace) {
-        route->trace->count = 0;
-        if (job_ok(job) && events.count > 0)
-            route_take_trace(job, metric->world, &events, route->trace);
-        mem_free(events.items);
-    }
     Place end = job_ok(job) && trip.outcome.status <= STATUS_PARTIAL
                     ? trip.work->path.items[trip.work->path.count - 1].to
                     : NO_PLACE;

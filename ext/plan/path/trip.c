@@ -27,10 +27,10 @@ static void trip_best_first(Trip *trip, bool partial) {
     const Target *target = trip->target;
     MetricSpace space;
     Search *search = &space.search;
-    *search = (Search){job, trip->work, .method = trip->method, .exhaustive = partial,
-                       .events = trip->events};
-    if (metric_space_begin(&space, target->metric, target, &trip->turning, OUT, NO_HEADING))
-        metric_space_add_source(&space, target->start, trip->turning.facing, 0);
+    *search = (Search){job, trip->work, .method = trip->method, .exhaustive = partial};
+    metric_space_begin(&space, target->metric, target, &trip->turning, OUT, NO_HEADING);
+    if (trip->events) metric_space_trace_to(&space, trip->events);
+    metric_space_add_source(&space, target->start, trip->turning.facing, 0);
     bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
     State end = NO_STATE;
@@ -55,12 +55,6 @@ static void trip_best_first(Trip *trip, bool partial) {
              metric_space_trace_back(&space, nearest.state))
         search->outcome.status = STATUS_PARTIAL;
     trip->outcome = search->outcome;
-    for (size_t i = 0; trip->events && i < trip->events->count; i++) {
-        Event *event = &trip->events->items[i];
-        event->state = states_place(&space.states, event->state);
-        event->parent =
-            event->parent == NO_STATE ? NO_PLACE : states_place(&space.states, event->parent);
-    }
     metric_space_end(&space);
 }
 

@@ -4,7 +4,7 @@
 #define PLAN_PATH_TRIP_H
 
 #include "plan/goals.h"
-#include "search/best_first/best_first.h"
+#include "search/best_first/metric_space.h"
 
 typedef struct {
     const Planner *planner;
@@ -13,7 +13,7 @@ typedef struct {
     Method method;
     Turning turning;
     bool total_only; /* the path may then be just its last step, with the outcome's total set */
-    Events *events;  /* to be filled, by places, or NULL */
+    Trace *events;   /* to be filled, by places, or NULL */
     bool straight_line_blocked; /* no beeline leads to a goal */
 
     Outcome outcome;

@@ -3,6 +3,7 @@
 #define PLAN_PATH_WAYPOINT_H
 
 #include "plan/planner.h"
+#include "search/best_first/metric_space.h"
 
 typedef struct {
     Point point;
@@ -11,15 +12,6 @@ typedef struct {
     uint32_t via;  /* as a Step's; VIA_NOTHING at the start */
     uint32_t step; /* its number, which under ROWS_CORNERS is not its index */
 } Waypoint;
-
-/* A place enters the queue, or is expanded. */
-typedef struct {
-    Point point, previous;
-    double g, h;
-    bool expands, has_previous;
-} TraceEvent;
-
-typedef VEC(TraceEvent) Trace;
 
 /* Start with zeros. It may be used again; mem_free its waypoints. */
 typedef struct {

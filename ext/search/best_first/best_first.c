@@ -1,15 +1,19 @@
 #include "search/best_first/best_first.h"
 
-#include "search/best_first/relax.h"
+#include <float.h>
 
 /* Under a weight, or at random, reopening each state at once can take hundreds of expansions for
  * each cell. So a reopened state is keyed by w * (g + h), which puts off its repair. "astar" does
  * that only after so many reopenings, so that on small maps it is the textbook's. */
-enum { TEXTBOOK_REOPENINGS = 256 };
+enum { TEXTBOOK_REOPENINGS = 256, MAX_STEPS = (1 << 29) - 1 };
 
-static bool search_counts_violations(const Search *search) {
-    return search->method.algorithm == ALGORITHM_ASTAR && search->space.estimate &&
-           (!search->space.consistent || search->method.weight > 1);
+/* Its number is then node_count less one. NULL if the job failed. */
+ALWAYS_INLINE Node *search_add_node(Search *search) {
+    uint32_t number = search->node_count;
+    if (number % NODE_PAGE == 0 &&
+        !pages_add(search->job, &search->work->nodes, number / NODE_PAGE))
+        return NULL;
+    return search_numbered(search->work, search->node_count++);
 }
 
 void search_begin(Search *search) {
@@ -17,94 +21,139 @@ void search_begin(Search *search) {
     const Method *method = &search->method;
     Space *space = &search->space;
     bool automatic = method->algorithm == ALGORITHM_AUTO;
-    search->current = NULL;
-    search->reopened = search->node_count = 0;
-    search->fewest_steps = search->fewest_steps && automatic;
-    search->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = names[method->algorithm]};
-    search->newest_first = automatic && method->weight == 1 && !search->fewest_steps;
+    bool random = method->algorithm == ALGORITHM_RANDOM;
     if (method->algorithm > ALGORITHM_ASTAR) space->estimate = NULL;
+    search->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = names[method->algorithm]};
+    search->fewest_steps &= automatic;
+    search->newest_first = automatic && method->weight == 1 && !search->fewest_steps;
     search->tolerant = automatic && (space->estimate || search->fewest_steps);
-    if (!space->expand || search->fewest_steps || search_counts_violations(search))
+    search->counts_violations =
+        !automatic && space->estimate && (!space->consistent || method->weight > 1);
+    if (!space->expand || search->fewest_steps || search->counts_violations)
         space->expand = search_expand;
 
     /* A search that promises no cheapest path keeps its promise without reopening. With a budget
      * it must reopen, or it might miss the only path that fits. */
-    bool inexact = method->algorithm == ALGORITHM_RANDOM ||
-                   (automatic && method->weight > 1 && space->consistent);
+    bool inexact = random || (automatic && method->weight > 1 && space->consistent);
     search->reopens = !inexact || isfinite(method->max_cost);
 
-    queue_reset(&search->work->queue, method->algorithm == ALGORITHM_RANDOM ? 0 : space->typical);
+    queue_reset(&search->work->queue, random ? 0 : space->typical);
     pages_reset(&search->work->pages, sizeof(uint32_t[NODE_PAGE]));
     pages_reset(&search->work->nodes, sizeof(Node[NODE_PAGE]));
     Node *unmet = search_add_node(search);
     if (unmet) *unmet = (Node){.g = NAN};
 }
 
-uint32_t *search_add_page(Search *search, State state) {
-    uint32_t *page = pages_add(search->job, &search->work->pages, state / NODE_PAGE);
-    return page ? memset(page, 0, sizeof(uint32_t[NODE_PAGE])) : NULL;
-}
-
-static inline double search_estimate(const Search *search, State state) {
+static double search_estimate(const Search *search, State state) {
     return search->space.estimate ? search->space.estimate(search->space.context, state) : 0;
 }
 
-bool search_record(Search *search, const Node *node, bool expands) {
-    Event event = {node->state, node->parent, node->g,
-                   search_weighted(search, search_estimate(search, node->state)), expands};
-    return VEC_PUSH(search->job, search->events, event);
+static double search_weighted(const Search *search, double h) {
+    return min_double(h * search->method.weight, DBL_MAX);
 }
 
-static bool search_makes_wait(Search *search) {
+/* Whether a way with this total and so many steps is better than the one in a slot. */
+ALWAYS_INLINE bool search_improves(const Search *search, uint32_t slot, double g, unsigned steps) {
+    if (slot == 0) return true;
+    const Node *old = search_numbered(search->work, slot);
+    if ((g >= old->g && !search->fewest_steps) || (old->closed && !search->reopens)) return false;
+    if (!search->tolerant) return true;
+    double before = search_coarse(old->g);
+    double now = search_coarse(g);
+    return now < before || (search->fewest_steps && now == before && steps < old->steps);
+}
+
+/* Whether a state with this total and estimate is not worth opening. An estimate may be a little
+ * high through rounding, so it gets the full tolerance. */
+ALWAYS_INLINE bool search_prunes(const Search *search, double g, double h) {
+    double budget = search->method.max_cost;
+    if (budget == INFINITY)
+        return h > DBL_MAX && search->method.algorithm == ALGORITHM_AUTO && !search->exhaustive;
+    return !fits_budget(g, budget) ||
+           (!search->exhaustive && (g + h) * (1 - 2 * TOLERANCE) > budget);
+}
+
+/* The node's key in the queue. It decides whether the node is deferred. */
+ALWAYS_INLINE double search_key(Search *search, Node *node, double h) {
     const Method *method = &search->method;
-    return method->algorithm == ALGORITHM_RANDOM ||
-           (method->weight > 1 &&
-            (method->algorithm == ALGORITHM_AUTO || ++search->reopened > TEXTBOOK_REOPENINGS));
-}
-
-static double search_waiting_key(const Search *search, double g, double h) {
-    if (search->method.algorithm == ALGORITHM_RANDOM) return min_double((g + 1) * 0x1p53, DBL_MAX);
-    double key = search_weighted(search, g + h);
-    return search->tolerant ? search_coarse(key) : key;
-}
-
-double search_unusual_key(Search *search, Node *node, double h, double key) {
-    if (search->method.algorithm == ALGORITHM_RANDOM) {
+    if (method->algorithm == ALGORITHM_RANDOM) {
         search->random = search->random * 6364136223846793005U + 1442695040888963407U;
-        key = (double)(search->random >> 11);
+        node->deferred = node->was_closed;
+        return node->deferred ? min_double((node->g + 1) * 0x1p53, DBL_MAX)
+                              : (double)(search->random >> 11);
     }
-    node->waits = node->was_closed && search_makes_wait(search);
-    return node->waits ? search_waiting_key(search, node->g, h) : key;
+    if (node->was_closed && method->weight > 1 &&
+        (method->algorithm == ALGORITHM_AUTO || ++search->reopened > TEXTBOOK_REOPENINGS)) {
+        node->deferred = true;
+        return search_weighted(search, node->g + h);
+    }
+    return node->g + search_weighted(search, h);
 }
 
-ALWAYS_INLINE bool search_take(Search *search, const Node *from, Step step) {
+ALWAYS_INLINE unsigned steps_after(const Node *from, Step step) {
+    return ((unsigned)from->steps + (step.via < VIA_TURN)) & MAX_STEPS;
+}
+
+/* Opens a state by a step that improves it. */
+ALWAYS_INLINE void search_open(Search *search, uint32_t *slot, const Node *from, Step step,
+                               double h, double rank) {
+    double g = from->g + step.cost;
+    if (search_prunes(search, g, h)) return;
+    uint32_t number = *slot ? *slot : search->node_count;
+    Node *node = *slot ? search_numbered(search->work, number) : search_add_node(search);
+    if (!node) return;
+    bool was_closed = *slot && node->was_closed;
+    unsigned steps = steps_after(from, step);
+    *slot = number;
+    *node = (Node){
+        g, step.cost, step.to, from->state, step.via, steps & MAX_STEPS, .was_closed = was_closed};
+    double key = search_key(search, node, h);
+    double tie = search->newest_first ? 0 : -g;
+    /* Where h drowns g in the key, to go deep first would reopen states without end. */
+    if (h > g * 0x1p30) tie = g;
+    if (search->fewest_steps) tie = steps;
+    queue_push_ranked(search->job, &search->work->queue,
+                      search->tolerant ? search_coarse(key) : key, tie,
+                      search->newest_first ? 0 : rank, number << 1 | node->deferred);
+    if (search->space.record)
+        search->space.record(search->space.context, node, search_weighted(search, h), false);
+}
+
+void search_relax(Search *search, uint32_t *slot, const Node *from, Step step, double h,
+                  double rank) {
+    if (search_improves(search, *slot, from->g + step.cost, steps_after(from, step)))
+        search_open(search, slot, from, step, h, rank);
+}
+
+ALWAYS_INLINE void search_take(Search *search, const Node *from, Step step) {
+    const Space *space = &search->space;
     uint32_t *slot = search_slot(search, step.to);
-    return slot &&
-           search_offer(search, slot, from, step, search->space.estimate, search->space.rank);
+    if (!slot || !search_improves(search, *slot, from->g + step.cost, steps_after(from, step)))
+        return;
+    double rank =
+        space->rank && !search->newest_first ? space->rank(space->context, step.to) : step.to;
+    search_open(search, slot, from, step, search_estimate(search, step.to), rank);
 }
 
 bool search_add_source(Search *search, State state, double g) {
-    return job_ok(search->job) &&
-           search_take(search, &(Node){.g = g, .state = NO_STATE}, (Step){0, state, VIA_NOTHING});
+    if (job_ok(search->job))
+        search_take(search, &(Node){.g = g, .state = NO_STATE}, (Step){0, state, VIA_NOTHING});
+    return job_ok(search->job);
 }
 
-static void search_count_violations(Search *search, State from, const Steps *steps) {
-    double here = search_weighted(search, search_estimate(search, from));
-    for (size_t i = 0; i < steps->count; i++) {
-        double there = search_weighted(search, search_estimate(search, steps->items[i].to));
-        search->outcome.violations += !fits_budget(here, there + steps->items[i].cost);
-    }
-}
-
-bool search_expand(Search *search, const Node *from) {
+void search_expand(Search *search, const Node *from) {
     Steps *steps = &search->work->steps;
     steps->count = 0;
-    if (!search->space.steps(search->space.context, from->state, steps)) return false;
-    if (search_counts_violations(search)) search_count_violations(search, from->state, steps);
-    VEC_EACH (step, steps) {
-        if (!search_take(search, from, *step)) return false;
+    if (!search->space.steps(search->space.context, from->state, steps)) return;
+    if (search->counts_violations) {
+        double here = search_weighted(search, search_estimate(search, from->state));
+        VEC_EACH (step, steps) {
+            double there = search_weighted(search, search_estimate(search, step->to));
+            search->outcome.violations += !fits_budget(here, there + step->cost);
+        }
     }
-    return true;
+    for (size_t i = 0; i < steps->count && job_ok(search->job); i++)
+        search_take(search, from, steps->items[i]);
 }
 
 State search_next(Search *search) {
@@ -116,10 +165,8 @@ State search_next(Search *search) {
     if ((int64_t)queue->count > outcome->max_open) outcome->max_open = (int64_t)queue->count;
     search->current = NULL;
     for (QueueEntry entry; queue_pop(job, queue, &entry);) {
-        Node *node = search_numbered(search->work, entry.item);
-        if (node->closed ||
-            (node->waits && entry.key < search_waiting_key(search, node->g,
-                                                           search_estimate(search, node->state)))) {
+        Node *node = search_numbered(search->work, entry.item >> 1);
+        if (node->closed || node->deferred > (entry.item & 1)) {
             outcome->stale_pops++;
             continue;
         }
@@ -132,8 +179,11 @@ State search_next(Search *search) {
         outcome->work += WORK_OF_A_NODE;
         node->closed = node->was_closed = true;
         search->key = entry.key;
-        if (search->events && !search_record(search, node, true)) return NO_STATE;
         search->current = node;
+        if (search->space.record)
+            search->space.record(search->space.context, node,
+                                 search_weighted(search, search_estimate(search, node->state)),
+                                 true);
         return node->state;
     }
     return NO_STATE;

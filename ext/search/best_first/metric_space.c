@@ -1,13 +1,136 @@
 #include "search/best_first/metric_space.h"
 
-static bool metric_space_steps(void *context, State state, Steps *steps) {
+_Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of nodes is a tile");
+
+/* The expansion of a state in a layer. Those of one place form a list, the latest first. */
+typedef struct LayerVisit {
+    uint64_t held;
+    State state;
+    State cheapest;   /* of this and the earlier ones */
+    uint32_t earlier; /* an index plus 1, or 0 */
+} LayerVisit;
+
+static Point metric_space_point(const MetricSpace *space, State state) {
+    return world_point(space->metric->world, states_place(&space->states, state));
+}
+
+/* By floor, row and column, for cells within a million columns and rows of the origin. */
+ALWAYS_INLINE double rank_of_point(const MetricSpace *space, Point point, unsigned facing) {
+    uint64_t serial = (((uint64_t)point.z - (uint64_t)space->origin.z) << 40) +
+                      (((uint64_t)point.y - (uint64_t)space->origin.y) << 20) +
+                      ((uint64_t)point.x - (uint64_t)space->origin.x);
+    return (double)(int64_t)(serial * HEADINGS + facing);
+}
+
+static double metric_space_rank(void *context, State state) {
+    const MetricSpace *space = context;
+    return rank_of_point(space, metric_space_point(space, state),
+                         states_facing(&space->states, state));
+}
+
+ALWAYS_INLINE double estimate_at(const Target *target, Place place, Point point) {
+    return target->lone && target->within == 0 && !target->heuristic
+               ? target_lone_distance(target, point)
+               : target_estimate(target, place);
+}
+
+static double metric_space_estimate(void *context, State state) {
+    const MetricSpace *space = context;
+    return estimate_at(space->target, states_place(&space->states, state),
+                       metric_space_point(space, state));
+}
+
+static void metric_space_record(void *context, const Node *node, double h, bool expands) {
     MetricSpace *space = context;
-    return metric_steps(space->search.job, space->metric, state, space->states.direction, steps);
+    TraceEvent event = {metric_space_point(space, node->state), .g = node->g, .h = h,
+                        .expands = expands, .has_previous = node->parent != NO_STATE};
+    if (event.has_previous) event.previous = metric_space_point(space, node->parent);
+    (void)VEC_PUSH(space->search.job, space->trace, event);
+}
+
+void metric_space_trace_to(MetricSpace *space, Trace *trace) {
+    space->trace = trace;
+    space->search.space.record = metric_space_record;
+}
+
+static bool place_steps(void *context, State place, Steps *steps) {
+    MetricSpace *space = context;
+    return metric_steps(space->search.job, space->metric, place, space->states.direction, steps);
+}
+
+/* The commonest expansion, at half the price of search_expand. It tries every flat move, or every
+ * second one. Most steps improve nothing, and no processor can guess which, so none gets a branch.
+ */
+ALWAYS_INLINE void expand_by_moves(MetricSpace *space, const Node *from, const Prices *prices,
+                                   int every) {
+    Search *search = &space->search;
+    Place place = from->state;
+    unsigned cell = place % TILE_CELLS;
+    uint32_t *own = (uint32_t *)pages_find(&search->work->pages, place / NODE_PAGE) + cell;
+    bool in_bytes = plane_is_bytes(prices->cell_costs);
+    double costs[FLAT_MOVES];
+    Place ends[FLAT_MOVES];
+    uint32_t *slots[FLAT_MOVES];
+    unsigned better = 0;
+    UNROLLED(8)
+    for (int move = 0; move < FLAT_MOVES; move += every) {
+        Offset to = compass[move + move];
+        bool legal = mask_has(&prices->legal[move], cell);
+        int shift = to.y * TILE_SIDE + to.x;
+        ends[move] = place + (Place)shift;
+        if ((to.x && place_x(place) == (to.x < 0 ? 0 : TILE_SIDE - 1)) ||
+            (to.y && place_y(place) == (to.y < 0 ? 0 : TILE_SIDE - 1))) {
+            if (!legal) continue;
+            ends[move] = tile_step(prices->tile, cell, to.x, to.y, 0);
+            slots[move] = search_slot(search, ends[move]);
+            if (!slots[move]) return;
+        } else {
+            slots[move] = own + shift;
+        }
+        costs[move] = prices_plain_at(prices, space->metric->moves, OUT, move, cell, in_bytes);
+        bool worse = from->g + costs[move] >= search_numbered(search->work, *slots[move])->g;
+        better |= (unsigned)(legal & !worse) << move;
+    }
+    Point here = tile_point(prices->tile, cell);
+    for (; better; better &= better - 1) {
+        unsigned move = (unsigned)__builtin_ctz(better);
+        Point end = {here.x + compass[2 * move].x, here.y + compass[2 * move].y, here.z};
+        double h = search->space.estimate ? estimate_at(space->target, ends[move], end) : 0;
+        search_relax(search, slots[move], from, (Step){costs[move], ends[move], move}, h,
+                     rank_of_point(space, end, 0));
+    }
+}
+
+static void expand_cell(Search *search, const Node *from) {
+    MetricSpace *space = search->space.context;
+    const Moves *moves = space->metric->moves;
+    const Prices *prices = metric_known(space->metric, from->state / TILE_CELLS, OUT);
+    if (!prices || !prices_are_plain(prices, moves) || prices->has_portals)
+        search_expand(search, from);
+    else if (moves->used & DIAGONAL_MOVES)
+        expand_by_moves(space, from, prices, 1);
+    else
+        expand_by_moves(space, from, prices, 2);
+}
+
+/* A graph's nodes lie far apart in memory, so their edges are prefetched as they are opened. */
+static void expand_node(Search *search, const Node *from) {
+    const MetricSpace *space = search->space.context;
+    const Adjacency *edges = &space->metric->world->graph.adjacency[space->states.direction];
+    const Step *end = edges->steps + edges->first[from->state + 1];
+    for (const Step *edge = edges->steps + edges->first[from->state]; edge < end; edge++) {
+        uint32_t *slot = search_slot(search, edge->to);
+        if (!slot) return;
+        if (from->g + edge->cost >= search_numbered(search->work, *slot)->g) continue;
+        adjacency_prefetch(edges, edge->to);
+        double h = search->space.estimate ? target_estimate(space->target, edge->to) : 0;
+        search_relax(search, slot, from, *edge, h, edge->to);
+    }
 }
 
 /* The least total of a state, or of one that differs only in facing and then turns to it. A state
  * that has not been met has NaN, which compares false. */
-ALWAYS_INLINE double metric_space_turned(const MetricSpace *space, State state) {
+ALWAYS_INLINE double least_by_turning(const MetricSpace *space, State state) {
     const States *states = &space->states;
     const Workspace *work = space->search.work;
     unsigned facing = states_facing(states, state);
@@ -20,7 +143,7 @@ ALWAYS_INLINE double metric_space_turned(const MetricSpace *space, State state) 
     return least;
 }
 
-static double metric_space_leaf_total(const MetricSpace *space, State state) {
+static double leaf_total(const MetricSpace *space, State state) {
     return search_g(space->search.work, state) +
            states_turn(&space->states, state, space->leaf_heading);
 }
@@ -28,35 +151,33 @@ static double metric_space_leaf_total(const MetricSpace *space, State state) {
 /* Notes the expansion of a state in a layer. False if the job failed, or if the state is dominated:
  * a mover was at its place for no more, with all its keys. Only the latest few are compared, which
  * tend to hold the most. */
-static bool metric_space_visit(MetricSpace *space, const Node *node) {
+static bool visit_layer(MetricSpace *space, const Node *node) {
     enum { VISITS_COMPARED = 24 };
     const States *states = &space->states;
-    Job *job = space->search.job;
-    uint32_t *latest = slots_at(job, &space->visits.latest, states_place(states, node->state));
+    const Search *search = &space->search;
+    State state = node->state;
+    uint32_t *latest = slots_at(search->job, &space->latest_visit, states_place(states, state));
     if (!latest) return false;
-    LayerVisit visit = {states_metric(states, node->state)->held, node->state, node->state,
-                        *latest};
-    const LayerVisit *list = space->visits.list.items;
-    for (uint32_t at = *latest, left = VISITS_COMPARED; at && left--; at = list[at - 1].earlier) {
-        const LayerVisit *other = &list[at - 1];
+    LayerVisit visit = {states_metric(states, state)->held, state, state, *latest};
+    const LayerVisit *visits = space->visits.items;
+    for (uint32_t at = *latest, left = VISITS_COMPARED; at && left--; at = visits[at - 1].earlier) {
+        const LayerVisit *other = &visits[at - 1];
         if (visit.held & ~other->held || visit.held == other->held) continue;
-        const Node *rival = search_node(space->search.work, other->state);
-        double g =
-            rival->g +
-            states->turns[states_facing(states, other->state)][states_facing(states, node->state)];
-        if (g < node->g ||
-            (g == node->g && (!space->search.fewest_steps || rival->steps <= node->steps)))
+        const Node *rival = search_node(search->work, other->state);
+        const double *turns = states->turns[states_facing(states, other->state)];
+        double g = rival->g + turns[states_facing(states, state)];
+        if (g < node->g || (g == node->g && (!search->fewest_steps || rival->steps <= node->steps)))
             return false;
     }
-    if (*latest && metric_space_leaf_total(space, list[*latest - 1].cheapest) <=
-                       metric_space_leaf_total(space, node->state))
-        visit.cheapest = list[*latest - 1].cheapest;
-    if (!VEC_PUSH(job, &space->visits.list, visit)) return false;
-    *latest = (uint32_t)space->visits.list.count;
+    if (*latest && leaf_total(space, visits[*latest - 1].cheapest) <= leaf_total(space, state))
+        visit.cheapest = visits[*latest - 1].cheapest;
+    if (!VEC_PUSH(search->job, &space->visits, visit)) return false;
+    *latest = (uint32_t)space->visits.count;
     return true;
 }
 
-static bool metric_space_state_steps(void *context, State state, Steps *steps) {
+/* The steps of a mover with a facing or keys, less those that are dominated. */
+static bool state_steps(void *context, State state, Steps *steps) {
     MetricSpace *space = context;
     States *states = &space->states;
     const Search *search = &space->search;
@@ -64,43 +185,32 @@ static bool metric_space_state_steps(void *context, State state, Steps *steps) {
     double g = search->current->g;
     /* Where the fewest steps settle ties, an equal total may still be the better. */
     double margin = search->fewest_steps ? 1 + TOLERANCE : 1;
-    if (metric_space_turned(space, state) * margin < g ||
-        (states->layered && !metric_space_visit(space, search->current)))
-        return job_ok(search->job);
-    if (!metric_steps(search->job, states_metric(states, state), place, states->direction, steps))
+    if (least_by_turning(space, state) * margin < g ||
+        (states->layered && !visit_layer(space, search->current)) ||
+        !metric_steps(search->job, states_metric(states, state), place, states->direction, steps))
         return false;
     Step *kept = steps->items;
     VEC_EACH (plain, steps) {
         Step step = states_follow(states, state, place, *plain);
-        double rival = metric_space_turned(space, step.to);
+        double rival = least_by_turning(space, step.to);
         *kept = step;
         kept += search->fewest_steps ? rival * margin >= g + step.cost
                                      : rival > g + step.cost || rival == INFINITY;
     }
     steps->count = (size_t)(kept - steps->items);
-    if (!job_ok(search->job)) return false;
-    if (metric_space_may_end(space, state) || !target_arrival(space->target, place)) return true;
+    if (metric_space_may_end(space, state) || !target_arrival(space->target, place))
+        return job_ok(search->job);
     unsigned facing = states_facing(states, state);
     Step turn = {states->turns[facing][space->last_facing],
                  state - facing + (State)space->last_facing, VIA_TURN};
-    return VEC_PUSH(search->job, steps, turn);
-}
-
-static double metric_space_rank(void *context, State state) {
-    const States *states = &((const MetricSpace *)context)->states;
-    return metric_space_rank_of(context, states_place(states, state), states_facing(states, state));
-}
-
-static double metric_space_estimate(void *context, State state) {
-    const MetricSpace *space = context;
-    return target_estimate(space->target, states_place(&space->states, state));
+    return VEC_PUSH(search->job, steps, turn) && job_ok(search->job);
 }
 
 bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target,
                         const Turning *turning, Direction direction, int leaf_heading) {
     Search *search = &space->search;
     States *states = &space->states;
-    const World *world = metric->world;
+    bool on_grid = !metric->world->is_graph;
     Bounds bounds = target ? target->bounds : metric_bounds(metric);
     states_begin(states, search->job, metric, turning, direction);
     space->metric = metric;
@@ -110,31 +220,32 @@ bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target
                              ? (int)states->facing_of[turning->goal_facing]
                              : -1;
     memset(&space->visits, 0, sizeof space->visits);
-    bool guided = target && (!world->is_graph || target->placed || target->heuristic);
+    space->latest_visit = (Slots){0};
+    bool guided = target && (on_grid || target->placed || target->heuristic);
     bool plain = !turning->priced && !states->layered;
     search->space = (Space){.context = space,
-                            .steps = plain ? metric_space_steps : metric_space_state_steps,
+                            .steps = plain ? place_steps : state_steps,
                             .estimate = guided ? metric_space_estimate : NULL,
-                            .rank = world->is_graph ? NULL : metric_space_rank,
+                            .rank = on_grid ? metric_space_rank : NULL,
                             .consistent = !target || (!target->heuristic && target->discount == 0 &&
                                                       !search->exhaustive),
-                            .prunes = search->method.algorithm == ALGORITHM_AUTO,
                             .typical = bounds.typical};
+    if (plain && on_grid && direction == OUT) search->space.expand = expand_cell;
+    if (plain && !on_grid && !metric->base && metric->world->graph.adjacency[direction].first)
+        search->space.expand = expand_node;
     search->fewest_steps = bounds.has_zero_costs;
-    if (plain) metric_space_choose_expansion(space);
     search_begin(search);
     return job_ok(search->job);
 }
 
 void metric_space_end(MetricSpace *space) {
     states_end(&space->states);
-    mem_free(space->visits.list.items);
-    slots_free(&space->visits.latest);
+    mem_free(space->visits.items);
+    slots_free(&space->latest_visit);
 }
 
 bool metric_space_add_source(MetricSpace *space, Place place, int heading, double g) {
-    if (space->search.node_count == 1)
-        space->origin = point_serial(world_point(space->metric->world, place));
+    if (space->search.node_count == 1) space->origin = world_point(space->metric->world, place);
     space->free_heading = space->states.facings > 1 && heading == NO_HEADING;
     State starts[HEADINGS];
     unsigned count = states_of_start(&space->states, place, heading, starts);
@@ -145,15 +256,15 @@ bool metric_space_add_source(MetricSpace *space, Place place, int heading, doubl
 
 double metric_space_total(const MetricSpace *space, Place place, State *state) {
     if (space->states.layered) {
-        const uint32_t *latest = slots_find(&space->visits.latest, place);
+        const uint32_t *latest = slots_find(&space->latest_visit, place);
         if (!latest || *latest == 0) return INFINITY;
-        *state = space->visits.list.items[*latest - 1].cheapest;
-        return metric_space_leaf_total(space, *state);
+        *state = space->visits.items[*latest - 1].cheapest;
+        return leaf_total(space, *state);
     }
     double least = INFINITY;
     for (unsigned facing = 0; facing < space->states.facings; facing++) {
         State at = place << space->states.bits | facing;
-        double total = metric_space_leaf_total(space, at);
+        double total = leaf_total(space, at);
         /* Of equals take the fewest steps, so that following parents never leads in a circle. */
         if (!(total <= least) || total == INFINITY ||
             (total == least && search_node(space->search.work, at)->steps >=
@@ -165,30 +276,25 @@ double metric_space_total(const MetricSpace *space, Place place, State *state) {
     return least;
 }
 
-/* A source with no heading has every facing. An inexact search may still have turned from one. */
-static bool metric_space_waive_first_turn(MetricSpace *space, Steps *path) {
-    const Moves *moves = space->metric->moves;
-    Step *step = path->items + 1;
-    Step *end = path->items + path->count;
-    while (step < end &&
-           (step->via == VIA_LINK ||
-            (step->via != VIA_TURN && moves->list[step->via].heading[0] == NO_HEADING)))
-        step++;
-    if (step == end) return true;
-    Steps *plain = &space->search.work->steps;
-    plain->count = 0;
-    if (step->via != VIA_TURN && !metric_some_steps(space->search.job, space->metric, step[-1].to,
-                                                    OUT, 1U << step->via, plain))
-        return false;
-    step->cost = plain->count > 0 ? plain->items->cost : 0;
-    space->search.outcome.total = steps_total(path);
-    return true;
-}
-
 bool metric_space_trace_back(MetricSpace *space, State last) {
-    if (!search_trace_back(&space->search, last)) return false;
-    Steps *path = &space->search.work->path;
+    Search *search = &space->search;
+    if (!search_trace_back(search, last)) return false;
+    Steps *path = &search->work->path;
     for (size_t i = 0; i < path->count; i++)
         path->items[i].to = states_place(&space->states, path->items[i].to);
-    return !space->free_heading || metric_space_waive_first_turn(space, path);
+    /* A source with no heading has every facing. An inexact search may still have turned from one,
+     * so the first step that has a heading is priced again without its turn. */
+    for (Step *step = path->items + 1; space->free_heading && step < path->items + path->count;
+         step++) {
+        bool turns = step->via == VIA_TURN;
+        if (!turns && metric_heading(space->metric, step[-1].to, step->via) == NO_HEADING) continue;
+        Steps *plain = &search->work->steps;
+        plain->count = 0;
+        if (!turns)
+            metric_some_steps(search->job, space->metric, step[-1].to, OUT, 1U << step->via, plain);
+        step->cost = plain->count > 0 ? plain->items->cost : 0;
+        search->outcome.total = steps_total(path);
+        break;
+    }
+    return job_ok(search->job);
 }
