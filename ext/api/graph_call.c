@@ -1,8 +1,9 @@
 #include "api/graph_call.h"
 
-#include "store/coords/edge_points.h"
-#include "store/graph/network.h"
+#include "store/graph/edge_table.h"
 #include "store/table/points.h"
+
+#include <float.h>
 
 bool graph_call_needs_table(const Twin *twin, const Options *options) {
     const Uses served = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_RANGE | USE_FIELD | USE_MATRIX |
@@ -23,17 +24,16 @@ unsigned graph_call_forms(const Twin *twin) {
 
 static bool graph_call_turns(Job *job, const Options *options, const Map *map, Query *query) {
     const Json *given = options->u_turn_cost;
-    bool never = given && given->type == JSON_TEXT && strcmp(given->value.bytes, "never") == 0;
-    double cost = never ? INFINITY : given ? given->value.real : 0;
-    if (given && !never && !(given->type == JSON_NUMBER && cost >= 0 && cost < INFINITY)) {
+    if (given && !json_is_word(given, "never") && !json_is_number(given, 0, DBL_MAX))
         return job_fail(
             job,
             "option \"u_turn_cost\" must be a number that is not negative, or \"never\", not %s",
             json_shown(given).text);
-    }
+    double cost = given ? given->value.real : 0;
+    if (json_is_word(given, "never")) cost = INFINITY;
     query->part_edges = options->part_edges;
     if (options->turns || cost > 0)
-        query->junctions = network_junctions(job, map, options->turns, cost);
+        query->junctions = edge_table_junctions(job, map, options->turns, cost);
     return job_ok(job);
 }
 
@@ -45,19 +45,18 @@ bool graph_call_prepare(Job *job, const Twin *twin, const Options *options, cons
                  !options->turns && !options->u_turn_cost;
     for (int end = 0; plain && end < 2; end++)
         plain = value_peek(job, ends[end], &names[end]) && name_of_value(&names[end]);
-    if (!job_ok(job) || !network_prepare(job, map, plain ? names : NULL) ||
+    if (!job_ok(job) || !edge_table_prepare(job, map, plain ? names : NULL) ||
         !graph_call_turns(job, options, map, query))
         return false;
-    /* Positions would not help a hierarchy, and to read them would take far longer than its search.
-     */
+    /* Positions would not help a hierarchy, and take far longer to read than it does to search. */
     query->placed &= !map->indexed->hierarchy;
     if (!options->nodes) return true;
-    if (query->placed) return network_place(job, map->scope, map, options->nodes);
+    if (query->placed) return edge_table_place(job, map, options->nodes);
     return options->nodes->type != JSON_TEXT || options->nodes->value.bytes[0] == '{' ||
            scope_bind(job, map->scope, options->nodes->value.bytes);
 }
 
 bool graph_call_place_end(Job *job, const Map *map, const Value *given, Point *end) {
-    return !text_is_edge_point(given) ||
-           (network_prepare(job, map, NULL) && codec_text_edge_point(job, map->codec, given, end));
+    return !text_is_edge_point(given) || (edge_table_prepare(job, map, NULL) &&
+                                          codec_text_edge_point(job, map->codec, given, end));
 }

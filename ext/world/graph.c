@@ -94,15 +94,6 @@ bool graph_reverse(Job *job, Graph *graph) {
     return true;
 }
 
-void graph_renumber(Graph *graph, const Place *renamed) {
-    assert(!graph->adjacency[0].steps && !graph->positions);
-    for (size_t i = 0; i < graph->edges.count; i++) {
-        Place *ends = graph->edges.items[i].ends;
-        ends[0] = renamed[ends[0]];
-        ends[1] = renamed[ends[1]];
-    }
-}
-
 /* Lowers cost_per_length to fit an edge, and a little more, so that rounding never makes an
  * estimate too high. */
 static void graph_measure(Graph *graph, const GraphEdge *edge) {

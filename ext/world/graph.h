@@ -71,9 +71,6 @@ static inline double half_edge_cost(const Graph *graph, HalfEdge half) {
 bool graph_link(Job *job, Graph *graph);
 bool graph_reverse(Job *job, Graph *graph);
 
-/* Gives each node the place that `renamed` has for it, before the graph is linked or placed. */
-void graph_renumber(Graph *graph, const Place *renamed);
-
 /* Replaces an edge, or adds one with the next number, whose ends may be new nodes. Unless it only
  * changes prices, the graph must then be linked and placed again. */
 bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge);

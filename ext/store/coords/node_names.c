@@ -1,56 +1,49 @@
 #include "store/coords/node_names.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-enum { WORD_BYTES = 8, DEEPEST_WORD = 4 * WORD_BYTES, FEWEST_FOR_RADIX = 48 };
+#include "base/sort.h"
 
 int bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size) {
-    int order = memcmp(a, b, a_size < b_size ? a_size : b_size);
-    return order ? order : (a_size > b_size) - (a_size < b_size);
+    int order = memcmp(a, b, min_size(a_size, b_size));
+    return order ? order : COMPARE(a_size, b_size);
 }
 
-static bool is_digit(char c) {
-    return c >= '0' && c <= '9';
+/* Appends a decimal digit to an integer. False if it is no digit, or the integer overflows. */
+static bool integer_append(int64_t *integer, int sign, char digit) {
+    return digit >= '0' && digit <= '9' && !__builtin_mul_overflow(*integer, 10, integer) &&
+           !__builtin_add_overflow(*integer, sign * (digit - '0'), integer);
 }
 
-/* R writes 100000 as 1e+05, and 12000000 as 1.2e+07. Gives how many zeros such an exponent adds to
- * the digits before it, or -1 if the text is not of that form. */
-static int scientific_zeros(const char *text, size_t size) {
-    enum { SUFFIX = sizeof "e+05" - 1, LEAST_EXPONENT = 5 };
-    if (size <= SUFFIX) return -1;
-    size_t length = size - SUFFIX;
-    const char *suffix = text + length;
-    if (memcmp(suffix, "e+", 2) != 0 || !is_digit(suffix[2]) || !is_digit(suffix[3]) ||
-        (length > 1 && (length == 2 || text[1] != '.')))
-        return -1;
-    int exponent = 10 * (suffix[2] - '0') + suffix[3] - '0';
-    size_t decimals = length > 1 ? length - 2 : 0;
-    return exponent >= LEAST_EXPONENT && decimals <= (size_t)exponent ? exponent - (int)decimals
-                                                                      : -1;
+/* Whether text is an integer as programs write one. Spreadsheets write 7 as 7.0, and R writes
+ * 100000 as 1e+05 and 12000000 as 1.2e+07. */
+static bool integer_of_text(const char *at, const char *end, int64_t *integer) {
+    enum { LEAST_EXPONENT = 5 };
+    int sign = at < end && *at == '-' ? -1 : 1;
+    at += sign < 0;
+    int64_t zeros = 0;
+    const char *point = NULL;
+    if (end - at > 4 && memcmp(end - 4, "e+", 2) == 0) {
+        end -= 4;
+        point = end - at > 2 && at[1] == '.' ? at + 1 : NULL;
+        if (!integer_append(&zeros, 1, end[2]) || !integer_append(&zeros, 1, end[3]) ||
+            zeros < LEAST_EXPONENT || *at == '0' || (!point && end - at > 1))
+            return false;
+        if (point) zeros -= end - point - 1;
+    } else if (end - at > 2 && memcmp(end - 2, ".0", 2) == 0) {
+        end -= 2;
+    }
+    bool sound = at < end && zeros >= 0 && (*at != '0' || (sign > 0 && end - at == 1));
+    for (*integer = 0; sound && at < end; at++)
+        sound = at == point || integer_append(integer, sign, *at);
+    for (; sound && zeros > 0; zeros--)
+        sound = integer_append(integer, sign, '0');
+    return sound;
 }
 
 bool name_of_value(Value *value) {
     if (value->type != SQLITE_TEXT) return value->is_integer;
     *value = value_trimmed(*value);
-    value->numeric = value->is_integer = false;
-    const char *at = value->bytes;
-    const char *end = at + value->size;
-    int sign = at < end && *at == '-' ? -1 : 1;
-    at += sign < 0;
-    int zeros = scientific_zeros(at, (size_t)(end - at));
-    const char *point = zeros >= 0 ? at + 1 : NULL;
-    /* Spreadsheets and data frames write 7 as 7.0. */
-    end -= zeros >= 0 ? 4 : end - at > 2 && memcmp(end - 2, ".0", 2) == 0 ? 2 : 0;
-    if (at == end || (*at == '0' && (sign < 0 || end - at > 1 || zeros >= 0))) return true;
-    for (value->integer = 0; at < end || zeros-- > 0; at += at < end) {
-        if (at < end && at == point) continue;
-        int digit = at < end ? *at - '0' : 0;
-        if (digit < 0 || digit > 9 || __builtin_mul_overflow(value->integer, 10, &value->integer) ||
-            __builtin_add_overflow(value->integer, sign * digit, &value->integer))
-            return true;
-    }
-    value->numeric = value->is_integer = true;
+    value->is_integer = integer_of_text(value->bytes, value->bytes + value->size, &value->integer);
+    value->numeric = value->is_integer;
     return true;
 }
 
@@ -89,9 +82,8 @@ static Place *names_slot(const Names *names, const Value *name) {
 
 static Value names_value(const Names *names, Place place) {
     const Name *name = &names->list.items[place - 1];
-    if (name->kind != NAME_TEXT) return value_of_integer(name->integer);
-    return (Value){
-        .type = SQLITE_TEXT, .bytes = names->texts.items + name->integer, .size = name->size};
+    return name->kind == NAME_TEXT ? value_of_text(names->texts.items + name->integer, name->size)
+                                   : value_of_integer(name->integer);
 }
 
 bool names_rehash(Job *job, Names *names, size_t slot_count) {
@@ -125,9 +117,8 @@ Place names_add(Job *job, Names *names, const Value *name) {
     if (2 * names->list.count + 2 > names->slot_count &&
         !names_rehash(job, names, 4 * names->list.count + 16))
         return NO_PLACE;
-    NameKind kind = !name->is_integer           ? NAME_TEXT
-                    : name->type == SQLITE_TEXT ? NAME_DIGITS
-                                                : NAME_INTEGER;
+    NameKind kind = name->type == SQLITE_TEXT ? NAME_DIGITS : NAME_INTEGER;
+    if (!name->is_integer) kind = NAME_TEXT;
     Place *slot = names_slot(names, name);
     if (*slot != NO_PLACE) {
         names_respell(names, &names->list.items[*slot - 1], kind, name);
@@ -135,106 +126,69 @@ Place names_add(Job *job, Names *names, const Value *name) {
     }
     Name added = {.integer = name->integer, .kind = (uint8_t)kind};
     if (kind == NAME_TEXT) {
-        if (!VEC_RESERVE(job, &names->texts, name->size + 1)) return NO_PLACE;
-        added.integer = (int64_t)names->texts.count;
-        added.size = (uint32_t)name->size;
-        memcpy(names->texts.items + names->texts.count, name->bytes, name->size);
-        names->texts.count += name->size;
+        added = (Name){(int64_t)names->texts.count, (uint32_t)name->size, .kind = NAME_TEXT};
+        if (!VEC_RESERVE(job, &names->texts, 1) ||
+            !VEC_APPEND(job, &names->texts, name->bytes, name->size))
+            return NO_PLACE;
     }
     if (VEC_PUSH(job, &names->list, added)) *slot = (Place)names->list.count;
     return *slot;
 }
 
-/* Names are radix sorted, eight bytes at a time, since to compare them in pairs would take nearly
- * as long as to read their table. */
-typedef struct {
-    uint64_t word; /* an integer, or eight bytes of text, such that it compares as they do */
-    const uint8_t *text;
-    uint32_t size;
-    Place place;
-} SortItem;
-
-static void radix_sort_words(SortItem *items, SortItem *spare, size_t count) {
-    uint64_t differing = 0;
-    bool sorted = true;
-    for (size_t i = 1; i < count; i++) {
-        differing |= items[i].word ^ items[0].word;
-        sorted &= items[i - 1].word <= items[i].word;
+/* A part of a name, as a key that sorts as the name does: integers first, by their high and then
+ * their low bits; and texts by six bytes at a time, and by how many are left. */
+static double name_sort_key(const Names *names, const Name *name, size_t part) {
+    enum { BYTES = 6, BITS = 8 * BYTES };
+    if (name->kind != NAME_TEXT) {
+        uint64_t biased = (uint64_t)name->integer ^ (uint64_t)1 << 63;
+        return 0x1p52 + (double)(part == 0 ? biased >> BITS : biased % ((uint64_t)1 << BITS));
     }
-    SortItem *from = items;
-    for (int shift = 0; shift < 64 && !sorted; shift += 8) {
-        if (!(differing >> shift & UINT8_MAX)) continue;
-        size_t starts[UINT8_MAX + 2] = {0};
-        for (size_t i = 0; i < count; i++)
-            starts[(from[i].word >> shift & UINT8_MAX) + 1]++;
-        for (size_t digit = 1; digit <= UINT8_MAX; digit++)
-            starts[digit] += starts[digit - 1];
-        SortItem *to = from == items ? spare : items;
-        for (size_t i = 0; i < count; i++)
-            to[starts[from[i].word >> shift & UINT8_MAX]++] = from[i];
-        from = to;
-    }
-    if (from != items) memcpy(items, from, count * sizeof *items);
+    const uint8_t *text = (const uint8_t *)names->texts.items + name->integer + part * BYTES;
+    size_t left = name->size - part * BYTES;
+    uint64_t key = 1;
+    for (size_t i = 0; i < BYTES; i++)
+        key = key << 8 | (i < left ? text[i] : 0U);
+    return 0x1p52 + (double)(key << 3 | min_size(left, BYTES + 1));
 }
 
-static int sort_item_order(const void *left, const void *right) {
-    const SortItem *a = left;
-    const SortItem *b = right;
-    return bytes_compare(a->text, a->size, b->text, b->size);
+/* Sorts by the first parts of the names, and then each run of equal keys by the next. To compare
+ * names in pairs would take nearly as long as to read their table. */
+static bool names_radix_sort(Job *job, const Names *names, Keyed *items, Keyed *spare) {
+    typedef struct {
+        size_t first, end, part;
+    } Run;
+    AUTO_FREE VEC(Run) runs = {0};
+    (void)VEC_PUSH(job, &runs, (Run){0, names->list.count, 0});
+    while (runs.count > 0 && job_ok(job)) {
+        Run run = runs.items[--runs.count];
+        for (size_t i = run.first; i < run.end; i++)
+            items[i].key = name_sort_key(names, &names->list.items[items[i].item], run.part);
+        keyed_sort(items + run.first, run.end - run.first, spare);
+        for (size_t first = run.first, end = first + 1; first < run.end; first = end++) {
+            while (end < run.end && items[end].key == items[first].key)
+                end++;
+            if (end - first > 1) (void)VEC_PUSH(job, &runs, (Run){first, end, run.part + 1});
+        }
+        job_work(job, run.end - run.first);
+    }
+    return job_ok(job);
 }
 
-/* Sorts texts that are alike in their first `depth` bytes. */
-/* NOLINTNEXTLINE(misc-no-recursion): DEEPEST_WORD bounds it. */
-static void radix_sort_texts(SortItem *items, SortItem *spare, size_t count, size_t depth) {
-    if (count < FEWEST_FOR_RADIX || depth == DEEPEST_WORD) {
-        if (count > 1) qsort(items, count, sizeof *items, sort_item_order);
-        return;
-    }
-    for (SortItem *item = items; item < items + count; item++) {
-        for (size_t at = depth; at < depth + WORD_BYTES; at++)
-            item->word = item->word << 8 | (at < item->size ? item->text[at] : 0U);
-    }
-    radix_sort_words(items, spare, count);
-    for (size_t first = 0, end = 1; first < count; first = end++) {
-        while (end < count && items[end].word == items[first].word)
-            end++;
-        radix_sort_texts(items + first, spare, end - first, depth + WORD_BYTES);
-    }
-}
-
-Place *names_sorted(Job *job, const Names *names) {
+Place *names_sort(Job *job, Names *names) {
     size_t count = names->list.count;
-    SortItem *items = mem_alloc(job, 2 * count, sizeof *items);
-    Place *places = items ? mem_alloc(job, count, sizeof *places) : NULL;
-    size_t integers = 0;
-    size_t texts = 0;
-    for (Place place = 1; places && place <= count; place++) {
-        Value name = names_value(names, place);
-        items[name.is_integer ? integers++ : count - ++texts] =
-            (SortItem){(uint64_t)name.integer ^ (uint64_t)1 << 63, (const uint8_t *)name.bytes,
-                       (uint32_t)name.size, place};
+    AUTO_FREE Keyed *items = mem_alloc(job, 2 * count, sizeof *items);
+    for (uint32_t i = 0; items && i < count; i++)
+        items[i].item = i;
+    if (!items || !names_radix_sort(job, names, items, items + count)) return NULL;
+    AUTO_FREE Name *old = (Name *)mem_copy(job, names->list.items, count * sizeof *old);
+    Place *renamed = old ? mem_zeroed(job, count + 1, sizeof *renamed) : NULL;
+    for (size_t i = 0; renamed && i < count; i++) {
+        names->list.items[i] = old[items[i].item];
+        renamed[items[i].item + 1] = (Place)i + 1;
     }
-    if (places) {
-        radix_sort_words(items, items + count, integers);
-        radix_sort_texts(items + integers, items + count, texts, 0);
-    }
-    for (size_t i = 0; places && i < count; i++)
-        places[i] = items[i].place;
-    mem_free(items);
-    return places;
-}
-
-bool names_renumber(Job *job, Names *names, const Place *renamed) {
-    Name *list = mem_alloc(job, names->list.count, sizeof *list);
-    if (!list) return false;
-    for (size_t i = 0; i < names->list.count; i++)
-        list[renamed[i + 1] - 1] = names->list.items[i];
-    mem_free(names->list.items);
-    names->list.items = list;
-    names->list.capacity = names->list.count;
-    for (size_t i = 0; i < names->slot_count; i++)
+    for (size_t i = 0; renamed && i < names->slot_count; i++)
         names->slots[i] = renamed[names->slots[i]];
-    return true;
+    return renamed;
 }
 
 Place names_find(const Names *names, const Value *name) {
@@ -246,7 +200,7 @@ Value names_get(const Names *names, Place place, Digits *digits) {
     const Name *name = &names->list.items[place - 1];
     if (name->kind != NAME_DIGITS) return names_value(names, place);
     sqlite3_snprintf(sizeof digits->text, digits->text, "%lld", (long long)name->integer);
-    return (Value){.type = SQLITE_TEXT, .bytes = digits->text, .size = strlen(digits->text)};
+    return value_of_text(digits->text, strlen(digits->text));
 }
 
 size_t names_size(const Names *names) {

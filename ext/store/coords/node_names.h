@@ -43,10 +43,9 @@ Place names_add(Job *job, Names *names, const Value *name);
 /* Makes the hash table anew, with so many slots. */
 bool names_rehash(Job *job, Names *names, size_t slot_count);
 
-/* The places in the order of their names, integers first, from mem_alloc. */
-Place *names_sorted(Job *job, const Names *names);
-/* Gives each name the place that `renamed` has for its present one. NO_PLACE must stay so. */
-bool names_renumber(Job *job, Names *names, const Place *renamed);
+/* Gives the names new places, in their order, with integers first. The result, from mem_alloc, has
+ * the new place for each old one. */
+Place *names_sort(Job *job, Names *names);
 
 /* The slot where the probe for a name begins. Stored indexes depend on this hash. */
 size_t names_first_slot(const Names *names, const Value *name);

@@ -1,23 +1,16 @@
 #include "store/coords/point_codec.h"
 
-#include "base/step.h"
-
 /* Plain codecs differ only in their kind, and in which coordinate comes first. */
 enum { PLAIN_STAMPS = 2 * (MAX_AXES + 1) };
-
-static void edge_index_empty(EdgeIndex *index) {
-    keys_free(&index->ids);
-    mem_free(index->numbers.items);
-    kept_finalize(&index->point_query);
-    *index = (EdgeIndex){0};
-}
 
 static void codec_clear(void *object) {
     PointCodec *codec = object;
     lattice_free(&codec->lattice);
     names_free(&codec->names);
     values_free(&codec->edges);
-    if (codec->edge_index) edge_index_empty(codec->edge_index);
+    if (!codec->edge_index) return;
+    keys_free(&codec->edge_index->ids);
+    kept_finalize(&codec->edge_index->point_query);
     mem_free(codec->edge_index);
 }
 
@@ -40,12 +33,12 @@ PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64
 
 void codec_restamp(PointCodec *codec, uint64_t serial) {
     codec->stamp = PLAIN_STAMPS + serial;
-    edge_index_empty(codec->edge_index);
+    keys_free(&codec->edge_index->ids);
+    codec->edge_index->filled = 0;
 }
 
 size_t codec_size(const PointCodec *codec) {
-    const EdgeIndex *index = codec->edge_index;
-    return (index ? keys_size(&index->ids) + mem_size(index->numbers.items) : 0) +
+    return (codec->edge_index ? keys_size(&codec->edge_index->ids) : 0) +
            lattice_size(&codec->lattice) + names_size(&codec->names) + values_size(&codec->edges);
 }
 

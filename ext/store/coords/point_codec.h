@@ -2,19 +2,16 @@
 #ifndef STORE_COORDS_POINT_CODEC_H
 #define STORE_COORDS_POINT_CODEC_H
 
-#include "host/kept.h"
+#include "host/sql.h"
 #include "store/coords/lattice.h"
 #include "store/coords/node_names.h"
 #include "store/table/read_options.h"
 #include "store/table/values.h"
 #include "world/graph.h"
 
-#include <assert.h>
-
 /* From the ids of a graph's edges to their numbers. It is filled when it is first asked. */
 typedef struct {
-    Keys ids;
-    VEC(uint32_t) numbers;
+    Keys ids;                  /* each with its edge's number plus 1, or SEVERAL_EDGES */
     uint32_t filled;           /* so many edges are in it */
     KeptStatement point_query; /* takes a point on an edge out of its JSON */
 } EdgeIndex;
@@ -94,5 +91,23 @@ static inline void codec_prefetch(const PointCodec *codec, const Point *point) {
 
 /* The id of the edge that a Step or a Waypoint has as `via`, or NULL. */
 void codec_give_edge(const PointCodec *codec, uint32_t via, sqlite3_context *result);
+
+/* The rest is in edge_points.c, for points as users give them: {"edge":7,"fraction":0.4}. The graph
+ * must be fully loaded. A point's x is NO_PLACE if there is no such edge. */
+
+/* The number of the edge with an id, or NO_EDGE. It fails the job if several edges have the id. */
+uint32_t codec_find_edge(Job *job, const PointCodec *codec, const Value *id);
+
+/* The fractions 0 and 1 give the edge's nodes. With no fraction, it is the whole edge. */
+bool codec_edge_point(Job *job, const PointCodec *codec, const Value *id, const Value *fraction,
+                      Point *point);
+
+/* The same from a JSON object, which must have a fraction unless the edge is meant `whole`. */
+bool codec_json_edge_point(Job *job, const PointCodec *codec, const Json *object, bool whole,
+                           Point *point);
+
+/* Whether text that names no node is meant as such an object; and if so, its point. */
+bool text_is_edge_point(const Value *text);
+bool codec_text_edge_point(Job *job, const PointCodec *codec, const Value *text, Point *point);
 
 #endif

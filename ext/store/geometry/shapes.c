@@ -1,8 +1,6 @@
 #include "store/geometry/shapes.h"
 
-#include "store/coords/edge_points.h"
-#include "store/graph/network.h"
-#include "store/graph/rows.h"
+#include "store/graph/edge_table.h"
 
 typedef struct {
     Scan scan;
@@ -75,12 +73,12 @@ static void shapes_place(Job *job, Shapes *shapes, const Map *map, const Json *n
             job, map->source, "geometry",
             "Give it one, or for straight edges pass a table of id, x, y as the option \"nodes\"");
     }
-    if (!job_ok(job) || !network_place(job, map->scope, map, nodes)) return;
-    const Network *network = map->cached->network;
-    if (network->positions == shapes->positions) return;
+    if (!job_ok(job) || !edge_table_place(job, map, nodes)) return;
+    const EdgeTable *table = map->cached->network;
+    if (table->positions == shapes->positions) return;
     shared_drop(shapes->positions);
     shared_drop(shapes->tree);
-    shapes->positions = shared_hold(network->positions);
+    shapes->positions = shared_hold(table->positions);
     shapes->tree = NULL;
     shapes->system = shapes->of_lines;
     const Graph *graph = &map->indexed->world.graph;

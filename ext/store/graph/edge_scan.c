@@ -1,52 +1,53 @@
 #include "store/graph/edge_scan.h"
 
-#include "host/sql.h"
-
-static bool edge_scan_price(const EdgeScan *edges, sqlite3_value **values, int side, EdgeRow *row) {
-    Job *job = edges->scan.job;
+/* The price of one direction of a row's edge, or NAN if the job has failed. */
+static double edge_scan_price(const EdgeScan *edges, sqlite3_value **values, int side,
+                              const Value ends[2]) {
     const Map *map = edges->map;
-    EdgePrice price = edges->prices[side];
+    double fixed = edges->fixed_costs[side];
     Value value;
-    row->costs[side] = price.fixed;
-    if (!price.column) return true;
-    if (!value_read(job, values[price.column], &value)) return false;
-    if (!isnan(price.fixed)) {
-        if (value.numeric ? value.real < 0 || isinf(value.real) : value_is_blank(&value))
-            row->costs[side] = INFINITY;
-        return true;
+    if (!edges->scan.columns[EDGE_COST + side]) return fixed;
+    if (!value_read(edges->scan.job, values[EDGE_COST + side], &value)) return NAN;
+    if (!isnan(fixed)) {
+        bool closed = value.numeric ? value.real < 0 || isinf(value.real) : value_is_blank(&value);
+        return closed ? INFINITY : fixed;
     }
-    row->costs[side] = costs_price(map->reading->wall_list, map->costs, &value);
-    if (!isnan(row->costs[side])) return true;
+    double price = costs_price(map->reading->wall_list, map->costs, &value);
+    if (!isnan(price)) return price;
     LocationText place;
-    sqlite3_snprintf(sizeof place.text, place.text, "between %s and %s",
-                     value_shown(&row->ends[0]).text, value_shown(&row->ends[1]).text);
-    return costs_refuse(job, map->costs, &value, map->source->name, place.text);
+    sqlite3_snprintf(sizeof place.text, place.text, "between %s and %s", value_shown(&ends[0]).text,
+                     value_shown(&ends[1]).text);
+    costs_refuse(edges->scan.job, map->costs, &value, map->source->name, place.text);
+    return NAN;
 }
 
 static bool edge_scan_row(Scan *scan, sqlite3_value **values) {
     EdgeScan *edges = (EdgeScan *)scan;
     Job *job = scan->job;
-    EdgeRow row;
-    PointResult source = scan_node(scan, values[0], &row.ends[0]);
-    PointResult target = scan_node(scan, values[1], &row.ends[1]);
+    Value ends[2];
+    PointResult source = scan_node(scan, values[EDGE_SOURCE], &ends[0]);
+    PointResult target = scan_node(scan, values[EDGE_TARGET], &ends[1]);
     if (!job_ok(job)) return false;
-    if (source != target) {
+    if (source != target)
         return job_fail(job, "%s has an edge with only one end, %s; complete or delete it",
-                        scan->source->name, value_shown(&row.ends[source == POINT_BLANK]).text);
-    }
+                        scan->source->name, value_shown(&ends[source == POINT_BLANK]).text);
     if (source == POINT_BLANK) return true;
-    bool read = value_peek(job, edges->id ? values[edges->id] : NULL, &row.id) &&
-                value_peek(job, edges->key ? values[edges->key] : NULL, &row.key) &&
-                edge_scan_price(edges, values, 0, &row) && edge_scan_price(edges, values, 1, &row);
+    GraphEdge *edge = &edges->edge;
+    for (int side = 0; side < 2; side++) {
+        edge->ends[side] = names_add(job, &edges->map->cached->codec->names, &ends[side]);
+        edge->costs[side] = edge_scan_price(edges, values, side, ends);
+    }
     const Json *directed = edges->map->reading->directed;
-    if (read && directed && !directed->value.integer)
-        row.costs[0] = row.costs[1] = min_double(row.costs[0], row.costs[1]);
-    return read && edges->take(edges, &row);
+    if (directed && !directed->value.integer)
+        edge->costs[0] = edge->costs[1] = min_double(edge->costs[0], edge->costs[1]);
+    return job_ok(job) && value_peek(job, values[EDGE_ID], &edges->row_id) &&
+           value_peek(job, scan->columns[EDGE_KEY] ? values[EDGE_KEY] : NULL, &edges->row_key) &&
+           edges->take(edges);
 }
 
 /* The column of the price of going back, or NULL. `reverse_cost` is in the unit of `cost`, so it is
  * not paired with another column unless the user says so. */
-static const Column *edge_scan_reverse_column(Job *job, const Map *map, const Column *cost) {
+static const Column *edge_reverse_column(Job *job, const Map *map, const Column *cost) {
     const ReadOptions *reading = map->reading;
     if (reading->every_reverse_cost) return NULL;
     const Column *reverse =
@@ -55,15 +56,18 @@ static const Column *edge_scan_reverse_column(Job *job, const Map *map, const Co
     if (reading->names[ROLE_REVERSE_COST] || !cost || cost == usual) return reverse;
     const char *name = reading->names[ROLE_COST];
     const Column *paired = source_prefixed_column(job, map->source, "reverse_", name);
-    if (!paired && usual && reverse) {
-        job_record(
-            job, SQLITE_ERROR,
-            "option \"columns\" takes costs from %s, but %s has no column reverse_%s, and its "
-            "reverse_cost belongs with cost; add \"reverse_cost\" there, as a column, a "
-            "number, or null for one-way edges",
-            name, map->source->name, name);
-    }
+    if (!paired && usual && reverse)
+        job_fail(job,
+                 "option \"columns\" takes costs from %s, but %s has no column reverse_%s, and its "
+                 "reverse_cost belongs with cost; add \"reverse_cost\" there, as a column, a "
+                 "number, or null for one-way edges",
+                 name, map->source->name, name);
     return paired ? paired : reverse;
+}
+
+const Column *edge_id_column(Job *job, const ReadOptions *reading, const Source *source) {
+    return reading->names[ROLE_EDGE] ? read_options_column(job, reading, source, ROLE_EDGE, true)
+                                     : source_id_column(job, source);
 }
 
 bool edge_scan_begin(EdgeScan *edges, Job *job, const Map *map) {
@@ -72,41 +76,22 @@ bool edge_scan_begin(EdgeScan *edges, Job *job, const Map *map) {
     Scan *scan = &edges->scan;
     *scan = (Scan){.job = job, .store = map->store, .source = source, .row = edge_scan_row};
     edges->map = map;
+    edges->prices[0].column = EDGE_COST;
+    edges->prices[1].column = EDGE_REVERSE_COST;
+    edges->id = EDGE_ID;
     scan_add(scan, read_options_column(job, reading, source, ROLE_SOURCE, true));
     scan_add(scan, read_options_column(job, reading, source, ROLE_TARGET, true));
-
     const Json *every = reading->every_cost;
-    const Column *cost = every ? NULL : read_options_column(job, reading, source, ROLE_COST, true);
-    const Column *reverse = edge_scan_reverse_column(job, map, cost);
-    /* Where a row has two directions, either may be the closed one. */
-    if (every && reverse) cost = source_column(source, "cost");
-    double fixed = every ? fabs(every->value.real) : NAN;
     const Json *back = reading->every_reverse_cost;
-    edges->prices[0] = (EdgePrice){cost ? scan_add(scan, cost) : 0, fixed};
-    edges->prices[1] =
-        reverse
-            ? (EdgePrice){reverse == cost ? edges->prices[0].column : scan_add(scan, reverse),
-                          fixed}
-            : (EdgePrice){0, back && back->type == JSON_NUMBER ? fabs(back->value.real) : INFINITY};
-
-    const Column *id = reading->names[ROLE_EDGE]
-                           ? read_options_column(job, reading, source, ROLE_EDGE, true)
-                           : source_id_column(job, source);
-    edges->id = id ? scan_add(scan, id) : 0;
+    const Column *cost = every ? NULL : read_options_column(job, reading, source, ROLE_COST, true);
+    const Column *reverse = edge_reverse_column(job, map, cost);
+    /* Where a row has two directions, either may be the closed one. */
+    scan_add(scan, every && reverse ? source_column(source, "cost") : cost);
+    scan_add(scan, reverse);
+    scan_add(scan, edge_id_column(job, reading, source));
+    edges->fixed_costs[0] = edges->fixed_costs[1] = every ? fabs(every->value.real) : NAN;
+    if (!reverse)
+        edges->fixed_costs[1] =
+            back && back->type == JSON_NUMBER ? fabs(back->value.real) : INFINITY;
     return job_ok(job);
-}
-
-/* A compound query compares by the collation of its first part. Unlike a table's metadata, that
- * also tells of a view. */
-bool edge_scan_folds_case(const EdgeScan *edges) {
-    const Scan *scan = &edges->scan;
-    for (int end = 0; end < 2; end++) {
-        sqlite3_stmt *query =
-            sql_prepare(scan->job,
-                        "SELECT count(*) = 1 FROM (SELECT t.\"%w\" FROM \"%w\".\"%w\" AS t WHERE 0 "
-                        "UNION SELECT 'a' UNION SELECT 'A')",
-                        scan->columns[end]->name, scan->source->database->name, scan->source->name);
-        if (sql_integer(scan->job, query)) return true;
-    }
-    return false;
 }

@@ -1,36 +1,33 @@
-/* The rows of a table of edges, as names and prices. */
+/* Reading the rows of a table of edges. */
 #ifndef STORE_GRAPH_EDGE_SCAN_H
 #define STORE_GRAPH_EDGE_SCAN_H
 
 #include "store/map.h"
 
-/* Its values last only until the next row. */
-typedef struct {
-    Value ends[2];   /* as names */
-    double costs[2]; /* as a GraphEdge's */
-    Value id;        /* NULL if the source has none */
-    Value key;       /* NULL unless the caller has added that column */
-} EdgeRow;
-
-/* Where one direction's price comes from. */
-typedef struct {
-    int column;   /* its position in the scan, or 0 for none */
-    double fixed; /* the price wherever the column leaves it open, or NAN to read it there */
-} EdgePrice;
+/* The columns of the scan, of which all but the first two may be NULL. The caller may add EDGE_KEY.
+ */
+enum { EDGE_SOURCE, EDGE_TARGET, EDGE_COST, EDGE_REVERSE_COST, EDGE_ID, EDGE_KEY };
 
 /* The first member of a struct with what `take` needs. */
 typedef struct EdgeScan {
     Scan scan;
     const Map *map;
-    bool (*take)(struct EdgeScan *edges, const EdgeRow *row);
-    EdgePrice prices[2];
-    int id, key; /* the positions of those columns, or 0 */
+    /* Is called for each row, once its ends have been added to the cached map's names. */
+    bool (*take)(struct EdgeScan *edges);
+    GraphEdge edge;        /* of that row */
+    Value row_id, row_key; /* likewise; each is NULL if its column is */
+    struct {
+        int column;
+    } prices[2];
+    int id;
+    /* The price of each direction wherever its column leaves it open, or NAN to read it there. */
+    double fixed_costs[2];
 } EdgeScan;
 
-/* Finds the columns. Set `take` first. */
+/* Finds the columns. */
 bool edge_scan_begin(EdgeScan *edges, Job *job, const Map *map);
 
-/* Whether SQL's `=` takes 'a' for 'A' in the column of either end. */
-bool edge_scan_folds_case(const EdgeScan *edges);
+/* The column of the edges' ids, or NULL. */
+const Column *edge_id_column(Job *job, const ReadOptions *reading, const Source *source);
 
 #endif

@@ -1,6 +1,5 @@
 /* The table that the option "nodes" names. */
-#include "store/graph/network.h"
-#include "store/graph/rows.h"
+#include "store/graph/edge_table.h"
 #include "store/table/side_tables.h"
 
 /* The square of a distance stays finite. */
@@ -61,28 +60,24 @@ static void *positions_load(Job *job, Store *store, const Source *source, const 
 }
 
 static bool positions_apply(Job *job, const Map *map, const Positions *positions) {
-    const char *table = positions->table;
     Graph *graph = &map->indexed->world.graph;
     const Names *names = &map->codec->names;
-    Position *placed = mem_alloc(job, graph->node_count + 1, sizeof *placed);
-    if (!placed) return false;
-    for (Place node = 0; node <= graph->node_count; node++)
-        placed[node] = (Position){NAN, NAN};
+    /* Every bit set is a NaN. */
+    Position *placed = mem_filled(job, graph->node_count + 1, sizeof *placed, UINT8_MAX);
     for (size_t row = 0; row < positions->list.count && job_ok(job); row++) {
         Value name = values_get(&positions->names, row);
         name_of_value(&name);
         Place node = names_find(names, &name);
         if (node == NO_PLACE) continue;
         if (!isnan(placed[node].x))
-            job_record(job, SQLITE_ERROR, "%s has more than one row for node %s; keep one", table,
-                       value_shown(&name).text);
+            job_fail(job, "%s has more than one row for node %s; keep one", positions->table,
+                     value_shown(&name).text);
         placed[node] = positions->list.items[row];
     }
     for (Place node = 1; node <= graph->node_count && job_ok(job); node++) {
-        if (!isnan(placed[node].x) || names->list.items[node - 1].gone) continue;
-        job_record(job, SQLITE_ERROR,
-                   "%s has no row for node %s; add it, or leave out the option \"nodes\"", table,
-                   map_shown(job, map, (Point){node, 0, 0}).text);
+        if (isnan(placed[node].x) && !names->list.items[node - 1].gone)
+            job_fail(job, "%s has no row for node %s; add it, or leave out the option \"nodes\"",
+                     positions->table, map_shown(job, map, (Point){node, 0, 0}).text);
     }
     if (job_ok(job))
         graph_place(graph, placed);
@@ -91,15 +86,14 @@ static bool positions_apply(Job *job, const Map *map, const Positions *positions
     return job_ok(job);
 }
 
-bool network_place(Job *job, Scope *scope, const Map *map, const Json *nodes) {
+bool edge_table_place(Job *job, const Map *map, const Json *nodes) {
     Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
-    Positions *positions = side_fetch(job, scope, nodes, &fetch);
-    Network *network = map->cached->network;
-    if (positions && (positions != network->positions || !map->indexed->world.graph.positions) &&
-        positions_apply(job, map, positions)) {
-        shared_drop(network->positions);
-        network->positions = shared_hold(positions);
-    }
-    shared_drop(positions);
-    return job_ok(job);
+    AUTO_DROP Positions *positions = side_fetch(job, map->scope, nodes, &fetch);
+    EdgeTable *table = map->cached->network;
+    if (!positions || (positions == table->positions && map->indexed->world.graph.positions))
+        return job_ok(job);
+    if (!positions_apply(job, map, positions)) return false;
+    shared_drop(table->positions);
+    table->positions = shared_hold(positions);
+    return true;
 }

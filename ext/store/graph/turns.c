@@ -1,11 +1,7 @@
 /* The table that the option "turns" names. */
 #include "index/junctions.h"
-#include "store/coords/edge_points.h"
-#include "store/graph/network.h"
-#include "store/graph/rows.h"
+#include "store/graph/edge_table.h"
 #include "store/table/side_tables.h"
-
-#include <stdlib.h>
 
 enum { MAX_VIA_EDGES = 64 };
 enum { TURN_FROM, TURN_TO, TURN_COST, TURN_NODE, TURN_VIA };
@@ -49,30 +45,25 @@ static bool turn_add_edge(TurnsScan *row, const Value *id) {
 static bool turn_add_via_edges(TurnsScan *row, const Value *via) {
     Job *job = row->scan.job;
     if (value_is_blank(via)) return true;
-    Json *list = json_text_begins(via, '[') ? json_parse(job, via, "a turn's via_edges") : NULL;
-    bool known = true;
+    AUTO_FREE Json *list =
+        json_text_begins(via, '[') ? json_parse(job, via, "a turn's via_edges") : NULL;
     if (job->code == SQLITE_ERROR) job_clear_error(job);
-    if (!list || list->count > MAX_VIA_EDGES || list->span != list->count + 1) {
-        turn_refuse(row, "whose via_edges is ", via,
-                    "make it a JSON array of ids, within the limit of 64");
-    } else {
-        JSON_EACH (edge, list) {
-            known = known && turn_add_edge(row, &edge->value);
-        }
+    if (!list || list->count > MAX_VIA_EDGES || list->span != list->count + 1)
+        return turn_refuse(row, "whose via_edges is ", via,
+                           "make it a JSON array of ids, within the limit of 64");
+    JSON_EACH (edge, list) {
+        if (!turn_add_edge(row, &edge->value)) return false;
     }
-    json_free(list);
-    return known && job_ok(job);
+    return true;
 }
 
 /* Adds a rule for each way to drive the row's edges, of which `known` have their directions. */
-/* NOLINTNEXTLINE(misc-no-recursion): MAX_VIA_EDGES bounds it. */
 static void turn_add_rules(TurnsScan *row, size_t known) {
     Job *job = row->scan.job;
     const Graph *graph = row->codec->graph;
     Turns *turns = row->turns;
     if (known == row->count) {
-        for (size_t i = 0; i < known && VEC_PUSH(job, &turns->halves, row->halves[i]); i++) {
-        }
+        VEC_APPEND(job, &turns->halves, row->halves, known);
         (void)VEC_PUSH(job, &turns->rules, (TurnRule){NULL, known, row->cost});
         return;
     }
@@ -88,18 +79,16 @@ static void turn_add_rules(TurnsScan *row, size_t known) {
 static bool turns_row(Scan *scan, sqlite3_value **values) {
     TurnsScan *row = (TurnsScan *)scan;
     Job *job = scan->job;
-    Value cost;
-    Value via;
-    Value node;
-    if (!value_peek(job, values[TURN_FROM], &row->ids[0]) ||
-        !value_peek(job, values[TURN_TO], &row->ids[1]) ||
-        !value_read(job, values[TURN_COST], &cost) || !value_peek(job, values[TURN_VIA], &via))
-        return false;
-    if (value_is_blank(&row->ids[0]) && value_is_blank(&row->ids[1])) return true;
+    row->ids[0] = value_stored(job, values[TURN_FROM]);
+    row->ids[1] = value_stored(job, values[TURN_TO]);
+    Value cost = value_numeric(job, values[TURN_COST]);
+    Value via = value_stored(job, values[TURN_VIA]);
+    if (value_is_blank(&row->ids[0]) && value_is_blank(&row->ids[1])) return job_ok(job);
     row->cost = costs_price(NULL, NULL, &cost);
     if (isnan(row->cost))
         return turn_refuse(row, "at the cost ", &cost,
                            "make that a number that is not negative, or NULL for a ban");
+    Value node;
     PointResult named = scan_node(scan, values[TURN_NODE], &node);
     row->node = named == POINT_READ ? names_find(&row->codec->names, &node) : NO_PLACE;
     row->count = 0;
@@ -119,10 +108,9 @@ static int turn_rule_order(const void *left, const void *right) {
     const TurnRule *a = left;
     const TurnRule *b = right;
     for (size_t i = 0; i < a->count && i < b->count; i++) {
-        if (a->halves[i] != b->halves[i]) return a->halves[i] < b->halves[i] ? -1 : 1;
+        if (a->halves[i] != b->halves[i]) return COMPARE(a->halves[i], b->halves[i]);
     }
-    if (a->count != b->count) return a->count < b->count ? -1 : 1;
-    return (a->cost > b->cost) - (a->cost < b->cost);
+    return a->count != b->count ? COMPARE(a->count, b->count) : COMPARE(a->cost, b->cost);
 }
 
 static void *turns_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
@@ -138,19 +126,12 @@ static void *turns_load(Job *job, Store *store, const Source *source, const Fetc
         scan_add(&side.scan, column);
     }
     Turns *turns = side.turns;
-    if (scan_all(&side.scan, side_where(&side.scan, fetch, NULL)) && turns->rules.count > 0) {
-        for (size_t i = 0, first = 0; i < turns->rules.count;
-             first += turns->rules.items[i++].count)
-            turns->rules.items[i].halves = turns->halves.items + first;
-        qsort(turns->rules.items, turns->rules.count, sizeof(TurnRule), turn_rule_order);
-        size_t kept = 1;
-        for (size_t i = 1; i < turns->rules.count; i++) {
-            if (turn_rule_order(&turns->rules.items[kept - 1], &turns->rules.items[i]) != 0)
-                turns->rules.items[kept++] = turns->rules.items[i];
-        }
-        turns->rules.count = kept;
-    }
-    return shared_finish(job, turns);
+    if (!scan_all(&side.scan, side_where(&side.scan, fetch, NULL)))
+        return shared_finish(job, turns);
+    for (size_t i = 0, first = 0; i < turns->rules.count; first += turns->rules.items[i++].count)
+        turns->rules.items[i].halves = turns->halves.items + first;
+    VEC_SORT_UNIQUE(&turns->rules, turn_rule_order);
+    return turns;
 }
 
 static bool turns_same(const void *left, const void *right) {
@@ -162,39 +143,35 @@ static bool turns_same(const void *left, const void *right) {
     return same;
 }
 
-/* Puts these first, and takes over the caller's hold. The least recently used go, as do all the
- * others when memory is getting short. */
-static void network_keep_junctions(const Job *job, Network *network, Junctions *junctions) {
-    for (size_t i = 0; i < KEPT_JUNCTIONS; i++) {
-        void *next = network->junctions[i];
-        network->junctions[i] = junctions;
-        junctions = next;
-        if (junctions == network->junctions[0]) break;
-    }
-    shared_drop(junctions);
-    if (job->memory->used > job->memory->limit / 4) network_drop_junctions(network, 1);
-}
-
-Junctions *network_junctions(Job *job, const Map *map, const Json *table, double u_turn_cost) {
+Junctions *edge_table_junctions(Job *job, const Map *map, const Json *turns_table,
+                                double u_turn_cost) {
     Fetch fetch = {.holds = HOLDS_TURNS,
                    .reading = map->reading,
                    .codec = map->codec,
                    .detail = map->reading,
                    .load = turns_load,
                    .same = turns_same};
-    Turns *turns = table ? side_fetch(job, map->scope, table, &fetch) : NULL;
-    Network *network = map->cached->network;
+    AUTO_DROP Turns *turns = turns_table ? side_fetch(job, map->scope, turns_table, &fetch) : NULL;
+    if (!job_ok(job)) return NULL;
+    EdgeTable *table = map->cached->network;
     Junctions *junctions = NULL;
-    for (size_t i = 0; i < KEPT_JUNCTIONS && job_ok(job) && !junctions; i++) {
-        Junctions *kept = network->junctions[i];
-        if (kept && kept->turns == turns && kept->u_turn_cost == u_turn_cost)
-            junctions = shared_hold(kept);
+    for (Junctions **kept = table->junctions;
+         !junctions && kept < table->junctions + KEPT_JUNCTIONS; kept++) {
+        if (!*kept || (*kept)->turns != turns || (*kept)->u_turn_cost != u_turn_cost) continue;
+        junctions = *kept;
+        *kept = NULL;
     }
-    if (!junctions && job_ok(job)) {
-        if (job->memory->used > job->memory->limit / 4) network_drop_junctions(network, 0);
-        junctions = junctions_new(job, map->indexed, turns, u_turn_cost);
+    /* When memory is getting short, only the one in use is kept. */
+    if (job->memory->used > job->memory->limit / 4) edge_table_drop_junctions(table, 0);
+    if (!junctions) junctions = junctions_new(job, map->indexed, turns, u_turn_cost);
+    /* It goes first, and the others move down into the gap, or off the end. */
+    Junctions *moved = shared_hold(junctions);
+    for (size_t i = 0; moved && i < KEPT_JUNCTIONS; i++) {
+        Junctions *next = table->junctions[i];
+        table->junctions[i] = moved;
+        moved = next;
     }
-    shared_drop(turns);
-    if (junctions) network_keep_junctions(job, network, shared_hold(junctions));
+    shared_drop(moved);
+    if (job->memory->used > job->memory->limit / 4) edge_table_drop_junctions(table, 1);
     return junctions;
 }
