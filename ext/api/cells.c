@@ -3,11 +3,6 @@
 #include "api/call.h"
 #include "store/blocks/rows.h"
 
-typedef struct {
-    Block block;
-    char *bytes; /* the copy of the value that it borrows from, or NULL */
-} KeptBlock;
-
 /* The rows of a piece, as far as the window has it. */
 typedef struct {
     Piece piece;
@@ -17,7 +12,7 @@ typedef struct {
 typedef struct {
     Scope scope;
     Kind kind;
-    VEC(KeptBlock) blocks;
+    VEC(Block) blocks;
     VEC(CellRun) runs;
     size_t count;
     size_t run, row; /* where `cell` is */
@@ -27,14 +22,12 @@ typedef struct {
 typedef struct {
     Loader loader;
     CellRows *rows;
-    Grid seen;
+    Grid seen; /* the cells so far, to refuse a repeat */
 } CellScan;
 
 static void cell_rows_empty(CellRows *rows) {
-    for (size_t i = 0; i < rows->blocks.count; i++) {
-        block_free(&rows->blocks.items[i].block);
-        mem_free(rows->blocks.items[i].bytes);
-    }
+    for (size_t i = 0; i < rows->blocks.count; i++)
+        block_free(&rows->blocks.items[i]);
     rows->blocks.count = rows->runs.count = rows->count = 0;
     rows->row = SIZE_MAX;
 }
@@ -47,19 +40,11 @@ static void cell_rows_clear(void *state) {
     scope_end(&rows->scope);
 }
 
-/* Adds an empty block, and points the value at bytes that last as long as that does. */
-static Block *cell_rows_add_block(Job *job, CellRows *rows, Value *value) {
-    if (!VEC_PUSH(job, &rows->blocks, (KeptBlock){0})) return NULL;
-    KeptBlock *kept = &rows->blocks.items[rows->blocks.count - 1];
-    if (value->bytes) value->bytes = kept->bytes = mem_copy(job, value->bytes, value->size);
-    return job_ok(job) ? &kept->block : NULL;
-}
-
-/* Adds the cells of a piece of the last block that lie in `clip`. */
-static bool cell_scan_add_run(CellScan *scan, const Piece *piece, Box clip) {
+/* Adds the cells of a piece of the last block that lie in the window. */
+static bool cell_scan_add_run(CellScan *scan, const Piece *piece) {
     Job *job = scan->loader.scan.job;
     CellRows *rows = scan->rows;
-    Box box = box_intersection(piece->box, clip);
+    Box box = box_intersection(piece->box, scan->loader.clip);
     if (box_is_empty(box)) return true;
     BOX_EACH_PART(part, box) {
         const Tile *tile = grid_tile(&scan->seen, grid_find(&scan->seen, part.low));
@@ -73,56 +58,34 @@ static bool cell_scan_add_run(CellScan *scan, const Piece *piece, Box clip) {
     return grid_fill(job, &scan->seen, box, COST_WALL) && VEC_PUSH(job, &rows->runs, run);
 }
 
-static bool cell_scan_add_runs(CellScan *scan, const Block *block, Box clip) {
-    VEC_EACH (piece, &block->pieces) {
-        if (!cell_scan_add_run(scan, piece, clip)) return false;
+/* Takes the block over, with a copy of the bytes that it borrows. */
+static bool cell_scan_take_block(Loader *loader, Block *block, const Value *from) {
+    Job *job = loader->scan.job;
+    CellScan *scan = (CellScan *)loader;
+    const char *data = (const char *)block->data;
+    if (data && !block->owned)
+        block->data = block->owned = mem_copy(job, data, (size_t)(from->bytes + from->size - data));
+    if (!job_ok(job) || !VEC_PUSH(job, &scan->rows->blocks, *block)) return false;
+    *block = (Block){0};
+    VEC_EACH (piece, &VEC_LAST(&scan->rows->blocks).pieces) {
+        if (!cell_scan_add_run(scan, piece)) return false;
     }
     return true;
 }
 
-static bool cell_scan_block_row(Scan *rows_scan, sqlite3_value **row) {
-    CellScan *scan = (CellScan *)rows_scan;
-    Loader *loader = &scan->loader;
-    Point origin;
-    Value value;
-    PointResult result = block_row_origin(loader, row, &origin);
-    if (result != POINT_READ) return result == POINT_BLANK;
-    Block *block = value_peek(rows_scan->job, row[loader->reading->kind], &value)
-                       ? cell_rows_add_block(rows_scan->job, scan->rows, &value)
-                       : NULL;
-    return block && block_of_row(loader, row, &value, origin, block) &&
-           cell_scan_add_runs(scan, block, loader->clip);
-}
-
-/* The rows of a plain table are the elements of one block. */
+/* The rows of a plain table are the elements of the first block. */
 static bool cell_scan_plain_row(Scan *rows_scan, sqlite3_value **row) {
     CellScan *scan = (CellScan *)rows_scan;
     Loader *loader = &scan->loader;
-    Values *values = &scan->rows->blocks.items[0].block.values;
+    Values *values = &scan->rows->blocks.items[0].values;
     Value at[MAX_AXES] = {0};
     Value value;
-    PointResult result = scan_coordinates(rows_scan, loader->reading, &loader->axes, row, at);
+    PointResult result = scan_coordinates(rows_scan, loader->reading, &loader->axes, 0, row, at);
     if (result != POINT_READ) return result == POINT_BLANK;
     Piece piece = {
         box_of((Point){at[0].integer, at[1].integer, at[2].integer}), values->list.count, {0}};
     return value_peek(rows_scan->job, row[loader->reading->kind], &value) &&
-           values_add(rows_scan->job, values, &value) &&
-           cell_scan_add_run(scan, &piece, loader->clip);
-}
-
-static void cell_scan_run(CellScan *scan, Value *source, bool is_value) {
-    Loader *loader = &scan->loader;
-    Job *job = loader->scan.job;
-    bool has_blocks = loader->reading->blocks;
-    if (is_value) {
-        Block *block = cell_rows_add_block(job, scan->rows, source);
-        Box clip;
-        if (block && block_of_value(loader, source, block, &clip))
-            cell_scan_add_runs(scan, block, clip);
-    } else if (has_blocks || cell_rows_add_block(job, scan->rows, &(Value){0})) {
-        loader->scan.row = has_blocks ? cell_scan_block_row : cell_scan_plain_row;
-        loader_scan_all(loader);
-    }
+           values_add(rows_scan->job, values, &value) && cell_scan_add_run(scan, &piece);
 }
 
 static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument,
@@ -130,9 +93,8 @@ static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument,
     Store *store = &connection_of(job)->store;
     Value source;
     if (reading->every_cost || reading->heights) {
-        job_record(job, SQLITE_ERROR,
-                   "this function lists one column; in option \"columns\", name it "
-                   "as the \"cost\", and give no \"height\"");
+        job_fail(job, "this function lists one column; in option \"columns\", name it "
+                      "as the \"cost\", and give no \"height\"");
     }
     if (!job_ok(job) || !value_peek(job, argument, &source) ||
         !scope_enter(job, store, &rows->scope))
@@ -142,14 +104,20 @@ static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument,
     const Binding *binding = name ? scope_bind(job, &rows->scope, name) : NULL;
     if (!job_ok(job)) return;
     CellScan scan = {.rows = rows};
-    if (loader_begin(&scan.loader, job, store, binding ? binding->source : &value_source, reading,
-                     NULL) &&
-        (scan.loader.codec = codec_new(job, reading, scan.loader.axes.by_rows, 0)) &&
-        grid_init(job, &scan.seen, false))
-        cell_scan_run(&scan, &source, is_value);
+    Loader *loader = &scan.loader;
+    loader_begin(loader, job, store, binding ? binding->source : &value_source, reading, NULL);
+    AUTO_DROP PointCodec *codec = loader->codec = codec_new(job, reading, loader->axes.by_rows, 0);
+    loader->take_block = cell_scan_take_block;
+    loader->scan.row = reading->blocks ? block_row_put : cell_scan_plain_row;
+    if (job_ok(job) && grid_init(job, &scan.seen, false) &&
+        VEC_PUSH(job, &rows->blocks, (Block){0})) {
+        if (is_value)
+            block_value_put(loader, &source);
+        else
+            loader_scan_all(loader);
+    }
     grid_free(&scan.seen);
-    shared_drop(scan.loader.codec);
-    loader_end(&scan.loader);
+    loader_end(loader);
 }
 
 static void cell_rows_run(Job *job, void *state, TableCall *call) {
@@ -190,7 +158,7 @@ static void cell_rows_column(void *state, size_t row, int column, sqlite3_contex
         return;
     }
     Value value =
-        block_value(&rows->blocks.items[run->block].block, piece_offset(&run->piece, rows->cell));
+        block_value(&rows->blocks.items[run->block], piece_offset(&run->piece, rows->cell));
     value_result(result, &value);
 }
 

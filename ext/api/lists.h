@@ -4,14 +4,6 @@
 
 #include "api/connection.h"
 
-typedef struct {
-    Scope *scope;
-    const ReadOptions *reading;
-    const PointCodec *codec;
-    unsigned form;    /* see store/table/points.h */
-    const char *what; /* names the list in errors */
-} ListRequest;
-
 /* Each result is held for the caller. JSON that was read lately is not read again. */
 Points *list_of_argument(Job *job, const ListRequest *request, const Value *argument);
 Points *list_of_option(Job *job, const ListRequest *request, PointsOption *option);

@@ -1,7 +1,5 @@
 #include "store/cache.h"
 
-#include "base/keys.h"
-
 static Entry **cache_slot(const Cache *cache, const CacheKey *key) {
     uint64_t hash = hash_mix(key->text_hash + key->scope * 8 + key->holds, (uintptr_t)key->source);
     return &cache->slots[hash & (cache->slot_count - 1)];
@@ -59,24 +57,31 @@ void entry_set(Entry *entry, void *data) {
     entry->data = data;
 }
 
-Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
-    for (Entry *entry = cache->count ? *cache_slot(cache, key) : NULL; entry;
-         entry = entry->same_slot) {
-        if (entry->key.scope != key->scope || !cache_key_alike(&entry->key, key)) continue;
-        cache_unlist(cache, entry);
-        cache_list_as_newest(cache, entry);
-        return shared_hold(entry);
-    }
+Entry *cache_touch(Cache *cache, Entry *entry) {
+    cache_unlist(cache, entry);
+    cache_list_as_newest(cache, entry);
+    return shared_hold(entry);
+}
+
+Entry *cache_add(Job *job, Cache *cache, const CacheKey *key) {
     if (cache->count == cache->slot_count && !cache_grow(job, cache)) return NULL;
-    Entry *entry = shared_new(job, sizeof *entry + key->size + 1, entry_clear);
+    size_t size = strlen(key->text) + 1;
+    Entry *entry = shared_new(job, sizeof *entry + size, entry_clear);
     if (!entry) return NULL;
     entry->key = *key;
-    entry->key.text = memcpy(entry + 1, key->text, key->size);
+    entry->key.text = memcpy(entry + 1, key->text, size);
     shared_hold(key->source);
     cache_file(cache, entry);
     cache_list_as_newest(cache, entry);
     cache->count++;
     return shared_hold(entry);
+}
+
+Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
+    Entry *entry = cache->count ? *cache_slot(cache, key) : NULL;
+    while (entry && !(entry->key.scope == key->scope && cache_key_alike(&entry->key, key)))
+        entry = entry->same_slot;
+    return entry ? cache_touch(cache, entry) : cache_add(job, cache, key);
 }
 
 void cache_release(Cache *cache, Entry *entry) {

@@ -4,8 +4,6 @@
 
 #include "store/table/source.h"
 
-#include <string.h>
-
 typedef enum {
     HOLDS_MAP,
     HOLDS_COSTS,
@@ -21,8 +19,7 @@ typedef struct {
     EntryKind holds;
     Source *source;   /* NULL for a map that is a value */
     uint64_t scope;   /* the id of the Scope that it belongs to, or 0 if it outlives statements */
-    const char *text; /* the rest of the key */
-    size_t size;
+    const char *text; /* the options that it was read with */
     uint64_t text_hash;
     uint64_t variant; /* what else decides the data, such as the kind of place */
 } CacheKey;
@@ -30,17 +27,18 @@ typedef struct {
 /* Whether they are equal, but for their scopes. */
 static inline bool cache_key_alike(const CacheKey *a, const CacheKey *b) {
     return a->holds == b->holds && a->source == b->source && a->variant == b->variant &&
-           a->size == b->size && memcmp(a->text, b->text, a->size) == 0;
+           a->text_hash == b->text_hash && strcmp(a->text, b->text) == 0;
 }
 
 /* The cache is one holder. An entry with another is never evicted. */
 typedef struct Entry {
     Shared shared;
     CacheKey key;
-    struct Entry *same_slot, *older, *newer;
-    void *data; /* a Shared, or NULL */
-    int64_t loads;
-    uint64_t stamp; /* of the codec that its points were read with, if any */
+    struct Entry *same_slot;     /* the next in its hash chain */
+    struct Entry *older, *newer; /* by when they were last used */
+    void *data;                  /* a Shared, or NULL */
+    int64_t loads;               /* how often the data has been read anew */
+    uint64_t stamp;              /* of the codec that its points were read with, if any */
 
     /* What the data is up to date with: a version of the source, or else a place in its log. */
     uint64_t version;
@@ -53,7 +51,10 @@ typedef struct {
     Entry *oldest, *newest;
 } Cache;
 
-/* The key's entry, new and empty if need be. Give it back with cache_release. */
+/* Each of these makes an entry the most recently used, and holds it for cache_release. cache_add
+ * makes an empty one, even if another has the key; cache_take does so only if none has. */
+Entry *cache_touch(Cache *cache, Entry *entry);
+Entry *cache_add(Job *job, Cache *cache, const CacheKey *key);
 Entry *cache_take(Job *job, Cache *cache, const CacheKey *key);
 /* Takes NULL. */
 void cache_release(Cache *cache, Entry *entry);

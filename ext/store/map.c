@@ -1,31 +1,15 @@
 #include "store/map.h"
 
 #include "store/blocks/rows.h"
-#include "store/grid/window.h"
-
-#include <assert.h>
 
 Loader *map_loader(Job *job, Map *map) {
     Loader *loader = &map->loader;
     if (!map->loading) loader_begin(loader, job, map->store, map->source, map->reading, map->costs);
     map->loading = true;
     loader->codec = map->cached->codec;
-    loader->seek = &map->cached->seek;
     loader->largest_block = &map->cached->block_shape;
-    if (map->reading->blocks) loader->put_row = block_row_put;
+    if (map->reading->blocks) loader->scan.row = block_row_put;
     return job_ok(job) ? loader : NULL;
-}
-
-static bool map_read_tile(Job *job, void *reader, Grid *grid, Point corner) {
-    Map *map = reader;
-    assert(map && grid == map_grid(map));
-    (void)grid;
-    return map->cached->from->read_tile(job, map, corner);
-}
-
-static bool map_read_rest(Job *job, void *reader) {
-    Map *map = reader;
-    return map->cached->from->read_rest(job, map);
 }
 
 bool map_begin_grid(Job *job, Map *map, bool lazy) {
@@ -36,15 +20,11 @@ bool map_begin_grid(Job *job, Map *map, bool lazy) {
         codec_new(job, map->reading, loader->axes.by_rows, cached->serial);
     cached->indexed = indexed_world_of_grid(job, map->reading->heights);
     if (lazy && cached->indexed) {
-        map_grid(map)->read_tile = map_read_tile;
-        map_grid(map)->read_rest = cached->from->read_rest ? map_read_rest : NULL;
-        map_grid(map)->min_cost = loader->least;
+        map_grid(map)->read_tile = cached->from->read_tile;
+        map_grid(map)->read_rest = cached->from->read_rest;
+        map_grid(map)->min_cost = map->reading->least;
     }
     return job_ok(job);
-}
-
-bool map_complete(Job *job, Map *map) {
-    return grid_read_rest(job, map_grid(map));
 }
 
 bool map_array_box(Job *job, Map *map, Box *box) {
@@ -54,7 +34,7 @@ bool map_array_box(Job *job, Map *map, Box *box) {
     if (!all_given && !grid->counted && !map_complete(job, map)) return false;
     assert(all_given || grid->counted);
     Box window = window_cells(reading, map->codec);
-    int64_t ends[2][MAX_AXES] = {0};
+    *box = (Box){0};
     for (int axis = 0; axis < (int)reading->kind; axis++) {
         bool spaced = reading->spacing && axis < KIND_PLANE;
         bool given =
@@ -67,10 +47,9 @@ bool map_array_box(Job *job, Map *map, Box *box) {
                             "cells that it covers with the option \"window\"",
                             map->source->name, "xyz"[axis], (long long)low);
         }
-        ends[0][axis] = high < low || (!given && !spaced) ? 0 : low;
-        ends[1][axis] = high < low ? -1 : high;
+        *point_axis(&box->low, axis) = high < low || (!given && !spaced) ? 0 : low;
+        *point_axis(&box->high, axis) = high < low ? -1 : high;
     }
-    *box = (Box){{ends[0][0], ends[0][1], ends[0][2]}, {ends[1][0], ends[1][1], ends[1][2]}};
     return true;
 }
 

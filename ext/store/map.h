@@ -2,7 +2,11 @@
 #ifndef STORE_MAP_H
 #define STORE_MAP_H
 
+#include "index/indexed_world.h"
+#include "store/grid/loader.h"
+#include "store/grid/seek.h"
 #include "store/stored/map.h"
+#include "store/tracking/log_cursor.h"
 
 typedef struct Map Map;
 
@@ -22,6 +26,9 @@ typedef struct {
     bool (*read_rest)(Job *job, Map *map);
 } TileSource;
 
+/* A grid's table or view, and its stored index. */
+extern const TileSource from_table, from_index;
+
 /* The data of a cache entry that holds a map. */
 typedef struct {
     Shared shared;
@@ -33,8 +40,8 @@ typedef struct {
     PointCodec *codec;
     Costs *costs; /* that priced it, or NULL */
 
-    StoredMap *stored; /* the index that it came from, or NULL */
-    Seek seek;         /* the table's index on its coordinates; looked for when first needed */
+    struct StoredMap *stored; /* the index that it came from, or NULL */
+    Seek seek; /* the table's index on its coordinates; looked for when first needed */
     /* While tiles are unread: how many have been read, and an estimate of all, or 0. */
     double tiles_read, tiles_in_all;
     Point block_shape; /* under "blocks": the greatest width, height and depth of any block read */
@@ -58,9 +65,9 @@ struct Map {
     CachedMap *cached;
     IndexedWorld *indexed; /* NULL until the map is up to date */
     PointCodec *codec;
-    void *outer_reader; /* the grid's reader, if this call runs inside another */
-    int64_t edge_rows;  /* read by this call */
-    bool loading;       /* `loader` has begun */
+    Map *outer_reader; /* the grid's reader, if this call runs inside another */
+    int64_t edge_rows; /* read by this call */
+    bool loading;      /* `loader` has begun */
     Loader loader;
 };
 
@@ -82,8 +89,14 @@ bool map_changed_cells(Job *job, const Map *map, Changes *changes);
 /* Frees something idle that was derived from a map which is in use. False if there is nothing. */
 bool maps_shrink(Store *store);
 
+static inline Grid *map_grid(const Map *map) {
+    return &map->cached->indexed->world.grid;
+}
+
 /* Reads all unread tiles, if the map's source allows that. */
-bool map_complete(Job *job, Map *map);
+static inline bool map_complete(Job *job, Map *map) {
+    return grid_read_rest(job, map_grid(map));
+}
 
 /* The box of cells that a result in the form of an array covers. It may be empty. */
 bool map_array_box(Job *job, Map *map, Box *box);
@@ -97,14 +110,17 @@ LocationText map_shown(Job *job, const Map *map, Point point);
 
 /* For tile sources. */
 
-static inline Grid *map_grid(const Map *map) {
-    return &map->cached->indexed->world.grid;
-}
-
 /* This call's loader, which begins on first use. NULL if the job has failed. */
 Loader *map_loader(Job *job, Map *map);
 
 /* Gives map->cached an empty grid and its codec. If `lazy`, new tiles start as unread. */
 bool map_begin_grid(Job *job, Map *map, bool lazy);
+
+/* Reads a box of cells from the table, once the loader has begun. Unless its rows are blocks, the
+ * box is one cell or one tile, and cached->seek has an index. */
+bool table_read_box(Job *job, Map *map, Grid *grid, Box box);
+
+/* The `patch` of a table and of its index: it reads the changed cells again from the table. */
+bool patch_from_log(Job *job, Map *map);
 
 #endif

@@ -1,8 +1,7 @@
 /* Finding a map in the cache, and deciding whether to use it as it is, patch it or read it anew. */
-#include "store/blocks/json.h"
 #include "store/blocks/rows.h"
 #include "store/graph/network.h"
-#include "store/grid/tile_sources.h"
+#include "store/stored/map.h"
 #include "store/table/side_tables.h"
 
 static void cached_map_clear(void *object) {
@@ -15,6 +14,19 @@ static void cached_map_clear(void *object) {
     seek_free(&cached->seek);
     mem_free((void *)cached->value.bytes);
 }
+
+static Attempt value_open(Job *job, Map *map) {
+    if (!map_begin_grid(job, map, false)) return ATTEMPT_FAILED;
+    Loader *loader = &map->loader;
+    loader->grid = map_grid(map);
+    loader->scan.rows = 1;
+    if (!block_value_put(loader, map->value) || !loader_fill_missing(loader, EVERYWHERE))
+        return ATTEMPT_FAILED;
+    grid_finish(loader->grid);
+    return job_attempt(job, block_check_mask(job, map->reading, loader->grid, map->source->name));
+}
+
+static const TileSource from_value = {.open = value_open};
 
 /* NULL if the source declines, or the job fails. */
 static CachedMap *map_load_from(Job *job, Map *map, const TileSource *from) {
@@ -106,42 +118,37 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     return map->entry && map_refresh(job, map);
 }
 
-/* Sets map->entry to one that holds the value's map. Values are compared byte for byte, and only
+/* The entry for the value's map. Values are compared byte for byte, and only
  * the latest few are kept, since a program may pass a new one for every frame. */
-static bool map_find_value(Job *job, Map *map) {
+static Entry *map_value_entry(Job *job, Map *map) {
     enum { MAX_KEPT_VALUES = 8 };
-    const Value *value = map->value;
     Cache *cache = &map->store->cache;
     CacheKey key = store_key(HOLDS_MAP, NULL, map->reading, map->reading->heights);
-    uint64_t variant = key.variant;
-    uint64_t scope = map->reading->keeps_tables ? 0 : map->scope->id;
+    key.scope = map->reading->keeps_tables ? 0 : map->scope->id;
+    map->scope->has_entries |= key.scope != 0;
     int kept = 0;
-    for (Entry *entry = cache->newest; entry && kept < MAX_KEPT_VALUES; entry = entry->older) {
-        const CachedMap *cached =
-            entry->key.holds == HOLDS_MAP && !entry->key.source ? entry->data : NULL;
+    for (Entry *entry = cache->newest; entry; entry = entry->older) {
+        const CachedMap *cached = entry->key.source ? NULL : entry->data;
         if (!cached) continue;
-        key.variant = entry->key.variant;
-        if (entry->key.scope == scope && (uint8_t)key.variant == variant &&
-            cache_key_alike(&entry->key, &key) && cached->value.bytes &&
-            value_identical(&cached->value, value)) {
-            map->entry = cache_take(job, cache, &entry->key);
-            break;
-        }
+        if (entry->key.scope == key.scope && cache_key_alike(&entry->key, &key) &&
+            cached->value.bytes && value_identical(&cached->value, map->value))
+            return cache_touch(cache, entry);
         if (++kept < MAX_KEPT_VALUES) continue;
         if (entry->shared.holders == 1) cache_remove(cache, entry);
         break;
     }
-    if (!map->entry) {
-        /* Above its low byte, a serial number tells the variant from those of other values. */
-        key.variant = variant | ++map->store->catalog.clock << 8;
-        map->entry = scope ? scope_entry(job, map->scope, key) : cache_take(job, cache, &key);
-    }
+    return cache_add(job, cache, &key);
+}
+
+/* Sets map->entry to the value's. If there is no room to copy the value, its map serves only this
+ * call. */
+static bool map_find_value(Job *job, Map *map) {
+    map->entry = map_value_entry(job, map);
     if (!map->entry || !map_refresh(job, map)) return false;
     CachedMap *cached = map->entry->data;
     if (cached->value.bytes) return true;
-    cached->value = *value;
-    cached->value.bytes = NULL;
-    char *copy = mem_copy(job, value->bytes, value->size);
+    const char *copy = mem_copy(job, map->value->bytes, map->value->size);
+    cached->value = *map->value;
     cached->value.bytes = copy;
     job_clear_over_limit(job);
     return job_ok(job);
@@ -155,8 +162,7 @@ bool source_is_value(Job *job, Scope *scope, const Value *source) {
         return false;
     /* A short one may also be a table's name. To look takes as long as to read a small map. */
     if (source->size > LONGEST_ODD_NAME || strlen(source->bytes) != source->size) return true;
-    Source *table = source_find(job, &scope->store->catalog, source->bytes);
-    shared_drop(table);
+    AUTO_DROP Source *table = source_find(job, &scope->store->catalog, source->bytes);
     return !table;
 }
 

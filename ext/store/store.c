@@ -1,9 +1,5 @@
 #include "store/store.h"
 
-#include "host/sql.h"
-
-#include <string.h>
-
 /* A workspace is much cheaper to make again than a grid. */
 bool store_reclaim(void *object) {
     Store *store = object;
@@ -80,21 +76,17 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name) {
     return NULL;
 }
 
-Entry *scope_entry(Job *job, Scope *scope, CacheKey key) {
-    key.scope = scope->id;
-    scope->has_entries = true;
-    return cache_take(job, &scope->store->cache, &key);
-}
-
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key) {
     /* Versions miss what is written and rolled back inside a transaction, and what a view takes
      * from elsewhere than tables. */
     bool keeps = binding->source->ordinary ? reading->keeps_tables : reading->keeps_views;
-    if (!keeps || !binding->trusted || scope->writes.writing) return scope_entry(job, scope, key);
-
+    if (!keeps || !binding->trusted || scope->writes.writing) {
+        key.scope = scope->id;
+        scope->has_entries = true;
+    }
     Entry *entry = cache_take(job, &scope->store->cache, &key);
-    if (entry && (entry->log_cursor || entry->version < binding->version)) {
+    if (entry && !key.scope && (entry->log_cursor || entry->version < binding->version)) {
         entry_set(entry, NULL);
         shared_drop(entry->log_cursor);
         entry->log_cursor = NULL;
@@ -119,12 +111,24 @@ static void *store_prefer_old(Job *job, Cache *cache, CacheKey key, const Fetch 
     return data;
 }
 
+static char *store_key_text(Job *job, const Fetch *fetch) {
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(text, fetch->reading->key);
+    json_write(text, fetch->where);
+    return sql_finish(job, text);
+}
+
 void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) {
     const Binding *binding = scope_bind(job, scope, name);
     if (!binding) return NULL;
     Cache *cache = &scope->store->cache;
     CacheKey key = store_key(fetch->holds, binding->source, fetch->reading, fetch->variant);
-    Entry *entry = store_entry(job, scope, binding, fetch->reading, key);
+    AUTO_FREE char *text = fetch->where ? store_key_text(job, fetch) : NULL;
+    if (text) {
+        key.text = text;
+        key.text_hash = hash_bytes(0, text, strlen(text));
+    }
+    Entry *entry = job_ok(job) ? store_entry(job, scope, binding, fetch->reading, key) : NULL;
     if (!entry) return NULL;
     uint64_t stamp = fetch->codec ? fetch->codec->stamp : 0;
     if (!entry->data || entry->stamp != stamp) {

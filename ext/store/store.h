@@ -11,7 +11,7 @@ typedef struct {
     Catalog catalog;
     Cache cache;
     Pool pool;
-    KeptStatement guard; /* see scope_enter */
+    KeptStatement guard; /* see scope_hold_snapshot */
     size_t guard_holders;
     KeptStatement cell_query; /* finds a cell of the map that was patched last */
     uint64_t cell_query_map;
@@ -37,9 +37,9 @@ typedef struct {
     Store *store;
     uint64_t id;
     Writes writes;
-    bool inside_write;
-    bool has_entries;
-    bool indexing; /* its map is for astar_index: read afresh, and kept for nobody else */
+    bool inside_write; /* see sql_inside_write */
+    bool has_entries;  /* some in the cache belong to it */
+    bool indexing;     /* its map is for astar_index: read afresh, and kept for nobody else */
     VEC(Binding) bindings;
 } Scope;
 
@@ -55,9 +55,6 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key);
 
-/* An entry that lasts as long as the scope, for cache_release. */
-Entry *scope_entry(Job *job, Scope *scope, CacheKey key);
-
 /* How to read a small source. Its data is a Shared. */
 typedef struct Fetch Fetch;
 struct Fetch {
@@ -70,6 +67,7 @@ struct Fetch {
     /* May be NULL. If a new reading is the same as the last, the old object is kept, and with it
      * all that was derived from it. */
     bool (*same)(const void *a, const void *b);
+    const Json *where; /* the table's own filter, which side_fetch sets; or NULL */
 };
 
 /* The data, read if need be, and held for the caller. */
@@ -77,13 +75,8 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch);
 
 static inline CacheKey store_key(EntryKind holds, Source *source, const ReadOptions *reading,
                                  uint64_t variant) {
-    return (CacheKey){holds,
-                      source,
-                      0,
-                      reading->key,
-                      reading->key_size,
-                      reading->key_hash,
-                      variant * (MAX_AXES + 1) + reading->kind};
+    variant = variant * (MAX_AXES + 1) + reading->kind;
+    return (CacheKey){holds, source, 0, reading->key, reading->key_hash, variant};
 }
 
 #endif

@@ -1,9 +1,5 @@
 #include "world/cost_stats.h"
 
-#include "base/step.h"
-
-#include <string.h>
-
 CostStats cost_stats_empty(void) {
     CostStats stats = {.box = EMPTY_BOX};
     for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)

@@ -1,9 +1,5 @@
 #include "world/grid.h"
 
-#include "base/compiler.h"
-
-#include <string.h>
-
 /* The tiles that one leaf of the tree of statistics covers. */
 enum { LEAF_TILES = 4 };
 
@@ -21,17 +17,17 @@ static bool grid_rehash(Job *job, Grid *grid) {
 
 /* Moves to the corner of a neighbouring tile. False if that overflows. */
 static bool corner_beside(Point *corner, int beside) {
-    return !__builtin_add_overflow(corner->x, (beside % 3 - 1) * TILE_SIDE, &corner->x) &&
-           !__builtin_add_overflow(corner->y, (beside / 3 % 3 - 1) * TILE_SIDE, &corner->y) &&
-           !__builtin_add_overflow(corner->z, beside / 9 - 1, &corner->z);
+    int64_t side = TILE_SIDE;
+    return point_move(
+        corner, (Point){(beside % 3 - 1) * side, (beside / 3 % 3 - 1) * side, beside / 9 - 1});
 }
 
 static Tile *grid_push_tile(Job *job, Grid *grid, Point corner) {
     if (grid->tiles.count == MAX_PLACES / TILE_CELLS) {
-        job_record(job, SQLITE_ERROR,
-                   "the map spans more than %d cells; read a part of it with the option "
-                   "\"window\", \"where\" or \"min_cost\"",
-                   MAX_PLACES);
+        job_fail(job,
+                 "the map spans more than %d cells; read a part of it with the option "
+                 "\"window\", \"where\" or \"min_cost\"",
+                 MAX_PLACES);
         return NULL;
     }
     if (grid->tiles.count * 2 >= grid->slot_count && !grid_rehash(job, grid)) return NULL;
@@ -98,6 +94,13 @@ void grid_finish(Grid *grid) {
     }
 }
 
+/* Gives NULL. */
+static void *grid_drop_plane(Grid *grid, void *plane) {
+    grid->tiles_size -= mem_size(plane);
+    mem_free(plane);
+    return NULL;
+}
+
 void grid_free(Grid *grid) {
     for (size_t number = 0; number < grid->tiles.count; number++) {
         Tile *tile = grid->tiles.items[number];
@@ -128,13 +131,6 @@ static void *grid_copy_plane(Job *job, Grid *grid, const void *from, size_t size
     return plane ? memcpy(plane, from, TILE_CELLS * size) : NULL;
 }
 
-/* Gives NULL. */
-static void *grid_drop_plane(Grid *grid, void *plane) {
-    grid->tiles_size -= mem_size(plane);
-    mem_free(plane);
-    return NULL;
-}
-
 bool grid_copy(Job *job, Grid *to, const Grid *from) {
     for (size_t number = 1; number < from->tiles.count && job_ok(job); number++) {
         const Tile *old = from->tiles.items[number];
@@ -158,9 +154,8 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
 
 bool grid_select_tile(Job *job, Grid *grid, Point corner) {
     uint32_t number = *grid_slot(grid, corner);
-    if (!number && !(number = grid_add_tile(job, grid, corner))) return false;
-    grid->last_placed = number;
-    return true;
+    grid->last_placed = number ? number : grid_add_tile(job, grid, corner);
+    return grid->last_placed != 0;
 }
 
 void grid_mark_read(Grid *grid, uint32_t number) {
@@ -172,7 +167,7 @@ void grid_mark_read(Grid *grid, uint32_t number) {
 bool grid_read(Job *job, Grid *grid, uint32_t number) {
     Tile *tile = grid->tiles.items[number];
     if (!tile->unread) return true;
-    if (!job_ok(job) || !grid->read_tile(job, grid->reader, grid, tile->corner)) return false;
+    if (!job_ok(job) || !grid->read_tile(job, grid->reader, tile->corner)) return false;
     grid_mark_read(grid, number);
     return true;
 }
@@ -210,8 +205,8 @@ static bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
 bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height) {
     static const double level[TILE_CELLS];
     if (grid->has_heights) {
-        if (!tile->heights && !(tile->heights = grid_copy_plane(job, grid, level, sizeof(double))))
-            return false;
+        if (!tile->heights) tile->heights = grid_copy_plane(job, grid, level, sizeof(double));
+        if (!tile->heights) return false;
         tile->heights[cell] = height;
     }
     return cost_to_byte(cost) >= 0 || grid_widen(job, grid, tile, !cost_fits_float(cost));
@@ -304,13 +299,16 @@ bool grid_fill(Job *job, Grid *grid, Box box, double cost) {
     return true;
 }
 
-void grid_empty_tile(Grid *grid, uint32_t number) {
-    Tile *tile = grid->tiles.items[number];
-    tile->floats = grid_drop_plane(grid, tile->floats);
-    tile->reals = grid_drop_plane(grid, tile->reals);
-    tile->heights = grid_drop_plane(grid, tile->heights);
-    tile->present = tile->open = (Mask){0};
-    memset(tile->bytes, BYTE_WALL, sizeof tile->bytes);
+void grid_empty_unread(Grid *grid) {
+    for (size_t number = 1; number < grid->tiles.count; number++) {
+        Tile *tile = grid->tiles.items[number];
+        if (!tile->unread) continue;
+        tile->floats = grid_drop_plane(grid, tile->floats);
+        tile->reals = grid_drop_plane(grid, tile->reals);
+        tile->heights = grid_drop_plane(grid, tile->heights);
+        tile->present = tile->open = (Mask){0};
+        memset(tile->bytes, BYTE_WALL, sizeof tile->bytes);
+    }
 }
 
 /* Counts a node of the tree anew: a leaf from its tiles, and another from its two children. */
@@ -382,4 +380,33 @@ bool grid_change(Job *job, Grid *grid, Place place, double cost, double height) 
         grid->changed_tile = number;
     }
     return grid_put(job, grid, place, cost, height);
+}
+
+/* Euclid's algorithm, on a divisor and the distance between two coordinates. */
+static uint64_t pitch_refine(uint64_t divisor, int64_t a, int64_t b) {
+    uint64_t gap = a < b ? (uint64_t)b - (uint64_t)a : (uint64_t)a - (uint64_t)b;
+    while (divisor) {
+        uint64_t rest = gap % divisor;
+        gap = divisor;
+        divisor = rest;
+    }
+    return gap;
+}
+
+Pitch grid_pitch(const Grid *grid) {
+    Pitch pitch = {0, 0};
+    Point first = {0};
+    bool begun = false;
+    for (size_t number = 1; number < grid->tiles.count; number++) {
+        const Tile *tile = grid->tiles.items[number];
+        MASK_EACH (cell, &tile->present) {
+            Point point = tile_point(tile, cell);
+            if (!begun) first = point;
+            begun = true;
+            pitch.x = pitch_refine(pitch.x, point.x, first.x);
+            pitch.y = pitch_refine(pitch.y, point.y, first.y);
+            if (pitch.x == 1 || pitch.y == 1) return pitch;
+        }
+    }
+    return pitch;
 }

@@ -6,22 +6,23 @@
 #include "world/cost_stats.h"
 #include "world/tile_parts.h"
 
-typedef struct Grid Grid;
-struct Grid {
+struct Map; /* see store/map.h */
+
+typedef struct Grid {
     VEC(Tile *) tiles; /* a tile never moves */
     uint32_t *slots;   /* tiles by the hash of their corners */
     size_t slot_count;
-    uint32_t last_placed;
+    uint32_t last_placed; /* the tile of the last grid_place */
     bool has_heights;
-    bool floors; /* the tiles do not all have one z */
-    size_t tiles_size;
+    bool floors;       /* the tiles do not all have one z */
+    size_t tiles_size; /* in bytes */
 
     /* Set while the grid is lazy, that is, while it may have unread tiles. It fills the unread tile
      * at `corner` by grid_put. It may instead fill every unread tile, and call grid_finish. */
-    bool (*read_tile)(Job *job, void *reader, Grid *grid, Point corner);
+    bool (*read_tile)(Job *job, struct Map *reader, Point corner);
     /* Fills every unread tile, and calls grid_finish. NULL if the map may be too large for that. */
-    bool (*read_rest)(Job *job, void *reader);
-    void *reader;
+    bool (*read_rest)(Job *job, struct Map *reader);
+    struct Map *reader;
     double min_cost; /* while tiles are unread: a lower bound on every cell's cost */
 
     /* If `counted`, `stats` are those of the whole map, even while tiles are unread. If not, only
@@ -32,7 +33,7 @@ struct Grid {
     size_t tree_leaves;
     uint32_t changed_tile;   /* by grid_change, and not yet recounted; or 0 */
     CostStats before_change; /* of that tile, in a lazy grid */
-};
+} Grid;
 
 /* grid_free is due even if this fails. Then either set read_tile and min_cost, or put every cell
  * and call grid_finish. */
@@ -146,12 +147,20 @@ void tile_add_cells(Tile *tile, Box part);
 /* Gives a cost to every absent cell of a box, but for those in tiles that a lazy grid has read. */
 bool grid_fill(Job *job, Grid *grid, Box box, double cost);
 
-/* Takes back all that was put in an unread tile. */
-void grid_empty_tile(Grid *grid, uint32_t number);
+/* Takes back all that was put in unread tiles. */
+void grid_empty_unread(Grid *grid);
 
 /* As grid_put, once the tile has been read and counted. After the last of a batch of changes,
  * grid_recount brings `stats` up to date. */
 bool grid_change(Job *job, Grid *grid, Place place, double cost, double height);
 void grid_recount(Grid *grid);
+
+/* The greatest numbers that divide every difference in x, and in y, between a grid's cells; 0 where
+ * there is none. grid_pitch stops as soon as either is 1, which on most maps is at once. The other
+ * is then unfinished. */
+typedef struct {
+    uint64_t x, y;
+} Pitch;
+Pitch grid_pitch(const Grid *grid);
 
 #endif

@@ -6,6 +6,18 @@
 
 #define EVERYWHERE ((Box){{INT64_MIN, INT64_MIN, INT64_MIN}, {INT64_MAX, INT64_MAX, INT64_MAX}})
 
+/* The address of the coordinate on axis 0, 1 or 2. */
+static inline int64_t *point_axis(Point *point, int axis) {
+    return axis == 0 ? &point->x : axis == 1 ? &point->y : &point->z;
+}
+
+/* False if a coordinate overflows. */
+static inline bool point_move(Point *point, Point by) {
+    return !__builtin_add_overflow(point->x, by.x, &point->x) &&
+           !__builtin_add_overflow(point->y, by.y, &point->y) &&
+           !__builtin_add_overflow(point->z, by.z, &point->z);
+}
+
 static inline bool box_has(Box box, Point point) {
     return point.x >= box.low.x && point.x <= box.high.x && point.y >= box.low.y &&
            point.y <= box.high.y && point.z >= box.low.z && point.z <= box.high.z;
@@ -36,9 +48,8 @@ static inline double box_tile_count(Box box) {
 static inline Box box_part_from(Box box, Point low) {
     Point last = {low.x | (TILE_SIDE - 1), low.y | (TILE_SIDE - 1), low.z};
     return (Box){low,
-                 {last.x < box.high.x ? last.x : box.high.x,
-                  last.y < box.high.y ? last.y : box.high.y,
-                  last.z < box.high.z ? last.z : box.high.z}};
+                 {min_int64(last.x, box.high.x), min_int64(last.y, box.high.y),
+                  min_int64(last.z, box.high.z)}};
 }
 
 /* Empty after the last. */

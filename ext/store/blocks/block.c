@@ -1,31 +1,21 @@
 #include "store/blocks/block.h"
 
-#include "host/number.h"
 #include "host/sql.h"
-#include "store/blocks/json.h"
-#include "world/tile_parts.h"
 
-#include <assert.h>
-#include <math.h>
-
-/* Adds a line along x. It joins the last piece if it is one more row of that. */
-static bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
+bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
     if (count == 0) return true;
-    if (!VEC_RESERVE(job, &block->pieces, 1) || !job_work(job, 1)) return false;
-    assert(block->pieces.items);
-    Piece *next = &block->pieces.items[block->pieces.count];
-    Piece *last = block->pieces.count ? next - 1 : NULL;
     Point end = {(int64_t)count - 1, at.y, at.z};
+    /* It joins the last piece if it is one more row of that. */
+    Piece *last = block->pieces.count ? &VEC_LAST(&block->pieces) : NULL;
     if (last && point_equal(last->box.high, (Point){end.x, end.y - 1, end.z})) {
         if (last->box.low.y == last->box.high.y) last->stride.y = (int64_t)(first - last->first);
         if (piece_offset(last, at) == first) {
             last->box.high.y++;
-            return true;
+            return job_work(job, 1);
         }
     }
-    *next = (Piece){{at, end}, first, {block->type.size, 0, 0}};
-    block->pieces.count++;
-    return true;
+    Piece piece = {{at, end}, first, {block->type.size, 0, 0}};
+    return VEC_PUSH(job, &block->pieces, piece) && job_work(job, 1);
 }
 
 /* The size of the UTF-8 character at `at`, or 0 if it is malformed. Combining accents and variation
@@ -66,9 +56,10 @@ static bool block_add_text_line(Job *job, Block *block, const char *line, size_t
         return block_add_line(job, block, (size_t)(at - block->data), size, (Point){0, y, 0});
     size_t first = block->values.list.count;
     for (const uint8_t *end = at + size; at < end; at += size) {
-        if (!(size = character_size(at, end)))
+        size = character_size(at, end);
+        if (size == 0)
             return job_fail(job, " is not UTF-8 in its row %lld; convert it", (long long)y);
-        Value character = {SQLITE_TEXT, .bytes = (const char *)at, .size = size};
+        Value character = value_of_text((const char *)at, size);
         if (!values_add(job, &block->values, &character) || !job_work(job, 1)) return false;
     }
     return block_add_line(job, block, first, block->values.list.count - first, (Point){0, y, 0});
@@ -92,49 +83,11 @@ static bool block_read_text(Job *job, Block *block, const Value *text) {
     return job_ok(job);
 }
 
-static bool block_read_strings(Job *job, Block *block, Values *strings) {
-    block_begin_text(block, strings->bytes.items, strings->bytes.count);
-    block->rank = 2;
-    for (size_t y = 0; y < strings->list.count && job_ok(job); y++) {
-        Value line = values_get(strings, y);
-        block_add_text_line(job, block, line.bytes, line.size, (int64_t)y);
-    }
-    block->owned = strings->bytes.items;
-    strings->bytes.items = NULL;
-    return job_ok(job);
-}
-
 /* The lengths of a sized block's axes as it is stored, with the fastest as x. */
 static Point format_stored_size(const BlockFormat *format) {
     Point size = format->size;
     if (!format->transposed) return size;
     return format->rank == 3 ? (Point){size.z, size.y, size.x} : (Point){size.y, size.x, 1};
-}
-
-static double format_cells(const BlockFormat *format) {
-    return (double)format->size.x * (double)format->size.y * (double)format->size.z;
-}
-
-static bool block_take_json(Job *job, Block *block, JsonCells *cells, const BlockFormat *format) {
-    size_t count = cells->values.list.count;
-    /* More strings than the block has lines are a flat array of terrains. */
-    if (cells->rank == 1 && count > 0 && cells->texts == count &&
-        !(format->rank && (int64_t)count > format_stored_size(format).y))
-        return block_read_strings(job, block, &cells->values);
-    block->rank = cells->rank;
-    block->booleans = cells->has_booleans;
-    block->has_null_byte = true;
-    block->values = cells->values;
-    cells->values = (Values){0};
-    if (count == 0) {
-        block->data = block->owned = cells->bytes.items;
-        cells->bytes.items = NULL;
-    }
-    VEC_EACH (line, &cells->lines) {
-        if (!block_add_line(job, block, line->first, line->count, (Point){0, line->y, line->z}))
-            return false;
-    }
-    return true;
 }
 
 static bool block_read_npy(Job *job, Block *block, const Value *blob) {
@@ -143,15 +96,12 @@ static bool block_read_npy(Job *job, Block *block, const Value *blob) {
     if (array.rank == 0) return job_fail(job, " is a single number; pass an array of 2 dimensions");
     block->data = array.data;
     block->type = array.type;
-    block->booleans = array.type.kind == 'b';
     block->rank = array.rank;
-    int64_t last[NPY_MAX_RANK] = {0};
-    int64_t stride[NPY_MAX_RANK] = {0};
+    Piece piece = {0};
     for (int axis = 0; axis < array.rank; axis++) {
-        last[axis] = (int64_t)array.shape[array.rank - 1 - axis] - 1;
-        stride[axis] = (int64_t)array.strides[array.rank - 1 - axis];
+        *point_axis(&piece.box.high, axis) = (int64_t)array.shape[array.rank - 1 - axis] - 1;
+        *point_axis(&piece.stride, axis) = (int64_t)array.strides[array.rank - 1 - axis];
     }
-    Piece piece = {{{0, 0, 0}, {last[0], last[1], last[2]}}, 0, {stride[0], stride[1], stride[2]}};
     return array.count == 0 || VEC_PUSH(job, &block->pieces, piece);
 }
 
@@ -166,7 +116,6 @@ static bool block_read_raw(Job *job, Block *block, const Value *bytes, const Blo
     }
     block->data = (const uint8_t *)bytes->bytes + format->skip;
     block->type = format->type;
-    block->booleans = format->type.kind == 'b';
     block->rank = 1;
     return block_add_line(job, block, 0, (size_t)format_cells(format), (Point){0, 0, 0});
 }
@@ -194,26 +143,38 @@ static bool blob_is_jsonb(const Value *blob) {
     return bytes[0] >= 0x80 || !blob_is_text(blob) || (size > 0 && (bytes[1] & 0xf) == JSONB_TEXT);
 }
 
+/* An array of strings is lines of text. But more strings than a sized block has lines are a flat
+ * array of terrains. */
 static bool block_read_json(Job *job, Block *block, const Value *text, const BlockFormat *format) {
-    JsonCells cells = {0};
-    if (json_cells_parse(job, text, &cells)) block_take_json(job, block, &cells, format);
-    json_cells_free(&cells);
+    if (!block_parse_json(job, block, text)) return false;
+    size_t count = block->values.list.count;
+    if (block->rank > 1 || count == 0 || block->strings < count ||
+        (format->rank && (int64_t)count > format_stored_size(format).y))
+        return true;
+    Values lines = block->values;
+    block->values = (Values){0};
+    block->owned = lines.bytes.items;
+    block->has_null_byte = false;
+    block->rank = 2;
+    block->pieces.count = 0;
+    block_begin_text(block, lines.bytes.items, lines.bytes.count);
+    for (size_t y = 0; y < count && job_ok(job); y++) {
+        Value line = values_get(&lines, y);
+        block_add_text_line(job, block, line.bytes, line.size, (int64_t)y);
+    }
+    mem_free(lines.list.items);
     return job_ok(job);
 }
 
 static bool block_read_jsonb(Job *job, Block *block, const Value *blob, const BlockFormat *format) {
-    sqlite3_stmt *query = sql_prepare(job, "SELECT json(?)");
-    Value text;
-    if (value_bind(job, query, 1, blob) && sql_row(job, query) &&
-        value_peek(job, sqlite3_column_value(query, 0), &text)) {
-        block_read_json(job, block, &text, format);
-    } else if (job->code == SQLITE_ERROR) {
-        job_clear_error(job);
-        job_record(job, SQLITE_ERROR,
-                   " is JSONB that is damaged, or needs SQLite 3.45 or later; store it as text");
+    AUTO_FINALIZE sqlite3_stmt *query = sql_prepare(job, "SELECT json(?)");
+    if (value_bind(job, query, 1, blob) && sql_row(job, query)) {
+        Value text = sql_value(job, query, 0);
+        return job_ok(job) && block_read_json(job, block, &text, format);
     }
-    sqlite3_finalize(query);
-    return job_ok(job);
+    if (job->code == SQLITE_ERROR) job_clear_error(job);
+    return job_fail(job,
+                    " is JSONB that is damaged, or needs SQLite 3.45 or later; store it as text");
 }
 
 static bool block_read(Job *job, Block *block, Value value, const BlockFormat *format) {
@@ -266,29 +227,25 @@ static bool block_fold(Job *job, Block *block, const BlockFormat *format) {
 bool block_decode(Job *job, const Value *value, const BlockFormat *format, Block *block) {
     *block = (Block){.type = {'u', 1, false}, .line_axis = 1, .floor_axis = 2};
     if (!block_read(job, block, *value, format) || !block_fold(job, block, format)) return false;
+    block->booleans |= block->type.kind == 'b';
     Box box = box_of((Point){-1, -1, -1});
     VEC_EACH (piece, &block->pieces)
         box = box_union(box, piece->box);
     block->shape = (Point){box.high.x + 1, box.high.y + 1, box.high.z + 1};
     if (format->transposed)
         block_permute(block, block->rank == 3 ? (int[]){2, 1, 0} : (int[]){1, 0, 2});
-    return true;
+    Point shape = block->shape;
+    if (!format->rank || box_has((Box){{0}, format->size}, shape)) return true;
+    return job_fail(job,
+                    " is larger than the \"size\" in the option \"blocks\": it needs "
+                    "[%lld,%lld,%lld]; correct one of them",
+                    (long long)shape.x, (long long)shape.y, (long long)shape.z);
 }
 
 void block_free(Block *block) {
     values_free(&block->values);
     mem_free(block->owned);
     mem_free(block->pieces.items);
-}
-
-bool block_blame(Job *job, const char *subject) {
-    char *predicate = job->message;
-    if (job->code != SQLITE_ERROR || !predicate) return false;
-    job->message = NULL;
-    job_clear_error(job);
-    job_record(job, SQLITE_ERROR, "%s%s", subject, predicate);
-    sqlite3_free(predicate);
-    return false;
 }
 
 static Point point_permuted(Point point, const int order[3]) {
@@ -306,12 +263,6 @@ void block_permute(Block *block, const int order[3]) {
         piece->box.high = point_permuted(piece->box.high, order);
         piece->stride = point_permuted(piece->stride, order);
     }
-}
-
-static bool point_move(Point *point, Point by) {
-    return !__builtin_add_overflow(point->x, by.x, &point->x) &&
-           !__builtin_add_overflow(point->y, by.y, &point->y) &&
-           !__builtin_add_overflow(point->z, by.z, &point->z);
 }
 
 bool block_move(Block *block, Point by) {
@@ -342,13 +293,12 @@ static Value block_wide_integer(NpyType type, const uint8_t *element) {
     for (int i = 0; i < 8; i++)
         bits = bits << 8 | element[type.big_endian ? i : 7 - i];
     if (type.kind == 'i' || bits <= INT64_MAX) return value_of_integer((int64_t)bits);
-    return (Value){SQLITE_FLOAT, true, .real = (double)bits};
+    return value_of_real((double)bits);
 }
 
 Value block_value(const Block *block, size_t offset) {
     if (!block->data || block->characters) {
-        Value value = block->data ? (Value){SQLITE_TEXT,
-                                            .bytes = (const char *)block->data + offset, .size = 1}
+        Value value = block->data ? value_of_text((const char *)block->data + offset, 1)
                                   : values_get(&block->values, offset);
         if (value.type != SQLITE_TEXT) return value;
         /* As in a column, text that spells a number is numeric too. */
@@ -363,6 +313,5 @@ Value block_value(const Block *block, size_t offset) {
     npy_load(block->type, element, 0, 1, &number);
     if (isnan(number) || (block->has_null_byte && *element == BLOCK_NULL_BYTE))
         return (Value){.type = SQLITE_NULL};
-    return is_float ? value_of_key((Key){&number, sizeof number, SQLITE_FLOAT})
-                    : value_of_integer((int64_t)number);
+    return is_float ? value_of_real(number) : value_of_integer((int64_t)number);
 }

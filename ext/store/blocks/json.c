@@ -1,17 +1,19 @@
-#include "store/blocks/json.h"
-
+/* Nested JSON arrays of cells. SQLite's json_tree takes some 300 ns an element, which is a hundred
+ * times as long as this takes for small integers. */
 #include "host/json.h"
-#include "host/number.h"
-
-#include <math.h>
+#include "store/blocks/block.h"
 
 enum { MAX_JSON_RANK = 3 };
 
 typedef struct {
     Job *job;
     const char *begin, *at, *end;
-    JsonCells *cells;
-    int64_t y, z; /* of the next line */
+    Block *block;
+    /* The elements, until one is neither null nor a small integer. They then move to the block's
+     * `values`. */
+    VEC(uint8_t) bytes;
+    bool has_numbers;
+    Point line; /* the first cell of the next */
 } CellParser;
 
 /* Skips white space, and gives the next character, or NUL at the end. */
@@ -40,53 +42,49 @@ static bool parser_take_word(CellParser *parser, const char *word) {
 static bool parser_refuse(CellParser *parser, const char *expected) {
     if (parser->at == parser->end)
         return job_fail(parser->job, " is JSON that is cut off; pass all of it");
-    Value rest = {SQLITE_TEXT, .bytes = parser->at, .size = (size_t)(parser->end - parser->at)};
+    Value rest = value_of_text(parser->at, (size_t)(parser->end - parser->at));
     return job_fail(parser->job,
                     " is not a JSON array of cells: after %lld bytes it has %s in place of %s; "
                     "pass arrays that are nested alike, like [[1,2],[null,1]]",
                     (long long)(parser->at - parser->begin), value_shown(&rest).text, expected);
 }
 
-static bool cells_add(Job *job, JsonCells *cells, const Value *value) {
+static bool parser_add_value(CellParser *parser, const Value *value) {
+    Values *values = &parser->block->values;
     bool is_null = value->type == SQLITE_NULL;
-    if (cells->values.list.count == 0 &&
-        (is_null || (value->type == SQLITE_INTEGER && (uint64_t)value->integer < UINT8_MAX)))
-        return VEC_PUSH(job, &cells->bytes, is_null ? UINT8_MAX : (uint8_t)value->integer);
-    VEC_EACH (byte, &cells->bytes) {
-        Value earlier = *byte == UINT8_MAX ? (Value){.type = SQLITE_NULL} : value_of_integer(*byte);
-        if (!values_add(job, &cells->values, &earlier)) return false;
+    bool is_small = value->type == SQLITE_INTEGER && (uint64_t)value->integer < BLOCK_NULL_BYTE;
+    if (values->list.count == 0 && (is_null || is_small))
+        return VEC_PUSH(parser->job, &parser->bytes,
+                        is_null ? BLOCK_NULL_BYTE : (uint8_t)value->integer);
+    VEC_EACH (byte, &parser->bytes) {
+        Value earlier =
+            *byte == BLOCK_NULL_BYTE ? (Value){.type = SQLITE_NULL} : value_of_integer(*byte);
+        if (!values_add(parser->job, values, &earlier)) return false;
     }
-    cells->bytes.count = 0;
-    return values_add(job, &cells->values, value);
+    parser->bytes.count = 0;
+    return values_add(parser->job, values, value);
 }
 
 /* A string with escapes is left to SQLite. */
 static bool parser_add_string(CellParser *parser) {
-    Job *job = parser->job;
-    const char *quote = parser->at;
-    const char *at = quote + 1;
+    const char *quote = parser->at++;
     bool escaped = false;
-    for (; at < parser->end && *at != '"'; at++) {
-        escaped |= *at == '\\';
-        at += *at == '\\' && at + 1 < parser->end;
+    for (; parser->at < parser->end && *parser->at != '"'; parser->at++) {
+        escaped |= *parser->at == '\\';
+        parser->at += *parser->at == '\\' && parser->at + 1 < parser->end;
     }
-    Value text = {SQLITE_TEXT, .bytes = quote + 1, .size = (size_t)(at - quote - 1)};
-    Json *json = NULL;
-    if (at == parser->end) parser->at = at;
-    if (at < parser->end && escaped) {
-        json = json_parse(job, &(Value){SQLITE_TEXT, .bytes = quote, .size = text.size + 2}, "");
-        if (job->code == SQLITE_ERROR) job_clear_error(job);
-    }
-    if (at == parser->end || (escaped && !json)) return parser_refuse(parser, "a string");
-    parser->at = at + 1;
-    parser->cells->texts++;
-    cells_add(job, parser->cells, json ? &json->value : &text);
-    json_free(json);
-    return job_ok(job);
+    if (!parser_take(parser, '"')) return parser_refuse(parser, "a string");
+    parser->block->strings++;
+    Value quoted = value_of_text(quote, (size_t)(parser->at - quote));
+    Value text = value_of_text(quote + 1, quoted.size - 2);
+    AUTO_FREE Json *json = escaped ? json_parse(parser->job, &quoted, "") : NULL;
+    if (json || !escaped) return parser_add_value(parser, json ? &json->value : &text);
+    if (parser->job->code == SQLITE_ERROR) job_clear_error(parser->job);
+    parser->at = quote;
+    return parser_refuse(parser, "a string");
 }
 
 static bool parser_add_cell(CellParser *parser) {
-    JsonCells *cells = parser->cells;
     char first = parser_peek(parser);
     if (first == '"') return parser_add_string(parser);
     const char *after = parser->at;
@@ -97,26 +95,25 @@ static bool parser_add_cell(CellParser *parser) {
         (Value){SQLITE_NULL, .bytes = parser->at, .size = (size_t)(after - parser->at)});
     if (value.numeric) {
         parser->at = after;
-        cells->has_numbers = true;
+        parser->has_numbers = true;
     } else if (parser_take_word(parser, first == 't' ? "true" : "false")) {
         value = value_of_integer(first == 't');
-        cells->has_booleans = true;
+        parser->block->booleans = true;
     } else if (parser_take_word(parser, first == '-' ? "-Infinity" : "Infinity")) {
-        value = (Value){SQLITE_FLOAT, true, .real = first == '-' ? -INFINITY : INFINITY};
+        value = value_of_real(first == '-' ? -INFINITY : INFINITY);
     } else if (!parser_take_word(parser, first == 'N' ? "NaN" : "null")) {
         return parser_refuse(parser, "a number, a string or null");
     }
-    return cells_add(parser->job, cells, &value);
+    return parser_add_value(parser, &value);
 }
 
 /* The fast path: a run of integers below 100, each followed by a comma. */
 static void parser_add_small_integers(CellParser *parser) {
-    JsonCells *cells = parser->cells;
-    if (cells->values.list.count > 0) return;
+    if (parser->block->values.list.count > 0) return;
     const char *at = parser->at;
-    size_t count = cells->bytes.count;
-    for (uint8_t *bytes = cells->bytes.items;
-         parser->end - at > 3 && count < cells->bytes.capacity;) {
+    size_t count = parser->bytes.count;
+    for (uint8_t *bytes = parser->bytes.items;
+         parser->end - at > 3 && count < parser->bytes.capacity;) {
         const char *next = at + (*at == ' ');
         unsigned number = (unsigned)(*next++ - '0');
         unsigned second = (unsigned)(*next - '0');
@@ -124,20 +121,19 @@ static void parser_add_small_integers(CellParser *parser) {
         bytes[count++] = (uint8_t)(second <= 9 ? number * 10 + second : number);
         at = next + 1 + (second <= 9);
     }
-    cells->has_numbers |= count > cells->bytes.count;
-    cells->bytes.count = count;
+    parser->has_numbers |= count > parser->bytes.count;
+    parser->bytes.count = count;
     parser->at = at;
 }
 
-static size_t cells_count(const JsonCells *cells) {
-    return cells->bytes.count + cells->values.list.count;
+static size_t parser_count(const CellParser *parser) {
+    return parser->bytes.count + parser->block->values.list.count;
 }
 
 /* An array of `rank` dimensions. */
 static bool parser_add_array(CellParser *parser, int rank) {
-    JsonCells *cells = parser->cells;
     if (!parser_take(parser, '[')) return parser_refuse(parser, "an array");
-    size_t first = cells_count(cells);
+    size_t first = parser_count(parser);
     if (parser_peek(parser) != ']') {
         do {
             if (rank == 1) parser_add_small_integers(parser);
@@ -147,13 +143,10 @@ static bool parser_add_array(CellParser *parser, int rank) {
         } while (parser_take(parser, ','));
     }
     if (!parser_take(parser, ']')) return parser_refuse(parser, "a comma or ]");
-    if (rank == 1) {
-        JsonLine line = {first, cells_count(cells) - first, parser->y++, parser->z};
-        return VEC_PUSH(parser->job, &cells->lines, line);
-    }
-    parser->y = 0;
-    parser->z++;
-    return true;
+    Point line = parser->line;
+    parser->line = rank == 1 ? (Point){0, line.y + 1, line.z} : (Point){0, 0, line.z + 1};
+    return rank > 1 ||
+           block_add_line(parser->job, parser->block, first, parser_count(parser) - first, line);
 }
 
 bool json_cells_begin(const Value *text) {
@@ -165,21 +158,21 @@ bool json_cells_begin(const Value *text) {
            parser_take_word(&parser, "NaN") || parser_take_word(&parser, "Infinity");
 }
 
-bool json_cells_parse(Job *job, const Value *text, JsonCells *cells) {
-    CellParser parser = {job, text->bytes, text->bytes, text->bytes + text->size, cells, 0, 0};
-    while (cells->rank < MAX_JSON_RANK && parser_take(&parser, '['))
-        cells->rank++;
+bool block_parse_json(Job *job, Block *block, const Value *text) {
+    CellParser parser = {job, text->bytes, text->bytes, text->bytes + text->size, .block = block};
+    while (block->rank < MAX_JSON_RANK && parser_take(&parser, '['))
+        block->rank++;
     parser.at = parser.begin;
-    if (!VEC_RESERVE(job, &cells->bytes, text->size / 2) || !parser_add_array(&parser, cells->rank))
-        return false;
+    bool parsed =
+        VEC_RESERVE(job, &parser.bytes, text->size / 2) && parser_add_array(&parser, block->rank);
+    block->has_null_byte = true;
+    if (block->values.list.count > 0)
+        mem_free(parser.bytes.items);
+    else
+        block->data = block->owned = parser.bytes.items;
+    if (!parsed) return false;
     parser_peek(&parser);
     if (parser.at < parser.end) return parser_refuse(&parser, "its end");
-    return !cells->has_booleans || !cells->has_numbers ||
+    return !block->booleans || !parser.has_numbers ||
            job_fail(job, " mixes true and false with numbers; use one or the other");
-}
-
-void json_cells_free(JsonCells *cells) {
-    mem_free(cells->lines.items);
-    mem_free(cells->bytes.items);
-    values_free(&cells->values);
 }

@@ -1,7 +1,5 @@
-#include "store/blocks/put.h"
-
-#include "base/step.h"
-#include "host/sql.h"
+/* Pricing a block's elements, and putting them in a grid. */
+#include "store/blocks/rows.h"
 
 enum { NOT_A_BYTE = 0xff00, MEMO_SLOTS = 256 };
 
@@ -42,16 +40,14 @@ static double character_cost(const Costs *walls, const Value *character) {
 static bool loader_refuse_character(const Loader *loader, const Value *character, Point cell) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
     json_write(builder, &(Json){.type = JSON_TEXT, .value = *character});
-    char *key = sql_finish(loader->scan.job, builder);
-    job_record(loader->scan.job, SQLITE_ERROR,
-               "%s has the character %s %s, which has no cost; price every character, as in "
-               "{\"costs\":{\".\":1,\"#\":null,%s:2}}%s",
-               loader->scan.source->name, value_shown(character).text,
-               loader_shown(loader, cell).text, key,
-               strchr(",;\t", character->bytes[0]) ? ". For CSV, pass tilemap_array(text, 'csv')"
-                                                   : "");
-    mem_free(key);
-    return false;
+    AUTO_FREE char *key = sql_finish(loader->scan.job, builder);
+    return job_fail(
+        loader->scan.job,
+        "%s has the character %s %s, which has no cost; price every character, as in "
+        "{\"costs\":{\".\":1,\"#\":null,%s:2}}%s",
+        loader->scan.source->name, value_shown(character).text, loader_shown(loader, cell).text,
+        key,
+        strchr(",;\t", character->bytes[0]) ? ". For CSV, pass tilemap_array(text, 'csv')" : "");
 }
 
 static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
@@ -68,7 +64,7 @@ static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
         *cost = COST_WALL;
     else
         *cost = costs_price(reading->wall_list, loader->costs, &value);
-    if (*cost >= loader->least) return true;
+    if (*cost >= reading->least) return true;
     if (!isnan(*cost) || !unpriced || !block->characters)
         return loader_refuse_cost(loader, &value, *cost, cell);
     return loader_refuse_character(loader, &value, cell);
@@ -164,158 +160,86 @@ static bool writer_put_costs(const BlockWriter *writer, Tile *tile, Box part) {
     return true;
 }
 
-/* Reads the heights of a row along x where that is quick. The others are NAN. */
-static void block_load_heights(const Block *block, Point from, int count, double *heights) {
-    const Piece *piece = block_piece_at(block, from);
-    if (piece && block->data && !block->characters && !block->has_null_byte &&
-        piece->box.high.x - from.x >= count - 1) {
-        npy_load(block->type, block->data + piece_offset(piece, from), (size_t)piece->stride.x,
-                 (size_t)count, heights);
-        return;
-    }
-    for (int x = 0; x < count; x++)
-        heights[x] = NAN;
+/* The slow path. A cell whose height is missing or not finite becomes a wall. */
+static bool loader_put_height(const Loader *loader, const Block *heights, Place place, Point cell) {
+    const Piece *piece = block_piece_at(heights, cell);
+    Value height =
+        piece ? block_value(heights, piece_offset(piece, cell)) : (Value){.type = SQLITE_NULL};
+    if (value_is_blank(&height) || isinf(height.real))
+        return grid_put(loader->scan.job, loader->grid, place, COST_WALL, 0);
+    return loader_check_height(loader, &height, cell) &&
+           grid_put(loader->scan.job, loader->grid, place, grid_cost(loader->grid, place),
+                    height.real);
 }
 
-/* A cell whose height is missing or not finite becomes a wall. */
-static bool loader_read_height(const Loader *loader, const Block *heights, Edit *cell) {
-    const Piece *piece = block_piece_at(heights, cell->point);
-    Value height = piece ? block_value(heights, piece_offset(piece, cell->point))
-                         : (Value){.type = SQLITE_NULL};
-    if (!value_is_blank(&height) && !isinf(height.real))
-        return loader_take_height(loader, &height, cell);
-    *cell = (Edit){cell->point, COST_WALL, 0};
-    return true;
-}
-
-static bool loader_put_heights(Loader *loader, const Block *block, Place tile_place, Box part) {
+/* Gives heights to `count` cells along x, from `place` on, which have their costs. */
+static bool loader_put_heights(Loader *loader, const Block *block, Place place, int count) {
     Grid *grid = loader->grid;
-    int count = (int)(part.high.x - part.low.x) + 1;
-    for (int y = 0; y <= part.high.y - part.low.y; y++) {
-        Point from = {part.low.x, part.low.y + y, part.low.z};
-        double heights[TILE_SIDE];
-        block_load_heights(block, from, count, heights);
-        for (int x = 0; x < count; x++) {
-            Place place = tile_place + tile_cell(from) + (Place)x;
-            Edit cell = {{from.x + x, from.y, from.z}, grid_cost(grid, place), 0};
-            if (cost_is_open(cell.cost)) cell.height = heights[x];
-            if ((!(fabs(cell.height) <= MAX_HEIGHT) && !loader_read_height(loader, block, &cell)) ||
-                !grid_put(loader->scan.job, grid, place, cell.cost, cell.height))
-                return false;
-        }
+    Point cell = grid_point(grid, place);
+    const Piece *piece = block_piece_at(block, cell);
+    bool are_numbers = piece && block->data && !block->characters && !block->has_null_byte &&
+                       piece->box.high.x - cell.x >= count - 1;
+    double heights[TILE_SIDE];
+    if (are_numbers)
+        npy_load(block->type, block->data + piece_offset(piece, cell), (size_t)piece->stride.x,
+                 (size_t)count, heights);
+    for (int x = 0; x < count; x++, place++) {
+        double cost = grid_cost(grid, place);
+        bool open = cost_is_open(cost);
+        bool slow = open && !(are_numbers && fabs(heights[x]) <= MAX_HEIGHT);
+        if (!(slow ? loader_put_height(loader, block, place, grid_point(grid, place))
+                   : grid_put(loader->scan.job, grid, place, cost, open ? heights[x] : 0)))
+            return false;
     }
     return true;
 }
 
 static bool writer_begin(BlockWriter *writer, Loader *loader, const Block *block) {
-    const Costs *walls = loader->reading->wall_list;
-    bool priced = loader->costs || loader->reading->every_cost || (block_meaning(block) & 7);
+    const ReadOptions *reading = loader->reading;
+    const Costs *walls = reading->wall_list;
+    bool priced = loader->costs || reading->every_cost || block->characters || block->booleans ||
+                  block->has_null_byte;
     /* One-byte elements are never plain, so that they get into the memo. Nor is -0.0. */
-    double low = priced || block->type.size == 1 ? NAN : fmax(loader->least, DBL_MIN);
-    *writer = (BlockWriter){loader,   block,    NULL,      loader->memo, low,
-                            INFINITY, INFINITY, -INFINITY, COST_WALL};
-    if (walls) {
-        if (walls->below > low) writer->plain_low = walls->below;
-        writer->plain_high = walls->above;
-        writer->walls_low = walls->least_listed;
-        writer->walls_high = walls->most_listed;
-    }
-    if (writer->memo && writer->memo->meaning == block_meaning(block)) return true;
-    if (!writer->memo)
-        writer->memo = loader->memo = mem_alloc(loader->scan.job, 1, sizeof(PriceMemo));
-    if (!writer->memo) return false;
-    memset(writer->memo, 0xff, sizeof(PriceMemo));
-    writer->memo->meaning = block_meaning(block);
+    double low = priced || block->type.size == 1 ? NAN : fmax(reading->least, DBL_MIN);
+    bool remembers = loader->memo && loader->memo->meaning == block_meaning(block);
+    if (!loader->memo) loader->memo = mem_alloc(loader->scan.job, 1, sizeof(PriceMemo));
+    if (!loader->memo) return false;
+    if (!remembers) memset(loader->memo, 0xff, sizeof(PriceMemo));
+    loader->memo->meaning = block_meaning(block);
+    *writer = (BlockWriter){loader,
+                            block,
+                            .memo = loader->memo,
+                            .wall = COST_WALL,
+                            .plain_low = walls && walls->below > low ? walls->below : low,
+                            .plain_high = walls ? walls->above : INFINITY,
+                            .walls_low = walls ? walls->least_listed : INFINITY,
+                            .walls_high = walls ? walls->most_listed : -INFINITY};
     return true;
 }
 
-bool block_put(Loader *loader, const Block *block, const Block *heights, Box clip) {
+bool block_put(Loader *loader, const Block *block, const Block *heights) {
     Job *job = loader->scan.job;
     Grid *grid = loader->grid;
     BlockWriter writer;
     if (!writer_begin(&writer, loader, block)) return false;
     VEC_EACH (piece, &block->pieces) {
         writer.piece = piece;
-        Box box = box_intersection(piece->box, clip);
+        Box box = box_intersection(piece->box, loader->clip);
         BOX_EACH_PART(part, box) {
-            Place place = grid_place(job, grid, tile_corner(part.low));
+            Place place = grid_place(job, grid, part.low);
             if (place == NO_PLACE || loader_is_over_limit(loader) || !job_work(job, TILE_SIDE))
                 return false;
             Tile *tile = grid->tiles.items[place / TILE_CELLS];
             if (grid->read_tile && !tile->unread) continue;
             unsigned taken = tile_first_present(tile, part);
             if (taken < TILE_CELLS) return loader_refuse_repeat(loader, tile_point(tile, taken));
-            if (!writer_put_costs(&writer, tile, part) ||
-                (heights && !loader_put_heights(loader, heights, place, part)))
-                return false;
+            if (!writer_put_costs(&writer, tile, part)) return false;
+            for (Place y = 0; heights && y <= part.high.y - part.low.y; y++) {
+                if (!loader_put_heights(loader, heights, place + y * TILE_SIDE,
+                                        (int)(part.high.x - part.low.x) + 1))
+                    return false;
+            }
         }
     }
     return true;
-}
-
-static bool reading_is_unpriced(const ReadOptions *reading) {
-    return !reading->costs && !reading->walls && !reading->every_cost;
-}
-
-static bool is_space_at(const Value *text, size_t at) {
-    return at >= text->size || (uint8_t)text->bytes[at] <= ' ';
-}
-
-static bool is_line_end(char c) {
-    return c == '\n' || c == '\r';
-}
-
-static bool text_is_indented(const Value *text) {
-    for (size_t at = 0; at < text->size; at++) {
-        if (!is_space_at(text, at) && (at == 0 || is_line_end(text->bytes[at - 1]))) return false;
-    }
-    return true;
-}
-
-/* Whether each line is a row of a matrix: the same number of words, each a number or #. */
-static bool text_is_matrix(const Value *text) {
-    size_t words = 0;
-    size_t width = 0;
-    bool has_number = false;
-    for (size_t at = 0; at <= text->size; at++) {
-        if (at == text->size || is_line_end(text->bytes[at])) {
-            if (words == 1 || (words && width && words != width)) return false;
-            if (words) width = words;
-            words = 0;
-        } else if (!is_space_at(text, at) && (at == 0 || is_space_at(text, at - 1))) {
-            char c = text->bytes[at];
-            has_number |= c != '#';
-            if (c == '#' ? !is_space_at(text, at + 1) : c < '0' || c > '9') return false;
-            words++;
-        }
-    }
-    return has_number;
-}
-
-bool block_check_text(Job *job, const ReadOptions *reading, const Block *block, const Value *from) {
-    /* JSON has quotes around its lines, and a sized block has no room for stray spaces. */
-    if (!block->characters || block->rank == 1 || block->owned || block->pieces.count == 0 ||
-        reading->format.rank || !reading_is_unpriced(reading))
-        return true;
-    const char *fault =
-        text_is_indented(from)
-            ? "lines that all begin with a space, and a space is an open cell. Remove the indent"
-        : text_is_matrix(from) ? "numbers with spaces between them, and a space is an open cell. "
-                                 "Write it as JSON, or remove the spaces"
-                               : NULL;
-    return !fault ||
-           job_fail(job, " has %s; or if those are cells, pass {\"walls\":[\"#\"]}", fault);
-}
-
-bool block_check_mask(Job *job, const ReadOptions *reading, const Grid *grid, const char *name) {
-    const CostCount *costs = grid->stats.cheapest;
-    if (grid->read_tile || costs[0].cost != 0 || !cost_is_open(costs[1].cost) ||
-        cost_is_open(costs[2].cost) || !reading_is_unpriced(reading))
-        return true;
-    double other = costs[1].cost;
-    return job_fail(job,
-                    "%s has only the costs 0 and %.15g, so one of them may mean a wall. If 0 does, "
-                    "pass {\"walls\":[0]}; if %.15g does, {\"costs\":{\"0\":1,\"*\":null}}; and if "
-                    "both are costs, {\"walls\":[]}",
-                    name, other, other);
 }

@@ -1,26 +1,100 @@
 #include "store/blocks/rows.h"
 
-#include "store/table/where.h"
-
 static Column value_columns[] = {{.name = "x"}, {.name = "y"}, {.name = "z"}, {.name = "value"}};
 enum { VALUE_COLUMN = MAX_AXES };
 
 const Source value_source = {.name = "the map",
                              .columns = {value_columns, COUNT_OF(value_columns), 0}};
 
-static bool block_check_shape(Job *job, const ReadOptions *reading, const Block *block) {
-    Point shape = block->shape;
-    Point size = reading->format.size;
-    if (reading->format.rank && (shape.x > size.x || shape.y > size.y || shape.z > size.z)) {
-        return job_fail(job,
-                        " is larger than the \"size\" in the option \"blocks\": it needs "
-                        "[%lld,%lld,%lld]; correct one of them",
-                        (long long)shape.x, (long long)shape.y, (long long)shape.z);
+static bool reading_is_unpriced(const ReadOptions *reading) {
+    return !reading->costs && !reading->walls && !reading->every_cost;
+}
+
+static bool is_space_at(const Value *text, size_t at) {
+    return at >= text->size || (uint8_t)text->bytes[at] <= ' ';
+}
+
+static bool is_line_end(char c) {
+    return c == '\n' || c == '\r';
+}
+
+static bool text_is_indented(const Value *text) {
+    for (size_t at = 0; at < text->size; at++) {
+        if (!is_space_at(text, at) && (at == 0 || is_line_end(text->bytes[at - 1]))) return false;
     }
     return true;
 }
 
-static bool block_refuse_floors(Loader *loader, const Block *block, const char *remedy) {
+/* Whether each line is a row of a matrix: the same number of words, each a number or #. */
+static bool text_is_matrix(const Value *text) {
+    size_t words = 0;
+    size_t width = 0;
+    bool has_number = false;
+    for (size_t at = 0; at <= text->size; at++) {
+        if (at == text->size || is_line_end(text->bytes[at])) {
+            if (words == 1 || (words && width && words != width)) return false;
+            if (words) width = words;
+            words = 0;
+        } else if (!is_space_at(text, at) && (at == 0 || is_space_at(text, at - 1))) {
+            char c = text->bytes[at];
+            has_number |= c != '#';
+            if (c == '#' ? !is_space_at(text, at + 1) : c < '0' || c > '9') return false;
+            words++;
+        }
+    }
+    return has_number;
+}
+
+/* Refuses text that would silently be read as another map than was meant. */
+static bool block_check_text(const Loader *loader, const Block *block, const Value *from) {
+    const ReadOptions *reading = loader->reading;
+    /* JSON has quotes around its lines, and a sized block has no room for stray spaces. */
+    if (!block->characters || block->rank == 1 || block->owned || block->pieces.count == 0 ||
+        reading->format.rank || loader->take_block || !reading_is_unpriced(reading))
+        return true;
+    const char *fault =
+        text_is_indented(from)
+            ? "lines that all begin with a space, and a space is an open cell. Remove the indent"
+        : text_is_matrix(from) ? "numbers with spaces between them, and a space is an open cell. "
+                                 "Write it as JSON, or remove the spaces"
+                               : NULL;
+    return !fault || job_fail(loader->scan.job,
+                              " has %s; or if those are cells, pass {\"walls\":[\"#\"]}", fault);
+}
+
+bool block_check_mask(Job *job, const ReadOptions *reading, const Grid *grid, const char *name) {
+    const CostCount *costs = grid->stats.cheapest;
+    if (grid->read_tile || costs[0].cost != 0 || !cost_is_open(costs[1].cost) ||
+        cost_is_open(costs[2].cost) || !reading_is_unpriced(reading))
+        return true;
+    double other = costs[1].cost;
+    return job_fail(job,
+                    "%s has only the costs 0 and %.15g, so one of them may mean a wall. If 0 does, "
+                    "pass {\"walls\":[0]}; if %.15g does, {\"costs\":{\"0\":1,\"*\":null}}; and if "
+                    "both are costs, {\"walls\":[]}",
+                    name, other, other);
+}
+
+/* Gives a subject to an error from decoding: the map if `row` is NULL, or else "chunks has a block
+ * at (cx=1, cy=2) that". Returns false. */
+static bool block_blame(const Loader *loader, sqlite3_value **row) {
+    Job *job = loader->scan.job;
+    char *predicate = job->message;
+    if (job->code != SQLITE_ERROR || !predicate) return false;
+    job->message = NULL;
+    job_clear_error(job);
+    Value values[MAX_AXES];
+    for (int axis = 0; row && axis < (int)loader->reading->kind; axis++)
+        values[axis] = value_stored(job, row[axis]);
+    LocationText place = row ? axes_shown_values(&loader->axes, values) : (LocationText){""};
+    job_fail(job, "%s%s%s%s%s%s", loader->scan.source->name, row ? " has a block" : "",
+             *place.text ? " " : "", place.text, row ? " that" : "", predicate);
+    sqlite3_free(predicate);
+    return false;
+}
+
+static bool block_check_floors(Loader *loader, const Block *block, const char *remedy) {
+    if (loader->reading->kind == KIND_FLOORS || block->shape.z <= 1) return true;
     loader->met_repeat = true;
     return job_fail(loader->scan.job,
                     " has 3 dimensions, with %lld floors; call the twin that begins with "
@@ -45,14 +119,12 @@ static bool value_axis_order(const Loader *loader, int order[MAX_AXES]) {
 }
 
 /* The option "where" can choose one floor, which becomes floor 0. */
-static bool value_choose_floor(Loader *loader, Block *block, const Column *floors, Box *clip) {
+static bool value_choose_floor(Loader *loader, Block *block, const Column *floors) {
     Job *job = loader->scan.job;
     const ReadOptions *reading = loader->reading;
     const Json *where = reading->where;
-    if (!where || where->count == 0) {
-        return reading->kind == KIND_FLOORS || block->shape.z <= 1 ||
-               block_refuse_floors(loader, block, ", or choose one, as with {\"where\":{\"z\":0}}");
-    }
+    if (!where || where->count == 0)
+        return block_check_floors(loader, block, ", or choose one, as with {\"where\":{\"z\":0}}");
     if (where->count > 1 || !where_fixes(&value_source, where, floors) ||
         !where[1].value.is_integer) {
         return job_fail(job,
@@ -66,102 +138,74 @@ static bool value_choose_floor(Loader *loader, Block *block, const Column *floor
         block_move(block, (Point){0, 0, -floor});
         floor = 0;
     }
-    *clip = box_intersection(*clip, (Box){{0, 0, floor}, {INT64_MAX, INT64_MAX, floor}});
+    loader->clip =
+        box_intersection(loader->clip, (Box){{0, 0, floor}, {INT64_MAX, INT64_MAX, floor}});
     return true;
 }
 
-bool block_of_value(Loader *loader, const Value *value, Block *block, Box *clip) {
+bool block_value_put(Loader *loader, const Value *value) {
     Job *job = loader->scan.job;
     const ReadOptions *reading = loader->reading;
     int order[MAX_AXES];
-    *block = (Block){0};
-    *clip = reading->bounds;
     if (!value_axis_order(loader, order)) return false;
     if (reading->spacing) {
         return job_fail(job, "option \"spacing\" does not go with a map that is a value, whose "
                              "coordinates count cells; for real lengths use \"cell_size\"");
     }
-    if (block_decode(job, value, &reading->format, block) &&
-        block_check_shape(job, reading, block) && block->rank == 1 && !block->characters &&
-        !reading->blocks && block->pieces.count > 0) {
-        job_record(job, SQLITE_ERROR,
-                   " is a flat array; nest its rows, or give its width and "
-                   "height, as in {\"blocks\":{\"size\":[32,32]}}");
+    ON_EXIT(block_free) Block block = {0};
+    if (block_decode(job, value, &reading->format, &block) && block.rank == 1 &&
+        !block.characters && !reading->blocks && block.pieces.count > 0) {
+        job_fail(job, " is a flat array; nest its rows, or give its width and "
+                      "height, as in {\"blocks\":{\"size\":[32,32]}}");
     }
-    block_permute(block, order);
-    return (job_ok(job) && value_choose_floor(loader, block, &value_columns[order[2]], clip)) ||
-           block_blame(job, value_source.name);
+    block_permute(&block, order);
+    loader->clip = reading->bounds;
+    if (!job_ok(job) || !value_choose_floor(loader, &block, &value_columns[order[2]]) ||
+        !block_check_text(loader, &block, value))
+        return block_blame(loader, NULL);
+    if (loader->take_block) return loader->take_block(loader, &block, value);
+    return block_put(loader, &block, reading->heights ? &block : NULL);
 }
 
-/* "chunks has a block at (cx=1, cy=2) that", for block_blame. */
-static bool block_row_blame(Loader *loader, sqlite3_value **row) {
-    Job *job = loader->scan.job;
-    sqlite3_str *subject = sqlite3_str_new(NULL);
-    sqlite3_str_appendf(subject, "%s has a block", loader->scan.source->name);
-    bool any = false;
-    for (int axis = 0; axis < (int)loader->reading->kind; axis++) {
-        const Column *column = axes_column(&loader->axes, axis);
-        Value value;
-        if (!column || !value_peek(job, row[axis], &value)) continue;
-        sqlite3_str_appendf(subject, "%s%s=%s", any ? ", " : " at (", column->name,
-                            value_shown(&value).text);
-        any = true;
-    }
-    sqlite3_str_appendall(subject, any ? ") that" : " that");
-    char *text = sqlite3_str_finish(subject);
-    block_blame(job, text ? text : "a block");
-    sqlite3_free(text);
-    return false;
-}
-
-PointResult block_row_origin(Loader *loader, sqlite3_value **row, Point *origin) {
+/* Reads a row's coordinates, and gives its block's first cell. */
+static PointResult block_row_origin(const Loader *loader, sqlite3_value **row, Point *origin) {
     Job *job = loader->scan.job;
     const BlockFormat *format = &loader->reading->format;
-    int64_t at[MAX_AXES] = {0};
-    int columns = 0;
-    int blanks = 0;
+    bool blank = true;
     bool sound = true;
+    *origin = (Point){0};
     for (int axis = 0; axis < (int)loader->reading->kind; axis++) {
         Value value;
         if (!axes_column(&loader->axes, axis)) continue;
         if (!value_read(job, row[axis], &value)) return POINT_FAILED;
-        columns++;
-        blanks += value_is_blank(&value);
+        blank &= value_is_blank(&value);
         int64_t step = format->rank ? point_along(&format->size, axis) : 1;
-        sound &= value.is_integer && !__builtin_mul_overflow(value.integer, step, &at[axis]);
+        sound &= value.is_integer &&
+                 !__builtin_mul_overflow(value.integer, step, point_axis(origin, axis));
     }
-    *origin = (Point){at[0], at[1], at[2]};
-    if (sound || blanks == columns) return sound ? POINT_READ : POINT_BLANK;
-    job_record(job, SQLITE_ERROR,
-               " cannot be placed: its coordinates, and those of its cells, must "
-               "be whole numbers of 64 bits; correct or delete the row");
-    block_row_blame(loader, row);
+    if (sound || blank) return sound ? POINT_READ : POINT_BLANK;
+    job_fail(job, " cannot be placed: its coordinates, and those of its cells, must "
+                  "be whole numbers of 64 bits; correct or delete the row");
     return POINT_FAILED;
 }
 
-bool block_of_row(Loader *loader, sqlite3_value **row, const Value *value, Point origin,
-                  Block *block) {
+/* Decodes and places one of a row's blocks. */
+static bool block_of_row(Loader *loader, const Value *value, Point origin, Block *block) {
     Job *job = loader->scan.job;
-    const ReadOptions *reading = loader->reading;
-    if (block_decode(job, value, &reading->format, block) &&
-        block_check_shape(job, reading, block) &&
-        (reading->kind == KIND_FLOORS || block->shape.z <= 1 ||
-         block_refuse_floors(loader, block, ", or to astar_index pass \"moves\":6")) &&
-        !block_move(block, origin))
-        job_record(job, SQLITE_ERROR, " has cells past the range of 64 bits; move it");
-    if (loader->largest_block)
-        *loader->largest_block =
-            box_union(box_of(*loader->largest_block), box_of(block->shape)).high;
-    return job_ok(job) || block_row_blame(loader, row);
+    if (!job_ok(job) || !block_decode(job, value, &loader->reading->format, block)) return false;
+    Point *largest = loader->largest_block;
+    if (largest) *largest = box_union(box_of(*largest), box_of(block->shape)).high;
+    return block_check_floors(loader, block, ", or to astar_index pass \"moves\":6") &&
+           (block_move(block, origin) ||
+            job_fail(job, " has cells past the range of 64 bits; move it"));
 }
 
 bool block_row_put(Scan *scan, sqlite3_value **row) {
     Loader *loader = (Loader *)scan;
-    Job *job = scan->job;
     const ReadOptions *reading = loader->reading;
     Point origin;
     PointResult result = block_row_origin(loader, row, &origin);
-    if (result != POINT_READ) return result == POINT_BLANK;
+    if (result != POINT_READ) return result == POINT_BLANK || block_blame(loader, row);
     /* A block of unknown size is measured if it may reach the window, even outside the clip. */
     Box reach = reading->format.rank
                     ? box_intersection(box_from(origin, reading->format.size), loader->clip)
@@ -169,48 +213,16 @@ bool block_row_put(Scan *scan, sqlite3_value **row) {
     if (box_is_empty(reach) || (!reading->format.rank && !box_has(loader->rows, origin)))
         return true;
 
+    Value cost_value = value_stored(scan->job, row[reading->kind]);
+    Value height_value = value_stored(scan->job, reading->heights ? row[reading->kind + 1] : NULL);
+    ON_EXIT(block_free) Block costs = {0};
+    ON_EXIT(block_free) Block heights = {0};
+    if (!block_of_row(loader, &cost_value, origin, &costs) ||
+        (reading->heights && !block_of_row(loader, &height_value, origin, &heights)) ||
+        !block_check_text(loader, &costs, &cost_value))
+        return block_blame(loader, row);
+    if (loader->take_block) return loader->take_block(loader, &costs, &cost_value);
     /* With one cost for all, the block of heights says which cells there are. */
-    enum { COSTS, HEIGHTS };
-    Block blocks[2] = {0};
-    Value values[2];
-    for (int i = reading->every_cost != NULL; i <= reading->heights && job_ok(job); i++) {
-        if (value_peek(job, row[reading->kind + (unsigned)i], &values[i]))
-            block_of_row(loader, row, &values[i], origin, &blocks[i]);
-    }
-    if (job_ok(job) && !block_check_text(job, reading, &blocks[COSTS], &values[COSTS]))
-        block_row_blame(loader, row);
-    bool put = job_ok(job) && block_put(loader, &blocks[reading->every_cost ? HEIGHTS : COSTS],
-                                        reading->heights ? &blocks[HEIGHTS] : NULL, loader->clip);
-    block_free(&blocks[COSTS]);
-    block_free(&blocks[HEIGHTS]);
-    return put;
-}
-
-static int64_t coordinate_times(int64_t coordinate, int64_t size) {
-    int64_t product;
-    if (!__builtin_mul_overflow(coordinate, size, &product)) return product;
-    return coordinate < 0 ? INT64_MIN : INT64_MAX;
-}
-
-Box block_row_box(const ReadOptions *reading, Point coordinates, Point largest) {
-    if (!reading->format.rank)
-        return box_union(box_of(coordinates), box_from(coordinates, largest));
-    Point size = reading->format.size;
-    return box_from((Point){coordinate_times(coordinates.x, size.x),
-                            coordinate_times(coordinates.y, size.y),
-                            coordinate_times(coordinates.z, size.z)},
-                    size);
-}
-
-bool block_rows_read(Loader *loader, uint64_t map, Grid *grid, Box box) {
-    const ReadOptions *reading = loader->reading;
-    loader->grid = grid;
-    loader->scan.row = block_row_put;
-    loader->clip = box_intersection(box, reading->bounds);
-    Box rows = loader_rows_meeting(loader, box, loader->largest_block);
-    if (!reading->format.rank || !loader->seek->index) return loader_scan_box(loader, rows);
-    for (Point at = rows.low;; at = box_next(rows, at)) {
-        if (!loader_seek_row(loader, map, at)) return false;
-        if (point_equal(at, rows.high)) return true;
-    }
+    return block_put(loader, reading->every_cost ? &heights : &costs,
+                     reading->heights ? &heights : NULL);
 }

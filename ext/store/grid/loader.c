@@ -1,9 +1,5 @@
 #include "store/grid/loader.h"
 
-#include "base/compiler.h"
-#include "host/sql.h"
-#include "store/grid/window.h"
-
 LocationText loader_shown(const Loader *loader, Point point) {
     Axes axes = loader->reading->blocks ? axes_of_cells(loader->reading->kind, loader->axes.by_rows)
                                         : loader->axes;
@@ -35,7 +31,7 @@ bool loader_refuse_cost(const Loader *loader, const Value *value, double cost, P
     LocationText place = loader_shown(loader, point);
     if (isnan(cost)) return costs_refuse(job, loader->costs, value, table, place.text);
     return job_fail(job, "%s has cost %.15g %s, below the option \"min_cost\" (%.15g); lower that",
-                    table, cost, place.text, loader->least);
+                    table, cost, place.text, loader->reading->least);
 }
 
 /* A blob, text of several lines, or nested JSON. */
@@ -48,7 +44,7 @@ static bool value_looks_like_block(const Value *value) {
             (text.bytes[1] == '[' || text.bytes[1] == '"'));
 }
 
-static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
+static bool loader_price(Loader *loader, sqlite3_value *stored, Point point, double *cost) {
     const ReadOptions *reading = loader->reading;
     Value value;
     if (!value_read(loader->scan.job, stored, &value)) return false;
@@ -57,12 +53,11 @@ static bool loader_price(Loader *loader, sqlite3_value *stored, Edit *cell) {
                         "%s has %s for the cost %s; if each row holds many cells, pass the option "
                         "\"blocks\", as in {\"blocks\":true}",
                         loader->scan.source->name, value_shown(&value).text,
-                        loader_shown(loader, cell->point).text);
+                        loader_shown(loader, point).text);
     }
-    cell->cost = costs_price(reading->wall_list, loader->costs,
-                             reading->every_cost ? &reading->every_cost->value : &value);
-    return cell->cost >= loader->least ||
-           loader_refuse_cost(loader, &value, cell->cost, cell->point);
+    *cost = costs_price(reading->wall_list, loader->costs,
+                        reading->every_cost ? &reading->every_cost->value : &value);
+    return *cost >= reading->least || loader_refuse_cost(loader, &value, *cost, point);
 }
 
 /* The fast path: whether the column holds a positive number that is allowed, or NULL. */
@@ -71,17 +66,16 @@ ALWAYS_INLINE bool loader_takes_cost(const Loader *loader, sqlite3_value *stored
     *cost = type == SQLITE_FLOAT || type == SQLITE_INTEGER ? sqlite3_value_double(stored)
             : type == SQLITE_NULL                          ? COST_WALL
                                                            : 0;
-    return *cost > 0 && *cost >= loader->least;
+    return *cost > 0 && *cost >= loader->reading->least;
 }
 
-bool loader_take_height(const Loader *loader, const Value *height, Edit *cell) {
-    cell->height = height->real;
+bool loader_check_height(const Loader *loader, const Value *height, Point point) {
     if (height->numeric && fabs(height->real) <= MAX_HEIGHT) return true;
     return job_fail(loader->scan.job,
                     "%s has height %s %s; give every open cell a number within the limit of "
                     "-1e300 to 1e300, or make this one a wall",
                     loader->scan.source->name, value_shown(height).text,
-                    loader_shown(loader, cell->point).text);
+                    loader_shown(loader, point).text);
 }
 
 static bool loader_fit(Loader *loader, const Value *values, int axis, int64_t *cell) {
@@ -106,7 +100,7 @@ static bool loader_fit(Loader *loader, const Value *values, int axis, int64_t *c
 static PointResult loader_locate_slowly(Loader *loader, sqlite3_value **stored, Point *point) {
     Value values[MAX_AXES];
     PointResult result =
-        scan_coordinates(&loader->scan, loader->reading, &loader->axes, stored, values);
+        scan_coordinates(&loader->scan, loader->reading, &loader->axes, 0, stored, values);
     if (result != POINT_READ) return result;
     *point = (Point){values[0].integer, values[1].integer, loader->axes.z ? values[2].integer : 0};
     if (loader->codec->plain) return POINT_READ;
@@ -132,29 +126,28 @@ ALWAYS_INLINE PointResult loader_locate(Loader *loader, sqlite3_value **stored, 
     return POINT_READ;
 }
 
-/* The columns are the axes, the cost, and perhaps the height. A row outside the window is blank. */
-ALWAYS_INLINE PointResult loader_read_row(Loader *loader, sqlite3_value **values, Edit *cell) {
-    PointResult result = loader_locate(loader, values, &cell->point);
-    if (result != POINT_READ) return result;
-    if (loader->reading->window && !box_has(loader->reading->bounds, cell->point))
-        return POINT_BLANK;
-    values += loader->reading->kind;
-    cell->height = 0;
-    if (!(loader->plain_costs && loader_takes_cost(loader, values[0], &cell->cost)) &&
-        !loader_price(loader, values[0], cell))
-        return POINT_FAILED;
-    if (!loader->reading->heights || !cost_is_open(cell->cost)) return POINT_READ;
-    Value height;
-    return value_read(loader->scan.job, values[1], &height) &&
-                   loader_take_height(loader, &height, cell)
-               ? POINT_READ
-               : POINT_FAILED;
-}
+/* The inner loop of reading a table. */
+static bool loader_put_row(Scan *scan, sqlite3_value **stored) {
+    Loader *loader = (Loader *)scan;
+    const ReadOptions *reading = loader->reading;
+    Point point;
+    PointResult result = loader_locate(loader, stored, &point);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    if (reading->window && !box_has(reading->bounds, point)) return true;
 
-ALWAYS_INLINE bool loader_put(Loader *loader, Point point, double cost, double height) {
-    Job *job = loader->scan.job;
+    stored += reading->kind;
+    double cost;
+    if (!(loader->plain_costs && loader_takes_cost(loader, stored[0], &cost)) &&
+        !loader_price(loader, stored[0], point, &cost))
+        return false;
+    Value height;
+    bool has_height = reading->heights && cost_is_open(cost);
+    if (has_height &&
+        !(value_read(scan->job, stored[1], &height) && loader_check_height(loader, &height, point)))
+        return false;
+
     Grid *grid = loader->grid;
-    Place place = grid_place(job, grid, point);
+    Place place = grid_place(scan->job, grid, point);
     if (place == NO_PLACE) return false;
     const Tile *tile = grid_tile(grid, place);
     if (grid->read_tile) {
@@ -162,60 +155,17 @@ ALWAYS_INLINE bool loader_put(Loader *loader, Point point, double cost, double h
         if (!tile->unread) return true;
     }
     if (mask_has(&tile->present, place % TILE_CELLS)) return loader_refuse_repeat(loader, point);
-    return grid_put(job, grid, place, cost, height);
-}
-
-static bool loader_put_any_row(Loader *loader, sqlite3_value **values) {
-    Edit row;
-    PointResult result = loader_read_row(loader, values, &row);
-    if (result != POINT_READ) return result == POINT_BLANK;
-    return loader_put(loader, row.point, row.cost, row.height);
-}
-
-/* The inner loop of reading a table. Most rows are two integers and a number. */
-static bool loader_put_row(Scan *scan, sqlite3_value **values) {
-    Loader *loader = (Loader *)scan;
-    double cost;
-    if (!loader->plain_rows || sqlite3_value_type(values[0]) != SQLITE_INTEGER ||
-        sqlite3_value_type(values[1]) != SQLITE_INTEGER ||
-        !loader_takes_cost(loader, values[2], &cost))
-        return loader_put_any_row(loader, values);
-    Point point = {sqlite3_value_int64(values[0]), sqlite3_value_int64(values[1]), 0};
-    return loader_put(loader, point, cost, 0);
-}
-
-static bool loader_edit_row(Scan *scan, sqlite3_value **values) {
-    Loader *loader = (Loader *)scan;
-    Edit row;
-    PointResult result = loader_read_row(loader, values, &row);
-    if (result != POINT_READ) return result == POINT_BLANK;
-    if (!isnan(loader->edit->cost)) return loader_refuse_repeat(loader, row.point);
-    *loader->edit = row;
-    return true;
-}
-
-/* The column of costs, or NULL if every cell has one cost. */
-static const Column *loader_cost_column(const Loader *loader) {
-    const ReadOptions *reading = loader->reading;
-    const Source *source = loader->scan.source;
-    bool is_value = !source->database;
-    if (reading->every_cost && reading->blocks && !reading->heights && !is_value) {
-        job_record(loader->scan.job, SQLITE_ERROR,
-                   "option \"blocks\" needs the column that holds them; in \"columns\", name it as "
-                   "the \"cost\" or the \"height\". For one cost, add {\"costs\":{\"*\":1}}");
-    }
-    return reading->every_cost
-               ? NULL
-               : read_options_column(loader->scan.job, reading, source, ROLE_COST, !is_value);
+    return grid_put(scan->job, grid, place, cost, has_height ? height.real : 0);
 }
 
 bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                   const ReadOptions *reading, const Costs *costs) {
-    *loader = (Loader){.scan = {.job = job, .store = store, .source = source},
-                       .reading = reading,
-                       .costs = costs,
-                       .least = reading->min_cost ? reading->min_cost->value.real : 0,
-                       .put_row = loader_put_row};
+    *loader =
+        (Loader){.scan = {.job = job, .store = store, .source = source, .row = loader_put_row},
+                 .reading = reading,
+                 .costs = costs,
+                 .least = reading->least,
+                 .plain_costs = !reading->wall_list && !costs && !reading->every_cost};
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
     /* Only now is it known whether astar_index has floors. */
     if (reading->missing && !read_options_bound_every_axis(reading)) {
@@ -224,45 +174,60 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                         "{\"window\":{\"x\":[0,99],\"y\":[0,99]%s}}",
                         reading->kind == KIND_FLOORS ? ",\"z\":[0,3]" : "");
     }
-    loader->plain_costs = !reading->wall_list && !costs && !reading->every_cost;
-    loader->plain_rows = loader->plain_costs && reading->kind == KIND_PLANE && !reading->spacing &&
-                         !reading->heights && !reading->window;
+    bool is_table = source->database != NULL;
+    if (reading->every_cost && reading->blocks && !reading->heights && is_table) {
+        return job_fail(
+            job, "option \"blocks\" needs the column that holds them; in \"columns\", name it as "
+                 "the \"cost\" or the \"height\". For one cost, add {\"costs\":{\"*\":1}}");
+    }
     Scan *scan = &loader->scan;
     for (int axis = 0; axis < (int)reading->kind; axis++)
         scan_add(scan, axes_column(&loader->axes, axis));
-    scan_add(scan, loader_cost_column(loader));
+    scan_add(scan, reading->every_cost
+                       ? NULL
+                       : read_options_column(job, reading, source, ROLE_COST, is_table));
     if (reading->heights)
         scan_add(scan, read_options_column(job, reading, source, ROLE_HEIGHT, true));
     return job_ok(job);
 }
 
 void loader_end(Loader *loader) {
-    sqlite3_finalize(loader->tile_query);
+    sqlite3_finalize(loader->seeks[0]);
+    sqlite3_finalize(loader->seeks[1]);
     mem_free(loader->memo);
+}
+
+Box cells_of_row(const ReadOptions *reading, Point coordinates, Point largest) {
+    if (!reading->format.rank)
+        return box_union(box_of(coordinates), box_from(coordinates, largest));
+    for (int axis = 0; axis < MAX_AXES; axis++) {
+        int64_t *at = point_axis(&coordinates, axis);
+        int64_t furthest = *at < 0 ? INT64_MIN : INT64_MAX;
+        if (__builtin_mul_overflow(*at, point_along(&reading->format.size, axis), at))
+            *at = furthest;
+    }
+    return box_from(coordinates, reading->format.size);
 }
 
 static int64_t floor_divide(int64_t number, int64_t by) {
     return number / by - (number % by < 0);
 }
 
-Box loader_rows_meeting(const Loader *loader, Box cells, const Point *largest) {
-    const BlockFormat *format = &loader->reading->format;
-    Point size = format->size;
-    Point low = cells.low;
-    Point high = cells.high;
-    if (format->rank) {
-        return (Box){
-            {floor_divide(low.x, size.x), floor_divide(low.y, size.y), floor_divide(low.z, size.z)},
-            {floor_divide(high.x, size.x), floor_divide(high.y, size.y),
-             floor_divide(high.z, size.z)}};
-    }
-    if (!loader->reading->blocks) return cells;
-    return (Box){largest ? box_grown(cells, *largest).low : EVERYWHERE.low, high};
+static Point point_divided(Point point, Point by) {
+    return (Point){floor_divide(point.x, by.x), floor_divide(point.y, by.y),
+                   floor_divide(point.z, by.z)};
+}
+
+Box rows_of_cells(const ReadOptions *reading, Box cells, const Point *largest) {
+    Point size = reading->format.size;
+    if (reading->format.rank)
+        return (Box){point_divided(cells.low, size), point_divided(cells.high, size)};
+    if (reading->blocks) cells.low = largest ? box_grown(cells, *largest).low : EVERYWHERE.low;
+    return cells;
 }
 
 bool loader_scan_box(Loader *loader, Box rows) {
     const ReadOptions *reading = loader->reading;
-    Job *job = loader->scan.job;
     sqlite3_str *sql = sqlite3_str_new(NULL);
     loader->rows = rows;
     sqlite3_str_appendall(sql, "1");
@@ -279,102 +244,56 @@ bool loader_scan_box(Loader *loader, Box rows) {
         }
         sqlite3_str_appendf(sql, " AND t.\"%w\" BETWEEN %lld AND %lld", column->name, low, high);
     }
-    char *condition = sql_finish(job, sql);
-    sqlite3_stmt *query = scan_prepare(&loader->scan, reading->where, NULL, condition, NULL);
-    scan_run(&loader->scan, query);
-    sqlite3_finalize(query);
-    mem_free(condition);
-    return job_ok(job);
+    AUTO_FREE char *condition = sql_finish(loader->scan.job, sql);
+    AUTO_FINALIZE sqlite3_stmt *query =
+        scan_prepare(&loader->scan, reading->where, NULL, condition, NULL);
+    return scan_run(&loader->scan, query);
 }
 
 bool loader_scan_all(Loader *loader) {
     const ReadOptions *reading = loader->reading;
     loader->clip = reading->bounds;
     loader->rows = EVERYWHERE;
-    return reading->window
-               ? loader_scan_box(loader, loader_rows_meeting(loader, loader->clip, NULL))
-               : scan_all(&loader->scan, reading->where);
+    return reading->window ? loader_scan_box(loader, rows_of_cells(reading, loader->clip, NULL))
+                           : scan_all(&loader->scan, reading->where);
 }
 
-bool loader_finish(Loader *loader, Grid *grid) {
-    if (!window_fill(loader->scan.job, loader->reading, loader->codec, grid, EVERYWHERE))
-        return false;
-    grid_finish(grid);
-    return true;
-}
-
-static void grid_empty_unread(Grid *grid) {
-    for (size_t number = 1; number < grid->tiles.count; number++) {
-        if (grid->tiles.items[number]->unread) grid_empty_tile(grid, (uint32_t)number);
+Box window_cells(const ReadOptions *reading, PointCodec *codec) {
+    Box box = reading->bounds;
+    for (int axis = 0; reading->spacing && axis < KIND_PLANE; axis++) {
+        LatticeAxis *along = &codec->lattice.axes[axis];
+        const double *ends = reading->span[axis];
+        if (!(reading->window_axes >> axis & 1) || along->period) continue;
+        /* With no row to say where cells lie, they begin at the window's edge. */
+        Value edge = value_of_real(ends[0]);
+        if (edge.is_integer && along->spacing == floor(along->spacing)) edge.type = SQLITE_INTEGER;
+        if (!along->met) lattice_fit(along, &edge, &(int64_t){0});
+        lattice_range(along, ends, point_axis(&box.low, axis), point_axis(&box.high, axis));
     }
+    return box;
+}
+
+bool loader_fill_missing(Loader *loader, Box box) {
+    Job *job = loader->scan.job;
+    const ReadOptions *reading = loader->reading;
+    if (!reading->missing) return true;
+    box = box_intersection(box, window_cells(reading, loader->codec));
+    if (box_is_empty(box)) return true;
+    double tiles = box_tile_count(box);
+    if (tiles * TILE_CELLS <= MAX_PLACES && tiles * sizeof(Tile) <= (double)job->memory->limit)
+        return grid_fill(job, loader->grid, box, fabs(reading->missing->value.real));
+    return job_fail(
+        job,
+        "the \"window\" has too many cells for \"missing\" to fill, within max_memory "
+        "and %d cells; shrink it, or give the table an index on its coordinates and pass "
+        "\"min_cost\", so that it is filled only where a search goes",
+        MAX_PLACES);
 }
 
 bool loader_read_all(Loader *loader, Grid *grid) {
     grid_empty_unread(grid);
     loader->grid = grid;
-    loader->scan.row = loader->put_row;
-    return loader_scan_all(loader) && loader_finish(loader, grid);
-}
-
-Attempt loader_try_rest(Loader *loader, Grid *grid, size_t most_tiles) {
-    Job *job = loader->scan.job;
-    if (loader->reading->missing && box_tile_count(loader->reading->bounds) > (double)most_tiles)
-        return ATTEMPT_DECLINED;
-    loader->tile_limit = grid->tiles.count + most_tiles;
-    loader->row_limit = loader->scan.rows + (int64_t)most_tiles * TILE_CELLS;
-    bool all_read = loader_read_all(loader, grid);
-    loader->tile_limit = 0;
-    if (all_read) return ATTEMPT_DONE;
-    /* A bad row is an error only for a search that reaches it. */
-    if (job->code == SQLITE_ERROR) job_clear_error(job);
-    job_clear_over_limit(job);
-    grid_empty_unread(grid);
-    return job_attempt(job, false);
-}
-
-static sqlite3_stmt *loader_prepare_seek(Loader *loader, bool tile, KeptStatement *kept) {
-    char *condition = seek_condition(loader->scan.job, loader->seek, &loader->axes, tile);
-    sqlite3_stmt *query =
-        scan_prepare(&loader->scan, loader->reading->where, loader->seek->index, condition, kept);
-    mem_free(condition);
-    return query;
-}
-
-static bool loader_seek(Loader *loader, sqlite3_stmt *query, Point point) {
-    if (!job_ok(loader->scan.job)) return false;
-    for (int axis = 0; axis < (int)loader->reading->kind; axis++) {
-        if (axes_column(&loader->axes, axis))
-            sqlite3_bind_int64(query, axis + 1, point_along(&point, axis));
-    }
-    return scan_run(&loader->scan, query);
-}
-
-bool loader_read_tile(Loader *loader, Grid *grid, Point corner) {
-    if (!loader->tile_query) loader->tile_query = loader_prepare_seek(loader, true, NULL);
-    loader->grid = grid;
-    loader->scan.row = loader_put_row;
-    return loader_seek(loader, loader->tile_query, corner);
-}
-
-bool loader_seek_row(Loader *loader, uint64_t map, Point coordinates) {
-    /* The query is kept, since to prepare it takes a third as long as a short search. */
-    Store *store = loader->scan.store;
-    if (sqlite3_stmt_busy(store->cell_query.statement)) {
-        sqlite3_stmt *own = loader_prepare_seek(loader, false, NULL);
-        loader_seek(loader, own, coordinates);
-        sqlite3_finalize(own);
-        return job_ok(loader->scan.job);
-    }
-    if (store->cell_query_map != map) kept_finalize(&store->cell_query);
-    store->cell_query_map = map;
-    if (!store->cell_query.statement) loader_prepare_seek(loader, false, &store->cell_query);
-    if (!job_ok(loader->scan.job)) kept_finalize(&store->cell_query);
-    return loader_seek(loader, store->cell_query.statement, coordinates);
-}
-
-bool loader_read_cell(Loader *loader, uint64_t map, Edit *edit) {
-    loader->scan.row = loader_edit_row;
-    loader->edit = edit;
-    edit->cost = COST_ABSENT;
-    return loader_seek_row(loader, map, edit->point);
+    if (!loader_scan_all(loader) || !loader_fill_missing(loader, EVERYWHERE)) return false;
+    grid_finish(grid);
+    return true;
 }

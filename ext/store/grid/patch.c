@@ -1,7 +1,7 @@
 /* Bringing a cached grid up to date from its table's change log. */
 #include "store/blocks/rows.h"
-#include "store/grid/tile_sources.h"
-#include "store/grid/window.h"
+#include "store/map.h"
+#include "store/stored/map.h"
 
 /* A block's cell is read some 16 times as fast as a row, and edited 64 times as slowly as that. */
 enum { BLOCK_CELLS_PER_ROW = 16, BLOCK_CELLS_PER_EDIT = 64, FEW_EDITS = 4096 };
@@ -9,9 +9,8 @@ enum { BLOCK_CELLS_PER_ROW = 16, BLOCK_CELLS_PER_EDIT = 64, FEW_EDITS = 4096 };
 typedef struct {
     Job *job;
     Map *map;
-    Loader *loader;
     size_t cells; /* of the whole map */
-    Edits edits;
+    VEC(Edit) edits;
 } Patch;
 
 /* Whether a point's tile has been read, so that it needs patching. A stored tile is read now, since
@@ -27,29 +26,22 @@ static bool patch_needs(const Patch *patch, Point point) {
     return !grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread);
 }
 
-static bool patch_read_cell(Patch *patch, Point point) {
-    Edit edit = {.point = point};
-    if (!loader_read_cell(patch->loader, patch->map->cached->serial, &edit)) return false;
-    if (isnan(edit.cost)) edit.cost = window_missing_cost(patch->map->reading, point);
-    return VEC_PUSH(patch->job, &patch->edits, edit);
-}
-
 /* Lists the cells of a part of a tile that differ in `fresh`. */
 static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     const Grid *grid = map_grid(patch->map);
-    Place from = grid_find(grid, tile_corner(part.low));
-    Place to = grid_find(fresh, tile_corner(part.low));
+    Point corner = tile_corner(part.low);
+    Place from = grid_find(grid, corner);
+    Place to = grid_find(fresh, corner);
     const Tile *old = grid_tile(grid, from);
     const Tile *new = grid_tile(fresh, to);
     Mask cells = part_mask(part);
     bool bytes =
         !grid->has_heights && plane_is_bytes(tile_plane(old)) && plane_is_bytes(tile_plane(new));
     for (size_t y = 0; bytes && y < TILE_SIDE; y++) {
-        if (old->present.rows[y] == new->present.rows[y] &&
+        if (cells.rows[y] && old->present.rows[y] == new->present.rows[y] &&
             memcmp(&old->bytes[y * TILE_SIDE], &new->bytes[y * TILE_SIDE], TILE_SIDE) == 0)
             cells.rows[y] = 0;
     }
-    Point corner = tile_corner(part.low);
     MASK_EACH (cell, &cells) {
         Edit edit = {{corner.x + cell % TILE_SIDE, corner.y + cell / TILE_SIDE, corner.z},
                      grid_cost(fresh, to + cell),
@@ -62,28 +54,27 @@ static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     return job_ok(patch->job) && job_work(patch->job, TILE_SIDE);
 }
 
-/* The block may be gone or smaller, so all the cells that it could have had are read again, with
- * those of other blocks among them. False, with no error, if the map is better read anew. */
-static bool patch_read_block(Patch *patch, Point coordinates) {
+/* Reads a changed row's cells into a grid of their own, and compares. A block may be gone or
+ * smaller, so all the cells that it could have had are read, with those of other blocks among them.
+ * False, with no error, if the map is better read anew. */
+static bool patch_read_row(Patch *patch, Point coordinates) {
     Job *job = patch->job;
-    const ReadOptions *reading = patch->map->reading;
-    CachedMap *cached = patch->map->cached;
-    Point largest = cached->block_shape;
-    Box box = block_row_box(reading, coordinates, largest);
+    Map *map = patch->map;
+    const ReadOptions *reading = map->reading;
+    Point largest = map->cached->block_shape;
+    Box box = cells_of_row(reading, coordinates, largest);
     if (box_tile_count(box) > (double)patch->cells / TILE_CELLS + FEW_EDITS) return false;
-    Grid fresh;
-    if (grid_init(job, &fresh, reading->heights) &&
-        block_rows_read(patch->loader, cached->serial, &fresh, box))
-        window_fill(job, reading, cached->codec, &fresh, box);
-    bool grew = !reading->format.rank && !point_equal(largest, cached->block_shape);
+    ON_EXIT(grid_free) Grid fresh = {0};
+    if (!grid_init(job, &fresh, reading->heights) || !table_read_box(job, map, &fresh, box))
+        return false;
+    if (!reading->format.rank && !point_equal(largest, map->cached->block_shape))
+        return patch_read_row(patch, coordinates);
     box = box_intersection(box, reading->bounds);
     BOX_EACH_PART(part, box) {
-        if (!job_ok(job) || grew) break;
-        if (patch_needs(patch, part.low)) patch_compare(patch, &fresh, part);
+        if (patch_needs(patch, part.low) && !patch_compare(patch, &fresh, part)) return false;
     }
-    grid_free(&fresh);
-    if (grew && job_ok(job)) return patch_read_block(patch, coordinates);
-    return job_ok(job) && patch->edits.count <= patch->cells / BLOCK_CELLS_PER_EDIT + FEW_EDITS;
+    return job_ok(job) && (!reading->blocks ||
+                           patch->edits.count <= patch->cells / BLOCK_CELLS_PER_EDIT + FEW_EDITS);
 }
 
 /* False, with no error, once it is cheaper to read the whole map. */
@@ -91,20 +82,20 @@ static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
     Map *map = patch->map;
     const ReadOptions *reading = map->reading;
     LogCursor *cursor = map->entry->log_cursor;
-    size_t count = reading->blocks ? changes->count : 0;
-    for (size_t i = 0; !reading->blocks && i < changes->count; i++) {
-        if (box_has(reading->bounds, changes->items[i]) && patch_needs(patch, changes->items[i]))
-            changes->items[count++] = changes->items[i];
+    size_t count = 0;
+    VEC_EACH (row, changes) {
+        if (reading->blocks || (box_has(reading->bounds, *row) && patch_needs(patch, *row)))
+            changes->items[count++] = *row;
     }
     if (count == 0 || map->cached->broken) return !map->cached->broken;
-    Loader *loader = patch->loader = map_loader(patch->job, map);
-    if (loader && !loader->seek->index && (!reading->blocks || reading->format.rank))
-        map->cached->seek = seek_find(patch->job, map->source, &loader->axes, reading->where);
-    if (!loader || (!loader->seek->index && !reading->blocks)) return false;
+    if (!map_loader(patch->job, map)) return false;
+    Seek *seek = &map->cached->seek;
+    if (!seek->index && (!reading->blocks || reading->format.rank))
+        *seek = seek_find(patch->job, map->source, &map->loader.axes, reading->where);
+    if (!seek->index && !reading->blocks) return false;
     for (size_t i = 0; i < count; i++) {
-        Point point = changes->items[i];
         if (!log_cursor_worth_seeking(cursor, rows, count - i) ||
-            !(reading->blocks ? patch_read_block(patch, point) : patch_read_cell(patch, point)))
+            !patch_read_row(patch, changes->items[i]))
             return false;
         cursor->seek_steps = map->store->scan_steps;
     }
@@ -130,15 +121,13 @@ bool patch_from_log(Job *job, Map *map) {
     const StoredMap *stored = map->cached->stored;
     Patch patch = {job, map, .cells = stored && grid->read_tile ? stored->rows : grid->stats.rows};
     size_t rows = map->reading->blocks ? patch.cells / BLOCK_CELLS_PER_ROW : patch.cells;
-    Changes changes = {0};
-    bool patched =
-        log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source, rows, &changes);
-    if (patched && changes.count > 0) {
-        /* With another holder, an outer call is searching the grid, which must not change. */
-        patched = map->cached->shared.holders == 1 && patch_read(&patch, &changes, rows) &&
-                  patch_apply(&patch);
-    }
-    mem_free(changes.items);
+    AUTO_FREE Changes changes = {0};
+    if (!log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source, rows, &changes))
+        return false;
+    if (changes.count == 0) return true;
+    /* With another holder, an outer call is searching the grid, which must not change. */
+    bool patched = map->cached->shared.holders == 1 && patch_read(&patch, &changes, rows) &&
+                   patch_apply(&patch);
     mem_free(patch.edits.items);
     return patched;
 }
@@ -147,7 +136,7 @@ bool map_changed_cells(Job *job, const Map *map, Changes *changes) {
     if (!map->reading->blocks) return true;
     Changes cells = {0};
     VEC_EACH (row, changes) {
-        Box box = box_intersection(block_row_box(map->reading, *row, map->cached->block_shape),
+        Box box = box_intersection(cells_of_row(map->reading, *row, map->cached->block_shape),
                                    map->reading->bounds);
         for (Point at = box.low; !box_is_empty(box) && VEC_PUSH(job, &cells, at) &&
                                  job_work(job, 1) && !point_equal(at, box.high);)

@@ -1,15 +1,9 @@
 #include "store/grid/seek.h"
 
-#include "host/sql.h"
-#include "store/table/where.h"
-#include "world/tile.h"
-
-enum { KEY_NAME = 2, KEY_COLLATION = 4, KEY_IS_KEY };
-
 void seek_free(Seek *seek) {
     mem_free(seek->index);
     for (int axis = 0; axis < MAX_AXES; axis++)
-        mem_free(seek->collations[axis]);
+        mem_free(seek->terms[axis]);
     *seek = (Seek){0};
 }
 
@@ -22,84 +16,80 @@ static bool seek_collates_as(Job *job, const Source *source, const Column *colum
     return sql_check(job, code) && sqlite3_stricmp(own, collation) == 0;
 }
 
-static Seek seek_try_columns(Job *job, const Source *source, const Axes *axes, const Json *where,
-                             const char *index) {
-    Seek seek = {0};
-    sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", source->database->name, index);
-    while (sql_row(job, list) && sqlite3_column_int(list, KEY_IS_KEY)) {
-        if (sqlite3_column_type(list, KEY_NAME) == SQLITE_NULL) break;
-        const Column *column = source_column(source, sql_text(job, list, KEY_NAME));
-        const char *collation = sql_text(job, list, KEY_COLLATION);
+static char *seek_term(Job *job, const Axes *axes, int axis, const char *collation) {
+    return sql_format(job,
+                      seek_casts(axes, axis) ? "CAST(t.\"%w\" AS NUMERIC) COLLATE \"%w\""
+                                             : "t.\"%w\" COLLATE \"%w\"",
+                      axes_column(axes, axis)->name, collation);
+}
+
+/* Takes the index's columns for as long as each is a coordinate or is fixed. False unless x and y
+ * are among them. */
+static bool seek_take_columns(Job *job, Seek *seek, const Source *source, const Axes *axes,
+                              const Json *where) {
+    enum { NAME = 2, COLLATION = 4, IS_KEY };
+    AUTO_FINALIZE sqlite3_stmt *list =
+        sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", source->database->name, seek->index);
+    while (sql_row(job, list) && sqlite3_column_int(list, IS_KEY) &&
+           sqlite3_column_type(list, NAME) != SQLITE_NULL) {
+        const Column *column = source_column(source, sql_text(job, list, NAME));
+        const char *collation = sql_text(job, list, COLLATION);
         int axis = column == axes->x ? 0 : column == axes->y ? 1 : 2;
-        if (column && column == axes_column(axes, axis) && column->numeric &&
-            !seek.collations[axis]) {
-            seek.collations[axis] = mem_copy_text(job, collation);
-            if (seek.collations[axis]) seek.order[seek.axis_count++] = (uint8_t)axis;
+        if (column && column == axes_column(axes, axis) && column->numeric && !seek->terms[axis]) {
+            seek->terms[axis] = seek_term(job, axes, axis, collation);
+            seek->order[seek->axis_count++] = (uint8_t)axis;
         } else if (column && where_fixes(source, where, column) &&
                    seek_collates_as(job, source, column, collation)) {
-            seek.fixed++;
+            seek->fixed++;
         } else {
             break;
         }
     }
-    sqlite3_finalize(list);
-    if (seek.collations[0] && seek.collations[1]) seek.index = mem_copy_text(job, index);
-    return seek;
+    return seek->terms[0] && seek->terms[1];
 }
 
-/* No pragma shows the expressions of an index. One that names no collation has BINARY. */
-static Seek seek_try_cast(Job *job, const Source *source, const Axes *axes, const char *index) {
-    char *key = sqlite3_mprintf("\"(" CAST_COLUMN ", " CAST_COLUMN, axes->x->name, axes->y->name);
-    if (!key) job_out_of_memory(job);
-    sqlite3_stmt *query =
-        sql_prepare(job,
-                    "SELECT count(*) FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q "
-                    "AND (instr(sql, %Q || ')') OR instr(sql, %Q || ','))",
-                    source->database->name, index, key, key);
-    sqlite3_free(key);
-    if (sql_integer(job, query) == 0) return (Seek){0};
-    return (Seek){mem_copy_text(job, index),
-                  {mem_copy_text(job, "BINARY"), mem_copy_text(job, "BINARY")},
-                  .cast = true};
-}
-
-static size_t seek_narrowness(const Seek *seek) {
-    return seek->fixed + (size_t)seek->axis_count;
+/* No pragma shows the expressions of an index, so this looks in its SQL. */
+static bool index_begins_with_casts(Job *job, const Source *source, const Axes *axes,
+                                    const char *index) {
+    AUTO_FREE char *key =
+        sql_format(job, "\"(" CAST_COLUMN ", " CAST_COLUMN, axes->x->name, axes->y->name);
+    return sql_ask(job,
+                   "SELECT count(*) FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q "
+                   "AND (instr(sql, %Q || ')') OR instr(sql, %Q || ','))",
+                   source->database->name, index, key, key);
 }
 
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
     enum { NAME = 1, PARTIAL = 4 };
     Seek best = {0};
     if (!axes->x || !axes->y) return best;
-    sqlite3_stmt *list =
+    AUTO_FINALIZE sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", source->database->name, source->name);
     while (sql_row(job, list)) {
         if (sqlite3_column_int(list, PARTIAL)) continue;
-        const char *index = sql_text(job, list, NAME);
+        Seek seek = {.index = mem_copy_text(job, sql_text(job, list, NAME))};
         /* Text compares as text: '100' lies between '1' and '2'. */
-        Seek seek = seek_casts(axes, 0) ? seek_try_cast(job, source, axes, index)
-                                        : seek_try_columns(job, source, axes, where, index);
-        if (seek.index && (!best.index || seek_narrowness(&seek) > seek_narrowness(&best))) {
-            seek_free(&best);
-            best = seek;
-        } else {
-            seek_free(&seek);
-        }
+        bool serves = seek_casts(axes, 0) ? index_begins_with_casts(job, source, axes, seek.index)
+                                          : seek_take_columns(job, &seek, source, axes, where);
+        bool better =
+            serves && (!best.index || seek.fixed + seek.axis_count > best.fixed + best.axis_count);
+        seek_free(better ? &best : &seek);
+        if (better) best = seek;
     }
-    sqlite3_finalize(list);
+    /* An expression that names no collation has BINARY. */
+    for (int axis = 0; best.index && axis < (int)axes_kind(axes); axis++) {
+        if (!best.terms[axis]) best.terms[axis] = seek_term(job, axes, axis, "BINARY");
+    }
     if (!job_ok(job)) seek_free(&best);
     return best;
 }
 
-char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool tile) {
+char *seek_condition(Job *job, const Seek *seek, bool tile) {
     sqlite3_str *sql = sqlite3_str_new(NULL);
     int inner = seek->order[seek->order[0] == 2] == 0; /* the later of x and y in the index */
-    for (int axis = 0; axis < 2; axis++) {
-        sqlite3_str_appendf(sql, seek->cast ? "%sCAST(t.\"%w\" AS NUMERIC)" : "%st.\"%w\"",
-                            axis ? " AND " : "", (axis ? axes->y : axes->x)->name);
-        sqlite3_str_appendf(sql, " COLLATE \"%w\"", seek->collations[axis]);
-        if (!tile) {
+    for (int axis = 0; axis < MAX_AXES && seek->terms[axis]; axis++) {
+        sql_append_item(sql, " AND ", "%s", seek->terms[axis]);
+        if (!tile || axis == 2) {
             sqlite3_str_appendf(sql, " = ?%d", axis + 1);
         } else if (axis == inner) {
             sqlite3_str_appendf(sql, " BETWEEN ?%d AND ?%d + %d", axis + 1, axis + 1,
@@ -111,12 +101,29 @@ char *seek_condition(Job *job, const Seek *seek, const Axes *axes, bool tile) {
             sqlite3_str_appendall(sql, ")");
         }
     }
-    if (axes->z) {
-        sqlite3_str_appendf(
-            sql, seek_casts(axes, 2) ? " AND CAST(t.\"%w\" AS NUMERIC)" : " AND t.\"%w\"",
-            axes->z->name);
-        sqlite3_str_appendf(sql, " COLLATE \"%w\" = ?3",
-                            seek->collations[2] ? seek->collations[2] : "BINARY");
-    }
     return sql_finish(job, sql);
+}
+
+double seek_estimate_rows(Job *job, const Seek *seek, const Source *source, const Json *where,
+                          Point row) {
+    /* A condition that the index cannot serve might be tried on every row. */
+    if (!seek->fixed) where = NULL;
+    double rows = 1;
+    for (int n = 0; n < seek->axis_count; n++) {
+        const char *term = seek->terms[seek->order[n]];
+        sqlite3_str *builder = sqlite3_str_new(NULL);
+        /* The bound leaves out blank coordinates, since text sorts after numbers. */
+        sqlite3_str_appendf(builder, "FROM \"%w\".\"%w\" AS t INDEXED BY \"%w\" WHERE %s < 1e19",
+                            source->database->name, source->name, seek->index, term);
+        for (const uint8_t *axis = seek->order; axis < seek->order + n; axis++)
+            sqlite3_str_appendf(builder, " AND %s = %lld", seek->terms[*axis],
+                                (long long)point_along(&row, *axis));
+        where_append(job, builder, source, where);
+        AUTO_FREE char *line = sql_finish(job, builder);
+        AUTO_FINALIZE sqlite3_stmt *span = sql_prepare(
+            job, "SELECT 1.0 + (SELECT max(%s) %s) - (SELECT min(%s) %s)", term, line, term, line);
+        where_bind(job, span, where);
+        rows *= sql_row(job, span) ? sqlite3_column_double(span, 0) : 0;
+    }
+    return rows;
 }

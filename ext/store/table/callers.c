@@ -1,11 +1,7 @@
 #include "store/table/callers.h"
 
-#include "base/keys.h"
-#include "host/host.h"
 #include "host/sql.h"
 #include "host/tokens.h"
-
-#include <string.h>
 
 /* With `called`, only a name before a parenthesis counts. */
 static bool sql_mentions_us(const Host *host, const char *sql, bool called) {
@@ -51,13 +47,9 @@ static bool sql_with_list_has(const char *sql, const char *name) {
 
 static bool sql_has_with_table(const char *sql, const char *name) {
     /* Every statement comes through here, and most can be passed over without tokens. */
-    const char *at = strpbrk(sql, "Ww");
-    while (at && ((at[1] | ' ') != 'i' || sqlite3_strnicmp(at, "with", 4) != 0))
-        at = strpbrk(at + 1, "Ww");
-    if (!at) return false;
-    at = sql;
-    for (Token token; (token = token_next(&at)).size;) {
-        if (token_is(token, "WITH") && sql_with_list_has(at, name)) return true;
+    if (sqlite3_strlike("%with%", sql, 0) != 0) return false;
+    for (Token token; (token = token_next(&sql)).size;) {
+        if (token_is(token, "WITH") && sql_with_list_has(sql, name)) return true;
     }
     return false;
 }
@@ -70,33 +62,28 @@ enum { OBJECT_TYPE, OBJECT_NAME, OBJECT_TABLE, OBJECT_SQL };
 
 /* The objects of every schema whose text holds the word, which is in lower case. */
 static sqlite3_stmt *schema_objects(Job *job, const char *word, bool with_temp) {
-    sqlite3_str *builder = sqlite3_str_new(NULL);
-    sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
+    sqlite3_str *sql = sqlite3_str_new(NULL);
+    AUTO_FINALIZE sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
     while (sql_row(job, list)) {
         const char *schema = sql_text(job, list, 1);
         if (!with_temp && strcmp(schema, "temp") == 0) continue;
-        sqlite3_str_appendf(builder,
-                            "%sSELECT type, name, tbl_name, sql FROM \"%w\".sqlite_schema "
-                            "WHERE instr(lower(sql), %Q)",
-                            sqlite3_str_length(builder) ? " UNION ALL " : "", schema, word);
+        sql_append_item(sql, " UNION ALL ",
+                        "SELECT type, name, tbl_name, sql FROM \"%w\".sqlite_schema "
+                        "WHERE instr(lower(sql), %Q)",
+                        schema, word);
     }
-    sqlite3_finalize(list);
-    char *sql = sql_finish(job, builder);
-    sqlite3_stmt *objects = sql_prepare(job, "%s", sql);
-    mem_free(sql);
-    return objects;
+    return sql_prepare_built(job, sql);
 }
 
 bool callers_schema_shadows(Job *job, const char *name) {
     if (!job_ok(job)) return false;
-    sqlite3_stmt *objects = schema_objects(job, "with", true);
-    bool found = false;
-    while (!found && sql_row(job, objects))
-        found = sql_shadows(job->host, sql_text(job, objects, OBJECT_SQL), name);
-    sqlite3_finalize(objects);
+    AUTO_FINALIZE sqlite3_stmt *objects = schema_objects(job, "with", true);
+    while (sql_row(job, objects)) {
+        if (sql_shadows(job->host, sql_text(job, objects, OBJECT_SQL), name)) return true;
+    }
     /* A host that hides its schema still gets its tables read. */
     if (job->code == SQLITE_AUTH) job_clear_error(job);
-    return found;
+    return false;
 }
 
 static bool sql_mentions_any(const char *sql, const Keys *names) {
@@ -111,8 +98,8 @@ static bool sql_mentions_any(const char *sql, const Keys *names) {
 /* Whether the statement names a view, or writes and names a table with a trigger, that shadows the
  * name, or that leads in the same way to one that does. */
 static bool statement_reaches_shadow(Job *job, sqlite3_stmt *statement, const char *name) {
-    Keys leading = {0};
-    sqlite3_stmt *objects = schema_objects(job, "create", true);
+    ON_EXIT(keys_free) Keys leading = {0};
+    AUTO_FINALIZE sqlite3_stmt *objects = schema_objects(job, "create", true);
     for (size_t before = SIZE_MAX; before != leading.records.count; sqlite3_reset(objects)) {
         before = leading.records.count;
         while (sql_row(job, objects)) {
@@ -125,10 +112,7 @@ static bool statement_reaches_shadow(Job *job, sqlite3_stmt *statement, const ch
                 keys_add(job, &leading, (Key){table, strlen(table) + 1, 0});
         }
     }
-    sqlite3_finalize(objects);
-    bool reaches = sql_mentions_any(sqlite3_sql(statement), &leading);
-    keys_free(&leading);
-    return reaches;
+    return sql_mentions_any(sqlite3_sql(statement), &leading);
 }
 
 bool callers_check_with(Job *job, const char *name, bool in_schema) {
@@ -143,13 +127,12 @@ bool callers_check_with(Job *job, const char *name, bool in_schema) {
         shadowed[rowless] |= sql_shadows(job->host, sqlite3_sql(at), name) ||
                              (in_schema && statement_reaches_shadow(job, at, name));
     }
-    return !shadowed[any_rowless] ? job_ok(job)
-                                  : job_fail(job,
-                                             "%s is also the name of a WITH table here, and a "
-                                             "function cannot read one; make that query a TEMP "
-                                             "view, or to read the stored table, qualify its "
-                                             "name, as in 'main.%q'",
-                                             name, name);
+    if (!shadowed[any_rowless]) return job_ok(job);
+    return job_fail(
+        job,
+        "%s is also the name of a WITH table here, and a function cannot read one; make that query "
+        "a TEMP view, or to read the stored table, qualify its name, as in 'main.%q'",
+        name, name);
 }
 
 bool callers_check_query(Job *job, const char *sql) {
@@ -164,9 +147,8 @@ bool callers_check_query(Job *job, const char *sql) {
         Token table = token_next(&rest);
         if (table.size == 0 || token_is(token_next(&rest), ".")) continue;
         size_t quoted = table.size > 1 && strchr("\"'`[", *table.text);
-        char *name = mem_copy(job, table.text + quoted, table.size - 2 * quoted);
+        AUTO_FREE char *name = mem_copy(job, table.text + quoted, table.size - 2 * quoted);
         if (name && !sql_has_with_table(sql, name)) callers_check_with(job, name, false);
-        mem_free(name);
     }
     return job_ok(job);
 }
@@ -174,8 +156,9 @@ bool callers_check_query(Job *job, const char *sql) {
 bool callers_check_virtual(Job *job, const char *name) {
     int trusted = 1;
     sqlite3_db_config(job->host->db, SQLITE_DBCONFIG_TRUSTED_SCHEMA, -1, &trusted);
-    sqlite3_stmt *objects = trusted ? schema_objects(job, job->host->name, false) : NULL;
-    while (objects && sql_row(job, objects)) {
+    if (!trusted) return job_ok(job);
+    AUTO_FINALIZE sqlite3_stmt *objects = schema_objects(job, job->host->name, false);
+    while (sql_row(job, objects)) {
         const char *type = sql_text(job, objects, OBJECT_TYPE);
         const char *sql = sql_text(job, objects, OBJECT_SQL);
         /* A table can call a function in a CHECK or a DEFAULT, after its own name. */
@@ -188,6 +171,5 @@ bool callers_check_virtual(Job *job, const char *name) {
                    "PRAGMA trusted_schema = OFF",
                    name, type, sql_text(job, objects, OBJECT_NAME));
     }
-    sqlite3_finalize(objects);
     return job_ok(job);
 }

@@ -1,7 +1,5 @@
 #include "store/table/costs.h"
 
-#include <math.h>
-
 static void costs_clear(void *object) {
     Costs *costs = object;
     keys_free(&costs->values);
@@ -18,50 +16,86 @@ Costs *costs_new(Job *job) {
 }
 
 /* Spaces around a word do not count, but in a map drawn in text a space is a cell. */
-static Value costs_normal(const Value *value) {
+static Key costs_key(const Value *value) {
     Value trimmed = value_trimmed(*value);
-    return trimmed.size > 0 ? trimmed : *value;
+    return value_key(trimmed.size > 0 && !value->numeric ? &trimmed : value);
 }
 
-/* The slot for the value's cost, which is NAN if it is new. NULL if the job failed. */
-static double *costs_slot(Job *job, Costs *costs, const Value *value) {
-    Value normal = costs_normal(value);
-    uint32_t number = keys_add(job, &costs->values, value_key(&normal));
-    if (number == KEY_NONE) return NULL;
-    if (number == costs->costs.count && !VEC_PUSH(job, &costs->costs, NAN)) return NULL;
-    return &costs->costs.items[number];
-}
-
-bool costs_add(Job *job, Costs *costs, const Value *value, const Value *cost, const char *where) {
+bool costs_add(Job *job, Costs *costs, const Value *value, const Value *cost, const char *origin) {
     double price = costs_price(NULL, NULL, cost);
     if (isnan(price)) {
         return job_fail(job,
                         "%s gives %s the cost %s; a cost is a number that is not negative, "
                         "or null for a wall",
-                        where, value_shown(value).text, value_shown(cost).text);
+                        origin, value_shown(value).text, value_shown(cost).text);
     }
-    bool others = value->type == SQLITE_TEXT && value->size == 1 && value->bytes[0] == '*';
-    double *slot = others ? &costs->others : costs_slot(job, costs, value);
-    if (!slot) return false;
+    double *slot = &costs->others;
+    if (value->type != SQLITE_TEXT || value->size != 1 || value->bytes[0] != '*') {
+        uint32_t number = keys_add(job, &costs->values, costs_key(value));
+        if (number == KEY_NONE) return false;
+        if (number == costs->costs.count) return VEC_PUSH(job, &costs->costs, price);
+        slot = &costs->costs.items[number];
+    }
     if (!isnan(*slot) && *slot != price)
-        return job_fail(job, "%s gives %s two costs; keep one", where, value_shown(value).text);
+        return job_fail(job, "%s gives %s two costs; keep one", origin, value_shown(value).text);
     *slot = price;
     return true;
 }
 
-bool costs_add_wall(Job *job, Costs *costs, const Value *value) {
-    double *slot = costs_slot(job, costs, value);
-    if (slot) *slot = INFINITY;
-    if (value->numeric) {
-        costs->least_listed = fmin(costs->least_listed, value->real);
-        costs->most_listed = fmax(costs->most_listed, value->real);
+Costs *costs_of_object(Job *job, const Json *object) {
+    Costs *costs = costs_new(job);
+    JSON_EACH (pair, object) {
+        /* As a number, false would make a wall free. */
+        const char *word = pair->value.integer ? "true" : "false";
+        Value cost = pair->type == JSON_BOOLEAN ? value_of_text(word, strlen(word)) : pair->value;
+        if (!costs || !costs_add(job, costs, &pair->key, &cost, "option \"costs\"")) break;
     }
-    return slot != NULL;
+    return shared_finish(job, costs);
+}
+
+static bool walls_add_bounds(Job *job, Costs *walls, const Json *bounds) {
+    double below = -INFINITY;
+    double above = INFINITY;
+    bool sound = bounds->type == JSON_OBJECT && bounds->count > 0;
+    JSON_EACH (bound, bounds) {
+        sound &= bound->type == JSON_NUMBER;
+        if (sound && strcmp(bound->key.bytes, "below") == 0)
+            below = fmax(below, bound->value.real);
+        else if (sound && strcmp(bound->key.bytes, "above") == 0)
+            above = fmin(above, bound->value.real);
+        else
+            sound = false;
+    }
+    if (!sound) {
+        return job_fail(job, "option \"walls\" must hold single values, or bounds like "
+                             "{\"below\":0} and {\"above\":250}");
+    }
+    walls->below = fmax(walls->below, below);
+    walls->above = fmin(walls->above, above);
+    return below <= above ||
+           job_fail(job, "in option \"walls\", \"below\" is greater than \"above\", so every "
+                         "number would be a wall; for a band of walls, use a view");
+}
+
+static bool walls_add(Job *job, Costs *walls, const Json *wall) {
+    if (!json_is_scalar(wall)) return walls_add_bounds(job, walls, wall);
+    if (wall->value.numeric) {
+        walls->least_listed = fmin(walls->least_listed, wall->value.real);
+        walls->most_listed = fmax(walls->most_listed, wall->value.real);
+    }
+    return keys_add(job, &walls->values, costs_key(&wall->value)) != KEY_NONE;
+}
+
+Costs *costs_of_walls(Job *job, const Json *array) {
+    Costs *walls = costs_new(job);
+    JSON_EACH (wall, array) {
+        if (!walls || !walls_add(job, walls, wall)) break;
+    }
+    return shared_finish(job, walls);
 }
 
 bool costs_list(const Costs *costs, const Value *value) {
-    Value normal = costs_normal(value);
-    return costs && keys_find(&costs->values, value_key(&normal)) != KEY_NONE;
+    return costs && keys_find(&costs->values, costs_key(value)) != KEY_NONE;
 }
 
 bool costs_lists_wall(const Costs *walls, const Value *value) {
@@ -81,19 +115,13 @@ bool costs_equal(const Costs *a, const Costs *b) {
 }
 
 double costs_price(const Costs *walls, const Costs *costs, const Value *value) {
-    if (walls || costs) {
-        if (!value->numeric && value->size == 0 && value->type != SQLITE_BLOB) return INFINITY;
-        if (costs_lists_wall(walls, value)) return INFINITY;
-        if (costs) {
-            Value normal = costs_normal(value);
-            uint32_t number = keys_find(&costs->values, value_key(&normal));
-            if (number != KEY_NONE) return costs->costs.items[number];
-            bool wall = value_is_blank(value) || value->real == INFINITY;
-            return isnan(costs->others) && wall ? INFINITY : costs->others;
-        }
-    }
-    if (value->numeric) return value->real >= 0 ? fabs(value->real) : NAN; /* no -0.0 */
-    return value_is_blank(value) ? INFINITY : NAN;
+    bool empty = !value->numeric && value->size == 0 && value->type != SQLITE_BLOB;
+    if (empty || costs_lists_wall(walls, value)) return INFINITY;
+    if (!costs && value->numeric) return value->real >= 0 ? fabs(value->real) : NAN; /* no -0.0 */
+    uint32_t number = costs ? keys_find(&costs->values, costs_key(value)) : KEY_NONE;
+    if (number != KEY_NONE) return costs->costs.items[number];
+    if (costs && !isnan(costs->others)) return costs->others;
+    return value_is_blank(value) || value->real == INFINITY ? INFINITY : NAN;
 }
 
 bool costs_refuse(Job *job, const Costs *costs, const Value *value, const char *table,

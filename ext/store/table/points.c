@@ -3,67 +3,47 @@
 #include "store/coords/edge_points.h"
 #include "store/table/side_tables.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* Sums of a few stay finite. */
 #define MAX_POINT_COST 1e200
 
 enum { POINTS_PRICED = POINTS_WITH_COST | POINTS_WITH_ANY_COST };
-enum { POINTS_OF_EDGES = POINTS_ON_EDGES | POINTS_WHOLE_EDGES };
 enum { POINTS_WITH_VALUE = POINTS_PRICED | POINTS_WITH_NAME /* one follows the point */ };
 
-/* Reads a list from JSON or from a table. For JSON, `scan` has only its job. */
+/* Reads a list from JSON or from a table. */
 typedef struct {
-    Scan scan;
-    const PointCodec *codec;
+    PointScan item; /* the one in hand. For JSON, its scan has only the job */
     unsigned form;
     Points *points;
-    const char *what; /* names JSON in errors */
-
-    const ReadOptions *reading;
-    Axes axes[2]; /* of the point, and of its goal */
-    bool has_ids;
-    bool by_edges; /* its columns are `edge` and perhaps `fraction`, in place of a node */
-
-    /* The item in hand. */
-    Point ends[2];
-    Value values[2 * MAX_AXES + 1]; /* of the point, x first; then of its goal, cost or name */
-    Digits digits;                  /* room for the text of values[0] */
+    bool allows_edges;
+    bool by_edges; /* the table's columns are `edge` and perhaps `fraction`, in place of a node */
+    Digits digits; /* these two are room for the text of item.values[0] */
     char words[112];
 } PointsReader;
 
-/* An item that is being sorted. */
+/* How errors describe a form's items. The examples are for a graph, a plane and floors. */
 typedef struct {
-    Site site, goal;
-    const Points *points;
-    uint32_t row;
-} SortItem;
+    const char *extra;
+    const char *examples[MAX_AXES];
+} FormWords;
 
-static void points_clear(void *object) {
-    Points *points = object;
-    sites_clear(&points->sites);
-    mem_free(points->goals.items);
-    values_free(&points->ids);
-    values_free(&points->given);
-    values_free(&points->names);
-    mem_free(points->rows);
+static const char *const point_nouns[MAX_AXES] = {"node", "pair", "triple"};
+
+static FormWords form_words(unsigned form) {
+    if (form & POINTS_WITH_NAME)
+        return (FormWords){" with a name",
+                           {"[[7,\"red\"]]", "[[1,2,\"red\"]]", "[[1,2,0,\"red\"]]"}};
+    if (form & POINTS_WITH_GOAL)
+        return (FormWords){" with a goal",
+                           {"[[7,\"mill\"],[8,9]]", "[[1,2,8,9],[3,4,6,7]]", "[[1,2,0,8,9,1]]"}};
+    if (form & POINTS_PRICED)
+        return (FormWords){
+            " with a cost",
+            {"[[7,5],[\"mill\",0.5]]", "[[1,2,5],[3,4,0.5]]", "[[1,2,0,5],[3,4,1,0.5]]"}};
+    return (FormWords){"", {"[7,\"mill\"]", "[[1,2],[3,4]]", "[[1,2,0],[3,4,1]]"}};
 }
 
 static int form_ends(unsigned form) {
     return form & POINTS_WITH_GOAL ? 2 : 1;
-}
-
-static bool points_begin(PointsReader *reader, Job *job, const PointCodec *codec, unsigned form,
-                         const char *what) {
-    Points *points = shared_new(job, sizeof *points, points_clear);
-    *reader = (PointsReader){{.job = job}, codec, form, points, .what = what};
-    if (!points) return false;
-    points->stamp = codec->stamp;
-    points->of_graph = codec->kind == KIND_GRAPH;
-    points->listed = what != NULL;
-    points->width = codec->plain || form & POINTS_UNNAMED ? 0 : form_ends(form) * (int)codec->kind;
-    return true;
 }
 
 static bool form_takes_cost(unsigned form, const Value *cost) {
@@ -76,95 +56,87 @@ static const char *form_cost_demand(unsigned form) {
                                    : "give a number from -1e200 to 1e200";
 }
 
+static void points_clear(void *object) {
+    Points *points = object;
+    sites_clear(&points->sites);
+    mem_free(points->goals.items);
+    values_free(&points->ids);
+    values_free(&points->given);
+    values_free(&points->names);
+    mem_free(points->rows);
+}
+
+static bool points_begin(PointsReader *reader, Job *job, const PointCodec *codec, unsigned form) {
+    Points *points = shared_new(job, sizeof *points, points_clear);
+    if (!points) return false;
+    *reader =
+        (PointsReader){.item = {.scan.job = job, .codec = codec}, .form = form, .points = points};
+    points->stamp = codec->stamp;
+    points->of_graph = codec->kind == KIND_GRAPH;
+    points->width = codec->plain || form & POINTS_UNNAMED ? 0 : form_ends(form) * (int)codec->kind;
+    reader->allows_edges = points->of_graph && form & (POINTS_ON_EDGES | POINTS_WHOLE_EDGES);
+    return true;
+}
+
 /* Takes the item in hand to be on an edge, once its point is known. Results then show NULL for it,
  * or the node at its end. An edge that is not in the graph is described, for the error. */
 static void points_show_edge(PointsReader *reader, const Value *id) {
+    PointScan *item = &reader->item;
     sqlite3_snprintf(sizeof reader->words, reader->words, "on edge %s", value_shown(id).text);
-    reader->values[0] =
-        reader->ends[0].x != NO_PLACE
-            ? codec_value(reader->codec, reader->ends[0], 0, &reader->digits)
-            : (Value){.type = SQLITE_TEXT, .bytes = reader->words, .size = strlen(reader->words)};
+    item->values[0] = item->ends[0].x == NO_PLACE
+                          ? value_of_text(reader->words, strlen(reader->words))
+                          : codec_value(item->codec, item->ends[0], 0, &reader->digits);
 }
 
 static bool points_read_edge(PointsReader *reader, const Json *object) {
-    if (!object || !codec_json_edge_point(reader->scan.job, reader->codec, object,
-                                          reader->form & POINTS_WHOLE_EDGES, reader->ends))
+    PointScan *item = &reader->item;
+    bool whole = reader->form & POINTS_WHOLE_EDGES;
+    if (!codec_json_edge_point(item->scan.job, item->codec, object, whole, item->ends))
         return false;
     points_show_edge(reader, &json_member(object, "edge")->value);
     return true;
 }
 
-static bool points_allow_edges(const PointsReader *reader) {
-    return reader->codec->kind == KIND_GRAPH && reader->form & POINTS_OF_EDGES;
-}
-
 /* Adds the item in hand. `value` is its cost or its name, if the form has one. */
 static bool points_add(PointsReader *reader, const Value *value) {
-    Job *job = reader->scan.job;
+    Job *job = reader->item.scan.job;
     Points *points = reader->points;
-    const Point *ends = reader->ends;
+    const Point *ends = reader->item.ends;
+    const Value *values = reader->item.values;
     /* Text that names no node may be a point on an edge, as astar_graph_snap's is once stored. */
-    if (points_allow_edges(reader) && ends[0].x == NO_PLACE && text_is_edge_point(reader->values)) {
-        Json *object = json_parse(job, reader->values, "a point on an edge");
-        points_read_edge(reader, object);
-        json_free(object);
+    if (reader->allows_edges && ends[0].x == NO_PLACE && text_is_edge_point(values)) {
+        AUTO_FREE Json *object = json_parse(job, values, "a point on an edge");
+        if (object) points_read_edge(reader, object);
     }
-    for (int i = 0; i < points->width && job_ok(job); i++) {
-        values_add(job, &points->given, &reader->values[i]);
+    for (int i = 0; i < points->width && values_add(job, &points->given, &values[i]); i++) {
         if (points->of_graph && ends[i].x == NO_PLACE && !points->stray)
             points->stray = points->given.list.count;
     }
-    unsigned form = reader->form;
-    return job_ok(job) &&
-           VEC_PUSH(job, &points->sites.list,
-                    (Site){ends[0], form & POINTS_PRICED ? value->real : 0}) &&
-           (!(form & POINTS_WITH_NAME) || values_add(job, &points->names, value)) &&
-           (!(form & POINTS_WITH_GOAL) || VEC_PUSH(job, &points->goals, (Site){ends[1], 0}));
-}
-
-/* A list of this kind and form, for messages. */
-static const char *form_example(Kind kind, unsigned form) {
-    static const char *const examples[][3] = {
-        [KIND_GRAPH] = {"[7,\"mill\"]", "[[7,5],[\"mill\",0.5]]", "[[7,\"mill\"],[8,9]]"},
-        [KIND_PLANE] = {"[[1,2],[3,4]]", "[[1,2,5],[3,4,0.5]]", "[[1,2,8,9],[3,4,6,7]]"},
-        [KIND_FLOORS] = {"[[1,2,0],[3,4,1]]", "[[1,2,0,5],[3,4,1,0.5]]", "[[1,2,0,8,9,1]]"}};
-    static const char *const named[] = {[KIND_GRAPH] = "[[7,\"red\"]]",
-                                        [KIND_PLANE] = "[[1,2,\"red\"]]",
-                                        [KIND_FLOORS] = "[[1,2,0,\"red\"]]"};
-    if (form & POINTS_WITH_NAME) return named[kind];
-    return examples[kind][form & POINTS_WITH_GOAL ? 2 : (form & POINTS_PRICED) != 0];
-}
-
-static const char *form_extra(unsigned form) {
-    if (form & POINTS_WITH_NAME) return " with a name";
-    return form & POINTS_WITH_GOAL ? " with a goal" : form & POINTS_PRICED ? " with a cost" : "";
-}
-
-void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const char *shown) {
-    static const char *const nouns[] = {
-        [KIND_GRAPH] = "nodes", [KIND_PLANE] = "pairs", [KIND_FLOORS] = "triples"};
-    job_record(job, SQLITE_ERROR, "%s must be a JSON array of %s%s%s, like '%s'%s, not %s", what,
-               nouns[kind], *form_extra(form) ? ", each" : "", form_extra(form),
-               form_example(kind, form),
-               form & POINTS_NOT_A_TABLE ? "" : ", or the name of a table", shown);
+    if (reader->form & POINTS_WITH_NAME) values_add(job, &points->names, value);
+    if (reader->form & POINTS_WITH_GOAL) (void)VEC_PUSH(job, &points->goals, (Site){ends[1], 0});
+    Site site = {ends[0], reader->form & POINTS_PRICED ? value->real : 0};
+    return job_ok(job) && VEC_PUSH(job, &points->sites.list, site);
 }
 
 /* False if it is not of the form. */
-static bool points_read_item(PointsReader *reader, const Json *item) {
-    const PointCodec *codec = reader->codec;
+static bool points_read_item(PointsReader *reader, const Json *json) {
+    PointScan *item = &reader->item;
+    const PointCodec *codec = item->codec;
     size_t ends = (size_t)form_ends(reader->form);
     size_t count = ends * codec->kind + ((reader->form & POINTS_WITH_VALUE) != 0);
-    if (count > 1 && (item->type != JSON_ARRAY || item->count != count)) return false;
-    const Json *first = count > 1 ? item + 1 : item, *part = first;
-    bool on_edge = points_allow_edges(reader) && first->type == JSON_OBJECT;
+    assert(count <= COUNT_OF(item->values));
+    if (count > 1 && (json->type != JSON_ARRAY || json->count != count)) return false;
+    const Json *first = count > 1 ? json + 1 : json;
+    bool on_edge = reader->allows_edges && first->type == JSON_OBJECT;
+    const Json *part = first;
     for (size_t i = 0; i < count; i++, part += part->span) {
         if (part->type != JSON_NUMBER && part->type != JSON_TEXT && !(on_edge && i == 0))
             return false;
-        reader->values[i] = part->value;
+        item->values[i] = part->value;
     }
     if (on_edge) return points_read_edge(reader, first);
-    return codec_given_point(codec, reader->values, &reader->ends[0]) &&
-           (ends == 1 || codec_given_point(codec, reader->values + codec->kind, &reader->ends[1]));
+    return codec_given_point(codec, item->values, &item->ends[0]) &&
+           (ends == 1 || codec_given_point(codec, item->values + codec->kind, &item->ends[1]));
 }
 
 /* What an item that is not of the form may have been meant as. */
@@ -181,68 +153,37 @@ static const char *points_hint(const Json *item, const PointCodec *codec, unsign
                                      : ". For a goal with a cost, pass {\"goal_cost\":true}";
 }
 
-static bool points_add_item(PointsReader *reader, const Json *item) {
-    const PointCodec *codec = reader->codec;
+static bool points_add_items(PointsReader *reader, const Json *array, const char *what) {
+    Job *job = reader->item.scan.job;
+    const PointCodec *codec = reader->item.codec;
     unsigned form = reader->form;
-    int number = (int)reader->points->sites.list.count + 1;
-    if (!points_read_item(reader, item)) {
-        const char *noun = codec->kind == KIND_GRAPH   ? "node"
-                           : codec->kind == KIND_PLANE ? "pair"
-                                                       : "triple";
-        const char *of = codec->kind == KIND_GRAPH ? ""
-                         : codec->plain            ? " of whole numbers"
-                                                   : " of coordinates";
-        return job_fail(reader->scan.job, "item %d of %s is not a %s%s%s; write points as %s%s",
-                        number, reader->what, noun, of, form_extra(form),
-                        form_example(codec->kind, form), points_hint(item, codec, form));
-    }
-    const Value *last = &item[item->span - 1].value;
-    if (!(form & POINTS_PRICED) || form_takes_cost(form, last)) return points_add(reader, last);
-    return job_fail(reader->scan.job, "item %d of %s has the cost %s; %s", number, reader->what,
-                    value_shown(last).text, form_cost_demand(form));
-}
-
-static void points_add_items(PointsReader *reader, const Json *array) {
+    reader->points->listed = true;
     JSON_EACH (item, array) {
-        if (!points_add_item(reader, item)) return;
+        int number = (int)reader->points->sites.list.count + 1;
+        if (!points_read_item(reader, item)) {
+            const char *of = codec->plain ? " of whole numbers" : " of coordinates";
+            return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number,
+                            what, point_nouns[codec->kind - 1], codec->kind == KIND_GRAPH ? "" : of,
+                            form_words(form).extra, form_words(form).examples[codec->kind - 1],
+                            points_hint(item, codec, form));
+        }
+        const Value *last = &item[item->span - 1].value;
+        if (form & POINTS_PRICED && !form_takes_cost(form, last)) {
+            return job_fail(job, "item %d of %s has the cost %s; %s", number, what,
+                            value_shown(last).text, form_cost_demand(form));
+        }
+        if (!points_add(reader, last)) return false;
     }
+    return true;
 }
 
-Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, unsigned form,
-                       const char *what) {
-    if (array->type != JSON_ARRAY) {
-        points_refuse(job, codec->kind, form | POINTS_NOT_A_TABLE, what, json_shown(array).text);
-        return NULL;
-    }
-    PointsReader reader;
-    if (points_begin(&reader, job, codec, form, what)) points_add_items(&reader, array);
-    return shared_finish(job, reader.points);
-}
-
-Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, unsigned form,
-                       const char *what) {
-    PointsReader reader;
-    if (!points_begin(&reader, job, codec, form, what)) return NULL;
-    for (size_t done = 0; done < text->size && job_ok(job);) {
-        Json *slice = json_parse_slice(job, text, &done, what);
-        if (slice) points_add_items(&reader, slice);
-        json_free(slice);
-    }
-    return shared_finish(job, reader.points);
-}
-
-static PointResult points_read_columns(PointsReader *reader, sqlite3_value **stored) {
-    Job *job = reader->scan.job;
-    if (!reader->by_edges) {
-        return scan_ends(&reader->scan, reader->reading, reader->codec, reader->axes,
-                         form_ends(reader->form), stored, reader->values, reader->ends, "row");
-    }
-    Value id, fraction;
-    if (!value_peek(job, stored[0], &id) || !value_read(job, stored[1], &fraction))
-        return POINT_FAILED;
+static PointResult points_read_edge_columns(PointsReader *reader, sqlite3_value **stored) {
+    PointScan *item = &reader->item;
+    Value id = value_stored(item->scan.job, stored[0]);
+    Value fraction = value_numeric(item->scan.job, stored[1]);
     if (value_is_blank(&id) && value_is_blank(&fraction)) return POINT_BLANK;
-    if (!codec_edge_point(job, reader->codec, &id,
-                          reader->form & POINTS_WHOLE_EDGES ? NULL : &fraction, reader->ends))
+    if (!codec_edge_point(item->scan.job, item->codec, &id,
+                          reader->form & POINTS_WHOLE_EDGES ? NULL : &fraction, item->ends))
         return POINT_FAILED;
     points_show_edge(reader, &id);
     return POINT_READ;
@@ -254,7 +195,8 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
     PointsReader *reader = (PointsReader *)scan;
     Job *job = scan->job;
     unsigned form = reader->form;
-    PointResult result = points_read_columns(reader, stored + POINT);
+    PointResult result = reader->by_edges ? points_read_edge_columns(reader, stored + POINT)
+                                          : point_scan_read(&reader->item, stored + POINT, "row");
     Value id, value;
     if (result != POINT_READ || !value_peek(job, stored[ID], &id) ||
         !value_peek(job, stored[VALUE], &value))
@@ -265,12 +207,19 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
                : form & POINTS_WITH_NAME && (value_is_blank(&value) || value.type == SQLITE_BLOB)) {
         return job_fail(job, "%s has %s %s %s; %s", scan->source->name,
                         priced ? "cost" : "the name", value_shown(&value).text,
-                        axes_shown_values(reader->axes, reader->values).text,
+                        axes_shown_values(reader->item.axes, reader->item.values).text,
                         priced ? form_cost_demand(form) : "give it text or a number");
     }
-    return (!reader->has_ids || values_add(job, &reader->points->ids, &id)) &&
+    return (!scan->columns[ID] || values_add(job, &reader->points->ids, &id)) &&
            points_add(reader, &value);
 }
+
+/* An item that is being sorted. */
+typedef struct {
+    Site site, goal;
+    const Points *points;
+    uint32_t row;
+} SortItem;
 
 /* A full order, so that nothing depends on the order of the table's rows. */
 static int sort_item_order(const void *left, const void *right) {
@@ -285,7 +234,7 @@ static int sort_item_order(const void *left, const void *right) {
     if (order == 0) order = values_compare(&points->ids, a->row, b->row);
     if (order == 0) order = point_compare(a->site.point, b->site.point);
     if (order == 0) order = point_compare(a->goal.point, b->goal.point);
-    if (order == 0) order = (a->site.cost > b->site.cost) - (a->site.cost < b->site.cost);
+    if (order == 0) order = COMPARE(a->site.cost, b->site.cost);
     if (order == 0) order = values_compare(&points->names, a->row, b->row);
     for (size_t i = 0; i < width && order == 0; i++)
         order = values_compare(&points->given, a->row * width + i, b->row * width + i);
@@ -301,11 +250,12 @@ static int sort_item_order_by_id(const void *left, const void *right) {
 
 static void points_sort(Job *job, Points *points, unsigned form) {
     size_t count = points->sites.list.count;
+    if (count < 2) return;
     Site *sites = points->sites.list.items;
     Site *goals = points->goals.items;
-    points->rows = count > 1 ? mem_alloc(job, count, sizeof *points->rows) : NULL;
-    SortItem *list = points->rows ? mem_alloc(job, count, sizeof *list) : NULL;
-    if (!list) return;
+    points->rows = mem_alloc(job, count, sizeof *points->rows);
+    AUTO_FREE SortItem *list = mem_alloc(job, count, sizeof *list);
+    if (!points->rows || !list) return;
     for (uint32_t i = 0; i < count; i++)
         list[i] = (SortItem){sites[i], goals ? goals[i] : sites[i], points, i};
     qsort(list, count, sizeof *list, form & POINTS_BY_ID ? sort_item_order_by_id : sort_item_order);
@@ -314,57 +264,51 @@ static void points_sort(Job *job, Points *points, unsigned form) {
         if (goals) goals[i] = list[i].goal;
         points->rows[i] = list[i].row;
     }
-    mem_free(list);
 }
 
-static void points_add_axes(PointsReader *reader) {
-    Scan *scan = &reader->scan;
+static void points_add_columns(PointsReader *reader) {
+    Scan *scan = &reader->item.scan;
     const Source *source = scan->source;
-    const Column *edge = source_column(source, "edge"),
-                 *fraction = source_column(source, "fraction");
-    reader->by_edges = reader->codec->kind == KIND_GRAPH && edge &&
-                       !source_column(source, "node") &&
-                       (fraction || reader->form & POINTS_WHOLE_EDGES);
-    if (reader->by_edges) {
-        if (!points_allow_edges(reader))
-            source_lacks(scan->job, source, "node", "Points on edges do not apply here");
-        reader->axes[0].x = edge;
-        scan_add(scan, edge);
-        scan_add(scan, fraction);
-    }
-    for (int end = 0; end < form_ends(reader->form) && !reader->by_edges; end++) {
-        if (read_options_side_axes(scan->job, reader->reading, source, end ? "goal_" : "",
-                                   &reader->axes[end]))
-            scan_add_axes(scan, &reader->axes[end]);
-    }
-}
-
-static void *points_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
-    unsigned form = (unsigned)fetch->variant;
-    PointsReader reader;
-    if (!points_begin(&reader, job, fetch->codec, form, NULL)) return NULL;
-    reader.scan = (Scan){.job = job, .store = store, .source = source, .row = points_row};
-    reader.reading = fetch->reading;
-    const Column *id = form & POINTS_BY_ID     ? source_id_column(job, source)
-                       : form & POINTS_UNNAMED ? NULL
-                                               : source_column(source, "id");
+    unsigned form = reader->form;
+    const Column *id = form & POINTS_UNNAMED ? NULL : source_column(source, "id");
+    if (form & POINTS_BY_ID) id = source_id_column(scan->job, source);
     const char *value_name = form & POINTS_PRICED ? "cost" : "name";
     const Column *value = form & POINTS_WITH_VALUE ? source_column(source, value_name) : NULL;
-    reader.has_ids = id != NULL;
-    scan_add(&reader.scan, id);
-    scan_add(&reader.scan, value);
-    points_add_axes(&reader);
+    scan_add(scan, id);
+    scan_add(scan, value);
+
+    const Column *edge = source_column(source, "edge");
+    const Column *fraction = source_column(source, "fraction");
+    reader->by_edges = reader->points->of_graph && edge && !source_column(source, "node") &&
+                       (fraction || form & POINTS_WHOLE_EDGES);
+    if (reader->by_edges) {
+        if (!reader->allows_edges)
+            source_lacks(scan->job, source, "node", "Points on edges do not apply here");
+        reader->item.axes[0].x = edge;
+        scan_add(scan, edge);
+        scan_add(scan, fraction);
+    } else if (point_scan_add(&reader->item, "") && form & POINTS_WITH_GOAL) {
+        point_scan_add(&reader->item, "goal_");
+    }
     if (form & POINTS_WITH_VALUE && !value) {
-        source_lacks(job, source, value_name,
+        source_lacks(scan->job, source, value_name,
                      form & POINTS_WITH_NAME   ? "Doors and keys need one"
                      : form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
                                                : "The option \"goal_cost\" needs one");
     }
     if (form & POINTS_BY_ID && !id)
-        source_lacks(job, source, "id", "Stops and units need one, unless they have a rowid");
-    if (job_ok(job) &&
-        scan_all(&reader.scan, side_where(&reader.scan, fetch, source_column(source, "id"))))
-        points_sort(job, reader.points, form);
+        source_lacks(scan->job, source, "id", "Stops and units need one, unless they have a rowid");
+}
+
+static void *points_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+    PointsReader reader;
+    if (!points_begin(&reader, job, fetch->codec, (unsigned)fetch->variant)) return NULL;
+    Scan *scan = &reader.item.scan;
+    *scan = (Scan){.job = job, .store = store, .source = source, .row = points_row};
+    reader.item.reading = fetch->reading;
+    points_add_columns(&reader);
+    if (scan_all(scan, side_where(scan, fetch, source_column(source, "id"))))
+        points_sort(job, reader.points, reader.form);
     return shared_finish(job, reader.points);
 }
 
@@ -377,15 +321,52 @@ static bool points_same(const void *left, const void *right) {
            (!a->rows || memcmp(a->rows, b->rows, a->sites.list.count * sizeof *a->rows) == 0);
 }
 
-Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
-                        const PointCodec *codec, unsigned form) {
-    Fetch fetch = {.holds = HOLDS_POINTS,
-                   .variant = form,
-                   .reading = reading,
-                   .codec = codec,
-                   .load = points_load,
-                   .same = points_same};
-    return side_fetch(job, scope, table, &fetch);
+/* Gives NULL. */
+static Points *points_refuse(Job *job, const ListRequest *request, bool may_be_table,
+                             const char *shown) {
+    FormWords words = form_words(request->form);
+    unsigned kind = request->codec->kind - 1;
+    job_fail(job, "%s must be a JSON array of %ss%s%s, like '%s'%s, not %s", request->what,
+             point_nouns[kind], *words.extra ? ", each" : "", words.extra, words.examples[kind],
+             may_be_table ? ", or the name of a table" : "", shown);
+    return NULL;
+}
+
+static Points *points_of_table(Job *job, const ListRequest *request, const Json *table) {
+    if (request->form & POINTS_NOT_A_TABLE)
+        return points_refuse(job, request, false, json_shown(table).text);
+    Fetch fetch = {HOLDS_POINTS,   request->form,       request->reading,
+                   request->codec, .load = points_load, .same = points_same};
+    return side_fetch(job, request->scope, table, &fetch);
+}
+
+Points *points_of_json(Job *job, const ListRequest *request, const Json *json) {
+    if (json_member(json, "table")) return points_of_table(job, request, json);
+    if (json->type != JSON_ARRAY) return points_refuse(job, request, false, json_shown(json).text);
+    PointsReader reader;
+    if (!points_begin(&reader, job, request->codec, request->form)) return NULL;
+    points_add_items(&reader, json, request->what);
+    return shared_finish(job, reader.points);
+}
+
+Points *points_of_value(Job *job, const ListRequest *request, const Value *value) {
+    if (json_text_begins(value, '[')) {
+        PointsReader reader;
+        if (!points_begin(&reader, job, request->codec, request->form)) return NULL;
+        for (size_t done = 0; done < value->size && job_ok(job);) {
+            AUTO_FREE Json *slice = json_parse_slice(job, value, &done, request->what);
+            if (slice) points_add_items(&reader, slice, request->what);
+        }
+        return shared_finish(job, reader.points);
+    }
+    if (value->type == SQLITE_BLOB || json_text_begins(value, '{')) {
+        AUTO_FREE Json *json = json_parse(job, value, request->what);
+        return json ? points_of_json(job, request, json) : NULL;
+    }
+    if (value->type == SQLITE_TEXT)
+        return points_of_table(job, request, &(Json){.type = JSON_TEXT, .value = *value});
+    return points_refuse(job, request, !(request->form & POINTS_NOT_A_TABLE),
+                         value_shown(value).text);
 }
 
 static size_t points_row_of(const Points *points, size_t index) {

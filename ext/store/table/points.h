@@ -2,7 +2,6 @@
 #ifndef STORE_TABLE_POINTS_H
 #define STORE_TABLE_POINTS_H
 
-#include "store/coords/point_codec.h"
 #include "store/store.h"
 
 /* What each item holds besides its point, and how a table's rows are taken. */
@@ -35,26 +34,25 @@ typedef struct {
     size_t stray;   /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
 } Points;
 
-/* Each result is held for the caller. `what` names the list in errors. */
-Points *points_of_json(Job *job, const Json *array, const PointCodec *codec, unsigned form,
-                       const char *what);
-/* From text that begins with "[". It takes little more memory than the points do. */
-Points *points_of_text(Job *job, const Value *text, const PointCodec *codec, unsigned form,
-                       const char *what);
-/* `table` is as side_fetch takes it. */
-Points *points_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
-                        const PointCodec *codec, unsigned form);
+typedef struct {
+    Scope *scope;
+    const ReadOptions *reading;
+    const PointCodec *codec;
+    unsigned form;    /* POINTS_ bits */
+    const char *what; /* names the list in errors */
+} ListRequest;
 
-/* Fails the job: `shown` is no list of this form. */
-void points_refuse(Job *job, Kind kind, unsigned form, const char *what, const char *shown);
+/* Each takes an array or a table, as side_fetch does, and its result is held for the caller. An
+ * array that comes as text takes little more memory to read than its points do. */
+Points *points_of_value(Job *job, const ListRequest *request, const Value *value);
+Points *points_of_json(Job *job, const ListRequest *request, const Json *json);
 
 /* Its position in JSON, its `id` in a table, or NULL. */
 Value points_id(const Points *points, size_t index);
-
+void points_give_id(const Points *points, size_t index, sqlite3_context *result);
 Value points_name(const Points *points, size_t index);
 
 /* A coordinate, or the node, as the user gave it. */
 Value points_value(const Points *points, size_t index, int axis);
-void points_give_id(const Points *points, size_t index, sqlite3_context *result);
 
 #endif

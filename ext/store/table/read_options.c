@@ -1,17 +1,9 @@
 #include "store/table/read_options.h"
 
-#include "host/sql.h"
-#include "store/table/where.h"
+#include "store/coords/lattice.h"
 
-#include <math.h>
-#include <string.h>
-
-static const char *role_name(Role role) {
-    static const char *const names[ROLES] = {"x",    "y",      "z",      "row",    "col",
-                                             "cost", "height", "source", "target", "reverse_cost",
-                                             "edge", "id"};
-    return names[role];
-}
+const char *const role_names[ROLES] = {"x",      "y",      "z",      "row",          "col",  "cost",
+                                       "height", "source", "target", "reverse_cost", "edge", "id"};
 
 static bool read_options_gives(const ReadOptions *reading, Role role) {
     return reading->names[role] || (role == ROLE_COST && reading->every_cost) ||
@@ -21,7 +13,7 @@ static bool read_options_gives(const ReadOptions *reading, Role role) {
 static bool read_options_name_column(Job *job, ReadOptions *reading, const Json *pair) {
     const char *key = strcmp(pair->key.bytes, "column") == 0 ? "col" : pair->key.bytes;
     Role role = 0;
-    while (role < ROLES && strcmp(role_name(role), key) != 0)
+    while (role < ROLES && strcmp(role_names[role], key) != 0)
         role++;
     if (role == ROLES) {
         return job_fail(job,
@@ -32,16 +24,13 @@ static bool read_options_name_column(Job *job, ReadOptions *reading, const Json 
     }
     if (read_options_gives(reading, role))
         return job_fail(job, "option \"columns\" gives \"%s\" twice; keep one", key);
-    if (pair->type == JSON_TEXT) {
-        reading->names[role] = pair->value.bytes;
-        return true;
-    }
     bool is_cost = role == ROLE_COST || role == ROLE_REVERSE_COST;
-    if ((is_cost && pair->type == JSON_NUMBER && pair->value.real >= 0) ||
-        (role == ROLE_REVERSE_COST && pair->type == JSON_NULL)) {
-        *(role == ROLE_COST ? &reading->every_cost : &reading->every_reverse_cost) = pair;
-        return true;
-    }
+    bool is_price = json_is_number(pair, 0, INFINITY);
+    if (pair->type == JSON_TEXT) reading->names[role] = pair->value.bytes;
+    if (role == ROLE_COST && is_price) reading->every_cost = pair;
+    if (role == ROLE_REVERSE_COST && (is_price || pair->type == JSON_NULL))
+        reading->every_reverse_cost = pair;
+    if (read_options_gives(reading, role)) return true;
     return job_fail(job, "in option \"columns\", \"%s\" must be the name of a column%s, not %s",
                     key, is_cost ? ", or a number that is not negative" : "",
                     json_shown(pair).text);
@@ -64,79 +53,170 @@ static bool read_options_name_columns(Job *job, ReadOptions *reading) {
     return true;
 }
 
-static bool read_options_check_scalars(Job *job, const Json *list, const char *option) {
-    JSON_EACH (item, list) {
-        if (item->type != JSON_ARRAY && item->type != JSON_OBJECT) continue;
+static bool read_options_read_spacing(Job *job, ReadOptions *reading) {
+    if (reading->spacing->type == JSON_ARRAY && reading->spacing->count != KIND_PLANE)
+        return job_fail(job, "option \"spacing\" must be one number, or two as [dx, dy]");
+    for (int axis = 0; axis < KIND_PLANE; axis++) {
+        const Json *spacing = json_of_axis(reading->spacing, axis);
+        reading->spacings[axis] = spacing->value.real;
+        if (json_is_number(spacing, DBL_TRUE_MIN, DBL_MAX)) continue;
+        return job_fail(job, "option \"spacing\" must hold numbers above 0, not %s",
+                        json_shown(spacing).text);
+    }
+    return true;
+}
+
+static bool format_read_size(BlockFormat *format, const Json *size) {
+    bool listed = size->type == JSON_ARRAY;
+    if (listed && (size->count < 2 || size->count > 3)) return false;
+    format->rank = listed ? (int)size->count : 2;
+    format->size.z = 1;
+    for (int axis = 0; axis < format->rank; axis++) {
+        const Json *length = listed ? size + 1 + axis : size;
+        if (!json_is_integer(length, 1, INT32_MAX)) return false;
+        *point_axis(&format->size, axis) = length->value.integer;
+    }
+    return true;
+}
+
+static bool format_read_key(Job *job, BlockFormat *format, const Json *pair) {
+    const char *key = pair->key.bytes;
+    const char *expects;
+    if (strcmp(key, "size") == 0) {
+        if (format_read_size(format, pair)) return true;
+        expects = "a whole number of at least 1, or [width, height], or [width, height, depth]";
+    } else if (strcmp(key, "type") == 0) {
+        format->raw = pair->type == JSON_TEXT &&
+                      npy_type_named(pair->value.bytes, pair->value.size, &format->type);
+        if (format->raw) return true;
+        expects = "\"u1\", \"i1\", \"u2\", \"i2\", \"u4\", \"i4\", \"f4\" or \"f8\", with \">\" "
+                  "first for big-endian";
+    } else if (strcmp(key, "skip") == 0) {
+        format->skip = (size_t)pair->value.integer;
+        if (json_is_integer(pair, 0, INT32_MAX)) return true;
+        expects = "a number of bytes";
+    } else if (strcmp(key, "transposed") == 0) {
+        format->transposed = pair->value.integer == 1;
+        if (json_is_flag(pair)) return true;
+        expects = "true or false";
+    } else {
+        return job_fail(job,
+                        "option \"blocks\" has the unknown key \"%.60s\"; it takes \"size\", "
+                        "\"type\", \"skip\" and \"transposed\"",
+                        key);
+    }
+    return job_fail(job, "in option \"blocks\", \"%s\" must be %s, not %s", key, expects,
+                    json_shown(pair).text);
+}
+
+static bool read_options_read_blocks(Job *job, ReadOptions *reading) {
+    BlockFormat *format = &reading->format;
+    if (reading->blocks->type != JSON_OBJECT && !json_is_flag(reading->blocks)) {
+        return job_fail(job,
+                        "option \"blocks\" must be true, or an object like {\"size\":32}, not %s",
+                        json_shown(reading->blocks).text);
+    }
+    JSON_EACH (pair, reading->blocks) {
+        if (pair->type != JSON_NULL && !format_read_key(job, format, pair)) return false;
+    }
+    if (format->raw && !format->rank)
+        return job_fail(job, "in option \"blocks\", \"type\" needs \"size\"; add it");
+    if (format->skip && !format->raw)
+        return job_fail(job, "in option \"blocks\", \"skip\" needs \"type\"; add it");
+    if (format->size.z > 1 && reading->kind != KIND_FLOORS) {
+        return job_fail(
+            job,
+            "in option \"blocks\", \"size\" has a depth; call the twin that begins with astar3d");
+    }
+    return !reading->spacing ||
+           job_fail(job, "option \"spacing\" does not go with \"blocks\", whose cells are counted; "
+                         "for real lengths use \"cell_size\"");
+}
+
+static int window_axis_named(const char *key) {
+    static const char *const names[] = {"x", "y", "z", "col", "row", "z", "column"};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (strcmp(key, names[i]) == 0) return (int)(i % MAX_AXES);
+    }
+    return MAX_AXES;
+}
+
+/* False if it is no range. */
+static bool window_read_range(ReadOptions *reading, int axis, const Json *range) {
+    if (range->type != JSON_ARRAY || range->count != 2 || range[1].type != JSON_NUMBER ||
+        range[2].type != JSON_NUMBER)
+        return false;
+    const Value *low = &range[1].value;
+    const Value *high = &range[2].value;
+    if (reading->spacing && axis < KIND_PLANE) {
+        double spacing = reading->spacings[axis];
+        reading->span[axis][0] = low->real;
+        reading->span[axis][1] = high->real;
+        return lattice_takes(spacing, low) && lattice_takes(spacing, high) &&
+               low->real <= high->real;
+    }
+    *point_axis(&reading->bounds.low, axis) = low->integer;
+    *point_axis(&reading->bounds.high, axis) = high->integer;
+    return low->is_integer && high->is_integer && low->integer <= high->integer;
+}
+
+static bool read_options_read_window(Job *job, ReadOptions *reading) {
+    JSON_EACH (range, reading->window) {
+        const char *key = range->key.bytes;
+        int axis = window_axis_named(key);
+        if (axis >= (int)reading->kind || reading->window_axes >> axis & 1) {
+            return job_fail(job,
+                            "option \"window\" cannot have the key \"%.60s\" here; give it x and "
+                            "y, or row and col, once each, and in a call on floors z",
+                            key);
+        }
+        reading->window_axes |= 1U << axis;
+        if (window_read_range(reading, axis, range)) continue;
+        return job_fail(job,
+                        "in option \"window\", \"%s\" must be the least and the greatest "
+                        "coordinate, like [10,49]",
+                        key);
+    }
+    return true;
+}
+
+static bool read_options_check_missing(Job *job, const ReadOptions *reading) {
+    double cost = reading->missing->value.real;
+    const char *fault =
+        !(cost >= 0)            ? "must be a number that is not negative"
+        : cost < reading->least ? "is below \"min_cost\"; lower that"
+        : reading->heights ? "cannot go with heights, which a missing cell has none of; remove it"
+        : reading->wrap    ? "cannot go with both \"spacing\" and \"wrap\"; remove one of the three"
+                           : NULL;
+    return !fault || job_fail(job, "option \"missing\" %s", fault);
+}
+
+static bool read_options_check_scalars(Job *job, const Json *object, const char *option) {
+    JSON_EACH (item, object) {
+        if (json_is_scalar(item)) continue;
         return job_fail(job, "option \"%s\" must hold single values, not %s", option,
                         json_shown(item).text);
     }
     return true;
 }
 
-static bool read_options_bound_walls(Job *job, Costs *walls, const Json *bounds) {
-    double below = -INFINITY;
-    double above = INFINITY;
-    bool sound = bounds->type == JSON_OBJECT && bounds->count > 0;
-    JSON_EACH (bound, bounds) {
-        sound &= bound->type == JSON_NUMBER;
-        if (sound && strcmp(bound->key.bytes, "below") == 0)
-            below = fmax(below, bound->value.real);
-        else if (sound && strcmp(bound->key.bytes, "above") == 0)
-            above = fmin(above, bound->value.real);
-        else
-            sound = false;
+/* A table of costs is left for side_costs to read. */
+static void read_options_read_costs(Job *job, ReadOptions *reading) {
+    /* json_object() quotes JSON that comes from a column or a parameter, so it arrives as text. */
+    if (json_text_begins(&reading->costs->value, '{')) {
+        reading->costs = reading->unquoted_costs =
+            json_parse(job, &reading->costs->value, "the option \"costs\"");
     }
-    if (!sound) {
-        return job_fail(job, "option \"walls\" must hold single values, or bounds like "
-                             "{\"below\":0} and {\"above\":250}");
-    }
-    if (below > above) {
-        return job_fail(job, "in option \"walls\", \"below\" is greater than \"above\", so every "
-                             "number would be a wall; for a band of walls, use a view");
-    }
-    walls->below = fmax(walls->below, below);
-    walls->above = fmin(walls->above, above);
-    return true;
-}
-
-static void read_options_list_walls(Job *job, ReadOptions *reading) {
-    reading->wall_list = costs_new(job);
-    JSON_EACH (wall, reading->walls) {
-        if (!job_ok(job)) return;
-        if (wall->type == JSON_ARRAY || wall->type == JSON_OBJECT)
-            read_options_bound_walls(job, reading->wall_list, wall);
-        else
-            costs_add_wall(job, reading->wall_list, &wall->value);
-    }
-}
-
-/* json_object() quotes JSON that comes from a column or a parameter, so it arrives as text. */
-static void read_options_unquote_costs(Job *job, ReadOptions *reading) {
-    Value text = value_trimmed(reading->costs->value);
-    if (text.type != SQLITE_TEXT || text.size == 0 || text.bytes[0] != '{') return;
-    reading->costs = reading->unquoted_costs =
-        json_parse(job, &reading->costs->value, "the option \"costs\"");
-}
-
-static void read_options_list_costs(Job *job, ReadOptions *reading) {
-    if (reading->costs) read_options_unquote_costs(job, reading);
-    if (!reading->costs || reading->costs->type != JSON_OBJECT ||
-        where_is_table_form(reading->costs) ||
-        !read_options_check_scalars(job, reading->costs, "costs") ||
-        !(reading->cost_list = costs_new(job)))
+    if (!reading->costs || reading->costs->type != JSON_OBJECT) return;
+    /* {"table":2} is the price of a value called "table". */
+    const Json *name = json_member(reading->costs, "table");
+    if (name && name->type == JSON_TEXT && !name->value.numeric && !value_is_blank(&name->value))
         return;
-    JSON_EACH (pair, reading->costs) {
-        Value cost = pair->value;
-        /* As a number, false would make a wall free. */
-        if (pair->type == JSON_BOOLEAN)
-            cost = (Value){.type = SQLITE_TEXT,
-                           .bytes = cost.integer ? "true" : "false",
-                           .size = cost.integer ? 4 : 5};
-        if (!costs_add(job, reading->cost_list, &pair->key, &cost, "option \"costs\"")) return;
-    }
+    if (read_options_check_scalars(job, reading->costs, "costs"))
+        reading->cost_list = costs_of_object(job, reading->costs);
 }
 
-static void read_options_write_key(Job *job, ReadOptions *reading) {
+static char *read_options_key(Job *job, const ReadOptions *reading) {
     const struct {
         const char *name;
         const Json *json;
@@ -146,57 +226,48 @@ static void read_options_write_key(Job *job, ReadOptions *reading) {
                  {"wrap", reading->wrap},         {"window", reading->window},
                  {"missing", reading->missing},   {"blocks", reading->blocks},
                  {"directed", reading->directed}};
-    sqlite3_str *builder = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(builder, "{");
+    sqlite3_str *key = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(key, "{");
     for (size_t i = 0; i < COUNT_OF(parts); i++) {
         if (!parts[i].json) continue;
-        sqlite3_str_appendf(builder, "%s\"%s\":", sqlite3_str_length(builder) > 1 ? "," : "",
+        sqlite3_str_appendf(key, "%s\"%s\":", sqlite3_str_length(key) > 1 ? "," : "",
                             parts[i].name);
-        json_write(builder, parts[i].json);
+        json_write(key, parts[i].json);
     }
-    sqlite3_str_appendall(builder, "}");
-    reading->key = sql_finish(job, builder);
-    reading->key_size = reading->key ? strlen(reading->key) : 0;
-    reading->key_hash = hash_bytes(0, reading->key, reading->key_size);
-}
-
-static bool read_options_read_spacing(Job *job, ReadOptions *reading) {
-    const Json *given = reading->spacing;
-    bool listed = given->type == JSON_ARRAY;
-    if (listed && given->count != COUNT_OF(reading->spacings))
-        return job_fail(job, "option \"spacing\" must be one number, or two as [dx, dy]");
-    for (size_t axis = 0; axis < COUNT_OF(reading->spacings); axis++) {
-        const Json *spacing = listed ? given + 1 + axis : given;
-        reading->spacings[axis] = spacing->value.real;
-        if (spacing->type == JSON_NUMBER && spacing->value.real > 0 &&
-            isfinite(spacing->value.real))
-            continue;
-        return job_fail(job, "option \"spacing\" must hold numbers above 0, not %s",
-                        json_shown(spacing).text);
-    }
-    return true;
+    sqlite3_str_appendall(key, "}");
+    return sql_finish(job, key);
 }
 
 bool read_options_prepare(Job *job, ReadOptions *reading) {
     const Json *least = reading->min_cost;
-    if (least && !(least->value.real >= 0 && isfinite(least->value.real))) {
+    if (least && !json_is_number(least, 0, DBL_MAX)) {
         return job_fail(job, "option \"min_cost\" must be a number that is not negative, not %s",
                         json_shown(least).text);
     }
+    reading->least = least ? least->value.real : 0;
+    reading->bounds = EVERYWHERE;
+    if (reading->kind != KIND_FLOORS) reading->bounds.low.z = reading->bounds.high.z = 0;
+    reading->span[0][0] = reading->span[1][0] = -INFINITY;
+    reading->span[0][1] = reading->span[1][1] = INFINITY;
+    if (json_is_flag(reading->blocks) && !reading->blocks->value.integer) reading->blocks = NULL;
+
     if (reading->columns) read_options_name_columns(job, reading);
     if (reading->spacing) read_options_read_spacing(job, reading);
-    if (job_ok(job)) read_options_read_extent(job, reading);
+    if (reading->blocks) read_options_read_blocks(job, reading);
+    if (reading->window) read_options_read_window(job, reading);
+    if (reading->missing) read_options_check_missing(job, reading);
     if (reading->where) read_options_check_scalars(job, reading->where, "where");
-    if (reading->walls) read_options_list_walls(job, reading);
-    read_options_list_costs(job, reading);
-    read_options_write_key(job, reading);
+    if (reading->walls) reading->wall_list = costs_of_walls(job, reading->walls);
+    if (reading->costs) read_options_read_costs(job, reading);
+    reading->key = read_options_key(job, reading);
+    if (reading->key) reading->key_hash = hash_bytes(0, reading->key, strlen(reading->key));
     return job_ok(job);
 }
 
 void read_options_free(ReadOptions *reading) {
     shared_drop(reading->cost_list);
     shared_drop(reading->wall_list);
-    json_free(reading->unquoted_costs);
+    mem_free(reading->unquoted_costs);
     mem_free(reading->key);
 }
 
@@ -205,117 +276,7 @@ bool read_options_check_roles(Job *job, const ReadOptions *reading, unsigned rol
     for (Role role = 0; reading->columns && role < ROLES; role++) {
         if (!read_options_gives(reading, role) || roles >> role & 1) continue;
         return job_fail(job, "in option \"columns\", \"%s\" does not apply to %s here; remove it",
-                        role_name(role), function);
+                        role_names[role], function);
     }
     return true;
-}
-
-const Column *read_options_column(Job *job, const ReadOptions *reading, const Source *source,
-                                  Role role, bool required) {
-    const char *given = reading->names[role];
-    const Column *column = source_column(source, given ? given : role_name(role));
-    if (!column && !given && role == ROLE_COL) column = source_column(source, "column");
-    if (column || !(required || given)) return column;
-
-    char remedy[160];
-    sqlite3_snprintf(sizeof remedy, remedy,
-                     "Name the right one with the option \"columns\", as in "
-                     "{\"columns\":{\"%s\":\"name\"}}%s",
-                     role_name(role), role == ROLE_COST ? ", or give a number for every row" : "");
-    source_lacks(job, source, given ? given : role_name(role), remedy);
-    return NULL;
-}
-
-Axes axes_of_cells(Kind kind, bool by_rows) {
-    static const Column columns[] = {
-        {.name = "x"}, {.name = "y"}, {.name = "z"}, {.name = "row"}, {.name = "col"}};
-    return (Axes){&columns[by_rows ? ROLE_COL : ROLE_X], &columns[by_rows ? ROLE_ROW : ROLE_Y],
-                  kind == KIND_FLOORS ? &columns[ROLE_Z] : NULL, by_rows};
-}
-
-bool read_options_axes(Job *job, const ReadOptions *reading, const Source *source, Axes *axes) {
-    const char *const *names = reading->names;
-    bool required = !reading->blocks;
-    bool has_x = source_column(source, "x");
-    bool has_y = source_column(source, "y");
-    bool has_xy = required ? has_x && has_y : has_x || has_y;
-    bool has_rows = source_column(source, "row") || (!required && source_column(source, "col"));
-    axes->by_rows = names[ROLE_ROW] || names[ROLE_COL] ||
-                    (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && has_rows);
-    axes->x =
-        read_options_column(job, reading, source, axes->by_rows ? ROLE_COL : ROLE_X, required);
-    axes->y =
-        read_options_column(job, reading, source, axes->by_rows ? ROLE_ROW : ROLE_Y, required);
-    axes->z = reading->kind == KIND_FLOORS
-                  ? read_options_column(job, reading, source, ROLE_Z, required)
-                  : NULL;
-    if (!job_ok(job)) return false;
-    const Column *twice = axes->x && axes->x == axes->y ? axes->x : axes->z;
-    return !twice || (twice != axes->x && twice != axes->y) ||
-           job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
-                    twice->name);
-}
-
-const Column *read_options_spare_z(const ReadOptions *reading, const Source *source) {
-    const Column *z = source_column(source, role_name(ROLE_Z));
-    for (Role role = 0; role < ROLES; role++) {
-        if (reading->names[role] && source_column(source, reading->names[role]) == z) return NULL;
-    }
-    return z;
-}
-
-/* The first that the table has of two names, of which the first may be NULL. */
-static bool read_options_side_column(Job *job, const Source *source, const char *prefix,
-                                     const char *const names[2], const Column **column) {
-    *column = names[0] ? source_prefixed_column(job, source, prefix, names[0]) : NULL;
-    if (!*column) *column = source_prefixed_column(job, source, prefix, names[1]);
-    return *column != NULL;
-}
-
-static bool read_options_side_lacks(Job *job, const Source *source, const char *prefix,
-                                    const char *name, const char *remedy) {
-    char wanted[32];
-    sqlite3_snprintf(sizeof wanted, wanted, "%s%s", prefix, name);
-    return source_lacks(job, source, wanted, remedy);
-}
-
-static bool read_options_side_pair(Job *job, const char *const *names, const Source *source,
-                                   const char *prefix, Axes *axes) {
-    const char *const pairs[][2] = {
-        {names[ROLE_X] ? names[ROLE_X] : "x", names[ROLE_Y] ? names[ROLE_Y] : "y"},
-        {"x", "y"},
-        {names[ROLE_COL] ? names[ROLE_COL] : "col", names[ROLE_ROW] ? names[ROLE_ROW] : "row"},
-        {"col", "row"},
-        {"column", "row"}};
-    for (size_t i = 0; i < COUNT_OF(pairs) && job_ok(job); i++) {
-        *axes = (Axes){source_prefixed_column(job, source, prefix, pairs[i][0]),
-                       source_prefixed_column(job, source, prefix, pairs[i][1]), NULL, i >= 2};
-        if (axes->x && axes->y) return true;
-    }
-    char wanted[64];
-    sqlite3_snprintf(sizeof wanted, wanted, "pair %sx, %sy or %srow, %scol", prefix, prefix, prefix,
-                     prefix);
-    return source_lacks(job, source, wanted, "Give them those names in a view");
-}
-
-bool read_options_side_axes(Job *job, const ReadOptions *reading, const Source *source,
-                            const char *prefix, Axes *axes) {
-    /* A table of blocks names the coordinates of blocks, but points count cells. */
-    static const char *const unnamed[ROLES];
-    const char *const *names = reading->blocks ? unnamed : reading->names;
-    if (reading->kind == KIND_GRAPH) {
-        *axes = (Axes){.x = source_prefixed_column(job, source, prefix, "node")};
-        return axes->x ||
-               read_options_side_column(job, source, prefix, (const char *[]){names[ROLE_ID], "id"},
-                                        &axes->x) ||
-               read_options_side_lacks(job, source, prefix, "node", "Give it that name in a view");
-    }
-    if (!read_options_side_pair(job, names, source, prefix, axes)) return false;
-    return reading->kind == KIND_PLANE ||
-           read_options_side_column(job, source, prefix, (const char *[]){names[ROLE_Z], "z"},
-                                    &axes->z) ||
-           read_options_side_lacks(
-               job, source, prefix, "z",
-               "On a map with floors every point needs one; add it, or give it that "
-               "name in a view");
 }

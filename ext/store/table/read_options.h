@@ -2,11 +2,9 @@
 #ifndef STORE_TABLE_READ_OPTIONS_H
 #define STORE_TABLE_READ_OPTIONS_H
 
-#include "host/json.h"
 #include "store/blocks/block.h"
 #include "store/table/costs.h"
 #include "store/table/source.h"
-#include "world/point.h"
 
 /* The kinds of place. Each is the number of values that name one. */
 typedef enum { KIND_GRAPH = 1, KIND_PLANE, KIND_FLOORS } Kind;
@@ -30,6 +28,8 @@ typedef enum {
     ROLES
 } Role;
 
+extern const char *const role_names[ROLES];
+
 typedef struct {
     /* As given, or NULL. They belong to the options' JSON. */
     const Json *columns, *where, *costs, *walls, *min_cost, *spacing, *window, *missing, *blocks;
@@ -37,8 +37,8 @@ typedef struct {
     const Json *wrap; /* only beside "spacing", where it decides how cells are numbered */
     Point periods;    /* the lengths of the wrapped axes */
     Kind kind;
-    bool keeps_tables, keeps_views;
-    bool heights;
+    bool keeps_tables, keeps_views; /* between statements: the option "cache" */
+    bool heights;                   /* a column of them is read */
 
     /* Set by read_options_prepare. */
     const char *names[ROLES];       /* NULL where "columns" is silent */
@@ -46,6 +46,7 @@ typedef struct {
     const Json *every_reverse_cost; /* a number or null for "reverse_cost" */
     Json *unquoted_costs;           /* owned: what `costs` points at, if it came as text */
     Costs *cost_list, *wall_list;
+    double least;       /* "min_cost", or 0 */
     double spacings[2]; /* 0 without "spacing" */
     BlockFormat format;
     /* The option "window", with no bound where it is silent. Under "spacing" x and y are in `span`,
@@ -54,15 +55,12 @@ typedef struct {
     double span[2][2];
     unsigned window_axes; /* a bit for each axis that it gives */
     char *key;            /* for the cache: the options that decide the cells, as JSON */
-    size_t key_size;
     uint64_t key_hash;
 } ReadOptions;
 
 /* read_options_free is due even if this fails. */
 bool read_options_prepare(Job *job, ReadOptions *reading);
 void read_options_free(ReadOptions *reading);
-/* The part of read_options_prepare that is in extent_options.c. */
-bool read_options_read_extent(Job *job, ReadOptions *reading);
 
 /* Whether the table itself may be read lazily, a tile at a time. */
 static inline bool read_options_allows_parts(const ReadOptions *reading) {

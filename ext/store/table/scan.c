@@ -1,10 +1,5 @@
 #include "store/table/scan.h"
 
-#include "host/sql.h"
-#include "store/table/where.h"
-
-#include <string.h>
-
 static void scan_step(sqlite3_context *result, int count, sqlite3_value **values) {
     Scan *scan = ((Store *)sqlite3_user_data(result))->scan;
     if (!scan || count != scan->column_count) {
@@ -26,45 +21,27 @@ int scan_register(Host *host, Store *store) {
                                       scan_final, NULL);
 }
 
-void scan_add_axes(Scan *scan, const Axes *axes) {
-    for (int axis = 0; axis < (int)axes_kind(axes); axis++)
-        scan_add(scan, axes_column(axes, axis));
-}
-
 /* Every name is qualified: one in quotes that is no column would otherwise be taken for text. */
-static sqlite3_str *scan_begin_sql(const Scan *scan, const Json *where, const char *index) {
-    const Source *source = scan->source;
-    sqlite3_str *sql = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(sql, "SELECT astar_internal_scan(");
-    for (int i = 0; i < scan->column_count; i++) {
-        if (i > 0) sqlite3_str_appendall(sql, ", ");
-        if (scan->columns[i])
-            sqlite3_str_appendf(sql, "t.\"%w\"", scan->columns[i]->name);
-        else
-            sqlite3_str_appendall(sql, "NULL");
-    }
-    sqlite3_str_appendf(sql, ") FROM \"%w\".\"%w\" AS t", source->database->name, source->name);
-    if (index) sqlite3_str_appendf(sql, " INDEXED BY \"%w\"", index);
-    sqlite3_str_appendall(sql, " WHERE 1");
-    where_append(scan->job, sql, source, where);
-    return sql;
-}
-
-static sqlite3_stmt *scan_finish_sql(Job *job, sqlite3_str *builder, const Json *where,
-                                     KeptStatement *kept) {
-    char *sql = sql_finish(job, builder);
-    sqlite3_stmt *statement = sql && kept ? kept_statement(job, kept, "%s AND :kept IS NULL", sql)
-                                          : sql_prepare(job, "%s", sql);
-    mem_free(sql);
-    where_bind(job, statement, where);
-    return statement;
-}
-
 sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, const char *condition,
                            KeptStatement *kept) {
-    sqlite3_str *sql = scan_begin_sql(scan, where, index);
-    sqlite3_str_appendf(sql, " AND %s", condition);
-    return scan_finish_sql(scan->job, sql, where, kept);
+    Job *job = scan->job;
+    const Source *source = scan->source;
+    sqlite3_str *builder = sqlite3_str_new(NULL);
+    for (int i = 0; i < scan->column_count; i++) {
+        const Column *column = scan->columns[i];
+        sqlite3_str_appendall(builder, i ? ", " : "SELECT astar_internal_scan(");
+        sqlite3_str_appendf(builder, column ? "t.\"%w\"" : "NULL", column ? column->name : "");
+    }
+    sqlite3_str_appendf(builder, ") FROM \"%w\".\"%w\" AS t", source->database->name, source->name);
+    if (index) sqlite3_str_appendf(builder, " INDEXED BY \"%w\"", index);
+    sqlite3_str_appendf(builder, " WHERE %s", condition);
+    where_append(job, builder, source, where);
+    AUTO_FREE char *sql = sql_finish(job, builder);
+    if (!sql) return NULL;
+    sqlite3_stmt *statement =
+        kept ? kept_statement(job, kept, "%s AND :kept IS NULL", sql) : sql_prepare(job, "%s", sql);
+    where_bind(job, statement, where);
+    return statement;
 }
 
 /* SQLite's count may wrap round, so it is unsigned, and the difference of two is still right. */
@@ -84,32 +61,21 @@ bool scan_run(Scan *scan, sqlite3_stmt *statement) {
     return job_ok(scan->job);
 }
 
-static bool scan_once(Scan *scan, sqlite3_stmt *statement) {
-    scan_run(scan, statement);
-    sqlite3_finalize(statement);
-    return job_ok(scan->job);
-}
-
 bool scan_all(Scan *scan, const Json *where) {
-    return scan_once(scan,
-                     scan_finish_sql(scan->job, scan_begin_sql(scan, where, NULL), where, NULL));
-}
-
-bool scan_links(Scan *scan, const Json *where, const Json *ends_where) {
-    sqlite3_str *sql = scan_begin_sql(scan, where, NULL);
-    where_append_link_ends(scan->job, sql, scan->source, ends_where);
-    return scan_once(scan, scan_finish_sql(scan->job, sql, ends_where, NULL));
+    AUTO_FINALIZE sqlite3_stmt *query = scan_prepare(scan, where, NULL, "1", NULL);
+    return scan_run(scan, query);
 }
 
 LocationText axes_shown_values(const Axes *axes, const Value *values) {
-    LocationText shown = {"at ("};
-    int count = (int)axes_kind(axes);
-    for (int i = 0; i < count; i++) {
+    LocationText shown = {""};
+    for (int i = 0; i < MAX_AXES; i++) {
         int axis = axes->by_rows && i < KIND_PLANE ? 1 - i : i;
-        size_t length = strlen(shown.text);
-        sqlite3_snprintf((int)(sizeof shown.text - length), shown.text + length, "%.40s=%s%s",
-                         axes_column(axes, axis)->name, value_shown(&values[axis]).text,
-                         i + 1 < count ? ", " : ")");
+        const Column *column = axes_column(axes, axis);
+        if (!column) continue;
+        /* Each coordinate after the first overwrites the closing parenthesis. */
+        size_t length = *shown.text ? strlen(shown.text) - 1 : 0;
+        sqlite3_snprintf((int)(sizeof shown.text - length), shown.text + length, "%s%.40s=%s)",
+                         length ? ", " : "at (", column->name, value_shown(&values[axis]).text);
     }
     return shown;
 }
@@ -147,46 +113,24 @@ static const char *scan_remedy(const Scan *scan, const ReadOptions *reading, con
     return "Correct the row, leave it out with the option \"where\", or choose other \"columns\"";
 }
 
-/* For the second point of a row, `near` is the axes of the first, whose values precede `values`. */
-static PointResult scan_point(Scan *scan, const ReadOptions *reading, const Axes *axes,
-                              sqlite3_value **stored, Value *values, const Axes *near) {
-    if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], values);
+PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes, int end,
+                             sqlite3_value **stored, Value *values) {
+    int width = (int)reading->kind;
+    Value *own = end ? values + width : values;
+    if (end) stored += width;
+    if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], own);
     bool taken = true;
     int blanks = 0;
-    for (int axis = 0; axis < (int)reading->kind; axis++) {
-        if (!value_read(scan->job, stored[axis], &values[axis])) return POINT_FAILED;
-        taken &= read_options_takes(reading, axis, &values[axis]);
-        blanks += value_is_blank(&values[axis]);
+    for (int axis = 0; axis < width; axis++) {
+        if (!value_read(scan->job, stored[axis], &own[axis])) return POINT_FAILED;
+        taken &= read_options_takes(reading, axis, &own[axis]);
+        blanks += value_is_blank(&own[axis]);
     }
     if (taken) return POINT_READ;
-    if (blanks == (int)reading->kind) return POINT_BLANK;
-    job_record(scan->job, SQLITE_ERROR, "%s has a row %s%s%s, but %s. %s", scan->source->name,
-               near ? axes_shown_values(near, values - reading->kind).text : "",
-               near ? " with its other end " : "", axes_shown_values(axes, values).text,
-               read_options_demand(reading), scan_remedy(scan, reading, axes, values));
-    return POINT_FAILED;
-}
-
-PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes,
-                             sqlite3_value **stored, Value *values) {
-    return scan_point(scan, reading, axes, stored, values, NULL);
-}
-
-PointResult scan_ends(Scan *scan, const ReadOptions *reading, const PointCodec *codec,
-                      const Axes *axes, int count, sqlite3_value **stored, Value *values,
-                      Point *ends, const char *noun) {
-    PointResult results[2] = {POINT_BLANK, POINT_BLANK};
-    size_t width = reading->kind;
-    for (size_t end = 0; end < (size_t)count; end++) {
-        Value *own = values + end * width;
-        results[end] =
-            scan_point(scan, reading, &axes[end], stored + end * width, own, end ? axes : NULL);
-        if (results[end] == POINT_FAILED) return POINT_FAILED;
-        if (results[end] == POINT_READ) codec_point(codec, own, &ends[end]);
-    }
-    if (count == 1 || results[0] == results[1]) return results[0];
-    size_t end = results[1] == POINT_READ;
-    job_record(scan->job, SQLITE_ERROR, "%s has a %s with only one end, %s; complete or delete it",
-               scan->source->name, noun, axes_shown_values(&axes[end], values + end * width).text);
+    if (blanks == width) return POINT_BLANK;
+    job_fail(scan->job, "%s has a row %s%s%s, but %s. %s", scan->source->name,
+             axes_shown_values(axes, values).text, end ? " with its other end " : "",
+             end ? axes_shown_values(&axes[end], own).text : "", read_options_demand(reading),
+             scan_remedy(scan, reading, &axes[end], own));
     return POINT_FAILED;
 }

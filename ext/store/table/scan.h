@@ -27,8 +27,6 @@ static inline int scan_add(Scan *scan, const Column *column) {
     return scan->column_count++;
 }
 
-void scan_add_axes(Scan *scan, const Axes *axes);
-
 /* `where` is the option, or NULL. `condition` is SQL about the table `t`, and may use the
  * parameters ?1 to ?3. The index is named, since stale statistics can make SQLite prefer to read
  * the whole table. The statement goes in `kept`, or if that is NULL is the caller's to finalize. */
@@ -38,24 +36,28 @@ bool scan_run(Scan *scan, sqlite3_stmt *statement);
 
 /* Prepares, runs and finalizes. */
 bool scan_all(Scan *scan, const Json *where);
-/* As scan_all, for links whose ends also pass `ends_where`; see where_append_link_ends. `where` is
- * that filter too, or NULL. */
-bool scan_links(Scan *scan, const Json *where, const Json *ends_where);
 
+/* These take the option "where", or NULL. where_append appends " AND ..." for each of its keys, and
+ * where_bind binds their values. */
+void where_append(Job *job, sqlite3_str *sql, const Source *source, const Json *where);
+void where_bind(Job *job, sqlite3_stmt *statement, const Json *where);
+/* For a table of links: if it has a column to_KEY, appends tests that both ends are on the map. */
+void where_append_link_ends(Job *job, sqlite3_str *sql, const Source *source, const Json *where);
+/* Whether some key names the column. */
+bool where_fixes(const Source *source, const Json *where, const Column *column);
+/* Fails unless each key names a column. */
+bool where_check(Job *job, const Source *source, const Json *where);
+
+/* A row whose coordinates are all blank is skipped. */
 typedef enum { POINT_READ, POINT_BLANK, POINT_FAILED } PointResult;
 
 /* Reads the name of a node. */
 PointResult scan_node(Scan *scan, sqlite3_value *stored, Value *name);
 
-/* Reads a value for each of the axes, and fails unless the reading takes them all. */
-PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes,
+/* Reads the node or the coordinates of a row's first point, or with `end` 1 its second, and fails
+ * unless the options take them. `axes`, `stored` and `values` all begin with the first point's. */
+PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes, int end,
                              sqlite3_value **stored, Value *values);
-
-/* Reads one point or two from a table beside the map, and their values as it has them. `noun` is
- * what errors call the row. */
-PointResult scan_ends(Scan *scan, const ReadOptions *reading, const PointCodec *codec,
-                      const Axes *axes, int count, sqlite3_value **stored, Value *values,
-                      Point *ends, const char *noun);
 
 /* "at (x=4, y=7)", as the table names and orders them. */
 typedef struct {

@@ -1,10 +1,7 @@
 #include "store/table/source.h"
 
 #include "host/sql.h"
-#include "host/value.h"
 #include "store/table/callers.h"
-
-#include <string.h>
 
 static Database *catalog_database(Job *job, Catalog *catalog, const char *name) {
     for (Database *database = catalog->databases; database; database = database->next) {
@@ -41,7 +38,7 @@ static bool database_check(Job *job, Catalog *catalog, Database *database) {
     int reprepares = sqlite3_stmt_status(probe, SQLITE_STMTSTATUS_REPREPARE, 0);
     int64_t changes = sqlite3_total_changes64(db);
     if (reprepares != database->reprepares) {
-        bool uncommitted = sql_integer(job, sql_prepare(job, "PRAGMA read_uncommitted")) != 0;
+        bool uncommitted = sql_ask(job, "PRAGMA read_uncommitted") != 0;
         if (!job_ok(job)) return false;
         catalog->reads_uncommitted = uncommitted;
         database->schema_version = database->version = ++catalog->clock;
@@ -68,18 +65,21 @@ static void versions_add(Job *job, Catalog *catalog, Versions *versions, Databas
         versions->schema_version = database->schema_version;
 }
 
-/* Adds what the source can depend on, besides main. Only a temporary view reaches further than
- * its own database. */
-static void versions_add_source(Job *job, Catalog *catalog, Versions *versions,
-                                const Source *source) {
-    if (strcmp(source->database->name, "main") == 0) return;
-    versions_add(job, catalog, versions, source->database);
-    if (source->ordinary || strcmp(source->database->name, "temp") != 0) return;
-    sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
-    while (sql_row(job, list))
-        versions_add(job, catalog, versions,
-                     catalog_database(job, catalog, sql_text(job, list, 1)));
-    sqlite3_finalize(list);
+/* Sets the source's `version` and `trusted` from all that it can depend on, and returns the latest
+ * version of those schemas. `versions` are main's. Only a temporary view reaches further than its
+ * own database. */
+static uint64_t source_check(Job *job, Catalog *catalog, Source *source, Versions versions) {
+    const char *schema = source->database->name;
+    if (strcmp(schema, "main") != 0) versions_add(job, catalog, &versions, source->database);
+    if (!source->ordinary && strcmp(schema, "temp") == 0) {
+        AUTO_FINALIZE sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
+        while (sql_row(job, list))
+            versions_add(job, catalog, &versions,
+                         catalog_database(job, catalog, sql_text(job, list, 1)));
+    }
+    source->version = versions.version;
+    source->trusted = versions.trusted;
+    return versions.schema_version;
 }
 
 static void source_forget_columns(Source *source) {
@@ -91,7 +91,6 @@ static void source_clear(void *object) {
     Source *source = object;
     source_forget_columns(source);
     mem_free(source->columns.items);
-    mem_free(source->name);
     shared_drop(source->change_log);
 }
 
@@ -108,7 +107,7 @@ static bool type_is_numeric(const char *type) {
 static void source_read_columns(Job *job, Source *source) {
     enum { NAME = 1, TYPE, NOT_NULL, DEFAULT, HIDDEN = 6 };
     source_forget_columns(source);
-    sqlite3_stmt *list =
+    AUTO_FINALIZE sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".table_xinfo(%Q)", source->database->name, source->name);
     while (sql_row(job, list) && VEC_RESERVE(job, &source->columns, 1)) {
         Column column = {
@@ -119,7 +118,6 @@ static void source_read_columns(Job *job, Source *source) {
         };
         if (column.name) source->columns.items[source->columns.count++] = column;
     }
-    sqlite3_finalize(list);
 }
 
 /* The catalog's one Source for a table. On the way it lets go of those that are out of date and
@@ -136,10 +134,10 @@ static Source *catalog_source(Job *job, Catalog *catalog, Database *database, co
             shared_drop(source);
         }
     }
-    Source *source = shared_new(job, sizeof *source, source_clear);
-    if (source) source->name = mem_copy_text(job, name);
-    source = shared_finish(job, source);
+    size_t size = strlen(name) + 1;
+    Source *source = shared_new(job, sizeof *source + size, source_clear);
     if (!source) return NULL;
+    source->name = memcpy(source + 1, name, size);
     source->database = database;
     source->next = catalog->sources;
     return catalog->sources = source;
@@ -151,7 +149,7 @@ static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, s
                                const char *name) {
     enum { SCHEMA, NAME, TYPE };
     Source *found = NULL;
-    sqlite3_stmt *list = sql_prepare(job, "PRAGMA table_list(%Q)", name);
+    AUTO_FINALIZE sqlite3_stmt *list = sql_prepare(job, "PRAGMA table_list(%Q)", name);
     while (sql_row(job, list)) {
         const char *in = sql_text(job, list, SCHEMA);
         bool wanted = schema
@@ -166,66 +164,51 @@ static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, s
         found->is_virtual = strcmp(type, "virtual") == 0;
         found->ordinary = strcmp(type, "table") == 0 || strcmp(type, "shadow") == 0;
     }
-    sqlite3_finalize(list);
     return shared_finish(job, found);
 }
 
-/* A bare name in main or temp keeps its meaning until one of their schemas changes. */
-static Source *catalog_recall(Job *job, Catalog *catalog, const char *name, Versions *versions) {
-    for (Source *source = catalog->sources; source; source = source->next) {
-        if (!source->is_default || sqlite3_stricmp(source->name, name) != 0) continue;
-        Versions now = *versions;
-        versions_add_source(job, catalog, &now, source);
-        source->is_default = now.schema_version == source->schema_version;
-        if (!source->is_default) return NULL;
-        *versions = now;
-        return shared_hold(source);
-    }
-    return NULL;
-}
-
-static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Versions *versions) {
+static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Versions of_main) {
     Source *source = catalog_look_up(job, catalog, NULL, 0, name);
     bool bare = source != NULL;
     for (const char *dot = strchr(name, '.'); dot && !source; dot = strchr(dot + 1, '.'))
         source = catalog_look_up(job, catalog, name, (size_t)(dot - name), dot + 1);
     if (!source) return NULL;
-    versions_add_source(job, catalog, versions, source);
-    if (source->schema_version != versions->schema_version) {
-        source->is_default = false;
-        source->schema_version = 0;
+    uint64_t schema_version = source_check(job, catalog, source, of_main);
+    if (source->schema_version != schema_version) {
         source_read_columns(job, source);
         source->shadowed_in_schema = callers_schema_shadows(job, source->name);
+        source->schema_version = job_ok(job) ? schema_version : 0;
+        source->is_default = false;
     }
-    if (!job_ok(job)) return source;
-    source->schema_version = versions->schema_version;
     const char *schema = source->database->name;
-    source->is_default |= bare && (strcmp(schema, "main") == 0 || strcmp(schema, "temp") == 0);
-    return source;
+    source->is_default |=
+        job_ok(job) && bare && (strcmp(schema, "main") == 0 || strcmp(schema, "temp") == 0);
+    return shared_finish(job, source);
 }
 
 Source *source_find(Job *job, Catalog *catalog, const char *name) {
-    Versions versions = {.trusted = true};
-    versions_add(job, catalog, &versions, catalog_database(job, catalog, "main"));
-    Source *source = catalog_recall(job, catalog, name, &versions);
-    if (!source) source = catalog_resolve(job, catalog, name, &versions);
-    if (!source) return NULL;
-    source->version = versions.version;
-    source->trusted = versions.trusted;
-    return shared_finish(job, source);
+    Versions of_main = {.trusted = true};
+    versions_add(job, catalog, &of_main, catalog_database(job, catalog, "main"));
+    /* A bare name in main or temp keeps its meaning until one of their schemas changes. */
+    for (Source *source = catalog->sources; source; source = source->next) {
+        if (!source->is_default || sqlite3_stricmp(source->name, name) != 0) continue;
+        source->is_default = source_check(job, catalog, source, of_main) == source->schema_version;
+        if (source->is_default) return job_ok(job) ? shared_hold(source) : NULL;
+    }
+    return catalog_resolve(job, catalog, name, of_main);
 }
 
 Source *source_require(Job *job, Catalog *catalog, const char *name) {
     Source *source = source_find(job, catalog, name);
     if (!source) {
-        job_record(
-            job, SQLITE_ERROR,
-            "no such table or view: %s; give its name as 'name' or 'schema.name'. For a "
-            "query or a WITH clause, create a view%s",
-            name,
-            sqlite3_strglob("*[A-Za-z]*", name) == 0
-                ? ""
-                : ". A map as text needs a line end, and only questions about grids take one");
+        bool has_letter = sqlite3_strglob("*[A-Za-z]*", name) == 0;
+        job_fail(job,
+                 "no such table or view: %s; give its name as 'name' or 'schema.name'. For a query "
+                 "or a WITH clause, create a view%s",
+                 name,
+                 has_letter
+                     ? ""
+                     : ". A map as text needs a line end, and only questions about grids take one");
         return NULL;
     }
     if (sqlite3_stricmp(name, source->name) == 0)
@@ -236,11 +219,9 @@ Source *source_require(Job *job, Catalog *catalog, const char *name) {
 
 const Column *source_column(const Source *source, const char *name) {
     const Column *padded = NULL;
-    for (size_t i = 0; i < source->columns.count; i++) {
-        const Column *column = &source->columns.items[i];
+    VEC_EACH (column, &source->columns) {
         if (sqlite3_stricmp(column->name, name) == 0) return column;
-        Value bare = value_trimmed(
-            (Value){.type = SQLITE_TEXT, .bytes = column->name, .size = strlen(column->name)});
+        Value bare = value_trimmed(value_of_text(column->name, strlen(column->name)));
         if (bare.size == strlen(name) && sqlite3_strnicmp(bare.bytes, name, (int)bare.size) == 0)
             padded = column;
     }
@@ -249,11 +230,8 @@ const Column *source_column(const Source *source, const char *name) {
 
 const Column *source_prefixed_column(Job *job, const Source *source, const char *prefix,
                                      const char *name) {
-    char *prefixed = sqlite3_mprintf("%s%s", prefix, name);
-    const Column *column = prefixed ? source_column(source, prefixed) : NULL;
-    if (!prefixed) job_out_of_memory(job);
-    sqlite3_free(prefixed);
-    return column;
+    AUTO_FREE char *prefixed = sql_format(job, "%s%s", prefix, name);
+    return prefixed ? source_column(source, prefixed) : NULL;
 }
 
 const Column *source_id_column(Job *job, const Source *source) {
@@ -268,9 +246,9 @@ const Column *source_id_column(Job *job, const Source *source) {
 
 bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy) {
     sqlite3_str *builder = sqlite3_str_new(NULL);
-    for (size_t i = 0; i < source->columns.count; i++)
-        sqlite3_str_appendf(builder, "%s%s", i ? ", " : "", source->columns.items[i].name);
-    char *found = sql_finish(job, builder);
+    VEC_EACH (column, &source->columns)
+        sql_append_item(builder, ", ", "%s", column->name);
+    AUTO_FREE char *found = sql_finish(job, builder);
     bool single = source->columns.count == 1;
     if (found && strpbrk(found, single ? ",;\t|\r" : "\r"))
         remedy = "It seems to have been imported with the wrong separator: use .import --csv, or "
@@ -278,10 +256,8 @@ bool source_lacks(Job *job, const Source *source, const char *wanted, const char
     else if (found && (single || strstr(found, ", ?"))) /* the shell's name for an empty heading */
         remedy = "If lines stood above the file's header, import it with --skip and their number. "
                  "Otherwise see the option \"columns\"";
-    job_record(job, SQLITE_ERROR, "%s has no column %s; its columns are: %s. %s", source->name,
-               wanted, found, remedy);
-    mem_free(found);
-    return false;
+    return job_fail(job, "%s has no column %s; its columns are: %s. %s", source->name, wanted,
+                    found, remedy);
 }
 
 void catalog_free(Catalog *catalog) {

@@ -3,7 +3,7 @@
 #define STORE_TABLE_SOURCE_H
 
 #include "base/shared.h"
-#include "host/host.h"
+#include "host/sql.h"
 
 /* One schema of the connection. Its versions come from Catalog.clock, which only rises: `version`
  * after any change that may have touched its rows, and `schema_version` after one of its schema. */

@@ -2,18 +2,15 @@
 
 #include "store/coords/node_names.h"
 
-#include <string.h>
-
 bool values_add(Job *job, Values *values, const Value *value) {
     PackedValue packed = {.integer = value->integer, .type = value->type};
     if (value->type == SQLITE_FLOAT) packed.real = value->real;
     if (value->type == SQLITE_TEXT || value->type == SQLITE_BLOB) {
-        if (!VEC_RESERVE(job, &values->bytes, value->size + 1)) return false;
         packed.integer = (int64_t)values->bytes.count;
         packed.size = (uint32_t)value->size;
-        memcpy(values->bytes.items + packed.integer, value->bytes, value->size);
-        values->bytes.count += value->size;
-        values->bytes.items[values->bytes.count++] = '\0';
+        if (!VEC_APPEND(job, &values->bytes, value->bytes, value->size) ||
+            !VEC_PUSH(job, &values->bytes, '\0'))
+            return false;
     }
     return VEC_PUSH(job, &values->list, packed);
 }
@@ -43,9 +40,8 @@ int values_compare(const Values *values, size_t a, size_t b) {
     int order = values_class(&left) - values_class(&right);
     if (order || left.type == SQLITE_NULL) return order;
     if (!left.numeric) return bytes_compare(left.bytes, left.size, right.bytes, right.size);
-    if (left.is_integer && right.is_integer)
-        return (left.integer > right.integer) - (left.integer < right.integer);
-    return (left.real > right.real) - (left.real < right.real);
+    return left.is_integer && right.is_integer ? COMPARE(left.integer, right.integer)
+                                               : COMPARE(left.real, right.real);
 }
 
 size_t values_size(const Values *values) {

@@ -1,6 +1,8 @@
-#include "store/table/where.h"
+/* The option "where" as SQL about the table `t`. */
+#include "store/table/scan.h"
 
-#include <string.h>
+/* Its values are the parameters from this number on. */
+enum { WHERE_FIRST_PARAMETER = 4 };
 
 /* '7' spells 7. '007' and '1.10' are names, which may differ from '7' and '1.1'. */
 static bool where_is_integer(const Value *value) {
