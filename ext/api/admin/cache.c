@@ -2,6 +2,7 @@
 #include "api/connection.h"
 #include "api/functions.h"
 #include "store/map.h"
+#include "store/stored/map.h"
 
 #include <string.h>
 

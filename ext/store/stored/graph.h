@@ -3,6 +3,7 @@
 #define STORE_STORED_GRAPH_H
 
 #include "store/map.h"
+#include "store/stored/map.h"
 
 /* Only the map's store, source, options and costs are read. map_key_free is due even on failure. */
 bool map_key_of_graph(Job *job, MapKey *map_key, const Map *map);

@@ -5,6 +5,7 @@
 
 #include "index/hierarchy/hierarchy.h"
 #include "store/map.h"
+#include "store/stored/map.h"
 
 enum { GRAPH_FORMAT = 1, TILE_SLOTS = 2048 };
 enum { GRAPH_FOLDS_CASE = 1, GRAPH_KEYED = 2 };

@@ -3,6 +3,7 @@
 #define STORE_STORED_INDEXING_H
 
 #include "store/map.h"
+#include "store/stored/map.h"
 #include "store/tracking/savepoint.h"
 
 /* One call of astar_index. It must not move. */

@@ -4,6 +4,7 @@
 #define STORE_STORED_LANDMARKS_H
 
 #include "store/map.h"
+#include "store/stored/map.h"
 
 /* Gives the map the stored landmarks that serve some rules, to be read as they are needed.
  * Returns how many are worth using unasked. It can fail the job. */
