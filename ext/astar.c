@@ -27,7 +27,7 @@ ENTRY_POINT int sqlite3_astar_init(sqlite3 *db, char **error, const sqlite3_api_
         table_register(host, tables[i]);
     for (size_t i = 0; i < COUNT_OF(scalars); i++)
         scalar_register(host, scalars[i]);
-    aggregate_function_register(host, &array_function);
-    aggregate_function_register(host, &floor_array_function);
+    aggregate_register(host, &array_function);
+    aggregate_register(host, &floor_array_function);
     return host_loaded(host);
 }

@@ -7,12 +7,16 @@
 
 static const char *const end_roles[] = {"start", "goal"};
 
+static const char *name_of_table(Job *job, const Value *name, const char *what) {
+    if (name->type == SQLITE_TEXT && strlen(name->bytes) == name->size) return name->bytes;
+    job_fail(job, "%s must be the name of a table or view in single quotes, not %s", what,
+             value_shown(name).text);
+    return NULL;
+}
+
 const char *argument_name(Job *job, sqlite3_value *argument, const char *what) {
     Value name = value_stored(job, argument);
-    if (name.type == SQLITE_TEXT && strlen(name.bytes) == name.size) return name.bytes;
-    job_fail(job, "%s must be the name of a table or view in single quotes, not %s", what,
-             value_shown(&name).text);
-    return NULL;
+    return name_of_table(job, &name, what);
 }
 
 /* Takes over a reference, which call_end drops. */
@@ -40,11 +44,11 @@ static bool call_refuse_end(const Call *call, const char *role, const Value *val
 /* Reads and checks the values of the start and the goal. False, with no error, if one is NULL. */
 static bool call_read_ends(Call *call, sqlite3_value **arguments, Value *values) {
     const ReadOptions *reading = &call->options->reading;
-    int axes = (int)reading->kind;
-    bool given = true;
-    for (int i = 0; i < call->twin->end_count * axes; i++) {
-        if (!codec_read(call->job, reading->kind, arguments[i], &values[i])) return false;
-        if (values[i].type == SQLITE_INTEGER && !reading->spacing) continue;
+    Kind kind = reading->kind;
+    bool given = true, takes_integers = !reading->spacing;
+    for (int i = 0, axes = (int)kind, count = call->twin->end_count * axes; i < count; i++) {
+        if (!codec_read(call->job, kind, arguments[i], &values[i])) return false;
+        if (values[i].type == SQLITE_INTEGER && takes_integers) continue;
         if (value_is_blank(&values[i]))
             given = false;
         else if (!read_options_takes(reading, i % axes, &values[i]))
@@ -216,7 +220,7 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
             "leave out the rows that have none",
             twin->source);
     }
-    const char *name = is_value ? NULL : argument_name(job, source, twin->source);
+    const char *name = is_value ? NULL : name_of_table(job, &value, twin->source);
     if (!job_ok(job)) return false;
     call->query = call->options->query;
     /* Lines of sight pass between cells as 8 moves do. */

@@ -61,8 +61,8 @@ bool call_check_spacing(Call *call);
 /* As call_judge, and then call_check_spacing if it did not arrive. */
 bool call_judge_route(Call *call, const Route *route);
 
-/* Searches from the start to the goal, and judges the outcome. With route->trace, it uses the
- * reference search unless the options name another. */
+/* Searches from the start to the goal, or else to the nearest of lists[0], and judges the outcome.
+ * With route->trace, it uses the reference search unless the options name another. */
 bool call_route(Call *call, Route *route);
 
 /* The error for STATUS_LIMIT. */

@@ -17,10 +17,6 @@ static void connection_free(void *object) {
     Connection *connection = object;
     store_free(&connection->store);
     shared_drop(connection->parsed);
-    for (Twin *twin; (twin = connection->twins);) {
-        connection->twins = twin->next;
-        sqlite3_free(twin);
-    }
     sqlite3_free(connection);
 }
 

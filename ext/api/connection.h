@@ -12,8 +12,9 @@ enum { PARSED_POINTS = MAX_AXES + 1 };
 
 typedef struct {
     Store store;
-    void *parsed; /* Memos, held */
-    Twin *twins;  /* those registered */
+    void *parsed;   /* Memos, held */
+    Twin twins[80]; /* those registered */
+    size_t twin_count;
 } Connection;
 
 /* Becomes the host's product. Returns an SQLite code. */

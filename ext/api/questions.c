@@ -26,12 +26,6 @@ static const PlaceSyntax place_syntaxes[] = {
                      {"x", "y", "z", "col", "row"}},
 };
 
-/* A twin, with the text that it points to. */
-typedef struct {
-    Twin twin;
-    char name[32], usage[64], columns[448];
-} TwinText;
-
 static const Twin *twin_called(sqlite3_context *result) {
     return (const Twin *)((const char *)scalar_function(result) - offsetof(Twin, scalar));
 }
@@ -106,23 +100,21 @@ static void twin_give_array(Job *job, sqlite3_context *result, sqlite3_value **a
     rows_clear(rows);
 }
 
-static void twin_write_usage(TwinText *text) {
-    Twin *twin = &text->twin;
+static void twin_write_usage(Twin *twin) {
     const PlaceSyntax *place = &place_syntaxes[twin->kind];
-    TEXT_APPEND(text->usage, "%s", place->source);
+    TEXT_APPEND(twin->usage, "%s", place->source);
     for (int i = 0; i < MAX_PARAMETERS && twin->question->parameters[i]; i++) {
         const char *name = twin->question->parameters[i];
         bool is_end = strcmp(name, i ? "goal" : "start") == 0;
-        TEXT_APPEND(text->usage, ", %s", is_end ? place->ends[i] : name);
+        TEXT_APPEND(twin->usage, ", %s", is_end ? place->ends[i] : name);
         twin->required += is_end ? (int)twin->kind : 1;
         twin->end_count += is_end;
     }
-    TEXT_APPEND(text->usage, " [, options]");
+    TEXT_APPEND(twin->usage, " [, options]");
 }
 
-static void twin_write_columns(TwinText *text) {
+static void twin_write_columns(Twin *twin) {
     static const char *const one_column[2 * MAX_AXES] = {""};
-    Twin *twin = &text->twin;
     bool on_graph = twin->kind == KIND_GRAPH;
     const char *place_type = on_graph ? "" : "INTEGER";
     int column = 0;
@@ -133,10 +125,10 @@ static void twin_write_columns(TwinText *text) {
         const char *const *endings = output->type ? one_column : place_syntaxes[twin->kind].columns;
         for (uint8_t n = 0; n < 2 * MAX_AXES; n++) {
             if (!endings[n]) continue;
-            TEXT_APPEND(text->columns, "%s%s%s %s%s", column ? ", " : "", output->name, endings[n],
+            TEXT_APPEND(twin->columns, "%s%s%s %s%s", column ? ", " : "", output->name, endings[n],
                         output->type ? output->type : place_type,
                         n >= MAX_AXES || output->flags & OUTPUT_HIDDEN ? " HIDDEN" : "");
-            assert(column < MAX_COLUMNS && strlen(text->columns) + 1 < sizeof text->columns);
+            assert(column < MAX_COLUMNS && strlen(twin->columns) + 1 < sizeof twin->columns);
             if (output->flags & OUTPUT_KEY) twin->table.key_columns[n % MAX_AXES] |= 1U << column;
             if (output->flags & OUTPUT_COSTLY) twin->table.costly_columns |= 1U << column;
             twin->parts[column++] = (Part){i, n % MAX_AXES};
@@ -144,24 +136,25 @@ static void twin_write_columns(TwinText *text) {
     }
 }
 
-static void twin_register(Host *host, TwinText *text, const Question *question, Kind kind,
-                          bool is_array) {
+static void twin_register(Host *host, const Question *question, Kind kind, bool is_array) {
+    Connection *connection = host->product;
+    assert(connection->twin_count < COUNT_OF(connection->twins));
+    Twin *twin = &connection->twins[connection->twin_count++];
     Uses use = question->use | (is_array ? USE_ARRAY : 0);
-    *text = (TwinText){.twin = {.question = question,
-                                .kind = kind,
-                                .use = kind == KIND_GRAPH ? ON_GRAPHS(use) : use,
-                                .name = text->name,
-                                .source = kind == KIND_GRAPH ? "the edges" : "the source",
-                                .required = 1}};
-    Twin *twin = &text->twin;
-    TEXT_APPEND(text->name, "%s%s%s", place_syntaxes[kind].prefix, question->name,
+    *twin = (Twin){.question = question,
+                   .kind = kind,
+                   .use = kind == KIND_GRAPH ? ON_GRAPHS(use) : use,
+                   .name = twin->own_name,
+                   .source = kind == KIND_GRAPH ? "the edges" : "the source",
+                   .required = 1};
+    TEXT_APPEND(twin->own_name, "%s%s%s", place_syntaxes[kind].prefix, question->name,
                 is_array ? "_array" : "");
-    twin_write_usage(text);
-    twin->table = (TableFunction){.name = text->name,
-                                  .usage = text->usage,
+    twin_write_usage(twin);
+    twin->table = (TableFunction){.name = twin->name,
+                                  .usage = twin->usage,
                                   .required = twin->required,
                                   .optional = 1,
-                                  .columns = text->columns,
+                                  .columns = twin->columns,
                                   .borrows_first = true,
                                   .text_keys = kind == KIND_GRAPH,
                                   .state_size = question->rows_size,
@@ -170,9 +163,9 @@ static void twin_register(Host *host, TwinText *text, const Question *question, 
                                   .column = question->column,
                                   .identity = question->of_places ? places_identity : NULL,
                                   .clear = rows_clear};
-    twin_write_columns(text);
+    twin_write_columns(twin);
     twin->scalar =
-        (ScalarFunction){text->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
+        (ScalarFunction){twin->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
                          is_array ? twin_give_array : twin_give};
     if (is_array || question->give)
         scalar_register(host, &twin->scalar);
@@ -180,26 +173,16 @@ static void twin_register(Host *host, TwinText *text, const Question *question, 
         table_register(host, &twin->table);
 }
 
-static bool question_has_twin(const Question *question, Kind kind, bool is_array) {
-    if (kind == KIND_GRAPH ? question->grids_only : question->graphs_only) return false;
-    return !is_array || (question->array && (kind != KIND_GRAPH || question->array->own_shape));
-}
-
 void questions_register(Host *host) {
     static const Kind kinds[] = {KIND_PLANE, KIND_FLOORS, KIND_GRAPH};
-    Twin **link = &((Connection *)host->product)->twins;
     for (size_t k = 0; k < COUNT_OF(kinds); k++) {
-        for (size_t i = 0; i < 2 * COUNT_OF(questions) && host->load_code == SQLITE_OK; i++) {
-            bool is_array = i % 2;
-            if (!question_has_twin(questions[i / 2], kinds[k], is_array)) continue;
-            TwinText *text = sqlite3_malloc(sizeof *text);
-            if (!text) {
-                host->load_code = SQLITE_NOMEM;
-                return;
-            }
-            twin_register(host, text, questions[i / 2], kinds[k], is_array);
-            *link = &text->twin;
-            link = &text->twin.next;
+        bool on_graph = kinds[k] == KIND_GRAPH;
+        for (size_t i = 0; i < COUNT_OF(questions); i++) {
+            const Question *question = questions[i];
+            if (on_graph ? question->grids_only : question->graphs_only) continue;
+            twin_register(host, question, kinds[k], false);
+            if (question->array && (!on_graph || question->array->own_shape))
+                twin_register(host, question, kinds[k], true);
         }
     }
 }

@@ -93,6 +93,9 @@ bool call_judge_route(Call *call, const Route *route) {
 bool call_route(Call *call, Route *route) {
     if (route->trace && !options_has(call->options, "algorithm"))
         call->query.method.algorithm = ALGORITHM_ASTAR;
-    return planner_route(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, route) &&
+    const Sites *goals = call->twin->end_count == 1 ? &call->lists[0]->sites : NULL;
+    return planner_route(&call->planner, call->ends[0],
+                         goals ? goals->list.items : &(Site){call->ends[1], 0},
+                         goals ? goals->list.count : 1, route) &&
            call_judge_route(call, route);
 }

@@ -59,7 +59,6 @@ typedef struct {
 typedef struct Twin {
     TableFunction table;   /* first, so that a pointer to it is also one to the Twin */
     ScalarFunction scalar; /* registered instead, for a question's `give` or its array */
-    struct Twin *next;
     const Question *question;
     Kind kind;
     Uses use;
@@ -68,6 +67,7 @@ typedef struct Twin {
     int end_count;      /* how many of "start" and "goal" it takes */
     int required;       /* arguments; the options follow them */
     Part parts[MAX_COLUMNS];
+    char own_name[32], usage[64], columns[448]; /* what the fields above point to */
 } Twin;
 
 #endif

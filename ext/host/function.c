@@ -72,22 +72,19 @@ static void aggregate_finish(sqlite3_context *result) {
     scalar_end(&job, result);
 }
 
-static int function_register(Host *host, const ScalarFunction *function, bool aggregate) {
+int function_register(Host *host, const ScalarFunction *function,
+                      void (*final)(sqlite3_context *)) {
     Registration *registration = host_register(host, function->name, function);
     for (int extra = 0; extra <= function->optional && host->load_code == SQLITE_OK; extra++) {
         host->holders++;
         host->load_code = sqlite3_create_function_v2(
             host->db, function->name, function->required + extra, SQLITE_UTF8 | function->flags,
-            registration, aggregate ? NULL : scalar_call, aggregate ? scalar_call : NULL,
-            aggregate ? aggregate_finish : NULL, host_unregister);
+            registration, final ? NULL : scalar_call, final ? scalar_call : NULL, final,
+            host_unregister);
     }
     return host->load_code;
 }
 
-int scalar_register(Host *host, const ScalarFunction *function) {
-    return function_register(host, function, false);
-}
-
 int aggregate_function_register(Host *host, const AggregateFunction *function) {
-    return function_register(host, &function->step, true);
+    return function_register(host, &function->step, aggregate_finish);
 }

@@ -19,7 +19,9 @@ typedef struct {
     void (*run)(Job *job, sqlite3_context *result, sqlite3_value **arguments);
 } ScalarFunction;
 
-int scalar_register(Host *host, const ScalarFunction *function);
+/* With a `final` it is an aggregate, and `run` is called for each row. */
+int function_register(Host *host, const ScalarFunction *function, void (*final)(sqlite3_context *));
+#define scalar_register(host, function) function_register(host, function, NULL)
 
 /* `step.run` is called for each row. `finish` is called even if its job has failed, to clean up. */
 typedef struct {

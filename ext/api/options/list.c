@@ -6,11 +6,11 @@
 enum { LIST_NAME, LIST_APPLIES_TO, LIST_DEFAULT, LIST_HELP };
 
 static void option_list_run(Job *job, void *state, TableCall *table) {
-    *(const Twin **)state = connection_of(job)->twins;
+    *(const Connection **)state = connection_of(job);
     table->end = options_table().count;
 }
 
-static void option_list_functions(sqlite3_str *out, const Twin *twins, Uses uses) {
+static void option_list_functions(sqlite3_str *out, const Connection *connection, Uses uses) {
     static const struct {
         Uses use;
         const char *names;
@@ -20,7 +20,8 @@ static void option_list_functions(sqlite3_str *out, const Twin *twins, Uses uses
                   {USE_CELLS, "astar_cells, astar3d_cells"},
                   {ON_GRAPHS(USE_EDGES), "astar_graph_edges"},
                   {USE_AGGREGATE, "astar_array, astar3d_array"}};
-    for (const Twin *twin = twins; twin; twin = twin->next) {
+    for (size_t i = 0; i < connection->twin_count; i++) {
+        const Twin *twin = &connection->twins[i];
         if (uses & twin->use) sql_append_item(out, ", ", "%s", twin->name);
     }
     for (size_t i = 0; i < COUNT_OF(others); i++) {
@@ -33,7 +34,7 @@ static void option_list_column(void *state, size_t row, int column, sqlite3_cont
     if (column == LIST_DEFAULT && !option->usual) return;
     sqlite3_str *text = sqlite3_str_new(NULL);
     if (column == LIST_APPLIES_TO)
-        option_list_functions(text, *(const Twin **)state, option->uses);
+        option_list_functions(text, *(const Connection **)state, option->uses);
     else if (column == LIST_HELP)
         sqlite3_str_appendf(text, "%s. Give %s.", option->help, option->expects);
     else
@@ -47,7 +48,7 @@ const TableFunction options_function = {
     .usage = "",
     .columns = "name TEXT, applies_to TEXT, default_value TEXT, help TEXT",
     .safety = SQLITE_VTAB_INNOCUOUS,
-    .state_size = sizeof(const Twin *),
+    .state_size = sizeof(const Connection *),
     .run = option_list_run,
     .column = option_list_column,
 };

@@ -33,7 +33,7 @@ bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *o
 /* Finds the column to hold among those that a twin declares, as in "x INTEGER, y INTEGER". */
 static bool array_select(Array *array, const Twin *twin) {
     char names[320] = "";
-    const char *name = twin->table.columns;
+    const char *name = twin->columns;
     for (const Part *part = twin->parts; *name; part++) {
         int size = (int)strcspn(name, " ");
         array->part = *part;

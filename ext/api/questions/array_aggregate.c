@@ -2,67 +2,25 @@
 #include "api/functions.h"
 #include "api/questions/array.h"
 
-/* SQLite's aggregate context, which starts as zeros. */
 typedef struct {
-    Options *options; /* held: those of the first row */
-    Value text;       /* of the options; owns its bytes */
+    AggregateRun run;
+    Options *options; /* held */
     VEC(Point) points;
     Values values;
-    bool failed;
 } Gathered;
 
-static Kind gathered_kind(sqlite3_context *context) {
-    return (Kind)(scalar_function(context)->required - 1);
+static void gathered_begin(Job *job, void *state, sqlite3_value **settings) {
+    Gathered *gathered = state;
+    const CellAggregate *function = gathered->run.function;
+    gathered->options = connection_options(job, settings[0], (Kind)function->axes, USE_AGGREGATE,
+                                           function->step.name);
 }
 
-static bool gathered_take_options(Job *job, Gathered *gathered, sqlite3_context *context,
-                                  sqlite3_value *argument) {
-    const char *function = scalar_function(context)->name;
-    Value text = value_stored(job, argument);
-    if (!gathered->options) {
-        gathered->options =
-            connection_options(job, argument, gathered_kind(context), USE_AGGREGATE, function);
-        gathered->text = text;
-        if (text.bytes) gathered->text.bytes = mem_copy(job, text.bytes, text.size);
-    } else if (!value_identical(&text, &gathered->text)) {
-        job_fail(job, "the options of %s differ between rows; give the same to all", function);
-    }
-    return job_ok(job);
-}
-
-static bool gathered_add(Job *job, Gathered *gathered, int axes, sqlite3_value **arguments) {
-    int64_t at[MAX_AXES] = {0};
-    int blanks = 0, wrong_axis = -1;
-    Value value, wrong;
-    for (int axis = axes - 1; axis >= 0; axis--) {
-        if (!value_read(job, arguments[axis], &value)) return false;
-        at[axis] = value.integer;
-        if (value.is_integer) continue;
-        blanks += value_is_blank(&value);
-        wrong_axis = axis;
-        wrong = value;
-    }
-    if (blanks == axes) return true; /* as from a LEFT JOIN that found nothing */
-    if (wrong_axis >= 0) {
-        return job_fail(job,
-                        "a row has %c = %s, but an array's coordinates must be "
-                        "integers; round them, or leave the row out",
-                        "xyz"[wrong_axis], value_shown(&wrong).text);
-    }
-    if (!value_read(job, arguments[axes], &value)) return false;
-    if (value.numeric) value.type = value.is_integer ? SQLITE_INTEGER : SQLITE_FLOAT;
-    return VEC_PUSH(job, &gathered->points, (Point){at[0], at[1], at[2]}) &&
-           values_add(job, &gathered->values, &value);
-}
-
-static void array_step(Job *job, sqlite3_context *context, sqlite3_value **arguments) {
-    Gathered *gathered = sqlite3_aggregate_context(context, sizeof *gathered);
-    int axes = (int)gathered_kind(context);
-    if (!gathered)
-        job_out_of_memory(job);
-    else
-        gathered->failed = !gathered_take_options(job, gathered, context, arguments[axes + 1]) ||
-                           !gathered_add(job, gathered, axes, arguments);
+static void gathered_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value) {
+    Gathered *gathered = state;
+    if (value->numeric) value->type = value->is_integer ? SQLITE_INTEGER : SQLITE_FLOAT;
+    if (VEC_PUSH(job, &gathered->points, (Point){at[0], at[1], at[2]}))
+        values_add(job, &gathered->values, value);
 }
 
 /* The window, and along an axis that it leaves out, from 0 to the greatest coordinate. */
@@ -108,24 +66,29 @@ static void gathered_write(Array *array, const Gathered *gathered) {
     }
 }
 
-static void array_finish(Job *job, sqlite3_context *context) {
+static void gathered_finish(Job *job, void *state, sqlite3_context *result) {
     static const ArrayForm form = {.column = "a value", .type = {'f', 8, false}, .fill = NAN};
-    Gathered *gathered = sqlite3_aggregate_context(context, 0);
-    if (!gathered) return;
+    const Gathered *gathered = state;
     Array array;
-    if (job_ok(job) && !gathered->failed && array_begin(&array, job, &form, gathered->options)) {
-        Box box = gathered_box(job, gathered);
-        if (array_allocate(&array, box, (int)gathered_kind(context), ARRAY_REMEDY))
-            gathered_write(&array, gathered);
-        array_give(&array, context);
-    }
+    if (array_begin(&array, job, &form, gathered->options) &&
+        array_allocate(&array, gathered_box(job, gathered), gathered->run.function->axes,
+                       ARRAY_REMEDY))
+        gathered_write(&array, gathered);
+    array_give(&array, result);
+}
+
+static void gathered_clear(void *state) {
+    Gathered *gathered = state;
     shared_drop(gathered->options);
-    mem_free((void *)gathered->text.bytes);
     mem_free(gathered->points.items);
     values_free(&gathered->values);
 }
 
-const AggregateFunction array_function = {{"astar_array", 3, 1, SQLITE_INNOCUOUS, array_step},
-                                          array_finish};
-const AggregateFunction floor_array_function = {
-    {"astar3d_array", 4, 1, SQLITE_INNOCUOUS, array_step}, array_finish};
+#define ARRAY_AGGREGATE(name, axes)                                                                \
+    {                                                                                              \
+        CELL_AGGREGATE(name, (axes) + 1, 0), axes, true, "an array", sizeof(Gathered),             \
+            gathered_begin, gathered_add, gathered_finish, gathered_clear                          \
+    }
+
+const CellAggregate array_function = ARRAY_AGGREGATE("astar_array", KIND_PLANE);
+const CellAggregate floor_array_function = ARRAY_AGGREGATE("astar3d_array", KIND_FLOORS);

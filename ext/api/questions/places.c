@@ -63,6 +63,7 @@ static void answer_key_add(Job *job, AnswerKey *key, Key part) {
 static MemoKey answer_key(const Call *call, const SideTables *fetched, AnswerKey *key) {
     Job *job = call->job;
     const Twin *twin = call->twin;
+    (void)VEC_RESERVE(job, key, 256); /* enough for most */
     answer_key_add(job, key, (Key){&twin->question, sizeof(void *), 0});
     answer_key_add(job, key, (Key){call->ends, (size_t)twin->end_count * sizeof(Point), 0});
     answer_key_add(job, key, (Key){fetched->items, fetched->count * sizeof(void *), 0});
