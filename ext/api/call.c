@@ -3,7 +3,7 @@
 #include "api/graph_call.h"
 #include "api/lists.h"
 #include "store/stored/landmarks.h"
-#include "store/table/links.h"
+#include "store/table/side_tables.h"
 
 static const char *const end_roles[] = {"start", "goal"};
 

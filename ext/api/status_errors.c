@@ -2,8 +2,6 @@
 #include "api/call.h"
 
 #include "plan/graph/routing.h"
-#include "store/grid/window.h"
-#include "world/pitch.h"
 
 /* With fewer rows, cells may well lie apart by chance. */
 enum { FEWEST_SPACED_ROWS = 16 };
