@@ -7,11 +7,8 @@
 #ifndef WORLD_GRAPH_H
 #define WORLD_GRAPH_H
 
-#include "base/compiler.h"
 #include "base/step.h"
 #include "world/point.h"
-
-#include <string.h>
 
 typedef struct {
     Place ends[2];   /* source and target; NO_PLACE once it is deleted */
@@ -24,6 +21,13 @@ typedef struct {
 typedef struct {
     double x, y;
 } Position;
+
+/* No coordinate is further from 0, so that the square of a distance is finite. */
+#define FURTHEST_POSITION 1e150
+
+static inline bool position_equal(Position a, Position b) {
+    return a.x == b.x && a.y == b.y;
+}
 
 /* Compressed rows. A node's steps are sorted by their other ends, and of parallel ones the first is
  * the one to take. */

@@ -2,20 +2,6 @@
 #include "api/geometry/call_shapes.h"
 
 #include "api/question.h"
-#include "store/geometry/segment_tree.h"
-
-/* A path of no steps stays at a point, whose position some edge knows. */
-static void call_point_line(Call *call, const Shapes *shapes, Point point, bool degrees,
-                            Polyline *line) {
-    const Graph *graph = &call->map.indexed->world.graph;
-    uint32_t edge = point_is_on_edge(point) ? point_edge(point) : 0;
-    const GraphEdge *edges = graph->edges.items;
-    while (edges[edge].ends[0] != point.x && edges[edge].ends[1] != point.x)
-        edge++;
-    double fraction =
-        point_is_on_edge(point) ? point_fraction(point) : edges[edge].ends[0] != point.x;
-    shapes_append(call->job, shapes, graph, edge, fraction, fraction, degrees, line);
-}
 
 bool call_route_line(Call *call, const Shapes *shapes, const Route *route, Polyline *line) {
     Job *job = call->job;
@@ -25,7 +11,15 @@ bool call_route_line(Call *call, const Shapes *shapes, const Route *route, Polyl
     bool degrees = false;
     if (point_is_on_edge(first->point) || point_is_on_edge(last->point))
         call_in_degrees(call, shapes, &degrees);
-    if (first == last && job_ok(job)) call_point_line(call, shapes, first->point, degrees, line);
+    if (first == last && job_ok(job)) {
+        /* A path of no steps stays at a point, whose position some edge knows. */
+        bool on_edge = point_is_on_edge(first->point);
+        HalfEdge half = on_edge ? 2 * point_edge(first->point) : 0;
+        while (half_edge_tail(graph, half) != first->point.x)
+            half++;
+        double fraction = on_edge ? point_fraction(first->point) : half % 2;
+        shapes_append(job, shapes, graph, half / 2, fraction, fraction, degrees, line);
+    }
     for (const Waypoint *to = first + 1; to <= last && job_ok(job); to++) {
         Point from = to[-1].point;
         bool forward = graph_step_is_forward(graph, from, to->point, to->via, to->cost);
@@ -39,45 +33,37 @@ bool call_route_line(Call *call, const Shapes *shapes, const Route *route, Polyl
 }
 
 static void geojson_give(Call *call, sqlite3_context *result) {
-    Shapes *shapes = call_shapes(call);
+    AUTO_DROP Shapes *shapes = call_shapes(call);
+    AUTO_FREE Polyline line = {0};
     Route route = {0};
-    Polyline line = {0};
-    if (shapes && call_route(call, &route) && route.outcome.status == STATUS_FOUND &&
-        call_route_line(call, shapes, &route, &line)) {
-        sqlite3_str *out = sqlite3_str_new(NULL);
-        sqlite3_str_appendall(out, "{\"type\":\"Feature\",");
-        /* Without this older member, a reader would take any coordinates for WGS 84. */
-        if (shapes->crs) {
-            sqlite3_str_appendall(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
-            json_write(out, &(Json){JSON_TEXT,
-                                    .value = {.bytes = shapes->crs, .size = strlen(shapes->crs)}});
-            sqlite3_str_appendall(out, "}},");
-        }
-        sqlite3_str_appendf(out,
-                            "\"properties\":{\"total_cost\":%!.15g},\"geometry\":{\"type\":"
-                            "\"LineString\",\"coordinates\":[",
-                            route.outcome.total);
-        VEC_EACH (vertex, &line) {
-            position_begin_json(out, *vertex, vertex == line.items);
-            sqlite3_str_appendall(out, "]");
-        }
-        sqlite3_str_appendall(out, "]}}");
-        json_give(result, out);
-    }
-    mem_free(line.items);
+    bool found = shapes && call_route(call, &route) && route.outcome.status == STATUS_FOUND &&
+                 call_route_line(call, shapes, &route, &line);
     mem_free(route.waypoints.items);
-    shared_drop(shapes);
+    if (!found) return;
+    sqlite3_str *out = sqlite3_str_new(NULL);
+    sqlite3_str_appendall(out, "{\"type\":\"Feature\",");
+    /* Without this older member, a reader would take any coordinates for WGS 84. */
+    const char *crs = shapes->lines.crs;
+    if (crs) {
+        sqlite3_str_appendall(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
+        json_write(out, &(Json){JSON_TEXT, .value = value_of_text(crs, strlen(crs))});
+        sqlite3_str_appendall(out, "}},");
+    }
+    sqlite3_str_appendf(
+        out, "\"properties\":{\"total_cost\":%!.15g},\"geometry\":", route.outcome.total);
+    line_write_json(out, line.items, NULL, line.count);
+    sqlite3_str_appendall(out, "}");
+    json_give(result, out);
 }
 
 /* False, with no error, if a coordinate is NULL. */
 static bool snap_read_position(Call *call, bool degrees, Position *position) {
-    Value x, y;
-    if (!value_read(call->job, call->arguments[0], &x) ||
-        !value_read(call->job, call->arguments[1], &y) || value_is_blank(&x) || value_is_blank(&y))
-        return false;
+    Value x = value_numeric(call->job, call->arguments[0]);
+    Value y = value_numeric(call->job, call->arguments[1]);
+    if (value_is_blank(&x) || value_is_blank(&y)) return false;
     *position = (Position){x.real, y.real};
-    return (x.numeric && y.numeric && fabs(x.real) <= (degrees ? 360 : 1e150) &&
-            fabs(y.real) <= (degrees ? 90 : 1e150)) ||
+    return (x.numeric && y.numeric && fabs(x.real) <= (degrees ? 360 : FURTHEST_POSITION) &&
+            fabs(y.real) <= (degrees ? 90 : FURTHEST_POSITION)) ||
            job_fail(call->job, "(%s, %s) is no position; give %s", value_shown(&x).text,
                     value_shown(&y).text,
                     degrees ? "the longitude and then the latitude, in degrees"
@@ -85,7 +71,7 @@ static bool snap_read_position(Call *call, bool degrees, Position *position) {
 }
 
 static void snap_give(Call *call, sqlite3_context *result) {
-    Shapes *shapes = call_shapes(call);
+    AUTO_DROP Shapes *shapes = call_shapes(call);
     bool degrees;
     Position position;
     Snap snap;
@@ -93,15 +79,14 @@ static void snap_give(Call *call, sqlite3_context *result) {
                  snap_read_position(call, degrees, &position) &&
                  shapes_snap(call->job, shapes, &call->map, position, degrees, &snap) &&
                  snap.distance <= call->options->max_distance;
-    shared_drop(shapes);
     if (!found) return;
     Json id = {.value = values_get(&call->map.codec->edges, snap.edge)};
     id.type = id.value.numeric ? JSON_NUMBER : JSON_TEXT;
     if (!id.value.numeric && id.value.type != SQLITE_TEXT) {
-        job_record(call->job, SQLITE_ERROR,
-                   "the nearest edge of %s has %s for its id; give each edge a number or text, in "
-                   "a column id",
-                   call->map.source->name, value_shown(&id.value).text);
+        job_fail(call->job,
+                 "the nearest edge of %s has %s for its id; give each edge a number or text, in "
+                 "a column id",
+                 call->map.source->name, value_shown(&id.value).text);
         return;
     }
     sqlite3_str *out = sqlite3_str_new(NULL);

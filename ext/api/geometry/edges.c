@@ -4,8 +4,6 @@
 #include "api/call.h"
 #include "store/geometry/lines.h"
 
-#include <stdlib.h>
-
 enum { EDGES_ID, EDGES_LINE, EDGES_SOURCE, EDGES_TARGET, EDGES_LENGTH, EDGES_GEOMETRY };
 
 typedef struct {
@@ -16,25 +14,9 @@ typedef struct {
 typedef struct {
     Scope scope;
     Lines lines;
-    Values ids; /* of each part's line */
     VEC(SplitEdge) edges;
     bool degrees;
 } EdgeRows;
-
-typedef struct {
-    Scan scan;
-    EdgeRows *rows;
-} LinesScan;
-
-static bool edges_read_row(Scan *scan, sqlite3_value **values) {
-    EdgeRows *rows = ((LinesScan *)scan)->rows;
-    Value id;
-    bool ok =
-        value_peek(scan->job, values[0], &id) && lines_read(scan, &rows->lines, values[1], &id);
-    while (ok && rows->ids.list.count < rows->lines.parts.count)
-        ok = values_add(scan->job, &rows->ids, &id);
-    return ok;
-}
 
 /* Longitudes that are a whole turn apart are the same. */
 static Position edges_vertex(const EdgeRows *rows, size_t index) {
@@ -56,20 +38,18 @@ static uint32_t *edges_match_vertices(Job *job, const EdgeRows *rows) {
     size_t count = rows->lines.vertices.count, mask = 1;
     while (mask < count + count / 2)
         mask = mask * 2 + 1;
-    uint32_t *slots = mem_zeroed(job, mask + 1, sizeof *slots); /* a vertex plus 1, or 0 */
+    AUTO_FREE uint32_t *slots =
+        mem_zeroed(job, mask + 1, sizeof *slots); /* a vertex plus 1, or 0 */
     uint32_t *firsts = slots ? mem_alloc(job, count, sizeof *firsts) : NULL;
     for (uint32_t i = 0; firsts && i < count && job_work(job, 1); i++) {
         if (i + LOOK_AHEAD < count) prefetch(&slots[edges_hash(rows, i + LOOK_AHEAD) & mask], 1);
         Position vertex = edges_vertex(rows, i);
         size_t at = edges_hash(rows, i) & mask;
-        for (; slots[at]; at = (at + 1) & mask) {
-            Position other = edges_vertex(rows, slots[at] - 1);
-            if (other.x == vertex.x && other.y == vertex.y) break;
-        }
+        while (slots[at] && !position_equal(edges_vertex(rows, slots[at] - 1), vertex))
+            at = (at + 1) & mask;
         if (!slots[at]) slots[at] = i + 1;
         firsts[i] = slots[at] - 1;
     }
-    mem_free(slots);
     return firsts;
 }
 
@@ -81,20 +61,20 @@ typedef struct {
 static int part_order(const void *left, const void *right) {
     const PartOrder *a = left, *b = right;
     int order = values_compare(a->ids, a->part, b->part);
-    return order ? order : (a->part > b->part) - (a->part < b->part);
+    return order ? order : COMPARE(a->part, b->part);
 }
 
 /* The parts in the order of their lines' ids. NULL if they are in that order, or the job failed. */
 static PartOrder *edges_sort_parts(Job *job, const EdgeRows *rows) {
     size_t count = rows->lines.parts.count, sorted = 1;
-    const PackedValue *ids = rows->ids.list.items;
+    const PackedValue *ids = rows->lines.ids.list.items;
     while (sorted < count && ids[sorted - 1].type == ids[sorted].type &&
            (ids[sorted].type == SQLITE_NULL ||
             (ids[sorted].type == SQLITE_INTEGER && ids[sorted - 1].integer <= ids[sorted].integer)))
         sorted++;
     PartOrder *order = sorted < count ? mem_alloc(job, count, sizeof *order) : NULL;
     for (uint32_t i = 0; order && i < count; i++)
-        order[i] = (PartOrder){&rows->ids, i};
+        order[i] = (PartOrder){&rows->lines.ids, i};
     if (order) qsort(order, count, sizeof *order, part_order);
     return order;
 }
@@ -103,9 +83,9 @@ static PartOrder *edges_sort_parts(Job *job, const EdgeRows *rows) {
 static void edges_split(Job *job, EdgeRows *rows) {
     enum { JUNCTION = INT32_MAX }; /* a node that has no number yet */
     size_t count = rows->lines.vertices.count;
-    uint32_t *firsts = edges_match_vertices(job, rows);
-    uint32_t *nodes = mem_zeroed(job, count, sizeof *nodes); /* by first vertex */
-    PartOrder *order = edges_sort_parts(job, rows);
+    AUTO_FREE uint32_t *firsts = edges_match_vertices(job, rows);
+    AUTO_FREE uint32_t *nodes = mem_zeroed(job, count, sizeof *nodes); /* by first vertex */
+    AUTO_FREE PartOrder *order = edges_sort_parts(job, rows);
     for (uint32_t i = 0; job_ok(job) && i < count; i++)
         nodes[firsts[i]] = firsts[i] == i ? 0 : JUNCTION;
     uint32_t node_count = 0;
@@ -125,43 +105,27 @@ static void edges_split(Job *job, EdgeRows *rows) {
         }
         job_work(job, part->count);
     }
-    mem_free(firsts);
-    mem_free(nodes);
-    mem_free(order);
-}
-
-static void edges_forget(EdgeRows *rows) {
-    lines_free(&rows->lines);
-    values_free(&rows->ids);
-    rows->edges.count = 0;
-}
-
-static void edges_list(Job *job, EdgeRows *rows, const Options *options, const char *name) {
-    Store *store = &connection_of(job)->store;
-    const Binding *binding =
-        scope_enter(job, store, &rows->scope) ? scope_bind(job, &rows->scope, name) : NULL;
-    if (!binding) return;
-    const Source *source = binding->source;
-    LinesScan own = {{.job = job, .store = store, .source = source, .row = edges_read_row}, rows};
-    scan_add(&own.scan, source_id_column(job, source));
-    scan_add(&own.scan, lines_column(source));
-    if (!lines_column(source))
-        source_lacks(job, source, "geometry or geom", "Give it that name in a view");
-    if (scan_all(&own.scan, options->reading.where) &&
-        system_in_degrees(job, lines_system(&own.scan, &rows->lines, NULL),
-                          json_member(options->json, "degrees"), source->name, &rows->degrees) &&
-        job_ok(job))
-        edges_split(job, rows);
 }
 
 static void edges_run(Job *job, void *state, TableCall *table) {
     EdgeRows *rows = state;
-    edges_forget(rows);
-    Options *options = connection_options(job, table->arguments[1], KIND_GRAPH,
-                                          ON_GRAPHS(USE_EDGES), table->function->name);
+    Store *store = &connection_of(job)->store;
+    lines_free(&rows->lines);
+    rows->edges.count = 0;
+    AUTO_DROP Options *options = connection_options(job, table->arguments[1], KIND_GRAPH,
+                                                    ON_GRAPHS(USE_EDGES), table->function->name);
     const char *name = options ? argument_name(job, table->arguments[0], "the lines") : NULL;
-    if (name) edges_list(job, rows, options, name);
-    shared_drop(options);
+    const Binding *binding =
+        name && scope_enter(job, store, &rows->scope) ? scope_bind(job, &rows->scope, name) : NULL;
+    if (!binding) return;
+    const Source *source = binding->source;
+    const Column *id = source_id_column(job, source);
+    if (!lines_column(source))
+        source_lacks(job, source, "geometry or geom", "Give it that name in a view");
+    if (lines_load(job, store, source, id, options->reading.where, &rows->lines) &&
+        system_in_degrees(job, rows->lines.system, json_member(options->json, "degrees"),
+                          source->name, &rows->degrees))
+        edges_split(job, rows);
     table->end = rows->edges.count;
 }
 
@@ -171,7 +135,7 @@ static void edges_column(void *state, size_t row, int column, sqlite3_context *r
     if (column == EDGES_ID) {
         sqlite3_result_int64(result, (sqlite3_int64)row + 1);
     } else if (column == EDGES_LINE) {
-        Value id = values_get(&rows->ids, edge->part);
+        Value id = values_get(&rows->lines.ids, edge->part);
         value_result(result, &id);
     } else if (column <= EDGES_TARGET) {
         sqlite3_result_int64(result, edge->ends[column - EDGES_SOURCE]);
@@ -186,7 +150,7 @@ static void edges_column(void *state, size_t row, int column, sqlite3_context *r
 
 static void edges_clear(void *state) {
     EdgeRows *rows = state;
-    edges_forget(rows);
+    lines_free(&rows->lines);
     mem_free(rows->edges.items);
     scope_end(&rows->scope);
 }

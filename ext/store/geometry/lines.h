@@ -17,39 +17,42 @@ typedef struct {
     bool has_z, has_m;
 } LinePart;
 
+/* What the data tell of their coordinates. */
+typedef struct {
+    bool declared, degrees; /* by a GeoPackage */
+    bool in_grads;          /* it is geographic, in another unit */
+    bool fractional;        /* some coordinate is no integer */
+    bool outside;           /* some position is no longitude and latitude */
+} CoordinateSystem;
+
 /* All zeros is empty. */
 typedef struct {
     VEC(Position) vertices;
     VEC(double) extras;
     VEC(LinePart) parts;
+    Values ids; /* of each part's row */
+    CoordinateSystem system;
+    char *crs; /* of a declared system other than WGS 84: its EPSG code as a URN, or else its WKT */
 } Lines;
 
 /* The column `geometry` or `geom`, or NULL. */
 const Column *lines_column(const Source *source);
 
-/* Appends the parts of one row's geometry: none if it is NULL or empty. `id` is for errors. */
-bool lines_read(Scan *scan, Lines *lines, sqlite3_value *geometry, const Value *id);
+/* Reads that column, passing over geometries that are NULL or empty. `id` may be NULL. */
+bool lines_load(Job *job, Store *store, const Source *source, const Column *id, const Json *where,
+                Lines *lines);
+void lines_free(Lines *lines);
 
 /* Gives some vertices of a part as a LineString, in the part's encoding. */
 void lines_give(const Lines *lines, const LinePart *part, size_t first, size_t count,
                 sqlite3_context *result);
 
-/* Appends [x,y] without its closing bracket, after a comma unless it is the first. */
-void position_begin_json(sqlite3_str *out, Position position, bool is_first);
+/* Appends a GeoJSON LineString. `heights` may be NULL. */
+void line_write_json(sqlite3_str *out, const Position *vertices, const double *heights,
+                     size_t count);
 
-void lines_free(Lines *lines);
-
-/* What the data tell of their coordinates. */
-typedef struct {
-    bool declared, degrees;   /* by a GeoPackage */
-    bool in_grads;            /* it is geographic, in another unit */
-    bool fractional, outside; /* some coordinate is no integer; some is no longitude or latitude */
-} CoordinateSystem;
-
-/* If the system is declared and is not WGS 84, *name gets its EPSG code as a URN, or else its WKT,
- * for mem_free. `name` may be NULL. */
-CoordinateSystem lines_system(Scan *scan, const Lines *lines, char **name);
-void system_observe(CoordinateSystem *system, const Position *positions, size_t count);
+/* Updates `fractional` and `outside`. */
+void system_observe(CoordinateSystem *system, Position position);
 
 /* Decides whether lengths are measured in degrees. `option` is "degrees", or NULL. */
 bool system_in_degrees(Job *job, CoordinateSystem system, const Json *option, const char *table,

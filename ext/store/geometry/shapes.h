@@ -14,12 +14,11 @@ typedef struct {
 typedef struct {
     Shared shared;
     Lines lines;
-    VertexRange *ranges;               /* by edge; NULL if the table has no geometry */
-    CoordinateSystem of_lines, system; /* of the geometries, and of those with the nodes */
-    char *crs;                         /* the name of that system, or NULL; see lines_system */
-    uint32_t straight;                 /* some edge that has no geometry, or UINT32_MAX */
-    void *positions;                   /* held, or NULL: the table of nodes that was last used */
-    void *tree;                        /* held, or NULL: see segment_tree.h */
+    VertexRange *ranges;      /* by edge; NULL if the table has no geometry */
+    CoordinateSystem system;  /* of the lines, and of the nodes if their positions are needed */
+    uint32_t straight;        /* some edge that has no geometry, or NO_EDGE */
+    void *positions;          /* held, or NULL: the table of nodes that was last used */
+    struct SegmentTree *tree; /* held, or NULL: for shapes_snap */
 } Shapes;
 
 /* Held for the caller. `nodes` is that option, or NULL. The graph must be fully loaded. */
@@ -39,5 +38,16 @@ static inline const Position *shapes_line(const Shapes *shapes, const Graph *gra
  * vertex that repeats the last. */
 bool shapes_append(Job *job, const Shapes *shapes, const Graph *graph, uint32_t edge, double from,
                    double to, bool degrees, Polyline *line);
+
+typedef struct {
+    uint32_t edge;
+    double fraction, distance;
+    Position position;
+} Snap;
+
+/* The nearest point of an open edge; of edges that are equally near, that with the least id. False
+ * if no edge is open, or the job failed. */
+bool shapes_snap(Job *job, Shapes *shapes, const Map *map, Position position, bool degrees,
+                 Snap *snap);
 
 #endif

@@ -2,9 +2,6 @@
 #include "store/graph/edge_table.h"
 #include "store/table/side_tables.h"
 
-/* The square of a distance stays finite. */
-#define FURTHEST_POSITION 1e150
-
 typedef struct {
     Shared shared;
     char *table;
