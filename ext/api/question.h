@@ -34,6 +34,9 @@ void rows_run(Job *job, void *rows, TableCall *table);
 void places_run(Job *job, void *rows, TableCall *table);
 uint64_t places_identity(void *rows, size_t row);
 
+/* A TableFunction's `repeat`. */
+void rows_repeat(Job *job, void *rows);
+
 static inline Part rows_part(const Rows *rows, int column) {
     return rows->twin->parts[column];
 }

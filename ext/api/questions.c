@@ -77,7 +77,7 @@ void rows_run(Job *job, void *state, TableCall *table) {
     table->end = rows_call(job, rows, &rows->scope, table->arguments, NULL);
 }
 
-static void rows_repeat(Job *job, void *state) {
+void rows_repeat(Job *job, void *state) {
     (void)job;
     ((Rows *)state)->rows_read = 0;
 }

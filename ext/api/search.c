@@ -35,12 +35,11 @@ typedef struct {
 } Leg;
 
 typedef struct {
-    Scope scope;
+    Rows rows;
     Values states;
     VEC(Leg) legs;
     bool stats;
     Outcome outcome;
-    int64_t rows_read;
 } SearchRows;
 
 /* Skips white space, comments and semicolons. */
@@ -181,7 +180,7 @@ static void states_search(StateSpace *space, Search *search, const Value *start,
             return;
     }
     path->outcome = search->outcome;
-    path->rows_read = space->rows_read;
+    path->rows.rows_read = space->rows_read;
 }
 
 static void states_free(StateSpace *space) {
@@ -197,7 +196,7 @@ static void search_run(Job *job, void *state, TableCall *table) {
     Store *store = &connection_of(job)->store;
     AUTO_DROP Options *options = connection_options(job, table->arguments[SEARCH_OPTIONS],
                                                     KIND_GRAPH, USE_SEARCH, "astar_search");
-    if (!options || !scope_enter(job, store, &path->scope)) return;
+    if (!options || !scope_enter(job, store, &path->rows.scope)) return;
     values_free(&path->states);
     path->legs.count = 0;
     path->stats = options->stats;
@@ -228,11 +227,6 @@ static void search_run(Job *job, void *state, TableCall *table) {
     table->end = path->legs.count;
 }
 
-static void search_repeat(Job *job, void *state) {
-    (void)job;
-    ((SearchRows *)state)->rows_read = 0;
-}
-
 static void search_column(void *state, size_t row, int column, sqlite3_context *result) {
     const SearchRows *path = state;
     const Leg *leg = &path->legs.items[row];
@@ -244,7 +238,7 @@ static void search_column(void *state, size_t row, int column, sqlite3_context *
     } else if (column <= SEARCH_TOTAL) {
         sqlite3_result_double(result, column == SEARCH_COST ? leg->cost : leg->total);
     } else if (path->stats) {
-        counters_give_json(&path->outcome, path->rows_read, result);
+        counters_give_json(&path->outcome, path->rows.rows_read, result);
     }
 }
 
@@ -252,7 +246,7 @@ static void search_clear(void *state) {
     SearchRows *path = state;
     values_free(&path->states);
     mem_free(path->legs.items);
-    scope_end(&path->scope);
+    scope_end(&path->rows.scope);
 }
 
 const TableFunction search_function = {
@@ -265,7 +259,7 @@ const TableFunction search_function = {
     .safety = SQLITE_VTAB_DIRECTONLY,
     .state_size = sizeof(SearchRows),
     .run = search_run,
-    .repeat = search_repeat,
+    .repeat = rows_repeat,
     .column = search_column,
     .clear = search_clear,
 };

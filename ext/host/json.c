@@ -80,12 +80,12 @@ static void json_read_tree(Job *job, sqlite3_stmt *rows, JsonTree *tree, const c
         while (depth > 1 && open[depth - 1].id != sqlite3_column_int64(rows, TREE_PARENT))
             depth--;
         if (depth == DEEPEST_JSON) {
-            job_record(job, SQLITE_ERROR, "the JSON of %s is nested too deeply; flatten it", what);
+            job_fail(job, "the JSON of %s is nested too deeply; flatten it", what);
             return;
         }
         Json fresh = {.type = json_type_named(sql_text(job, rows, TREE_TYPE)), .span = 1};
         if (!VEC_PUSH(job, &tree->nodes, fresh)) return;
-        Json *node = &tree->nodes.items[tree->nodes.count - 1];
+        Json *node = &VEC_LAST(&tree->nodes);
         json_read_column(job, rows, TREE_KEY, tree, &node->key);
         json_read_column(job, rows, TREE_ATOM, tree, &node->value);
         for (size_t i = 0; i < depth; i++)
@@ -96,23 +96,21 @@ static void json_read_tree(Job *job, sqlite3_stmt *rows, JsonTree *tree, const c
     } while (sql_row(job, rows));
 }
 
-/* The argument of json_tree. json_valid keeps out JSON5, but is left out of older versions, where
- * it mistakes a lack of memory for bad JSON. A blob is tried as text first, as readfile() gives
- * one. */
+/* The argument of json_tree, from text ?1 and perhaps the same as a blob ?2. json_valid keeps out
+ * JSON5, but is left out of older versions, where it mistakes a lack of memory for bad JSON. */
 static const char *json_input(void) {
-    if (sqlite3_libversion_number() < FIRST_WITH_JSON5) return ":text";
-    if (sqlite3_libversion_number() < FIRST_WITH_JSONB)
-        return "CASE WHEN json_valid(:text) THEN :text END";
-    return "CASE WHEN json_valid(:text) THEN :text WHEN json_valid(:blob, 8) THEN json(:blob) END";
+    if (sqlite3_libversion_number() < FIRST_WITH_JSON5) return "?1";
+    if (sqlite3_libversion_number() < FIRST_WITH_JSONB) return "iif(json_valid(?1), ?1, NULL)";
+    return "CASE WHEN json_valid(?1) THEN ?1 WHEN json_valid(?2, 8) THEN json(?2) END";
 }
 
 static void json_refuse(Job *job, const Value *text, const char *what) {
     bool may_be_jsonb = text->type == SQLITE_BLOB && sqlite3_libversion_number() < FIRST_WITH_JSONB;
-    job_record(job, SQLITE_ERROR,
-               "malformed JSON in %s: %s; put keys and text in double quotes, or build it with "
-               "json_object() and json_array()%s",
-               what, value_shown(text).text,
-               may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
+    job_fail(job,
+             "malformed JSON in %s: %s; put keys and text in double quotes, or build it with "
+             "json_object() and json_array()%s",
+             what, value_shown(text).text,
+             may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
 }
 
 /* Before 3.42, some builds of SQLite, Debian's among them, read JSON numbers with strtod. In a host
@@ -141,16 +139,15 @@ static bool json_mend_decimals(const Value *text, Json *node) {
 /* NULL, with no error, if it is malformed. */
 static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, const char *what) {
     sqlite3_stmt *rows = kept_statement(
-        job, &job->host->json, "SELECT id, parent, type, key, atom, :kept FROM json_tree(%s)",
+        job, &job->host->json, "SELECT id, parent, type, key, atom, ?2 IS :kept FROM json_tree(%s)",
         json_input());
     if (!rows) return NULL;
-    int text_parameter = sqlite3_bind_parameter_index(rows, ":text");
-    int blob_parameter = sqlite3_bind_parameter_index(rows, ":blob");
-    Value as_text = *text;
-    if (as_text.type == SQLITE_BLOB) as_text.type = SQLITE_TEXT;
+    /* A blob is tried as text first, as readfile() gives one. */
+    Value as_text = text->bytes ? value_of_text(text->bytes, text->size) : *text;
     if (text->size == 0 || !memchr(text->bytes, '\0', text->size))
-        value_bind(job, rows, text_parameter, &as_text);
-    if (blob_parameter && text->type == SQLITE_BLOB) value_bind(job, rows, blob_parameter, text);
+        value_bind(job, rows, 1, &as_text);
+    if (text->type == SQLITE_BLOB && sqlite3_libversion_number() >= FIRST_WITH_JSONB)
+        value_bind(job, rows, 2, text);
 
     JsonTree tree = {0};
     if (job_ok(job) && VEC_RESERVE(job, &tree.nodes, expected_nodes)) {
@@ -160,8 +157,8 @@ static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, 
             job_clear_error(job); /* json_tree does not say which text it refuses */
     }
     sqlite3_reset(rows);
-    sqlite3_bind_null(rows, text_parameter);
-    if (blob_parameter) sqlite3_bind_null(rows, blob_parameter);
+    sqlite3_bind_null(rows, 1);
+    sqlite3_bind_null(rows, 2);
     bool parsed = job_ok(job) && tree.nodes.count > 0 && json_mend_decimals(text, tree.nodes.items);
     Json *root = parsed ? json_join(job, &tree) : NULL;
     mem_free(tree.nodes.items);

@@ -20,14 +20,12 @@ typedef struct {
 /* The latest call at one place in a statement. */
 typedef struct {
     void *state;
-    int plan;
+    int plan;                       /* -1 if the call failed */
     Value arguments[MAX_ARGUMENTS]; /* their bytes are owned */
     bool borrowed; /* the first was too large to copy, so only a sample is kept, for rowids */
     uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
     size_t end;
-    bool repeatable; /* its rows serve the same call again, while `writes` stands */
-    bool failed;
-    Writes writes;
+    Writes writes; /* its rows serve the same call again while this stands */
 } LastCall;
 
 struct Cursor {
@@ -172,21 +170,18 @@ static int table_close(sqlite3_vtab_cursor *base) {
 static bool table_check_arguments(Job *job, const TableFunction *function, int plan) {
     if (plan >> PLAN_SURPLUS & 1)
         return job_fail(job, "too many arguments; call %s(%s)", function->name, function->usage);
-    /* SQLite 3.39 brought RIGHT JOIN, and at first passed no arguments through it. */
-    if (function->required > 0 && plan % (1 << PLAN_SURPLUS) == 0) {
-        return job_fail(
-            job,
-            "no arguments arrived; call %s(%s). On the right of a RIGHT JOIN, where "
-            "older versions of SQLite lose them, write (SELECT * FROM %s(...)). If "
-            "one is a column named like one of the function's own, qualify it, as in t.x",
-            function->name, function->usage, function->name);
-    }
     int missing = __builtin_ctz(~(unsigned)plan);
-    return missing >= function->required ||
-           job_fail(job,
-                    "argument %d is missing; call %s(%s). If it is a column named like one of the "
-                    "function's own, qualify it, as in t.x",
-                    missing + 1, function->name, function->usage);
+    if (missing >= function->required) return true;
+    const char *remedy = "is a column named like one of the function's own, qualify it, as in t.x";
+    if (plan % (1 << PLAN_SURPLUS) != 0) {
+        return job_fail(job, "argument %d is missing; call %s(%s). If it %s", missing + 1,
+                        function->name, function->usage, remedy);
+    }
+    /* SQLite 3.39 brought RIGHT JOIN, and at first passed no arguments through it. */
+    return job_fail(job,
+                    "no arguments arrived; call %s(%s). On the right of a RIGHT JOIN, where "
+                    "older versions of SQLite lose them, write (SELECT * FROM %s(...)). If one %s",
+                    function->name, function->usage, function->name, remedy);
 }
 
 /* Copies an argument, since SQLite may read it back as a column, and it is part of the rowid.
@@ -223,30 +218,26 @@ static bool table_keep_arguments(Job *job, LastCall *last, const TableCall *call
     return changed;
 }
 
-/* SQLite calls the inner side of a join once for each outer row, even with constant arguments. */
-static bool table_may_repeat(Job *job, const LastCall *last, int plan) {
-    if (!last->repeatable || plan != last->plan) return false;
-    Host *host = job->host;
-    if (last->writes.writing && host->review) host->review(job);
-    return job_ok(job) && writes_same(last->writes, host_writes(host));
-}
-
 static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     const TableFunction *function = call->function;
+    Host *host = job->host;
     bool changed = table_keep_arguments(job, last, call);
     if (changed) last->hash = 0;
-    if (!changed && table_may_repeat(job, last, plan)) {
-        if (function->repeat) function->repeat(job, last->state);
-        return;
+    call->same_arguments = !changed && last->state && plan == last->plan;
+    /* SQLite calls the inner side of a join once for each outer row, even with constant arguments.
+     */
+    if (call->same_arguments && !call->keys[0] && !function->never_repeats) {
+        if (last->writes.writing && host->review) host->review(job);
+        if (job_ok(job) && writes_same(last->writes, host_writes(host))) {
+            if (function->repeat) function->repeat(job, last->state);
+            return;
+        }
     }
-    call->same_arguments = !changed && !last->failed;
     if (!job_ok(job)) return;
     if (!last->state) last->state = mem_zeroed(job, 1, function->state_size);
     if (!last->state) return;
-    last->plan = plan;
-    last->repeatable = !call->keys[0] && !function->never_repeats;
     /* Taken first, since the call may run the user's functions, and those may write. */
-    last->writes = host_writes(job->host);
+    last->writes = host_writes(host);
     call->values = last->arguments;
     function->run(job, last->state, call);
     last->end = call->end;
@@ -291,10 +282,9 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))
         table_call(&job, last, plan, &call);
     int code = table_end_job(table, &job);
-    last->failed = code != SQLITE_OK;
-    last->repeatable &= !last->failed;
+    last->plan = code == SQLITE_OK ? plan : -1;
     cursor->row = 0;
-    cursor->end = last->failed ? 0 : last->end;
+    cursor->end = code == SQLITE_OK ? last->end : 0;
     return code == SQLITE_OK && cursor->end == 0 ? table_refill(cursor) : code;
 }
 

@@ -25,8 +25,10 @@ void value_read_number(sqlite3_value *from, Value *text) {
     if (type == SQLITE_TEXT) return;
     Value number = type == SQLITE_INTEGER ? value_of_integer(sqlite3_value_int64(from))
                                           : value_of_real(sqlite3_value_double(from));
-    *text = (Value){SQLITE_TEXT, true,        number.is_integer, number.integer,
-                    number.real, text->bytes, text->size};
+    number.type = SQLITE_TEXT;
+    number.bytes = text->bytes;
+    number.size = text->size;
+    *text = number;
 }
 
 Value value_stored(Job *job, sqlite3_value *from) {

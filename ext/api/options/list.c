@@ -7,7 +7,7 @@ enum { LIST_NAME, LIST_APPLIES_TO, LIST_DEFAULT, LIST_HELP };
 
 static void option_list_run(Job *job, void *state, TableCall *table) {
     *(const Connection **)state = connection_of(job);
-    table->end = options_table().count;
+    table->end = options_table.count;
 }
 
 static void option_list_functions(sqlite3_str *out, const Connection *connection, Uses uses) {
@@ -30,7 +30,7 @@ static void option_list_functions(sqlite3_str *out, const Connection *connection
 }
 
 static void option_list_column(void *state, size_t row, int column, sqlite3_context *result) {
-    const Option *option = &options_table().options[row];
+    const Option *option = &options_table.options[row];
     if (column == LIST_DEFAULT && !option->usual) return;
     sqlite3_str *text = sqlite3_str_new(NULL);
     if (column == LIST_APPLIES_TO)

@@ -37,9 +37,8 @@ static const char *const moves_names[] = {"4",
 static const char *const moves_synonyms[] = {"%diag%", "%neighbo%", "%connectivity%",
                                              "%directions%", NULL};
 static const char *const step_cost_names[] = {"enter", "mean", NULL};
-static const char *const facing_names[] = {"E",  "ESE", "SE", "SSE", "S",  "SSW",
-                                           "SW", "WSW", "W",  "WNW", "NW", "NNW",
-                                           "N",  "NNE", "NE", "ENE", NULL};
+const char *const facing_names[] = {"E",   "ESE", "SE",  "SSE", "S",   "SSW", "SW",  "WSW", "W",
+                                    "WNW", "NW",  "NNW", "N",   "NNE", "NE",  "ENE", NULL};
 static const char *const algorithm_names[] = {"auto", "astar", "dijkstra", "random", NULL};
 static const char *const rows_names[] = {"steps", "corners", "cells", NULL};
 static const char *const order_names[] = {"best", "given", NULL};
@@ -207,13 +206,7 @@ static const Option option_rows[] = {
 };
 /* clang-format on */
 
-OptionTable options_table(void) {
-    return (OptionTable){option_rows, COUNT_OF(option_rows)};
-}
-
-const char *options_facing_name(int heading) {
-    return facing_names[heading];
-}
+const OptionTable options_table = {option_rows, COUNT_OF(option_rows)};
 
 void options_need(Job *job, const Options *options, const char *name, bool met,
                   const char *condition) {

@@ -81,7 +81,9 @@ typedef struct {
     bool explored, animate;
 } Options;
 
-OptionTable options_table(void);
+extern const OptionTable options_table;
+/* By heading: "E", "ESE", "SE" ... */
+extern const char *const facing_names[];
 
 /* `text` may be SQL's NULL. The caller holds the result, which serves every function of that Kind.
  * `use` only selects the names that the error for an unknown option lists. */
@@ -110,8 +112,5 @@ bool options_place_on_earth(Job *job, const Options *options, const Lattice *lat
  * caller. It is NULL if no door can be shut, or the job failed. The options keep it for the same
  * lists. */
 Locks *options_locks(Job *job, Options *options, Points *doors, Points *keys);
-
-/* "N", "NNE", "NE" ... */
-const char *options_facing_name(int heading);
 
 #endif

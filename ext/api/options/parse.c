@@ -30,7 +30,7 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
                  "whether steps may be diagonal, pass \"moves\":%d",
                  json_shown(diagonal).text, diagonal->value.integer ? 8 : 4);
     }
-    if (option_read_object(job, options_table(), options->json, use, options) && options->json)
+    if (option_read_object(job, options_table, options->json, use, options) && options->json)
         options_settle_moving(job, options);
     static const char *const guides[] = {"weight", "landmarks", "nodes", "estimate"};
     for (size_t i = 0; i < COUNT_OF(guides); i++) {
@@ -66,7 +66,7 @@ static unsigned options_roles(const Options *options) {
 
 bool options_check(Job *job, Options *options, Uses use, const char *function) {
     if ((options->checked_uses & use) == use) return true;
-    if (!option_check_object_use(job, options_table(), options->json, use, function) ||
+    if (!option_check_object_use(job, options_table, options->json, use, function) ||
         !read_options_check_roles(job, &options->reading, options_roles(options), function))
         return false;
     int moves = options->query.rules.moves;

@@ -32,26 +32,13 @@ struct ArrayForm {
     void (*write)(Array *array, void *rows, size_t count);
 };
 
-/* Takes the type and the fill from the options, or else from the form. mem_free(array->blob) or
- * array_give is then due. */
-bool array_begin(Array *array, Job *job, const ArrayForm *form, const Options *options);
-
 /* For the array of a question: begins it, finds its column, and unless it has its own shape
  * allocates it, so that one which is too large is refused before the search. False, with no error,
- * if the result is NULL. */
+ * if the result is NULL. array_give is then due. */
 bool array_open(Array *array, Call *call);
 
 /* `rank` is 2 or 3. `remedy` ends the error if the array is too large. */
 bool array_allocate(Array *array, Box box, int rank, const char *remedy);
-
-#define ARRAY_REMEDY "choose a part of it with the option \"window\", or a smaller \"type\""
-
-/* The number of the element for a point in the box. */
-static inline size_t array_index(const Array *array, Point point) {
-    Point low = array->box.low;
-    size_t line = (size_t)(point.z - low.z) * array->height + (size_t)(point.y - low.y);
-    return line * array->width + (size_t)(point.x - low.x);
-}
 
 /* These pass over points outside the box, and must be given no point twice. The fill stands for a
  * NULL value, an infinite double and a label of 0. */

@@ -93,9 +93,30 @@ static void answers_trim(const Job *job, Memos *answers, uint64_t scope) {
         memos_drop_oldest(answers);
 }
 
-/* Sets rows->answer to one that was kept, or else to what `search` fills in. */
-static size_t places_answer(Call *call, PlaceRows *rows, void (*search)(Call *, Answer *)) {
+static void answer_search(Call *call, Answer *answer) {
+    Status status = STATUS_FOUND;
+    Point blocked = {0};
+    if (call->twin->question == &regions_question) {
+        answer->regions = regions_label(call->job, call->planner.metric, true);
+    } else if (call->twin->question == &field_question) {
+        const Sites *goals = &call->lists[0]->sites;
+        answer->flood =
+            flood_field(&call->planner, goals->list.items, goals->list.count, &status, &blocked);
+    } else {
+        call->query.method.max_cost = min_double(call->query.method.max_cost, call_limit(call, 0));
+        blocked = call->ends[0];
+        if (job_ok(call->job)) answer->flood = flood_range(&call->planner, blocked, &status);
+    }
+    call_judge(call, status, blocked);
+}
+
+/* The questions' `list`. It sets rows->answer, to one that was kept if it can, and leaves the rows
+ * for places_run to count. */
+static size_t places_answer(Call *call, void *state) {
+    PlaceRows *rows = state;
     Job *job = call->job;
+    if (call->twin->question == &field_question && !call_points(call, 0, call_goals_form(call)))
+        return 0;
     IndexedWorld *indexed = rows->indexed = shared_hold(call->map.indexed);
     rows->host = job->host;
     rows->step_from = rows->goal_from = NO_PLACE;
@@ -109,7 +130,7 @@ static size_t places_answer(Call *call, PlaceRows *rows, void (*search)(Call *, 
         if (!answer) return 0;
         answer->fetched = rows->rows.fetched;
         rows->rows.fetched = (SideTables){0};
-        search(call, answer);
+        answer_search(call, answer);
         answer->size = key.size + (answer->flood ? flood_size(answer->flood) : 0) +
                        (answer->regions ? regions_size(answer->regions) : 0);
         if (rows->looks_up) memos_add(job, &indexed->answers, key, answer);
@@ -117,7 +138,7 @@ static size_t places_answer(Call *call, PlaceRows *rows, void (*search)(Call *, 
     if (!job_ok(job)) return 0;
     answer->scope = call->scope->id;
     if (answer->flood || answer->regions) rows->answer = shared_hold(answer);
-    return 0; /* places_run counts the rows */
+    return 0;
 }
 
 static void places_clear(void *state) {
@@ -282,8 +303,8 @@ static void places_write(Array *array, void *state, size_t count) {
 }
 
 #define PLACE_ROWS                                                                                 \
-    .rows_size = sizeof(PlaceRows), .column = places_column, .clear = places_clear,                \
-    .of_places = true
+    .rows_size = sizeof(PlaceRows), .list = places_answer, .column = places_column,                \
+    .clear = places_clear, .of_places = true
 
 /* Every place within a budget, cheapest first. */
 
@@ -294,24 +315,12 @@ static const Output range_outputs[] = {
     [PLACE_EDGE] = {"via_edge", "", OUTPUT_ON_GRAPHS},
     [PLACE_FRACTION] = {"via_fraction", "REAL", OUTPUT_ON_GRAPHS | OUTPUT_HIDDEN}};
 
-static void range_search(Call *call, Answer *answer) {
-    Status status = STATUS_FOUND;
-    call->query.method.max_cost = min_double(call->query.method.max_cost, call_limit(call, 0));
-    if (job_ok(call->job)) answer->flood = flood_range(&call->planner, call->ends[0], &status);
-    call_judge(call, status, call->ends[0]);
-}
-
-static size_t range_list(Call *call, void *rows) {
-    return places_answer(call, rows, range_search);
-}
-
 const Question range_question = {
     .name = "_range",
     .parameters = {"start", "budget"},
     .use = USE_RANGE,
     OUTPUTS(range_outputs),
     PLACE_ROWS,
-    .list = range_list,
     .array = &(const ArrayForm){"total_cost", {'f', 8, false}, INFINITY, .write = places_write},
 };
 
@@ -324,27 +333,12 @@ static const Output field_outputs[] = {[PLACE_ITSELF] = {"", NULL, OUTPUT_KEY},
                                        [PLACE_EDGE] = {"via_edge", "", OUTPUT_ON_GRAPHS},
                                        [PLACE_GOAL_ID] = {"goal_point_id", "", OUTPUT_HIDDEN}};
 
-static void field_search(Call *call, Answer *answer) {
-    const Sites *goals = &call->lists[0]->sites;
-    Status status = STATUS_FOUND;
-    Point blocked = {0};
-    answer->flood =
-        flood_field(&call->planner, goals->list.items, goals->list.count, &status, &blocked);
-    call_judge(call, status, blocked);
-}
-
-static size_t field_list(Call *call, void *rows) {
-    return call_points(call, 0, call_goals_form(call)) ? places_answer(call, rows, field_search)
-                                                       : 0;
-}
-
 const Question field_question = {
     .name = "_field",
     .parameters = {"goals"},
     .use = USE_FIELD,
     OUTPUTS(field_outputs),
     PLACE_ROWS,
-    .list = field_list,
     .array =
         &(const ArrayForm){
             "total_cost", {'f', 8, false}, INFINITY, .list_count = 1, .write = places_write},
@@ -355,20 +349,11 @@ const Question field_question = {
 static const Output regions_outputs[] = {
     [PLACE_ITSELF] = {"", NULL, OUTPUT_KEY}, [PLACE_NUMBER] = {"region", "INTEGER", 0}};
 
-static void regions_search(Call *call, Answer *answer) {
-    answer->regions = regions_label(call->job, call->planner.metric, true);
-}
-
-static size_t regions_list(Call *call, void *rows) {
-    return places_answer(call, rows, regions_search);
-}
-
 const Question regions_question = {
     .name = "_regions",
     .use = USE_REGIONS,
     .reads_all = true,
     OUTPUTS(regions_outputs),
     PLACE_ROWS,
-    .list = regions_list,
     .array = &(const ArrayForm){"region", {'i', 4, false}, 0, .write = places_write},
 };

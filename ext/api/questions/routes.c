@@ -64,16 +64,14 @@ static void path_note_directions(const Call *call, Route *route) {
 static size_t path_list(Call *call, void *state) {
     RouteRows *rows = state;
     Route *route = &rows->route;
+    if (call->twin->question == &nearest_question && !call_points(call, 0, call_goals_form(call)))
+        return 0;
     rows->stats = call->options->stats;
     if (!call_route(call, route) || route->outcome.status > STATUS_PARTIAL) return 0;
     for (size_t i = 0; call->twin->kind == KIND_GRAPH && i < route->waypoints.count; i++)
         codec_prefetch(call->map.codec, &route->waypoints.items[i].point);
     if (rows->rows.wants_costly) path_note_directions(call, route);
     return route->waypoints.count;
-}
-
-static size_t nearest_list(Call *call, void *rows) {
-    return call_points(call, 0, call_goals_form(call)) ? path_list(call, rows) : 0;
 }
 
 static void path_column(void *state, size_t row, int column, sqlite3_context *result) {
@@ -88,7 +86,7 @@ static void path_column(void *state, size_t row, int column, sqlite3_context *re
     else if (part.output <= PATH_TOTAL)
         sqlite3_result_double(result, part.output == PATH_COST ? waypoint->cost : waypoint->total);
     else if (part.output == PATH_FACING && waypoint->facing != NO_HEADING)
-        sqlite3_result_text(result, options_facing_name(waypoint->facing), -1, SQLITE_STATIC);
+        sqlite3_result_text(result, facing_names[waypoint->facing], -1, SQLITE_STATIC);
     else if (part.output == PATH_REACHED)
         sqlite3_result_int(result, route->outcome.status == STATUS_FOUND);
     else if (part.output == PATH_STATS && rows->stats)
@@ -117,7 +115,7 @@ const Question nearest_question = {
     .use = USE_NEAREST,
     OUTPUTS(nearest_outputs),
     ROUTE_ROWS,
-    .list = nearest_list,
+    .list = path_list,
     .column = path_column,
 };
 
