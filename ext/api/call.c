@@ -1,7 +1,6 @@
 #include "api/call.h"
 
 #include "api/graph_call.h"
-#include "api/lists.h"
 #include "store/stored/landmarks.h"
 #include "store/table/side_tables.h"
 
@@ -101,7 +100,7 @@ Points *call_points(Call *call, int argument, unsigned form) {
     strncat(what, name, sizeof what - sizeof "the ");
     form |= graph_call_forms(call->twin) & POINTS_ON_EDGES;
     ListRequest request = call_list_request(call, form, what);
-    Points *points = call_hold(call, list_of_argument(call->job, &request, &text));
+    Points *points = call_hold(call, connection_points(call->job, &request, &text));
     if (points && points->stray) {
         const char *role = strcmp(name, "goals") == 0 ? "goal" : "node";
         if (strcmp(name, "starts") == 0) role = "start";
@@ -115,7 +114,17 @@ static Points *call_option_points(Call *call, PointsOption *option, unsigned for
                                   const char *what) {
     if (!option->json || !job_ok(call->job)) return NULL;
     ListRequest request = call_list_request(call, form | POINTS_UNNAMED, what);
-    Points *points = call_hold(call, list_of_option(call->job, &request, option));
+    Points *points;
+    if (option->json->type == JSON_TEXT) {
+        points = connection_points(call->job, &request, &option->json->value);
+    } else if (option->points && option->points->stamp == request.codec->stamp) {
+        points = shared_hold(option->points);
+    } else {
+        points = points_of_json(call->job, &request, option->json);
+        shared_drop(option->points);
+        option->points = points && points->listed ? shared_hold(points) : NULL;
+    }
+    call_hold(call, points);
     return points && points->sites.list.count > 0 ? points : NULL;
 }
 

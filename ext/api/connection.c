@@ -51,6 +51,15 @@ void connection_remember(Job *job, uint64_t as, const Value *text, void *result)
     if (parsed && parsed->list.count > MAX_PARSED) memos_drop_oldest(parsed);
 }
 
+Points *connection_points(Job *job, const ListRequest *request, const Value *text) {
+    uint64_t as = PARSED_POINTS + request->codec->stamp * POINTS_FORMS + request->form;
+    Points *points = connection_recall(connection_of(job), as, text);
+    if (points) return points;
+    points = points_of_value(job, request, text);
+    if (points && points->listed) connection_remember(job, as, text, points);
+    return shared_finish(job, points);
+}
+
 Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,
                             const char *function) {
     Value text;

@@ -28,6 +28,10 @@ static inline Connection *connection_of(const Job *job) {
 void *connection_recall(Connection *connection, uint64_t as, const Value *text);
 void connection_remember(Job *job, uint64_t as, const Value *text, void *result);
 
+/* A list of points as JSON, or as the name of a table; held for the caller. JSON that was read
+ * lately is not read again. */
+Points *connection_points(Job *job, const ListRequest *request, const Value *text);
+
 /* The options argument, checked and held for the caller. */
 Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,
                             const char *function);

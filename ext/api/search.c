@@ -7,7 +7,7 @@
 #include "store/table/callers.h"
 
 enum { SEARCH_NEXT_SQL, SEARCH_START, SEARCH_GOAL, SEARCH_OPTIONS };
-enum { SEARCH_STEP, SEARCH_STATE, SEARCH_COST, SEARCH_TOTAL };
+enum { SEARCH_STEP, SEARCH_STATE, SEARCH_COST, SEARCH_TOTAL, VALUES_IN_STEP = 3 };
 enum { DEFAULT_MAX_EXPANDED = 1000000 };
 
 /* A query that is run for one state after another. All zeros is none. */
@@ -31,13 +31,8 @@ typedef struct {
 } StateSpace;
 
 typedef struct {
-    double cost, total;
-} Leg;
-
-typedef struct {
     Rows rows;
-    Values states;
-    VEC(Leg) legs;
+    Values steps; /* the state, the cost and the total of each */
     bool stats;
     Outcome outcome;
 } SearchRows;
@@ -173,11 +168,11 @@ static void states_search(StateSpace *space, Search *search, const Value *start,
     if (at == NO_STATE || !search_trace_back(search, at)) return;
     double total = 0;
     VEC_EACH (step, &search->work->path) {
-        Value state = states_value(space, step->to);
         total += step->cost;
-        if (!values_add(job, &path->states, &state) ||
-            !VEC_PUSH(job, &path->legs, (Leg){step->cost, total}))
-            return;
+        Value values[] = {states_value(space, step->to), value_of_real(step->cost),
+                          value_of_real(total)};
+        for (int i = 0; i < VALUES_IN_STEP && job_ok(job); i++)
+            values_add(job, &path->steps, &values[i]);
     }
     path->outcome = search->outcome;
     path->rows.rows_read = space->rows_read;
@@ -197,8 +192,7 @@ static void search_run(Job *job, void *state, TableCall *table) {
     AUTO_DROP Options *options = connection_options(job, table->arguments[SEARCH_OPTIONS],
                                                     KIND_GRAPH, USE_SEARCH, "astar_search");
     if (!options || !scope_enter(job, store, &path->rows.scope)) return;
-    values_free(&path->states);
-    path->legs.count = 0;
+    values_free(&path->steps);
     path->stats = options->stats;
 
     const Value *next_sql = &table->values[SEARCH_NEXT_SQL], *start = &table->values[SEARCH_START];
@@ -224,19 +218,17 @@ static void search_run(Job *job, void *state, TableCall *table) {
     if (!options_has(options, "max_expanded")) search.method.max_expanded = DEFAULT_MAX_EXPANDED;
     if (search.work) states_search(&space, &search, start, path);
     pool_give(&store->pool, search.work);
-    table->end = path->legs.count;
+    table->end = path->steps.list.count / VALUES_IN_STEP;
 }
 
 static void search_column(void *state, size_t row, int column, sqlite3_context *result) {
     const SearchRows *path = state;
-    const Leg *leg = &path->legs.items[row];
     if (column == SEARCH_STEP) {
         sqlite3_result_int64(result, (sqlite3_int64)row);
-    } else if (column == SEARCH_STATE) {
-        Value value = values_get(&path->states, row);
-        value_result(result, &value);
     } else if (column <= SEARCH_TOTAL) {
-        sqlite3_result_double(result, column == SEARCH_COST ? leg->cost : leg->total);
+        Value value =
+            values_get(&path->steps, row * VALUES_IN_STEP + (size_t)(column - SEARCH_STATE));
+        value_result(result, &value);
     } else if (path->stats) {
         counters_give_json(&path->outcome, path->rows.rows_read, result);
     }
@@ -244,8 +236,7 @@ static void search_column(void *state, size_t row, int column, sqlite3_context *
 
 static void search_clear(void *state) {
     SearchRows *path = state;
-    values_free(&path->states);
-    mem_free(path->legs.items);
+    values_free(&path->steps);
     scope_end(&path->rows.scope);
 }
 

@@ -238,20 +238,18 @@ static Box gathered_box(Job *job, const Gathered *gathered) {
         if (!reading->window || box_has(reading->bounds, *point))
             seen = box_union(seen, box_of(*point));
     }
-    int64_t low[MAX_AXES], high[MAX_AXES];
+    Box box = reading->bounds;
     for (int axis = 0; axis < MAX_AXES; axis++) {
-        low[axis] = point_along(&reading->bounds.low, axis);
-        high[axis] = point_along(&reading->bounds.high, axis);
         if (reading->window_axes >> axis & 1) continue;
-        low[axis] = 0;
-        high[axis] = point_along(&seen.high, axis);
+        *point_axis(&box.low, axis) = 0;
+        *point_axis(&box.high, axis) = point_along(&seen.high, axis);
         if (point_along(&seen.low, axis) >= 0) continue;
         job_fail(job,
                  "a row has a negative %c, and an array counts from 0; choose the cells that it "
                  "covers with the option \"window\"",
                  "xyz"[axis]);
     }
-    return (Box){{low[0], low[1], low[2]}, {high[0], high[1], high[2]}};
+    return box;
 }
 
 static void gathered_write(Array *array, const Gathered *gathered) {
