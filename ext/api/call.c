@@ -99,6 +99,7 @@ Points *call_points(Call *call, int argument, unsigned form) {
     char what[32] = "the ";
     strncat(what, name, sizeof what - sizeof "the ");
     form |= graph_call_forms(call->twin) & POINTS_ON_EDGES;
+    if (call->query.goal_cost) form |= POINTS_WITH_ANY_COST;
     ListRequest request = call_list_request(call, form, what);
     Points *points = call_hold(call, connection_points(call->job, &request, &text));
     if (points && points->stray) {

@@ -21,8 +21,7 @@ struct Call {
     Point ends[2];             /* the question's "start" and "goal" */
     sqlite3_value **arguments; /* its others, in their order */
     Points *doors, *keys;      /* those options' lists, each NULL if it is empty */
-
-    Points *lists[MAX_LISTS]; /* what call_points gave for each argument, or NULL */
+    Points *lists[MAX_LISTS];  /* what call_points gave for each argument, or NULL */
 
     bool has_map, has_planner;
     void *held[10]; /* the options, and all the lists and tables above */
@@ -39,18 +38,12 @@ void call_end(Call *call);
 /* The name of a table. NULL if the job failed. */
 const char *argument_name(Job *job, sqlite3_value *argument, const char *what);
 
-/* One of call->arguments as a number that is not negative; INFINITY for NULL. It can fail the job.
- */
+/* One of call->arguments as a budget or radius; INFINITY for NULL. It can fail the job. */
 double call_limit(Call *call, int argument);
 
-/* One of call->arguments as a list of points, in a form of store/table/points.h, held until
- * call_end. NULL, with no error, if the argument is NULL. */
+/* One of call->arguments as a list of points, in a form of store/table/points.h, and with costs
+ * under "goal_cost". It is held until call_end. NULL, with no error, if the argument is NULL. */
 Points *call_points(Call *call, int argument, unsigned form);
-
-/* The form of a list of goals, which the option "goal_cost" decides. */
-static inline unsigned call_goals_form(const Call *call) {
-    return call->query.goal_cost ? POINTS_WITH_ANY_COST : 0;
-}
 
 /* Fails the job if the status is an error under the options. Returns job_ok. */
 bool call_judge(Call *call, Status status, Point blocked);

@@ -1,4 +1,4 @@
-/* All that a question's file needs. A new question is such a file, and a row in questions.c. */
+/* All that a question's file needs. A new question also needs a row in questions.c. */
 #ifndef API_QUESTION_H
 #define API_QUESTION_H
 

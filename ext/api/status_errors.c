@@ -1,4 +1,4 @@
-/* The errors that a search's status stands for. */
+/* Turns how a search ended into an error that names the cause, where the options make it one. */
 #include "api/call.h"
 
 #include "plan/graph/routing.h"
@@ -44,22 +44,19 @@ bool call_judge(Call *call, Status status, Point blocked) {
     if (status == STATUS_LIMIT) return fail_at_limit(job, &call->query.method);
     if (status < STATUS_BLOCKED_START || !call->query.strict || !job_ok(job)) return job_ok(job);
     Map *map = &call->map;
-    bool is_graph = map->indexed->world.is_graph;
     if (map->indexed->world.grid.stats.rows == 0 && !map_complete(job, map)) return false;
+    const char *leniency = "or pass {\"strict\":false} to treat it as unreachable";
     if (call->stray_role) {
-        return job_fail(job,
-                        "the %s %s is not in %s; choose a node that has an edge, or pass "
-                        "{\"strict\":false} to treat it as unreachable",
-                        call->stray_role, value_shown(&call->stray).text, map->source->name);
+        return job_fail(job, "the %s %s is not in %s; choose a node that has an edge, %s",
+                        call->stray_role, value_shown(&call->stray).text, map->source->name,
+                        leniency);
     }
     bool is_start = status == STATUS_BLOCKED_START;
-    return job_fail(
-        job, "the %s %s %s %s%s; %s, or pass {\"strict\":false} to treat it as unreachable",
-        is_start ? "start" : "goal", map_shown(job, map, blocked).text,
-        status_why_blocked(call, is_start, blocked), map->source->name, status_why_empty(map),
-        is_graph           ? "choose another node"
-        : call->query.snap ? "choose an open cell, raise \"snap\""
-                           : "choose an open cell");
+    return job_fail(job, "the %s %s %s %s%s; choose %s%s, %s", is_start ? "start" : "goal",
+                    map_shown(job, map, blocked).text, status_why_blocked(call, is_start, blocked),
+                    map->source->name, status_why_empty(map),
+                    map->indexed->world.is_graph ? "another node" : "an open cell",
+                    call->query.snap ? ", raise \"snap\"" : "", leniency);
 }
 
 bool call_check_spacing(Call *call) {

@@ -17,8 +17,9 @@ enum {
     OUTPUT_KEY = 1 << 4     /* the place by which a join may look a row up */
 };
 
-/* A column. With no type it is a place, and `name` begins the names of its columns: "next_" makes
- * next_x and next_y, with the hidden next_col and next_row, and perhaps next_z; or next_node. */
+/* A column, or several. With no type it is a place, and `name` begins the names of its columns:
+ * "next_" makes next_x and next_y, with the hidden next_col and next_row, and perhaps next_z; or
+ * next_node. */
 typedef struct {
     const char *name, *type;
     unsigned flags;
@@ -26,11 +27,12 @@ typedef struct {
 
 enum { MAX_PARAMETERS = 3, MAX_COLUMNS = 32 };
 
+/* A function as it is written once, for planes, floors and graphs alike. */
 typedef struct {
     const char *name; /* ends the functions' names: "_cost" */
     /* Between the source and the options. "start" and "goal" are places, and come first. */
     const char *parameters[MAX_PARAMETERS];
-    Uses use; /* its bit of those in options.h */
+    Uses use; /* its USE_ bit, which decides the options that it takes */
     bool grids_only, graphs_only;
     bool reads_all; /* all of the map is read, whatever "min_cost" allows */
     bool traces;    /* its answer shows the order of the search */
@@ -56,7 +58,8 @@ typedef struct {
     uint8_t output, axis;
 } Part;
 
-typedef struct Twin {
+/* One SQL function: a question for one kind of place, as rows, a value or an array. */
+typedef struct {
     TableFunction table;   /* first, so that a pointer to it is also one to the Twin */
     ScalarFunction scalar; /* registered instead, for a question's `give` or its array */
     const Question *question;

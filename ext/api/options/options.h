@@ -50,10 +50,11 @@ typedef struct {
     Points *points; /* held: an array as it was last read */
 } PointsOption;
 
+/* One options argument, parsed. The table in options.c says what each field means. */
 typedef struct {
     Shared shared;
-    Json *json; /* owns all the text below */
-    Uses checked_uses;
+    Json *json;        /* owns all the text and nodes below */
+    Uses checked_uses; /* the functions for which options_check has passed */
 
     ReadOptions reading;
     Query query; /* without the lists of points, links and crossings, which depend on the map */
@@ -82,8 +83,8 @@ typedef struct {
 } Options;
 
 extern const OptionTable options_table;
-/* By heading: "E", "ESE", "SE" ... */
-extern const char *const facing_names[];
+/* By heading: "E", "ESE", "SE" and so on, and then NULL. */
+extern const char *const facing_names[17];
 
 /* `text` may be SQL's NULL. The caller holds the result, which serves every function of that Kind.
  * `use` only selects the names that the error for an unknown option lists. */

@@ -115,8 +115,7 @@ static void answer_search(Call *call, Answer *answer) {
 static size_t places_answer(Call *call, void *state) {
     PlaceRows *rows = state;
     Job *job = call->job;
-    if (call->twin->question == &field_question && !call_points(call, 0, call_goals_form(call)))
-        return 0;
+    if (call->twin->question == &field_question && !call_points(call, 0, 0)) return 0;
     IndexedWorld *indexed = rows->indexed = shared_hold(call->map.indexed);
     rows->host = job->host;
     rows->step_from = rows->goal_from = NO_PLACE;

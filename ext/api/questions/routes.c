@@ -64,8 +64,7 @@ static void path_note_directions(const Call *call, Route *route) {
 static size_t path_list(Call *call, void *state) {
     RouteRows *rows = state;
     Route *route = &rows->route;
-    if (call->twin->question == &nearest_question && !call_points(call, 0, call_goals_form(call)))
-        return 0;
+    if (call->twin->question == &nearest_question && !call_points(call, 0, 0)) return 0;
     rows->stats = call->options->stats;
     if (!call_route(call, route) || route->outcome.status > STATUS_PARTIAL) return 0;
     for (size_t i = 0; call->twin->kind == KIND_GRAPH && i < route->waypoints.count; i++)
