@@ -1,8 +1,5 @@
 #include "base/pages.h"
 
-#include <assert.h>
-#include <string.h>
-
 /* A new chunk has room for its first block, and for a quarter of the arena within these bounds. */
 enum { LEAST_SPARE = 4 << 10, MOST_SPARE = 1 << 20 };
 
@@ -24,8 +21,7 @@ void pages_free(Pages *pages) {
 
 static bool pages_add_chunk(Job *job, Pages *pages, size_t size) {
     if (!VEC_RESERVE(job, &pages->chunks, 1)) return false;
-    size_t spare = pages->size / 4 + LEAST_SPARE;
-    char *chunk = mem_alloc(job, size + (spare < MOST_SPARE ? spare : MOST_SPARE), 1);
+    char *chunk = mem_alloc(job, size + min_size(pages->size / 4 + LEAST_SPARE, MOST_SPARE), 1);
     if (!chunk) return false;
     pages->chunks.items[pages->chunks.count++] = chunk;
     pages->size += mem_size(chunk);
@@ -48,17 +44,8 @@ void *pages_take(Job *job, Pages *pages, size_t size) {
 
 void *pages_add(Job *job, Pages *pages, uint32_t number) {
     assert(!pages_find(pages, number));
-    while (pages->by_number.count <= number) {
-        if (!VEC_PUSH(job, &pages->by_number, NULL)) return NULL;
-    }
+    if (!VEC_EXTEND(job, &pages->by_number, (size_t)number + 1)) return NULL;
     void *block = pages_take(job, pages, pages->block_size);
     if (!block || !VEC_PUSH(job, &pages->list, (Page){block, number})) return NULL;
     return pages->by_number.items[number] = block;
-}
-
-void *pages_at(Job *job, Pages *pages, uint32_t number) {
-    void *block = pages_find(pages, number);
-    if (block) return block;
-    block = pages_add(job, pages, number);
-    return block ? memset(block, 0, pages->block_size) : NULL;
 }

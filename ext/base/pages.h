@@ -36,7 +36,12 @@ static inline void *pages_find(const Pages *pages, uint32_t number) {
 void *pages_add(Job *job, Pages *pages, uint32_t number);
 
 /* The block of a number, which is added as zeros if there is none. NULL on failure. */
-void *pages_at(Job *job, Pages *pages, uint32_t number);
+static inline void *pages_at(Job *job, Pages *pages, uint32_t number) {
+    void *block = pages_find(pages, number);
+    if (block) return block;
+    block = pages_add(job, pages, number);
+    return block ? memset(block, 0, pages->block_size) : NULL;
+}
 
 /* Like pages_add, for a block of any size that has no number. */
 void *pages_take(Job *job, Pages *pages, size_t size);

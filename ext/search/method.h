@@ -36,6 +36,19 @@ typedef struct {
 
 enum { WORK_OF_A_NODE = 32 };
 
+/* Adds the counters of one search to those of another. */
+static inline void outcome_add(Outcome *sum, const Outcome *part) {
+    sum->expanded += part->expanded;
+    sum->stale_pops += part->stale_pops;
+    sum->max_open = max_int64(sum->max_open, part->max_open);
+    sum->work += part->work;
+}
+
+/* The total, or INFINITY if it is beyond the budget. */
+static inline double total_within(double total, double budget) {
+    return fits_budget(total, budget) ? total : INFINITY;
+}
+
 static inline bool search_is_finite(Job *job, double total) {
     return total < INFINITY || job_fail(job, "a total cost is too large to be finite; scale the "
                                              "costs down, and mark walls with NULL");

@@ -183,8 +183,12 @@ void target_free(Target *target) {
     target->entrances = (GoalTree){0};
 }
 
-double target_distance(const Target *target, Point point) {
-    if (target->lone && target->within == 0) return target_lone_distance(target, point);
+void target_end(Target *target) {
+    target_free(target);
+    if (target->goals.items != &target->only_goal) mem_free(target->goals.items);
+}
+
+double target_distance_among(const Target *target, Point point) {
     if (target->goals.count == 0) return 0;
     double least = target_bound_via(target, &target->goals, point, target->cap);
     if (target->entrances.count > 0)

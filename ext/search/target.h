@@ -38,6 +38,7 @@ typedef struct {
     Metric *metric;
     Place start;
     GoalTree goals; /* the caller's; a goal's cost is its fee, of which the least is 0 */
+    Goal only_goal; /* room for them, if there is only one */
     int64_t within;
     bool placed;                /* a graph's positions may be used */
     const Heuristic *heuristic; /* or NULL; with no goals, it alone bounds the search */
@@ -55,18 +56,25 @@ typedef struct {
  * fails. */
 bool target_aim(Target *target, bool consistent);
 void target_free(Target *target);
+/* The same, and frees the goals. */
+void target_end(Target *target);
 
-/* The bound by distance, for any point of a grid. From a point to the next along x or y it changes
- * by no more than `rate` times their distance. */
-double target_distance(const Target *target, Point point);
-
-/* The same if the target is `lone`, and has no `within`. */
+/* target_distance, if the target is `lone` and has no `within`. */
 ALWAYS_INLINE double target_lone_distance(const Target *target, Point point) {
     double length =
         distance_simply_between(&target->metric->lengths, point, target->goals.items->point);
     if (length == INFINITY) return INFINITY; /* whatever the rate, which may be 0 */
     double least = length * target->rate;
     return target->discount > 0 ? max_double(least - target->discount, 0) : least;
+}
+
+double target_distance_among(const Target *target, Point point);
+
+/* The bound by distance, for any point of a grid. From a point to the next along x or y it changes
+ * by no more than `rate` times their distance. */
+ALWAYS_INLINE double target_distance(const Target *target, Point point) {
+    return target->lone && target->within == 0 ? target_lone_distance(target, point)
+                                               : target_distance_among(target, point);
 }
 
 /* More goals than this would cost more to measure than they save. */

@@ -101,31 +101,28 @@ size_t tree_size(const Tree *tree) {
            mem_size(tree->parents);
 }
 
-static double tree_within_budget(const Tree *tree, double total) {
-    return fits_budget(total, tree->method.max_cost) ? total : INFINITY;
-}
-
 double tree_total(const Tree *tree, Place place) {
-    if (tree->totals)
-        return place < world_place_limit(tree->metric->world)
-                   ? tree_within_budget(tree, tree->totals[place])
-                   : INFINITY;
+    if (tree->swept) return sweep_total(&tree->sweep, place);
+    if (place >= world_place_limit(tree->metric->world)) return INFINITY;
     State state;
-    return tree_within_budget(tree, tree->swept ? sweep_total(&tree->sweep, place)
-                                                : metric_space_total(&tree->space, place, &state));
+    double total =
+        tree->totals ? tree->totals[place] : metric_space_total(&tree->space, place, &state);
+    return total_within(total, tree->method.max_cost);
 }
 
 double tree_highest(const Tree *tree) {
-    /* A leaf may pay for a half turn beyond the last key of a best-first search. */
-    double highest =
-        tree->swept ? sweep_highest(&tree->sweep) : tree->space.search.key + 2 * tree->turning.cost;
+    /* A leaf may pay for a half turn beyond the highest total that the kernel has seen. */
+    double highest = tree->space.search.key + 2 * tree->turning.cost;
+    const Lanes *lanes = &tree->sweep.layout.lanes;
+    if (tree->swept) highest = (tree->sweep.highest + 4 * lanes->turns[EAST]) / lanes->unit;
     for (size_t i = 0; tree->totals && i < world_place_limit(tree->metric->world); i++)
         highest = max_double(highest, tree->totals[i] < INFINITY ? tree->totals[i] : 0);
     return min_double(highest, tree->method.max_cost);
 }
 
 bool tree_is_integral(const Tree *tree) {
-    return tree->swept && sweep_is_integral(&tree->sweep);
+    const Lanes *lanes = &tree->sweep.layout.lanes;
+    return tree->swept && lanes_are_integers(lanes) && lanes->unit == lanes->room;
 }
 
 size_t tree_page_count(const Tree *tree) {
@@ -143,8 +140,6 @@ void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TIL
     unsigned count = rim ? RIM_CELLS : TILE_CELLS;
     if (tree->swept) {
         sweep_totals(&tree->sweep, page, rim, totals);
-        for (unsigned at = 0; tree->method.max_cost < INFINITY && at < count; at++)
-            totals[at] = tree_within_budget(tree, totals[at]);
         return;
     }
     Place first = tree_page_tile(tree, page) * TILE_CELLS;
@@ -162,7 +157,7 @@ static size_t tree_list_nodes(const Tree *tree, size_t run, Keyed reached[TILE_C
         State best = NO_STATE;
         Place place = states_place(&space->states, state);
         reached[count] = (Keyed){metric_space_total(space, place, &best), place};
-        count += best == state;
+        count += best == state && fits_budget(reached[count].key, tree->method.max_cost);
     }
     return count;
 }
@@ -178,15 +173,8 @@ static size_t tree_list_totals(const Tree *tree, size_t page, Keyed reached[TILE
 
 size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
     if (tree->totals) return tree_list_totals(tree, page, reached);
-    size_t met = tree->swept ? sweep_reached(&tree->sweep, page, reached)
-                             : tree_list_nodes(tree, page, reached);
-    if (tree->method.max_cost == INFINITY) return met;
-    size_t count = 0;
-    for (size_t i = 0; i < met; i++) {
-        reached[count] = reached[i];
-        count += fits_budget(reached[i].key, tree->method.max_cost);
-    }
-    return count;
+    return tree->swept ? sweep_reached(&tree->sweep, page, reached)
+                       : tree_list_nodes(tree, page, reached);
 }
 
 State tree_state(const Tree *tree, Place place) {

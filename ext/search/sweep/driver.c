@@ -1,7 +1,5 @@
-/* A sweep from beginning to end: its lanes, its seeds, the order of visits, and when to stop. */
-#include "search/sweep/visit.h"
-
-#include <assert.h>
+/* A sweep from beginning to end: its lanes, the order of its visits, and when to stop. */
+#include "search/sweep/tiles.h"
 
 /* Whether the goal is sealed in is asked after this many visits, or at once if it is this many
  * steps away. */
@@ -18,22 +16,15 @@ enum { USUAL_VISITS = 3 };
 #define WEAK_HEURISTIC 1.5
 #define MOST_CHEAPEST_SHARE 0.4
 
-bool sweep_suits(const Metric *metric) {
-    return !metric->world->is_graph && !metric->traits.leaves_floor;
-}
-
-bool sweep_suits_turning(const Metric *metric) {
-    return sweep_keeps_rims(metric) && metric->traits.tiling <= TILING_AXIAL;
-}
-
 /* Completes a layout whose lanes have been chosen. */
 static void layout_fit(Layout *layout, const Moves *moves, bool backward, bool turns) {
     layout->moves = moves;
+    layout->leaps = moves->reach > 1;
     /* A pass draws totals into a cell, but a leap pushes them out of it. */
-    layout->direction = backward != (moves->reach > 1) ? OUT : IN;
-    layout->diagonals = (moves->used & DIAGONAL_MOVES) != 0 && moves->reach == 1;
+    layout->direction = backward != layout->leaps ? OUT : IN;
+    layout->diagonals = (moves->used & DIAGONAL_MOVES) != 0 && !layout->leaps;
     layout->plane_bits = turns ? 2U + layout->diagonals : 0;
-    layout->crossings = moves->reach > 1 ? 0 : turns && layout->diagonals ? MAX_CROSSINGS : 1;
+    layout->crossings = layout->leaps ? 0 : turns && layout->diagonals ? MAX_CROSSINGS : 1;
     const double *factors = layout->lanes.factors;
     for (int move = 0; move < FLAT_MOVES; move++) {
         bool pays_own_cell = !backward && moves->list[move].share_count == 1;
@@ -51,20 +42,15 @@ bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
     Layout layout;
     lanes_choose(&layout.lanes, LANES_REALS, &(LaneNeeds){.moves = metric->moves});
     layout_fit(&layout, metric->moves, backward, false);
-    TileVisit visit;
-    memset(&visit, 0, offsetof(TileVisit, edges));
     ON_EXIT(pages_free) Pages arena = {0};
-    visit.scratch = pages_take(job, &arena, layout_scratch_size(&layout));
-    visit.prices = metric_prices(job, metric, tile, layout.direction);
-    if (!visit.scratch || !visit.prices) return false;
-    struct {
-        SweptTile tile;
-        double halo[RIM_CELLS + TILE_SIDE];
-    } alone;
-    alone.tile = (SweptTile){.totals = totals, .pending = PENDING_CELL};
+    TileVisit visit = {.scratch = pages_take(job, &arena, layout_scratch_size(&layout)),
+                       .prices = metric_prices(job, metric, tile, layout.direction)};
+    SweptTile *swept = pages_take(job, &arena, layout_tile_size(&layout));
+    if (!visit.scratch || !visit.prices || !swept) return false;
+    *swept = (SweptTile){.totals = totals, .pending = PENDING_CELL};
     const SweepKernel *kernel = sweep_kernel(&layout);
-    kernel->clear(alone.halo, COUNT_OF(alone.halo));
-    kernel->visit(&layout, &alone.tile, &visit);
+    kernel->clear(swept + 1, layout_halo_lanes(&layout));
+    kernel->visit(&layout, swept, &visit);
     return true;
 }
 
@@ -104,246 +90,230 @@ static bool metric_is_plain(const Metric *metric) {
            world_is_loaded(metric->world);
 }
 
-/* Whether no price is so far below another, or 0, that it could be lost in their sum. */
-static bool prices_are_comparable(const Metric *metric, const LaneNeeds *needs) {
-    return needs->zero_cost_steps == 0 &&
-           needs->highest * metric->lengths.longest < needs->least * 0x1p20;
+/* Whether no price is 0, or so far below another that it could be lost in their sum. */
+static bool prices_are_comparable(const Metric *metric, const Bounds *bounds) {
+    return bounds->zero_cost_steps == 0 &&
+           metric->world->grid.stats.highest * metric->lengths.longest < bounds->least * 0x1p20;
 }
 
 /* The toll, or 0 if the sweep must go without, or could not refund it exactly. */
-static double sweep_find_toll(const Sweep *sweep, const LaneNeeds *needs) {
+static double sweep_find_toll(const Sweep *sweep) {
     const Metric *metric = sweep->metric;
     const Lanes *lanes = &sweep->layout.lanes;
     bool is_field = !sweep->target && !sweep->wanted && sweep->max_cost == INFINITY;
-    if (!sweep->backward || !(is_field || sweep->two_way) || needs->turning || metric->extra ||
+    if (!sweep->backward || !(is_field || sweep->mirror) || sweep->needs.turning || metric->extra ||
         !traits_fit_one_cell(&metric->traits) || !(metric_reversal_toll(metric, NAN) > 0))
         return 0;
     if (is_field && !lanes_are_integers(lanes)) {
-        if (!metric_is_plain(metric) || !prices_are_comparable(metric, needs)) return 0;
+        if (!metric_is_plain(metric) || !prices_are_comparable(metric, &sweep->needs.bounds))
+            return 0;
         for (size_t i = 0; i < sweep->seed_count; i++) {
             if (sweep->seeds[i].cost != 0) return 0;
         }
     }
-    return lanes->factors[__builtin_ctz(needs->moves->used)];
+    return lanes->factors[__builtin_ctz(metric->moves->used)];
 }
 
-static void sweep_seed(Sweep *sweep, Step seed) {
-    double total = sweep_lanes_of(sweep, seed.cost);
-    if (sweep->toll > 0) total += sweep->toll * sweep_cell_cost(sweep, seed.to);
-    for (int plane = 0; plane < 1 << sweep->bits; plane++) {
-        if (sweep->seed_plane == ANY_PLANE || sweep->seed_plane == plane)
-            sweep_offer(sweep, seed.to, (unsigned)plane, total);
-    }
-}
-
-static void sweep_begin(Sweep *sweep, const LaneNeeds *needs, double typical) {
-    Layout *layout = &sweep->layout;
-    const Lanes *lanes = &layout->lanes;
-    const Turning *turning = needs->turning;
-    sweep->toll = sweep_find_toll(sweep, needs);
+/* Starts afresh in the lanes that have been chosen. */
+static void sweep_begin(Sweep *sweep) {
+    const LaneNeeds *needs = &sweep->needs;
+    const Lanes *lanes = &sweep->layout.lanes;
+    sweep->toll = sweep_find_toll(sweep);
     sweep->travel = sweep->backward && sweep->toll == 0 ? IN : OUT;
-    layout_fit(layout, needs->moves, sweep->travel == IN, turning != NULL);
+    layout_fit(&sweep->layout, needs->moves, sweep->travel == IN, needs->turning != NULL);
+    sweep->kernel = sweep_kernel(&sweep->layout);
     sweep->plain = sweep->travel == OUT && metric_is_plain(sweep->metric);
-    sweep_clear(sweep);
-    sweep->bits = layout->plane_bits;
+    sweep->bits = sweep->layout.plane_bits;
     sweep->seed_plane = sweep->leaf_plane = 0;
-    if (turning) {
-        int ends[] = {turning->facing, turning->goal_facing};
+    if (needs->turning) {
+        int ends[] = {needs->turning->facing, needs->turning->goal_facing};
         sweep->seed_plane = sweep_plane_of(sweep, ends[sweep->backward]);
         sweep->leaf_plane = sweep_plane_of(sweep, ends[!sweep->backward]);
     }
     sweep->outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "sweeps"};
     sweep->end = NO_PLACE;
-    sweep->counts_steps = needs->reads_steps && needs->zero_cost_steps > 0 && lanes->bias == 0;
+    sweep->overflowed = false;
+    sweep->counts_steps = needs->fewest_steps && lanes->bias == 0;
     sweep->defers = sweep->weight > SLIGHT_WEIGHT;
     sweep->best = sweep->cutoff = INFINITY;
+    sweep->highest = sweep->highest_lane = sweep->max_price = 0;
     sweep->limit = lanes_limit(lanes, needs, sweep->max_cost);
     if (sweep->target) sweep_find_slopes(sweep);
-
-    queue_reset(&sweep->work->queue, typical * lanes->unit * TILE_SIDE);
-    for (size_t i = 0; i < sweep->seed_count && job_work(sweep->job, 1); i++)
-        sweep_seed(sweep, sweep->seeds[i]);
+    queue_reset(&sweep->work->queue, needs->bounds.typical * lanes->unit * TILE_SIDE);
+    sweep_seed(sweep);
 }
 
 /* The next tile to visit, which still has its key. NULL if there is none, or the sweep must end. */
 static SweptTile *sweep_pop(Sweep *sweep) {
     Queue *queue = &sweep->work->queue;
-    Outcome *outcome = &sweep->outcome;
     QueueEntry entry;
     while (!sweep->overflowed && job_ok(sweep->job) && queue_pop(sweep->job, queue, &entry)) {
         SweptTile *swept = pages_find(&sweep->work->pages, entry.item);
-        if (swept->key != entry.key) {
-            outcome->stale_pops++;
-            continue;
-        }
-        if ((int64_t)queue->count >= outcome->max_open)
-            outcome->max_open = (int64_t)queue->count + 1;
-        return swept;
+        sweep->outcome.max_open = max_int64(sweep->outcome.max_open, (int64_t)queue->count + 1);
+        if (swept->key == entry.key) return swept;
+        sweep->outcome.stale_pops++;
     }
     return NULL;
 }
 
-static bool sweep_is_far(const Sweep *sweep) {
-    const Target *target = sweep->target;
-    const World *world = sweep->metric->world;
+static bool target_is_far(const Target *target) {
+    const World *world = target->metric->world;
     return target->lone && world_is_loaded(world) &&
-           distance_between(&sweep->metric->steps, grid_point(&world->grid, target->start),
+           distance_between(&target->metric->steps, grid_point(&world->grid, target->start),
                             target->goals.items->point) > FAR_GOAL;
 }
 
+static bool sweep_has_settled(const Sweep *sweep, Place place, double key) {
+    return place == NO_PLACE ||
+           swept_leaf_total(sweep, sweep_tile(sweep, place), place % TILE_CELLS) <= key;
+}
+
 static void sweep_one_way(Sweep *sweep) {
-    int64_t probing_visit = !sweep->target || sweep->backward ? 0
-                            : sweep_is_far(sweep)             ? 1
-                                                              : LONG_SWEEP;
+    const Target *goal = sweep->backward ? NULL : sweep->target;
+    size_t probing_visit = goal && target_is_far(goal) ? 1 : LONG_SWEEP;
     size_t settled = 0;
-    int64_t visits = 0;
+    size_t visits = 0;
     for (SweptTile *swept; (swept = sweep_pop(sweep)); sweep_visit(sweep, swept)) {
         while (settled < sweep->wanted_count &&
-               (sweep->wanted[settled] == NO_PLACE ||
-                sweep_leaf_total(sweep, sweep->wanted[settled]) <= swept->key))
+               sweep_has_settled(sweep, sweep->wanted[settled], swept->key))
             settled++;
         if (swept->key >= sweep->cutoff || (sweep->wanted && settled == sweep->wanted_count))
             return;
         const QueueEntry *next = queue_peek(&sweep->work->queue);
         if (next) sweep_prefetch(sweep, next->item);
-        if (++visits == probing_visit && target_is_sealed(sweep->target)) return;
+        if (++visits == probing_visit && goal && target_is_sealed(goal)) return;
         sweep->overflowed |= swept->key > sweep->layout.lanes.most_key;
-        sweep->defers |=
-            visits > LONG_SWEEP + USUAL_VISITS * (int64_t)sweep->work->pages.list.count;
+        sweep->defers |= visits > LONG_SWEEP + USUAL_VISITS * sweep->work->pages.list.count;
     }
-}
-
-/* Whether to sweep a trip from both ends. That needs a heuristic with no discount, and steps that
- * all raise a total. */
-static bool sweep_suits_two_ways(const Sweep *sweep, const LaneNeeds *needs, Bounds bounds) {
-    const Target *target = sweep->target;
-    const Metric *metric = sweep->metric;
-    const CostStats *stats = &metric->world->grid.stats;
-    return target && !sweep->wanted && sweep->reads_steps && !sweep->reads_totals &&
-           !sweep->backward && sweep->weight == 1 && sweep->max_cost == INFINITY &&
-           sweep_is_far(sweep) && target->within == 0 && target->goals.items->place != NO_PLACE &&
-           target_estimate(target, target->start) < INFINITY && !target->heuristic &&
-           target->rate <= 1.1 * bounds.rate && !needs->turning &&
-           prices_are_comparable(metric, needs) && sweep_keeps_rims(metric) &&
-           !metric->traits.has_links &&
-           (double)stats->cheapest[0].cells <= MOST_CHEAPEST_SHARE * (double)stats->open &&
-           bounds.typical > WEAK_HEURISTIC * target->rate * metric->lengths.across;
 }
 
 /* Notes the cheapest path through a tile, if both sweeps have reached it. */
-static void sweep_join(Sweep *sweep, const Sweep *mirror, uint32_t tile) {
-    const SweptTile *swept[2] = {pages_find(&sweep->work->pages, tile),
-                                 pages_find(&mirror->work->pages, tile)};
-    if (!swept[0] || !swept[1] || !swept[0]->totals || !swept[1]->totals) return;
+static void sweep_join(Sweep *sweep, uint32_t tile) {
+    const SweptTile *ours = pages_find(&sweep->work->pages, tile);
+    const SweptTile *theirs = pages_find(&sweep->mirror->work->pages, tile);
+    if (!ours || !theirs || !ours->totals || !theirs->totals) return;
     double totals[2][TILE_CELLS];
-    swept_read(sweep, swept[0], totals[0]);
-    swept_read(mirror, swept[1], totals[1]);
+    swept_read(sweep, ours, totals[0]);
+    swept_read(sweep->mirror, theirs, totals[1]);
     for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
         if (!(totals[0][cell] + totals[1][cell] < sweep->best)) continue;
         sweep->best = totals[0][cell] + totals[1][cell];
-        sweep->joint = tile * TILE_CELLS + cell;
+        sweep->end = tile * TILE_CELLS + cell;
     }
 }
 
-/* Lists in the workspace's path the steps from the joint to the goal, the last first. */
-static bool sweep_list_tail(Sweep *sweep, const Sweep *mirror) {
-    Steps *path = &sweep->work->path;
-    path->count = 0;
-    for (Step step = {0, sweep->joint, VIA_NOTHING}; step.to != mirror->seeds->to;) {
-        step = sweep_find_parent(sweep->job, mirror, step.to, step.via);
-        if (step.to == NO_STATE || !VEC_PUSH(sweep->job, path, step) || !job_work(sweep->job, 1))
-            return false;
-    }
-    steps_reverse(path);
-    sweep->end = mirror->seeds->to;
-    return true;
-}
-
-/* Bidirectional search: this sweep and its mirror from the goal take turns, until their keys show
- * that no path can beat the best that joins them. */
-static void sweep_two_ways(Sweep *sweep, const LaneNeeds *needs, double typical) {
-    const Target *target = sweep->target;
-    Step goal = {0, target->goals.items->place, VIA_NOTHING};
-    Sweep mirror = *sweep;
-    mirror.backward = true;
-    mirror.seeds = &goal;
-    if (!(mirror.work = pool_take(sweep->job, target->pool))) return;
-    sweep_begin(&mirror, needs, typical);
+/* This sweep and its mirror take turns, until their keys show that no path can beat the best that
+ * joins them. */
+static void sweep_two_ways(Sweep *sweep) {
+    Sweep *mirror = sweep->mirror;
+    mirror->needs = sweep->needs;
+    mirror->layout.lanes = sweep->layout.lanes;
+    sweep_begin(mirror);
     /* A toll counts one step twice, which the heuristics do not. */
     double slack =
         sweep->span * sweep->rate * sweep->layout.lanes.unit + sweep->slopes[0] + sweep->slopes[1];
-    Sweep *sweeps[2] = {sweep, &mirror};
-    SweptTile *next[2] = {sweep_pop(sweep), sweep_pop(&mirror)};
+    Sweep *sweeps[2] = {sweep, mirror};
+    SweptTile *next[2] = {sweep_pop(sweep), sweep_pop(mirror)};
     for (int end = 0; next[0] && next[1] && next[0]->key + next[1]->key < sweep->best + slack;
          end = !end) {
         sweep_visit(sweeps[end], next[end]);
-        if (job_ok(sweep->job)) sweep_join(sweep, &mirror, next[end]->number);
-        if ((next[end] = sweep_pop(sweeps[end]))) sweep_prefetch(sweeps[end], next[end]->number);
+        if (job_ok(sweep->job)) sweep_join(sweep, next[end]->number);
+        next[end] = sweep_pop(sweeps[end]);
+        if (next[end]) sweep_prefetch(sweeps[end], next[end]->number);
     }
-    sweep->outcome.expanded += mirror.outcome.expanded;
-    sweep->outcome.stale_pops += mirror.outcome.stale_pops;
-    sweep->outcome.max_open += mirror.outcome.max_open;
-    sweep->outcome.work += mirror.outcome.work;
-    sweep->fractional |= mirror.fractional;
-    sweep->overflowed |= mirror.overflowed;
-    if (!sweep->overflowed && sweep->best < INFINITY && job_ok(sweep->job))
-        sweep->overflowed = !sweep_list_tail(sweep, &mirror);
-    pool_give(target->pool, mirror.work);
-}
-
-/* Begins the counts of steps with the seeds that nothing has improved on. */
-static void sweep_count_seeds(const Sweep *sweep) {
-    pages_reset(&sweep->work->nodes, sizeof(StepCount[TILE_CELLS]));
-    for (const Step *seed = sweep->seeds; seed < sweep->seeds + sweep->seed_count; seed++) {
-        if (seed->cost > sweep_leaf_total(sweep, seed->to) * (1 + SWEEP_TIE)) continue;
-        StepCount *count = sweep_step_count(sweep->job, sweep, seed->to);
-        if (count) count->places = 1;
-    }
+    outcome_add(&sweep->outcome, &mirror->outcome);
+    sweep->fractional |= mirror->fractional;
+    sweep->overflowed |= mirror->overflowed;
 }
 
 Attempt sweep_search(Sweep *sweep) {
-    const Metric *metric = sweep->metric;
-    const World *world = metric->world;
-    Bounds bounds = metric_bounds(metric);
-    LaneNeeds needs = {.moves = metric->moves,
-                       .turning = sweep->turning && sweep->turning->priced ? sweep->turning : NULL,
-                       .least = bounds.least,
-                       .highest = world_is_loaded(world) ? world->grid.stats.highest : 0,
-                       .zero_cost_steps = bounds.zero_cost_steps,
-                       .exact_totals = sweep->reads_totals,
-                       .reads_steps = sweep->reads_steps};
-    assert(needs.turning ? sweep_suits_turning(metric) : sweep_suits(metric));
-    if (needs.turning && world_place_limit(world) > NO_STATE / FLAT_MOVES) return ATTEMPT_DECLINED;
+    const World *world = sweep->metric->world;
+    LaneNeeds *needs = &sweep->needs;
+    *needs =
+        (LaneNeeds){.moves = sweep->metric->moves,
+                    .turning = sweep->turning && sweep->turning->priced ? sweep->turning : NULL,
+                    .bounds = metric_bounds(sweep->metric),
+                    .highest = world_is_loaded(world) ? world->grid.stats.highest : 0,
+                    .exact_totals = sweep->reads_totals};
+    needs->fewest_steps = sweep->reads_steps && needs->bounds.zero_cost_steps > 0;
+    assert(needs->turning ? sweep_suits_turning(sweep->metric) : sweep_suits(sweep->metric));
+    if (needs->turning && world_place_limit(world) > NO_STATE / FLAT_MOVES) return ATTEMPT_DECLINED;
     Lanes *lanes = &sweep->layout.lanes;
     sweep->fractional = false;
-    sweep->two_way = sweep_suits_two_ways(sweep, &needs, bounds);
-    if (sweep->two_way) {
-        sweep->start = grid_point(&world->grid, sweep->seeds->to);
-        sweep->rate = min_double(sweep->target->rate, bounds.rate);
-        sweep->span =
-            distance_between(&metric->lengths, sweep->start, sweep->target->goals.items->point);
-    }
     /* Landmarks' bounds vary too much within a tile for 16 bits. */
     LaneKind kind = sweep->target && sweep->target->heuristic ? LANES_UINT32 : LANES_UINT16;
     for (; kind < LANE_KINDS && job_ok(sweep->job); kind++) {
-        if ((sweep->fractional && kind < LANES_BIASED_REALS) || !lanes_choose(lanes, kind, &needs))
+        if ((sweep->fractional && kind < LANES_BIASED_REALS) || !lanes_choose(lanes, kind, needs))
             continue;
-        /* Steps are counted only between places, not between headings. */
-        if (kind == LANES_REALS && needs.turning && needs.reads_steps && needs.zero_cost_steps > 0)
-            break;
-        sweep_begin(sweep, &needs, bounds.typical);
-        if (sweep->two_way)
-            sweep_two_ways(sweep, &needs, bounds.typical);
+        sweep_begin(sweep);
+        if (sweep->mirror)
+            sweep_two_ways(sweep);
         else
             sweep_one_way(sweep);
         double top =
             sweep->end != NO_PLACE ? sweep->best : min_double(sweep->highest, sweep->limit);
-        if (sweep->overflowed || !lanes_hold(lanes, &needs, top)) continue;
+        if (sweep->overflowed || !lanes_hold(lanes, needs, top)) continue;
         /* Rounding may swallow the cheapest steps of a large total, as if they cost nothing. */
         sweep->counts_steps |=
-            kind == LANES_REALS && needs.reads_steps && !(top * 0x1p-48 < needs.least);
+            kind == LANES_REALS && sweep->reads_steps && !(top * 0x1p-48 < needs->bounds.least);
         if (sweep->counts_steps) sweep_count_seeds(sweep);
-        return job_attempt(sweep->job, !(sweep->counts_steps && needs.turning));
+        return job_attempt(sweep->job, !(sweep->counts_steps && needs->turning));
     }
     return job_attempt(sweep->job, false);
+}
+
+/* Whether to sweep a trip from both ends. That needs a heuristic with no discount, and steps that
+ * all raise a total. */
+static bool sweep_suits_two_ways(const Sweep *sweep) {
+    const Target *target = sweep->target;
+    const Metric *metric = sweep->metric;
+    const CostStats *stats = &metric->world->grid.stats;
+    return sweep->weight == 1 && sweep->max_cost == INFINITY && !sweep->turning->priced &&
+           target_is_far(target) && target->within == 0 && target->goals.items->place != NO_PLACE &&
+           !target->heuristic && target_estimate(target, target->start) < INFINITY &&
+           target->rate <= 1.1 * target->bounds.rate && sweep_keeps_rims(metric) &&
+           prices_are_comparable(metric, &target->bounds) && !metric->traits.has_links &&
+           (double)stats->cheapest[0].cells <= MOST_CHEAPEST_SHARE * (double)stats->open &&
+           target->bounds.typical > WEAK_HEURISTIC * target->rate * metric->lengths.across;
+}
+
+/* Pairs a sweep with one from its target's goal. That needs a workspace, so it can fail the job. */
+static void sweep_pair(Sweep *sweep, Sweep *mirror, const Step *seed) {
+    const Target *target = sweep->target;
+    Point goal = target->goals.items->point;
+    sweep->origin = world_point(sweep->metric->world, target->start);
+    sweep->span = distance_between(&sweep->metric->lengths, sweep->origin, goal);
+    sweep->rate = min_double(target->rate, target->bounds.rate);
+    *mirror = *sweep;
+    mirror->work = pool_take(sweep->job, target->pool);
+    mirror->backward = true;
+    mirror->seeds = seed;
+    mirror->origin = goal;
+    mirror->mirror = sweep;
+    sweep->mirror = mirror;
+}
+
+Attempt sweep_find(const Target *target, Workspace *work, const Method *method,
+                   const Turning *turning, Outcome *outcome) {
+    Step start = {0, target->start, VIA_NOTHING};
+    Step goal = {0, target->goals.items->place, VIA_NOTHING};
+    Sweep sweep = {target->job,
+                   work,
+                   target->metric,
+                   false,
+                   &start,
+                   1,
+                   method->max_cost,
+                   method->weight,
+                   target,
+                   .reads_steps = true,
+                   .turning = turning};
+    Sweep mirror;
+    if (sweep_suits_two_ways(&sweep)) sweep_pair(&sweep, &mirror, &goal);
+    Attempt attempt = sweep_search(&sweep);
+    if (attempt == ATTEMPT_DONE && sweep.end != NO_PLACE)
+        attempt = sweep_trace_path(&sweep, sweep.end);
+    if (sweep.mirror) pool_give(target->pool, mirror.work);
+    *outcome = sweep.outcome;
+    return attempt;
 }

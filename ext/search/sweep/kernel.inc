@@ -10,6 +10,7 @@ typedef struct {
     bool alike; /* the four side moves have one plane of prices */
     _Alignas(BYTES) Vec kept_totals[CORNERS][PLANE];
     Vec kept_prices[2][FLAT_MOVES][PLANE];
+    Vec edges[SIDES * MAX_CROSSINGS * ROW];
     Lane cell_costs[(TILE_SIDE + 2) * (TILE_SIDE + 2)];
 } Views;
 _Static_assert(sizeof(Views) <= sizeof(Vec[SCRATCH_PLANES][PLANE]), "it lies in the scratch");
@@ -19,24 +20,24 @@ _Static_assert(sizeof(Views) <= sizeof(Vec[SCRATCH_PLANES][PLANE]), "it lies in 
 HELPER const Vec *NAMED(price)(const Views *views, const Layout *layout, const Prices *prices,
                                int move, const Mask *legal, Vec *plane) {
     const Lane bias = (Lane)layout->lanes.bias;
-    const Lane *shares[2] = {(const Lane *)plane, NULL};
-    Lane factor = (Lane)layout->lanes.unit;
-    ptrdiff_t stride = TILE_SIDE;
-    if (prices_has_own(prices, move)) {
+    const bool own = prices_has_own(prices, move);
+    const Lane factor = (Lane)(own ? layout->lanes.unit : layout->lanes.factors[move]);
+    const ptrdiff_t stride = own ? TILE_SIDE : prices->stride;
+    const Lane *costs = views->cell_costs + prices_margin(prices);
+    const Lane *first = costs + prices_share(prices, layout->moves, layout->direction, move, 0);
+    const Lane *second = NULL;
+    if (own) {
         NAMED(widen)((Lane *)plane, prices->own[move], TILE_CELLS);
-    } else {
-        factor = (Lane)layout->lanes.factors[move];
-        stride = prices->stride;
-        for (int i = 0; i < layout->moves->list[move].share_count; i++)
-            shares[i] = views->cell_costs + prices_margin(prices) +
-                        prices_share(prices, layout->moves, layout->direction, move, i);
+        first = (const Lane *)plane;
+    } else if (layout->moves->list[move].share_count > 1) {
+        second = costs + prices_share(prices, layout->moves, layout->direction, move, 1);
     }
-    if (stride == TILE_SIDE && !legal && factor == 1 && bias == 0) return (const Vec *)shares[0];
+    if (stride == TILE_SIDE && !legal && factor == 1 && bias == 0) return (const Vec *)first;
     UNROLLED(2)
     for (ptrdiff_t y = 0; y < TILE_SIDE; y++) {
         EACH (k, ROW) {
-            Vec cost = ((const Vec *)(shares[0] + y * stride))[k];
-            if (shares[1]) cost = NAMED(sum)(cost, ((const Vec *)(shares[1] + y * stride))[k]);
+            Vec cost = ((const Vec *)(first + y * stride))[k];
+            if (second) cost = NAMED(sum)(cost, ((const Vec *)(second + y * stride))[k]);
             Vec price = cost * factor + bias;
             if (LANE_BYTES < 8)
                 price =
@@ -137,43 +138,6 @@ HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int view, bool diag
     }
     return NAMED(any)(changed);
 }
-
-#if WIDTH == 16
-/* The same without diagonals, for a tile that fits in registers. The result goes to the other view
- * alone. The halves are taken at once, and each then gets what has left the other. */
-HELPER bool NAMED(pass_in_registers)(const Views *views, const Vec *halo, int view) {
-    enum { HALF = TILE_SIDE / 2 };
-    const Vec *totals = views->totals[view][EAST];
-    const Vec *prices[2] = {views->prices[view][straight_move(view, 0)],
-                            views->prices[view][straight_move(view, 1)]};
-    Vec v[TILE_SIDE];
-    EACH (y, TILE_SIDE)
-        v[y] = totals[y];
-    EACH (line, HALF) {
-        EACH (chain, 4) {
-            if (line == 0 && chain >= 2) continue;
-            int end = chain % 2;
-            ptrdiff_t y = NAMED(line_at)(end, chain / 2 * HALF + line);
-            Vec last = line > 0 ? v[end ? y + 1 : y - 1] : halo[2 * view + end];
-            v[y] = NAMED(least)(v[y], NAMED(sum)(last, prices[end][y]));
-        }
-    }
-    FORGET_LOADS();
-    Vec carried[2] = {v[HALF - 1], v[HALF]};
-    EACH (i, TILE_SIDE) {
-        ptrdiff_t y = NAMED(line_at)(i % 2, HALF + i / 2);
-        carried[i % 2] = NAMED(sum)(carried[i % 2], prices[i % 2][y]);
-        if (LANE_BYTES == 4) carried[i % 2] = NAMED(least)(carried[i % 2], v[y]);
-        v[y] = NAMED(least)(v[y], carried[i % 2]);
-    }
-    FORGET_LOADS();
-    Bits changed[2] = {{0}, {0}};
-    EACH (y, TILE_SIDE)
-        changed[y % 2] |= (Bits)v[y] ^ (Bits)totals[y];
-    NAMED(put_transposed)(views->totals[!view][EAST], v);
-    return NAMED(any)(changed[0] | changed[1]);
-}
-#endif
 
 /* Finishes a tile under four moves that share their prices. A pass follows a path for only one more
  * turn, so on rough terrain it is quicker to relax each cell from its neighbours: the red cells of
@@ -317,18 +281,6 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
     return NAMED(any)(changed);
 }
 
-/* A pass over a view, which first takes in the other's totals if it is `stale`. */
-HELPER bool NAMED(pass_view)(Views *views, const Layout *layout, const Vec *halo, int view,
-                             bool stale, bool first, bool diagonals, bool turns) {
-    if (turns) return NAMED(pass_turning)(views, layout, halo, view, stale);
-    if (stale && (diagonals || ROW > 1 || first))
-        NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
-#if WIDTH == 16
-    if (!diagonals) return NAMED(pass_in_registers)(views, halo, view);
-#endif
-    return NAMED(pass)(views, halo, view, diagonals);
-}
-
 /* Passes over the views in turn until one changes nothing. Both are then true, unless no total fell
  * at all. A pass leaves nothing for itself to do again, except that a diagonal from one end may
  * open a straight step from the other. */
@@ -337,22 +289,22 @@ HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, un
     bool both = pending & (1U << LEFT | 1U << RIGHT);
     bool any = false;
     int view = !(pending & (1U << TOP | 1U << BOTTOM));
-
-    for (bool stale = false, first = true;; view = !view, first = false) {
-        bool changed =
-            NAMED(pass_view)(views, layout, halo, view, stale || view, first, diagonals, turns);
+    for (bool stale = view;; view = !view) {
+        if (stale && !turns)
+            NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
+        bool changed = turns ? NAMED(pass_turning)(views, layout, halo, view, stale)
+                             : NAMED(pass)(views, halo, view, diagonals);
         bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
         if (!changed && !slack && (view || !both)) return any;
         if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->alike) {
             /* Every halo has been taken in. With narrower vectors, more passes would be quicker. */
-            int latest = ROW > 1;
-            NAMED(red_black)(views->totals[latest][EAST], views->prices[latest][EAST]);
-            NAMED(transpose)(views->totals[!latest][EAST], views->totals[latest][EAST]);
+            NAMED(red_black)(views->totals[1][EAST], views->prices[1][EAST]);
+            NAMED(transpose)(views->totals[0][EAST], views->totals[1][EAST]);
             return true;
         }
         both = false;
         any |= changed;
-        stale = changed;
+        stale = changed || !view;
     }
 }
 
@@ -440,7 +392,7 @@ HELPER void NAMED(set_corner_bars)(const Views *views, Lane corners[CORNERS]) {
 }
 
 /* Copies the totals along a side for the neighbour there, and finds their key. */
-HELPER void NAMED(list_edge)(const Views *views, TileVisit *visit, int side, int crossings) {
+HELPER void NAMED(list_edge)(Views *views, TileVisit *visit, int side, int crossings) {
     const Vec none = (Vec)(LANE_BYTES == 8 ? (Bits)NAMED(all)(LANE_INFINITY) : ~(Bits){0});
     const Vec *halo = visit->halos[side];
     const Vec *bounds = visit->bounds;
@@ -454,7 +406,7 @@ HELPER void NAMED(list_edge)(const Views *views, TileVisit *visit, int side, int
             Vec key = bounds ? NAMED(sum)(edge[k], bounds[side * ROW + k]) : edge[k];
             least = NAMED(least)(least, NAMED(choose)(better, key, none));
             any |= better;
-            ((Vec *)visit->edges)[(side * crossings + i) * ROW + k] = edge[k];
+            views->edges[(side * crossings + i) * ROW + k] = edge[k];
         }
     }
     visit->keys[side] = NAMED(any)(any) ? (double)NAMED(least_lane)(least) : INFINITY;
@@ -475,6 +427,7 @@ HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *v
     if (diagonals) NAMED(set_corner_bars)(views, corners);
     if (!fell) return false;
     NAMED(count)(layout, swept->totals, visit);
+    visit->edges = views->edges;
     EACH (side, SIDES) {
         NAMED(set_bars)(views, halo, side, diagonals, turns);
         NAMED(list_edge)(views, visit, side, crossings);
@@ -522,10 +475,6 @@ static const SweepKernel NAMED(kernel) = {NAMED(visit), NAMED(bound), NAMED(clea
 #undef ROW
 #undef PLANE
 #undef EACH_LANE
-#undef NAMED
+#undef BYTES
+#undef X86
 #undef LANE_BYTES
-#undef LEAST
-#undef MOST
-#undef SUM
-#undef LEAST_LANE
-#undef OF_BYTES

@@ -2,20 +2,12 @@
  * so no row depends on that choice. */
 #include "search/sweep/kernels.h"
 
-#include <assert.h>
 #include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
 
 #ifdef __x86_64__
 #include <immintrin.h>
 #endif
 
-/* The moves that cross a side: from the same lane, the one before, and the one after. */
-static const int side_moves[SIDES][MAX_CROSSINGS] = {{NORTH, NORTH_WEST, NORTH_EAST},
-                                                     {SOUTH, SOUTH_WEST, SOUTH_EAST},
-                                                     {WEST, NORTH_WEST, SOUTH_WEST},
-                                                     {EAST, NORTH_EAST, SOUTH_EAST}};
 static const int side_corners[SIDES][2] = {{0, 1}, {2, 3}, {0, 2}, {1, 3}};
 
 /* The move that crosses a view straight, from its first line or from its last. */
@@ -29,14 +21,16 @@ static inline ptrdiff_t prices_margin(const Prices *prices) {
     return (ptrdiff_t)(prices->stride - TILE_SIDE) / 2 * (prices->stride + 1);
 }
 
+/* Each inclusion of kernel.inc names its functions after SET and LANE_BYTES, as in avx2_4_visit. */
+#define PASTED(set, bytes, name) set##_##bytes##_##name
+#define NAMED_IN(set, bytes, name) PASTED(set, bytes, name)
+#define NAMED(name) NAMED_IN(SET, LANE_BYTES, name)
 #define Vec NAMED(Vec)
 #define Bits NAMED(Bits)
+#define Native NAMED(Native)
 #define Views NAMED(Views)
 #define Leaps NAMED(Leaps)
 #define HELPER TARGET ALWAYS_INLINE
-
-/* Makes the compiler load values again. It would otherwise keep them, and run out of registers. */
-#define FORGET_LOADS() __asm__ volatile("" ::: "memory")
 
 /* A loop that is unrolled, so that its vectors stay in registers. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared. */
@@ -67,114 +61,51 @@ static inline ptrdiff_t prices_margin(const Prices *prices) {
 #define SHUFFLE(a, b, f, n) __builtin_shuffle(a, b, (Bits){EACH_LANE(f, n)})
 #endif
 
-/* One stage of a transposition of the vectors v: it shuffles those that lie `apart`. */
-#define BUTTERFLY(apart, low, high, n)                                                             \
-    EACH (i, WIDTH) {                                                                              \
+/* One stage of a transposition of the vectors v, if it is needed. It shuffles those `apart`. */
+#define BUTTERFLY(needed, apart, low, high)                                                        \
+    EACH (i, (needed)*WIDTH) {                                                                     \
         if (i & (apart)) continue;                                                                 \
         Vec first = v[i];                                                                          \
-        v[i] = SHUFFLE(first, v[i | (apart)], low, n);                                             \
-        v[i | (apart)] = SHUFFLE(first, v[i | (apart)], high, n);                                  \
+        v[i] = SHUFFLE(first, v[i | (apart)], low, GROUP);                                         \
+        v[i | (apart)] = SHUFFLE(first, v[i | (apart)], high, GROUP);                              \
     }
 
+/* Combines the lanes of a vector into its first. */
+#define FOLD_BY(v, f, n) v = WIDTH > (n) ? f(v, SHUFFLE(v, v, ACROSS, (n) % WIDTH)) : (v);
+#define FOLD(v, f) FOLD_BY(v, f, 8) FOLD_BY(v, f, 4) FOLD_BY(v, f, 2) FOLD_BY(v, f, 1)
+
 /* The baseline: SSE2, NEON, WebAssembly, or whatever the compiler makes of 128 bits. */
+#define SET baseline
 #define TARGET
-#define BYTES 16
-#define NAMED(name) u16x8_##name
-#define LANE_BYTES 2
-#ifdef __x86_64__
-#define SUM(a, b) _mm_adds_epu16((__m128i)(a), (__m128i)(b))
-#define LEAST(a, b) ((a) - (Vec)_mm_subs_epu16((__m128i)(a), (__m128i)(b)))
-#define MOST(a, b) ((b) + (Vec)_mm_subs_epu16((__m128i)(a), (__m128i)(b)))
-#endif
-#include "search/sweep/kernel.inc"
-#define NAMED(name) u32x4_##name
-#define LANE_BYTES 4
-#include "search/sweep/kernel.inc"
-#define NAMED(name) f64x2_##name
-#define LANE_BYTES 8
-#ifdef __x86_64__
-#define LEAST(a, b) _mm_min_pd(a, b)
-#define MOST(a, b) _mm_max_pd(a, b)
-#endif
-#include "search/sweep/kernel.inc"
-#undef TARGET
-#undef BYTES
+#define SET_BYTES 16
+#include "search/sweep/set.inc"
 
 /* GCC for Windows does not align the stack for wider vectors. */
 #if defined(__x86_64__) && !defined(_WIN32)
 #define HAS_WIDER_KERNELS
-
+#define SET avx2
 #define TARGET WIDE_VECTORS
-#define BYTES 32
-#define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
-#define NAMED(name) u16x16_##name
-#define LEAST_LANE(v) _mm_cvtsi128_si32(_mm_minpos_epu16(_mm256_castsi256_si128((__m256i)(v))))
-#define LANE_BYTES 2
-#define SUM(a, b) _mm256_adds_epu16((__m256i)(a), (__m256i)(b))
-#define LEAST(a, b) _mm256_min_epu16((__m256i)(a), (__m256i)(b))
-#define MOST(a, b) _mm256_max_epu16((__m256i)(a), (__m256i)(b))
-#define OF_BYTES(bytes) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(bytes)))
-#include "search/sweep/kernel.inc"
-#define NAMED(name) u32x8_##name
-#define LANE_BYTES 4
-#define LEAST(a, b) _mm256_min_epu32((__m256i)(a), (__m256i)(b))
-#define MOST(a, b) _mm256_max_epu32((__m256i)(a), (__m256i)(b))
-#define OF_BYTES(bytes) _mm256_cvtepu8_epi32(_mm_loadu_si64(bytes))
-#include "search/sweep/kernel.inc"
-#define NAMED(name) f64x4_##name
-#define LANE_BYTES 8
-#define LEAST(a, b) _mm256_min_pd(a, b)
-#define MOST(a, b) _mm256_max_pd(a, b)
-#define OF_BYTES(bytes) _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(bytes)))
-#include "search/sweep/kernel.inc"
-#undef TARGET
-#undef BYTES
-#undef ANY
-
+#define SET_BYTES 32
+#include "search/sweep/set.inc"
+#define SET avx512
 #define TARGET __attribute__((target("avx512f,avx512dq,avx512vl,avx512bw,bmi,bmi2")))
-#define BYTES 32
-#define ANY(bits) !_mm256_testz_si256((__m256i)(bits), (__m256i)(bits))
-#define NAMED(name) u16x16vl_##name
-#define LEAST_LANE(v) _mm_cvtsi128_si32(_mm_minpos_epu16(_mm256_castsi256_si128((__m256i)(v))))
-#define LANE_BYTES 2
-#define SUM(a, b) _mm256_adds_epu16((__m256i)(a), (__m256i)(b))
-#define LEAST(a, b) _mm256_min_epu16((__m256i)(a), (__m256i)(b))
-#define MOST(a, b) _mm256_max_epu16((__m256i)(a), (__m256i)(b))
-#define OF_BYTES(bytes) _mm256_cvtepu8_epi16(_mm_loadu_si128((const void *)(bytes)))
-#include "search/sweep/kernel.inc"
-#undef BYTES
-#undef ANY
-#define BYTES 64
-#define ANY(bits) (_mm512_test_epi32_mask((__m512i)(bits), (__m512i)(bits)) != 0)
-#define NAMED(name) u32x16_##name
-#define LANE_BYTES 4
-#define LEAST(a, b) _mm512_min_epu32((__m512i)(a), (__m512i)(b))
-#define MOST(a, b) _mm512_max_epu32((__m512i)(a), (__m512i)(b))
-#define OF_BYTES(bytes) _mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)(bytes)))
-#include "search/sweep/kernel.inc"
-#define NAMED(name) f64x8_##name
-#define LANE_BYTES 8
-#define LEAST(a, b) _mm512_min_pd(a, b)
-#define MOST(a, b) _mm512_max_pd(a, b)
-#define OF_BYTES(bytes) _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes)))
-#include "search/sweep/kernel.inc"
-#undef TARGET
-#undef BYTES
-#undef ANY
+#define SET_BYTES 64
+#include "search/sweep/set.inc"
 #endif
 
 /* The amalgamation has other uses for these words. */
 #undef Vec
 #undef Bits
+#undef Native
 #undef Views
 #undef Leaps
 
-/* By instruction set, and then by the size of a lane. A row of 16 bits is only 256 wide. */
+/* By instruction set, and then by the size of a lane. */
 static const SweepKernel *const sweep_kernels[][4] = {
-    {&u16x8_kernel, &u32x4_kernel, &f64x2_kernel, &f64x2_knights},
+    {&baseline_2_kernel, &baseline_4_kernel, &baseline_8_kernel, &baseline_8_knights},
 #ifdef HAS_WIDER_KERNELS
-    {&u16x16_kernel, &u32x8_kernel, &f64x4_kernel, &f64x4_knights},
-    {&u16x16vl_kernel, &u32x16_kernel, &f64x8_kernel, &f64x8_knights},
+    {&avx2_2_kernel, &avx2_4_kernel, &avx2_8_kernel, &avx2_8_knights},
+    {&avx512_2_kernel, &avx512_4_kernel, &avx512_8_kernel, &avx512_8_knights},
 #endif
 };
 
@@ -202,6 +133,5 @@ void sweep_choose_vectors(void) {
 }
 
 const SweepKernel *sweep_kernel(const Layout *layout) {
-    return sweep_kernels[atomic_load(&chosen_vectors)]
-                        [layout->lanes.size / 4 + (layout->moves->reach > 1)];
+    return sweep_kernels[atomic_load(&chosen_vectors)][layout->lanes.size / 4 + layout->leaps];
 }

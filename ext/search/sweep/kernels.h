@@ -3,7 +3,6 @@
 #ifndef SEARCH_SWEEP_KERNELS_H
 #define SEARCH_SWEEP_KERNELS_H
 
-#include "metric/prices.h"
 #include "search/sweep/lanes.h"
 
 /* A side's opposite is side ^ 1, and it lies along a column if side & 2. Corners go by rows. */
@@ -12,7 +11,13 @@ enum { TOP, BOTTOM, LEFT, RIGHT, SIDES, CORNERS = 4 };
 /* A total crosses a side straight, or by one of two diagonals. */
 enum { MAX_CROSSINGS = 3 };
 
-/* The moves that lead out of a tile by each corner. */
+/* The moves that lead out of a tile by each side: straight, and then by the two diagonals. */
+static const int side_moves[SIDES][MAX_CROSSINGS] = {{NORTH, NORTH_WEST, NORTH_EAST},
+                                                     {SOUTH, SOUTH_WEST, SOUTH_EAST},
+                                                     {WEST, NORTH_WEST, SOUTH_WEST},
+                                                     {EAST, NORTH_EAST, SOUTH_EAST}};
+
+/* The moves that lead out of it by each corner. */
 static const int corner_moves[CORNERS] = {NORTH_WEST, NORTH_EAST, SOUTH_WEST, SOUTH_EAST};
 
 static inline unsigned corner_cell(int corner) {
@@ -28,6 +33,7 @@ typedef struct {
     Lanes lanes;
     const Moves *moves;
     Direction direction; /* of the prices */
+    bool leaps;          /* there are knight's moves, which need a kernel of their own */
     bool diagonals;
     bool alike;          /* all moves are like the first */
     unsigned plane_bits; /* 0, or 2 or 3 if turns are priced */
@@ -54,6 +60,10 @@ static inline size_t layout_halo(const Layout *layout, int side) {
     return (size_t)side * layout->crossings * TILE_SIDE;
 }
 
+static inline size_t layout_halo_lanes(const Layout *layout) {
+    return layout_halo(layout, SIDES) + layout->diagonals * (PAGE_ALIGNMENT / layout->lanes.size);
+}
+
 /* Bits of SweptTile.pending, after one for each side's halo. */
 enum { ALL_SIDES = (1 << SIDES) - 1, PENDING_CORNER = 1 << SIDES, PENDING_CELL = 2 << SIDES };
 
@@ -73,11 +83,15 @@ typedef struct {
     bool visited, has_arrivals;
 } SweptTile;
 
+static inline size_t layout_tile_size(const Layout *layout) {
+    return sizeof(SweptTile) + layout_halo_lanes(layout) * layout->lanes.size;
+}
+
 /* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
 enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
 
 /* A kernel works in so many planes of lanes, which would be too much for a small stack. */
-enum { SCRATCH_PLANES = CORNERS + 2 * FLAT_MOVES + 2 };
+enum { SCRATCH_PLANES = 23 };
 
 static inline size_t layout_scratch_size(const Layout *layout) {
     return layout->lanes.size * SCRATCH_PLANES * TILE_CELLS;
@@ -93,10 +107,9 @@ typedef struct {
     uint16_t reached;
     double highest;     /* of the first plane; INFINITY if a count of steps is about to overflow */
     double keys[SIDES]; /* the least total plus bound that is below the halo, or INFINITY */
-    union {
-        _Alignas(64) double edges[SIDES * MAX_CROSSINGS * TILE_SIDE]; /* laid out as a halo */
-        double leaps[LEAP_ROWS][LEAP_STRIDE]; /* the tile begins at [LEAP][LEAP_MARGIN] */
-    };
+    /* In the scratch: the totals along the sides, laid out as a halo. With knight's moves, rows of
+     * LEAP_STRIDE totals in which the tile begins at [LEAP][LEAP_MARGIN]. */
+    void *edges;
 } TileVisit;
 
 typedef struct {

@@ -1,10 +1,10 @@
 /* The visit to a tile under 16 moves, in real lanes. A knight's move leaps a tile's rim, so totals
  * are not drawn from a halo. Each row that has fallen is pushed along every move instead, and what
- * lands around the tile is left in TileVisit.leaps. */
+ * lands around the tile is left in TileVisit.edges. */
 
 typedef struct {
     _Alignas(BYTES) Vec prices[TILE_SIDE][HEADINGS][ROW];
-    double (*totals)[LEAP_STRIDE];
+    double totals[LEAP_ROWS][LEAP_STRIDE];
     double cell_costs[LEAP_ROWS * LEAP_ROWS];
     uint32_t priced, fallen; /* a bit for each row of `prices`, and of `totals` */
 } Leaps;
@@ -96,7 +96,7 @@ TARGET static bool NAMED(leap)(const Layout *layout, SweptTile *swept, TileVisit
     const uint32_t inside = (uint32_t)UINT16_MAX << LEAP;
     Vec(*totals)[ROW] = swept->totals;
     Leaps *leaps = visit->scratch;
-    leaps->totals = visit->leaps;
+    visit->edges = leaps->totals;
     assert(visit->prices->stride == LEAP_ROWS);
     Plane costs = plane_shifted(visit->prices->cell_costs, -prices_margin(visit->prices));
     NAMED(widen)(leaps->cell_costs, costs, COUNT_OF(leaps->cell_costs));

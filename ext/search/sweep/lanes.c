@@ -34,46 +34,34 @@ static double denominator_of(double number) {
     return denominator;
 }
 
-static void lanes_fit_unit(Lanes *lanes, const double prices[FLAT_MOVES]) {
-    for (int move = 0; move < FLAT_MOVES && lanes->unit <= LARGEST_UNIT; move++)
-        lanes->unit *= denominator_of(prices[move] * lanes->unit);
-}
-
-static void lanes_round(Lanes *lanes, double prices[FLAT_MOVES]) {
-    for (int move = 0; move < FLAT_MOVES; move++) {
-        double units = prices[move] * lanes->unit;
-        lanes->exact &= is_nearly_integral(units, NO_ROUNDING);
-        prices[move] = (double)(int64_t)min_double(units + 0.5, 0x1p62) * lanes->room;
-    }
-}
-
-/* The bias is 1, and counts a total's steps in its low bits. */
-static bool lanes_choose_integers(Lanes *lanes, const LaneNeeds *needs, bool biased) {
-    if (needs->moves->reach > 1 || (lanes->kind == LANES_UINT16 && biased) ||
-        (lanes->kind == LANES_BIASED_INTEGERS && !biased))
-        return false;
-    if (biased) {
+/* Scales the factors and the turns to integers. The bias is 1, and counts a total's steps in its
+ * low bits. */
+static bool lanes_choose_integers(Lanes *lanes, const LaneNeeds *needs) {
+    if (needs->fewest_steps) {
         lanes->bias = 1;
         lanes->room = lanes->kind == LANES_UINT32 ? 0x1p14 : 0x1p18;
     }
-    lanes->most_price = lanes->kind == LANES_UINT16   ? MOST_PRICE_16
-                        : lanes->kind == LANES_UINT32 ? INFINITY_32
-                                                      : 0x1p30 * lanes->room;
-    lanes_fit_unit(lanes, lanes->factors);
-    if (needs->turning) lanes_fit_unit(lanes, lanes->turns);
+    double *prices[] = {lanes->factors, lanes->turns};
+    int count = needs->turning ? 2 * FLAT_MOVES : FLAT_MOVES;
+    for (int i = 0; i < count && lanes->unit <= LARGEST_UNIT; i++)
+        lanes->unit *= denominator_of(prices[i / FLAT_MOVES][i % FLAT_MOVES] * lanes->unit);
     if (!(lanes->unit <= LARGEST_UNIT && lanes->unit * needs->highest < lanes->most_price))
         return false;
-    lanes_round(lanes, lanes->factors);
-    if (needs->turning) lanes_round(lanes, lanes->turns);
+    for (int i = 0; i < count; i++) {
+        double *price = &prices[i / FLAT_MOVES][i % FLAT_MOVES];
+        lanes->exact &= is_nearly_integral(*price * lanes->unit, NO_ROUNDING);
+        *price = lanes_round(lanes, *price * lanes->unit);
+    }
     lanes->unit *= lanes->room;
     return lanes->exact || !needs->exact_totals;
 }
 
 /* With many zero-cost steps, these lanes only serve a path that costs nothing at all. */
-static bool lanes_choose_real_bias(Lanes *lanes, const LaneNeeds *needs, bool biased) {
-    if (!biased || needs->exact_totals || needs->least < 0x1p-900) return false;
-    lanes->bias = ldexp(1, ilogb(min_double(needs->least, 0x1p900)) - 32);
-    if (needs->zero_cost_steps > FEW_ZERO_COST_STEPS) lanes->most_key = needs->least / 2;
+static bool lanes_choose_real_bias(Lanes *lanes, const LaneNeeds *needs) {
+    double least = needs->bounds.least;
+    if (needs->exact_totals || least < 0x1p-900) return false;
+    lanes->bias = ldexp(1, ilogb(min_double(least, 0x1p900)) - 32);
+    if (needs->bounds.zero_cost_steps > FEW_ZERO_COST_STEPS) lanes->most_key = least / 2;
     return true;
 }
 
@@ -89,19 +77,26 @@ static void lanes_price_turns(Lanes *lanes, const Moves *moves, const Turning *t
     }
 }
 
+static bool lane_kind_suits(LaneKind kind, const LaneNeeds *needs) {
+    /* Only real lanes have a kernel for knight's moves. */
+    if (needs->moves->reach > 1 && kind < LANES_BIASED_REALS) return false;
+    if (!needs->fewest_steps) return kind != LANES_BIASED_INTEGERS && kind != LANES_BIASED_REALS;
+    /* With no bias, steps are counted afterwards, which cannot be done between headings. */
+    return kind != LANES_UINT16 && !(kind == LANES_REALS && needs->turning);
+}
+
 bool lanes_choose(Lanes *lanes, LaneKind kind, const LaneNeeds *needs) {
     static const size_t sizes[LANE_KINDS] = {2, 4, 8, 8, 8};
     static const double most[LANE_KINDS] = {INFINITY_16, INFINITY_32, 0x1p52, MOST_REAL, MOST_REAL};
+    static const double prices[] = {MOST_PRICE_16, INFINITY_32, 0x1p48, MOST_REAL, MOST_REAL};
+    if (!lane_kind_suits(kind, needs)) return false;
     const Move *moves = needs->moves->list;
-    *lanes = (Lanes){kind, sizes[kind], most[kind], MOST_REAL, INFINITY, true, 1, .room = 1};
+    *lanes = (Lanes){kind, sizes[kind], most[kind], prices[kind], INFINITY, true, 1, .room = 1};
     for (int move = 0; move < FLAT_MOVES; move++)
         lanes->factors[move] = moves[move].length / moves[move].share_count;
     if (needs->turning) lanes_price_turns(lanes, needs->moves, needs->turning);
-    bool biased = needs->reads_steps && needs->zero_cost_steps > 0;
-    if (lanes_are_integers(lanes)
-            ? !lanes_choose_integers(lanes, needs, biased)
-            : kind == LANES_BIASED_REALS && !lanes_choose_real_bias(lanes, needs, biased))
-        return false;
+    if (lanes_are_integers(lanes) && !lanes_choose_integers(lanes, needs)) return false;
+    if (kind == LANES_BIASED_REALS && !lanes_choose_real_bias(lanes, needs)) return false;
     lanes->bound_unit = lanes->unit * (lanes->exact ? 1 : 1 - 2 * ROUNDING);
     lanes->most_factor = lanes->unit;
     for (int move = 0; move < FLAT_MOVES; move++)
@@ -113,11 +108,13 @@ bool lanes_choose(Lanes *lanes, LaneKind kind, const LaneNeeds *needs) {
 /* The most that the bias adds to a path of this cost. */
 static double lanes_most_bias(const Lanes *lanes, const LaneNeeds *needs, double cost) {
     if (lanes->kind != LANES_BIASED_REALS) return lanes->room - 1;
-    return (min_double(needs->zero_cost_steps, 0x1p30) + cost / needs->least + 1) * lanes->bias;
+    return (min_double(needs->bounds.zero_cost_steps, 0x1p30) + cost / needs->bounds.least + 1) *
+           lanes->bias;
 }
 
 bool lanes_hold(const Lanes *lanes, const LaneNeeds *needs, double top) {
-    if (lanes->kind != LANES_BIASED_REALS || top < min_double(needs->least / 2, 0.25)) return true;
+    if (lanes->kind != LANES_BIASED_REALS || top < min_double(needs->bounds.least / 2, 0.25))
+        return true;
     /* The bias must neither be lost in rounding, nor outweigh a difference that counts. */
     double bias = lanes_most_bias(lanes, needs, top);
     return top * 0x1p-50 < lanes->bias && bias < 0.25 && bias <= top * TOLERANCE;
@@ -133,7 +130,7 @@ double lanes_of(const Lanes *lanes, double price) {
     double units = price * lanes->unit / lanes->room;
     if (!(units < INFINITY_32) || !is_nearly_integral(units, lanes->exact ? NO_ROUNDING : ROUNDING))
         return NAN;
-    return (double)(int64_t)(units + 0.5) * lanes->room;
+    return lanes_round(lanes, units);
 }
 
 double lanes_turn(const Lanes *lanes, int from, int to) {

@@ -6,7 +6,7 @@
 #ifndef SEARCH_SWEEP_LANES_H
 #define SEARCH_SWEEP_LANES_H
 
-#include "metric/moves.h"
+#include "metric/metric.h"
 
 typedef enum {
     LANES_UINT16, /* counted from a base for each tile */
@@ -26,20 +26,19 @@ typedef enum {
 typedef struct {
     const Moves *moves;
     const Turning *turning; /* NULL if turns are free */
-    double least, highest;  /* the least price above 0, and the highest cost that is known of */
-    double zero_cost_steps; /* the most that a path can have */
-    bool exact_totals, reads_steps;
+    Bounds bounds;
+    double highest; /* the highest cost that is known of */
+    bool exact_totals;
+    bool fewest_steps; /* some steps cost nothing, and parents will be read */
 } LaneNeeds;
 
 typedef struct {
     LaneKind kind;
-    size_t size;       /* of a lane, in bytes */
-    double most;       /* totals stay below this */
-    double most_price; /* and prices below this */
-    double most_key;   /* a search that goes beyond this needs other lanes */
-    bool exact;        /* no factor was rounded */
-    double unit;       /* a price of 1 */
-    double bound_unit; /* the same for a lower bound, which must not be rounded up */
+    size_t size;             /* of a lane, in bytes */
+    double most, most_price; /* totals and prices stay below these */
+    double most_key;         /* a search that goes beyond this needs other lanes */
+    bool exact;              /* no factor was rounded */
+    double unit, bound_unit; /* a price of 1; and a lower bound of 1, which is never rounded up */
     double bias;
     double room; /* integer lanes hold a multiple of this, plus the bias of each step */
     double factors[FLAT_MOVES], most_factor; /* on the sum of a move's shares */
@@ -63,6 +62,11 @@ double lanes_turn(const Lanes *lanes, int from, int to);
 
 static inline bool lanes_are_integers(const Lanes *lanes) {
     return lanes->kind < LANES_BIASED_REALS;
+}
+
+/* The nearest whole number of units, with room for the bias. */
+static inline double lanes_round(const Lanes *lanes, double units) {
+    return (double)(int64_t)min_double(units + 0.5, 0x1p62) * lanes->room;
 }
 
 /* The cost that a total in lanes stands for. */

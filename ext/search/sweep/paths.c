@@ -1,144 +1,9 @@
-/* Reading totals, parents and paths back from a sweep. */
-#include "search/sweep/totals.h"
-
-/* Whether a toll is refunded by reading the least total beside a cell, which is what the cell had
- * before it paid. To subtract it from a real total would spoil the last digit. */
-static bool sweep_refunds_by_neighbours(const Sweep *sweep) {
-    return sweep->toll > 0 && !sweep->two_way && !lanes_are_integers(&sweep->layout.lanes);
-}
-
-ALWAYS_INLINE double sweep_total_beside(const Sweep *sweep, const Tile *tile, unsigned cell,
-                                        int move) {
-    return sweep_lanes_at(sweep, tile_step(tile, cell, move_dx(move), move_dy(move), 0), 0);
-}
-
-static double sweep_cost_at(const Sweep *sweep, Place place, double total) {
-    if (sweep->toll > 0 && total < INFINITY) total -= sweep->toll * sweep_cell_cost(sweep, place);
-    if (sweep_refunds_by_neighbours(sweep) && total > 0 && total < INFINITY) {
-        total = INFINITY;
-        for (int move = 0; move < FLAT_MOVES; move += 2)
-            total = min_double(total, sweep_total_beside(sweep, sweep_tile(sweep, place)->tile,
-                                                         place % TILE_CELLS, move));
-    }
-    return lanes_cost(&sweep->layout.lanes, total);
-}
-
-/* The same for a whole tile, whose tolls have been subtracted from `totals`. */
-static void swept_refund_by_neighbours(const Sweep *sweep, const SweptTile *swept,
-                                       double totals[restrict TILE_CELLS]) {
-    enum { LAST = TILE_SIDE - 1 };
-    double paid[TILE_SIDE + 2][TILE_SIDE + 2];
-    for (unsigned i = 0; i < TILE_SIDE; i++) {
-        memcpy(&paid[i + 1][1], (const double *)swept->totals + (size_t)i * TILE_SIDE,
-               sizeof(double[TILE_SIDE]));
-        paid[0][i + 1] = sweep_total_beside(sweep, swept->tile, i, NORTH);
-        paid[TILE_SIDE + 1][i + 1] =
-            sweep_total_beside(sweep, swept->tile, LAST * TILE_SIDE + i, SOUTH);
-        paid[i + 1][0] = sweep_total_beside(sweep, swept->tile, i * TILE_SIDE, WEST);
-        paid[i + 1][TILE_SIDE + 1] =
-            sweep_total_beside(sweep, swept->tile, i * TILE_SIDE + LAST, EAST);
-    }
-    for (int y = 0; y < TILE_SIDE; y++) {
-        for (int x = 0; x < TILE_SIDE; x++) {
-            double *total = &totals[y * TILE_SIDE + x];
-            double least = min_double(min_double(paid[y][x + 1], paid[y + 2][x + 1]),
-                                      min_double(paid[y + 1][x], paid[y + 1][x + 2]));
-            *total = ((*total > 0) & (*total < INFINITY)) ? least : *total;
-        }
-    }
-}
-
-double sweep_total(const Sweep *sweep, Place place) {
-    return sweep_cost_at(sweep, place, sweep_leaf_total(sweep, place));
-}
-
-State sweep_state(const Sweep *sweep, Place place) {
-    return place << sweep->bits |
-           swept_leaf_plane(sweep, sweep_tile(sweep, place), place % TILE_CELLS);
-}
-
-static unsigned state_plane(const Sweep *sweep, State state) {
-    return state & ((1U << sweep->bits) - 1);
-}
-
-double sweep_state_total(const Sweep *sweep, State state) {
-    Place place = state >> sweep->bits;
-    return sweep_cost_at(sweep, place, sweep_lanes_at(sweep, place, state_plane(sweep, state)));
-}
-
-void swept_read(const Sweep *sweep, const SweptTile *swept, double totals[restrict TILE_CELLS]) {
-    const size_t size = sweep->layout.lanes.size;
-    const double base = swept->base;
-    if (sweep->bits || !swept->totals) {
-        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-            totals[cell] = swept_leaf_total(sweep, swept, cell);
-    } else if (size == sizeof(uint16_t)) {
-        for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
-            int32_t lane = ((const uint16_t *)swept->totals)[cell];
-            totals[cell] = lane + (lane == INFINITY_16 ? INFINITY : base);
-        }
-    } else if (size == sizeof(uint32_t)) {
-        for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
-            int32_t lane = ((const int32_t *)swept->totals)[cell];
-            totals[cell] = lane + (lane == INFINITY_32 ? INFINITY : base);
-        }
-    } else {
-        memcpy(totals, swept->totals, sizeof(double[TILE_CELLS]));
-    }
-    const double toll = sweep->toll;
-    const Plane costs = tile_plane(swept->tile);
-    if (toll > 0 && plane_is_bytes(costs)) {
-        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-            totals[cell] -= toll * costs.bytes[cell];
-    } else if (toll > 0) {
-        for (unsigned cell = 0; cell < TILE_CELLS; cell++)
-            totals[cell] -= min_double(toll * plane_at(costs, (ptrdiff_t)cell), DBL_MAX);
-    }
-    if (swept->totals && sweep_refunds_by_neighbours(sweep))
-        swept_refund_by_neighbours(sweep, swept, totals);
-}
-
-size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]) {
-    const SweptTile *swept = sweep->work->pages.list.items[page].block;
-    const Lanes *lanes = &sweep->layout.lanes;
-    if (!swept->totals) return 0;
-    double totals[TILE_CELLS];
-    swept_read(sweep, swept, totals);
-    double most = min_double(sweep->limit, DBL_MAX);
-    size_t count = 0;
-    for (unsigned cell = 0; cell < TILE_CELLS; cell++) {
-        reached[count] = (Keyed){totals[cell], swept->number * TILE_CELLS + cell};
-        count += totals[cell] <= most;
-    }
-    for (size_t i = 0; lanes->unit != 1 && i < count; i++)
-        reached[i].key = lanes_cost(lanes, reached[i].key);
-    return count;
-}
-
-void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]) {
-    const Pages *pages = &sweep->work->pages;
-    const Lanes *lanes = &sweep->layout.lanes;
-    const SweptTile *swept = pages->list.items[page].block;
-    if (page + 2 < pages->list.count) {
-        prefetch(pages->list.items[page + 2].block, sizeof *swept);
-        prefetch(((const SweptTile *)pages->list.items[page + 1].block)->totals,
-                 TILE_CELLS * lanes->size);
-    }
-    double all[TILE_CELLS];
-    swept_read(sweep, swept, rim ? all : totals);
-    if (rim) {
-        UNROLLED(64)
-        for (unsigned at = 0; at < RIM_CELLS; at++)
-            totals[at] = all[rim_cell(at)];
-    }
-    for (unsigned at = 0; lanes->unit != 1 && at < (rim ? RIM_CELLS : TILE_CELLS); at++)
-        totals[at] = lanes_cost(lanes, totals[at]);
-}
-
-double sweep_highest(const Sweep *sweep) {
-    const Lanes *lanes = &sweep->layout.lanes;
-    return (sweep->highest + 4 * lanes->turns[EAST]) / lanes->unit;
-}
+/* Parents and paths, worked out from a sweep's totals.
+ *
+ * A step is tight if it accounts for the whole difference between the totals at its ends. A state's
+ * parent is at the start of a tight step. Where steps may cost nothing that could lead round in a
+ * circle, so the sweep also counts the places on the way, and the parent must have one fewer. */
+#include "search/sweep/tiles.h"
 
 /* Lists in the workspace the steps by which the sweep may have reached a place. */
 static bool sweep_list_steps(Job *job, const Sweep *sweep, Place place) {
@@ -157,47 +22,57 @@ static bool sweep_list_steps(Job *job, const Sweep *sweep, Place place) {
     return true;
 }
 
-/* Whether a step into a place with this total lies on a cheapest path to it. */
-static bool step_is_tight(const Sweep *sweep, const Step *step, double total) {
-    return sweep_lanes_at(sweep, step->to, 0) + step->cost <= total * (1 + SWEEP_TIE);
+typedef struct {
+    uint32_t places;     /* on the shortest of the cheapest paths to it, or 0 if not yet counted */
+    uint32_t first_edge; /* while it is being counted: an index in Workspace.edges, plus 1 */
+} StepCount;
+
+/* NULL if the job failed. */
+static inline StepCount *sweep_step_count(Job *job, const Sweep *sweep, Place place) {
+    StepCount *counts = pages_at(job, &sweep->work->nodes, place / TILE_CELLS);
+    return counts ? counts + place % TILE_CELLS : NULL;
 }
 
-/* Lists the tight steps that lead to a place, as far back as places that have been counted. Those
- * from such places go to the queue, and the others to a chain of edges for each place. */
-static bool sweep_gather_edges(Job *job, const Sweep *sweep, Place last) {
-    Workspace *work = sweep->work;
-    if (!VEC_PUSH(job, &work->edges, (TightEdge){last, last, 0})) return false;
-    sweep_step_count(job, sweep, last)->first_edge = 1;
-    for (size_t i = 0; i < work->edges.count; i++) {
-        /* A place is expanded for the first edge that was found from it. */
-        if (work->edges.items[i].next) continue;
-        Place place = work->edges.items[i].from;
-        double total = sweep_lanes_at(sweep, place, 0);
-        if (!job_work(job, 1) || !sweep_list_steps(job, sweep, place)) return false;
-        VEC_EACH (step, &work->steps) {
-            if (!step_is_tight(sweep, step, total)) continue;
-            StepCount *from = sweep_step_count(job, sweep, step->to);
-            if (!from || !(from->places ? queue_push(job, &work->queue, from->places + 1, 0, place)
-                                        : VEC_PUSH(job, &work->edges,
-                                                   (TightEdge){step->to, place, from->first_edge})))
-                return false;
-            if (!from->places) from->first_edge = (uint32_t)work->edges.count;
-        }
+void sweep_count_seeds(const Sweep *sweep) {
+    pages_reset(&sweep->work->nodes, sizeof(StepCount[TILE_CELLS]));
+    for (const Step *seed = sweep->seeds; seed < sweep->seeds + sweep->seed_count; seed++) {
+        if (seed->cost > sweep_lanes_at(sweep, seed->to, 0) * (1 + SWEEP_TIE)) continue;
+        StepCount *count = sweep_step_count(sweep->job, sweep, seed->to);
+        if (count) count->places = 1;
     }
-    return true;
+}
+
+/* Follows back the tight steps into a place. One from a place that has been counted queues this
+ * one. Any other joins the chain of edges from its own place. */
+static void sweep_gather_edges(Job *job, const Sweep *sweep, Place place) {
+    Workspace *work = sweep->work;
+    double most = sweep_lanes_at(sweep, place, 0) * (1 + SWEEP_TIE);
+    if (!job_work(job, 1) || !sweep_list_steps(job, sweep, place)) return;
+    VEC_EACH (step, &work->steps) {
+        if (!(sweep_lanes_at(sweep, step->to, 0) + step->cost <= most)) continue;
+        StepCount *from = sweep_step_count(job, sweep, step->to);
+        if (!from) return;
+        if (from->places)
+            queue_push(job, &work->queue, from->places + 1, 0, place);
+        else if (VEC_PUSH(job, &work->edges, (TightEdge){step->to, place, from->first_edge}))
+            from->first_edge = (uint32_t)work->edges.count;
+    }
 }
 
 /* StepCount.places of a place that was reached, or 0 if the job failed. It counts every place on a
  * cheapest path to this one, once for all calls, by Dijkstra's method along the tight steps. */
 static uint32_t sweep_count_places(Job *job, const Sweep *sweep, Place last) {
     Workspace *work = sweep->work;
-    const StepCount *wanted = sweep_step_count(job, sweep, last);
+    StepCount *wanted = sweep_step_count(job, sweep, last);
     if (!wanted || wanted->places) return wanted ? wanted->places : 0;
     work->edges.count = 0;
     queue_reset(&work->queue, QUEUE_BUCKETS_PER_STEP);
-    QueueEntry entry;
-    for (sweep_gather_edges(job, sweep, last);
-         job_ok(job) && queue_pop(job, &work->queue, &entry);) {
+    wanted->first_edge = VEC_PUSH(job, &work->edges, (TightEdge){last, last, 0});
+    /* The first edge that was found from a place ends its chain, so each is gathered once. */
+    for (size_t i = 0; i < work->edges.count && job_ok(job); i++) {
+        if (!work->edges.items[i].next) sweep_gather_edges(job, sweep, work->edges.items[i].from);
+    }
+    for (QueueEntry entry; job_ok(job) && queue_pop(job, &work->queue, &entry);) {
         StepCount *count = sweep_step_count(job, sweep, entry.item);
         if (count->places || !job_work(job, 1)) continue;
         count->places = (uint32_t)entry.key;
@@ -209,56 +84,44 @@ static uint32_t sweep_count_places(Job *job, const Sweep *sweep, Place last) {
     return job_ok(job) ? wanted->places : 0;
 }
 
-/* The parent by counts of steps, which needs no step to raise a total. */
-static Step sweep_counted_parent(Job *job, const Sweep *sweep, Place place, uint32_t preferred) {
-    Step best = {0, NO_STATE, VIA_NOTHING};
-    uint32_t places = sweep_count_places(job, sweep, place);
-    if (places <= 1 || !sweep_list_steps(job, sweep, place)) return best;
-    double total = sweep_lanes_at(sweep, place, 0);
-    VEC_EACH (step, &sweep->work->steps) {
-        if ((best.to != NO_STATE && step->via != preferred) || !step_is_tight(sweep, step, total))
-            continue;
-        const StepCount *from = sweep_step_count(job, sweep, step->to);
-        if (from && from->places == places - 1) best = *step;
-    }
-    return best;
-}
-
 /* The plane that a step comes from, on the way to this one. A link keeps the mover's heading. */
 static unsigned step_plane(const Sweep *sweep, const Step *step, unsigned plane) {
     return step->via == VIA_LINK || !sweep->bits ? plane
                                                  : layout_plane(&sweep->layout, (int)step->via);
 }
 
-Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred) {
-    if (sweep->counts_steps) return sweep_counted_parent(job, sweep, state, preferred);
+/* As sweep_parent. Of equal steps it takes the move `preferred`, which keeps paths straight. */
+static Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred) {
     const Layout *layout = &sweep->layout;
     const Lanes *lanes = &layout->lanes;
-    Step best = {0, NO_STATE, VIA_NOTHING};
+    const Step none = {0, NO_STATE, VIA_NOTHING};
     Place place = state >> sweep->bits;
-    unsigned plane = state_plane(sweep, state);
-    if (!sweep_list_steps(job, sweep, place)) return best;
+    unsigned plane = state % (1U << sweep->bits);
+    uint32_t places = sweep->counts_steps ? sweep_count_places(job, sweep, place) : 0;
+    if ((sweep->counts_steps && places <= 1) || !sweep_list_steps(job, sweep, place)) return none;
     double here = sweep_lanes_at(sweep, place, plane);
     double least = INFINITY;
-    double tie = lanes_are_integers(lanes) ? 0.25 : here * 0x1p-50;
+    double tie = lanes_are_integers(lanes) ? 0.25 : max_double(here * 0x1p-50, DBL_MIN);
     const Step *steps = sweep->work->steps.items;
     size_t chosen = 0;
     for (size_t i = 0; i < sweep->work->steps.count; i++) {
         double price = steps[i].cost * lanes->unit;
-        if (!lanes->exact)
-            price = (double)(int64_t)min_double(price / lanes->room + 0.5, 0x1p62) * lanes->room;
+        if (!lanes->exact) price = lanes_round(lanes, price / lanes->room);
         unsigned from = step_plane(sweep, &steps[i], plane);
         if (from != plane)
             price += lanes_turn(lanes, layout_move(layout, from), layout_move(layout, plane));
         double there = sweep_lanes_at(sweep, steps[i].to, from);
+        const StepCount *count = places ? sweep_step_count(job, sweep, steps[i].to) : NULL;
+        bool earlier = places ? count && count->places == places - 1 : there < here;
         /* Which step is best cannot be predicted, so it is chosen without a branch. */
-        bool better =
-            (there < here) & (there + price < least + (steps[i].via == preferred ? tie : -tie));
+        bool better = earlier & (there + price < least + (steps[i].via == preferred ? tie : -tie));
         least = (double[]){least, there + price}[better];
         chosen = better ? i : chosen;
     }
-    if (!(least <= here + (lanes_are_integers(lanes) ? tie : 8 * tie))) return best;
-    best = steps[chosen];
+    /* A place that has a count is known to have a tight step. */
+    double most = places ? DBL_MAX : here + (lanes_are_integers(lanes) ? tie : 8 * tie);
+    if (!(least <= most)) return none;
+    Step best = steps[chosen];
     if (sweep->toll > 0)
         best.cost = sweep_cell_cost(sweep, best.to) * layout->moves->list[best.via].length;
     best.to = best.to << sweep->bits | step_plane(sweep, &best, plane);
@@ -280,9 +143,8 @@ static Place sweep_nearest_end(const Sweep *sweep) {
         MASK_EACH (cell, &arrivals) {
             Place place = swept->number * TILE_CELLS + cell;
             double total = swept_total(sweep, swept, 0, cell);
-            if (total < INFINITY &&
-                total + target_arrival(sweep->target, place)->cost <=
-                    sweep->best * (1 + SWEEP_TIE) &&
+            if (total < INFINITY) total += target_arrival(sweep->target, place)->cost;
+            if (total <= sweep->best * (1 + SWEEP_TIE) &&
                 sweep_count_places(sweep->job, sweep, place) <
                     sweep_count_places(sweep->job, sweep, end))
                 end = place;
@@ -291,10 +153,35 @@ static Place sweep_nearest_end(const Sweep *sweep) {
     return end;
 }
 
+/* Appends the steps from a place back to the one seed. Even with turns it ends on first coming
+ * there, since a loop through the seed would turn at least as much as a turn on the spot. */
+static bool sweep_list_parents(const Sweep *sweep, Place place, Steps *path) {
+    Job *job = sweep->job;
+    for (Step step = {0, sweep_state(sweep, place), VIA_NOTHING}; place != sweep->seeds->to;) {
+        step = sweep_find_parent(job, sweep, step.to, step.via);
+        place = step.to >> sweep->bits;
+        if (step.to == NO_STATE || !job_work(job, 1) ||
+            !VEC_PUSH(job, path, (Step){step.cost, place, step.via}))
+            return false;
+    }
+    return true;
+}
+
+/* Turns the steps from `last` back to a seed into the path from the seed to there. */
+static bool path_turn_round(Job *job, const Moves *moves, Steps *path, Place last) {
+    for (size_t i = 0; i < path->count; i++) {
+        Step back = path->items[i];
+        uint32_t via = back.via < MAX_MOVES ? (uint32_t)moves->list[back.via].back : back.via;
+        path->items[i] = (Step){back.cost, last, via};
+        last = back.to;
+    }
+    if (!VEC_PUSH(job, path, (Step){0, last, VIA_NOTHING})) return false;
+    steps_reverse(path);
+    return true;
+}
+
 /* Adds to each step the turn before it, and to the path the turn at its end. */
-static bool sweep_charge_turns(const Sweep *sweep, Steps *path) {
-    const Turning *turning = sweep->turning;
-    const Moves *moves = sweep->layout.moves;
+static bool path_charge_turns(Job *job, const Moves *moves, Steps *path, const Turning *turning) {
     int heading = turning->facing;
     for (Step *step = path->items; step < path->items + path->count; step++) {
         if (step->via >= MAX_MOVES) continue;
@@ -303,10 +190,10 @@ static bool sweep_charge_turns(const Sweep *sweep, Steps *path) {
             step->cost += turning_price(turning, moves, heading, next);
         heading = next;
     }
-    if (heading == NO_HEADING || turning->goal_facing == NO_HEADING) return true;
-    Step turn = {turning_price(turning, moves, heading, turning->goal_facing),
-                 path->items[path->count - 1].to, VIA_TURN};
-    return heading == turning->goal_facing || VEC_PUSH(sweep->job, path, turn);
+    int last = turning->goal_facing;
+    if (heading == NO_HEADING || last == NO_HEADING || heading == last) return true;
+    Step turn = {turning_price(turning, moves, heading, last), VEC_LAST(path).to, VIA_TURN};
+    return VEC_PUSH(job, path, turn);
 }
 
 Attempt sweep_trace_path(Sweep *sweep, Place last) {
@@ -314,25 +201,13 @@ Attempt sweep_trace_path(Sweep *sweep, Place last) {
     const Moves *moves = sweep->layout.moves;
     Steps *path = &sweep->work->path;
     if (sweep->counts_steps && last == sweep->end) last = sweep->end = sweep_nearest_end(sweep);
-    if (sweep->two_way)
-        last = sweep->joint;
-    else
-        path->count = 0;
-    Step step = {0, sweep_state(sweep, last), VIA_NOTHING};
-    /* A path that came back to its seed would turn at least as much as a turn on the spot. */
-    for (Place place = last; place != sweep->seeds->to; place = step.to >> sweep->bits) {
-        step = sweep_find_parent(job, sweep, step.to, step.via);
-        uint32_t via = step.via < MAX_MOVES ? (uint32_t)moves->list[step.via].back : step.via;
-        if (step.to == NO_STATE || !VEC_PUSH(job, path, (Step){step.cost, place, via}) ||
-            !job_work(job, 1))
-            return job_attempt(job, false);
-    }
-    if (!VEC_PUSH(job, path, (Step){0, sweep->seeds->to, VIA_NOTHING})) return ATTEMPT_FAILED;
-    steps_reverse(path);
-    if (sweep->bits && !sweep_charge_turns(sweep, path)) return ATTEMPT_FAILED;
+    path->count = 0;
+    if (!sweep_list_parents(sweep, last, path) || !path_turn_round(job, moves, path, last) ||
+        (sweep->mirror && !sweep_list_parents(sweep->mirror, last, path)) ||
+        (sweep->bits && !path_charge_turns(job, moves, path, sweep->turning)))
+        return job_attempt(job, false);
     sweep->outcome.status = STATUS_FOUND;
     sweep->outcome.total = steps_total(path);
-    sweep->outcome.steps =
-        (int64_t)path->count - 1 - (path->items[path->count - 1].via == VIA_TURN);
+    sweep->outcome.steps = (int64_t)path->count - 1 - (VEC_LAST(path).via == VIA_TURN);
     return job_attempt(job, true);
 }

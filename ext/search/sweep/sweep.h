@@ -10,7 +10,7 @@
 #include "search/sweep/kernels.h"
 #include "search/target.h"
 
-typedef struct {
+typedef struct Sweep {
     Job *job;
     Workspace *work; /* holds the totals until it is used again */
     Metric *metric;
@@ -33,35 +33,38 @@ typedef struct {
     unsigned bits; /* a state is place << bits | plane */
 
     /* The rest is the sweep's own. Totals here are in lanes. */
+    LaneNeeds needs;
     Layout layout;
-
     const SweepKernel *kernel;
-    void *scratch; /* the kernel's, in the workspace */
-    Direction travel;
+    void *scratch;    /* the kernel's, in the workspace */
+    Direction travel; /* OUT along steps, or IN against them */
     /* If not 0, a backward sweep travels OUT after all, since those prices are quicker to use. Each
-     * total then also holds this much for each unit of its own cell's cost. */
+     * total is then too high by this much for each unit of its own cell's cost. */
     double toll;
     bool plain; /* four moves pay for the cell that they enter, so no tile need be compiled */
     int seed_plane, leaf_plane; /* of the headings at the two ends, or ANY_PLANE */
     bool overflowed;            /* the lanes cannot hold some total or price */
-    bool fractional;            /* nor can any other lanes of integers */
+    bool fractional;            /* some price is no integer, so only real lanes can hold it */
     bool counts_steps;          /* a step need not raise a total, so paths.c must break ties */
     /* Under a weight w, new cells are keyed by g + w·h. If this is set, cells that are reached
      * again are keyed by w·(g + h), which puts off their repair. */
     bool defers;
-    bool two_way; /* it is one of two sweeps, from the start and from the goal */
-    Point start;
-    double span, rate; /* the distance from there to the goal, and its least cost for each unit */
-    Place joint; /* the workspace's path already lists the steps after this place, the last first */
-    double best; /* the cheapest arrival so far */
-    double cutoff; /* no g + h from this on can matter */
-    double limit;  /* nor any above this, because of max_cost */
-    double highest, highest_lane, max_price;
+    double best;      /* the total of the cheapest arrival so far */
+    double cutoff;    /* a g + h of this or more cannot improve on `best` */
+    double limit;     /* a g + h above this is beyond max_cost */
     double slopes[2]; /* the most that the heuristic changes in one step along x, and along y */
+    double highest, highest_lane, max_price; /* so far; a lane leaves out its tile's base */
+
+    /* In a bidirectional search, the sweep from the other end. `end` is then where they join. */
+    struct Sweep *mirror;
+    Point origin;      /* of the one seed */
+    double span, rate; /* the distance between the two origins, and its least cost for each unit */
 } Sweep;
 
 /* Whether the metric is of a grid, with no move to another floor. */
-bool sweep_suits(const Metric *metric);
+static inline bool sweep_suits(const Metric *metric) {
+    return !metric->world->is_graph && !metric->traits.leaves_floor;
+}
 
 /* Whether, besides, no move leaps the rim of a tile. */
 static inline bool sweep_keeps_rims(const Metric *metric) {
@@ -69,19 +72,24 @@ static inline bool sweep_keeps_rims(const Metric *metric) {
 }
 
 /* Whether, besides, each move has one heading, so that turns may be priced. */
-bool sweep_suits_turning(const Metric *metric);
+static inline bool sweep_suits_turning(const Metric *metric) {
+    return sweep_keeps_rims(metric) && metric->traits.tiling <= TILING_AXIAL;
+}
 
-/* A far trip may be swept from both ends, and then only sweep_trace_path may follow. It declines
- * only where totals or states are too large for it. */
+/* It declines only where totals or states are too large for it. */
 Attempt sweep_search(Sweep *sweep);
+
+/* Searches for a path to a target, and lists it as sweep_trace_path does. */
+Attempt sweep_find(const Target *target, Workspace *work, const Method *method,
+                   const Turning *turning, Outcome *outcome);
 
 /* Lowers the totals of a tile's cells, which may be INFINITY, by the steps that stay inside it. It
  * needs no Sweep. False if the job failed. */
 bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
                   double totals[TILE_CELLS]);
 
-/* With the turn to or from the leaf's heading. INFINITY for a place that was not reached. One
- * beyond max_cost may have too high a total. */
+/* With the turn to or from the leaf's heading. INFINITY for a place that was not reached within
+ * max_cost. */
 double sweep_total(const Sweep *sweep, Place place);
 
 /* The state that has that total. */
@@ -91,18 +99,8 @@ double sweep_state_total(const Sweep *sweep, State state);
 /* sweep_total for each cell of the tile in the workspace's page of this index, or for its rim. */
 void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]);
 
-/* Lists the places of such a tile with their totals, except those that were not reached or are well
- * beyond max_cost. Returns how many. */
+/* Lists the places of such a tile that have a total, with that as the key. Returns how many. */
 size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS]);
-
-/* No total is higher. */
-double sweep_highest(const Sweep *sweep);
-
-/* Whether every total is an integer. It may be false although they are. */
-static inline bool sweep_is_integral(const Sweep *sweep) {
-    const Lanes *lanes = &sweep->layout.lanes;
-    return lanes_are_integers(lanes) && lanes->unit == lanes->room;
-}
 
 /* The step by which a state was reached, without its turn. Its `to` is the parent state, or
  * NO_STATE if no step gives the state its total. It reads no tile, but can fail the job. */

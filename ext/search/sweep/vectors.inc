@@ -1,5 +1,5 @@
-/* The operations on vectors that the kernels are written in. kernels.c defines NAMED, TARGET,
- * LANE_BYTES and BYTES, and may name an instruction for what compilers do badly. */
+/* The operations on vectors that the kernels are written in. On x86 some name an instruction, for
+ * what compilers do badly. */
 
 #if LANE_BYTES == 8
 #define Lane double
@@ -13,6 +13,18 @@
 #define Lane uint16_t
 #define Word uint16_t
 #define LANE_INFINITY INFINITY_16
+#endif
+
+/* A vector is at most one row of a tile. X86 names an intrinsic of that size. */
+#if SET_BYTES == 64 && LANE_BYTES > 2
+#define BYTES 64
+#define X86(name) _mm512_##name
+#elif SET_BYTES > 16
+#define BYTES 32
+#define X86(name) _mm256_##name
+#else
+#define BYTES 16
+#define X86(name) _mm_##name
 #endif
 
 #define WIDTH (BYTES / LANE_BYTES)
@@ -30,12 +42,9 @@
     FOUR_LANES(f, n, 0), FOUR_LANES(f, n, 4), FOUR_LANES(f, n, 8), FOUR_LANES(f, n, 12)
 #endif
 
-/* Combines the lanes of a vector into its first. */
-#define FOLD_BY(v, f, n) v = WIDTH > (n) ? f(v, SHUFFLE(v, v, ACROSS, (n) % WIDTH)) : (v);
-#define FOLD(v, f) FOLD_BY(v, f, 8) FOLD_BY(v, f, 4) FOLD_BY(v, f, 2) FOLD_BY(v, f, 1)
-
 typedef Lane Vec __attribute__((vector_size(BYTES), aligned(sizeof(Lane)), may_alias));
 typedef Word Bits __attribute__((vector_size(BYTES)));
+typedef long long Native __attribute__((vector_size(BYTES))); /* as intrinsics take integers */
 
 HELPER Vec NAMED(all)(Lane lane) {
     return (Vec){EACH_LANE(THE_SAME, lane)};
@@ -46,25 +55,27 @@ HELPER Vec NAMED(choose)(Bits first, Vec a, Vec b) {
 }
 
 HELPER Vec NAMED(least)(Vec a, Vec b) {
-#ifdef LEAST
-    return (Vec)LEAST(a, b);
+#if LANE_BYTES == 8 && defined(__x86_64__)
+    return X86(min_pd)(a, b);
+#elif LANE_BYTES == 4 && BYTES > 16
+    return (Vec)X86(min_epu32)((Native)a, (Native)b);
+#elif LANE_BYTES == 2 && BYTES > 16
+    return (Vec)X86(min_epu16)((Native)a, (Native)b);
+#elif LANE_BYTES == 2 && defined(__x86_64__)
+    return a - (Vec)X86(subs_epu16)((Native)a, (Native)b);
 #else
     return NAMED(choose)((Bits)(a < b), a, b);
 #endif
 }
 
 HELPER Vec NAMED(most)(Vec a, Vec b) {
-#ifdef MOST
-    return (Vec)MOST(a, b);
-#else
-    return NAMED(choose)((Bits)(a > b), a, b);
-#endif
+    return (Vec)((Bits)a ^ (Bits)b ^ (Bits)NAMED(least)(a, b));
 }
 
 /* Neither may exceed LANE_INFINITY. The sum is at least that if either is, and never wraps. */
 HELPER Vec NAMED(sum)(Vec a, Vec b) {
-#ifdef SUM
-    return (Vec)SUM(a, b);
+#if LANE_BYTES == 2 && defined(__x86_64__)
+    return (Vec)X86(adds_epu16)((Native)a, (Native)b);
 #elif LANE_BYTES == 2
     return (a + b) | (Vec)(a + b < a);
 #else
@@ -74,16 +85,14 @@ HELPER Vec NAMED(sum)(Vec a, Vec b) {
 
 /* a - b, or 0 if that is not above 0. */
 HELPER Vec NAMED(excess)(Vec a, Vec b) {
-#if LANE_BYTES == 8
-    return (Vec)((Bits)(a > b) & (Bits)(a - b));
-#else
+    if (LANE_BYTES == 8) return (Vec)((Bits)(a > b) & (Bits)(a - b));
     return a - NAMED(least)(a, b);
-#endif
 }
 
 HELPER Lane NAMED(least_lane)(Vec v) {
-#ifdef LEAST_LANE
-    return (Lane)LEAST_LANE(NAMED(least)(v, SHUFFLE(v, v, ACROSS, 8)));
+#if LANE_BYTES == 2 && BYTES > 16
+    Native halves = (Native)NAMED(least)(v, SHUFFLE(v, v, ACROSS, 8));
+    return (Lane)_mm_cvtsi128_si32(_mm_minpos_epu16(_mm256_castsi256_si128(halves)));
 #else
     FOLD(v, NAMED(least))
     return v[0];
@@ -91,8 +100,10 @@ HELPER Lane NAMED(least_lane)(Vec v) {
 }
 
 HELPER bool NAMED(any)(Bits bits) {
-#ifdef ANY
-    return ANY(bits);
+#if BYTES == 64
+    return _mm512_test_epi32_mask((Native)bits, (Native)bits) != 0;
+#elif BYTES == 32
+    return !_mm256_testz_si256((Native)bits, (Native)bits);
 #else
     uint64_t halves[2];
     memcpy(halves, &bits, sizeof halves);
@@ -129,33 +140,23 @@ HELPER Vec NAMED(masked)(Vec v, uint16_t row, int k) {
     return NAMED(choose)((Bits)(open == 0), NAMED(all)(LANE_INFINITY), v);
 }
 
-/* Transposes a square of vectors, which it spoils, into rows of a plane. */
-HELPER void NAMED(put_transposed)(Vec *to, Vec v[WIDTH]) {
-    /* First within each 128 bits, where shuffles are cheapest. */
-#if LANE_BYTES == 2
-    BUTTERFLY(4, ZIP_LOW, ZIP_HIGH, 8)
-#endif
-#if LANE_BYTES <= 4
-    BUTTERFLY(2, ZIP_LOW, ZIP_HIGH, (16 / LANE_BYTES))
-#endif
-    BUTTERFLY(1, ZIP_LOW, ZIP_HIGH, (16 / LANE_BYTES))
-#if BYTES > 16
-    BUTTERFLY(16 / LANE_BYTES, UNZIP_LOW, UNZIP_HIGH, (16 / LANE_BYTES))
-#endif
-#if BYTES > 32
-    BUTTERFLY(32 / LANE_BYTES, UNZIP_LOW, UNZIP_HIGH, (16 / LANE_BYTES))
-#endif
-    EACH (i, WIDTH)
-        to[(ptrdiff_t)i * ROW] = v[i];
-}
-
+/* Transposes a plane, a square of vectors at a time. */
 TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
+    enum {
+        GROUP = 16 / LANE_BYTES
+    }; /* the lanes of 128 bits, within which shuffles are cheapest */
     UNROLLED(4)
     for (size_t block = 0; block < (size_t)ROW * ROW; block++) {
         Vec v[WIDTH];
         EACH (i, WIDTH)
             v[i] = from[block / ROW * TILE_SIDE + block % ROW + (size_t)i * ROW];
-        NAMED(put_transposed)(to + block % ROW * TILE_SIDE + block / ROW, v);
+        BUTTERFLY(GROUP > 4, 4, ZIP_LOW, ZIP_HIGH)
+        BUTTERFLY(GROUP > 2, 2, ZIP_LOW, ZIP_HIGH)
+        BUTTERFLY(true, 1, ZIP_LOW, ZIP_HIGH)
+        BUTTERFLY(BYTES > 16, GROUP, UNZIP_LOW, UNZIP_HIGH)
+        BUTTERFLY(BYTES > 32, 2 * GROUP, UNZIP_LOW, UNZIP_HIGH)
+        EACH (i, WIDTH)
+            to[block % ROW * TILE_SIDE + block / ROW + (size_t)i * ROW] = v[i];
     }
 }
 
@@ -176,10 +177,17 @@ HELPER Lane NAMED(lane_of)(double value, double most) {
 }
 
 HELPER Vec NAMED(of_bytes)(const uint8_t *bytes) {
-#ifdef OF_BYTES
-    Vec v = (Vec)OF_BYTES(bytes);
-#else
+#if BYTES == 16
     Vec v = {EACH_LANE(ITEM, bytes)};
+#elif LANE_BYTES == 2
+    Vec v = (Vec)X86(cvtepu8_epi16)(_mm_loadu_si128((const void *)bytes));
+#elif LANE_BYTES == 4
+    Vec v = (Vec)X86(cvtepu8_epi32)(BYTES == 32 ? _mm_loadu_si64(bytes)
+                                                : _mm_loadu_si128((const void *)bytes));
+#elif BYTES == 32
+    Vec v = _mm256_cvtepi32_pd(_mm_cvtepu8_epi32(_mm_loadu_si32(bytes)));
+#else
+    Vec v = _mm512_cvtepi32_pd(_mm256_cvtepu8_epi32(_mm_loadu_si64(bytes)));
 #endif
     return NAMED(choose)((Bits)(v == BYTE_WALL), NAMED(all)(LANE_INFINITY), v);
 }
@@ -191,17 +199,13 @@ HELPER Vec NAMED(of_reals)(const double *reals) {
     return v;
 }
 
-HELPER Vec NAMED(of_floats)(const float *floats) {
+HELPER Vec NAMED(load)(Plane plane, ptrdiff_t at) {
+    if (plane_is_bytes(plane)) return NAMED(of_bytes)(plane.bytes + at);
+    if (plane.reals) return NAMED(of_reals)(plane.reals + at);
     double reals[WIDTH];
     EACH (i, WIDTH)
-        reals[i] = floats[i];
+        reals[i] = plane.floats[at + i];
     return NAMED(of_reals)(reals);
-}
-
-HELPER Vec NAMED(load)(Plane plane, ptrdiff_t at) {
-    return plane.reals    ? NAMED(of_reals)(plane.reals + at)
-           : plane.floats ? NAMED(of_floats)(plane.floats + at)
-                          : NAMED(of_bytes)(plane.bytes + at);
 }
 
 /* Copies at least a vector's worth of costs into lanes. */

@@ -1,34 +1,16 @@
-#include "search/sweep/visit.h"
+/* The visit to one tile, and all that passes from tile to tile. */
+#include "search/sweep/tiles.h"
 
 /* In 16 bits, a tile's base is a multiple of the step, so that most neighbours share theirs. It
  * leaves at least the margin on each side of the tile's first total. */
 enum { BASE_STEP = 1 << 14, BASE_MARGIN = 3 << 13 };
 
-static bool sweep_leaps(const Sweep *sweep) {
-    return sweep->layout.moves->reach > 1;
-}
-
 static char *sweep_lane(const Sweep *sweep, void *lanes, size_t at) {
     return (char *)lanes + at * sweep->layout.lanes.size;
 }
 
-static size_t sweep_halo_lanes(const Sweep *sweep) {
-    const Layout *layout = &sweep->layout;
-    return layout_halo(layout, SIDES) + layout->diagonals * (PAGE_ALIGNMENT / layout->lanes.size);
-}
-
-void sweep_clear(Sweep *sweep) {
-    sweep->kernel = sweep_kernel(&sweep->layout);
-    sweep->overflowed = false;
-    sweep->highest = sweep->highest_lane = sweep->max_price = 0;
-    pages_reset(&sweep->work->pages,
-                sizeof(SweptTile) + sweep_halo_lanes(sweep) * sweep->layout.lanes.size);
-    sweep->scratch =
-        pages_take(sweep->job, &sweep->work->pages, layout_scratch_size(&sweep->layout));
-}
-
 static void *swept_bounds(const Sweep *sweep, const SweptTile *swept) {
-    if (!sweep->target || sweep_leaps(sweep)) return NULL;
+    if (!sweep->target || sweep->layout.leaps) return NULL;
     return sweep_lane(sweep, swept->totals, (size_t)TILE_CELLS << sweep->bits);
 }
 
@@ -52,7 +34,7 @@ static double sweep_key(const Sweep *sweep, double total, double bound, bool is_
 }
 
 /* Adds a tile, which is about to be given a total like this one. NULL if the job failed. */
-static SweptTile *sweep_meet(Sweep *sweep, uint32_t number, double total) {
+static SweptTile *sweep_add_tile(Sweep *sweep, uint32_t number, double total) {
     SweptTile *swept = pages_add(sweep->job, &sweep->work->pages, number);
     if (!swept) return NULL;
     *swept = (SweptTile){sweep->metric->world->grid.tiles.items[number], .key = INFINITY,
@@ -64,7 +46,7 @@ static SweptTile *sweep_meet(Sweep *sweep, uint32_t number, double total) {
     if (!sweep->plain)
         prefetch(metric_known(sweep->metric, number, sweep->layout.direction),
                  offsetof(Prices, stand) + PAGE_ALIGNMENT - 1);
-    sweep->kernel->clear(swept + 1, sweep_halo_lanes(sweep));
+    sweep->kernel->clear(swept + 1, layout_halo_lanes(&sweep->layout));
     return swept;
 }
 
@@ -99,50 +81,57 @@ static void sweep_lower(Sweep *sweep, SweptTile *swept, unsigned plane, unsigned
     sweep_store(sweep, swept, swept->totals, layout_lane(&sweep->layout, plane, cell), total);
 }
 
-void sweep_offer(Sweep *sweep, Place place, unsigned plane, double total) {
+/* Gives a place a total in one plane, if that is lower and can matter, and queues its tile. */
+static void sweep_offer(Sweep *sweep, Place place, unsigned plane, double total) {
     SweptTile *swept = sweep_tile(sweep, place);
     double old = swept_total(sweep, swept, plane, place % TILE_CELLS);
     if (total >= old && old < INFINITY) return;
     double bound =
         sweep->target ? target_estimate(sweep->target, place) * sweep->layout.lanes.bound_unit : 0;
     sweep->overflowed |= total == INFINITY;
-    if (!sweep_wants(sweep, total + bound) ||
-        (!swept && !(swept = sweep_meet(sweep, place / TILE_CELLS, total))))
-        return;
+    if (!sweep_wants(sweep, total + bound)) return;
+    if (!swept) swept = sweep_add_tile(sweep, place / TILE_CELLS, total);
+    if (!swept) return;
     sweep_lower(sweep, swept, plane, place % TILE_CELLS, total);
     sweep_queue(sweep, swept, sweep_key(sweep, total, bound, old == INFINITY));
 }
 
-double sweep_lanes_of(Sweep *sweep, double price) {
+/* A price in lanes. One that they cannot hold sets `overflowed`. */
+static double sweep_lanes_of(Sweep *sweep, double price) {
     double lanes = lanes_of(&sweep->layout.lanes, price);
     sweep->overflowed |= isnan(lanes);
     return isnan(lanes) ? 0 : lanes;
 }
 
-/* A bit for each of up to 64 links that may lower a total. Few do, and no branch could guess which.
- */
-static uint64_t sweep_sift_links(const Sweep *sweep, const SweptTile *swept, unsigned plane,
-                                 const OnwardLink *links, uint32_t count) {
-    const Grid *grid = &sweep->metric->world->grid;
-    uint64_t promising = 0;
-    for (uint32_t i = 0; i < count && i < 64; i++) {
-        Place to = links[i].to;
-        const Tile *tile = grid_tile(grid, to);
-        double total = swept_total(sweep, swept, plane, links[i].cell);
-        double old = sweep_lanes_at(sweep, to, plane);
-        bool may_be_open = (to == NO_PLACE) | tile->unread | mask_has(&tile->open, to % TILE_CELLS);
-        bool lowers = (total + links[i].cost * sweep->layout.lanes.unit < old) | (old == INFINITY);
-        promising |= (uint64_t)((total < INFINITY) & may_be_open & lowers) << i;
+void sweep_seed(Sweep *sweep) {
+    Pages *pages = &sweep->work->pages;
+    pages_reset(pages, layout_tile_size(&sweep->layout));
+    sweep->scratch = pages_take(sweep->job, pages, layout_scratch_size(&sweep->layout));
+    for (size_t i = 0; i < sweep->seed_count && job_work(sweep->job, 1); i++) {
+        Step seed = sweep->seeds[i];
+        double total = sweep_lanes_of(sweep, seed.cost);
+        if (sweep->toll > 0) total += sweep->toll * sweep_cell_cost(sweep, seed.to);
+        for (int plane = 0; plane < 1 << sweep->bits; plane++) {
+            if (sweep->seed_plane == ANY_PLANE || sweep->seed_plane == plane)
+                sweep_offer(sweep, seed.to, (unsigned)plane, total);
+        }
     }
-    return promising;
 }
 
 static void sweep_take_link(Sweep *sweep, SweptTile *swept, unsigned plane,
                             const OnwardLink *link) {
+    const Lanes *lanes = &sweep->layout.lanes;
+    const Tile *tile = grid_tile(&sweep->metric->world->grid, link->to);
+    double total = swept_total(sweep, swept, plane, link->cell);
+    double old = sweep_lanes_at(sweep, link->to, plane);
+    /* Few links lower a total, so they are sifted with a single branch. */
+    bool may_be_open =
+        (link->to == NO_PLACE) | tile->unread | mask_has(&tile->open, link->to % TILE_CELLS);
+    bool lowers = (total + link->cost * lanes->unit < old) | (old == INFINITY);
+    if (!((total < INFINITY) & may_be_open & lowers)) return;
     Step step = metric_take_link(sweep->job, sweep->metric, link, sweep->travel);
     if (step.to == NO_PLACE) return;
-    double total = swept_total(sweep, swept, plane, link->cell) + sweep_lanes_of(sweep, step.cost) +
-                   sweep->layout.lanes.bias;
+    total = total + sweep_lanes_of(sweep, step.cost) + lanes->bias;
     if (step.to / TILE_CELLS != swept->number || total == INFINITY)
         sweep_offer(sweep, step.to, plane, total);
     else if (total < swept_total(sweep, swept, plane, step.to % TILE_CELLS))
@@ -151,14 +140,9 @@ static void sweep_take_link(Sweep *sweep, SweptTile *swept, unsigned plane,
 
 /* Takes a tile's links. Whether one has lowered a total in the tile itself. */
 static bool sweep_take_links(Sweep *sweep, SweptTile *swept, const Prices *prices) {
-    for (unsigned plane = 0; plane < 1U << sweep->bits; plane++) {
-        for (uint32_t first = 0; first < prices->onward_count; first += 64) {
-            const OnwardLink *links = prices->onward + first;
-            uint64_t left =
-                sweep_sift_links(sweep, swept, plane, links, prices->onward_count - first);
-            for (; left; left &= left - 1)
-                sweep_take_link(sweep, swept, plane, &links[__builtin_ctzll(left)]);
-        }
+    for (uint32_t i = 0; i < prices->onward_count; i++) {
+        for (unsigned plane = 0; plane < 1U << sweep->bits; plane++)
+            sweep_take_link(sweep, swept, plane, &prices->onward[i]);
     }
     return swept->pending & PENDING_CELL;
 }
@@ -186,32 +170,25 @@ static void sweep_take_portals(Sweep *sweep, SweptTile *swept, const Prices *pri
 }
 
 /* Offers what knight's moves, and any others, have carried out of a tile. */
-static void sweep_offer_leaps(Sweep *sweep, const Tile *tile, const TileVisit *visit) {
+static void sweep_offer_leaps(Sweep *sweep, const Tile *tile, double leaps[][LEAP_STRIDE]) {
     for (int y = -LEAP; y < TILE_SIDE + LEAP; y++) {
         bool beside = y >= 0 && y < TILE_SIDE;
         for (int x = -LEAP; x < TILE_SIDE + LEAP; x = beside && x == -1 ? TILE_SIDE : x + 1) {
-            double total = visit->leaps[y + LEAP][x + LEAP_MARGIN];
+            double total = leaps[y + LEAP][x + LEAP_MARGIN];
             if (total < INFINITY) sweep_offer(sweep, tile_step(tile, 0, x, y, 0), 0, total);
         }
     }
 }
 
-/* By side, and then by corner. */
-static const Offset neighbour_offsets[SIDES + CORNERS] = {
-    {0, -1, 0}, {0, 1, 0}, {-1, 0, 0}, {1, 0, 0}, {-1, -1, 0}, {1, -1, 0}, {-1, 1, 0}, {1, 1, 0}};
-
-static SweptTile *sweep_find_neighbour(const Sweep *sweep, const Tile *tile, int which) {
-    Offset by = neighbour_offsets[which];
-    return pages_find(&sweep->work->pages, tile->beside[beside_index(by.x, by.y, 0)]);
-}
-
-/* NULL if there is no tile there, or the job failed. */
-static SweptTile *sweep_meet_neighbour(Sweep *sweep, const Tile *tile, int which, double total) {
-    Offset by = neighbour_offsets[which];
-    uint32_t number = tile->beside[beside_index(by.x, by.y, 0)];
-    if (!number) number = grid_beside(sweep->job, &sweep->metric->world->grid, tile, by.x, by.y);
+/* The tile that lies beyond a move, which is about to be given a total like this one. NULL if there
+ * is none, or the job failed. */
+ALWAYS_INLINE SweptTile *sweep_neighbour(Sweep *sweep, const Tile *tile, int move, double total) {
+    int dx = move_dx(move);
+    int dy = move_dy(move);
+    uint32_t number = tile->beside[beside_index(dx, dy, 0)];
+    if (!number) number = grid_beside(sweep->job, &sweep->metric->world->grid, tile, dx, dy);
     SweptTile *next = pages_find(&sweep->work->pages, number);
-    return next || !number ? next : sweep_meet(sweep, number, total);
+    return next || !number ? next : sweep_add_tile(sweep, number, total);
 }
 
 /* Lowers one lane of a halo. Gives its key, or INFINITY if the total is not low enough. */
@@ -228,14 +205,14 @@ static double sweep_hand_lane(Sweep *sweep, SweptTile *next, size_t at, double t
     return sweep_key(sweep, total, bound, bar + sweep->max_price >= lanes->most);
 }
 
-ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, SweptTile *next,
-                                   TileVisit *visit, int side) {
+ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, TileVisit *visit,
+                                   int side) {
     const Layout *layout = &sweep->layout;
     double key = visit->keys[side] + swept->base + swept->least_bound;
     if (!sweep_wants(sweep, key)) return;
-    if (!next &&
-        !(next = sweep_meet_neighbour(sweep, swept->tile, side, swept->base + visit->highest)))
-        return;
+    SweptTile *next =
+        sweep_neighbour(sweep, swept->tile, side_moves[side][0], swept->base + visit->highest);
+    if (!next) return;
     const char *edge = sweep_lane(sweep, visit->edges, layout_halo(layout, side));
     size_t halo = layout_halo(layout, side ^ 1);
     size_t count = (size_t)layout->crossings * TILE_SIDE;
@@ -261,14 +238,15 @@ ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, SweptTi
     sweep_queue(sweep, next, key);
 }
 
-static void sweep_hand_corner(Sweep *sweep, const SweptTile *swept, SweptTile *next, int corner) {
+static void sweep_hand_corner(Sweep *sweep, const SweptTile *swept, int corner) {
     int facing = CORNERS - 1 - corner;
     unsigned plane = layout_plane(&sweep->layout, corner_moves[facing]);
     double total = swept_total(sweep, swept, plane, corner_cell(corner));
     int on_rim = corner / 2 * TILE_SIDE + corner % 2 * (TILE_SIDE - 1);
     double bound = swept_bound(sweep, swept, (size_t)on_rim);
     if (!sweep_wants(sweep, total + bound)) return;
-    if (!next && !(next = sweep_meet_neighbour(sweep, swept->tile, SIDES + corner, total))) return;
+    SweptTile *next = sweep_neighbour(sweep, swept->tile, corner_moves[corner], total);
+    if (!next) return;
     double key = sweep_hand_lane(sweep, next, layout_halo(&sweep->layout, SIDES) + (size_t)facing,
                                  total, bound);
     if (key == INFINITY) return;
@@ -296,14 +274,11 @@ static void sweep_arrive(Sweep *sweep, const SweptTile *swept) {
 /* The heuristic by distance. A sweep from both ends takes the mean of that and of how far it has
  * come (Ikeda and others, 1994), so that the two heuristics always add up to the whole distance. */
 ALWAYS_INLINE double sweep_distance(const Sweep *sweep, Point point) {
-    const Target *target = sweep->target;
-    if (!sweep->two_way)
-        return target->lone && target->within == 0 ? target_lone_distance(target, point)
-                                                   : target_distance(target, point);
-    const Distance *lengths = &target->metric->lengths;
-    double lead = distance_simply_between(lengths, point, target->goals.items->point) -
-                  distance_simply_between(lengths, point, sweep->start);
-    return max_double(sweep->span + (sweep->backward ? -lead : lead), 0) * (sweep->rate / 2);
+    if (!sweep->mirror) return target_distance(sweep->target, point);
+    const Distance *lengths = &sweep->metric->lengths;
+    double lead = distance_simply_between(lengths, point, sweep->mirror->origin) -
+                  distance_simply_between(lengths, point, sweep->origin);
+    return max_double(sweep->span + lead, 0) * (sweep->rate / 2);
 }
 
 /* Works out the heuristic along a tile's rim, from its corners. */
@@ -347,8 +322,8 @@ static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *pric
     if (!sweep->target) return;
     Mask arrivals;
     swept->has_arrivals =
-        !sweep->wanted && !sweep->two_way && target_arrivals(sweep->target, swept->tile, &arrivals);
-    if (!sweep_leaps(sweep)) sweep_bound(sweep, swept);
+        !sweep->wanted && !sweep->mirror && target_arrivals(sweep->target, swept->tile, &arrivals);
+    if (!sweep->layout.leaps) sweep_bound(sweep, swept);
 }
 
 /* Whether a step from the highest total so far might not fit a lane. */
@@ -389,59 +364,50 @@ void sweep_prefetch(const Sweep *sweep, uint32_t tile) {
         prefetch(costs.reals + half * TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
 }
 
-/* A plain sweep makes up a tile's prices in `scratch`. NULL if the job failed. */
-static const Prices *sweep_prices(Sweep *sweep, const SweptTile *swept, Prices *scratch) {
+/* A plain sweep makes up a tile's prices in `made`. NULL if the job failed. */
+static const Prices *sweep_prices(Sweep *sweep, const SweptTile *swept, Prices *made) {
     Plane costs = tile_plane(swept->tile);
     if (!sweep->plain || (!plane_is_bytes(costs) && lanes_are_integers(&sweep->layout.lanes)))
         return metric_prices(sweep->job, sweep->metric, swept->number, sweep->layout.direction);
-    memset(scratch, 0, offsetof(Prices, stand));
-    scratch->cell_costs = costs;
-    scratch->stride = TILE_SIDE;
-    scratch->integral = plane_is_bytes(costs);
-    scratch->max_price = scratch->integral ? BYTE_WALL : sweep->metric->world->grid.stats.highest;
-    return scratch;
+    memset(made, 0, offsetof(Prices, stand));
+    made->cell_costs = costs;
+    made->stride = TILE_SIDE;
+    made->integral = plane_is_bytes(costs);
+    made->max_price = made->integral ? BYTE_WALL : sweep->metric->world->grid.stats.highest;
+    return made;
 }
 
 void sweep_visit(Sweep *sweep, SweptTile *swept) {
     const Layout *layout = &sweep->layout;
-    TileVisit visit;
-    Prices scratch;
+    Prices plain_prices;
+    TileVisit visit = {sweep->scratch, .prices = sweep_prices(sweep, swept, &plain_prices)};
     swept->key = INFINITY;
-    visit.scratch = sweep->scratch;
-    if (!(visit.prices = sweep_prices(sweep, swept, &scratch))) return;
-    SweptTile *neighbours[SIDES + CORNERS];
+    if (!visit.prices) return;
     UNROLLED(4)
     for (int side = 0; side < SIDES; side++) {
-        SweptTile *next = neighbours[side] = sweep_find_neighbour(sweep, swept->tile, side);
-        visit.halos[side] = next && next->base == swept->base
-                                ? sweep_lane(sweep, next + 1, layout_halo(layout, side ^ 1))
-                                : NULL;
+        int move = side_moves[side][0];
+        uint32_t number = swept->tile->beside[beside_index(move_dx(move), move_dy(move), 0)];
+        SweptTile *next = pages_find(&sweep->work->pages, number);
+        if (next && next->base == swept->base)
+            visit.halos[side] = sweep_lane(sweep, next + 1, layout_halo(layout, side ^ 1));
         prefetch(visit.halos[side], 1);
-    }
-    UNROLLED(4)
-    for (int which = SIDES; which < SIDES + CORNERS; which++) {
-        neighbours[which] =
-            layout->diagonals ? sweep_find_neighbour(sweep, swept->tile, which) : NULL;
-        if (!neighbours[which]) continue;
-        prefetch(neighbours[which], 1);
-        prefetch(sweep_lane(sweep, neighbours[which] + 1, layout_halo(layout, SIDES)), 1);
     }
     if (!swept->visited) sweep_first_visit(sweep, swept, visit.prices);
     visit.bounds = swept->totals ? swept_bounds(sweep, swept) : NULL;
-    bool by_portals = visit.prices->seam || sweep_leaps(sweep);
+    bool by_portals = visit.prices->seam || sweep->layout.leaps;
     do {
         if (!sweep_relax(sweep, swept, &visit)) return;
     } while (visit.prices->onward_count && !by_portals &&
              sweep_take_links(sweep, swept, visit.prices));
     if (swept->has_arrivals) sweep_arrive(sweep, swept);
     if (by_portals) sweep_take_portals(sweep, swept, visit.prices);
-    if (sweep_leaps(sweep)) {
-        sweep_offer_leaps(sweep, swept->tile, &visit);
+    if (layout->leaps) {
+        sweep_offer_leaps(sweep, swept->tile, visit.edges);
         return;
     }
     UNROLLED(4)
     for (int side = 0; side < SIDES; side++)
-        sweep_hand_edge(sweep, swept, neighbours[side], &visit, side);
+        sweep_hand_edge(sweep, swept, &visit, side);
     for (int corner = 0; layout->diagonals && corner < CORNERS; corner++)
-        sweep_hand_corner(sweep, swept, neighbours[SIDES + corner], corner);
+        sweep_hand_corner(sweep, swept, corner);
 }

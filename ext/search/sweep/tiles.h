@@ -1,11 +1,9 @@
-/* How the sweep's own files read its totals. These are in lanes, and INFINITY where there is none.
- */
-#ifndef SEARCH_SWEEP_TOTALS_H
-#define SEARCH_SWEEP_TOTALS_H
+/* What the sweep's own files share: its tiles, and their totals. These are in lanes, and INFINITY
+ * where there is none. */
+#ifndef SEARCH_SWEEP_TILES_H
+#define SEARCH_SWEEP_TILES_H
 
 #include "search/sweep/sweep.h"
-
-#include <string.h>
 
 enum { ANY_PLANE = -1 };
 
@@ -43,33 +41,23 @@ static inline double swept_leaf_total(const Sweep *sweep, const SweptTile *swept
     return swept_total(sweep, swept, swept_leaf_plane(sweep, swept, cell), cell);
 }
 
-static inline double sweep_leaf_total(const Sweep *sweep, Place place) {
-    return swept_leaf_total(sweep, sweep_tile(sweep, place), place % TILE_CELLS);
-}
-
 static inline double sweep_cell_cost(const Sweep *sweep, Place place) {
     return plane_at(tile_plane(grid_tile(&sweep->metric->world->grid, place)), place % TILE_CELLS);
 }
 
-/* The totals of a tile's cells, without any toll. */
+/* The leaf totals of a tile's cells, without any toll. */
 void swept_read(const Sweep *sweep, const SweptTile *swept, double totals[restrict TILE_CELLS]);
 
-/* As sweep_parent. Of equal steps it takes the move `preferred`, which keeps paths straight. */
-Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_t preferred);
+/* Forgets all tiles, and offers the seeds. The sweep's layout must be complete. */
+void sweep_seed(Sweep *sweep);
 
-/* What a sweep that counts steps knows of a place. */
-typedef struct {
-    uint32_t places;     /* on the shortest of the cheapest paths to it, or 0 if not yet counted */
-    uint32_t first_edge; /* while it is being counted: an index in Workspace.edges, plus 1 */
-} StepCount;
+/* Starts to fetch a tile's costs from memory, if they lie outside the Tile. */
+void sweep_prefetch(const Sweep *sweep, uint32_t tile);
 
-/* NULL if the job failed. */
-static inline StepCount *sweep_step_count(Job *job, const Sweep *sweep, Place place) {
-    Pages *pages = &sweep->work->nodes;
-    StepCount *counts = pages_find(pages, place / TILE_CELLS);
-    if (!counts && (counts = pages_add(job, pages, place / TILE_CELLS)))
-        memset(counts, 0, sizeof(StepCount[TILE_CELLS]));
-    return counts ? counts + place % TILE_CELLS : NULL;
-}
+/* Relaxes a tile that has left the queue, and queues the tiles that it improves. */
+void sweep_visit(Sweep *sweep, SweptTile *swept);
+
+/* Readies a sweep that has ended with `counts_steps` set to give parents. */
+void sweep_count_seeds(const Sweep *sweep);
 
 #endif
