@@ -15,8 +15,7 @@ typedef struct {
     VEC(Block) blocks;
     VEC(CellRun) runs;
     size_t count;
-    size_t run, row; /* where `cell` is */
-    Point cell;
+    size_t run; /* that of the last row asked for */
 } CellRows;
 
 typedef struct {
@@ -28,8 +27,7 @@ typedef struct {
 static void cell_rows_empty(CellRows *rows) {
     for (size_t i = 0; i < rows->blocks.count; i++)
         block_free(&rows->blocks.items[i]);
-    rows->blocks.count = rows->runs.count = rows->count = 0;
-    rows->row = SIZE_MAX;
+    rows->blocks.count = rows->runs.count = rows->count = rows->run = 0;
 }
 
 static void cell_rows_clear(void *state) {
@@ -48,8 +46,7 @@ static bool cell_scan_add_run(CellScan *scan, const Piece *piece) {
     if (box_is_empty(box)) return true;
     BOX_EACH_PART(part, box) {
         const Tile *tile = grid_tile(&scan->seen, grid_find(&scan->seen, part.low));
-        unsigned taken = tile_first_present(tile, part);
-        if (taken < TILE_CELLS) return loader_refuse_repeat(&scan->loader, tile_point(tile, taken));
+        if (!loader_check_absent(&scan->loader, tile, part)) return false;
     }
     CellRun run = {
         {box, piece_offset(piece, box.low), piece->stride}, rows->blocks.count - 1, rows->count};
@@ -80,7 +77,7 @@ static bool cell_scan_plain_row(Scan *rows_scan, sqlite3_value **row) {
     Values *values = &scan->rows->blocks.items[0].values;
     Value at[MAX_AXES] = {0};
     Value value;
-    PointResult result = scan_coordinates(rows_scan, loader->reading, &loader->axes, 0, row, at);
+    PointResult result = scan_coordinates(rows_scan, &loader->axes, 0, row, at);
     if (result != POINT_READ) return result == POINT_BLANK;
     Piece piece = {
         box_of((Point){at[0].integer, at[1].integer, at[2].integer}), values->list.count, {0}};
@@ -124,41 +121,34 @@ static void cell_rows_run(Job *job, void *state, TableCall *call) {
     CellRows *rows = state;
     cell_rows_empty(rows);
     rows->kind = call->function == &cells_function ? KIND_PLANE : KIND_FLOORS;
-    Options *options =
+    AUTO_DROP Options *options =
         connection_options(job, call->arguments[1], rows->kind, USE_CELLS, call->function->name);
     if (options) cell_rows_read(job, rows, call->arguments[0], &options->reading);
-    shared_drop(options);
     call->end = rows->count;
-}
-
-/* Rows are asked for in order, so this mostly takes one step. */
-static const CellRun *cell_rows_seek(CellRows *rows, size_t row) {
-    const CellRun *runs = rows->runs.items;
-    if (row < rows->row) rows->run = 0;
-    while (rows->run + 1 < rows->runs.count && runs[rows->run + 1].first_row <= row)
-        rows->run++;
-    const CellRun *run = &runs[rows->run];
-    if (row < rows->row || rows->row < run->first_row) {
-        rows->row = run->first_row;
-        rows->cell = run->piece.box.low;
-    }
-    for (; rows->row < row; rows->row++)
-        rows->cell = box_next(run->piece.box, rows->cell);
-    return run;
 }
 
 /* The columns are the axes, the value, and then col and row. */
 static void cell_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
     CellRows *rows = state;
-    const CellRun *run = cell_rows_seek(rows, row);
+    const CellRun *runs = rows->runs.items;
+    /* Rows are asked for in order, so this mostly takes no step. */
+    if (row < runs[rows->run].first_row) rows->run = 0;
+    while (rows->run + 1 < rows->runs.count && runs[rows->run + 1].first_row <= row)
+        rows->run++;
+    const CellRun *run = &runs[rows->run];
+    Box box = run->piece.box;
+    uint32_t at = (uint32_t)(row - run->first_row);
+    uint32_t width = (uint32_t)(box.high.x - box.low.x + 1);
+    uint32_t height = (uint32_t)(box.high.y - box.low.y + 1);
+    Point cell = {box.low.x + at % width, box.low.y + at / width % height,
+                  box.low.z + at / width / height};
     int axes = (int)rows->kind;
     if (column != axes) {
         sqlite3_result_int64(result,
-                             point_along(&rows->cell, column < axes ? column : column - axes - 1));
+                             point_along(&cell, column < axes ? column : column - axes - 1));
         return;
     }
-    Value value =
-        block_value(&rows->blocks.items[run->block], piece_offset(&run->piece, rows->cell));
+    Value value = block_value(&rows->blocks.items[run->block], piece_offset(&run->piece, cell));
     value_result(result, &value);
 }
 

@@ -48,8 +48,8 @@ typedef struct {
 
     Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
-    int64_t edge_rows;
-    void *network; /* of a graph: its Network, held */
+    int64_t edge_rows; /* of a graph: how many rows it has */
+    void *network;     /* of a graph: its EdgeTable, held */
 } CachedMap;
 
 struct Map {
@@ -116,8 +116,10 @@ Loader *map_loader(Job *job, Map *map);
 /* Gives map->cached an empty grid and its codec. If `lazy`, new tiles start as unread. */
 bool map_begin_grid(Job *job, Map *map, bool lazy);
 
-/* Reads a box of cells from the table, once the loader has begun. Unless its rows are blocks, the
- * box is one cell or one tile, and cached->seek has an index. */
+/* These read the table once the loader has begun. The first scans the rows with these coordinates,
+ * or those of the tile with this corner, by cached->seek. The second's box is one tile, unless the
+ * rows are blocks. */
+bool table_seek(Job *job, Map *map, Point point, bool tile);
 bool table_read_box(Job *job, Map *map, Grid *grid, Box box);
 
 /* The `patch` of a table and of its index: it reads the changed cells again from the table. */

@@ -1,6 +1,6 @@
 /* Finding a map in the cache, and deciding whether to use it as it is, patch it or read it anew. */
 #include "store/blocks/rows.h"
-#include "store/graph/network.h"
+#include "store/graph/edge_table.h"
 #include "store/stored/map.h"
 #include "store/table/side_tables.h"
 
@@ -23,7 +23,13 @@ static Attempt value_open(Job *job, Map *map) {
     if (!block_value_put(loader, map->value) || !loader_fill_missing(loader, EVERYWHERE))
         return ATTEMPT_FAILED;
     grid_finish(loader->grid);
-    return job_attempt(job, block_check_mask(job, map->reading, loader->grid, map->source->name));
+    if (!block_check_mask(job, map->reading, loader->grid, map->source->name))
+        return ATTEMPT_FAILED;
+    /* If there is no room to copy the value, its map serves only this call. */
+    map->cached->value = *map->value;
+    map->cached->value.bytes = mem_copy(job, map->value->bytes, map->value->size);
+    job_clear_over_limit(job);
+    return job_attempt(job, true);
 }
 
 static const TileSource from_value = {.open = value_open};
@@ -97,7 +103,7 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     const Binding *binding = map->binding = scope_bind(job, scope, name);
     if (!binding) return false;
     map->source = binding->source;
-    /* A tracked graph may come in two forms: see store/graph/network.h. */
+    /* A tracked graph may come in two forms: see store/graph/edge_table.h. */
     bool by_name = reading->kind == KIND_GRAPH && map->needs_all;
     CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights || by_name);
 
@@ -138,20 +144,6 @@ static Entry *map_value_entry(Job *job, Map *map) {
         break;
     }
     return cache_add(job, cache, &key);
-}
-
-/* Sets map->entry to the value's. If there is no room to copy the value, its map serves only this
- * call. */
-static bool map_find_value(Job *job, Map *map) {
-    map->entry = map_value_entry(job, map);
-    if (!map->entry || !map_refresh(job, map)) return false;
-    CachedMap *cached = map->entry->data;
-    if (cached->value.bytes) return true;
-    const char *copy = mem_copy(job, map->value->bytes, map->value->size);
-    cached->value = *map->value;
-    cached->value.bytes = copy;
-    job_clear_over_limit(job);
-    return job_ok(job);
 }
 
 bool source_is_value(Job *job, Scope *scope, const Value *source) {
@@ -214,7 +206,8 @@ bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptio
     if (!map_begin(job, scope, reading, map)) return false;
     map->source = &value_source;
     map->value = source;
-    return map_find_value(job, map) && map_take(job, map);
+    map->entry = map_value_entry(job, map);
+    return map->entry && map_refresh(job, map) && map_take(job, map);
 }
 
 void map_close(Map *map) {

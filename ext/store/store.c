@@ -70,7 +70,7 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name) {
     if (!source) return NULL;
     Binding binding = {mem_copy_text(job, name), source, source->version, source->trusted};
     if (binding.name && VEC_PUSH(job, &scope->bindings, binding))
-        return &scope->bindings.items[scope->bindings.count - 1];
+        return &VEC_LAST(&scope->bindings);
     mem_free(binding.name);
     shared_drop(source);
     return NULL;
@@ -111,24 +111,21 @@ static void *store_prefer_old(Job *job, Cache *cache, CacheKey key, const Fetch 
     return data;
 }
 
-static char *store_key_text(Job *job, const Fetch *fetch) {
-    sqlite3_str *text = sqlite3_str_new(NULL);
-    sqlite3_str_appendall(text, fetch->reading->key);
-    json_write(text, fetch->where);
-    return sql_finish(job, text);
-}
-
 void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) {
     const Binding *binding = scope_bind(job, scope, name);
     if (!binding) return NULL;
     Cache *cache = &scope->store->cache;
     CacheKey key = store_key(fetch->holds, binding->source, fetch->reading, fetch->variant);
-    AUTO_FREE char *text = fetch->where ? store_key_text(job, fetch) : NULL;
-    if (text) {
-        key.text = text;
+    AUTO_FREE char *text = NULL;
+    if (fetch->where) {
+        sqlite3_str *builder = sqlite3_str_new(NULL);
+        sqlite3_str_appendall(builder, key.text);
+        json_write(builder, fetch->where);
+        key.text = text = sql_finish(job, builder);
+        if (!text) return NULL;
         key.text_hash = hash_bytes(0, text, strlen(text));
     }
-    Entry *entry = job_ok(job) ? store_entry(job, scope, binding, fetch->reading, key) : NULL;
+    Entry *entry = store_entry(job, scope, binding, fetch->reading, key);
     if (!entry) return NULL;
     uint64_t stamp = fetch->codec ? fetch->codec->stamp : 0;
     if (!entry->data || entry->stamp != stamp) {

@@ -185,8 +185,7 @@ uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy) {
     return grid_add_tile(job, grid, corner);
 }
 
-/* Makes the tile hold floats at least, or if `to_reals` doubles. */
-static bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
+bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
     if (tile->reals || (tile->floats && !to_reals)) return true;
     Plane old = tile_plane(tile);
     if (!to_reals) {
@@ -202,14 +201,10 @@ static bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
     return reals != NULL;
 }
 
-bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height) {
+bool grid_add_heights(Job *job, Grid *grid, Tile *tile) {
     static const double level[TILE_CELLS];
-    if (grid->has_heights) {
-        if (!tile->heights) tile->heights = grid_copy_plane(job, grid, level, sizeof(double));
-        if (!tile->heights) return false;
-        tile->heights[cell] = height;
-    }
-    return cost_to_byte(cost) >= 0 || grid_widen(job, grid, tile, !cost_fits_float(cost));
+    if (!tile->heights) tile->heights = grid_copy_plane(job, grid, level, sizeof(double));
+    return tile->heights != NULL;
 }
 
 /* These two have no branches, since walls are hard to predict. False if some cost does not fit. */

@@ -116,8 +116,10 @@ uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy);
 /* For a read_tile that fills other tiles too: marks one as read. */
 void grid_mark_read(Grid *grid, uint32_t number);
 
-/* For grid_put: stores the height, and widens the tile's costs if need be. */
-bool grid_put_planes(Job *job, Grid *grid, Tile *tile, unsigned cell, double cost, double height);
+/* Gives a tile its heights, all 0, unless it has them. */
+bool grid_add_heights(Job *job, Grid *grid, Tile *tile);
+/* Makes a tile hold floats at least, or if `to_reals` doubles. */
+bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals);
 
 /* `cost` may be COST_WALL or COST_ABSENT. */
 static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, double height) {
@@ -125,8 +127,9 @@ static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, doub
     unsigned cell = place % TILE_CELLS;
     int byte = cost_to_byte(cost);
     bool fits = byte >= 0 || tile->reals || (tile->floats && cost_fits_float(cost));
-    if ((grid->has_heights || !fits) && !grid_put_planes(job, grid, tile, cell, cost, height))
-        return false;
+    if (!fits && !grid_widen(job, grid, tile, !cost_fits_float(cost))) return false;
+    if (grid->has_heights && !grid_add_heights(job, grid, tile)) return false;
+    if (grid->has_heights) tile->heights[cell] = height;
     mask_set(&tile->present, cell, !isnan(cost));
     mask_set(&tile->open, cell, byte != BYTE_WALL);
     if (tile->reals)

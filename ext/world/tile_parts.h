@@ -77,13 +77,4 @@ static inline Mask part_mask(Box part) {
     return mask;
 }
 
-/* The first cell of the part that the tile already has, or TILE_CELLS. */
-static inline unsigned tile_first_present(const Tile *tile, Box part) {
-    Mask both = part_mask(part);
-    uint16_t any = 0;
-    for (int y = 0; y < TILE_SIDE; y++)
-        any |= both.rows[y] &= tile->present.rows[y];
-    return any ? mask_next(&both, 0) : TILE_CELLS;
-}
-
 #endif

@@ -7,21 +7,21 @@ typedef struct {
     double element, cost;
 } MemoSlot;
 
-/* The costs of elements that were seen lately. All bits set is empty. */
-typedef struct PriceMemo {
-    unsigned meaning;              /* see block_meaning */
-    uint16_t bytes[UINT8_MAX + 1]; /* by an element of one byte: its cost as a byte, if it is one */
-    MemoSlot slots[MEMO_SLOTS];
-} PriceMemo;
-
-typedef struct {
+/* It lasts as long as its loader. */
+typedef struct BlockWriter {
     Loader *loader;
     const Block *block;
     const Piece *piece;
-    PriceMemo *memo;
-    /* An element in this range is its own cost, unless it lies in the range of the listed walls. */
-    double plain_low, plain_high, walls_low, walls_high;
-    double wall; /* COST_WALL. With a constant, GCC would branch on each cell */
+    const Costs *walls; /* never NULL */
+    double least_plain; /* from this up, an element that is clear of the walls is its own cost; or
+                           NAN */
+    double wall;        /* COST_WALL. With a constant, GCC would branch on each cell */
+
+    /* The costs of elements that were seen lately in blocks of one meaning. All bits set is empty.
+     */
+    unsigned meaning;
+    uint16_t bytes[UINT8_MAX + 1]; /* by an element of one byte: its cost as a byte, if it is one */
+    MemoSlot slots[MEMO_SLOTS];
 } BlockWriter;
 
 /* In two blocks with the same meaning, the same number has the same cost. */
@@ -41,16 +41,15 @@ static bool loader_refuse_character(const Loader *loader, const Value *character
     sqlite3_str *builder = sqlite3_str_new(NULL);
     json_write(builder, &(Json){.type = JSON_TEXT, .value = *character});
     AUTO_FREE char *key = sql_finish(loader->scan.job, builder);
-    return job_fail(
-        loader->scan.job,
+    return scan_fail(
+        &loader->scan,
         "%s has the character %s %s, which has no cost; price every character, as in "
         "{\"costs\":{\".\":1,\"#\":null,%s:2}}%s",
-        loader->scan.source->name, value_shown(character).text, loader_shown(loader, cell).text,
-        key,
+        value_shown(character).text, loader_shown(loader, cell).text, key,
         strchr(",;\t", character->bytes[0]) ? ". For CSV, pass tilemap_array(text, 'csv')" : "");
 }
 
-static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
+static bool writer_price(BlockWriter *writer, Point cell, double *cost) {
     Loader *loader = writer->loader;
     const ReadOptions *reading = loader->reading;
     const Block *block = writer->block;
@@ -71,11 +70,11 @@ static bool writer_price(const BlockWriter *writer, Point cell, double *cost) {
 }
 
 /* Turns an element, read as a number, into its cost. */
-static bool writer_price_number(const BlockWriter *writer, Point cell, double *number) {
+static bool writer_price_number(BlockWriter *writer, Point cell, double *number) {
     double element = *number;
     uint64_t bits;
     memcpy(&bits, &element, sizeof bits);
-    MemoSlot *slot = &writer->memo->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
+    MemoSlot *slot = &writer->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
     if (slot->element == element) {
         *number = slot->cost;
         return true;
@@ -87,14 +86,15 @@ static bool writer_price_number(const BlockWriter *writer, Point cell, double *n
     const Block *block = writer->block;
     if (block->type.size == 1 && cost_to_byte(*number) >= 0) {
         uint8_t byte = block->data[piece_offset(writer->piece, cell)];
-        writer->memo->bytes[byte] = (uint16_t)cost_to_byte(*number);
+        writer->bytes[byte] = (uint16_t)cost_to_byte(*number);
     }
     return true;
 }
 
 /* Prices `count` cells along x. */
-static bool writer_price_row(const BlockWriter *writer, Point from, int count, double *costs) {
+static bool writer_price_row(BlockWriter *writer, Point from, int count, double *costs) {
     const Block *block = writer->block;
+    const Costs *walls = writer->walls;
     unsigned left = (1U << count) - 1; /* a bit for each element that is not its own cost */
     if (block->data) {
         npy_load(block->type, block->data + piece_offset(writer->piece, from),
@@ -102,8 +102,8 @@ static bool writer_price_row(const BlockWriter *writer, Point from, int count, d
         left = 0;
         for (int x = 0; x < count; x++) {
             double number = min_double(costs[x], writer->wall); /* NaN becomes a wall */
-            bool plain = (number >= writer->plain_low) & (number <= writer->plain_high) &
-                         ((number < writer->walls_low) | (number > writer->walls_high));
+            bool plain = (number >= writer->least_plain) & (number <= walls->above) &
+                         ((number < walls->least_listed) | (number > walls->most_listed));
             left |= (unsigned)!plain << x;
             costs[x] = number;
         }
@@ -120,12 +120,12 @@ static bool writer_price_row(const BlockWriter *writer, Point from, int count, d
 
 /* The fast path, for elements of one byte whose costs are bytes too. False, having written only to
  * absent cells, if the memo lacks one. */
-ALWAYS_INLINE bool bytes_translate(const PriceMemo *memo, const uint8_t *from, int64_t stride,
+ALWAYS_INLINE bool bytes_translate(const BlockWriter *writer, const uint8_t *from, int64_t stride,
                                    int count, uint8_t *to) {
     unsigned seen = 0;
     UNROLLED(16)
     for (int x = 0; x < count; x++) {
-        unsigned byte = memo->bytes[from[x * stride]];
+        unsigned byte = writer->bytes[from[x * stride]];
         seen |= byte;
         to[x] = (uint8_t)byte;
     }
@@ -133,27 +133,26 @@ ALWAYS_INLINE bool bytes_translate(const PriceMemo *memo, const uint8_t *from, i
 }
 
 /* `part` lies in the one tile. */
-static bool writer_put_costs(const BlockWriter *writer, Tile *tile, Box part) {
+static bool writer_put_costs(BlockWriter *writer, Tile *tile, Box part) {
     const Block *block = writer->block;
+    Loader *loader = writer->loader;
     Point stride = writer->piece->stride;
     int count = (int)(part.high.x - part.low.x) + 1;
     int rows = (int)(part.high.y - part.low.y) + 1;
     unsigned cell = tile_cell(part.low);
     size_t offset = piece_offset(writer->piece, part.low);
     bool has_bytes = block->data && block->type.size == 1;
+    bool full_rows = count == TILE_SIDE && stride.x == 1;
     for (int y = 0; y < rows; y++, cell += TILE_SIDE, offset += (size_t)stride.y) {
+        uint8_t *to = tile->bytes + cell;
         if (has_bytes && plane_is_bytes(tile_plane(tile)) &&
-            (count == TILE_SIDE && stride.x == 1
-                 ? bytes_translate(writer->memo, block->data + offset, 1, TILE_SIDE,
-                                   tile->bytes + cell)
-                 : bytes_translate(writer->memo, block->data + offset, stride.x, count,
-                                   tile->bytes + cell)))
+            (full_rows ? bytes_translate(writer, block->data + offset, 1, TILE_SIDE, to)
+                       : bytes_translate(writer, block->data + offset, stride.x, count, to)))
             continue;
+        Point from = {part.low.x, part.low.y + y, part.low.z};
         double costs[TILE_SIDE];
-        if (!writer_price_row(writer, (Point){part.low.x, part.low.y + y, part.low.z}, count,
-                              costs) ||
-            !grid_put_costs(writer->loader->scan.job, writer->loader->grid, tile, cell, costs,
-                            count))
+        if (!writer_price_row(writer, from, count, costs) ||
+            !grid_put_costs(loader->scan.job, loader->grid, tile, cell, costs, count))
             return false;
     }
     tile_add_cells(tile, part);
@@ -161,69 +160,70 @@ static bool writer_put_costs(const BlockWriter *writer, Tile *tile, Box part) {
 }
 
 /* The slow path. A cell whose height is missing or not finite becomes a wall. */
-static bool loader_put_height(const Loader *loader, const Block *heights, Place place, Point cell) {
-    const Piece *piece = block_piece_at(heights, cell);
-    Value height =
-        piece ? block_value(heights, piece_offset(piece, cell)) : (Value){.type = SQLITE_NULL};
-    if (value_is_blank(&height) || isinf(height.real))
-        return grid_put(loader->scan.job, loader->grid, place, COST_WALL, 0);
-    return loader_check_height(loader, &height, cell) &&
-           grid_put(loader->scan.job, loader->grid, place, grid_cost(loader->grid, place),
-                    height.real);
-}
-
-/* Gives heights to `count` cells along x, from `place` on, which have their costs. */
-static bool loader_put_heights(Loader *loader, const Block *block, Place place, int count) {
+static bool loader_put_height(const Loader *loader, const Block *heights, Place place) {
+    Job *job = loader->scan.job;
     Grid *grid = loader->grid;
     Point cell = grid_point(grid, place);
-    const Piece *piece = block_piece_at(block, cell);
-    bool are_numbers = piece && block->data && !block->characters && !block->has_null_byte &&
-                       piece->box.high.x - cell.x >= count - 1;
-    double heights[TILE_SIDE];
-    if (are_numbers)
-        npy_load(block->type, block->data + piece_offset(piece, cell), (size_t)piece->stride.x,
-                 (size_t)count, heights);
-    for (int x = 0; x < count; x++, place++) {
-        double cost = grid_cost(grid, place);
-        bool open = cost_is_open(cost);
-        bool slow = open && !(are_numbers && fabs(heights[x]) <= MAX_HEIGHT);
-        if (!(slow ? loader_put_height(loader, block, place, grid_point(grid, place))
-                   : grid_put(loader->scan.job, grid, place, cost, open ? heights[x] : 0)))
-            return false;
+    const Piece *piece = block_piece_at(heights, cell);
+    if (!piece) return grid_put(job, grid, place, COST_WALL, 0);
+    Value height = block_value(heights, piece_offset(piece, cell));
+    if (value_is_blank(&height) || isinf(height.real))
+        return grid_put(job, grid, place, COST_WALL, 0);
+    return loader_check_height(loader, &height, cell) &&
+           grid_put(job, grid, place, grid_cost(grid, place), height.real);
+}
+
+/* Gives heights to the cells of a part, which have their costs. `place` is the first. */
+static bool loader_put_heights(Loader *loader, const Block *block, Tile *tile, Place place,
+                               Box part) {
+    if (!grid_add_heights(loader->scan.job, loader->grid, tile)) return false;
+    size_t count = (size_t)(part.high.x - part.low.x) + 1;
+    for (int64_t y = 0; y <= part.high.y - part.low.y; y++, place += TILE_SIDE) {
+        Point from = {part.low.x, part.low.y + y, part.low.z};
+        const Piece *piece = block_piece_at(block, from);
+        bool numbers = piece && piece->box.high.x >= part.high.x && block->data &&
+                       !block->characters && !block->has_null_byte;
+        double *heights = &tile->heights[place % TILE_CELLS];
+        if (numbers)
+            npy_load(block->type, block->data + piece_offset(piece, from), (size_t)piece->stride.x,
+                     count, heights);
+        for (Place x = 0; x < count; x++) {
+            if (!mask_has(&tile->open, (place + x) % TILE_CELLS))
+                heights[x] = 0;
+            else if (!(numbers && fabs(heights[x]) <= MAX_HEIGHT) &&
+                     !loader_put_height(loader, block, place + x))
+                return false;
+        }
     }
     return true;
 }
 
-static bool writer_begin(BlockWriter *writer, Loader *loader, const Block *block) {
+static BlockWriter *loader_writer(Loader *loader, const Block *block) {
+    static const Costs no_walls = {.above = INFINITY, .least_listed = INFINITY};
     const ReadOptions *reading = loader->reading;
-    const Costs *walls = reading->wall_list;
-    bool priced = loader->costs || reading->every_cost || block->characters || block->booleans ||
-                  block->has_null_byte;
+    BlockWriter *writer = loader->writer;
+    bool remembers = writer && writer->meaning == block_meaning(block);
+    if (!writer) writer = loader->writer = mem_alloc(loader->scan.job, 1, sizeof *writer);
+    if (!writer) return NULL;
+    if (!remembers) memset(writer, 0xff, sizeof *writer);
+    writer->meaning = block_meaning(block);
+    writer->loader = loader;
+    writer->block = block;
+    writer->walls = reading->wall_list ? reading->wall_list : &no_walls;
+    writer->wall = COST_WALL;
     /* One-byte elements are never plain, so that they get into the memo. Nor is -0.0. */
-    double low = priced || block->type.size == 1 ? NAN : fmax(reading->least, DBL_MIN);
-    bool remembers = loader->memo && loader->memo->meaning == block_meaning(block);
-    if (!loader->memo) loader->memo = mem_alloc(loader->scan.job, 1, sizeof(PriceMemo));
-    if (!loader->memo) return false;
-    if (!remembers) memset(loader->memo, 0xff, sizeof(PriceMemo));
-    loader->memo->meaning = block_meaning(block);
-    *writer = (BlockWriter){loader,
-                            block,
-                            .memo = loader->memo,
-                            .wall = COST_WALL,
-                            .plain_low = walls && walls->below > low ? walls->below : low,
-                            .plain_high = walls ? walls->above : INFINITY,
-                            .walls_low = walls ? walls->least_listed : INFINITY,
-                            .walls_high = walls ? walls->most_listed : -INFINITY};
-    return true;
+    bool priced = loader->costs || reading->every_cost || block->type.size == 1;
+    writer->least_plain = priced ? NAN : fmax(fmax(reading->least, DBL_MIN), writer->walls->below);
+    return writer;
 }
 
 bool block_put(Loader *loader, const Block *block, const Block *heights) {
     Job *job = loader->scan.job;
     Grid *grid = loader->grid;
-    BlockWriter writer;
-    if (!writer_begin(&writer, loader, block)) return false;
+    BlockWriter *writer = loader_writer(loader, block);
+    if (!writer) return false;
     VEC_EACH (piece, &block->pieces) {
-        writer.piece = piece;
+        writer->piece = piece;
         Box box = box_intersection(piece->box, loader->clip);
         BOX_EACH_PART(part, box) {
             Place place = grid_place(job, grid, part.low);
@@ -231,14 +231,9 @@ bool block_put(Loader *loader, const Block *block, const Block *heights) {
                 return false;
             Tile *tile = grid->tiles.items[place / TILE_CELLS];
             if (grid->read_tile && !tile->unread) continue;
-            unsigned taken = tile_first_present(tile, part);
-            if (taken < TILE_CELLS) return loader_refuse_repeat(loader, tile_point(tile, taken));
-            if (!writer_put_costs(&writer, tile, part)) return false;
-            for (Place y = 0; heights && y <= part.high.y - part.low.y; y++) {
-                if (!loader_put_heights(loader, heights, place + y * TILE_SIDE,
-                                        (int)(part.high.x - part.low.x) + 1))
-                    return false;
-            }
+            if (!loader_check_absent(loader, tile, part) || !writer_put_costs(writer, tile, part) ||
+                (heights && !loader_put_heights(loader, heights, tile, place, part)))
+                return false;
         }
     }
     return true;

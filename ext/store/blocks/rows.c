@@ -14,13 +14,13 @@ static bool is_space_at(const Value *text, size_t at) {
     return at >= text->size || (uint8_t)text->bytes[at] <= ' ';
 }
 
-static bool is_line_end(char c) {
-    return c == '\n' || c == '\r';
+static bool is_line_end_at(const Value *text, size_t at) {
+    return at >= text->size || text->bytes[at] == '\n' || text->bytes[at] == '\r';
 }
 
 static bool text_is_indented(const Value *text) {
     for (size_t at = 0; at < text->size; at++) {
-        if (!is_space_at(text, at) && (at == 0 || is_line_end(text->bytes[at - 1]))) return false;
+        if (!is_space_at(text, at) && (at == 0 || is_line_end_at(text, at - 1))) return false;
     }
     return true;
 }
@@ -31,7 +31,7 @@ static bool text_is_matrix(const Value *text) {
     size_t width = 0;
     bool has_number = false;
     for (size_t at = 0; at <= text->size; at++) {
-        if (at == text->size || is_line_end(text->bytes[at])) {
+        if (is_line_end_at(text, at)) {
             if (words == 1 || (words && width && words != width)) return false;
             if (words) width = words;
             words = 0;
@@ -75,20 +75,21 @@ bool block_check_mask(Job *job, const ReadOptions *reading, const Grid *grid, co
                     name, other, other);
 }
 
-/* Gives a subject to an error from decoding: the map if `row` is NULL, or else "chunks has a block
- * at (cx=1, cy=2) that". Returns false. */
-static bool block_blame(const Loader *loader, sqlite3_value **row) {
+/* Gives a subject to an error from decoding: "chunks has a block at (cx=1, cy=2) that", or for a
+ * value, which has no `coordinates`, its name. Returns false. */
+static bool block_blame(const Loader *loader, const Value *coordinates) {
     Job *job = loader->scan.job;
     char *predicate = job->message;
     if (job->code != SQLITE_ERROR || !predicate) return false;
     job->message = NULL;
     job_clear_error(job);
-    Value values[MAX_AXES];
-    for (int axis = 0; row && axis < (int)loader->reading->kind; axis++)
-        values[axis] = value_stored(job, row[axis]);
-    LocationText place = row ? axes_shown_values(&loader->axes, values) : (LocationText){""};
-    job_fail(job, "%s%s%s%s%s%s", loader->scan.source->name, row ? " has a block" : "",
-             *place.text ? " " : "", place.text, row ? " that" : "", predicate);
+    if (!coordinates)
+        scan_fail(&loader->scan, "%s%s", predicate);
+    else {
+        LocationText place = axes_shown_values(&loader->axes, coordinates);
+        scan_fail(&loader->scan, "%s has a block %s%sthat%s", place.text, *place.text ? " " : "",
+                  predicate);
+    }
     sqlite3_free(predicate);
     return false;
 }
@@ -167,26 +168,8 @@ bool block_value_put(Loader *loader, const Value *value) {
     return block_put(loader, &block, reading->heights ? &block : NULL);
 }
 
-/* Reads a row's coordinates, and gives its block's first cell. */
-static PointResult block_row_origin(const Loader *loader, sqlite3_value **row, Point *origin) {
-    Job *job = loader->scan.job;
-    const BlockFormat *format = &loader->reading->format;
-    bool blank = true;
-    bool sound = true;
-    *origin = (Point){0};
-    for (int axis = 0; axis < (int)loader->reading->kind; axis++) {
-        Value value;
-        if (!axes_column(&loader->axes, axis)) continue;
-        if (!value_read(job, row[axis], &value)) return POINT_FAILED;
-        blank &= value_is_blank(&value);
-        int64_t step = format->rank ? point_along(&format->size, axis) : 1;
-        sound &= value.is_integer &&
-                 !__builtin_mul_overflow(value.integer, step, point_axis(origin, axis));
-    }
-    if (sound || blank) return sound ? POINT_READ : POINT_BLANK;
-    job_fail(job, " cannot be placed: its coordinates, and those of its cells, must "
-                  "be whole numbers of 64 bits; correct or delete the row");
-    return POINT_FAILED;
+static bool block_refuse_range(Job *job) {
+    return job_fail(job, " has cells past the range of 64 bits; move it");
 }
 
 /* Decodes and places one of a row's blocks. */
@@ -196,16 +179,18 @@ static bool block_of_row(Loader *loader, const Value *value, Point origin, Block
     Point *largest = loader->largest_block;
     if (largest) *largest = box_union(box_of(*largest), box_of(block->shape)).high;
     return block_check_floors(loader, block, ", or to astar_index pass \"moves\":6") &&
-           (block_move(block, origin) ||
-            job_fail(job, " has cells past the range of 64 bits; move it"));
+           (block_move(block, origin) || block_refuse_range(job));
 }
 
 bool block_row_put(Scan *scan, sqlite3_value **row) {
     Loader *loader = (Loader *)scan;
     const ReadOptions *reading = loader->reading;
-    Point origin;
-    PointResult result = block_row_origin(loader, row, &origin);
-    if (result != POINT_READ) return result == POINT_BLANK || block_blame(loader, row);
+    Value at[MAX_AXES] = {0};
+    PointResult result = scan_coordinates(scan, &loader->axes, 0, row, at);
+    if (result != POINT_READ) return result == POINT_BLANK;
+    Point origin = {at[0].integer, at[1].integer, at[2].integer};
+    if (!row_origin(reading, &origin))
+        return block_refuse_range(scan->job) || block_blame(loader, at);
     /* A block of unknown size is measured if it may reach the window, even outside the clip. */
     Box reach = reading->format.rank
                     ? box_intersection(box_from(origin, reading->format.size), loader->clip)
@@ -220,7 +205,7 @@ bool block_row_put(Scan *scan, sqlite3_value **row) {
     if (!block_of_row(loader, &cost_value, origin, &costs) ||
         (reading->heights && !block_of_row(loader, &height_value, origin, &heights)) ||
         !block_check_text(loader, &costs, &cost_value))
-        return block_blame(loader, row);
+        return block_blame(loader, at);
     if (loader->take_block) return loader->take_block(loader, &costs, &cost_value);
     /* With one cost for all, the block of heights says which cells there are. */
     return block_put(loader, reading->every_cost ? &heights : &costs,

@@ -32,8 +32,7 @@ static sqlite3_stmt *table_seek_query(Job *job, Map *map, bool tile) {
     return kept->statement;
 }
 
-/* Scans the rows with these coordinates, or those of the tile with this corner. */
-static bool table_seek(Job *job, Map *map, Point point, bool tile) {
+bool table_seek(Job *job, Map *map, Point point, bool tile) {
     sqlite3_stmt *query = table_seek_query(job, map, tile);
     for (int axis = 0; query && axis < (int)axes_kind(&map->loader.axes); axis++)
         sqlite3_bind_int64(query, axis + 1, point_along(&point, axis));
@@ -48,7 +47,7 @@ bool table_read_box(Job *job, Map *map, Grid *grid, Box box) {
     loader->clip = box_intersection(box, reading->bounds);
     Box rows = rows_of_cells(reading, box, loader->largest_block);
     if (!reading->blocks) {
-        table_seek(job, map, box.low, !point_equal(box.low, box.high));
+        table_seek(job, map, box.low, true);
     } else if (!reading->format.rank || !map->cached->seek.index) {
         loader_scan_box(loader, rows);
     } else {

@@ -6,23 +6,32 @@ LocationText loader_shown(const Loader *loader, Point point) {
     return axes_shown(&axes, loader->codec, point);
 }
 
-bool loader_refuse_repeat(Loader *loader, Point point) {
-    const Source *source = loader->scan.source;
+static bool loader_refuse_repeat(Loader *loader, Point point) {
     const Axes *axes = &loader->axes;
     bool blocks = loader->reading->blocks;
     loader->met_repeat = true;
-    return job_fail(
-        loader->scan.job,
-        "%s has more than one %s %s, so the cell is repeated. If the table holds "
-        "several maps or layers, choose one with the option \"where\", as in "
-        "{\"where\":{\"level\":1}}%s",
-        source->name, blocks ? "block with a cell" : "row", loader_shown(loader, point).text,
-        !axes->z && source_column(source, "z")
-            ? "; if z is the floor, call the twin that begins with astar3d"
-        : blocks && (!axes->x || !axes->y) ? "; if it has coordinates, name them in \"columns\""
-        : blocks && !loader->reading->format.rank
-            ? "; if its coordinates count blocks, give their \"size\" in \"blocks\""
-            : "");
+    const char *hint = "";
+    if (!axes->z && source_column(loader->scan.source, "z"))
+        hint = "; if z is the floor, call the twin that begins with astar3d";
+    else if (blocks && (!axes->x || !axes->y))
+        hint = "; if it has coordinates, name them in \"columns\"";
+    else if (blocks && !loader->reading->format.rank)
+        hint = "; if its coordinates count blocks, give their \"size\" in \"blocks\"";
+    return scan_fail(&loader->scan,
+                     "%s has more than one %s %s, so the cell is repeated. If the table holds "
+                     "several maps or layers, choose one with the option \"where\", as in "
+                     "{\"where\":{\"level\":1}}%s",
+                     blocks ? "block with a cell" : "row", loader_shown(loader, point).text, hint);
+}
+
+bool loader_check_absent(Loader *loader, const Tile *tile, Box part) {
+    Mask both = part_mask(part);
+    uint16_t any = 0;
+    for (int y = 0; y < TILE_SIDE; y++) {
+        both.rows[y] &= tile->present.rows[y];
+        any |= both.rows[y];
+    }
+    return !any || loader_refuse_repeat(loader, tile_point(tile, mask_next(&both, 0)));
 }
 
 bool loader_refuse_cost(const Loader *loader, const Value *value, double cost, Point point) {
@@ -49,11 +58,10 @@ static bool loader_price(Loader *loader, sqlite3_value *stored, Point point, dou
     Value value;
     if (!value_read(loader->scan.job, stored, &value)) return false;
     if (value_looks_like_block(&value) && !costs_list(loader->costs, &value)) {
-        return job_fail(loader->scan.job,
-                        "%s has %s for the cost %s; if each row holds many cells, pass the option "
-                        "\"blocks\", as in {\"blocks\":true}",
-                        loader->scan.source->name, value_shown(&value).text,
-                        loader_shown(loader, point).text);
+        return scan_fail(&loader->scan,
+                         "%s has %s for the cost %s; if each row holds many cells, pass the option "
+                         "\"blocks\", as in {\"blocks\":true}",
+                         value_shown(&value).text, loader_shown(loader, point).text);
     }
     *cost = costs_price(reading->wall_list, loader->costs,
                         reading->every_cost ? &reading->every_cost->value : &value);
@@ -71,53 +79,51 @@ ALWAYS_INLINE bool loader_takes_cost(const Loader *loader, sqlite3_value *stored
 
 bool loader_check_height(const Loader *loader, const Value *height, Point point) {
     if (height->numeric && fabs(height->real) <= MAX_HEIGHT) return true;
-    return job_fail(loader->scan.job,
-                    "%s has height %s %s; give every open cell a number within the limit of "
-                    "-1e300 to 1e300, or make this one a wall",
-                    loader->scan.source->name, value_shown(height).text,
-                    loader_shown(loader, point).text);
+    return scan_fail(&loader->scan,
+                     "%s has height %s %s; give every open cell a number within the limit of "
+                     "-1e300 to 1e300, or make this one a wall",
+                     value_shown(height).text, loader_shown(loader, point).text);
 }
 
+/* Takes in a coordinate under "spacing", and gives the number of its cell. */
 static bool loader_fit(Loader *loader, const Value *values, int axis, int64_t *cell) {
     LatticeAxis *along = &loader->codec->lattice.axes[axis];
     LatticeFit fit = lattice_fit(along, &values[axis], cell);
     if (fit == LATTICE_FITS) return true;
-    const char *table = loader->scan.source->name;
     const char *name = axes_column(&loader->axes, axis)->name;
     LocationText place = axes_shown_values(&loader->axes, values);
     if (fit == LATTICE_OFF) {
-        return job_fail(loader->scan.job,
-                        "%s has a row %s, which is off the \"spacing\" of %.15g from the row with "
-                        "%s=%.15g; correct the row, or the option",
-                        table, place.text, along->spacing, name, along->first);
+        return scan_fail(&loader->scan,
+                         "%s has a row %s, which is off the \"spacing\" of %.15g from the row with "
+                         "%s=%.15g; correct the row, or the option",
+                         place.text, along->spacing, name, along->first);
     }
     return job_fail(loader->scan.job,
                     "option \"wrap\" gives %s %lld cells, but with its row %s, %s spans more; "
                     "under \"spacing\", give \"wrap\" in cells",
-                    name, (long long)along->period, place.text, table);
+                    name, (long long)along->period, place.text, loader->scan.source->name);
 }
 
 static PointResult loader_locate_slowly(Loader *loader, sqlite3_value **stored, Point *point) {
+    const ReadOptions *reading = loader->reading;
     Value values[MAX_AXES];
-    PointResult result =
-        scan_coordinates(&loader->scan, loader->reading, &loader->axes, 0, stored, values);
+    PointResult result = scan_coordinates(&loader->scan, &loader->axes, 0, stored, values);
     if (result != POINT_READ) return result;
     *point = (Point){values[0].integer, values[1].integer, loader->axes.z ? values[2].integer : 0};
-    if (loader->codec->plain) return POINT_READ;
+    if (!reading->spacing) return POINT_READ;
     for (int axis = 0; axis < KIND_PLANE; axis++) {
-        if (!lattice_spans(loader->reading->spacings[axis], loader->reading->span[axis],
-                           values[axis].real))
+        if (!lattice_spans(reading->spacings[axis], reading->span[axis], values[axis].real))
             return POINT_BLANK;
     }
-    return loader_fit(loader, values, 0, &point->x) && loader_fit(loader, values, 1, &point->y) &&
-                   lattice_note(loader->scan.job, &loader->codec->lattice, *point, values)
-               ? POINT_READ
-               : POINT_FAILED;
+    bool fits = loader_fit(loader, values, 0, &point->x) &&
+                loader_fit(loader, values, 1, &point->y) &&
+                lattice_note(loader->scan.job, &loader->codec->lattice, *point, values);
+    return fits ? POINT_READ : POINT_FAILED;
 }
 
 ALWAYS_INLINE PointResult loader_locate(Loader *loader, sqlite3_value **stored, Point *point) {
     bool floors = loader->axes.z != NULL;
-    if (!loader->codec->plain || sqlite3_value_type(stored[0]) != SQLITE_INTEGER ||
+    if (loader->reading->spacing || sqlite3_value_type(stored[0]) != SQLITE_INTEGER ||
         sqlite3_value_type(stored[1]) != SQLITE_INTEGER ||
         (floors && sqlite3_value_type(stored[2]) != SQLITE_INTEGER))
         return loader_locate_slowly(loader, stored, point);
@@ -146,6 +152,11 @@ static bool loader_put_row(Scan *scan, sqlite3_value **stored) {
         !(value_read(scan->job, stored[1], &height) && loader_check_height(loader, &height, point)))
         return false;
 
+    if (loader->edit) {
+        if (!isnan(loader->edit->cost)) return loader_refuse_repeat(loader, point);
+        *loader->edit = (Edit){point, cost, has_height ? height.real : 0};
+        return true;
+    }
     Grid *grid = loader->grid;
     Place place = grid_place(scan->job, grid, point);
     if (place == NO_PLACE) return false;
@@ -160,12 +171,11 @@ static bool loader_put_row(Scan *scan, sqlite3_value **stored) {
 
 bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                   const ReadOptions *reading, const Costs *costs) {
-    *loader =
-        (Loader){.scan = {.job = job, .store = store, .source = source, .row = loader_put_row},
-                 .reading = reading,
-                 .costs = costs,
-                 .least = reading->least,
-                 .plain_costs = !reading->wall_list && !costs && !reading->every_cost};
+    *loader = (Loader){.scan = {job, store, source, loader_put_row, .reading = reading},
+                       .reading = reading,
+                       .costs = costs,
+                       .least = reading->least,
+                       .plain_costs = !reading->wall_list && !costs && !reading->every_cost};
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
     /* Only now is it known whether astar_index has floors. */
     if (reading->missing && !read_options_bound_every_axis(reading)) {
@@ -194,19 +204,27 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
 void loader_end(Loader *loader) {
     sqlite3_finalize(loader->seeks[0]);
     sqlite3_finalize(loader->seeks[1]);
-    mem_free(loader->memo);
+    mem_free(loader->writer);
 }
 
-Box cells_of_row(const ReadOptions *reading, Point coordinates, Point largest) {
-    if (!reading->format.rank)
-        return box_union(box_of(coordinates), box_from(coordinates, largest));
-    for (int axis = 0; axis < MAX_AXES; axis++) {
-        int64_t *at = point_axis(&coordinates, axis);
-        int64_t furthest = *at < 0 ? INT64_MIN : INT64_MAX;
-        if (__builtin_mul_overflow(*at, point_along(&reading->format.size, axis), at))
-            *at = furthest;
+bool row_origin(const ReadOptions *reading, Point *at) {
+    bool fits = true;
+    for (int axis = 0; axis < reading->format.rank; axis++) {
+        int64_t *coordinate = point_axis(at, axis);
+        int64_t furthest = *coordinate < 0 ? INT64_MIN : INT64_MAX;
+        if (!__builtin_mul_overflow(*coordinate, point_along(&reading->format.size, axis),
+                                    coordinate))
+            continue;
+        *coordinate = furthest;
+        fits = false;
     }
-    return box_from(coordinates, reading->format.size);
+    return fits;
+}
+
+Box cells_of_row(const ReadOptions *reading, Point at, Point largest) {
+    row_origin(reading, &at);
+    return box_union(box_of(at),
+                     box_from(at, reading->format.rank ? reading->format.size : largest));
 }
 
 static int64_t floor_divide(int64_t number, int64_t by) {

@@ -2,8 +2,8 @@
 #ifndef STORE_GRID_LOADER_H
 #define STORE_GRID_LOADER_H
 
+#include "index/indexed_world.h"
 #include "store/table/scan.h"
-#include "world/grid.h"
 
 /* It lasts for one call. Its scan's columns are the axes, the cost, and perhaps the height. */
 typedef struct Loader {
@@ -16,6 +16,7 @@ typedef struct Loader {
     bool plain_costs; /* no option prices the cost column */
     bool met_repeat;  /* it failed because a cell came twice, perhaps on several floors */
     Grid *grid;
+    Edit *edit;        /* NULL, or what gets the one cell that a scan finds, in place of `grid` */
     size_t tile_limit; /* 0, or where a scan gives up, with no error; likewise row_limit */
     int64_t row_limit;
     sqlite3_stmt *seeks[2]; /* for a row and for a tile, once they have been prepared */
@@ -24,7 +25,7 @@ typedef struct Loader {
     Box rows;             /* the coordinates of the rows that a scan wants */
     Box clip;             /* only these cells are put */
     Point *largest_block; /* NULL, or raised to the shape of each block that is read */
-    struct PriceMemo *memo;
+    struct BlockWriter *writer;
     /* NULL, or what gets each placed block unpriced, in place of `grid`. It may take the block
      * over. */
     bool (*take_block)(struct Loader *loader, Block *block, const Value *from);
@@ -51,15 +52,20 @@ bool loader_scan_box(Loader *loader, Box rows);
 /* Under "missing", gives that cost to the window's absent cells in a box. */
 bool loader_fill_missing(Loader *loader, Box box);
 
+/* Fails if the tile already has a cell of the part. */
+bool loader_check_absent(Loader *loader, const Tile *tile, Box part);
+
 /* What rows and blocks check alike. `cost` is what costs_price gave. */
 bool loader_check_height(const Loader *loader, const Value *height, Point point);
 bool loader_refuse_cost(const Loader *loader, const Value *value, double cost, Point point);
-bool loader_refuse_repeat(Loader *loader, Point point);
 LocationText loader_shown(const Loader *loader, Point point);
 
 /* The cells of the option "window", with no bound on an axis that it leaves out. Under "spacing",
  * every row must have been read. */
 Box window_cells(const ReadOptions *reading, PointCodec *codec);
+
+/* Turns a row's coordinates into its first cell. False, having saturated, if that overflows. */
+bool row_origin(const ReadOptions *reading, Point *at);
 
 /* The cells that a row with these coordinates may cover, and the coordinates of the rows that may
  * have some of these cells. Blocks with no "size" are at most `largest`, which is NULL if that is

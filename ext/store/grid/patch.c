@@ -26,6 +26,17 @@ static bool patch_needs(const Patch *patch, Point point) {
     return !grid->read_tile || (place != NO_PLACE && !grid_tile(grid, place)->unread);
 }
 
+static bool patch_read_cell(Patch *patch, Point point) {
+    Map *map = patch->map;
+    Edit edit = {point, COST_ABSENT, 0};
+    map->loader.edit = &edit;
+    table_seek(patch->job, map, point, false);
+    map->loader.edit = NULL;
+    if (isnan(edit.cost) && map->reading->missing)
+        edit.cost = fabs(map->reading->missing->value.real);
+    return job_ok(patch->job) && VEC_PUSH(patch->job, &patch->edits, edit);
+}
+
 /* Lists the cells of a part of a tile that differ in `fresh`. */
 static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     const Grid *grid = map_grid(patch->map);
@@ -38,7 +49,7 @@ static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     bool bytes =
         !grid->has_heights && plane_is_bytes(tile_plane(old)) && plane_is_bytes(tile_plane(new));
     for (size_t y = 0; bytes && y < TILE_SIDE; y++) {
-        if (cells.rows[y] && old->present.rows[y] == new->present.rows[y] &&
+        if (old->present.rows[y] == new->present.rows[y] &&
             memcmp(&old->bytes[y * TILE_SIDE], &new->bytes[y * TILE_SIDE], TILE_SIDE) == 0)
             cells.rows[y] = 0;
     }
@@ -54,10 +65,10 @@ static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
     return job_ok(patch->job) && job_work(patch->job, TILE_SIDE);
 }
 
-/* Reads a changed row's cells into a grid of their own, and compares. A block may be gone or
+/* Reads a changed block's cells into a grid of their own, and compares. A block may be gone or
  * smaller, so all the cells that it could have had are read, with those of other blocks among them.
  * False, with no error, if the map is better read anew. */
-static bool patch_read_row(Patch *patch, Point coordinates) {
+static bool patch_read_block(Patch *patch, Point coordinates) {
     Job *job = patch->job;
     Map *map = patch->map;
     const ReadOptions *reading = map->reading;
@@ -68,13 +79,12 @@ static bool patch_read_row(Patch *patch, Point coordinates) {
     if (!grid_init(job, &fresh, reading->heights) || !table_read_box(job, map, &fresh, box))
         return false;
     if (!reading->format.rank && !point_equal(largest, map->cached->block_shape))
-        return patch_read_row(patch, coordinates);
+        return patch_read_block(patch, coordinates);
     box = box_intersection(box, reading->bounds);
     BOX_EACH_PART(part, box) {
         if (patch_needs(patch, part.low) && !patch_compare(patch, &fresh, part)) return false;
     }
-    return job_ok(job) && (!reading->blocks ||
-                           patch->edits.count <= patch->cells / BLOCK_CELLS_PER_EDIT + FEW_EDITS);
+    return job_ok(job) && patch->edits.count <= patch->cells / BLOCK_CELLS_PER_EDIT + FEW_EDITS;
 }
 
 /* False, with no error, once it is cheaper to read the whole map. */
@@ -95,7 +105,7 @@ static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
     if (!seek->index && !reading->blocks) return false;
     for (size_t i = 0; i < count; i++) {
         if (!log_cursor_worth_seeking(cursor, rows, count - i) ||
-            !patch_read_row(patch, changes->items[i]))
+            !(reading->blocks ? patch_read_block : patch_read_cell)(patch, changes->items[i]))
             return false;
         cursor->seek_steps = map->store->scan_steps;
     }

@@ -20,19 +20,20 @@ static bool links_row(Scan *scan, sqlite3_value **stored) {
     if (result != POINT_READ || !value_read(job, stored[0], &cost)) return result == POINT_BLANK;
     Link link = {row->ends[0], row->ends[1], costs_price(NULL, NULL, &cost)};
     if (isnan(link.cost)) {
-        return job_fail(job,
-                        "%s has a %s of cost %s %s; give a number that is not negative, or NULL to "
-                        "close it",
-                        scan->source->name, noun, value_shown(&cost).text,
-                        axes_shown_values(row->axes, row->values).text);
+        return scan_fail(
+            scan,
+            "%s has a %s of cost %s %s; give a number that is not negative, or NULL to "
+            "close it",
+            noun, value_shown(&cost).text, axes_shown_values(row->axes, row->values).text);
     }
     if (!side->rules) return isinf(link.cost) || VEC_PUSH(job, &side->links->forward, link);
     if (moves_between(&side->moves, side->rules, link.from, link.to) == NO_MOVE) {
-        return job_fail(job,
-                        "%s has a crossing between the cells %s and %s, which are not neighbours "
-                        "under these \"moves\"; correct it, or for a jump use the option \"links\"",
-                        scan->source->name, axes_shown_values(row->axes, row->values).text,
-                        axes_shown_values(row->axes + 1, row->values + row->codec->kind).text);
+        return scan_fail(
+            scan,
+            "%s has a crossing between the cells %s and %s, which are not neighbours "
+            "under these \"moves\"; correct it, or for a jump use the option \"links\"",
+            axes_shown_values(row->axes, row->values).text,
+            axes_shown_values(row->axes + 1, row->values + row->codec->kind).text);
     }
     /* A table with no costs lists thin walls, which close both directions. */
     Link back = {link.to, link.from, link.cost};
@@ -48,22 +49,19 @@ static size_t crossings_drop_repeats(const PointScan *side, Link *links, size_t 
         if (!point_equal(link.from, links[last].from) || !point_equal(link.to, links[last].to))
             links[++last] = link;
         if (link.cost == links[last].cost) continue;
-        job_fail(side->scan.job,
-                 "%s gives two costs to the step between the cells %s and %s; keep one",
-                 side->scan.source->name, axes_shown(&side->axes[0], side->codec, link.from).text,
-                 axes_shown(&side->axes[1], side->codec, link.to).text);
+        scan_fail(&side->scan,
+                  "%s gives two costs to the step between the cells %s and %s; keep one",
+                  axes_shown(&side->axes[0], side->codec, link.from).text,
+                  axes_shown(&side->axes[1], side->codec, link.to).text);
     }
     return count ? last + 1 : 0;
 }
 
 static void *links_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
     Links *links = links_new(job);
-    LinksScan side = {{{.job = job, .store = store, .source = source, .row = links_row},
-                       .reading = fetch->reading,
-                       .codec = fetch->codec},
-                      .links = links,
-                      .rules = fetch->detail};
+    LinksScan side = {.points.codec = fetch->codec, .links = links, .rules = fetch->detail};
     Scan *scan = &side.points.scan;
+    *scan = (Scan){job, store, source, links_row, .reading = fetch->reading};
     scan_add(scan, source_column(source, "cost"));
     point_scan_add(&side.points, "");
     point_scan_add(&side.points, "to_");
@@ -94,13 +92,10 @@ static bool links_same(const void *left, const void *right) {
 
 Links *links_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
                       const PointCodec *codec, const Rules *rules) {
-    uint64_t variant = rules ? hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point)) : 0;
-    Fetch fetch = {rules ? HOLDS_CROSSINGS : HOLDS_LINKS,
-                   variant,
-                   reading,
-                   codec,
-                   .detail = rules,
-                   .load = links_load,
-                   .same = links_same};
+    Fetch fetch = {HOLDS_LINKS, 0, reading, codec, rules, links_load, .same = links_same};
+    if (rules) {
+        fetch.holds = HOLDS_CROSSINGS;
+        fetch.variant = hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point));
+    }
     return side_fetch(job, scope, table, &fetch);
 }

@@ -205,10 +205,10 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
     if (priced && value.type == SQLITE_TEXT) value_read_number(stored[VALUE], &value);
     if (priced ? !form_takes_cost(form, &value)
                : form & POINTS_WITH_NAME && (value_is_blank(&value) || value.type == SQLITE_BLOB)) {
-        return job_fail(job, "%s has %s %s %s; %s", scan->source->name,
-                        priced ? "cost" : "the name", value_shown(&value).text,
-                        axes_shown_values(reader->item.axes, reader->item.values).text,
-                        priced ? form_cost_demand(form) : "give it text or a number");
+        return scan_fail(scan, "%s has %s %s %s; %s", priced ? "cost" : "the name",
+                         value_shown(&value).text,
+                         axes_shown_values(reader->item.axes, reader->item.values).text,
+                         priced ? form_cost_demand(form) : "give it text or a number");
     }
     return (!scan->columns[ID] || values_add(job, &reader->points->ids, &id)) &&
            points_add(reader, &value);
@@ -304,8 +304,7 @@ static void *points_load(Job *job, Store *store, const Source *source, const Fet
     PointsReader reader;
     if (!points_begin(&reader, job, fetch->codec, (unsigned)fetch->variant)) return NULL;
     Scan *scan = &reader.item.scan;
-    *scan = (Scan){.job = job, .store = store, .source = source, .row = points_row};
-    reader.item.reading = fetch->reading;
+    *scan = (Scan){job, store, source, points_row, .reading = fetch->reading};
     points_add_columns(&reader);
     if (scan_all(scan, side_where(scan, fetch, source_column(source, "id"))))
         points_sort(job, reader.points, reader.form);

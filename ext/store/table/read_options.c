@@ -2,8 +2,9 @@
 
 #include "store/coords/lattice.h"
 
-const char *const role_names[ROLES] = {"x",      "y",      "z",      "row",          "col",  "cost",
-                                       "height", "source", "target", "reverse_cost", "edge", "id"};
+static const char *const role_names[ROLES] = {"x",    "y",      "z",      "row",    "col",
+                                              "cost", "height", "source", "target", "reverse_cost",
+                                              "edge", "id"};
 
 static bool read_options_gives(const ReadOptions *reading, Role role) {
     return reading->names[role] || (role == ROLE_COST && reading->every_cost) ||
@@ -279,4 +280,55 @@ bool read_options_check_roles(Job *job, const ReadOptions *reading, unsigned rol
                         role_names[role], function);
     }
     return true;
+}
+
+const Column *read_options_column(Job *job, const ReadOptions *reading, const Source *source,
+                                  Role role, bool required) {
+    const char *given = reading->names[role];
+    const char *name = given ? given : role_names[role];
+    const Column *column = source_column(source, name);
+    if (!column && !given && role == ROLE_COL) column = source_column(source, "column");
+    if (column || !(required || given)) return column;
+    AUTO_FREE char *remedy = sql_format(
+        job,
+        "Name the right one with the option \"columns\", as in {\"columns\":{\"%s\":\"name\"}}%s",
+        role_names[role], role == ROLE_COST ? ", or give a number for every row" : "");
+    source_lacks(job, source, name, remedy);
+    return NULL;
+}
+
+Axes axes_of_cells(Kind kind, bool by_rows) {
+    static const Column columns[] = {
+        {.name = "x"}, {.name = "y"}, {.name = "z"}, {.name = "row"}, {.name = "col"}};
+    return (Axes){&columns[by_rows ? ROLE_COL : ROLE_X], &columns[by_rows ? ROLE_ROW : ROLE_Y],
+                  kind == KIND_FLOORS ? &columns[ROLE_Z] : NULL, by_rows};
+}
+
+bool read_options_axes(Job *job, const ReadOptions *reading, const Source *source, Axes *axes) {
+    const char *const *names = reading->names;
+    bool required = !reading->blocks;
+    bool has_x = source_column(source, "x");
+    bool has_y = source_column(source, "y");
+    bool has_xy = required ? has_x && has_y : has_x || has_y;
+    bool has_rows = source_column(source, "row") || (!required && source_column(source, "col"));
+    bool by_rows = names[ROLE_ROW] || names[ROLE_COL] ||
+                   (!names[ROLE_X] && !names[ROLE_Y] && !has_xy && has_rows);
+    *axes = (Axes){.by_rows = by_rows};
+    axes->x = read_options_column(job, reading, source, by_rows ? ROLE_COL : ROLE_X, required);
+    axes->y = read_options_column(job, reading, source, by_rows ? ROLE_ROW : ROLE_Y, required);
+    if (reading->kind == KIND_FLOORS)
+        axes->z = read_options_column(job, reading, source, ROLE_Z, required);
+    if (!job_ok(job)) return false;
+    const Column *twice = axes->x && axes->x == axes->y ? axes->x : axes->z;
+    return !twice || (twice != axes->x && twice != axes->y) ||
+           job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
+                    twice->name);
+}
+
+const Column *read_options_spare_z(const ReadOptions *reading, const Source *source) {
+    const Column *z = source_column(source, "z");
+    for (Role role = 0; role < ROLES; role++) {
+        if (reading->names[role] && source_column(source, reading->names[role]) == z) return NULL;
+    }
+    return z;
 }

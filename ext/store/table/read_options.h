@@ -1,4 +1,4 @@
-/* The options that say how a source is read. */
+/* The options that say how a source is read, and the columns that they name or imply. */
 #ifndef STORE_TABLE_READ_OPTIONS_H
 #define STORE_TABLE_READ_OPTIONS_H
 
@@ -27,8 +27,6 @@ typedef enum {
     ROLE_ID,
     ROLES
 } Role;
-
-extern const char *const role_names[ROLES];
 
 typedef struct {
     /* As given, or NULL. They belong to the options' JSON. */
@@ -106,10 +104,5 @@ bool read_options_axes(Job *job, const ReadOptions *reading, const Source *sourc
 
 /* The column z, unless "columns" gives it another part; or NULL. */
 const Column *read_options_spare_z(const ReadOptions *reading, const Source *source);
-
-/* The axes of a table beside the map, whose names begin with `prefix`. They may be named as the
- * map's are, or in either usual way. */
-bool read_options_side_axes(Job *job, const ReadOptions *reading, const Source *source,
-                            const char *prefix, Axes *axes);
 
 #endif

@@ -93,44 +93,43 @@ PointResult scan_node(Scan *scan, sqlite3_value *stored, Value *name) {
     if (name->is_integer) return POINT_READ;
     if (value_is_blank(name)) return POINT_BLANK;
     if (name_of_value(name)) return POINT_READ;
-    job_record(scan->job, SQLITE_ERROR, "%s has the node %s; nodes must be integers or text",
-               scan->source->name, value_shown(name).text);
+    scan_fail(scan, "%s has the node %s; nodes must be integers or text", value_shown(name).text);
     return POINT_FAILED;
 }
 
-static const char *scan_remedy(const Scan *scan, const ReadOptions *reading, const Axes *axes,
-                               const Value *values) {
+static const char *scan_remedy(const Scan *scan, const Axes *axes, const Value *values) {
     const Value *x = &values[0];
     const Value *y = &values[1];
+    bool numbers = x->numeric && y->numeric;
     if (x->type == SQLITE_TEXT && source_column(scan->source, x->bytes) == axes->x)
         return "It looks like a file's header: delete it, or use .import --skip 1";
-    if (axes->z && x->numeric && y->numeric && value_is_blank(&values[2]))
+    if (axes->z && numbers && value_is_blank(&values[2]))
         return "Give it a floor, or delete the row";
-    if (!reading->spacing && x->numeric && y->numeric && !(x->is_integer && y->is_integer)) {
+    if (numbers && !(x->is_integer && y->is_integer) && !scan->reading->spacing &&
+        !scan->reading->blocks) {
         return "Correct the row, leave it out with the option \"where\", or choose other "
                "\"columns\"; for coordinates in metres or degrees, pass \"spacing\"";
     }
     return "Correct the row, leave it out with the option \"where\", or choose other \"columns\"";
 }
 
-PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes, int end,
-                             sqlite3_value **stored, Value *values) {
-    int width = (int)reading->kind;
-    Value *own = end ? values + width : values;
-    if (end) stored += width;
+PointResult scan_coordinates(Scan *scan, const Axes *axes, int end, sqlite3_value **stored,
+                             Value *values) {
+    const ReadOptions *reading = scan->reading;
+    Value *own = end ? values + reading->kind : values;
+    if (end) stored += reading->kind;
     if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], own);
     bool taken = true;
-    int blanks = 0;
-    for (int axis = 0; axis < width; axis++) {
+    bool blank = true;
+    for (int axis = 0; axis < (int)reading->kind; axis++) {
         if (!value_read(scan->job, stored[axis], &own[axis])) return POINT_FAILED;
+        if (!axes_column(axes, axis)) continue;
         taken &= read_options_takes(reading, axis, &own[axis]);
-        blanks += value_is_blank(&own[axis]);
+        blank &= value_is_blank(&own[axis]);
     }
-    if (taken) return POINT_READ;
-    if (blanks == width) return POINT_BLANK;
-    job_fail(scan->job, "%s has a row %s%s%s, but %s. %s", scan->source->name,
-             axes_shown_values(axes, values).text, end ? " with its other end " : "",
-             end ? axes_shown_values(&axes[end], own).text : "", read_options_demand(reading),
-             scan_remedy(scan, reading, &axes[end], own));
+    if (taken || blank) return taken ? POINT_READ : POINT_BLANK;
+    scan_fail(scan, "%s has a row %s%s%s, but %s. %s", axes_shown_values(axes, values).text,
+              end ? " with its other end " : "", end ? axes_shown_values(&axes[end], own).text : "",
+              read_options_demand(reading), scan_remedy(scan, &axes[end], own));
     return POINT_FAILED;
 }

@@ -16,7 +16,12 @@ typedef struct Scan {
     const Column *columns[MAX_SCAN_COLUMNS]; /* a NULL one reads as NULL */
     int column_count;
     int64_t rows;
+    const ReadOptions *reading; /* for scan_coordinates */
 } Scan;
+
+/* As job_fail, with the source's name for the format's first %s. */
+#define scan_fail(scan, format, ...)                                                               \
+    job_fail((scan)->job, format, (scan)->source->name, __VA_ARGS__)
 
 int scan_register(Host *host, Store *store);
 
@@ -55,9 +60,10 @@ typedef enum { POINT_READ, POINT_BLANK, POINT_FAILED } PointResult;
 PointResult scan_node(Scan *scan, sqlite3_value *stored, Value *name);
 
 /* Reads the node or the coordinates of a row's first point, or with `end` 1 its second, and fails
- * unless the options take them. `axes`, `stored` and `values` all begin with the first point's. */
-PointResult scan_coordinates(Scan *scan, const ReadOptions *reading, const Axes *axes, int end,
-                             sqlite3_value **stored, Value *values);
+ * unless the options take them. A coordinate that has no column is NULL, whose `integer` is 0.
+ * `axes`, `stored` and `values` all begin with the first point's. */
+PointResult scan_coordinates(Scan *scan, const Axes *axes, int end, sqlite3_value **stored,
+                             Value *values);
 
 /* "at (x=4, y=7)", as the table names and orders them. */
 typedef struct {

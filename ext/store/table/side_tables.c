@@ -41,37 +41,81 @@ const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unrea
     for (int i = 0; i <= scan->column_count; i++) {
         const Column *column = i < scan->column_count ? scan->columns[i] : unread;
         if (!where_fixes(source, where, column)) continue;
-        job_fail(scan->job,
-                 "the option \"where\" would also filter %s by its column %s, which has its own "
-                 "meaning there; pass {\"table\":\"%s\",\"where\":{}} in place of its name, with "
-                 "any filter that it needs",
-                 source->name, column->name, source->name);
+        scan_fail(scan,
+                  "the option \"where\" would also filter %s by its column %s, which has its own "
+                  "meaning there; pass {\"table\":\"%s\",\"where\":{}} in place of its name, with "
+                  "any filter that it needs",
+                  column->name, source->name);
     }
     return where;
 }
 
+/* NULL if `name` is. */
+static const Column *scan_prefixed(const Scan *scan, const char *prefix, const char *name) {
+    return name ? source_prefixed_column(scan->job, scan->source, prefix, name) : NULL;
+}
+
+/* The columns may be named as the map's are, or in either usual way. */
+static Axes scan_find_axes(const Scan *scan, const char *prefix) {
+    /* A table of blocks names the coordinates of blocks, but points count cells. */
+    static const char *const unnamed[ROLES];
+    const char *const *names = scan->reading->blocks ? unnamed : scan->reading->names;
+    Axes axes = {0};
+    if (scan->reading->kind == KIND_GRAPH) {
+        const char *const nodes[] = {"node", names[ROLE_ID], "id"};
+        for (size_t i = 0; i < COUNT_OF(nodes) && !axes.x; i++)
+            axes.x = scan_prefixed(scan, prefix, nodes[i]);
+        return axes;
+    }
+    const char *const pairs[][2] = {
+        {names[ROLE_X] ? names[ROLE_X] : "x", names[ROLE_Y] ? names[ROLE_Y] : "y"},
+        {"x", "y"},
+        {names[ROLE_COL] ? names[ROLE_COL] : "col", names[ROLE_ROW] ? names[ROLE_ROW] : "row"},
+        {"col", "row"},
+        {"column", "row"}};
+    for (size_t i = 0; i < COUNT_OF(pairs) && !(axes.x && axes.y); i++) {
+        axes = (Axes){scan_prefixed(scan, prefix, pairs[i][0]),
+                      scan_prefixed(scan, prefix, pairs[i][1]), NULL, i >= 2};
+    }
+    if (scan->reading->kind == KIND_PLANE) return axes;
+    axes.z = scan_prefixed(scan, prefix, names[ROLE_Z]);
+    if (!axes.z) axes.z = scan_prefixed(scan, prefix, "z");
+    return axes;
+}
+
 bool point_scan_add(PointScan *side, const char *prefix) {
+    /* What may be lacking, with %s for the prefix, and the remedy. */
+    static const char *const lacks[][2] = {
+        {"%snode", "Give it that name in a view"},
+        {"pair %sx, %sy or %srow, %scol", "Give them those names in a view"},
+        {"%sz",
+         "On a map with floors every point needs one; add it, or give it that name in a view"}};
+    Scan *scan = &side->scan;
     Axes *axes = &side->axes[side->count++];
-    if (!read_options_side_axes(side->scan.job, side->reading, side->scan.source, prefix, axes))
-        return false;
-    for (int axis = 0; axis < (int)side->reading->kind; axis++)
-        scan_add(&side->scan, axes_column(axes, axis));
+    *axes = scan_find_axes(scan, prefix);
+    for (int axis = 0; axis < (int)scan->reading->kind; axis++) {
+        scan_add(scan, axes_column(axes, axis));
+        if (axes_column(axes, axis)) continue;
+        const char *const *lack = lacks[scan->reading->kind == KIND_GRAPH ? 0 : max_int(axis, 1)];
+        AUTO_FREE char *wanted = sql_format(scan->job, lack[0], prefix, prefix, prefix, prefix);
+        return source_lacks(scan->job, scan->source, wanted, lack[1]);
+    }
     return true;
 }
 
 PointResult point_scan_read(PointScan *side, sqlite3_value **stored, const char *noun) {
     Scan *scan = &side->scan;
     PointResult results[2] = {POINT_BLANK, POINT_BLANK};
-    const Value *values[2] = {side->values, side->values + side->reading->kind};
+    const Value *values[2] = {side->values, side->values + scan->reading->kind};
     for (int end = 0; end < side->count; end++) {
-        results[end] = scan_coordinates(scan, side->reading, side->axes, end, stored, side->values);
+        results[end] = scan_coordinates(scan, side->axes, end, stored, side->values);
         if (results[end] == POINT_FAILED) return POINT_FAILED;
         if (results[end] == POINT_READ) codec_point(side->codec, values[end], &side->ends[end]);
     }
     if (side->count == 1 || results[0] == results[1]) return results[0];
     int end = results[1] == POINT_READ;
-    job_fail(scan->job, "%s has a %s with only one end, %s; complete or delete it",
-             scan->source->name, noun, axes_shown_values(&side->axes[end], values[end]).text);
+    scan_fail(scan, "%s has a %s with only one end, %s; complete or delete it", noun,
+              axes_shown_values(&side->axes[end], values[end]).text);
     return POINT_FAILED;
 }
 
@@ -105,8 +149,7 @@ static void *costs_load(Job *job, Store *store, const Source *source, const Fetc
         return NULL;
     }
     bool cost_first = source_column(source, "cost") == pair[0];
-    CostsScan side = {{.job = job, .store = store, .source = source, .row = costs_row},
-                      costs_new(job)};
+    CostsScan side = {{job, store, source, .row = costs_row}, costs_new(job)};
     scan_add(&side.scan, pair[cost_first]);
     scan_add(&side.scan, pair[!cost_first]);
     scan_all(&side.scan, where);

@@ -17,7 +17,6 @@ const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unrea
 /* A scan of a table whose rows have one point or two. */
 typedef struct {
     Scan scan;
-    const ReadOptions *reading;
     const PointCodec *codec;
     int count;
     Axes axes[2];
