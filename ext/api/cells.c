@@ -1,6 +1,6 @@
-#include "api/cells.h"
-
+/* astar_cells and astar3d_cells: the cells of a map as they are stored, with no pricing. */
 #include "api/call.h"
+#include "api/functions.h"
 #include "store/blocks/rows.h"
 
 /* The rows of a piece, as far as the window has it. */
@@ -15,7 +15,8 @@ typedef struct {
     VEC(Block) blocks;
     VEC(CellRun) runs;
     size_t count;
-    size_t run; /* that of the last row asked for */
+    size_t run, row; /* where `cell` is */
+    Point cell;
 } CellRows;
 
 typedef struct {
@@ -27,7 +28,8 @@ typedef struct {
 static void cell_rows_empty(CellRows *rows) {
     for (size_t i = 0; i < rows->blocks.count; i++)
         block_free(&rows->blocks.items[i]);
-    rows->blocks.count = rows->runs.count = rows->count = rows->run = 0;
+    rows->blocks.count = rows->runs.count = rows->count = 0;
+    rows->row = SIZE_MAX;
 }
 
 static void cell_rows_clear(void *state) {
@@ -127,28 +129,34 @@ static void cell_rows_run(Job *job, void *state, TableCall *call) {
     call->end = rows->count;
 }
 
-/* The columns are the axes, the value, and then col and row. */
-static void cell_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
-    CellRows *rows = state;
+/* Rows are asked for in order, so this mostly takes one step. */
+static const CellRun *cell_rows_seek(CellRows *rows, size_t row) {
     const CellRun *runs = rows->runs.items;
-    /* Rows are asked for in order, so this mostly takes no step. */
-    if (row < runs[rows->run].first_row) rows->run = 0;
+    if (row < rows->row) rows->run = 0;
     while (rows->run + 1 < rows->runs.count && runs[rows->run + 1].first_row <= row)
         rows->run++;
     const CellRun *run = &runs[rows->run];
-    Box box = run->piece.box;
-    uint32_t at = (uint32_t)(row - run->first_row);
-    uint32_t width = (uint32_t)(box.high.x - box.low.x + 1);
-    uint32_t height = (uint32_t)(box.high.y - box.low.y + 1);
-    Point cell = {box.low.x + at % width, box.low.y + at / width % height,
-                  box.low.z + at / width / height};
+    if (row < rows->row || rows->row < run->first_row) {
+        rows->row = run->first_row;
+        rows->cell = run->piece.box.low;
+    }
+    for (; rows->row < row; rows->row++)
+        rows->cell = box_next(run->piece.box, rows->cell);
+    return run;
+}
+
+/* The columns are the axes, the value, and then col and row. */
+static void cell_rows_column(void *state, size_t row, int column, sqlite3_context *result) {
+    CellRows *rows = state;
+    const CellRun *run = cell_rows_seek(rows, row);
     int axes = (int)rows->kind;
     if (column != axes) {
         sqlite3_result_int64(result,
-                             point_along(&cell, column < axes ? column : column - axes - 1));
+                             point_along(&rows->cell, column < axes ? column : column - axes - 1));
         return;
     }
-    Value value = block_value(&rows->blocks.items[run->block], piece_offset(&run->piece, cell));
+    Value value =
+        block_value(&rows->blocks.items[run->block], piece_offset(&run->piece, rows->cell));
     value_result(result, &value);
 }
 

@@ -5,7 +5,6 @@
 #include "index/indexed_world.h"
 #include "store/grid/loader.h"
 #include "store/grid/seek.h"
-#include "store/stored/map.h"
 #include "store/tracking/log_cursor.h"
 
 typedef struct Map Map;

@@ -12,9 +12,7 @@ static bool sql_mentions_us(const Host *host, const char *sql, bool called) {
             continue;
         const char *rest = sql;
         if (called && !token_is(token_next(&rest), "(")) continue;
-        for (size_t i = 0; i < host->function_count; i++) {
-            if (token_names(token, host->functions[i])) return true;
-        }
+        if (token_names_function(host, token)) return true;
     }
     return false;
 }

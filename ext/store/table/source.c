@@ -83,8 +83,11 @@ static uint64_t source_check(Job *job, Catalog *catalog, Source *source, Version
 }
 
 static void source_forget_columns(Source *source) {
-    while (source->columns.count > 0)
-        mem_free(source->columns.items[--source->columns.count].name);
+    VEC_EACH (column, &source->columns) {
+        mem_free(column->name);
+        mem_free(column->definition);
+    }
+    source->columns.count = 0;
 }
 
 static void source_clear(void *object) {
@@ -105,16 +108,20 @@ static bool type_is_numeric(const char *type) {
 }
 
 static void source_read_columns(Job *job, Source *source) {
-    enum { NAME = 1, TYPE, NOT_NULL, DEFAULT, HIDDEN = 6 };
+    enum { NAME = 1, TYPE, NOT_NULL, DEFAULT, KEY_PLACE, HIDDEN };
     source_forget_columns(source);
     AUTO_FINALIZE sqlite3_stmt *list =
         sql_prepare(job, "PRAGMA \"%w\".table_xinfo(%Q)", source->database->name, source->name);
     while (sql_row(job, list) && VEC_RESERVE(job, &source->columns, 1)) {
+        const char *type = sql_text(job, list, TYPE);
+        const char *fallback = sql_text(job, list, DEFAULT);
         Column column = {
             .name = mem_copy_text(job, sql_text(job, list, NAME)),
-            .numeric = type_is_numeric(sql_text(job, list, TYPE)),
+            .numeric = type_is_numeric(type),
             .generated = sqlite3_column_int(list, HIDDEN) > 1,
-            .defaults_null = sqlite3_column_int(list, NOT_NULL) && *sql_text(job, list, DEFAULT),
+            .key_place = sqlite3_column_int(list, KEY_PLACE),
+            .defaults_null = sqlite3_column_int(list, NOT_NULL) && *fallback,
+            .definition = sql_format(job, "%Q %Q", type, fallback),
         };
         if (column.name) source->columns.items[source->columns.count++] = column;
     }
@@ -147,7 +154,7 @@ static Source *catalog_source(Job *job, Catalog *catalog, Database *database, co
  * SQLite would. Only what this pragma lists is ever read, which leaves out eponymous tables. */
 static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, size_t length,
                                const char *name) {
-    enum { SCHEMA, NAME, TYPE };
+    enum { SCHEMA, NAME, TYPE, WITHOUT_ROWID = 4 };
     Source *found = NULL;
     AUTO_FINALIZE sqlite3_stmt *list = sql_prepare(job, "PRAGMA table_list(%Q)", name);
     while (sql_row(job, list)) {
@@ -161,6 +168,7 @@ static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, s
         found = shared_hold(catalog_source(job, catalog, database, sql_text(job, list, NAME)));
         const char *type = sql_text(job, list, TYPE);
         if (!found) continue;
+        found->without_rowid = sqlite3_column_int(list, WITHOUT_ROWID);
         found->is_virtual = strcmp(type, "virtual") == 0;
         found->ordinary = strcmp(type, "table") == 0 || strcmp(type, "shadow") == 0;
     }

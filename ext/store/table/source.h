@@ -21,6 +21,8 @@ typedef struct {
     char *name;
     bool numeric; /* its affinity turns text into numbers, so an index can find a range */
     bool generated;
+    int key_place;      /* in the primary key, from 1; or 0 */
+    char *definition;   /* its type and default, as a stored index records them */
     bool defaults_null; /* it is NOT NULL and has a default, which REPLACE puts for a NULL */
 } Column;
 
@@ -30,7 +32,7 @@ typedef struct Source {
     Database *database;
     char *name;
     bool ordinary; /* a table, and not a view or a virtual table */
-    bool is_virtual;
+    bool is_virtual, without_rowid;
     bool shadowed_in_schema; /* see callers_schema_shadows */
     VEC(Column) columns;
     uint64_t schema_version; /* at which the above were read */
