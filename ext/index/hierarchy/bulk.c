@@ -4,31 +4,21 @@
 #include "base/sort.h"
 #include "search/delta_stepping.h"
 
-#include <string.h>
-
 /* Some goals in order of rank, so that those below any node are a run of them. Each goal has one
  * ancestor at each depth, so their labels are the columns of an array with a row for each depth. */
 typedef struct {
     const Keyed *goals; /* their ranks, and their numbers in the table */
     size_t count, stride;
     double *labels;
-    double *totals; /* of one start */
 } GoalBlock;
 
-static void goal_block_label(Job *job, const GoalBlock *block, HubLabel *label) {
-    for (size_t i = 0; i < block->count && job_work(job, 64); i++) {
-        hub_label_climb(job, label, hierarchy_place(label->hierarchy, (Rank)block->goals[i].key));
-        for (size_t depth = 0; depth < label->count; depth++)
-            block->labels[depth * block->stride + i] = label->totals[depth];
-    }
-}
-
-/* Each ancestor of the start relaxes its run of goals. Runs only narrow on the way down. */
-static void goal_block_reach(const GoalBlock *block, const HubLabel *start) {
+/* The totals from one start. Each of its ancestors relaxes a run of goals, and the runs only narrow
+ * on the way down. */
+static void goal_block_reach(const GoalBlock *block, const HubLabel *start, double *totals) {
     size_t first = 0;
     size_t end = block->count;
-    for (size_t i = 0; i < block->stride; i++)
-        block->totals[i] = INFINITY;
+    for (size_t i = 0; i < block->count; i++)
+        totals[i] = INFINITY;
     for (size_t depth = 0; depth < start->count && first < end; depth++) {
         Rank rank = start->ancestors[depth];
         while (first < end && block->goals[first].key < start->hierarchy->nodes[rank].lowest)
@@ -39,52 +29,45 @@ static void goal_block_reach(const GoalBlock *block, const HubLabel *start) {
         if (base == INFINITY) continue;
         const double *labels = block->labels + depth * block->stride;
         size_t rest = first + (end - first) / ROW_CHUNK * ROW_CHUNK;
-        row_relax(block->totals + first, labels + first, base, rest - first);
+        row_relax(totals + first, labels + first, base, rest - first);
         for (; rest < end; rest++)
-            block->totals[rest] = min_double(base + labels[rest], block->totals[rest]);
-    }
-}
-
-static void goal_block_fill(Job *job, const GoalBlock *block, HubLabel *label,
-                            const HierarchyTable *table) {
-    label->direction = IN;
-    goal_block_label(job, block, label);
-    label->direction = OUT;
-    for (size_t start = 0;
-         start < table->start_count && job_ok(job) && job_work(job, 64 + block->count); start++) {
-        if (table->starts[start] == NO_PLACE) continue;
-        hub_label_climb(job, label, table->starts[start]);
-        goal_block_reach(block, label);
-        for (size_t i = 0; i < block->count; i++)
-            table->totals[start * table->goal_count + block->goals[i].item] = block->totals[i];
+            totals[rest] = min_double(base + labels[rest], totals[rest]);
     }
 }
 
 bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable *table) {
     enum { BLOCK_GOALS = 1024 };
-    size_t stride = (table->goal_count < BLOCK_GOALS ? table->goal_count : BLOCK_GOALS) + ROW_CHUNK;
-    Keyed *goals = mem_alloc(job, 2 * table->goal_count, sizeof *goals);
-    double *room = mem_alloc(job, (hierarchy->height + 1) * stride, sizeof *room);
-    HubLabel label;
-    if (hub_label_begin(job, &label, hierarchy, IN) && job_ok(job)) {
-        size_t count = 0;
-        for (uint32_t i = 0; i < table->goal_count; i++) {
-            if (table->goals[i] != NO_PLACE)
-                goals[count++] = (Keyed){hierarchy_rank(hierarchy, table->goals[i]), i};
+    size_t stride = min_size(table->goal_count, BLOCK_GOALS) + ROW_CHUNK;
+    AUTO_FREE Keyed *goals = mem_alloc(job, 2 * table->goal_count, sizeof *goals);
+    AUTO_FREE double *totals = mem_alloc(job, (hierarchy->height + 1) * stride, sizeof *totals);
+    AUTO_FREE HubLabel label = {0};
+    if (!job_ok(job) || !hub_label_begin(job, &label, hierarchy, IN)) return false;
+    size_t count = 0;
+    for (uint32_t i = 0; i < table->goal_count; i++) {
+        if (table->goals[i] != NO_PLACE)
+            goals[count++] = (Keyed){hierarchy_rank(hierarchy, table->goals[i]), i};
+    }
+    keyed_sort(goals, count, goals + count);
+    for (size_t i = 0; i < table->start_count * table->goal_count; i++)
+        table->totals[i] = INFINITY;
+    for (size_t first = 0; first < count && job_ok(job); first += BLOCK_GOALS) {
+        GoalBlock block = {goals + first, min_size(count - first, BLOCK_GOALS), stride,
+                           totals + stride};
+        label.direction = IN;
+        for (size_t i = 0; i < block.count && job_work(job, 64); i++) {
+            hub_label_climb(job, &label, table->goals[block.goals[i].item]);
+            for (size_t depth = 0; depth < label.count; depth++)
+                block.labels[depth * stride + i] = label.totals[depth];
         }
-        keyed_sort(goals, count, goals + count);
-        for (size_t i = 0; i < table->start_count * table->goal_count; i++)
-            table->totals[i] = INFINITY;
-        for (size_t first = 0; first < count && job_ok(job); first += BLOCK_GOALS) {
-            GoalBlock block = {goals + first,
-                               count - first < BLOCK_GOALS ? count - first : BLOCK_GOALS, stride,
-                               room + stride, room};
-            goal_block_fill(job, &block, &label, table);
+        label.direction = OUT;
+        for (size_t row = 0; row < table->start_count && job_ok(job); row++) {
+            if (table->starts[row] == NO_PLACE || !job_work(job, 64 + block.count)) continue;
+            hub_label_climb(job, &label, table->starts[row]);
+            goal_block_reach(&block, &label, totals);
+            for (size_t i = 0; i < block.count; i++)
+                table->totals[row * table->goal_count + block.goals[i].item] = totals[i];
         }
     }
-    mem_free(label.totals);
-    mem_free(room);
-    mem_free(goals);
     return job_ok(job);
 }
 
@@ -105,13 +88,15 @@ ALWAYS_INLINE double node_settle(const Hierarchy *hierarchy, const HierarchyNode
 /* One pass up the ranks and one down (Delling and others, PHAST, 2013). */
 double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction direction,
                         const Step *seeds, size_t seed_count) {
-    double *totals = mem_alloc(job, (size_t)hierarchy->node_count + 1, sizeof *totals);
-    double *ancestors = totals ? mem_alloc(job, hierarchy->height, sizeof *ancestors) : NULL;
-    for (Place place = 0; ancestors && place <= hierarchy->node_count; place++)
+    AUTO_FREE double *ancestors = mem_alloc(job, hierarchy->height, sizeof *ancestors);
+    double *totals =
+        ancestors ? mem_alloc(job, (size_t)hierarchy->node_count + 1, sizeof *totals) : NULL;
+    if (!totals) return NULL;
+    for (Place place = 0; place <= hierarchy->node_count; place++)
         totals[place] = INFINITY;
-    for (size_t i = 0; ancestors && i < seed_count; i++)
+    for (size_t i = 0; i < seed_count; i++)
         totals[seeds[i].to] = min_double(totals[seeds[i].to], seeds[i].cost);
-    for (Rank rank = 1; ancestors && rank <= hierarchy->node_count; rank++) {
+    for (Rank rank = 1; rank <= hierarchy->node_count; rank++) {
         double base = totals[hierarchy_place(hierarchy, rank)];
         if (base == INFINITY) continue;
         HierarchyNode node = hierarchy->nodes[rank];
@@ -121,33 +106,38 @@ double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction directio
         }
     }
     const double *weights = hierarchy->weights[!direction];
-    for (Rank rank = hierarchy->node_count; ancestors && rank > 0; rank--) {
+    for (Rank rank = hierarchy->node_count; rank > 0; rank--) {
         if (rank % JOB_POLL_INTERVAL == 0 && !job_work(job, JOB_POLL_INTERVAL / 8)) break;
         double *total = &totals[hierarchy_place(hierarchy, rank)];
         *total = node_settle(hierarchy, &hierarchy->nodes[rank], weights, ancestors, *total);
     }
-    mem_free(ancestors);
     if (job_ok(job)) return totals;
     mem_free(totals);
     return NULL;
 }
 
-/* A rank's visit has the workspace's stamp if its total is final, and that plus 1 if it is only the
- * total down from there to a goal. */
+/* The totals to some goals, each worked out when it is first asked for. A rank's visit has `stamp`
+ * if its total is final, and that plus 1 if it is only the total down from there to a goal. */
+typedef struct {
+    const Hierarchy *hierarchy;
+    NodeVisit *visits;
+    uint32_t stamp;
+    Rank *stack;
+} Potentials;
+
 static double potentials_at(void *context, Place place) {
-    Potentials *potentials = context;
-    const Hierarchy *hierarchy = potentials->label.hierarchy;
-    NodeVisit *visits = potentials->work->visits.items;
-    uint32_t stamp = potentials->work->stamp;
+    const Potentials *potentials = context;
+    const Hierarchy *hierarchy = potentials->hierarchy;
+    NodeVisit *visits = potentials->visits;
+    uint32_t stamp = potentials->stamp;
     Rank rank = hierarchy_rank(hierarchy, place);
-    Rank *unknown = potentials->label.ancestors;
     size_t count = 0;
     for (Rank at = rank; at != NO_RANK && visits[at].stamp != stamp;
          at = hierarchy->nodes[at].parent)
-        unknown[count++] = at;
+        potentials->stack[count++] = at;
     while (count-- > 0) {
-        HierarchyNode node = hierarchy->nodes[unknown[count]];
-        NodeVisit *visit = &visits[unknown[count]];
+        HierarchyNode node = hierarchy->nodes[potentials->stack[count]];
+        NodeVisit *visit = &visits[potentials->stack[count]];
         double total = visit->stamp > stamp ? visit->g : INFINITY;
         for (uint32_t arc = node.first; arc < node.first + node.count; arc++)
             total =
@@ -157,31 +147,27 @@ static double potentials_at(void *context, Place place) {
     return visits[rank].g;
 }
 
-bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target *target) {
+bool hierarchy_guide_search(const Hierarchy *hierarchy, Target *target, Workspace *work,
+                            double max_cost, Outcome *outcome) {
     Job *job = target->job;
-    *potentials =
-        (Potentials){{potentials, potentials_at, NULL}, target, pool_take(job, target->pool), {0}};
-    Workspace *work = potentials->work;
-    HubLabel *label = &potentials->label;
-    if (!work || !visits_forget(job, work, hierarchy->node_count) ||
-        !hub_label_begin(job, label, hierarchy, IN))
-        return false;
-    for (const Goal *goal = target->goals.items; goal < target->goals.items + target->goals.count;
-         goal++) {
-        if (!job_work(job, 64) || !hub_label_climb(job, label, goal->place)) return false;
-        for (uint32_t depth = 0; depth < label->count; depth++) {
-            NodeVisit *visit = &work->visits.items[label->ancestors[depth]];
-            double total = label->totals[depth] + goal->cost;
-            if (visit->stamp < work->stamp || total < visit->g)
-                *visit = (NodeVisit){total, NO_PLACE, work->stamp + 1};
+    AUTO_FREE HubLabel label = {0};
+    Workspace *own =
+        hub_label_begin(job, &label, hierarchy, IN) ? pool_take(job, target->pool) : NULL;
+    if (!own) return false;
+    visits_forget(job, own, hierarchy->node_count);
+    for (size_t i = 0; i < target->goals.count && job_ok(job) && job_work(job, 64); i++) {
+        hub_label_climb(job, &label, target->goals.items[i].place);
+        for (uint32_t depth = 0; depth < label.count; depth++) {
+            NodeVisit *visit = &own->visits.items[label.ancestors[depth]];
+            double total = label.totals[depth] + target->goals.items[i].cost;
+            if (visit->stamp < own->stamp || total < visit->g)
+                *visit = (NodeVisit){total, NO_PLACE, own->stamp + 1};
         }
     }
-    target->heuristic = &potentials->heuristic;
-    return true;
-}
-
-void potentials_end(Potentials *potentials) {
-    potentials->target->heuristic = NULL;
-    pool_give(potentials->target->pool, potentials->work);
-    mem_free(potentials->label.totals);
+    Potentials potentials = {hierarchy, own->visits.items, own->stamp, label.ancestors};
+    target->heuristic = &(Heuristic){&potentials, potentials_at, NULL};
+    bool done = job_ok(job) && delta_stepping_find(target, work, max_cost, outcome);
+    target->heuristic = NULL;
+    pool_give(target->pool, own);
+    return done;
 }

@@ -3,8 +3,6 @@
  * Ties go to fewer hops and then to the lower node, so both ways give the same shortcuts. */
 #include "index/hierarchy/hierarchy.h"
 
-#include <string.h>
-
 /* Each makes the tree higher by one, and every search slower. */
 enum { MAX_PROMOTED = 256 };
 
@@ -42,7 +40,7 @@ ALWAYS_INLINE void arc_offer(Hierarchy *hierarchy, Direction way, uint32_t arc, 
 }
 
 bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph) {
-    uint32_t *arc_at = mem_alloc(job, hierarchy->height, sizeof *arc_at); /* by its head's depth */
+    AUTO_FREE uint32_t *arc_at = mem_alloc(job, hierarchy->height, sizeof *arc_at); /* by depth */
     for (Rank rank = 1; arc_at && rank <= hierarchy->node_count; rank++) {
         HierarchyNode node = hierarchy->nodes[rank];
         if (!job_work(job, 1 + (size_t)node.count * node.count / 16)) break;
@@ -59,7 +57,6 @@ bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph) {
             }
         }
     }
-    mem_free(arc_at);
     return job_ok(job);
 }
 
@@ -80,7 +77,8 @@ static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc
         size_t count = 0;
         while (count < BATCH && i < of_tail[1] && j < of_head[1]) {
             Rank other = lowers[j].tail;
-            Rank own = (near[count] = lowers[i]).tail;
+            Rank own = lowers[i].tail;
+            near[count] = lowers[i];
             far[count] = lowers[j].arc;
             count += own == other;
             i += own <= other;
@@ -148,71 +146,68 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
     }
 }
 
-/* The queue's keys are arcs, which are in the order of their tails, and its items are those tails.
- */
+/* Reprices the queued arcs, and all that they change, from the lowest. The queue's keys are arcs,
+ * which are in the order of their tails, and its items are those tails. */
 static void hierarchy_repair(Job *job, Hierarchy *hierarchy, const Graph *graph, Queue *queue) {
     double last = -1;
-    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16);) {
+    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16); last = entry.key) {
         if (entry.key == last) continue;
-        last = entry.key;
         ArcChange change = arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key);
         if (change.better || change.worse)
             arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, change, queue);
     }
 }
 
-/* Marks nodes so that every other edge still joins a node to one of its ancestors. */
-static uint32_t hierarchy_promote(const Hierarchy *hierarchy, const Graph *graph, bool *promoted) {
-    uint32_t count = (uint32_t)graph->node_count - hierarchy->node_count;
-    memset(promoted + hierarchy->node_count + 1, true, count);
-    VEC_EACH (edge, &graph->edges) {
-        if (promoted[edge->ends[0]] || promoted[edge->ends[1]]) continue;
-        Rank ranks[] = {hierarchy_rank(hierarchy, edge->ends[0]),
-                        hierarchy_rank(hierarchy, edge->ends[1])};
-        int high = ranks[1] > ranks[0];
-        if (hierarchy->nodes[ranks[high]].lowest <= ranks[!high]) continue;
-        promoted[edge->ends[high]] = true;
-        count++;
-    }
-    return count;
-}
-
 /* New edges and nodes need no new dissection. It is enough to move one end of each to the top of
  * the order, where it joins every separator that the edge would cross. */
 static Hierarchy *hierarchy_recontract(Job *job, const Hierarchy *old, const Graph *graph) {
-    bool *promoted = mem_zeroed(job, graph->node_count + 1, sizeof *promoted);
-    Place *order = mem_alloc(job, graph->node_count, sizeof *order);
-    Hierarchy *hierarchy = NULL;
-    uint32_t count = job_ok(job) ? hierarchy_promote(old, graph, promoted) : 0;
-    if (job_ok(job) && old->promoted + count <= MAX_PROMOTED) {
-        Place *low = order;
-        Place *high = order + graph->node_count - count;
-        for (Rank rank = 1; rank <= graph->node_count; rank++) {
-            Place place = rank <= old->node_count ? hierarchy_place(old, rank) : rank;
-            *(promoted[place] ? high++ : low++) = place;
-        }
-        hierarchy = hierarchy_contract(job, graph, order, INFINITY);
+    AUTO_FREE bool *promoted = mem_zeroed(job, graph->node_count + 1, sizeof *promoted);
+    AUTO_FREE Place *order = mem_alloc(job, graph->node_count, sizeof *order);
+    if (!job_ok(job)) return NULL;
+    uint32_t count = (uint32_t)graph->node_count - old->node_count;
+    memset(promoted + old->node_count + 1, true, count);
+    VEC_EACH (edge, &graph->edges) {
+        if (promoted[edge->ends[0]] || promoted[edge->ends[1]]) continue;
+        Rank ranks[] = {hierarchy_rank(old, edge->ends[0]), hierarchy_rank(old, edge->ends[1])};
+        int high = ranks[1] > ranks[0];
+        promoted[edge->ends[high]] = old->nodes[ranks[high]].lowest > ranks[!high];
+        count += promoted[edge->ends[high]];
     }
+    if (old->promoted + count > MAX_PROMOTED) return NULL;
+    Place *low = order;
+    Place *high = order + graph->node_count - count;
+    for (Rank rank = 1; rank <= graph->node_count; rank++) {
+        Place place = rank <= old->node_count ? hierarchy_place(old, rank) : rank;
+        *(promoted[place] ? high++ : low++) = place;
+    }
+    Hierarchy *hierarchy = hierarchy_contract(job, graph, order, INFINITY);
     if (hierarchy) hierarchy->promoted = old->promoted + count;
-    mem_free(promoted);
-    mem_free(order);
     return hierarchy;
 }
 
-/* Moves an edited edge to its arc, and queues the arcs concerned. False if it has none. */
+/* Queues the arc between two nodes, and gives it; or NO_ARC. */
+static uint32_t hierarchy_queue_arc(Job *job, const Hierarchy *hierarchy, const Place ends[2],
+                                    Queue *queue) {
+    uint32_t arc = hierarchy_arc_between(hierarchy, ends);
+    size_t tail = min_size(hierarchy_rank(hierarchy, ends[0]), hierarchy_rank(hierarchy, ends[1]));
+    if (arc != NO_ARC) queue_push(job, queue, arc, 0, (Rank)tail);
+    return arc;
+}
+
+/* Moves an edited edge from its old arc to its new one, and queues both. False if it has none. */
 static bool hierarchy_refile(Job *job, Hierarchy *hierarchy, const GraphEdge *edge,
                              const EdgeEdit *edit, Queue *queue) {
-    for (int is_new = 0; is_new < 2; is_new++) {
-        const Place *ends = is_new ? edge->ends : edit->old_ends;
-        if (ends[0] == ends[1]) continue;
-        uint32_t arc =
-            (is_new ? hierarchy_file_edge : hierarchy_unfile_edge)(hierarchy, edit->number, ends);
-        if (arc == NO_ARC) return false;
-        Rank tail = hierarchy_rank(
-            hierarchy, ends[hierarchy_rank(hierarchy, ends[0]) == hierarchy->heads[arc]]);
-        queue_push(job, queue, arc, 0, tail);
+    if (edit->old_ends[0] != edit->old_ends[1]) {
+        uint32_t *link =
+            &hierarchy->arc_edges[hierarchy_queue_arc(job, hierarchy, edit->old_ends, queue)];
+        while (*link != edit->number)
+            link = &hierarchy->next_edges.items[*link];
+        *link = hierarchy->next_edges.items[edit->number];
     }
-    return hierarchy_can_price(edge);
+    if (edge->ends[0] == edge->ends[1]) return hierarchy_can_price(edge);
+    uint32_t arc = hierarchy_queue_arc(job, hierarchy, edge->ends, queue);
+    if (arc != NO_ARC) hierarchy_file_edge(hierarchy, edit->number, arc);
+    return arc != NO_ARC && hierarchy_can_price(edge);
 }
 
 void hierarchy_edit(Job *job, Hierarchy **hierarchy, const Graph *graph, const EdgeEdit *edits,

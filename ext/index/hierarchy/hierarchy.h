@@ -42,7 +42,7 @@ typedef struct {
 } LowerArc;
 
 typedef struct Hierarchy {
-    Shared shared;
+    MetricIndex index; /* a Shared, which a metric can keep for the next matrix */
     uint32_t node_count, arc_count;
     uint32_t height;   /* every depth is less */
     uint32_t promoted; /* nodes that edits have moved to the top of the order */
@@ -63,10 +63,10 @@ typedef struct Hierarchy {
 
     /* These come from hierarchy_link. */
     Rank *heads;
-    uint32_t *first_lower; /* for each rank, and one more */
-    LowerArc *lowers;      /* each node's in order of their tails */
-    uint32_t *arc_edges;   /* the first edge between an arc's ends, or NO_EDGE */
-    VEC(uint32_t) next_edges;
+    uint32_t *first_lower;    /* for each rank, and one more */
+    LowerArc *lowers;         /* each node's in order of their tails */
+    uint32_t *arc_edges;      /* the first edge between an arc's ends, or NO_EDGE */
+    VEC(uint32_t) next_edges; /* by edge: the next with the same arc */
 } Hierarchy;
 
 static inline Rank hierarchy_rank(const Hierarchy *hierarchy, Place place) {
@@ -97,7 +97,7 @@ typedef struct {
 Hierarchy *hierarchy_build(const HierarchyBuild *build);
 Hierarchy *hierarchy_contract(Job *job, const Graph *graph, const Place *order, double effort);
 
-/* With room for its nodes and arcs, and nothing filled in. */
+/* With room for its nodes, and unless `arc_count` is NO_ARC for its arcs. Nothing is filled in. */
 Hierarchy *hierarchy_new(Job *job, uint32_t node_count, uint32_t arc_count);
 /* Derives the rest from the nodes, the depths and the graph. False if they do not fit together, or
  * the job failed. */
@@ -105,10 +105,14 @@ bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph);
 /* Takes NULL. */
 size_t hierarchy_size(const Hierarchy *hierarchy);
 
-/* Files an edge, which is no loop, under its arc, or takes it out. Each gives the arc, or NO_ARC if
- * there is none. */
-uint32_t hierarchy_file_edge(Hierarchy *hierarchy, uint32_t number, const Place ends[2]);
-uint32_t hierarchy_unfile_edge(Hierarchy *hierarchy, uint32_t number, const Place ends[2]);
+/* The arc between two nodes, or NO_ARC. The hierarchy must be linked. */
+uint32_t hierarchy_arc_between(const Hierarchy *hierarchy, const Place ends[2]);
+
+/* Lists an edge under its arc. */
+static inline void hierarchy_file_edge(Hierarchy *hierarchy, uint32_t number, uint32_t arc) {
+    hierarchy->next_edges.items[number] = hierarchy->arc_edges[arc];
+    hierarchy->arc_edges[arc] = number;
+}
 
 /* Prices every arc. */
 bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph);

@@ -11,7 +11,7 @@ bool hierarchy_refuse(Job *job) {
 bool hub_label_begin(Job *job, HubLabel *label, const Hierarchy *hierarchy, Direction direction) {
     size_t room = hierarchy->height + ROW_CHUNK;
     double *totals = mem_alloc(job, room, 2 * sizeof(double) + sizeof(Rank));
-    *label = (HubLabel){hierarchy, direction, 0, totals, NULL, NULL};
+    *label = (HubLabel){totals, hierarchy, .direction = direction};
     if (!totals) return false;
     label->row = totals + room;
     label->ancestors = (Rank *)(label->row + room);
@@ -124,26 +124,26 @@ double hierarchy_total(const HubLabel *from, const HubLabel *to) {
     return least;
 }
 
-/* What is known of an ancestor, by depth, while a path is traced. */
+/* How a label's ancestor is reached. These are kept by depth while a path is traced. */
 typedef struct {
     bool wanted;    /* it lies on some cheapest path */
     uint64_t hops;  /* the fewest between it and the label's node */
-    uint32_t below; /* the depth of the next node on that way, */
-    uint32_t arc;   /* and its arc up to this one */
-} Trail;
+    uint32_t below; /* the depth of the next node down that way */
+    uint32_t arc;   /* from that node */
+} Ascent;
 
 /* Labels keep no parents, which would slow every search. A node's parents are those below it whose
  * arc gives exactly its total. This finds the one with the fewest hops, and lists them all in
  * `ties` as steps `to` the lower depth, with the higher for their cost. */
-static bool hub_label_trace(Job *job, const HubLabel *label, Trail *trails, Steps *ties) {
+static bool hub_label_trace(Job *job, const HubLabel *label, Ascent *ascents, Steps *ties) {
     const Hierarchy *hierarchy = label->hierarchy;
     const double *weights = hierarchy->weights[label->direction];
     ties->count = 0;
     for (uint32_t depth = 0; depth < label->count; depth++) {
-        trails[depth].hops = depth + 1 < label->count ? UINT32_MAX : 0;
+        ascents[depth].hops = depth + 1 < label->count ? UINT32_MAX : 0;
         uint32_t column = 0;
         for (uint32_t below = depth + 1, count = UINT16_MAX;
-             trails[depth].wanted && below < label->count; below++) {
+             ascents[depth].wanted && below < label->count; below++) {
             const HierarchyNode *node = &hierarchy->nodes[label->ancestors[below]];
             if (node->count != count + 1) {
                 uint32_t arc = hierarchy_arc(hierarchy, node, depth);
@@ -153,44 +153,44 @@ static bool hub_label_trace(Job *job, const HubLabel *label, Trail *trails, Step
             count = node->count;
             if (label->totals[below] + weights[node->first + column] != label->totals[depth])
                 continue;
-            trails[below].wanted = true;
+            ascents[below].wanted = true;
             if (!VEC_PUSH(job, ties, (Step){depth, below, node->first + column})) return false;
         }
     }
     for (size_t i = ties->count; i-- > 0;) {
         Step tie = ties->items[i];
-        Trail *trail = &trails[(size_t)tie.cost];
-        uint64_t hops = trails[tie.to].hops + hierarchy->shortcuts[label->direction][tie.via].hops;
-        if (hops < trail->hops) *trail = (Trail){true, hops, tie.to, tie.via};
+        Ascent *ascent = &ascents[(size_t)tie.cost];
+        uint64_t hops = ascents[tie.to].hops + hierarchy->shortcuts[label->direction][tie.via].hops;
+        if (hops < ascent->hops) *ascent = (Ascent){true, hops, tie.to, tie.via};
     }
     return true;
 }
 
-/* A part of a path that is yet to be unpacked. */
+/* A part of a path, which one shortcut stands for. */
 typedef struct {
     Shortcut shortcut;
     uint32_t end; /* the number of its last step */
     Rank to;
     uint16_t from_depth, to_depth;
-} Stretch;
+} Subpath;
 
 typedef struct {
     const Hierarchy *hierarchy;
     Step *steps;
-    Stretch *stretches; /* a queue */
+    Subpath *subpaths; /* a queue */
     size_t count;
 } Unpacking;
 
-/* Writes a stretch as its last step, which is right if it has one hop, and otherwise queues it. */
+/* Writes a subpath as its last step, which is right if it has one hop, and otherwise queues it. */
 ALWAYS_INLINE void unpacking_add(Unpacking *unpacking, Direction way, uint32_t arc,
-                                 Stretch stretch) {
+                                 Subpath subpath) {
     const Hierarchy *hierarchy = unpacking->hierarchy;
-    stretch.shortcut = hierarchy->shortcuts[way][arc];
-    unpacking->steps[stretch.end] =
-        (Step){hierarchy->weights[way][arc], stretch.to, stretch.shortcut.via};
-    unpacking->stretches[unpacking->count] = stretch;
-    unpacking->count += stretch.shortcut.hops > 1;
-    if (stretch.shortcut.hops > 1) __builtin_prefetch(&hierarchy->nodes[stretch.shortcut.via]);
+    subpath.shortcut = hierarchy->shortcuts[way][arc];
+    unpacking->steps[subpath.end] =
+        (Step){hierarchy->weights[way][arc], subpath.to, subpath.shortcut.via};
+    unpacking->subpaths[unpacking->count] = subpath;
+    unpacking->count += subpath.shortcut.hops > 1;
+    if (subpath.shortcut.hops > 1) __builtin_prefetch(&hierarchy->nodes[subpath.shortcut.via]);
 }
 
 ALWAYS_INLINE void unpacking_prefetch(const Hierarchy *hierarchy, uint32_t arc) {
@@ -201,15 +201,15 @@ ALWAYS_INLINE void unpacking_prefetch(const Hierarchy *hierarchy, uint32_t arc) 
     }
 }
 
-/* Breadth first, so that the cache misses of many stretches overlap. */
+/* Breadth first, so that the cache misses of many subpaths overlap. */
 static bool unpacking_run(Job *job, Unpacking *unpacking) {
     enum { AHEAD = 4 };
     const Hierarchy *hierarchy = unpacking->hierarchy;
     for (size_t next = 0; next < unpacking->count; next++) {
-        Stretch whole = unpacking->stretches[next];
+        Subpath whole = unpacking->subpaths[next];
         Rank middle = whole.shortcut.via;
         Rank ahead = next + AHEAD < unpacking->count
-                         ? unpacking->stretches[next + AHEAD].shortcut.via
+                         ? unpacking->subpaths[next + AHEAD].shortcut.via
                          : middle;
         if (!hierarchy_fetch(job, hierarchy, middle) || !hierarchy_fetch(job, hierarchy, ahead))
             return false;
@@ -223,28 +223,23 @@ static bool unpacking_run(Job *job, Unpacking *unpacking) {
             hierarchy->shortcuts[IN][down].hops != whole.shortcut.hops - rest)
             return hierarchy_refuse(job);
         unpacking_add(unpacking, IN, down,
-                      (Stretch){{0}, whole.end - rest, middle, whole.from_depth, node->depth});
+                      (Subpath){{0}, whole.end - rest, middle, whole.from_depth, node->depth});
         unpacking_add(unpacking, OUT, up,
-                      (Stretch){{0}, whole.end, whole.to, node->depth, whole.to_depth});
+                      (Subpath){{0}, whole.end, whole.to, node->depth, whole.to_depth});
     }
     return true;
 }
 
 /* Queues the arcs of one half of a path, from the top down. */
-static void unpacking_add_half(Unpacking *unpacking, const HubLabel *label, const Trail *trails,
-                               uint32_t depth, uint32_t total_hops) {
-    for (; depth + 1 < label->count; depth = trails[depth].below) {
-        Trail trail = trails[depth];
-        uint16_t high = (uint16_t)depth;
-        uint16_t low = (uint16_t)trail.below;
-        unpacking_add(unpacking, label->direction, trail.arc,
-                      label->direction == OUT
-                          ? (Stretch){{0}, (uint32_t)trail.hops, label->ancestors[high], low, high}
-                          : (Stretch){{0},
-                                      total_hops - (uint32_t)trails[low].hops,
-                                      label->ancestors[low],
-                                      high,
-                                      low});
+static void unpacking_add_half(Unpacking *unpacking, const HubLabel *label, const Ascent *ascents,
+                               uint16_t high, uint32_t total_hops) {
+    for (uint16_t low; high + 1U < label->count; high = low) {
+        low = (uint16_t)ascents[high].below;
+        Subpath up = {{0}, (uint32_t)ascents[high].hops, label->ancestors[high], low, high};
+        Subpath down = {
+            {0}, total_hops - (uint32_t)ascents[low].hops, label->ancestors[low], high, low};
+        unpacking_add(unpacking, label->direction, ascents[high].arc,
+                      label->direction == OUT ? up : down);
     }
 }
 
@@ -253,53 +248,46 @@ static void unpacking_add_half(Unpacking *unpacking, const HubLabel *label, cons
 static void path_finish(Job *job, const Hierarchy *hierarchy, Steps *path, bool may_loop) {
     size_t kept = 0;
     for (size_t i = 0; i < path->count; i++) {
-        Step step = path->items[i];
-        step.to = hierarchy_place(hierarchy, step.to);
-        size_t seen = kept;
-        while (may_loop && step.cost == 0 && seen-- > 0 && job_work(job, 1) &&
-               path->items[seen].to != step.to && path->items[seen].cost == 0) {
+        path->items[kept] = path->items[i];
+        Place place = path->items[kept].to = hierarchy_place(hierarchy, path->items[i].to);
+        for (size_t back = kept;
+             may_loop && back > 0 && path->items[back].cost == 0 && job_work(job, 1); back--) {
+            if (path->items[back - 1].to == place) kept = back - 1;
         }
-        bool loops = seen < kept && path->items[seen].to == step.to;
-        if (loops)
-            kept = seen + 1;
-        else
-            path->items[kept++] = step;
+        kept++;
     }
     path->count = kept;
 }
 
 bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *path) {
     const Hierarchy *hierarchy = from->hierarchy;
-    Trail *up = mem_zeroed(job, (size_t)from->count + to->count, sizeof *up);
+    AUTO_FREE Ascent *up = mem_zeroed(job, (size_t)from->count + to->count, sizeof *up);
     if (!up) return false;
-    Trail *down = up + from->count;
+    Ascent *down = up + from->count;
     double total = hierarchy_total(from, to);
     uint32_t shared = labels_overlap(from, to);
     for (uint32_t depth = 0; depth < shared; depth++)
         up[depth].wanted = down[depth].wanted = from->totals[depth] + to->totals[depth] == total;
+    if (!hub_label_trace(job, from, up, path) || !hub_label_trace(job, to, down, path))
+        return false;
     uint64_t hops = UINT32_MAX;
-    uint32_t top = 0;
-    bool traced = hub_label_trace(job, from, up, path) && hub_label_trace(job, to, down, path);
-    for (uint32_t depth = 0; traced && depth < shared; depth++) {
+    uint16_t top = 0;
+    for (uint16_t depth = 0; depth < shared; depth++) {
         if (from->totals[depth] + to->totals[depth] != total ||
             up[depth].hops + down[depth].hops >= hops)
             continue;
         hops = up[depth].hops + down[depth].hops;
         top = depth;
     }
-    if (hops > 2 * (uint64_t)hierarchy->node_count) hierarchy_refuse(job);
+    if (hops > 2 * (uint64_t)hierarchy->node_count) return hierarchy_refuse(job);
     path->count = 0;
-    Unpacking unpacking = {.hierarchy = hierarchy};
-    if (job_ok(job) && VEC_RESERVE(job, path, hops + 1) &&
-        (unpacking.stretches = mem_alloc(job, (size_t)hops + 1, sizeof(Stretch)))) {
-        unpacking.steps = path->items;
-        path->items[0] = (Step){0, from->ancestors[from->count - 1], VIA_NOTHING};
-        unpacking_add_half(&unpacking, from, up, top, (uint32_t)hops);
-        unpacking_add_half(&unpacking, to, down, top, (uint32_t)hops);
-        if (unpacking_run(job, &unpacking)) path->count = (size_t)hops + 1;
-        path_finish(job, hierarchy, path, total > 0);
-    }
-    mem_free(unpacking.stretches);
-    mem_free(up);
+    AUTO_FREE Subpath *queue = mem_alloc(job, (size_t)hops + 1, sizeof *queue);
+    if (!queue || !VEC_RESERVE(job, path, hops + 1)) return false;
+    Unpacking unpacking = {hierarchy, path->items, queue, 0};
+    path->items[0] = (Step){0, from->ancestors[from->count - 1], VIA_NOTHING};
+    unpacking_add_half(&unpacking, from, up, top, (uint32_t)hops);
+    unpacking_add_half(&unpacking, to, down, top, (uint32_t)hops);
+    if (unpacking_run(job, &unpacking)) path->count = (size_t)hops + 1;
+    path_finish(job, hierarchy, path, total > 0);
     return job_ok(job);
 }

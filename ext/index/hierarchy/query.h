@@ -7,17 +7,16 @@
 
 /* The least totals from a node up to each of its ancestors, or down from them, by depth. */
 typedef struct {
+    double *totals; /* the label's one block, and its first member, so that AUTO_FREE frees it */
     const Hierarchy *hierarchy;
     Direction direction;
     uint32_t count; /* the node's depth, plus 1 */
-    double *totals;
     Rank *ancestors;
-    double *row;
+    double *row; /* scratch */
 } HubLabel;
 
-/* mem_free its totals, even if this fails. */
 bool hub_label_begin(Job *job, HubLabel *label, const Hierarchy *hierarchy, Direction direction);
-/* It can fail only while the hierarchy is read lazily. */
+/* Makes it the label of a place. It can fail only while the hierarchy is read lazily. */
 bool hub_label_climb(Job *job, HubLabel *label, Place place);
 
 /* Lowers each of `count` totals to `base` plus a weight. Both arrays must have ROW_CHUNK more. */
@@ -45,17 +44,9 @@ bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable 
 double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction direction,
                         const Step *seeds, size_t seed_count);
 
-/* Exact totals to a target's goals, each worked out when it is first asked for. They are a lower
- * bound under any overlay (Strasser and Zeitz, 2021). */
-typedef struct {
-    Heuristic heuristic;
-    Target *target;
-    Workspace *work;
-    HubLabel label; /* of each goal in turn; its ancestors then serve as a stack */
-} Potentials;
-
-/* Gives the target its heuristic. It must not move, and potentials_end is always due. */
-bool potentials_begin(Potentials *potentials, const Hierarchy *hierarchy, Target *target);
-void potentials_end(Potentials *potentials);
+/* As delta_stepping_find, guided by the exact totals to the goals in the plain graph, which are a
+ * lower bound under any overlay (Strasser and Zeitz, CH-Potentials, 2021). */
+bool hierarchy_guide_search(const Hierarchy *hierarchy, Target *target, Workspace *work,
+                            double max_cost, Outcome *outcome);
 
 #endif

@@ -3,8 +3,6 @@
  * A maximum flow then finds the least vertex cut between the first quarter and the last. */
 #include "index/hierarchy/skeleton.h"
 
-#include <string.h>
-
 enum { MAX_POLES = 4 };
 
 /* In `from`, for a vertex whose flow comes straight from the source. */
@@ -26,21 +24,30 @@ typedef struct {
     uint32_t reached;
 } Flow;
 
-/* Gives the vertex that is furthest from all poles so far, whose least distances are `nearest`. */
+/* A step of a breadth-first search. Whether the vertex is new is unpredictable, so it has no
+ * branch. */
+ALWAYS_INLINE void level_reach(uint32_t *levels, uint32_t *queue, uint32_t *end, uint32_t vertex,
+                               uint32_t level) {
+    uint32_t known = levels[vertex];
+    queue[*end] = vertex;
+    *end += known == UNSEEN;
+    levels[vertex] = known == UNSEEN ? level : known;
+}
+
+/* Finds the hops from a pole. Gives the vertex that is furthest from all poles so far, whose least
+ * distances are `nearest`. */
 static uint32_t flow_measure(const Flow *flow, uint32_t pole, uint32_t *hops, uint32_t *nearest) {
     const Skeleton *skeleton = flow->skeleton;
     uint32_t *queue = flow->queue;
     memset(hops, UINT8_MAX, skeleton->count * sizeof *hops);
-    hops[queue[0] = pole] = 0;
+    queue[0] = pole;
+    hops[pole] = 0;
     uint32_t furthest = pole;
     for (uint32_t next = 0, end = 1; next < end; next++) {
         uint32_t vertex = queue[next];
-        EACH_NEIGHBOUR(other, skeleton, vertex) {
-            uint32_t known = hops[*other];
-            queue[end] = *other;
-            end += known == UNSEEN;
-            hops[*other] = known == UNSEEN ? hops[vertex] + 1 : known;
-        }
+        uint32_t level = hops[vertex] + 1;
+        EACH_NEIGHBOUR(other, skeleton, vertex)
+        level_reach(hops, queue, &end, *other, level);
         if (hops[vertex] < nearest[vertex]) nearest[vertex] = hops[vertex];
         if (nearest[vertex] > nearest[furthest]) furthest = vertex;
     }
@@ -63,8 +70,7 @@ static void flow_aim(Flow *flow, const uint32_t *near, const uint32_t *far, uint
     memset(flow->from, UINT8_MAX, count * sizeof *flow->from);
 }
 
-/* The exit that an entrance leads to. A source that carries flow leads nowhere, and gives `stay`.
- */
+/* The exit that an entrance leads to; or `stay` for a source that carries flow. */
 ALWAYS_INLINE uint32_t flow_exit(const Flow *flow, uint32_t entrance, uint32_t stay) {
     uint32_t from = flow->from[entrance];
     uint32_t exit = from == NO_VERTEX ? entrance : from;
@@ -78,7 +84,7 @@ static bool flow_level(Flow *flow) {
     uint32_t *levels = memset(flow->levels, UINT8_MAX, skeleton->count * sizeof *levels);
     uint32_t end = 0;
     for (const uint32_t *source = flow->sorted; source < flow->sorted + flow->quarter; source++) {
-        if (flow->from[*source] == NO_VERTEX) levels[queue[end++] = *source] = 0;
+        if (flow->from[*source] == NO_VERTEX) level_reach(levels, queue, &end, *source, 0);
     }
     bool arrives = false;
     for (uint32_t next = 0; next < end; next++) {
@@ -86,16 +92,10 @@ static bool flow_level(Flow *flow) {
         uint32_t level = levels[vertex] + 1;
         arrives |= flow->is_sink[vertex];
         if (flow->is_sink[vertex]) continue;
-        EACH_NEIGHBOUR(other, skeleton, vertex) {
-            uint32_t exit = flow_exit(flow, *other, vertex);
-            uint32_t known = levels[exit];
-            queue[end] = exit;
-            end += known == UNSEEN;
-            levels[exit] = known == UNSEEN ? level : known;
-        }
+        EACH_NEIGHBOUR(other, skeleton, vertex)
+        level_reach(levels, queue, &end, flow_exit(flow, *other, vertex), level);
         /* Flow through the vertex can be undone, which leads back to its own entrance. */
-        uint32_t back = flow_exit(flow, vertex, vertex);
-        if (levels[back] == UNSEEN) levels[queue[end++] = back] = level;
+        level_reach(levels, queue, &end, flow_exit(flow, vertex, vertex), level);
     }
     flow->reached = end;
     return arrives;
@@ -146,8 +146,7 @@ static uint32_t flow_fill(Job *job, Flow *flow, uint32_t most) {
     return size;
 }
 
-/* After a maximum flow, the cut is the vertices whose entrance can be reached, but not their exit.
- */
+/* After a maximum flow, the cut is the vertices whose entrance is reached, but not their exit. */
 static void flow_mark_cut(const Flow *flow, bool *cut) {
     for (uint32_t vertex = 0; vertex < flow->skeleton->count; vertex++) {
         cut[vertex] = false;
@@ -163,29 +162,23 @@ static double balance_worth(uint32_t side) {
     return sqrt((side + 1.0) * sqrt(side + 1.0));
 }
 
-Attempt skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, bool *cut) {
+bool skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, bool *cut) {
     enum { FEWEST_FOR_3_POLES = 64, FEWEST_FOR_4_POLES = 2048, ARRAYS = 7 + MAX_POLES };
     uint32_t count = skeleton->count;
-    size_t stride = (size_t)count + 1;
-    uint32_t *room = mem_alloc(job, ARRAYS * stride, sizeof *room);
-    if (!room) return ATTEMPT_FAILED;
-    /* flow_aim's counts fill both `queue` and `tried`. */
-    Flow flow = {skeleton,
-                 (count + 3) / 4,
-                 room,
-                 room + stride,
-                 room + 2 * stride,
-                 room + 3 * stride,
-                 room + 4 * stride,
-                 (bool *)(room + 5 * stride),
-                 0};
-    uint32_t *nearest = memset(room + 6 * stride, UINT8_MAX, count * sizeof *room);
-    uint32_t *hops[MAX_POLES];
+    AUTO_FREE uint32_t *room = mem_alloc(job, (size_t)count + 1, ARRAYS * sizeof *room);
+    if (!room) return false;
+    uint32_t *arrays[ARRAYS];
+    for (size_t i = 0; i < ARRAYS; i++)
+        arrays[i] = room + i * (count + 1);
+    /* flow_aim's counts fill both `queue` and `tried`, which must so be adjacent. */
+    Flow flow = {skeleton,  (count + 3) / 4, arrays[0], arrays[1],
+                 arrays[2], arrays[3],       arrays[4], .is_sink = (bool *)arrays[5]};
+    uint32_t *nearest = memset(arrays[6], UINT8_MAX, count * sizeof *room);
+    uint32_t **hops = arrays + 7;
     uint32_t pole = count - 1;
     double best = INFINITY;
     int poles = 2 + (count >= FEWEST_FOR_3_POLES) + (count >= FEWEST_FOR_4_POLES);
     for (int far = 0; far < poles && job_ok(job); far++) {
-        hops[far] = room + (size_t)(7 + far) * stride;
         uint32_t next_pole = flow_measure(&flow, pole, hops[far], nearest);
         for (int near = 0; near < far; near++) {
             flow_aim(&flow, hops[near], hops[far], hops[near][pole]);
@@ -199,6 +192,5 @@ Attempt skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, boo
         }
         pole = next_pole;
     }
-    mem_free(room);
-    return job_attempt(job, best < INFINITY);
+    return job_ok(job) && best < INFINITY;
 }

@@ -1,7 +1,5 @@
 #include "index/hierarchy/skeleton.h"
 
-#include <string.h>
-
 Skeleton *skeleton_new(Job *job, uint32_t count, size_t neighbours) {
     size_t words = 2 * (size_t)count + 1 + neighbours;
     Skeleton *skeleton =
@@ -13,45 +11,23 @@ Skeleton *skeleton_new(Job *job, uint32_t count, size_t neighbours) {
     return skeleton;
 }
 
-/* Drops repeated neighbours. Until it is filled, `places` notes the last row that had each. */
-static void skeleton_simplify(Skeleton *skeleton) {
-    uint32_t kept = 0;
-    memset(skeleton->places, UINT8_MAX, skeleton->count * sizeof(Place));
-    for (uint32_t vertex = 0; vertex < skeleton->count; vertex++) {
-        uint32_t first = kept;
-        EACH_NEIGHBOUR(other, skeleton, vertex) {
-            if (skeleton->places[*other] != vertex) skeleton->neighbours[kept++] = *other;
-            skeleton->places[*other] = vertex;
-        }
-        skeleton->first[vertex] = first;
-    }
-    skeleton->first[skeleton->count] = kept;
-}
-
-Skeleton *skeleton_of_graph(Job *job, const Graph *graph, const uint32_t *ranks) {
+Skeleton *skeleton_of_graph(Job *job, const Graph *graph) {
     uint32_t count = (uint32_t)graph->node_count;
     Skeleton *skeleton = skeleton_new(job, count, 2 * graph->edges.count);
     if (!skeleton) return NULL;
+    /* A counting sort, which fills each row from its end. */
     uint32_t *first = memset(skeleton->first, 0, (count + 1) * sizeof *first);
-    /* A counting sort: the first pass counts, and the second fills each row from its end. */
-    for (int fills = 0; fills < 2; fills++) {
-        VEC_EACH (edge, &graph->edges) {
-            if (edge->ends[0] == edge->ends[1]) continue;
-            uint32_t a = (ranks ? ranks[edge->ends[0]] : edge->ends[0]) - 1;
-            uint32_t b = (ranks ? ranks[edge->ends[1]] : edge->ends[1]) - 1;
-            if (fills) {
-                skeleton->neighbours[--first[a]] = b;
-                skeleton->neighbours[--first[b]] = a;
-            } else {
-                first[a]++;
-                first[b]++;
-            }
-        }
-        for (uint32_t vertex = 0; !fills && vertex < count; vertex++)
-            first[vertex + 1] += first[vertex];
+    for (HalfEdge half = 0; half < 2 * graph->edges.count; half++) {
+        if (half_edge_tail(graph, half) != half_edge_head(graph, half))
+            first[half_edge_tail(graph, half) - 1]++;
     }
-    skeleton_simplify(skeleton);
-    for (Place place = 1; place <= count; place++)
-        skeleton->places[(ranks ? ranks[place] : place) - 1] = place;
+    for (uint32_t vertex = 0; vertex < count; vertex++) {
+        first[vertex + 1] += first[vertex];
+        skeleton->places[vertex] = vertex + 1;
+    }
+    for (HalfEdge half = 0; half < 2 * graph->edges.count; half++) {
+        Place tail = half_edge_tail(graph, half), head = half_edge_head(graph, half);
+        if (tail != head) skeleton->neighbours[--first[tail - 1]] = head - 1;
+    }
     return skeleton;
 }

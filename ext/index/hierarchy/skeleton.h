@@ -1,5 +1,5 @@
-/* The topology of a graph, or of a piece of one, as ordering sees it: undirected, without prices,
- * loops or parallel edges. */
+/* The topology of a graph, or of a piece of one, as ordering sees it: undirected, and without
+ * prices or loops. */
 #ifndef INDEX_HIERARCHY_SKELETON_H
 #define INDEX_HIERARCHY_SKELETON_H
 
@@ -29,13 +29,13 @@ static inline uint32_t skeleton_degree(const Skeleton *skeleton, uint32_t vertex
 /* With room for so many neighbours in all, and nothing filled in. */
 Skeleton *skeleton_new(Job *job, uint32_t count, size_t neighbours);
 
-/* Closed edges count, so that opening one changes no topology. A node's vertex is its place less 1,
- * or if `ranks` is given its rank less 1. */
-Skeleton *skeleton_of_graph(Job *job, const Graph *graph, const uint32_t *ranks);
+/* A node's vertex is its place less 1. Closed edges count, so that opening one changes no topology.
+ * Parallel edges are all there. */
+Skeleton *skeleton_of_graph(Job *job, const Graph *graph);
 
 /* Marks in `cut` a small set of vertices, of at most `most`, that leaves no part of a connected
- * skeleton with over three quarters of it. The last vertex should be far from the first. It
- * declines if it finds none so small. */
-Attempt skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, bool *cut);
+ * skeleton with over three quarters of it. The last vertex should be far from the first. False
+ * if it finds none so small, or the job failed. */
+bool skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, bool *cut);
 
 #endif

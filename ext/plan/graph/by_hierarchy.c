@@ -8,55 +8,39 @@
 /* In triangles of arcs, as a HierarchyBuild's effort is. */
 enum { EFFORT_OF_AN_EXPANSION = 32 };
 
-/* The goal that is cheapest to end at, or NULL if none can be reached. It is left in `to`. *tied is
- * set if another costs the same. */
-static const Goal *nearest_goal(const Target *target, const HubLabel *from, HubLabel *to,
-                                double *total, bool *tied) {
-    Job *job = target->job;
-    const Goal *goals = target->goals.items;
-    const Goal *best = NULL;
-    double least = INFINITY;
-    for (const Goal *goal = goals; goal < goals + target->goals.count; goal++) {
-        if (!job_work(job, 64) || !hub_label_climb(job, to, goal->place)) return NULL;
-        double between = hierarchy_total(from, to);
-        if (between + goal->cost <= least) *tied = best && between + goal->cost == least;
-        if (between + goal->cost >= least) continue;
-        least = between + goal->cost;
-        *total = between;
-        best = goal;
-    }
-    if (best && best != goals + target->goals.count - 1) hub_label_climb(job, to, best->place);
-    return best;
-}
-
-/* As if there were no overlay. It declines if the fewest steps must choose between two goals. */
+/* The path as if there were no overlay. It declines if the fewest steps must choose between goals.
+ */
 static Attempt path_find_plain(const Hierarchy *hierarchy, const Target *target, Steps *path,
                                double max_cost, bool total_only, Outcome *outcome) {
     Job *job = target->job;
-    HubLabel from = {0};
-    HubLabel to = {0};
-    double total = INFINITY;
+    AUTO_FREE HubLabel from = {0};
+    AUTO_FREE HubLabel to = {0};
+    if (!hub_label_begin(job, &from, hierarchy, OUT) || !hub_label_begin(job, &to, hierarchy, IN) ||
+        !hub_label_climb(job, &from, target->start))
+        return ATTEMPT_FAILED;
+    *outcome = (Outcome){STATUS_NO_PATH, "hierarchy", .expanded = from.count};
+    Step best = {INFINITY, NO_PLACE, VIA_NOTHING}; /* the whole path, as one step */
+    double least = INFINITY;                       /* with its goal's fee */
     bool tied = false;
-    const Goal *goal = hub_label_begin(job, &from, hierarchy, OUT) &&
-                               hub_label_begin(job, &to, hierarchy, IN) &&
-                               hub_label_climb(job, &from, target->start)
-                           ? nearest_goal(target, &from, &to, &total, &tied)
-                           : NULL;
-    int64_t expanded = from.count + (int64_t)to.count * (int64_t)target->goals.count;
-    *outcome = (Outcome){.status = STATUS_NO_PATH,
-                         .algorithm = "hierarchy",
-                         .expanded = expanded,
-                         .work = expanded * WORK_OF_A_NODE};
+    VEC_EACH (goal, &target->goals) {
+        if (!job_work(job, 64) || !hub_label_climb(job, &to, goal->place)) return ATTEMPT_FAILED;
+        outcome->expanded += to.count;
+        double total = hierarchy_total(&from, &to);
+        if (total + goal->cost <= least) tied = best.to != NO_PLACE && total + goal->cost == least;
+        if (total + goal->cost < least) best = (Step){total, goal->place, VIA_NOTHING};
+        least = min_double(total + goal->cost, least);
+    }
+    outcome->work = outcome->expanded * WORK_OF_A_NODE;
     path->count = 0;
-    if (goal && fits_budget(total + goal->cost, max_cost) &&
-        (total_only ? VEC_PUSH(job, path, (Step){total, goal->place, VIA_NOTHING})
-                    : hierarchy_path(job, &from, &to, path))) {
+    if (best.to != NO_PLACE && fits_budget(least, max_cost)) {
+        if (total_only)
+            (void)VEC_PUSH(job, path, best);
+        else if (best.to == VEC_LAST(&target->goals).place || hub_label_climb(job, &to, best.to))
+            hierarchy_path(job, &from, &to, path);
         outcome->status = STATUS_FOUND;
         outcome->total = steps_total(path);
         outcome->steps = (int64_t)path->count - 1;
     }
-    mem_free(from.totals);
-    mem_free(to.totals);
     return job_attempt(job, !tied || !target->bounds.has_zero_costs);
 }
 
@@ -89,26 +73,9 @@ Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *wor
     if (plain == ATTEMPT_FAILED ||
         (plain == ATTEMPT_DONE && !(metric->base && path_meets_overlay(job, metric, &work->path))))
         return plain;
-    Potentials potentials;
-    bool done = potentials_begin(&potentials, hierarchy, target) &&
-                delta_stepping_find(target, work, max_cost, outcome);
-    potentials_end(&potentials);
+    bool done = hierarchy_guide_search(hierarchy, target, work, max_cost, outcome);
     outcome->algorithm = "hierarchy";
     return job_attempt(job, done);
-}
-
-/* A matrix's own hierarchy is kept with the metric, for the next one. */
-typedef struct {
-    MetricIndex index;
-    Hierarchy *hierarchy;
-} OwnHierarchy;
-
-static void own_hierarchy_clear(void *own) {
-    shared_drop(((OwnHierarchy *)own)->hierarchy);
-}
-
-static size_t own_hierarchy_size(const MetricIndex *own) {
-    return mem_size(own) + hierarchy_size(((const OwnHierarchy *)own)->hierarchy);
 }
 
 /* What a table would take without a hierarchy: a search from each end of its shorter side, each as
@@ -138,8 +105,8 @@ static double table_effort(const Planner *planner, const HierarchyTable *table) 
     return least * (double)lines * EFFORT_OF_AN_EXPANSION;
 }
 
-/* Held, or NULL. One that was kept serves only a matrix that would have built it, so that no total
- * depends on earlier calls, even in its last bit. */
+/* A hierarchy that the matrix is worth, held, or NULL. The metric keeps it, but only for a matrix
+ * that would have built it, so that no total depends on earlier calls, even in its last bit. */
 static Hierarchy *table_own_hierarchy(const Planner *planner, const HierarchyTable *table) {
     Job *job = planner->job;
     Metric *metric = planner->metric;
@@ -147,17 +114,11 @@ static Hierarchy *table_own_hierarchy(const Planner *planner, const HierarchyTab
     if (!job_ok(job) ||
         effort < (double)metric->world->graph.edges.count * 8 * EFFORT_OF_AN_EXPANSION)
         return NULL;
-    OwnHierarchy *own = (OwnHierarchy *)metric->index;
-    if (own) return own->hierarchy->effort <= effort ? shared_hold(own->hierarchy) : NULL;
+    Hierarchy *kept = (Hierarchy *)metric->index;
+    if (kept) return kept->effort <= effort ? shared_hold(kept) : NULL;
     Hierarchy *hierarchy =
         hierarchy_build(&(HierarchyBuild){{job, planner->pool, metric}, planner->helpers, effort});
-    own = hierarchy && !metric->index ? shared_new(job, sizeof *own, own_hierarchy_clear) : NULL;
-    if (own) {
-        own->index.size = own_hierarchy_size;
-        own->hierarchy = shared_hold(hierarchy);
-        metric->index = &own->index;
-    }
-    job_clear_over_limit(job);
+    if (!metric->index) metric->index = shared_hold(hierarchy);
     return hierarchy;
 }
 
@@ -166,13 +127,13 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
     const World *world = planner->metric->world;
     if (!world->is_graph || planner->metric->base) return ATTEMPT_DECLINED;
     size_t starts = matrix->start_count;
-    Place *ends = mem_alloc(job, starts + matrix->goal_count, sizeof *ends);
+    AUTO_FREE Place *ends = mem_alloc(job, starts + matrix->goal_count, sizeof *ends);
     for (size_t i = 0; ends && i < starts + matrix->goal_count; i++)
         ends[i] =
             world_find(world, (i < starts ? matrix->starts[i] : matrix->goals[i - starts]).point);
     if (!ends) return ATTEMPT_FAILED;
     HierarchyTable table = {ends, ends + starts, starts, matrix->goal_count, matrix->totals};
-    Hierarchy *hierarchy = shared_hold(planner->indexed->hierarchy);
+    AUTO_DROP Hierarchy *hierarchy = shared_hold(planner->indexed->hierarchy);
     if (!hierarchy) hierarchy = table_own_hierarchy(planner, &table);
     bool done = hierarchy && hierarchy_table(job, hierarchy, &table);
     /* A search for each line needs less room. */
@@ -181,8 +142,6 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
     for (size_t i = 0; budget < INFINITY && done && i < starts * matrix->goal_count; i++) {
         if (!fits_budget(matrix->totals[i], budget)) matrix->totals[i] = INFINITY;
     }
-    mem_free(ends);
-    shared_drop(hierarchy);
     return job_attempt(job, done);
 }
 
