@@ -1,39 +1,29 @@
-/* Shapes are filled a row at a time by the even-odd rule, as in Wylie and others, "Half-tone
+/* From objects to the cells that they cover.
+ *
+ * Shapes are filled a row at a time by the even-odd rule, as in Wylie and others, "Half-tone
  * perspective drawings by computer", 1967. A centre on a shape's top or left edge is inside, and
  * one on its bottom or right edge is not, so shapes that abut share no cell.
  *
  * All of it happens in tiling space. */
-#include "tilemap/cover.h"
-
-#include "tilemap/lexer.h"
-
-#include <assert.h>
-#include <math.h>
-#include <stdlib.h>
+#include "tilemap/scene.h"
 
 /* Bounds the work on outlines: a step is a vertex, or an edge crossing one row or one cell. */
 enum { MAX_STEPS = 1 << 23 };
 
-/* The columns from `first` up to `end`. A crossing of an edge has only a `first`. */
-typedef struct {
-    int64_t row, first, end;
-} RowSpan;
-
 typedef struct {
     Job *job;
     Scene *scene;
+    double steps;
+    uint64_t cells; /* of the whole map */
     /* Of the object that is being covered: */
-    const Object *object;
     Tiling tiling;
     Affine to_map; /* of its own shape, or of one of its colliders */
-    VEC(RowSpan) spans;
-    double steps;
-    int64_t cells; /* of the whole map */
+    VEC(Run) runs;
 } Cover;
 
 /* Each shape is measured before it is traced, so that a huge one is refused in no memory. */
 static bool cover_charge(Cover *cover, double steps, double area) {
-    if (!scene_check_cells(cover->job, (int64_t)fmin(fabs(area), MAX_CELLS + 1))) return false;
+    if (!scene_check_cells(cover->job, (uint64_t)fmin(fabs(area), MAX_CELLS + 1))) return false;
     cover->steps += steps;
     if (cover->steps <= MAX_STEPS) return job_work(cover->job, (size_t)steps);
     return job_fail(cover->job,
@@ -44,9 +34,9 @@ static bool cover_charge(Cover *cover, double steps, double area) {
 static Vec2 cover_place(Cover *cover, Vec2 own) {
     Vec2 point = affine_unapply(&cover->tiling.to_map, affine_apply(&cover->to_map, own));
     if (fabs(point.x) <= INT32_MAX && fabs(point.y) <= INT32_MAX) return point;
-    job_record(cover->job, SQLITE_ERROR,
-               "it reaches more than %d cells from the origin; check its size and position",
-               INT32_MAX);
+    job_fail(cover->job,
+             "it reaches more than %d cells from the origin; check its size and position",
+             INT32_MAX);
     return (Vec2){0};
 }
 
@@ -63,47 +53,61 @@ static double line_x(Vec2 from, Vec2 to, double y) {
     return from.x + (y - from.y) * (to.x - from.x) / (to.y - from.y);
 }
 
-static int span_compare(const void *left, const void *right) {
-    const RowSpan *a = left, *b = right;
-    if (a->row != b->row) return a->row < b->row ? -1 : 1;
-    return (a->first > b->first) - (a->first < b->first);
+static bool cover_add_run(Cover *cover, int64_t row, int64_t first, int64_t end) {
+    return VEC_PUSH(cover->job, &cover->runs, (Run){row, first, end});
 }
 
-static void cover_sort(Cover *cover, size_t first) {
-    if (cover->spans.count > first + 1)
-        qsort(cover->spans.items + first, cover->spans.count - first, sizeof(RowSpan),
-              span_compare);
-}
-
-/* Adds a crossing for each row whose centre line the edge passes. */
+/* Adds a crossing, which is a run with no `end`, for each row whose centre line the edge passes. */
 static void cover_edge(Cover *cover, Vec2 from, Vec2 to) {
     assert(from.y <= to.y);
     for (int64_t row = cover_row_from(from.y), end = cover_row_from(to.y); row < end; row++) {
-        RowSpan crossing = {
-            row, .first = cover_column_from(cover, row, line_x(from, to, (double)row + 0.5))};
-        if (!VEC_PUSH(cover->job, &cover->spans, crossing)) return;
+        double x = line_x(from, to, (double)row + 0.5);
+        if (!cover_add_run(cover, row, cover_column_from(cover, row, x), 0)) return;
+    }
+}
+
+/* In each row, tests every cell near the part of the line that lies in that row. */
+static void cover_line(Cover *cover, Vec2 from, Vec2 to) {
+    assert(from.y <= to.y);
+    const Tiling *tiling = &cover->tiling;
+    int64_t last_row = (int64_t)floor(to.y + tiling->tip);
+    for (int64_t row = (int64_t)floor(from.y - tiling->tip); row <= last_row; row++) {
+        double top = (double)row - tiling->tip, bottom = (double)row + 1 + tiling->tip;
+        double a = top > from.y && top <= to.y ? line_x(from, to, top) : from.x;
+        double b = bottom < to.y && bottom >= from.y ? line_x(from, to, bottom) : to.x;
+        int64_t last = (int64_t)floor(fmax(a, b));
+        for (int64_t column = (int64_t)floor(fmin(a, b) - 0.5); column <= last; column++) {
+            if (tiling_crosses(tiling, (Cell){column, row}, from, to) &&
+                !cover_add_run(cover, row, column, column + 1))
+                return;
+        }
+    }
+}
+
+/* Gives a polygon's crossings if it is `closed`, and otherwise the cells of a polyline. */
+static void cover_path(Cover *cover, const Vec2 *points, size_t count, bool closed) {
+    double steps = 0, area = 0;
+    for (size_t i = 1; i < count + closed; i++) {
+        Vec2 a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i % count]);
+        steps += 1 + (closed ? 0 : fabs(b.x - a.x)) + fabs(b.y - a.y);
+        if (closed) area += (a.x + b.x) / 2 * (b.y - a.y);
+    }
+    if (!cover_charge(cover, steps, area)) return;
+    for (size_t i = 1; i < count + closed && job_ok(cover->job); i++) {
+        Vec2 a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i % count]);
+        (closed ? cover_edge : cover_line)(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
     }
 }
 
 static void cover_polygon(Cover *cover, const Vec2 *points, size_t count) {
-    size_t first = cover->spans.count;
-    double steps = 0, area = 0;
-    for (size_t i = 0; i < count; i++) {
-        Vec2 a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
-        steps += 1 + fabs(b.y - a.y);
-        area += (a.x + b.x) / 2 * (b.y - a.y);
-    }
-    if (!cover_charge(cover, steps, area)) return;
-    for (size_t i = 0; i < count && job_ok(cover->job); i++) {
-        Vec2 a = cover_place(cover, points[i]), b = cover_place(cover, points[(i + 1) % count]);
-        cover_edge(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
-    }
-    cover_sort(cover, first);
-    RowSpan *spans = cover->spans.items;
-    size_t end = cover->spans.count;
-    cover->spans.count = first;
+    size_t first = cover->runs.count;
+    cover_path(cover, points, count, true);
+    Run *runs = cover->runs.items;
+    size_t end = cover->runs.count;
+    if (end > first) runs_sort(runs + first, end - first);
+    cover->runs.count = first;
     for (size_t i = first; i + 1 < end; i += 2)
-        spans[cover->spans.count++] = (RowSpan){spans[i].row, spans[i].first, spans[i + 1].first};
+        runs[cover->runs.count++] = (Run){runs[i].y, runs[i].first, runs[i + 1].first};
 }
 
 static void cover_box(Cover *cover, Vec2 least, Vec2 most) {
@@ -124,9 +128,8 @@ static void cover_ellipse(Cover *cover, Vec2 own_centre, Vec2 radii) {
         double sine = ((double)row + 0.5 - centre.y) / reach;
         double middle = centre.x + sine * lean / reach;
         double half = fabs(affine_determinant(&axes)) / reach * sqrt(fmax(0, 1 - sine * sine));
-        RowSpan span = {row, cover_column_from(cover, row, middle - half),
-                        cover_column_from(cover, row, middle + half)};
-        if (!VEC_PUSH(cover->job, &cover->spans, span)) return;
+        int64_t first = cover_column_from(cover, row, middle - half);
+        if (!cover_add_run(cover, row, first, cover_column_from(cover, row, middle + half))) return;
     }
 }
 
@@ -140,159 +143,91 @@ static void cover_capsule(Cover *cover, Vec2 least, Vec2 most) {
     cover_ellipse(cover, (Vec2){most.x - radius, most.y - radius}, (Vec2){radius, radius});
 }
 
-/* In each row, tests every cell near the part of the line that lies in that row. */
-static void cover_line(Cover *cover, Vec2 from, Vec2 to) {
-    assert(from.y <= to.y);
-    const Tiling *tiling = &cover->tiling;
-    int64_t last_row = (int64_t)floor(to.y + tiling->tip);
-    for (int64_t row = (int64_t)floor(from.y - tiling->tip); row <= last_row; row++) {
-        double top = (double)row - tiling->tip, bottom = (double)row + 1 + tiling->tip;
-        double a = top > from.y && top <= to.y ? line_x(from, to, top) : from.x;
-        double b = bottom < to.y && bottom >= from.y ? line_x(from, to, bottom) : to.x;
-        int64_t last = (int64_t)floor(fmax(a, b));
-        for (int64_t column = (int64_t)floor(fmin(a, b) - 0.5); column <= last; column++) {
-            if (tiling_crosses(tiling, (Cell){column, row}, from, to) &&
-                !VEC_PUSH(cover->job, &cover->spans, (RowSpan){row, column, column + 1}))
-                return;
-        }
-    }
-}
-
-static void cover_polyline(Cover *cover, const Vec2 *points, size_t count) {
-    double steps = 0;
-    for (size_t i = 1; i < count; i++) {
-        Vec2 a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
-        steps += 1 + fabs(b.x - a.x) + fabs(b.y - a.y);
-    }
-    if (!cover_charge(cover, steps, 0)) return;
-    for (size_t i = 1; i < count && job_ok(cover->job); i++) {
-        Vec2 a = cover_place(cover, points[i - 1]), b = cover_place(cover, points[i]);
-        cover_line(cover, a.y < b.y ? a : b, a.y < b.y ? b : a);
-    }
-}
-
-/* The box around a shape, in its own plane. */
-static void cover_bounds(const Object *object, Vec2 *least, Vec2 *most) {
-    *least = object->least;
-    *most = object->most;
-    if (object->point_count > 0 || object->shape == SHAPE_POINT) return;
-    /* These take NaN for 0. */
-    *least = (Vec2){fmin(0, object->size.x), fmin(0, object->size.y)};
-    *most = (Vec2){fmax(0, object->size.x), fmax(0, object->size.y)};
+/* The object's shape, with the box around it in its own plane. */
+static Shape cover_boxed(const Object *object) {
+    Shape shape = object->shape;
+    if (shape.points.count > 0 || shape.kind == SHAPE_POINT) return shape;
+    /* fmin and fmax take an unknown size, which is NaN, for 0. */
+    shape.least = (Vec2){fmin(0, object->size.x), fmin(0, object->size.y)};
+    shape.most = (Vec2){fmax(0, object->size.x), fmax(0, object->size.y)};
+    return shape;
 }
 
 /* The column and row that hold the middle of a shape. */
-static Cell cover_middle(Cover *cover, const Object *object) {
-    Vec2 least, most;
-    cover_bounds(object, &least, &most);
-    return tiling_cell_at(
-        &cover->tiling, cover_place(cover, (Vec2){(least.x + most.x) / 2, (least.y + most.y) / 2}));
+static Cell cover_middle(Cover *cover, Shape shape) {
+    Vec2 middle = {(shape.least.x + shape.most.x) / 2, (shape.least.y + shape.most.y) / 2};
+    return tiling_cell_at(&cover->tiling, cover_place(cover, middle));
 }
 
 /* A shape that covers no centre takes the cell of its middle. */
-static void cover_shape(Cover *cover, const Object *object) {
-    size_t first = cover->spans.count;
-    Vec2 least, most;
-    cover_bounds(object, &least, &most);
+static void cover_shape(Cover *cover, Shape shape) {
+    size_t first = cover->runs.count;
+    Vec2 least = shape.least, most = shape.most;
     const Vec2 *points =
-        object->point_count ? cover->scene->points.items + object->first_point : NULL;
+        shape.points.count ? cover->scene->points.items + shape.points.first : NULL;
     Vec2 radii = {(most.x - least.x) / 2, (most.y - least.y) / 2};
-    if (object->shape == SHAPE_POLYGON) {
-        cover_polygon(cover, points, object->point_count);
-    } else if (object->shape == SHAPE_POLYLINE) {
-        cover_polyline(cover, points, object->point_count);
-    } else if (object->shape == SHAPE_ELLIPSE) {
+    if (shape.kind == SHAPE_POLYGON)
+        cover_polygon(cover, points, shape.points.count);
+    else if (shape.kind == SHAPE_POLYLINE)
+        cover_path(cover, points, shape.points.count, false);
+    else if (shape.kind == SHAPE_ELLIPSE)
         cover_ellipse(cover, (Vec2){least.x + radii.x, least.y + radii.y}, radii);
-    } else if (object->shape == SHAPE_CAPSULE) {
+    else if (shape.kind == SHAPE_CAPSULE)
         cover_capsule(cover, least, most);
-    } else if (object->shape != SHAPE_POINT) {
+    else if (shape.kind != SHAPE_POINT)
         cover_box(cover, least, most);
+    for (size_t i = first; i < cover->runs.count; i++) {
+        if (cover->runs.items[i].first < cover->runs.items[i].end) return;
     }
-    for (size_t i = first; i < cover->spans.count; i++) {
-        if (cover->spans.items[i].first < cover->spans.items[i].end) return;
-    }
-    Cell middle = cover_middle(cover, object);
-    (void)VEC_PUSH(cover->job, &cover->spans, (RowSpan){middle.y, middle.x, middle.x + 1});
+    Cell middle = cover_middle(cover, shape);
+    cover_add_run(cover, middle.y, middle.x, middle.x + 1);
 }
 
-static bool cover_add_block(Cover *cover, RowSpan span, int64_t rows) {
-    Cell corner = tiling_transpose(&cover->tiling, (Cell){span.first, span.row});
-    Cell size = tiling_transpose(&cover->tiling, (Cell){span.end - span.first, rows});
-    Block block = {{corner.x, corner.y, size.x, size.y},
-                   cover->object->layer,
-                   .object = (uint32_t)(cover->object - cover->scene->objects.items)};
-    cover->cells += size.x * size.y;
-    return scene_check_cells(cover->job, cover->cells) &&
-           scene_push_block(cover->job, cover->scene, block);
-}
-
-/* Sorts the spans, drops the empty ones, and joins those that meet. */
-static void cover_tidy(Cover *cover) {
-    cover_sort(cover, 0);
-    RowSpan *spans = cover->spans.items;
-    size_t kept = 0;
-    for (size_t i = 0; i < cover->spans.count; i++) {
-        if (spans[i].first >= spans[i].end) continue;
-        if (kept == 0 || spans[kept - 1].row != spans[i].row ||
-            spans[kept - 1].end < spans[i].first)
-            spans[kept++] = spans[i];
-        else if (spans[kept - 1].end < spans[i].end)
-            spans[kept - 1].end = spans[i].end;
-    }
-    cover->spans.count = kept;
-}
-
-static void cover_add_blocks(Cover *cover) {
-    cover_tidy(cover);
-    const RowSpan *spans = cover->spans.items;
-    size_t count = cover->spans.count;
-
+/* Turns the runs into blocks of the object. Equal runs in adjacent rows make one block. */
+static void cover_add_blocks(Cover *cover, const Object *object) {
+    const Run *runs = cover->runs.items;
+    size_t count = runs_join(cover->runs.items, cover->runs.count);
     for (size_t i = 0, rows; i < count && job_ok(cover->job); i += rows) {
+        Run top = runs[i];
         for (rows = 1; i + rows < count; rows++) {
-            RowSpan below = spans[i + rows];
-            if (below.row != spans[i].row + (int64_t)rows || below.first != spans[i].first ||
-                below.end != spans[i].end)
+            Run run = runs[i + rows];
+            if (run.y != top.y + (int64_t)rows || run.first != top.first || run.end != top.end)
                 break;
         }
-        cover_add_block(cover, spans[i], (int64_t)rows);
+        Cell corner = tiling_transpose(&cover->tiling, (Cell){top.first, top.y});
+        Cell size = tiling_transpose(&cover->tiling, (Cell){top.end - top.first, (int64_t)rows});
+        Block block = {{corner.x, corner.y, size.x, size.y},
+                       object->layer,
+                       .object = (uint32_t)(object - cover->scene->objects.items)};
+        cover->cells += area_cells(block.area);
+        if (scene_check_cells(cover->job, cover->cells))
+            scene_push_block(cover->job, cover->scene, block);
     }
-    cover->spans.count = 0;
+    cover->runs.count = 0;
 }
 
-static void cover_object(Cover *cover, Object *object, bool blocks) {
-    cover->object = object;
-    cover->tiling = scene_tiling(cover->scene, &cover->scene->layers.items[object->layer]);
+static void cover_object(Cover *cover, Object *object) {
+    const Scene *scene = cover->scene;
+    Shape shape = cover_boxed(object);
+    cover->tiling = scene_tiling(scene, &scene->layers.items[object->layer]);
     cover->to_map = object->to_map;
-    object->middle = tiling_transpose(&cover->tiling, cover_middle(cover, object));
-    if (!blocks) return;
-    if (!object->collides) cover_shape(cover, object);
-    for (size_t i = 0;
-         i < object->colliders.count && job_ok(cover->job) && cover_charge(cover, 1, 0); i++) {
-        const Object *collider = &cover->scene->colliders.items[object->colliders.first + i];
+    object->middle = tiling_transpose(&cover->tiling, cover_middle(cover, shape));
+    if (!scene->request.covers) return;
+    if (!scene->request.collision || shape.kind != SHAPE_TILE) cover_shape(cover, shape);
+    for (size_t i = 0; i < object->colliders.count && cover_charge(cover, 1, 0); i++) {
+        const Object *collider = &scene->colliders.items[object->colliders.first + i];
         cover->to_map = affine_then(&collider->to_map, &object->tile_to_map);
-        cover_shape(cover, collider);
+        cover_shape(cover, cover_boxed(collider));
     }
-    if (job_ok(cover->job)) cover_add_blocks(cover);
+    if (job_ok(cover->job)) cover_add_blocks(cover, object);
 }
 
-bool cover_objects(Job *job, Scene *scene, bool blocks) {
-    Cover cover = {job, scene, .cells = (int64_t)scene->cells.count};
+bool cover_objects(Job *job, Scene *scene) {
+    Cover cover = {job, scene, .cells = scene->cells.count};
     for (size_t i = 0; i < scene->objects.count && job_ok(job) && job_work(job, 1); i++) {
-        cover_object(&cover, &scene->objects.items[i], blocks);
+        cover_object(&cover, &scene->objects.items[i]);
         blame_object(job, scene, &scene->objects.items[i]);
     }
-    mem_free(cover.spans.items);
+    mem_free(cover.runs.items);
     return job_ok(job);
-}
-
-bool blame_object(Job *job, const Scene *scene, const Object *object) {
-    if (job_ok(job)) return true;
-    const Layer *layer = &scene->layers.items[object->layer];
-    if (layer->level)
-        blame(job, "entity %Q",
-              scene_string(scene, object->iid ? object->iid : object->class_name));
-    else
-        blame(job, "object %lld", (long long)object->id);
-    blame(job, "layer %Q", scene_string(scene, layer->name));
-    return layer->level && blame(job, "level %Q", scene_string(scene, layer->level));
 }

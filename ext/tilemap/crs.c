@@ -4,9 +4,6 @@
 #include "tilemap/emit.h"
 #include "tilemap/lexer.h"
 
-#include <math.h>
-#include <string.h>
-
 enum {
     KEY_MODEL = 1024,
     KEY_GEOGRAPHIC = 2048,
@@ -67,19 +64,15 @@ static unsigned crs_epsg(const Crs *crs) {
 
 void crs_emit(sqlite3_str *out, const Crs *crs) {
     if (crs->key_count == 0) {
-        emit_text(out, NULL);
+        emit(out, "null");
         return;
     }
-    sqlite3_str_appendf(out, crs_epsg(crs) ? "{\"epsg\":%u" : "{\"epsg\":null", crs_epsg(crs));
+    emit(out, crs_epsg(crs) ? "{\"epsg\":%n" : "{\"epsg\":null", (double)crs_epsg(crs));
     for (size_t i = 0; i < crs->key_count; i++)
-        sqlite3_str_appendf(out, i ? ",%u" : ",\"geo_keys\":[%u", crs->keys[i]);
-    sqlite3_str_appendall(out, "]");
-    if (crs->double_count) emit_numbers(out, "geo_doubles", crs->doubles, crs->double_count);
-    if (crs->text) {
-        emit_key(out, "geo_text");
-        emit_text(out, crs->text);
-    }
-    sqlite3_str_appendall(out, "}");
+        emit(out, i ? ",%n" : ",\"geo_keys\":[%n", (double)crs->keys[i]);
+    for (size_t i = 0; i < crs->double_count; i++)
+        emit(out, i ? ",%n" : "],\"geo_doubles\":[%n", crs->doubles[i]);
+    emit(out, crs->text ? "],\"geo_text\":%t}" : "]}", crs->text);
 }
 
 /* Of the units that EPSG's projected systems use, with those that differ by under 0.002% taken for
@@ -127,12 +120,9 @@ static const char *crs_emit_degrees(sqlite3_str *out, const Crs *crs, const Affi
     if (fabs(crs_double(crs, KEY_SEMI_MAJOR_AXIS, EARTH_RADIUS) / EARTH_RADIUS - 1) > 0.01)
         return "it is not on the Earth";
     double degrees = crs_degrees_per_unit(crs);
+    Vec2 size = {fabs(to_map->across.x) * degrees, -to_map->down.y * degrees};
     double latitude = affine_apply(to_map, (Vec2){0, 0.5}).y * degrees;
-    sqlite3_str_appendall(out, "{\"degrees\":");
-    emit_point(out, (Vec2){fabs(to_map->across.x) * degrees, -to_map->down.y * degrees});
-    emit_key(out, "latitude");
-    emit_number(out, latitude);
-    sqlite3_str_appendall(out, "}");
+    emit(out, "{\"degrees\":%p,\"latitude\":%n}", size, latitude);
     return NULL;
 }
 
@@ -152,15 +142,14 @@ static const char *crs_emit_metres(sqlite3_str *out, const Crs *crs, const Affin
             return "its scale varies by over 0.6%";
         metres /= cosh(centre);
     }
-    emit_point(out, (Vec2){sides.x * metres, sides.y * metres});
+    emit(out, "%p", (Vec2){sides.x * metres, sides.y * metres});
     return NULL;
 }
 
 void crs_emit_ground_size(sqlite3_str *out, const Crs *crs, const Affine *to_map, Cell size) {
     const char *why_not = crs_is_geographic(crs) ? crs_emit_degrees(out, crs, to_map)
                                                  : crs_emit_metres(out, crs, to_map, size);
-    if (why_not)
-        sqlite3_str_appendf(out, "\"reproject the raster, as with gdalwarp: %s\"", why_not);
+    if (why_not) emit(out, "\"reproject the raster, as with gdalwarp: %s\"", why_not);
 }
 
 /* The keys may replace the unit of an EPSG code, and only EPSG's database knows whether they do.
@@ -189,15 +178,15 @@ bool crs_emit_geojson(Job *job, sqlite3_str *out, const Crs *crs) {
                              "coordinates pass json_remove(info, '$.crs')");
     }
     /* RFC 7946 dropped this member, but GDAL and QGIS still read it. */
-    sqlite3_str_appendall(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
+    emit(out, "\"crs\":{\"type\":\"name\",\"properties\":{\"name\":");
     if (coded) {
         const char *unit = geographic ? NULL : crs_unit_to_state(crs);
         sqlite3_str_appendf(out, unit ? "\"+init=epsg:%u +units=%s\"" : "\"EPSG:%u\"",
                             crs_epsg(crs), unit);
     } else {
         wkt += strlen(wkt_label);
-        json_write(out, &(Json){.type = JSON_TEXT, .value = text_of(wkt, strcspn(wkt, "|"))});
+        json_write(out, &(Json){.type = JSON_TEXT, .value = value_of_text(wkt, strcspn(wkt, "|"))});
     }
-    sqlite3_str_appendall(out, "}},");
+    emit(out, "}},");
     return true;
 }

@@ -3,7 +3,6 @@
 #ifndef TILEMAP_CRS_H
 #define TILEMAP_CRS_H
 
-#include "base/job.h"
 #include "tilemap/tiling.h"
 
 enum { KEY_RASTER_TYPE = 1025, PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2 };

@@ -1,9 +1,6 @@
 #include "tilemap/lexer.h"
 
-#include <math.h>
 #include <stdarg.h>
-
-#include <string.h>
 
 uint32_t utf8_code(const char *character) {
     int size = utf8_size(*character);
@@ -27,14 +24,18 @@ static bool lexer_at_utf8(const Lexer *lexer) {
 }
 
 bool text_is_utf8(Value text) {
-    Lexer lexer = lexer_of(text.bytes, text.size);
+    Lexer lexer = lexer_of(text);
     while (!lexer_done(&lexer) && lexer_at_utf8(&lexer))
         lexer.at += utf8_size(*lexer.at);
     return lexer_done(&lexer);
 }
 
+void lexer_skip_byte_order_mark(Lexer *lexer) {
+    if (lexer_left(lexer) >= 3 && memcmp(lexer->at, "\xef\xbb\xbf", 3) == 0) lexer->at += 3;
+}
+
 bool lexer_begin_file(Job *job, Lexer *lexer) {
-    if (lexer->end - lexer->at >= 3 && memcmp(lexer->at, "\xef\xbb\xbf", 3) == 0) lexer->at += 3;
+    lexer_skip_byte_order_mark(lexer);
     lexer->start = lexer->at;
     while (lexer->end > lexer->start && (lexer->end[-1] == '\n' || lexer->end[-1] == '\r'))
         lexer->end--;
@@ -60,7 +61,7 @@ Value lexer_word(Lexer *lexer) {
     const char *start = lexer->at;
     while (!lexer_done(lexer) && !lexer_at_space(lexer))
         lexer->at++;
-    return text_of(start, (size_t)(lexer->at - start));
+    return value_of_text(start, (size_t)(lexer->at - start));
 }
 
 bool text_is(Value text, const char *word) {
@@ -76,10 +77,10 @@ static const struct {
                        {"inf", true},       {"infinity", true}, {"1.#inf", true}};
 
 bool text_as_nonfinite(Value text, double *number) {
-    Lexer lexer = lexer_of(text.bytes, text.size);
+    Lexer lexer = lexer_of(text);
     double sign = lexer_take(&lexer, '+') || !lexer_take(&lexer, '-') ? 1 : -1;
     for (size_t i = 0; i < COUNT_OF(nonfinite_words); i++) {
-        if (!text_is(text_of(lexer.at, (size_t)(lexer.end - lexer.at)), nonfinite_words[i].name))
+        if (!text_is(value_of_text(lexer.at, lexer_left(&lexer)), nonfinite_words[i].name))
             continue;
         *number = nonfinite_words[i].infinite ? sign * INFINITY : NAN;
         return true;
@@ -89,13 +90,8 @@ bool text_as_nonfinite(Value text, double *number) {
 
 int64_t lexer_line(const Lexer *lexer) {
     int64_t line = 1;
-    for (Lexer before = lexer_of(lexer->start, (size_t)(lexer->at - lexer->start));
-         !lexer_done(&before);) {
-        if (lexer_take_line_end(&before))
-            line++;
-        else
-            before.at++;
-    }
+    for (const char *at = lexer->start; at < lexer->at; at++)
+        line += *at == '\r' || (*at == '\n' && (at == lexer->start || at[-1] != '\r'));
     return line;
 }
 
@@ -105,10 +101,14 @@ bool blame(Job *job, const char *format, ...) {
     va_start(arguments, format);
     char *place = sqlite3_vmprintf(format, arguments);
     va_end(arguments);
-    char *message = place ? sqlite3_mprintf("%s: %s", place, job->message) : NULL;
-    sqlite3_free(place);
-    sqlite3_free(job->message);
-    job->message = message;
-    if (!message) job->code = SQLITE_NOMEM;
+    if (place) job->message = sqlite3_mprintf("%z: %z", place, job->message);
+    if (!place || !job->message) {
+        job_clear_error(job);
+        job_out_of_memory(job);
+    }
     return false;
+}
+
+bool blame_line(Job *job, const Lexer *lexer) {
+    return job_ok(job) || blame(job, "line %lld", (long long)lexer_line(lexer));
 }

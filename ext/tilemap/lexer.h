@@ -2,20 +2,27 @@
 #ifndef TILEMAP_LEXER_H
 #define TILEMAP_LEXER_H
 
-#include "host/number.h"
+#include "host/value.h"
+#include "tilemap/tiling.h"
 
 /* A reader that fails leaves `at` on the fault, for its caller to name the line. */
 typedef struct {
     const char *start, *at, *end;
-    bool decoded; /* it came as text, so it is UTF-8 whatever encoding it declares */
+    bool xml;
+    bool decoded; /* the XML came as text, so it is UTF-8 whatever encoding it declares */
 } Lexer;
 
-static inline Lexer lexer_of(const char *bytes, size_t size) {
-    return (Lexer){bytes, bytes, bytes + size, false};
+static inline Lexer lexer_of(Value text) {
+    return (Lexer){text.bytes, text.bytes, .end = text.bytes + text.size};
 }
 
-static inline Value text_of(const char *bytes, size_t size) {
-    return (Value){.type = SQLITE_TEXT, .bytes = bytes, .size = size};
+/* NULL is empty. */
+static inline Value text_of_string(const char *string) {
+    return string ? value_of_text(string, strlen(string)) : value_of_text("", 0);
+}
+
+static inline size_t lexer_left(const Lexer *lexer) {
+    return (size_t)(lexer->end - lexer->at);
 }
 
 static inline bool lexer_done(const Lexer *lexer) {
@@ -49,12 +56,8 @@ static inline void lexer_skip_space(Lexer *lexer) {
         lexer->at++;
 }
 
-/* Moves past decimal digits, and returns how many there were. */
-static inline size_t lexer_digits(Lexer *lexer) {
-    const char *start = lexer->at;
-    while (!lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10)
-        lexer->at++;
-    return (size_t)(lexer->at - start);
+static inline bool lexer_at_digit(const Lexer *lexer) {
+    return !lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10;
 }
 
 /* How many bytes a UTF-8 character has, by its first. */
@@ -67,6 +70,8 @@ static inline int utf8_size(char first) {
 uint32_t utf8_code(const char *character);
 
 bool text_is_utf8(Value text);
+
+void lexer_skip_byte_order_mark(Lexer *lexer);
 
 /* Drops a byte-order mark and the line ends that close the text, and fails unless what is left is
  * UTF-8 without control characters. */
@@ -86,5 +91,6 @@ int64_t lexer_line(const Lexer *lexer);
 
 /* Puts a place before the message of the job's error, if it has one. Returns job_ok(). */
 bool blame(Job *job, const char *format, ...);
+bool blame_line(Job *job, const Lexer *lexer);
 
 #endif

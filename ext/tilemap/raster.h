@@ -1,17 +1,35 @@
-/* A grid of numbers that is to be written as a file. */
+/* A grid of numbers that is to be written as a file, and where its cells lie. */
 #ifndef TILEMAP_RASTER_H
 #define TILEMAP_RASTER_H
 
-#include "host/npy.h"
-#include "tilemap/frame.h"
+#include "tilemap/crs.h"
+#include "tilemap/scene.h"
 
 enum { MAX_PIXELS = 1 << 27 };
 
+/* The option "like", which is what tilemap_info says of a file. */
+typedef struct {
+    Area area;          /* has no width without "like" */
+    Affine to_map;      /* takes a cell's x and y to its first corner */
+    bool georeferenced; /* if not, it is in pixels, which count downwards */
+    double south;       /* the lower edge, if that is what was stated; or NaN */
+    double nodata;      /* NaN for none */
+    Crs crs;            /* whose arrays the frame owns */
+} Frame;
+
+/* From a function's options, which may be NULL, have only "like", or be its value. The caller frees
+ * the frame, on failure too. */
+bool frame_read(Job *job, Frame *frame, const Json *options);
+void frame_free(Frame *frame);
+
+/* From a raster's own columns and rows, to coordinates whose y grows northwards. */
+Affine frame_north_up(const Frame *frame);
+
 typedef struct {
     Frame frame;
-    NpyArray cells;   /* as large as the frame's area; NaN where there is none */
+    NpyArray cells; /* borrowed; NaN where there is none */
+    size_t width, height;
     bool finite_only; /* infinity is no cell either */
-    /* These are set by raster_prepare. */
     double *row;
     double nodata;
     NpyType type; /* i4, f4 or f8, whichever first holds every cell and nodata exactly */
@@ -24,12 +42,15 @@ static inline NpyType native_type(char kind, int size) {
 /* Fails if there are more than MAX_PIXELS. */
 bool raster_check_size(Job *job, double cells);
 
-bool raster_prepare(Job *job, Raster *raster);
+/* Gives the raster its cells, with NaN as `nodata`. */
+bool raster_begin(Job *job, Raster *raster, NpyArray cells);
+void raster_free(Raster *raster);
+
+/* Takes the frame's nodata if no cell has that value, or else -9999, -99999 and so on. It also sets
+ * `type`. */
+bool raster_choose_nodata(Job *job, Raster *raster);
 
 /* Fills `row` with the cells of row `y`, and `nodata` where there is none. */
 bool raster_read_row(Job *job, const Raster *raster, size_t y);
-
-/* Frees all but the cells. */
-void raster_free(Raster *raster);
 
 #endif

@@ -5,8 +5,30 @@
 
 #include "host/json.h"
 #include "host/npy.h"
-#include "tilemap/lookup.h"
-#include "tilemap/tiling.h"
+#include "tilemap/lexer.h"
+
+/* What a function does with a file. */
+typedef enum {
+    READ_CELLS = 1 << 0,
+    READ_TILES = 1 << 1,
+    READ_OBJECTS = 1 << 2,
+    READ_ARRAY = 1 << 3,
+    WRITE_ROWS = 1 << 4,
+    WRITE_ARRAY = 1 << 5
+} Task;
+
+/* What a call asks of a file's reader. A pointer is NULL if its option is not given. */
+typedef struct {
+    Task task;
+    Json *options; /* owned; the other pointers borrow from it */
+    bool empty, header, tiles, world, raw;
+    int64_t band;
+    double nodata, scale, offset; /* NaN, 1 and 0 if they are not given */
+    const Json *objects, *files, *layer;
+    const char *level;
+    /* These follow from `task` and `objects`. To cover is to find the cells under each object. */
+    bool reads_cells, reads_objects, covers, collision;
+} Request;
 
 /* A cell takes four bytes, so MAX_CELLS also bounds what compressed layers may expand to. */
 enum { MAX_CELLS = 1 << 28, LONGEST_NAME = 1000 };
@@ -17,7 +39,7 @@ enum { FLIP_SHIFT = 28, ID_BITS = (1 << FLIP_SHIFT) - 1, COLOUR_BIT = 1 << 24 };
 /* What the 32 bits of a cell hold. In every kind, 0 is an empty cell. */
 typedef enum {
     CELL_NUMBER,    /* the value itself */
-    CELL_GID,       /* flip bits, and the value */
+    CELL_GID,       /* flip bits, and the value, which is Tiled's global id of a tile */
     CELL_TILE,      /* flip bits, and the value plus 1 */
     CELL_PIXEL,     /* the value plus 1 */
     CELL_COLOUR,    /* COLOUR_BIT, and 0xrrggbb */
@@ -30,6 +52,11 @@ typedef enum {
 
 /* An offset into Scene.strings, or 0 for none. */
 typedef uint32_t StringId;
+
+/* Items of one of the scene's arrays. */
+typedef struct {
+    size_t first, count;
+} Slice;
 
 typedef struct {
     int64_t x, y, width, height;
@@ -53,22 +80,13 @@ typedef struct {
     Area area;          /* covers its blocks, which do not count the offset */
 } Layer;
 
-/* The `source` of a level or a tileset is the file that holds the contents, if this one does not.
- */
+/* A level of LDtk or a tileset of Tiled, as the main file lists it. */
 typedef struct {
-    StringId name, source;
-    bool missing; /* the contents have not been read */
-} Level;
-
-typedef struct {
-    StringId name, source;
-    int64_t first_id;
-} Tileset;
-
-/* Items of one of the scene's arrays. */
-typedef struct {
-    size_t first, count;
-} Slice;
+    StringId name;
+    StringId source;  /* the file that holds the contents, if the main one does not */
+    bool missing;     /* of a level: that file was not given */
+    int64_t first_id; /* of a tileset */
+} Listing;
 
 typedef struct {
     int64_t id;
@@ -93,6 +111,12 @@ typedef enum {
 /* NULL for SHAPE_UNKNOWN. */
 extern const char *const shape_names[];
 
+typedef struct {
+    ObjectShape kind;
+    Slice points;     /* of a polygon or a polyline */
+    Vec2 least, most; /* the box around those points */
+} Shape;
+
 /* The members up to `rotation` are as the file stores them, with NaN for an unknown number. */
 typedef struct {
     uint32_t layer;
@@ -100,18 +124,14 @@ typedef struct {
     StringId iid; /* LDtk's, in place of an id */
     StringId name, class_name, properties, template;
     StringId missing; /* a file that it needs, and that was not given */
-    ObjectShape shape;
-    uint32_t gid; /* with its flip bits */
-    size_t first_point, point_count;
+    uint32_t gid;     /* with its flip bits */
+    Shape shape;
     Vec2 at, size;
     double rotation;
 
-    Vec2 least, most; /* the box around its points */
-    Affine to_map;    /* from the plane of its points, or of the box from zeros to `size` */
+    Affine to_map; /* from the plane of its points, or of the box from zeros to `size` */
     Cell middle;
-    /* Under "objects":"collision", a tile object covers its tile's colliders in place of its box.
-     */
-    bool collides;
+    /* Under "objects":"collision", a tile object covers these shapes in place of its box. */
     Slice colliders;
     Affine tile_to_map; /* from the plane that the colliders' `to_map` leads to */
 } Object;
@@ -121,23 +141,14 @@ typedef union {
     double real;
 } Sample;
 
-/* The one block of a map whose cells stay in their file until a row of them is asked for. */
+/* The one block of a raster whose cells stay in their file until a row of them is asked for. */
 typedef struct Stream {
     uint32_t *cells; /* of the row that was read last */
     Sample *samples;
     bool masked; /* an alpha band or a mask may hide cells */
-    bool (*read_row)(Job *job, struct Stream *stream, int64_t y);
+    bool (*read_row)(Job *job, struct Stream *stream, uint32_t y);
     void (*free)(struct Stream *stream);
 } Stream;
-
-/* A value is the stored number times `scale`, plus `offset`. */
-typedef struct {
-    double scale, offset;
-} Scaling;
-
-static inline bool scaling_changes(Scaling scaling) {
-    return scaling.scale != 1 || scaling.offset != 0;
-}
 
 /* What the numbers of an image stand for. All zeros in other files. */
 typedef struct {
@@ -149,29 +160,29 @@ typedef struct {
 
 /* All zeros is empty. */
 typedef struct {
+    Request request;
     VEC(uint32_t) cells; /* block after block, and within a block row after row */
-    Stream *stream;      /* or this, which borrows the file */
+    Stream *stream;      /* in place of `cells`; it borrows the file */
     VEC(Block) blocks;
     VEC(Layer) layers;
-    VEC(Level) levels;
-    VEC(Tileset) tilesets;
+    VEC(Listing) levels, tilesets;
     VEC(TileInfo) tiles;
     VEC(Object) objects;
     VEC(Object) colliders; /* the collision shapes of tiles, placed in their images */
     VEC(Vec2) points;
     VEC(char) strings;
-    Lookup value_names;
-    size_t block_end;           /* the count of cells once the open block is full */
+    sqlite3_str *json;          /* where readers write what scene_take_json makes a string */
+    Keys value_names;           /* from a layer_type and a value, to a StringId */
     const char *skipped_option; /* the option that would read a layer that was skipped */
 
     Area area; /* covers every block */
     bool infinite;
     const char *orientation;
-    const char *moves;   /* as JSON */
-    double cell_size[2]; /* zeros if the file states none */
-    Tiling tiling;       /* of the layers that have no grid of their own */
-    bool georeferenced;  /* `corner` is the file's origin, in the units of `cell_size` */
-    double corner[2];
+    const char *moves;  /* as JSON */
+    Vec2 cell_size;     /* zeros if the file states none */
+    Tiling tiling;      /* of the layers that have no grid of their own */
+    bool georeferenced; /* `corner` is the file's origin, in the units of `cell_size` */
+    Vec2 corner;
     StringId ground_size; /* as JSON; none if it is `cell_size` */
     PixelFormat pixels;
     NpyType number_type; /* that holds the values of an image or a TIFF; else zeros */
@@ -179,54 +190,66 @@ typedef struct {
     StringId more_info;  /* members of a JSON object, each after a comma */
 } Scene;
 
-void scene_free(Scene *scene);
+static inline Key key_of_string(const char *text) {
+    return (Key){text, strlen(text), 0};
+}
+
+/* The key lasts until the end of the block that names it. */
+#define KEY_OF_PAIR(first, second) ((Key){(int64_t[]){first, second}, 2 * sizeof(int64_t), 0})
+
+/* Sets the key's value. It does nothing once the job has failed. */
+static inline bool keys_put(Job *job, Keys *keys, Key key, size_t value) {
+    uint32_t *stored = job_ok(job) ? keys_value_at(job, keys, key) : NULL;
+    if (stored) *stored = (uint32_t)value;
+    return stored;
+}
+
+/* Takes a Scene, and leaves it empty. */
+void scene_free(void *scene);
 
 /* The least area that covers both. One without width covers nothing. */
 Area area_cover(Area a, Area b);
 
-static inline size_t area_cells(Area area) {
-    return (size_t)(area.width * area.height);
+static inline uint64_t area_cells(Area area) {
+    return (uint64_t)(area.width * area.height);
 }
 
+static inline bool area_holds(Area area, Cell cell) {
+    return cell.x >= area.x && cell.x < area.x + area.width && cell.y >= area.y &&
+           cell.y < area.y + area.height;
+}
+
+/* Fails unless `count` cells are just what fills the area. */
+bool area_check_filled(Job *job, Area area, size_t count);
+
 /* Fails if there are more than MAX_CELLS. */
-bool scene_check_cells(Job *job, int64_t count);
+bool scene_check_cells(Job *job, uint64_t count);
 /* Makes room for `count` more cells, within MAX_CELLS. */
-bool scene_reserve(Job *job, Scene *scene, int64_t count);
-/* Adds a block, and widens its layer and the map to cover it. */
+bool scene_reserve(Job *job, Scene *scene, uint64_t count);
+bool scene_add_cell(Job *job, Scene *scene, uint32_t cell);
+/* Adds the one layer of a format that has no names for them. */
+bool scene_add_layer(Job *job, Scene *scene, CellKind kind);
+/* Adds a block, and widens its layer and the scene to cover it. */
 bool scene_push_block(Job *job, Scene *scene, Block block);
 /* Makes the cells that were added last a block of the last layer. */
 bool scene_add_block(Job *job, Scene *scene, Area area);
+/* Adds a block to the last layer, and gives its cells for the caller to set. NULL on failure. */
+uint32_t *scene_new_block(Job *job, Scene *scene, Area area);
 
-/* For a block whose size is stated before its cells: open it, put each cell, and close it. These
- * fail if there are too many cells or too few. */
-bool scene_open_block(Job *job, Scene *scene, Area area);
-bool scene_block_overflows(Job *job, const Scene *scene);
-bool scene_close_block(Job *job, Scene *scene);
-
-static inline bool scene_put(Job *job, Scene *scene, uint32_t cell) {
-    if (scene->cells.count == scene->block_end) return scene_block_overflows(job, scene);
-    scene->cells.items[scene->cells.count++] = cell;
-    return job_ok(job) && job_work(job, 1);
-}
-
-/* Adds the one layer of a format that has no names for them. */
-bool scene_add_sole_layer(Job *job, Scene *scene, CellKind kind);
 /* The cells of row `y` of a block, counted from its top. Those of a stream last until its next row
- * is read. NULL on failure. */
-static inline const uint32_t *scene_row(Job *job, const Scene *scene, const Block *block,
-                                        int64_t y) {
-    Stream *stream = scene->stream;
-    if (stream) return stream->read_row(job, stream, y) ? stream->cells : NULL;
-    return scene->cells.items + block->first_cell + y * block->area.width;
-}
-
-size_t scene_count_filled(const uint32_t *cells, size_t count);
-/* Adds to counts[i] how many cells layer i has, empty ones too if `empty`. */
-bool scene_count(Job *job, const Scene *scene, bool empty, size_t *counts);
+ * is read. NULL in a layer of objects, and on failure. */
+const uint32_t *scene_row(Job *job, const Scene *scene, const Block *block, int64_t y);
+/* How many cells of such a row are not empty. */
+size_t row_count_filled(const uint32_t *row, const Block *block);
 
 static inline Tiling scene_tiling(const Scene *scene, const Layer *layer) {
     double size = (double)layer->cell_size;
     return size > 0 ? tiling_of_squares(size, size) : scene->tiling;
+}
+
+/* Whether its cells are shown at an offset from where they are stored. Objects hold their own. */
+static inline bool layer_is_moved(const Layer *layer) {
+    return layer->kind != CELL_OBJECT && (layer->offset.x != 0 || layer->offset.y != 0);
 }
 
 /* The value of the cell in column `x` of the row that was read last. The text of a character or a
@@ -237,42 +260,26 @@ Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, ch
  * is empty, or no pixel. */
 int scene_grey(const Scene *scene, uint32_t cell, size_t x);
 
-/* Names a value, in the layers that have this `layer_type`. */
-bool scene_name_value(Job *job, Scene *scene, int64_t layer_type, int64_t cell, const char *name);
-StringId scene_value_name(const Scene *scene, const Layer *layer, int64_t cell);
-
-/* These give 0 for NULL and on failure. A name, after its parent and a slash if it has one, is
- * repeated in every row, so its length is limited. */
+/* These three give 0 for NULL and on failure. */
 StringId scene_add_string(Job *job, Scene *scene, const char *bytes, size_t size);
+/* A name, after its parent and a slash if it has one. Every row repeats it, so it must be short. */
 StringId scene_add_name(Job *job, Scene *scene, StringId parent, const char *name);
-/* Takes what the builder holds, and empties that. */
-StringId scene_add_built(Job *job, Scene *scene, sqlite3_str *builder);
+/* What scene->json holds, which is then emptied. */
+StringId scene_take_json(Job *job, Scene *scene);
 
 /* NULL for none. It lasts until the next string is added. */
 static inline const char *scene_string(const Scene *scene, StringId string) {
     return string ? scene->strings.items + string : NULL;
 }
 
-static inline void scene_result(sqlite3_context *result, const Scene *scene, StringId string) {
-    sqlite3_result_text(result, scene_string(scene, string), -1, SQLITE_TRANSIENT);
-}
-
 static inline const char *scene_json(const Scene *scene, StringId json, const char *empty) {
     return json ? scene_string(scene, json) : empty;
 }
 
-static inline void scene_json_result(sqlite3_context *result, const Scene *scene, StringId json,
-                                     const char *empty) {
-    sqlite3_result_text(result, scene_json(scene, json, empty), -1, SQLITE_TRANSIENT);
-    json_mark_result(result);
-}
+/* Names the object in the job's error, if there is one. Returns job_ok(). */
+bool blame_object(Job *job, const Scene *scene, const Object *object);
 
-static inline void object_id_result(sqlite3_context *result, const Scene *scene,
-                                    const Object *object) {
-    if (object->id)
-        sqlite3_result_int64(result, object->id);
-    else
-        scene_result(result, scene, object->iid);
-}
+/* Finds the cell of each object's middle. If the request covers, also adds the cells under each. */
+bool cover_objects(Job *job, Scene *scene);
 
 #endif

@@ -2,14 +2,29 @@
  * 1984, with the six sides of a hex in place of a window's four. */
 #include "tilemap/tiling.h"
 
-#include <math.h>
-
 /* A line that clips less of a cell than this has only touched a corner, but for rounding. */
 #define LEAST_STRETCH 1e-7
 
-Vec2 affine_apply(const Affine *affine, Vec2 point) {
-    return (Vec2){affine->origin.x + (point.x * affine->across.x + point.y * affine->down.x),
-                  affine->origin.y + (point.x * affine->across.y + point.y * affine->down.y)};
+static int run_compare(const void *left, const void *right) {
+    const Run *a = left, *b = right;
+    return a->y != b->y ? COMPARE(a->y, b->y) : COMPARE(a->first, b->first);
+}
+
+void runs_sort(Run *runs, size_t count) {
+    sort_items(runs, count, sizeof *runs, run_compare);
+}
+
+size_t runs_join(Run *runs, size_t count) {
+    runs_sort(runs, count);
+    size_t kept = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (runs[i].first >= runs[i].end) continue;
+        if (kept == 0 || runs[kept - 1].y != runs[i].y || runs[kept - 1].end < runs[i].first)
+            runs[kept++] = runs[i];
+        else if (runs[kept - 1].end < runs[i].end)
+            runs[kept - 1].end = runs[i].end;
+    }
+    return kept;
 }
 
 Affine affine_then(const Affine *first, const Affine *second) {
@@ -21,14 +36,6 @@ Affine affine_then(const Affine *first, const Affine *second) {
 bool affine_is_invertible(const Affine *affine) {
     return isnormal(affine_determinant(affine)) && isfinite(affine->origin.x) &&
            isfinite(affine->origin.y);
-}
-
-Vec2 affine_unapply(const Affine *affine, Vec2 point) {
-    double x = point.x - affine->origin.x;
-    double y = point.y - affine->origin.y;
-    double determinant = affine_determinant(affine);
-    return (Vec2){(x * affine->down.y - y * affine->down.x) / determinant,
-                  (y * affine->across.x - x * affine->across.y) / determinant};
 }
 
 Tiling tiling_of_hexes(int64_t width, int64_t height, int64_t side, bool columns, Shift shift) {

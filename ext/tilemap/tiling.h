@@ -6,8 +6,7 @@
 #ifndef TILEMAP_TILING_H
 #define TILEMAP_TILING_H
 
-#include <stdbool.h>
-#include <stdint.h>
+#include "base/memory.h"
 
 #define PI 3.14159265358979323846
 
@@ -18,6 +17,16 @@ typedef struct {
 typedef struct {
     int64_t x, y;
 } Cell;
+
+/* The cells of row `y` from column `first` up to `end`. */
+typedef struct {
+    int64_t y, first, end;
+} Run;
+
+/* Sorts by row, and then by first column. */
+void runs_sort(Run *runs, size_t count);
+/* Sorts, drops the empty runs and joins those that meet. Returns how many are left. */
+size_t runs_join(Run *runs, size_t count);
 
 /* Takes (x, y) to origin + x * across + y * down. */
 typedef struct {
@@ -32,13 +41,24 @@ static inline double affine_determinant(const Affine *affine) {
     return affine->across.x * affine->down.y - affine->across.y * affine->down.x;
 }
 
-Vec2 affine_apply(const Affine *affine, Vec2 point);
+static inline Vec2 affine_apply(const Affine *affine, Vec2 point) {
+    return (Vec2){affine->origin.x + (point.x * affine->across.x + point.y * affine->down.x),
+                  affine->origin.y + (point.x * affine->across.y + point.y * affine->down.y)};
+}
+
+/* The point that affine_apply takes to this one. The determinant must not be 0. */
+static inline Vec2 affine_unapply(const Affine *affine, Vec2 point) {
+    double x = point.x - affine->origin.x;
+    double y = point.y - affine->origin.y;
+    double determinant = affine_determinant(affine);
+    return (Vec2){(x * affine->down.y - y * affine->down.x) / determinant,
+                  (y * affine->across.x - x * affine->across.y) / determinant};
+}
+
 /* The map that applies `first`, and then `second`. */
 Affine affine_then(const Affine *first, const Affine *second);
 /* Whether it is finite, and can be undone. */
 bool affine_is_invertible(const Affine *affine);
-/* The point that affine_apply takes to this one. The determinant must not be 0. */
-Vec2 affine_unapply(const Affine *affine, Vec2 point);
 
 typedef enum { SHIFT_NONE, SHIFT_ODD, SHIFT_EVEN } Shift;
 

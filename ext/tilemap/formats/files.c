@@ -1,10 +1,9 @@
-/* A map names files from its own folder, and users name them from wherever they are, or by their
+/* Finding, in the option "files", the files that a map refers to.
+ *
+ * A map names files from its own folder, and users name them from wherever they are, or by their
  * last names alone. So a given name fits a path if either ends with the other. */
-#include "tilemap/formats/files.h"
-
 #include "host/sql.h"
-
-#include <string.h>
+#include "tilemap/formats/formats.h"
 
 static const char *last_name(const char *path) {
     const char *slash = strrchr(path, '/');
@@ -36,26 +35,23 @@ StringId files_path(Job *job, Scene *scene, StringId from, StringId reference) {
     return scene_add_name(job, scene, 0, path);
 }
 
-bool files_begin(Job *job, Files *files, Scene *scene, const Json *option) {
-    if (!option) return true;
-    JSON_EACH (member, option) {
-        GivenFile file = {member, .path = scene_add_name(job, scene, 0, member->key.bytes)};
-        file.path = files_path(job, scene, 0, file.path);
-        if (!file.path) return false;
-        const char *name = last_name(scene_string(scene, file.path));
-        file.next = lookup_get(&files->by_last_name, name, strlen(name));
-        if (!VEC_PUSH(job, &files->given, file) ||
-            !lookup_put(job, &files->by_last_name, name, strlen(name), files->given.count))
-            return false;
+bool files_begin(Job *job, Files *files, Scene *scene) {
+    if (!scene->request.files) return true;
+    JSON_EACH (member, scene->request.files) {
+        StringId path = files_path(job, scene, 0, scene_add_name(job, scene, 0, member->key.bytes));
+        if (!path) return false;
+        Key name = key_of_string(last_name(scene_string(scene, path)));
+        GivenFile file = {member, path, .next = keys_value(&files->by_last_name, name)};
+        if (VEC_PUSH(job, &files->given, file))
+            keys_put(job, &files->by_last_name, name, files->given.count);
     }
-    return true;
+    return job_ok(job);
 }
 
 void files_end(Files *files) {
-    for (size_t i = 0; i < files->given.count; i++)
-        mem_free(files->given.items[i].rewritten);
+    mem_free(files->rewritten);
     mem_free(files->given.items);
-    lookup_free(&files->by_last_name);
+    keys_free(&files->by_last_name);
 }
 
 /* The folders above the map's have no names in its paths. */
@@ -84,29 +80,26 @@ static size_t files_mismatch(const char *name, const char *path) {
 static GivenFile *files_find(Job *job, Files *files, const Scene *scene, const char *path) {
     GivenFile *best = NULL, *rival = NULL;
     size_t least = SIZE_MAX;
-    const char *name = last_name(path);
-    for (size_t at = lookup_get(&files->by_last_name, name, strlen(name));
-         at && job_work(job, 1);) {
+    size_t at = keys_value(&files->by_last_name, key_of_string(last_name(path)));
+    while (at && job_work(job, 1)) {
         GivenFile *file = &files->given.items[at - 1];
         size_t mismatch = files_mismatch(scene_string(scene, file->path), path);
-        if (mismatch == least && best) rival = file;
-        if (mismatch < least) least = mismatch, best = file, rival = NULL;
+        if (mismatch <= least) rival = mismatch == least && best ? file : NULL;
+        if (mismatch < least) best = file;
+        least = min_size(least, mismatch);
         at = file->next;
     }
     if (rival) {
-        job_record(job, SQLITE_ERROR,
-                   "both %Q and %Q in \"files\" may be this file; name it as the map does",
-                   rival->member->key.bytes, best->member->key.bytes);
+        job_fail(job, "both %Q and %Q in \"files\" may be this file; name it as the map does",
+                 rival->member->key.bytes, best->member->key.bytes);
     } else if (best && best->serves && strcmp(scene_string(scene, best->serves), path) != 0) {
-        job_record(job, SQLITE_ERROR,
-                   "%Q in \"files\" may be this file or %Q; pass both, each with its folder",
-                   best->member->key.bytes, scene_string(scene, best->serves));
+        job_fail(job, "%Q in \"files\" may be this file or %Q; pass both, each with its folder",
+                 best->member->key.bytes, scene_string(scene, best->serves));
     }
     return job_ok(job) ? best : NULL;
 }
 
-bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer,
-                bool *xml) {
+bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer) {
     GivenFile *file = path ? files_find(job, files, scene, scene_string(scene, path)) : NULL;
     if (!file) return false;
     file->serves = path;
@@ -114,16 +107,16 @@ bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer
     if (file->member->type == JSON_OBJECT) {
         sqlite3_str *builder = sqlite3_str_new(NULL);
         json_write(builder, file->member);
-        mem_free(file->rewritten);
-        file->rewritten = sql_finish(job, builder);
-        if (!file->rewritten) return false;
-        text = text_of(file->rewritten, strlen(file->rewritten));
+        mem_free(files->rewritten);
+        files->rewritten = sql_finish(job, builder);
+        if (!files->rewritten) return false;
+        text = text_of_string(files->rewritten);
     } else if (file->member->type != JSON_TEXT) {
         return job_fail(job, "its contents in \"files\" are %s; pass text, and check the path",
                         json_shown(file->member).text);
     }
-    *lexer = lexer_of(text.bytes, text.size);
-    *xml = text.bytes[strspn(text.bytes, "\xef\xbb\xbf \t\r\n")] == '<';
+    *lexer = lexer_of(text);
+    lexer->xml = text.bytes[strspn(text.bytes, "\xef\xbb\xbf \t\r\n")] == '<';
     lexer->decoded = text_is_utf8(text);
-    return *xml || lexer_begin_file(job, lexer);
+    return lexer->xml || lexer_begin_file(job, lexer);
 }

@@ -1,37 +1,40 @@
 #include "tilemap/formats/formats.h"
 
-#include <string.h>
+#include "host/sql.h"
 
 enum {
-    CELLS = 1 << LOAD_CELLS,
-    TILES = 1 << LOAD_TILES,
-    NUMBERS = CELLS | 1 << LOAD_ARRAY,
-    LEVEL = NUMBERS | TILES | 1 << LOAD_OBJECTS,
-    PICTURE = NUMBERS | 1 << FORMAT_FROM_ARRAY,
-    RASTER = PICTURE | 1 << FORMAT_FROM_ROWS,
-    EDITED = GIVEN_OBJECTS | GIVEN_WORLD | GIVEN_FILES | GIVEN_LAYER
+    NUMBERS = READ_CELLS | READ_ARRAY,
+    LEVEL = NUMBERS | READ_TILES | READ_OBJECTS,
+    RASTER = NUMBERS | WRITE_ARRAY | WRITE_ROWS
 };
 
+#define LEVEL_OPTIONS "objects world files layer"
+
 static const Format formats[] = {
-    {"text", {"txt"}, NULL, SYNTAX_LINES, text_read, CELLS, 0, NULL},
-    {"csv", {"tsv"}, NULL, SYNTAX_LINES, csv_read, NUMBERS, GIVEN_HEADER, NULL},
-    {"movingai", {"map"}, NULL, SYNTAX_LINES, movingai_read, CELLS, 0, NULL},
-    {"asc", {NULL}, NULL, SYNTAX_LINES, asc_read, RASTER, 0, asc_write},
-    {"tmx", {"xml"}, "<map", SYNTAX_XML, tmx_read, LEVEL, EDITED, NULL},
-    {"tmj", {"json"}, "\"nextobjectid\"", SYNTAX_JSON, tmj_read, LEVEL, EDITED, NULL},
+    {"text", {"txt"}, SYNTAX_LINES, text_read, READ_CELLS, .options = ""},
+    {"csv", {"tsv"}, SYNTAX_LINES, csv_read, NUMBERS, .options = "header"},
+    {"movingai", {"map"}, SYNTAX_LINES, movingai_read, READ_CELLS, .options = ""},
+    {"asc", {NULL}, SYNTAX_LINES, asc_read, RASTER, "", .write = asc_write},
+    {"tmx", {"xml"}, SYNTAX_XML, tiled_map_read, LEVEL, LEVEL_OPTIONS, .sign = "<map"},
+    {"tmj",
+     {"json"},
+     SYNTAX_JSON,
+     tiled_map_read,
+     LEVEL,
+     LEVEL_OPTIONS,
+     .sign = "\"nextobjectid\""},
     {"ldtk",
      {"ldtkl", "json"},
-     "\"layerInstances\"",
      SYNTAX_JSON,
      ldtk_read,
      LEVEL,
-     EDITED | GIVEN_TILES | GIVEN_LEVEL,
-     NULL},
-    {"tsx", {"xml"}, "<tileset", SYNTAX_XML, tsx_read, TILES, 0, NULL},
-    {"tsj", {"json"}, "\"tilecount\"", SYNTAX_JSON, tsj_read, TILES, 0, NULL},
-    {"png", {NULL}, NULL, SYNTAX_BYTES, png_file_read, PICTURE, GIVEN_BAND, NULL},
-    {"pgm", {NULL}, NULL, SYNTAX_BYTES, pgm_read, NUMBERS, 0, NULL},
-    {"tif", {"tiff"}, NULL, SYNTAX_BYTES, tif_read, RASTER, GIVEN_BAND | GIVEN_RAW, tif_write},
+     LEVEL_OPTIONS " tiles level",
+     .sign = "\"layerInstances\""},
+    {"tsx", {"xml"}, SYNTAX_XML, tiled_tileset_read, READ_TILES, "", .sign = "<tileset"},
+    {"tsj", {"json"}, SYNTAX_JSON, tiled_tileset_read, READ_TILES, "", .sign = "\"tilecount\""},
+    {"png", {NULL}, SYNTAX_BYTES, png_file_read, NUMBERS | WRITE_ARRAY, .options = "band"},
+    {"pgm", {NULL}, SYNTAX_BYTES, pgm_read, NUMBERS, .options = ""},
+    {"tif", {"tiff"}, SYNTAX_BYTES, tif_read, RASTER, "band raw", .write = tif_write},
 };
 
 static bool format_has_extension(const Format *format, Value extension) {
@@ -50,25 +53,23 @@ static bool format_shows_in(const Format *format, const Value *data) {
     return false;
 }
 
-const Format *format_find(Job *job, const Value *name, const Value *data, unsigned use) {
+const Format *format_find(Job *job, const Value *name, const Value *data, Task task) {
     const char *dot = name->type == SQLITE_TEXT ? strrchr(name->bytes, '.') : NULL;
-    Value extension = text_of(dot ? dot + 1 : "", dot ? strlen(dot + 1) : 0);
+    Value extension = text_of_string(dot ? dot + 1 : "");
     const Format *found = NULL;
     char names[80] = "";
     for (const Format *format = formats; format < formats + COUNT_OF(formats); format++) {
-        if (!(format->uses >> use & 1)) continue;
+        if (!(format->tasks & task)) continue;
         if (name->type == SQLITE_TEXT && text_is(*name, format->name)) return format;
         if (format_has_extension(format, extension) &&
             (!found || (!format_shows_in(found, data) && format_shows_in(format, data))))
             found = format;
-        size_t used = strlen(names);
-        sqlite3_snprintf((int)(sizeof names - used), names + used, "%s%s", used ? ", " : "",
-                         format->name);
+        TEXT_APPEND(names, "%s%s", *names ? ", " : "", format->name);
     }
     if (found) return found;
-    job_record(job, SQLITE_ERROR, "this function does not %s the format %s; choose from %s",
-               use >= FORMAT_FROM_ROWS ? "write" : "read",
-               value_shown(dot ? &extension : name).text, names);
+    job_fail(job, "this function does not %s the format %s; choose from %s",
+             task >= WRITE_ROWS ? "write" : "read", value_shown(dot ? &extension : name).text,
+             names);
     return NULL;
 }
 
@@ -79,8 +80,37 @@ bool format_mismatch(Job *job, const char *what) {
                     what);
 }
 
-bool format_check_band(Job *job, const Request *request, int bands) {
-    return request->band <= bands ||
+bool format_check_band(Job *job, const Scene *scene, int bands) {
+    return scene->request.band <= bands ||
            job_fail(job, "option \"band\" is %lld, but the file has %d; choose one of those",
-                    (long long)request->band, bands);
+                    (long long)scene->request.band, bands);
+}
+
+bool format_read_ids(Job *job, Scene *scene, Area area, Lexer *list) {
+    uint32_t *cells = scene_new_block(job, scene, area);
+    if (!cells) return false;
+    size_t count = 0;
+    for (lexer_skip_space(list); !lexer_done(list); lexer_skip_space(list)) {
+        const char *start = list->at;
+        uint64_t id = 0;
+        while (lexer_at_digit(list) && id <= UINT32_MAX)
+            id = id * 10 + (uint64_t)(*list->at++ - '0');
+        bool valid = list->at > start && id <= UINT32_MAX;
+        for (; !lexer_done(list) && *list->at != ',' && !lexer_at_space(list); list->at++)
+            valid = false;
+        if (!valid) {
+            Value text = value_of_text(start, (size_t)(list->at - start));
+            return job_fail(job,
+                            "found %s where a cell should be; cells are whole numbers from 0 to "
+                            "%u, with commas between them",
+                            value_shown(&text).text, UINT32_MAX);
+        }
+        if (count == area_cells(area)) return area_check_filled(job, area, count + 1);
+        cells[count++] = (uint32_t)id;
+        lexer_skip_space(list);
+        if (!lexer_done(list) && !lexer_take(list, ','))
+            return job_fail(job, "a comma is missing before this cell; add it");
+        if (!job_work(job, 1)) return false;
+    }
+    return area_check_filled(job, area, count);
 }

@@ -1,52 +1,84 @@
-/* The formats, and a reader for each. */
+/* The formats, a reader for each, and what those readers share. */
 #ifndef TILEMAP_FORMATS_H
 #define TILEMAP_FORMATS_H
 
-#include "tilemap/lexer.h"
 #include "tilemap/raster.h"
-#include "tilemap/request.h"
 
 /* A file of lines or JSON goes through lexer_begin_file before it is read. XML declares its own
  * encoding. */
 typedef enum { SYNTAX_LINES, SYNTAX_JSON, SYNTAX_XML, SYNTAX_BYTES } Syntax;
 
-/* Fills an empty map from a file's contents, which last as long as the map. The caller frees the
- * map, on failure too. */
-typedef bool FormatReader(Job *job, Scene *scene, Lexer *lexer, const Request *request);
+/* Fills a scene, as its request asks, from a file's contents, which last as long as the scene. */
+typedef bool FormatReader(Job *job, Scene *scene, Lexer *lexer);
 
-FormatReader text_read, csv_read, movingai_read, asc_read, ldtk_read;
-FormatReader tmx_read, tmj_read, tsx_read, tsj_read;
-FormatReader png_file_read, pgm_read, tif_read;
+FormatReader text_read, csv_read, movingai_read, asc_read, png_file_read, pgm_read, tif_read;
+FormatReader tiled_map_read, tiled_tileset_read, ldtk_read;
 
 /* Makes the file the function's result. */
 typedef bool FormatWriter(Job *job, const Raster *raster, sqlite3_context *result);
 
 FormatWriter asc_write, tif_write;
 
-/* The uses of a format that follow those of LoadPart: to be written from rows, or from an array. */
-enum { FORMAT_FROM_ROWS = LOAD_PARTS, FORMAT_FROM_ARRAY };
+/* Laid out as a PNG's pixel. All zeros is transparent. */
+typedef struct {
+    uint8_t red, green, blue, alpha;
+} Colour;
+
+typedef struct {
+    const Colour *cells; /* row after row */
+    uint32_t width, height;
+    uint32_t scale; /* pixels along the side of a cell */
+} Image;
+
+void png_file_write(Job *job, const Image *image, sqlite3_context *result);
 
 typedef struct {
     const char *name;
     const char *extensions[3]; /* besides the name */
-    const char *sign; /* where formats share an extension, text that this one's files hold */
     Syntax syntax;
     FormatReader *read;
-    unsigned uses;
-    uint64_t options;    /* that it takes, besides those that all do */
+    unsigned tasks;
+    const char *options; /* the names of those that it takes, besides those that all do */
+    const char *sign;    /* where formats share an extension, text that this one's files hold */
     FormatWriter *write; /* NULL for a PNG, which is painted */
 } Format;
 
 /* The format that `name` is, or that its extension stands for. `data` may be NULL. */
-const Format *format_find(Job *job, const Value *name, const Value *data, unsigned use);
+const Format *format_find(Job *job, const Value *name, const Value *data, Task task);
 
 /* The error for data that does not begin as `what` does. */
 bool format_mismatch(Job *job, const char *what);
 
 /* Fails if the option "band" is beyond those of the file. */
-bool format_check_band(Job *job, const Request *request, int bands);
+bool format_check_band(Job *job, const Scene *scene, int bands);
 
-/* Adds a cell for each character up to the end of the line, and stays there. */
-bool text_read_row(Job *job, Scene *scene, Lexer *lexer, int64_t *width);
+/* Adds a block whose cells are decimal numbers with commas between them. */
+bool format_read_ids(Job *job, Scene *scene, Area area, Lexer *list);
+
+/* The option "files", which holds the contents of the files that a map refers to. */
+typedef struct {
+    const Json *member;
+    StringId path;   /* its name, made plain */
+    StringId serves; /* the path that it was taken for */
+    size_t next;     /* the previous file of the same last name, plus 1 */
+} GivenFile;
+
+/* All zeros is none. */
+typedef struct {
+    VEC(GivenFile) given;
+    Keys by_last_name; /* to the latest of `given` that has it, plus 1 */
+    char *rewritten;   /* the last contents that came as JSON and not as text */
+} Files;
+
+bool files_begin(Job *job, Files *files, Scene *scene);
+void files_end(Files *files);
+
+/* Where `reference` leads from the file `from`, as a plain path from the map's folder. `from` is 0
+ * for the map itself. */
+StringId files_path(Job *job, Scene *scene, StringId from, StringId reference);
+
+/* Sets `lexer` to the file's contents, which are ready to parse and last until the next call. False
+ * if the file was not given, and on failure. */
+bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer);
 
 #endif

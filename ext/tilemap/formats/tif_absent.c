@@ -1,5 +1,4 @@
-/* Stands in for the other tif files where libtiff is not installed, so that tilemap still builds.
- */
+/* Stands in for tif/ where libtiff is not installed, so that tilemap still builds. */
 #include "tilemap/formats/formats.h"
 
 static bool tif_absent(Job *job) {
@@ -7,8 +6,8 @@ static bool tif_absent(Job *job) {
                          "(Debian: libtiff-dev), and build it again");
 }
 
-bool tif_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
-    (void)scene, (void)lexer, (void)request;
+bool tif_read(Job *job, Scene *scene, Lexer *lexer) {
+    (void)scene, (void)lexer;
     return tif_absent(job);
 }
 

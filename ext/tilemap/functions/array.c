@@ -1,16 +1,11 @@
 /* tilemap_array: one layer, as an array in NumPy's format. */
-#include "tilemap/functions/arguments.h"
 #include "tilemap/functions/functions.h"
 
-#include "tilemap/lexer.h"
-
 #include <float.h>
-#include <math.h>
 
 typedef struct {
     Job *job;
     const Scene *scene;
-    const Request *request;
     const Layer *layer;
     Area area;
     NpyType stored, type; /* of the file's numbers, and of the array's */
@@ -18,41 +13,35 @@ typedef struct {
     uint8_t *cells; /* NULL in the pass that only chooses the type */
 } LayerArray;
 
-static bool array_is_chosen(const Scene *scene, const Request *request, size_t index) {
-    const Layer *layer = &scene->layers.items[index];
-    const Json *wanted = request->layer;
-    if (request->level && strcmp(request->level, scene_string(scene, layer->level)) != 0)
-        return false;
-    if (wanted && wanted->type == JSON_NUMBER) return wanted->value.real == (double)index;
+static bool array_is_chosen(const Scene *scene, const Layer *layer) {
+    const char *level = scene->request.level;
+    const Json *wanted = scene->request.layer;
+    if (level && strcmp(level, scene_string(scene, layer->level)) != 0) return false;
+    if (wanted && wanted->type == JSON_NUMBER)
+        return wanted->value.real == (double)(layer - scene->layers.items);
     return !wanted || strcmp(wanted->value.bytes, scene_string(scene, layer->name)) == 0;
 }
 
-static const Layer *array_choose_layer(Job *job, const Scene *scene, const Request *request) {
-    const Layer *chosen = NULL;
-    for (size_t i = 0; i < scene->layers.count; i++) {
-        if (!array_is_chosen(scene, request, i)) continue;
-        const Layer *layer = &scene->layers.items[i];
-        if (!chosen) {
-            chosen = layer;
-            continue;
-        }
-        bool levels = layer->level != chosen->level;
+static bool array_choose_layer(Job *job, const Scene *scene, const Layer **chosen) {
+    const Request *request = &scene->request;
+    VEC_EACH (layer, &scene->layers) {
+        if (!array_is_chosen(scene, layer)) continue;
+        const Layer *rival = *chosen;
+        *chosen = layer;
+        if (!rival) continue;
+        bool levels = layer->level != rival->level;
         const char *option = levels ? "level" : "layer";
-        job_record(
-            job, SQLITE_ERROR,
-            "the file has several %ss, such as %Q and %Q; choose one with the option \"%s\"%s",
-            option, scene_string(scene, levels ? chosen->level : chosen->name),
+        return job_fail(
+            job, "the file has several %ss, such as %Q and %Q; choose one with the option \"%s\"%s",
+            option, scene_string(scene, levels ? rival->level : rival->name),
             scene_string(scene, levels ? layer->level : layer->name), option,
             !levels && request->layer ? ", by its layer_index" : "");
-        return NULL;
     }
-    if (chosen) return chosen;
     bool tiles = scene->skipped_option && strcmp(scene->skipped_option, "tiles") == 0;
-    job_record(job, SQLITE_ERROR,
-               "the file has no %slayer of cells; tilemap_info lists its layers%s",
-               request->layer || request->level ? "such " : "",
-               tiles ? ", and {\"tiles\":true} adds those of tiles" : "");
-    return NULL;
+    return *chosen ||
+           job_fail(job, "the file has no %slayer of cells; tilemap_info lists its layers%s",
+                    request->layer || request->level ? "such " : "",
+                    tiles ? ", and {\"tiles\":true} adds those of tiles" : "");
 }
 
 /* A Tiled layer covers its whole map, so that the layers line up. One of LDtk has a size of its
@@ -69,10 +58,13 @@ static bool array_load(const LayerArray *array, const uint32_t *cells, size_t wi
     const Scene *scene = array->scene;
     CellKind kind = array->layer->kind;
     double *row = array->row;
-    bool reals = scene->stream && kind == CELL_REAL;
-    for (size_t x = 0; reals && x < width; x++)
-        row[x] = cells[x] ? scene->stream->samples[x].real : NAN;
-    for (size_t x = 0; !reals && x < width; x++) {
+    const Sample *samples = scene->stream ? scene->stream->samples : NULL;
+    bool sampled = samples && !scene->pixels.colour;
+    for (size_t x = 0; sampled && x < width; x++) {
+        double number = kind == CELL_REAL ? samples[x].real : (double)samples[x].integer;
+        row[x] = cells[x] ? number : NAN;
+    }
+    for (size_t x = 0; !sampled && x < width; x++) {
         char text[8];
         Value value = cells[x] && scene->pixels.colour
                           ? value_of_integer(scene_grey(scene, cells[x], x))
@@ -103,12 +95,13 @@ static void array_survey(LayerArray *array, size_t width) {
 }
 
 static void array_store(const LayerArray *array, size_t width, size_t first) {
-    const Request *request = array->request;
-    double *row = array->row, nodata = request->given & GIVEN_NODATA ? request->nodata : NAN;
+    const Request *request = &array->scene->request;
+    double *row = array->row, nodata = request->nodata;
+    /* Floats are compared with the nearest float. The usual marker is the largest, rounded. */
     if (array->stored.kind == 'f' && array->stored.size == 4 && fabs(nodata) < FLT_MAX * (1 + 1e-5))
         nodata = fabs(nodata) > FLT_MAX * (1 - 1e-5) ? copysign(FLT_MAX, nodata) : (float)nodata;
-    for (size_t x = 0; request->given & (GIVEN_NODATA | GIVEN_SCALE | GIVEN_OFFSET) && x < width;
-         x++)
+    bool converts = !isnan(nodata) || request->scale != 1 || request->offset != 0;
+    for (size_t x = 0; converts && x < width; x++)
         row[x] = row[x] == nodata ? NAN : row[x] * request->scale + request->offset;
     uint8_t *to = array->cells + first * array->type.size;
     if (array->type.kind == 'f' || array->type.size < 8) {
@@ -123,18 +116,17 @@ static void array_store(const LayerArray *array, size_t width, size_t first) {
 /* Goes over the rows of the layer's blocks. It skips LDtk's tiles that lie beyond the layer. */
 static bool array_pass(LayerArray *array) {
     const Scene *scene = array->scene;
-
     VEC_EACH (block, &scene->blocks) {
         Area part = block->area, all = array->area;
+        if (&scene->layers.items[block->layer] != array->layer) continue;
+        if (!area_holds(all, (Cell){part.x, part.y})) continue;
         size_t width = (size_t)part.width;
-        bool wanted = &scene->layers.items[block->layer] == array->layer && part.x >= all.x &&
-                      part.x < all.x + all.width && part.y >= all.y && part.y < all.y + all.height;
-        for (int64_t y = 0; wanted && y < part.height; y++) {
+        for (int64_t y = 0; y < part.height; y++) {
             const uint32_t *cells = scene_row(array->job, scene, block, y);
             if (!cells || !array_load(array, cells, width, y)) return false;
+            int64_t first = (part.y + y - all.y) * all.width + part.x - all.x;
             if (array->cells)
-                array_store(array, width,
-                            (size_t)((part.y + y - all.y) * all.width + part.x - all.x));
+                array_store(array, width, (size_t)first);
             else
                 array_survey(array, width);
         }
@@ -144,15 +136,15 @@ static bool array_pass(LayerArray *array) {
 
 static bool array_choose_type(LayerArray *array) {
     const Scene *scene = array->scene;
-    const Request *request = array->request;
+    const Request *request = &scene->request;
     CellKind kind = array->layer->kind;
     NpyType type = scene->number_type;
     if (!type.size) type = (NpyType){kind == CELL_FIELD ? 'i' : 'u', .size = 4};
     if (scene->pixels.colour) type = (NpyType){'u', .size = 1};
     array->stored = array->type = type;
-    if (scaling_changes((Scaling){request->scale, request->offset}))
+    if (request->scale != 1 || request->offset != 0)
         array->type = (NpyType){'f', .size = 8};
-    else if (scene->has_nodata || request->given & GIVEN_NODATA || kind == CELL_TILE)
+    else if (scene->has_nodata || !isnan(request->nodata) || kind == CELL_TILE)
         array->type = array_floats(type);
     /* Only the cells can tell whether one is transparent or blank, or has a fraction. */
     bool certain = array->type.kind == 'f' || kind == CELL_GID || kind == CELL_NUMBER ||
@@ -160,43 +152,30 @@ static bool array_choose_type(LayerArray *array) {
     return certain || array_pass(array);
 }
 
-static void array_write(LayerArray *array, sqlite3_context *result) {
-    Job *job = array->job;
-    const size_t shape[] = {(size_t)array->area.height, (size_t)array->area.width};
-    size_t widest = 0;
-    VEC_EACH (block, &array->scene->blocks) {
-        if ((size_t)block->area.width > widest) widest = (size_t)block->area.width;
-    }
-    array->row = mem_alloc(job, widest + 1, sizeof *array->row);
-    uint8_t *blob = array->row && array_choose_type(array)
-                        ? npy_new(job, array->type, 2, shape, "split the map into parts")
-                        : NULL;
-    if (blob) {
-        array->cells = blob + NPY_HEADER_SIZE;
-        /* The chunks of a Tiled layer leave gaps, whose id is 0. */
-        if (array->layer->kind == CELL_GID) {
-            *array->row = 0;
-            array_store(array, 1, 0);
-            for (size_t i = 1; i < shape[0] * shape[1]; i++)
-                memcpy(array->cells + i * array->type.size, array->cells, array->type.size);
-        }
-        array_pass(array);
-    }
-    npy_result(job, result, blob);
-    mem_free(array->row);
-}
-
 static void array_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    Loaded loaded = {0};
-    LayerArray array = {job, &loaded.scene, .request = &loaded.request};
-    if (arguments_load_scalar(job, &loaded, arguments, LOAD_ARRAY) &&
-        loaded_check_levels(job, &loaded))
-        array.layer = array_choose_layer(job, array.scene, array.request);
-    if (array.layer) {
-        array.area = array_area(array.scene, array.layer);
-        array_write(&array, result);
+    ON_EXIT(scene_free) Scene scene = {0};
+    const Layer *layer = NULL;
+    if (!load_scene_of_scalar(job, &scene, arguments, READ_ARRAY) ||
+        !load_check_levels(job, &scene) || !array_choose_layer(job, &scene, &layer))
+        return;
+    size_t widest = 1;
+    VEC_EACH (block, &scene.blocks)
+        widest = max_size(widest, (size_t)block->area.width);
+    AUTO_FREE double *row = mem_zeroed(job, widest, sizeof *row);
+    LayerArray array = {job, &scene, layer, array_area(&scene, layer), .row = row};
+    if (!row || !array_choose_type(&array)) return;
+    const size_t shape[] = {(size_t)array.area.height, (size_t)array.area.width};
+    uint8_t *blob = npy_new(job, array.type, 2, shape, "split the map into parts");
+    if (!blob) return;
+    array.cells = blob + NPY_HEADER_SIZE;
+    /* The chunks of a Tiled layer leave gaps, whose id is 0, as `row` still is. */
+    if (layer->kind == CELL_GID && area_cells(array.area) > 0) {
+        array_store(&array, 1, 0);
+        for (size_t i = 1; i < shape[0] * shape[1]; i++)
+            memcpy(array.cells + i * array.type.size, array.cells, array.type.size);
     }
-    loaded_clear(&loaded);
+    array_pass(&array);
+    npy_result(job, result, blob);
 }
 
 const ScalarFunction tilemap_array_function = {

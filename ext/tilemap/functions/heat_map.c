@@ -1,31 +1,19 @@
 /* The aggregate tilemap_png, and the same picture of an array. */
-#include "tilemap/functions/heat_map.h"
-
-#include "tilemap/formats/image/png_write.h"
 #include "tilemap/functions/functions.h"
 
 #include <float.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 enum { LONGEST_SIDE = 1 << 16, LARGEST_SCALE = 1024 };
 /* Without "scale", cells grow up to USUAL_SCALE while the picture stays within USUAL_SIDE. */
 enum { USUAL_SIDE = 800, USUAL_SCALE = 32 };
 
 typedef struct {
-    int32_t at[2];
-    union {
-        double number;
-        Colour colour;
-    };
-} Dot;
-
-typedef struct {
-    Gather gather;
-    int64_t scale;   /* 0 if not given */
-    double min, max; /* NaN if not given */
-    VEC(Dot) numbers, colours;
+    AggregateRun run;
+    Bounds bounds;
+    int64_t scale;             /* 0 if not given */
+    double min, max;           /* the numbers at the ends of the ramp; NaN until they are known */
+    double least, most;        /* of the finite numbers so far */
+    VEC(Dot) numbers, colours; /* a colour's number is 0xrrggbb */
 } HeatMap;
 
 static const Option heat_map_options[] = {
@@ -37,16 +25,23 @@ static const Option heat_map_options[] = {
      .most = DBL_MAX},
 };
 
-static bool heat_map_begin(Job *job, void *state, const Json *options) {
-    HeatMap *heat_map = state;
+static bool heat_map_read_options(Job *job, HeatMap *heat_map, const Json *options) {
     heat_map->min = heat_map->max = NAN;
+    heat_map->least = INFINITY;
+    heat_map->most = -INFINITY;
     OptionTable table = {heat_map_options, COUNT_OF(heat_map_options)};
-    if (options && !option_read_all(job, table, options, heat_map, NULL)) return false;
+    if (!option_read_object(job, table, options, ~(Uses)0, heat_map)) return false;
     return !(heat_map->min >= heat_map->max) ||
            job_fail(job, "option \"min\" must be less than \"max\"; lower it");
 }
 
-static bool heat_map_check_size(Job *job, const HeatMap *heat_map, double width, double height) {
+static void heat_map_begin(Job *job, void *state, sqlite3_value **settings) {
+    AUTO_FREE Json *options = load_options(job, value_stored(job, settings[0]));
+    heat_map_read_options(job, state, options);
+}
+
+static bool heat_map_check_size(Job *job, const HeatMap *heat_map) {
+    double width = heat_map->bounds.size.x, height = heat_map->bounds.size.y;
     double scale = heat_map->scale ? (double)heat_map->scale : 1;
     if (scale * fmax(width, height) <= LONGEST_SIDE && scale * width * scale * height <= MAX_PIXELS)
         return true;
@@ -56,106 +51,103 @@ static bool heat_map_check_size(Job *job, const HeatMap *heat_map, double width,
                     MAX_PIXELS, LONGEST_SIDE);
 }
 
-static bool heat_map_read_colour(const Value *text, Colour *colour) {
-    if (text->type != SQLITE_TEXT || text->size != 7 || text->bytes[0] != '#') return false;
-    if (strspn(text->bytes + 1, "0123456789abcdefABCDEF") != 6) return false;
-    unsigned long rgb = strtoul(text->bytes + 1, NULL, 16);
-    *colour = (Colour){(uint8_t)(rgb >> 16), (uint8_t)(rgb >> 8), (uint8_t)rgb, 255};
-    return true;
+static void heat_map_note(HeatMap *heat_map, double number) {
+    if (number < heat_map->least && isfinite(number)) heat_map->least = number;
+    if (number > heat_map->most) heat_map->most = number;
 }
 
-static bool heat_map_add(Job *job, void *state, Cell cell, const Value *value) {
+static void heat_map_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value) {
     HeatMap *heat_map = state;
-    Dot dot = {.number = value->real};
-    Gather *gather = &heat_map->gather;
-    bool near = gather_place(gather, cell, LONGEST_SIDE, dot.at);
-    if (!heat_map_check_size(job, heat_map, near ? (double)gather_side(gather, 0) : INFINITY,
-                             gather_side(gather, 1)))
-        return false;
-
+    Dot dot = {(uint32_t)at[0], (uint32_t)at[1], value->real};
+    bounds_widen(&heat_map->bounds, (Cell){at[0], at[1]});
     /* What is a wall to astar stays transparent. */
-    if (value_is_blank(value) || value->real == INFINITY) return true;
-    if (value->numeric) return VEC_PUSH(job, &heat_map->numbers, dot);
-    if (heat_map_read_colour(value, &dot.colour)) return VEC_PUSH(job, &heat_map->colours, dot);
-    return job_fail(job,
-                    "the value at (x=%lld, y=%lld) is %s; turn it into a number, a colour such as "
-                    "'#ff8800', or NULL",
-                    (long long)cell.x, (long long)cell.y, value_shown(value).text);
-}
-
-/* The numbers at the ends of the ramp. */
-typedef struct {
-    double min, max;
-} Ends;
-
-static void ends_widen(Ends *ends, double number) {
-    if (number < ends->min && isfinite(number)) ends->min = number;
-    if (number > ends->max) ends->max = number;
+    if (!heat_map_check_size(job, heat_map) || value_is_blank(value) || value->real == INFINITY)
+        return;
+    if (value->numeric) {
+        heat_map_note(heat_map, dot.number);
+        (void)VEC_PUSH(job, &heat_map->numbers, dot);
+    } else if (value->type == SQLITE_TEXT && value->size == 7 && value->bytes[0] == '#' &&
+               strspn(value->bytes + 1, "0123456789abcdefABCDEF") == 6) {
+        dot.number = (double)strtoul(value->bytes + 1, NULL, 16);
+        (void)VEC_PUSH(job, &heat_map->colours, dot);
+    } else {
+        job_fail(job,
+                 "the value at (x=%lld, y=%lld) is %s; turn it into a number, a colour such as "
+                 "'#ff8800', or NULL",
+                 (long long)at[0], (long long)at[1], value_shown(value).text);
+    }
 }
 
 /* With "max" alone, a number that reaches it is at the top, even if it is the least. */
-static Ends heat_map_ends(const HeatMap *heat_map, Ends found) {
-    return (Ends){isnan(heat_map->min) ? fmin(found.min, nextafter(heat_map->max, -INFINITY))
-                                       : heat_map->min,
-                  isnan(heat_map->max) ? found.max : heat_map->max};
+static void heat_map_choose_ends(HeatMap *heat_map) {
+    if (isnan(heat_map->min))
+        heat_map->min = fmin(heat_map->least, nextafter(heat_map->max, -INFINITY));
+    if (isnan(heat_map->max)) heat_map->max = heat_map->most;
 }
 
-static Colour heat_map_colour(Ends ends, double number) {
-    if (number <= ends.min || number >= ends.max) return image_ramp(number > ends.min);
+/* Lightness rises all the way, and the hue goes from blue to yellow, so that the order of values
+ * survives every kind of colour blindness, and printing in grey. */
+static const uint8_t ramp_stops[][3] = {
+    {26, 22, 86}, {34, 82, 148}, {44, 142, 150}, {134, 194, 112}, {252, 240, 140}};
+
+static Colour heat_map_colour(const HeatMap *heat_map, double number) {
+    double min = heat_map->min, max = heat_map->max, along = number > min;
     /* Halves keep the differences finite. */
-    return image_ramp(fmin(1, (number / 2 - ends.min / 2) / (ends.max / 2 - ends.min / 2)));
+    if (number > min && number < max) along = fmin(1, (number / 2 - min / 2) / (max / 2 - min / 2));
+    size_t last = COUNT_OF(ramp_stops) - 1;
+    along *= (double)last;
+    size_t stop = along < (double)last ? (size_t)along : last - 1;
+    uint8_t mixed[3];
+    for (int i = 0; i < 3; i++) {
+        int from = ramp_stops[stop][i], to = ramp_stops[stop + 1][i];
+        mixed[i] = (uint8_t)(from + (to - from) * (along - (double)stop) + 0.5);
+    }
+    return (Colour){mixed[0], mixed[1], mixed[2], 255};
 }
 
-/* All transparent. Its cells are NULL on failure. */
-static Image heat_map_image(Job *job, const HeatMap *heat_map, uint32_t width, uint32_t height) {
-    uint32_t fit = USUAL_SIDE / (width > height ? width : height);
-    uint32_t scale = fit < 1 ? 1 : fit > USUAL_SCALE ? USUAL_SCALE : fit;
-    return (Image){mem_zeroed(job, (size_t)width * height, sizeof(Colour)), width, height,
-                   heat_map->scale ? (uint32_t)heat_map->scale : scale};
+/* Paints the raster, which may be NULL, then the numbers and then the colours. */
+static void heat_map_paint(Job *job, HeatMap *heat_map, const Raster *raster,
+                           sqlite3_context *result) {
+    const Bounds *bounds = &heat_map->bounds;
+    uint32_t width = (uint32_t)bounds->size.x, height = (uint32_t)bounds->size.y;
+    AUTO_FREE Colour *cells = mem_zeroed(job, (size_t)width * height, sizeof *cells);
+    if (!cells || width == 0) return;
+    heat_map_choose_ends(heat_map);
+    for (size_t y = 0; raster && y < height && raster_read_row(job, raster, y); y++) {
+        for (size_t x = 0; x < width; x++) {
+            if (!isnan(raster->row[x]))
+                cells[y * width + x] = heat_map_colour(heat_map, raster->row[x]);
+        }
+    }
+    for (size_t i = 0; i < heat_map->numbers.count && job_work(job, 1); i++) {
+        const Dot *dot = &heat_map->numbers.items[i];
+        cells[bounds_index(bounds, dot)] = heat_map_colour(heat_map, dot->number);
+    }
+    VEC_EACH (dot, &heat_map->colours) {
+        uint32_t rgb = (uint32_t)dot->number;
+        cells[bounds_index(bounds, dot)] =
+            (Colour){rgb >> 16 & 255, rgb >> 8 & 255, rgb & 255, 255};
+    }
+    double fit = fmax(1, fmin(USUAL_SCALE, USUAL_SIDE / fmax(width, height)));
+    uint32_t scale = heat_map->scale ? (uint32_t)heat_map->scale : (uint32_t)fit;
+    if (job_ok(job)) png_file_write(job, &(Image){cells, width, height, scale}, result);
 }
 
 static void heat_map_finish(Job *job, void *state, sqlite3_context *result) {
-    const HeatMap *heat_map = state;
-    const Gather *gather = &heat_map->gather;
-    Image image = heat_map_image(job, heat_map, gather_side(gather, 0), gather_side(gather, 1));
-    if (!image.cells) return;
-    Ends ends = {INFINITY, -INFINITY};
-    VEC_EACH (dot, &heat_map->numbers)
-        ends_widen(&ends, dot->number);
-    ends = heat_map_ends(heat_map, ends);
-    for (size_t i = 0; i < heat_map->numbers.count && job_work(job, 1); i++) {
-        const Dot *dot = &heat_map->numbers.items[i];
-        image.cells[gather_index(gather, dot->at)] = heat_map_colour(ends, dot->number);
-    }
-    VEC_EACH (dot, &heat_map->colours)
-        image.cells[gather_index(gather, dot->at)] = dot->colour;
-    if (job_ok(job)) image_result(job, &image, result);
-    mem_free(image.cells);
+    heat_map_paint(job, state, NULL, result);
 }
 
-void heat_map_of_raster(Job *job, Raster *raster, const Json *options, sqlite3_context *result) {
-    HeatMap heat_map = {0};
-    size_t width = raster->cells.shape[1], height = raster->cells.shape[0];
-    if (!heat_map_begin(job, &heat_map, options) ||
-        !heat_map_check_size(job, &heat_map, (double)width, (double)height))
+void heat_map_of_raster(Job *job, const Raster *raster, const Json *options,
+                        sqlite3_context *result) {
+    HeatMap heat_map = {.bounds.size = {(double)raster->width, (double)raster->height}};
+    if (!heat_map_read_options(job, &heat_map, options) || !heat_map_check_size(job, &heat_map))
         return;
-    raster->nodata = NAN;
-    raster->row = mem_alloc(job, width, sizeof *raster->row);
-    Image image = heat_map_image(job, &heat_map, (uint32_t)width, (uint32_t)height);
-    Ends ends = {INFINITY, -INFINITY};
-    for (size_t y = 0; y < height && job_ok(job) && raster_read_row(job, raster, y); y++) {
-        for (size_t x = 0; x < width; x++)
-            ends_widen(&ends, raster->row[x]);
+    for (size_t y = 0; y < raster->height; y++) {
+        if (!raster_read_row(job, raster, y)) return;
+        for (size_t x = 0; x < raster->width; x++)
+            heat_map_note(&heat_map, raster->row[x]);
     }
-    ends = heat_map_ends(&heat_map, ends);
-    for (size_t y = 0; y < height && job_ok(job) && raster_read_row(job, raster, y); y++) {
-        for (size_t x = 0; x < width; x++) {
-            if (!isnan(raster->row[x]))
-                image.cells[y * width + x] = heat_map_colour(ends, raster->row[x]);
-        }
-    }
-    if (job_ok(job)) image_result(job, &image, result);
-    mem_free(image.cells);
+    heat_map_paint(job, &heat_map, raster, result);
 }
 
 static void heat_map_clear(void *state) {
@@ -164,8 +156,9 @@ static void heat_map_clear(void *state) {
     mem_free(heat_map->colours.items);
 }
 
-const Aggregate tilemap_png_function = {
-    .function = GATHER_FUNCTION("tilemap_png", 3, 0),
+const CellAggregate tilemap_png_function = {
+    .step = CELL_AGGREGATE("tilemap_png", 3, 0),
+    .axes = 2,
     .product = "a picture",
     .valued = true,
     .state_size = sizeof(HeatMap),

@@ -1,36 +1,12 @@
 /* tilemap_info: what a level file says besides its cells, as JSON. */
 #include "tilemap/emit.h"
-#include "tilemap/functions/arguments.h"
 #include "tilemap/functions/functions.h"
 
-static void info_string(sqlite3_str *out, const char *key, const Scene *scene, StringId string) {
-    emit_key(out, key);
-    emit_text(out, scene_string(scene, string));
-}
-
-static void info_pair(sqlite3_str *out, const char *key, bool known, double x, double y) {
-    emit_key(out, key);
-    if (known)
-        emit_point(out, (Vec2){x, y});
-    else
-        emit_text(out, NULL);
-}
-
-static void info_size(sqlite3_str *out, Area area) {
-    emit_key(out, NULL);
-    sqlite3_str_appendf(out, "\"width\":%lld,\"height\":%lld", (long long)area.width,
-                        (long long)area.height);
-}
-
-static void info_open_element(sqlite3_str *out) {
-    emit_key(out, NULL);
-    sqlite3_str_appendall(out, "{");
-}
-
-/* With its offset. In a staggered map a cell's parity bears on where that takes it. */
+/* The area that a layer covers once its offset is applied. In a staggered map a cell's parity bears
+ * on where it lands, so the two by two cells at each corner are tried. */
 static Area info_layer_area(const Scene *scene, const Layer *layer) {
     Area area = layer->area, moved = {0};
-    if (layer->kind == CELL_OBJECT || (layer->offset.x == 0 && layer->offset.y == 0)) return area;
+    if (!layer_is_moved(layer)) return area;
     Tiling tiling = scene_tiling(scene, layer);
     for (int i = 0; i < 16; i++) {
         int64_t x = i & 1 ? area.width - 1 - (i >> 1 & 1) : i >> 1 & 1;
@@ -42,74 +18,63 @@ static Area info_layer_area(const Scene *scene, const Layer *layer) {
     return moved;
 }
 
-static void info_layers(sqlite3_str *out, const Scene *scene, bool world, const size_t *counts) {
-    for (size_t i = 0; i < scene->layers.count; i++) {
-        const Layer *layer = &scene->layers.items[i];
-        Area area = info_layer_area(scene, layer);
-        info_open_element(out);
-        info_string(out, "name", scene, layer->name);
-        if (layer->level) info_string(out, "level", scene, layer->level);
-        if (layer->group) info_string(out, "group", scene, layer->group);
-        info_size(out, area);
-        if (scene->infinite || world || layer->kind == CELL_OBJECT)
-            info_pair(out, "origin", true, (double)area.x, (double)area.y);
-        double size = (double)layer->cell_size;
-        if (size > 0) info_pair(out, "cell_size", true, size, size);
-        sqlite3_str_appendf(out, ",\"cells\":%lld}", (long long)counts[i]);
-    }
+/* `filled` counts the layer's cells that are not empty. */
+static void info_layer(sqlite3_str *out, const Scene *scene, const Layer *layer, size_t filled) {
+    Area area = info_layer_area(scene, layer);
+    double size = (double)layer->cell_size;
+    emit(out, "%,{\"name\":%t", scene_string(scene, layer->name));
+    if (layer->level) emit(out, ",\"level\":%t", scene_string(scene, layer->level));
+    if (layer->group) emit(out, ",\"group\":%t", scene_string(scene, layer->group));
+    emit(out, ",\"width\":%n,\"height\":%n", (double)area.width, (double)area.height);
+    if (scene->infinite || scene->request.world || layer->kind == CELL_OBJECT)
+        emit(out, ",\"origin\":%p", (Vec2){(double)area.x, (double)area.y});
+    if (size > 0) emit(out, ",\"cell_size\":%p", (Vec2){size, size});
+    emit(out, ",\"cells\":%n}", (double)filled);
 }
 
-static void info_write(sqlite3_str *out, const Scene *scene, bool world, const size_t *counts) {
-    Area area = world && scene->layers.count > 0 ? (Area){0} : scene->area;
-    for (size_t i = 0; i < scene->layers.count; i++)
-        area = area_cover(area, info_layer_area(scene, &scene->layers.items[i]));
-    info_open_element(out);
-    info_size(out, area);
-    sqlite3_str_appendf(out, ",\"orientation\":\"%s\",\"moves\":%s,\"infinite\":%s",
-                        scene->orientation, scene->moves, scene->infinite ? "true" : "false");
-    info_pair(out, "origin", true, scene->georeferenced ? scene->corner[0] : (double)area.x,
-              scene->georeferenced ? scene->corner[1] : (double)area.y);
-    info_pair(out, "cell_size", scene->cell_size[0] > 0, scene->cell_size[0], scene->cell_size[1]);
+static void info_write(sqlite3_str *out, const Scene *scene, const size_t *filled) {
+    Area area = scene->request.world && scene->layers.count > 0 ? (Area){0} : scene->area;
+    VEC_EACH (layer, &scene->layers)
+        area = area_cover(area, info_layer_area(scene, layer));
+    Vec2 origin = scene->georeferenced ? scene->corner : (Vec2){(double)area.x, (double)area.y};
+    emit(out, "{\"width\":%n,\"height\":%n", (double)area.width, (double)area.height);
+    emit(out, ",\"orientation\":%t,\"moves\":%s", scene->orientation, scene->moves);
+    emit(out, ",\"infinite\":%s,\"origin\":%p", scene->infinite ? "true" : "false", origin);
+    const char *size_format = scene->cell_size.x > 0 ? ",%t:%p" : ",%t:null";
+    emit(out, size_format, "cell_size", scene->cell_size);
     if (scene->ground_size)
-        sqlite3_str_appendf(out, ",\"ground_size\":%s", scene_string(scene, scene->ground_size));
+        emit(out, ",\"ground_size\":%s", scene_string(scene, scene->ground_size));
     else
-        info_pair(out, "ground_size", scene->cell_size[0] > 0, scene->cell_size[0],
-                  scene->cell_size[1]);
-    sqlite3_str_appendall(out, scene_json(scene, scene->more_info, ""));
+        emit(out, size_format, "ground_size", scene->cell_size);
 
-    sqlite3_str_appendall(out, ",\"layers\":[");
-    info_layers(out, scene, world, counts);
-    sqlite3_str_appendall(out, "],\"tilesets\":[");
-    for (size_t i = 0; i < scene->tilesets.count; i++) {
-        const Tileset *tileset = &scene->tilesets.items[i];
-        info_open_element(out);
-        info_string(out, "name", scene, tileset->name);
-        info_string(out, "source", scene, tileset->source);
-        sqlite3_str_appendf(out, ",\"firstgid\":%lld}", (long long)tileset->first_id);
+    emit(out, "%s,\"layers\":[", scene_json(scene, scene->more_info, ""));
+    for (size_t i = 0; i < scene->layers.count; i++)
+        info_layer(out, scene, &scene->layers.items[i], filled[i]);
+    emit(out, "],\"tilesets\":[");
+    VEC_EACH (set, &scene->tilesets) {
+        emit(out, "%,{\"name\":%t,\"source\":%t,\"firstgid\":%n}", scene_string(scene, set->name),
+             scene_string(scene, set->source), (double)set->first_id);
     }
-    sqlite3_str_appendall(out, "],\"levels\":[");
-    for (size_t i = 0; i < scene->levels.count; i++) {
-        info_open_element(out);
-        info_string(out, "name", scene, scene->levels.items[i].name);
-        info_string(out, "source", scene, scene->levels.items[i].source);
-        sqlite3_str_appendall(out, "}");
+    emit(out, "],\"levels\":[");
+    VEC_EACH (level, &scene->levels) {
+        emit(out, "%,{\"name\":%t,\"source\":%t}", scene_string(scene, level->name),
+             scene_string(scene, level->source));
     }
-    sqlite3_str_appendall(out, "]}");
+    emit(out, "]}");
 }
 
 static void info_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    Loaded loaded = {0};
-    const Scene *scene = &loaded.scene;
-    size_t *counts = arguments_load_scalar(job, &loaded, arguments, LOAD_CELLS)
-                         ? mem_zeroed(job, scene->layers.count, sizeof *counts)
-                         : NULL;
-    if (counts && scene_count(job, scene, false, counts)) {
-        sqlite3_str *out = sqlite3_str_new(job->host->db);
-        info_write(out, scene, loaded.request.world, counts);
-        json_give(result, out);
+    ON_EXIT(scene_free) Scene scene = {0};
+    if (!load_scene_of_scalar(job, &scene, arguments, READ_CELLS)) return;
+    AUTO_FREE size_t *filled = mem_zeroed(job, scene.layers.count, sizeof *filled);
+    VEC_EACH (block, &scene.blocks) {
+        for (int64_t y = 0; y < block->area.height && job_ok(job); y++)
+            filled[block->layer] += row_count_filled(scene_row(job, &scene, block, y), block);
     }
-    mem_free(counts);
-    loaded_clear(&loaded);
+    if (!job_ok(job)) return;
+    sqlite3_str *out = sqlite3_str_new(job->host->db);
+    info_write(out, &scene, filled);
+    json_give(result, out);
 }
 
 const ScalarFunction tilemap_info_function = {

@@ -1,85 +1,198 @@
-/* tilemap_outline: an aggregate that gathers cells and draws a GeoJSON MultiPolygon around them. */
+/* tilemap_outline: an aggregate that gathers cells and draws a GeoJSON MultiPolygon around them.
+ *
+ * A polygon is a set of cells that are joined by their sides. They are found by uniting runs, as in
+ * He, Chao and Suzuki, "A Run-Based Two-Scan Labeling Algorithm", 2008.
+ *
+ * Each run has two upright edges: number 2i goes up its left end, and 2i + 1 down its right. Along
+ * the line between two rows, the ends of those edges pair off from left to right, and that links
+ * them into rings. */
+#include "base/union_find.h"
 #include "tilemap/emit.h"
-#include "tilemap/frame.h"
 #include "tilemap/functions/functions.h"
-#include "tilemap/rings.h"
 
-#include <assert.h>
-#include <math.h>
-
-enum { WIDEST_OUTLINE = 1 << 30 };
+enum { WIDEST_OUTLINE = 1 << 30, TRACED = INT32_MAX };
 
 typedef struct {
-    Gather gather;
+    const Run *runs;
+    uint32_t count;
+    uint32_t *parents; /* of each run; a polygon's root is its first run */
+    uint32_t *next;    /* of each edge, or TRACED */
+} Tracer;
 
+/* Runs, or edges, from `first` up to `end`. */
+typedef struct {
+    uint32_t first, end;
+} Stretch;
+
+/* An outer ring runs anticlockwise if y grows upwards, and a hole runs the other way. */
+typedef struct {
+    uint32_t polygon;
+    uint32_t first, count; /* of Outline.corners. The first is not repeated at the end */
+} Ring;
+
+typedef struct {
+    AggregateRun run;
+    Bounds bounds;
     Frame frame;
     VEC(Run) runs;
+    VEC(Ring) rings;
+    VEC(Vec2) corners; /* in cells */
 } Outline;
 
-static bool outline_begin(Job *job, void *state, const Json *options) {
-    return frame_read(job, &((Outline *)state)->frame, options);
+static void tracer_unite(const Tracer *tracer, Stretch above, Stretch below) {
+    while (above.first < above.end && below.first < below.end) {
+        const Run *a = &tracer->runs[above.first], *b = &tracer->runs[below.first];
+        if (a->first < b->end && b->first < a->end)
+            set_join(tracer->parents, above.first, below.first);
+        Stretch *behind = a->end < b->end ? &above : &below;
+        behind->first++;
+    }
 }
 
-static bool outline_add(Job *job, void *state, Cell cell, const Value *value) {
-    (void)value;
-    Outline *outline = state;
-    int32_t at[2];
-    if (fabs((double)cell.x) > 1e15 || fabs((double)cell.y) > 1e15 ||
-        !gather_place(&outline->gather, cell, WIDEST_OUTLINE, at)) {
-        return job_fail(job,
-                        "(x=%lld, y=%lld) is beyond 1e15, or over %d cells from another row; "
-                        "pass x and y in cells",
-                        (long long)cell.x, (long long)cell.y, WIDEST_OUTLINE);
+static int64_t tracer_x(const Tracer *tracer, uint32_t edge) {
+    return edge & 1 ? tracer->runs[edge / 2].end : tracer->runs[edge / 2].first;
+}
+
+/* Where two cells meet at a corner alone, a ring keeps to its own cell if they are of two polygons.
+ * Within one polygon it crosses over, or it would come back to touch itself, which is not valid. */
+static bool tracer_above_first(const Tracer *tracer, uint32_t above, uint32_t below) {
+    int64_t a = tracer_x(tracer, above), b = tracer_x(tracer, below);
+    if (a != b) return a < b;
+    bool one_polygon = set_root(tracer->parents, above / 2) == set_root(tracer->parents, below / 2);
+    return (above & 1) != one_polygon;
+}
+
+static void tracer_link(const Tracer *tracer, Stretch above, Stretch below) {
+    Stretch upper = {2 * above.first, 2 * above.end}, lower = {2 * below.first, 2 * below.end};
+    while (upper.first < upper.end || lower.first < lower.end) {
+        uint32_t ends[2] = {0}; /* the edge that leaves the line, and the one that arrives */
+        for (int i = 0; i < 2; i++) {
+            bool is_upper =
+                lower.first == lower.end ||
+                (upper.first < upper.end && tracer_above_first(tracer, upper.first, lower.first));
+            uint32_t edge = is_upper ? upper.first++ : lower.first++;
+            ends[(edge & 1) == is_upper] = edge;
+        }
+        tracer->next[ends[1]] = ends[0];
     }
-    assert(outline->runs.items || outline->runs.capacity == 0);
-    Run *last = outline->runs.count ? &outline->runs.items[outline->runs.count - 1] : NULL;
-    if (!last || last->y != at[1] || last->end != at[0])
-        return VEC_PUSH(job, &outline->runs, (Run){at[1], at[0], at[0] + 1});
-    last->end++;
+}
+
+/* Visits each line between rows that has a run beside it. */
+static bool tracer_sweep(Job *job, const Tracer *tracer,
+                         void (*visit)(const Tracer *, Stretch above, Stretch below)) {
+    Stretch above = {0}, none = {0};
+    for (Stretch row = {0}; row.first < tracer->count; above = row, row.first = row.end) {
+        int64_t y = tracer->runs[row.first].y;
+        while (row.end < tracer->count && tracer->runs[row.end].y == y)
+            row.end++;
+        bool adjacent = row.first > 0 && tracer->runs[above.first].y == y - 1;
+        if (!adjacent) visit(tracer, above, none);
+        visit(tracer, adjacent ? above : none, row);
+        if (!job_work(job, row.end - row.first)) return false;
+    }
+    visit(tracer, above, none);
     return true;
 }
 
-/* RFC 7946 wants outer rings anticlockwise, so a frame that mirrors them has them backwards. */
-static void outline_write_ring(sqlite3_str *out, const Outline *outline, const Corner *corners,
-                               size_t count) {
-    const Affine *to_map = &outline->frame.to_map;
-    const int64_t *first = outline->gather.first;
-    for (size_t i = 0; i <= count; i++) {
-        Corner corner = corners[(affine_determinant(to_map) < 0 ? count - i : i) % count];
-        sqlite3_str_appendall(out, i ? "," : "[");
-        emit_point(out, affine_apply(to_map, (Vec2){(double)(first[0] + corner.x),
-                                                    (double)(first[1] + corner.y)}));
+static bool tracer_follow(Job *job, const Tracer *tracer, uint32_t edge, Outline *outline) {
+    Ring ring = {set_root(tracer->parents, edge / 2), .first = (uint32_t)outline->corners.count};
+    for (uint32_t next; (next = tracer->next[edge]) != TRACED; edge = next) {
+        tracer->next[edge] = TRACED;
+        double y = (double)(tracer->runs[edge / 2].y + (edge & 1));
+        Vec2 from = {(double)tracer_x(tracer, edge), y}, to = {(double)tracer_x(tracer, next), y};
+        if (from.x != to.x &&
+            (!VEC_PUSH(job, &outline->corners, from) || !VEC_PUSH(job, &outline->corners, to)))
+            return false;
+        if (!job_work(job, 1)) return false;
     }
-    sqlite3_str_appendall(out, "]");
+    ring.count = (uint32_t)outline->corners.count - ring.first;
+    return VEC_PUSH(job, &outline->rings, ring);
+}
+
+static int ring_compare(const void *left, const void *right) {
+    const Ring *a = left, *b = right;
+    return a->polygon != b->polygon ? COMPARE(a->polygon, b->polygon) : COMPARE(a->first, b->first);
+}
+
+/* Finds the rings. Those of a polygon follow each other, the outer one first. */
+static bool outline_trace(Job *job, Outline *outline) {
+    uint32_t count = (uint32_t)runs_join(outline->runs.items, outline->runs.count);
+    AUTO_FREE uint32_t *parents = mem_alloc(job, count, sizeof *parents);
+    AUTO_FREE uint32_t *next = mem_alloc(job, count, 2 * sizeof *next);
+    if (!parents || !next) return false;
+    for (uint32_t i = 0; i < count; i++)
+        parents[i] = i;
+    Tracer tracer = {outline->runs.items, count, parents, next};
+    if (!tracer_sweep(job, &tracer, tracer_unite) || !tracer_sweep(job, &tracer, tracer_link))
+        return false;
+    /* A polygon's first edge is on its outer ring, so that one is traced before its holes. */
+    for (uint32_t edge = 0; edge < 2 * count; edge++) {
+        if (next[edge] != TRACED && !tracer_follow(job, &tracer, edge, outline)) return false;
+    }
+    VEC_SORT(&outline->rings, ring_compare);
+    return true;
+}
+
+static void outline_begin(Job *job, void *state, sqlite3_value **settings) {
+    AUTO_FREE Json *options = load_options(job, value_stored(job, settings[0]));
+    frame_read(job, &((Outline *)state)->frame, options);
+}
+
+static void outline_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value) {
+    (void)value;
+    Outline *outline = state;
+    Cell cell = {at[0], at[1]};
+    bounds_widen(&outline->bounds, cell);
+    Run *last = outline->runs.count ? &VEC_LAST(&outline->runs) : NULL;
+    if (max_double(fabs((double)cell.x), fabs((double)cell.y)) > 1e15 ||
+        max_double(outline->bounds.size.x, outline->bounds.size.y) > WIDEST_OUTLINE) {
+        job_fail(job,
+                 "(x=%lld, y=%lld) is beyond 1e15, or over %d cells from another row; "
+                 "pass x and y in cells",
+                 (long long)cell.x, (long long)cell.y, WIDEST_OUTLINE);
+    } else if (last && last->y == cell.y && last->end == cell.x) {
+        last->end++;
+    } else {
+        (void)VEC_PUSH(job, &outline->runs, (Run){cell.y, cell.x, cell.x + 1});
+    }
 }
 
 static void outline_finish(Job *job, void *state, sqlite3_context *result) {
     Outline *outline = state;
-    Rings rings = {0};
-    rings_trace(job, outline->runs.items, outline->runs.count, &rings);
+    if (outline->runs.count == 0 || !outline_trace(job, outline)) return;
+    const Affine *to_map = &outline->frame.to_map;
+    /* RFC 7946 wants outer rings anticlockwise, so a frame that mirrors them has them backwards. */
+    bool backwards = affine_determinant(to_map) < 0;
     sqlite3_str *out = sqlite3_str_new(job->host->db);
-    sqlite3_str_appendall(out, "{\"type\":\"MultiPolygon\",");
+    emit(out, "{\"type\":\"MultiPolygon\",");
     crs_emit_geojson(job, out, &outline->frame.crs);
-    sqlite3_str_appendall(out, "\"coordinates\":[[");
-    for (size_t i = 0; i < rings.rings.count && job_ok(job); i++) {
-        const Ring *ring = &rings.rings.items[i];
-        if (i > 0) sqlite3_str_appendall(out, ring->polygon == ring[-1].polygon ? "," : "],[");
-        outline_write_ring(out, outline, rings.corners.items + ring->first, ring->count);
-        job_work(job, ring->count);
+    emit(out, "\"coordinates\":[[[");
+    VEC_EACH (ring, &outline->rings) {
+        if (!job_ok(job) || !job_work(job, ring->count)) break;
+        if (ring > outline->rings.items)
+            emit(out, ring->polygon == ring[-1].polygon ? "],[" : "]],[[");
+        const Vec2 *corners = outline->corners.items + ring->first;
+        for (size_t i = 0; i <= ring->count; i++) {
+            Vec2 point =
+                affine_apply(to_map, corners[(backwards ? ring->count - i : i) % ring->count]);
+            emit(out, i ? ",[%n,%n]" : "[%n,%n]", point.x, point.y);
+        }
     }
-    sqlite3_str_appendall(out, "]]}");
+    emit(out, "]]]}");
     json_give(result, out);
-    rings_free(&rings);
 }
 
 static void outline_clear(void *state) {
     Outline *outline = state;
     frame_free(&outline->frame);
     mem_free(outline->runs.items);
+    mem_free(outline->rings.items);
+    mem_free(outline->corners.items);
 }
 
-const Aggregate tilemap_outline_function = {
-    .function = GATHER_FUNCTION("tilemap_outline", 2, GIVES_JSON),
+const CellAggregate tilemap_outline_function = {
+    .step = CELL_AGGREGATE("tilemap_outline", 2, GIVES_JSON),
+    .axes = 2,
     .product = "an outline",
     .state_size = sizeof(Outline),
     .begin = outline_begin,

@@ -1,8 +1,6 @@
 /* Netpbm's grey map: P5, whose samples are bytes, or P2, whose samples are text. */
 #include "tilemap/formats/formats.h"
 
-#include <string.h>
-
 static bool pgm_at_space(const Lexer *lexer) {
     return lexer_at_space(lexer) ||
            (!lexer_done(lexer) && (*lexer->at == '\v' || *lexer->at == '\f'));
@@ -28,7 +26,7 @@ static bool pgm_number(Job *job, Lexer *lexer, const char *what, int64_t least, 
     pgm_skip_gap(lexer);
     if (lexer_done(lexer)) return pgm_cut_off(job);
     const char *start = lexer->at;
-    for (*number = 0; !lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10 && *number <= most;)
+    for (*number = 0; lexer_at_digit(lexer) && *number <= most;)
         *number = *number * 10 + (*lexer->at++ - '0');
     bool ended = lexer_done(lexer) || pgm_at_space(lexer) || *lexer->at == '#';
     if (lexer->at > start && ended && *number >= least && *number <= most) return true;
@@ -37,26 +35,18 @@ static bool pgm_number(Job *job, Lexer *lexer, const char *what, int64_t least, 
                     (long long)least, (long long)most);
 }
 
-static bool pgm_read_bytes(Job *job, Scene *scene, Lexer *lexer, int64_t white) {
-    for (size_t size = white > UINT8_MAX ? 2 : 1; scene->cells.count < scene->block_end;
-         lexer->at += size) {
+/* The bytes must be there. */
+static bool pgm_read_bytes(Job *job, Lexer *lexer, uint32_t white, uint32_t *cells, size_t count) {
+    size_t size = white > UINT8_MAX ? 2 : 1;
+    for (size_t i = 0; i < count; i++, lexer->at += size) {
         const uint8_t *bytes = (const uint8_t *)lexer->at;
         uint32_t grey = size == 2 ? (uint32_t)bytes[0] << 8 | bytes[1] : bytes[0];
-        if (grey > white) {
+        if (grey > white)
             return job_fail(job,
-                            "a pixel is %u, which is over the maxval of %lld; save the file again",
-                            grey, (long long)white);
-        }
-        if (!scene_put(job, scene, grey + 1)) return false;
-    }
-    return true;
-}
-
-static bool pgm_read_text(Job *job, Scene *scene, Lexer *lexer, int64_t white) {
-    for (int64_t grey; scene->cells.count < scene->block_end;) {
-        if (!pgm_number(job, lexer, "a pixel", 0, white, &grey) ||
-            !scene_put(job, scene, (uint32_t)grey + 1))
-            return false;
+                            "a pixel is %u, which is over the maxval of %u; save the file again",
+                            grey, white);
+        if (i % 64 == 0 && !job_work(job, 64)) return false;
+        cells[i] = grey + 1;
     }
     return true;
 }
@@ -67,20 +57,25 @@ static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
     if (!pgm_number(job, lexer, "the width", 1, INT32_MAX, &area.width) ||
         !pgm_number(job, lexer, "the height", 1, INT32_MAX, &area.height) ||
         !pgm_number(job, lexer, "maxval", 1, UINT16_MAX, &white) ||
-        !scene_check_cells(job, area.width * area.height))
+        !scene_check_cells(job, area_cells(area)))
         return false;
     scene->pixels.white = (uint32_t)white;
     scene->number_type = (NpyType){'u', .size = white > UINT8_MAX ? 2 : 1};
     /* One byte ends the header. The first sample may look like white space too. */
     pgm_skip_comment(lexer);
     bool carriage_return = !lexer_done(lexer) && *lexer->at++ == '\r';
-    if (lexer->end - lexer->at < area.width * area.height * (!plain && white > UINT8_MAX ? 2 : 1)) {
+    if (lexer_left(lexer) < area_cells(area) * (plain ? 1 : scene->number_type.size)) {
         lexer->at = lexer->end;
         return pgm_cut_off(job);
     }
-    if (!scene_add_sole_layer(job, scene, CELL_PIXEL) || !scene_open_block(job, scene, area) ||
-        !(plain ? pgm_read_text : pgm_read_bytes)(job, scene, lexer, white))
+    uint32_t *cells =
+        scene_add_layer(job, scene, CELL_PIXEL) ? scene_new_block(job, scene, area) : NULL;
+    if (!cells || (!plain && !pgm_read_bytes(job, lexer, (uint32_t)white, cells, area_cells(area))))
         return false;
+    for (int64_t i = 0, grey; plain && i < area.width * area.height; i++) {
+        if (!pgm_number(job, lexer, "a pixel", 0, white, &grey) || !job_work(job, 1)) return false;
+        cells[i] = (uint32_t)grey + 1;
+    }
     /* After a CR, a byte to spare means that the header ended in CRLF, which moved every pixel. */
     while ((plain || !carriage_return) && pgm_at_space(lexer))
         lexer->at++;
@@ -92,14 +87,13 @@ static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
                     (long long)area.width, (long long)area.height);
 }
 
-bool pgm_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
-    (void)request;
-    if (lexer->end - lexer->at >= 3 && memcmp(lexer->at, "\xef\xbb\xbf", 3) == 0) lexer->at += 3;
+bool pgm_read(Job *job, Scene *scene, Lexer *lexer) {
+    lexer_skip_byte_order_mark(lexer);
     bool netpbm = lexer_take(lexer, 'P');
     bool plain = netpbm && lexer_take(lexer, '2');
     if (!plain && !(netpbm && lexer_take(lexer, '5')))
         return format_mismatch(job, "a PGM, with P5 or P2");
     if (pgm_read_image(job, scene, lexer, plain)) return true;
-    return plain ? blame(job, "line %lld", (long long)lexer_line(lexer))
+    return plain ? blame_line(job, lexer)
                  : blame(job, "byte %lld", (long long)(lexer->at - lexer->start));
 }

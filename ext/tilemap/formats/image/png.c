@@ -1,20 +1,23 @@
-/* A PNG, decoded by libpng. Samples stay as they are stored: no gamma, and no scaling. */
+/* PNGs, read and written by libpng. Samples stay as they are stored: no gamma, and no scaling. */
+#include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
-#include "tilemap/formats/image/libpng.h"
 
-#include <string.h>
+#include <png.h>
 
 /* Deflate gives at most 258 bytes for two bits. */
 enum { SIGNATURE_SIZE = 8, BEST_DEFLATE = 1032 };
 
 typedef struct {
     Job *job;
-    Scene *scene;
-    Lexer *lexer;
-    const Request *request;
     png_struct *png;
     png_info *header;
-    uint8_t *row;
+    void *row;
+    /* For writing: */
+    const Image *image;
+    VEC(png_byte) written;
+    /* For reading: */
+    Scene *scene;
+    Lexer *lexer;
     int channels, type;
     bool deep; /* a sample takes two bytes */
     int colours, alpha_count;
@@ -23,17 +26,48 @@ typedef struct {
 } Png;
 
 static void png_file_error(png_struct *png, const char *message) {
-    job_record(png_get_error_ptr(png), SQLITE_ERROR, "the PNG is damaged (%s); save it again",
-               message);
+    job_fail(png_get_error_ptr(png), "the PNG is damaged (%s); save it again", message);
     png_longjmp(png, 1);
+}
+
+static void png_file_ignore(png_struct *png, const char *warning) {
+    (void)png, (void)warning;
+}
+
+static void *png_file_allocate(png_struct *png, png_alloc_size_t size) {
+    return mem_alloc(png_get_mem_ptr(png), size, 1);
+}
+
+static void png_file_release(png_struct *png, void *block) {
+    (void)png;
+    mem_free(block);
+}
+
+/* Starts libpng, so that it allocates within the job's limit and prints nothing. Then calls `work`,
+ * which must own nothing, since an error jumps out of it. */
+static void png_file_run(Png *file, bool reads, void (*work)(Png *file)) {
+    Job *job = file->job;
+    file->png = (reads ? png_create_read_struct_2 : png_create_write_struct_2)(
+        PNG_LIBPNG_VER_STRING, job, png_file_error, png_file_ignore, job, png_file_allocate,
+        png_file_release);
+    file->header = png_create_info_struct(file->png);
+    if (!file->header)
+        job_fail(job, "libpng did not start; rebuild tilemap with this libpng");
+    else if (!setjmp(png_jmpbuf(file->png)))
+        work(file);
+    if (reads)
+        png_destroy_read_struct(&file->png, &file->header, NULL);
+    else
+        png_destroy_write_struct(&file->png, &file->header);
+    mem_free(file->row);
 }
 
 static void png_file_take(png_struct *png, png_byte *bytes, size_t size) {
     Png *file = png_get_io_ptr(png);
     Lexer *lexer = file->lexer;
-    if ((size_t)(lexer->end - lexer->at) < size) {
+    if (lexer_left(lexer) < size) {
         lexer->at = lexer->end;
-        job_record(file->job, SQLITE_ERROR, "the PNG ends too soon; get the whole file");
+        job_fail(file->job, "the PNG ends too soon; get the whole file");
         png_longjmp(png, 1);
     }
     memcpy(bytes, lexer->at, size);
@@ -42,7 +76,8 @@ static void png_file_take(png_struct *png, png_byte *bytes, size_t size) {
 
 static uint32_t png_file_sample(const Png *file, size_t x, int channel) {
     size_t i = x * (size_t)file->channels + (size_t)channel;
-    return file->deep ? (uint32_t)file->row[2 * i] << 8 | file->row[2 * i + 1] : file->row[i];
+    const uint8_t *row = file->row;
+    return file->deep ? (uint32_t)row[2 * i] << 8 | row[2 * i + 1] : row[i];
 }
 
 static uint32_t png_file_cell(const Png *file, size_t x) {
@@ -52,7 +87,7 @@ static uint32_t png_file_cell(const Png *file, size_t x) {
         if ((int)first >= file->colours) png_error(file->png, "a pixel is not in the palette");
         return (int)first < file->alpha_count && file->alphas[first] == 0 ? 0 : first + 1;
     }
-    int band = (int)file->request->band - 1, last = file->channels - 1;
+    int band = (int)file->scene->request.band - 1, last = file->channels - 1;
     if (file->type & PNG_COLOR_MASK_ALPHA && band != last && png_file_sample(file, x, last) == 0)
         return 0;
     if (!(file->type & PNG_COLOR_MASK_COLOR))
@@ -79,13 +114,12 @@ static bool png_file_describe(Png *file) {
         if (!VEC_PUSH(job, &pixels->palette, rgb)) return false;
     }
     pixels->white = (1U << png_get_bit_depth(file->png, file->header)) - 1;
-    pixels->colour = file->type & PNG_COLOR_MASK_COLOR && !palette && !file->request->band;
+    pixels->colour = file->type & PNG_COLOR_MASK_COLOR && !palette && !file->scene->request.band;
     file->scene->number_type = (NpyType){'u', .size = file->deep ? 2 : 1};
-    char bands[16];
-    sqlite3_snprintf(sizeof bands, bands, ",\"bands\":%d", file->channels);
-    file->scene->more_info = scene_add_string(job, file->scene, bands, strlen(bands));
-    return job_ok(job) && format_check_band(job, file->request, file->channels) &&
-           scene_add_sole_layer(job, file->scene, pixels->colour ? CELL_COLOUR : CELL_PIXEL);
+    emit(file->scene->json, ",\"bands\":%n", (double)file->channels);
+    file->scene->more_info = scene_take_json(job, file->scene);
+    return job_ok(job) && format_check_band(job, file->scene, file->channels) &&
+           scene_add_layer(job, file->scene, pixels->colour ? CELL_COLOUR : CELL_PIXEL);
 }
 
 /* An interlaced image comes as seven small ones, each of which fills a part of the cells. */
@@ -116,18 +150,17 @@ static void png_file_read_image(Png *file) {
     png_read_info(png, file->header);
     Area area = {0, 0, png_get_image_width(png, file->header),
                  png_get_image_height(png, file->header)};
-    if (!scene_check_cells(job, area.width * area.height) || !png_file_describe(file)) return;
+    if (!scene_check_cells(job, area_cells(area)) || !png_file_describe(file)) return;
     size_t size = png_get_rowbytes(png, file->header) * (size_t)area.height;
-    if (size / BEST_DEFLATE > (size_t)(file->lexer->end - file->lexer->at)) {
-        job_record(job, SQLITE_ERROR,
-                   "the PNG is too short for %lld by %lld pixels; get the whole file",
-                   (long long)area.width, (long long)area.height);
+    if (size / BEST_DEFLATE > lexer_left(file->lexer)) {
+        job_fail(job, "the PNG is too short for %lld by %lld pixels; get the whole file",
+                 (long long)area.width, (long long)area.height);
         return;
     }
     png_set_packing(png);
     png_read_update_info(png, file->header);
     file->row = mem_alloc(job, png_get_rowbytes(png, file->header), 1);
-    if (!file->row || !scene_open_block(job, file->scene, area)) return;
+    if (!file->row || !scene_new_block(job, file->scene, area)) return;
     bool interlaced = png_get_interlace_type(png, file->header) != PNG_INTERLACE_NONE;
     /* What libpng calls benign from here on is a wrong checksum, or pixels left over. */
     png_set_benign_errors(png, 0);
@@ -136,28 +169,50 @@ static void png_file_read_image(Png *file) {
     }
     png_set_benign_errors(png, 1);
     png_read_end(png, NULL);
-    file->scene->cells.count = file->scene->block_end;
 }
 
-/* An error in libpng jumps back to here, so this function owns nothing. */
-static void png_file_try(Png *file) {
-    if (!setjmp(png_jmpbuf(file->png))) png_file_read_image(file);
-}
-
-bool png_file_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
-
-    size_t size = (size_t)(lexer->end - lexer->at);
-    if (png_sig_cmp((const png_byte *)lexer->at, 0, size < SIGNATURE_SIZE ? size : SIGNATURE_SIZE))
+bool png_file_read(Job *job, Scene *scene, Lexer *lexer) {
+    if (png_sig_cmp((const png_byte *)lexer->at, 0, min_size(lexer_left(lexer), SIGNATURE_SIZE)))
         return format_mismatch(job, "a PNG");
-    Png file = {job, scene, lexer, .request = request};
-    file.png = png_create_read_struct_2(PNG_LIBPNG_VER_STRING, job, png_file_error, libpng_ignore,
-                                        job, libpng_allocate, libpng_release);
-    file.header = png_create_info_struct(file.png);
-    if (file.header)
-        png_file_try(&file);
-    else
-        libpng_not_started(job);
-    png_destroy_read_struct(&file.png, &file.header, NULL);
-    mem_free(file.row);
+    png_file_run(&(Png){job, .scene = scene, .lexer = lexer}, true, png_file_read_image);
     return blame(job, "byte %lld", (long long)(lexer->at - lexer->start));
+}
+
+static void png_file_give(png_struct *png, png_byte *bytes, size_t size) {
+    Png *file = png_get_io_ptr(png);
+    if (!VEC_APPEND(file->job, &file->written, bytes, size)) png_longjmp(png, 1);
+}
+
+static void png_file_flush(png_struct *png) {
+    (void)png;
+}
+
+static void png_file_write_image(Png *file) {
+    png_struct *png = file->png;
+    const Image *image = file->image;
+    uint32_t scale = image->scale, width = image->width * scale, height = image->height * scale;
+    Colour *row = file->row = mem_alloc(file->job, width, sizeof *row);
+    if (!row) return;
+    png_set_write_fn(png, file, png_file_give, png_file_flush);
+    /* Most rows repeat the one above, and to try every filter would take most of the time. */
+    png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
+    png_set_IHDR(png, file->header, width, height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,
+                 PNG_COMPRESSION_TYPE_BASE, PNG_FILTER_TYPE_BASE);
+    png_write_info(png, file->header);
+    for (size_t y = 0; y < height; y++) {
+        for (uint32_t x = 0; y % scale == 0 && x < width; x++)
+            row[x] = image->cells[y / scale * image->width + x / scale];
+        if (!job_work(file->job, width)) return;
+        png_write_row(png, file->row);
+    }
+    png_write_end(png, NULL);
+}
+
+void png_file_write(Job *job, const Image *image, sqlite3_context *result) {
+    Png file = {job, .image = image};
+    png_file_run(&file, false, png_file_write_image);
+    if (job_ok(job))
+        sqlite3_result_blob64(result, file.written.items, file.written.count, mem_free);
+    else
+        mem_free(file.written.items);
 }

@@ -1,18 +1,21 @@
-#include "tilemap/formats/parse/xml.h"
+/* XML into a tree, through expat. */
+#include "tilemap/formats/parse/tree.h"
 
 #include <errno.h>
 #include <expat.h>
 #include <iconv.h>
-#include <string.h>
+
+enum { DEEPEST_XML = 100 };
 
 typedef struct {
-    Xml xml;
+    Job *job;
     XML_Parser parser;
-    const XmlRule *const *tables;
-    const XmlRule *open[DEEPEST_XML]; /* NULL for an element that is skipped */
-    int open_count;
-    Fields attributes;
-    VEC(char) text;
+    const char *root, *unwanted;
+    TreeBytes tree;
+    size_t open[DEEPEST_XML]; /* the places of the open elements that have nodes */
+    int depth, skipped;       /* how many of those there are, and of others within them */
+    size_t run;               /* the place of the run of text that is open, or 0 */
+    bool keeps_space;         /* white space alone may begin a run */
 } XmlWalk;
 
 /* Expat's allocator takes no context, so it cannot count against the job's limit. */
@@ -28,83 +31,101 @@ static void xml_release(void *block) {
     sqlite3_free(block);
 }
 
-/* Brings the Xml up to date for a handler. False once stopped: expat may still make a few calls. */
-static bool xml_begin_event(XmlWalk *walk) {
-    Xml *xml = &walk->xml;
-    if (!job_ok(xml->job)) return false;
-    xml->line = (int64_t)XML_GetCurrentLineNumber(walk->parser);
-    xml->text = lexer_of(walk->text.count ? walk->text.items : "", walk->text.count);
-    return true;
+static const Node *xml_node(const XmlWalk *walk, size_t place) {
+    return (const Node *)(walk->tree.items + place);
 }
 
-static void xml_end_event(XmlWalk *walk, const XmlRule *rule) {
-    if (rule && rule->keeps_text) walk->text.count = 0;
-    if (!job_ok(walk->xml.job) || !job_work(walk->xml.job, 1))
-        XML_StopParser(walk->parser, XML_FALSE);
+static void xml_end_run(XmlWalk *walk) {
+    if (walk->run) tree_close(walk->job, &walk->tree, walk->run, text_of_string(""));
+    walk->run = 0;
 }
 
-static const XmlRule *xml_find_rule(const XmlWalk *walk, const char *name) {
-    const XmlRule *parent = walk->open_count ? walk->open[walk->open_count - 1] : NULL;
-    if (walk->open_count && !parent) return NULL;
-    const char *role = !parent ? "" : parent->role ? parent->role : parent->name;
-    for (const XmlRule *const *table = walk->tables; *table; table++) {
-        for (const XmlRule *rule = *table; rule->name; rule++) {
-            if (strcmp(rule->name, name) == 0 && strcmp(rule->parent, role) == 0) return rule;
-        }
+/* Begins an element or a run. */
+static size_t xml_open(XmlWalk *walk, JsonType type, const char *name) {
+    xml_end_run(walk);
+    Node node = {.line = (uint32_t)XML_GetCurrentLineNumber(walk->parser),
+                 .type = type,
+                 .has_children = type == JSON_OBJECT};
+    return tree_open(walk->job, &walk->tree, &node, text_of_string(name));
+}
+
+/* Adds to the open run. Anything but white space begins another if that is of the wrong type. */
+static void xml_add_text(XmlWalk *walk, JsonType type, Value text) {
+    Lexer rest = lexer_of(text);
+    lexer_skip_space(&rest);
+    bool counts = !lexer_done(&rest) || walk->keeps_space;
+    if (counts && (!walk->run || xml_node(walk, walk->run)->type != type))
+        walk->run = xml_open(walk, type, "");
+    if (!walk->run || !VEC_RESERVE(walk->job, &walk->tree, text.size)) return;
+    memcpy(walk->tree.items + walk->tree.count, text.bytes, text.size);
+    walk->tree.count += text.size;
+}
+
+/* Expat may still make a few calls after it is stopped. */
+static void xml_stop_if_failed(XmlWalk *walk) {
+    if (!job_ok(walk->job) || !job_work(walk->job, 1)) XML_StopParser(walk->parser, XML_FALSE);
+}
+
+/* Tiled can store each cell of a layer as <tile gid="5"/>, and nodes for those would take ten times
+ * the memory of the layer. So they become a run of the type JSON_ARRAY, which lists "5,". */
+static bool xml_add_cell(XmlWalk *walk, const char *name, const char **attributes) {
+    if (strcmp(name, "tile") != 0) return false;
+    const char *parent = xml_node(walk, walk->open[walk->depth - 1])->name;
+    if (strcmp(parent, "data") != 0 && strcmp(parent, "chunk") != 0) return false;
+    while (*attributes && strcmp(*attributes, "gid") != 0)
+        attributes += 2;
+    xml_add_text(walk, JSON_ARRAY, text_of_string(*attributes ? attributes[1] : "0"));
+    return !walk->run || VEC_PUSH(walk->job, &walk->tree, ',');
+}
+
+static void xml_add_element(XmlWalk *walk, const char *name, const char **attributes) {
+    walk->open[walk->depth++] = xml_open(walk, JSON_OBJECT, name);
+    for (; *attributes; attributes += 2) {
+        Node node = {.type = JSON_TEXT};
+        size_t place = tree_open(walk->job, &walk->tree, &node, text_of_string(attributes[0]));
+        tree_close(walk->job, &walk->tree, place, text_of_string(attributes[1]));
     }
-    return NULL;
+    /* Only in the value of a property is white space more than layout. */
+    walk->keeps_space = strcmp(name, "property") == 0 || strcmp(name, "item") == 0;
 }
 
-static bool xml_list_attributes(XmlWalk *walk, const char **pairs) {
-    for (walk->attributes.count = 0; *pairs; pairs += 2) {
-        Field field = {pairs[0], JSON_TEXT, text_of(pairs[1], strlen(pairs[1]))};
-        if (!VEC_PUSH(walk->xml.job, &walk->attributes, field)) return false;
-    }
-    return true;
-}
-
-static void xml_on_open(void *object, const char *name, const char **pairs) {
+static void xml_on_open(void *object, const char *name, const char **attributes) {
     XmlWalk *walk = object;
-    Xml *xml = &walk->xml;
-    if (!xml_begin_event(walk)) return;
-    const XmlRule *rule = xml_find_rule(walk, name);
-    if (walk->open_count == 0 && !rule) {
-        job_record(xml->job, SQLITE_ERROR,
-                   "the file holds <%!.40s>, not <%s>; check that the format fits the file", name,
-                   walk->tables[0]->name);
-    } else if (walk->open_count == DEEPEST_XML) {
-        job_record(xml->job, SQLITE_ERROR, "elements are nested more than %d deep; flatten them",
-                   DEEPEST_XML);
+    Job *job = walk->job;
+    if (!job_ok(job)) return;
+    if (walk->depth == 0 && strcmp(name, walk->root) != 0) {
+        job_fail(job, "the file holds <%!.40s>, not <%s>; check that the format fits the file",
+                 name, walk->root);
+    } else if (walk->depth + walk->skipped == DEEPEST_XML) {
+        job_fail(job, "elements are nested more than %d deep; flatten them", DEEPEST_XML);
+    } else if (walk->skipped || xml_add_cell(walk, name, attributes) ||
+               strcmp(name, walk->unwanted) == 0) {
+        walk->skipped++;
     } else {
-        xml->name = name;
-        xml->depth = walk->open_count;
-        walk->open[walk->open_count++] = rule;
-        if (rule && rule->open && xml_list_attributes(walk, pairs))
-            rule->open(xml, &walk->attributes);
+        xml_add_element(walk, name, attributes);
     }
-    xml_end_event(walk, rule);
+    xml_stop_if_failed(walk);
 }
 
 static void xml_on_close(void *object, const char *name) {
     (void)name;
     XmlWalk *walk = object;
-    if (!xml_begin_event(walk)) return;
-    walk->xml.depth = --walk->open_count;
-    const XmlRule *rule = walk->open[walk->open_count];
-    if (rule && rule->close) rule->close(&walk->xml);
-    xml_end_event(walk, rule);
+    if (!job_ok(walk->job)) return;
+    if (walk->skipped) {
+        walk->skipped--;
+        return;
+    }
+    xml_end_run(walk);
+    tree_close(walk->job, &walk->tree, walk->open[--walk->depth], text_of_string(""));
+    walk->keeps_space = false;
+    xml_stop_if_failed(walk);
 }
 
 static void xml_on_text(void *object, const char *text, int size) {
     XmlWalk *walk = object;
-    if (!xml_begin_event(walk)) return;
-    const XmlRule *rule = walk->open[walk->open_count - 1];
-    if (rule && rule->keeps_text && size > 0 && VEC_RESERVE(walk->xml.job, &walk->text, size)) {
-        if (walk->text.count == 0) walk->xml.text_line = walk->xml.line;
-        memcpy(walk->text.items + walk->text.count, text, (size_t)size);
-        walk->text.count += (size_t)size;
-    }
-    xml_end_event(walk, NULL);
+    if (job_ok(walk->job) && !walk->skipped)
+        xml_add_text(walk, JSON_TEXT, value_of_text(text, (size_t)size));
+    xml_stop_if_failed(walk);
 }
 
 /* Declarations can make a small file expand without bound, and no editor writes any. */
@@ -112,9 +133,8 @@ static void xml_on_doctype(void *object, const char *name, const char *system_id
                            const char *public_id, int has_declarations) {
     (void)name, (void)system_id, (void)public_id;
     XmlWalk *walk = object;
-    if (!has_declarations || !xml_begin_event(walk)) return;
-    job_record(walk->xml.job, SQLITE_ERROR, "a DOCTYPE with declarations is not read; remove it");
-    xml_end_event(walk, NULL);
+    if (has_declarations) job_fail(walk->job, "a DOCTYPE with declarations is not read; remove it");
+    xml_stop_if_failed(walk);
 }
 
 /* Expat knows UTF-8, UTF-16 and Latin-1. The C library has the other encodings of a byte each. */
@@ -137,30 +157,32 @@ static int xml_on_encoding(void *object, const char *name, XML_Encoding *encodin
 }
 
 static void xml_report(XmlWalk *walk) {
-    Job *job = walk->xml.job;
-    if (!xml_begin_event(walk)) return;
+    Job *job = walk->job;
     enum XML_Error error = XML_GetErrorCode(walk->parser);
     if (error == XML_ERROR_NO_MEMORY) {
         job_out_of_memory(job);
     } else if (error == XML_ERROR_NO_ELEMENTS || error == XML_ERROR_UNCLOSED_TOKEN) {
-        job_record(job, SQLITE_ERROR, "the XML ends too soon; get the whole file");
+        job_fail(job, "the XML ends too soon; get the whole file");
     } else if (error == XML_ERROR_UNKNOWN_ENCODING || error == XML_ERROR_INCORRECT_ENCODING) {
-        job_record(job, SQLITE_ERROR,
-                   "the XML cannot be read in the encoding that it declares; convert the file to "
-                   "UTF-8, and pass it as text, as in CAST(readfile(...) AS TEXT)");
+        job_fail(job,
+                 "the XML cannot be read in the encoding that it declares; convert the file to "
+                 "UTF-8, and pass it as text, as in CAST(readfile(...) AS TEXT)");
     } else {
-        job_record(job, SQLITE_ERROR, "malformed XML (%s); %s", XML_ErrorString(error),
-                   walk->open_count ? "correct it, and save the file as UTF-8"
-                                    : "check that the format fits the file, and pass its contents, "
-                                      "not its name");
+        job_fail(job, "malformed XML (%s); %s", XML_ErrorString(error),
+                 walk->depth ? "correct it, and save the file as UTF-8"
+                             : "check that the format fits the file, and pass its contents, "
+                               "not its name");
     }
 }
 
-bool xml_read(Job *job, const Lexer *lexer, const XmlRule *const *tables, void *reader) {
+Node *tree_of_xml(Job *job, const Lexer *lexer, const char *root, const char *unwanted) {
     static const XML_Memory_Handling_Suite allocator = {xml_allocate, xml_resize, xml_release};
-    XmlWalk walk = {.xml = {.job = job, .reader = reader}, .tables = tables};
-    walk.parser = XML_ParserCreate_MM(lexer->decoded ? "UTF-8" : NULL, &allocator, NULL);
-    if (!walk.parser) return job_out_of_memory(job);
+    XmlWalk walk = {job, XML_ParserCreate_MM(lexer->decoded ? "UTF-8" : NULL, &allocator, NULL),
+                    root, .unwanted = unwanted};
+    if (!walk.parser) {
+        job_out_of_memory(job);
+        return NULL;
+    }
     XML_SetUserData(walk.parser, &walk);
     XML_SetElementHandler(walk.parser, xml_on_open, xml_on_close);
     XML_SetCharacterDataHandler(walk.parser, xml_on_text);
@@ -168,10 +190,9 @@ bool xml_read(Job *job, const Lexer *lexer, const XmlRule *const *tables, void *
     XML_SetUnknownEncodingHandler(walk.parser, xml_on_encoding, NULL);
 
     /* In one piece: before 2.6, expat scans a long token anew for each piece that it spans. */
-    if (XML_Parse(walk.parser, lexer->at, (int)(lexer->end - lexer->at), XML_TRUE) != XML_STATUS_OK)
+    if (XML_Parse(walk.parser, lexer->at, (int)lexer_left(lexer), XML_TRUE) != XML_STATUS_OK)
         xml_report(&walk);
+    if (!job_ok(job)) blame(job, "line %lld", (long long)XML_GetCurrentLineNumber(walk.parser));
     XML_ParserFree(walk.parser);
-    mem_free(walk.attributes.items);
-    mem_free(walk.text.items);
-    return blame(job, "line %lld", (long long)walk.xml.line);
+    return tree_finish(job, &walk.tree);
 }

@@ -1,10 +1,11 @@
 /* An ESRI ASCII raster: keywords with a number each, then the cells from the top left. Line breaks
  * mean no more than spaces. */
+#include "host/sql.h"
+#include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/text/commas.h"
 
 #include <float.h>
-#include <math.h>
 
 typedef enum { ASC_COLUMNS, ASC_ROWS, ASC_X, ASC_Y, ASC_DX, ASC_DY, ASC_NODATA, ASC_KEYS } AscKey;
 typedef enum { ASC_COUNT, ASC_LENGTH, ASC_CORNER, ASC_CENTRE, ASC_MARKER } AscKind;
@@ -41,7 +42,7 @@ static bool asc_number(Asc *asc, Value *word, Value *number) {
     *number = commas_number(&asc->commas, asc->lexer, word);
     if (number->numeric) return true;
     if (text_as_nonfinite(*word, &number->real)) {
-        *word = text_of(number->real < 0 ? "-9e999" : "+9e999", 6);
+        *word = value_of_text(number->real < 0 ? "-9e999" : "+9e999", 6);
         number->type = SQLITE_FLOAT;
         return true;
     }
@@ -113,34 +114,66 @@ static bool asc_is_empty(const Asc *asc, double number) {
            (float)number == (float)marker;
 }
 
-static bool asc_read_cells(Asc *asc, Scene *scene) {
+static bool asc_read_cells(Asc *asc, Scene *scene, Area area) {
     Job *job = asc->job;
-    for (Value word, number; (word = lexer_word(asc->lexer)).size > 0;) {
-        if (!asc_number(asc, &word, &number)) return false;
+    uint32_t *cells = scene_new_block(job, scene, area);
+    size_t count = 0;
+    for (Value word, number; job_ok(job) && (word = lexer_word(asc->lexer)).size > 0; count++) {
+        if (!asc_number(asc, &word, &number) || !job_work(job, 1)) return false;
+        if (count == area_cells(area)) return area_check_filled(job, area, count + 1);
         asc->has_reals |= number.type == SQLITE_FLOAT;
         bool empty = asc_is_empty(asc, number.real);
-        if (!scene_put(job, scene, empty ? 0 : scene_add_string(job, scene, word.bytes, word.size)))
-            return false;
+        cells[count] = empty ? 0 : scene_add_string(job, scene, word.bytes, word.size);
     }
-    return scene_close_block(job, scene) && commas_check(job, &asc->commas, asc->lexer);
+    return area_check_filled(job, area, count) && commas_check(job, &asc->commas, asc->lexer);
 }
 
-bool asc_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
-    (void)request;
+bool asc_read(Job *job, Scene *scene, Lexer *lexer) {
     Asc asc = {job, lexer, .numbers[ASC_NODATA] = -9999};
     if (!asc_read_header(&asc)) return false;
     scene->georeferenced = true;
     scene->has_nodata = asc.given_by[ASC_NODATA];
-    for (int axis = 0; axis < 2; axis++) {
-        scene->cell_size[axis] = asc.numbers[ASC_DX + axis];
-        scene->corner[axis] = asc.numbers[ASC_X + axis];
-        if (asc.given_by[ASC_X + axis]->kind == ASC_CENTRE)
-            scene->corner[axis] -= scene->cell_size[axis] / 2;
-    }
+    Vec2 size = {asc.numbers[ASC_DX], asc.numbers[ASC_DY]};
+    Vec2 corner = {asc.numbers[ASC_X], asc.numbers[ASC_Y]};
+    if (asc.given_by[ASC_X]->kind == ASC_CENTRE) corner.x -= size.x / 2;
+    if (asc.given_by[ASC_Y]->kind == ASC_CENTRE) corner.y -= size.y / 2;
     Area area = {0, 0, (int64_t)asc.numbers[ASC_COLUMNS], (int64_t)asc.numbers[ASC_ROWS]};
-    scene->tiling = tiling_of_squares(scene->cell_size[0], -scene->cell_size[1]);
-    scene->tiling.to_map.origin =
-        (Vec2){scene->corner[0], scene->corner[1] + (double)area.height * scene->cell_size[1]};
-    return scene_add_sole_layer(job, scene, CELL_FIELD) && scene_open_block(job, scene, area) &&
-           asc_read_cells(&asc, scene);
+    scene->cell_size = size;
+    scene->corner = corner;
+    scene->tiling = tiling_of_squares(size.x, -size.y);
+    scene->tiling.to_map.origin = (Vec2){corner.x, corner.y + (double)area.height * size.y};
+    return scene_add_layer(job, scene, CELL_FIELD) && asc_read_cells(&asc, scene, area);
+}
+
+static bool asc_write_cells(Job *job, sqlite3_str *out, const Raster *raster) {
+    size_t width = raster->width;
+    for (size_t y = 0; y < raster->height && !sqlite3_str_errcode(out); y++) {
+        if (!raster_read_row(job, raster, y) || !job_work(job, width)) return false;
+        for (size_t x = 0; x < width; x++) {
+            double value = raster->row[x];
+            if (isinf(value))
+                return job_fail(job, "asc cannot hold infinity; make it NULL, or write a tif");
+            emit_number(out, value);
+            /* GDAL reads a file that has no decimal point as 32-bit integers. */
+            if (fabs(value) > INT32_MAX && fabs(value) < 1e15 && value == floor(value))
+                sqlite3_str_appendall(out, ".0");
+            sqlite3_str_appendall(out, x + 1 < width ? " " : "\n");
+        }
+    }
+    return true;
+}
+
+bool asc_write(Job *job, const Raster *raster, sqlite3_context *result) {
+    Affine to_map = frame_north_up(&raster->frame);
+    double dx = to_map.across.x, dy = -to_map.down.y, south = raster->frame.south;
+    if (to_map.across.y != 0 || to_map.down.x != 0 || dx < 0 || dy < 0)
+        return job_fail(job, "asc cannot hold a raster that is turned or flipped; write a tif");
+    if (isnan(south)) south = to_map.origin.y - (double)raster->height * dy;
+    sqlite3_str *out = sqlite3_str_new(job->host->db);
+    emit(out, "ncols %n\nnrows %n\n", (double)raster->width, (double)raster->height);
+    emit(out, "xllcorner %n\nyllcorner %n\n", to_map.origin.x, south);
+    emit(out, dx == dy ? "cellsize %n\n" : "dx %n\ndy %n\n", dx, dy);
+    emit(out, "NODATA_value %n\n", raster->nodata);
+    asc_write_cells(job, out, raster);
+    return sql_give(job, result, out);
 }

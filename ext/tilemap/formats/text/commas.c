@@ -1,7 +1,5 @@
 #include "tilemap/formats/text/commas.h"
 
-#include <string.h>
-
 /* Thousands have from one to three digits before their mark, and three after it. */
 static bool commas_may_mark_thousands(Value word, const char *mark) {
     const char *first = word.bytes + (*word.bytes == '-' || *word.bytes == '+');
@@ -31,7 +29,7 @@ Value commas_number(Commas *commas, const Lexer *lexer, Value *word) {
     if (mark == word->bytes + word->size - 1) return number;
     memcpy(commas->respelt, word->bytes, word->size);
     commas->respelt[mark - word->bytes] = '.';
-    Value respelt = text_of(commas->respelt, word->size);
+    Value respelt = value_of_text(commas->respelt, word->size);
     number = number_of_text(respelt);
     if (!number.numeric) return *word;
     commas_note(&commas->comma, lexer, *word, mark);

@@ -2,8 +2,6 @@
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/text/commas.h"
 
-#include <string.h>
-
 typedef struct {
     bool numbers, text;
     bool words; /* text of several characters, without quotes */
@@ -55,7 +53,7 @@ static bool csv_read_quoted(Csv *csv, Value *field) {
         }
         if (!VEC_PUSH(csv->job, &csv->unquoted, *lexer->at++)) return false;
     }
-    *field = text_of(csv->unquoted.count ? csv->unquoted.items : "", csv->unquoted.count);
+    *field = value_of_text(csv->unquoted.count ? csv->unquoted.items : "", csv->unquoted.count);
     csv_skip_padding(csv);
     return csv_at_field_end(csv) ||
            job_fail(csv->job, "text follows a closing quote; double each quote inside a field");
@@ -96,7 +94,7 @@ static bool csv_check_text(Csv *csv, Value field, bool quoted) {
 static bool csv_take_field(Csv *csv, Value *field, bool *quoted) {
     Lexer *lexer = csv->lexer;
     csv_skip_padding(csv);
-    *field = text_of(lexer->at, 0);
+    *field = value_of_text(lexer->at, 0);
     *quoted = lexer_take(lexer, '"');
     if (*quoted && !csv_read_quoted(csv, field)) return false;
     for (; !csv_at_field_end(csv); lexer->at++)
@@ -122,7 +120,7 @@ static Value csv_plain(Csv *csv, Value field) {
             at += length - 1;
         }
     }
-    return value_trimmed(text_of(csv->plain, size));
+    return value_trimmed(value_of_text(csv->plain, size));
 }
 
 /* A copy without the spaces or apostrophes that mark thousands, as in 1 234 567,5. */
@@ -142,7 +140,7 @@ static Value csv_ungrouped(Csv *csv, Value field) {
     }
     if (groups == 0 || run != 3) return field;
     memcpy(csv->digits + size, field.bytes + at, field.size - at);
-    return text_of(csv->digits, size + field.size - at);
+    return value_of_text(csv->digits, size + field.size - at);
 }
 
 /* In a file of one column, an unquoted comma is more likely a separator than a decimal mark. */
@@ -171,9 +169,7 @@ static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
 
     Scene *scene = csv->scene;
     StringId cell = field.size ? scene_add_string(csv->job, scene, field.bytes, field.size) : 0;
-    if (!scene_reserve(csv->job, scene, 1)) return false;
-    scene->cells.items[scene->cells.count++] = cell;
-    return true;
+    return scene_add_cell(csv->job, scene, cell);
 }
 
 /* Skips the header, and takes the width from it. */
@@ -206,7 +202,7 @@ static void csv_narrow(Csv *csv, size_t pending) {
 static bool csv_end_row(Csv *csv, int64_t width, bool blank_line) {
     Area *area = &csv->area;
     Scene *scene = csv->scene;
-    bool ends_blank = width > 0 && scene->cells.items[scene->cells.count - 1] == 0;
+    bool ends_blank = width > 0 && VEC_LAST(&scene->cells) == 0;
     if (area->width == 0) area->width = width;
     if (width == area->width + 1 && ends_blank) {
         scene->cells.count--;
@@ -242,7 +238,8 @@ static bool csv_read_rows(Csv *csv) {
 static Value csv_cell(const Csv *csv, int64_t index, size_t skipped) {
     const char *text = scene_string(csv->scene, csv->scene->cells.items[index]);
     size_t size = text ? strlen(text) : 0;
-    return size > skipped ? number_of_text(text_of(text + skipped, size - skipped)) : (Value){0};
+    return size > skipped ? number_of_text(value_of_text(text + skipped, size - skipped))
+                          : (Value){0};
 }
 
 /* Whether `count` cells, `stride` apart, count up from 0 or 1 after `prefix` characters. */
@@ -284,14 +281,13 @@ static bool csv_check_heading(Csv *csv) {
                           : "words above nothing but numbers look like a title or a header");
 }
 
-bool csv_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
+bool csv_read(Job *job, Scene *scene, Lexer *lexer) {
     Csv csv = {job, scene, lexer, .separator = csv_find_separator(*lexer), .last_is_blank = true};
     while (lexer->end > lexer->at && strchr(" \r\n", lexer->end[-1]))
         lexer->end--;
-    bool read = (!request->header || csv_read_header(&csv)) && csv_read_rows(&csv) &&
+    bool read = (!scene->request.header || csv_read_header(&csv)) && csv_read_rows(&csv) &&
                 commas_check(job, &csv.commas, lexer) &&
-                (request->given & GIVEN_HEADER || csv_check_heading(&csv));
+                (json_member(scene->request.options, "header") || csv_check_heading(&csv));
     mem_free(csv.unquoted.items);
-    return read && scene_add_sole_layer(job, scene, CELL_FIELD) &&
-           scene_add_block(job, scene, csv.area);
+    return read && scene_add_layer(job, scene, CELL_FIELD) && scene_add_block(job, scene, csv.area);
 }

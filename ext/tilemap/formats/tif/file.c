@@ -1,7 +1,7 @@
-#include "tilemap/formats/tif/file.h"
+/* libtiff, on a file in memory. Its messages become the job's, and none is printed. */
+#include "tilemap/formats/tif/tif.h"
 
 #include <stdio.h>
-#include <string.h>
 
 /* libtiff takes no allocator, so its own blocks are only capped. */
 enum { LARGEST_TIFF_BLOCK = 1 << 30 };
@@ -19,15 +19,10 @@ static tmsize_t tif_take(thandle_t handle, void *bytes, tmsize_t size) {
 
 static tmsize_t tif_give(thandle_t handle, void *bytes, tmsize_t size) {
     TifFile *file = handle;
-    if (!file->job) return -1;
     uint64_t end = file->at + (uint64_t)size;
-    if (end > file->size) {
-        if (!VEC_RESERVE(file->job, &file->written, end - file->size)) return -1;
-        if (file->at > file->size)
-            memset(file->written.items + file->size, 0, file->at - file->size);
-        file->size = file->written.count = end;
-        file->bytes = file->written.items;
-    }
+    if (!file->job || !VEC_EXTEND(file->job, &file->written, end)) return -1;
+    file->bytes = file->written.items;
+    file->size = file->written.count;
     if (size > 0) memcpy(file->written.items + file->at, bytes, (size_t)size);
     file->at = end;
     return size;
@@ -123,8 +118,7 @@ const void *tif_tag(TifFile *file, uint32_t tag, TIFFDataType type, size_t *coun
     *count = 0;
     if (!field) return NULL;
     if (TIFFFieldDataType(field) != type) {
-        job_record(file->job, SQLITE_ERROR, "tag %u is of the wrong type; save the file again",
-                   tag);
+        job_fail(file->job, "tag %u is of the wrong type; save the file again", tag);
     } else if (TIFFFieldPassCount(field)) {
         if (TIFFFieldReadCount(field) == TIFF_VARIABLE2)
             TIFFGetField(file->tiff, tag, &long_count, &values);

@@ -1,7 +1,5 @@
-#include "tilemap/formats/tif/image.h"
-
-#include <math.h>
-#include <string.h>
+/* The samples of one image of a TIFF, a row at a time. One row of tiles is kept decoded. */
+#include "tilemap/formats/tif/tif.h"
 
 /* Above TRUSTED_ROW, a row of tiles must be stored in enough bytes to be believed. */
 enum { LARGEST_ROW = 1 << 30, TRUSTED_ROW = 1 << 26, BEST_PACKING = 4096 };
@@ -21,10 +19,9 @@ static bool tif_check_samples(TifImage *image) {
     unsigned bits = image->bits;
     bool whole_bytes = bits == 8 || bits == 16 || bits == 32 || bits == 64;
     if (image->format == SAMPLEFORMAT_VOID) image->format = SAMPLEFORMAT_UINT;
-    bool known = image->format == SAMPLEFORMAT_UINT ? whole_bytes || (bits >= 1 && bits < 24)
-                 : image->format == SAMPLEFORMAT_INT
-                     ? whole_bytes
-                     : tif_image_is_real(image) && whole_bytes && bits > 8;
+    image->real = image->format == SAMPLEFORMAT_IEEEFP;
+    bool known = whole_bytes && (image->real ? bits > 8 : image->format == SAMPLEFORMAT_INT);
+    if (image->format == SAMPLEFORMAT_UINT) known = whole_bytes || (bits >= 1 && bits < 24);
     if (!known) {
         return job_fail(job,
                         "samples of %u bits in TIFF's format %u are not read; convert them, as "
@@ -95,8 +92,7 @@ bool tif_image_begin(TifImage *image) {
     uint64_t cells = (uint64_t)image->width * image->height;
     if (!tif_check(&image->file,
                    cells && image->bands && image->tile_width && image->tile_height) ||
-        !scene_check_cells(image->file.job, cells > MAX_CELLS ? INT64_MAX : (int64_t)cells) ||
-        !tif_check_samples(image))
+        !scene_check_cells(image->file.job, cells) || !tif_check_samples(image))
         return false;
 
     image->across = (image->width - 1) / image->tile_width + 1;
@@ -141,9 +137,8 @@ static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first,
 
 static double half_as_double(uint16_t half) {
     int exponent = half >> 10 & 31, fraction = half & 1023;
-    double size = exponent == 31 ? (fraction ? NAN : INFINITY)
-                  : exponent     ? ldexp(1024 + fraction, exponent - 25)
-                                 : ldexp(fraction, -24);
+    double size = exponent ? ldexp(1024 + fraction, exponent - 25) : ldexp(fraction, -24);
+    if (exponent == 31) size = fraction ? NAN : INFINITY;
     return half >> 15 ? -size : size;
 }
 
@@ -155,43 +150,25 @@ static int64_t tif_packed(const uint8_t *line, size_t index, unsigned bits) {
     return value;
 }
 
-/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a type, a member and a function. */
-#define TIF_WIDEN(Type, member, convert)                                                           \
-    for (size_t i = 0; i < count; i++) {                                                           \
-        Type stored;                                                                               \
-        memcpy(&stored, line + (i * stride + band) * sizeof stored, sizeof stored);                \
-        row[i].member = convert(stored);                                                           \
-    }                                                                                              \
-    break
-/* NOLINTEND(bugprone-macro-parentheses) */
-
 /* libtiff has put the bytes in this machine's order. */
 static void tif_widen(const TifImage *image, const uint8_t *line, size_t band, size_t count,
                       Sample *row) {
-    enum {
-        UNSIGNED = SAMPLEFORMAT_UINT << 8,
-        SIGNED = SAMPLEFORMAT_INT << 8,
-        REAL = SAMPLEFORMAT_IEEEFP << 8
-    };
-    size_t stride = image->planes ? 1 : image->bands;
-    /* clang-format off */
-    switch (image->format << 8 | image->bits) {
-    case UNSIGNED | 8:  TIF_WIDEN(uint8_t, integer, (int64_t));
-    case UNSIGNED | 16: TIF_WIDEN(uint16_t, integer, (int64_t));
-    case UNSIGNED | 32: TIF_WIDEN(uint32_t, integer, (int64_t));
-    case UNSIGNED | 64: TIF_WIDEN(uint64_t, integer, (int64_t));
-    case SIGNED | 8:    TIF_WIDEN(int8_t, integer, (int64_t));
-    case SIGNED | 16:   TIF_WIDEN(int16_t, integer, (int64_t));
-    case SIGNED | 32:   TIF_WIDEN(int32_t, integer, (int64_t));
-    case SIGNED | 64:   TIF_WIDEN(int64_t, integer, (int64_t));
-    case REAL | 16:     TIF_WIDEN(uint16_t, real, half_as_double);
-    case REAL | 32:     TIF_WIDEN(float, real, (double));
-    case REAL | 64:     TIF_WIDEN(double, real, (double));
-    default:
+    size_t stride = image->planes ? 1 : image->bands, size = image->bits / 8;
+    if (image->bits == 64) {
+        for (size_t i = 0; i < count; i++)
+            memcpy(&row[i], line + (i * stride + band) * 8, 8);
+    } else if (image->bits % 8 == 0) {
+        NpyType type = native_type(image->format == SAMPLEFORMAT_INT ? 'i' : 'u', (int)size);
+        if (image->real && size == 4) type.kind = 'f';
+        npy_load(type, line + band * size, stride * size, count, &row->real);
+        for (size_t i = 0; !image->real && i < count; i++)
+            row[i].integer = (int64_t)row[i].real;
+        for (size_t i = 0; image->real && size == 2 && i < count; i++)
+            row[i].real = half_as_double((uint16_t)row[i].real);
+    } else {
         for (size_t i = 0; i < count; i++)
             row[i].integer = tif_packed(line, i * stride + band, image->bits);
     }
-    /* clang-format on */
 }
 
 bool tif_image_row(Job *job, TifImage *image, int slot, uint16_t band, uint32_t y, Sample *row) {
@@ -202,8 +179,7 @@ bool tif_image_row(Job *job, TifImage *image, int slot, uint16_t band, uint32_t 
     const uint8_t *line = held->tiles + y % image->tile_height * image->line_size;
     for (uint32_t i = 0; i < image->across; i++) {
         size_t left = (size_t)i * image->tile_width;
-        size_t count =
-            image->width - left < image->tile_width ? image->width - left : image->tile_width;
+        size_t count = min_size(image->width - left, image->tile_width);
         if (tif_is_sparse(image, first + i)) {
             for (size_t x = left; x < left + count; x++)
                 row[x] = image->blank;

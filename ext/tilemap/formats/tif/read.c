@@ -1,14 +1,9 @@
 /* A TIFF or GeoTIFF: its first image, less what nodata, an alpha band or a mask leaves out. The
  * cells stay in the file until their row is asked for. */
 #include "tilemap/emit.h"
-#include "tilemap/formats/formats.h"
-#include "tilemap/formats/tif/geo.h"
-#include "tilemap/formats/tif/image.h"
+#include "tilemap/formats/tif/tif.h"
 
 #include <float.h>
-#include <math.h>
-#include <stdlib.h>
-#include <string.h>
 
 /* A mask is sought among this many images, most of which are overviews. */
 enum { MAX_IMAGES = 64, ALPHA_SLOT = TIF_SLOTS - 1 };
@@ -18,7 +13,8 @@ typedef struct {
     TifImage image, mask; /* the mask has no width if there is none */
     CellKind kind;
     bool colour; /* the first bands are red, green and blue, or cyan, magenta, yellow and black */
-    Scaling scaling; /* that is applied */
+    Scaling scaling;
+    bool scaled; /* `scaling` is applied, and changes the values */
     uint16_t band;
     int alpha; /* a band, or -1 */
     bool has_nodata;
@@ -73,19 +69,23 @@ static bool tif_read_band(Job *job, Tif *tif, uint32_t y) {
     const Sample *samples = tif->stream.samples;
     size_t width = tif->image.width;
     if (!tif_image_row(job, &tif->image, 0, tif->band, y, tif->stream.samples)) return false;
-    if (tif_image_is_real(&tif->image)) {
+    if (tif->image.real) {
         double nodata = tif->has_nodata ? tif->nodata.real : NAN, alias = tif->nodata_alias;
         for (size_t x = 0; x < width; x++)
             cells[x] = (uint32_t)(!isnan(samples[x].real) & (samples[x].real != nodata) &
                                   (samples[x].real != alias));
         return true;
     }
+    int64_t nodata = tif->nodata.integer;
+    bool has_nodata = tif->has_nodata;
+    uint32_t kept_bits = tif->kind == CELL_PIXEL ? UINT32_MAX : 0;
     for (size_t x = 0; x < width; x++) {
         int64_t value = samples[x].integer;
-        cells[x] = tif->has_nodata && value == tif->nodata.integer ? 0
-                   : tif->kind == CELL_PIXEL                       ? (uint32_t)value + 1
-                                                                   : 1;
-        if (value < 0 && cells[x] && tif->image.format == SAMPLEFORMAT_UINT) {
+        cells[x] = has_nodata && value == nodata ? 0 : ((uint32_t)value & kept_bits) + 1;
+    }
+    bool may_overflow = tif->image.format == SAMPLEFORMAT_UINT && tif->image.bits == 64;
+    for (size_t x = 0; may_overflow && x < width; x++) {
+        if (samples[x].integer < 0 && cells[x]) {
             return job_fail(job,
                             "the value at (x=%lld, y=%u) is too large for SQLite's integers; "
                             "convert the file, as with gdal_translate -ot Float64",
@@ -99,18 +99,17 @@ static bool tif_read_band(Job *job, Tif *tif, uint32_t y) {
 static bool tif_read_mask(Job *job, Tif *tif, TifImage *image, uint16_t band, uint32_t y) {
     if (!tif_image_row(job, image, ALPHA_SLOT, band, y, tif->spare)) return false;
     for (size_t x = 0; x < image->width; x++) {
-        if (tif_image_is_real(image) ? tif->spare[x].real == 0 : tif->spare[x].integer == 0)
+        if (image->real ? tif->spare[x].real == 0 : tif->spare[x].integer == 0)
             tif->stream.cells[x] = 0;
     }
     return true;
 }
 
-static bool tif_read_row(Job *job, Stream *stream, int64_t row) {
+static bool tif_read_row(Job *job, Stream *stream, uint32_t y) {
     Tif *tif = (Tif *)stream;
-    uint32_t y = (uint32_t)row;
     if (!(tif->colour ? tif_read_colours : tif_read_band)(job, tif, y)) return false;
-    bool real = tif_image_is_real(&tif->image);
-    for (size_t x = 0; scaling_changes(tif->scaling) && x < tif->image.width; x++) {
+    bool real = tif->image.real;
+    for (size_t x = 0; tif->scaled && x < tif->image.width; x++) {
         Sample *sample = &stream->samples[x];
         sample->real = (real ? sample->real : (double)sample->integer) * tif->scaling.scale +
                        tif->scaling.offset;
@@ -124,7 +123,7 @@ static bool tif_read_row(Job *job, Stream *stream, int64_t row) {
  * in GDAL, though some writers store the largest value in its place. */
 static void tif_set_nodata(Tif *tif, const char *text, double number) {
     tif->has_nodata = true;
-    if (tif_image_is_real(&tif->image)) {
+    if (tif->image.real) {
         double size = fabs(number),
                largest = tif->image.bits < 64 || size < 1e39 ? FLT_MAX : DBL_MAX;
         if (size > largest * (1 - 1e-5) && !strpbrk(text, "iI")) /* not the word "inf" */
@@ -145,37 +144,35 @@ static void tif_set_nodata(Tif *tif, const char *text, double number) {
 static bool tif_read_nodata(Job *job, Tif *tif, sqlite3_str *info) {
     size_t size;
     const char *stored = tif_tag(&tif->image.file, TAG_NODATA, TIFF_ASCII, &size);
-    Value word = value_trimmed(text_of(stored, size));
-    sqlite3_str_appendall(info, ",\"nodata\":");
+    Value word = value_trimmed(value_of_text(stored, size));
     double number = NAN;
     if (word.size > 0) {
         char text[MAX_NUMBER_LENGTH + 2];
         sqlite3_snprintf(sizeof text, text, "%.*s", (int)word.size, word.bytes);
         char *comma = strchr(text, ',');
         if (comma) *comma = '.';
-        Value value = number_of_text(text_of(text, strlen(text)));
+        Value value = number_of_text(text_of_string(text));
         number = value.real;
         if (!value.numeric && !text_as_nonfinite(word, &number))
             return job_fail(
                 job, "nodata is not a number; set it again, as with gdal_translate -a_nodata");
         tif_set_nodata(tif, text, number);
     }
-    if (isnan(number))
-        emit_text(info, NULL);
-    else
-        emit_number(info, tif_image_is_real(&tif->image) ? tif->nodata.real : number);
+    emit(info, isnan(number) ? ",\"nodata\":null" : ",\"nodata\":%n",
+         tif->image.real ? tif->nodata.real : number);
     return job_ok(job);
 }
 
 /* For a band of unsigned integers, which may be the brightness, the colours or the palette's
  * indices of an image. */
-static bool tif_describe_pixels(Job *job, Tif *tif, PixelFormat *pixels, const Request *request) {
+static bool tif_describe_pixels(Job *job, Tif *tif, Scene *scene) {
+    PixelFormat *pixels = &scene->pixels;
     const TifImage *image = &tif->image;
     bool rgb = image->photometric == PHOTOMETRIC_RGB && image->bands >= 3;
     bool cmyk = image->photometric == PHOTOMETRIC_SEPARATED && image->bands >= 4;
     pixels->white = UINT32_MAX >> (32 - image->bits);
     pixels->inverted = cmyk || (image->photometric == PHOTOMETRIC_MINISWHITE && tif->band == 0);
-    pixels->colour = tif->colour = (rgb || cmyk) && image->bits >= 8 && !request->band;
+    pixels->colour = tif->colour = (rgb || cmyk) && image->bits >= 8 && !scene->request.band;
     if (tif->colour && rgb && image->bits == 8) tif->kind = CELL_COLOUR;
 
     uint16_t *red, *green, *blue;
@@ -190,11 +187,10 @@ static bool tif_describe_pixels(Job *job, Tif *tif, PixelFormat *pixels, const R
     return true;
 }
 
-static bool tif_choose_band(Job *job, Tif *tif, Scene *scene, const Request *request,
-                            sqlite3_str *info) {
+static bool tif_choose_band(Job *job, Tif *tif, Scene *scene) {
     TifImage *image = &tif->image;
-    if (!format_check_band(job, request, image->bands)) return false;
-    tif->band = request->band ? (uint16_t)(request->band - 1) : 0;
+    if (!format_check_band(job, scene, image->bands)) return false;
+    tif->band = scene->request.band ? (uint16_t)(scene->request.band - 1) : 0;
     uint16_t extra_count = 0, *extras = NULL;
     TIFFGetField(image->file.tiff, TIFFTAG_EXTRASAMPLES, &extra_count, &extras);
     for (int i = 0; i < extra_count; i++) {
@@ -203,26 +199,20 @@ static bool tif_choose_band(Job *job, Tif *tif, Scene *scene, const Request *req
         if (alpha && band != tif->band) tif->alpha = band;
     }
 
-    Scaling stated;
-    if (!geotiff_read_scaling(&image->file, tif->band, image->bands, &stated)) return false;
-    sqlite3_str_appendf(info, ",\"bands\":%u,\"scale\":", image->bands);
-    emit_number(info, stated.scale);
-    emit_key(info, "offset");
-    emit_number(info, stated.offset);
-    tif->scaling = request->raw ? (Scaling){1, 0} : stated;
+    tif->scaling = geotiff_read_scaling(image, tif->band);
+    emit(scene->json, ",\"bands\":%n,\"scale\":%n,\"offset\":%n", (double)image->bands,
+         tif->scaling.scale, tif->scaling.offset);
+    tif->scaled = !scene->request.raw && (tif->scaling.scale != 1 || tif->scaling.offset != 0);
 
-    tif->kind =
-        tif_image_is_real(image) || scaling_changes(tif->scaling) ? CELL_REAL : CELL_INTEGER;
+    tif->kind = image->real || tif->scaled ? CELL_REAL : CELL_INTEGER;
     NpyType *type = &scene->number_type;
-    type->kind = (char)(tif->kind == CELL_REAL              ? 'f'
-                        : image->format == SAMPLEFORMAT_INT ? 'i'
-                                                            : 'u');
-    type->size = scaling_changes(tif->scaling) ? 8 : tif_image_is_real(image) ? 4 : 1;
+    *type = (NpyType){image->format == SAMPLEFORMAT_INT ? 'i' : 'u', .size = 1};
+    if (tif->kind == CELL_REAL) *type = (NpyType){'f', .size = tif->scaled ? 8 : 4};
     while (8 * type->size < image->bits)
         type->size *= 2;
     if (tif->kind == CELL_INTEGER && image->format == SAMPLEFORMAT_UINT && image->bits <= 32)
-        tif_describe_pixels(job, tif, &scene->pixels, request);
-    return job_ok(job) && scene_add_sole_layer(job, scene, tif->kind);
+        tif_describe_pixels(job, tif, scene);
+    return job_ok(job) && scene_add_layer(job, scene, tif->kind);
 }
 
 static bool tif_find_mask(Job *job, Tif *tif) {
@@ -243,18 +233,8 @@ static bool tif_find_mask(Job *job, Tif *tif) {
     return true;
 }
 
-static bool tif_describe(Job *job, Tif *tif, Scene *scene, const Request *request) {
-    sqlite3_str *info = sqlite3_str_new(NULL);
-    if (tif_choose_band(job, tif, scene, request, info) && tif_read_nodata(job, tif, info) &&
-        geotiff_read(&tif->image.file, scene, (Cell){tif->image.width, tif->image.height}, info))
-        scene->more_info = scene_add_built(job, scene, info);
-    scene->has_nodata = tif->has_nodata;
-    sqlite3_free(sqlite3_str_finish(info));
-    return job_ok(job);
-}
-
-bool tif_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
-    size_t size = (size_t)(lexer->end - lexer->at);
+bool tif_read(Job *job, Scene *scene, Lexer *lexer) {
+    size_t size = lexer_left(lexer);
     if (size < 2 || (memcmp(lexer->at, "II", 2) != 0 && memcmp(lexer->at, "MM", 2) != 0))
         return format_mismatch(job, "a TIFF");
     Tif *tif = mem_alloc(job, 1, sizeof *tif);
@@ -266,12 +246,14 @@ bool tif_read(Job *job, Scene *scene, Lexer *lexer, const Request *request) {
     scene->stream = &tif->stream;
     TifImage *image = &tif->image;
     if (!tif_open(job, &image->file, "rm")) return blame(job, "the first directory");
-    if (!tif_image_begin(image) || !tif_describe(job, tif, scene, request) ||
+    if (!tif_image_begin(image) || !tif_choose_band(job, tif, scene) ||
+        !tif_read_nodata(job, tif, scene->json) || !geotiff_read(image, scene) ||
         !tif_find_mask(job, tif))
         return false;
+    scene->has_nodata = tif->has_nodata;
     tif->stream.masked = tif->alpha >= 0 || tif->mask.width;
     tif->stream.cells = mem_alloc(job, image->width, sizeof(uint32_t));
     tif->stream.samples = mem_alloc(job, image->width, sizeof(Sample));
     tif->spare = mem_alloc(job, image->width, sizeof(Sample));
-    return scene_add_block(job, scene, (Area){0, 0, image->width, image->height});
+    return scene_push_block(job, scene, (Block){.area = {0, 0, image->width, image->height}});
 }

@@ -1,7 +1,7 @@
 /* A raster as a GeoTIFF of one band, in deflated strips. */
+#include "host/sql.h"
 #include "tilemap/emit.h"
-#include "tilemap/formats/formats.h"
-#include "tilemap/formats/tif/geo.h"
+#include "tilemap/formats/tif/tif.h"
 
 #include <zlib.h>
 
@@ -12,14 +12,46 @@ enum { STRIP_CELLS = 1 << 16, DEFLATE_LEVEL = 3 };
  * halve, the next few are stored as they are. */
 enum { STORED_STRIPS = 31 };
 
+static bool geotiff_write_transform(TIFF *tiff, const Affine *to_map) {
+    Vec2 origin = to_map->origin, across = to_map->across, down = to_map->down;
+    if (across.y == 0 && down.x == 0 && down.y < 0) {
+        const double scale[] = {across.x, -down.y, 0}, tie[] = {0, 0, 0, origin.x, origin.y, 0};
+        return TIFFSetField(tiff, TAG_PIXEL_SCALE, 3, scale) &&
+               TIFFSetField(tiff, TAG_TIE_POINTS, 6, tie);
+    }
+    const double matrix[16] = {across.x, down.x, 0,        origin.x, across.y,
+                               down.y,   0,      origin.y, [15] = 1};
+    return TIFFSetField(tiff, TAG_TRANSFORMATION, 16, matrix);
+}
+
+static bool geotiff_write(TIFF *tiff, const Frame *frame, const char *nodata) {
+    /* As GDAL declares them, since libtiff keeps its declarations if they came first. */
+    static const TIFFFieldInfo fields[] = {
+        {TAG_PIXEL_SCALE, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ModelPixelScale"},
+        {TAG_TIE_POINTS, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ModelTiepoint"},
+        {TAG_TRANSFORMATION, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "ModelTransformation"},
+        {TAG_GEO_KEYS, -1, -1, TIFF_SHORT, FIELD_CUSTOM, 1, 1, "GeoKeyDirectory"},
+        {TAG_GEO_DOUBLES, -1, -1, TIFF_DOUBLE, FIELD_CUSTOM, 1, 1, "GeoDoubleParams"},
+        {TAG_GEO_TEXT, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "GeoAsciiParams"},
+        {TAG_NODATA, -1, -1, TIFF_ASCII, FIELD_CUSTOM, 1, 0, "NoData"},
+    };
+    const Crs *crs = &frame->crs;
+    Affine to_map = frame_north_up(frame);
+    return TIFFMergeFieldInfo(tiff, fields, COUNT_OF(fields)) == 0 &&
+           TIFFSetField(tiff, TAG_NODATA, nodata) && geotiff_write_transform(tiff, &to_map) &&
+           (!crs->keys || TIFFSetField(tiff, TAG_GEO_KEYS, (int)crs->key_count, crs->keys)) &&
+           (!crs->text || TIFFSetField(tiff, TAG_GEO_TEXT, crs->text)) &&
+           (crs->double_count == 0 ||
+            TIFFSetField(tiff, TAG_GEO_DOUBLES, (int)crs->double_count, crs->doubles));
+}
+
 static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows) {
     TIFF *tiff = file->tiff;
-    Area area = raster->frame.area;
     bool integers = raster->type.kind == 'i';
     const struct {
         uint32_t tag, value;
-    } tags[] = {{TIFFTAG_IMAGEWIDTH, (uint32_t)area.width},
-                {TIFFTAG_IMAGELENGTH, (uint32_t)area.height},
+    } tags[] = {{TIFFTAG_IMAGEWIDTH, (uint32_t)raster->width},
+                {TIFFTAG_IMAGELENGTH, (uint32_t)raster->height},
                 {TIFFTAG_ROWSPERSTRIP, rows},
                 {TIFFTAG_SAMPLESPERPIXEL, 1},
                 {TIFFTAG_BITSPERSAMPLE, 8U * raster->type.size},
@@ -33,26 +65,23 @@ static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows)
     }
     sqlite3_str *nodata = sqlite3_str_new(NULL);
     emit_number(nodata, raster->nodata);
-    char *text = sqlite3_str_finish(nodata);
-    bool written = text ? geotiff_write(file, &raster->frame, text) : job_out_of_memory(file->job);
-    sqlite3_free(text);
-    return written;
+    AUTO_FREE char *text = sql_finish(file->job, nodata);
+    return text && tif_check(file, geotiff_write(tiff, &raster->frame, text));
 }
 
 /* In deflate's format, but not compressed. libtiff cannot change its level between strips. */
 static bool tif_store_strip(TifFile *file, uint32_t number, const uint8_t *strip, size_t size) {
     uLong length = compressBound(size);
-    uint8_t *stored = mem_alloc(file->job, length, 1);
-    if (stored && compress2(stored, &length, strip, size, Z_NO_COMPRESSION) == Z_OK)
-        tif_check(file, TIFFWriteRawStrip(file->tiff, number, stored, (tmsize_t)length) >= 0);
-    else
-        job_out_of_memory(file->job);
-    mem_free(stored);
-    return job_ok(file->job);
+    AUTO_FREE uint8_t *stored = mem_alloc(file->job, length, 1);
+    if (!stored || compress2(stored, &length, strip, size, Z_NO_COMPRESSION) != Z_OK)
+        return job_out_of_memory(file->job);
+    return tif_check(file, TIFFWriteRawStrip(file->tiff, number, stored, (tmsize_t)length) >= 0);
 }
 
-static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows, uint8_t *strip) {
-    size_t width = raster->cells.shape[1], height = raster->cells.shape[0];
+static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows) {
+    size_t width = raster->width, height = raster->height;
+    AUTO_FREE uint8_t *strip = mem_alloc(file->job, rows * width, raster->type.size);
+    if (!strip) return false;
     for (size_t y = 0, to_store = 0; y < height;) {
         uint32_t number = (uint32_t)(y / rows);
         size_t size = 0;
@@ -73,18 +102,13 @@ static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows, u
 }
 
 bool tif_write(Job *job, const Raster *raster, sqlite3_context *result) {
-    size_t width = (size_t)raster->frame.area.width;
-    size_t rows = width < STRIP_CELLS ? STRIP_CELLS / width : 1;
-    if (rows > (size_t)raster->frame.area.height) rows = (size_t)raster->frame.area.height;
-    TifFile file = {0};
-    void *strip = mem_alloc(job, rows * width, sizeof(double));
-    if (strip && tif_open(job, &file, "w") && tif_write_header(&file, raster, (uint32_t)rows) &&
-        tif_write_strips(&file, raster, rows, strip)) {
-        /* Closing writes nothing more, so the bytes go to SQLite with no copy. */
-        sqlite3_result_blob64(result, file.written.items, file.size, mem_free);
-        file.written.items = NULL;
-    }
-    tif_close(&file);
-    mem_free(strip);
-    return job_ok(job);
+    size_t rows = min_size(max_size(STRIP_CELLS / raster->width, 1), raster->height);
+    ON_EXIT(tif_close) TifFile file = {0};
+    if (!tif_open(job, &file, "w") || !tif_write_header(&file, raster, (uint32_t)rows) ||
+        !tif_write_strips(&file, raster, rows))
+        return false;
+    /* Closing writes nothing more, so the bytes go to SQLite with no copy. */
+    sqlite3_result_blob64(result, file.written.items, file.size, mem_free);
+    file.written.items = NULL;
+    return true;
 }

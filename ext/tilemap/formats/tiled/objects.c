@@ -1,43 +1,74 @@
 /* Tiled's objects. Each says only how it differs from its template, and either may leave its class,
  * properties and size to its tile. */
-#include "tilemap/cover.h"
 #include "tilemap/emit.h"
 #include "tilemap/formats/tiled/tiled.h"
-
-#include <math.h>
-#include <string.h>
 
 enum { ALIGN_BOTTOM_LEFT = 7, ALIGN_BOTTOM };
 enum { FLIPPED_VERTICALLY = 4, FLIPPED_HORIZONTALLY = 8 };
 
-bool tiled_begin_object(Tiled *tiled, const Fields *fields) {
-    Job *job = tiled->job;
-    Object *object = &tiled->object;
-    *object = (Object){.id = field_integer(job, fields, "id", 0, 0),
-                       .first_point = tiled->scene->points.count};
-    object->name = tiled_name(tiled, fields, "name");
-    object->class_name = tiled_class(tiled, fields);
-    object->template = tiled_name(tiled, fields, "template");
-    object->at.x = field_number(job, fields, "x", 0);
-    object->at.y = field_number(job, fields, "y", 0);
-    object->size.x = field_number(job, fields, "width", NAN);
-    object->size.y = field_number(job, fields, "height", NAN);
-    object->rotation = field_number(job, fields, "rotation", NAN);
-    double gid = field_number(job, fields, "gid", 0);
-    if (gid < 0 || gid > UINT32_MAX || gid != floor(gid))
-        return field_refuse(job, field_find(fields, "gid"), "a whole number from 0 to 4294967295");
-    if ((uint32_t)gid & ID_BITS) object->gid = (uint32_t)gid;
-    tiled->in_object = true;
-    return job_ok(job);
+static void tiled_add_point(Tiled *tiled, Shape *shape, Vec2 point) {
+    if (!job_work(tiled->job, 1) || !VEC_PUSH(tiled->job, &tiled->scene->points, point)) return;
+    if (shape->points.count++ == 0) shape->least = shape->most = point;
+    shape->least = (Vec2){fmin(shape->least.x, point.x), fmin(shape->least.y, point.y)};
+    shape->most = (Vec2){fmax(shape->most.x, point.x), fmax(shape->most.y, point.y)};
 }
 
-bool tiled_add_point(Tiled *tiled, Vec2 point) {
-    Object *object = &tiled->object;
-    if (!job_ok(tiled->job) || !VEC_PUSH(tiled->job, &tiled->scene->points, point)) return false;
-    if (object->point_count++ == 0) object->least = object->most = point;
-    object->least = (Vec2){fmin(object->least.x, point.x), fmin(object->least.y, point.y)};
-    object->most = (Vec2){fmax(object->most.x, point.x), fmax(object->most.y, point.y)};
-    return job_work(tiled->job, 1);
+/* Pairs such as 1.5,-2 with spaces between them. */
+static void tmx_read_points(Tiled *tiled, Shape *shape, const Node *element) {
+    Job *job = tiled->job;
+    const Node *points = node_require(job, tiled_at(tiled, element), "points", JSON_TEXT);
+    if (!points) return;
+    Lexer words = lexer_of(node_body(points));
+    for (Value word; job_ok(job) && (word = lexer_word(&words)).size > 0;) {
+        Lexer pair = lexer_of(word);
+        Json x = scalar_take(&pair, "points"), y = x;
+        if (x.value.size == word.size) scalar_refuse(job, x, "pairs such as 1.5,-2");
+        y.value = value_of_text(pair.at, lexer_left(&pair));
+        Vec2 point = {.x = scalar_number(job, x)};
+        point.y = scalar_number(job, y);
+        tiled_add_point(tiled, shape, point);
+    }
+}
+
+/* A shape other than a rectangle or a tile is marked by a member that has its name. */
+static Shape tiled_read_shape(Tiled *tiled, const Node *object) {
+    Job *job = tiled->job;
+    Shape shape = {.points.first = tiled->scene->points.count};
+    for (ObjectShape kind = SHAPE_ELLIPSE; kind <= SHAPE_TEXT; kind++) {
+        const Node *mark = node_find(object, shape_names[kind]);
+        if (!mark || (mark->type == JSON_BOOLEAN && !node_scalar(mark).value.integer)) continue;
+        shape.kind = kind;
+        if (kind != SHAPE_POLYGON && kind != SHAPE_POLYLINE) continue;
+        if (object->line) {
+            tmx_read_points(tiled, &shape, mark);
+        } else {
+            EACH (point, job, node_list(job, object, mark->name))
+                tiled_add_point(tiled, &shape, node_pair(job, point, "x", "y", 0));
+        }
+    }
+    return shape;
+}
+
+Object tiled_read_object(Tiled *tiled, const Node *node) {
+    Job *job = tiled->job;
+    Object object = {.id = node_integer(job, tiled_at(tiled, node), "id", 0, 0)};
+    object.name = tiled_name(tiled, node, "name");
+    object.class_name = tiled_class(tiled, node);
+    object.template = tiled_name(tiled, node, "template");
+    object.at = node_pair(job, node, "x", "y", 0);
+    object.size = node_pair(job, node, "width", "height", NAN);
+    object.rotation = node_number(job, node, "rotation", NAN);
+    double gid = node_number(job, node, "gid", 0);
+    if (gid < 0 || gid > UINT32_MAX || gid != floor(gid))
+        scalar_refuse(job, node_scalar(node_find(node, "gid")),
+                      "a whole number from 0 to 4294967295");
+    if (!job_ok(job)) return object;
+    if ((uint32_t)gid & ID_BITS) object.gid = (uint32_t)gid;
+    object.shape = tiled_read_shape(tiled, node);
+    if (object.gid) object.shape.kind = SHAPE_TILE;
+    object.properties = tiled_read_properties(tiled, node);
+    if (!node->line) blame(job, "object %lld", (long long)object.id);
+    return object;
 }
 
 static double stated_or(double number, double otherwise) {
@@ -45,72 +76,38 @@ static double stated_or(double number, double otherwise) {
 }
 
 static void tiled_fill_defaults(Object *object) {
-    if (!object->shape) object->shape = SHAPE_RECTANGLE;
+    if (!object->shape.kind) object->shape.kind = SHAPE_RECTANGLE;
     object->size = (Vec2){stated_or(object->size.x, 0), stated_or(object->size.y, 0)};
     object->rotation = stated_or(object->rotation, 0);
 }
 
 static void tiled_write_shape(sqlite3_str *out, const Scene *scene, Object object) {
     if (!object.template) tiled_fill_defaults(&object);
-    const char *const text_keys[] = {"name", "class", "shape", "template"};
-    const char *texts[] = {scene_string(scene, object.name), scene_string(scene, object.class_name),
-                           shape_names[object.shape], scene_string(scene, object.template)};
-    const char *const number_keys[] = {"x", "y", "width", "height", "rotation"};
-    double numbers[] = {object.at.x, object.at.y, object.size.x, object.size.y, object.rotation};
-    sqlite3_str_appendall(out, sqlite3_str_length(out) ? ",{" : "[{");
-    for (size_t i = 0; i < COUNT_OF(texts); i++) {
-        if (!texts[i]) continue;
-        emit_key(out, text_keys[i]);
-        emit_text(out, texts[i]);
+    emit(out, "{");
+    if (object.name) emit(out, "\"name\":%t,", scene_string(scene, object.name));
+    if (object.class_name) emit(out, "\"class\":%t,", scene_string(scene, object.class_name));
+    if (object.shape.kind) emit(out, "\"shape\":%t,", shape_names[object.shape.kind]);
+    if (object.template) emit(out, "\"template\":%t,", scene_string(scene, object.template));
+    emit(out, "\"x\":%n,\"y\":%n", object.at.x, object.at.y);
+    if (!isnan(object.size.x)) emit(out, ",\"width\":%n", object.size.x);
+    if (!isnan(object.size.y)) emit(out, ",\"height\":%n", object.size.y);
+    if (!isnan(object.rotation)) emit(out, ",\"rotation\":%n", object.rotation);
+    if (object.shape.points.count) {
+        emit(out, ",\"points\":");
+        emit_points(out, scene->points.items + object.shape.points.first,
+                    object.shape.points.count);
     }
-    for (size_t i = 0; i < COUNT_OF(numbers); i++) {
-        if (isnan(numbers[i])) continue;
-        emit_key(out, number_keys[i]);
-        emit_number(out, numbers[i]);
-    }
-    if (object.point_count) {
-        emit_key(out, "points");
-        emit_points(out, scene->points.items + object.first_point, object.point_count);
-    }
-    sqlite3_str_appendf(out, ",\"properties\":%s}", scene_json(scene, object.properties, "{}"));
+    emit(out, ",\"properties\":%s}", scene_json(scene, object.properties, "{}"));
 }
 
-bool tiled_end_object(Tiled *tiled) {
+StringId tiled_describe_shapes(Tiled *tiled, Slice colliders) {
     Scene *scene = tiled->scene;
-    Object *object = &tiled->object;
-    tiled->in_object = false;
-    if (!job_ok(tiled->job)) return false;
-    if (object->gid) object->shape = SHAPE_TILE;
-    if (tiled->in_tile) {
-        tiled_write_shape(tiled->shapes, scene, *object);
-        if (!tiled->request->collision) return true;
-        scene->tiles.items[scene->tiles.count - 1].colliders.count++;
-        return VEC_PUSH(tiled->job, &scene->colliders, *object);
-    } else if (tiled->file == TILED_TEMPLATE) {
-        tiled->templates.items[tiled->templates.count - 1].object = *object;
-    } else {
-        object->layer = (uint32_t)scene->layers.count - 1;
-        return VEC_PUSH(tiled->job, &scene->objects, *object);
+    for (size_t i = 0; i < colliders.count; i++) {
+        emit(scene->json, i ? "," : "[");
+        tiled_write_shape(scene->json, scene, scene->colliders.items[colliders.first + i]);
     }
-    return true;
-}
-
-/* The template that the file `from` names, which is read the first time. NULL on failure. */
-static const TiledTemplate *tiled_template(Tiled *tiled, StringId from, StringId name) {
-    Job *job = tiled->job;
-    StringId path = files_path(job, tiled->scene, from, name);
-    if (!path) return NULL;
-    const char *text = scene_string(tiled->scene, path);
-    size_t number = lookup_get(&tiled->templates_by_path, text, strlen(text));
-    if (!number) {
-        number = tiled->templates.count + 1;
-        if (!VEC_PUSH(job, &tiled->templates, (TiledTemplate){.path = path}) ||
-            !lookup_put(job, &tiled->templates_by_path, text, strlen(text), number))
-            return NULL;
-        bool found = tiled_read_other(tiled, TILED_TEMPLATE, path);
-        tiled->templates.items[number - 1].found = found;
-    }
-    return job_ok(job) ? &tiled->templates.items[number - 1] : NULL;
+    if (colliders.count > 0) emit(scene->json, "]");
+    return scene_take_json(tiled->job, scene);
 }
 
 static void tiled_inherit(Tiled *tiled, Object *object, const Object *from) {
@@ -120,12 +117,7 @@ static void tiled_inherit(Tiled *tiled, Object *object, const Object *from) {
     object->size.x = stated_or(object->size.x, from->size.x);
     object->size.y = stated_or(object->size.y, from->size.y);
     object->rotation = stated_or(object->rotation, from->rotation);
-    if (object->shape) return;
-    object->shape = from->shape;
-    object->first_point = from->first_point;
-    object->point_count = from->point_count;
-    object->least = from->least;
-    object->most = from->most;
+    if (!object->shape.kind) object->shape = from->shape;
 }
 
 /* The map's tileset that holds the id, plus 1; or 0. */
@@ -154,17 +146,16 @@ static ShownTile tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTem
     size_t number = borrowed ? template->set : tiled_set_of(tiled->scene, gid & ID_BITS);
     if (!number) return (ShownTile){0};
     const TiledSet *set = &tiled->sets.items[number - 1];
-    int64_t key[] = {(int64_t)number - 1,
-                     (gid & ID_BITS) - (borrowed ? template->first_id : set->first_id)};
-    int64_t id = set->first_id + key[1];
-    bool in_map = set->first_id > 0 && key[1] >= 0 && id <= ID_BITS;
+    int64_t own_id = (gid & ID_BITS) - (borrowed ? template->first_id : set->first_id);
+    int64_t id = set->first_id + own_id;
+    bool in_map = set->first_id > 0 && own_id >= 0 && id <= ID_BITS;
     object->gid = (gid & ~(uint32_t)ID_BITS) | (in_map ? (uint32_t)id : 0);
     if (!tiled_load_set(tiled, number - 1)) {
         if (!object->missing) object->missing = set->path;
         return (ShownTile){0};
     }
 
-    size_t index = lookup_get(&tiled->tiles_by_id, key, sizeof key);
+    size_t index = keys_value(&tiled->tiles_by_id, KEY_OF_PAIR((int64_t)number - 1, own_id));
     TileInfo tile = index ? tiled->scene->tiles.items[index - 1] : (TileInfo){0};
     if (tile.size.x <= 0) tile.size = set->tile_size;
     if (!object->class_name) object->class_name = tile.class_name;
@@ -194,7 +185,7 @@ static Vec2 tiled_tile_scale(const Object *object, const ShownTile *tile) {
 
 /* Tiled turns an object on the screen. Shapes lie on the ground there; tiles and text stand up. */
 static void tiled_place(const Tiled *tiled, Object *object, const ShownTile *tile) {
-    bool upright = object->shape == SHAPE_TILE || object->shape == SHAPE_TEXT;
+    bool upright = object->shape.kind == SHAPE_TILE || object->shape.kind == SHAPE_TEXT;
     Affine *to_map = &object->to_map;
     *to_map = affine_scale(1, 1);
     if (upright || stated_or(object->rotation, 0) != 0) {
@@ -205,7 +196,7 @@ static void tiled_place(const Tiled *tiled, Object *object, const ShownTile *til
     }
     Vec2 offset = tiled->scene->layers.items[object->layer].offset;
     to_map->origin = (Vec2){object->at.x + offset.x, object->at.y + offset.y};
-    if (object->shape != SHAPE_TILE) return;
+    if (object->shape.kind != SHAPE_TILE) return;
     int alignment = tile->set.alignment;
     if (!alignment) alignment = tiled->isometric ? ALIGN_BOTTOM : ALIGN_BOTTOM_LEFT;
     int column = (alignment - 1) % 3, row = (alignment - 1) / 3;
@@ -249,12 +240,11 @@ static void tiled_attach_colliders(Tiled *tiled, Object *object, const ShownTile
     to_box.origin = (Vec2){(object->size.x - scale.x * tile->info.size.x) / 2,
                            (object->size.y - scale.y * tile->info.size.y) / 2};
     object->tile_to_map = affine_then(&to_box, &object->to_map);
-    object->collides = true;
     object->colliders = tile->info.colliders;
-    for (size_t i = 0; i < object->colliders.count && !object->missing && job_ok(tiled->job) &&
-                       job_work(tiled->job, 1);
-         i++)
+    for (size_t i = 0; i < object->colliders.count && !object->missing; i++) {
+        if (!job_ok(tiled->job) || !job_work(tiled->job, 1)) return;
         object->missing = tiled_place_collider(tiled, object->colliders.first + i, tile);
+    }
 }
 
 static void tiled_resolve(Tiled *tiled, Object *object) {
@@ -264,17 +254,17 @@ static void tiled_resolve(Tiled *tiled, Object *object) {
         tiled_inherit(tiled, object, &template->object);
     else if (template)
         object->missing = object->template;
-    ShownTile tile =
-        object->shape == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template) : (ShownTile){0};
+    ShownTile tile = object->shape.kind == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template)
+                                                      : (ShownTile){0};
     if (!template || template->found) tiled_fill_defaults(object);
     tiled_place(tiled, object, &tile);
-    if (object->shape == SHAPE_TILE && tiled->request->collision)
+    if (object->shape.kind == SHAPE_TILE && tiled->scene->request.collision)
         tiled_attach_colliders(tiled, object, &tile);
-    if (object->missing && tiled->request->objects) {
-        job_record(tiled->job, SQLITE_ERROR,
-                   "its cells depend on the file %Q; pass that in the option \"files\", as in "
-                   "json_object('files', json_object(NAME, CAST(readfile(PATH) AS TEXT)))",
-                   scene_string(tiled->scene, object->missing));
+    if (object->missing && tiled->scene->request.covers) {
+        job_fail(tiled->job,
+                 "its cells depend on the file %Q; pass that in the option \"files\", as in "
+                 "json_object('files', json_object(NAME, CAST(readfile(PATH) AS TEXT)))",
+                 scene_string(tiled->scene, object->missing));
     }
 }
 

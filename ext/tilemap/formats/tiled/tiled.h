@@ -1,32 +1,18 @@
-/* What Tiled's XML and JSON have in common. Each function takes the fields of the thing it names.
+/* What the parts of the reader of Tiled's files share. XML and JSON go through the same code.
  *
  * The map is read first. Then come the templates and tilesets that its objects turn out to need,
  * each in whichever syntax it has. */
 #ifndef TILEMAP_TILED_H
 #define TILEMAP_TILED_H
 
-#include "tilemap/formats/files.h"
-#include "tilemap/formats/ids.h"
-#include "tilemap/formats/parse/fields.h"
-#include "tilemap/request.h"
-
-enum { DEEPEST_GROUP = 32 };
-
-/* Without an encoding, ids are <tile> elements in XML and an array in JSON. */
-typedef enum { ENCODING_NONE, ENCODING_CSV, ENCODING_BASE64 } Encoding;
-
-typedef enum { TILED_MAP, TILED_TILESET, TILED_TEMPLATE } TiledFile;
-
-typedef struct {
-    StringId path;
-    Vec2 offset;
-} TiledGroup;
+#include "tilemap/formats/formats.h"
+#include "tilemap/formats/parse/tree.h"
 
 typedef struct {
     StringId path;    /* 0 if it is embedded */
     int64_t first_id; /* 0 if the map does not list it */
-    bool tried, found;
-    int alignment; /* a position in tilesets.c's list */
+    bool sought, found;
+    int alignment; /* 0 for none, or 1 to 9 from the top left, row after row */
     Vec2 tile_size;
     Vec2 offset;       /* by which its tiles are drawn, in their own pixels */
     bool keeps_aspect; /* a tile is fitted within an object, and not stretched to fill it */
@@ -45,86 +31,71 @@ typedef struct {
 typedef struct {
     Job *job;
     Scene *scene;
-    const Request *request;
     Files files;
-    TiledFile file; /* being read */
+    int64_t line; /* of the XML that is being read, which an error will name */
 
-    int64_t width, height; /* of a finite map */
-    Affine to_screen;      /* from the pixels in which objects are stored */
+    Cell size;        /* of a finite map */
+    Affine to_screen; /* from the pixels in which objects are stored */
     bool isometric;
-    TiledGroup groups[DEEPEST_GROUP + 1]; /* at each depth */
-    int depth;
-    Area layer; /* of the tile layer being read, as are `encoding` and `compression` */
-    Encoding encoding;
-    Compression compression;
     Keys chunks; /* by layer and position */
 
     VEC(TiledSet) sets; /* first those of scene->tilesets */
-    size_t set;         /* being read */
     VEC(TiledTemplate) templates;
-    Lookup sets_by_path, templates_by_path, tiles_by_id;
-
-    Object object; /* being read */
-    bool in_object, in_tile;
-    sqlite3_str *properties, *shapes; /* the JSON of the current object or tile */
+    Keys templates_by_path;         /* numbered as `templates` are */
+    Keys sets_by_path, tiles_by_id; /* to an index, plus 1 */
 } Tiled;
 
-/* Each reads a file of the kind `tiled->file`. */
-bool tiled_read_xml(Tiled *tiled, const Lexer *lexer);
-bool tiled_read_json(Tiled *tiled, const Lexer *lexer);
-
-static inline bool tiled_wants_cells(const Tiled *tiled) {
-    return request_reads_cells(tiled->request);
+/* Notes the line of a node that is about to be read, and returns the node. It may be NULL. */
+static inline const Node *tiled_at(Tiled *tiled, const Node *node) {
+    if (node && job_ok(tiled->job)) tiled->line = node->line;
+    return node;
 }
 
-static inline bool tiled_wants_objects(const Tiled *tiled) {
-    return request_reads_objects(tiled->request);
+/* The first item of a list, which is an array in JSON and repeated elements in XML. */
+static inline const Node *tiled_list(Job *job, const Node *parent, const char *array,
+                                     const char *element) {
+    return parent->line ? node_get(job, parent, element, JSON_OBJECT)
+                        : node_list(job, parent, array);
 }
 
-static inline bool tiled_wants_tiles(const Tiled *tiled) {
-    return tiled->request->part == LOAD_TILES || tiled_wants_objects(tiled);
-}
-
-/* tiled.c: the map and its layers. */
-
-bool tiled_map(Tiled *tiled, const Fields *fields);
-/* The caller leaves the group by lowering `depth`. */
-bool tiled_enter_group(Tiled *tiled, const Fields *fields);
-bool tiled_layer(Tiled *tiled, const Fields *fields);
-/* Adds the layer only if objects are wanted. */
-bool tiled_object_layer(Tiled *tiled, const Fields *fields);
-bool tiled_encoding(Tiled *tiled, const Fields *fields);
-/* Opens the chunk's block. */
-bool tiled_chunk(Tiled *tiled, const Fields *fields);
-/* Names the current layer in the job's error, if there is one. Returns job_ok(). */
-bool tiled_blame_layer(const Tiled *tiled);
 /* A name, which is none if it is empty. */
-StringId tiled_name(Tiled *tiled, const Fields *fields, const char *key);
-StringId tiled_class(Tiled *tiled, const Fields *fields);
-/* Reads a file that the map refers to. False if it was not given, and on failure. */
-bool tiled_read_other(Tiled *tiled, TiledFile file, StringId path);
+static inline StringId tiled_name(Tiled *tiled, const Node *node, const char *key) {
+    const char *name = node_text(tiled->job, node, key, "");
+    return *name ? scene_add_name(tiled->job, tiled->scene, 0, name) : 0;
+}
 
-/* tilesets.c: tilesets, their tiles, and properties. */
+static inline StringId tiled_class(Tiled *tiled, const Node *node) {
+    /* Tiled 1.9 alone wrote "class". */
+    StringId type = tiled_name(tiled, node, "type");
+    return type ? type : tiled_name(tiled, node, "class");
+}
 
-/* A tileset as a map holds or names it, as a template names it, or as the root of its own file. */
-bool tiled_tileset(Tiled *tiled, const Fields *fields);
-bool tiled_tile_grid(Tiled *tiled, const Fields *fields);
-bool tiled_tile_offset(Tiled *tiled, const Fields *fields);
-bool tiled_begin_tile(Tiled *tiled, const Fields *fields);
-bool tiled_end_tile(Tiled *tiled);
+/* Parses a file whose root in XML is `root`, and has `read` read that as the set or template of
+ * this index. */
+typedef void TiledReader(Tiled *tiled, const Node *root, size_t index);
+bool tiled_read_file(Tiled *tiled, const Lexer *lexer, const char *root, TiledReader *read,
+                     size_t index);
+
+/* Adds the blocks of a tile layer to the last layer of the scene. */
+void tiled_read_cells(Tiled *tiled, const Node *layer);
+
+/* A tileset as a map holds or names it, and as the root of its own file. */
+void tiled_list_set(Tiled *tiled, const Node *node);
+TiledReader tiled_read_set_file;
 /* Reads the set's own file, if it has one and has not been sought. Returns whether it is known. */
 bool tiled_load_set(Tiled *tiled, size_t set);
-/* Gives the JSON object in `properties` to the current object or tile, and empties that. */
-bool tiled_end_properties(Tiled *tiled);
+/* The template that the file `from` names, which is read the first time. NULL on failure. */
+const TiledTemplate *tiled_template(Tiled *tiled, StringId from, StringId name);
+
+/* The properties of a tile or an object, as a JSON object; or none. */
+StringId tiled_read_properties(Tiled *tiled, const Node *owner);
 /* One object with the members of both. Where they share a name, `own` wins. */
 StringId tiled_merge_properties(Tiled *tiled, StringId inherited, StringId own);
 
-/* objects.c */
-
-bool tiled_begin_object(Tiled *tiled, const Fields *fields);
-bool tiled_add_point(Tiled *tiled, Vec2 point);
-/* Gives the current object to its layer, tile or template. */
-bool tiled_end_object(Tiled *tiled);
+/* An object as the file stores it. */
+Object tiled_read_object(Tiled *tiled, const Node *node);
+/* A tile's collision shapes as a JSON array; or none. */
+StringId tiled_describe_shapes(Tiled *tiled, Slice colliders);
 /* Completes each object of the map from its template and its tile, and places it. */
 bool tiled_resolve_objects(Tiled *tiled);
 
