@@ -118,12 +118,12 @@ static void twin_write_columns(Twin *twin) {
     bool on_graph = twin->kind == KIND_GRAPH;
     const char *place_type = on_graph ? "" : "INTEGER";
     int column = 0;
-    for (uint8_t i = 0; i < twin->question->output_count; i++) {
+    for (size_t i = 0; i < twin->question->output_count; i++) {
         const Output *output = &twin->question->outputs[i];
         if (!output->name || output->flags & (on_graph ? OUTPUT_ON_GRIDS : OUTPUT_ON_GRAPHS))
             continue;
         const char *const *endings = output->type ? one_column : place_syntaxes[twin->kind].columns;
-        for (uint8_t n = 0; n < 2 * MAX_AXES; n++) {
+        for (int n = 0; n < 2 * MAX_AXES; n++) {
             if (!endings[n]) continue;
             TEXT_APPEND(twin->columns, "%s%s%s %s%s", column ? ", " : "", output->name, endings[n],
                         output->type ? output->type : place_type,
@@ -131,7 +131,7 @@ static void twin_write_columns(Twin *twin) {
             assert(column < MAX_COLUMNS && strlen(twin->columns) + 1 < sizeof twin->columns);
             if (output->flags & OUTPUT_KEY) twin->table.key_columns[n % MAX_AXES] |= 1U << column;
             if (output->flags & OUTPUT_COSTLY) twin->table.costly_columns |= 1U << column;
-            twin->parts[column++] = (Part){i, n % MAX_AXES};
+            twin->parts[column++] = (Part){(uint8_t)i, (uint8_t)(n % MAX_AXES)};
         }
     }
 }

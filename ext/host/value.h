@@ -79,7 +79,6 @@ Key value_key(const Value *value);
 Value value_of_key(Key key);
 
 /* Keeps the value's stored type, and copies its bytes. */
-bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value);
 void value_result(sqlite3_context *result, const Value *value);
 
 /* A value as an SQL literal, cut short if need be, for messages: `value_shown(&value).text`. */

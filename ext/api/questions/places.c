@@ -116,7 +116,8 @@ static size_t places_answer(Call *call, void *state) {
     PlaceRows *rows = state;
     Job *job = call->job;
     if (call->twin->question == &field_question && !call_points(call, 0, 0)) return 0;
-    IndexedWorld *indexed = rows->indexed = shared_hold(call->map.indexed);
+    IndexedWorld *indexed = call->map.indexed;
+    rows->indexed = shared_hold(indexed);
     rows->host = job->host;
     rows->step_from = rows->goal_from = NO_PLACE;
     AUTO_FREE AnswerKey bytes = {0};
@@ -150,7 +151,7 @@ static void places_clear(void *state) {
 static size_t places_look_up(Job *job, PlaceRows *rows, sqlite3_value **keys) {
     const Answer *answer = rows->answer;
     const PointCodec *codec = rows->rows.codec;
-    Value values[MAX_AXES];
+    Value values[MAX_AXES] = {0};
     for (int axis = 0; axis < (int)codec->kind; axis++) {
         if (!codec_read(job, codec->kind, keys[axis], &values[axis])) return 0;
     }
