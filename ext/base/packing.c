@@ -1,18 +1,13 @@
 #include "base/packing.h"
 
-#include "base/compiler.h"
 #include "base/keys.h"
 
-#include <assert.h>
 #include <float.h>
-#include <math.h>
 
 enum { LARGEST_PALETTE = UINT8_MAX, PALETTE_SLOTS = 512 };
 
 void pack_bytes(Job *job, Packer *out, const void *bytes, size_t size) {
-    if (size == 0 || !VEC_RESERVE(job, out, size)) return;
-    memcpy(out->items + out->count, bytes, size);
-    out->count += size;
+    vec_append(job, out, bytes, size, 1);
 }
 
 void pack_integer(Job *job, Packer *out, size_t size, uint64_t number) {
@@ -34,11 +29,7 @@ static size_t number_width(double number) {
 }
 
 static uint64_t number_code(double number, size_t width) {
-    if (width == 8) {
-        uint64_t code;
-        memcpy(&code, &number, sizeof code);
-        return code;
-    }
+    if (width == 8) return bits_of_real(number);
     if (width == 4) {
         uint32_t code;
         memcpy(&code, &(float){(float)number}, sizeof code);
@@ -48,11 +39,7 @@ static uint64_t number_code(double number, size_t width) {
 }
 
 ALWAYS_INLINE double number_of_code(uint64_t code, size_t width) {
-    if (width == 8) {
-        double number;
-        memcpy(&number, &code, sizeof number);
-        return number;
-    }
+    if (width == 8) return real_of_bits(code);
     if (width == 4) {
         float number;
         memcpy(&number, &(uint32_t){(uint32_t)code}, sizeof number);
@@ -63,64 +50,53 @@ ALWAYS_INLINE double number_of_code(uint64_t code, size_t width) {
 }
 
 void pack_real(Job *job, Packer *out, double real) {
-    pack_integer(job, out, 8, number_code(real, 8));
+    pack_integer(job, out, 8, bits_of_real(real));
 }
 
-typedef struct {
-    double numbers[LARGEST_PALETTE];
-    size_t count;                      /* 0 if there are too many */
-    uint8_t picks[MAX_PACKED_NUMBERS]; /* for each number, its place among those */
-} Palette;
-
-static void palette_gather(Palette *palette, const double *numbers, size_t count) {
-    uint8_t slots[PALETTE_SLOTS] = {0}; /* a place plus 1 */
-    palette->count = 0;
+/* Lists the distinct numbers in order of arrival, and each number's place among them: its pick.
+ * Gives how many there are, or 0 if they are too many. */
+static size_t palette_gather(double palette[LARGEST_PALETTE], uint8_t *picks, const double *numbers,
+                             size_t count) {
+    uint8_t slots[PALETTE_SLOTS] = {0}; /* a hash table of picks plus 1 */
+    size_t choices = 0;
     for (size_t i = 0; i < count; i++) {
-        uint64_t code = number_code(numbers[i], 8);
-        size_t at = (size_t)(hash_mix(0, code) % PALETTE_SLOTS);
-        while (slots[at] && number_code(palette->numbers[slots[at] - 1], 8) != code)
+        uint64_t bits = bits_of_real(numbers[i]);
+        size_t at = (size_t)(hash_mix(0, bits) % PALETTE_SLOTS);
+        while (slots[at] && bits_of_real(palette[slots[at] - 1]) != bits)
             at = (at + 1) % PALETTE_SLOTS;
-        if (!slots[at] && palette->count == LARGEST_PALETTE) {
-            palette->count = 0;
-            return;
-        }
         if (!slots[at]) {
-            palette->numbers[palette->count++] = numbers[i];
-            slots[at] = (uint8_t)palette->count;
+            if (choices == LARGEST_PALETTE) return 0;
+            palette[choices++] = numbers[i];
+            slots[at] = (uint8_t)choices;
         }
-        palette->picks[i] = (uint8_t)(slots[at] - 1);
+        picks[i] = (uint8_t)(slots[at] - 1);
     }
+    return choices;
 }
 
 static size_t pick_bits(size_t choices) {
     return choices > 16 ? 8 : choices > 4 ? 4 : choices > 2 ? 2 : choices > 1;
 }
 
-static void pack_picks(Job *job, Packer *out, const Palette *palette, size_t count) {
-    uint8_t bytes[MAX_PACKED_NUMBERS] = {0};
-    size_t bits = pick_bits(palette->count);
-    for (size_t i = 0; i < count; i++)
-        bytes[i * bits / 8] |= (uint8_t)(palette->picks[i] << i * bits % 8);
-    pack_bytes(job, out, bytes, count * bits / 8);
-}
-
 void pack_numbers(Job *job, Packer *out, const double *numbers, size_t count) {
     assert(count % 8 == 0 && count <= MAX_PACKED_NUMBERS);
-    Palette palette;
-    palette_gather(&palette, numbers, count);
+    double palette[LARGEST_PALETTE];
+    uint8_t picks[MAX_PACKED_NUMBERS];
+    size_t choices = palette_gather(palette, picks, numbers, count);
+    size_t bits = pick_bits(choices);
     size_t width = 1;
-    for (size_t i = 0; i < (palette.count ? palette.count : count); i++) {
-        size_t own = number_width(palette.count ? palette.numbers[i] : numbers[i]);
-        if (own > width) width = own;
-    }
-    if (palette.count * width + count * pick_bits(palette.count) / 8 >= count * width)
-        palette.count = 0;
+    for (size_t i = 0; i < (choices ? choices : count); i++)
+        width = max_size(width, number_width(choices ? palette[i] : numbers[i]));
+    if (choices * width + count * bits / 8 >= count * width) choices = 0;
     pack_integer(job, out, 1, width);
-    pack_integer(job, out, 1, palette.count);
-    for (size_t i = 0; i < (palette.count ? palette.count : count); i++)
-        pack_integer(job, out, width,
-                     number_code(palette.count ? palette.numbers[i] : numbers[i], width));
-    if (palette.count) pack_picks(job, out, &palette, count);
+    pack_integer(job, out, 1, choices);
+    for (size_t i = 0; i < (choices ? choices : count); i++)
+        pack_integer(job, out, width, number_code(choices ? palette[i] : numbers[i], width));
+    if (choices == 0) return;
+    uint8_t bytes[MAX_PACKED_NUMBERS] = {0};
+    for (size_t i = 0; i < count; i++)
+        bytes[i * bits / 8] |= (uint8_t)(picks[i] << i * bits % 8);
+    pack_bytes(job, out, bytes, count * bits / 8);
 }
 
 void pack_seal(Job *job, Packer *out, uint64_t seed) {
@@ -135,57 +111,28 @@ Unpacker unpack_sealed(const void *bytes, size_t size, uint64_t seed) {
     return in;
 }
 
-const uint8_t *unpack_bytes(Unpacker *in, size_t size) {
-    in->bad |= size > in->left;
-    if (in->bad) return NULL;
-    in->next += size;
-    in->left -= size;
-    return in->next - size;
-}
-
-uint64_t unpack_integer(Unpacker *in, size_t size) {
-    const uint8_t *bytes = unpack_bytes(in, size);
-    return bytes ? bytes_get(bytes, size) : 0;
-}
-
-double unpack_real(Unpacker *in) {
-    return number_of_code(unpack_integer(in, 8), 8);
-}
-
 ALWAYS_INLINE void unpack_codes(Unpacker *in, double *numbers, size_t count, size_t width) {
     const uint8_t *bytes = unpack_bytes(in, count * width);
     for (size_t i = 0; bytes && i < count; i++)
         numbers[i] = number_of_code(bytes_get(bytes + i * width, width), width);
 }
 
+/* With a constant for the width, each loop is several times as quick. */
 static void unpack_list(Unpacker *in, double *numbers, size_t count, size_t width) {
-    switch (width) {
-    case 1:
-        unpack_codes(in, numbers, count, 1);
-        break;
-    case 2:
-        unpack_codes(in, numbers, count, 2);
-        break;
-    case 4:
-        unpack_codes(in, numbers, count, 4);
-        break;
-    default:
-        in->bad |= width != 8;
-        unpack_codes(in, numbers, count, 8);
-    }
+    in->bad |= width != 1 && width != 2 && width != 4 && width != 8;
+    if (width == 1) unpack_codes(in, numbers, count, 1);
+    if (width == 2) unpack_codes(in, numbers, count, 2);
+    if (width == 4) unpack_codes(in, numbers, count, 4);
+    if (width == 8) unpack_codes(in, numbers, count, 8);
 }
 
 void unpack_numbers(Unpacker *in, double *numbers, size_t count) {
     size_t width = (size_t)unpack_integer(in, 1);
     size_t choices = (size_t)unpack_integer(in, 1);
-    if (choices == 0) {
-        unpack_list(in, numbers, count, width);
-        return;
-    }
-    double palette[LARGEST_PALETTE + 1];
-    unpack_list(in, palette, choices, width);
+    double palette[LARGEST_PALETTE];
+    unpack_list(in, choices ? palette : numbers, choices ? choices : count, width);
     size_t bits = pick_bits(choices);
-    const uint8_t *picks = unpack_bytes(in, count * bits / 8);
+    const uint8_t *picks = choices ? unpack_bytes(in, count * bits / 8) : NULL;
     for (size_t i = 0; picks && i < count; i++) {
         size_t pick = bits ? (size_t)picks[i * bits / 8] >> i * bits % 8 & ((1U << bits) - 1) : 0;
         if (pick >= choices) {
@@ -196,42 +143,63 @@ void unpack_numbers(Unpacker *in, double *numbers, size_t count) {
     }
 }
 
-/* With a constant for `bits`, the inner loop unrolls. */
-ALWAYS_INLINE void picks_expand(uint8_t *restrict numbers, size_t count, const uint8_t *picks,
-                                const uint8_t *palette, size_t bits) {
-    for (size_t i = 0; i < count * bits / 8; i++) {
-        UNROLLED(8)
-        for (size_t at = 0; at < 8; at += bits)
-            *numbers++ = palette[picks[i] >> at & ((1U << bits) - 1)];
-    }
-}
-
-bool unpack_small_numbers(Unpacker *in, uint8_t *numbers, size_t count) {
+bool unpack_small_numbers(Unpacker *in, uint8_t *restrict numbers, size_t count) {
     enum { NAN_CODE = UINT8_MAX - 1 };
     Unpacker rest = *in;
     if (unpack_integer(&rest, 1) != 1) return false;
     size_t choices = (size_t)unpack_integer(&rest, 1);
     size_t bits = choices ? pick_bits(choices) : 8;
+    size_t size = count * bits / 8;
     const uint8_t *listed = unpack_bytes(&rest, choices);
-    const uint8_t *picks = unpack_bytes(&rest, count * bits / 8);
+    const uint8_t *picks = unpack_bytes(&rest, size);
     if (rest.bad) return false;
     /* A pick that is out of range reads as NaN, and so is left for unpack_numbers to refuse. */
     uint8_t palette[LARGEST_PALETTE + 1];
     memset(palette, NAN_CODE, sizeof palette);
     memcpy(palette, listed, choices);
-    if (choices == 0)
-        memcpy(numbers, picks, count);
-    else if (bits == 0)
-        memset(numbers, palette[0], count);
-    else if (bits == 1)
-        picks_expand(numbers, count, picks, palette, 1);
-    else if (bits == 2)
-        picks_expand(numbers, count, picks, palette, 2);
-    else if (bits == 4)
-        picks_expand(numbers, count, picks, palette, 4);
-    else
-        picks_expand(numbers, count, picks, palette, 8);
+    if (choices == 0) memcpy(numbers, picks, count);
+    if (choices == 1) memset(numbers, palette[0], count);
+    /* Each pass takes the pick that is at one place in every byte. */
+    for (size_t at = 0; choices > 1 && at < 8 / bits; at++) {
+        UNROLLED(8)
+        for (size_t i = 0; i < size; i++)
+            numbers[i * (8 / bits) + at] = palette[picks[i] >> at * bits & ((1U << bits) - 1)];
+    }
     if (memchr(numbers, NAN_CODE, count)) return false;
     *in = rest;
     return true;
+}
+
+uint64_t transfer_integer(Transfer *transfer, size_t size, uint64_t number) {
+    if (!transfer->out) return unpack_integer(&transfer->in, size);
+    pack_integer(transfer->job, transfer->out, size, number);
+    return number;
+}
+
+void transfer_real(Transfer *transfer, double *real) {
+    *real = real_of_bits(transfer_integer(transfer, 8, bits_of_real(*real)));
+}
+
+void transfer_flags(Transfer *transfer, bool *const flags[], unsigned count) {
+    unsigned byte = 0;
+    for (unsigned i = 0; i < count; i++)
+        byte |= (unsigned)*flags[i] << i;
+    TRANSFER(transfer, 1, byte);
+    for (unsigned i = 0; i < count; i++)
+        *flags[i] = byte >> i & 1;
+    transfer->in.bad |= byte >> count != 0;
+}
+
+void transfer_shorts(Transfer *transfer, uint16_t *restrict shorts, size_t count) {
+    Packer *out = transfer->out;
+    if (!out) {
+        const uint8_t *bytes = unpack_bytes(&transfer->in, 2 * count);
+        for (size_t i = 0; bytes && i < count; i++)
+            shorts[i] = (uint16_t)bytes_get(bytes + 2 * i, 2);
+    } else if (VEC_RESERVE(transfer->job, out, 2 * count)) {
+        uint8_t *bytes = out->items + out->count;
+        for (size_t i = 0; i < count; i++)
+            bytes_put(bytes + 2 * i, 2, shorts[i]);
+        out->count += 2 * count;
+    }
 }

@@ -6,8 +6,6 @@
 
 #include "base/memory.h"
 
-#include <string.h>
-
 enum { CHECKSUM_SIZE = 8, MAX_PACKED_NUMBERS = 512 };
 
 static inline void bytes_put(uint8_t *bytes, size_t size, uint64_t number) {
@@ -24,6 +22,18 @@ static inline uint64_t bytes_get(const uint8_t *bytes, size_t size) {
         number |= (uint64_t)bytes[i] << 8 * i;
 #endif
     return number;
+}
+
+static inline uint64_t bits_of_real(double real) {
+    uint64_t bits;
+    memcpy(&bits, &real, sizeof bits);
+    return bits;
+}
+
+static inline double real_of_bits(uint64_t bits) {
+    double real;
+    memcpy(&real, &bits, sizeof real);
+    return real;
 }
 
 /* Against damage, and not against a forger. */
@@ -59,9 +69,23 @@ typedef struct {
 Unpacker unpack_sealed(const void *bytes, size_t size, uint64_t seed);
 
 /* NULL if there are not so many. */
-const uint8_t *unpack_bytes(Unpacker *in, size_t size);
-uint64_t unpack_integer(Unpacker *in, size_t size);
-double unpack_real(Unpacker *in);
+static inline const uint8_t *unpack_bytes(Unpacker *in, size_t size) {
+    in->bad |= size > in->left;
+    if (in->bad) return NULL;
+    in->next += size;
+    in->left -= size;
+    return in->next - size;
+}
+
+static inline uint64_t unpack_integer(Unpacker *in, size_t size) {
+    const uint8_t *bytes = unpack_bytes(in, size);
+    return bytes ? bytes_get(bytes, size) : 0;
+}
+
+static inline double unpack_real(Unpacker *in) {
+    return real_of_bits(unpack_integer(in, 8));
+}
+
 void unpack_numbers(Unpacker *in, double *numbers, size_t count);
 
 /* Reads the list as bytes if it holds only integers under 254 and infinity, which becomes 255. If
@@ -71,5 +95,23 @@ bool unpack_small_numbers(Unpacker *in, uint8_t *numbers, size_t count);
 static inline bool unpacked_all(const Unpacker *in) {
     return !in->bad && in->left == 0;
 }
+
+/* Packs or unpacks, so that one function can describe a layout for both. Each of the calls below
+ * appends its fields to `out`, or if that is NULL sets them from `in`. Checks of the fields may set
+ * `in.bad` either way. */
+typedef struct {
+    Job *job;
+    Packer *out;
+    Unpacker in;
+} Transfer;
+
+/* Gives `number`, or what it has read in its place. TRANSFER assigns that, whatever its type. */
+uint64_t transfer_integer(Transfer *transfer, size_t size, uint64_t number);
+#define TRANSFER(transfer, size, field)                                                            \
+    ((field) = (__typeof__(field))transfer_integer(transfer, size, (uint64_t)(field)))
+void transfer_real(Transfer *transfer, double *real);
+/* In one byte, from its lowest bit. The other bits must be 0. */
+void transfer_flags(Transfer *transfer, bool *const flags[], unsigned count);
+void transfer_shorts(Transfer *transfer, uint16_t *shorts, size_t count);
 
 #endif

@@ -1,67 +1,88 @@
 #include "index/indexed_world.h"
 
 #include "index/hierarchy/hierarchy.h"
-#include "index/labelling.h"
 #include "metric/saving.h"
-
-#include <assert.h>
-#include <string.h>
 
 /* Profiles that are cheap to make again are dropped past this number; the others only for room. */
 enum { MAX_CHEAP_PROFILES = 16 };
 
-_Static_assert(offsetof(Profile, landmarks) == offsetof(Profile, indexes[INDEX_LANDMARKS]) &&
-                   offsetof(IndexedWorld, hierarchy) ==
-                       offsetof(IndexedWorld, indexes[INDEX_HIERARCHY - FIRST_WORLD_INDEX]),
-               "the named indexes are in the order of IndexKind");
+enum { FIRST_WORLD_INDEX = INDEX_ANSWERS };
+
+/* What it takes to make an index again. When memory runs short, the cheapest go first. */
+typedef enum { REBUILD_CHEAP, REBUILD_COSTLY, REBUILD_NEVER } RebuildCost;
+
+/* A kind of index. Each function may be NULL. */
+typedef struct {
+    size_t offset; /* of its pointer, in the Profile or IndexedWorld that owns it */
+    RebuildCost rebuild;
+    size_t (*size)(const void *index);
+    /* For the worker's metric. `count` is how large an index is wanted. NULL if the job failed. */
+    void *(*build)(const Worker *worker, int helpers, int count);
+    /* Whether the index still holds after an edit to a cell, or with NULL to a graph's edges.
+     * Without this, any edit drops it; but one that is never rebuilt is the editor's to repair. */
+    bool (*on_edit)(Job *job, void *index, const Edit *edit, bool may_fall);
+    /* Hands the index to the same metric on a copy of its world. Without this, it stays behind. */
+    void (*on_copy)(void *index, Metric *metric);
+} IndexMethods;
 
 static size_t overlay_size_of(const void *index) {
     return metric_size(index);
-}
-
-static void *regions_built(const Worker *worker, int helpers, int count) {
-    (void)helpers, (void)count;
-    return regions_label(worker->job, worker->metric, false);
 }
 
 static size_t hierarchy_size_of(const void *index) {
     return hierarchy_size(index);
 }
 
-/* Whoever edits a graph repairs its hierarchy. */
-static bool hierarchy_on_edit(Job *job, void *index, const WorldChange *change) {
-    (void)job, (void)index, (void)change;
-    return true;
+static void *regions_build(const Worker *worker, int helpers, int count) {
+    (void)helpers, (void)count;
+    return regions_label(worker->job, worker->metric, false);
+}
+
+/* Landmarks that nobody asks for again must not list edits without end. */
+static bool landmarks_on_edit(Job *job, void *index, const Edit *edit, bool may_fall) {
+    Landmarks *landmarks = index;
+    if (!edit) return !may_fall;
+    return (landmarks->fetch || !landmarks_are_spent(landmarks, true)) &&
+           landmarks_note_edit(job, landmarks, edit->point, edit->cost, may_fall);
 }
 
 static const IndexMethods index_kinds[INDEX_KINDS] = {
-    [INDEX_OVERLAY] = {REBUILD_CHEAP, .size = overlay_size_of},
-    [INDEX_REGIONS] = {REBUILD_CHEAP, regions_built, .size = regions_size},
-    [INDEX_LANDMARKS] = {REBUILD_COSTLY, landmarks_build, landmarks_on_edit, landmarks_on_copy,
-                         landmarks_size},
-    [INDEX_ANSWERS] = {.rebuild = REBUILD_CHEAP},
-    [INDEX_HIERARCHY] = {REBUILD_NEVER, .on_edit = hierarchy_on_edit, .size = hierarchy_size_of},
+    [INDEX_OVERLAY] = {offsetof(Profile, overlay), REBUILD_CHEAP, .size = overlay_size_of},
+    [INDEX_REGIONS] = {offsetof(Profile, regions), REBUILD_CHEAP, regions_size,
+                       .build = regions_build},
+    [INDEX_LANDMARKS] = {offsetof(Profile, landmarks), REBUILD_COSTLY, landmarks_size,
+                         landmarks_build, landmarks_on_edit, landmarks_set_metric},
+    [INDEX_ANSWERS] = {offsetof(IndexedWorld, answers), .rebuild = REBUILD_CHEAP},
+    [INDEX_HIERARCHY] = {offsetof(IndexedWorld, hierarchy), REBUILD_NEVER,
+                         .size = hierarchy_size_of},
 };
 
-static void index_drop(void **slot) {
-    void *index = *slot;
-    *slot = NULL;
+static void **index_slot(const void *owner, int kind) {
+    return (void **)((const char *)owner + index_kinds[kind].offset);
+}
+
+static void index_drop(void *owner, int kind) {
+    void *index = *index_slot(owner, kind);
+    *index_slot(owner, kind) = NULL;
     shared_drop(index);
 }
 
-static size_t index_size(int kind, const void *index) {
+static size_t index_size(const void *owner, int kind) {
+    const void *index = *index_slot(owner, kind);
     return index && index_kinds[kind].size ? index_kinds[kind].size(index) : 0;
 }
 
-static void index_note_change(Job *job, int kind, void **slot, const WorldChange *change) {
+static void index_note_edit(Job *job, void *owner, int kind, const Edit *edit, bool may_fall) {
     const IndexMethods *methods = &index_kinds[kind];
-    if (*slot && !(methods->on_edit && methods->on_edit(job, *slot, change))) index_drop(slot);
+    void *index = *index_slot(owner, kind);
+    if (!index || methods->rebuild == REBUILD_NEVER) return;
+    if (!methods->on_edit || !methods->on_edit(job, index, edit, may_fall)) index_drop(owner, kind);
 }
 
 static void profile_clear(void *object) {
     Profile *profile = object;
     for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
-        index_drop(&profile->indexes[kind]);
+        index_drop(profile, kind);
     shared_drop(profile->metric);
 }
 
@@ -69,8 +90,8 @@ static void profile_clear(void *object) {
  * which holds that index and not the profile. */
 static RebuildCost profile_rebuild_cost(const Profile *profile) {
     RebuildCost cost = profile->shared.holders > 1 ? REBUILD_NEVER : REBUILD_CHEAP;
-    for (int kind = 0; kind < FIRST_WORLD_INDEX && cost != REBUILD_NEVER; kind++) {
-        const Shared *index = profile->indexes[kind];
+    for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++) {
+        const Shared *index = *index_slot(profile, kind);
         if (index && index_kinds[kind].rebuild > cost)
             cost = index->holders > 1 ? REBUILD_NEVER : index_kinds[kind].rebuild;
     }
@@ -80,17 +101,17 @@ static RebuildCost profile_rebuild_cost(const Profile *profile) {
 void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int helpers,
                     int count) {
     assert((int)kind < FIRST_WORLD_INDEX && worker->metric == profile->metric);
-    index_drop(&profile->indexes[kind]);
+    index_drop(profile, kind);
     void *index = index_kinds[kind].build(worker, helpers, count);
     /* A call from a progress handler may have built its own meanwhile. */
-    if (!profile->indexes[kind]) profile->indexes[kind] = shared_hold(index);
+    if (!*index_slot(profile, kind)) *index_slot(profile, kind) = shared_hold(index);
     return index;
 }
 
 static void indexed_world_clear(void *object) {
     IndexedWorld *indexed = object;
-    for (size_t i = 0; i < COUNT_OF(indexed->indexes); i++)
-        index_drop(&indexed->indexes[i]);
+    for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
+        index_drop(indexed, kind);
     VEC_EACH (profile, &indexed->profiles)
         shared_drop(*profile);
     mem_free(indexed->profiles.items);
@@ -113,7 +134,7 @@ IndexedWorld *indexed_world_of_graph(Job *job) {
 size_t indexed_world_landmarks_size(const IndexedWorld *indexed) {
     size_t size = 0;
     VEC_EACH (profile, &indexed->profiles)
-        size += index_size(INDEX_LANDMARKS, (*profile)->landmarks);
+        size += index_size(*profile, INDEX_LANDMARKS);
     return size;
 }
 
@@ -121,11 +142,11 @@ size_t indexed_world_size(const IndexedWorld *indexed) {
     size_t size = mem_size(indexed) + mem_size(indexed->profiles.items) +
                   grid_size(&indexed->world.grid) + graph_size(&indexed->world.graph);
     for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
-        size += index_size(kind, indexed->indexes[kind - FIRST_WORLD_INDEX]);
+        size += index_size(indexed, kind);
     VEC_EACH (profile, &indexed->profiles) {
         size += mem_size(*profile) + metric_size((*profile)->metric);
         for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
-            size += index_size(kind, (*profile)->indexes[kind]);
+            size += index_size(*profile, kind);
     }
     return size;
 }
@@ -137,8 +158,7 @@ static Profile *indexed_world_take_out(IndexedWorld *indexed, size_t at) {
     return profile;
 }
 
-/* Of the profiles with that cost, drops the least recently used, if there are more than `spared`.
- */
+/* Drops the least recently used profile of that cost, if there are more than `spared`. */
 static bool indexed_world_drop_profile(IndexedWorld *indexed, RebuildCost cost, size_t spared) {
     size_t count = 0;
     size_t oldest = 0;
@@ -154,9 +174,8 @@ static bool indexed_world_drop_profile(IndexedWorld *indexed, RebuildCost cost, 
 bool indexed_world_shrink(IndexedWorld *indexed) {
     for (RebuildCost cost = REBUILD_CHEAP; cost < REBUILD_NEVER && !indexed->pinned; cost++) {
         for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++) {
-            void **slot = &indexed->indexes[kind - FIRST_WORLD_INDEX];
-            if (!*slot || index_kinds[kind].rebuild != cost) continue;
-            index_drop(slot);
+            if (!*index_slot(indexed, kind) || index_kinds[kind].rebuild != cost) continue;
+            index_drop(indexed, kind);
             return true;
         }
         if (indexed_world_drop_profile(indexed, cost, 0)) return true;
@@ -165,7 +184,7 @@ bool indexed_world_shrink(IndexedWorld *indexed) {
 }
 
 Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rules) {
-    Profile *profile = NULL;
+    AUTO_DROP Profile *profile = NULL;
     for (size_t i = indexed->profiles.count; i-- > 0 && !profile;) {
         if (metric_adopt_rules(indexed->profiles.items[i]->metric, rules))
             profile = indexed_world_take_out(indexed, i);
@@ -174,18 +193,16 @@ Profile *indexed_world_profile(Job *job, IndexedWorld *indexed, const Rules *rul
         indexed_world_drop_profile(indexed, REBUILD_CHEAP, MAX_CHEAP_PROFILES - 1);
         profile = shared_new(job, sizeof *profile, profile_clear);
         if (profile) profile->metric = metric_new(job, &indexed->world, rules);
-        if (!(profile = shared_finish(job, profile))) return NULL;
+        if (!profile || !job_ok(job)) return NULL;
         profile->serial = ++indexed->last_serial;
     }
-    if (VEC_PUSH(job, &indexed->profiles, profile)) return shared_hold(profile);
-    shared_drop(profile);
-    return NULL;
+    return VEC_PUSH(job, &indexed->profiles, shared_hold(profile)) ? shared_hold(profile) : NULL;
 }
 
 /* Whether a profile has so many landmarks. Those that are spent are dropped. */
 static bool profile_has_landmarks(Profile *profile, int count, bool may_build) {
     if (profile->landmarks && landmarks_are_spent(profile->landmarks, may_build))
-        index_drop(&profile->indexes[INDEX_LANDMARKS]);
+        index_drop(profile, INDEX_LANDMARKS);
     return profile->landmarks && profile->landmarks->count >= count;
 }
 
@@ -211,17 +228,14 @@ Landmarks *landmarks_find(Job *job, IndexedWorld *indexed, Profile *profile, int
     if (profile_has_landmarks(profile, count, may_build)) return shared_hold(profile->landmarks);
     for (size_t i = indexed->profiles.count; i-- > 0 && job_ok(job);) {
         /* The comparison allocates, which may drop profiles, but not one that is held. */
-        Profile *other =
-            i < indexed->profiles.count ? shared_hold(indexed->profiles.items[i]) : NULL;
-        Landmarks *landmarks = other && profile_has_landmarks(other, count, may_build)
-                                   ? shared_hold(other->landmarks)
-                                   : NULL;
-        bool serves = landmarks && profile_can_borrow(job, profile, other->serial, landmarks);
+        if (i >= indexed->profiles.count) continue;
+        AUTO_DROP Profile *other = shared_hold(indexed->profiles.items[i]);
+        if (!profile_has_landmarks(other, count, may_build)) continue;
+        AUTO_DROP Landmarks *landmarks = shared_hold(other->landmarks);
+        if (!profile_can_borrow(job, profile, other->serial, landmarks)) continue;
         /* That counts as a use of the other profile. */
-        if (serves) shared_drop(indexed_world_profile(job, indexed, &other->metric->rules));
-        shared_drop(other);
-        if (serves) return landmarks;
-        shared_drop(landmarks);
+        shared_drop(indexed_world_profile(job, indexed, &other->metric->rules));
+        return shared_hold(landmarks);
     }
     return NULL;
 }
@@ -239,16 +253,17 @@ Landmarks *landmarks_take(const Worker *worker, int helpers, IndexedWorld *index
 /* Moves what can be moved of an idle profile to a copy of its world. */
 static void profile_pass_on(Job *job, Profile *old, IndexedWorld *copy) {
     if (profile_rebuild_cost(old) != REBUILD_COSTLY) return;
-    Profile *profile = indexed_world_profile(job, copy, &old->metric->rules);
+    AUTO_DROP Profile *profile = indexed_world_profile(job, copy, &old->metric->rules);
     for (int kind = 0; profile && kind < FIRST_WORLD_INDEX; kind++) {
-        if (!old->indexes[kind] || !index_kinds[kind].on_copy) continue;
-        profile->indexes[kind] = old->indexes[kind];
-        old->indexes[kind] = NULL;
-        index_kinds[kind].on_copy(profile->indexes[kind], profile->metric);
+        void *index = *index_slot(old, kind);
+        if (!index || !index_kinds[kind].on_copy) continue;
+        *index_slot(old, kind) = NULL;
+        *index_slot(profile, kind) = index;
+        index_kinds[kind].on_copy(index, profile->metric);
     }
-    shared_drop(profile);
 }
 
+/* Copies a grid that has another holder, so that it can be edited. */
 static bool indexed_world_make_own(Job *job, IndexedWorld **indexed) {
     IndexedWorld *old = *indexed;
     if (old->shared.holders == 1) return true;
@@ -264,17 +279,18 @@ static bool indexed_world_make_own(Job *job, IndexedWorld **indexed) {
     return job_ok(job);
 }
 
-static void indexed_world_note_change(Job *job, IndexedWorld *indexed, const WorldChange *change) {
+static void indexed_world_note_edit(Job *job, IndexedWorld *indexed, const Edit *edit,
+                                    bool may_fall) {
     indexed->pinned = true;
     for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
-        index_note_change(job, kind, &indexed->indexes[kind - FIRST_WORLD_INDEX], change);
+        index_note_edit(job, indexed, kind, edit, may_fall);
     for (size_t i = 0; i < indexed->profiles.count; i++) {
         Profile *profile = indexed->profiles.items[i];
         for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
-            index_note_change(job, kind, &profile->indexes[kind], change);
+            index_note_edit(job, profile, kind, edit, may_fall);
         profile->misses = profile->missed_work = profile->lender = 0;
-        if (change->cell) {
-            metric_forget(profile->metric, *change->cell);
+        if (edit) {
+            metric_forget(profile->metric, edit->point);
         } else {
             shared_drop(profile->metric->index);
             profile->metric->index = NULL;
@@ -284,30 +300,29 @@ static void indexed_world_note_change(Job *job, IndexedWorld *indexed, const Wor
 }
 
 void indexed_world_graph_edited(Job *job, IndexedWorld *indexed, bool may_fall) {
-    indexed_world_note_change(job, indexed, &(WorldChange){.may_fall = may_fall});
+    indexed_world_note_edit(job, indexed, NULL, may_fall);
 }
 
-static bool edit_changes(const Edit *edit, const Grid *grid) {
-    Place place = grid_find(grid, edit->point);
-    if (grid->read_tile && (place == NO_PLACE || grid_tile(grid, place)->unread)) return false;
+EditEffect edit_effect(const Edit *edit, const Grid *grid, Place place) {
     double cost = grid_cost(grid, place);
-    if (isnan(cost) || isnan(edit->cost)) return isnan(cost) != isnan(edit->cost);
-    return cost != edit->cost || (grid->has_heights && grid_height(grid, place) != edit->height);
+    if (isnan(cost) && isnan(edit->cost)) return EDIT_NOTHING;
+    if (grid->has_heights && edit->height != grid_height(grid, place)) return EDIT_MAY_LOWER;
+    if (edit->cost == cost) return EDIT_NOTHING;
+    return edit->cost > cost ? EDIT_RAISES : EDIT_MAY_LOWER;
 }
 
 bool indexed_world_edit(Job *job, IndexedWorld **indexed, const Edit *edits, size_t count) {
     for (size_t i = 0; i < count && job_ok(job); i++) {
         const Edit *edit = &edits[i];
-        if (!edit_changes(edit, &(*indexed)->world.grid)) continue;
-        if (!indexed_world_make_own(job, indexed)) return false;
         Grid *grid = &(*indexed)->world.grid;
-        Place place = grid_place(job, grid, edit->point);
-        if (place == NO_PLACE) return false;
-        bool only_rises = edit->cost >= grid_cost(grid, place) &&
-                          (!grid->has_heights || edit->height == grid_height(grid, place));
-        if (!grid_change(job, grid, place, edit->cost, edit->height)) return false;
-        indexed_world_note_change(job, *indexed,
-                                  &(WorldChange){&edit->point, edit->cost, !only_rises});
+        Place place = grid_find(grid, edit->point);
+        if (grid->read_tile && (place == NO_PLACE || grid_tile(grid, place)->unread)) continue;
+        EditEffect effect = edit_effect(edit, grid, place);
+        if (effect == EDIT_NOTHING || !indexed_world_make_own(job, indexed)) continue;
+        grid = &(*indexed)->world.grid;
+        place = grid_place(job, grid, edit->point);
+        if (place != NO_PLACE && grid_change(job, grid, place, edit->cost, edit->height))
+            indexed_world_note_edit(job, *indexed, edit, effect == EDIT_MAY_LOWER);
     }
     return job_ok(job);
 }

@@ -18,20 +18,13 @@ typedef enum {
     INDEX_KINDS
 } IndexKind;
 
-enum { FIRST_WORLD_INDEX = INDEX_ANSWERS };
-
 /* What is kept for one set of rules. Each pointer is held, and an index may be NULL. */
 typedef struct {
     Shared shared;
     Metric *metric;
-    union {
-        void *indexes[FIRST_WORLD_INDEX];
-        struct {
-            Metric *overlay; /* the last one used */
-            Regions *regions;
-            Landmarks *landmarks;
-        };
-    };
+    Metric *overlay; /* the last one used */
+    Regions *regions;
+    Landmarks *landmarks;
     uint64_t serial; /* unique in its IndexedWorld */
     /* Until the next edit: the serial of a profile whose landmarks serve this one, or 0; and
      * metric_saving from that one's metric. */
@@ -48,20 +41,14 @@ typedef struct {
     Shared shared;
     World world;
     VEC(Profile *) profiles; /* the most recently used comes last */
-    union {
-        void *indexes[INDEX_KINDS - FIRST_WORLD_INDEX];
-        struct {
-            void *answers; /* fields and regions that are kept for look-ups */
-            struct Hierarchy *hierarchy;
-        };
-    };
+    void *answers;           /* fields and regions that are kept for look-ups */
+    struct Hierarchy *hierarchy;
     uint64_t last_serial;
     bool pinned; /* its profiles are being visited, and none may be dropped */
 } IndexedWorld;
 
-/* Its grid is ready to be filled. */
+/* Each is empty, and ready to be filled. */
 IndexedWorld *indexed_world_of_grid(Job *job, bool has_heights);
-/* Its graph is ready for graph_build. */
 IndexedWorld *indexed_world_of_graph(Job *job);
 
 /* In all, and the landmarks' part of that. */
@@ -75,6 +62,10 @@ typedef struct {
     Point point;
     double cost, height;
 } Edit;
+
+/* What an edit would do to the prices round its cell, which is at `place`. */
+typedef enum { EDIT_NOTHING, EDIT_RAISES, EDIT_MAY_LOWER } EditEffect;
+EditEffect edit_effect(const Edit *edit, const Grid *grid, Place place);
 
 /* Leaves *indexed as if it had been read with these cells, passing over those in unread tiles. It
  * is replaced by a copy if it has another holder. After a failure it is fit only to be dropped. */

@@ -1,10 +1,7 @@
 /* astar_cache: the grids and graphs that the connection holds, least recently used first. */
 #include "api/connection.h"
 #include "api/functions.h"
-#include "store/map.h"
 #include "store/stored/map.h"
-
-#include <string.h>
 
 enum { CACHE_SOURCE, CACHE_OPTIONS, CACHE_TEXTS };
 
@@ -32,20 +29,22 @@ static int64_t grid_cells_in_memory(const Grid *grid) {
     return (int64_t)(grid->read_tile ? read.rows : grid->stats.rows);
 }
 
-static CacheRow cache_row(const Entry *entry) {
+static char *entry_source_name(const Entry *entry) {
     const Source *source = entry->key.source;
-    const char *schema = source ? source->database->name : NULL;
+    const CachedMap *cached = entry->data;
+    if (!source) return sqlite3_mprintf("(a value of %lld bytes)", (long long)cached->value.size);
+    if (strcmp(source->database->name, "main") == 0) return sqlite3_mprintf("%s", source->name);
+    return sqlite3_mprintf("%s.%s", source->database->name, source->name);
+}
+
+static CacheRow cache_row(const Entry *entry) {
     const CachedMap *cached = entry->data;
     const IndexedWorld *indexed = cached->indexed;
     size_t bytes = indexed_world_size(indexed) + codec_size(cached->codec) +
                    log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored) +
                    mem_size(cached->value.bytes);
     return (CacheRow){
-        {!source
-             ? sqlite3_mprintf("(a value of %llu bytes)", (unsigned long long)cached->value.size)
-         : strcmp(schema, "main") == 0 ? sqlite3_mprintf("%s", source->name)
-                                       : sqlite3_mprintf("%s.%s", schema, source->name),
-         sqlite3_mprintf("%s", entry->key.text)},
+        {entry_source_name(entry), sqlite3_mprintf("%s", entry->key.text)},
         {indexed->world.is_graph ? cached->edge_rows : grid_cells_in_memory(&indexed->world.grid),
          (int64_t)bytes, entry->loads, (int64_t)indexed_world_landmarks_size(indexed)}};
 }

@@ -2,36 +2,28 @@
 #include "api/functions.h"
 #include "search/sweep/sweep.h"
 
-#include <string.h>
-
 #define ASTAR_VERSION "0.1.0"
 
 static void config_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    Value name;
-    Value value;
-    if (!value_peek(job, arguments[0], &name) || !value_read(job, arguments[1], &value)) return;
-    if (name.type == SQLITE_TEXT && strcmp(name.bytes, "vectors") == 0) {
+    Value name = value_stored(job, arguments[0]);
+    Value value = value_numeric(job, arguments[1]);
+    const char *setting = name.type == SQLITE_TEXT ? name.bytes : "";
+    if (strcmp(setting, "vectors") == 0) {
         if (arguments[1])
-            job_record(job, SQLITE_ERROR,
-                       "'vectors' is chosen on loading; set the environment variable "
-                       "ASTAR_VECTORS before that");
+            job_fail(job, "'vectors' is chosen on loading; set the environment variable "
+                          "ASTAR_VECTORS before that");
         sqlite3_result_text(result, sweep_vectors(), -1, SQLITE_STATIC);
-        return;
+    } else if (strcmp(setting, "max_memory") != 0) {
+        job_fail(job, "unknown setting %s; there are 'max_memory' and 'vectors'",
+                 value_shown(&name).text);
+    } else if (arguments[1] && (!value.is_integer || value.integer < 1)) {
+        job_fail(job, "max_memory must be a whole number of bytes, at least 1, not %s",
+                 value_shown(&value).text);
+    } else {
+        if (arguments[1]) job->memory->limit = (uint64_t)value.integer;
+        mem_make_room(job->memory, 0);
+        sqlite3_result_int64(result, (sqlite3_int64)job->memory->limit);
     }
-    if (name.type != SQLITE_TEXT || strcmp(name.bytes, "max_memory") != 0) {
-        job_record(job, SQLITE_ERROR, "unknown setting %s; there are 'max_memory' and 'vectors'",
-                   value_shown(&name).text);
-        return;
-    }
-    if (arguments[1] && (!value.is_integer || value.integer < 1)) {
-        job_record(job, SQLITE_ERROR,
-                   "max_memory must be a whole number of bytes, at least 1, not %s",
-                   value_shown(&value).text);
-        return;
-    }
-    if (arguments[1]) job->memory->limit = (uint64_t)value.integer;
-    mem_make_room(job->memory, 0);
-    sqlite3_result_int64(result, (sqlite3_int64)job->memory->limit);
 }
 
 static void version_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {

@@ -1,19 +1,7 @@
-/* astar_track, astar_index and their opposites. Each gives 1 if it had something to do, or else 0.
- */
+/* astar_track, astar_index and their opposites. Each gives 1 if it had something to do, or 0. */
 #include "api/call.h"
 #include "api/functions.h"
 #include "store/stored/indexing.h"
-#include "store/tracking/install.h"
-#include "store/tracking/uninstall.h"
-
-/* One call, inside its savepoint. */
-typedef struct {
-    Job *job;
-    Store *store;
-    Savepoint savepoint;
-    const char *table;
-    sqlite3_value **arguments;
-} Upkeep;
 
 static bool source_has_pair(const Source *source, const char *first, const char *second) {
     return source_column(source, first) && source_column(source, second);
@@ -21,97 +9,78 @@ static bool source_has_pair(const Source *source, const char *first, const char 
 
 /* A table holds edges if "columns" names their ends, or else if it has the columns source and
  * target, and no coordinates. Options that do not parse are left for the caller to report. */
-static bool upkeep_finds_edges(const Upkeep *upkeep) {
+static bool upkeep_finds_edges(const Upkeep *upkeep, sqlite3_value *given) {
     Job *job = upkeep->job;
-    Value text;
-    Options *options = value_peek(job, upkeep->arguments[1], &text)
-                           ? options_parse(job, &text, KIND_GRAPH, USE_INDEX)
-                           : NULL;
+    Value text = value_stored(job, given);
+    AUTO_DROP Options *options =
+        job_ok(job) ? options_parse(job, &text, KIND_GRAPH, USE_INDEX) : NULL;
     if (job->code == SQLITE_ERROR) job_clear_error(job);
-    const char *const *names = options ? options->reading.names : (const char *[ROLES]){0};
-    bool edges = names[ROLE_SOURCE] || names[ROLE_TARGET];
-    bool cells = names[ROLE_X] || names[ROLE_Y] || names[ROLE_ROW] || names[ROLE_COL] ||
-                 (options && options->reading.blocks);
-    shared_drop(options);
-    if (edges || cells || !job_ok(job)) return edges;
-    Source *source = source_find(job, &upkeep->store->catalog, upkeep->table);
-    edges = source && source_has_pair(source, "source", "target") &&
-            !source_has_pair(source, "x", "y") && !source_has_pair(source, "row", "col") &&
-            !source_has_pair(source, "row", "column");
-    shared_drop(source);
-    return edges;
+    if (!job_ok(job)) return false;
+    if (options) {
+        const char *const *names = options->reading.names;
+        if (names[ROLE_SOURCE] || names[ROLE_TARGET]) return true;
+        if (names[ROLE_X] || names[ROLE_Y] || names[ROLE_ROW] || names[ROLE_COL] ||
+            options->reading.blocks)
+            return false;
+    }
+    AUTO_DROP Source *source = source_find(job, &upkeep->store->catalog, upkeep->table);
+    return source && source_has_pair(source, "source", "target") &&
+           !source_has_pair(source, "x", "y") && !source_has_pair(source, "row", "col") &&
+           !source_has_pair(source, "row", "column");
 }
 
-static Options *upkeep_options(const Upkeep *upkeep, Uses use) {
+/* The options, parsed for the kind of map that the table holds. Held, or NULL. */
+static Options *upkeep_options(const Upkeep *upkeep, sqlite3_value *given, Uses use) {
     Job *job = upkeep->job;
-    const char *function = upkeep->savepoint.function;
-    if (upkeep_finds_edges(upkeep))
-        return connection_options(job, upkeep->arguments[1], KIND_GRAPH, ON_GRAPHS(use), function);
-    return job_ok(job) ? connection_upkeep_options(job, upkeep->arguments[1], use, function) : NULL;
-}
-
-static bool upkeep_track(Upkeep *upkeep) {
-    Job *job = upkeep->job;
-    Options *options = upkeep_options(upkeep, USE_TRACK);
-    bool changed = options && tracking_install(job, &upkeep->savepoint, upkeep->store,
-                                               upkeep->table, &options->reading);
-    shared_drop(options);
-    return changed;
+    if (upkeep_finds_edges(upkeep, given))
+        return connection_options(job, given, KIND_GRAPH, ON_GRAPHS(use), upkeep->function);
+    if (!job_ok(job)) return NULL;
+    AUTO_DROP Options *floors = connection_options(job, given, KIND_FLOORS, use, upkeep->function);
+    if (!floors || read_options_have_floors(&floors->reading) ||
+        rules_leave_floor(&floors->query.rules))
+        return shared_hold(floors);
+    AUTO_DROP Options *plane = connection_options(job, given, KIND_PLANE, use, upkeep->function);
+    bool has_floors = plane && use == USE_INDEX && indexing_finds_floors(upkeep, &plane->reading);
+    return job_ok(job) ? shared_hold(has_floors ? floors : plane) : NULL;
 }
 
 /* The map and its landmarks are opened as for any question. */
-static void index_map(Indexing *indexing, Kind kind, sqlite3_value **arguments) {
+static void upkeep_index(Upkeep *upkeep, const ReadOptions *reading, sqlite3_value **arguments) {
     static const Question question = {.use = USE_INDEX};
     const Twin twin = {.question = &question,
-                       .kind = kind,
-                       .use = kind == KIND_GRAPH ? ON_GRAPHS(USE_INDEX) : USE_INDEX,
-                       .name = index_function.name,
+                       .kind = reading->kind,
+                       .use = reading->kind == KIND_GRAPH ? ON_GRAPHS(USE_INDEX) : USE_INDEX,
+                       .name = upkeep->function,
                        .source = "the table",
                        .required = 1};
+    ON_EXIT(indexing_end) Indexing indexing = {0};
+    if (!indexing_begin(&indexing, upkeep, reading)) return;
     Call call;
-    if (call_begin(&call, indexing->job, &indexing->scope, &twin, arguments))
-        indexing_write(indexing, &call.map, call.planner.landmarks);
+    if (call_begin(&call, upkeep->job, &indexing.scope, &twin, arguments))
+        indexing_write(&indexing, &call.map, call.planner.landmarks);
     call_end(&call);
 }
 
-static bool upkeep_index(Upkeep *upkeep) {
-    Job *job = upkeep->job;
-    sqlite3_value *given = upkeep->arguments[1];
-    Options *options = upkeep_options(upkeep, USE_INDEX);
-    if (options && options->reading.kind == KIND_PLANE &&
-        indexing_finds_floors(job, upkeep->store, upkeep->table, &options->reading)) {
-        shared_drop(options);
-        options = connection_options(job, given, KIND_FLOORS, USE_INDEX, index_function.name);
+static void upkeep_change(Upkeep *upkeep, const ScalarFunction *function,
+                          sqlite3_value **arguments) {
+    if (function == &untrack_function || function == &unindex_function) {
+        upkeep_uninstall(upkeep, function == &untrack_function ? UNINSTALL_ALL : UNINSTALL_INDEX);
+        return;
     }
-    bool changed = false;
-    if (options && job_ok(job)) {
-        Indexing indexing;
-        if (indexing_begin(&indexing, job, &upkeep->savepoint, upkeep->store, upkeep->table,
-                           &options->reading))
-            index_map(&indexing, options->reading.kind, upkeep->arguments);
-        changed = indexing_end(&indexing);
-    }
-    shared_drop(options);
-    return changed;
+    Uses use = function == &index_function ? USE_INDEX : USE_TRACK;
+    AUTO_DROP Options *options = upkeep_options(upkeep, arguments[1], use);
+    if (options && use == USE_INDEX) upkeep_index(upkeep, &options->reading, arguments);
+    if (options && use == USE_TRACK) shared_drop(upkeep_install(upkeep, &options->reading));
 }
 
 static void upkeep_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     const ScalarFunction *function = scalar_function(result);
-    Upkeep upkeep = {.job = job,
-                     .store = &connection_of(job)->store,
-                     .table = argument_name(job, arguments[0], "the table"),
-                     .arguments = arguments};
+    Upkeep upkeep = {job, &connection_of(job)->store, function->name,
+                     .table = argument_name(job, arguments[0], "the table")};
     if (!upkeep.table) return;
-    bool changed = savepoint_open(job, &upkeep.savepoint, function->name, upkeep.table);
-    if (changed && function == &track_function)
-        changed = upkeep_track(&upkeep);
-    else if (changed && function == &index_function)
-        changed = upkeep_index(&upkeep);
-    else if (changed)
-        changed = uninstall(job, &upkeep.savepoint, upkeep.store, upkeep.table,
-                            function == &untrack_function ? UNINSTALL_ALL : UNINSTALL_INDEX);
-    savepoint_close(job, &upkeep.savepoint, changed);
-    sqlite3_result_int(result, changed);
+    if (upkeep_begin(&upkeep)) upkeep_change(&upkeep, function, arguments);
+    upkeep_end(&upkeep);
+    sqlite3_result_int(result, upkeep.changed);
 }
 
 /* They change the schema, which a database's views and triggers must not be able to. */

@@ -9,9 +9,6 @@
 #include "base/rng.h"
 #include "search/choice.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 enum { FEWEST_CANDIDATES = 2048, SCOUTS_A_ROUND = 2, MAX_SCOUTS = 16, FIRST_ROUND = 2 };
 
 typedef struct {
@@ -59,8 +56,7 @@ static bool builder_sample(Builder *builder) {
         if (!landmarks_load(job, builder->landmarks, tile, any)) return false;
     }
     /* The choice must not depend on how the tiles are numbered. */
-    if (job_ok(job) && builder->candidates.count > 0)
-        qsort(builder->candidates.items, builder->candidates.count, sizeof(Candidate), point_order);
+    VEC_SORT(&builder->candidates, point_order);
     return job_ok(job);
 }
 
@@ -81,14 +77,12 @@ static bool builder_measure(const Worker *worker, size_t number, void *context) 
     const Survey *survey = &builder->surveys[index];
     Step seed = {0, candidates[survey->candidate].place, VIA_NOTHING};
     Direction direction = (Direction)(number % (size_t)builder_ways(builder));
-    Tree tree = landmarks_tree(landmarks, worker, direction, &seed, 1);
-    if (tree_grow(worker->job, &tree)) {
-        for (size_t i = 0; i < builder->candidates.count; i++)
-            survey->costs[direction][i] = tree_total(&tree, candidates[i].place);
-        if (builder->scout_count > 0)
-            landmarks_lower_lane(landmarks, (int)(index - builder->scout_count), &tree);
-    }
-    tree_free(&tree);
+    ON_EXIT(tree_free) Tree tree = landmarks_tree(landmarks, worker, direction, &seed, 1);
+    if (!tree_grow(worker->job, &tree)) return false;
+    for (size_t i = 0; i < builder->candidates.count; i++)
+        survey->costs[direction][i] = tree_total(&tree, candidates[i].place);
+    if (builder->scout_count > 0)
+        landmarks_lower_lane(landmarks, (int)(index - builder->scout_count), &tree);
     return true;
 }
 
@@ -108,7 +102,7 @@ static double survey_cost(const Survey *survey, size_t candidate) {
 }
 
 /* Sends scouts until one has been to most of the candidates and back. The one that met the most, or
- * NULL if the job failed. */
+ * NULL if there are no candidates or the job failed. */
 static const Survey *builder_scout(Builder *builder) {
     size_t count = builder->candidates.count;
     const Survey *best = NULL;
@@ -258,27 +252,27 @@ static Landmarks *landmarks_for_metric(Job *job, Metric *metric, int count) {
     double one_cost = !world->is_graph && !cost_is_open(costs[1].cost) ? costs[0].cost : NAN;
     bool two_way = world->is_graph ? !graph_is_symmetric(job, &world->graph)
                                    : isnan(metric_reversal_toll(metric, one_cost));
-    Landmarks *landmarks =
-        landmarks_new(job, metric, count, two_way, !kernel_reads_only_rims(metric));
-    if (!landmarks) return NULL;
-    landmarks->one_cost = one_cost;
-    landmarks->unit = ldexp(1, MAX_UNIT_EXPONENT); /* for the scouts */
-    return landmarks;
+    /* The unit is the largest until the scouts are back. */
+    return landmarks_new(job, metric,
+                         &(Landmarks){.count = count,
+                                      .two_way = two_way,
+                                      .dense = !kernel_reads_only_rims(metric),
+                                      .unit = ldexp(1, MAX_UNIT_EXPONENT),
+                                      .one_cost = one_cost});
 }
 
 void *landmarks_build(const Worker *worker, int helpers, int count) {
     Job *job = worker->job;
+    Landmarks *landmarks = landmarks_for_metric(job, worker->metric, count);
+    if (!landmarks) return NULL;
     if (world_open_count(worker->metric->world) * (size_t)count < WORTH_HELPERS) helpers = 0;
-    Builder builder = {worker, helpers,
-                       .landmarks = landmarks_for_metric(job, worker->metric, count)};
-    Landmarks *landmarks = builder.landmarks;
-    bool any = landmarks && builder_sample(&builder) && builder.candidates.count > 0;
-    const Survey *scout = any ? builder_scout(&builder) : NULL;
+    Builder builder = {worker, helpers, .landmarks = landmarks};
+    const Survey *scout = builder_sample(&builder) ? builder_scout(&builder) : NULL;
     if (scout) {
         landmarks->unit = builder_choose_unit(&builder, scout);
         builder_place_landmarks(&builder, scout);
     }
-    if (landmarks) landmarks->rounded = !metric_fits_unit(worker->metric, landmarks->unit);
+    landmarks->rounded = !metric_fits_unit(worker->metric, landmarks->unit);
     for (size_t i = 0; i < builder.survey_count; i++) {
         mem_free(builder.surveys[i].costs[OUT]);
         mem_free(builder.surveys[i].costs[IN]);

@@ -3,11 +3,7 @@
  * what it pays from there is found by relaxing the tile under the call's own prices. */
 #include "index/landmarks/heuristic.h"
 
-#include "base/compiler.h"
 #include "metric/tile_walk.h"
-#include "search/sweep/sweep.h"
-
-#include <string.h>
 
 /* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
 enum { MAX_GOAL_TILES = 64 };
@@ -86,10 +82,9 @@ static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
     const Target *target = heuristic->target;
     double totals[TILE_CELLS];
     if (!target_goal_costs(target, tile, totals)) return true;
-    const LandmarkBlock *known = landmarks_block(target->job, heuristic->landmarks, tile);
-    if (!known || !known->rows) return false;
-    LandmarkBlock block = *known;
-    if (!block.dense && !sweep_inside(target->job, target->metric, tile, true, totals))
+    LandmarkBlock block = landmarks_block(target->job, heuristic->landmarks, tile);
+    if (!block.rows ||
+        (!block.dense && !sweep_inside(target->job, target->metric, tile, true, totals)))
         return false;
     const Prices *tolls = heuristic_tolls(heuristic, tile);
     for (unsigned row = 0; row < block_row_count(&block); row++) {
@@ -129,10 +124,9 @@ static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, GoalTiles *done, co
         return true;
     }
     /* For "partial" there may be a goal that is blocked, and they would lead away from it. */
-    const LandmarkBlock *known =
-        goal->place == NO_PLACE ? NULL : landmarks_block(target->job, heuristic->landmarks, tile);
-    if (!known || !known->rows) return false;
-    LandmarkBlock block = *known;
+    if (goal->place == NO_PLACE) return false;
+    LandmarkBlock block = landmarks_block(target->job, heuristic->landmarks, tile);
+    if (!block.rows) return false;
     if (!block.dense) return heuristic_aim_tile_once(heuristic, done, tile);
     heuristic_aim_row(heuristic, &block, goal->place % TILE_CELLS, goal->cost,
                       heuristic_tolls(heuristic, tile));
@@ -219,17 +213,16 @@ ALWAYS_INLINE void heuristic_rim_bounds(const LandmarkHeuristic *heuristic,
 ALWAYS_INLINE void heuristic_round_by(const LandmarkHeuristic *heuristic, uint32_t tile,
                                       float *bounds) {
     const Prices *tolls = heuristic_tolls(heuristic, tile);
-    const LandmarkBlock *block =
-        landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
+    LandmarkBlock block = landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
     float unit = landmarks_float_unit(heuristic->landmarks);
-    if (block && block->rows && !block->dense) {
-        heuristic_rim_bounds(heuristic, block, tolls, unit, bounds);
-        return;
+    if (!block.rows) {
+        memset(bounds, 0, sizeof(float[RIM_CELLS]));
+    } else if (!block.dense) {
+        heuristic_rim_bounds(heuristic, &block, tolls, unit, bounds);
+    } else {
+        for (unsigned row = 0; row < RIM_CELLS; row++)
+            bounds[row] = (float)heuristic_bound(heuristic, &block, tolls, rim_cell(row)) * unit;
     }
-    for (unsigned row = 0; row < RIM_CELLS; row++)
-        bounds[row] = block && block->rows
-                          ? (float)heuristic_bound(heuristic, block, tolls, rim_cell(row)) * unit
-                          : 0;
 }
 
 /* The bounds of all the cells of a tile that has rows for its rim: a path either ends in the tile,
@@ -260,16 +253,13 @@ static const double *heuristic_inside(LandmarkHeuristic *heuristic, uint32_t til
 ALWAYS_INLINE double heuristic_at_by(LandmarkHeuristic *heuristic, Place place) {
     uint32_t tile = place / TILE_CELLS;
     const Prices *tolls = heuristic_tolls(heuristic, tile);
-    const LandmarkBlock *block =
-        landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
-    if (!block || !block->rows) return 0;
-    if (block->dense)
-        return heuristic_bound(heuristic, block, tolls, place % TILE_CELLS) *
-               heuristic->landmarks->unit;
-    const double *bounds = heuristic_inside(heuristic, tile, *block);
+    LandmarkBlock block = landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
+    if (!block.rows) return 0;
+    double unit = heuristic->landmarks->unit;
+    if (block.dense) return heuristic_bound(heuristic, &block, tolls, place % TILE_CELLS) * unit;
+    const double *bounds = heuristic_inside(heuristic, tile, block);
     /* A sum that is infinite may only have been too large. */
-    return bounds ? min_double(bounds[place % TILE_CELLS], LANE_FAR * heuristic->landmarks->unit)
-                  : 0;
+    return bounds ? min_double(bounds[place % TILE_CELLS], LANE_FAR * unit) : 0;
 }
 
 static double heuristic_at(void *heuristic, Place place) {

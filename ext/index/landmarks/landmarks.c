@@ -1,4 +1,4 @@
-/* The life of a set of landmarks: making it, noting edits, and telling when it is spent. */
+/* A set of landmarks in memory: its blocks, and its record of edits. */
 #include "index/landmarks/landmarks.h"
 
 /* Edits only weaken the bounds, so landmarks are rebuilt once one cell in CELLS_FOR_AN_EDIT has
@@ -7,28 +7,37 @@ enum { CELLS_FOR_AN_EDIT = 64, CELLS_FOR_A_REPAIR = 1024, FEW_EDITS = 32 };
 
 static void landmarks_clear(void *object) {
     Landmarks *landmarks = object;
-    for (size_t i = 0; i < landmarks->blocks.count; i++)
-        mem_free(landmarks->blocks.items[i].memory);
+    VEC_EACH (block, &landmarks->blocks)
+        mem_free(block->memory);
     mem_free(landmarks->blocks.items);
     mem_free(landmarks->fallen.items);
     shared_drop(landmarks->metric);
 }
 
-Landmarks *landmarks_new(Job *job, Metric *metric, int count, bool two_way, bool dense) {
+Landmarks *landmarks_new(Job *job, Metric *metric, const Landmarks *head) {
     Landmarks *landmarks = shared_new(job, sizeof *landmarks, landmarks_clear);
     if (!landmarks) return NULL;
+    Shared shared = landmarks->shared;
+    *landmarks = *head;
+    landmarks->shared = shared;
     landmarks->metric = shared_hold(metric);
-    landmarks->count = count;
-    landmarks->width = (count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP * (1 + two_way);
-    landmarks->two_way = two_way;
-    landmarks->dense = dense;
+    landmarks->width =
+        (head->count + LANE_GROUP - 1) / LANE_GROUP * LANE_GROUP * (1 + head->two_way);
     return landmarks;
+}
+
+void landmarks_set_metric(void *index, Metric *metric) {
+    Landmarks *landmarks = index;
+    shared_drop(landmarks->metric);
+    landmarks->metric = shared_hold(metric);
 }
 
 size_t landmarks_size(const void *index) {
     const Landmarks *landmarks = index;
-    return mem_size(landmarks) + mem_size(landmarks->blocks.items) + landmarks->blocks_size +
-           mem_size(landmarks->fallen.items);
+    size_t size = mem_size(landmarks) + mem_size(landmarks->blocks.items);
+    VEC_EACH (block, &landmarks->blocks)
+        size += mem_size(block->memory);
+    return size + mem_size(landmarks->fallen.items);
 }
 
 bool landmarks_note_edit(Job *job, Landmarks *landmarks, Point point, double cost, bool may_fall) {
@@ -49,16 +58,83 @@ bool landmarks_are_spent(const Landmarks *landmarks, bool may_build) {
                          landmarks->fallen.count > FEW_EDITS + cells / CELLS_FOR_A_REPAIR);
 }
 
-/* Landmarks that nobody asks for again must not list edits without end. */
-bool landmarks_on_edit(Job *job, void *index, const WorldChange *change) {
-    Landmarks *landmarks = index;
-    if (!change->cell) return !change->may_fall;
-    return (landmarks->fetch || !landmarks_are_spent(landmarks, true)) &&
-           landmarks_note_edit(job, landmarks, *change->cell, change->cost, change->may_fall);
+static bool axis_meets_seam(int64_t corner, int64_t period) {
+    return period && (corner <= 0 || corner >= period - TILE_SIDE);
 }
 
-void landmarks_on_copy(void *index, Metric *metric) {
-    Landmarks *landmarks = index;
-    shared_drop(landmarks->metric);
-    landmarks->metric = shared_hold(metric);
+/* Whether a path might enter or leave a tile elsewhere than at its rim. */
+static bool tile_has_portals(const Metric *metric, const Tile *tile) {
+    BoxWalk leaving = links_in(metric_links(metric), false, tile_box(tile));
+    BoxWalk entering = links_in(metric_links(metric), true, tile_box(tile));
+    return box_walk_next(&leaving) || box_walk_next(&entering) ||
+           axis_meets_seam(tile->corner.x, metric->traits.wrap.x) ||
+           axis_meets_seam(tile->corner.y, metric->traits.wrap.y);
+}
+
+bool landmarks_give_rows(Job *job, const Landmarks *landmarks, LandmarkBlock *block) {
+    enum { CACHE_LINE = 64 };
+    size_t size = (size_t)landmarks->width * block_row_count(block) * sizeof(uint16_t);
+    char *memory = block->memory = mem_filled(job, size + CACHE_LINE, 1, UINT8_MAX);
+    if (memory) block->rows = (void *)(memory + -(uintptr_t)memory % CACHE_LINE);
+    return memory != NULL;
+}
+
+LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t number, bool writable) {
+    const Metric *metric = landmarks->metric;
+    if (!VEC_EXTEND(job, &landmarks->blocks, number + 1)) return NULL;
+    LandmarkBlock fresh = {.known = true, .dense = landmarks->dense};
+    if (!landmarks->blocks.items[number].known && !metric->world->is_graph && number > 0) {
+        const Tile *tile = metric->world->grid.tiles.items[number];
+        fresh.dense |= tile_has_portals(metric, tile);
+        if (landmarks->fetch) landmarks->fetch(job, landmarks, tile->corner, &fresh);
+    }
+    /* A call from a progress handler may have fetched it meanwhile. */
+    LandmarkBlock *block = &landmarks->blocks.items[number];
+    if (job_ok(job) && !block->known)
+        *block = fresh;
+    else
+        mem_free(fresh.memory);
+    if (job_ok(job) && writable && !block->rows)
+        block->changed = landmarks_give_rows(job, landmarks, block);
+    return job_ok(job) ? block : NULL;
+}
+
+bool landmarks_complete(Job *job, Landmarks *landmarks) {
+    const World *world = landmarks->metric->world;
+    assert(world_is_loaded(world));
+    for (uint32_t tile = 0; (size_t)tile * TILE_CELLS < world_place_limit(world); tile++) {
+        if (!landmarks_load(job, landmarks, tile, false)) return false;
+    }
+    return true;
+}
+
+Tree landmarks_tree(const Landmarks *landmarks, const Worker *worker, Direction direction,
+                    const Step *seeds, size_t seed_count) {
+    Tree tree = {.pool = worker->pool,
+                 .metric = worker->metric,
+                 .direction = direction,
+                 .use = TREE_ROUNDED_TOTALS,
+                 .method = DEFAULT_METHOD,
+                 .turning = NO_TURNING,
+                 .seeds = seeds,
+                 .seed_count = seed_count};
+    tree.method.max_cost = LANE_FAR * landmarks->unit;
+    return tree;
+}
+
+void landmarks_lower_lane(const Landmarks *landmarks, int landmark, const Tree *tree) {
+    int lane = landmarks_first_lane(landmarks, tree->direction) + landmark;
+    double scale = 1 / landmarks->unit;
+    for (size_t page = 0; page < tree_page_count(tree); page++) {
+        uint32_t tile = tree_page_tile(tree, page);
+        const LandmarkBlock *block = tile == NO_TREE_TILE ? NULL : &landmarks->blocks.items[tile];
+        if (!block || !block->rows) continue;
+        uint16_t *kept = block_lane(landmarks, block, 0, lane);
+        size_t stride = (size_t)(block_lane(landmarks, block, 1, lane) - kept);
+        double totals[TILE_CELLS];
+        prefetch(kept, sizeof(uint16_t[RIM_CELLS]));
+        tree_page_totals(tree, page, !block->dense, totals);
+        for (unsigned row = 0; row < block_row_count(block); row++)
+            kept[row * stride] = (uint16_t)min_double(totals[row] * scale, kept[row * stride]);
+    }
 }

@@ -11,7 +11,7 @@
 #ifndef INDEX_LANDMARKS_LANDMARKS_H
 #define INDEX_LANDMARKS_LANDMARKS_H
 
-#include "index/methods.h"
+#include "search/batch.h"
 #include "search/tree.h"
 
 enum { MAX_LANDMARKS = 64 };
@@ -30,11 +30,7 @@ typedef struct {
     bool changed; /* since it was fetched */
 } LandmarkBlock;
 
-/* Fills `bytes` with what landmarks_pack gave for the tile at this corner, which must have this
- * size. False if nothing is stored for it, or the job failed. */
-typedef bool LandmarkFetch(Job *job, void *source, Point corner, uint8_t *bytes, size_t size);
-
-typedef struct {
+typedef struct Landmarks {
     Shared shared;
     Metric *metric; /* held; no overlay */
     int count;
@@ -48,17 +44,20 @@ typedef struct {
     uint64_t edits;  /* since they were built */
 
     VEC(LandmarkBlock) blocks; /* by tile */
-    size_t blocks_size;
-    VEC(Point) fallen; /* cells whose steps may cost less than the rows allow for */
+    VEC(Point) fallen;         /* cells whose steps may cost less than the rows allow for */
 
-    LandmarkFetch *fetch; /* for the blocks that are not yet known, or NULL */
-    void *source;
+    /* NULL unless they were stored. It gives a block the rows that `source` has for the tile at a
+     * corner, if there are any, or fails the job. */
+    void (*fetch)(Job *job, const struct Landmarks *landmarks, Point corner, LandmarkBlock *block);
+    const void *source;
 } Landmarks;
 
-/* Their IndexMethods. To build them, the world must be fully loaded. */
+/* A copy of `head`, which has no metric and no blocks. */
+Landmarks *landmarks_new(Job *job, Metric *metric, const Landmarks *head);
+
+/* For index_kinds in indexed_world.c. To build them, the world must be fully loaded. */
 void *landmarks_build(const Worker *worker, int helpers, int count);
-bool landmarks_on_edit(Job *job, void *index, const WorldChange *change);
-void landmarks_on_copy(void *index, Metric *metric);
+void landmarks_set_metric(void *index, Metric *metric);
 size_t landmarks_size(const void *index);
 
 /* Lowers the lanes round the `fallen` cells. Call it before a search, if there are any. */
@@ -73,24 +72,8 @@ bool landmarks_are_spent(const Landmarks *landmarks, bool may_build);
 /* Fetches all that is left, so that threads may share them. The world must be fully loaded. */
 bool landmarks_complete(Job *job, Landmarks *landmarks);
 
-/* Packing, as store/stored/README.md describes it. Nothing must be left to repair. */
-
-enum { LANDMARK_HEADER_SIZE = 20, MAX_LANDMARK_BLOCK = TILE_CELLS * 4 * MAX_LANDMARKS };
-
-void landmarks_pack_header(const Landmarks *landmarks, uint8_t bytes[LANDMARK_HEADER_SIZE]);
-
-/* Of a block that is known. Gives how many bytes it wrote, which is 0 if there is nothing to store.
- */
-size_t landmarks_pack(const Landmarks *landmarks, const LandmarkBlock *block, uint8_t *bytes);
-
-/* Landmarks with no block known, for the caller to set `fetch`. NULL if the job failed, or these
- * bytes are no header for this metric. */
-Landmarks *landmarks_unpack(Job *job, Metric *metric, const uint8_t bytes[LANDMARK_HEADER_SIZE]);
-
-/* The rest is for this folder alone. */
-
-/* With no block known, and no unit. */
-Landmarks *landmarks_new(Job *job, Metric *metric, int count, bool two_way, bool dense);
+/* Allocates a block's rows, with every lane LANE_FAR. */
+bool landmarks_give_rows(Job *job, const Landmarks *landmarks, LandmarkBlock *block);
 
 /* A tree for measuring a lane, not yet grown. It stops where the lane would overflow. */
 Tree landmarks_tree(const Landmarks *landmarks, const Worker *worker, Direction direction,
@@ -99,14 +82,14 @@ Tree landmarks_tree(const Landmarks *landmarks, const Worker *worker, Direction 
 /* Lowers a landmark's lane to the tree's totals, in each block that has rows. It cannot fail. */
 void landmarks_lower_lane(const Landmarks *landmarks, int landmark, const Tree *tree);
 
-/* Makes a block known. With `writable`, it has rows. NULL if the job failed. */
-LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t tile, bool writable);
+/* Makes a tile's block known. With `writable`, it has rows. NULL if the job failed. */
+LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t number, bool writable);
 
-/* As landmarks_load, for reading. Loading another block may move this one, but not its rows. */
-static inline const LandmarkBlock *landmarks_block(Job *job, Landmarks *landmarks, uint32_t tile) {
-    if (tile < landmarks->blocks.count && landmarks->blocks.items[tile].known)
-        return &landmarks->blocks.items[tile];
-    return landmarks_load(job, landmarks, tile, false);
+/* As landmarks_load, for reading. If the job fails, it has no rows. */
+static inline LandmarkBlock landmarks_block(Job *job, Landmarks *landmarks, uint32_t tile) {
+    bool known = tile < landmarks->blocks.count && landmarks->blocks.items[tile].known;
+    if (!known && !landmarks_load(job, landmarks, tile, false)) return (LandmarkBlock){0};
+    return landmarks->blocks.items[tile];
 }
 
 static inline unsigned block_row_count(const LandmarkBlock *block) {

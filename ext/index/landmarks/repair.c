@@ -6,8 +6,6 @@
  * the bound of a place is the tree's budget less the lane's present value. */
 #include "index/landmarks/landmarks.h"
 
-#include <stdlib.h>
-
 /* A step that may have become cheaper. */
 typedef struct {
     double cost;
@@ -36,24 +34,18 @@ static void repair_add_steps(Repair *repair, Place place, Direction direction, u
 
 static void repair_add_box(Repair *repair, Box box) {
     Job *job = repair->worker.job;
-    Metric *metric = repair->worker.metric;
-    for (int64_t z = 0; z <= box.high.z - box.low.z; z++) {
-        for (int64_t y = 0; y <= box.high.y - box.low.y; y++) {
-            for (int64_t x = 0; x <= box.high.x - box.low.x && job_work(job, 1); x++) {
-                Point at = {box.low.x + x, box.low.y + y, box.low.z + z};
-                Place place = job_ok(job) ? metric_stand(job, metric, at) : NO_PLACE;
-                if (place == NO_PLACE) continue;
-                repair_add_steps(repair, place, OUT, UINT32_MAX);
-                repair_add_steps(repair, place, IN, 0);
-            }
+    for (Point at = box.low; job_ok(job) && job_work(job, 1); at = box_next(box, at)) {
+        Place place = metric_stand(job, repair->worker.metric, at);
+        if (place != NO_PLACE) {
+            repair_add_steps(repair, place, OUT, UINT32_MAX);
+            repair_add_steps(repair, place, IN, 0);
         }
+        if (point_equal(at, box.high)) break;
     }
 }
 
-static int edge_order(const void *left, const void *right) {
-    const CheaperStep *a = left;
-    const CheaperStep *b = right;
-    return (a->from > b->from) - (a->from < b->from);
+static int edge_order(const void *a, const void *b) {
+    return COMPARE(((const CheaperStep *)a)->from, ((const CheaperStep *)b)->from);
 }
 
 /* For each cell of a tile, no more than its potential. */
@@ -61,14 +53,14 @@ static void repair_read_tile(Repair *repair, uint32_t tile, Direction direction,
                              double totals[TILE_CELLS]) {
     Job *job = repair->worker.job;
     const Landmarks *landmarks = repair->landmarks;
-    const LandmarkBlock *block = landmarks_block(job, repair->landmarks, tile);
+    LandmarkBlock block = landmarks_block(job, repair->landmarks, tile);
     for (unsigned cell = 0; cell < TILE_CELLS; cell++)
         totals[cell] = INFINITY;
-    if (!block || !block->rows) return;
-    for (unsigned row = 0; row < block_row_count(block); row++)
-        totals[block_cell(block, row)] =
-            *block_lane(landmarks, block, row, repair->lane) * landmarks->unit;
-    if (!block->dense) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
+    if (!block.rows) return;
+    for (unsigned row = 0; row < block_row_count(&block); row++)
+        totals[block_cell(&block, row)] =
+            *block_lane(landmarks, &block, row, repair->lane) * landmarks->unit;
+    if (!block.dense) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
 }
 
 static bool repair_seed(Repair *repair, Direction direction) {
@@ -87,39 +79,29 @@ static bool repair_seed(Repair *repair, Direction direction) {
     return job_ok(job);
 }
 
-/* A row of a cell, or -1 if it has none. */
-static int block_row(const LandmarkBlock *block, unsigned cell) {
-    int x = (int)cell % TILE_SIDE;
-    int y = (int)cell / TILE_SIDE;
-    if (block->dense) return (int)cell;
-    if (y == 0 || y == TILE_SIDE - 1) return (y > 0) * TILE_SIDE + x;
-    return x == 0 || x == TILE_SIDE - 1 ? (2 + (x > 0)) * TILE_SIDE + y : -1;
-}
-
 /* In units. A lane that was rounded hides a potential of up to one more. One that was not is
  * improved by a whole unit, or not at all. */
 static float repair_bound(const Repair *repair, const LandmarkBlock *block, unsigned row) {
-    int lane =
-        block && block->rows ? *block_lane(repair->landmarks, block, row, repair->lane) : LANE_FAR;
+    int lane = block->rows ? *block_lane(repair->landmarks, block, row, repair->lane) : LANE_FAR;
     if (lane == LANE_FAR) return 0;
     return (float)(LANE_FAR - lane) + (repair->landmarks->rounded ? -1 : 0.5F);
 }
 
+/* A rim is searched by the sweep, which asks for its bounds all at once. */
 static double repair_bound_at(void *context, Place place) {
     Repair *repair = context;
-    const LandmarkBlock *block =
+    LandmarkBlock block =
         landmarks_block(repair->worker.job, repair->landmarks, place / TILE_CELLS);
-    int row = block ? block_row(block, place % TILE_CELLS) : -1;
-    return row < 0 ? 0 : repair_bound(repair, block, (unsigned)row) * repair->landmarks->unit;
+    if (!block.dense) return 0;
+    return repair_bound(repair, &block, place % TILE_CELLS) * repair->landmarks->unit;
 }
 
 static void repair_bounds_round(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
     Repair *repair = context;
-    const LandmarkBlock *block = landmarks_block(repair->worker.job, repair->landmarks, tile);
+    LandmarkBlock block = landmarks_block(repair->worker.job, repair->landmarks, tile);
     float unit = landmarks_float_unit(repair->landmarks);
     for (unsigned row = 0; row < RIM_CELLS; row++)
-        bounds[row] =
-            repair_bound(repair, block, block && block->dense ? rim_cell(row) : row) * unit;
+        bounds[row] = repair_bound(repair, &block, block.dense ? rim_cell(row) : row) * unit;
 }
 
 static void repair_landmark(Repair *repair, Direction direction, int landmark) {
@@ -133,20 +115,21 @@ static void repair_landmark(Repair *repair, Direction direction, int landmark) {
                     .metric = landmarks->metric,
                     .heuristic = &heuristic};
     guide.bounds = metric_bounds(landmarks->metric);
+    ON_EXIT(tree_free)
     Tree tree = landmarks_tree(landmarks, &repair->worker, direction, repair->steps.items,
                                repair->steps.count);
     tree.guide = &guide;
     tree.use = TREE_TOTALS; /* rounding would add up over many repairs */
+    if (!tree_grow(job, &tree)) return;
     /* A lane that was lowered in part would stop the next attempt, so all blocks are made first. */
-    bool ready = tree_grow(job, &tree);
-    for (size_t page = 0; ready && page < tree_page_count(&tree); page++) {
+    for (size_t page = 0; page < tree_page_count(&tree); page++) {
         uint32_t tile = tree_page_tile(&tree, page);
         if (tile == NO_TREE_TILE) continue;
         LandmarkBlock *block = landmarks_load(job, landmarks, tile, true);
-        if ((ready = block != NULL)) block->changed = true;
+        if (!block) return;
+        block->changed = true;
     }
-    if (ready) landmarks_lower_lane(landmarks, landmark, &tree);
-    tree_free(&tree);
+    landmarks_lower_lane(landmarks, landmark, &tree);
 }
 
 bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool) {
@@ -161,7 +144,7 @@ bool landmarks_repair(Landmarks *landmarks, Job *job, Pool *pool) {
     for (int way = 0; way <= landmarks->two_way && edges && job_ok(job); way++) {
         for (size_t i = 0; way == IN && i < repair.edges.count; i++)
             edges[i] = (CheaperStep){edges[i].cost, edges[i].to, edges[i].from};
-        qsort(edges, repair.edges.count, sizeof *edges, edge_order);
+        VEC_SORT(&repair.edges, edge_order);
         for (int landmark = 0; landmark < landmarks->count && job_ok(job); landmark++)
             repair_landmark(&repair, (Direction)way, landmark);
     }

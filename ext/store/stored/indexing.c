@@ -1,62 +1,46 @@
 #include "store/stored/indexing.h"
 
-#include "host/sql.h"
-#include "store/stored/graph.h"
-#include "store/stored/hierarchy.h"
-#include "store/stored/landmarks.h"
-#include "store/stored/sample.h"
 #include "store/table/side_tables.h"
-#include "store/table/where.h"
-#include "store/tracking/install.h"
-#include "store/tracking/sql_schema.h"
-#include "store/tracking/uninstall.h"
 
-#include <assert.h>
-#include <stdlib.h>
-
-static void indexing_provide_tables(Indexing *indexing) {
-    Job *job = indexing->job;
-    const Source *source = indexing->source;
+static void indexing_provide_tables(Upkeep *upkeep, const Source *source) {
+    Job *job = upkeep->job;
     if (stored_tables_format(job, source) != STORED_FORMAT) {
-        uninstall_objects(job, indexing->savepoint, source->database->name, source->name,
-                          UNINSTALL_INDEX);
+        upkeep_uninstall_from(upkeep, source, UNINSTALL_INDEX);
         stored_tables_create(job, source);
     }
-    sqlite3_stmt *query = sql_prepare(job,
-                                      "SELECT max(format) FROM \"%w\".\"" PARTS_PREFIX
-                                      "%w\" WHERE typeof(format) = 'integer'",
-                                      source->database->name, source->name);
-    int64_t format = sql_integer(job, query);
+    int64_t format = table_ask(
+        job, source, "SELECT max(format) FROM {db}.{parts} WHERE typeof(format) = 'integer'");
     if (format <= STORED_FORMAT) return;
-    job_record(job, SQLITE_ERROR,
-               "%s has an index in format %lld, and this version knows none above %d; upgrade, or "
-               "call astar_unindex first",
-               source->name, (long long)format, STORED_FORMAT);
+    job_fail(job,
+             "%s has an index in format %lld, and this version knows none above %d; upgrade, or "
+             "call astar_unindex first",
+             source->name, (long long)format, STORED_FORMAT);
 }
 
 /* A sum over the tiles that have cells, so that their order does not count. */
 static uint64_t map_digest(Job *job, const Map *map) {
     const Grid *grid = map_grid(map);
-    Packer bytes = {0};
+    AUTO_FREE Packer bytes = {0};
     uint64_t sum = 0;
     for (size_t number = 1; number < grid->tiles.count && job_work(job, TILE_CELLS); number++) {
         const Tile *tile = grid->tiles.items[number];
-        if (memcmp(&tile->present, &(Mask){0}, sizeof tile->present) == 0) continue;
+        if (mask_next(&tile->present, 0) == TILE_CELLS) continue;
         bytes.count = 0;
         pack_bytes(job, &bytes, &tile->corner, sizeof tile->corner);
-        stored_tile_pack(job, &bytes, grid, map->codec, (Place)(number * TILE_CELLS));
+        stored_grid_pack_tile(job, &bytes, map, (Place)(number * TILE_CELLS));
         sum += checksum(0, bytes.items, bytes.count);
     }
-    mem_free(bytes.items);
     return sum;
 }
 
 typedef enum { STORED_RIGHT, STORED_UNUSABLE, STORED_WRONG } StoredState;
 
-/* Compares the stored grid, with the edits in the log, with the table. */
-static StoredState indexing_compare(Indexing *indexing, Scope *scope, const char *table) {
-    Job *job = indexing->job;
-    ReadOptions reading = *indexing->map_key.reading;
+/* Compares a stored grid, with the edits in the log, with the table. */
+static StoredState indexing_compare(const Indexing *indexing, Scope *scope) {
+    Job *job = indexing->upkeep->job;
+    const char *table = indexing->upkeep->table;
+    ReadOptions reading = *indexing->key.reading;
+    if (reading.kind == KIND_GRAPH) return STORED_UNUSABLE;
     Map map;
     bool in_use = map_open(job, scope, table, &reading, true, &map) && map.cached->stored &&
                   map_complete(job, &map);
@@ -70,230 +54,136 @@ static StoredState indexing_compare(Indexing *indexing, Scope *scope, const char
     return differs ? STORED_WRONG : STORED_RIGHT;
 }
 
-/* Leaves what is stored for these options either right in every byte, or deleted. */
-static void indexing_inspect(Indexing *indexing, Scope *scope, const char *table) {
-    Job *job = indexing->job;
-    const MapKey *map_key = &indexing->map_key;
-    const Source *source = indexing->source;
-    if (!map_key_is_visible(job, map_key)) {
-        job_record(job, SQLITE_ERROR,
-                   "%s cannot be indexed while an authorizer hides one of its columns; use a "
-                   "connection that may read them",
-                   source->name);
+static void delete_damaged_landmarks(Job *job, const StoredMap *stored) {
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    VEC_EACH (landmarks, &stored->landmarks) {
+        if (part_is_intact(job, &landmarks->part))
+            sql_append_item(list, ", ", "%lld", (long long)landmarks->part.id);
     }
-    StoredMap *stored = indexing->stored = stored_map_find(job, map_key, STORED_FORMAT);
-    bool intact = stored && part_is_intact(job, &stored->tables, &stored->part);
-    StoredState state = intact ? STORED_RIGHT : STORED_UNUSABLE;
+    AUTO_FREE char *intact = sql_finish(job, list);
+    parts_delete(job, stored->tables.source, "map = %lld AND rowid NOT IN (%s)",
+                 (long long)stored->part.id, intact);
+}
+
+/* Leaves what is stored for the key either right in every byte, or deleted. */
+static void indexing_inspect(Indexing *indexing, Scope *scope) {
+    Job *job = indexing->upkeep->job;
+    const MapKey *key = &indexing->key;
+    StoredMap *stored = indexing->stored = stored_map_find(job, key, STORED_FORMAT);
+    StoredState state =
+        stored && part_is_intact(job, &stored->part) ? STORED_RIGHT : STORED_UNUSABLE;
     /* Every way past the triggers changes the schema, unless the writer switches them off. */
-    if (intact && stored->schema_checked != schema_cookie(job, source))
-        state =
-            stored->kind == KIND_GRAPH ? STORED_UNUSABLE : indexing_compare(indexing, scope, table);
-    indexing->guard = stored_guard_provide(job, map_key);
+    if (state == STORED_RIGHT && stored->schema_checked != schema_cookie(job, key->source))
+        state = indexing_compare(indexing, scope);
+    indexing->guard = stored_guard_provide(job, key);
     if (state == STORED_RIGHT) {
-        stored_landmarks_delete_damaged(job, stored);
+        delete_damaged_landmarks(job, stored);
         return;
     }
     /* A write that this map has missed may be missing from the table's other maps too. */
-    parts_delete(job, source, "%d OR key = %Q", state == STORED_WRONG, map_key->text);
+    parts_delete(job, key->source, "%d OR key = %Q", state == STORED_WRONG, key->text);
     shared_drop(stored);
-    indexing->stored = stored_map_new(job, map_key);
+    indexing->stored = stored_map_new(job, key);
 }
 
-bool indexing_begin(Indexing *indexing, Job *job, Savepoint *savepoint, Store *store,
-                    const char *table, const ReadOptions *reading) {
-    *indexing = (Indexing){job, savepoint, .scope.indexing = true};
-    indexing->wrote = tracking_install(job, savepoint, store, table, reading);
-    indexing->source = job_ok(job) ? source_require(job, &store->catalog, table) : NULL;
-    if (!indexing->source) return false;
-    indexing_provide_tables(indexing);
+bool indexing_begin(Indexing *indexing, Upkeep *upkeep, const ReadOptions *reading) {
+    Job *job = upkeep->job;
+    *indexing = (Indexing){upkeep, .scope.indexing = true};
+    Source *source = indexing->source = upkeep_install(upkeep, reading);
+    if (!source) return false;
+    indexing_provide_tables(upkeep, source);
 
     /* A scope keeps a statement running, beside which nothing can be dropped. */
-    Scope scope = {.indexing = true};
-    Costs *costs =
-        job_ok(job) && scope_enter(job, store, &scope) ? side_costs(job, &scope, reading) : NULL;
-    Map map = {.store = store, .source = indexing->source, .reading = reading, .costs = costs};
-    bool keyed = job_ok(job) &&
-                 (reading->kind == KIND_GRAPH
-                      ? map_key_of_graph(job, &indexing->map_key, &map)
-                      : loader_begin(&map.loader, job, store, map.source, reading, costs) &&
-                            map_key_begin(&indexing->map_key, &map.loader.scan, reading, costs));
-    if (keyed) indexing_inspect(indexing, &scope, table);
-    indexing->map_key.costs = NULL;
-    shared_drop(costs);
-    scope_end(&scope);
+    ON_EXIT(scope_end) Scope scope = {.indexing = true};
+    if (!job_ok(job) || !scope_enter(job, upkeep->store, &scope)) return false;
+    AUTO_DROP Costs *costs = side_costs(job, &scope, reading);
+    Map map = {.store = upkeep->store, .source = source, .reading = reading, .costs = costs};
+    indexing->key = map_key_of(job, &map);
+    if (indexing->key.hidden) {
+        job_fail(job,
+                 "%s cannot be indexed while an authorizer hides one of its columns; use a "
+                 "connection that may read them",
+                 source->name);
+    }
+    indexing_inspect(indexing, &scope);
     return job_ok(job);
 }
 
-/* Replaces the map's part by an empty one. */
-static void indexing_start_afresh(Indexing *indexing) {
-    const MapKey *key = &indexing->map_key;
+/* A grid that came from the index needs only its edits written. Any other map gets a new part. */
+static void indexing_write_map(Indexing *indexing, Map *map, LogRow position) {
+    Job *job = indexing->upkeep->job;
+    const MapKey *key = &indexing->key;
     StoredMap *stored = indexing->stored;
-    parts_delete(indexing->job, indexing->source, "key = %Q", key->text);
-    stored->part =
-        part_create(indexing->job, key->source, 0, key->text, indexing->guard, key->definitions);
-    stored->runs.count = 0;
-}
-
-/* The corners of the tiles to write: those that were edited, or all if the map came from the table.
- */
-static void indexing_list_tiles(Indexing *indexing, const Map *map, Changes *corners) {
-    Job *job = indexing->job;
-    StoredMap *stored = indexing->stored;
-    const Grid *grid = &map->indexed->world.grid;
-    if (map->cached->stored) {
-        bool listed =
-            log_cursor_list_since(job, map->entry->log_cursor, &indexing->scope, map->source,
-                                  stored->part.position, stored->rows, corners);
-        /* The map has been patched from the same rows. */
-        assert(listed || !job_ok(job));
-        if (listed) map_changed_cells(job, map, corners);
-        for (size_t i = 0; i < corners->count; i++)
-            corners->items[i] = tile_corner(corners->items[i]);
-        return;
+    if (!map->cached->stored || stored->kind == KIND_GRAPH) {
+        parts_delete(job, key->source, "key = %Q", key->text);
+        stored->part =
+            part_create(job, &stored->tables, 0, key->text, indexing->guard, key->definitions);
+        stored->runs.count = stored->graph_head.count = 0;
     }
-    stored->rows = grid->stats.rows;
-    memcpy(stored->axes, map->codec->lattice.axes, sizeof stored->axes);
-    for (size_t number = 1; number < grid->tiles.count && job_ok(job); number++)
-        (void)VEC_PUSH(job, corners, grid->tiles.items[number]->corner);
-}
-
-/* Gives numbers to the tiles that the map lacks. `corners` are in point_order. */
-static void stored_map_add_tiles(Job *job, StoredMap *stored, const Changes *corners) {
-    VEC(TileRun) added = {0};
-    VEC_EACH (corner, corners) {
-        if (stored_map_number(stored, *corner) != NO_TILE) continue;
-        uint32_t number = stored->part.tile_count++;
-        TileRun *last = added.count ? &added.items[added.count - 1] : NULL;
-        Point before = {coordinate_add(corner->x, -TILE_SIDE), corner->y, corner->z};
-        if (last && point_equal(run_corner(last, number - 1), before))
-            last->count++;
-        else if (!VEC_PUSH(job, &added, (TileRun){*corner, 1, number}))
-            break;
-    }
-    for (size_t i = 0; i < added.count && job_ok(job); i++)
-        (void)VEC_PUSH(job, &stored->runs, added.items[i]);
-    if (added.count > 0 && job_ok(job))
-        qsort(stored->runs.items, stored->runs.count, sizeof(TileRun), point_order);
-    mem_free(added.items);
-}
-
-static void indexing_write_grid(Indexing *indexing, Map *map, LogRow position) {
-    enum { TILE_BUDGET_BYTES = 64 * TILE_CELLS };
-    Job *job = indexing->job;
-    StoredMap *stored = indexing->stored;
-    Grid *grid = map_grid(map);
-    /* An edit that removes an extreme, such as the highest cost, leaves the statistics unknown. */
-    if (!grid->counted &&
-        (uint64_t)stored->part.tile_count * TILE_BUDGET_BYTES <= job->memory->limit)
-        map_complete(job, map);
-    Changes corners = {0};
-    indexing_list_tiles(indexing, map, &corners);
-    changes_sort(&corners);
-    stored_map_add_tiles(job, stored, &corners);
-    PartWriter writer = {job, indexing->source, &stored->part, {0}, NULL};
-    for (size_t i = 0; i < corners.count && job_ok(job); i++) {
-        Point corner = corners.items[i];
-        stored_tile_pack(job, &writer.bytes, grid, map->codec, grid_reach(job, grid, corner));
-        part_write_tile(&writer, stored_map_number(stored, corner));
-    }
-    mem_free(corners.items);
+    PartWriter writer = {job, .part = &stored->part};
+    if (stored->kind == KIND_GRAPH)
+        stored_graph_write(&writer, stored, map);
+    else
+        stored_grid_write(&writer, stored, map);
     stored->part.position = position;
-    stored->least = grid->counted ? grid->stats.cheapest[0].cost : grid->min_cost;
-    stored->block_shape = map->cached->block_shape;
-    stored->has_stats = grid->counted;
-    stored->stats = grid->stats;
-    stored_map_pack_head(job, &writer.bytes, stored);
-    part_write_head(&writer, stored->part.id, stored->seed);
-}
-
-static void indexing_write_graph(Indexing *indexing, Map *map, LogRow position) {
-    Job *job = indexing->job;
-    StoredMap *stored = indexing->stored;
-    PartWriter writer = {job, indexing->source, &stored->part, {0}, NULL};
-    stored->rows = (size_t)map->cached->edge_rows;
-    stored_graph_write(job, map, &writer);
-    stored->part.position = position;
-    Packer own = writer.bytes;
-    writer.bytes = (Packer){0};
-    stored_map_pack_head(job, &writer.bytes, stored);
-    pack_bytes(job, &writer.bytes, own.items, own.count);
-    mem_free(own.items);
-    part_write_head(&writer, stored->part.id, stored->seed);
-}
-
-/* Records that the map is right for the schema as it is now, with a sample to check it by later. */
-static void indexing_vouch(Indexing *indexing, int64_t cookie) {
-    Job *job = indexing->job;
-    Packer sample = {0};
-    sample_take(job, &indexing->map_key, &sample);
-    sqlite3_stmt *update = sql_prepare(job,
-                                       "UPDATE \"%w\".\"" PARTS_PREFIX
-                                       "%w\" SET checked = %lld, sample = ?1 WHERE rowid = %lld",
-                                       indexing->source->database->name, indexing->source->name,
-                                       (long long)cookie, (long long)indexing->stored->part.id);
-    if (update)
-        sql_check(job, sqlite3_bind_blob64(update, 1, sample.items, sample.count, SQLITE_STATIC));
-    sql_run(job, update);
-    mem_free(sample.items);
+    stored_map_write_head(&writer, stored);
+    indexing->upkeep->changed = true;
 }
 
 void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
-    Job *job = indexing->job;
+    Upkeep *upkeep = indexing->upkeep;
+    Job *job = upkeep->job;
     StoredMap *stored = indexing->stored;
     const LogCursor *cursor = map->entry->log_cursor;
     if (!cursor) {
-        job_record(job, SQLITE_ERROR,
-                   "%s cannot be indexed in a deserialized database, or under read_uncommitted, "
-                   "where nothing is cached; index it in a file",
-                   map->source->name);
+        job_fail(job,
+                 "%s cannot be indexed in a deserialized database, or under read_uncommitted, "
+                 "where nothing is cached; index it in a file",
+                 map->source->name);
         return;
     }
-    if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last)) {
-        if (!map->cached->stored || stored->kind == KIND_GRAPH) indexing_start_afresh(indexing);
-        if (stored->kind == KIND_GRAPH)
-            indexing_write_graph(indexing, map, cursor->log->last);
-        else
-            indexing_write_grid(indexing, map, cursor->log->last);
-        indexing->wrote = true;
-    }
-    if (landmarks && job_ok(job)) indexing->wrote |= stored_landmarks_write(job, stored, landmarks);
+    if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last))
+        indexing_write_map(indexing, map, cursor->log->last);
+    if (landmarks && job_ok(job)) upkeep->changed |= stored_landmarks_write(job, stored, landmarks);
+
+    /* Record that the map is right for the schema as it is now, with a sample to check it by. */
     int64_t cookie = schema_cookie(job, map->source);
-    if ((indexing->wrote || cookie != stored->schema_checked) && !indexing->savepoint->read_only)
-        indexing_vouch(indexing, cookie);
+    if ((!upkeep->changed && cookie == stored->schema_checked) || upkeep->read_only) return;
+    AUTO_FREE Packer sample = sample_take(job, &indexing->key);
+    sqlite3_stmt *update = table_prepare(
+        job, map->source, "UPDATE {db}.{parts} SET checked = %lld, sample = ?1 WHERE rowid = %lld",
+        (long long)cookie, (long long)stored->part.id);
+    if (update)
+        sql_check(job, sqlite3_bind_blob64(update, 1, sample.items, sample.count, SQLITE_STATIC));
+    sql_run(job, update);
 }
 
-bool indexing_end(Indexing *indexing) {
+void indexing_end(Indexing *indexing) {
     scope_end(&indexing->scope);
-    map_key_free(&indexing->map_key);
+    map_key_free(&indexing->key);
     shared_drop(indexing->stored);
     shared_drop(indexing->source);
-    return indexing->wrote;
 }
 
-static bool source_has_stored_floors(Job *job, const Source *source, const Column *z) {
-    return stored_tables_format(job, source) &&
-           sql_integer(job, sql_prepare(job,
-                                        "SELECT count(*) FROM \"%w\".\"" PARTS_PREFIX
-                                        "%w\" WHERE instr(key, ', z ' || quote(%Q))",
-                                        source->database->name, source->name, z->name));
-}
-
-/* A column z may as well be a height, which plain functions ignore. It is the floor if the table
- * cannot be read without it. */
-bool indexing_finds_floors(Job *job, Store *store, const char *table, const ReadOptions *plane) {
-    Scope scope = {0};
+/* A column z may as well be a height, which plain functions ignore. It is the floor if a stored map
+ * has it so, or the table cannot be read without it. */
+bool indexing_finds_floors(const Upkeep *upkeep, const ReadOptions *plane) {
+    Job *job = upkeep->job;
+    ON_EXIT(scope_end) Scope scope = {0};
     const Binding *binding =
-        scope_enter(job, store, &scope) ? scope_bind(job, &scope, table) : NULL;
+        scope_enter(job, upkeep->store, &scope) ? scope_bind(job, &scope, upkeep->table) : NULL;
     const Source *source = binding ? binding->source : NULL;
     const Column *z = source && source->ordinary ? read_options_spare_z(plane, source) : NULL;
-    bool floors = z && !where_fixes(source, plane->where, z);
-    if (floors && !source_has_stored_floors(job, source, z) && job_ok(job)) {
-        Map map;
-        floors = !map_open(job, &scope, table, plane, true, &map) && map.loading &&
-                 map.loader.met_repeat;
-        if (floors) job_clear_error(job);
-        map_close(&map);
-    }
-    scope_end(&scope);
-    return floors;
+    if (!z || where_fixes(source, plane->where, z)) return false;
+    if (stored_tables_format(job, source) &&
+        table_ask(job, source, "SELECT 1 FROM {db}.{parts} WHERE instr(key, ', z ' || quote(%Q))",
+                  z->name))
+        return true;
+    if (!job_ok(job)) return false;
+    Map map;
+    bool repeats = !map_open(job, &scope, upkeep->table, plane, true, &map) && map.loading &&
+                   map.loader.met_repeat;
+    if (repeats) job_clear_error(job);
+    map_close(&map);
+    return repeats;
 }

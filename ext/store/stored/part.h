@@ -3,58 +3,64 @@
 #ifndef STORE_STORED_PART_H
 #define STORE_STORED_PART_H
 
-#include "base/packing.h"
-#include "store/tracking/change_log.h"
+#include "store/stored/schema.h"
+
+/* The index's tables for one source. It must not move. */
+typedef struct {
+    Source *source; /* held */
+    KeptStatement tiles_query;
+} StoredTables;
 
 typedef struct {
+    StoredTables *tables;
     int64_t id;
     uint64_t salt;       /* random, so that no other part's tile passes for one of its own */
     LogRow position;     /* the end of the log when it was written */
     uint32_t tile_count; /* they are numbered from 0 */
 } StoredPart;
 
-/* Reads the fields that begin every head. `id` and `head` are columns of the query's row. */
-Unpacker part_unpack(Job *job, StoredPart *part, sqlite3_stmt *query, int id, int head,
-                     uint64_t seed);
-void part_pack(Job *job, Packer *head, const StoredPart *part);
+/* The fields that begin every head. */
+void part_transfer(Transfer *head, StoredPart *part);
 
-/* The tables of one source, as they are read. It must not move. */
+/* The bytes of a head or a tile in a query's row, which are bad if their checksum is wrong. */
+Unpacker column_unpack(Job *job, sqlite3_stmt *query, int column, uint64_t seed);
+
+/* Reads a part's tiles in the order of their numbers. */
 typedef struct {
-    Source *source; /* held */
-    KeptStatement tiles_query;
-} StoredTables;
+    Job *job;
+    const StoredPart *part;
+    uint32_t next;
+    sqlite3_stmt *query;
+    Unpacker in; /* the bytes of the tile that was read last */
+} TileReader;
 
-/* Gives false if the tile's bytes, which it should read to their end, make no sense. */
-typedef bool TileReader(Job *job, void *context, uint32_t number, Unpacker *in);
+TileReader tile_reader_at(Job *job, const StoredPart *part, uint32_t first);
+/* False, with no error, if the tile is missing or its checksum is wrong. */
+bool tile_reader_next(TileReader *tiles);
+#define AUTO_TILES ON_EXIT(tile_reader_end)
+void tile_reader_end(const TileReader *tiles);
 
-/* False, with no error, if one of the tiles is missing or damaged. With no `read`, only their
- * checksums are tested. */
-bool part_read(Job *job, StoredTables *tables, const StoredPart *part, uint32_t first,
-               uint32_t count, TileReader *read, void *context);
-
-static inline bool part_is_intact(Job *job, StoredTables *tables, const StoredPart *part) {
-    return part_read(job, tables, part, 0, part->tile_count, NULL, NULL);
-}
+bool part_is_intact(Job *job, const StoredPart *part);
 
 /* A new part of a map, or with `map` 0 a new map. It has no tiles, and is damaged until its head is
  * written. */
-StoredPart part_create(Job *job, const Source *source, int64_t map, const char *key, int64_t guard,
+StoredPart part_create(Job *job, StoredTables *tables, int64_t map, const char *key, int64_t guard,
                        const char *definitions);
 
 /* Deletes the parts for which some SQL is true, with those that belong to them. */
 void parts_delete(Job *job, const Source *source, const char *format, ...);
 
+/* Fill in the first two. */
 typedef struct {
     Job *job;
-    const Source *source;
     StoredPart *part;
     Packer bytes; /* of the next tile, or of the head, for the caller to fill */
     sqlite3_stmt *statement;
 } PartWriter;
 
-/* Fill in the first three. Each of these seals and writes `bytes`, and leaves it empty. */
+/* Each of these seals and writes `bytes`, and leaves it empty. The second is always due, and ends
+ * the writer. It changes the stamp of the map `map`, which tells those who are reading it. */
 void part_write_tile(PartWriter *writer, uint32_t number);
-/* It is always due, and ends the writer. The map's stamp changes, which tells those who read it. */
 void part_write_head(PartWriter *writer, int64_t map, uint64_t seed);
 
 #endif

@@ -3,16 +3,12 @@
 #ifndef STORE_STORED_SCHEMA_H
 #define STORE_STORED_SCHEMA_H
 
-#include "store/table/scan.h"
+#include "base/packing.h"
+#include "store/map.h"
+#include "store/tracking/sql_schema.h"
 
 /* Format 1 is only read. */
 enum { STORED_FORMAT = 2 };
-
-/* Each is followed by a table's name; a guard has its number and "_" in between. */
-#define PARTS_PREFIX "astar_stored_parts_"
-#define TILES_PREFIX "astar_stored_tiles_"
-#define GUARD_PREFIX "astar_stored_guard_"
-#define SEAL_PREFIX "astar_stored_seal_"
 
 #define SEAL_BODY " AS SELECT 'A trigger made after this view may have missed a write' AS purpose"
 
@@ -24,25 +20,28 @@ void stored_tables_create(Job *job, const Source *source);
 typedef struct {
     const Source *source;
     const ReadOptions *reading;
-    const Costs *costs;          /* or NULL */
+    uint64_t costs;              /* the digest of the option "costs", or 0 */
     VEC(const Column *) columns; /* that it reads or tests */
     char *text;                  /* the options, with the columns that they resolve to */
     char *definitions;           /* of those columns, which show one that was dropped and added */
+    bool hidden;                 /* the host's authorizer has one of them read as NULL */
 } MapKey;
 
-/* `scan` has the map's columns, each role at a fixed place. map_key_free is due even on failure. */
-bool map_key_begin(MapKey *map_key, const Scan *scan, const ReadOptions *reading,
-                   const Costs *costs);
-void map_key_free(MapKey *map_key);
-
-/* False if the host's authorizer has a column read as NULL. If it denies one, the job fails. */
-bool map_key_is_visible(Job *job, const MapKey *map_key);
+/* Only the map's store, source, options and costs are read. It can fail the job. */
+MapKey map_key_of(Job *job, const Map *map);
+void map_key_free(MapKey *key);
 
 /* A guard is an empty SQL index that names the map's columns. So SQLite refuses to drop one of
  * them, and rewrites the guard if one is renamed. */
-bool stored_guard_exists(Job *job, const MapKey *map_key, int format, int64_t guard);
+bool stored_guard_exists(Job *job, const MapKey *key, int format, int64_t guard);
 
 /* The number of a guard for the map, which is made if need be. */
-int64_t stored_guard_provide(Job *job, const MapKey *map_key);
+int64_t stored_guard_provide(Job *job, const MapKey *key);
+
+/* A sample of the table's rows, as the map's columns have them now, for mem_free. */
+Packer sample_take(Job *job, const MapKey *key);
+
+/* Whether more of a sample's rows have changed than the log explains after its row `seq`. */
+bool sample_is_outdated(Job *job, const MapKey *key, Unpacker sample, int64_t seq);
 
 #endif

@@ -1,16 +1,10 @@
 #include "store/tracking/change_log.h"
 
-#include "base/keys.h"
-#include "host/sql.h"
 #include "store/tracking/schema.h"
 
-#define SELECT_LOG_ROWS                                                                            \
-    "SELECT rowid, token, x, y, %s, done, :kept FROM \"%w\".\"" LOG_PREFIX "%w\" "
+/* Format 1 has no z. */
+#define SELECT_LOG_ROWS "SELECT rowid, token, x, y, %c, done, :kept FROM {db}.{log} "
 enum { LOG_SEQ, LOG_TOKEN, LOG_X, LOG_DONE = LOG_X + MAX_AXES };
-
-static const char *change_log_z(const ChangeLog *log) {
-    return log->format == LOG_FORMAT_PLANE ? "0" : "z";
-}
 
 /* SIZE_MAX for NULL, and the count of columns for the rowid. */
 static size_t column_number(const Source *source, const Column *column) {
@@ -43,37 +37,26 @@ static uint64_t schema_fingerprint(Job *job, const Source *source) {
     VEC_EACH (column, &source->columns)
         known = known && !column->generated && column_is_visible(job, source, column);
     if (job->code == SQLITE_AUTH) job_clear_error(job);
-    if (!known) return 0;
-    sqlite3_str *builder = sqlite3_str_new(NULL);
-    table_append_sql(job, builder, source);
-    char *sql = sql_finish(job, builder);
-    uint64_t digest = sql ? hash_bytes((uint64_t)schema_cookie(job, source), sql, strlen(sql)) : 0;
-    mem_free(sql);
-    return digest;
+    AUTO_FREE char *sql = known ? schema_sql(job, source, source->name) : NULL;
+    return sql ? hash_bytes((uint64_t)schema_cookie(job, source), sql, strlen(sql)) : 0;
 }
 
 /* Looks for the log again, after the schema or a setting may have changed. Maps keep their places
  * in it only if nothing has: triggers could have been dropped and made again around a write. */
 static void change_log_check(Job *job, Source *source) {
     const ChangeLog *old = source->change_log;
-    if (old && old->fingerprint && old->fingerprint == schema_fingerprint(job, source)) {
-        source->change_log_checked = source->schema_version;
-        return;
-    }
+    if (old && old->fingerprint && old->fingerprint == schema_fingerprint(job, source)) return;
     change_log_forget(source);
-    LogLayout layout;
-    track_schema_header(job, source, &layout);
-    if (track_schema_exists(job, source, &layout)) {
-        ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
-        if (!log) return;
-        const Column *x = layout.axes.x;
-        log->format = layout.format;
-        for (int axis = 0; axis < MAX_AXES; axis++)
-            log->columns[axis] = column_number(source, axes_column(&layout.axes, axis));
-        log->logs_row_keys = x && !layout.axes.y && x == row_key_column(job, source);
-        log->rowid = log->columns[0] == source->columns.count ? x : NULL;
-    }
-    if (job_ok(job)) source->change_log_checked = source->schema_version;
+    LogLayout layout = tracking_header(job, source);
+    if (!tracking_exists(job, source, &layout)) return;
+    ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
+    if (!log) return;
+    const Column *x = layout.axes.x;
+    log->format = (int)layout.format;
+    for (int axis = 0; axis < MAX_AXES; axis++)
+        log->columns[axis] = column_number(source, axes_column(&layout.axes, axis));
+    log->logs_row_keys = x && !layout.axes.y && x == source_row_key(source);
+    log->rowid = log->columns[0] == source->columns.count ? x : NULL;
 }
 
 /* Whether a row of the log says which part of a map has changed, and not just that one has. */
@@ -87,40 +70,40 @@ static bool change_log_locates(Job *job, const ChangeLog *log, const Source *sou
            (!axes.z || column_number(source, axes.z) == log->columns[2]);
 }
 
-static bool change_log_step(Job *job, sqlite3_stmt *query, LogRow *row) {
-    if (!sql_row(job, query)) return false;
+bool log_row_read(Job *job, sqlite3_stmt *rows, LogRow *row) {
+    if (!sql_row(job, rows)) return false;
     int64_t at[MAX_AXES] = {0};
     uint8_t axes = 0;
     for (Value value; axes < MAX_AXES; at[axes++] = value.integer) {
-        if (!value_read(job, sqlite3_column_value(query, LOG_X + axes), &value)) return false;
+        if (!value_read(job, sqlite3_column_value(rows, LOG_X + axes), &value)) return false;
         if (!value.is_integer) break;
     }
-    int done = sqlite3_column_int(query, LOG_DONE);
-    *row = (LogRow){.seq = sqlite3_column_int64(query, LOG_SEQ),
-                    .token = sqlite3_column_int64(query, LOG_TOKEN),
+    int done = sqlite3_column_int(rows, LOG_DONE);
+    *row = (LogRow){.seq = sqlite3_column_int64(rows, LOG_SEQ),
+                    .token = sqlite3_column_int64(rows, LOG_TOKEN),
                     .point = {at[0], at[1], at[2]},
                     .axes = done < 0 ? 0 : axes,
                     .done = done > 0};
     return true;
 }
 
-/* The log seems empty unless its header is ours. */
+/* Reads the log's last row, and counts a rollback if that has changed without a write. The log
+ * seems empty unless its header is ours. */
 static void change_log_look(Job *job, ChangeLog *log, const Source *source, Catalog *catalog) {
-    const char *schema = source->database->name;
-    sqlite3_stmt *query = kept_statement(
-        job, &log->last_query,
-        SELECT_LOG_ROWS "WHERE done NOT NULL AND (SELECT token FROM \"%w\".\"" LOG_PREFIX
-                        "%w\" WHERE seq = 0) = %d ORDER BY rowid DESC LIMIT 1",
-        change_log_z(log), schema, source->name, schema, source->name, log->format);
+    sqlite3_stmt *query = table_keep(
+        job, &log->last_query, source,
+        SELECT_LOG_ROWS "WHERE done NOT NULL AND (SELECT token FROM {db}.{log} WHERE seq = 0) = %d "
+                        "ORDER BY rowid DESC LIMIT 1",
+        log->format == LOG_FORMAT_PLANE ? '0' : 'z', log->format);
     LogRow last = {0};
-    change_log_step(job, query, &last);
+    log_row_read(job, query, &last);
     sqlite3_reset(query);
     if (!job_ok(job)) return;
 
     sqlite3 *db = job->host->db;
     int64_t total_changes = sqlite3_total_changes64(db);
     if (log->looked_at && total_changes == log->total_changes && !log_row_same(&last, &log->last) &&
-        sqlite3_txn_state(db, schema) == SQLITE_TXN_WRITE)
+        sqlite3_txn_state(db, source->database->name) == SQLITE_TXN_WRITE)
         job->host->rollbacks++;
     log->last = last;
     log->looked_at = ++catalog->clock;
@@ -139,6 +122,8 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
     Source *source = binding->source;
     if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
+    if (!job_ok(job)) return NULL;
+    source->change_log_checked = source->schema_version;
     ChangeLog *log = source->change_log;
     if (!log) return NULL;
     /* Inside a write transaction the schema's cookie may yet be rolled back, and used again. */
@@ -154,22 +139,13 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
     return job_ok(job) && log->last.seq > 0 ? log : NULL;
 }
 
-bool change_log_seek(Job *job, ChangeLog *log, const Source *source, int64_t seq, LogRow *row) {
-    sqlite3_stmt *query =
-        kept_statement(job, &log->rows_query, SELECT_LOG_ROWS "WHERE rowid >= :seq ORDER BY rowid",
-                       change_log_z(log), source->database->name, source->name);
-    if (!query) return false;
-    sqlite3_reset(query);
-    sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":seq"), seq);
-    return change_log_step(job, query, row);
-}
-
-bool change_log_next(Job *job, ChangeLog *log, LogRow *row) {
-    return change_log_step(job, log->rows_query.statement, row);
-}
-
-void change_log_stop(ChangeLog *log) {
-    sqlite3_reset(log->rows_query.statement);
+sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, const Source *source, int64_t seq) {
+    sqlite3_stmt *rows = table_keep(job, &log->rows_query, source,
+                                    SELECT_LOG_ROWS "WHERE rowid >= :seq ORDER BY rowid",
+                                    log->format == LOG_FORMAT_PLANE ? '0' : 'z');
+    sqlite3_reset(rows);
+    if (rows) sqlite3_bind_int64(rows, sqlite3_bind_parameter_index(rows, ":seq"), seq);
+    return rows;
 }
 
 void change_logs_review(Job *job, Catalog *catalog) {

@@ -19,8 +19,8 @@ typedef struct {
     Shared shared;
     int format;
     size_t columns[MAX_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
-    const Column *rowid;      /* if that is what it logs; a static one */
-    bool logs_row_keys;       /* and not coordinates: the table holds edges */
+    const Column *rowid;      /* NULL unless it logs the rowid */
+    bool logs_row_keys;       /* the table holds edges, so it logs keys and not coordinates */
     uint64_t fingerprint;     /* see schema_fingerprint; 0 if it is unknown */
     bool fingerprinted;
     KeptStatement last_query, rows_query;
@@ -35,11 +35,10 @@ typedef struct {
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
                            const ReadOptions *reading, bool *locates);
 
-/* Read the first row from `seq` on, and the next. False if there is none. change_log_stop is due.
- */
-bool change_log_seek(Job *job, ChangeLog *log, const Source *source, int64_t seq, LogRow *row);
-bool change_log_next(Job *job, ChangeLog *log, LogRow *row);
-void change_log_stop(ChangeLog *log);
+/* Selects the rows from `seq` on. The statement is the log's own, for the caller to reset. */
+sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, const Source *source, int64_t seq);
+/* Steps it. False at the end, and on an error. */
+bool log_row_read(Job *job, sqlite3_stmt *rows, LogRow *row);
 
 /* A Host's `review`: looks for a ROLLBACK TO in every log. */
 void change_logs_review(Job *job, Catalog *catalog);

@@ -1,135 +1,95 @@
-#include "store/tracking/install.h"
-
-#include "host/sql.h"
+/* Adding a table's change tracking, repairing it, or upgrading it to the current format. */
 #include "store/grid/seek.h"
 #include "store/tracking/schema.h"
-#include "store/tracking/uninstall.h"
+#include "store/tracking/upkeep.h"
 
-/* Our index's name, for sqlite3_free. It takes a number if another object has the plain one. */
-static char *tracking_index_name(Job *job, const Source *source) {
-    for (int number = 1; job_ok(job); number++) {
-        char *name = number == 1 ? sqlite3_mprintf(INDEX_PREFIX "%s", source->name)
-                                 : sqlite3_mprintf(INDEX_PREFIX "%s_%d", source->name, number);
-        if (!name) job_out_of_memory(job);
-        sqlite3_stmt *taken = sql_prepare(
-            job, "SELECT count(*) FROM \"%w\".sqlite_schema WHERE name = %Q COLLATE NOCASE",
-            source->database->name, name);
-        if (sql_integer(job, taken) == 0) return name;
-        sqlite3_free(name);
+/* Makes an SQL index that finds a cell, unless there is one. Its name takes a number if another
+ * object has the plain one. */
+static void install_cell_index(Upkeep *upkeep, const Source *source, const Axes *axes) {
+    Job *job = upkeep->job;
+    ON_EXIT(seek_free) Seek seek = seek_find(job, source, axes, NULL);
+    if (seek.index) return;
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    for (int axis = 0; axis < (int)axes_kind(axes); axis++)
+        sql_append_item(list, ", ", seek_casts(axes, axis) ? CAST_COLUMN : "\"%w\"",
+                        axes_column(axes, axis)->name);
+    AUTO_FREE char *columns = sql_finish(job, list);
+    AUTO_FREE char *name = sql_format(job, INDEX_PREFIX "%s", source->name);
+    for (int number = 2; schema_has_name(job, source, name); number++) {
+        mem_free(name);
+        name = sql_format(job, INDEX_PREFIX "%s_%d", source->name, number);
     }
-    return NULL;
+    table_exec(job, source, "CREATE INDEX {db}.\"%w\" ON {table}(%s)", name, columns);
+    upkeep->changed = true;
 }
 
-static void tracking_add_index(Job *job, const Source *source, const Axes *axes) {
-    sqlite3_str *key = sqlite3_str_new(NULL);
-    for (int axis = 0; axis < (int)axes_kind(axes); axis++) {
-        sqlite3_str_appendf(key, seek_casts(axes, axis) ? "%s" CAST_COLUMN : "%s\"%w\"",
-                            axis ? ", " : "", axes_column(axes, axis)->name);
+/* Replaces whatever tracking there is. To `upgrade` is to keep the log's rows, so that the stored
+ * index, which names one of them, stays in use. */
+static void install_log(Upkeep *upkeep, const Source *source, const Axes *axes, bool upgrade) {
+    Job *job = upkeep->job;
+    AUTO_SCRIPT Script script = tracking_script(job, source, &(LogLayout){LOG_FORMAT, *axes});
+    if (upgrade) {
+        table_exec(job, source,
+                   "CREATE TABLE {db}.astar_old_log AS "
+                   "SELECT seq, token, x, y, %s, done FROM {db}.{log} WHERE seq > 0",
+                   axes->z ? "z" : "0");
     }
-    char *columns = sql_finish(job, key);
-    char *name = tracking_index_name(job, source);
-    sql_run(job, sql_prepare(job, "CREATE INDEX \"%w\".\"%w\" ON \"%w\"(%s)",
-                             source->database->name, name, source->name, columns));
-    sqlite3_free(name);
-    mem_free(columns);
-}
-
-static void tracking_create(Job *job, const Source *source, const Axes *axes,
-                            const SchemaObjects *objects) {
-    schema_objects_create(job, source, objects);
+    upkeep_uninstall_from(upkeep, source, upgrade ? UNINSTALL_LOG : UNINSTALL_ALL);
+    script_create(job, &script, source);
     /* The row after the header gives readers a token to start from. */
-    sql_run(job,
-            sql_prepare(
-                job,
-                "INSERT INTO \"%w\".\"" LOG_PREFIX "%w\"(rowid, seq, token, x, y, z, done) VALUES "
-                "(0, 0, %d, %Q, %Q, %Q, NULL), (1, NULL, random(), NULL, NULL, NULL, 1)",
-                source->database->name, source->name, LOG_FORMAT, axes->x ? axes->x->name : NULL,
-                axes->y ? axes->y->name : NULL, axes->z ? axes->z->name : NULL));
+    table_exec(job, source,
+               "INSERT INTO {db}.{log}(rowid, seq, token, x, y, z, done) VALUES "
+               "(0, 0, %d, %Q, %Q, %Q, NULL), (1, NULL, random(), NULL, NULL, NULL, 1)",
+               LOG_FORMAT, axes->x ? axes->x->name : NULL, axes->y ? axes->y->name : NULL,
+               axes->z ? axes->z->name : NULL);
+    upkeep->changed = true;
+    if (!upgrade) return;
+    table_exec(job, source,
+               "REPLACE INTO {db}.{log}(rowid, token, x, y, z, done) "
+               "SELECT * FROM {db}.astar_old_log");
+    upkeep_drop(upkeep, table_prepare(job, source, "DROP TABLE {db}.astar_old_log"));
 }
 
-/* Replaces sound tracking of an old format. The log keeps its rows, so the stored index, which
- * names one of them, stays in use. */
-static void tracking_upgrade(Job *job, Savepoint *savepoint, const Source *source, const Axes *axes,
-                             const SchemaObjects *objects) {
-    const char *schema = source->database->name;
-    sql_run(job, sql_prepare(job,
-                             "CREATE TABLE \"%w\".astar_old_log AS SELECT seq, token, x, y, %s, "
-                             "done FROM \"%w\".\"" LOG_PREFIX "%w\" WHERE seq > 0",
-                             schema, axes->z ? "z" : "0", schema, source->name));
-    uninstall_objects(job, savepoint, schema, source->name, UNINSTALL_LOG);
-    tracking_create(job, source, axes, objects);
-    sql_run(job,
-            sql_prepare(job,
-                        "REPLACE INTO \"%w\".\"" LOG_PREFIX "%w\"(rowid, token, x, y, z, done) "
-                        "SELECT * FROM \"%w\".astar_old_log",
-                        schema, source->name, schema));
-    savepoint_run_drop(job, savepoint, sql_prepare(job, "DROP TABLE \"%w\".astar_old_log", schema));
-}
-
-/* Where no floor was named, a log keeps the one that it has, or its lack of one. A new log takes a
- * column z that may be the floor, since it then serves maps of both kinds. */
-static const Column *tracking_guess_floor(Job *job, const Source *source,
-                                          const ReadOptions *reading, const Axes *axes,
-                                          const LogLayout *logged) {
-    if (logged->format && logged->axes.x == axes->x && logged->axes.y == axes->y)
-        return logged->axes.z;
-    Axes floors = {axes->x, axes->y, read_options_spare_z(reading, source), false};
-    return floors.z && !track_schema_is_flat(job, source, &floors) ? floors.z : NULL;
-}
-
-static bool tracking_provide(Job *job, Savepoint *savepoint, const Source *source,
-                             const ReadOptions *reading, Axes *axes) {
-    LogLayout logged;
-    int64_t format = track_schema_header(job, source, &logged);
-    if (format > LOG_FORMAT) {
-        return job_fail(job,
-                        "%s is tracked in format %lld, and this version knows none above %d; "
-                        "upgrade, or call astar_untrack first",
-                        source->name, (long long)format, LOG_FORMAT);
-    }
-    if (!axes->z && reading->kind != KIND_GRAPH)
-        axes->z = tracking_guess_floor(job, source, reading, axes, &logged);
-    bool sound = logged.axes.x == axes->x && logged.axes.y == axes->y && logged.axes.z == axes->z &&
-                 track_schema_exists(job, source, &logged);
-    bool changed = !sound || (format != LOG_FORMAT && !savepoint->read_only);
-    SchemaObjects objects = {0};
-    if (changed && track_schema_plan(job, source, &(LogLayout){LOG_FORMAT, *axes}, &objects)) {
-        if (sound) {
-            tracking_upgrade(job, savepoint, source, axes, &objects);
-        } else {
-            uninstall_objects(job, savepoint, source->database->name, source->name, UNINSTALL_ALL);
-            tracking_create(job, source, axes, &objects);
-        }
-    }
-    schema_objects_free(&objects);
-    if (!axes->x || !axes->y) return changed;
-    Seek seek = seek_find(job, source, axes, NULL);
-    bool indexed = seek.index != NULL;
-    seek_free(&seek);
-    if (indexed) return changed;
-    tracking_add_index(job, source, axes);
-    return true;
-}
-
-bool tracking_install(Job *job, Savepoint *savepoint, Store *store, const char *table,
-                      const ReadOptions *reading) {
-    Source *source = job_ok(job) ? source_require(job, &store->catalog, table) : NULL;
-    if (source && !source->ordinary) {
-        job_record(job, SQLITE_ERROR,
-                   "%s is a view or a virtual table, which cannot be tracked; track a table, and "
-                   "search it with the options \"columns\", \"where\" and \"costs\"",
-                   source->name);
-    }
+/* The columns to log. Where no floor was named, a log keeps the one that it has, or its lack of
+ * one. A new log takes a column z that may be the floor, and so serves maps of both kinds. */
+static Axes axes_to_log(Job *job, const Source *source, const ReadOptions *reading,
+                        const LogLayout *logged) {
     Axes axes = {0};
-    if (source && reading->kind == KIND_GRAPH) {
+    if (reading->kind == KIND_GRAPH) {
         read_options_column(job, reading, source, ROLE_SOURCE, true);
         read_options_column(job, reading, source, ROLE_TARGET, true);
-        axes.x = row_key_column(job, source);
-    } else if (source && job_ok(job)) {
-        read_options_axes(job, reading, source, &axes);
+        return (Axes){.x = source_row_key(source)};
     }
-    bool changed =
-        source && job_ok(job) && tracking_provide(job, savepoint, source, reading, &axes);
-    shared_drop(source);
-    return changed;
+    if (!read_options_axes(job, reading, source, &axes) || axes.z) return axes;
+    if (logged->format && logged->axes.x == axes.x && logged->axes.y == axes.y) return logged->axes;
+    axes.z = read_options_spare_z(reading, source);
+    if (axes.z && table_is_flat(job, source, &axes)) axes.z = NULL;
+    return axes;
+}
+
+Source *upkeep_install(Upkeep *upkeep, const ReadOptions *reading) {
+    Job *job = upkeep->job;
+    Source *source = source_require(job, &upkeep->store->catalog, upkeep->table);
+    if (!source) return NULL;
+    if (!source->ordinary) {
+        job_fail(job,
+                 "%s is a view or a virtual table, which cannot be tracked; track a table, and "
+                 "search it with the options \"columns\", \"where\" and \"costs\"",
+                 source->name);
+    }
+    LogLayout logged = tracking_header(job, source);
+    Axes axes = axes_to_log(job, source, reading, &logged);
+    if (logged.format > LOG_FORMAT) {
+        job_fail(job,
+                 "%s is tracked in format %lld, and this version knows none above %d; upgrade, "
+                 "or call astar_untrack first",
+                 source->name, (long long)logged.format, LOG_FORMAT);
+    }
+    if (!job_ok(job)) return shared_finish(job, source);
+    bool sound = logged.axes.x == axes.x && logged.axes.y == axes.y && logged.axes.z == axes.z &&
+                 tracking_exists(job, source, &logged);
+    if (!sound || (logged.format != LOG_FORMAT && !upkeep->read_only))
+        install_log(upkeep, source, &axes, sound);
+    if (axes.x && axes.y) install_cell_index(upkeep, source, &axes);
+    return shared_finish(job, source);
 }

@@ -1,25 +1,10 @@
 #include "store/tracking/log_cursor.h"
 
-#include "host/sql.h"
-
-#include <assert.h>
-#include <stdlib.h>
-#include <string.h>
+#include "store/tracking/sql_schema.h"
 
 /* A write is pending from its BEFORE row until its AFTER row. It logs up to four rows, besides one
  * for each row that it replaces. */
 enum { MAX_PENDING = 32, ROWS_PENDING = 4 * MAX_PENDING };
-
-void changes_sort(Changes *changes) {
-    if (changes->count < 2) return;
-    qsort(changes->items, changes->count, sizeof(Point), point_order);
-    size_t kept = 1;
-    for (size_t i = 1; i < changes->count; i++) {
-        if (!point_equal(changes->items[kept - 1], changes->items[i]))
-            changes->items[kept++] = changes->items[i];
-    }
-    changes->count = kept;
-}
 
 static void log_cursor_clear(void *object) {
     LogCursor *cursor = object;
@@ -68,16 +53,8 @@ static bool log_cursor_cell(const LogCursor *cursor, const LogRow *row, Point *c
     return cursor->axes > 0 && row->axes >= cursor->axes;
 }
 
-/* Forgets the latest pending write to a cell, which has now been logged as done. False if there is
- * none. */
-static bool log_cursor_settle(LogCursor *cursor, Point cell) {
-    Changes *cells = &cursor->pending;
-    for (size_t i = cells->count; i-- > 0;) {
-        if (!point_equal(cells->items[i], cell)) continue;
-        memmove(cells->items + i, cells->items + i + 1, (--cells->count - i) * sizeof(Point));
-        return true;
-    }
-    return false;
+static void changes_remove(Changes *cells, size_t at) {
+    memmove(cells->items + at, cells->items + at + 1, (--cells->count - at) * sizeof(Point));
 }
 
 /* Keeps the list of pending writes. False if one that it has forgotten ends with this row: the map
@@ -89,31 +66,26 @@ static bool log_cursor_note_phase(Job *job, LogCursor *cursor, const LogRow *row
         cursor->forgot |= !row->done;
         return true;
     }
-    if (row->done) return log_cursor_settle(cursor, cell) || !cursor->forgot;
-    if (cells->count == MAX_PENDING) {
-        memmove(cells->items, cells->items + 1, --cells->count * sizeof(Point));
-        cursor->forgot = true;
+    if (!row->done) {
+        cursor->forgot |= cells->count == MAX_PENDING;
+        if (cells->count == MAX_PENDING) changes_remove(cells, 0);
+        return VEC_PUSH(job, cells, cell);
     }
-    return VEC_PUSH(job, cells, cell);
-}
-
-/* Only from inside a statement's triggers can a write be seen half done. */
-static bool log_cursor_take_row(Job *job, LogCursor *cursor, const Scope *scope,
-                                const LogRow *row) {
-    if ((scope->inside_write || cursor->forgot) && !log_cursor_note_phase(job, cursor, row))
-        return false;
-    return VEC_PUSH(job, &cursor->seen, *row);
+    for (size_t i = cells->count; i-- > 0;) {
+        if (!point_equal(cells->items[i], cell)) continue;
+        changes_remove(cells, i);
+        return true;
+    }
+    return !cursor->forgot;
 }
 
 /* A user's trigger on the table can keep ours from logging that a write is done. */
 static bool has_user_triggers(Job *job, const Source *source) {
-    return sql_integer(job, sql_prepare(job,
-                                        "SELECT count(*) FROM (SELECT type AS kind, name AS name, "
-                                        "tbl_name AS owner FROM \"%w\".sqlite_schema UNION ALL "
-                                        "SELECT type, name, tbl_name FROM sqlite_temp_schema) "
-                                        "WHERE kind = 'trigger' AND owner = %Q COLLATE NOCASE "
-                                        "AND name NOT GLOB 'astar_*'",
-                                        source->database->name, source->name)) > 0;
+    return table_ask(job, source,
+                     "WITH s(type, name, owner) AS (SELECT type, name, tbl_name FROM "
+                     "{db}.sqlite_schema UNION ALL SELECT type, name, tbl_name FROM "
+                     "sqlite_temp_schema) SELECT 1 FROM s WHERE type = 'trigger' "
+                     "AND owner = {name} COLLATE NOCASE AND name NOT GLOB 'astar_*'");
 }
 
 /* Keeps the last `wanted` rows, and gives back the room of many more. */
@@ -133,35 +105,25 @@ static bool log_cursor_trim(Job *job, LogCursor *cursor, size_t wanted) {
     return true;
 }
 
-bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source) {
-    ChangeLog *log = cursor->log;
-    cursor->seen.count = cursor->pending.count = 0;
-    cursor->looked_at = log->looked_at;
-    cursor->forgot = false;
-    if (scope->inside_write) {
-        int64_t first = log->last.seq > ROWS_PENDING ? log->last.seq - ROWS_PENDING : 1;
-        LogRow row;
-        for (bool more = change_log_seek(job, log, source, first, &row); more;
-             more = change_log_next(job, log, &row))
-            log_cursor_note_phase(job, cursor, &row);
-        change_log_stop(log);
-        cursor->forgot |= first > 1;
-    }
-    return job_ok(job) && VEC_PUSH(job, &cursor->seen, log->last) &&
-           log_cursor_trim(job, cursor, 1);
-}
-
 bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position) {
     cursor->seen.count = cursor->pending.count = 0;
     cursor->looked_at = 0;
     cursor->forgot = false;
-    return VEC_PUSH(job, &cursor->seen, position);
+    return VEC_PUSH(job, &cursor->seen, position) && log_cursor_trim(job, cursor, 1);
 }
 
-/* Whether the log still has a row. If so, the log's query is left on it. */
-static bool log_has_row(Job *job, ChangeLog *log, const Source *source, const LogRow *wanted) {
-    LogRow row;
-    return change_log_seek(job, log, source, wanted->seq, &row) && log_row_same(&row, wanted);
+bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source) {
+    ChangeLog *log = cursor->log;
+    log_cursor_rewind(job, cursor, log->last);
+    cursor->looked_at = log->looked_at;
+    if (!scope->inside_write) return job_ok(job);
+    int64_t first = max_int64(log->last.seq, ROWS_PENDING + 1) - ROWS_PENDING;
+    sqlite3_stmt *rows = change_log_select(job, log, source, first);
+    for (LogRow row; log_row_read(job, rows, &row);)
+        log_cursor_note_phase(job, cursor, &row);
+    sqlite3_reset(rows);
+    cursor->forgot |= first > 1;
+    return job_ok(job);
 }
 
 static bool changes_add(Job *job, Changes *changes, const LogCursor *cursor, const LogRow *row) {
@@ -169,21 +131,28 @@ static bool changes_add(Job *job, Changes *changes, const LogCursor *cursor, con
     return log_cursor_cell(cursor, row, &cell) && VEC_PUSH(job, changes, cell);
 }
 
+/* Lists the cells of the rows that have gone from the log or come to it, if they are at most
+ * `most_rows`. It leaves the log's query running. */
 static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope,
                                const Source *source, size_t most_rows, Changes *changes) {
     ChangeLog *log = cursor->log;
     size_t budget = most_rows;
-    const LogRow *seen = &cursor->seen.items[cursor->seen.count - 1];
+    const LogRow *seen = &VEC_LAST(&cursor->seen);
+    sqlite3_stmt *rows = change_log_select(job, log, source, seen->seq);
+    LogRow row;
     /* A row that is gone was rolled back, and so its cell has changed again. */
-    for (; !log_has_row(job, log, source, seen); seen--, budget--) {
-        if (--cursor->seen.count == 0 || budget == 0 || !changes_add(job, changes, cursor, seen))
+    for (; !log_row_read(job, rows, &row) || !log_row_same(&row, seen); budget--) {
+        if (--cursor->seen.count == 0 || budget == 0 || !changes_add(job, changes, cursor, seen--))
             return false;
+        rows = change_log_select(job, log, source, seen->seq);
     }
-    int64_t seq = seen->seq;
-    if (log->last.seq - seq > (int64_t)budget) return false;
-    for (LogRow row; change_log_next(job, log, &row); seq = row.seq) {
+    if (log->last.seq - row.seq > (int64_t)budget) return false;
+    for (int64_t seq = row.seq; log_row_read(job, rows, &row); seq = row.seq) {
+        /* Only from inside a statement's triggers can a write be seen half done. */
+        bool has_phases = scope->inside_write || cursor->forgot;
         if (row.seq - 1 != seq || !changes_add(job, changes, cursor, &row) ||
-            !log_cursor_take_row(job, cursor, scope, &row))
+            (has_phases && !log_cursor_note_phase(job, cursor, &row)) ||
+            !VEC_PUSH(job, &cursor->seen, row))
             return false;
     }
     /* What is committed is never rolled back. */
@@ -192,20 +161,15 @@ static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope,
 
 /* Before an INSERT the trigger can only guess the new rowid, and a user's trigger may keep the true
  * one from being logged after. The guess is never too high, so the next row counts as changed. */
-static bool changes_add_next_rowids(Job *job, Changes *changes, const Source *source,
-                                    const Column *rowid) {
-    size_t count = changes->count;
-    sqlite3_stmt *query =
-        sql_prepare(job, "SELECT %s FROM \"%w\".\"%w\" WHERE %s >= ?1 ORDER BY 1", rowid->name,
-                    source->database->name, source->name, rowid->name);
-    for (size_t i = 0; i < count && job_ok(job); i++) {
+static void changes_add_next_rowids(Job *job, Changes *changes, const Source *source,
+                                    const char *rowid) {
+    AUTO_FINALIZE sqlite3_stmt *query = table_prepare(
+        job, source, "SELECT %s FROM {db}.{table} WHERE %s >= ?1 ORDER BY 1", rowid, rowid);
+    for (size_t i = changes->count; i-- > 0 && job_ok(job); sqlite3_reset(query)) {
         sqlite3_bind_int64(query, 1, changes->items[i].x);
         if (sql_row(job, query))
             (void)VEC_PUSH(job, changes, (Point){sqlite3_column_int64(query, 0), 0, 0});
-        sqlite3_reset(query);
     }
-    sqlite3_finalize(query);
-    return job_ok(job);
 }
 
 bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const Source *source,
@@ -214,31 +178,28 @@ bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const S
     ChangeLog *log = cursor->log;
     if (cursor->looked_at == log->looked_at) return true;
     cursor->looked_at = log->looked_at;
-    for (size_t i = 0; i < cursor->pending.count; i++) {
-        if (!VEC_PUSH(job, changes, cursor->pending.items[i])) return false;
-    }
-    if (cursor->forgot && !scope->inside_write && has_user_triggers(job, source)) return false;
+    if (!VEC_APPEND(job, changes, cursor->pending.items, cursor->pending.count) ||
+        (cursor->forgot && !scope->inside_write && has_user_triggers(job, source)))
+        return false;
     bool listed =
-        log_row_same(&cursor->seen.items[cursor->seen.count - 1], &log->last) ||
+        log_row_same(&VEC_LAST(&cursor->seen), &log->last) ||
         log_cursor_read_on(job, cursor, scope, source, log_rows_worth_reading(rows), changes);
-    change_log_stop(log);
+    sqlite3_reset(log->rows_query.statement);
     if (!scope->inside_write) {
         cursor->pending.count = 0;
         cursor->forgot = false;
     }
-    if (listed && log->rowid && changes->count > 0)
-        listed = changes_add_next_rowids(job, changes, source, log->rowid);
-    if (listed) changes_sort(changes);
-    return listed;
+    if (!listed || changes->count == 0) return listed;
+    if (log->rowid) changes_add_next_rowids(job, changes, source, log->rowid->name);
+    VEC_SORT_UNIQUE(changes, point_order);
+    return job_ok(job);
 }
 
 bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope,
                            const Source *source, LogRow position, size_t rows, Changes *changes) {
-    LogCursor other = {.log = shared_hold(cursor->log), .axes = cursor->axes};
-    bool listed = log_cursor_rewind(job, &other, position) &&
-                  log_cursor_advance(job, &other, scope, source, rows, changes);
-    log_cursor_clear(&other);
-    return listed;
+    ON_EXIT(log_cursor_clear) LogCursor other = {.log = shared_hold(cursor->log), cursor->axes};
+    return log_cursor_rewind(job, &other, position) &&
+           log_cursor_advance(job, &other, scope, source, rows, changes);
 }
 
 size_t log_cursor_size(const LogCursor *cursor) {

@@ -9,8 +9,7 @@
 
 typedef VEC(Point) Changes;
 
-/* Puts them in point_order, each once. */
-void changes_sort(Changes *changes);
+#define changes_sort(changes) VEC_SORT_UNIQUE(changes, point_order)
 
 typedef struct {
     Shared shared;

@@ -1,9 +1,5 @@
-#include "store/tracking/savepoint.h"
-
-#include "host/host.h"
-#include "host/sql.h"
-
-#include <string.h>
+/* The savepoint round a call that changes the schema, and undoing it in spite of any failure. */
+#include "store/tracking/upkeep.h"
 
 /* A write to the table that changes nothing, or NULL if none compiles. To look the name up in the
  * usual way would begin a read. With RETURNING, none compiles for a virtual table. */
@@ -19,42 +15,42 @@ static sqlite3_stmt *prepare_empty_write(Job *job, const char *table) {
     return write;
 }
 
-bool savepoint_open(Job *job, Savepoint *savepoint, const char *function, const char *table) {
+bool upkeep_begin(Upkeep *upkeep) {
+    Job *job = upkeep->job;
     sqlite3 *db = job->host->db;
-    *savepoint = (Savepoint){.function = function,
-                             .outermost = sqlite3_get_autocommit(db),
-                             .last_rowid = sqlite3_last_insert_rowid(db),
-                             .total_changes = sqlite3_total_changes64(db)};
+    upkeep->outermost = sqlite3_get_autocommit(db);
+    upkeep->last_rowid = sqlite3_last_insert_rowid(db);
+    upkeep->total_changes = sqlite3_total_changes64(db);
     if (sql_inside_write(db)) {
         return job_fail(job, "%s cannot run inside a statement that writes; use a plain SELECT",
-                        function);
+                        upkeep->function);
     }
-    sqlite3_stmt *lock = prepare_empty_write(job, table);
-    savepoint->reader = sql_prepare(job, "PRAGMA schema_version");
-    savepoint->open = sql_run(job, sql_prepare(job, "SAVEPOINT astar_tracking"));
+    sqlite3_stmt *lock = prepare_empty_write(job, upkeep->table);
+    upkeep->reader = sql_prepare(job, "PRAGMA schema_version");
+    upkeep->open = sql_exec(job, "SAVEPOINT astar_tracking");
     if (lock) sql_run(job, lock);
     /* There may be nothing to change. If there is, the first real write meets the same error. */
-    savepoint->read_only = (job->code & 0xff) == SQLITE_READONLY;
-    if (savepoint->open && (savepoint->read_only || (job->code & 0xff) == SQLITE_BUSY))
+    upkeep->read_only = (job->code & 0xff) == SQLITE_READONLY;
+    if (upkeep->open && (upkeep->read_only || (job->code & 0xff) == SQLITE_BUSY))
         job_clear_error(job);
     /* It runs even if the job has failed, which may be for lack of memory. */
-    return savepoint->reader && sql_check(job, sqlite3_step(savepoint->reader));
+    return upkeep->reader && sql_check(job, sqlite3_step(upkeep->reader));
 }
 
-bool savepoint_run_drop(Job *job, Savepoint *savepoint, sqlite3_stmt *drop) {
+void upkeep_drop(Upkeep *upkeep, sqlite3_stmt *drop) {
     /* The old reader may have expired, and there might be no memory to prepare it again. */
-    sqlite3_stmt *reader = sql_prepare(job, "PRAGMA schema_version");
-    if (!reader) return sql_run(job, drop);
-    sqlite3_finalize(savepoint->reader);
-    savepoint->reader = reader;
-    sql_run(job, drop);
-    return sql_check(job, sqlite3_step(savepoint->reader));
+    sqlite3_stmt *reader = sql_prepare(upkeep->job, "PRAGMA schema_version");
+    if (reader) sqlite3_finalize(upkeep->reader);
+    upkeep->changed |= sql_run(upkeep->job, drop);
+    if (!reader) return;
+    upkeep->reader = reader;
+    sql_check(upkeep->job, sqlite3_step(reader));
 }
 
-static void savepoint_undo(sqlite3 *db, const Savepoint *savepoint) {
-    if (sqlite3_get_autocommit(db) || !(savepoint->open || savepoint->outermost)) return;
+static void upkeep_undo(sqlite3 *db, const Upkeep *upkeep) {
+    if (sqlite3_get_autocommit(db) || !(upkeep->open || upkeep->outermost)) return;
     const char *undo =
-        savepoint->outermost ? "ROLLBACK" : "ROLLBACK TO astar_tracking; RELEASE astar_tracking";
+        upkeep->outermost ? "ROLLBACK" : "ROLLBACK TO astar_tracking; RELEASE astar_tracking";
     /* After sqlite3_interrupt nothing runs, and no SQL with a space in it even compiles. But to
      * interrupt a write rolls everything back, and this one does nothing inside a transaction. */
     if (sqlite3_exec(db, undo, NULL, NULL, NULL) == SQLITE_INTERRUPT && !sqlite3_get_autocommit(db))
@@ -69,19 +65,20 @@ static bool is_dqlite(sqlite3 *db) {
     return vfs && strncmp(vfs->zName, "dqlite", strlen("dqlite")) == 0;
 }
 
-void savepoint_close(Job *job, const Savepoint *savepoint, bool changed_schema) {
+void upkeep_end(const Upkeep *upkeep) {
+    Job *job = upkeep->job;
     sqlite3 *db = job->host->db;
-    bool wrote = changed_schema || sqlite3_total_changes64(db) != savepoint->total_changes;
-    if (wrote && savepoint->outermost && is_dqlite(db)) {
-        job_record(job, SQLITE_ERROR,
-                   "on dqlite, call %s between BEGIN and COMMIT, or its writes would not reach the "
-                   "other nodes",
-                   savepoint->function);
+    bool wrote = upkeep->changed || sqlite3_total_changes64(db) != upkeep->total_changes;
+    if (wrote && upkeep->outermost && is_dqlite(db)) {
+        job_fail(job,
+                 "on dqlite, call %s between BEGIN and COMMIT, or its writes would not reach the "
+                 "other nodes",
+                 upkeep->function);
     }
     bool succeeded = job_ok(job);
-    if (!sql_run(job, sql_prepare(job, "RELEASE astar_tracking"))) savepoint_undo(db, savepoint);
+    if (!sql_exec(job, "RELEASE astar_tracking")) upkeep_undo(db, upkeep);
     /* Another connection's reader can refuse even a commit of nothing. */
     if (succeeded && !wrote && (job->code & 0xff) == SQLITE_BUSY) job_clear_error(job);
-    sqlite3_finalize(savepoint->reader);
-    sqlite3_set_last_insert_rowid(db, savepoint->last_rowid);
+    sqlite3_finalize(upkeep->reader);
+    sqlite3_set_last_insert_rowid(db, upkeep->last_rowid);
 }

@@ -11,29 +11,21 @@
 /* Formats 1 and 2 are only read. They log two coordinates and three. */
 enum { LOG_FORMAT_PLANE = 1, LOG_FORMAT_FLOORS, LOG_FORMAT };
 
-enum { LOG_ROWS_KEPT = 65536, LOG_PRUNED_EVERY = 1024 };
-
-/* The names of a table's log, and of the SQL index that finds its cells, begin with these. */
-#define LOG_PREFIX "astar_log_"
-#define INDEX_PREFIX "astar_index_"
-
 typedef struct {
-    int format; /* 0 if there is no usable log */
-    Axes axes;  /* the columns that are logged as x, y and z; a NULL one is logged as 0 */
+    int64_t format; /* 0 if there is no usable log. Above LOG_FORMAT, the axes are not known */
+    Axes axes;      /* the columns that are logged as x, y and z; a NULL one is logged as 0 */
 } LogLayout;
 
-/* Lists the objects that track the table as it is now. False if it cannot be tracked. */
-bool track_schema_plan(Job *job, const Source *source, const LogLayout *layout,
-                       SchemaObjects *objects);
+/* What the header of the table's log states, if it has one and the table has those columns. */
+LogLayout tracking_header(Job *job, const Source *source);
+
+/* The objects that track the table as it is now. It fails the job if that cannot be done. */
+Script tracking_script(Job *job, const Source *source, const LogLayout *layout);
 
 /* Whether those objects exist. A table that cannot be tracked is no error here. */
-bool track_schema_exists(Job *job, const Source *source, const LogLayout *layout);
-
-/* Reads the header of the table's log, and returns the format that it states, or 0 if there is
- * none. `layout` is zeros unless that format is known and the table has the logged columns. */
-int64_t track_schema_header(Job *job, const Source *source, LogLayout *layout);
+bool tracking_exists(Job *job, const Source *source, const LogLayout *layout);
 
 /* Whether some unique key has x and y but not z, which then cannot be the floor. */
-bool track_schema_is_flat(Job *job, const Source *source, const Axes *axes);
+bool table_is_flat(Job *job, const Source *source, const Axes *axes);
 
 #endif

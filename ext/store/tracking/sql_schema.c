@@ -1,106 +1,125 @@
 #include "store/tracking/sql_schema.h"
 
-#include "host/sql.h"
+/* Each becomes its opening, a name and the quote that it opened with. The first is the database. */
+static const struct {
+    const char *mark, *opening;
+} placeholders[] = {{"{db}", "\""},
+                    {"{table}", "\""},
+                    {"{name}", "'"},
+                    {"{log}", "\"" LOG_PREFIX},
+                    {"{parts}", "\"" PARTS_PREFIX},
+                    {"{tiles}", "\"" TILES_PREFIX},
+                    {"{seal}", "\"" SEAL_PREFIX}};
 
-const Column *rowid_column(Job *job, const Source *source) {
+/* As sql_format, with the placeholders filled in first. A name's % signs are doubled, like its
+ * quotes, so that they stay text. */
+static char *table_format(Job *job, const Source *source, const char *format, va_list arguments) {
+    sqlite3_str *out = sqlite3_str_new(NULL);
+    for (const char *mark = strchr(format, '{'); mark; mark = strchr(format, '{')) {
+        size_t i = 0;
+        for (; strncmp(mark, placeholders[i].mark, strlen(placeholders[i].mark)) != 0; i++)
+            assert(i + 1 < COUNT_OF(placeholders));
+        char quote = placeholders[i].opening[0];
+        sqlite3_str_appendf(out, "%.*s%s", (int)(mark - format), format, placeholders[i].opening);
+        for (const char *at = i == 0 ? source->database->name : source->name; *at; at++)
+            sqlite3_str_appendchar(out, *at == quote || *at == '%' ? 2 : 1, *at);
+        sqlite3_str_appendchar(out, 1, quote);
+        format = mark + strlen(placeholders[i].mark);
+    }
+    sqlite3_str_appendall(out, format);
+    AUTO_FREE char *filled = sql_finish(job, out);
+    out = sqlite3_str_new(NULL);
+    if (filled) sqlite3_str_vappendf(out, filled, arguments);
+    return sql_finish(job, out);
+}
+
+sqlite3_stmt *table_prepare(Job *job, const Source *source, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *sql = table_format(job, source, format, arguments);
+    va_end(arguments);
+    return sql_prepare(job, "%s", sql);
+}
+
+sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
+                         ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *sql = kept->statement ? NULL : table_format(job, source, format, arguments);
+    va_end(arguments);
+    return kept_statement(job, kept, "%s", sql);
+}
+
+const Column *source_rowid(const Source *source) {
     static const Column aliases[] = {{.name = "rowid"}, {.name = "_rowid_"}, {.name = "oid"}};
-    enum { WITHOUT_ROWID = 4 };
-    sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".table_list(%Q)", source->database->name, source->name);
-    bool has_rowid = sql_row(job, list) && !sqlite3_column_int(list, WITHOUT_ROWID);
-    sqlite3_finalize(list);
-    for (size_t i = 0; has_rowid && i < COUNT_OF(aliases); i++) {
+    for (size_t i = 0; !source->without_rowid && i < COUNT_OF(aliases); i++) {
         if (!source_column(source, aliases[i].name)) return &aliases[i];
     }
     return NULL;
 }
 
-const Column *primary_key_column(Job *job, const Source *source) {
-    enum { NAME = 1, PLACE_IN_KEY = 5 };
+const Column *source_primary_key(const Source *source) {
     const Column *key = NULL;
-    int count = 0;
-    sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".table_info(%Q)", source->database->name, source->name);
-    while (sql_row(job, list)) {
-        if (sqlite3_column_int(list, PLACE_IN_KEY) == 0) continue;
-        key = source_column(source, sql_text(job, list, NAME));
-        count++;
+    VEC_EACH (column, &source->columns) {
+        if (column->key_place > 1) return NULL;
+        if (column->key_place == 1) key = column;
     }
-    sqlite3_finalize(list);
-    return count == 1 ? key : NULL;
+    return key;
 }
 
-const Column *row_key_column(Job *job, const Source *source) {
-    const Column *rowid = rowid_column(job, source);
-    const Column *primary = rowid ? NULL : primary_key_column(job, source);
-    return primary && primary->numeric ? primary : rowid;
+const Column *source_row_key(const Source *source) {
+    const Column *rowid = source_rowid(source);
+    const Column *primary = source_primary_key(source);
+    return !rowid && primary && primary->numeric ? primary : rowid;
 }
 
 /* An aggregate of an outer query's column belongs to that query, which then gives a row even under
  * WHERE 0. Once the authorizer has replaced the column by NULL, it belongs to the subquery. */
 bool column_is_visible(Job *job, const Source *source, const Column *column) {
-    sqlite3_stmt *query =
-        sql_prepare(job, "SELECT (SELECT count(t.\"%w\") + 1) FROM \"%w\".\"%w\" AS t WHERE 0",
-                    column->name, source->database->name, source->name);
-    return sql_integer(job, query) != 0;
+    return table_ask(job, source, "SELECT (SELECT count(t.\"%w\") + 1) FROM {db}.{table} t WHERE 0",
+                     column->name);
 }
 
 int64_t schema_cookie(Job *job, const Source *source) {
-    return sql_integer(job,
-                       sql_prepare(job, "PRAGMA \"%w\".schema_version", source->database->name));
+    return table_ask(job, source, "PRAGMA {db}.schema_version");
 }
 
-void table_append_sql(Job *job, sqlite3_str *text, const Source *source) {
-    sqlite3_stmt *query =
-        sql_prepare(job, "SELECT sql FROM \"%w\".sqlite_schema WHERE type = 'table' AND name = %Q",
-                    source->database->name, source->name);
-    if (sql_row(job, query)) sqlite3_str_appendall(text, sql_text(job, query, 0));
-    sqlite3_finalize(query);
+char *schema_sql(Job *job, const Source *source, const char *name) {
+    AUTO_FINALIZE sqlite3_stmt *query = table_prepare(
+        job, source, "SELECT sql FROM {db}.sqlite_schema WHERE type <> 'trigger' AND name = %Q",
+        name);
+    return sql_format(job, "%s", sql_row(job, query) ? sql_text(job, query, 0) : "");
 }
 
-void schema_objects_add(Job *job, SchemaObjects *objects, const char *type, sqlite3_str *body,
-                        const char *name_format, ...) {
-    sqlite3_str *name = sqlite3_str_new(NULL);
+bool schema_has_name(Job *job, const Source *source, const char *name) {
+    return table_ask(job, source, "SELECT 1 FROM {db}.sqlite_schema WHERE name = %Q COLLATE NOCASE",
+                     name);
+}
+
+void script_add(Job *job, Script *script, const Source *source, const char *format, ...) {
     va_list arguments;
-    va_start(arguments, name_format);
-    sqlite3_str_vappendf(name, name_format, arguments);
+    va_start(arguments, format);
+    AUTO_FREE char *sql = table_format(job, source, format, arguments);
     va_end(arguments);
-    SchemaObject object = {type, sql_finish(job, name), sql_finish(job, body)};
-    if (job_ok(job) && VEC_PUSH(job, objects, object)) return;
-    mem_free(object.name);
-    mem_free(object.body);
+    if (sql) keys_add(job, script, (Key){sql, strlen(sql) + 1, 0});
 }
 
-void schema_objects_free(SchemaObjects *objects) {
-    VEC_EACH (object, objects) {
-        mem_free(object->name);
-        mem_free(object->body);
-    }
-    mem_free(objects->items);
-}
-
-void schema_objects_create(Job *job, const Source *source, const SchemaObjects *objects) {
-    VEC_EACH (object, objects) {
-        sql_run(job, sql_prepare(job, "CREATE %s \"%w\".\"%w\"%s", object->type,
-                                 source->database->name, object->name, object->body));
+void script_create(Job *job, const Script *script, const Source *source) {
+    for (uint32_t i = 0; i < script->records.count; i++) {
+        const char *sql = keys_get(script, i).bytes;
+        const char *name = strchr(sql, '"');
+        table_exec(job, source, "%.*s{db}.%s", (int)(name - sql), sql, name);
     }
 }
 
-bool schema_objects_exist(Job *job, const Source *source, const SchemaObjects *objects) {
-    sqlite3_stmt *query =
-        sql_prepare(job,
-                    "SELECT 1 FROM \"%w\".sqlite_schema WHERE name = ?2 AND sql = "
-                    "'CREATE ' || ?1 || ' \"' || replace(name, '\"', '\"\"') || '\"' || ?3",
-                    source->database->name);
-    bool exist = query != NULL;
-    for (size_t i = 0; exist && i < objects->count; i++) {
-        const SchemaObject *object = &objects->items[i];
-        const char *const texts[] = {object->type, object->name, object->body};
-        sqlite3_reset(query);
-        for (int at = 0; at < (int)COUNT_OF(texts); at++)
-            sql_check(job, sqlite3_bind_text(query, at + 1, texts[at], -1, SQLITE_STATIC));
-        exist = sql_row(job, query);
+bool script_exists(Job *job, const Script *script, const Source *source) {
+    AUTO_FINALIZE sqlite3_stmt *list = table_prepare(
+        job, source,
+        "SELECT sql FROM {db}.sqlite_schema WHERE name GLOB 'astar_*' AND instr(name, {name})");
+    size_t missing = script->records.count;
+    while (missing > 0 && sql_row(job, list)) {
+        const char *sql = sql_text(job, list, 0);
+        missing -= keys_find(script, (Key){sql, strlen(sql) + 1, 0}) != KEY_NONE;
     }
-    sqlite3_finalize(query);
-    return exist;
+    return missing == 0 && job_ok(job);
 }

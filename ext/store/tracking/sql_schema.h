@@ -1,18 +1,41 @@
-/* Asking SQLite about a table and its database's schema, and adding objects to that. */
+/* SQL about one table: asking SQLite for its schema, and adding objects of our own to that. */
 #ifndef STORE_TRACKING_SQL_SCHEMA_H
 #define STORE_TRACKING_SQL_SCHEMA_H
 
+#include "host/sql.h"
 #include "store/table/source.h"
 
+/* The names of our objects are one of these, and then the name of the user's table. A guard has its
+ * number and "_" in between. */
+#define LOG_PREFIX "astar_log_"
+#define INDEX_PREFIX "astar_index_"
+#define PARTS_PREFIX "astar_stored_parts_"
+#define TILES_PREFIX "astar_stored_tiles_"
+#define GUARD_PREFIX "astar_stored_guard_"
+#define SEAL_PREFIX "astar_stored_seal_"
+
+/* As sql_prepare, sql_ask and sql_exec, with placeholders in the format. {db} and {table} are the
+ * quoted names of the source's database and of the source; {log}, {parts}, {tiles} and {seal} are
+ * those of our objects for it; and {name} is the source's name as a string literal. */
+sqlite3_stmt *table_prepare(Job *job, const Source *source, const char *format, ...);
+#define table_ask(job, ...) sql_integer(job, table_prepare(job, __VA_ARGS__))
+#define table_exec(job, ...) sql_run(job, table_prepare(job, __VA_ARGS__))
+
+/* Likewise for kept_statement. */
+sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
+                         ...);
+
 /* The rowid, under a name that no column has taken. NULL if the table has none. */
-const Column *rowid_column(Job *job, const Source *source);
+const Column *source_rowid(const Source *source);
 
 /* The table's primary key, or NULL unless that is a single column. */
-const Column *primary_key_column(Job *job, const Source *source);
+const Column *source_primary_key(const Source *source);
 
 /* What the log of a table of edges identifies a row by: the rowid, or else a numeric primary key.
  * NULL if the table has neither. */
-const Column *row_key_column(Job *job, const Source *source);
+const Column *source_row_key(const Source *source);
+
+#define row_key_column(job, source) source_row_key(source)
 
 /* False if the host's authorizer has the column read as NULL. If it denies that, the job fails. */
 bool column_is_visible(Job *job, const Source *source, const Column *column);
@@ -20,24 +43,21 @@ bool column_is_visible(Job *job, const Source *source, const Column *column);
 /* SQLite's count of the changes to the schema of the source's database. */
 int64_t schema_cookie(Job *job, const Source *source);
 
-/* Appends the table's CREATE statement. */
-void table_append_sql(Job *job, sqlite3_str *text, const Source *source);
+/* The CREATE statement of a table or index in the source's database, for mem_free. */
+char *schema_sql(Job *job, const Source *source, const char *name);
 
-/* An object of the schema: CREATE `type` "`name`"`body`. */
-typedef struct {
-    const char *type;
-    char *name, *body;
-} SchemaObject;
+/* Whether an object in the source's database has this name, in any letter case. */
+bool schema_has_name(Job *job, const Source *source, const char *name);
 
-typedef VEC(SchemaObject) SchemaObjects;
+/* SQL statements, in order. For the last two functions they are CREATE statements as sqlite_schema
+ * holds them, in which the first quoted name is the object's. */
+typedef Keys Script;
+#define AUTO_SCRIPT ON_EXIT(keys_free)
 
-/* Appends an object, taking over `body`. Its name is made as by sqlite3_mprintf. */
-void schema_objects_add(Job *job, SchemaObjects *objects, const char *type, sqlite3_str *body,
-                        const char *name_format, ...);
-void schema_objects_free(SchemaObjects *objects);
-void schema_objects_create(Job *job, const Source *source, const SchemaObjects *objects);
-
-/* Whether the source's database has all of them, with exactly that SQL. */
-bool schema_objects_exist(Job *job, const Source *source, const SchemaObjects *objects);
+/* Appends a statement, formatted as by table_prepare. */
+void script_add(Job *job, Script *script, const Source *source, const char *format, ...);
+void script_create(Job *job, const Script *script, const Source *source);
+/* Whether the source's database has every object, with exactly that SQL. */
+bool script_exists(Job *job, const Script *script, const Source *source);
 
 #endif
