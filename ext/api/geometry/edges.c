@@ -1,6 +1,4 @@
 /* astar_graph_edges: a table of lines, split into edges at the vertices that they share. */
-#include "api/geometry/edges.h"
-
 #include "api/call.h"
 #include "store/geometry/lines.h"
 

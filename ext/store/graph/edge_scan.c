@@ -76,9 +76,6 @@ bool edge_scan_begin(EdgeScan *edges, Job *job, const Map *map) {
     Scan *scan = &edges->scan;
     *scan = (Scan){.job = job, .store = map->store, .source = source, .row = edge_scan_row};
     edges->map = map;
-    edges->prices[0].column = EDGE_COST;
-    edges->prices[1].column = EDGE_REVERSE_COST;
-    edges->id = EDGE_ID;
     scan_add(scan, read_options_column(job, reading, source, ROLE_SOURCE, true));
     scan_add(scan, read_options_column(job, reading, source, ROLE_TARGET, true));
     const Json *every = reading->every_cost;

@@ -16,10 +16,6 @@ typedef struct EdgeScan {
     bool (*take)(struct EdgeScan *edges);
     GraphEdge edge;        /* of that row */
     Value row_id, row_key; /* likewise; each is NULL if its column is */
-    struct {
-        int column;
-    } prices[2];
-    int id;
     /* The price of each direction wherever its column leaves it open, or NAN to read it there. */
     double fixed_costs[2];
 } EdgeScan;

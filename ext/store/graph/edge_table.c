@@ -1,9 +1,7 @@
 #include "store/graph/edge_table.h"
 
-#include "host/sql.h"
 #include "store/graph/edge_scan.h"
-#include "store/stored/graph.h"
-#include "store/stored/hierarchy.h"
+#include "store/stored/map.h"
 #include "store/tracking/sql_schema.h"
 
 static void edge_table_clear(void *object) {
@@ -40,10 +38,8 @@ static EdgeTable *edge_table_begin(Job *job, const Map *map) {
  * they were. */
 static bool edge_table_watch_index(Job *job, const Map *map) {
     EdgeTable *table = map->cached->network;
-    sqlite3_stmt *query = kept_statement(
-        job, &table->stamps_query,
-        "SELECT total(stamp %% 1000000007), :kept FROM \"%w\".\"" PARTS_PREFIX "%w\"",
-        map->source->database->name, map->source->name);
+    sqlite3_stmt *query = table_keep(job, &table->stamps_query, map->source,
+                                     "SELECT total(stamp %% 1000000007), :kept FROM {db}.{parts}");
     double stamps = sql_row(job, query) ? sqlite3_column_double(query, 0) : NAN;
     sqlite3_reset(query);
     if (!table->has_index) table->stamps = stamps;
@@ -56,7 +52,6 @@ static bool edge_table_is_current(Job *job, Map *map) {
     EdgeTable *table = map->cached->network;
     /* Versions miss what is written and rolled back inside a transaction. */
     uint64_t version = map->scope->writes.writing ? 0 : map->binding->version;
-    if (graph_reader_is_damaged(table->reader)) return false;
     if (!table->has_index || (version != 0 && version == table->stamps_version)) return true;
     table->stamps_version = version;
     return edge_table_watch_index(job, map);
@@ -75,10 +70,10 @@ static bool edge_table_take_row(EdgeScan *edges) {
 /* Whether SQL's `=` takes 'a' for 'A' in a column. A compound query compares by the collation of
  * its first part. Unlike a table's metadata, that also tells of a view. */
 static bool column_folds_case(const Scan *scan, int column) {
-    return sql_ask(scan->job,
-                   "SELECT count(*) = 1 FROM (SELECT t.\"%w\" FROM \"%w\".\"%w\" AS t WHERE 0 "
-                   "UNION SELECT 'a' UNION SELECT 'A')",
-                   scan->columns[column]->name, scan->source->database->name, scan->source->name);
+    return table_ask(scan->job, scan->source,
+                     "SELECT count(*) = 1 FROM (SELECT t.\"%w\" FROM {db}.{table} AS t WHERE 0 "
+                     "UNION SELECT 'a' UNION SELECT 'A')",
+                     scan->columns[column]->name);
 }
 
 static Attempt edge_table_read(Job *job, Map *map) {
@@ -88,9 +83,8 @@ static Attempt edge_table_read(Job *job, Map *map) {
     EdgeTable *table = edge_table_begin(job, map);
     if (!table || !edge_scan_begin(&edges, job, map)) return ATTEMPT_FAILED;
     if (cursor && log_cursor_restart(job, cursor, map->scope, map->source)) {
-        table->key = row_key_column(job, map->source);
         table->keyed = true;
-        scan_add(&edges.scan, table->key);
+        scan_add(&edges.scan, source_row_key(map->source));
         if (!map->needs_all && stored_tables_format(job, map->source))
             edge_table_watch_index(job, map);
     }
@@ -127,7 +121,7 @@ static Attempt edge_table_open_index(Job *job, Map *map) {
     LogCursor *cursor = map->entry->log_cursor;
     bool indexing = map->scope->indexing;
     AUTO_DROP StoredMap *stored =
-        cursor && (indexing || !map->needs_all) ? stored_graph_open(job, map) : NULL;
+        cursor && (indexing || !map->needs_all) ? stored_map_open(job, map) : NULL;
     EdgeTable *table = stored ? edge_table_begin(job, map) : NULL;
     bool opened = false;
     if (table) {

@@ -19,7 +19,6 @@ typedef struct EdgeTable {
     Keys numbers;          /* from a row's key to its edge */
     VEC(uint32_t) degrees; /* by place, from the first patch on */
     size_t deleted;        /* edges */
-    const Column *key;     /* NULL until it is needed */
     KeptStatement row_query;
 
     struct GraphReader *reader; /* held, if the graph comes from a stored index */

@@ -1,9 +1,8 @@
 /* Applying the rows that the change log names to a cached graph, in place. */
-#include "host/sql.h"
 #include "index/hierarchy/hierarchy.h"
 #include "store/graph/edge_scan.h"
 #include "store/graph/edge_table.h"
-#include "store/stored/hierarchy.h"
+#include "store/stored/map.h"
 #include "store/tracking/sql_schema.h"
 
 typedef struct {
@@ -105,8 +104,8 @@ static bool patch_rows(Job *job, Map *map, const Changes *keys) {
         indexed->shared.holders > 1 || table->deleted > graph->edges.count / 2 + SPARE_DELETED ||
         !edge_table_index_rows(job, table, graph) || !edge_scan_begin(&patch.edges, job, map))
         return false;
-    if (!table->key) table->key = row_key_column(job, map->source);
-    AUTO_FREE char *test = table->key ? sql_format(job, "t.\"%w\" = ?1", table->key->name) : NULL;
+    const Column *key = source_row_key(map->source);
+    AUTO_FREE char *test = key ? sql_format(job, "t.\"%w\" = ?1", key->name) : NULL;
     if (!test) return false;
     sqlite3_stmt *query =
         scan_prepare(&patch.edges.scan, map->reading->where, NULL, test, &table->row_query);
