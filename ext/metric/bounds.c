@@ -68,8 +68,8 @@ Bounds metric_bounds(const Metric *metric) {
     double factor = bounds_least_factor(metric);
     double shortest =
         min_double(min_double(rules->cell_size[0], rules->cell_size[1]), rules->cell_size[2]);
-    bounds.rate = min_double(bounds.rate * factor, metric->cheapest_crossing);
-    bounds.usual_rate = min_double(bounds.usual_rate * factor, metric->cheapest_crossing);
+    bounds.rate = min_double(bounds.rate * factor, metric->shortcuts->crossing_rate);
+    bounds.usual_rate = min_double(bounds.usual_rate * factor, metric->shortcuts->crossing_rate);
     bounds.discount *= factor;
     bounds.least = factor > 0 ? bounds.least * factor * shortest : 0;
     bounds.typical *= shortest;

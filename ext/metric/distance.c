@@ -1,5 +1,7 @@
 #include "metric/distance.h"
 
+#include "base/sort.h"
+
 enum { ALONG_X = 1, ALONG_Y = 2, ALONG_Z = 4, ALONG_ALL = 7 };
 
 /* Completes a Distance that has the lengths of its moves. A step that the rules lack, or that is
@@ -65,7 +67,6 @@ static double distance_measure(const Distance *distance, double dx, double dy, d
     if (rules_hex(distance->rules)) return distance_hex(distance, dx, dy) * distance->across;
     dx = fabs(dx);
     dy = fabs(dy);
-    dz = fabs(dz);
     double most = max_double(dx, dy);
     double least = min_double(dx, dy);
     int longer = dx > dy ? ALONG_X : ALONG_Y;
@@ -85,69 +86,89 @@ static double distance_measure(const Distance *distance, double dx, double dy, d
            fabs(most - dz) * along[most > dz ? longer : ALONG_Z];
 }
 
-/* A box's extent along one axis, as seen from a point. */
-typedef struct {
-    double low, high;
-} Span;
-
-static inline Span span_from(int64_t from, int64_t low, int64_t high, int64_t period) {
-    if (!period) return (Span){coordinate_gap(from, low), coordinate_gap(from, high)};
-    double gap = gap_along(from, low, period);
-    return (Span){gap, gap + coordinate_gap(low, high)};
+static double gap_to_range(int64_t from, int64_t first, int64_t last) {
+    return max_double(coordinate_gap(from, first), 0) - min_double(coordinate_gap(from, last), 0);
 }
 
-/* The signed distance to the nearest part of a span. */
-static double span_gap(Span span, double shift) {
-    return max_double(span.low + shift, 0) + min_double(span.high + shift, 0);
+/* The signed distances along one axis to the nearest cell of a range: going up, and going down,
+ * which differ only if the axis wraps. On entry `gaps` has what to add to the range's ends. */
+ALWAYS_INLINE void axis_gaps(int64_t from, int64_t first, int64_t last, int64_t period,
+                             double gaps[2]) {
+    double low = gap_along(from, first, period);
+    double high = period ? low + coordinate_gap(first, last) : coordinate_gap(from, last);
+    low += gaps[0];
+    high += gaps[1];
+    double laps = period ? -floor(low / (double)period) * (double)period : 0;
+    gaps[0] = max_double(low + laps, 0) + min_double(high + laps, 0);
+    laps -= (double)period;
+    gaps[1] = max_double(low + laps, 0) + min_double(high + laps, 0);
 }
 
-/* Counts the half cells of an offset layout. A box of several lines may be offset either way. */
-static Span span_offset(const Rules *rules, Span span, int64_t line, int64_t first, int64_t last) {
+/* The half cells by which a box's ends lie further along than a point, in an offset layout. A box
+ * of several lines may be offset either way. */
+static void offset_shifts(const Rules *rules, int64_t line, int64_t first, int64_t last,
+                          double shifts[2]) {
     double own = rules_offset_line(rules, line) ? 0.5 : 0;
-    span.low += (first == last && rules_offset_line(rules, first) ? 0.5 : 0) - own;
-    span.high += (first != last || rules_offset_line(rules, first) ? 0.5 : 0) - own;
-    return span;
-}
-
-/* The gaps to the span's nearest images on either side, if the axis wraps. Returns how many. */
-static int span_images(Span span, int64_t period, double gaps[2]) {
-    if (!period) {
-        gaps[0] = span_gap(span, 0);
-        return 1;
-    }
-    double laps = -floor(span.low / (double)period) * (double)period;
-    gaps[0] = span_gap(span, laps);
-    gaps[1] = span_gap(span, laps - (double)period);
-    return 2;
+    shifts[0] = (first == last && rules_offset_line(rules, first) ? 0.5 : 0) - own;
+    shifts[1] = (first != last || rules_offset_line(rules, first) ? 0.5 : 0) - own;
 }
 
 double distance_to_box(const Distance *distance, Point point, const Box *box) {
     const Rules *rules = distance->rules;
-    if (distance->simple) {
-        if (point.z < box->low.z || point.z > box->high.z) return INFINITY;
-        return distance_flat(distance,
-                             fabs(span_gap(span_from(point.x, box->low.x, box->high.x, 0), 0)),
-                             fabs(span_gap(span_from(point.y, box->low.y, box->high.y, 0), 0)));
-    }
-    double dz =
-        distance->ignores_floors ? 0 : span_gap(span_from(point.z, box->low.z, box->high.z, 0), 0);
-    if (dz != 0 && !rules_leave_floor(rules)) return INFINITY;
-    Span x = span_from(point.x, box->low.x, box->high.x, rules->wrap.x);
-    Span y = span_from(point.y, box->low.y, box->high.y, rules->wrap.y);
-    if (rules_offset_rows(rules)) x = span_offset(rules, x, point.y, box->low.y, box->high.y);
-    if (rules_offset_columns(rules)) y = span_offset(rules, y, point.x, box->low.x, box->high.x);
-    double dx[2];
-    double dy[2];
-    int across = span_images(x, rules->wrap.x, dx);
-    int down = span_images(y, rules->wrap.y, dy);
+    double dz = distance->ignores_floors ? 0 : gap_to_range(point.z, box->low.z, box->high.z);
+    if (dz > 0 && !rules_leave_floor(rules)) return INFINITY;
+    if (distance->simple)
+        return distance_flat(distance, gap_to_range(point.x, box->low.x, box->high.x),
+                             gap_to_range(point.y, box->low.y, box->high.y));
+    double dx[2] = {0};
+    double dy[2] = {0};
+    if (rules_offset_rows(rules)) offset_shifts(rules, point.y, box->low.y, box->high.y, dx);
+    if (rules_offset_columns(rules)) offset_shifts(rules, point.x, box->low.x, box->high.x, dy);
+    axis_gaps(point.x, box->low.x, box->high.x, rules->wrap.x, dx);
+    axis_gaps(point.y, box->low.y, box->high.y, rules->wrap.y, dy);
     double least = INFINITY;
-    for (int i = 0; i < across; i++) {
-        for (int j = 0; j < down; j++)
+    for (int i = 0; i <= (rules->wrap.x != 0); i++) {
+        for (int j = 0; j <= (rules->wrap.y != 0); j++)
             least = min_double(least, distance_measure(distance, dx[i], dy[j], dz));
     }
     return least;
 }
 
-Box distance_box_within(const Rules *rules, Box box, int64_t steps) {
-    return box_grown(box, (Point){steps, steps, rules_leave_floor(rules) ? steps : 0});
+/* As CheapLink.rate. */
+static double link_rate(const Distance *lengths, const Link *link) {
+    double span = distance_between(lengths, link->from, link->to);
+    if (span == 0 || link->cost == INFINITY) return INFINITY;
+    return span == INFINITY ? -1 : link->cost / span;
+}
+
+void shortcuts_find(Job *job, Shortcuts *shortcuts, const Distance *lengths) {
+    /* Each listed link adds to the time of every search. A stair, which joins two floors, says more
+     * than a link within one. */
+    enum { MAX_SHORTCUTS = 128, MAX_STAIRS = 2048 };
+    const Links *links = lengths->rules->links;
+    const Links *crossings = lengths->rules->crossings;
+    *shortcuts = (Shortcuts){*lengths, INFINITY, .crossing_rate = INFINITY};
+    for (size_t i = 0; crossings && i < crossings->forward.count; i++)
+        shortcuts->crossing_rate =
+            min_double(shortcuts->crossing_rate, link_rate(lengths, &crossings->forward.items[i]));
+    if (!links) return;
+    size_t stairs = 0;
+    VEC_EACH (link, &links->forward)
+        stairs += link->from.z != link->to.z && link_rate(lengths, link) < 0;
+    if (stairs > MAX_STAIRS) {
+        shortcuts->lengths.ignores_floors = true;
+        shortcuts->lengths.simple = false;
+        stairs = 0;
+    }
+    size_t count = links->forward.count;
+    AUTO_FREE Keyed *rates = mem_alloc(job, count, 2 * sizeof *rates);
+    if (!rates) return;
+    for (size_t i = 0; i < count; i++)
+        rates[i] = (Keyed){fmax(link_rate(&shortcuts->lengths, &links->forward.items[i]), 0), 0};
+    keyed_sort(rates, count, rates + count);
+    if (count > stairs + MAX_SHORTCUTS) shortcuts->rate = rates[stairs + MAX_SHORTCUTS].key;
+    VEC_EACH (link, &links->forward) {
+        CheapLink shortcut = {*link, link_rate(&shortcuts->lengths, link)};
+        if (shortcut.rate < shortcuts->rate) (void)VEC_PUSH(job, &shortcuts->list, shortcut);
+    }
 }

@@ -1,4 +1,5 @@
-/* Distances on a map with no walls: Manhattan, octile, hex and their like. */
+/* Distances on a map with no walls: Manhattan, octile, hex and their like; and the links that are
+ * shorter than those. */
 #ifndef METRIC_DISTANCE_H
 #define METRIC_DISTANCE_H
 
@@ -42,7 +43,22 @@ static inline double distance_between(const Distance *distance, Point a, Point b
                             : distance_to_box(distance, a, &(Box){b, b});
 }
 
-/* A box that holds every cell within so many steps of another. It may reach over seams. */
-Box distance_box_within(const Rules *rules, Box box, int64_t steps);
+typedef struct {
+    Link link;
+    double rate; /* its cost for each unit of its span; below 0 if no walk could replace it */
+} CheapLink;
+
+/* What links and crossings do to the bound by distance. A link that costs no less for each unit of
+ * its span than the bound's rate leaves the bound true. So the few cheapest are listed, for a
+ * search to reckon with one by one, and the rest only cap the rate. */
+typedef struct {
+    Distance lengths;     /* what spans are measured by. With very many stairs, it ignores floors */
+    double rate;          /* the least of any link that is not listed */
+    double crossing_rate; /* the least of any crossing */
+    VEC(CheapLink) list;  /* in the links' order */
+} Shortcuts;
+
+/* Of the rules that the lengths are for. Free the list even if the job fails. */
+void shortcuts_find(Job *job, Shortcuts *shortcuts, const Distance *lengths);
 
 #endif

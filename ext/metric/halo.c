@@ -1,6 +1,5 @@
+/* Reads a Halo from the grid, and from the tables of the rules and the overlay. */
 #include "metric/halo.h"
-
-#include <string.h>
 
 /* A part of the halo that lies in one tile of the grid, and on one side of any seam. */
 typedef struct {
@@ -46,59 +45,66 @@ static void halo_copy(Halo *halo, const Piece *piece, const Tile *tile, bool wit
     }
 }
 
-static Mark piece_mark(const Piece *piece, Point point, int move, double cost) {
-    return (Mark){piece->x + (int)(point.x - piece->from.x),
-                  piece->y + (int)(point.y - piece->from.y), piece->z, move, cost};
+static void bits_set(HaloBits bits, int x, int y, int z, bool on) {
+    uint32_t *row = &bits[z + 1][y + MAX_REACH];
+    *row = (*row & ~(1U << (x + MAX_REACH))) | (uint32_t)on << (x + MAX_REACH);
 }
 
-static void bits_set(HaloBits bits, Mark mark, bool on) {
-    uint32_t *row = &bits[mark.z + 1][mark.y + MAX_REACH];
-    *row = (*row & ~(1U << (mark.x + MAX_REACH))) | (uint32_t)on << (mark.x + MAX_REACH);
+/* A cost at a point of a piece, in the halo's coordinates. */
+static Charge piece_charge(const Piece *piece, Point point, double cost) {
+    return (Charge){piece->x + (int)(point.x - piece->from.x),
+                    piece->y + (int)(point.y - piece->from.y), piece->z, NO_MOVE, cost};
 }
 
-static void halo_add_crossing(Job *job, Halo *halo, Mark mark) {
-    if (cost_is_open(mark.cost)) {
-        (void)VEC_PUSH(job, &halo->marks, mark);
-        return;
-    }
-    if (!halo->closed) halo->closed = mem_zeroed(job, MAX_MOVES, sizeof(HaloBits));
-    if (halo->closed) bits_set(halo->closed[mark.move], mark, true);
+static void close_move(Job *job, HaloBits **closed, Charge from, int move) {
+    if (!*closed) *closed = mem_zeroed(job, MAX_MOVES, sizeof(HaloBits));
+    if (*closed) bits_set((*closed)[move], from.x, from.y, from.z, true);
+}
+
+static void halo_add_crossing(Job *job, Halo *halo, Charge from, int move) {
+    Offset by = halo->metric->moves->list[move].to;
+    if (halo->metric->moves->reach > 1) close_move(job, &halo->closed_to_knights, from, move);
+    if (!cost_is_open(from.cost))
+        close_move(job, &halo->closed, from, move);
+    else
+        (void)VEC_PUSH(job, &halo->charges,
+                       (Charge){from.x + by.x, from.y + by.y, from.z + by.z, move, from.cost});
 }
 
 /* Under a large mover, halo_spread sets the bits later. */
-static void halo_add_wall(Halo *halo, const Metric *metric, const Piece *piece, Point point) {
-    Mark mark = piece_mark(piece, point, NO_MOVE, 0);
-    halo->cell_costs[halo_at(halo, mark.x, mark.y, mark.z)] = COST_WALL;
-    if (metric->rules.size == 1) bits_set(halo->open, mark, false);
+static void halo_add_wall(Halo *halo, const Piece *piece, Point point) {
+    Charge at = piece_charge(piece, point, COST_WALL);
+    halo->cell_costs[halo_at(halo, at.x, at.y, at.z)] = COST_WALL;
+    if (halo->metric->rules.size == 1) bits_set(halo->open, at.x, at.y, at.z, false);
 }
 
 /* Applies what the options' tables say of a piece. */
-static void halo_overlay(Job *job, Halo *halo, const Metric *metric, const Piece *piece) {
-    Box box = {
-        piece->from,
-        {piece->from.x + (piece->width - 1), piece->from.y + (piece->height - 1), piece->from.z}};
+static void halo_overlay(Job *job, Halo *halo, const Piece *piece) {
+    const Metric *metric = halo->metric;
+    Box box = box_from(piece->from, (Point){piece->width, piece->height, 1});
     BoxWalk walk = sites_in(metric->avoid, box);
     for (const Site *site; (site = box_walk_next(&walk));) {
         if (!sites_meet(metric->spared, box_of(site->point)))
-            halo_add_wall(halo, metric, piece, site->point);
+            halo_add_wall(halo, piece, site->point);
     }
     walk = sites_in(metric->locks ? metric->locks->doors : NULL, box);
     for (const Site *door; (door = box_walk_next(&walk));) {
-        if (door_is_shut(door, metric->held)) halo_add_wall(halo, metric, piece, door->point);
+        if (door_is_shut(door, metric->held)) halo_add_wall(halo, piece, door->point);
     }
     walk = sites_in(metric->extra, box);
     for (const Site *site; (site = box_walk_next(&walk));)
-        (void)VEC_PUSH(job, &halo->marks, piece_mark(piece, site->point, NO_MOVE, site->cost));
+        (void)VEC_PUSH(job, &halo->charges, piece_charge(piece, site->point, site->cost));
     walk = links_in(metric->rules.crossings, false, box);
     for (const Link *link; (link = box_walk_next(&walk));) {
         uint32_t moves = moves_leading(metric->moves, &metric->rules, link->from, link->to);
         for (; moves; moves &= moves - 1)
-            halo_add_crossing(job, halo,
-                              piece_mark(piece, link->from, __builtin_ctz(moves), link->cost));
+            halo_add_crossing(job, halo, piece_charge(piece, link->from, link->cost),
+                              __builtin_ctz(moves));
     }
 }
 
-static void halo_read_layer(Job *job, Halo *halo, const Metric *metric, const Tile *centre, int z) {
+static void halo_read_layer(Job *job, Halo *halo, const Tile *centre, int z) {
+    const Metric *metric = halo->metric;
     const Rules *rules = &metric->rules;
     int first = -metric->moves->reach;
     int end = first + halo->stride;
@@ -115,7 +121,7 @@ static void halo_read_layer(Job *job, Halo *halo, const Metric *metric, const Ti
             halo_copy(halo, &piece,
                       guessed ? NULL : piece_tile(job, &piece, &metric->world->grid, centre),
                       rules->size == 1);
-            if (piece.exists && halo->cell_costs) halo_overlay(job, halo, metric, &piece);
+            if (piece.exists && halo->cell_costs) halo_overlay(job, halo, &piece);
         }
     }
 }
@@ -135,8 +141,7 @@ static void halo_spread(Halo *halo, int reach, Point footprint, int z) {
     }
     for (int y = -reach; y < TILE_SIDE + reach; y++) {
         for (int x = -reach; x < TILE_SIDE + reach; x++)
-            bits_set(halo->open, (Mark){.x = x, .y = y, .z = z},
-                     cost_is_open(halo->cell_costs[halo_at(halo, x, y, z)]));
+            bits_set(halo->open, x, y, z, cost_is_open(halo->cell_costs[halo_at(halo, x, y, z)]));
     }
 }
 
@@ -152,7 +157,8 @@ static void halo_prefetch(const Halo *halo, const Grid *grid, const Tile *centre
     }
 }
 
-bool halo_read(Job *job, Halo *halo, const Metric *metric, const Tile *tile) {
+bool halo_read(Job *job, Halo *halo, const Tile *tile) {
+    const Metric *metric = halo->metric;
     const Rules *rules = &metric->rules;
     int reach = metric->moves->reach;
     int depth = rules_leave_floor(rules);
@@ -169,7 +175,7 @@ bool halo_read(Job *job, Halo *halo, const Metric *metric, const Tile *tile) {
         halo->widths[y + MAX_REACH] = rules_row_width(rules, (double)tile->corner.y + y);
     halo_prefetch(halo, &metric->world->grid, tile);
     for (int z = -depth; z <= depth; z++) {
-        halo_read_layer(job, halo, metric, tile, z);
+        halo_read_layer(job, halo, tile, z);
         if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, metric->traits.footprint, z);
     }
     return job_ok(job);
@@ -177,6 +183,7 @@ bool halo_read(Job *job, Halo *halo, const Metric *metric, const Tile *tile) {
 
 void halo_free(Halo *halo) {
     mem_free(halo->closed);
-    mem_free(halo->marks.items);
+    mem_free(halo->closed_to_knights);
+    mem_free(halo->charges.items);
     mem_free(halo->block);
 }

@@ -5,13 +5,27 @@
 #define METRIC_METRIC_H
 
 #include "base/slots.h"
-#include "metric/locks.h"
+#include "metric/distance.h"
 #include "metric/prices.h"
-#include "metric/shortcuts.h"
 #include "metric/traits.h"
 #include "world/world.h"
 
-enum { METRIC_PAGE = 128 };
+/* A set of keys has a bit for each name. A door whose key lies nowhere has the number NO_KEY. */
+enum { MAX_KEY_NAMES = 64, NO_KEY = MAX_KEY_NAMES };
+
+#define EVERY_KEY UINT64_MAX
+
+/* Doors and keys. Both lists are held and indexed, and a Site's cost is the number of its name.
+ * Doors that the mover can open from the start are left out, and so are keys that open nothing. */
+typedef struct {
+    Shared shared;
+    Sites *doors;
+    Sites *keys; /* or NULL */
+} Locks;
+
+static inline bool door_is_shut(const Site *door, uint64_t held) {
+    return door->cost == NO_KEY || !(held >> (int)door->cost & 1);
+}
 
 /* What a kernel has worked out from a metric, and keeps with it. */
 typedef struct MetricIndex MetricIndex;
@@ -21,30 +35,32 @@ struct MetricIndex {
     size_t (*size)(const MetricIndex *index);
 };
 
+enum { METRIC_PAGE = 128 };
+
 /* The world must outlive it. */
 typedef struct Metric {
     Shared shared;
+    struct Metric *base;  /* held; NULL unless this is an overlay */
+    const Sites *changed; /* NULL, or the only cells where it differs from its base */
+    struct Metric *like;  /* held, or NULL: see metric_holding */
+    struct Metric *older; /* held, or NULL: the next in a list of overlays that are kept */
+    VEC(Prices **) pages; /* by tile * 2 + direction */
+    size_t compiled_size; /* of the pages, and of the prices that it owns */
+    size_t rented_tiles;  /* of an overlay: those that searches have indexed for their own use */
+    MetricIndex *index;   /* held, or NULL */
+
+    /* An overlay begins with a copy of its base's fields from here on. */
     World *world;
     Rules rules; /* outside metric/, only a key to pass on whole: ask `traits` */
     Traits traits;
     const Moves *moves;
     const Shortcuts *shortcuts;
     Distance steps, lengths;
-    double cheapest_crossing; /* for each unit of its length */
-
-    struct Metric *base;  /* held; NULL unless this is an overlay */
     Sites *avoid, *extra; /* held; each may be NULL */
     Sites *spared;        /* held, or NULL: the cells of `avoid` that are open after all */
     Locks *locks;         /* held, or NULL */
     uint64_t held; /* the keys whose doors are open: all, unless this is from metric_holding */
-    const Sites *changed; /* NULL, or the only cells where it differs from its base */
-    struct Metric *like;  /* held, or NULL: see metric_holding */
-    struct Metric *older; /* held, or NULL: the next in a list of overlays that are kept */
-    Slots marked;         /* the nodes of a graph that any of those lists names */
-
-    VEC(Prices **) pages; /* by tile * 2 + direction */
-    size_t rented_tiles;  /* of an overlay: those that searches have indexed for their own use */
-    MetricIndex *index;   /* held, or NULL */
+    Slots marked;  /* the nodes of a graph that any of those lists names */
 } Metric;
 
 Metric *metric_new(Job *job, World *world, const Rules *rules);
@@ -78,14 +94,17 @@ static inline bool metric_shift(const Metric *metric, Point *point, int64_t dx, 
     return rules_shift(&metric->rules, point, dx, dy, dz);
 }
 
-/* The boxes that hold every cell within so many steps of a box, cut at the seams. Gives how many.
- */
+/* The boxes that hold every cell within so many steps of a box, cut at seams. Gives how many. */
 static inline int metric_boxes_within(const Metric *metric, Box box, int64_t steps, Box parts[4]) {
-    return rules_cut_box(&metric->rules, distance_box_within(&metric->rules, box, steps), parts);
+    Point by = {steps, steps, metric->traits.leaves_floor ? steps : 0};
+    return rules_cut_box(&metric->rules, box_grown(box, by), parts);
 }
 
-/* The same for the cells that the mover covers when it stands in those. */
-int metric_footprints(const Metric *metric, Box box, int64_t steps, Box parts[4]);
+/* Appends the numbers of the tiles that have a cell within so many steps of a point, and reads
+ * them. A tile can come twice. */
+typedef VEC(uint32_t) TileNumbers;
+bool metric_tiles_near(Job *job, const Metric *metric, Point point, int64_t steps,
+                       TileNumbers *tiles);
 
 /* The index of Move.heading and Move.from_line for a move that begins at a point. */
 static inline int metric_line(const Metric *metric, Point point) {
@@ -103,6 +122,10 @@ static inline int metric_heading(const Metric *metric, Place from, uint32_t via)
 /* `base` must not be an overlay itself. It indexes the sites. */
 Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra, Locks *locks);
 
+/* The cells of `avoid` that a mover covers at any of some starts, held and indexed. NULL if there
+ * are none, or the job failed. */
+Sites *metric_avoided_under(Job *job, const Metric *metric, const Site *starts, size_t count);
+
 /* The same metric, held, or if need be an overlay on it that lifts `avoid` from a mover's start. */
 Metric *metric_spare(Job *job, Metric *metric, Point start);
 
@@ -112,14 +135,15 @@ static inline bool metric_has_keys(const Metric *metric) {
     return metric->locks && metric->locks->keys;
 }
 
-/* If so: the keys under a mover at a point, and an overlay for a mover that has only some. That
- * borrows what it can from `like`, another such overlay, which may be NULL. */
-uint64_t metric_keys_at(const Metric *metric, Point point);
+/* The keys that a mover covers at some cell of a box. */
+uint64_t metric_keys_in(const Metric *metric, Box box);
+
+/* An overlay for a mover that has only some keys. It borrows what it can from `like`, another such
+ * overlay, which may be NULL. */
 Metric *metric_holding(Job *job, Metric *metric, uint64_t held, Metric *like);
 
-/* Whether a mover that stands at a place can start there, with just the keys under it. It can fail
- * the job. */
-bool metric_admits_start(Job *job, Metric *metric, Place place);
+/* Whether a mover that stands at a point can start there, with just the keys under it. */
+bool metric_admits_start(const Metric *metric, Point point);
 
 /* Whether a door makes a wall of a point. */
 bool metric_shuts(const Metric *metric, Point point);
@@ -130,8 +154,7 @@ bool metric_alters(const Metric *metric, Box box);
 /* The cells whose steps, links aside, may depend on the cell at a point. Gives how many boxes. */
 int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]);
 
-/* Forgets what was compiled from a cell that has changed. There must be no overlay on the metric.
- */
+/* Forgets what was compiled from a cell that has changed. The metric must have no overlay. */
 void metric_forget(Metric *metric, Point point);
 
 /* The same metric for another thread, which borrows what has been compiled so far and compiles the
@@ -143,11 +166,14 @@ size_t metric_size(const Metric *metric);
 
 const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction direction);
 
+static inline Prices **metric_page(const Metric *metric, size_t at) {
+    return at / METRIC_PAGE < metric->pages.count ? metric->pages.items[at / METRIC_PAGE] : NULL;
+}
+
 /* NULL if it has not been compiled. */
 static inline Prices *metric_known(const Metric *metric, uint32_t tile, Direction direction) {
     size_t at = (size_t)tile * 2 + direction;
-    Prices **page =
-        at / METRIC_PAGE < metric->pages.count ? metric->pages.items[at / METRIC_PAGE] : NULL;
+    Prices **page = metric_page(metric, at);
     return page ? page[at % METRIC_PAGE] : NULL;
 }
 
@@ -211,5 +237,10 @@ double metric_reversal_toll(const Metric *metric, double one_cost);
 /* Whether every step of a grid costs a multiple of `unit`, as long as its cells' costs are
  * integers. */
 bool metric_prices_fit_unit(const Metric *metric, double unit);
+
+/* The most by which any path costs less under `metric` than under `relaxed`. It is 0 if the rules
+ * are only tighter, and finite if besides that a few crossings have other prices. Otherwise it is
+ * INFINITY, as when the job failed. Neither metric is an overlay. */
+double metric_saving(Job *job, Metric *metric, Metric *relaxed);
 
 #endif

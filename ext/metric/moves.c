@@ -1,7 +1,5 @@
 #include "metric/moves.h"
 
-#include <stdlib.h>
-
 static Offset offset_of(int x, int y, int z) {
     return (Offset){(int8_t)x, (int8_t)y, (int8_t)z};
 }

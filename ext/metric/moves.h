@@ -3,10 +3,7 @@
 #ifndef METRIC_MOVES_H
 #define METRIC_MOVES_H
 
-#include "base/step.h"
 #include "metric/rules.h"
-
-#include <stdlib.h>
 
 /* A move's number stands for an offset. The first eight are clockwise, with north towards lower y.
  * Then come the eight knight's moves, or the eighteen that change floor. */

@@ -3,7 +3,6 @@
 #ifndef METRIC_PRICES_H
 #define METRIC_PRICES_H
 
-#include "base/compiler.h"
 #include "metric/moves.h"
 #include "world/tile.h"
 
@@ -29,8 +28,10 @@ typedef struct Prices {
      * the tile that a step pays for. A step's price is its length times the mean of its shares, */
     Plane cell_costs;
     int stride, layer;
-    /* unless `own` and own[move] are set: that holds the price itself, by cell. */
-    Plane *own;
+    /* unless the move has its bit in `own_moves`: own[move] then holds the price itself, by cell.
+     */
+    Plane *own; /* NULL if no move has */
+    uint32_t own_moves;
 
     double max_price; /* no open cell of `cell_costs` or `own` costs more */
     bool integral;    /* all of `cell_costs` and `own` are integers */
@@ -44,7 +45,9 @@ typedef struct Prices {
     uint32_t onward_count;
     OnwardLink *onward;
 
-    void *kept_cell_costs; /* what `cell_costs` points into, unless that is the tile itself */
+    const void *kept_cell_costs; /* their block, unless they are the tile's own; to prefetch */
+    void *blocks; /* a chain of all that it has allocated; each begins with a pointer to the next */
+    size_t size;  /* of itself and those */
 
     Mask stand;
     Mask portals; /* cells that a link or a seam leads to or from */
@@ -60,15 +63,8 @@ static inline int prices_share(const Prices *prices, const Moves *moves, Directi
     return (at.z + from.z) * prices->layer + (at.y + from.y) * prices->stride + at.x + from.x;
 }
 
-/* The memory of a plane that has only one form, or NULL. */
-static inline void *plane_block(Plane plane) {
-    return plane.reals    ? (void *)plane.reals
-           : plane.floats ? (void *)plane.floats
-                          : (void *)plane.bytes;
-}
-
 static inline bool prices_has_own(const Prices *prices, int move) {
-    return prices->own && plane_block(prices->own[move]);
+    return prices->own_moves >> move & 1;
 }
 
 /* The cost of standing on a cell of the tile where the mover can. */
@@ -112,7 +108,6 @@ ALWAYS_INLINE double prices_plain_at(const Prices *prices, const Moves *moves, D
 
 /* For metric.c. NULL if the job failed. */
 Prices *prices_compile(Job *job, const struct Metric *metric, uint32_t tile, Direction direction);
-size_t prices_size(const Prices *prices, const Moves *moves);
-void prices_free(Prices *prices, const Moves *moves);
+void prices_free(Prices *prices);
 
 #endif

@@ -1,7 +1,5 @@
 #include "metric/rules.h"
 
-#include <string.h>
-
 static void curve_clear(void *object) {
     mem_free(((SlopeCurve *)object)->knots.items);
 }
@@ -127,7 +125,7 @@ double rules_slope_factor(const Rules *rules, double slope) {
 double rules_least_slope_factor(const Rules *rules) {
     if (!rules->slopes) return rules->tobler ? tobler_factor(-0.05) : 1;
     double least = INFINITY;
-    for (size_t i = 0; i < rules->slopes->knots.count; i++)
-        least = min_double(least, rules->slopes->knots.items[i].factor);
+    VEC_EACH (knot, &rules->slopes->knots)
+        least = min_double(least, knot->factor);
     return least;
 }

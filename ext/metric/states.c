@@ -1,8 +1,5 @@
 #include "metric/states.h"
 
-#include <assert.h>
-#include <string.h>
-
 static void states_price_turns(States *states, const Turning *turning) {
     const Moves *moves = states->metric->moves;
     int headings[HEADINGS];
@@ -57,59 +54,48 @@ void states_end(States *states) {
     keys_free(&states->layers.by_tile);
 }
 
-/* These two give an index, or KEY_NONE if the job failed. */
-static uint32_t states_layer(States *states, uint64_t held, Metric *like) {
+/* The index of a tile in the layer for some keys, or KEY_NONE if the job failed. A new layer
+ * borrows prices from `like`. */
+static uint32_t states_tile(States *states, uint64_t held, uint32_t tile, Metric *like) {
     Job *job = states->job;
+    uint64_t pair[] = {held, tile};
+    uint32_t index = keys_add(job, &states->layers.by_tile, (Key){pair, sizeof pair, 0});
+    if (!job_ok(job)) return KEY_NONE;
+    if (index < states->layers.tiles.count) return index;
     uint32_t layer = keys_add(job, &states->layers.by_held, (Key){&held, sizeof held, 0});
-    if (layer != states->layers.metrics.count) return layer;
-    if (VEC_RESERVE(job, &states->layers.metrics, 1))
-        states->layers.metrics.items[states->layers.metrics.count++] =
-            metric_holding(job, states->metric, held, like);
-    return job_ok(job) ? layer : KEY_NONE;
-}
-
-static uint32_t states_tile(States *states, uint32_t layer, uint32_t tile) {
-    const Metric *metric = states->metric;
-    const World *world = metric->world;
-    uint32_t pair[] = {layer, tile};
-    uint32_t index = job_ok(states->job) ? keys_add(states->job, &states->layers.by_tile,
-                                                    (Key){pair, sizeof pair, 0})
-                                         : KEY_NONE;
-    if (index != states->layers.tiles.count) return index;
-    LayerTile met = {layer, tile, false};
+    if (layer == states->layers.metrics.count)
+        (void)VEC_PUSH(job, &states->layers.metrics,
+                       metric_holding(job, states->metric, held, like));
+    if (!job_ok(job) || !states_fit(states, ((size_t)index + 1) * TILE_CELLS)) return KEY_NONE;
+    const World *world = states->metric->world;
     Box box = {world_point(world, tile * TILE_CELLS),
                world_point(world, tile * TILE_CELLS + TILE_CELLS - 1)};
-    Box parts[4];
-    for (int i = metric_footprints(metric, box, 0, parts); i-- > 0;)
-        met.has_keys |= sites_meet(metric->locks->keys, parts[i]);
-    return states_fit(states, ((size_t)index + 1) * TILE_CELLS) &&
-                   VEC_PUSH(states->job, &states->layers.tiles, met)
-               ? index
-               : KEY_NONE;
+    LayerTile met = {states->layers.metrics.items[layer], tile,
+                     metric_keys_in(states->metric, box) & ~held};
+    return VEC_PUSH(job, &states->layers.tiles, met) ? index : KEY_NONE;
 }
 
 Place states_arrive(States *states, uint32_t from, Place place) {
     LayerTile left = states->layers.tiles.items[from];
+    uint64_t held = left.metric->held;
     uint32_t tile = place / TILE_CELLS;
-    uint32_t index = tile == left.tile ? from : states_tile(states, left.layer, tile);
+    uint32_t index = tile == left.tile ? from : states_tile(states, held, tile, NULL);
     if (index != KEY_NONE && states->layers.tiles.items[index].has_keys) {
-        Metric *layer = states->layers.metrics.items[left.layer];
-        uint64_t found = metric_keys_at(states->metric, world_point(states->metric->world, place));
-        if (found & ~layer->held)
-            index = states_tile(states, states_layer(states, layer->held | found, layer), tile);
+        held |= metric_keys_in(states->metric, box_of(world_point(states->metric->world, place)));
+        if (held != left.metric->held) index = states_tile(states, held, tile, left.metric);
     }
     return index * TILE_CELLS + place % TILE_CELLS;
 }
 
-unsigned states_of_start(States *states, Place place, int heading, State starts[HEADINGS]) {
+unsigned states_of_start(States *states, Place place, int heading, State *first) {
     if (states->layered) {
-        uint32_t index = states_tile(states, states_layer(states, 0, NULL), place / TILE_CELLS);
-        if (index != KEY_NONE) place = states_arrive(states, index, place);
+        uint64_t held =
+            metric_keys_in(states->metric, box_of(world_point(states->metric->world, place)));
+        place =
+            states_tile(states, held, place / TILE_CELLS, NULL) * TILE_CELLS + place % TILE_CELLS;
     }
-    unsigned count = 0;
-    for (unsigned facing = 0; facing < states->facings && job_ok(states->job); facing++) {
-        if (states->facings == 1 || heading == NO_HEADING || states->facing_of[heading] == facing)
-            starts[count++] = place << states->bits | facing;
-    }
-    return count;
+    bool faces = states->facings > 1 && heading != NO_HEADING;
+    *first = place << states->bits | (faces ? states->facing_of[heading] : 0U);
+    if (!job_ok(states->job)) return 0;
+    return faces ? 1 : states->facings;
 }

@@ -12,8 +12,9 @@
 
 /* TILE_CELLS places in a row, on a graph too, in one layer. */
 typedef struct {
-    uint32_t layer, tile;
-    bool has_keys;
+    Metric *metric; /* the layer's */
+    uint32_t tile;
+    bool has_keys; /* that the layer lacks */
 } LayerTile;
 
 typedef struct {
@@ -52,8 +53,7 @@ static inline Place states_place(const States *states, State state) {
 /* The metric that a mover in this state is under. */
 static inline Metric *states_metric(const States *states, State state) {
     if (!states->layered) return states->metric;
-    return states->layers.metrics
-        .items[states->layers.tiles.items[(state >> states->bits) / TILE_CELLS].layer];
+    return states->layers.tiles.items[(state >> states->bits) / TILE_CELLS].metric;
 }
 
 /* The price of turning to a heading, or to NO_HEADING. */
@@ -62,9 +62,9 @@ static inline double states_turn(const States *states, State state, int heading)
     return states->turns[states_facing(states, state)][states->facing_of[heading]];
 }
 
-/* Lists the states of a mover that starts at a place with a heading, or with any if that is
- * NO_HEADING. Gives how many, or 0 if the job failed. */
-unsigned states_of_start(States *states, Place place, int heading, State starts[HEADINGS]);
+/* The states of a mover that starts at a place with a heading, or with any if that is NO_HEADING.
+ * They are so many in a row from *first; none if the job failed. */
+unsigned states_of_start(States *states, Place place, int heading, State *first);
 
 /* Where a mover from one of the layers' tiles is, once it has come to a place and taken its keys.
  * It can fail the job. */

@@ -1,8 +1,6 @@
 /* A metric, read a place at a time. */
 #include "metric/metric.h"
 
-#include "base/compiler.h"
-
 bool metric_shuts(const Metric *metric, Point point) {
     if (!metric->locks) return false;
     BoxWalk walk = sites_in(metric->locks->doors, box_of(point));
@@ -33,8 +31,6 @@ bool metric_stands(Job *job, Metric *metric, Place place) {
 }
 
 static bool node_is_marked(const Metric *metric, Place node) {
-    while (metric->changed)
-        metric = metric->base;
     const uint32_t *mark = slots_find(&metric->marked, node);
     return mark && *mark;
 }

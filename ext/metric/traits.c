@@ -1,7 +1,6 @@
 #include "metric/traits.h"
 
 #include "base/packing.h"
-#include "world/tile.h"
 
 /* The promises of Traits, as bits. */
 enum {
@@ -50,15 +49,23 @@ static const RuleField rule_fields[] = {
 /* So many rows come first whose place in the digest is fixed by the first stored format. */
 enum { FIXED_FIELDS = 16 };
 
-/* Whether the rules are the default, once the fields that keep a promise are set aside. */
-static bool rules_promise(const Rules *rules, unsigned promise) {
-    const Rules usual = DEFAULT_RULES;
-    Rules rest = *rules;
-    for (const RuleField *field = rule_fields; field < rule_fields + COUNT_OF(rule_fields); field++)
-        if (field->keeps & promise)
-            memcpy((char *)&rest + field->offset, (const char *)&usual + field->offset,
-                   field->size);
-    return memcmp((const void *)&rest, (const void *)&usual, sizeof rest) == 0;
+static bool rule_is_default(const Rules *rules, const RuleField *field) {
+    size_t at = field->offset;
+    return memcmp((const char *)rules + at, (const char *)&DEFAULT_RULES + at, field->size) == 0;
+}
+
+/* The promises that are kept by every field that differs from its default. There are none if some
+ * other byte differs, as that of a field with no row would. */
+static unsigned rules_promises(const Rules *rules) {
+    Rules known = DEFAULT_RULES;
+    unsigned promises = EVERY_PROMISE;
+    for (size_t i = 0; i < COUNT_OF(rule_fields); i++) {
+        const RuleField *field = &rule_fields[i];
+        if (rule_is_default(rules, field)) continue;
+        promises &= field->keeps;
+        memcpy((char *)&known + field->offset, (const char *)rules + field->offset, field->size);
+    }
+    return memcmp((const void *)&known, (const void *)rules, sizeof known) == 0 ? promises : 0;
 }
 
 static Tiling tiling_of(const Rules *rules) {
@@ -67,6 +74,7 @@ static Tiling tiling_of(const Rules *rules) {
 }
 
 Traits traits_of(const Rules *rules) {
+    unsigned promises = rules_promises(rules);
     bool diagonals = rules->moves == MOVES_8 || rules->moves == MOVES_26;
     return (Traits){.tiling = tiling_of(rules),
                     .diamonds = rules->moves >= MOVES_STAGGERED_ODD_R,
@@ -77,36 +85,12 @@ Traits traits_of(const Rules *rules) {
                     .has_links = rules->links != NULL,
                     .has_crossings = rules->crossings != NULL,
                     .diagonals_need_sides = diagonals && rules->cut_corners < 2,
-                    .cell_priced = rules_promise(rules, CELL_PRICED),
-                    .uniform = rules_promise(rules, UNIFORM),
-                    .reversible = rules_promise(rules, REVERSIBLE),
-                    .walls_only = rules_promise(rules, WALLS_ONLY),
-                    .bounded = rules_promise(rules, BOUNDED),
-                    .has_lines = rules_promise(rules, HAS_LINES)};
-}
-
-/* Whether each link has one with the same ends among `others`, that costs no more. */
-static bool links_are_undercut(const Links *links, const Links *others) {
-    for (size_t i = 0; links && i < links->forward.count; i++) {
-        const Link *link = &links->forward.items[i];
-        BoxWalk walk = links_in(others, false, box_of(link->from));
-        const Link *other = box_walk_next(&walk);
-        while (other && !point_equal(other->to, link->to))
-            other = box_walk_next(&walk);
-        if (cost_is_open(link->cost) && !(other && other->cost <= link->cost)) return false;
-    }
-    return true;
-}
-
-bool rules_tighten(const Rules *rules, const Rules *relaxed) {
-    Rules eased = *rules;
-    Point large = rules_footprint(rules);
-    Point small = rules_footprint(relaxed);
-    if (small.x <= large.x && small.y <= large.y) rules_set_footprint(&eased, small.x, small.y);
-    if (relaxed->cut_corners > eased.cut_corners) eased.cut_corners = relaxed->cut_corners;
-    eased.links = relaxed->links;
-    return rules_equal(&eased, relaxed) &&
-           (rules->links == relaxed->links || links_are_undercut(rules->links, relaxed->links));
+                    .cell_priced = promises & CELL_PRICED,
+                    .uniform = promises & UNIFORM,
+                    .reversible = promises & REVERSIBLE,
+                    .walls_only = promises & WALLS_ONLY,
+                    .bounded = promises & BOUNDED,
+                    .has_lines = promises & HAS_LINES};
 }
 
 Rules rules_for_one_cell(const Rules *rules) {
@@ -147,20 +131,17 @@ static void digest_fixed_fields(Job *job, Packer *out, const Rules *rules) {
 /* A later field is made of 64-bit numbers. It adds its name and those, but nothing while it has its
  * default, so that the digests in older files still match. */
 uint64_t digest_of_rules(Job *job, const Rules *rules) {
-    const Rules usual = DEFAULT_RULES;
-    Packer out = {0};
+    AUTO_FREE Packer out = {0};
     digest_fixed_fields(job, &out, rules);
     for (size_t i = FIXED_FIELDS; i < COUNT_OF(rule_fields); i++) {
         const RuleField *field = &rule_fields[i];
         const char *value = (const char *)rules + field->offset;
-        if (memcmp(value, (const char *)&usual + field->offset, field->size) == 0) continue;
+        if (rule_is_default(rules, field)) continue;
         pack_bytes(job, &out, field->name, strlen(field->name));
         for (uint64_t word, at = 0; at + sizeof word <= field->size; at += sizeof word) {
             memcpy(&word, value + at, sizeof word);
             pack_integer(job, &out, sizeof word, word);
         }
     }
-    uint64_t digest = job_ok(job) ? checksum(0, out.items, out.count) : 0;
-    mem_free(out.items);
-    return digest;
+    return job_ok(job) ? checksum(0, out.items, out.count) : 0;
 }

@@ -35,10 +35,6 @@ typedef struct {
 
 Traits traits_of(const Rules *rules);
 
-/* Whether `rules` differ from `relaxed` only by a larger mover, fewer cut corners, or links that
- * are closed or cost more. A lower bound under `relaxed` then holds under `rules`. */
-bool rules_tighten(const Rules *rules, const Rules *relaxed);
-
 /* The same rules for a mover of one cell. They borrow the tables. */
 Rules rules_for_one_cell(const Rules *rules);
 

@@ -1,48 +1,19 @@
 #include "plan/endpoints.h"
 
-/* The cells of "avoid" that lie under the starts, held and indexed. NULL if the job failed. */
-static Sites *sites_under_starts(const Planner *planner, const PlacedSites *starts) {
-    Job *job = planner->job;
-    Sites *under = sites_new(job);
-    for (size_t n = 0; n < starts->count && job_ok(job) && job_work(job, 1); n++) {
-        Metric *metric = metric_spare(job, planner->metric, starts->sites[n].point);
-        const Sites *spared = metric ? metric->spared : NULL;
-        for (size_t i = 0; spared && i < spared->list.count; i++)
-            (void)VEC_PUSH(job, &under->list, spared->list.items[i]);
-        shared_drop(metric);
+/* Begins the planner anew, without the cells of "avoid" that lie under the starts. */
+static void endpoints_spare_starts(Endpoints *endpoints) {
+    Planner *planner = &endpoints->planner;
+    AUTO_DROP Sites *under = metric_avoided_under(planner->job, planner->metric,
+                                                  endpoints->starts.sites, endpoints->starts.count);
+    Sites *rest = under ? sites_new(planner->job) : NULL;
+    if (!rest) return;
+    VEC_EACH (site, &endpoints->query.avoid->list) {
+        if (!sites_meet(under, box_of(site->point)))
+            (void)VEC_PUSH(planner->job, &rest->list, *site);
     }
-    if (job_ok(job)) sites_index(job, under);
-    return shared_finish(job, under);
-}
-
-static void endpoints_spare_starts(Endpoints *endpoints, const Planner *planner) {
-    Job *job = planner->job;
-    const Sites *avoid = planner->query->avoid;
-    Sites *under = sites_under_starts(planner, &endpoints->starts);
-    Sites *rest = under && under->list.count > 0 ? sites_new(job) : NULL;
-    for (size_t n = 0; rest && n < avoid->list.count; n++) {
-        if (!sites_meet(under, box_of(avoid->list.items[n].point)))
-            (void)VEC_PUSH(job, &rest->list, avoid->list.items[n]);
-    }
-    shared_drop(under);
-    endpoints->avoid = shared_finish(job, rest);
-    if (!endpoints->avoid) return;
+    endpoints->avoid = rest;
     endpoints->query.avoid = rest->list.count > 0 ? rest : NULL;
-    endpoints->planner = (Planner){job, planner->pool, planner->indexed, &endpoints->query,
-                                   .helpers = planner->helpers};
-    planner_begin(&endpoints->planner);
-}
-
-static void endpoints_place(const Planner *planner, PlacedSites *placed) {
-    placed->places = mem_alloc(planner->job, placed->count, sizeof(Place));
-    for (size_t n = 0; n < placed->count && job_ok(planner->job); n++) {
-        Point point = placed->sites[n].point;
-        /* A point on an edge is open whatever its source is. */
-        bool on_edge = planner->metric->world->is_graph && point_is_on_edge(point);
-        placed->places[n] =
-            on_edge ? (Place)point.x : planner_stand(planner, planner->metric, point);
-        job_work(planner->job, 1);
-    }
+    planner_begin(planner);
 }
 
 /* A matching of sites to places within "snap" of them, grown by augmenting paths (Kuhn, 1955). */
@@ -95,36 +66,43 @@ static void match_site(Matching *matching, uint32_t first) {
     }
 }
 
-static bool is_snapped(const Endpoints *endpoints, const PlacedSites *placed, size_t n) {
+static bool is_snapped(const Planner *planner, const PlacedSites *placed, size_t n) {
     Place place = placed->places[n];
-    return place && !point_equal(endpoints_point(endpoints, place), placed->sites[n].point);
+    return place &&
+           !point_equal(world_point(planner->metric->world, place), placed->sites[n].point);
 }
 
 /* Moves snapped sites so that none has another site's place. One that finds no room is blocked. */
-static void endpoints_spread(const Endpoints *endpoints, PlacedSites *placed) {
-    Job *job = endpoints->planner.job;
-    if (!placed->apart || endpoints->query.snap == 0) return;
-    Matching matching = {&endpoints->planner, placed,
-                         .queue = mem_alloc(job, placed->count, sizeof(uint32_t)),
-                         .asker = mem_alloc(job, placed->count, sizeof(uint32_t))};
+static void spread_apart(const Planner *planner, PlacedSites *placed) {
+    Job *job = planner->job;
+    AUTO_FREE uint32_t *queue = mem_alloc(job, placed->count, sizeof *queue);
+    AUTO_FREE uint32_t *asker = mem_alloc(job, placed->count, sizeof *asker);
+    Matching matching = {planner, placed, .queue = queue, .asker = asker};
     for (uint32_t n = 0; n < placed->count && job_ok(job); n++) {
-        if (!placed->places[n] || is_snapped(endpoints, placed, n)) continue;
+        if (!placed->places[n] || is_snapped(planner, placed, n)) continue;
         slot_put(job, &matching.holders, placed->places[n], n + 1);
         slot_put(job, &matching.closed, placed->places[n], 1);
     }
     for (uint32_t n = 0; n < placed->count && job_ok(job); n++) {
-        if (is_snapped(endpoints, placed, n)) match_site(&matching, n);
+        if (is_snapped(planner, placed, n)) match_site(&matching, n);
     }
     slots_free(&matching.holders);
     slots_free(&matching.closed);
-    mem_free(matching.queue);
-    mem_free(matching.asker);
 }
 
-static void endpoints_settle(Endpoints *endpoints, PlacedSites *placed, Status if_blocked) {
-    endpoints_place(&endpoints->planner, placed);
-    endpoints_spread(endpoints, placed);
-    for (size_t n = 0; n < placed->count && job_ok(endpoints->planner.job); n++) {
+static void endpoints_place(Endpoints *endpoints, PlacedSites *placed, Status if_blocked) {
+    const Planner *planner = &endpoints->planner;
+    Job *job = planner->job;
+    placed->places = mem_alloc(job, placed->count, sizeof(Place));
+    for (size_t n = 0; n < placed->count && job_ok(job) && job_work(job, 1); n++) {
+        Point point = placed->sites[n].point;
+        /* A point on an edge is open whatever its source is. */
+        bool on_edge = planner->metric->world->is_graph && point_is_on_edge(point);
+        placed->places[n] =
+            on_edge ? (Place)point.x : planner_stand(planner, planner->metric, point);
+    }
+    if (placed->apart && endpoints->query.snap > 0) spread_apart(planner, placed);
+    for (size_t n = 0; n < placed->count && job_ok(job); n++) {
         if (placed->places[n] || endpoints->status != STATUS_FOUND) continue;
         endpoints->status = if_blocked;
         endpoints->blocked = placed->sites[n].point;
@@ -136,9 +114,9 @@ bool endpoints_begin(Endpoints *endpoints, const Planner *planner) {
     endpoints->planner = *planner;
     endpoints->planner.query = &endpoints->query;
     endpoints->status = STATUS_FOUND;
-    if (planner->query->avoid) endpoints_spare_starts(endpoints, planner);
-    endpoints_settle(endpoints, &endpoints->starts, STATUS_BLOCKED_START);
-    endpoints_settle(endpoints, &endpoints->goals, STATUS_BLOCKED_GOAL);
+    endpoints_spare_starts(endpoints);
+    endpoints_place(endpoints, &endpoints->starts, STATUS_BLOCKED_START);
+    endpoints_place(endpoints, &endpoints->goals, STATUS_BLOCKED_GOAL);
     return job_ok(planner->job);
 }
 

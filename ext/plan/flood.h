@@ -3,41 +3,64 @@
 #ifndef PLAN_FLOOD_H
 #define PLAN_FLOOD_H
 
-#include "plan/graph/spread.h"
+#include "plan/graph/split_flood.h"
 #include "search/tree.h"
 
-/* A Shared. The world and the pool must outlive it. */
-typedef struct Flood Flood;
+/* The world and the pool must outlive it. */
+typedef struct Flood {
+    Shared shared;
+    Tree tree;        /* its totals and its budget leave out `least_fee` */
+    double least_fee; /* of the goals */
+    bool is_field;
+    Steps seeds;     /* one for each place, with the index of its goal as `via` */
+    bool one_goal;   /* every seed has the same */
+    Slots seed_of;   /* by place: the index of a seed other than the first, or 0 */
+    Slots goal_of;   /* by state: an index plus 1, where it has been worked out */
+    PartEdges parts; /* under "part_edges": where a range's budget runs out */
+    Place *places;   /* NULL until flood_places */
+    size_t place_count;
+} Flood;
 
 /* Each gives NULL if the job failed, or if *status, with *blocked where it says so, tells why there
  * is no answer. The budget is the query's max_cost. */
 Flood *flood_range(const Planner *planner, Point start, Status *status);
-Flood *flood_field(const Planner *planner, const Site *goals, size_t count, Status *status,
+Flood *flood_field(const Planner *planner, const Site *sites, size_t count, Status *status,
                    Point *blocked);
 
-size_t flood_size(const Flood *flood);
+/* The stages of those two. Of the seeds at one place it keeps the cheapest, and of equals that of
+ * the first goal. In place of seeds the caller may set the tree's totals and parents, and
+ * `goal_of`. flood_grow takes NULL, and ends as those two do, dropping the flood if need be. */
+Flood *flood_new(const Planner *planner, Metric *metric, bool is_field, double least_fee);
+void flood_add_seed(Job *job, Flood *flood, Step seed);
+Flood *flood_grow(const Planner *planner, Flood *flood, Status *status);
 
-/* Under "part_edges": where a range's budget runs out, and that budget. */
-const PartEdge *flood_parts(const Flood *flood, size_t *count);
-double flood_budget(const Flood *flood);
+size_t flood_size(const Flood *flood);
 
 /* The places reached: of a range cheapest first, and of a field in no promised order. The list is
  * made once, and is the flood's. NULL if the job failed. */
 const Place *flood_places(Job *job, Flood *flood, size_t *count);
 
 /* INFINITY for a place that was not reached, NO_PLACE too. */
-double flood_total(const Flood *flood, Place place);
+static inline double flood_total(const Flood *flood, Place place) {
+    return tree_total(&flood->tree, place) + flood->least_fee;
+}
 
-/* Totals a tile at a time, for each page below the count. Gives the number of the tile that it has
- * filled in, or NO_TREE_TILE to pass the page over. Each tile that has a total comes once. */
-size_t flood_page_count(const Flood *flood);
+/* The totals of a page of the tree. Gives the number of the tile that it has filled in, or
+ * NO_TREE_TILE to pass the page over. */
 uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_CELLS]);
 
 /* For a place that was reached, the step between it and the place before it in a range, or after it
  * in a field. `to` is that place, or NO_PLACE at an end. It can fail the job. */
 Step flood_step(Job *job, Flood *flood, Place place);
 
-/* For a place that a field reached, the index of its goal. It can fail the job. */
+/* For a place that was reached, the index of its goal. It can fail the job. */
 size_t flood_goal(Job *job, Flood *flood, Place place);
+
+static inline const PartEdge *flood_parts(const Flood *flood, size_t *count) {
+    *count = flood->parts.count;
+    return flood->parts.items;
+}
+#define flood_budget(flood) ((flood)->tree.method.max_cost)
+#define flood_page_count(flood) tree_page_count(&(flood)->tree)
 
 #endif

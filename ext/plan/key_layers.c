@@ -9,19 +9,18 @@ typedef struct {
     uint64_t keys;
 } KeySpot;
 
-/* A cheapest way to a place, and the last leg of it. Indexes count from 1, and 0 is none. */
-typedef struct {
+/* A cheapest way to a place, and the last leg of it. */
+typedef struct Pickup {
     Place place;
     double total;
-    uint32_t next;     /* in its layer */
-    uint32_t before;   /* the pickup where the leg begins */
-    size_t first, end; /* the leg's steps, last first */
+    const struct Pickup *before; /* where the leg begins, in a layer that has been swept; or NULL */
+    size_t first, end;           /* the leg's steps, last first */
 } Pickup;
 
+/* The world for a mover with one set of keys, and the ways into it. */
 typedef struct {
-    uint64_t held;
-    uint32_t pickups; /* the first of those that seed it */
-    Metric *metric;   /* held */
+    Metric *metric; /* held */
+    VEC(Pickup) pickups;
 } KeyLayer;
 
 typedef struct {
@@ -31,11 +30,24 @@ typedef struct {
     VEC(KeySpot) spots;
     VEC(KeyLayer) layers;
     Keys by_held; /* the layers' indexes */
-    VEC(Pickup) pickups;
     Steps seeds, legs;
     Pickup best; /* the cheapest arrival at a goal, with its fee */
     Outcome outcome;
 } KeySearch;
+
+static void key_search_free(KeySearch *search) {
+    VEC_EACH (layer, &search->layers) {
+        shared_drop(layer->metric);
+        mem_free(layer->pickups.items);
+    }
+    mem_free(search->layers.items);
+    mem_free(search->spots.items);
+    mem_free(search->seeds.items);
+    mem_free(search->legs.items);
+    keys_free(&search->by_held);
+}
+
+/* The functions below that give a bool give false to decline, or if the job failed. */
 
 static bool key_search_find_spots(KeySearch *search) {
     Job *job = search->sweep.job;
@@ -46,19 +58,24 @@ static bool key_search_find_spots(KeySearch *search) {
     VEC_EACH (key, &keys->list) {
         for (int64_t i = 0; i < size.x * size.y; i++) {
             Point point = key->point;
-            Place place = metric_shift(metric, &point, -(i % size.x), -(i / size.x), 0)
-                              ? metric_stand(job, metric, point)
-                              : NO_PLACE;
-            if (place != NO_PLACE)
-                (void)VEC_PUSH(job, &search->spots,
-                               (KeySpot){place, metric_keys_at(metric, point)});
+            if (!metric_shift(metric, &point, -(i % size.x), -(i / size.x), 0)) continue;
+            KeySpot spot = {metric_stand(job, metric, point),
+                            metric_keys_in(metric, box_of(point))};
+            if (spot.place != NO_PLACE) (void)VEC_PUSH(job, &search->spots, spot);
         }
     }
-    return true;
+    return job_ok(job);
 }
 
-/* Reads the leg to a pickup back from the sweep of a layer. False if that cannot be done. */
-static bool key_search_trace(KeySearch *search, uint32_t pickups, Pickup *pickup) {
+static Pickup *layer_pickup_at(const KeyLayer *layer, Place place) {
+    for (size_t i = 0; i < layer->pickups.count; i++) {
+        if (layer->pickups.items[i].place == place) return &layer->pickups.items[i];
+    }
+    return NULL;
+}
+
+/* Reads the leg to a pickup back from the sweep of a layer. */
+static bool key_search_trace(KeySearch *search, const KeyLayer *layer, Pickup *pickup) {
     Job *job = search->sweep.job;
     Place place = pickup->place;
     pickup->first = search->legs.count;
@@ -70,44 +87,51 @@ static bool key_search_trace(KeySearch *search, uint32_t pickups, Pickup *pickup
             return false;
     }
     pickup->end = search->legs.count;
-    while (pickups && search->pickups.items[pickups - 1].place != place)
-        pickups = search->pickups.items[pickups - 1].next;
-    pickup->before = pickups;
-    return pickups != 0;
+    pickup->before = layer_pickup_at(layer, place);
+    return pickup->before != NULL;
 }
 
 /* Seeds the layer for some keys, if this is the cheapest way to the place so far. `from` is the
- * layer that was swept last, or has no metric for the start. False to decline. */
-static bool key_search_offer(KeySearch *search, KeyLayer from, uint64_t held, Pickup pickup) {
+ * layer that was swept last, or NULL for the start. */
+static bool key_search_offer(KeySearch *search, const KeyLayer *from, uint64_t held,
+                             Pickup pickup) {
     Job *job = search->sweep.job;
     uint32_t index = keys_add(job, &search->by_held, (Key){&held, sizeof held, 0});
-    if (index >= MAX_KEY_LAYERS || !VEC_RESERVE(job, &search->layers, 1)) return false;
+    if (index >= MAX_KEY_LAYERS || !VEC_EXTEND(job, &search->layers, index + 1)) return false;
     KeyLayer *layer = &search->layers.items[index];
-    if (index == search->layers.count) {
-        *layer = (KeyLayer){held, 0, metric_holding(job, search->metric, held, from.metric)};
-        search->layers.count++;
-    }
-    uint32_t old = layer->pickups;
-    while (old && search->pickups.items[old - 1].place != pickup.place)
-        old = search->pickups.items[old - 1].next;
-    if (old && search->pickups.items[old - 1].total <= pickup.total) return true;
-    if (from.metric && !search->tree && !key_search_trace(search, from.pickups, &pickup))
-        return false;
-    pickup.next = old ? search->pickups.items[old - 1].next : layer->pickups;
-    if (old)
-        search->pickups.items[old - 1] = pickup;
-    else if (VEC_PUSH(job, &search->pickups, pickup))
-        layer->pickups = (uint32_t)search->pickups.count;
-    return job_ok(job);
+    if (!layer->metric)
+        layer->metric = metric_holding(job, search->metric, held, from ? from->metric : NULL);
+    Pickup *old = layer_pickup_at(layer, pickup.place);
+    if (old && old->total <= pickup.total) return true;
+    if (from && !search->tree && !key_search_trace(search, from, &pickup)) return false;
+    if (old) *old = pickup;
+    return (old || VEC_PUSH(job, &layer->pickups, pickup)) && job_ok(job);
 }
 
-/* Whether a path with this total at a place may yet be the best. */
-static bool key_search_wants(const KeySearch *search, Place place, double total) {
+/* Whether a path through a pickup may yet be the best. */
+static bool key_search_wants(const KeySearch *search, const Pickup *pickup) {
     const Sweep *sweep = &search->sweep;
-    double least = total + (sweep->target ? target_estimate(sweep->target, place) : 0);
+    double least =
+        pickup->total + (sweep->target ? target_estimate(sweep->target, pickup->place) : 0);
     return least < search->best.total && fits_budget(least * (1 - 2 * TOLERANCE), sweep->max_cost);
 }
 
+/* Sweeps from the seeds, and gives the cheapest arrival at a goal. */
+static bool key_search_sweep(KeySearch *search, Metric *metric, Pickup *arrival) {
+    Sweep *sweep = &search->sweep;
+    sweep->metric = metric;
+    sweep->seeds = search->seeds.items;
+    sweep->seed_count = search->seeds.count;
+    if (!job_ok(sweep->job) || sweep_search(sweep) != ATTEMPT_DONE) return false;
+    outcome_add(&search->outcome, &sweep->outcome);
+    *arrival = (Pickup){sweep->end, .total = INFINITY};
+    if (sweep->end != NO_PLACE)
+        arrival->total =
+            sweep_total(sweep, sweep->end) + target_arrival(sweep->target, sweep->end)->cost;
+    return true;
+}
+
+/* Lowers the totals of a range to those of the last sweep. */
 static bool key_search_merge_range(KeySearch *search) {
     const Sweep *sweep = &search->sweep;
     Tree *tree = search->tree;
@@ -124,143 +148,109 @@ static bool key_search_merge_range(KeySearch *search) {
     return true;
 }
 
-/* A sweep that stops at a goal has settled every key from which a cheaper path might go on. */
-static bool key_search_sweep(KeySearch *search, KeyLayer layer) {
+/* Sweeps a layer, and seeds those that it leads to. A sweep that stops at a goal has settled every
+ * key from which a cheaper path might go on. */
+static bool key_search_explore(KeySearch *search, KeyLayer layer) {
     Sweep *sweep = &search->sweep;
     search->seeds.count = 0;
-    for (uint32_t at = layer.pickups; at; at = search->pickups.items[at - 1].next) {
-        const Pickup *pickup = &search->pickups.items[at - 1];
-        if (key_search_wants(search, pickup->place, pickup->total))
+    VEC_EACH (pickup, &layer.pickups) {
+        if (key_search_wants(search, pickup))
             (void)VEC_PUSH(sweep->job, &search->seeds,
                            (Step){pickup->total, pickup->place, VIA_NOTHING});
     }
-    if (search->seeds.count == 0 || !job_ok(sweep->job)) return job_ok(sweep->job);
-    sweep->metric = layer.metric;
-    sweep->seeds = search->seeds.items;
-    sweep->seed_count = search->seeds.count;
-    if (sweep_search(sweep) != ATTEMPT_DONE || (search->tree && !key_search_merge_range(search)))
+    if (search->seeds.count == 0) return job_ok(sweep->job);
+    Pickup arrival;
+    if (!key_search_sweep(search, layer.metric, &arrival) ||
+        (search->tree && !key_search_merge_range(search)))
         return false;
-    search->outcome.expanded += sweep->outcome.expanded;
-    search->outcome.work += sweep->outcome.work;
-    search->outcome.stale_pops += sweep->outcome.stale_pops;
-    if (sweep->outcome.max_open > search->outcome.max_open)
-        search->outcome.max_open = sweep->outcome.max_open;
-    Pickup end = {sweep->end, .total = INFINITY};
-    if (end.place != NO_PLACE)
-        end.total = sweep_total(sweep, end.place) + target_arrival(sweep->target, end.place)->cost;
-    if (end.total < search->best.total) {
-        if (!key_search_trace(search, layer.pickups, &end)) return false;
-        search->best = end;
-        sweep->max_cost = min_double(sweep->max_cost, end.total);
+    if (arrival.total < search->best.total) {
+        if (!key_search_trace(search, &layer, &arrival)) return false;
+        search->best = arrival;
+        sweep->max_cost = min_double(sweep->max_cost, arrival.total);
     }
+    uint64_t held = layer.metric->held;
     VEC_EACH (spot, &search->spots) {
         Pickup pickup = {spot->place, .total = sweep_total(sweep, spot->place)};
-        if (spot->keys & ~layer.held && key_search_wants(search, pickup.place, pickup.total) &&
-            !key_search_offer(search, layer, layer.held | spot->keys, pickup))
+        if (spot->keys & ~held && key_search_wants(search, &pickup) &&
+            !key_search_offer(search, &layer, held | spot->keys, pickup))
             return false;
     }
     return true;
 }
 
-/* The least that a path could cost if the mover had every key, or 0 if that is not known. */
-static double key_search_floor(KeySearch *search, Place start) {
-    Sweep *sweep = &search->sweep;
-    Step seed = {0, start, VIA_NOTHING};
-    sweep->metric = search->metric;
-    sweep->seeds = &seed;
-    sweep->seed_count = 1;
-    bool found = sweep_search(sweep) == ATTEMPT_DONE && sweep->end != NO_PLACE;
-    sweep->seeds = NULL;
-    return found ? sweep_total(sweep, sweep->end) + target_arrival(sweep->target, sweep->end)->cost
-                 : 0;
-}
-
-static Attempt key_search_run(KeySearch *search, Place start) {
-    const Metric *metric = search->metric;
+static bool key_search_run(KeySearch *search, Place start) {
+    Metric *metric = search->metric;
+    uint64_t held = metric_keys_in(metric, box_of(world_point(metric->world, start)));
     search->best.total = INFINITY;
-    bool sound = key_search_find_spots(search) &&
-                 key_search_offer(search, (KeyLayer){0},
-                                  metric_keys_at(metric, world_point(metric->world, start)),
-                                  (Pickup){.place = start});
-    double floor = -1;
+    if (!key_search_find_spots(search) ||
+        !key_search_offer(search, NULL, held, (Pickup){.place = start}))
+        return false;
+    /* No path beats that of a mover with every key. It is found once it might end the search. */
+    Pickup ideal = {.total = -1};
     size_t swept = 0;
-    for (int count = 0; sound && swept < search->layers.count && search->best.total > floor;
-         count++) {
-        for (size_t i = 0; sound && i < search->layers.count; i++) {
-            if (__builtin_popcountll(search->layers.items[i].held) != count) continue;
-            sound = key_search_sweep(search, search->layers.items[i]);
+    for (int keys = 0; swept < search->layers.count && search->best.total > ideal.total; keys++) {
+        for (size_t i = 0; i < search->layers.count; i++) {
+            if (__builtin_popcountll(search->layers.items[i].metric->held) != keys) continue;
+            if (!key_search_explore(search, search->layers.items[i])) return false;
             swept++;
         }
-        if (sound && floor < 0 && search->best.place != NO_PLACE &&
-            swept + 1 < search->layers.count)
-            floor = key_search_floor(search, start);
+        if (ideal.total >= 0 || !search->best.place || swept + 1 >= search->layers.count) continue;
+        search->seeds.items[0] = (Step){0, start, VIA_NOTHING};
+        search->seeds.count = 1;
+        if (!key_search_sweep(search, metric, &ideal) || !ideal.place) ideal.total = 0;
     }
-    return job_attempt(search->sweep.job, sound);
-}
-
-static void key_search_free(KeySearch *search) {
-    VEC_EACH (layer, &search->layers)
-        shared_drop(layer->metric);
-    mem_free(search->layers.items);
-    mem_free(search->spots.items);
-    mem_free(search->pickups.items);
-    mem_free(search->seeds.items);
-    mem_free(search->legs.items);
-    keys_free(&search->by_held);
+    return job_ok(search->sweep.job);
 }
 
 Attempt key_layers_path(const Target *target, Workspace *work, double max_cost, Outcome *outcome) {
     Job *job = target->job;
     /* A seed does not tell how many steps led to it, so they could not settle ties. */
     if (target->bounds.has_zero_costs) return ATTEMPT_DECLINED;
+    ON_EXIT(key_search_free)
     KeySearch search = {{job, work, .max_cost = max_cost, .weight = 1, .target = target,
                          .reads_totals = true, .reads_steps = true},
                         target->metric,
                         .outcome = {.status = STATUS_NO_PATH, .algorithm = "sweeps"}};
-    Attempt attempt = key_search_run(&search, target->start);
-    Steps *path = &work->path;
-    if (attempt == ATTEMPT_DONE && search.best.place != NO_PLACE) {
-        path->count = 0;
-        for (const Pickup *leg = &search.best; leg->before;
-             leg = &search.pickups.items[leg->before - 1]) {
-            for (size_t i = leg->first; i < leg->end; i++)
-                (void)VEC_PUSH(job, path, search.legs.items[i]);
-        }
-        (void)VEC_PUSH(job, path, (Step){0, target->start, VIA_NOTHING});
-        steps_reverse(path);
-        search.outcome.status = STATUS_FOUND;
-        search.outcome.total = steps_total(path);
-        search.outcome.steps = (int64_t)path->count - 1;
-    }
+    bool done = key_search_run(&search, target->start);
     *outcome = search.outcome;
-    key_search_free(&search);
-    return job_attempt(job, attempt == ATTEMPT_DONE);
+    if (!done || search.best.place == NO_PLACE) return job_attempt(job, done);
+    Steps *path = &work->path;
+    path->count = 0;
+    for (const Pickup *leg = &search.best; leg->before; leg = leg->before) {
+        for (size_t i = leg->first; i < leg->end; i++)
+            (void)VEC_PUSH(job, path, search.legs.items[i]);
+    }
+    (void)VEC_PUSH(job, path, (Step){0, target->start, VIA_NOTHING});
+    steps_reverse(path);
+    outcome->status = STATUS_FOUND;
+    outcome->total = steps_total(path);
+    outcome->steps = (int64_t)path->count - 1;
+    return job_attempt(job, true);
 }
 
-Attempt key_layers_range(Job *job, Tree *tree) {
+void key_layers_range(Job *job, Tree *tree) {
     /* The answer is as large as the map, which a range that covers less of it does not pay for. */
     enum { CELLS_FOR_ONE_REACHED = 64 };
     World *world = tree->metric->world;
     double side = 2 * tree->method.max_cost / metric_bounds(tree->metric).typical;
     if (side * side * CELLS_FOR_ONE_REACHED < (double)world_open_count(world) ||
         !grid_read_rest(job, &world->grid) || !world_is_loaded(world))
-        return job_attempt(job, false);
+        return;
     size_t limit = world_place_limit(world);
     tree->totals = mem_alloc(job, limit, sizeof *tree->totals);
     tree->parents = mem_alloc(job, limit, sizeof *tree->parents);
     for (size_t i = 0; tree->totals && i < limit; i++)
         tree->totals[i] = INFINITY;
+    ON_EXIT(key_search_free)
     KeySearch search = {{job, pool_take(job, tree->pool), .max_cost = tree->method.max_cost,
                          .weight = 1, .reads_totals = true, .reads_steps = true},
                         tree->metric,
                         .tree = tree};
-    Attempt attempt = job_ok(job) ? key_search_run(&search, tree->seeds->to) : ATTEMPT_FAILED;
+    bool done = job_ok(job) && key_search_run(&search, tree->seeds->to);
     pool_give(tree->pool, search.sweep.work);
-    key_search_free(&search);
-    if (attempt == ATTEMPT_DONE) return attempt;
+    if (done) return;
     mem_free(tree->totals);
     mem_free(tree->parents);
     tree->totals = NULL;
     tree->parents = NULL;
-    return attempt;
 }

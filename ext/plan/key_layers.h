@@ -10,7 +10,8 @@
 /* Sets the outcome, and lists its path in the workspace. The target's bound must be consistent. */
 Attempt key_layers_path(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
 
-/* Gives a tree that has one seed, and has not been grown, its totals and its parents. */
-Attempt key_layers_range(Job *job, Tree *tree);
+/* Gives a tree that has one seed, and has not been grown, its totals and its parents. It can fail
+ * the job. */
+void key_layers_range(Job *job, Tree *tree);
 
 #endif

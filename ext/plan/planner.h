@@ -5,7 +5,7 @@
 
 #include "index/indexed_world.h"
 #include "search/batch.h"
-#include "search/method.h"
+#include "search/target.h"
 
 enum { ROWS_STEPS, ROWS_CORNERS, ROWS_CELLS };
 
@@ -44,30 +44,9 @@ typedef struct {
     Landmarks *landmarks; /* at least as many as the query has, or NULL */
 } Planner;
 
-/* The question and the answer of matrix_fill. */
-typedef struct {
-    const Site *starts, *goals;
-    size_t start_count, goal_count;
-    double *totals; /* the caller's, with a row for each start; INFINITY where there is no path */
-    Point blocked;  /* where, if the status says so */
-} Matrix;
-
 /* Fill in the first part. planner_end is due even if this fails. */
 bool planner_begin(Planner *planner);
 void planner_end(Planner *planner);
-
-/* Runs a batch, with the helpers that the planner has if it is `worth` them. */
-bool planner_share(const Planner *planner, bool worth, size_t count, Task *task, void *context);
-
-/* For a task of a batch: the same planner, on the worker's thread. It needs no planner_end. */
-static inline Planner planner_on(const Planner *planner, const Worker *worker) {
-    Planner own = *planner;
-    own.job = worker->job;
-    own.pool = worker->pool;
-    own.metric = worker->metric;
-    own.helpers = 0;
-    return own;
-}
 
 /* Where the mover stands for a point, after "snap", or NO_PLACE. It is never a place whose slot in
  * `taken`, which may be NULL, is set. It can fail the job. */
@@ -79,5 +58,23 @@ static inline Place planner_stand(const Planner *planner, Metric *metric, Point 
 
 /* The same for a start, which "avoid" spares. Gives the metric to go on with, held, or NULL. */
 Metric *planner_start(const Planner *planner, Point start, Place *place);
+
+/* Makes a Target of the goals that are open, after "snap", and with `anywhere` of the blocked ones
+ * too. Their least fee is taken off each. The result is STATUS_FOUND if there is something to
+ * search for, STATUS_NO_PATH if there are no goals or the job failed, and otherwise
+ * STATUS_BLOCKED_GOAL, with *blocked. target_end is always due. */
+Status planner_target(const Planner *planner, Metric *metric, const Site *sites, size_t count,
+                      bool anywhere, Target *target, double *least_fee, Point *blocked);
+
+/* The cost from each of some starts to each of some goals. */
+typedef struct {
+    const Site *starts, *goals;
+    size_t start_count, goal_count;
+    double *totals; /* the caller's, with a row for each start; INFINITY where there is no path */
+    Point blocked;  /* where, if the status says so */
+} Matrix;
+
+/* STATUS_FOUND, STATUS_LIMIT, or under "strict" a blocked end. Errors go to the job. */
+Status matrix_fill(const Planner *planner, Matrix *matrix);
 
 #endif

@@ -1,8 +1,5 @@
 #include "world/links.h"
 
-#include <math.h>
-#include <stdlib.h>
-
 static void links_clear(void *object) {
     Links *links = object;
     mem_free(links->forward.items);
@@ -19,21 +16,29 @@ static int link_order(const void *left, const void *right) {
     const Link *b = right;
     int order = point_compare(a->from, b->from);
     if (order == 0) order = point_compare(a->to, b->to);
-    return order ? order : (a->cost > b->cost) - (a->cost < b->cost);
+    return order ? order : COMPARE(a->cost, b->cost);
 }
 
 bool links_index(Job *job, Links *links) {
     size_t count = links->forward.count;
     links->cheapest = INFINITY;
     links->backward = mem_alloc(job, count, sizeof(Link));
-    if (!links->backward || count == 0) return job_ok(job);
+    if (!links->backward) return false;
     for (size_t i = 0; i < count; i++) {
         Link link = links->forward.items[i];
         links->backward[i] = (Link){link.to, link.from, link.cost};
         links->zero_cost_count += link.cost == 0;
         if (link.cost > 0 && link.cost < links->cheapest) links->cheapest = link.cost;
     }
-    qsort(links->forward.items, count, sizeof(Link), link_order);
-    qsort(links->backward, count, sizeof(Link), link_order);
+    VEC_SORT(&links->forward, link_order);
+    sort_items(links->backward, count, sizeof(Link), link_order);
     return true;
+}
+
+const Link *links_find(const Links *links, Point from, Point to) {
+    BoxWalk walk = links_in(links, false, box_of(from));
+    const Link *link = box_walk_next(&walk);
+    while (link && !point_equal(link->to, to))
+        link = box_walk_next(&walk);
+    return link;
 }

@@ -28,4 +28,7 @@ static inline BoxWalk links_in(const Links *links, bool entering, Box box) {
                     sizeof(Link), box);
 }
 
+/* The cheapest link from one point to another, or NULL. Takes NULL. */
+const Link *links_find(const Links *links, Point from, Point to);
+
 #endif

@@ -1,9 +1,9 @@
-/* StringPull pulling: a path of eight moves is pulled taut. Each turning point is dropped if its
+/* String pulling: a path of eight moves is pulled taut. Each turning point is dropped if its
  * neighbours see each other; or gives way to the corners of the walls between them; or moves to a
  * cell nearby. sight_price judges every change, so nothing here knows a rule. */
-#include "plan/path/any_angle.h"
-
+#include "metric/sight.h"
 #include "plan/path/hull.h"
+#include "plan/path/trip.h"
 
 enum { MAX_PASSES = 48 };
 
@@ -21,7 +21,7 @@ typedef struct {
     Metric *metric;
     double rate;       /* no line costs less for each unit of its length */
     Bends slack, taut; /* a pass reads the one, and writes the other */
-    Hull hull;
+    HullCells hull;
 } StringPull;
 
 /* One line replaces several that cost the same but for rounding. */
@@ -43,7 +43,7 @@ static double string_least(const StringPull *string, Point from, Point to) {
 }
 
 static Point string_end(const StringPull *string) {
-    return string->taut.items[string->taut.count - 1].point;
+    return VEC_LAST(&string->taut).point;
 }
 
 /* The next three functions try to replace a bend with something cheaper. One that succeeds appends
@@ -51,17 +51,15 @@ static Point string_end(const StringPull *string) {
 
 /* Replaces the bend by the convex hull of the wall corners in its triangle. */
 static bool string_wrap(StringPull *string, const Bend *bend, Bend *next) {
-    Hull *hull = &string->hull;
-    if (!hull_find_corners(hull)) return false;
+    if (string->hull.count == 0) return false;
     size_t kept = string->taut.count;
     double before = bend->cost + next->cost;
     double sum = 0;
-    for (const WallCorner *found = hull_next(hull, NULL);
-         found && sum < before && job_work(string->job, hull->corners.count);
-         found = hull_next(hull, found)) {
+    for (size_t i = 0; i < string->hull.count && sum < before; i++) {
+        Point cell = string->hull.items[i];
         Point from = string_end(string);
-        if (point_equal(found->cell, from) || point_equal(found->cell, next->point)) continue;
-        Bend caught = {found->cell, string_price(string, from, found->cell), bend->via, false};
+        if (point_equal(cell, from) || point_equal(cell, next->point)) continue;
+        Bend caught = {cell, string_price(string, from, cell), bend->via, false};
         sum += VEC_PUSH(string->job, &string->taut, caught) ? caught.cost : INFINITY;
     }
     double last = sum < before ? string_price(string, string_end(string), next->point) : INFINITY;
@@ -105,8 +103,9 @@ static bool string_tighten(StringPull *string, const Bend *bend, Bend *next) {
         return true;
     }
     if (isinf(direct)) {
-        hull_begin(&string->hull, from, bend->point, next->point);
-        if (hull_holds_apex(&string->hull)) return false;
+        string->hull.count = 0;
+        if (!hull_find(string->job, string->metric, from, bend->point, next->point, &string->hull))
+            return false;
         if (string_wrap(string, bend, next)) return true;
     }
     return string_nudge(string, bend, next);
@@ -143,14 +142,9 @@ static bool string_begin(StringPull *string, const Waypoint *waypoints, size_t c
     for (size_t i = 0; i < count; i++) {
         const Waypoint *at = &waypoints[i];
         bool walked = i > 0 && at->via != VIA_LINK;
-        if (walked && i + 1 < count && at[1].via != VIA_LINK &&
-            at[1].point.x - at->point.x == at->point.x - at[-1].point.x &&
-            at[1].point.y - at->point.y == at->point.y - at[-1].point.y)
-            continue;
+        if (walked && i + 1 < count && waypoint_is_straight(at[-1].point, at)) continue;
         Bend bend = {at->point, at->cost, at->via, false};
-        if (walked)
-            bend.cost =
-                string_price(string, string->slack.items[string->slack.count - 1].point, at->point);
+        if (walked) bend.cost = string_price(string, VEC_LAST(&string->slack).point, at->point);
         if (!VEC_PUSH(string->job, &string->slack, bend)) return false;
     }
     return job_ok(string->job);
@@ -171,68 +165,65 @@ static void string_straighten(StringPull *string) {
     string->slack.count = 2;
 }
 
-/* Appends the bends to the route, but for the first if that is there already. */
-static void string_finish(const StringPull *string, Route *route) {
-    for (size_t i = route->waypoints.count > 0; i < string->slack.count; i++) {
-        const Bend *bend = &string->slack.items[i];
-        route->outcome.total += bend->cost;
-        route->outcome.steps = (int64_t)route->waypoints.count;
-        Waypoint waypoint = {bend->point, bend->cost, route->outcome.total,
-                             NO_HEADING,  bend->via,  (uint32_t)route->waypoints.count};
-        if (!VEC_PUSH(string->job, &route->waypoints, waypoint)) return;
-    }
+static void route_add_line(Job *job, Route *route, Bend end) {
+    Waypoints *list = &route->waypoints;
+    route->outcome.total = list->count > 0 ? route->outcome.total + end.cost : 0;
+    route->outcome.steps = (int64_t)list->count;
+    (void)VEC_PUSH(job, list,
+                   (Waypoint){end.point, end.cost, route->outcome.total, NO_HEADING, end.via,
+                              (uint32_t)list->count});
 }
 
+/* Pulls some waypoints, and appends the result to the route, which has their first already. */
 static void string_pull(Job *job, Metric *metric, const Waypoint *waypoints, size_t count,
                         Route *route) {
-    StringPull string = {.job = job, .metric = metric, .hull = {.job = job, .metric = metric}};
-    if (!metric->traits.has_crossings) string.rate = metric_bounds(metric).rate;
+    StringPull string = {job, metric,
+                         .rate = metric->traits.has_crossings ? 0 : metric_bounds(metric).rate};
     bool slack = string_begin(&string, waypoints, count);
     for (int pass = 0; slack && pass < MAX_PASSES; pass++)
         slack = string_pass(&string);
     if (job_ok(job)) string_straighten(&string);
-    if (job_ok(job)) string_finish(&string, route);
+    for (size_t i = 1; i < string.slack.count; i++)
+        route_add_line(job, route, string.slack.items[i]);
     mem_free(string.slack.items);
     mem_free(string.taut.items);
-    mem_free(string.hull.corners.items);
+    mem_free(string.hull.items);
 }
 
-/* The string is pinned wherever the mover takes a key, and each part is pulled with the keys held.
- */
-bool any_angle_pull(Job *job, Metric *metric, Route *route) {
-    const Route slack = *route;
-    Waypoint *points = slack.waypoints.items;
-    if (slack.waypoints.count < 2) return true;
-    route->waypoints = (Route){0}.waypoints;
-    route->outcome.total = 0;
-    bool keys = metric_has_keys(metric);
+/* The string is pinned wherever the mover takes a key. Each part is pulled with the keys held. */
+void any_angle_pull(const Trip *trip) {
+    Job *job = trip->job;
+    Metric *metric = trip->metric;
+    Route *route = trip->route;
+    AUTO_FREE Waypoints steps = route->waypoints;
+    route->waypoints = (Waypoints){0};
+    route_add_line(job, route, (Bend){steps.items->point, .via = VIA_NOTHING});
     uint64_t held = 0;
-    for (size_t first = 0, last; first + 1 < slack.waypoints.count && job_ok(job); first = last) {
-        held |= keys ? metric_keys_at(metric, points[first].point) : 0;
-        for (last = first + 1; last + 1 < slack.waypoints.count &&
-                               !(keys && metric_keys_at(metric, points[last].point) & ~held);)
+    for (size_t first = 0, last; first + 1 < steps.count && job_ok(job); first = last) {
+        held |= metric_keys_in(metric, box_of(steps.items[first].point));
+        last = metric_has_keys(metric) ? first + 1 : steps.count - 1;
+        while (last + 1 < steps.count &&
+               !(metric_keys_in(metric, box_of(steps.items[last].point)) & ~held))
             last++;
-        Metric *layer = keys ? metric_holding(job, metric, held, NULL) : shared_hold(metric);
-        points[first].cost = 0;
-        if (layer) string_pull(job, layer, points + first, last - first + 1, route);
-        shared_drop(layer);
+        AUTO_DROP Metric *layer =
+            metric_has_keys(metric) ? metric_holding(job, metric, held, NULL) : shared_hold(metric);
+        steps.items[first].cost = 0;
+        if (layer) string_pull(job, layer, steps.items + first, last - first + 1, route);
     }
-    mem_free(points);
-    return job_ok(job);
 }
 
-bool any_angle_take_line(Job *job, Metric *metric, Point from, Point to, double max_cost,
-                         Route *route) {
+bool any_angle_take_line(const Trip *trip, Point to) {
+    Metric *metric = trip->metric;
     const Grid *grid = &metric->world->grid;
+    Point from = grid_point(grid, trip->start);
     if (!grid->counted || grid->stats.highest != grid->stats.cheapest[0].cost || metric->extra ||
         !metric->traits.cell_priced || metric->traits.has_links || point_equal(from, to))
         return false;
-    double price = sight_price(job, metric, from, to);
-    if (price == INFINITY || !fits_budget(price, max_cost)) return false;
-    route->outcome.total = price;
-    route->outcome.steps = 1;
-    return VEC_PUSH(job, &route->waypoints, (Waypoint){from, 0, 0, NO_HEADING, VIA_NOTHING, 0}) &&
-           VEC_PUSH(job, &route->waypoints, (Waypoint){to, price, price, NO_HEADING, EAST, 1});
+    double price = sight_price(trip->job, metric, from, to);
+    if (price == INFINITY || !fits_budget(price, trip->query->method.max_cost)) return false;
+    route_add_line(trip->job, trip->route, (Bend){from, .via = VIA_NOTHING});
+    route_add_line(trip->job, trip->route, (Bend){to, price, .via = EAST});
+    return job_ok(trip->job);
 }
 
 /* Side steps can follow a line through its cells, at up to the root of 2 times its length. But they

@@ -1,170 +1,164 @@
-#include "plan/path/beeline.h"
-
-#include "base/compiler.h"
+/* Walks a beeline, and makes it the trip's path if it is cheap enough. */
+#include "plan/path/trip.h"
 #include "search/jps/jps.h"
 
 /* How far a beeline has been walked. */
 typedef struct {
+    Trip *trip;
+    double rate; /* the least that any step costs for each unit of its length */
+    Steps *path; /* so far, or NULL */
     Place place;
-    const Prices *prices; /* of the steps into its tile */
-    double rate, total;
+    const Prices *prices; /* of the steps into its tile; NULL off the map, or if the job failed */
+    double total;
     double slack; /* how much more than `rate` for each unit the rest of the line may cost */
 } LineCursor;
 
-ALWAYS_INLINE bool beeline_plan(const Beeline *line, Line *plan) {
-    const Metric *metric = line->metric;
-    Point from = grid_point(&metric->world->grid, line->start);
-    double across = gap_along(from.x, line->to.x, metric->traits.wrap.x);
-    double down = gap_along(from.y, line->to.y, metric->traits.wrap.y);
-    if (from.z != line->to.z || fabs(across) + fabs(down) > MAX_PLACES) return false;
-    double diagonal = metric->moves->list[SOUTH_EAST].length;
-    bool diagonals = diagonal > 0 && diagonal <= metric->lengths.across + metric->lengths.down;
-    *plan = line_of(diagonals, (int)across, (int)down);
+ALWAYS_INLINE const Prices *prices_into(const Trip *trip, Place place) {
+    return place < TILE_CELLS ? NULL
+                              : metric_prices(trip->job, trip->metric, place / TILE_CELLS, IN);
+}
+
+/* Makes a move that may lead into another tile, which may be unread or over a seam. */
+static void line_leave_tile(LineCursor *line, Offset by) {
+    Metric *metric = line->trip->metric;
+    const Tile *tile = line->prices->tile;
+    Point point = tile_point(tile, line->place % TILE_CELLS);
+    if (!line->prices->seam && world_is_loaded(metric->world))
+        line->place = tile_step(tile, line->place % TILE_CELLS, by.x, by.y, 0);
+    else if (metric_shift(metric, &point, by.x, by.y, 0))
+        line->place = grid_reach(line->trip->job, &metric->world->grid, point);
+    else
+        line->place = NO_PLACE;
+    line->prices = job_work(line->trip->job, 1) ? prices_into(line->trip, line->place) : NULL;
+}
+
+/* Makes a move if it stays in the tile. */
+ALWAYS_INLINE bool move_in_tile(Place *place, Offset by) {
+    if ((unsigned)((place_x(*place) + by.x) | (place_y(*place) + by.y)) >= TILE_SIDE) return false;
+    *place += (Place)(by.y * TILE_SIDE + by.x);
     return true;
 }
 
-double beeline_count(const Beeline *line) {
-    Line plan;
-    const Segment *legs = plan.parts;
-    return beeline_plan(line, &plan) ? (double)(legs[0].steps + legs[1].steps) : INFINITY;
-}
-
-/* Where a move leads, from a tile whose neighbours may be unread or over a seam. */
-static Place beeline_reach(const Beeline *line, const Prices *prices, unsigned cell, Offset by) {
-    Metric *metric = line->metric;
-    if (!job_work(line->job, 1)) return NO_PLACE;
-    if (!prices->seam && world_is_loaded(metric->world))
-        return tile_step(prices->tile, cell, by.x, by.y, 0);
-    Point point = tile_point(prices->tile, cell);
-    return metric_shift(metric, &point, by.x, by.y, 0)
-               ? grid_reach(line->job, &metric->world->grid, point)
-               : NO_PLACE;
-}
-
-/* NULL if there is no such tile, or the job failed. */
-ALWAYS_INLINE const Prices *beeline_prices(const Beeline *line, Place place) {
-    return place < TILE_CELLS ? NULL
-                              : metric_prices(line->job, line->metric, place / TILE_CELLS, IN);
-}
-
-static bool beeline_close(Beeline *line) {
-    line->closed = true;
-    return false;
-}
-
-static inline bool beeline_is_uniform(const Beeline *line, const LineCursor *cursor) {
-    const World *world = line->metric->world;
-    return world->grid.stats.highest == cursor->rate && world->grid.counted &&
-           !cursor->prices->own && !cursor->prices->seam;
-}
-
-/* Walks on inside a tile where every step costs the same, and gives how many steps it took. */
-ALWAYS_INLINE int beeline_cross_tile(const Beeline *line, LineCursor *cursor, Segment leg,
-                                     double cost) {
-    const Move *move = &line->metric->moves->list[leg.move];
-    const Mask *legal = &cursor->prices->legal[move->back];
-    unsigned x = cursor->place % TILE_SIDE;
-    unsigned y = cursor->place % TILE_CELLS / TILE_SIDE;
-    int count = 0;
-    for (; count < leg.steps; count++) {
-        x += (unsigned)move->to.x;
-        y += (unsigned)move->to.y;
-        if ((x | y) >= TILE_SIDE || !(legal->rows[y] >> x & 1)) break;
-        cursor->place = cursor->place / TILE_CELLS * TILE_CELLS + y * TILE_SIDE + x;
-        cursor->total += cost;
-    }
-    if (line->path && count > 0)
-        (void)VEC_PUSH(line->job, line->path,
-                       step_of_segment((Segment){leg.move, count}, cost, cursor->place));
-    return count;
-}
-
-ALWAYS_INLINE bool beeline_walk_leg(Beeline *line, LineCursor *cursor, Segment leg) {
-    const Moves *moves = line->metric->moves;
-    const Move *move = &moves->list[leg.move];
-    Steps *path = line->path;
-    uint8_t back = (uint8_t)move->back;
+ALWAYS_INLINE bool line_walk(LineCursor *line, Segment leg) {
+    const Metric *metric = line->trip->metric;
+    const Grid *grid = &metric->world->grid;
+    const Move *move = &metric->moves->list[leg.move];
     Offset by = move->to;
-    double least = cursor->rate * move->length;
-    for (int left = leg.steps; left > 0; left--) {
-        unsigned cell = cursor->place % TILE_CELLS;
-
-        unsigned x = cell % TILE_SIDE + (unsigned)by.x;
-        unsigned y = cell / TILE_SIDE + (unsigned)by.y;
-        if ((x | y) < TILE_SIDE && !cursor->prices->seam) {
-            cursor->place += y * TILE_SIDE + x - cell;
-        } else {
-            cursor->place = beeline_reach(line, cursor->prices, cell, by);
-            cursor->prices = beeline_prices(line, cursor->place);
-            if (!cursor->prices) return beeline_close(line);
-        }
-        cell = cursor->place % TILE_CELLS;
-        if (!mask_has(&cursor->prices->legal[back], cell)) return beeline_close(line);
-        bool uniform = beeline_is_uniform(line, cursor);
-        double cost = uniform ? least : prices_at(cursor->prices, moves, IN, back, cell);
-        cursor->total += cost;
-        cursor->slack -= cost - least;
-        if (!(cursor->slack >= 0) ||
-            (path && !VEC_PUSH(line->job, path, (Step){cost, cursor->place, (uint32_t)leg.move})))
+    double least = line->rate * move->length;
+    bool one_cost = grid->stats.highest == line->rate && grid->counted;
+    for (int left = leg.steps, run; left > 0; left -= run) {
+        if (line->prices->seam || !move_in_tile(&line->place, by)) line_leave_tile(line, by);
+        const Prices *prices = line->prices;
+        if (!prices || !mask_has(&prices->legal[move->back], line->place % TILE_CELLS)) {
+            line->trip->line_blocked = true;
             return false;
-        if (left > 1 && uniform && line->metric->traits.tiling == TILING_SQUARE)
-            left -= beeline_cross_tile(line, cursor, (Segment){leg.move, left - 1}, least);
+        }
+        bool uniform = one_cost && !prices->own && !prices->seam;
+        double cost =
+            uniform ? least
+                    : prices_at(prices, metric->moves, IN, move->back, line->place % TILE_CELLS);
+        line->total += cost;
+        line->slack -= cost - least;
+        /* Where every step costs the same, it runs on through the tile. */
+        int longest = uniform && metric->traits.tiling == TILING_SQUARE ? left : 1;
+        Place next = line->place;
+        for (run = 1; run < longest && move_in_tile(&next, by) &&
+                      mask_has(&prices->legal[move->back], next % TILE_CELLS);
+             run++) {
+            line->place = next;
+            line->total += cost;
+        }
+        Step step = step_of_segment((Segment){leg.move, run}, cost, line->place);
+        if (!(line->slack >= 0) || (line->path && !VEC_PUSH(line->trip->job, line->path, step)))
+            return false;
     }
-    return job_ok(line->job);
+    return true;
 }
 
-/* Walks the line, unless it would cost more than most + factor * rate * length. */
-ALWAYS_INLINE bool beeline_follow(Beeline *line, double rate, double most, double factor) {
-    Line plan;
-    const Segment *legs = plan.parts;
-    if (!beeline_plan(line, &plan)) return beeline_close(line);
-    line->steps = legs[0].steps + legs[1].steps;
-    /* The tables of jumps are quicker to read than prices, and a search would read them next. */
-    Place ahead = line->steps > TILE_SIDE ? line->start : NO_PLACE;
-    for (int i = 0; i < 2 && ahead != NO_PLACE; i++) {
-        if (jps_knows_blocked(line->metric, &ahead, legs[i])) return beeline_close(line);
-    }
-    const Move *moves = line->metric->moves->list;
-    double least = rate * (moves[legs[0].move].length * legs[0].steps +
-                           moves[legs[1].move].length * legs[1].steps);
-    most += least * factor;
-    /* Sums of the same prices in another order may differ in their last bits. */
-    LineCursor cursor = {line->start, beeline_prices(line, line->start),
+/* What a beeline must keep within. */
+typedef struct {
+    double rate;    /* as the metric's Bounds have it */
+    double total;   /* at most */
+    double surplus; /* the most by which its total may pass `rate` times its length */
+    int64_t steps;  /* at most */
+} LineLimits;
 
-                         rate, 0, most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least};
-    if (line->path) line->path->count = 0;
-    if (!cursor.prices || !(cursor.slack >= 0 && cursor.slack < INFINITY) ||
-        (line->path && !VEC_PUSH(line->job, line->path, (Step){0, line->start, VIA_NOTHING})))
+ALWAYS_INLINE bool beeline_take(Trip *trip, Point to, LineLimits limits) {
+    Metric *metric = trip->metric;
+    const Move *moves = metric->moves->list;
+    Point from = grid_point(&metric->world->grid, trip->start);
+    double across = gap_along(from.x, to.x, metric->traits.wrap.x);
+    double down = gap_along(from.y, to.y, metric->traits.wrap.y);
+    if (from.z != to.z || fabs(across) + fabs(down) > MAX_PLACES) return false;
+    double diagonal = moves[SOUTH_EAST].length;
+    Line plan = line_of(diagonal > 0 && diagonal <= metric->lengths.across + metric->lengths.down,
+                        (int)across, (int)down);
+    const Segment *legs = plan.parts;
+    int steps = legs[0].steps + legs[1].steps;
+    /* The tables of jumps are quicker to read than prices, and a search would read them next. */
+    Place ahead = steps > TILE_SIDE ? trip->start : NO_PLACE;
+    for (int i = 0; i < 2 && ahead != NO_PLACE; i++) {
+        if (!jps_knows_blocked(metric, &ahead, legs[i])) continue;
+        trip->line_blocked = true;
+        return false;
+    }
+    double least = limits.rate * (moves[legs[0].move].length * legs[0].steps +
+                                  moves[legs[1].move].length * legs[1].steps);
+    double most = min_double(limits.total, least + limits.surplus);
+    /* Sums of the same prices in another order may differ in their last bits. */
+    double slack = most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least;
+    if (!(slack >= 0 && slack < INFINITY) || steps > limits.steps) return false;
+    Workspace *work = trip->work;
+    work->steps.count = 0;
+    LineCursor line = {trip,
+                       limits.rate,
+                       trip->lists ? &work->steps : NULL,
+                       trip->start,
+                       prices_into(trip, trip->start),
+                       0,
+                       slack};
+    if (!line.prices ||
+        (line.path && !VEC_PUSH(trip->job, line.path, (Step){0, trip->start, VIA_NOTHING})))
         return false;
     for (int i = 0; i < 2; i++) {
-        if (legs[i].steps > 0 && !beeline_walk_leg(line, &cursor, legs[i])) return false;
+        if (legs[i].steps > 0 && !line_walk(&line, legs[i])) return false;
     }
-    line->total = cursor.total;
+    if (!fits_budget(line.total, limits.total)) return false;
+    Steps old = work->path;
+    work->path = work->steps;
+    work->steps = old;
+    trip->end = line.place;
+    trip->route->outcome.total = line.total;
+    trip->route->outcome.steps = steps;
     return true;
 }
 
-bool beeline_walk(Beeline *line, double rate, double most) {
-    return beeline_follow(line, rate, most, 0);
+bool beeline_take_equal(Trip *trip, Point to) {
+    const Bounds *bounds = &trip->target->bounds;
+    const Outcome *found = &trip->route->outcome;
+    return beeline_take(trip, to,
+                        (LineLimits){bounds->rate, found->total, INFINITY,
+                                     bounds->has_zero_costs ? found->steps : INT64_MAX});
 }
 
-bool beeline_is_unbeaten(Beeline *line, double budget) {
-    Metric *metric = line->metric;
+bool beeline_take_unbeaten(Trip *trip, Point to) {
+    Metric *metric = trip->metric;
+    const Grid *grid = &metric->world->grid;
     if (metric->world->is_graph || !metric->lengths.simple || metric->traits.has_links)
         return false;
     Bounds bounds = metric_bounds(metric);
-    double shortest = min_double(metric->lengths.across, metric->lengths.down);
-    if (bounds.has_zero_costs ||
-        (budget < INFINITY && !fits_budget(bounds.rate * beeline_count(line) * shortest, budget)))
-        return false;
+    if (bounds.has_zero_costs) return false;
     /* Every path pays its share of what the goal costs above the rate. */
     double surplus = 0;
-    if (!metric->world->grid.counted || metric->world->grid.stats.highest > bounds.rate) {
-        Place goal = metric_stand(line->job, metric, line->to);
-        const Prices *prices = beeline_prices(line, goal);
+    if (!grid->counted || grid->stats.highest > bounds.rate) {
+        Place goal = metric_stand(trip->job, metric, to);
+        const Prices *prices = prices_into(trip, goal);
         if (!prices) return false;
-        if (!prices->own) surplus = prices_cell_costs(prices, goal % TILE_CELLS) - bounds.rate;
+        if (!prices->own)
+            surplus = max_double(prices_cell_costs(prices, goal % TILE_CELLS) - bounds.rate, 0);
     }
+    surplus *= min_double(metric->lengths.across, metric->lengths.down);
     if (metric->moves->list[EAST].share_count > 1) surplus /= 2;
-    return beeline_follow(line, bounds.rate, max_double(surplus * shortest, 0), 1) &&
-           fits_budget(line->total, budget);
+    return beeline_take(
+        trip, to, (LineLimits){bounds.rate, trip->query->method.max_cost, surplus, INT64_MAX});
 }

@@ -2,9 +2,30 @@
 #ifndef PLAN_PATH_ROUTE_H
 #define PLAN_PATH_ROUTE_H
 
-#include "plan/path/waypoint.h"
+#include "plan/planner.h"
+#include "search/best_first/metric_space.h"
 
-bool route_find(const Planner *planner, Point start, const Site *goals, size_t goal_count,
+typedef struct {
+    Point point;
+    double cost, total;
+    int facing;    /* a heading, or NO_HEADING */
+    uint32_t via;  /* as a Step's; VIA_NOTHING at the start */
+    uint32_t step; /* its number, which under ROWS_CORNERS is not its index */
+} Waypoint;
+
+typedef VEC(Waypoint) Waypoints;
+
+/* Start with zeros. It may be used again; mem_free its waypoints. */
+typedef struct {
+    bool total_only; /* set by the caller: the waypoints may be left out */
+    Trace *trace;    /* set by the caller, to be filled, or NULL */
+    Outcome outcome;
+    Point blocked; /* where, if the status says so */
+    size_t goal;   /* the index of the goal that it ends at, or nearest to; of equals, the first */
+    Waypoints waypoints;
+} Route;
+
+bool route_find(const Planner *planner, Point start, const Site *sites, size_t goal_count,
                 Route *route);
 
 /* The cheapest way to visit exactly these points, each one step from the last, or the same. */

@@ -1,51 +1,56 @@
-/* The search for one path, by the kernel that search/choice.h picks, and by the next if it
- * declines. */
+/* The stages of route_find, which trip.c puts together. Errors go to the job. */
 #ifndef PLAN_PATH_TRIP_H
 #define PLAN_PATH_TRIP_H
 
-#include "plan/goals.h"
-#include "search/best_first/metric_space.h"
+#include "plan/path/route.h"
 
+/* One call of route_find. */
 typedef struct {
+    Job *job;
     const Planner *planner;
-    Target *target; /* with its start and goals; trip_search aims it */
-    Workspace *work;
+    const Query *query;
+    Metric *metric; /* which spares the start */
+    Place start;
+    Route *route;
+    Workspace *work; /* has the steps of the path */
+    bool lists;      /* they are wanted; if not, only `end` and the outcome need be right */
+
+    Place end;         /* of the path */
+    bool line_blocked; /* the beeline to the goal has a step that cannot be made */
+    Target *target;    /* these three are for trip_search */
     Method method;
     Turning turning;
-    bool total_only; /* the path may then be just its last step, with the outcome's total set */
-    Trace *events;   /* to be filled, by places, or NULL */
-    bool straight_line_blocked; /* no beeline leads to a goal */
-
-    Outcome outcome;
 } Trip;
 
-/* Sets the outcome. If that has a path, so has the workspace. Errors go to the job. */
+/* Aims the target, and sets the outcome and any path. */
 void trip_search(Trip *trip);
 
-/* For trip_search: a place that "partial" might go to, and how near to a goal it is. */
-typedef struct {
-    State state; /* NO_STATE until there is one */
-    double floors, steps, total;
-} Nearest;
+/* A beeline is the plainest path between two cells: diagonal steps and then straight ones, or down
+ * and then across. It knows nothing of turn_cost or keys. The first function takes it as the path
+ * if no path could cost less, and it is within the budget. The second takes it in place of the path
+ * that was found, if it is as good, since it looks better. Each says whether it did. */
+bool beeline_take_unbeaten(Trip *trip, Point to);
+bool beeline_take_equal(Trip *trip, Point to);
 
-#define NO_NEAREST ((Nearest){NO_STATE, INFINITY, INFINITY, INFINITY})
+/* Lists the path's steps as the route's waypoints, for some value of the option "rows". */
+void trip_list_steps(const Trip *trip, int rows);
 
-void nearest_consider(Nearest *nearest, const Target *target, State state, Place place,
-                      double total);
+/* For waypoints that are joined by straight lines: applies the option "rows". */
+void trip_list_lines(const Trip *trip);
 
-/* A quick test that spares most calls of nearest_consider. */
-static inline bool nearest_beats(const Nearest *nearest, const Target *target, Place place) {
-    const Metric *metric = target->metric;
-    return target->lone && metric->steps.simple && nearest->floors == 0 &&
-           nearest->steps < distance_between(&metric->steps,
-                                             grid_point(&metric->world->grid, place),
-                                             target->goals.items->point);
-}
+/* Whether the lines into and out of a waypoint, which come from `from`, have one direction. */
+bool waypoint_is_straight(Point from, const Waypoint *at);
 
-/* Fails the job if steps can no longer be told apart. Whether there is a place. */
-bool nearest_is_found(Job *job, const Nearest *nearest);
+/* Under MOVES_ANY, turns the waypoints of a path of eight moves into turning points, and sets their
+ * costs and the outcome's total and steps. The path keeps its ends, and never costs more. A line
+ * has any `via` but VIA_LINK. */
+void any_angle_pull(const Trip *trip);
 
-/* For trip_search: sweeps all that can be reached, and goes to the nearest. */
-Attempt trip_sweep_to_nearest(Trip *trip);
+/* On a map of one cost, takes the straight line to a cell as the route's waypoints if it is open
+ * and within the budget, since nothing can beat that. */
+bool any_angle_take_line(const Trip *trip, Point to);
+
+/* No path of eight moves that costs more than this can be pulled to within `max_cost`. */
+double any_angle_budget(const Metric *metric, double max_cost);
 
 #endif

@@ -86,9 +86,7 @@ static inline double search_g(const Workspace *work, State state) {
 /* Where the number of a state's node is kept. NULL if the job failed. */
 ALWAYS_INLINE uint32_t *search_slot(Search *search, State state) {
     uint32_t *page = pages_find(&search->work->pages, state / NODE_PAGE);
-    if (page) return page + state % NODE_PAGE;
-    page = pages_add(search->job, &search->work->pages, state / NODE_PAGE);
-    if (page) memset(page, 0, sizeof(uint32_t[NODE_PAGE]));
+    if (!page) page = pages_at(search->job, &search->work->pages, state / NODE_PAGE);
     return page ? page + state % NODE_PAGE : NULL;
 }
 

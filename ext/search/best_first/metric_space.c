@@ -29,9 +29,8 @@ static double metric_space_rank(void *context, State state) {
 }
 
 ALWAYS_INLINE double estimate_at(const Target *target, Place place, Point point) {
-    return target->lone && target->within == 0 && !target->heuristic
-               ? target_lone_distance(target, point)
-               : target_estimate(target, place);
+    return target->lone && !target->heuristic ? target_distance(target, point)
+                                              : target_estimate(target, place);
 }
 
 static double metric_space_estimate(void *context, State state) {
@@ -50,6 +49,7 @@ static void metric_space_record(void *context, const Node *node, double h, bool 
 
 void metric_space_trace_to(MetricSpace *space, Trace *trace) {
     space->trace = trace;
+    trace->count = 0;
     space->search.space.record = metric_space_record;
 }
 
@@ -247,10 +247,10 @@ void metric_space_end(MetricSpace *space) {
 bool metric_space_add_source(MetricSpace *space, Place place, int heading, double g) {
     if (space->search.node_count == 1) space->origin = world_point(space->metric->world, place);
     space->free_heading = space->states.facings > 1 && heading == NO_HEADING;
-    State starts[HEADINGS];
-    unsigned count = states_of_start(&space->states, place, heading, starts);
+    State first;
+    unsigned count = states_of_start(&space->states, place, heading, &first);
     for (unsigned i = 0; i < count; i++)
-        search_add_source(&space->search, starts[i], g);
+        search_add_source(&space->search, first + i, g);
     return job_ok(space->search.job);
 }
 

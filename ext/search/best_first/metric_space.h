@@ -38,7 +38,7 @@ bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target
                         const Turning *turning, Direction direction, int leaf_heading);
 void metric_space_end(MetricSpace *space);
 
-/* Has the search append its events to a trace from now on. */
+/* Empties a trace, and has the search append its events to that. */
 void metric_space_trace_to(MetricSpace *space, Trace *trace);
 
 /* Adds a place as a source, with a heading or with NO_HEADING. */
