@@ -1,11 +1,11 @@
 #include "store/cache.h"
 
 static Entry **cache_slot(const Cache *cache, const CacheKey *key) {
-    uint64_t hash = hash_mix(key->text_hash + key->scope * 8 + key->holds, (uintptr_t)key->source);
+    uint64_t hash = hash_mix(key->text_hash + key->scope, (uintptr_t)key->source);
     return &cache->slots[hash & (cache->slot_count - 1)];
 }
 
-static void cache_file(Cache *cache, Entry *entry) {
+static void cache_chain(Cache *cache, Entry *entry) {
     Entry **slot = cache_slot(cache, &entry->key);
     entry->same_slot = *slot;
     *slot = entry;
@@ -41,7 +41,7 @@ static bool cache_grow(Job *job, Cache *cache) {
     cache->slots = slots;
     cache->slot_count = slot_count;
     for (Entry *entry = cache->oldest; entry; entry = entry->newer)
-        cache_file(cache, entry);
+        cache_chain(cache, entry);
     return true;
 }
 
@@ -71,7 +71,7 @@ Entry *cache_add(Job *job, Cache *cache, const CacheKey *key) {
     entry->key = *key;
     entry->key.text = memcpy(entry + 1, key->text, size);
     shared_hold(key->source);
-    cache_file(cache, entry);
+    cache_chain(cache, entry);
     cache_list_as_newest(cache, entry);
     cache->count++;
     return shared_hold(entry);

@@ -4,19 +4,17 @@
 
 #include "store/table/source.h"
 
-typedef enum {
-    HOLDS_MAP,
-    HOLDS_COSTS,
-    HOLDS_POINTS,
-    HOLDS_LINKS,
-    HOLDS_CROSSINGS,
-    HOLDS_POSITIONS,
-    HOLDS_SHAPES,
-    HOLDS_TURNS
-} EntryKind;
+enum { HOLDS_MAP, HOLDS_POSITIONS, HOLDS_TURNS };
+
+struct Store;
+struct Fetch;
+
+/* Reads a table beside the map, into a Shared. See store_fetch. */
+typedef void *Load(Job *job, struct Store *store, const Source *source, const struct Fetch *fetch);
 
 typedef struct {
-    EntryKind holds;
+    Load *load; /* what makes the data, and so tells its type; NULL for a map */
+    int holds;
     Source *source;   /* NULL for a map that is a value */
     uint64_t scope;   /* the id of the Scope that it belongs to, or 0 if it outlives statements */
     const char *text; /* the options that it was read with */
@@ -26,7 +24,7 @@ typedef struct {
 
 /* Whether they are equal, but for their scopes. */
 static inline bool cache_key_alike(const CacheKey *a, const CacheKey *b) {
-    return a->holds == b->holds && a->source == b->source && a->variant == b->variant &&
+    return a->load == b->load && a->source == b->source && a->variant == b->variant &&
            a->text_hash == b->text_hash && strcmp(a->text, b->text) == 0;
 }
 

@@ -32,9 +32,9 @@ extern const TileSource from_table, from_index;
 typedef struct {
     Shared shared;
     const TileSource *from;
-    uint64_t serial;  /* unique in the connection */
-    uint64_t true_in; /* the id of a scope in which it needs no further check, or 0 */
-    bool broken;      /* it serves no further call, as when a tile was left half read */
+    uint64_t serial;     /* unique in the connection */
+    uint64_t checked_in; /* the id of a scope in which it needs no further check, or 0 */
+    bool broken;         /* it serves no further call, as when a tile was left half read */
     IndexedWorld *indexed;
     PointCodec *codec;
     Costs *costs; /* that priced it, or NULL */
@@ -50,6 +50,11 @@ typedef struct {
     int64_t edge_rows; /* of a graph: how many rows it has */
     void *network;     /* of a graph: its EdgeTable, held */
 } CachedMap;
+
+/* NULL unless the entry holds a map. */
+static inline CachedMap *entry_map(const Entry *entry) {
+    return entry->key.load ? NULL : entry->data;
+}
 
 struct Map {
     Store *store;

@@ -92,7 +92,7 @@ static bool map_refresh(Job *job, Map *map) {
     /* Inside a write transaction, every call must look at the log. */
     bool settled =
         !cached->broken && !scope->writes.writing && world_is_loaded(&cached->indexed->world);
-    cached->true_in = settled ? scope->id : 0;
+    cached->checked_in = settled ? scope->id : 0;
     return true;
 }
 
@@ -105,19 +105,19 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     map->source = binding->source;
     /* A tracked graph may come in two forms: see store/graph/edge_table.h. */
     bool by_name = reading->kind == KIND_GRAPH && map->needs_all;
-    CacheKey key = store_key(HOLDS_MAP, binding->source, reading, reading->heights || by_name);
+    CacheKey key = store_key(NULL, binding->source, reading, reading->heights || by_name);
 
     /* A join opens the same map for each of its rows. */
     Entry *newest = map->store->cache.newest;
-    const CachedMap *cached = newest && newest->key.holds == HOLDS_MAP ? newest->data : NULL;
-    if (cached && cached->true_in == scope->id && cache_key_alike(&newest->key, &key)) {
+    const CachedMap *cached = newest ? entry_map(newest) : NULL;
+    if (cached && cached->checked_in == scope->id && cache_key_alike(&newest->key, &key)) {
         map->entry = shared_hold(newest);
         return true;
     }
     bool locates = false;
     ChangeLog *log = change_log_open(job, scope, binding, reading, &locates);
     if (!job_ok(job)) return false;
-    if (by_name && !log) key = store_key(HOLDS_MAP, binding->source, reading, false);
+    if (by_name && !log) key = store_key(NULL, binding->source, reading, false);
     map->entry =
         log ? log_cursor_entry(job, &map->store->cache, key, log, locates ? (int)reading->kind : 0)
             : store_entry(job, scope, binding, reading, key);
@@ -129,7 +129,7 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
 static Entry *map_value_entry(Job *job, Map *map) {
     enum { MAX_KEPT_VALUES = 8 };
     Cache *cache = &map->store->cache;
-    CacheKey key = store_key(HOLDS_MAP, NULL, map->reading, map->reading->heights);
+    CacheKey key = store_key(NULL, NULL, map->reading, map->reading->heights);
     key.scope = map->reading->keeps_tables ? 0 : map->scope->id;
     map->scope->has_entries |= key.scope != 0;
     int kept = 0;
@@ -221,7 +221,7 @@ void map_close(Map *map) {
 
 bool maps_shrink(Store *store) {
     for (const Entry *entry = store->cache.oldest; entry; entry = entry->newer) {
-        CachedMap *cached = entry->key.holds == HOLDS_MAP ? entry->data : NULL;
+        CachedMap *cached = entry_map(entry);
         if (cached && indexed_world_shrink(cached->indexed)) return true;
         if (!cached || !cached->value.bytes) continue;
         /* The map then serves only the calls that are under way. */

@@ -115,7 +115,7 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) 
     const Binding *binding = scope_bind(job, scope, name);
     if (!binding) return NULL;
     Cache *cache = &scope->store->cache;
-    CacheKey key = store_key(fetch->holds, binding->source, fetch->reading, fetch->variant);
+    CacheKey key = store_key(fetch->load, binding->source, fetch->reading, fetch->variant);
     AUTO_FREE char *text = NULL;
     if (fetch->where) {
         sqlite3_str *builder = sqlite3_str_new(NULL);

@@ -7,7 +7,7 @@
 #include "store/coords/point_codec.h"
 
 /* All zeros is empty. */
-typedef struct {
+typedef struct Store {
     Catalog catalog;
     Cache cache;
     Pool pool;
@@ -56,27 +56,26 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
                    CacheKey key);
 
 /* How to read a small source. Its data is a Shared. */
-typedef struct Fetch Fetch;
-struct Fetch {
-    EntryKind holds;
+typedef struct Fetch {
+    Load *load;
     uint64_t variant; /* as a CacheKey's */
     const ReadOptions *reading;
     const PointCodec *codec; /* if it has points */
     const void *detail;      /* for `load` */
-    void *(*load)(Job *job, Store *store, const Source *source, const Fetch *fetch);
     /* May be NULL. If a new reading is the same as the last, the old object is kept, and with it
      * all that was derived from it. */
     bool (*same)(const void *a, const void *b);
     const Json *where; /* the table's own filter, which side_fetch sets; or NULL */
-};
+    int holds;
+} Fetch;
 
 /* The data, read if need be, and held for the caller. */
 void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch);
 
-static inline CacheKey store_key(EntryKind holds, Source *source, const ReadOptions *reading,
+static inline CacheKey store_key(Load *load, Source *source, const ReadOptions *reading,
                                  uint64_t variant) {
     variant = variant * (MAX_AXES + 1) + reading->kind;
-    return (CacheKey){holds, source, 0, reading->key, reading->key_hash, variant};
+    return (CacheKey){load, !!load, source, 0, reading->key, reading->key_hash, variant};
 }
 
 #endif

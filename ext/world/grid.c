@@ -132,6 +132,7 @@ static void *grid_copy_plane(Job *job, Grid *grid, const void *from, size_t size
 }
 
 bool grid_copy(Job *job, Grid *to, const Grid *from) {
+    assert(to->tiles.count == 1);
     for (size_t number = 1; number < from->tiles.count && job_ok(job); number++) {
         const Tile *old = from->tiles.items[number];
         if (!grid_add_tile(job, to, old->corner)) return false;
@@ -366,6 +367,7 @@ void grid_recount(Grid *grid) {
 
 bool grid_change(Job *job, Grid *grid, Place place, double cost, double height) {
     uint32_t number = place / TILE_CELLS;
+    assert(number != 0 && !grid->tiles.items[number]->unread);
     if (number != grid->changed_tile) {
         grid_recount(grid);
         if (grid->read_tile)

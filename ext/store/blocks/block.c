@@ -25,7 +25,8 @@ static size_t character_size(const uint8_t *at, const uint8_t *end) {
     for (size_t i = 1; i < size; i++) {
         if (at + i == end || (at[i] & 0xc0) != 0x80) return 0;
     }
-    for (const uint8_t *next; size > 0 && end - (next = at + size) >= 2;) {
+    while (size > 0 && end - (at + size) >= 2) {
+        const uint8_t *next = at + size;
         if (next[0] == 0xcc || (next[0] == 0xcd && next[1] < 0xb0))
             size += 2;
         else if (end - next >= 3 && next[0] == 0xef && next[1] == 0xb8 && next[2] < 0x90)

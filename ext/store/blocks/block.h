@@ -1,7 +1,7 @@
 /* A block is many cells in one SQL value: a .npy array, JSON, text or raw bytes. Decoded, it is a
  * list of boxes, each a strided view of the elements, so that most blocks are read in place.
  *
- * The errors of decoding have no subject: " is cut off". Its caller supplies one. */
+ * The errors of decoding have no subject: " is cut off". The caller supplies one. */
 #ifndef STORE_BLOCKS_BLOCK_H
 #define STORE_BLOCKS_BLOCK_H
 

@@ -1,11 +1,9 @@
 #include "store/coords/lattice.h"
 
-#include <string.h>
-
 /* Each coordinate may be off by a hundredth, either way. The rest allows for rounding. */
 #define WIDEST_PHASES 0.0205
 
-/* Phases lie from this less 1 up to this. So whole coordinates under a spacing of 1 are their own
+/* Phases lie from this less 1 up to this. So integer coordinates under a spacing of 1 are their own
  * cells, and no usual origin, such as a half or a quarter of a cell, lies near the cut. */
 #define PHASE_CUT 0.6236
 
@@ -20,8 +18,8 @@ bool lattice_takes(double spacing, const Value *value) {
 
 /* For numbers far inside 64 bits, without a call into libm. */
 static int64_t lattice_floor(double number) {
-    int64_t whole = (int64_t)number;
-    return whole - ((double)whole > number);
+    int64_t truncated = (int64_t)number;
+    return truncated - ((double)truncated > number);
 }
 
 static int64_t lattice_wrapped(const LatticeAxis *axis, int64_t cell) {
@@ -44,10 +42,10 @@ LatticeFit lattice_fit(LatticeAxis *axis, const Value *value, int64_t *cell) {
     }
     int64_t number = lattice_floor(cells - axis->least_phase + 0.5);
     double phase = cells - (double)number;
-    if (phase < axis->least_phase) axis->least_phase = phase;
-    if (phase > axis->most_phase) axis->most_phase = phase;
-    if (number < axis->low) axis->low = number;
-    if (number > axis->high) axis->high = number;
+    axis->least_phase = min_double(phase, axis->least_phase);
+    axis->most_phase = max_double(phase, axis->most_phase);
+    axis->low = min_int64(number, axis->low);
+    axis->high = max_int64(number, axis->high);
     axis->reals |= value->type == SQLITE_FLOAT || !value->is_integer;
     *cell = lattice_wrapped(axis, number);
     if (axis->most_phase - axis->least_phase > WIDEST_PHASES) return LATTICE_OFF;
@@ -145,7 +143,7 @@ Value lattice_value(const Lattice *lattice, Point point, int axis) {
             ((double)coordinate_add(along->low, past_low) + lattice_phase(along)) * along->spacing;
     }
     if (along->reals || fabs(real) > MAX_COORDINATE)
-        return (Value){.type = SQLITE_FLOAT, .numeric = true, .real = real};
+        return (Value){SQLITE_FLOAT, true, .real = real};
     return value_of_integer(llround(real));
 }
 

@@ -92,10 +92,7 @@ static bool links_same(const void *left, const void *right) {
 
 Links *links_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
                       const PointCodec *codec, const Rules *rules) {
-    Fetch fetch = {HOLDS_LINKS, 0, reading, codec, rules, links_load, .same = links_same};
-    if (rules) {
-        fetch.holds = HOLDS_CROSSINGS;
-        fetch.variant = hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point));
-    }
+    Fetch fetch = {links_load, 0, reading, codec, rules, .same = links_same};
+    if (rules) fetch.variant = hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point)) | 1;
     return side_fetch(job, scope, table, &fetch);
 }

@@ -157,7 +157,6 @@ static bool points_add_items(PointsReader *reader, const Json *array, const char
     Job *job = reader->item.scan.job;
     const PointCodec *codec = reader->item.codec;
     unsigned form = reader->form;
-    reader->points->listed = true;
     JSON_EACH (item, array) {
         int number = (int)reader->points->sites.list.count + 1;
         if (!points_read_item(reader, item)) {
@@ -219,6 +218,7 @@ typedef struct {
     Site site, goal;
     const Points *points;
     uint32_t row;
+    bool by_id;
 } SortItem;
 
 /* A full order, so that nothing depends on the order of the table's rows. */
@@ -226,9 +226,11 @@ static int sort_item_order(const void *left, const void *right) {
     const SortItem *a = left;
     const SortItem *b = right;
     const Points *points = a->points;
-    /* The numbers of nodes and edges depend on how the graph was read, so names come first. */
     size_t width = (size_t)points->width;
-    int order = points->of_graph && width
+    int order = a->by_id ? values_compare(&points->ids, a->row, b->row) : 0;
+    /* The numbers of nodes and edges depend on how the graph was read, so names come first. */
+    if (order == 0)
+        order = points->of_graph && width
                     ? values_compare(&points->given, a->row * width, b->row * width)
                     : point_compare(a->site.point, b->site.point);
     if (order == 0) order = values_compare(&points->ids, a->row, b->row);
@@ -241,13 +243,6 @@ static int sort_item_order(const void *left, const void *right) {
     return order;
 }
 
-static int sort_item_order_by_id(const void *left, const void *right) {
-    const SortItem *a = left;
-    const SortItem *b = right;
-    int order = values_compare(&a->points->ids, a->row, b->row);
-    return order ? order : sort_item_order(left, right);
-}
-
 static void points_sort(Job *job, Points *points, unsigned form) {
     size_t count = points->sites.list.count;
     if (count < 2) return;
@@ -257,8 +252,8 @@ static void points_sort(Job *job, Points *points, unsigned form) {
     AUTO_FREE SortItem *list = mem_alloc(job, count, sizeof *list);
     if (!points->rows || !list) return;
     for (uint32_t i = 0; i < count; i++)
-        list[i] = (SortItem){sites[i], goals ? goals[i] : sites[i], points, i};
-    qsort(list, count, sizeof *list, form & POINTS_BY_ID ? sort_item_order_by_id : sort_item_order);
+        list[i] = (SortItem){sites[i], goals ? goals[i] : sites[i], points, i, form & POINTS_BY_ID};
+    qsort(list, count, sizeof *list, sort_item_order);
     for (size_t i = 0; i < count; i++) {
         sites[i] = list[i].site;
         if (goals) goals[i] = list[i].goal;
@@ -334,30 +329,33 @@ static Points *points_refuse(Job *job, const ListRequest *request, bool may_be_t
 static Points *points_of_table(Job *job, const ListRequest *request, const Json *table) {
     if (request->form & POINTS_NOT_A_TABLE)
         return points_refuse(job, request, false, json_shown(table).text);
-    Fetch fetch = {HOLDS_POINTS,   request->form,       request->reading,
-                   request->codec, .load = points_load, .same = points_same};
+    Fetch fetch = {points_load, request->form, request->reading, request->codec,
+                   .same = points_same};
     return side_fetch(job, request->scope, table, &fetch);
+}
+
+/* From a parsed array, or else from the text of one, a slice at a time. */
+static Points *points_of_array(Job *job, const ListRequest *request, const Json *array,
+                               const Value *text) {
+    PointsReader reader;
+    if (!points_begin(&reader, job, request->codec, request->form)) return NULL;
+    reader.points->listed = true;
+    if (array) points_add_items(&reader, array, request->what);
+    for (size_t done = 0; text && done < text->size && job_ok(job);) {
+        AUTO_FREE Json *slice = json_parse_slice(job, text, &done, request->what);
+        if (slice) points_add_items(&reader, slice, request->what);
+    }
+    return shared_finish(job, reader.points);
 }
 
 Points *points_of_json(Job *job, const ListRequest *request, const Json *json) {
     if (json_member(json, "table")) return points_of_table(job, request, json);
-    if (json->type != JSON_ARRAY) return points_refuse(job, request, false, json_shown(json).text);
-    PointsReader reader;
-    if (!points_begin(&reader, job, request->codec, request->form)) return NULL;
-    points_add_items(&reader, json, request->what);
-    return shared_finish(job, reader.points);
+    if (json->type == JSON_ARRAY) return points_of_array(job, request, json, NULL);
+    return points_refuse(job, request, false, json_shown(json).text);
 }
 
 Points *points_of_value(Job *job, const ListRequest *request, const Value *value) {
-    if (json_text_begins(value, '[')) {
-        PointsReader reader;
-        if (!points_begin(&reader, job, request->codec, request->form)) return NULL;
-        for (size_t done = 0; done < value->size && job_ok(job);) {
-            AUTO_FREE Json *slice = json_parse_slice(job, value, &done, request->what);
-            if (slice) points_add_items(&reader, slice, request->what);
-        }
-        return shared_finish(job, reader.points);
-    }
+    if (json_text_begins(value, '[')) return points_of_array(job, request, NULL, value);
     if (value->type == SQLITE_BLOB || json_text_begins(value, '{')) {
         AUTO_FREE Json *json = json_parse(job, value, request->what);
         return json ? points_of_json(job, request, json) : NULL;

@@ -162,6 +162,5 @@ Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading) {
     ReadOptions plain = {
         .keeps_tables = reading->keeps_tables, .keeps_views = reading->keeps_views, .key = ""};
     /* It is not noted as fetched, since other costs make another map. */
-    return side_fetch_unnoted(job, scope, reading->costs,
-                              (Fetch){.holds = HOLDS_COSTS, .reading = &plain, .load = costs_load});
+    return side_fetch_unnoted(job, scope, reading->costs, (Fetch){costs_load, .reading = &plain});
 }

@@ -1,6 +1,5 @@
 #include "store/table/source.h"
 
-#include "host/sql.h"
 #include "store/table/callers.h"
 
 static Database *catalog_database(Job *job, Catalog *catalog, const char *name) {
@@ -57,7 +56,8 @@ typedef struct {
     bool trusted;
 } Versions;
 
-static void versions_add(Job *job, Catalog *catalog, Versions *versions, Database *database) {
+static void versions_add(Job *job, Catalog *catalog, Versions *versions, const char *schema) {
+    Database *database = catalog_database(job, catalog, schema);
     if (!database) return;
     versions->trusted &= database_check(job, catalog, database);
     if (database->version > versions->version) versions->version = database->version;
@@ -70,12 +70,11 @@ static void versions_add(Job *job, Catalog *catalog, Versions *versions, Databas
  * own database. */
 static uint64_t source_check(Job *job, Catalog *catalog, Source *source, Versions versions) {
     const char *schema = source->database->name;
-    if (strcmp(schema, "main") != 0) versions_add(job, catalog, &versions, source->database);
+    if (strcmp(schema, "main") != 0) versions_add(job, catalog, &versions, schema);
     if (!source->ordinary && strcmp(schema, "temp") == 0) {
         AUTO_FINALIZE sqlite3_stmt *list = sql_prepare(job, "PRAGMA database_list");
         while (sql_row(job, list))
-            versions_add(job, catalog, &versions,
-                         catalog_database(job, catalog, sql_text(job, list, 1)));
+            versions_add(job, catalog, &versions, sql_text(job, list, 1));
     }
     source->version = versions.version;
     source->trusted = versions.trusted;
@@ -121,8 +120,8 @@ static void source_read_columns(Job *job, Source *source) {
             .generated = sqlite3_column_int(list, HIDDEN) > 1,
             .key_place = sqlite3_column_int(list, KEY_PLACE),
             .defaults_null = sqlite3_column_int(list, NOT_NULL) && *fallback,
-            .definition = sql_format(job, "%Q %Q", type, fallback),
         };
+        column.definition = sql_format(job, "%Q %Q", type, fallback);
         if (column.name) source->columns.items[source->columns.count++] = column;
     }
 }
@@ -166,8 +165,8 @@ static Source *catalog_look_up(Job *job, Catalog *catalog, const char *schema, s
         if (!database) continue;
         shared_drop(found);
         found = shared_hold(catalog_source(job, catalog, database, sql_text(job, list, NAME)));
+        if (!found) break;
         const char *type = sql_text(job, list, TYPE);
-        if (!found) continue;
         found->without_rowid = sqlite3_column_int(list, WITHOUT_ROWID);
         found->is_virtual = strcmp(type, "virtual") == 0;
         found->ordinary = strcmp(type, "table") == 0 || strcmp(type, "shadow") == 0;
@@ -186,22 +185,23 @@ static Source *catalog_resolve(Job *job, Catalog *catalog, const char *name, Ver
         source_read_columns(job, source);
         source->shadowed_in_schema = callers_schema_shadows(job, source->name);
         source->schema_version = job_ok(job) ? schema_version : 0;
-        source->is_default = false;
+        source->has_bare_name = false;
     }
     const char *schema = source->database->name;
-    source->is_default |=
+    source->has_bare_name |=
         job_ok(job) && bare && (strcmp(schema, "main") == 0 || strcmp(schema, "temp") == 0);
     return shared_finish(job, source);
 }
 
 Source *source_find(Job *job, Catalog *catalog, const char *name) {
     Versions of_main = {.trusted = true};
-    versions_add(job, catalog, &of_main, catalog_database(job, catalog, "main"));
+    versions_add(job, catalog, &of_main, "main");
     /* A bare name in main or temp keeps its meaning until one of their schemas changes. */
     for (Source *source = catalog->sources; source; source = source->next) {
-        if (!source->is_default || sqlite3_stricmp(source->name, name) != 0) continue;
-        source->is_default = source_check(job, catalog, source, of_main) == source->schema_version;
-        if (source->is_default) return job_ok(job) ? shared_hold(source) : NULL;
+        if (!source->has_bare_name || sqlite3_stricmp(source->name, name) != 0) continue;
+        source->has_bare_name =
+            source_check(job, catalog, source, of_main) == source->schema_version;
+        if (source->has_bare_name) return job_ok(job) ? shared_hold(source) : NULL;
     }
     return catalog_resolve(job, catalog, name, of_main);
 }
@@ -209,14 +209,12 @@ Source *source_find(Job *job, Catalog *catalog, const char *name) {
 Source *source_require(Job *job, Catalog *catalog, const char *name) {
     Source *source = source_find(job, catalog, name);
     if (!source) {
-        bool has_letter = sqlite3_strglob("*[A-Za-z]*", name) == 0;
+        const char *hint =
+            ". A map as text needs a line end, and only questions about grids take one";
         job_fail(job,
                  "no such table or view: %s; give its name as 'name' or 'schema.name'. For a query "
                  "or a WITH clause, create a view%s",
-                 name,
-                 has_letter
-                     ? ""
-                     : ". A map as text needs a line end, and only questions about grids take one");
+                 name, sqlite3_strglob("*[A-Za-z]*", name) == 0 ? "" : hint);
         return NULL;
     }
     if (sqlite3_stricmp(name, source->name) == 0)

@@ -10,7 +10,7 @@
 typedef struct Database {
     struct Database *next;
     char *name;
-    KeptStatement probe;
+    KeptStatement probe; /* see database_check, which last saw the three numbers below */
     int reprepares;
     unsigned data_version;
     int64_t changes;
@@ -36,7 +36,7 @@ typedef struct Source {
     bool shadowed_in_schema; /* see callers_schema_shadows */
     VEC(Column) columns;
     uint64_t schema_version; /* at which the above were read */
-    bool is_default;         /* at that version, its unqualified name meant this source */
+    bool has_bare_name;      /* at that version, its unqualified name meant this source */
 
     /* As of the last source_find. */
     uint64_t version;
@@ -59,7 +59,7 @@ static inline void side_tables_free(SideTables *fetched) {
 typedef struct {
     Database *databases;
     Source *sources;
-    uint64_t clock;
+    uint64_t clock; /* numbers versions, scopes and maps */
     bool reads_uncommitted;
     SideTables *fetched; /* where side_fetch notes its results, or NULL */
 } Catalog;
