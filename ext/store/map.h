@@ -47,8 +47,8 @@ typedef struct {
 
     Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
-    int64_t edge_rows; /* of a graph: how many rows it has */
-    void *network;     /* of a graph: its EdgeTable, held */
+    int64_t edge_rows;         /* of a graph: how many rows it has */
+    struct EdgeTable *network; /* of a graph; held */
 } CachedMap;
 
 /* NULL unless the entry holds a map. */

@@ -1,6 +1,7 @@
 /* A table or view as a source of tiles: read in one scan, or under "min_cost" a tile at a time. */
 #include "store/blocks/rows.h"
 #include "store/map.h"
+#include "store/tracking/sql_schema.h"
 
 /* Rent or buy: a row costs a few times as much by tiles as in one scan. So once one tile in
  * TILES_SHARE has been read, the rest are read at once, unless they prove to be more than
@@ -87,9 +88,8 @@ static double table_estimate_tiles(Job *job, const Map *map) {
     double cells = seek_estimate_rows(job, &map->cached->seek, map->source, reading->where, row);
     if (reading->blocks) cells *= format_cells(&reading->format);
     /* One far-off row would make any map seem endless, but for the size of its file. */
-    const char *schema = map->source->database->name;
-    double bytes = (double)sql_ask(job, "PRAGMA \"%w\".page_count", schema) *
-                   (double)sql_ask(job, "PRAGMA \"%w\".page_size", schema);
+    double pages = (double)table_ask(job, map->source, "PRAGMA {db}.page_count");
+    double bytes = pages * (double)table_ask(job, map->source, "PRAGMA {db}.page_size");
     return max_double(min_double(cells, bytes / MIN_ROW_BYTES) / TILE_CELLS, 1);
 }
 

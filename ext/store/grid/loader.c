@@ -174,7 +174,6 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
     *loader = (Loader){.scan = {job, store, source, loader_put_row, .reading = reading},
                        .reading = reading,
                        .costs = costs,
-                       .least = reading->least,
                        .plain_costs = !reading->wall_list && !costs && !reading->every_cost};
     if (!read_options_axes(job, reading, source, &loader->axes)) return false;
     /* Only now is it known whether astar_index has floors. */

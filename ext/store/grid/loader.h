@@ -12,9 +12,8 @@ typedef struct Loader {
     const Costs *costs; /* or NULL */
     Axes axes;
     PointCodec *codec; /* set by the caller before anything is read */
-    double least;
-    bool plain_costs; /* no option prices the cost column */
-    bool met_repeat;  /* it failed because a cell came twice, perhaps on several floors */
+    bool plain_costs;  /* no option prices the cost column */
+    bool met_repeat;   /* it failed because a cell came twice, perhaps on several floors */
     Grid *grid;
     Edit *edit;        /* NULL, or what gets the one cell that a scan finds, in place of `grid` */
     size_t tile_limit; /* 0, or where a scan gives up, with no error; likewise row_limit */

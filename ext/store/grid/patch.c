@@ -57,9 +57,7 @@ static bool patch_compare(Patch *patch, const Grid *fresh, Box part) {
         Edit edit = {{corner.x + cell % TILE_SIDE, corner.y + cell / TILE_SIDE, corner.z},
                      grid_cost(fresh, to + cell),
                      grid_height(fresh, to + cell)};
-        double cost = grid_cost(grid, from + cell);
-        if ((cost != edit.cost && !(isnan(cost) && isnan(edit.cost))) ||
-            grid_height(grid, from + cell) != edit.height)
+        if (edit_effect(&edit, grid, from + cell) != EDIT_NOTHING)
             (void)VEC_PUSH(patch->job, &patch->edits, edit);
     }
     return job_ok(patch->job) && job_work(patch->job, TILE_SIDE);
@@ -148,12 +146,13 @@ bool map_changed_cells(Job *job, const Map *map, Changes *changes) {
     VEC_EACH (row, changes) {
         Box box = box_intersection(cells_of_row(map->reading, *row, map->cached->block_shape),
                                    map->reading->bounds);
-        for (Point at = box.low; !box_is_empty(box) && VEC_PUSH(job, &cells, at) &&
-                                 job_work(job, 1) && !point_equal(at, box.high);)
+        if (box_is_empty(box)) continue;
+        Point at = box.low;
+        while (VEC_PUSH(job, &cells, at) && job_work(job, 1) && !point_equal(at, box.high))
             at = box_next(box, at);
     }
     mem_free(changes->items);
     *changes = cells;
-    changes_sort(changes);
+    VEC_SORT_UNIQUE(changes, point_order);
     return job_ok(job);
 }

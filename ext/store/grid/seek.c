@@ -1,5 +1,7 @@
 #include "store/grid/seek.h"
 
+#include "store/tracking/sql_schema.h"
+
 void seek_free(Seek *seek) {
     mem_free(seek->index);
     for (int axis = 0; axis < MAX_AXES; axis++)
@@ -29,7 +31,7 @@ static bool seek_take_columns(Job *job, Seek *seek, const Source *source, const 
                               const Json *where) {
     enum { NAME = 2, COLLATION = 4, IS_KEY };
     AUTO_FINALIZE sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".index_xinfo(%Q)", source->database->name, seek->index);
+        table_prepare(job, source, "PRAGMA {db}.index_xinfo(%Q)", seek->index);
     while (sql_row(job, list) && sqlite3_column_int(list, IS_KEY) &&
            sqlite3_column_type(list, NAME) != SQLITE_NULL) {
         const Column *column = source_column(source, sql_text(job, list, NAME));
@@ -53,18 +55,16 @@ static bool index_begins_with_casts(Job *job, const Source *source, const Axes *
                                     const char *index) {
     AUTO_FREE char *key =
         sql_format(job, "\"(" CAST_COLUMN ", " CAST_COLUMN, axes->x->name, axes->y->name);
-    return sql_ask(job,
-                   "SELECT count(*) FROM \"%w\".sqlite_schema WHERE type = 'index' AND name = %Q "
-                   "AND (instr(sql, %Q || ')') OR instr(sql, %Q || ','))",
-                   source->database->name, index, key, key);
+    AUTO_FREE char *sql = schema_sql(job, source, index);
+    const char *found = sql && key ? strstr(sql, key) : NULL;
+    return found && (found[strlen(key)] == ')' || found[strlen(key)] == ',');
 }
 
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
     enum { NAME = 1, PARTIAL = 4 };
     Seek best = {0};
     if (!axes->x || !axes->y) return best;
-    AUTO_FINALIZE sqlite3_stmt *list =
-        sql_prepare(job, "PRAGMA \"%w\".index_list(%Q)", source->database->name, source->name);
+    AUTO_FINALIZE sqlite3_stmt *list = table_prepare(job, source, "PRAGMA {db}.index_list({name})");
     while (sql_row(job, list)) {
         if (sqlite3_column_int(list, PARTIAL)) continue;
         Seek seek = {.index = mem_copy_text(job, sql_text(job, list, NAME))};

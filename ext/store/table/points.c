@@ -1,6 +1,5 @@
 #include "store/table/points.h"
 
-#include "store/coords/edge_points.h"
 #include "store/table/side_tables.h"
 
 /* Sums of a few stay finite. */

@@ -1,2 +1,0 @@
-#include "store/map.h"
-#include "store/stored/map.h"

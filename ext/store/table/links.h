@@ -1,1 +1,0 @@
-#include "store/table/side_tables.h"
