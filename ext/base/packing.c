@@ -203,3 +203,10 @@ void transfer_shorts(Transfer *transfer, uint16_t *restrict shorts, size_t count
         out->count += 2 * count;
     }
 }
+
+void transfer_rest(Transfer *transfer, Packer *bytes) {
+    Unpacker *in = &transfer->in;
+    if (transfer->out) pack_bytes(transfer->job, transfer->out, bytes->items, bytes->count);
+    if (!in->bad) pack_bytes(transfer->job, bytes, in->next, in->left);
+    in->left = 0;
+}

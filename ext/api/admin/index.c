@@ -1,7 +1,7 @@
 /* astar_track, astar_index and their opposites. Each gives 1 if it had something to do, or 0. */
 #include "api/call.h"
 #include "api/functions.h"
-#include "store/stored/indexing.h"
+#include "store/stored/map.h"
 
 static bool source_has_pair(const Source *source, const char *first, const char *second) {
     return source_column(source, first) && source_column(source, second);
@@ -53,11 +53,12 @@ static void upkeep_index(Upkeep *upkeep, const ReadOptions *reading, sqlite3_val
                        .name = upkeep->function,
                        .source = "the table",
                        .required = 1};
-    ON_EXIT(indexing_end) Indexing indexing = {0};
-    if (!indexing_begin(&indexing, upkeep, reading)) return;
+    AUTO_DROP StoredMap *stored = indexing_prepare(upkeep, reading);
+    if (!stored) return;
+    ON_EXIT(scope_end) Scope scope = {.indexing = true};
     Call call;
-    if (call_begin(&call, upkeep->job, &indexing.scope, &twin, arguments))
-        indexing_write(&indexing, &call.map, call.planner.landmarks);
+    if (call_begin(&call, upkeep->job, &scope, &twin, arguments))
+        indexing_write(upkeep, stored, &call.map, call.planner.landmarks);
     call_end(&call);
 }
 

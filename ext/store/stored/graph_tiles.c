@@ -382,6 +382,7 @@ void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
         metric && world->graph.node_count > 0 ? hierarchy_build(&build) : NULL;
     GraphWriter writer = {job, &stored->graph_head, cached, &world->graph, .hierarchy = hierarchy};
     stored->rows = (size_t)cached->edge_rows;
+    stored->least = 0;
     put_number(&writer, GRAPH_FORMAT);
     if (!hierarchy) return;
     put_number(&writer, (cached->codec->names.folds_case ? GRAPH_FOLDS_CASE : 0U) |

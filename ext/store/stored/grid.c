@@ -115,28 +115,17 @@ static bool stored_tile_put(Job *job, const StoredTile *from, Grid *grid, Place 
     return true;
 }
 
-void stored_grid_peek(Job *job, const Map *map, Grid *other, Point corner) {
-    const StoredMap *stored = map->cached->stored;
-    uint32_t number = stored_grid_number(stored, corner);
-    if (number == NO_TILE) return;
-    AUTO_TILES TileReader tiles = tile_reader_at(job, &stored->part, number);
-    StoredTile tile;
-    if (!tile_reader_next(&tiles) || !stored_tile_unpack(&tile, &tiles.in, map)) return;
-    Place place = grid_place(job, other, corner);
-    if (place != NO_PLACE) stored_tile_put(job, &tile, other, place);
-}
-
-/* Fills the unread tiles of a run, from number `first` to before `end`. False, with no error, if
- * one is damaged. */
-static bool index_read_run(Job *job, Map *map, const TileRun *run, uint32_t first, uint32_t end) {
-    Grid *grid = map_grid(map);
+/* Puts the tiles of a run, from number `first` to before `end`, into a grid; but not those that the
+ * map's own has already. False, with no error, if one is damaged. */
+static bool run_read(Job *job, const Map *map, Grid *grid, const TileRun *run, uint32_t first,
+                     uint32_t end) {
     AUTO_TILES TileReader tiles = tile_reader_at(job, &map->cached->stored->part, first);
     for (StoredTile tile; tiles.next < end;) {
         Point corner = run_corner(run, tiles.next);
         if (!tile_reader_next(&tiles) || !stored_tile_unpack(&tile, &tiles.in, map)) return false;
         Place place = grid_place(job, grid, corner);
         if (place == NO_PLACE) return false;
-        if (!grid_tile(grid, place)->unread) continue;
+        if (grid == map_grid(map) && !grid_tile(grid, place)->unread) continue;
         if (!stored_tile_put(job, &tile, grid, place) ||
             (map->reading->spacing &&
              !lattice_put_tile(job, &map->cached->codec->lattice, corner, &tile.coordinates)))
@@ -144,6 +133,17 @@ static bool index_read_run(Job *job, Map *map, const TileRun *run, uint32_t firs
         grid_mark_read(grid, place / TILE_CELLS);
     }
     return job_ok(job);
+}
+
+bool stored_grid_read(Job *job, const Map *map, Grid *grid, Point corner) {
+    enum { FEW_TILES = 512, TILES_AT_ONCE = 4 };
+    const TileRun *run = stored_grid_run(map->cached->stored, corner);
+    if (!run) return true;
+    /* A long search is likely to want the neighbours too, and they come without another seek. */
+    uint32_t count = grid->read_tile && grid->tiles.count > FEW_TILES ? TILES_AT_ONCE : 1;
+    uint32_t along = (uint32_t)((corner.x - run->corner.x) / TILE_SIDE) / count * count;
+    uint32_t end = along + count < run->count ? along + count : run->count;
+    return run_read(job, map, grid, run, run->first + along, run->first + end);
 }
 
 /* Unread tiles have not changed since they were stored, so the table can stand in for a damaged
@@ -157,7 +157,7 @@ static bool index_fall_back(Job *job, Map *map) {
 
 static bool index_read_rest(Job *job, Map *map) {
     VEC_EACH (run, &map->cached->stored->runs) {
-        if (!index_read_run(job, map, run, run->first, run->first + run->count))
+        if (!run_read(job, map, map_grid(map), run, run->first, run->first + run->count))
             return index_fall_back(job, map);
     }
     grid_finish(map_grid(map));
@@ -165,20 +165,12 @@ static bool index_read_rest(Job *job, Map *map) {
 }
 
 static bool index_read_tile(Job *job, Map *map, Point corner) {
-    enum { MAX_EMPTY_TILES = 256, FEW_TILES = 512, TILES_AT_ONCE = 4 };
-    const StoredMap *stored = map->cached->stored;
-    size_t tiles_made = map_grid(map)->tiles.count;
+    enum { MAX_EMPTY_TILES = 256 };
+    Grid *grid = map_grid(map);
     /* A walk over empty space makes a tile at each step, until the grid is fully loaded. */
-    if (tiles_made > 2 * (size_t)stored->part.tile_count + MAX_EMPTY_TILES)
+    if (grid->tiles.count > 2 * (size_t)map->cached->stored->part.tile_count + MAX_EMPTY_TILES)
         return index_read_rest(job, map);
-    const TileRun *run = stored_grid_run(stored, corner);
-    if (!run) return true;
-    /* A long search is likely to want the neighbours too, and they come without another seek. */
-    uint32_t count = tiles_made > FEW_TILES ? TILES_AT_ONCE : 1;
-    uint32_t along = (uint32_t)((corner.x - run->corner.x) / TILE_SIDE) / count * count;
-    uint32_t end = along + count < run->count ? along + count : run->count;
-    return index_read_run(job, map, run, run->first + along, run->first + end) ||
-           index_fall_back(job, map);
+    return stored_grid_read(job, map, grid, corner) || index_fall_back(job, map);
 }
 
 /* It is for the table alone to say whether a bad row is an error, or the map too large. */

@@ -1,5 +1,5 @@
-#include "store/stored/indexing.h"
-
+/* astar_index: deciding what of a stored index is still right, and writing the rest. */
+#include "store/stored/map.h"
 #include "store/table/side_tables.h"
 
 static void indexing_provide_tables(Upkeep *upkeep, const Source *source) {
@@ -36,10 +36,9 @@ static uint64_t map_digest(Job *job, const Map *map) {
 typedef enum { STORED_RIGHT, STORED_UNUSABLE, STORED_WRONG } StoredState;
 
 /* Compares a stored grid, with the edits in the log, with the table. */
-static StoredState indexing_compare(const Indexing *indexing, Scope *scope) {
-    Job *job = indexing->upkeep->job;
-    const char *table = indexing->upkeep->table;
-    ReadOptions reading = *indexing->key.reading;
+static StoredState indexing_compare(const Upkeep *upkeep, Scope *scope, ReadOptions reading) {
+    Job *job = upkeep->job;
+    const char *table = upkeep->table;
     if (reading.kind == KIND_GRAPH) return STORED_UNUSABLE;
     Map map;
     bool in_use = map_open(job, scope, table, &reading, true, &map) && map.cached->stored &&
@@ -61,63 +60,45 @@ static void delete_damaged_landmarks(Job *job, const StoredMap *stored) {
             sql_append_item(list, ", ", "%lld", (long long)landmarks->part.id);
     }
     AUTO_FREE char *intact = sql_finish(job, list);
-    parts_delete(job, stored->tables.source, "map = %lld AND rowid NOT IN (%s)",
+    parts_delete(job, stored->source, "map = %lld AND rowid NOT IN (%s)",
                  (long long)stored->part.id, intact);
 }
 
-/* Leaves what is stored for the key either right in every byte, or deleted. */
-static void indexing_inspect(Indexing *indexing, Scope *scope) {
-    Job *job = indexing->upkeep->job;
-    const MapKey *key = &indexing->key;
-    StoredMap *stored = indexing->stored = stored_map_find(job, key, STORED_FORMAT);
-    StoredState state =
-        stored && part_is_intact(job, &stored->part) ? STORED_RIGHT : STORED_UNUSABLE;
-    /* Every way past the triggers changes the schema, unless the writer switches them off. */
-    if (state == STORED_RIGHT && stored->schema_checked != schema_cookie(job, key->source))
-        state = indexing_compare(indexing, scope);
-    indexing->guard = stored_guard_provide(job, key);
-    if (state == STORED_RIGHT) {
-        delete_damaged_landmarks(job, stored);
-        return;
-    }
-    /* A write that this map has missed may be missing from the table's other maps too. */
-    parts_delete(job, key->source, "%d OR key = %Q", state == STORED_WRONG, key->text);
-    shared_drop(stored);
-    indexing->stored = stored_map_new(job, key);
-}
-
-bool indexing_begin(Indexing *indexing, Upkeep *upkeep, const ReadOptions *reading) {
+StoredMap *indexing_prepare(Upkeep *upkeep, const ReadOptions *reading) {
     Job *job = upkeep->job;
-    *indexing = (Indexing){upkeep, .scope.indexing = true};
-    Source *source = indexing->source = upkeep_install(upkeep, reading);
-    if (!source) return false;
-    indexing_provide_tables(upkeep, source);
-
+    AUTO_DROP Source *source = upkeep_install(upkeep, reading);
+    if (source) indexing_provide_tables(upkeep, source);
     /* A scope keeps a statement running, beside which nothing can be dropped. */
     ON_EXIT(scope_end) Scope scope = {.indexing = true};
-    if (!job_ok(job) || !scope_enter(job, upkeep->store, &scope)) return false;
+    if (!job_ok(job) || !scope_enter(job, upkeep->store, &scope)) return NULL;
     AUTO_DROP Costs *costs = side_costs(job, &scope, reading);
     Map map = {.store = upkeep->store, .source = source, .reading = reading, .costs = costs};
-    indexing->key = map_key_of(job, &map);
-    if (indexing->key.hidden) {
+    StoredMap *stored = job_ok(job) ? stored_map_new(job, &map) : NULL;
+    if (!stored) return NULL;
+    if (!stored_map_is_visible(job, stored)) {
         job_fail(job,
                  "%s cannot be indexed while an authorizer hides one of its columns; use a "
                  "connection that may read them",
                  source->name);
     }
-    indexing_inspect(indexing, &scope);
-    return job_ok(job);
+    bool intact = stored_map_find(job, stored, STORED_FORMAT) && part_is_intact(job, &stored->part);
+    StoredState state = intact ? STORED_RIGHT : STORED_UNUSABLE;
+    /* Every way past the triggers changes the schema, unless the writer switches them off. */
+    if (intact && stored->schema_checked != schema_cookie(job, source))
+        state = indexing_compare(upkeep, &scope, *reading);
+    stored_guard_provide(job, stored);
+    /* A write that this map has missed may be missing from the table's other maps too. */
+    if (state == STORED_RIGHT)
+        delete_damaged_landmarks(job, stored);
+    else
+        parts_delete(job, source, "%d OR key = %Q", state == STORED_WRONG, stored->key);
+    return shared_finish(job, stored);
 }
 
 /* A grid that came from the index needs only its edits written. Any other map gets a new part. */
-static void indexing_write_map(Indexing *indexing, Map *map, LogRow position) {
-    Job *job = indexing->upkeep->job;
-    const MapKey *key = &indexing->key;
-    StoredMap *stored = indexing->stored;
+static void stored_map_write(Job *job, StoredMap *stored, Map *map, LogRow position) {
     if (!map->cached->stored || stored->kind == KIND_GRAPH) {
-        parts_delete(job, key->source, "key = %Q", key->text);
-        stored->part =
-            part_create(job, &stored->tables, 0, key->text, indexing->guard, key->definitions);
+        part_create(job, &stored->part, stored->key);
         stored->runs.count = stored->graph_head.count = 0;
     }
     PartWriter writer = {job, .part = &stored->part};
@@ -126,14 +107,12 @@ static void indexing_write_map(Indexing *indexing, Map *map, LogRow position) {
     else
         stored_grid_write(&writer, stored, map);
     stored->part.position = position;
-    stored_map_write_head(&writer, stored);
-    indexing->upkeep->changed = true;
+    stored_map_transfer(&(Transfer){job, .out = &writer.bytes}, stored, STORED_FORMAT);
+    part_write_head(&writer);
 }
 
-void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
-    Upkeep *upkeep = indexing->upkeep;
+void indexing_write(Upkeep *upkeep, StoredMap *stored, Map *map, Landmarks *landmarks) {
     Job *job = upkeep->job;
-    StoredMap *stored = indexing->stored;
     const LogCursor *cursor = map->entry->log_cursor;
     if (!cursor) {
         job_fail(job,
@@ -142,27 +121,22 @@ void indexing_write(Indexing *indexing, Map *map, Landmarks *landmarks) {
                  map->source->name);
         return;
     }
-    if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last))
-        indexing_write_map(indexing, map, cursor->log->last);
+    if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last)) {
+        stored_map_write(job, stored, map, cursor->log->last);
+        upkeep->changed = true;
+    }
     if (landmarks && job_ok(job)) upkeep->changed |= stored_landmarks_write(job, stored, landmarks);
 
     /* Record that the map is right for the schema as it is now, with a sample to check it by. */
     int64_t cookie = schema_cookie(job, map->source);
     if ((!upkeep->changed && cookie == stored->schema_checked) || upkeep->read_only) return;
-    AUTO_FREE Packer sample = sample_take(job, &indexing->key);
+    AUTO_FREE Packer sample = sample_take(job, stored);
     sqlite3_stmt *update = table_prepare(
         job, map->source, "UPDATE {db}.{parts} SET checked = %lld, sample = ?1 WHERE rowid = %lld",
         (long long)cookie, (long long)stored->part.id);
     if (update)
         sql_check(job, sqlite3_bind_blob64(update, 1, sample.items, sample.count, SQLITE_STATIC));
     sql_run(job, update);
-}
-
-void indexing_end(Indexing *indexing) {
-    scope_end(&indexing->scope);
-    map_key_free(&indexing->key);
-    shared_drop(indexing->stored);
-    shared_drop(indexing->source);
 }
 
 /* A column z may as well be a height, which plain functions ignore. It is the floor if a stored map

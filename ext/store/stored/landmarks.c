@@ -28,7 +28,7 @@ static void block_transfer(Transfer *tile, const Landmarks *landmarks, const Lan
 static void stored_landmarks_fetch(Job *job, const Landmarks *landmarks, Point corner,
                                    LandmarkBlock *block) {
     const StoredLandmarks *stored = landmarks->source;
-    uint32_t number = stored_grid_number(stored->map, corner);
+    uint32_t number = stored_grid_number(stored->part.map, corner);
     if (number >= stored->part.tile_count) return;
     AUTO_TILES TileReader tiles = tile_reader_at(job, &stored->part, number);
     bool intact = tile_reader_next(&tiles);
@@ -39,7 +39,7 @@ static void stored_landmarks_fetch(Job *job, const Landmarks *landmarks, Point c
     job_fail(job,
              "the landmarks stored for %s are damaged; call astar_index to mend its index, or "
              "astar_unindex to remove it",
-             stored->part.tables->source->name);
+             stored->part.map->source->name);
 }
 
 /* Tells landmarks of the cells that were edited since they were stored. If the map was stored at
@@ -47,14 +47,14 @@ static void stored_landmarks_fetch(Job *job, const Landmarks *landmarks, Point c
 static void stored_landmarks_note_edits(Job *job, const Map *map, Landmarks *landmarks,
                                         const Changes *edited) {
     const StoredLandmarks *stored = landmarks->source;
-    bool as_old_as_map = log_row_same(&stored->part.position, &stored->map->part.position);
+    bool as_old_as_map = log_row_same(&stored->part.position, &stored->part.map->part.position);
     Grid *grid = map_grid(map);
     ON_EXIT(grid_free) Grid old = {0};
     grid_init(job, &old, grid->has_heights);
     for (size_t i = 0; i < edited->count && job_ok(job); i++) {
         Point point = edited->items[i];
         if (as_old_as_map && grid_find(&old, point) == NO_PLACE)
-            stored_grid_peek(job, map, &old, tile_corner(point));
+            stored_grid_read(job, map, &old, tile_corner(point));
         Place place = grid_reach(job, grid, point);
         Edit edit = {point, grid_cost(grid, place), grid_height(grid, place)};
         Place was = grid_find(&old, point);
@@ -96,9 +96,7 @@ static Profile *stored_landmarks_profile(Job *job, const Map *map, const Rules *
     return profile;
 }
 
-int stored_landmarks_offer(Job *job, Map *map, const Scope *scope, const Rules *rules) {
-    assert(scope == map->scope);
-    (void)scope;
+int stored_landmarks_attach(Job *job, Map *map, const Rules *rules) {
     const StoredMap *stored = map->cached->stored;
     if (!stored || stored->landmarks.count == 0) return 0;
     AUTO_DROP Profile *profile = stored_landmarks_profile(job, map, rules);
@@ -132,19 +130,19 @@ bool stored_landmarks_write(Job *job, StoredMap *map, Landmarks *landmarks) {
     assert(landmarks->fallen.count == 0);
     const StoredLandmarks *old = landmarks->source;
     if (old && log_row_same(&old->part.position, &map->part.position)) return false;
-    StoredLandmarks stored = {map, .rules = digest_of_rules(job, &landmarks->metric->rules),
-                              *landmarks};
-    AUTO_FREE char *key = sql_format(job, "%016llx", (unsigned long long)stored.rules);
-    if (!old)
-        parts_delete(job, map->tables.source, "map = %lld AND key = %Q", (long long)map->part.id,
-                     key);
-    stored.part = old ? old->part : part_create(job, &map->tables, map->part.id, key, 0, NULL);
-
+    uint64_t rules = digest_of_rules(job, &landmarks->metric->rules);
+    AUTO_FREE char *key = sql_format(job, "%016llx", (unsigned long long)rules);
+    StoredLandmarks stored = {{map, .seed = map->part.salt ^ rules}, rules, *landmarks};
+    if (old)
+        stored.part = old->part;
+    else
+        part_create(job, &stored.part, key);
     PartWriter writer = {job, .part = &stored.part};
     VEC_EACH (run, &map->runs)
         stored_landmarks_write_run(&writer, landmarks, run);
     stored.part.position = map->part.position;
     stored.part.tile_count = map->part.tile_count;
-    stored_landmarks_write_head(&writer, &stored);
+    stored_landmarks_transfer(&(Transfer){job, .out = &writer.bytes}, &stored);
+    part_write_head(&writer);
     return true;
 }

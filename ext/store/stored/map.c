@@ -1,10 +1,14 @@
+/* Finding a stored map, and the layout of the heads. */
 #include "store/stored/map.h"
 
 static void stored_map_clear(void *object) {
     StoredMap *stored = object;
-    kept_finalize(&stored->tables.tiles_query);
+    kept_finalize(&stored->tiles_query);
     kept_finalize(&stored->stamp_query);
-    shared_drop(stored->tables.source);
+    shared_drop(stored->source);
+    mem_free(stored->key);
+    mem_free(stored->columns.items);
+    mem_free(stored->definitions);
     mem_free(stored->graph_head.items);
     mem_free(stored->runs.items);
     mem_free(stored->landmarks.items);
@@ -16,15 +20,26 @@ size_t stored_map_size(const StoredMap *stored) {
            mem_size(stored->landmarks.items);
 }
 
-StoredMap *stored_map_new(Job *job, const MapKey *key) {
-    StoredMap *stored = job_ok(job) ? shared_new(job, sizeof *stored, stored_map_clear) : NULL;
+StoredMap *stored_map_new(Job *job, const Map *map) {
+    StoredMap *stored = shared_new(job, sizeof *stored, stored_map_clear);
     if (!stored) return NULL;
-    stored->tables.source = shared_hold((Source *)key->source);
-    stored->seed = checksum(0, (const uint8_t *)key->text, strlen(key->text));
-    stored->costs = key->costs;
-    stored->kind = key->reading->kind;
-    codec_begin_axes(stored->axes, key->reading);
-    return stored;
+    stored->source = shared_hold((Source *)map->source);
+    stored->kind = map->reading->kind;
+    stored->part.map = stored;
+    codec_begin_axes(stored->axes, map->reading);
+    stored_map_identify(job, stored, map);
+    if (stored->key) stored->part.seed = checksum(0, (uint8_t *)stored->key, strlen(stored->key));
+    return shared_finish(job, stored);
+}
+
+/* The fields that begin every head. */
+static void part_transfer(Transfer *head, StoredPart *part) {
+    TRANSFER(head, 8, part->salt);
+    TRANSFER(head, 8, part->position.seq);
+    TRANSFER(head, 8, part->position.token);
+    TRANSFER(head, 4, part->tile_count);
+    head->in.bad |= part->id < 1 || part->id > MAX_PART_ID || part->position.seq < 1 ||
+                    part->tile_count > MAX_PLACES / TILE_CELLS;
 }
 
 static void point_transfer(Transfer *head, Point *point) {
@@ -86,14 +101,16 @@ static void runs_transfer(Transfer *head, StoredMap *stored) {
     head->in.bad |= tile_count != stored->part.tile_count;
 }
 
-/* Of a graph's head, only the beginning. */
-static void stored_map_transfer(Transfer *head, StoredMap *stored, int format) {
+void stored_map_transfer(Transfer *head, StoredMap *stored, int format) {
     part_transfer(head, &stored->part);
     head->in.bad |= transfer_integer(head, 8, stored->costs) != stored->costs;
     transfer_real(head, &stored->least);
     head->in.bad |= !(stored->least >= 0);
     TRANSFER(head, 4, stored->rows);
-    if (stored->kind == KIND_GRAPH) return;
+    if (stored->kind == KIND_GRAPH) {
+        transfer_rest(head, &stored->graph_head);
+        return;
+    }
     if (format > 1) {
         point_transfer(head, &stored->block_shape);
         TRANSFER(head, 1, stored->has_stats);
@@ -104,7 +121,7 @@ static void stored_map_transfer(Transfer *head, StoredMap *stored, int format) {
     runs_transfer(head, stored);
 }
 
-static void stored_landmarks_transfer(Transfer *head, StoredLandmarks *stored) {
+void stored_landmarks_transfer(Transfer *head, StoredLandmarks *stored) {
     Landmarks *landmarks = &stored->head;
     part_transfer(head, &stored->part);
     TRANSFER(head, 1, landmarks->count);
@@ -119,69 +136,54 @@ static void stored_landmarks_transfer(Transfer *head, StoredLandmarks *stored) {
                     abs(exponent) > MAX_UNIT_EXPONENT;
 }
 
-void stored_map_write_head(PartWriter *writer, StoredMap *stored) {
-    stored_map_transfer(&(Transfer){writer->job, .out = &writer->bytes}, stored, STORED_FORMAT);
-    pack_bytes(writer->job, &writer->bytes, stored->graph_head.items, stored->graph_head.count);
-    part_write_head(writer, stored->part.id, stored->seed);
-}
-
-void stored_landmarks_write_head(PartWriter *writer, StoredLandmarks *stored) {
-    const StoredPart *map = &stored->map->part;
-    stored_landmarks_transfer(&(Transfer){writer->job, .out = &writer->bytes}, stored);
-    part_write_head(writer, map->id, map->salt ^ stored->rules);
-}
-
 /* Those that are damaged are left out. */
 static void stored_map_list_landmarks(Job *job, StoredMap *stored, int format) {
     enum { ID, KEY, HEAD };
     AUTO_FINALIZE sqlite3_stmt *list =
-        table_prepare(job, stored->tables.source,
+        table_prepare(job, stored->source,
                       "SELECT rowid, key, head FROM {db}.{parts} WHERE map = %lld AND format = %d",
                       (long long)stored->part.id, format);
     while (sql_row(job, list)) {
-        StoredLandmarks found = {stored,
-                                 {&stored->tables, .id = sqlite3_column_int64(list, ID)},
-                                 .rules = strtoull(sql_text(job, list, KEY), NULL, 16)};
-        Transfer head = {job,
-                         .in = column_unpack(job, list, HEAD, stored->part.salt ^ found.rules)};
+        StoredLandmarks found = {.rules = strtoull(sql_text(job, list, KEY), NULL, 16)};
+        found.part = (StoredPart){stored, sqlite3_column_int64(list, ID),
+                                  .seed = stored->part.salt ^ found.rules};
+        Transfer head = {job, .in = column_unpack(job, list, HEAD, found.part.seed)};
         stored_landmarks_transfer(&head, &found);
         if (unpacked_all(&head.in)) (void)VEC_PUSH(job, &stored->landmarks, found);
     }
 }
 
-StoredMap *stored_map_find(Job *job, const MapKey *key, int format) {
+bool stored_map_find(Job *job, StoredMap *stored, int format) {
     enum { ID, GUARD, STAMP, HEAD, DEFINITIONS, CHECKED, SAMPLE };
     AUTO_FINALIZE sqlite3_stmt *row = table_prepare(
-        job, key->source,
+        job, stored->source,
         "SELECT rowid, guard, stamp, head, %s FROM {db}.{parts} WHERE key = %Q AND format = %d",
-        format > 1 ? "definitions, checked, sample" : "0, 0, 0", key->text, format);
-    AUTO_DROP StoredMap *stored = sql_row(job, row) ? stored_map_new(job, key) : NULL;
-    if (!stored) return NULL;
-    stored->part = (StoredPart){&stored->tables, .id = sqlite3_column_int64(row, ID)};
+        format > 1 ? "definitions, checked, sample" : "0, 0, 0", stored->key, format);
+    if (!sql_row(job, row)) return false;
+    stored->part.id = sqlite3_column_int64(row, ID);
+    stored->guard = sqlite3_column_int64(row, GUARD);
     stored->stamp = sqlite3_column_int64(row, STAMP);
     stored->schema_checked = sqlite3_column_int64(row, CHECKED);
-    Transfer head = {job, .in = column_unpack(job, row, HEAD, stored->seed)};
+    Transfer head = {job, .in = column_unpack(job, row, HEAD, stored->part.seed)};
     stored_map_transfer(&head, stored, format);
-    if (head.in.bad || (stored->kind != KIND_GRAPH && head.in.left > 0)) return NULL;
-    pack_bytes(job, &stored->graph_head, head.in.next, head.in.left);
-
-    if ((format > 1 && strcmp(sql_text(job, row, DEFINITIONS), key->definitions) != 0) ||
-        !stored_guard_exists(job, key, format, sqlite3_column_int64(row, GUARD)))
-        return NULL;
-    if (format > 1 && stored->schema_checked != schema_cookie(job, key->source)) {
+    if (!unpacked_all(&head.in) || !stored_guard_exists(job, stored, format) ||
+        (format > 1 && strcmp(sql_text(job, row, DEFINITIONS), stored->definitions) != 0))
+        return false;
+    if (format > 1 && stored->schema_checked != schema_cookie(job, stored->source)) {
         Unpacker sample = {.next = sqlite3_column_blob(row, SAMPLE)};
         sample.left = sample.next ? (size_t)sqlite3_column_bytes(row, SAMPLE) : 0;
-        if (sample_is_outdated(job, key, sample, stored->part.position.seq)) return NULL;
+        if (sample_is_outdated(job, stored, sample)) return false;
     }
     stored_map_list_landmarks(job, stored, format);
-    return job_ok(job) ? shared_hold(stored) : NULL;
+    return job_ok(job);
 }
 
 StoredMap *stored_map_open(Job *job, const Map *map) {
     int format = stored_tables_format(job, map->source);
-    if (format == 0) return NULL;
-    ON_EXIT(map_key_free) MapKey key = map_key_of(job, map);
-    return key.hidden ? NULL : stored_map_find(job, &key, format);
+    AUTO_DROP StoredMap *stored = format > 0 ? stored_map_new(job, map) : NULL;
+    bool found =
+        stored && stored_map_is_visible(job, stored) && stored_map_find(job, stored, format);
+    return found ? shared_hold(stored) : NULL;
 }
 
 bool stored_map_edits(Job *job, const Map *map, LogRow since, Changes *cells) {

@@ -1,9 +1,8 @@
-#include "store/stored/part.h"
+/* The rows in which a part is stored: reading its tiles, and writing them and its head. */
+#include "store/stored/map.h"
 
 #define SELECT_TILES                                                                               \
     "SELECT rowid, bytes, :kept FROM {db}.{tiles} WHERE rowid >= :first ORDER BY rowid"
-
-enum { MAX_PARTS = INT32_MAX, MAX_TILES = MAX_PLACES / TILE_CELLS };
 
 static int64_t part_tile_id(const StoredPart *part, uint32_t number) {
     return part->id << 32 | number;
@@ -11,15 +10,6 @@ static int64_t part_tile_id(const StoredPart *part, uint32_t number) {
 
 static uint64_t part_tile_seed(const StoredPart *part, uint32_t number) {
     return part->salt ^ (uint64_t)number << 32;
-}
-
-void part_transfer(Transfer *head, StoredPart *part) {
-    TRANSFER(head, 8, part->salt);
-    TRANSFER(head, 8, part->position.seq);
-    TRANSFER(head, 8, part->position.token);
-    TRANSFER(head, 4, part->tile_count);
-    head->in.bad |= part->id < 1 || part->id > MAX_PARTS || part->position.seq < 1 ||
-                    part->tile_count > MAX_TILES;
 }
 
 Unpacker column_unpack(Job *job, sqlite3_stmt *query, int column, uint64_t seed) {
@@ -31,10 +21,10 @@ Unpacker column_unpack(Job *job, sqlite3_stmt *query, int column, uint64_t seed)
 }
 
 TileReader tile_reader_at(Job *job, const StoredPart *part, uint32_t first) {
-    StoredTables *tables = part->tables;
-    sqlite3_stmt *query = table_keep(job, &tables->tiles_query, tables->source, SELECT_TILES);
+    StoredMap *map = part->map;
+    sqlite3_stmt *query = table_keep(job, &map->tiles_query, map->source, SELECT_TILES);
     /* This call may come from a progress handler, in the middle of another's step. */
-    if (sqlite3_stmt_busy(query)) query = table_prepare(job, tables->source, SELECT_TILES);
+    if (sqlite3_stmt_busy(query)) query = table_prepare(job, map->source, SELECT_TILES);
     if (query) {
         sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":first"),
                            part_tile_id(part, first));
@@ -51,7 +41,7 @@ bool tile_reader_next(TileReader *tiles) {
 }
 
 void tile_reader_end(const TileReader *tiles) {
-    if (tiles->query == tiles->part->tables->tiles_query.statement)
+    if (tiles->query == tiles->part->map->tiles_query.statement)
         sqlite3_reset(tiles->query);
     else
         sqlite3_finalize(tiles->query);
@@ -63,18 +53,6 @@ bool part_is_intact(Job *job, const StoredPart *part) {
         if (!tile_reader_next(&tiles)) return false;
     }
     return job_ok(job);
-}
-
-StoredPart part_create(Job *job, StoredTables *tables, int64_t map, const char *key, int64_t guard,
-                       const char *definitions) {
-    parts_delete(job, tables->source, "rowid NOT BETWEEN 1 AND %d", MAX_PARTS / 2);
-    bool made = table_exec(job, tables->source,
-                           "INSERT INTO {db}.{parts}(format, map, key, guard, definitions, mark) "
-                           "VALUES (%d, nullif(%lld, 0), %Q, nullif(%lld, 0), %Q, char(0))",
-                           STORED_FORMAT, (long long)map, key, (long long)guard, definitions);
-    StoredPart part = {tables, .id = made ? sqlite3_last_insert_rowid(job->host->db) : 0};
-    sqlite3_randomness(sizeof part.salt, &part.salt);
-    return part;
 }
 
 void parts_delete(Job *job, const Source *source, const char *format, ...) {
@@ -92,10 +70,27 @@ void parts_delete(Job *job, const Source *source, const char *format, ...) {
     while (sql_row(job, list)) {
         long long id = sqlite3_column_int64(list, 0);
         table_exec(job, source, "DELETE FROM {db}.{parts} WHERE rowid = %lld", id);
-        if (id < 1 || id > MAX_PARTS) continue;
+        if (id < 1 || id > MAX_PART_ID) continue;
         table_exec(job, source, "DELETE FROM {db}.{tiles} WHERE rowid BETWEEN %lld AND %lld",
                    id << 32, id << 32 | UINT32_MAX);
     }
+}
+
+void part_create(Job *job, StoredPart *part, const char *key) {
+    const StoredMap *map = part->map;
+    bool is_map = part == &map->part;
+    long long owner = is_map ? 0 : map->part.id;
+    /* Rows with high numbers go too, or the next rowid might pass MAX_PART_ID. */
+    parts_delete(job, map->source, "key = %Q AND %lld IN (0, map) OR rowid NOT BETWEEN 1 AND %d",
+                 key, owner, MAX_PART_ID / 2);
+    table_exec(job, map->source,
+               "INSERT INTO {db}.{parts}(format, map, key, guard, definitions, mark) "
+               "VALUES (%d, nullif(%lld, 0), %Q, nullif(%lld, 0), %Q, char(0))",
+               STORED_FORMAT, owner, key, is_map ? (long long)map->guard : 0,
+               is_map ? map->definitions : NULL);
+    part->id = job_ok(job) ? sqlite3_last_insert_rowid(job->host->db) : 0;
+    part->tile_count = 0;
+    sqlite3_randomness(sizeof part->salt, &part->salt);
 }
 
 /* Runs the writer's statement, with the sealed bytes as ?2. */
@@ -115,19 +110,20 @@ static void part_write(PartWriter *writer, int64_t id, uint64_t seed) {
 void part_write_tile(PartWriter *writer, uint32_t number) {
     if (!writer->statement) {
         writer->statement =
-            table_prepare(writer->job, writer->part->tables->source,
+            table_prepare(writer->job, writer->part->map->source,
                           "REPLACE INTO {db}.{tiles}(rowid, bytes) VALUES (?1, ?2)");
     }
     part_write(writer, part_tile_id(writer->part, number), part_tile_seed(writer->part, number));
 }
 
-void part_write_head(PartWriter *writer, int64_t map, uint64_t seed) {
+void part_write_head(PartWriter *writer) {
+    const StoredPart *part = writer->part;
     sqlite3_finalize(writer->statement);
-    writer->statement = table_prepare(writer->job, writer->part->tables->source,
+    writer->statement = table_prepare(writer->job, part->map->source,
                                       "UPDATE {db}.{parts} SET stamp = random(), "
                                       "head = iif(rowid = ?1, ?2, head) WHERE rowid IN (?1, %lld)",
-                                      (long long)map);
-    part_write(writer, writer->part->id, seed);
+                                      (long long)part->map->part.id);
+    part_write(writer, part->id, part->seed);
     sqlite3_finalize(writer->statement);
     mem_free(writer->bytes.items);
 }

@@ -1,20 +1,20 @@
 /* A spot check of a table against its stored map. A few ways past the triggers change only the
  * schema's cookie. They come with bulk loads and replaced columns, which change many rows. */
-#include "store/stored/schema.h"
+#include "store/stored/map.h"
 
 enum { SAMPLE_ROWS = 16, STEP_SIZE = 8, ROW_DIGEST_SIZE = 4, MAX_SAMPLE_BYTES = 1 << 18 };
 
 /* `step`, and the digests of rows whose rowids are that far apart, or of the first rows of a table
  * that has no rowid. Rows of large blocks end it early. */
-static Packer sample_read(Job *job, const MapKey *key, uint64_t step) {
-    const Column *rowid = source_rowid(key->source);
+static Packer sample_read(Job *job, const StoredMap *stored, uint64_t step) {
+    const Column *rowid = source_rowid(stored->source);
     sqlite3_str *list = sqlite3_str_new(NULL);
-    VEC_EACH (column, &key->columns)
+    VEC_EACH (column, &stored->columns)
         sqlite3_str_appendf(list, ", t.\"%w\"", (*column)->name);
     AUTO_FREE char *columns = sql_finish(job, list);
     AUTO_FINALIZE sqlite3_stmt *query = table_prepare(
-        job, key->source, "SELECT 0%s FROM {db}.{table} AS t NOT INDEXED WHERE %s >= ?1", columns,
-        rowid ? rowid->name : "0");
+        job, stored->source, "SELECT 0%s FROM {db}.{table} AS t NOT INDEXED WHERE %s >= ?1",
+        columns, rowid ? rowid->name : "0");
     Packer sample = {0};
     pack_integer(job, &sample, STEP_SIZE, step);
     size_t bytes = 0;
@@ -41,17 +41,17 @@ static Packer sample_read(Job *job, const MapKey *key, uint64_t step) {
     return sample;
 }
 
-Packer sample_take(Job *job, const MapKey *key) {
-    const Column *rowid = source_rowid(key->source);
+Packer sample_take(Job *job, const StoredMap *stored) {
+    const Column *rowid = source_rowid(stored->source);
     int64_t last =
-        rowid ? table_ask(job, key->source, "SELECT max(%s) FROM {db}.{table}", rowid->name) : 0;
+        rowid ? table_ask(job, stored->source, "SELECT max(%s) FROM {db}.{table}", rowid->name) : 0;
     /* An odd step does not keep to one column of a map whose width is a power of two. */
-    return sample_read(job, key, last > 0 ? (uint64_t)last / SAMPLE_ROWS | 1 : 1);
+    return sample_read(job, stored, last > 0 ? (uint64_t)last / SAMPLE_ROWS | 1 : 1);
 }
 
-bool sample_is_outdated(Job *job, const MapKey *key, Unpacker sample, int64_t seq) {
+bool sample_is_outdated(Job *job, const StoredMap *stored, Unpacker sample) {
     uint64_t step = unpack_integer(&sample, STEP_SIZE);
-    AUTO_FREE Packer now = sample_read(job, key, step);
+    AUTO_FREE Packer now = sample_read(job, stored, step);
     int64_t rows = (int64_t)sample.left / ROW_DIGEST_SIZE;
     int64_t changed = 0;
     for (int64_t row = 0; row < rows; row++) {
@@ -64,5 +64,6 @@ bool sample_is_outdated(Job *job, const MapKey *key, Unpacker sample, int64_t se
     /* So that later edits cannot hide a bulk load, they may explain only half of the sample. */
     return changed > 0 &&
            (changed > rows / 2 ||
-            changed > table_ask(job, key->source, "SELECT max(rowid) FROM {db}.{log}") - seq);
+            changed > table_ask(job, stored->source, "SELECT max(rowid) - %lld FROM {db}.{log}",
+                                (long long)stored->part.position.seq));
 }

@@ -1,6 +1,7 @@
-#include "store/stored/schema.h"
-
+/* The objects that astar_index adds to a database, whether they can be trusted, and the key by
+ * which a map is found among them. */
 #include "store/graph/edge_scan.h"
+#include "store/stored/map.h"
 
 /* The session extension ignores a row whose primary key is NULL, as `local` always is. So a
  * changeset cannot bring one copy's index to another. Its SQL index makes VACUUM keep the rowids.
@@ -58,13 +59,13 @@ int stored_tables_format(Job *job, const Source *source) {
     return 0;
 }
 
-static void key_append_columns(Job *job, sqlite3_str *text, MapKey *key, const Map *map) {
+static void key_append_columns(Job *job, sqlite3_str *text, StoredMap *stored, const Map *map) {
     /* In the order in which each scan has them. */
     static const char *const roles[][MAX_SCAN_COLUMNS] = {
         [KIND_GRAPH] = {"source", "target", "cost", "reverse_cost", "edge"},
         [KIND_PLANE] = {"x", "y", "cost", "height"},
         [KIND_FLOORS] = {"x", "y", "z", "cost", "height"}};
-    Kind kind = key->reading->kind;
+    Kind kind = stored->kind;
     EdgeScan edges = {0};
     ON_EXIT(loader_end) Loader loader = {0};
     if (kind == KIND_GRAPH)
@@ -78,7 +79,8 @@ static void key_append_columns(Job *job, sqlite3_str *text, MapKey *key, const M
         assert(roles[kind][i]);
         sql_append_item(text, ", ", "%s %Q", roles[kind][i], column->name);
         /* The rowid is no column that an index can name. */
-        if (source_column(key->source, column->name)) (void)VEC_PUSH(job, &key->columns, column);
+        if (source_column(stored->source, column->name))
+            (void)VEC_PUSH(job, &stored->columns, column);
     }
 }
 
@@ -89,25 +91,25 @@ static void key_append_option(sqlite3_str *text, const char *name, const Json *o
 }
 
 /* In the table's order, so that the user's makes no difference. */
-static void key_append_where(Job *job, sqlite3_str *text, MapKey *key) {
-    VEC_EACH (column, &key->source->columns) {
-        JSON_EACH (test, key->reading->where) {
-            if (source_column(key->source, test->key.bytes) != column) continue;
+static void key_append_where(Job *job, sqlite3_str *text, StoredMap *stored, const Json *where) {
+    VEC_EACH (column, &stored->source->columns) {
+        JSON_EACH (test, where) {
+            if (source_column(stored->source, test->key.bytes) != column) continue;
             sqlite3_str_appendf(text, ", where %Q ", column->name);
             json_write(text, test);
-            (void)VEC_PUSH(job, &key->columns, column);
+            (void)VEC_PUSH(job, &stored->columns, column);
         }
     }
 }
 
 /* The place, type and default of each column that the map reads. A generated column may depend on
  * any other, so with one the table's whole SQL follows. */
-static char *key_definitions(Job *job, const MapKey *key) {
-    const Source *source = key->source;
+static char *key_definitions(Job *job, const StoredMap *stored) {
+    const Source *source = stored->source;
     sqlite3_str *text = sqlite3_str_new(NULL);
     bool generated = false;
     for (size_t place = 0; place < source->columns.count; place++) {
-        VEC_EACH (column, &key->columns) {
+        VEC_EACH (column, &stored->columns) {
             if (*column != &source->columns.items[place]) continue;
             generated |= (*column)->generated;
             sqlite3_str_appendf(text, "%d %s; ", (int)place, (*column)->definition);
@@ -138,13 +140,12 @@ static uint64_t costs_digest(Job *job, const Costs *costs) {
     return sum;
 }
 
-MapKey map_key_of(Job *job, const Map *map) {
+void stored_map_identify(Job *job, StoredMap *stored, const Map *map) {
     const ReadOptions *reading = map->reading;
-    MapKey key = {map->source, reading, .costs = map->costs ? costs_digest(job, map->costs) : 0};
     sqlite3_str *text = sqlite3_str_new(NULL);
-    key_append_columns(job, text, &key, map);
+    key_append_columns(job, text, stored, map);
     key_append_option(text, "cost", reading->every_cost);
-    if (reading->where) key_append_where(job, text, &key);
+    if (reading->where) key_append_where(job, text, stored, reading->where);
     key_append_option(text, "costs", reading->costs);
     key_append_option(text, "walls", reading->walls);
     key_append_option(text, "spacing", reading->spacing);
@@ -157,58 +158,55 @@ MapKey map_key_of(Job *job, const Map *map) {
         sqlite3_str_appendall(text, ", undirected");
     /* A table of blocks may have floors and no column for them. */
     if (reading->blocks && reading->kind == KIND_FLOORS) sqlite3_str_appendall(text, ", floors");
-    key.text = sql_finish(job, text);
-    key.definitions = key_definitions(job, &key);
-    where_check(job, key.source, reading->where);
-    VEC_EACH (column, &key.columns)
-        key.hidden = key.hidden || !column_is_visible(job, key.source, *column);
-    return key;
+    stored->key = sql_finish(job, text);
+    stored->definitions = key_definitions(job, stored);
+    stored->costs = map->costs ? costs_digest(job, map->costs) : 0;
+    where_check(job, map->source, reading->where);
 }
 
-void map_key_free(MapKey *key) {
-    mem_free(key->columns.items);
-    mem_free(key->text);
-    mem_free(key->definitions);
+bool stored_map_is_visible(Job *job, const StoredMap *stored) {
+    VEC_EACH (column, &stored->columns) {
+        if (!column_is_visible(job, stored->source, *column)) return false;
+    }
+    return true;
 }
 
 /* In format 1 the guard is a trigger, which SQLite overlooks under PRAGMA legacy_alter_table. */
-static Script guard_script(Job *job, const MapKey *key, int format, int64_t guard) {
+static Script guard_script(Job *job, const StoredMap *stored, int format) {
     sqlite3_str *list = sqlite3_str_new(NULL);
-    VEC_EACH (column, &key->columns)
+    VEC_EACH (column, &stored->columns)
         sql_append_item(list, ", ", "%s\"%w\"", format == 1 ? "old." : "", (*column)->name);
     AUTO_FREE char *columns = sql_finish(job, list);
     Script script = {0};
-    script_add(job, &script, key->source,
+    script_add(job, &script, stored->source,
                format == 1 ? "CREATE TRIGGER \"" GUARD_PREFIX "%lld_%w\" AFTER DELETE ON {table} "
                              "WHEN 0 BEGIN SELECT %s; END"
                            : "CREATE INDEX \"" GUARD_PREFIX "%lld_%w\" ON {table}(%s) WHERE 0",
-               (long long)guard, key->source->name, columns);
+               (long long)stored->guard, stored->source->name, columns);
     return script;
 }
 
-bool stored_guard_exists(Job *job, const MapKey *key, int format, int64_t guard) {
-    AUTO_SCRIPT Script script = guard_script(job, key, format, guard);
-    return script_exists(job, &script, key->source);
+bool stored_guard_exists(Job *job, const StoredMap *stored, int format) {
+    AUTO_SCRIPT Script script = guard_script(job, stored, format);
+    return script_exists(job, &script, stored->source);
 }
 
 /* A number is never used twice, since the guard that had it may have been dropped for a time. */
-int64_t stored_guard_provide(Job *job, const MapKey *key) {
-    const Source *source = key->source;
-    int64_t guard = 0;
+void stored_guard_provide(Job *job, StoredMap *stored) {
+    const Source *source = stored->source;
     AUTO_FINALIZE sqlite3_stmt *list = table_prepare(
         job, source,
         "SELECT DISTINCT guard FROM {db}.{parts} WHERE guard BETWEEN 1 AND 1e9 ORDER BY 1");
-    while (sql_row(job, list)) {
-        guard = sqlite3_column_int64(list, 0);
-        if (stored_guard_exists(job, key, STORED_FORMAT, guard)) return guard;
+    for (stored->guard = 0; sql_row(job, list);) {
+        stored->guard = sqlite3_column_int64(list, 0);
+        if (stored_guard_exists(job, stored, STORED_FORMAT)) return;
     }
-    for (bool taken = true; taken;) {
-        guard++;
-        AUTO_FREE char *name =
-            sql_format(job, GUARD_PREFIX "%lld_%s", (long long)guard, source->name);
-        taken = schema_has_name(job, source, name);
-    }
-    AUTO_SCRIPT Script script = guard_script(job, key, STORED_FORMAT, guard);
+    do {
+        stored->guard++;
+    } while (table_ask(job, source,
+                       "SELECT 1 FROM {db}.sqlite_schema "
+                       "WHERE name = '" GUARD_PREFIX "%lld_' || {name} COLLATE NOCASE",
+                       (long long)stored->guard));
+    AUTO_SCRIPT Script script = guard_script(job, stored, STORED_FORMAT);
     script_create(job, &script, source);
-    return guard;
 }

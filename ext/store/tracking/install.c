@@ -15,7 +15,8 @@ static void install_cell_index(Upkeep *upkeep, const Source *source, const Axes 
                         axes_column(axes, axis)->name);
     AUTO_FREE char *columns = sql_finish(job, list);
     AUTO_FREE char *name = sql_format(job, INDEX_PREFIX "%s", source->name);
-    for (int number = 2; schema_has_name(job, source, name); number++) {
+    const char *is_taken = "SELECT 1 FROM {db}.sqlite_schema WHERE name = %Q COLLATE NOCASE";
+    for (int number = 2; table_ask(job, source, is_taken, name); number++) {
         mem_free(name);
         name = sql_format(job, INDEX_PREFIX "%s_%d", source->name, number);
     }

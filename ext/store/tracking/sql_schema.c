@@ -91,11 +91,6 @@ char *schema_sql(Job *job, const Source *source, const char *name) {
     return sql_format(job, "%s", sql_row(job, query) ? sql_text(job, query, 0) : "");
 }
 
-bool schema_has_name(Job *job, const Source *source, const char *name) {
-    return table_ask(job, source, "SELECT 1 FROM {db}.sqlite_schema WHERE name = %Q COLLATE NOCASE",
-                     name);
-}
-
 void script_add(Job *job, Script *script, const Source *source, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);

@@ -14,6 +14,8 @@
 #define GUARD_PREFIX "astar_stored_guard_"
 #define SEAL_PREFIX "astar_stored_seal_"
 
+#define SEAL_BODY " AS SELECT 'A trigger made after this view may have missed a write' AS purpose"
+
 /* As sql_prepare, sql_ask and sql_exec, with placeholders in the format. {db} and {table} are the
  * quoted names of the source's database and of the source; {log}, {parts}, {tiles} and {seal} are
  * those of our objects for it; and {name} is the source's name as a string literal. */
@@ -45,9 +47,6 @@ int64_t schema_cookie(Job *job, const Source *source);
 
 /* The CREATE statement of a table or index in the source's database, for mem_free. */
 char *schema_sql(Job *job, const Source *source, const char *name);
-
-/* Whether an object in the source's database has this name, in any letter case. */
-bool schema_has_name(Job *job, const Source *source, const char *name);
 
 /* SQL statements, in order. For the last two functions they are CREATE statements as sqlite_schema
  * holds them, in which the first quoted name is the object's. */

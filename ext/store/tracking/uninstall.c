@@ -1,7 +1,6 @@
 /* Removing what astar_track and astar_index have added. A name alone does not make an object ours:
  * its SQL must be as we write it. A table that was renamed still has objects of its old name, which
  * its triggers tell. */
-#include "store/stored/schema.h"
 #include "store/tracking/upkeep.h"
 
 /* Our objects may be in this list. Its columns are named, since pragmas can change those of `*`. */
