@@ -5,9 +5,6 @@
 
 #include "metric/tile_walk.h"
 
-/* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
-enum { MAX_GOAL_TILES = 64 };
-
 /* In units. It is far more than the rounding of a tree's sums, and of the floats here, can add. */
 #define TREE_ERROR 0x1p-6
 
@@ -51,11 +48,8 @@ static void heuristic_aim_row(LandmarkHeuristic *heuristic, const LandmarkBlock 
     const uint16_t *to = block_lane(heuristic->landmarks, block, row, heuristic->back);
     ptrdiff_t stride = block_lane(heuristic->landmarks, block, row, 1) - from;
     for (int i = 0; i < heuristic->count; i++) {
-        int ahead = from[i * stride] + onward;
-        int behind = to[i * stride] - back;
-        heuristic->ahead[i] = (uint16_t)(ahead < heuristic->ahead[i] ? ahead : heuristic->ahead[i]);
-        heuristic->behind[i] =
-            (uint16_t)(behind > heuristic->behind[i] ? behind : heuristic->behind[i]);
+        heuristic->ahead[i] = (uint16_t)min_int(from[i * stride] + onward, heuristic->ahead[i]);
+        heuristic->behind[i] = (uint16_t)max_int(to[i * stride] - back, heuristic->behind[i]);
     }
 }
 
@@ -77,9 +71,14 @@ static bool target_goal_costs(const Target *target, uint32_t tile, double costs[
     return any;
 }
 
-/* False if the tile has an arrival, but no rows. */
+/* Aims at the goals in a tile, once. False if they have no rows, or the tiles are too many. */
 static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
     const Target *target = heuristic->target;
+    for (int i = heuristic->goal_tile_count; i-- > 0;) {
+        if (heuristic->goal_tiles[i] == tile) return true;
+    }
+    if (heuristic->goal_tile_count == MAX_GOAL_TILES) return false;
+    heuristic->goal_tiles[heuristic->goal_tile_count++] = tile;
     double totals[TILE_CELLS];
     if (!target_goal_costs(target, tile, totals)) return true;
     LandmarkBlock block = landmarks_block(target->job, heuristic->landmarks, tile);
@@ -94,32 +93,15 @@ static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
     return true;
 }
 
-/* The tiles whose goals have been counted. */
-typedef struct {
-    uint32_t tiles[MAX_GOAL_TILES];
-    size_t count;
-} GoalTiles;
-
-static bool heuristic_aim_tile_once(LandmarkHeuristic *heuristic, GoalTiles *done, uint32_t tile) {
-    for (size_t i = done->count; i-- > 0;) {
-        if (done->tiles[i] == tile) return true;
-    }
-    if (done->count == MAX_GOAL_TILES) return false;
-    done->tiles[done->count++] = tile;
-    return heuristic_aim_tile(heuristic, tile);
-}
-
 /* False if the landmarks are no help. */
-static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, GoalTiles *done, const Goal *goal) {
+static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, const Goal *goal) {
     const Target *target = heuristic->target;
-    Metric *metric = target->metric;
     uint32_t tile = goal->place / TILE_CELLS;
     if (target->within > 0) {
         TileWalk walk;
-        tile_walk_near(&walk, metric, goal->point, target->within);
+        tile_walk_near(&walk, target->metric, goal->point, target->within);
         for (int met = 0; (tile = tile_walk_next(target->job, &walk)); met++) {
-            if (met == MAX_GOAL_TILES || !heuristic_aim_tile_once(heuristic, done, tile))
-                return false;
+            if (met == MAX_GOAL_TILES || !heuristic_aim_tile(heuristic, tile)) return false;
         }
         return true;
     }
@@ -127,7 +109,7 @@ static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, GoalTiles *done, co
     if (goal->place == NO_PLACE) return false;
     LandmarkBlock block = landmarks_block(target->job, heuristic->landmarks, tile);
     if (!block.rows) return false;
-    if (!block.dense) return heuristic_aim_tile_once(heuristic, done, tile);
+    if (!block.dense) return heuristic_aim_tile(heuristic, tile);
     heuristic_aim_row(heuristic, &block, goal->place % TILE_CELLS, goal->cost,
                       heuristic_tolls(heuristic, tile));
     return true;
@@ -300,11 +282,9 @@ bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Land
         heuristic->ahead[i] = i < count ? LANE_FAR : 0;
         heuristic->behind[i] = i < count ? 0 : LANE_FAR;
     }
-    GoalTiles done;
-    done.count = 0;
+    heuristic->goal_tile_count = 0;
     for (size_t i = 0; i < target->goals.count; i++) {
-        if (!job_work(target->job, 1) ||
-            !heuristic_aim_goal(heuristic, &done, &target->goals.items[i]))
+        if (!job_work(target->job, 1) || !heuristic_aim_goal(heuristic, &target->goals.items[i]))
             return false;
     }
     target->heuristic = &heuristic->heuristic;

@@ -5,6 +5,9 @@
 #include "index/landmarks/landmarks.h"
 #include "search/target.h"
 
+/* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
+enum { MAX_GOAL_TILES = 64 };
+
 /* It must not move. */
 typedef struct {
     Heuristic heuristic;
@@ -19,6 +22,8 @@ typedef struct {
 
     /* For each landmark, no goal is nearer from it than `ahead`, or further to it than `behind`. */
     uint16_t ahead[MAX_LANDMARKS], behind[MAX_LANDMARKS];
+    uint32_t goal_tiles[MAX_GOAL_TILES]; /* those whose goals these two allow for */
+    int goal_tile_count;
 } LandmarkHeuristic;
 
 /* Gives an aimed target the guidance of the first `count` landmarks, unless they are NULL or could

@@ -16,8 +16,9 @@ static void stored_map_clear(void *object) {
 
 size_t stored_map_size(const StoredMap *stored) {
     if (!stored) return 0;
-    return mem_size(stored) + mem_size(stored->graph_head.items) + mem_size(stored->runs.items) +
-           mem_size(stored->landmarks.items);
+    return mem_size(stored) + mem_size(stored->key) + mem_size(stored->columns.items) +
+           mem_size(stored->definitions) + mem_size(stored->graph_head.items) +
+           mem_size(stored->runs.items) + mem_size(stored->landmarks.items);
 }
 
 StoredMap *stored_map_new(Job *job, const Map *map) {

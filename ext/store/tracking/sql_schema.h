@@ -37,8 +37,6 @@ const Column *source_primary_key(const Source *source);
  * NULL if the table has neither. */
 const Column *source_row_key(const Source *source);
 
-#define row_key_column(job, source) source_row_key(source)
-
 /* False if the host's authorizer has the column read as NULL. If it denies that, the job fails. */
 bool column_is_visible(Job *job, const Source *source, const Column *column);
 

@@ -1,2 +1,0 @@
-#include "store/stored/map.h"
-#define graph_reader_is_damaged(reader) false
