@@ -143,25 +143,17 @@ ALWAYS_INLINE void heuristic_rim_tolls(const LandmarkHeuristic *heuristic, const
     Plane cell_costs = tolls->cell_costs;
     ptrdiff_t stride = tolls->stride;
     const ptrdiff_t starts[] = {0, (TILE_SIDE - 1) * stride, 0, TILE_SIDE - 1};
-    double costs[RIM_CELLS];
-    uint8_t bytes[RIM_CELLS];
-    UNROLLED(16)
+    double factor = heuristic->toll * heuristic->scale;
+    UNROLLED(4)
     for (int side = 0; side < 4; side++) {
-        ptrdiff_t step = side < 2 ? 1 : stride;
-        if (!plane_is_bytes(cell_costs)) {
-            UNROLLED(16)
-            for (int i = 0; i < TILE_SIDE; i++)
-                costs[side * TILE_SIDE + i] = plane_at(cell_costs, starts[side] + i * step);
-        } else {
-            UNROLLED(16)
-            for (int i = 0; i < TILE_SIDE; i++)
-                bytes[side * TILE_SIDE + i] = cell_costs.bytes[starts[side] + i * step];
+        UNROLLED(16)
+        for (int i = 0; i < TILE_SIDE; i++) {
+            ptrdiff_t at = starts[side] + i * (side < 2 ? 1 : stride);
+            double cost =
+                plane_is_bytes(cell_costs) ? cell_costs.bytes[at] : plane_at(cell_costs, at);
+            units[side * TILE_SIDE + i] = (float)(cost * factor);
         }
     }
-    for (int i = 0; plane_is_bytes(cell_costs) && i < RIM_CELLS; i++)
-        costs[i] = bytes[i];
-    for (int i = 0; i < RIM_CELLS; i++)
-        units[i] = (float)(costs[i] * heuristic->toll * heuristic->scale);
 }
 
 /* The bounds of a rim, in units times `factor`. */
