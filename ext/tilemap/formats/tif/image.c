@@ -28,8 +28,7 @@ static bool tif_check_samples(TifImage *image) {
                         "with gdal_translate -ot Float64",
                         bits, image->format);
     }
-    uint16_t compression = 0;
-    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &compression);
+    uint16_t compression = image->compression;
     bool colour = image->photometric == PHOTOMETRIC_YCBCR;
     if (!TIFFIsCODECConfigured(compression) ||
         (colour && (compression != COMPRESSION_JPEG || image->planes))) {
@@ -79,14 +78,15 @@ bool tif_image_begin(TifImage *image) {
     TIFFGetFieldDefaulted(tiff, TIFFTAG_BITSPERSAMPLE, &image->bits);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &image->format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &image->compression);
     image->planes = planar == PLANARCONFIG_SEPARATE;
     image->tiled = TIFFIsTiled(tiff);
     if (image->tiled) {
         TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &image->tile_width);
         TIFFGetField(tiff, TIFFTAG_TILELENGTH, &image->tile_height);
     } else {
-        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &image->tile_height);
-        if (image->tile_height > image->height) image->tile_height = image->height;
+        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &image->strip_height);
+        image->tile_height = (uint32_t)min_size(image->strip_height, image->height);
         image->tile_width = image->width;
     }
     uint64_t cells = (uint64_t)image->width * image->height;
@@ -114,12 +114,18 @@ void tif_image_free(TifImage *image) {
 
 static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first, uint32_t y) {
     TIFF *tiff = image->file.tiff;
-    if (!slot->tiles) slot->tiles = mem_alloc(job, image->across, image->tile_size);
+    if (!slot->tiles) slot->tiles = mem_zeroed(job, image->across, image->tile_size);
     if (!slot->tiles) return false;
     /* Tiles at the edges are padded, but the last strip is not. */
     uint32_t rows = image->height - (y - y % image->tile_height);
     if (image->tiled || rows > image->tile_height) rows = image->tile_height;
     tmsize_t size = (tmsize_t)(rows * image->line_size);
+    /* Some writers do pad it. libdeflate then leaves the last bytes unset, and zlib does not. */
+    bool padded = rows < image->strip_height && image->strip_height != UINT32_MAX;
+    if (image->compression == COMPRESSION_ADOBE_DEFLATE ||
+        image->compression == COMPRESSION_DEFLATE)
+        TIFFSetField(tiff, TIFFTAG_DEFLATE_SUBCODEC,
+                     padded ? DEFLATE_SUBCODEC_ZLIB : DEFLATE_SUBCODEC_LIBDEFLATE);
     image->file.job = job;
     slot->first = 0;
     for (uint32_t i = 0; i < image->across; i++) {
