@@ -104,7 +104,7 @@ static void cover_polygon(Cover *cover, const Vec2 *points, size_t count) {
     cover_path(cover, points, count, true);
     Run *runs = cover->runs.items;
     size_t end = cover->runs.count;
-    if (end > first) runs_sort(runs + first, end - first);
+    if (end > first) qsort(runs + first, end - first, sizeof *runs, run_compare);
     cover->runs.count = first;
     for (size_t i = first; i + 1 < end; i += 2)
         runs[cover->runs.count++] = (Run){runs[i].y, runs[i].first, runs[i + 1].first};
@@ -186,7 +186,7 @@ static void cover_shape(Cover *cover, Shape shape) {
 /* Turns the runs into blocks of the object. Equal runs in adjacent rows make one block. */
 static void cover_add_blocks(Cover *cover, const Object *object) {
     const Run *runs = cover->runs.items;
-    size_t count = runs_join(cover->runs.items, cover->runs.count);
+    size_t count = runs ? runs_join(cover->runs.items, cover->runs.count) : 0;
     for (size_t i = 0, rows; i < count && job_ok(cover->job); i += rows) {
         Run top = runs[i];
         for (rows = 1; i + rows < count; rows++) {

@@ -1,8 +1,7 @@
-#include "tilemap/crs.h"
-
-#include "host/json.h"
+/* A raster's coordinate reference system, as GeoTIFF's keys (OGC 19-008r4). The keys are passed on
+ * unchanged, so any system survives from a file that is read to one that is written. */
 #include "tilemap/emit.h"
-#include "tilemap/lexer.h"
+#include "tilemap/raster.h"
 
 enum {
     KEY_MODEL = 1024,
@@ -23,24 +22,20 @@ enum { METRE = 9001, FOOT, US_FOOT, KILOMETRE = 9036, RADIAN = 9101, GRAD = 9105
 
 /* The keys are a header of four numbers, and then four for each key: its name, the tag that holds
  * its value or else 0, a count, and the value or its position in that tag. */
-static size_t crs_find_in(const Crs *crs, uint16_t key, uint16_t tag) {
+size_t crs_find(const Crs *crs, uint16_t key, uint16_t tag) {
     for (size_t i = 4; i + 4 <= crs->key_count && i / 4 <= crs->keys[3]; i += 4) {
         if (crs->keys[i] == key && crs->keys[i + 1] == tag) return i + 3;
     }
     return 0;
 }
 
-size_t crs_find(const Crs *crs, uint16_t key) {
-    return crs_find_in(crs, key, 0);
-}
-
 uint16_t crs_key(const Crs *crs, uint16_t key) {
-    size_t at = crs_find(crs, key);
+    size_t at = crs_find(crs, key, 0);
     return at ? crs->keys[at] : 0;
 }
 
 static double crs_double(const Crs *crs, uint16_t key, double otherwise) {
-    size_t at = crs_find_in(crs, key, IN_DOUBLES);
+    size_t at = crs_find(crs, key, IN_DOUBLES);
     return at && crs->keys[at] < crs->double_count ? crs->doubles[crs->keys[at]] : otherwise;
 }
 

@@ -52,7 +52,8 @@ static bool frame_read_crs(Job *job, Crs *crs, const Json *object) {
         keys[crs->key_count++] = (uint16_t)numbers[i];
     if (count == 0 || crs->key_count < count) return frame_refuse(job, "crs");
     /* The frame's origin is a corner, whatever that of the file it came from was. */
-    if (crs_find(crs, KEY_RASTER_TYPE)) keys[crs_find(crs, KEY_RASTER_TYPE)] = PIXEL_IS_AREA;
+    size_t raster_type = crs_find(crs, KEY_RASTER_TYPE, 0);
+    if (raster_type) keys[raster_type] = PIXEL_IS_AREA;
     return job_ok(job);
 }
 

@@ -2,10 +2,34 @@
 #ifndef TILEMAP_RASTER_H
 #define TILEMAP_RASTER_H
 
-#include "tilemap/crs.h"
 #include "tilemap/scene.h"
 
 enum { MAX_PIXELS = 1 << 27 };
+
+enum { KEY_RASTER_TYPE = 1025, PIXEL_IS_AREA = 1, PIXEL_IS_POINT = 2 };
+
+/* A coordinate reference system, as GeoTIFF's keys. It borrows its arrays. All zeros is none. */
+typedef struct {
+    const uint16_t *keys;
+    const double *doubles;
+    const char *text;
+    size_t key_count, double_count;
+} Crs;
+
+/* Where in `keys` a key's value is, or with a `tag` its position in that tag; or 0 if it is not. */
+size_t crs_find(const Crs *crs, uint16_t key, uint16_t tag);
+/* The value of a key that is held in `keys`, or 0. */
+uint16_t crs_key(const Crs *crs, uint16_t key);
+
+/* The "crs" of tilemap_info. */
+void crs_emit(sqlite3_str *out, const Crs *crs);
+
+/* The "ground_size" of tilemap_info, for a raster of `size` cells that `to_map` places. */
+void crs_emit_ground_size(sqlite3_str *out, const Crs *crs, const Affine *to_map, Cell size);
+
+/* GeoJSON's member "crs" and a comma, unless the system is GeoJSON's own or there is none. Fails if
+ * no name would give a reader this system. */
+bool crs_emit_geojson(Job *job, sqlite3_str *out, const Crs *crs);
 
 /* The option "like", which is what tilemap_info says of a file. */
 typedef struct {

@@ -56,16 +56,13 @@ bool scene_reserve(Job *job, Scene *scene, uint64_t count) {
            VEC_RESERVE(job, &scene->cells, count);
 }
 
-bool scene_add_cell(Job *job, Scene *scene, uint32_t cell) {
-    return scene_check_cells(job, scene->cells.count + 1) && VEC_PUSH(job, &scene->cells, cell);
-}
-
 bool scene_add_layer(Job *job, Scene *scene, CellKind kind) {
     return VEC_PUSH(job, &scene->layers, (Layer){.kind = kind});
 }
 
 bool scene_push_block(Job *job, Scene *scene, Block block) {
     if (!job_ok(job)) return false;
+    assert(block.layer < scene->layers.count && block.area.width > 0 && block.area.height > 0);
     Layer *layer = &scene->layers.items[block.layer];
     layer->area = area_cover(layer->area, block.area);
     scene->area = area_cover(scene->area, block.area);

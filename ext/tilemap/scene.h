@@ -226,7 +226,12 @@ bool area_check_filled(Job *job, Area area, size_t count);
 bool scene_check_cells(Job *job, uint64_t count);
 /* Makes room for `count` more cells, within MAX_CELLS. */
 bool scene_reserve(Job *job, Scene *scene, uint64_t count);
-bool scene_add_cell(Job *job, Scene *scene, uint32_t cell);
+
+static inline bool scene_add_cell(Job *job, Scene *scene, uint32_t cell) {
+    if (scene->cells.count == MAX_CELLS) return scene_check_cells(job, MAX_CELLS + 1);
+    return VEC_PUSH(job, &scene->cells, cell);
+}
+
 /* Adds the one layer of a format that has no names for them. */
 bool scene_add_layer(Job *job, Scene *scene, CellKind kind);
 /* Adds a block, and widens its layer and the scene to cover it. */

@@ -5,17 +5,13 @@
 /* A line that clips less of a cell than this has only touched a corner, but for rounding. */
 #define LEAST_STRETCH 1e-7
 
-static int run_compare(const void *left, const void *right) {
+int run_compare(const void *left, const void *right) {
     const Run *a = left, *b = right;
     return a->y != b->y ? COMPARE(a->y, b->y) : COMPARE(a->first, b->first);
 }
 
-void runs_sort(Run *runs, size_t count) {
-    sort_items(runs, count, sizeof *runs, run_compare);
-}
-
 size_t runs_join(Run *runs, size_t count) {
-    runs_sort(runs, count);
+    sort_items(runs, count, sizeof *runs, run_compare);
     size_t kept = 0;
     for (size_t i = 0; i < count; i++) {
         if (runs[i].first >= runs[i].end) continue;

@@ -23,8 +23,8 @@ typedef struct {
     int64_t y, first, end;
 } Run;
 
-/* Sorts by row, and then by first column. */
-void runs_sort(Run *runs, size_t count);
+/* By row, and then by first column. */
+Order run_compare;
 /* Sorts, drops the empty runs and joins those that meet. Returns how many are left. */
 size_t runs_join(Run *runs, size_t count);
 

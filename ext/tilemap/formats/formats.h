@@ -55,6 +55,26 @@ bool format_check_band(Job *job, const Scene *scene, int bands);
 /* Adds a block whose cells are decimal numbers with commas between them. */
 bool format_read_ids(Job *job, Scene *scene, Area area, Lexer *list);
 
+/* What the numbers of a text file have shown of the comma, or of the point. */
+typedef struct {
+    bool decimal;             /* some number shows that it is the decimal mark */
+    ValueText ambiguous;      /* the first number in which it may mark thousands */
+    const char *ambiguous_at; /* where that is in the file, or NULL */
+} MarkUse;
+
+/* All zeros before the first number. */
+typedef struct {
+    MarkUse comma, point;
+    char respelt[MAX_NUMBER_LENGTH];
+} Commas;
+
+/* As number_of_text, but with either mark. A comma makes *word a copy with a point in its place,
+ * which lasts until the next call. `lexer` is on the word's line. */
+Value commas_number(Commas *commas, const Lexer *lexer, Value *word);
+
+/* At the end of the file: fails if a number is still in doubt, and moves `lexer` to it. */
+bool commas_check(Job *job, const Commas *commas, Lexer *lexer);
+
 /* The option "files", which holds the contents of the files that a map refers to. */
 typedef struct {
     const Json *member;

@@ -60,10 +60,10 @@ static bool array_load(const LayerArray *array, const uint32_t *cells, size_t wi
     double *row = array->row;
     const Sample *samples = scene->stream ? scene->stream->samples : NULL;
     bool sampled = samples && !scene->pixels.colour;
-    for (size_t x = 0; sampled && x < width; x++) {
-        double number = kind == CELL_REAL ? samples[x].real : (double)samples[x].integer;
-        row[x] = cells[x] ? number : NAN;
-    }
+    for (size_t x = 0; sampled && kind == CELL_REAL && x < width; x++)
+        row[x] = cells[x] ? samples[x].real : NAN;
+    for (size_t x = 0; sampled && kind != CELL_REAL && x < width; x++)
+        row[x] = cells[x] ? (double)samples[x].integer : NAN;
     for (size_t x = 0; !sampled && x < width; x++) {
         char text[8];
         Value value = cells[x] && scene->pixels.colour

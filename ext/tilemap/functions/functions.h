@@ -39,6 +39,7 @@ typedef struct {
 
 /* The number of a dot's cell within the box, row after row. */
 static inline size_t bounds_index(const Bounds *bounds, const Dot *dot) {
+    assert(bounds->size.x * bounds->size.y <= MAX_PIXELS);
     return (dot->y - (uint32_t)bounds->least.y) * (size_t)bounds->size.x +
            (dot->x - (uint32_t)bounds->least.x);
 }

@@ -14,6 +14,7 @@ typedef struct {
     double min, max;           /* the numbers at the ends of the ramp; NaN until they are known */
     double least, most;        /* of the finite numbers so far */
     VEC(Dot) numbers, colours; /* a colour's number is 0xrrggbb */
+    const Raster *raster;      /* in place of those, for tilemap_write */
 } HeatMap;
 
 static const Option heat_map_options[] = {
@@ -78,13 +79,6 @@ static void heat_map_add(Job *job, void *state, const int64_t at[MAX_COORDINATES
     }
 }
 
-/* With "max" alone, a number that reaches it is at the top, even if it is the least. */
-static void heat_map_choose_ends(HeatMap *heat_map) {
-    if (isnan(heat_map->min))
-        heat_map->min = fmin(heat_map->least, nextafter(heat_map->max, -INFINITY));
-    if (isnan(heat_map->max)) heat_map->max = heat_map->most;
-}
-
 /* Lightness rises all the way, and the hue goes from blue to yellow, so that the order of values
  * survives every kind of colour blindness, and printing in grey. */
 static const uint8_t ramp_stops[][3] = {
@@ -105,14 +99,18 @@ static Colour heat_map_colour(const HeatMap *heat_map, double number) {
     return (Colour){mixed[0], mixed[1], mixed[2], 255};
 }
 
-/* Paints the raster, which may be NULL, then the numbers and then the colours. */
-static void heat_map_paint(Job *job, HeatMap *heat_map, const Raster *raster,
-                           sqlite3_context *result) {
+/* Paints the raster, if there is one, then the numbers and then the colours. */
+static void heat_map_finish(Job *job, void *state, sqlite3_context *result) {
+    HeatMap *heat_map = state;
+    const Raster *raster = heat_map->raster;
     const Bounds *bounds = &heat_map->bounds;
     uint32_t width = (uint32_t)bounds->size.x, height = (uint32_t)bounds->size.y;
     AUTO_FREE Colour *cells = mem_zeroed(job, (size_t)width * height, sizeof *cells);
     if (!cells || width == 0) return;
-    heat_map_choose_ends(heat_map);
+    /* With "max" alone, a number that reaches it is at the top, even if it is the least. */
+    if (isnan(heat_map->min))
+        heat_map->min = fmin(heat_map->least, nextafter(heat_map->max, -INFINITY));
+    if (isnan(heat_map->max)) heat_map->max = heat_map->most;
     for (size_t y = 0; raster && y < height && raster_read_row(job, raster, y); y++) {
         for (size_t x = 0; x < width; x++) {
             if (!isnan(raster->row[x]))
@@ -133,13 +131,10 @@ static void heat_map_paint(Job *job, HeatMap *heat_map, const Raster *raster,
     if (job_ok(job)) png_file_write(job, &(Image){cells, width, height, scale}, result);
 }
 
-static void heat_map_finish(Job *job, void *state, sqlite3_context *result) {
-    heat_map_paint(job, state, NULL, result);
-}
-
 void heat_map_of_raster(Job *job, const Raster *raster, const Json *options,
                         sqlite3_context *result) {
-    HeatMap heat_map = {.bounds.size = {(double)raster->width, (double)raster->height}};
+    HeatMap heat_map = {.bounds.size = {(double)raster->width, (double)raster->height},
+                        .raster = raster};
     if (!heat_map_read_options(job, &heat_map, options) || !heat_map_check_size(job, &heat_map))
         return;
     for (size_t y = 0; y < raster->height; y++) {
@@ -147,7 +142,7 @@ void heat_map_of_raster(Job *job, const Raster *raster, const Json *options,
         for (size_t x = 0; x < raster->width; x++)
             heat_map_note(&heat_map, raster->row[x]);
     }
-    heat_map_paint(job, &heat_map, raster, result);
+    heat_map_finish(job, &heat_map, result);
 }
 
 static void heat_map_clear(void *state) {

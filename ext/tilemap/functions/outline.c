@@ -12,13 +12,6 @@
 
 enum { WIDEST_OUTLINE = 1 << 30, TRACED = INT32_MAX };
 
-typedef struct {
-    const Run *runs;
-    uint32_t count;
-    uint32_t *parents; /* of each run; a polygon's root is its first run */
-    uint32_t *next;    /* of each edge, or TRACED */
-} Tracer;
-
 /* Runs, or edges, from `first` up to `end`. */
 typedef struct {
     uint32_t first, end;
@@ -35,71 +28,76 @@ typedef struct {
     Bounds bounds;
     Frame frame;
     VEC(Run) runs;
+    uint32_t *parents; /* of each run, in a union-find; a polygon's root is its first run */
+    uint32_t *next;    /* of each edge, or TRACED */
     VEC(Ring) rings;
     VEC(Vec2) corners; /* in cells */
 } Outline;
 
-static void tracer_unite(const Tracer *tracer, Stretch above, Stretch below) {
+static void outline_unite(const Outline *outline, Stretch above, Stretch below) {
     while (above.first < above.end && below.first < below.end) {
-        const Run *a = &tracer->runs[above.first], *b = &tracer->runs[below.first];
+        const Run *a = &outline->runs.items[above.first], *b = &outline->runs.items[below.first];
         if (a->first < b->end && b->first < a->end)
-            set_join(tracer->parents, above.first, below.first);
+            set_join(outline->parents, above.first, below.first);
         Stretch *behind = a->end < b->end ? &above : &below;
         behind->first++;
     }
 }
 
-static int64_t tracer_x(const Tracer *tracer, uint32_t edge) {
-    return edge & 1 ? tracer->runs[edge / 2].end : tracer->runs[edge / 2].first;
+static int64_t outline_x(const Outline *outline, uint32_t edge) {
+    return edge & 1 ? outline->runs.items[edge / 2].end : outline->runs.items[edge / 2].first;
 }
 
 /* Where two cells meet at a corner alone, a ring keeps to its own cell if they are of two polygons.
  * Within one polygon it crosses over, or it would come back to touch itself, which is not valid. */
-static bool tracer_above_first(const Tracer *tracer, uint32_t above, uint32_t below) {
-    int64_t a = tracer_x(tracer, above), b = tracer_x(tracer, below);
+static bool outline_above_first(const Outline *outline, uint32_t above, uint32_t below) {
+    int64_t a = outline_x(outline, above), b = outline_x(outline, below);
     if (a != b) return a < b;
-    bool one_polygon = set_root(tracer->parents, above / 2) == set_root(tracer->parents, below / 2);
+    bool one_polygon =
+        set_root(outline->parents, above / 2) == set_root(outline->parents, below / 2);
     return (above & 1) != one_polygon;
 }
 
-static void tracer_link(const Tracer *tracer, Stretch above, Stretch below) {
+static void outline_link(const Outline *outline, Stretch above, Stretch below) {
     Stretch upper = {2 * above.first, 2 * above.end}, lower = {2 * below.first, 2 * below.end};
     while (upper.first < upper.end || lower.first < lower.end) {
         uint32_t ends[2] = {0}; /* the edge that leaves the line, and the one that arrives */
         for (int i = 0; i < 2; i++) {
             bool is_upper =
                 lower.first == lower.end ||
-                (upper.first < upper.end && tracer_above_first(tracer, upper.first, lower.first));
+                (upper.first < upper.end && outline_above_first(outline, upper.first, lower.first));
             uint32_t edge = is_upper ? upper.first++ : lower.first++;
             ends[(edge & 1) == is_upper] = edge;
         }
-        tracer->next[ends[1]] = ends[0];
+        outline->next[ends[1]] = ends[0];
     }
 }
 
 /* Visits each line between rows that has a run beside it. */
-static bool tracer_sweep(Job *job, const Tracer *tracer,
-                         void (*visit)(const Tracer *, Stretch above, Stretch below)) {
+static bool outline_sweep(Job *job, const Outline *outline,
+                          void (*visit)(const Outline *, Stretch above, Stretch below)) {
     Stretch above = {0}, none = {0};
-    for (Stretch row = {0}; row.first < tracer->count; above = row, row.first = row.end) {
-        int64_t y = tracer->runs[row.first].y;
-        while (row.end < tracer->count && tracer->runs[row.end].y == y)
+    for (Stretch row = {0}; row.first < outline->runs.count; above = row, row.first = row.end) {
+        int64_t y = outline->runs.items[row.first].y;
+        while (row.end < outline->runs.count && outline->runs.items[row.end].y == y)
             row.end++;
-        bool adjacent = row.first > 0 && tracer->runs[above.first].y == y - 1;
-        if (!adjacent) visit(tracer, above, none);
-        visit(tracer, adjacent ? above : none, row);
+        bool adjacent = row.first > 0 && outline->runs.items[above.first].y == y - 1;
+        if (!adjacent) visit(outline, above, none);
+        visit(outline, adjacent ? above : none, row);
         if (!job_work(job, row.end - row.first)) return false;
     }
-    visit(tracer, above, none);
+    visit(outline, above, none);
     return true;
 }
 
-static bool tracer_follow(Job *job, const Tracer *tracer, uint32_t edge, Outline *outline) {
-    Ring ring = {set_root(tracer->parents, edge / 2), .first = (uint32_t)outline->corners.count};
-    for (uint32_t next; (next = tracer->next[edge]) != TRACED; edge = next) {
-        tracer->next[edge] = TRACED;
-        double y = (double)(tracer->runs[edge / 2].y + (edge & 1));
-        Vec2 from = {(double)tracer_x(tracer, edge), y}, to = {(double)tracer_x(tracer, next), y};
+static bool outline_follow(Job *job, Outline *outline, uint32_t edge) {
+    Ring ring = {set_root(outline->parents, edge / 2), .first = (uint32_t)outline->corners.count};
+    for (uint32_t next; (next = outline->next[edge]) != TRACED; edge = next) {
+        outline->next[edge] = TRACED;
+        const Run *run = &outline->runs.items[edge / 2];
+        double y = (double)(run->y + (edge & 1));
+        Vec2 from = {(double)outline_x(outline, edge), y},
+             to = {(double)outline_x(outline, next), y};
         if (from.x != to.x &&
             (!VEC_PUSH(job, &outline->corners, from) || !VEC_PUSH(job, &outline->corners, to)))
             return false;
@@ -117,17 +115,17 @@ static int ring_compare(const void *left, const void *right) {
 /* Finds the rings. Those of a polygon follow each other, the outer one first. */
 static bool outline_trace(Job *job, Outline *outline) {
     uint32_t count = (uint32_t)runs_join(outline->runs.items, outline->runs.count);
-    AUTO_FREE uint32_t *parents = mem_alloc(job, count, sizeof *parents);
-    AUTO_FREE uint32_t *next = mem_alloc(job, count, 2 * sizeof *next);
-    if (!parents || !next) return false;
+    outline->runs.count = count;
+    outline->parents = mem_alloc(job, count, sizeof(uint32_t));
+    outline->next = mem_alloc(job, count, 2 * sizeof(uint32_t));
+    if (!job_ok(job)) return false;
     for (uint32_t i = 0; i < count; i++)
-        parents[i] = i;
-    Tracer tracer = {outline->runs.items, count, parents, next};
-    if (!tracer_sweep(job, &tracer, tracer_unite) || !tracer_sweep(job, &tracer, tracer_link))
+        outline->parents[i] = i;
+    if (!outline_sweep(job, outline, outline_unite) || !outline_sweep(job, outline, outline_link))
         return false;
     /* A polygon's first edge is on its outer ring, so that one is traced before its holes. */
     for (uint32_t edge = 0; edge < 2 * count; edge++) {
-        if (next[edge] != TRACED && !tracer_follow(job, &tracer, edge, outline)) return false;
+        if (outline->next[edge] != TRACED && !outline_follow(job, outline, edge)) return false;
     }
     VEC_SORT(&outline->rings, ring_compare);
     return true;
@@ -143,6 +141,7 @@ static void outline_add(Job *job, void *state, const int64_t at[MAX_COORDINATES]
     Outline *outline = state;
     Cell cell = {at[0], at[1]};
     bounds_widen(&outline->bounds, cell);
+    assert(outline->runs.items || outline->runs.capacity == 0);
     Run *last = outline->runs.count ? &VEC_LAST(&outline->runs) : NULL;
     if (max_double(fabs((double)cell.x), fabs((double)cell.y)) > 1e15 ||
         max_double(outline->bounds.size.x, outline->bounds.size.y) > WIDEST_OUTLINE) {
@@ -186,6 +185,8 @@ static void outline_clear(void *state) {
     Outline *outline = state;
     frame_free(&outline->frame);
     mem_free(outline->runs.items);
+    mem_free(outline->parents);
+    mem_free(outline->next);
     mem_free(outline->rings.items);
     mem_free(outline->corners.items);
 }

@@ -8,108 +8,94 @@
 
 enum { DEEPEST_JSON = 200 };
 
-typedef struct {
-    Job *job;
-    Lexer lexer;
-    char *out;
-} Compactor;
-
-static bool compact_digits(Lexer *lexer) {
+/* Each check moves past what it names, or else stops at the fault and returns false. */
+static bool check_digits(Lexer *lexer) {
     const char *start = lexer->at;
     while (lexer_at_digit(lexer))
         lexer->at++;
     return lexer->at > start;
 }
 
-static bool compact_number(Lexer *lexer) {
+static bool check_number(Lexer *lexer) {
     lexer_take(lexer, '-');
-    if (!lexer_take(lexer, '0') && !compact_digits(lexer)) return false;
-    if (lexer_take(lexer, '.') && !compact_digits(lexer)) return false;
+    if (!lexer_take(lexer, '0') && !check_digits(lexer)) return false;
+    if (lexer_take(lexer, '.') && !check_digits(lexer)) return false;
     if (!lexer_take(lexer, 'e') && !lexer_take(lexer, 'E')) return true;
     if (!lexer_take(lexer, '+')) lexer_take(lexer, '-');
-    return compact_digits(lexer);
+    return check_digits(lexer);
 }
 
 /* The text holds no NUL, which strchr would find. */
-static bool compact_one_of(Lexer *lexer, const char *characters) {
+static bool check_one_of(Lexer *lexer, const char *characters) {
     return !lexer_done(lexer) && strchr(characters, *lexer->at) && lexer->at++;
 }
 
-static bool compact_string(Lexer *lexer) {
+static bool check_string(Lexer *lexer) {
     if (!lexer_take(lexer, '"')) return false;
     while (!lexer_done(lexer) && *lexer->at != '"' && (uint8_t)*lexer->at >= ' ') {
-        if (*lexer->at++ != '\\' || compact_one_of(lexer, "\"\\/bfnrt")) continue;
+        if (*lexer->at++ != '\\' || check_one_of(lexer, "\"\\/bfnrt")) continue;
         if (!lexer_take(lexer, 'u')) return false;
         for (int i = 0; i < 4; i++) {
-            if (!compact_one_of(lexer, "0123456789abcdefABCDEF")) return false;
+            if (!check_one_of(lexer, "0123456789abcdefABCDEF")) return false;
         }
     }
     return lexer_take(lexer, '"');
 }
 
-static bool compact_word(Lexer *lexer) {
+static bool check_word(Lexer *lexer) {
     const char *word = *lexer->at == 't' ? "true" : *lexer->at == 'f' ? "false" : "null";
     while (*word && lexer_take(lexer, *word))
         word++;
     return !*word;
 }
 
-static bool compact_token(Compactor *compactor, bool (*take)(Lexer *lexer)) {
-    const char *start = compactor->lexer.at;
-    if (!take(&compactor->lexer)) return false;
-    while (start < compactor->lexer.at)
-        *compactor->out++ = *start++;
-    return true;
+/* With the white space around it. */
+static bool check_sign(Lexer *lexer, char sign) {
+    lexer_skip_space(lexer);
+    bool found = lexer_take(lexer, sign);
+    lexer_skip_space(lexer);
+    return found;
 }
 
-static bool compact_mark(Compactor *compactor, char mark) {
-    lexer_skip_space(&compactor->lexer);
-    if (!lexer_take(&compactor->lexer, mark)) return false;
-    *compactor->out++ = mark;
-    lexer_skip_space(&compactor->lexer);
-    return true;
-}
-
-static bool compact_value(Compactor *compactor, int depth) {
-    if (lexer_done(&compactor->lexer) || !job_work(compactor->job, 1)) return false;
-    char first = *compactor->lexer.at;
-    if (first == '"') return compact_token(compactor, compact_string);
-    if (first != '[' && first != '{')
-        return compact_token(compactor, first >= 'a' ? compact_word : compact_number);
+static bool check_value(Job *job, Lexer *lexer, int depth) {
+    if (lexer_done(lexer) || !job_work(job, 1)) return false;
+    char first = *lexer->at, last = first == '[' ? ']' : '}';
+    if (first == '"') return check_string(lexer);
+    if (first != '[' && first != '{') return first >= 'a' ? check_word(lexer) : check_number(lexer);
     if (depth == DEEPEST_JSON)
-        return job_fail(compactor->job, "the JSON is nested more than %d deep; flatten it", depth);
-    char last = first == '[' ? ']' : '}';
-    compact_mark(compactor, first);
-    if (compact_mark(compactor, last)) return true;
+        return job_fail(job, "the JSON is nested more than %d deep; flatten it", depth);
+    check_sign(lexer, first);
+    if (check_sign(lexer, last)) return true;
     do {
-        if (first == '{' &&
-            !(compact_token(compactor, compact_string) && compact_mark(compactor, ':')))
-            return false;
-        if (!compact_value(compactor, depth + 1)) return false;
-    } while (compact_mark(compactor, ','));
-    return compact_mark(compactor, last);
-}
-
-char *json_compact(Job *job, Lexer *lexer) {
-    char *text = mem_alloc(job, lexer_left(lexer) + 1, 1);
-    if (!text) return NULL;
-    Compactor compactor = {job, *lexer, text};
-    bool valid = compact_value(&compactor, 0) && lexer_done(&compactor.lexer);
-    *compactor.out = '\0';
-    *lexer = compactor.lexer;
-    if (valid) return text;
-    mem_free(text);
-    job_fail(job, lexer_done(lexer)
-                      ? "the JSON does not end with '}'; get the whole file"
-                      : "the JSON is malformed; look for a stray comma, quote or comment, "
-                        "or export the file again");
-    return NULL;
+        if (first == '{' && !(check_string(lexer) && check_sign(lexer, ':'))) return false;
+        if (!check_value(job, lexer, depth + 1)) return false;
+    } while (check_sign(lexer, ','));
+    return check_sign(lexer, last);
 }
 
 static const char *json_skip_string(const char *at) {
     for (at += 1 + strcspn(at + 1, "\"\\"); *at == '\\'; at += strcspn(at, "\"\\"))
         at += 2;
     return at + 1;
+}
+
+char *json_compact(Job *job, Lexer *lexer) {
+    const char *at = lexer->at;
+    if (!check_value(job, lexer, 0) || !lexer_done(lexer)) {
+        job_fail(job, lexer_done(lexer)
+                          ? "the JSON does not end with '}'; get the whole file"
+                          : "the JSON is malformed; look for a stray comma, quote or comment, "
+                            "or export the file again");
+        return NULL;
+    }
+    char *text = mem_alloc(job, (size_t)(lexer->end - at) + 1, 1), *out = text;
+    if (!text) return NULL;
+    for (const char *string_end = at; at < lexer->end; at++) {
+        if (*at == '"' && at >= string_end) string_end = json_skip_string(at);
+        if (*at > ' ' || at < string_end) *out++ = *at;
+    }
+    *out = '\0';
+    return text;
 }
 
 Value json_take(const char **at) {
@@ -161,7 +147,7 @@ static JsonType json_type_at(char first) {
 static void json_cut(JsonCutter *cutter, Value name) {
     Job *job = cutter->job;
     const char *start = cutter->at;
-    Node node = {.type = json_type_at(*start)};
+    Node node = {.type = (uint8_t)json_type_at(*start)};
     node.has_children = start[node.type == JSON_ARRAY] == '{' &&
                         !(cutter->verbatim && text_is(name, cutter->verbatim));
     size_t place = tree_open(job, &cutter->tree, &node, name);
@@ -187,7 +173,7 @@ Node *tree_of_json(Job *job, const Lexer *lexer, const char *verbatim) {
         return NULL;
     }
     AUTO_FREE char *text = json_compact(job, &rest);
-    if (!blame_line(job, &rest)) return NULL;
+    if (!blame_line(job, &rest) || !text) return NULL;
     JsonCutter cutter = {job, text, .verbatim = verbatim};
     json_cut(&cutter, text_of_string(""));
     sqlite3_finalize(cutter.unescape);

@@ -2,8 +2,9 @@
 
 #include "host/sql.h"
 
-/* The caller has made room for the text and four bytes more. */
+/* Appends the text, and the zeros that end it. */
 static void tree_put(TreeBytes *tree, Value text) {
+    assert(tree->capacity - tree->count >= text.size + 4);
     memcpy(tree->items + tree->count, text.bytes, text.size);
     tree->count += text.size;
     memset(tree->items + tree->count, 0, 4);
@@ -96,21 +97,20 @@ const Node *node_find(const Node *parent, const char *name) {
 }
 
 const Node *node_get(Job *job, const Node *parent, const char *name, JsonType type) {
-    static const char *const types[] = {
-        [JSON_TEXT] = "text", [JSON_ARRAY] = "an array", [JSON_OBJECT] = "an object"};
+    static const char *const types[] = {[JSON_NUMBER] = "a number",
+                                        [JSON_TEXT] = "text",
+                                        [JSON_ARRAY] = "an array",
+                                        [JSON_OBJECT] = "an object"};
     const Node *node = node_find(parent, name);
     if (node && node->type != type) scalar_refuse(job, node_scalar(node), types[type]);
     return job_ok(job) ? node : NULL;
 }
 
-static void node_is_missing(Job *job, const char *name) {
-    job_fail(job, "\"%s\" is missing; check that the format fits the file, or export it again",
-             name);
-}
-
 const Node *node_require(Job *job, const Node *parent, const char *name, JsonType type) {
     const Node *node = node_get(job, parent, name, type);
-    if (!node) node_is_missing(job, name);
+    if (!node)
+        job_fail(job, "\"%s\" is missing; check that the format fits the file, or export it again",
+                 name);
     return node;
 }
 
@@ -124,7 +124,7 @@ int64_t node_integer(Job *job, const Node *parent, const char *name, int64_t lea
     const Node *node = node_find(parent, name);
     if (node) return scalar_integer(job, node_scalar(node), least);
     if (otherwise != NODE_REQUIRED) return otherwise;
-    node_is_missing(job, name);
+    node_require(job, parent, name, JSON_NUMBER);
     return least;
 }
 

@@ -17,9 +17,10 @@
  * four zeros, up to a multiple of four bytes. Its next sibling follows. */
 typedef struct {
     uint32_t span; /* in bytes, with the body. The zeros after a last child read as a span of 0 */
-    uint32_t line; /* of an element or a run; 0 in JSON */
+    uint32_t line; /* if `xml` is set */
     uint8_t type;  /* a JsonType */
     bool has_children;
+    bool xml; /* it is an element, or a run of text */
     char name[];
 } Node;
 

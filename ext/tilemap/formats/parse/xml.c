@@ -1,4 +1,4 @@
-/* XML into a tree, through expat. */
+/* XML into a tree, through expat. Two rules, on cells and on white space, are made for Tiled. */
 #include "tilemap/formats/parse/tree.h"
 
 #include <errno.h>
@@ -44,8 +44,9 @@ static void xml_end_run(XmlWalk *walk) {
 static size_t xml_open(XmlWalk *walk, JsonType type, const char *name) {
     xml_end_run(walk);
     Node node = {.line = (uint32_t)XML_GetCurrentLineNumber(walk->parser),
-                 .type = type,
-                 .has_children = type == JSON_OBJECT};
+                 .type = (uint8_t)type,
+                 .has_children = type == JSON_OBJECT,
+                 .xml = true};
     return tree_open(walk->job, &walk->tree, &node, text_of_string(name));
 }
 

@@ -3,7 +3,6 @@
 #include "host/sql.h"
 #include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
-#include "tilemap/formats/text/commas.h"
 
 #include <float.h>
 

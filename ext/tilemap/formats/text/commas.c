@@ -1,4 +1,6 @@
-#include "tilemap/formats/text/commas.h"
+/* Numbers that are written with a decimal comma. 1,5 can mean one thing only, but 1,500 and 1.500
+ * may each mark thousands, so the rest of the file has to say which mark is the decimal one. */
+#include "tilemap/formats/formats.h"
 
 /* Thousands have from one to three digits before their mark, and three after it. */
 static bool commas_may_mark_thousands(Value word, const char *mark) {

@@ -1,6 +1,5 @@
 /* A matrix of values: a record is a row, and a field is a cell. */
 #include "tilemap/formats/formats.h"
-#include "tilemap/formats/text/commas.h"
 
 typedef struct {
     bool numbers, text;
@@ -59,29 +58,24 @@ static bool csv_read_quoted(Csv *csv, Value *field) {
            job_fail(csv->job, "text follows a closing quote; double each quote inside a field");
 }
 
-static bool csv_holds_any(Value field, const char *characters) {
-    for (size_t i = 0; i < field.size; i++) {
-        if (strchr(characters, field.bytes[i])) return true;
-    }
-    return false;
-}
-
-static bool csv_is_number_with_comma(Value field) {
-    for (size_t i = 0; i < field.size; i++) {
-        if (!strchr("0123456789,.+-eE '", field.bytes[i])) return false;
-    }
-    return csv_holds_any(field, ",") && csv_holds_any(field, "0123456789");
+/* How many of the field's bytes are among the characters. */
+static size_t csv_count(Value field, const char *characters) {
+    size_t count = 0;
+    for (size_t i = 0; i < field.size; i++)
+        count += strchr(characters, field.bytes[i]) != NULL;
+    return count;
 }
 
 /* Text that is probably not meant as one cell of text. */
 static bool csv_check_text(Csv *csv, Value field, bool quoted) {
-    if ((quoted || csv->separator) && csv_is_number_with_comma(field)) {
+    if ((quoted || csv->separator) && csv_count(field, ",") && csv_count(field, "0123456789") &&
+        csv_count(field, "0123456789,.+-eE '") == field.size) {
         return job_fail(csv->job,
                         "the comma in %s may mark thousands, or part cells; write numbers as in "
                         "1234.5, with one separator between them",
                         value_shown(&field).text);
     }
-    if (!quoted && field.size > 1 && csv_holds_any(field, csv->separator ? "\t;," : "\t;, |")) {
+    if (!quoted && field.size > 1 && csv_count(field, csv->separator ? "\t;," : "\t;, |")) {
         return job_fail(csv->job,
                         "%s looks like several cells; separate every row's cells with one of "
                         "comma, semicolon and tab, have no title, and quote a cell that holds one",
@@ -154,7 +148,7 @@ static bool csv_add_cell(Csv *csv, Value field, bool quoted) {
     Value number = csv_number(csv, &field, quoted), plain = field;
     if (!number.numeric && field.size <= MAX_NUMBER_LENGTH) {
         plain = csv_plain(csv, field);
-        bool spaces_may_separate = !quoted && !csv->separator && csv_holds_any(field, " ");
+        bool spaces_may_separate = !quoted && !csv->separator && csv_count(field, " ");
         Value digits = spaces_may_separate ? plain : csv_ungrouped(csv, plain);
         number = csv_number(csv, &digits, quoted);
         if (number.numeric || digits.size == 0) field = digits;

@@ -54,8 +54,8 @@ static bool tif_check_extents(TifImage *image) {
     uint32_t count = image->tiled ? TIFFNumberOfTiles(file->tiff) : TIFFNumberOfStrips(file->tiff);
     uint64_t stored = 0, decoded = 0;
     for (uint32_t i = 0; i < count && job_work(file->job, 1); i++) {
-        uint64_t offset = TIFFGetStrileOffset(file->tiff, i),
-                 size = TIFFGetStrileByteCount(file->tiff, i);
+        uint64_t offset = TIFFGetStrileOffset(file->tiff, i);
+        uint64_t size = TIFFGetStrileByteCount(file->tiff, i);
         file->cut_off |= offset > file->size || size > file->size - offset;
         if (!tif_check(file, true)) return blame(file->job, "%s %u", tif_piece(image), i);
         if (i % image->across == 0) stored = decoded = 0;
@@ -156,25 +156,27 @@ static int64_t tif_packed(const uint8_t *line, size_t index, unsigned bits) {
     return value;
 }
 
-/* libtiff has put the bytes in this machine's order. */
-static void tif_widen(const TifImage *image, const uint8_t *line, size_t band, size_t count,
+/* libtiff has put the bytes in this machine's order, and a line is aligned for its samples. */
+static void tif_widen(const TifImage *image, const void *line, size_t band, size_t count,
                       Sample *row) {
-    size_t stride = image->planes ? 1 : image->bands, size = image->bits / 8;
-    if (image->bits == 64) {
-        for (size_t i = 0; i < count; i++)
-            memcpy(&row[i], line + (i * stride + band) * 8, 8);
-    } else if (image->bits % 8 == 0) {
-        NpyType type = native_type(image->format == SAMPLEFORMAT_INT ? 'i' : 'u', (int)size);
-        if (image->real && size == 4) type.kind = 'f';
-        npy_load(type, line + band * size, stride * size, count, &row->real);
-        for (size_t i = 0; !image->real && i < count; i++)
-            row[i].integer = (int64_t)row[i].real;
-        for (size_t i = 0; image->real && size == 2 && i < count; i++)
-            row[i].real = half_as_double((uint16_t)row[i].real);
-    } else {
-        for (size_t i = 0; i < count; i++)
-            row[i].integer = tif_packed(line, i * stride + band, image->bits);
-    }
+    size_t stride = image->planes ? 1 : image->bands;
+    unsigned bits = image->bits;
+    /* To flip the sign bit and then subtract it extends the sign. */
+    int64_t sign = image->format == SAMPLEFORMAT_INT && bits < 64 ? (int64_t)1 << (bits - 1) : 0;
+    for (size_t i = 0; bits == 8 && i < count; i++)
+        row[i].integer = (((const uint8_t *)line)[i * stride + band] ^ sign) - sign;
+    for (size_t i = 0; bits == 16 && i < count; i++)
+        row[i].integer = (((const uint16_t *)line)[i * stride + band] ^ sign) - sign;
+    for (size_t i = 0; bits == 16 && image->real && i < count; i++)
+        row[i].real = half_as_double((uint16_t)row[i].integer);
+    for (size_t i = 0; bits == 32 && !image->real && i < count; i++)
+        row[i].integer = (((const uint32_t *)line)[i * stride + band] ^ sign) - sign;
+    for (size_t i = 0; bits == 32 && image->real && i < count; i++)
+        row[i].real = ((const float *)line)[i * stride + band];
+    for (size_t i = 0; bits == 64 && i < count; i++)
+        row[i] = ((const Sample *)line)[i * stride + band];
+    for (size_t i = 0; bits % 8 != 0 && i < count; i++)
+        row[i].integer = tif_packed(line, i * stride + band, bits);
 }
 
 bool tif_image_row(Job *job, TifImage *image, int slot, uint16_t band, uint32_t y, Sample *row) {
@@ -188,7 +190,7 @@ bool tif_image_row(Job *job, TifImage *image, int slot, uint16_t band, uint32_t 
         size_t count = min_size(image->width - left, image->tile_width);
         if (tif_is_sparse(image, first + i)) {
             for (size_t x = left; x < left + count; x++)
-                row[x] = image->blank;
+                row[x] = image->nodata;
         } else {
             tif_widen(image, line + i * image->tile_size, image->planes ? 0 : band, count,
                       row + left);

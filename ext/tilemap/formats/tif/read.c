@@ -18,7 +18,6 @@ typedef struct {
     uint16_t band;
     int alpha; /* a band, or -1 */
     bool has_nodata;
-    Sample nodata;
     double nodata_alias; /* a second real that means the same, or NaN */
     Sample *spare;       /* a row */
 } Tif;
@@ -55,7 +54,8 @@ static bool tif_read_colours(Job *job, Tif *tif, uint32_t y) {
             uint32_t level = (uint32_t)(row[x].integer >> drop) & 255;
             cells[x] =
                 band < 3 ? cells[x] | level << 8 * (2 - band) : tif_mix_inks(cells[x], level);
-            if (!tif->has_nodata || row[x].integer != tif->nodata.integer) cells[x] |= COLOUR_BIT;
+            if (!tif->has_nodata || row[x].integer != tif->image.nodata.integer)
+                cells[x] |= COLOUR_BIT;
         }
     }
     for (size_t x = 0; x < width; x++) {
@@ -70,14 +70,15 @@ static bool tif_read_band(Job *job, Tif *tif, uint32_t y) {
     size_t width = tif->image.width;
     if (!tif_image_row(job, &tif->image, 0, tif->band, y, tif->stream.samples)) return false;
     if (tif->image.real) {
-        double nodata = tif->has_nodata ? tif->nodata.real : NAN, alias = tif->nodata_alias;
+        double nodata = tif->has_nodata ? tif->image.nodata.real : NAN, alias = tif->nodata_alias;
         for (size_t x = 0; x < width; x++)
             cells[x] = (uint32_t)(!isnan(samples[x].real) & (samples[x].real != nodata) &
                                   (samples[x].real != alias));
         return true;
     }
-    int64_t nodata = tif->nodata.integer;
+    int64_t nodata = tif->image.nodata.integer;
     bool has_nodata = tif->has_nodata;
+    /* A palette's index is kept in its cell. Any other cell only says that there is a sample. */
     uint32_t kept_bits = tif->kind == CELL_PIXEL ? UINT32_MAX : 0;
     for (size_t x = 0; x < width; x++) {
         int64_t value = samples[x].integer;
@@ -108,11 +109,11 @@ static bool tif_read_mask(Job *job, Tif *tif, TifImage *image, uint16_t band, ui
 static bool tif_read_row(Job *job, Stream *stream, uint32_t y) {
     Tif *tif = (Tif *)stream;
     if (!(tif->colour ? tif_read_colours : tif_read_band)(job, tif, y)) return false;
-    bool real = tif->image.real;
     for (size_t x = 0; tif->scaled && x < tif->image.width; x++) {
         Sample *sample = &stream->samples[x];
-        sample->real = (real ? sample->real : (double)sample->integer) * tif->scaling.scale +
-                       tif->scaling.offset;
+        sample->real =
+            (tif->image.real ? sample->real : (double)sample->integer) * tif->scaling.scale +
+            tif->scaling.offset;
     }
     return (tif->alpha < 0 || tif_read_mask(job, tif, &tif->image, (uint16_t)tif->alpha, y)) &&
            (!tif->mask.width || tif_read_mask(job, tif, &tif->mask, 0, y));
@@ -124,21 +125,20 @@ static bool tif_read_row(Job *job, Stream *stream, uint32_t y) {
 static void tif_set_nodata(Tif *tif, const char *text, double number) {
     tif->has_nodata = true;
     if (tif->image.real) {
-        double size = fabs(number),
-               largest = tif->image.bits < 64 || size < 1e39 ? FLT_MAX : DBL_MAX;
+        double size = fabs(number);
+        double largest = tif->image.bits < 64 || size < 1e39 ? FLT_MAX : DBL_MAX;
         if (size > largest * (1 - 1e-5) && !strpbrk(text, "iI")) /* not the word "inf" */
             tif->nodata_alias = copysign(largest, number);
         if (tif->image.bits < 64 && size > FLT_MAX)
             number = copysign(size > FLT_MAX * (1 + 1e-5) ? INFINITY : FLT_MAX, number);
-        tif->nodata.real = tif->image.bits < 64 ? (float)number : number;
+        tif->image.nodata.real = tif->image.bits < 64 ? (float)number : number;
     } else if (!text[strspn(text, "+-0123456789")]) {
-        tif->nodata.integer =
+        tif->image.nodata.integer =
             *text == '-' ? strtoll(text, NULL, 10) : (int64_t)strtoull(text, NULL, 10);
     } else {
         tif->has_nodata = number == floor(number) && fabs(number) < 0x1p63;
-        tif->nodata.integer = tif->has_nodata ? (int64_t)number : 0;
+        tif->image.nodata.integer = tif->has_nodata ? (int64_t)number : 0;
     }
-    tif->image.blank = tif->nodata;
 }
 
 static bool tif_read_nodata(Job *job, Tif *tif, sqlite3_str *info) {
@@ -159,7 +159,7 @@ static bool tif_read_nodata(Job *job, Tif *tif, sqlite3_str *info) {
         tif_set_nodata(tif, text, number);
     }
     emit(info, isnan(number) ? ",\"nodata\":null" : ",\"nodata\":%n",
-         tif->image.real ? tif->nodata.real : number);
+         tif->image.real ? tif->image.nodata.real : number);
     return job_ok(job);
 }
 

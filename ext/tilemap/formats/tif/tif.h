@@ -58,8 +58,8 @@ typedef struct {
     size_t line_size, tile_size; /* in bytes */
     uint16_t bands, bits, format, photometric, compression;
     bool real, tiled;
-    bool planes;  /* each band has tiles of its own */
-    Sample blank; /* what a tile holds that the file leaves out */
+    bool planes;   /* each band has tiles of its own */
+    Sample nodata; /* or zeros; it fills the tiles that the file leaves out */
     TifSlot slots[TIF_SLOTS];
 } TifImage;
 

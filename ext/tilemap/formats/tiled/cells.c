@@ -15,11 +15,6 @@ typedef struct {
     enum { COMPRESSION_NONE, COMPRESSION_ZLIB, COMPRESSION_GZIP, COMPRESSION_ZSTD } compression;
 } Storage;
 
-typedef struct {
-    uint8_t *bytes;
-    size_t size;
-} Bytes;
-
 static int base64_digit(char c) {
     if (c >= 'A' && c <= 'Z') return c - 'A';
     if (c >= 'a' && c <= 'z') return c - 'a' + 26;
@@ -27,8 +22,9 @@ static int base64_digit(char c) {
     return c == '+' ? 62 : c == '/' ? 63 : -1;
 }
 
-/* `out` has room for three bytes in four. */
-static bool base64_decode(Job *job, Lexer *lexer, Bytes *out) {
+/* `out` has room for three bytes in four. Gives how many it got. */
+static size_t base64_decode(Job *job, Lexer *lexer, uint8_t *out) {
+    size_t size = 0;
     uint32_t bits = 0;
     int bit_count = 0;
     for (lexer_skip_space(lexer); !lexer_done(lexer); lexer_skip_space(lexer)) {
@@ -39,15 +35,16 @@ static bool base64_decode(Job *job, Lexer *lexer, Bytes *out) {
         bit_count += 6;
         if (bit_count < 8) continue;
         bit_count -= 8;
-        out->bytes[out->size++] = (uint8_t)(bits >> bit_count);
-        if (out->size % 16 == 0 && !job_work(job, 1)) return false;
+        out[size++] = (uint8_t)(bits >> bit_count);
+        if (size % 16 == 0 && !job_work(job, 1)) return 0;
     }
     while (lexer_take(lexer, '='))
         lexer_skip_space(lexer);
-    if (lexer_done(lexer)) return true;
     Value rest = lexer_word(lexer);
-    return job_fail(job, "%s is not base64; check the layer's encoding, or export the map again",
-                    value_shown(&rest).text);
+    if (rest.size > 0)
+        job_fail(job, "%s is not base64; check the layer's encoding, or export the map again",
+                 value_shown(&rest).text);
+    return size;
 }
 
 static bool ids_damaged(Job *job, const char *reason) {
@@ -58,11 +55,12 @@ static bool ids_damaged(Job *job, const char *reason) {
 }
 
 /* As ids_unzstd does, gives how many bytes `in` expands to, or SIZE_MAX if they do not fit. */
-static size_t ids_inflate(Job *job, Bytes in, Bytes out, bool gzip) {
-    z_stream stream = {.next_in = in.bytes, .avail_in = (uInt)in.size, .next_out = out.bytes};
+static size_t ids_inflate(Job *job, const uint8_t *in, size_t size, void *out, size_t room,
+                          bool gzip) {
+    z_stream stream = {.next_in = in, .avail_in = (uInt)size, .next_out = out};
     int code = inflateInit2(&stream, MAX_WBITS + (gzip ? ZLIB_WANTS_GZIP : 0));
     while (code == Z_OK) {
-        stream.avail_out = (uInt)min_size(out.size - stream.total_out, INFLATE_STEP);
+        stream.avail_out = (uInt)min_size(room - stream.total_out, INFLATE_STEP);
         if (!job_work(job, stream.avail_out / 16)) break;
         code = inflate(&stream, Z_NO_FLUSH);
     }
@@ -78,8 +76,8 @@ static size_t ids_inflate(Job *job, Bytes in, Bytes out, bool gzip) {
 }
 
 /* In one call, which needs no window besides the output. */
-static size_t ids_unzstd(Job *job, Bytes in, Bytes out) {
-    size_t size = ZSTD_decompress(out.bytes, out.size, in.bytes, in.size);
+static size_t ids_unzstd(Job *job, const uint8_t *in, size_t size, void *out, size_t room) {
+    size = ZSTD_decompress(out, room, in, size);
     ZSTD_ErrorCode error = ZSTD_getErrorCode(size);
     if (error == ZSTD_error_memory_allocation)
         job_out_of_memory(job);
@@ -92,17 +90,18 @@ static size_t ids_unzstd(Job *job, Bytes in, Bytes out) {
 static void ids_read_base64(Job *job, Scene *scene, Area area, Lexer *text, Storage storage) {
     uint32_t *cells = scene_new_block(job, scene, area);
     AUTO_FREE uint8_t *decoded = mem_alloc(job, lexer_left(text) / 4 + 1, 3);
-    Bytes in = {decoded, 0}, out = {(uint8_t *)cells, area_cells(area) * ID_SIZE};
-    if (!cells || !decoded || !base64_decode(job, text, &in)) return;
-    size_t size = in.size;
+    if (!cells || !decoded) return;
+    size_t size = base64_decode(job, text, decoded), room = area_cells(area) * ID_SIZE;
+    if (!job_ok(job)) return;
     if (storage.compression == COMPRESSION_NONE)
-        memcpy(out.bytes, in.bytes, min_size(in.size, out.size));
+        memcpy(cells, decoded, min_size(size, room));
     else if (storage.compression == COMPRESSION_ZSTD)
-        size = ids_unzstd(job, in, out);
+        size = ids_unzstd(job, decoded, size, cells, room);
     else
-        size = ids_inflate(job, in, out, storage.compression == COMPRESSION_GZIP);
-    if (!area_check_filled(job, area, size > out.size ? SIZE_MAX : size / ID_SIZE)) return;
-    for (const uint8_t *at = out.bytes; at < out.bytes + size; at += ID_SIZE)
+        size =
+            ids_inflate(job, decoded, size, cells, room, storage.compression == COMPRESSION_GZIP);
+    if (!area_check_filled(job, area, size > room ? SIZE_MAX : size / ID_SIZE)) return;
+    for (const uint8_t *at = (const uint8_t *)cells, *end = at + size; at < end; at += ID_SIZE)
         *cells++ = at[0] | (uint32_t)at[1] << 8 | (uint32_t)at[2] << 16 | (uint32_t)at[3] << 24;
 }
 
@@ -123,7 +122,7 @@ static void tiled_read_block(Tiled *tiled, const Node *holder, Area area, Storag
     Job *job = tiled->job;
     bool base64 = storage.encoding == ENCODING_BASE64;
     Lexer text;
-    if (holder->line)
+    if (holder->xml)
         text = tmx_cell_text(tiled, holder,
                              storage.encoding == ENCODING_NONE ? JSON_ARRAY : JSON_TEXT);
     else if (base64 && node_require(job, holder, "data", JSON_TEXT))
@@ -159,7 +158,7 @@ void tiled_read_cells(Tiled *tiled, const Node *layer) {
     static const char *const encodings[] = {"", "csv", "base64", NULL};
     static const char *const compressions[] = {"", "zlib", "gzip", "zstd", NULL};
     Job *job = tiled->job;
-    bool xml = layer->line, infinite = tiled->scene->infinite;
+    bool xml = layer->xml, infinite = tiled->scene->infinite;
     Area area = {.x = node_integer(job, layer, "x", INT32_MIN, 0)};
     area.y = node_integer(job, layer, "y", INT32_MIN, 0);
     area.width = node_integer(job, layer, "width", 0, tiled->size.x);

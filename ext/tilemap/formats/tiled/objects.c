@@ -39,7 +39,7 @@ static Shape tiled_read_shape(Tiled *tiled, const Node *object) {
         if (!mark || (mark->type == JSON_BOOLEAN && !node_scalar(mark).value.integer)) continue;
         shape.kind = kind;
         if (kind != SHAPE_POLYGON && kind != SHAPE_POLYLINE) continue;
-        if (object->line) {
+        if (object->xml) {
             tmx_read_points(tiled, &shape, mark);
         } else {
             EACH (point, job, node_list(job, object, mark->name))
@@ -67,7 +67,7 @@ Object tiled_read_object(Tiled *tiled, const Node *node) {
     object.shape = tiled_read_shape(tiled, node);
     if (object.gid) object.shape.kind = SHAPE_TILE;
     object.properties = tiled_read_properties(tiled, node);
-    if (!node->line) blame(job, "object %lld", (long long)object.id);
+    if (!node->xml) blame(job, "object %lld", (long long)object.id);
     return object;
 }
 
@@ -81,32 +81,29 @@ static void tiled_fill_defaults(Object *object) {
     object->rotation = stated_or(object->rotation, 0);
 }
 
-static void tiled_write_shape(sqlite3_str *out, const Scene *scene, Object object) {
-    if (!object.template) tiled_fill_defaults(&object);
-    emit(out, "{");
-    if (object.name) emit(out, "\"name\":%t,", scene_string(scene, object.name));
-    if (object.class_name) emit(out, "\"class\":%t,", scene_string(scene, object.class_name));
-    if (object.shape.kind) emit(out, "\"shape\":%t,", shape_names[object.shape.kind]);
-    if (object.template) emit(out, "\"template\":%t,", scene_string(scene, object.template));
-    emit(out, "\"x\":%n,\"y\":%n", object.at.x, object.at.y);
-    if (!isnan(object.size.x)) emit(out, ",\"width\":%n", object.size.x);
-    if (!isnan(object.size.y)) emit(out, ",\"height\":%n", object.size.y);
-    if (!isnan(object.rotation)) emit(out, ",\"rotation\":%n", object.rotation);
-    if (object.shape.points.count) {
-        emit(out, ",\"points\":");
-        emit_points(out, scene->points.items + object.shape.points.first,
-                    object.shape.points.count);
-    }
-    emit(out, ",\"properties\":%s}", scene_json(scene, object.properties, "{}"));
-}
-
 StringId tiled_describe_shapes(Tiled *tiled, Slice colliders) {
     Scene *scene = tiled->scene;
+    sqlite3_str *out = scene->json;
     for (size_t i = 0; i < colliders.count; i++) {
-        emit(scene->json, i ? "," : "[");
-        tiled_write_shape(scene->json, scene, scene->colliders.items[colliders.first + i]);
+        Object object = scene->colliders.items[colliders.first + i];
+        if (!object.template) tiled_fill_defaults(&object);
+        emit(out, i ? ",{" : "[{");
+        if (object.name) emit(out, "\"name\":%t,", scene_string(scene, object.name));
+        if (object.class_name) emit(out, "\"class\":%t,", scene_string(scene, object.class_name));
+        if (object.shape.kind) emit(out, "\"shape\":%t,", shape_names[object.shape.kind]);
+        if (object.template) emit(out, "\"template\":%t,", scene_string(scene, object.template));
+        emit(out, "\"x\":%n,\"y\":%n", object.at.x, object.at.y);
+        if (!isnan(object.size.x)) emit(out, ",\"width\":%n", object.size.x);
+        if (!isnan(object.size.y)) emit(out, ",\"height\":%n", object.size.y);
+        if (!isnan(object.rotation)) emit(out, ",\"rotation\":%n", object.rotation);
+        if (object.shape.points.count) {
+            emit(out, ",\"points\":");
+            emit_points(out, scene->points.items + object.shape.points.first,
+                        object.shape.points.count);
+        }
+        emit(out, ",\"properties\":%s}", scene_json(scene, object.properties, "{}"));
     }
-    if (colliders.count > 0) emit(scene->json, "]");
+    if (colliders.count > 0) emit(out, "]");
     return scene_take_json(tiled->job, scene);
 }
 

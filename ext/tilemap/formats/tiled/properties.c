@@ -80,7 +80,7 @@ StringId tiled_read_properties(Tiled *tiled, const Node *owner) {
     sqlite3_str *out = tiled->scene->json;
     StringId merged = 0;
     EACH (properties, job, node_find(owner, "properties")) {
-        if (owner->line) {
+        if (owner->xml) {
             tmx_write_members(tiled, properties);
         } else if (properties->type == JSON_OBJECT) { /* before Tiled 1.2 */
             tmj_write_value(job, out, properties, -1);
@@ -93,7 +93,7 @@ StringId tiled_read_properties(Tiled *tiled, const Node *owner) {
             emit(out, "}");
         }
         merged = tiled_merge_properties(tiled, merged, scene_take_json(job, tiled->scene));
-        if (!owner->line) break;
+        if (!owner->xml) break;
     }
     return merged;
 }

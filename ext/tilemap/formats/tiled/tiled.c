@@ -11,13 +11,6 @@ typedef struct {
     int depth;
 } TiledGroup;
 
-/* Before 1.10.1, Tiled rounded a hex's size down to even numbers first. Objects in a map that such
- * a version saved were placed on that grid. */
-static bool tiled_has_even_hexes(Job *job, const Node *map) {
-    const char *version = node_text(job, map, "tiledversion", "");
-    return sqlite3_strglob("[01].[0-9].*", version) == 0 || strcmp(version, "1.10.0") == 0;
-}
-
 static void tiled_stagger(Tiled *tiled, const Node *map, bool hexes) {
     static const char *const axes[] = {"y", "x", NULL};
     static const char *const shifted[] = {"odd", "even", NULL};
@@ -31,7 +24,11 @@ static void tiled_stagger(Tiled *tiled, const Node *map, bool hexes) {
     int even = node_choice(job, map, "staggerindex", shifted);
     int64_t side = hexes ? node_integer(job, map, "hexsidelength", 0, 0) : 0;
     scene->moves = moves[hexes][columns][even];
-    int64_t mask = tiled_has_even_hexes(job, map) ? ~1 : ~0;
+    /* Before 1.10.1, Tiled rounded a hex's size down to even numbers first. Objects in a map that
+     * such a version saved were placed on that grid. */
+    const char *version = node_text(job, map, "tiledversion", "");
+    bool rounds = sqlite3_strglob("[01].[0-9].*", version) == 0 || strcmp(version, "1.10.0") == 0;
+    int64_t mask = rounds ? ~1 : ~0;
     scene->tiling =
         tiling_of_hexes((int64_t)scene->cell_size.x & mask, (int64_t)scene->cell_size.y & mask,
                         side, columns, even ? SHIFT_EVEN : SHIFT_ODD);
@@ -103,7 +100,7 @@ static void tiled_read_layer(Tiled *tiled, const Node *node, TiledGroup group, C
         }
     }
     /* In XML an object's line says enough. */
-    if (kind == CELL_GID || !node->line) blame(job, "layer %Q", scene_string(scene, layer.name));
+    if (kind == CELL_GID || !node->xml) blame(job, "layer %Q", scene_string(scene, layer.name));
 }
 
 /* In XML a layer's type is the name of its element. */
@@ -111,7 +108,7 @@ static void tiled_read_layers(Tiled *tiled, const Node *parent, TiledGroup group
     Job *job = tiled->job;
     Scene *scene = tiled->scene;
     const Request *request = &scene->request;
-    bool xml = parent->line;
+    bool xml = parent->xml;
     const Node *node = xml ? node_child(job, parent) : node_list(job, parent, "layers");
     for (; node; node = node_sibling(job, node)) {
         if (!node->has_children || !(xml || node_require(job, node, "type", JSON_TEXT))) continue;
@@ -136,7 +133,7 @@ static void tiled_read_map(Tiled *tiled, const Node *map, size_t unused) {
     (void)unused;
     Job *job = tiled->job;
     bool only_tiles = tiled->scene->request.task == READ_TILES;
-    if (!map->line) node_require(job, map, only_tiles ? "tilesets" : "layers", JSON_ARRAY);
+    if (!map->xml) node_require(job, map, only_tiles ? "tilesets" : "layers", JSON_ARRAY);
     if (!only_tiles) tiled_lay_out(tiled, map);
     EACH (set, job, tiled_list(job, map, "tilesets", "tileset"))
         tiled_list_set(tiled, tiled_at(tiled, set));
@@ -147,10 +144,12 @@ bool tiled_read_file(Tiled *tiled, const Lexer *lexer, const char *root, TiledRe
                      size_t index) {
     Job *job = tiled->job;
     const Request *request = &tiled->scene->request;
-    const char *unwanted = request->covers ? "" : "object";
-    if (!request->reads_cells) unwanted = "layer";
-    AUTO_FREE Node *tree =
-        lexer->xml ? tree_of_xml(job, lexer, root, unwanted) : tree_of_json(job, lexer, NULL);
+    /* Cells and objects are most of a file, so those that will not be read get no nodes. */
+    bool skips_objects = request->reads_cells && !request->covers;
+    const char *unwanted = request->reads_cells ? "" : "layer";
+    AUTO_FREE Node *tree = lexer->xml
+                               ? tree_of_xml(job, lexer, root, skips_objects ? "object" : unwanted)
+                               : tree_of_json(job, lexer, skips_objects ? "objects" : NULL);
     if (!tree) return false;
     read(tiled, tiled_at(tiled, tree), index);
     return lexer->xml ? blame(job, "line %lld", (long long)tiled->line) : job_ok(job);

@@ -54,8 +54,8 @@ static inline const Node *tiled_at(Tiled *tiled, const Node *node) {
 /* The first item of a list, which is an array in JSON and repeated elements in XML. */
 static inline const Node *tiled_list(Job *job, const Node *parent, const char *array,
                                      const char *element) {
-    return parent->line ? node_get(job, parent, element, JSON_OBJECT)
-                        : node_list(job, parent, array);
+    return parent->xml ? node_get(job, parent, element, JSON_OBJECT)
+                       : node_list(job, parent, array);
 }
 
 /* A name, which is none if it is empty. */

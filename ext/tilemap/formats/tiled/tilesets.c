@@ -20,8 +20,8 @@ static void tiled_read_tile(Tiled *tiled, const Node *node, size_t set) {
     /* A tile that is only a part of its image has a size of its own. */
     tile.size = node_pair(job, node, "width", "height", 0);
     Vec2 image =
-        node->line ? node_pair(job, tiled_at(tiled, node_find(node, "image")), "width", "height", 0)
-                   : node_pair(job, node, "imagewidth", "imageheight", 0);
+        node->xml ? node_pair(job, tiled_at(tiled, node_find(node, "image")), "width", "height", 0)
+                  : node_pair(job, node, "imagewidth", "imageheight", 0);
     if (tile.size.x == 0) tile.size.x = image.x;
     if (tile.size.y == 0) tile.size.y = image.y;
     tile.properties = tiled_read_properties(tiled, node);
@@ -53,7 +53,7 @@ static void tiled_read_set(Tiled *tiled, const Node *node, size_t index) {
         return;
     }
     const Node *tiles = node_find(node, "tiles");
-    if (!node->line && (node_find(node, "tileproperties") || (tiles && tiles->type == JSON_OBJECT)))
+    if (!node->xml && (node_find(node, "tileproperties") || (tiles && tiles->type == JSON_OBJECT)))
         job_fail(job, "the tileset predates Tiled 1.2; save it with a newer Tiled");
     const Node *offset = tiled_at(tiled, node_get(job, node, "tileoffset", JSON_OBJECT));
     set->offset = node_pair(job, offset, "x", "y", 0);
@@ -66,7 +66,7 @@ static void tiled_read_set(Tiled *tiled, const Node *node, size_t index) {
 }
 
 void tiled_read_set_file(Tiled *tiled, const Node *root, size_t index) {
-    if (!root->line && (node_find(root, "layers") || !node_find(root, "tilewidth")))
+    if (!root->xml && (node_find(root, "layers") || !node_find(root, "tilewidth")))
         job_fail(tiled->job, "this is not a tileset; for a map, use the format 'tmj'");
     tiled_read_set(tiled, root, index);
 }
