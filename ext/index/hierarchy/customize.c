@@ -60,10 +60,8 @@ bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph) {
     return job_ok(job);
 }
 
-/* Offers an arc each of its lower triangles. They are listed a batch at a time, without a branch,
- * so that the cache misses for their weights overlap. */
+/* Offers an arc each of its lower triangles, by merging the lower arcs of its two ends. */
 static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc) {
-    enum { BATCH = 32 };
     const LowerArc *lowers = hierarchy->lowers;
     const uint32_t *of_tail = hierarchy->first_lower + tail;
     const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
@@ -72,22 +70,12 @@ static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc
     for (uint32_t left = of_head[1] - j; left > 1; left -= left / 2)
         j += lowers[j + left / 2].tail <= hierarchy->nodes[tail].lowest ? left / 2 : 0;
     for (uint32_t i = of_tail[0]; i < of_tail[1] && j < of_head[1];) {
-        LowerArc near[BATCH];
-        uint32_t far[BATCH];
-        size_t count = 0;
-        while (count < BATCH && i < of_tail[1] && j < of_head[1]) {
-            Rank other = lowers[j].tail;
-            Rank own = lowers[i].tail;
-            near[count] = lowers[i];
-            far[count] = lowers[j].arc;
-            count += own == other;
-            i += own <= other;
-            j += other <= own;
-        }
-        for (size_t k = 0; k < count; k++) {
-            arc_offer(hierarchy, OUT, arc, near[k].tail, near[k].arc, far[k]);
-            arc_offer(hierarchy, IN, arc, near[k].tail, far[k], near[k].arc);
-        }
+        LowerArc near = lowers[i], far = lowers[j];
+        i += near.tail <= far.tail;
+        j += far.tail <= near.tail;
+        if (near.tail != far.tail) continue;
+        arc_offer(hierarchy, OUT, arc, near.tail, near.arc, far.arc);
+        arc_offer(hierarchy, IN, arc, near.tail, far.arc, near.arc);
     }
 }
 
@@ -135,11 +123,7 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
         uint32_t near = other > arc ? other : arc;
         uint32_t far = other + arc - near;
         Rank tail = hierarchy->heads[near];
-        const HierarchyNode *above = &hierarchy->nodes[tail];
-        /* In a separator the two nodes have the same heads, in the same columns. */
-        uint32_t top = above->count == near - node.first
-                           ? above->first + (far - node.first)
-                           : hierarchy_arc(hierarchy, above, hierarchy->depths[far]);
+        uint32_t top = hierarchy_arc(hierarchy, &hierarchy->nodes[tail], hierarchy->depths[far]);
         if (top != NO_ARC && (arc_depends(hierarchy, change, OUT, top, middle, near, far) ||
                               arc_depends(hierarchy, change, IN, top, middle, far, near)))
             queue_push(job, queue, top, 0, tail);
