@@ -1,8 +1,5 @@
 #include "plan/graph/routing.h"
 
-#include "plan/matrix.h"
-#include "plan/path/route.h"
-
 /* The price of going from one virtual node to another without passing a state, or INFINITY. */
 static double direct_cost(const SplitPlanner *split, const VirtualNode *from,
                           const VirtualNode *to) {
