@@ -20,7 +20,7 @@ static Flood *flood_states(const SplitPlanner *split, const VirtualNodes *nodes,
                                                   : (Step){node->entry_cost, node->entry, i};
         seed.cost += node->fee - least_fee;
         if (seed.cost < INFINITY && fits_budget(seed.cost, states->tree.method.max_cost) &&
-            metric_stands(split->job, metric, seed.to))
+            (!point_is_on_edge(node->point) || metric_stands(split->job, metric, seed.to)))
             flood_add_seed(split->job, states, seed);
     }
     return flood_grow(inner, states, status);

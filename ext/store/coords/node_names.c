@@ -65,6 +65,7 @@ bool names_match(const Names *names, Place place, const Value *name) {
     if (name->is_integer) return known->integer == name->integer && known->kind != NAME_TEXT;
     if (known->kind != NAME_TEXT || known->size != name->size) return false;
     const char *text = names->texts.items + known->integer;
+    if (!names->folds_case) return memcmp(text, name->bytes, name->size) == 0;
     size_t same = 0;
     while (same < name->size &&
            names_fold(names, text[same]) == names_fold(names, name->bytes[same]))

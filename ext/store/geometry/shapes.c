@@ -72,12 +72,8 @@ static void shapes_place(Job *job, Shapes *shapes, const Map *map, const Json *n
 }
 
 Shapes *shapes_of_map(Job *job, const Map *map, const Json *nodes) {
-    Fetch fetch = {.holds = HOLDS_POSITIONS,
-                   .variant = 1,
-                   .reading = map->reading,
-                   .codec = map->codec,
-                   .detail = map,
-                   .load = shapes_load};
+    Fetch fetch = {
+        .reading = map->reading, .codec = map->codec, .detail = map, .load = shapes_load};
     /* The scope has bound the map's name already, and finds its source by that name. */
     const char *name = NULL;
     VEC_EACH (binding, &map->scope->bindings)

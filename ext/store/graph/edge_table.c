@@ -143,7 +143,7 @@ const TileSource from_edge_index = {
     .open = edge_table_open_index, .is_current = edge_table_is_current, .patch = edge_table_patch};
 
 bool edge_table_prepare(Job *job, const Map *map, const Value *ends) {
-    GraphReader *reader = ((EdgeTable *)map->cached->network)->reader;
+    GraphReader *reader = map->cached->network->reader;
     if (ends && map->indexed->hierarchy)
         return graph_reader_seek(job, reader, &ends[0]) && graph_reader_seek(job, reader, &ends[1]);
     return graph_reader_complete(job, reader) && graph_link(job, &map->indexed->world.graph);

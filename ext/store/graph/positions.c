@@ -84,7 +84,7 @@ static bool positions_apply(Job *job, const Map *map, const Positions *positions
 }
 
 bool edge_table_place(Job *job, const Map *map, const Json *nodes) {
-    Fetch fetch = {.holds = HOLDS_POSITIONS, .reading = map->reading, .load = positions_load};
+    Fetch fetch = {.reading = map->reading, .load = positions_load};
     AUTO_DROP Positions *positions = side_fetch(job, map->scope, nodes, &fetch);
     EdgeTable *table = map->cached->network;
     if (!positions || (positions == table->positions && map->indexed->world.graph.positions))

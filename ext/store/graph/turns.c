@@ -145,8 +145,7 @@ static bool turns_same(const void *left, const void *right) {
 
 Junctions *edge_table_junctions(Job *job, const Map *map, const Json *turns_table,
                                 double u_turn_cost) {
-    Fetch fetch = {.holds = HOLDS_TURNS,
-                   .reading = map->reading,
+    Fetch fetch = {.reading = map->reading,
                    .codec = map->codec,
                    .detail = map->reading,
                    .load = turns_load,
