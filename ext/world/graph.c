@@ -1,8 +1,5 @@
 #include "world/graph.h"
 
-#include <assert.h>
-#include <stdlib.h>
-
 static void adjacency_free(Adjacency *adjacency) {
     mem_free(adjacency->first);
     mem_free(adjacency->steps);
@@ -28,12 +25,14 @@ static bool adjacency_begin(Job *job, const Graph *graph, int side, Adjacency *a
 static int step_order(const void *left, const void *right) {
     const Step *a = left;
     const Step *b = right;
-    if (a->to != b->to) return a->to < b->to ? -1 : 1;
-    return (a->cost > b->cost) - (a->cost < b->cost);
+    return a->to != b->to ? COMPARE(a->to, b->to) : COMPARE(a->cost, b->cost);
 }
 
-static void graph_sort_row(const Graph *graph, Step *row, size_t count) {
+/* Sorts a node's steps, and of parallel ones that cost the same puts first the one to take. */
+static void graph_sort_row(const Graph *graph, const Adjacency *adjacency, size_t node) {
     enum { FEWEST_FOR_QSORT = 16 };
+    Step *row = adjacency->steps + adjacency->first[node];
+    size_t count = adjacency->first[node + 1] - adjacency->first[node];
     if (count >= FEWEST_FOR_QSORT) qsort(row, count, sizeof *row, step_order);
     for (size_t i = 1; i < count; i++) {
         Step step = row[i];
@@ -42,13 +41,13 @@ static void graph_sort_row(const Graph *graph, Step *row, size_t count) {
             row[at] = row[at - 1];
         row[at] = step;
     }
-    for (Step *best = row, *step = row + 1; step < row + count; step++) {
-        if (step_order(step, best) != 0) {
-            best = step;
-        } else if (graph->precedes(graph->ids, step->via, best->via)) {
-            Step second = *best;
-            *best = *step;
-            *step = second;
+    for (size_t best = 0, i = 1; i < count; i++) {
+        Step step = row[i];
+        if (step.to != row[best].to || step.cost != row[best].cost) {
+            best = i;
+        } else if (graph->precedes(graph->ids, step.via, row[best].via)) {
+            row[i] = row[best];
+            row[best] = step;
         }
     }
 }
@@ -57,24 +56,21 @@ bool graph_link(Job *job, Graph *graph) {
     Adjacency out;
     if (graph->adjacency[0].steps) return true;
     if (!adjacency_begin(job, graph, 0, &out)) return false;
-    /* A geometric mean, which a few huge costs do not move. */
+    /* `mean` is a geometric one, which a few huge costs do not move. */
     int64_t exponents = 0;
     int64_t priced = 0;
     graph->lowest = INFINITY;
-    for (uint32_t number = 0; number < graph->edges.count; number++) {
-        const GraphEdge *edge = &graph->edges.items[number];
-        for (int side = 0; side < 2; side++) {
-            double cost = edge->costs[side];
-            if (cost == INFINITY) continue;
-            out.steps[--out.first[edge->ends[side]]] = (Step){cost, edge->ends[!side], number};
-            graph->lowest = min_double(graph->lowest, cost);
-            if (cost > 0) exponents += ilogb(cost);
-            priced += cost > 0;
-        }
+    for (HalfEdge half = 0; half < 2 * graph->edges.count; half++) {
+        Step step = {half_edge_cost(graph, half), half_edge_head(graph, half), half / 2};
+        if (step.cost == INFINITY) continue;
+        out.steps[--out.first[half_edge_tail(graph, half)]] = step;
+        graph->lowest = min_double(graph->lowest, step.cost);
+        if (step.cost > 0) exponents += ilogb(step.cost);
+        priced += step.cost > 0;
     }
     graph->mean = ldexp(1.5, priced ? (int)(exponents / priced) : 0);
     for (size_t node = 1; node <= graph->node_count && job_work(job, 1); node++)
-        graph_sort_row(graph, out.steps + out.first[node], out.first[node + 1] - out.first[node]);
+        graph_sort_row(graph, &out, node);
     if (!job_ok(job)) adjacency_free(&out);
     graph->adjacency[0] = out;
     return job_ok(job);
@@ -102,17 +98,17 @@ static void graph_measure(Graph *graph, const GraphEdge *edge) {
     graph->cost_per_length = fmin(graph->cost_per_length, rate * (1 - 0x1p-48));
 }
 
-/* Gives an open direction of an edge, from `side`, the price that the list has for it. */
-static void graph_reprice(Graph *graph, uint32_t number, int side) {
-    const GraphEdge *edge = &graph->edges.items[number];
-    graph->lowest = min_double(graph->lowest, edge->costs[side]);
-    for (int in = 0; in < 2 && graph->adjacency[in].steps; in++) {
-        const uint32_t *first = graph->adjacency[in].first + edge->ends[side ^ in];
-        Step *row = graph->adjacency[in].steps + first[0];
-        for (Step *step = row; step < row + (first[1] - first[0]); step++) {
-            if (step->via == number) step->cost = edge->costs[side];
+/* Gives an open half-edge's steps the price that the list has for it. */
+static void graph_reprice(Graph *graph, HalfEdge half) {
+    graph->lowest = min_double(graph->lowest, half_edge_cost(graph, half));
+    for (unsigned in = 0; in < 2 && graph->adjacency[in].steps; in++) {
+        const Adjacency *adjacency = &graph->adjacency[in];
+        Place node = half_edge_tail(graph, half ^ in);
+        for (uint32_t i = adjacency->first[node]; i < adjacency->first[node + 1]; i++) {
+            if (adjacency->steps[i].via == half / 2)
+                adjacency->steps[i].cost = half_edge_cost(graph, half);
         }
-        graph_sort_row(graph, row, first[1] - first[0]);
+        graph_sort_row(graph, adjacency, node);
     }
 }
 
@@ -130,11 +126,11 @@ bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
         graph->positions = NULL;
     }
     if (graph->positions) graph_measure(graph, &edge);
-    for (int side = 0; side < 2; side++) {
+    for (unsigned side = 0; side < 2; side++) {
         if (!same_steps)
             adjacency_free(&graph->adjacency[side]);
         else if (edge.costs[side] < INFINITY)
-            graph_reprice(graph, number, side);
+            graph_reprice(graph, 2 * number + side);
     }
     return true;
 }
@@ -147,10 +143,10 @@ Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals,
     const double slack = 1 + 0x1p-44;
     const Adjacency *adjacency = &graph->adjacency[backward];
     bool linked = backward ? graph_reverse(job, graph) : graph_link(job, graph);
-    Step *parents = linked ? mem_zeroed(job, graph->node_count + 1, sizeof *parents) : NULL;
-    Place *queue = parents ? mem_alloc(job, graph->node_count + 1, sizeof *queue) : NULL;
+    AUTO_FREE Place *queue = linked ? mem_alloc(job, graph->node_count + 1, sizeof *queue) : NULL;
+    Step *parents = queue ? mem_zeroed(job, graph->node_count + 1, sizeof *parents) : NULL;
     size_t end = 0;
-    for (const Step *seed = seeds; queue && seed < seeds + seed_count; seed++) {
+    for (const Step *seed = seeds; parents && seed < seeds + seed_count; seed++) {
         if (parents[seed->to].to != NO_PLACE || seed->cost > totals[seed->to] * slack) continue;
         parents[seed->to] = (Step){0, NO_STATE, VIA_NOTHING};
         queue[end++] = seed->to;
@@ -169,7 +165,6 @@ Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals,
             end += taken;
         }
     }
-    mem_free(queue);
     if (job_ok(job)) return parents;
     mem_free(parents);
     return NULL;

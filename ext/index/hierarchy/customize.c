@@ -79,44 +79,31 @@ static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc
     }
 }
 
-/* Whether some direction of an arc has got better, and whether some has got worse. */
-typedef struct {
-    bool better, worse;
-} ArcChange;
-
-static ArcChange arc_reprice(Hierarchy *hierarchy, const Graph *graph, Rank tail, uint32_t arc) {
+/* Whether its weights or its hops have changed. */
+static bool arc_reprice(Hierarchy *hierarchy, const Graph *graph, Rank tail, uint32_t arc) {
     const double weights[] = {hierarchy->weights[OUT][arc], hierarchy->weights[IN][arc]};
     const uint32_t hops[] = {hierarchy->shortcuts[OUT][arc].hops,
                              hierarchy->shortcuts[IN][arc].hops};
     arc_price_by_edges(hierarchy, graph, arc);
     arc_price_by_triangles(hierarchy, tail, arc);
-    ArcChange change = {false, false};
-    for (int way = OUT; way <= IN; way++) {
-        /* A sum may round a change of weight away, and then the hops decide. */
-        change.better |= hierarchy->weights[way][arc] < weights[way] ||
-                         (hierarchy->shortcuts[way][arc].hops < hops[way] &&
-                          hierarchy->weights[way][arc] < INFINITY);
-        change.worse |= hierarchy->weights[way][arc] > weights[way] ||
-                        hierarchy->shortcuts[way][arc].hops != hops[way];
-    }
-    return change;
+    return hierarchy->weights[OUT][arc] != weights[OUT] ||
+           hierarchy->weights[IN][arc] != weights[IN] ||
+           hierarchy->shortcuts[OUT][arc].hops != hops[OUT] ||
+           hierarchy->shortcuts[IN][arc].hops != hops[IN];
 }
 
-/* Whether a direction of an arc went by a node whose arc is now worse, or might go by one that is
- * better. */
-ALWAYS_INLINE bool arc_depends(const Hierarchy *hierarchy, ArcChange change, Direction way,
-                               uint32_t arc, Rank middle, uint32_t down, uint32_t up) {
-    if (change.worse && hierarchy->shortcuts[way][arc].via == middle &&
-        hierarchy->shortcuts[way][arc].hops > 1)
-        return true;
-    double weight =
-        change.better ? hierarchy->weights[IN][down] + hierarchy->weights[OUT][up] : INFINITY;
-    return weight < INFINITY && weight <= hierarchy->weights[way][arc];
+/* Whether a direction of an arc goes by the triangle at `middle`, or now might. */
+ALWAYS_INLINE bool arc_depends(const Hierarchy *hierarchy, Direction way, uint32_t arc, Rank middle,
+                               uint32_t down, uint32_t up) {
+    Shortcut shortcut = hierarchy->shortcuts[way][arc];
+    double weight = hierarchy->weights[IN][down] + hierarchy->weights[OUT][up];
+    return (shortcut.via == middle && shortcut.hops > 1) ||
+           (weight < INFINITY && weight <= hierarchy->weights[way][arc]);
 }
 
 /* Queues the arcs that have this one in a lower triangle, where its change may matter. */
 static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32_t arc,
-                       ArcChange change, Queue *queue) {
+                       Queue *queue) {
     HierarchyNode node = hierarchy->nodes[middle];
     for (uint32_t other = node.first; other < node.first + node.count; other++) {
         if (other == arc) continue;
@@ -124,8 +111,8 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
         uint32_t far = other + arc - near;
         Rank tail = hierarchy->heads[near];
         uint32_t top = hierarchy_arc(hierarchy, &hierarchy->nodes[tail], hierarchy->depths[far]);
-        if (top != NO_ARC && (arc_depends(hierarchy, change, OUT, top, middle, near, far) ||
-                              arc_depends(hierarchy, change, IN, top, middle, far, near)))
+        if (top != NO_ARC && (arc_depends(hierarchy, OUT, top, middle, near, far) ||
+                              arc_depends(hierarchy, IN, top, middle, far, near)))
             queue_push(job, queue, top, 0, tail);
     }
 }
@@ -135,10 +122,8 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
 static void hierarchy_repair(Job *job, Hierarchy *hierarchy, const Graph *graph, Queue *queue) {
     double last = -1;
     for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16); last = entry.key) {
-        if (entry.key == last) continue;
-        ArcChange change = arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key);
-        if (change.better || change.worse)
-            arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, change, queue);
+        if (entry.key != last && arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key))
+            arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, queue);
     }
 }
 

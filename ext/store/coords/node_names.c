@@ -136,20 +136,21 @@ Place names_add(Job *job, Names *names, const Value *name) {
     return *slot;
 }
 
-/* A part of a name, as a key that sorts as the name does: integers first, by their high and then
- * their low bits; and texts by six bytes at a time, and by how many are left. */
-static double name_sort_key(const Names *names, const Name *name, size_t part) {
-    enum { BYTES = 6, BITS = 8 * BYTES };
+/* A part of a name, as a number under 2^52 that sorts as the name does. An integer's parts are
+ * itself, clamped, and then its two halves. Texts come after, six bytes and a count at a time. */
+static uint64_t name_sort_key(const Names *names, const Name *name, size_t part) {
+    enum { BYTES = 6 };
+    const int64_t most = (int64_t)1 << 49;
     if (name->kind != NAME_TEXT) {
-        uint64_t biased = (uint64_t)name->integer ^ (uint64_t)1 << 63;
-        return 0x1p52 + (double)(part == 0 ? biased >> BITS : biased % ((uint64_t)1 << BITS));
+        if (part == 0) return (uint64_t)(most + max_int64(min_int64(name->integer, most), -most));
+        return part == 1 ? (uint64_t)name->integer >> 32 : (uint32_t)name->integer;
     }
     const uint8_t *text = (const uint8_t *)names->texts.items + name->integer + part * BYTES;
     size_t left = name->size - part * BYTES;
     uint64_t key = 1;
     for (size_t i = 0; i < BYTES; i++)
         key = key << 8 | (i < left ? text[i] : 0U);
-    return 0x1p52 + (double)(key << 3 | min_size(left, BYTES + 1));
+    return key << 3 | min_size(left, BYTES + 1);
 }
 
 /* Sorts by the first parts of the names, and then each run of equal keys by the next. To compare
@@ -162,8 +163,10 @@ static bool names_radix_sort(Job *job, const Names *names, Keyed *items, Keyed *
     (void)VEC_PUSH(job, &runs, (Run){0, names->list.count, 0});
     while (runs.count > 0 && job_ok(job)) {
         Run run = runs.items[--runs.count];
+        /* With one exponent, the keys' bits are as evenly spread as they are. */
         for (size_t i = run.first; i < run.end; i++)
-            items[i].key = name_sort_key(names, &names->list.items[items[i].item], run.part);
+            items[i].key = 0x1p52 + (double)(int64_t)name_sort_key(
+                                        names, &names->list.items[items[i].item], run.part);
         keyed_sort(items + run.first, run.end - run.first, spare);
         for (size_t first = run.first, end = first + 1; first < run.end; first = end++) {
             while (end < run.end && items[end].key == items[first].key)

@@ -88,13 +88,6 @@ Value codec_value(const PointCodec *codec, Point point, int axis, Digits *digits
 
 void codec_give_slowly(const PointCodec *codec, const Point *point, int axis,
                        sqlite3_context *result) {
-    const Name *name = codec->kind == KIND_GRAPH && !point_is_on_edge(*point)
-                           ? &codec->names.list.items[point->x - 1]
-                           : NULL;
-    if (name && name->kind == NAME_INTEGER) {
-        sqlite3_result_int64(result, name->integer);
-        return;
-    }
     Digits digits;
     Value value = codec_value(codec, *point, axis, &digits);
     value_result(result, &value);
