@@ -279,7 +279,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
                                                        twin->use, twin->name));
 
     /* The start and goal are checked before the map is read, and converted after. */
-    Value ends[2 * MAX_AXES];
+    Value ends[2 * MAX_AXES] = {0};
     if (!call->options || !call_read_ends(call, arguments + 1, ends) ||
         !call_open(call, arguments[0]))
         return false;
