@@ -1,7 +1,7 @@
 #include "api/call.h"
 
-#include "api/graph_call.h"
-#include "store/stored/landmarks.h"
+#include "store/graph/edge_table.h"
+#include "store/stored/map.h"
 #include "store/table/side_tables.h"
 
 static const char *const end_roles[] = {"start", "goal"};
@@ -41,8 +41,9 @@ static bool call_refuse_end(const Call *call, const char *role, const Value *val
 }
 
 /* Reads and checks the values of the start and the goal. False, with no error, if one is NULL. */
-static bool call_read_ends(Call *call, sqlite3_value **arguments, Value *values) {
+static bool call_read_ends(Call *call, sqlite3_value **arguments) {
     const ReadOptions *reading = &call->options->reading;
+    Value *values = call->given;
     Kind kind = reading->kind;
     bool given = true, takes_integers = !reading->spacing;
     for (int i = 0, axes = (int)kind, count = call->twin->end_count * axes; i < count; i++) {
@@ -62,13 +63,17 @@ static void call_note_stray(Call *call, const char *role, Value node) {
     call->stray = node;
 }
 
-static void call_place_end(Call *call, int end, Value *values) {
+static void call_place_end(Call *call, int end) {
     const PointCodec *codec = call->map.codec;
+    Value *values = call->given + (size_t)end * codec->kind;
+    Point *point = &call->ends[end];
     /* It cannot fail, since call_read_ends has seen the values. */
-    codec_given_point(codec, values, &call->ends[end]);
-    if (codec->kind != KIND_GRAPH || call->ends[end].x != NO_PLACE) return;
-    graph_call_place_end(call->job, &call->map, values, &call->ends[end]);
-    if (call->ends[end].x == NO_PLACE) call_note_stray(call, end_roles[end], values[0]);
+    codec_given_point(codec, values, point);
+    if (codec->kind != KIND_GRAPH || point->x != NO_PLACE) return;
+    /* What names no node may be written as a point on an edge. */
+    if (text_is_edge_point(values) && edge_table_prepare(call->job, &call->map, NULL))
+        codec_text_edge_point(call->job, call->map.codec, values, point);
+    if (point->x == NO_PLACE) call_note_stray(call, end_roles[end], *values);
 }
 
 static ListRequest call_list_request(const Call *call, unsigned form, const char *what) {
@@ -98,7 +103,9 @@ Points *call_points(Call *call, int argument, unsigned form) {
     const char *name = call_parameter(call, argument);
     char what[32] = "the ";
     strncat(what, name, sizeof what - sizeof "the ");
-    form |= graph_call_forms(call->twin) & POINTS_ON_EDGES;
+    const Uses from_edges =
+        USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON;
+    if (call->twin->use & ON_GRAPHS(from_edges)) form |= POINTS_ON_EDGES;
     if (call->query.goal_cost) form |= POINTS_WITH_ANY_COST;
     ListRequest request = call_list_request(call, form, what);
     Points *points = call_hold(call, connection_points(call->job, &request, &text));
@@ -150,6 +157,28 @@ static void call_check_wrap(Call *call) {
     }
 }
 
+/* Makes an open graph ready, with the turns and the positions that the options name. */
+static bool call_prepare_graph(Call *call) {
+    Job *job = call->job;
+    const Options *options = call->options;
+    Query *query = &call->query;
+    const Map *map = &call->map;
+    bool has_turns = options->turns || options->u_turn_cost > 0;
+    /* A plain path needs no more of a stored graph than its two ends lead to. */
+    bool plain = call->twin->use & ON_GRAPHS(USE_PATH | USE_SUMMARY) && !has_turns &&
+                 !options->avoid.json && !options->extra_cost.json && !options->doors.json;
+    if (!job_ok(job) || !edge_table_prepare(job, map, plain ? call->given : NULL)) return false;
+    if (has_turns)
+        query->junctions =
+            call_hold(call, edge_table_junctions(job, map, options->turns, options->u_turn_cost));
+    /* Positions would not help a hierarchy, and take far longer to read than it does to search. */
+    query->placed &= !map->indexed->hierarchy;
+    if (!options->nodes || !job_ok(job)) return job_ok(job);
+    if (query->placed) return edge_table_place(job, map, options->nodes);
+    return options->nodes->type != JSON_TEXT || options->nodes->value.bytes[0] == '{' ||
+           scope_bind(job, map->scope, options->nodes->value.bytes);
+}
+
 /* Reads the tables and lists that the options name into the query. */
 static bool call_read_sides(Call *call) {
     Job *job = call->job;
@@ -162,12 +191,8 @@ static bool call_read_sides(Call *call) {
         options_place_on_earth(job, options, &map->codec->lattice, map_grid(map)->stats.box, rules);
     rules->links = call_links(call, options->links, NULL);
     rules->crossings = call_links(call, options->crossings, rules);
-    if (call->twin->kind == KIND_GRAPH) {
-        graph_call_prepare(job, call->twin, options, map, call->arguments - call->twin->end_count,
-                           query);
-        call_hold(call, query->junctions);
-    }
-    unsigned edges = graph_call_forms(call->twin) & POINTS_WHOLE_EDGES;
+    if (call->twin->kind == KIND_GRAPH) call_prepare_graph(call);
+    unsigned edges = call->twin->kind == KIND_GRAPH ? POINTS_WHOLE_EDGES : 0;
     query->avoid =
         (Sites *)call_option_points(call, &options->avoid, edges, "the option \"avoid\"");
     query->extra_cost = (Sites *)call_option_points(
@@ -184,7 +209,7 @@ static bool call_read_sides(Call *call) {
 static bool call_is_ordered(const Call *call) {
     const Method *method = &call->query.method;
     return method->weight != 1 || method->max_expanded != INT64_MAX ||
-           method->algorithm != ALGORITHM_AUTO || traits_of(&call->query.rules).any_angle ||
+           method->algorithm != ALGORITHM_AUTO || call->query.rules.moves == MOVES_ANY ||
            call->twin->question->traces || call->options->explored || call->options->animate;
 }
 
@@ -215,6 +240,19 @@ static bool call_take_stored_landmarks(Call *call) {
     return job_ok(call->job) && (count >= query->landmarks || map_complete(call->job, &call->map));
 }
 
+/* Whether a source must be read whole, and not lazily or through a graph's stored hierarchy. */
+static bool call_needs_table(const Call *call) {
+    const Uses by_hierarchy = USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK |
+                              USE_TOUR | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP;
+    const Twin *twin = call->twin;
+    if (twin->kind == KIND_GRAPH)
+        return !(twin->use & ON_GRAPHS(by_hierarchy)) || call_is_ordered(call) ||
+               options_has(call->options, "landmarks");
+    /* Without a window on every axis, an array's shape depends on every row. */
+    return twin->question->reads_all || call->query.landmarks > 0 || call->scope->indexing ||
+           (twin->use & USE_ARRAY && !read_options_bound_every_axis(&call->options->reading));
+}
+
 static bool call_open_map(Call *call, sqlite3_value *source) {
     Job *job = call->job;
     const Twin *twin = call->twin;
@@ -237,12 +275,7 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
     if (twin->use & USE_VISIBLE) call->query.rules.moves = MOVES_8;
     call->has_map = true;
     if (is_value) return map_open_value(job, call->scope, &value, reading, &call->map);
-    /* Without a window on every axis, an array's shape depends on every row. */
-    bool needs_all = twin->question->reads_all || call->query.landmarks > 0 ||
-                     call->scope->indexing ||
-                     (twin->use & USE_ARRAY && !read_options_bound_every_axis(reading));
-    if (twin->kind == KIND_GRAPH) needs_all = graph_call_needs_table(twin, call->options);
-    return map_open(job, call->scope, name, reading, needs_all, &call->map);
+    return map_open(job, call->scope, name, reading, call_needs_table(call), &call->map);
 }
 
 static bool call_open(Call *call, sqlite3_value *source) {
@@ -279,12 +312,10 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
                                                        twin->use, twin->name));
 
     /* The start and goal are checked before the map is read, and converted after. */
-    Value ends[2 * MAX_AXES] = {0};
-    if (!call->options || !call_read_ends(call, arguments + 1, ends) ||
-        !call_open(call, arguments[0]))
+    if (!call->options || !call_read_ends(call, arguments + 1) || !call_open(call, arguments[0]))
         return false;
     for (int end = 0; end < twin->end_count; end++)
-        call_place_end(call, end, ends + (size_t)end * twin->kind);
+        call_place_end(call, end);
     return job_ok(job);
 }
 

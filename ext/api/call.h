@@ -23,6 +23,7 @@ struct Call {
     Points *doors, *keys;      /* those options' lists, each NULL if it is empty */
     Points *lists[MAX_LISTS];  /* what call_points gave for each argument, or NULL */
 
+    Value given[2 * MAX_AXES]; /* the arguments that `ends` come from */
     bool has_map, has_planner;
     void *held[10]; /* the options, and all the lists and tables above */
     size_t held_count;

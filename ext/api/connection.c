@@ -35,28 +35,25 @@ int connection_attach(Host *host) {
     return scan_register(host, &connection->store);
 }
 
+/* Options are parsed `as` their Kind, and points as some number past those. */
 static MemoKey parsed_key(uint64_t as, const Value *text) {
     return (MemoKey){as * (SQLITE_NULL + 1) + (uint64_t)text->type, text->bytes, text->size};
 }
 
-void *connection_recall(Connection *connection, uint64_t as, const Value *text) {
-    return memos_find(connection->parsed, parsed_key(as, text));
-}
-
-void connection_remember(Job *job, uint64_t as, const Value *text, void *result) {
+static void connection_remember(Job *job, MemoKey key, void *result) {
     enum { MAX_PARSED = 16 };
-    Connection *connection = connection_of(job);
-    memos_add(job, &connection->parsed, parsed_key(as, text), result);
-    Memos *parsed = connection->parsed;
+    memos_add(job, &connection_of(job)->parsed, key, result);
+    Memos *parsed = connection_of(job)->parsed;
     if (parsed && parsed->list.count > MAX_PARSED) memos_drop_oldest(parsed);
 }
 
 Points *connection_points(Job *job, const ListRequest *request, const Value *text) {
-    uint64_t as = PARSED_POINTS + request->codec->stamp * POINTS_FORMS + request->form;
-    Points *points = connection_recall(connection_of(job), as, text);
+    MemoKey key =
+        parsed_key(MAX_AXES + 1 + request->codec->stamp * POINTS_FORMS + request->form, text);
+    Points *points = memos_find(connection_of(job)->parsed, key);
     if (points) return points;
     points = points_of_value(job, request, text);
-    if (points && points->listed) connection_remember(job, as, text, points);
+    if (points && points->listed) connection_remember(job, key, points);
     return shared_finish(job, points);
 }
 
@@ -64,23 +61,13 @@ Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses u
                             const char *function) {
     Value text;
     if (!value_peek(job, argument, &text)) return NULL;
-    Options *options = connection_recall(connection_of(job), kind, &text);
+    Options *options = memos_find(connection_of(job)->parsed, parsed_key(kind, &text));
     if (!options) {
         options = options_parse(job, &text, kind, use);
-        connection_remember(job, kind, &text, options);
+        connection_remember(job, parsed_key(kind, &text), options);
     }
     if (options) options_check(job, options, use, function);
     return shared_finish(job, options);
-}
-
-Options *connection_upkeep_options(Job *job, sqlite3_value *argument, Uses use,
-                                   const char *function) {
-    Options *options = connection_options(job, argument, KIND_FLOORS, use, function);
-    if (!options || read_options_have_floors(&options->reading) ||
-        rules_leave_floor(&options->query.rules))
-        return options;
-    shared_drop(options);
-    return connection_options(job, argument, KIND_PLANE, use, function);
 }
 
 /* Auxiliary data under a negative number lasts for one run of a statement or trigger, whatever the

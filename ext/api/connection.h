@@ -7,9 +7,6 @@
 #include "api/twin.h"
 #include "store/store.h"
 
-/* Options are parsed as their Kind, and points as some number from this one on. */
-enum { PARSED_POINTS = MAX_AXES + 1 };
-
 typedef struct {
     Store store;
     void *parsed;   /* Memos, held */
@@ -24,10 +21,6 @@ static inline Connection *connection_of(const Job *job) {
     return job->host->product;
 }
 
-/* What the text was parsed into, held for the caller; or NULL. */
-void *connection_recall(Connection *connection, uint64_t as, const Value *text);
-void connection_remember(Job *job, uint64_t as, const Value *text, void *result);
-
 /* A list of points as JSON, or as the name of a table; held for the caller. JSON that was read
  * lately is not read again. */
 Points *connection_points(Job *job, const ListRequest *request, const Value *text);
@@ -35,10 +28,6 @@ Points *connection_points(Job *job, const ListRequest *request, const Value *tex
 /* The options argument, checked and held for the caller. */
 Options *connection_options(Job *job, sqlite3_value *argument, Kind kind, Uses use,
                             const char *function);
-/* The options of astar_track or astar_index, which have no twins. The map is taken to have floors
- * only if the options say so. */
-Options *connection_upkeep_options(Job *job, sqlite3_value *argument, Uses use,
-                                   const char *function);
 
 /* The scope of the place in its statement where a scalar function is called. */
 Scope *connection_scalar_scope(Job *job, sqlite3_context *context);

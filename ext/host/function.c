@@ -64,16 +64,8 @@ static void scalar_call(sqlite3_context *result, int count, sqlite3_value **give
     scalar_end(&job, result);
 }
 
-static void aggregate_finish(sqlite3_context *result) {
-    const Registration *called = sqlite3_user_data(result);
-    Job job;
-    host_begin(called->host, &job);
-    ((const AggregateFunction *)called->function)->finish(&job, result);
-    scalar_end(&job, result);
-}
-
-int function_register(Host *host, const ScalarFunction *function,
-                      void (*final)(sqlite3_context *)) {
+void function_register(Host *host, const ScalarFunction *function,
+                       void (*final)(sqlite3_context *)) {
     Registration *registration = host_register(host, function->name, function);
     for (int extra = 0; extra <= function->optional && host->load_code == SQLITE_OK; extra++) {
         host->holders++;
@@ -82,9 +74,4 @@ int function_register(Host *host, const ScalarFunction *function,
             registration, final ? NULL : scalar_call, final ? scalar_call : NULL, final,
             host_unregister);
     }
-    return host->load_code;
-}
-
-int aggregate_function_register(Host *host, const AggregateFunction *function) {
-    return function_register(host, &function->step, aggregate_finish);
 }

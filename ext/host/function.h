@@ -19,17 +19,11 @@ typedef struct {
     void (*run)(Job *job, sqlite3_context *result, sqlite3_value **arguments);
 } ScalarFunction;
 
-/* With a `final` it is an aggregate, and `run` is called for each row. */
-int function_register(Host *host, const ScalarFunction *function, void (*final)(sqlite3_context *));
+/* An error goes to host->load_code. With a `final` it is an aggregate, and `run` is called for each
+ * row. */
+void function_register(Host *host, const ScalarFunction *function,
+                       void (*final)(sqlite3_context *));
 #define scalar_register(host, function) function_register(host, function, NULL)
-
-/* `step.run` is called for each row. `finish` is called even if its job has failed, to clean up. */
-typedef struct {
-    ScalarFunction step;
-    void (*finish)(Job *job, sqlite3_context *result);
-} AggregateFunction;
-
-int aggregate_function_register(Host *host, const AggregateFunction *function);
 
 /* Inside `run`: the function that was called. */
 static inline const ScalarFunction *scalar_function(sqlite3_context *result) {

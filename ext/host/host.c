@@ -30,7 +30,6 @@ int host_loaded(Host *host) {
 
 Registration *host_register(Host *host, const char *name, const void *function) {
     assert(host->function_count < MAX_FUNCTIONS);
-    host->functions[host->function_count] = name;
     host->registered[host->function_count] = (Registration){host, name, function};
     return &host->registered[host->function_count++];
 }

@@ -38,7 +38,6 @@ typedef struct Host {
     uint64_t rollbacks;
     void (*review)(Job *job);
 
-    const char *functions[MAX_FUNCTIONS];
     Registration registered[MAX_FUNCTIONS];
     size_t function_count;
 } Host;

@@ -23,7 +23,6 @@ typedef struct {
 /* The root of the nodes, which are one block with their text, for mem_free. `text` may be JSONB.
  * `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
-#define json_free mem_free
 
 /* Whether text, or a blob of it, begins with this bracket after any white space. */
 bool json_text_begins(const Value *text, char bracket);

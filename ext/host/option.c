@@ -18,8 +18,9 @@ static bool option_read(const Option *option, const Json *json, void *field) {
         *(bool *)field = json->value.integer != 0;
         return json_is_flag(json);
     case OPTION_NUMBER:
-        *(double *)field = json->value.real;
-        return json_is_number(json, option->least, option->most);
+        *(double *)field = json->type == JSON_TEXT ? INFINITY : json->value.real;
+        return json_is_number(json, option->least, option->most) ||
+               (option->infinity && json_is_word(json, option->infinity));
     case OPTION_INTEGER:
         *(int64_t *)field = json->value.integer;
         return json_is_integer(json, option->least, option->most);
@@ -117,29 +118,6 @@ bool option_check_object_use(Job *job, OptionTable table, const Json *object, Us
         if (option->uses & use) continue;
         return job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name,
                         function);
-    }
-    return true;
-}
-
-bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
-                     uint64_t *given) {
-    if (!option_read_object(job, table, object, ~(Uses)0, target)) return false;
-    if (!given) return true;
-    *given = 0;
-    JSON_EACH (member, object)
-        *given |= (uint64_t)1 << (option_named(table, &member->key) - table.options);
-    return true;
-}
-
-bool option_is_given(const Json *object, const char *name) {
-    return json_member(object, name) != NULL;
-}
-
-bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function) {
-    for (const Option *option = table.options; given; given >>= 1, option++) {
-        if (given & 1 && !(option->uses & use))
-            return job_fail(job, "option \"%s\" does not apply to %s; remove it", option->name,
-                            function);
     }
     return true;
 }

@@ -25,6 +25,7 @@ typedef struct {
     const char *expects; /* completes "must be ..." */
     double least, most;
     const char *const *choices; /* ends with NULL; "8" stands for the number 8 */
+    const char *infinity;       /* a word that stands for an infinite OPTION_NUMBER, or NULL */
     unsigned types;             /* a bit for each JsonType */
     const char *usual;          /* JSON that means the same as leaving it out, or NULL */
     const char *help;
@@ -45,10 +46,5 @@ bool option_read_object(Job *job, OptionTable table, const Json *object, Uses us
 /* Fails if an option of an object that has been read, or of NULL, has no bit of `use`. */
 bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
                              const char *function);
-
-bool option_read_all(Job *job, OptionTable table, const Json *object, void *target,
-                     uint64_t *given);
-bool option_is_given(const Json *object, const char *name);
-bool option_check_use(Job *job, OptionTable table, uint64_t given, Uses use, const char *function);
 
 #endif

@@ -329,7 +329,7 @@ static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
     return SQLITE_OK;
 }
 
-int table_register(Host *host, const TableFunction *function) {
+void table_register(Host *host, const TableFunction *function) {
     static const sqlite3_module module = {
         .xConnect = table_connect,
         .xBestIndex = table_plan,
@@ -342,10 +342,9 @@ int table_register(Host *host, const TableFunction *function) {
         .xColumn = table_column,
         .xRowid = table_rowid,
     };
-    if (host->load_code != SQLITE_OK) return host->load_code;
+    if (host->load_code != SQLITE_OK) return;
     Registration *registration = host_register(host, function->name, function);
     host->holders++;
     host->load_code =
         sqlite3_create_module_v2(host->db, function->name, &module, registration, host_unregister);
-    return host->load_code;
 }

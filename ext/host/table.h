@@ -51,6 +51,6 @@ struct TableFunction {
     void (*clear)(void *state); /* may be NULL */
 };
 
-int table_register(Host *host, const TableFunction *function);
+void table_register(Host *host, const TableFunction *function);
 
 #endif

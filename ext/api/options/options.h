@@ -71,9 +71,9 @@ typedef struct {
     double effort;
     int64_t horizon;
 
-    const Json *turns, *u_turn_cost;
-    bool part_edges, degrees;
-    double overlap, max_distance;
+    const Json *turns;
+    bool degrees;
+    double u_turn_cost, overlap, max_distance;
 
     const char *select, *type;
     const Json *fill;

@@ -2,8 +2,9 @@
  * up among those rows. The answer is then kept on its world, which drops it when it is edited or
  * memory runs short. */
 #include "api/questions/array.h"
-#include "index/labelling.h"
+#include "index/regions.h"
 #include "plan/flood.h"
+#include "plan/graph/routing.h"
 
 /* Each question has these outputs in this order, as far as it has them. */
 enum {
@@ -101,11 +102,11 @@ static void answer_search(Call *call, Answer *answer) {
     } else if (call->twin->question == &field_question) {
         const Sites *goals = &call->lists[0]->sites;
         answer->flood =
-            flood_field(&call->planner, goals->list.items, goals->list.count, &status, &blocked);
+            planner_field(&call->planner, goals->list.items, goals->list.count, &status, &blocked);
     } else {
         call->query.method.max_cost = min_double(call->query.method.max_cost, call_limit(call, 0));
         blocked = call->ends[0];
-        if (job_ok(call->job)) answer->flood = flood_range(&call->planner, blocked, &status);
+        if (job_ok(call->job)) answer->flood = planner_range(&call->planner, blocked, &status);
     }
     call_judge(call, status, blocked);
 }
@@ -167,16 +168,12 @@ static size_t places_look_up(Job *job, PlaceRows *rows, sqlite3_value **keys) {
 /* Sets rows->places, and gives how many rows there are. */
 static size_t places_list(Job *job, PlaceRows *rows) {
     const Answer *answer = rows->answer;
-    size_t parts = 0;
-    rows->place_count = 0;
-    if (answer->flood) {
-        rows->places = flood_places(job, answer->flood, &rows->place_count);
-        flood_parts(answer->flood, &parts);
-    } else {
-        rows->places =
-            regions_places(job, answer->regions, &rows->indexed->world, &rows->place_count);
-    }
-    return rows->place_count + parts;
+    size_t *count = &rows->place_count;
+    *count = 0;
+    rows->places = answer->flood
+                       ? flood_places(job, answer->flood, count)
+                       : regions_places(job, answer->regions, &rows->indexed->world, count);
+    return *count + (answer->flood ? answer->flood->parts.count : 0);
 }
 
 void places_run(Job *job, void *state, TableCall *table) {
@@ -232,10 +229,9 @@ static Value places_value(Job *job, PlaceRows *rows, Place place, Part part, Dig
 
 static void places_give_part(const PlaceRows *rows, size_t index, int output,
                              sqlite3_context *result) {
-    size_t count;
-    const PartEdge *part = flood_parts(rows->answer->flood, &count) + index;
+    const PartEdge *part = &rows->answer->flood->parts.items[index];
     if (output == PLACE_NUMBER)
-        sqlite3_result_double(result, flood_budget(rows->answer->flood));
+        sqlite3_result_double(result, rows->answer->flood->tree.method.max_cost);
     else if (output == PLACE_NEIGHBOUR && part->neighbour != NO_PLACE)
         codec_give(rows->rows.codec, &(Point){part->neighbour, 0, 0}, 0, result);
     else if (output == PLACE_EDGE)
@@ -271,7 +267,7 @@ static void places_column(void *state, size_t row, int column, sqlite3_context *
 
 /* Totals and labels go a tile at a time. Tile 0 stands for cells that do not exist. */
 static void places_write_numbers(Array *array, const Answer *answer, const Grid *grid) {
-    size_t count = answer->flood ? flood_page_count(answer->flood) : grid->tiles.count;
+    size_t count = answer->flood ? tree_page_count(&answer->flood->tree) : grid->tiles.count;
     for (size_t page = 0; page < count && job_ok(array->job) && job_work(array->job, TILE_SIDE);
          page++) {
         double totals[TILE_CELLS];

@@ -1,7 +1,7 @@
 /* The questions about one search from a start: its path, its total, its counters and its events. */
 #include "api/question.h"
 #include "plan/graph/routing.h"
-#include "store/graph/network.h"
+#include "store/graph/edge_table.h"
 
 typedef struct {
     Rows rows;
@@ -53,7 +53,7 @@ static const Output nearest_outputs[] = {
 /* The graph may be gone by the time that a row is read, so each step's direction is noted now, in
  * the field that only a grid has a use for. */
 static void path_note_directions(const Call *call, Route *route) {
-    if (!network_prepare(call->job, &call->map, NULL)) return;
+    if (!edge_table_prepare(call->job, &call->map, NULL)) return;
     Waypoint *steps = route->waypoints.items;
     for (size_t i = 1; i < route->waypoints.count; i++) {
         steps[i].facing = graph_step_is_forward(&call->map.indexed->world.graph, steps[i - 1].point,
