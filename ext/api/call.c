@@ -184,6 +184,7 @@ static bool call_read_sides(Call *call) {
     Job *job = call->job;
     Options *options = call->options;
     Query *query = &call->query;
+    if (!options->json && call->twin->kind != KIND_GRAPH) return true;
     if (options->wrap) call_check_wrap(call);
     const Map *map = &call->map;
     Rules *rules = &query->rules;
@@ -303,7 +304,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
     call->scope = scope;
     call->twin = twin;
     call->has_map = call->has_planner = false;
-    call->lists[0] = call->lists[1] = NULL;
+    call->lists[0] = call->lists[1] = call->doors = call->keys = NULL;
     call->stray_role = NULL;
     call->held_count = 0;
     call->arguments = arguments + 1 + (size_t)twin->end_count * twin->kind;
