@@ -4,7 +4,7 @@
 
 #include "store/table/source.h"
 
-enum { HOLDS_MAP, HOLDS_POSITIONS, HOLDS_TURNS };
+enum { HOLDS_MAP };
 
 struct Store;
 struct Fetch;

@@ -95,8 +95,8 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
     return entry;
 }
 
-/* Takes over `fresh`, and returns the last reading under the key instead if the two are the same.
- * The entry that remembers the last reading is only compared, so it has no scope or version. */
+/* Takes over `fresh`, and returns the data last read under the key instead if the two are the same.
+ * The entry that remembers that data is only compared, so it has no scope or version. */
 static void *store_prefer_old(Job *job, Cache *cache, CacheKey key, const Fetch *fetch,
                               void *fresh) {
     key.scope = UINT64_MAX;

@@ -14,16 +14,16 @@ typedef struct Store {
     KeptStatement guard; /* see scope_hold_snapshot */
     size_t guard_holders;
     KeptStatement cell_query; /* finds a cell of the map that was patched last */
-    uint64_t cell_query_map;
-    struct Scan *scan;   /* the innermost one under way */
-    uint32_t scan_steps; /* SQLite's instructions in the one that ended last */
+    uint64_t cell_query_map;  /* that map's serial */
+    struct Scan *scan;        /* the innermost one under way */
+    uint32_t scan_steps;      /* SQLite's instructions in the one that ended last */
 } Store;
 
 /* A Memory's `reclaim`. */
 bool store_reclaim(void *store);
 void store_free(Store *store);
 
-/* What a name meant when a scope first used it. */
+/* What a name meant, and the state of that source, when a scope first used it. */
 typedef struct {
     char *name;
     Source *source;
@@ -55,18 +55,17 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key);
 
-/* How to read a small source. Its data is a Shared. */
+/* How to read a table beside the map, such as one of points or links. */
 typedef struct Fetch {
     Load *load;
     uint64_t variant; /* as a CacheKey's */
     const ReadOptions *reading;
     const PointCodec *codec; /* if it has points */
     const void *detail;      /* for `load` */
-    /* May be NULL. If a new reading is the same as the last, the old object is kept, and with it
+    /* May be NULL. If what is read anew is the same as before, the old object is kept, and with it
      * all that was derived from it. */
     bool (*same)(const void *a, const void *b);
     const Json *where; /* the table's own filter, which side_fetch sets; or NULL */
-    int holds;
 } Fetch;
 
 /* The data, read if need be, and held for the caller. */

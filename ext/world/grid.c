@@ -135,16 +135,15 @@ bool grid_copy(Job *job, Grid *to, const Grid *from) {
     assert(to->tiles.count == 1);
     for (size_t number = 1; number < from->tiles.count && job_ok(job); number++) {
         const Tile *old = from->tiles.items[number];
-        if (!grid_add_tile(job, to, old->corner)) return false;
-        Tile *tile = to->tiles.items[number];
-        tile->unread = old->unread;
-        tile->present = old->present;
-        tile->open = old->open;
-        memcpy(tile->bytes, old->bytes, sizeof tile->bytes);
+        Tile *tile = grid_push_tile(job, to, old->corner);
+        if (!tile) return false;
+        *grid_slot(to, old->corner) = (uint32_t)number;
+        *tile = *old;
         tile->floats = grid_copy_plane(job, to, old->floats, sizeof(float));
         tile->reals = grid_copy_plane(job, to, old->reals, sizeof(double));
         tile->heights = grid_copy_plane(job, to, old->heights, sizeof(double));
     }
+    to->floors = from->floors;
     to->read_tile = from->read_tile;
     to->read_rest = from->read_rest;
     to->min_cost = from->min_cost;

@@ -5,17 +5,20 @@
 bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
     if (count == 0) return true;
     Point end = {(int64_t)count - 1, at.y, at.z};
+    if (!VEC_RESERVE(job, &block->pieces, 1) || !job_work(job, 1)) return false;
+    assert(block->pieces.items);
     /* It joins the last piece if it is one more row of that. */
     Piece *last = block->pieces.count ? &VEC_LAST(&block->pieces) : NULL;
     if (last && point_equal(last->box.high, (Point){end.x, end.y - 1, end.z})) {
         if (last->box.low.y == last->box.high.y) last->stride.y = (int64_t)(first - last->first);
         if (piece_offset(last, at) == first) {
             last->box.high.y++;
-            return job_work(job, 1);
+            return true;
         }
     }
-    Piece piece = {{at, end}, first, {block->type.size, 0, 0}};
-    return VEC_PUSH(job, &block->pieces, piece) && job_work(job, 1);
+    block->pieces.items[block->pieces.count++] =
+        (Piece){{at, end}, first, {block->type.size, 0, 0}};
+    return true;
 }
 
 /* The size of the UTF-8 character at `at`, or 0 if it is malformed. Combining accents and variation

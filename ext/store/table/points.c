@@ -156,13 +156,15 @@ static bool points_add_items(PointsReader *reader, const Json *array, const char
     Job *job = reader->item.scan.job;
     const PointCodec *codec = reader->item.codec;
     unsigned form = reader->form;
+    unsigned kind = codec->kind - 1;
+    assert(kind < MAX_AXES);
     JSON_EACH (item, array) {
         int number = (int)reader->points->sites.list.count + 1;
         if (!points_read_item(reader, item)) {
             const char *of = codec->plain ? " of whole numbers" : " of coordinates";
             return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number,
-                            what, point_nouns[codec->kind - 1], codec->kind == KIND_GRAPH ? "" : of,
-                            form_words(form).extra, form_words(form).examples[codec->kind - 1],
+                            what, point_nouns[kind], codec->kind == KIND_GRAPH ? "" : of,
+                            form_words(form).extra, form_words(form).examples[kind],
                             points_hint(item, codec, form));
         }
         const Value *last = &item[item->span - 1].value;

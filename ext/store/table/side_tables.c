@@ -105,14 +105,16 @@ bool point_scan_add(PointScan *side, const char *prefix) {
 
 PointResult point_scan_read(PointScan *side, sqlite3_value **stored, const char *noun) {
     Scan *scan = &side->scan;
+    int count = side->count;
+    assert(count == 1 || count == 2);
     PointResult results[2] = {POINT_BLANK, POINT_BLANK};
     const Value *values[2] = {side->values, side->values + scan->reading->kind};
-    for (int end = 0; end < side->count; end++) {
+    for (int end = 0; end < count; end++) {
         results[end] = scan_coordinates(scan, side->axes, end, stored, side->values);
         if (results[end] == POINT_FAILED) return POINT_FAILED;
         if (results[end] == POINT_READ) codec_point(side->codec, values[end], &side->ends[end]);
     }
-    if (side->count == 1 || results[0] == results[1]) return results[0];
+    if (count == 1 || results[0] == results[1]) return results[0];
     int end = results[1] == POINT_READ;
     scan_fail(scan, "%s has a %s with only one end, %s; complete or delete it", noun,
               axes_shown_values(&side->axes[end], values[end]).text);
