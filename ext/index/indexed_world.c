@@ -1,7 +1,6 @@
 #include "index/indexed_world.h"
 
 #include "index/hierarchy/hierarchy.h"
-#include "metric/saving.h"
 
 /* Profiles that are cheap to make again are dropped past this number; the others only for room. */
 enum { MAX_CHEAP_PROFILES = 16 };

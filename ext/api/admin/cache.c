@@ -57,7 +57,7 @@ static void cache_rows_run(Job *job, void *state, TableCall *table) {
     rows->items = sqlite3_malloc64((cache->count + 1) * sizeof *rows->items);
     if (!rows->items) job_out_of_memory(job);
     for (const Entry *entry = cache->oldest; entry && rows->items; entry = entry->newer) {
-        if (!entry->data || entry->key.holds != HOLDS_MAP) continue;
+        if (!entry_map(entry)) continue;
         CacheRow row = rows->items[rows->count++] = cache_row(entry);
         if (!row.texts[CACHE_SOURCE] || !row.texts[CACHE_OPTIONS]) job_out_of_memory(job);
     }

@@ -3,8 +3,6 @@
  * what it pays from there is found by relaxing the tile under the call's own prices. */
 #include "index/landmarks/heuristic.h"
 
-#include "metric/tile_walk.h"
-
 /* In units. It is far more than the rounding of a tree's sums, and of the floats here, can add. */
 #define TREE_ERROR 0x1p-6
 
@@ -96,12 +94,17 @@ static bool heuristic_aim_tile(LandmarkHeuristic *heuristic, uint32_t tile) {
 /* False if the landmarks are no help. */
 static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, const Goal *goal) {
     const Target *target = heuristic->target;
+    const Metric *metric = target->metric;
     uint32_t tile = goal->place / TILE_CELLS;
     if (target->within > 0) {
-        TileWalk walk;
-        tile_walk_near(&walk, target->metric, goal->point, target->within);
-        for (int met = 0; (tile = tile_walk_next(target->job, &walk)); met++) {
-            if (met == MAX_GOAL_TILES || !heuristic_aim_tile(heuristic, tile)) return false;
+        /* To list the tiles reads them, which is not begun if they are far too many. */
+        Box boxes[4];
+        metric_boxes_within(metric, box_of(goal->point), target->within, boxes);
+        if (!world_is_loaded(metric->world) && box_tile_count(boxes[0]) > 2 * MAX_GOAL_TILES) return false;
+        AUTO_FREE TileNumbers tiles = {0};
+        if (!metric_tiles_near(target->job, metric, goal->point, target->within, &tiles)) return false;
+        VEC_EACH (near, &tiles) {
+            if (!heuristic_aim_tile(heuristic, *near)) return false;
         }
         return true;
     }

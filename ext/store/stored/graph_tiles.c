@@ -154,7 +154,7 @@ static bool get_edge(TileCursor *at, Rank rank) {
         !hierarchy_can_price(&edge))
         return false;
     graph->edges.items[at->edge] = edge;
-    ((EdgeTable *)at->to->cached->network)->keys.items[at->edge] = key.integer;
+    at->to->cached->network->keys.items[at->edge] = key.integer;
     return edge_ids_put(at->job, &at->to->cached->codec->edges, at->edge++, &id);
 }
 
@@ -373,7 +373,6 @@ bool graph_reader_complete(Job *job, GraphReader *reader) {
 void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
     Job *job = part->job;
     const CachedMap *cached = map->cached;
-    const EdgeTable *table = cached->network;
     World *world = &map->indexed->world;
     AUTO_DROP Metric *metric = metric_new(job, world, &DEFAULT_RULES);
     int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
@@ -386,7 +385,7 @@ void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
     put_number(&writer, GRAPH_FORMAT);
     if (!hierarchy) return;
     put_number(&writer, (cached->codec->names.folds_case ? GRAPH_FOLDS_CASE : 0U) |
-                            (table->keyed ? GRAPH_KEYED : 0U));
+                            (cached->network->keyed ? GRAPH_KEYED : 0U));
     put_number(&writer, hierarchy->node_count);
     put_number(&writer, world->graph.edges.count);
     put_number(&writer, hierarchy->arc_count);

@@ -9,8 +9,6 @@
 
 typedef VEC(Point) Changes;
 
-#define changes_sort(changes) VEC_SORT_UNIQUE(changes, point_order)
-
 typedef struct {
     Shared shared;
     ChangeLog *log;     /* held */
