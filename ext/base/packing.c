@@ -28,23 +28,20 @@ static size_t number_width(double number) {
     return fabs(number) <= FLT_MAX && number == (float)number ? 4 : 8;
 }
 
+typedef union {
+    float real;
+    uint32_t bits;
+} FloatBits;
+
 static uint64_t number_code(double number, size_t width) {
     if (width == 8) return bits_of_real(number);
-    if (width == 4) {
-        uint32_t code;
-        memcpy(&code, &(float){(float)number}, sizeof code);
-        return code;
-    }
+    if (width == 4) return (FloatBits){.real = (float)number}.bits;
     return isfinite(number) ? (uint64_t)number : infinite_code(width) - (isnan(number) != 0);
 }
 
 ALWAYS_INLINE double number_of_code(uint64_t code, size_t width) {
     if (width == 8) return real_of_bits(code);
-    if (width == 4) {
-        float number;
-        memcpy(&number, &(uint32_t){(uint32_t)code}, sizeof number);
-        return number;
-    }
+    if (width == 4) return (FloatBits){.bits = (uint32_t)code}.real;
     if (code < infinite_code(width) - 1) return (int)code;
     return code == infinite_code(width) ? INFINITY : NAN;
 }
@@ -202,11 +199,4 @@ void transfer_shorts(Transfer *transfer, uint16_t *restrict shorts, size_t count
             bytes_put(bytes + 2 * i, 2, shorts[i]);
         out->count += 2 * count;
     }
-}
-
-void transfer_rest(Transfer *transfer, Packer *bytes) {
-    Unpacker *in = &transfer->in;
-    if (transfer->out) pack_bytes(transfer->job, transfer->out, bytes->items, bytes->count);
-    if (!in->bad) pack_bytes(transfer->job, bytes, in->next, in->left);
-    in->left = 0;
 }

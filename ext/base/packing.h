@@ -113,7 +113,5 @@ void transfer_real(Transfer *transfer, double *real);
 /* In one byte, from its lowest bit. The other bits must be 0. */
 void transfer_flags(Transfer *transfer, bool *const flags[], unsigned count);
 void transfer_shorts(Transfer *transfer, uint16_t *shorts, size_t count);
-/* Bytes that go on to the end. */
-void transfer_rest(Transfer *transfer, Packer *bytes);
 
 #endif

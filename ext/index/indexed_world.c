@@ -20,8 +20,6 @@ typedef struct {
     /* Whether the index still holds after an edit to a cell, or with NULL to a graph's edges.
      * Without this, any edit drops it; but one that is never rebuilt is the editor's to repair. */
     bool (*on_edit)(Job *job, void *index, const Edit *edit, bool may_fall);
-    /* Hands the index to the same metric on a copy of its world. Without this, it stays behind. */
-    void (*on_copy)(void *index, Metric *metric);
 } IndexMethods;
 
 static size_t overlay_size_of(const void *index) {
@@ -50,7 +48,7 @@ static const IndexMethods index_kinds[INDEX_KINDS] = {
     [INDEX_REGIONS] = {offsetof(Profile, regions), REBUILD_CHEAP, regions_size,
                        .build = regions_build},
     [INDEX_LANDMARKS] = {offsetof(Profile, landmarks), REBUILD_COSTLY, landmarks_size,
-                         landmarks_build, landmarks_on_edit, landmarks_set_metric},
+                         landmarks_build, landmarks_on_edit},
     [INDEX_ANSWERS] = {offsetof(IndexedWorld, answers), .rebuild = REBUILD_CHEAP},
     [INDEX_HIERARCHY] = {offsetof(IndexedWorld, hierarchy), REBUILD_NEVER,
                          .size = hierarchy_size_of},
@@ -249,17 +247,15 @@ Landmarks *landmarks_take(const Worker *worker, int helpers, IndexedWorld *index
     return profile_build(profile, INDEX_LANDMARKS, worker, helpers, count);
 }
 
-/* Moves what can be moved of an idle profile to a copy of its world. */
+/* Moves the landmarks of an idle profile to a copy of its world. */
 static void profile_pass_on(Job *job, Profile *old, IndexedWorld *copy) {
-    if (profile_rebuild_cost(old) != REBUILD_COSTLY) return;
+    if (!old->landmarks || profile_rebuild_cost(old) == REBUILD_NEVER) return;
     AUTO_DROP Profile *profile = indexed_world_profile(job, copy, &old->metric->rules);
-    for (int kind = 0; profile && kind < FIRST_WORLD_INDEX; kind++) {
-        void *index = *index_slot(old, kind);
-        if (!index || !index_kinds[kind].on_copy) continue;
-        *index_slot(old, kind) = NULL;
-        *index_slot(profile, kind) = index;
-        index_kinds[kind].on_copy(index, profile->metric);
-    }
+    if (!profile) return;
+    profile->landmarks = old->landmarks;
+    old->landmarks = NULL;
+    shared_drop(profile->landmarks->metric);
+    profile->landmarks->metric = shared_hold(profile->metric);
 }
 
 /* Copies a grid that has another holder, so that it can be edited. */

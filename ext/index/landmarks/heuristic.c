@@ -100,9 +100,11 @@ static bool heuristic_aim_goal(LandmarkHeuristic *heuristic, const Goal *goal) {
         /* To list the tiles reads them, which is not begun if they are far too many. */
         Box boxes[4];
         metric_boxes_within(metric, box_of(goal->point), target->within, boxes);
-        if (!world_is_loaded(metric->world) && box_tile_count(boxes[0]) > 2 * MAX_GOAL_TILES) return false;
+        if (!world_is_loaded(metric->world) && box_tile_count(boxes[0]) > 2 * MAX_GOAL_TILES)
+            return false;
         AUTO_FREE TileNumbers tiles = {0};
-        if (!metric_tiles_near(target->job, metric, goal->point, target->within, &tiles)) return false;
+        if (!metric_tiles_near(target->job, metric, goal->point, target->within, &tiles))
+            return false;
         VEC_EACH (near, &tiles) {
             if (!heuristic_aim_tile(heuristic, *near)) return false;
         }

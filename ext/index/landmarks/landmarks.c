@@ -26,12 +26,6 @@ Landmarks *landmarks_new(Job *job, Metric *metric, const Landmarks *head) {
     return landmarks;
 }
 
-void landmarks_set_metric(void *index, Metric *metric) {
-    Landmarks *landmarks = index;
-    shared_drop(landmarks->metric);
-    landmarks->metric = shared_hold(metric);
-}
-
 size_t landmarks_size(const void *index) {
     const Landmarks *landmarks = index;
     size_t size = mem_size(landmarks) + mem_size(landmarks->blocks.items);

@@ -57,7 +57,6 @@ Landmarks *landmarks_new(Job *job, Metric *metric, const Landmarks *head);
 
 /* For index_kinds in indexed_world.c. To build them, the world must be fully loaded. */
 void *landmarks_build(const Worker *worker, int helpers, int count);
-void landmarks_set_metric(void *index, Metric *metric);
 size_t landmarks_size(const void *index);
 
 /* Lowers the lanes round the `fallen` cells. Call it before a search, if there are any. */

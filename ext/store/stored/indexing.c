@@ -108,6 +108,7 @@ static void stored_map_write(Job *job, StoredMap *stored, Map *map, LogRow posit
         stored_grid_write(&writer, stored, map);
     stored->part.position = position;
     stored_map_transfer(&(Transfer){job, .out = &writer.bytes}, stored, STORED_FORMAT);
+    pack_bytes(job, &writer.bytes, stored->graph_head.items, stored->graph_head.count);
     part_write_head(&writer);
 }
 

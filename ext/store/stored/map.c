@@ -108,10 +108,7 @@ void stored_map_transfer(Transfer *head, StoredMap *stored, int format) {
     transfer_real(head, &stored->least);
     head->in.bad |= !(stored->least >= 0);
     TRANSFER(head, 4, stored->rows);
-    if (stored->kind == KIND_GRAPH) {
-        transfer_rest(head, &stored->graph_head);
-        return;
-    }
+    if (stored->kind == KIND_GRAPH) return;
     if (format > 1) {
         point_transfer(head, &stored->block_shape);
         TRANSFER(head, 1, stored->has_stats);
@@ -167,6 +164,8 @@ bool stored_map_find(Job *job, StoredMap *stored, int format) {
     stored->schema_checked = sqlite3_column_int64(row, CHECKED);
     Transfer head = {job, .in = column_unpack(job, row, HEAD, stored->part.seed)};
     stored_map_transfer(&head, stored, format);
+    size_t rest = stored->kind == KIND_GRAPH && !head.in.bad ? head.in.left : 0;
+    pack_bytes(job, &stored->graph_head, unpack_bytes(&head.in, rest), rest);
     if (!unpacked_all(&head.in) || !stored_guard_exists(job, stored, format) ||
         (format > 1 && strcmp(sql_text(job, row, DEFINITIONS), stored->definitions) != 0))
         return false;

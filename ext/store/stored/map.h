@@ -93,7 +93,8 @@ bool stored_map_edits(Job *job, const Map *map, LogRow since, Changes *cells);
 /* Takes NULL. */
 size_t stored_map_size(const StoredMap *stored);
 
-/* Each describes the head of a part, to pack it or unpack it. */
+/* Each describes the head of a part, to pack it or unpack it. A graph's goes on with
+ * `graph_head`. */
 void stored_map_transfer(Transfer *head, StoredMap *stored, int format);
 void stored_landmarks_transfer(Transfer *head, StoredLandmarks *stored);
 

@@ -1,5 +1,8 @@
-/* A tracked table's log, as this connection reads it: whether it can be trusted, where it ends, and
- * its rows. It remembers no changes: each cached map has its own place in it (log_cursor.h). */
+/* Reading a tracked table's log. A ChangeLog says whether it can be trusted and where it ends. Each
+ * cached map has a LogCursor: its own place in the log.
+ *
+ * A patch is tried only while it is cheaper than to read the map anew. So the time and the memory
+ * that a map spends on the log are bounded by its own size, whatever else its table holds. */
 #ifndef STORE_TRACKING_CHANGE_LOG_H
 #define STORE_TRACKING_CHANGE_LOG_H
 
@@ -35,16 +38,51 @@ typedef struct {
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
                            const ReadOptions *reading, bool *locates);
 
-/* Selects the rows from `seq` on. The statement is the log's own, for the caller to reset. */
-sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, const Source *source, int64_t seq);
-/* Steps it. False at the end, and on an error. */
-bool log_row_read(Job *job, sqlite3_stmt *rows, LogRow *row);
-
 /* A Host's `review`: looks for a ROLLBACK TO in every log. */
 void change_logs_review(Job *job, Catalog *catalog);
 
 static inline bool log_row_same(const LogRow *a, const LogRow *b) {
     return a->seq == b->seq && a->token == b->token;
 }
+
+typedef VEC(Point) Changes;
+
+typedef struct {
+    Shared shared;
+    ChangeLog *log;     /* held */
+    int axes;           /* how many coordinates name a cell; 0 if rows locate nothing */
+    VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
+    Changes pending;    /* logged before a write, and not yet after it */
+    bool forgot;        /* older writes may be pending too */
+    uint64_t looked_at; /* ChangeLog.looked_at, when this last advanced */
+
+    /* In SQLite's instructions, as measured: reading the map, and finding one cell of it again. */
+    uint64_t load_steps, seek_steps;
+} LogCursor;
+
+/* The entry of a tracked table, for cache_release. It has a cursor, and outlives statements even
+ * inside a write transaction. Its data is true as of the cursor, or NULL. */
+Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes);
+
+/* Moves to the end of the log. Call it before the map is read. */
+bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source);
+
+/* Moves back to a row, for a map that was stored then. */
+bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position);
+
+/* Moves on, and lists the cells that may have changed, sorted. False if the map,
+ * which has `rows`, must be read anew: the changes are not all known, or are too many. */
+bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const Source *source,
+                        size_t rows, Changes *changes);
+
+/* As log_cursor_advance from another place, and without moving. */
+bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope,
+                           const Source *source, LogRow position, size_t rows, Changes *changes);
+
+/* Whether to seek so many cells is still cheaper than to read the map. */
+bool log_cursor_worth_seeking(const LogCursor *cursor, size_t rows, size_t cells);
+
+/* Takes NULL. */
+size_t log_cursor_size(const LogCursor *cursor);
 
 #endif
