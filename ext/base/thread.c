@@ -1,8 +1,5 @@
 #include "base/thread.h"
 
-/* Some systems' default stack, such as musl's, is too small for a tile sweep. */
-enum { THREAD_STACK_SIZE = 1 << 20 };
-
 #if (defined(SQLITE_THREADSAFE) && !SQLITE_THREADSAFE) ||                                          \
     (defined(__wasm__) && !defined(_REENTRANT))
 
@@ -40,7 +37,7 @@ Thread *thread_start(Job *job, void (*run)(void *argument), void *argument) {
     Thread *thread = mem_alloc(job, 1, sizeof *thread);
     if (!thread) return NULL;
     *thread = (Thread){run, argument, NULL};
-    thread->handle = (void *)_beginthreadex(NULL, THREAD_STACK_SIZE, thread_main, thread, 0, NULL);
+    thread->handle = (void *)_beginthreadex(NULL, 0, thread_main, thread, 0, NULL);
     if (thread->handle) return thread;
     mem_free(thread);
     return NULL;
@@ -77,21 +74,12 @@ static void *thread_main(void *object) {
     return NULL;
 }
 
-static bool thread_create(Thread *thread) {
-    pthread_attr_t attributes;
-    if (pthread_attr_init(&attributes) != 0) return false;
-    bool created = pthread_attr_setstacksize(&attributes, THREAD_STACK_SIZE) == 0 &&
-                   pthread_create(&thread->id, &attributes, thread_main, thread) == 0;
-    pthread_attr_destroy(&attributes);
-    return created;
-}
-
 Thread *thread_start(Job *job, void (*run)(void *argument), void *argument) {
     Thread *thread = mem_alloc(job, 1, sizeof *thread);
     if (!thread) return NULL;
     *thread = (Thread){run, argument, .lock = PTHREAD_MUTEX_INITIALIZER,
                        .ending = PTHREAD_COND_INITIALIZER};
-    if (thread_create(thread)) return thread;
+    if (pthread_create(&thread->id, NULL, thread_main, thread) == 0) return thread;
     mem_free(thread);
     return NULL;
 }

@@ -3,10 +3,6 @@
  * metric says whether it may. */
 #include "metric/sight.h"
 
-#include "base/compiler.h"
-
-#include <stdlib.h>
-
 /* Time runs from 0 to `end` along the line. */
 typedef struct {
     int64_t end;
@@ -32,16 +28,6 @@ static const Link *sight_crossing(const Metric *metric, Point from, Point to) {
     return crossing;
 }
 
-static int sight_move(int across, int down) {
-    static const int8_t moves[3][3] = {
-        {NORTH_WEST, NORTH, NORTH_EAST}, {WEST, NO_MOVE, EAST}, {SOUTH_WEST, SOUTH, SOUTH_EAST}};
-    return moves[down + 1][across + 1];
-}
-
-static int64_t sight_sooner(int64_t a, int64_t b) {
-    return a < b ? a : b;
-}
-
 /* Under `degrees`, how much longer a line is in a row than sight_length says. */
 static double sight_stretch(const Metric *metric, int64_t row, int across, int down) {
     const Rules *rules = &metric->rules;
@@ -54,12 +40,12 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
                                 bool uniform, CrossedCells *cells) {
     const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
     if (!prices) return INFINITY;
-    int x = (int)(start % TILE_SIDE);
-    int y = (int)(start % TILE_CELLS / TILE_SIDE);
+    int x = place_x(start);
+    int y = place_y(start);
     int step_x = across < 0 ? -1 : 1;
     int step_y = down < 0 ? -1 : 1;
-    const int moves[] = {NO_MOVE, sight_move(step_x, 0), sight_move(0, step_y),
-                         sight_move(step_x, step_y)};
+    const int moves[] = {NO_MOVE, move_toward(step_x, 0), move_toward(0, step_y),
+                         move_toward(step_x, step_y)};
 
     /* The time to cross a column and a row; the middle of any two times of crossing is an integer.
      */
@@ -72,7 +58,7 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
     int64_t next_x = across ? column / 2 : price.end;
     int64_t next_y = down ? row / 2 : price.end;
 
-    for (int64_t before = 0, now = sight_sooner(next_x, next_y); now < price.end;) {
+    for (int64_t before = 0, now = min_int64(next_x, next_y); now < price.end;) {
         int on_x = next_x == now;
         int on_y = next_y == now;
         int move = moves[on_x + 2 * on_y];
@@ -92,7 +78,7 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
             x &= TILE_SIDE - 1;
             y &= TILE_SIDE - 1;
         }
-        int64_t after = sight_sooner(next_x, next_y);
+        int64_t after = min_int64(next_x, next_y);
         if (degrees && on_y) stretch = sight_stretch(metric, to.y, across, down);
         double cost =
             uniform ? price.cost : plane_at(prices->cell_costs, y * prices->stride + x) * stretch;
@@ -129,7 +115,7 @@ double sight_price(Job *job, Metric *metric, Point from, Point to) {
     if (start == NO_PLACE) return INFINITY;
     if (cells == 1) {
         const Prices *prices = metric_prices(job, metric, start / TILE_CELLS, OUT);
-        int move = sight_move((int)across, (int)down);
+        int move = move_toward((int)across, (int)down);
         if (!prices || !mask_has(&prices->legal[move], start % TILE_CELLS)) return INFINITY;
         return prices_at(prices, metric->moves, OUT, move, start % TILE_CELLS);
     }

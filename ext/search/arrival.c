@@ -94,12 +94,8 @@ typedef struct {
 /* False once the pocket is known to be open, or too large. */
 static bool probe_meet(Probe *probe, Place place) {
     Job *job = probe->target->job;
-    Mask *met = pages_find(&probe->work->pages, place / TILE_CELLS);
-    if (!met) {
-        met = pages_add(job, &probe->work->pages, place / TILE_CELLS);
-        if (!met) return false;
-        *met = (Mask){{0}};
-    }
+    Mask *met = pages_at(job, &probe->work->pages, place / TILE_CELLS);
+    if (!met) return false;
     if (mask_has(met, place % TILE_CELLS)) return true;
     mask_set(met, place % TILE_CELLS, true);
     return place != probe->target->start && probe->allowance-- > 0 &&

@@ -4,36 +4,34 @@
 
 #include <stdatomic.h>
 
-#define NO_TASK SIZE_MAX
-
 typedef struct {
     const Batch *batch;
+    bool *done;         /* by task */
     atomic_size_t next; /* the first task that nobody has taken */
     atomic_bool halted;
 } WorkQueue;
 
-/* The first Helper of a batch stands for the calling thread, which has only `undone`. */
 typedef struct {
     Job job; /* first, for helper_poll */
     WorkQueue *queue;
     Pool pool;
     Metric *metric;
     Thread *thread;
-    size_t undone; /* the task that it gave up, or NO_TASK */
 } Helper;
 
 static bool batch_do(const Batch *batch, const Worker *worker, size_t task) {
     return job_ok(worker->job) && batch->task(worker, task, batch->context) && job_ok(worker->job);
 }
 
-/* Gives the task that failed, or NO_TASK. */
-static size_t work_queue_drain(WorkQueue *queue, const Worker *worker) {
+/* False if it stopped at a task that failed. */
+static bool work_queue_drain(WorkQueue *queue, const Worker *worker) {
     while (!atomic_load(&queue->halted)) {
         size_t task = atomic_fetch_add(&queue->next, 1);
         if (task >= queue->batch->count) break;
-        if (!batch_do(queue->batch, worker, task)) return task;
+        queue->done[task] = batch_do(queue->batch, worker, task);
+        if (!queue->done[task]) return false;
     }
-    return NO_TASK;
+    return true;
 }
 
 static bool helper_poll(Job *job) {
@@ -44,19 +42,12 @@ static bool helper_poll(Job *job) {
 /* A helper that runs out of memory frees its workspaces and stops, and the others go on. */
 static void helper_run(void *object) {
     Helper *helper = object;
-    helper->undone =
-        work_queue_drain(helper->queue, &(Worker){&helper->job, &helper->pool, helper->metric});
-    if (helper->undone != NO_TASK && job_ok(&helper->job))
-        atomic_store(&helper->queue->halted, true);
-    while (helper->undone != NO_TASK && pool_shrink(&helper->pool)) {
+    if (!work_queue_drain(helper->queue, &(Worker){&helper->job, &helper->pool, helper->metric})) {
+        if (job_ok(&helper->job)) atomic_store(&helper->queue->halted, true);
+        while (pool_shrink(&helper->pool))
+            continue;
     }
     shared_drop(helper->metric);
-}
-
-static void helper_start(Helper *helper) {
-    helper->metric = metric_for_helper(&helper->job, helper->queue->batch->caller.metric);
-    if (helper->metric) helper->thread = thread_start(&helper->job, helper_run, helper);
-    if (!helper->thread) shared_drop(helper->metric);
 }
 
 static void workspace_move(Workspace **from, Workspace **to) {
@@ -68,67 +59,55 @@ static void workspace_move(Workspace **from, Workspace **to) {
 
 static void helpers_start(WorkQueue *queue, Helper *helpers, size_t count) {
     const Worker *caller = &queue->batch->caller;
-    Job job = {.memory = caller->job->memory, .poll = helper_poll, .on_helper = true};
-    for (size_t i = 1; i < count; i++)
-        helpers[i] = (Helper){job, queue, .undone = NO_TASK};
     for (size_t turn = 0; caller->pool->left_by_helpers; turn++)
-        workspace_move(&caller->pool->left_by_helpers, &helpers[1 + turn % (count - 1)].pool.idle);
-    for (size_t i = 1; i < count; i++)
-        helper_start(&helpers[i]);
+        workspace_move(&caller->pool->left_by_helpers, &helpers[turn % count].pool.idle);
+    for (Helper *helper = helpers; helper < helpers + count; helper++) {
+        helper->job = (Job){.memory = caller->job->memory, .poll = helper_poll, .on_helper = true};
+        helper->queue = queue;
+        helper->metric = metric_for_helper(&helper->job, caller->metric);
+        if (helper->metric) helper->thread = thread_start(&helper->job, helper_run, helper);
+        if (!helper->thread) shared_drop(helper->metric);
+    }
 }
 
-static void batch_run_threaded(WorkQueue *queue, Helper *helpers, size_t count) {
+/* Does what tasks it can with so many helpers. */
+static void batch_share(WorkQueue *queue, size_t count) {
     const Worker *caller = &queue->batch->caller;
     Job *job = caller->job;
+    World *world = caller->metric->world;
+    /* Of all that is made on first use, only a graph's reversed edges belong to the world. */
+    if (world->is_graph && !graph_reverse(job, &world->graph)) return;
+    AUTO_FREE Helper *helpers = mem_zeroed(job, count, sizeof *helpers);
+    queue->done = mem_zeroed(job, queue->batch->count, sizeof(bool));
+    if (!helpers || !queue->done) return;
     job->memory->threaded = true;
     helpers_start(queue, helpers, count);
-    helpers->undone = work_queue_drain(queue, caller);
-    if (helpers->undone != NO_TASK) atomic_store(&queue->halted, true);
+    if (!work_queue_drain(queue, caller)) atomic_store(&queue->halted, true);
     /* It may be the helpers who took the memory. */
     job_clear_over_limit(job);
-    for (size_t i = 1; i < count; i++) {
-        while (helpers[i].thread && !thread_join_soon(helpers[i].thread)) {
+    for (Helper *helper = helpers; helper < helpers + count; helper++) {
+        while (helper->thread && !thread_join_soon(helper->thread)) {
             if (!job_ok(job) || !job->poll(job)) atomic_store(&queue->halted, true);
         }
-        while (helpers[i].pool.idle)
-            workspace_move(&helpers[i].pool.idle, &caller->pool->left_by_helpers);
+        while (helper->pool.idle)
+            workspace_move(&helper->pool.idle, &caller->pool->left_by_helpers);
     }
     job->memory->threaded = false;
 }
 
-/* In order, so that the first task to fail is the one that would without helpers. */
-static bool batch_redo_failed(const Batch *batch, Helper *helpers, size_t count) {
-    for (;;) {
-        Helper *first = helpers;
-        for (size_t i = 1; i < count; i++) {
-            if (helpers[i].undone < first->undone) first = &helpers[i];
-        }
-        if (first->undone == NO_TASK) return true;
-        if (!batch_do(batch, &batch->caller, first->undone)) return false;
-        first->undone = NO_TASK;
-    }
-}
-
 bool batch_run(const Batch *batch) {
     Job *job = batch->caller.job;
-    World *world = batch->caller.metric->world;
-    size_t count =
-        (size_t)batch->helpers < batch->count ? (size_t)batch->helpers + 1 : batch->count;
-    size_t next = 0;
-    if (count > 1 && job_ok(job) && world_is_loaded(world) && !job->memory->threaded) {
-        /* Of all that is made on first use, only a graph's reversed edges belong to the world. */
-        bool ready = !world->is_graph || graph_reverse(job, &world->graph);
-        Helper *helpers = ready ? mem_alloc(job, count, sizeof *helpers) : NULL;
-        WorkQueue queue = {.batch = batch};
-        if (helpers) batch_run_threaded(&queue, helpers, count);
-        if (!helpers) job_clear_over_limit(job);
-        bool done = !helpers || batch_redo_failed(batch, helpers, count);
-        mem_free(helpers);
-        if (!done) return false;
-        next = atomic_load(&queue.next);
+    WorkQueue queue = {.batch = batch};
+    if (batch->helpers > 0 && batch->count > 1 && job_ok(job) && !job->memory->threaded &&
+        world_is_loaded(batch->caller.metric->world)) {
+        batch_share(&queue, min_size((size_t)batch->helpers, batch->count - 1));
+        job_clear_over_limit(job);
     }
-    for (; next < batch->count; next++) {
-        if (!batch_do(batch, &batch->caller, next)) return false;
+    /* The rest are done in order, so that the first to fail is the one that would without helpers.
+     */
+    AUTO_FREE bool *done = queue.done;
+    for (size_t task = 0; task < batch->count; task++) {
+        if (!(done && done[task]) && !batch_do(batch, &batch->caller, task)) return false;
     }
     return job_ok(job);
 }

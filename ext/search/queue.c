@@ -1,10 +1,5 @@
 #include "search/queue.h"
 
-#include "base/step.h"
-
-#include <assert.h>
-#include <string.h>
-
 /* Runs up to this length are sorted by insertion alone. */
 enum { SHORT_RUN = 12 };
 
@@ -67,46 +62,36 @@ static QueueEntry heap_pop(Queue *queue) {
     return first;
 }
 
-static bool entries_are_sorted(const QueueEntry *entries, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        if (entry_precedes(&entries[i - 1], &entries[i])) return false;
-    }
-    return true;
-}
-
 /* Spreads the entries over `count` slots, by the first of key, tie and rank in which they differ.
- * The greatest get slot 0. */
-static void entries_choose_slots(QueueEntry *entries, size_t count) {
-    QueueEntry low = *entries;
-    QueueEntry high = *entries;
-    for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
-        low = (QueueEntry){min_double(entry->key, low.key), min_double(entry->tie, low.tie),
-                           .rank = min_double(entry->rank, low.rank)};
-        high = (QueueEntry){max_double(entry->key, high.key), max_double(entry->tie, high.tie),
-                            .rank = max_double(entry->rank, high.rank)};
+ * The greatest get slot 0. False if they are all equal. */
+static bool entries_choose_slots(QueueEntry *entries, size_t count) {
+    for (size_t by = 0; by < COUNT_OF(entries->order); by++) {
+        double low = entries->order[by];
+        double high = low;
+        for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
+            low = min_double(entry->order[by], low);
+            high = max_double(entry->order[by], high);
+        }
+        if (low == high) continue;
+        assert(high - low < INFINITY);
+        for (QueueEntry *entry = entries; entry < entries + count; entry++)
+            entry->slot =
+                (uint32_t)((high - entry->order[by]) / (high - low) * (double)(count - 1));
+        return true;
     }
-    bool by_key = low.key < high.key;
-    bool by_tie = low.tie < high.tie;
-    double top = by_key ? high.key : by_tie ? high.tie : high.rank;
-    double span = top - (by_key ? low.key : by_tie ? low.tie : low.rank);
-    assert(span > 0 && span < INFINITY);
-    for (QueueEntry *entry = entries; entry < entries + count; entry++) {
-        double number = by_key ? entry->key : by_tie ? entry->tie : entry->rank;
-        entry->slot = (uint32_t)((top - number) / span * (double)(int64_t)(count - 1));
-    }
+    return false;
 }
 
 /* A stable sort into falling order, so that the first entry to pop is last. A counting sort into
  * slots leaves little for the insertion sort to do. */
 static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
     if (count > SHORT_RUN) {
-        if (entries_are_sorted(entries, count)) return;
-        entries_choose_slots(entries, count);
+        if (!entries_choose_slots(entries, count)) return;
         uint32_t *ends = memset(queue->ends.items, 0, (count + 1) * sizeof *ends);
         const QueueEntry *spare = memcpy(queue->spare.items, entries, count * sizeof *entries);
-        uint32_t fullest = 0;
         for (size_t i = 0; i < count; i++)
             ends[spare[i].slot + 1]++;
+        uint32_t fullest = 0;
         for (size_t slot = 1; slot <= count; slot++) {
             fullest = ends[slot] > fullest ? ends[slot] : fullest;
             ends[slot] += ends[slot - 1];

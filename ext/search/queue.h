@@ -6,10 +6,7 @@
 #ifndef SEARCH_QUEUE_H
 #define SEARCH_QUEUE_H
 
-#include "base/compiler.h"
 #include "base/memory.h"
-
-#include <math.h>
 
 enum {
     QUEUE_BUCKETS = 1024,
@@ -18,7 +15,12 @@ enum {
 
 /* Entries are ordered by key, then tie, then rank. Of equals, the newest usually comes first. */
 typedef struct {
-    double key, tie, rank;
+    union {
+        struct {
+            double key, tie, rank;
+        };
+        double order[3];
+    };
     uint32_t item;
     uint32_t slot; /* scratch for the counting sort */
 } QueueEntry;
@@ -70,7 +72,7 @@ ALWAYS_INLINE bool queue_push_bucket(Job *job, Queue *queue, QueueEntry entry, s
 
 ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank,
                                      uint32_t item) {
-    QueueEntry entry = {key, tie, rank, item, 0};
+    QueueEntry entry = {.key = key, .tie = tie, .rank = rank, .item = item};
     if (queue->count++ == 0) {
         queue->origin = key;
         queue->current_bucket = 0;

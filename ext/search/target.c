@@ -86,16 +86,15 @@ static double target_bound_via(const Target *target, const GoalTree *tree, Point
     return lookup.least;
 }
 
-/* Dijkstra's method over the links alone, backwards, where to walk costs the bound. It can stop at
- * any time, since no entrance that is left costs less than the last one settled. An entrance's
- * `place` is the index of its shortcut, and its `index` says whether it is settled. */
+/* Dijkstra's method over the links alone, backwards, where to walk costs the bound. An entrance's
+ * `place` is the index of its shortcut, and its `index` says whether it is settled. When time runs
+ * out, a last round in which to walk is free leaves a true bound for those that are not. */
 static void target_settle_entrances(Target *target) {
-    const Shortcuts *shortcuts = target->metric->shortcuts;
     enum { MAX_PAIRS = 1 << 15 };
+    const Shortcuts *shortcuts = target->metric->shortcuts;
     Goal *entrances = target->entrances.items;
     size_t count = target->entrances.count;
-    bool keeps_floor = !target->metric->traits.leaves_floor && !shortcuts->lengths.ignores_floors;
-    for (size_t pairs = 0;; pairs += count) {
+    for (size_t pairs = 0; pairs < MAX_PAIRS + count; pairs += count) {
         Goal *next = NULL;
         double least = INFINITY;
         for (Goal *entrance = entrances; entrance < entrances + count; entrance++) {
@@ -105,20 +104,15 @@ static void target_settle_entrances(Target *target) {
         }
         if (!next) return;
         next->index = 1;
-        for (size_t i = 0; i < count; i++) {
-            const Link *link = &shortcuts->list.items[entrances[i].place].link;
-            if ((keeps_floor && pairs < MAX_PAIRS && link->to.z != next->point.z) ||
-                entrances[i].index)
-                continue;
+        for (Goal *entrance = entrances; entrance < entrances + count; entrance++) {
+            if (entrance->index) continue;
+            const Link *link = &shortcuts->list.items[entrance->place].link;
             double walk = pairs < MAX_PAIRS
                               ? distance_between(&shortcuts->lengths, link->to, next->point)
                               : 0;
-            if (walk < INFINITY)
-                entrances[i].cost =
-                    min_double(entrances[i].cost, min_double(link->cost, HUGE_COST) +
-                                                      walk * target->rate + next->cost);
+            double cost = min_double(link->cost, HUGE_COST) + walk * target->rate + least;
+            if (walk < INFINITY) entrance->cost = min_double(entrance->cost, cost);
         }
-        if (pairs >= MAX_PAIRS) return;
     }
 }
 
@@ -206,14 +200,8 @@ double target_estimate(const Target *target, Place place) {
 }
 
 const Goal *target_nearest(const Target *target, Point point, double *floors, double *steps) {
-    const Metric *metric = target->metric;
     const GoalTree *goals = &target->goals;
-    if (goals->count == 1 && goals->items->point.z == point.z) {
-        *floors = 0;
-        *steps = distance_between(&metric->steps, point, goals->items->point);
-        return goals->items;
-    }
-    GoalLookup lookup = {goals, &metric->steps, point, 1, 0, false, INFINITY, NULL};
+    GoalLookup lookup = {goals, &target->metric->steps, point, 1, 0, false, INFINITY, NULL};
     lookup_among(&lookup, 0, goals->count);
     *floors = lookup.best ? 0 : INFINITY;
     /* With no goal on this floor, it is measured from above or below. */

@@ -8,9 +8,6 @@
  * + 1. */
 #include "plan/sight/view.h"
 
-#include <stdlib.h>
-#include <string.h>
-
 /* A range's ends are nudged by this factor, outwards where the end is lit and inwards where it is
  * not. That is more than rounding, and less than the gap between any two slopes in a map. */
 #define NUDGE_UP (1 + 0x1p-48)
@@ -40,50 +37,37 @@ typedef struct {
     Job *job;
     Metric *metric;
     const View *view;
-    CellSize cell_size;
-    /* view_reach by axis and distance, as far as it has been asked for. */
-    VEC(int) reach[2];
-
     Point viewer;
-    VEC(ViewTile) tiles;
-    Slots indexes; /* for each tile's number, its index in `tiles`, from 1 */
-    uint32_t recent[RECENT_SIDE][RECENT_SIDE]; /* some of those indexes, by the tile's position */
+    CellSize cell_size;
+    Pages tiles;                                /* of ViewTile */
+    ViewTile *recent[RECENT_SIDE][RECENT_SIDE]; /* some of those, by their position */
     SlopeList lit, next;
 } Caster;
 
-static inline int reach_at(Caster *caster, int axis, int distance) {
-    for (int at; (at = (int)caster->reach[axis].count) <= distance;) {
-        if (!VEC_PUSH(caster->job, &caster->reach[axis],
-                      view_reach(caster->view, caster->cell_size, axis, at)))
-            return -1;
-    }
-    return caster->reach[axis].items[distance];
-}
-
-/* The index, from 1, of the tile whose corner lies so far from the viewer. 0 if the map has none
- * there, or the job failed. */
-static uint32_t view_tile_slowly(Caster *caster, int x, int y) {
+/* The tile whose corner lies so far from the viewer. NULL if the map has none there, or the job
+ * failed. */
+static ViewTile *view_tile_slowly(Caster *caster, int x, int y) {
     Job *job = caster->job;
     Point corner = caster->viewer;
-    if (!metric_shift(caster->metric, &corner, x, y, 0)) return 0;
+    if (!metric_shift(caster->metric, &corner, x, y, 0)) return NULL;
     uint32_t number = grid_reach(job, &caster->metric->world->grid, corner) / TILE_CELLS;
-    uint32_t *index = number ? slots_at(job, &caster->indexes, number) : NULL;
-    if (!index || *index) return index ? *index : 0;
-    ViewTile tile = {metric_prices(job, caster->metric, number, OUT), number, x, .y = y};
-    if (!tile.prices || !VEC_PUSH(job, &caster->tiles, tile)) return 0;
-    return *index = (uint32_t)caster->tiles.count;
+    ViewTile *tile = pages_find(&caster->tiles, number);
+    if (tile || !number) return tile;
+    const Prices *prices = metric_prices(job, caster->metric, number, OUT);
+    tile = prices ? pages_add(job, &caster->tiles, number) : NULL;
+    if (tile) *tile = (ViewTile){prices, number, x, .y = y};
+    return tile;
 }
 
-/* The tile of the cell that lies so far from the viewer, or NULL. It moves with the next call. */
+/* The same for the tile of any cell. */
 static inline ViewTile *view_tile(Caster *caster, int x, int y) {
     x -= (int)((caster->viewer.x % TILE_SIDE + x) & (TILE_SIDE - 1));
     y -= (int)((caster->viewer.y % TILE_SIDE + y) & (TILE_SIDE - 1));
-    uint32_t *recent =
+    ViewTile **recent =
         &caster->recent[y >> TILE_SHIFT & (RECENT_SIDE - 1)][x >> TILE_SHIFT & (RECENT_SIDE - 1)];
-    ViewTile *tile = *recent ? &caster->tiles.items[*recent - 1] : NULL;
-    if (tile && tile->x == x && tile->y == y) return tile;
-    *recent = view_tile_slowly(caster, x, y);
-    return *recent ? &caster->tiles.items[*recent - 1] : NULL;
+    if (!*recent || (*recent)->x != x || (*recent)->y != y)
+        *recent = view_tile_slowly(caster, x, y);
+    return *recent;
 }
 
 /* Ends the lit part of `rest` where a shadow begins, and leaves in `rest` what lies beyond it. */
@@ -149,7 +133,7 @@ static bool cast_octant(Caster *caster, Octant octant) {
         caster->next = caster->lit;
         caster->lit = lit;
         caster->next.count = 0;
-        int last_row = reach_at(caster, octant.out_x == 0, column);
+        int last_row = view_reach(caster->view, caster->cell_size, octant.out_x == 0, column);
         VEC_EACH (range, &lit) {
             if (!cast_range(caster, octant, column, last_row, *range)) return false;
         }
@@ -158,18 +142,17 @@ static bool cast_octant(Caster *caster, Octant octant) {
 }
 
 /* Marks the cells that touch the open cells seen in one tile. Some lie in the tiles round it. */
-static void mark_beside(Caster *caster, size_t index) {
-    const ViewTile seen = caster->tiles.items[index];
+static void mark_beside(Caster *caster, const ViewTile *seen) {
     for (int y = -1; y <= TILE_SIDE; y++) {
         uint32_t bits = 0; /* bit x + 1 is for column x */
         for (int line = max_int(y - 1, 0); line <= min_int(y + 1, TILE_SIDE - 1); line++)
-            bits |= seen.open.rows[line];
+            bits |= seen->open.rows[line];
         bits |= bits << 1 | bits << 2;
         const uint16_t parts[] = {(uint16_t)(bits << 15), (uint16_t)(bits >> 1),
                                   (uint16_t)(bits >> 17)};
         for (int n = 0; n < 3; n++) {
             ViewTile *tile =
-                parts[n] ? view_tile(caster, seen.x + (n - 1) * TILE_SIDE, seen.y + y) : NULL;
+                parts[n] ? view_tile(caster, seen->x + (n - 1) * TILE_SIDE, seen->y + y) : NULL;
             if (tile) tile->beside.rows[y & (TILE_SIDE - 1)] |= parts[n];
         }
     }
@@ -183,7 +166,7 @@ static void count_seen(Caster *caster, const ViewTile *tile) {
     for (int y = 0; y < TILE_SIDE; y++) {
         uint32_t walls =
             tile->beside.rows[y] & cells->present.rows[y] & ~(uint32_t)tile->prices->stand.rows[y];
-        int reach = walls ? reach_at(caster, 1, abs(tile->y + y)) : -1;
+        int reach = walls ? view_reach(caster->view, caster->cell_size, 1, abs(tile->y + y)) : -1;
         int first = max_int(-reach - tile->x, 0), last = min_int(reach - tile->x, TILE_SIDE - 1);
         if (first <= last) seen.rows[y] |= (uint16_t)(walls & ((2U << last) - (1U << first)));
     }
@@ -192,10 +175,9 @@ static void count_seen(Caster *caster, const ViewTile *tile) {
 
 static void look_from(Caster *caster, Place viewer) {
     caster->viewer = grid_point(&caster->metric->world->grid, viewer);
-    CellSize size = view_cell_size(caster->view, caster->viewer);
-    if (size.along[0] != caster->cell_size.along[0])
-        caster->reach[0].count = caster->reach[1].count = 0;
-    caster->cell_size = size;
+    caster->cell_size = view_cell_size(caster->view, caster->viewer);
+    pages_reset(&caster->tiles, sizeof(ViewTile));
+    memset(caster->recent, 0, sizeof caster->recent);
     for (int out = EAST; out < FLAT_MOVES; out += 2) {
         for (int turn = -1; turn <= 1; turn += 2) {
             int across = move_turned(out, 2 * turn);
@@ -203,14 +185,12 @@ static void look_from(Caster *caster, Place viewer) {
                                          move_dy(out), move_dx(across), move_dy(across)});
         }
     }
-    for (size_t n = 0, count = caster->tiles.count; n < count && job_work(caster->job, 1); n++)
-        mark_beside(caster, n);
-    VEC_EACH (tile, &caster->tiles) {
-        if (job_ok(caster->job) && job_work(caster->job, 4)) count_seen(caster, tile);
-        *slots_find(&caster->indexes, tile->number) = 0;
-    }
-    caster->tiles.count = 0;
-    memset(caster->recent, 0, sizeof caster->recent);
+    const Pages *tiles = &caster->tiles;
+    for (size_t n = 0, count = tiles->list.count; n < count && job_work(caster->job, 1); n++)
+        mark_beside(caster, tiles->list.items[n].block);
+    for (size_t n = 0; n < tiles->list.count && job_ok(caster->job) && job_work(caster->job, 4);
+         n++)
+        count_seen(caster, tiles->list.items[n].block);
 }
 
 bool shadowcast_run(const View *view) {
@@ -218,10 +198,7 @@ bool shadowcast_run(const View *view) {
     for (size_t n = 0; n < view->count && job_ok(view->job); n++) {
         if (view->viewers[n]) look_from(&caster, view->viewers[n]);
     }
-    mem_free(caster.reach[0].items);
-    mem_free(caster.reach[1].items);
-    slots_free(&caster.indexes);
-    mem_free(caster.tiles.items);
+    pages_free(&caster.tiles);
     mem_free(caster.lit.items);
     mem_free(caster.next.items);
     return job_ok(view->job);

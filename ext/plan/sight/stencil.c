@@ -3,8 +3,6 @@
  * window. A viewer then sees what is left after the masks of all the walls round it. */
 #include "plan/sight/view.h"
 
-#include <string.h>
-
 /* Fewer viewers do not repay the masks. */
 enum { STENCIL_REACH = 15, STENCIL_SIDE = 32, FEWEST_VIEWERS = 12 };
 

@@ -1,24 +1,16 @@
 #include "plan/sight/tally.h"
 
-#include "base/compiler.h"
-
-#include <stdlib.h>
-#include <string.h>
-
 static TallyTile *tally_tile(Job *job, Tally *tally, uint32_t number, const Prices *prices) {
-    uint32_t *index = slots_at(job, &tally->indexes, number);
-    if (index && *index) return tally->tiles.items[*index - 1];
-    if (!index || !VEC_RESERVE(job, &tally->tiles, 1)) return NULL;
+    TallyTile *tile = pages_find(&tally->by_number, number);
+    if (tile) return tile;
     size_t digits = (size_t)(64 - __builtin_clzll(tally->viewers));
-    TallyTile *added = mem_alloc(job, 1, sizeof *added + digits * sizeof(Mask));
-    if (!added) return NULL;
-    const Tile *tile = prices->tile;
-    *added = (TallyTile){.corner = tile->corner};
+    tally->by_number.block_size = sizeof *tile + digits * sizeof(Mask);
+    tile = pages_add(job, &tally->by_number, number);
+    if (!tile || !VEC_PUSH(job, &tally->tiles, tile)) return NULL;
+    *tile = (TallyTile){.corner = prices->tile->corner};
     for (int y = 0; y < TILE_SIDE; y++)
-        added->walls.rows[y] = tile->present.rows[y] & (uint16_t)~prices->stand.rows[y];
-    tally->tiles.items[tally->tiles.count++] = added;
-    *index = (uint32_t)tally->tiles.count;
-    return added;
+        tile->walls.rows[y] = prices->tile->present.rows[y] & (uint16_t)~prices->stand.rows[y];
+    return tile;
 }
 
 bool tally_add(Job *job, Tally *tally, uint32_t number, const Prices *prices, Mask cells) {
@@ -44,15 +36,12 @@ static int tally_order(const void *a, const void *b) {
 }
 
 void tally_sort(Tally *tally) {
-    if (tally->tiles.count > 1)
-        qsort(tally->tiles.items, tally->tiles.count, sizeof(TallyTile *), tally_order);
+    VEC_SORT(&tally->tiles, tally_order);
 }
 
 void tally_free(Tally *tally) {
-    VEC_EACH (tile, &tally->tiles)
-        mem_free(*tile);
     mem_free(tally->tiles.items);
-    slots_free(&tally->indexes);
+    pages_free(&tally->by_number);
     *tally = (Tally){0};
 }
 

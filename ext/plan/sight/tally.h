@@ -2,7 +2,7 @@
 #ifndef PLAN_SIGHT_TALLY_H
 #define PLAN_SIGHT_TALLY_H
 
-#include "base/slots.h"
+#include "base/pages.h"
 #include "metric/prices.h"
 
 /* The counts are bit-sliced: `digits[k]` has bit k of each cell's. So adding a viewer to a whole
@@ -18,7 +18,7 @@ typedef struct {
 typedef struct {
     size_t viewers;         /* no count will be higher */
     VEC(TallyTile *) tiles; /* those in which something is seen */
-    Slots indexes;          /* by a tile's number: its index in `tiles`, from 1 */
+    Pages by_number;        /* holds those, under the numbers of the map's tiles */
 } Tally;
 
 /* Adds 1 to each of some cells of a tile. Its walls are the cells where a mover cannot stand. */

@@ -1,8 +1,6 @@
 /* A jump point graph (Harabor, Uras, Stuckey and Koenig, 2019) that is made as searches need it. */
 #include "search/jps/graph.h"
 
-#include <string.h>
-
 /* A graph is made afresh when half of it is waste, and so many bytes more. */
 enum { HARMLESS_WASTE = 1 << 16 };
 
@@ -75,11 +73,7 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric) {
     }
     graph->stamp += graph->edited;
     graph->edited = false;
-    size_t more = metric->world->grid.tiles.count - graph->tiles.count;
-    if (more > 0 && VEC_RESERVE(job, &graph->tiles, more)) {
-        memset(graph->tiles.items + graph->tiles.count, 0, more * sizeof(JumpTile));
-        graph->tiles.count += more;
-    }
+    (void)VEC_EXTEND(job, &graph->tiles, metric->world->grid.tiles.count);
     return shared_finish(job, graph);
 }
 
@@ -149,8 +143,8 @@ static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
     JumpTile tile = {.table = &table};
     if (!jump_tile_derive(view->job, &tile, graph->metric, graph->usual, number, NULL)) return NULL;
     bool clear = jump_table_is_clear(&table, graph->usual.diagonals);
-    tile.table = clear ? &graph->clear : pages_find(&graph->tables, number);
-    if (!tile.table && !(tile.table = pages_add(view->job, &graph->tables, number))) return NULL;
+    tile.table = clear ? &graph->clear : pages_at(view->job, &graph->tables, number);
+    if (!tile.table) return NULL;
     *tile.table = table;
     *kept = tile;
     return kept;

@@ -5,7 +5,6 @@
  * might have led to a cheaper path, the search starts again with a longer reach. */
 #include "search/jps/jps.h"
 
-#include "base/compiler.h"
 #include "search/jps/queue.h"
 
 /* Where some cells cost 0, each step costs so many units more, so that the fewest win. */
@@ -23,12 +22,6 @@ enum { POLL_INTERVAL = 64, LONG_JUMPING = 16 * POLL_INTERVAL, SMALL_MAP = 1 << 1
 typedef struct {
     Units across, down, saving;
 } UnitDistance;
-
-/* A run that ends at a single goal, as far back as it has been followed. */
-typedef struct {
-    Place from;
-    int steps;
-} Approach;
 
 /* The best path so far: a label, and then a line from there. */
 typedef struct {
@@ -51,7 +44,6 @@ typedef struct {
     Units spare;
     bool direct; /* the heuristic is just `bound` */
     JumpPoint goal;
-    Approach approaches[SIDE_MOVES]; /* by a side move / 2 */
 
     Units limit;    /* labels with this key or more are dropped */
     Units unproven; /* a scan was clipped, so a total of this or more may not be optimal */
@@ -160,11 +152,8 @@ ALWAYS_INLINE void jps_try_goal(JumpSearch *search, uint32_t number, Units g,
     Units total = g + units_between(&search->prices, vertex, &search->goal);
     Line line = line_of(diagonals, dx, dy);
     if (total >= search->limit || goal->place == NO_PLACE) return;
-    Segment run = line.parts[1];
-    Approach *known = &search->approaches[run.move / 2];
-    if (known->steps == 0) known->from = goal->place;
-    Segment rest = {run.move, run.steps - known->steps};
-    if ((known->steps += jump_follow(&search->view, &known->from, rest, true)) < run.steps) return;
+    Place turn = goal->place;
+    if (jump_follow(&search->view, &turn, line.parts[1], true) < line.parts[1].steps) return;
     /* dx and dy come from low bits and ignore floors, so check that this is the goal. */
     Point from = grid_point(&search->target->metric->world->grid, vertex->place);
     if (point_equal(goal->point,
@@ -205,14 +194,12 @@ ALWAYS_INLINE bool jps_expand(JumpSearch *search, uint32_t number) {
     JumpGraph *graph = view->graph;
     const Label label = graph->labels.items[number];
     const JumpPoint vertex = *jump_end(graph, label.jump);
-    const Successors *found = jump_kept_successors(graph, label.jump);
-    if (label.jump & ANY_WAY || found->stamp != graph->stamp || found->odd || found->clipped ||
-        found->farthest > view->reach || view->target) {
-        if (!(found = jump_successors(view, label.jump))) return false;
-        if (found->odd) jps_visit_odd_cell(search, number, label.g, vertex.place);
+    const Successors *found = jump_successors(view, label.jump);
+    if (!found) return false;
+    if (found->odd) jps_visit_odd_cell(search, number, label.g, vertex.place);
+    if (found->farthest > view->reach) {
         Units tile = least_units(search->prices.across, search->prices.down) * TILE_SIDE;
-        if (found->farthest > view->reach)
-            jps_note_clipping(search, label.g + tile * (Units)view->reach);
+        jps_note_clipping(search, label.g + tile * (Units)view->reach);
     }
     if (!VEC_RESERVE(view->job, &graph->labels, found->count)) return false;
     jps_try_goal(search, number, label.g, &vertex, found);
@@ -245,7 +232,7 @@ static bool jps_search(JumpSearch *search, Units budget) {
     const Label *label;
     while ((label = jump_queue_pop(search->queue, graph->labels.items, search->limit))) {
         int64_t open = (int64_t)(graph->labels.count - search->gone++);
-        outcome->max_open = open > outcome->max_open ? open : outcome->max_open;
+        outcome->max_open = max_int64(outcome->max_open, open);
         if (label->g > jump_end(graph, label->jump)->g || label->key >= search->limit) {
             outcome->stale_pops++;
             continue;
@@ -260,10 +247,9 @@ static bool jps_search(JumpSearch *search, Units budget) {
 }
 
 static void jps_walk_odd_step(const JumpSearch *search, Place from, Place to) {
-    const Steps *steps = &search->work->steps;
     Step best = {INFINITY, to, VIA_NOTHING};
     if (!jps_list_steps(search, from)) return;
-    VEC_EACH (step, steps) {
+    VEC_EACH (step, &search->work->steps) {
         if (step->to == to && step->cost < best.cost) best = *step;
     }
     search->outcome->total += best.cost;
@@ -287,7 +273,8 @@ static void jps_walk(const JumpSearch *search, Line line, Place end) {
     search->outcome->total = total;
 }
 
-/* The total is summed from the start, step by step, as the rows of the path sum it. */
+/* The total is summed from the start, step by step, as the rows of the path sum it. So the labels
+ * of the best path are first linked forwards, through `next`. */
 static void jps_trace_back(const JumpSearch *search) {
     const JumpGraph *graph = search->view.graph;
     const Finish *best = &search->best;

@@ -5,8 +5,6 @@
 
 #include "search/jps/graph.h"
 
-#include <string.h>
-
 /* A bucket spans 2^BUCKET_BITS units, about half a step. A word of bits says which have labels. */
 enum { BUCKET_BITS = STEP_BITS - 1, JUMP_BUCKETS = 1024, WORD_BUCKETS = 64 };
 

@@ -1,6 +1,5 @@
 /* Finds the jumps from a vertex. The runs that branch from a trunk cross each tile together, as a
  * mask of lines. */
-#include "base/compiler.h"
 #include "search/jps/graph.h"
 #include "search/jps/jps.h"
 

@@ -2,10 +2,6 @@
  * not from walls, so that they hold under any rules of movement. */
 #include "search/jps/table.h"
 
-#include "base/compiler.h"
-
-#include <string.h>
-
 /* Takes out of the table the steps into a cell of it or its rim that do not have their usual price.
  */
 static void table_find_odd_steps(JumpTable *table, const Prices *prices, double cost, int x,

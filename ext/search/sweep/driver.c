@@ -47,7 +47,7 @@ bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
                        .prices = metric_prices(job, metric, tile, layout.direction)};
     SweptTile *swept = pages_take(job, &arena, layout_tile_size(&layout));
     if (!visit.scratch || !visit.prices || !swept) return false;
-    *swept = (SweptTile){.totals = totals, .pending = PENDING_CELL};
+    *swept = (SweptTile){.totals = totals, .lowered = UINT16_MAX};
     const SweepKernel *kernel = sweep_kernel(&layout);
     kernel->clear(swept + 1, layout_halo_lanes(&layout));
     kernel->visit(&layout, swept, &visit);

@@ -284,25 +284,23 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
 /* Passes over the views in turn until one changes nothing. Both are then true, unless no total fell
  * at all. A pass leaves nothing for itself to do again, except that a diagonal from one end may
  * open a straight step from the other. */
-HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, unsigned pending,
-                         bool diagonals, bool turns) {
-    bool both = pending & (1U << LEFT | 1U << RIGHT);
+HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, bool diagonals,
+                         bool turns) {
     bool any = false;
-    int view = !(pending & (1U << TOP | 1U << BOTTOM));
-    for (bool stale = view;; view = !view) {
+    bool stale = false; /* the other view has totals that this one lacks */
+    for (int view = 0;; view = !view) {
         if (stale && !turns)
             NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
         bool changed = turns ? NAMED(pass_turning)(views, layout, halo, view, stale)
                              : NAMED(pass)(views, halo, view, diagonals);
         bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
-        if (!changed && !slack && (view || !both)) return any;
+        if (!changed && !slack && (view || any)) return any;
         if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->alike) {
             /* Every halo has been taken in. With narrower vectors, more passes would be quicker. */
             NAMED(red_black)(views->totals[1][EAST], views->prices[1][EAST]);
             NAMED(transpose)(views->totals[0][EAST], views->totals[1][EAST]);
             return true;
         }
-        both = false;
         any |= changed;
         stale = changed || !view;
     }
@@ -420,10 +418,9 @@ HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *v
     Lane *corners = (Lane *)(halo + (ptrdiff_t)SIDES * crossings * ROW);
     NAMED(prepare_prices)(views, layout, visit->prices);
     NAMED(prepare_totals)(views, layout, swept->totals, turns);
-    bool fell = swept->pending & PENDING_CELL;
-    if (diagonals && swept->pending & PENDING_CORNER) fell |= NAMED(take_corners)(views, corners);
-    unsigned sides = fell ? ALL_SIDES : swept->pending & ALL_SIDES;
-    fell |= sides && NAMED(relax)(views, layout, halo, sides, diagonals, turns);
+    bool fell = swept->lowered;
+    if (diagonals) fell |= NAMED(take_corners)(views, corners);
+    if (fell || swept->side_fell) fell |= NAMED(relax)(views, layout, halo, diagonals, turns);
     if (diagonals) NAMED(set_corner_bars)(views, corners);
     if (!fell) return false;
     NAMED(count)(layout, swept->totals, visit);

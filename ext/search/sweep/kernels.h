@@ -64,9 +64,6 @@ static inline size_t layout_halo_lanes(const Layout *layout) {
     return layout_halo(layout, SIDES) + layout->diagonals * (PAGE_ALIGNMENT / layout->lanes.size);
 }
 
-/* Bits of SweptTile.pending, after one for each side's halo. */
-enum { ALL_SIDES = (1 << SIDES) - 1, PENDING_CORNER = 1 << SIDES, PENDING_CELL = 2 << SIDES };
-
 /* It is followed by its halo: the totals of the cells around the tile. A visit lowers each lane of
  * the halo to the least total that would improve nothing, so only a lower one need be handed over.
  */
@@ -78,8 +75,10 @@ typedef struct {
     double least_bound; /* is added to each lane of the bounds */
     uint32_t number;
     uint16_t reached; /* cells that have a total */
-    uint16_t lowered; /* a bit for each row in which PENDING_CELL has lowered a total */
-    uint8_t pending;  /* what has fallen since the last visit */
+    /* What has fallen since the last visit: a bit for each row of the totals, and the halo's sides.
+     */
+    uint16_t lowered;
+    bool side_fell;
     bool visited, has_arrivals;
 } SweptTile;
 

@@ -76,7 +76,6 @@ static void sweep_store(Sweep *sweep, const SweptTile *swept, void *lanes, size_
 static void sweep_lower(Sweep *sweep, SweptTile *swept, unsigned plane, unsigned cell,
                         double total) {
     if (!sweep_ready_totals(sweep, swept)) return;
-    swept->pending |= PENDING_CELL;
     swept->lowered |= (uint16_t)(1U << cell / TILE_SIDE);
     sweep_store(sweep, swept, swept->totals, layout_lane(&sweep->layout, plane, cell), total);
 }
@@ -144,7 +143,7 @@ static bool sweep_take_links(Sweep *sweep, SweptTile *swept, const Prices *price
         for (unsigned plane = 0; plane < 1U << sweep->bits; plane++)
             sweep_take_link(sweep, swept, plane, &prices->onward[i]);
     }
-    return swept->pending & PENDING_CELL;
+    return swept->lowered != 0;
 }
 
 /* Takes links and steps over a seam, cell by cell, where Prices.onward does not list them all. */
@@ -234,7 +233,7 @@ ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, TileVis
             key = min_double(key, sweep_hand_lane(sweep, next, halo + i, total, bound));
         }
     }
-    next->pending |= (uint8_t)(1U << (side ^ 1));
+    next->side_fell = true;
     sweep_queue(sweep, next, key);
 }
 
@@ -247,11 +246,8 @@ static void sweep_hand_corner(Sweep *sweep, const SweptTile *swept, int corner) 
     if (!sweep_wants(sweep, total + bound)) return;
     SweptTile *next = sweep_neighbour(sweep, swept->tile, corner_moves[corner], total);
     if (!next) return;
-    double key = sweep_hand_lane(sweep, next, layout_halo(&sweep->layout, SIDES) + (size_t)facing,
-                                 total, bound);
-    if (key == INFINITY) return;
-    next->pending |= PENDING_CORNER;
-    sweep_queue(sweep, next, key);
+    size_t lane = layout_halo(&sweep->layout, SIDES) + (size_t)facing;
+    sweep_queue(sweep, next, sweep_hand_lane(sweep, next, lane, total, bound));
 }
 
 /* Notes the cheapest arrival in a tile. */
@@ -338,7 +334,7 @@ static bool sweep_relax(Sweep *sweep, SweptTile *swept, TileVisit *visit) {
         return false;
     sweep->outcome.work += TILE_CELLS;
     bool fell = sweep->kernel->visit(&sweep->layout, swept, visit);
-    swept->pending = 0;
+    swept->side_fell = false;
     swept->lowered = 0;
     if (!fell) return false;
     sweep->outcome.expanded += visit->reached - swept->reached;
@@ -349,19 +345,14 @@ static bool sweep_relax(Sweep *sweep, SweptTile *swept, TileVisit *visit) {
 }
 
 void sweep_prefetch(const Sweep *sweep, uint32_t tile) {
-    Plane costs = {0};
     const Prices *prices =
         sweep->plain ? NULL : metric_known(sweep->metric, tile, sweep->layout.direction);
-    if (prices) {
-        costs = prices->cell_costs;
-        if (prices->kept_cell_costs) prefetch(prices->kept_cell_costs, TILE_CELLS * 3 / 2);
-        if (prices->masked) prefetch(prices->legal, sizeof(Mask[FLAT_MOVES]));
-    } else if (!lanes_are_integers(&sweep->layout.lanes)) {
-        costs = tile_plane(sweep->metric->world->grid.tiles.items[tile]);
-    }
-    if (costs.floats) prefetch(costs.floats, sizeof(float[TILE_CELLS]));
-    for (int half = 0; costs.reals && half < 2; half++)
-        prefetch(costs.reals + half * TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
+    if (!prices && lanes_are_integers(&sweep->layout.lanes)) return;
+    Plane costs =
+        prices ? prices->cell_costs : tile_plane(sweep->metric->world->grid.tiles.items[tile]);
+    if (prices && prices->kept_cell_costs) prefetch(prices->kept_cell_costs, TILE_CELLS * 3 / 2);
+    if (!plane_is_bytes(costs)) prefetch(plane_block(costs), sizeof(float[TILE_CELLS]));
+    if (costs.reals) prefetch(costs.reals + TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
 }
 
 /* A plain sweep makes up a tile's prices in `made`. NULL if the job failed. */
