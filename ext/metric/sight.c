@@ -20,14 +20,6 @@ static void line_price_change(LinePrice *price, int64_t until, int64_t since, do
     price->cost = cost;
 }
 
-static const Link *sight_crossing(const Metric *metric, Point from, Point to) {
-    BoxWalk walk = links_in(metric->rules.crossings, false, box_of(from));
-    const Link *crossing = box_walk_next(&walk);
-    while (crossing && !point_equal(crossing->to, to))
-        crossing = box_walk_next(&walk);
-    return crossing;
-}
-
 /* Under `degrees`, how much longer a line is in a row than sight_length says. */
 static double sight_stretch(const Metric *metric, int64_t row, int across, int down) {
     const Rules *rules = &metric->rules;
@@ -82,7 +74,7 @@ ALWAYS_INLINE double sight_walk(Job *job, Metric *metric, Place start, int acros
         if (degrees && on_y) stretch = sight_stretch(metric, to.y, across, down);
         double cost =
             uniform ? price.cost : plane_at(prices->cell_costs, y * prices->stride + x) * stretch;
-        const Link *crossing = tolls ? sight_crossing(metric, from, to) : NULL;
+        const Link *crossing = tolls ? links_find(metric_crossings(metric), from, to) : NULL;
         if (crossing) {
             /* It stands for the line from the middle of its way through one cell to the next's. */
             line_price_change(&price, before ? (before + now) / 2 : 0,

@@ -1,29 +1,15 @@
 /* The places where a search has reached its Target. */
 #include "search/target.h"
 
-/* The goals that may be near enough to some cell of a box. */
-typedef struct {
-    const GoalTree *goals;
-    Box parts[4];
-    int left;
-    BoxWalk walk;
-} NearGoals;
-
-static void near_goals_begin(NearGoals *near, const Target *target, Box box) {
-    near->goals = &target->goals;
-    near->parts[0] = box;
-    near->left =
-        target->within ? metric_boxes_within(target->metric, box, target->within, near->parts) : 1;
-    near->walk = (BoxWalk){0};
-}
-
-static const Goal *near_goals_next(NearGoals *near) {
-    for (;;) {
-        const Goal *goal = near->walk.next ? box_walk_next(&near->walk) : NULL;
-        if (goal || near->left == 0) return goal;
-        near->walk = box_walk(near->goals->items, near->goals->count, sizeof(Goal),
-                              near->parts[--near->left]);
-    }
+/* Begins a walk over the goals that may be near enough to some cell of a box. At a seam that takes
+ * several walks. Gives how many. */
+static int target_goals_near(const Target *target, Box box, BoxWalk walks[4]) {
+    Box parts[4] = {box};
+    int count =
+        target->within ? metric_boxes_within(target->metric, box, target->within, parts) : 1;
+    for (int i = 0; i < count; i++)
+        walks[i] = box_walk(target->goals.items, target->goals.count, sizeof(Goal), parts[i]);
+    return count;
 }
 
 static bool target_is_near(const Target *target, Point point, const Goal *goal) {
@@ -35,12 +21,13 @@ const Goal *target_arrival_among(const Target *target, Place place) {
     Point point = world_point(target->metric->world, place);
     if (target->goals.count == 1) return target_is_near(target, point, best) ? best : NULL;
     best = NULL;
-    NearGoals near;
-    near_goals_begin(&near, target, box_of(point));
-    for (const Goal *goal; (goal = near_goals_next(&near));) {
-        bool better = !best || goal->cost < best->cost ||
-                      (goal->cost == best->cost && goal->index < best->index);
-        if (better && (target->within == 0 || target_is_near(target, point, goal))) best = goal;
+    BoxWalk walks[4];
+    for (int i = target_goals_near(target, box_of(point), walks); i-- > 0;) {
+        for (const Goal *goal; (goal = box_walk_next(&walks[i]));) {
+            bool better = !best || goal->cost < best->cost ||
+                          (goal->cost == best->cost && goal->index < best->index);
+            if (better && (target->within == 0 || target_is_near(target, point, goal))) best = goal;
+        }
     }
     return best;
 }
@@ -71,11 +58,12 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
         return here;
     }
     if (target->goals.count == 0) return false;
-    NearGoals near;
-    near_goals_begin(&near, target, tile_box(tile));
+    BoxWalk walks[4];
     bool any = false;
-    for (; (goal = near_goals_next(&near)) && job_work(target->job, TILE_SIDE); any = true)
-        target_mark_near(target, tile, goal, cells);
+    for (int i = target_goals_near(target, tile_box(tile), walks); i-- > 0;) {
+        for (; (goal = box_walk_next(&walks[i])) && job_work(target->job, TILE_SIDE); any = true)
+            target_mark_near(target, tile, goal, cells);
+    }
     return any && mask_next(cells, 0) < TILE_CELLS;
 }
 

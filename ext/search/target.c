@@ -28,7 +28,8 @@ static Cluster goal_tree_gather(GoalTree *tree, size_t first, size_t end) {
 
 static bool goal_tree_index(Job *job, GoalTree *tree) {
     if (tree->count <= LEAF_GOALS) return true;
-    if (!tree->tree) tree->tree = mem_alloc(job, tree->count, sizeof(Cluster));
+    mem_free(tree->tree);
+    tree->tree = mem_alloc(job, tree->count, sizeof(Cluster));
     if (tree->tree) goal_tree_gather(tree, 0, tree->count);
     return tree->tree != NULL;
 }
@@ -120,7 +121,8 @@ static bool target_add_entrances(Target *target) {
     const Metric *metric = target->metric;
     const Shortcuts *shortcuts = metric->shortcuts;
     GoalTree *entrances = &target->entrances;
-    entrances->items = mem_alloc(target->job, shortcuts->list.count, sizeof(Goal));
+    if (!entrances->items)
+        entrances->items = mem_alloc(target->job, shortcuts->list.count, sizeof(Goal));
     if (!entrances->items) return false;
     double least = INFINITY;
     for (size_t i = 0; i < shortcuts->list.count; i++) {
@@ -159,7 +161,7 @@ bool target_aim(Target *target, bool consistent) {
     target->rate = min_double(target->rate, metric->shortcuts->rate);
     target->cap = INFINITY;
     target->discount = consistent ? 0 : target->bounds.discount;
-    if (target->entrances.items) target_free(target);
+    target->entrances.count = 0;
     bool aimed = metric->world->is_graph ||
                  (goal_tree_index(target->job, &target->goals) &&
                   (metric->shortcuts->list.count == 0 || target_add_entrances(target)));
@@ -169,17 +171,11 @@ bool target_aim(Target *target, bool consistent) {
     return aimed;
 }
 
-void target_free(Target *target) {
+void target_end(Target *target) {
+    if (target->goals.items != &target->only_goal) mem_free(target->goals.items);
     mem_free(target->goals.tree);
     mem_free(target->entrances.items);
     mem_free(target->entrances.tree);
-    target->goals.tree = NULL;
-    target->entrances = (GoalTree){0};
-}
-
-void target_end(Target *target) {
-    target_free(target);
-    if (target->goals.items != &target->only_goal) mem_free(target->goals.items);
 }
 
 double target_distance_among(const Target *target, Point point) {

@@ -37,8 +37,9 @@ typedef struct {
     Pool *pool;
     Metric *metric;
     Place start;
-    GoalTree goals; /* the caller's; a goal's cost is its fee, of which the least is 0 */
-    Goal only_goal; /* room for them, if there is only one */
+    GoalTree goals;   /* a goal's cost is its fee, of which the least is 0 */
+    Goal only_goal;   /* room for `goals.items`, if there is just one */
+    double least_fee; /* which has been taken off each goal's fee */
     int64_t within;
     bool placed;                /* a graph's positions may be used */
     const Heuristic *heuristic; /* or NULL; with no goals, it alone bounds the search */
@@ -52,11 +53,9 @@ typedef struct {
 } Target;
 
 /* Fill in the first part, and sort the goals. If `consistent`, the bound never drops by more than a
- * step costs, unless `heuristic` does. It may be aimed again. target_free is due even if this
+ * step costs, unless `heuristic` does. It may be aimed again. target_end is due even if this
  * fails. */
 bool target_aim(Target *target, bool consistent);
-void target_free(Target *target);
-/* The same, and frees the goals. */
 void target_end(Target *target);
 
 /* target_distance, if the target is `lone` and has no `within`. */

@@ -2,8 +2,6 @@
 
 #include "search/choice.h"
 
-#include <assert.h>
-
 _Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of either kernel fits a tile");
 
 /* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
@@ -11,10 +9,6 @@ enum { FEW_STEPS = 5 };
 
 static bool tree_is_searched(const Tree *tree) {
     return !tree->swept && !tree->totals;
-}
-
-static int tree_seed_heading(const Tree *tree) {
-    return tree->direction == OUT ? tree->turning.facing : tree->turning.goal_facing;
 }
 
 static Attempt tree_sweep(Job *job, Tree *tree) {
@@ -53,14 +47,15 @@ static uint32_t tree_tile_under(const Tree *tree, size_t page) {
 
 static void tree_search(Job *job, Tree *tree) {
     MetricSpace *space = &tree->space;
+    int ends[] = {tree->turning.facing, tree->turning.goal_facing};
+    bool backward = tree->direction == IN;
     Turning turning = tree->turning;
     turning.goal_facing = NO_HEADING;
     space->search = (Search){job, tree->work, .method = tree->method};
     metric_space_begin(space, tree->metric, tree->guide, &turning, tree->direction,
-                       tree->direction == OUT ? tree->turning.goal_facing : tree->turning.facing);
+                       ends[!backward]);
     for (size_t i = 0; i < tree->seed_count && job_ok(job) && job_work(job, 1); i++)
-        metric_space_add_source(space, tree->seeds[i].to, tree_seed_heading(tree),
-                                tree->seeds[i].cost);
+        metric_space_add_source(space, tree->seeds[i].to, ends[backward], tree->seeds[i].cost);
     for (size_t settled = 0; search_next(&space->search) != NO_STATE;) {
         while (settled < tree->wanted_count && tree_has_settled(tree, tree->wanted[settled]))
             settled++;
@@ -75,10 +70,9 @@ static void tree_search(Job *job, Tree *tree) {
 
 bool tree_grow(Job *job, Tree *tree) {
     assert(!tree->work && tree->method.weight == 1);
-    if (!(tree->work = pool_take(job, tree->pool))) return false;
-    for (size_t i = 0; tree->totals && i < tree->seed_count; i++)
-        (void)VEC_PUSH(job, &tree->kept_seeds, tree->seeds[i]);
-    if (tree->totals) return job_ok(job);
+    tree->work = pool_take(job, tree->pool);
+    if (!tree->work) return false;
+    if (tree->totals) return VEC_APPEND(job, &tree->kept_seeds, tree->seeds, tree->seed_count);
     Attempt attempt = tree_sweep(job, tree);
     tree->swept = attempt != ATTEMPT_DECLINED;
     if (!tree->swept) tree_search(job, tree);
@@ -162,19 +156,15 @@ static size_t tree_list_nodes(const Tree *tree, size_t run, Keyed reached[TILE_C
     return count;
 }
 
-static size_t tree_list_totals(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
+size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
+    if (tree->swept) return sweep_reached(&tree->sweep, page, reached);
+    if (!tree->totals) return tree_list_nodes(tree, page, reached);
     size_t count = 0;
     for (Place place = (Place)page * TILE_CELLS; place < (page + 1) * TILE_CELLS; place++) {
         reached[count] = (Keyed){tree_total(tree, place), place};
         count += reached[count].key < INFINITY;
     }
     return count;
-}
-
-size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
-    if (tree->totals) return tree_list_totals(tree, page, reached);
-    return tree->swept ? sweep_reached(&tree->sweep, page, reached)
-                       : tree_list_nodes(tree, page, reached);
 }
 
 State tree_state(const Tree *tree, Place place) {
@@ -195,14 +185,13 @@ double tree_state_total(const Tree *tree, State state) {
 
 Step tree_parent(Job *job, Tree *tree, State state) {
     assert(tree->use == TREE_PARENTS);
-    if (tree->totals && !tree->parents)
-        tree->parents = graph_parents(job, &tree->metric->world->graph, tree->direction == IN,
-                                      tree->totals, tree->kept_seeds.items, tree->kept_seeds.count);
-    if (tree->totals)
-        return tree->parents ? tree->parents[state] : (Step){0, NO_STATE, VIA_NOTHING};
-    if (!tree->swept) {
+    if (tree->swept) return sweep_parent(job, &tree->sweep, state);
+    if (!tree->totals) {
         const Node *node = search_node(tree->work, state);
         return (Step){node->cost, node->parent, node->via};
     }
-    return sweep_parent(job, &tree->sweep, state);
+    if (!tree->parents)
+        tree->parents = graph_parents(job, &tree->metric->world->graph, tree->direction == IN,
+                                      tree->totals, tree->kept_seeds.items, tree->kept_seeds.count);
+    return tree->parents ? tree->parents[state] : (Step){0, NO_STATE, VIA_NOTHING};
 }

@@ -39,7 +39,7 @@ typedef struct {
     Outcome outcome; /* STATUS_FOUND, or STATUS_LIMIT */
 
     /* The rest is the tree's own. */
-    Workspace *work;
+    Workspace *work;  /* a reader may use its `path` as scratch */
     Steps kept_seeds; /* to work out a graph's parents from its `totals` */
     bool swept;
     Sweep sweep;

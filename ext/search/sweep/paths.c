@@ -153,35 +153,25 @@ static Place sweep_nearest_end(const Sweep *sweep) {
     return end;
 }
 
-/* Appends the steps from a place back to the one seed. Even with turns it ends on first coming
- * there, since a loop through the seed would turn at least as much as a turn on the spot. */
-static bool sweep_list_parents(const Sweep *sweep, Place place, Steps *path) {
+Place sweep_list_leg(const Sweep *sweep, Place place, Steps *leg) {
     Job *job = sweep->job;
-    for (Step step = {0, sweep_state(sweep, place), VIA_NOTHING}; place != sweep->seeds->to;) {
-        step = sweep_find_parent(job, sweep, step.to, step.via);
-        place = step.to >> sweep->bits;
-        if (step.to == NO_STATE || !job_work(job, 1) ||
-            !VEC_PUSH(job, path, (Step){step.cost, place, step.via}))
-            return false;
+    Step parent = {0, sweep_state(sweep, place), VIA_NOTHING};
+    /* A loop through a lone seed would turn at least as much as a turn on the spot. */
+    while (sweep->seed_count > 1 || place != sweep->seeds->to) {
+        parent = sweep_find_parent(job, sweep, parent.to, parent.via);
+        if (parent.to == NO_STATE) break;
+        Place nearer = parent.to >> sweep->bits;
+        Step step = {parent.cost, sweep->backward ? nearer : place, parent.via};
+        if (!sweep->backward && step.via < MAX_MOVES)
+            step.via = (uint32_t)sweep->layout.moves->list[step.via].back;
+        if (!VEC_PUSH(job, leg, step) || !job_work(job, 1)) break;
+        place = nearer;
     }
-    return true;
-}
-
-/* Turns the steps from `last` back to a seed into the path from the seed to there. */
-static bool path_turn_round(Job *job, const Moves *moves, Steps *path, Place last) {
-    for (size_t i = 0; i < path->count; i++) {
-        Step back = path->items[i];
-        uint32_t via = back.via < MAX_MOVES ? (uint32_t)moves->list[back.via].back : back.via;
-        path->items[i] = (Step){back.cost, last, via};
-        last = back.to;
-    }
-    if (!VEC_PUSH(job, path, (Step){0, last, VIA_NOTHING})) return false;
-    steps_reverse(path);
-    return true;
+    return job_ok(job) ? place : NO_PLACE;
 }
 
 /* Adds to each step the turn before it, and to the path the turn at its end. */
-static bool path_charge_turns(Job *job, const Moves *moves, Steps *path, const Turning *turning) {
+static void path_charge_turns(Job *job, const Moves *moves, Steps *path, const Turning *turning) {
     int heading = turning->facing;
     for (Step *step = path->items; step < path->items + path->count; step++) {
         if (step->via >= MAX_MOVES) continue;
@@ -191,21 +181,23 @@ static bool path_charge_turns(Job *job, const Moves *moves, Steps *path, const T
         heading = next;
     }
     int last = turning->goal_facing;
-    if (heading == NO_HEADING || last == NO_HEADING || heading == last) return true;
+    if (heading == NO_HEADING || last == NO_HEADING || heading == last) return;
     Step turn = {turning_price(turning, moves, heading, last), VEC_LAST(path).to, VIA_TURN};
-    return VEC_PUSH(job, path, turn);
+    (void)VEC_PUSH(job, path, turn);
 }
 
 Attempt sweep_trace_path(Sweep *sweep, Place last) {
     Job *job = sweep->job;
-    const Moves *moves = sweep->layout.moves;
     Steps *path = &sweep->work->path;
     if (sweep->counts_steps && last == sweep->end) last = sweep->end = sweep_nearest_end(sweep);
     path->count = 0;
-    if (!sweep_list_parents(sweep, last, path) || !path_turn_round(job, moves, path, last) ||
-        (sweep->mirror && !sweep_list_parents(sweep->mirror, last, path)) ||
-        (sweep->bits && !path_charge_turns(job, moves, path, sweep->turning)))
+    Place start = sweep_list_leg(sweep, last, path);
+    if (start != sweep->seeds->to || !VEC_PUSH(job, path, (Step){0, start, VIA_NOTHING}))
         return job_attempt(job, false);
+    steps_reverse(path);
+    if (sweep->mirror && sweep_list_leg(sweep->mirror, last, path) != sweep->mirror->seeds->to)
+        return job_attempt(job, false);
+    if (sweep->bits) path_charge_turns(job, sweep->layout.moves, path, sweep->turning);
     sweep->outcome.status = STATUS_FOUND;
     sweep->outcome.total = steps_total(path);
     sweep->outcome.steps = (int64_t)path->count - 1 - (VEC_LAST(path).via == VIA_TURN);

@@ -25,7 +25,7 @@ typedef struct Sweep {
     const Place *wanted;
     size_t wanted_count;
     bool reads_totals;      /* sweep_total must be exact, and not just within TOLERANCE */
-    bool reads_steps;       /* sweep_parent or sweep_trace_path will be called */
+    bool reads_steps;       /* parents or paths will be read */
     const Turning *turning; /* or NULL. As the mover meets it, whatever the direction */
 
     Outcome outcome;
@@ -105,6 +105,10 @@ size_t sweep_reached(const Sweep *sweep, size_t page, Keyed reached[TILE_CELLS])
 /* The step by which a state was reached, without its turn. Its `to` is the parent state, or
  * NO_STATE if no step gives the state its total. It reads no tile, but can fail the job. */
 Step sweep_parent(Job *job, const Sweep *sweep, State state);
+
+/* Appends the steps between a place and its seed, as the mover takes them, beginning with the one
+ * at the place. Gives the place where the parents end, or NO_PLACE if the job failed. */
+Place sweep_list_leg(const Sweep *sweep, Place place, Steps *leg);
 
 /* Lists the path from the one seed to a place in the workspace, as metric_space_trace_back does. */
 Attempt sweep_trace_path(Sweep *sweep, Place last);

@@ -351,8 +351,8 @@ void sweep_prefetch(const Sweep *sweep, uint32_t tile) {
     Plane costs =
         prices ? prices->cell_costs : tile_plane(sweep->metric->world->grid.tiles.items[tile]);
     if (prices && prices->kept_cell_costs) prefetch(prices->kept_cell_costs, TILE_CELLS * 3 / 2);
-    if (!plane_is_bytes(costs)) prefetch(plane_block(costs), sizeof(float[TILE_CELLS]));
-    if (costs.reals) prefetch(costs.reals + TILE_CELLS / 2, sizeof(double[TILE_CELLS / 2]));
+    if (costs.floats) prefetch(costs.floats, sizeof(float[TILE_CELLS]));
+    if (costs.reals) prefetch(costs.reals, sizeof(double[TILE_CELLS]));
 }
 
 /* A plain sweep makes up a tile's prices in `made`. NULL if the job failed. */
