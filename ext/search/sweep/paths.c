@@ -101,7 +101,7 @@ static Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_
     if ((sweep->counts_steps && places <= 1) || !sweep_list_steps(job, sweep, place)) return none;
     double here = sweep_lanes_at(sweep, place, plane);
     double least = INFINITY;
-    double tie = lanes_are_integers(lanes) ? 0.25 : max_double(here * 0x1p-50, DBL_MIN);
+    double tie = lanes_are_integers(lanes) ? 0.25 : here * 0x1p-50;
     const Step *steps = sweep->work->steps.items;
     size_t chosen = 0;
     for (size_t i = 0; i < sweep->work->steps.count; i++) {
@@ -114,8 +114,10 @@ static Step sweep_find_parent(Job *job, const Sweep *sweep, State state, uint32_
         const StepCount *count = places ? sweep_step_count(job, sweep, steps[i].to) : NULL;
         bool earlier = places ? count && count->places == places - 1 : there < here;
         /* Which step is best cannot be predicted, so it is chosen without a branch. */
-        bool better = earlier & (there + price < least + (steps[i].via == preferred ? tie : -tie));
-        least = (double[]){least, there + price}[better];
+        double sum = there + price;
+        bool better =
+            earlier & ((sum < least - tie) | ((steps[i].via == preferred) & (sum <= least + tie)));
+        least = (double[]){least, sum}[better];
         chosen = better ? i : chosen;
     }
     /* A place that has a count is known to have a tight step. */
