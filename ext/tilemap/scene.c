@@ -51,11 +51,6 @@ bool scene_check_cells(Job *job, uint64_t count) {
                     MAX_CELLS);
 }
 
-bool scene_reserve(Job *job, Scene *scene, uint64_t count) {
-    return scene_check_cells(job, count + scene->cells.count) &&
-           VEC_RESERVE(job, &scene->cells, count);
-}
-
 bool scene_add_layer(Job *job, Scene *scene, CellKind kind) {
     return VEC_PUSH(job, &scene->layers, (Layer){.kind = kind});
 }
@@ -76,7 +71,9 @@ bool scene_add_block(Job *job, Scene *scene, Area area) {
 }
 
 uint32_t *scene_new_block(Job *job, Scene *scene, Area area) {
-    if (!scene_reserve(job, scene, area_cells(area))) return NULL;
+    if (!scene_check_cells(job, scene->cells.count + area_cells(area)) ||
+        !VEC_RESERVE(job, &scene->cells, area_cells(area)))
+        return NULL;
     uint32_t *cells = scene->cells.items + scene->cells.count;
     scene->cells.count += area_cells(area);
     return scene_add_block(job, scene, area) ? cells : NULL;

@@ -224,8 +224,6 @@ bool area_check_filled(Job *job, Area area, size_t count);
 
 /* Fails if there are more than MAX_CELLS. */
 bool scene_check_cells(Job *job, uint64_t count);
-/* Makes room for `count` more cells, within MAX_CELLS. */
-bool scene_reserve(Job *job, Scene *scene, uint64_t count);
 
 static inline bool scene_add_cell(Job *job, Scene *scene, uint32_t cell) {
     if (scene->cells.count == MAX_CELLS) return scene_check_cells(job, MAX_CELLS + 1);

@@ -41,7 +41,7 @@ static const Node *node_at(const char *bytes) {
     return *(const uint32_t *)bytes ? (const Node *)bytes : NULL;
 }
 
-static const Node *node_first(const Node *parent) {
+const Node *node_child(const Node *parent) {
     return parent && parent->has_children ? node_at(node_body_start(parent)) : NULL;
 }
 
@@ -59,10 +59,6 @@ Json node_scalar(const Node *node) {
                   .value = node->type == JSON_TEXT ? text : number_of_text(text)};
 }
 
-const Node *node_child(Job *job, const Node *parent) {
-    return job_ok(job) ? node_first(parent) : NULL;
-}
-
 const Node *node_sibling(Job *job, const Node *node) {
     return job_ok(job) && job_work(job, 1) ? node_after(node) : NULL;
 }
@@ -76,12 +72,12 @@ const Node *node_next(Job *job, const Node *node) {
 
 const Node *node_items(Job *job, const Node *array) {
     bool objects = !array || array->has_children || text_is(node_body(array), "[]");
-    for (const Node *item = node_first(array); item; item = node_after(item))
+    for (const Node *item = node_child(array); item; item = node_after(item))
         objects &= item->type == JSON_OBJECT;
     if (!objects)
         job_fail(job, "\"%!.60s\" must be made of objects; correct it, or export the file again",
                  array->name);
-    return node_child(job, array);
+    return job_ok(job) ? node_child(array) : NULL;
 }
 
 const Node *node_list(Job *job, const Node *parent, const char *name) {
@@ -89,7 +85,7 @@ const Node *node_list(Job *job, const Node *parent, const char *name) {
 }
 
 const Node *node_find(const Node *parent, const char *name) {
-    for (const Node *node = node_first(parent); node; node = node_after(node)) {
+    for (const Node *node = node_child(parent); node; node = node_after(node)) {
         if (*node->name == *name && strcmp(node->name, name) == 0)
             return node->type == JSON_NULL ? NULL : node;
     }

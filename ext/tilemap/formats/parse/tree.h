@@ -49,8 +49,10 @@ Value node_body(const Node *node);
 /* The node as a scalar, with its name as the key. */
 Json node_scalar(const Node *node);
 
+/* The first child, or NULL. */
+const Node *node_child(const Node *parent);
+
 /* Each of these is NULL if there is no such node, and once the job has failed. */
-const Node *node_child(Job *job, const Node *parent);
 const Node *node_sibling(Job *job, const Node *node);
 /* The next sibling that has the same name, as all items of an array have. */
 const Node *node_next(Job *job, const Node *node);

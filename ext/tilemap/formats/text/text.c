@@ -65,7 +65,8 @@ bool movingai_read(Job *job, Scene *scene, Lexer *lexer) {
     if (!movingai_keyword(job, lexer, "type") || !movingai_keyword(job, lexer, "octile") ||
         !movingai_side(job, lexer, "height", &area.height) ||
         !movingai_side(job, lexer, "width", &area.width) || !movingai_keyword(job, lexer, "map") ||
-        !scene_reserve(job, scene, area_cells(area)))
+        !scene_check_cells(job, area_cells(area)) ||
+        !VEC_RESERVE(job, &scene->cells, area_cells(area)))
         return false;
     while (!lexer_at_line_end(lexer) && lexer_at_space(lexer))
         lexer->at++;

@@ -28,13 +28,12 @@ static bool tif_check_samples(TifImage *image) {
                         "with gdal_translate -ot Float64",
                         bits, image->format);
     }
-    uint16_t compression = image->compression;
     bool colour = image->photometric == PHOTOMETRIC_YCBCR;
-    if (!TIFFIsCODECConfigured(compression) ||
-        (colour && (compression != COMPRESSION_JPEG || image->planes))) {
+    if (!TIFFIsCODECConfigured(image->compression) ||
+        (colour && (image->compression != COMPRESSION_JPEG || image->planes))) {
         return job_fail(job,
                         "compression %u%s is not read; convert the file, as with gdal_translate",
-                        compression, colour ? " of YCbCr" : "");
+                        image->compression, colour ? " of YCbCr" : "");
     }
     if (!colour) return true;
     image->photometric = PHOTOMETRIC_RGB;

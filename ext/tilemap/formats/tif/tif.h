@@ -54,7 +54,7 @@ typedef struct {
     TifFile file;
     uint32_t width, height, tile_width, tile_height;
     uint32_t across;             /* tiles in a row */
-    uint32_t strip_height;       /* as stated, which may be more than the image has; or 0 */
+    uint32_t strip_height;       /* as stated, which may be more than the image has; 0 if tiled */
     size_t line_size, tile_size; /* in bytes */
     uint16_t bands, bits, format, photometric, compression;
     bool real, tiled;

@@ -67,7 +67,7 @@ static void tmj_write_value(Job *job, sqlite3_str *out, const Node *value, int d
         emit(out, "]");
     } else {
         emit(out, "{");
-        for (const Node *at = node_child(job, value); at; at = node_sibling(job, at)) {
+        for (const Node *at = node_child(value); at; at = node_sibling(job, at)) {
             emit(out, "%,%t:", at->name);
             tmj_write_value(job, out, at, depth + 1);
         }

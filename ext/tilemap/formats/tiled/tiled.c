@@ -109,7 +109,7 @@ static void tiled_read_layers(Tiled *tiled, const Node *parent, TiledGroup group
     Scene *scene = tiled->scene;
     const Request *request = &scene->request;
     bool xml = parent->xml;
-    const Node *node = xml ? node_child(job, parent) : node_list(job, parent, "layers");
+    const Node *node = xml ? node_child(parent) : node_list(job, parent, "layers");
     for (; node; node = node_sibling(job, node)) {
         if (!node->has_children || !(xml || node_require(job, node, "type", JSON_TEXT))) continue;
         const char *type = xml ? tiled_at(tiled, node)->name : node_text(job, node, "type", "");
