@@ -5,7 +5,7 @@
 #include "index/indexed_world.h"
 #include "store/grid/loader.h"
 #include "store/grid/seek.h"
-#include "store/tracking/log_cursor.h"
+#include "store/tracking/change_log.h"
 
 typedef struct Map Map;
 

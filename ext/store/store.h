@@ -1,13 +1,70 @@
-/* All that a connection keeps of its users' tables, and the rule for when that is up to date. */
+/* All that a connection keeps of its users' tables: the cache, and the rule for when that is up to
+ * date. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
 #include "search/workspace.h"
-#include "store/cache.h"
 #include "store/coords/point_codec.h"
 
+typedef struct Store Store;
+typedef struct Fetch Fetch;
+
+/* Reads a table beside the map, into a Shared. See store_fetch. */
+typedef void *Load(Job *job, Store *store, const Source *source, const Fetch *fetch);
+
+typedef struct {
+    Load *load;       /* what makes the data, and so tells its type; NULL for a map */
+    Source *source;   /* NULL for a map that is a value */
+    uint64_t scope;   /* the id of the Scope that it belongs to, or 0 if it outlives statements */
+    const char *text; /* the options that it was read with */
+    uint64_t text_hash;
+    uint64_t variant; /* what else decides the data, such as the kind of place */
+} CacheKey;
+
+/* Whether they are equal, but for their scopes. */
+static inline bool cache_key_alike(const CacheKey *a, const CacheKey *b) {
+    return a->load == b->load && a->source == b->source && a->variant == b->variant &&
+           a->text_hash == b->text_hash && strcmp(a->text, b->text) == 0;
+}
+
+/* The cache is one holder. An entry with another is never evicted. */
+typedef struct Entry {
+    Shared shared;
+    CacheKey key;
+    struct Entry *same_slot;     /* the next in its hash chain */
+    struct Entry *older, *newer; /* by when they were last used */
+    void *data;                  /* a Shared, or NULL */
+    int64_t loads;               /* how often the data has been read anew */
+    uint64_t stamp;              /* of the codec that its points were read with, if any */
+
+    /* What the data is up to date with: a version of the source, or else a place in its log. */
+    uint64_t version;
+    void *log_cursor; /* held, or NULL; see change_log.h */
+} Entry;
+
+/* A hash table of entries, which are evicted least recently used first. */
+typedef struct {
+    Entry **slots;
+    size_t slot_count, count;
+    Entry *oldest, *newest;
+} Cache;
+
+/* Each of these makes an entry the most recently used, and holds it for cache_release. cache_add
+ * makes an empty one, even if another has the key; cache_take does so only if none has. */
+Entry *cache_touch(Cache *cache, Entry *entry);
+Entry *cache_add(Job *job, Cache *cache, const CacheKey *key);
+Entry *cache_take(Job *job, Cache *cache, const CacheKey *key);
+/* Takes NULL. */
+void cache_release(Cache *cache, Entry *entry);
+
+/* Replaces the entry's data, taking over the caller's hold. */
+void entry_set(Entry *entry, void *data);
+
+/* The entry must have no other holder. */
+void cache_remove(Cache *cache, Entry *entry);
+
 /* All zeros is empty. */
-typedef struct Store {
+struct Store {
     Catalog catalog;
     Cache cache;
     Pool pool;
@@ -17,7 +74,7 @@ typedef struct Store {
     uint64_t cell_query_map;  /* that map's serial */
     struct Scan *scan;        /* the innermost one under way */
     uint32_t scan_steps;      /* SQLite's instructions in the one that ended last */
-} Store;
+};
 
 /* A Memory's `reclaim`. */
 bool store_reclaim(void *store);
@@ -56,7 +113,7 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
                    CacheKey key);
 
 /* How to read a table beside the map, such as one of points or links. */
-typedef struct Fetch {
+struct Fetch {
     Load *load;
     uint64_t variant; /* as a CacheKey's */
     const ReadOptions *reading;
@@ -66,7 +123,7 @@ typedef struct Fetch {
      * all that was derived from it. */
     bool (*same)(const void *a, const void *b);
     const Json *where; /* the table's own filter, which side_fetch sets; or NULL */
-} Fetch;
+};
 
 /* The data, read if need be, and held for the caller. */
 void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch);
@@ -74,7 +131,7 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch);
 static inline CacheKey store_key(Load *load, Source *source, const ReadOptions *reading,
                                  uint64_t variant) {
     variant = variant * (MAX_AXES + 1) + reading->kind;
-    return (CacheKey){load, !!load, source, 0, reading->key, reading->key_hash, variant};
+    return (CacheKey){load, source, 0, reading->key, reading->key_hash, variant};
 }
 
 #endif
