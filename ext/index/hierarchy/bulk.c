@@ -74,15 +74,9 @@ bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable 
 /* A node's final total, from its own so far and the final ones of its ancestors, by depth. */
 ALWAYS_INLINE double node_settle(const Hierarchy *hierarchy, const HierarchyNode *node,
                                  const double *weights, double *ancestors, double total) {
-    double other = INFINITY;
-    uint32_t arc = node->first;
-    uint32_t end = arc + node->count;
-    for (; arc + 1 < end; arc += 2) {
+    for (uint32_t arc = node->first; arc < node->first + node->count; arc++)
         total = min_double(ancestors[hierarchy->depths[arc]] + weights[arc], total);
-        other = min_double(ancestors[hierarchy->depths[arc + 1]] + weights[arc + 1], other);
-    }
-    if (arc < end) total = min_double(ancestors[hierarchy->depths[arc]] + weights[arc], total);
-    return ancestors[node->depth] = min_double(total, other);
+    return ancestors[node->depth] = total;
 }
 
 /* One pass up the ranks and one down (Delling and others, PHAST, 2013). */

@@ -141,20 +141,13 @@ static bool hub_label_trace(Job *job, const HubLabel *label, Ascent *ascents, St
     ties->count = 0;
     for (uint32_t depth = 0; depth < label->count; depth++) {
         ascents[depth].hops = depth + 1 < label->count ? UINT32_MAX : 0;
-        uint32_t column = 0;
-        for (uint32_t below = depth + 1, count = UINT16_MAX;
-             ascents[depth].wanted && below < label->count; below++) {
-            const HierarchyNode *node = &hierarchy->nodes[label->ancestors[below]];
-            if (node->count != count + 1) {
-                uint32_t arc = hierarchy_arc(hierarchy, node, depth);
-                if (arc == NO_ARC) break;
-                column = arc - node->first;
-            }
-            count = node->count;
-            if (label->totals[below] + weights[node->first + column] != label->totals[depth])
-                continue;
+        for (uint32_t below = depth + 1; ascents[depth].wanted && below < label->count; below++) {
+            uint32_t arc =
+                hierarchy_arc(hierarchy, &hierarchy->nodes[label->ancestors[below]], depth);
+            if (arc == NO_ARC) break;
+            if (label->totals[below] + weights[arc] != label->totals[depth]) continue;
             ascents[below].wanted = true;
-            if (!VEC_PUSH(job, ties, (Step){depth, below, node->first + column})) return false;
+            if (!VEC_PUSH(job, ties, (Step){depth, below, arc})) return false;
         }
     }
     for (size_t i = ties->count; i-- > 0;) {

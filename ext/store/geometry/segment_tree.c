@@ -86,8 +86,13 @@ static bool segment_tree_list(Job *job, SegmentTree *tree, const Shapes *shapes,
     }
     keyed_sort(keyed, count, keyed + count);
     EdgeSegment *unsorted = memcpy(keyed + count, tree->segments.items, count * sizeof *unsorted);
+    /* From left to right, the leaves begin with those on the deepest level. */
+    tree->inner_count = 1 + (max_size(count, 2) - 2) / (FAN_OUT - 1);
+    size_t deepest = 0;
+    while (deepest < tree->inner_count)
+        deepest = deepest * FAN_OUT + 1;
     for (size_t i = 0; i < count; i++)
-        tree->segments.items[i] = unsorted[keyed[i].item];
+        tree->segments.items[(deepest - tree->inner_count + i) % count] = unsorted[keyed[i].item];
     return true;
 }
 
@@ -111,7 +116,6 @@ static SegmentTree *segment_tree_new(Job *job, const Shapes *shapes, const Graph
     tree->degrees = degrees;
     if (!segment_tree_list(job, tree, shapes, graph)) return shared_finish(job, tree);
     size_t count = tree->segments.count;
-    tree->inner_count = 1 + (max_size(count, 2) - 2) / (FAN_OUT - 1);
     tree->bounds = mem_alloc(job, tree->inner_count, sizeof *tree->bounds);
     tree->ends = mem_alloc(job, count, sizeof *tree->ends);
     for (size_t i = 0; i < count && job_ok(job) && job_work(job, 1); i++) {
@@ -155,7 +159,7 @@ static void segment_search_try(SegmentSearch *search, size_t index) {
         double facing = 1 - (vector_gap(search->from, a) + vector_gap(search->from, b)) / 4;
         along = chord / 2 + (along - chord / 2) * (1 - chord / 4) / max_double(facing, 1e-9);
     }
-    double share = along > 0 ? min_double(along / chord, 1) : 0;
+    double share = along > 0 && along < chord ? along / chord : along > 0;
     Vector3 at = share == 0 ? a : b;
     if (share > 0 && share < 1) {
         for (int i = 0; i < 3; i++)
