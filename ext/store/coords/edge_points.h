@@ -1,2 +1,0 @@
-/* Forwards to store/coords/point_codec.h. */
-#include "store/coords/point_codec.h"
