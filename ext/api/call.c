@@ -76,10 +76,6 @@ static void call_place_end(Call *call, int end) {
     if (point->x == NO_PLACE) call_note_stray(call, end_roles[end], *values);
 }
 
-static ListRequest call_list_request(const Call *call, unsigned form, const char *what) {
-    return (ListRequest){call->scope, call->map.reading, call->map.codec, form, what};
-}
-
 /* "goals", "budget" or the like, for one of call->arguments. */
 static const char *call_parameter(const Call *call, int argument) {
     return call->twin->question->parameters[call->twin->end_count + argument];
@@ -107,7 +103,7 @@ Points *call_points(Call *call, int argument, unsigned form) {
         USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON;
     if (call->twin->use & ON_GRAPHS(from_edges)) form |= POINTS_ON_EDGES;
     if (call->query.goal_cost) form |= POINTS_WITH_ANY_COST;
-    ListRequest request = call_list_request(call, form, what);
+    ListRequest request = {call->scope, call->map.reading, call->map.codec, form, what};
     Points *points = call_hold(call, connection_points(call->job, &request, &text));
     if (points && points->stray) {
         const char *role = strcmp(name, "goals") == 0 ? "goal" : "node";
@@ -121,7 +117,8 @@ Points *call_points(Call *call, int argument, unsigned form) {
 static Points *call_option_points(Call *call, PointsOption *option, unsigned form,
                                   const char *what) {
     if (!option->json || !job_ok(call->job)) return NULL;
-    ListRequest request = call_list_request(call, form | POINTS_UNNAMED, what);
+    ListRequest request = {call->scope, call->map.reading, call->map.codec, form | POINTS_UNNAMED,
+                           what};
     Points *points;
     if (option->json->type == JSON_TEXT) {
         points = connection_points(call->job, &request, &option->json->value);
@@ -234,7 +231,7 @@ static bool call_take_stored_landmarks(Call *call) {
     if (query->landmarks == 0 && (!(call->twin->use & guided) || call_is_ordered(call) ||
                                   options_has(call->options, "landmarks")))
         return true;
-    int count = stored_landmarks_offer(call->job, &call->map, call->scope, &query->rules);
+    int count = stored_landmarks_attach(call->job, &call->map, &query->rules);
     query->landmarks_unasked = query->landmarks == 0;
     if (query->landmarks_unasked) query->landmarks = count;
     /* If too few are stored, others must be built, and that needs every tile. */

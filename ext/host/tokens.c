@@ -1,12 +1,8 @@
 #include "host/tokens.h"
 
-static char token_lower(char c) {
-    return (char)(c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c);
-}
-
 static bool token_is_word_byte(char c) {
-    c = token_lower(c);
-    return (c >= 'a' && c <= 'z') || (c >= '0' && c <= '9') || c == '_' || c == '$' || c & 0x80;
+    bool is_letter = (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c & 0x80;
+    return is_letter || (c >= '0' && c <= '9') || c == '_' || c == '$';
 }
 
 /* The quote that ends a token which begins with `c`, or NUL. */
@@ -56,7 +52,7 @@ bool token_names(Token token, const char *name) {
     char quote = token_closing_quote(*token.text);
     if (!quote) return token_is(token, name);
     for (size_t i = 1; i + 1 < token.size; i += token.text[i] == quote ? 2 : 1) {
-        if (token_lower(token.text[i]) != token_lower(*name++)) return false;
+        if (sqlite3_strnicmp(token.text + i, name++, 1) != 0) return false;
     }
     return *name == '\0';
 }
