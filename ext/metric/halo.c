@@ -145,18 +145,6 @@ static void halo_spread(Halo *halo, int reach, Point footprint, int z) {
     }
 }
 
-/* On a large map the nine tiles are mostly out of the processor's cache. */
-static void halo_prefetch(const Halo *halo, const Grid *grid, const Tile *centre) {
-    for (int i = 0; i < 9 && halo->cell_costs; i++) {
-        const Tile *tile = grid->tiles.items[centre->beside[beside_index(i % 3 - 1, i / 3 - 1, 0)]];
-        size_t first = i < 3 ? TILE_CELLS - TILE_SIDE : 0;
-        size_t count = i / 3 == 1 ? TILE_CELLS : TILE_SIDE;
-        prefetch(&tile->open, sizeof tile->open);
-        if (tile->reals) prefetch(tile->reals + first, count * sizeof(double));
-        if (tile->floats) prefetch(tile->floats + first, count * sizeof(float));
-    }
-}
-
 bool halo_read(Job *job, Halo *halo, const Tile *tile) {
     const Metric *metric = halo->metric;
     const Rules *rules = &metric->rules;
@@ -173,7 +161,6 @@ bool halo_read(Job *job, Halo *halo, const Tile *tile) {
     }
     for (int y = -reach; rules_in_degrees(rules) && y < TILE_SIDE + reach; y++)
         halo->widths[y + MAX_REACH] = rules_row_width(rules, (double)tile->corner.y + y);
-    halo_prefetch(halo, &metric->world->grid, tile);
     for (int z = -depth; z <= depth; z++) {
         halo_read_layer(job, halo, tile, z);
         if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, metric->traits.footprint, z);

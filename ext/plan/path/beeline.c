@@ -1,6 +1,5 @@
 /* Walks a beeline, and makes it the trip's path if it is cheap enough. */
 #include "plan/path/trip.h"
-#include "search/jps/jps.h"
 
 /* How far a beeline has been walked. */
 typedef struct {
@@ -95,13 +94,6 @@ ALWAYS_INLINE bool beeline_take(Trip *trip, Point to, LineLimits limits) {
                         (int)across, (int)down);
     const Segment *legs = plan.parts;
     int steps = legs[0].steps + legs[1].steps;
-    /* The tables of jumps are quicker to read than prices, and a search would read them next. */
-    Place ahead = steps > TILE_SIDE ? trip->start : NO_PLACE;
-    for (int i = 0; i < 2 && ahead != NO_PLACE; i++) {
-        if (!jps_knows_blocked(metric, &ahead, legs[i])) continue;
-        trip->line_blocked = true;
-        return false;
-    }
     double least = limits.rate * (moves[legs[0].move].length * legs[0].steps +
                                   moves[legs[1].move].length * legs[1].steps);
     double most = min_double(limits.total, least + limits.surplus);
