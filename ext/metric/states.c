@@ -87,15 +87,10 @@ Place states_arrive(States *states, uint32_t from, Place place) {
     return index * TILE_CELLS + place % TILE_CELLS;
 }
 
-unsigned states_of_start(States *states, Place place, int heading, State *first) {
-    if (states->layered) {
-        uint64_t held =
-            metric_keys_in(states->metric, box_of(world_point(states->metric->world, place)));
-        place =
-            states_tile(states, held, place / TILE_CELLS, NULL) * TILE_CELLS + place % TILE_CELLS;
-    }
-    bool faces = states->facings > 1 && heading != NO_HEADING;
-    *first = place << states->bits | (faces ? states->facing_of[heading] : 0U);
-    if (!job_ok(states->job)) return 0;
-    return faces ? 1 : states->facings;
+State states_of_start(States *states, Place place) {
+    if (!states->layered) return place << states->bits;
+    uint64_t held =
+        metric_keys_in(states->metric, box_of(world_point(states->metric->world, place)));
+    uint32_t index = states_tile(states, held, place / TILE_CELLS, NULL);
+    return (index * TILE_CELLS + place % TILE_CELLS) << states->bits;
 }

@@ -62,20 +62,24 @@ static inline double states_turn(const States *states, State state, int heading)
     return states->turns[states_facing(states, state)][states->facing_of[heading]];
 }
 
-/* The states of a mover that starts at a place with a heading, or with any if that is NO_HEADING.
- * They are so many in a row from *first; none if the job failed. */
-unsigned states_of_start(States *states, Place place, int heading, State *first);
+/* Whether a facing is that of a heading. Any is that of NO_HEADING. */
+static inline bool states_faces(const States *states, unsigned facing, int heading) {
+    return states->facings == 1 || heading == NO_HEADING || states->facing_of[heading] == facing;
+}
+
+/* The state, with facing 0, of a mover that starts at a place. It can fail the job. */
+State states_of_start(States *states, Place place);
 
 /* Where a mover from one of the layers' tiles is, once it has come to a place and taken its keys.
  * It can fail the job. */
 Place states_arrive(States *states, uint32_t from, Place place);
 
-/* Turns a step from a state's place, under its metric, into a step to a state. It can fail the job,
- * and the result then means nothing. */
-ALWAYS_INLINE Step states_follow(States *states, State state, Place place, Step step) {
+/* Turns a step from a state's place, under its metric, into a step to a state. `line` is the
+ * place's metric_line. It can fail the job, and the result then means nothing. */
+ALWAYS_INLINE Step states_follow(States *states, State state, int line, Step step) {
     unsigned facing = states_facing(states, state);
-    int heading =
-        states->facings > 1 ? metric_heading(states->metric, place, step.via) : NO_HEADING;
+    bool turns = states->facings > 1 && step.via < MAX_MOVES;
+    int heading = turns ? states->metric->moves->list[step.via].heading[line] : NO_HEADING;
     if (heading != NO_HEADING) {
         unsigned next =
             states->facing_of[states->direction == IN ? heading ^ HEADINGS / 2 : heading];

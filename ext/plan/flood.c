@@ -67,29 +67,7 @@ Flood *flood_grow(const Planner *planner, Flood *flood, Status *status) {
     return NULL;
 }
 
-/* Under turns, or from points on edges, the tree is handed all its totals and parents. */
-static Flood *flood_spread(const Planner *planner, bool is_field, const Site *sites, size_t count,
-                           Status *status, Point *blocked) {
-    Flood *flood = flood_new(planner, planner->metric, is_field, 0);
-    if (!flood) return NULL;
-    SplitFlood spread = {flood->tree.direction, is_field, sites, .count = count};
-    *status = split_flood_run(planner, &spread);
-    *blocked = spread.blocked;
-    flood->tree.totals = spread.totals;
-    flood->tree.parents = spread.parents;
-    flood->goal_of = spread.goals;
-    flood->parts = spread.parts;
-    flood->least_fee = spread.least_fee;
-    flood->tree.method.max_cost -= spread.least_fee;
-    if (*status == STATUS_FOUND) return flood_grow(planner, flood, status);
-    shared_drop(flood);
-    return NULL;
-}
-
 Flood *flood_range(const Planner *planner, Point start, Status *status) {
-    Site site = {start, 0};
-    if (planner_needs_split(planner, &site, 1))
-        return flood_spread(planner, false, &site, 1, status, &start);
     *status = STATUS_BLOCKED_START;
     Place place;
     AUTO_DROP Metric *metric = planner_start(planner, start, &place);
@@ -117,15 +95,11 @@ static void flood_seed_near(Job *job, Flood *flood, const Target *target, const 
 Flood *flood_field(const Planner *planner, const Site *sites, size_t count, Status *status,
                    Point *blocked) {
     Job *job = planner->job;
-    if (planner_needs_split(planner, sites, count))
-        return flood_spread(planner, true, sites, count, status, blocked);
     bool near = planner->query->within > 0;
     ON_EXIT(target_end) Target target;
-    double least_fee;
-    *status =
-        planner_target(planner, planner->metric, sites, count, near, &target, &least_fee, blocked);
+    *status = planner_target(planner, planner->metric, sites, count, near, &target, blocked);
     if (*status != STATUS_FOUND) return NULL;
-    Flood *flood = flood_new(planner, planner->metric, true, least_fee);
+    Flood *flood = flood_new(planner, planner->metric, true, target.least_fee);
     VEC_EACH (goal, &target.goals) {
         if (!job_ok(job) || !job_work(job, 1)) break;
         if (near)

@@ -3,8 +3,17 @@
 #ifndef PLAN_FLOOD_H
 #define PLAN_FLOOD_H
 
-#include "plan/graph/split_flood.h"
+#include "plan/planner.h"
 #include "search/tree.h"
+
+/* A direction of an edge on which a range's budget runs out. */
+typedef struct {
+    Place neighbour; /* the node that was reached, or NO_PLACE if the start lies on this edge */
+    uint32_t via;
+    double fraction; /* where, counted from the edge's source */
+} PartEdge;
+
+typedef VEC(PartEdge) PartEdges;
 
 /* The world and the pool must outlive it. */
 typedef struct Flood {
@@ -55,12 +64,5 @@ Step flood_step(Job *job, Flood *flood, Place place);
 
 /* For a place that was reached, the index of its goal. It can fail the job. */
 size_t flood_goal(Job *job, Flood *flood, Place place);
-
-static inline const PartEdge *flood_parts(const Flood *flood, size_t *count) {
-    *count = flood->parts.count;
-    return flood->parts.items;
-}
-#define flood_budget(flood) ((flood)->tree.method.max_cost)
-#define flood_page_count(flood) tree_page_count(&(flood)->tree)
 
 #endif

@@ -76,16 +76,8 @@ static Pickup *layer_pickup_at(const KeyLayer *layer, Place place) {
 
 /* Reads the leg to a pickup back from the sweep of a layer. */
 static bool key_search_trace(KeySearch *search, const KeyLayer *layer, Pickup *pickup) {
-    Job *job = search->sweep.job;
-    Place place = pickup->place;
     pickup->first = search->legs.count;
-    for (Step step; (step = sweep_parent(job, &search->sweep, place)).to != NO_STATE;
-         place = step.to) {
-        uint32_t via =
-            step.via < MAX_MOVES ? (uint32_t)search->metric->moves->list[step.via].back : step.via;
-        if (!VEC_PUSH(job, &search->legs, (Step){step.cost, place, via}) || !job_work(job, 1))
-            return false;
-    }
+    Place place = sweep_list_leg(&search->sweep, pickup->place, &search->legs);
     pickup->end = search->legs.count;
     pickup->before = layer_pickup_at(layer, place);
     return pickup->before != NULL;

@@ -62,8 +62,8 @@ static bool matrix_grow_line(const MatrixRun *run, const Planner *planner, size_
     AUTO_FREE Place *wanted = mem_zeroed(job, run->line_length, sizeof *wanted);
     if (seed.to == NO_PLACE || !wanted) return true;
     ON_EXIT(target_end) Target target;
-    if (planner_target(planner, metric, run->leaves, run->line_length, false, &target, &(double){0},
-                       &root) != STATUS_FOUND)
+    if (planner_target(planner, metric, run->leaves, run->line_length, false, &target, &root) !=
+        STATUS_FOUND)
         return true;
     target.start = seed.to;
     VEC_EACH (goal, &target.goals)

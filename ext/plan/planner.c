@@ -127,14 +127,14 @@ static bool goal_is_past_counting(const Metric *metric, Point goal, double withi
 }
 
 Status planner_target(const Planner *planner, Metric *metric, const Site *sites, size_t count,
-                      bool anywhere, Target *target, double *least_fee, Point *blocked) {
+                      bool anywhere, Target *target, Point *blocked) {
     Job *job = planner->job;
     const Query *query = planner->query;
     *target =
         (Target){job, planner->pool, metric, .within = query->within, .placed = query->placed};
     GoalTree *open = &target->goals;
     open->items = count > 1 ? mem_alloc(job, count, sizeof(Goal)) : &target->only_goal;
-    *least_fee = INFINITY;
+    target->least_fee = INFINITY;
     for (size_t i = 0; i < count && job_ok(job) && job_work(job, 1); i++) {
         Goal goal = {sites[i].point, query->goal_cost ? sites[i].cost : 0,
                      planner_stand(planner, metric, sites[i].point), (uint32_t)i};
@@ -150,12 +150,12 @@ Status planner_target(const Planner *planner, Metric *metric, const Site *sites,
         if (goal_is_past_counting(metric, goal.point, (double)query->within))
             distance_refuse(job, "within");
         open->items[open->count++] = goal;
-        *least_fee = min_double(*least_fee, goal.cost);
+        target->least_fee = min_double(target->least_fee, goal.cost);
     }
     if (count == 0 || !job_ok(job)) return STATUS_NO_PATH;
     bool sorted = true;
     for (size_t i = 0; i < open->count; i++) {
-        open->items[i].cost -= *least_fee;
+        open->items[i].cost -= target->least_fee;
         sorted = sorted && (i == 0 || goal_order(&open->items[i - 1], &open->items[i]) < 0);
     }
     if (!sorted) VEC_SORT(open, goal_order);

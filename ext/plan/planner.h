@@ -60,11 +60,11 @@ static inline Place planner_stand(const Planner *planner, Metric *metric, Point 
 Metric *planner_start(const Planner *planner, Point start, Place *place);
 
 /* Makes a Target of the goals that are open, after "snap", and with `anywhere` of the blocked ones
- * too. Their least fee is taken off each. The result is STATUS_FOUND if there is something to
+ * too. The result is STATUS_FOUND if there is something to
  * search for, STATUS_NO_PATH if there are no goals or the job failed, and otherwise
  * STATUS_BLOCKED_GOAL, with *blocked. target_end is always due. */
 Status planner_target(const Planner *planner, Metric *metric, const Site *sites, size_t count,
-                      bool anywhere, Target *target, double *least_fee, Point *blocked);
+                      bool anywhere, Target *target, Point *blocked);
 
 /* The cost from each of some starts to each of some goals. */
 typedef struct {

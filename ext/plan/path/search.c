@@ -21,19 +21,23 @@ typedef struct {
 
 #define NO_NEAREST ((Nearest){NO_STATE, INFINITY, INFINITY, INFINITY})
 
-static Nearest nearest_at(const Trip *trip, State state, Place place, double total) {
+/* Makes a place the nearest, if it is nearer. Whether it did. */
+static inline bool nearest_offer(Nearest *nearest, const Target *target, State state, Place place,
+                                 double total) {
+    const Metric *metric = target->metric;
+    Point point = world_point(metric->world, place);
+    /* This spares most calls of target_nearest. */
+    if (target->lone && nearest->floors == 0 && point.z == target->goals.items->point.z &&
+        nearest->steps < distance_between(&metric->steps, point, target->goals.items->point))
+        return false;
+    if (!job_ok(target->job) || !job_work(target->job, target->goals.count)) return false;
     Nearest offer = {.state = state, .total = total};
-    if (!job_ok(trip->job) || !job_work(trip->job, trip->target->goals.count)) return NO_NEAREST;
-    target_nearest(trip->target, world_point(trip->metric->world, place), &offer.floors,
-                   &offer.steps);
-    return offer;
-}
-
-/* Of equals, the first. */
-static Nearest nearer(Nearest a, Nearest b) {
-    if (a.floors != b.floors) return b.floors < a.floors ? b : a;
-    if (a.steps != b.steps) return b.steps < a.steps ? b : a;
-    return b.total < a.total ? b : a;
+    target_nearest(target, point, &offer.floors, &offer.steps);
+    int order = COMPARE(offer.floors, nearest->floors);
+    if (order == 0) order = COMPARE(offer.steps, nearest->steps);
+    if (order > 0 || (order == 0 && total >= nearest->total)) return false;
+    *nearest = offer;
+    return true;
 }
 
 /* Whether there is a place. It fails the job if steps can no longer be told apart. */
@@ -45,18 +49,17 @@ static bool nearest_is_found(Job *job, Nearest nearest) {
 
 /* Whether any exact means will do. */
 static bool trip_is_open(const Trip *trip) {
-    return !trip->route->trace &&
-           method_is_open(&trip->method, &trip->turning, trip->metric->world);
+    return !trip->route->trace && method_is_open(trip->method, trip->turning, trip->metric->world);
 }
 
 static void trip_best_first(Trip *trip, bool partial) {
     const Target *target = trip->target;
     MetricSpace space;
     Search *search = &space.search;
-    *search = (Search){trip->job, trip->work, .method = trip->method, .exhaustive = partial};
-    metric_space_begin(&space, trip->metric, target, &trip->turning, OUT, NO_HEADING);
+    *search = (Search){trip->job, trip->work, .method = *trip->method, .exhaustive = partial};
+    metric_space_begin(&space, trip->metric, target, trip->turning, OUT, NO_HEADING);
     if (trip->route->trace) metric_space_trace_to(&space, trip->route->trace);
-    metric_space_add_source(&space, trip->start, trip->turning.facing, 0);
+    metric_space_add_source(&space, trip->start, trip->turning->facing, 0);
     bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
     State end = NO_STATE;
@@ -66,12 +69,12 @@ static void trip_best_first(Trip *trip, bool partial) {
         const Goal *goal = metric_space_may_end(&space, at) ? target_arrival(target, place) : NULL;
         double total = search->current->g;
         if (goal && total + goal->cost < best &&
-            fits_budget(total + goal->cost, trip->method.max_cost)) {
+            fits_budget(total + goal->cost, trip->method->max_cost)) {
             end = at;
             best = total + goal->cost;
-            if (goal->cost == 0 || trip->method.algorithm == ALGORITHM_RANDOM) break;
+            if (goal->cost == 0 || trip->method->algorithm == ALGORITHM_RANDOM) break;
         }
-        if (partial) nearest = nearer(nearest, nearest_at(trip, at, place, total));
+        if (partial) nearest_offer(&nearest, target, at, place, total);
         if (may_probe && search->outcome.expanded == LONG_SEARCH && target_is_sealed(target)) break;
     }
     if (end != NO_STATE && search->outcome.status != STATUS_LIMIT)
@@ -89,23 +92,22 @@ static Attempt trip_sweep_to_nearest(Trip *trip) {
                    trip->metric,
                    .seeds = &(Step){0, trip->start, VIA_NOTHING},
                    .seed_count = 1,
-                   .max_cost = trip->method.max_cost,
+                   .max_cost = trip->method->max_cost,
                    .weight = 1,
                    .reads_steps = true,
-                   .turning = &trip->turning};
+                   .turning = trip->turning};
     if (sweep_search(&sweep) != ATTEMPT_DONE) return job_attempt(trip->job, false);
     /* The tiles met last are the likeliest to have it, and then most others can be skipped: no cell
      * is two widths of a tile nearer than its middle. */
     Nearest nearest = NO_NEAREST;
     for (size_t page = trip->work->pages.list.count; page-- > 0 && job_ok(trip->job);) {
         Place first = trip->work->pages.list.items[page].number * TILE_CELLS;
-        Nearest bound = nearest_at(trip, NO_STATE, first + TILE_CELLS / 2 + TILE_SIDE / 2, -1);
-        bound.steps -= 2 * TILE_SIDE;
-        if (nearer(nearest, bound).state != NO_STATE) continue;
+        Nearest further = {NO_STATE, nearest.floors, nearest.steps + 2 * TILE_SIDE, INFINITY};
+        if (!nearest_offer(&further, trip->target, 0, first + TILE_CELLS / 2 + TILE_SIDE / 2, 0))
+            continue;
         Keyed reached[TILE_CELLS];
         for (size_t i = 0, count = sweep_reached(&sweep, page, reached); i < count; i++)
-            nearest =
-                nearer(nearest, nearest_at(trip, reached[i].item, reached[i].item, reached[i].key));
+            nearest_offer(&nearest, trip->target, reached[i].item, reached[i].item, reached[i].key);
     }
     if (!nearest_is_found(trip->job, nearest) ||
         sweep_trace_path(&sweep, nearest.state) != ATTEMPT_DONE)
@@ -117,7 +119,7 @@ static Attempt trip_sweep_to_nearest(Trip *trip) {
 
 static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
     const Target *target = trip->target;
-    double budget = trip->method.max_cost;
+    double budget = trip->method->max_cost;
     Outcome *outcome = &trip->route->outcome;
     if (kernel == KERNEL_DELTA_STEPPING)
         return job_attempt(trip->job, delta_stepping_find(target, trip->work, budget, outcome));
@@ -125,7 +127,7 @@ static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
     Attempt attempt =
         kernel == KERNEL_JPS ? jps_find(target, trip->work, budget, outcome) : ATTEMPT_DECLINED;
     if (attempt != ATTEMPT_DECLINED || kernel > KERNEL_SWEEP) return attempt;
-    return sweep_find(target, trip->work, &trip->method, &trip->turning, outcome);
+    return sweep_find(target, trip->work, trip->method, trip->turning, outcome);
 }
 
 /* Searches with the landmarks, if there are any. Their bound is too rough to tell which keys the
@@ -157,7 +159,7 @@ static void trip_count_miss(const Trip *trip) {
     Profile *profile = trip->planner->profile;
     const World *world = trip->metric->world;
     if (job->memory->threaded || profile->regions || !world_is_loaded(world) ||
-        trip->target->within > 0 || trip->method.max_cost < INFINITY || !job_ok(job))
+        trip->target->within > 0 || trip->method->max_cost < INFINITY || !job_ok(job))
         return;
     profile->missed_work += (uint64_t)trip->route->outcome.work;
     if (++profile->misses < 2 || profile->missed_work < world_open_count(world)) return;
@@ -183,7 +185,7 @@ static void trip_come_near(Trip *trip, Kernel kernel) {
     bool sealed = target_is_sealed(target);
     if (!sealed) trip_arrive(trip, kernel);
     /* A path that stops short does not turn at its end. */
-    trip->turning.goal_facing = NO_HEADING;
+    trip->turning->goal_facing = NO_HEADING;
     if (sealed && !trip->query->goal_cost) {
         do
             target->within++;
@@ -195,7 +197,7 @@ static void trip_come_near(Trip *trip, Kernel kernel) {
     if (outcome->status != STATUS_NO_PATH || !job_ok(trip->job) ||
         trip_sweep_to_nearest(trip) != ATTEMPT_DECLINED)
         return;
-    trip->turning = trip->query->turning;
+    *trip->turning = trip->query->turning;
     if (target_aim(target, true)) trip_best_first(trip, true);
 }
 
@@ -203,9 +205,10 @@ static void trip_come_near(Trip *trip, Kernel kernel) {
 static bool trip_may_end_at(const Trip *trip, Point point) {
     Place place = world_find(trip->metric->world, point);
     if (place == NO_PLACE || place == trip->end) return false;
+    Nearest nearest = NO_NEAREST;
     if (trip->route->outcome.status == STATUS_PARTIAL)
-        return nearer(nearest_at(trip, place, place, 0), nearest_at(trip, trip->end, trip->end, 0))
-                   .state == place;
+        return nearest_offer(&nearest, trip->target, 0, trip->end, 1) &&
+               nearest_offer(&nearest, trip->target, 0, place, 0);
     const Goal *goal = target_arrival(trip->target, place);
     return goal && goal->cost <= target_arrival(trip->target, trip->end)->cost;
 }
@@ -227,15 +230,15 @@ static void trip_straighten(Trip *trip) {
 static Kernel trip_choose_kernel(const Trip *trip) {
     Metric *metric = trip->metric;
     if (trip->route->trace) return KERNEL_BEST_FIRST;
-    Kernel kernel = kernel_for_path(metric, &trip->method, &trip->turning);
-    if ((trip->method.weight == 1 && !metric->traits.any_angle) || kernel > KERNEL_SWEEP ||
+    Kernel kernel = kernel_for_path(metric, trip->method, trip->turning);
+    if ((trip->method->weight == 1 && !metric->traits.any_angle) || kernel > KERNEL_SWEEP ||
         !jps_suit(metric))
         return kernel;
     if (distance_between(&metric->steps, world_point(metric->world, trip->start),
                          trip->target->goals.items->point) <= SHORT_TRIP)
         return KERNEL_SWEEP;
     grid_read_rest(trip->job, &metric->world->grid);
-    return kernel_for_path(metric, &trip->method, &trip->turning);
+    return kernel_for_path(metric, trip->method, trip->turning);
 }
 
 void trip_search(Trip *trip) {
@@ -250,7 +253,7 @@ void trip_search(Trip *trip) {
     /* An indexed graph may have no edges in memory, so nothing else may look at it first. */
     bool answered =
         kernel == KERNEL_DELTA_STEPPING &&
-        path_by_hierarchy(trip->planner, trip->target, trip->work, trip->method.max_cost,
+        path_by_hierarchy(trip->planner, trip->target, trip->work, trip->method->max_cost,
                           !trip->lists, outcome) != ATTEMPT_DECLINED;
     if (!answered && (!partial || kernel == KERNEL_KEY_LAYERS)) trip_arrive(trip, kernel);
     if (partial && kernel <= KERNEL_SWEEP)
@@ -261,7 +264,7 @@ void trip_search(Trip *trip) {
     trip->end = VEC_LAST(&trip->work->path).to;
     bool is_blocked =
         trip->line_blocked && trip->query->snap == 0 && outcome->status == STATUS_FOUND;
-    if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
-        !metric_has_keys(metric) && !trip->turning.priced && !is_blocked)
+    if (trip->method->algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
+        !metric_has_keys(metric) && !trip->turning->priced && !is_blocked)
         trip_straighten(trip);
 }

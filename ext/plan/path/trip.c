@@ -27,14 +27,13 @@ static bool trip_go_straight(Trip *trip, Point goal) {
 
 /* Searches within a budget, lists the path, names its goal and charges the fee. It is the query's
  * own max_cost that the result must fit. */
-static void trip_find(Trip *trip, double budget, double least_fee) {
+static void trip_find(Trip *trip, double budget) {
     Route *route = trip->route;
     Outcome *outcome = &route->outcome;
     bool lines = trip->metric->traits.any_angle;
     route->waypoints.count = 0;
-    trip->method = trip->query->method;
-    trip->method.max_cost = max_double(budget, 0);
-    trip->turning = trip->query->turning;
+    *trip->turning = trip->query->turning;
+    trip->method->max_cost = max_double(budget, 0);
     trip_search(trip);
     if (!job_ok(trip->job) || outcome->status > STATUS_PARTIAL) return;
     if (trip->lists) trip_list_steps(trip, lines ? ROWS_STEPS : trip->query->rows);
@@ -46,7 +45,7 @@ static void trip_find(Trip *trip, double budget, double least_fee) {
         return;
     }
     const Goal *goal = target_arrival(trip->target, trip->end);
-    double fee = goal->cost + least_fee;
+    double fee = goal->cost + trip->target->least_fee;
     route->goal = goal->index;
     outcome->total += fee;
     if (route->waypoints.count > 0) {
@@ -60,20 +59,19 @@ static void trip_find(Trip *trip, double budget, double least_fee) {
 static void trip_go_to_goals(Trip *trip, const Site *sites, size_t count) {
     const Query *query = trip->query;
     Route *route = trip->route;
-    double least_fee;
-    Status status = planner_target(trip->planner, trip->metric, sites, count,
-                                   query->partial || query->within > 0, trip->target, &least_fee,
-                                   &route->blocked);
+    Status status =
+        planner_target(trip->planner, trip->metric, sites, count,
+                       query->partial || query->within > 0, trip->target, &route->blocked);
     route->outcome.status = status == STATUS_FOUND ? STATUS_NO_PATH : status;
-    double budget = query->method.max_cost - least_fee;
+    double budget = query->method.max_cost - trip->target->least_fee;
     if (status != STATUS_FOUND || (budget < 0 && !query->partial)) return;
     trip->target->start = trip->start;
     double wider = trip->metric->traits.any_angle ? any_angle_budget(trip->metric, budget) : budget;
-    trip_find(trip, wider, least_fee);
+    trip_find(trip, wider);
     /* To come near, a path that is then pulled must keep to the true budget. */
     if (wider > budget && query->partial && route->outcome.status != STATUS_FOUND &&
         job_ok(trip->job))
-        trip_find(trip, budget, least_fee);
+        trip_find(trip, budget);
 }
 
 bool route_find(const Planner *planner, Point start, const Site *sites, size_t goal_count,
@@ -95,7 +93,10 @@ bool route_find(const Planner *planner, Point start, const Site *sites, size_t g
                  .lists = !route->total_only || metric->traits.any_angle};
     if (trip.work && (goal_count != 1 || !trip_go_straight(&trip, sites->point))) {
         ON_EXIT(target_end) Target target;
+        Method method = planner->query->method;
         trip.target = &target;
+        trip.method = &method;
+        trip.turning = &(Turning){0};
         trip_go_to_goals(&trip, sites, goal_count);
     }
     pool_give(planner->pool, trip.work);

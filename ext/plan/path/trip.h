@@ -17,9 +17,9 @@ typedef struct {
 
     Place end;         /* of the path */
     bool line_blocked; /* the beeline to the goal has a step that cannot be made */
-    Target *target;    /* these three are for trip_search */
-    Method method;
-    Turning turning;
+    Target *target;    /* for trip_search */
+    Turning *turning;  /* likewise: the query's, which may lose its goal_facing */
+    Method *method;    /* likewise: the query's, with the search's own budget */
 } Trip;
 
 /* Aims the target, and sets the outcome and any path. */

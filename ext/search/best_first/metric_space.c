@@ -10,7 +10,7 @@ typedef struct LayerVisit {
     uint32_t earlier; /* an index plus 1, or 0 */
 } LayerVisit;
 
-static Point metric_space_point(const MetricSpace *space, State state) {
+ALWAYS_INLINE Point metric_space_point(const MetricSpace *space, State state) {
     return world_point(space->metric->world, states_place(&space->states, state));
 }
 
@@ -135,11 +135,13 @@ ALWAYS_INLINE double least_by_turning(const MetricSpace *space, State state) {
     const Workspace *work = space->search.work;
     unsigned facing = states_facing(states, state);
     const uint32_t *page = pages_find(&work->pages, state / NODE_PAGE);
+    if (!page) return INFINITY;
+    const uint32_t *slots = page + (state - facing) % NODE_PAGE;
     double least = INFINITY;
-    for (unsigned from = 0; page && from < states->facings; from++) {
-        double g = search_numbered(work, page[(state - facing) % NODE_PAGE + from])->g;
-        least = min_double(g + states->turns[facing][from], least);
-    }
+    UNROLLED(4)
+    for (unsigned from = 0; from < states->facings; from++)
+        least =
+            min_double(search_numbered(work, slots[from])->g + states->turns[facing][from], least);
     return least;
 }
 
@@ -189,9 +191,10 @@ static bool state_steps(void *context, State state, Steps *steps) {
         (states->layered && !visit_layer(space, search->current)) ||
         !metric_steps(search->job, states_metric(states, state), place, states->direction, steps))
         return false;
+    int line = metric_line(space->metric, world_point(space->metric->world, place));
     Step *kept = steps->items;
     VEC_EACH (plain, steps) {
-        Step step = states_follow(states, state, place, *plain);
+        Step step = states_follow(states, state, line, *plain);
         double rival = least_by_turning(space, step.to);
         *kept = step;
         kept += search->fewest_steps ? rival * margin >= g + step.cost
@@ -200,9 +203,9 @@ static bool state_steps(void *context, State state, Steps *steps) {
     steps->count = (size_t)(kept - steps->items);
     if (metric_space_may_end(space, state) || !target_arrival(space->target, place))
         return job_ok(search->job);
-    unsigned facing = states_facing(states, state);
-    Step turn = {states->turns[facing][space->last_facing],
-                 state - facing + (State)space->last_facing, VIA_TURN};
+    Step turn = {states_turn(states, state, space->last_heading),
+                 state - states_facing(states, state) + states->facing_of[space->last_heading],
+                 VIA_TURN};
     return VEC_PUSH(search->job, steps, turn) && job_ok(search->job);
 }
 
@@ -216,9 +219,7 @@ bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target
     space->metric = metric;
     space->target = target;
     space->leaf_heading = leaf_heading;
-    space->last_facing = turning->priced && target && turning->goal_facing != NO_HEADING
-                             ? (int)states->facing_of[turning->goal_facing]
-                             : -1;
+    space->last_heading = target ? turning->goal_facing : NO_HEADING;
     memset(&space->visits, 0, sizeof space->visits);
     space->latest_visit = (Slots){0};
     bool guided = target && (on_grid || target->placed || target->heuristic);
@@ -247,10 +248,11 @@ void metric_space_end(MetricSpace *space) {
 bool metric_space_add_source(MetricSpace *space, Place place, int heading, double g) {
     if (space->search.node_count == 1) space->origin = world_point(space->metric->world, place);
     space->free_heading = space->states.facings > 1 && heading == NO_HEADING;
-    State first;
-    unsigned count = states_of_start(&space->states, place, heading, &first);
-    for (unsigned i = 0; i < count; i++)
-        search_add_source(&space->search, first + i, g);
+    State first = states_of_start(&space->states, place);
+    for (unsigned facing = 0; facing < space->states.facings; facing++) {
+        if (states_faces(&space->states, facing, heading))
+            search_add_source(&space->search, first + facing, g);
+    }
     return job_ok(space->search.job);
 }
 

@@ -23,7 +23,7 @@ typedef struct {
     Metric *metric;
     const Target *target; /* or NULL */
     Trace *trace;         /* see metric_space_trace_to */
-    int last_facing;      /* the facing that it must turn to on arriving, or -1 */
+    int last_heading;     /* that it must turn to on arriving, or NO_HEADING */
     int leaf_heading;     /* metric_space_total includes the turn to this */
     Point origin;         /* of ranks: the first source */
     bool free_heading;    /* the sources have every facing */
@@ -46,8 +46,7 @@ bool metric_space_add_source(MetricSpace *space, Place place, int heading, doubl
 
 /* Whether a state has the facing that the search must end with. */
 static inline bool metric_space_may_end(const MetricSpace *space, State state) {
-    return space->last_facing < 0 ||
-           (int)states_facing(&space->states, state) == space->last_facing;
+    return states_faces(&space->states, states_facing(&space->states, state), space->last_heading);
 }
 
 /* The least total at a place, after the turn to the leaf's heading, and the state that gives

@@ -1,1 +1,0 @@
-#include "metric/metric.h"

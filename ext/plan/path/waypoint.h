@@ -1,1 +1,0 @@
-#include "plan/path/route.h"
