@@ -70,13 +70,12 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
 /* A pocket is small if it lies this near a goal, and has no more places than this. */
 enum { POCKET_REACH = 40, POCKET_PLACES = 2048, GRAPH_POCKET_PLACES = 64 };
 
-/* A walk backwards from the goals, depth first, so that it soon leaves a goal that is not sealed
- * in. Its workspace has a Mask of the places met in each tile, and the places to go on from as its
- * path. */
+/* A walk backwards from the goals. It is depth first, so that it soon leaves a goal that is not
+ * sealed in. Its workspace has a Mask of the places met in each tile, and its stack as `path`. */
 typedef struct {
     const Target *target;
     Workspace *work;
-    size_t allowance;
+    size_t allowance; /* how many more places it may meet */
 } Probe;
 
 /* False once the pocket is known to be open, or too large. */
@@ -90,11 +89,12 @@ static bool probe_meet(Probe *probe, Place place) {
            VEC_PUSH(job, &probe->work->path, (Step){.to = place});
 }
 
-static bool probe_exhaust(Probe *probe, Point goal) {
-    const Target *target = probe->target;
-    Metric *metric = target->metric;
+/* Meets all that leads to a place of arrival near a goal. The result is as for probe_meet. */
+static bool probe_exhaust(Probe *probe, Place arrival, Point goal) {
+    Metric *metric = probe->target->metric;
     Steps *stack = &probe->work->path;
     Steps *steps = &probe->work->steps;
+    if (arrival != NO_PLACE && !probe_meet(probe, arrival)) return false;
     while (stack->count > 0) {
         Place place = stack->items[--stack->count].to;
         if (!metric->world->is_graph &&
@@ -102,9 +102,9 @@ static bool probe_exhaust(Probe *probe, Point goal) {
                 POCKET_REACH)
             return false;
         steps->count = 0;
-        if (!metric_steps(target->job, metric, place, IN, steps)) return false;
-        for (size_t i = 0; i < steps->count; i++) {
-            if (!probe_meet(probe, steps->items[i].to)) return false;
+        if (!metric_steps(probe->target->job, metric, place, IN, steps)) return false;
+        VEC_EACH (step, steps) {
+            if (!probe_meet(probe, step->to)) return false;
         }
     }
     return true;
@@ -112,21 +112,16 @@ static bool probe_exhaust(Probe *probe, Point goal) {
 
 static bool probe_from_goal(Probe *probe, const Goal *goal) {
     const Target *target = probe->target;
-    Metric *metric = target->metric;
     int64_t within = target->within;
-    if (within == 0)
-        return goal->place == NO_PLACE ||
-               (probe_meet(probe, goal->place) && probe_exhaust(probe, goal->point));
+    if (within == 0) return probe_exhaust(probe, goal->place, goal->point);
     int64_t side = 2 * within + 1;
-    int64_t depth = metric->traits.leaves_floor ? within : 0;
+    int64_t depth = target->metric->traits.leaves_floor ? within : 0;
     for (int64_t i = 0; i < side * side * (2 * depth + 1); i++) {
         Point point = goal->point;
-        if (!metric_shift(metric, &point, i % side - within, i / side % side - within,
-                          i / side / side - depth) ||
-            !target_is_near(target, point, goal))
-            continue;
-        Place place = metric_stand(target->job, metric, point);
-        if (place != NO_PLACE && !(probe_meet(probe, place) && probe_exhaust(probe, goal->point)))
+        if (metric_shift(target->metric, &point, i % side - within, i / side % side - within,
+                         i / side / side - depth) &&
+            target_is_near(target, point, goal) &&
+            !probe_exhaust(probe, metric_stand(target->job, target->metric, point), goal->point))
             return false;
     }
     return job_ok(target->job);

@@ -44,6 +44,7 @@ typedef struct {
     bool placed;                /* a graph's positions may be used */
     const Heuristic *heuristic; /* or NULL; with no goals, it alone bounds the search */
 
+    /* The rest is set by target_aim. */
     Bounds bounds;
     double rate, discount; /* from `bounds`: its rate and 0, or its usual_rate and discount */
     /* The shortcuts that might help are either listed by their entrances, or summed up as a cap. */
@@ -52,28 +53,22 @@ typedef struct {
     bool lone; /* one goal, no shortcut, and a simple Distance */
 } Target;
 
-/* Fill in the first part, and sort the goals. If `consistent`, the bound never drops by more than a
- * step costs, unless `heuristic` does. It may be aimed again. target_end is due even if this
- * fails. */
+/* Readies the bound of a target whose goals are sorted. If `consistent`, the bound never drops by
+ * more than a step costs, unless `heuristic` does. It may be aimed again. target_end is due even if
+ * this fails. */
 bool target_aim(Target *target, bool consistent);
 void target_end(Target *target);
-
-/* target_distance, if the target is `lone` and has no `within`. */
-ALWAYS_INLINE double target_lone_distance(const Target *target, Point point) {
-    double length =
-        distance_simply_between(&target->metric->lengths, point, target->goals.items->point);
-    if (length == INFINITY) return INFINITY; /* whatever the rate, which may be 0 */
-    double least = length * target->rate;
-    return target->discount > 0 ? max_double(least - target->discount, 0) : least;
-}
 
 double target_distance_among(const Target *target, Point point);
 
 /* The bound by distance, for any point of a grid. From a point to the next along x or y it changes
  * by no more than `rate` times their distance. */
 ALWAYS_INLINE double target_distance(const Target *target, Point point) {
-    return target->lone && target->within == 0 ? target_lone_distance(target, point)
-                                               : target_distance_among(target, point);
+    if (!target->lone || target->within > 0) return target_distance_among(target, point);
+    double length =
+        distance_simply_between(&target->metric->lengths, point, target->goals.items->point);
+    if (length == INFINITY) return INFINITY; /* whatever the rate, which may be 0 */
+    return max_double(length * target->rate - target->discount, 0);
 }
 
 /* More goals than this would cost more to measure than they save. */
@@ -95,9 +90,9 @@ static inline double target_by_positions(const Target *target, Place node) {
 /* The better of the bound by distance and the heuristic's. */
 double target_estimate(const Target *target, Place place);
 
-/* The goal with the least fee that a mover at this place has arrived at, or NULL. */
 const Goal *target_arrival_among(const Target *target, Place place);
 
+/* The goal with the least fee that a mover at this place has arrived at, or NULL. */
 static inline const Goal *target_arrival(const Target *target, Place place) {
     if (target->goals.count != 1 || target->within > 0) return target_arrival_among(target, place);
     return target->goals.items->place == place ? target->goals.items : NULL;

@@ -348,30 +348,28 @@ HELPER void NAMED(count)(const Layout *layout, const Vec *totals, TileVisit *vis
 }
 
 /* The least total from which a step of this price does not improve on `total`. */
-HELPER Vec NAMED(bar)(Vec total, Vec price) {
-    Vec bar = NAMED(excess)(total, price);
-#if LANE_BYTES == 8
-    bar = (Vec)((Bits)bar -
-                (Bits)(bar + price < total)); /* the next double, if it was rounded down */
-#endif
-    return bar;
+HELPER Vec NAMED(threshold)(Vec total, Vec price) {
+    Vec from = NAMED(excess)(total, price);
+    /* A real difference that was rounded down goes up to the next double. */
+    return LANE_BYTES == 8 ? (Vec)((Bits)from - (Bits)(from + price < total)) : from;
 }
 
-/* Lowers one side of the halo to its bars. */
-HELPER void NAMED(set_bars)(const Views *views, Vec *halo, int side, bool diagonals, bool turns) {
+/* Lowers one side of the halo to its thresholds. */
+HELPER void NAMED(set_thresholds)(const Views *views, Vec *halo, int side, bool diagonals,
+                                  bool turns) {
     ptrdiff_t at = NAMED(line_at)(side, 0);
     Vec most[ROW];
     EACH (i, 1 + 2 * diagonals) {
         int move = side_moves[side][i];
-        Vec bars[ROW];
+        Vec inside[ROW];
         EACH (k, ROW)
-            bars[k] = NAMED(bar)(views->totals[side / 2][move][at + k],
-                                 views->prices[side / 2][move][at + k]);
+            inside[k] = NAMED(threshold)(views->totals[side / 2][move][at + k],
+                                         views->prices[side / 2][move][at + k]);
         EACH (k, ROW) {
-            Vec bar = i == 0   ? bars[k]
-                      : i == 1 ? NAMED(from_after)(bars, k, 0)
-                               : NAMED(from_before)(bars, k, 0);
-            most[k] = i == 0 || turns ? bar : NAMED(most)(most[k], bar);
+            Vec outside = i == 0   ? inside[k]
+                          : i == 1 ? NAMED(from_after)(inside, k, 0)
+                                   : NAMED(from_before)(inside, k, 0);
+            most[k] = i == 0 || turns ? outside : NAMED(most)(most[k], outside);
             Vec *lanes = &halo[(turns && diagonals ? side * MAX_CROSSINGS + i : side) * ROW + k];
             if (turns || !diagonals || i == MAX_CROSSINGS - 1)
                 *lanes = NAMED(least)(*lanes, most[k]);
@@ -379,13 +377,13 @@ HELPER void NAMED(set_bars)(const Views *views, Vec *halo, int side, bool diagon
     }
 }
 
-HELPER void NAMED(set_corner_bars)(const Views *views, Lane corners[CORNERS]) {
+HELPER void NAMED(set_corner_thresholds)(const Views *views, Lane corners[CORNERS]) {
     EACH (corner, CORNERS) {
         unsigned cell = corner_cell(corner);
-        Vec bars = NAMED(bar)(views->totals[0][corner_moves[corner]][cell / WIDTH],
-                              views->prices[0][corner_moves[corner]][cell / WIDTH]);
-        Lane bar = bars[cell % WIDTH];
-        corners[corner] = bar < corners[corner] ? bar : corners[corner];
+        Lane threshold =
+            NAMED(threshold)(views->totals[0][corner_moves[corner]][cell / WIDTH],
+                             views->prices[0][corner_moves[corner]][cell / WIDTH])[cell % WIDTH];
+        corners[corner] = threshold < corners[corner] ? threshold : corners[corner];
     }
 }
 
@@ -421,12 +419,12 @@ HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *v
     bool fell = swept->lowered;
     if (diagonals) fell |= NAMED(take_corners)(views, corners);
     if (fell || swept->side_fell) fell |= NAMED(relax)(views, layout, halo, diagonals, turns);
-    if (diagonals) NAMED(set_corner_bars)(views, corners);
+    if (diagonals) NAMED(set_corner_thresholds)(views, corners);
     if (!fell) return false;
     NAMED(count)(layout, swept->totals, visit);
     visit->edges = views->edges;
     EACH (side, SIDES) {
-        NAMED(set_bars)(views, halo, side, diagonals, turns);
+        NAMED(set_thresholds)(views, halo, side, diagonals, turns);
         NAMED(list_edge)(views, visit, side, crossings);
     }
     return true;

@@ -35,7 +35,7 @@ typedef struct {
     Direction direction; /* of the prices */
     bool leaps;          /* there are knight's moves, which need a kernel of their own */
     bool diagonals;
-    bool alike;          /* all moves are like the first */
+    bool alike;          /* the four side moves have the same prices */
     unsigned plane_bits; /* 0, or 2 or 3 if turns are priced */
     unsigned crossings;  /* rows of the halo for each side: one for each plane that crosses it */
     int8_t like[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */
@@ -65,8 +65,8 @@ static inline size_t layout_halo_lanes(const Layout *layout) {
 }
 
 /* It is followed by its halo: the totals of the cells around the tile. A visit lowers each lane of
- * the halo to the least total that would improve nothing, so only a lower one need be handed over.
- */
+ * the halo to its threshold, the least total that would improve nothing in the tile. So a neighbour
+ * hands over its edge only if some total there is below the halo. */
 typedef struct {
     _Alignas(64) const Tile *tile;
     void *totals; /* NULL until a cell has one. A guided sweep's bounds on the rim follow them */
@@ -75,10 +75,8 @@ typedef struct {
     double least_bound; /* is added to each lane of the bounds */
     uint32_t number;
     uint16_t reached; /* cells that have a total */
-    /* What has fallen since the last visit: a bit for each row of the totals, and the halo's sides.
-     */
-    uint16_t lowered;
-    bool side_fell;
+    uint16_t lowered; /* a bit for each row whose totals were lowered since the last visit */
+    bool side_fell;   /* the same for the sides of the halo */
     bool visited, has_arrivals;
 } SweptTile;
 
@@ -99,7 +97,7 @@ static inline size_t layout_scratch_size(const Layout *layout) {
 typedef struct {
     void *scratch;
     const Prices *prices;
-    const void *bounds;       /* lanes by rim_cell, or NULL */
+    const void *bounds;       /* the heuristic, as lanes by rim_cell; or NULL */
     const void *halos[SIDES]; /* of the neighbours, where they face this tile; NULL is infinity */
 
     /* The rest is the result, in lanes and without the tile's base or least bound. */
@@ -114,11 +112,11 @@ typedef struct {
 typedef struct {
     /* Relaxes a tile until nothing changes. False, with no result, if nothing did at all. */
     bool (*visit)(const Layout *layout, SweptTile *swept, TileVisit *visit);
-    /* Fills in the bounds of a rim. Each side's falls from those of its corners by at most a slope
-     * for each cell, and is at least what `floors`, if not NULL, has for it. */
+    /* Fills in the heuristic along a rim: that of a corner less a slope for each cell between, or
+     * `floors` where that is higher. `floors` may be NULL. */
     void (*bound)(void *bounds, const double corners[CORNERS], const double slopes[2],
                   const double floors[RIM_CELLS]);
-    /* These two take whole rows, or a multiple of 64 bytes. */
+    /* Set lanes to infinity, and to the least of themselves and others. Both take whole vectors. */
     void (*clear)(void *lanes, size_t count);
     void (*lower)(void *lanes, const void *others, size_t count);
 } SweepKernel;

@@ -1,5 +1,5 @@
-/* How a sweep holds totals in the lanes of a vector. The narrower the lanes, the faster it is, so
- * it tries each kind in turn until one holds every total exactly.
+/* How a sweep holds totals in the lanes, or elements, of a vector. The narrower the lanes, the
+ * faster it is, so it tries each kind in turn until one holds every total exactly.
  *
  * Where some steps cost nothing, the fewest steps must break ties. Each step then pays a `bias`,
  * which is too small to outweigh any difference in cost. */

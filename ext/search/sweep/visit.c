@@ -1,14 +1,15 @@
 /* The visit to one tile, and all that passes from tile to tile. */
 #include "search/sweep/tiles.h"
 
-/* In 16 bits, a tile's base is a multiple of the step, so that most neighbours share theirs. It
- * leaves at least the margin on each side of the tile's first total. */
+/* 16-bit lanes count from a base for each tile. That is a multiple of BASE_STEP, so that most
+ * neighbours share one, and leaves BASE_MARGIN above and below the tile's first total. */
 enum { BASE_STEP = 1 << 14, BASE_MARGIN = 3 << 13 };
 
 static char *sweep_lane(const Sweep *sweep, void *lanes, size_t at) {
     return (char *)lanes + at * sweep->layout.lanes.size;
 }
 
+/* The heuristic along the rim of a tile that has totals, or NULL if it keeps none. */
 static void *swept_bounds(const Sweep *sweep, const SweptTile *swept) {
     if (!sweep->target || sweep->layout.leaps) return NULL;
     return sweep_lane(sweep, swept->totals, (size_t)TILE_CELLS << sweep->bits);
@@ -61,9 +62,9 @@ static bool sweep_ready_totals(Sweep *sweep, SweptTile *swept) {
     if (swept->totals) return true;
     size_t count = (size_t)TILE_CELLS << sweep->bits;
     size_t size = (count + (sweep->target ? RIM_CELLS : 0)) * sweep->layout.lanes.size;
-    if (!(swept->totals = pages_take(sweep->job, &sweep->work->pages, size))) return false;
-    sweep->kernel->clear(swept->totals, count);
-    return true;
+    swept->totals = pages_take(sweep->job, &sweep->work->pages, size);
+    if (swept->totals) sweep->kernel->clear(swept->totals, count);
+    return swept->totals != NULL;
 }
 
 /* Puts a total in a lane of a tile's totals or halo. */
@@ -194,16 +195,18 @@ ALWAYS_INLINE SweptTile *sweep_neighbour(Sweep *sweep, const Tile *tile, int mov
 static double sweep_hand_lane(Sweep *sweep, SweptTile *next, size_t at, double total,
                               double bound) {
     const Lanes *lanes = &sweep->layout.lanes;
-    double bar = lanes_get(lanes, next + 1, at);
-    if (!(total < next->base + bar)) {
+    double threshold = lanes_get(lanes, next + 1, at);
+    if (!(total < next->base + threshold)) {
         sweep->overflowed |=
             total < INFINITY && total - next->base + sweep->max_price >= lanes->most;
         return INFINITY;
     }
     sweep_store(sweep, next, next + 1, at, total);
-    return sweep_key(sweep, total, bound, bar + sweep->max_price >= lanes->most);
+    return sweep_key(sweep, total, bound, threshold + sweep->max_price >= lanes->most);
 }
 
+/* Lowers the halo of the neighbour on one side, and queues it. That goes lane by lane where their
+ * bases differ, or where new cells must be told from those that are reached again. */
 ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, TileVisit *visit,
                                    int side) {
     const Layout *layout = &sweep->layout;
@@ -218,7 +221,7 @@ ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, TileVis
     if (next->base == swept->base && !(sweep->defers && sweep->weight > 1 && next->visited)) {
         sweep->kernel->lower(sweep_lane(sweep, next + 1, halo), edge, count);
         if (sweep->weight > 1) {
-            /* Any key up to w·(g + h) keeps the weight's promise. */
+            /* The kernel's key is g + h. Any key up to w·(g + h) keeps the weight's promise. */
             size_t first = (size_t)side * TILE_SIDE;
             double bound = min_double(swept_bound(sweep, swept, first),
                                       swept_bound(sweep, swept, first + TILE_SIDE - 1));
@@ -322,10 +325,10 @@ static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *pric
     if (!sweep->layout.leaps) sweep_bound(sweep, swept);
 }
 
-/* Whether a step from the highest total so far might not fit a lane. */
+/* Sets `overflowed` if a step from the highest total so far might not fit a lane, and gives it. */
 static bool sweep_overflows(Sweep *sweep) {
-    return sweep->overflowed |=
-           !(sweep->highest_lane + sweep->max_price < sweep->layout.lanes.most);
+    sweep->overflowed |= !(sweep->highest_lane + sweep->max_price < sweep->layout.lanes.most);
+    return sweep->overflowed;
 }
 
 /* Runs the kernel on a tile. False if there is nothing to hand on. */
@@ -385,7 +388,7 @@ void sweep_visit(Sweep *sweep, SweptTile *swept) {
     }
     if (!swept->visited) sweep_first_visit(sweep, swept, visit.prices);
     visit.bounds = swept->totals ? swept_bounds(sweep, swept) : NULL;
-    bool by_portals = visit.prices->seam || sweep->layout.leaps;
+    bool by_portals = visit.prices->seam || layout->leaps;
     do {
         if (!sweep_relax(sweep, swept, &visit)) return;
     } while (visit.prices->onward_count && !by_portals &&
