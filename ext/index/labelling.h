@@ -1,1 +1,0 @@
-#include "index/regions.h"

@@ -1,1 +1,0 @@
-#include "store/stored/map.h"
