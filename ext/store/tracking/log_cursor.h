@@ -1,1 +1,0 @@
-#include "store/tracking/change_log.h"
