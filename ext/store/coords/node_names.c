@@ -81,7 +81,7 @@ static Place *names_slot(const Names *names, const Value *name) {
     return &names->slots[at];
 }
 
-static Value names_value(const Names *names, Place place) {
+Value names_value(const Names *names, Place place) {
     const Name *name = &names->list.items[place - 1];
     return name->kind == NAME_TEXT ? value_of_text(names->texts.items + name->integer, name->size)
                                    : value_of_integer(name->integer);
@@ -114,6 +114,15 @@ static void names_respell(Names *names, Name *known, NameKind kind, const Value 
     if (order < 0) memcpy(text, name->bytes, name->size);
 }
 
+bool names_keep(Job *job, Names *names, Name *name, const Value *value) {
+    name->integer = name->kind == NAME_TEXT ? (int64_t)names->texts.count : value->integer;
+    if (name->kind != NAME_TEXT) return true;
+    name->size = (uint32_t)value->size;
+    /* So that `texts` is not NULL, even for an empty name. */
+    return VEC_RESERVE(job, &names->texts, 1) &&
+           VEC_APPEND(job, &names->texts, value->bytes, value->size);
+}
+
 Place names_add(Job *job, Names *names, const Value *name) {
     if (2 * names->list.count + 2 > names->slot_count &&
         !names_rehash(job, names, 4 * names->list.count + 16))
@@ -125,14 +134,9 @@ Place names_add(Job *job, Names *names, const Value *name) {
         names_respell(names, &names->list.items[*slot - 1], kind, name);
         return *slot;
     }
-    Name added = {.integer = name->integer, .kind = (uint8_t)kind};
-    if (kind == NAME_TEXT) {
-        added = (Name){(int64_t)names->texts.count, (uint32_t)name->size, .kind = NAME_TEXT};
-        if (!VEC_RESERVE(job, &names->texts, 1) ||
-            !VEC_APPEND(job, &names->texts, name->bytes, name->size))
-            return NO_PLACE;
-    }
-    if (VEC_PUSH(job, &names->list, added)) *slot = (Place)names->list.count;
+    Name added = {.kind = (uint8_t)kind};
+    if (names_keep(job, names, &added, name) && VEC_PUSH(job, &names->list, added))
+        *slot = (Place)names->list.count;
     return *slot;
 }
 

@@ -40,6 +40,9 @@ int bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size);
 
 /* The name's place, which is the next one if it is new. NO_PLACE if the job failed. */
 Place names_add(Job *job, Names *names, const Value *name);
+/* Fills in a Name that has its kind, and keeps its text. It is for the caller to put in the list.
+ */
+bool names_keep(Job *job, Names *names, Name *name, const Value *value);
 /* Makes the hash table anew, with so many slots. */
 bool names_rehash(Job *job, Names *names, size_t slot_count);
 
@@ -52,6 +55,8 @@ size_t names_first_slot(const Names *names, const Value *name);
 bool names_match(const Names *names, Place place, const Value *name);
 /* NO_PLACE if there is no such node. */
 Place names_find(const Names *names, const Value *name);
+/* An integer, or text. */
+Value names_value(const Names *names, Place place);
 /* With the type that the table has it in, so that joins to the table work. */
 Value names_get(const Names *names, Place place, Digits *digits);
 

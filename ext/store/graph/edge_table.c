@@ -1,8 +1,25 @@
 #include "store/graph/edge_table.h"
 
-#include "store/graph/edge_scan.h"
-#include "store/stored/map.h"
-#include "store/tracking/sql_schema.h"
+#include "index/hierarchy/hierarchy.h"
+
+/* The columns of a scan, of which all but the first two may be NULL. */
+enum { EDGE_SOURCE, EDGE_TARGET, EDGE_COST, EDGE_REVERSE_COST, EDGE_ID, EDGE_KEY };
+
+/* A reading of all the table's rows, or a patch from some. */
+typedef struct {
+    Scan scan;
+    const Map *map;
+    /* The price of each direction wherever its column leaves it open, or NAN to read it there. */
+    double fixed_costs[2];
+    GraphEdge edge; /* of the last row */
+
+    /* Of a patch. */
+    uint32_t number; /* of the edge whose row is being read */
+    bool declined;   /* the graph must be read anew */
+    bool may_fall;   /* some step has become cheaper, or is new */
+    bool renamed;    /* some edge has new ends or a new id */
+    VEC(EdgeEdit) edits;
+} EdgeScan;
 
 static void edge_table_clear(void *object) {
     EdgeTable *table = object;
@@ -10,8 +27,9 @@ static void edge_table_clear(void *object) {
     keys_free(&table->numbers);
     mem_free(table->degrees.items);
     kept_finalize(&table->row_query);
-    kept_finalize(&table->stamps_query);
-    shared_drop(table->reader);
+    kept_finalize(&table->stamps.query);
+    shared_drop(table->stored);
+    mem_free(table->unread);
     edge_table_drop_junctions(table, 0);
     shared_drop(table->positions);
 }
@@ -21,8 +39,7 @@ static bool edge_id_precedes(const void *codec, uint32_t a, uint32_t b) {
     return values_compare(&((const PointCodec *)codec)->edges, a, b) < 0;
 }
 
-/* Gives map->cached an empty graph. NULL if the job failed. */
-static EdgeTable *edge_table_begin(Job *job, const Map *map) {
+EdgeTable *edge_table_begin(Job *job, const Map *map) {
     CachedMap *cached = map->cached;
     cached->codec = codec_new(job, map->reading, false, cached->serial);
     cached->indexed = indexed_world_of_graph(job);
@@ -34,36 +51,114 @@ static EdgeTable *edge_table_begin(Job *job, const Map *map) {
     return cached->network;
 }
 
-/* Notes the stamps of the table's index, which every writing of it changes. Whether they are as
- * they were. */
-static bool edge_table_watch_index(Job *job, const Map *map) {
-    EdgeTable *table = map->cached->network;
-    sqlite3_stmt *query = table_keep(job, &table->stamps_query, map->source,
-                                     "SELECT total(stamp %% 1000000007), :kept FROM {db}.{parts}");
-    double stamps = sql_row(job, query) ? sqlite3_column_double(query, 0) : NAN;
-    sqlite3_reset(query);
-    if (!table->has_index) table->stamps = stamps;
-    table->has_index = true;
-    return stamps == table->stamps;
+/* The column of the price of going back, or NULL. `reverse_cost` is in the unit of `cost`, so it is
+ * not paired with another column unless the user says so. */
+static const Column *edge_reverse_column(Job *job, const Map *map, const Column *cost) {
+    const ReadOptions *reading = map->reading;
+    if (reading->every_reverse_cost) return NULL;
+    const Column *reverse =
+        read_options_column(job, reading, map->source, ROLE_REVERSE_COST, false);
+    const Column *usual = source_column(map->source, "cost");
+    if (reading->names[ROLE_REVERSE_COST] || !cost || cost == usual) return reverse;
+    const char *name = reading->names[ROLE_COST];
+    const Column *paired = source_prefixed_column(job, map->source, "reverse_", name);
+    if (!paired && usual && reverse)
+        job_fail(job,
+                 "option \"columns\" takes costs from %s, but %s has no column reverse_%s, and its "
+                 "reverse_cost belongs with cost; add \"reverse_cost\" there, as a column, a "
+                 "number, or null for one-way edges",
+                 name, map->source->name, name);
+    return paired ? paired : reverse;
 }
 
-/* Even a graph that came from the table gives way to a new index, which has a hierarchy. */
-static bool edge_table_is_current(Job *job, Map *map) {
-    EdgeTable *table = map->cached->network;
-    /* Versions miss what is written and rolled back inside a transaction. */
-    uint64_t version = map->scope->writes.writing ? 0 : map->binding->version;
-    if (!table->has_index || (version != 0 && version == table->stamps_version)) return true;
-    table->stamps_version = version;
-    return edge_table_watch_index(job, map);
+const Column *edge_id_column(Job *job, const ReadOptions *reading, const Source *source) {
+    return reading->names[ROLE_EDGE] ? read_options_column(job, reading, source, ROLE_EDGE, true)
+                                     : source_id_column(job, source);
 }
 
-static bool edge_table_take_row(EdgeScan *edges) {
-    Job *job = edges->scan.job;
+Scan edge_table_scan(Job *job, const Map *map) {
+    const ReadOptions *reading = map->reading;
+    const Source *source = map->source;
+    Scan scan = {.job = job, .store = map->store, .source = source};
+    scan_add(&scan, read_options_column(job, reading, source, ROLE_SOURCE, true));
+    scan_add(&scan, read_options_column(job, reading, source, ROLE_TARGET, true));
+    const Json *every = reading->every_cost;
+    const Column *cost = every ? NULL : read_options_column(job, reading, source, ROLE_COST, true);
+    const Column *reverse = edge_reverse_column(job, map, cost);
+    /* Where a row has two directions, either may be the closed one. */
+    scan_add(&scan, every && reverse ? source_column(source, "cost") : cost);
+    scan_add(&scan, reverse);
+    scan_add(&scan, edge_id_column(job, reading, source));
+    return scan;
+}
+
+static EdgeScan edge_scan_begin(Job *job, const Map *map, bool (*row)(Scan *, sqlite3_value **)) {
+    const Json *every = map->reading->every_cost;
+    const Json *back = map->reading->every_reverse_cost;
+    EdgeScan edges = {edge_table_scan(job, map), .map = map};
+    edges.scan.row = row;
+    edges.fixed_costs[0] = edges.fixed_costs[1] = every ? fabs(every->value.real) : NAN;
+    if (!edges.scan.columns[EDGE_REVERSE_COST])
+        edges.fixed_costs[1] =
+            back && back->type == JSON_NUMBER ? fabs(back->value.real) : INFINITY;
+    return edges;
+}
+
+/* The price of one direction of a row's edge, or NAN if the job has failed. */
+static double edge_scan_price(const EdgeScan *edges, sqlite3_value **values, int side,
+                              const Value ends[2]) {
+    const Map *map = edges->map;
+    double fixed = edges->fixed_costs[side];
+    Value value;
+    if (!edges->scan.columns[EDGE_COST + side]) return fixed;
+    if (!value_read(edges->scan.job, values[EDGE_COST + side], &value)) return NAN;
+    if (!isnan(fixed)) {
+        bool closed = value.numeric ? value.real < 0 || isinf(value.real) : value_is_blank(&value);
+        return closed ? INFINITY : fixed;
+    }
+    double price = costs_price(map->reading->wall_list, map->costs, &value);
+    if (!isnan(price)) return price;
+    LocationText place;
+    sqlite3_snprintf(sizeof place.text, place.text, "between %s and %s", value_shown(&ends[0]).text,
+                     value_shown(&ends[1]).text);
+    costs_refuse(edges->scan.job, map->costs, &value, map->source->name, place.text);
+    return NAN;
+}
+
+/* Reads a row's edge and id, and adds its ends to the map's names. False if the row is blank, or
+ * the job has failed. */
+ALWAYS_INLINE bool edge_scan_read(EdgeScan *edges, sqlite3_value **values, Value *id) {
+    Scan *scan = &edges->scan;
+    Job *job = scan->job;
+    Value ends[2];
+    PointResult source = scan_node(scan, values[EDGE_SOURCE], &ends[0]);
+    PointResult target = scan_node(scan, values[EDGE_TARGET], &ends[1]);
+    if (!job_ok(job)) return false;
+    if (source != target)
+        return job_fail(job, "%s has an edge with only one end, %s; complete or delete it",
+                        scan->source->name, value_shown(&ends[source == POINT_BLANK]).text);
+    if (source == POINT_BLANK) return false;
+    GraphEdge *edge = &edges->edge;
+    for (int side = 0; side < 2; side++) {
+        edge->ends[side] = names_add(job, &edges->map->cached->codec->names, &ends[side]);
+        edge->costs[side] = edge_scan_price(edges, values, side, ends);
+    }
+    const Json *directed = edges->map->reading->directed;
+    if (directed && !directed->value.integer)
+        edge->costs[0] = edge->costs[1] = min_double(edge->costs[0], edge->costs[1]);
+    return job_ok(job) && value_peek(job, values[EDGE_ID], id);
+}
+
+static bool edge_table_add_row(Scan *scan, sqlite3_value **values) {
+    Job *job = scan->job;
+    EdgeScan *edges = (EdgeScan *)scan;
     const CachedMap *cached = edges->map->cached;
     EdgeTable *table = cached->network;
-    table->keyed &= edges->row_key.is_integer;
-    if (table->keyed) (void)VEC_PUSH(job, &table->keys, edges->row_key.integer);
-    if (edges->scan.columns[EDGE_ID]) values_add(job, &cached->codec->edges, &edges->row_id);
+    Value id, key = {0};
+    if (!edge_scan_read(edges, values, &id)) return job_ok(job);
+    table->keyed = table->keyed && value_peek(job, values[EDGE_KEY], &key) && key.is_integer;
+    if (table->keyed) (void)VEC_PUSH(job, &table->keys, key.integer);
+    if (scan->columns[EDGE_ID]) values_add(job, &cached->codec->edges, &id);
     return job_ok(job) && VEC_PUSH(job, &cached->indexed->world.graph.edges, edges->edge);
 }
 
@@ -79,14 +174,14 @@ static bool column_folds_case(const Scan *scan, int column) {
 static Attempt edge_table_read(Job *job, Map *map) {
     CachedMap *cached = map->cached;
     LogCursor *cursor = map->entry->log_cursor;
-    EdgeScan edges = {.take = edge_table_take_row};
     EdgeTable *table = edge_table_begin(job, map);
-    if (!table || !edge_scan_begin(&edges, job, map)) return ATTEMPT_FAILED;
+    EdgeScan edges = edge_scan_begin(job, map, edge_table_add_row);
+    if (!job_ok(job)) return ATTEMPT_FAILED;
     if (cursor && log_cursor_restart(job, cursor, map->scope, map->source)) {
         table->keyed = true;
         scan_add(&edges.scan, source_row_key(map->source));
         if (!map->needs_all && stored_tables_format(job, map->source))
-            edge_table_watch_index(job, map);
+            stamps_are_unchanged(job, map, &table->stamps);
     }
     Names *names = &cached->codec->names;
     names->folds_case =
@@ -104,47 +199,132 @@ static Attempt edge_table_read(Job *job, Map *map) {
     return job_attempt(job, true);
 }
 
-/* astar_index takes the stored graph only if it can stay as it is, and otherwise reads the table.
- */
-static bool edge_table_index_stays(Job *job, const Map *map, StoredMap *stored) {
-    const EdgeTable *table = map->cached->network;
-    const LogCursor *cursor = map->entry->log_cursor;
-    map->cached->stored = shared_hold(stored);
-    bool stays =
-        log_row_same(&stored->part.position, &cursor->log->last) &&
-        (table->reader ? graph_reader_complete(job, table->reader) : stored->part.tile_count == 0);
-    if (job->code == SQLITE_ERROR) job_clear_error(job);
-    return stays;
+static Key row_key(const int64_t *key) {
+    return (Key){key, sizeof *key, SQLITE_INTEGER};
 }
 
-static Attempt edge_table_open_index(Job *job, Map *map) {
-    LogCursor *cursor = map->entry->log_cursor;
-    bool indexing = map->scope->indexing;
-    AUTO_DROP StoredMap *stored =
-        cursor && (indexing || !map->needs_all) ? stored_map_open(job, map) : NULL;
-    EdgeTable *table = stored ? edge_table_begin(job, map) : NULL;
-    bool opened = false;
-    if (table) {
-        edge_table_watch_index(job, map);
-        table->reader = graph_reader_open(job, stored, map->cached);
-        map->cached->edge_rows = (int64_t)stored->rows;
-        opened = indexing
-                     ? edge_table_index_stays(job, map, stored)
-                     : table->reader && log_cursor_rewind(job, cursor, stored->part.position) &&
-                           edge_table_patch(job, map);
+/* Makes what only patches need. False if two edges have one key. */
+static bool edge_table_index_rows(Job *job, EdgeTable *table, const Graph *graph) {
+    if (table->degrees.items) return true;
+    if (!VEC_EXTEND(job, &table->degrees, graph->node_count + 1)) return false;
+    for (uint32_t number = 0; number < graph->edges.count; number++) {
+        if (keys_add(job, &table->numbers, row_key(&table->keys.items[number])) != number ||
+            !job_work(job, 1))
+            return false;
+        table->degrees.items[graph->edges.items[number].ends[0]]++;
+        table->degrees.items[graph->edges.items[number].ends[1]]++;
     }
+    mem_free(table->keys.items);
+    table->keys.items = NULL;
+    return true;
+}
+
+static bool patch_take_row(Scan *scan, sqlite3_value **values) {
+    EdgeScan *patch = (EdgeScan *)scan;
+    PointCodec *codec = patch->map->cached->codec;
+    Value id;
+    if (!edge_scan_read(patch, values, &id)) return job_ok(scan->job);
+    bool known = patch->number < codec->edges.list.count;
+    Value old_id = values_get(&codec->edges, patch->number);
+    if (!scan->columns[EDGE_ID] || (known && value_identical(&old_id, &id))) return true;
+    patch->renamed = true;
+    /* A holder besides the map and its graph is a cursor, which has yet to give the old id. */
+    patch->declined |= known && codec->shared.holders > 2;
+    return patch->declined || edge_ids_put(scan->job, &codec->edges, patch->number, &id);
+}
+
+/* Adds `change` to the degrees of an edge's ends. A node is there for as long as some edge has it.
+ * How a name that varies is written depends on all its rows, and so cannot be patched. */
+static void patch_count_ends(EdgeScan *patch, const Place ends[2], int change) {
+    const Map *map = patch->map;
+    EdgeTable *table = map->cached->network;
+    for (int side = 0; side < 2 && ends[side] != NO_PLACE; side++) {
+        Name *name = &map->cached->codec->names.list.items[ends[side] - 1];
+        uint32_t before = table->degrees.items[ends[side]];
+        table->degrees.items[ends[side]] += (uint32_t)change;
+        name->gone = table->degrees.items[ends[side]] == 0;
+        patch->declined |= name->varies || (map->needs_all && (before == 0 || name->gone));
+    }
+}
+
+/* Reads again the row with a key. False if the patch cannot go on. */
+static bool patch_row(EdgeScan *patch, sqlite3_stmt *query, int64_t key) {
+    Job *job = patch->scan.job;
+    CachedMap *cached = patch->map->cached;
+    EdgeTable *table = cached->network;
+    Graph *graph = &cached->indexed->world.graph;
+    uint32_t known = keys_find(&table->numbers, row_key(&key));
+    GraphEdge old = known == KEY_NONE ? DELETED_EDGE : graph->edges.items[known];
+    patch->number = known == KEY_NONE ? (uint32_t)graph->edges.count : known;
+    patch->edge = DELETED_EDGE;
+    sqlite3_bind_int64(query, 1, key);
+    if (!scan_run(&patch->scan, query)) return false;
+    GraphEdge edge = patch->edge;
+    if (old.ends[0] == NO_PLACE && edge.ends[0] == NO_PLACE) return true;
+    if (!VEC_EXTEND(job, &table->degrees, cached->codec->names.list.count + 1) ||
+        keys_add(job, &table->numbers, row_key(&key)) == KEY_NONE)
+        return false;
+    patch_count_ends(patch, edge.ends, 1);
+    patch_count_ends(patch, old.ends, -1);
+    table->deleted += edge.ends[0] == NO_PLACE;
+    cached->edge_rows += (old.ends[0] == NO_PLACE) - (edge.ends[0] == NO_PLACE);
+    for (int side = 0; side < 2; side++) {
+        bool moved = edge.ends[side] != old.ends[side];
+        patch->renamed |= moved;
+        patch->may_fall |= edge.costs[side] < old.costs[side] || (moved && edge.ends[side]);
+    }
+    return !patch->declined && graph_set_edge(job, graph, patch->number, edge) &&
+           VEC_PUSH(job, &patch->edits, (EdgeEdit){patch->number, {old.ends[0], old.ends[1]}});
+}
+
+static bool patch_rows(Job *job, Map *map, const Changes *keys) {
+    enum { SPARE_DELETED = 64 };
+    CachedMap *cached = map->cached;
+    EdgeTable *table = cached->network;
+    IndexedWorld *indexed = cached->indexed;
+    const Graph *graph = &indexed->world.graph;
+    /* With another holder, an outer call or a cursor is using the graph. */
+    if (!table->keyed || !stored_graph_complete(job, cached) || cached->shared.holders > 1 ||
+        indexed->shared.holders > 1 || table->deleted > graph->edges.count / 2 + SPARE_DELETED ||
+        !edge_table_index_rows(job, table, graph))
+        return false;
+    EdgeScan patch = edge_scan_begin(job, map, patch_take_row);
+    const Column *key = source_row_key(map->source);
+    AUTO_FREE char *test = key ? sql_format(job, "t.\"%w\" = ?1", key->name) : NULL;
+    if (!test) return false;
+    sqlite3_stmt *query =
+        scan_prepare(&patch.scan, map->reading->where, NULL, test, &table->row_query);
+    bool patched = query != NULL;
+    for (size_t i = 0; patched && i < keys->count; i++)
+        patched = patch_row(&patch, query, keys->items[i].x);
+    map->edge_rows += patch.scan.rows;
+    if (patch.renamed) codec_restamp(cached->codec, ++map->store->catalog.clock);
+    if (patched && patch.edits.count > 0) {
+        edge_table_drop_junctions(table, 0);
+        indexed_world_graph_edited(job, indexed, patch.may_fall);
+        if (indexed->hierarchy)
+            hierarchy_edit(job, &indexed->hierarchy, graph, patch.edits.items, patch.edits.count);
+    }
+    mem_free(patch.edits.items);
+    return patched && job_ok(job);
+}
+
+bool edge_table_patch(Job *job, Map *map) {
+    AUTO_FREE Changes keys = {0};
+    bool patched = log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source,
+                                      map->cached->indexed->world.graph.edges.count, &keys) &&
+                   (keys.count == 0 || patch_rows(job, map, &keys));
+    /* It is for a reading of the table to say whether a row is bad, or the graph too large. */
+    if (job->code == SQLITE_ERROR) job_clear_error(job);
     job_clear_over_limit(job);
-    return job_attempt(job, opened);
+    return patched;
+}
+
+/* Even a graph that came from the table gives way to a new index, which has a hierarchy. */
+bool edge_table_is_current(Job *job, Map *map) {
+    StampWatch *stamps = &map->cached->network->stamps;
+    return !stamps->seen || stamps_are_unchanged(job, map, stamps);
 }
 
 const TileSource from_edge_table = {
     .open = edge_table_read, .is_current = edge_table_is_current, .patch = edge_table_patch};
-const TileSource from_edge_index = {
-    .open = edge_table_open_index, .is_current = edge_table_is_current, .patch = edge_table_patch};
-
-bool edge_table_prepare(Job *job, const Map *map, const Value *ends) {
-    GraphReader *reader = map->cached->network->reader;
-    if (ends && map->indexed->hierarchy)
-        return graph_reader_seek(job, reader, &ends[0]) && graph_reader_seek(job, reader, &ends[1]);
-    return graph_reader_complete(job, reader) && graph_link(job, &map->indexed->world.graph);
-}

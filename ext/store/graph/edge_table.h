@@ -7,7 +7,7 @@
 #ifndef STORE_GRAPH_EDGE_TABLE_H
 #define STORE_GRAPH_EDGE_TABLE_H
 
-#include "store/map.h"
+#include "store/stored/map.h"
 
 enum { KEPT_JUNCTIONS = 4 };
 
@@ -21,16 +21,15 @@ typedef struct EdgeTable {
     size_t deleted;        /* edges */
     KeptStatement row_query;
 
-    struct GraphReader *reader; /* held, if the graph comes from a stored index */
-    bool has_index;
-    double stamps;           /* the sum of the stamps of the index's parts */
-    uint64_t stamps_version; /* of the source, when that sum was last checked; or 0 */
-    KeptStatement stamps_query;
+    StampWatch stamps; /* of all the parts of the table's index, if it has one */
+    StoredMap *stored; /* held, if the graph comes from that index */
+    bool *unread;      /* for each of its tiles */
 
     struct Junctions *junctions[KEPT_JUNCTIONS]; /* held, or NULL; the last used comes first */
     void *positions; /* held, or NULL: the table of nodes that gave the graph its positions */
 } EdgeTable;
 
+/* The second is in store/stored/graph.c. */
 extern const TileSource from_edge_table, from_edge_index;
 
 /* Makes an open graph ready for a call. With `ends`, the call asks only for a total or a path
@@ -61,7 +60,15 @@ static inline bool edge_ids_put(Job *job, Values *ids, size_t number, const Valu
     return added;
 }
 
-/* Applies the edits in the change log. False if the graph must be read anew. */
+/* The column of the edges' ids, or NULL. */
+const Column *edge_id_column(Job *job, const ReadOptions *reading, const Source *source);
+
+/* With the columns of the source, target, cost, reverse cost and id. It can fail the job. */
+Scan edge_table_scan(Job *job, const Map *map);
+
+/* For the two sources. The first gives map->cached an empty graph, or is NULL if the job failed. */
+EdgeTable *edge_table_begin(Job *job, const Map *map);
+bool edge_table_is_current(Job *job, Map *map);
 bool edge_table_patch(Job *job, Map *map);
 
 #endif

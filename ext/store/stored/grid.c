@@ -199,19 +199,8 @@ static Attempt index_open(Job *job, Map *map) {
                                 index_patch(job, map));
 }
 
-/* False once astar_index has rewritten the map, or a rollback has taken it back. */
 static bool index_is_current(Job *job, Map *map) {
-    StoredMap *stored = map->cached->stored;
-    /* Versions miss what is written and rolled back inside a transaction. */
-    uint64_t version = map->scope->writes.writing ? 0 : map->binding->version;
-    if (version != 0 && version == stored->stamp_version) return true;
-    sqlite3_stmt *query = table_keep(job, &stored->stamp_query, map->source,
-                                     "SELECT stamp, :kept FROM {db}.{parts} WHERE rowid = %lld",
-                                     (long long)stored->part.id);
-    bool current = sql_row(job, query) && sqlite3_column_int64(query, 0) == stored->stamp;
-    sqlite3_reset(query);
-    stored->stamp_version = current ? version : 0;
-    return current;
+    return stamps_are_unchanged(job, map, &map->cached->stored->stamp);
 }
 
 const TileSource from_index = {index_open, index_is_current, index_patch, index_read_tile,

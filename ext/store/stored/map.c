@@ -1,10 +1,13 @@
 /* Finding a stored map, and the layout of the heads. */
 #include "store/stored/map.h"
 
+/* Stamps are random. This leaves room to add them up, and is never 0. */
+#define STAMP_DIGEST "(stamp >> 20 | 1)"
+
 static void stored_map_clear(void *object) {
     StoredMap *stored = object;
     kept_finalize(&stored->tiles_query);
-    kept_finalize(&stored->stamp_query);
+    kept_finalize(&stored->stamp.query);
     shared_drop(stored->source);
     mem_free(stored->key);
     mem_free(stored->columns.items);
@@ -153,14 +156,15 @@ static void stored_map_list_landmarks(Job *job, StoredMap *stored, int format) {
 
 bool stored_map_find(Job *job, StoredMap *stored, int format) {
     enum { ID, GUARD, STAMP, HEAD, DEFINITIONS, CHECKED, SAMPLE };
-    AUTO_FINALIZE sqlite3_stmt *row = table_prepare(
-        job, stored->source,
-        "SELECT rowid, guard, stamp, head, %s FROM {db}.{parts} WHERE key = %Q AND format = %d",
-        format > 1 ? "definitions, checked, sample" : "0, 0, 0", stored->key, format);
+    AUTO_FINALIZE sqlite3_stmt *row =
+        table_prepare(job, stored->source,
+                      "SELECT rowid, guard, " STAMP_DIGEST ", head, %s FROM {db}.{parts} "
+                      "WHERE key = %Q AND format = %d",
+                      format > 1 ? "definitions, checked, sample" : "0, 0, 0", stored->key, format);
     if (!sql_row(job, row)) return false;
     stored->part.id = sqlite3_column_int64(row, ID);
     stored->guard = sqlite3_column_int64(row, GUARD);
-    stored->stamp = sqlite3_column_int64(row, STAMP);
+    stored->stamp = (StampWatch){stored->part.id, true, .digest = sqlite3_column_int64(row, STAMP)};
     stored->schema_checked = sqlite3_column_int64(row, CHECKED);
     Transfer head = {job, .in = column_unpack(job, row, HEAD, stored->part.seed)};
     stored_map_transfer(&head, stored, format);
@@ -184,6 +188,23 @@ StoredMap *stored_map_open(Job *job, const Map *map) {
     bool found =
         stored && stored_map_is_visible(job, stored) && stored_map_find(job, stored, format);
     return found ? shared_hold(stored) : NULL;
+}
+
+bool stamps_are_unchanged(Job *job, const Map *map, StampWatch *watch) {
+    /* Versions miss what is written and rolled back inside a transaction. */
+    uint64_t version = map->scope->writes.writing ? 0 : map->binding->version;
+    if (version != 0 && version == watch->version) return true;
+    sqlite3_stmt *query =
+        table_keep(job, &watch->query, map->source,
+                   "SELECT sum" STAMP_DIGEST ", :kept FROM {db}.{parts} WHERE rowid %s %lld",
+                   watch->part ? "=" : ">", (long long)watch->part);
+    int64_t digest = sql_row(job, query) ? sqlite3_column_int64(query, 0) : 0;
+    sqlite3_reset(query);
+    if (!watch->seen) watch->digest = digest;
+    watch->seen = true;
+    bool unchanged = job_ok(job) && digest == watch->digest;
+    watch->version = unchanged ? version : 0;
+    return unchanged;
 }
 
 bool stored_map_edits(Job *job, const Map *map, LogRow since, Changes *cells) {

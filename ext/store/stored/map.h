@@ -44,10 +44,19 @@ typedef struct {
     Landmarks head; /* with no metric and no blocks */
 } StoredLandmarks;
 
+/* Watches the stamps of the index's parts. Each writing of a map or its landmarks changes one. */
+typedef struct {
+    int64_t part; /* the one to watch, or 0 for all */
+    bool seen;
+    int64_t digest;
+    uint64_t version; /* of the source, when that was last checked; or 0 */
+    KeptStatement query;
+} StampWatch;
+
 typedef struct StoredMap {
     Shared shared;
     Source *source; /* held */
-    KeptStatement tiles_query, stamp_query;
+    KeptStatement tiles_query;
 
     /* What decides the map, besides the table's rows. */
     Kind kind;
@@ -59,11 +68,10 @@ typedef struct StoredMap {
     StoredPart part;
     int64_t guard;
     int64_t schema_checked; /* the schema's cookie when astar_index last vouched for it */
-    int64_t stamp;
-    uint64_t stamp_version; /* the source's version at which the stamp was seen, or 0 */
-    size_t rows;            /* of the table, when it was last read whole */
+    StampWatch stamp;
+    size_t rows; /* of the table, when it was last read whole */
 
-    Packer graph_head; /* of a graph: the rest of its head, for graph_tiles.c */
+    Packer graph_head; /* of a graph: the rest of its head, for graph.c */
 
     /* Of a grid. */
     double least; /* no cell costs less */
@@ -85,6 +93,10 @@ bool stored_map_find(Job *job, StoredMap *stored, int format);
 
 /* For a search: the stored map for a call's options, or NULL if none can be trusted. */
 StoredMap *stored_map_open(Job *job, const Map *map);
+
+/* False once astar_index has written them again, or a rollback has taken them back. The first call
+ * only notes them. */
+bool stamps_are_unchanged(Job *job, const Map *map, StampWatch *watch);
 
 /* Lists the cells of a map from the index that may have changed since a row of the log, sorted.
  * False if they are not all known. */
@@ -190,25 +202,15 @@ int stored_landmarks_attach(Job *job, Map *map, const Rules *rules);
 /* Writes them, or what has changed if they came from the index. Whether there was anything. */
 bool stored_landmarks_write(Job *job, StoredMap *map, Landmarks *landmarks);
 
-/* In graph_tiles.c. */
+/* In graph.c, with the TileSource `from_edge_index`. */
 
 /* Builds the hierarchy of a graph that was read from its table, writes the tiles, and fills in the
  * head. A graph that has no hierarchy has no tiles. */
 void stored_graph_write(PartWriter *writer, StoredMap *stored, Map *map);
 
-/* A Shared. The functions that take one take NULL too. If the graph proves damaged, they fail the
- * job and mark the cached map as broken. */
-typedef struct GraphReader GraphReader;
-
-/* Gives an empty graph, which must outlive the result, its hierarchy and room for all the rest.
- * Nothing is read until it is needed. NULL, with no error, if the index has no hierarchy. */
-GraphReader *graph_reader_open(Job *job, StoredMap *stored, CachedMap *cached);
-
-/* Reads what names_find needs for a name. */
-bool graph_reader_seek(Job *job, GraphReader *reader, const Value *name);
-
-/* Reads everything, and links the hierarchy. */
-bool graph_reader_complete(Job *job, GraphReader *reader);
+/* Reads what is left of a graph that came from the index, and links its hierarchy. If it is
+ * damaged, that fails the job and marks the map as broken. */
+bool stored_graph_complete(Job *job, CachedMap *cached);
 
 /* In indexing.c: astar_index. */
 

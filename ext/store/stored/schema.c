@@ -1,7 +1,6 @@
 /* The objects that astar_index adds to a database, whether they can be trusted, and the key by
  * which a map is found among them. */
-#include "store/graph/edge_scan.h"
-#include "store/stored/map.h"
+#include "store/graph/edge_table.h"
 
 /* The session extension ignores a row whose primary key is NULL, as `local` always is. So a
  * changeset cannot bring one copy's index to another. Its SQL index makes VACUUM keep the rowids.
@@ -66,15 +65,12 @@ static void key_append_columns(Job *job, sqlite3_str *text, StoredMap *stored, c
         [KIND_PLANE] = {"x", "y", "cost", "height"},
         [KIND_FLOORS] = {"x", "y", "z", "cost", "height"}};
     Kind kind = stored->kind;
-    EdgeScan edges = {0};
     ON_EXIT(loader_end) Loader loader = {0};
-    if (kind == KIND_GRAPH)
-        edge_scan_begin(&edges, job, map);
-    else
+    if (kind != KIND_GRAPH)
         loader_begin(&loader, job, map->store, map->source, map->reading, map->costs);
-    const Scan *scan = kind == KIND_GRAPH ? &edges.scan : &loader.scan;
-    for (int i = 0; i < scan->column_count; i++) {
-        const Column *column = scan->columns[i];
+    Scan scan = kind == KIND_GRAPH ? edge_table_scan(job, map) : loader.scan;
+    for (int i = 0; i < scan.column_count; i++) {
+        const Column *column = scan.columns[i];
         if (!column) continue;
         assert(roles[kind][i]);
         sql_append_item(text, ", ", "%s %Q", roles[kind][i], column->name);

@@ -6,7 +6,6 @@
  * used as an index is checked first. */
 #include "index/hierarchy/query.h"
 #include "store/graph/edge_table.h"
-#include "store/stored/map.h"
 
 enum { GRAPH_FORMAT = 1, TILE_SLOTS = 2048 };
 enum { GRAPH_FOLDS_CASE = 1, GRAPH_KEYED = 2 };
@@ -28,19 +27,12 @@ typedef struct {
     uint32_t *positions; /* of each edge in its list */
 } GraphWriter;
 
-struct GraphReader {
-    Shared shared;
-    StoredMap *stored; /* held */
-    CachedMap *cached; /* its owner */
-    Graph *graph;
-    Hierarchy *hierarchy; /* NULL once all has been read */
-    bool *unread;         /* for each tile */
-};
-
 /* A tile that is being read, and the numbers of its next edge and arc. */
 typedef struct {
     Job *job;
-    GraphReader *to;
+    CachedMap *cached;
+    Graph *graph;
+    Hierarchy *hierarchy;
     Unpacker *in;
     size_t edge, arc;
 } TileCursor;
@@ -140,7 +132,7 @@ static void put_edge(const GraphWriter *writer, Rank rank, uint32_t number) {
 
 static bool get_edge(TileCursor *at, Rank rank) {
     Unpacker *in = at->in;
-    Graph *graph = at->to->graph;
+    Graph *graph = at->graph;
     uint64_t distance = get_number(in);
     double up = get_cost(in, distance, NAN);
     uint32_t flags = get_below(in, (SQLITE_NULL + 1) << 3);
@@ -154,8 +146,8 @@ static bool get_edge(TileCursor *at, Rank rank) {
         !hierarchy_can_price(&edge))
         return false;
     graph->edges.items[at->edge] = edge;
-    at->to->cached->network->keys.items[at->edge] = key.integer;
-    return edge_ids_put(at->job, &at->to->cached->codec->edges, at->edge++, &id);
+    at->cached->network->keys.items[at->edge] = key.integer;
+    return edge_ids_put(at->job, &at->cached->codec->edges, at->edge++, &id);
 }
 
 /* One direction of an arc. */
@@ -184,13 +176,13 @@ ALWAYS_INLINE void get_shortcut(const TileCursor *at, Rank rank, size_t first_ed
         in->bad = true;
     } else if (number > 0) {
         shortcut = (Shortcut){1, (uint32_t)(first_edge + (number >> 2) - 1)};
-        const GraphEdge *edge = &at->to->graph->edges.items[shortcut.via];
+        const GraphEdge *edge = &at->graph->edges.items[shortcut.via];
         weights[OUT] = edge->costs[edge->ends[0] != rank];
         weights[IN] = edge->costs[edge->ends[0] == rank];
     }
     for (; way <= last_way; way++) {
-        at->to->hierarchy->weights[way][at->arc] = weights[way];
-        at->to->hierarchy->shortcuts[way][at->arc] = shortcut;
+        at->hierarchy->weights[way][at->arc] = weights[way];
+        at->hierarchy->shortcuts[way][at->arc] = shortcut;
     }
 }
 
@@ -198,14 +190,13 @@ ALWAYS_INLINE void get_shortcut(const TileCursor *at, Rank rank, size_t first_ed
 static uint32_t put_node(const GraphWriter *writer, Rank rank) {
     const Hierarchy *hierarchy = writer->hierarchy;
     const Names *names = &writer->cached->codec->names;
-    Name name = names->list.items[hierarchy_place(hierarchy, rank) - 1];
+    Place place = hierarchy_place(hierarchy, rank);
+    Name name = names->list.items[place - 1];
     uint32_t edges = 0;
     for (uint32_t at = writer->first_edges[rank]; at != NO_EDGE; at = writer->next_edges[at])
         writer->positions[at] = edges++;
     put_number(writer, (uint64_t)edges << 3 | (unsigned)name.varies << 2 | name.kind);
-    put_value(writer, name.kind == NAME_TEXT
-                          ? value_of_text(names->texts.items + name.integer, name.size)
-                          : value_of_integer(name.integer));
+    put_value(writer, names_value(names, place));
     for (uint32_t at = writer->first_edges[rank]; at != NO_EDGE; at = writer->next_edges[at])
         put_edge(writer, rank, at);
 
@@ -226,17 +217,13 @@ static uint32_t put_node(const GraphWriter *writer, Rank rank) {
 }
 
 static bool get_node(TileCursor *at, Rank rank) {
-    Hierarchy *hierarchy = at->to->hierarchy;
-    Names *names = &at->to->cached->codec->names;
+    Hierarchy *hierarchy = at->hierarchy;
+    Names *names = &at->cached->codec->names;
     Unpacker *in = at->in;
     uint64_t flags = get_number(in);
     Name name = {.kind = flags & 3, .varies = flags & 4};
     Value value = get_value(in, name.kind == NAME_TEXT ? SQLITE_TEXT : SQLITE_INTEGER);
-    name.integer = name.kind == NAME_TEXT ? (int64_t)names->texts.count : value.integer;
-    name.size = (uint32_t)value.size;
-    if (in->bad || name.kind > NAME_TEXT ||
-        (name.kind == NAME_TEXT && (!VEC_RESERVE(at->job, &names->texts, 1) ||
-                                    !VEC_APPEND(at->job, &names->texts, value.bytes, value.size))))
+    if (in->bad || name.kind > NAME_TEXT || !names_keep(at->job, names, &name, &value))
         return false;
     names->list.items[rank - 1] = name;
     size_t first_edge = at->edge;
@@ -293,20 +280,26 @@ static void put_tiles(GraphWriter *writer, PartWriter *part) {
     }
 }
 
+/* The graph's hierarchy, if some of its tiles may be unread; or NULL. */
+static Hierarchy *unread_hierarchy(const CachedMap *cached) {
+    Hierarchy *hierarchy = cached->indexed->hierarchy;
+    return hierarchy && hierarchy->unread ? hierarchy : NULL;
+}
+
 /* With `in_order`, every tile is being read, and each must follow on from the last. */
 static bool get_tile(TileCursor *at, uint32_t tile, bool in_order) {
-    const Hierarchy *hierarchy = at->to->hierarchy;
+    const Hierarchy *hierarchy = unread_hierarchy(at->cached);
     Unpacker *in = at->in;
     /* A call from the host's progress handler may have read it meanwhile. */
-    if (!hierarchy || (!in_order && !at->to->unread[tile])) return true;
+    if (!hierarchy || (!in_order && !hierarchy->unread[tile])) return true;
     uint32_t count = hierarchy->node_count;
     if (tile >= node_tile_count(count)) {
-        Names *names = &at->to->cached->codec->names;
+        Names *names = &at->cached->codec->names;
         size_t first = (size_t)(tile - node_tile_count(count)) * TILE_SLOTS;
         for (size_t slot = first; slot < first + TILE_SLOTS && slot < names->slot_count; slot++)
             names->slots[slot] = get_below(in, (size_t)count + 1);
     } else {
-        size_t edge = get_below(in, at->to->graph->edges.count + 1);
+        size_t edge = get_below(in, at->graph->edges.count + 1);
         size_t arc = get_below(in, (size_t)hierarchy->arc_count + 1);
         if (in_order && (edge != at->edge || arc != at->arc)) return false;
         at->edge = edge;
@@ -316,58 +309,65 @@ static bool get_tile(TileCursor *at, uint32_t tile, bool in_order) {
             if (!get_node(at, rank)) return false;
         }
     }
-    at->to->unread[tile] = !unpacked_all(in);
+    at->cached->network->unread[tile] = !unpacked_all(in);
     return unpacked_all(in);
 }
 
 /* What is half read serves no other call. */
-static bool graph_reader_check(Job *job, GraphReader *reader, bool sound) {
-    reader->cached->broken |= !sound;
-    return !reader->cached->broken || hierarchy_refuse(job);
+static bool stored_graph_check(Job *job, CachedMap *cached, bool sound) {
+    cached->broken |= !sound;
+    return !cached->broken || hierarchy_refuse(job);
 }
 
-static bool graph_reader_fetch(Job *job, void *context, uint32_t tile) {
-    GraphReader *reader = context;
-    if (!reader->hierarchy || !reader->unread[tile]) return true;
-    AUTO_TILES TileReader tiles = tile_reader_at(job, &reader->stored->part, tile);
-    TileCursor at = {job, reader, .in = &tiles.in};
-    return graph_reader_check(job, reader, tile_reader_next(&tiles) && get_tile(&at, tile, false));
+static bool stored_graph_fetch(Job *job, void *context, uint32_t tile) {
+    CachedMap *cached = context;
+    Hierarchy *hierarchy = unread_hierarchy(cached);
+    if (!hierarchy || !hierarchy->unread[tile]) return true;
+    AUTO_TILES TileReader tiles = tile_reader_at(job, &cached->network->stored->part, tile);
+    TileCursor at = {job, cached, &cached->indexed->world.graph, hierarchy, .in = &tiles.in};
+    return stored_graph_check(job, cached, tile_reader_next(&tiles) && get_tile(&at, tile, false));
 }
 
-bool graph_reader_seek(Job *job, GraphReader *reader, const Value *name) {
-    if (!reader || !reader->hierarchy) return true;
-    const Names *names = &reader->cached->codec->names;
-    uint32_t first_tile = node_tile_count(reader->hierarchy->node_count);
+/* Reads what names_find needs for a name. */
+static bool stored_graph_seek(Job *job, CachedMap *cached, const Value *name) {
+    if (!unread_hierarchy(cached)) return true;
+    const Names *names = &cached->codec->names;
+    uint32_t first_tile = node_tile_count((uint32_t)names->list.count);
     size_t slot = names_first_slot(names, name);
     for (size_t probes = 0; probes < names->slot_count; probes++) {
-        if (!graph_reader_fetch(job, reader, first_tile + (uint32_t)(slot / TILE_SLOTS)))
+        if (!stored_graph_fetch(job, cached, first_tile + (uint32_t)(slot / TILE_SLOTS)))
             return false;
         Rank rank = names->slots[slot];
         if (rank == NO_RANK) return true;
-        if (!graph_reader_fetch(job, reader, rank / TILE_RANKS)) return false;
+        if (!stored_graph_fetch(job, cached, rank / TILE_RANKS)) return false;
         if (names_match(names, rank, name)) return true;
         slot = (slot + 1) % names->slot_count;
     }
-    return graph_reader_check(job, reader, false);
+    return stored_graph_check(job, cached, false);
 }
 
-bool graph_reader_complete(Job *job, GraphReader *reader) {
-    if (!reader || !reader->hierarchy) return true;
-    Hierarchy *hierarchy = reader->hierarchy;
-    Names *names = &reader->cached->codec->names;
-    AUTO_TILES TileReader tiles = tile_reader_at(job, &reader->stored->part, 0);
-    TileCursor at = {job, reader, .in = &tiles.in};
+bool stored_graph_complete(Job *job, CachedMap *cached) {
+    Hierarchy *hierarchy = unread_hierarchy(cached);
+    if (!hierarchy) return true;
+    Names *names = &cached->codec->names;
+    AUTO_TILES TileReader tiles = tile_reader_at(job, &cached->network->stored->part, 0);
+    TileCursor at = {job, cached, &cached->indexed->world.graph, hierarchy, .in = &tiles.in};
     bool sound = true;
     for (uint32_t tile = 0; sound && tile < node_tile_count(hierarchy->node_count); tile++)
         sound = tile_reader_next(&tiles) && get_tile(&at, tile, true);
-    if (!reader->hierarchy) return job_ok(job);
-    sound = sound && at.edge == reader->graph->edges.count && at.arc == hierarchy->arc_count &&
-            names_rehash(job, names, names->slot_count) &&
-            hierarchy_link(job, hierarchy, reader->graph);
-    if (!graph_reader_check(job, reader, sound)) return false;
+    if (!unread_hierarchy(cached)) return job_ok(job);
+    sound = sound && at.edge == at.graph->edges.count && at.arc == hierarchy->arc_count &&
+            names_rehash(job, names, names->slot_count) && hierarchy_link(job, hierarchy, at.graph);
+    if (!stored_graph_check(job, cached, sound)) return false;
     hierarchy->unread = NULL;
-    reader->hierarchy = NULL;
     return true;
+}
+
+bool edge_table_prepare(Job *job, const Map *map, const Value *ends) {
+    CachedMap *cached = map->cached;
+    if (ends && map->indexed->hierarchy)
+        return stored_graph_seek(job, cached, &ends[0]) && stored_graph_seek(job, cached, &ends[1]);
+    return stored_graph_complete(job, cached) && graph_link(job, &map->indexed->world.graph);
 }
 
 void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
@@ -395,15 +395,11 @@ void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
     put_tiles(&writer, part);
 }
 
-static void graph_reader_clear(void *object) {
-    GraphReader *reader = object;
-    shared_drop(reader->stored);
-    mem_free(reader->unread);
-}
-
-GraphReader *graph_reader_open(Job *job, StoredMap *stored, CachedMap *cached) {
+/* Gives an empty graph its hierarchy, and room for all the rest. False, with no error, if the index
+ * has no hierarchy. */
+static bool stored_graph_begin(Job *job, CachedMap *cached, const StoredMap *stored) {
     Unpacker in = {stored->graph_head.items, stored->graph_head.count, false};
-    if (get_number(&in) != GRAPH_FORMAT) return NULL;
+    if (get_number(&in) != GRAPH_FORMAT) return false;
     uint64_t flags = get_number(&in);
     uint32_t nodes = get_below(&in, MAX_PLACES);
     uint32_t edges = get_below(&in, MAX_PLACES);
@@ -411,31 +407,58 @@ GraphReader *graph_reader_open(Job *job, StoredMap *stored, CachedMap *cached) {
     uint32_t height = get_below(&in, MAX_TREE_HEIGHT + 1);
     if (!unpacked_all(&in) || nodes == 0 || height == 0 ||
         stored->part.tile_count != graph_tile_count(nodes))
-        return NULL;
+        return false;
 
-    GraphReader *reader = shared_new(job, sizeof *reader, graph_reader_clear);
-    if (!reader) return NULL;
-    reader->stored = shared_hold(stored);
-    reader->cached = cached;
-    reader->unread = mem_filled(job, stored->part.tile_count, sizeof(bool), true);
-    Graph *graph = reader->graph = &cached->indexed->world.graph;
+    Graph *graph = &cached->indexed->world.graph;
     PointCodec *codec = cached->codec;
     EdgeTable *table = cached->network;
-    Hierarchy *hierarchy = reader->hierarchy = hierarchy_new(job, nodes, arcs);
-    cached->indexed->hierarchy = hierarchy;
+    Hierarchy *hierarchy = cached->indexed->hierarchy = hierarchy_new(job, nodes, arcs);
+    table->unread = mem_filled(job, stored->part.tile_count, sizeof(bool), true);
     codec->names.slots = mem_alloc(job, name_slot_count(nodes), sizeof(Place));
     if (!job_ok(job) || !VEC_RESERVE(job, &codec->names.list, nodes) ||
         !VEC_RESERVE(job, &graph->edges, edges) || !VEC_RESERVE(job, &codec->edges.list, edges) ||
         !VEC_RESERVE(job, &table->keys, edges))
-        return shared_finish(job, reader);
+        return false;
     codec->names.slot_count = name_slot_count(nodes);
     codec->names.folds_case = flags & GRAPH_FOLDS_CASE;
     codec->names.list.count = graph->node_count = nodes;
     graph->edges.count = codec->edges.list.count = table->keys.count = edges;
     table->keyed = flags & GRAPH_KEYED;
     hierarchy->height = height;
-    hierarchy->unread = reader->unread;
-    hierarchy->fetch = graph_reader_fetch;
-    hierarchy->reader = reader;
-    return reader;
+    hierarchy->unread = table->unread;
+    hierarchy->fetch = stored_graph_fetch;
+    hierarchy->reader = cached;
+    return true;
 }
+
+/* Whether the stored graph can serve. astar_index takes it only if it can stay as it is, and
+ * otherwise reads the table. */
+static bool stored_graph_serves(Job *job, Map *map, StoredMap *stored) {
+    LogCursor *cursor = map->entry->log_cursor;
+    bool begun = stored_graph_begin(job, map->cached, stored);
+    if (!map->scope->indexing)
+        return begun && log_cursor_rewind(job, cursor, stored->part.position) &&
+               edge_table_patch(job, map);
+    map->cached->stored = shared_hold(stored);
+    bool stays = log_row_same(&stored->part.position, &cursor->log->last) &&
+                 (begun ? stored_graph_complete(job, map->cached) : stored->part.tile_count == 0);
+    if (job->code == SQLITE_ERROR) job_clear_error(job);
+    return stays;
+}
+
+static Attempt stored_graph_open(Job *job, Map *map) {
+    bool wanted = map->scope->indexing || !map->needs_all;
+    AUTO_DROP StoredMap *stored = wanted ? stored_map_open(job, map) : NULL;
+    EdgeTable *table = stored ? edge_table_begin(job, map) : NULL;
+    if (table) {
+        table->stored = shared_hold(stored);
+        map->cached->edge_rows = (int64_t)stored->rows;
+        stamps_are_unchanged(job, map, &table->stamps);
+    }
+    bool serves = table && stored_graph_serves(job, map, stored);
+    job_clear_over_limit(job);
+    return job_attempt(job, serves);
+}
+
+const TileSource from_edge_index = {
+    .open = stored_graph_open, .is_current = edge_table_is_current, .patch = edge_table_patch};
