@@ -120,8 +120,8 @@ static bool writer_price_row(BlockWriter *writer, Point from, int count, double 
 
 /* The fast path, for elements of one byte whose costs are bytes too. False, having written only to
  * absent cells, if the memo lacks one. */
-ALWAYS_INLINE bool bytes_translate(const BlockWriter *writer, const uint8_t *from, int64_t stride,
-                                   int count, uint8_t *to) {
+static bool bytes_translate(const BlockWriter *writer, const uint8_t *from, int64_t stride,
+                            int count, uint8_t *to) {
     unsigned seen = 0;
     UNROLLED(16)
     for (int x = 0; x < count; x++) {
@@ -142,12 +142,9 @@ static bool writer_put_costs(BlockWriter *writer, Tile *tile, Box part) {
     unsigned cell = tile_cell(part.low);
     size_t offset = piece_offset(writer->piece, part.low);
     bool has_bytes = block->data && block->type.size == 1;
-    bool full_rows = count == TILE_SIDE && stride.x == 1;
     for (int y = 0; y < rows; y++, cell += TILE_SIDE, offset += (size_t)stride.y) {
-        uint8_t *to = tile->bytes + cell;
         if (has_bytes && plane_is_bytes(tile_plane(tile)) &&
-            (full_rows ? bytes_translate(writer, block->data + offset, 1, TILE_SIDE, to)
-                       : bytes_translate(writer, block->data + offset, stride.x, count, to)))
+            bytes_translate(writer, block->data + offset, stride.x, count, tile->bytes + cell))
             continue;
         Point from = {part.low.x, part.low.y + y, part.low.z};
         double costs[TILE_SIDE];
@@ -209,8 +206,8 @@ static BlockWriter *loader_writer(Loader *loader, const Block *block) {
     writer->meaning = block_meaning(block);
     writer->loader = loader;
     writer->block = block;
-    writer->walls = reading->wall_list ? reading->wall_list : &no_walls;
     writer->wall = COST_WALL;
+    writer->walls = reading->wall_list ? reading->wall_list : &no_walls;
     /* One-byte elements are never plain, so that they get into the memo. Nor is -0.0. */
     bool priced = loader->costs || reading->every_cost || block->type.size == 1;
     writer->least_plain = priced ? NAN : fmax(fmax(reading->least, DBL_MIN), writer->walls->below);

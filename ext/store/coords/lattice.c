@@ -16,12 +16,6 @@ bool lattice_takes(double spacing, const Value *value) {
            fabs(value->real) <= spacing * MAX_CELLS;
 }
 
-/* For numbers far inside 64 bits, without a call into libm. */
-static int64_t lattice_floor(double number) {
-    int64_t truncated = (int64_t)number;
-    return truncated - ((double)truncated > number);
-}
-
 static int64_t lattice_wrapped(const LatticeAxis *axis, int64_t cell) {
     if (!axis->period) return cell;
     cell %= axis->period;
@@ -37,10 +31,10 @@ LatticeFit lattice_fit(LatticeAxis *axis, const Value *value, int64_t *cell) {
     if (!axis->met) {
         axis->met = true;
         axis->first = value->real;
-        axis->low = axis->high = lattice_floor(cells + 1 - PHASE_CUT);
+        axis->low = axis->high = (int64_t)floor(cells + 1 - PHASE_CUT);
         axis->least_phase = axis->most_phase = cells - (double)axis->low;
     }
-    int64_t number = lattice_floor(cells - axis->least_phase + 0.5);
+    int64_t number = (int64_t)floor(cells - axis->least_phase + 0.5);
     double phase = cells - (double)number;
     axis->least_phase = min_double(phase, axis->least_phase);
     axis->most_phase = max_double(phase, axis->most_phase);
@@ -63,13 +57,13 @@ bool lattice_spans(double spacing, const double ends[2], double coordinate) {
 }
 
 void lattice_range(const LatticeAxis *axis, const double ends[2], int64_t *low, int64_t *high) {
-    *low = -lattice_floor(axis->most_phase + WIDEST_PHASES - ends[0] / axis->spacing);
-    *high = lattice_floor(ends[1] / axis->spacing - axis->least_phase + WIDEST_PHASES);
+    *low = -(int64_t)floor(axis->most_phase + WIDEST_PHASES - ends[0] / axis->spacing);
+    *high = (int64_t)floor(ends[1] / axis->spacing - axis->least_phase + WIDEST_PHASES);
 }
 
 int64_t lattice_nearest(const LatticeAxis *axis, double coordinate) {
     return lattice_wrapped(axis,
-                           lattice_floor(coordinate / axis->spacing - lattice_phase(axis) + 0.5));
+                           (int64_t)floor(coordinate / axis->spacing - lattice_phase(axis) + 0.5));
 }
 
 TileCoordinates *lattice_tile(const Lattice *lattice, Point corner) {
