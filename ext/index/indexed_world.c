@@ -5,8 +5,6 @@
 /* Profiles that are cheap to make again are dropped past this number; the others only for room. */
 enum { MAX_CHEAP_PROFILES = 16 };
 
-enum { FIRST_WORLD_INDEX = INDEX_ANSWERS };
-
 /* What it takes to make an index again. When memory runs short, the cheapest go first. */
 typedef enum { REBUILD_CHEAP, REBUILD_COSTLY, REBUILD_NEVER } RebuildCost;
 
@@ -54,22 +52,23 @@ static const IndexMethods index_kinds[INDEX_KINDS] = {
                          .size = hierarchy_size_of},
 };
 
-static void **index_slot(const void *owner, int kind) {
+static void **index_slot(const void *owner, IndexKind kind) {
     return (void **)((const char *)owner + index_kinds[kind].offset);
 }
 
-static void index_drop(void *owner, int kind) {
+static void index_drop(void *owner, IndexKind kind) {
     void *index = *index_slot(owner, kind);
     *index_slot(owner, kind) = NULL;
     shared_drop(index);
 }
 
-static size_t index_size(const void *owner, int kind) {
+static size_t index_size(const void *owner, IndexKind kind) {
     const void *index = *index_slot(owner, kind);
     return index && index_kinds[kind].size ? index_kinds[kind].size(index) : 0;
 }
 
-static void index_note_edit(Job *job, void *owner, int kind, const Edit *edit, bool may_fall) {
+static void index_note_edit(Job *job, void *owner, IndexKind kind, const Edit *edit,
+                            bool may_fall) {
     const IndexMethods *methods = &index_kinds[kind];
     void *index = *index_slot(owner, kind);
     if (!index || methods->rebuild == REBUILD_NEVER) return;
@@ -78,7 +77,7 @@ static void index_note_edit(Job *job, void *owner, int kind, const Edit *edit, b
 
 static void profile_clear(void *object) {
     Profile *profile = object;
-    for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
+    for (IndexKind kind = INDEX_OVERLAY; kind < FIRST_WORLD_INDEX; kind++)
         index_drop(profile, kind);
     shared_drop(profile->metric);
 }
@@ -87,7 +86,7 @@ static void profile_clear(void *object) {
  * which holds that index and not the profile. */
 static RebuildCost profile_rebuild_cost(const Profile *profile) {
     RebuildCost cost = profile->shared.holders > 1 ? REBUILD_NEVER : REBUILD_CHEAP;
-    for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++) {
+    for (IndexKind kind = INDEX_OVERLAY; kind < FIRST_WORLD_INDEX; kind++) {
         const Shared *index = *index_slot(profile, kind);
         if (index && index_kinds[kind].rebuild > cost)
             cost = index->holders > 1 ? REBUILD_NEVER : index_kinds[kind].rebuild;
@@ -97,7 +96,7 @@ static RebuildCost profile_rebuild_cost(const Profile *profile) {
 
 void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int helpers,
                     int count) {
-    assert((int)kind < FIRST_WORLD_INDEX && worker->metric == profile->metric);
+    assert(kind < FIRST_WORLD_INDEX && worker->metric == profile->metric);
     index_drop(profile, kind);
     void *index = index_kinds[kind].build(worker, helpers, count);
     /* A call from a progress handler may have built its own meanwhile. */
@@ -107,7 +106,7 @@ void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int 
 
 static void indexed_world_clear(void *object) {
     IndexedWorld *indexed = object;
-    for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
+    for (IndexKind kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
         index_drop(indexed, kind);
     VEC_EACH (profile, &indexed->profiles)
         shared_drop(*profile);
@@ -138,11 +137,11 @@ size_t indexed_world_landmarks_size(const IndexedWorld *indexed) {
 size_t indexed_world_size(const IndexedWorld *indexed) {
     size_t size = mem_size(indexed) + mem_size(indexed->profiles.items) +
                   grid_size(&indexed->world.grid) + graph_size(&indexed->world.graph);
-    for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
+    for (IndexKind kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
         size += index_size(indexed, kind);
     VEC_EACH (profile, &indexed->profiles) {
         size += mem_size(*profile) + metric_size((*profile)->metric);
-        for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
+        for (IndexKind kind = INDEX_OVERLAY; kind < FIRST_WORLD_INDEX; kind++)
             size += index_size(*profile, kind);
     }
     return size;
@@ -170,7 +169,7 @@ static bool indexed_world_drop_profile(IndexedWorld *indexed, RebuildCost cost, 
 
 bool indexed_world_shrink(IndexedWorld *indexed) {
     for (RebuildCost cost = REBUILD_CHEAP; cost < REBUILD_NEVER && !indexed->pinned; cost++) {
-        for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++) {
+        for (IndexKind kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++) {
             if (!*index_slot(indexed, kind) || index_kinds[kind].rebuild != cost) continue;
             index_drop(indexed, kind);
             return true;
@@ -277,11 +276,11 @@ static bool indexed_world_make_own(Job *job, IndexedWorld **indexed) {
 static void indexed_world_note_edit(Job *job, IndexedWorld *indexed, const Edit *edit,
                                     bool may_fall) {
     indexed->pinned = true;
-    for (int kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
+    for (IndexKind kind = FIRST_WORLD_INDEX; kind < INDEX_KINDS; kind++)
         index_note_edit(job, indexed, kind, edit, may_fall);
     for (size_t i = 0; i < indexed->profiles.count; i++) {
         Profile *profile = indexed->profiles.items[i];
-        for (int kind = 0; kind < FIRST_WORLD_INDEX; kind++)
+        for (IndexKind kind = INDEX_OVERLAY; kind < FIRST_WORLD_INDEX; kind++)
             index_note_edit(job, profile, kind, edit, may_fall);
         profile->misses = profile->missed_work = profile->lender = 0;
         if (edit) {

@@ -15,7 +15,8 @@ typedef enum {
     /* One for the world, in its IndexedWorld. */
     INDEX_ANSWERS,
     INDEX_HIERARCHY,
-    INDEX_KINDS
+    INDEX_KINDS,
+    FIRST_WORLD_INDEX = INDEX_ANSWERS
 } IndexKind;
 
 /* What is kept for one set of rules. Each pointer is held, and an index may be NULL. */
