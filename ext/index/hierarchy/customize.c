@@ -60,15 +60,22 @@ bool hierarchy_customize(Job *job, Hierarchy *hierarchy, const Graph *graph) {
     return job_ok(job);
 }
 
-/* Offers an arc each of its lower triangles. */
+/* Offers an arc each of its lower triangles, by merging the lower arcs of its two ends. */
 static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc) {
-    for (uint32_t i = hierarchy->first_lower[tail]; i < hierarchy->first_lower[tail + 1]; i++) {
-        LowerArc near = hierarchy->lowers[i];
-        uint32_t far =
-            hierarchy_arc(hierarchy, &hierarchy->nodes[near.tail], hierarchy->depths[arc]);
-        if (far == NO_ARC) continue;
-        arc_offer(hierarchy, OUT, arc, near.tail, near.arc, far);
-        arc_offer(hierarchy, IN, arc, near.tail, far, near.arc);
+    const LowerArc *lowers = hierarchy->lowers;
+    const uint32_t *of_tail = hierarchy->first_lower + tail;
+    const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
+    /* Only those of the head's that lie in the tail's subtree can be shared. */
+    uint32_t j = of_head[0];
+    for (uint32_t left = of_head[1] - j; left > 1; left -= left / 2)
+        j += lowers[j + left / 2].tail <= hierarchy->nodes[tail].lowest ? left / 2 : 0;
+    for (uint32_t i = of_tail[0]; i < of_tail[1] && j < of_head[1];) {
+        LowerArc near = lowers[i], far = lowers[j];
+        i += near.tail <= far.tail;
+        j += far.tail <= near.tail;
+        if (near.tail != far.tail) continue;
+        arc_offer(hierarchy, OUT, arc, near.tail, near.arc, far.arc);
+        arc_offer(hierarchy, IN, arc, near.tail, far.arc, near.arc);
     }
 }
 

@@ -15,64 +15,28 @@ typedef struct {
     VEC(Piece) pieces;
 } Dissection;
 
-/* Chooses vertices of degree 3 or less of which no two are neighbours, and lists them in `order`.
- * `numbers` gets NO_VERTEX for those, and a new number for each other. Gives how many are left. */
-static uint32_t peel_choose(const Skeleton *skeleton, uint32_t *numbers, Place *order) {
-    enum { MAX_PEELED_DEGREE = 3 };
-    uint32_t left = 0;
-    for (uint32_t vertex = 0; vertex < skeleton->count; vertex++) {
-        bool peeled = skeleton_degree(skeleton, vertex) <= MAX_PEELED_DEGREE;
-        EACH_NEIGHBOUR(other, skeleton, vertex)
-        peeled &= *other > vertex || numbers[*other] != NO_VERTEX;
-        if (peeled) *order++ = skeleton->places[vertex];
-        numbers[vertex] = peeled ? NO_VERTEX : left++;
-    }
-    return left;
-}
-
-/* The skeleton without the peeled vertices, whose neighbours are joined instead, and without
- * parallel edges. That adds no more edges than it removes. */
-static Skeleton *peel_rebuild(Job *job, const Skeleton *old, const uint32_t *numbers,
-                              uint32_t left) {
-    AUTO_FREE uint32_t *last_row =
-        mem_zeroed(job, left, sizeof *last_row); /* to list each, plus 1 */
-    Skeleton *rest = last_row ? skeleton_new(job, left, (size_t)old->first[old->count] + 1) : NULL;
-    uint32_t end = 0;
-    for (uint32_t vertex = 0; rest && vertex < old->count; vertex++) {
-        uint32_t row = numbers[vertex];
-        if (row == NO_VERTEX) continue;
-        last_row[row] = row + 1;
-        EACH_NEIGHBOUR(other, old, vertex) {
-            bool peeled = numbers[*other] == NO_VERTEX;
-            const uint32_t *joined = peeled ? old->neighbours + old->first[*other] : other;
-            for (uint32_t i = peeled ? skeleton_degree(old, *other) : 1; i > 0; i--, joined++) {
-                rest->neighbours[end] = numbers[*joined];
-                end += last_row[numbers[*joined]] != row + 1;
-                last_row[numbers[*joined]] = row + 1;
-            }
-        }
-        rest->first[row + 1] = end;
-        rest->places[row] = old->places[vertex];
-    }
-    return rest;
-}
-
-/* Peels in rounds, for as long as a round takes a fair share. Fills the beginning of the order, and
- * gives what is left, or NULL. */
+/* Contracts vertices of degree 3 or less, in rounds of which no two are neighbours, for as long as
+ * a round takes a fair share. Fills the beginning of the order, and gives what is left, or NULL. */
 static Skeleton *peel(Job *job, const Graph *graph, Place *order) {
-    enum { LEAST_SHARE = 32 };
-    uint32_t left = (uint32_t)graph->node_count;
-    AUTO_FREE uint32_t *numbers = mem_alloc(job, left, sizeof *numbers);
+    enum { MAX_PEELED_DEGREE = 3, LEAST_SHARE = 32 };
+    AUTO_FREE uint32_t *numbers = mem_alloc(job, graph->node_count, 2 * sizeof *numbers);
     Skeleton *skeleton = numbers ? skeleton_of_graph(job, graph) : NULL;
-    /* The first round only merges parallel edges. */
-    for (uint32_t vertex = 0; numbers && vertex < left; vertex++)
-        numbers[vertex] = vertex;
-    while (skeleton && job_work(job, left)) {
-        order += skeleton->count - left;
+    /* Round 0 only merges parallel edges. */
+    for (int round = 0; skeleton && job_work(job, skeleton->count); round++) {
+        uint32_t *kept = numbers + skeleton->count;
+        uint32_t left = 0;
+        for (uint32_t vertex = 0; vertex < skeleton->count; vertex++) {
+            bool peeled = round > 0 && skeleton_degree(skeleton, vertex) <= MAX_PEELED_DEGREE;
+            EACH_NEIGHBOUR(other, skeleton, vertex) {
+                peeled &= *other > vertex || numbers[*other] != NO_VERTEX;
+            }
+            if (peeled) *order++ = skeleton->places[vertex];
+            kept[left] = vertex;
+            numbers[vertex] = peeled ? NO_VERTEX : left++;
+        }
+        if (round > 0 && skeleton->count - left <= skeleton->count / LEAST_SHARE) break;
         AUTO_FREE Skeleton *old = skeleton;
-        skeleton = peel_rebuild(job, old, numbers, left);
-        if (skeleton) left = peel_choose(skeleton, numbers, order);
-        if (skeleton && skeleton->count - left <= skeleton->count / LEAST_SHARE) break;
+        skeleton = skeleton_part(job, old, kept, left, numbers, true);
     }
     return skeleton;
 }
@@ -82,26 +46,16 @@ static Skeleton *peel(Job *job, const Graph *graph, Place *order) {
 static Skeleton *component_copy(Job *job, const Skeleton *whole, const bool *cut, uint32_t root,
                                 uint32_t *numbers, uint32_t *queue) {
     uint32_t count = 1;
-    size_t neighbours = 0;
     queue[0] = root;
     numbers[root] = 0;
     for (uint32_t next = 0; next < count; next++) {
-        neighbours += skeleton_degree(whole, queue[next]);
         EACH_NEIGHBOUR(other, whole, queue[next]) {
             if (cut[*other] || numbers[*other] != NO_VERTEX) continue;
             numbers[*other] = count;
             queue[count++] = *other;
         }
     }
-    Skeleton *part = skeleton_new(job, count, neighbours);
-    for (uint32_t vertex = 0, end = 0; part && vertex < count; vertex++) {
-        EACH_NEIGHBOUR(other, whole, queue[vertex]) {
-            if (!cut[*other]) part->neighbours[end++] = numbers[*other];
-        }
-        part->first[vertex + 1] = end;
-        part->places[vertex] = whole->places[queue[vertex]];
-    }
-    return part;
+    return skeleton_part(job, whole, queue, count, numbers, false);
 }
 
 static bool dissect(Dissection *dissection, const Skeleton *skeleton, Place *order);

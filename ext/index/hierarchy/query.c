@@ -34,7 +34,7 @@ WIDE_VECTORS static void row_relax_wide(double *restrict totals, const double *r
 }
 
 void row_relax(double *restrict totals, const double *restrict weights, double base, size_t count) {
-    if (0)
+    if (sweep_has_wide_vectors())
         row_relax_wide(totals, weights, base, count);
     else
         row_relax_inline(totals, weights, base, count);

@@ -22,7 +22,7 @@ typedef struct {
     uint32_t *tried;  /* for each item of the stack, how many entrances have been tried from it */
     bool *is_sink;
     uint32_t reached;
-} Flow;
+} VertexFlow;
 
 /* A step of a breadth-first search. Whether the vertex is new is unpredictable, so it has no
  * branch. */
@@ -36,7 +36,8 @@ ALWAYS_INLINE void level_reach(uint32_t *levels, uint32_t *queue, uint32_t *end,
 
 /* Finds the hops from a pole. Gives the vertex that is furthest from all poles so far, whose least
  * distances are `nearest`. */
-static uint32_t flow_measure(const Flow *flow, uint32_t pole, uint32_t *hops, uint32_t *nearest) {
+static uint32_t flow_measure(const VertexFlow *flow, uint32_t pole, uint32_t *hops,
+                             uint32_t *nearest) {
     const Skeleton *skeleton = flow->skeleton;
     uint32_t *queue = flow->queue;
     memset(hops, UINT8_MAX, skeleton->count * sizeof *hops);
@@ -46,8 +47,9 @@ static uint32_t flow_measure(const Flow *flow, uint32_t pole, uint32_t *hops, ui
     for (uint32_t next = 0, end = 1; next < end; next++) {
         uint32_t vertex = queue[next];
         uint32_t level = hops[vertex] + 1;
-        EACH_NEIGHBOUR(other, skeleton, vertex)
-        level_reach(hops, queue, &end, *other, level);
+        EACH_NEIGHBOUR(other, skeleton, vertex) {
+            level_reach(hops, queue, &end, *other, level);
+        }
         if (hops[vertex] < nearest[vertex]) nearest[vertex] = hops[vertex];
         if (nearest[vertex] > nearest[furthest]) furthest = vertex;
     }
@@ -55,7 +57,7 @@ static uint32_t flow_measure(const Flow *flow, uint32_t pole, uint32_t *hops, ui
 }
 
 /* Sorts by how much nearer a vertex is to one pole than to another, which lie `apart`. */
-static void flow_aim(Flow *flow, const uint32_t *near, const uint32_t *far, uint32_t apart) {
+static void flow_aim(VertexFlow *flow, const uint32_t *near, const uint32_t *far, uint32_t apart) {
     uint32_t count = flow->skeleton->count;
     uint32_t *starts = memset(flow->queue, 0, (2 * (size_t)apart + 2) * sizeof *starts);
     for (uint32_t vertex = 0; vertex < count; vertex++)
@@ -71,14 +73,14 @@ static void flow_aim(Flow *flow, const uint32_t *near, const uint32_t *far, uint
 }
 
 /* The exit that an entrance leads to; or `stay` for a source that carries flow. */
-ALWAYS_INLINE uint32_t flow_exit(const Flow *flow, uint32_t entrance, uint32_t stay) {
+ALWAYS_INLINE uint32_t flow_exit(const VertexFlow *flow, uint32_t entrance, uint32_t stay) {
     uint32_t from = flow->from[entrance];
     uint32_t exit = from == NO_VERTEX ? entrance : from;
     return from == FROM_SOURCE ? stay : exit;
 }
 
 /* The first half of a phase of Dinic's algorithm. Whether a sink can be reached. */
-static bool flow_level(Flow *flow) {
+static bool flow_level(VertexFlow *flow) {
     const Skeleton *skeleton = flow->skeleton;
     uint32_t *queue = flow->queue;
     uint32_t *levels = memset(flow->levels, UINT8_MAX, skeleton->count * sizeof *levels);
@@ -92,8 +94,9 @@ static bool flow_level(Flow *flow) {
         uint32_t level = levels[vertex] + 1;
         arrives |= flow->is_sink[vertex];
         if (flow->is_sink[vertex]) continue;
-        EACH_NEIGHBOUR(other, skeleton, vertex)
-        level_reach(levels, queue, &end, flow_exit(flow, *other, vertex), level);
+        EACH_NEIGHBOUR(other, skeleton, vertex) {
+            level_reach(levels, queue, &end, flow_exit(flow, *other, vertex), level);
+        }
         /* Flow through the vertex can be undone, which leads back to its own entrance. */
         level_reach(levels, queue, &end, flow_exit(flow, vertex, vertex), level);
     }
@@ -109,7 +112,7 @@ ALWAYS_INLINE uint32_t flow_entrance(const Skeleton *skeleton, uint32_t vertex, 
 
 /* Looks for a path up the levels from a source to a sink, and sends a unit along it. No exit is
  * tried twice in a phase. */
-static bool flow_augment(Flow *flow, uint32_t source) {
+static bool flow_augment(VertexFlow *flow, uint32_t source) {
     const Skeleton *skeleton = flow->skeleton;
     uint32_t *stack = flow->queue;
     uint32_t *tried = flow->tried;
@@ -137,7 +140,7 @@ static bool flow_augment(Flow *flow, uint32_t source) {
 }
 
 /* The size of the maximum flow, or some size above `most`. */
-static uint32_t flow_fill(Job *job, Flow *flow, uint32_t most) {
+static uint32_t flow_fill(Job *job, VertexFlow *flow, uint32_t most) {
     uint32_t size = 0;
     while (size <= most && flow_level(flow) && job_work(job, flow->reached / 8)) {
         for (const uint32_t *source = flow->sorted; source < flow->sorted + flow->quarter; source++)
@@ -147,13 +150,14 @@ static uint32_t flow_fill(Job *job, Flow *flow, uint32_t most) {
 }
 
 /* After a maximum flow, the cut is the vertices whose entrance is reached, but not their exit. */
-static void flow_mark_cut(const Flow *flow, bool *cut) {
+static void flow_mark_cut(const VertexFlow *flow, bool *cut) {
     for (uint32_t vertex = 0; vertex < flow->skeleton->count; vertex++) {
         cut[vertex] = false;
         if (flow->from[vertex] == NO_VERTEX || flow->levels[vertex] != UNSEEN) continue;
         cut[vertex] = flow->from[vertex] == FROM_SOURCE;
-        EACH_NEIGHBOUR(other, flow->skeleton, vertex)
-        cut[vertex] |= flow->levels[*other] != UNSEEN;
+        EACH_NEIGHBOUR(other, flow->skeleton, vertex) {
+            cut[vertex] |= flow->levels[*other] != UNSEEN;
+        }
     }
 }
 
@@ -170,9 +174,9 @@ bool skeleton_separate(Job *job, const Skeleton *skeleton, uint32_t most, bool *
     uint32_t *arrays[ARRAYS];
     for (size_t i = 0; i < ARRAYS; i++)
         arrays[i] = room + i * (count + 1);
-    /* flow_aim's counts fill both `queue` and `tried`, which must so be adjacent. */
-    Flow flow = {skeleton,  (count + 3) / 4, arrays[0], arrays[1],
-                 arrays[2], arrays[3],       arrays[4], .is_sink = (bool *)arrays[5]};
+    /* flow_aim's counts fill both `queue` and `tried`, so those must be adjacent. */
+    VertexFlow flow = {skeleton,  (count + 3) / 4, arrays[0], arrays[1],
+                       arrays[2], arrays[3],       arrays[4], .is_sink = (bool *)arrays[5]};
     uint32_t *nearest = memset(arrays[6], UINT8_MAX, count * sizeof *room);
     uint32_t **hops = arrays + 7;
     uint32_t pole = count - 1;

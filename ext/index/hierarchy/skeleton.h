@@ -26,12 +26,15 @@ static inline uint32_t skeleton_degree(const Skeleton *skeleton, uint32_t vertex
     return skeleton->first[vertex + 1] - skeleton->first[vertex];
 }
 
-/* With room for so many neighbours in all, and nothing filled in. */
-Skeleton *skeleton_new(Job *job, uint32_t count, size_t neighbours);
-
 /* A node's vertex is its place less 1. Closed edges count, so that opening one changes no topology.
  * Parallel edges are all there. */
 Skeleton *skeleton_of_graph(Job *job, const Graph *graph);
+
+/* A part of a skeleton, without parallel edges. `vertices` lists those in it, and `numbers` gives
+ * each its index there, or NO_VERTEX for a neighbour that is left out. With `contract`, the
+ * neighbours of such a one are joined instead; it must have at most 3, none of them left out. */
+Skeleton *skeleton_part(Job *job, const Skeleton *whole, const uint32_t *vertices, uint32_t count,
+                        const uint32_t *numbers, bool contract);
 
 /* Marks in `cut` a small set of vertices, of at most `most`, that leaves no part of a connected
  * skeleton with over three quarters of it. The last vertex should be far from the first. False
