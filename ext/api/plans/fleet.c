@@ -51,9 +51,10 @@ bool plan_fleet(Call *call, Plan *plan) {
         return job_fail(job, "a fleet can have %d units, and this has %lld; plan a part of them",
                         MAX_UNITS, (long long)count);
     }
-    FleetRequest request = {options_has(options, "horizon") ? options->horizon : -1,
-                            options->effort, options->on_arrival};
-    bool may_share_goals = request.horizon >= 0 || request.on_arrival == ON_ARRIVAL_LEAVE;
+    bool has_horizon = options_has(options, "horizon");
+    FleetRequest request = {has_horizon ? (uint32_t)options->horizon : UINT32_MAX, options->effort,
+                            options->on_arrival == ON_ARRIVAL_LEAVE};
+    bool may_share_goals = has_horizon || request.leave;
     Endpoints endpoints = {.starts = {units->sites.list.items, .count = count, .apart = true},
                            .goals = {units->goals.items, count, .apart = !may_share_goals}};
     if (fleet_check_ids(job, units) && endpoints_begin(&endpoints, &call->planner) &&
@@ -62,7 +63,7 @@ bool plan_fleet(Call *call, Plan *plan) {
         (may_share_goals ||
          fleet_check_apart(call, units, &endpoints, &endpoints.goals, "goal",
                            ", or pass \"on_arrival\":\"leave\" or a \"horizon\"")) &&
-        (endpoints.status == STATUS_FOUND || request.horizon >= 0) &&
+        (endpoints.status == STATUS_FOUND || has_horizon) &&
         fleet_find(&endpoints, &request, &plan->itinerary) && plan->itinerary.count == 0)
         call_check_spacing(call);
     endpoints_end(&endpoints);

@@ -8,9 +8,9 @@
 enum { ON_ARRIVAL_STAY, ON_ARRIVAL_LEAVE };
 
 typedef struct {
-    int64_t horizon; /* the last tick to plan, or -1 to plan until all have arrived */
+    uint32_t horizon; /* the last tick to plan, or UINT32_MAX to plan until all have arrived */
     double effort;
-    int on_arrival;
+    bool leave; /* a unit is gone after it first arrives */
 } FleetRequest;
 
 /* Unit n goes from start n to goal n, and no start is repeated. Without a horizon nothing is

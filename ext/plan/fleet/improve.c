@@ -1,140 +1,213 @@
-/* Where a fleet's effort goes: first into other complete timetables, and then into improving the
- * cheapest of them piece by piece. */
-#include "plan/fleet/units.h"
-
-#include <string.h>
+/* Makes a timetable cheaper by large neighbourhood search (Li, Chen, Harabor, Stuckey and Koenig,
+ * "Anytime Multi-Agent Path Finding via Large Neighborhood Search", 2021): take a group of units
+ * out, plan them again one by one, and keep the result if it is no worse. The first group is the
+ * whole fleet, which is prioritized planning. Each later one is a late unit and some in its way. */
+#include "plan/fleet/sipp.h"
 
 /* An effort of 1 buys expansions in proportion to the rows of the first timetable. Once little
- * delay is left, LNS gets them in proportion to the ticks of delay instead. */
+ * delay is left, it buys them in proportion to the ticks of delay instead. */
 enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 4000 };
 
-/* A search among many costs expands more states, so it gets this much more effort. */
+/* Where costs vary, there are many more ways to trade time against cost. So the search gets more
+ * effort, and prioritized planning is greedier. */
 #define EFFORT_AT_MANY_COSTS 1.3
-
-enum { TRIES_IN_TURN = 8 };
+#define GREED_AT_ONE_COST 0.1
+#define GREED_AT_MANY_COSTS 0.3
 
 /* LaCAM with the true prices may try this many times the moves that it needed without them. */
 enum { PRICED_PATIENCE = 2 };
 
-/* The best timetable so far, while the units' own tracks are used for another try. */
-typedef struct {
-    Track *tracks;
-    double delay; /* what it costs over the units' ideals */
-    double left;  /* how far from their goals it leaves them */
-} Incumbent;
+/* A group forms round the latest of some units that are DRAWN at random, by up to WALKS walks. The
+ * search stops after PATIENCE fruitless groups for each unit, times the effort. */
+enum { DRAWN = 4, WALKS = 8, LARGEST_GROUP = 4, PATIENCE = 8 };
 
-/* The first search ignores costs, so a budget that is set by it does not grow with their range. */
 typedef struct {
-    uint64_t work;
-    double rows;
-} FirstSearch;
+    uint32_t *units;
+    uint32_t count, wanted;
+} Group;
 
-static void exchange_with(Fleet *fleet, Incumbent *best) {
-    for (uint32_t unit = 0; unit < fleet->count; unit++) {
-        Track track = best->tracks[unit];
-        best->tracks[unit] = fleet->units[unit].track;
-        fleet->units[unit].track = track;
-    }
+/* What the unit's track costs over its ideal. */
+static double delay_of(const Unit *unit) {
+    double delay = unit->track.cost - unit->ideal;
+    return delay > unit->track.cost * TOLERANCE ? delay : 0;
 }
 
-static void keep_if_better(Fleet *fleet, Incumbent *best) {
-    double delay = 0, left = 0;
-    for (uint32_t unit = 0; unit < fleet->count; unit++) {
-        const Track *track = &fleet->units[unit].track;
-        delay += track_cost(fleet, unit, track) - fleet->units[unit].ideal;
-        left += distance_left(fleet, unit, track_at(track, UINT32_MAX));
-    }
-    if (delay > best->delay || left > best->left) return;
-    exchange_with(fleet, best);
-    *best = (Incumbent){best->tracks, delay, left};
+static double group_delay(const Fleet *fleet, Group group) {
+    double delay = 0;
+    for (uint32_t n = 0; n < group.count; n++)
+        delay += delay_of(&fleet->units[group.units[n]]);
+    return delay;
 }
 
-/* Prioritized planning (Erdmann and Lozano-Pérez, 1987). The first try plans the shortest
- * trips first, which is cheapest where there is room. In a crowd those units park in doorways, so
- * later tries plan the longest first, and move a unit that finds no way to the front. */
-static void try_in_turn(Fleet *fleet, Incumbent *best) {
-    uint32_t count = fleet->count;
-    uint32_t *order = mem_alloc(fleet->job, count, sizeof *order);
-    if (!order) return;
-    for (uint32_t n = 0; n < count; n++)
-        order[n] = fleet->by_distance[count - 1 - n];
-    for (int tries = 0; tries < TRIES_IN_TURN && job_ok(fleet->job) && fleet_has_budget(fleet);
-         tries++) {
-        uint32_t done = plan_in_turn(fleet, order, best->delay);
-        if (done == count) {
-            keep_if_better(fleet, best);
-            break;
+static void swap_tracks(Unit *unit) {
+    Track track = unit->track;
+    unit->track = unit->spare;
+    unit->spare = track;
+}
+
+static void measure_track(Fleet *fleet, uint32_t unit) {
+    Track *track = &fleet->units[unit].track;
+    track->cost = track->left = distance_left(fleet, unit, VEC_LAST(track));
+    for (size_t tick = 1; tick < track->count; tick++)
+        track->cost +=
+            arc_between(&fleet->roadmap, track->items[tick - 1], track->items[tick])->price;
+    fleet_spend(fleet, track->count);
+}
+
+/* Whether the group's tracks are as good as its spares. Within a horizon it can be cheaper for
+ * units never to get past one another, so the way that is left must not grow either. */
+static bool is_no_worse(const Fleet *fleet, Group group) {
+    double cost = 0, left = 0, spare_cost = 0, spare_left = 0;
+    for (uint32_t n = 0; n < group.count; n++) {
+        const Unit *unit = &fleet->units[group.units[n]];
+        cost += unit->track.cost;
+        left += unit->track.left;
+        spare_cost += unit->spare.cost;
+        spare_left += unit->spare.left;
+    }
+    return cost <= spare_cost * (1 + TOLERANCE) && left <= spare_left;
+}
+
+/* Plans a group that has no reservations, in its order. Each unit then has its new track reserved,
+ * or if those are worse its old one. Gives the fall in delay. */
+static double replan_group(Sipp *sipp, Group group, double greed) {
+    Fleet *fleet = sipp->fleet;
+    double before = group_delay(fleet, group), slack = before;
+    uint32_t done = 0;
+    for (; done < group.count; done++) {
+        Unit *unit = &fleet->units[group.units[done]];
+        /* An equally good timetable is taken too, since it may lead to a better one. */
+        double bound = unit->ideal + slack + (unit->ideal + before) * TOLERANCE;
+        if (!sipp_search(sipp, group.units[done], bound, greed, &unit->spare)) break;
+        swap_tracks(unit);
+        reserve_track(fleet, group.units[done], true);
+        measure_track(fleet, group.units[done]);
+        slack -= delay_of(unit);
+    }
+    if (done == group.count && is_no_worse(fleet, group))
+        return slack > before * TOLERANCE ? slack : 0;
+    for (uint32_t n = 0; n < done; n++) {
+        reserve_track(fleet, group.units[n], false);
+        swap_tracks(&fleet->units[group.units[n]]);
+    }
+    for (uint32_t n = 0; n < group.count; n++)
+        reserve_track(fleet, group.units[n], true);
+    return 0;
+}
+
+static void group_add(Group *group, uint32_t unit) {
+    if (unit == NO_UNIT || group->count >= group->wanted) return;
+    for (uint32_t n = 0; n < group->count; n++) {
+        if (group->units[n] == unit) return;
+    }
+    group->units[group->count++] = unit;
+}
+
+/* Leaves the unit's track at some tick, by random steps that could still make it cheaper, and
+ * adds those that it runs into. */
+static void group_add_by_walk(Fleet *fleet, Group *group, uint32_t unit) {
+    const Track *track = &fleet->units[unit].track;
+    uint32_t tick = rng_below(&fleet->rng, (uint32_t)track->count);
+    Vertex vertex = track->items[tick];
+    double slack = track->cost;
+    for (uint32_t n = 0; n < tick; n++)
+        slack -= arc_between(&fleet->roadmap, track->items[n], track->items[n + 1])->price;
+    fleet_spend(fleet, tick / 2);
+    for (; group->count < group->wanted && tick + 1 < track->count; tick++) {
+        Arcs arcs = roadmap_arcs(&fleet->roadmap, vertex, OUT);
+        const Arc *taken = NULL;
+        for (uint32_t n = 0, seen = 0; n < arcs.count; n++) {
+            const Arc *arc = &arcs.items[n];
+            if (arc->price + distance_left(fleet, unit, arc->to) < slack &&
+                rng_below(&fleet->rng, ++seen) == 0)
+                taken = arc;
         }
-        uint32_t stuck = order[done];
-        memmove(order + 1, order, done * sizeof *order);
-        order[0] = stuck;
-        if (tries == 0) memcpy(order, fleet->by_distance, count * sizeof *order);
-    }
-    mem_free(order);
-}
-
-/* Runs LaCAM again and again, while the budget has room for `work`, which the first run took. */
-static void try_anew(Fleet *fleet, Incumbent *best, uint64_t work, double lns_effort) {
-    while (best->delay > 0 && job_ok(fleet->job) && fleet->work + work < fleet->budget) {
-        if (lacam_search(fleet, (double)(fleet->budget - fleet->work) / EXPANSION_WORK) ==
-                LACAM_FOUND &&
-            (lns_effort == 0 || lns_improve(fleet, lns_effort)))
-            keep_if_better(fleet, best);
+        if (!fleet_spend(fleet, EXPANSION_WORK / 2 + arcs.count) || !taken) return;
+        group_add(group, reserved_by(fleet, taken->to, tick + 1));
+        group_add(group, reserved_by(fleet, taken->crossing, tick + 1));
+        uint32_t oncoming = reserved_by(fleet, taken->to, tick);
+        if (oncoming != NO_UNIT && track_at(&fleet->units[oncoming].track, tick + 1) == vertex)
+            group_add(group, oncoming);
+        slack -= taken->price;
+        vertex = taken->to;
     }
 }
 
-static void spend_effort(Fleet *fleet, Incumbent *best, FirstSearch first, double effort,
-                         double most_expansions) {
-    double rows = first.rows, ideal = 0;
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
-        ideal += fleet->units[unit].ideal;
-    if (fleet->roadmap.costs_vary) effort *= EFFORT_AT_MANY_COSTS;
-    double budget = effort * EXPANSION_WORK *
-                    min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
-    double first_delay = best->delay;
-    if (first_delay == 0) return;
-
-    /* In such a crowd that half of the cost is delay, planning in turn seldom succeeds. */
-    fleet->work = 0;
-    fleet->budget = (uint64_t)(budget * (first_delay < ideal ? 0.75 : 0.03));
-    try_in_turn(fleet, best);
-    fleet->budget = fleet->work + (uint64_t)(budget / 16);
-    if (best->delay == first_delay) try_anew(fleet, best, first.work, 0);
-
-    double ticks_late = rows * best->delay / (ideal + first_delay);
-    double worth =
-        effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
-    fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
-    exchange_with(fleet, best);
-    best->delay = best->left = INFINITY;
-    if (!job_ok(fleet->job) || !lns_improve(fleet, effort)) return;
-    keep_if_better(fleet, best);
-    /* A small, tight fleet soon reaches a local optimum, so the rest goes into random restarts. */
-    fleet->erratic = true;
-    try_anew(fleet, best, first.work, effort / 4);
+/* Plans a late unit again with some that are in its way. Gives the fall in delay. */
+static double improve_some(Sipp *sipp) {
+    Fleet *fleet = sipp->fleet;
+    Rng *rng = &fleet->rng;
+    uint32_t units[LARGEST_GROUP] = {rng_below(rng, fleet->count)};
+    for (int n = 1; n < DRAWN; n++) {
+        uint32_t other = rng_below(rng, fleet->count);
+        if (delay_of(&fleet->units[other]) > delay_of(&fleet->units[units[0]])) units[0] = other;
+    }
+    if (!fleet_spend(fleet, DRAWN) || delay_of(&fleet->units[units[0]]) == 0) return 0;
+    Group group = {units, 1, .wanted = rng_below(rng, 2) ? LARGEST_GROUP : 2};
+    for (int walk = 0; walk < WALKS && group.count < group.wanted; walk++)
+        group_add_by_walk(fleet, &group, units[rng_below(rng, group.count)]);
+    uint32_t fixed = rng_below(rng, 5) > 0; /* the late unit mostly goes first */
+    for (uint32_t n = group.count; n > 1 + fixed; n--) {
+        uint32_t other = fixed + rng_below(rng, n - fixed), unit = units[other];
+        units[other] = units[n - 1];
+        units[n - 1] = unit;
+    }
+    for (uint32_t n = 0; n < group.count; n++)
+        reserve_track(fleet, units[n], false);
+    double greed = rng_fraction(rng);
+    return replan_group(sipp, group, greed * greed);
 }
 
 /* Where PIBT does not go round in circles, it makes a cheaper timetable with the true prices. The
  * random numbers begin again, so on a map of one cost this only repeats the first search. */
-static void try_with_prices(Fleet *fleet, Incumbent *best) {
-    double limit = PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS;
+static void try_with_prices(Fleet *fleet, Group all) {
     fleet->rng = (Rng){0};
-    if (lacam_search(fleet, limit) == LACAM_FOUND) keep_if_better(fleet, best);
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        swap_tracks(&fleet->units[unit]);
+    bool found = lacam_search(fleet, PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS);
+    for (uint32_t unit = 0; found && unit < fleet->count; unit++)
+        measure_track(fleet, unit);
+    if (found && is_no_worse(fleet, all)) return;
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        swap_tracks(&fleet->units[unit]);
 }
 
 bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions) {
-    Job *job = fleet->job;
-    Incumbent best = {mem_zeroed(job, fleet->count, sizeof(Track)), INFINITY, INFINITY};
-    if (!best.tracks) return false;
-    FirstSearch first = {fleet->work, 0};
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
-        first.rows += (double)fleet->units[unit].track.count;
-    keep_if_better(fleet, &best);
-    if (repriced) try_with_prices(fleet, &best);
-    if (effort > 0 && job_ok(job)) spend_effort(fleet, &best, first, effort, most_expansions);
-    exchange_with(fleet, &best);
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
-        mem_free(best.tracks[unit].items);
-    mem_free(best.tracks);
-    return job_ok(job);
+    AUTO_FREE uint32_t *shortest_first = mem_alloc(fleet->job, fleet->count, sizeof(uint32_t));
+    if (!shortest_first) return false;
+    Group all = {shortest_first, .count = fleet->count};
+    /* The first timetable ignores costs, so a budget set by its rows does not grow with their
+     * range. */
+    double rows = 0, ideal = 0;
+    for (uint32_t unit = 0; unit < fleet->count; unit++) {
+        shortest_first[unit] = fleet->by_distance[fleet->count - 1 - unit];
+        measure_track(fleet, unit);
+        rows += (double)fleet->units[unit].track.count;
+        ideal += fleet->units[unit].ideal;
+    }
+    if (repriced) try_with_prices(fleet, all);
+    double delay = group_delay(fleet, all), cost = ideal + delay;
+    if (effort == 0 || delay == 0) return job_ok(fleet->job);
+    bool costs_vary = fleet->roadmap.costs_vary;
+    if (costs_vary) effort *= EFFORT_AT_MANY_COSTS;
+    double budget = effort * EXPANSION_WORK *
+                    min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
+
+    /* In such a crowd that half of the cost is delay, prioritized planning seldom succeeds. */
+    ON_EXIT(sipp_free) Sipp sipp = {.fleet = fleet};
+    fleet->work = 0;
+    fleet->budget = (uint64_t)(budget * (delay < ideal ? 0.75 : 0.03));
+    delay -= replan_group(&sipp, all, costs_vary ? GREED_AT_MANY_COSTS : GREED_AT_ONE_COST);
+
+    double ticks_late = rows * delay / cost, patience = effort * PATIENCE * fleet->count;
+    double worth =
+        effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
+    fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
+    for (double fruitless = 0;
+         delay > 0 && fruitless < patience && fleet->work < fleet->budget && job_ok(fleet->job);) {
+        double gain = improve_some(&sipp);
+        fruitless = gain > 0 ? 0 : fruitless + 1;
+        delay -= gain;
+    }
+    return job_ok(fleet->job);
 }

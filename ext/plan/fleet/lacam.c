@@ -4,8 +4,6 @@
  * tried, so the search is complete. We count through those moves, and keep no tree of them. */
 #include "plan/fleet/pibt.h"
 
-#include <string.h>
-
 enum { RESTART_ODDS = 1000 };
 
 /* Within a horizon, the search makes at most TRIES_PER_TICK tries for each tick. If the units come
@@ -20,12 +18,11 @@ typedef struct {
 
 typedef struct {
     Fleet *fleet;
-    Pibt pibt;
+    Pibt pibt; /* its `from` is the configuration in hand, and its `to` the successor */
     Keys seen; /* each configuration's vertices */
     VEC(Configuration) configurations;
     VEC(uint32_t) orders; /* for each configuration, its units by priority */
     VEC(uint32_t) open;
-    Vertex *from, *to;
     uint32_t fewest_away; /* the fewest units that a configuration has had off their goals */
     uint64_t stalled;     /* the tries since that last fell */
     /* Within a horizon: the configuration with the least sum of distances to the goals, that sum,
@@ -39,7 +36,7 @@ static void order_units(Lacam *lacam, const uint32_t *before, uint32_t *order) {
     const Fleet *fleet = lacam->fleet;
     uint32_t count = 0;
     for (uint32_t n = 0; n < fleet->count; n++) {
-        if (lacam->to[before[n]] != fleet->units[before[n]].goal) order[count++] = before[n];
+        if (lacam->pibt.to[before[n]] != fleet->units[before[n]].goal) order[count++] = before[n];
     }
     if (count < lacam->fewest_away) {
         lacam->fewest_away = count;
@@ -47,7 +44,7 @@ static void order_units(Lacam *lacam, const uint32_t *before, uint32_t *order) {
     }
     for (uint32_t n = 0; n < fleet->count; n++) {
         uint32_t unit = fleet->by_distance[n];
-        if (lacam->to[unit] == fleet->units[unit].goal) order[count++] = unit;
+        if (lacam->pibt.to[unit] == fleet->units[unit].goal) order[count++] = unit;
     }
 }
 
@@ -55,7 +52,7 @@ static void note_if_nearest(Lacam *lacam, uint32_t number) {
     Fleet *fleet = lacam->fleet;
     double left = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++)
-        left += distance_left(fleet, unit, lacam->to[unit]);
+        left += distance_left(fleet, unit, lacam->pibt.to[unit]);
     if (left >= lacam->least_left) return;
     lacam->nearest = number;
     lacam->least_left = left;
@@ -67,88 +64,84 @@ static bool push_configuration(Lacam *lacam, uint32_t parent) {
     Fleet *fleet = lacam->fleet;
     Job *job = fleet->job;
     size_t count = fleet->count;
-    uint32_t tick = lacam->configurations.count ? lacam->configurations.items[parent].tick + 1 : 0;
-    uint32_t number = keys_add(job, &lacam->seen, (Key){lacam->to, count * sizeof(Vertex), 0});
+    uint32_t number = keys_add(job, &lacam->seen, (Key){lacam->pibt.to, count * sizeof(Vertex), 0});
     if (number == KEY_NONE) return false;
     if (number < lacam->configurations.count)
         return VEC_PUSH(job, &lacam->open, rng_below(&fleet->rng, RESTART_ODDS) ? number : 0);
-    if (fleet->horizon != NO_HORIZON) note_if_nearest(lacam, number);
+    if (fleet->horizon != FOREVER) note_if_nearest(lacam, number);
     if (!VEC_RESERVE(job, &lacam->orders, count)) return false;
     uint32_t *orders = lacam->orders.items;
     order_units(lacam, number ? orders + parent * count : fleet->by_distance,
                 orders + number * count);
     lacam->orders.count += count;
+    uint32_t tick = number ? lacam->configurations.items[parent].tick + 1 : 0;
     return VEC_PUSH(job, &lacam->configurations, (Configuration){parent, tick, 0, 0}) &&
            VEC_PUSH(job, &lacam->open, number);
 }
 
-/* Tries the configuration's next combination of forced moves. True if `to` is then a successor. */
-static bool try_successor(Lacam *lacam, uint32_t number) {
+/* Gives PIBT the configuration's next combination of forced moves. */
+static bool force_moves(Lacam *lacam, uint32_t number, const uint32_t *order) {
     Fleet *fleet = lacam->fleet;
     Configuration *configuration = &lacam->configurations.items[number];
-    const uint32_t *order = lacam->orders.items + (size_t)number * fleet->count;
-    if (!pibt_begin(&lacam->pibt, lacam->from, lacam->to)) return false;
     uint64_t digits = configuration->combination++;
-    bool possible = true, last = true;
-    for (uint32_t n = 0; n < configuration->forced && job_ok(fleet->job); n++) {
-        if (unit_has_left(fleet, order[n], lacam->from[order[n]])) continue;
-        Arcs arcs = arcs_leaving(&fleet->roadmap, lacam->from[order[n]]);
-        if (!arcs.count) break;
-        uint64_t digit = digits % arcs.count, shuffle = hash_mix(number, n) >> 32;
-        digits /= arcs.count;
-        last = last && digit + 1 == arcs.count;
-        possible = possible &&
-                   pibt_force(&lacam->pibt, order[n], &arcs.items[(digit + shuffle) % arcs.count]);
+    bool last = true;
+    lacam->pibt.forced.count = 0;
+    for (uint32_t n = 0; n < configuration->forced; n++) {
+        Vertex from = lacam->pibt.from[order[n]];
+        Arcs arcs = roadmap_arcs(&fleet->roadmap, from, OUT);
+        if (!arcs.count) return false;
+        uint64_t moves = unit_has_left(fleet, order[n], from) ? 1 : arcs.count;
+        uint64_t digit = digits % moves, shuffle = hash_mix(number, n) >> 32;
+        digits /= moves;
+        last = last && digit + 1 == moves;
+        if (!VEC_PUSH(fleet->job, &lacam->pibt.forced, &arcs.items[(digit + shuffle) % moves]))
+            return false;
     }
     if (last) {
         configuration->forced++;
         configuration->combination = 0;
     }
-    possible = possible && job_ok(fleet->job) && pibt_complete(&lacam->pibt, order);
-    pibt_end(&lacam->pibt);
-    return possible;
+    return true;
 }
 
-static void recall_vertices(const Lacam *lacam, uint32_t number) {
+/* Makes a configuration the one in hand. Gives whether all of its units have arrived. */
+static bool recall(const Lacam *lacam, uint32_t number) {
     Key key = keys_get(&lacam->seen, number);
-    memcpy(lacam->from, key.bytes, key.size);
+    memcpy(lacam->pibt.from, key.bytes, key.size);
+    for (uint32_t unit = 0; unit < lacam->fleet->count; unit++) {
+        if (lacam->pibt.from[unit] != lacam->fleet->units[unit].goal) return false;
+    }
+    return true;
 }
 
-static bool all_arrived(const Fleet *fleet, const Vertex *vertices) {
-    uint32_t unit = 0;
-    while (unit < fleet->count && vertices[unit] == fleet->units[unit].goal)
-        unit++;
-    return unit == fleet->count;
-}
-
-/* Gives the units their tracks up to this configuration. Those that have not arrived wait there
- * until the horizon. */
-static LacamEnd read_tracks(const Lacam *lacam, uint32_t number) {
+/* Gives the units their tracks up to a configuration, from the last tick back. A track ends on the
+ * tick after the unit was last away from its goal. One that has not arrived waits until the
+ * horizon. */
+static bool read_tracks(const Lacam *lacam, uint32_t last) {
     Fleet *fleet = lacam->fleet;
-    uint32_t last = number;
+    const Configuration *configurations = lacam->configurations.items;
     for (uint32_t unit = 0; unit < fleet->count; unit++)
         fleet->units[unit].track.count = 0;
-    for (; fleet_spend(fleet, fleet->count); number = lacam->configurations.items[number].parent) {
-        uint32_t tick = lacam->configurations.items[number].tick;
-        recall_vertices(lacam, number);
+    for (uint32_t at = last; fleet_spend(fleet, fleet->count); at = configurations[at].parent) {
+        uint32_t tick = configurations[at].tick;
+        recall(lacam, at);
         for (uint32_t unit = 0; unit < fleet->count; unit++) {
             Track *track = &fleet->units[unit].track;
-            Vertex vertex = lacam->from[unit], goal = fleet->units[unit].goal;
-            if (!track->count) {
+            Vertex vertex = lacam->pibt.from[unit], goal = fleet->units[unit].goal;
+            if (track->count == 0) {
                 if (vertex == goal && tick > 0) continue;
-                /* A track ends on the tick after the unit was last away from its goal. */
-                bool arrives = vertex == goal || number != last;
+                bool arrives = vertex == goal || at != last;
                 size_t count = arrives ? tick + 1 + (vertex != goal) : (size_t)fleet->horizon + 1;
                 if (!VEC_RESERVE(fleet->job, track, count) || !fleet_spend(fleet, count - tick))
-                    return LACAM_GAVE_UP;
+                    return false;
                 for (track->count = tick; track->count < count;)
                     track->items[track->count++] = arrives ? goal : vertex;
             }
             track->items[tick] = vertex;
         }
-        if (tick == 0) return LACAM_FOUND;
+        if (tick == 0) return true;
     }
-    return LACAM_GAVE_UP;
+    return false;
 }
 
 /* The last few units can block each other in a dead end for longer than forced moves take to help.
@@ -160,61 +153,53 @@ static bool is_shaken(uint64_t stalled) {
 
 static bool is_out_of_patience(const Lacam *lacam) {
     const Fleet *fleet = lacam->fleet;
-    return fleet->horizon != NO_HORIZON &&
+    return fleet->horizon != FOREVER &&
            (fleet->moves > (double)TRIES_PER_TICK * fleet->horizon * fleet->count ||
             fleet->moves - lacam->moves_to_nearest > lacam_default_limit(fleet));
 }
 
-static LacamEnd run_lacam(Lacam *lacam, double limit) {
+static bool run_lacam(Lacam *lacam, double limit) {
     Fleet *fleet = lacam->fleet;
-    while (lacam->open.count > 0 && !is_out_of_patience(lacam)) {
-        if (!fleet_spend(fleet, EXPANSION_WORK + 2 * (uint64_t)fleet->count)) return LACAM_GAVE_UP;
-        uint32_t number = lacam->open.items[lacam->open.count - 1];
-        const Configuration *configuration = &lacam->configurations.items[number];
-        if (configuration->forced > fleet->count) {
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        lacam->pibt.to[unit] = fleet->units[unit].start;
+    push_configuration(lacam, 0);
+    while (lacam->open.count > 0 && !is_out_of_patience(lacam) &&
+           fleet_spend(fleet, EXPANSION_WORK + 2 * (uint64_t)fleet->count)) {
+        uint32_t number = VEC_LAST(&lacam->open);
+        const Configuration *configurations = lacam->configurations.items;
+        if (configurations[number].forced > fleet->count) {
             lacam->open.count--;
             continue;
         }
-        recall_vertices(lacam, number);
-        if (all_arrived(fleet, lacam->from)) return read_tracks(lacam, number);
-        if (configuration->tick == fleet->horizon) {
-            if (lacam->configurations.items[lacam->nearest].tick + IDLE_TICKS < fleet->horizon)
-                break;
-            return read_tracks(lacam, number);
+        if (recall(lacam, number)) return read_tracks(lacam, number);
+        if (configurations[number].tick == fleet->horizon) {
+            bool idle = configurations[lacam->nearest].tick + IDLE_TICKS < fleet->horizon;
+            return read_tracks(lacam, idle ? lacam->nearest : number);
         }
         fleet->moves += fleet->count;
-        if (fleet->moves > limit) {
-            if (fleet->horizon == NO_HORIZON || limit < (double)fleet->horizon * fleet->count)
-                return LACAM_GAVE_UP;
-            break;
-        }
-        lacam->pibt.erratic = fleet->erratic || is_shaken(++lacam->stalled);
-        if (try_successor(lacam, number)) push_configuration(lacam, number);
+        if (fleet->moves > limit && limit < (double)fleet->horizon * fleet->count) return false;
+        if (fleet->moves > limit) break;
+        lacam->pibt.erratic = is_shaken(++lacam->stalled);
+        const uint32_t *order = lacam->orders.items + (size_t)number * fleet->count;
+        if (force_moves(lacam, number, order) && pibt_step(&lacam->pibt, order))
+            push_configuration(lacam, number);
     }
-    if (!job_ok(fleet->job)) return LACAM_GAVE_UP;
-    return fleet->horizon == NO_HORIZON ? LACAM_IMPOSSIBLE : read_tracks(lacam, lacam->nearest);
+    return job_ok(fleet->job) && fleet->horizon != FOREVER && read_tracks(lacam, lacam->nearest);
 }
 
-LacamEnd lacam_search(Fleet *fleet, double limit) {
-    Lacam lacam = {.fleet = fleet,
-                   .pibt = {.fleet = fleet},
-                   .from = mem_alloc(fleet->job, fleet->count, sizeof(Vertex)),
-                   .to = mem_alloc(fleet->job, fleet->count, sizeof(Vertex)),
+bool lacam_search(Fleet *fleet, double limit) {
+    AUTO_FREE Vertex *vertices = mem_alloc(fleet->job, fleet->count, 2 * sizeof(Vertex));
+    if (!vertices) return false;
+    Lacam lacam = {fleet,
+                   {fleet, .from = vertices, .to = vertices + fleet->count},
                    .fewest_away = UINT32_MAX,
                    .least_left = INFINITY};
-    LacamEnd end = LACAM_GAVE_UP;
     fleet->moves = 0;
-    if (job_ok(fleet->job)) {
-        for (uint32_t unit = 0; unit < fleet->count; unit++)
-            lacam.to[unit] = fleet->units[unit].start;
-        if (push_configuration(&lacam, 0)) end = run_lacam(&lacam, limit);
-    }
+    bool found = run_lacam(&lacam, limit);
     pibt_free(&lacam.pibt);
     keys_free(&lacam.seen);
     mem_free(lacam.configurations.items);
     mem_free(lacam.orders.items);
     mem_free(lacam.open.items);
-    mem_free(lacam.from);
-    mem_free(lacam.to);
-    return end;
+    return found;
 }

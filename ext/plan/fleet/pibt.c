@@ -18,39 +18,60 @@ enum { MAX_CHOICES = 32 };
 #define RANK_OF_WAIT 1e300
 #define RANK_OF_RETREAT 2e300
 
+typedef struct Choice {
+    double rank; /* the least is tried first */
+    uint32_t tie;
+    const Arc *arc;
+} Choice;
+
+/* A unit that is choosing, or that waits to hear whether another can get out of its way. */
+typedef struct Chooser {
+    uint32_t unit;
+    uint32_t pulled;           /* the unit that it backs out to let by, or NO_UNIT */
+    uint32_t first, next, end; /* in `choices` */
+} Chooser;
+
+static inline Holders *holders_of(const Pibt *pibt, Vertex vertex) {
+    return &pibt->fleet->roadmap.holders.items[vertex];
+}
+
 static inline uint32_t unit_on(const Pibt *pibt, Vertex vertex) {
-    return vertex < pibt->holders.count ? pibt->holders.items[vertex].now - 1 : NO_UNIT;
+    return holders_of(pibt, vertex)->now - 1;
 }
 
-static bool is_free(const Pibt *pibt, uint32_t unit, const Arc *arc) {
-    const Holders *holders = pibt->holders.items;
-    if (holders[arc->to].next || holders[arc->crossing].next) return false;
-    uint32_t other = unit_on(pibt, arc->to);
-    return other == NO_UNIT || pibt->to[other] != pibt->from[unit];
-}
-
+/* Moves the unit along an arc, unless it would meet, cross or swap with one that has decided. A
+ * unit has decided once its `to` is not 0. */
 static bool claim(Pibt *pibt, uint32_t unit, const Arc *arc) {
-    if (!VEC_RESERVE(pibt->fleet->job, &pibt->claimed, 2)) return false;
+    uint32_t other = unit_on(pibt, arc->to);
+    if (holders_of(pibt, arc->to)->next || holders_of(pibt, arc->crossing)->next ||
+        (other != NO_UNIT && pibt->to[other] == pibt->from[unit]) ||
+        !VEC_RESERVE(pibt->fleet->job, &pibt->claimed, 2))
+        return false;
     pibt->to[unit] = arc->to;
-    pibt->holders.items[arc->to].next = unit + 1;
+    holders_of(pibt, arc->to)->next = unit + 1;
     pibt->claimed.items[pibt->claimed.count++] = arc->to;
     if (!arc->crossing) return true;
-    pibt->holders.items[arc->crossing].next = unit + 1;
+    holders_of(pibt, arc->crossing)->next = unit + 1;
     pibt->claimed.items[pibt->claimed.count++] = arc->crossing;
     return true;
+}
+
+/* The same for a move that the unit did not choose, so it must first be one that can arrive. */
+static bool force(Pibt *pibt, uint32_t unit, const Arc *arc) {
+    return isfinite(distance_left(pibt->fleet, unit, arc->to)) && claim(pibt, unit, arc);
 }
 
 /* How many ways lead on from `at` for one who came from `behind`, up to 2, and in `way` one of
  * them. A dead end in which a unit has arrived is none. */
 static int ways_on(Pibt *pibt, Vertex behind, Vertex at, Vertex *way) {
     Fleet *fleet = pibt->fleet;
-    Arcs arcs = arcs_leaving(&fleet->roadmap, at);
+    Arcs arcs = roadmap_arcs(&fleet->roadmap, at, OUT);
     int count = 0;
     for (uint32_t n = 1; n < arcs.count && count < 2; n++) {
         Vertex next = arcs.items[n].to;
         uint32_t unit = unit_on(pibt, next);
         if (next == behind || (unit != NO_UNIT && fleet->units[unit].goal == next &&
-                               arcs_leaving(&fleet->roadmap, next).count <= 2))
+                               roadmap_arcs(&fleet->roadmap, next, OUT).count <= 2))
             continue;
         *way = next;
         count++;
@@ -139,7 +160,8 @@ static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choic
         const Arc *arc = &arcs.items[n];
         double left = distance_left(fleet, unit, arc->to);
         bool advances = n > 0 && (left < here || arc->price + left <= here);
-        double rank = advances ? arc->price + left : n == 0 ? RANK_OF_WAIT : RANK_OF_RETREAT;
+        double rank = n == 0 ? RANK_OF_WAIT : RANK_OF_RETREAT;
+        if (advances) rank = arc->price + left;
         if (isinf(left) || (count == MAX_CHOICES && rank >= choices[count - 1].rank)) continue;
         uint32_t trouble = 2 * hindrance(pibt, arcs, arc->to) + (unit_on(pibt, arc->to) != NO_UNIT);
         uint32_t tie = trouble << 12 | rng_below(&fleet->rng, 1U << 12);
@@ -152,7 +174,7 @@ static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choic
 /* Makes the unit the one that chooses next. To let another by, it takes its worst steps first. */
 static bool push_chooser(Pibt *pibt, uint32_t unit) {
     Fleet *fleet = pibt->fleet;
-    Arcs arcs = arcs_leaving(&fleet->roadmap, pibt->from[unit]);
+    Arcs arcs = roadmap_arcs(&fleet->roadmap, pibt->from[unit], OUT);
     if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choices, MAX_CHOICES + 1)) return false;
     uint32_t first = (uint32_t)pibt->choices.count;
     Choice *choices = pibt->choices.items + first;
@@ -166,92 +188,71 @@ static bool push_chooser(Pibt *pibt, uint32_t unit) {
     }
     pibt->choices.count += count;
     return fleet_spend(fleet, EXPANSION_WORK + arcs.count) &&
-           ROADMAP_COVER(&fleet->roadmap, &pibt->holders) &&
            VEC_PUSH(fleet->job, &pibt->choosers,
                     (Chooser){unit, pulled, first, first, first + count});
 }
 
 /* A unit that backs out draws the one that it lets by into the vertex that it left. */
-static bool pull(Pibt *pibt, const Chooser *chooser) {
+static void pull(Pibt *pibt, const Chooser *chooser) {
     uint32_t unit = chooser->pulled;
-    Vertex vertex = pibt->from[chooser->unit];
-    if (unit == NO_UNIT || chooser->next != chooser->first + 1 || pibt->to[unit]) return true;
-    Arcs arcs = arcs_leaving(&pibt->fleet->roadmap, pibt->from[unit]);
-    if (!ROADMAP_COVER(&pibt->fleet->roadmap, &pibt->holders)) return false;
+    if (unit == NO_UNIT || chooser->next != chooser->first + 1 || pibt->to[unit]) return;
+    Arcs arcs = roadmap_arcs(&pibt->fleet->roadmap, pibt->from[unit], OUT);
     for (uint32_t n = 1; n < arcs.count; n++) {
-        const Arc *arc = &arcs.items[n];
-        if (arc->to == vertex && is_free(pibt, unit, arc) &&
-            isfinite(distance_left(pibt->fleet, unit, vertex)))
-            return claim(pibt, unit, arc);
+        if (arcs.items[n].to == pibt->from[chooser->unit]) force(pibt, unit, &arcs.items[n]);
     }
-    return job_ok(pibt->fleet->job);
 }
 
 /* Decides the unit's move, and those of all that it pushes. A chain of pushes can be as long as the
  * fleet, so the stack is our own. */
 static bool decide(Pibt *pibt, uint32_t unit) {
     Vertex here = pibt->from[unit];
-    if (here == pibt->fleet->units[unit].goal && !pibt->holders.items[here].next)
-        return claim(pibt, unit, &(Arc){.to = here});
+    if (here == pibt->fleet->units[unit].goal && claim(pibt, unit, &(Arc){.to = here})) return true;
     pibt->choices.count = pibt->choosers.count = 0;
     if (!push_chooser(pibt, unit)) return false;
     for (;;) {
-        Chooser *top = &pibt->choosers.items[pibt->choosers.count - 1];
+        Chooser *top = &VEC_LAST(&pibt->choosers);
         const Choice *choices = pibt->choices.items;
         if (top->next == top->end) {
             /* It stays, and takes its vertex back from the one that pushed it. */
             if (--pibt->choosers.count == 0) return false;
             pibt->to[top->unit] = pibt->from[top->unit];
-            pibt->holders.items[pibt->from[top->unit]].next = top->unit + 1;
-            pibt->holders.items[choices[top[-1].next - 1].arc->crossing].next = 0;
+            holders_of(pibt, pibt->from[top->unit])->next = top->unit + 1;
+            holders_of(pibt, choices[top[-1].next - 1].arc->crossing)->next = 0;
             continue;
         }
         const Arc *arc = choices[top->next++].arc;
-        if (!is_free(pibt, top->unit, arc)) continue;
-        if (!claim(pibt, top->unit, arc)) return false;
+        if (!claim(pibt, top->unit, arc)) continue;
         uint32_t other = unit_on(pibt, arc->to);
         if (other == NO_UNIT || pibt->to[other]) break;
         if (!push_chooser(pibt, other)) return false;
     }
-    while (pibt->choosers.count > 0) {
-        if (!pull(pibt, &pibt->choosers.items[--pibt->choosers.count])) return false;
-    }
+    while (pibt->choosers.count > 0)
+        pull(pibt, &pibt->choosers.items[--pibt->choosers.count]);
     return true;
 }
 
-bool pibt_begin(Pibt *pibt, const Vertex *from, Vertex *to) {
-    if (!ROADMAP_COVER(&pibt->fleet->roadmap, &pibt->holders)) return false;
-    pibt->from = from;
-    pibt->to = to;
-    for (uint32_t unit = 0; unit < pibt->fleet->count; unit++) {
-        to[unit] = unit_has_left(pibt->fleet, unit, from[unit]) ? from[unit] : 0;
-        if (!to[unit]) pibt->holders.items[from[unit]].now = unit + 1;
+bool pibt_step(Pibt *pibt, const uint32_t *order) {
+    const Fleet *fleet = pibt->fleet;
+    for (uint32_t unit = 0; unit < fleet->count; unit++) {
+        Vertex from = pibt->from[unit];
+        pibt->to[unit] = unit_has_left(fleet, unit, from) ? from : 0;
+        if (!pibt->to[unit]) holders_of(pibt, from)->now = unit + 1;
     }
-    return true;
-}
-
-bool pibt_force(Pibt *pibt, uint32_t unit, const Arc *arc) {
-    return isfinite(distance_left(pibt->fleet, unit, arc->to)) &&
-           ROADMAP_COVER(&pibt->fleet->roadmap, &pibt->holders) && is_free(pibt, unit, arc) &&
-           claim(pibt, unit, arc);
-}
-
-bool pibt_complete(Pibt *pibt, const uint32_t *order) {
-    for (uint32_t n = 0; n < pibt->fleet->count; n++) {
-        if (!pibt->to[order[n]] && !decide(pibt, order[n])) return false;
+    bool possible = true;
+    for (uint32_t n = 0; n < fleet->count && possible; n++) {
+        if (pibt->to[order[n]]) continue;
+        possible = n < pibt->forced.count ? force(pibt, order[n], pibt->forced.items[n])
+                                          : decide(pibt, order[n]);
     }
-    return true;
-}
-
-void pibt_end(Pibt *pibt) {
-    for (uint32_t unit = 0; unit < pibt->fleet->count; unit++)
-        pibt->holders.items[pibt->from[unit]].now = 0;
+    for (uint32_t unit = 0; unit < fleet->count; unit++)
+        holders_of(pibt, pibt->from[unit])->now = 0;
     while (pibt->claimed.count > 0)
-        pibt->holders.items[pibt->claimed.items[--pibt->claimed.count]].next = 0;
+        holders_of(pibt, pibt->claimed.items[--pibt->claimed.count])->next = 0;
+    return possible && job_ok(fleet->job);
 }
 
 void pibt_free(Pibt *pibt) {
-    mem_free(pibt->holders.items);
+    mem_free(pibt->forced.items);
     mem_free(pibt->claimed.items);
     mem_free(pibt->choices.items);
     mem_free(pibt->choosers.items);

@@ -1,12 +1,9 @@
 #include "plan/fleet/roadmap.h"
 
-#include <string.h>
-
-enum { BLOCK_ARCS = 2048 };
-
 /* A costlier step is priced at this, so that sums over a whole fleet stay finite. */
 #define MAX_PRICE 1e280
 
+/* The least price of a step for each unit of its length. */
 static double least_rate(Roadmap *roadmap) {
     const Metric *metric = roadmap->metric;
     const Graph *graph = &metric->world->graph;
@@ -16,7 +13,7 @@ static double least_rate(Roadmap *roadmap) {
     }
     double rate = roadmap->by_length ? 1 : metric_bounds(metric).rate;
     const Links *links = metric_links(metric);
-    roadmap->rate = 1;
+    roadmap->rate = 1; /* so that the estimate is a length */
     for (size_t n = 0; links && n < links->forward.count && job_work(roadmap->job, 1); n++) {
         const Link *link = &links->forward.items[n];
         double length = roadmap_estimate(roadmap, link->from, link->to);
@@ -24,12 +21,6 @@ static double least_rate(Roadmap *roadmap) {
         if (price < rate * length) rate = price / length;
     }
     return rate;
-}
-
-static void free_arcs(Roadmap *roadmap) {
-    while (roadmap->blocks.count > 0)
-        mem_free(roadmap->blocks.items[--roadmap->blocks.count]);
-    roadmap->room = NULL;
 }
 
 bool roadmap_price(Roadmap *roadmap, bool by_length) {
@@ -42,16 +33,18 @@ bool roadmap_price(Roadmap *roadmap, bool by_length) {
     roadmap->last_wait = 0;
     double rate = least_rate(roadmap);
     roadmap->rate = rate < sqrt(MAX_PRICE) ? rate : 0;
-    free_arcs(roadmap);
-    for (Vertex vertex = 0; vertex < roadmap->records.count && job_ok(roadmap->job); vertex++) {
-        roadmap->records.items[vertex].entering = (Arcs){0};
-        if (roadmap->records.items[vertex].leaving.items) roadmap_list(roadmap, vertex, false);
-        job_work(roadmap->job, 1);
+    pages_reset(&roadmap->arcs, 0);
+    for (Vertex vertex = 0;
+         vertex < roadmap->records.count && job_ok(roadmap->job) && job_work(roadmap->job, 1);
+         vertex++) {
+        Arcs *arcs = roadmap->records.items[vertex].arcs;
+        arcs[IN] = (Arcs){0};
+        if (arcs[OUT].items) roadmap_list(roadmap, vertex, OUT);
     }
     return job_ok(roadmap->job);
 }
 
-double roadmap_wait_cost(Roadmap *roadmap, Place place) {
+static double wait_cost(Roadmap *roadmap, Place place) {
     World *world = roadmap->metric->world;
     if (!world->is_graph) return grid_cost(&world->grid, place);
     if (!graph_reverse(roadmap->job, &world->graph)) return 0;
@@ -62,23 +55,42 @@ double roadmap_wait_cost(Roadmap *roadmap, Place place) {
     return isfinite(least) ? least : 0;
 }
 
-/* The first vertex of a new page. The first page of all is left unused. */
-static Vertex add_vertices(Roadmap *roadmap, Place first, bool of_places) {
-    size_t extra = roadmap->records.count ? VERTEX_PAGE : 2 * VERTEX_PAGE;
-    if (!VEC_RESERVE(roadmap->job, &roadmap->records, extra)) return 0;
-    memset(roadmap->records.items + roadmap->records.count, 0, extra * sizeof(VertexRecord));
-    roadmap->records.count += extra;
-    Vertex vertex = (Vertex)roadmap->records.count - VERTEX_PAGE;
-    for (uint32_t n = 0; of_places && n < VERTEX_PAGE; n++)
-        roadmap->records.items[vertex + n].place = first + n;
-    return vertex;
+static void list_steps(Roadmap *roadmap, Place place, Direction direction) {
+    roadmap->steps.count = 0;
+    metric_steps(roadmap->job, roadmap->metric, place, direction, &roadmap->steps);
+}
+
+Step roadmap_step(Roadmap *roadmap, Place from, Place to) {
+    if (from == to) return (Step){wait_cost(roadmap, to), to, VIA_NOTHING};
+    Step best = {INFINITY, to, VIA_NOTHING};
+    list_steps(roadmap, from, OUT);
+    job_work(roadmap->job, roadmap->steps.count / 8);
+    VEC_EACH (step, &roadmap->steps) {
+        if (step->to == to && step->cost < best.cost) best = *step;
+    }
+    return best;
+}
+
+/* The vertex for a place, or for a midpoint by its number. */
+static Vertex vertex_for(Roadmap *roadmap, uint32_t index, bool is_place) {
+    Job *job = roadmap->job;
+    uint32_t *last = slots_at(job, &roadmap->pages, index / VERTEX_PAGE * 2 + is_place);
+    if (!last) return 0;
+    if (!*last) {
+        size_t first = roadmap->records.count, end = first + VERTEX_PAGE;
+        if (!VEC_EXTEND(job, &roadmap->holders, end) ||
+            !VEC_EXTEND(job, &roadmap->timelines, end) ||
+            !VEC_EXTEND(job, &roadmap->arrivals, end) || !VEC_EXTEND(job, &roadmap->records, end))
+            return 0;
+        for (uint32_t n = 0; is_place && n < VERTEX_PAGE; n++)
+            roadmap->records.items[first + n].place = index - index % VERTEX_PAGE + n;
+        *last = (Vertex)end - 1;
+    }
+    return *last - (VERTEX_PAGE - 1) + index % VERTEX_PAGE;
 }
 
 Vertex roadmap_number(Roadmap *roadmap, Place place) {
-    uint32_t *page = slots_at(roadmap->job, &roadmap->pages, place / VERTEX_PAGE);
-    if (!page) return 0;
-    if (!*page) *page = add_vertices(roadmap, place - place % VERTEX_PAGE, true);
-    return *page ? *page + place % VERTEX_PAGE : 0;
+    return vertex_for(roadmap, place, true);
 }
 
 static uint64_t doubled_midpoint(int64_t from, int by, int64_t period) {
@@ -101,11 +113,7 @@ static Vertex crossing_of(Roadmap *roadmap, Place from, const Step *step) {
                                   doubled_midpoint(point.z, by.z, 0)};
     uint32_t number =
         keys_add(roadmap->job, &roadmap->midpoints, (Key){midpoint, sizeof midpoint, 0});
-    if (number == KEY_NONE) return 0;
-    if (number / VERTEX_PAGE >= roadmap->crossings.count &&
-        !VEC_PUSH(roadmap->job, &roadmap->crossings, add_vertices(roadmap, 0, false)))
-        return 0;
-    return roadmap->crossings.items[number / VERTEX_PAGE] + number % VERTEX_PAGE;
+    return number == KEY_NONE ? 0 : vertex_for(roadmap, number, false);
 }
 
 /* Prices are cut to 32 bits, so that the same steps in another order sum to the same. */
@@ -125,67 +133,46 @@ static double step_price(const Roadmap *roadmap, const Step *step) {
     return price_of(roadmap, is_move ? metric->moves->list[step->via].length : 1);
 }
 
-static bool reserve_arcs(Roadmap *roadmap, size_t count) {
-    if (roadmap->room && roadmap->room_left >= count) return true;
-    if (!VEC_RESERVE(roadmap->job, &roadmap->blocks, 1)) return false;
-    roadmap->room_left = count > BLOCK_ARCS ? count : BLOCK_ARCS;
-    roadmap->room = mem_alloc(roadmap->job, roadmap->room_left, sizeof(Arc));
-    roadmap->blocks.items[roadmap->blocks.count++] = roadmap->room;
-    return roadmap->room != NULL;
-}
-
-Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, bool entering) {
-    Place place = roadmap->records.items[vertex].place;
-    roadmap->steps.count = 0;
-    metric_steps(roadmap->job, roadmap->metric, place, entering ? IN : OUT, &roadmap->steps);
-    if (!job_ok(roadmap->job) || !reserve_arcs(roadmap, roadmap->steps.count + 1)) return (Arcs){0};
-    Arc *arcs = roadmap->room;
+Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction) {
+    Job *job = roadmap->job;
+    Place place = roadmap_place(roadmap, vertex);
+    bool leaving = direction == OUT;
+    list_steps(roadmap, place, direction);
+    Arc *arcs =
+        pages_take(job, &roadmap->arcs, max_size(roadmap->steps.count + leaving, 1) * sizeof(Arc));
+    if (!arcs) return (Arcs){0};
     uint32_t count = 0;
-    if (!entering) {
-        double wait = roadmap->by_length ? 1 : roadmap_wait_cost(roadmap, place);
-        arcs[count++] = (Arc){price_of(roadmap, wait), vertex, 0};
-        roadmap->costs_vary |= roadmap->last_wait != 0 && roadmap->last_wait != arcs->price;
-        roadmap->last_wait = arcs->price;
+    if (leaving) {
+        double wait = price_of(roadmap, roadmap->by_length ? 1 : wait_cost(roadmap, place));
+        arcs[count++] = (Arc){wait, vertex, 0};
+        roadmap->costs_vary |= roadmap->last_wait != 0 && roadmap->last_wait != wait;
+        roadmap->last_wait = wait;
     }
-    for (size_t n = 0; n < roadmap->steps.count; n++) {
-        const Step *step = &roadmap->steps.items[n];
+    VEC_EACH (step, &roadmap->steps) {
         Vertex to = roadmap_number(roadmap, step->to);
-        if (!to) return (Arcs){0};
-        if (to == vertex) continue;
-        Arc arc = {step_price(roadmap, step), to, entering ? 0 : crossing_of(roadmap, place, step)};
+        if (!to || to == vertex) continue;
+        Arc arc = {step_price(roadmap, step), to, leaving ? crossing_of(roadmap, place, step) : 0};
         /* Of parallel steps, only the cheapest is of use. */
         uint32_t *listed = &roadmap->records.items[to].listed_at;
-        if (*listed >= count || arcs[*listed].to != to)
-            arcs[ *listed = count++] = arc;
-        else if (arc.price < arcs[*listed].price)
-            arcs[*listed] = arc;
+        bool is_new = *listed >= count || arcs[*listed].to != to;
+        if (is_new) *listed = count++;
+        if (is_new || arc.price < arcs[*listed].price) arcs[*listed] = arc;
     }
-    if (!job_ok(roadmap->job)) return (Arcs){0};
-    for (uint32_t n = 0; n < count && !entering; n++)
+    if (!job_ok(job)) return (Arcs){0};
+    for (uint32_t n = 0; n < count && leaving; n++)
         roadmap->least_price = min_double(roadmap->least_price, arcs[n].price);
-    roadmap->room += count;
-    roadmap->room_left -= count;
-    VertexRecord *record = &roadmap->records.items[vertex];
-    return *(entering ? &record->entering : &record->leaving) = (Arcs){arcs, count};
-}
-
-bool roadmap_extend(Roadmap *roadmap, void *items_address, size_t *count, size_t size) {
-    char *items;
-    memcpy(&items, items_address, sizeof items);
-    items = mem_resize(roadmap->job, items, roadmap->records.capacity, size);
-    if (!items) return false;
-    memset(items + *count * size, 0, (roadmap->records.capacity - *count) * size);
-    memcpy(items_address, &items, sizeof items);
-    *count = roadmap->records.capacity;
-    return true;
+    return roadmap->records.items[vertex].arcs[direction] = (Arcs){arcs, count};
 }
 
 void roadmap_free(Roadmap *roadmap) {
-    free_arcs(roadmap);
-    mem_free(roadmap->blocks.items);
+    VEC_EACH (timeline, &roadmap->timelines)
+        mem_free(timeline->items);
+    mem_free(roadmap->timelines.items);
     mem_free(roadmap->records.items);
-    mem_free(roadmap->crossings.items);
+    mem_free(roadmap->holders.items);
+    mem_free(roadmap->arrivals.items);
     mem_free(roadmap->steps.items);
+    pages_free(&roadmap->arcs);
     slots_free(&roadmap->pages);
     keys_free(&roadmap->midpoints);
 }

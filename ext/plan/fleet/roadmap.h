@@ -1,5 +1,5 @@
-/* The part of a world that a fleet has looked at, numbered compactly, with its steps listed once.
- */
+/* The part of a world that a fleet has looked at, numbered compactly. Each vertex has its steps,
+ * listed once, and a record of the units that hold it. */
 #ifndef PLAN_FLEET_ROADMAP_H
 #define PLAN_FLEET_ROADMAP_H
 
@@ -17,29 +17,46 @@ typedef struct {
 } Arc;
 
 typedef struct {
-    const Arc *items; /* NULL until they are listed; they last as long as the Roadmap */
+    const Arc *items; /* NULL until they are listed; they last until the prices change */
     uint32_t count;
 } Arcs;
 
 typedef struct {
     Place place;        /* NO_PLACE for a crossing */
     uint32_t listed_at; /* its index in the last list of arcs that led to it */
-    Arcs leaving;       /* the first is the wait */
-    Arcs entering;      /* `to` is where they come from */
+    Arcs arcs[2];       /* by Direction. OUT begins with the wait, and IN's `to` is the origin */
 } VertexRecord;
 
+/* A unit holds a vertex from one tick until before another. It holds a crossing for the tick at
+ * which its step ends. */
+typedef struct {
+    uint32_t from, until, unit;
+} Reservation;
+
+/* In order of time. Safe interval n is the free time, perhaps none, before reservation n. */
+typedef VEC(Reservation) Timeline;
+
+/* PIBT's units on a vertex, at this tick and the next. They count from 1, and 0 is nobody. */
+typedef struct {
+    uint32_t now, next;
+} Holders;
+
+/* Listing arcs may number more vertices, which moves the tables. */
 typedef struct {
     Job *job;
     Metric *metric;
+    bool placed; /* a graph's positions may guide searches */
+
+    /* Tables by vertex. */
     VEC(VertexRecord) records;
-    Slots pages; /* the first vertex of each page of places */
+    VEC(Holders) holders;
+    VEC(Timeline) timelines;
+    VEC(uint32_t) arrivals; /* the head of each vertex's list in the running SIPP search, or 0 */
+
+    Slots pages; /* for each page of places, and of midpoints: its last vertex, or 0 */
     Keys midpoints;
-    VEC(Vertex) crossings; /* by the number of their midpoint */
-    VEC(Arc *) blocks;
-    Arc *room; /* the unused end of the last block */
-    size_t room_left;
+    Pages arcs;
     Steps steps;
-    bool placed;        /* a graph's positions may guide searches */
     bool by_length;     /* costs are ignored: a move is priced at its length, and all else at 1 */
     double rate;        /* no step costs less for each unit of its length, links included */
     double typical;     /* roughly what a step costs */
@@ -50,15 +67,20 @@ typedef struct {
 } Roadmap;
 
 /* Sets the prices, before any arc is listed or afterwards. Vertices keep their numbers, and the
- * arcs that leave them stay listed. roadmap_free is due. */
+ * arcs that leave them stay listed. */
 bool roadmap_price(Roadmap *roadmap, bool by_length);
-/* 0 if the job failed. */
+/* 0 for NO_PLACE, which must be the first to be numbered, and if the job failed. */
 Vertex roadmap_number(Roadmap *roadmap, Place place);
-Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, bool entering);
+Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction);
 void roadmap_free(Roadmap *roadmap);
 
-/* What it costs to wait at a place for one tick. It can fail the job. */
-double roadmap_wait_cost(Roadmap *roadmap, Place place);
+/* The cheapest step between two places, or the wait at one, at its true cost. It can fail the job.
+ */
+Step roadmap_step(Roadmap *roadmap, Place from, Place to);
+
+static inline Place roadmap_place(const Roadmap *roadmap, Vertex vertex) {
+    return roadmap->records.items[vertex].place;
+}
 
 /* A lower bound on the cost between two points, either way, that is consistent. */
 static inline double roadmap_estimate(const Roadmap *roadmap, Point a, Point b) {
@@ -70,30 +92,18 @@ static inline double roadmap_estimate(const Roadmap *roadmap, Point a, Point b) 
     return roadmap->rate * distance_between(&metric->lengths, a, b);
 }
 
-/* These two give no arcs if the job failed. */
-static inline Arcs arcs_leaving(Roadmap *roadmap, Vertex vertex) {
-    Arcs arcs = roadmap->records.items[vertex].leaving;
-    return arcs.items ? arcs : roadmap_list(roadmap, vertex, false);
-}
-
-static inline Arcs arcs_entering(Roadmap *roadmap, Vertex vertex) {
-    Arcs arcs = roadmap->records.items[vertex].entering;
-    return arcs.items ? arcs : roadmap_list(roadmap, vertex, true);
+/* There are none if the job failed. */
+static inline Arcs roadmap_arcs(Roadmap *roadmap, Vertex vertex, Direction direction) {
+    Arcs arcs = roadmap->records.items[vertex].arcs[direction];
+    return arcs.items ? arcs : roadmap_list(roadmap, vertex, direction);
 }
 
 /* The step or wait must exist, and have been listed. */
 static inline const Arc *arc_between(const Roadmap *roadmap, Vertex from, Vertex to) {
-    const Arc *arc = roadmap->records.items[from].leaving.items;
+    const Arc *arc = roadmap->records.items[from].arcs[OUT].items;
     while (arc->to != to)
         arc++;
     return arc;
 }
-
-bool roadmap_extend(Roadmap *roadmap, void *items_address, size_t *count, size_t size);
-
-/* Lengthens a table that has an item for each vertex, with zeros, as more vertices get numbers. */
-#define ROADMAP_COVER(roadmap, table)                                                              \
-    ((table)->count >= (roadmap)->records.count ||                                                 \
-     roadmap_extend(roadmap, &(table)->items, &(table)->count, sizeof((table)->items[0])))
 
 #endif

@@ -3,20 +3,82 @@
  * is no costlier after waiting for it. */
 #include "plan/fleet/sipp.h"
 
-#include <string.h>
+/* A state of the search: one way of entering a safe interval of a vertex. */
+typedef struct Arrival {
+    double cost;
+    Vertex vertex;
+    uint32_t interval, tick;
+    uint32_t parent;
+    uint32_t next_at_vertex; /* in the vertex's list of arrivals; 0 at its end */
+    bool dominated;
+} Arrival;
 
-/* Where costs vary, there are many more ways to trade time against cost. */
-#define GREED_AT_ONE_COST 0.1
-#define GREED_AT_MANY_COSTS 0.3
+static inline Timeline *timeline_of(const Fleet *fleet, Vertex vertex) {
+    return &fleet->roadmap.timelines.items[vertex];
+}
 
-static inline uint32_t later_tick(uint32_t a, uint32_t b) {
-    return a > b ? a : b;
+/* The first reservation that ends after `tick`, or the number of reservations. */
+static inline uint32_t timeline_seek(const Timeline *timeline, uint32_t tick) {
+    uint32_t low = 0;
+    for (uint32_t left = (uint32_t)timeline->count; left > 0; left /= 2) {
+        uint32_t half = left / 2;
+        low += timeline->items[low + half].until <= tick ? left - half : 0;
+    }
+    return low;
+}
+
+static inline uint32_t interval_begin(const Timeline *timeline, size_t interval) {
+    return interval ? timeline->items[interval - 1].until : 0;
+}
+
+static inline uint32_t interval_end(const Timeline *timeline, size_t interval) {
+    return interval < timeline->count ? timeline->items[interval].from : FOREVER;
+}
+
+uint32_t reserved_by(const Fleet *fleet, Vertex vertex, uint32_t tick) {
+    const Timeline *timeline = timeline_of(fleet, vertex);
+    uint32_t at = timeline_seek(timeline, tick);
+    return interval_end(timeline, at) <= tick ? timeline->items[at].unit : NO_UNIT;
+}
+
+static void reserve(Fleet *fleet, Vertex vertex, Reservation reservation, bool holding) {
+    Timeline *timeline = timeline_of(fleet, vertex);
+    if (!job_ok(fleet->job) || !VEC_RESERVE(fleet->job, timeline, holding)) return;
+    uint32_t index = timeline_seek(timeline, reservation.from);
+    Reservation *at = timeline->items + index;
+    if (holding) {
+        assert(interval_end(timeline, index) >= reservation.until);
+        memmove(at + 1, at, (timeline->count++ - index) * sizeof *at);
+        *at = reservation;
+    } else {
+        assert(at->unit == reservation.unit);
+        memmove(at, at + 1, (--timeline->count - index) * sizeof *at);
+    }
+    fleet_spend(fleet, 3 + (timeline->count - index) / 32);
+}
+
+void reserve_track(Fleet *fleet, uint32_t unit, bool holding) {
+    const Track *track = &fleet->units[unit].track;
+    uint32_t from = 0;
+    if (!fleet_spend(fleet, track->count)) return;
+    for (uint32_t tick = 1; tick < track->count; tick++) {
+        Vertex left = track->items[tick - 1], entered = track->items[tick];
+        if (left == entered) continue;
+        reserve(fleet, left, (Reservation){from, tick, unit}, holding);
+        from = tick;
+        if (fleet->roadmap.midpoints.records.count == 0) continue;
+        Vertex crossing = arc_between(&fleet->roadmap, left, entered)->crossing;
+        if (crossing) reserve(fleet, crossing, (Reservation){tick, tick + 1, unit}, holding);
+    }
+    uint32_t until = unit_has_left(fleet, unit, VEC_LAST(track)) ? from + 1 : FOREVER;
+    reserve(fleet, VEC_LAST(track), (Reservation){from, until, unit}, holding);
 }
 
 /* False if another arrival at the vertex dominates this one. Those that it dominates are marked,
  * and taken off the vertex's list. */
 static inline bool prune_dominated(Sipp *sipp, const Arrival *arrival, double wait) {
-    for (uint32_t *link = &sipp->latest.items[arrival->vertex]; *link; sipp->work++) {
+    uint32_t *link = &sipp->fleet->roadmap.arrivals.items[arrival->vertex];
+    for (; *link; sipp->work++) {
         Arrival *other = &sipp->arrivals.items[*link];
         double lead = (double)arrival->tick - other->tick;
         double excess = arrival->cost - (other->cost + lead * wait);
@@ -38,14 +100,14 @@ static inline void offer_arrival(Sipp *sipp, Arrival arrival, double left) {
         if (idling > left) total = arrival.cost + idling;
     }
     if (total >= sipp->bound) return;
-    if (sipp->latest.items[arrival.vertex]) {
-        Arcs arcs = arcs_leaving(&fleet->roadmap, arrival.vertex);
+    if (fleet->roadmap.arrivals.items[arrival.vertex]) {
+        Arcs arcs = roadmap_arcs(&fleet->roadmap, arrival.vertex, OUT);
         if (!arcs.count || !prune_dominated(sipp, &arrival, arcs.items[0].price)) return;
     }
     uint32_t number = (uint32_t)sipp->arrivals.count;
-    arrival.next_at_vertex = sipp->latest.items[arrival.vertex];
+    arrival.next_at_vertex = fleet->roadmap.arrivals.items[arrival.vertex];
     if (!VEC_PUSH(fleet->job, &sipp->arrivals, arrival)) return;
-    sipp->latest.items[arrival.vertex] = number;
+    fleet->roadmap.arrivals.items[arrival.vertex] = number;
     /* Ties go to the arrival nearest the goal, and then at random. */
     double tie = left * (1 + TOLERANCE * rng_fraction(&fleet->rng));
     queue_push(fleet->job, &sipp->queue, total + sipp->greed * left, tie, number);
@@ -57,22 +119,21 @@ static inline void follow_arc(Sipp *sipp, uint32_t number, const Arc *arc, doubl
     const Arrival from = sipp->arrivals.items[number];
     double left = distance_left(fleet, sipp->unit, arc->to);
     if (from.cost + arc->price + left >= sipp->bound) return;
-    const Timeline *here = &sipp->reservations->items[from.vertex],
-                   *there = &sipp->reservations->items[arc->to];
-    uint32_t evicted = interval_end(here, from.interval);
+    /* These are copies, since offering an arrival may move the timelines. */
+    const Timeline here = *timeline_of(fleet, from.vertex), there = *timeline_of(fleet, arc->to);
+    uint32_t evicted = interval_end(&here, from.interval);
     uint32_t latest = evicted < fleet->horizon ? evicted : fleet->horizon;
-    for (uint32_t interval = timeline_seek(there, from.tick + 1); interval <= there->count;
+    for (uint32_t interval = timeline_seek(&there, from.tick + 1); interval <= there.count;
          interval++) {
-        uint32_t begin = interval_begin(there, interval), end = interval_end(there, interval);
-        uint32_t tick = later_tick(begin, from.tick + 1), earliest = tick;
-        while (arc->crossing && tick < end &&
-               reserved_by(sipp->reservations, arc->crossing, tick) != NO_UNIT)
+        uint32_t begin = interval_begin(&there, interval), end = interval_end(&there, interval);
+        uint32_t earliest = begin > from.tick ? begin : from.tick + 1, tick = earliest;
+        while (arc->crossing && tick < end && reserved_by(fleet, arc->crossing, tick) != NO_UNIT)
             tick++;
         sipp->work += 1 + tick - earliest;
         double cost = from.cost + (tick - from.tick - 1) * wait + arc->price;
         if (tick > latest || tick == FOREVER || cost + left >= sipp->bound) return;
         bool swaps = tick == evicted && tick == begin &&
-                     there->items[interval - 1].unit == here->items[from.interval].unit;
+                     there.items[interval - 1].unit == here.items[from.interval].unit;
         if (tick < end && !swaps)
             offer_arrival(sipp, (Arrival){cost, arc->to, interval, tick, .parent = number}, left);
     }
@@ -81,19 +142,15 @@ static inline void follow_arc(Sipp *sipp, uint32_t number, const Arc *arc, doubl
 static void expand_arrival(Sipp *sipp, uint32_t number) {
     Fleet *fleet = sipp->fleet;
     Arrival from = sipp->arrivals.items[number];
-    Arcs arcs = arcs_leaving(&fleet->roadmap, from.vertex);
-    if (!arcs.count || !ROADMAP_COVER(&fleet->roadmap, sipp->reservations) ||
-        !ROADMAP_COVER(&fleet->roadmap, &sipp->latest))
-        return;
+    Arcs arcs = roadmap_arcs(&fleet->roadmap, from.vertex, OUT);
+    if (!arcs.count) return;
     double wait = arcs.items[0].price;
-    if (fleet->horizon != NO_HORIZON &&
-        from.interval == sipp->reservations->items[from.vertex].count) {
-        /* It may wait here until the horizon. No interval has this number, so nothing dominates
-         * that. */
-        double cost = from.cost + (fleet->horizon - from.tick) * wait;
-        offer_arrival(
-            sipp, (Arrival){cost, from.vertex, from.interval + 1, fleet->horizon, .parent = number},
-            distance_left(fleet, sipp->unit, from.vertex));
+    if (fleet->horizon != FOREVER && from.interval == timeline_of(fleet, from.vertex)->count) {
+        /* It may wait here until the horizon. No interval has the next number, so nothing
+         * dominates that. */
+        Arrival stay = {from.cost + (fleet->horizon - from.tick) * wait, from.vertex,
+                        from.interval + 1, fleet->horizon, .parent = number};
+        offer_arrival(sipp, stay, distance_left(fleet, sipp->unit, from.vertex));
     }
     for (uint32_t n = 1; n < arcs.count; n++)
         follow_arc(sipp, number, &arcs.items[n], wait);
@@ -116,15 +173,14 @@ static uint32_t run_sipp(Sipp *sipp) {
     Fleet *fleet = sipp->fleet;
     Vertex goal = fleet->units[sipp->unit].goal;
     QueueEntry entry;
-    while (fleet_has_budget(fleet) && queue_pop(fleet->job, &sipp->queue, &entry)) {
-        uint32_t number = entry.item;
-        const Arrival *arrival = &sipp->arrivals.items[number];
+    while (fleet->work < fleet->budget && queue_pop(fleet->job, &sipp->queue, &entry)) {
+        const Arrival *arrival = &sipp->arrivals.items[entry.item];
         if (arrival->dominated) continue;
         if (arrival->tick == fleet->horizon || unit_has_left(fleet, sipp->unit, arrival->vertex) ||
-            (arrival->vertex == goal && arrival->interval == sipp->reservations->items[goal].count))
-            return number;
+            (arrival->vertex == goal && arrival->interval == timeline_of(fleet, goal)->count))
+            return entry.item;
         sipp->work = EXPANSION_WORK / 2;
-        expand_arrival(sipp, number);
+        expand_arrival(sipp, entry.item);
         if (!fleet_spend(fleet, sipp->work)) break;
     }
     return 0;
@@ -135,42 +191,21 @@ bool sipp_search(Sipp *sipp, uint32_t unit, double bound, double greed, Track *t
     const Unit *own = &fleet->units[unit];
     queue_reset(&sipp->queue, 0);
     sipp->arrivals.count = 0;
-    if (!ROADMAP_COVER(&fleet->roadmap, sipp->reservations) ||
-        !ROADMAP_COVER(&fleet->roadmap, &sipp->latest) ||
-        !VEC_PUSH(fleet->job, &sipp->arrivals, (Arrival){0}))
-        return false;
-    const Timeline *goal = &sipp->reservations->items[own->goal];
+    if (!VEC_PUSH(fleet->job, &sipp->arrivals, (Arrival){0})) return false;
+    const Timeline *goal = timeline_of(fleet, own->goal);
     sipp->unit = unit;
     sipp->bound = bound;
     sipp->greed = greed;
-    sipp->goal_free_from = own->leaves ? 0 : interval_begin(goal, (uint32_t)goal->count);
+    sipp->goal_free_from = own->leaves ? 0 : interval_begin(goal, goal->count);
     if (sipp->goal_free_from > fleet->horizon) sipp->goal_free_from = fleet->horizon;
     offer_arrival(sipp, (Arrival){.vertex = own->start}, own->ideal);
     uint32_t last = run_sipp(sipp);
-    for (size_t n = 1; n < sipp->arrivals.count; n++)
-        sipp->latest.items[sipp->arrivals.items[n].vertex] = 0;
-    return last && read_track(sipp, last, track);
-}
-
-uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack) {
-    Reservations reservations = {0};
-    Sipp sipp = {.fleet = fleet, .reservations = &reservations};
-    double greed = fleet->roadmap.costs_vary ? GREED_AT_MANY_COSTS : GREED_AT_ONE_COST;
-    uint32_t done = 0;
-    for (; done < fleet->count; done++) {
-        Unit *unit = &fleet->units[order[done]];
-        if (!sipp_search(&sipp, order[done], unit->ideal + slack, greed, &unit->track) ||
-            !reservations_add(fleet, &reservations, order[done]))
-            break;
-        slack -= track_cost(fleet, order[done], &unit->track) - unit->ideal;
-    }
-    sipp_free(&sipp);
-    reservations_free(&reservations);
-    return done;
+    VEC_EACH (arrival, &sipp->arrivals)
+        fleet->roadmap.arrivals.items[arrival->vertex] = 0;
+    return last && job_ok(fleet->job) && read_track(sipp, last, track);
 }
 
 void sipp_free(Sipp *sipp) {
     mem_free(sipp->arrivals.items);
-    mem_free(sipp->latest.items);
     queue_free(&sipp->queue);
 }

@@ -1,27 +1,19 @@
-/* A cheap track for one unit among the reservations of the others. */
+/* The reservations of the units' tracks, and the search for a cheap track among them. */
 #ifndef PLAN_FLEET_SIPP_H
 #define PLAN_FLEET_SIPP_H
 
-#include "plan/fleet/reservations.h"
+#include "plan/fleet/units.h"
 
-/* A state of the search: one way of entering a safe interval of a vertex. */
-typedef struct {
-    double cost;
-    Vertex vertex;
-    uint32_t interval, tick;
-    uint32_t parent;
-    uint32_t next_at_vertex; /* in the vertex's list of arrivals; 0 at its end */
-    bool dominated;
-} Arrival;
+/* Reserves all of the unit's track, or cancels that. Both do nothing once the job has failed. */
+void reserve_track(Fleet *fleet, uint32_t unit, bool holding);
 
+/* NO_UNIT if the vertex is free at that tick. */
+uint32_t reserved_by(const Fleet *fleet, Vertex vertex, uint32_t tick);
+
+/* Set `fleet`, and leave the rest zeros. */
 typedef struct {
     Fleet *fleet;
-    Reservations *reservations;
-    VEC(Arrival) arrivals; /* from 1 */
-    struct {
-        uint32_t *items;
-        size_t count;
-    } latest; /* the head of each vertex's list */
+    VEC(struct Arrival) arrivals; /* from 1 */
     Queue queue;
     uint32_t unit;
     uint32_t goal_free_from; /* the tick from which the unit's goal stays free */

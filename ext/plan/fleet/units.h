@@ -1,15 +1,42 @@
-/* What the stages of planning a fleet share. */
+/* What the stages of planning a fleet share: its units, their distances to their goals, their
+ * tracks, and the budget. */
 #ifndef PLAN_FLEET_UNITS_H
 #define PLAN_FLEET_UNITS_H
 
 #include "base/rng.h"
-#include "plan/fleet/distances.h"
+#include "plan/fleet/roadmap.h"
+#include "plan/flood.h"
+#include "search/queue.h"
 
 #define NO_UNIT UINT32_MAX
-#define NO_HORIZON UINT32_MAX
+#define FOREVER UINT32_MAX /* as a tick */
+
+enum { FLEET_LANDMARKS = 8 };
+
+typedef struct {
+    double to[FLEET_LANDMARKS];
+} LandmarkTotals;
+
+/* One unit's distances to its goal, computed only as far as it asks for them. A vertex's mark is
+ * its distance once that is settled. While it may still fall, the mark is negative: minus infinity
+ * at first, and then the distance negated. Marks take most of a fleet's memory, so they are kept in
+ * 16 bits until one does not fit. */
+typedef struct {
+    VEC(void *) pages; /* of VERTEX_PAGE marks: int16_t, or if `wide` double */
+    bool wide;
+    Queue queue;
+    Point start;
+    LandmarkTotals from_start; /* minus infinity where a landmark is of no use */
+    size_t settled;            /* how many vertices */
+} Distances;
 
 /* Where a unit is at each tick from 0. After the last tick it stays where it is. */
-typedef VEC(Vertex) Track;
+typedef struct {
+    Vertex *items; /* a VEC */
+    size_t count, capacity;
+    double left; /* the distance from its end to the unit's goal */
+    double cost; /* the prices along it, plus `left` */
+} Track;
 
 typedef struct {
     uint32_t number;    /* its index in the caller's list */
@@ -20,21 +47,20 @@ typedef struct {
     Distances distances;
     double ideal; /* its cost if it were alone */
     Track track;
+    Track spare; /* its track before a change that may be undone */
 } Unit;
 
 typedef struct {
     Job *job;
     const Planner *planner; /* with no limit on a search */
     Roadmap roadmap;
-    FleetLandmarks landmarks;
+    VEC(Flood *) landmarks;              /* held: fields to a few of the starts and goals */
+    VEC(LandmarkTotals) landmark_totals; /* by vertex, as far as they have been copied from those */
     Unit *units;
     uint32_t count;
     uint32_t *by_distance; /* the units, from the one with farthest to go */
-    uint32_t horizon;      /* the last tick that is planned, or NO_HORIZON */
-    size_t path_steps;     /* within a horizon, the steps of all the units' full paths */
-    bool pressed;          /* some unit's path takes over half of the horizon */
+    uint32_t horizon;      /* the last tick that is planned, or FOREVER */
     Rng rng;
-    bool erratic;          /* every run of LaCAM has random steps */
     double moves;          /* that the last run of LaCAM tried, one for each unit and tick */
     uint64_t work, budget; /* in passes of an inner loop */
 } Fleet;
@@ -48,12 +74,31 @@ static inline bool fleet_spend(Fleet *fleet, uint64_t work) {
     return job_work(fleet->job, (size_t)((work + 3) / 4)) && job_ok(fleet->job);
 }
 
-static inline bool fleet_has_budget(const Fleet *fleet) {
-    return fleet->work < fleet->budget;
+/* Makes the distances that begin after it quicker, if it judges that to repay its time. */
+bool fleet_add_landmarks(Fleet *fleet);
+
+/* Begins a unit's distances anew, under the roadmap's prices. */
+bool distances_begin(Fleet *fleet, Unit *unit);
+double distances_resume(Fleet *fleet, Distances *distances, Vertex vertex);
+void distances_free(Distances *distances);
+
+static inline double mark_widened(int16_t mark) {
+    return mark == INT16_MIN ? -(double)INFINITY : mark;
 }
 
+static inline double distances_mark(const Distances *distances, Vertex vertex) {
+    size_t page = vertex / VERTEX_PAGE;
+    const void *marks = page < distances->pages.count ? distances->pages.items[page] : NULL;
+    if (!marks) return -INFINITY;
+    return distances->wide ? ((const double *)marks)[vertex % VERTEX_PAGE]
+                           : mark_widened(((const int16_t *)marks)[vertex % VERTEX_PAGE]);
+}
+
+/* From a vertex to the unit's goal. Infinite if there is no way, or the job failed. */
 static inline double distance_left(Fleet *fleet, uint32_t unit, Vertex vertex) {
-    return distance_from(&fleet->roadmap, &fleet->units[unit].distances, vertex);
+    Distances *distances = &fleet->units[unit].distances;
+    double mark = distances_mark(distances, vertex);
+    return mark >= 0 ? mark : distances_resume(fleet, distances, vertex);
 }
 
 /* A configuration keeps a unit that has left on its goal, where it is in nobody's way. */
@@ -65,36 +110,17 @@ static inline Vertex track_at(const Track *track, uint32_t tick) {
     return track->items[tick < track->count ? tick : track->count - 1];
 }
 
-/* The prices along a track, plus the distance from its end to the unit's goal. */
-static inline double track_cost(Fleet *fleet, uint32_t unit, const Track *track) {
-    double cost = distance_left(fleet, unit, track->items[track->count - 1]);
-    for (size_t tick = 1; tick < track->count; tick++)
-        cost += arc_between(&fleet->roadmap, track->items[tick - 1], track->items[tick])->price;
-    fleet_spend(fleet, track->count);
-    return cost;
-}
-
-typedef enum { LACAM_FOUND, LACAM_IMPOSSIBLE, LACAM_GAVE_UP } LacamEnd;
-
 /* The default of max_expanded: 250,000 ticks of the whole fleet, but at most 20 million moves. */
 static inline double lacam_default_limit(const Fleet *fleet) {
     return min_double(250000.0 * fleet->count, 2e7);
 }
 
-/* Fills the units' tracks, unless that takes more than `limit` moves of a unit. The tracks are
- * untouched if it finds none. */
-LacamEnd lacam_search(Fleet *fleet, double limit);
+/* Fills the units' tracks, and is then true. If not, they are untouched: either there is no
+ * timetable, or fleet->moves has passed `limit`, or the job failed. */
+bool lacam_search(Fleet *fleet, double limit);
 
-/* Plans the units one by one in this order, each avoiding those before it, and replaces their
- * tracks. Gives how many it planned before one found no way, or the sum of their delays reached
- * `slack`. */
-uint32_t plan_in_turn(Fleet *fleet, const uint32_t *order, double slack);
-
-/* Lowers the cost of the units' tracks, until the budget is spent or it stops gaining. */
-bool lns_improve(Fleet *fleet, double effort);
-
-/* Spends the effort on the tracks that LaCAM has just found. Each unit of effort buys at most
- * `most_expansions`. If `repriced`, the tracks were found before costs were taken into account. */
+/* Spends the effort on the tracks that LaCAM has just found. Each unit of effort buys at
+ * most `most_expansions`. If `repriced`, LaCAM ran before costs were taken into account. */
 bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions);
 
 #endif
