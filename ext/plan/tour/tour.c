@@ -11,6 +11,7 @@ typedef struct {
     Site *stops;
     uint32_t count;
     Status status;
+    Point blocked;
     bool has_rivals; /* its order was chosen among others, and each leg alone can be made */
     Route route;
     RoadWalk *by_road; /* gives the legs under turns, or with stops on edges; or NULL */
@@ -53,6 +54,7 @@ static bool price_legs(Tour *tour, const Site *sites, uint32_t count, bool exact
     if (!planner->metric->traits.any_angle || !exact) {
         Matrix matrix = {sites, sites, count, count, .totals = costs};
         tour->status = roads_matrix(planner, &matrix);
+        tour->blocked = matrix.blocked;
     } else {
         const Outcome *outcome = &tour->route.outcome;
         for (uint32_t n = 0; n < count * count && tour->status == STATUS_FOUND; n++) {
@@ -188,7 +190,7 @@ static bool walk_roads(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
     return planned;
 }
 
-Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
+Status tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
     Job *job = endpoints->planner.job;
     uint32_t count = (uint32_t)endpoints->goals.count;
     Tour tour = {&endpoints->planner, request, mem_alloc(job, count, sizeof(Site)), count,
@@ -209,5 +211,6 @@ Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinera
     mem_free(tour.route.waypoints.items);
     mem_free(tour.stops);
     mem_free(indexes);
+    endpoints->blocked = tour.blocked;
     return tour.status;
 }

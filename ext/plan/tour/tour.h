@@ -21,6 +21,6 @@ static inline bool tour_chooses_start(const TourRequest *request) {
 
 /* The stops are the endpoints' goals: at least one, and none blocked. The walk stays empty unless
  * the status is STATUS_FOUND. Errors go to the job. */
-Status tour_find(const Endpoints *endpoints, const TourRequest *request, Itinerary *walk);
+Status tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk);
 
 #endif
