@@ -12,8 +12,6 @@
  */
 #include "plan/cut.h"
 
-#include <string.h>
-
 enum { IS_START = 1, IS_GOAL = 2, FEEDS_GOAL = 4, IS_MET = 8, IS_CUT = 16 };
 
 /* Between two relabellings, it feeds one entry for this many exits that the first reached. */
@@ -21,6 +19,8 @@ enum { RELABELS_PER_FEED = 3 };
 
 #define UNFED UINT32_MAX
 #define UNREACHABLE (UINT32_MAX / 2)
+
+typedef VEC(Place) PlaceList;
 
 typedef struct {
     Job *job;
@@ -32,12 +32,13 @@ typedef struct {
     /* For each exit, a lower bound on its distance from a start in the residual graph. A start's is
      * 1, and 0 stands for `unlabelled`. */
     uint32_t *labels, unlabelled;
-    PlaceList starts;
-    PlaceList reached; /* the exits that the last relabelling reached */
-    PlaceList unfed;   /* the entries that a start may yet reach */
+    PlaceList reached; /* the exits that the last relabelling reached: first, the starts */
+    size_t start_count;
+    PlaceList unfed; /* the entries that a start may yet reach */
     Steps steps;
 } Flow;
 
+/* Where a diagonal needs the cells beside it, side steps join the same cells, so it is left out. */
 static uint32_t moves_that_join(const Metric *metric) {
     if (!metric->traits.diagonals_need_sides) return UINT32_MAX;
     uint32_t moves = 0;
@@ -66,13 +67,10 @@ static bool relabel_all(Flow *flow) {
     PlaceList *reached = &flow->reached, *unfed = &flow->unfed;
     size_t unmet = unfed->count, limit = world_place_limit(flow->metric->world);
     memset(flow->labels, 0, limit * sizeof *flow->labels);
-    reached->count = 0;
-    if (!job_work(flow->job, limit / 64) || !VEC_RESERVE(flow->job, reached, flow->starts.count))
-        return false;
-    VEC_EACH (start, &flow->starts) {
+    if (!job_work(flow->job, limit / 64)) return false;
+    reached->count = flow->start_count;
+    VEC_EACH (start, reached)
         flow->labels[*start] = 1;
-        reached->items[reached->count++] = *start;
-    }
     size_t head = 0, enough = SIZE_MAX;
     for (; head < reached->count && head < enough; head++) {
         Place place = reached->items[head];
@@ -164,66 +162,57 @@ static bool maximize_flow(Flow *flow, const PlacedSites *goals) {
     }
     for (size_t budget = 0; relabel_all(flow);) {
         if (flow->unfed.count == 0 && flow->unlabelled == UNREACHABLE) return true;
-        size_t fair = flow->reached.count / RELABELS_PER_FEED;
-        budget = (fair > budget ? fair : budget) + 1;
+        budget = max_size(budget, flow->reached.count / RELABELS_PER_FEED) + 1;
         if (!feed_in_turn(flow, budget)) break;
     }
     return false;
 }
 
 /* The cut is the places whose entry is reached, and whose exit is not. */
-static bool collect_cut(Flow *flow, Cut *cut) {
+static void list_cut(Flow *flow, Itinerary *cut) {
     VEC_EACH (reached, &flow->reached) {
-        if (!list_flow_steps(flow, *reached, OUT)) return false;
+        if (!list_flow_steps(flow, *reached, OUT)) return;
         VEC_EACH (step, &flow->steps) {
             if (flow->labels[step->to] || flow->marks[step->to] & IS_CUT) continue;
             flow->marks[step->to] |= IS_CUT;
-            if (!VEC_PUSH(flow->job, &cut->places, step->to)) return false;
+            Point point = world_point(flow->metric->world, step->to);
+            if (!VEC_PUSH(flow->job, cut, (Visit){.waypoint.point = point})) return;
         }
     }
-    return true;
+    VEC_SORT(cut, point_order);
 }
 
-/* Marks a start. False if it is a goal or next to one, or the job failed. */
-static bool mark_start(Flow *flow, Place start, Cut *cut) {
-    if (flow->marks[start] & IS_START) return true;
-    if (!list_flow_steps(flow, start, OUT)) return false;
-    for (size_t n = 0; n <= flow->steps.count; n++) {
-        Place place = step_or_self(flow, flow->steps.count - n, start);
-        if (!(flow->marks[place] & IS_GOAL)) continue;
-        cut->start = start;
-        cut->goal = place;
-        return false;
+/* Marks a start. Gives a goal that is the same place or next to it, or NO_PLACE. */
+static Place mark_start(Flow *flow, Place start) {
+    if (!start || flow->marks[start] & IS_START || !list_flow_steps(flow, start, OUT))
+        return NO_PLACE;
+    for (size_t n = flow->steps.count + 1; n-- > 0;) {
+        Place place = step_or_self(flow, n, start);
+        if (flow->marks[place] & IS_GOAL) return place;
     }
     flow->marks[start] = IS_START;
-    return VEC_PUSH(flow->job, &flow->starts, start);
+    flow->start_count += VEC_PUSH(flow->job, &flow->reached, start);
+    return NO_PLACE;
 }
 
-bool cut_find(const Endpoints *endpoints, Cut *cut) {
+Inseparable cut_find(const Endpoints *endpoints, Itinerary *cut) {
     Job *job = endpoints->planner.job;
     Metric *metric = endpoints->planner.metric;
     const PlacedSites *starts = &endpoints->starts, *goals = &endpoints->goals;
     size_t limit = world_place_limit(metric->world);
-    Flow flow = {job,
-                 metric,
-                 moves_that_join(metric),
-                 .marks = mem_zeroed(job, limit, sizeof(uint8_t)),
-                 .fed_by = mem_zeroed(job, limit, sizeof(Place)),
-                 .feeds = mem_zeroed(job, limit, sizeof(Place)),
-                 .labels = mem_alloc(job, limit, sizeof(uint32_t))};
-    bool possible = job_ok(job);
-    for (size_t n = 0; n < goals->count && possible; n++)
-        flow.marks[goals->places[n]] = IS_GOAL;
-    for (size_t n = 0; n < starts->count && possible; n++)
-        possible = !starts->places[n] || mark_start(&flow, starts->places[n], cut);
-    if (possible && maximize_flow(&flow, goals)) collect_cut(&flow, cut);
-    mem_free(flow.starts.items);
-    mem_free(flow.marks);
-    mem_free(flow.fed_by);
-    mem_free(flow.feeds);
-    mem_free(flow.labels);
+    AUTO_FREE uint8_t *marks = mem_zeroed(job, limit, sizeof *marks);
+    AUTO_FREE Place *fed_by = mem_zeroed(job, limit, sizeof *fed_by);
+    AUTO_FREE Place *feeds = mem_zeroed(job, limit, sizeof *feeds);
+    AUTO_FREE uint32_t *labels = mem_alloc(job, limit, sizeof *labels);
+    Flow flow = {job, metric, moves_that_join(metric), marks, fed_by, feeds, .labels = labels};
+    for (size_t n = 0; n < goals->count && job_ok(job); n++)
+        marks[goals->places[n]] = IS_GOAL;
+    Inseparable pair = {NO_PLACE, NO_PLACE};
+    for (size_t n = 0; n < starts->count && !pair.goal && job_ok(job); n++)
+        pair = (Inseparable){starts->places[n], mark_start(&flow, starts->places[n])};
+    if (!pair.goal && job_ok(job) && maximize_flow(&flow, goals)) list_cut(&flow, cut);
     mem_free(flow.reached.items);
     mem_free(flow.unfed.items);
     mem_free(flow.steps.items);
-    return job_ok(job);
+    return pair;
 }

@@ -3,15 +3,15 @@
 #define PLAN_CUT_H
 
 #include "plan/endpoints.h"
+#include "plan/itinerary.h"
 
-typedef VEC(Place) PlaceList;
-
+/* A start and a goal with no place between them. `goal` is NO_PLACE if there is no such pair. */
 typedef struct {
-    PlaceList places;  /* of equally few, those nearest the starts; in no order */
-    Place start, goal; /* where no cut exists: a pair with no place between them. Else 0 */
-} Cut;
+    Place start, goal;
+} Inseparable;
 
-/* The world must be whole. Blocked points are left out. Start with zeros, and free cut->places. */
-bool cut_find(const Endpoints *endpoints, Cut *cut);
+/* Lists the cut in point_order, unless it finds such a pair. Of equally small cuts, it is the one
+ * nearest the starts. The world must be fully loaded. Blocked points are left out. */
+Inseparable cut_find(const Endpoints *endpoints, Itinerary *cut);
 
 #endif

@@ -1,5 +1,5 @@
-/* The rows of a plan that moves: a tour's one walk, or a walk for each unit of a fleet, or for each
- * alternative. */
+/* The rows of a plan: a tour's one walk, a walk for each unit of a fleet or for each alternative,
+ * or the points of a cut. */
 #ifndef PLAN_ITINERARY_H
 #define PLAN_ITINERARY_H
 

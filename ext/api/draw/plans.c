@@ -22,10 +22,11 @@ static void pin_sites(Picture *picture, const Site *sites, size_t count, Symbol 
         picture_pin(picture, (Pin){sites[n].point, symbol, .number = n});
 }
 
-static void sketch_tour(const Plan *plan, Picture *picture, sqlite3_str *caption) {
-    const Visit *walk = plan->itinerary.items;
-    const Site *stops = plan->points->sites.list.items;
-    size_t rows = plan->itinerary.count, count = plan->points->sites.list.count;
+static void sketch_tour(const Call *call, const Itinerary *plan, Picture *picture,
+                        sqlite3_str *caption) {
+    const Visit *walk = plan->items;
+    const Site *stops = call->lists[0]->sites.list.items;
+    size_t rows = plan->count, count = call->lists[0]->sites.list.count;
     for (size_t n = 0; n < rows; n++) {
         if (n == 0 || !point_equal(walk[n].waypoint.point, walk[n - 1].waypoint.point))
             include_waypoint(picture, walk[n].waypoint);
@@ -49,9 +50,10 @@ static void sketch_tour(const Plan *plan, Picture *picture, sqlite3_str *caption
     caption_count(caption, "\n", count, "stop");
 }
 
-static void sketch_fleet(const Plan *plan, Picture *picture, sqlite3_str *caption) {
-    const Site *starts = plan->points->sites.list.items, *goals = plan->points->goals.items;
-    size_t rows = plan->itinerary.count, count = plan->points->goals.count;
+static void sketch_fleet(const Call *call, const Itinerary *plan, Picture *picture,
+                         sqlite3_str *caption) {
+    const Site *starts = call->lists[0]->sites.list.items, *goals = call->lists[0]->goals.items;
+    size_t rows = plan->count, count = call->lists[0]->goals.count;
     if (rows > MAX_MOVES_PLAYED)
         job_fail(picture->job,
                  "a drawing can play %d rows of a timetable, and this has %lld; pass a "
@@ -60,7 +62,7 @@ static void sketch_fleet(const Plan *plan, Picture *picture, sqlite3_str *captio
     pin_sites(picture, goals, count, SYMBOL_UNIT_GOAL);
     double sum = 0;
     for (size_t n = 0; n < rows && job_ok(picture->job); n++) {
-        const Visit *visit = &plan->itinerary.items[n];
+        const Visit *visit = &plan->items[n];
         uint32_t tick = visit->waypoint.step;
         include_waypoint(picture, visit->waypoint);
         sum += visit->waypoint.cost;
@@ -81,45 +83,47 @@ static void sketch_fleet(const Plan *plan, Picture *picture, sqlite3_str *captio
     caption_count(caption, "\n", count, "unit");
 }
 
-static void sketch_cut(const Plan *plan, Picture *picture, sqlite3_str *caption) {
-    const Sites *starts = &plan->points->sites, *goals = &plan->goals->sites;
+static void sketch_cut(const Call *call, const Itinerary *plan, Picture *picture,
+                       sqlite3_str *caption) {
+    const Sites *starts = &call->lists[0]->sites, *goals = &call->lists[1]->sites;
     pin_sites(picture, starts->list.items, starts->list.count, SYMBOL_PLAN_START);
     pin_sites(picture, goals->list.items, goals->list.count, SYMBOL_PLAN_GOAL);
-    VEC_EACH (cell, &plan->cut) {
-        include_waypoint(picture, (Waypoint){*cell, .via = VIA_LINK});
-        picture_pin(picture, (Pin){*cell, .symbol = SYMBOL_CUT});
+    VEC_EACH (cell, plan) {
+        include_waypoint(picture, (Waypoint){cell->waypoint.point, .via = VIA_LINK});
+        picture_pin(picture, (Pin){cell->waypoint.point, .symbol = SYMBOL_CUT});
     }
     include_sites(picture, starts->list.items, starts->list.count);
     include_sites(picture, goals->list.items, goals->list.count);
-    caption_count(caption, ": a cut of ", plan->cut.count, "cell");
+    caption_count(caption, ": a cut of ", plan->count, "cell");
     caption_count(caption, "\n", starts->list.count, "start");
     caption_count(caption, " and ", goals->list.count, "goal");
 }
 
 /* With no points there is nothing to draw, and the result is NULL. */
-static void draw_plan(Call *call, sqlite3_context *result, bool (*make)(Call *, Plan *),
-                      void (*sketch)(const Plan *, Picture *, sqlite3_str *)) {
-    ON_EXIT(plan_free) Plan plan = {0};
-    if (!make(call, &plan) || !plan.points || plan.points->sites.list.count == 0) return;
-    if (make == plan_cut && !plan.goals) return;
+static void draw_plan(Call *call, sqlite3_context *result, const Question *question,
+                      void (*sketch)(const Call *, const Itinerary *, Picture *, sqlite3_str *)) {
+    ON_EXIT(plan_clear) PlanRows plan = {0};
+    question->list(call, &plan);
+    if (!job_ok(call->job) || !call->lists[0] || call->lists[0]->sites.list.count == 0) return;
+    if (question == &cut_question && !call->lists[1]) return;
     Picture picture = draw_begin(call);
     picture.is_plan = picture.pathless = true;
     sqlite3_str *caption = caption_begin(call);
-    sketch(&plan, &picture, caption);
+    sketch(call, &plan.itinerary, &picture, caption);
     draw_finish(call, &picture, caption, result);
 }
 
 static void draw_tour_give(Call *call, sqlite3_context *result) {
     options_need(call->job, call->options, "rows", false, "has no meaning in a drawing");
-    if (job_ok(call->job)) draw_plan(call, result, plan_tour, sketch_tour);
+    if (job_ok(call->job)) draw_plan(call, result, &tour_question, sketch_tour);
 }
 
 static void draw_fleet_give(Call *call, sqlite3_context *result) {
-    draw_plan(call, result, plan_fleet, sketch_fleet);
+    draw_plan(call, result, &fleet_question, sketch_fleet);
 }
 
 static void draw_cut_give(Call *call, sqlite3_context *result) {
-    draw_plan(call, result, plan_cut, sketch_cut);
+    draw_plan(call, result, &cut_question, sketch_cut);
 }
 
 const Question draw_tour_question = {.name = "_draw_tour",

@@ -16,34 +16,28 @@ static const VisitPart alternatives_parts[] = {VISIT_INDEX, VISIT_STEP, VISIT_PL
 
 /* 0 for NULL. It can fail the job. */
 static size_t alternatives_count(Call *call) {
-    Value count;
-    if (!value_read(call->job, call->arguments[0], &count) || count.type == SQLITE_NULL) return 0;
+    Value count = value_numeric(call->job, call->arguments[0]);
+    if (count.type == SQLITE_NULL) return 0;
     if (count.is_integer && count.integer >= 0 && count.integer <= MAX_ALTERNATIVES)
         return (size_t)count.integer;
-    job_record(call->job, SQLITE_ERROR, "the count must be a whole number from 0 to %d, not %s",
-               MAX_ALTERNATIVES, value_shown(&count).text);
+    job_fail(call->job, "the count must be a whole number from 0 to %d, not %s", MAX_ALTERNATIVES,
+             value_shown(&count).text);
     return 0;
 }
 
 static size_t alternatives_list(Call *call, void *rows) {
-    Plan *plan = &((PlanRows *)rows)->plan;
-    plan_free(plan);
+    Itinerary *paths = plan_begin(rows, alternatives_parts);
     size_t count = alternatives_count(call);
     if (point_is_on_edge(call->ends[0]) || point_is_on_edge(call->ends[1]))
-        job_record(call->job, SQLITE_ERROR,
-                   "alternatives run between nodes, and not points on edges; pass the nearer end "
-                   "of the edge");
+        job_fail(call->job,
+                 "alternatives run between nodes, and not points on edges; pass the nearer end "
+                 "of the edge");
     Route best = {0};
     if (count > 0 && job_ok(call->job) && call_route(call, &best) &&
         best.outcome.status == STATUS_FOUND)
-        alternatives_find(&call->planner, &best, count, call->options->overlap, &plan->itinerary);
+        alternatives_find(&call->planner, &best, count, call->options->overlap, paths);
     mem_free(best.waypoints.items);
-    return job_ok(call->job) ? plan->itinerary.count : 0;
-}
-
-static void alternatives_column(void *rows, size_t row, int column, sqlite3_context *result) {
-    Part part = rows_part(rows, column);
-    plan_give_visit(rows, row, alternatives_parts[part.output], part.axis, result);
+    return paths->count;
 }
 
 const Question alternatives_question = {
@@ -54,6 +48,6 @@ const Question alternatives_question = {
     OUTPUTS(alternatives_outputs),
     .rows_size = sizeof(PlanRows),
     .list = alternatives_list,
-    .column = alternatives_column,
-    .clear = plan_rows_clear,
+    .column = plan_column,
+    .clear = plan_clear,
 };

@@ -1,9 +1,9 @@
 /* The fewest places that part some starts from some goals: a row for each. */
+#include "plan/cut.h"
 #include "api/plans/plans.h"
 
-#include <stdlib.h>
-
 static const Output cut_outputs[] = {{"", NULL, 0}};
+static const VisitPart cut_parts[] = {VISIT_PLACE};
 
 /* A new wall also closes the steps that pass beside or over it, which a maximum flow cannot model.
  * That is harmless only where side steps join the same cells. */
@@ -19,53 +19,37 @@ static bool cut_check_moves(Job *job, const Metric *metric) {
                     traits->leaves_floor ? "\"moves\":6" : "\"moves\":4 or \"cut_corners\":2");
 }
 
-static bool cut_refuse(Call *call, const Endpoints *endpoints, const Cut *cut) {
+static void cut_refuse(Call *call, Inseparable pair) {
     Job *job = call->job;
-    LocationText start = map_shown(job, &call->map, endpoints_point(endpoints, cut->start));
-    if (cut->start == cut->goal) {
-        return job_fail(job,
-                        "no cut exists, since the start %s is also a goal; remove it from one list",
-                        start.text);
-    }
-    return job_fail(job,
-                    "no cut exists, since one step leads from the start %s to the goal %s; choose "
-                    "points that lie further apart",
-                    start.text,
-                    map_shown(job, &call->map, endpoints_point(endpoints, cut->goal)).text);
-}
-
-bool plan_cut(Call *call, Plan *plan) {
-    Job *job = call->job;
-    if (!cut_check_moves(job, call->planner.metric)) return false;
-    plan->points = shared_hold(call_points(call, 0, 0));
-    plan->goals = shared_hold(call_points(call, 1, 0));
-    if (!plan->points || !plan->goals) return job_ok(job);
-    const Sites *starts = &plan->points->sites, *goals = &plan->goals->sites;
-    Endpoints endpoints = {.starts = {starts->list.items, .count = starts->list.count},
-                           .goals = {goals->list.items, .count = goals->list.count}};
-    Cut cut = {0};
-    if (endpoints_begin(&endpoints, &call->planner) &&
-        call_judge(call, endpoints.status, endpoints.blocked) && cut_find(&endpoints, &cut) &&
-        (!cut.start || cut_refuse(call, &endpoints, &cut)) && cut.places.count > 0 &&
-        VEC_RESERVE(job, &plan->cut, cut.places.count)) {
-        for (size_t n = 0; n < cut.places.count; n++)
-            plan->cut.items[plan->cut.count++] = endpoints_point(&endpoints, cut.places.items[n]);
-        qsort(plan->cut.items, plan->cut.count, sizeof(Point), point_order);
-    }
-    if (plan->cut.count == 0 && starts->list.count > 0 && goals->list.count > 0 && job_ok(job))
-        call_check_spacing(call);
-    mem_free(cut.places.items);
-    endpoints_end(&endpoints);
-    return job_ok(job);
+    const World *world = call->planner.metric->world;
+    LocationText start = map_shown(job, &call->map, world_point(world, pair.start));
+    if (pair.start == pair.goal)
+        job_fail(job, "no cut exists, since the start %s is also a goal; remove it from one list",
+                 start.text);
+    else
+        job_fail(job,
+                 "no cut exists, since one step leads from the start %s to the goal %s; choose "
+                 "points that lie further apart",
+                 start.text, map_shown(job, &call->map, world_point(world, pair.goal)).text);
 }
 
 static size_t cut_list(Call *call, void *rows) {
-    return plan_rows_list(call, rows, plan_cut);
-}
-
-static void cut_column(void *rows, size_t row, int column, sqlite3_context *result) {
-    const PlanRows *kept = rows;
-    codec_give(kept->rows.codec, &kept->plan.cut.items[row], rows_part(rows, column).axis, result);
+    Itinerary *cut = plan_begin(rows, cut_parts);
+    if (!cut_check_moves(call->job, call->planner.metric)) return 0;
+    const Points *starts = call_points(call, 0, 0), *goals = call_points(call, 1, 0);
+    if (!starts || !goals) return 0;
+    ON_EXIT(endpoints_end)
+    Endpoints endpoints = {.starts = {starts->sites.list.items, .count = starts->sites.list.count},
+                           .goals = {goals->sites.list.items, .count = goals->sites.list.count}};
+    if (!endpoints_begin(&endpoints, &call->planner) ||
+        !call_judge(call, endpoints.status, endpoints.blocked))
+        return 0;
+    Inseparable pair = cut_find(&endpoints, cut);
+    if (pair.goal) cut_refuse(call, pair);
+    if (cut->count == 0 && endpoints.starts.count > 0 && endpoints.goals.count > 0 &&
+        job_ok(call->job))
+        call_check_spacing(call);
+    return cut->count;
 }
 
 const Question cut_question = {
@@ -76,6 +60,6 @@ const Question cut_question = {
     OUTPUTS(cut_outputs),
     .rows_size = sizeof(PlanRows),
     .list = cut_list,
-    .column = cut_column,
-    .clear = plan_rows_clear,
+    .column = plan_column,
+    .clear = plan_clear,
 };

@@ -2,12 +2,16 @@
 #include "plan/tour/tour.h"
 #include "api/plans/plans.h"
 
-/* In the order of VisitPart. */
+enum { MAX_STOPS = 5000 };
+
 static const Output tour_outputs[] = {{"step", "INTEGER", 0}, {"", NULL, 0},
                                       {"cost", "REAL", 0},    {"total_cost", "REAL", 0},
                                       {"stop", "", 0},        {"via_edge", "", OUTPUT_ON_GRAPHS}};
+static const VisitPart tour_parts[] = {VISIT_STEP,  VISIT_PLACE, VISIT_COST,
+                                       VISIT_TOTAL, VISIT_ID,    VISIT_EDGE};
 
-bool plan_tour(Call *call, Plan *plan) {
+static size_t tour_list(Call *call, void *rows) {
+    Itinerary *walk = plan_begin(rows, tour_parts);
     Job *job = call->job;
     const Options *options = call->options;
     options_need(job, options, "effort", options->order == ORDER_BEST,
@@ -15,36 +19,23 @@ bool plan_tour(Call *call, Plan *plan) {
     options_need(job, options, "begin",
                  options->order == ORDER_BEST || options->begin == BEGIN_FIRST,
                  "cannot be \"anywhere\" under \"order\":\"given\"; remove one of them");
-    plan->points = shared_hold(call_points(call, 0, POINTS_BY_ID));
-    if (!plan->points || plan->points->sites.list.count == 0) return job_ok(job);
-    const Site *stops = plan->points->sites.list.items;
-    size_t count = plan->points->sites.list.count;
-    if (count > MAX_STOPS && options->order == ORDER_BEST) {
-        return job_fail(job,
-                        "a tour can put %d stops in order, and this has %lld; split it, or pass "
-                        "{\"order\":\"given\"}",
-                        MAX_STOPS, (long long)count);
-    }
+    const Points *points = call_points(call, 0, POINTS_BY_ID);
+    size_t count = points ? points->sites.list.count : 0;
+    if (count > MAX_STOPS && options->order == ORDER_BEST)
+        job_fail(job,
+                 "a tour can put %d stops in order, and this has %lld; split it, or pass "
+                 "{\"order\":\"given\"}",
+                 MAX_STOPS, (long long)count);
+    if (count == 0 || !job_ok(job)) return 0;
     TourRequest request = {options->order, options->begin, options->finish, options->effort};
-    Endpoints endpoints = {.starts = {stops, .count = !tour_chooses_start(&request)},
-                           .goals = {stops, .count = count}};
-    if (endpoints_begin(&endpoints, &call->planner) &&
-        call_judge(call, endpoints.status, endpoints.blocked) && endpoints.status == STATUS_FOUND) {
-        Status status = tour_find(&endpoints, &request, &plan->itinerary);
-        if (status == STATUS_NO_PATH) call_check_spacing(call);
-        call_judge(call, status, endpoints.blocked);
-    }
-    endpoints_end(&endpoints);
-    return job_ok(job);
-}
-
-static size_t tour_list(Call *call, void *rows) {
-    return plan_rows_list(call, rows, plan_tour);
-}
-
-static void tour_column(void *rows, size_t row, int column, sqlite3_context *result) {
-    Part part = rows_part(rows, column);
-    plan_give_visit(rows, row, part.output, part.axis, result);
+    ON_EXIT(endpoints_end)
+    Endpoints endpoints = {
+        .starts = {points->sites.list.items, .count = !tour_chooses_start(&request)},
+        .goals = {points->sites.list.items, .count = count}};
+    if (endpoints_begin(&endpoints, &call->planner) && endpoints.status == STATUS_FOUND)
+        tour_find(&endpoints, &request, walk);
+    if (job_ok(job) && endpoints.status == STATUS_NO_PATH) call_check_spacing(call);
+    return job_ok(job) && call_judge(call, endpoints.status, endpoints.blocked) ? walk->count : 0;
 }
 
 const Question tour_question = {
@@ -54,6 +45,6 @@ const Question tour_question = {
     OUTPUTS(tour_outputs),
     .rows_size = sizeof(PlanRows),
     .list = tour_list,
-    .column = tour_column,
-    .clear = plan_rows_clear,
+    .column = plan_column,
+    .clear = plan_clear,
 };

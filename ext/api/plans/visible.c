@@ -21,25 +21,13 @@ static void visible_clear(void *rows) {
     *visible = (VisibleRows){.rows = visible->rows};
 }
 
-/* INFINITY for NULL. It can fail the job. */
-static double visible_radius(Call *call) {
-    Value radius;
-    if (!value_read(call->job, call->arguments[1], &radius) || radius.type == SQLITE_NULL)
-        return INFINITY;
-    if (radius.numeric && radius.real >= 0) return radius.real;
-    job_record(call->job, SQLITE_ERROR,
-               "the radius must be a number that is not negative, or NULL for no limit, not %s",
-               value_shown(&radius).text);
-    return 0;
-}
-
 static bool visible_look(Call *call, Tally *tally) {
     Job *job = call->job;
-    double radius = visible_radius(call);
+    double radius = call_limit(call, 1);
     const Points *points = job_ok(job) ? call_points(call, 0, POINTS_UNNAMED) : NULL;
     if (!points) return false;
     size_t count = points->sites.list.count;
-    Place *viewers = mem_alloc(job, count, sizeof *viewers);
+    AUTO_FREE Place *viewers = mem_alloc(job, count, sizeof *viewers);
     for (size_t n = 0; n < count && job_ok(job) && job_work(job, 1); n++) {
         Point point = points->sites.list.items[n].point;
         viewers[n] = metric_stand(job, call->planner.metric, point);
@@ -48,7 +36,6 @@ static bool visible_look(Call *call, Tally *tally) {
     View view = {job, call->planner.metric, tally, viewers, count, radius};
     tally->viewers = count;
     if (job_ok(job) && stencil_run(&view) == ATTEMPT_DECLINED) shadowcast_run(&view);
-    mem_free(viewers);
     return job_ok(job);
 }
 

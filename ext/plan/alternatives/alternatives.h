@@ -6,7 +6,7 @@
 
 /* Lists up to `count` paths, cheapest first, of which `best` is the first. None shares more than
  * `overlap` of its cost with an earlier one. With an overlap of 1 they are exactly the cheapest. */
-bool alternatives_find(const Planner *planner, const Route *best, size_t count, double overlap,
+void alternatives_find(const Planner *planner, const Route *best, size_t count, double overlap,
                        Itinerary *paths);
 
 #endif

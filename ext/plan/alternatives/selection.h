@@ -1,14 +1,12 @@
-/* The alternatives that have been chosen so far, and what the sources of candidates share. */
+/* The alternatives that have been chosen so far, and the sources of candidates for more. */
 #ifndef PLAN_ALTERNATIVES_SELECTION_H
 #define PLAN_ALTERNATIVES_SELECTION_H
 
-#include "plan/planner.h"
+#include "plan/path/route.h"
 #include "search/tree.h"
 
-/* A natural route has no detour that is shorter than this share of the best path's cost. */
-#define LOCAL_OPTIMALITY 0.1
-
-/* A run of steps in some list. The first is no step, and only leads `to` the start. */
+/* A path, as a run of the selection's `steps`. The first is no step, and only leads to the start.
+ */
 typedef struct {
     double total;
     size_t first, count;
@@ -16,38 +14,52 @@ typedef struct {
 
 typedef struct {
     Job *job;
-    Metric *metric;
+    const Planner *planner;
+    Metric *metric; /* held */
     Place start, goal;
     size_t wanted;
     double overlap, max_cost;
     double horizon; /* the trees have every total up to this */
-    Tree to_goal;
-    VEC(PathSpan) chosen; /* in `steps`; the first is the cheapest */
-    Steps steps;
-    Slots edges;  /* for each edge of the path that is on offer, its index there */
-    Slots visits; /* for each node, the number of the last candidate to pass it */
-    uint32_t candidates;
+    Tree from_start, to_goal;
+    Steps steps;          /* those of the paths that are kept, and then the candidate's */
+    size_t kept;          /* where the candidate begins */
+    VEC(PathSpan) chosen; /* the first is the cheapest */
+    Slots edges;          /* for each edge of the path that is on offer, its index there */
+    Slots visits;         /* see last_visitor */
+    uint32_t candidates;  /* how many have been begun */
 } Selection;
 
 static inline bool selection_is_open(const Selection *selection) {
     return selection->chosen.count < selection->wanted && job_ok(selection->job);
 }
 
-/* Appends a step to a candidate, which is a new one if it is empty. False if it has passed that
- * node before, or the job failed. */
-bool selection_extend(Selection *selection, Steps *candidate, Step step);
+/* The number of the last candidate to pass a node, or 0. */
+static inline uint32_t last_visitor(const Selection *selection, Place node) {
+    const uint32_t *visit = slots_find(&selection->visits, node);
+    return visit ? *visit : 0;
+}
 
-/* Adds a loopless path, unless it is over budget or too like one that has been chosen. */
-void selection_offer(Selection *selection, const Step *steps, size_t count);
+/* Begins an empty candidate, in place of the last unless that was kept. */
+void candidate_begin(Selection *selection);
 
-/* Offers the paths in order of cost, from the second, until it has offered `limit`. True if none is
- * left. */
+/* Each is false if the candidate comes to a node that it has passed, or the job failed. */
+bool candidate_extend(Selection *selection, Step step);
+bool candidate_follow(Selection *selection, const Route *route);
+
+/* The candidate so far. */
+PathSpan candidate_span(const Selection *selection);
+
+/* Chooses and keeps a loopless path, unless it is over budget or too like one already chosen. */
+void selection_offer(Selection *selection, PathSpan path);
+
+/* Offers the paths in order of cost, from the second, until it has offered `limit`. False if it
+ * stopped for that reason. It needs the tree to the goal. */
 bool yen_offer(Selection *selection, size_t limit);
 
-/* Offers paths within the horizon that are made of two shortest paths. */
-void plateaus_offer(Selection *selection, Tree *from_start);
+/* Offers paths within the horizon that are made of two shortest paths. It needs both trees. */
+void plateaus_offer(Selection *selection);
 
 /* The same, far sooner but less thoroughly. It needs a hierarchy, and a metric with no overlay. */
-void hubs_offer(Selection *selection, const Planner *planner);
+void hubs_offer(Selection *selection);
 
 #endif

@@ -1,13 +1,38 @@
-/* Chains of exchanges under the gain criterion (Lin and Kernighan, "An Effective Heuristic
- * Algorithm for the Traveling-Salesman Problem", 1973). Each link of a chain exchanges two or three
- * legs, which takes in Or-opt (Or, 1976) for stretches of any length. Costs are not symmetric, so
+/* A very good order of many stops, by iterated local search (Martin, Otto and Felten, "Large-Step
+ * Markov Chains for the Traveling Salesman Problem", 1991): kick the order, descend again, and go
+ * back if that did harm.
+ *
+ * The descent makes chains of exchanges under the gain criterion (Lin and Kernighan, "An Effective
+ * Heuristic Algorithm for the Traveling-Salesman Problem", 1973). Each link of a chain exchanges
+ * two or three legs, which takes in Or-opt for stretches of any length. Costs are not symmetric, so
  * the running gain only guides the search: a move is made on its true gain, in which a reversed
  * stretch is priced as such. */
-#include "plan/tour/lin_kernighan.h"
+#include "base/rng.h"
+#include "plan/tour/order.h"
 
-#include <string.h>
+#include <float.h>
 
-enum { CHAIN_LINKS = 3, KICK_SPAN = 50 };
+enum { NEAR_STOPS = 10, VERY_NEAREST = 6, CHAIN_LINKS = 3, KICK_SPAN = 50, WORK_PER_STOP = 40000 };
+#define NO_STOP UINT32_MAX
+
+/* Stops that are cheap to go to, and to come from, cheapest first. NO_STOP ends a short list. */
+typedef struct {
+    uint32_t to[NEAR_STOPS], from[NEAR_STOPS];
+} NearStops;
+
+/* One order of the stops, whose first and last stay where they are. */
+typedef struct {
+    Legs legs; /* all finite */
+    NearStops *near;
+    uint32_t *order, *position; /* each is the other's inverse */
+    uint32_t *spare;
+    uint32_t *active, active_count; /* stops beside a changed leg, still to be looked at */
+    bool *is_active;
+    double *reversal; /* [n]: what the first n legs would cost more if each were walked backwards */
+    double cost;
+    double tolerance; /* a smaller gain may be an error of rounding */
+    uint64_t work;
+} Ordering;
 
 /* Leg n joins positions n and n + 1. Its tail is End 2n, and its head is End 2n + 1. */
 typedef uint32_t End;
@@ -59,7 +84,8 @@ static void renumber(Ordering *ordering, uint32_t first, uint32_t last) {
     ordering->work += (last - first) / 4;
 }
 
-void ordering_adopt(Ordering *ordering, const uint32_t *order) {
+/* Replaces the order, and works out its cost. */
+static void ordering_adopt(Ordering *ordering, const uint32_t *order) {
     uint32_t count = ordering->legs.count;
     memcpy(ordering->order, order, count * sizeof *order);
     renumber(ordering, 1, count - 1);
@@ -68,7 +94,8 @@ void ordering_adopt(Ordering *ordering, const uint32_t *order) {
         ordering->cost += cost_of_leg(ordering, leg);
 }
 
-void ordering_activate(Ordering *ordering, uint32_t stop) {
+/* Clears the stop's don't-look bit (Bentley, 1992), so that the next descent looks at it. */
+static void ordering_activate(Ordering *ordering, uint32_t stop) {
     if (ordering->is_active[stop]) return;
     ordering->is_active[stop] = true;
     ordering->active[ordering->active_count++] = stop;
@@ -237,7 +264,8 @@ static void follow_chain(Ordering *ordering, uint32_t stop, uint32_t after) {
     ordering->cost = before;
 }
 
-bool ordering_descend(Job *job, Ordering *ordering) {
+/* Makes moves that gain, until no active stop has one. */
+static bool ordering_descend(Job *job, Ordering *ordering) {
     while (ordering->active_count > 0) {
         uint32_t stop = ordering->active[--ordering->active_count];
         ordering->is_active[stop] = false;
@@ -257,8 +285,8 @@ static void exchange_and_activate(Ordering *ordering, Exchange move) {
         ordering_activate(ordering, stops[n]);
 }
 
-/* The double bridge (Martin, Otto and Felten, 1991): stretches B C D become D C B. */
-void ordering_kick(Ordering *ordering, Rng *rng) {
+/* A random double bridge, which no single move undoes: stretches B C D become D C B. */
+static void ordering_kick(Ordering *ordering, Rng *rng) {
     uint32_t legs = ordering->legs.count - 1, cuts[4];
     uint32_t span = legs < KICK_SPAN || rng_below(rng, 2) ? legs : KICK_SPAN;
     uint32_t first = rng_below(rng, legs - span + 1);
@@ -271,4 +299,109 @@ void ordering_kick(Ordering *ordering, Rng *rng) {
     uint32_t a = cuts[0], b = cuts[1] + 1, c = cuts[2] + 2, d = cuts[3] + 3;
     exchange_and_activate(ordering, (Exchange){a, b, c, .swap = true});
     exchange_and_activate(ordering, (Exchange){a, c, d, .swap = true});
+}
+
+/* Scales the costs to 1 at most, and makes a missing leg cost more than any walk. The last stop is
+ * never left, so its legs out are made to mirror those in. */
+static void normalize_costs(Job *job, const Legs *legs) {
+    size_t count = legs->count, last = count - 1;
+    double greatest = DBL_MIN;
+    for (size_t n = 0; n < count * count && job_work(job, 1); n++) {
+        if (isfinite(legs->costs[n])) greatest = max_double(greatest, legs->costs[n]);
+    }
+    for (size_t n = 0; n < count * count && job_work(job, 1); n++)
+        legs->costs[n] = min_double(legs->costs[n] / greatest, (double)count);
+    for (size_t stop = 0; stop < last; stop++)
+        legs->costs[last * count + stop] = legs->costs[stop * count + last];
+}
+
+static double cost_outwards(const Legs *legs, uint32_t stop, uint32_t other, bool leaving) {
+    return leaving ? leg_cost(legs, stop, other) : leg_cost(legs, other, stop);
+}
+
+/* Chooses a stop's candidate neighbours: the VERY_NEAREST, and then only stops that are nearer to
+ * it than to any of those chosen, so that a stop at the edge of a cluster knows the next cluster.
+ * `marks` has room for a byte a stop. */
+static void find_near(const Legs *legs, uint32_t stop, bool leaving, uint8_t *marks,
+                      uint32_t *near) {
+    enum { CLEAR, BEHIND, CHOSEN };
+    memset(marks, CLEAR, legs->count);
+    marks[stop] = CHOSEN;
+    for (uint32_t n = 0; n < NEAR_STOPS; n++) {
+        double least = INFINITY;
+        near[n] = NO_STOP;
+        for (uint32_t other = 0; other < legs->count; other++) {
+            if (marks[other] == CHOSEN) continue;
+            double cost = cost_outwards(legs, stop, other, leaving);
+            if (n > 0 && near[n - 1] != 0 && near[n - 1] != legs->count - 1 &&
+                cost_outwards(legs, near[n - 1], other, leaving) < cost)
+                marks[other] = BEHIND;
+            if (cost < least && (n < VERY_NEAREST || marks[other] == CLEAR)) {
+                least = cost;
+                near[n] = other;
+            }
+        }
+        if (near[n] == NO_STOP) return;
+        marks[near[n]] = CHOSEN;
+    }
+}
+
+/* Goes to the nearest stop each time, but first to those from which most others can be reached.
+ * Reaching is transitive, so this passes no point of no return too soon. `reach` is scratch. */
+static void order_greedily(Job *job, const Legs *legs, uint32_t *reach, uint32_t *order) {
+    uint32_t count = legs->count;
+    for (uint32_t from = 0; from < count; from++) {
+        order[from] = from;
+        reach[from] = 0;
+        job_work(job, count);
+        for (uint32_t to = 0; to < count; to++)
+            reach[from] += isfinite(leg_cost(legs, from, to)) != 0;
+    }
+    for (uint32_t at = 1; at + 1 < count && job_work(job, count); at++) {
+        for (uint32_t other = at + 1; other + 1 < count; other++) {
+            uint32_t from = order[at - 1], best = order[at], rival = order[other];
+            if (reach[rival] != reach[best]
+                    ? reach[rival] > reach[best]
+                    : leg_cost(legs, from, rival) < leg_cost(legs, from, best)) {
+                order[at] = rival;
+                order[other] = best;
+            }
+        }
+    }
+}
+
+bool order_by_search(Job *job, const Legs *legs, double effort, uint32_t *order) {
+    size_t count = legs->count;
+    assert(count > NEAR_STOPS);
+    AUTO_FREE NearStops *near = mem_alloc(job, count, sizeof *near);
+    AUTO_FREE uint32_t *lists = mem_zeroed(job, 4 * count, sizeof *lists);
+    AUTO_FREE bool *is_active = mem_zeroed(job, count, sizeof *is_active);
+    AUTO_FREE double *reversal = mem_zeroed(job, count, sizeof *reversal);
+    if (!job_ok(job)) return false;
+    Ordering ordering = {*legs,
+                         near,
+                         .order = lists,
+                         .position = lists + count,
+                         .spare = lists + 2 * count,
+                         .active = lists + 3 * count,
+                         .is_active = is_active,
+                         .reversal = reversal,
+                         .tolerance = 0x1p-48 * (double)(count * count)};
+    order_greedily(job, legs, ordering.spare, order);
+    normalize_costs(job, legs);
+    ordering_adopt(&ordering, order);
+    for (uint32_t stop = 0; stop < count && job_ok(job) && job_work(job, count); stop++) {
+        find_near(legs, stop, true, (uint8_t *)ordering.spare, near[stop].to);
+        find_near(legs, stop, false, (uint8_t *)ordering.spare, near[stop].from);
+        ordering_activate(&ordering, stop);
+    }
+    double best = INFINITY;
+    for (Rng rng = {0}; job_ok(job) && ordering_descend(job, &ordering);
+         ordering_kick(&ordering, &rng)) {
+        if (ordering.cost > best + ordering.tolerance) ordering_adopt(&ordering, order);
+        memcpy(order, ordering.order, count * sizeof *order);
+        best = ordering.cost;
+        if ((double)ordering.work >= effort * WORK_PER_STOP * (double)count) break;
+    }
+    return best < (double)count - 0.5;
 }

@@ -2,215 +2,178 @@
 #include "plan/tour/tour.h"
 
 #include "base/keys.h"
-#include "plan/graph/roads.h"
+#include "base/sort.h"
+#include "plan/graph/routing.h"
 #include "plan/tour/order.h"
 
 typedef struct {
-    const Planner *planner;
+    Endpoints *endpoints; /* its status tells how the tour is going */
     const TourRequest *request;
-    Site *stops;
     uint32_t count;
-    Status status;
-    Point blocked;
-    bool has_rivals; /* its order was chosen among others, and each leg alone can be made */
-    Route route;
-    RoadWalk *by_road; /* gives the legs under turns, or with stops on edges; or NULL */
+    Keyed *stops;    /* their indexes, in the order of the walk */
+    bool has_rivals; /* that order was chosen among others, and each leg alone can be made */
 } Tour;
 
-/* Stops in one place are one location, so that they cost no search and do not crowd out near stops.
- */
-typedef struct {
-    Site *sites; /* the first is the start */
-    uint32_t count;
-    uint32_t *first; /* each location's first stop */
-    uint32_t *next;  /* each stop's next in its location, or NO_ITEM */
-} Locations;
+static bool tour_is_going(const Tour *tour) {
+    return tour->endpoints->status == STATUS_FOUND && job_ok(tour->endpoints->planner.job);
+}
 
-/* Groups the first `count` stops by their points. */
-static bool gather_locations(Job *job, const Site *stops, uint32_t count, Locations *locations) {
-    Keys points = {0};
-    uint32_t before = locations->count;
-    for (uint32_t stop = 0; stop < count && job_work(job, 1); stop++) {
-        uint32_t location = keys_add(job, &points, (Key){&stops[stop].point, sizeof(Point), 0});
-        if (location == KEY_NONE) break;
-        location += before;
-        if (location == locations->count) locations->sites[locations->count++] = stops[stop];
-        locations->first[location] = NO_ITEM;
-        locations->next[stop] = location;
-    }
-    for (uint32_t stop = count; job_ok(job) && stop-- > 0;) {
-        uint32_t location = locations->next[stop];
-        locations->next[stop] = locations->first[location];
-        locations->first[location] = stop;
-    }
-    keys_free(&points);
-    return job_ok(job);
+/* Where a stop is made, after "snap". A graph snaps nothing, and its stop may lie on an edge. */
+static Site site_of(const Tour *tour, uint32_t stop) {
+    const Endpoints *endpoints = tour->endpoints;
+    if (endpoints->planner.metric->world->is_graph)
+        return (Site){endpoints->goals.sites[stop].point, 0};
+    return (Site){endpoints_point(endpoints, endpoints->goals.places[stop]), 0};
 }
 
 /* Under "moves":"any", a matrix gives the costs of 8 moves. Those rank the legs of a long tour well
  * enough, but a short tour's order must be the cheapest, so each of its legs is searched. */
-static bool price_legs(Tour *tour, const Site *sites, uint32_t count, bool exact, double *costs) {
-    const Planner *planner = tour->planner;
-    if (!planner->metric->traits.any_angle || !exact) {
-        Matrix matrix = {sites, sites, count, count, .totals = costs};
-        tour->status = roads_matrix(planner, &matrix);
-        tour->blocked = matrix.blocked;
-    } else {
-        const Outcome *outcome = &tour->route.outcome;
-        for (uint32_t n = 0; n < count * count && tour->status == STATUS_FOUND; n++) {
-            if (!route_find(planner, sites[n / count].point, &sites[n % count], 1, &tour->route))
-                break;
-            if (outcome->status == STATUS_LIMIT) tour->status = STATUS_LIMIT;
-            costs[n] = outcome->status == STATUS_FOUND ? outcome->total : INFINITY;
-        }
+static void price_legs(Tour *tour, const Site *sites, bool exact, const Legs *legs) {
+    Endpoints *endpoints = tour->endpoints;
+    uint32_t count = legs->count;
+    if (!endpoints->planner.metric->traits.any_angle || !exact) {
+        Matrix matrix = {sites, sites, count, count, .totals = legs->costs};
+        endpoints->status = planner_matrix(&endpoints->planner, &matrix);
+        endpoints->blocked = matrix.blocked;
+        return;
     }
-    return job_ok(planner->job) && tour->status == STATUS_FOUND;
+    Route route = {0};
+    for (uint32_t n = 0; n < count * count && tour_is_going(tour); n++) {
+        route_find(&endpoints->planner, sites[n / count].point, &sites[n % count], 1, &route);
+        if (route.outcome.status == STATUS_LIMIT) endpoints->status = STATUS_LIMIT;
+        legs->costs[n] = route.outcome.status == STATUS_FOUND ? route.outcome.total : INFINITY;
+    }
+    mem_free(route.waypoints.items);
 }
 
-/* Orders the locations. One more stands for the finish, and if the tour may begin anywhere, so does
- * location 0 for the start. Where an end is free, its legs cost nothing. */
-static bool order_locations(Tour *tour, Locations *locations, uint32_t *order) {
-    Job *job = tour->planner->job;
-    int finish = tour->request->finish;
+/* Orders some sites, of which the first and the last stay where they are. Where an end of the tour
+ * is free, the site there is a dummy, and its legs cost nothing. */
+static bool order_sites(Tour *tour, const Site *sites, uint32_t count, uint32_t *order) {
+    Job *job = tour->endpoints->planner.job;
     bool free_start = tour_chooses_start(tour->request);
-    uint32_t last = locations->count, count = last + 1;
-    bool exact = last - free_start <= ORDER_EXACT_STOPS;
-    locations->sites[last] = tour->stops[finish == FINISH_LAST ? tour->count - 1 : 0];
-    double *costs = mem_alloc(job, (size_t)count * count, sizeof *costs);
-    bool found = costs && price_legs(tour, locations->sites, count, exact, costs);
-    for (size_t n = 0; found && n < count; n++) {
-        if (finish == FINISH_ANYWHERE) costs[n * count + last] = 0;
+    bool exact = count - 1 - free_start <= ORDER_EXACT_STOPS;
+    AUTO_FREE double *costs = mem_alloc(job, (size_t)count * count, sizeof *costs);
+    if (!costs) return false;
+    Legs legs = {count, costs};
+    price_legs(tour, sites, exact, &legs);
+    if (!tour_is_going(tour)) return false;
+    for (size_t n = 0; n < count; n++) {
+        if (tour->request->finish == FINISH_ANYWHERE) costs[n * count + count - 1] = 0;
         if (free_start) costs[n] = costs[n * count] = 0;
     }
-    Legs legs = {count, costs};
-    found = found && (exact ? order_exactly(job, &legs, order)
-                            : order_by_search(job, &legs, tour->request->effort, order));
-    tour->has_rivals = found && count > 3;
-    for (uint32_t n = 1; tour->has_rivals && n < count; n++)
-        tour->has_rivals = leg_cost(&legs, order[n - 1], order[n]) < INFINITY;
-    mem_free(costs);
-    return found;
+    bool possible = exact ? order_exactly(job, &legs, order)
+                          : order_by_search(job, &legs, tour->request->effort, order);
+    tour->has_rivals = possible && count > 3;
+    return job_ok(job);
 }
 
-/* Puts the stops' indexes in the cheapest order. One that must stay last is left where it is. */
-static bool order_stops(Tour *tour, uint32_t *indexes) {
-    Job *job = tour->planner->job;
-    uint32_t count = tour->count - (tour->request->finish == FINISH_LAST);
-    uint32_t free_start = tour_chooses_start(tour->request);
-    if (count + free_start <= 2) return true;
-    uint32_t *order = mem_alloc(job, count + 2, sizeof *order);
-    Locations locations = {.sites = mem_alloc(job, count + 2, sizeof(Site)),
-                           .first = mem_alloc(job, count + 1, sizeof(uint32_t)),
-                           .next = mem_alloc(job, count, sizeof(uint32_t))};
-    if (job_ok(job) && free_start) {
-        locations.sites[locations.count++] = tour->stops[0];
-        locations.first[0] = NO_ITEM;
+/* Puts the stops in the cheapest order, but for one that must stay last. Stops at one point share a
+ * site, so that they cost no search and do not crowd out near stops. */
+static void order_stops(Tour *tour) {
+    Job *job = tour->endpoints->planner.job;
+    bool fixed_last = tour->request->finish == FINISH_LAST;
+    uint32_t count = tour->count - fixed_last, dummies = tour_chooses_start(tour->request);
+    if (count + dummies <= 2) return;
+    AUTO_FREE Site *sites = mem_alloc(job, count + 2, sizeof *sites);
+    AUTO_FREE uint32_t *order = mem_alloc(job, count + 2, sizeof *order);
+    AUTO_FREE uint32_t *turns = mem_alloc(job, count + 2, sizeof *turns);
+    AUTO_FREE Keyed *spare = mem_alloc(job, count, sizeof *spare);
+    ON_EXIT(keys_free) Keys points = {0};
+    for (uint32_t stop = 0; stop < count && job_ok(job) && job_work(job, 1); stop++) {
+        Site site = site_of(tour, stop);
+        uint32_t number = keys_add(job, &points, (Key){&site.point, sizeof(Point), 0});
+        if (number != KEY_NONE) sites[dummies + number] = site;
+        tour->stops[stop].key = dummies + number;
     }
-    bool found = job_ok(job) && gather_locations(job, tour->stops, count, &locations) &&
-                 order_locations(tour, &locations, order);
-    for (uint32_t n = 0; found && n < locations.count; n++) {
-        for (uint32_t stop = locations.first[order[n]]; stop != NO_ITEM;
-             stop = locations.next[stop])
-            *indexes++ = stop;
-    }
-    mem_free(order);
-    mem_free(locations.sites);
-    mem_free(locations.first);
-    mem_free(locations.next);
-    return found;
+    if (!job_ok(job)) return;
+    uint32_t last = dummies + (uint32_t)points.records.count;
+    sites[0] = site_of(tour, 0);
+    sites[last] = site_of(tour, fixed_last ? count : 0);
+    if (!order_sites(tour, sites, last + 1, order)) return;
+    for (uint32_t turn = 0; turn < last; turn++)
+        turns[order[turn]] = turn;
+    for (uint32_t stop = 0; stop < count; stop++)
+        tour->stops[stop].key = turns[(uint32_t)tour->stops[stop].key];
+    keyed_sort(tour->stops, count, spare);
 }
 
-/* A row for a stop that is made without a step. */
-static Visit visit_in_place(Point point, double total, uint32_t step, uint32_t stop) {
-    return (Visit){{point, 0, total, NO_HEADING, VIA_NOTHING, step}, .item = stop};
-}
-
-/* Walks on to `site`, and makes `stop` there. False if there is no way, or the job failed. */
-static bool walk_leg(Tour *tour, const Site *site, uint32_t stop, Itinerary *walk) {
-    Job *job = tour->planner->job;
-    Route *route = &tour->route;
-    const Visit from = walk->items[walk->count - 1];
-    if (!job_work(job, 1)) return false;
-    if (point_equal(from.waypoint.point, site->point))
-        return stop == NO_ITEM || VEC_PUSH(job, walk,
-                                           visit_in_place(site->point, from.waypoint.total,
-                                                          from.waypoint.step + 1, stop));
-    if (tour->by_road ? !road_walk_next(tour->by_road, route)
-                      : !route_find(tour->planner, from.waypoint.point, site, 1, route))
-        return false;
-    tour->status = route->outcome.status;
-    if (tour->status != STATUS_FOUND || !VEC_RESERVE(job, walk, route->waypoints.count))
-        return false;
-    for (size_t n = 1; n < route->waypoints.count; n++) {
-        Waypoint waypoint = route->waypoints.items[n];
-        waypoint.total += from.waypoint.total;
-        waypoint.step += from.waypoint.step;
+/* Appends a leg's rows, and makes `stop` at the last. */
+static void append_leg(Tour *tour, const Route *leg, uint32_t stop, Itinerary *walk) {
+    const Planner *planner = &tour->endpoints->planner;
+    const Waypoint from = VEC_LAST(walk).waypoint;
+    tour->endpoints->status = leg->outcome.status;
+    tour->endpoints->blocked = leg->blocked;
+    if (!tour_is_going(tour) || !VEC_RESERVE(planner->job, walk, leg->waypoints.count)) return;
+    for (size_t n = 1; n < leg->waypoints.count; n++) {
+        Waypoint waypoint = leg->waypoints.items[n];
+        waypoint.total += from.total;
+        waypoint.step += from.step;
         walk->items[walk->count++] = (Visit){waypoint, .item = NO_ITEM};
     }
-    Visit *last = &walk->items[walk->count - 1];
-    last->item = stop;
-    if (!search_is_finite(job, last->waypoint.total)) return false;
-    if (!fits_budget(last->waypoint.total, tour->planner->query->method.max_cost))
-        tour->status = STATUS_NO_PATH;
-    return tour->status == STATUS_FOUND && job_work(job, route->waypoints.count);
+    VEC_LAST(walk).item = stop;
+    double total = VEC_LAST(walk).waypoint.total;
+    job_work(planner->job, leg->waypoints.count);
+    if (search_is_finite(planner->job, total) &&
+        !fits_budget(total, planner->query->method.max_cost))
+        tour->endpoints->status = STATUS_NO_PATH;
 }
 
-static bool walk_stops(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
-    Visit start = visit_in_place(tour->stops[indexes[0]].point, 0, 0, indexes[0]);
-    if (!VEC_PUSH(tour->planner->job, walk, start)) return false;
-    for (uint32_t n = 1; n < tour->count; n++) {
-        if (!walk_leg(tour, &tour->stops[indexes[n]], indexes[n], walk)) return false;
+/* Walks through the sites in order. `legs` has the path into each, or is NULL if they can be found
+ * one by one. A stop that is made without a step has a row of its own. */
+static void walk_sites(Tour *tour, const Site *sites, uint32_t count, const Route *legs,
+                       Itinerary *walk) {
+    const Planner *planner = &tour->endpoints->planner;
+    Route route = {0};
+    for (uint32_t n = 0; n < count && job_work(planner->job, 1) && tour_is_going(tour); n++) {
+        uint32_t stop = n < tour->count ? tour->stops[n].item : NO_ITEM;
+        Waypoint from = n ? VEC_LAST(walk).waypoint : (Waypoint){.point = sites[0].point};
+        if (!point_equal(from.point, sites[n].point)) {
+            if (!legs) route_find(planner, from.point, &sites[n], 1, &route);
+            append_leg(tour, legs ? &legs[n] : &route, stop, walk);
+        } else if (stop != NO_ITEM) {
+            Waypoint stay = {from.point, 0,           from.total,
+                             NO_HEADING, VIA_NOTHING, from.step + (n > 0)};
+            (void)VEC_PUSH(planner->job, walk, (Visit){stay, .item = stop});
+        }
     }
-    return tour->request->finish != FINISH_START || walk_leg(tour, tour->stops, NO_ITEM, walk);
+    mem_free(route.waypoints.items);
 }
 
-/* A turn holds through a stop, so all the legs are planned together. */
-static bool walk_roads(Tour *tour, const uint32_t *indexes, Itinerary *walk) {
-    Site *stops = mem_alloc(tour->planner->job, tour->count + 1, sizeof *stops);
-    if (!stops) return false;
-    for (uint32_t n = 0; n <= tour->count; n++)
-        stops[n] = tour->stops[n < tour->count ? indexes[n] : 0];
-    RoadWalk by_road;
-    tour->by_road = &by_road;
-    bool planned = road_walk_begin(&by_road, tour->planner, stops,
-                                   tour->count + (tour->request->finish == FINISH_START));
-    tour->status = by_road.status;
+/* Under turns, or with stops on edges. A turn holds through a stop, so the legs are found together.
+ */
+static void walk_roads(Tour *tour, const Site *sites, uint32_t count, Itinerary *walk) {
+    const Planner *planner = &tour->endpoints->planner;
+    AUTO_FREE Route *legs = mem_zeroed(planner->job, count, sizeof *legs);
+    if (!legs) return;
+    Status status = tour->endpoints->status = planner_route_through(planner, sites, count, legs);
     /* The matrix does not know how a stop is left, so another order might still be possible. */
-    if (tour->status == STATUS_NO_PATH && tour->has_rivals &&
-        tour->planner->query->method.max_cost == INFINITY) {
-        job_record(
-            tour->planner->job, SQLITE_ERROR,
+    if (status == STATUS_NO_PATH && tour->has_rivals && planner->query->method.max_cost == INFINITY)
+        job_fail(
+            planner->job,
             "banned turns leave no way through the stops in the order that was chosen, as when "
             "one is in a dead end; give such turns a cost, or pass \"order\":\"given\"");
-    }
-    planned = planned && tour->status == STATUS_FOUND && walk_stops(tour, indexes, walk);
-    tour->by_road = NULL;
-    road_walk_end(&by_road);
-    mem_free(stops);
-    return planned;
+    walk_sites(tour, sites, count, legs, walk);
+    for (uint32_t n = 0; n < count; n++)
+        mem_free(legs[n].waypoints.items);
 }
 
-Status tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
+void tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
     Job *job = endpoints->planner.job;
     uint32_t count = (uint32_t)endpoints->goals.count;
-    Tour tour = {&endpoints->planner, request, mem_alloc(job, count, sizeof(Site)), count,
-                 .status = STATUS_FOUND};
-    uint32_t *indexes = mem_alloc(job, count, sizeof *indexes);
-    for (uint32_t n = 0; n < count && job_ok(job); n++) {
-        Point point = endpoints->goals.sites[n].point;
-        /* A graph snaps nothing, and its stop may lie on an edge. */
-        if (!tour.planner->metric->world->is_graph)
-            point = endpoints_point(endpoints, endpoints->goals.places[n]);
-        tour.stops[n] = (Site){point, 0};
-        indexes[n] = n;
-    }
-    if (!job_ok(job) || (request->order == ORDER_BEST && !order_stops(&tour, indexes)) ||
-        !(roads_apply(tour.planner, tour.stops, count) ? walk_roads : walk_stops)(&tour, indexes,
-                                                                                  walk))
-        walk->count = 0;
-    mem_free(tour.route.waypoints.items);
-    mem_free(tour.stops);
-    mem_free(indexes);
-    endpoints->blocked = tour.blocked;
-    return tour.status;
+    AUTO_FREE Keyed *stops = mem_alloc(job, count, sizeof *stops);
+    AUTO_FREE Site *sites = mem_alloc(job, count + 1, sizeof *sites);
+    if (!job_ok(job)) return;
+    Tour tour = {endpoints, request, count, .stops = stops};
+    for (uint32_t n = 0; n < count; n++)
+        stops[n].item = n;
+    if (request->order == ORDER_BEST) order_stops(&tour);
+    if (!tour_is_going(&tour)) return;
+    for (uint32_t n = 0; n <= count; n++)
+        sites[n] = site_of(&tour, stops[n % count].item);
+    count += request->finish == FINISH_START;
+    if (planner_needs_split(&endpoints->planner, sites, count))
+        walk_roads(&tour, sites, count, walk);
+    else
+        walk_sites(&tour, sites, count, NULL, walk);
+    if (!tour_is_going(&tour)) walk->count = 0;
 }

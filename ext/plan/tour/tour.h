@@ -19,8 +19,8 @@ static inline bool tour_chooses_start(const TourRequest *request) {
     return request->begin == BEGIN_ANYWHERE && request->finish != FINISH_START;
 }
 
-/* The stops are the endpoints' goals: at least one, and none blocked. The walk stays empty unless
- * the status is STATUS_FOUND. Errors go to the job. */
-Status tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk);
+/* The stops are the endpoints' goals: at least one, and none blocked. If there is no walk, it stays
+ * empty and the endpoints' status says why. Errors go to the job. */
+void tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk);
 
 #endif

@@ -1,0 +1,148 @@
+/* Alternatives that are two shortest paths, joined at a via node (Abraham, Delling, Goldberg and
+ * Werneck, "Alternative Routes in Road Networks", 2013). There are two sources of via nodes.
+ *
+ * A plateau is a run of edges that lie in both the tree from the start and the tree to the goal.
+ * The cheapest path through it has no needless detour shorter than the plateau, so long plateaus
+ * give the routes that a person would call different.
+ *
+ * A hub is a common ancestor of the start and the goal in a hierarchy. Hubs include a separator
+ * between those two, so every route passes one, and they need no search of the graph. */
+#include "index/hierarchy/query.h"
+#include "plan/alternatives/selection.h"
+
+/* A natural route has no detour that is shorter than this share of the best path's cost. */
+#define LOCAL_OPTIMALITY 0.1
+
+/* The most that are tried for each path wanted. */
+enum { PLATEAUS_PER_PATH = 400, HUBS_PER_PATH = 30 };
+
+typedef struct {
+    double total;     /* of the path through it */
+    Place node;       /* of a plateau, its first */
+    bool is_doubtful; /* it is a plateau too short to rule out a detour */
+} ViaNode;
+
+typedef VEC(ViaNode) ViaNodes;
+
+static int via_order(const void *left, const void *right) {
+    const ViaNode *a = left, *b = right;
+    if (a->is_doubtful != b->is_doubtful) return COMPARE(a->is_doubtful, b->is_doubtful);
+    return a->total != b->total ? COMPARE(a->total, b->total) : COMPARE(a->node, b->node);
+}
+
+/* The node's parent in one tree, if the same edge makes it that parent's parent in the other. */
+static Place plateau_next(Job *job, Tree *tree, Tree *other, Place node) {
+    Step step = tree_parent(job, tree, node);
+    if (!job_ok(job) || step.to == NO_STATE || isinf(tree_total(other, step.to))) return NO_PLACE;
+    Step back = tree_parent(job, other, step.to);
+    return back.to == node && back.via == step.via ? step.to : NO_PLACE;
+}
+
+static void list_plateaus(Selection *selection, ViaNodes *plateaus) {
+    Job *job = selection->job;
+    Tree *from_start = &selection->from_start, *to_goal = &selection->to_goal;
+    double long_enough = LOCAL_OPTIMALITY * selection->chosen.items[0].total;
+    for (size_t page = 0; page < tree_page_count(from_start) && job_work(job, TILE_CELLS); page++) {
+        Keyed reached[TILE_CELLS];
+        for (size_t n = tree_page_places(from_start, page, reached); n-- > 0;) {
+            Place first = reached[n].item, last = first;
+            double total = reached[n].key + tree_total(to_goal, first);
+            if (total > selection->horizon || plateau_next(job, from_start, to_goal, first))
+                continue;
+            for (Place next = first; next; next = plateau_next(job, to_goal, from_start, next))
+                last = next;
+            double length = tree_total(from_start, last) - reached[n].key;
+            if (!VEC_PUSH(job, plateaus, (ViaNode){total, first, length < long_enough})) return;
+        }
+    }
+}
+
+static void offer_plateau(Selection *selection, Place node) {
+    candidate_begin(selection);
+    for (Place at = node; at != NO_STATE;) {
+        Step back = {0, NO_STATE, VIA_NOTHING};
+        if (at != selection->start) back = tree_parent(selection->job, &selection->from_start, at);
+        if (!candidate_extend(selection, (Step){back.cost, at, back.via})) return;
+        at = back.to;
+    }
+    steps_reverse(&(Steps){selection->steps.items + selection->kept,
+                           .count = selection->steps.count - selection->kept});
+    for (Place at = node; at != selection->goal; at = VEC_LAST(&selection->steps).to) {
+        Step step = tree_parent(selection->job, &selection->to_goal, at);
+        if (!job_ok(selection->job) || !candidate_extend(selection, step)) return;
+    }
+    selection_offer(selection, candidate_span(selection));
+}
+
+void plateaus_offer(Selection *selection) {
+    AUTO_FREE ViaNodes plateaus = {0};
+    list_plateaus(selection, &plateaus);
+    VEC_SORT(&plateaus, via_order);
+    size_t most = min_size(plateaus.count, PLATEAUS_PER_PATH * selection->wanted);
+    for (size_t n = 0; n < most && selection_is_open(selection); n++)
+        offer_plateau(selection, plateaus.items[n].node);
+}
+
+static void list_hubs(Selection *selection, ViaNodes *hubs) {
+    Job *job = selection->job;
+    const Hierarchy *hierarchy = selection->planner->indexed->hierarchy;
+    HubLabel from = {0}, to = {0};
+    if (hub_label_begin(job, &from, hierarchy, OUT) && hub_label_begin(job, &to, hierarchy, IN) &&
+        hub_label_climb(job, &from, selection->start) &&
+        hub_label_climb(job, &to, selection->goal)) {
+        for (uint32_t n = 0; n < from.count && n < to.count && from.ancestors[n] == to.ancestors[n];
+             n++) {
+            ViaNode hub = {from.totals[n] + to.totals[n],
+                           .node = hierarchy_place(hierarchy, from.ancestors[n])};
+            if (hub.total <= selection->horizon) (void)VEC_PUSH(job, hubs, hub);
+        }
+    }
+    mem_free(from.totals);
+    mem_free(to.totals);
+}
+
+static bool route_between(Selection *selection, Place from, Place to, bool total_only,
+                          Route *route) {
+    route->total_only = total_only;
+    return route_find(selection->planner, (Point){from, 0, 0}, &(Site){{to, 0, 0}, 0}, 1, route) &&
+           route->outcome.status == STATUS_FOUND;
+}
+
+/* Whether the stretch of the candidate round its step `hub` is itself a shortest path. */
+static bool has_no_detour(Selection *selection, size_t hub, Route *route) {
+    const Step *steps = selection->steps.items;
+    double reach = LOCAL_OPTIMALITY / 2 * selection->chosen.items[0].total, before = 0, after = 0;
+    size_t first = hub, last = hub;
+    while (first > selection->kept && before < reach)
+        before += steps[first--].cost;
+    while (last + 1 < selection->steps.count && after < reach)
+        after += steps[++last].cost;
+    return route_between(selection, steps[first].to, steps[last].to, true, route) &&
+           before + after <= route->outcome.total * (1 + TOLERANCE);
+}
+
+static void offer_hub(Selection *selection, Place hub, Route *route) {
+    candidate_begin(selection);
+    if (!route_between(selection, selection->start, hub, false, route) ||
+        !candidate_follow(selection, route))
+        return;
+    size_t middle = selection->steps.count - 1;
+    if (route_between(selection, hub, selection->goal, false, route) &&
+        candidate_follow(selection, route) && has_no_detour(selection, middle, route))
+        selection_offer(selection, candidate_span(selection));
+}
+
+void hubs_offer(Selection *selection) {
+    AUTO_FREE ViaNodes hubs = {0};
+    list_hubs(selection, &hubs);
+    VEC_SORT(&hubs, via_order);
+    Route route = {0};
+    size_t tries = HUBS_PER_PATH * selection->wanted;
+    for (size_t n = 0; n < hubs.count && tries > 0 && selection_is_open(selection); n++) {
+        /* A hub on a path that has been tried would mostly give that path again. */
+        if (last_visitor(selection, hubs.items[n].node)) continue;
+        tries--;
+        offer_hub(selection, hubs.items[n].node, &route);
+    }
+    mem_free(route.waypoints.items);
+}
