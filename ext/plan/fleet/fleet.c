@@ -109,7 +109,7 @@ static bool find_first(Fleet *fleet, int64_t max_expanded) {
 
 /* A unit has rows up to the horizon, or up to its last arrival before that. */
 static size_t row_count(const Roadmap *roadmap, const Unit *unit, uint32_t horizon) {
-    const Track *track = &unit->track;
+    const Track *track = &unit->best;
     if (roadmap_place(roadmap, track_at(track, horizon)) != unit->true_goal)
         return (size_t)horizon + 1;
     size_t count = horizon < track->count ? (size_t)horizon + 1 : track->count;
@@ -126,7 +126,7 @@ static void append_rows(Roadmap *roadmap, const Unit *unit, uint32_t horizon, bo
     Step step = {0, roadmap_place(roadmap, unit->start), VIA_NOTHING};
     double total = 0;
     for (uint32_t tick = 0; tick < count && job_work(job, 1) && job_ok(job); tick++) {
-        Place place = roadmap_place(roadmap, track_at(&unit->track, tick));
+        Place place = roadmap_place(roadmap, track_at(&unit->best, tick));
         if (tick > 0) step = roadmap_step(roadmap, step.to, place);
         total += step.cost;
         Point point = world_point(roadmap->metric->world, place);
@@ -170,9 +170,10 @@ bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinera
     for (uint32_t n = 0; n < fleet.count; n++) {
         Unit *unit = &fleet.units[n];
         distances_free(&unit->distances);
+        mem_free(unit->track.items);
         mem_free(unit->spare.items);
         if (found) append_rows(&fleet.roadmap, unit, request->horizon, request->leave, timetable);
-        mem_free(unit->track.items);
+        mem_free(unit->best.items);
     }
     VEC_EACH (field, &fleet.landmarks)
         shared_drop(*field);

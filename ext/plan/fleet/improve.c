@@ -17,9 +17,12 @@ enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 
 /* LaCAM with the true prices may try this many times the moves that it needed without them. */
 enum { PRICED_PATIENCE = 2 };
 
-/* A group forms round the latest of some units that are DRAWN at random, by up to WALKS walks. The
- * search stops after PATIENCE fruitless groups for each unit, times the effort. */
-enum { DRAWN = 4, WALKS = 8, LARGEST_GROUP = 4, PATIENCE = 8 };
+/* A group forms round the latest of some units that are DRAWN at random, by up to WALKS walks. */
+enum { DRAWN = 4, WALKS = 8, GOAL_TICKS = 3, LARGEST_GROUP = 4 };
+
+/* A restart ends after this many fruitless groups for each unit, times the effort. The first run
+ * has four times the patience. */
+#define PATIENCE 0.35
 
 typedef struct {
     uint32_t *units;
@@ -32,17 +35,30 @@ static double delay_of(const Unit *unit) {
     return delay > unit->track.cost * TOLERANCE ? delay : 0;
 }
 
-static double group_delay(const Fleet *fleet, Group group) {
-    double delay = 0;
-    for (uint32_t n = 0; n < group.count; n++)
-        delay += delay_of(&fleet->units[group.units[n]]);
-    return delay;
+/* Sums over the tracks of a group. */
+typedef struct {
+    double delay, left;
+} Score;
+
+static Score score_of(const Fleet *fleet, Group group) {
+    Score score = {0, 0};
+    for (uint32_t n = 0; n < group.count; n++) {
+        score.delay += delay_of(&fleet->units[group.units[n]]);
+        score.left += fleet->units[group.units[n]].track.left;
+    }
+    return score;
 }
 
-static void swap_tracks(Unit *unit) {
-    Track track = unit->track;
-    unit->track = unit->spare;
-    unit->spare = track;
+/* Within a horizon it can be cheaper for units never to get past one another, so the way that is
+ * left must not grow either. An equal timetable is taken, since it may lead to a better one. */
+static bool is_no_worse(Score score, Score before) {
+    return score.delay <= before.delay * (1 + TOLERANCE) && score.left <= before.left;
+}
+
+static void swap_tracks(Track *a, Track *b) {
+    Track track = *a;
+    *a = *b;
+    *b = track;
 }
 
 static void measure_track(Fleet *fleet, uint32_t unit) {
@@ -54,41 +70,28 @@ static void measure_track(Fleet *fleet, uint32_t unit) {
     fleet_spend(fleet, track->count);
 }
 
-/* Whether the group's tracks are as good as its spares. Within a horizon it can be cheaper for
- * units never to get past one another, so the way that is left must not grow either. */
-static bool is_no_worse(const Fleet *fleet, Group group) {
-    double cost = 0, left = 0, spare_cost = 0, spare_left = 0;
-    for (uint32_t n = 0; n < group.count; n++) {
-        const Unit *unit = &fleet->units[group.units[n]];
-        cost += unit->track.cost;
-        left += unit->track.left;
-        spare_cost += unit->spare.cost;
-        spare_left += unit->spare.left;
-    }
-    return cost <= spare_cost * (1 + TOLERANCE) && left <= spare_left;
-}
-
 /* Plans a group that has no reservations, in its order. Each unit then has its new track reserved,
  * or if those are worse its old one. Gives the fall in delay. */
 static double replan_group(Sipp *sipp, Group group, double greed) {
     Fleet *fleet = sipp->fleet;
-    double before = group_delay(fleet, group), slack = before;
+    Score before = score_of(fleet, group);
+    double slack = before.delay;
     uint32_t done = 0;
     for (; done < group.count; done++) {
         Unit *unit = &fleet->units[group.units[done]];
-        /* An equally good timetable is taken too, since it may lead to a better one. */
-        double bound = unit->ideal + slack + (unit->ideal + before) * TOLERANCE;
+        double bound = unit->ideal + slack + (unit->ideal + before.delay) * TOLERANCE;
         if (!sipp_search(sipp, group.units[done], bound, greed, &unit->spare)) break;
-        swap_tracks(unit);
+        swap_tracks(&unit->track, &unit->spare);
         reserve_track(fleet, group.units[done], true);
         measure_track(fleet, group.units[done]);
         slack -= delay_of(unit);
     }
-    if (done == group.count && is_no_worse(fleet, group))
-        return slack > before * TOLERANCE ? slack : 0;
+    if (done == group.count && is_no_worse(score_of(fleet, group), before))
+        return slack > before.delay * TOLERANCE ? slack : 0;
     for (uint32_t n = 0; n < done; n++) {
+        Unit *unit = &fleet->units[group.units[n]];
         reserve_track(fleet, group.units[n], false);
-        swap_tracks(&fleet->units[group.units[n]]);
+        swap_tracks(&unit->track, &unit->spare);
     }
     for (uint32_t n = 0; n < group.count; n++)
         reserve_track(fleet, group.units[n], true);
@@ -101,6 +104,14 @@ static void group_add(Group *group, uint32_t unit) {
         if (group->units[n] == unit) return;
     }
     group->units[group->count++] = unit;
+}
+
+/* Adds the last units to cross this one's goal, which keep it from staying there. */
+static void group_add_goal_crossers(const Fleet *fleet, Group *group, const Unit *unit) {
+    const Timeline *timeline = &fleet->roadmap.timelines.items[unit->goal];
+    for (size_t n = timeline->count;
+         n-- > 0 && timeline->items[n].until + GOAL_TICKS >= unit->track.count;)
+        group_add(group, timeline->items[n].unit);
 }
 
 /* Leaves the unit's track at some tick, by random steps that could still make it cheaper, and
@@ -133,6 +144,14 @@ static void group_add_by_walk(Fleet *fleet, Group *group, uint32_t unit) {
     }
 }
 
+static void shuffle_units(Rng *rng, uint32_t *units, uint32_t count) {
+    for (; count > 1; count--) {
+        uint32_t other = rng_below(rng, count), unit = units[other];
+        units[other] = units[count - 1];
+        units[count - 1] = unit;
+    }
+}
+
 /* Plans a late unit again with some that are in its way. Gives the fall in delay. */
 static double improve_some(Sipp *sipp) {
     Fleet *fleet = sipp->fleet;
@@ -142,42 +161,58 @@ static double improve_some(Sipp *sipp) {
         uint32_t other = rng_below(rng, fleet->count);
         if (delay_of(&fleet->units[other]) > delay_of(&fleet->units[units[0]])) units[0] = other;
     }
-    if (!fleet_spend(fleet, DRAWN) || delay_of(&fleet->units[units[0]]) == 0) return 0;
+    const Unit *late = &fleet->units[units[0]];
+    if (!fleet_spend(fleet, DRAWN) || delay_of(late) == 0) return 0;
     Group group = {units, 1, .wanted = rng_below(rng, 2) ? LARGEST_GROUP : 2};
+    if (rng_below(rng, 2) && !late->leaves) group_add_goal_crossers(fleet, &group, late);
     for (int walk = 0; walk < WALKS && group.count < group.wanted; walk++)
         group_add_by_walk(fleet, &group, units[rng_below(rng, group.count)]);
     uint32_t fixed = rng_below(rng, 5) > 0; /* the late unit mostly goes first */
-    for (uint32_t n = group.count; n > 1 + fixed; n--) {
-        uint32_t other = fixed + rng_below(rng, n - fixed), unit = units[other];
-        units[other] = units[n - 1];
-        units[n - 1] = unit;
-    }
+    shuffle_units(rng, units + fixed, group.count - fixed);
     for (uint32_t n = 0; n < group.count; n++)
         reserve_track(fleet, units[n], false);
     double greed = rng_fraction(rng);
     return replan_group(sipp, group, greed * greed);
 }
 
-/* Where PIBT does not go round in circles, it makes a cheaper timetable with the true prices. The
- * random numbers begin again, so on a map of one cost this only repeats the first search. */
-static void try_with_prices(Fleet *fleet, Group all) {
-    fleet->rng = (Rng){0};
+/* Improves a timetable whose tracks are reserved, until the budget is spent or it stops gaining. */
+static void run_lns(Sipp *sipp, double delay, double patience) {
+    const Fleet *fleet = sipp->fleet;
+    for (double fruitless = 0;
+         delay > 0 && fruitless < patience && fleet->work < fleet->budget && job_ok(fleet->job);) {
+        double gain = improve_some(sipp);
+        fruitless = gain > 0 ? 0 : fruitless + 1;
+        delay -= gain;
+    }
+}
+
+static void swap_with_best(Fleet *fleet) {
     for (uint32_t unit = 0; unit < fleet->count; unit++)
-        swap_tracks(&fleet->units[unit]);
-    bool found = lacam_search(fleet, PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS);
+        swap_tracks(&fleet->units[unit].track, &fleet->units[unit].best);
+}
+
+static void keep_if_best(Fleet *fleet, Group all, Score *best) {
+    Score score = score_of(fleet, all);
+    if (!is_no_worse(score, *best)) return;
+    *best = score;
+    swap_with_best(fleet);
+}
+
+/* Runs LaCAM again, and measures the tracks if it finds some. */
+static bool search_anew(Fleet *fleet, double limit) {
+    bool found = lacam_search(fleet, limit);
     for (uint32_t unit = 0; found && unit < fleet->count; unit++)
         measure_track(fleet, unit);
-    if (found && is_no_worse(fleet, all)) return;
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
-        swap_tracks(&fleet->units[unit]);
+    return found;
 }
 
 bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions) {
     AUTO_FREE uint32_t *shortest_first = mem_alloc(fleet->job, fleet->count, sizeof(uint32_t));
     if (!shortest_first) return false;
     Group all = {shortest_first, .count = fleet->count};
-    /* The first timetable ignores costs, so a budget set by its rows does not grow with their
-     * range. */
+    /* The first search ignores costs, so a budget that is set by it does not grow with their range.
+     */
+    uint64_t first_work = fleet->work;
     double rows = 0, ideal = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++) {
         shortest_first[unit] = fleet->by_distance[fleet->count - 1 - unit];
@@ -185,9 +220,15 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
         rows += (double)fleet->units[unit].track.count;
         ideal += fleet->units[unit].ideal;
     }
-    if (repriced) try_with_prices(fleet, all);
-    double delay = group_delay(fleet, all), cost = ideal + delay;
-    if (effort == 0 || delay == 0) return job_ok(fleet->job);
+    Score best = score_of(fleet, all);
+    swap_with_best(fleet);
+    /* Where PIBT does not go round in circles, it makes a cheaper timetable with the true prices.
+     * The random numbers begin again, so on a map of one cost this only repeats the first search.
+     */
+    if (repriced) fleet->rng = (Rng){0};
+    if (repriced && search_anew(fleet, PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS))
+        keep_if_best(fleet, all, &best);
+    if (effort == 0 || best.delay == 0) return job_ok(fleet->job);
     bool costs_vary = fleet->roadmap.costs_vary;
     if (costs_vary) effort *= EFFORT_AT_MANY_COSTS;
     double budget = effort * EXPANSION_WORK *
@@ -196,18 +237,31 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     /* In such a crowd that half of the cost is delay, prioritized planning seldom succeeds. */
     ON_EXIT(sipp_free) Sipp sipp = {.fleet = fleet};
     fleet->work = 0;
-    fleet->budget = (uint64_t)(budget * (delay < ideal ? 0.75 : 0.03));
-    delay -= replan_group(&sipp, all, costs_vary ? GREED_AT_MANY_COSTS : GREED_AT_ONE_COST);
+    fleet->budget = (uint64_t)(budget * (best.delay < ideal ? 0.75 : 0.03));
+    swap_with_best(fleet);
+    double greed = costs_vary ? GREED_AT_MANY_COSTS : GREED_AT_ONE_COST;
+    double delay = best.delay - replan_group(&sipp, all, greed);
 
-    double ticks_late = rows * delay / cost, patience = effort * PATIENCE * fleet->count;
+    double ticks_late = rows * delay / (ideal + best.delay),
+           patience = effort * PATIENCE * fleet->count;
     double worth =
         effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
     fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
-    for (double fruitless = 0;
-         delay > 0 && fruitless < patience && fleet->work < fleet->budget && job_ok(fleet->job);) {
-        double gain = improve_some(&sipp);
-        fruitless = gain > 0 ? 0 : fruitless + 1;
-        delay -= gain;
+    run_lns(&sipp, delay, 4 * patience);
+    best = score_of(fleet, all);
+    swap_with_best(fleet);
+
+    /* A small, tight fleet soon reaches a local optimum, so the rest goes into random restarts.
+     * Without them, units that ask again on each tick are far likelier to go back and forth. */
+    fleet->erratic = true;
+    while (best.delay > 0 && fleet->work + first_work < fleet->budget &&
+           search_anew(fleet, (double)(fleet->budget - fleet->work) / EXPANSION_WORK)) {
+        for (size_t vertex = 0; vertex < fleet->roadmap.timelines.count; vertex++)
+            fleet->roadmap.timelines.items[vertex].count = 0;
+        shuffle_units(&fleet->rng, all.units, all.count);
+        replan_group(&sipp, all, greed);
+        run_lns(&sipp, score_of(fleet, all).delay, patience);
+        keep_if_best(fleet, all, &best);
     }
     return job_ok(fleet->job);
 }

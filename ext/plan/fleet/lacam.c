@@ -132,6 +132,8 @@ static bool read_tracks(const Lacam *lacam, uint32_t last) {
                 if (vertex == goal && tick > 0) continue;
                 bool arrives = vertex == goal || at != last;
                 size_t count = arrives ? tick + 1 + (vertex != goal) : (size_t)fleet->horizon + 1;
+                /* Its waits need a price, but the search may never have gone on from here. */
+                if (!arrives) roadmap_arcs(&fleet->roadmap, vertex, OUT);
                 if (!VEC_RESERVE(fleet->job, track, count) || !fleet_spend(fleet, count - tick))
                     return false;
                 for (track->count = tick; track->count < count;)
@@ -179,7 +181,7 @@ static bool run_lacam(Lacam *lacam, double limit) {
         fleet->moves += fleet->count;
         if (fleet->moves > limit && limit < (double)fleet->horizon * fleet->count) return false;
         if (fleet->moves > limit) break;
-        lacam->pibt.erratic = is_shaken(++lacam->stalled);
+        lacam->pibt.erratic = fleet->erratic || is_shaken(++lacam->stalled);
         const uint32_t *order = lacam->orders.items + (size_t)number * fleet->count;
         if (force_moves(lacam, number, order) && pibt_step(&lacam->pibt, order))
             push_configuration(lacam, number);

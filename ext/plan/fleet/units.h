@@ -45,9 +45,9 @@ typedef struct {
     Place true_goal;
     bool leaves; /* it is gone after the tick on which it first stands on `goal` */
     Distances distances;
-    double ideal; /* its cost if it were alone */
-    Track track;
-    Track spare; /* its track before a change that may be undone */
+    double ideal;      /* its cost if it were alone */
+    Track track, best; /* in the timetable that is being worked on, and in the best so far */
+    Track spare;       /* its track before a change that may be undone */
 } Unit;
 
 typedef struct {
@@ -61,6 +61,7 @@ typedef struct {
     uint32_t *by_distance; /* the units, from the one with farthest to go */
     uint32_t horizon;      /* the last tick that is planned, or FOREVER */
     Rng rng;
+    bool erratic;          /* every run of LaCAM has random steps */
     double moves;          /* that the last run of LaCAM tried, one for each unit and tick */
     uint64_t work, budget; /* in passes of an inner loop */
 } Fleet;
@@ -119,7 +120,7 @@ static inline double lacam_default_limit(const Fleet *fleet) {
  * timetable, or fleet->moves has passed `limit`, or the job failed. */
 bool lacam_search(Fleet *fleet, double limit);
 
-/* Spends the effort on the tracks that LaCAM has just found. Each unit of effort buys at
+/* Makes the units' best tracks from those that LaCAM has just found. Each unit of effort buys at
  * most `most_expansions`. If `repriced`, LaCAM ran before costs were taken into account. */
 bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions);
 
