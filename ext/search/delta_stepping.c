@@ -153,14 +153,13 @@ static bool delta_stepping_trace_back(DeltaStepping *search) {
 /* Fill in the first part of the search. False if it gives up, or the job failed. */
 static bool delta_stepping_run(DeltaStepping *search, const Step *seeds, size_t seed_count) {
     const Target *target = search->target;
-    Job *job = search->target->job;
+    Job *job = target->job;
     Workspace *work = search->work;
     Outcome *outcome = &search->outcome;
     Graph *graph = &target->metric->world->graph;
     search->scale = BUCKETS_FOR_AN_EDGE / target->bounds.typical;
     if (!(search->scale > 0 && search->scale < INFINITY) ||
         !visits_forget(job, work, graph->node_count) ||
-
         (search->direction == IN && !graph_reverse(job, graph)))
         return false;
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "delta-stepping"};
