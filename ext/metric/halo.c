@@ -6,31 +6,31 @@ typedef struct {
     int x, y, z; /* in the halo */
     int width, height;
     Point from; /* in the grid */
-    bool exists;
 } Piece;
 
-/* How many cells of an axis, at most `most`, lie together from a coordinate on. */
+/* How many cells of an axis from a coordinate on, at most `most`, come before a seam or the end of
+ * their tile. */
 static int run_length(int64_t from, int64_t period, int most) {
     int length = TILE_SIDE - (int)(from & (TILE_SIDE - 1));
     if (period && from >= 0 && period - from < length) length = (int)(period - from);
-    return length < most ? length : most;
+    return min_int(length, most);
 }
 
-static const Tile *piece_tile(Job *job, const Piece *piece, Grid *grid, const Tile *centre) {
-    if (!piece->exists) return grid->tiles.items[0];
-    /* The links between tiles save a look in the hash table. */
+/* The links between tiles save a look in the hash table. */
+static uint32_t piece_tile(Job *job, const Piece *piece, Grid *grid, const Tile *centre) {
     int64_t dx = (piece->from.x >> TILE_SHIFT) - (centre->corner.x >> TILE_SHIFT);
     int64_t dy = (piece->from.y >> TILE_SHIFT) - (centre->corner.y >> TILE_SHIFT);
     if (grid->read_tile || dx < -1 || dx > 1 || dy < -1 || dy > 1)
-        return grid_tile(grid, grid_reach(job, grid, piece->from));
-    return grid->tiles.items[centre->beside[beside_index((int)dx, (int)dy, piece->z)]];
+        return grid_reach(job, grid, piece->from) / TILE_CELLS;
+    return centre->beside[beside_index((int)dx, (int)dy, piece->z)];
 }
 
-static void halo_copy(Halo *halo, const Piece *piece, const Tile *tile, bool with_bits) {
+/* With no tile, the cells are guessed to be open. */
+static void halo_copy(Halo *halo, const Piece *piece, const Tile *tile) {
     int first = (int)tile_cell(piece->from);
     for (int y = 0; y < piece->height; y++) {
         int cell = first + y * TILE_SIDE;
-        if (with_bits) {
+        if (halo->metric->rules.size == 1) {
             uint32_t bits =
                 tile ? (uint32_t)tile->open.rows[cell / TILE_SIDE] >> cell % TILE_SIDE : UINT32_MAX;
             halo->open[piece->z + 1][piece->y + y + MAX_REACH] |=
@@ -104,24 +104,23 @@ static void halo_overlay(Job *job, Halo *halo, const Piece *piece) {
 }
 
 static void halo_read_layer(Job *job, Halo *halo, const Tile *centre, int z) {
-    const Metric *metric = halo->metric;
-    const Rules *rules = &metric->rules;
-    int first = -metric->moves->reach;
+    Grid *grid = &halo->metric->world->grid;
+    const Rules *rules = &halo->metric->rules;
+    int first = -halo->metric->moves->reach;
     int end = first + halo->stride;
     Piece piece = {.z = z};
     for (piece.y = first; piece.y < end && job_ok(job); piece.y += piece.height) {
         Point line = centre->corner;
-        bool exists = rules_shift(rules, &line, 0, piece.y, z);
+        bool line_exists = rules_shift(rules, &line, 0, piece.y, z);
         piece.height = run_length(line.y, rules->wrap.y, end - piece.y);
         for (piece.x = first; piece.x < end; piece.x += piece.width) {
             piece.from = (Point){centre->corner.x, line.y, line.z};
-            piece.exists = rules_shift(rules, &piece.from, piece.x, 0, 0) && exists;
+            bool exists = rules_shift(rules, &piece.from, piece.x, 0, 0) && line_exists;
             piece.width = run_length(piece.from.x, rules->wrap.x, end - piece.x);
             bool guessed = halo->guesses && (piece.x || piece.y || z);
-            halo_copy(halo, &piece,
-                      guessed ? NULL : piece_tile(job, &piece, &metric->world->grid, centre),
-                      rules->size == 1);
-            if (piece.exists && halo->cell_costs) halo_overlay(job, halo, &piece);
+            uint32_t tile = exists && !guessed ? piece_tile(job, &piece, grid, centre) : 0;
+            halo_copy(halo, &piece, guessed ? NULL : grid->tiles.items[tile]);
+            if (exists && halo->cell_costs) halo_overlay(job, halo, &piece);
         }
     }
 }
@@ -145,6 +144,18 @@ static void halo_spread(Halo *halo, int reach, Point footprint, int z) {
     }
 }
 
+/* On a large map the nine tiles are mostly out of the processor's cache. */
+static void halo_prefetch(const Halo *halo, const Grid *grid, const Tile *centre) {
+    for (int i = 0; i < 9 && halo->cell_costs; i++) {
+        const Tile *tile = grid->tiles.items[centre->beside[beside_index(i % 3 - 1, i / 3 - 1, 0)]];
+        size_t first = i < 3 ? TILE_CELLS - TILE_SIDE : 0;
+        size_t count = i / 3 == 1 ? TILE_CELLS : TILE_SIDE;
+        prefetch(&tile->open, sizeof tile->open);
+        if (tile->reals) prefetch(tile->reals + first, count * sizeof(double));
+        if (tile->floats) prefetch(tile->floats + first, count * sizeof(float));
+    }
+}
+
 bool halo_read(Job *job, Halo *halo, const Tile *tile) {
     const Metric *metric = halo->metric;
     const Rules *rules = &metric->rules;
@@ -161,6 +172,7 @@ bool halo_read(Job *job, Halo *halo, const Tile *tile) {
     }
     for (int y = -reach; rules_in_degrees(rules) && y < TILE_SIDE + reach; y++)
         halo->widths[y + MAX_REACH] = rules_row_width(rules, (double)tile->corner.y + y);
+    halo_prefetch(halo, &metric->world->grid, tile);
     for (int z = -depth; z <= depth; z++) {
         halo_read_layer(job, halo, tile, z);
         if (rules->size > 1 && job_ok(job)) halo_spread(halo, reach, metric->traits.footprint, z);

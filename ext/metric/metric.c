@@ -192,6 +192,7 @@ Metric *metric_spare(Job *job, Metric *metric, Point start) {
 }
 
 Metric *metric_holding(Job *job, Metric *metric, uint64_t held, Metric *like) {
+    assert(metric->held == EVERY_KEY && (!like || like->base == metric));
     Metric *layer = metric_derive(job, metric, metric->locks->doors);
     if (!layer) return NULL;
     layer->held = held;
@@ -261,6 +262,7 @@ int metric_boxes_reading(const Metric *metric, Point point, Box parts[4]) {
 }
 
 void metric_forget(Metric *metric, Point point) {
+    assert(!metric->base);
     /* Its own tile may borrow the grid's costs, wherever the seams are. */
     Box boxes[5] = {box_of(point)};
     for (int i = 1 + metric_boxes_reading(metric, point, boxes + 1); i-- > 0;) {

@@ -16,10 +16,6 @@ static bool move_is_knights(const Move *move) {
     return abs(move->to.x) == 2 || abs(move->to.y) == 2;
 }
 
-static int move_axes(const Move *move) {
-    return (move->to.x != 0) + (move->to.y != 0) + (move->to.z != 0);
-}
-
 /* A knight's line crosses four cells, for a quarter of its length in each. */
 static void move_trace_knight(Move *move, const Moves *moves) {
     int x = move->to.x / 2;
@@ -56,12 +52,13 @@ static void moves_add_square(Moves *moves, const Rules *rules, int number) {
     double x = move->to.x * rules->cell_size[0];
     double y = move->to.y * rules->cell_size[1];
     double z = move->to.z * rules->cell_size[2];
-    bool side = move_axes(move) == 1;
+    bool side = abs(move->to.x) + abs(move->to.y) + abs(move->to.z) == 1;
     if (!side && (rules->moves == MOVES_4 || rules->moves == MOVES_6)) return;
     move->run = side ? fabs(x + y + z) : sqrt(x * x + y * y + z * z);
     move->length = !side && rules->diagonal > 0 ? rules->diagonal : move->run;
     move->from_line[0] = move->from_line[1] = true;
     moves->used |= 1U << number;
+    if (move->heading[0] != NO_HEADING) moves->headings |= 1U << move->heading[0];
     if (move_is_knights(move))
         move_trace_knight(move, moves);
     else if (!side)
@@ -84,37 +81,38 @@ static void moves_add_hex(Moves *moves, const Rules *rules, int heading, int lin
     move->run = move->length = rules->cell_size[0];
     move->heading[line] = (int8_t)heading;
     move->from_line[line] = true;
+    moves->headings |= 1U << heading;
     moves->used |= 1U << number;
+}
+
+/* A move that no rule has allowed yet. */
+static Move move_numbered(int number, bool knights, bool mean) {
+    int past = number - FLAT_MOVES;
+    Move move = {offset_of(past % 3 - 1, past / 3 % 3 - 1, past / 9 * 2 - 1),
+                 .heading = {NO_HEADING, NO_HEADING}, .share_count = 1 + mean};
+    if (past < 0 || knights) {
+        move.heading[0] = move.heading[1] = (int8_t)(past < 0 ? 2 * number : 2 * past + 1);
+        move.to = compass[move.heading[0]];
+    }
+    move.shares[mean] = move.to;
+    return move;
 }
 
 void moves_init(Moves *moves, const Rules *rules) {
     bool knights = rules->moves == MOVES_16;
     bool mean = rules->step_cost == PAY_MEAN || knights || rules->moves == MOVES_ANY;
-    *moves = (Moves){.count = knights                    ? HEADINGS
-                              : rules_leave_floor(rules) ? MAX_MOVES
-                                                         : FLAT_MOVES,
-                     .reach = 1 + knights};
-    for (int number = 0; number < moves->count; number++) {
-        int past = number - FLAT_MOVES;
-        int8_t heading = (int8_t)(past < 0 ? 2 * number : knights ? 2 * past + 1 : NO_HEADING);
-        Offset to = heading != NO_HEADING
-                        ? compass[heading]
-                        : offset_of(past % 3 - 1, past / 3 % 3 - 1, past / 9 * 2 - 1);
-        Move *move = &moves->list[number];
-        *move = (Move){.to = to, .heading = {heading, heading}, .share_count = 1 + mean};
-        move->shares[mean] = to;
-    }
+    *moves = (Moves){.count = knights ? HEADINGS : FLAT_MOVES, .reach = 1 + knights};
+    if (rules_leave_floor(rules)) moves->count = MAX_MOVES;
+    for (int number = 0; number < moves->count; number++)
+        moves->list[number] = move_numbered(number, knights, mean);
     for (int number = 0; number < moves->count; number++) {
         Move *move = &moves->list[number];
         move->back = moves_find(moves, -move->to.x, -move->to.y, -move->to.z);
         if (!rules_hex(rules)) moves_add_square(moves, rules, number);
     }
-    for (int i = 0; rules_hex(rules) && i < HEADINGS; i++)
-        moves_add_hex(moves, rules, i & ~1, i & 1);
-    for (int i = 0; i < 2 * moves->count; i++) {
-        const Move *move = &moves->list[i / 2];
-        if (move->from_line[i % 2] && move->heading[i % 2] != NO_HEADING)
-            moves->headings |= 1U << move->heading[i % 2];
+    for (int heading = 0; rules_hex(rules) && heading < HEADINGS; heading += 2) {
+        moves_add_hex(moves, rules, heading, 0);
+        moves_add_hex(moves, rules, heading, 1);
     }
 }
 

@@ -10,14 +10,26 @@
 enum { EAST, SOUTH_EAST, SOUTH, SOUTH_WEST, WEST, NORTH_WEST, NORTH, NORTH_EAST, FLAT_MOVES };
 enum { MAX_MOVES = 26, NO_MOVE = -1, DIAGONAL_MOVES = 0xaa /* as bits */ };
 
+/* A heading is a point of the compass, clockwise from east: E, ESE, SE, SSE, S ... ENE. */
+enum { HEADINGS = 16, NO_HEADING = -1 };
+
+typedef struct {
+    int8_t x, y, z;
+} Offset;
+
+/* By heading. The even ones lead to neighbours, and the odd ones are a knight's. */
+static const Offset compass[HEADINGS] = {{1, 0, 0},  {2, 1, 0},   {1, 1, 0},   {1, 2, 0},
+                                         {0, 1, 0},  {-1, 2, 0},  {-1, 1, 0},  {-2, 1, 0},
+                                         {-1, 0, 0}, {-2, -1, 0}, {-1, -1, 0}, {-1, -2, 0},
+                                         {0, -1, 0}, {1, -2, 0},  {1, -1, 0},  {2, -1, 0}};
+
 /* These four are of the flat moves. */
 static inline int move_dx(int move) {
-    static const int dx[FLAT_MOVES] = {1, 1, 0, -1, -1, -1, 0, 1};
-    return dx[move];
+    return compass[move + move].x;
 }
 
 static inline int move_dy(int move) {
-    return move_dx((move + NORTH) % FLAT_MOVES);
+    return compass[move + move].y;
 }
 
 static inline int move_toward(int dx, int dy) {
@@ -62,19 +74,6 @@ static inline Line line_of(bool diagonals, int dx, int dy) {
     return (Line){{{move_toward(dx, dy), both}, {longer.move, longer.steps - both}}};
 }
 
-/* A heading is a point of the compass, clockwise from east: E, ESE, SE, SSE, S ... ENE. */
-enum { HEADINGS = 16, NO_HEADING = -1 };
-
-typedef struct {
-    int8_t x, y, z;
-} Offset;
-
-/* By heading. The even ones lead to neighbours, and the odd ones are a knight's. */
-static const Offset compass[HEADINGS] = {{1, 0, 0},  {2, 1, 0},   {1, 1, 0},   {1, 2, 0},
-                                         {0, 1, 0},  {-1, 2, 0},  {-1, 1, 0},  {-2, 1, 0},
-                                         {-1, 0, 0}, {-2, -1, 0}, {-1, -1, 0}, {-1, -2, 0},
-                                         {0, -1, 0}, {1, -2, 0},  {1, -1, 0},  {2, -1, 0}};
-
 enum { MAX_SHARES = 4, MAX_WAYS = 6, LONGEST_WAY = 3 };
 
 typedef struct {
@@ -86,7 +85,7 @@ typedef struct {
     double run;        /* its true length, which slopes are measured by */
     double length;     /* the factor on its cost */
 
-    /* It pays the mean of these cells, counted from where it begins. */
+    /* Its shares: it pays the mean of these cells, counted from where it begins. */
     int share_count;
     Offset shares[MAX_SHARES];
 

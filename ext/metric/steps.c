@@ -44,24 +44,21 @@ static bool graph_steps(Job *job, Metric *metric, Place node, Direction directio
     if (!VEC_RESERVE(job, steps, end - edge)) return false;
     for (; edge < end; edge++) {
         Step step = *edge;
-        if (metric->base) {
-            Place entered = direction == OUT ? step.to : node;
-            if (node_is_marked(metric, step.to) && !metric_stands(job, metric, step.to)) continue;
-            if (node_is_marked(metric, entered))
-                step.cost += sites_cost_at(metric->extra, world_point(metric->world, entered));
-            /* An edge that is named marks its source. */
-            if (node_is_marked(metric, node) || node_is_marked(metric, step.to)) {
-                Point whole = graph_edge_point(graph, step.via, WHOLE_EDGE);
-                if (sites_meet(metric->avoid, box_of(whole))) continue;
-                step.cost += sites_cost_at(metric->extra, whole);
-            }
+        /* An edge that is named marks its source. */
+        if (metric->base && (node_is_marked(metric, node) || node_is_marked(metric, step.to))) {
+            Point whole = graph_edge_point(graph, step.via, WHOLE_EDGE);
+            if (!metric_stands(job, metric, step.to) || sites_meet(metric->avoid, box_of(whole)))
+                continue;
+            step.cost +=
+                sites_cost_at(metric->extra, (Point){direction == OUT ? step.to : node, 0, 0});
+            step.cost += sites_cost_at(metric->extra, whole);
         }
         steps->items[steps->count++] = step;
     }
     return true;
 }
 
-/* There is room for them. */
+/* Appends the legal steps of the `wanted` moves. There is room for them. */
 static void grid_steps(const Prices *prices, const Moves *moves, unsigned cell, Direction direction,
                        uint32_t wanted, Steps *steps) {
     Step *step = steps->items + steps->count;
@@ -97,12 +94,9 @@ ALWAYS_INLINE void grid_plain_steps(const Prices *prices, const Moves *moves, un
     steps->count = (size_t)(step - steps->items);
 }
 
+/* Unless it is `checked`, it reads nothing, and the mover may be unable to stand there. */
 static Place step_end(Job *job, Metric *metric, Point point, bool checked) {
     return checked ? metric_stand(job, metric, point) : world_find(metric->world, point);
-}
-
-static bool cell_is_on_rim(unsigned cell) {
-    return (cell + 1) % TILE_SIDE < 2 || (cell / TILE_SIDE + 1) % TILE_SIDE < 2;
 }
 
 /* Finds by their coordinates the ends of the steps from `first` on, if they may cross a seam or
@@ -111,8 +105,9 @@ static bool steps_go_further(Job *job, Metric *metric, const Prices *prices, uns
                              Direction direction, Steps *steps, size_t first, bool checked) {
     bool portal = mask_has(&prices->portals, cell);
     Point point = tile_point(prices->tile, cell);
-    if ((prices->seam && portal) || (prices->guesses && checked &&
-                                     (cell_is_on_rim(cell) || rules_leave_floor(&metric->rules)))) {
+    bool on_rim = (cell + 1) % TILE_SIDE < 2 || (cell / TILE_SIDE + 1) % TILE_SIDE < 2;
+    if ((prices->seam && portal) ||
+        (prices->guesses && checked && (on_rim || metric->traits.leaves_floor))) {
         size_t count = steps->count;
         steps->count = first;
         for (size_t i = first; i < count; i++) {

@@ -26,12 +26,6 @@ typedef struct {
     uint32_t *asker; /* for each of those, the site that wants its place */
 } Matching;
 
-static Place nearest_not_in(const Matching *matching, uint32_t site, const Slots *taken) {
-    const Planner *planner = matching->planner;
-    return planner_stand_clear(planner, planner->metric, matching->placed->sites[site].point,
-                               taken);
-}
-
 static bool slot_put(Job *job, Slots *slots, Place place, uint32_t value) {
     uint32_t *slot = slots_at(job, slots, place);
     if (slot) *slot = value;
@@ -41,16 +35,21 @@ static bool slot_put(Job *job, Slots *slots, Place place, uint32_t value) {
 /* Gives a site the nearest free place. If it has none, other snapped sites move to make one. After
  * a search that finds none its places stay closed, since no later search could free them. */
 static void match_site(Matching *matching, uint32_t first) {
-    Job *job = matching->planner->job;
-    Place *places = matching->placed->places, vacant = NO_PLACE;
-    uint32_t count = 1, site = first;
+    const Planner *planner = matching->planner;
+    Job *job = planner->job;
+    Place *places = matching->placed->places;
+    Place vacant = NO_PLACE;
+    uint32_t count = 1;
+    uint32_t site = first;
     places[first] = NO_PLACE;
     matching->queue[0] = first;
     for (uint32_t head = 0; head < count && !vacant && job_ok(job); head++) {
         site = matching->queue[head];
-        vacant = nearest_not_in(matching, site, &matching->holders);
-        for (Place held; !vacant && (held = nearest_not_in(matching, site, &matching->closed)) &&
-                         slot_put(job, &matching->closed, held, 1);) {
+        Point point = matching->placed->sites[site].point;
+        vacant = planner_stand_clear(planner, planner->metric, point, &matching->holders);
+        while (!vacant) {
+            Place held = planner_stand_clear(planner, planner->metric, point, &matching->closed);
+            if (!held || !slot_put(job, &matching->closed, held, 1)) break;
             uint32_t holder = *slots_find(&matching->holders, held) - 1;
             matching->asker[holder] = site;
             matching->queue[count++] = holder;

@@ -174,20 +174,18 @@ static void flood_list(Job *job, Flood *flood) {
     bands_deal(job, tree, &bands, NULL);
     for (size_t band = 1; band <= count; band++)
         ends[band] += ends[band - 1];
-    Place *places = mem_alloc(job, ends[count], sizeof *places);
-    if (job_ok(job)) bands_deal(job, tree, &bands, places);
-    if (job_ok(job) && !sorted) bands_sort_each(job, tree, &bands, places);
-    if (!job_ok(job)) {
-        mem_free(places);
-        return;
-    }
-    flood->places = places;
+    flood->places = mem_alloc(job, ends[count], sizeof(Place));
+    if (job_ok(job)) bands_deal(job, tree, &bands, flood->places);
+    if (job_ok(job) && !sorted) bands_sort_each(job, tree, &bands, flood->places);
     flood->place_count = ends[count];
+    if (job_ok(job)) return;
+    mem_free(flood->places);
+    flood->places = NULL;
 }
 
 const Place *flood_places(Job *job, Flood *flood, size_t *count) {
     if (!flood->places) flood_list(job, flood);
-    *count = flood->place_count;
+    *count = flood->places ? flood->place_count : 0;
     return flood->places;
 }
 
@@ -221,8 +219,12 @@ size_t flood_goal(Job *job, Flood *flood, Place place) {
         if (!known || !VEC_PUSH(job, way, (Step){.to = state}) || !job_work(job, 1)) return 0;
         State next = *known ? NO_STATE : flood_parent(job, flood, state).to;
         if (!job_ok(job)) return 0;
-        if (next == NO_STATE)
-            goal = *known ? *known : flood_seed_at(flood, tree_place(tree, state))->via + 1;
+        goal = *known;
+        if (!goal && next == NO_STATE) {
+            const Step *root = flood_seed_at(flood, tree_place(tree, state));
+            assert(root);
+            goal = root->via + 1;
+        }
         state = next;
     }
     VEC_EACH (step, way)

@@ -21,7 +21,6 @@ typedef struct {
     Metric *metric;
     double rate;       /* no line costs less for each unit of its length */
     Bends slack, taut; /* a pass reads the one, and writes the other */
-    HullCells hull;
 } StringPull;
 
 /* One line replaces several that cost the same but for rounding. */
@@ -42,27 +41,23 @@ static double string_least(const StringPull *string, Point from, Point to) {
            sight_length(string->metric, (double)(to.x - from.x), (double)(to.y - from.y));
 }
 
-static Point string_end(const StringPull *string) {
-    return VEC_LAST(&string->taut).point;
-}
-
 /* The next three functions try to replace a bend with something cheaper. One that succeeds appends
  * the new bends to `taut`, and sets the cost of the line into `next`. */
 
 /* Replaces the bend by the convex hull of the wall corners in its triangle. */
-static bool string_wrap(StringPull *string, const Bend *bend, Bend *next) {
-    if (string->hull.count == 0) return false;
+static bool string_wrap(StringPull *string, const HullCells *hull, const Bend *bend, Bend *next) {
     size_t kept = string->taut.count;
     double before = bend->cost + next->cost;
     double sum = 0;
-    for (size_t i = 0; i < string->hull.count && sum < before; i++) {
-        Point cell = string->hull.items[i];
-        Point from = string_end(string);
+    for (size_t i = 0; i < hull->count && sum < before; i++) {
+        Point cell = hull->items[i];
+        Point from = VEC_LAST(&string->taut).point;
         if (point_equal(cell, from) || point_equal(cell, next->point)) continue;
         Bend caught = {cell, string_price(string, from, cell), bend->via, false};
         sum += VEC_PUSH(string->job, &string->taut, caught) ? caught.cost : INFINITY;
     }
-    double last = sum < before ? string_price(string, string_end(string), next->point) : INFINITY;
+    double last =
+        sum < before ? string_price(string, VEC_LAST(&string->taut).point, next->point) : INFINITY;
     if (!string_gains(sum + last, before)) {
         string->taut.count = kept;
         return false;
@@ -73,7 +68,7 @@ static bool string_wrap(StringPull *string, const Bend *bend, Bend *next) {
 
 /* Moves the bend in each direction, twice as far each time, while that saves something. */
 static bool string_nudge(StringPull *string, const Bend *bend, Bend *next) {
-    Point from = string_end(string);
+    Point from = VEC_LAST(&string->taut).point;
     Bend best = *bend;
     for (int move = 0; move < FLAT_MOVES; move++) {
         Offset way = string->metric->moves->list[move].to;
@@ -96,17 +91,17 @@ static bool string_nudge(StringPull *string, const Bend *bend, Bend *next) {
 }
 
 static bool string_tighten(StringPull *string, const Bend *bend, Bend *next) {
-    Point from = string_end(string);
+    Point from = VEC_LAST(&string->taut).point;
     double direct = string_price(string, from, next->point);
     if (string_matches(direct, bend->cost + next->cost)) {
         next->cost = direct;
         return true;
     }
     if (isinf(direct)) {
-        string->hull.count = 0;
-        if (!hull_find(string->job, string->metric, from, bend->point, next->point, &string->hull))
+        AUTO_FREE HullCells hull = {0};
+        if (!hull_find(string->job, string->metric, from, bend->point, next->point, &hull))
             return false;
-        if (string_wrap(string, bend, next)) return true;
+        if (hull.count > 0 && string_wrap(string, &hull, bend, next)) return true;
     }
     return string_nudge(string, bend, next);
 }
@@ -187,7 +182,6 @@ static void string_pull(Job *job, Metric *metric, const Waypoint *waypoints, siz
         route_add_line(job, route, string.slack.items[i]);
     mem_free(string.slack.items);
     mem_free(string.taut.items);
-    mem_free(string.hull.items);
 }
 
 /* The string is pinned wherever the mover takes a key. Each part is pulled with the keys held. */

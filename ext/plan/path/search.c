@@ -57,8 +57,8 @@ static void trip_best_first(Trip *trip, bool partial) {
     MetricSpace space;
     Search *search = &space.search;
     *search = (Search){trip->job, trip->work, .method = *trip->method, .exhaustive = partial};
+    space.trace = trip->route->trace;
     metric_space_begin(&space, trip->metric, target, trip->turning, OUT, NO_HEADING);
-    if (trip->route->trace) metric_space_trace_to(&space, trip->route->trace);
     metric_space_add_source(&space, trip->start, trip->turning->facing, 0);
     bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
@@ -117,29 +117,27 @@ static Attempt trip_sweep_to_nearest(Trip *trip) {
     return ATTEMPT_DONE;
 }
 
-static Attempt trip_by_kernel(Trip *trip, Kernel kernel) {
-    const Target *target = trip->target;
-    double budget = trip->method->max_cost;
+/* Runs a kernel, or the next that does not decline, with the landmarks if there are any. Their
+ * bound is too rough to tell which keys the sweep of a layer has settled. */
+static void trip_run_kernel(Trip *trip, Kernel kernel, bool partial) {
+    Target *target = trip->target;
+    Workspace *work = trip->work;
     Outcome *outcome = &trip->route->outcome;
-    if (kernel == KERNEL_DELTA_STEPPING)
-        return job_attempt(trip->job, delta_stepping_find(target, trip->work, budget, outcome));
-    if (kernel == KERNEL_KEY_LAYERS) return key_layers_path(target, trip->work, budget, outcome);
-    Attempt attempt =
-        kernel == KERNEL_JPS ? jps_find(target, trip->work, budget, outcome) : ATTEMPT_DECLINED;
-    if (attempt != ATTEMPT_DECLINED || kernel > KERNEL_SWEEP) return attempt;
-    return sweep_find(target, trip->work, trip->method, trip->turning, outcome);
-}
-
-/* Searches with the landmarks, if there are any. Their bound is too rough to tell which keys the
- * sweep of a layer has settled. */
-static void trip_guided(Trip *trip, Kernel kernel, bool partial) {
+    double budget = trip->method->max_cost;
     Landmarks *landmarks = kernel == KERNEL_KEY_LAYERS ? NULL : trip->planner->landmarks;
     LandmarkHeuristic heuristic;
     bool guided =
-        landmark_heuristic_begin(&heuristic, trip->target, landmarks, (int)trip->query->landmarks);
-    if (trip_by_kernel(trip, kernel) == ATTEMPT_DECLINED) trip_best_first(trip, partial);
+        landmark_heuristic_begin(&heuristic, target, landmarks, (int)trip->query->landmarks);
+    Attempt attempt = ATTEMPT_DECLINED;
+    if (kernel == KERNEL_DELTA_STEPPING)
+        attempt = job_attempt(trip->job, delta_stepping_find(target, work, budget, outcome));
+    if (kernel == KERNEL_KEY_LAYERS) attempt = key_layers_path(target, work, budget, outcome);
+    if (kernel == KERNEL_JPS) attempt = jps_find(target, work, budget, outcome);
+    if (attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP)
+        attempt = sweep_find(target, work, trip->method, trip->turning, outcome);
+    if (attempt == ATTEMPT_DECLINED) trip_best_first(trip, partial);
     landmark_heuristic_end(&heuristic);
-    if (guided) trip->route->outcome.landmarks = trip->query->landmarks;
+    if (guided) outcome->landmarks = trip->query->landmarks;
 }
 
 /* Whether region labels are at hand, and show that no goal can be reached. They hold under an
@@ -173,7 +171,7 @@ static void trip_count_miss(const Trip *trip) {
 /* Looks for a path that arrives. */
 static void trip_arrive(Trip *trip, Kernel kernel) {
     if (goals_in_other_region(trip) && trip_is_open(trip)) return;
-    trip_guided(trip, kernel, false);
+    trip_run_kernel(trip, kernel, false);
     if (trip->route->outcome.status == STATUS_NO_PATH) trip_count_miss(trip);
 }
 
@@ -259,7 +257,7 @@ void trip_search(Trip *trip) {
     if (partial && kernel <= KERNEL_SWEEP)
         trip_come_near(trip, kernel);
     else if (partial && !answered && outcome->status == STATUS_NO_PATH)
-        trip_guided(trip, KERNEL_BEST_FIRST, true);
+        trip_run_kernel(trip, KERNEL_BEST_FIRST, true);
     if (!job_ok(trip->job) || outcome->status > STATUS_PARTIAL) return;
     trip->end = VEC_LAST(&trip->work->path).to;
     bool is_blocked =

@@ -32,6 +32,7 @@ static void trip_find(Trip *trip, double budget) {
     Outcome *outcome = &route->outcome;
     bool lines = trip->metric->traits.any_angle;
     route->waypoints.count = 0;
+    if (route->trace) route->trace->count = 0;
     *trip->turning = trip->query->turning;
     trip->method->max_cost = max_double(budget, 0);
     trip_search(trip);

@@ -47,12 +47,6 @@ static void metric_space_record(void *context, const Node *node, double h, bool 
     (void)VEC_PUSH(space->search.job, space->trace, event);
 }
 
-void metric_space_trace_to(MetricSpace *space, Trace *trace) {
-    space->trace = trace;
-    trace->count = 0;
-    space->search.space.record = metric_space_record;
-}
-
 static bool place_steps(void *context, State place, Steps *steps) {
     MetricSpace *space = context;
     return metric_steps(space->search.job, space->metric, place, space->states.direction, steps);
@@ -228,6 +222,7 @@ bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target
                             .steps = plain ? place_steps : state_steps,
                             .estimate = guided ? metric_space_estimate : NULL,
                             .rank = on_grid ? metric_space_rank : NULL,
+                            .record = space->trace ? metric_space_record : NULL,
                             .consistent = !target || (!target->heuristic && target->discount == 0 &&
                                                       !search->exhaustive),
                             .typical = bounds.typical};

@@ -22,7 +22,7 @@ typedef struct {
     Search search;
     Metric *metric;
     const Target *target; /* or NULL */
-    Trace *trace;         /* see metric_space_trace_to */
+    Trace *trace;         /* to be appended to, or NULL */
     int last_heading;     /* that it must turn to on arriving, or NO_HEADING */
     int leaf_heading;     /* metric_space_total includes the turn to this */
     Point origin;         /* of ranks: the first source */
@@ -32,14 +32,11 @@ typedef struct {
     States states;
 } MetricSpace;
 
-/* Begins space->search, whose job, work, method and `exhaustive` the caller has set. It goes
- * backwards if the direction is IN. metric_space_end is due even if this fails. */
+/* Begins space->search, whose job, work, method and `exhaustive` the caller has set, as well as
+ * `trace`. It goes backwards if the direction is IN. metric_space_end is due even if this fails. */
 bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target,
                         const Turning *turning, Direction direction, int leaf_heading);
 void metric_space_end(MetricSpace *space);
-
-/* Empties a trace, and has the search append its events to that. */
-void metric_space_trace_to(MetricSpace *space, Trace *trace);
 
 /* Adds a place as a source, with a heading or with NO_HEADING. */
 bool metric_space_add_source(MetricSpace *space, Place place, int heading, double g);
