@@ -90,6 +90,12 @@ static void xml_add_element(XmlWalk *walk, const char *name, const char **attrib
     walk->keeps_space = strcmp(name, "property") == 0 || strcmp(name, "item") == 0;
 }
 
+/* An unknown element in a property is left out, so that it does not part the text around it. */
+static bool xml_is_unwanted(const XmlWalk *walk, const char *name) {
+    if (walk->keeps_space) return strcmp(name, "properties") != 0 && strcmp(name, "item") != 0;
+    return strcmp(name, walk->unwanted) == 0;
+}
+
 static void xml_on_open(void *object, const char *name, const char **attributes) {
     XmlWalk *walk = object;
     Job *job = walk->job;
@@ -100,7 +106,7 @@ static void xml_on_open(void *object, const char *name, const char **attributes)
     } else if (walk->depth + walk->skipped == DEEPEST_XML) {
         job_fail(job, "elements are nested more than %d deep; flatten them", DEEPEST_XML);
     } else if (walk->skipped || xml_add_cell(walk, name, attributes) ||
-               strcmp(name, walk->unwanted) == 0) {
+               xml_is_unwanted(walk, name)) {
         walk->skipped++;
     } else {
         xml_add_element(walk, name, attributes);

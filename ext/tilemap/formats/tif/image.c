@@ -78,6 +78,8 @@ bool tif_image_begin(TifImage *image) {
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &image->format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &image->compression);
+    image->deflated = image->compression == COMPRESSION_ADOBE_DEFLATE ||
+                      image->compression == COMPRESSION_DEFLATE;
     image->planes = planar == PLANARCONFIG_SEPARATE;
     image->tiled = TIFFIsTiled(tiff);
     if (image->tiled) {
@@ -111,6 +113,40 @@ void tif_image_free(TifImage *image) {
         mem_free(image->slots[i].tiles);
 }
 
+/* Whether the `mark` that was in a tile's last byte may have outlasted decoding. libtiff may have
+ * swapped the last sample's bytes, and added the previous pixel to it, with a carry. */
+static bool tif_may_keep_mark(const TifImage *image, const uint8_t *tile, size_t size,
+                              uint8_t mark) {
+    size_t sample = max_size(image->bits / 8, 1),
+           pixel = sample * (image->planes ? 1 : image->bands);
+    for (int end = 0; end < 2; end++) {
+        size_t at = size - (end ? 1 : sample);
+        uint8_t before = at >= pixel ? tile[at - pixel] : 0;
+        if (tile[at] == mark || (uint8_t)(tile[at] - before - mark) <= 1) return true;
+    }
+    return false;
+}
+
+/* If data inflate to more than a tile, libdeflate leaves its last bytes unset, and libtiff takes
+ * that for success. So the last byte is marked first. In the few cases where the mark may be left,
+ * the tile is decoded again over another, and must come out the same. */
+static bool tif_decode_tile(TifImage *image, uint32_t number, uint8_t *tile, size_t size) {
+    uint8_t mark = (uint8_t)hash_mix(size, number);
+    uint64_t digests[2];
+    for (int round = 0; round < 2; round++) {
+        tile[size - 1] = (uint8_t)(mark + round);
+        tmsize_t read = (image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+            image->file.tiff, number, tile, (tmsize_t)size);
+        if (!tif_check(&image->file, read == (tmsize_t)size)) return false;
+        if (round == 0 && !(image->deflated && tif_may_keep_mark(image, tile, size, mark)))
+            return true;
+        digests[round] = hash_bytes(0, tile + size - image->line_size, image->line_size);
+    }
+    return digests[0] == digests[1] ||
+           job_fail(image->file.job,
+                    "it is damaged, and inflates past its size; save the file again");
+}
+
 static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first, uint32_t y) {
     TIFF *tiff = image->file.tiff;
     if (!slot->tiles) slot->tiles = mem_zeroed(job, image->across, image->tile_size);
@@ -118,11 +154,9 @@ static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first,
     /* Tiles at the edges are padded, but the last strip is not. */
     uint32_t rows = image->height - (y - y % image->tile_height);
     if (image->tiled || rows > image->tile_height) rows = image->tile_height;
-    tmsize_t size = (tmsize_t)(rows * image->line_size);
-    /* Some writers do pad it. libdeflate then leaves the last bytes unset, and zlib does not. */
+    /* Some writers do pad it. zlib then fills the buffer, which libdeflate would not. */
     bool padded = rows < image->strip_height && image->strip_height != UINT32_MAX;
-    if (image->compression == COMPRESSION_ADOBE_DEFLATE ||
-        image->compression == COMPRESSION_DEFLATE)
+    if (image->deflated)
         TIFFSetField(tiff, TIFFTAG_DEFLATE_SUBCODEC,
                      padded ? DEFLATE_SUBCODEC_ZLIB : DEFLATE_SUBCODEC_LIBDEFLATE);
     image->file.job = job;
@@ -130,9 +164,7 @@ static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first,
     for (uint32_t i = 0; i < image->across; i++) {
         if (tif_is_sparse(image, first + i)) continue;
         uint8_t *tile = slot->tiles + i * image->tile_size;
-        tmsize_t read = (image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(tiff, first + i,
-                                                                                    tile, size);
-        if (!tif_check(&image->file, read == size))
+        if (!tif_decode_tile(image, first + i, tile, rows * image->line_size))
             return blame(job, "%s %u, at y=%u", tif_piece(image), first + i, y);
         if (!job_work(job, image->tile_size / 64)) return false;
     }

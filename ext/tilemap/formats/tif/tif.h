@@ -57,7 +57,7 @@ typedef struct {
     uint32_t strip_height;       /* as stated, which may be more than the image has; 0 if tiled */
     size_t line_size, tile_size; /* in bytes */
     uint16_t bands, bits, format, photometric, compression;
-    bool real, tiled;
+    bool real, tiled, deflated;
     bool planes;   /* each band has tiles of its own */
     Sample nodata; /* or zeros; it fills the tiles that the file leaves out */
     TifSlot slots[TIF_SLOTS];

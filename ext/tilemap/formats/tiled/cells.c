@@ -169,10 +169,9 @@ void tiled_read_cells(Tiled *tiled, const Node *layer) {
                  (long long)tiled->size.y);
     }
     /* What JSON has in the layer itself, XML has in its <data>. */
-    const Node *data = xml ? tiled_at(tiled, node_get(job, layer, "data", JSON_OBJECT)) : layer;
+    const Node *data = xml ? tiled_part(tiled, layer, "data") : layer;
     if (!data && !infinite) job_fail(job, "it has no <data>; export the map again");
     if (!data) return;
-    if (xml && tiled_at(tiled, node_next(job, data))) job_fail(job, "it has two <data>; keep one");
     Storage storage = {.encoding = (unsigned)node_choice(job, data, "encoding", encodings)};
     storage.compression = (unsigned)node_choice(job, data, "compression", compressions);
     if (storage.compression != COMPRESSION_NONE && storage.encoding != ENCODING_BASE64)

@@ -37,6 +37,8 @@ static Shape tiled_read_shape(Tiled *tiled, const Node *object) {
     for (ObjectShape kind = SHAPE_ELLIPSE; kind <= SHAPE_TEXT; kind++) {
         const Node *mark = node_find(object, shape_names[kind]);
         if (!mark || (mark->type == JSON_BOOLEAN && !node_scalar(mark).value.integer)) continue;
+        if (object->xml && (shape.kind || !mark->xml || node_next(job, mark)))
+            job_fail(job, "the object must have at most one shape, as an element; correct it");
         shape.kind = kind;
         if (kind != SHAPE_POLYGON && kind != SHAPE_POLYLINE) continue;
         if (object->xml) {

@@ -12,7 +12,8 @@ static void tmx_write_value(Tiled *tiled, const Node *holder) {
     Job *job = tiled->job;
     sqlite3_str *out = tiled->scene->json;
     const char *type = node_text(job, tiled_at(tiled, holder), "type", "string");
-    const Node *value = node_find(holder, "value"), *members = node_find(holder, "properties");
+    const Node *value = node_find(holder, "value"),
+               *members = tiled_part(tiled, holder, "properties");
     if (strcmp(type, "class") == 0) {
         tmx_write_members(tiled, members);
     } else if (strcmp(type, "list") == 0) {

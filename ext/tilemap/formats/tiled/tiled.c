@@ -103,7 +103,7 @@ static void tiled_read_layer(Tiled *tiled, const Node *node, TiledGroup group, C
     if (kind == CELL_GID || !node->xml) blame(job, "layer %Q", scene_string(scene, layer.name));
 }
 
-/* In XML a layer's type is the name of its element. */
+/* In XML a layer's type is the name of its element, and the tilesets stand among the layers. */
 static void tiled_read_layers(Tiled *tiled, const Node *parent, TiledGroup group) {
     Job *job = tiled->job;
     Scene *scene = tiled->scene;
@@ -118,6 +118,8 @@ static void tiled_read_layers(Tiled *tiled, const Node *parent, TiledGroup group
         } else if (strcmp(type, "objectgroup") == 0) {
             if (request->reads_objects) tiled_read_layer(tiled, node, group, CELL_OBJECT);
             if (!request->objects) scene->skipped_option = "objects";
+        } else if (xml && strcmp(type, "tileset") == 0) {
+            tiled_list_set(tiled, node);
         } else if (strcmp(type, "group") == 0) {
             if (group.depth == DEEPEST_GROUP)
                 job_fail(job, "groups are nested more than %d deep; flatten them", DEEPEST_GROUP);
@@ -135,9 +137,9 @@ static void tiled_read_map(Tiled *tiled, const Node *map, size_t unused) {
     bool only_tiles = tiled->scene->request.task == READ_TILES;
     if (!map->xml) node_require(job, map, only_tiles ? "tilesets" : "layers", JSON_ARRAY);
     if (!only_tiles) tiled_lay_out(tiled, map);
-    EACH (set, job, tiled_list(job, map, "tilesets", "tileset"))
-        tiled_list_set(tiled, tiled_at(tiled, set));
-    if (!only_tiles) tiled_read_layers(tiled, map, (TiledGroup){0});
+    EACH (set, job, node_list(job, map, "tilesets"))
+        tiled_list_set(tiled, set);
+    if (!only_tiles || map->xml) tiled_read_layers(tiled, map, (TiledGroup){0});
 }
 
 bool tiled_read_file(Tiled *tiled, const Lexer *lexer, const char *root, TiledReader *read,

@@ -51,6 +51,14 @@ static inline const Node *tiled_at(Tiled *tiled, const Node *node) {
     return node;
 }
 
+/* The object or the element `name`, of which there may be only one; or NULL. */
+static inline const Node *tiled_part(Tiled *tiled, const Node *parent, const char *name) {
+    const Node *part = tiled_at(tiled, node_get(tiled->job, parent, name, JSON_OBJECT));
+    if (part && part->xml && tiled_at(tiled, node_next(tiled->job, part)))
+        job_fail(tiled->job, "it has two <%s>; keep one", name);
+    return part;
+}
+
 /* The first item of a list, which is an array in JSON and repeated elements in XML. */
 static inline const Node *tiled_list(Job *job, const Node *parent, const char *array,
                                      const char *element) {

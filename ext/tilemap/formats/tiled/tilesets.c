@@ -19,9 +19,8 @@ static void tiled_read_tile(Tiled *tiled, const Node *node, size_t set) {
                      .class_name = tiled_class(tiled, node)};
     /* A tile that is only a part of its image has a size of its own. */
     tile.size = node_pair(job, node, "width", "height", 0);
-    Vec2 image =
-        node->xml ? node_pair(job, tiled_at(tiled, node_find(node, "image")), "width", "height", 0)
-                  : node_pair(job, node, "imagewidth", "imageheight", 0);
+    Vec2 image = node->xml ? node_pair(job, tiled_part(tiled, node, "image"), "width", "height", 0)
+                           : node_pair(job, node, "imagewidth", "imageheight", 0);
     if (tile.size.x == 0) tile.size.x = image.x;
     if (tile.size.y == 0) tile.size.y = image.y;
     tile.properties = tiled_read_properties(tiled, node);
@@ -55,9 +54,9 @@ static void tiled_read_set(Tiled *tiled, const Node *node, size_t index) {
     const Node *tiles = node_find(node, "tiles");
     if (!node->xml && (node_find(node, "tileproperties") || (tiles && tiles->type == JSON_OBJECT)))
         job_fail(job, "the tileset predates Tiled 1.2; save it with a newer Tiled");
-    const Node *offset = tiled_at(tiled, node_get(job, node, "tileoffset", JSON_OBJECT));
+    const Node *offset = tiled_part(tiled, node, "tileoffset");
     set->offset = node_pair(job, offset, "x", "y", 0);
-    const Node *grid = tiled_at(tiled, node_get(job, node, "grid", JSON_OBJECT));
+    const Node *grid = tiled_part(tiled, node, "grid");
     set->grid_size = node_pair(job, grid, "width", "height", 0);
     set->isometric =
         strcmp(node_text(job, grid, "orientation", ""), "isometric") == 0 && set->grid_size.y > 0;
@@ -101,8 +100,9 @@ bool tiled_load_set(Tiled *tiled, size_t index) {
 static void tiled_read_template(Tiled *tiled, const Node *root, size_t index) {
     Job *job = tiled->job;
     TiledTemplate *template = &tiled->templates.items[index];
-    const Node *object = node_require(job, root, "object", JSON_OBJECT);
-    const Node *set = tiled_at(tiled, node_get(job, root, "tileset", JSON_OBJECT));
+    node_require(job, root, "object", JSON_OBJECT);
+    const Node *object = tiled_part(tiled, root, "object");
+    const Node *set = tiled_part(tiled, root, "tileset");
     if (set) {
         /* A template numbers its tile by a first id of its own, which need not be the map's. */
         template->first_id = node_integer(job, set, "firstgid", 1, NODE_REQUIRED);
