@@ -23,17 +23,26 @@ static Position edges_vertex(const EdgeRows *rows, size_t index) {
     return vertex;
 }
 
+static uint64_t edges_hash(const EdgeRows *rows, size_t index) {
+    Position vertex = edges_vertex(rows, index);
+    uint64_t bits[2];
+    memcpy(bits, &vertex, sizeof bits);
+    return hash_mix(bits[0] * 0x2545f4914f6cdd1dU >> 7, bits[1] + bits[0]);
+}
+
 /* For each vertex, the first that is at the same position. */
 static uint32_t *edges_match_vertices(Job *job, const EdgeRows *rows) {
+    enum { LOOK_AHEAD = 8 };
     size_t count = rows->lines.vertices.count, mask = 1;
     while (mask < count + count / 2)
         mask = mask * 2 + 1;
-    AUTO_FREE uint32_t *slots =
-        mem_zeroed(job, mask + 1, sizeof *slots); /* a vertex plus 1, or 0 */
+    /* A hash table of vertices plus 1. Keys would take nearly twice as long. */
+    AUTO_FREE uint32_t *slots = mem_zeroed(job, mask + 1, sizeof *slots);
     uint32_t *firsts = slots ? mem_alloc(job, count, sizeof *firsts) : NULL;
     for (uint32_t i = 0; firsts && i < count && job_work(job, 1); i++) {
+        if (i + LOOK_AHEAD < count) prefetch(&slots[edges_hash(rows, i + LOOK_AHEAD) & mask], 1);
         Position vertex = edges_vertex(rows, i);
-        size_t at = hash_bytes(0, &vertex, sizeof vertex) & mask;
+        size_t at = edges_hash(rows, i) & mask;
         while (slots[at] && !position_equal(edges_vertex(rows, slots[at] - 1), vertex))
             at = (at + 1) & mask;
         if (!slots[at]) slots[at] = i + 1;

@@ -1,4 +1,5 @@
-#include "plan/sight/tally.h"
+/* Counting how many viewers see each cell. */
+#include "plan/sight/view.h"
 
 static TallyTile *tally_tile(Job *job, Tally *tally, uint32_t number, const Prices *prices) {
     TallyTile *tile = pages_find(&tally->by_number, number);

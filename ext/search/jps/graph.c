@@ -49,8 +49,10 @@ static Metric *metric_root(Metric *metric) {
     return shares ? metric_root(metric->base) : metric;
 }
 
-JumpGraph *jump_graph_of(Metric *metric) {
-    return (JumpGraph *)metric_root(metric)->index;
+bool jump_graph_has_table(Metric *metric, Place place) {
+    const JumpGraph *graph = (JumpGraph *)metric_root(metric)->index;
+    size_t tile = place / TILE_CELLS;
+    return graph && tile < graph->tiles.count && graph->tiles.items[tile].table;
 }
 
 JumpGraph *jump_graph_take(Job *job, Metric *metric) {
@@ -68,7 +70,7 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric) {
         graph->usual = usual;
         graph->edited = true;
         pages_reset(&graph->tables, sizeof(JumpTable));
-        /* Word 0 stands for successors that were never scanned: its stamp is always old. */
+        /* Vertex 0 is the start, and word 0 stands for successors that were never scanned. */
         (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) && VEC_PUSH(job, &graph->words, 0));
     }
     graph->stamp += graph->edited;
@@ -138,7 +140,7 @@ void jump_view_aim(JumpView *view, const Target *target, Pages *pages) {
 static const JumpTile *view_keep_tile(JumpView *view, uint32_t number) {
     JumpGraph *graph = view->graph;
     JumpTile *kept = &graph->tiles.items[number];
-    if (kept->table || !view->job) return kept->table ? kept : NULL;
+    if (kept->table) return kept;
     JumpTable table;
     JumpTile tile = {.table = &table};
     if (!jump_tile_derive(view->job, &tile, graph->metric, graph->usual, number, NULL)) return NULL;

@@ -69,13 +69,8 @@ typedef struct {
     Torus marks; /* 1 where its view may have a table of its own */
 } JumpGraph;
 
-/* The graph of a metric or of its base, or NULL. */
-JumpGraph *jump_graph_of(Metric *metric);
-
-static inline const JumpTable *jump_kept_table(const JumpGraph *graph, Place place) {
-    size_t tile = place / TILE_CELLS;
-    return graph && tile < graph->tiles.count ? graph->tiles.items[tile].table : NULL;
-}
+/* Whether the graph of a metric, or of its base, has a table for the tile of a place. */
+bool jump_graph_has_table(Metric *metric, Place place);
 
 /* Takes the graph out of that metric, so that a search inside this one makes its own. */
 JumpGraph *jump_graph_take(Job *job, Metric *metric);
@@ -93,7 +88,7 @@ static inline JumpPoint *jump_end(const JumpGraph *graph, uint32_t jump) {
     return &graph->vertices.items[jump / JUMP_WAYS];
 }
 
-/* The successors kept for a jump, with an old stamp if none are. Not for ANY_WAY. */
+/* The successors kept for a jump, if any are. Not for ANY_WAY. */
 static inline Successors *jump_kept_successors(const JumpGraph *graph, uint32_t jump) {
     return (Successors *)&graph->words.items[jump_end(graph, jump)->successors[jump % ANY_WAY]];
 }
@@ -109,7 +104,7 @@ static inline int gap_of(uint16_t from, uint16_t to) {
 
 /* The map as one search sees it. */
 typedef struct {
-    Job *job; /* NULL to see only the tables that are kept */
+    Job *job;
     JumpGraph *graph;
     int reach; /* how many tiles away a scan may go */
 
@@ -119,8 +114,10 @@ typedef struct {
     Pages *pages;
 } JumpView;
 
+/* Marks the tiles that may need tables of their own for a target, which `pages` will hold. */
 void jump_view_aim(JumpView *view, const Target *target, Pages *pages);
 
+/* The slow half of jump_view_tile, which derives the table if need be. */
 const JumpTile *jump_view_meet(JumpView *view, uint32_t number);
 
 /* NULL if the job failed. */
@@ -130,8 +127,8 @@ static inline const JumpTile *jump_view_tile(JumpView *view, uint32_t number) {
     return kept ? tile : jump_view_meet(view, number);
 }
 
-/* Moves a place along the usual steps of a segment, or against them, and gives how many it took. */
-int jump_follow(JumpView *view, Place *place, Segment segment, bool backwards);
+/* Whether all steps of a run that ends at a place are usual. */
+bool jump_run_is_open(JumpView *view, Segment run, Place end);
 
 /* Successors that last until the next scan, or NULL if the job failed. */
 Successors *jump_scan(JumpView *view, uint32_t jump);

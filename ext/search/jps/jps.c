@@ -152,8 +152,7 @@ ALWAYS_INLINE void jps_try_goal(JumpSearch *search, uint32_t number, Units g,
     Units total = g + units_between(&search->prices, vertex, &search->goal);
     Line line = line_of(diagonals, dx, dy);
     if (total >= search->limit || goal->place == NO_PLACE) return;
-    Place turn = goal->place;
-    if (jump_follow(&search->view, &turn, line.parts[1], true) < line.parts[1].steps) return;
+    if (!jump_run_is_open(&search->view, line.parts[1], goal->place)) return;
     /* dx and dy come from low bits and ignore floors, so check that this is the goal. */
     Point from = grid_point(&search->target->metric->world->grid, vertex->place);
     if (point_equal(goal->point,
@@ -334,7 +333,7 @@ Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome
     *outcome = (Outcome){.status = STATUS_NO_PATH, .algorithm = "jumps"};
     double least = target_estimate(target, target->start);
     if (least == INFINITY || least > max_cost * (1 + 2 * TOLERANCE)) return job_attempt(job, true);
-    if (!jump_kept_table(jump_graph_of(target->metric), target->goals.items->place) &&
+    if (!jump_graph_has_table(target->metric, target->goals.items->place) &&
         world_open_count(target->metric->world) > SMALL_MAP && target_is_sealed(target))
         return job_attempt(job, true);
     JumpGraph *graph = jump_graph_take(job, target->metric);

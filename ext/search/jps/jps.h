@@ -13,8 +13,4 @@ bool jps_suit(const Metric *metric);
  * the fee, and lists the steps in work->path as search_trace_back does, but by segments. */
 Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
 
-/* Whether the tables that earlier searches kept show a wall on a segment from *place. That becomes
- * the segment's end, or NO_PLACE if the tables cannot follow it there. */
-bool jps_knows_blocked(Metric *metric, Place *place, Segment segment);
-
 #endif

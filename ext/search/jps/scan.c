@@ -1,7 +1,6 @@
 /* Finds the jumps from a vertex. The runs that branch from a trunk cross each tile together, as a
  * mask of lines. */
 #include "search/jps/graph.h"
-#include "search/jps/jps.h"
 
 /* A trunk longer than this ends in a jump point of its own where it enters the next row of tiles.
  * So the rest is scanned only if the search expands that, and other searches share it. */
@@ -139,35 +138,17 @@ Successors *jump_scan(JumpView *view, uint32_t jump) {
     return job_work(view->job, 1 + (size_t)head.farthest) && job_ok(view->job) ? found : NULL;
 }
 
-int jump_follow(JumpView *view, Place *place, Segment segment, bool backwards) {
-    int dx = backwards ? -move_dx(segment.move) : move_dx(segment.move);
-    int dy = backwards ? -move_dy(segment.move) : move_dy(segment.move);
-    int steps = 0;
-    for (const JumpTile *tile; (tile = jump_view_tile(view, *place / TILE_CELLS));) {
-        int x = place_x(*place);
-        int y = place_y(*place);
-        for (; steps < segment.steps && !((x | y) & -TILE_SIDE); steps++, x += dx, y += dy) {
-            if (!(jump_table_usual(tile->table, segment.move, x + backwards * dx,
-                                   y + backwards * dy) &
-                  1))
-                break;
+bool jump_run_is_open(JumpView *view, Segment run, Place end) {
+    int dx = move_dx(run.move), dy = move_dy(run.move), x = place_x(end), y = place_y(end);
+    for (const JumpTile *tile = jump_view_tile(view, end / TILE_CELLS); tile;) {
+        const uint32_t *entries = tile->table->entries[run.move];
+        for (; !((x | y) & -TILE_SIDE); x -= dx, y -= dy) {
+            if (run.steps-- == 0) return true;
+            if (!(entries[y + 1] >> (x + 1) & 1)) return false;
         }
-        bool leaves = (x | y) & -TILE_SIDE;
-        uint32_t number = leaves ? tile->beside[move_toward(x >> TILE_SHIFT, y >> TILE_SHIFT)]
-                                 : *place / TILE_CELLS;
-        *place = number * TILE_CELLS + tile_cell((Point){x, y, 0});
-        if (!leaves) break;
+        tile = jump_view_tile(view, tile->beside[move_toward(x >> TILE_SHIFT, y >> TILE_SHIFT)]);
+        x &= TILE_SIDE - 1;
+        y &= TILE_SIDE - 1;
     }
-    return steps;
-}
-
-bool jps_knows_blocked(Metric *metric, Place *place, Segment segment) {
-    JumpView view = {.graph = jump_graph_of(metric)};
-    bool known = view.graph && view.graph->tiles.count == metric->world->grid.tiles.count &&
-                 (segment.move % 2 == 0 || view.graph->usual.diagonals);
-    if (known && jump_follow(&view, place, segment, false) == segment.steps) return false;
-    const JumpTable *table = known ? jump_kept_table(view.graph, *place) : NULL;
-    bool closed = table && !mask_has(&table->odd, *place % TILE_CELLS);
-    *place = NO_PLACE;
-    return closed;
+    return false;
 }

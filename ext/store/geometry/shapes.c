@@ -1,6 +1,5 @@
 #include "store/geometry/shapes.h"
 
-#include "store/graph/edge_scan.h"
 #include "store/graph/edge_table.h"
 
 static void shapes_clear(void *object) {
