@@ -17,8 +17,9 @@ enum { USUAL_VISITS = 3 };
 #define MOST_CHEAPEST_SHARE 0.4
 
 /* Completes a layout whose lanes have been chosen. */
-static void layout_fit(Layout *layout, const Moves *moves, bool backward, bool turns) {
-    layout->moves = moves;
+static void layout_fit(Layout *layout, bool backward) {
+    const Moves *moves = layout->moves = layout->lanes.needs.moves;
+    bool turns = layout->lanes.needs.turning != NULL;
     layout->leaps = moves->reach > 1;
     /* A pass draws totals into a cell, but a leap pushes them out of it. */
     layout->direction = backward != layout->leaps ? OUT : IN;
@@ -39,9 +40,9 @@ static void layout_fit(Layout *layout, const Moves *moves, bool backward, bool t
 bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
                   double totals[TILE_CELLS]) {
     assert(sweep_keeps_rims(metric));
-    Layout layout;
-    lanes_choose(&layout.lanes, LANES_REALS, &(LaneNeeds){.moves = metric->moves});
-    layout_fit(&layout, metric->moves, backward, false);
+    Layout layout = {.lanes.needs.moves = metric->moves};
+    lanes_choose(&layout.lanes, LANES_REALS);
+    layout_fit(&layout, backward);
     ON_EXIT(pages_free) Pages arena = {0};
     TileVisit visit = {.scratch = pages_take(job, &arena, layout_scratch_size(&layout)),
                        .prices = metric_prices(job, metric, tile, layout.direction)};
@@ -101,11 +102,11 @@ static double sweep_find_toll(const Sweep *sweep) {
     const Metric *metric = sweep->metric;
     const Lanes *lanes = &sweep->layout.lanes;
     bool is_field = !sweep->target && !sweep->wanted && sweep->max_cost == INFINITY;
-    if (!sweep->backward || !(is_field || sweep->mirror) || sweep->needs.turning || metric->extra ||
+    if (!sweep->backward || !(is_field || sweep->mirror) || lanes->needs.turning || metric->extra ||
         !traits_fit_one_cell(&metric->traits) || !(metric_reversal_toll(metric, NAN) > 0))
         return 0;
     if (is_field && !lanes_are_integers(lanes)) {
-        if (!metric_is_plain(metric) || !prices_are_comparable(metric, &sweep->needs.bounds))
+        if (!metric_is_plain(metric) || !prices_are_comparable(metric, &lanes->needs.bounds))
             return 0;
         for (size_t i = 0; i < sweep->seed_count; i++) {
             if (sweep->seeds[i].cost != 0) return 0;
@@ -116,11 +117,11 @@ static double sweep_find_toll(const Sweep *sweep) {
 
 /* Starts afresh in the lanes that have been chosen. */
 static void sweep_begin(Sweep *sweep) {
-    const LaneNeeds *needs = &sweep->needs;
     const Lanes *lanes = &sweep->layout.lanes;
+    const LaneNeeds *needs = &lanes->needs;
     sweep->toll = sweep_find_toll(sweep);
     sweep->travel = sweep->backward && sweep->toll == 0 ? IN : OUT;
-    layout_fit(&sweep->layout, needs->moves, sweep->travel == IN, needs->turning != NULL);
+    layout_fit(&sweep->layout, sweep->travel == IN);
     sweep->kernel = sweep_kernel(&sweep->layout);
     sweep->plain = sweep->travel == OUT && metric_is_plain(sweep->metric);
     sweep->bits = sweep->layout.plane_bits;
@@ -137,7 +138,7 @@ static void sweep_begin(Sweep *sweep) {
     sweep->defers = sweep->weight > SLIGHT_WEIGHT;
     sweep->best = sweep->cutoff = INFINITY;
     sweep->highest = sweep->highest_lane = sweep->max_price = 0;
-    sweep->limit = lanes_limit(lanes, needs, sweep->max_cost);
+    sweep->limit = lanes_limit(lanes, sweep->max_cost);
     if (sweep->target) sweep_find_slopes(sweep);
     queue_reset(&sweep->work->queue, needs->bounds.typical * lanes->unit * TILE_SIDE);
     sweep_seed(sweep);
@@ -206,7 +207,6 @@ static void sweep_join(Sweep *sweep, uint32_t tile) {
  * joins them. */
 static void sweep_two_ways(Sweep *sweep) {
     Sweep *mirror = sweep->mirror;
-    mirror->needs = sweep->needs;
     mirror->layout.lanes = sweep->layout.lanes;
     sweep_begin(mirror);
     /* A toll counts one step twice, which the heuristics do not. */
@@ -228,7 +228,8 @@ static void sweep_two_ways(Sweep *sweep) {
 
 Attempt sweep_search(Sweep *sweep) {
     const World *world = sweep->metric->world;
-    LaneNeeds *needs = &sweep->needs;
+    Lanes *lanes = &sweep->layout.lanes;
+    LaneNeeds *needs = &lanes->needs;
     *needs =
         (LaneNeeds){.moves = sweep->metric->moves,
                     .turning = sweep->turning && sweep->turning->priced ? sweep->turning : NULL,
@@ -238,12 +239,11 @@ Attempt sweep_search(Sweep *sweep) {
     needs->fewest_steps = sweep->reads_steps && needs->bounds.zero_cost_steps > 0;
     assert(needs->turning ? sweep_suits_turning(sweep->metric) : sweep_suits(sweep->metric));
     if (needs->turning && world_place_limit(world) > NO_STATE / FLAT_MOVES) return ATTEMPT_DECLINED;
-    Lanes *lanes = &sweep->layout.lanes;
     sweep->fractional = false;
     /* Landmarks' bounds vary too much within a tile for 16 bits. */
     LaneKind kind = sweep->target && sweep->target->heuristic ? LANES_UINT32 : LANES_UINT16;
     for (; kind < LANE_KINDS && job_ok(sweep->job); kind++) {
-        if ((sweep->fractional && kind < LANES_BIASED_REALS) || !lanes_choose(lanes, kind, needs))
+        if ((sweep->fractional && kind < LANES_BIASED_REALS) || !lanes_choose(lanes, kind))
             continue;
         sweep_begin(sweep);
         if (sweep->mirror)
@@ -252,7 +252,7 @@ Attempt sweep_search(Sweep *sweep) {
             sweep_one_way(sweep);
         double top =
             sweep->end != NO_PLACE ? sweep->best : min_double(sweep->highest, sweep->limit);
-        if (sweep->overflowed || !lanes_hold(lanes, needs, top)) continue;
+        if (sweep->overflowed || !lanes_hold(lanes, top)) continue;
         /* Rounding may swallow the cheapest steps of a large total, as if they cost nothing. */
         sweep->counts_steps |=
             kind == LANES_REALS && sweep->reads_steps && !(top * 0x1p-48 < needs->bounds.least);
@@ -277,39 +277,33 @@ static bool sweep_suits_two_ways(const Sweep *sweep) {
            target->bounds.typical > WEAK_HEURISTIC * target->rate * metric->lengths.across;
 }
 
-/* Pairs a sweep with one from its target's goal. That needs a workspace, so it can fail the job. */
-static void sweep_pair(Sweep *sweep, Sweep *mirror, const Step *seed) {
-    const Target *target = sweep->target;
-    Point goal = target->goals.items->point;
-    sweep->origin = world_point(sweep->metric->world, target->start);
-    sweep->span = distance_between(&sweep->metric->lengths, sweep->origin, goal);
-    sweep->rate = min_double(target->rate, target->bounds.rate);
-    *mirror = *sweep;
-    mirror->work = pool_take(sweep->job, target->pool);
-    mirror->backward = true;
-    mirror->seeds = seed;
-    mirror->origin = goal;
-    mirror->mirror = sweep;
-    sweep->mirror = mirror;
-}
-
 Attempt sweep_find(const Target *target, Workspace *work, const Method *method,
                    const Turning *turning, Outcome *outcome) {
-    Step start = {0, target->start, VIA_NOTHING};
-    Step goal = {0, target->goals.items->place, VIA_NOTHING};
+    const Goal *goal = target->goals.items;
+    Step ends[2] = {{0, target->start, VIA_NOTHING}, {0, goal->place, VIA_NOTHING}};
     Sweep sweep = {target->job,
                    work,
                    target->metric,
-                   false,
-                   &start,
-                   1,
-                   method->max_cost,
-                   method->weight,
-                   target,
+                   .seeds = &ends[0],
+                   .seed_count = 1,
+                   .max_cost = method->max_cost,
+                   .weight = method->weight,
+                   .target = target,
                    .reads_steps = true,
                    .turning = turning};
     Sweep mirror;
-    if (sweep_suits_two_ways(&sweep)) sweep_pair(&sweep, &mirror, &goal);
+    if (sweep_suits_two_ways(&sweep)) {
+        sweep.origin = world_point(sweep.metric->world, target->start);
+        sweep.span = distance_between(&sweep.metric->lengths, sweep.origin, goal->point);
+        sweep.rate = min_double(target->rate, target->bounds.rate);
+        mirror = sweep;
+        mirror.work = pool_take(sweep.job, target->pool);
+        mirror.backward = true;
+        mirror.seeds = &ends[1];
+        mirror.origin = goal->point;
+        mirror.mirror = &sweep;
+        sweep.mirror = &mirror;
+    }
     Attempt attempt = sweep_search(&sweep);
     if (attempt == ATTEMPT_DONE && sweep.end != NO_PLACE)
         attempt = sweep_trace_path(&sweep, sweep.end);

@@ -1,4 +1,5 @@
-#include "search/sweep/lanes.h"
+/* Choosing the lanes of a sweep, and converting prices to them. */
+#include "search/sweep/kernels.h"
 
 /* A factor may be rounded by this share of itself, which keeps totals well within TOLERANCE. The
  * square root of two is then 47321 / 33461. */
@@ -36,16 +37,16 @@ static double denominator_of(double number) {
 
 /* Scales the factors and the turns to integers. The bias is 1, and counts a total's steps in its
  * low bits. */
-static bool lanes_choose_integers(Lanes *lanes, const LaneNeeds *needs) {
-    if (needs->fewest_steps) {
+static bool lanes_choose_integers(Lanes *lanes) {
+    if (lanes->needs.fewest_steps) {
         lanes->bias = 1;
         lanes->room = lanes->kind == LANES_UINT32 ? 0x1p14 : 0x1p18;
     }
     double *prices[] = {lanes->factors, lanes->turns};
-    int count = needs->turning ? 2 * FLAT_MOVES : FLAT_MOVES;
+    int count = lanes->needs.turning ? 2 * FLAT_MOVES : FLAT_MOVES;
     for (int i = 0; i < count && lanes->unit <= LARGEST_UNIT; i++)
         lanes->unit *= denominator_of(prices[i / FLAT_MOVES][i % FLAT_MOVES] * lanes->unit);
-    if (!(lanes->unit <= LARGEST_UNIT && lanes->unit * needs->highest < lanes->most_price))
+    if (!(lanes->unit <= LARGEST_UNIT && lanes->unit * lanes->needs.highest < lanes->most_price))
         return false;
     for (int i = 0; i < count; i++) {
         double *price = &prices[i / FLAT_MOVES][i % FLAT_MOVES];
@@ -53,15 +54,15 @@ static bool lanes_choose_integers(Lanes *lanes, const LaneNeeds *needs) {
         *price = lanes_round(lanes, *price * lanes->unit);
     }
     lanes->unit *= lanes->room;
-    return lanes->exact || !needs->exact_totals;
+    return lanes->exact || !lanes->needs.exact_totals;
 }
 
 /* With many zero-cost steps, these lanes only serve a path that costs nothing at all. */
-static bool lanes_choose_real_bias(Lanes *lanes, const LaneNeeds *needs) {
-    double least = needs->bounds.least;
-    if (needs->exact_totals || least < 0x1p-900) return false;
+static bool lanes_choose_real_bias(Lanes *lanes) {
+    double least = lanes->needs.bounds.least;
+    if (lanes->needs.exact_totals || least < 0x1p-900) return false;
     lanes->bias = ldexp(1, ilogb(min_double(least, 0x1p900)) - 32);
-    if (needs->bounds.zero_cost_steps > FEW_ZERO_COST_STEPS) lanes->most_key = least / 2;
+    if (lanes->needs.bounds.zero_cost_steps > FEW_ZERO_COST_STEPS) lanes->most_key = least / 2;
     return true;
 }
 
@@ -85,18 +86,20 @@ static bool lane_kind_suits(LaneKind kind, const LaneNeeds *needs) {
     return kind != LANES_UINT16 && !(kind == LANES_REALS && needs->turning);
 }
 
-bool lanes_choose(Lanes *lanes, LaneKind kind, const LaneNeeds *needs) {
+bool lanes_choose(Lanes *lanes, LaneKind kind) {
+    const LaneNeeds *needs = &lanes->needs;
     static const size_t sizes[LANE_KINDS] = {2, 4, 8, 8, 8};
     static const double most[LANE_KINDS] = {INFINITY_16, INFINITY_32, 0x1p52, MOST_REAL, MOST_REAL};
     static const double prices[] = {MOST_PRICE_16, INFINITY_32, 0x1p48, MOST_REAL, MOST_REAL};
     if (!lane_kind_suits(kind, needs)) return false;
     const Move *moves = needs->moves->list;
-    *lanes = (Lanes){kind, sizes[kind], most[kind], prices[kind], INFINITY, true, 1, .room = 1};
+    *lanes =
+        (Lanes){*needs, kind, sizes[kind], most[kind], prices[kind], INFINITY, true, 1, .room = 1};
     for (int move = 0; move < FLAT_MOVES; move++)
         lanes->factors[move] = moves[move].length / moves[move].share_count;
     if (needs->turning) lanes_price_turns(lanes, needs->moves, needs->turning);
-    if (lanes_are_integers(lanes) && !lanes_choose_integers(lanes, needs)) return false;
-    if (kind == LANES_BIASED_REALS && !lanes_choose_real_bias(lanes, needs)) return false;
+    if (lanes_are_integers(lanes) && !lanes_choose_integers(lanes)) return false;
+    if (kind == LANES_BIASED_REALS && !lanes_choose_real_bias(lanes)) return false;
     lanes->bound_unit = lanes->unit * (lanes->exact ? 1 : 1 - 2 * ROUNDING);
     lanes->most_factor = lanes->unit;
     for (int move = 0; move < FLAT_MOVES; move++)
@@ -106,23 +109,24 @@ bool lanes_choose(Lanes *lanes, LaneKind kind, const LaneNeeds *needs) {
 }
 
 /* The most that the bias adds to a path of this cost. */
-static double lanes_most_bias(const Lanes *lanes, const LaneNeeds *needs, double cost) {
+static double lanes_most_bias(const Lanes *lanes, double cost) {
     if (lanes->kind != LANES_BIASED_REALS) return lanes->room - 1;
-    return (min_double(needs->bounds.zero_cost_steps, 0x1p30) + cost / needs->bounds.least + 1) *
+    return (min_double(lanes->needs.bounds.zero_cost_steps, 0x1p30) +
+            cost / lanes->needs.bounds.least + 1) *
            lanes->bias;
 }
 
-bool lanes_hold(const Lanes *lanes, const LaneNeeds *needs, double top) {
-    if (lanes->kind != LANES_BIASED_REALS || top < min_double(needs->bounds.least / 2, 0.25))
+bool lanes_hold(const Lanes *lanes, double top) {
+    if (lanes->kind != LANES_BIASED_REALS || top < min_double(lanes->needs.bounds.least / 2, 0.25))
         return true;
     /* The bias must neither be lost in rounding, nor outweigh a difference that counts. */
-    double bias = lanes_most_bias(lanes, needs, top);
+    double bias = lanes_most_bias(lanes, top);
     return top * 0x1p-50 < lanes->bias && bias < 0.25 && bias <= top * TOLERANCE;
 }
 
-double lanes_limit(const Lanes *lanes, const LaneNeeds *needs, double budget) {
+double lanes_limit(const Lanes *lanes, double budget) {
     if (budget == INFINITY) return INFINITY;
-    return budget * (1 + 2 * TOLERANCE) * lanes->unit + lanes_most_bias(lanes, needs, budget);
+    return budget * (1 + 2 * TOLERANCE) * lanes->unit + lanes_most_bias(lanes, budget);
 }
 
 double lanes_of(const Lanes *lanes, double price) {

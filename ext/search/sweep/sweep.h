@@ -33,7 +33,6 @@ typedef struct Sweep {
     unsigned bits; /* a state is place << bits | plane */
 
     /* The rest is the sweep's own. Totals here are in lanes. */
-    LaneNeeds needs;
     Layout layout;
     const SweepKernel *kernel;
     void *scratch;    /* the kernel's, in the workspace */
