@@ -197,7 +197,6 @@ void stored_grid_write(PartWriter *writer, StoredMap *stored, Map *map);
 /* Gives the map the stored landmarks that serve some rules, to be read as they are needed.
  * Returns how many are worth using unasked. It can fail the job. */
 int stored_landmarks_attach(Job *job, Map *map, const Rules *rules);
-#define stored_landmarks_offer(job, map, scope, rules) stored_landmarks_attach(job, map, rules)
 
 /* Writes them, or what has changed if they came from the index. Whether there was anything. */
 bool stored_landmarks_write(Job *job, StoredMap *map, Landmarks *landmarks);
