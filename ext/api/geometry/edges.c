@@ -1,6 +1,6 @@
 /* astar_graph_edges: a table of lines, split into edges at the vertices that they share. */
 #include "api/call.h"
-#include "store/geometry/lines.h"
+#include "store/geometry/shapes.h"
 
 enum { EDGES_ID, EDGES_LINE, EDGES_SOURCE, EDGES_TARGET, EDGES_LENGTH, EDGES_GEOMETRY };
 

@@ -1,6 +1,6 @@
 /* The pruning rules of jump point search (Harabor and Grastien, 2011), read from masks of steps and
  * not from walls, so that they hold under any rules of movement. */
-#include "search/jps/table.h"
+#include "search/jps/graph.h"
 
 /* Takes out of the table the steps into a cell of it or its rim that do not have their usual price.
  */

@@ -1,8 +1,8 @@
-#include "store/geometry/lines.h"
-
+/* Reading a table's lines in each of their encodings, and writing parts of them back. */
 #include "base/packing.h"
 #include "host/npy.h"
 #include "host/sql.h"
+#include "store/geometry/shapes.h"
 
 enum { WKB_LINE = 2, WKB_MULTI_LINE = 5, WKB_HEADER_SIZE = 9, GEOPACKAGE_HEADER_SIZE = 8 };
 
