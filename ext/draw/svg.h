@@ -28,11 +28,4 @@ void svg_begin_page(sqlite3_str *out, Vector2 size, const char *caption);
  * is in pixels to a unit. */
 void svg_sign(sqlite3_str *out, double scale, Vector2 centre, Symbol symbol);
 
-/* Any other pin is a group, between whose two halves a unit's animation may go. */
-void svg_begin_pin(sqlite3_str *out, Vector2 centre, const Pin *pin);
-void svg_end_pin(sqlite3_str *out, double scale, const Pin *pin);
-
-/* The colour of a unit of a fleet. */
-const char *svg_unit_ink(uint32_t number);
-
 #endif

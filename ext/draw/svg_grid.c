@@ -141,38 +141,15 @@ static void draw_floor(const Canvas *canvas, int floor) {
                         (long long)canvas->picture->floors[floor]);
 }
 
-/* A Stroke writes the path data for one hop, or nothing. */
-typedef void Stroke(const Canvas *canvas, Hop hop);
-
-/* Path data that begins this far from the centre of a spot. */
-static void stroke_at(const Canvas *canvas, Spot spot, Vector2 offset, const char *data) {
-    if (!spot_shown(spot)) return;
-    Vector2 at = centre_of(canvas, spot);
-    sqlite3_str_appendf(canvas->out, "M%d %d%s", at.x + offset.x, at.y + offset.y, data);
-}
-
+/* Path data for a line that begins this far from the centre of a spot. */
 static void stroke_segment(const Canvas *canvas, Spot spot, Vector2 offset, Vector2 by) {
     if (!spot_shown(spot)) return;
     Vector2 at = centre_of(canvas, spot);
     sqlite3_str_appendf(canvas->out, "M%d %dl%d %d", at.x + offset.x, at.y + offset.y, by.x, by.y);
 }
 
-/* A line of no length, which its round ends make a dot. */
-static void stroke_dot(const Canvas *canvas, Hop hop) {
-    if (!hop.rise) stroke_at(canvas, hop.to, (Vector2){0, 0}, "h0");
-}
-
-static void stroke_cross(const Canvas *canvas, Hop hop) {
-    stroke_at(canvas, hop.to, (Vector2){-7, -7}, "l14 14m0-14l-14 14");
-}
-
-static void stroke_exclamation(const Canvas *canvas, Hop hop) {
-    stroke_at(canvas, hop.to, (Vector2){0, -8}, "v9m0 7h0");
-}
-
 /* A step over a seam, or over the picture's edge, is a stub at each end that is shown. */
 static void stroke_line(const Canvas *canvas, Hop hop) {
-    if (hop_is_link(hop) || hop.rise) return;
     Vector2 way = {hop.way.x * canvas->cell.half.x, hop.way.y * canvas->cell.half.y};
     int halves = max_int(max_int(abs(hop.way.x), abs(hop.way.y)), 2);
     Vector2 stub = {way.x * 3 / (2 * halves), way.y * 3 / (2 * halves)};
@@ -190,19 +167,6 @@ static void stroke_bow(const Canvas *canvas, Hop hop) {
     sqlite3_str_appendf(canvas->out, "M%d %dQ%d %d %d %d", from.x, from.y, x, y, to.x, to.y);
 }
 
-static void stroke_link(const Canvas *canvas, Hop hop) {
-    if (hop_is_link(hop) && !hop.rise) stroke_bow(canvas, hop);
-}
-
-static void stroke_between_floors(const Canvas *canvas, Hop hop) {
-    if (hop.rise) stroke_bow(canvas, hop);
-}
-
-static void stroke_line_or_link(const Canvas *canvas, Hop hop) {
-    stroke_line(canvas, hop);
-    stroke_link(canvas, hop);
-}
-
 /* The side that a step crosses. A diagonal between squares gets a short bar through the corner. */
 static void stroke_side(const Canvas *canvas, Hop hop) {
     Vector2 way = {hop.way.x * canvas->cell.half.x, hop.way.y * canvas->cell.half.y};
@@ -214,32 +178,49 @@ static void stroke_side(const Canvas *canvas, Hop hop) {
                    (Vector2){2 * half.x, 2 * half.y});
 }
 
+/* What a pen draws of a hop: a line for a step, a bow for a link or a change of floor, the side
+ * that it crosses, or a mark at its end. */
+enum { STEPS = 1, LINKS = 2, FLIGHTS = 4, BORDERS = 8, DOTS = 16, CROSSES = 32, EXCLAMATIONS = 64 };
+
+static void stroke(const Canvas *canvas, unsigned what, Hop hop) {
+    if (what & STEPS && !hop.rise && !hop_is_link(hop)) stroke_line(canvas, hop);
+    if (hop.rise ? what & FLIGHTS : what & LINKS && hop_is_link(hop)) stroke_bow(canvas, hop);
+    if (what & BORDERS) stroke_side(canvas, hop);
+    if (what < DOTS || hop.rise || !spot_shown(hop.to)) return;
+    Vector2 at = centre_of(canvas, hop.to);
+    /* A dot is a line of no length, with round ends. */
+    if (what & DOTS) sqlite3_str_appendf(canvas->out, "M%d %dh0", at.x, at.y);
+    if (what & CROSSES)
+        sqlite3_str_appendf(canvas->out, "M%d %dl14 14m0-14l-14 14", at.x - 7, at.y - 7);
+    if (what & EXCLAMATIONS) sqlite3_str_appendf(canvas->out, "M%d %dv9m0 7h0", at.x, at.y - 8);
+}
+
 /* How a layer's hops are drawn. Most layers have more than one pen. */
 typedef struct {
     Symbol layer;
     const char *class_name, *ink;
     double width, least_pixels;
     enum { SOLID, DASHED } dashes;
-    Stroke *stroke;
+    unsigned draws;
     const char *sample; /* path data for the legend, or NULL */
 } Pen;
 
 /* From the bottom up. A closed cell's dot covers its ring, so no ring need be taken away. */
 static const Pen pens[] = {
-    {SYMBOL_CROSSING, "crossing", INK_DARK, 2.5, 1, DASHED, stroke_side, "M0-12v24"},
-    {SYMBOL_THIN_WALL, "thin-wall", INK_DARK, 5, 1, SOLID, stroke_side, "M0-12v24"},
-    {SYMBOL_LINK, "link", INK_LINK, 2, 1, DASHED, stroke_link, "M-13 4q12-14 24 0"},
-    {SYMBOL_LINK, "link-end", INK_LINK, 8, 3, SOLID, stroke_dot, "M11 4h0"},
-    {SYMBOL_SURCHARGE, "extra", INK_DARK, 3, 1, SOLID, stroke_exclamation, "M0-8v9m0 7h0"},
-    {SYMBOL_AVOIDED, "avoided", INK_DARK, 4, 1, SOLID, stroke_cross, "M-7-7l14 14m0-14l-14 14"},
-    {SYMBOL_PARENT, "parent", INK_SEARCH, 2, 0, SOLID, stroke_line_or_link, "M-12 0h24"},
-    {SYMBOL_OPEN, "open", INK_SEARCH, 13, 2.1, SOLID, stroke_dot, "M0 0h0"},
-    {SYMBOL_OPEN, "hole", "#fff", 9, 1.7, SOLID, stroke_dot, "M0 0h0"},
-    {SYMBOL_CLOSED, "closed", INK_SEARCH, 13, 2.1, SOLID, stroke_dot, "M0 0h0"},
-    {SYMBOL_PATH, "flight", INK_PATH, 1.5, 1.2, DASHED, stroke_between_floors, NULL},
-    {SYMBOL_PATH, "casing", "#fff", 12, 4.5, SOLID, stroke_line_or_link, NULL},
-    {SYMBOL_PATH, "path", INK_PATH, 7, 2.5, SOLID, stroke_line, "M-11 0h22"},
-    {SYMBOL_PATH, "leap", INK_PATH, 5, 2.5, DASHED, stroke_link, NULL}};
+    {SYMBOL_CROSSING, "crossing", INK_DARK, 2.5, 1, DASHED, BORDERS, "M0-12v24"},
+    {SYMBOL_THIN_WALL, "thin-wall", INK_DARK, 5, 1, SOLID, BORDERS, "M0-12v24"},
+    {SYMBOL_LINK, "link", INK_LINK, 2, 1, DASHED, LINKS, "M-13 4q12-14 24 0"},
+    {SYMBOL_LINK, "link-end", INK_LINK, 8, 3, SOLID, DOTS, "M11 4h0"},
+    {SYMBOL_SURCHARGE, "extra", INK_DARK, 3, 1, SOLID, EXCLAMATIONS, "M0-8v9m0 7h0"},
+    {SYMBOL_AVOIDED, "avoided", INK_DARK, 4, 1, SOLID, CROSSES, "M-7-7l14 14m0-14l-14 14"},
+    {SYMBOL_PARENT, "parent", INK_SEARCH, 2, 0, SOLID, STEPS | LINKS, "M-12 0h24"},
+    {SYMBOL_OPEN, "open", INK_SEARCH, 13, 2.1, SOLID, DOTS, "M0 0h0"},
+    {SYMBOL_OPEN, "hole", "#fff", 9, 1.7, SOLID, DOTS, "M0 0h0"},
+    {SYMBOL_CLOSED, "closed", INK_SEARCH, 13, 2.1, SOLID, DOTS, "M0 0h0"},
+    {SYMBOL_PATH, "flight", INK_PATH, 1.5, 1.2, DASHED, FLIGHTS, NULL},
+    {SYMBOL_PATH, "casing", "#fff", 12, 4.5, SOLID, STEPS | LINKS, NULL},
+    {SYMBOL_PATH, "path", INK_PATH, 7, 2.5, SOLID, STEPS, "M-11 0h22"},
+    {SYMBOL_PATH, "leap", INK_PATH, 5, 2.5, DASHED, LINKS, NULL}};
 
 /* Opens a <g> whose shapes are drawn with the pen. */
 static void take_pen(sqlite3_str *out, double scale, const Pen *pen) {
@@ -295,7 +276,7 @@ static void draw_marks(const Canvas *canvas, const Pen *pen, bool lasting) {
             open_since = since;
             open_until = until;
         }
-        pen->stroke(canvas, *mark);
+        stroke(canvas, pen->draws, *mark);
     }
     end_marks(canvas, open_since, open_until);
 }
@@ -306,8 +287,8 @@ static bool canvas_uses(const Canvas *canvas, Symbol symbol) {
 
 static bool pen_is_needed(const Canvas *canvas, const Pen *pen) {
     const Picture *picture = canvas->picture;
-    if (pen->stroke == stroke_between_floors) return picture->has_floors;
-    if (pen->stroke == stroke_link || pen->layer == SYMBOL_LINK)
+    if (pen->draws == FLIGHTS) return picture->has_floors;
+    if (pen->draws == LINKS || pen->layer == SYMBOL_LINK)
         return picture->layers[SYMBOL_LINK].count > 0;
     return canvas_uses(canvas, pen->layer);
 }
@@ -324,7 +305,7 @@ static void draw_layer(const Canvas *canvas, Symbol layer) {
         } else {
             sqlite3_str_appendf(canvas->out, "<path class='%s' d='", pen->class_name);
             for (size_t i = 0; i < picture->layers[layer].count && picture_poll(picture); i++)
-                pen->stroke(canvas, picture->layers[layer].items[i]);
+                stroke(canvas, pen->draws, picture->layers[layer].items[i]);
             sqlite3_str_appendall(canvas->out, "'/>");
         }
         sqlite3_str_appendall(canvas->out, "</g>\n");
@@ -364,14 +345,41 @@ static void draw_path(const Canvas *canvas) {
     sqlite3_str_appendall(canvas->out, "</g>\n");
 }
 
+/* Dark enough for white figures. */
+static const char *unit_ink(uint32_t number) {
+    static const char *const inks[] = {INK_SEARCH, INK_PATH,  "#00795c", INK_LINK,
+                                       "#9a6700",  "#b0266d", "#00708a", "#5c6b12"};
+    return inks[number % COUNT_OF(inks)];
+}
+
+/* "%s" in a shape is the ink of the unit, and so is a NULL `figure_ink`. */
+static const struct {
+    const char *class_name, *figure_ink, *shape;
+} pin_looks[SYMBOLS] = {
+    [SYMBOL_STOP] = {"stop", "#fff",
+                     "<circle r='12' fill='" INK_PATH "' stroke='#fff' stroke-width='2'/>"},
+    [SYMBOL_CUT] = {"cut", NULL,
+                    "<path d='M0-15l15 15-15 15-15-15z' fill='" INK_SEARCH "' stroke='#fff' "
+                    "stroke-width='2'/><path d='M-6 0h12' stroke='#fff' stroke-width='4'/>"},
+    [SYMBOL_DOOR] = {"door", "#fff",
+                     "<path d='M-11 13v-15a11 11 0 0 1 22 0v15z' fill='" INK_LOCK
+                     "' stroke='#fff' stroke-width='2'/>"},
+    [SYMBOL_KEY] = {"key", INK_DARK,
+                    "<path d='M5 5l9 9m-1-1l3-3m-6 0l3-3' stroke='" INK_LOCK "' stroke-width='3'/>"
+                    "<circle r='9' fill='#ffe08a' stroke='" INK_LOCK "' stroke-width='2.5'/>"},
+    [SYMBOL_UNIT] = {"unit", "#fff", "<circle r='12' fill='%s' stroke='#fff' stroke-width='2'/>"},
+    [SYMBOL_UNIT_GOAL] = {"unit-goal", NULL,
+                          "<rect x='-11' y='-11' width='22' height='22' rx='3' fill='#fff' "
+                          "stroke='%s' stroke-width='2'/>"}};
+
 static void draw_trail(const Canvas *canvas, const Pin *unit) {
     sqlite3_str_appendf(canvas->out,
                         "<path class='trail' stroke='%s' stroke-width='3' opacity='.4' d='",
-                        svg_unit_ink(unit->number));
+                        unit_ink(unit->number));
     for (uint32_t tick = 0; tick < unit->move_count && picture_poll(canvas->picture); tick++) {
         Hop hop = picture_hop(canvas->picture, unit->visits[tick].waypoint.point,
                               unit->visits[tick + 1].waypoint.point, true);
-        if (!spot_equal(hop.from, hop.to)) stroke_line_or_link(canvas, hop);
+        if (!spot_equal(hop.from, hop.to)) stroke(canvas, STEPS | LINKS, hop);
     }
     sqlite3_str_appendall(canvas->out, "'/>\n");
 }
@@ -414,22 +422,33 @@ static void draw_pin(const Canvas *canvas, Vector2 centre, const Pin *pin) {
         svg_sign(canvas->out, canvas->scale, centre, pin->symbol);
         return;
     }
-    svg_begin_pin(canvas->out, centre, pin);
+    sqlite3_str *out = canvas->out;
+    sqlite3_str_appendf(out, "<g class='%s' transform='translate(%d %d)'>",
+                        pin_looks[pin->symbol].class_name, centre.x, centre.y);
     if (pin->visits && canvas->picture->ticks > 0 && (pin->move_count > 0 || pin->visits->left))
         animate_unit(canvas, pin, centre);
-    svg_end_pin(canvas->out, canvas->scale, pin);
+    const char *ink = unit_ink(pin->number), *figure_ink = pin_looks[pin->symbol].figure_ink;
+    /* Units that were larger than their cells would seem to collide. */
+    double enlarged = fmax(canvas->scale, pin->symbol >= SYMBOL_UNIT ? 0.15 : 0.5);
+    sqlite3_str_appendf(out, "<g transform='scale(%.3g)'>", enlarged / canvas->scale);
+    sqlite3_str_appendf(out, pin_looks[pin->symbol].shape, ink);
+    int size = pin->number < 100 ? 13 : pin->number < 1000 ? 10 : 8;
+    if (pin->symbol != SYMBOL_CUT && enlarged * size >= 6)
+        sqlite3_str_appendf(out,
+                            "<text y='%g' font-size='%d' font-weight='bold' text-anchor='middle' "
+                            "fill='%s'>%u</text>",
+                            size * 0.35, size, figure_ink ? figure_ink : ink, pin->number);
+    sqlite3_str_appendall(out, "</g></g>\n");
 }
 
 static void draw_map(const Canvas *canvas) {
-    static const Symbol under_path[] = {SYMBOL_CROSSING,  SYMBOL_THIN_WALL, SYMBOL_LINK,
-                                        SYMBOL_SURCHARGE, SYMBOL_AVOIDED,   SYMBOL_PARENT,
-                                        SYMBOL_OPEN,      SYMBOL_CLOSED};
     const Picture *picture = canvas->picture;
     draw_cells(canvas);
     for (int floor = 0; floor < picture->floor_count; floor++)
         draw_floor(canvas, floor);
-    for (size_t i = 0; i < COUNT_OF(under_path); i++)
-        draw_layer(canvas, under_path[i]);
+    for (const Pen *pen = pens; pen->layer != SYMBOL_PATH; pen++) {
+        if (pen->layer != pen[1].layer) draw_layer(canvas, pen->layer);
+    }
     draw_footprint(canvas, picture->start);
     draw_path(canvas);
     VEC_EACH (pin, &picture->pins) {
