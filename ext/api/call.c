@@ -2,7 +2,6 @@
 
 #include "store/graph/edge_table.h"
 #include "store/stored/map.h"
-#include "store/table/side_tables.h"
 
 static const char *const end_roles[] = {"start", "goal"};
 
@@ -136,8 +135,8 @@ static Points *call_option_points(Call *call, PointsOption *option, unsigned for
 /* `crossing` is the rules if the table is of crossings, and otherwise NULL. */
 static Links *call_links(Call *call, const Json *table, const Rules *crossing) {
     if (!table || !job_ok(call->job)) return NULL;
-    return call_hold(call, links_of_table(call->job, call->scope, table, call->map.reading,
-                                          call->map.codec, crossing));
+    ListRequest request = {call->scope, call->map.reading, .codec = call->map.codec};
+    return call_hold(call, links_of_table(call->job, &request, table, crossing));
 }
 
 /* A cell outside a wrapped axis could be neither reached nor left. */

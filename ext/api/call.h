@@ -42,7 +42,7 @@ const char *argument_name(Job *job, sqlite3_value *argument, const char *what);
 /* One of call->arguments as a budget or radius; INFINITY for NULL. It can fail the job. */
 double call_limit(Call *call, int argument);
 
-/* One of call->arguments as a list of points, in a form of store/table/points.h, and with costs
+/* One of call->arguments as a list of points, in a form of POINTS_ bits, and with costs
  * under "goal_cost". It is held until call_end. NULL, with no error, if the argument is NULL. */
 Points *call_points(Call *call, int argument, unsigned form);
 

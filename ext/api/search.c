@@ -4,7 +4,6 @@
 #include "host/sql.h"
 #include "host/tokens.h"
 #include "search/best_first/best_first.h"
-#include "store/table/callers.h"
 
 enum { SEARCH_NEXT_SQL, SEARCH_START, SEARCH_GOAL, SEARCH_OPTIONS };
 enum { SEARCH_STEP, SEARCH_STATE, SEARCH_COST, SEARCH_TOTAL, VALUES_IN_STEP = 3 };

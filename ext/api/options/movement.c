@@ -24,10 +24,9 @@ static bool movement_read_size(Job *job, const Json *given, Rules *rules) {
 static bool movement_read_wrap(Job *job, const Json *given, Rules *rules) {
     JSON_EACH (pair, given) {
         const char *key = pair->key.bytes;
-        bool is_x = !strcmp(key, "x") || !strcmp(key, "col") || !strcmp(key, "column");
-        bool is_y = !strcmp(key, "y") || !strcmp(key, "row");
-        int64_t *period = is_x ? &rules->wrap.x : &rules->wrap.y;
-        if (!(is_x || is_y) || *period != 0 || !json_is_integer(pair, 1, INFINITY)) {
+        int axis = axis_named(key);
+        int64_t *period = axis == 0 ? &rules->wrap.x : &rules->wrap.y;
+        if (axis > 1 || *period != 0 || !json_is_integer(pair, 1, INFINITY)) {
             return job_fail(job,
                             "option \"wrap\" must give x, y or both a whole number of at "
                             "least 1, as in {\"x\":360}, not \"%.60s\":%s",

@@ -78,7 +78,7 @@ static const Option option_rows[] = {
         .help = "The cost of each cell of the window that has no row"},
     {"cache", A_BOOLEAN(reading.keeps_views, USE_READERS & ~ANYWHERE(USE_INDEX)),
         .help = "Whether to keep what was read between statements. Left out, tables are kept and views are not"},
-    {"min_cost", OPTION_JSON, AT(reading.min_cost), USE_PRICES_CELLS, "a number that is not negative", .types = NUMBER,
+    {"min_cost", A_PRICE(reading.least, USE_PRICES_CELLS),
         .help = "Your promise that no cell costs less. A table with an SQL index on its coordinates is then read only where the search goes"},
     {"spacing", OPTION_JSON, AT(reading.spacing), USE_PRICES_CELLS, "a number above 0, or [dx, dy]", .types = NUMBER | ARRAY,
         .help = "How far apart the table's coordinates lie"},
@@ -156,7 +156,7 @@ static const Option option_rows[] = {
 
     {"nodes", A_TABLE(nodes, ON_GRAPHS(USE_ROUTES | USE_MATRIX | USE_TOUR | USE_FLEET | USE_GEOJSON | USE_SNAP)),
         .help = "The nodes' positions, which guide the search and give edges a shape"},
-    {"directed", OPTION_JSON, AT(reading.directed), ON_GRAPHS(USE_QUESTIONS | USE_TRACK | USE_INDEX | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP), "true or false", .types = BOOLEAN | NUMBER,
+    {"directed", A_BOOLEAN(directed, ON_GRAPHS(USE_QUESTIONS | USE_TRACK | USE_INDEX | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP)),
         .usual = "true", .help = "If false, each edge goes both ways at the lesser of its open prices"},
     {"turns", A_TABLE(turns, ON_GRAPHS(USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON)),
         .help = "Turns from one edge to another that are banned, or cost extra"},

@@ -4,7 +4,7 @@
 
 #include "host/option.h"
 #include "plan/planner.h"
-#include "store/table/points.h"
+#include "store/table/side_tables.h"
 
 /* The kinds of function, as far as options can tell them apart: the low half of a Uses. */
 enum {
@@ -72,7 +72,7 @@ typedef struct {
     int64_t horizon;
 
     const Json *turns;
-    bool degrees;
+    bool directed, degrees;
     double u_turn_cost, overlap, max_distance;
 
     const char *select, *type;

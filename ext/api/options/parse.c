@@ -37,10 +37,9 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
         options_need(job, options, guides[i], options->query.method.algorithm <= ALGORITHM_ASTAR,
                      "needs an \"algorithm\" with a heuristic, \"auto\" or \"astar\"");
     }
-    const Json *directed = options->reading.directed;
-    if (directed && !json_is_flag(directed))
-        job_fail(job, "option \"directed\" must be true or false, not %s",
-                 json_shown(directed).text);
+    /* The cache's key has these two as they were given. */
+    options->reading.directed = json_member(options->json, "directed");
+    options->reading.min_cost = json_member(options->json, "min_cost");
     /* These mean nothing for a graph, so options_check refuses them, naming the function. */
     if (kind == KIND_GRAPH) options->reading.window = options->reading.missing = NULL;
     options->reading.keeps_tables = options->reading.keeps_views || !options_has(options, "cache");
@@ -54,20 +53,10 @@ Options *options_parse(Job *job, const Value *text, Kind kind, Uses use) {
     return shared_finish(job, options);
 }
 
-static unsigned options_roles(const Options *options) {
-    unsigned cells = 1U << ROLE_X | 1U << ROLE_Y | 1U << ROLE_ROW | 1U << ROLE_COL |
-                     1U << ROLE_COST | 1U << ROLE_HEIGHT;
-    unsigned edges = 1U << ROLE_SOURCE | 1U << ROLE_TARGET | 1U << ROLE_COST |
-                     1U << ROLE_REVERSE_COST | 1U << ROLE_EDGE;
-    if (options->reading.kind == KIND_PLANE) return cells;
-    if (options->reading.kind == KIND_FLOORS) return cells | 1U << ROLE_Z;
-    return options->nodes ? edges | 1U << ROLE_ID | 1U << ROLE_X | 1U << ROLE_Y : edges;
-}
-
 bool options_check(Job *job, Options *options, Uses use, const char *function) {
     if ((options->checked_uses & use) == use) return true;
     if (!option_check_object_use(job, options_table, options->json, use, function) ||
-        !read_options_check_roles(job, &options->reading, options_roles(options), function))
+        !read_options_check_roles(job, &options->reading, options->nodes, function))
         return false;
     int moves = options->query.rules.moves;
     if (moves == MOVES_ANY && !(use & (USE_ROUTES | USE_TOUR | USE_CHECK | USE_INDEX))) {

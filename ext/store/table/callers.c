@@ -1,7 +1,9 @@
-#include "store/table/callers.h"
-
-#include "host/sql.h"
+/* Whether the SQL that calls us may read a source, and means it by that name.
+ *
+ * SQLite tells a function nothing of its caller, so these checks read the text of the running
+ * statements and of the schema. */
 #include "host/tokens.h"
+#include "store/table/source.h"
 
 /* With `called`, only a name before a parenthesis counts. */
 static bool sql_mentions_us(const Host *host, const char *sql, bool called) {
@@ -70,7 +72,8 @@ static sqlite3_stmt *schema_objects(Job *job, const char *word, bool with_temp) 
                         "WHERE instr(lower(sql), %Q)",
                         schema, word);
     }
-    return sql_prepare_built(job, sql);
+    AUTO_FREE char *text = sql_finish(job, sql);
+    return sql_prepare(job, "%s", text);
 }
 
 bool callers_schema_shadows(Job *job, const char *name) {
@@ -163,11 +166,11 @@ bool callers_check_virtual(Job *job, const char *name) {
         bool is_table = strcmp(type, "table") == 0;
         if (is_table) sql += strcspn(sql, "(");
         if (strcmp(type, "index") == 0 || !sql_mentions_us(job->host, sql, is_table)) continue;
-        job_record(job, SQLITE_ERROR,
-                   "%s is a virtual table, and the stored %s %s could read it through this "
-                   "function, past SQLite's checks; wrap it in a TEMP view and pass that, or run "
-                   "PRAGMA trusted_schema = OFF",
-                   name, type, sql_text(job, objects, OBJECT_NAME));
+        job_fail(job,
+                 "%s is a virtual table, and the stored %s %s could read it through this "
+                 "function, past SQLite's checks; wrap it in a TEMP view and pass that, or run "
+                 "PRAGMA trusted_schema = OFF",
+                 name, type, sql_text(job, objects, OBJECT_NAME));
     }
     return job_ok(job);
 }

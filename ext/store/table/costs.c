@@ -1,4 +1,5 @@
-#include "store/table/costs.h"
+/* From what a cost column holds to a cell's cost, under the options "costs" and "walls". */
+#include "store/table/read_options.h"
 
 static void costs_clear(void *object) {
     Costs *costs = object;

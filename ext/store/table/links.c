@@ -90,9 +90,8 @@ static bool links_same(const void *left, const void *right) {
     return VEC_SAME(&((const Links *)left)->forward, &((const Links *)right)->forward);
 }
 
-Links *links_of_table(Job *job, Scope *scope, const Json *table, const ReadOptions *reading,
-                      const PointCodec *codec, const Rules *rules) {
-    Fetch fetch = {links_load, 0, reading, codec, rules, .same = links_same};
+Links *links_of_table(Job *job, const ListRequest *request, const Json *table, const Rules *rules) {
+    Fetch fetch = {links_load, 0, request->reading, request->codec, rules, .same = links_same};
     if (rules) fetch.variant = hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point)) | 1;
-    return side_fetch(job, scope, table, &fetch);
+    return side_fetch(job, request->scope, table, &fetch);
 }

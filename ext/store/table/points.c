@@ -1,5 +1,4 @@
-#include "store/table/points.h"
-
+/* Lists of points, from JSON or from a table. */
 #include "store/table/side_tables.h"
 
 /* Sums of a few stay finite. */

@@ -6,16 +6,28 @@ static const char *const role_names[ROLES] = {"x",    "y",      "z",      "row",
                                               "cost", "height", "source", "target", "reverse_cost",
                                               "edge", "id"};
 
+/* ROLES if there is none. */
+static Role role_named(const char *name) {
+    Role role = 0;
+    while (role < ROLES && strcmp(role_names[role], name) != 0)
+        role++;
+    return strcmp(name, "column") == 0 ? ROLE_COL : role;
+}
+
+int axis_named(const char *name) {
+    Role role = role_named(name);
+    if (role == ROLE_ROW || role == ROLE_COL) return role == ROLE_ROW;
+    return role <= ROLE_Z ? (int)role : MAX_AXES;
+}
+
 static bool read_options_gives(const ReadOptions *reading, Role role) {
     return reading->names[role] || (role == ROLE_COST && reading->every_cost) ||
            (role == ROLE_REVERSE_COST && reading->every_reverse_cost);
 }
 
 static bool read_options_name_column(Job *job, ReadOptions *reading, const Json *pair) {
-    const char *key = strcmp(pair->key.bytes, "column") == 0 ? "col" : pair->key.bytes;
-    Role role = 0;
-    while (role < ROLES && strcmp(role_names[role], key) != 0)
-        role++;
+    Role role = role_named(pair->key.bytes);
+    const char *key = role < ROLES ? role_names[role] : pair->key.bytes;
     if (role == ROLES) {
         return job_fail(job,
                         "option \"columns\" has the unknown key \"%.60s\"; a grid has x and y, or "
@@ -134,14 +146,6 @@ static bool read_options_read_blocks(Job *job, ReadOptions *reading) {
                          "for real lengths use \"cell_size\"");
 }
 
-static int window_axis_named(const char *key) {
-    static const char *const names[] = {"x", "y", "z", "col", "row", "z", "column"};
-    for (size_t i = 0; i < COUNT_OF(names); i++) {
-        if (strcmp(key, names[i]) == 0) return (int)(i % MAX_AXES);
-    }
-    return MAX_AXES;
-}
-
 /* False if it is no range. */
 static bool window_read_range(ReadOptions *reading, int axis, const Json *range) {
     if (range->type != JSON_ARRAY || range->count != 2 || range[1].type != JSON_NUMBER ||
@@ -164,7 +168,7 @@ static bool window_read_range(ReadOptions *reading, int axis, const Json *range)
 static bool read_options_read_window(Job *job, ReadOptions *reading) {
     JSON_EACH (range, reading->window) {
         const char *key = range->key.bytes;
-        int axis = window_axis_named(key);
+        int axis = axis_named(key);
         if (axis >= (int)reading->kind || reading->window_axes >> axis & 1) {
             return job_fail(job,
                             "option \"window\" cannot have the key \"%.60s\" here; give it x and "
@@ -181,15 +185,17 @@ static bool read_options_read_window(Job *job, ReadOptions *reading) {
     return true;
 }
 
-static bool read_options_check_missing(Job *job, const ReadOptions *reading) {
+static void read_options_check_missing(Job *job, const ReadOptions *reading) {
     double cost = reading->missing->value.real;
-    const char *fault =
-        !(cost >= 0)            ? "must be a number that is not negative"
-        : cost < reading->least ? "is below \"min_cost\"; lower that"
-        : reading->heights ? "cannot go with heights, which a missing cell has none of; remove it"
-        : reading->wrap    ? "cannot go with both \"spacing\" and \"wrap\"; remove one of the three"
-                           : NULL;
-    return !fault || job_fail(job, "option \"missing\" %s", fault);
+    const char *fault = NULL;
+    if (reading->wrap)
+        fault = "cannot go with both \"spacing\" and \"wrap\"; remove one of the three";
+    if (reading->heights)
+        fault = "cannot go with heights, which a missing cell has none of; remove it";
+    if (cost < reading->least)
+        fault = cost < 0 ? "must be a number that is not negative"
+                         : "is below \"min_cost\"; lower that";
+    if (fault) job_fail(job, "option \"missing\" %s", fault);
 }
 
 static bool read_options_check_scalars(Job *job, const Json *object, const char *option) {
@@ -240,12 +246,6 @@ static char *read_options_key(Job *job, const ReadOptions *reading) {
 }
 
 bool read_options_prepare(Job *job, ReadOptions *reading) {
-    const Json *least = reading->min_cost;
-    if (least && !json_is_number(least, 0, DBL_MAX)) {
-        return job_fail(job, "option \"min_cost\" must be a number that is not negative, not %s",
-                        json_shown(least).text);
-    }
-    reading->least = least ? least->value.real : 0;
     reading->bounds = EVERYWHERE;
     if (reading->kind != KIND_FLOORS) reading->bounds.low.z = reading->bounds.high.z = 0;
     reading->span[0][0] = reading->span[1][0] = -INFINITY;
@@ -272,10 +272,15 @@ void read_options_free(ReadOptions *reading) {
     mem_free(reading->key);
 }
 
-bool read_options_check_roles(Job *job, const ReadOptions *reading, unsigned roles,
+bool read_options_check_roles(Job *job, const ReadOptions *reading, bool with_nodes,
                               const char *function) {
     for (Role role = 0; reading->columns && role < ROLES; role++) {
-        if (!read_options_gives(reading, role) || roles >> role & 1) continue;
+        bool of_cells = role <= ROLE_HEIGHT && (role != ROLE_Z || reading->kind == KIND_FLOORS);
+        bool of_nodes = role == ROLE_ID || role == ROLE_X || role == ROLE_Y;
+        bool of_edges = role == ROLE_COST || (role >= ROLE_SOURCE && role <= ROLE_EDGE);
+        bool applies =
+            reading->kind == KIND_GRAPH ? of_edges || (with_nodes && of_nodes) : of_cells;
+        if (applies || !read_options_gives(reading, role)) continue;
         return job_fail(job, "in option \"columns\", \"%s\" does not apply to %s here; remove it",
                         role_names[role], function);
     }

@@ -1,10 +1,45 @@
-/* The options that say how a source is read, and the columns that they name or imply. */
+/* The options that say how a source is read: what its values cost, and which columns they name. */
 #ifndef STORE_TABLE_READ_OPTIONS_H
 #define STORE_TABLE_READ_OPTIONS_H
 
+#include "host/json.h"
 #include "store/blocks/block.h"
-#include "store/table/costs.h"
 #include "store/table/source.h"
+
+/* The option "costs", or the option "walls". */
+typedef struct {
+    Shared shared;
+    Keys values;
+    VEC(double) costs;                /* of each value; empty for walls */
+    double others;                    /* NAN unless the key "*" gave one */
+    double below, above;              /* for walls: every number outside these bounds is one */
+    double least_listed, most_listed; /* for walls: the range of the numbers in `values` */
+} Costs;
+
+static inline bool json_is_scalar(const Json *node) {
+    return node->type != JSON_ARRAY && node->type != JSON_OBJECT;
+}
+
+Costs *costs_new(Job *job);
+Costs *costs_of_object(Job *job, const Json *object);
+Costs *costs_of_walls(Job *job, const Json *array);
+
+/* `origin` names the option or the table in errors. */
+bool costs_add(Job *job, Costs *costs, const Value *value, const Value *cost, const char *origin);
+
+/* The functions below take NULL for any Costs. */
+
+/* Whether the value has an entry of its own, and not just that of "*". */
+bool costs_list(const Costs *costs, const Value *value);
+bool costs_lists_wall(const Costs *walls, const Value *value);
+bool costs_equal(const Costs *a, const Costs *b);
+
+/* The cost of a value: infinite for a wall, and NAN if it has none. */
+double costs_price(const Costs *walls, const Costs *costs, const Value *value);
+
+/* Fails the job because costs_price gave NAN. `place` completes "cells has cost -1 ...". */
+bool costs_refuse(Job *job, const Costs *costs, const Value *value, const char *table,
+                  const char *place);
 
 /* The kinds of place. Each is the number of values that name one. */
 typedef enum { KIND_GRAPH = 1, KIND_PLANE, KIND_FLOORS } Kind;
@@ -34,6 +69,7 @@ typedef struct {
     const Json *directed;
     const Json *wrap; /* only beside "spacing", where it decides how cells are numbered */
     Point periods;    /* the lengths of the wrapped axes */
+    double least;     /* "min_cost", or 0 */
     Kind kind;
     bool keeps_tables, keeps_views; /* between statements: the option "cache" */
     bool heights;                   /* a column of them is read */
@@ -44,7 +80,6 @@ typedef struct {
     const Json *every_reverse_cost; /* a number or null for "reverse_cost" */
     Json *unquoted_costs;           /* owned: what `costs` points at, if it came as text */
     Costs *cost_list, *wall_list;
-    double least;       /* "min_cost", or 0 */
     double spacings[2]; /* 0 without "spacing" */
     BlockFormat format;
     /* The option "window", with no bound where it is silent. Under "spacing" x and y are in `span`,
@@ -74,8 +109,8 @@ static inline bool read_options_have_floors(const ReadOptions *reading) {
     return reading->names[ROLE_Z] || reading->format.size.z > 1 || reading->window_axes >> 2;
 }
 
-/* Fails if "columns" has a key outside a set of roles, a bit for each. */
-bool read_options_check_roles(Job *job, const ReadOptions *reading, unsigned roles,
+/* Fails if "columns" has a key that this kind of map has no use for. */
+bool read_options_check_roles(Job *job, const ReadOptions *reading, bool with_nodes,
                               const char *function);
 
 /* The column for a role. If it is missing, that is an error where `required` or named. */
@@ -95,6 +130,9 @@ static inline const Column *axes_column(const Axes *axes, int axis) {
 static inline Kind axes_kind(const Axes *axes) {
     return axes->z ? KIND_FLOORS : axes->y ? KIND_PLANE : KIND_GRAPH;
 }
+
+/* The axis that "x", "row" or the like stands for, or else MAX_AXES. */
+int axis_named(const char *name);
 
 /* Names for the coordinates of a block's cells, which no column has. */
 Axes axes_of_cells(Kind kind, bool by_rows);

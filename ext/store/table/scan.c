@@ -126,18 +126,16 @@ sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, con
     return statement;
 }
 
-/* SQLite's count may wrap round, so it is unsigned, and the difference of two is still right. */
-static uint32_t scan_steps(sqlite3_stmt *statement) {
-    return (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
-}
-
 bool scan_run(Scan *scan, sqlite3_stmt *statement) {
     if (!job_ok(scan->job)) return false;
     Scan *outer = scan->store->scan;
     scan->store->scan = scan;
-    uint32_t before = scan_steps(statement);
+    /* SQLite's count may wrap round, so it is unsigned, and the difference of two is still right.
+     */
+    uint32_t before = (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
     sql_row(scan->job, statement);
-    scan->store->scan_steps = scan_steps(statement) - before;
+    scan->store->scan_steps =
+        (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0) - before;
     sqlite3_reset(statement);
     scan->store->scan = outer;
     return job_ok(scan->job);
@@ -154,11 +152,10 @@ LocationText axes_shown_values(const Axes *axes, const Value *values) {
         int axis = axes->by_rows && i < KIND_PLANE ? 1 - i : i;
         const Column *column = axes_column(axes, axis);
         if (!column) continue;
-        /* Each coordinate after the first overwrites the closing parenthesis. */
-        size_t length = *shown.text ? strlen(shown.text) - 1 : 0;
-        sqlite3_snprintf((int)(sizeof shown.text - length), shown.text + length, "%s%.40s=%s)",
-                         length ? ", " : "at (", column->name, value_shown(&values[axis]).text);
+        TEXT_APPEND(shown.text, "%s%.40s=%s", *shown.text ? ", " : "at (", column->name,
+                    value_shown(&values[axis]).text);
     }
+    if (*shown.text) TEXT_APPEND(shown.text, ")");
     return shown;
 }
 

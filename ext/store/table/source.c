@@ -1,7 +1,5 @@
 #include "store/table/source.h"
 
-#include "store/table/callers.h"
-
 static Database *catalog_database(Job *job, Catalog *catalog, const char *name) {
     for (Database *database = catalog->databases; database; database = database->next) {
         if (strcmp(database->name, name) == 0) return database;

@@ -67,7 +67,7 @@ typedef struct {
 /* The source as it is now, held for the caller. NULL, with no error, if there is none. */
 Source *source_find(Job *job, Catalog *catalog, const char *name);
 
-/* As source_find, but its absence is an error, and so is what callers.h refuses. */
+/* As source_find, but its absence is an error, and so is what callers.c refuses. */
 Source *source_require(Job *job, Catalog *catalog, const char *name);
 
 /* In any letter case, and ignoring spaces around the column's name. NULL if there is none. */
@@ -82,5 +82,19 @@ const Column *source_id_column(Job *job, const Source *source);
 bool source_lacks(Job *job, const Source *source, const char *wanted, const char *remedy);
 
 void catalog_free(Catalog *catalog);
+
+/* Whether some view or trigger mentions a function of ours and has a WITH table of this name. */
+bool callers_schema_shadows(Job *job, const char *name);
+
+/* Fails if the calling statement has a WITH table of this name, which a function cannot read. With
+ * `in_schema`, so do the views and triggers that the statement reaches. */
+bool callers_check_with(Job *job, const char *name, bool in_schema);
+
+/* As callers_check_with, for each table that a user's query reads by an unqualified name. */
+bool callers_check_query(Job *job, const char *sql);
+
+/* Fails if a stored view or trigger could be the caller. SQLite keeps some virtual tables from
+ * those, and does not say which. */
+bool callers_check_virtual(Job *job, const char *name);
 
 #endif
