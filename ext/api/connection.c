@@ -1,6 +1,5 @@
-#include "api/connection.h"
-
-#include "store/map.h"
+/* What a connection keeps between calls: its store, parsed texts, and the scopes of scalars. */
+#include "api/call.h"
 #include "store/tracking/change_log.h"
 
 static bool connection_reclaim(void *object) {

@@ -1,5 +1,5 @@
 /* astar_options: the rows that parse the options, as a table. */
-#include "api/connection.h"
+#include "api/call.h"
 #include "api/functions.h"
 #include "host/sql.h"
 
