@@ -1,5 +1,5 @@
 /* astar_cache: the grids and graphs that the connection holds, least recently used first. */
-#include "api/connection.h"
+#include "api/call.h"
 #include "api/functions.h"
 #include "store/stored/map.h"
 

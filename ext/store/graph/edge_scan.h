@@ -1,1 +1,0 @@
-#include "store/graph/edge_table.h"
