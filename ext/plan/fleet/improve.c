@@ -228,7 +228,8 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     if (repriced) fleet->rng = (Rng){0};
     if (repriced && search_anew(fleet, PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS))
         keep_if_best(fleet, all, &best);
-    if (effort == 0 || best.delay == 0) return job_ok(fleet->job);
+    if (effort == 0 || best.delay == 0 || !roadmap_add_timelines(&fleet->roadmap))
+        return job_ok(fleet->job);
     bool costs_vary = fleet->roadmap.costs_vary;
     if (costs_vary) effort *= EFFORT_AT_MANY_COSTS;
     double budget = effort * EXPANSION_WORK *

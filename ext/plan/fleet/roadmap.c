@@ -1,5 +1,7 @@
 #include "plan/fleet/roadmap.h"
 
+enum { BLOCK_ARCS = 256 };
+
 /* A costlier step is priced at this, so that sums over a whole fleet stay finite. */
 #define MAX_PRICE 1e280
 
@@ -34,6 +36,7 @@ bool roadmap_price(Roadmap *roadmap, bool by_length) {
     double rate = least_rate(roadmap);
     roadmap->rate = rate < sqrt(MAX_PRICE) ? rate : 0;
     pages_reset(&roadmap->arcs, 0);
+    roadmap->room_left = 0;
     for (Vertex vertex = 0;
          vertex < roadmap->records.count && job_ok(roadmap->job) && job_work(roadmap->job, 1);
          vertex++) {
@@ -71,6 +74,11 @@ Step roadmap_step(Roadmap *roadmap, Place from, Place to) {
     return best;
 }
 
+bool roadmap_add_timelines(Roadmap *roadmap) {
+    return VEC_EXTEND(roadmap->job, &roadmap->timelines, roadmap->holders.count) &&
+           VEC_EXTEND(roadmap->job, &roadmap->arrivals, roadmap->holders.count);
+}
+
 /* The vertex for a place, or for a midpoint by its number. */
 static Vertex vertex_for(Roadmap *roadmap, uint32_t index, bool is_place) {
     Job *job = roadmap->job;
@@ -79,8 +87,8 @@ static Vertex vertex_for(Roadmap *roadmap, uint32_t index, bool is_place) {
     if (!*last) {
         size_t first = roadmap->records.count, end = first + VERTEX_PAGE;
         if (!VEC_EXTEND(job, &roadmap->holders, end) ||
-            !VEC_EXTEND(job, &roadmap->timelines, end) ||
-            !VEC_EXTEND(job, &roadmap->arrivals, end) || !VEC_EXTEND(job, &roadmap->records, end))
+            (roadmap->timelines.count > 0 && !roadmap_add_timelines(roadmap)) ||
+            !VEC_EXTEND(job, &roadmap->records, end))
             return 0;
         for (uint32_t n = 0; is_place && n < VERTEX_PAGE; n++)
             roadmap->records.items[first + n].place = index - index % VERTEX_PAGE + n;
@@ -138,9 +146,12 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction) {
     Place place = roadmap_place(roadmap, vertex);
     bool leaving = direction == OUT;
     list_steps(roadmap, place, direction);
-    Arc *arcs =
-        pages_take(job, &roadmap->arcs, max_size(roadmap->steps.count + leaving, 1) * sizeof(Arc));
-    if (!arcs) return (Arcs){0};
+    if (roadmap->room_left <= roadmap->steps.count) {
+        roadmap->room_left = max_size(roadmap->steps.count + 1, BLOCK_ARCS);
+        roadmap->room = pages_take(job, &roadmap->arcs, roadmap->room_left * sizeof(Arc));
+    }
+    if (!job_ok(job)) return (Arcs){0};
+    Arc *arcs = roadmap->room;
     uint32_t count = 0;
     if (leaving) {
         double wait = price_of(roadmap, roadmap->by_length ? 1 : wait_cost(roadmap, place));
@@ -161,6 +172,8 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction) {
     if (!job_ok(job)) return (Arcs){0};
     for (uint32_t n = 0; n < count && leaving; n++)
         roadmap->least_price = min_double(roadmap->least_price, arcs[n].price);
+    roadmap->room += count;
+    roadmap->room_left -= count;
     return roadmap->records.items[vertex].arcs[direction] = (Arcs){arcs, count};
 }
 

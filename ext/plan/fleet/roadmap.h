@@ -47,7 +47,7 @@ typedef struct {
     Metric *metric;
     bool placed; /* a graph's positions may guide searches */
 
-    /* Tables by vertex. */
+    /* Tables by vertex. The last two are empty until roadmap_add_timelines. */
     VEC(VertexRecord) records;
     VEC(Holders) holders;
     VEC(Timeline) timelines;
@@ -56,6 +56,8 @@ typedef struct {
     Slots pages; /* for each page of places, and of midpoints: its last vertex, or 0 */
     Keys midpoints;
     Pages arcs;
+    Arc *room; /* the unused end of the last block of those */
+    size_t room_left;
     Steps steps;
     bool by_length;     /* costs are ignored: a move is priced at its length, and all else at 1 */
     double rate;        /* no step costs less for each unit of its length, links included */
@@ -72,6 +74,7 @@ bool roadmap_price(Roadmap *roadmap, bool by_length);
 /* 0 for NO_PLACE, which must be the first to be numbered, and if the job failed. */
 Vertex roadmap_number(Roadmap *roadmap, Place place);
 Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction);
+bool roadmap_add_timelines(Roadmap *roadmap);
 void roadmap_free(Roadmap *roadmap);
 
 /* The cheapest step between two places, or the wait at one, at its true cost. It can fail the job.
