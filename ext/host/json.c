@@ -113,11 +113,7 @@ static void json_refuse(Job *job, const Value *text, const char *what) {
              may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
 }
 
-/* Before 3.42, some builds of SQLite, Debian's among them, read JSON numbers with strtod. In a host
- * whose locale has decimal commas, they take 1.5 for 1. So there the numbers of well-formed text
- * are read again, in the order of their nodes. False if one is too long for that. */
-static bool json_mend_decimals(const Value *text, Json *node) {
-    if (sqlite3_libversion_number() >= FIRST_WITH_JSON5 || strtod("0.5", NULL) != 0) return true;
+bool json_reread_numbers(const Value *text, Json *node) {
     bool quoted = false;
     for (size_t at = 0; at < text->size; at++) {
         size_t first = at;
@@ -159,7 +155,11 @@ static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, 
     sqlite3_reset(rows);
     sqlite3_bind_null(rows, 1);
     sqlite3_bind_null(rows, 2);
-    bool parsed = job_ok(job) && tree.nodes.count > 0 && json_mend_decimals(text, tree.nodes.items);
+    /* Before 3.42, some builds of SQLite, Debian's among them, read JSON numbers with strtod. In a
+     * host whose locale has decimal commas, they take 1.5 for 1. */
+    bool misreads = sqlite3_libversion_number() < FIRST_WITH_JSON5 && strtod("0.5", NULL) == 0;
+    bool parsed = job_ok(job) && tree.nodes.count > 0 &&
+                  (!misreads || json_reread_numbers(text, tree.nodes.items));
     Json *root = parsed ? json_join(job, &tree) : NULL;
     mem_free(tree.nodes.items);
     mem_free(tree.text.items);

@@ -24,6 +24,10 @@ typedef struct {
  * `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
 
+/* Reads each real among the nodes again from their text, as number_of_text does. False if one is
+ * too long for that. */
+bool json_reread_numbers(const Value *text, Json *node);
+
 /* Whether text, or a blob of it, begins with this bracket after any white space. */
 bool json_text_begins(const Value *text, char bracket);
 

@@ -16,18 +16,12 @@
 /* The most that are tried for each path wanted. */
 enum { PLATEAUS_PER_PATH = 400, HUBS_PER_PATH = 30 };
 
-typedef struct {
-    double total;     /* of the path through it */
-    Place node;       /* of a plateau, its first */
-    bool is_doubtful; /* it is a plateau too short to rule out a detour */
-} ViaNode;
+/* Each is keyed by the total of the path through it. */
+typedef VEC(Keyed) ViaNodes;
 
-typedef VEC(ViaNode) ViaNodes;
-
-static int via_order(const void *left, const void *right) {
-    const ViaNode *a = left, *b = right;
-    if (a->is_doubtful != b->is_doubtful) return COMPARE(a->is_doubtful, b->is_doubtful);
-    return a->total != b->total ? COMPARE(a->total, b->total) : COMPARE(a->node, b->node);
+static void sort_via_nodes(Job *job, ViaNodes *nodes) {
+    if (nodes->count > 1 && VEC_RESERVE(job, nodes, nodes->count))
+        keyed_sort(nodes->items, nodes->count, nodes->items + nodes->count);
 }
 
 /* The node's parent in one tree, if the same edge makes it that parent's parent in the other. */
@@ -38,6 +32,7 @@ static Place plateau_next(Job *job, Tree *tree, Tree *other, Place node) {
     return back.to == node && back.via == step.via ? step.to : NO_PLACE;
 }
 
+/* Lists the first node of each. Those too short to rule out a detour are keyed to come last. */
 static void list_plateaus(Selection *selection, ViaNodes *plateaus) {
     Job *job = selection->job;
     Tree *from_start = &selection->from_start, *to_goal = &selection->to_goal;
@@ -51,8 +46,9 @@ static void list_plateaus(Selection *selection, ViaNodes *plateaus) {
                 continue;
             for (Place next = first; next; next = plateau_next(job, to_goal, from_start, next))
                 last = next;
-            double length = tree_total(from_start, last) - reached[n].key;
-            if (!VEC_PUSH(job, plateaus, (ViaNode){total, first, length < long_enough})) return;
+            if (tree_total(from_start, last) - reached[n].key < long_enough)
+                total += selection->horizon;
+            if (!VEC_PUSH(job, plateaus, (Keyed){total, first})) return;
         }
     }
 }
@@ -77,10 +73,10 @@ static void offer_plateau(Selection *selection, Place node) {
 void plateaus_offer(Selection *selection) {
     AUTO_FREE ViaNodes plateaus = {0};
     list_plateaus(selection, &plateaus);
-    VEC_SORT(&plateaus, via_order);
+    sort_via_nodes(selection->job, &plateaus);
     size_t most = min_size(plateaus.count, PLATEAUS_PER_PATH * selection->wanted);
     for (size_t n = 0; n < most && selection_is_open(selection); n++)
-        offer_plateau(selection, plateaus.items[n].node);
+        offer_plateau(selection, plateaus.items[n].item);
 }
 
 static void list_hubs(Selection *selection, ViaNodes *hubs) {
@@ -92,9 +88,9 @@ static void list_hubs(Selection *selection, ViaNodes *hubs) {
         hub_label_climb(job, &to, selection->goal)) {
         for (uint32_t n = 0; n < from.count && n < to.count && from.ancestors[n] == to.ancestors[n];
              n++) {
-            ViaNode hub = {from.totals[n] + to.totals[n],
-                           .node = hierarchy_place(hierarchy, from.ancestors[n])};
-            if (hub.total <= selection->horizon) (void)VEC_PUSH(job, hubs, hub);
+            Keyed hub = {from.totals[n] + to.totals[n],
+                         hierarchy_place(hierarchy, from.ancestors[n])};
+            if (hub.key <= selection->horizon) (void)VEC_PUSH(job, hubs, hub);
         }
     }
     mem_free(from.totals);
@@ -135,14 +131,14 @@ static void offer_hub(Selection *selection, Place hub, Route *route) {
 void hubs_offer(Selection *selection) {
     AUTO_FREE ViaNodes hubs = {0};
     list_hubs(selection, &hubs);
-    VEC_SORT(&hubs, via_order);
+    sort_via_nodes(selection->job, &hubs);
     Route route = {0};
     size_t tries = HUBS_PER_PATH * selection->wanted;
     for (size_t n = 0; n < hubs.count && tries > 0 && selection_is_open(selection); n++) {
         /* A hub on a path that has been tried would mostly give that path again. */
-        if (last_visitor(selection, hubs.items[n].node)) continue;
+        if (last_visitor(selection, hubs.items[n].item)) continue;
         tries--;
-        offer_hub(selection, hubs.items[n].node, &route);
+        offer_hub(selection, hubs.items[n].item, &route);
     }
     mem_free(route.waypoints.items);
 }

@@ -45,11 +45,11 @@ static bool branch_steps(void *context, State node, Steps *steps) {
     bool at_fork = node == VEC_LAST(&selection->steps).to;
     size_t kept = 0;
     VEC_EACH (step, steps) {
-        if (job_work(selection->job, 1) &&
-            last_visitor(selection, step->to) != selection->candidates &&
+        if (last_visitor(selection, step->to) != selection->candidates &&
             !(at_fork && is_taken_at_fork(yen, step->via)))
             steps->items[kept++] = *step;
     }
+    job_work(selection->job, steps->count);
     steps->count = kept;
     return job_ok(selection->job);
 }
@@ -64,7 +64,8 @@ static void search_branch(Yen *yen, uint32_t number) {
     }
     Search search = {selection->job,
                      yen->work,
-                     {yen, branch_steps, bound_to_goal, .consistent = true},
+                     {yen, branch_steps, bound_to_goal, .consistent = true,
+                      .typical = metric_bounds(selection->metric).typical},
                      .method = DEFAULT_METHOD};
     search_begin(&search);
     search_add_source(&search, VEC_LAST(&selection->steps).to, 0);
