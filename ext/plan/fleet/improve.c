@@ -2,7 +2,7 @@
  * "Anytime Multi-Agent Path Finding via Large Neighborhood Search", 2021): take a group of units
  * out, plan them again one by one, and keep the result if it is no worse. The first group is the
  * whole fleet, which is prioritized planning. Each later one is a late unit and some in its way. */
-#include "plan/fleet/sipp.h"
+#include "plan/fleet/units.h"
 
 /* An effort of 1 buys expansions in proportion to the rows of the first timetable. Once little
  * delay is left, it buys them in proportion to the ticks of delay instead. */
@@ -210,8 +210,7 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     AUTO_FREE uint32_t *shortest_first = mem_alloc(fleet->job, fleet->count, sizeof(uint32_t));
     if (!shortest_first) return false;
     Group all = {shortest_first, .count = fleet->count};
-    /* The first search ignores costs, so a budget that is set by it does not grow with their range.
-     */
+    /* The first search ignores costs, so its work does not grow with their range. */
     uint64_t first_work = fleet->work;
     double rows = 0, ideal = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++) {
@@ -222,9 +221,8 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     }
     Score best = score_of(fleet, all);
     swap_with_best(fleet);
-    /* Where PIBT does not go round in circles, it makes a cheaper timetable with the true prices.
-     * The random numbers begin again, so on a map of one cost this only repeats the first search.
-     */
+    /* Unless PIBT goes round in circles, it makes a cheaper timetable with the true prices. The
+     * random numbers begin again, so on a map of one cost this only repeats the first search. */
     if (repriced) fleet->rng = (Rng){0};
     if (repriced && search_anew(fleet, PRICED_PATIENCE * fleet->moves + MIN_EXPANSIONS))
         keep_if_best(fleet, all, &best);
@@ -243,8 +241,8 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     double greed = costs_vary ? GREED_AT_MANY_COSTS : GREED_AT_ONE_COST;
     double delay = best.delay - replan_group(&sipp, all, greed);
 
-    double ticks_late = rows * delay / (ideal + best.delay),
-           patience = effort * PATIENCE * fleet->count;
+    double ticks_late = rows * delay / (ideal + best.delay);
+    double patience = effort * PATIENCE * fleet->count;
     double worth =
         effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
     fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);

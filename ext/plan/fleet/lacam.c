@@ -2,7 +2,7 @@
  * depth-first search over configurations of the whole fleet, in which PIBT makes one successor at a
  * time. Each return to a configuration forces other moves on its first units, until all have been
  * tried, so the search is complete. We count through those moves, and keep no tree of them. */
-#include "plan/fleet/pibt.h"
+#include "plan/fleet/units.h"
 
 enum { RESTART_ODDS = 1000 };
 

@@ -4,7 +4,7 @@
  * Eventually Optimal Multi-Agent Pathfinding", 2023), and among equal steps a unit keeps out of its
  * neighbours' way (with Nagai, "Lightweight and Effective Preference Construction in PIBT", 2025).
  */
-#include "plan/fleet/pibt.h"
+#include "plan/fleet/units.h"
 
 enum { STRAY_ODDS = 4 };
 

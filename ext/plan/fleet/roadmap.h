@@ -77,8 +77,7 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction);
 bool roadmap_add_timelines(Roadmap *roadmap);
 void roadmap_free(Roadmap *roadmap);
 
-/* The cheapest step between two places, or the wait at one, at its true cost. It can fail the job.
- */
+/* The cheapest step between two places, or a wait, at its true cost. It can fail the job. */
 Step roadmap_step(Roadmap *roadmap, Place from, Place to);
 
 static inline Place roadmap_place(const Roadmap *roadmap, Vertex vertex) {

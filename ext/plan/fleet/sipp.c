@@ -1,7 +1,7 @@
 /* Safe interval path planning (Phillips and Likhachev, 2011): A* over the free intervals in each
  * vertex's timeline. Waits have prices here, so an earlier arrival dominates a later one only if it
  * is no costlier after waiting for it. */
-#include "plan/fleet/sipp.h"
+#include "plan/fleet/units.h"
 
 /* A state of the search: one way of entering a safe interval of a vertex. */
 typedef struct Arrival {

@@ -1,5 +1,5 @@
-/* What the stages of planning a fleet share: its units, their distances to their goals, their
- * tracks, and the budget. */
+/* A fleet's units, and the stages of planning it: their distances to their goals, a first timetable
+ * by PIBT and LaCAM, and its improvement by SIPP. */
 #ifndef PLAN_FLEET_UNITS_H
 #define PLAN_FLEET_UNITS_H
 
@@ -63,10 +63,9 @@ typedef struct {
     Rng rng;
     bool erratic;          /* every run of LaCAM has random steps */
     double moves;          /* that the last run of LaCAM tried, one for each unit and tick */
-    uint64_t work, budget; /* in passes of an inner loop */
+    uint64_t work, budget; /* where expanding a state is EXPANSION_WORK */
 } Fleet;
 
-/* Expanding one state of a search counts as this much work. */
 enum { EXPANSION_WORK = 16 };
 
 /* Counts work against the budget, and polls. False once the job has failed. */
@@ -111,6 +110,23 @@ static inline Vertex track_at(const Track *track, uint32_t tick) {
     return track->items[tick < track->count ? tick : track->count - 1];
 }
 
+/* PIBT moves every unit by one tick. Set the first part, and leave the rest zeros. */
+typedef struct {
+    Fleet *fleet;
+    bool erratic;            /* units take a random step now and then */
+    Vertex *from, *to;       /* by unit */
+    VEC(const Arc *) forced; /* the moves of the first units in the order */
+
+    VEC(Vertex) claimed;
+    VEC(struct Choice) choices;
+    VEC(struct Chooser) choosers;
+} Pibt;
+
+/* Fills `to`, with the units choosing in this order. False if the forced moves leave no way, or the
+ * job failed. */
+bool pibt_step(Pibt *pibt, const uint32_t *order);
+void pibt_free(Pibt *pibt);
+
 /* The default of max_expanded: 250,000 ticks of the whole fleet, but at most 20 million moves. */
 static inline double lacam_default_limit(const Fleet *fleet) {
     return min_double(250000.0 * fleet->count, 2e7);
@@ -119,6 +135,28 @@ static inline double lacam_default_limit(const Fleet *fleet) {
 /* Fills the units' tracks, and is then true. If not, they are untouched: either there is no
  * timetable, or fleet->moves has passed `limit`, or the job failed. */
 bool lacam_search(Fleet *fleet, double limit);
+
+/* Reserves all of the unit's track, or cancels that. Both do nothing once the job has failed. */
+void reserve_track(Fleet *fleet, uint32_t unit, bool holding);
+
+/* NO_UNIT if the vertex is free at that tick. */
+uint32_t reserved_by(const Fleet *fleet, Vertex vertex, uint32_t tick);
+
+/* The search for one unit's track among the reservations. Set `fleet`, and leave the rest zeros. */
+typedef struct {
+    Fleet *fleet;
+    VEC(struct Arrival) arrivals; /* from 1 */
+    Queue queue;
+    uint32_t unit;
+    uint32_t goal_free_from; /* the tick from which the unit's goal stays free */
+    double bound, greed;
+    uint64_t work; /* of the expansion in hand */
+} Sipp;
+
+/* Fills `track` with one that costs less than `bound`. The distance left counts 1 + `greed` times,
+ * which is quicker and may miss the cheapest. False if it finds none, or the job failed. */
+bool sipp_search(Sipp *sipp, uint32_t unit, double bound, double greed, Track *track);
+void sipp_free(Sipp *sipp);
 
 /* Makes the units' best tracks from those that LaCAM has just found. Each unit of effort buys at
  * most `most_expansions`. If `repriced`, LaCAM ran before costs were taken into account. */

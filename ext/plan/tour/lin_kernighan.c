@@ -8,7 +8,7 @@
  * the running gain only guides the search: a move is made on its true gain, in which a reversed
  * stretch is priced as such. */
 #include "base/rng.h"
-#include "plan/tour/order.h"
+#include "plan/tour/tour.h"
 
 #include <float.h>
 

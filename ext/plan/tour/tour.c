@@ -1,10 +1,7 @@
 /* A tour is a matrix, an order, and a path for each leg. */
 #include "plan/tour/tour.h"
 
-#include "base/keys.h"
-#include "base/sort.h"
 #include "plan/graph/routing.h"
-#include "plan/tour/order.h"
 
 typedef struct {
     Endpoints *endpoints; /* its status tells how the tour is going */
@@ -139,8 +136,7 @@ static void walk_sites(Tour *tour, const Site *sites, uint32_t count, const Rout
     mem_free(route.waypoints.items);
 }
 
-/* Under turns, or with stops on edges. A turn holds through a stop, so the legs are found together.
- */
+/* For banned turns, and stops on edges. A turn holds through a stop, so all legs are one search. */
 static void walk_roads(Tour *tour, const Site *sites, uint32_t count, Itinerary *walk) {
     const Planner *planner = &tour->endpoints->planner;
     AUTO_FREE Route *legs = mem_zeroed(planner->job, count, sizeof *legs);

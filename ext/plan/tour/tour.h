@@ -23,4 +23,21 @@ static inline bool tour_chooses_start(const TourRequest *request) {
  * empty and the endpoints' status says why. Errors go to the job. */
 void tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk);
 
+enum { ORDER_EXACT_STOPS = 16 };
+
+/* The costs from which stops are put in order: for a walk from stop 0 to stop count - 1. */
+typedef struct {
+    uint32_t count; /* at least 2 */
+    double *costs;  /* [from * count + to]; infinite where there is no way */
+} Legs;
+
+static inline double leg_cost(const Legs *legs, uint32_t from, uint32_t to) {
+    return legs->costs[(size_t)from * legs->count + to];
+}
+
+/* Each fills order[0 .. count), unless the job fails, and gives whether every leg of that has a
+ * way. The second overwrites the costs. */
+bool order_exactly(Job *job, const Legs *legs, uint32_t *order);
+bool order_by_search(Job *job, const Legs *legs, double effort, uint32_t *order);
+
 #endif
