@@ -154,20 +154,6 @@ static bool text_take_number(const char **at, double *real) {
     return number.numeric;
 }
 
-/* SQLite may round a number otherwise than the fast path does, and lines that share a vertex would
- * then not meet. So each number of a parsed object is read again from its text. */
-static void geojson_reread_numbers(Json *root, const char *at, const char *end) {
-    bool quoted = false;
-    for (Json *node = root; node < root + root->span; node++) {
-        if (node->type != JSON_NUMBER) continue;
-        for (; at < end && (quoted || (*at != '-' && (*at < '0' || *at > '9'))); at++) {
-            quoted ^= *at == '"';
-            at += *at == '\\';
-        }
-        if (at < end) text_take_number(&at, &node->value.real);
-    }
-}
-
 /* The fast path, for a flat LineString as GDAL and PostGIS write it. If the text is anything else,
  * it leaves `lines` as they were. */
 static bool geojson_read_plain(Job *job, Lines *lines, const Value *text) {
@@ -208,9 +194,10 @@ static const char *geometry_read(Job *job, Lines *lines, Value value) {
     if (json_text_begins(&value, '{')) {
         AUTO_FREE Json *json = json_parse(job, &value, "a geometry");
         if (job->code == SQLITE_ERROR) job_clear_error(job);
-        if (json && value.size > 8) /* a shorter one may be JSONB */
-            geojson_reread_numbers(json, value.bytes, value.bytes + value.size);
-        return json ? geojson_read(job, lines, json) : cut_off;
+        /* SQLite may round a number otherwise than the fast path does, and lines that share a
+         * vertex would then not meet. A blob of eight bytes may be JSONB, which has no text. */
+        bool read = json && (value.size <= 8 || json_reread_numbers(&value, json));
+        return read ? geojson_read(job, lines, json) : cut_off;
     }
     if (value.type == SQLITE_BLOB)
         return blob_read(job, lines, (const uint8_t *)value.bytes, value.size);
