@@ -8,7 +8,7 @@ static void table_find_odd_steps(JumpTable *table, const Prices *prices, double 
                                  int y) {
     const Moves *moves = prices->owner->moves;
     unsigned cell = tile_cell((Point){x, y, 0});
-    if (!mask_has(&prices->stand, cell) || (!prices->own && moves->list[0].share_count == 1 &&
+    if (!mask_has(&prices->stand, cell) || (!prices->own_moves && moves->list[0].share_count == 1 &&
                                             prices_cell_costs(prices, cell) == cost))
         return;
     for (int move = 0; move < FLAT_MOVES; move++) {
@@ -35,7 +35,7 @@ static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, 
         around[i] = number ? metric_prices(job, metric, number, IN) : NULL;
         if (number && !around[i]) return false;
         legal[i] = number ? around[i]->legal : none;
-        level &= !number || !around[i]->own;
+        level &= !number || !around[i]->own_moves;
     }
     table->odd = around[4] ? around[4]->portals : none[0];
     for (int y = -1; y <= TILE_SIDE; y++) {
