@@ -44,14 +44,12 @@ static int form_ends(unsigned form) {
     return form & POINTS_WITH_GOAL ? 2 : 1;
 }
 
-static bool form_takes_cost(unsigned form, const Value *cost) {
-    return cost->numeric && cost->real <= MAX_POINT_COST &&
-           cost->real >= (form & POINTS_WITH_COST ? 0 : -MAX_POINT_COST);
-}
-
-static const char *form_cost_demand(unsigned form) {
-    return form & POINTS_WITH_COST ? "give a number from 0 to 1e200, or to close it use \"avoid\""
-                                   : "give a number from -1e200 to 1e200";
+/* NULL if an item of this form may have the value as its cost, and else the remedy. */
+static const char *form_refuses(unsigned form, const Value *value) {
+    bool in_range = value->numeric && fabs(value->real) <= MAX_POINT_COST;
+    if (form & POINTS_WITH_COST && !(in_range && value->real >= 0))
+        return "give a number from 0 to 1e200, or to close it use \"avoid\"";
+    return form & POINTS_WITH_ANY_COST && !in_range ? "give a number from -1e200 to 1e200" : NULL;
 }
 
 static void points_clear(void *object) {
@@ -167,10 +165,10 @@ static bool points_add_items(PointsReader *reader, const Json *array, const char
                             points_hint(item, codec, form));
         }
         const Value *last = &item[item->span - 1].value;
-        if (form & POINTS_PRICED && !form_takes_cost(form, last)) {
+        const char *remedy = form_refuses(form, last);
+        if (remedy)
             return job_fail(job, "item %d of %s has the cost %s; %s", number, what,
-                            value_shown(last).text, form_cost_demand(form));
-        }
+                            value_shown(last).text, remedy);
         if (!points_add(reader, last)) return false;
     }
     return true;
@@ -202,12 +200,13 @@ static bool points_row(Scan *scan, sqlite3_value **stored) {
         return result == POINT_BLANK;
     bool priced = form & POINTS_PRICED;
     if (priced && value.type == SQLITE_TEXT) value_read_number(stored[VALUE], &value);
-    if (priced ? !form_takes_cost(form, &value)
-               : form & POINTS_WITH_NAME && (value_is_blank(&value) || value.type == SQLITE_BLOB)) {
+    const char *remedy = form_refuses(form, &value);
+    if (form & POINTS_WITH_NAME && (value_is_blank(&value) || value.type == SQLITE_BLOB))
+        remedy = "give it text or a number";
+    if (remedy) {
         return scan_fail(scan, "%s has %s %s %s; %s", priced ? "cost" : "the name",
                          value_shown(&value).text,
-                         axes_shown_values(reader->item.axes, reader->item.values).text,
-                         priced ? form_cost_demand(form) : "give it text or a number");
+                         axes_shown_values(reader->item.axes, reader->item.values).text, remedy);
     }
     return (!scan->columns[ID] || values_add(job, &reader->points->ids, &id)) &&
            points_add(reader, &value);
