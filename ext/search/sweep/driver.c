@@ -307,7 +307,7 @@ Attempt sweep_find(const Target *target, Workspace *work, const Method *method,
     Attempt attempt = sweep_search(&sweep);
     if (attempt == ATTEMPT_DONE && sweep.end != NO_PLACE)
         attempt = sweep_trace_path(&sweep, sweep.end);
-    if (sweep.mirror) pool_give(target->pool, mirror.work);
+    if (sweep.mirror) pool_give(target->pool, sweep.mirror->work);
     *outcome = sweep.outcome;
     return attempt;
 }

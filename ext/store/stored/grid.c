@@ -254,9 +254,10 @@ void stored_grid_write(PartWriter *writer, StoredMap *stored, Map *map) {
     }
     AUTO_FREE Changes corners = tiles_to_write(job, stored, map);
     if (job_ok(job)) stored_grid_add_tiles(job, stored, &corners);
-    for (size_t i = 0; i < corners.count && job_ok(job); i++) {
-        stored_grid_pack_tile(job, &writer->bytes, map, grid_reach(job, grid, corners.items[i]));
-        part_write_tile(writer, stored_grid_number(stored, corners.items[i]));
+    VEC_EACH (corner, &corners) {
+        if (!job_ok(job)) return;
+        stored_grid_pack_tile(job, &writer->bytes, map, grid_reach(job, grid, *corner));
+        part_write_tile(writer, stored_grid_number(stored, *corner));
     }
     stored->least = grid->counted ? grid->stats.cheapest[0].cost : grid->min_cost;
     stored->block_shape = map->cached->block_shape;

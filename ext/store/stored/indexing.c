@@ -67,7 +67,8 @@ static void delete_damaged_landmarks(Job *job, const StoredMap *stored) {
 StoredMap *indexing_prepare(Upkeep *upkeep, const ReadOptions *reading) {
     Job *job = upkeep->job;
     AUTO_DROP Source *source = upkeep_install(upkeep, reading);
-    if (source) indexing_provide_tables(upkeep, source);
+    if (!source) return NULL;
+    indexing_provide_tables(upkeep, source);
     /* A scope keeps a statement running, beside which nothing can be dropped. */
     ON_EXIT(scope_end) Scope scope = {.indexing = true};
     if (!job_ok(job) || !scope_enter(job, upkeep->store, &scope)) return NULL;
