@@ -156,6 +156,7 @@ static void walk_roads(Tour *tour, const Site *sites, uint32_t count, Itinerary 
 void tour_find(Endpoints *endpoints, const TourRequest *request, Itinerary *walk) {
     Job *job = endpoints->planner.job;
     uint32_t count = (uint32_t)endpoints->goals.count;
+    assert(count > 0);
     AUTO_FREE Keyed *stops = mem_alloc(job, count, sizeof *stops);
     AUTO_FREE Site *sites = mem_alloc(job, count + 1, sizeof *sites);
     if (!job_ok(job)) return;
