@@ -1,14 +1,14 @@
 /* Compiles the Prices of a tile. */
 #include "metric/halo.h"
 
-/* Memory that lasts as long as the prices. NULL if the job failed. */
-static void *prices_alloc(Job *job, Prices *prices, size_t size) {
+/* A copy that lasts as long as the prices. NULL if the job failed. */
+static void *prices_copy(Job *job, Prices *prices, const void *bytes, size_t size) {
     void **block = mem_alloc(job, 1, sizeof *block + size);
     if (!block) return NULL;
     *block = prices->blocks;
     prices->blocks = block;
     prices->size += mem_size(block);
-    return block + 1;
+    return memcpy(block + 1, bytes, size);
 }
 
 void prices_free(Prices *prices) {
@@ -16,6 +16,7 @@ void prices_free(Prices *prices) {
         next = *block;
         mem_free(block);
     }
+    mem_free(prices->onward);
     mem_free(prices);
 }
 
@@ -36,26 +37,14 @@ static void prices_observe(Prices *prices, Plane costs, size_t count) {
 
 /* Keeps some costs, in the narrowest form that holds them all. */
 static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t count) {
-    size_t fit = 0;
-    while (fit < count && cost_to_byte(costs[fit]) >= 0)
-        fit++;
-    if (fit == count) {
-        uint8_t *bytes = prices_alloc(job, prices, count);
-        for (size_t i = 0; bytes && i < count; i++)
-            bytes[i] = (uint8_t)min_double(costs[i], BYTE_WALL);
-        return (Plane){.bytes = bytes};
-    }
+    float narrow[HALO_LAYERS * (TILE_SIDE + 2) * (TILE_SIDE + 2)];
+    assert(count <= COUNT_OF(narrow));
+    if (costs_to_bytes(costs, (int)count, (uint8_t *)narrow))
+        return (Plane){.bytes = prices_copy(job, prices, narrow, count)};
     prices_observe(prices, (Plane){.reals = costs}, count);
-    while (fit < count && (float)costs[fit] == costs[fit])
-        fit++;
-    if (fit < count) {
-        double *reals = prices_alloc(job, prices, count * sizeof *reals);
-        return (Plane){.reals = reals ? memcpy(reals, costs, count * sizeof *reals) : NULL};
-    }
-    float *floats = prices_alloc(job, prices, count * sizeof *floats);
-    for (size_t i = 0; floats && i < count; i++)
-        floats[i] = (float)costs[i];
-    return (Plane){.floats = floats};
+    if (costs_to_floats(costs, (int)count, narrow))
+        return (Plane){.floats = prices_copy(job, prices, narrow, count * sizeof(float))};
+    return (Plane){.reals = prices_copy(job, prices, costs, count * sizeof(double))};
 }
 
 /* Keeps the halo's costs, without the rim that only a large mover needed. */
@@ -82,9 +71,9 @@ static void prices_keep_own(Job *job, Prices *prices, int filed, double costs[TI
         else if (costs[cell] == COST_WALL) /* too large to be finite */
             prices->max_price = INFINITY;
     }
-    if (!prices->own)
-        prices->own =
-            prices_alloc(job, prices, (size_t)prices->owner->moves->count * sizeof(Plane));
+    static const Plane none[MAX_MOVES];
+    size_t size = (size_t)prices->owner->moves->count * sizeof(Plane);
+    if (!prices->own) prices->own = prices_copy(job, prices, none, size);
     if (prices->own) prices->own[filed] = prices_keep(job, prices, costs, TILE_CELLS);
     prices->own_moves |= 1U << filed;
 }
@@ -140,7 +129,7 @@ static void prices_list_links(Job *job, Prices *prices, const Metric *metric, Di
     const Links *links = metric->rules.links;
     const Link *first = direction == IN ? links->forward.items : links->backward;
     BoxWalk walk = links_in(links, direction == OUT, tile_box(prices->tile));
-    AUTO_FREE VEC(OnwardLink) list = {0};
+    VEC(OnwardLink) list = {0};
     for (const Link *link; (link = box_walk_next(&walk));) {
         unsigned cell = tile_cell(link->from);
         bool inside = point_equal(tile_corner(link->to), prices->tile->corner);
@@ -151,9 +140,8 @@ static void prices_list_links(Job *job, Prices *prices, const Metric *metric, Di
                        (OnwardLink){link->cost, world_find(metric->world, link->to),
                                     (uint32_t)(link - first), (uint16_t)cell, inside});
     }
-    size_t size = list.count * sizeof(OnwardLink);
-    prices->onward = size ? prices_alloc(job, prices, size) : NULL;
-    if (prices->onward) memcpy(prices->onward, list.items, size);
+    prices->onward = list.items;
+    prices->size += mem_size(list.items);
     prices->onward_count = (uint32_t)list.count;
 }
 

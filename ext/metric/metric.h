@@ -7,7 +7,6 @@
 #include "base/slots.h"
 #include "metric/distance.h"
 #include "metric/prices.h"
-#include "metric/traits.h"
 #include "world/world.h"
 
 /* A set of keys has a bit for each name. A door whose key lies nowhere has the number NO_KEY. */

@@ -12,57 +12,42 @@ static int8_t moves_find(const Moves *moves, int x, int y, int z) {
     return number;
 }
 
-static bool move_is_knights(const Move *move) {
-    return abs(move->to.x) == 2 || abs(move->to.y) == 2;
-}
-
 /* A knight's line crosses four cells, for a quarter of its length in each. */
 static void move_trace_knight(Move *move, const Moves *moves) {
     int x = move->to.x / 2;
     int y = move->to.y / 2;
-    int8_t forward = moves_find(moves, x, y, 0);
-    move->share_count = 4;
+    move->share_count = MAX_SHARES;
     move->shares[1] = offset_of(x, y, 0);
     move->shares[2] = offset_of(move->to.x - x, move->to.y - y, 0);
     move->shares[3] = move->to;
     move->way_count = move->clear_ways = 1;
-    move->way_length = 3;
-    move->ways[0][0] = move->ways[0][2] = forward;
-    move->ways[0][1] = moves_find(moves, move->to.x - 2 * x, move->to.y - 2 * y, 0);
-}
-
-/* The ways round a diagonal are its side steps in every order. */
-static void move_trace_diagonal(Move *move, const Moves *moves, const Rules *rules) {
-    int8_t sides[LONGEST_WAY];
-    int count = 0;
-    if (move->to.x) sides[count++] = moves_find(moves, move->to.x, 0, 0);
-    if (move->to.y) sides[count++] = moves_find(moves, 0, move->to.y, 0);
-    if (move->to.z) sides[count++] = moves_find(moves, 0, 0, move->to.z);
-    move->way_length = count;
-    move->way_count = count == 2 ? 2 : 6;
-    move->clear_ways = rules->cut_corners == 2 ? 0 : move->way_count - (int)rules->cut_corners;
-    for (int way = 0; way < move->way_count; way++) {
-        for (int i = 0; i < count; i++)
-            move->ways[way][i] = sides[(way + (way < count ? i : count - i)) % count];
-    }
+    move->side_count = 3;
+    move->sides[0] = move->sides[2] = moves_find(moves, x, y, 0);
+    move->sides[1] = moves_find(moves, move->to.x - 2 * x, move->to.y - 2 * y, 0);
 }
 
 static void moves_add_square(Moves *moves, const Rules *rules, int number) {
     Move *move = &moves->list[number];
-    double x = move->to.x * rules->cell_size[0];
-    double y = move->to.y * rules->cell_size[1];
-    double z = move->to.z * rules->cell_size[2];
-    bool side = abs(move->to.x) + abs(move->to.y) + abs(move->to.z) == 1;
+    Offset to = move->to;
+    double x = to.x * rules->cell_size[0];
+    double y = to.y * rules->cell_size[1];
+    double z = to.z * rules->cell_size[2];
+    bool side = abs(to.x) + abs(to.y) + abs(to.z) == 1;
     if (!side && (rules->moves == MOVES_4 || rules->moves == MOVES_6)) return;
     move->run = side ? fabs(x + y + z) : sqrt(x * x + y * y + z * z);
     move->length = !side && rules->diagonal > 0 ? rules->diagonal : move->run;
     move->from_line[0] = move->from_line[1] = true;
     moves->used |= 1U << number;
     if (move->heading[0] != NO_HEADING) moves->headings |= 1U << move->heading[0];
-    if (move_is_knights(move))
+    if (abs(to.x * to.y) == 2) {
         move_trace_knight(move, moves);
-    else if (!side)
-        move_trace_diagonal(move, moves, rules);
+    } else if (!side) {
+        if (to.x) move->sides[move->side_count++] = moves_find(moves, to.x, 0, 0);
+        if (to.y) move->sides[move->side_count++] = moves_find(moves, 0, to.y, 0);
+        if (to.z) move->sides[move->side_count++] = moves_find(moves, 0, 0, to.z);
+        move->way_count = move->side_count == 2 ? 2 : 6;
+        move->clear_ways = rules->cut_corners == 2 ? 0 : move->way_count - (int)rules->cut_corners;
+    }
 }
 
 /* A step of a hex or staggered map is filed under the square offset that it comes to. */
@@ -121,7 +106,7 @@ uint32_t moves_leading(const Moves *moves, const Rules *rules, Point from, Point
     for (int number = 0; number < moves->count; number++) {
         const Move *move = &moves->list[number];
         Point end = from;
-        if (move->from_line[moves_line(rules, from)] && !move_is_knights(move) &&
+        if (move->from_line[moves_line(rules, from)] && move->share_count < MAX_SHARES &&
             rules_shift(rules, &end, move->to.x, move->to.y, move->to.z) && point_equal(end, to))
             leading |= 1U << number;
     }

@@ -74,7 +74,7 @@ static inline Line line_of(bool diagonals, int dx, int dy) {
     return (Line){{{move_toward(dx, dy), both}, {longer.move, longer.steps - both}}};
 }
 
-enum { MAX_SHARES = 4, MAX_WAYS = 6, LONGEST_WAY = 3 };
+enum { MAX_SHARES = 4, MAX_SIDE_STEPS = 3 };
 
 typedef struct {
     Offset to;
@@ -89,9 +89,10 @@ typedef struct {
     int share_count;
     Offset shares[MAX_SHARES];
 
-    /* The ways to make it by side steps, of which `clear_ways` must be open. */
-    int way_count, way_length, clear_ways;
-    int8_t ways[MAX_WAYS][LONGEST_WAY];
+    /* The shorter moves that add up to it. They can be made in `way_count` orders, and `clear_ways`
+     * of those must be open. A knight's have only this order. */
+    int8_t sides[MAX_SIDE_STEPS];
+    int side_count, way_count, clear_ways;
 } Move;
 
 typedef struct {

@@ -4,7 +4,6 @@
 #define METRIC_PRICES_H
 
 #include "metric/moves.h"
-#include "world/tile.h"
 
 /* Either way a step is filed under the tile's own cell, and under the move that leads from there to
  * the step's other end. So a step IN from the west is filed under WEST. */

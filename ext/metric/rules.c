@@ -1,5 +1,50 @@
 #include "metric/rules.h"
 
+#include "world/earth.h"
+
+static void links_clear(void *object) {
+    Links *links = object;
+    mem_free(links->forward.items);
+    mem_free(links->backward);
+}
+
+Links *links_new(Job *job) {
+    return shared_new(job, sizeof(Links), links_clear);
+}
+
+/* A full order, so that nothing depends on the order of the table's rows. */
+static int link_order(const void *left, const void *right) {
+    const Link *a = left;
+    const Link *b = right;
+    int order = point_compare(a->from, b->from);
+    if (order == 0) order = point_compare(a->to, b->to);
+    return order ? order : COMPARE(a->cost, b->cost);
+}
+
+bool links_index(Job *job, Links *links) {
+    size_t count = links->forward.count;
+    links->cheapest = INFINITY;
+    links->backward = mem_alloc(job, count, sizeof(Link));
+    if (!links->backward) return false;
+    for (size_t i = 0; i < count; i++) {
+        Link link = links->forward.items[i];
+        links->backward[i] = (Link){link.to, link.from, link.cost};
+        links->zero_cost_count += link.cost == 0;
+        if (link.cost > 0 && link.cost < links->cheapest) links->cheapest = link.cost;
+    }
+    VEC_SORT(&links->forward, link_order);
+    sort_items(links->backward, count, sizeof(Link), link_order);
+    return true;
+}
+
+const Link *links_find(const Links *links, Point from, Point to) {
+    BoxWalk walk = links_in(links, false, box_of(from));
+    const Link *link = box_walk_next(&walk);
+    while (link && !point_equal(link->to, to))
+        link = box_walk_next(&walk);
+    return link;
+}
+
 static void curve_clear(void *object) {
     mem_free(((SlopeCurve *)object)->knots.items);
 }
@@ -44,14 +89,12 @@ static int64_t coordinate_wrap(int64_t coordinate, int64_t period) {
 
 double gap_round(int64_t from, int64_t to, int64_t period) {
     int64_t gap = coordinate_wrap(to, period) - coordinate_wrap(from, period);
-    return (double)(gap > period / 2 ? gap - period : -gap > period / 2 ? gap + period : gap);
+    if (gap > period / 2) return (double)(gap - period);
+    return (double)(-gap > period / 2 ? gap + period : gap);
 }
 
 bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy, int64_t dz) {
-    if (__builtin_add_overflow(point->x, dx, &point->x) ||
-        __builtin_add_overflow(point->y, dy, &point->y) ||
-        __builtin_add_overflow(point->z, dz, &point->z))
-        return false;
+    if (!point_move(point, (Point){dx, dy, dz})) return false;
     point->x = coordinate_wrap(point->x, rules->wrap.x);
     point->y = coordinate_wrap(point->y, rules->wrap.y);
     return true;
@@ -82,9 +125,8 @@ int rules_cut_box(const Rules *rules, Box box, Box parts[4]) {
     return across * down;
 }
 
-/* A sphere of the Earth's mean radius, 6,371,008.8 m, is within 0.6% of WGS 84 everywhere. */
+/* Along a great circle of the sphere in world/earth.h. */
 #define METRES_PER_DEGREE 111195.08
-#define RADIANS_PER_DEGREE 0.017453292519943295
 
 /* A row on a pole keeps this share of its width, so that its steps have a length and a slope. */
 #define NARROWEST_ROW 1e-6

@@ -1,9 +1,10 @@
-/* The rules of movement on a grid, as the user gives them. A graph has DEFAULT_RULES. */
+/* The rules of movement on a grid, as the user gives them, and the traits that follow from them. A
+ * graph has DEFAULT_RULES. */
 #ifndef METRIC_RULES_H
 #define METRIC_RULES_H
 
 #include "base/step.h"
-#include "world/links.h"
+#include "world/tile.h"
 
 enum {
     MOVES_4,
@@ -24,6 +25,34 @@ enum {
 };
 
 enum { PAY_ON_ENTRY, PAY_MEAN };
+
+/* A one-way step that a table lists: a link, such as a portal or a stair, or a crossing. */
+typedef struct {
+    Point from, to;
+    double cost; /* a crossing that is closed has INFINITY */
+} Link;
+
+typedef struct {
+    Shared shared;
+    VEC(Link) forward;      /* in point_order of `from`, then of `to` */
+    Link *backward;         /* the same with their ends swapped */
+    double cheapest;        /* of those that cost anything */
+    size_t zero_cost_count; /* how many cost nothing */
+} Links;
+
+/* Push to `forward`, then call links_index. */
+Links *links_new(Job *job);
+bool links_index(Job *job, Links *links);
+
+/* The links that leave a box, or, with their ends swapped, those that enter it. Takes NULL. */
+static inline BoxWalk links_in(const Links *links, bool entering, Box box) {
+    if (!links) return (BoxWalk){0};
+    return box_walk(entering ? links->backward : links->forward.items, links->forward.count,
+                    sizeof(Link), box);
+}
+
+/* The cheapest link from one point to another, or NULL. Takes NULL. */
+const Link *links_find(const Links *links, Point from, Point to);
 
 typedef struct {
     double slope, factor;
@@ -138,5 +167,43 @@ int rules_cut_box(const Rules *rules, Box box, Box parts[4]);
 /* The factor that the rules put on a step of this slope; INFINITY closes it. */
 double rules_slope_factor(const Rules *rules, double slope);
 double rules_least_slope_factor(const Rules *rules);
+
+/* How cells are laid out. The offset tilings name the lines that lie half a cell further along. */
+typedef enum {
+    TILING_SQUARE,
+    TILING_AXIAL,
+    TILING_ODD_ROWS,
+    TILING_EVEN_ROWS,
+    TILING_ODD_COLUMNS,
+    TILING_EVEN_COLUMNS
+} Tiling;
+
+/* What a metric is like. Code above metric/ asks here, and reads no field of Rules. */
+typedef struct {
+    Tiling tiling;
+    bool diamonds;     /* a staggered map: cells of an offset tiling that have four neighbours */
+    Point wrap;        /* the period of x and of y, or 0 */
+    Point footprint;   /* the mover's width and height, in cells */
+    bool leaves_floor; /* some move changes z */
+    bool any_angle;    /* a path is pulled into straight lines */
+    bool has_links, has_crossings;
+    bool diagonals_need_sides; /* a diagonal step is open only if side steps can go round it */
+
+    /* Each promise below is false under a rule that traits.c does not list as keeping it. */
+    bool cell_priced; /* a move costs its length times the mean cost of its shares */
+    bool uniform;     /* the same, except at crossings */
+    bool reversible;  /* cell_priced, and each step that is open is open the other way too */
+    bool walls_only;  /* only a wall closes a move */
+    bool bounded;     /* bounds.c knows how cheap a move can be */
+    bool has_lines;   /* sight.c can price a straight line */
+} Traits;
+
+Traits traits_of(const Rules *rules);
+
+/* The same rules for a mover of one cell. They borrow the tables. */
+Rules rules_for_one_cell(const Rules *rules);
+
+/* The key under which files store what is derived from some rules. 0 if the job failed. */
+uint64_t digest_of_rules(Job *job, const Rules *rules);
 
 #endif

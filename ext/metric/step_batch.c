@@ -29,8 +29,11 @@ static void step_batch_pass_ways(const StepBatch *batch, uint32_t rows[TILE_SIDE
         uint32_t clear[TILE_SIDE];
         memcpy(clear, rows, sizeof clear);
         Offset at = batch->from;
-        for (int i = 0; i < move->way_length; i++)
-            at = step_batch_pass(batch, at, move->ways[way][i], all ? rows : clear);
+        /* The orders are the rotations, and then those backwards. */
+        for (int i = 0, count = move->side_count; i < count; i++) {
+            int side = (way + (way < count ? i : count - i)) % count;
+            at = step_batch_pass(batch, at, move->sides[side], all ? rows : clear);
+        }
         for (int y = 0; y < TILE_SIDE; y++)
             some[y] |= clear[y];
     }

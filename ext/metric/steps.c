@@ -4,10 +4,10 @@
 bool metric_shuts(const Metric *metric, Point point) {
     if (!metric->locks) return false;
     BoxWalk walk = sites_in(metric->locks->doors, box_of(point));
-    const Site *door = box_walk_next(&walk);
-    while (door && !door_is_shut(door, metric->held))
-        door = box_walk_next(&walk);
-    return door != NULL;
+    for (const Site *door; (door = box_walk_next(&walk));) {
+        if (door_is_shut(door, metric->held)) return true;
+    }
+    return false;
 }
 
 static bool metric_avoids(const Metric *metric, Point point) {

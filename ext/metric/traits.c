@@ -1,4 +1,5 @@
-#include "metric/traits.h"
+/* What each field of the rules means for the traits, and for the digest that files store. */
+#include "metric/rules.h"
 
 #include "base/packing.h"
 
@@ -68,15 +69,12 @@ static unsigned rules_promises(const Rules *rules) {
     return memcmp((const void *)&known, (const void *)rules, sizeof known) == 0 ? promises : 0;
 }
 
-static Tiling tiling_of(const Rules *rules) {
-    if (rules->moves <= MOVES_HEX) return rules_hex(rules) ? TILING_AXIAL : TILING_SQUARE;
-    return (Tiling)(TILING_ODD_ROWS + (rules->moves - MOVES_HEX_ODD_R) % 4);
-}
-
 Traits traits_of(const Rules *rules) {
     unsigned promises = rules_promises(rules);
     bool diagonals = rules->moves == MOVES_8 || rules->moves == MOVES_26;
-    return (Traits){.tiling = tiling_of(rules),
+    Tiling offset = (Tiling)(TILING_ODD_ROWS + (rules->moves - MOVES_HEX_ODD_R) % 4);
+    Tiling aligned = rules_hex(rules) ? TILING_AXIAL : TILING_SQUARE;
+    return (Traits){.tiling = rules->moves > MOVES_HEX ? offset : aligned,
                     .diamonds = rules->moves >= MOVES_STAGGERED_ODD_R,
                     .wrap = rules->wrap,
                     .footprint = rules_footprint(rules),

@@ -1,4 +1,5 @@
-#include "world/cost_stats.h"
+/* Counting the CostStats of tiles, and adding them up. */
+#include "world/grid.h"
 
 CostStats cost_stats_empty(void) {
     CostStats stats = {.box = EMPTY_BOX};

@@ -185,63 +185,55 @@ uint32_t grid_beside(Job *job, Grid *grid, const Tile *tile, int dx, int dy) {
     return grid_add_tile(job, grid, corner);
 }
 
-bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals) {
-    if (tile->reals || (tile->floats && !to_reals)) return true;
-    Plane old = tile_plane(tile);
-    if (!to_reals) {
-        float *floats = tile->floats = grid_add_plane(job, grid, sizeof(float));
-        for (int cell = 0; floats && cell < TILE_CELLS; cell++)
-            floats[cell] = old.bytes[cell] == BYTE_WALL ? INFINITY : (float)old.bytes[cell];
-        return floats != NULL;
-    }
-    double *reals = tile->reals = grid_add_plane(job, grid, sizeof(double));
-    for (int cell = 0; reals && cell < TILE_CELLS; cell++)
-        reals[cell] = plane_at(old, cell);
-    if (reals) tile->floats = grid_drop_plane(grid, tile->floats);
-    return reals != NULL;
-}
-
 bool grid_add_heights(Job *job, Grid *grid, Tile *tile) {
     static const double level[TILE_CELLS];
     if (!tile->heights) tile->heights = grid_copy_plane(job, grid, level, sizeof(double));
     return tile->heights != NULL;
 }
 
-/* These two have no branches, since walls are hard to predict. False if some cost does not fit. */
-static bool costs_to_bytes(const double *costs, int count, uint8_t *bytes) {
+/* These two do not branch on walls, which are hard to predict. */
+bool costs_to_bytes(const double *costs, int count, uint8_t *bytes) {
     bool fit = true;
-    for (int x = 0; x < count; x++) {
+    for (int x = 0; x < count && fit; x++) {
         /* Adding 2^52 rounds to an integer, which is then the low bits of the double. */
         double sum = costs[x] + 0x1p52;
         uint64_t bits;
         memcpy(&bits, &sum, sizeof bits);
         bool wall = !(sum < COST_WALL);
-        fit &= ((sum - 0x1p52 == costs[x]) & (costs[x] < BYTE_WALL)) | wall;
+        fit = ((sum - 0x1p52 == costs[x]) & (costs[x] < BYTE_WALL)) | wall;
         bytes[x] = (uint8_t)(bits | -(uint64_t)wall);
     }
     return fit;
 }
 
-static bool costs_to_floats(const double *costs, int count, float *floats) {
+bool costs_to_floats(const double *costs, int count, float *floats) {
     bool fit = true;
-    for (int x = 0; x < count; x++) {
+    for (int x = 0; x < count && fit; x++) {
         floats[x] = (float)costs[x];
-        fit &= floats[x] == costs[x];
+        fit = floats[x] == costs[x];
     }
     return fit;
 }
 
 bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
                     int count) {
-    if (plane_is_bytes(tile_plane(tile)) && costs_to_bytes(costs, count, &tile->bytes[cell]))
-        return true;
-    float floats[TILE_SIDE];
-    bool narrow = !tile->reals && costs_to_floats(costs, count, floats);
-    if (!grid_widen(job, grid, tile, !narrow)) return false;
-    if (narrow)
-        memcpy(&tile->floats[cell], floats, (size_t)count * sizeof *floats);
-    else
-        memcpy(&tile->reals[cell], costs, (size_t)count * sizeof *costs);
+    Plane old = tile_plane(tile);
+    if (plane_is_bytes(old) && costs_to_bytes(costs, count, &tile->bytes[cell])) return true;
+    if (plane_is_bytes(old)) {
+        float *floats = tile->floats = grid_add_plane(job, grid, sizeof(float));
+        if (!floats) return false;
+        for (int i = 0; i < TILE_CELLS; i++)
+            floats[i] = old.bytes[i] == BYTE_WALL ? INFINITY : (float)old.bytes[i];
+    }
+    if (tile->floats && costs_to_floats(costs, count, &tile->floats[cell])) return true;
+    if (tile->floats) {
+        tile->reals = grid_add_plane(job, grid, sizeof(double));
+        if (!tile->reals) return false;
+        for (int i = 0; i < TILE_CELLS; i++)
+            tile->reals[i] = tile->floats[i];
+        tile->floats = grid_drop_plane(grid, tile->floats);
+    }
+    memcpy(&tile->reals[cell], costs, (size_t)count * sizeof *costs);
     return true;
 }
 
@@ -279,11 +271,11 @@ bool grid_fill(Job *job, Grid *grid, Box box, double cost) {
         if (first == NO_PLACE || !job_work(job, TILE_SIDE)) return false;
         Tile *tile = grid->tiles.items[first / TILE_CELLS];
         if (grid->read_tile && !tile->unread) continue;
-        if (byte < 0 && !grid_widen(job, grid, tile, !cost_fits_float(cost))) return false;
         Mask absent = part_mask(part);
         for (unsigned y = 0; y < TILE_SIDE; y++) {
             absent.rows[y] &= (uint16_t)~tile->present.rows[y];
-            if (absent.rows[y] != UINT16_MAX || !plane_is_bytes(tile_plane(tile))) continue;
+            if (absent.rows[y] != UINT16_MAX || byte < 0 || !plane_is_bytes(tile_plane(tile)))
+                continue;
             memset(&tile->bytes[(size_t)y * TILE_SIDE], byte, TILE_SIDE);
             absent.rows[y] = 0;
         }
@@ -291,7 +283,7 @@ bool grid_fill(Job *job, Grid *grid, Box box, double cost) {
             grid_put_costs(job, grid, tile, cell, &cost, 1);
         tile_add_cells(tile, part);
     }
-    return true;
+    return job_ok(job);
 }
 
 void grid_empty_unread(Grid *grid) {
@@ -331,14 +323,6 @@ static bool grid_grow_tree(Job *job, Grid *grid) {
     return true;
 }
 
-/* Leaves in `stats` only what a lazy grid knows by itself. */
-static void grid_uncount(Grid *grid) {
-    grid->counted = false;
-    grid->stats = cost_stats_empty();
-    for (size_t number = 1; number < grid->tiles.count; number++)
-        cost_stats_add_rows(&grid->stats, grid->tiles.items[number]);
-}
-
 static CostStats tile_stats(const Tile *tile) {
     CostStats stats = cost_stats_empty();
     cost_stats_add_tile(&stats, tile);
@@ -360,7 +344,10 @@ void grid_recount(Grid *grid) {
         grid->stats.rows += after.rows - grid->before_change.rows;
         grid->stats.box = box_union(grid->stats.box, after.box);
     } else if (!cost_stats_replace(&grid->stats, &grid->before_change, &after)) {
-        grid_uncount(grid);
+        grid->counted = false;
+        grid->stats = cost_stats_empty();
+        for (size_t other = 1; other < grid->tiles.count; other++)
+            cost_stats_add_rows(&grid->stats, grid->tiles.items[other]);
     }
 }
 

@@ -3,8 +3,35 @@
 #ifndef WORLD_GRID_H
 #define WORLD_GRID_H
 
-#include "world/cost_stats.h"
-#include "world/tile_parts.h"
+#include "world/tile.h"
+
+enum { CHEAPEST_COSTS_KEPT = 4 };
+
+typedef struct {
+    double cost;
+    size_t cells;
+} CostCount;
+
+/* Statistics of a set of cells, which add up from tiles to a map. They choose the search kernel,
+ * and give the heuristic its lower bounds. */
+typedef struct {
+    size_t rows; /* cells that are not absent */
+    Box box;     /* their bounding box */
+    size_t open;
+    size_t corners;      /* convex corners of walls, not counting across tiles */
+    double sum, highest; /* of the open cells' costs */
+    CostCount cheapest[CHEAPEST_COSTS_KEPT]; /* the least distinct costs, and then COST_WALL */
+} CostStats;
+
+CostStats cost_stats_empty(void);
+/* Counts only the tile's rows, and its box. */
+void cost_stats_add_rows(CostStats *stats, const Tile *tile);
+void cost_stats_add_tile(CostStats *stats, const Tile *tile);
+void cost_stats_add(CostStats *stats, const CostStats *other);
+
+/* Updates the statistics of a map for a change in one part of it. False if they can no longer be
+ * known without the other parts, because an extreme, such as the highest cost, may be gone. */
+bool cost_stats_replace(CostStats *stats, const CostStats *before, const CostStats *after);
 
 struct Map; /* see store/map.h */
 
@@ -118,34 +145,31 @@ void grid_mark_read(Grid *grid, uint32_t number);
 
 /* Gives a tile its heights, all 0, unless it has them. */
 bool grid_add_heights(Job *job, Grid *grid, Tile *tile);
-/* Makes a tile hold floats at least, or if `to_reals` doubles. */
-bool grid_widen(Job *job, Grid *grid, Tile *tile, bool to_reals);
-
-/* `cost` may be COST_WALL or COST_ABSENT. */
-static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, double height) {
-    Tile *tile = grid->tiles.items[place / TILE_CELLS];
-    unsigned cell = place % TILE_CELLS;
-    int byte = cost_to_byte(cost);
-    bool fits = byte >= 0 || tile->reals || (tile->floats && cost_fits_float(cost));
-    if (!fits && !grid_widen(job, grid, tile, !cost_fits_float(cost))) return false;
-    if (grid->has_heights && !grid_add_heights(job, grid, tile)) return false;
-    if (grid->has_heights) tile->heights[cell] = height;
-    mask_set(&tile->present, cell, !isnan(cost));
-    mask_set(&tile->open, cell, byte != BYTE_WALL);
-    if (tile->reals)
-        tile->reals[cell] = byte == BYTE_WALL ? COST_WALL : cost;
-    else if (tile->floats)
-        tile->floats[cell] = (float)(byte == BYTE_WALL ? COST_WALL : cost);
-    else
-        tile->bytes[cell] = (uint8_t)byte;
-    return true;
-}
 
 /* To put a part at once: store the costs of each of its rows, none of them COST_ABSENT, and then
  * call tile_add_cells. A tile of bytes may also be written directly. */
 bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
                     int count);
 void tile_add_cells(Tile *tile, Box part);
+
+/* `cost` may be COST_WALL or COST_ABSENT. */
+static inline bool grid_put(Job *job, Grid *grid, Place place, double cost, double height) {
+    Tile *tile = grid->tiles.items[place / TILE_CELLS];
+    unsigned cell = place % TILE_CELLS;
+    int byte = cost_to_byte(cost);
+    double stored = byte == BYTE_WALL ? COST_WALL : cost;
+    if (tile->reals)
+        tile->reals[cell] = stored;
+    else if (!tile->floats && byte >= 0)
+        tile->bytes[cell] = (uint8_t)byte;
+    else if (!grid_put_costs(job, grid, tile, cell, &stored, 1))
+        return false;
+    if (grid->has_heights && !grid_add_heights(job, grid, tile)) return false;
+    if (grid->has_heights) tile->heights[cell] = height;
+    mask_set(&tile->present, cell, !isnan(cost));
+    mask_set(&tile->open, cell, byte != BYTE_WALL);
+    return true;
+}
 
 /* Gives a cost to every absent cell of a box, but for those in tiles that a lazy grid has read. */
 bool grid_fill(Job *job, Grid *grid, Box box, double cost);

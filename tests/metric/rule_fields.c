@@ -1,7 +1,7 @@
 /* Changes each word of Rules in turn, and prints the offsets of those that rules_equal or the
  * digest does not know. The digest and the traits read one table of fields, so the traits miss
  * those too. It also prints the digest of the default rules, which files hold. */
-#include "metric/traits.h"
+#include "metric/rules.h"
 
 #include <stdio.h>
 
