@@ -88,6 +88,11 @@ bool mem_make_room(Memory *memory, uint64_t extra);
 
 #define VEC_LAST(vec) ((vec)->items[(vec)->count - 1])
 
+/* Whether two hold the same bytes. */
+#define VEC_SAME(a, b)                                                                             \
+    ((a)->count == (b)->count &&                                                                   \
+     ((a)->count == 0 || memcmp((a)->items, (b)->items, (a)->count * sizeof *(a)->items) == 0))
+
 #define VEC_SORT(vec, order) sort_items((vec)->items, (vec)->count, VEC_ITEM_SIZE(vec), order)
 
 /* Sorts, and keeps one of each run of equal items. */
