@@ -7,7 +7,7 @@
 
 #include "host/npy.h"
 #include "store/table/values.h"
-#include "world/tile_parts.h"
+#include "world/tile.h"
 
 /* The option "blocks". All zeros is `true`. */
 typedef struct {
