@@ -1,9 +1,5 @@
 #include "plan/flood.h"
 
-#include "plan/graph/by_hierarchy.h"
-#include "plan/key_layers.h"
-#include "search/choice.h"
-
 static void flood_clear(void *object) {
     Flood *flood = object;
     tree_free(&flood->tree);
@@ -116,76 +112,16 @@ size_t flood_size(const Flood *flood) {
 
 uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_CELLS]) {
     uint32_t tile = tree_page_tile(&flood->tree, page);
-    if (tile == NO_TREE_TILE) return tile;
     tree_page_totals(&flood->tree, page, false, totals);
     for (unsigned cell = 0; flood->least_fee != 0 && cell < TILE_CELLS; cell++)
         totals[cell] += flood->least_fee;
     return tile;
 }
 
-/* A counting sort by totals, into bands of them. It needs no room for the totals, which a full
- * sort would. A field has one band. */
-typedef struct {
-    uint32_t *ends;
-    size_t count;
-    double scale;
-} Bands;
-
-/* Counts each band's places, or if `places` is given, puts them there. */
-static void bands_deal(Job *job, const Tree *tree, const Bands *bands, Place *places) {
-    double last = (int32_t)bands->count - 1;
-    for (size_t page = 0; page < tree_page_count(tree) && job_work(job, TILE_SIDE); page++) {
-        Keyed reached[TILE_CELLS];
-        size_t count = tree_page_places(tree, page, reached);
-        for (size_t i = 0; i < count; i++) {
-            size_t band = (size_t)(int32_t)min_double(reached[i].key * bands->scale, last);
-            uint32_t at = bands->ends[band + !places]++;
-            if (places) places[at] = reached[i].item;
-        }
-    }
-}
-
-static void bands_sort_each(Job *job, const Tree *tree, const Bands *bands, Place *places) {
-    AUTO_FREE VEC(Keyed) keyed = {0};
-    for (size_t band = 0, first = 0; band < bands->count; first = bands->ends[band++]) {
-        size_t count = bands->ends[band] - first;
-        if (count < 2) continue;
-        if (!VEC_RESERVE(job, &keyed, 2 * count) || !job_work(job, count)) return;
-        assert(keyed.items);
-        for (size_t i = 0; i < count; i++)
-            keyed.items[i] = (Keyed){tree_total(tree, places[first + i]), places[first + i]};
-        keyed_sort(keyed.items, count, keyed.items + count);
-        for (size_t i = 0; i < count; i++)
-            places[first + i] = keyed.items[i].item;
-    }
-}
-
-static void flood_list(Job *job, Flood *flood) {
-    enum { BANDS_FOR_A_PAGE = 16, MAX_BANDS = 1 << 15 };
-    const Tree *tree = &flood->tree;
-    size_t count =
-        flood->is_field ? 1 : min_size(tree_page_count(tree) * BANDS_FOR_A_PAGE + 1, MAX_BANDS);
-    double highest = tree_highest(tree);
-    /* Integer totals that each get a band need no more sorting. */
-    bool sorted = flood->is_field || (tree_is_integral(tree) && highest < (double)count - 1);
-    AUTO_FREE uint32_t *ends = mem_zeroed(job, count + 1, sizeof *ends);
-    if (!ends) return;
-    Bands bands = {ends, count, sorted ? 1 : min_double((double)count / highest, 0x1p1000)};
-    bands_deal(job, tree, &bands, NULL);
-    for (size_t band = 1; band <= count; band++)
-        ends[band] += ends[band - 1];
-    flood->places = mem_alloc(job, ends[count], sizeof(Place));
-    if (job_ok(job)) bands_deal(job, tree, &bands, flood->places);
-    if (job_ok(job) && !sorted) bands_sort_each(job, tree, &bands, flood->places);
-    flood->place_count = ends[count];
-    if (job_ok(job)) return;
-    mem_free(flood->places);
-    flood->places = NULL;
-}
-
 const Place *flood_places(Job *job, Flood *flood, size_t *count) {
-    if (!flood->places) flood_list(job, flood);
-    *count = flood->places ? flood->place_count : 0;
+    if (!flood->places)
+        flood->places = tree_places(job, &flood->tree, !flood->is_field, &flood->place_count);
+    *count = flood->place_count;
     return flood->places;
 }
 
@@ -193,10 +129,10 @@ const Place *flood_places(Job *job, Flood *flood, size_t *count) {
  * owe a turn to stop there, so the tree alone decides. */
 static Step flood_parent(Job *job, Flood *flood, State state) {
     Tree *tree = &flood->tree;
-    const Step *seed = tree->turning.priced || flood->one_goal
-                           ? NULL
-                           : flood_seed_at(flood, tree_place(tree, state));
-    if (seed && fits_budget(seed->cost, tree_state_total(tree, state)))
+    const Step *seed = NULL;
+    if (!tree->turning.priced && !flood->one_goal)
+        seed = flood_seed_at(flood, tree_place(tree, state));
+    if (seed && fits_budget(seed->cost, tree_total(tree, seed->to)))
         return (Step){0, NO_STATE, VIA_NOTHING};
     return tree_parent(job, tree, state);
 }

@@ -4,7 +4,6 @@
 #define PLAN_FLOOD_H
 
 #include "plan/planner.h"
-#include "search/tree.h"
 
 /* A direction of an edge on which a range's budget runs out. */
 typedef struct {
@@ -54,8 +53,7 @@ static inline double flood_total(const Flood *flood, Place place) {
     return tree_total(&flood->tree, place) + flood->least_fee;
 }
 
-/* The totals of a page of the tree. Gives the number of the tile that it has filled in, or
- * NO_TREE_TILE to pass the page over. */
+/* The totals of a page of the tree. Gives the number of the page's tile. */
 uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_CELLS]);
 
 /* For a place that was reached, the step between it and the place before it in a range, or after it

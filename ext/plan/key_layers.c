@@ -1,4 +1,7 @@
-#include "plan/key_layers.h"
+/* Paths and ranges under `keys`, by one tile sweep for each set of keys that the mover can gather.
+ * Keys are never lost, so the sets are swept from the smallest up, and each is seeded where the
+ * smaller ones took a key. It declines where the best-first search over States is the better. */
+#include "plan/planner.h"
 
 /* Past these, it pays to drop dominated states, as the best-first search does. */
 enum { MAX_KEY_LAYERS = 4096, MAX_KEY_SPOTS = 1024 };

@@ -1,9 +1,6 @@
 /* A matrix is filled a line at a time, from its smaller side: by one tree that settles the whole
  * line, or by a search for each pair where a sample of those shows that to be quicker. */
-#include "plan/graph/by_hierarchy.h"
 #include "plan/path/route.h"
-#include "search/choice.h"
-#include "search/tree.h"
 
 enum { SAMPLES = 3, MANY_ENDS = 16, WORK_OF_A_CALL = 512 };
 

@@ -4,8 +4,7 @@
 #define PLAN_PLANNER_H
 
 #include "index/indexed_world.h"
-#include "search/batch.h"
-#include "search/target.h"
+#include "search/tree.h"
 
 enum { ROWS_STEPS, ROWS_CORNERS, ROWS_CELLS };
 
@@ -76,5 +75,24 @@ typedef struct {
 
 /* STATUS_FOUND, STATUS_LIMIT, or under "strict" a blocked end. Errors go to the job. */
 Status matrix_fill(const Planner *planner, Matrix *matrix);
+
+/* The kernels below each decline where they do not suit. A function for a path sets the outcome,
+ * and lists the path in the workspace; its target must have been aimed. */
+
+/* Under `keys`, by a sweep for each set of keys. A path needs a consistent bound. A tree has one
+ * seed and has not been grown, and is given its totals and its parents. */
+Attempt key_layers_path(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
+void key_layers_range(Job *job, Tree *tree);
+
+/* By a graph's hierarchy, for a caller that may use any exact method. Under `total_only` the path
+ * may be just its last step. Without an index, a matrix that is large enough builds its own. */
+Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *work, double max_cost,
+                          bool total_only, Outcome *outcome);
+Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix);
+
+/* The total of each place, OUT from some seeds or IN to them, from mem_alloc; without a hierarchy,
+ * by delta-stepping. NULL if it declines, or the job failed. */
+double *graph_tree_totals(const Planner *planner, Metric *metric, Direction direction,
+                          const Step *seeds, size_t seed_count);
 
 #endif

@@ -38,14 +38,11 @@ void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, 
          i-- > 0;) {
         Box box = box_intersection(parts[i], tile_box(tile));
         if (box_is_empty(box)) continue;
-        unsigned first = tile_cell(box.low);
-        unsigned width = (unsigned)(box.high.x - box.low.x) + 1;
-        for (unsigned row = first; row <= tile_cell(box.high); row += TILE_SIDE) {
-            for (unsigned cell = row; cell < row + width; cell++) {
-                if (!mask_has(cells, cell))
-                    mask_set(cells, cell, target_is_near(target, tile_point(tile, cell), goal));
-            }
-        }
+        Mask part = part_mask(box);
+        for (int y = 0; y < TILE_SIDE; y++)
+            part.rows[y] &= (uint16_t)~cells->rows[y];
+        MASK_EACH (cell, &part)
+            mask_set(cells, cell, target_is_near(target, tile_point(tile, cell), goal));
     }
 }
 

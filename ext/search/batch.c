@@ -1,6 +1,6 @@
-#include "search/batch.h"
-
+/* Runs a Batch of tasks on several threads. */
 #include "base/thread.h"
+#include "search/search.h"
 
 #include <stdatomic.h>
 

@@ -1,5 +1,4 @@
-#include "search/choice.h"
-
+/* Chooses the kernel for a search. */
 #include "search/jps/jps.h"
 #include "search/sweep/sweep.h"
 

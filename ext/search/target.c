@@ -51,17 +51,15 @@ static inline double lookup_price(const GoalLookup *lookup, double distance, dou
     return max_double(distance - lookup->spare, 0) * lookup->rate + (lookup->with_fees ? cost : 0);
 }
 
-static double lookup_cluster(const GoalLookup *lookup, size_t first, size_t end) {
-    const Cluster *cluster = &lookup->tree->tree[(first + end) / 2];
-    return lookup_price(lookup, distance_to_box(lookup->distance, lookup->point, &cluster->box),
-                        cluster->cost);
-}
-
 static void lookup_among(GoalLookup *lookup, size_t first, size_t end) {
     if (end - first > LEAF_GOALS) {
         size_t ends[] = {first, (first + end) / 2, end};
-        double bounds[] = {lookup_cluster(lookup, ends[0], ends[1]),
-                           lookup_cluster(lookup, ends[1], ends[2])};
+        double bounds[2];
+        for (int half = 0; half < 2; half++) {
+            const Cluster *cluster = &lookup->tree->tree[(ends[half] + ends[half + 1]) / 2];
+            double distance = distance_to_box(lookup->distance, lookup->point, &cluster->box);
+            bounds[half] = lookup_price(lookup, distance, cluster->cost);
+        }
         for (int i = 0, half = bounds[1] < bounds[0]; i < 2; i++, half = !half) {
             if (bounds[half] < lookup->least) lookup_among(lookup, ends[half], ends[half + 1]);
         }
@@ -195,21 +193,20 @@ double target_estimate(const Target *target, Place place) {
                : h;
 }
 
-const Goal *target_nearest(const Target *target, Point point, double *floors, double *steps) {
-    const GoalTree *goals = &target->goals;
-    GoalLookup lookup = {goals, &target->metric->steps, point, 1, 0, false, INFINITY, NULL};
-    lookup_among(&lookup, 0, goals->count);
-    *floors = lookup.best ? 0 : INFINITY;
+NearestGoal target_nearest(const Target *target, Place place) {
+    Point point = world_point(target->metric->world, place);
+    GoalLookup lookup = {
+        &target->goals, &target->metric->steps, point, 1, 0, false, INFINITY, NULL};
+    lookup_among(&lookup, 0, target->goals.count);
+    if (lookup.best) return (NearestGoal){lookup.best, 0, lookup.least};
     /* With no goal on this floor, it is measured from above or below. */
-    for (size_t i = 0; *floors > 0 && i < goals->count; i++) {
-        Point goal = goals->items[i].point;
-        double apart = fabs(coordinate_gap(point.z, goal.z));
-        double flat = distance_between(lookup.distance, (Point){point.x, point.y, goal.z}, goal);
-        if (apart > *floors || (apart == *floors && flat >= lookup.least)) continue;
-        *floors = apart;
-        lookup.least = flat;
-        lookup.best = &goals->items[i];
+    NearestGoal nearest = {NULL, INFINITY, INFINITY};
+    VEC_EACH (goal, &target->goals) {
+        double floors = fabs(coordinate_gap(point.z, goal->point.z));
+        double steps = distance_between(lookup.distance, (Point){point.x, point.y, goal->point.z},
+                                        goal->point);
+        if (floors < nearest.floors || (floors == nearest.floors && steps < nearest.steps))
+            nearest = (NearestGoal){goal, floors, steps};
     }
-    *steps = lookup.least;
-    return lookup.best;
+    return nearest;
 }

@@ -2,9 +2,7 @@
 #ifndef SEARCH_TARGET_H
 #define SEARCH_TARGET_H
 
-#include "metric/metric.h"
-#include "search/method.h"
-#include "search/workspace.h"
+#include "search/search.h"
 
 /* A goal, or the entrance of a link, from which the rest of the way costs at least `cost`. */
 typedef struct {
@@ -79,11 +77,9 @@ static inline double target_by_positions(const Target *target, Place node) {
     const Graph *graph = &target->metric->world->graph;
     if (!target->placed || target->goals.count > MAX_PLACED_GOALS) return 0;
     double least = INFINITY;
-    for (size_t i = 0; i < target->goals.count; i++) {
-        const Goal *goal = &target->goals.items[i];
+    VEC_EACH (goal, &target->goals)
         least = min_double(least, graph_length(graph, node, goal->place) * graph->cost_per_length +
                                       goal->cost);
-    }
     return least;
 }
 
@@ -105,9 +101,13 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);
 /* Adds to a mask those of one goal. */
 void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, Mask *cells);
 
-/* The goal that is the fewest floors from a point, and then the fewest steps on an empty map. It
- * sets both counts. */
-const Goal *target_nearest(const Target *target, Point point, double *floors, double *steps);
+/* The goal that is the fewest floors from a place, and then the fewest steps on an empty map. */
+typedef struct {
+    const Goal *goal;
+    double floors, steps;
+} NearestGoal;
+
+NearestGoal target_nearest(const Target *target, Place place);
 
 /* After so many expansions it is worth calling target_is_sealed. */
 enum { LONG_SEARCH = 512 };

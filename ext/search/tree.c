@@ -1,15 +1,9 @@
 #include "search/tree.h"
 
-#include "search/choice.h"
-
 _Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of either kernel fits a tile");
 
 /* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
 enum { FEW_STEPS = 5 };
-
-static bool tree_is_searched(const Tree *tree) {
-    return !tree->swept && !tree->totals;
-}
 
 static Attempt tree_sweep(Job *job, Tree *tree) {
     double budget = tree->method.max_cost;
@@ -34,37 +28,53 @@ static Attempt tree_sweep(Job *job, Tree *tree) {
     return sweep_search(&tree->sweep);
 }
 
-/* Under a consistent bound, a total is final once the search's key has reached it. */
-static bool tree_has_settled(const Tree *tree, Place place) {
-    return place == NO_PLACE ||
-           search_coarse(tree_total(tree, place)) <= search_coarse(tree->space.search.key);
+/* The node that has a place's total in a best-first search; node 0 if it has none. */
+static const Node *tree_node(const Tree *tree, Place place) {
+    const uint32_t *page = pages_find(tree->tiles, place / TILE_CELLS);
+    return search_numbered(tree->work, page ? page[place % TILE_CELLS] : 0);
 }
 
-static uint32_t tree_tile_under(const Tree *tree, size_t page) {
-    uint32_t number = tree->work->pages.list.items[page].number;
-    return tree->swept ? number : tree_place(tree, number * NODE_PAGE) / TILE_CELLS;
+/* With the turn to the heading that the mover has at a leaf. NAN for node 0. */
+static double tree_node_total(const Tree *tree, const Node *node) {
+    int heading = tree->direction == OUT ? tree->turning.goal_facing : tree->turning.facing;
+    return node->g + states_turn(&tree->space.states, node->state, heading);
+}
+
+/* Where a place has several states, keeps the best that has been closed. Of equals it takes the
+ * fewest steps, so that following parents never leads in a circle. */
+static void tree_note_closed(Job *job, Tree *tree, const Node *node) {
+    Place place = states_place(&tree->space.states, node->state);
+    const Node *old = tree_node(tree, place);
+    double before = tree_node_total(tree, old);
+    double total = tree_node_total(tree, node);
+    if (total > before || (total == before && node->steps >= old->steps)) return;
+    uint32_t *page = pages_at(job, tree->tiles, place / TILE_CELLS);
+    if (page) page[place % TILE_CELLS] = *search_slot(&tree->space.search, node->state);
 }
 
 static void tree_search(Job *job, Tree *tree) {
     MetricSpace *space = &tree->space;
-    int ends[] = {tree->turning.facing, tree->turning.goal_facing};
-    bool backward = tree->direction == IN;
+    Search *search = &space->search;
     Turning turning = tree->turning;
+    int heading = tree->direction == OUT ? turning.facing : turning.goal_facing;
     turning.goal_facing = NO_HEADING;
-    space->search = (Search){job, tree->work, .method = tree->method};
-    metric_space_begin(space, tree->metric, tree->guide, &turning, tree->direction,
-                       ends[!backward]);
+    *search = (Search){job, tree->work, .method = tree->method};
+    metric_space_begin(space, tree->metric, tree->guide, &turning, tree->direction);
     for (size_t i = 0; i < tree->seed_count && job_ok(job) && job_work(job, 1); i++)
-        metric_space_add_source(space, tree->seeds[i].to, ends[backward], tree->seeds[i].cost);
-    for (size_t settled = 0; search_next(&space->search) != NO_STATE;) {
-        while (settled < tree->wanted_count && tree_has_settled(tree, tree->wanted[settled]))
-            settled++;
-        if (tree->wanted && settled == tree->wanted_count) break;
+        metric_space_add_source(space, tree->seeds[i].to, heading, tree->seeds[i].cost);
+    bool plain = !turning.priced && !space->states.layered;
+    if (!plain) {
+        tree->tiles = &tree->work->best;
+        pages_reset(tree->tiles, sizeof(uint32_t[TILE_CELLS]));
     }
-    for (size_t page = 0;
-         space->states.bits + space->states.layered > 0 && page < tree_page_count(tree); page++) {
-        uint32_t *owner = slots_at(job, &tree->page_of, tree_tile_under(tree, page));
-        if (owner) *owner = (uint32_t)page;
+    for (size_t settled = 0; search_next(search) != NO_STATE;) {
+        if (!plain) tree_note_closed(job, tree, search->current);
+        /* Under a consistent bound, a total is final once the search's key has reached it. */
+        for (; settled < tree->wanted_count; settled++) {
+            Place place = tree->wanted[settled];
+            if (place && search_coarse(tree_total(tree, place)) > search_coarse(search->key)) break;
+        }
+        if (tree->wanted && settled == tree->wanted_count) break;
     }
 }
 
@@ -72,6 +82,7 @@ bool tree_grow(Job *job, Tree *tree) {
     assert(!tree->work && tree->method.weight == 1);
     tree->work = pool_take(job, tree->pool);
     if (!tree->work) return false;
+    tree->tiles = &tree->work->pages;
     if (tree->totals) return VEC_APPEND(job, &tree->kept_seeds, tree->seeds, tree->seed_count);
     Attempt attempt = tree_sweep(job, tree);
     tree->swept = attempt != ATTEMPT_DECLINED;
@@ -84,7 +95,6 @@ bool tree_grow(Job *job, Tree *tree) {
 void tree_free(Tree *tree) {
     pool_give(tree->pool, tree->work);
     metric_space_end(&tree->space);
-    slots_free(&tree->page_of);
     mem_free(tree->totals);
     mem_free(tree->kept_seeds.items);
     mem_free(tree->parents);
@@ -98,14 +108,55 @@ size_t tree_size(const Tree *tree) {
 double tree_total(const Tree *tree, Place place) {
     if (tree->swept) return sweep_total(&tree->sweep, place);
     if (place >= world_place_limit(tree->metric->world)) return INFINITY;
-    State state;
     double total =
-        tree->totals ? tree->totals[place] : metric_space_total(&tree->space, place, &state);
+        tree->totals ? tree->totals[place] : tree_node_total(tree, tree_node(tree, place));
     return total_within(total, tree->method.max_cost);
 }
 
-double tree_highest(const Tree *tree) {
-    /* A leaf may pay for a half turn beyond the highest total that the kernel has seen. */
+size_t tree_page_count(const Tree *tree) {
+    return tree->totals ? (world_place_limit(tree->metric->world) - 1) / TILE_CELLS + 1
+                        : tree->tiles->list.count;
+}
+
+uint32_t tree_page_tile(const Tree *tree, size_t page) {
+    return tree->totals ? (uint32_t)page : tree->tiles->list.items[page].number;
+}
+
+void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TILE_CELLS]) {
+    if (tree->swept) {
+        sweep_totals(&tree->sweep, page, rim, totals);
+        return;
+    }
+    Place first = tree_page_tile(tree, page) * TILE_CELLS;
+    for (unsigned at = 0; at < (rim ? RIM_CELLS : TILE_CELLS); at++)
+        totals[at] = tree_total(tree, first + (rim ? rim_cell(at) : at));
+}
+
+size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
+    if (tree->swept) return sweep_reached(&tree->sweep, page, reached);
+    size_t count = 0;
+    if (tree->totals || tree->tiles == &tree->work->best) {
+        Place first = tree_page_tile(tree, page) * TILE_CELLS;
+        const uint32_t *nodes = tree->totals ? NULL : tree->tiles->list.items[page].block;
+        for (Place place = first; place < first + TILE_CELLS; place++) {
+            if (nodes && nodes[place - first] == 0) continue;
+            reached[count] = (Keyed){tree_total(tree, place), place};
+            count += reached[count].key < INFINITY;
+        }
+        return count;
+    }
+    /* Each node but node 0 is a place, so there are no more runs of nodes than pages. */
+    size_t end = min_size((page + 1) * NODE_PAGE + 1, tree->space.search.node_count);
+    for (size_t i = page * NODE_PAGE + 1; i < end; i++) {
+        const Node *node = search_numbered(tree->work, (uint32_t)i);
+        reached[count] = (Keyed){node->g, node->state};
+        count += fits_budget(node->g, tree->method.max_cost);
+    }
+    return count;
+}
+
+/* No total is higher. A leaf may pay for a half turn beyond the highest that a kernel has seen. */
+static double tree_highest(const Tree *tree) {
     double highest = tree->space.search.key + 2 * tree->turning.cost;
     const Lanes *lanes = &tree->sweep.layout.lanes;
     if (tree->swept) highest = (tree->sweep.highest + 4 * lanes->turns[EAST]) / lanes->unit;
@@ -114,73 +165,75 @@ double tree_highest(const Tree *tree) {
     return min_double(highest, tree->method.max_cost);
 }
 
-bool tree_is_integral(const Tree *tree) {
+/* A counting sort by totals, into bands of them. It needs no room for the totals, which a full
+ * sort would. */
+typedef struct {
+    uint32_t *ends;
+    size_t count;
+    double scale;
+} Bands;
+
+/* Counts each band's places, or if `places` is given, puts them there. */
+static void bands_deal(Job *job, const Tree *tree, const Bands *bands, Place *places) {
+    double last = (int32_t)bands->count - 1;
+    for (size_t page = 0; page < tree_page_count(tree) && job_work(job, TILE_SIDE); page++) {
+        Keyed reached[TILE_CELLS];
+        size_t count = tree_page_places(tree, page, reached);
+        for (size_t i = 0; i < count; i++) {
+            size_t band = (size_t)(int32_t)min_double(reached[i].key * bands->scale, last);
+            uint32_t at = bands->ends[band + !places]++;
+            if (places) places[at] = reached[i].item;
+        }
+    }
+}
+
+static void bands_sort_each(Job *job, const Tree *tree, const Bands *bands, Place *places) {
+    AUTO_FREE VEC(Keyed) keyed = {0};
+    for (size_t band = 0, first = 0; band < bands->count; first = bands->ends[band++]) {
+        size_t count = bands->ends[band] - first;
+        if (count < 2) continue;
+        if (!VEC_RESERVE(job, &keyed, 2 * count) || !job_work(job, count)) return;
+        assert(keyed.items);
+        for (size_t i = 0; i < count; i++)
+            keyed.items[i] = (Keyed){tree_total(tree, places[first + i]), places[first + i]};
+        keyed_sort(keyed.items, count, keyed.items + count);
+        for (size_t i = 0; i < count; i++)
+            places[first + i] = keyed.items[i].item;
+    }
+}
+
+Place *tree_places(Job *job, const Tree *tree, bool sorted, size_t *count) {
+    enum { BANDS_FOR_A_PAGE = 16, MAX_BANDS = 1 << 15 };
+    size_t last = sorted ? min_size(tree_page_count(tree) * BANDS_FOR_A_PAGE, MAX_BANDS - 1) : 0;
+    double highest = sorted ? tree_highest(tree) : 0;
+    /* Integer totals that each get a band need no more sorting. */
     const Lanes *lanes = &tree->sweep.layout.lanes;
-    return tree->swept && lanes_are_integers(lanes) && lanes->unit == lanes->room;
-}
-
-size_t tree_page_count(const Tree *tree) {
-    return tree->totals ? (world_place_limit(tree->metric->world) - 1) / TILE_CELLS + 1
-                        : tree->work->pages.list.count;
-}
-
-uint32_t tree_page_tile(const Tree *tree, size_t page) {
-    uint32_t tile = tree->totals ? (uint32_t)page : tree_tile_under(tree, page);
-    const uint32_t *owner = slots_find(&tree->page_of, tile);
-    return !owner || *owner == page ? tile : NO_TREE_TILE;
-}
-
-void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TILE_CELLS]) {
-    unsigned count = rim ? RIM_CELLS : TILE_CELLS;
-    if (tree->swept) {
-        sweep_totals(&tree->sweep, page, rim, totals);
-        return;
-    }
-    Place first = tree_page_tile(tree, page) * TILE_CELLS;
-    for (unsigned at = 0; at < count; at++)
-        totals[at] = tree_total(tree, first + (rim ? rim_cell(at) : at));
-}
-
-/* The best-first search has no more runs of nodes than pages, but for the node that is no state. */
-static size_t tree_list_nodes(const Tree *tree, size_t run, Keyed reached[TILE_CELLS]) {
-    const MetricSpace *space = &tree->space;
-    size_t count = 0;
-    for (size_t i = run * NODE_PAGE + 1; i <= (run + 1) * NODE_PAGE && i < space->search.node_count;
-         i++) {
-        State state = search_numbered(tree->work, (uint32_t)i)->state;
-        State best = NO_STATE;
-        Place place = states_place(&space->states, state);
-        reached[count] = (Keyed){metric_space_total(space, place, &best), place};
-        count += best == state && fits_budget(reached[count].key, tree->method.max_cost);
-    }
-    return count;
-}
-
-size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]) {
-    if (tree->swept) return sweep_reached(&tree->sweep, page, reached);
-    if (!tree->totals) return tree_list_nodes(tree, page, reached);
-    size_t count = 0;
-    for (Place place = (Place)page * TILE_CELLS; place < (page + 1) * TILE_CELLS; place++) {
-        reached[count] = (Keyed){tree_total(tree, place), place};
-        count += reached[count].key < INFINITY;
-    }
-    return count;
+    bool is_enough = !sorted || (tree->swept && lanes_are_integers(lanes) &&
+                                 lanes->unit == lanes->room && highest < (double)last);
+    AUTO_FREE uint32_t *ends = mem_zeroed(job, last + 2, sizeof *ends);
+    if (!ends) return NULL;
+    Bands bands = {ends, last + 1,
+                   is_enough ? 1 : min_double((double)(last + 1) / highest, 0x1p1000)};
+    bands_deal(job, tree, &bands, NULL);
+    for (size_t band = 0; band <= last; band++)
+        ends[band + 1] += ends[band];
+    Place *places = mem_alloc(job, ends[last + 1], sizeof *places);
+    if (job_ok(job)) bands_deal(job, tree, &bands, places);
+    if (job_ok(job) && !is_enough) bands_sort_each(job, tree, &bands, places);
+    *count = job_ok(job) ? ends[last + 1] : 0;
+    if (job_ok(job)) return places;
+    mem_free(places);
+    return NULL;
 }
 
 State tree_state(const Tree *tree, Place place) {
-    State state = tree->swept ? sweep_state(&tree->sweep, place) : place;
-    if (tree_is_searched(tree)) metric_space_total(&tree->space, place, &state);
-    return state;
+    if (tree->totals) return place;
+    return tree->swept ? sweep_state(&tree->sweep, place) : tree_node(tree, place)->state;
 }
 
 Place tree_place(const Tree *tree, State state) {
-    return tree_is_searched(tree) ? states_place(&tree->space.states, state)
-                                  : state >> tree->sweep.bits;
-}
-
-double tree_state_total(const Tree *tree, State state) {
-    if (tree->totals) return tree->totals[state];
-    return tree->swept ? sweep_state_total(&tree->sweep, state) : search_g(tree->work, state);
+    if (tree->totals) return state;
+    return tree->swept ? state >> tree->sweep.bits : states_place(&tree->space.states, state);
 }
 
 Step tree_parent(Job *job, Tree *tree, State state) {

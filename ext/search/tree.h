@@ -26,8 +26,7 @@ typedef struct {
     /* These are read only by tree_grow. */
     const Step *seeds; /* places, with the totals that they start from */
     size_t seed_count;
-    const Target
-        *guide; /* or NULL. It goes on from no place whose total plus bound is over budget */
+    const Target *guide; /* or NULL. It goes no further where total plus bound is over budget */
     const Place *wanted; /* or NULL. It stops once these are settled; NO_PLACE is passed over */
     size_t wanted_count;
 
@@ -44,7 +43,7 @@ typedef struct {
     bool swept;
     Sweep sweep;
     MetricSpace space;
-    Slots page_of; /* by tile, where a place has several states and so a tile several pages */
+    Pages *tiles; /* in the workspace: a page for each tile that a kernel has reached */
 } Tree;
 
 /* False if the job failed. tree_free is always due, once, and takes a tree that was never grown. */
@@ -55,17 +54,10 @@ size_t tree_size(const Tree *tree);
 /* INFINITY for a place that was not reached within the budget, NO_PLACE too. */
 double tree_total(const Tree *tree, Place place);
 
-/* No total is higher. */
-double tree_highest(const Tree *tree);
-
-/* Whether every total is an integer. It may be false although they are. */
-bool tree_is_integral(const Tree *tree);
-
 /* Totals are read in bulk by pages, which are numbered from 0 in no useful order. */
 size_t tree_page_count(const Tree *tree);
 
-/* A tile is TILE_CELLS places in a row, on a graph too. Each that has a total belongs to exactly
- * one page. Gives the number of a page's tile, or NO_TREE_TILE if it has none. */
+/* The number of a page's tile. A tile is TILE_CELLS places in a row, on a graph too. */
 #define NO_TREE_TILE UINT32_MAX
 uint32_t tree_page_tile(const Tree *tree, size_t page);
 
@@ -76,11 +68,13 @@ void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TIL
  * each such place comes once. Where few were reached, this is quicker than reading whole tiles. */
 size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]);
 
+/* All places that have a total, from mem_alloc; if `sorted`, the cheapest first. */
+Place *tree_places(Job *job, const Tree *tree, bool sorted, size_t *count);
+
 /* Parents link states, since a place may be passed with several headings. This gives the state that
  * has the total of a place that was reached. */
 State tree_state(const Tree *tree, Place place);
 Place tree_place(const Tree *tree, State state);
-double tree_state_total(const Tree *tree, State state);
 
 /* The step between a state and its parent `to`, which is NO_STATE at a seed. A seed that some path
  * reaches for exactly its own total may have a parent. It can fail the job. */

@@ -1,4 +1,5 @@
-#include "search/workspace.h"
+/* The pool of workspaces. */
+#include "search/search.h"
 
 Workspace *pool_take(Job *job, Pool *pool) {
     Workspace *work = pool->idle;
@@ -21,6 +22,7 @@ bool pool_shrink(Pool *pool) {
     queue_free(&work->queue);
     pages_free(&work->pages);
     pages_free(&work->nodes);
+    pages_free(&work->best);
     mem_free(work->steps.items);
     mem_free(work->path.items);
     mem_free(work->edges.items);
@@ -30,6 +32,6 @@ bool pool_shrink(Pool *pool) {
 }
 
 size_t workspace_size(const Workspace *work) {
-    return mem_size(work) + work->pages.size + work->nodes.size + mem_size(work->edges.items) +
-           mem_size(work->visits.items);
+    return mem_size(work) + work->pages.size + work->nodes.size + work->best.size +
+           mem_size(work->edges.items) + mem_size(work->visits.items);
 }

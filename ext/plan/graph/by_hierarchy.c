@@ -1,9 +1,7 @@
-#include "plan/graph/by_hierarchy.h"
-
+/* The questions that a graph's hierarchy answers. */
 #include "index/hierarchy/query.h"
-#include "search/choice.h"
+#include "plan/planner.h"
 #include "search/delta_stepping.h"
-#include "search/tree.h"
 
 /* In triangles of arcs, as a HierarchyBuild's effort is. */
 enum { EFFORT_OF_AN_EXPANSION = 32 };
@@ -139,9 +137,8 @@ Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
     /* A search for each line needs less room. */
     job_clear_over_limit(job);
     double budget = planner->query->method.max_cost;
-    for (size_t i = 0; budget < INFINITY && done && i < starts * matrix->goal_count; i++) {
-        if (!fits_budget(matrix->totals[i], budget)) matrix->totals[i] = INFINITY;
-    }
+    for (size_t i = 0; budget < INFINITY && done && i < starts * matrix->goal_count; i++)
+        matrix->totals[i] = total_within(matrix->totals[i], budget);
     return job_attempt(job, done);
 }
 

@@ -10,23 +10,6 @@ static double direct_cost(const SplitPlanner *split, const VirtualNode *from,
     return fabs(share) * split_price(split, from->half);
 }
 
-static void route_add_step(Job *job, Route *route, Point point, double cost, uint32_t via) {
-    route->outcome.total += cost;
-    route->outcome.steps = (int64_t)route->waypoints.count;
-    Waypoint step = {point,      cost, route->outcome.total,
-                     NO_HEADING, via,  (uint32_t)route->waypoints.count};
-    (void)VEC_PUSH(job, &route->waypoints, step);
-}
-
-/* The cost of a path's last step, without the goal's fee. To subtract that would round. */
-static double last_step_cost(const Metric *metric, const Waypoint *last) {
-    const Graph *graph = &metric->world->graph;
-    const GraphEdge *edge = &graph->edges.items[last->via];
-    return edge->costs[edge->ends[1] != last->point.x] +
-           sites_cost_at(metric->extra, graph_edge_point(graph, last->via, WHOLE_EDGE)) +
-           sites_cost_at(metric->extra, last->point);
-}
-
 /* Replaces the route if it is cheaper to go between these two: directly, or if `inner` is given by
  * that path between their states. `total` includes both their fees. */
 static void route_offer(const SplitPlanner *split, const VirtualNode *from, const VirtualNode *to,
@@ -36,30 +19,25 @@ static void route_offer(const SplitPlanner *split, const VirtualNode *from, cons
         return;
     route->goal = to->site;
     route->outcome.status = STATUS_FOUND;
-    route->outcome.total = route->total_only ? total : 0;
+    route->outcome.total = total;
+    route->fee = to->fee;
     if (route->total_only) return;
     route->waypoints.count = 0;
-    route_add_step(job, route, from->point, 0, VIA_NOTHING);
+    route_append(job, route, from->point, 0, VIA_NOTHING);
     if (!inner && !point_equal(from->point, to->point))
-        route_add_step(job, route, to->point, from->fee + direct_cost(split, from, to),
-                       to->half / 2);
+        route_append(job, route, to->point, from->fee + direct_cost(split, from, to), to->half / 2);
     if (inner && point_is_on_edge(from->point))
-        route_add_step(job, route, (Point){split_node(split, from->exit), 0, 0},
-                       from->fee + from->exit_cost, from->half / 2);
+        route_append(job, route, (Point){split_node(split, from->exit), 0, 0},
+                     from->fee + from->exit_cost, from->half / 2);
     for (size_t i = 1; inner && i < inner->waypoints.count; i++) {
         const Waypoint *step = &inner->waypoints.items[i];
-        bool is_last = i + 1 == inner->waypoints.count;
-        route_add_step(job, route, (Point){split_node(split, (State)step->point.x), 0, 0},
-                       is_last ? last_step_cost(split->inner.metric, step) : step->cost,
-                       split_edge(split, step->via));
+        route_append(job, route, (Point){split_node(split, (State)step->point.x), 0, 0}, step->cost,
+                     split_edge(split, step->via));
     }
     if (inner && point_is_on_edge(to->point))
-        route_add_step(job, route, to->point, to->entry_cost, to->half / 2);
-    if (!job_ok(job)) return;
-    Waypoint *last = &route->waypoints.items[route->waypoints.count - 1];
-    last->cost += to->fee;
-    last->total = route->outcome.total += to->fee;
-    search_is_finite(job, last->total);
+        route_append(job, route, to->point, to->entry_cost, to->half / 2);
+    route->outcome.total += to->fee;
+    search_is_finite(job, route->outcome.total);
 }
 
 /* The cheapest path from any of a few virtual nodes to any of some others, by a search from each.
@@ -96,12 +74,9 @@ static void route_between(SplitPlanner *split, const VirtualNode *starts, size_t
     mem_free(inner.waypoints.items);
 }
 
-bool planner_route(const Planner *planner, Point start, const Site *goals, size_t goal_count,
-                   Route *route) {
-    const Site origin = {start, 0};
-    if (!planner_needs_split(planner, goals, goal_count) &&
-        !planner_needs_split(planner, &origin, 1))
-        return route_find(planner, start, goals, goal_count, route);
+/* As route_find. */
+static bool split_route(const Planner *planner, Point start, const Site *goals, size_t goal_count,
+                        Route *route) {
     if (route->trace)
         return job_fail(planner->job,
                         "a trace cannot show turns, or points on edges; leave them out");
@@ -113,12 +88,25 @@ bool planner_route(const Planner *planner, Point start, const Site *goals, size_
     route->blocked = start;
     if (!split_planner_begin(&split, planner) || !split_admits_start(&split, start))
         return job_ok(planner->job);
-    virtual_nodes_add(&split, &origin, 0, true, &starts);
+    virtual_nodes_add(&split, &(Site){start, 0}, 0, true, &starts);
     route->outcome.status =
         virtual_nodes_add_goals(&split, goals, goal_count, &start, false, &ends, &route->blocked);
     if (route->outcome.status == STATUS_FOUND)
         route_between(&split, starts.items, starts.count, ends.items, ends.count, route);
     return job_ok(planner->job);
+}
+
+bool planner_route(const Planner *planner, Point start, const Site *goals, size_t goal_count,
+                   Route *route) {
+    bool splits = planner_needs_split(planner, goals, goal_count) ||
+                  planner_needs_split(planner, &(Site){start, 0}, 1);
+    if (!(splits ? split_route : route_find)(planner, start, goals, goal_count, route))
+        return false;
+    if (route->waypoints.count > 0) {
+        VEC_LAST(&route->waypoints).cost += route->fee;
+        VEC_LAST(&route->waypoints).total += route->fee;
+    }
+    return true;
 }
 
 /* The totals from the exits of some virtual nodes to the entries of others, by rows, from
@@ -182,7 +170,7 @@ Status planner_matrix(const Planner *planner, Matrix *matrix) {
     size_t rows = 1 + TOTALS_AT_A_TIME / (goals.count + 1);
     for (size_t first = 0; first < starts.count && job_ok(job); first += rows) {
         const VirtualNode *from = starts.items + first;
-        if (rows > starts.count - first) rows = starts.count - first;
+        rows = min_size(rows, starts.count - first);
         AUTO_FREE double *totals = totals_between(&split, from, rows, goals.items, goals.count);
         if (!totals) return job_ok(job) ? STATUS_LIMIT : STATUS_FOUND;
         const double *between = totals;

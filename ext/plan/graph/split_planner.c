@@ -1,4 +1,5 @@
-#include "plan/graph/split_planner.h"
+/* The planner over the states of a split graph, and the virtual nodes that join points to those. */
+#include "plan/graph/routing.h"
 
 bool planner_needs_split(const Planner *planner, const Site *sites, size_t count) {
     if (!planner->metric->world->is_graph) return false;

@@ -2,7 +2,6 @@
  * neighbours see each other; or gives way to the corners of the walls between them; or moves to a
  * cell nearby. sight_price judges every change, so nothing here knows a rule. */
 #include "metric/sight.h"
-#include "plan/path/hull.h"
 #include "plan/path/trip.h"
 
 enum { MAX_PASSES = 48 };
@@ -160,15 +159,6 @@ static void string_straighten(StringPull *string) {
     string->slack.count = 2;
 }
 
-static void route_add_line(Job *job, Route *route, Bend end) {
-    Waypoints *list = &route->waypoints;
-    route->outcome.total = list->count > 0 ? route->outcome.total + end.cost : 0;
-    route->outcome.steps = (int64_t)list->count;
-    (void)VEC_PUSH(job, list,
-                   (Waypoint){end.point, end.cost, route->outcome.total, NO_HEADING, end.via,
-                              (uint32_t)list->count});
-}
-
 /* Pulls some waypoints, and appends the result to the route, which has their first already. */
 static void string_pull(Job *job, Metric *metric, const Waypoint *waypoints, size_t count,
                         Route *route) {
@@ -178,8 +168,9 @@ static void string_pull(Job *job, Metric *metric, const Waypoint *waypoints, siz
     for (int pass = 0; slack && pass < MAX_PASSES; pass++)
         slack = string_pass(&string);
     if (job_ok(job)) string_straighten(&string);
+    const Bend *bends = string.slack.items;
     for (size_t i = 1; i < string.slack.count; i++)
-        route_add_line(job, route, string.slack.items[i]);
+        route_append(job, route, bends[i].point, bends[i].cost, bends[i].via);
     mem_free(string.slack.items);
     mem_free(string.taut.items);
 }
@@ -191,7 +182,7 @@ void any_angle_pull(const Trip *trip) {
     Route *route = trip->route;
     AUTO_FREE Waypoints steps = route->waypoints;
     route->waypoints = (Waypoints){0};
-    route_add_line(job, route, (Bend){steps.items->point, .via = VIA_NOTHING});
+    route_append(job, route, steps.items->point, 0, VIA_NOTHING);
     uint64_t held = 0;
     for (size_t first = 0, last; first + 1 < steps.count && job_ok(job); first = last) {
         held |= metric_keys_in(metric, box_of(steps.items[first].point));
@@ -215,8 +206,8 @@ bool any_angle_take_line(const Trip *trip, Point to) {
         return false;
     double price = sight_price(trip->job, metric, from, to);
     if (price == INFINITY || !fits_budget(price, trip->query->method.max_cost)) return false;
-    route_add_line(trip->job, trip->route, (Bend){from, .via = VIA_NOTHING});
-    route_add_line(trip->job, trip->route, (Bend){to, price, .via = EAST});
+    route_append(trip->job, trip->route, from, 0, VIA_NOTHING);
+    route_append(trip->job, trip->route, to, price, EAST);
     return job_ok(trip->job);
 }
 

@@ -1,4 +1,5 @@
-#include "plan/path/hull.h"
+/* The convex hull of the walls' corners in a triangle of open cells on one floor. */
+#include "plan/path/trip.h"
 
 /* In cells. The time to search a triangle grows as the square of its width. */
 enum { WIDEST_HULL = 2048 };

@@ -3,7 +3,6 @@
 #define PLAN_PATH_ROUTE_H
 
 #include "plan/planner.h"
-#include "search/best_first/metric_space.h"
 
 typedef struct {
     Point point;
@@ -22,8 +21,12 @@ typedef struct {
     Outcome outcome;
     Point blocked; /* where, if the status says so */
     size_t goal;   /* the index of the goal that it ends at, or nearest to; of equals, the first */
+    double fee; /* that goal's, if it arrives: it is in the outcome's total, but in no waypoint */
     Waypoints waypoints;
 } Route;
+
+/* Appends a waypoint with no facing, and sets the outcome's total and steps to the waypoints'. */
+void route_append(Job *job, Route *route, Point point, double cost, uint32_t via);
 
 bool route_find(const Planner *planner, Point start, const Site *sites, size_t goal_count,
                 Route *route);

@@ -2,6 +2,15 @@
 #include "metric/sight.h"
 #include "plan/path/trip.h"
 
+void route_append(Job *job, Route *route, Point point, double cost, uint32_t via) {
+    Waypoints *list = &route->waypoints;
+    double total = list->count > 0 ? VEC_LAST(list).total + cost : cost;
+    route->outcome.total = total;
+    route->outcome.steps = (int64_t)list->count;
+    (void)VEC_PUSH(job, list,
+                   (Waypoint){point, cost, total, NO_HEADING, via, (uint32_t)list->count});
+}
+
 /* Appends the cells that a line crosses from the last waypoint on, and then its end. */
 static void waypoints_add_line(Job *job, Waypoints *list, CrossedCells *cells, Waypoint end) {
     if (!job_work(job, 1) || !VEC_RESERVE(job, list, cells->count + 1)) return;

@@ -1,10 +1,7 @@
-/* The search for one path, by the kernel that search/choice.h picks, and by the next if it
+/* The search for one path, by the kernel that search/choice.c picks, and by the next if it
  * declines; and for "partial", the search for the place that is nearest to a goal. */
 #include "index/landmarks/heuristic.h"
-#include "plan/graph/by_hierarchy.h"
-#include "plan/key_layers.h"
 #include "plan/path/trip.h"
-#include "search/choice.h"
 #include "search/delta_stepping.h"
 #include "search/jps/jps.h"
 
@@ -26,17 +23,17 @@ static inline bool nearest_offer(Nearest *nearest, const Target *target, State s
                                  double total) {
     const Metric *metric = target->metric;
     Point point = world_point(metric->world, place);
-    /* This spares most calls of target_nearest. */
-    if (target->lone && nearest->floors == 0 && point.z == target->goals.items->point.z &&
-        nearest->steps < distance_between(&metric->steps, point, target->goals.items->point))
+    const Goal *goal = target->goals.items;
+    bool is_plain = target->lone && point.z == goal->point.z;
+    if (!is_plain && !(job_ok(target->job) && job_work(target->job, target->goals.count)))
         return false;
-    if (!job_ok(target->job) || !job_work(target->job, target->goals.count)) return false;
-    Nearest offer = {.state = state, .total = total};
-    target_nearest(target, point, &offer.floors, &offer.steps);
+    NearestGoal offer =
+        is_plain ? (NearestGoal){goal, 0, distance_between(&metric->steps, point, goal->point)}
+                 : target_nearest(target, place);
     int order = COMPARE(offer.floors, nearest->floors);
     if (order == 0) order = COMPARE(offer.steps, nearest->steps);
     if (order > 0 || (order == 0 && total >= nearest->total)) return false;
-    *nearest = offer;
+    *nearest = (Nearest){state, offer.floors, offer.steps, total};
     return true;
 }
 
@@ -58,7 +55,7 @@ static void trip_best_first(Trip *trip, bool partial) {
     Search *search = &space.search;
     *search = (Search){trip->job, trip->work, .method = *trip->method, .exhaustive = partial};
     space.trace = trip->route->trace;
-    metric_space_begin(&space, trip->metric, target, trip->turning, OUT, NO_HEADING);
+    metric_space_begin(&space, trip->metric, target, trip->turning, OUT);
     metric_space_add_source(&space, trip->start, trip->turning->facing, 0);
     bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
@@ -100,7 +97,8 @@ static Attempt trip_sweep_to_nearest(Trip *trip) {
     /* The tiles met last are the likeliest to have it, and then most others can be skipped: no cell
      * is two widths of a tile nearer than its middle. */
     Nearest nearest = NO_NEAREST;
-    for (size_t page = trip->work->pages.list.count; page-- > 0 && job_ok(trip->job);) {
+    for (size_t page = trip->work->pages.list.count;
+         page-- > 0 && job_work(trip->job, TILE_SIDE);) {
         Place first = trip->work->pages.list.items[page].number * TILE_CELLS;
         Nearest further = {NO_STATE, nearest.floors, nearest.steps + 2 * TILE_SIDE, INFINITY};
         if (!nearest_offer(&further, trip->target, 0, first + TILE_CELLS / 2 + TILE_SIDE / 2, 0))

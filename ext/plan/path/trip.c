@@ -1,7 +1,5 @@
 #include "plan/path/trip.h"
 
-#include "search/choice.h"
-
 /* Takes the straight way to a lone goal if nothing can beat it, before any search is set up. */
 static bool trip_go_straight(Trip *trip, Point goal) {
     const Query *query = trip->query;
@@ -32,6 +30,7 @@ static void trip_find(Trip *trip, double budget) {
     Outcome *outcome = &route->outcome;
     bool lines = trip->metric->traits.any_angle;
     route->waypoints.count = 0;
+    route->fee = 0;
     if (route->trace) route->trace->count = 0;
     *trip->turning = trip->query->turning;
     trip->method->max_cost = max_double(budget, 0);
@@ -41,18 +40,13 @@ static void trip_find(Trip *trip, double budget) {
     if (lines && job_ok(trip->job)) any_angle_pull(trip);
     if (lines && job_ok(trip->job)) trip_list_lines(trip);
     if (outcome->status == STATUS_PARTIAL) {
-        Point end = world_point(trip->metric->world, trip->end);
-        route->goal = target_nearest(trip->target, end, &(double){0}, &(double){0})->index;
+        route->goal = target_nearest(trip->target, trip->end).goal->index;
         return;
     }
     const Goal *goal = target_arrival(trip->target, trip->end);
-    double fee = goal->cost + trip->target->least_fee;
     route->goal = goal->index;
-    outcome->total += fee;
-    if (route->waypoints.count > 0) {
-        VEC_LAST(&route->waypoints).cost += fee;
-        VEC_LAST(&route->waypoints).total += fee;
-    }
+    route->fee = goal->cost + trip->target->least_fee;
+    outcome->total += route->fee;
     if (!fits_budget(outcome->total, trip->query->method.max_cost))
         outcome->status = STATUS_NO_PATH;
 }
@@ -80,6 +74,7 @@ bool route_find(const Planner *planner, Point start, const Site *sites, size_t g
     route->waypoints.count = 0;
     route->outcome = (Outcome){.status = STATUS_BLOCKED_START, .algorithm = "none"};
     route->blocked = start;
+    route->fee = 0;
     if (route->trace) route->trace->count = 0;
     Place from;
     AUTO_DROP Metric *metric = planner_start(planner, start, &from);

@@ -46,6 +46,13 @@ bool waypoint_is_straight(Point from, const Waypoint *at);
  * has any `via` but VIA_LINK. */
 void any_angle_pull(const Trip *trip);
 
+/* Where a string that runs from one cell over an apex to another would catch on walls, if the apex
+ * let go: on the convex hull of the walls' corners in that triangle. It appends the open cell
+ * opposite each corner, in order; none if the triangle is too wide to search. False if the string
+ * is caught on the apex's own cell already. */
+typedef VEC(Point) HullCells;
+bool hull_find(Job *job, Metric *metric, Point first, Point apex, Point last, HullCells *cells);
+
 /* On a map of one cost, takes the straight line to a cell as the route's waypoints if it is open
  * and within the budget, since nothing can beat that. */
 bool any_angle_take_line(const Trip *trip, Point to);

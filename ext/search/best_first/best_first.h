@@ -7,8 +7,7 @@
 #ifndef SEARCH_BEST_FIRST_BEST_FIRST_H
 #define SEARCH_BEST_FIRST_BEST_FIRST_H
 
-#include "search/method.h"
-#include "search/workspace.h"
+#include "search/search.h"
 
 /* A state that has been met, and the best step into it so far. */
 typedef struct {
@@ -79,14 +78,9 @@ static inline const Node *search_node(const Workspace *work, State state) {
     return search_numbered(work, page ? page[state % NODE_PAGE] : 0);
 }
 
-static inline double search_g(const Workspace *work, State state) {
-    return search_node(work, state)->g;
-}
-
 /* Where the number of a state's node is kept. NULL if the job failed. */
 ALWAYS_INLINE uint32_t *search_slot(Search *search, State state) {
-    uint32_t *page = pages_find(&search->work->pages, state / NODE_PAGE);
-    if (!page) page = pages_at(search->job, &search->work->pages, state / NODE_PAGE);
+    uint32_t *page = pages_at(search->job, &search->work->pages, state / NODE_PAGE);
     return page ? page + state % NODE_PAGE : NULL;
 }
 

@@ -6,7 +6,6 @@ _Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of nodes is a tile");
 typedef struct LayerVisit {
     uint64_t held;
     State state;
-    State cheapest;   /* of this and the earlier ones */
     uint32_t earlier; /* an index plus 1, or 0 */
 } LayerVisit;
 
@@ -139,11 +138,6 @@ ALWAYS_INLINE double least_by_turning(const MetricSpace *space, State state) {
     return least;
 }
 
-static double leaf_total(const MetricSpace *space, State state) {
-    return search_g(space->search.work, state) +
-           states_turn(&space->states, state, space->leaf_heading);
-}
-
 /* Notes the expansion of a state in a layer. False if the job failed, or if the state is dominated:
  * a mover was at its place for no more, with all its keys. Only the latest few are compared, which
  * tend to hold the most. */
@@ -154,7 +148,7 @@ static bool visit_layer(MetricSpace *space, const Node *node) {
     State state = node->state;
     uint32_t *latest = slots_at(search->job, &space->latest_visit, states_place(states, state));
     if (!latest) return false;
-    LayerVisit visit = {states_metric(states, state)->held, state, state, *latest};
+    LayerVisit visit = {states_metric(states, state)->held, state, *latest};
     const LayerVisit *visits = space->visits.items;
     for (uint32_t at = *latest, left = VISITS_COMPARED; at && left--; at = visits[at - 1].earlier) {
         const LayerVisit *other = &visits[at - 1];
@@ -165,8 +159,6 @@ static bool visit_layer(MetricSpace *space, const Node *node) {
         if (g < node->g || (g == node->g && (!search->fewest_steps || rival->steps <= node->steps)))
             return false;
     }
-    if (*latest && leaf_total(space, visits[*latest - 1].cheapest) <= leaf_total(space, state))
-        visit.cheapest = visits[*latest - 1].cheapest;
     if (!VEC_PUSH(search->job, &space->visits, visit)) return false;
     *latest = (uint32_t)space->visits.count;
     return true;
@@ -204,7 +196,7 @@ static bool state_steps(void *context, State state, Steps *steps) {
 }
 
 bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target,
-                        const Turning *turning, Direction direction, int leaf_heading) {
+                        const Turning *turning, Direction direction) {
     Search *search = &space->search;
     States *states = &space->states;
     bool on_grid = !metric->world->is_graph;
@@ -212,7 +204,6 @@ bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target
     states_begin(states, search->job, metric, turning, direction);
     space->metric = metric;
     space->target = target;
-    space->leaf_heading = leaf_heading;
     space->last_heading = target ? turning->goal_facing : NO_HEADING;
     memset(&space->visits, 0, sizeof space->visits);
     space->latest_visit = (Slots){0};
@@ -249,28 +240,6 @@ bool metric_space_add_source(MetricSpace *space, Place place, int heading, doubl
             search_add_source(&space->search, first + facing, g);
     }
     return job_ok(space->search.job);
-}
-
-double metric_space_total(const MetricSpace *space, Place place, State *state) {
-    if (space->states.layered) {
-        const uint32_t *latest = slots_find(&space->latest_visit, place);
-        if (!latest || *latest == 0) return INFINITY;
-        *state = space->visits.items[*latest - 1].cheapest;
-        return leaf_total(space, *state);
-    }
-    double least = INFINITY;
-    for (unsigned facing = 0; facing < space->states.facings; facing++) {
-        State at = place << space->states.bits | facing;
-        double total = leaf_total(space, at);
-        /* Of equals take the fewest steps, so that following parents never leads in a circle. */
-        if (!(total <= least) || total == INFINITY ||
-            (total == least && search_node(space->search.work, at)->steps >=
-                                   search_node(space->search.work, *state)->steps))
-            continue;
-        least = total;
-        *state = at;
-    }
-    return least;
 }
 
 bool metric_space_trace_back(MetricSpace *space, State last) {

@@ -24,7 +24,6 @@ typedef struct {
     const Target *target; /* or NULL */
     Trace *trace;         /* to be appended to, or NULL */
     int last_heading;     /* that it must turn to on arriving, or NO_HEADING */
-    int leaf_heading;     /* metric_space_total includes the turn to this */
     Point origin;         /* of ranks: the first source */
     bool free_heading;    /* the sources have every facing */
     VEC(struct LayerVisit) visits;
@@ -35,7 +34,7 @@ typedef struct {
 /* Begins space->search, whose job, work, method and `exhaustive` the caller has set, as well as
  * `trace`. It goes backwards if the direction is IN. metric_space_end is due even if this fails. */
 bool metric_space_begin(MetricSpace *space, Metric *metric, const Target *target,
-                        const Turning *turning, Direction direction, int leaf_heading);
+                        const Turning *turning, Direction direction);
 void metric_space_end(MetricSpace *space);
 
 /* Adds a place as a source, with a heading or with NO_HEADING. */
@@ -45,10 +44,6 @@ bool metric_space_add_source(MetricSpace *space, Place place, int heading, doubl
 static inline bool metric_space_may_end(const MetricSpace *space, State state) {
     return states_faces(&space->states, states_facing(&space->states, state), space->last_heading);
 }
-
-/* The least total at a place, after the turn to the leaf's heading, and the state that gives
- * it. INFINITY if the place has not been met. */
-double metric_space_total(const MetricSpace *space, Place place, State *state);
 
 /* Lists the path to a state in the workspace, by places. */
 bool metric_space_trace_back(MetricSpace *space, State last);
