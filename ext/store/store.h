@@ -3,7 +3,7 @@
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
-#include "search/workspace.h"
+#include "search/search.h"
 #include "store/coords/point_codec.h"
 
 typedef struct Store Store;
