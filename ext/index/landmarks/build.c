@@ -7,7 +7,6 @@
 #include "index/landmarks/landmarks.h"
 
 #include "base/rng.h"
-#include "search/choice.h"
 
 enum { FEWEST_CANDIDATES = 2048, SCOUTS_A_ROUND = 2, MAX_SCOUTS = 16, FIRST_ROUND = 2 };
 

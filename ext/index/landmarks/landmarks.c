@@ -120,9 +120,8 @@ void landmarks_lower_lane(const Landmarks *landmarks, int landmark, const Tree *
     int lane = landmarks_first_lane(landmarks, tree->direction) + landmark;
     double scale = 1 / landmarks->unit;
     for (size_t page = 0; page < tree_page_count(tree); page++) {
-        uint32_t tile = tree_page_tile(tree, page);
-        const LandmarkBlock *block = tile == NO_TREE_TILE ? NULL : &landmarks->blocks.items[tile];
-        if (!block || !block->rows) continue;
+        const LandmarkBlock *block = &landmarks->blocks.items[tree_page_tile(tree, page)];
+        if (!block->rows) continue;
         uint16_t *kept = block_lane(landmarks, block, 0, lane);
         size_t stride = (size_t)(block_lane(landmarks, block, 1, lane) - kept);
         double totals[TILE_CELLS];

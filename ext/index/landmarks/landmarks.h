@@ -11,7 +11,6 @@
 #ifndef INDEX_LANDMARKS_LANDMARKS_H
 #define INDEX_LANDMARKS_LANDMARKS_H
 
-#include "search/batch.h"
 #include "search/tree.h"
 
 enum { MAX_LANDMARKS = 64 };

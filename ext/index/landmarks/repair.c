@@ -123,9 +123,7 @@ static void repair_landmark(Repair *repair, Direction direction, int landmark) {
     if (!tree_grow(job, &tree)) return;
     /* A lane that was lowered in part would stop the next attempt, so all blocks are made first. */
     for (size_t page = 0; page < tree_page_count(&tree); page++) {
-        uint32_t tile = tree_page_tile(&tree, page);
-        if (tile == NO_TREE_TILE) continue;
-        LandmarkBlock *block = landmarks_load(job, landmarks, tile, true);
+        LandmarkBlock *block = landmarks_load(job, landmarks, tree_page_tile(&tree, page), true);
         if (!block) return;
         block->changed = true;
     }

@@ -93,7 +93,6 @@ double sweep_total(const Sweep *sweep, Place place);
 
 /* The state that has that total. */
 State sweep_state(const Sweep *sweep, Place place);
-double sweep_state_total(const Sweep *sweep, State state);
 
 /* sweep_total for each cell of the tile in the workspace's page of this index, or for its rim. */
 void sweep_totals(const Sweep *sweep, size_t page, bool rim, double totals[TILE_CELLS]);

@@ -40,10 +40,9 @@ State sweep_state(const Sweep *sweep, Place place) {
            swept_leaf_plane(sweep, sweep_tile(sweep, place), place % TILE_CELLS);
 }
 
-double sweep_state_total(const Sweep *sweep, State state) {
-    Place place = state >> sweep->bits;
+double sweep_total(const Sweep *sweep, Place place) {
     const SweptTile *swept = sweep_tile(sweep, place);
-    double total = swept_total(sweep, swept, state % (1U << sweep->bits), place % TILE_CELLS);
+    double total = swept_leaf_total(sweep, swept, place % TILE_CELLS);
     if (sweep->toll > 0 && total < INFINITY) total -= sweep->toll * sweep_cell_cost(sweep, place);
     if (sweep_refunds_by_neighbours(sweep) && total > 0 && total < INFINITY) {
         total = INFINITY;
@@ -51,11 +50,7 @@ double sweep_state_total(const Sweep *sweep, State state) {
             total =
                 min_double(total, sweep_total_beside(sweep, swept->tile, place % TILE_CELLS, move));
     }
-    return lanes_cost(&sweep->layout.lanes, total);
-}
-
-double sweep_total(const Sweep *sweep, Place place) {
-    return total_within(sweep_state_total(sweep, sweep_state(sweep, place)), sweep->max_cost);
+    return total_within(lanes_cost(&sweep->layout.lanes, total), sweep->max_cost);
 }
 
 /* Each form of lane and of cost has a loop of its own, which the compiler can vectorize. */
