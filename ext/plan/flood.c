@@ -107,7 +107,8 @@ Flood *flood_field(const Planner *planner, const Site *sites, size_t count, Stat
 }
 
 size_t flood_size(const Flood *flood) {
-    return mem_size(flood) + tree_size(&flood->tree) + mem_size(flood->places);
+    return mem_size(flood) + tree_size(&flood->tree) + mem_size(flood->places) +
+           mem_size(flood->seeds.items) + flood->seed_of.size;
 }
 
 uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_CELLS]) {

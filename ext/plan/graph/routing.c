@@ -98,8 +98,8 @@ static bool split_route(const Planner *planner, Point start, const Site *goals, 
 
 bool planner_route(const Planner *planner, Point start, const Site *goals, size_t goal_count,
                    Route *route) {
-    bool splits = planner_needs_split(planner, goals, goal_count) ||
-                  planner_needs_split(planner, &(Site){start, 0}, 1);
+    bool splits = planner->metric->world->is_graph &&
+                  (point_is_on_edge(start) || planner_needs_split(planner, goals, goal_count));
     if (!(splits ? split_route : route_find)(planner, start, goals, goal_count, route))
         return false;
     if (route->waypoints.count > 0) {

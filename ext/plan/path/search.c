@@ -19,7 +19,7 @@ typedef struct {
 #define NO_NEAREST ((Nearest){NO_STATE, INFINITY, INFINITY, INFINITY})
 
 /* Makes a place the nearest, if it is nearer. Whether it did. */
-static inline bool nearest_offer(Nearest *nearest, const Target *target, State state, Place place,
+ALWAYS_INLINE bool nearest_offer(Nearest *nearest, const Target *target, State state, Place place,
                                  double total) {
     const Metric *metric = target->metric;
     Point point = world_point(metric->world, place);

@@ -90,7 +90,7 @@ ALWAYS_INLINE void expand_by_moves(MetricSpace *space, const Node *from, const P
         Point end = {here.x + compass[2 * move].x, here.y + compass[2 * move].y, here.z};
         double h = search->space.estimate ? estimate_at(space->target, ends[move], end) : 0;
         search_relax(search, slots[move], from, (Step){costs[move], ends[move], move}, h,
-                     rank_of_point(space, end, 0));
+                     search->newest_first ? 0 : rank_of_point(space, end, 0));
     }
 }
 
