@@ -38,7 +38,7 @@ static void prices_observe(Prices *prices, Plane costs, size_t count) {
 /* Keeps some costs, in the narrowest form that holds them all. */
 static Plane prices_keep(Job *job, Prices *prices, const double *costs, size_t count) {
     float narrow[HALO_LAYERS * (TILE_SIDE + 2) * (TILE_SIDE + 2)];
-    assert(count <= COUNT_OF(narrow));
+    assert(costs && count <= COUNT_OF(narrow));
     if (costs_to_bytes(costs, (int)count, (uint8_t *)narrow))
         return (Plane){.bytes = prices_copy(job, prices, narrow, count)};
     prices_observe(prices, (Plane){.reals = costs}, count);

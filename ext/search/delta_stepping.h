@@ -4,7 +4,6 @@
 #ifndef SEARCH_DELTA_STEPPING_H
 #define SEARCH_DELTA_STEPPING_H
 
-#include "search/batch.h"
 #include "search/target.h"
 
 /* Lists the path in the workspace, if there is one. False if the best-first search must answer, or

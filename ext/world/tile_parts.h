@@ -1,2 +1,0 @@
-/* Forwards to world/tile.h. */
-#include "world/tile.h"
