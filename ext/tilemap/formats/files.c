@@ -36,7 +36,6 @@ StringId files_path(Job *job, Scene *scene, StringId from, StringId reference) {
 }
 
 bool files_begin(Job *job, Files *files, Scene *scene) {
-    if (!scene->request.files) return true;
     JSON_EACH (member, scene->request.files) {
         StringId path = files_path(job, scene, 0, scene_add_name(job, scene, 0, member->key.bytes));
         if (!path) return false;
