@@ -96,6 +96,8 @@ static bool key_search_offer(KeySearch *search, const KeyLayer *from, uint64_t h
     KeyLayer *layer = &search->layers.items[index];
     if (!layer->metric)
         layer->metric = metric_holding(job, search->metric, held, from ? from->metric : NULL);
+    /* A layer with more keys has not been swept, so no `before` points into its pickups yet. */
+    assert(!from || __builtin_popcountll(held) > __builtin_popcountll(from->metric->held));
     Pickup *old = layer_pickup_at(layer, pickup.place);
     if (old && old->total <= pickup.total) return true;
     if (from && !search->tree && !key_search_trace(search, from, &pickup)) return false;

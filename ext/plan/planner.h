@@ -1,5 +1,5 @@
-/* What every question stands on. A question reads the world only through a metric, so it is written
- * once for planes, floors and graphs. */
+/* The setting of every question: its options, its metric and its indexes, and where its ends stand.
+ * A question reads the world only through a metric, so one serves planes, floors and graphs. */
 #ifndef PLAN_PLANNER_H
 #define PLAN_PLANNER_H
 
@@ -20,10 +20,10 @@ typedef struct {
     bool partial;
     bool reverse;                /* a range leads to its start, and a field away from its goals */
     bool placed;                 /* a graph's positions guide the search */
-    bool landmarks_unasked;      /* they are then used if they are there, and never built */
+    bool landmarks_unasked;      /* use landmarks if they are there, but never build them */
     struct Junctions *junctions; /* of a graph under turns, or NULL */
-    bool part_edges;
-    int rows; /* which places of a path are listed */
+    bool part_edges;             /* a range also lists where on each edge its budget runs out */
+    int rows;                    /* which places of a path are listed */
     int64_t within, snap, landmarks;
 } Query;
 
@@ -59,9 +59,8 @@ static inline Place planner_stand(const Planner *planner, Metric *metric, Point 
 Metric *planner_start(const Planner *planner, Point start, Place *place);
 
 /* Makes a Target of the goals that are open, after "snap", and with `anywhere` of the blocked ones
- * too. The result is STATUS_FOUND if there is something to
- * search for, STATUS_NO_PATH if there are no goals or the job failed, and otherwise
- * STATUS_BLOCKED_GOAL, with *blocked. target_end is always due. */
+ * too. The result is STATUS_FOUND if there is something to search for, STATUS_NO_PATH if there are
+ * no goals or the job failed, or STATUS_BLOCKED_GOAL with *blocked. target_end is always due. */
 Status planner_target(const Planner *planner, Metric *metric, const Site *sites, size_t count,
                       bool anywhere, Target *target, Point *blocked);
 

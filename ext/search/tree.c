@@ -145,6 +145,7 @@ size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]
         }
         return count;
     }
+    assert(tree->space.search.node_count - 1 <= tree_page_count(tree) * NODE_PAGE);
     /* Each node but node 0 is a place, so there are no more runs of nodes than pages. */
     size_t end = min_size((page + 1) * NODE_PAGE + 1, tree->space.search.node_count);
     for (size_t i = page * NODE_PAGE + 1; i < end; i++) {
@@ -208,18 +209,18 @@ Place *tree_places(Job *job, const Tree *tree, bool sorted, size_t *count) {
     double highest = sorted ? tree_highest(tree) : 0;
     /* Integer totals that each get a band need no more sorting. */
     const Lanes *lanes = &tree->sweep.layout.lanes;
-    bool is_enough = !sorted || (tree->swept && lanes_are_integers(lanes) &&
-                                 lanes->unit == lanes->room && highest < (double)last);
+    bool bands_suffice = !sorted || (tree->swept && lanes_are_integers(lanes) &&
+                                     lanes->unit == lanes->room && highest < (double)last);
     AUTO_FREE uint32_t *ends = mem_zeroed(job, last + 2, sizeof *ends);
     if (!ends) return NULL;
     Bands bands = {ends, last + 1,
-                   is_enough ? 1 : min_double((double)(last + 1) / highest, 0x1p1000)};
+                   bands_suffice ? 1 : min_double((double)(last + 1) / highest, 0x1p1000)};
     bands_deal(job, tree, &bands, NULL);
     for (size_t band = 0; band <= last; band++)
         ends[band + 1] += ends[band];
     Place *places = mem_alloc(job, ends[last + 1], sizeof *places);
     if (job_ok(job)) bands_deal(job, tree, &bands, places);
-    if (job_ok(job) && !is_enough) bands_sort_each(job, tree, &bands, places);
+    if (job_ok(job) && !bands_suffice) bands_sort_each(job, tree, &bands, places);
     *count = job_ok(job) ? ends[last + 1] : 0;
     if (job_ok(job)) return places;
     mem_free(places);

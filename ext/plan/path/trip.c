@@ -23,7 +23,7 @@ static bool trip_go_straight(Trip *trip, Point goal) {
     return true;
 }
 
-/* Searches within a budget, lists the path, names its goal and charges the fee. It is the query's
+/* Searches within a budget, lists the path, and names its goal and the fee. It is the query's
  * own max_cost that the result must fit. */
 static void trip_find(Trip *trip, double budget) {
     Route *route = trip->route;

@@ -112,6 +112,7 @@ ALWAYS_INLINE void search_open(Search *search, uint32_t *slot, const Node *from,
     /* Where h drowns g in the key, to go deep first would reopen states without end. */
     if (h > g * 0x1p30) tie = g;
     if (search->fewest_steps) tie = steps;
+    /* An entry is the node's number, and in its low bit whether it is deferred. */
     queue_push_ranked(search->job, &search->work->queue,
                       search->tolerant ? search_coarse(key) : key, tie,
                       search->newest_first ? 0 : rank, number << 1 | node->deferred);
