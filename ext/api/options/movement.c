@@ -206,7 +206,7 @@ void options_settle_moving(Job *job, Options *options) {
                                          "slope_cost"};
     Rules *rules = &options->query.rules;
     if (options->size) movement_read_size(job, options->size, rules);
-    if (options->wrap) movement_read_wrap(job, options->wrap, rules);
+    movement_read_wrap(job, options->wrap, rules);
     if (rules_leave_floor(rules) && options->reading.kind == KIND_PLANE) {
         job_fail(job,
                  "\"moves\":%d needs floors; call the twin of this function that begins with "

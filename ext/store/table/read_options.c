@@ -255,9 +255,9 @@ bool read_options_prepare(Job *job, ReadOptions *reading) {
     if (reading->columns) read_options_name_columns(job, reading);
     if (reading->spacing) read_options_read_spacing(job, reading);
     if (reading->blocks) read_options_read_blocks(job, reading);
-    if (reading->window) read_options_read_window(job, reading);
+    read_options_read_window(job, reading);
     if (reading->missing) read_options_check_missing(job, reading);
-    if (reading->where) read_options_check_scalars(job, reading->where, "where");
+    read_options_check_scalars(job, reading->where, "where");
     if (reading->walls) reading->wall_list = costs_of_walls(job, reading->walls);
     if (reading->costs) read_options_read_costs(job, reading);
     reading->key = read_options_key(job, reading);

@@ -27,7 +27,6 @@ static void where_append_test(sqlite3_str *sql, const Column *column, const Valu
 }
 
 bool where_check(Job *job, const Source *source, const Json *where) {
-    if (!where) return true;
     JSON_EACH (test, where) {
         if (!source_column(source, test->key.bytes))
             return source_lacks(job, source, test->key.bytes, "Correct the option \"where\"");
@@ -36,7 +35,7 @@ bool where_check(Job *job, const Source *source, const Json *where) {
 }
 
 void where_append(Job *job, sqlite3_str *sql, const Source *source, const Json *where) {
-    if (!where || !where_check(job, source, where)) return;
+    if (!where_check(job, source, where)) return;
     int parameter = WHERE_FIRST_PARAMETER;
     JSON_EACH (test, where) {
         const Column *column = source_column(source, test->key.bytes);
@@ -46,7 +45,6 @@ void where_append(Job *job, sqlite3_str *sql, const Source *source, const Json *
 }
 
 void where_append_link_ends(Job *job, sqlite3_str *sql, const Source *source, const Json *where) {
-    if (!where) return;
     int parameter = WHERE_FIRST_PARAMETER - 1;
     JSON_EACH (test, where) {
         parameter++;
@@ -64,7 +62,6 @@ void where_append_link_ends(Job *job, sqlite3_str *sql, const Source *source, co
 }
 
 void where_bind(Job *job, sqlite3_stmt *statement, const Json *where) {
-    if (!where) return;
     int parameter = WHERE_FIRST_PARAMETER;
     JSON_EACH (test, where) {
         if (parameter > sqlite3_bind_parameter_count(statement)) return;
@@ -75,7 +72,7 @@ void where_bind(Job *job, sqlite3_stmt *statement, const Json *where) {
 }
 
 bool where_fixes(const Source *source, const Json *where, const Column *column) {
-    if (!where || !column) return false;
+    if (!column) return false;
     JSON_EACH (test, where) {
         if (source_column(source, test->key.bytes) == column) return true;
     }
