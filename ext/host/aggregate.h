@@ -4,7 +4,7 @@
 #ifndef HOST_AGGREGATE_H
 #define HOST_AGGREGATE_H
 
-#include "host/function.h"
+#include "host/host.h"
 #include "host/value.h"
 
 enum { MAX_COORDINATES = 3, MAX_ROW_SETTINGS = 2 };
@@ -19,8 +19,8 @@ typedef struct {
     void (*begin)(Job *job, void *state, sqlite3_value **settings);
     /* For each row but those whose coordinates are all blank, as a LEFT JOIN may give. */
     void (*add)(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value);
-    void (*finish)(Job *job, void *state,
-                   sqlite3_context *result); /* if `begin` ran, and all went well */
+    /* If `begin` ran, and all went well. */
+    void (*finish)(Job *job, void *state, sqlite3_context *result);
     void (*clear)(void *state);
 } CellAggregate;
 

@@ -253,10 +253,9 @@ static void json_write_text(sqlite3_str *out, const Value *text) {
 
 void json_write(sqlite3_str *out, const Json *node) {
     const Value *value = &node->value;
-    if (node->type == JSON_NULL || node->type == JSON_BOOLEAN) {
+    if (node->type == JSON_NULL || node->type == JSON_BOOLEAN ||
+        (node->type == JSON_NUMBER && value->type == SQLITE_INTEGER)) {
         sqlite3_str_appendall(out, json_shown(node).text);
-    } else if (node->type == JSON_NUMBER && value->type == SQLITE_INTEGER) {
-        sqlite3_str_appendf(out, "%lld", (long long)value->integer);
     } else if (node->type == JSON_NUMBER && isfinite(value->real)) {
         sqlite3_str_appendf(out, "%!.17g", value->real);
     } else if (node->type == JSON_NUMBER) {

@@ -14,10 +14,11 @@ typedef struct {
     size_t span;  /* this node and all below it */
 } Json;
 
+/* Loops over the children of a node, or over none if it is NULL. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `child` is a name being declared. */
 #define JSON_EACH(child, parent)                                                                   \
-    for (const Json *child = (parent) + 1; (child) < (parent) + (parent)->span;                    \
-         (child) += (child)->span)
+    for (const Json *child = (parent) ? (parent) + 1 : NULL;                                       \
+         (child) && (child) < (parent) + (parent)->span; (child) += (child)->span)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The root of the nodes, which are one block with their text, for mem_free. `text` may be JSONB.

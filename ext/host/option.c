@@ -44,23 +44,21 @@ static const Option *option_named(OptionTable table, const Value *name) {
 }
 
 /* How many edits turn `a` into `b`, in any letter case: Wagner and Fischer, "The String-to-String
- * Correction Problem" (1974), with the swap of two neighbours as one edit. SIZE_MAX if one is long.
- */
+ * Correction Problem" (1974), with a swap of neighbours as one edit. SIZE_MAX if one is long. */
 static size_t edit_distance(const char *a, const char *b) {
     enum { LONGEST_WORD = 32 };
     size_t edits[LONGEST_WORD + 1][LONGEST_WORD + 1], a_size = strlen(a), b_size = strlen(b);
     if (a_size > LONGEST_WORD || b_size > LONGEST_WORD) return SIZE_MAX;
     for (size_t i = 0; i <= a_size; i++) {
         for (size_t j = 0; j <= b_size; j++) {
-            size_t *least = &edits[i][j];
-            *least = i + j;
-            if (i == 0 || j == 0) continue;
-            *least = edits[i - 1][j - 1] + (sqlite3_strnicmp(a + i - 1, b + j - 1, 1) != 0);
-            if (edits[i - 1][j] < *least) *least = edits[i - 1][j] + 1;
-            if (edits[i][j - 1] < *least) *least = edits[i][j - 1] + 1;
-            bool swapped =
-                i > 1 && j > 1 && sqlite3_strnicmp(a + i - 2, (char[]){b[j - 1], b[j - 2]}, 2) == 0;
-            if (swapped && edits[i - 2][j - 2] < *least) *least = edits[i - 2][j - 2] + 1;
+            size_t least = i + j;
+            if (i > 0 && j > 0) {
+                least = edits[i - 1][j - 1] + (sqlite3_strnicmp(a + i - 1, b + j - 1, 1) != 0);
+                least = min_size(least, min_size(edits[i - 1][j], edits[i][j - 1]) + 1);
+            }
+            if (i > 1 && j > 1 && sqlite3_strnicmp(a + i - 2, (char[]){b[j - 1], b[j - 2]}, 2) == 0)
+                least = min_size(least, edits[i - 2][j - 2] + 1);
+            edits[i][j] = least;
         }
     }
     return edits[a_size][b_size];
@@ -92,8 +90,7 @@ static bool option_refuse_name(Job *job, OptionTable table, const char *name, Us
 }
 
 bool option_read_object(Job *job, OptionTable table, const Json *object, Uses use, void *target) {
-    if (!object) return job_ok(job);
-    if (object->type != JSON_OBJECT) {
+    if (object && object->type != JSON_OBJECT) {
         return job_fail(job, "the options must be a JSON object, as in '{\"name\":value}', not %s",
                         json_shown(object).text);
     }
@@ -112,7 +109,6 @@ bool option_read_object(Job *job, OptionTable table, const Json *object, Uses us
 
 bool option_check_object_use(Job *job, OptionTable table, const Json *object, Uses use,
                              const char *function) {
-    if (!object) return true;
     JSON_EACH (member, object) {
         const Option *option = option_named(table, &member->key);
         if (option->uses & use) continue;

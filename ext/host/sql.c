@@ -27,11 +27,6 @@ sqlite3_stmt *sql_prepare(Job *job, const char *format, ...) {
     return statement;
 }
 
-sqlite3_stmt *sql_prepare_built(Job *job, sqlite3_str *builder) {
-    AUTO_FREE char *sql = sql_finish(job, builder);
-    return sql_prepare(job, "%s", sql);
-}
-
 bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *value) {
     if (!job_ok(job)) return false;
     int code, size = (int)value->size;
@@ -113,8 +108,8 @@ void sql_result_built(sqlite3_context *result, sqlite3_str *builder) {
 }
 
 bool sql_give(Job *job, sqlite3_context *result, sqlite3_str *builder) {
-    if (sqlite3_str_errcode(builder) != SQLITE_OK)
-        job_record(job, sqlite3_str_errcode(builder), NULL);
+    int code = sqlite3_str_errcode(builder);
+    if (code != SQLITE_OK) job_record(job, code, NULL);
     sql_result_built(result, builder);
     return job_ok(job);
 }

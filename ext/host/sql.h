@@ -15,8 +15,6 @@ bool sql_check(Job *job, int code);
 /* The caller finalizes the statement. */
 sqlite3_stmt *sql_prepare(Job *job, const char *format, ...);
 sqlite3_stmt *sql_prepare_list(Job *job, const char *format, va_list arguments);
-/* Ends a string builder, and prepares its text. */
-sqlite3_stmt *sql_prepare_built(Job *job, sqlite3_str *builder);
 
 /* Goes before a local statement, to finalize it when its scope ends. */
 #define AUTO_FINALIZE ON_EXIT(sql_finalize_at)
@@ -36,8 +34,7 @@ bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *v
 /* Steps. False at the end and on an error alike: job_ok() tells which. */
 bool sql_row(Job *job, sqlite3_stmt *statement);
 
-/* Run a statement to its end, and finalize it. The first gives its last row's first column, or 0.
- */
+/* Run a statement to its end, and finalize it. The first gives its last value, or 0. */
 int64_t sql_integer(Job *job, sqlite3_stmt *statement);
 bool sql_run(Job *job, sqlite3_stmt *statement);
 /* The same two, for SQL that has no parameters to bind. */

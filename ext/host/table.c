@@ -184,19 +184,8 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
                     function->name, function->usage, function->name, remedy);
 }
 
-/* Copies an argument, since SQLite may read it back as a column, and it is part of the rowid.
- * Returns whether it differs from the last call's. */
-static inline bool table_keep_value(Job *job, LastCall *last, int i, const Value *value) {
-    if (value_identical(value, &last->arguments[i])) return false;
-    char *copy = value->bytes ? mem_copy(job, value->bytes, value->size) : NULL;
-    if (!job_ok(job)) return true;
-    if (last->arguments[i].bytes) mem_free((void *)last->arguments[i].bytes);
-    last->arguments[i] = *value;
-    last->arguments[i].bytes = copy;
-    return true;
-}
-
-/* Returns whether any differs from the last call's. */
+/* Copies the arguments, since SQLite may read one back as a column, and they are part of the rowid.
+ * Returns whether any differs from the last call's. */
 static bool table_keep_arguments(Job *job, LastCall *last, const TableCall *call) {
     enum { LARGEST_COPY = 2 << 20, SAMPLE = 4096 };
     const TableFunction *function = call->function;
@@ -213,7 +202,12 @@ static bool table_keep_arguments(Job *job, LastCall *last, const TableCall *call
                 sample[at] = value.bytes[at * (value.size / SAMPLE)];
             value = (Value){.type = SQLITE_BLOB, .bytes = sample, .size = SAMPLE};
         }
-        changed |= table_keep_value(job, last, i, &value);
+        if (value_identical(&value, &last->arguments[i])) continue;
+        changed = true;
+        if (value.bytes) value.bytes = mem_copy(job, value.bytes, value.size);
+        if (!job_ok(job)) break;
+        if (last->arguments[i].bytes) mem_free((void *)last->arguments[i].bytes);
+        last->arguments[i] = value;
     }
     return changed;
 }
@@ -224,8 +218,7 @@ static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
     bool changed = table_keep_arguments(job, last, call);
     if (changed) last->hash = 0;
     call->same_arguments = !changed && last->state && plan == last->plan;
-    /* SQLite calls the inner side of a join once for each outer row, even with constant arguments.
-     */
+    /* SQLite calls the inner side of a join for each outer row, even with constant arguments. */
     if (call->same_arguments && !call->keys[0] && !function->never_repeats) {
         if (last->writes.writing && host->review) host->review(job);
         if (job_ok(job) && writes_same(last->writes, host_writes(host))) {

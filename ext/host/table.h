@@ -2,7 +2,7 @@
 #ifndef HOST_TABLE_H
 #define HOST_TABLE_H
 
-#include "host/function.h"
+#include "host/host.h"
 #include "host/value.h"
 
 enum { MAX_KEYS = 3 };

@@ -25,8 +25,7 @@ struct ArrayForm {
     NpyType type;
     double fill;
     int list_count; /* the result is NULL if one of so many first arguments, ends aside, is */
-    /* Its rows are not the map's places, so `write` calls array_allocate, and graphs have it too.
-     */
+    /* Its rows are not the map's places, so `write` calls array_allocate. Graphs have it too. */
     bool own_shape;
     /* Puts the rows that the question's `list` has just made. */
     void (*write)(Array *array, void *rows, size_t count);

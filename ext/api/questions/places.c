@@ -272,7 +272,7 @@ static void places_write_numbers(Array *array, const Answer *answer, const Grid 
          page++) {
         double totals[TILE_CELLS];
         size_t tile = answer->flood ? flood_page_totals(answer->flood, page, totals) : page;
-        if (tile == 0 || tile == NO_TREE_TILE) continue;
+        if (tile == 0) continue;
         Point corner = grid->tiles.items[tile]->corner;
         if (answer->flood)
             array_put_tile(array, corner, totals);

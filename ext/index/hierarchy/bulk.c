@@ -1,5 +1,5 @@
 /* Totals of many nodes: tables, floods and potentials. */
-#include "index/hierarchy/query.h"
+#include "index/hierarchy/hierarchy.h"
 
 #include "base/sort.h"
 #include "search/delta_stepping.h"
@@ -71,15 +71,8 @@ bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable 
     return job_ok(job);
 }
 
-/* A node's final total, from its own so far and the final ones of its ancestors, by depth. */
-ALWAYS_INLINE double node_settle(const Hierarchy *hierarchy, const HierarchyNode *node,
-                                 const double *weights, double *ancestors, double total) {
-    for (uint32_t arc = node->first; arc < node->first + node->count; arc++)
-        total = min_double(ancestors[hierarchy->depths[arc]] + weights[arc], total);
-    return ancestors[node->depth] = total;
-}
-
-/* One pass up the ranks and one down (Delling and others, PHAST, 2013). */
+/* One pass up the ranks and one down (Delling and others, PHAST, 2013). On the way down,
+ * `ancestors` has the final totals of the node's ancestors, by depth. */
 double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction direction,
                         const Step *seeds, size_t seed_count) {
     AUTO_FREE double *ancestors = mem_alloc(job, hierarchy->height, sizeof *ancestors);
@@ -103,7 +96,11 @@ double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction directio
     for (Rank rank = hierarchy->node_count; rank > 0; rank--) {
         if (rank % JOB_POLL_INTERVAL == 0 && !job_work(job, JOB_POLL_INTERVAL / 8)) break;
         double *total = &totals[hierarchy_place(hierarchy, rank)];
-        *total = node_settle(hierarchy, &hierarchy->nodes[rank], weights, ancestors, *total);
+        const HierarchyNode *node = &hierarchy->nodes[rank];
+        double least = *total;
+        for (uint32_t arc = node->first; arc < node->first + node->count; arc++)
+            least = min_double(ancestors[hierarchy->depths[arc]] + weights[arc], least);
+        *total = ancestors[node->depth] = least;
     }
     if (job_ok(job)) return totals;
     mem_free(totals);

@@ -1,5 +1,5 @@
 /* Totals and paths between two nodes. */
-#include "index/hierarchy/query.h"
+#include "index/hierarchy/hierarchy.h"
 
 #include "search/sweep/kernels.h"
 

@@ -3,7 +3,6 @@
 #include "plan/alternatives/alternatives.h"
 
 #include "plan/alternatives/selection.h"
-#include "plan/graph/by_hierarchy.h"
 
 /* A path from a plateau costs at most this many times the best. */
 #define MAX_STRETCH 1.5

@@ -7,7 +7,7 @@
  *
  * A hub is a common ancestor of the start and the goal in a hierarchy. Hubs include a separator
  * between those two, so every route passes one, and they need no search of the graph. */
-#include "index/hierarchy/query.h"
+#include "index/hierarchy/hierarchy.h"
 #include "plan/alternatives/selection.h"
 
 /* A natural route has no detour that is shorter than this share of the best path's cost. */
@@ -82,7 +82,8 @@ void plateaus_offer(Selection *selection) {
 static void list_hubs(Selection *selection, ViaNodes *hubs) {
     Job *job = selection->job;
     const Hierarchy *hierarchy = selection->planner->indexed->hierarchy;
-    HubLabel from = {0}, to = {0};
+    AUTO_FREE HubLabel from = {0};
+    AUTO_FREE HubLabel to = {0};
     if (hub_label_begin(job, &from, hierarchy, OUT) && hub_label_begin(job, &to, hierarchy, IN) &&
         hub_label_climb(job, &from, selection->start) &&
         hub_label_climb(job, &to, selection->goal)) {
@@ -93,8 +94,6 @@ static void list_hubs(Selection *selection, ViaNodes *hubs) {
             if (hub.key <= selection->horizon) (void)VEC_PUSH(job, hubs, hub);
         }
     }
-    mem_free(from.totals);
-    mem_free(to.totals);
 }
 
 static bool route_between(Selection *selection, Place from, Place to, bool total_only,
