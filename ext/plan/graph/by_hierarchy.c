@@ -1,5 +1,5 @@
 /* The questions that a graph's hierarchy answers. */
-#include "index/hierarchy/query.h"
+#include "index/hierarchy/hierarchy.h"
 #include "plan/planner.h"
 #include "search/delta_stepping.h"
 
