@@ -115,11 +115,13 @@ static void offset_shifts(const Rules *rules, int64_t line, int64_t first, int64
 
 double distance_to_box(const Distance *distance, Point point, const Box *box) {
     const Rules *rules = distance->rules;
-    double dz = distance->ignores_floors ? 0 : gap_to_range(point.z, box->low.z, box->high.z);
-    if (dz > 0 && !rules_leave_floor(rules)) return INFINITY;
-    if (distance->simple)
+    if (distance->simple) {
+        if (point.z < box->low.z || point.z > box->high.z) return INFINITY;
         return distance_flat(distance, gap_to_range(point.x, box->low.x, box->high.x),
                              gap_to_range(point.y, box->low.y, box->high.y));
+    }
+    double dz = distance->ignores_floors ? 0 : gap_to_range(point.z, box->low.z, box->high.z);
+    if (dz > 0 && !rules_leave_floor(rules)) return INFINITY;
     double dx[2] = {0};
     double dy[2] = {0};
     if (rules_offset_rows(rules)) offset_shifts(rules, point.y, box->low.y, box->high.y, dx);
