@@ -2,7 +2,7 @@
  * a cut. Their captions say what was asked, what was found, and all that is left out. */
 #include "api/draw/draw.h"
 
-#include "api/plans/plans.h"
+#include "api/questions/plans.h"
 #include "draw/picture.h"
 
 enum { MAX_QUOTED = 40, MAX_NAMES_IN_CAPTION = 12, NAMES_IN_A_LINE = 4, MAX_MOVES_PLAYED = 500000 };
