@@ -4,7 +4,7 @@
  * A stored graph's arrays are allocated whole and filled a tile at a time, so a first path touches
  * only the pages that it needs. The bytes come from a file: whatever they are, every number that is
  * used as an index is checked first. */
-#include "index/hierarchy/query.h"
+#include "index/hierarchy/hierarchy.h"
 #include "store/graph/edge_table.h"
 
 enum { GRAPH_FORMAT = 1, TILE_SLOTS = 2048 };
