@@ -58,7 +58,6 @@ double tree_total(const Tree *tree, Place place);
 size_t tree_page_count(const Tree *tree);
 
 /* The number of a page's tile. A tile is TILE_CELLS places in a row, on a graph too. */
-#define NO_TREE_TILE UINT32_MAX
 uint32_t tree_page_tile(const Tree *tree, size_t page);
 
 /* The totals of that tile by cell, or with `rim` its first RIM_CELLS by rim_cell. */
