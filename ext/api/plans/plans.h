@@ -1,2 +1,0 @@
-/* Moved. */
-#include "api/questions/plans.h"

@@ -1,2 +1,0 @@
-/* Moved. */
-#include "index/hierarchy/hierarchy.h"
