@@ -2,14 +2,7 @@
 
 #include "host/sql.h"
 
-enum { TREE_ID, TREE_PARENT, TREE_TYPE, TREE_KEY, TREE_ATOM };
-enum { DEEPEST_JSON = 8 };
-enum { FIRST_WITH_JSON5 = 3042000, FIRST_WITH_JSONB = 3045000 };
-
-typedef struct {
-    VEC(Json) nodes;
-    VEC(char) text; /* the bytes of their keys and values, in order, each with a NUL */
-} JsonTree;
+enum { DEEPEST_JSON = 8, FIRST_WITH_JSONB = 3045000 };
 
 bool json_is_word(const Json *node, const char *word) {
     return node && node->type == JSON_TEXT && strcmp(node->value.bytes, word) == 0;
@@ -37,71 +30,68 @@ const Json *json_member(const Json *object, const char *name) {
     return NULL;
 }
 
-static JsonType json_type_named(const char *name) {
-    if (!strcmp(name, "integer") || !strcmp(name, "real")) return JSON_NUMBER;
-    if (!strcmp(name, "array")) return JSON_ARRAY;
-    if (!strcmp(name, "text")) return JSON_TEXT;
-    if (!strcmp(name, "object")) return JSON_OBJECT;
-    return !strcmp(name, "null") ? JSON_NULL : JSON_BOOLEAN;
+/* Makes nodes of text that json_skip has passed. */
+typedef struct {
+    Job *job;
+    Lexer in;
+    Json *next_node;
+    char *next_text;
+} JsonBuilder;
+
+static Value json_build_text(JsonBuilder *builder) {
+    Value text;
+    json_take_string(&builder->in, true, &text);
+    text = json_unescape(text, builder->next_text);
+    builder->next_text += text.size + 1;
+    return text_with_number(text);
 }
 
-static void json_read_column(Job *job, sqlite3_stmt *rows, int column, JsonTree *tree,
-                             Value *value) {
-    value_read(job, sqlite3_column_value(rows, column), value);
-    if (value->bytes && VEC_APPEND(job, &tree->text, value->bytes, value->size))
-        (void)VEC_PUSH(job, &tree->text, '\0');
-}
-
-/* Moves the text to the end of the nodes' block, points them at it, and hands the block over. */
-static Json *json_join(Job *job, JsonTree *tree) {
-    size_t count = tree->nodes.count;
-    Json *root = mem_resize(job, tree->nodes.items, count * sizeof *root + tree->text.count, 1);
-    if (!root) return NULL;
-    tree->nodes.items = NULL;
-    char *text = (char *)(root + count);
-    if (tree->text.count) memcpy(text, tree->text.items, tree->text.count);
-    for (size_t i = 0; i < 2 * count; i++) {
-        Value *value = i % 2 ? &root[i / 2].value : &root[i / 2].key;
-        if (!value->bytes) continue;
-        value->bytes = text;
-        text += value->size + 1;
-    }
-    return root;
-}
-
-/* Reads the rows of json_tree, beginning with the row that it is on. */
-static void json_read_tree(Job *job, sqlite3_stmt *rows, JsonTree *tree, const char *what) {
-    struct {
-        int64_t id;
-        size_t at;
-    } open[DEEPEST_JSON];
-    size_t depth = 0;
-    do {
-        while (depth > 1 && open[depth - 1].id != sqlite3_column_int64(rows, TREE_PARENT))
-            depth--;
-        if (depth == DEEPEST_JSON) {
-            job_fail(job, "the JSON of %s is nested too deeply; flatten it", what);
-            return;
+/* False if a number is too long to read, or the job is cancelled. */
+static bool json_build(JsonBuilder *builder, Value key) {
+    Lexer *in = &builder->in;
+    Json *node = builder->next_node++;
+    *node = (Json){json_type_at(*in->at), key, {.type = SQLITE_NULL}, .span = 1};
+    if (node->type == JSON_NUMBER) return lexer_take_number(in, &node->value);
+    if (node->type == JSON_TEXT) {
+        node->value = json_build_text(builder);
+    } else if (node->type == JSON_BOOLEAN || node->type == JSON_NULL) {
+        if (node->type == JSON_BOOLEAN) node->value = value_of_integer(*in->at == 't');
+        in->at += strlen(*in->at == 'f' ? "false" : "true");
+    } else {
+        bool object = node->type == JSON_OBJECT;
+        for (lexer_take_mark(in, *in->at); !lexer_take(in, object ? '}' : ']'); node->count++) {
+            Value name = object ? json_build_text(builder) : (Value){.type = SQLITE_NULL};
+            if (object) lexer_take_mark(in, ':');
+            if (!json_build(builder, name)) return false;
+            lexer_take_mark(in, ',');
         }
-        Json fresh = {.type = json_type_named(sql_text(job, rows, TREE_TYPE)), .span = 1};
-        if (!VEC_PUSH(job, &tree->nodes, fresh)) return;
-        Json *node = &VEC_LAST(&tree->nodes);
-        json_read_column(job, rows, TREE_KEY, tree, &node->key);
-        json_read_column(job, rows, TREE_ATOM, tree, &node->value);
-        for (size_t i = 0; i < depth; i++)
-            tree->nodes.items[open[i].at].span++;
-        if (depth > 0) tree->nodes.items[open[depth - 1].at].count++;
-        open[depth].id = sqlite3_column_int64(rows, TREE_ID);
-        open[depth++].at = tree->nodes.count - 1;
-    } while (sql_row(job, rows));
+        node->span = (size_t)(builder->next_node - node);
+    }
+    return job_work(builder->job, 1);
 }
 
-/* The argument of json_tree, from text ?1 and perhaps the same as a blob ?2. json_valid keeps out
- * JSON5, but is left out of older versions, where it mistakes a lack of memory for bad JSON. */
-static const char *json_input(void) {
-    if (sqlite3_libversion_number() < FIRST_WITH_JSON5) return "?1";
-    if (sqlite3_libversion_number() < FIRST_WITH_JSONB) return "iif(json_valid(?1), ?1, NULL)";
-    return "CASE WHEN json_valid(?1) THEN ?1 WHEN json_valid(?2, 8) THEN json(?2) END";
+/* Parses the value that is next. NULL, with no error, if it is malformed. */
+static Json *json_take_tree(Job *job, Lexer *in, int levels, const char *what) {
+    lexer_skip_space(in);
+    Lexer start = *in;
+    size_t count = json_skip(job, in, levels, what);
+    /* The bytes of the strings follow the nodes. Rounding them up to nodes cannot overflow. */
+    size_t text_room = (size_t)(in->at - start.at) / sizeof(Json) + 1;
+    Json *root = count > 0 ? mem_alloc(job, count + text_room, sizeof *root) : NULL;
+    if (!root) return NULL;
+    JsonBuilder builder = {job, start, root, (char *)(root + count)};
+    if (json_build(&builder, (Value){.type = SQLITE_NULL})) return root;
+    mem_free(root);
+    return NULL;
+}
+
+/* The same for all of the text. */
+static Json *json_try_parse(Job *job, Value text, const char *what) {
+    Lexer in = lexer_of(text);
+    Json *root = json_take_tree(job, &in, DEEPEST_JSON, what);
+    if (lexer_done(&in)) return root;
+    mem_free(root);
+    return NULL;
 }
 
 static void json_refuse(Job *job, const Value *text, const char *what) {
@@ -113,57 +103,39 @@ static void json_refuse(Job *job, const Value *text, const char *what) {
              may_be_jsonb ? ". JSONB needs SQLite 3.45 or later" : "");
 }
 
-bool json_reread_numbers(const Value *text, Json *node) {
-    bool quoted = false;
-    for (size_t at = 0; at < text->size; at++) {
-        size_t first = at;
-        quoted ^= text->bytes[at] == '"';
-        at += text->bytes[at] == '\\';
-        if (quoted || !strchr("-0123456789", text->bytes[first])) continue;
-        while (at + 1 < text->size && strchr("+-.0123456789Ee", text->bytes[at + 1]))
-            at++;
-        while (node->type != JSON_NUMBER)
-            node++;
-        if (node->value.type == SQLITE_FLOAT)
-            node->value = number_of_text(value_of_text(text->bytes + first, at + 1 - first));
-        if (!node->value.numeric) return false;
-        node++;
-    }
-    return true;
+char *json_text_of_jsonb(Job *job, const Value *blob) {
+    if (sqlite3_libversion_number() < FIRST_WITH_JSONB) return NULL;
+    sqlite3_stmt *query =
+        kept_statement(job, &job->host->json, "SELECT json(?1), :kept WHERE json_valid(?1, 8)");
+    if (!query) return NULL;
+    bool valid = value_bind(job, query, 1, blob) && sql_row(job, query);
+    char *text = valid ? mem_copy_text(job, sql_text(job, query, 0)) : NULL;
+    sqlite3_reset(query);
+    sqlite3_clear_bindings(query);
+    return text;
 }
 
-/* NULL, with no error, if it is malformed. */
-static Json *json_try_parse(Job *job, const Value *text, size_t expected_nodes, const char *what) {
-    sqlite3_stmt *rows = kept_statement(
-        job, &job->host->json, "SELECT id, parent, type, key, atom, ?2 IS :kept FROM json_tree(%s)",
-        json_input());
-    if (!rows) return NULL;
-    /* A blob is tried as text first, as readfile() gives one. */
-    Value as_text = text->bytes ? value_of_text(text->bytes, text->size) : *text;
-    if (text->size == 0 || !memchr(text->bytes, '\0', text->size))
-        value_bind(job, rows, 1, &as_text);
-    if (text->type == SQLITE_BLOB && sqlite3_libversion_number() >= FIRST_WITH_JSONB)
-        value_bind(job, rows, 2, text);
-
-    JsonTree tree = {0};
-    if (job_ok(job) && VEC_RESERVE(job, &tree.nodes, expected_nodes)) {
-        if (sql_row(job, rows))
-            json_read_tree(job, rows, &tree, what);
-        else if (job->code == SQLITE_ERROR)
-            job_clear_error(job); /* json_tree does not say which text it refuses */
-    }
-    sqlite3_reset(rows);
-    sqlite3_bind_null(rows, 1);
-    sqlite3_bind_null(rows, 2);
-    /* Before 3.42, some builds of SQLite, Debian's among them, read JSON numbers with strtod. In a
-     * host whose locale has decimal commas, they take 1.5 for 1. */
-    bool misreads = sqlite3_libversion_number() < FIRST_WITH_JSON5 && strtod("0.5", NULL) == 0;
-    bool parsed = job_ok(job) && tree.nodes.count > 0 &&
-                  (!misreads || json_reread_numbers(text, tree.nodes.items));
-    Json *root = parsed ? json_join(job, &tree) : NULL;
-    mem_free(tree.nodes.items);
-    mem_free(tree.text.items);
+Json *json_parse(Job *job, const Value *text, const char *what) {
+    if (!job_ok(job)) return NULL;
+    /* An SQL number is parsed as its digits. A blob is tried as text first, as readfile() gives. */
+    Json *root =
+        json_try_parse(job, text->bytes ? *text : text_of_string(value_shown(text).text), what);
+    AUTO_FREE char *converted =
+        !root && text->type == SQLITE_BLOB ? json_text_of_jsonb(job, text) : NULL;
+    if (converted) root = json_try_parse(job, text_of_string(converted), what);
+    if (!root) json_refuse(job, text, what);
     return root;
+}
+
+Json *json_parse_item(Job *job, Lexer *array, const char *what) {
+    bool first = array->at == array->start;
+    bool parted = lexer_take_mark(array, first ? '[' : ',');
+    bool closed = parted == first && lexer_take_mark(array, ']');
+    if (!job_ok(job) || (closed && lexer_done(array))) return NULL;
+    Json *item = parted && !closed ? json_take_tree(job, array, DEEPEST_JSON - 1, what) : NULL;
+    Value all = value_of_text(array->start, (size_t)(array->end - array->start));
+    if (!item) json_refuse(job, &all, what);
+    return item;
 }
 
 /* Scans to the first comma of the outermost array or object that lies `least` bytes on, or else to
@@ -187,27 +159,6 @@ static const char *json_scan(const char *at, const char *end, size_t least, size
         }
     }
     return at;
-}
-
-Json *json_parse(Job *job, const Value *text, const char *what) {
-    /* SQLite parses all the text before it gives a node, in memory that we cannot count. So there
-     * must first be room for that, and for our nodes. */
-    enum { SHORT_JSON = 4096, SQLITE_NODE_BYTES = 40, SQLITE_TEXT_COPIES = 2 };
-    size_t nodes = 1;
-    if (text->size > SHORT_JSON) json_scan(text->bytes, text->bytes + text->size, SIZE_MAX, &nodes);
-    uint64_t needed = (uint64_t)nodes * (sizeof(Json) + SQLITE_NODE_BYTES) +
-                      (uint64_t)text->size * SQLITE_TEXT_COPIES;
-    Memory *memory = job->memory;
-    if (text->size > SHORT_JSON && !mem_make_room(memory, needed)) {
-        job_record(job, JOB_OVER_LIMIT,
-                   "to parse the JSON of %s needs more memory than %s (%llu bytes); pass a long "
-                   "list as a table, or %s",
-                   what, memory->limit_name, (unsigned long long)memory->limit, memory->remedy);
-        return NULL;
-    }
-    Json *root = json_try_parse(job, text, nodes, what);
-    if (!root) json_refuse(job, text, what);
-    return root;
 }
 
 bool json_text_begins(const Value *text, char bracket) {

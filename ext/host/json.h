@@ -1,10 +1,8 @@
-/* JSON, parsed by SQLite's json_tree into an array of nodes in document order. */
+/* JSON, parsed into an array of nodes in document order. */
 #ifndef HOST_JSON_H
 #define HOST_JSON_H
 
-#include "host/value.h"
-
-typedef enum { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_TEXT, JSON_ARRAY, JSON_OBJECT } JsonType;
+#include "host/json_syntax.h"
 
 typedef struct {
     JsonType type;
@@ -25,9 +23,12 @@ typedef struct {
  * `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
 
-/* Reads each real among the nodes again from their text, as number_of_text does. False if one is
- * too long for that. */
-bool json_reread_numbers(const Value *text, Json *node);
+/* Parses the next item of an array, so that a long one need not be held whole. `array` begins as
+ * lexer_of its text. NULL after the last item, and on failure. */
+Json *json_parse_item(Job *job, Lexer *array, const char *what);
+
+/* JSONB as text, for mem_free. NULL, with no error, if it is damaged or SQLite predates it. */
+char *json_text_of_jsonb(Job *job, const Value *blob);
 
 /* Whether text, or a blob of it, begins with this bracket after any white space. */
 bool json_text_begins(const Value *text, char bracket);

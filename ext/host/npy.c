@@ -1,5 +1,6 @@
 #include "host/npy.h"
 
+#include "host/lexer.h"
 #include "host/sql.h"
 
 #define NPY_MAGIC "\x93NUMPY"
@@ -19,80 +20,62 @@ bool npy_has_magic(const void *bytes, size_t size) {
     return size >= NPY_MAGIC_SIZE && memcmp(bytes, NPY_MAGIC, NPY_MAGIC_SIZE) == 0;
 }
 
-/* The part of a header, which is a Python dictionary, that is still to be read. */
-typedef struct {
-    const char *at, *end;
-} NpyText;
-
-/* Skips white space, and then `token` if it comes next. */
-static bool npy_take(NpyText *text, const char *token) {
-    while (text->at < text->end && (unsigned char)*text->at <= ' ')
-        text->at++;
-    size_t size = strlen(token);
-    if ((size_t)(text->end - text->at) < size || memcmp(text->at, token, size) != 0) return false;
-    text->at += size;
-    return true;
-}
-
-static bool npy_take_string(NpyText *text, NpyText *string) {
-    if (!npy_take(text, "'") && !npy_take(text, "\"")) return false;
-    *string = (NpyText){text->at, memchr(text->at, text->at[-1], (size_t)(text->end - text->at))};
-    if (string->end) text->at = string->end + 1;
+/* A string of Python's, which has no escapes in a header. */
+static bool npy_take_string(Lexer *in, Lexer *string) {
+    if (!lexer_take(in, '\'') && !lexer_take(in, '"')) return false;
+    *string = (Lexer){in->at, in->at, .end = memchr(in->at, in->at[-1], lexer_left(in))};
+    if (string->end) in->at = string->end + 1;
     return string->end != NULL;
 }
 
 /* Counts the axes past NPY_MAX_RANK, but keeps none of them. A huge length becomes UINT32_MAX. */
-static bool npy_take_shape(NpyText *text, NpyArray *array) {
-    if (!npy_take(text, "(")) return false;
-    for (array->rank = 0; !npy_take(text, ")"); array->rank++) {
-        const char *first = text->at;
+static bool npy_take_shape(Lexer *in, NpyArray *array) {
+    if (!lexer_take_mark(in, '(')) return false;
+    for (array->rank = 0; !lexer_take(in, ')'); array->rank++) {
         uint64_t length = 0;
-        for (; text->at < text->end && *text->at >= '0' && *text->at <= '9'; text->at++) {
-            length = length * 10 + (uint64_t)(*text->at - '0');
-            if (length > UINT32_MAX) length = UINT32_MAX;
-        }
-        if (text->at == first) return false;
-        if (array->rank < NPY_MAX_RANK) array->shape[array->rank] = (size_t)length;
-        npy_take(text, "L"); /* from Python 2 */
-        npy_take(text, ",");
+        if (lexer_digits(in, &length) == 0) return false;
+        if (array->rank < NPY_MAX_RANK)
+            array->shape[array->rank] = length < UINT32_MAX ? (size_t)length : UINT32_MAX;
+        lexer_take_mark(in, 'L'); /* from Python 2 */
+        lexer_take_mark(in, ',');
     }
     return true;
 }
 
-static bool npy_take_type(Job *job, NpyText *text, const char *what, NpyType *type) {
-    NpyText name;
-    if (npy_take(text, "[")) {
+static bool npy_take_type(Job *job, Lexer *in, const char *what, NpyType *type) {
+    Lexer name;
+    if (lexer_take(in, '[')) {
         return job_fail(job, "%s is an array of records; save one field of it, as array['cost']",
                         what);
     }
-    if (!npy_take_string(text, &name)) return false;
-    size_t size = (size_t)(name.end - name.at);
-    return npy_type_named(name.at, size, type) ||
+    if (!npy_take_string(in, &name)) return false;
+    return npy_type_named(name.at, lexer_left(&name), type) ||
            job_fail(job,
                     "%s is an array of the type '%.*s', but only booleans, integers and floats of "
                     "4 or 8 bytes are read; convert it, as with array.astype('f8')",
-                    what, size < 16 ? (int)size : 16, name.at);
+                    what, (int)min_size(lexer_left(&name), 16), name.at);
 }
 
-/* False if the header is malformed, with no error unless its type is the cause. */
-static bool npy_take_header(Job *job, NpyText text, const char *what, NpyArray *array,
+/* The header is a Python dictionary. False if it is malformed, with no error unless its type is the
+ * cause. */
+static bool npy_take_header(Job *job, Lexer in, const char *what, NpyArray *array,
                             bool *fortran_order) {
     bool has_type = false, has_order = false, has_shape = false;
-    if (!npy_take(&text, "{")) return false;
-    while (!npy_take(&text, "}")) {
-        NpyText key;
-        if (!npy_take_string(&text, &key) || !npy_take(&text, ":")) return false;
+    if (!lexer_take_mark(&in, '{')) return false;
+    while (!lexer_take(&in, '}')) {
+        Lexer key;
+        if (!npy_take_string(&in, &key) || !lexer_take_mark(&in, ':')) return false;
         bool taken = false;
-        if (npy_take(&key, "descr")) {
-            taken = has_type = npy_take_type(job, &text, what, &array->type);
-        } else if (npy_take(&key, "shape")) {
-            taken = has_shape = npy_take_shape(&text, array);
-        } else if (npy_take(&key, "fortran_order")) {
-            *fortran_order = npy_take(&text, "True");
-            taken = has_order = *fortran_order || npy_take(&text, "False");
+        if (lexer_take_text(&key, "descr")) {
+            taken = has_type = npy_take_type(job, &in, what, &array->type);
+        } else if (lexer_take_text(&key, "shape")) {
+            taken = has_shape = npy_take_shape(&in, array);
+        } else if (lexer_take_text(&key, "fortran_order")) {
+            *fortran_order = lexer_take_text(&in, "True");
+            taken = has_order = *fortran_order || lexer_take_text(&in, "False");
         }
-        if (!taken || key.at != key.end) return false;
-        npy_take(&text, ",");
+        if (!taken || !lexer_done(&key)) return false;
+        lexer_take_mark(&in, ',');
     }
     return has_type && has_order && has_shape;
 }
@@ -121,7 +104,7 @@ bool npy_parse(Job *job, const void *bytes, size_t size, const char *what, NpyAr
     if (data_at > size) return npy_cut_off(job, what, size, (double)data_at);
 
     bool fortran_order = false;
-    NpyText text = {(const char *)blob + text_at, (const char *)blob + data_at};
+    Lexer text = lexer_of(value_of_text((const char *)blob + text_at, (size_t)data_at - text_at));
     if (!npy_take_header(job, text, what, array, &fortran_order))
         return job_fail(job, "%s has a damaged .npy header; write it again with numpy.save", what);
     if (array->rank > NPY_MAX_RANK) {

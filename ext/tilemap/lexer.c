@@ -30,10 +30,6 @@ bool text_is_utf8(Value text) {
     return lexer_done(&lexer);
 }
 
-void lexer_skip_byte_order_mark(Lexer *lexer) {
-    if (lexer_left(lexer) >= 3 && memcmp(lexer->at, "\xef\xbb\xbf", 3) == 0) lexer->at += 3;
-}
-
 bool lexer_begin_file(Job *job, Lexer *lexer) {
     lexer_skip_byte_order_mark(lexer);
     lexer->start = lexer->at;
@@ -61,7 +57,7 @@ Value lexer_word(Lexer *lexer) {
     const char *start = lexer->at;
     while (!lexer_done(lexer) && !lexer_at_space(lexer))
         lexer->at++;
-    return value_of_text(start, (size_t)(lexer->at - start));
+    return lexer_since(lexer, start);
 }
 
 bool text_is(Value text, const char *word) {
@@ -78,7 +74,7 @@ static const struct {
 
 bool text_as_nonfinite(Value text, double *number) {
     Lexer lexer = lexer_of(text);
-    double sign = lexer_take(&lexer, '+') || !lexer_take(&lexer, '-') ? 1 : -1;
+    double sign = lexer_sign(&lexer);
     for (size_t i = 0; i < COUNT_OF(nonfinite_words); i++) {
         if (!text_is(value_of_text(lexer.at, lexer_left(&lexer)), nonfinite_words[i].name))
             continue;

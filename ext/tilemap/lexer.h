@@ -1,63 +1,18 @@
-/* Reading text: lines, words and numbers, and saying where an error lies. */
+/* Reading text files: lines, words and UTF-8, and saying where an error lies. */
 #ifndef TILEMAP_LEXER_H
 #define TILEMAP_LEXER_H
 
-#include "host/value.h"
+#include "host/lexer.h"
 #include "tilemap/tiling.h"
-
-/* A reader that fails leaves `at` on the fault, for its caller to name the line. */
-typedef struct {
-    const char *start, *at, *end;
-    bool xml;
-    bool decoded; /* the XML came as text, so it is UTF-8 whatever encoding it declares */
-} Lexer;
-
-static inline Lexer lexer_of(Value text) {
-    return (Lexer){text.bytes, text.bytes, .end = text.bytes + text.size};
-}
-
-/* NULL is empty. */
-static inline Value text_of_string(const char *string) {
-    return string ? value_of_text(string, strlen(string)) : value_of_text("", 0);
-}
-
-static inline size_t lexer_left(const Lexer *lexer) {
-    return (size_t)(lexer->end - lexer->at);
-}
-
-static inline bool lexer_done(const Lexer *lexer) {
-    return lexer->at == lexer->end;
-}
 
 static inline bool lexer_at_line_end(const Lexer *lexer) {
     return lexer_done(lexer) || *lexer->at == '\n' || *lexer->at == '\r';
-}
-
-/* Moves past `c`, if it is next. */
-static inline bool lexer_take(Lexer *lexer, char c) {
-    bool found = !lexer_done(lexer) && *lexer->at == c;
-    lexer->at += found;
-    return found;
 }
 
 /* Moves past a CRLF, an LF or a CR, if one is next. */
 static inline bool lexer_take_line_end(Lexer *lexer) {
     bool carriage_return = lexer_take(lexer, '\r');
     return lexer_take(lexer, '\n') || carriage_return;
-}
-
-static inline bool lexer_at_space(const Lexer *lexer) {
-    return !lexer_done(lexer) &&
-           (*lexer->at == ' ' || *lexer->at == '\t' || lexer_at_line_end(lexer));
-}
-
-static inline void lexer_skip_space(Lexer *lexer) {
-    while (lexer_at_space(lexer))
-        lexer->at++;
-}
-
-static inline bool lexer_at_digit(const Lexer *lexer) {
-    return !lexer_done(lexer) && (uint8_t)(*lexer->at - '0') < 10;
 }
 
 /* How many bytes a UTF-8 character has, by its first. */
@@ -70,8 +25,6 @@ static inline int utf8_size(char first) {
 uint32_t utf8_code(const char *character);
 
 bool text_is_utf8(Value text);
-
-void lexer_skip_byte_order_mark(Lexer *lexer);
 
 /* Drops a byte-order mark and the line ends that close the text, and fails unless what is left is
  * UTF-8 without control characters. */

@@ -1,6 +1,6 @@
 #include "store/blocks/block.h"
 
-#include "host/sql.h"
+#include "host/json.h"
 
 bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
     if (count == 0) return true;
@@ -171,12 +171,9 @@ static bool block_read_json(Job *job, Block *block, const Value *text, const Blo
 }
 
 static bool block_read_jsonb(Job *job, Block *block, const Value *blob, const BlockFormat *format) {
-    AUTO_FINALIZE sqlite3_stmt *query = sql_prepare(job, "SELECT json(?)");
-    if (value_bind(job, query, 1, blob) && sql_row(job, query)) {
-        Value text = sql_value(job, query, 0);
-        return job_ok(job) && block_read_json(job, block, &text, format);
-    }
-    if (job->code == SQLITE_ERROR) job_clear_error(job);
+    AUTO_FREE char *converted = json_text_of_jsonb(job, blob);
+    Value text = text_of_string(converted);
+    if (converted) return block_read_json(job, block, &text, format);
     return job_fail(job,
                     " is JSONB that is damaged, or needs SQLite 3.45 or later; store it as text");
 }
@@ -196,11 +193,9 @@ static bool block_read(Job *job, Block *block, Value value, const BlockFormat *f
                              "bytes, pass their layout, as in {\"blocks\":{\"size\":[32,32],"
                              "\"type\":\"u1\"}}");
     }
-    value.type = SQLITE_TEXT;
-    if (value.size >= 3 && memcmp(value.bytes, "\xef\xbb\xbf", 3) == 0) {
-        value.bytes += 3;
-        value.size -= 3;
-    }
+    Lexer text = lexer_of(value);
+    lexer_skip_byte_order_mark(&text);
+    value = value_of_text(text.at, lexer_left(&text));
     return json_cells_begin(&value) ? block_read_json(job, block, &value, format)
                                     : block_read_text(job, block, &value);
 }
@@ -304,11 +299,7 @@ Value block_value(const Block *block, size_t offset) {
     if (!block->data || block->characters) {
         Value value = block->data ? value_of_text((const char *)block->data + offset, 1)
                                   : values_get(&block->values, offset);
-        if (value.type != SQLITE_TEXT) return value;
-        /* As in a column, text that spells a number is numeric too. */
-        Value number = number_of_text(value_trimmed(value));
-        return (Value){SQLITE_TEXT, number.numeric, number.is_integer, number.integer,
-                       number.real, value.bytes,    value.size};
+        return value.type == SQLITE_TEXT ? text_with_number(value) : value;
     }
     const uint8_t *element = block->data + offset;
     bool is_float = block->type.kind == 'f';

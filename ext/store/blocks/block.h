@@ -75,8 +75,7 @@ Value block_value(const Block *block, size_t offset);
 /* Whether text begins as a JSON array does. */
 bool json_cells_begin(const Value *text);
 
-/* For block_decode. The first also takes NaN and Infinity, as Python writes them. The second adds a
- * line of `count` elements along x. */
+/* For block_decode. The second adds a line of `count` elements along x, from the offset `first`. */
 bool block_parse_json(Job *job, Block *block, const Value *text);
 bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at);
 

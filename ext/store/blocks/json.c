@@ -1,52 +1,30 @@
-/* Nested JSON arrays of cells. SQLite's json_tree takes some 300 ns an element, which is a hundred
- * times as long as this takes for small integers. */
-#include "host/json.h"
+/* Nested JSON arrays of cells, parsed straight into a block. Numbers may be written more freely
+ * than JSON allows, as in .5 or +1. */
+#include "host/json_syntax.h"
 #include "store/blocks/block.h"
 
 enum { MAX_JSON_RANK = 3 };
 
 typedef struct {
     Job *job;
-    const char *begin, *at, *end;
+    Lexer in;
     Block *block;
     /* The elements, until one is neither null nor a small integer. They then move to the block's
      * `values`. */
     VEC(uint8_t) bytes;
+    VEC(char) string; /* room to unescape one */
     bool has_numbers;
-    Point line; /* the first cell of the next */
+    Point line; /* the first cell of the next line */
 } CellParser;
 
-/* Skips white space, and gives the next character, or NUL at the end. */
-static char parser_peek(CellParser *parser) {
-    for (; parser->at < parser->end; parser->at++) {
-        char c = *parser->at;
-        if (c != ' ' && c != '\n' && c != '\r' && c != '\t') return c;
-    }
-    return '\0';
-}
-
-static bool parser_take(CellParser *parser, char c) {
-    if (parser_peek(parser) != c) return false;
-    parser->at++;
-    return true;
-}
-
-static bool parser_take_word(CellParser *parser, const char *word) {
-    size_t size = strlen(word);
-    if ((size_t)(parser->end - parser->at) < size || memcmp(parser->at, word, size) != 0)
-        return false;
-    parser->at += size;
-    return true;
-}
-
 static bool parser_refuse(CellParser *parser, const char *expected) {
-    if (parser->at == parser->end)
-        return job_fail(parser->job, " is JSON that is cut off; pass all of it");
-    Value rest = value_of_text(parser->at, (size_t)(parser->end - parser->at));
+    const Lexer *in = &parser->in;
+    if (lexer_done(in)) return job_fail(parser->job, " is JSON that is cut off; pass all of it");
+    Value rest = value_of_text(in->at, lexer_left(in));
     return job_fail(parser->job,
                     " is not a JSON array of cells: after %lld bytes it has %s in place of %s; "
                     "pass arrays that are nested alike, like [[1,2],[null,1]]",
-                    (long long)(parser->at - parser->begin), value_shown(&rest).text, expected);
+                    (long long)(in->at - in->start), value_shown(&rest).text, expected);
 }
 
 static bool parser_add_value(CellParser *parser, const Value *value) {
@@ -65,43 +43,35 @@ static bool parser_add_value(CellParser *parser, const Value *value) {
     return values_add(parser->job, values, value);
 }
 
-/* A string with escapes is left to SQLite. */
-static bool parser_add_string(CellParser *parser) {
-    const char *quote = parser->at++;
-    bool escaped = false;
-    for (; parser->at < parser->end && *parser->at != '"'; parser->at++) {
-        escaped |= *parser->at == '\\';
-        parser->at += *parser->at == '\\' && parser->at + 1 < parser->end;
-    }
-    if (!parser_take(parser, '"')) return parser_refuse(parser, "a string");
-    parser->block->strings++;
-    Value quoted = value_of_text(quote, (size_t)(parser->at - quote));
-    Value text = value_of_text(quote + 1, quoted.size - 2);
-    AUTO_FREE Json *json = escaped ? json_parse(parser->job, &quoted, "") : NULL;
-    if (json || !escaped) return parser_add_value(parser, json ? &json->value : &text);
-    if (parser->job->code == SQLITE_ERROR) job_clear_error(parser->job);
-    parser->at = quote;
-    return parser_refuse(parser, "a string");
+/* null, true or false; or NaN or Infinity, as Python writes them. */
+static bool cell_take_word(Lexer *in, Value *value) {
+    char first = lexer_peek(in);
+    *value = (Value){.type = SQLITE_NULL};
+    if (lexer_take_text(in, "true") || lexer_take_text(in, "false"))
+        *value = value_of_integer(first == 't');
+    else if (lexer_take_text(in, "Infinity") || lexer_take_text(in, "-Infinity"))
+        *value = value_of_real(first == '-' ? -INFINITY : INFINITY);
+    return value->numeric || lexer_take_text(in, "null") || lexer_take_text(in, "NaN");
 }
 
 static bool parser_add_cell(CellParser *parser) {
-    char first = parser_peek(parser);
-    if (first == '"') return parser_add_string(parser);
-    const char *after = parser->at;
-    while (after < parser->end &&
-           ((*after >= '-' && *after <= '9') || *after == '+' || (*after | 0x20) == 'e'))
-        after++;
-    Value value = number_of_text(
-        (Value){SQLITE_NULL, .bytes = parser->at, .size = (size_t)(after - parser->at)});
-    if (value.numeric) {
-        parser->at = after;
+    Lexer *in = &parser->in;
+    lexer_skip_space(in);
+    const char *first = in->at;
+    Value value;
+    if (lexer_peek(in) == '"') {
+        if (!json_take_string(in, false, &value)) {
+            if (!lexer_done(in)) in->at = first;
+            return parser_refuse(parser, "a string");
+        }
+        if (!VEC_RESERVE(parser->job, &parser->string, value.size + 1)) return false;
+        value = json_unescape(value, parser->string.items);
+        parser->block->strings++;
+    } else if (lexer_take_number(in, &value)) {
         parser->has_numbers = true;
-    } else if (parser_take_word(parser, first == 't' ? "true" : "false")) {
-        value = value_of_integer(first == 't');
-        parser->block->booleans = true;
-    } else if (parser_take_word(parser, first == '-' ? "-Infinity" : "Infinity")) {
-        value = value_of_real(first == '-' ? -INFINITY : INFINITY);
-    } else if (!parser_take_word(parser, first == 'N' ? "NaN" : "null")) {
+    } else if (cell_take_word(in, &value)) {
+        parser->block->booleans |= value.type == SQLITE_INTEGER;
+    } else {
         return parser_refuse(parser, "a number, a string or null");
     }
     return parser_add_value(parser, &value);
@@ -110,10 +80,10 @@ static bool parser_add_cell(CellParser *parser) {
 /* The fast path: a run of integers below 100, each followed by a comma. */
 static void parser_add_small_integers(CellParser *parser) {
     if (parser->block->values.list.count > 0) return;
-    const char *at = parser->at;
+    const char *at = parser->in.at;
     size_t count = parser->bytes.count;
     for (uint8_t *bytes = parser->bytes.items;
-         parser->end - at > 3 && count < parser->bytes.capacity;) {
+         parser->in.end - at > 3 && count < parser->bytes.capacity;) {
         const char *next = at + (*at == ' ');
         unsigned number = (unsigned)(*next++ - '0');
         unsigned second = (unsigned)(*next - '0');
@@ -123,7 +93,7 @@ static void parser_add_small_integers(CellParser *parser) {
     }
     parser->has_numbers |= count > parser->bytes.count;
     parser->bytes.count = count;
-    parser->at = at;
+    parser->in.at = at;
 }
 
 static size_t parser_count(const CellParser *parser) {
@@ -132,17 +102,17 @@ static size_t parser_count(const CellParser *parser) {
 
 /* An array of `rank` dimensions. */
 static bool parser_add_array(CellParser *parser, int rank) {
-    if (!parser_take(parser, '[')) return parser_refuse(parser, "an array");
+    if (!lexer_take_mark(&parser->in, '[')) return parser_refuse(parser, "an array");
     size_t first = parser_count(parser);
-    if (parser_peek(parser) != ']') {
+    if (lexer_peek(&parser->in) != ']') {
         do {
             if (rank == 1) parser_add_small_integers(parser);
             if (!(rank == 1 ? parser_add_cell(parser) : parser_add_array(parser, rank - 1)) ||
                 !job_work(parser->job, 1))
                 return false;
-        } while (parser_take(parser, ','));
+        } while (lexer_take_mark(&parser->in, ','));
     }
-    if (!parser_take(parser, ']')) return parser_refuse(parser, "a comma or ]");
+    if (!lexer_take_mark(&parser->in, ']')) return parser_refuse(parser, "a comma or ]");
     Point line = parser->line;
     parser->line = rank == 1 ? (Point){0, line.y + 1, line.z} : (Point){0, 0, line.z + 1};
     return rank > 1 ||
@@ -150,29 +120,26 @@ static bool parser_add_array(CellParser *parser, int rank) {
 }
 
 bool json_cells_begin(const Value *text) {
-    CellParser parser = {.at = text->bytes, .end = text->bytes + text->size};
-    if (!parser_take(&parser, '[')) return false;
-    char next = parser_peek(&parser);
-    return strchr("[]{\"-0123456789", next) || parser_take_word(&parser, "null") ||
-           parser_take_word(&parser, "true") || parser_take_word(&parser, "false") ||
-           parser_take_word(&parser, "NaN") || parser_take_word(&parser, "Infinity");
+    Lexer in = lexer_of(*text);
+    Value word;
+    return lexer_take_mark(&in, '[') &&
+           (strchr("[]{\"-0123456789", lexer_peek(&in)) || cell_take_word(&in, &word));
 }
 
 bool block_parse_json(Job *job, Block *block, const Value *text) {
-    CellParser parser = {job, text->bytes, text->bytes, text->bytes + text->size, .block = block};
-    while (block->rank < MAX_JSON_RANK && parser_take(&parser, '['))
+    CellParser parser = {job, lexer_of(*text), .block = block};
+    for (Lexer ahead = parser.in; block->rank < MAX_JSON_RANK && lexer_take_mark(&ahead, '[');)
         block->rank++;
-    parser.at = parser.begin;
     bool parsed =
         VEC_RESERVE(job, &parser.bytes, text->size / 2) && parser_add_array(&parser, block->rank);
+    mem_free(parser.string.items);
     block->has_null_byte = true;
     if (block->values.list.count > 0)
         mem_free(parser.bytes.items);
     else
         block->data = block->owned = parser.bytes.items;
     if (!parsed) return false;
-    parser_peek(&parser);
-    if (parser.at < parser.end) return parser_refuse(&parser, "its end");
+    if (!lexer_done(&parser.in)) return parser_refuse(&parser, "its end");
     return !block->booleans || !parser.has_numbers ||
            job_fail(job, " mixes true and false with numbers; use one or the other");
 }

@@ -134,43 +134,24 @@ static const char *geojson_read(Job *job, Lines *lines, const Json *object) {
     return NULL;
 }
 
-/* Takes the characters of `pattern`, where a space stands for any white space. */
-static bool text_take(const char **at, const char *pattern) {
-    for (; *pattern; pattern++) {
-        while (*pattern == ' ' && **at && (unsigned char)**at <= ' ')
-            ++*at;
-        if (*pattern != ' ' && **at != *pattern) return false;
-        *at += *pattern != ' ';
-    }
-    return true;
-}
-
-static bool text_take_number(const char **at, double *real) {
-    const char *first = *at;
-    while ((**at >= '-' && **at <= '9') || **at == 'e' || **at == 'E' || **at == '+')
-        ++*at;
-    Value number = number_of_text(value_of_text(first, (size_t)(*at - first)));
-    *real = number.real;
-    return number.numeric;
-}
-
 /* The fast path, for a flat LineString as GDAL and PostGIS write it. If the text is anything else,
  * it leaves `lines` as they were. */
-static bool geojson_read_plain(Job *job, Lines *lines, const Value *text) {
-    const char *at = text->bytes, *end = at + text->size;
-    if (!text_take(&at, " { \"type\" : \"LineString\" , \"coordinates\" : [ ")) return false;
-    /* A vertex takes at least the six bytes of "[0,0],". */
-    LinePart *part =
-        lines_add_part(job, lines, (LinePart){.encoding = LINE_GEOJSON}, text->size / 6);
+static bool geojson_read_plain(Job *job, Lines *lines, Lexer in) {
+    bool sound = lexer_take_mark(&in, '{') && lexer_take_text(&in, "\"type\"") &&
+                 lexer_take_mark(&in, ':') && lexer_take_text(&in, "\"LineString\"") &&
+                 lexer_take_mark(&in, ',') && lexer_take_text(&in, "\"coordinates\"") &&
+                 lexer_take_mark(&in, ':') && lexer_take_mark(&in, '[');
+    size_t most = sound ? lexer_left(&in) / strlen("[0,0],") : 0;
+    LinePart *part = lines_add_part(job, lines, (LinePart){.encoding = LINE_GEOJSON}, most);
     if (!part) return false;
-    bool sound;
     do {
-        double numbers[4] = {0};
-        sound = text_take(&at, "[ ") && text_take_number(&at, &numbers[0]) &&
-                text_take(&at, " , ") && text_take_number(&at, &numbers[1]) &&
-                text_take(&at, " ] ") && !lines_add_vertex(lines, part, numbers);
-    } while (sound && text_take(&at, ", "));
-    if (sound && text_take(&at, "] } ") && at == end) return true;
+        Value x, y;
+        sound = lexer_take_mark(&in, '[') && lexer_take_number(&in, &x) &&
+                lexer_take_mark(&in, ',') && lexer_take_number(&in, &y) &&
+                lexer_take_mark(&in, ']') && part->count < most &&
+                !lines_add_vertex(lines, part, (double[4]){x.real, y.real});
+    } while (sound && lexer_take_mark(&in, ','));
+    if (sound && lexer_take(&in, ']') && lexer_take_mark(&in, '}') && lexer_done(&in)) return true;
     lines->vertices.count = part->first;
     lines->parts.count--;
     return false;
@@ -178,30 +159,28 @@ static bool geojson_read_plain(Job *job, Lines *lines, const Value *text) {
 
 /* PostGIS writes WKB to text files in hexadecimal. */
 static const char *hex_read(Job *job, Lines *lines, Value text) {
-    if (strspn(text.bytes, "0123456789abcdefABCDEF") < text.size) return no_geometry;
     AUTO_FREE uint8_t *bytes = mem_zeroed(job, text.size / 2 + 1, 1);
     for (size_t i = 0; bytes && i < text.size; i++) {
-        int digit = text.bytes[i] <= '9' ? text.bytes[i] - '0' : (text.bytes[i] | ' ') - 'a' + 10;
+        int digit = hex_digit(text.bytes[i]);
+        if (digit < 0) return no_geometry;
         bytes[i / 2] = (uint8_t)(bytes[i / 2] << 4 | digit);
     }
     return bytes && text.size % 2 == 0 ? blob_read(job, lines, bytes, text.size / 2) : cut_off;
 }
 
 static const char *geometry_read(Job *job, Lines *lines, Value value) {
-    if (value.size > 3 && memcmp(value.bytes, "\xef\xbb\xbf", 3) == 0) /* a byte order mark */
-        value = (Value){.type = value.type, .bytes = value.bytes + 3, .size = value.size - 3};
-    if (value.type == SQLITE_TEXT && geojson_read_plain(job, lines, &value)) return NULL;
-    if (json_text_begins(&value, '{')) {
-        AUTO_FREE Json *json = json_parse(job, &value, "a geometry");
+    if (!value.bytes) return no_geometry;
+    Lexer in = lexer_of(value);
+    lexer_skip_byte_order_mark(&in);
+    if (geojson_read_plain(job, lines, in)) return NULL;
+    Value text = value_of_text(in.at, lexer_left(&in));
+    if (json_text_begins(&text, '{')) {
+        AUTO_FREE Json *json = json_parse(job, &text, "a geometry");
         if (job->code == SQLITE_ERROR) job_clear_error(job);
-        /* SQLite may round a number otherwise than the fast path does, and lines that share a
-         * vertex would then not meet. A blob of eight bytes may be JSONB, which has no text. */
-        bool read = json && (value.size <= 8 || json_reread_numbers(&value, json));
-        return read ? geojson_read(job, lines, json) : cut_off;
+        return json ? geojson_read(job, lines, json) : cut_off;
     }
-    if (value.type == SQLITE_BLOB)
-        return blob_read(job, lines, (const uint8_t *)value.bytes, value.size);
-    return value.type == SQLITE_TEXT ? hex_read(job, lines, value_trimmed(value)) : no_geometry;
+    if (value.type == SQLITE_TEXT) return hex_read(job, lines, value_trimmed(text));
+    return blob_read(job, lines, (const uint8_t *)text.bytes, text.size);
 }
 
 typedef struct {

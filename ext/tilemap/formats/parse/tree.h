@@ -41,7 +41,8 @@ Node *tree_finish(Job *job, TreeBytes *tree);
 /* Checks that the text is one JSON value, and gives a copy without white space, for mem_free. On
  * failure NULL, with `lexer` on the fault. */
 char *json_compact(Job *job, Lexer *lexer);
-/* The key or value at *at in such a copy. *at moves past it, and past the sign that follows. */
+/* The key or value at *at, inside well-formed JSON, with any white space after it. *at moves past
+ * it, and past the colon, comma or bracket that follows. */
 Value json_take(const char **at);
 
 /* The text of a node without children, which a NUL follows. A boolean's is 1 or 0. */
