@@ -71,8 +71,11 @@ bool graph_link(Job *job, Graph *graph) {
     graph->mean = ldexp(1.5, priced ? (int)(exponents / priced) : 0);
     for (size_t node = 1; node <= graph->node_count && job_work(job, 1); node++)
         graph_sort_row(graph, &out, node);
-    if (!job_ok(job)) adjacency_free(&out);
-    graph->adjacency[0] = out;
+    /* A call from the host's progress handler may have linked it meanwhile. */
+    if (job_ok(job) && !graph->adjacency[0].steps)
+        graph->adjacency[0] = out;
+    else
+        adjacency_free(&out);
     return job_ok(job);
 }
 
@@ -112,6 +115,12 @@ static void graph_reprice(Graph *graph, HalfEdge half) {
     }
 }
 
+/* A new node has none, and nor has one that had no edge when the graph was placed. */
+static bool graph_has_position(const Graph *graph, Place node) {
+    return node == NO_PLACE ||
+           (graph->positions && node <= graph->node_count && !isnan(graph->positions[node].x));
+}
+
 bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
     if (number == graph->edges.count && !VEC_PUSH(job, &graph->edges, DELETED_EDGE)) return false;
     GraphEdge old = graph->edges.items[number];
@@ -120,8 +129,8 @@ bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
     for (int side = 0; side < 2; side++) {
         same_steps &=
             old.ends[side] == edge.ends[side] && isinf(old.costs[side]) == isinf(edge.costs[side]);
-        if (edge.ends[side] <= graph->node_count) continue;
-        graph->node_count = edge.ends[side];
+        if (graph_has_position(graph, edge.ends[side])) continue;
+        graph->node_count = max_size(graph->node_count, edge.ends[side]);
         mem_free(graph->positions);
         graph->positions = NULL;
     }

@@ -209,7 +209,7 @@ bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph) {
         const Place *ends = graph->edges.items[number].ends;
         if (ends[0] == ends[1]) continue;
         uint32_t arc = hierarchy_arc_between(hierarchy, ends);
-        if (arc == NO_ARC || !job_work(job, 1)) return false;
+        if (arc == NO_ARC) return false;
         hierarchy_file_edge(hierarchy, number, arc);
     }
     return true;
