@@ -161,7 +161,8 @@ static void legend_add_used(const Picture *picture, sqlite3_str *out, int *colum
 }
 
 static void screen_write_legend(const Screen *screen, sqlite3_str *out) {
-    /* One glyph hides another, so these are listed only if they can be seen. */
+    /* One glyph hides another, so these are listed only if they can be seen. A pin may have the
+     * same glyph, so the picture must also have the mark. */
     static const Symbol marks[] = {SYMBOL_UP,      SYMBOL_DOWN,      SYMBOL_END,    SYMBOL_LINK,
                                    SYMBOL_AVOIDED, SYMBOL_SURCHARGE, SYMBOL_CLOSED, SYMBOL_OPEN};
     const Picture *picture = screen->picture;
@@ -172,7 +173,8 @@ static void screen_write_legend(const Screen *screen, sqlite3_str *out) {
     if (screen_has(screen, line_glyph)) legend_add(out, &column, line_glyph, "on a straight line");
     if (screen_has(screen, arrows[1][1])) legend_add(out, &column, arrows[1][1], "path, by a link");
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        if (screen_has(screen, glyph_of(marks[i])))
+        bool is_used = picture->uses[marks[i]] || picture->layers[marks[i]].count > 0;
+        if (is_used && screen_has(screen, glyph_of(marks[i])))
             legend_add(out, &column, glyph_of(marks[i]), picture_label(picture, marks[i]));
     }
     legend_add_used(picture, out, &column, SYMBOL_THIN_WALL, SYMBOL_CROSSING);
