@@ -10,11 +10,12 @@
  * An unfed entry takes the neighbouring exit that is nearest a start, which leaves another unfed,
  * until one reaches a start. Once none can, what the starts still reach is their side of the cut.
  */
-#include "plan/cut.h"
+#include "plan/plans.h"
 
+/* Marks of places. IS_MET is of an unfed entry that the running relabelling has met. */
 enum { IS_START = 1, IS_GOAL = 2, FEEDS_GOAL = 4, IS_MET = 8, IS_CUT = 16 };
 
-/* Between two relabellings, it feeds one entry for this many exits that the first reached. */
+/* A relabelling that reaches this many exits pays for feeding one entry before the next. */
 enum { RELABELS_PER_FEED = 3 };
 
 #define UNFED UINT32_MAX
@@ -49,16 +50,13 @@ static uint32_t moves_that_join(const Metric *metric) {
     return moves;
 }
 
+/* The last step is to the place itself, which joins its own entry and exit. */
 static inline bool list_flow_steps(Flow *flow, Place place, Direction direction) {
-    flow->steps.count = 0;
-    return metric_some_steps(flow->job, flow->metric, place, direction, flow->moves,
-                             &flow->steps) &&
-           job_work(flow->job, 1 + flow->steps.count / 8);
-}
-
-/* Step n of those just listed, where the one past the last stands for the place itself. */
-static inline Place step_or_self(const Flow *flow, size_t n, Place place) {
-    return n < flow->steps.count ? flow->steps.items[n].to : place;
+    Steps *steps = &flow->steps;
+    steps->count = 0;
+    return metric_some_steps(flow->job, flow->metric, place, direction, flow->moves, steps) &&
+           VEC_PUSH(flow->job, steps, (Step){.to = place}) &&
+           job_work(flow->job, 1 + steps->count / 8);
 }
 
 /* Makes the labels exact, breadth first from the starts, until it has met every unfed entry. Those
@@ -75,11 +73,10 @@ static bool relabel_all(Flow *flow) {
     for (; head < reached->count && head < enough; head++) {
         Place place = reached->items[head];
         if (!list_flow_steps(flow, place, OUT) ||
-            !VEC_RESERVE(flow->job, reached, flow->steps.count + 1))
+            !VEC_RESERVE(flow->job, reached, flow->steps.count))
             return false;
-        for (size_t n = 0; n <= flow->steps.count; n++) {
-            Place entry = step_or_self(flow, n, place);
-            Place exit = flow->fed_by[entry] ? flow->fed_by[entry] : entry;
+        VEC_EACH (step, &flow->steps) {
+            Place entry = step->to, exit = flow->fed_by[entry] ? flow->fed_by[entry] : entry;
             if (exit == UNFED) {
                 if (!(flow->marks[entry] & IS_MET) && --unmet == 0) enough = head + head / 4 + 1;
                 flow->marks[entry] |= IS_MET;
@@ -106,8 +103,8 @@ static Place feed(Flow *flow, Place entry) {
     Place best = NO_PLACE;
     uint32_t least = UNREACHABLE, second = UNREACHABLE;
     if (!list_flow_steps(flow, entry, IN)) return entry;
-    for (size_t n = 0; n <= flow->steps.count; n++) {
-        Place exit = step_or_self(flow, n, entry);
+    VEC_EACH (step, &flow->steps) {
+        Place exit = step->to;
         if (flow->marks[exit] & (IS_GOAL | FEEDS_GOAL) || exit == best) continue;
         uint32_t label = flow->labels[exit] ? flow->labels[exit] : flow->unlabelled;
         if (label < second) second = label < least ? least : label;
@@ -154,8 +151,8 @@ static bool feed_goal(Flow *flow, Place goal) {
     return true;
 }
 
-/* Relabelling and feeding take turns. The budget for feeding never falls and
- * always grows a little, so the search ends. `reached` is then all that the starts can reach. */
+/* Relabelling and feeding take turns. The budget for feeding always grows, so the search ends.
+ * `reached` is then all that the starts can reach. */
 static bool maximize_flow(Flow *flow, const PlacedSites *goals) {
     for (size_t n = 0; n < goals->count; n++) {
         if (goals->places[n] && !feed_goal(flow, goals->places[n])) return false;
@@ -186,9 +183,8 @@ static void list_cut(Flow *flow, Itinerary *cut) {
 static Place mark_start(Flow *flow, Place start) {
     if (!start || flow->marks[start] & IS_START || !list_flow_steps(flow, start, OUT))
         return NO_PLACE;
-    for (size_t n = flow->steps.count + 1; n-- > 0;) {
-        Place place = step_or_self(flow, n, start);
-        if (flow->marks[place] & IS_GOAL) return place;
+    for (size_t n = flow->steps.count; n-- > 0;) {
+        if (flow->marks[flow->steps.items[n].to] & IS_GOAL) return flow->steps.items[n].to;
     }
     flow->marks[start] = IS_START;
     flow->start_count += VEC_PUSH(flow->job, &flow->reached, start);

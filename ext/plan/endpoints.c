@@ -1,6 +1,8 @@
-#include "plan/endpoints.h"
+/* Places the starts and goals of a plan, under "avoid" and "snap". */
+#include "plan/plans.h"
 
-/* Begins the planner anew, without the cells of "avoid" that lie under the starts. */
+/* Begins the planner anew, without the cells of "avoid" that lie under the starts. metric_spare
+ * would not do, since a search under turns makes its own metric from the query. */
 static void endpoints_spare_starts(Endpoints *endpoints) {
     Planner *planner = &endpoints->planner;
     AUTO_DROP Sites *under = metric_avoided_under(planner->job, planner->metric,

@@ -2,6 +2,7 @@
 #ifndef API_DRAW_DRAW_H
 #define API_DRAW_DRAW_H
 
+#include "api/call.h"
 #include "api/question.h"
 
 /* A caption whose title is the name of the source, and what a search for a path found. */

@@ -2,9 +2,7 @@
 #include "api/questions/plans.h"
 
 #include "plan/alternatives/alternatives.h"
-#include "plan/cut.h"
-#include "plan/fleet/fleet.h"
-#include "plan/tour/tour.h"
+#include "plan/plans.h"
 
 enum { MAX_STOPS = 5000, MAX_UNITS = 20000, MAX_ALTERNATIVES = 100000 };
 
@@ -80,11 +78,12 @@ static size_t tour_list(Call *call, void *rows) {
                  "{\"order\":\"given\"}",
                  MAX_STOPS, (long long)count);
     if (count == 0 || !job_ok(job)) return 0;
-    TourRequest request = {options->order, options->begin, options->finish, options->effort};
+    /* A round trip costs the same from any of its stops, so it begins at the first. */
+    bool free_start = options->begin == BEGIN_ANYWHERE && options->finish != FINISH_START;
+    TourRequest request = {options->order, options->finish, free_start, options->effort};
     ON_EXIT(endpoints_end)
-    Endpoints endpoints = {
-        .starts = {points->sites.list.items, .count = !tour_chooses_start(&request)},
-        .goals = {points->sites.list.items, .count = count}};
+    Endpoints endpoints = {.starts = {points->sites.list.items, .count = !free_start},
+                           .goals = {points->sites.list.items, .count = count}};
     if (endpoints_begin(&endpoints, &call->planner) && endpoints.status == STATUS_FOUND)
         tour_find(&endpoints, &request, walk);
     if (job_ok(job) && endpoints.status == STATUS_NO_PATH) call_check_spacing(call);

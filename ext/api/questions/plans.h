@@ -2,6 +2,7 @@
 #ifndef API_QUESTIONS_PLANS_H
 #define API_QUESTIONS_PLANS_H
 
+#include "api/call.h"
 #include "api/question.h"
 #include "plan/itinerary.h"
 

@@ -15,7 +15,7 @@ typedef struct {
 
 static void visible_clear(void *rows) {
     VisibleRows *visible = rows;
-    tally_free(&visible->tally);
+    pages_free(&visible->tally.tiles);
     mem_free(visible->cells.items);
     *visible = (VisibleRows){.rows = visible->rows};
 }
@@ -38,20 +38,25 @@ static bool visible_look(Call *call, Tally *tally) {
     return job_ok(job);
 }
 
+static int tile_order(const void *a, const void *b) {
+    const TallyTile *left = ((const Page *)a)->block, *right = ((const Page *)b)->block;
+    return point_compare(left->corner, right->corner);
+}
+
 static size_t visible_list(Call *call, void *rows) {
     VisibleRows *visible = rows;
     visible_clear(rows);
     if (!visible_look(call, &visible->tally) || call->twin->use & USE_ARRAY) return 0;
-    tally_sort(&visible->tally);
-    for (uint32_t n = 0; n < visible->tally.tiles.count; n++) {
+    VEC_SORT(&visible->tally.tiles.list, tile_order);
+    for (uint32_t n = 0; n < visible->tally.tiles.list.count; n++) {
         if (!job_work(call->job, 16) || !VEC_RESERVE(call->job, &visible->cells, TILE_CELLS))
             return 0;
         /* Four lines at a time, which makes the rows about 5% quicker than MASK_EACH does. */
-        const Mask *seen = &visible->tally.tiles.items[n]->seen;
+        const TallyTile *tile = visible->tally.tiles.list.items[n].block;
         for (uint32_t y = 0; y < TILE_SIDE; y += 4) {
             uint64_t bits = 0;
             for (uint32_t line = 0; line < 4; line++)
-                bits |= (uint64_t)seen->rows[y + line] << line * TILE_SIDE;
+                bits |= (uint64_t)tile->seen.rows[y + line] << line * TILE_SIDE;
             for (; bits; bits &= bits - 1)
                 visible->cells.items[visible->cells.count++] =
                     n * TILE_CELLS + y * TILE_SIDE + (uint32_t)__builtin_ctzll(bits);
@@ -62,8 +67,8 @@ static size_t visible_list(Call *call, void *rows) {
 
 static void visible_column(void *rows, size_t row, int column, sqlite3_context *result) {
     const VisibleRows *visible = rows;
-    const TallyTile *tile = visible->tally.tiles.items[visible->cells.items[row] / TILE_CELLS];
-    unsigned cell = visible->cells.items[row] % TILE_CELLS;
+    uint32_t index = visible->cells.items[row], cell = index % TILE_CELLS;
+    const TallyTile *tile = visible->tally.tiles.list.items[index / TILE_CELLS].block;
     Part part = rows_part(rows, column);
     if (part.output == VISIBLE_PLACE) {
         Point point = tally_point(tile, cell);
@@ -77,8 +82,8 @@ static void visible_column(void *rows, size_t row, int column, sqlite3_context *
 static void visible_write(Array *array, void *rows, size_t count) {
     (void)count;
     const VisibleRows *visible = rows;
-    for (size_t n = 0; n < visible->tally.tiles.count && job_work(array->job, 16); n++) {
-        const TallyTile *tile = visible->tally.tiles.items[n];
+    for (size_t n = 0; n < visible->tally.tiles.list.count && job_work(array->job, 16); n++) {
+        const TallyTile *tile = visible->tally.tiles.list.items[n].block;
         if (array->part.output == VISIBLE_SEEN_BY) {
             uint32_t counts[TILE_CELLS];
             tally_counts(tile, counts);

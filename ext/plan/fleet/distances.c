@@ -1,15 +1,14 @@
 /* Reverse resumable A* (Silver, "Cooperative Pathfinding", 2005): a search from the goal towards
  * the unit's start, which goes on whenever a vertex is asked for that it has not settled. Landmarks
  * may guide it (Goldberg and Harrelson, 2005). */
-#include "plan/fleet/units.h"
+#include "plan/fleet/fleet.h"
 
 /* The roadmap rounds prices down, so a bound from true costs must be lowered to stay consistent. A
  * total above MAX_BOUND may hold a price that the roadmap caps. */
 #define BOUND_SHARE (1 - 0x1p-10)
 #define MAX_BOUND 1e200
 
-/* The start or goal that is farthest from the landmarks so far, or NO_PLACE if all are landmarks.
- */
+/* The start or goal farthest from the landmarks so far, or NO_PLACE if all are landmarks. */
 static Place farthest_end(const Fleet *fleet) {
     Place farthest = NO_PLACE;
     double greatest = 0;
@@ -25,8 +24,8 @@ static Place farthest_end(const Fleet *fleet) {
     return farthest;
 }
 
-/* They repay their time if the searches so far have settled as many vertices as the world has. It
- * makes fewer if max_memory has no room for them all. */
+/* Landmarks repay their time if the searches so far have settled as many vertices as the world has.
+ * It makes fewer if max_memory has no room for them all. */
 bool fleet_add_landmarks(Fleet *fleet) {
     Job *job = fleet->job;
     const World *world = fleet->roadmap.metric->world;
@@ -75,28 +74,17 @@ static inline double bound_from_start(Fleet *fleet, const Distances *distances, 
     return bound * BOUND_SHARE;
 }
 
-/* If this fails, no page is left. */
+/* If this fails, the pages that it has not widened are lost. */
 static bool distances_widen(Job *job, Distances *distances) {
     distances->wide = true;
     for (size_t page = 0; page < distances->pages.count; page++) {
         AUTO_FREE int16_t *narrow = distances->pages.items[page];
         double *wide = narrow && job_ok(job) ? mem_alloc(job, VERTEX_PAGE, sizeof *wide) : NULL;
         for (int n = 0; wide && n < VERTEX_PAGE; n++)
-            wide[n] = mark_widened(narrow[n]);
+            wide[n] = narrow[n];
         distances->pages.items[page] = wide;
     }
     return job_ok(job);
-}
-
-static bool distances_add_page(Job *job, Distances *distances, size_t page) {
-    if (!VEC_EXTEND(job, &distances->pages, page + 1)) return false;
-    void *marks = mem_alloc(job, VERTEX_PAGE, distances->wide ? sizeof(double) : sizeof(int16_t));
-    for (int n = 0; marks && distances->wide && n < VERTEX_PAGE; n++)
-        ((double *)marks)[n] = -INFINITY;
-    for (int n = 0; marks && !distances->wide && n < VERTEX_PAGE; n++)
-        ((int16_t *)marks)[n] = INT16_MIN;
-    distances->pages.items[page] = marks;
-    return marks != NULL;
 }
 
 /* The vertex has a page, and the mark fits. */
@@ -112,9 +100,13 @@ static bool distances_lower(Fleet *fleet, Distances *distances, Vertex vertex, d
     Job *job = fleet->job;
     size_t page = vertex / VERTEX_PAGE;
     bool fits = distances->wide || (distance <= INT16_MAX && distance == (int16_t)distance);
-    if (!fits && !distances_widen(job, distances)) return false;
-    bool has_page = page < distances->pages.count && distances->pages.items[page];
-    if (!has_page && !distances_add_page(job, distances, page)) return false;
+    if ((!fits && !distances_widen(job, distances)) ||
+        !VEC_EXTEND(job, &distances->pages, page + 1))
+        return false;
+    void **marks = &distances->pages.items[page];
+    if (!*marks)
+        *marks = mem_zeroed(job, VERTEX_PAGE, distances->wide ? sizeof(double) : sizeof(int16_t));
+    if (!*marks) return false;
     distances_put(distances, vertex, -distance);
     double key = distance + bound_from_start(fleet, distances, vertex);
     /* The record is next read when the vertex is settled. */
@@ -134,8 +126,10 @@ bool distances_begin(Fleet *fleet, Unit *unit) {
     return distances_lower(fleet, distances, unit->goal, 0);
 }
 
-double distances_resume(Fleet *fleet, Distances *distances, Vertex vertex) {
+double distances_resume(Fleet *fleet, Unit *unit, Vertex vertex) {
     Job *job = fleet->job;
+    Distances *distances = &unit->distances;
+    if (vertex == unit->goal) return 0;
     for (QueueEntry entry; job_ok(job) && queue_pop(job, &distances->queue, &entry);) {
         double distance = -distances_mark(distances, entry.item);
         if (distance < 0) continue;
@@ -144,9 +138,9 @@ double distances_resume(Fleet *fleet, Distances *distances, Vertex vertex) {
         Arcs arcs = roadmap_arcs(&fleet->roadmap, entry.item, IN);
         job_work(job, 1 + arcs.count / 8);
         for (const Arc *arc = arcs.items; arcs.count-- > 0; arc++) {
-            if (distance + arc->price < -distances_mark(distances, arc->to) &&
-                !distances_lower(fleet, distances, arc->to, distance + arc->price))
-                return INFINITY;
+            double mark = distances_mark(distances, arc->to), via = distance + arc->price;
+            bool lowers = via < -mark || (mark == 0 && arc->to != unit->goal);
+            if (lowers && !distances_lower(fleet, distances, arc->to, via)) return INFINITY;
         }
         if (entry.item == vertex) return distance;
     }

@@ -3,7 +3,7 @@
 #include "plan/fleet/fleet.h"
 
 #include "base/sort.h"
-#include "plan/fleet/units.h"
+#include "plan/plans.h"
 
 /* Within a horizon, a unit heads for the point of its path that lies this many steps past it. */
 enum { LOOKAHEAD = 4 };
@@ -86,7 +86,7 @@ static bool measure_units(Fleet *fleet, bool by_length) {
     for (uint32_t n = 0; n < count; n++) {
         Unit *unit = &fleet->units[n];
         if (!distances_begin(fleet, unit)) return false;
-        unit->ideal = distance_left(fleet, n, unit->start);
+        unit->ideal = cost_to_go(fleet, n, unit->start);
         if (isinf(unit->ideal)) return false;
         ranked[count - 1 - n] = (Keyed){unit->ideal + unit->beyond, n};
     }

@@ -2,7 +2,7 @@
  * "Anytime Multi-Agent Path Finding via Large Neighborhood Search", 2021): take a group of units
  * out, plan them again one by one, and keep the result if it is no worse. The first group is the
  * whole fleet, which is prioritized planning. Each later one is a late unit and some in its way. */
-#include "plan/fleet/units.h"
+#include "plan/fleet/fleet.h"
 
 /* An effort of 1 buys expansions in proportion to the rows of the first timetable. Once little
  * delay is left, it buys them in proportion to the ticks of delay instead. */
@@ -37,14 +37,14 @@ static double delay_of(const Unit *unit) {
 
 /* Sums over the tracks of a group. */
 typedef struct {
-    double delay, left;
+    double delay, to_go;
 } Score;
 
 static Score score_of(const Fleet *fleet, Group group) {
     Score score = {0, 0};
     for (uint32_t n = 0; n < group.count; n++) {
         score.delay += delay_of(&fleet->units[group.units[n]]);
-        score.left += fleet->units[group.units[n]].track.left;
+        score.to_go += fleet->units[group.units[n]].track.to_go;
     }
     return score;
 }
@@ -52,7 +52,7 @@ static Score score_of(const Fleet *fleet, Group group) {
 /* Within a horizon it can be cheaper for units never to get past one another, so the way that is
  * left must not grow either. An equal timetable is taken, since it may lead to a better one. */
 static bool is_no_worse(Score score, Score before) {
-    return score.delay <= before.delay * (1 + TOLERANCE) && score.left <= before.left;
+    return score.delay <= before.delay * (1 + TOLERANCE) && score.to_go <= before.to_go;
 }
 
 static void swap_tracks(Track *a, Track *b) {
@@ -63,7 +63,7 @@ static void swap_tracks(Track *a, Track *b) {
 
 static void measure_track(Fleet *fleet, uint32_t unit) {
     Track *track = &fleet->units[unit].track;
-    track->cost = track->left = distance_left(fleet, unit, VEC_LAST(track));
+    track->cost = track->to_go = cost_to_go(fleet, unit, VEC_LAST(track));
     for (size_t tick = 1; tick < track->count; tick++)
         track->cost +=
             arc_between(&fleet->roadmap, track->items[tick - 1], track->items[tick])->price;
@@ -129,7 +129,7 @@ static void group_add_by_walk(Fleet *fleet, Group *group, uint32_t unit) {
         const Arc *taken = NULL;
         for (uint32_t n = 0, seen = 0; n < arcs.count; n++) {
             const Arc *arc = &arcs.items[n];
-            if (arc->price + distance_left(fleet, unit, arc->to) < slack &&
+            if (arc->price + cost_to_go(fleet, unit, arc->to) < slack &&
                 rng_below(&fleet->rng, ++seen) == 0)
                 taken = arc;
         }

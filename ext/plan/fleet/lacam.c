@@ -2,8 +2,9 @@
  * depth-first search over configurations of the whole fleet, in which PIBT makes one successor at a
  * time. Each return to a configuration forces other moves on its first units, until all have been
  * tried, so the search is complete. We count through those moves, and keep no tree of them. */
-#include "plan/fleet/units.h"
+#include "plan/fleet/fleet.h"
 
+/* Once in so many times that it meets a known configuration, it goes on from the first instead. */
 enum { RESTART_ODDS = 1000 };
 
 /* Within a horizon, the search makes at most TRIES_PER_TICK tries for each tick. If the units come
@@ -28,7 +29,7 @@ typedef struct {
     /* Within a horizon: the configuration with the least sum of distances to the goals, that sum,
      * and the moves that had been tried when it was found. */
     uint32_t nearest;
-    double least_left, moves_to_nearest;
+    double least_to_go, moves_to_nearest;
 } Lacam;
 
 /* Whoever has been away from its goal the longest comes first, and then who started farthest. */
@@ -50,12 +51,12 @@ static void order_units(Lacam *lacam, const uint32_t *before, uint32_t *order) {
 
 static void note_if_nearest(Lacam *lacam, uint32_t number) {
     Fleet *fleet = lacam->fleet;
-    double left = 0;
+    double to_go = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++)
-        left += distance_left(fleet, unit, lacam->pibt.to[unit]);
-    if (left >= lacam->least_left) return;
+        to_go += cost_to_go(fleet, unit, lacam->pibt.to[unit]);
+    if (to_go >= lacam->least_to_go) return;
     lacam->nearest = number;
-    lacam->least_left = left;
+    lacam->least_to_go = to_go;
     lacam->moves_to_nearest = fleet->moves;
 }
 
@@ -148,7 +149,7 @@ static bool read_tracks(const Lacam *lacam, uint32_t last) {
 
 /* The last few units can block each other in a dead end for longer than forced moves take to help.
  * So while no more arrive, every second spell of tries has bursts of random steps. */
-static bool is_shaken(uint64_t stalled) {
+static bool needs_random_steps(uint64_t stalled) {
     enum { SPELL = 2048, BURST = 32 };
     return stalled / SPELL % 2 == 1 && stalled / BURST % 2 == 0;
 }
@@ -179,9 +180,10 @@ static bool run_lacam(Lacam *lacam, double limit) {
             return read_tracks(lacam, idle ? lacam->nearest : number);
         }
         fleet->moves += fleet->count;
+        /* A limit that could pay for the whole horizon still gives a timetable. */
         if (fleet->moves > limit && limit < (double)fleet->horizon * fleet->count) return false;
         if (fleet->moves > limit) break;
-        lacam->pibt.erratic = fleet->erratic || is_shaken(++lacam->stalled);
+        lacam->pibt.erratic = fleet->erratic || needs_random_steps(++lacam->stalled);
         const uint32_t *order = lacam->orders.items + (size_t)number * fleet->count;
         if (force_moves(lacam, number, order) && pibt_step(&lacam->pibt, order))
             push_configuration(lacam, number);
@@ -190,15 +192,15 @@ static bool run_lacam(Lacam *lacam, double limit) {
 }
 
 bool lacam_search(Fleet *fleet, double limit) {
-    AUTO_FREE Vertex *vertices = mem_alloc(fleet->job, fleet->count, 2 * sizeof(Vertex));
+    AUTO_FREE Vertex *vertices = mem_zeroed(fleet->job, fleet->count, 3 * sizeof(Vertex));
     if (!vertices) return false;
-    Lacam lacam = {fleet,
-                   {fleet, .from = vertices, .to = vertices + fleet->count},
-                   .fewest_away = UINT32_MAX,
-                   .least_left = INFINITY};
+    Lacam lacam = {fleet, .fewest_away = UINT32_MAX, .least_to_go = INFINITY};
+    lacam.pibt = (Pibt){fleet, .from = vertices, .to = vertices + fleet->count,
+                        .crossed = vertices + 2 * (size_t)fleet->count};
     fleet->moves = 0;
     bool found = run_lacam(&lacam, limit);
-    pibt_free(&lacam.pibt);
+    mem_free(lacam.pibt.forced.items);
+    mem_free(lacam.pibt.choosers.items);
     keys_free(&lacam.seen);
     mem_free(lacam.configurations.items);
     mem_free(lacam.orders.items);

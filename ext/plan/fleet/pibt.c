@@ -4,8 +4,9 @@
  * Eventually Optimal Multi-Agent Pathfinding", 2023), and among equal steps a unit keeps out of its
  * neighbours' way (with Nagai, "Lightweight and Effective Preference Construction in PIBT", 2025).
  */
-#include "plan/fleet/units.h"
+#include "plan/fleet/fleet.h"
 
+/* An erratic unit takes a random step once in so many. */
 enum { STRAY_ODDS = 4 };
 
 /* A node may have any number of edges. A unit weighs only its best so many, and minds only so many
@@ -18,7 +19,7 @@ enum { MAX_CHOICES = 32 };
 #define RANK_OF_WAIT 1e300
 #define RANK_OF_RETREAT 2e300
 
-typedef struct Choice {
+typedef struct {
     double rank; /* the least is tried first */
     uint32_t tie;
     const Arc *arc;
@@ -27,8 +28,9 @@ typedef struct Choice {
 /* A unit that is choosing, or that waits to hear whether another can get out of its way. */
 typedef struct Chooser {
     uint32_t unit;
-    uint32_t pulled;           /* the unit that it backs out to let by, or NO_UNIT */
-    uint32_t first, next, end; /* in `choices` */
+    uint32_t pulled;       /* the unit that it backs out to let by, or NO_UNIT */
+    uint32_t tried, count; /* of its choices */
+    Choice choices[MAX_CHOICES + 1];
 } Chooser;
 
 static inline Holders *holders_of(const Pibt *pibt, Vertex vertex) {
@@ -43,22 +45,19 @@ static inline uint32_t unit_on(const Pibt *pibt, Vertex vertex) {
  * unit has decided once its `to` is not 0. */
 static bool claim(Pibt *pibt, uint32_t unit, const Arc *arc) {
     uint32_t other = unit_on(pibt, arc->to);
-    if (holders_of(pibt, arc->to)->next || holders_of(pibt, arc->crossing)->next ||
-        (other != NO_UNIT && pibt->to[other] == pibt->from[unit]) ||
-        !VEC_RESERVE(pibt->fleet->job, &pibt->claimed, 2))
+    if (holders_of(pibt, arc->to)->claimed || holders_of(pibt, arc->crossing)->claimed ||
+        (other != NO_UNIT && pibt->to[other] == pibt->from[unit]))
         return false;
     pibt->to[unit] = arc->to;
-    holders_of(pibt, arc->to)->next = unit + 1;
-    pibt->claimed.items[pibt->claimed.count++] = arc->to;
-    if (!arc->crossing) return true;
-    holders_of(pibt, arc->crossing)->next = unit + 1;
-    pibt->claimed.items[pibt->claimed.count++] = arc->crossing;
+    pibt->crossed[unit] = arc->crossing;
+    holders_of(pibt, arc->to)->claimed = true;
+    if (arc->crossing) holders_of(pibt, arc->crossing)->claimed = true;
     return true;
 }
 
 /* The same for a move that the unit did not choose, so it must first be one that can arrive. */
 static bool force(Pibt *pibt, uint32_t unit, const Arc *arc) {
-    return isfinite(distance_left(pibt->fleet, unit, arc->to)) && claim(pibt, unit, arc);
+    return isfinite(cost_to_go(pibt->fleet, unit, arc->to)) && claim(pibt, unit, arc);
 }
 
 /* How many ways lead on from `at` for one who came from `behind`, up to 2, and in `way` one of
@@ -84,7 +83,7 @@ static int ways_on(Pibt *pibt, Vertex behind, Vertex at, Vertex *way) {
 static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behind, Vertex at) {
     Fleet *fleet = pibt->fleet;
     bool onward;
-    while ((onward = distance_left(fleet, pusher, at) < distance_left(fleet, pusher, behind))) {
+    while ((onward = cost_to_go(fleet, pusher, at) < cost_to_go(fleet, pusher, behind))) {
         if (unit_has_left(fleet, pushed, at)) return false;
         Vertex way = 0;
         int ways = ways_on(pibt, behind, at, &way);
@@ -94,7 +93,7 @@ static bool must_pass(Pibt *pibt, uint32_t pusher, uint32_t pushed, Vertex behin
         at = way;
     }
     return (onward || (behind == fleet->units[pusher].goal && !fleet->units[pusher].leaves)) &&
-           distance_left(fleet, pushed, behind) < distance_left(fleet, pushed, at);
+           cost_to_go(fleet, pushed, behind) < cost_to_go(fleet, pushed, at);
 }
 
 /* Whether backing away from `ahead` leads to a junction. One-way steps may lead into a cycle, which
@@ -133,8 +132,8 @@ static uint32_t hindrance(Pibt *pibt, Arcs arcs, Vertex vertex) {
         Vertex beside = arcs.items[n].to;
         uint32_t other = unit_on(pibt, beside);
         count += other != NO_UNIT && beside != vertex &&
-                 distance_left(pibt->fleet, other, vertex) <
-                     distance_left(pibt->fleet, other, arcs.items[0].to);
+                 cost_to_go(pibt->fleet, other, vertex) <
+                     cost_to_go(pibt->fleet, other, arcs.items[0].to);
     }
     return count;
 }
@@ -150,19 +149,18 @@ static inline void rank_choice(Choice *choices, uint32_t count, Choice choice) {
     choices[count] = choice;
 }
 
-/* Lists the steps from which the unit can still arrive, best first. There is room for one more than
- * MAX_CHOICES. */
+/* Lists the steps from which the unit can still arrive, best first. */
 static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choices) {
     Fleet *fleet = pibt->fleet;
     uint32_t count = 0;
-    double here = distance_left(fleet, unit, arcs.items[0].to);
+    double here = cost_to_go(fleet, unit, arcs.items[0].to);
     for (uint32_t n = 0; n < arcs.count; n++) {
         const Arc *arc = &arcs.items[n];
-        double left = distance_left(fleet, unit, arc->to);
-        bool advances = n > 0 && (left < here || arc->price + left <= here);
+        double to_go = cost_to_go(fleet, unit, arc->to);
+        bool advances = n > 0 && (to_go < here || arc->price + to_go <= here);
         double rank = n == 0 ? RANK_OF_WAIT : RANK_OF_RETREAT;
-        if (advances) rank = arc->price + left;
-        if (isinf(left) || (count == MAX_CHOICES && rank >= choices[count - 1].rank)) continue;
+        if (advances) rank = arc->price + to_go;
+        if (isinf(to_go) || (count == MAX_CHOICES && rank >= choices[count - 1].rank)) continue;
         uint32_t trouble = 2 * hindrance(pibt, arcs, arc->to) + (unit_on(pibt, arc->to) != NO_UNIT);
         uint32_t tie = trouble << 12 | rng_below(&fleet->rng, 1U << 12);
         rank_choice(choices, count, (Choice){rank, tie, arc});
@@ -175,27 +173,26 @@ static uint32_t list_choices(Pibt *pibt, uint32_t unit, Arcs arcs, Choice *choic
 static bool push_chooser(Pibt *pibt, uint32_t unit) {
     Fleet *fleet = pibt->fleet;
     Arcs arcs = roadmap_arcs(&fleet->roadmap, pibt->from[unit], OUT);
-    if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choices, MAX_CHOICES + 1)) return false;
-    uint32_t first = (uint32_t)pibt->choices.count;
-    Choice *choices = pibt->choices.items + first;
-    uint32_t count = list_choices(pibt, unit, arcs, choices);
-    uint32_t pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
-    for (uint32_t n = 0; pulled != NO_UNIT && n < count; n++)
+    if (!arcs.count || !VEC_RESERVE(fleet->job, &pibt->choosers, 1)) return false;
+    Chooser *chooser = &pibt->choosers.items[pibt->choosers.count++];
+    Choice *choices = chooser->choices;
+    uint32_t count = chooser->count = list_choices(pibt, unit, arcs, choices);
+    chooser->pulled = count ? unit_to_let_by(pibt, unit, arcs, choices[0].arc->to) : NO_UNIT;
+    for (uint32_t n = 0; chooser->pulled != NO_UNIT && n < count; n++)
         rank_choice(choices, n, (Choice){-choices[n].rank, choices[n].tie, choices[n].arc});
     if (pibt->erratic && count > 1 && rng_below(&fleet->rng, STRAY_ODDS) == 0) {
         uint32_t n = 1 + rng_below(&fleet->rng, count - 1);
         rank_choice(choices, n, (Choice){-INFINITY, 0, choices[n].arc});
     }
-    pibt->choices.count += count;
-    return fleet_spend(fleet, EXPANSION_WORK + arcs.count) &&
-           VEC_PUSH(fleet->job, &pibt->choosers,
-                    (Chooser){unit, pulled, first, first, first + count});
+    chooser->unit = unit;
+    chooser->tried = 0;
+    return fleet_spend(fleet, EXPANSION_WORK + arcs.count);
 }
 
 /* A unit that backs out draws the one that it lets by into the vertex that it left. */
 static void pull(Pibt *pibt, const Chooser *chooser) {
     uint32_t unit = chooser->pulled;
-    if (unit == NO_UNIT || chooser->next != chooser->first + 1 || pibt->to[unit]) return;
+    if (unit == NO_UNIT || chooser->tried != 1 || pibt->to[unit]) return;
     Arcs arcs = roadmap_arcs(&pibt->fleet->roadmap, pibt->from[unit], OUT);
     for (uint32_t n = 1; n < arcs.count; n++) {
         if (arcs.items[n].to == pibt->from[chooser->unit]) force(pibt, unit, &arcs.items[n]);
@@ -207,20 +204,18 @@ static void pull(Pibt *pibt, const Chooser *chooser) {
 static bool decide(Pibt *pibt, uint32_t unit) {
     Vertex here = pibt->from[unit];
     if (here == pibt->fleet->units[unit].goal && claim(pibt, unit, &(Arc){.to = here})) return true;
-    pibt->choices.count = pibt->choosers.count = 0;
+    pibt->choosers.count = 0;
     if (!push_chooser(pibt, unit)) return false;
     for (;;) {
         Chooser *top = &VEC_LAST(&pibt->choosers);
-        const Choice *choices = pibt->choices.items;
-        if (top->next == top->end) {
-            /* It stays, and takes its vertex back from the one that pushed it. */
+        if (top->tried == top->count) {
+            /* It stays, and takes over the claim on its vertex from the one that pushed it. */
             if (--pibt->choosers.count == 0) return false;
             pibt->to[top->unit] = pibt->from[top->unit];
-            holders_of(pibt, pibt->from[top->unit])->next = top->unit + 1;
-            holders_of(pibt, choices[top[-1].next - 1].arc->crossing)->next = 0;
+            holders_of(pibt, pibt->crossed[top[-1].unit])->claimed = false;
             continue;
         }
-        const Arc *arc = choices[top->next++].arc;
+        const Arc *arc = top->choices[top->tried++].arc;
         if (!claim(pibt, top->unit, arc)) continue;
         uint32_t other = unit_on(pibt, arc->to);
         if (other == NO_UNIT || pibt->to[other]) break;
@@ -244,16 +239,10 @@ bool pibt_step(Pibt *pibt, const uint32_t *order) {
         possible = n < pibt->forced.count ? force(pibt, order[n], pibt->forced.items[n])
                                           : decide(pibt, order[n]);
     }
-    for (uint32_t unit = 0; unit < fleet->count; unit++)
+    for (uint32_t unit = 0; unit < fleet->count; unit++) {
         holders_of(pibt, pibt->from[unit])->now = 0;
-    while (pibt->claimed.count > 0)
-        holders_of(pibt, pibt->claimed.items[--pibt->claimed.count])->next = 0;
+        holders_of(pibt, pibt->to[unit])->claimed = false;
+        holders_of(pibt, pibt->crossed[unit])->claimed = false;
+    }
     return possible && job_ok(fleet->job);
-}
-
-void pibt_free(Pibt *pibt) {
-    mem_free(pibt->forced.items);
-    mem_free(pibt->claimed.items);
-    mem_free(pibt->choices.items);
-    mem_free(pibt->choosers.items);
 }

@@ -36,9 +36,10 @@ typedef struct {
 /* In order of time. Safe interval n is the free time, perhaps none, before reservation n. */
 typedef VEC(Reservation) Timeline;
 
-/* PIBT's units on a vertex, at this tick and the next. They count from 1, and 0 is nobody. */
+/* What PIBT knows of a vertex while it makes one tick. */
 typedef struct {
-    uint32_t now, next;
+    uint32_t now; /* the unit that stands there plus 1, or 0 */
+    bool claimed; /* some unit will be there at the next tick */
 } Holders;
 
 /* Listing arcs may number more vertices, which moves the tables. */

@@ -1,7 +1,7 @@
 /* Safe interval path planning (Phillips and Likhachev, 2011): A* over the free intervals in each
  * vertex's timeline. Waits have prices here, so an earlier arrival dominates a later one only if it
  * is no costlier after waiting for it. */
-#include "plan/fleet/units.h"
+#include "plan/fleet/fleet.h"
 
 /* A state of the search: one way of entering a safe interval of a vertex. */
 typedef struct Arrival {
@@ -20,10 +20,8 @@ static inline Timeline *timeline_of(const Fleet *fleet, Vertex vertex) {
 /* The first reservation that ends after `tick`, or the number of reservations. */
 static inline uint32_t timeline_seek(const Timeline *timeline, uint32_t tick) {
     uint32_t low = 0;
-    for (uint32_t left = (uint32_t)timeline->count; left > 0; left /= 2) {
-        uint32_t half = left / 2;
-        low += timeline->items[low + half].until <= tick ? left - half : 0;
-    }
+    for (uint32_t span = (uint32_t)timeline->count; span > 0; span /= 2)
+        low += timeline->items[low + span / 2].until <= tick ? span - span / 2 : 0;
     return low;
 }
 
@@ -41,12 +39,12 @@ uint32_t reserved_by(const Fleet *fleet, Vertex vertex, uint32_t tick) {
     return interval_end(timeline, at) <= tick ? timeline->items[at].unit : NO_UNIT;
 }
 
-static void reserve(Fleet *fleet, Vertex vertex, Reservation reservation, bool holding) {
+static void reserve(Fleet *fleet, Vertex vertex, Reservation reservation, bool adding) {
     Timeline *timeline = timeline_of(fleet, vertex);
-    if (!job_ok(fleet->job) || !VEC_RESERVE(fleet->job, timeline, holding)) return;
+    if (!job_ok(fleet->job) || !VEC_RESERVE(fleet->job, timeline, adding)) return;
     uint32_t index = timeline_seek(timeline, reservation.from);
     Reservation *at = timeline->items + index;
-    if (holding) {
+    if (adding) {
         assert(interval_end(timeline, index) >= reservation.until);
         memmove(at + 1, at, (timeline->count++ - index) * sizeof *at);
         *at = reservation;
@@ -57,21 +55,21 @@ static void reserve(Fleet *fleet, Vertex vertex, Reservation reservation, bool h
     fleet_spend(fleet, 3 + (timeline->count - index) / 32);
 }
 
-void reserve_track(Fleet *fleet, uint32_t unit, bool holding) {
+void reserve_track(Fleet *fleet, uint32_t unit, bool adding) {
     const Track *track = &fleet->units[unit].track;
     uint32_t from = 0;
     if (!fleet_spend(fleet, track->count)) return;
     for (uint32_t tick = 1; tick < track->count; tick++) {
-        Vertex left = track->items[tick - 1], entered = track->items[tick];
-        if (left == entered) continue;
-        reserve(fleet, left, (Reservation){from, tick, unit}, holding);
+        Vertex before = track->items[tick - 1], entered = track->items[tick];
+        if (before == entered) continue;
+        reserve(fleet, before, (Reservation){from, tick, unit}, adding);
         from = tick;
         if (fleet->roadmap.midpoints.records.count == 0) continue;
-        Vertex crossing = arc_between(&fleet->roadmap, left, entered)->crossing;
-        if (crossing) reserve(fleet, crossing, (Reservation){tick, tick + 1, unit}, holding);
+        Vertex crossing = arc_between(&fleet->roadmap, before, entered)->crossing;
+        if (crossing) reserve(fleet, crossing, (Reservation){tick, tick + 1, unit}, adding);
     }
     uint32_t until = unit_has_left(fleet, unit, VEC_LAST(track)) ? from + 1 : FOREVER;
-    reserve(fleet, VEC_LAST(track), (Reservation){from, until, unit}, holding);
+    reserve(fleet, VEC_LAST(track), (Reservation){from, until, unit}, adding);
 }
 
 /* False if another arrival at the vertex dominates this one. Those that it dominates are marked,
@@ -92,12 +90,12 @@ static inline bool prune_dominated(Sipp *sipp, const Arrival *arrival, double wa
     return true;
 }
 
-static inline void offer_arrival(Sipp *sipp, Arrival arrival, double left) {
+static inline void offer_arrival(Sipp *sipp, Arrival arrival, double to_go) {
     Fleet *fleet = sipp->fleet;
-    double total = arrival.cost + left;
+    double total = arrival.cost + to_go;
     if (arrival.tick < sipp->goal_free_from) {
         double idling = (sipp->goal_free_from - arrival.tick) * fleet->roadmap.least_price;
-        if (idling > left) total = arrival.cost + idling;
+        if (idling > to_go) total = arrival.cost + idling;
     }
     if (total >= sipp->bound) return;
     if (fleet->roadmap.arrivals.items[arrival.vertex]) {
@@ -109,16 +107,16 @@ static inline void offer_arrival(Sipp *sipp, Arrival arrival, double left) {
     if (!VEC_PUSH(fleet->job, &sipp->arrivals, arrival)) return;
     fleet->roadmap.arrivals.items[arrival.vertex] = number;
     /* Ties go to the arrival nearest the goal, and then at random. */
-    double tie = left * (1 + TOLERANCE * rng_fraction(&fleet->rng));
-    queue_push(fleet->job, &sipp->queue, total + sipp->greed * left, tie, number);
+    double tie = to_go * (1 + TOLERANCE * rng_fraction(&fleet->rng));
+    queue_push(fleet->job, &sipp->queue, total + sipp->greed * to_go, tie, number);
 }
 
 /* Offers the earliest arrival in each interval at the end of `arc` that the unit can wait for. */
 static inline void follow_arc(Sipp *sipp, uint32_t number, const Arc *arc, double wait) {
     Fleet *fleet = sipp->fleet;
     const Arrival from = sipp->arrivals.items[number];
-    double left = distance_left(fleet, sipp->unit, arc->to);
-    if (from.cost + arc->price + left >= sipp->bound) return;
+    double to_go = cost_to_go(fleet, sipp->unit, arc->to);
+    if (from.cost + arc->price + to_go >= sipp->bound) return;
     /* These are copies, since offering an arrival may move the timelines. */
     const Timeline here = *timeline_of(fleet, from.vertex), there = *timeline_of(fleet, arc->to);
     uint32_t evicted = interval_end(&here, from.interval);
@@ -131,11 +129,11 @@ static inline void follow_arc(Sipp *sipp, uint32_t number, const Arc *arc, doubl
             tick++;
         sipp->work += 1 + tick - earliest;
         double cost = from.cost + (tick - from.tick - 1) * wait + arc->price;
-        if (tick > latest || tick == FOREVER || cost + left >= sipp->bound) return;
+        if (tick > latest || tick == FOREVER || cost + to_go >= sipp->bound) return;
         bool swaps = tick == evicted && tick == begin &&
                      there.items[interval - 1].unit == here.items[from.interval].unit;
         if (tick < end && !swaps)
-            offer_arrival(sipp, (Arrival){cost, arc->to, interval, tick, .parent = number}, left);
+            offer_arrival(sipp, (Arrival){cost, arc->to, interval, tick, .parent = number}, to_go);
     }
 }
 
@@ -150,7 +148,7 @@ static void expand_arrival(Sipp *sipp, uint32_t number) {
          * dominates that. */
         Arrival stay = {from.cost + (fleet->horizon - from.tick) * wait, from.vertex,
                         from.interval + 1, fleet->horizon, .parent = number};
-        offer_arrival(sipp, stay, distance_left(fleet, sipp->unit, from.vertex));
+        offer_arrival(sipp, stay, cost_to_go(fleet, sipp->unit, from.vertex));
     }
     for (uint32_t n = 1; n < arcs.count; n++)
         follow_arc(sipp, number, &arcs.items[n], wait);

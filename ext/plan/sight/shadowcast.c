@@ -4,8 +4,8 @@
  * It is exact for the lines of metric/sight.c, because a closed move casts the shadow, and not a
  * wall. Take the octant in which columns run along x, and slopes from 0 to 1. The lines that leave
  * cell (c, r) through its far side have slopes between (2r - 1) / (2c + 1) and (2r + 1) / (2c + 1).
- * The line of that last slope leaves by the corner, and those up to (2r + 1) / (2c - 1) for row r
- * + 1. */
+ * The line of that last slope leaves by the corner, and those from there to (2r + 1) / (2c - 1)
+ * leave for the next row. */
 #include "plan/sight/view.h"
 
 /* A range's ends are nudged by this factor, outwards where the end is lit and inwards where it is

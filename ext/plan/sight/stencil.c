@@ -3,7 +3,7 @@
  * window. A viewer then sees what is left after the masks of all the walls round it. */
 #include "plan/sight/view.h"
 
-/* Fewer viewers do not repay the masks. */
+/* Fewer than FEWEST_VIEWERS do not repay working out the masks. */
 enum { STENCIL_REACH = 15, STENCIL_SIDE = 32, FEWEST_VIEWERS = 12 };
 
 /* The viewer is bit `reach` of row `reach`. */
@@ -36,19 +36,16 @@ typedef struct {
 } StencilTile;
 
 /* Reads the window's cells. Gives how many tiles it lists. */
-static int stencil_read(const Stencils *stencils, Point viewer, Stencil *open, Stencil *present,
+static int stencil_read(const Stencils *stencils, Place viewer, Stencil *open, Stencil *present,
                         StencilTile tiles[9]) {
     const View *view = stencils->view;
     Grid *grid = &view->metric->world->grid;
     int reach = stencils->reach, count = 0;
-    int left = -(int)(((uint64_t)viewer.x - (uint64_t)reach) % TILE_SIDE);
-    int top = -(int)(((uint64_t)viewer.y - (uint64_t)reach) % TILE_SIDE);
-    Place centre = grid_find(grid, viewer);
-    for (int y = top; y <= 2 * reach; y += TILE_SIDE) {
-        for (int x = left; x <= 2 * reach; x += TILE_SIDE) {
-            uint32_t number = grid_beside(view->job, grid, grid_tile(grid, centre),
-                                          (x - reach + place_x(centre)) / TILE_SIDE,
-                                          (y - reach + place_y(centre)) / TILE_SIDE);
+    int own_x = reach - place_x(viewer), own_y = reach - place_y(viewer); /* its tile's corner */
+    for (int y = -(-own_y & (TILE_SIDE - 1)); y <= 2 * reach; y += TILE_SIDE) {
+        for (int x = -(-own_x & (TILE_SIDE - 1)); x <= 2 * reach; x += TILE_SIDE) {
+            uint32_t number = grid_beside(view->job, grid, grid_tile(grid, viewer),
+                                          (x - own_x) / TILE_SIDE, (y - own_y) / TILE_SIDE);
             const Prices *prices =
                 number ? metric_prices(view->job, view->metric, number, OUT) : NULL;
             if (!prices) continue;
@@ -67,10 +64,9 @@ static int stencil_read(const Stencils *stencils, Point viewer, Stencil *open, S
 
 static void stencil_look(const Stencils *stencils, Place viewer) {
     const View *view = stencils->view;
-    const Grid *grid = &view->metric->world->grid;
     Stencil open = {{0}}, present = {{0}}, dark = {{0}}, seen;
     StencilTile tiles[9];
-    int count = stencil_read(stencils, grid_point(grid, viewer), &open, &present, tiles);
+    int count = stencil_read(stencils, viewer, &open, &present, tiles);
     int side = 2 * stencils->reach + 1;
     for (int y = 0; y < side; y += 2) {
         uint64_t walls = (stencils->disc.rows[y] & ~open.rows[y]) |

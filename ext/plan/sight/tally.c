@@ -2,12 +2,12 @@
 #include "plan/sight/view.h"
 
 static TallyTile *tally_tile(Job *job, Tally *tally, uint32_t number, const Prices *prices) {
-    TallyTile *tile = pages_find(&tally->by_number, number);
+    TallyTile *tile = pages_find(&tally->tiles, number);
     if (tile) return tile;
     size_t digits = (size_t)(64 - __builtin_clzll(tally->viewers));
-    tally->by_number.block_size = sizeof *tile + digits * sizeof(Mask);
-    tile = pages_add(job, &tally->by_number, number);
-    if (!tile || !VEC_PUSH(job, &tally->tiles, tile)) return NULL;
+    tally->tiles.block_size = sizeof *tile + digits * sizeof(Mask);
+    tile = pages_add(job, &tally->tiles, number);
+    if (!tile) return NULL;
     *tile = (TallyTile){.corner = prices->tile->corner};
     for (int y = 0; y < TILE_SIDE; y++)
         tile->walls.rows[y] = prices->tile->present.rows[y] & (uint16_t)~prices->stand.rows[y];
@@ -30,20 +30,6 @@ bool tally_add(Job *job, Tally *tally, uint32_t number, const Prices *prices, Ma
     }
     if (memcmp(&cells, &none, sizeof cells) != 0) sums->digits[sums->digit_count++] = cells;
     return true;
-}
-
-static int tally_order(const void *a, const void *b) {
-    return point_compare((*(TallyTile *const *)a)->corner, (*(TallyTile *const *)b)->corner);
-}
-
-void tally_sort(Tally *tally) {
-    VEC_SORT(&tally->tiles, tally_order);
-}
-
-void tally_free(Tally *tally) {
-    mem_free(tally->tiles.items);
-    pages_free(&tally->by_number);
-    *tally = (Tally){0};
 }
 
 void tally_counts(const TallyTile *tile, uint32_t counts[TILE_CELLS]) {

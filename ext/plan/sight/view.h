@@ -15,20 +15,17 @@ typedef struct {
     Mask digits[];
 } TallyTile;
 
-/* How many viewers see each cell. Start with zeros, and set `viewers`. It outlasts the map. */
+/* How many viewers see each cell. Start with zeros, and set `viewers`. It outlasts the map, and
+ * its owner frees `tiles`. */
 typedef struct {
-    size_t viewers;         /* no count will be higher */
-    VEC(TallyTile *) tiles; /* those in which something is seen */
-    Pages by_number;        /* holds those, under the numbers of the map's tiles */
+    size_t viewers; /* no count will be higher */
+    Pages tiles; /* of TallyTile: those in which something is seen, by the numbers of the map's */
 } Tally;
 
 /* Adds 1 to each of some cells of a tile. Its walls are the cells where a mover cannot stand. */
 bool tally_add(Job *job, Tally *tally, uint32_t number, const Prices *prices, Mask cells);
 
-/* Puts the tiles in point_order. Nothing can be added afterwards. */
-void tally_sort(Tally *tally);
-void tally_free(Tally *tally);
-
+/* The counts of all of a tile's cells, and of one. */
 void tally_counts(const TallyTile *tile, uint32_t counts[TILE_CELLS]);
 
 static inline uint32_t tally_count(const TallyTile *tile, unsigned cell) {

@@ -1,6 +1,6 @@
 /* The cheapest order, by dynamic programming over sets of stops (Held and Karp, "A Dynamic
  * Programming Approach to Sequencing Problems", 1962). */
-#include "plan/tour/tour.h"
+#include "plan/tour/order.h"
 
 /* The least cost from `from` through `set` to the end. Of equal ways on, `next` is the first. Bit n
  * of a set stands for stop n + 1, and rest[set * inner + n] is this same cost from that stop. */

@@ -8,17 +8,16 @@
  * the running gain only guides the search: a move is made on its true gain, in which a reversed
  * stretch is priced as such. */
 #include "base/rng.h"
-#include "plan/tour/tour.h"
+#include "plan/tour/order.h"
 
 #include <float.h>
 
 enum { NEAR_STOPS = 10, VERY_NEAREST = 6, CHAIN_LINKS = 3, KICK_SPAN = 50, WORK_PER_STOP = 40000 };
 #define NO_STOP UINT32_MAX
 
-/* Stops that are cheap to go to, and to come from, cheapest first. NO_STOP ends a short list. */
-typedef struct {
-    uint32_t to[NEAR_STOPS], from[NEAR_STOPS];
-} NearStops;
+/* The stops that are cheap to go to, and then those that are cheap to come from, cheapest first.
+ * NO_STOP ends a short list. */
+typedef uint32_t NearStops[2][NEAR_STOPS];
 
 /* One order of the stops, whose first and last stay where they are. */
 typedef struct {
@@ -28,6 +27,8 @@ typedef struct {
     uint32_t *spare;
     uint32_t *active, active_count; /* stops beside a changed leg, still to be looked at */
     bool *is_active;
+    /* The stops at the legs that have been cut since the count was cleared. */
+    uint32_t touched[12 * CHAIN_LINKS], touched_count;
     double *reversal; /* [n]: what the first n legs would cost more if each were walked backwards */
     double cost;
     double tolerance; /* a smaller gain may be an error of rounding */
@@ -37,10 +38,11 @@ typedef struct {
 /* Leg n joins positions n and n + 1. Its tail is End 2n, and its head is End 2n + 1. */
 typedef uint32_t End;
 
-/* Cuts legs a < b <= c, which frees the stretches a+1..b and b+1..c; the second may be empty. */
+/* Cuts three legs a < b <= c, which frees the stretches a+1..b and b+1..c; the second may be empty.
+ * They go back swapped or not, and each reversed or not. */
 typedef struct {
-    uint32_t a, b, c;
-    bool swap, reverse_first, reverse_second;
+    uint32_t cuts[3];
+    bool swap, reverse[2];
 } Exchange;
 
 /* The best way found to go on with a chain that does not gain yet. */
@@ -62,10 +64,14 @@ static inline double cost_of_leg(const Ordering *ordering, uint32_t leg) {
     return cost_between(ordering, leg, leg + 1);
 }
 
+/* The cost from a stop to another, or if `inwards` from the other to it. */
+static inline double cost_beside(const Legs *legs, uint32_t stop, uint32_t other, bool inwards) {
+    return inwards ? leg_cost(legs, other, stop) : leg_cost(legs, stop, other);
+}
+
 /* The cost of joining `end` to `stop`, if the stretch at `end` keeps its direction. */
 static inline double cost_of_joining(const Ordering *ordering, End end, uint32_t stop) {
-    uint32_t own = stop_at(ordering, end);
-    return end & 1 ? leg_cost(&ordering->legs, stop, own) : leg_cost(&ordering->legs, own, stop);
+    return cost_beside(&ordering->legs, stop_at(ordering, end), stop, end & 1);
 }
 
 /* Updates `position` and `reversal` after the order has changed at positions first..last. */
@@ -101,57 +107,54 @@ static void ordering_activate(Ordering *ordering, uint32_t stop) {
     ordering->active[ordering->active_count++] = stop;
 }
 
+static void activate_touched(Ordering *ordering) {
+    for (uint32_t n = 0; n < ordering->touched_count; n++)
+        ordering_activate(ordering, ordering->touched[n]);
+}
+
 static double exchange_gain(const Ordering *ordering, const Exchange *move) {
-    const uint32_t first[2] = {move->a + 1, move->b + 1}, last[2] = {move->b, move->c};
-    const bool reversed[2] = {move->reverse_first, move->reverse_second};
-    double gain = cost_of_leg(ordering, move->a);
-    uint32_t from = move->a;
+    uint32_t from = move->cuts[0];
+    double gain = cost_of_leg(ordering, from);
     for (int turn = 0; turn < 2; turn++) {
         int n = turn ^ move->swap;
-        if (first[n] > last[n]) continue;
-        gain += cost_of_leg(ordering, last[n]) -
-                cost_between(ordering, from, reversed[n] ? last[n] : first[n]);
-        if (reversed[n]) gain -= ordering->reversal[last[n]] - ordering->reversal[first[n]];
-        from = reversed[n] ? first[n] : last[n];
+        uint32_t first = move->cuts[n] + 1, last = move->cuts[n + 1];
+        if (first > last) continue;
+        bool reverse = move->reverse[n];
+        gain += cost_of_leg(ordering, last) - cost_between(ordering, from, reverse ? last : first);
+        if (reverse) gain -= ordering->reversal[last] - ordering->reversal[first];
+        from = reverse ? first : last;
     }
-    return gain - cost_between(ordering, from, move->c + 1);
+    return gain - cost_between(ordering, from, move->cuts[2] + 1);
 }
 
-static void exchange_make(Ordering *ordering, const Exchange *move) {
-    const uint32_t first[2] = {move->a + 1, move->b + 1}, last[2] = {move->b, move->c};
-    const bool reversed[2] = {move->reverse_first, move->reverse_second};
+/* Gives the exchange that would undo it. */
+static Exchange exchange_make(Ordering *ordering, Exchange move) {
     uint32_t *order = ordering->order, length = 0;
-    ordering->cost -= exchange_gain(ordering, move);
-    for (int turn = 0; turn < 2; turn++) {
-        int n = turn ^ move->swap;
-        for (uint32_t at = first[n]; at <= last[n]; at++)
-            ordering->spare[length++] = order[reversed[n] ? first[n] + last[n] - at : at];
-    }
-    memcpy(order + first[0], ordering->spare, length * sizeof *order);
-    renumber(ordering, first[0], move->c);
-}
-
-static Exchange exchange_inverse(const Exchange *move) {
-    if (!move->swap) return *move;
-    return (Exchange){move->a, move->a + move->c - move->b, move->c,
-                      true,    move->reverse_second,        move->reverse_first};
-}
-
-static void note_stops(const Ordering *ordering, const Exchange *move, uint32_t stops[6]) {
-    const uint32_t legs[3] = {move->a, move->b, move->c};
     for (uint32_t n = 0; n < 6; n++)
-        stops[n] = ordering->order[legs[n / 2] + n % 2];
+        ordering->touched[ordering->touched_count++] = order[move.cuts[n / 2] + n % 2];
+    ordering->cost -= exchange_gain(ordering, &move);
+    for (int turn = 0; turn < 2; turn++) {
+        int n = turn ^ move.swap;
+        uint32_t first = move.cuts[n] + 1, last = move.cuts[n + 1];
+        for (uint32_t at = first; at <= last; at++)
+            ordering->spare[length++] = order[move.reverse[n] ? first + last - at : at];
+    }
+    uint32_t a = move.cuts[0], b = move.cuts[1], c = move.cuts[2];
+    memcpy(order + a + 1, ordering->spare, length * sizeof *order);
+    renumber(ordering, a + 1, c);
+    if (!move.swap) return move;
+    return (Exchange){{a, a + c - b, c}, true, {move.reverse[1], move.reverse[0]}};
 }
 
 /* The exchange that cuts the legs of ends[0,1], [2,3] and [4,5], and joins ends[1,2], [3,4] and
  * [5,0]. False if that would leave a loop. The three legs differ. */
 static bool exchange_of_three(const End ends[6], Exchange *move) {
-    uint32_t rank[6], mate[6], legs[3];
+    uint32_t rank[6], mate[6];
     for (int n = 0; n < 6; n++) {
         uint32_t leg = ends[n] / 2;
         uint32_t earlier =
             (uint32_t)((ends[0] / 2 < leg) + (ends[2] / 2 < leg)) + (uint32_t)(ends[4] / 2 < leg);
-        legs[earlier] = leg;
+        move->cuts[earlier] = leg;
         rank[n] = 2 * earlier + ends[n] % 2;
     }
     for (int n = 1; n < 6; n += 2) {
@@ -159,14 +162,10 @@ static bool exchange_of_three(const End ends[6], Exchange *move) {
         mate[rank[(n + 1) % 6]] = rank[n];
     }
     /* Ranks 1 and 2 are the ends of the first stretch, and 3 and 4 those of the second. */
-    if (mate[0] == 5 || mate[1] == 2 || mate[3] == 4) return false;
-    *move = (Exchange){legs[0],
-                       legs[1],
-                       legs[2],
-                       .swap = mate[0] >= 3,
-                       .reverse_first = mate[0] == 2 || mate[5] == 1,
-                       .reverse_second = mate[0] == 4 || mate[5] == 3};
-    return true;
+    move->swap = mate[0] >= 3;
+    move->reverse[0] = mate[0] == 2 || mate[5] == 1;
+    move->reverse[1] = mate[0] == 4 || mate[5] == 3;
+    return mate[0] != 5 && mate[1] != 2 && mate[3] != 4;
 }
 
 /* The end at `stop` of the leg before it, or after it. False at the ends of the order. */
@@ -175,15 +174,10 @@ static inline bool end_at(const Ordering *ordering, uint32_t stop, uint32_t afte
     return *end < 2 * (ordering->legs.count - 1);
 }
 
-static inline const uint32_t *near_end(const Ordering *ordering, End end) {
-    const NearStops *near = &ordering->near[stop_at(ordering, end)];
-    return end & 1 ? near->from : near->to;
-}
-
 /* Tries each third leg after ends[0..3]. `gain` is the running gain, and `owed` what the chain has
  * lost so far. True if link->exchange more than repays that. */
 static bool seek_third(Ordering *ordering, End ends[6], double gain, double owed, ChainLink *link) {
-    const uint32_t *near = near_end(ordering, ends[3]);
+    const uint32_t *near = ordering->near[stop_at(ordering, ends[3])][ends[3] & 1];
     for (int n = 0; n < NEAR_STOPS && near[n] != NO_STOP; n++) {
         double joined = gain - cost_of_joining(ordering, ends[3], near[n]);
         if (joined <= 0) break;
@@ -212,7 +206,7 @@ static bool seek_third(Ordering *ordering, End ends[6], double gain, double owed
 static bool seek_exchange(Ordering *ordering, End start, double owed, ChainLink *link) {
     End ends[6] = {start, start ^ 1};
     uint32_t first = start / 2;
-    const uint32_t *near = near_end(ordering, ends[1]);
+    const uint32_t *near = ordering->near[stop_at(ordering, ends[1])][ends[1] & 1];
     for (int n = 0; n < NEAR_STOPS && near[n] != NO_STOP; n++) {
         double joined =
             cost_of_leg(ordering, first) - owed - cost_of_joining(ordering, ends[1], near[n]);
@@ -224,7 +218,7 @@ static bool seek_exchange(Ordering *ordering, End start, double owed, ChainLink 
             ordering->work += 2;
             if (ends[2] % 2 == ends[1] % 2) {
                 uint32_t a = first < second ? first : second, b = first + second - a;
-                Exchange move = {a, b, b, .reverse_first = true};
+                Exchange move = {{a, b, b}, .reverse[0] = true};
                 if (exchange_gain(ordering, &move) - owed > ordering->tolerance) {
                     link->exchange = move;
                     return true;
@@ -239,28 +233,23 @@ static bool seek_exchange(Ordering *ordering, End start, double owed, ChainLink 
 
 /* Follows one chain from a leg of `stop`, and keeps it if it gains. */
 static void follow_chain(Ordering *ordering, uint32_t stop, uint32_t after) {
-    Exchange made[CHAIN_LINKS];
-    uint32_t touched[CHAIN_LINKS][6];
+    Exchange undo[CHAIN_LINKS];
     double before = ordering->cost;
     int count = 0;
+    ordering->touched_count = 0;
     for (End start; end_at(ordering, stop, after, &start);) {
         ChainLink link = {.promise = 0};
         bool gains = seek_exchange(ordering, start, ordering->cost - before, &link);
         if (!gains && (link.promise <= 0 || count + 1 == CHAIN_LINKS)) break;
-        note_stops(ordering, &link.exchange, touched[count]);
-        exchange_make(ordering, &link.exchange);
-        made[count++] = link.exchange;
+        undo[count++] = exchange_make(ordering, link.exchange);
         if (gains) {
-            for (int n = 0; n < 6 * count; n++)
-                ordering_activate(ordering, touched[n / 6][n % 6]);
+            activate_touched(ordering);
             return;
         }
         after = ordering->position[link.loose] > ordering->position[stop];
     }
-    while (count > 0) {
-        Exchange back = exchange_inverse(&made[--count]);
-        exchange_make(ordering, &back);
-    }
+    while (count > 0)
+        exchange_make(ordering, undo[--count]);
     ordering->cost = before;
 }
 
@@ -277,14 +266,6 @@ static bool ordering_descend(Job *job, Ordering *ordering) {
     return true;
 }
 
-static void exchange_and_activate(Ordering *ordering, Exchange move) {
-    uint32_t stops[6];
-    note_stops(ordering, &move, stops);
-    exchange_make(ordering, &move);
-    for (int n = 0; n < 6; n++)
-        ordering_activate(ordering, stops[n]);
-}
-
 /* A random double bridge, which no single move undoes: stretches B C D become D C B. */
 static void ordering_kick(Ordering *ordering, Rng *rng) {
     uint32_t legs = ordering->legs.count - 1, cuts[4];
@@ -297,8 +278,10 @@ static void ordering_kick(Ordering *ordering, Rng *rng) {
         cuts[at] = cut;
     }
     uint32_t a = cuts[0], b = cuts[1] + 1, c = cuts[2] + 2, d = cuts[3] + 3;
-    exchange_and_activate(ordering, (Exchange){a, b, c, .swap = true});
-    exchange_and_activate(ordering, (Exchange){a, c, d, .swap = true});
+    ordering->touched_count = 0;
+    exchange_make(ordering, (Exchange){{a, b, c}, .swap = true});
+    exchange_make(ordering, (Exchange){{a, c, d}, .swap = true});
+    activate_touched(ordering);
 }
 
 /* Scales the costs to 1 at most, and makes a missing leg cost more than any walk. The last stop is
@@ -315,14 +298,10 @@ static void normalize_costs(Job *job, const Legs *legs) {
         legs->costs[last * count + stop] = legs->costs[stop * count + last];
 }
 
-static double cost_outwards(const Legs *legs, uint32_t stop, uint32_t other, bool leaving) {
-    return leaving ? leg_cost(legs, stop, other) : leg_cost(legs, other, stop);
-}
-
 /* Chooses a stop's candidate neighbours: the VERY_NEAREST, and then only stops that are nearer to
  * it than to any of those chosen, so that a stop at the edge of a cluster knows the next cluster.
  * `marks` has room for a byte a stop. */
-static void find_near(const Legs *legs, uint32_t stop, bool leaving, uint8_t *marks,
+static void find_near(const Legs *legs, uint32_t stop, bool inwards, uint8_t *marks,
                       uint32_t *near) {
     enum { CLEAR, BEHIND, CHOSEN };
     memset(marks, CLEAR, legs->count);
@@ -332,9 +311,9 @@ static void find_near(const Legs *legs, uint32_t stop, bool leaving, uint8_t *ma
         near[n] = NO_STOP;
         for (uint32_t other = 0; other < legs->count; other++) {
             if (marks[other] == CHOSEN) continue;
-            double cost = cost_outwards(legs, stop, other, leaving);
+            double cost = cost_beside(legs, stop, other, inwards);
             if (n > 0 && near[n - 1] != 0 && near[n - 1] != legs->count - 1 &&
-                cost_outwards(legs, near[n - 1], other, leaving) < cost)
+                cost_beside(legs, near[n - 1], other, inwards) < cost)
                 marks[other] = BEHIND;
             if (cost < least && (n < VERY_NEAREST || marks[other] == CLEAR)) {
                 least = cost;
@@ -391,8 +370,8 @@ bool order_by_search(Job *job, const Legs *legs, double effort, uint32_t *order)
     normalize_costs(job, legs);
     ordering_adopt(&ordering, order);
     for (uint32_t stop = 0; stop < count && job_ok(job) && job_work(job, count); stop++) {
-        find_near(legs, stop, true, (uint8_t *)ordering.spare, near[stop].to);
-        find_near(legs, stop, false, (uint8_t *)ordering.spare, near[stop].from);
+        find_near(legs, stop, false, (uint8_t *)ordering.spare, near[stop][0]);
+        find_near(legs, stop, true, (uint8_t *)ordering.spare, near[stop][1]);
         ordering_activate(&ordering, stop);
     }
     double best = INFINITY;
