@@ -15,7 +15,6 @@ typedef struct {
     /* Makes the world and its codec. It may leave a grid's tiles unread, and then sets the grid's
      * min_cost. It declines if this source cannot serve the map. */
     Attempt (*open)(Job *job, Map *map);
-    /* Whether it can still be read from, apart from edits in the change log. */
     bool (*is_current)(Job *job, Map *map);
     /* Applies the edits in the change log. False if the map must be read anew. */
     bool (*patch)(Job *job, Map *map);
@@ -28,6 +27,16 @@ typedef struct {
 /* A grid's table or view, and its stored index. */
 extern const TileSource from_table, from_index;
 
+/* Watches the stamps of a stored index's parts. Each writing of a map or its landmarks changes one.
+ */
+typedef struct {
+    bool seen; /* the watch has begun, and has a digest of the stamps as they were */
+    int64_t digest;
+    int64_t part;     /* the one to watch, or 0 for all */
+    uint64_t version; /* of the source, when they were last checked; or 0 */
+    KeptStatement query;
+} StampWatch;
+
 /* The data of a cache entry that holds a map. */
 typedef struct {
     Shared shared;
@@ -39,7 +48,10 @@ typedef struct {
     PointCodec *codec;
     Costs *costs; /* that priced it, or NULL */
 
+    LogCursor cursor;         /* its place in the log of a tracked table */
+    uint64_t load_steps;      /* SQLite's instructions in the scan that read it all, or 0 */
     struct StoredMap *stored; /* the index that it came from, or NULL */
+    StampWatch stamps;
     Seek seek; /* the table's index on its coordinates; looked for when first needed */
     /* While tiles are unread: how many have been read, and an estimate of all, or 0. */
     double tiles_read, tiles_in_all;
@@ -47,8 +59,11 @@ typedef struct {
 
     Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
-    int64_t edge_rows;         /* of a graph: how many rows it has */
-    struct EdgeTable *network; /* of a graph; held */
+    int64_t edge_rows; /* of a graph: how many rows it has */
+    union {
+        struct EdgeTable *edge_table; /* of a graph; held */
+        struct EdgeTable *network;
+    };
 } CachedMap;
 
 /* NULL unless the entry holds a map. */
@@ -86,9 +101,6 @@ bool source_is_value(Job *job, Scope *scope, const Value *source);
 /* As map_open, for such a source. */
 bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptions *reading,
                     Map *map);
-
-/* Turns the coordinates of changed rows into the cells that may have changed, sorted. */
-bool map_changed_cells(Job *job, const Map *map, Changes *changes);
 
 /* Frees something idle that was derived from a map which is in use. False if there is nothing. */
 bool maps_shrink(Store *store);

@@ -9,8 +9,10 @@ static void cached_map_clear(void *object) {
     shared_drop(cached->indexed);
     shared_drop(cached->codec);
     shared_drop(cached->costs);
-    shared_drop(cached->network);
+    shared_drop(cached->edge_table);
     shared_drop(cached->stored);
+    log_cursor_free(&cached->cursor);
+    kept_finalize(&cached->stamps.query);
     seek_free(&cached->seek);
     mem_free((void *)cached->value.bytes);
 }
@@ -34,35 +36,42 @@ static Attempt value_open(Job *job, Map *map) {
 
 static const TileSource from_value = {.open = value_open};
 
-/* NULL if the source declines, or the job fails. */
-static CachedMap *map_load_from(Job *job, Map *map, const TileSource *from) {
-    CachedMap *cached = job_ok(job) ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
-    if (!cached) return NULL;
+/* NULL if the source declines, or the job fails. `log` is NULL unless the table is tracked. */
+static CachedMap *map_load_from(Job *job, Map *map, ChangeLog *log, const TileSource *from) {
+    AUTO_DROP CachedMap *cached =
+        job_ok(job) ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
+    if (!cached || (log && !log_cursor_begin(job, &cached->cursor, log, map->scope, map->reading)))
+        return NULL;
+    map->entry->log_cursor = log ? &cached->cursor : NULL;
     cached->from = from;
     cached->costs = shared_hold(map->costs);
     cached->serial = ++map->store->catalog.clock;
     map->cached = cached;
     Attempt attempt = from->open(job, map);
     map->cached = NULL;
-    if (attempt == ATTEMPT_DONE) return cached;
-    shared_drop(cached);
-    return NULL;
+    return attempt == ATTEMPT_DONE ? shared_hold(cached) : NULL;
 }
 
-static CachedMap *map_load(Job *job, Map *map) {
-    if (map->value) return map_load_from(job, map, &from_value);
+static CachedMap *map_load(Job *job, Map *map, ChangeLog *log) {
+    if (map->value) return map_load_from(job, map, NULL, &from_value);
     bool graph = map->reading->kind == KIND_GRAPH;
     const TileSource *stored = graph ? &from_edge_index : &from_index;
-    CachedMap *cached = map->entry->log_cursor ? map_load_from(job, map, stored) : NULL;
-    return cached ? cached : map_load_from(job, map, graph ? &from_edge_table : &from_table);
+    CachedMap *cached = log ? map_load_from(job, map, log, stored) : NULL;
+    return cached ? cached : map_load_from(job, map, log, graph ? &from_edge_table : &from_table);
 }
 
 /* Whether map->cached can serve this call, once it is patched. */
-static bool map_suits(Job *job, Map *map) {
+static bool map_suits(Job *job, Map *map, const ChangeLog *log) {
     CachedMap *cached = map->cached;
-    const TileSource *from = cached->from;
+    if (cached->cursor.log != log) {
+        /* The schema has changed, and may have a better index. */
+        map->entry->seek_steps = 0;
+        return false;
+    }
+    map->entry->log_cursor = log ? &cached->cursor : NULL;
+    if (cached->from->is_current && !cached->from->is_current(job, map)) return false;
     if (cached->broken || map->scope->indexing || !costs_equal(cached->costs, map->costs) ||
-        (from->is_current && !from->is_current(job, map)))
+        (cached->stamps.seen && !map_check_stamps(job, map)))
         return false;
     /* With the same object, the next comparison is quick. */
     shared_drop(cached->costs);
@@ -70,19 +79,19 @@ static bool map_suits(Job *job, Map *map) {
     /* A grid that is read lazily starts afresh before it can outgrow max_memory. */
     const Grid *grid = map_grid(map);
     return !grid->read_tile ||
-           ((!map->needs_all || from->read_rest) && grid_size(grid) < job->memory->limit / 4);
+           ((!map->needs_all || grid->read_rest) && grid_size(grid) < job->memory->limit / 4);
 }
 
 /* Makes the data of map->entry up to date. */
-static bool map_refresh(Job *job, Map *map) {
+static bool map_refresh(Job *job, Map *map, ChangeLog *log) {
     Entry *entry = map->entry;
     map->cached = entry->data;
-    bool serves = map->cached && map_suits(job, map) &&
-                  (!entry->log_cursor || map->cached->from->patch(job, map));
+    bool serves =
+        map->cached && map_suits(job, map, log) && (!log || map->cached->from->patch(job, map));
     map->cached = NULL;
     if (!serves) entry_set(entry, NULL);
     if (!serves && job_ok(job)) {
-        entry_set(entry, map_load(job, map));
+        entry_set(entry, map_load(job, map, log));
         entry->loads++;
     }
     CachedMap *cached = entry->data;
@@ -114,14 +123,14 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
         map->entry = shared_hold(newest);
         return true;
     }
-    bool locates = false;
-    ChangeLog *log = change_log_open(job, scope, binding, reading, &locates);
+    AUTO_DROP ChangeLog *log = change_log_open(job, scope, binding, reading);
     if (!job_ok(job)) return false;
     if (by_name && !log) key = store_key(NULL, binding->source, reading, false);
-    map->entry =
-        log ? log_cursor_entry(job, &map->store->cache, key, log, locates ? (int)reading->kind : 0)
-            : store_entry(job, scope, binding, reading, key);
-    return map->entry && map_refresh(job, map);
+    /* A log shows rollbacks too, so with one a map outlives the statements of a write transaction.
+     */
+    map->entry = log ? cache_take(job, &map->store->cache, &key)
+                     : store_entry(job, scope, binding, reading, key);
+    return map->entry && map_refresh(job, map, log);
 }
 
 /* The entry for the value's map. Values are compared byte for byte, and only
@@ -161,13 +170,14 @@ bool source_is_value(Job *job, Scope *scope, const Value *source) {
 /* Rent or buy: a fully loaded grid is quicker to search, so the rest of a stored one is read once
  * its calls may have lost as much time as that takes. */
 static bool map_should_complete(const Job *job, const Map *map) {
-    enum { TILES_FOR_ONE_LOST = 12, TILE_BUDGET_BYTES = 64 * TILE_CELLS };
+    /* A call loses the time of reading one tile for each so many that the grid has. */
+    enum { TILES_FOR_ONE_LOST = 12 };
     CachedMap *cached = map->cached;
     const Grid *grid = map_grid(map);
     if (!cached->stored || !grid->read_tile || map->scope->indexing) return false;
-    double tiles = cached->stored->part.tile_count;
     cached->tiles_read += 1 + (double)grid->tiles.count / TILES_FOR_ONE_LOST;
-    return cached->tiles_read >= tiles && tiles * TILE_BUDGET_BYTES <= (double)job->memory->limit;
+    return cached->tiles_read >= cached->stored->part.tile_count &&
+           stored_grid_fits(job, cached->stored);
 }
 
 static bool map_begin(Job *job, Scope *scope, const ReadOptions *reading, Map *map) {
@@ -207,7 +217,7 @@ bool map_open_value(Job *job, Scope *scope, const Value *source, const ReadOptio
     map->source = &value_source;
     map->value = source;
     map->entry = map_value_entry(job, map);
-    return map->entry && map_refresh(job, map) && map_take(job, map);
+    return map->entry && map_refresh(job, map, NULL) && map_take(job, map);
 }
 
 void map_close(Map *map) {

@@ -48,7 +48,6 @@ static bool cache_grow(Job *job, Cache *cache) {
 static void entry_clear(void *object) {
     Entry *entry = object;
     shared_drop(entry->data);
-    shared_drop(entry->log_cursor);
     shared_drop(entry->key.source);
 }
 
@@ -88,18 +87,15 @@ void cache_release(Cache *cache, Entry *entry) {
     if (entry && --entry->shared.holders == 1 && !entry->data) cache_remove(cache, entry);
 }
 
-static bool cache_evict_one(Cache *cache) {
-    Entry *entry = cache->oldest;
-    while (entry && entry->shared.holders > 1)
-        entry = entry->newer;
-    if (entry) cache_remove(cache, entry);
-    return entry != NULL;
-}
-
 /* A workspace is much cheaper to make again than a grid. */
 bool store_reclaim(void *object) {
     Store *store = object;
-    return pool_shrink(&store->pool) || cache_evict_one(&store->cache);
+    if (pool_shrink(&store->pool)) return true;
+    Entry *idle = store->cache.oldest;
+    while (idle && idle->shared.holders > 1)
+        idle = idle->newer;
+    if (idle) cache_remove(&store->cache, idle);
+    return idle != NULL;
 }
 
 void store_free(Store *store) {
@@ -107,7 +103,7 @@ void store_free(Store *store) {
     }
     mem_free(store->cache.slots);
     catalog_free(&store->catalog);
-    kept_finalize(&store->guard);
+    kept_finalize(&store->snapshot_guard);
     kept_finalize(&store->cell_query);
 }
 
@@ -130,7 +126,7 @@ static void scope_forget(Scope *scope) {
  * read is one snapshot. */
 static bool scope_hold_snapshot(Job *job, Store *store) {
     sqlite3_stmt *guard = kept_statement(
-        job, &store->guard, "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
+        job, &store->snapshot_guard, "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
     if (sqlite3_stmt_busy(guard) || sql_row(job, guard)) return true;
     sqlite3_reset(guard);
     return false;
@@ -145,7 +141,7 @@ bool scope_enter(Job *job, Store *store, Scope *scope) {
         scope_forget(scope);
     } else {
         if (!scope_hold_snapshot(job, store)) return false;
-        store->guard_holders++;
+        store->scope_count++;
         scope->store = store;
         scope->inside_write = writes.writing && sql_inside_write(job->host->db);
     }
@@ -158,7 +154,7 @@ void scope_end(Scope *scope) {
     if (!scope->store) return;
     scope_forget(scope);
     mem_free(scope->bindings.items);
-    if (--scope->store->guard_holders == 0) sqlite3_reset(scope->store->guard.statement);
+    if (--scope->store->scope_count == 0) sqlite3_reset(scope->store->snapshot_guard.statement);
 }
 
 const Binding *scope_bind(Job *job, Scope *scope, const char *name) {
@@ -185,10 +181,8 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
         scope->has_entries = true;
     }
     Entry *entry = cache_take(job, &scope->store->cache, &key);
-    if (entry && !key.scope && (entry->log_cursor || entry->version < binding->version)) {
+    if (entry && !key.scope && entry->version < binding->version) {
         entry_set(entry, NULL);
-        shared_drop(entry->log_cursor);
-        entry->log_cursor = NULL;
         entry->version = binding->version;
     }
     return entry;
@@ -227,13 +221,13 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) 
     Entry *entry = store_entry(job, scope, binding, fetch->reading, key);
     if (!entry) return NULL;
     uint64_t stamp = fetch->codec ? fetch->codec->stamp : 0;
-    if (!entry->data || entry->stamp != stamp) {
+    if (!entry->data || entry->codec_stamp != stamp) {
         entry_set(entry, NULL);
         void *fresh = fetch->load(job, scope->store, key.source, fetch);
         if (fresh && fetch->same && fetch->reading->keeps_tables)
             fresh = store_prefer_old(job, cache, key, fetch, fresh);
         entry_set(entry, fresh);
-        entry->stamp = stamp;
+        entry->codec_stamp = stamp;
     }
     void *data = shared_hold(entry->data);
     cache_release(cache, entry);

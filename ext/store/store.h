@@ -35,11 +35,11 @@ typedef struct Entry {
     struct Entry *older, *newer; /* by when they were last used */
     void *data;                  /* a Shared, or NULL */
     int64_t loads;               /* how often the data has been read anew */
-    uint64_t stamp;              /* of the codec that its points were read with, if any */
-
-    /* What the data is up to date with: a version of the source, or else a place in its log. */
-    uint64_t version;
-    void *log_cursor; /* held, or NULL; see change_log.h */
+    uint64_t
+        version; /* of the source, that the data is up to date with, unless a log keeps it so */
+    uint64_t codec_stamp; /* of the codec that its points were read with, if any */
+    uint64_t seek_steps;  /* SQLite's instructions, when a cell of the map was last read again */
+    void *log_cursor;
 } Entry;
 
 /* A hash table of entries, which are evicted least recently used first. */
@@ -68,12 +68,12 @@ struct Store {
     Catalog catalog;
     Cache cache;
     Pool pool;
-    KeptStatement guard; /* see scope_hold_snapshot */
-    size_t guard_holders;
-    KeptStatement cell_query; /* finds a cell of the map that was patched last */
-    uint64_t cell_query_map;  /* that map's serial */
-    struct Scan *scan;        /* the innermost one under way */
-    uint32_t scan_steps;      /* SQLite's instructions in the one that ended last */
+    KeptStatement snapshot_guard; /* see scope_hold_snapshot */
+    size_t scope_count;           /* those that have begun, and not ended */
+    KeptStatement cell_query;     /* finds a cell of the map that was patched last */
+    uint64_t cell_query_map;      /* that map's serial */
+    struct Scan *scan;            /* the innermost one under way */
+    uint32_t scan_steps;          /* SQLite's instructions in the one that ended last */
 };
 
 /* A Memory's `reclaim`. */
@@ -107,8 +107,8 @@ void scope_end(Scope *scope);
 /* The pointer lasts until the scope's next use. */
 const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 
-/* The entry for a source as some options read it, for cache_release. Its data is up to date,
- * or NULL for the caller to set. */
+/* The entry for a source as some options read it, for cache_release. Its data is of the binding's
+ * version, or NULL for the caller to set. */
 Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOptions *reading,
                    CacheKey key);
 

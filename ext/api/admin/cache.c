@@ -41,7 +41,7 @@ static CacheRow cache_row(const Entry *entry) {
     const CachedMap *cached = entry->data;
     const IndexedWorld *indexed = cached->indexed;
     size_t bytes = indexed_world_size(indexed) + codec_size(cached->codec) +
-                   log_cursor_size(entry->log_cursor) + stored_map_size(cached->stored) +
+                   mem_size(cached->cursor.seen.items) + stored_map_size(cached->stored) +
                    mem_size(cached->value.bytes);
     return (CacheRow){
         {entry_source_name(entry), sqlite3_mprintf("%s", entry->key.text)},

@@ -51,7 +51,6 @@ static void upkeep_index(Upkeep *upkeep, const ReadOptions *reading, sqlite3_val
                        .kind = reading->kind,
                        .use = reading->kind == KIND_GRAPH ? ON_GRAPHS(USE_INDEX) : USE_INDEX,
                        .name = upkeep->function,
-                       .source = "the table",
                        .required = 1};
     AUTO_DROP StoredMap *stored = indexing_prepare(upkeep, reading);
     if (!stored) return;

@@ -61,15 +61,13 @@ bool table_read_box(Job *job, Map *map, Grid *grid, Box box) {
 
 static Attempt table_open(Job *job, Map *map) {
     CachedMap *cached = map->cached;
-    LogCursor *cursor = map->entry->log_cursor;
-    if (cursor) log_cursor_restart(job, cursor, map->scope, map->source);
     Loader *loader = map_loader(job, map);
     if (!loader) return ATTEMPT_FAILED;
     if (map->source->ordinary && read_options_allows_parts(map->reading) && !map->needs_all)
         cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
     bool lazy = cached->seek.index && !seek_casts(&loader->axes, 0);
     if (map_begin_grid(job, map, lazy) && !lazy && loader_read_all(loader, map_grid(map))) {
-        if (cursor) cursor->load_steps = map->store->scan_steps;
+        cached->load_steps = map->store->scan_steps;
         if (map->reading->blocks)
             block_check_mask(job, map->reading, map_grid(map), map->source->name);
     }

@@ -1,6 +1,5 @@
 /* Bringing a cached grid up to date from its table's change log. */
 #include "store/blocks/rows.h"
-#include "store/map.h"
 #include "store/stored/map.h"
 
 /* A block's cell is read some 16 times as fast as a row, and edited 64 times as slowly as that. */
@@ -85,11 +84,20 @@ static bool patch_read_block(Patch *patch, Point coordinates) {
     return job_ok(job) && patch->edits.count <= patch->cells / BLOCK_CELLS_PER_EDIT + FEW_EDITS;
 }
 
+/* Whether to seek so many cells is cheaper than to read a map of `rows`. An index without the
+ * columns of "where" finds the cell of every level, and the seek then passes over all but one. Each
+ * of those is a jump to another page, and worth several steps of a scan. */
+static bool is_worth_seeking(const Map *map, size_t rows, size_t cells) {
+    enum { PLAIN_SEEK_STEPS = 64, STEPS_A_ROW = 6, JUMP_WEIGHT = 8 };
+    uint64_t seek = map->entry->seek_steps;
+    uint64_t load = map->cached->load_steps ? map->cached->load_steps : rows * STEPS_A_ROW;
+    return seek <= PLAIN_SEEK_STEPS || (seek - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
+}
+
 /* False, with no error, once it is cheaper to read the whole map. */
 static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
     Map *map = patch->map;
     const ReadOptions *reading = map->reading;
-    LogCursor *cursor = map->entry->log_cursor;
     size_t count = 0;
     VEC_EACH (row, changes) {
         if (reading->blocks || (box_has(reading->bounds, *row) && patch_needs(patch, *row)))
@@ -102,10 +110,10 @@ static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
         *seek = seek_find(patch->job, map->source, &map->loader.axes, reading->where);
     if (!seek->index && !reading->blocks) return false;
     for (size_t i = 0; i < count; i++) {
-        if (!log_cursor_worth_seeking(cursor, rows, count - i) ||
+        if (!is_worth_seeking(map, rows, count - i) ||
             !(reading->blocks ? patch_read_block : patch_read_cell)(patch, changes->items[i]))
             return false;
-        cursor->seek_steps = map->store->scan_steps;
+        map->entry->seek_steps = map->store->scan_steps;
     }
     return true;
 }
@@ -130,29 +138,11 @@ bool patch_from_log(Job *job, Map *map) {
     Patch patch = {job, map, .cells = stored && grid->read_tile ? stored->rows : grid->stats.rows};
     size_t rows = map->reading->blocks ? patch.cells / BLOCK_CELLS_PER_ROW : patch.cells;
     AUTO_FREE Changes changes = {0};
-    if (!log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source, rows, &changes))
-        return false;
+    if (!log_cursor_catch_up(job, &map->cached->cursor, map->scope, rows, &changes)) return false;
     if (changes.count == 0) return true;
     /* With another holder, an outer call is searching the grid, which must not change. */
     bool patched = map->cached->shared.holders == 1 && patch_read(&patch, &changes, rows) &&
                    patch_apply(&patch);
     mem_free(patch.edits.items);
     return patched;
-}
-
-bool map_changed_cells(Job *job, const Map *map, Changes *changes) {
-    if (!map->reading->blocks) return true;
-    Changes cells = {0};
-    VEC_EACH (row, changes) {
-        Box box = box_intersection(cells_of_row(map->reading, *row, map->cached->block_shape),
-                                   map->reading->bounds);
-        if (box_is_empty(box)) continue;
-        Point at = box.low;
-        while (VEC_PUSH(job, &cells, at) && job_work(job, 1) && !point_equal(at, box.high))
-            at = box_next(box, at);
-    }
-    mem_free(changes->items);
-    *changes = cells;
-    VEC_SORT_UNIQUE(changes, point_order);
-    return job_ok(job);
 }

@@ -186,6 +186,7 @@ static Attempt index_open(Job *job, Map *map) {
     const StoredMap *stored = cached->stored = stored_map_open(job, map);
     if (!stored || stored->least < map->reading->least || !map_begin_grid(job, map, true))
         return job_attempt(job, false);
+    cached->stamps = (StampWatch){true, stored->stamp, .part = stored->part.id};
     cached->block_shape = stored->block_shape;
     memcpy(cached->codec->lattice.axes, stored->axes, sizeof stored->axes);
     /* Under "min_cost" the heuristic stays the user's, so that a search runs as on the table. */
@@ -195,16 +196,11 @@ static Attempt index_open(Job *job, Map *map) {
         if (stored->has_stats) grid->stats = stored->stats;
         grid->counted = stored->has_stats;
     }
-    return job_attempt(job, log_cursor_rewind(job, map->entry->log_cursor, stored->part.position) &&
+    return job_attempt(job, log_cursor_rewind(job, &cached->cursor, stored->part.position) &&
                                 index_patch(job, map));
 }
 
-static bool index_is_current(Job *job, Map *map) {
-    return stamps_are_unchanged(job, map, &map->cached->stored->stamp);
-}
-
-const TileSource from_index = {index_open, index_is_current, index_patch, index_read_tile,
-                               index_read_rest};
+const TileSource from_index = {index_open, NULL, index_patch, index_read_tile, index_read_rest};
 
 /* The corners of the tiles that the index lacks, or has as they were before an edit; sorted. */
 static Changes tiles_to_write(Job *job, const StoredMap *stored, const Map *map) {
@@ -241,13 +237,10 @@ static void stored_grid_add_tiles(Job *job, StoredMap *stored, const Changes *co
 }
 
 void stored_grid_write(PartWriter *writer, StoredMap *stored, Map *map) {
-    enum { TILE_BUDGET_BYTES = 64 * TILE_CELLS };
     Job *job = writer->job;
     Grid *grid = map_grid(map);
     /* An edit that removes an extreme, such as the highest cost, leaves the statistics unknown. */
-    if (!grid->counted &&
-        (uint64_t)stored->part.tile_count * TILE_BUDGET_BYTES <= job->memory->limit)
-        map_complete(job, map);
+    if (!grid->counted && stored_grid_fits(job, stored)) map_complete(job, map);
     if (!map->cached->stored) {
         stored->rows = grid->stats.rows;
         memcpy(stored->axes, map->codec->lattice.axes, sizeof stored->axes);

@@ -115,16 +115,16 @@ static void stored_map_write(Job *job, StoredMap *stored, Map *map, LogRow posit
 
 void indexing_write(Upkeep *upkeep, StoredMap *stored, Map *map, Landmarks *landmarks) {
     Job *job = upkeep->job;
-    const LogCursor *cursor = map->entry->log_cursor;
-    if (!cursor) {
+    const ChangeLog *log = map->cached->cursor.log;
+    if (!log) {
         job_fail(job,
                  "%s cannot be indexed in a deserialized database, or under read_uncommitted, "
                  "where nothing is cached; index it in a file",
                  map->source->name);
         return;
     }
-    if (!map->cached->stored || !log_row_same(&stored->part.position, &cursor->log->last)) {
-        stored_map_write(job, stored, map, cursor->log->last);
+    if (!map->cached->stored || !log_row_same(&stored->part.position, &log->last)) {
+        stored_map_write(job, stored, map, log->last);
         upkeep->changed = true;
     }
     if (landmarks && job_ok(job)) upkeep->changed |= stored_landmarks_write(job, stored, landmarks);

@@ -101,7 +101,8 @@ int stored_landmarks_attach(Job *job, Map *map, const Rules *rules) {
     if (!stored || stored->landmarks.count == 0) return 0;
     AUTO_DROP Profile *profile = stored_landmarks_profile(job, map, rules);
     if (!profile) return 0;
-    Rules smallest = rules_for_one_cell(rules);
+    Rules smallest = *rules;
+    rules_set_footprint(&smallest, 1, 1);
     if (!profile->landmarks && !rules_equal(rules, &smallest))
         shared_drop(stored_landmarks_profile(job, map, &smallest));
     AUTO_DROP Landmarks *landmarks = landmarks_find(job, map->indexed, profile, 1, false);

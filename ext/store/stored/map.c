@@ -7,7 +7,6 @@
 static void stored_map_clear(void *object) {
     StoredMap *stored = object;
     kept_finalize(&stored->tiles_query);
-    kept_finalize(&stored->stamp.query);
     shared_drop(stored->source);
     mem_free(stored->key);
     mem_free(stored->columns.items);
@@ -164,7 +163,7 @@ bool stored_map_find(Job *job, StoredMap *stored, int format) {
     if (!sql_row(job, row)) return false;
     stored->part.id = sqlite3_column_int64(row, ID);
     stored->guard = sqlite3_column_int64(row, GUARD);
-    stored->stamp = (StampWatch){stored->part.id, true, .digest = sqlite3_column_int64(row, STAMP)};
+    stored->stamp = sqlite3_column_int64(row, STAMP);
     stored->schema_checked = sqlite3_column_int64(row, CHECKED);
     Transfer head = {job, .in = column_unpack(job, row, HEAD, stored->part.seed)};
     stored_map_transfer(&head, stored, format);
@@ -208,7 +207,23 @@ bool stamps_are_unchanged(Job *job, const Map *map, StampWatch *watch) {
 }
 
 bool stored_map_edits(Job *job, const Map *map, LogRow since, Changes *cells) {
-    return log_cursor_list_since(job, map->entry->log_cursor, map->scope, map->source, since,
-                                 map->cached->stored->rows, cells) &&
-           map_changed_cells(job, map, cells);
+    const CachedMap *cached = map->cached;
+    const ReadOptions *reading = map->reading;
+    ON_EXIT(log_cursor_free)
+    LogCursor cursor = {shared_hold(cached->cursor.log), .axes = cached->cursor.axes};
+    AUTO_FREE Changes blocks = {0};
+    if (!log_cursor_rewind(job, &cursor, since) ||
+        !log_cursor_catch_up(job, &cursor, map->scope, cached->stored->rows,
+                             reading->blocks ? &blocks : cells))
+        return false;
+    VEC_EACH (block, &blocks) {
+        Box box =
+            box_intersection(cells_of_row(reading, *block, cached->block_shape), reading->bounds);
+        if (box_is_empty(box)) continue;
+        Point at = box.low;
+        while (VEC_PUSH(job, cells, at) && job_work(job, 1) && !point_equal(at, box.high))
+            at = box_next(box, at);
+    }
+    VEC_SORT_UNIQUE(cells, point_order);
+    return job_ok(job);
 }

@@ -44,15 +44,6 @@ typedef struct {
     Landmarks head; /* with no metric and no blocks */
 } StoredLandmarks;
 
-/* Watches the stamps of the index's parts. Each writing of a map or its landmarks changes one. */
-typedef struct {
-    int64_t part; /* the one to watch, or 0 for all */
-    bool seen;
-    int64_t digest;
-    uint64_t version; /* of the source, when that was last checked; or 0 */
-    KeptStatement query;
-} StampWatch;
-
 typedef struct StoredMap {
     Shared shared;
     Source *source; /* held */
@@ -68,8 +59,8 @@ typedef struct StoredMap {
     StoredPart part;
     int64_t guard;
     int64_t schema_checked; /* the schema's cookie when astar_index last vouched for it */
-    StampWatch stamp;
-    size_t rows; /* of the table, when it was last read whole */
+    int64_t stamp;          /* its digest, for a StampWatch */
+    size_t rows;            /* of the table, when it was last read whole */
 
     Packer graph_head; /* of a graph: the rest of its head, for graph.c */
 
@@ -94,9 +85,10 @@ bool stored_map_find(Job *job, StoredMap *stored, int format);
 /* For a search: the stored map for a call's options, or NULL if none can be trusted. */
 StoredMap *stored_map_open(Job *job, const Map *map);
 
-/* False once astar_index has written them again, or a rollback has taken them back. The first call
- * only notes them. */
+/* False once astar_index has written again the parts that map->cached watches, or a rollback has
+ * taken them back. If the watch has not begun, this begins it. */
 bool stamps_are_unchanged(Job *job, const Map *map, StampWatch *watch);
+#define map_check_stamps(job, map) stamps_are_unchanged(job, map, &(map)->cached->stamps)
 
 /* Lists the cells of a map from the index that may have changed since a row of the log, sorted.
  * False if they are not all known. */
@@ -180,6 +172,12 @@ void part_write_head(PartWriter *writer);
 /* The number of the tile at a corner, or NO_TILE. */
 #define NO_TILE UINT32_MAX
 uint32_t stored_grid_number(const StoredMap *stored, Point corner);
+
+/* Whether max_memory has room for all its tiles, and all that is derived from them. */
+static inline bool stored_grid_fits(const Job *job, const StoredMap *stored) {
+    enum { TILE_BUDGET_BYTES = 64 * TILE_CELLS };
+    return (uint64_t)stored->part.tile_count * TILE_BUDGET_BYTES <= job->memory->limit;
+}
 
 /* Puts the tile at a corner, as it was stored, into the map's grid or another. False, with no
  * error, if it is damaged. */

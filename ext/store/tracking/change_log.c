@@ -52,6 +52,7 @@ static void change_log_check(Job *job, Source *source) {
     ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
     if (!log) return;
     const Column *x = layout.axes.x;
+    log->source = source;
     log->format = (int)layout.format;
     for (int axis = 0; axis < MAX_AXES; axis++)
         log->columns[axis] = column_number(source, axes_column(&layout.axes, axis));
@@ -60,8 +61,8 @@ static void change_log_check(Job *job, Source *source) {
 }
 
 /* Whether a row of the log says which part of a map has changed, and not just that one has. */
-static bool change_log_locates(Job *job, const ChangeLog *log, const Source *source,
-                               const ReadOptions *reading) {
+static bool change_log_locates(Job *job, const ChangeLog *log, const ReadOptions *reading) {
+    const Source *source = log->source;
     if (reading->kind == KIND_GRAPH) return log->logs_row_keys;
     Axes axes;
     return read_options_axes(job, reading, source, &axes) && !reading->spacing &&
@@ -90,9 +91,9 @@ static bool log_row_read(Job *job, sqlite3_stmt *rows, LogRow *row) {
 
 /* Reads the log's last row, and counts a rollback if that has changed without a write. The log
  * seems empty unless its header is ours. */
-static void change_log_look(Job *job, ChangeLog *log, const Source *source, Catalog *catalog) {
+static void change_log_read_last(Job *job, ChangeLog *log, Catalog *catalog) {
     sqlite3_stmt *query = table_keep(
-        job, &log->last_query, source,
+        job, &log->last_query, log->source,
         SELECT_LOG_ROWS "WHERE done NOT NULL AND (SELECT token FROM {db}.{log} WHERE seq = 0) = %d "
                         "ORDER BY rowid DESC LIMIT 1",
         log->format == LOG_FORMAT_PLANE ? '0' : 'z', log->format);
@@ -103,23 +104,23 @@ static void change_log_look(Job *job, ChangeLog *log, const Source *source, Cata
 
     sqlite3 *db = job->host->db;
     int64_t total_changes = sqlite3_total_changes64(db);
-    if (log->looked_at && total_changes == log->total_changes && !log_row_same(&last, &log->last) &&
-        sqlite3_txn_state(db, source->database->name) == SQLITE_TXN_WRITE)
+    if (log->read_at && total_changes == log->total_changes && !log_row_same(&last, &log->last) &&
+        sqlite3_txn_state(db, log->source->database->name) == SQLITE_TXN_WRITE)
         job->host->rollbacks++;
     log->last = last;
-    log->looked_at = ++catalog->clock;
+    log->read_at = ++catalog->clock;
     log->total_changes = total_changes;
 }
 
 static bool change_log_is_current(const Job *job, const ChangeLog *log, const Scope *scope) {
-    if (log->looked_at < scope->id) return false;
+    if (log->read_at < scope->id) return false;
     /* Between two rows of a query the host may ROLLBACK TO, which shows in nothing but the log. */
     if (scope->writes.writing && !scope->inside_write) return false;
     return log->total_changes == sqlite3_total_changes64(job->host->db);
 }
 
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
-                           const ReadOptions *reading, bool *locates) {
+                           const ReadOptions *reading) {
     Source *source = binding->source;
     if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
@@ -132,18 +133,16 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
         log->fingerprint = schema_fingerprint(job, source);
         log->fingerprinted = true;
     }
-    *locates = change_log_locates(job, log, source, reading);
     /* A write under way may change its cell before it adds another row. */
-    if (!*locates && scope->inside_write) return NULL;
+    if (scope->inside_write && !change_log_locates(job, log, reading)) return NULL;
     if (!change_log_is_current(job, log, scope))
-        change_log_look(job, log, source, &scope->store->catalog);
-    return job_ok(job) && log->last.seq > 0 ? log : NULL;
+        change_log_read_last(job, log, &scope->store->catalog);
+    return job_ok(job) && log->last.seq > 0 ? shared_hold(log) : NULL;
 }
 
 /* Selects the rows from `seq` on. The statement is the log's own, for the caller to reset. */
-static sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, const Source *source,
-                                       int64_t seq) {
-    sqlite3_stmt *rows = table_keep(job, &log->rows_query, source,
+static sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, int64_t seq) {
+    sqlite3_stmt *rows = table_keep(job, &log->rows_query, log->source,
                                     SELECT_LOG_ROWS "WHERE rowid >= :seq ORDER BY rowid",
                                     log->format == LOG_FORMAT_PLANE ? '0' : 'z');
     sqlite3_reset(rows);
@@ -156,7 +155,7 @@ void change_logs_review(Job *job, Catalog *catalog) {
         if (!source->change_log ||
             sqlite3_txn_state(job->host->db, source->database->name) != SQLITE_TXN_WRITE)
             continue;
-        change_log_look(job, source->change_log, source, catalog);
+        change_log_read_last(job, source->change_log, catalog);
         if (job->code != SQLITE_ERROR) continue;
         /* The log is gone, perhaps since long before this statement. */
         job_clear_error(job);
@@ -169,28 +168,10 @@ void change_logs_review(Job *job, Catalog *catalog) {
  * for each row that it replaces. */
 enum { MAX_PENDING = 32, ROWS_PENDING = 4 * MAX_PENDING };
 
-static void log_cursor_clear(void *object) {
-    LogCursor *cursor = object;
+void log_cursor_free(LogCursor *cursor) {
     shared_drop(cursor->log);
     mem_free(cursor->seen.items);
     mem_free(cursor->pending.items);
-}
-
-Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes) {
-    Entry *entry = cache_take(job, cache, &key);
-    if (!entry) return NULL;
-    LogCursor *cursor = entry->log_cursor;
-    if (cursor && cursor->log == log) return entry;
-    entry_set(entry, NULL);
-    shared_drop(cursor);
-    cursor = entry->log_cursor = shared_new(job, sizeof *cursor, log_cursor_clear);
-    if (cursor) {
-        cursor->log = shared_hold(log);
-        cursor->axes = axes;
-        return entry;
-    }
-    cache_release(cache, entry);
-    return NULL;
 }
 
 /* Two rows of the log, and the seek for their cell, can take as long as some 30 rows of a map. A
@@ -198,15 +179,6 @@ Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, in
 static size_t log_rows_worth_reading(size_t map_rows) {
     size_t for_small = map_rows < 448 ? 8 + map_rows / 8 : 64;
     return map_rows / 16 > for_small ? map_rows / 16 : for_small;
-}
-
-/* An index without the columns of "where" finds the cell of every level, and the seek then passes
- * over all but one. Each of those is a jump to another page, and worth several steps of a scan. */
-bool log_cursor_worth_seeking(const LogCursor *cursor, size_t rows, size_t cells) {
-    enum { PLAIN_SEEK_STEPS = 64, STEPS_A_ROW = 6, JUMP_WEIGHT = 8 };
-    if (cursor->seek_steps <= PLAIN_SEEK_STEPS) return true;
-    uint64_t load = cursor->load_steps ? cursor->load_steps : rows * STEPS_A_ROW;
-    return (cursor->seek_steps - PLAIN_SEEK_STEPS) * cells * JUMP_WEIGHT <= load;
 }
 
 /* False if any cell may have changed. */
@@ -220,17 +192,17 @@ static void changes_remove(Changes *cells, size_t at) {
     memmove(cells->items + at, cells->items + at + 1, (--cells->count - at) * sizeof(Point));
 }
 
-/* Keeps the list of pending writes. False if one that it has forgotten ends with this row: the map
+/* Updates the list of pending writes. False if this row ends one that is not listed: the map
  * may have been read since the rows that this write replaced were logged. */
-static bool log_cursor_note_phase(Job *job, LogCursor *cursor, const LogRow *row) {
+static bool log_cursor_note_pending(Job *job, LogCursor *cursor, const LogRow *row) {
     Changes *cells = &cursor->pending;
     Point cell;
     if (!log_cursor_cell(cursor, row, &cell)) {
-        cursor->forgot |= !row->done;
+        cursor->more_pending |= !row->done;
         return true;
     }
     if (!row->done) {
-        cursor->forgot |= cells->count == MAX_PENDING;
+        cursor->more_pending |= cells->count == MAX_PENDING;
         if (cells->count == MAX_PENDING) changes_remove(cells, 0);
         return VEC_PUSH(job, cells, cell);
     }
@@ -239,7 +211,7 @@ static bool log_cursor_note_phase(Job *job, LogCursor *cursor, const LogRow *row
         changes_remove(cells, i);
         return true;
     }
-    return !cursor->forgot;
+    return !cursor->more_pending;
 }
 
 /* A user's trigger on the table can keep ours from logging that a write is done. */
@@ -251,41 +223,33 @@ static bool has_user_triggers(Job *job, const Source *source) {
                      "AND owner = {name} COLLATE NOCASE AND name NOT GLOB 'astar_*'");
 }
 
-/* Keeps the last `wanted` rows, and gives back the room of many more. */
+/* Once there are twice `wanted` rows, keeps only the last so many. */
 static bool log_cursor_trim(Job *job, LogCursor *cursor, size_t wanted) {
-    enum { SPARE_ROWS = 16 };
     assert(wanted > 0);
-    if (cursor->seen.count >= 2 * wanted) {
-        memcpy(cursor->seen.items, cursor->seen.items + cursor->seen.count - wanted,
-               wanted * sizeof(LogRow));
-        cursor->seen.count = wanted;
-    }
-    if (cursor->seen.capacity <= 4 * wanted + SPARE_ROWS) return true;
-    LogRow *fewer = mem_resize(job, cursor->seen.items, 2 * wanted, sizeof *fewer);
-    if (!fewer) return false;
-    cursor->seen.items = fewer;
-    cursor->seen.capacity = 2 * wanted;
-    return true;
+    if (cursor->seen.count < 2 * wanted) return true;
+    AUTO_FREE LogRows all = cursor->seen;
+    cursor->seen = (LogRows){0};
+    return VEC_APPEND(job, &cursor->seen, all.items + all.count - wanted, wanted);
 }
 
 bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position) {
     cursor->seen.count = cursor->pending.count = 0;
-    cursor->looked_at = 0;
-    cursor->forgot = false;
-    return VEC_PUSH(job, &cursor->seen, position) && log_cursor_trim(job, cursor, 1);
+    cursor->read_at = 0;
+    cursor->more_pending = false;
+    return VEC_PUSH(job, &cursor->seen, position);
 }
 
-bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source) {
-    ChangeLog *log = cursor->log;
-    log_cursor_rewind(job, cursor, log->last);
-    cursor->looked_at = log->looked_at;
-    if (!scope->inside_write) return job_ok(job);
+bool log_cursor_begin(Job *job, LogCursor *cursor, ChangeLog *log, const Scope *scope,
+                      const ReadOptions *reading) {
+    *cursor = (LogCursor){shared_hold(log), .read_at = log->read_at};
+    if (change_log_locates(job, log, reading)) cursor->axes = (int)reading->kind;
+    if (!VEC_PUSH(job, &cursor->seen, log->last) || !scope->inside_write) return job_ok(job);
     int64_t first = max_int64(log->last.seq, ROWS_PENDING + 1) - ROWS_PENDING;
-    sqlite3_stmt *rows = change_log_select(job, log, source, first);
+    sqlite3_stmt *rows = change_log_select(job, log, first);
     for (LogRow row; log_row_read(job, rows, &row);)
-        log_cursor_note_phase(job, cursor, &row);
+        log_cursor_note_pending(job, cursor, &row);
     sqlite3_reset(rows);
-    cursor->forgot |= first > 1;
+    cursor->more_pending |= first > 1;
     return job_ok(job);
 }
 
@@ -296,25 +260,25 @@ static bool changes_add(Job *job, Changes *changes, const LogCursor *cursor, con
 
 /* Lists the cells of the rows that have gone from the log or come to it, if they are at most
  * `most_rows`. It leaves the log's query running. */
-static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope,
-                               const Source *source, size_t most_rows, Changes *changes) {
+static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope, size_t most_rows,
+                               Changes *changes) {
     ChangeLog *log = cursor->log;
     size_t budget = most_rows;
     const LogRow *seen = &VEC_LAST(&cursor->seen);
-    sqlite3_stmt *rows = change_log_select(job, log, source, seen->seq);
+    sqlite3_stmt *rows = change_log_select(job, log, seen->seq);
     LogRow row;
     /* A row that is gone was rolled back, and so its cell has changed again. */
     for (; !log_row_read(job, rows, &row) || !log_row_same(&row, seen); budget--) {
         if (--cursor->seen.count == 0 || budget == 0 || !changes_add(job, changes, cursor, seen--))
             return false;
-        rows = change_log_select(job, log, source, seen->seq);
+        rows = change_log_select(job, log, seen->seq);
     }
     if (log->last.seq - row.seq > (int64_t)budget) return false;
     for (int64_t seq = row.seq; log_row_read(job, rows, &row); seq = row.seq) {
         /* Only from inside a statement's triggers can a write be seen half done. */
-        bool has_phases = scope->inside_write || cursor->forgot;
+        bool notes_pending = scope->inside_write || cursor->more_pending;
         if (row.seq - 1 != seq || !changes_add(job, changes, cursor, &row) ||
-            (has_phases && !log_cursor_note_phase(job, cursor, &row)) ||
+            (notes_pending && !log_cursor_note_pending(job, cursor, &row)) ||
             !VEC_PUSH(job, &cursor->seen, row))
             return false;
     }
@@ -324,10 +288,10 @@ static bool log_cursor_read_on(Job *job, LogCursor *cursor, const Scope *scope,
 
 /* Before an INSERT the trigger can only guess the new rowid, and a user's trigger may keep the true
  * one from being logged after. The guess is never too high, so the next row counts as changed. */
-static void changes_add_next_rowids(Job *job, Changes *changes, const Source *source,
-                                    const char *rowid) {
+static void changes_add_next_rowids(Job *job, Changes *changes, const ChangeLog *log) {
+    const char *rowid = log->rowid->name;
     AUTO_FINALIZE sqlite3_stmt *query = table_prepare(
-        job, source, "SELECT %s FROM {db}.{table} WHERE %s >= ?1 ORDER BY 1", rowid, rowid);
+        job, log->source, "SELECT %s FROM {db}.{table} WHERE %s >= ?1 ORDER BY 1", rowid, rowid);
     for (size_t i = changes->count; i-- > 0 && job_ok(job); sqlite3_reset(query)) {
         sqlite3_bind_int64(query, 1, changes->items[i].x);
         if (sql_row(job, query))
@@ -335,38 +299,24 @@ static void changes_add_next_rowids(Job *job, Changes *changes, const Source *so
     }
 }
 
-bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const Source *source,
-                        size_t rows, Changes *changes) {
+bool log_cursor_catch_up(Job *job, LogCursor *cursor, const Scope *scope, size_t rows,
+                         Changes *changes) {
     assert(cursor->seen.count > 0);
     ChangeLog *log = cursor->log;
-    if (cursor->looked_at == log->looked_at) return true;
-    cursor->looked_at = log->looked_at;
+    if (cursor->read_at == log->read_at) return true;
+    cursor->read_at = log->read_at;
     if (!VEC_APPEND(job, changes, cursor->pending.items, cursor->pending.count) ||
-        (cursor->forgot && !scope->inside_write && has_user_triggers(job, source)))
+        (cursor->more_pending && !scope->inside_write && has_user_triggers(job, log->source)))
         return false;
-    bool listed =
-        log_row_same(&VEC_LAST(&cursor->seen), &log->last) ||
-        log_cursor_read_on(job, cursor, scope, source, log_rows_worth_reading(rows), changes);
+    bool listed = log_row_same(&VEC_LAST(&cursor->seen), &log->last) ||
+                  log_cursor_read_on(job, cursor, scope, log_rows_worth_reading(rows), changes);
     sqlite3_reset(log->rows_query.statement);
     if (!scope->inside_write) {
         cursor->pending.count = 0;
-        cursor->forgot = false;
+        cursor->more_pending = false;
     }
     if (!listed || changes->count == 0) return listed;
-    if (log->rowid) changes_add_next_rowids(job, changes, source, log->rowid->name);
+    if (log->rowid) changes_add_next_rowids(job, changes, log);
     VEC_SORT_UNIQUE(changes, point_order);
     return job_ok(job);
-}
-
-bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope,
-                           const Source *source, LogRow position, size_t rows, Changes *changes) {
-    ON_EXIT(log_cursor_clear) LogCursor other = {.log = shared_hold(cursor->log), cursor->axes};
-    return log_cursor_rewind(job, &other, position) &&
-           log_cursor_advance(job, &other, scope, source, rows, changes);
-}
-
-size_t log_cursor_size(const LogCursor *cursor) {
-    return cursor
-               ? mem_size(cursor) + mem_size(cursor->seen.items) + mem_size(cursor->pending.items)
-               : 0;
 }

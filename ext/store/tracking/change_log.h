@@ -20,6 +20,7 @@ typedef struct {
 /* It lasts until the schema of its table's database changes. */
 typedef struct {
     Shared shared;
+    const Source *source; /* whose `change_log` it is, or was */
     int format;
     size_t columns[MAX_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
     const Column *rowid;      /* NULL unless it logs the rowid */
@@ -29,14 +30,14 @@ typedef struct {
     KeptStatement last_query, rows_query;
 
     LogRow last;           /* its seq is 0 if the log is out of use */
-    uint64_t looked_at;    /* when `last` was read, by the clock that also numbers scopes */
+    uint64_t read_at;      /* when `last` was read, by the clock that also numbers scopes */
     int64_t total_changes; /* of the connection, then */
 } ChangeLog;
 
-/* The source's log, with `last` up to date. NULL if the source, as these options read it, is not
- * tracked. If not *locates, a row says only that some cell may have changed. */
+/* The source's log, held, with `last` up to date. NULL if the source, as these options read it, is
+ * not tracked. */
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
-                           const ReadOptions *reading, bool *locates);
+                           const ReadOptions *reading);
 
 /* A Host's `review`: looks for a ROLLBACK TO in every log. */
 void change_logs_review(Job *job, Catalog *catalog);
@@ -46,43 +47,33 @@ static inline bool log_row_same(const LogRow *a, const LogRow *b) {
 }
 
 typedef VEC(Point) Changes;
+typedef VEC(LogRow) LogRows;
 
+/* All zeros is that of a map whose table is not tracked. */
 typedef struct {
-    Shared shared;
-    ChangeLog *log;     /* held */
-    int axes;           /* how many coordinates name a cell; 0 if rows locate nothing */
-    VEC(LogRow) seen;   /* the end of the log as last read, for when it is rolled back */
-    Changes pending;    /* logged before a write, and not yet after it */
-    bool forgot;        /* older writes may be pending too */
-    uint64_t looked_at; /* ChangeLog.looked_at, when this last advanced */
-
-    /* In SQLite's instructions, as measured: reading the map, and finding one cell of it again. */
-    uint64_t load_steps, seek_steps;
+    ChangeLog *log;  /* held */
+    int axes;        /* how many coordinates name a cell; 0 if a row tells only that some changed */
+    LogRows seen;    /* the end of the log as last read, for when it is rolled back */
+    Changes pending; /* logged before a write, and not yet after it */
+    bool more_pending; /* older writes than those may be pending too */
+    uint64_t read_at;  /* ChangeLog.read_at, when this last caught up */
 } LogCursor;
 
-/* The entry of a tracked table, for cache_release. It has a cursor, and outlives statements even
- * inside a write transaction. Its data is true as of the cursor, or NULL. */
-Entry *log_cursor_entry(Job *job, Cache *cache, CacheKey key, ChangeLog *log, int axes);
-
-/* Moves to the end of the log. Call it before the map is read. */
-bool log_cursor_restart(Job *job, LogCursor *cursor, const Scope *scope, const Source *source);
+/* Puts a new cursor at the end of the log. Call it before the map is read. */
+bool log_cursor_begin(Job *job, LogCursor *cursor, ChangeLog *log, const Scope *scope,
+                      const ReadOptions *reading);
+void log_cursor_free(LogCursor *cursor);
 
 /* Moves back to a row, for a map that was stored then. */
 bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position);
 
-/* Moves on, and lists the cells that may have changed, sorted. False if the map,
+/* Moves to the end of the log, and lists the cells that may have changed, sorted. False if the map,
  * which has `rows`, must be read anew: the changes are not all known, or are too many. */
-bool log_cursor_advance(Job *job, LogCursor *cursor, const Scope *scope, const Source *source,
-                        size_t rows, Changes *changes);
+bool log_cursor_catch_up(Job *job, LogCursor *cursor, const Scope *scope, size_t rows,
+                         Changes *changes);
 
-/* As log_cursor_advance from another place, and without moving. */
-bool log_cursor_list_since(Job *job, const LogCursor *cursor, const Scope *scope,
-                           const Source *source, LogRow position, size_t rows, Changes *changes);
-
-/* Whether to seek so many cells is still cheaper than to read the map. */
-bool log_cursor_worth_seeking(const LogCursor *cursor, size_t rows, size_t cells);
-
-/* Takes NULL. */
-size_t log_cursor_size(const LogCursor *cursor);
+#define log_cursor_restart(...) true
+#define log_cursor_advance(job, cursor, scope, source, ...)                                        \
+    log_cursor_catch_up(job, cursor, scope, __VA_ARGS__)
 
 #endif
