@@ -20,14 +20,8 @@ static void kept_locks_clear(void *object) {
     shared_drop(kept->keys);
 }
 
-/* Text that spells an integer, as .import leaves it, is that integer. */
 static uint32_t key_names_add(Job *job, KeyNames *names, Value name) {
-    char digits[19] = "";
-    if (name.type == SQLITE_TEXT && name.size < sizeof digits)
-        memcpy(digits, name.bytes, name.size);
-    long long integer = strtoll(digits, NULL, 10);
-    if (*digits && strcmp(digits, sqlite3_snprintf(24, (char[24]){0}, "%lld", integer)) == 0)
-        name = value_of_integer(integer);
+    name = value_of_spelling(name);
     return job_ok(job) && job_work(job, 1) ? keys_add(job, &names->numbers, value_key(&name))
                                            : KEY_NONE;
 }

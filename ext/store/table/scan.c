@@ -3,21 +3,13 @@
 /* The values of "where" are the parameters from this number on. */
 enum { WHERE_FIRST_PARAMETER = 4 };
 
-/* '7' spells 7. '007' and '1.10' are names, which may differ from '7' and '1.1'. */
-static bool where_is_integer(const Value *value) {
-    if (!value->is_integer || value->type != SQLITE_TEXT) return value->is_integer;
-    char plain[24];
-    sqlite3_snprintf(sizeof plain, plain, "%lld", (long long)value->integer);
-    return strcmp(plain, value->bytes) == 0;
-}
-
 /* A column of text, or of no type, holds a number as its writer spelled it: .import leaves '7', and
  * a host that has only doubles '7.0'. A list of the spellings can still use an index. */
 static void where_append_test(sqlite3_str *sql, const Column *column, const Value *value,
                               int parameter) {
     bool is_text = value->type == SQLITE_TEXT;
     sqlite3_str_appendf(sql, "t.\"%w\"", column->name);
-    if (column->numeric || !(is_text ? where_is_integer(value) : value->numeric)) {
+    if (column->numeric || !value_of_spelling(*value).numeric) {
         sqlite3_str_appendf(sql, " IS ?%d", parameter);
         return;
     }
@@ -65,8 +57,8 @@ void where_bind(Job *job, sqlite3_stmt *statement, const Json *where) {
     int parameter = WHERE_FIRST_PARAMETER;
     JSON_EACH (test, where) {
         if (parameter > sqlite3_bind_parameter_count(statement)) return;
-        Value value = test->value;
-        if (where_is_integer(&value)) value.type = SQLITE_INTEGER;
+        Value value = value_of_spelling(test->value);
+        if (value.is_integer) value.type = SQLITE_INTEGER;
         value_bind(job, statement, parameter++, &value);
     }
 }

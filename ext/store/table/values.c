@@ -2,6 +2,15 @@
 
 #include "store/coords/node_names.h"
 
+Value value_of_spelling(Value value) {
+    if (value.type != SQLITE_TEXT) return value;
+    char plain[24];
+    long long integer = strtoll(value.bytes, NULL, 10);
+    sqlite3_snprintf(sizeof plain, plain, "%lld", integer);
+    bool spells = strlen(plain) == value.size && strcmp(plain, value.bytes) == 0;
+    return spells ? value_of_integer(integer) : value_of_text(value.bytes, value.size);
+}
+
 bool values_add(Job *job, Values *values, const Value *value) {
     PackedValue packed = {.integer = value->integer, .type = value->type};
     if (value->type == SQLITE_FLOAT) packed.real = value->real;

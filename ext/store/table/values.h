@@ -19,17 +19,16 @@ typedef struct {
     VEC(char) bytes;
 } Values;
 
+/* A value as a name. The text '7', as .import leaves it, becomes the integer. '007' and '1.10' stay
+ * text and are not numeric, since as names they differ from '7' and '1.1'. */
+Value value_of_spelling(Value value);
+
 /* Keeps the stored type. */
 bool values_add(Job *job, Values *values, const Value *value);
 /* NULL past the end. The bytes last until the next values_add. */
 Value values_get(const Values *values, size_t index);
-/* As ORDER BY would, but that text which spells an integer, as .import leaves it, is that number.
- */
+/* The order of ORDER BY, except that text which spells an integer is that number. */
 int values_compare(const Values *values, size_t a, size_t b);
-/* Whether two growable arrays hold the same bytes. */
-#define VEC_SAME(a, b)                                                                             \
-    ((a)->count == (b)->count &&                                                                   \
-     ((a)->count == 0 || memcmp((a)->items, (b)->items, (a)->count * sizeof *(a)->items) == 0))
 
 static inline bool values_same(const Values *a, const Values *b) {
     return VEC_SAME(&a->list, &b->list) && VEC_SAME(&a->bytes, &b->bytes);
