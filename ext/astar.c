@@ -3,8 +3,8 @@
  * The functions that read a table are not innocuous, since they can show a stored view what is in
  * another database. They are not direct-only either, since they take names and values but no SQL.
  * So stored views and triggers may use them while trusted_schema is on. */
+#include "api/connection.h"
 #include "api/functions.h"
-#include "api/question.h"
 #include "search/sweep/sweep.h"
 
 SQLITE_EXTENSION_INIT1

@@ -56,12 +56,13 @@ static bool call_read_ends(Call *call, sqlite3_value **arguments) {
     return given;
 }
 
-static void call_note_stray(Call *call, const char *role, Value node) {
-    if (call->stray_role) return;
-    call->stray_role = role;
-    call->stray = node;
+static void call_note_unknown(Call *call, const char *role, Value node) {
+    if (call->unknown_role) return;
+    call->unknown_role = role;
+    call->unknown_node = node;
 }
 
+/* Converts the values of the start or the goal to a point, once the map is open. */
 static void call_place_end(Call *call, int end) {
     const PointCodec *codec = call->map.codec;
     Value *values = call->given + (size_t)end * codec->kind;
@@ -72,7 +73,7 @@ static void call_place_end(Call *call, int end) {
     /* What names no node may be written as a point on an edge. */
     if (text_is_edge_point(values) && edge_table_prepare(call->job, &call->map, NULL))
         codec_text_edge_point(call->job, call->map.codec, values, point);
-    if (point->x == NO_PLACE) call_note_stray(call, end_roles[end], *values);
+    if (point->x == NO_PLACE) call_note_unknown(call, end_roles[end], *values);
 }
 
 /* "goals", "budget" or the like, for one of call->arguments. */
@@ -102,26 +103,25 @@ Points *call_points(Call *call, int argument, unsigned form) {
         USE_ROUTES | USE_RANGE | USE_FIELD | USE_MATRIX | USE_CHECK | USE_TOUR | USE_GEOJSON;
     if (call->twin->use & ON_GRAPHS(from_edges)) form |= POINTS_ON_EDGES;
     if (call->query.goal_cost) form |= POINTS_WITH_ANY_COST;
-    ListRequest request = {call->scope, call->map.reading, call->map.codec, form, what};
+    ListRequest request = {&call->map, form, what};
     Points *points = call_hold(call, connection_points(call->job, &request, &text));
-    if (points && points->stray) {
+    if (points && points->unknown) {
         const char *role = strcmp(name, "goals") == 0 ? "goal" : "node";
         if (strcmp(name, "starts") == 0) role = "start";
-        call_note_stray(call, role, values_get(&points->given, points->stray - 1));
+        call_note_unknown(call, role, values_get(&points->given, points->unknown - 1));
     }
     return call->lists[argument] = points;
 }
 
-/* NULL if there are none. */
+/* The points that an option lists, held until call_end; NULL if there are none. */
 static Points *call_option_points(Call *call, PointsOption *option, unsigned form,
                                   const char *what) {
     if (!option->json || !job_ok(call->job)) return NULL;
-    ListRequest request = {call->scope, call->map.reading, call->map.codec, form | POINTS_UNNAMED,
-                           what};
+    ListRequest request = {&call->map, form | POINTS_UNNAMED, what};
     Points *points;
     if (option->json->type == JSON_TEXT) {
         points = connection_points(call->job, &request, &option->json->value);
-    } else if (option->points && option->points->stamp == request.codec->stamp) {
+    } else if (option->points && option->points->stamp == call->map.codec->stamp) {
         points = shared_hold(option->points);
     } else {
         points = points_of_json(call->job, &request, option->json);
@@ -130,13 +130,6 @@ static Points *call_option_points(Call *call, PointsOption *option, unsigned for
     }
     call_hold(call, points);
     return points && points->sites.list.count > 0 ? points : NULL;
-}
-
-/* `crossing` is the rules if the table is of crossings, and otherwise NULL. */
-static Links *call_links(Call *call, const Json *table, const Rules *crossing) {
-    if (!table || !job_ok(call->job)) return NULL;
-    ListRequest request = {call->scope, call->map.reading, .codec = call->map.codec};
-    return call_hold(call, links_of_table(call->job, &request, table, crossing));
 }
 
 /* A cell outside a wrapped axis could be neither reached nor left. */
@@ -171,12 +164,13 @@ static bool call_prepare_graph(Call *call) {
     query->placed &= !map->indexed->hierarchy;
     if (!options->nodes || !job_ok(job)) return job_ok(job);
     if (query->placed) return edge_table_place(job, map, options->nodes);
+    /* A table of positions that is not read must still exist. */
     return options->nodes->type != JSON_TEXT || options->nodes->value.bytes[0] == '{' ||
            scope_bind(job, map->scope, options->nodes->value.bytes);
 }
 
 /* Reads the tables and lists that the options name into the query. */
-static bool call_read_sides(Call *call) {
+static bool call_read_side_tables(Call *call) {
     Job *job = call->job;
     Options *options = call->options;
     Query *query = &call->query;
@@ -186,8 +180,8 @@ static bool call_read_sides(Call *call) {
     Rules *rules = &query->rules;
     if (options->cell_size && job_ok(job))
         options_place_on_earth(job, options, &map->codec->lattice, map_grid(map)->stats.box, rules);
-    rules->links = call_links(call, options->links, NULL);
-    rules->crossings = call_links(call, options->crossings, rules);
+    rules->links = call_hold(call, links_of_table(job, map, options->links, NULL));
+    rules->crossings = call_hold(call, links_of_table(job, map, options->crossings, rules));
     if (call->twin->kind == KIND_GRAPH) call_prepare_graph(call);
     unsigned edges = call->twin->kind == KIND_GRAPH ? POINTS_WHOLE_EDGES : 0;
     query->avoid =
@@ -202,8 +196,8 @@ static bool call_read_sides(Call *call) {
     return job_ok(job);
 }
 
-/* Whether the answer depends on the order of search, and so on the bounds that guide it. */
-static bool call_is_ordered(const Call *call) {
+/* Whether the answer depends on the order of expansion, and so on the heuristic. */
+static bool call_shows_order(const Call *call) {
     const Method *method = &call->query.method;
     return method->weight != 1 || method->max_expanded != INT64_MAX ||
            method->algorithm != ALGORITHM_AUTO || call->query.rules.moves == MOVES_ANY ||
@@ -220,14 +214,14 @@ static bool call_needs_all(const Call *call) {
     if (map_grid(&call->map)->counted ||
         (read_options_allows_parts(&options->reading) && call->query.landmarks == 0))
         return false;
-    return call_is_ordered(call) || options->wrap || options->cell_size;
+    return call_shows_order(call) || options->wrap || options->cell_size;
 }
 
 /* Stored landmarks serve a path unasked, unless its answer depends on the order of search. */
 static bool call_take_stored_landmarks(Call *call) {
     const Uses guided = USE_PATH | USE_NEAREST | USE_SUMMARY | USE_DRAW | USE_MATRIX | USE_TOUR;
     Query *query = &call->query;
-    if (query->landmarks == 0 && (!(call->twin->use & guided) || call_is_ordered(call) ||
+    if (query->landmarks == 0 && (!(call->twin->use & guided) || call_shows_order(call) ||
                                   options_has(call->options, "landmarks")))
         return true;
     int count = stored_landmarks_attach(call->job, &call->map, &query->rules);
@@ -243,7 +237,7 @@ static bool call_needs_table(const Call *call) {
                               USE_TOUR | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP;
     const Twin *twin = call->twin;
     if (twin->kind == KIND_GRAPH)
-        return !(twin->use & ON_GRAPHS(by_hierarchy)) || call_is_ordered(call) ||
+        return !(twin->use & ON_GRAPHS(by_hierarchy)) || call_shows_order(call) ||
                options_has(call->options, "landmarks");
     /* Without a window on every axis, an array's shape depends on every row. */
     return twin->question->reads_all || call->query.landmarks > 0 || call->scope->indexing ||
@@ -256,16 +250,14 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
     const ReadOptions *reading = &call->options->reading;
     Value value;
     if (!value_peek(job, source, &value)) return false;
+    const char *what = twin->kind == KIND_GRAPH ? "the edges" : "the source";
     bool takes_values = twin->kind != KIND_GRAPH && twin->use != USE_INDEX;
     bool is_value = takes_values && source_is_value(job, call->scope, &value);
     if (value.type == SQLITE_NULL && takes_values) {
-        return job_fail(
-            job,
-            "%s must be the name of a table or view in single quotes, or a map, not NULL; "
-            "leave out the rows that have none",
-            twin->source);
+        return job_fail(job, "the source must be the name of a table or view in single quotes, or "
+                             "a map, not NULL; leave out the rows that have none");
     }
-    const char *name = is_value ? NULL : name_of_table(job, &value, twin->source);
+    const char *name = is_value ? NULL : name_of_table(job, &value, what);
     if (!job_ok(job)) return false;
     call->query = call->options->query;
     /* Lines of sight pass between cells as 8 moves do. */
@@ -281,8 +273,8 @@ static bool call_open(Call *call, sqlite3_value *source) {
     if (!scope_enter(job, store, call->scope) || !call_open_map(call, source)) return false;
     Map *map = &call->map;
     bool stored = map->cached->stored != NULL;
-    if ((stored && call_needs_all(call) && !map_complete(job, map)) || !call_read_sides(call) ||
-        (stored && !call_take_stored_landmarks(call)))
+    if ((stored && call_needs_all(call) && !map_complete(job, map)) ||
+        !call_read_side_tables(call) || (stored && !call_take_stored_landmarks(call)))
         return false;
     call->planner =
         (Planner){.job = job,
@@ -301,7 +293,7 @@ bool call_begin(Call *call, Job *job, Scope *scope, const Twin *twin, sqlite3_va
     call->twin = twin;
     call->has_map = call->has_planner = false;
     call->lists[0] = call->lists[1] = call->doors = call->keys = NULL;
-    call->stray_role = NULL;
+    call->unknown_role = NULL;
     call->held_count = 0;
     call->arguments = arguments + 1 + (size_t)twin->end_count * twin->kind;
     if (!scope) return false;

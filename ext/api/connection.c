@@ -1,6 +1,4 @@
-/* What a connection keeps between calls: its store, parsed texts, and the scopes of scalars. */
-#include "api/call.h"
-#include "store/tracking/change_log.h"
+#include "api/connection.h"
 
 static bool connection_reclaim(void *object) {
     Connection *connection = object;
@@ -48,7 +46,7 @@ static void connection_remember(Job *job, MemoKey key, void *result) {
 
 Points *connection_points(Job *job, const ListRequest *request, const Value *text) {
     MemoKey key =
-        parsed_key(MAX_AXES + 1 + request->codec->stamp * POINTS_FORMS + request->form, text);
+        parsed_key(MAX_AXES + 1 + request->map->codec->stamp * POINTS_FORMS + request->form, text);
     Points *points = memos_find(connection_of(job)->parsed, key);
     if (points) return points;
     points = points_of_value(job, request, text);

@@ -1,6 +1,5 @@
 /* The table of questions, and their twins: each one's name, usage and columns, and how it runs. */
 #include "api/questions/array.h"
-#include "host/sql.h"
 
 static const Question *const questions[] = {
     &path_question,         &cost_question,       &stats_question,     &trace_question,
@@ -26,12 +25,8 @@ static const PlaceSyntax place_syntaxes[] = {
                      {"x", "y", "z", "col", "row"}},
 };
 
-static const Twin *twin_called(sqlite3_context *result) {
-    return (const Twin *)((const char *)scalar_function(result) - offsetof(Twin, scalar));
-}
-
 static void twin_give(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    const Twin *twin = twin_called(result);
+    const Twin *twin = (const Twin *)scalar_function(result);
     Call call;
     if (call_begin(&call, job, connection_scalar_scope(job, result), twin, arguments))
         twin->question->give(&call, result);
@@ -90,7 +85,7 @@ static void rows_clear(void *state) {
 }
 
 static void twin_give_array(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
-    const Twin *twin = twin_called(result);
+    const Twin *twin = (const Twin *)scalar_function(result);
     AUTO_FREE Rows *rows = mem_zeroed(job, 1, twin->question->rows_size);
     if (!rows) return;
     rows->twin = twin;
@@ -145,7 +140,6 @@ static void twin_register(Host *host, const Question *question, Kind kind, bool 
                    .kind = kind,
                    .use = kind == KIND_GRAPH ? ON_GRAPHS(use) : use,
                    .name = twin->own_name,
-                   .source = kind == KIND_GRAPH ? "the edges" : "the source",
                    .required = 1};
     TEXT_APPEND(twin->own_name, "%s%s%s", place_syntaxes[kind].prefix, question->name,
                 is_array ? "_array" : "");
@@ -164,13 +158,14 @@ static void twin_register(Host *host, const Question *question, Kind kind, bool 
                                   .identity = question->of_places ? places_identity : NULL,
                                   .clear = rows_clear};
     twin_write_columns(twin);
-    twin->scalar =
-        (ScalarFunction){twin->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
-                         is_array ? twin_give_array : twin_give};
-    if (is_array || question->give)
+    if (is_array || question->give) {
+        twin->scalar =
+            (ScalarFunction){twin->name, twin->required, 1, question->gives_json ? GIVES_JSON : 0,
+                             is_array ? twin_give_array : twin_give};
         scalar_register(host, &twin->scalar);
-    else
+    } else {
         table_register(host, &twin->table);
+    }
 }
 
 void questions_register(Host *host) {

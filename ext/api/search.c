@@ -1,19 +1,12 @@
 /* astar_search: the cheapest path over states that the user's queries make on demand. */
+#include "api/call.h"
 #include "api/functions.h"
-#include "api/question.h"
-#include "host/sql.h"
 #include "host/tokens.h"
 #include "search/best_first/best_first.h"
 
 enum { SEARCH_NEXT_SQL, SEARCH_START, SEARCH_GOAL, SEARCH_OPTIONS };
 enum { SEARCH_STEP, SEARCH_STATE, SEARCH_COST, SEARCH_TOTAL, VALUES_IN_STEP = 3 };
 enum { DEFAULT_MAX_EXPANDED = 1000000 };
-
-/* A query that is run for one state after another. All zeros is none. */
-typedef struct {
-    sqlite3_stmt *statement;
-    int state; /* the number of the parameter :state, or 0 */
-} UserQuery;
 
 typedef struct {
     double estimate; /* NAN until it is asked for */
@@ -23,7 +16,7 @@ typedef struct {
 typedef struct {
     Job *job;
     Value goal;
-    UserQuery next, estimate, goal_test;
+    sqlite3_stmt *next, *estimate, *goal_test; /* the user's queries; the last two may be NULL */
     Keys states;
     VEC(StateNote) notes;
     int64_t rows_read;
@@ -46,32 +39,30 @@ static Token first_token(const char *sql) {
 
 /* Accepts one SELECT with so many columns, or NULL for none, and binds :goal. `what` names it in
  * errors. */
-static bool states_prepare(StateSpace *space, UserQuery *query, const char *sql, const char *what,
-                           int columns) {
+static bool states_prepare(StateSpace *space, sqlite3_stmt **query, const char *sql,
+                           const char *what, int columns) {
     Job *job = space->job;
     if (!sql) return true;
     /* This is checked first, since merely to prepare some pragmas changes a setting. */
     Token first = first_token(sql);
     const char *tail = "";
     if (token_is(first, "SELECT") || token_is(first, "WITH") || token_is(first, "VALUES"))
-        sql_check(job, sqlite3_prepare_v2(job->host->db, first.text, -1, &query->statement, &tail));
-    if (!query->statement || !sqlite3_stmt_readonly(query->statement) || first_token(tail).size)
+        sql_check(job, sqlite3_prepare_v2(job->host->db, first.text, -1, query, &tail));
+    if (!*query || !sqlite3_stmt_readonly(*query) || first_token(tail).size)
         return job_fail(
             job, "%s must be one read-only statement that starts with SELECT, WITH or VALUES",
             what);
-    int found = sqlite3_column_count(query->statement);
+    int found = sqlite3_column_count(*query);
     if (found != columns) {
         return job_fail(job, "%s must give %s, and it gives %d", what,
                         columns == 1 ? "one column" : "two columns, a state and a cost", found);
     }
     callers_check_query(job, sql);
-    for (int i = sqlite3_bind_parameter_count(query->statement); i > 0; i--) {
-        const char *name = sqlite3_bind_parameter_name(query->statement, i);
-        if (name && strcmp(name, ":state") == 0)
-            query->state = i;
-        else if (name && strcmp(name, ":goal") == 0)
-            value_bind(job, query->statement, i, &space->goal);
-        else
+    for (int i = sqlite3_bind_parameter_count(*query); i > 0; i--) {
+        const char *name = sqlite3_bind_parameter_name(*query, i);
+        if (name && strcmp(name, ":goal") == 0)
+            value_bind(job, *query, i, &space->goal);
+        else if (!name || strcmp(name, ":state") != 0)
             job_fail(job, "%s has the parameter %s; use only :state and :goal", what,
                      name ? name : "?");
     }
@@ -97,21 +88,22 @@ static ValueText states_shown(const StateSpace *space, State state) {
     return value_shown(&value);
 }
 
-/* Starts a query anew for a state, and gives its statement. */
-static sqlite3_stmt *states_start(StateSpace *space, const UserQuery *query, State state) {
+/* Starts a query anew for a state. */
+static void states_start(StateSpace *space, sqlite3_stmt *query, State state) {
     Value value = states_value(space, state);
-    sqlite3_reset(query->statement);
-    if (query->state) value_bind(space->job, query->statement, query->state, &value);
-    return query->statement;
+    int parameter = sqlite3_bind_parameter_index(query, ":state");
+    sqlite3_reset(query);
+    if (parameter) value_bind(space->job, query, parameter, &value);
 }
 
 static bool states_steps(void *object, State state, Steps *steps) {
     StateSpace *space = object;
     Job *job = space->job;
-    for (sqlite3_stmt *next = states_start(space, &space->next, state); sql_row(job, next);) {
+    states_start(space, space->next, state);
+    while (sql_row(job, space->next)) {
         space->rows_read++;
-        Value to = sql_value(job, next, 0);
-        Value cost = value_numeric(job, sqlite3_column_value(next, 1));
+        Value to = sql_value(job, space->next, 0);
+        Value cost = value_numeric(job, sqlite3_column_value(space->next, 1));
         Step step = {.cost = costs_price(NULL, NULL, &cost), .via = VIA_LINK};
         if (isinf(step.cost)) continue;
         if (to.type == SQLITE_NULL || isnan(step.cost)) {
@@ -128,16 +120,17 @@ static bool states_steps(void *object, State state, Steps *steps) {
 }
 
 /* The first column of the query's first row for a state; NULL if there is none. */
-static Value states_ask(StateSpace *space, const UserQuery *query, State state) {
-    bool has_row = sql_row(space->job, states_start(space, query, state));
-    return value_numeric(space->job, has_row ? sqlite3_column_value(query->statement, 0) : NULL);
+static Value states_ask(StateSpace *space, sqlite3_stmt *query, State state) {
+    states_start(space, query, state);
+    return value_numeric(space->job,
+                         sql_row(space->job, query) ? sqlite3_column_value(query, 0) : NULL);
 }
 
 static double states_estimate(void *object, State state) {
     StateSpace *space = object;
     double *estimate = &space->notes.items[state].estimate;
     if (!isnan(*estimate)) return *estimate;
-    Value answer = states_ask(space, &space->estimate, state);
+    Value answer = states_ask(space, space->estimate, state);
     if (!answer.numeric) {
         job_fail(space->job,
                  "option \"estimate\" gave %s for the state %s; give a number for every state, 0 "
@@ -148,7 +141,7 @@ static double states_estimate(void *object, State state) {
 }
 
 static bool states_pass_goal_test(StateSpace *space, State state) {
-    Value answer = states_ask(space, &space->goal_test, state);
+    Value answer = states_ask(space, space->goal_test, state);
     if (answer.numeric || answer.type == SQLITE_NULL) return answer.real != 0;
     return job_fail(space->job, "option \"goal_sql\" gave %s; make it a test, which gives 1 or 0",
                     value_shown(&answer).text);
@@ -157,9 +150,10 @@ static bool states_pass_goal_test(StateSpace *space, State state) {
 static void states_search(StateSpace *space, Search *search, const Value *start, SearchRows *path) {
     Job *job = space->job;
     State at = states_number(space, start);
-    State goal = space->goal_test.statement ? NO_STATE : states_number(space, &space->goal);
-    if (job_ok(job)) search_begin(search);
-    if (!job_ok(job) || !search_add_source(search, at, 0)) return;
+    State goal = space->goal_test ? NO_STATE : states_number(space, &space->goal);
+    if (!job_ok(job)) return;
+    search_begin(search);
+    if (!search_add_source(search, at, 0)) return;
     do
         at = search_next(search);
     while (at != NO_STATE && (goal == NO_STATE ? !states_pass_goal_test(space, at) : at != goal));
@@ -178,9 +172,9 @@ static void states_search(StateSpace *space, Search *search, const Value *start,
 }
 
 static void states_free(StateSpace *space) {
-    sqlite3_finalize(space->next.statement);
-    sqlite3_finalize(space->estimate.statement);
-    sqlite3_finalize(space->goal_test.statement);
+    sqlite3_finalize(space->next);
+    sqlite3_finalize(space->estimate);
+    sqlite3_finalize(space->goal_test);
     keys_free(&space->states);
     mem_free(space->notes.items);
 }

@@ -46,10 +46,10 @@ bool call_judge(Call *call, Status status, Point blocked) {
     Map *map = &call->map;
     if (map->indexed->world.grid.stats.rows == 0 && !map_complete(job, map)) return false;
     const char *leniency = "or pass {\"strict\":false} to treat it as unreachable";
-    if (call->stray_role) {
+    if (call->unknown_role) {
         return job_fail(job, "the %s %s is not in %s; choose a node that has an edge, %s",
-                        call->stray_role, value_shown(&call->stray).text, map->source->name,
-                        leniency);
+                        call->unknown_role, value_shown(&call->unknown_node).text,
+                        map->source->name, leniency);
     }
     bool is_start = status == STATUS_BLOCKED_START;
     return job_fail(job, "the %s %s %s %s%s; choose %s%s, %s", is_start ? "start" : "goal",
@@ -79,18 +79,15 @@ bool call_check_spacing(Call *call) {
                     call->map.source->name, spacing);
 }
 
-bool call_judge_route(Call *call, const Route *route) {
-    Status status = route->outcome.status;
-    if (status == STATUS_NO_PATH || status == STATUS_PARTIAL) return call_check_spacing(call);
-    return call_judge(call, status, route->blocked);
-}
-
 bool call_route(Call *call, Route *route) {
     if (route->trace && !options_has(call->options, "algorithm"))
         call->query.method.algorithm = ALGORITHM_ASTAR;
     const Sites *goals = call->twin->end_count == 1 ? &call->lists[0]->sites : NULL;
-    return planner_route(&call->planner, call->ends[0],
-                         goals ? goals->list.items : &(Site){call->ends[1], 0},
-                         goals ? goals->list.count : 1, route) &&
-           call_judge_route(call, route);
+    if (!planner_route(&call->planner, call->ends[0],
+                       goals ? goals->list.items : &(Site){call->ends[1], 0},
+                       goals ? goals->list.count : 1, route))
+        return false;
+    Status status = route->outcome.status;
+    if (status == STATUS_NO_PATH || status == STATUS_PARTIAL) return call_check_spacing(call);
+    return call_judge(call, status, route->blocked);
 }

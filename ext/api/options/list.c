@@ -1,7 +1,6 @@
 /* astar_options: the rows that parse the options, as a table. */
-#include "api/call.h"
+#include "api/connection.h"
 #include "api/functions.h"
-#include "host/sql.h"
 
 enum { LIST_NAME, LIST_APPLIES_TO, LIST_DEFAULT, LIST_HELP };
 

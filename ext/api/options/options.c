@@ -17,7 +17,7 @@ enum {
      ON_GRAPHS(USE_QUESTIONS | USE_INDEX | USE_ALTERNATIVES | USE_GEOJSON | USE_SNAP))
 #define USE_GOALS (ANYWHERE(USE_ROUTES) | ON_GRAPHS(USE_GEOJSON) | USE_SEARCH)
 
-/* In the order of their enums. */
+/* Each list of choices is in the order of its enum. */
 static const char *const moves_names[] = {"4",
                                           "8",
                                           "16",
@@ -34,18 +34,8 @@ static const char *const moves_names[] = {"4",
                                           "staggered-odd-q",
                                           "staggered-even-q",
                                           NULL};
-static const char *const moves_synonyms[] = {"%diag%", "%neighbo%", "%connectivity%",
-                                             "%directions%", NULL};
-static const char *const step_cost_names[] = {"enter", "mean", NULL};
 const char *const facing_names[] = {"E",   "ESE", "SE",  "SSE", "S",   "SSW", "SW",  "WSW", "W",
                                     "WNW", "NW",  "NNW", "N",   "NNE", "NE",  "ENE", NULL};
-static const char *const algorithm_names[] = {"auto", "astar", "dijkstra", "random", NULL};
-static const char *const rows_names[] = {"steps", "corners", "cells", NULL};
-static const char *const order_names[] = {"best", "given", NULL};
-static const char *const begin_names[] = {"first", "anywhere", NULL};
-static const char *const on_arrival_names[] = {"stay", "leave", NULL};
-static const char *const finish_names[] = {"anywhere", "start", "last", NULL};
-static const char *const format_names[] = {"text", "svg", NULL};
 
 /* clang-format off */
 #define AT(field) offsetof(Options, field)
@@ -54,6 +44,7 @@ static const char *const format_names[] = {"text", "svg", NULL};
 #define A_LIMIT(field, uses) OPTION_NUMBER, AT(field), uses, "a number that is not negative", .most = INFINITY
 #define A_FACTOR(field, uses) OPTION_NUMBER, AT(field), uses, "a number of at least 1", 1, .most = DBL_MAX
 #define A_FACING(field) OPTION_CHOICE, AT(field), USE_TURNS, "a point of the compass, like \"N\" or \"NE\"", .choices = facing_names
+#define WORDS(...) (const char *const[]){__VA_ARGS__, NULL}
 #define OBJECT (1U << JSON_OBJECT)
 #define ARRAY (1U << JSON_ARRAY)
 #define BOOLEAN (1U << JSON_BOOLEAN)
@@ -84,13 +75,13 @@ static const Option option_rows[] = {
         .help = "How far apart the table's coordinates lie"},
 
     {"moves", OPTION_CHOICE, AT(query.rules.moves), USE_GRIDS, "4, 8, 16, \"any\", \"hex\", \"hex-odd-r\", \"hex-even-r\", \"hex-odd-q\", \"hex-even-q\", those four with \"staggered\" for \"hex\", or on floors 6 or 26", .choices = moves_names,
-        .synonyms = moves_synonyms, .example = "\"moves\":8",
+        .synonyms = WORDS("%diag%", "%neighbo%", "%connectivity%", "%directions%"), .example = "\"moves\":8",
         .usual = "4", .help = "The steps that a mover can take"},
     {"diagonal", A_FACTOR(query.rules.diagonal, USE_GRIDS),
         .usual = "1.4142135623730951", .help = "The factor on a diagonal step"},
     {"cut_corners", OPTION_INTEGER, AT(query.rules.cut_corners), USE_GRIDS | USE_VISIBLE, "0, 1 or 2", .most = 2,
         .usual = "0", .help = "How many walls a diagonal step may brush"},
-    {"step_cost", OPTION_CHOICE, AT(query.rules.step_cost), USE_GRIDS, "\"enter\" or \"mean\"", .choices = step_cost_names,
+    {"step_cost", OPTION_CHOICE, AT(query.rules.step_cost), USE_GRIDS, "\"enter\" or \"mean\"", .choices = WORDS("enter", "mean"),
         .usual = "\"enter\"", .help = "Whether a step pays for the cell entered, or the mean of both"},
     {"cell_size", OPTION_JSON, AT(cell_size), USE_GRIDS | USE_VISIBLE, "a number above 0, [width, height], or an object like {\"degrees\":[0.01,0.01],\"latitude\":60}", .types = NUMBER | ARRAY | OBJECT | TEXT,
         .usual = "1", .help = "The size of a cell, by which the length of a step is measured"},
@@ -129,7 +120,7 @@ static const Option option_rows[] = {
     {"keys", OPTION_JSON, AT(keys.json), ANYWHERE(USE_ROUTES | USE_RANGE | USE_CHECK) | ON_GRAPHS(USE_GEOJSON), "an array of points with names, or a table's name", .types = ARRAY | TEXT | OBJECT,
         .help = "Points where the mover takes the key of that name"},
 
-    {"rows", OPTION_CHOICE, AT(query.rows), USE_PATH | USE_NEAREST | USE_TOUR, "\"steps\", \"corners\" or \"cells\"", .choices = rows_names,
+    {"rows", OPTION_CHOICE, AT(query.rows), USE_PATH | USE_NEAREST | USE_TOUR, "\"steps\", \"corners\" or \"cells\"", .choices = WORDS("steps", "corners", "cells"),
         .usual = "\"steps\"", .help = "Which cells of a path are rows"},
     {"reverse", A_BOOLEAN(query.reverse, ANYWHERE(USE_RANGE | USE_FIELD)),
         .usual = "false", .help = "Whether every step is turned round"},
@@ -147,7 +138,7 @@ static const Option option_rows[] = {
         .help = "The most that a path may cost"},
     {"max_expanded", OPTION_INTEGER, AT(query.method.max_expanded), USE_GOALS | ANYWHERE(USE_FLOODS | USE_TOUR | USE_FLEET), "a whole number of at least 1", 1, .most = INFINITY,
         .help = "How many expansions a search may make. Left out, only astar_search and fleets have a limit"},
-    {"algorithm", OPTION_CHOICE, AT(query.method.algorithm), USE_GOALS, "\"auto\", \"astar\", \"dijkstra\" or \"random\"", .choices = algorithm_names,
+    {"algorithm", OPTION_CHOICE, AT(query.method.algorithm), USE_GOALS, "\"auto\", \"astar\", \"dijkstra\" or \"random\"", .choices = WORDS("auto", "astar", "dijkstra", "random"),
         .usual = "\"auto\"", .help = "The method of search"},
     {"weight", A_FACTOR(query.method.weight, USE_GOALS),
         .usual = "1", .help = "The factor on the heuristic"},
@@ -177,15 +168,15 @@ static const Option option_rows[] = {
     {"stats", A_BOOLEAN(stats, ON_GRAPHS(USE_PATH | USE_NEAREST) | USE_SEARCH),
         .usual = "false", .help = "Whether to fill the hidden column stats"},
 
-    {"order", OPTION_CHOICE, AT(order), ANYWHERE(USE_TOUR), "\"best\" or \"given\"", .choices = order_names,
+    {"order", OPTION_CHOICE, AT(order), ANYWHERE(USE_TOUR), "\"best\" or \"given\"", .choices = WORDS("best", "given"),
         .usual = "\"best\"", .help = "The order in which a tour makes its stops"},
-    {"begin", OPTION_CHOICE, AT(begin), ANYWHERE(USE_TOUR), "\"first\" or \"anywhere\"", .choices = begin_names,
+    {"begin", OPTION_CHOICE, AT(begin), ANYWHERE(USE_TOUR), "\"first\" or \"anywhere\"", .choices = WORDS("first", "anywhere"),
         .usual = "\"first\"", .help = "Where a tour begins"},
-    {"finish", OPTION_CHOICE, AT(finish), ANYWHERE(USE_TOUR), "\"anywhere\", \"start\" or \"last\"", .choices = finish_names,
+    {"finish", OPTION_CHOICE, AT(finish), ANYWHERE(USE_TOUR), "\"anywhere\", \"start\" or \"last\"", .choices = WORDS("anywhere", "start", "last"),
         .usual = "\"anywhere\"", .help = "Where a tour ends"},
     {"effort", OPTION_NUMBER, AT(effort), ANYWHERE(USE_TOUR | USE_FLEET), "a number from 0 to 10000", .most = 10000,
         .usual = "1", .help = "How much work goes into improving the first answer"},
-    {"on_arrival", OPTION_CHOICE, AT(on_arrival), ANYWHERE(USE_FLEET), "\"stay\" or \"leave\"", .choices = on_arrival_names,
+    {"on_arrival", OPTION_CHOICE, AT(on_arrival), ANYWHERE(USE_FLEET), "\"stay\" or \"leave\"", .choices = WORDS("stay", "leave"),
         .usual = "\"stay\"", .help = "Whether a fleet's unit stays on its goal, or is gone once it arrives"},
     {"horizon", OPTION_INTEGER, AT(horizon), ANYWHERE(USE_FLEET), "a whole number from 0 to 1000000", .most = 1000000,
         .help = "How many ticks of a fleet to plan"},
@@ -197,7 +188,7 @@ static const Option option_rows[] = {
     {"fill", OPTION_JSON, AT(fill), ANYWHERE(USE_ARRAY) | USE_AGGREGATE, "a number, or null for NaN", .types = NUMBER | 1U << JSON_NULL,
         .help = "What an array holds where there is no row"},
 
-    {"format", OPTION_CHOICE, AT(format), USE_DRAW | USE_DRAW_PLAN, "\"text\" or \"svg\"", .choices = format_names,
+    {"format", OPTION_CHOICE, AT(format), USE_DRAW | USE_DRAW_PLAN, "\"text\" or \"svg\"", .choices = WORDS("text", "svg"),
         .usual = "\"text\"", .help = "The kind of picture"},
     {"explored", A_BOOLEAN(explored, USE_DRAW),
         .usual = "false", .help = "Whether to mark the cells that the search expanded"},

@@ -101,9 +101,6 @@ static inline bool options_has(const Options *options, const char *name) {
 void options_need(Job *job, const Options *options, const char *name, bool met,
                   const char *condition);
 
-/* Reads the options of movement that are arrays or objects, and refuses those that conflict. */
-void options_settle_moving(Job *job, Options *options);
-
 /* If `cell_size` is in degrees, completes the rules from the map's lattice, which is read only
  * under `spacing`, and fails unless the box of its cells lies between the poles. */
 bool options_place_on_earth(Job *job, const Options *options, const Lattice *lattice, Box box,

@@ -1,7 +1,6 @@
 #include "api/questions/array.h"
 
 #include "api/functions.h"
-#include "host/sql.h"
 
 #define ARRAY_REMEDY "choose a part of it with the option \"window\", or a smaller \"type\""
 

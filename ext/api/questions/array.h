@@ -2,7 +2,7 @@
 #ifndef API_QUESTIONS_ARRAY_H
 #define API_QUESTIONS_ARRAY_H
 
-#include "api/question.h"
+#include "api/call.h"
 #include "host/npy.h"
 
 /* An array that is being written. Its elements are the points of a box, by z, y and x. */

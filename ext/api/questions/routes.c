@@ -1,5 +1,5 @@
 /* The questions about one search from a start: its path, its total, its counters and its events. */
-#include "api/question.h"
+#include "api/call.h"
 #include "plan/graph/routing.h"
 #include "store/graph/edge_table.h"
 
@@ -188,8 +188,8 @@ static size_t stats_list(Call *call, void *rows) {
     /* A graph's hierarchy can give a total without knowing its steps. */
     route->total_only = call->twin->kind != KIND_GRAPH;
     if (planner_route(&call->planner, call->ends[0], &(Site){call->ends[1], 0}, 1, route) &&
-        route->outcome.status < STATUS_LIMIT)
-        call_judge_route(call, route);
+        (route->outcome.status == STATUS_NO_PATH || route->outcome.status == STATUS_PARTIAL))
+        call_check_spacing(call);
     return 1;
 }
 

@@ -90,8 +90,9 @@ static bool links_same(const void *left, const void *right) {
     return VEC_SAME(&((const Links *)left)->forward, &((const Links *)right)->forward);
 }
 
-Links *links_of_table(Job *job, const ListRequest *request, const Json *table, const Rules *rules) {
-    Fetch fetch = {links_load, 0, request->reading, request->codec, rules, .same = links_same};
+Links *links_of_table(Job *job, const Map *map, const Json *table, const Rules *rules) {
+    if (!table || !job_ok(job)) return NULL;
+    Fetch fetch = {links_load, 0, map->reading, map->codec, rules, .same = links_same};
     if (rules) fetch.variant = hash_bytes((uint64_t)rules->moves, &rules->wrap, sizeof(Point)) | 1;
-    return side_fetch(job, request->scope, table, &fetch);
+    return side_fetch(job, map->scope, table, &fetch);
 }

@@ -105,8 +105,8 @@ static bool points_add(PointsReader *reader, const Value *value) {
         if (object) points_read_edge(reader, object);
     }
     for (int i = 0; i < points->width && values_add(job, &points->given, &values[i]); i++) {
-        if (points->of_graph && ends[i].x == NO_PLACE && !points->stray)
-            points->stray = points->given.list.count;
+        if (points->of_graph && ends[i].x == NO_PLACE && !points->unknown)
+            points->unknown = points->given.list.count;
     }
     if (reader->form & POINTS_WITH_NAME) values_add(job, &points->names, value);
     if (reader->form & POINTS_WITH_GOAL) (void)VEC_PUSH(job, &points->goals, (Site){ends[1], 0});
@@ -318,7 +318,7 @@ static bool points_same(const void *left, const void *right) {
 static Points *points_refuse(Job *job, const ListRequest *request, bool may_be_table,
                              const char *shown) {
     FormWords words = form_words(request->form);
-    unsigned kind = request->codec->kind - 1;
+    unsigned kind = request->map->codec->kind - 1;
     job_fail(job, "%s must be a JSON array of %ss%s%s, like '%s'%s, not %s", request->what,
              point_nouns[kind], *words.extra ? ", each" : "", words.extra, words.examples[kind],
              may_be_table ? ", or the name of a table" : "", shown);
@@ -328,16 +328,16 @@ static Points *points_refuse(Job *job, const ListRequest *request, bool may_be_t
 static Points *points_of_table(Job *job, const ListRequest *request, const Json *table) {
     if (request->form & POINTS_NOT_A_TABLE)
         return points_refuse(job, request, false, json_shown(table).text);
-    Fetch fetch = {points_load, request->form, request->reading, request->codec,
+    Fetch fetch = {points_load, request->form, request->map->reading, request->map->codec,
                    .same = points_same};
-    return side_fetch(job, request->scope, table, &fetch);
+    return side_fetch(job, request->map->scope, table, &fetch);
 }
 
 /* From a parsed array, or else from the text of one, a slice at a time. */
 static Points *points_of_array(Job *job, const ListRequest *request, const Json *array,
                                const Value *text) {
     PointsReader reader;
-    if (!points_begin(&reader, job, request->codec, request->form)) return NULL;
+    if (!points_begin(&reader, job, request->map->codec, request->form)) return NULL;
     reader.points->listed = true;
     if (array) points_add_items(&reader, array, request->what);
     for (size_t done = 0; text && done < text->size && job_ok(job);) {

@@ -2,8 +2,7 @@
 #ifndef STORE_TABLE_SIDE_TABLES_H
 #define STORE_TABLE_SIDE_TABLES_H
 
-#include "metric/rules.h"
-#include "store/table/scan.h"
+#include "store/map.h"
 
 /* As store_fetch, and notes the result in Catalog.fetched. `table` is a name, or
  * {"table":name,"where":{...}}, which may come as text. */
@@ -53,19 +52,17 @@ typedef struct {
     uint64_t stamp;  /* of the codec that read it */
     bool of_graph;
     bool listed;    /* it came as JSON */
-    int width;      /* of an item in `given` */
+    int width;      /* how many values each item has in `given` */
     Values ids;     /* empty if the table has no such column */
     Values given;   /* the coordinates or the nodes; empty if the codec is plain */
     Values names;   /* under POINTS_WITH_NAME */
     uint32_t *rows; /* each item's index in those three; NULL if they are in order */
-    size_t stray;   /* the place in `given`, plus 1, of a node that is not in the graph; or 0 */
+    size_t unknown; /* the index in `given`, plus 1, of a node that is not in the graph; or 0 */
 } Points;
 
-/* How to read a list of points or links for a map. */
+/* How to read a list of points. */
 typedef struct {
-    Scope *scope;
-    const ReadOptions *reading;
-    const PointCodec *codec;
+    const Map *map;
     unsigned form;    /* POINTS_ bits */
     const char *what; /* names the list in errors */
 } ListRequest;
@@ -75,7 +72,7 @@ typedef struct {
 Points *points_of_value(Job *job, const ListRequest *request, const Value *value);
 Points *points_of_json(Job *job, const ListRequest *request, const Json *json);
 
-/* Its position in JSON, its `id` in a table, or NULL. */
+/* An item's id: its position in JSON, its `id` in a table, or NULL. */
 Value points_id(const Points *points, size_t index);
 void points_give_id(const Points *points, size_t index, sqlite3_context *result);
 Value points_name(const Points *points, size_t index);
@@ -84,9 +81,9 @@ Value points_name(const Points *points, size_t index);
 Value points_value(const Points *points, size_t index, int axis);
 
 /* The option "links", or with `rules` "crossings", which must be between neighbours under those.
- * The result is held for the caller. While the table's rows stay the same, so does its address, so
- * that what was compiled from it is used again. */
-Links *links_of_table(Job *job, const ListRequest *request, const Json *table, const Rules *rules);
+ * The result is held for the caller, and is NULL if `table` is. While the table's rows stay the
+ * same, so does its address, so that what was compiled from it is used again. */
+Links *links_of_table(Job *job, const Map *map, const Json *table, const Rules *rules);
 
 /* What the option "costs" gives, held for the caller; or NULL if there is none. */
 Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading);
