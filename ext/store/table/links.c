@@ -27,7 +27,7 @@ static bool links_row(Scan *scan, sqlite3_value **stored) {
             noun, value_shown(&cost).text, axes_shown_values(row->axes, row->values).text);
     }
     if (!side->rules) return isinf(link.cost) || VEC_PUSH(job, &side->links->forward, link);
-    if (moves_between(&side->moves, side->rules, link.from, link.to) == NO_MOVE) {
+    if (!moves_leading(&side->moves, side->rules, link.from, link.to)) {
         return scan_fail(
             scan,
             "%s has a crossing between the cells %s and %s, which are not neighbours "

@@ -18,26 +18,24 @@ typedef struct {
     char words[112];
 } PointsReader;
 
-/* How errors describe a form's items. The examples are for a graph, a plane and floors. */
+/* How errors describe a form's items. */
 typedef struct {
-    const char *extra;
-    const char *examples[MAX_AXES];
+    const char *noun, *extra, *example;
 } FormWords;
 
-static const char *const point_nouns[MAX_AXES] = {"node", "pair", "triple"};
-
-static FormWords form_words(unsigned form) {
-    if (form & POINTS_WITH_NAME)
-        return (FormWords){" with a name",
-                           {"[[7,\"red\"]]", "[[1,2,\"red\"]]", "[[1,2,0,\"red\"]]"}};
-    if (form & POINTS_WITH_GOAL)
-        return (FormWords){" with a goal",
-                           {"[[7,\"mill\"],[8,9]]", "[[1,2,8,9],[3,4,6,7]]", "[[1,2,0,8,9,1]]"}};
-    if (form & POINTS_PRICED)
-        return (FormWords){
-            " with a cost",
-            {"[[7,5],[\"mill\",0.5]]", "[[1,2,5],[3,4,0.5]]", "[[1,2,0,5],[3,4,1,0.5]]"}};
-    return (FormWords){"", {"[7,\"mill\"]", "[[1,2],[3,4]]", "[[1,2,0],[3,4,1]]"}};
+static FormWords form_words(unsigned form, Kind kind) {
+    static const char *const nouns[] = {"node", "pair", "triple"};
+    /* What follows the point, and then an example for each Kind. */
+    static const char *const forms[][1 + MAX_AXES] = {
+        {"", "[7,\"mill\"]", "[[1,2],[3,4]]", "[[1,2,0],[3,4,1]]"},
+        {" with a cost", "[[7,5],[\"mill\",0.5]]", "[[1,2,5],[3,4,0.5]]",
+         "[[1,2,0,5],[3,4,1,0.5]]"},
+        {" with a goal", "[[7,\"mill\"],[8,9]]", "[[1,2,8,9],[3,4,6,7]]", "[[1,2,0,8,9,1]]"},
+        {" with a name", "[[7,\"red\"]]", "[[1,2,\"red\"]]", "[[1,2,0,\"red\"]]"}};
+    const char *const *words = forms[form & POINTS_PRICED ? 1 : 0];
+    if (form & POINTS_WITH_GOAL) words = forms[2];
+    if (form & POINTS_WITH_NAME) words = forms[3];
+    return (FormWords){nouns[kind - KIND_GRAPH], words[0], words[kind]};
 }
 
 static int form_ends(unsigned form) {
@@ -149,29 +147,23 @@ static const char *points_hint(const Json *item, const PointCodec *codec, unsign
                                      : ". For a goal with a cost, pass {\"goal_cost\":true}";
 }
 
-static bool points_add_items(PointsReader *reader, const Json *array, const char *what) {
+static bool points_add_item(PointsReader *reader, const Json *item, const char *what) {
     Job *job = reader->item.scan.job;
     const PointCodec *codec = reader->item.codec;
     unsigned form = reader->form;
-    unsigned kind = codec->kind - 1;
-    assert(kind < MAX_AXES);
-    JSON_EACH (item, array) {
-        int number = (int)reader->points->sites.list.count + 1;
-        if (!points_read_item(reader, item)) {
-            const char *of = codec->plain ? " of whole numbers" : " of coordinates";
-            return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number,
-                            what, point_nouns[kind], codec->kind == KIND_GRAPH ? "" : of,
-                            form_words(form).extra, form_words(form).examples[kind],
-                            points_hint(item, codec, form));
-        }
-        const Value *last = &item[item->span - 1].value;
-        const char *remedy = form_refuses(form, last);
-        if (remedy)
-            return job_fail(job, "item %d of %s has the cost %s; %s", number, what,
-                            value_shown(last).text, remedy);
-        if (!points_add(reader, last)) return false;
+    int number = (int)reader->points->sites.list.count + 1;
+    if (!points_read_item(reader, item)) {
+        const char *of = codec->plain ? " of whole numbers" : " of coordinates";
+        FormWords words = form_words(form, codec->kind);
+        return job_fail(job, "item %d of %s is not a %s%s%s; write points as %s%s", number, what,
+                        words.noun, codec->kind == KIND_GRAPH ? "" : of, words.extra, words.example,
+                        points_hint(item, codec, form));
     }
-    return true;
+    const Value *last = &item[item->span - 1].value;
+    const char *remedy = form_refuses(form, last);
+    if (!remedy) return job_work(job, 1) && points_add(reader, last);
+    return job_fail(job, "item %d of %s has the cost %s; %s", number, what, value_shown(last).text,
+                    remedy);
 }
 
 static PointResult points_read_edge_columns(PointsReader *reader, sqlite3_value **stored) {
@@ -314,13 +306,12 @@ static bool points_same(const void *left, const void *right) {
            (!a->rows || memcmp(a->rows, b->rows, a->sites.list.count * sizeof *a->rows) == 0);
 }
 
-/* Gives NULL. */
+/* Fails the job, and gives NULL. */
 static Points *points_refuse(Job *job, const ListRequest *request, bool may_be_table,
                              const char *shown) {
-    FormWords words = form_words(request->form);
-    unsigned kind = request->map->codec->kind - 1;
+    FormWords words = form_words(request->form, request->map->codec->kind);
     job_fail(job, "%s must be a JSON array of %ss%s%s, like '%s'%s, not %s", request->what,
-             point_nouns[kind], *words.extra ? ", each" : "", words.extra, words.examples[kind],
+             words.noun, *words.extra ? ", each" : "", words.extra, words.example,
              may_be_table ? ", or the name of a table" : "", shown);
     return NULL;
 }
@@ -328,21 +319,23 @@ static Points *points_refuse(Job *job, const ListRequest *request, bool may_be_t
 static Points *points_of_table(Job *job, const ListRequest *request, const Json *table) {
     if (request->form & POINTS_NOT_A_TABLE)
         return points_refuse(job, request, false, json_shown(table).text);
-    Fetch fetch = {points_load, request->form, request->map->reading, request->map->codec,
-                   .same = points_same};
-    return side_fetch(job, request->map->scope, table, &fetch);
+    const Map *map = request->map;
+    Fetch fetch = {points_load, request->form, map->reading, map->codec, .same = points_same};
+    return side_fetch(job, map->scope, table, &fetch);
 }
 
-/* From a parsed array, or else from the text of one, a slice at a time. */
+/* From a parsed array, or else from the text of one. */
 static Points *points_of_array(Job *job, const ListRequest *request, const Json *array,
-                               const Value *text) {
+                               Lexer *text) {
     PointsReader reader;
     if (!points_begin(&reader, job, request->map->codec, request->form)) return NULL;
     reader.points->listed = true;
-    if (array) points_add_items(&reader, array, request->what);
-    for (size_t done = 0; text && done < text->size && job_ok(job);) {
-        AUTO_FREE Json *slice = json_parse_slice(job, text, &done, request->what);
-        if (slice) points_add_items(&reader, slice, request->what);
+    JSON_EACH (item, array) {
+        if (!points_add_item(&reader, item, request->what)) break;
+    }
+    while (text) {
+        AUTO_FREE Json *item = json_parse_item(job, text, request->what);
+        if (!item || !points_add_item(&reader, item, request->what)) break;
     }
     return shared_finish(job, reader.points);
 }
@@ -354,8 +347,13 @@ Points *points_of_json(Job *job, const ListRequest *request, const Json *json) {
 }
 
 Points *points_of_value(Job *job, const ListRequest *request, const Value *value) {
-    if (json_text_begins(value, '[')) return points_of_array(job, request, NULL, value);
-    if (value->type == SQLITE_BLOB || json_text_begins(value, '{')) {
+    enum { LONGEST_PARSED_WHOLE = 1 << 12 }; /* a short blob that begins with [ may be JSONB */
+    bool is_array = json_text_begins(value, '[');
+    if (is_array && value->size > LONGEST_PARSED_WHOLE) {
+        Lexer text = lexer_of(*value);
+        return points_of_array(job, request, NULL, &text);
+    }
+    if (is_array || value->type == SQLITE_BLOB || json_text_begins(value, '{')) {
         AUTO_FREE Json *json = json_parse(job, value, request->what);
         return json ? points_of_json(job, request, json) : NULL;
     }
