@@ -1,6 +1,6 @@
 # The companion extension. `make` builds it where the headers of its libraries are found.
 
-TILEMAP_PACKAGES := libexpat1-dev zlib1g-dev libzstd-dev libpng-dev libtiff-dev
+TILEMAP_PACKAGES := libexpat1-dev zlib1g-dev libzstd-dev libpng-dev libtiff-dev libdeflate-dev
 TILEMAP_SOURCES := $(call sources,tilemap tilemap/formats/*) $(COMMON_SOURCES)
 TILEMAP_LIBS := -lexpat -lzstd -lpng -lz -lm
 ifneq ($(SO),so)
@@ -18,9 +18,9 @@ endif
 
 # Before 4.5, libtiff had only one error handler for the whole process.
 TIFF_ABSENT := ext/tilemap/formats/tif_absent.c
-ifneq ($(call declared,tiffio.h,TIFFClientOpenExt),)
+ifneq ($(call declared,tiffio.h libdeflate.h,TIFFClientOpenExt),)
 TILEMAP_SOURCES := $(filter-out $(TIFF_ABSENT),$(TILEMAP_SOURCES))
-TILEMAP_LIBS += -ltiff
+TILEMAP_LIBS += -ltiff -ldeflate
 else
 TILEMAP_SOURCES := $(filter-out ext/tilemap/formats/tif/%,$(TILEMAP_SOURCES))
 endif

@@ -2,8 +2,8 @@
 #include "tilemap/formats/formats.h"
 
 static bool tif_absent(Job *job) {
-    return job_fail(job, "this tilemap was built without libtiff; install version 4.5 or later "
-                         "(Debian: libtiff-dev), and build it again");
+    return job_fail(job, "this tilemap was built without libtiff; install version 4.5 or later, "
+                         "with libdeflate (Debian: libtiff-dev), and build it again");
 }
 
 bool tif_read(Job *job, Scene *scene, Lexer *lexer) {

@@ -3,6 +3,7 @@
 
 /* Above TRUSTED_ROW, a row of tiles must be stored in enough bytes to be believed. */
 enum { LARGEST_ROW = 1 << 30, TRUSTED_ROW = 1 << 26, BEST_PACKING = 4096 };
+enum { MAX_PADDING = 1 << 24 };
 
 static const char *tif_piece(const TifImage *image) {
     return image->tiled ? "tile" : "strip";
@@ -67,9 +68,28 @@ static bool tif_check_extents(TifImage *image) {
     return job_ok(file->job);
 }
 
+static bool tif_prepare_inflate(TifImage *image, uint32_t strip_height) {
+    TIFF *tiff = image->file.tiff;
+    /* Some writers pad the last strip to the stated height, even if it is the only one. */
+    if (strip_height > image->height && strip_height != UINT32_MAX) {
+        int64_t rows = strip_height - image->height;
+        image->padding = (size_t)min_int64(rows * (int64_t)image->line_size, MAX_PADDING);
+    }
+    uint16_t predictor = PREDICTOR_NONE, fill_order = FILLORDER_MSB2LSB;
+    TIFFGetField(tiff, TIFFTAG_PREDICTOR, &predictor);
+    TIFFGetField(tiff, TIFFTAG_FILLORDER, &fill_order);
+    TIFFSetField(tiff, TIFFTAG_FILLORDER, FILLORDER_MSB2LSB);
+    image->reversed = fill_order == FILLORDER_LSB2MSB;
+    bool wraps = predictor != PREDICTOR_NONE || TIFFIsByteSwapped(tiff);
+    if (wraps) image->wrapper = libdeflate_alloc_compressor(0);
+    image->inflater = libdeflate_alloc_decompressor();
+    return (image->inflater && (image->wrapper || !wraps)) || job_out_of_memory(image->file.job);
+}
+
 bool tif_image_begin(TifImage *image) {
     TIFF *tiff = image->file.tiff;
     uint16_t planar = 0;
+    uint32_t strip_height = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &image->width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &image->height);
     TIFFGetField(tiff, TIFFTAG_PHOTOMETRIC, &image->photometric);
@@ -78,16 +98,14 @@ bool tif_image_begin(TifImage *image) {
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &image->format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &image->compression);
-    image->deflated = image->compression == COMPRESSION_ADOBE_DEFLATE ||
-                      image->compression == COMPRESSION_DEFLATE;
     image->planes = planar == PLANARCONFIG_SEPARATE;
     image->tiled = TIFFIsTiled(tiff);
     if (image->tiled) {
         TIFFGetField(tiff, TIFFTAG_TILEWIDTH, &image->tile_width);
         TIFFGetField(tiff, TIFFTAG_TILELENGTH, &image->tile_height);
     } else {
-        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &image->strip_height);
-        image->tile_height = (uint32_t)min_size(image->strip_height, image->height);
+        TIFFGetFieldDefaulted(tiff, TIFFTAG_ROWSPERSTRIP, &strip_height);
+        image->tile_height = (uint32_t)min_size(strip_height, image->height);
         image->tile_width = image->width;
     }
     uint64_t cells = (uint64_t)image->width * image->height;
@@ -104,61 +122,59 @@ bool tif_image_begin(TifImage *image) {
         return tif_tile_too_large(image);
     image->line_size = (size_t)line;
     image->tile_size = image->line_size * image->tile_height;
-    return tif_check_extents(image);
+    bool deflated = image->compression == COMPRESSION_ADOBE_DEFLATE ||
+                    image->compression == COMPRESSION_DEFLATE;
+    return tif_check_extents(image) && (!deflated || tif_prepare_inflate(image, strip_height));
 }
 
 void tif_image_free(TifImage *image) {
     tif_close(&image->file);
+    libdeflate_free_decompressor(image->inflater);
+    libdeflate_free_compressor(image->wrapper);
     for (int i = 0; i < TIF_SLOTS; i++)
         mem_free(image->slots[i].tiles);
 }
 
-/* Whether the `mark` that was in a tile's last byte may have outlasted decoding. libtiff may have
- * swapped the last sample's bytes, and added the previous pixel to it, with a carry. */
-static bool tif_may_keep_mark(const TifImage *image, const uint8_t *tile, size_t size,
-                              uint8_t mark) {
-    size_t sample = max_size(image->bits / 8, 1),
-           pixel = sample * (image->planes ? 1 : image->bands);
-    for (int end = 0; end < 2; end++) {
-        size_t at = size - (end ? 1 : sample);
-        uint8_t before = at >= pixel ? tile[at - pixel] : 0;
-        if (tile[at] == mark || (uint8_t)(tile[at] - before - mark) <= 1) return true;
-    }
-    return false;
+/* libtiff accepts data that inflate past their tile, and then never checks their checksum. So they
+ * are inflated here. Where libtiff has more to do, it gets them as deflate's uncompressed blocks.
+ */
+static bool tif_inflate(TifImage *image, uint32_t number, uint8_t *tile, size_t size) {
+    TifFile *file = &image->file;
+    size_t length = (size_t)TIFFGetStrileByteCount(file->tiff, number), inflated;
+    const char *stored = file->bytes + TIFFGetStrileOffset(file->tiff, number);
+    AUTO_FREE char *copy = image->reversed ? mem_copy(file->job, stored, length) : NULL;
+    if (copy) TIFFReverseBits((uint8_t *)copy, (tmsize_t)length);
+    if (libdeflate_zlib_decompress(image->inflater, copy ? copy : stored, length, tile,
+                                   image->tile_size + image->padding, &inflated) ||
+        inflated < size)
+        return job_fail(file->job,
+                        "it is damaged, or inflates to another size; save the file again");
+    if (!image->wrapper) return job_ok(file->job);
+    length = libdeflate_zlib_compress_bound(image->wrapper, size);
+    AUTO_FREE uint8_t *blocks = mem_alloc(file->job, length, 1);
+    if (!blocks) return false;
+    length = libdeflate_zlib_compress(image->wrapper, tile, size, blocks, length);
+    return tif_check(file, TIFFReadFromUserBuffer(file->tiff, number, blocks, (tmsize_t)length,
+                                                  tile, (tmsize_t)size));
 }
 
-/* If data inflate to more than a tile, libdeflate leaves its last bytes unset, and libtiff takes
- * that for success. So the last byte is marked first. In the few cases where the mark may be left,
- * the tile is decoded again over another, and must come out the same. */
 static bool tif_decode_tile(TifImage *image, uint32_t number, uint8_t *tile, size_t size) {
-    uint8_t mark = (uint8_t)hash_mix(size, number);
-    uint64_t digests[2];
-    for (int round = 0; round < 2; round++) {
-        tile[size - 1] = (uint8_t)(mark + round);
-        tmsize_t read = (image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
-            image->file.tiff, number, tile, (tmsize_t)size);
-        if (!tif_check(&image->file, read == (tmsize_t)size)) return false;
-        if (round == 0 && !(image->deflated && tif_may_keep_mark(image, tile, size, mark)))
-            return true;
-        digests[round] = hash_bytes(0, tile + size - image->line_size, image->line_size);
-    }
-    return digests[0] == digests[1] ||
-           job_fail(image->file.job,
-                    "it is damaged, and inflates past its size; save the file again");
+    if (image->inflater) return tif_inflate(image, number, tile, size);
+    tmsize_t read = (image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
+        image->file.tiff, number, tile, (tmsize_t)size);
+    return tif_check(&image->file, read == (tmsize_t)size);
 }
 
+/* Fills the slot with the row of tiles that begins with number `first`, and holds row `y`. */
 static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first, uint32_t y) {
-    TIFF *tiff = image->file.tiff;
-    if (!slot->tiles) slot->tiles = mem_zeroed(job, image->across, image->tile_size);
+    /* Some of libtiff's codecs, such as JPEG, may leave a part of a tile unset. */
+    bool fills = image->inflater || image->compression == COMPRESSION_NONE;
+    size_t room = image->tile_size + image->padding;
+    if (!slot->tiles) slot->tiles = (fills ? mem_alloc : mem_zeroed)(job, image->across, room);
     if (!slot->tiles) return false;
-    /* Tiles at the edges are padded, but the last strip is not. */
+    /* Tiles at the edges are padded, but the last strip need not be. */
     uint32_t rows = image->height - (y - y % image->tile_height);
     if (image->tiled || rows > image->tile_height) rows = image->tile_height;
-    /* Some writers do pad it. zlib then fills the buffer, which libdeflate would not. */
-    bool padded = rows < image->strip_height && image->strip_height != UINT32_MAX;
-    if (image->deflated)
-        TIFFSetField(tiff, TIFFTAG_DEFLATE_SUBCODEC,
-                     padded ? DEFLATE_SUBCODEC_ZLIB : DEFLATE_SUBCODEC_LIBDEFLATE);
     image->file.job = job;
     slot->first = 0;
     for (uint32_t i = 0; i < image->across; i++) {

@@ -4,6 +4,7 @@
 
 #include "tilemap/formats/formats.h"
 
+#include <libdeflate.h>
 #include <tiffio.h>
 
 /* OGC 19-008r4's, and GDAL's two. */
@@ -54,13 +55,17 @@ typedef struct {
     TifFile file;
     uint32_t width, height, tile_width, tile_height;
     uint32_t across;             /* tiles in a row */
-    uint32_t strip_height;       /* as stated, which may be more than the image has; 0 if tiled */
     size_t line_size, tile_size; /* in bytes */
     uint16_t bands, bits, format, photometric, compression;
-    bool real, tiled, deflated;
+    bool real, tiled;
     bool planes;   /* each band has tiles of its own */
     Sample nodata; /* or zeros; it fills the tiles that the file leaves out */
     TifSlot slots[TIF_SLOTS];
+    /* If it is deflated: */
+    struct libdeflate_decompressor *inflater;
+    struct libdeflate_compressor *wrapper; /* if libtiff must undo a predictor or swap bytes */
+    size_t padding;                        /* bytes that may follow a tile, once inflated */
+    bool reversed;                         /* the bits of each stored byte */
 } TifImage;
 
 /* Takes up the image that the open file is at. */
