@@ -4,7 +4,7 @@
  * perspective drawings by computer", 1967. A centre on a shape's top or left edge is inside, and
  * one on its bottom or right edge is not, so shapes that abut share no cell.
  *
- * All of it happens in tiling space. */
+ * All of it happens in tiling space, which tiling.h defines. */
 #include "tilemap/scene.h"
 
 /* Bounds the work on outlines: a step is a vertex, or an edge crossing one row or one cell. */
@@ -21,7 +21,7 @@ typedef struct {
     VEC(Run) runs;
 } Cover;
 
-/* Each shape is measured before it is traced, so that a huge one is refused in no memory. */
+/* Counts a shape against the limits before it is traced, so that a huge one takes no memory. */
 static bool cover_charge(Cover *cover, double steps, double area) {
     if (!scene_check_cells(cover->job, (uint64_t)fmin(fabs(area), MAX_CELLS + 1))) return false;
     cover->steps += steps;
@@ -31,6 +31,7 @@ static bool cover_charge(Cover *cover, double steps, double area) {
                     MAX_STEPS);
 }
 
+/* From the plane of the current shape into tiling space. */
 static Vec2 cover_place(Cover *cover, Vec2 own) {
     Vec2 point = affine_unapply(&cover->tiling.to_map, affine_apply(&cover->to_map, own));
     if (fabs(point.x) <= INT32_MAX && fabs(point.y) <= INT32_MAX) return point;
@@ -99,6 +100,7 @@ static void cover_path(Cover *cover, const Vec2 *points, size_t count, bool clos
     }
 }
 
+/* Sorts the crossings, and pairs them off into runs. */
 static void cover_polygon(Cover *cover, const Vec2 *points, size_t count) {
     size_t first = cover->runs.count;
     cover_path(cover, points, count, true);

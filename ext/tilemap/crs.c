@@ -1,6 +1,5 @@
 /* A raster's coordinate reference system, as GeoTIFF's keys (OGC 19-008r4). The keys are passed on
  * unchanged, so any system survives from a file that is read to one that is written. */
-#include "tilemap/emit.h"
 #include "tilemap/raster.h"
 
 enum {

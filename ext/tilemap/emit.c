@@ -1,7 +1,5 @@
-#include "tilemap/emit.h"
-
-#include "host/json.h"
-#include "tilemap/lexer.h"
+/* Writing JSON into a string builder. */
+#include "tilemap/scene.h"
 
 #include <stdarg.h>
 

@@ -159,8 +159,8 @@ bool raster_read_row(Job *job, const Raster *raster, size_t y) {
     return job_work(job, width / 16 + 1);
 }
 
-/* Widens the type to hold the number. NaN leaves it as it is. */
-static void raster_hold(double number, bool *integers, bool *floats) {
+/* Clears *integers unless an int32 holds the number, and *floats unless a float does. NaN fits. */
+static void raster_note_fit(double number, bool *integers, bool *floats) {
     *integers &= !(fabs(number) > INT32_MAX) && (isnan(number) || (int32_t)number == number);
     *floats &= !isfinite(number) || (fabs(number) <= FLT_MAX && (float)number == number);
 }
@@ -170,14 +170,14 @@ static void raster_hold(double number, bool *integers, bool *floats) {
 static bool raster_try_nodata(Job *job, Raster *raster, double nodata) {
     bool integers = true, floats = true, clash = !isfinite(nodata);
     double tolerance = 1e-5 * fabs(nodata);
-    raster_hold(nodata, &integers, &floats);
+    raster_note_fit(nodata, &integers, &floats);
     raster->nodata = NAN;
     for (size_t y = 0; y < raster->height && !clash; y++) {
         if (!raster_read_row(job, raster, y)) return false;
         for (size_t x = 0; x < raster->width; x++)
             clash |= fabs(raster->row[x] - nodata) <= tolerance;
         for (size_t x = 0; x < raster->width && (integers || floats); x++)
-            raster_hold(raster->row[x], &integers, &floats);
+            raster_note_fit(raster->row[x], &integers, &floats);
     }
     raster->nodata = nodata;
     raster->type = native_type(integers ? 'i' : 'f', integers || floats ? 4 : 8);
@@ -185,8 +185,8 @@ static bool raster_try_nodata(Job *job, Raster *raster, double nodata) {
 }
 
 bool raster_choose_nodata(Job *job, Raster *raster) {
-    for (int digits = 3; digits <= 15 && job_ok(job); digits++) {
-        double nodata = digits == 3 ? raster->frame.nodata : 1 - pow(10, digits);
+    for (int nines = 3; nines <= 15 && job_ok(job); nines++) {
+        double nodata = nines < 4 ? raster->frame.nodata : 1 - pow(10, nines);
         if (raster_try_nodata(job, raster, nodata)) return true;
     }
     return job_fail(job,

@@ -31,7 +31,8 @@ void crs_emit_ground_size(sqlite3_str *out, const Crs *crs, const Affine *to_map
  * no name would give a reader this system. */
 bool crs_emit_geojson(Job *job, sqlite3_str *out, const Crs *crs);
 
-/* The option "like", which is what tilemap_info says of a file. */
+/* Where a raster lies. It comes from the option "like", which is what tilemap_info says of a file.
+ */
 typedef struct {
     Area area;          /* has no width without "like" */
     Affine to_map;      /* takes a cell's x and y to its first corner */
@@ -41,8 +42,8 @@ typedef struct {
     Crs crs;            /* whose arrays the frame owns */
 } Frame;
 
-/* From a function's options, which may be NULL, have only "like", or be its value. The caller frees
- * the frame, on failure too. */
+/* `options` are NULL, or {"like":INFO}, or INFO itself. The caller frees the frame, on failure too.
+ */
 bool frame_read(Job *job, Frame *frame, const Json *options);
 void frame_free(Frame *frame);
 
@@ -54,7 +55,7 @@ typedef struct {
     NpyArray cells; /* borrowed; NaN where there is none */
     size_t width, height;
     bool finite_only; /* infinity is no cell either */
-    double *row;
+    double *row;      /* the last that raster_read_row read */
     double nodata;
     NpyType type; /* i4, f4 or f8, whichever first holds every cell and nodata exactly */
 } Raster;

@@ -11,7 +11,10 @@ void scene_free(void *object) {
     mem_free(scene->objects.items);
     mem_free(scene->colliders.items);
     mem_free(scene->points.items);
+    mem_free(scene->files.items);
+    keys_free(&scene->files_by_name);
     keys_free(&scene->value_names);
+    keys_free(&scene->tileset_names);
     mem_free(scene->cells.items);
     mem_free(scene->blocks.items);
     mem_free(scene->layers.items);
@@ -88,7 +91,9 @@ const uint32_t *scene_row(Job *job, const Scene *scene, const Block *block, int6
 
 size_t row_count_filled(const uint32_t *row, const Block *block) {
     size_t filled = (size_t)block->area.width;
-    for (int64_t x = 0; row && x < block->area.width; x++)
+    if (!row) return filled;
+    UNROLLED(4)
+    for (int64_t x = 0; x < block->area.width; x++)
         filled -= row[x] == 0;
     return filled;
 }
@@ -114,23 +119,27 @@ Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, ch
     return value_of_text(text, (size_t)utf8_size(*text));
 }
 
+static uint64_t scene_sample(const Scene *scene, uint32_t cell, size_t x) {
+    return scene->stream ? (uint64_t)scene->stream->samples[x].integer : cell - 1;
+}
+
+const uint32_t *scene_palette_colour(const Scene *scene, uint32_t cell, size_t x) {
+    uint64_t index = cell ? scene_sample(scene, cell, x) : UINT64_MAX;
+    return index < scene->pixels.palette.count ? &scene->pixels.palette.items[index] : NULL;
+}
+
 int scene_grey(const Scene *scene, uint32_t cell, size_t x) {
     const PixelFormat *pixels = &scene->pixels;
     if (cell == 0 || pixels->white == 0) return -1;
-    if (!pixels->colour) {
-        uint64_t sample = scene->stream ? (uint64_t)scene->stream->samples[x].integer : cell - 1;
-        if (sample >= pixels->palette.count) {
-            int grey = (int)((255 * sample + pixels->white / 2) / pixels->white);
-            return pixels->inverted ? 255 - grey : grey;
-        }
-        cell = pixels->palette.items[sample];
-    }
-    return (int)((cell >> 16 & 255) + (cell >> 8 & 255) + (cell & 255) + 1) / 3;
+    const uint32_t *rgb = pixels->colour ? &cell : scene_palette_colour(scene, cell, x);
+    if (rgb) return (int)((*rgb >> 16 & 255) + (*rgb >> 8 & 255) + (*rgb & 255) + 1) / 3;
+    int grey = (int)((255 * scene_sample(scene, cell, x) + pixels->white / 2) / pixels->white);
+    return pixels->inverted ? 255 - grey : grey;
 }
 
 StringId scene_add_string(Job *job, Scene *scene, const char *bytes, size_t size) {
     if (!bytes || !job_ok(job) || !VEC_RESERVE(job, &scene->strings, size + 2)) return 0;
-    size_t offset = scene->strings.count ? scene->strings.count : 1;
+    size_t offset = max_size(scene->strings.count, 1); /* 0 means no string */
     memcpy(scene->strings.items + offset, bytes, size);
     scene->strings.items[offset + size] = '\0';
     scene->strings.count = offset + size + 1;
@@ -143,9 +152,8 @@ StringId scene_add_name(Job *job, Scene *scene, StringId parent, const char *nam
     sqlite3_snprintf(sizeof path, path, "%s%s%s", scene_string(scene, parent), parent ? "/" : "",
                      name);
     size_t size = strlen(path);
-    if (size > LONGEST_NAME) {
+    if (size > LONGEST_NAME)
         job_fail(job, "the name '%!.30s...' is over %d bytes long; shorten it", path, LONGEST_NAME);
-    }
     return scene_add_string(job, scene, path, size);
 }
 

@@ -1,5 +1,6 @@
 /* A level, image or raster once it is read, whatever its format: layers, which are made of
- * rectangular blocks of cells, and the objects and tiles of a level. */
+ * rectangular blocks of cells, and the objects and tiles of a level. Properties and other details
+ * are kept as JSON text. */
 #ifndef TILEMAP_SCENE_H
 #define TILEMAP_SCENE_H
 
@@ -7,7 +8,7 @@
 #include "host/npy.h"
 #include "tilemap/lexer.h"
 
-/* What a function does with a file. */
+/* What an SQL function does with a file. They are bits, so that a format can list several. */
 typedef enum {
     READ_CELLS = 1 << 0,
     READ_TILES = 1 << 1,
@@ -53,7 +54,7 @@ typedef enum {
 /* An offset into Scene.strings, or 0 for none. */
 typedef uint32_t StringId;
 
-/* Items of one of the scene's arrays. */
+/* Consecutive items of one of the scene's arrays. */
 typedef struct {
     size_t first, count;
 } Slice;
@@ -62,6 +63,7 @@ typedef struct {
     int64_t x, y, width, height;
 } Area;
 
+/* A rectangle of cells: a whole layer, a chunk, one tile of LDtk, or a part of an object. */
 typedef struct {
     Area area;
     uint32_t layer;
@@ -117,7 +119,8 @@ typedef struct {
     Vec2 least, most; /* the box around those points */
 } Shape;
 
-/* The members up to `rotation` are as the file stores them, with NaN for an unknown number. */
+/* A Tiled object, an LDtk entity, or a collision shape of a tile. The members up to `rotation` are
+ * as the file stores them, with NaN for an unknown number. */
 typedef struct {
     uint32_t layer;
     int64_t id;   /* 0 for none */
@@ -130,7 +133,7 @@ typedef struct {
     double rotation;
 
     Affine to_map; /* from the plane of its points, or of the box from zeros to `size` */
-    Cell middle;
+    Cell middle;   /* that holds the centre of its box */
     /* Under "objects":"collision", a tile object covers these shapes in place of its box. */
     Slice colliders;
     Affine tile_to_map; /* from the plane that the colliders' `to_map` leads to */
@@ -143,9 +146,9 @@ typedef union {
 
 /* The one block of a raster whose cells stay in their file until a row of them is asked for. */
 typedef struct Stream {
-    uint32_t *cells; /* of the row that was read last */
-    Sample *samples;
-    bool masked; /* an alpha band or a mask may hide cells */
+    uint32_t *cells; /* of the row that was read last; 0 where it is empty */
+    Sample *samples; /* the values of those cells */
+    bool masked;     /* an alpha band or a mask may hide cells */
     bool (*read_row)(Job *job, struct Stream *stream, uint32_t y);
     void (*free)(struct Stream *stream);
 } Stream;
@@ -158,9 +161,20 @@ typedef struct {
     VEC(uint32_t) palette; /* of 0xrrggbb */
 } PixelFormat;
 
+/* A member of the option "files", which holds the contents of the files that a map refers to. */
+typedef struct {
+    const Json *member;
+    StringId path;      /* its name, normalized */
+    StringId serves;    /* the path in the map that it was matched with */
+    StringId rewritten; /* its contents as text, if they came as a JSON object */
+    size_t namesake;    /* the previous file with the same base name, plus 1 */
+} GivenFile;
+
 /* All zeros is empty. */
 typedef struct {
     Request request;
+    VEC(GivenFile) files;
+    Keys files_by_name;  /* from a base name to the last of `files` that has it, plus 1 */
     VEC(uint32_t) cells; /* block after block, and within a block row after row */
     Stream *stream;      /* in place of `cells`; it borrows the file */
     VEC(Block) blocks;
@@ -172,11 +186,12 @@ typedef struct {
     VEC(Vec2) points;
     VEC(char) strings;
     sqlite3_str *json;          /* where readers write what scene_take_json makes a string */
-    Keys value_names;           /* from a layer_type and a value, to a StringId */
+    Keys value_names;           /* LDtk's, from a layer_type and a value to a StringId */
+    Keys tileset_names;         /* LDtk's, from a uid and 0 to a StringId */
     const char *skipped_option; /* the option that would read a layer that was skipped */
 
-    Area area; /* covers every block */
-    bool infinite;
+    Area area;     /* covers every block */
+    bool infinite; /* a Tiled map that is stored in chunks */
     const char *orientation;
     const char *moves;  /* as JSON */
     Vec2 cell_size;     /* zeros if the file states none */
@@ -187,7 +202,7 @@ typedef struct {
     PixelFormat pixels;
     NpyType number_type; /* that holds the values of an image or a TIFF; else zeros */
     bool has_nodata;     /* the file names a number that means an empty cell */
-    StringId more_info;  /* members of a JSON object, each after a comma */
+    StringId more_info;  /* more members for tilemap_info's JSON, each after a comma */
 } Scene;
 
 static inline Key key_of_string(const char *text) {
@@ -259,6 +274,9 @@ static inline bool layer_is_moved(const Layer *layer) {
  * colour is written to `text`. */
 Value scene_value(const Scene *scene, CellKind kind, uint32_t cell, size_t x, char text[8]);
 
+/* The palette's entry for the cell in column `x` of the row that was read last, or NULL. */
+const uint32_t *scene_palette_colour(const Scene *scene, uint32_t cell, size_t x);
+
 /* The brightness, from 0 to 255, of the cell in column `x` of the row that was read last. -1 if it
  * is empty, or no pixel. */
 int scene_grey(const Scene *scene, uint32_t cell, size_t x);
@@ -278,6 +296,16 @@ static inline const char *scene_string(const Scene *scene, StringId string) {
 static inline const char *scene_json(const Scene *scene, StringId json, const char *empty) {
     return json ? scene_string(scene, json) : empty;
 }
+
+/* Writes JSON. Appends the format, with the next argument in place of each of these:
+ *   %n  a double, as emit_number writes it     %t  a C string, quoted; NULL is null
+ *   %p  a Vec2, as [x,y]                       %s  a C string that is JSON already
+ * "%," takes no argument, and is a comma unless an array or an object has just begun. */
+void emit(sqlite3_str *out, const char *format, ...);
+/* With no more digits than it takes to read back the same. */
+void emit_number(sqlite3_str *out, double number);
+/* An array of [x,y], which must not be empty. */
+void emit_points(sqlite3_str *out, const Vec2 *points, size_t count);
 
 /* Names the object in the job's error, if there is one. Returns job_ok(). */
 bool blame_object(Job *job, const Scene *scene, const Object *object);

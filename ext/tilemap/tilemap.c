@@ -3,6 +3,15 @@
 
 SQLITE_EXTENSION_INIT1
 
+enum { PURE = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC };
+
+/* Each takes data, a format and perhaps options. */
+static const ScalarFunction scalars[] = {
+    {"tilemap_info", 2, 1, PURE | GIVES_JSON, tilemap_info_run},
+    {"tilemap_array", 2, 1, PURE, tilemap_array_run},
+    {"tilemap_write", 2, 1, PURE, tilemap_write_run},
+};
+
 ENTRY_POINT int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
     ADOPT_API(api);
     Host *host;
@@ -13,9 +22,8 @@ ENTRY_POINT int sqlite3_tilemap_init(sqlite3 *db, char **error, const sqlite3_ap
     table_register(host, &tilemap_read_function);
     table_register(host, &tilemap_objects_function);
     table_register(host, &tilemap_tiles_function);
-    scalar_register(host, &tilemap_info_function);
-    scalar_register(host, &tilemap_array_function);
-    scalar_register(host, &tilemap_write_function);
+    for (size_t i = 0; i < COUNT_OF(scalars); i++)
+        scalar_register(host, &scalars[i]);
     aggregate_register(host, &tilemap_png_function);
     aggregate_register(host, &tilemap_raster_function);
     aggregate_register(host, &tilemap_outline_function);

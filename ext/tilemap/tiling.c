@@ -57,6 +57,8 @@ static Vec2 tiling_middle(const Tiling *tiling, Cell cell) {
     return (Vec2){(double)cell.x + 0.5 + tiling_row_shift(tiling, cell.y), (double)cell.y + 0.5};
 }
 
+/* Of the two rows that may hold the point, takes the one whose cell is nearer, by a distance under
+ * which the slanted sides are halfway between centres. */
 Cell tiling_cell_at(const Tiling *tiling, Vec2 point) {
     Cell best = {0};
     double least = INFINITY;
@@ -64,9 +66,9 @@ Cell tiling_cell_at(const Tiling *tiling, Vec2 point) {
     for (int64_t row = above; row <= above + 1; row++) {
         Cell cell = {(int64_t)floor(point.x - tiling_row_shift(tiling, row)), row};
         Vec2 middle = tiling_middle(tiling, cell);
-        double far = fabs(point.y - middle.y) + 4 * tiling->tip * fabs(point.x - middle.x);
-        if (far > least) continue;
-        least = far;
+        double distance = fabs(point.y - middle.y) + 4 * tiling->tip * fabs(point.x - middle.x);
+        if (distance > least) continue;
+        least = distance;
         best = cell;
     }
     return best;

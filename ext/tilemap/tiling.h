@@ -60,6 +60,7 @@ Affine affine_then(const Affine *first, const Affine *second);
 /* Whether it is finite, and can be undone. */
 bool affine_is_invertible(const Affine *affine);
 
+/* Which rows lie half a cell to the right. */
 typedef enum { SHIFT_NONE, SHIFT_ODD, SHIFT_EVEN } Shift;
 
 typedef struct {

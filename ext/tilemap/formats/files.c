@@ -1,11 +1,10 @@
 /* Finding, in the option "files", the files that a map refers to.
  *
  * A map names files from its own folder, and users name them from wherever they are, or by their
- * last names alone. So a given name fits a path if either ends with the other. */
-#include "host/sql.h"
+ * base names alone. So a given name fits a path if either ends with the other. */
 #include "tilemap/formats/formats.h"
 
-static const char *last_name(const char *path) {
+static const char *base_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
@@ -15,7 +14,7 @@ StringId files_path(Job *job, Scene *scene, StringId from, StringId reference) {
     char path[2 * LONGEST_NAME + 2];
     const char *base = from ? scene_string(scene, from) : "";
     const char *rest = scene_string(scene, reference);
-    size_t size = *rest == '/' ? 0 : (size_t)(last_name(base) - base);
+    size_t size = *rest == '/' ? 0 : (size_t)(base_name(base) - base);
     memcpy(path, base, size);
     for (size_t length; *rest; rest += length + (rest[length] != '\0')) {
         length = strcspn(rest, "/\\");
@@ -35,22 +34,16 @@ StringId files_path(Job *job, Scene *scene, StringId from, StringId reference) {
     return scene_add_name(job, scene, 0, path);
 }
 
-bool files_begin(Job *job, Files *files, Scene *scene) {
+bool files_index(Job *job, Scene *scene) {
     JSON_EACH (member, scene->request.files) {
         StringId path = files_path(job, scene, 0, scene_add_name(job, scene, 0, member->key.bytes));
         if (!path) return false;
-        Key name = key_of_string(last_name(scene_string(scene, path)));
-        GivenFile file = {member, path, .next = keys_value(&files->by_last_name, name)};
-        if (VEC_PUSH(job, &files->given, file))
-            keys_put(job, &files->by_last_name, name, files->given.count);
+        Key name = key_of_string(base_name(scene_string(scene, path)));
+        GivenFile file = {member, path, .namesake = keys_value(&scene->files_by_name, name)};
+        if (VEC_PUSH(job, &scene->files, file))
+            keys_put(job, &scene->files_by_name, name, scene->files.count);
     }
     return job_ok(job);
-}
-
-void files_end(Files *files) {
-    mem_free(files->rewritten);
-    mem_free(files->given.items);
-    keys_free(&files->by_last_name);
 }
 
 /* The folders above the map's have no names in its paths. */
@@ -76,17 +69,18 @@ static size_t files_mismatch(const char *name, const char *path) {
     return mismatch;
 }
 
-static GivenFile *files_find(Job *job, Files *files, const Scene *scene, const char *path) {
+/* The file that fits best, or NULL. It is an error if two tie, or if one would serve two paths. */
+static GivenFile *files_find(Job *job, Scene *scene, const char *path) {
     GivenFile *best = NULL, *rival = NULL;
     size_t least = SIZE_MAX;
-    size_t at = keys_value(&files->by_last_name, key_of_string(last_name(path)));
+    size_t at = keys_value(&scene->files_by_name, key_of_string(base_name(path)));
     while (at && job_work(job, 1)) {
-        GivenFile *file = &files->given.items[at - 1];
+        GivenFile *file = &scene->files.items[at - 1];
         size_t mismatch = files_mismatch(scene_string(scene, file->path), path);
         if (mismatch <= least) rival = mismatch == least && best ? file : NULL;
         if (mismatch < least) best = file;
         least = min_size(least, mismatch);
-        at = file->next;
+        at = file->namesake;
     }
     if (rival) {
         job_fail(job, "both %Q and %Q in \"files\" may be this file; name it as the map does",
@@ -98,18 +92,17 @@ static GivenFile *files_find(Job *job, Files *files, const Scene *scene, const c
     return job_ok(job) ? best : NULL;
 }
 
-bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer) {
-    GivenFile *file = path ? files_find(job, files, scene, scene_string(scene, path)) : NULL;
+bool files_open(Job *job, Scene *scene, StringId path, Lexer *lexer) {
+    GivenFile *file = path ? files_find(job, scene, scene_string(scene, path)) : NULL;
     if (!file) return false;
     file->serves = path;
     Value text = file->member->value;
     if (file->member->type == JSON_OBJECT) {
-        sqlite3_str *builder = sqlite3_str_new(NULL);
-        json_write(builder, file->member);
-        mem_free(files->rewritten);
-        files->rewritten = sql_finish(job, builder);
-        if (!files->rewritten) return false;
-        text = text_of_string(files->rewritten);
+        if (!file->rewritten) {
+            json_write(scene->json, file->member);
+            file->rewritten = scene_take_json(job, scene);
+        }
+        text = text_of_string(scene_string(scene, file->rewritten));
     } else if (file->member->type != JSON_TEXT) {
         return job_fail(job, "its contents in \"files\" are %s; pass text, and check the path",
                         json_shown(file->member).text);
@@ -117,5 +110,5 @@ bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer
     *lexer = lexer_of(text);
     lexer->xml = text.bytes[strspn(text.bytes, "\xef\xbb\xbf \t\r\n")] == '<';
     lexer->decoded = text_is_utf8(text);
-    return lexer->xml || lexer_begin_file(job, lexer);
+    return job_ok(job) && (lexer->xml || lexer_begin_file(job, lexer));
 }

@@ -8,27 +8,19 @@ enum {
     RASTER = NUMBERS | WRITE_ARRAY | WRITE_ROWS
 };
 
-#define LEVEL_OPTIONS "objects world files layer"
-
 static const Format formats[] = {
     {"text", {"txt"}, SYNTAX_LINES, text_read, READ_CELLS, .options = ""},
     {"csv", {"tsv"}, SYNTAX_LINES, csv_read, NUMBERS, .options = "header"},
     {"movingai", {"map"}, SYNTAX_LINES, movingai_read, READ_CELLS, .options = ""},
     {"asc", {NULL}, SYNTAX_LINES, asc_read, RASTER, "", .write = asc_write},
-    {"tmx", {"xml"}, SYNTAX_XML, tiled_map_read, LEVEL, LEVEL_OPTIONS, .sign = "<map"},
-    {"tmj",
-     {"json"},
-     SYNTAX_JSON,
-     tiled_map_read,
-     LEVEL,
-     LEVEL_OPTIONS,
-     .sign = "\"nextobjectid\""},
+    {"tmx", {"xml"}, SYNTAX_XML, tiled_map_read, LEVEL, "", .sign = "<map"},
+    {"tmj", {"json"}, SYNTAX_JSON, tiled_map_read, LEVEL, "", .sign = "\"nextobjectid\""},
     {"ldtk",
      {"ldtkl", "json"},
      SYNTAX_JSON,
      ldtk_read,
      LEVEL,
-     LEVEL_OPTIONS " tiles level",
+     "tiles level",
      .sign = "\"layerInstances\""},
     {"tsx", {"xml"}, SYNTAX_XML, tiled_tileset_read, READ_TILES, "", .sign = "<tileset"},
     {"tsj", {"json"}, SYNTAX_JSON, tiled_tileset_read, READ_TILES, "", .sign = "\"tilecount\""},
@@ -44,7 +36,7 @@ static bool format_has_extension(const Format *format, Value extension) {
     return text_is(extension, format->name);
 }
 
-static bool format_shows_in(const Format *format, const Value *data) {
+static bool format_has_sign_in(const Format *format, const Value *data) {
     size_t size = format->sign ? strlen(format->sign) : 0;
     for (size_t i = 0; size && data && i + size <= data->size; i++) {
         if (data->bytes[i] == *format->sign && memcmp(data->bytes + i, format->sign, size) == 0)
@@ -62,7 +54,7 @@ const Format *format_find(Job *job, const Value *name, const Value *data, Task t
         if (!(format->tasks & task)) continue;
         if (name->type == SQLITE_TEXT && text_is(*name, format->name)) return format;
         if (format_has_extension(format, extension) &&
-            (!found || (!format_shows_in(found, data) && format_shows_in(format, data))))
+            (!found || (!format_has_sign_in(found, data) && format_has_sign_in(format, data))))
             found = format;
         TEXT_APPEND(names, "%s%s", *names ? ", " : "", format->name);
     }

@@ -37,10 +37,10 @@ typedef struct {
     const char *extensions[3]; /* besides the name */
     Syntax syntax;
     FormatReader *read;
-    unsigned tasks;
-    const char *options; /* the names of those that it takes, besides those that all do */
+    unsigned tasks;      /* each Task that it serves */
+    const char *options; /* those that it takes, besides those of all formats or all levels */
     const char *sign;    /* where formats share an extension, text that this one's files hold */
-    FormatWriter *write; /* NULL for a PNG, which is painted */
+    FormatWriter *write; /* NULL for a PNG, which is written as a heat map */
 } Format;
 
 /* The format that `name` is, or that its extension stands for. `data` may be NULL. */
@@ -75,30 +75,15 @@ Value commas_number(Commas *commas, const Lexer *lexer, Value *word);
 /* At the end of the file: fails if a number is still in doubt, and moves `lexer` to it. */
 bool commas_check(Job *job, const Commas *commas, Lexer *lexer);
 
-/* The option "files", which holds the contents of the files that a map refers to. */
-typedef struct {
-    const Json *member;
-    StringId path;   /* its name, made plain */
-    StringId serves; /* the path that it was taken for */
-    size_t next;     /* the previous file of the same last name, plus 1 */
-} GivenFile;
+/* Fills scene->files from the request. */
+bool files_index(Job *job, Scene *scene);
 
-/* All zeros is none. */
-typedef struct {
-    VEC(GivenFile) given;
-    Keys by_last_name; /* to the latest of `given` that has it, plus 1 */
-    char *rewritten;   /* the last contents that came as JSON and not as text */
-} Files;
-
-bool files_begin(Job *job, Files *files, Scene *scene);
-void files_end(Files *files);
-
-/* Where `reference` leads from the file `from`, as a plain path from the map's folder. `from` is 0
- * for the map itself. */
+/* Where `reference` leads from the file `from`, as a normalized path from the map's folder. `from`
+ * is 0 for the map itself. */
 StringId files_path(Job *job, Scene *scene, StringId from, StringId reference);
 
-/* Sets `lexer` to the file's contents, which are ready to parse and last until the next call. False
- * if the file was not given, and on failure. */
-bool files_open(Job *job, Files *files, const Scene *scene, StringId path, Lexer *lexer);
+/* Sets `lexer` to the file's contents, which are ready to parse and last until a string is added to
+ * the scene. False if the file was not given, and on failure. */
+bool files_open(Job *job, Scene *scene, StringId path, Lexer *lexer);
 
 #endif

@@ -1,18 +1,10 @@
 /* An LDtk project, or one level that is saved apart (.ldtkl). Worlds hold levels, and those hold
  * layers of IntGrid values, of tiles or of entities. */
-#include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/parse/tree.h"
 
 /* The member that holds the value of an entity's field, which is passed on as it is written. */
 #define FIELD_VALUE "__value"
-
-typedef struct {
-    Job *job;
-    Scene *scene;
-    Files files;
-    Keys tilesets; /* from a uid to a name */
-} Ldtk;
 
 /* A tile of a layer; or in a tileset, the custom data or one tag of the tile `at.x`. */
 typedef struct {
@@ -28,10 +20,11 @@ static int ldtk_compare_tiles(const void *left, const void *right) {
     return a->at.x != b->at.x ? COMPARE(a->at.x, b->at.x) : COMPARE(a->order, b->order);
 }
 
-/* The required text `key`, after `parent`. */
-static StringId ldtk_name(Ldtk *ldtk, const Node *node, const char *key, StringId parent) {
-    const Node *name = node_require(ldtk->job, node, key, JSON_TEXT);
-    return name ? scene_add_name(ldtk->job, ldtk->scene, parent, node_body(name).bytes) : 0;
+/* The member `key`, which must be text, as a name under `parent`. */
+static StringId ldtk_name(Job *job, Scene *scene, const Node *node, const char *key,
+                          StringId parent) {
+    const Node *name = node_require(job, node, key, JSON_TEXT);
+    return name ? scene_add_name(job, scene, parent, node_body(name).bytes) : 0;
 }
 
 static Vec2 ldtk_point(Job *job, const Node *node, const char *key) {
@@ -64,7 +57,8 @@ static LdtkTile ldtk_read_tile(Job *job, const Node *node, double size, size_t o
     int64_t id = node_integer(job, node, "t", 0, NODE_REQUIRED);
     uint32_t flips = (uint32_t)node_integer(job, node, "f", 0, 0) & 3;
     if (id >= ID_BITS) scalar_refuse(job, node_scalar(node_find(node, "t")), "under 268435455");
-    /* A rule may move a tile off the grid. It then belongs to the cell that holds its centre. */
+    /* An auto-layer's rule may move a tile off the grid. It then belongs to the cell that holds its
+     * centre. */
     Cell cell = {(int64_t)floor(at.x / size + 0.5), (int64_t)floor(at.y / size + 0.5)};
     return (LdtkTile){cell, order, .cell = flips << FLIP_SHIFT | (uint32_t)(id + 1)};
 }
@@ -96,6 +90,7 @@ static void ldtk_read_tiles(Job *job, Scene *scene, const Node *node) {
     }
 }
 
+/* An entity's fields, as a JSON object. */
 static StringId ldtk_read_fields(Job *job, Scene *scene, const Node *entity) {
     emit(scene->json, "{");
     EACH (field, job, node_list(job, entity, "fieldInstances")) {
@@ -113,12 +108,10 @@ static StringId ldtk_read_fields(Job *job, Scene *scene, const Node *entity) {
     return scene_take_json(job, scene);
 }
 
-static Object ldtk_read_entity(Ldtk *ldtk, const Node *entity) {
-    Job *job = ldtk->job;
-    Scene *scene = ldtk->scene;
+static Object ldtk_read_entity(Job *job, Scene *scene, const Node *entity) {
     Object object = {.layer = (uint32_t)scene->layers.count - 1, .shape.kind = SHAPE_RECTANGLE};
     object.iid = scene_add_name(job, scene, 0, node_text(job, entity, "iid", NULL));
-    object.class_name = ldtk_name(ldtk, entity, "__identifier", 0);
+    object.class_name = ldtk_name(job, scene, entity, "__identifier", 0);
     object.at = ldtk_point(job, entity, "px");
     object.size = node_pair(job, entity, "width", "height", 0);
     Vec2 pivot = node_find(entity, "__pivot") ? ldtk_point(job, entity, "__pivot") : (Vec2){0};
@@ -130,14 +123,12 @@ static Object ldtk_read_entity(Ldtk *ldtk, const Node *entity) {
     return object;
 }
 
-static bool ldtk_add_layer(Ldtk *ldtk, const Node *node, Layer layer) {
-    Job *job = ldtk->job;
-    Scene *scene = ldtk->scene;
+static bool ldtk_add_layer(Job *job, Scene *scene, const Node *node, Layer layer) {
     layer.cell_size = node_integer(job, node, "__gridSize", 1, NODE_REQUIRED);
     layer.layer_type = node_integer(job, node, "layerDefUid", 0, 0);
     int64_t tileset = node_integer(job, node, "__tilesetDefUid", -1, -1);
     if (layer.kind == CELL_TILE)
-        layer.tileset = keys_value(&ldtk->tilesets, KEY_OF_PAIR(tileset, 0));
+        layer.tileset = keys_value(&scene->tileset_names, KEY_OF_PAIR(tileset, 0));
     if (scene->request.world) {
         layer.offset.x += (double)node_integer(job, node, "__pxTotalOffsetX", INT32_MIN, 0);
         layer.offset.y += (double)node_integer(job, node, "__pxTotalOffsetY", INT32_MIN, 0);
@@ -149,6 +140,7 @@ static bool ldtk_add_layer(Ldtk *ldtk, const Node *node, Layer layer) {
     return job_ok(job) && VEC_PUSH(job, &scene->layers, layer);
 }
 
+/* Whether layers of this kind are read. It notes the option that the user could add if not. */
 static bool ldtk_wants(Scene *scene, CellKind kind) {
     const Request *request = &scene->request;
     if (kind == CELL_NUMBER) return request->reads_cells;
@@ -160,25 +152,23 @@ static bool ldtk_wants(Scene *scene, CellKind kind) {
 }
 
 /* `layer` has what the level's layers have in common. */
-static void ldtk_read_layers(Ldtk *ldtk, const Node *level, Layer layer) {
-    Job *job = ldtk->job;
-    Scene *scene = ldtk->scene;
+static void ldtk_read_layers(Job *job, Scene *scene, const Node *level, Layer layer) {
     EACH (node, job, node_items(job, node_require(job, level, "layerInstances", JSON_ARRAY))) {
         const Node *type = node_require(job, node, "__type", JSON_TEXT);
         if (!type) return;
         layer.kind = text_is(node_body(type), "IntGrid") ? CELL_NUMBER : CELL_TILE;
         if (text_is(node_body(type), "Entities")) layer.kind = CELL_OBJECT;
         if (!ldtk_wants(scene, layer.kind)) continue;
-        layer.name = ldtk_name(ldtk, node, "__identifier", 0);
+        layer.name = ldtk_name(job, scene, node, "__identifier", 0);
         if (!layer.name) return;
-        bool added = ldtk_add_layer(ldtk, node, layer);
+        bool added = ldtk_add_layer(job, scene, node, layer);
         if (added && layer.kind == CELL_NUMBER) {
             ldtk_read_values(job, scene, node);
         } else if (added && layer.kind == CELL_TILE) {
             ldtk_read_tiles(job, scene, node);
         } else {
             EACH (entity, job, node_list(job, node, "entityInstances"))
-                (void)VEC_PUSH(job, &scene->objects, ldtk_read_entity(ldtk, entity));
+                (void)VEC_PUSH(job, &scene->objects, ldtk_read_entity(job, scene, entity));
         }
         blame(job, "layer %Q", scene_string(scene, layer.name));
     }
@@ -195,10 +185,9 @@ static Vec2 ldtk_level_position(Job *job, const Node *level, const char *layout)
     return at;
 }
 
-static void ldtk_read_level(Ldtk *ldtk, const Node *node, StringId world, const char *layout) {
-    Job *job = ldtk->job;
-    Scene *scene = ldtk->scene;
-    Listing level = {.name = ldtk_name(ldtk, node, "identifier", world)};
+static void ldtk_read_level(Job *job, Scene *scene, const Node *node, StringId world,
+                            const char *layout) {
+    Listing level = {.name = ldtk_name(job, scene, node, "identifier", world)};
     if (!level.name) return;
     const char *source = node_text(job, node, "externalRelPath", NULL);
     Layer layer = {level.name, .depth = node_integer(job, node, "worldDepth", INT32_MIN, 0)};
@@ -207,21 +196,21 @@ static void ldtk_read_level(Ldtk *ldtk, const Node *node, StringId world, const 
         Lexer lexer;
         level.source = scene_add_name(job, scene, 0, source);
         StringId path = files_path(job, scene, 0, level.source);
-        level.missing = !files_open(job, &ldtk->files, scene, path, &lexer);
+        level.missing = !files_open(job, scene, path, &lexer);
         AUTO_FREE Node *root = level.missing ? NULL : tree_of_json(job, &lexer, FIELD_VALUE);
-        if (root) ldtk_read_layers(ldtk, root, layer);
+        if (root) ldtk_read_layers(job, scene, root, layer);
         blame(job, "file %Q", scene_string(scene, level.source));
     } else {
-        ldtk_read_layers(ldtk, node, layer);
+        ldtk_read_layers(job, scene, node, layer);
     }
     (void)VEC_PUSH(job, &scene->levels, level);
     blame(job, "level %Q", scene_string(scene, level.name));
 }
 
-static void ldtk_read_world(Ldtk *ldtk, const Node *world, StringId name) {
-    const char *layout = node_text(ldtk->job, world, "worldLayout", NULL);
-    EACH (level, ldtk->job, node_list(ldtk->job, world, "levels"))
-        ldtk_read_level(ldtk, level, name, layout);
+static void ldtk_read_world(Job *job, Scene *scene, const Node *world, StringId name) {
+    const char *layout = node_text(job, world, "worldLayout", NULL);
+    EACH (level, job, node_list(job, world, "levels"))
+        ldtk_read_level(job, scene, level, name, layout);
 }
 
 /* Custom data is free text, or NULL. If it is a JSON object or array, it is written as one. */
@@ -265,9 +254,7 @@ static void ldtk_describe_tiles(Job *job, Scene *scene, const Node *set, StringI
     blame(job, "tileset %Q", scene_string(scene, name));
 }
 
-static void ldtk_read_definitions(Ldtk *ldtk, const Node *definitions) {
-    Job *job = ldtk->job;
-    Scene *scene = ldtk->scene;
+static void ldtk_read_definitions(Job *job, Scene *scene, const Node *definitions) {
     EACH (layer, job, node_list(job, definitions, "layers")) {
         int64_t uid = node_integer(job, layer, "uid", 0, 0);
         EACH (value, job, node_list(job, layer, "intGridValues")) {
@@ -280,30 +267,26 @@ static void ldtk_read_definitions(Ldtk *ldtk, const Node *definitions) {
     EACH (set, job, node_list(job, definitions, "tilesets")) {
         StringId name = scene_add_name(job, scene, 0, node_text(job, set, "identifier", NULL));
         int64_t uid = node_integer(job, set, "uid", 0, 0);
-        if (keys_put(job, &ldtk->tilesets, KEY_OF_PAIR(uid, 0), name) &&
+        if (keys_put(job, &scene->tileset_names, KEY_OF_PAIR(uid, 0), name) &&
             scene->request.task == READ_TILES)
             ldtk_describe_tiles(job, scene, set, name);
     }
 }
 
 bool ldtk_read(Job *job, Scene *scene, Lexer *lexer) {
-    Ldtk ldtk = {job, .scene = scene};
-    AUTO_FREE Node *root =
-        files_begin(job, &ldtk.files, scene) ? tree_of_json(job, lexer, FIELD_VALUE) : NULL;
+    AUTO_FREE Node *root = tree_of_json(job, lexer, FIELD_VALUE);
     bool is_level = node_find(root, "layerInstances");
     if (scene->request.task == READ_TILES) {
         if (is_level) job_fail(job, "a level's own file has no tilesets; pass its project");
-        ldtk_read_definitions(&ldtk, node_require(job, root, "defs", JSON_OBJECT));
+        ldtk_read_definitions(job, scene, node_require(job, root, "defs", JSON_OBJECT));
     } else if (is_level) {
-        ldtk_read_level(&ldtk, root, 0, NULL);
+        ldtk_read_level(job, scene, root, 0, NULL);
     } else {
-        (node_find(root, "worlds") ? node_get : node_require)(job, root, "levels", JSON_ARRAY);
-        ldtk_read_definitions(&ldtk, node_get(job, root, "defs", JSON_OBJECT));
-        ldtk_read_world(&ldtk, root, 0);
+        if (!node_find(root, "worlds")) node_require(job, root, "levels", JSON_ARRAY);
+        ldtk_read_definitions(job, scene, node_get(job, root, "defs", JSON_OBJECT));
+        ldtk_read_world(job, scene, root, 0);
         EACH (world, job, node_list(job, root, "worlds"))
-            ldtk_read_world(&ldtk, world, ldtk_name(&ldtk, world, "identifier", 0));
+            ldtk_read_world(job, scene, world, ldtk_name(job, scene, world, "identifier", 0));
     }
-    files_end(&ldtk.files);
-    keys_free(&ldtk.tilesets);
     return job_ok(job);
 }

@@ -22,6 +22,7 @@ static bool array_is_chosen(const Scene *scene, const Layer *layer) {
     return !wanted || strcmp(wanted->value.bytes, scene_string(scene, layer->name)) == 0;
 }
 
+/* Fails unless the options "level" and "layer" leave just one. */
 static bool array_choose_layer(Job *job, const Scene *scene, const Layer **chosen) {
     const Request *request = &scene->request;
     VEC_EACH (layer, &scene->layers) {
@@ -86,7 +87,7 @@ static NpyType array_floats(NpyType type) {
 }
 
 /* Widens the type if it cannot hold the row. */
-static void array_survey(LayerArray *array, size_t width) {
+static void array_widen_type(LayerArray *array, size_t width) {
     for (size_t x = 0; x < width; x++) {
         double number = array->row[x];
         bool too_large = array->layer->kind == CELL_FIELD && fabs(number) > INT32_MAX;
@@ -94,6 +95,7 @@ static void array_survey(LayerArray *array, size_t width) {
     }
 }
 
+/* Applies the options to `row`, and stores it from element `first` on. */
 static void array_store(const LayerArray *array, size_t width, size_t first) {
     const Request *request = &array->scene->request;
     double *row = array->row, nodata = request->nodata;
@@ -128,7 +130,7 @@ static bool array_pass(LayerArray *array) {
             if (array->cells)
                 array_store(array, width, (size_t)first);
             else
-                array_survey(array, width);
+                array_widen_type(array, width);
         }
     }
     return true;
@@ -152,7 +154,7 @@ static bool array_choose_type(LayerArray *array) {
     return certain || array_pass(array);
 }
 
-static void array_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+void tilemap_array_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     ON_EXIT(scene_free) Scene scene = {0};
     const Layer *layer = NULL;
     if (!load_scene_of_scalar(job, &scene, arguments, READ_ARRAY) ||
@@ -177,11 +179,3 @@ static void array_run(Job *job, sqlite3_context *result, sqlite3_value **argumen
     array_pass(&array);
     npy_result(job, result, blob);
 }
-
-const ScalarFunction tilemap_array_function = {
-    .name = "tilemap_array",
-    .required = 2,
-    .optional = 1,
-    .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC,
-    .run = array_run,
-};

@@ -10,11 +10,11 @@ enum { USUAL_SIDE = 800, USUAL_SCALE = 32 };
 typedef struct {
     AggregateRun run;
     Bounds bounds;
-    int64_t scale;             /* 0 if not given */
-    double min, max;           /* the numbers at the ends of the ramp; NaN until they are known */
-    double least, most;        /* of the finite numbers so far */
-    VEC(Dot) numbers, colours; /* a colour's number is 0xrrggbb */
-    const Raster *raster;      /* in place of those, for tilemap_write */
+    int64_t scale;      /* 0 if not given */
+    double min, max;    /* the numbers at the ends of the ramp; NaN until they are known */
+    double least, most; /* of the finite numbers so far */
+    VEC(KeptCell) numbers, colours; /* a colour's number is 0xrrggbb */
+    const Raster *raster;           /* in place of those, for tilemap_write */
 } HeatMap;
 
 static const Option heat_map_options[] = {
@@ -52,25 +52,25 @@ static bool heat_map_check_size(Job *job, const HeatMap *heat_map) {
                     MAX_PIXELS, LONGEST_SIDE);
 }
 
-static void heat_map_note(HeatMap *heat_map, double number) {
+static void heat_map_widen_range(HeatMap *heat_map, double number) {
     if (number < heat_map->least && isfinite(number)) heat_map->least = number;
     if (number > heat_map->most) heat_map->most = number;
 }
 
 static void heat_map_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value) {
     HeatMap *heat_map = state;
-    Dot dot = {(uint32_t)at[0], (uint32_t)at[1], value->real};
+    KeptCell cell = {(uint32_t)at[0], (uint32_t)at[1], value->real};
     bounds_widen(&heat_map->bounds, (Cell){at[0], at[1]});
     /* What is a wall to astar stays transparent. */
     if (!heat_map_check_size(job, heat_map) || value_is_blank(value) || value->real == INFINITY)
         return;
     if (value->numeric) {
-        heat_map_note(heat_map, dot.number);
-        (void)VEC_PUSH(job, &heat_map->numbers, dot);
+        heat_map_widen_range(heat_map, cell.number);
+        (void)VEC_PUSH(job, &heat_map->numbers, cell);
     } else if (value->type == SQLITE_TEXT && value->size == 7 && value->bytes[0] == '#' &&
                strspn(value->bytes + 1, "0123456789abcdefABCDEF") == 6) {
-        dot.number = (double)strtoul(value->bytes + 1, NULL, 16);
-        (void)VEC_PUSH(job, &heat_map->colours, dot);
+        cell.number = (double)strtoul(value->bytes + 1, NULL, 16);
+        (void)VEC_PUSH(job, &heat_map->colours, cell);
     } else {
         job_fail(job,
                  "the value at (x=%lld, y=%lld) is %s; turn it into a number, a colour such as "
@@ -118,12 +118,12 @@ static void heat_map_finish(Job *job, void *state, sqlite3_context *result) {
         }
     }
     for (size_t i = 0; i < heat_map->numbers.count && job_work(job, 1); i++) {
-        const Dot *dot = &heat_map->numbers.items[i];
-        cells[bounds_index(bounds, dot)] = heat_map_colour(heat_map, dot->number);
+        const KeptCell *cell = &heat_map->numbers.items[i];
+        cells[bounds_index(bounds, cell)] = heat_map_colour(heat_map, cell->number);
     }
-    VEC_EACH (dot, &heat_map->colours) {
-        uint32_t rgb = (uint32_t)dot->number;
-        cells[bounds_index(bounds, dot)] =
+    VEC_EACH (cell, &heat_map->colours) {
+        uint32_t rgb = (uint32_t)cell->number;
+        cells[bounds_index(bounds, cell)] =
             (Colour){rgb >> 16 & 255, rgb >> 8 & 255, rgb & 255, 255};
     }
     double fit = fmax(1, fmin(USUAL_SCALE, USUAL_SIDE / fmax(width, height)));
@@ -140,7 +140,7 @@ void heat_map_of_raster(Job *job, const Raster *raster, const Json *options,
     for (size_t y = 0; y < raster->height; y++) {
         if (!raster_read_row(job, raster, y)) return;
         for (size_t x = 0; x < raster->width; x++)
-            heat_map_note(&heat_map, raster->row[x]);
+            heat_map_widen_range(&heat_map, raster->row[x]);
     }
     heat_map_finish(job, &heat_map, result);
 }

@@ -1,5 +1,4 @@
 /* tilemap_info: what a level file says besides its cells, as JSON. */
-#include "tilemap/emit.h"
 #include "tilemap/functions/functions.h"
 
 /* The area that a layer covers once its offset is applied. In a staggered map a cell's parity bears
@@ -63,7 +62,7 @@ static void info_write(sqlite3_str *out, const Scene *scene, const size_t *fille
     emit(out, "]}");
 }
 
-static void info_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+void tilemap_info_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     ON_EXIT(scene_free) Scene scene = {0};
     if (!load_scene_of_scalar(job, &scene, arguments, READ_CELLS)) return;
     AUTO_FREE size_t *filled = mem_zeroed(job, scene.layers.count, sizeof *filled);
@@ -76,11 +75,3 @@ static void info_run(Job *job, sqlite3_context *result, sqlite3_value **argument
     info_write(out, &scene, filled);
     json_give(result, out);
 }
-
-const ScalarFunction tilemap_info_function = {
-    .name = "tilemap_info",
-    .required = 2,
-    .optional = 1,
-    .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC | GIVES_JSON,
-    .run = info_run,
-};

@@ -63,7 +63,9 @@ static bool load_request(Job *job, Request *request, Value options, const Format
         return false;
     JSON_EACH (member, request->options) {
         const char *name = member->key.bytes;
-        if (!strstr("empty nodata scale offset", name) && !strstr(format->options, name))
+        bool of_levels = format->tasks & READ_OBJECTS && strstr("objects world files layer", name);
+        if (!of_levels && !strstr("empty nodata scale offset", name) &&
+            !strstr(format->options, name))
             return job_fail(job, "option \"%s\" does not apply to %s; remove it", name,
                             format->name);
     }
@@ -96,6 +98,7 @@ bool load_scene(Job *job, Scene *scene, const Value arguments[3], Task task) {
     if (!lexer.xml && format->syntax != SYNTAX_BYTES && !lexer_begin_file(job, &lexer))
         return blame_line(job, &lexer);
     if (lexer_done(&lexer)) return job_fail(job, "the data is empty; pass a level file's contents");
+    if (!files_index(job, scene)) return false;
     if (format->read(job, scene, &lexer)) return cover_objects(job, scene);
     return format->syntax == SYNTAX_LINES && blame_line(job, &lexer);
 }

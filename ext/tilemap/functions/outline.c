@@ -3,11 +3,10 @@
  * A polygon is a set of cells that are joined by their sides. They are found by uniting runs, as in
  * He, Chao and Suzuki, "A Run-Based Two-Scan Labeling Algorithm", 2008.
  *
- * Each run has two upright edges: number 2i goes up its left end, and 2i + 1 down its right. Along
+ * Each run has two vertical edges: number 2i goes up its left end, and 2i + 1 down its right. Along
  * the line between two rows, the ends of those edges pair off from left to right, and that links
  * them into rings. */
 #include "base/union_find.h"
-#include "tilemap/emit.h"
 #include "tilemap/functions/functions.h"
 
 enum { WIDEST_OUTLINE = 1 << 30, TRACED = INT32_MAX };
@@ -15,7 +14,7 @@ enum { WIDEST_OUTLINE = 1 << 30, TRACED = INT32_MAX };
 /* Runs, or edges, from `first` up to `end`. */
 typedef struct {
     uint32_t first, end;
-} Stretch;
+} Range;
 
 /* An outer ring runs anticlockwise if y grows upwards, and a hole runs the other way. */
 typedef struct {
@@ -34,12 +33,13 @@ typedef struct {
     VEC(Vec2) corners; /* in cells */
 } Outline;
 
-static void outline_unite(const Outline *outline, Stretch above, Stretch below) {
+/* Unites the runs of two adjacent rows that share a side. */
+static void outline_unite(const Outline *outline, Range above, Range below) {
     while (above.first < above.end && below.first < below.end) {
         const Run *a = &outline->runs.items[above.first], *b = &outline->runs.items[below.first];
         if (a->first < b->end && b->first < a->end)
             set_join(outline->parents, above.first, below.first);
-        Stretch *behind = a->end < b->end ? &above : &below;
+        Range *behind = a->end < b->end ? &above : &below;
         behind->first++;
     }
 }
@@ -58,8 +58,9 @@ static bool outline_above_first(const Outline *outline, uint32_t above, uint32_t
     return (above & 1) != one_polygon;
 }
 
-static void outline_link(const Outline *outline, Stretch above, Stretch below) {
-    Stretch upper = {2 * above.first, 2 * above.end}, lower = {2 * below.first, 2 * below.end};
+/* Sets `next` for the edges that arrive at the line between two rows. */
+static void outline_link(const Outline *outline, Range above, Range below) {
+    Range upper = {2 * above.first, 2 * above.end}, lower = {2 * below.first, 2 * below.end};
     while (upper.first < upper.end || lower.first < lower.end) {
         uint32_t ends[2] = {0}; /* the edge that leaves the line, and the one that arrives */
         for (int i = 0; i < 2; i++) {
@@ -75,9 +76,9 @@ static void outline_link(const Outline *outline, Stretch above, Stretch below) {
 
 /* Visits each line between rows that has a run beside it. */
 static bool outline_sweep(Job *job, const Outline *outline,
-                          void (*visit)(const Outline *, Stretch above, Stretch below)) {
-    Stretch above = {0}, none = {0};
-    for (Stretch row = {0}; row.first < outline->runs.count; above = row, row.first = row.end) {
+                          void (*visit)(const Outline *, Range above, Range below)) {
+    Range above = {0}, none = {0};
+    for (Range row = {0}; row.first < outline->runs.count; above = row, row.first = row.end) {
         int64_t y = outline->runs.items[row.first].y;
         while (row.end < outline->runs.count && outline->runs.items[row.end].y == y)
             row.end++;

@@ -7,8 +7,8 @@ typedef struct {
     Bounds bounds;
     const Format *format;
     Raster raster;
-    double *cells; /* row after row */
-    VEC(Dot) dots; /* without "like", the rows wait here until their extent is known */
+    double *cells;      /* row after row */
+    VEC(KeptCell) kept; /* without "like", the rows wait here until their extent is known */
 } RasterRows;
 
 static bool rows_allocate(Job *job, RasterRows *rows) {
@@ -50,7 +50,8 @@ static void rows_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], V
                  (long long)cell.x, (long long)cell.y, value_shown(value).text);
     } else if (!rows->cells) {
         if (raster_check_size(job, rows->bounds.size.x * rows->bounds.size.y))
-            (void)VEC_PUSH(job, &rows->dots, (Dot){(uint32_t)cell.x, (uint32_t)cell.y, number});
+            (void)VEC_PUSH(job, &rows->kept,
+                           (KeptCell){(uint32_t)cell.x, (uint32_t)cell.y, number});
     } else if (area_holds(area, cell)) {
         rows->cells[(cell.y - area.y) * area.width + cell.x - area.x] = number;
     } else {
@@ -70,8 +71,8 @@ static void rows_finish(Job *job, void *state, sqlite3_context *result) {
         rows->raster.frame.area = (Area){bounds->least.x, bounds->least.y, (int64_t)bounds->size.x,
                                          (int64_t)bounds->size.y};
         if (!rows_allocate(job, rows)) return;
-        VEC_EACH (dot, &rows->dots)
-            rows->cells[bounds_index(bounds, dot)] = dot->number;
+        VEC_EACH (cell, &rows->kept)
+            rows->cells[bounds_index(bounds, cell)] = cell->number;
     }
     if (raster_choose_nodata(job, &rows->raster)) rows->format->write(job, &rows->raster, result);
 }
@@ -80,7 +81,7 @@ static void rows_clear(void *state) {
     RasterRows *rows = state;
     raster_free(&rows->raster);
     mem_free(rows->cells);
-    mem_free(rows->dots.items);
+    mem_free(rows->kept.items);
 }
 
 const CellAggregate tilemap_raster_function = {
@@ -137,7 +138,7 @@ static bool write_fit_frame(Job *job, Raster *raster) {
                     (long long)area->height);
 }
 
-static void write_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
+void tilemap_write_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     Value blob = value_stored(job, arguments[0]), name = value_stored(job, arguments[1]);
     const Format *format = format_find(job, &name, NULL, WRITE_ARRAY);
     if (!format || blob.type == SQLITE_NULL) return;
@@ -150,11 +151,3 @@ static void write_run(Job *job, sqlite3_context *result, sqlite3_value **argumen
              write_check_exact(job, &raster) && raster_choose_nodata(job, &raster))
         format->write(job, &raster, result);
 }
-
-const ScalarFunction tilemap_write_function = {
-    .name = "tilemap_write",
-    .required = 2,
-    .optional = 1,
-    .flags = SQLITE_INNOCUOUS | SQLITE_DETERMINISTIC,
-    .run = write_run,
-};

@@ -1,5 +1,4 @@
 /* The table-valued functions: a row for each cell, for each object, and for each tile. */
-#include "tilemap/emit.h"
 #include "tilemap/functions/functions.h"
 
 /* The state of all three is a Scene, or begins with one. */
@@ -99,7 +98,7 @@ static Vec2 cells_centre(const CellCursor *at) {
 }
 
 static void give_cell(sqlite3_context *result, const CellCursor *at, CellKind kind, uint32_t cell) {
-    /* The values of a large raster take the short way. */
+    /* A shortcut past Value, which is worth about 5% on a large raster. */
     if (kind == CELL_REAL && cell) {
         sqlite3_result_double(result, at->scene.stream->samples[at->x].real);
         return;
@@ -109,6 +108,7 @@ static void give_cell(sqlite3_context *result, const CellCursor *at, CellKind ki
     value_result(result, &value);
 }
 
+/* Kept out of cells_column, so that x, y and the value do not pay for these. */
 static void cells_rare_column(const CellCursor *at, int column, sqlite3_context *result) {
     const Scene *scene = &at->scene;
     const Layer *layer = at->layer;
@@ -126,8 +126,8 @@ static void cells_rare_column(const CellCursor *at, int column, sqlite3_context 
         Key value = KEY_OF_PAIR(layer->layer_type, cell);
         give_string(result, scene, keys_value(&scene->value_names, value));
     } else if (column == CELLS_VALUE_NAME) {
-        if (layer->kind == CELL_PIXEL && cell - 1 < scene->pixels.palette.count)
-            give_cell(result, at, CELL_COLOUR, COLOUR_BIT | scene->pixels.palette.items[cell - 1]);
+        const uint32_t *rgb = scene_palette_colour(scene, cell, (size_t)at->x);
+        if (rgb) give_cell(result, at, CELL_COLOUR, COLOUR_BIT | *rgb);
     } else if (column == CELLS_GREY) {
         int grey = scene_grey(scene, cell, (size_t)at->x);
         if (grey >= 0) sqlite3_result_int(result, grey);

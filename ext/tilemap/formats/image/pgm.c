@@ -21,21 +21,24 @@ static bool pgm_cut_off(Job *job) {
     return job_fail(job, "the PGM ends too soon; get the whole file, or correct its size");
 }
 
-static bool pgm_number(Job *job, Lexer *lexer, const char *what, int64_t least, int64_t most,
-                       int64_t *number) {
+/* The next decimal number. On failure it is `least`, and the lexer stays on the first fault. */
+static uint32_t pgm_number(Job *job, Lexer *lexer, const char *what, uint32_t least,
+                           uint32_t most) {
+    if (!job_ok(job)) return least;
     pgm_skip_gap(lexer);
-    if (lexer_done(lexer)) return pgm_cut_off(job);
+    if (lexer_done(lexer)) pgm_cut_off(job);
     const char *start = lexer->at;
-    for (*number = 0; lexer_at_digit(lexer) && *number <= most;)
-        *number = *number * 10 + (*lexer->at++ - '0');
+    uint64_t number = 0;
+    while (lexer_at_digit(lexer) && number <= most)
+        number = number * 10 + (uint64_t)(*lexer->at++ - '0');
     bool ended = lexer_done(lexer) || pgm_at_space(lexer) || *lexer->at == '#';
-    if (lexer->at > start && ended && *number >= least && *number <= most) return true;
+    if (lexer->at > start && ended && number >= least && number <= most) return (uint32_t)number;
     lexer->at = start;
-    return job_fail(job, "%s must be a whole number from %lld to %lld; correct it", what,
-                    (long long)least, (long long)most);
+    job_fail(job, "%s must be a whole number from %u to %u; correct it", what, least, most);
+    return least;
 }
 
-/* The bytes must be there. */
+/* The samples of P5. The caller has checked that the file is long enough. */
 static bool pgm_read_bytes(Job *job, Lexer *lexer, uint32_t white, uint32_t *cells, size_t count) {
     size_t size = white > UINT8_MAX ? 2 : 1;
     for (size_t i = 0; i < count; i++, lexer->at += size) {
@@ -52,14 +55,11 @@ static bool pgm_read_bytes(Job *job, Lexer *lexer, uint32_t white, uint32_t *cel
 }
 
 static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
-    Area area = {0};
-    int64_t white;
-    if (!pgm_number(job, lexer, "the width", 1, INT32_MAX, &area.width) ||
-        !pgm_number(job, lexer, "the height", 1, INT32_MAX, &area.height) ||
-        !pgm_number(job, lexer, "maxval", 1, UINT16_MAX, &white) ||
-        !scene_check_cells(job, area_cells(area)))
-        return false;
-    scene->pixels.white = (uint32_t)white;
+    Area area = {.width = pgm_number(job, lexer, "the width", 1, INT32_MAX)};
+    area.height = pgm_number(job, lexer, "the height", 1, INT32_MAX);
+    uint32_t white = pgm_number(job, lexer, "maxval", 1, UINT16_MAX);
+    if (!scene_check_cells(job, area_cells(area))) return false;
+    scene->pixels.white = white;
     scene->number_type = (NpyType){'u', .size = white > UINT8_MAX ? 2 : 1};
     /* One byte ends the header. The first sample may look like white space too. */
     pgm_skip_comment(lexer);
@@ -68,14 +68,13 @@ static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
         lexer->at = lexer->end;
         return pgm_cut_off(job);
     }
-    uint32_t *cells =
-        scene_add_layer(job, scene, CELL_PIXEL) ? scene_new_block(job, scene, area) : NULL;
-    if (!cells || (!plain && !pgm_read_bytes(job, lexer, (uint32_t)white, cells, area_cells(area))))
-        return false;
-    for (int64_t i = 0, grey; plain && i < area.width * area.height; i++) {
-        if (!pgm_number(job, lexer, "a pixel", 0, white, &grey) || !job_work(job, 1)) return false;
-        cells[i] = (uint32_t)grey + 1;
-    }
+    scene_add_layer(job, scene, CELL_PIXEL);
+    uint32_t *cells = scene_new_block(job, scene, area);
+    if (cells && !plain) pgm_read_bytes(job, lexer, white, cells, area_cells(area));
+    for (size_t i = 0; cells && plain && i < area_cells(area) && job_ok(job) && job_work(job, 1);
+         i++)
+        cells[i] = pgm_number(job, lexer, "a pixel", 0, white) + 1;
+    if (!job_ok(job)) return false;
     /* After a CR, a byte to spare means that the header ended in CRLF, which moved every pixel. */
     while ((plain || !carriage_return) && pgm_at_space(lexer))
         lexer->at++;

@@ -1,11 +1,10 @@
 /* PNGs, read and written by libpng. Samples stay as they are stored: no gamma, and no scaling. */
-#include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
 
 #include <png.h>
 
 /* Deflate gives at most 258 bytes for two bits. */
-enum { SIGNATURE_SIZE = 8, BEST_DEFLATE = 1032 };
+enum { SIGNATURE_SIZE = 8, BEST_DEFLATE_RATIO = 1032 };
 
 typedef struct {
     Job *job;
@@ -25,12 +24,12 @@ typedef struct {
     png_color_16 *transparent; /* the one transparent colour, or NULL */
 } Png;
 
-static void png_file_error(png_struct *png, const char *message) {
+static void png_file_on_error(png_struct *png, const char *message) {
     job_fail(png_get_error_ptr(png), "the PNG is damaged (%s); save it again", message);
     png_longjmp(png, 1);
 }
 
-static void png_file_ignore(png_struct *png, const char *warning) {
+static void png_file_on_warning(png_struct *png, const char *warning) {
     (void)png, (void)warning;
 }
 
@@ -48,7 +47,7 @@ static void png_file_release(png_struct *png, void *block) {
 static void png_file_run(Png *file, bool reads, void (*work)(Png *file)) {
     Job *job = file->job;
     file->png = (reads ? png_create_read_struct_2 : png_create_write_struct_2)(
-        PNG_LIBPNG_VER_STRING, job, png_file_error, png_file_ignore, job, png_file_allocate,
+        PNG_LIBPNG_VER_STRING, job, png_file_on_error, png_file_on_warning, job, png_file_allocate,
         png_file_release);
     file->header = png_create_info_struct(file->png);
     if (!file->header)
@@ -62,7 +61,7 @@ static void png_file_run(Png *file, bool reads, void (*work)(Png *file)) {
     mem_free(file->row);
 }
 
-static void png_file_take(png_struct *png, png_byte *bytes, size_t size) {
+static void png_file_on_read(png_struct *png, png_byte *bytes, size_t size) {
     Png *file = png_get_io_ptr(png);
     Lexer *lexer = file->lexer;
     if (lexer_left(lexer) < size) {
@@ -80,6 +79,7 @@ static uint32_t png_file_sample(const Png *file, size_t x, int channel) {
     return file->deep ? (uint32_t)row[2 * i] << 8 | row[2 * i + 1] : row[i];
 }
 
+/* Pixel `x` of `row`, as a CELL_PIXEL or a CELL_COLOUR. */
 static uint32_t png_file_cell(const Png *file, size_t x) {
     uint32_t first = png_file_sample(file, x, 0);
     const png_color_16 *clear = file->transparent;
@@ -99,6 +99,7 @@ static uint32_t png_file_cell(const Png *file, size_t x) {
     return COLOUR_BIT | first >> drop << 16 | green >> drop << 8 | blue >> drop;
 }
 
+/* Notes the format of the pixels, and adds their layer. */
 static bool png_file_describe(Png *file) {
     Job *job = file->job;
     file->type = png_get_color_type(file->png, file->header);
@@ -142,7 +143,7 @@ static bool png_file_read_pass(Png *file, int pass, bool interlaced) {
 static void png_file_read_image(Png *file) {
     Job *job = file->job;
     png_struct *png = file->png;
-    png_set_read_fn(png, file, png_file_take);
+    png_set_read_fn(png, file, png_file_on_read);
     png_set_user_limits(png, PNG_UINT_31_MAX, PNG_UINT_31_MAX);
     png_set_crc_action(png, PNG_CRC_ERROR_QUIT, PNG_CRC_ERROR_QUIT);
     /* Skips every optional chunk but tRNS. Text and colour profiles may be compressed. */
@@ -152,7 +153,7 @@ static void png_file_read_image(Png *file) {
                  png_get_image_height(png, file->header)};
     if (!scene_check_cells(job, area_cells(area)) || !png_file_describe(file)) return;
     size_t size = png_get_rowbytes(png, file->header) * (size_t)area.height;
-    if (size / BEST_DEFLATE > lexer_left(file->lexer)) {
+    if (size / BEST_DEFLATE_RATIO > lexer_left(file->lexer)) {
         job_fail(job, "the PNG is too short for %lld by %lld pixels; get the whole file",
                  (long long)area.width, (long long)area.height);
         return;
@@ -178,12 +179,12 @@ bool png_file_read(Job *job, Scene *scene, Lexer *lexer) {
     return blame(job, "byte %lld", (long long)(lexer->at - lexer->start));
 }
 
-static void png_file_give(png_struct *png, png_byte *bytes, size_t size) {
+static void png_file_on_write(png_struct *png, png_byte *bytes, size_t size) {
     Png *file = png_get_io_ptr(png);
     if (!VEC_APPEND(file->job, &file->written, bytes, size)) png_longjmp(png, 1);
 }
 
-static void png_file_flush(png_struct *png) {
+static void png_file_on_flush(png_struct *png) {
     (void)png;
 }
 
@@ -193,7 +194,7 @@ static void png_file_write_image(Png *file) {
     uint32_t scale = image->scale, width = image->width * scale, height = image->height * scale;
     Colour *row = file->row = mem_alloc(file->job, width, sizeof *row);
     if (!row) return;
-    png_set_write_fn(png, file, png_file_give, png_file_flush);
+    png_set_write_fn(png, file, png_file_on_write, png_file_on_flush);
     /* Most rows repeat the one above, and to try every filter would take most of the time. */
     png_set_filter(png, PNG_FILTER_TYPE_BASE, PNG_FILTER_UP);
     png_set_IHDR(png, file->header, width, height, 8, PNG_COLOR_TYPE_RGBA, PNG_INTERLACE_NONE,

@@ -6,7 +6,7 @@
 /* libtiff takes no allocator, so its own blocks are only capped. */
 enum { LARGEST_TIFF_BLOCK = 1 << 30 };
 
-static tmsize_t tif_take(thandle_t handle, void *bytes, tmsize_t size) {
+static tmsize_t tif_on_read(thandle_t handle, void *bytes, tmsize_t size) {
     TifFile *file = handle;
     if (file->at > file->size || (uint64_t)size > file->size - file->at) {
         file->cut_off = true;
@@ -17,7 +17,7 @@ static tmsize_t tif_take(thandle_t handle, void *bytes, tmsize_t size) {
     return size;
 }
 
-static tmsize_t tif_give(thandle_t handle, void *bytes, tmsize_t size) {
+static tmsize_t tif_on_write(thandle_t handle, void *bytes, tmsize_t size) {
     TifFile *file = handle;
     uint64_t end = file->at + (uint64_t)size;
     if (!file->job || !VEC_EXTEND(file->job, &file->written, end)) return -1;
@@ -28,16 +28,16 @@ static tmsize_t tif_give(thandle_t handle, void *bytes, tmsize_t size) {
     return size;
 }
 
-static toff_t tif_seek(thandle_t handle, toff_t offset, int from) {
+static toff_t tif_on_seek(thandle_t handle, toff_t offset, int from) {
     TifFile *file = handle;
     return file->at = offset + (from == SEEK_SET ? 0 : from == SEEK_CUR ? file->at : file->size);
 }
 
-static toff_t tif_size(thandle_t handle) {
+static toff_t tif_on_size(thandle_t handle) {
     return ((TifFile *)handle)->size;
 }
 
-static int tif_release(thandle_t handle) {
+static int tif_on_close(thandle_t handle) {
     (void)handle;
     return 0;
 }
@@ -93,8 +93,8 @@ bool tif_open(Job *job, TifFile *file, const char *mode) {
     TIFFOpenOptionsSetMaxSingleMemAlloc(options, LARGEST_TIFF_BLOCK);
     TIFFOpenOptionsSetErrorHandlerExtR(options, tif_on_error, file);
     TIFFOpenOptionsSetWarningHandlerExtR(options, tif_on_warning, file);
-    file->tiff = TIFFClientOpenExt("data", mode, file, tif_take, tif_give, tif_seek, tif_release,
-                                   tif_size, NULL, NULL, options);
+    file->tiff = TIFFClientOpenExt("data", mode, file, tif_on_read, tif_on_write, tif_on_seek,
+                                   tif_on_close, tif_on_size, NULL, NULL, options);
     TIFFOpenOptionsFree(options);
     if (*mode == 'w') file->cut_off = false; /* libtiff may look for a header first */
     return tif_check(file, file->tiff);
@@ -105,11 +105,25 @@ void tif_close(TifFile *file) {
     file->size = 0;
     if (file->tiff) TIFFClose(file->tiff);
     mem_free(file->written.items);
+    libdeflate_free_decompressor(file->inflater);
+    for (int level = 0; level <= DEFLATE_LEVEL; level++)
+        libdeflate_free_compressor(file->deflaters[level]);
     *file = (TifFile){0};
 }
 
-/* GDAL, if it is in the process, has told libtiff of these tags, and each then comes another way.
- */
+uint8_t *tif_deflate(TifFile *file, int level, const uint8_t *bytes, size_t *size) {
+    assert(level >= 0 && level <= DEFLATE_LEVEL);
+    struct libdeflate_compressor **deflater = &file->deflaters[level];
+    if (!*deflater) *deflater = libdeflate_alloc_compressor(level);
+    if (!*deflater) job_out_of_memory(file->job);
+    size_t room = libdeflate_zlib_compress_bound(NULL, *size);
+    uint8_t *deflated = *deflater ? mem_alloc(file->job, room, 1) : NULL;
+    if (deflated) *size = libdeflate_zlib_compress(*deflater, bytes, *size, deflated, room);
+    return deflated;
+}
+
+/* TIFFGetField's arguments depend on how the tag is declared, and GDAL, if it is in the process,
+ * declares these tags otherwise than libtiff would. */
 const void *tif_tag(TifFile *file, uint32_t tag, TIFFDataType type, size_t *count) {
     const TIFFField *field = TIFFFindField(file->tiff, tag, TIFF_ANY);
     const void *values = NULL;

@@ -1,5 +1,4 @@
 /* Reading the tags that place a TIFF on the earth, as in the OGC GeoTIFF standard, 19-008r4. */
-#include "tilemap/emit.h"
 #include "tilemap/formats/parse/tree.h"
 #include "tilemap/formats/tif/tif.h"
 

@@ -1,14 +1,15 @@
 /* The samples of one image of a TIFF, a row at a time. One row of tiles is kept decoded. */
 #include "tilemap/formats/tif/tif.h"
 
-/* Above TRUSTED_ROW, a row of tiles must be stored in enough bytes to be believed. */
-enum { LARGEST_ROW = 1 << 30, TRUSTED_ROW = 1 << 26, BEST_PACKING = 4096 };
-enum { MAX_PADDING = 1 << 24 };
+/* In decoded bytes. A row of tiles above TRUSTED_ROW is refused if it claims to be compressed more
+ * than BEST_RATIO times, so that a small file cannot ask for much memory. */
+enum { LARGEST_ROW = 1 << 30, TRUSTED_ROW = 1 << 26, BEST_RATIO = 4096, MAX_PADDING = 1 << 24 };
 
-static const char *tif_piece(const TifImage *image) {
+static const char *tif_tile_word(const TifImage *image) {
     return image->tiled ? "tile" : "strip";
 }
 
+/* Whether the file leaves the tile out, as GDAL may where it is all nodata. */
 static bool tif_is_sparse(const TifImage *image, uint32_t tile) {
     return TIFFGetStrileByteCount(image->file.tiff, tile) == 0 &&
            TIFFGetStrileOffset(image->file.tiff, tile) == 0;
@@ -29,14 +30,14 @@ static bool tif_check_samples(TifImage *image) {
                         "with gdal_translate -ot Float64",
                         bits, image->format);
     }
-    bool colour = image->photometric == PHOTOMETRIC_YCBCR;
+    bool ycbcr = image->photometric == PHOTOMETRIC_YCBCR;
     if (!TIFFIsCODECConfigured(image->compression) ||
-        (colour && (image->compression != COMPRESSION_JPEG || image->planes))) {
+        (ycbcr && (image->compression != COMPRESSION_JPEG || image->planes))) {
         return job_fail(job,
                         "compression %u%s is not read; convert the file, as with gdal_translate",
-                        image->compression, colour ? " of YCbCr" : "");
+                        image->compression, ycbcr ? " of YCbCr" : "");
     }
-    if (!colour) return true;
+    if (!ycbcr) return true;
     image->photometric = PHOTOMETRIC_RGB;
     return tif_check(&image->file, TIFFSetField(tiff, TIFFTAG_JPEGCOLORMODE, JPEGCOLORMODE_RGB));
 }
@@ -45,10 +46,10 @@ static bool tif_tile_too_large(const TifImage *image) {
     return job_fail(image->file.job,
                     "a %s of %u by %u pixels is too large; check the file, or save it in small "
                     "tiles, as with gdal_translate -co TILED=YES",
-                    tif_piece(image), image->tile_width, image->tile_height);
+                    tif_tile_word(image), image->tile_width, image->tile_height);
 }
 
-/* So that a file that is cut off gives its error before any row. */
+/* Checks that every tile lies within the file, so that one that is cut off fails before any row. */
 static bool tif_check_extents(TifImage *image) {
     TifFile *file = &image->file;
     uint32_t count = image->tiled ? TIFFNumberOfTiles(file->tiff) : TIFFNumberOfStrips(file->tiff);
@@ -57,38 +58,20 @@ static bool tif_check_extents(TifImage *image) {
         uint64_t offset = TIFFGetStrileOffset(file->tiff, i);
         uint64_t size = TIFFGetStrileByteCount(file->tiff, i);
         file->cut_off |= offset > file->size || size > file->size - offset;
-        if (!tif_check(file, true)) return blame(file->job, "%s %u", tif_piece(image), i);
+        if (!tif_check(file, true)) return blame(file->job, "%s %u", tif_tile_word(image), i);
         if (i % image->across == 0) stored = decoded = 0;
         stored += size;
         decoded += tif_is_sparse(image, i) ? 0 : image->tile_size;
         if (decoded > TRUSTED_ROW &&
-            decoded / BEST_PACKING > (stored < file->size ? stored : file->size))
+            decoded / BEST_RATIO > (stored < file->size ? stored : file->size))
             return tif_tile_too_large(image);
     }
     return job_ok(file->job);
 }
 
-static bool tif_prepare_inflate(TifImage *image, uint32_t strip_height) {
-    TIFF *tiff = image->file.tiff;
-    /* Some writers pad the last strip to the stated height, even if it is the only one. */
-    if (strip_height > image->height && strip_height != UINT32_MAX) {
-        int64_t rows = strip_height - image->height;
-        image->padding = (size_t)min_int64(rows * (int64_t)image->line_size, MAX_PADDING);
-    }
-    uint16_t predictor = PREDICTOR_NONE, fill_order = FILLORDER_MSB2LSB;
-    TIFFGetField(tiff, TIFFTAG_PREDICTOR, &predictor);
-    TIFFGetField(tiff, TIFFTAG_FILLORDER, &fill_order);
-    TIFFSetField(tiff, TIFFTAG_FILLORDER, FILLORDER_MSB2LSB);
-    image->reversed = fill_order == FILLORDER_LSB2MSB;
-    bool wraps = predictor != PREDICTOR_NONE || TIFFIsByteSwapped(tiff);
-    if (wraps) image->wrapper = libdeflate_alloc_compressor(0);
-    image->inflater = libdeflate_alloc_decompressor();
-    return (image->inflater && (image->wrapper || !wraps)) || job_out_of_memory(image->file.job);
-}
-
 bool tif_image_begin(TifImage *image) {
     TIFF *tiff = image->file.tiff;
-    uint16_t planar = 0;
+    uint16_t planar = 0, fill_order = 0;
     uint32_t strip_height = 0;
     TIFFGetField(tiff, TIFFTAG_IMAGEWIDTH, &image->width);
     TIFFGetField(tiff, TIFFTAG_IMAGELENGTH, &image->height);
@@ -98,6 +81,12 @@ bool tif_image_begin(TifImage *image) {
     TIFFGetFieldDefaulted(tiff, TIFFTAG_SAMPLEFORMAT, &image->format);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_PLANARCONFIG, &planar);
     TIFFGetFieldDefaulted(tiff, TIFFTAG_COMPRESSION, &image->compression);
+    TIFFGetFieldDefaulted(tiff, TIFFTAG_FILLORDER, &fill_order);
+    image->deflated = image->compression == COMPRESSION_ADOBE_DEFLATE ||
+                      image->compression == COMPRESSION_DEFLATE;
+    if (image->deflated) TIFFGetFieldDefaulted(tiff, TIFFTAG_PREDICTOR, &image->predictor);
+    image->reversed_bits = image->deflated && fill_order == FILLORDER_LSB2MSB;
+    if (image->reversed_bits) TIFFSetField(tiff, TIFFTAG_FILLORDER, FILLORDER_MSB2LSB);
     image->planes = planar == PLANARCONFIG_SEPARATE;
     image->tiled = TIFFIsTiled(tiff);
     if (image->tiled) {
@@ -122,44 +111,45 @@ bool tif_image_begin(TifImage *image) {
         return tif_tile_too_large(image);
     image->line_size = (size_t)line;
     image->tile_size = image->line_size * image->tile_height;
-    bool deflated = image->compression == COMPRESSION_ADOBE_DEFLATE ||
-                    image->compression == COMPRESSION_DEFLATE;
-    return tif_check_extents(image) && (!deflated || tif_prepare_inflate(image, strip_height));
+    /* Some writers pad the last strip to the stated height, even if it is the only one. */
+    if (image->deflated && strip_height > image->height && strip_height != UINT32_MAX)
+        image->padding =
+            (size_t)min_int64((int64_t)((strip_height - image->height) * line), MAX_PADDING);
+    return tif_check_extents(image);
 }
 
 void tif_image_free(TifImage *image) {
     tif_close(&image->file);
-    libdeflate_free_decompressor(image->inflater);
-    libdeflate_free_compressor(image->wrapper);
     for (int i = 0; i < TIF_SLOTS; i++)
         mem_free(image->slots[i].tiles);
 }
 
-/* libtiff accepts data that inflate past their tile, and then never checks their checksum. So they
- * are inflated here. Where libtiff has more to do, it gets them as deflate's uncompressed blocks.
+/* libtiff accepts data that inflate past their tile, and then skips their checksum. So they are
+ * inflated here. To undo a predictor or swap bytes, libtiff gets them again, deflated at level 0.
  */
 static bool tif_inflate(TifImage *image, uint32_t number, uint8_t *tile, size_t size) {
     TifFile *file = &image->file;
+    if (!file->inflater) file->inflater = libdeflate_alloc_decompressor();
+    if (!file->inflater) return job_out_of_memory(file->job);
     size_t length = (size_t)TIFFGetStrileByteCount(file->tiff, number), inflated;
     const char *stored = file->bytes + TIFFGetStrileOffset(file->tiff, number);
-    AUTO_FREE char *copy = image->reversed ? mem_copy(file->job, stored, length) : NULL;
+    AUTO_FREE char *copy = image->reversed_bits ? mem_copy(file->job, stored, length) : NULL;
     if (copy) TIFFReverseBits((uint8_t *)copy, (tmsize_t)length);
-    if (libdeflate_zlib_decompress(image->inflater, copy ? copy : stored, length, tile,
+    if (libdeflate_zlib_decompress(file->inflater, copy ? copy : stored, length, tile,
                                    image->tile_size + image->padding, &inflated) ||
         inflated < size)
         return job_fail(file->job,
                         "it is damaged, or inflates to another size; save the file again");
-    if (!image->wrapper) return job_ok(file->job);
-    length = libdeflate_zlib_compress_bound(image->wrapper, size);
-    AUTO_FREE uint8_t *blocks = mem_alloc(file->job, length, 1);
-    if (!blocks) return false;
-    length = libdeflate_zlib_compress(image->wrapper, tile, size, blocks, length);
-    return tif_check(file, TIFFReadFromUserBuffer(file->tiff, number, blocks, (tmsize_t)length,
-                                                  tile, (tmsize_t)size));
+    if (image->predictor == PREDICTOR_NONE && !TIFFIsByteSwapped(file->tiff))
+        return job_ok(file->job);
+    length = size;
+    AUTO_FREE uint8_t *again = tif_deflate(file, 0, tile, &length);
+    return again && tif_check(file, TIFFReadFromUserBuffer(file->tiff, number, again,
+                                                           (tmsize_t)length, tile, (tmsize_t)size));
 }
 
 static bool tif_decode_tile(TifImage *image, uint32_t number, uint8_t *tile, size_t size) {
-    if (image->inflater) return tif_inflate(image, number, tile, size);
+    if (image->deflated) return tif_inflate(image, number, tile, size);
     tmsize_t read = (image->tiled ? TIFFReadEncodedTile : TIFFReadEncodedStrip)(
         image->file.tiff, number, tile, (tmsize_t)size);
     return tif_check(&image->file, read == (tmsize_t)size);
@@ -168,7 +158,7 @@ static bool tif_decode_tile(TifImage *image, uint32_t number, uint8_t *tile, siz
 /* Fills the slot with the row of tiles that begins with number `first`, and holds row `y`. */
 static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first, uint32_t y) {
     /* Some of libtiff's codecs, such as JPEG, may leave a part of a tile unset. */
-    bool fills = image->inflater || image->compression == COMPRESSION_NONE;
+    bool fills = image->deflated || image->compression == COMPRESSION_NONE;
     size_t room = image->tile_size + image->padding;
     if (!slot->tiles) slot->tiles = (fills ? mem_alloc : mem_zeroed)(job, image->across, room);
     if (!slot->tiles) return false;
@@ -181,7 +171,7 @@ static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first,
         if (tif_is_sparse(image, first + i)) continue;
         uint8_t *tile = slot->tiles + i * image->tile_size;
         if (!tif_decode_tile(image, first + i, tile, rows * image->line_size))
-            return blame(job, "%s %u, at y=%u", tif_piece(image), first + i, y);
+            return blame(job, "%s %u, at y=%u", tif_tile_word(image), first + i, y);
         if (!job_work(job, image->tile_size / 64)) return false;
     }
     slot->first = first + 1;
@@ -203,7 +193,7 @@ static int64_t tif_packed(const uint8_t *line, size_t index, unsigned bits) {
     return value;
 }
 
-/* libtiff has put the bytes in this machine's order, and a line is aligned for its samples. */
+/* Converts one band of a line to Samples. The line is aligned, and in this machine's byte order. */
 static void tif_widen(const TifImage *image, const void *line, size_t band, size_t count,
                       Sample *row) {
     size_t stride = image->planes ? 1 : image->bands;

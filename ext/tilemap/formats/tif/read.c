@@ -1,6 +1,5 @@
 /* A TIFF or GeoTIFF: its first image, less what nodata, an alpha band or a mask leaves out. The
  * cells stay in the file until their row is asked for. */
-#include "tilemap/emit.h"
 #include "tilemap/formats/tif/tif.h"
 
 #include <float.h>
@@ -11,7 +10,6 @@ enum { MAX_IMAGES = 64, ALPHA_SLOT = TIF_SLOTS - 1 };
 typedef struct {
     Stream stream;
     TifImage image, mask; /* the mask has no width if there is none */
-    CellKind kind;
     bool colour; /* the first bands are red, green and blue, or cyan, magenta, yellow and black */
     Scaling scaling;
     bool scaled; /* `scaling` is applied, and changes the values */
@@ -77,12 +75,12 @@ static bool tif_read_band(Job *job, Tif *tif, uint32_t y) {
         return true;
     }
     int64_t nodata = tif->image.nodata.integer;
-    bool has_nodata = tif->has_nodata;
-    /* A palette's index is kept in its cell. Any other cell only says that there is a sample. */
-    uint32_t kept_bits = tif->kind == CELL_PIXEL ? UINT32_MAX : 0;
-    for (size_t x = 0; x < width; x++) {
-        int64_t value = samples[x].integer;
-        cells[x] = has_nodata && value == nodata ? 0 : ((uint32_t)value & kept_bits) + 1;
+    if (tif->has_nodata) {
+        UNROLLED(4)
+        for (size_t x = 0; x < width; x++)
+            cells[x] = samples[x].integer != nodata;
+    } else {
+        memset(cells, 1, width * sizeof *cells);
     }
     bool may_overflow = tif->image.format == SAMPLEFORMAT_UINT && tif->image.bits == 64;
     for (size_t x = 0; may_overflow && x < width; x++) {
@@ -165,7 +163,7 @@ static bool tif_read_nodata(Job *job, Tif *tif, sqlite3_str *info) {
 
 /* For a band of unsigned integers, which may be the brightness, the colours or the palette's
  * indices of an image. */
-static bool tif_describe_pixels(Job *job, Tif *tif, Scene *scene) {
+static void tif_describe_pixels(Job *job, Tif *tif, Scene *scene) {
     PixelFormat *pixels = &scene->pixels;
     const TifImage *image = &tif->image;
     bool rgb = image->photometric == PHOTOMETRIC_RGB && image->bands >= 3;
@@ -173,20 +171,19 @@ static bool tif_describe_pixels(Job *job, Tif *tif, Scene *scene) {
     pixels->white = UINT32_MAX >> (32 - image->bits);
     pixels->inverted = cmyk || (image->photometric == PHOTOMETRIC_MINISWHITE && tif->band == 0);
     pixels->colour = tif->colour = (rgb || cmyk) && image->bits >= 8 && !scene->request.band;
-    if (tif->colour && rgb && image->bits == 8) tif->kind = CELL_COLOUR;
+    if (tif->colour && rgb && image->bits == 8) VEC_LAST(&scene->layers).kind = CELL_COLOUR;
 
     uint16_t *red, *green, *blue;
     if (image->bits > 16 || image->photometric != PHOTOMETRIC_PALETTE || tif->band != 0 ||
         !TIFFGetField(image->file.tiff, TIFFTAG_COLORMAP, &red, &green, &blue))
-        return true;
-    tif->kind = CELL_PIXEL;
+        return;
     for (size_t i = 0; i <= pixels->white; i++) {
         uint32_t colour = (uint32_t)(red[i] >> 8 << 16 | green[i] >> 8 << 8 | blue[i] >> 8);
-        if (!VEC_PUSH(job, &pixels->palette, colour)) return false;
+        if (!VEC_PUSH(job, &pixels->palette, colour)) return;
     }
-    return true;
 }
 
+/* Chooses the band and its alpha band, and adds a layer of the kind that its values have. */
 static bool tif_choose_band(Job *job, Tif *tif, Scene *scene) {
     TifImage *image = &tif->image;
     if (!format_check_band(job, scene, image->bands)) return false;
@@ -204,15 +201,16 @@ static bool tif_choose_band(Job *job, Tif *tif, Scene *scene) {
          tif->scaling.scale, tif->scaling.offset);
     tif->scaled = !scene->request.raw && (tif->scaling.scale != 1 || tif->scaling.offset != 0);
 
-    tif->kind = image->real || tif->scaled ? CELL_REAL : CELL_INTEGER;
+    bool real = image->real || tif->scaled;
+    if (!scene_add_layer(job, scene, real ? CELL_REAL : CELL_INTEGER)) return false;
     NpyType *type = &scene->number_type;
     *type = (NpyType){image->format == SAMPLEFORMAT_INT ? 'i' : 'u', .size = 1};
-    if (tif->kind == CELL_REAL) *type = (NpyType){'f', .size = tif->scaled ? 8 : 4};
+    if (real) *type = (NpyType){'f', .size = tif->scaled ? 8 : 4};
     while (8 * type->size < image->bits)
         type->size *= 2;
-    if (tif->kind == CELL_INTEGER && image->format == SAMPLEFORMAT_UINT && image->bits <= 32)
+    if (!real && image->format == SAMPLEFORMAT_UINT && image->bits <= 32)
         tif_describe_pixels(job, tif, scene);
-    return job_ok(job) && scene_add_layer(job, scene, tif->kind);
+    return job_ok(job);
 }
 
 static bool tif_find_mask(Job *job, Tif *tif) {

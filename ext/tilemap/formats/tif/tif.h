@@ -7,7 +7,7 @@
 #include <libdeflate.h>
 #include <tiffio.h>
 
-/* OGC 19-008r4's, and GDAL's two. */
+/* The tags of GeoTIFF (OGC 19-008r4), and then two of GDAL's. */
 enum {
     TAG_PIXEL_SCALE = 33550,
     TAG_TIE_POINTS = 33922,
@@ -19,6 +19,9 @@ enum {
     TAG_NODATA = 42113
 };
 
+/* Higher levels take several times as long, to save a few percent. */
+enum { DEFLATE_LEVEL = 3 };
+
 /* libtiff, on a file in memory. It starts as zeros, with `bytes` and `size` if it is to be read. It
  * must not move while it is open. */
 typedef struct {
@@ -29,6 +32,9 @@ typedef struct {
     VEC(char) written;
     bool cut_off, damaged;
     char first_error[160]; /* libtiff's first */
+    /* Made on first use, since that takes as long as a small strip does. */
+    struct libdeflate_decompressor *inflater;
+    struct libdeflate_compressor *deflaters[DEFLATE_LEVEL + 1]; /* by level */
 } TifFile;
 
 /* `mode` is TIFFOpen's. The caller closes the file, on failure too. */
@@ -37,6 +43,10 @@ void tif_close(TifFile *file);
 
 /* Fails unless a call of libtiff `worked`, and no read was cut off or damaged. */
 bool tif_check(TifFile *file, bool worked);
+
+/* Bytes in zlib's format, for mem_free; or NULL. *size becomes theirs. Level 0 does not compress.
+ */
+uint8_t *tif_deflate(TifFile *file, int level, const uint8_t *bytes, size_t *size);
 
 /* The values of a tag that libtiff does not know, or NULL. Another type than `type` is an error. */
 const void *tif_tag(TifFile *file, uint32_t tag, TIFFDataType type, size_t *count);
@@ -56,23 +66,20 @@ typedef struct {
     uint32_t width, height, tile_width, tile_height;
     uint32_t across;             /* tiles in a row */
     size_t line_size, tile_size; /* in bytes */
-    uint16_t bands, bits, format, photometric, compression;
-    bool real, tiled;
-    bool planes;   /* each band has tiles of its own */
-    Sample nodata; /* or zeros; it fills the tiles that the file leaves out */
+    uint16_t bands, bits, format, photometric, compression, predictor;
+    bool real, tiled, deflated;
+    bool reversed_bits; /* in each deflated byte */
+    bool planes;        /* each band has tiles of its own */
+    Sample nodata;      /* or zeros; it fills the tiles that the file leaves out */
     TifSlot slots[TIF_SLOTS];
-    /* If it is deflated: */
-    struct libdeflate_decompressor *inflater;
-    struct libdeflate_compressor *wrapper; /* if libtiff must undo a predictor or swap bytes */
-    size_t padding;                        /* bytes that may follow a tile, once inflated */
-    bool reversed;                         /* the bits of each stored byte */
+    size_t padding; /* bytes that a deflated strip may have beyond `tile_size` */
 } TifImage;
 
-/* Takes up the image that the open file is at. */
+/* Reads and checks the layout of the image that the open file is at. */
 bool tif_image_begin(TifImage *image);
 void tif_image_free(TifImage *image);
 
-/* `band` counts from 0. Bands that are read in turn take a `slot` each. */
+/* Row `y` of a band, which counts from 0. Bands that are read in turn take a `slot` each. */
 bool tif_image_row(Job *job, TifImage *image, int slot, uint16_t band, uint32_t y, Sample *row);
 
 /* A value is the stored number times `scale`, plus `offset`. */

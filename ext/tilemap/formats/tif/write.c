@@ -1,16 +1,10 @@
 /* A raster as a GeoTIFF of one band, in deflated strips. */
 #include "host/sql.h"
-#include "tilemap/emit.h"
 #include "tilemap/formats/tif/tif.h"
-
-#include <zlib.h>
-
-/* Higher levels take several times as long, to save a few percent. */
-enum { STRIP_CELLS = 1 << 16, DEFLATE_LEVEL = 3 };
 
 /* Deflate is slow on the noisy digits of reals, and saves little. After a strip that it does not
  * halve, the next few are stored as they are. */
-enum { STORED_STRIPS = 31 };
+enum { STORED_STRIPS = 31, STRIP_CELLS = 1 << 16 };
 
 static bool geotiff_write_transform(TIFF *tiff, const Affine *to_map) {
     Vec2 origin = to_map->origin, across = to_map->across, down = to_map->down;
@@ -48,34 +42,23 @@ static bool geotiff_write(TIFF *tiff, const Frame *frame, const char *nodata) {
 static bool tif_write_header(TifFile *file, const Raster *raster, uint32_t rows) {
     TIFF *tiff = file->tiff;
     bool integers = raster->type.kind == 'i';
-    const struct {
-        uint32_t tag, value;
-    } tags[] = {{TIFFTAG_IMAGEWIDTH, (uint32_t)raster->width},
-                {TIFFTAG_IMAGELENGTH, (uint32_t)raster->height},
-                {TIFFTAG_ROWSPERSTRIP, rows},
-                {TIFFTAG_SAMPLESPERPIXEL, 1},
-                {TIFFTAG_BITSPERSAMPLE, 8U * raster->type.size},
-                {TIFFTAG_SAMPLEFORMAT, integers ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP},
-                {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
-                {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
-                {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE},
-                {TIFFTAG_ZIPQUALITY, DEFLATE_LEVEL}};
+    const uint32_t tags[][2] = {
+        {TIFFTAG_IMAGEWIDTH, (uint32_t)raster->width},
+        {TIFFTAG_IMAGELENGTH, (uint32_t)raster->height},
+        {TIFFTAG_ROWSPERSTRIP, rows},
+        {TIFFTAG_SAMPLESPERPIXEL, 1},
+        {TIFFTAG_BITSPERSAMPLE, 8U * raster->type.size},
+        {TIFFTAG_SAMPLEFORMAT, integers ? SAMPLEFORMAT_INT : SAMPLEFORMAT_IEEEFP},
+        {TIFFTAG_PHOTOMETRIC, PHOTOMETRIC_MINISBLACK},
+        {TIFFTAG_PLANARCONFIG, PLANARCONFIG_CONTIG},
+        {TIFFTAG_COMPRESSION, COMPRESSION_ADOBE_DEFLATE}};
     for (size_t i = 0; i < COUNT_OF(tags); i++) {
-        if (!tif_check(file, TIFFSetField(tiff, tags[i].tag, tags[i].value))) return false;
+        if (!tif_check(file, TIFFSetField(tiff, tags[i][0], tags[i][1]))) return false;
     }
     sqlite3_str *nodata = sqlite3_str_new(NULL);
     emit_number(nodata, raster->nodata);
     AUTO_FREE char *text = sql_finish(file->job, nodata);
     return text && tif_check(file, geotiff_write(tiff, &raster->frame, text));
-}
-
-/* In deflate's format, but not compressed. libtiff cannot change its level between strips. */
-static bool tif_store_strip(TifFile *file, uint32_t number, const uint8_t *strip, size_t size) {
-    uLong length = compressBound(size);
-    AUTO_FREE uint8_t *stored = mem_alloc(file->job, length, 1);
-    if (!stored || compress2(stored, &length, strip, size, Z_NO_COMPRESSION) != Z_OK)
-        return job_out_of_memory(file->job);
-    return tif_check(file, TIFFWriteRawStrip(file->tiff, number, stored, (tmsize_t)length) >= 0);
 }
 
 static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows) {
@@ -89,14 +72,16 @@ static bool tif_write_strips(TifFile *file, const Raster *raster, size_t rows) {
             if (!raster_read_row(file->job, raster, y)) return false;
             npy_store(raster->type, raster->row, width, strip + size);
         }
-        if (to_store > 0) {
-            to_store--;
-            if (!tif_store_strip(file, number, strip, size)) return false;
-            continue;
-        }
-        if (!tif_check(file, TIFFWriteEncodedStrip(file->tiff, number, strip, (tmsize_t)size) >= 0))
+        size_t length = size;
+        AUTO_FREE uint8_t *deflated =
+            tif_deflate(file, to_store ? 0 : DEFLATE_LEVEL, strip, &length);
+        if (!deflated || !tif_check(file, TIFFWriteRawStrip(file->tiff, number, deflated,
+                                                            (tmsize_t)length) >= 0))
             return false;
-        if (TIFFGetStrileByteCount(file->tiff, number) > size / 2) to_store = STORED_STRIPS;
+        if (to_store > 0)
+            to_store--;
+        else if (length > size / 2)
+            to_store = STORED_STRIPS;
     }
     return tif_check(file, TIFFFlush(file->tiff));
 }

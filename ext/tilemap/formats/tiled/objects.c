@@ -1,6 +1,5 @@
 /* Tiled's objects. Each says only how it differs from its template, and either may leave its class,
  * properties and size to its tile. */
-#include "tilemap/emit.h"
 #include "tilemap/formats/tiled/tiled.h"
 
 enum { ALIGN_BOTTOM_LEFT = 7, ALIGN_BOTTOM };
@@ -73,6 +72,7 @@ Object tiled_read_object(Tiled *tiled, const Node *node) {
     return object;
 }
 
+/* NaN stands for a number that the file leaves out. */
 static double stated_or(double number, double otherwise) {
     return isnan(number) ? otherwise : number;
 }
@@ -109,7 +109,13 @@ StringId tiled_describe_shapes(Tiled *tiled, Slice colliders) {
     return scene_take_json(tiled->job, scene);
 }
 
-static void tiled_inherit(Tiled *tiled, Object *object, const Object *from) {
+/* Completes an object of the file `owner` from its template, and returns that or NULL. If the
+ * template was not given, it becomes the object's `missing`. */
+static const TiledTemplate *tiled_inherit(Tiled *tiled, Object *object, StringId owner) {
+    const TiledTemplate *template = tiled_template(tiled, owner, object->template);
+    object->missing = template ? 0 : object->template;
+    if (!template) return NULL;
+    const Object *from = &template->object;
     if (!object->name) object->name = from->name;
     if (!object->class_name) object->class_name = from->class_name;
     object->properties = tiled_merge_properties(tiled, from->properties, object->properties);
@@ -117,6 +123,7 @@ static void tiled_inherit(Tiled *tiled, Object *object, const Object *from) {
     object->size.y = stated_or(object->size.y, from->size.y);
     object->rotation = stated_or(object->rotation, from->rotation);
     if (!object->shape.kind) object->shape = from->shape;
+    return template;
 }
 
 /* The map's tileset that holds the id, plus 1; or 0. */
@@ -138,7 +145,8 @@ typedef struct {
     TileInfo info; /* with its size, be that its own or its set's */
 } ShownTile;
 
-/* `template` may be NULL. */
+/* Completes a tile object from its tile, and renumbers a template's tile for the map. `template`
+ * may be NULL. */
 static ShownTile tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTemplate *template) {
     bool borrowed = template && !object->gid;
     uint32_t gid = borrowed ? template->object.gid : object->gid;
@@ -165,7 +173,7 @@ static ShownTile tiled_inherit_tile(Tiled *tiled, Object *object, const TiledTem
 }
 
 /* Clockwise on the screen, and exact at right angles. */
-static Affine tiled_turn(double degrees) {
+static Affine tiled_rotation(double degrees) {
     double quarters = round(fmod(degrees, 360) / 90);
     double radians = (fmod(degrees, 360) - 90 * quarters) * (PI / 180);
     Vec2 across = {cos(radians), sin(radians)};
@@ -188,7 +196,7 @@ static void tiled_place(const Tiled *tiled, Object *object, const ShownTile *til
     Affine *to_map = &object->to_map;
     *to_map = affine_scale(1, 1);
     if (upright || stated_or(object->rotation, 0) != 0) {
-        Affine turn = tiled_turn(stated_or(object->rotation, 0));
+        Affine turn = tiled_rotation(stated_or(object->rotation, 0));
         Affine shown = upright ? *to_map : tiled->to_screen;
         to_map->across = affine_unapply(&tiled->to_screen, affine_apply(&turn, shown.across));
         to_map->down = affine_unapply(&tiled->to_screen, affine_apply(&turn, shown.down));
@@ -209,12 +217,9 @@ static void tiled_place(const Tiled *tiled, Object *object, const ShownTile *til
  * template's name if that was not given. */
 static StringId tiled_place_collider(Tiled *tiled, size_t index, const ShownTile *tile) {
     Object collider = tiled->scene->colliders.items[index];
-    if (collider.template) {
-        const TiledTemplate *template = tiled_template(tiled, tile->set.path, collider.template);
-        if (!template || !template->found) return collider.template;
-        tiled_inherit(tiled, &collider, &template->object);
-        collider.template = 0;
-    }
+    tiled_inherit(tiled, &collider, tile->set.path);
+    if (collider.missing) return collider.missing;
+    collider.template = 0; /* so that the next object with this tile does not inherit again */
     tiled_fill_defaults(&collider);
     Affine to_image = affine_scale(1, 1);
     if (tile->set.isometric) {
@@ -223,7 +228,7 @@ static StringId tiled_place_collider(Tiled *tiled, size_t index, const ShownTile
         to_image =
             (Affine){{floor(grid.x / 2), tile->info.size.y - grid.y}, {slant, 0.5}, {-slant, 0.5}};
     }
-    Affine turn = tiled_turn(collider.rotation);
+    Affine turn = tiled_rotation(collider.rotation);
     collider.to_map = affine_then(&to_image, &turn);
     collider.to_map.origin = affine_apply(&to_image, collider.at);
     tiled->scene->colliders.items[index] = collider;
@@ -247,15 +252,10 @@ static void tiled_attach_colliders(Tiled *tiled, Object *object, const ShownTile
 }
 
 static void tiled_resolve(Tiled *tiled, Object *object) {
-    const TiledTemplate *template =
-        object->template ? tiled_template(tiled, 0, object->template) : NULL;
-    if (template && template->found)
-        tiled_inherit(tiled, object, &template->object);
-    else if (template)
-        object->missing = object->template;
+    const TiledTemplate *template = tiled_inherit(tiled, object, 0);
     ShownTile tile = object->shape.kind == SHAPE_TILE ? tiled_inherit_tile(tiled, object, template)
                                                       : (ShownTile){0};
-    if (!template || template->found) tiled_fill_defaults(object);
+    if (template || !object->template) tiled_fill_defaults(object);
     tiled_place(tiled, object, &tile);
     if (object->shape.kind == SHAPE_TILE && tiled->scene->request.collision)
         tiled_attach_colliders(tiled, object, &tile);

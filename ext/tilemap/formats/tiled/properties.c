@@ -1,5 +1,4 @@
 /* The properties of Tiled's tiles and objects, turned from lists into JSON objects. */
-#include "tilemap/emit.h"
 #include "tilemap/formats/tiled/tiled.h"
 
 enum { DEEPEST_PROPERTY = 32 };

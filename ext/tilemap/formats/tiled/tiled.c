@@ -11,6 +11,7 @@ typedef struct {
     int depth;
 } TiledGroup;
 
+/* Sets the tiling and the moves of a map whose every other row or column is shifted. */
 static void tiled_stagger(Tiled *tiled, const Node *map, bool hexes) {
     static const char *const axes[] = {"y", "x", NULL};
     static const char *const shifted[] = {"odd", "even", NULL};
@@ -34,7 +35,8 @@ static void tiled_stagger(Tiled *tiled, const Node *map, bool hexes) {
                         side, columns, even ? SHIFT_EVEN : SHIFT_ODD);
 }
 
-/* Objects and offsets are in pixels, so they need cells that have a size. */
+/* Reads the map's size and orientation. Cells need a size only for objects and offsets, which are
+ * in pixels. */
 static bool tiled_lay_out(Tiled *tiled, const Node *map) {
     static const char *const orientations[] = {"orthogonal", "isometric", "oblique",
                                                "staggered",  "hexagonal", NULL};
@@ -72,7 +74,7 @@ static bool tiled_lay_out(Tiled *tiled, const Node *map) {
                          "check its \"tilewidth\" and \"tileheight\"");
 }
 
-/* With the offsets of the groups around it. Each is stored as it shows on the screen. */
+/* A layer's offset plus those of its groups. Tiled stores each as it shows on the screen. */
 static Vec2 tiled_offset(Tiled *tiled, const Node *node, TiledGroup group) {
     if (!tiled->scene->request.world) return (Vec2){0};
     Vec2 own =
@@ -158,7 +160,6 @@ bool tiled_read_file(Tiled *tiled, const Lexer *lexer, const char *root, TiledRe
 }
 
 static void tiled_free(Tiled *tiled) {
-    files_end(&tiled->files);
     mem_free(tiled->sets.items);
     mem_free(tiled->templates.items);
     keys_free(&tiled->chunks);
@@ -169,9 +170,7 @@ static void tiled_free(Tiled *tiled) {
 
 bool tiled_map_read(Job *job, Scene *scene, Lexer *lexer) {
     ON_EXIT(tiled_free) Tiled tiled = {job, .scene = scene};
-    if (!files_begin(job, &tiled.files, scene) ||
-        !tiled_read_file(&tiled, lexer, "map", tiled_read_map, 0))
-        return false;
+    if (!tiled_read_file(&tiled, lexer, "map", tiled_read_map, 0)) return false;
     /* Flip bits without a tile are an empty cell too. */
     for (size_t i = 0; i < scene->cells.count; i++) {
         if (!(scene->cells.items[i] & ID_BITS)) scene->cells.items[i] = 0;

@@ -8,11 +8,12 @@
 #include "tilemap/formats/formats.h"
 #include "tilemap/formats/parse/tree.h"
 
+/* A tileset. */
 typedef struct {
-    StringId path;    /* 0 if it is embedded */
-    int64_t first_id; /* 0 if the map does not list it */
-    bool sought, found;
-    int alignment; /* 0 for none, or 1 to 9 from the top left, row after row */
+    StringId path;      /* 0 if it is embedded */
+    int64_t first_id;   /* 0 if the map does not list it */
+    bool sought, found; /* its file, in the option "files" */
+    int alignment;      /* 0 for none, or 1 to 9 from the top left, row after row */
     Vec2 tile_size;
     Vec2 offset;       /* by which its tiles are drawn, in their own pixels */
     bool keeps_aspect; /* a tile is fitted within an object, and not stretched to fill it */
@@ -31,7 +32,6 @@ typedef struct {
 typedef struct {
     Job *job;
     Scene *scene;
-    Files files;
     int64_t line; /* of the XML that is being read, which an error will name */
 
     Cell size;        /* of a finite map */
@@ -92,7 +92,8 @@ void tiled_list_set(Tiled *tiled, const Node *node);
 TiledReader tiled_read_set_file;
 /* Reads the set's own file, if it has one and has not been sought. Returns whether it is known. */
 bool tiled_load_set(Tiled *tiled, size_t set);
-/* The template that the file `from` names, which is read the first time. NULL on failure. */
+/* The template that the file `from` names, which is read the first time. NULL if there is no
+ * name, if that file was not given, and on failure. */
 const TiledTemplate *tiled_template(Tiled *tiled, StringId from, StringId name);
 
 /* The properties of a tile or an object, as a JSON object; or none. */

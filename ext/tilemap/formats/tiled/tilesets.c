@@ -5,7 +5,7 @@
 static bool tiled_read_other(Tiled *tiled, StringId path, const char *root, TiledReader *read,
                              size_t index) {
     Lexer lexer;
-    bool found = files_open(tiled->job, &tiled->files, tiled->scene, path, &lexer) &&
+    bool found = files_open(tiled->job, tiled->scene, path, &lexer) &&
                  tiled_read_file(tiled, &lexer, root, read, index);
     return blame(tiled->job, "file %Q", scene_string(tiled->scene, path)) && found;
 }
@@ -130,5 +130,6 @@ const TiledTemplate *tiled_template(Tiled *tiled, StringId from, StringId name) 
         VEC_PUSH(job, &tiled->templates, (TiledTemplate){.path = path}))
         VEC_LAST(&tiled->templates).found =
             tiled_read_other(tiled, path, "template", tiled_read_template, index);
-    return job_ok(job) ? &tiled->templates.items[index] : NULL;
+    return job_ok(job) && tiled->templates.items[index].found ? &tiled->templates.items[index]
+                                                              : NULL;
 }
