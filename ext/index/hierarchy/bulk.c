@@ -35,40 +35,43 @@ static void goal_block_reach(const GoalBlock *block, const HubLabel *start, doub
     }
 }
 
-bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable *table) {
+bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const Site *starts, size_t start_count,
+                     const Site *goals, size_t goal_count, double *totals) {
     enum { BLOCK_GOALS = 1024 };
-    size_t stride = min_size(table->goal_count, BLOCK_GOALS) + ROW_CHUNK;
-    AUTO_FREE Keyed *goals = mem_alloc(job, 2 * table->goal_count, sizeof *goals);
-    AUTO_FREE double *totals = mem_alloc(job, (hierarchy->height + 1) * stride, sizeof *totals);
-    AUTO_FREE HubLabel label = {0};
-    if (!job_ok(job) || !hub_label_begin(job, &label, hierarchy, IN)) return false;
+    size_t stride = min_size(goal_count, BLOCK_GOALS) + ROW_CHUNK;
+    AUTO_FREE Keyed *sorted = mem_alloc(job, 2 * goal_count, sizeof *sorted);
+    AUTO_FREE double *reached = mem_alloc(job, (hierarchy->height + 1) * stride, sizeof *reached);
+    AUTO_FREE HubLabel from = {.hierarchy = hierarchy, .direction = OUT};
+    AUTO_FREE HubLabel to = {.hierarchy = hierarchy, .direction = IN};
+    if (!job_ok(job)) return false;
     size_t count = 0;
-    for (uint32_t i = 0; i < table->goal_count; i++) {
-        if (table->goals[i] != NO_PLACE)
-            goals[count++] = (Keyed){hierarchy_rank(hierarchy, table->goals[i]), i};
+    for (uint32_t i = 0; i < goal_count; i++) {
+        if (goals[i].point.x != NO_PLACE)
+            sorted[count++] = (Keyed){hierarchy_rank(hierarchy, (Place)goals[i].point.x), i};
     }
-    keyed_sort(goals, count, goals + count);
-    for (size_t i = 0; i < table->start_count * table->goal_count; i++)
-        table->totals[i] = INFINITY;
-    for (size_t first = 0; first < count && job_ok(job); first += BLOCK_GOALS) {
-        GoalBlock block = {goals + first, min_size(count - first, BLOCK_GOALS), stride,
-                           totals + stride};
-        label.direction = IN;
-        for (size_t i = 0; i < block.count && job_work(job, 64); i++) {
-            hub_label_climb(job, &label, table->goals[block.goals[i].item]);
-            for (size_t depth = 0; depth < label.count; depth++)
-                block.labels[depth * stride + i] = label.totals[depth];
+    keyed_sort(sorted, count, sorted + count);
+    for (size_t i = 0; i < start_count * goal_count; i++)
+        totals[i] = INFINITY;
+    for (size_t first = 0; first < count; first += BLOCK_GOALS) {
+        GoalBlock block = {sorted + first, min_size(count - first, BLOCK_GOALS), stride,
+                           reached + stride};
+        for (size_t i = 0; i < block.count; i++) {
+            Place goal = (Place)goals[block.goals[i].item].point.x;
+            if (!job_work(job, 64) || !hub_label_climb(job, &to, goal)) return false;
+            for (size_t depth = 0; depth < to.count; depth++)
+                block.labels[depth * stride + i] = to.totals[depth];
         }
-        label.direction = OUT;
-        for (size_t row = 0; row < table->start_count && job_ok(job); row++) {
-            if (table->starts[row] == NO_PLACE || !job_work(job, 64 + block.count)) continue;
-            hub_label_climb(job, &label, table->starts[row]);
-            goal_block_reach(&block, &label, totals);
+        for (size_t row = 0; row < start_count; row++) {
+            Place start = (Place)starts[row].point.x;
+            if (start == NO_PLACE) continue;
+            if (!job_work(job, 64 + block.count) || !hub_label_climb(job, &from, start))
+                return false;
+            goal_block_reach(&block, &from, reached);
             for (size_t i = 0; i < block.count; i++)
-                table->totals[row * table->goal_count + block.goals[i].item] = totals[i];
+                totals[row * goal_count + block.goals[i].item] = reached[i];
         }
     }
-    return job_ok(job);
+    return true;
 }
 
 /* One pass up the ranks and one down (Delling and others, PHAST, 2013). On the way down,
@@ -113,7 +116,7 @@ typedef struct {
     const Hierarchy *hierarchy;
     NodeVisit *visits;
     uint32_t stamp;
-    Rank *stack;
+    Rank *stack; /* scratch, with room for a path to the root */
 } Potentials;
 
 static double potentials_at(void *context, Place place) {
@@ -141,16 +144,15 @@ static double potentials_at(void *context, Place place) {
 bool hierarchy_guide_search(const Hierarchy *hierarchy, Target *target, Workspace *work,
                             double max_cost, Outcome *outcome) {
     Job *job = target->job;
-    AUTO_FREE HubLabel label = {0};
-    Workspace *own =
-        hub_label_begin(job, &label, hierarchy, IN) ? pool_take(job, target->pool) : NULL;
+    AUTO_FREE HubLabel label = {.hierarchy = hierarchy, .direction = IN};
+    Workspace *own = pool_take(job, target->pool);
     if (!own) return false;
     visits_forget(job, own, hierarchy->node_count);
-    for (size_t i = 0; i < target->goals.count && job_ok(job) && job_work(job, 64); i++) {
-        hub_label_climb(job, &label, target->goals.items[i].place);
+    VEC_EACH (goal, &target->goals) {
+        if (!job_ok(job) || !job_work(job, 64) || !hub_label_climb(job, &label, goal->place)) break;
         for (uint32_t depth = 0; depth < label.count; depth++) {
             NodeVisit *visit = &own->visits.items[label.ancestors[depth]];
-            double total = label.totals[depth] + target->goals.items[i].cost;
+            double total = label.totals[depth] + goal->cost;
             if (visit->stamp < own->stamp || total < visit->g)
                 *visit = (NodeVisit){total, NO_PLACE, own->stamp + 1};
         }

@@ -10,7 +10,7 @@ enum { MAX_ARCS = 16, MAX_TRIANGLES = 2048 };
     {                                                                                              \
         (of)->ranks, (of)->places, (of)->nodes, (of)->depths, (of)->weights[OUT],                  \
             (of)->weights[IN], (of)->shortcuts[OUT], (of)->shortcuts[IN], (of)->heads,             \
-            (of)->first_lower, (of)->lowers, (of)->arc_edges, (of)->next_edges.items               \
+            (of)->first_lower, (of)->lowers, (of)->arc_edges, (of)->next_edges.items, (of)->unread \
     }
 
 static void hierarchy_clear(void *object) {
@@ -19,17 +19,12 @@ static void hierarchy_clear(void *object) {
         mem_free(blocks[i]);
 }
 
-size_t hierarchy_size(const Hierarchy *hierarchy) {
-    if (!hierarchy) return 0;
-    const void *blocks[] = HIERARCHY_BLOCKS(hierarchy);
-    size_t size = mem_size(hierarchy);
+size_t hierarchy_size(const MetricIndex *index) {
+    const void *blocks[] = HIERARCHY_BLOCKS((const Hierarchy *)index);
+    size_t size = mem_size(index);
     for (size_t i = 0; i < COUNT_OF(blocks); i++)
         size += mem_size(blocks[i]);
     return size;
-}
-
-static size_t hierarchy_index_size(const MetricIndex *index) {
-    return hierarchy_size((const Hierarchy *)index);
 }
 
 static bool hierarchy_make_arcs(Job *job, Hierarchy *hierarchy, uint32_t count) {
@@ -45,7 +40,7 @@ static bool hierarchy_make_arcs(Job *job, Hierarchy *hierarchy, uint32_t count) 
 Hierarchy *hierarchy_new(Job *job, uint32_t node_count, uint32_t arc_count) {
     Hierarchy *hierarchy = shared_new(job, sizeof *hierarchy, hierarchy_clear);
     if (!hierarchy) return NULL;
-    hierarchy->index.size = hierarchy_index_size;
+    hierarchy->index.size = hierarchy_size;
     hierarchy->node_count = node_count;
     hierarchy->nodes = mem_alloc(job, (size_t)node_count + 1, sizeof(HierarchyNode));
     if (hierarchy->nodes) hierarchy->nodes[NO_RANK] = (HierarchyNode){0};

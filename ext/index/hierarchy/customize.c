@@ -3,7 +3,7 @@
  * Ties go to fewer hops and then to the lower node, so both ways give the same shortcuts. */
 #include "index/hierarchy/hierarchy.h"
 
-/* Each makes the tree higher by one, and every search slower. */
+/* The most nodes that edits may move to the top of the order. Each makes the tree higher by one. */
 enum { MAX_PROMOTED = 256 };
 
 static void arc_price_by_edges(Hierarchy *hierarchy, const Graph *graph, uint32_t arc) {
@@ -65,11 +65,7 @@ static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc
     const LowerArc *lowers = hierarchy->lowers;
     const uint32_t *of_tail = hierarchy->first_lower + tail;
     const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
-    /* Only those of the head's that lie in the tail's subtree can be shared. */
-    uint32_t j = of_head[0];
-    for (uint32_t left = of_head[1] - j; left > 1; left -= left / 2)
-        j += lowers[j + left / 2].tail <= hierarchy->nodes[tail].lowest ? left / 2 : 0;
-    for (uint32_t i = of_tail[0]; i < of_tail[1] && j < of_head[1];) {
+    for (uint32_t i = of_tail[0], j = of_head[0]; i < of_tail[1] && j < of_head[1];) {
         LowerArc near = lowers[i], far = lowers[j];
         i += near.tail <= far.tail;
         j += far.tail <= near.tail;
@@ -143,11 +139,10 @@ static Hierarchy *hierarchy_recontract(Job *job, const Hierarchy *old, const Gra
         count += promoted[edge->ends[high]];
     }
     if (old->promoted + count > MAX_PROMOTED) return NULL;
-    Place *low = order;
-    Place *high = order + graph->node_count - count;
+    size_t next[] = {0, graph->node_count - count}; /* for the others, and for the promoted */
     for (Rank rank = 1; rank <= graph->node_count; rank++) {
         Place place = rank <= old->node_count ? hierarchy_place(old, rank) : rank;
-        *(promoted[place] ? high++ : low++) = place;
+        order[next[promoted[place]]++] = place;
     }
     Hierarchy *hierarchy = hierarchy_contract(job, graph, order, INFINITY);
     if (hierarchy) hierarchy->promoted = old->promoted + count;
@@ -167,8 +162,9 @@ static uint32_t hierarchy_queue_arc(Job *job, const Hierarchy *hierarchy, const 
 static bool hierarchy_refile(Job *job, Hierarchy *hierarchy, const GraphEdge *edge,
                              const EdgeEdit *edit, Queue *queue) {
     if (edit->old_ends[0] != edit->old_ends[1]) {
-        uint32_t *link =
-            &hierarchy->arc_edges[hierarchy_queue_arc(job, hierarchy, edit->old_ends, queue)];
+        uint32_t old_arc = hierarchy_queue_arc(job, hierarchy, edit->old_ends, queue);
+        assert(old_arc != NO_ARC);
+        uint32_t *link = &hierarchy->arc_edges[old_arc];
         while (*link != edit->number)
             link = &hierarchy->next_edges.items[*link];
         *link = hierarchy->next_edges.items[edit->number];
@@ -181,6 +177,7 @@ static bool hierarchy_refile(Job *job, Hierarchy *hierarchy, const GraphEdge *ed
 
 void hierarchy_edit(Job *job, Hierarchy **hierarchy, const Graph *graph, const EdgeEdit *edits,
                     size_t count) {
+    /* To repair one edit takes about as long as to price so many arcs in a full pass. */
     enum { ARCS_PRICED_IN_A_REPAIR = 512 };
     Hierarchy *old = *hierarchy;
     Queue queue = {0};

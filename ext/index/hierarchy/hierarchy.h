@@ -57,7 +57,7 @@ typedef struct Hierarchy {
 
     /* A stored one is read lazily, in tiles of TILE_RANKS nodes with their arcs. Until `unread` is
      * NULL, only labels, totals and paths work. `fetch` reads a tile, or fails the job. */
-    const bool *unread;
+    bool *unread; /* for each tile */
     bool (*fetch)(Job *job, void *reader, uint32_t tile);
     void *reader;
 
@@ -66,7 +66,7 @@ typedef struct Hierarchy {
     uint32_t *first_lower;    /* for each rank, and one more */
     LowerArc *lowers;         /* each node's in order of their tails */
     uint32_t *arc_edges;      /* the first edge between an arc's ends, or NO_EDGE */
-    VEC(uint32_t) next_edges; /* by edge: the next with the same arc */
+    VEC(uint32_t) next_edges; /* by edge: the next with the same arc. Its count is not kept */
 } Hierarchy;
 
 static inline Rank hierarchy_rank(const Hierarchy *hierarchy, Place place) {
@@ -103,8 +103,7 @@ Hierarchy *hierarchy_new(Job *job, uint32_t node_count, uint32_t arc_count);
  * the job failed. It does not poll, since a call from the host's progress handler would find a
  * stored hierarchy half linked. */
 bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph);
-/* Takes NULL. */
-size_t hierarchy_size(const Hierarchy *hierarchy);
+size_t hierarchy_size(const MetricIndex *index);
 
 /* The arc between two nodes, or NO_ARC. The hierarchy must be linked. */
 uint32_t hierarchy_arc_between(const Hierarchy *hierarchy, const Place ends[2]);
@@ -135,10 +134,10 @@ static inline bool hierarchy_can_price(const GraphEdge *edge) {
            (edge->costs[1] < 1e290 || isinf(edge->costs[1]));
 }
 
-/* The rest are queries. Each needs a hierarchy that is not being edited, and may run on any thread.
- */
+/* The rest are queries. They may run on any thread, while the hierarchy is not being edited. */
 
-/* The least totals from a node up to each of its ancestors, or down from them, by depth. */
+/* The least totals from a node up to each of its ancestors (OUT), or down from them (IN), by depth.
+ * Fill in the hierarchy and the direction, and leave the rest zeros. */
 typedef struct {
     double *totals; /* the label's one block, and its first member, so that AUTO_FREE frees it */
     const Hierarchy *hierarchy;
@@ -148,12 +147,14 @@ typedef struct {
     double *row; /* scratch */
 } HubLabel;
 
-bool hub_label_begin(Job *job, HubLabel *label, const Hierarchy *hierarchy, Direction direction);
-/* Makes it the label of a place. It can fail only while the hierarchy is read lazily. */
+/* Makes it the label of a place. After one success, it can fail only if the hierarchy is lazy. */
 bool hub_label_climb(Job *job, HubLabel *label, Place place);
 
 /* Lowers each of `count` totals to `base` plus a weight. Both arrays must have ROW_CHUNK more. */
 void row_relax(double *restrict totals, const double *restrict weights, double base, size_t count);
+
+/* How many ancestors two labels share. Those come first in both. */
+uint32_t hub_labels_overlap(const HubLabel *a, const HubLabel *b);
 
 /* The total from the node of an OUT label to that of an IN label. */
 double hierarchy_total(const HubLabel *from, const HubLabel *to);
@@ -164,14 +165,9 @@ bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *p
 /* The error for a stored hierarchy that makes no sense. It gives false. */
 bool hierarchy_refuse(Job *job);
 
-/* Fills a row of totals for each start. An end may be NO_PLACE. */
-typedef struct {
-    const Place *starts, *goals;
-    size_t start_count, goal_count;
-    double *totals;
-} HierarchyTable;
-
-bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const HierarchyTable *table);
+/* Fills a row of totals for each start. An end is a node, or has NO_PLACE for x. */
+bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const Site *starts, size_t start_count,
+                     const Site *goals, size_t goal_count, double *totals);
 
 /* The total of every place, OUT from some seeds or IN to them, from mem_alloc. */
 double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction direction,

@@ -8,16 +8,6 @@ bool hierarchy_refuse(Job *job) {
                     "the stored index of this graph is damaged; call astar_index to make it anew");
 }
 
-bool hub_label_begin(Job *job, HubLabel *label, const Hierarchy *hierarchy, Direction direction) {
-    size_t room = hierarchy->height + ROW_CHUNK;
-    double *totals = mem_alloc(job, room, 2 * sizeof(double) + sizeof(Rank));
-    *label = (HubLabel){totals, hierarchy, .direction = direction};
-    if (!totals) return false;
-    label->row = totals + room;
-    label->ancestors = (Rank *)(label->row + room);
-    return true;
-}
-
 /* The inner loop has a fixed length, so that compilers make it of vector instructions. */
 ALWAYS_INLINE void row_relax_inline(double *restrict totals, const double *restrict weights,
                                     double base, size_t count) {
@@ -45,6 +35,7 @@ ALWAYS_INLINE bool hierarchy_fetch(Job *job, const Hierarchy *hierarchy, Rank ra
            hierarchy->fetch(job, hierarchy->reader, rank / TILE_RANKS);
 }
 
+/* The depths are checked, since they come from a file and index the labels. */
 static bool hierarchy_fetch_ancestors(Job *job, const Hierarchy *hierarchy, Rank rank) {
     for (uint32_t depth = UINT32_MAX; rank != NO_RANK; rank = hierarchy->nodes[rank].parent) {
         if (!hierarchy_fetch(job, hierarchy, rank)) return false;
@@ -85,7 +76,12 @@ static Rank hub_label_climb_run(HubLabel *label, Rank rank) {
 bool hub_label_climb(Job *job, HubLabel *label, Place place) {
     const Hierarchy *hierarchy = label->hierarchy;
     Rank rank = hierarchy_rank(hierarchy, place);
-    if (hierarchy->unread && !hierarchy_fetch_ancestors(job, hierarchy, rank)) return false;
+    size_t room = hierarchy->height + ROW_CHUNK;
+    if (!label->totals) label->totals = mem_alloc(job, room, 2 * sizeof(double) + sizeof(Rank));
+    if (!label->totals || (hierarchy->unread && !hierarchy_fetch_ancestors(job, hierarchy, rank)))
+        return false;
+    label->row = label->totals + room;
+    label->ancestors = (Rank *)(label->row + room);
     const double *weights = hierarchy->weights[label->direction];
     double *totals = label->totals;
     label->count = hierarchy->nodes[rank].depth + 1U;
@@ -109,8 +105,7 @@ bool hub_label_climb(Job *job, HubLabel *label, Place place) {
     return true;
 }
 
-/* How many ancestors two labels share. */
-static uint32_t labels_overlap(const HubLabel *a, const HubLabel *b) {
+uint32_t hub_labels_overlap(const HubLabel *a, const HubLabel *b) {
     uint32_t shared = 0;
     while (shared < a->count && shared < b->count && a->ancestors[shared] == b->ancestors[shared])
         shared++;
@@ -119,7 +114,7 @@ static uint32_t labels_overlap(const HubLabel *a, const HubLabel *b) {
 
 double hierarchy_total(const HubLabel *from, const HubLabel *to) {
     double least = INFINITY;
-    for (uint32_t depth = labels_overlap(from, to); depth-- > 0;)
+    for (uint32_t depth = hub_labels_overlap(from, to); depth-- > 0;)
         least = min_double(from->totals[depth] + to->totals[depth], least);
     return least;
 }
@@ -127,7 +122,7 @@ double hierarchy_total(const HubLabel *from, const HubLabel *to) {
 /* How a label's ancestor is reached. These are kept by depth while a path is traced. */
 typedef struct {
     bool wanted;    /* it lies on some cheapest path */
-    uint64_t hops;  /* the fewest between it and the label's node */
+    uint32_t hops;  /* the fewest between it and the label's node */
     uint32_t below; /* the depth of the next node down that way */
     uint32_t arc;   /* from that node */
 } Ascent;
@@ -138,6 +133,7 @@ typedef struct {
 static bool hub_label_trace(Job *job, const HubLabel *label, Ascent *ascents, Steps *ties) {
     const Hierarchy *hierarchy = label->hierarchy;
     const double *weights = hierarchy->weights[label->direction];
+    const Shortcut *shortcuts = hierarchy->shortcuts[label->direction];
     ties->count = 0;
     for (uint32_t depth = 0; depth < label->count; depth++) {
         ascents[depth].hops = depth + 1 < label->count ? UINT32_MAX : 0;
@@ -153,20 +149,21 @@ static bool hub_label_trace(Job *job, const HubLabel *label, Ascent *ascents, St
     for (size_t i = ties->count; i-- > 0;) {
         Step tie = ties->items[i];
         Ascent *ascent = &ascents[(size_t)tie.cost];
-        uint64_t hops = ascents[tie.to].hops + hierarchy->shortcuts[label->direction][tie.via].hops;
-        if (hops < ascent->hops) *ascent = (Ascent){true, hops, tie.to, tie.via};
+        uint64_t hops = ascents[tie.to].hops + (uint64_t)shortcuts[tie.via].hops;
+        if (hops < ascent->hops) *ascent = (Ascent){true, (uint32_t)hops, tie.to, tie.via};
     }
     return true;
 }
 
 /* A part of a path, which one shortcut stands for. */
 typedef struct {
-    Shortcut shortcut;
     uint32_t end; /* the number of its last step */
     Rank to;
     uint16_t from_depth, to_depth;
+    Shortcut shortcut; /* set by unpacking_add */
 } Subpath;
 
+/* Shortcuts being expanded into the steps of a path. */
 typedef struct {
     const Hierarchy *hierarchy;
     Step *steps;
@@ -215,10 +212,11 @@ static bool unpacking_run(Job *job, Unpacking *unpacking) {
         if (rest == 0 || rest >= whole.shortcut.hops ||
             hierarchy->shortcuts[IN][down].hops != whole.shortcut.hops - rest)
             return hierarchy_refuse(job);
-        unpacking_add(unpacking, IN, down,
-                      (Subpath){{0}, whole.end - rest, middle, whole.from_depth, node->depth});
+        unpacking_add(
+            unpacking, IN, down,
+            (Subpath){whole.end - rest, middle, whole.from_depth, .to_depth = node->depth});
         unpacking_add(unpacking, OUT, up,
-                      (Subpath){{0}, whole.end, whole.to, node->depth, whole.to_depth});
+                      (Subpath){whole.end, whole.to, node->depth, .to_depth = whole.to_depth});
     }
     return true;
 }
@@ -228,9 +226,9 @@ static void unpacking_add_half(Unpacking *unpacking, const HubLabel *label, cons
                                uint16_t high, uint32_t total_hops) {
     for (uint16_t low; high + 1U < label->count; high = low) {
         low = (uint16_t)ascents[high].below;
-        Subpath up = {{0}, (uint32_t)ascents[high].hops, label->ancestors[high], low, high};
-        Subpath down = {
-            {0}, total_hops - (uint32_t)ascents[low].hops, label->ancestors[low], high, low};
+        Subpath up = {ascents[high].hops, label->ancestors[high], low, .to_depth = high};
+        Subpath down = {total_hops - ascents[low].hops, label->ancestors[low], high,
+                        .to_depth = low};
         unpacking_add(unpacking, label->direction, ascents[high].arc,
                       label->direction == OUT ? up : down);
     }
@@ -258,7 +256,7 @@ bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *p
     if (!up) return false;
     Ascent *down = up + from->count;
     double total = hierarchy_total(from, to);
-    uint32_t shared = labels_overlap(from, to);
+    uint32_t shared = hub_labels_overlap(from, to);
     for (uint32_t depth = 0; depth < shared; depth++)
         up[depth].wanted = down[depth].wanted = from->totals[depth] + to->totals[depth] == total;
     if (!hub_label_trace(job, from, up, path) || !hub_label_trace(job, to, down, path))
@@ -266,10 +264,9 @@ bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *p
     uint64_t hops = UINT32_MAX;
     uint16_t top = 0;
     for (uint16_t depth = 0; depth < shared; depth++) {
-        if (from->totals[depth] + to->totals[depth] != total ||
-            up[depth].hops + down[depth].hops >= hops)
-            continue;
-        hops = up[depth].hops + down[depth].hops;
+        uint64_t through = (uint64_t)up[depth].hops + down[depth].hops;
+        if (from->totals[depth] + to->totals[depth] != total || through >= hops) continue;
+        hops = through;
         top = depth;
     }
     if (hops > 2 * (uint64_t)hierarchy->node_count) return hierarchy_refuse(job);

@@ -47,11 +47,7 @@ Skeleton *skeleton_part(Job *job, const Skeleton *whole, const uint32_t *vertice
         last_row[row] = row;
         EACH_NEIGHBOUR(other, whole, vertices[row]) {
             bool left_out = numbers[*other] == NO_VERTEX;
-            if (!contract) {
-                part->neighbours[end] = numbers[*other];
-                end += !left_out;
-                continue;
-            }
+            if (left_out && !contract) continue;
             const uint32_t *joined = left_out ? whole->neighbours + whole->first[*other] : other;
             for (uint32_t i = left_out ? skeleton_degree(whole, *other) : 1; i > 0; i--, joined++) {
                 part->neighbours[end] = numbers[*joined];

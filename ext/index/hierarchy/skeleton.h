@@ -30,10 +30,9 @@ static inline uint32_t skeleton_degree(const Skeleton *skeleton, uint32_t vertex
  * Parallel edges are all there. */
 Skeleton *skeleton_of_graph(Job *job, const Graph *graph);
 
-/* A part of a skeleton. `vertices` lists those in it, and `numbers` gives
- * each its index there, or NO_VERTEX for a neighbour that is left out. With `contract`, the
- * neighbours of such a one are joined instead; it must have at most 3, none of them left out.
- * Parallel edges are then merged. */
+/* A part of a skeleton. `vertices` lists those in it, and `numbers` gives each its index there,
+ * or NO_VERTEX for a neighbour that is left out. With `contract`, the neighbours of such a one are
+ * joined instead; it must have at most 3, none of them left out. Parallel edges are merged. */
 Skeleton *skeleton_part(Job *job, const Skeleton *whole, const uint32_t *vertices, uint32_t count,
                         const uint32_t *numbers, bool contract);
 

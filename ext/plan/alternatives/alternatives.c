@@ -2,8 +2,6 @@
  * serve only small problems. Hubs and plateaus supply the rest. */
 #include "plan/alternatives/alternatives.h"
 
-#include "plan/alternatives/selection.h"
-
 /* A path from a plateau costs at most this many times the best. */
 #define MAX_STRETCH 1.5
 
@@ -13,6 +11,66 @@ enum { SMALL_GRAPH_NODES = 1000, SHORT_PATH_STEPS = 12, TRIES_PER_PATH = 100 };
 
 /* A hierarchy gives every total in the time that a search takes to settle one node in so many. */
 enum { HIERARCHY_SPEEDUP = 10 };
+
+void candidate_begin(Selection *selection) {
+    selection->steps.count = selection->kept;
+    selection->candidates++;
+}
+
+bool candidate_extend(Selection *selection, Step step) {
+    uint32_t *visit = slots_at(selection->job, &selection->visits, step.to);
+    if (!visit || *visit == selection->candidates || !job_work(selection->job, 1)) return false;
+    *visit = selection->candidates;
+    return job_ok(selection->job) && VEC_PUSH(selection->job, &selection->steps, step);
+}
+
+bool candidate_follow(Selection *selection, const Route *route) {
+    for (size_t n = selection->steps.count > selection->kept; n < route->waypoints.count; n++) {
+        const Waypoint *at = &route->waypoints.items[n];
+        if (!candidate_extend(selection, (Step){at->cost, (Place)at->point.x, at->via}))
+            return false;
+    }
+    return true;
+}
+
+PathSpan candidate_span(const Selection *selection) {
+    PathSpan path = {0, selection->kept, selection->steps.count - selection->kept};
+    for (size_t n = 1; n < path.count; n++)
+        path.total += selection->steps.items[path.first + n].cost;
+    return path;
+}
+
+/* The rule limits the share of the costlier path, so it does not matter which was chosen first. */
+static bool is_too_like(const Selection *selection, PathSpan offered, PathSpan other) {
+    const Step *steps = selection->steps.items;
+    double shared = 0;
+    size_t count = 1;
+    for (size_t n = other.first + 1; n < other.first + other.count; n++) {
+        const uint32_t *index = slots_find(&selection->edges, steps[n].via);
+        if (!index || *index - offered.first >= offered.count || steps[*index].via != steps[n].via)
+            continue;
+        shared += max_double(steps[n].cost, steps[*index].cost);
+        count++;
+    }
+    return (count == other.count && count == offered.count) ||
+           shared > selection->overlap * max_double(offered.total, other.total);
+}
+
+void selection_offer(Selection *selection, PathSpan path) {
+    Job *job = selection->job;
+    bool fits = search_is_finite(job, path.total) && fits_budget(path.total, selection->max_cost);
+    bool compares = selection->overlap < 1;
+    for (size_t n = path.first + 1; compares && n < path.first + path.count; n++) {
+        uint32_t *index = slots_at(job, &selection->edges, selection->steps.items[n].via);
+        if (index) *index = (uint32_t)n;
+    }
+    for (size_t n = 0; compares && fits && n < selection->chosen.count; n++) {
+        PathSpan other = selection->chosen.items[n];
+        fits = job_work(job, other.count / 4) && !is_too_like(selection, path, other);
+    }
+    if (fits && VEC_PUSH(job, &selection->chosen, path))
+        selection->kept = max_size(selection->kept, path.first + path.count);
+}
 
 static bool grow_tree(const Selection *selection, Direction direction, Tree *tree) {
     const Planner *planner = selection->planner;
@@ -69,12 +127,9 @@ static void list_paths(Selection *selection, Itinerary *paths) {
 
 void alternatives_find(const Planner *planner, const Route *best, size_t count, double overlap,
                        Itinerary *paths) {
-    Selection selection = {planner->job,
-                           planner,
-                           .goal = (Place)VEC_LAST(&best->waypoints).point.x,
-                           .wanted = count,
-                           .overlap = overlap,
+    Selection selection = {planner->job, planner, count, overlap,
                            .max_cost = planner->query->method.max_cost};
+    selection.goal = (Place)VEC_LAST(&best->waypoints).point.x;
     selection.metric = planner_start(planner, best->waypoints.items[0].point, &selection.start);
     candidate_begin(&selection);
     if (candidate_follow(&selection, best)) selection_offer(&selection, candidate_span(&selection));

@@ -8,7 +8,7 @@
  * A hub is a common ancestor of the start and the goal in a hierarchy. Hubs include a separator
  * between those two, so every route passes one, and they need no search of the graph. */
 #include "index/hierarchy/hierarchy.h"
-#include "plan/alternatives/selection.h"
+#include "plan/alternatives/alternatives.h"
 
 /* A natural route has no detour that is shorter than this share of the best path's cost. */
 #define LOCAL_OPTIMALITY 0.1
@@ -82,22 +82,18 @@ void plateaus_offer(Selection *selection) {
 static void list_hubs(Selection *selection, ViaNodes *hubs) {
     Job *job = selection->job;
     const Hierarchy *hierarchy = selection->planner->indexed->hierarchy;
-    AUTO_FREE HubLabel from = {0};
-    AUTO_FREE HubLabel to = {0};
-    if (hub_label_begin(job, &from, hierarchy, OUT) && hub_label_begin(job, &to, hierarchy, IN) &&
-        hub_label_climb(job, &from, selection->start) &&
-        hub_label_climb(job, &to, selection->goal)) {
-        for (uint32_t n = 0; n < from.count && n < to.count && from.ancestors[n] == to.ancestors[n];
-             n++) {
-            Keyed hub = {from.totals[n] + to.totals[n],
-                         hierarchy_place(hierarchy, from.ancestors[n])};
-            if (hub.key <= selection->horizon) (void)VEC_PUSH(job, hubs, hub);
-        }
+    AUTO_FREE HubLabel from = {.hierarchy = hierarchy, .direction = OUT};
+    AUTO_FREE HubLabel to = {.hierarchy = hierarchy, .direction = IN};
+    if (!hub_label_climb(job, &from, selection->start) ||
+        !hub_label_climb(job, &to, selection->goal))
+        return;
+    for (uint32_t n = 0, shared = hub_labels_overlap(&from, &to); n < shared; n++) {
+        Keyed hub = {from.totals[n] + to.totals[n], hierarchy_place(hierarchy, from.ancestors[n])};
+        if (hub.key <= selection->horizon) (void)VEC_PUSH(job, hubs, hub);
     }
 }
 
-static bool route_between(Selection *selection, Place from, Place to, bool total_only,
-                          Route *route) {
+static bool find_leg(Selection *selection, Place from, Place to, bool total_only, Route *route) {
     route->total_only = total_only;
     return route_find(selection->planner, (Point){from, 0, 0}, &(Site){{to, 0, 0}, 0}, 1, route) &&
            route->outcome.status == STATUS_FOUND;
@@ -112,17 +108,17 @@ static bool has_no_detour(Selection *selection, size_t hub, Route *route) {
         before += steps[first--].cost;
     while (last + 1 < selection->steps.count && after < reach)
         after += steps[++last].cost;
-    return route_between(selection, steps[first].to, steps[last].to, true, route) &&
+    return find_leg(selection, steps[first].to, steps[last].to, true, route) &&
            before + after <= route->outcome.total * (1 + TOLERANCE);
 }
 
 static void offer_hub(Selection *selection, Place hub, Route *route) {
     candidate_begin(selection);
-    if (!route_between(selection, selection->start, hub, false, route) ||
+    if (!find_leg(selection, selection->start, hub, false, route) ||
         !candidate_follow(selection, route))
         return;
     size_t middle = selection->steps.count - 1;
-    if (route_between(selection, hub, selection->goal, false, route) &&
+    if (find_leg(selection, hub, selection->goal, false, route) &&
         candidate_follow(selection, route) && has_no_detour(selection, middle, route))
         selection_offer(selection, candidate_span(selection));
 }

@@ -1,7 +1,7 @@
 /* The k shortest loopless paths (Yen, 1971; Lawler, 1972). Each path that is found splits those
  * that remain by the node at which they leave it. Such a branch waits in the queue under a lower
  * bound, and is searched only if that comes to the front. */
-#include "plan/alternatives/selection.h"
+#include "plan/alternatives/alternatives.h"
 
 #define NO_BRANCH UINT32_MAX
 

@@ -3,19 +3,16 @@
 #include "plan/planner.h"
 #include "search/delta_stepping.h"
 
-/* In triangles of arcs, as a HierarchyBuild's effort is. */
-enum { EFFORT_OF_AN_EXPANSION = 32 };
+/* In a HierarchyBuild's unit: what a search takes for a node, and any build for an edge. */
+enum { EFFORT_OF_AN_EXPANSION = 32, LEAST_EFFORT_PER_EDGE = 256 };
 
-/* The path as if there were no overlay. It declines if the fewest steps must choose between goals.
- */
+/* The path as if there were no overlay. It declines if only a count of steps can pick the goal. */
 static Attempt path_find_plain(const Hierarchy *hierarchy, const Target *target, Steps *path,
                                double max_cost, bool total_only, Outcome *outcome) {
     Job *job = target->job;
-    AUTO_FREE HubLabel from = {0};
-    AUTO_FREE HubLabel to = {0};
-    if (!hub_label_begin(job, &from, hierarchy, OUT) || !hub_label_begin(job, &to, hierarchy, IN) ||
-        !hub_label_climb(job, &from, target->start))
-        return ATTEMPT_FAILED;
+    AUTO_FREE HubLabel from = {.hierarchy = hierarchy, .direction = OUT};
+    AUTO_FREE HubLabel to = {.hierarchy = hierarchy, .direction = IN};
+    if (!hub_label_climb(job, &from, target->start)) return ATTEMPT_FAILED;
     *outcome = (Outcome){STATUS_NO_PATH, "hierarchy", .expanded = from.count};
     Step best = {INFINITY, NO_PLACE, VIA_NOTHING}; /* the whole path, as one step */
     double least = INFINITY;                       /* with its goal's fee */
@@ -76,41 +73,45 @@ Attempt path_by_hierarchy(const Planner *planner, Target *target, Workspace *wor
     return job_attempt(job, done);
 }
 
-/* What a table would take without a hierarchy: a search from each end of its shorter side, each as
+/* What a matrix would take without a hierarchy: a search from each end of its shorter side, each as
  * long as the shorter of two samples. */
-static double table_effort(const Planner *planner, const HierarchyTable *table) {
+static double matrix_effort(const Planner *planner, const Matrix *matrix) {
     enum { SAMPLES = 2, FEWEST_LINES = 16 };
-    bool backward = table->goal_count < table->start_count;
-    size_t lines = backward ? table->goal_count : table->start_count;
-    double least = lines < FEWEST_LINES ? 0 : (double)planner->metric->world->graph.node_count;
-    for (size_t i = 0; i < SAMPLES && least > 0 && job_ok(planner->job); i++) {
-        Step seed = {0, (backward ? table->goals : table->starts)[i * lines / SAMPLES],
-                     VIA_NOTHING};
-        Tree tree = {.pool = planner->pool,
-                     .metric = planner->metric,
-                     .direction = backward ? IN : OUT,
-                     .use = TREE_TOTALS,
-                     .method = planner->query->method,
-                     .turning = NO_TURNING,
-                     .seeds = &seed,
-                     .seed_count = 1,
-                     .wanted = backward ? table->starts : table->goals,
-                     .wanted_count = backward ? table->start_count : table->goal_count};
+    bool backward = matrix->goal_count < matrix->start_count;
+    size_t lines = min_size(matrix->start_count, matrix->goal_count);
+    size_t length = max_size(matrix->start_count, matrix->goal_count);
+    if (lines < FEWEST_LINES) return 0;
+    AUTO_FREE Place *wanted = mem_alloc(planner->job, length, sizeof *wanted);
+    for (size_t i = 0; wanted && i < length; i++)
+        wanted[i] = (Place)(backward ? matrix->starts : matrix->goals)[i].point.x;
+    double least = (double)planner->metric->world->graph.node_count;
+    for (size_t i = 0; i < SAMPLES && job_ok(planner->job); i++) {
+        Point root = (backward ? matrix->goals : matrix->starts)[i * lines / SAMPLES].point;
+        Step seed = {0, (Place)root.x, VIA_NOTHING};
+        ON_EXIT(tree_free)
+        Tree tree = {planner->pool,
+                     planner->metric,
+                     backward ? IN : OUT,
+                     TREE_TOTALS,
+                     planner->query->method,
+                     NO_TURNING,
+                     &seed,
+                     1,
+                     .wanted = wanted,
+                     .wanted_count = length};
         if (seed.to != NO_PLACE && tree_grow(planner->job, &tree))
             least = min_double(least, (double)tree.outcome.expanded);
-        tree_free(&tree);
     }
     return least * (double)lines * EFFORT_OF_AN_EXPANSION;
 }
 
 /* A hierarchy that the matrix is worth, held, or NULL. The metric keeps it, but only for a matrix
  * that would have built it, so that no total depends on earlier calls, even in its last bit. */
-static Hierarchy *table_own_hierarchy(const Planner *planner, const HierarchyTable *table) {
+static Hierarchy *matrix_own_hierarchy(const Planner *planner, const Matrix *matrix) {
     Job *job = planner->job;
     Metric *metric = planner->metric;
-    double effort = table_effort(planner, table);
-    if (!job_ok(job) ||
-        effort < (double)metric->world->graph.edges.count * 8 * EFFORT_OF_AN_EXPANSION)
+    double effort = matrix_effort(planner, matrix);
+    if (!job_ok(job) || effort < (double)metric->world->graph.edges.count * LEAST_EFFORT_PER_EDGE)
         return NULL;
     Hierarchy *kept = (Hierarchy *)metric->index;
     if (kept) return kept->effort <= effort ? shared_hold(kept) : NULL;
@@ -122,22 +123,16 @@ static Hierarchy *table_own_hierarchy(const Planner *planner, const HierarchyTab
 
 Attempt matrix_by_hierarchy(const Planner *planner, Matrix *matrix) {
     Job *job = planner->job;
-    const World *world = planner->metric->world;
-    if (!world->is_graph || planner->metric->base) return ATTEMPT_DECLINED;
-    size_t starts = matrix->start_count;
-    AUTO_FREE Place *ends = mem_alloc(job, starts + matrix->goal_count, sizeof *ends);
-    for (size_t i = 0; ends && i < starts + matrix->goal_count; i++)
-        ends[i] =
-            world_find(world, (i < starts ? matrix->starts[i] : matrix->goals[i - starts]).point);
-    if (!ends) return ATTEMPT_FAILED;
-    HierarchyTable table = {ends, ends + starts, starts, matrix->goal_count, matrix->totals};
+    if (!planner->metric->world->is_graph || planner->metric->base) return ATTEMPT_DECLINED;
+    size_t starts = matrix->start_count, goals = matrix->goal_count;
     AUTO_DROP Hierarchy *hierarchy = shared_hold(planner->indexed->hierarchy);
-    if (!hierarchy) hierarchy = table_own_hierarchy(planner, &table);
-    bool done = hierarchy && hierarchy_table(job, hierarchy, &table);
+    if (!hierarchy) hierarchy = matrix_own_hierarchy(planner, matrix);
+    bool done = hierarchy && hierarchy_table(job, hierarchy, matrix->starts, starts, matrix->goals,
+                                             goals, matrix->totals);
     /* A search for each line needs less room. */
     job_clear_over_limit(job);
     double budget = planner->query->method.max_cost;
-    for (size_t i = 0; budget < INFINITY && done && i < starts * matrix->goal_count; i++)
+    for (size_t i = 0; budget < INFINITY && done && i < starts * goals; i++)
         matrix->totals[i] = total_within(matrix->totals[i], budget);
     return job_attempt(job, done);
 }

@@ -2,7 +2,7 @@
  * SplitPlanner, projected onto the graph's nodes. */
 #include "plan/graph/routing.h"
 
-/* Grows the flood over states. Its seeds' `via` are the numbers of their virtual nodes. */
+/* Grows the flood over states. A seed's `via` is the number of its site. */
 static Flood *flood_states(const SplitPlanner *split, const VirtualNodes *nodes, bool is_field,
                            Status *status) {
     const Planner *inner = &split->inner;
@@ -16,8 +16,9 @@ static Flood *flood_states(const SplitPlanner *split, const VirtualNodes *nodes,
     Flood *states = metric ? flood_new(inner, metric, is_field, least_fee) : NULL;
     for (uint32_t i = 0; states && i < nodes->count; i++) {
         const VirtualNode *node = &nodes->items[i];
-        Step seed = states->tree.direction == OUT ? (Step){node->exit_cost, node->exit, i}
-                                                  : (Step){node->entry_cost, node->entry, i};
+        Step seed = states->tree.direction == OUT
+                        ? (Step){node->exit_cost, node->exit, node->site}
+                        : (Step){node->entry_cost, node->entry, node->site};
         seed.cost += node->fee - least_fee;
         if (seed.cost < INFINITY && fits_budget(seed.cost, states->tree.method.max_cost) &&
             (!point_is_on_edge(node->point) || metric_stands(split->job, metric, seed.to)))
@@ -27,7 +28,7 @@ static Flood *flood_states(const SplitPlanner *split, const VirtualNodes *nodes,
 }
 
 /* Offers a node the total of one of its states, with that state's parent and goal. */
-static void flood_take_state(const SplitPlanner *split, const VirtualNodes *nodes, Flood *states,
+static void flood_take_state(const SplitPlanner *split, const Site *sites, Flood *states,
                              Keyed reached, Flood *flood) {
     Job *job = split->job;
     Place node = split_node(split, reached.item);
@@ -36,15 +37,14 @@ static void flood_take_state(const SplitPlanner *split, const VirtualNodes *node
         (flood->tree.direction == IN && reached.item != node))
         return;
     Step step = flood_step(job, states, reached.item);
-    bool is_root = step.to == NO_PLACE;
-    bool needs_root = is_root || (flood->is_field && nodes->items->site != VEC_LAST(nodes).site);
-    const VirtualNode *root = &nodes->items[needs_root ? flood_goal(job, states, reached.item) : 0];
+    size_t site = flood_goal(job, states, reached.item);
     flood->tree.totals[node] = reached.key;
     flood->tree.parents[node] =
-        is_root ? (Step){0, NO_STATE, point_edge(root->point)}
-                : (Step){step.cost, split_node(split, step.to), split_edge(split, step.via)};
+        step.to == NO_PLACE
+            ? (Step){0, NO_STATE, point_edge(sites[site].point)}
+            : (Step){step.cost, split_node(split, step.to), split_edge(split, step.via)};
     uint32_t *goal = flood->is_field ? slots_at(job, &flood->goal_of, node) : NULL;
-    if (goal) *goal = root->site + 1;
+    if (goal) *goal = (uint32_t)site + 1;
 }
 
 /* The least total with which the search comes onto a half-edge from a node, with the turn into it.
@@ -91,9 +91,9 @@ static void flood_list_parts(const SplitPlanner *split, const Tree *states, Poin
     }
 }
 
-/* Floods the states from some virtual nodes, and gives the flood over nodes that follows. */
-static Flood *flood_project(const SplitPlanner *split, const VirtualNodes *nodes, bool is_field,
-                            Status *status) {
+/* Floods the states from the sites' virtual nodes, and gives the flood over nodes that follows. */
+static Flood *flood_project(const SplitPlanner *split, const Site *sites, const VirtualNodes *nodes,
+                            bool is_field, Status *status) {
     Job *job = split->job;
     const Planner *planner = split->outer;
     AUTO_DROP Flood *states = job_ok(job) ? flood_states(split, nodes, is_field, status) : NULL;
@@ -110,10 +110,10 @@ static Flood *flood_project(const SplitPlanner *split, const VirtualNodes *nodes
          page++) {
         Keyed reached[TILE_CELLS];
         for (size_t i = 0, found = tree_page_places(&states->tree, page, reached); i < found; i++)
-            flood_take_state(split, nodes, states, reached[i], flood);
+            flood_take_state(split, sites, states, reached[i], flood);
     }
     if (planner->query->part_edges && flood->tree.method.max_cost < INFINITY && job_ok(job))
-        flood_list_parts(split, &states->tree, nodes->items->point, flood);
+        flood_list_parts(split, &states->tree, sites->point, flood);
     return flood_grow(planner, flood, status);
 }
 
@@ -125,7 +125,7 @@ Flood *planner_range(const Planner *planner, Point start, Status *status) {
     *status = STATUS_BLOCKED_START;
     if (!split_planner_begin(&split, planner) || !split_admits_start(&split, start)) return NULL;
     virtual_nodes_add(&split, &site, 0, !planner->query->reverse, &nodes);
-    return flood_project(&split, &nodes, false, status);
+    return flood_project(&split, &site, &nodes, false, status);
 }
 
 Flood *planner_field(const Planner *planner, const Site *goals, size_t count, Status *status,
@@ -137,5 +137,5 @@ Flood *planner_field(const Planner *planner, const Site *goals, size_t count, St
     if (!split_planner_begin(&split, planner)) return NULL;
     *status = virtual_nodes_add_goals(&split, goals, count, NULL, planner->query->reverse, &nodes,
                                       blocked);
-    return *status == STATUS_FOUND ? flood_project(&split, &nodes, true, status) : NULL;
+    return *status == STATUS_FOUND ? flood_project(&split, goals, &nodes, true, status) : NULL;
 }

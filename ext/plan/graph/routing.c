@@ -40,8 +40,7 @@ static void route_offer(const SplitPlanner *split, const VirtualNode *from, cons
     search_is_finite(job, route->outcome.total);
 }
 
-/* The cheapest path from any of a few virtual nodes to any of some others, by a search from each.
- */
+/* The cheapest path from any of a few virtual nodes to any of some others: a search from each. */
 static void route_between(SplitPlanner *split, const VirtualNode *starts, size_t start_count,
                           const VirtualNode *goals, size_t goal_count, Route *route) {
     Outcome *outcome = &route->outcome;
@@ -133,15 +132,20 @@ static double leg_total(const SplitPlanner *split, const VirtualNode *from, cons
     return min_double(from->exit_cost + between + to->entry_cost, direct_cost(split, from, to));
 }
 
-/* For "strict". A goal that is blocked is an error unless it is every start too. */
-static Status matrix_check_ends(const SplitPlanner *split, Matrix *matrix) {
-    for (size_t i = 0; i < matrix->start_count && job_work(split->job, 1); i++) {
+/* Appends the virtual nodes of a matrix's starts. Under "strict" it stops at the first blocked end.
+ * Only "avoid" can block a goal for some starts and not for others. */
+static Status matrix_add_starts(const SplitPlanner *split, Matrix *matrix, VirtualNodes *starts) {
+    bool strict = split->outer->query->strict;
+    for (size_t i = 0; i < matrix->start_count && job_ok(split->job); i++) {
         Point start = matrix->blocked = matrix->starts[i].point;
-        if (!split_admits_start(split, start)) return STATUS_BLOCKED_START;
-        for (size_t j = 0; j < matrix->goal_count && (i == 0 || split->outer->metric->avoid); j++) {
+        if (split_admits_start(split, start))
+            virtual_nodes_add(split, matrix->starts, i, true, starts);
+        else if (strict)
+            return STATUS_BLOCKED_START;
+        bool checks_goals = strict && (i == 0 || split->outer->metric->avoid);
+        for (size_t j = 0; checks_goals && j < matrix->goal_count && job_work(split->job, 1); j++) {
             matrix->blocked = matrix->goals[j].point;
-            if (!point_equal(start, matrix->blocked) && !split_admits_goal(split, matrix->blocked))
-                return STATUS_BLOCKED_GOAL;
+            if (!split_admits_goal(split, &start, matrix->blocked)) return STATUS_BLOCKED_GOAL;
         }
     }
     return STATUS_FOUND;
@@ -155,14 +159,10 @@ Status planner_matrix(const Planner *planner, Matrix *matrix) {
     Job *job = planner->job;
     ON_EXIT(split_planner_end) SplitPlanner split = {0};
     if (!split_planner_begin(&split, planner)) return STATUS_FOUND;
-    Status status = planner->query->strict ? matrix_check_ends(&split, matrix) : STATUS_FOUND;
-    if (status != STATUS_FOUND) return status;
     AUTO_FREE VirtualNodes starts = {0};
     AUTO_FREE VirtualNodes goals = {0};
-    for (size_t i = 0; i < matrix->start_count && job_ok(job); i++) {
-        if (split_admits_start(&split, matrix->starts[i].point))
-            virtual_nodes_add(&split, matrix->starts, i, true, &starts);
-    }
+    Status status = matrix_add_starts(&split, matrix, &starts);
+    if (status != STATUS_FOUND) return status;
     for (size_t i = 0; i < matrix->goal_count && job_ok(job); i++)
         virtual_nodes_add(&split, matrix->goals, i, false, &goals);
     for (size_t i = 0; i < matrix->start_count * matrix->goal_count; i++)
@@ -186,8 +186,7 @@ Status planner_matrix(const Planner *planner, Matrix *matrix) {
     return STATUS_FOUND;
 }
 
-/* The cheapest walk through some stops, by dynamic programming over their virtual nodes (Viterbi).
- */
+/* The cheapest walk through stops, by dynamic programming over their virtual nodes (Viterbi). */
 typedef struct {
     SplitPlanner split;
     bool single_steps;  /* each leg must be one step, as in a path that is checked */

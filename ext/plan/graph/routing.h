@@ -56,9 +56,10 @@ static inline uint32_t split_edge(const SplitPlanner *split, uint32_t via) {
 double split_price(const SplitPlanner *split, HalfEdge half);
 bool split_avoids(const SplitPlanner *split, uint32_t edge);
 
-/* "avoid" spares a start, but a door does not. A goal that is the start must not be asked about. */
+/* "avoid" spares a start, but a door does not. A goal is admitted if it is open, or is the same as
+ * `start`, which may be NULL. */
 bool split_admits_start(const SplitPlanner *split, Point start);
-bool split_admits_goal(const SplitPlanner *split, Point goal);
+bool split_admits_goal(const SplitPlanner *split, const Point *start, Point goal);
 
 /* One way to be at a point: in one state of a node, or on one copy of a half-edge. */
 typedef struct {
@@ -77,8 +78,8 @@ typedef VEC(VirtualNode) VirtualNodes;
 void virtual_nodes_add(const SplitPlanner *split, const Site *sites, size_t site, bool at_start,
                        VirtualNodes *nodes);
 
-/* Appends those of the goals that are open, or are the same as `start`, which may be NULL. Gives
- * STATUS_FOUND, STATUS_NO_PATH if there are no goals, or STATUS_BLOCKED_GOAL with *blocked. */
+/* Appends those of the goals that split_admits_goal admits. Gives STATUS_FOUND, STATUS_NO_PATH if
+ * there are no goals, or STATUS_BLOCKED_GOAL with *blocked. */
 Status virtual_nodes_add_goals(const SplitPlanner *split, const Site *goals, size_t count,
                                const Point *start, bool at_start, VirtualNodes *nodes,
                                Point *blocked);

@@ -80,7 +80,8 @@ bool split_admits_start(const SplitPlanner *split, Point start) {
     return start.x != NO_PLACE && !metric_shuts(split->outer->metric, start);
 }
 
-bool split_admits_goal(const SplitPlanner *split, Point goal) {
+bool split_admits_goal(const SplitPlanner *split, const Point *start, Point goal) {
+    if (start && point_equal(*start, goal)) return true;
     return point_is_on_edge(goal) ? !split_avoids(split, point_edge(goal))
                                   : metric_stands(split->job, split->outer->metric, (Place)goal.x);
 }
@@ -137,12 +138,11 @@ Status virtual_nodes_add_goals(const SplitPlanner *split, const Site *goals, siz
                                const Point *start, bool at_start, VirtualNodes *nodes,
                                Point *blocked) {
     for (size_t i = 0; i < count && job_ok(split->job); i++) {
-        Point goal = goals[i].point;
-        if ((start && point_equal(*start, goal)) || split_admits_goal(split, goal)) {
+        if (split_admits_goal(split, start, goals[i].point)) {
             virtual_nodes_add(split, goals, i, at_start, nodes);
             continue;
         }
-        *blocked = goal;
+        *blocked = goals[i].point;
         if (split->outer->query->strict) return STATUS_BLOCKED_GOAL;
     }
     if (count == 0 || !job_ok(split->job)) return STATUS_NO_PATH;

@@ -3,19 +3,18 @@
 
 #define SEVERAL_EDGES UINT32_MAX
 
-/* Ids match as names of nodes do, so '7' is 7. */
-static bool edge_index_fill(Job *job, const PointCodec *codec) {
-    EdgeIndex *index = codec->edge_index;
-    while (job_work(job, 1) && index->filled < codec->edges.list.count) {
-        Value id = values_get(&codec->edges, index->filled);
+/* Ids match as names of nodes do, so '7' is 7. A call from the progress handler may fill it too. */
+static bool codec_index_edges(Job *job, PointCodec *codec) {
+    for (; job_work(job, 1) && codec->indexed_edges < codec->edges.list.count;
+         codec->indexed_edges++) {
+        uint32_t number = codec->indexed_edges;
+        Value id = values_get(&codec->edges, number);
         name_of_value(&id);
-        if (id.type != SQLITE_NULL &&
-            codec->graph->edges.items[index->filled].ends[0] != NO_PLACE) {
-            uint32_t *known = keys_value_at(job, &index->ids, value_key(&id));
-            if (!known) return false;
-            *known = *known ? SEVERAL_EDGES : index->filled + 1;
-        }
-        index->filled++;
+        if (id.type == SQLITE_NULL || codec->graph->edges.items[number].ends[0] == NO_PLACE)
+            continue;
+        uint32_t *known = keys_value_at(job, &codec->edge_numbers, value_key(&id));
+        if (!known) return false;
+        *known = *known ? SEVERAL_EDGES : number + 1;
     }
     return job_ok(job);
 }
@@ -28,8 +27,8 @@ uint32_t codec_find_edge(Job *job, const PointCodec *codec, const Value *id) {
                  value_shown(id).text);
     Value name = *id;
     name_of_value(&name);
-    uint32_t known =
-        edge_index_fill(job, codec) ? keys_value(&codec->edge_index->ids, value_key(&name)) : 0;
+    if (!codec_index_edges(job, (PointCodec *)codec)) return NO_EDGE;
+    uint32_t known = keys_value(&codec->edge_numbers, value_key(&name));
     if (known == SEVERAL_EDGES)
         job_fail(
             job,
@@ -75,19 +74,6 @@ bool text_is_edge_point(const Value *text) {
 }
 
 bool codec_text_edge_point(Job *job, const PointCodec *codec, const Value *text, Point *point) {
-    /* To parse the whole object takes longer than a search, so that is left for the odd cases. */
-    sqlite3_stmt *query = kept_statement(job, &codec->edge_index->point_query,
-                                         "SELECT json_extract(?1, '$.edge'), json_extract(?1, "
-                                         "'$.fraction'), :kept WHERE json_valid(?1)");
-    if (query && !sqlite3_stmt_busy(query)) {
-        bool valid = value_bind(job, query, 1, text) && sql_row(job, query);
-        Value id = sql_value(job, query, 0);
-        Value fraction = sql_value(job, query, 1);
-        bool usual = valid && id.type != SQLITE_NULL && fraction.type == SQLITE_FLOAT;
-        if (usual) codec_edge_point(job, codec, &id, &fraction, point);
-        sqlite3_reset(query);
-        if (usual) return job_ok(job);
-    }
-    AUTO_FREE Json *object = job_ok(job) ? json_parse(job, text, "a point on an edge") : NULL;
+    AUTO_FREE Json *object = json_parse(job, text, "a point on an edge");
     return object && codec_json_edge_point(job, codec, object, false, point);
 }

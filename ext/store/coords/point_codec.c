@@ -8,10 +8,7 @@ static void codec_clear(void *object) {
     lattice_free(&codec->lattice);
     names_free(&codec->names);
     values_free(&codec->edges);
-    if (!codec->edge_index) return;
-    keys_free(&codec->edge_index->ids);
-    kept_finalize(&codec->edge_index->point_query);
-    mem_free(codec->edge_index);
+    keys_free(&codec->edge_numbers);
 }
 
 void codec_begin_axes(LatticeAxis axes[2], const ReadOptions *reading) {
@@ -27,19 +24,18 @@ PointCodec *codec_new(Job *job, const ReadOptions *reading, bool by_rows, uint64
     codec->plain = reading->kind != KIND_GRAPH && !reading->spacing;
     codec->stamp = codec->plain ? 2 * (uint64_t)reading->kind + by_rows : PLAIN_STAMPS + serial;
     codec_begin_axes(codec->lattice.axes, reading);
-    if (codec->kind == KIND_GRAPH) codec->edge_index = mem_zeroed(job, 1, sizeof(EdgeIndex));
-    return shared_finish(job, codec);
+    return codec;
 }
 
 void codec_restamp(PointCodec *codec, uint64_t serial) {
     codec->stamp = PLAIN_STAMPS + serial;
-    keys_free(&codec->edge_index->ids);
-    codec->edge_index->filled = 0;
+    keys_free(&codec->edge_numbers);
+    codec->indexed_edges = 0;
 }
 
 size_t codec_size(const PointCodec *codec) {
-    return (codec->edge_index ? keys_size(&codec->edge_index->ids) : 0) +
-           lattice_size(&codec->lattice) + names_size(&codec->names) + values_size(&codec->edges);
+    return keys_size(&codec->edge_numbers) + lattice_size(&codec->lattice) +
+           names_size(&codec->names) + values_size(&codec->edges);
 }
 
 /* `spacing` is 0 for none, and otherwise the lesser, since x and y may come in either order. */

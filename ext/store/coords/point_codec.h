@@ -9,13 +9,6 @@
 #include "store/table/values.h"
 #include "world/graph.h"
 
-/* From the ids of a graph's edges to their numbers. It is filled when it is first asked. */
-typedef struct {
-    Keys ids;                  /* each with its edge's number plus 1, or SEVERAL_EDGES */
-    uint32_t filled;           /* so many edges are in it */
-    KeptStatement point_query; /* takes a point on an edge out of its JSON */
-} EdgeIndex;
-
 /* Once a place has been read, its values never change, so a cursor may hold the codec alone. */
 typedef struct {
     Shared shared;
@@ -27,8 +20,10 @@ typedef struct {
     Lattice lattice;
     Names names;
     Values edges; /* their ids, by their numbers; empty if the source has none */
-    EdgeIndex *edge_index;
-    const Graph *graph; /* borrowed, so only for use during a call */
+    /* From an id to its edge's number plus 1. It is a cache, which even a const codec fills. */
+    Keys edge_numbers;
+    uint32_t indexed_edges; /* so many are in it */
+    const Graph *graph;     /* borrowed, so only for use during a call */
 } PointCodec;
 
 /* `serial` is a number that no other codec has had. */

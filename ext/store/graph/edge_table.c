@@ -29,7 +29,6 @@ static void edge_table_clear(void *object) {
     kept_finalize(&table->row_query);
     kept_finalize(&table->stamps.query);
     shared_drop(table->stored);
-    mem_free(table->unread);
     edge_table_drop_junctions(table, 0);
     shared_drop(table->positions);
 }

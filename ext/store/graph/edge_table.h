@@ -23,7 +23,6 @@ typedef struct EdgeTable {
 
     StampWatch stamps; /* of all the parts of the table's index, if it has one */
     StoredMap *stored; /* held, if the graph comes from that index */
-    bool *unread;      /* for each of its tiles */
 
     struct Junctions *junctions[KEPT_JUNCTIONS]; /* held, or NULL; the last used comes first */
     void *positions; /* held, or NULL: the table of nodes that gave the graph its positions */

@@ -309,7 +309,7 @@ static bool get_tile(TileCursor *at, uint32_t tile, bool in_order) {
             if (!get_node(at, rank)) return false;
         }
     }
-    at->cached->network->unread[tile] = !unpacked_all(in);
+    hierarchy->unread[tile] = !unpacked_all(in);
     return unpacked_all(in);
 }
 
@@ -359,6 +359,7 @@ bool stored_graph_complete(Job *job, CachedMap *cached) {
     sound = sound && at.edge == at.graph->edges.count && at.arc == hierarchy->arc_count &&
             names_rehash(job, names, names->slot_count) && hierarchy_link(job, hierarchy, at.graph);
     if (!stored_graph_check(job, cached, sound)) return false;
+    mem_free(hierarchy->unread);
     hierarchy->unread = NULL;
     return true;
 }
@@ -413,7 +414,6 @@ static bool stored_graph_begin(Job *job, CachedMap *cached, const StoredMap *sto
     PointCodec *codec = cached->codec;
     EdgeTable *table = cached->network;
     Hierarchy *hierarchy = cached->indexed->hierarchy = hierarchy_new(job, nodes, arcs);
-    table->unread = mem_filled(job, stored->part.tile_count, sizeof(bool), true);
     codec->names.slots = mem_alloc(job, name_slot_count(nodes), sizeof(Place));
     if (!job_ok(job) || !VEC_RESERVE(job, &codec->names.list, nodes) ||
         !VEC_RESERVE(job, &graph->edges, edges) || !VEC_RESERVE(job, &codec->edges.list, edges) ||
@@ -425,10 +425,10 @@ static bool stored_graph_begin(Job *job, CachedMap *cached, const StoredMap *sto
     graph->edges.count = codec->edges.list.count = table->keys.count = edges;
     table->keyed = flags & GRAPH_KEYED;
     hierarchy->height = height;
-    hierarchy->unread = table->unread;
+    hierarchy->unread = mem_filled(job, stored->part.tile_count, sizeof(bool), true);
     hierarchy->fetch = stored_graph_fetch;
     hierarchy->reader = cached;
-    return true;
+    return job_ok(job);
 }
 
 /* Whether the stored graph can serve. astar_index takes it only if it can stay as it is, and
