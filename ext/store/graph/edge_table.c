@@ -27,7 +27,6 @@ static void edge_table_clear(void *object) {
     keys_free(&table->numbers);
     mem_free(table->degrees.items);
     kept_finalize(&table->row_query);
-    kept_finalize(&table->stamps.query);
     shared_drop(table->stored);
     edge_table_drop_junctions(table, 0);
     shared_drop(table->positions);
@@ -42,12 +41,12 @@ EdgeTable *edge_table_begin(Job *job, const Map *map) {
     CachedMap *cached = map->cached;
     cached->codec = codec_new(job, map->reading, false, cached->serial);
     cached->indexed = indexed_world_of_graph(job);
-    cached->network = shared_new(job, sizeof(EdgeTable), edge_table_clear);
+    cached->edge_table = shared_new(job, sizeof(EdgeTable), edge_table_clear);
     if (!job_ok(job)) return NULL;
     cached->codec->graph = &cached->indexed->world.graph;
     cached->indexed->world.graph.ids = shared_hold(cached->codec);
     cached->indexed->world.graph.precedes = edge_id_precedes;
-    return cached->network;
+    return cached->edge_table;
 }
 
 /* The column of the price of going back, or NULL. `reverse_cost` is in the unit of `cost`, so it is
@@ -152,7 +151,7 @@ static bool edge_table_add_row(Scan *scan, sqlite3_value **values) {
     Job *job = scan->job;
     EdgeScan *edges = (EdgeScan *)scan;
     const CachedMap *cached = edges->map->cached;
-    EdgeTable *table = cached->network;
+    EdgeTable *table = cached->edge_table;
     Value id, key = {0};
     if (!edge_scan_read(edges, values, &id)) return job_ok(job);
     table->keyed = table->keyed && value_peek(job, values[EDGE_KEY], &key) && key.is_integer;
@@ -172,15 +171,14 @@ static bool column_folds_case(const Scan *scan, int column) {
 
 static Attempt edge_table_read(Job *job, Map *map) {
     CachedMap *cached = map->cached;
-    LogCursor *cursor = map->entry->log_cursor;
     EdgeTable *table = edge_table_begin(job, map);
     EdgeScan edges = edge_scan_begin(job, map, edge_table_add_row);
     if (!job_ok(job)) return ATTEMPT_FAILED;
-    if (cursor && log_cursor_restart(job, cursor, map->scope, map->source)) {
+    if (cached->cursor.log) {
         table->keyed = true;
         scan_add(&edges.scan, source_row_key(map->source));
-        if (!map->needs_all && stored_tables_format(job, map->source))
-            stamps_are_unchanged(job, map, &table->stamps);
+        /* A graph from the table gives way to a new index, which has a hierarchy. */
+        if (!map->needs_all && stored_tables_format(job, map->source)) map_check_stamps(job, map);
     }
     Names *names = &cached->codec->names;
     names->folds_case =
@@ -236,7 +234,7 @@ static bool patch_take_row(Scan *scan, sqlite3_value **values) {
  * How a name that varies is written depends on all its rows, and so cannot be patched. */
 static void patch_count_ends(EdgeScan *patch, const Place ends[2], int change) {
     const Map *map = patch->map;
-    EdgeTable *table = map->cached->network;
+    EdgeTable *table = map->cached->edge_table;
     for (int side = 0; side < 2 && ends[side] != NO_PLACE; side++) {
         Name *name = &map->cached->codec->names.list.items[ends[side] - 1];
         uint32_t before = table->degrees.items[ends[side]];
@@ -250,7 +248,7 @@ static void patch_count_ends(EdgeScan *patch, const Place ends[2], int change) {
 static bool patch_row(EdgeScan *patch, sqlite3_stmt *query, int64_t key) {
     Job *job = patch->scan.job;
     CachedMap *cached = patch->map->cached;
-    EdgeTable *table = cached->network;
+    EdgeTable *table = cached->edge_table;
     Graph *graph = &cached->indexed->world.graph;
     uint32_t known = keys_find(&table->numbers, row_key(&key));
     GraphEdge old = known == KEY_NONE ? DELETED_EDGE : graph->edges.items[known];
@@ -279,7 +277,7 @@ static bool patch_row(EdgeScan *patch, sqlite3_stmt *query, int64_t key) {
 static bool patch_rows(Job *job, Map *map, const Changes *keys) {
     enum { SPARE_DELETED = 64 };
     CachedMap *cached = map->cached;
-    EdgeTable *table = cached->network;
+    EdgeTable *table = cached->edge_table;
     IndexedWorld *indexed = cached->indexed;
     const Graph *graph = &indexed->world.graph;
     /* With another holder, an outer call or a cursor is using the graph. */
@@ -310,8 +308,8 @@ static bool patch_rows(Job *job, Map *map, const Changes *keys) {
 
 bool edge_table_patch(Job *job, Map *map) {
     AUTO_FREE Changes keys = {0};
-    bool patched = log_cursor_advance(job, map->entry->log_cursor, map->scope, map->source,
-                                      map->cached->indexed->world.graph.edges.count, &keys) &&
+    bool patched = log_cursor_catch_up(job, &map->cached->cursor, map->scope,
+                                       map->cached->indexed->world.graph.edges.count, &keys) &&
                    (keys.count == 0 || patch_rows(job, map, &keys));
     /* It is for a reading of the table to say whether a row is bad, or the graph too large. */
     if (job->code == SQLITE_ERROR) job_clear_error(job);
@@ -319,11 +317,4 @@ bool edge_table_patch(Job *job, Map *map) {
     return patched;
 }
 
-/* Even a graph that came from the table gives way to a new index, which has a hierarchy. */
-bool edge_table_is_current(Job *job, Map *map) {
-    StampWatch *stamps = &map->cached->network->stamps;
-    return !stamps->seen || stamps_are_unchanged(job, map, stamps);
-}
-
-const TileSource from_edge_table = {
-    .open = edge_table_read, .is_current = edge_table_is_current, .patch = edge_table_patch};
+const TileSource from_edge_table = {.open = edge_table_read, .patch = edge_table_patch};

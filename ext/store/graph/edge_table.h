@@ -21,7 +21,6 @@ typedef struct EdgeTable {
     size_t deleted;        /* edges */
     KeptStatement row_query;
 
-    StampWatch stamps; /* of all the parts of the table's index, if it has one */
     StoredMap *stored; /* held, if the graph comes from that index */
 
     struct Junctions *junctions[KEPT_JUNCTIONS]; /* held, or NULL; the last used comes first */
@@ -67,7 +66,6 @@ Scan edge_table_scan(Job *job, const Map *map);
 
 /* For the two sources. The first gives map->cached an empty graph, or is NULL if the job failed. */
 EdgeTable *edge_table_begin(Job *job, const Map *map);
-bool edge_table_is_current(Job *job, Map *map);
 bool edge_table_patch(Job *job, Map *map);
 
 #endif

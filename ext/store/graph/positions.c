@@ -86,7 +86,7 @@ static bool positions_apply(Job *job, const Map *map, const Positions *positions
 bool edge_table_place(Job *job, const Map *map, const Json *nodes) {
     Fetch fetch = {.reading = map->reading, .load = positions_load};
     AUTO_DROP Positions *positions = side_fetch(job, map->scope, nodes, &fetch);
-    EdgeTable *table = map->cached->network;
+    EdgeTable *table = map->cached->edge_table;
     if (!positions || (positions == table->positions && map->indexed->world.graph.positions))
         return job_ok(job);
     if (!positions_apply(job, map, positions)) return false;

@@ -152,7 +152,7 @@ Junctions *edge_table_junctions(Job *job, const Map *map, const Json *turns_tabl
                    .same = turns_same};
     AUTO_DROP Turns *turns = turns_table ? side_fetch(job, map->scope, turns_table, &fetch) : NULL;
     if (!job_ok(job)) return NULL;
-    EdgeTable *table = map->cached->network;
+    EdgeTable *table = map->cached->edge_table;
     Junctions *junctions = NULL;
     for (Junctions **kept = table->junctions;
          !junctions && kept < table->junctions + KEPT_JUNCTIONS; kept++) {

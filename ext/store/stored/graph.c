@@ -117,7 +117,7 @@ ALWAYS_INLINE double get_cost(Unpacker *in, uint64_t number, double before) {
 }
 
 static void put_edge(const GraphWriter *writer, Rank rank, uint32_t number) {
-    const EdgeTable *table = writer->cached->network;
+    const EdgeTable *table = writer->cached->edge_table;
     const GraphEdge *edge = &writer->graph->edges.items[number];
     unsigned side = hierarchy_rank(writer->hierarchy, edge->ends[0]) != rank;
     int64_t key = table->keyed ? table->keys.items[number] : 0;
@@ -146,7 +146,7 @@ static bool get_edge(TileCursor *at, Rank rank) {
         !hierarchy_can_price(&edge))
         return false;
     graph->edges.items[at->edge] = edge;
-    at->cached->network->keys.items[at->edge] = key.integer;
+    at->cached->edge_table->keys.items[at->edge] = key.integer;
     return edge_ids_put(at->job, &at->cached->codec->edges, at->edge++, &id);
 }
 
@@ -323,7 +323,7 @@ static bool stored_graph_fetch(Job *job, void *context, uint32_t tile) {
     CachedMap *cached = context;
     Hierarchy *hierarchy = unread_hierarchy(cached);
     if (!hierarchy || !hierarchy->unread[tile]) return true;
-    AUTO_TILES TileReader tiles = tile_reader_at(job, &cached->network->stored->part, tile);
+    AUTO_TILES TileReader tiles = tile_reader_at(job, &cached->edge_table->stored->part, tile);
     TileCursor at = {job, cached, &cached->indexed->world.graph, hierarchy, .in = &tiles.in};
     return stored_graph_check(job, cached, tile_reader_next(&tiles) && get_tile(&at, tile, false));
 }
@@ -350,7 +350,7 @@ bool stored_graph_complete(Job *job, CachedMap *cached) {
     Hierarchy *hierarchy = unread_hierarchy(cached);
     if (!hierarchy) return true;
     Names *names = &cached->codec->names;
-    AUTO_TILES TileReader tiles = tile_reader_at(job, &cached->network->stored->part, 0);
+    AUTO_TILES TileReader tiles = tile_reader_at(job, &cached->edge_table->stored->part, 0);
     TileCursor at = {job, cached, &cached->indexed->world.graph, hierarchy, .in = &tiles.in};
     bool sound = true;
     for (uint32_t tile = 0; sound && tile < node_tile_count(hierarchy->node_count); tile++)
@@ -386,7 +386,7 @@ void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
     put_number(&writer, GRAPH_FORMAT);
     if (!hierarchy) return;
     put_number(&writer, (cached->codec->names.folds_case ? GRAPH_FOLDS_CASE : 0U) |
-                            (cached->network->keyed ? GRAPH_KEYED : 0U));
+                            (cached->edge_table->keyed ? GRAPH_KEYED : 0U));
     put_number(&writer, hierarchy->node_count);
     put_number(&writer, world->graph.edges.count);
     put_number(&writer, hierarchy->arc_count);
@@ -412,7 +412,7 @@ static bool stored_graph_begin(Job *job, CachedMap *cached, const StoredMap *sto
 
     Graph *graph = &cached->indexed->world.graph;
     PointCodec *codec = cached->codec;
-    EdgeTable *table = cached->network;
+    EdgeTable *table = cached->edge_table;
     Hierarchy *hierarchy = cached->indexed->hierarchy = hierarchy_new(job, nodes, arcs);
     codec->names.slots = mem_alloc(job, name_slot_count(nodes), sizeof(Place));
     if (!job_ok(job) || !VEC_RESERVE(job, &codec->names.list, nodes) ||
@@ -434,7 +434,7 @@ static bool stored_graph_begin(Job *job, CachedMap *cached, const StoredMap *sto
 /* Whether the stored graph can serve. astar_index takes it only if it can stay as it is, and
  * otherwise reads the table. */
 static bool stored_graph_serves(Job *job, Map *map, StoredMap *stored) {
-    LogCursor *cursor = map->entry->log_cursor;
+    LogCursor *cursor = &map->cached->cursor;
     bool begun = stored_graph_begin(job, map->cached, stored);
     if (!map->scope->indexing)
         return begun && log_cursor_rewind(job, cursor, stored->part.position) &&
@@ -453,12 +453,11 @@ static Attempt stored_graph_open(Job *job, Map *map) {
     if (table) {
         table->stored = shared_hold(stored);
         map->cached->edge_rows = (int64_t)stored->rows;
-        stamps_are_unchanged(job, map, &table->stamps);
+        map_check_stamps(job, map);
     }
     bool serves = table && stored_graph_serves(job, map, stored);
     job_clear_over_limit(job);
     return job_attempt(job, serves);
 }
 
-const TileSource from_edge_index = {
-    .open = stored_graph_open, .is_current = edge_table_is_current, .patch = edge_table_patch};
+const TileSource from_edge_index = {.open = stored_graph_open, .patch = edge_table_patch};
