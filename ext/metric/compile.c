@@ -1,26 +1,30 @@
 /* Compiles the Prices of a tile. */
 #include "metric/halo.h"
 
+typedef struct PricesBlock {
+    struct PricesBlock *next;
+    double data[];
+} PricesBlock;
+
 /* A copy that lasts as long as the prices. NULL if the job failed. */
 static void *prices_copy(Job *job, Prices *prices, const void *bytes, size_t size) {
-    void **block = mem_alloc(job, 1, sizeof *block + size);
+    PricesBlock *block = mem_alloc(job, 1, sizeof *block + size);
     if (!block) return NULL;
-    *block = prices->blocks;
+    block->next = prices->blocks;
     prices->blocks = block;
     prices->size += mem_size(block);
-    return memcpy(block + 1, bytes, size);
+    return memcpy(block->data, bytes, size);
 }
 
 void prices_free(Prices *prices) {
-    for (void **block = prices->blocks, **next; block; block = next) {
-        next = *block;
+    for (PricesBlock *block = prices->blocks, *next; block; block = next) {
+        next = block->next;
         mem_free(block);
     }
-    mem_free(prices->onward);
     mem_free(prices);
 }
 
-/* There are no branches on a cost, since walls are hard to predict. */
+/* Updates `max_price` and `integral`. It does not branch on walls, which are hard to predict. */
 static void prices_observe(Prices *prices, Plane costs, size_t count) {
     double highest[2] = {prices->max_price, 0};
     bool integral = prices->integral;
@@ -129,7 +133,7 @@ static void prices_list_links(Job *job, Prices *prices, const Metric *metric, Di
     const Links *links = metric->rules.links;
     const Link *first = direction == IN ? links->forward.items : links->backward;
     BoxWalk walk = links_in(links, direction == OUT, tile_box(prices->tile));
-    VEC(OnwardLink) list = {0};
+    AUTO_FREE VEC(OnwardLink) list = {0};
     for (const Link *link; (link = box_walk_next(&walk));) {
         unsigned cell = tile_cell(link->from);
         bool inside = point_equal(tile_corner(link->to), prices->tile->corner);
@@ -140,8 +144,8 @@ static void prices_list_links(Job *job, Prices *prices, const Metric *metric, Di
                        (OnwardLink){link->cost, world_find(metric->world, link->to),
                                     (uint32_t)(link - first), (uint16_t)cell, inside});
     }
-    prices->onward = list.items;
-    prices->size += mem_size(list.items);
+    if (list.count == 0) return;
+    prices->onward = prices_copy(job, prices, list.items, list.count * sizeof(OnwardLink));
     prices->onward_count = (uint32_t)list.count;
 }
 
@@ -150,7 +154,7 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
     const Moves *moves = metric->moves;
     Grid *grid = &metric->world->grid;
     const Tile *tile = grid->tiles.items[number];
-    /* Then each step pays for a cell of the tile itself, just as the grid has it. */
+    /* An inward step pays for a cell of the tile itself, so the grid's own costs can serve. */
     bool inward = direction == IN && moves->list[0].share_count == 1 && rules->size == 1;
     bool local = inward && !rules->wrap.x && !rules->wrap.y;
     ON_EXIT(halo_free)
@@ -160,14 +164,10 @@ Prices *prices_compile(Job *job, const Metric *metric, uint32_t number, Directio
     if (!halo_read(job, &halo, tile)) return NULL;
     Prices *prices = mem_zeroed(job, 1, sizeof *prices + (size_t)moves->count * sizeof(Mask));
     if (!prices) return NULL;
-    *prices = (Prices){metric,
-                       tile,
-                       tile_plane(tile),
-                       TILE_SIDE,
-                       .max_price = BYTE_WALL,
-                       .integral = true,
-                       .guesses = halo.guesses,
-                       .size = mem_size(prices)};
+    *prices = (Prices){metric, tile, tile_plane(tile), TILE_SIDE, .max_price = BYTE_WALL};
+    prices->integral = true;
+    prices->guesses = halo.guesses;
+    prices->size = mem_size(prices);
     prices_find_cells(prices, &halo);
     if (prices->has_portals && rules->links) prices_list_links(job, prices, metric, direction);
     for (uint32_t left = moves->used; left; left &= left - 1)

@@ -4,23 +4,28 @@
 
 enum { ALONG_X = 1, ALONG_Y = 2, ALONG_Z = 4, ALONG_ALL = 7 };
 
-/* Completes a Distance that has the lengths of its moves. A step that the rules lack, or that is
- * longer than its parts along the axes, gets the sum of those. */
-static Distance distance_settle(Distance distance) {
-    const Rules *rules = distance.rules;
+Distance distance_of_moves(const Rules *rules, const Moves *moves, bool in_steps) {
+    Distance distance = {.rules = rules};
+    double *along = distance.along;
+    for (uint32_t left = moves->used; left; left &= left - 1) {
+        const Move *move = &moves->list[__builtin_ctz(left)];
+        int axes = !!move->to.x * ALONG_X + !!move->to.y * ALONG_Y + !!move->to.z * ALONG_Z;
+        if (!move_is_knights(move))
+            along[axes] = in_steps ? 1 : move->length;
+        else if (!in_steps)
+            distance.knight[move->to.x % 2 != 0] = move->length;
+    }
+    if (rules_hex(rules)) along[ALONG_X] = along[ALONG_Y] = in_steps ? 1 : rules->cell_size[0];
+    /* A step that the rules lack, or that is longer than its parts along the axes, gets the sum. */
     for (int axes = 1; axes <= ALONG_ALL; axes++) {
         int rest = axes & (axes - 1);
-        double parts = rest ? distance.along[rest] + distance.along[axes - rest] : INFINITY;
-        if (distance.along[axes] == 0) {
-            distance.along[axes] = parts;
-        } else {
-            distance.along[axes] = min_double(distance.along[axes], parts);
-            distance.longest = max_double(distance.longest, distance.along[axes]);
-        }
+        double parts = rest ? along[rest] + along[axes - rest] : INFINITY;
+        distance.longest = max_double(distance.longest, min_double(along[axes], parts));
+        if (along[axes] == 0 || parts < along[axes]) along[axes] = parts;
     }
-    distance.across = distance.along[ALONG_X];
-    distance.down = distance.along[ALONG_Y];
-    distance.saving = distance.across + distance.down - distance.along[ALONG_X | ALONG_Y];
+    distance.across = along[ALONG_X];
+    distance.down = along[ALONG_Y];
+    distance.saving = along[ALONG_X] + along[ALONG_Y] - along[ALONG_X | ALONG_Y];
     distance.simple =
         rules->moves < MOVES_6 && distance.knight[0] == 0 && !rules->wrap.x && !rules->wrap.y;
     return distance;
@@ -31,28 +36,6 @@ bool distance_refuse(Job *job, const char *option) {
                     "\"%s\" counts steps up to a limit of %lld, and a point lies further than that "
                     "from the map; choose a nearer one",
                     option, (long long)MAX_EXACT_STEPS - 1);
-}
-
-Distance distance_of_steps(const Rules *rules) {
-    Distance distance = {.rules = rules};
-    bool side_only = rules->moves == MOVES_4 || rules->moves == MOVES_6;
-    for (int axes = 1; axes <= ALONG_ALL; axes++)
-        distance.along[axes] = !side_only || (axes & (axes - 1)) == 0;
-    return distance_settle(distance);
-}
-
-Distance distance_of_lengths(const Rules *rules, const Moves *moves) {
-    Distance distance = {.rules = rules};
-    for (uint32_t left = moves->used; left; left &= left - 1) {
-        const Move *move = &moves->list[__builtin_ctz(left)];
-        Offset to = move->to;
-        if (move->share_count == 4)
-            distance.knight[to.x % 2 != 0] = move->length;
-        else
-            distance.along[!!to.x * ALONG_X + !!to.y * ALONG_Y + !!to.z * ALONG_Z] = move->length;
-    }
-    if (rules_hex(rules)) distance.along[ALONG_X] = distance.along[ALONG_Y] = rules->cell_size[0];
-    return distance_settle(distance);
 }
 
 static double distance_hex(const Distance *distance, double dx, double dy) {

@@ -17,14 +17,14 @@ typedef struct {
     double knight[2]; /* one that is long in x, and in y; or 0 */
 } Distance;
 
-/* From so many on, a double may round two counts of steps to the same number. */
+/* Doubles may round two counts of steps that are this large to the same number. */
 #define MAX_EXACT_STEPS 0x1p50
 
-/* Fails the job, because the result of an option would depend on such a count. */
+/* Fails the job, for an option whose result would depend on a count of MAX_EXACT_STEPS. */
 bool distance_refuse(Job *job, const char *option);
 
-Distance distance_of_steps(const Rules *rules);
-Distance distance_of_lengths(const Rules *rules, const Moves *moves);
+/* If `in_steps`, each move to a neighbour has the length 1, and a knight's moves are left out. */
+Distance distance_of_moves(const Rules *rules, const Moves *moves, bool in_steps);
 
 static inline double distance_flat(const Distance *distance, double dx, double dy) {
     return dx * distance->across + dy * distance->down - min_double(dx, dy) * distance->saving;

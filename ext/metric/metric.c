@@ -25,10 +25,14 @@ static void metric_clear(void *object) {
     }
     mem_free(metric->pages.items);
     if (!metric->base) mem_free(metric->shortcuts->list.items);
-    if (!metric->changed) slots_free(&metric->marked);
+    if (!metric->changed) {
+        slots_free(&metric->marked);
+        shared_drop(metric->avoid);
+        shared_drop(metric->extra);
+        shared_drop(metric->locks);
+    }
     rules_drop(&metric->rules);
-    void *held[] = {metric->index, metric->avoid, metric->extra, metric->spared,
-                    metric->locks, metric->like,  metric->older, metric->base};
+    void *held[] = {metric->index, metric->changed, metric->like, metric->older, metric->base};
     for (size_t i = 0; i < COUNT_OF(held); i++)
         shared_drop(held[i]);
 }
@@ -51,8 +55,8 @@ Metric *metric_new(Job *job, World *world, const Rules *rules) {
     rules_hold(rules);
     moves_init(&base->moves, rules);
     metric->moves = &base->moves;
-    metric->steps = distance_of_steps(&metric->rules);
-    metric->lengths = distance_of_lengths(&metric->rules, metric->moves);
+    metric->steps = distance_of_moves(&metric->rules, metric->moves, true);
+    metric->lengths = distance_of_moves(&metric->rules, metric->moves, false);
     metric->shortcuts = &base->shortcuts;
     shortcuts_find(job, &base->shortcuts, &metric->lengths);
     return shared_finish(job, metric);
@@ -133,18 +137,14 @@ bool metric_alters(const Metric *metric, Box box) {
 }
 
 /* An overlay that so far is the same as its base. */
-static Metric *metric_derive(Job *job, Metric *base, const Sites *changed) {
+static Metric *metric_derive(Job *job, Metric *base, Sites *changed) {
     Metric *metric = shared_new(job, sizeof *metric, metric_clear);
     if (!metric) return NULL;
     size_t first = offsetof(Metric, world);
     memcpy((char *)metric + first, (const char *)base + first, sizeof *metric - first);
     metric->base = shared_hold(base);
-    metric->changed = changed;
+    metric->changed = shared_hold(changed);
     rules_hold(&metric->rules);
-    shared_hold(metric->avoid);
-    shared_hold(metric->extra);
-    shared_hold(metric->spared);
-    shared_hold(metric->locks);
     return metric;
 }
 
@@ -187,7 +187,7 @@ Metric *metric_spare(Job *job, Metric *metric, Point start) {
     AUTO_DROP Sites *spared = metric_avoided_under(job, metric, &(Site){start, 0}, 1);
     if (!spared) return job_ok(job) ? shared_hold(metric) : NULL;
     Metric *layer = metric_derive(job, metric, spared);
-    if (layer) layer->spared = shared_hold(spared);
+    if (layer) layer->spared = spared;
     return layer;
 }
 

@@ -26,7 +26,7 @@ static inline bool door_is_shut(const Site *door, uint64_t held) {
     return door->cost == NO_KEY || !(held >> (int)door->cost & 1);
 }
 
-/* What a kernel has worked out from a metric, and keeps with it. */
+/* What a kernel has worked out from a metric, and keeps with it: the tables of jump points. */
 typedef struct MetricIndex MetricIndex;
 struct MetricIndex {
     Shared shared;
@@ -39,8 +39,8 @@ enum { METRIC_PAGE = 128 };
 /* The world must outlive it. */
 typedef struct Metric {
     Shared shared;
-    struct Metric *base;  /* held; NULL unless this is an overlay */
-    const Sites *changed; /* NULL, or the only cells where it differs from its base */
+    struct Metric *base; /* held; NULL unless this is an overlay */
+    Sites *changed; /* held; of an overlay on an overlay, the only cells where the two differ */
     struct Metric *like;  /* held, or NULL: see metric_holding */
     struct Metric *older; /* held, or NULL: the next in a list of overlays that are kept */
     VEC(Prices **) pages; /* by tile * 2 + direction */
@@ -55,9 +55,9 @@ typedef struct Metric {
     const Moves *moves;
     const Shortcuts *shortcuts;
     Distance steps, lengths;
-    Sites *avoid, *extra; /* held; each may be NULL */
-    Sites *spared;        /* held, or NULL: the cells of `avoid` that are open after all */
-    Locks *locks;         /* held, or NULL */
+    Sites *avoid, *extra; /* these and `locks` are held by the lowest overlay; each may be NULL */
+    Locks *locks;
+    Sites *spared; /* NULL, or the cells of `avoid` that are open because the mover starts there */
     uint64_t held; /* the keys whose doors are open: all, unless this is from metric_holding */
     Slots marked;  /* the nodes of a graph that any of those lists names */
 } Metric;
@@ -79,8 +79,7 @@ static inline const Links *metric_crossings(const Metric *metric) {
 
 /* The size of the cells of a row, in the unit of `cell_size`. */
 static inline double metric_cell_width(const Metric *metric, int64_t row) {
-    const Rules *rules = &metric->rules;
-    return rules_in_degrees(rules) ? rules_row_width(rules, (double)row) : rules->cell_size[0];
+    return rules_row_width(&metric->rules, (double)row);
 }
 
 static inline double metric_cell_height(const Metric *metric) {
@@ -125,7 +124,7 @@ Metric *metric_overlay(Job *job, Metric *base, Sites *avoid, Sites *extra, Locks
  * are none, or the job failed. */
 Sites *metric_avoided_under(Job *job, const Metric *metric, const Site *starts, size_t count);
 
-/* The same metric, held, or if need be an overlay on it that lifts `avoid` from a mover's start. */
+/* A held metric in which `avoid` spares a mover's start: this one, or an overlay on it. */
 Metric *metric_spare(Job *job, Metric *metric, Point start);
 
 /* Whether a mover can find keys, so that its state is more than a place and a heading. The metric
@@ -215,6 +214,31 @@ Step metric_take_link(Job *job, Metric *metric, const OnwardLink *onward, Direct
  * Some may lead to NO_PLACE, or to a place where the mover cannot stand. */
 bool metric_known_steps(Job *job, Metric *metric, Place place, Direction direction, Steps *steps);
 
+/* Straight lines between the centres of cells, under MOVES_ANY and for a knight's moves. */
+
+/* The price of the line from a cell where the mover stands. INFINITY if it is closed, or the job
+ * failed. */
+double line_price(Job *job, Metric *metric, Point from, Point to);
+
+static inline double line_distance(const Metric *metric, double across, double down) {
+    return rules_length_at(&metric->rules, metric->rules.cell_size[0], across, down);
+}
+
+/* The cells that a line crosses between its ends, each with the price up to half way through it. */
+typedef VEC(Site) CrossedCells;
+
+/* These two append the crossed cells of a line that is open, and of a knight's move that is. What
+ * the `step` costs beyond the move's price, as for a turn, counts from its start. */
+void line_list_cells(Job *job, Metric *metric, Point from, Point to, CrossedCells *cells);
+void line_list_knights_cells(Job *job, Metric *metric, Place from, Step step, CrossedCells *cells);
+
+/* Whether every move on a grid costs its length times one number. */
+static inline bool metric_has_one_cost(const Metric *metric) {
+    const Grid *grid = &metric->world->grid;
+    return grid->counted && grid->stats.cheapest[0].cost == grid->stats.highest &&
+           metric->traits.cell_priced && !metric->extra;
+}
+
 /* What holds of every step, whether compiled or not. An overlay only raises prices. */
 typedef struct {
     double rate; /* no step but a link costs less for each unit of its length */
@@ -233,8 +257,9 @@ Bounds metric_bounds(const Metric *metric);
  * same path backwards; or NAN if there is none. `one_cost` is that of every open cell, or NAN. */
 double metric_reversal_toll(const Metric *metric, double one_cost);
 
-/* Whether every step of a grid costs a multiple of `unit`, as long as its cells' costs are
- * integers. */
+bool price_fits_unit(double price, double unit);
+
+/* Whether every step of a grid costs a multiple of `unit`, if its cells' costs are integers. */
 bool metric_prices_fit_unit(const Metric *metric, double unit);
 
 /* The most by which any path costs less under `metric` than under `relaxed`. It is 0 if the rules

@@ -5,11 +5,10 @@ static Offset offset_of(int x, int y, int z) {
 }
 
 static int8_t moves_find(const Moves *moves, int x, int y, int z) {
-    int8_t number = 0;
-    for (const Move *move = moves->list; move->to.x != x || move->to.y != y || move->to.z != z;
-         move++)
-        number++;
-    return number;
+    const Move *move = moves->list;
+    while (move->to.x != x || move->to.y != y || move->to.z != z)
+        move++;
+    return (int8_t)(move - moves->list);
 }
 
 /* A knight's line crosses four cells, for a quarter of its length in each. */
@@ -70,26 +69,22 @@ static void moves_add_hex(Moves *moves, const Rules *rules, int heading, int lin
     moves->used |= 1U << number;
 }
 
-/* A move that no rule has allowed yet. */
-static Move move_numbered(int number, bool knights, bool mean) {
-    int past = number - FLAT_MOVES;
-    Move move = {offset_of(past % 3 - 1, past / 3 % 3 - 1, past / 9 * 2 - 1),
-                 .heading = {NO_HEADING, NO_HEADING}, .share_count = 1 + mean};
-    if (past < 0 || knights) {
-        move.heading[0] = move.heading[1] = (int8_t)(past < 0 ? 2 * number : 2 * past + 1);
-        move.to = compass[move.heading[0]];
-    }
-    move.shares[mean] = move.to;
-    return move;
-}
-
 void moves_init(Moves *moves, const Rules *rules) {
     bool knights = rules->moves == MOVES_16;
     bool mean = rules->step_cost == PAY_MEAN || knights || rules->moves == MOVES_ANY;
     *moves = (Moves){.count = knights ? HEADINGS : FLAT_MOVES, .reach = 1 + knights};
     if (rules_leave_floor(rules)) moves->count = MAX_MOVES;
-    for (int number = 0; number < moves->count; number++)
-        moves->list[number] = move_numbered(number, knights, mean);
+    for (int number = 0; number < moves->count; number++) {
+        int past = number - FLAT_MOVES;
+        Move *move = &moves->list[number];
+        *move = (Move){offset_of(past % 3 - 1, past / 3 % 3 - 1, past / 9 * 2 - 1),
+                       .heading = {NO_HEADING, NO_HEADING}, .share_count = 1 + mean};
+        if (past < 0 || knights) {
+            move->heading[0] = move->heading[1] = (int8_t)(past < 0 ? 2 * number : 2 * past + 1);
+            move->to = compass[move->heading[0]];
+        }
+        move->shares[mean] = move->to;
+    }
     for (int number = 0; number < moves->count; number++) {
         Move *move = &moves->list[number];
         move->back = moves_find(moves, -move->to.x, -move->to.y, -move->to.z);
@@ -106,7 +101,7 @@ uint32_t moves_leading(const Moves *moves, const Rules *rules, Point from, Point
     for (int number = 0; number < moves->count; number++) {
         const Move *move = &moves->list[number];
         Point end = from;
-        if (move->from_line[moves_line(rules, from)] && move->share_count < MAX_SHARES &&
+        if (move->from_line[moves_line(rules, from)] && !move_is_knights(move) &&
             rules_shift(rules, &end, move->to.x, move->to.y, move->to.z) && point_equal(end, to))
             leading |= 1U << number;
     }

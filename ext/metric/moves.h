@@ -23,7 +23,7 @@ static const Offset compass[HEADINGS] = {{1, 0, 0},  {2, 1, 0},   {1, 1, 0},   {
                                          {-1, 0, 0}, {-2, -1, 0}, {-1, -1, 0}, {-1, -2, 0},
                                          {0, -1, 0}, {1, -2, 0},  {1, -1, 0},  {2, -1, 0}};
 
-/* These four are of the flat moves. */
+/* The next four functions are for the eight flat moves. */
 static inline int move_dx(int move) {
     return compass[move + move].x;
 }
@@ -85,15 +85,19 @@ typedef struct {
     double run;        /* its true length, which slopes are measured by */
     double length;     /* the factor on its cost */
 
-    /* Its shares: it pays the mean of these cells, counted from where it begins. */
+    /* It pays the mean cost of these cells, which are counted from where it begins. */
     int share_count;
     Offset shares[MAX_SHARES];
 
-    /* The shorter moves that add up to it. They can be made in `way_count` orders, and `clear_ways`
-     * of those must be open. A knight's have only this order. */
+    /* For "cut_corners": the shorter moves that add up to it. Each order of them is a way round,
+     * and `clear_ways` of the `way_count` must be open. A knight's have only the order given. */
     int8_t sides[MAX_SIDE_STEPS];
     int side_count, way_count, clear_ways;
 } Move;
+
+static inline bool move_is_knights(const Move *move) {
+    return move->share_count == MAX_SHARES;
+}
 
 typedef struct {
     int count;         /* of `list`: 8, 16 or 26 */
@@ -105,7 +109,7 @@ typedef struct {
 
 void moves_init(Moves *moves, const Rules *rules);
 
-/* 0 or 1: the index of Move.heading and Move.from_line for a point. */
+/* The parity of a point's row, or column: its index in Move.heading and Move.from_line. */
 static inline int moves_line(const Rules *rules, Point point) {
     return (int)((rules_offset_columns(rules) ? point.x : point.y) & 1);
 }

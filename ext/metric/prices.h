@@ -24,12 +24,11 @@ typedef struct Prices {
     const Tile *tile;
 
     /* What it costs to stand on each cell, at y * stride + x + z * layer, and on those cells round
-     * the tile that a step pays for. A step's price is its length times the mean of its shares, */
+     * the tile that a step pays for. A plain step costs its length times the mean of its shares. */
     Plane cell_costs;
     int stride, layer;
-    /* unless the move has its bit in `own_moves`: own[move] then holds the price itself, by cell.
-     */
-    Plane *own; /* NULL if no move has */
+    /* A move with a bit in `own_moves` is priced otherwise: own[move] has its prices, by cell. */
+    Plane *own; /* NULL if there is no such move */
     uint32_t own_moves;
 
     double max_price; /* no open cell of `cell_costs` or `own` costs more */
@@ -45,10 +44,10 @@ typedef struct Prices {
     OnwardLink *onward;
 
     const void *kept_cell_costs; /* their block, unless they are the tile's own; to prefetch */
-    void *blocks; /* a chain of all that it has allocated; each begins with a pointer to the next */
-    size_t size;  /* of itself and those */
+    struct PricesBlock *blocks;  /* a chain of all that it has allocated */
+    size_t size;                 /* of itself and its blocks */
 
-    Mask stand;
+    Mask stand;   /* cells where the mover can be */
     Mask portals; /* cells that a link or a seam leads to or from */
     Mask legal[]; /* for each of Moves.count */
 } Prices;
@@ -93,7 +92,7 @@ static inline bool prices_are_plain(const Prices *prices, const Moves *moves) {
     return !prices->own && moves->count <= FLAT_MOVES && moves->list[0].share_count == 1;
 }
 
-/* If so, the same as prices_at. For a step that is not legal it is some number. `in_bytes` is
+/* prices_at where prices_are_plain. For a step that is not legal it is some number. `in_bytes` is
  * plane_is_bytes of the cell costs, which a loop asks once. */
 ALWAYS_INLINE double prices_plain_at(const Prices *prices, const Moves *moves, Direction direction,
                                      int move, unsigned cell, bool in_bytes) {

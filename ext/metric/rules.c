@@ -53,20 +53,15 @@ SlopeCurve *curve_new(Job *job) {
     return shared_new(job, sizeof(SlopeCurve), curve_clear);
 }
 
-#define SAME_ITEMS(a, b)                                                                           \
-    ((a).count == (b).count &&                                                                     \
-     ((a).count == 0 || memcmp((const void *)(a).items, (const void *)(b).items,                   \
-                               (a).count * sizeof *(a).items) == 0))
-
 static bool links_equal(const Links *a, const Links *b) {
-    return a == b || (a && b && SAME_ITEMS(a->forward, b->forward));
+    return a == b || (a && b && VEC_SAME(&a->forward, &b->forward));
 }
 
 bool rules_equal(const Rules *a, const Rules *b) {
     return memcmp((const void *)a, (const void *)b, offsetof(Rules, slopes)) == 0 &&
            links_equal(a->links, b->links) && links_equal(a->crossings, b->crossings) &&
            (a->slopes == b->slopes ||
-            (a->slopes && b->slopes && SAME_ITEMS(a->slopes->knots, b->slopes->knots)));
+            (a->slopes && b->slopes && VEC_SAME(&a->slopes->knots, &b->slopes->knots)));
 }
 
 void rules_hold(const Rules *rules) {
@@ -100,29 +95,24 @@ bool rules_shift(const Rules *rules, Point *point, int64_t dx, int64_t dy, int64
     return true;
 }
 
-/* Brings a range onto its axis, as one range or two. */
-static int range_cut(int64_t low, int64_t high, int64_t period, int64_t ranges[2][2]) {
-    bool all = period && (uint64_t)high - (uint64_t)low >= (uint64_t)period;
-    ranges[0][0] = all ? 0 : coordinate_wrap(low, period);
-    ranges[0][1] = all ? period - 1 : coordinate_wrap(high, period);
-    if (ranges[0][0] <= ranges[0][1]) return 1;
-    ranges[1][0] = 0;
-    ranges[1][1] = ranges[0][1];
-    ranges[0][1] = period - 1;
-    return 2;
-}
-
 int rules_cut_box(const Rules *rules, Box box, Box parts[4]) {
-    int64_t x[2][2];
-    int64_t y[2][2];
-    int across = range_cut(box.low.x, box.high.x, rules->wrap.x, x);
-    int down = range_cut(box.low.y, box.high.y, rules->wrap.y, y);
-    for (int j = 0; j < down; j++) {
-        for (int i = 0; i < across; i++)
-            parts[j * across + i] =
-                (Box){{x[i][0], y[j][0], box.low.z}, {x[i][1], y[j][1], box.high.z}};
+    int count = 1;
+    parts[0] = box;
+    for (int axis = 0; axis < 2; axis++) {
+        int64_t period = point_along(&rules->wrap, axis);
+        for (int i = 0, uncut = count; period && i < uncut; i++) {
+            int64_t *low = point_axis(&parts[i].low, axis);
+            int64_t *high = point_axis(&parts[i].high, axis);
+            bool all = (uint64_t)*high - (uint64_t)*low >= (uint64_t)period;
+            *low = all ? 0 : coordinate_wrap(*low, period);
+            *high = all ? period - 1 : coordinate_wrap(*high, period);
+            if (*low <= *high) continue;
+            parts[count] = parts[i];
+            *point_axis(&parts[count++].low, axis) = 0;
+            *high = period - 1;
+        }
     }
-    return across * down;
+    return count;
 }
 
 /* Along a great circle of the sphere in world/earth.h. */
@@ -132,6 +122,7 @@ int rules_cut_box(const Rules *rules, Box box, Box parts[4]) {
 #define NARROWEST_ROW 1e-6
 
 double rules_row_width(const Rules *rules, double row) {
+    if (!rules_in_degrees(rules)) return rules->cell_size[0];
     double latitude = min_double(fabs(rules->degrees.latitude - row * rules->degrees.dy), 90);
     return rules->degrees.dx * METRES_PER_DEGREE *
            max_double(cos(latitude * RADIANS_PER_DEGREE), NARROWEST_ROW);

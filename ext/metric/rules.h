@@ -82,8 +82,8 @@ typedef struct {
     Point wrap;          /* the period of x and of y, or 0 */
     int64_t size;        /* the mover's longer side */
     double cell_size[3]; /* along x, y and z; all alike for hexes and staggered maps */
-    int heights;         /* some rule below reads them */
-    int tobler;
+    int heights;         /* a flag: some rule reads the cells' elevations */
+    int tobler;          /* a flag: slopes are priced by Tobler's hiking function */
     double climb, descend, max_climb, max_descend;
     int64_t oblong[2]; /* the mover's width and height if they differ, or else zeros */
     Degrees degrees;   /* `cell_size` is then that of one row, and only bounds depend on it */
@@ -114,7 +114,7 @@ static inline bool rules_offset_columns(const Rules *rules) {
     return rules->moves > MOVES_HEX && !rules_offset_rows(rules);
 }
 
-/* Whether this row, or column, of an offset layout is one of those. */
+/* Whether a row, or a column, of an offset layout is one that lies half a cell further along. */
 static inline bool rules_offset_line(const Rules *rules, int64_t line) {
     return (line & 1) != (rules->moves - MOVES_HEX_ODD_R) % 2;
 }
@@ -141,10 +141,10 @@ static inline bool rules_in_degrees(const Rules *rules) {
 /* Sets `degrees`, and `cell_size` to that of a row. Bounds are best if it is the narrowest one. */
 void rules_set_degrees(Rules *rules, Degrees degrees, double row);
 
-/* Under `degrees`: the width of a row's cells in metres, and the length of a line so many cells
- * across and down among cells of that width. */
+/* The width of a row's cells: under `degrees` in metres, and otherwise from `cell_size`. */
 double rules_row_width(const Rules *rules, double row);
 
+/* The length of a line so many cells across and down, among cells of some width. */
 static inline double rules_length_at(const Rules *rules, double width, double across, double down) {
     double x = across * width;
     double y = down * rules->cell_size[1];
@@ -190,12 +190,12 @@ typedef struct {
     bool diagonals_need_sides; /* a diagonal step is open only if side steps can go round it */
 
     /* Each promise below is false under a rule that traits.c does not list as keeping it. */
-    bool cell_priced; /* a move costs its length times the mean cost of its shares */
-    bool uniform;     /* the same, except at crossings */
+    bool cell_priced; /* a move costs its length times the mean cost of its Move.shares */
+    bool uniform;     /* every move is priced in that way, except at crossings */
     bool reversible;  /* cell_priced, and each step that is open is open the other way too */
     bool walls_only;  /* only a wall closes a move */
     bool bounded;     /* bounds.c knows how cheap a move can be */
-    bool has_lines;   /* sight.c can price a straight line */
+    bool has_lines;   /* lines.c can price a straight line */
 } Traits;
 
 Traits traits_of(const Rules *rules);

@@ -10,8 +10,7 @@ static Offset offset_add(Offset a, Offset b) {
 static Offset step_batch_pass(const StepBatch *batch, Offset at, ptrdiff_t move,
                               uint32_t rows[TILE_SIDE]) {
     Halo *halo = batch->halo;
-    HaloBits *closed =
-        batch->move->share_count == MAX_SHARES ? halo->closed_to_knights : halo->closed;
+    HaloBits *closed = move_is_knights(batch->move) ? halo->closed_to_knights : halo->closed;
     Offset end = offset_add(at, halo->metric->moves->list[move].to);
     for (int y = 0; y < TILE_SIDE; y++)
         rows[y] &= halo_row(halo->open, end, y);
@@ -45,7 +44,7 @@ void step_batch_find_open(const StepBatch *batch, Mask *legal) {
     const Metric *metric = batch->halo->metric;
     const Move *move = batch->move;
     bool columns = rules_offset_columns(&metric->rules);
-    /* A tile begins on an even line. These are for the cells whose steps begin on such a one. */
+    /* A tile begins on an even line. `even` has the cells whose steps begin on an even one. */
     uint32_t from_even = move->from_line[0] ? UINT32_MAX : 0;
     uint32_t from_odd = move->from_line[1] ? UINT32_MAX : 0;
     uint32_t rows[TILE_SIDE];
@@ -151,17 +150,15 @@ bool step_batch_price(const StepBatch *batch, Mask *legal, double prices[TILE_CE
     const Mask open = *legal;
     step_batch_price_cells(batch, prices);
     if (halo->heights) step_batch_price_slopes(batch, legal, prices);
-    /* A crossing replaces all that, and an extra cost is added last. */
+    /* A crossing's price replaces that of its one step, and an extra cost is added last. */
     VEC_EACH (charge, &halo->charges) {
-        for (int i = charge->move == NO_MOVE ? 0 : step_batch_payers(batch, charge, cells);
-             i-- > 0;) {
-            prices[cells[i]] = charge->cost;
-            mask_set(legal, cells[i], mask_has(&open, cells[i]));
-        }
+        if (charge->move == NO_MOVE || step_batch_payers(batch, charge, cells) == 0) continue;
+        prices[cells[0]] = charge->cost;
+        mask_set(legal, cells[0], mask_has(&open, cells[0]));
     }
     VEC_EACH (charge, &halo->charges) {
-        for (int i = charge->move == NO_MOVE ? step_batch_payers(batch, charge, cells) : 0;
-             i-- > 0;)
+        if (charge->move != NO_MOVE) continue;
+        for (int i = step_batch_payers(batch, charge, cells); i-- > 0;)
             prices[cells[i]] += charge->cost;
     }
     return true;

@@ -112,11 +112,10 @@ size_t flood_size(const Flood *flood) {
 }
 
 uint32_t flood_page_totals(const Flood *flood, size_t page, double totals[TILE_CELLS]) {
-    uint32_t tile = tree_page_tile(&flood->tree, page);
     tree_page_totals(&flood->tree, page, false, totals);
     for (unsigned cell = 0; flood->least_fee != 0 && cell < TILE_CELLS; cell++)
         totals[cell] += flood->least_fee;
-    return tile;
+    return tree_page_tile(&flood->tree, page);
 }
 
 const Place *flood_places(Job *job, Flood *flood, size_t *count) {
@@ -130,9 +129,8 @@ const Place *flood_places(Job *job, Flood *flood, size_t *count) {
  * owe a turn to stop there, so the tree alone decides. */
 static Step flood_parent(Job *job, Flood *flood, State state) {
     Tree *tree = &flood->tree;
-    const Step *seed = NULL;
-    if (!tree->turning.priced && !flood->one_goal)
-        seed = flood_seed_at(flood, tree_place(tree, state));
+    bool may_stop = !tree->turning.priced && !flood->one_goal;
+    const Step *seed = may_stop ? flood_seed_at(flood, tree_place(tree, state)) : NULL;
     if (seed && fits_budget(seed->cost, tree_total(tree, seed->to)))
         return (Step){0, NO_STATE, VIA_NOTHING};
     return tree_parent(job, tree, state);
@@ -154,14 +152,11 @@ size_t flood_goal(Job *job, Flood *flood, Place place) {
     for (State state = tree_state(tree, place); !goal;) {
         const uint32_t *known = slots_at(job, &flood->goal_of, state);
         if (!known || !VEC_PUSH(job, way, (Step){.to = state}) || !job_work(job, 1)) return 0;
-        State next = *known ? NO_STATE : flood_parent(job, flood, state).to;
-        if (!job_ok(job)) return 0;
         goal = *known;
-        if (!goal && next == NO_STATE) {
-            const Step *root = flood_seed_at(flood, tree_place(tree, state));
-            assert(root);
-            goal = root->via + 1;
-        }
+        if (goal) break;
+        State next = flood_parent(job, flood, state).to;
+        if (!job_ok(job)) return 0;
+        if (next == NO_STATE) goal = flood_seed_at(flood, tree_place(tree, state))->via + 1;
         state = next;
     }
     VEC_EACH (step, way)

@@ -21,7 +21,7 @@ typedef struct Flood {
     double least_fee; /* of the goals */
     bool is_field;
     Steps seeds;     /* one for each place, with the index of its goal as `via` */
-    bool one_goal;   /* every seed has the same */
+    bool one_goal;   /* all seeds belong to one goal */
     Slots seed_of;   /* by place: the index of a seed other than the first, or 0 */
     Slots goal_of;   /* by state: an index plus 1, where it has been worked out */
     PartEdges parts; /* under "part_edges": where a range's budget runs out */
@@ -35,9 +35,9 @@ Flood *flood_range(const Planner *planner, Point start, Status *status);
 Flood *flood_field(const Planner *planner, const Site *sites, size_t count, Status *status,
                    Point *blocked);
 
-/* The stages of those two. Of the seeds at one place it keeps the cheapest, and of equals that of
- * the first goal. In place of seeds the caller may set the tree's totals and parents, and
- * `goal_of`. flood_grow takes NULL, and ends as those two do, dropping the flood if need be. */
+/* The stages of a range or a field. Of the seeds at one place the cheapest is kept, and of equals
+ * that of the first goal. In place of seeds the caller may set the tree's totals and parents, and
+ * `goal_of`. flood_grow takes NULL, and drops the flood if there is no answer. */
 Flood *flood_new(const Planner *planner, Metric *metric, bool is_field, double least_fee);
 void flood_add_seed(Job *job, Flood *flood, Step seed);
 Flood *flood_grow(const Planner *planner, Flood *flood, Status *status);

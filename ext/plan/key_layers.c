@@ -182,7 +182,8 @@ static bool key_search_run(KeySearch *search, Place start) {
     if (!key_search_find_spots(search) ||
         !key_search_offer(search, NULL, held, (Pickup){.place = start}))
         return false;
-    /* No path beats that of a mover with every key. It is found once it might end the search. */
+    /* No path beats that of a mover with every key, so one that equals it ends the search. Its
+     * total is -1 until it is worth a sweep to find, and 0 if that sweep finds nothing. */
     Pickup ideal = {.total = -1};
     size_t swept = 0;
     for (int keys = 0; swept < search->layers.count && search->best.total > ideal.total; keys++) {

@@ -7,10 +7,10 @@ enum { SAMPLES = 3, MANY_ENDS = 16, WORK_OF_A_CALL = 512 };
 typedef struct {
     Matrix *matrix; /* a pair that has no total yet is NAN */
     Planner planner;
-    bool by_trees;
-    bool backward;              /* a line is a goal's, and not a start's */
     const Site *roots, *leaves; /* the end that each line has, and those that it leads to */
     size_t line_count, line_length;
+    bool backward; /* a line is a goal's column, and not a start's row */
+    bool by_trees;
 } MatrixRun;
 
 static double *matrix_cell(const MatrixRun *run, size_t line, size_t at) {
@@ -98,7 +98,7 @@ static bool matrix_task(const Worker *worker, size_t number, void *context) {
            matrix_find_pair(run, &planner, number / length, number % length).status != STATUS_LIMIT;
 }
 
-/* About what it takes to settle all from a line's root out to its furthest leaf. */
+/* Roughly the Outcome.work of a tree that reaches from a line's root to its furthest leaf. */
 static double matrix_tree_work(const MatrixRun *run, size_t line) {
     const Query *query = run->planner.query;
     const Metric *metric = run->planner.metric;
@@ -189,10 +189,9 @@ Status matrix_fill(const Planner *planner, Matrix *matrix) {
     if (status != STATUS_FOUND || !job_ok(job) || starts * goals == 0) return status;
     Query query = *planner->query;
     query.strict = query.goal_cost = false;
-    MatrixRun run = {matrix, *planner, false, false, matrix->starts, matrix->goals, starts, goals};
+    MatrixRun run = {matrix, *planner, matrix->starts, matrix->goals, starts, goals};
     if (!spares && goals < starts && query.method.max_expanded == INT64_MAX)
-        run = (MatrixRun){matrix,        *planner,       false, true,
-                          matrix->goals, matrix->starts, goals, starts};
+        run = (MatrixRun){matrix, *planner, matrix->goals, matrix->starts, goals, starts, true};
     run.planner.query = &query;
     if (method_is_open(&query.method, &query.turning, planner->metric->world) &&
         matrix_by_hierarchy(&run.planner, matrix) != ATTEMPT_DECLINED)

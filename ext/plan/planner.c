@@ -47,9 +47,6 @@ void planner_end(Planner *planner) {
     shared_drop(planner->metric);
     shared_drop(planner->profile);
     shared_drop(planner->landmarks);
-    planner->landmarks = NULL;
-    planner->metric = NULL;
-    planner->profile = NULL;
 }
 
 static bool place_is_taken(const Slots *taken, Place place) {

@@ -39,7 +39,7 @@ typedef struct {
     int helpers; /* the threads that a batch may start */
 
     Profile *profile;
-    Metric *metric;       /* under the query's rules and overlay, sparing nothing */
+    Metric *metric;       /* under the query's rules and overlay; "avoid" spares no start yet */
     Landmarks *landmarks; /* at least as many as the query has, or NULL */
 } Planner;
 
@@ -55,7 +55,8 @@ static inline Place planner_stand(const Planner *planner, Metric *metric, Point 
     return planner_stand_clear(planner, metric, point, NULL);
 }
 
-/* The same for a start, which "avoid" spares. Gives the metric to go on with, held, or NULL. */
+/* Sets where the mover stands for a start, which "avoid" spares. Gives the metric to go on with,
+ * held, or NULL if the job failed. */
 Metric *planner_start(const Planner *planner, Point start, Place *place);
 
 /* Makes a Target of the goals that are open, after "snap", and with `anywhere` of the blocked ones

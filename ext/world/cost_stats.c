@@ -145,17 +145,15 @@ bool cost_stats_replace(CostStats *stats, const CostStats *before, const CostSta
     stats->open -= before->open;
     stats->corners -= before->corners;
     stats->sum -= before->sum;
-    CostStats old = *stats;
-    for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
+    bool has_more = cost_is_open(stats->cheapest[CHEAPEST_COSTS_KEPT - 1].cost);
+    for (int i = 0, kept = 0; i < CHEAPEST_COSTS_KEPT; i++) {
+        CostCount count = stats->cheapest[i];
         stats->cheapest[i] = (CostCount){COST_WALL, 0};
-    for (const CostCount *end = old.cheapest + CHEAPEST_COSTS_KEPT, *count = old.cheapest;
-         count < end; count++) {
-        size_t cells = count->cells;
-        for (int i = 0; i < CHEAPEST_COSTS_KEPT; i++)
-            cells -= before->cheapest[i].cost == count->cost ? before->cheapest[i].cells : 0;
-        if (cells > 0) cost_stats_tally(stats, (CostCount){count->cost, cells});
-        /* A cost that was not among the cheapest may now be. */
-        if (cells == 0 && cost_is_open(end[-1].cost)) return false;
+        for (int j = 0; j < CHEAPEST_COSTS_KEPT; j++)
+            count.cells -= before->cheapest[j].cost == count.cost ? before->cheapest[j].cells : 0;
+        /* If a cost is gone, one that was not among the cheapest may now be. */
+        if (count.cells == 0 && has_more) return false;
+        if (count.cells > 0) stats->cheapest[kept++] = count;
     }
     /* A subtraction cannot undo a sum that was rounded much, or overflowed. */
     return stats->sum >= before->sum / 0x1p20 || stats->open == 0;

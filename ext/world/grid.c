@@ -94,7 +94,7 @@ void grid_finish(Grid *grid) {
     }
 }
 
-/* Gives NULL. */
+/* Frees a plane of a tile, and gives NULL to put in its place. */
 static void *grid_drop_plane(Grid *grid, void *plane) {
     grid->tiles_size -= mem_size(plane);
     mem_free(plane);
@@ -217,16 +217,15 @@ bool costs_to_floats(const double *costs, int count, float *floats) {
 
 bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
                     int count) {
-    Plane old = tile_plane(tile);
-    if (plane_is_bytes(old) && costs_to_bytes(costs, count, &tile->bytes[cell])) return true;
-    if (plane_is_bytes(old)) {
+    if (plane_is_bytes(tile_plane(tile))) {
+        if (costs_to_bytes(costs, count, &tile->bytes[cell])) return true;
         float *floats = tile->floats = grid_add_plane(job, grid, sizeof(float));
         if (!floats) return false;
         for (int i = 0; i < TILE_CELLS; i++)
-            floats[i] = old.bytes[i] == BYTE_WALL ? INFINITY : (float)old.bytes[i];
+            floats[i] = tile->bytes[i] == BYTE_WALL ? INFINITY : (float)tile->bytes[i];
     }
-    if (tile->floats && costs_to_floats(costs, count, &tile->floats[cell])) return true;
     if (tile->floats) {
+        if (costs_to_floats(costs, count, &tile->floats[cell])) return true;
         tile->reals = grid_add_plane(job, grid, sizeof(double));
         if (!tile->reals) return false;
         for (int i = 0; i < TILE_CELLS; i++)
@@ -329,6 +328,8 @@ static CostStats tile_stats(const Tile *tile) {
     return stats;
 }
 
+/* A loaded grid sums its tree again. A lazy one cannot, so it takes the tile's old statistics from
+ * the whole and adds the new, and ceases to be `counted` if that is not exact. */
 void grid_recount(Grid *grid) {
     uint32_t number = grid->changed_tile;
     grid->changed_tile = 0;

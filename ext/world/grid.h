@@ -62,7 +62,7 @@ typedef struct Grid {
     CostStats before_change; /* of that tile, in a lazy grid */
 } Grid;
 
-/* grid_free is due even if this fails. Then either set read_tile and min_cost, or put every cell
+/* grid_free is due even if this fails. Next, either set read_tile and min_cost, or put every cell
  * and call grid_finish. */
 bool grid_init(Job *job, Grid *grid, bool has_heights);
 void grid_finish(Grid *grid);
@@ -146,8 +146,8 @@ void grid_mark_read(Grid *grid, uint32_t number);
 /* Gives a tile its heights, all 0, unless it has them. */
 bool grid_add_heights(Job *job, Grid *grid, Tile *tile);
 
-/* To put a part at once: store the costs of each of its rows, none of them COST_ABSENT, and then
- * call tile_add_cells. A tile of bytes may also be written directly. */
+/* To put a part of a tile at once: store the costs of each of its rows, none of them COST_ABSENT,
+ * and then call tile_add_cells. A tile of bytes may also be written directly. */
 bool grid_put_costs(Job *job, Grid *grid, Tile *tile, unsigned cell, const double *costs,
                     int count);
 void tile_add_cells(Tile *tile, Box part);

@@ -101,11 +101,9 @@ static int site_order(const void *left, const void *right) {
 bool sites_index(Job *job, Sites *sites) {
     size_t count = sites->list.count;
     if (sites->sorted || count == 0) return true;
-    sites->sorted = mem_alloc(job, count, sizeof(Site));
-    if (!sites->sorted) return false;
-    memcpy(sites->sorted, sites->list.items, count * sizeof(Site));
-    qsort(sites->sorted, count, sizeof(Site), site_order);
-    return true;
+    sites->sorted = (void *)mem_copy(job, sites->list.items, count * sizeof(Site));
+    if (sites->sorted) qsort(sites->sorted, count, sizeof(Site), site_order);
+    return sites->sorted != NULL;
 }
 
 double sites_cost_at(const Sites *sites, Point point) {

@@ -20,6 +20,7 @@ typedef struct {
 } Box;
 
 #define EMPTY_BOX ((Box){{INT64_MAX, INT64_MAX, INT64_MAX}, {INT64_MIN, INT64_MIN, INT64_MIN}})
+#define EVERYWHERE ((Box){{INT64_MIN, INT64_MIN, INT64_MIN}, {INT64_MAX, INT64_MAX, INT64_MAX}})
 
 static inline bool point_equal(Point a, Point b) {
     return a.x == b.x && a.y == b.y && a.z == b.z;
@@ -28,6 +29,11 @@ static inline bool point_equal(Point a, Point b) {
 /* The coordinate on axis 0, 1 or 2. */
 static inline int64_t point_along(const Point *point, int axis) {
     return axis == 0 ? point->x : axis == 1 ? point->y : point->z;
+}
+
+/* The address of the coordinate on axis 0, 1 or 2. */
+static inline int64_t *point_axis(Point *point, int axis) {
+    return axis == 0 ? &point->x : axis == 1 ? &point->y : &point->z;
 }
 
 /* Orders points by z, then y, then x. */
@@ -53,6 +59,13 @@ static inline int64_t coordinate_add(int64_t coordinate, int64_t by) {
     return by < 0 ? INT64_MIN : INT64_MAX;
 }
 
+/* False if a coordinate overflows. */
+static inline bool point_move(Point *point, Point by) {
+    return !__builtin_add_overflow(point->x, by.x, &point->x) &&
+           !__builtin_add_overflow(point->y, by.y, &point->y) &&
+           !__builtin_add_overflow(point->z, by.z, &point->z);
+}
+
 Box box_union(Box a, Box b);
 /* The result is empty if the boxes do not overlap. */
 Box box_intersection(Box a, Box b);
@@ -65,6 +78,25 @@ static inline Box box_of(Point point) {
 
 static inline bool box_is_empty(Box box) {
     return box.low.x > box.high.x || box.low.y > box.high.y || box.low.z > box.high.z;
+}
+
+static inline bool box_has(Box box, Point point) {
+    return point.x >= box.low.x && point.x <= box.high.x && point.y >= box.low.y &&
+           point.y <= box.high.y && point.z >= box.low.z && point.z <= box.high.z;
+}
+
+/* The box with this first cell and these lengths, cut off at the ends of 64 bits. */
+static inline Box box_from(Point low, Point size) {
+    return (Box){low,
+                 {coordinate_add(low.x, size.x - 1), coordinate_add(low.y, size.y - 1),
+                  coordinate_add(low.z, size.z - 1)}};
+}
+
+/* The point after one that is not the box's last, in point_order. */
+static inline Point box_next(Box box, Point at) {
+    if (at.x < box.high.x) return (Point){at.x + 1, at.y, at.z};
+    if (at.y < box.high.y) return (Point){box.low.x, at.y + 1, at.z};
+    return (Point){box.low.x, box.low.y, at.z + 1};
 }
 
 /* An iterator over the items that lie in a box, of an array that is sorted in point_order. */

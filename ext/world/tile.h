@@ -58,8 +58,8 @@ static inline unsigned rim_cell(unsigned at) {
                     : along * TILE_SIDE + (side - 2) * (TILE_SIDE - 1);
 }
 
-/* Costs of cells, in the narrowest of three forms that holds them all exactly. The widest pointer
- * that is not NULL is the one in use. */
+/* An array of costs, in the narrowest of three forms that holds them all exactly. The widest
+ * pointer that is not NULL is the one in use. */
 typedef struct {
     const uint8_t *bytes;
     const double *reals;
@@ -74,7 +74,7 @@ static inline int cost_to_byte(double cost) {
     return cost < BYTE_WALL && cost == (int)cost ? (int)cost : -1;
 }
 
-/* Convert costs, none of them COST_ABSENT. False if some cost does not fit. */
+/* These convert costs, none of them COST_ABSENT. They give false if one does not fit. */
 bool costs_to_bytes(const double *costs, int count, uint8_t *bytes);
 bool costs_to_floats(const double *costs, int count, float *floats);
 
@@ -150,42 +150,9 @@ static inline Place tile_step(const Tile *tile, unsigned cell, int dx, int dy, i
            (Place)((y & (TILE_SIDE - 1)) * TILE_SIDE + (x & (TILE_SIDE - 1)));
 }
 
-/* The rest cuts a box of cells into the parts that lie in one tile each. */
+/* A part of a box is what lies in one tile. The rest of this header cuts boxes into parts. */
 
-#define EVERYWHERE ((Box){{INT64_MIN, INT64_MIN, INT64_MIN}, {INT64_MAX, INT64_MAX, INT64_MAX}})
-
-/* The address of the coordinate on axis 0, 1 or 2. */
-static inline int64_t *point_axis(Point *point, int axis) {
-    return axis == 0 ? &point->x : axis == 1 ? &point->y : &point->z;
-}
-
-/* False if a coordinate overflows. */
-static inline bool point_move(Point *point, Point by) {
-    return !__builtin_add_overflow(point->x, by.x, &point->x) &&
-           !__builtin_add_overflow(point->y, by.y, &point->y) &&
-           !__builtin_add_overflow(point->z, by.z, &point->z);
-}
-
-static inline bool box_has(Box box, Point point) {
-    return point.x >= box.low.x && point.x <= box.high.x && point.y >= box.low.y &&
-           point.y <= box.high.y && point.z >= box.low.z && point.z <= box.high.z;
-}
-
-/* The box with this first cell and these lengths, cut off at the ends of 64 bits. */
-static inline Box box_from(Point low, Point size) {
-    return (Box){low,
-                 {coordinate_add(low.x, size.x - 1), coordinate_add(low.y, size.y - 1),
-                  coordinate_add(low.z, size.z - 1)}};
-}
-
-/* The point after one that is not the box's last, in point_order. */
-static inline Point box_next(Box box, Point at) {
-    if (at.x < box.high.x) return (Point){at.x + 1, at.y, at.z};
-    if (at.y < box.high.y) return (Point){box.low.x, at.y + 1, at.z};
-    return (Point){box.low.x, box.low.y, at.z + 1};
-}
-
-/* Roughly how many tiles it meets. */
+/* Roughly how many tiles a box meets. */
 static inline double box_tile_count(Box box) {
     return (coordinate_gap(box.low.x, box.high.x) / TILE_SIDE + 1) *
            (coordinate_gap(box.low.y, box.high.y) / TILE_SIDE + 1) *

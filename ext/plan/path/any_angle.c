@@ -1,11 +1,117 @@
 /* String pulling: a path of eight moves is pulled taut. Each turning point is dropped if its
  * neighbours see each other; or gives way to the corners of the walls between them; or moves to a
- * cell nearby. sight_price judges every change, so nothing here knows a rule. */
-#include "metric/sight.h"
+ * cell nearby. line_price judges every change, so nothing here knows a rule. */
 #include "plan/path/trip.h"
 
-enum { MAX_PASSES = 48 };
+/* The time to search a triangle for corners grows as the square of its width in cells. */
+enum { WIDEST_TRIANGLE = 2048, MAX_PASSES = 48 };
 
+/* In half cells, from the centre of the apex. */
+typedef struct {
+    int64_t x, y;
+} HalfCells;
+
+/* The corner of a wall, and the open cell diagonally opposite the wall. */
+typedef struct {
+    HalfCells at;
+    Point cell;
+} WallCorner;
+
+/* What a string would sweep over if it slipped off the apex. */
+typedef struct {
+    VEC(WallCorner) corners; /* in the triangle. It comes first, for AUTO_FREE */
+    Point apex;
+    HalfCells first, last;
+    int sense; /* 1 or -1 as the triangle turns, and 0 if it has no area */
+} Triangle;
+
+static HalfCells half_cells(Point apex, Point point) {
+    return (HalfCells){2 * (point.x - apex.x), 2 * (point.y - apex.y)};
+}
+
+/* Positive on the side of a line where, going from `first` to `last`, the apex is. */
+static int64_t triangle_side(const Triangle *triangle, HalfCells from, HalfCells to, HalfCells at) {
+    return triangle->sense *
+           ((to.x - from.x) * (at.y - from.y) - (to.y - from.y) * (at.x - from.x));
+}
+
+/* Whether a square that reaches so far from its centre may meet the triangle. */
+static inline bool triangle_meets(const Triangle *triangle, HalfCells centre, int64_t reach) {
+    const HalfCells round[] = {triangle->first, triangle->last, {0, 0}, triangle->first};
+    for (int i = 0; i < 3; i++) {
+        HalfCells from = round[i];
+        HalfCells to = round[i + 1];
+        int64_t slack = reach * (llabs(to.x - from.x) + llabs(to.y - from.y));
+        if (triangle_side(triangle, from, to, centre) + slack < 0) return false;
+    }
+    return triangle->sense != 0;
+}
+
+/* Appends the corners in the triangle of the cells of a box that lies in one tile. A cell is at a
+ * corner if it has two side steps, but not the diagonal between them. */
+static void triangle_add_corners(Job *job, Metric *metric, Triangle *triangle, Box part) {
+    Place place = grid_reach(job, &metric->world->grid, part.low);
+    const Prices *prices = place ? metric_prices(job, metric, place / TILE_CELLS, OUT) : NULL;
+    Mask wanted = part_mask(part);
+    for (int move = SOUTH_EAST; prices && move < FLAT_MOVES; move += 2) {
+        const Mask *legal = prices->legal;
+        Mask cells;
+        uint16_t any = 0;
+        for (int y = 0; y < TILE_SIDE; y++) {
+            cells.rows[y] = wanted.rows[y] & legal[move - 1].rows[y] &
+                            legal[move_turned(move, 1)].rows[y] & (uint16_t)~legal[move].rows[y];
+            any |= cells.rows[y];
+        }
+        if (!any) continue;
+        MASK_EACH (cell, &cells) {
+            Point point = tile_point(prices->tile, cell);
+            HalfCells centre = half_cells(triangle->apex, point);
+            WallCorner corner = {{centre.x + move_dx(move), centre.y + move_dy(move)}, point};
+            if (triangle_meets(triangle, corner.at, 0))
+                (void)VEC_PUSH(job, &triangle->corners, corner);
+        }
+    }
+}
+
+/* A round of gift wrapping (Jarvis, 1973): the next corner of the hull, and of several in one line
+ * the furthest. NULL after the last. */
+static const WallCorner *corner_after(const Triangle *triangle, HalfCells from) {
+    const WallCorner *next = NULL;
+    HalfCells to = triangle->last;
+    VEC_EACH (corner, &triangle->corners) {
+        HalfCells at = corner->at;
+        int64_t side = triangle_side(triangle, from, to, at);
+        bool beyond = (at.x - to.x) * (to.x - from.x) + (at.y - to.y) * (to.y - from.y) > 0;
+        if (side < 0 || (side == 0 && !(next && beyond))) continue;
+        next = corner;
+        to = at;
+    }
+    return next;
+}
+
+/* Finds the corners of walls in a triangle; none if it is too wide to search. False if the string
+ * is caught on the apex's own cell already. */
+static bool triangle_search(Job *job, Metric *metric, Triangle *triangle, Point first, Point last) {
+    Point apex = triangle->apex;
+    HalfCells from = triangle->first = half_cells(apex, first);
+    HalfCells to = triangle->last = half_cells(apex, last);
+    triangle->sense = COMPARE(from.x * to.y, from.y * to.x);
+    triangle_add_corners(job, metric, triangle, box_of(apex));
+    if (triangle->corners.count > 0) return false;
+    Box box = box_union(box_union(box_of(first), box_of(apex)), box_of(last));
+    Point low = tile_corner(box.low);
+    if (max_int64(box.high.x - low.x, box.high.y - low.y) > WIDEST_TRIANGLE) return true;
+    BOX_EACH_PART(part, box) {
+        HalfCells at = half_cells(apex, tile_corner(part.low));
+        HalfCells centre = {at.x + TILE_SIDE - 1, at.y + TILE_SIDE - 1};
+        if (!triangle_meets(triangle, centre, TILE_SIDE)) continue;
+        if (!job_ok(job) || !job_work(job, 1)) return false;
+        triangle_add_corners(job, metric, triangle, part);
+    }
+    return job_ok(job);
+}
+
+/* A turning point of the string. */
 typedef struct {
     Point point;
     double cost; /* of the line or link that ends here */
@@ -32,24 +138,28 @@ static bool string_gains(double cost, double before) {
 }
 
 static double string_price(const StringPull *string, Point from, Point to) {
-    return sight_price(string->job, string->metric, from, to);
+    return line_price(string->job, string->metric, from, to);
 }
 
 static double string_least(const StringPull *string, Point from, Point to) {
     return string->rate *
-           sight_length(string->metric, (double)(to.x - from.x), (double)(to.y - from.y));
+           line_distance(string->metric, (double)(to.x - from.x), (double)(to.y - from.y));
 }
 
 /* The next three functions try to replace a bend with something cheaper. One that succeeds appends
  * the new bends to `taut`, and sets the cost of the line into `next`. */
 
 /* Replaces the bend by the convex hull of the wall corners in its triangle. */
-static bool string_wrap(StringPull *string, const HullCells *hull, const Bend *bend, Bend *next) {
+static bool string_wrap(StringPull *string, const Triangle *triangle, const Bend *bend,
+                        Bend *next) {
     size_t kept = string->taut.count;
     double before = bend->cost + next->cost;
     double sum = 0;
-    for (size_t i = 0; i < hull->count && sum < before; i++) {
-        Point cell = hull->items[i];
+    const WallCorner *corner = corner_after(triangle, triangle->first);
+    if (!corner) return false;
+    for (; corner && sum < before; corner = corner_after(triangle, corner->at)) {
+        if (!job_work(string->job, triangle->corners.count)) return false;
+        Point cell = corner->cell;
         Point from = VEC_LAST(&string->taut).point;
         if (point_equal(cell, from) || point_equal(cell, next->point)) continue;
         Bend caught = {cell, string_price(string, from, cell), bend->via, false};
@@ -97,10 +207,10 @@ static bool string_tighten(StringPull *string, const Bend *bend, Bend *next) {
         return true;
     }
     if (isinf(direct)) {
-        AUTO_FREE HullCells hull = {0};
-        if (!hull_find(string->job, string->metric, from, bend->point, next->point, &hull))
+        AUTO_FREE Triangle triangle = {.apex = bend->point};
+        if (!triangle_search(string->job, string->metric, &triangle, from, next->point))
             return false;
-        if (hull.count > 0 && string_wrap(string, &hull, bend, next)) return true;
+        if (string_wrap(string, &triangle, bend, next)) return true;
     }
     return string_nudge(string, bend, next);
 }
@@ -133,13 +243,12 @@ static bool string_pass(StringPull *string) {
 
 /* Lists the ends of the path's straight runs. */
 static bool string_begin(StringPull *string, const Waypoint *waypoints, size_t count) {
-    for (size_t i = 0; i < count; i++) {
-        const Waypoint *at = &waypoints[i];
-        bool walked = i > 0 && at->via != VIA_LINK;
-        if (walked && i + 1 < count && waypoint_is_straight(at[-1].point, at)) continue;
-        Bend bend = {at->point, at->cost, at->via, false};
-        if (walked) bend.cost = string_price(string, VEC_LAST(&string->slack).point, at->point);
-        if (!VEC_PUSH(string->job, &string->slack, bend)) return false;
+    (void)VEC_PUSH(string->job, &string->slack, (Bend){waypoints->point, 0, VIA_NOTHING, false});
+    for (const Waypoint *at = waypoints + 1; at < waypoints + count && job_ok(string->job); at++) {
+        if (at + 1 < waypoints + count && waypoint_is_straight(at[-1].point, at)) continue;
+        Point from = VEC_LAST(&string->slack).point;
+        double cost = at->via == VIA_LINK ? at->cost : string_price(string, from, at->point);
+        (void)VEC_PUSH(string->job, &string->slack, (Bend){at->point, cost, at->via, false});
     }
     return job_ok(string->job);
 }
@@ -192,26 +301,23 @@ void any_angle_pull(const Trip *trip) {
             last++;
         AUTO_DROP Metric *layer =
             metric_has_keys(metric) ? metric_holding(job, metric, held, NULL) : shared_hold(metric);
-        steps.items[first].cost = 0;
         if (layer) string_pull(job, layer, steps.items + first, last - first + 1, route);
     }
 }
 
 bool any_angle_take_line(const Trip *trip, Point to) {
     Metric *metric = trip->metric;
-    const Grid *grid = &metric->world->grid;
-    Point from = grid_point(grid, trip->start);
-    if (!grid->counted || grid->stats.highest != grid->stats.cheapest[0].cost || metric->extra ||
-        !metric->traits.cell_priced || metric->traits.has_links || point_equal(from, to))
+    Point from = world_point(metric->world, trip->start);
+    if (!metric_has_one_cost(metric) || metric->traits.has_links || point_equal(from, to))
         return false;
-    double price = sight_price(trip->job, metric, from, to);
+    double price = line_price(trip->job, metric, from, to);
     if (price == INFINITY || !fits_budget(price, trip->query->method.max_cost)) return false;
     route_append(trip->job, trip->route, from, 0, VIA_NOTHING);
     route_append(trip->job, trip->route, to, price, EAST);
     return job_ok(trip->job);
 }
 
-/* Side steps can follow a line through its cells, at up to the root of 2 times its length. But they
+/* Side steps can follow a line through its cells, at up to sqrt(2) times its length. But they
  * pay in full for a costly cell of which the line only clips a corner. */
 double any_angle_budget(const Metric *metric, double max_cost) {
     const CostStats *stats = &metric->world->grid.stats;

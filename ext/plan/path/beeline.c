@@ -1,16 +1,19 @@
 /* Walks a beeline, and makes it the trip's path if it is cheap enough. */
 #include "plan/path/trip.h"
 
-/* How far a beeline has been walked. */
 typedef struct {
     Trip *trip;
-    double rate; /* the least that any step costs for each unit of its length */
-    Steps *path; /* so far, or NULL */
+    double rate;      /* the least that any step costs for each unit of its length */
+    double max_total; /* these three are the limits that it must keep within */
+    double surplus;   /* the most by which its total may pass `rate` times its length */
+    int64_t max_steps;
+
+    /* How far it has been walked. */
     Place place;
     const Prices *prices; /* of the steps into its tile; NULL off the map, or if the job failed */
     double total;
     double slack; /* how much more than `rate` for each unit the rest of the line may cost */
-} LineCursor;
+} Beeline;
 
 ALWAYS_INLINE const Prices *prices_into(const Trip *trip, Place place) {
     return place < TILE_CELLS ? NULL
@@ -18,7 +21,7 @@ ALWAYS_INLINE const Prices *prices_into(const Trip *trip, Place place) {
 }
 
 /* Makes a move that may lead into another tile, which may be unread or over a seam. */
-static void line_leave_tile(LineCursor *line, Offset by) {
+static void beeline_leave_tile(Beeline *line, Offset by) {
     Metric *metric = line->trip->metric;
     const Tile *tile = line->prices->tile;
     Point point = tile_point(tile, line->place % TILE_CELLS);
@@ -38,18 +41,19 @@ ALWAYS_INLINE bool move_in_tile(Place *place, Offset by) {
     return true;
 }
 
-ALWAYS_INLINE bool line_walk(LineCursor *line, Segment leg) {
-    const Metric *metric = line->trip->metric;
+ALWAYS_INLINE bool beeline_walk(Beeline *line, Segment leg) {
+    Trip *trip = line->trip;
+    const Metric *metric = trip->metric;
     const Grid *grid = &metric->world->grid;
     const Move *move = &metric->moves->list[leg.move];
     Offset by = move->to;
     double least = line->rate * move->length;
     bool one_cost = grid->stats.highest == line->rate && grid->counted;
     for (int left = leg.steps, run; left > 0; left -= run) {
-        if (line->prices->seam || !move_in_tile(&line->place, by)) line_leave_tile(line, by);
+        if (line->prices->seam || !move_in_tile(&line->place, by)) beeline_leave_tile(line, by);
         const Prices *prices = line->prices;
         if (!prices || !mask_has(&prices->legal[move->back], line->place % TILE_CELLS)) {
-            line->trip->line_blocked = true;
+            trip->line_blocked = true;
             return false;
         }
         bool uniform = one_cost && !prices->own && !prices->seam;
@@ -68,21 +72,14 @@ ALWAYS_INLINE bool line_walk(LineCursor *line, Segment leg) {
             line->total += cost;
         }
         Step step = step_of_segment((Segment){leg.move, run}, cost, line->place);
-        if (!(line->slack >= 0) || (line->path && !VEC_PUSH(line->trip->job, line->path, step)))
+        if (!(line->slack >= 0) || (trip->lists && !VEC_PUSH(trip->job, &trip->work->steps, step)))
             return false;
     }
     return true;
 }
 
-/* What a beeline must keep within. */
-typedef struct {
-    double rate;    /* as the metric's Bounds have it */
-    double total;   /* at most */
-    double surplus; /* the most by which its total may pass `rate` times its length */
-    int64_t steps;  /* at most */
-} LineLimits;
-
-ALWAYS_INLINE bool beeline_take(Trip *trip, Point to, LineLimits limits) {
+ALWAYS_INLINE bool beeline_take(Beeline line, Point to) {
+    Trip *trip = line.trip;
     Metric *metric = trip->metric;
     const Move *moves = metric->moves->list;
     Point from = grid_point(&metric->world->grid, trip->start);
@@ -94,28 +91,23 @@ ALWAYS_INLINE bool beeline_take(Trip *trip, Point to, LineLimits limits) {
                         (int)across, (int)down);
     const Segment *legs = plan.parts;
     int steps = legs[0].steps + legs[1].steps;
-    double least = limits.rate * (moves[legs[0].move].length * legs[0].steps +
-                                  moves[legs[1].move].length * legs[1].steps);
-    double most = min_double(limits.total, least + limits.surplus);
+    double least = line.rate * (moves[legs[0].move].length * legs[0].steps +
+                                moves[legs[1].move].length * legs[1].steps);
+    double most = min_double(line.max_total, least + line.surplus);
     /* Sums of the same prices in another order may differ in their last bits. */
-    double slack = most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least;
-    if (!(slack >= 0 && slack < INFINITY) || steps > limits.steps) return false;
+    line.slack = most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least;
+    if (!(line.slack >= 0 && line.slack < INFINITY) || steps > line.max_steps) return false;
     Workspace *work = trip->work;
     work->steps.count = 0;
-    LineCursor line = {trip,
-                       limits.rate,
-                       trip->lists ? &work->steps : NULL,
-                       trip->start,
-                       prices_into(trip, trip->start),
-                       0,
-                       slack};
+    line.place = trip->start;
+    line.prices = prices_into(trip, trip->start);
     if (!line.prices ||
-        (line.path && !VEC_PUSH(trip->job, line.path, (Step){0, trip->start, VIA_NOTHING})))
+        (trip->lists && !VEC_PUSH(trip->job, &work->steps, (Step){0, trip->start, VIA_NOTHING})))
         return false;
     for (int i = 0; i < 2; i++) {
-        if (legs[i].steps > 0 && !line_walk(&line, legs[i])) return false;
+        if (legs[i].steps > 0 && !beeline_walk(&line, legs[i])) return false;
     }
-    if (!fits_budget(line.total, limits.total)) return false;
+    if (!fits_budget(line.total, line.max_total)) return false;
     Steps old = work->path;
     work->path = work->steps;
     work->steps = old;
@@ -128,9 +120,9 @@ ALWAYS_INLINE bool beeline_take(Trip *trip, Point to, LineLimits limits) {
 bool beeline_take_equal(Trip *trip, Point to) {
     const Bounds *bounds = &trip->target->bounds;
     const Outcome *found = &trip->route->outcome;
-    return beeline_take(trip, to,
-                        (LineLimits){bounds->rate, found->total, INFINITY,
-                                     bounds->has_zero_costs ? found->steps : INT64_MAX});
+    int64_t steps = bounds->has_zero_costs ? found->steps : INT64_MAX;
+    return beeline_take((Beeline){trip, bounds->rate, found->total, INFINITY, .max_steps = steps},
+                        to);
 }
 
 bool beeline_take_unbeaten(Trip *trip, Point to) {
@@ -151,6 +143,6 @@ bool beeline_take_unbeaten(Trip *trip, Point to) {
     }
     surplus *= min_double(metric->lengths.across, metric->lengths.down);
     if (metric->moves->list[EAST].share_count > 1) surplus /= 2;
-    return beeline_take(
-        trip, to, (LineLimits){bounds.rate, trip->query->method.max_cost, surplus, INT64_MAX});
+    double budget = trip->query->method.max_cost;
+    return beeline_take((Beeline){trip, bounds.rate, budget, surplus, .max_steps = INT64_MAX}, to);
 }

@@ -1,6 +1,5 @@
 /* The price of a path that is given. Where a link and a move join the same places, the better may
  * depend on the turns to come, so it keeps a total for each facing. */
-#include "metric/sight.h"
 #include "plan/path/route.h"
 
 /* Follows the path to its next place, from the states of a mover that begin with `first`. `totals`
@@ -15,7 +14,7 @@ static State follow_to(States *states, State first, Place to, double totals[HEAD
     if (to == NO_PLACE || !metric_steps(job, metric, from, OUT, steps)) return NO_STATE;
     Point point = world_point(metric->world, from);
     if (metric->traits.any_angle) {
-        double price = sight_price(job, metric, point, world_point(metric->world, to));
+        double price = line_price(job, metric, point, world_point(metric->world, to));
         if (price < INFINITY) (void)VEC_PUSH(job, steps, (Step){price, to, VIA_LINK});
     }
     double before[HEADINGS];

@@ -1,5 +1,4 @@
 /* The waypoints of a path, as the option "rows" asks for them. */
-#include "metric/sight.h"
 #include "plan/path/trip.h"
 
 void route_append(Job *job, Route *route, Point point, double cost, uint32_t via) {
@@ -11,20 +10,23 @@ void route_append(Job *job, Route *route, Point point, double cost, uint32_t via
                    (Waypoint){point, cost, total, NO_HEADING, via, (uint32_t)list->count});
 }
 
-/* Appends the cells that a line crosses from the last waypoint on, and then its end. */
-static void waypoints_add_line(Job *job, Waypoints *list, CrossedCells *cells, Waypoint end) {
-    if (!job_work(job, 1) || !VEC_RESERVE(job, list, cells->count + 1)) return;
-    double start = VEC_LAST(list).total;
+/* Appends the cells that a line crosses from the last waypoint on, if any, and then its end. */
+static inline void waypoints_add_line(Job *job, Waypoints *list, CrossedCells *cells,
+                                      Waypoint end) {
+    if (!VEC_RESERVE(job, list, cells->count + 1)) return;
+    Waypoint *last = &VEC_LAST(list);
+    double start = last->total;
     double paid = 0;
     VEC_EACH (cell, cells) {
-        Waypoint crossed = {cell->point, cell->cost - paid, start + cell->cost,
-                            end.facing,  end.via,           (uint32_t)list->count};
-        list->items[list->count++] = crossed;
+        last[1] = (Waypoint){cell->point, cell->cost - paid, start + cell->cost,
+                             end.facing,  end.via,           last->step + 1};
+        last++;
         paid = cell->cost;
     }
     end.cost = max_double(end.cost - paid, 0);
-    end.step = (uint32_t)list->count;
-    list->items[list->count++] = end;
+    end.step = last->step + 1;
+    last[1] = end;
+    list->count += cells->count + 1;
     cells->count = 0;
 }
 
@@ -57,7 +59,7 @@ bool waypoint_is_straight(Point from, const Waypoint *at) {
     return in.x * out.y == in.y * out.x && in.x * out.x + in.y * out.y > 0;
 }
 
-/* The same for steps. One heading of an offset tiling may be two of the flat moves. */
+/* waypoint_is_straight for steps. One heading of an offset tiling may be two of the flat moves. */
 static bool waypoint_keeps_move(const Waypoint *at) {
     if (at[0].via < FLAT_MOVES && at[1].via < FLAT_MOVES) return at[0].facing == at[1].facing;
     return at[0].via == at[1].via && at->via != VIA_LINK;
@@ -101,16 +103,11 @@ void trip_list_steps(const Trip *trip, int rows) {
             waypoints_add_segment(job, list, *step, rows == ROWS_CORNERS);
         } else {
             int heading = metric_heading(metric, step[-1].to, step->via);
-            Waypoint end = {world_point(world, step->to),
-                            step->cost,
-                            last->total + step->cost,
-                            heading == NO_HEADING ? last->facing : heading,
-                            step->via,
-                            last->step + 1};
-            if (rows != ROWS_CELLS || heading % 2 != 1)
-                (void)VEC_PUSH(job, list, end);
-            else if (sight_list_leap(job, metric, step[-1].to, (int)step->via, step->cost, &cells))
-                waypoints_add_line(job, list, &cells, end);
+            Waypoint end = {world_point(world, step->to), step->cost, last->total + step->cost,
+                            heading == NO_HEADING ? last->facing : heading, .via = step->via};
+            if (rows == ROWS_CELLS && heading % 2 == 1)
+                line_list_knights_cells(job, metric, step[-1].to, *step, &cells);
+            waypoints_add_line(job, list, &cells, end);
         }
     }
     job_work(job, list->count);
@@ -120,17 +117,18 @@ void trip_list_steps(const Trip *trip, int rows) {
 }
 
 void trip_list_lines(const Trip *trip) {
+    Job *job = trip->job;
     Waypoints *list = &trip->route->waypoints;
     if (trip->query->rows == ROWS_CORNERS) waypoints_keep_corners(list, true);
     if (trip->query->rows != ROWS_CELLS) return;
     AUTO_FREE Waypoints ends = *list;
     AUTO_FREE CrossedCells cells = {0};
     *list = (Waypoints){0};
-    (void)VEC_PUSH(trip->job, list, ends.items[0]);
-    for (const Waypoint *at = ends.items + 1; at < ends.items + ends.count && job_ok(trip->job);
-         at++) {
-        if (at->via == VIA_LINK ||
-            sight_list_cells(trip->job, trip->metric, at[-1].point, at->point, &cells))
-            waypoints_add_line(trip->job, list, &cells, *at);
+    (void)VEC_PUSH(job, list, ends.items[0]);
+    for (size_t i = 1; i < ends.count && job_ok(job) && job_work(job, 1); i++) {
+        const Waypoint *at = &ends.items[i];
+        if (at->via != VIA_LINK)
+            line_list_cells(job, trip->metric, at[-1].point, at->point, &cells);
+        waypoints_add_line(job, list, &cells, *at);
     }
 }

@@ -17,13 +17,10 @@ typedef struct {
 
     Place end;         /* of the path */
     bool line_blocked; /* the beeline to the goal has a step that cannot be made */
-    Target *target;    /* for trip_search */
+    Target *target;    /* for a search */
     Turning *turning;  /* likewise: the query's, which may lose its goal_facing */
     Method *method;    /* likewise: the query's, with the search's own budget */
 } Trip;
-
-/* Aims the target, and sets the outcome and any path. */
-void trip_search(Trip *trip);
 
 /* A beeline is the plainest path between two cells: diagonal steps and then straight ones, or down
  * and then across. It knows nothing of turn_cost or keys. The first function takes it as the path
@@ -45,13 +42,6 @@ bool waypoint_is_straight(Point from, const Waypoint *at);
  * costs and the outcome's total and steps. The path keeps its ends, and never costs more. A line
  * has any `via` but VIA_LINK. */
 void any_angle_pull(const Trip *trip);
-
-/* Where a string that runs from one cell over an apex to another would catch on walls, if the apex
- * let go: on the convex hull of the walls' corners in that triangle. It appends the open cell
- * opposite each corner, in order; none if the triangle is too wide to search. False if the string
- * is caught on the apex's own cell already. */
-typedef VEC(Point) HullCells;
-bool hull_find(Job *job, Metric *metric, Point first, Point apex, Point last, HullCells *cells);
 
 /* On a map of one cost, takes the straight line to a cell as the route's waypoints if it is open
  * and within the budget, since nothing can beat that. */
