@@ -118,12 +118,6 @@ static inline int moves_line(const Rules *rules, Point point) {
  * there can be several. A knight's move does not lead to a neighbour. */
 uint32_t moves_leading(const Moves *moves, const Rules *rules, Point from, Point to);
 
-/* The first of those, or NO_MOVE. */
-static inline int moves_between(const Moves *moves, const Rules *rules, Point from, Point to) {
-    uint32_t leading = moves_leading(moves, rules, from, to);
-    return leading ? __builtin_ctz(leading) : NO_MOVE;
-}
-
 /* What it costs to turn, and how the mover faces at its ends. */
 typedef struct {
     bool priced;

@@ -200,9 +200,6 @@ typedef struct {
 
 Traits traits_of(const Rules *rules);
 
-/* The same rules for a mover of one cell. They borrow the tables. */
-Rules rules_for_one_cell(const Rules *rules);
-
 /* The key under which files store what is derived from some rules. 0 if the job failed. */
 uint64_t digest_of_rules(Job *job, const Rules *rules);
 

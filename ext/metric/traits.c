@@ -91,12 +91,6 @@ Traits traits_of(const Rules *rules) {
                     .has_lines = promises & HAS_LINES};
 }
 
-Rules rules_for_one_cell(const Rules *rules) {
-    Rules smallest = *rules;
-    rules_set_footprint(&smallest, 1, 1);
-    return smallest;
-}
-
 static void digest_links(Job *job, Packer *out, const Links *links) {
     pack_integer(job, out, 8, links ? links->forward.count + 1 : 0);
     for (size_t i = 0; links && i < links->forward.count; i++) {

@@ -189,9 +189,9 @@ Status matrix_fill(const Planner *planner, Matrix *matrix) {
     if (status != STATUS_FOUND || !job_ok(job) || starts * goals == 0) return status;
     Query query = *planner->query;
     query.strict = query.goal_cost = false;
-    MatrixRun run = {matrix, *planner, matrix->starts, matrix->goals, starts, goals};
+    MatrixRun run = {matrix, *planner, matrix->starts, matrix->goals, starts, .line_length = goals};
     if (!spares && goals < starts && query.method.max_expanded == INT64_MAX)
-        run = (MatrixRun){matrix, *planner, matrix->goals, matrix->starts, goals, starts, true};
+        run = (MatrixRun){matrix, *planner, run.leaves, run.roots, goals, starts, .backward = true};
     run.planner.query = &query;
     if (method_is_open(&query.method, &query.turning, planner->metric->world) &&
         matrix_by_hierarchy(&run.planner, matrix) != ATTEMPT_DECLINED)
