@@ -9,24 +9,24 @@ enum {
 };
 
 static const Format formats[] = {
-    {"text", {"txt"}, SYNTAX_LINES, text_read, READ_CELLS, .options = ""},
-    {"csv", {"tsv"}, SYNTAX_LINES, csv_read, NUMBERS, .options = "header"},
-    {"movingai", {"map"}, SYNTAX_LINES, movingai_read, READ_CELLS, .options = ""},
-    {"asc", {NULL}, SYNTAX_LINES, asc_read, RASTER, "", .write = asc_write},
-    {"tmx", {"xml"}, SYNTAX_XML, tiled_map_read, LEVEL, "", .sign = "<map"},
-    {"tmj", {"json"}, SYNTAX_JSON, tiled_map_read, LEVEL, "", .sign = "\"nextobjectid\""},
+    {"text", {"txt"}, SYNTAX_LINES, text_read, READ_CELLS, .traits = 0},
+    {"csv", {"tsv"}, SYNTAX_LINES, csv_read, NUMBERS, .traits = IS_CSV},
+    {"movingai", {"map"}, SYNTAX_LINES, movingai_read, READ_CELLS, .traits = 0},
+    {"asc", {NULL}, SYNTAX_LINES, asc_read, RASTER, .write = asc_write},
+    {"tmx", {"xml"}, SYNTAX_XML, tiled_map_read, LEVEL, IS_LEVEL, .sign = "<map"},
+    {"tmj", {"json"}, SYNTAX_JSON, tiled_map_read, LEVEL, IS_LEVEL, .sign = "\"nextobjectid\""},
     {"ldtk",
      {"ldtkl", "json"},
      SYNTAX_JSON,
      ldtk_read,
      LEVEL,
-     "tiles level",
+     IS_LEVEL | IS_LDTK,
      .sign = "\"layerInstances\""},
-    {"tsx", {"xml"}, SYNTAX_XML, tiled_tileset_read, READ_TILES, "", .sign = "<tileset"},
-    {"tsj", {"json"}, SYNTAX_JSON, tiled_tileset_read, READ_TILES, "", .sign = "\"tilecount\""},
-    {"png", {NULL}, SYNTAX_BYTES, png_file_read, NUMBERS | WRITE_ARRAY, .options = "band"},
-    {"pgm", {NULL}, SYNTAX_BYTES, pgm_read, NUMBERS, .options = ""},
-    {"tif", {"tiff"}, SYNTAX_BYTES, tif_read, RASTER, "band raw", .write = tif_write},
+    {"tsx", {"xml"}, SYNTAX_XML, tiled_tileset_read, READ_TILES, .sign = "<tileset"},
+    {"tsj", {"json"}, SYNTAX_JSON, tiled_tileset_read, READ_TILES, .sign = "\"tilecount\""},
+    {"png", {NULL}, SYNTAX_BYTES, png_file_read, NUMBERS | WRITE_ARRAY, .traits = HAS_BANDS},
+    {"pgm", {NULL}, SYNTAX_BYTES, pgm_read, NUMBERS, .traits = 0},
+    {"tif", {"tiff"}, SYNTAX_BYTES, tif_read, RASTER, HAS_BANDS | HAS_SCALING, .write = tif_write},
 };
 
 static bool format_has_extension(const Format *format, Value extension) {

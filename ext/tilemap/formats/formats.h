@@ -32,13 +32,17 @@ typedef struct {
 
 void png_file_write(Job *job, const Image *image, sqlite3_context *result);
 
+/* What a format has that options bear on. These follow the bits of Task in an Option's `uses`. */
+enum { ANY_FORMAT = 1 << 8, IS_CSV = 1 << 9, IS_LEVEL = 1 << 10, IS_LDTK = 1 << 11 };
+enum { HAS_BANDS = 1 << 12, HAS_SCALING = 1 << 13 };
+
 typedef struct {
     const char *name;
     const char *extensions[3]; /* besides the name */
     Syntax syntax;
     FormatReader *read;
     unsigned tasks;      /* each Task that it serves */
-    const char *options; /* those that it takes, besides those of all formats or all levels */
+    unsigned traits;     /* such as HAS_BANDS */
     const char *sign;    /* where formats share an extension, text that this one's files hold */
     FormatWriter *write; /* NULL for a PNG, which is written as a heat map */
 } Format;

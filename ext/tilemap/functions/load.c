@@ -3,30 +3,34 @@
 
 #include <float.h>
 
+enum { CELLS_OR_ARRAY = READ_CELLS | READ_ARRAY };
+
 #define LOAD_FLAG(name, uses)                                                                      \
     { #name, OPTION_BOOLEAN, offsetof(Request, name), uses, .expects = "true or false" }
 
 #define LOAD_NUMBER(name, member)                                                                  \
     {                                                                                              \
-        name, OPTION_NUMBER, offsetof(Request, member), READ_ARRAY, "a finite number",             \
-            .least = -DBL_MAX, .most = DBL_MAX                                                     \
+        name, OPTION_NUMBER, offsetof(Request, member), READ_ARRAY | ANY_FORMAT,                   \
+            "a finite number", .least = -DBL_MAX, .most = DBL_MAX                                  \
     }
 
+/* An option must suit both the function's Task and the format's traits. */
 static const Option request_options[] = {
-    LOAD_FLAG(empty, READ_CELLS),
-    LOAD_FLAG(header, READ_CELLS | READ_ARRAY),
-    {"objects", OPTION_JSON, offsetof(Request, objects), READ_CELLS, .types = ~0U},
-    LOAD_FLAG(tiles, READ_CELLS | READ_ARRAY),
-    LOAD_FLAG(world, READ_CELLS | READ_OBJECTS),
-    {"band", OPTION_INTEGER, offsetof(Request, band), READ_CELLS | READ_ARRAY,
+    LOAD_FLAG(empty, READ_CELLS | ANY_FORMAT),
+    LOAD_FLAG(header, CELLS_OR_ARRAY | IS_CSV),
+    {"objects", OPTION_JSON, offsetof(Request, objects), READ_CELLS | IS_LEVEL, .types = ~0U},
+    LOAD_FLAG(tiles, CELLS_OR_ARRAY | IS_LDTK),
+    LOAD_FLAG(world, READ_CELLS | READ_OBJECTS | IS_LEVEL),
+    {"band", OPTION_INTEGER, offsetof(Request, band), CELLS_OR_ARRAY | HAS_BANDS,
      "a whole number from 1", .least = 1, .most = UINT16_MAX},
     {"files", OPTION_JSON, offsetof(Request, files),
-     READ_CELLS | READ_TILES | READ_OBJECTS | READ_ARRAY, "an object of file names and contents",
+     CELLS_OR_ARRAY | READ_TILES | READ_OBJECTS | IS_LEVEL, "an object of file names and contents",
      .types = 1U << JSON_OBJECT},
-    LOAD_FLAG(raw, READ_CELLS | READ_ARRAY),
-    {"layer", OPTION_JSON, offsetof(Request, layer), READ_ARRAY,
+    LOAD_FLAG(raw, CELLS_OR_ARRAY | HAS_SCALING),
+    {"layer", OPTION_JSON, offsetof(Request, layer), READ_ARRAY | IS_LEVEL,
      "a layer's name, or its layer_index", .types = 1U << JSON_TEXT | 1U << JSON_NUMBER},
-    {"level", OPTION_TEXT, offsetof(Request, level), READ_ARRAY, .expects = "a level's name"},
+    {"level", OPTION_TEXT, offsetof(Request, level), READ_ARRAY | IS_LDTK,
+     .expects = "a level's name"},
     LOAD_NUMBER("nodata", nodata),
     LOAD_NUMBER("scale", scale),
     LOAD_NUMBER("offset", offset),
@@ -46,7 +50,7 @@ static bool load_objects_option(Job *job, Request *request) {
                     json_shown(option).text);
 }
 
-static bool load_request(Job *job, Request *request, Value options, const Format *format) {
+static bool load_request(Job *job, Request *request, Value text, const Format *format) {
     static const char *const functions[] = {[READ_CELLS] = "tilemap_read",
                                             [READ_TILES] = "tilemap_tiles",
                                             [READ_OBJECTS] = "tilemap_objects",
@@ -54,22 +58,13 @@ static bool load_request(Job *job, Request *request, Value options, const Format
     Task task = request->task;
     request->reads_cells = task & (READ_CELLS | READ_ARRAY);
     request->reads_objects = task == READ_OBJECTS;
-    request->options = load_options(job, options);
-    if (!request->options) return job_ok(job);
+    request->options = load_options(job, text);
+    const Json *options = request->options;
     OptionTable table = {request_options, COUNT_OF(request_options)};
-    if (!option_read_object(job, table, request->options, ~(Uses)0, request) ||
-        !option_check_object_use(job, table, request->options, task, functions[task]) ||
-        !load_objects_option(job, request))
-        return false;
-    JSON_EACH (member, request->options) {
-        const char *name = member->key.bytes;
-        bool of_levels = format->tasks & READ_OBJECTS && strstr("objects world files layer", name);
-        if (!of_levels && !strstr("empty nodata scale offset", name) &&
-            !strstr(format->options, name))
-            return job_fail(job, "option \"%s\" does not apply to %s; remove it", name,
-                            format->name);
-    }
-    return true;
+    return option_read_object(job, table, options, ~(Uses)0, request) &&
+           option_check_object_use(job, table, options, task, functions[task]) &&
+           load_objects_option(job, request) &&
+           option_check_object_use(job, table, options, format->traits | ANY_FORMAT, format->name);
 }
 
 bool load_scene(Job *job, Scene *scene, const Value arguments[3], Task task) {

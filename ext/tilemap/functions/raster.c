@@ -15,16 +15,13 @@ static bool rows_allocate(Job *job, RasterRows *rows) {
     Area area = rows->raster.frame.area;
     if (!raster_check_size(job, (double)area_cells(area))) return false;
     size_t width = (size_t)area.width, height = (size_t)area.height, size = sizeof(double);
-    rows->cells = mem_alloc(job, width * height, size);
-    if (!rows->cells) return false;
-    for (size_t i = 0; i < width * height; i++)
-        rows->cells[i] = NAN;
+    rows->cells = mem_filled(job, width * height, size, 0xff); /* which makes NaNs */
     NpyArray cells = {native_type('f', 8),
                       2,
                       {height, width},
                       {width * size, size},
                       .data = (const uint8_t *)rows->cells};
-    return raster_begin(job, &rows->raster, cells);
+    return rows->cells && raster_begin(job, &rows->raster, cells);
 }
 
 static void rows_begin(Job *job, void *state, sqlite3_value **settings) {
