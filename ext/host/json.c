@@ -71,10 +71,10 @@ static bool json_build(JsonBuilder *builder, Value key) {
 }
 
 /* Parses the value that is next. NULL, with no error, if it is malformed. */
-static Json *json_take_tree(Job *job, Lexer *in, int levels, const char *what) {
+static Json *json_take_tree(Job *job, Lexer *in, int depth, const char *what) {
     lexer_skip_space(in);
     Lexer start = *in;
-    size_t count = json_skip(job, in, levels, what);
+    size_t count = json_skip(job, in, depth, DEEPEST_JSON, what);
     /* The bytes of the strings follow the nodes. Rounding them up to nodes cannot overflow. */
     size_t text_room = (size_t)(in->at - start.at) / sizeof(Json) + 1;
     Json *root = count > 0 ? mem_alloc(job, count + text_room, sizeof *root) : NULL;
@@ -88,7 +88,8 @@ static Json *json_take_tree(Job *job, Lexer *in, int levels, const char *what) {
 /* The same for all of the text. */
 static Json *json_try_parse(Job *job, Value text, const char *what) {
     Lexer in = lexer_of(text);
-    Json *root = json_take_tree(job, &in, DEEPEST_JSON, what);
+    Json *root = json_take_tree(job, &in, 0, what);
+    lexer_skip_space(&in);
     if (lexer_done(&in)) return root;
     mem_free(root);
     return NULL;
@@ -132,7 +133,7 @@ Json *json_parse_item(Job *job, Lexer *array, const char *what) {
     bool parted = lexer_take_mark(array, first ? '[' : ',');
     bool closed = parted == first && lexer_take_mark(array, ']');
     if (!job_ok(job) || (closed && lexer_done(array))) return NULL;
-    Json *item = parted && !closed ? json_take_tree(job, array, DEEPEST_JSON - 1, what) : NULL;
+    Json *item = parted && !closed ? json_take_tree(job, array, 1, what) : NULL;
     Value all = value_of_text(array->start, (size_t)(array->end - array->start));
     if (!item) json_refuse(job, &all, what);
     return item;

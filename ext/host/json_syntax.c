@@ -87,8 +87,7 @@ static bool json_take_scalar(Lexer *in) {
     return lexer_digits(in, &unused) > 0;
 }
 
-/* `depth` is the number of arrays and objects around the value. */
-static size_t json_skip_at(Job *job, Lexer *in, int depth, int levels, const char *what) {
+size_t json_skip(Job *job, Lexer *in, int depth, int levels, const char *what) {
     if (depth == levels)
         return job_fail(job, "the JSON of %s is nested more than %d deep; flatten it", what,
                         levels);
@@ -102,16 +101,9 @@ static size_t json_skip_at(Job *job, Lexer *in, int depth, int levels, const cha
         Value key;
         if (open == '{' && !(json_take_string(in, true, &key) && lexer_take_mark(in, ':')))
             return 0;
-        size_t inside = json_skip_at(job, in, depth + 1, levels, what);
+        size_t inside = json_skip(job, in, depth + 1, levels, what);
         if (inside == 0) return 0;
         count += inside;
     } while (lexer_take_mark(in, ','));
     return lexer_take(in, close) ? count : 0;
-}
-
-size_t json_skip(Job *job, Lexer *lexer, int levels, const char *what) {
-    lexer_skip_space(lexer);
-    size_t count = json_skip_at(job, lexer, 0, levels, what);
-    if (count > 0) lexer_skip_space(lexer);
-    return count;
 }

@@ -11,10 +11,10 @@ typedef enum { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_TEXT, JSON_ARRAY, JSON
 /* The type of a well-formed value that begins with this character. */
 JsonType json_type_at(char first);
 
-/* Moves past one value and the white space around it, and counts the values in it, itself included.
- * If it is malformed, gives 0 and no error. To nest more than `levels` values is an error, in which
- * `what` names the text. */
-size_t json_skip(Job *job, Lexer *lexer, int levels, const char *what);
+/* Moves past the value that begins at the cursor, and counts the values in it, itself included. If
+ * it is malformed, gives 0 and no error. It lies inside `depth` others. To nest more than `levels`
+ * in all is an error, in which `what` names the text. */
+size_t json_skip(Job *job, Lexer *in, int depth, int levels, const char *what);
 
 /* *escaped is what lies between the quotes. Unless `strict`, it may hold control characters. */
 bool json_take_string(Lexer *lexer, bool strict, Value *escaped);

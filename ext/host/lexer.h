@@ -35,6 +35,10 @@ static inline char lexer_peek(const Lexer *lexer) {
     return (char)(lexer_done(lexer) ? '\0' : *lexer->at);
 }
 
+static inline Value lexer_rest(const Lexer *lexer) {
+    return value_of_text(lexer->at, lexer_left(lexer));
+}
+
 /* The text from `from` up to the cursor. */
 static inline Value lexer_since(const Lexer *lexer, const char *from) {
     return value_of_text(from, (size_t)(lexer->at - from));
@@ -91,6 +95,15 @@ static inline size_t lexer_digits(Lexer *lexer, uint64_t *number) {
         *number = *number < UINT64_MAX / 10 ? *number * 10 + (*lexer->at & 0xfU) : UINT64_MAX;
     return (size_t)(lexer->at - first);
 }
+
+/* How many bytes a UTF-8 character has, by its first. */
+static inline int utf8_size(char first) {
+    uint8_t byte = (uint8_t)first;
+    return byte < 0x80 ? 1 : byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
+}
+
+/* A well-formed UTF-8 character other than NUL. */
+bool lexer_take_character(Lexer *lexer, uint32_t *code);
 
 /* From 0 to 15, or else -1. */
 static inline int hex_digit(char c) {

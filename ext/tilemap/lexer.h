@@ -15,15 +15,6 @@ static inline bool lexer_take_line_end(Lexer *lexer) {
     return lexer_take(lexer, '\n') || carriage_return;
 }
 
-/* How many bytes a UTF-8 character has, by its first. */
-static inline int utf8_size(char first) {
-    uint8_t byte = (uint8_t)first;
-    return byte < 0x80 ? 1 : byte < 0xe0 ? 2 : byte < 0xf0 ? 3 : 4;
-}
-
-/* The code point of a whole UTF-8 character. */
-uint32_t utf8_code(const char *character);
-
 bool text_is_utf8(Value text);
 
 /* Drops a byte-order mark and the line ends that close the text, and fails unless what is left is

@@ -195,7 +195,7 @@ static bool block_read(Job *job, Block *block, Value value, const BlockFormat *f
     }
     Lexer text = lexer_of(value);
     lexer_skip_byte_order_mark(&text);
-    value = value_of_text(text.at, lexer_left(&text));
+    value = lexer_rest(&text);
     return json_cells_begin(&value) ? block_read_json(job, block, &value, format)
                                     : block_read_text(job, block, &value);
 }

@@ -20,7 +20,7 @@ typedef struct {
 static bool parser_refuse(CellParser *parser, const char *expected) {
     const Lexer *in = &parser->in;
     if (lexer_done(in)) return job_fail(parser->job, " is JSON that is cut off; pass all of it");
-    Value rest = value_of_text(in->at, lexer_left(in));
+    Value rest = lexer_rest(in);
     return job_fail(parser->job,
                     " is not a JSON array of cells: after %lld bytes it has %s in place of %s; "
                     "pass arrays that are nested alike, like [[1,2],[null,1]]",
@@ -64,8 +64,10 @@ static bool parser_add_cell(CellParser *parser) {
             if (!lexer_done(in)) in->at = first;
             return parser_refuse(parser, "a string");
         }
-        if (!VEC_RESERVE(parser->job, &parser->string, value.size + 1)) return false;
-        value = json_unescape(value, parser->string.items);
+        if (memchr(value.bytes, '\\', value.size)) {
+            if (!VEC_RESERVE(parser->job, &parser->string, value.size + 1)) return false;
+            value = json_unescape(value, parser->string.items);
+        }
         parser->block->strings++;
     } else if (lexer_take_number(in, &value)) {
         parser->has_numbers = true;

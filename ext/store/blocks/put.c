@@ -1,4 +1,5 @@
 /* Pricing a block's elements, and putting them in a grid. */
+#include "base/packing.h"
 #include "store/blocks/rows.h"
 
 enum { NOT_A_BYTE = 0xff00, MEMO_SLOTS = 256 };
@@ -72,8 +73,7 @@ static bool writer_price(BlockWriter *writer, Point cell, double *cost) {
 /* Turns an element, read as a number, into its cost. */
 static bool writer_price_number(BlockWriter *writer, Point cell, double *number) {
     double element = *number;
-    uint64_t bits;
-    memcpy(&bits, &element, sizeof bits);
+    uint64_t bits = bits_of_real(element);
     MemoSlot *slot = &writer->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
     if (slot->element == element) {
         *number = slot->cost;

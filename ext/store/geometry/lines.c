@@ -173,7 +173,7 @@ static const char *geometry_read(Job *job, Lines *lines, Value value) {
     Lexer in = lexer_of(value);
     lexer_skip_byte_order_mark(&in);
     if (geojson_read_plain(job, lines, in)) return NULL;
-    Value text = value_of_text(in.at, lexer_left(&in));
+    Value text = lexer_rest(&in);
     if (json_text_begins(&text, '{')) {
         AUTO_FREE Json *json = json_parse(job, &text, "a geometry");
         if (job->code == SQLITE_ERROR) job_clear_error(job);

@@ -1,40 +1,12 @@
-/* JSON into a tree. The text is checked first, so that the code which cuts it into nodes has no
- * faults to look for. */
+/* JSON into a tree. */
 #include "tilemap/formats/parse/tree.h"
 
 enum { DEEPEST_JSON = 200 };
-
-/* On failure, leaves `lexer` on the fault. */
-static bool json_check(Job *job, Lexer *lexer) {
-    return (json_skip(job, lexer, DEEPEST_JSON, "the file") && lexer_done(lexer)) ||
-           job_fail(job, lexer_done(lexer)
-                             ? "the JSON does not end with '}'; get the whole file"
-                             : "the JSON is malformed; look for a stray comma, quote or comment, "
-                               "or export the file again");
-}
 
 static const char *json_skip_string(const char *at) {
     for (at += 1 + strcspn(at + 1, "\"\\"); *at == '\\'; at += strcspn(at, "\"\\"))
         at += 2;
     return at + 1;
-}
-
-/* Copies JSON without its white space, and appends a NUL. */
-static Value json_minify(Value json, char *to) {
-    char *out = to;
-    for (const char *at = json.bytes, *string_end = at; at < json.bytes + json.size; at++) {
-        if (*at == '"' && at >= string_end) string_end = json_skip_string(at);
-        if (*at > ' ' || at < string_end) *out++ = *at;
-    }
-    *out = '\0';
-    return value_of_text(to, (size_t)(out - to));
-}
-
-char *json_compact(Job *job, Lexer *lexer) {
-    Value json = value_of_text(lexer->at, lexer_left(lexer));
-    char *copy = json_check(job, lexer) ? mem_alloc(job, json.size + 1, 1) : NULL;
-    if (copy) json_minify(json, copy);
-    return copy;
 }
 
 Value json_take(const char **at) {
@@ -56,58 +28,114 @@ Value json_take(const char **at) {
     return text;
 }
 
+/* Copies well-formed JSON without its white space, and appends a NUL. */
+static Value json_minify(Value json, char *to) {
+    size_t size = 0;
+    bool quoted = false;
+    for (size_t i = 0; i < json.size; i++) {
+        char c = json.bytes[i];
+        quoted ^= c == '"';
+        if (quoted || c > ' ') to[size++] = c;
+        if (c == '\\') to[size++] = json.bytes[++i];
+    }
+    to[size] = '\0';
+    return value_of_text(to, size);
+}
+
+char *json_compact(Job *job, Lexer *lexer) {
+    Value json = lexer_rest(lexer);
+    if (!json_skip(job, lexer, 0, DEEPEST_JSON, "the file")) return NULL;
+    lexer_skip_space(lexer);
+    char *copy = lexer_done(lexer) ? mem_alloc(job, json.size + 1, 1) : NULL;
+    if (copy) json_minify(json, copy);
+    return copy;
+}
+
+/* Its functions give false on a fault, which they leave `in` on, or when the job has failed. */
 typedef struct {
     Job *job;
     Lexer in;
     const char *verbatim;
+    const char *const *unwanted;
     TreeBytes tree;
-    VEC(char) text; /* room for the last result of json_cut_text */
-} JsonCutter;
+    VEC(char) scratch; /* holds the last name or text */
+} JsonWalk;
 
-/* The key or value that is next: a string unescaped, or anything else as JSON. */
-static Value json_cut_text(JsonCutter *cutter) {
-    Value raw = json_take(&cutter->in.at);
-    if (!VEC_RESERVE(cutter->job, &cutter->text, raw.size + 1)) return text_of_string("");
-    if (*raw.bytes != '"') return json_minify(raw, cutter->text.items);
-    Value escaped = value_of_text(raw.bytes + 1, value_trimmed(raw).size - 2);
-    return text_of_string(json_unescape(escaped, cutter->text.items).bytes); /* up to any NUL */
+/* Text in a tree ends at any NUL. */
+static bool walk_string(JsonWalk *walk, Value *text) {
+    if (!json_take_string(&walk->in, true, text) ||
+        !VEC_RESERVE(walk->job, &walk->scratch, text->size + 1))
+        return false;
+    *text = text_of_string(json_unescape(*text, walk->scratch.items).bytes);
+    return true;
 }
 
-/* Adds the value that is next, and moves past the comma or bracket that follows it. */
-static void json_cut(JsonCutter *cutter, Value name) {
-    Job *job = cutter->job;
-    Lexer *in = &cutter->in;
+/* The text of a node that has no children. */
+static bool walk_leaf(JsonWalk *walk, JsonType type, int depth, Value *text) {
+    const char *first = walk->in.at;
+    if (type == JSON_TEXT && depth < DEEPEST_JSON) return walk_string(walk, text);
+    if (!json_skip(walk->job, &walk->in, depth, DEEPEST_JSON, "the file")) return false;
+    *text = lexer_since(&walk->in, first);
+    if (type == JSON_BOOLEAN) *text = text_of_string(*first == 't' ? "1" : "0");
+    if (type != JSON_ARRAY && type != JSON_OBJECT) return true;
+    if (!VEC_RESERVE(walk->job, &walk->scratch, text->size + 1)) return false;
+    *text = json_minify(*text, walk->scratch.items);
+    return true;
+}
+
+static bool walk_value(JsonWalk *walk, Value name, int depth);
+
+/* The items of an array or the members of an object, and the brackets around them. */
+static bool walk_children(JsonWalk *walk, bool object, int depth) {
+    Lexer *in = &walk->in;
+    lexer_take_mark(in, object ? '{' : '[');
+    if (object && lexer_take(in, '}')) return true;
+    do {
+        Value name = text_of_string("");
+        if (object && !(walk_string(walk, &name) && lexer_take_mark(in, ':'))) return false;
+        const char *const *unwanted = walk->unwanted;
+        while (unwanted && *unwanted && strcmp(*unwanted, name.bytes) != 0)
+            unwanted++;
+        bool taken = unwanted && *unwanted
+                         ? json_skip(walk->job, in, depth, DEEPEST_JSON, "the file") > 0
+                         : walk_value(walk, name, depth);
+        if (!taken) return false;
+    } while (lexer_take_mark(in, ','));
+    return lexer_take(in, object ? '}' : ']');
+}
+
+static bool walk_value(JsonWalk *walk, Value name, int depth) {
+    Lexer ahead = walk->in;
+    JsonType type = json_type_at(lexer_peek(&ahead));
+    lexer_take_mark(&ahead, '[');
+    Node node = {.type = (uint8_t)type,
+                 .has_children = lexer_peek(&ahead) == '{' && depth < DEEPEST_JSON &&
+                                 !(walk->verbatim && strcmp(name.bytes, walk->verbatim) == 0)};
+    size_t place = tree_open(walk->job, &walk->tree, &node, name);
+    Value text = text_of_string("");
+    bool taken = node.has_children ? walk_children(walk, type == JSON_OBJECT, depth + 1)
+                                   : walk_leaf(walk, type, depth, &text);
+    if (taken) tree_close(walk->job, &walk->tree, place, text);
+    return taken && job_ok(walk->job) && job_work(walk->job, 1);
+}
+
+Node *(tree_of_json)(Job *job, const Lexer *lexer, const char *verbatim,
+                     const char *const *unwanted) {
+    JsonWalk walk = {job, *lexer, verbatim, .unwanted = unwanted};
+    Lexer *in = &walk.in;
     lexer_skip_space(in);
-    Lexer inside = *in;
-    Node node = {.type = (uint8_t)json_type_at(*in->at)};
-    if (node.type == JSON_ARRAY) lexer_take_mark(&inside, '[');
-    node.has_children = *inside.at == '{' && !(cutter->verbatim && text_is(name, cutter->verbatim));
-    size_t place = tree_open(job, &cutter->tree, &node, name);
-    Value text = node.has_children ? text_of_string("") : json_cut_text(cutter);
-    if (node.has_children) {
-        lexer_take_mark(in, *in->at);
-        for (bool more = !lexer_take(in, '}'); more && job_ok(job) && job_work(job, 1);) {
-            lexer_skip_space(in);
-            json_cut(cutter, node.type == JSON_OBJECT ? json_cut_text(cutter) : text);
-            more = in->at[-1] == ',';
-        }
-        lexer_skip_space(in);
-        in->at += !lexer_done(in);
-    }
-    if (node.type == JSON_BOOLEAN) text = text_of_string(*inside.at == 't' ? "1" : "0");
-    tree_close(job, &cutter->tree, place, text);
-}
-
-Node *tree_of_json(Job *job, const Lexer *lexer, const char *verbatim) {
-    Lexer checked = *lexer;
-    lexer_skip_space(&checked);
-    if (lexer_peek(&checked) != '{')
+    if (lexer_peek(in) != '{') {
         job_fail(job, "the data does not begin with '{'; check that the format fits the file, and "
                       "pass its contents, not its name");
-    else if (!json_check(job, &checked))
-        blame_line(job, &checked);
-    JsonCutter cutter = {job, *lexer, .verbatim = verbatim};
-    if (job_ok(job)) json_cut(&cutter, text_of_string(""));
-    mem_free(cutter.text.items);
-    return tree_finish(job, &cutter.tree);
+        return NULL;
+    }
+    bool sound = walk_value(&walk, text_of_string(""), 0);
+    if (sound) lexer_skip_space(in);
+    if (!sound || !lexer_done(in))
+        job_fail(job, lexer_done(in) ? "the JSON does not end with '}'; get the whole file"
+                                     : "the JSON is malformed; look for a stray comma, quote or "
+                                       "comment, or export the file again");
+    if (job->code == SQLITE_ERROR) blame_line(job, in);
+    mem_free(walk.scratch.items);
+    return tree_finish(job, &walk.tree);
 }

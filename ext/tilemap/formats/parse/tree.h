@@ -28,8 +28,11 @@ typedef struct {
  * elements that are named `unwanted` are left out. */
 Node *tree_of_xml(Job *job, const Lexer *lexer, const char *root, const char *unwanted);
 /* In JSON it must be an object. An array that does not begin with an object, such as a layer's
- * cells, is kept as its text. So is any member that is named `verbatim`. */
-Node *tree_of_json(Job *job, const Lexer *lexer, const char *verbatim);
+ * cells, is kept as its text. So is any member that is named `verbatim`. Members that are
+ * named in `unwanted`, which ends with NULL, are left out. Either may be NULL. */
+Node *tree_of_json(Job *job, const Lexer *lexer, const char *verbatim, const char *const *unwanted);
+#define TREE_OF_JSON(a, b, c, d, ...) (tree_of_json)(a, b, c, d)
+#define tree_of_json(...) TREE_OF_JSON(__VA_ARGS__, NULL, 0)
 
 /* For those two. tree_open gives the place of a new node, and tree_close ends its body with `text`.
  * tree_finish gives the root, or frees the tree if the job has failed. */
@@ -38,8 +41,7 @@ size_t tree_open(Job *job, TreeBytes *tree, const Node *node, Value name);
 void tree_close(Job *job, TreeBytes *tree, size_t place, Value text);
 Node *tree_finish(Job *job, TreeBytes *tree);
 
-/* Checks that the text is one JSON value, and gives a copy without white space, for mem_free. On
- * failure NULL, with `lexer` on the fault. */
+/* A copy of a JSON value without its white space, for mem_free. NULL if it is malformed. */
 char *json_compact(Job *job, Lexer *lexer);
 /* The key or value at *at, inside well-formed JSON, with any white space after it. *at moves past
  * it, and past the colon, comma or bracket that follows. */

@@ -27,10 +27,6 @@ static void *xml_resize(void *block, size_t size) {
     return sqlite3_realloc64(block, size ? size : 1);
 }
 
-static void xml_release(void *block) {
-    sqlite3_free(block);
-}
-
 static const Node *xml_node(const XmlWalk *walk, size_t place) {
     return (const Node *)(walk->tree.items + place);
 }
@@ -52,14 +48,10 @@ static size_t xml_open(XmlWalk *walk, JsonType type, const char *name) {
 
 /* Adds to the open run. Anything but white space begins another if that is of the wrong type. */
 static void xml_add_text(XmlWalk *walk, JsonType type, Value text) {
-    Lexer rest = lexer_of(text);
-    lexer_skip_space(&rest);
-    bool counts = !lexer_done(&rest) || walk->keeps_space;
-    if (counts && (!walk->run || xml_node(walk, walk->run)->type != type))
+    bool continues = walk->run && xml_node(walk, walk->run)->type == type;
+    if (!continues && (walk->keeps_space || !value_is_blank(&text)))
         walk->run = xml_open(walk, type, "");
-    if (!walk->run || !VEC_RESERVE(walk->job, &walk->tree, text.size)) return;
-    memcpy(walk->tree.items + walk->tree.count, text.bytes, text.size);
-    walk->tree.count += text.size;
+    if (walk->run) (void)VEC_APPEND(walk->job, &walk->tree, text.bytes, text.size);
 }
 
 /* Expat may still make a few calls after it is stopped. */
@@ -183,7 +175,7 @@ static void xml_report(XmlWalk *walk) {
 }
 
 Node *tree_of_xml(Job *job, const Lexer *lexer, const char *root, const char *unwanted) {
-    static const XML_Memory_Handling_Suite allocator = {xml_allocate, xml_resize, xml_release};
+    XML_Memory_Handling_Suite allocator = {xml_allocate, xml_resize, sqlite3_free};
     XmlWalk walk = {job, XML_ParserCreate_MM(lexer->decoded ? "UTF-8" : NULL, &allocator, NULL),
                     root, .unwanted = unwanted};
     if (!walk.parser) {

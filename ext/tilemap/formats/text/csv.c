@@ -45,7 +45,7 @@ static bool csv_read_quoted(Csv *csv, Value *field) {
     Lexer *lexer = csv->lexer;
     const char *opening = lexer->at - 1;
     csv->unquoted.count = 0;
-    while (!lexer_take(lexer, '"') || (!lexer_done(lexer) && *lexer->at == '"')) {
+    while (!lexer_take(lexer, '"') || lexer_peek(lexer) == '"') {
         if (lexer_done(lexer)) {
             lexer->at = opening;
             return job_fail(csv->job, "a quoted field is never closed; add the closing quote");
@@ -100,19 +100,14 @@ static bool csv_take_field(Csv *csv, Value *field, bool *quoted) {
 /* A copy in which the signs that spreadsheets and locales put in numbers are ASCII's: the no-break,
  * narrow, figure and thin spaces, the minus sign and the apostrophe. */
 static Value csv_plain(Csv *csv, Value field) {
-    static const char *const signs[] = {" \u00a0", " \u202f", " \u2007",
-                                        " \u2009", "-\u2212", "'\u2019"};
+    static const char *const signs[] = {"\u00a0", "\u202f", "\u2007", "\u2009", "\u2212", "\u2019"};
+    static const char in_ascii[] = "    -'";
     size_t size = 0;
-    for (size_t at = 0; at < field.size; size++) {
-        csv->plain[size] = field.bytes[at++];
-        for (size_t i = 0; (uint8_t)csv->plain[size] > 127 && i < COUNT_OF(signs); i++) {
-            size_t length = strlen(signs[i] + 1);
-            if (at - 1 + length > field.size ||
-                memcmp(field.bytes + at - 1, signs[i] + 1, length) != 0)
-                continue;
-            csv->plain[size] = *signs[i];
-            at += length - 1;
-        }
+    for (Lexer in = lexer_of(field); !lexer_done(&in); size++) {
+        size_t i = utf8_size(*in.at) > 1 ? 0 : COUNT_OF(signs);
+        while (i < COUNT_OF(signs) && !lexer_take_text(&in, signs[i]))
+            i++;
+        csv->plain[size] = *(i < COUNT_OF(signs) ? &in_ascii[i] : in.at++);
     }
     return value_trimmed(value_of_text(csv->plain, size));
 }

@@ -4,20 +4,22 @@
 
 /* Accents, the zero-width joiner, keycaps, variation selectors and skin tones. They take no room on
  * the screen, so as cells they would shift the rest of their row unseen. */
-static bool text_joins_previous(uint32_t code) {
-    return (code >= 0x300 && code <= 0x36f) || code == 0x200d || code == 0x20e3 ||
-           (code >= 0xfe00 && code <= 0xfe0f) || (code >= 0x1f3fb && code <= 0x1f3ff);
+static bool text_joins_previous(Lexer next, uint32_t *code) {
+    return lexer_take_character(&next, code) &&
+           ((*code >= 0x300 && *code <= 0x36f) || *code == 0x200d || *code == 0x20e3 ||
+            (*code >= 0xfe00 && *code <= 0xfe0f) || (*code >= 0x1f3fb && *code <= 0x1f3ff));
 }
 
 /* Adds a cell for each character up to the end of the line, and stays there. */
 static bool text_read_row(Job *job, Scene *scene, Lexer *lexer, int64_t *width) {
     for (*width = 0; !lexer_at_line_end(lexer); ++*width) {
         int size = utf8_size(*lexer->at);
-        if (size > 1 && text_joins_previous(utf8_code(lexer->at))) {
+        uint32_t code;
+        if (size > 1 && text_joins_previous(*lexer, &code)) {
             return job_fail(job,
                             "U+%04X joins the character before it, at x=%lld; draw each cell "
                             "with a single code point",
-                            utf8_code(lexer->at), (long long)*width - 1);
+                            code, (long long)*width - 1);
         }
         uint32_t cell = 0;
         for (int i = 0; i < size; i++)
