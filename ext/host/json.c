@@ -43,7 +43,8 @@ static Value json_build_text(JsonBuilder *builder) {
     json_take_string(&builder->in, true, &text);
     text = json_unescape(text, builder->next_text);
     builder->next_text += text.size + 1;
-    return text_with_number(text);
+    text_read_number(&text);
+    return text;
 }
 
 /* False if a number is too long to read, or the job is cancelled. */
@@ -70,12 +71,12 @@ static bool json_build(JsonBuilder *builder, Value key) {
     return job_work(builder->job, 1);
 }
 
-/* Parses the value that is next. NULL, with no error, if it is malformed. */
+/* Parses the value that is next, inside `depth` others. NULL, with no error, if it is malformed. */
 static Json *json_take_tree(Job *job, Lexer *in, int depth, const char *what) {
     lexer_skip_space(in);
     Lexer start = *in;
     size_t count = json_skip(job, in, depth, DEEPEST_JSON, what);
-    /* The bytes of the strings follow the nodes. Rounding them up to nodes cannot overflow. */
+    /* The strings follow the nodes, and take no more room than their JSON. */
     size_t text_room = (size_t)(in->at - start.at) / sizeof(Json) + 1;
     Json *root = count > 0 ? mem_alloc(job, count + text_room, sizeof *root) : NULL;
     if (!root) return NULL;
@@ -139,56 +140,10 @@ Json *json_parse_item(Job *job, Lexer *array, const char *what) {
     return item;
 }
 
-/* Scans to the first comma of the outermost array or object that lies `least` bytes on, or else to
- * the end. `at` is just inside that array. Counts in *nodes no fewer than it passes. */
-static const char *json_scan(const char *at, const char *end, size_t least, size_t *nodes) {
-    int64_t depth = 0;
-    bool quoted = false;
-    for (const char *start = at; at < end; at++) {
-        if (*at == '\\' && at + 1 < end)
-            at++;
-        else if (*at == '"')
-            quoted = !quoted;
-        else if (quoted)
-            continue;
-        else if (*at == ',' && depth == 0 && (size_t)(at - start) >= least)
-            break;
-        else {
-            bool opens = *at == '[' || *at == '{';
-            depth += opens - (*at == ']' || *at == '}');
-            *nodes += opens || *at == ',';
-        }
-    }
-    return at;
-}
-
 bool json_text_begins(const Value *text, char bracket) {
     if (text->type != SQLITE_TEXT && text->type != SQLITE_BLOB) return false;
     Value trimmed = value_trimmed(value_of_text(text->bytes, text->size));
     return trimmed.size > 1 && trimmed.bytes[0] == bracket;
-}
-
-Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *what) {
-    enum { SLICE_BYTES = 1 << 14 };
-    const char *end = text->bytes + text->size;
-    const char *first = *done ? text->bytes + *done : memchr(text->bytes, '[', text->size);
-    size_t nodes = 0;
-    const char *last = json_scan(first + 1, end, SLICE_BYTES, &nodes);
-    bool is_all = *done == 0 && last == end;
-    *done = (size_t)(last - text->bytes);
-    if (is_all) return json_parse(job, text, what);
-
-    /* The commas at its ends become brackets. */
-    size_t size = (size_t)(last - first) + (last < end);
-    AUTO_FREE char *copy = mem_copy(job, first, size);
-    if (!copy) return NULL;
-    copy[0] = '[';
-    if (last < end) copy[size - 1] = ']';
-    Json *slice = json_parse(job, &(Value){.type = SQLITE_TEXT, .bytes = copy, .size = size}, what);
-    if (!slice || slice->count > 0) return slice;
-    json_refuse(job, text, what); /* it ended in a comma */
-    mem_free(slice);
-    return NULL;
 }
 
 static void json_write_text(sqlite3_str *out, const Value *text) {

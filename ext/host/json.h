@@ -1,8 +1,10 @@
-/* JSON, parsed into an array of nodes in document order. */
+/* JSON: its grammar, an array of nodes in document order that is parsed from it, and writing. */
 #ifndef HOST_JSON_H
 #define HOST_JSON_H
 
-#include "host/json_syntax.h"
+#include "host/lexer.h"
+
+typedef enum { JSON_NULL, JSON_BOOLEAN, JSON_NUMBER, JSON_TEXT, JSON_ARRAY, JSON_OBJECT } JsonType;
 
 typedef struct {
     JsonType type;
@@ -19,6 +21,21 @@ typedef struct {
          (child) && (child) < (parent) + (parent)->span; (child) += (child)->span)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* The type of a well-formed value that begins with this character. */
+JsonType json_type_at(char first);
+
+/* Moves past the value that begins at the cursor, and counts the values in it, itself included. If
+ * it is malformed, gives 0 and no error. It lies inside `depth` others. To nest more than `levels`
+ * in all is an error, in which `what` names the text. */
+size_t json_skip(Job *job, Lexer *in, int depth, int levels, const char *what);
+
+/* *escaped is what lies between the quotes. Unless `strict`, it may hold control characters. */
+bool json_take_string(Lexer *lexer, bool strict, Value *escaped);
+
+/* Writes what json_take_string gave as plain text, and a NUL. That takes at most escaped.size + 1
+ * bytes. */
+Value json_unescape(Value escaped, char *to);
+
 /* The root of the nodes, which are one block with their text, for mem_free. `text` may be JSONB.
  * `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
@@ -32,10 +49,6 @@ char *json_text_of_jsonb(Job *job, const Value *blob);
 
 /* Whether text, or a blob of it, begins with this bracket after any white space. */
 bool json_text_begins(const Value *text, char bracket);
-
-/* Parses text that begins with "[" a slice at a time, each as an array of the next few thousand
- * items. *done starts as 0, and is text->size after the last. */
-Json *json_parse_slice(Job *job, const Value *text, size_t *done, const char *what);
 
 /* The first member of that name. NULL if there is none, or if `object` is NULL or no object. */
 const Json *json_member(const Json *object, const char *name);

@@ -1,4 +1,7 @@
-#include "host/json_syntax.h"
+/* The grammar of JSON (RFC 8259), for each parser that builds something from it. SQLite's json_tree
+ * takes some 300 ns a value, cannot say where a fault lies, and uses memory that we cannot count.
+ */
+#include "host/json.h"
 
 /* The letters that may follow a backslash, but for u; and the characters that they stand for. */
 static const char escape_letters[] = "\"\\/bfnrt", escape_meanings[] = "\"\\/\b\f\n\r\t";

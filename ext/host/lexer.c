@@ -60,8 +60,12 @@ Value number_of_text(Value text) {
     return lexer_done(&lexer) ? number : text;
 }
 
-Value text_with_number(Value text) {
-    Value number = number_of_text(value_trimmed(text));
-    return (Value){SQLITE_TEXT, number.numeric, number.is_integer, number.integer,
-                   number.real, text.bytes,     text.size};
+void text_read_number(Value *text) {
+    Lexer lexer = lexer_of(*text);
+    lexer_skip_space(&lexer);
+    Value number = number_scan(&lexer, (Value){0});
+    lexer_skip_space(&lexer);
+    if (lexer_done(&lexer))
+        *text = (Value){SQLITE_TEXT, number.numeric, number.is_integer, number.integer,
+                        number.real, text->bytes,    text->size};
 }

@@ -114,7 +114,7 @@ static inline int hex_digit(char c) {
 /* A decimal number of at most MAX_NUMBER_LENGTH characters, correctly rounded in any locale. */
 bool lexer_take_number(Lexer *lexer, Value *number);
 
-/* The same text, but numeric too if it spells a number, as value_read would give it. */
-Value text_with_number(Value text);
+/* Makes text numeric too if it spells a number, as value_read does. */
+void text_read_number(Value *text);
 
 #endif

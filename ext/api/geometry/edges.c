@@ -1,5 +1,6 @@
 /* astar_graph_edges: a table of lines, split into edges at the vertices that they share. */
 #include "api/call.h"
+#include "base/packing.h"
 #include "store/geometry/shapes.h"
 
 enum { EDGES_ID, EDGES_LINE, EDGES_SOURCE, EDGES_TARGET, EDGES_LENGTH, EDGES_GEOMETRY };
@@ -25,9 +26,8 @@ static Position edges_vertex(const EdgeRows *rows, size_t index) {
 
 static uint64_t edges_hash(const EdgeRows *rows, size_t index) {
     Position vertex = edges_vertex(rows, index);
-    uint64_t bits[2];
-    memcpy(bits, &vertex, sizeof bits);
-    return hash_mix(bits[0] * 0x2545f4914f6cdd1dU >> 7, bits[1] + bits[0]);
+    uint64_t x = bits_of_real(vertex.x), y = bits_of_real(vertex.y);
+    return hash_mix(x * 0x2545f4914f6cdd1dU >> 7, x + y);
 }
 
 /* For each vertex, the first that is at the same position. */

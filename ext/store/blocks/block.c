@@ -170,14 +170,6 @@ static bool block_read_json(Job *job, Block *block, const Value *text, const Blo
     return job_ok(job);
 }
 
-static bool block_read_jsonb(Job *job, Block *block, const Value *blob, const BlockFormat *format) {
-    AUTO_FREE char *converted = json_text_of_jsonb(job, blob);
-    Value text = text_of_string(converted);
-    if (converted) return block_read_json(job, block, &text, format);
-    return job_fail(job,
-                    " is JSONB that is damaged, or needs SQLite 3.45 or later; store it as text");
-}
-
 static bool block_read(Job *job, Block *block, Value value, const BlockFormat *format) {
     if (value.type == SQLITE_NULL || (value.type == SQLITE_TEXT && value.size == 0)) return true;
     if (value.type != SQLITE_TEXT && value.type != SQLITE_BLOB) {
@@ -186,8 +178,13 @@ static bool block_read(Job *job, Block *block, Value value, const BlockFormat *f
     }
     if (format->raw) return block_read_raw(job, block, &value, format);
     if (npy_has_magic(value.bytes, value.size)) return block_read_npy(job, block, &value);
-    if (value.type == SQLITE_BLOB && blob_is_jsonb(&value))
-        return block_read_jsonb(job, block, &value, format);
+    if (value.type == SQLITE_BLOB && blob_is_jsonb(&value)) {
+        AUTO_FREE char *converted = json_text_of_jsonb(job, &value);
+        value = text_of_string(converted);
+        if (converted) return block_read_json(job, block, &value, format);
+        return job_fail(
+            job, " is JSONB that is damaged, or needs SQLite 3.45 or later; store it as text");
+    }
     if (value.type == SQLITE_BLOB && !blob_is_text(&value)) {
         return job_fail(job, " is a blob that is neither a .npy array nor UTF-8 text. For raw "
                              "bytes, pass their layout, as in {\"blocks\":{\"size\":[32,32],"
@@ -299,7 +296,8 @@ Value block_value(const Block *block, size_t offset) {
     if (!block->data || block->characters) {
         Value value = block->data ? value_of_text((const char *)block->data + offset, 1)
                                   : values_get(&block->values, offset);
-        return value.type == SQLITE_TEXT ? text_with_number(value) : value;
+        if (value.type == SQLITE_TEXT) text_read_number(&value);
+        return value;
     }
     const uint8_t *element = block->data + offset;
     bool is_float = block->type.kind == 'f';

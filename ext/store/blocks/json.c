@@ -1,6 +1,6 @@
 /* Nested JSON arrays of cells, parsed straight into a block. Numbers may be written more freely
  * than JSON allows, as in .5 or +1. */
-#include "host/json_syntax.h"
+#include "host/json.h"
 #include "store/blocks/block.h"
 
 enum { MAX_JSON_RANK = 3 };

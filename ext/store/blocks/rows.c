@@ -10,17 +10,14 @@ static bool reading_is_unpriced(const ReadOptions *reading) {
     return !reading->costs && !reading->walls && !reading->every_cost;
 }
 
-static bool is_space_at(const Value *text, size_t at) {
-    return at >= text->size || (uint8_t)text->bytes[at] <= ' ';
-}
-
-static bool is_line_end_at(const Value *text, size_t at) {
-    return at >= text->size || text->bytes[at] == '\n' || text->bytes[at] == '\r';
+/* The byte at `at`, or a line feed if that is a line end or outside the text. */
+static uint8_t text_byte(const Value *text, size_t at) {
+    return at >= text->size || text->bytes[at] == '\r' ? '\n' : (uint8_t)text->bytes[at];
 }
 
 static bool text_is_indented(const Value *text) {
     for (size_t at = 0; at < text->size; at++) {
-        if (!is_space_at(text, at) && (at == 0 || is_line_end_at(text, at - 1))) return false;
+        if (text_byte(text, at) > ' ' && text_byte(text, at - 1) == '\n') return false;
     }
     return true;
 }
@@ -31,14 +28,14 @@ static bool text_is_matrix(const Value *text) {
     size_t width = 0;
     bool has_number = false;
     for (size_t at = 0; at <= text->size; at++) {
-        if (is_line_end_at(text, at)) {
+        uint8_t c = text_byte(text, at);
+        if (c == '\n') {
             if (words == 1 || (words && width && words != width)) return false;
             if (words) width = words;
             words = 0;
-        } else if (!is_space_at(text, at) && (at == 0 || is_space_at(text, at - 1))) {
-            char c = text->bytes[at];
+        } else if (c > ' ' && text_byte(text, at - 1) <= ' ') {
             has_number |= c != '#';
-            if (c == '#' ? !is_space_at(text, at + 1) : c < '0' || c > '9') return false;
+            if (c == '#' ? text_byte(text, at + 1) > ' ' : c < '0' || c > '9') return false;
             words++;
         }
     }
@@ -83,12 +80,12 @@ static bool block_blame(const Loader *loader, const Value *coordinates) {
     if (job->code != SQLITE_ERROR || !predicate) return false;
     job->message = NULL;
     job_clear_error(job);
-    if (!coordinates)
-        scan_fail(&loader->scan, "%s%s", predicate);
-    else {
+    if (coordinates) {
         LocationText place = axes_shown_values(&loader->axes, coordinates);
         scan_fail(&loader->scan, "%s has a block %s%sthat%s", place.text, *place.text ? " " : "",
                   predicate);
+    } else {
+        scan_fail(&loader->scan, "%s%s", predicate);
     }
     sqlite3_free(predicate);
     return false;

@@ -56,7 +56,7 @@ static void shapes_place(Job *job, Shapes *shapes, const Map *map, const Json *n
             job, map->source, "geometry",
             "Give it one, or for straight edges pass a table of id, x, y as the option \"nodes\"");
     if (!job_ok(job) || !edge_table_place(job, map, nodes)) return;
-    const EdgeTable *table = map->cached->network;
+    const EdgeTable *table = map->cached->edge_table;
     if (table->positions == shapes->positions) return;
     shared_drop(shapes->positions);
     shared_drop(shapes->tree);

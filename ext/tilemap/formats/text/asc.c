@@ -1,7 +1,6 @@
 /* An ESRI ASCII raster: keywords with a number each, then the cells from the top left. Line breaks
  * mean no more than spaces. */
 #include "host/sql.h"
-#include "tilemap/emit.h"
 #include "tilemap/formats/formats.h"
 
 #include <float.h>
@@ -174,5 +173,6 @@ bool asc_write(Job *job, const Raster *raster, sqlite3_context *result) {
     emit(out, dx == dy ? "cellsize %n\n" : "dx %n\ndy %n\n", dx, dy);
     emit(out, "NODATA_value %n\n", raster->nodata);
     asc_write_cells(job, out, raster);
-    return sql_give(job, result, out);
+    sql_result_built(result, out);
+    return job_ok(job);
 }

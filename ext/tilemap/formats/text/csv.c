@@ -114,22 +114,19 @@ static Value csv_plain(Csv *csv, Value field) {
 
 /* A copy without the spaces or apostrophes that mark thousands, as in 1 234 567,5. */
 static Value csv_ungrouped(Csv *csv, Value field) {
-    size_t size = 0, run = 0, groups = 0, at = field.size > 0 && strchr("+-", *field.bytes);
-    if (at) csv->digits[size++] = *field.bytes;
-    for (; at < field.size && strchr("0123456789 '", field.bytes[at]); at++) {
-        if (field.bytes[at] >= '0') {
-            csv->digits[size++] = field.bytes[at];
-            run++;
-        } else if (run == 3 || (groups == 0 && run > 0 && run < 3)) {
-            groups++;
-            run = 0;
-        } else {
-            return field;
-        }
+    Lexer in = lexer_of(field);
+    uint64_t unused = 0;
+    lexer_sign(&in);
+    size_t leading = lexer_digits(&in, &unused);
+    if (leading < 1 || leading > 3) return field;
+    while (lexer_take(&in, ' ') || lexer_take(&in, '\'')) {
+        if (lexer_digits(&in, &unused) != 3) return field;
     }
-    if (groups == 0 || run != 3) return field;
-    memcpy(csv->digits + size, field.bytes + at, field.size - at);
-    return value_of_text(csv->digits, size + field.size - at);
+    size_t size = 0;
+    for (const char *at = in.start; at < in.end; at++) {
+        if (at >= in.at || (*at != ' ' && *at != '\'')) csv->digits[size++] = *at;
+    }
+    return value_of_text(csv->digits, size);
 }
 
 /* In a file of one column, an unquoted comma is more likely a separator than a decimal mark. */
