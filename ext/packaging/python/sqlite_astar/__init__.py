@@ -25,8 +25,8 @@ def tilemap_path() -> str:
     if not path.exists():
         raise FileNotFoundError(
             "this package was built without tilemap; install the headers of expat, zlib, libzstd,"
-            " libpng and libtiff 4.5 or later (Debian: libexpat1-dev zlib1g-dev libzstd-dev"
-            " libpng-dev libtiff-dev), and build it again"
+            " libpng, libdeflate and libtiff 4.5 or later (Debian: libexpat1-dev zlib1g-dev"
+            " libzstd-dev libpng-dev libtiff-dev), and build it again"
         )
     return str(path)
 
