@@ -68,7 +68,6 @@ typedef struct {
     Kind kind;
     Uses use;
     const char *name;
-    const char *source; /* what messages call the first argument */
     int end_count;      /* how many of "start" and "goal" it takes */
     int required;       /* arguments; the options follow them */
     Part parts[MAX_COLUMNS];
