@@ -56,6 +56,7 @@ static bool call_read_ends(Call *call, sqlite3_value **arguments) {
     return given;
 }
 
+/* Keeps the first node that the graph lacks, for call_judge to name. */
 static void call_note_unknown(Call *call, const char *role, Value node) {
     if (call->unknown_role) return;
     call->unknown_role = role;

@@ -68,8 +68,8 @@ typedef struct {
     Kind kind;
     Uses use;
     const char *name;
-    int end_count;      /* how many of "start" and "goal" it takes */
-    int required;       /* arguments; the options follow them */
+    int end_count; /* how many of "start" and "goal" it takes */
+    int required;  /* arguments; the options follow them */
     Part parts[MAX_COLUMNS];
     char own_name[32], usage[64], columns[448]; /* what the fields above point to */
 } Twin;

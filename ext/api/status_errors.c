@@ -3,9 +3,6 @@
 
 #include "plan/graph/routing.h"
 
-/* With fewer rows, cells may well lie apart by chance. */
-enum { FEWEST_SPACED_ROWS = 16 };
-
 bool fail_at_limit(Job *job, const Method *method) {
     return job_fail(
         job, "the search gave up after %lld expansions, the limit \"max_expanded\"; raise it",
@@ -14,9 +11,9 @@ bool fail_at_limit(Job *job, const Method *method) {
 
 /* Completes "the start at (x=1, y=2) ... cells". */
 static const char *status_why_blocked(const Call *call, bool is_start, Point point) {
-    const World *world = &call->map.indexed->world;
-    double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
     const Map *map = &call->map;
+    const World *world = &map->indexed->world;
+    double cost = world->is_graph ? 0 : grid_cost(&world->grid, grid_find(&world->grid, point));
     if (isnan(cost) && map->reading->window &&
         !box_has(window_cells(map->reading, map->codec), point))
         return "is outside the option \"window\" on";
@@ -60,6 +57,8 @@ bool call_judge(Call *call, Status status, Point blocked) {
 }
 
 bool call_check_spacing(Call *call) {
+    /* With fewer rows, cells may well lie apart by chance. */
+    enum { FEWEST_SPACED_ROWS = 16 };
     const World *world = &call->map.indexed->world;
     if (!call->map.codec->plain || call->options->links) return job_ok(call->job);
     /* Two neighbours among the cells read so far settle it. */

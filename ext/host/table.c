@@ -17,23 +17,21 @@ typedef struct {
     uint64_t successor_opened; /* table_activity() when it was opened */
 } Table;
 
-/* The latest call at one place in a statement. */
-typedef struct {
-    void *state;
-    int plan;                       /* -1 if the call failed */
-    Value arguments[MAX_ARGUMENTS]; /* their bytes are owned */
-    bool borrowed; /* the first was too large to copy, so only a sample is kept, for rowids */
-    uint64_t hash; /* of the arguments, which may be long; 0 until a rowid is wanted */
-    size_t end;
-    Writes writes; /* its rows serve the same call again while this stands */
-} LastCall;
-
+/* One place in a statement. */
 struct Cursor {
     sqlite3_vtab_cursor base;
     size_t row, end;
-    int first_column;
+    int first_column; /* this and `column` are copied from the Table, to save loads in each row */
     void (*column)(void *state, size_t row, int column, sqlite3_context *result);
-    LastCall last;
+
+    /* The rest is of the latest call. */
+    void *state;
+    int plan;                       /* -1 if the call failed */
+    Value arguments[MAX_ARGUMENTS]; /* their bytes are owned */
+    bool borrowed;  /* the first was too large to copy, so only a sample is kept, for rowids */
+    uint64_t hash;  /* of the arguments, which may be long; 0 until a rowid is wanted */
+    size_t run_end; /* `end` as `run` left it */
+    Writes writes;  /* its rows serve the same call again while this stands */
 };
 
 static int table_connect(sqlite3 *db, void *registration, int argc, const char *const *argv,
@@ -155,13 +153,12 @@ static int table_close(sqlite3_vtab_cursor *base) {
     table->cursors--;
     if (successor && successor != cursor &&
         table->successor_opened == table_activity(table->host->db)) {
-        successor->last = cursor->last;
+        *successor = *cursor;
     } else {
-        if (cursor->last.state && table->function->clear)
-            table->function->clear(cursor->last.state);
-        mem_free(cursor->last.state);
+        if (cursor->state && table->function->clear) table->function->clear(cursor->state);
+        mem_free(cursor->state);
         for (int i = 0; i < cursor->first_column - 1; i++)
-            mem_free((void *)cursor->last.arguments[i].bytes);
+            mem_free((void *)cursor->arguments[i].bytes);
     }
     sqlite3_free(cursor);
     return SQLITE_OK;
@@ -186,54 +183,54 @@ static bool table_check_arguments(Job *job, const TableFunction *function, int p
 
 /* Copies the arguments, since SQLite may read one back as a column, and they are part of the rowid.
  * Returns whether any differs from the last call's. */
-static bool table_keep_arguments(Job *job, LastCall *last, const TableCall *call) {
+static bool table_keep_arguments(Job *job, Cursor *cursor, const TableCall *call) {
     enum { LARGEST_COPY = 2 << 20, SAMPLE = 4096 };
     const TableFunction *function = call->function;
     char sample[SAMPLE];
-    bool changed = last->borrowed;
-    last->borrowed = false;
+    bool changed = cursor->borrowed;
+    cursor->borrowed = false;
     for (int i = 0; i < function->required + function->optional && job_ok(job); i++) {
         Value value;
         value_peek(job, call->arguments[i], &value);
         if (value.size > LARGEST_COPY && i == 0 && function->borrows_first) {
             /* Not even its address would show that it is the same: SQLite reuses buffers. */
-            changed = last->borrowed = true;
+            changed = cursor->borrowed = true;
             for (size_t at = 0; at < SAMPLE; at++)
                 sample[at] = value.bytes[at * (value.size / SAMPLE)];
             value = (Value){.type = SQLITE_BLOB, .bytes = sample, .size = SAMPLE};
         }
-        if (value_identical(&value, &last->arguments[i])) continue;
+        if (value_identical(&value, &cursor->arguments[i])) continue;
         changed = true;
         if (value.bytes) value.bytes = mem_copy(job, value.bytes, value.size);
         if (!job_ok(job)) break;
-        if (last->arguments[i].bytes) mem_free((void *)last->arguments[i].bytes);
-        last->arguments[i] = value;
+        if (cursor->arguments[i].bytes) mem_free((void *)cursor->arguments[i].bytes);
+        cursor->arguments[i] = value;
     }
     return changed;
 }
 
-static void table_call(Job *job, LastCall *last, int plan, TableCall *call) {
+static void table_call(Job *job, Cursor *cursor, int plan, TableCall *call) {
     const TableFunction *function = call->function;
     Host *host = job->host;
-    bool changed = table_keep_arguments(job, last, call);
-    if (changed) last->hash = 0;
-    call->same_arguments = !changed && last->state && plan == last->plan;
+    bool changed = table_keep_arguments(job, cursor, call);
+    if (changed) cursor->hash = 0;
+    call->same_arguments = !changed && cursor->state && plan == cursor->plan;
     /* SQLite calls the inner side of a join for each outer row, even with constant arguments. */
     if (call->same_arguments && !call->keys[0] && !function->never_repeats) {
-        if (last->writes.writing && host->review) host->review(job);
-        if (job_ok(job) && writes_same(last->writes, host_writes(host))) {
-            if (function->repeat) function->repeat(job, last->state);
+        if (cursor->writes.writing && host->review) host->review(job);
+        if (job_ok(job) && writes_same(cursor->writes, host_writes(host))) {
+            if (function->repeat) function->repeat(job, cursor->state);
             return;
         }
     }
     if (!job_ok(job)) return;
-    if (!last->state) last->state = mem_zeroed(job, 1, function->state_size);
-    if (!last->state) return;
+    if (!cursor->state) cursor->state = mem_zeroed(job, 1, function->state_size);
+    if (!cursor->state) return;
     /* Taken first, since the call may run the user's functions, and those may write. */
-    last->writes = host_writes(host);
-    call->values = last->arguments;
-    function->run(job, last->state, call);
-    last->end = call->end;
+    cursor->writes = host_writes(host);
+    call->values = cursor->arguments;
+    function->run(job, cursor->state, call);
+    cursor->run_end = call->end;
 }
 
 static int table_end_job(Table *table, Job *job) {
@@ -250,7 +247,7 @@ static int table_refill(Cursor *cursor) {
     if (!table->function->more) return SQLITE_OK;
     Job job;
     if (host_begin(table->host, &job))
-        cursor->end += table->function->more(&job, cursor->last.state, cursor->end);
+        cursor->end += table->function->more(&job, cursor->state, cursor->end);
     return table_end_job(table, &job);
 }
 
@@ -271,13 +268,12 @@ static int table_filter(sqlite3_vtab_cursor *base, int plan, const char *unused,
     for (int key = 0; key < MAX_KEYS; key++)
         call.keys[key] = plan >> (PLAN_KEYS + key) & 1 ? *values++ : NULL;
     Job job;
-    LastCall *last = &cursor->last;
     if (host_begin(table->host, &job) && table_check_arguments(&job, function, plan))
-        table_call(&job, last, plan, &call);
+        table_call(&job, cursor, plan, &call);
     int code = table_end_job(table, &job);
-    last->plan = code == SQLITE_OK ? plan : -1;
+    cursor->plan = code == SQLITE_OK ? plan : -1;
     cursor->row = 0;
-    cursor->end = code == SQLITE_OK ? last->end : 0;
+    cursor->end = code == SQLITE_OK ? cursor->run_end : 0;
     return code == SQLITE_OK && cursor->end == 0 ? table_refill(cursor) : code;
 }
 
@@ -294,14 +290,14 @@ static int table_at_end(sqlite3_vtab_cursor *base) {
 static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int column) {
     const Cursor *cursor = (Cursor *)base;
     if (column >= cursor->first_column)
-        cursor->column(cursor->last.state, cursor->row, column - cursor->first_column, result);
-    else if (column == 0 && cursor->last.borrowed)
+        cursor->column(cursor->state, cursor->row, column - cursor->first_column, result);
+    else if (column == 0 && cursor->borrowed)
         sqlite3_result_error(result,
                              "this join reads back an argument that is too large to keep; put the "
                              "call in a subquery, as in (SELECT * FROM f(...))",
                              -1);
     else if (column < cursor->first_column - 1)
-        value_result(result, &cursor->last.arguments[column]);
+        value_result(result, &cursor->arguments[column]);
     return SQLITE_OK;
 }
 
@@ -309,15 +305,15 @@ static int table_column(sqlite3_vtab_cursor *base, sqlite3_context *result, int 
  * of the same call, and differ otherwise. */
 static int table_rowid(sqlite3_vtab_cursor *base, sqlite3_int64 *rowid) {
     Cursor *cursor = (Cursor *)base;
-    int unhashed = cursor->last.hash ? 0 : cursor->first_column - 1;
+    int unhashed = cursor->hash ? 0 : cursor->first_column - 1;
     for (int i = 0; i < unhashed; i++) {
-        Key key = value_key(&cursor->last.arguments[i]);
-        cursor->last.hash = hash_bytes(cursor->last.hash + key.tag, key.bytes, key.size);
+        Key key = value_key(&cursor->arguments[i]);
+        cursor->hash = hash_bytes(cursor->hash + key.tag, key.bytes, key.size);
     }
     const TableFunction *function = ((Table *)base->pVtab)->function;
     uint64_t row =
-        function->identity ? function->identity(cursor->last.state, cursor->row) : cursor->row;
-    row += cursor->last.hash >> 2;
+        function->identity ? function->identity(cursor->state, cursor->row) : cursor->row;
+    row += cursor->hash >> 2;
     *rowid = (sqlite3_int64)row;
     return SQLITE_OK;
 }

@@ -72,7 +72,7 @@ typedef struct {
     int64_t horizon;
 
     const Json *turns;
-    bool directed, degrees;
+    bool directed, degrees; /* only checked here: a missing one differs from false */
     double u_turn_cost, overlap, max_distance;
 
     const char *select, *type;

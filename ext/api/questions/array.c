@@ -99,6 +99,7 @@ static size_t array_index(const Array *array, Point point) {
 }
 
 static uint8_t *array_element(const Array *array, Point point) {
+    assert(box_has(array->box, point));
     return array->blob + NPY_HEADER_SIZE + array_index(array, point) * array->type.size;
 }
 
@@ -213,27 +214,27 @@ typedef struct {
     Options *options; /* held */
     VEC(Point) points;
     Values values;
-} Gathered;
+} ArrayRows;
 
-static void gathered_begin(Job *job, void *state, sqlite3_value **settings) {
-    Gathered *gathered = state;
-    const CellAggregate *function = gathered->run.function;
-    gathered->options = connection_options(job, settings[0], (Kind)function->axes, USE_AGGREGATE,
-                                           function->step.name);
+static void array_rows_begin(Job *job, void *state, sqlite3_value **settings) {
+    ArrayRows *rows = state;
+    const CellAggregate *function = rows->run.function;
+    rows->options = connection_options(job, settings[0], (Kind)function->axes, USE_AGGREGATE,
+                                       function->step.name);
 }
 
-static void gathered_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value) {
-    Gathered *gathered = state;
+static void array_rows_add(Job *job, void *state, const int64_t at[MAX_COORDINATES], Value *value) {
+    ArrayRows *rows = state;
     if (value->numeric) value->type = value->is_integer ? SQLITE_INTEGER : SQLITE_FLOAT;
-    if (VEC_PUSH(job, &gathered->points, (Point){at[0], at[1], at[2]}))
-        values_add(job, &gathered->values, value);
+    if (VEC_PUSH(job, &rows->points, (Point){at[0], at[1], at[2]}))
+        values_add(job, &rows->values, value);
 }
 
 /* The window, and along an axis that it leaves out, from 0 to the greatest coordinate. */
-static Box gathered_box(Job *job, const Gathered *gathered) {
-    const ReadOptions *reading = &gathered->options->reading;
+static Box array_rows_box(Job *job, const ArrayRows *rows) {
+    const ReadOptions *reading = &rows->options->reading;
     Box seen = EMPTY_BOX;
-    VEC_EACH (point, &gathered->points) {
+    VEC_EACH (point, &rows->points) {
         if (!reading->window || box_has(reading->bounds, *point))
             seen = box_union(seen, box_of(*point));
     }
@@ -251,11 +252,11 @@ static Box gathered_box(Job *job, const Gathered *gathered) {
     return box;
 }
 
-static void gathered_write(Array *array, const Gathered *gathered) {
+static void array_rows_write(Array *array, const ArrayRows *rows) {
     Job *job = array->job;
     AUTO_FREE uint8_t *seen = mem_zeroed(job, array->count / 8 + 1, 1);
-    for (size_t i = 0; i < gathered->points.count && job_ok(job) && job_work(job, 1); i++) {
-        Point point = gathered->points.items[i];
+    for (size_t i = 0; i < rows->points.count && job_ok(job) && job_work(job, 1); i++) {
+        Point point = rows->points.items[i];
         if (!box_has(array->box, point)) continue;
         size_t index = array_index(array, point);
         if (seen[index / 8] >> index % 8 & 1) {
@@ -265,33 +266,32 @@ static void gathered_write(Array *array, const Gathered *gathered) {
                      (long long)point.x, (long long)point.y);
         }
         seen[index / 8] |= (uint8_t)(1U << index % 8);
-        Value value = values_get(&gathered->values, i);
+        Value value = values_get(&rows->values, i);
         array_put(array, point, &value);
     }
 }
 
-static void gathered_finish(Job *job, void *state, sqlite3_context *result) {
+static void array_rows_finish(Job *job, void *state, sqlite3_context *result) {
     static const ArrayForm form = {.column = "a value", .type = {'f', 8, false}, .fill = NAN};
-    const Gathered *gathered = state;
+    const ArrayRows *rows = state;
     Array array;
-    if (array_begin(&array, job, &form, gathered->options) &&
-        array_allocate(&array, gathered_box(job, gathered), gathered->run.function->axes,
-                       ARRAY_REMEDY))
-        gathered_write(&array, gathered);
+    if (array_begin(&array, job, &form, rows->options) &&
+        array_allocate(&array, array_rows_box(job, rows), rows->run.function->axes, ARRAY_REMEDY))
+        array_rows_write(&array, rows);
     array_give(&array, result);
 }
 
-static void gathered_clear(void *state) {
-    Gathered *gathered = state;
-    shared_drop(gathered->options);
-    mem_free(gathered->points.items);
-    values_free(&gathered->values);
+static void array_rows_clear(void *state) {
+    ArrayRows *rows = state;
+    shared_drop(rows->options);
+    mem_free(rows->points.items);
+    values_free(&rows->values);
 }
 
 #define ARRAY_AGGREGATE(name, axes)                                                                \
     {                                                                                              \
-        CELL_AGGREGATE(name, (axes) + 1, 0), axes, true, "an array", sizeof(Gathered),             \
-            gathered_begin, gathered_add, gathered_finish, gathered_clear                          \
+        CELL_AGGREGATE(name, (axes) + 1, 0), axes, true, "an array", sizeof(ArrayRows),            \
+            array_rows_begin, array_rows_add, array_rows_finish, array_rows_clear                  \
     }
 
 const CellAggregate array_function = ARRAY_AGGREGATE("astar_array", KIND_PLANE);

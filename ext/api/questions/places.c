@@ -17,7 +17,7 @@ enum {
     PLACE_FRACTION
 };
 
-/* Whoever uses it must hold its world. */
+/* The result of one search. Whoever uses it must hold its world. */
 typedef struct {
     Shared shared;
     Flood *flood; /* each is held. With neither, there are no rows */
@@ -227,8 +227,9 @@ static Value places_value(Job *job, PlaceRows *rows, Place place, Part part, Dig
                         : codec_value(codec, point, part.axis, digits);
 }
 
-static void places_give_part(const PlaceRows *rows, size_t index, int output,
-                             sqlite3_context *result) {
+/* A column of a row for an edge on which a range's budget runs out. */
+static void places_give_part_edge(const PlaceRows *rows, size_t index, int output,
+                                  sqlite3_context *result) {
     const PartEdge *part = &rows->answer->flood->parts.items[index];
     if (output == PLACE_NUMBER)
         sqlite3_result_double(result, rows->answer->flood->tree.method.max_cost);
@@ -245,7 +246,7 @@ static void places_column(void *state, size_t row, int column, sqlite3_context *
     const Answer *answer = rows->answer;
     Part part = rows_part(state, column);
     if (row >= rows->place_count) {
-        places_give_part(rows, row - rows->place_count, part.output, result);
+        places_give_part_edge(rows, row - rows->place_count, part.output, result);
     } else if (part.output == PLACE_ITSELF) {
         Point point = world_point(&rows->indexed->world, rows->places[row]);
         codec_give(rows->rows.codec, &point, part.axis, result);

@@ -54,43 +54,40 @@ Costs *costs_of_object(Job *job, const Json *object) {
     return shared_finish(job, costs);
 }
 
-static bool walls_add_bounds(Job *job, Costs *walls, const Json *bounds) {
+static void walls_add_bounds(Job *job, Costs *walls, const Json *bounds) {
     double below = -INFINITY;
     double above = INFINITY;
-    bool sound = bounds->type == JSON_OBJECT && bounds->count > 0;
+    bool valid = bounds->type == JSON_OBJECT && bounds->count > 0;
     JSON_EACH (bound, bounds) {
-        sound &= bound->type == JSON_NUMBER;
-        if (sound && strcmp(bound->key.bytes, "below") == 0)
+        valid &= bound->type == JSON_NUMBER;
+        if (valid && strcmp(bound->key.bytes, "below") == 0)
             below = fmax(below, bound->value.real);
-        else if (sound && strcmp(bound->key.bytes, "above") == 0)
+        else if (valid && strcmp(bound->key.bytes, "above") == 0)
             above = fmin(above, bound->value.real);
         else
-            sound = false;
+            valid = false;
     }
-    if (!sound) {
-        return job_fail(job, "option \"walls\" must hold single values, or bounds like "
-                             "{\"below\":0} and {\"above\":250}");
-    }
+    if (!valid)
+        job_fail(job, "option \"walls\" must hold single values, or bounds like "
+                      "{\"below\":0} and {\"above\":250}");
     walls->below = fmax(walls->below, below);
     walls->above = fmin(walls->above, above);
-    return below <= above ||
-           job_fail(job, "in option \"walls\", \"below\" is greater than \"above\", so every "
-                         "number would be a wall; for a band of walls, use a view");
-}
-
-static bool walls_add(Job *job, Costs *walls, const Json *wall) {
-    if (!json_is_scalar(wall)) return walls_add_bounds(job, walls, wall);
-    if (wall->value.numeric) {
-        walls->least_listed = fmin(walls->least_listed, wall->value.real);
-        walls->most_listed = fmax(walls->most_listed, wall->value.real);
-    }
-    return keys_add(job, &walls->values, costs_key(&wall->value)) != KEY_NONE;
+    if (below > above)
+        job_fail(job, "in option \"walls\", \"below\" is greater than \"above\", so every "
+                      "number would be a wall; for a band of walls, use a view");
 }
 
 Costs *costs_of_walls(Job *job, const Json *array) {
     Costs *walls = costs_new(job);
     JSON_EACH (wall, array) {
-        if (!walls || !walls_add(job, walls, wall)) break;
+        if (!job_ok(job)) break;
+        if (json_is_scalar(wall))
+            keys_add(job, &walls->values, costs_key(&wall->value));
+        else
+            walls_add_bounds(job, walls, wall);
+        if (!wall->value.numeric) continue;
+        walls->least_listed = fmin(walls->least_listed, wall->value.real);
+        walls->most_listed = fmax(walls->most_listed, wall->value.real);
     }
     return shared_finish(job, walls);
 }

@@ -7,9 +7,8 @@
 enum { POINTS_PRICED = POINTS_WITH_COST | POINTS_WITH_ANY_COST };
 enum { POINTS_WITH_VALUE = POINTS_PRICED | POINTS_WITH_NAME /* one follows the point */ };
 
-/* Reads a list from JSON or from a table. */
 typedef struct {
-    PointScan item; /* the one in hand. For JSON, its scan has only the job */
+    PointScan item; /* the item being read. For JSON, its scan has only the job */
     unsigned form;
     Points *points;
     bool allows_edges;
@@ -32,6 +31,7 @@ static FormWords form_words(unsigned form, Kind kind) {
          "[[1,2,0,5],[3,4,1,0.5]]"},
         {" with a goal", "[[7,\"mill\"],[8,9]]", "[[1,2,8,9],[3,4,6,7]]", "[[1,2,0,8,9,1]]"},
         {" with a name", "[[7,\"red\"]]", "[[1,2,\"red\"]]", "[[1,2,0,\"red\"]]"}};
+    assert(kind >= KIND_GRAPH && kind <= KIND_FLOORS);
     const char *const *words = forms[form & POINTS_PRICED ? 1 : 0];
     if (form & POINTS_WITH_GOAL) words = forms[2];
     if (form & POINTS_WITH_NAME) words = forms[3];
@@ -72,8 +72,8 @@ static bool points_begin(PointsReader *reader, Job *job, const PointCodec *codec
     return true;
 }
 
-/* Takes the item in hand to be on an edge, once its point is known. Results then show NULL for it,
- * or the node at its end. An edge that is not in the graph is described, for the error. */
+/* Sets the value that results show for a point on an edge: NULL, or the node if it is at an end. An
+ * edge that is not in the graph is described instead, for the error. */
 static void points_show_edge(PointsReader *reader, const Value *id) {
     PointScan *item = &reader->item;
     sqlite3_snprintf(sizeof reader->words, reader->words, "on edge %s", value_shown(id).text);
@@ -91,7 +91,7 @@ static bool points_read_edge(PointsReader *reader, const Json *object) {
     return true;
 }
 
-/* Adds the item in hand. `value` is its cost or its name, if the form has one. */
+/* Adds reader->item. `value` is its cost or its name, if the form has one. */
 static bool points_add(PointsReader *reader, const Value *value) {
     Job *job = reader->item.scan.job;
     Points *points = reader->points;
@@ -276,12 +276,10 @@ static void points_add_columns(PointsReader *reader) {
     } else if (point_scan_add(&reader->item, "") && form & POINTS_WITH_GOAL) {
         point_scan_add(&reader->item, "goal_");
     }
-    if (form & POINTS_WITH_VALUE && !value) {
-        source_lacks(scan->job, source, value_name,
-                     form & POINTS_WITH_NAME   ? "Doors and keys need one"
-                     : form & POINTS_WITH_COST ? "The option \"extra_cost\" needs one"
-                                               : "The option \"goal_cost\" needs one");
-    }
+    const char *remedy = "The option \"goal_cost\" needs one";
+    if (form & POINTS_WITH_COST) remedy = "The option \"extra_cost\" needs one";
+    if (form & POINTS_WITH_NAME) remedy = "Doors and keys need one";
+    if (form & POINTS_WITH_VALUE && !value) source_lacks(scan->job, source, value_name, remedy);
     if (form & POINTS_BY_ID && !id)
         source_lacks(scan->job, source, "id", "Stops and units need one, unless they have a rowid");
 }

@@ -20,6 +20,7 @@ int axis_named(const char *name) {
     return role <= ROLE_Z ? (int)role : MAX_AXES;
 }
 
+/* Whether "columns" has the role's key. */
 static bool read_options_gives(const ReadOptions *reading, Role role) {
     return reading->names[role] || (role == ROLE_COST && reading->every_cost) ||
            (role == ROLE_REVERSE_COST && reading->every_reverse_cost);
@@ -49,21 +50,19 @@ static bool read_options_name_column(Job *job, ReadOptions *reading, const Json 
                     json_shown(pair).text);
 }
 
-static bool read_options_name_columns(Job *job, ReadOptions *reading) {
-    JSON_EACH (pair, reading->columns) {
-        if (!read_options_name_column(job, reading, pair)) return false;
-    }
+static void read_options_name_columns(Job *job, ReadOptions *reading) {
+    JSON_EACH (pair, reading->columns)
+        read_options_name_column(job, reading, pair);
     const char *const *names = reading->names;
     if ((names[ROLE_X] || names[ROLE_Y]) && (names[ROLE_ROW] || names[ROLE_COL]))
-        return job_fail(job, "option \"columns\" mixes x and y with row and col; use one pair");
+        job_fail(job, "option \"columns\" mixes x and y with row and col; use one pair");
     if (reading->every_cost && (reading->costs || reading->walls)) {
-        return job_fail(job,
-                        "option \"%s\" needs a cost column, but \"columns\" gives every row "
-                        "one cost; name the column there",
-                        reading->costs ? "costs" : "walls");
+        job_fail(job,
+                 "option \"%s\" needs a cost column, but \"columns\" gives every row "
+                 "one cost; name the column there",
+                 reading->costs ? "costs" : "walls");
     }
     reading->heights |= names[ROLE_HEIGHT] != NULL;
-    return true;
 }
 
 static bool read_options_read_spacing(Job *job, ReadOptions *reading) {
@@ -136,11 +135,10 @@ static bool read_options_read_blocks(Job *job, ReadOptions *reading) {
         return job_fail(job, "in option \"blocks\", \"type\" needs \"size\"; add it");
     if (format->skip && !format->raw)
         return job_fail(job, "in option \"blocks\", \"skip\" needs \"type\"; add it");
-    if (format->size.z > 1 && reading->kind != KIND_FLOORS) {
-        return job_fail(
-            job,
-            "in option \"blocks\", \"size\" has a depth; call the twin that begins with astar3d");
-    }
+    if (format->size.z > 1 && reading->kind != KIND_FLOORS)
+        return job_fail(job,
+                        "in option \"blocks\", \"size\" has a depth; call the twin that begins "
+                        "with astar3d");
     return !reading->spacing ||
            job_fail(job, "option \"spacing\" does not go with \"blocks\", whose cells are counted; "
                          "for real lengths use \"cell_size\"");
@@ -252,7 +250,7 @@ bool read_options_prepare(Job *job, ReadOptions *reading) {
     reading->span[0][1] = reading->span[1][1] = INFINITY;
     if (json_is_flag(reading->blocks) && !reading->blocks->value.integer) reading->blocks = NULL;
 
-    if (reading->columns) read_options_name_columns(job, reading);
+    read_options_name_columns(job, reading);
     if (reading->spacing) read_options_read_spacing(job, reading);
     if (reading->blocks) read_options_read_blocks(job, reading);
     read_options_read_window(job, reading);
@@ -324,10 +322,10 @@ bool read_options_axes(Job *job, const ReadOptions *reading, const Source *sourc
     if (reading->kind == KIND_FLOORS)
         axes->z = read_options_column(job, reading, source, ROLE_Z, required);
     if (!job_ok(job)) return false;
-    const Column *twice = axes->x && axes->x == axes->y ? axes->x : axes->z;
-    return !twice || (twice != axes->x && twice != axes->y) ||
-           job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
-                    twice->name);
+    const Column *shared = axes->x && axes->x == axes->y ? axes->x : axes->z;
+    if (!shared || (shared != axes->x && shared != axes->y)) return true;
+    return job_fail(job, "option \"columns\" uses %s for both coordinates; name two columns",
+                    shared->name);
 }
 
 const Column *read_options_spare_z(const ReadOptions *reading, const Source *source) {

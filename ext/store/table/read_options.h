@@ -6,7 +6,7 @@
 #include "store/blocks/block.h"
 #include "store/table/source.h"
 
-/* The option "costs", or the option "walls". */
+/* The option "costs", or the option "walls": what the values of a cost column stand for. */
 typedef struct {
     Shared shared;
     Keys values;
@@ -72,7 +72,7 @@ typedef struct {
     double least;     /* "min_cost", or 0 */
     Kind kind;
     bool keeps_tables, keeps_views; /* between statements: the option "cache" */
-    bool heights;                   /* a column of them is read */
+    bool heights;                   /* a column of heights is read */
 
     /* Set by read_options_prepare. */
     const char *names[ROLES];       /* NULL where "columns" is silent */
@@ -140,7 +140,7 @@ Axes axes_of_cells(Kind kind, bool by_rows);
 /* The axes of the map itself. Under "blocks", any that the table lacks is NULL. */
 bool read_options_axes(Job *job, const ReadOptions *reading, const Source *source, Axes *axes);
 
-/* The column z, unless "columns" gives it another part; or NULL. */
+/* The column z, unless "columns" gives it another role; or NULL. */
 const Column *read_options_spare_z(const ReadOptions *reading, const Source *source);
 
 #endif

@@ -119,8 +119,7 @@ bool scan_run(Scan *scan, sqlite3_stmt *statement) {
     if (!job_ok(scan->job)) return false;
     Scan *outer = scan->store->scan;
     scan->store->scan = scan;
-    /* SQLite's count may wrap round, so it is unsigned, and the difference of two is still right.
-     */
+    /* Unsigned, since SQLite's count may wrap round. */
     uint32_t before = (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
     sql_row(scan->job, statement);
     scan->store->scan_steps =
@@ -184,8 +183,8 @@ static const char *scan_remedy(const Scan *scan, const Axes *axes, const Value *
 PointResult scan_coordinates(Scan *scan, const Axes *axes, int end, sqlite3_value **stored,
                              Value *values) {
     const ReadOptions *reading = scan->reading;
-    Value *own = end ? values + reading->kind : values;
-    if (end) stored += reading->kind;
+    Value *own = values + (size_t)end * reading->kind;
+    stored += (size_t)end * reading->kind;
     if (reading->kind == KIND_GRAPH) return scan_node(scan, stored[0], own);
     bool taken = true;
     bool blank = true;

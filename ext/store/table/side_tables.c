@@ -3,11 +3,11 @@
 static bool side_check_form(Job *job, const Json *form) {
     const Json *name = json_member(form, "table");
     const Json *where = json_member(form, "where");
-    bool sound = name && name->type == JSON_TEXT && form->count == 1U + (where != NULL) &&
+    bool valid = name && name->type == JSON_TEXT && form->count == 1U + (where != NULL) &&
                  (!where || where->type == JSON_OBJECT);
-    for (size_t i = 1; sound && where && i < where->span; i++)
-        sound = json_is_scalar(&where[i]);
-    return sound ||
+    for (size_t i = 1; valid && where && i < where->span; i++)
+        valid = json_is_scalar(&where[i]);
+    return valid ||
            job_fail(job, "an object that stands for a table must be like "
                          "{\"table\":\"units\",\"where\":{\"side\":2}}, with no other keys "
                          "and a single value for each column");
@@ -140,7 +140,9 @@ static void *costs_load(Job *job, Store *store, const Source *source, const Fetc
     const Column *pair[2] = {NULL, NULL};
     int count = 0;
     VEC_EACH (column, &source->columns) {
-        if (!where_fixes(source, where, column) && count++ < 2) pair[count - 1] = column;
+        if (where_fixes(source, where, column)) continue;
+        if (count < 2) pair[count] = column;
+        count++;
     }
     if (count != 2) {
         job_fail(job,

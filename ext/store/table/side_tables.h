@@ -19,7 +19,7 @@ typedef struct {
     const PointCodec *codec;
     int count;
     Axes axes[2];
-    /* Of the row in hand: its points, and their values as it has them, x first. */
+    /* Of the current row: its points, and their values as it has them, x first. */
     Point ends[2];
     Value values[2 * MAX_AXES];
 } PointScan;

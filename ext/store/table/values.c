@@ -38,15 +38,16 @@ static Value values_get_for_order(const Values *values, size_t index) {
     return value.type == SQLITE_TEXT && name_of_value(&name) && name.is_integer ? name : value;
 }
 
-/* NULL, numbers, text, blobs. */
-static int values_class(const Value *value) {
-    return value->type == SQLITE_NULL ? 0 : value->numeric ? 1 : value->type;
+/* Rises in the order NULL, numbers, text, blobs. */
+static int type_rank(const Value *value) {
+    if (value->numeric) return SQLITE_INTEGER;
+    return value->type == SQLITE_NULL ? 0 : value->type;
 }
 
 int values_compare(const Values *values, size_t a, size_t b) {
     Value left = values_get_for_order(values, a);
     Value right = values_get_for_order(values, b);
-    int order = values_class(&left) - values_class(&right);
+    int order = type_rank(&left) - type_rank(&right);
     if (order || left.type == SQLITE_NULL) return order;
     if (!left.numeric) return bytes_compare(left.bytes, left.size, right.bytes, right.size);
     return left.is_integer && right.is_integer ? COMPARE(left.integer, right.integer)
