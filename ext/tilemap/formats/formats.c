@@ -85,9 +85,7 @@ bool format_read_ids(Job *job, Scene *scene, Area area, Lexer *list) {
     for (lexer_skip_space(list); !lexer_done(list); lexer_skip_space(list)) {
         const char *start = list->at;
         uint64_t id = 0;
-        while (lexer_at_digit(list) && id <= UINT32_MAX)
-            id = id * 10 + (uint64_t)(*list->at++ - '0');
-        bool valid = list->at > start && id <= UINT32_MAX;
+        bool valid = lexer_digits(list, &id) > 0 && id <= UINT32_MAX;
         for (; !lexer_done(list) && *list->at != ',' && !lexer_at_space(list); list->at++)
             valid = false;
         if (!valid) {

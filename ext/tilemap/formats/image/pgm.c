@@ -29,8 +29,7 @@ static uint32_t pgm_number(Job *job, Lexer *lexer, const char *what, uint32_t le
     if (lexer_done(lexer)) pgm_cut_off(job);
     const char *start = lexer->at;
     uint64_t number = 0;
-    while (lexer_at_digit(lexer) && number <= most)
-        number = number * 10 + (uint64_t)(*lexer->at++ - '0');
+    lexer_digits(lexer, &number);
     bool ended = lexer_done(lexer) || pgm_at_space(lexer) || *lexer->at == '#';
     if (lexer->at > start && ended && number >= least && number <= most) return (uint32_t)number;
     lexer->at = start;
