@@ -183,7 +183,7 @@ static void draw_finish(const Call *call, Picture *picture, sqlite3_str *caption
     AUTO_FREE char *lines = sql_finish(call->job, caption);
     sqlite3_str *out = sqlite3_str_new(call->job->host->db);
     if (lines) (picture->svg ? picture_write_svg : picture_write_text)(picture, lines, out);
-    sql_give(call->job, result, out);
+    sql_result_built(result, out);
     picture_free(picture);
 }
 

@@ -180,7 +180,7 @@ static void streets_give(Call *call, sqlite3_context *result) {
     if (call->ends[1].x != NO_PLACE) streets_sign(&map, VEC_LAST(&line), SYMBOL_GOAL);
     if (call->ends[0].x != NO_PLACE) streets_sign(&map, line.items[0], SYMBOL_START);
     sqlite3_str_appendall(map.out, "</g>\n</svg>\n");
-    sql_give(job, result, map.out);
+    sql_result_built(result, map.out);
 }
 
 const Question draw_graph_question = {.name = "_draw",

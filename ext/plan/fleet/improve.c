@@ -18,11 +18,14 @@ enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 
 enum { PRICED_PATIENCE = 2 };
 
 /* A group forms round the latest of some units that are DRAWN at random, by up to WALKS walks. */
-enum { DRAWN = 4, WALKS = 8, GOAL_TICKS = 3, LARGEST_GROUP = 4 };
+enum { DRAWN = 4, WALKS = 8, LARGEST_GROUP = 4 };
 
-/* A restart ends after this many fruitless groups for each unit, times the effort. The first run
- * has four times the patience. */
-#define PATIENCE 0.35
+/* A run of LNS ends after this many fruitless groups for each unit, times the effort. A small fleet
+ * within a horizon gives up its first run early: without restarts, units that ask again on each
+ * tick are far likelier to go back and forth. */
+#define FIRST_PATIENCE 11
+#define FIRST_PATIENCE_IF_FORESEEN 1.4
+#define RESTART_PATIENCE 0.35
 
 typedef struct {
     uint32_t *units;
@@ -106,14 +109,6 @@ static void group_add(Group *group, uint32_t unit) {
     group->units[group->count++] = unit;
 }
 
-/* Adds the last units to cross this one's goal, which keep it from staying there. */
-static void group_add_goal_crossers(const Fleet *fleet, Group *group, const Unit *unit) {
-    const Timeline *timeline = &fleet->roadmap.timelines.items[unit->goal];
-    for (size_t n = timeline->count;
-         n-- > 0 && timeline->items[n].until + GOAL_TICKS >= unit->track.count;)
-        group_add(group, timeline->items[n].unit);
-}
-
 /* Leaves the unit's track at some tick, by random steps that could still make it cheaper, and
  * adds those that it runs into. */
 static void group_add_by_walk(Fleet *fleet, Group *group, uint32_t unit) {
@@ -161,10 +156,8 @@ static double improve_some(Sipp *sipp) {
         uint32_t other = rng_below(rng, fleet->count);
         if (delay_of(&fleet->units[other]) > delay_of(&fleet->units[units[0]])) units[0] = other;
     }
-    const Unit *late = &fleet->units[units[0]];
-    if (!fleet_spend(fleet, DRAWN) || delay_of(late) == 0) return 0;
+    if (!fleet_spend(fleet, DRAWN) || delay_of(&fleet->units[units[0]]) == 0) return 0;
     Group group = {units, 1, .wanted = rng_below(rng, 2) ? LARGEST_GROUP : 2};
-    if (rng_below(rng, 2) && !late->leaves) group_add_goal_crossers(fleet, &group, late);
     for (int walk = 0; walk < WALKS && group.count < group.wanted; walk++)
         group_add_by_walk(fleet, &group, units[rng_below(rng, group.count)]);
     uint32_t fixed = rng_below(rng, 5) > 0; /* the late unit mostly goes first */
@@ -176,10 +169,11 @@ static double improve_some(Sipp *sipp) {
 }
 
 /* Improves a timetable whose tracks are reserved, until the budget is spent or it stops gaining. */
-static void run_lns(Sipp *sipp, double delay, double patience) {
+static void run_lns(Sipp *sipp, Group all, double patience) {
     const Fleet *fleet = sipp->fleet;
-    for (double fruitless = 0;
-         delay > 0 && fruitless < patience && fleet->work < fleet->budget && job_ok(fleet->job);) {
+    double delay = score_of(fleet, all).delay, fruitless = 0;
+    while (delay > 0 && fruitless < patience * all.count && fleet->work < fleet->budget &&
+           job_ok(fleet->job)) {
         double gain = improve_some(sipp);
         fruitless = gain > 0 ? 0 : fruitless + 1;
         delay -= gain;
@@ -242,16 +236,15 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     double delay = best.delay - replan_group(&sipp, all, greed);
 
     double ticks_late = rows * delay / (ideal + best.delay);
-    double patience = effort * PATIENCE * fleet->count;
     double worth =
         effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
     fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
-    run_lns(&sipp, delay, 4 * patience);
+    bool foreseen = fleet->horizon != FOREVER && isinf(most_expansions);
+    run_lns(&sipp, all, effort * (foreseen ? FIRST_PATIENCE_IF_FORESEEN : FIRST_PATIENCE));
     best = score_of(fleet, all);
     swap_with_best(fleet);
 
-    /* A small, tight fleet soon reaches a local optimum, so the rest goes into random restarts.
-     * Without them, units that ask again on each tick are far likelier to go back and forth. */
+    /* A small, tight fleet soon reaches a local optimum, so the rest goes into random restarts. */
     fleet->erratic = true;
     while (best.delay > 0 && fleet->work + first_work < fleet->budget &&
            search_anew(fleet, (double)(fleet->budget - fleet->work) / EXPANSION_WORK)) {
@@ -259,7 +252,7 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
             fleet->roadmap.timelines.items[vertex].count = 0;
         shuffle_units(&fleet->rng, all.units, all.count);
         replan_group(&sipp, all, greed);
-        run_lns(&sipp, score_of(fleet, all).delay, patience);
+        run_lns(&sipp, all, effort * RESTART_PATIENCE);
         keep_if_best(fleet, all, &best);
     }
     return job_ok(fleet->job);

@@ -79,22 +79,24 @@ bool roadmap_add_timelines(Roadmap *roadmap) {
            VEC_EXTEND(roadmap->job, &roadmap->arrivals, roadmap->holders.count);
 }
 
+/* Numbers a page of places from `first`, or of crossings. Gives its last vertex, or 0 on failure.
+ */
+static Vertex add_page(Roadmap *roadmap, Place first, bool of_places) {
+    size_t begin = roadmap->records.count, end = begin + VERTEX_PAGE;
+    if (!VEC_EXTEND(roadmap->job, &roadmap->holders, end) ||
+        (roadmap->timelines.count > 0 && !roadmap_add_timelines(roadmap)) ||
+        !VEC_EXTEND(roadmap->job, &roadmap->records, end))
+        return 0;
+    for (uint32_t n = 0; of_places && n < VERTEX_PAGE; n++)
+        roadmap->records.items[begin + n].place = first + n;
+    return (Vertex)end - 1;
+}
+
 /* The vertex for a place, or for a midpoint by its number. */
-static Vertex vertex_for(Roadmap *roadmap, uint32_t index, bool is_place) {
-    Job *job = roadmap->job;
-    uint32_t *last = slots_at(job, &roadmap->pages, index / VERTEX_PAGE * 2 + is_place);
-    if (!last) return 0;
-    if (!*last) {
-        size_t first = roadmap->records.count, end = first + VERTEX_PAGE;
-        if (!VEC_EXTEND(job, &roadmap->holders, end) ||
-            (roadmap->timelines.count > 0 && !roadmap_add_timelines(roadmap)) ||
-            !VEC_EXTEND(job, &roadmap->records, end))
-            return 0;
-        for (uint32_t n = 0; is_place && n < VERTEX_PAGE; n++)
-            roadmap->records.items[first + n].place = index - index % VERTEX_PAGE + n;
-        *last = (Vertex)end - 1;
-    }
-    return *last - (VERTEX_PAGE - 1) + index % VERTEX_PAGE;
+static inline Vertex vertex_for(Roadmap *roadmap, uint32_t index, bool is_place) {
+    uint32_t *last = slots_at(roadmap->job, &roadmap->pages, index / VERTEX_PAGE * 2 + is_place);
+    if (last && !*last) *last = add_page(roadmap, index - index % VERTEX_PAGE, is_place);
+    return last && *last ? *last - (VERTEX_PAGE - 1) + index % VERTEX_PAGE : 0;
 }
 
 Vertex roadmap_number(Roadmap *roadmap, Place place) {
