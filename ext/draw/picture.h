@@ -3,7 +3,7 @@
 #ifndef DRAW_PICTURE_H
 #define DRAW_PICTURE_H
 
-#include "plan/itinerary.h"
+#include "plan/plans.h"
 
 enum { SHADES = 5, MAX_FLOORS_DRAWN = 64 };
 

@@ -10,9 +10,11 @@ static const Glyph arrows[3][3] = {
 /* The glyph that begins at each column of each line. */
 typedef struct {
     const Picture *picture;
+    sqlite3_str *out;
     Glyph *glyphs;
     int spread;         /* 2 leaves room for thin walls between the cells, and 1 does not */
     int columns, lines; /* of each floor */
+    int legend_column;  /* where the legend's last line ends */
 } Screen;
 
 static Glyph glyph_of(Symbol symbol) {
@@ -116,7 +118,8 @@ static void screen_fill(Screen *screen) {
 }
 
 /* Spaces and newlines are held back until something follows them, so that none trails. */
-static void screen_write(const Screen *screen, int floor, sqlite3_str *out) {
+static void screen_write(const Screen *screen, int floor) {
+    sqlite3_str *out = screen->out;
     int breaks = 0;
     for (int line = 0; line < screen->lines; line++, breaks++) {
         const Glyph *row =
@@ -135,55 +138,52 @@ static void screen_write(const Screen *screen, int floor, sqlite3_str *out) {
     sqlite3_str_appendchar(out, 1, '\n');
 }
 
-static bool screen_has(const Screen *screen, Glyph glyph) {
-    for (int n = 0; n < screen->columns * screen->lines * screen->picture->floor_count; n++) {
-        if (memcmp(&screen->glyphs[n], &glyph, sizeof glyph) == 0) return true;
-    }
-    return false;
-}
-
-/* Adds an entry to the legend, whose last line has reached `column`. */
-static void legend_add(sqlite3_str *out, int *column, Glyph glyph, const char *label) {
+static void legend_add(Screen *screen, Glyph glyph, const char *label) {
     int width = 3 + (int)strlen(label);
-    bool wraps = *column + 3 + width > LEGEND_COLUMNS;
-    sqlite3_str_appendf(out, "%s%s%s%s", wraps ? "\n" : "   ", glyph.text,
+    bool wraps = screen->legend_column + 3 + width > LEGEND_COLUMNS;
+    sqlite3_str_appendf(screen->out, "%s%s%s%s", wraps ? "\n" : "   ", glyph.text,
                         strchr(glyph.text, ' ') ? "" : " ", label);
-    *column = width + (wraps ? 0 : *column + 3);
+    screen->legend_column = width + (wraps ? 0 : screen->legend_column + 3);
 }
 
 /* Adds those of a run of symbols that the picture uses. */
-static void legend_add_used(const Picture *picture, sqlite3_str *out, int *column, Symbol first,
-                            Symbol last) {
+static void legend_add_used(Screen *screen, Symbol first, Symbol last) {
     for (Symbol symbol = first; symbol <= last; symbol++) {
         Glyph glyph = symbol == SYMBOL_ABSENT ? (Glyph){"blank: "} : glyph_of(symbol);
-        if (picture->uses[symbol]) legend_add(out, column, glyph, picture_label(picture, symbol));
+        if (screen->picture->uses[symbol])
+            legend_add(screen, glyph, picture_label(screen->picture, symbol));
     }
 }
 
-static void screen_write_legend(const Screen *screen, sqlite3_str *out) {
-    /* One glyph hides another, so these are listed only if they can be seen. A pin may have the
-     * same glyph, so the picture must also have the mark. */
+/* One glyph hides another, so a mark is listed only if it can be seen. */
+static void legend_add_seen(Screen *screen, Glyph glyph, const char *label) {
+    int count = screen->columns * screen->lines * screen->picture->floor_count, n = 0;
+    while (n < count && memcmp(&screen->glyphs[n], &glyph, sizeof glyph) != 0)
+        n++;
+    if (n < count) legend_add(screen, glyph, label);
+}
+
+static void screen_write_legend(Screen *screen) {
     static const Symbol marks[] = {SYMBOL_UP,      SYMBOL_DOWN,      SYMBOL_END,    SYMBOL_LINK,
                                    SYMBOL_AVOIDED, SYMBOL_SURCHARGE, SYMBOL_CLOSED, SYMBOL_OPEN};
     const Picture *picture = screen->picture;
-    int column = LEGEND_COLUMNS;
-    legend_add_used(picture, out, &column, SYMBOL_START, SYMBOL_GOAL);
-    legend_add_used(picture, out, &column, SYMBOL_PLAN_START, SYMBOL_UNIT_GOAL);
-    legend_add_used(picture, out, &column, SYMBOL_PATH, SYMBOL_PATH);
-    if (screen_has(screen, line_glyph)) legend_add(out, &column, line_glyph, "on a straight line");
-    if (screen_has(screen, arrows[1][1])) legend_add(out, &column, arrows[1][1], "path, by a link");
-    for (size_t i = 0; i < COUNT_OF(marks); i++) {
-        bool is_used = picture->uses[marks[i]] || picture->layers[marks[i]].count > 0;
-        if (is_used && screen_has(screen, glyph_of(marks[i])))
-            legend_add(out, &column, glyph_of(marks[i]), picture_label(picture, marks[i]));
+    legend_add_used(screen, SYMBOL_START, SYMBOL_GOAL);
+    legend_add_used(screen, SYMBOL_PLAN_START, SYMBOL_UNIT_GOAL);
+    legend_add_used(screen, SYMBOL_PATH, SYMBOL_PATH);
+    legend_add_seen(screen, line_glyph, "on a straight line");
+    legend_add_seen(screen, arrows[1][1], "path, by a link");
+    for (const Symbol *mark = marks; mark < marks + COUNT_OF(marks); mark++) {
+        /* A pin may have the glyph of a mark that the picture lacks. */
+        if (picture->uses[*mark] || picture->layers[*mark].count > 0)
+            legend_add_seen(screen, glyph_of(*mark), picture_label(picture, *mark));
     }
-    legend_add_used(picture, out, &column, SYMBOL_THIN_WALL, SYMBOL_CROSSING);
-    legend_add_used(picture, out, &column, 0, SYMBOL_ABSENT);
+    legend_add_used(screen, SYMBOL_THIN_WALL, SYMBOL_CROSSING);
+    legend_add_used(screen, 0, SYMBOL_ABSENT);
 }
 
 void picture_write_text(const Picture *picture, const char *caption, sqlite3_str *out) {
     bool has_sides = picture->uses[SYMBOL_THIN_WALL] || picture->uses[SYMBOL_CROSSING];
-    Screen screen = {picture, .spread = has_sides ? 2 : 1};
+    Screen screen = {picture, out, .spread = has_sides ? 2 : 1, .legend_column = LEGEND_COLUMNS};
     Vector2 last = screen_place(&screen, picture_last_place(picture));
     screen.columns = last.x + 2 * screen.spread;
     screen.lines = last.y + 2;
@@ -195,8 +195,8 @@ void picture_write_text(const Picture *picture, const char *caption, sqlite3_str
     for (int floor = 0; floor < picture->floor_count && job_work(picture->job, area); floor++) {
         sqlite3_str_appendf(out, picture->has_floors ? "\nz=%lld\n" : "\n",
                             (long long)picture->floors[floor]);
-        screen_write(&screen, floor, out);
+        screen_write(&screen, floor);
     }
-    screen_write_legend(&screen, out);
+    screen_write_legend(&screen);
     mem_free(screen.glyphs);
 }

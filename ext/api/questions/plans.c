@@ -2,7 +2,6 @@
 #include "api/questions/plans.h"
 
 #include "plan/alternatives/alternatives.h"
-#include "plan/plans.h"
 
 enum { MAX_STOPS = 5000, MAX_UNITS = 20000, MAX_ALTERNATIVES = 100000 };
 

@@ -4,7 +4,7 @@
 
 #include "api/call.h"
 #include "api/question.h"
-#include "plan/itinerary.h"
+#include "plan/plans.h"
 
 typedef struct {
     Rows rows;

@@ -29,10 +29,7 @@ static Place farthest_end(const Fleet *fleet) {
 bool fleet_add_landmarks(Fleet *fleet) {
     Job *job = fleet->job;
     const World *world = fleet->roadmap.metric->world;
-    size_t settled = 0;
-    for (uint32_t n = 0; n < fleet->count; n++)
-        settled += fleet->units[n].distances.settled;
-    if (!world_is_loaded(world) || settled < world_open_count(world)) return true;
+    if (!world_is_loaded(world) || fleet->settled < world_open_count(world)) return true;
     while (fleet->landmarks.count < FLEET_LANDMARKS && VEC_RESERVE(job, &fleet->landmarks, 1)) {
         Place place = job_work(job, fleet->count) ? farthest_end(fleet) : NO_PLACE;
         if (!place) break;
@@ -134,7 +131,7 @@ double distances_resume(Fleet *fleet, Unit *unit, Vertex vertex) {
         double distance = -distances_mark(distances, entry.item);
         if (distance < 0) continue;
         distances_put(distances, entry.item, distance);
-        distances->settled++;
+        fleet->settled++;
         Arcs arcs = roadmap_arcs(&fleet->roadmap, entry.item, IN);
         job_work(job, 1 + arcs.count / 8);
         for (const Arc *arc = arcs.items; arcs.count-- > 0; arc++) {

@@ -13,10 +13,6 @@ enum { LOOKAHEAD = 4 };
  * FORESEEN_MOVES moves, shared among the units still on their way, up to FORESEEN_TICKS ticks. */
 enum { FORESEEN_MOVES = 1024, FORESEEN_TICKS = 128 };
 
-/* A game pays for a large fleet's horizon on each frame, so improving it should take no longer than
- * it takes to list the units' paths. */
-#define EXPANSIONS_PER_PATH_STEP 0.6
-
 static uint32_t ticks_to_plan(const Endpoints *endpoints, uint32_t horizon, double effort) {
     size_t moving = 1;
     for (size_t unit = 0; unit < endpoints->starts.count; unit++)
@@ -42,14 +38,10 @@ static Place choose_waypoint(const Fleet *fleet, Unit *unit, Place start, Route 
     return world_find(world, route->waypoints.items[ahead].point);
 }
 
-/* Within a horizon: the steps of all the units' full paths, and of the longest. */
-typedef struct {
-    size_t sum, longest;
-} PathSteps;
-
-/* Leaves out the units whose starts are blocked. */
-static PathSteps add_units(Fleet *fleet, const Endpoints *endpoints, bool leave) {
-    PathSteps steps = {0, 0};
+/* Leaves out the units whose starts are blocked. Within a horizon, it gives the steps of the
+ * longest path. */
+static size_t add_units(Fleet *fleet, const Endpoints *endpoints, bool leave) {
+    size_t longest = 0;
     Route route = {0};
     roadmap_number(&fleet->roadmap, NO_PLACE);
     for (uint32_t n = 0; n < endpoints->starts.count && job_ok(fleet->job); n++) {
@@ -59,14 +51,14 @@ static PathSteps add_units(Fleet *fleet, const Endpoints *endpoints, bool leave)
         unit->number = n;
         unit->true_goal = goal;
         if (fleet->horizon != FOREVER) goal = choose_waypoint(fleet, unit, start, &route);
-        steps.sum += route.waypoints.count;
-        steps.longest = max_size(steps.longest, route.waypoints.count);
+        fleet->path_steps += route.waypoints.count;
+        longest = max_size(longest, route.waypoints.count);
         unit->leaves = leave && goal == unit->true_goal;
         unit->start = roadmap_number(&fleet->roadmap, start);
         unit->goal = roadmap_number(&fleet->roadmap, goal);
     }
     mem_free(route.waypoints.items);
-    return steps;
+    return longest;
 }
 
 static bool has_one_cost(const Metric *metric) {
@@ -118,10 +110,10 @@ static size_t row_count(const Roadmap *roadmap, const Unit *unit, uint32_t horiz
     return count;
 }
 
-static void append_rows(Roadmap *roadmap, const Unit *unit, uint32_t horizon, bool leave,
+static void append_rows(Roadmap *roadmap, const Unit *unit, const FleetRequest *request,
                         Itinerary *timetable) {
     Job *job = roadmap->job;
-    size_t count = row_count(roadmap, unit, horizon);
+    size_t count = row_count(roadmap, unit, request->horizon);
     if (!VEC_RESERVE(job, timetable, count)) return;
     Step step = {0, roadmap_place(roadmap, unit->start), VIA_NOTHING};
     double total = 0;
@@ -130,7 +122,7 @@ static void append_rows(Roadmap *roadmap, const Unit *unit, uint32_t horizon, bo
         if (tick > 0) step = roadmap_step(roadmap, step.to, place);
         total += step.cost;
         Point point = world_point(roadmap->metric->world, place);
-        bool left = leave && place == unit->true_goal;
+        bool left = request->leave && place == unit->true_goal;
         timetable->items[timetable->count++] = (Visit){
             {point, step.cost, total, NO_HEADING, step.via, tick}, unit->number, .left = left};
         if (!search_is_finite(job, total) || left) return;
@@ -139,18 +131,16 @@ static void append_rows(Roadmap *roadmap, const Unit *unit, uint32_t horizon, bo
 
 /* False if there is no timetable, or the job failed. */
 static bool plan_tracks(Fleet *fleet, const Endpoints *endpoints, const FleetRequest *request) {
-    PathSteps steps = add_units(fleet, endpoints, request->leave);
+    size_t longest = add_units(fleet, endpoints, request->leave);
     if (!job_ok(fleet->job) || fleet->count == 0) return false;
     /* Costs cannot decide whether a timetable exists, but they can lead PIBT round in circles. So
      * where all units should arrive, the first timetable is that of the same map with one cost. */
-    bool by_length = steps.longest <= fleet->horizon / 2 && !has_one_cost(fleet->roadmap.metric);
+    bool by_length = longest <= fleet->horizon / 2 && !has_one_cost(fleet->roadmap.metric);
     if (!measure_units(fleet, by_length) ||
         !find_first(fleet, endpoints->query.method.max_expanded))
         return false;
     if (by_length && !(fleet_add_landmarks(fleet) && measure_units(fleet, false))) return false;
-    bool is_large = fleet->horizon != FOREVER && fleet->horizon == request->horizon;
-    return fleet_improve(fleet, by_length, request->effort,
-                         is_large ? EXPANSIONS_PER_PATH_STEP * (double)steps.sum : INFINITY);
+    return fleet_improve(fleet, by_length, request->effort);
 }
 
 bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinerary *timetable) {
@@ -166,13 +156,14 @@ bool fleet_find(const Endpoints *endpoints, const FleetRequest *request, Itinera
                    .units = mem_zeroed(job, endpoints->starts.count, sizeof(Unit)),
                    .by_distance = mem_alloc(job, endpoints->starts.count, sizeof(uint32_t)),
                    .horizon = ticks_to_plan(endpoints, request->horizon, request->effort)};
+    fleet.foreseen = fleet.horizon > request->horizon;
     bool found = job_ok(job) && plan_tracks(&fleet, endpoints, request);
     for (uint32_t n = 0; n < fleet.count; n++) {
         Unit *unit = &fleet.units[n];
         distances_free(&unit->distances);
         mem_free(unit->track.items);
         mem_free(unit->spare.items);
-        if (found) append_rows(&fleet.roadmap, unit, request->horizon, request->leave, timetable);
+        if (found) append_rows(&fleet.roadmap, unit, request, timetable);
         mem_free(unit->best.items);
     }
     VEC_EACH (field, &fleet.landmarks)

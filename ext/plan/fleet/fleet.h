@@ -27,7 +27,6 @@ typedef struct {
     Queue queue;
     Point start;
     LandmarkTotals from_start; /* minus infinity where a landmark is of no use */
-    size_t settled;            /* how many vertices */
 } Distances;
 
 /* Where a unit is at each tick from 0. After the last tick it stays where it is. */
@@ -60,6 +59,9 @@ typedef struct {
     uint32_t count;
     uint32_t *by_distance; /* the units, from the one with farthest to go */
     uint32_t horizon;      /* the last tick that is planned, or FOREVER */
+    bool foreseen;         /* that lies past the horizon that was asked for */
+    size_t path_steps;     /* within a horizon: of all the units' full paths */
+    size_t settled;        /* how many vertices the units' distances have settled */
     Rng rng;
     bool erratic;          /* every run of LaCAM has random steps */
     double moves;          /* that the last run of LaCAM tried, one for each unit and tick */
@@ -149,8 +151,8 @@ typedef struct {
 bool sipp_search(Sipp *sipp, uint32_t unit, double bound, double greed, Track *track);
 void sipp_free(Sipp *sipp);
 
-/* Makes the units' best tracks from those that LaCAM has just found. Each unit of effort buys at
- * most `most_expansions`. If `repriced`, LaCAM ran before costs were taken into account. */
-bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions);
+/* Makes the units' best tracks from those that LaCAM has just found. If `repriced`, LaCAM ran
+ * before costs were taken into account. */
+bool fleet_improve(Fleet *fleet, bool repriced, double effort);
 
 #endif

@@ -8,6 +8,10 @@
  * delay is left, it buys them in proportion to the ticks of delay instead. */
 enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 4000 };
 
+/* A game pays for a large fleet's horizon on each frame, so improving it should take no longer than
+ * it takes to list the units' paths. */
+#define EXPANSIONS_PER_PATH_STEP 0.6
+
 /* Where costs vary, there are many more ways to trade time against cost. So the search gets more
  * effort, and prioritized planning is greedier. */
 #define EFFORT_AT_MANY_COSTS 1.3
@@ -17,7 +21,7 @@ enum { EXPANSIONS_PER_ROW = 11, EXPANSIONS_PER_TICK_LATE = 50, MIN_EXPANSIONS = 
 /* LaCAM with the true prices may try this many times the moves that it needed without them. */
 enum { PRICED_PATIENCE = 2 };
 
-/* A group forms round the latest of some units that are DRAWN at random, by up to WALKS walks. */
+/* A group forms round the most delayed of DRAWN random units, by up to WALKS random walks. */
 enum { DRAWN = 4, WALKS = 8, LARGEST_GROUP = 4 };
 
 /* A run of LNS ends after this many fruitless groups for each unit, times the effort. A small fleet
@@ -200,7 +204,7 @@ static bool search_anew(Fleet *fleet, double limit) {
     return found;
 }
 
-bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expansions) {
+bool fleet_improve(Fleet *fleet, bool repriced, double effort) {
     AUTO_FREE uint32_t *shortest_first = mem_alloc(fleet->job, fleet->count, sizeof(uint32_t));
     if (!shortest_first) return false;
     Group all = {shortest_first, .count = fleet->count};
@@ -224,8 +228,10 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
         return job_ok(fleet->job);
     bool costs_vary = fleet->roadmap.costs_vary;
     if (costs_vary) effort *= EFFORT_AT_MANY_COSTS;
-    double budget = effort * EXPANSION_WORK *
-                    min_double(MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows, most_expansions);
+    double expansions = MIN_EXPANSIONS + EXPANSIONS_PER_ROW * rows;
+    if (fleet->horizon != FOREVER && !fleet->foreseen)
+        expansions = min_double(expansions, EXPANSIONS_PER_PATH_STEP * (double)fleet->path_steps);
+    double budget = effort * EXPANSION_WORK * expansions;
 
     /* In such a crowd that half of the cost is delay, prioritized planning seldom succeeds. */
     ON_EXIT(sipp_free) Sipp sipp = {.fleet = fleet};
@@ -239,8 +245,7 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort, double most_expan
     double worth =
         effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
     fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
-    bool foreseen = fleet->horizon != FOREVER && isinf(most_expansions);
-    run_lns(&sipp, all, effort * (foreseen ? FIRST_PATIENCE_IF_FORESEEN : FIRST_PATIENCE));
+    run_lns(&sipp, all, effort * (fleet->foreseen ? FIRST_PATIENCE_IF_FORESEEN : FIRST_PATIENCE));
     best = score_of(fleet, all);
     swap_with_best(fleet);
 

@@ -26,6 +26,7 @@ static double least_rate(Roadmap *roadmap) {
 }
 
 bool roadmap_price(Roadmap *roadmap, bool by_length) {
+    Job *job = roadmap->job;
     Bounds bounds = metric_bounds(roadmap->metric);
     double small = bounds.least > 0 ? bounds.least : bounds.typical;
     roadmap->by_length = by_length;
@@ -33,18 +34,16 @@ bool roadmap_price(Roadmap *roadmap, bool by_length) {
     roadmap->zero_price = (small > 0 && isfinite(small) ? small : 1) * 0x1p-20;
     roadmap->least_price = INFINITY;
     roadmap->last_wait = 0;
-    double rate = least_rate(roadmap);
+    double rate = least_rate(roadmap); /* a huge one could make estimates pass capped prices */
     roadmap->rate = rate < sqrt(MAX_PRICE) ? rate : 0;
     pages_reset(&roadmap->arcs, 0);
     roadmap->room_left = 0;
-    for (Vertex vertex = 0;
-         vertex < roadmap->records.count && job_ok(roadmap->job) && job_work(roadmap->job, 1);
+    for (Vertex vertex = 0; vertex < roadmap->records.count && job_ok(job) && job_work(job, 1);
          vertex++) {
-        Arcs *arcs = roadmap->records.items[vertex].arcs;
-        arcs[IN] = (Arcs){0};
-        if (arcs[OUT].items) roadmap_list(roadmap, vertex, OUT);
+        roadmap->records.items[vertex].arcs[IN] = NULL;
+        if (roadmap->records.items[vertex].arcs[OUT]) roadmap_list(roadmap, vertex, OUT);
     }
-    return job_ok(roadmap->job);
+    return job_ok(job);
 }
 
 static double wait_cost(Roadmap *roadmap, Place place) {
@@ -176,7 +175,9 @@ Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction) {
         roadmap->least_price = min_double(roadmap->least_price, arcs[n].price);
     roadmap->room += count;
     roadmap->room_left -= count;
-    return roadmap->records.items[vertex].arcs[direction] = (Arcs){arcs, count};
+    roadmap->records.items[vertex].arcs[direction] = arcs;
+    roadmap->records.items[vertex].arc_counts[direction] = count;
+    return (Arcs){arcs, count};
 }
 
 void roadmap_free(Roadmap *roadmap) {

@@ -17,14 +17,17 @@ typedef struct {
 } Arc;
 
 typedef struct {
-    const Arc *items; /* NULL until they are listed; they last until the prices change */
+    const Arc *items; /* they last until the prices change */
     uint32_t count;
 } Arcs;
 
 typedef struct {
     Place place;        /* NO_PLACE for a crossing */
     uint32_t listed_at; /* its index in the last list of arcs that led to it */
-    Arcs arcs[2];       /* by Direction. OUT begins with the wait, and IN's `to` is the origin */
+    /* By Direction, and NULL until listed. OUT begins with the wait, and IN's `to` is the origin.
+     */
+    const Arc *arcs[2];
+    uint32_t arc_counts[2];
 } VertexRecord;
 
 /* A unit holds a vertex from one tick until before another. It holds a crossing for the tick at
@@ -97,13 +100,14 @@ static inline double roadmap_estimate(const Roadmap *roadmap, Point a, Point b) 
 
 /* There are none if the job failed. */
 static inline Arcs roadmap_arcs(Roadmap *roadmap, Vertex vertex, Direction direction) {
-    Arcs arcs = roadmap->records.items[vertex].arcs[direction];
+    const VertexRecord *record = &roadmap->records.items[vertex];
+    Arcs arcs = {record->arcs[direction], record->arc_counts[direction]};
     return arcs.items ? arcs : roadmap_list(roadmap, vertex, direction);
 }
 
 /* The step or wait must exist, and have been listed. */
 static inline const Arc *arc_between(const Roadmap *roadmap, Vertex from, Vertex to) {
-    const Arc *arc = roadmap->records.items[from].arcs[OUT].items;
+    const Arc *arc = roadmap->records.items[from].arcs[OUT];
     while (arc->to != to)
         arc++;
     return arc;

@@ -130,6 +130,7 @@ static double exchange_gain(const Ordering *ordering, const Exchange *move) {
 /* Gives the exchange that would undo it. */
 static Exchange exchange_make(Ordering *ordering, Exchange move) {
     uint32_t *order = ordering->order, length = 0;
+    assert(ordering->touched_count + 6 <= COUNT_OF(ordering->touched));
     for (uint32_t n = 0; n < 6; n++)
         ordering->touched[ordering->touched_count++] = order[move.cuts[n / 2] + n % 2];
     ordering->cost -= exchange_gain(ordering, &move);
