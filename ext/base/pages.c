@@ -1,7 +1,7 @@
 #include "base/pages.h"
 
 /* A new chunk has room for its first block, and for a quarter of the arena within these bounds. */
-enum { LEAST_SPARE = 4 << 10, MOST_SPARE = 1 << 20 };
+enum { LEAST_SPARE = 4 << 10, MOST_SPARE = 256 << 10 };
 
 void pages_reset(Pages *pages, size_t block_size) {
     VEC_EACH (page, &pages->list)

@@ -281,20 +281,22 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
     return NAMED(any)(changed);
 }
 
-/* Passes over the views in turn until one changes nothing. Both are then true, unless no total fell
- * at all. A pass leaves nothing for itself to do again, except that a diagonal from one end may
- * open a straight step from the other. */
-HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, bool diagonals,
-                         bool turns) {
+/* Passes over the views in turn, until one changes nothing and none is `pending`: that has a bit
+ * for each view whose halo or totals have fallen. Both views are then up to date, unless no total
+ * fell at all. A pass leaves nothing for itself to do again, except that a diagonal from one end
+ * may open a straight step from the other. */
+HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, unsigned pending,
+                         bool diagonals, bool turns) {
     bool any = false;
-    bool stale = false; /* the other view has totals that this one lacks */
-    for (int view = 0;; view = !view) {
+    for (int view = !(pending & 1);; view = !view) {
+        bool stale = view || any; /* the other view may have totals that this one lacks */
         if (stale && !turns)
             NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
         bool changed = turns ? NAMED(pass_turning)(views, layout, halo, view, stale)
                              : NAMED(pass)(views, halo, view, diagonals);
         bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
-        if (!changed && !slack && (view || any)) return any;
+        pending &= ~(1U << view);
+        if (!changed && !slack && !pending) return any;
         if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->alike) {
             /* Every halo has been taken in. With narrower vectors, more passes would be quicker. */
             NAMED(red_black)(views->totals[1][EAST], views->prices[1][EAST]);
@@ -302,7 +304,6 @@ HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, bo
             return true;
         }
         any |= changed;
-        stale = changed || !view;
     }
 }
 
@@ -418,7 +419,8 @@ HELPER bool NAMED(visit_by)(const Layout *layout, SweptTile *swept, TileVisit *v
     NAMED(prepare_totals)(views, layout, swept->totals, turns);
     bool fell = swept->lowered;
     if (diagonals) fell |= NAMED(take_corners)(views, corners);
-    if (fell || swept->side_fell) fell |= NAMED(relax)(views, layout, halo, diagonals, turns);
+    unsigned pending = fell ? 3 : swept->pending;
+    if (pending) fell |= NAMED(relax)(views, layout, halo, pending, diagonals, turns);
     if (diagonals) NAMED(set_corner_thresholds)(views, corners);
     if (!fell) return false;
     NAMED(count)(layout, swept->totals, visit);

@@ -169,7 +169,7 @@ typedef struct {
     uint32_t number;
     uint16_t reached; /* cells that have a total */
     uint16_t lowered; /* a bit for each row whose totals were lowered since the last visit */
-    bool side_fell;   /* the same for the sides of the halo */
+    uint8_t pending;  /* likewise, bit side / 2 for the sides of the halo */
     bool visited, has_arrivals;
 } SweptTile;
 

@@ -236,7 +236,7 @@ ALWAYS_INLINE void sweep_hand_edge(Sweep *sweep, const SweptTile *swept, TileVis
             key = min_double(key, sweep_hand_lane(sweep, next, halo + i, total, bound));
         }
     }
-    next->side_fell = true;
+    next->pending |= (uint8_t)(1U << side / 2);
     sweep_queue(sweep, next, key);
 }
 
@@ -337,7 +337,7 @@ static bool sweep_relax(Sweep *sweep, SweptTile *swept, TileVisit *visit) {
         return false;
     sweep->outcome.work += TILE_CELLS;
     bool fell = sweep->kernel->visit(&sweep->layout, swept, visit);
-    swept->side_fell = false;
+    swept->pending = 0;
     swept->lowered = 0;
     if (!fell) return false;
     sweep->outcome.expanded += visit->reached - swept->reached;
