@@ -19,21 +19,17 @@ void pages_free(Pages *pages) {
     *pages = (Pages){0};
 }
 
-static bool pages_add_chunk(Job *job, Pages *pages, size_t size) {
-    if (!VEC_RESERVE(job, &pages->chunks, 1)) return false;
-    char *chunk = mem_alloc(job, size + min_size(pages->size / 4 + LEAST_SPARE, MOST_SPARE), 1);
-    if (!chunk) return false;
-    pages->chunks.items[pages->chunks.count++] = chunk;
-    pages->size += mem_size(chunk);
-    return true;
-}
-
 void *pages_take(Job *job, Pages *pages, size_t size) {
     size += -size % PAGE_ALIGNMENT;
     while (pages->room < size) {
-        if (pages->chunks_used == pages->chunks.count && !pages_add_chunk(job, pages, size))
-            return NULL;
-        char *chunk = pages->chunks.items[pages->chunks_used++];
+        if (!VEC_EXTEND(job, &pages->chunks, pages->chunks_used + 1)) return NULL;
+        char *chunk = pages->chunks.items[pages->chunks_used];
+        if (!chunk) {
+            chunk = mem_alloc(job, size + min_size(pages->size / 4 + LEAST_SPARE, MOST_SPARE), 1);
+            if (!chunk) return NULL;
+            pages->size += mem_size(chunk);
+        }
+        pages->chunks.items[pages->chunks_used++] = chunk;
         pages->next = chunk + -(uintptr_t)chunk % PAGE_ALIGNMENT;
         pages->room = mem_size(chunk) - sizeof(BlockHeader) - PAGE_ALIGNMENT;
     }

@@ -46,4 +46,31 @@ static inline void *pages_at(Job *job, Pages *pages, uint32_t number) {
 /* Like pages_add, for a block of any size that has no number. */
 void *pages_take(Job *job, Pages *pages, size_t size);
 
+/* A sparse array of 32-bit numbers, all 0 at first, whose pages are allocated on first use. */
+typedef Pages Slots;
+enum { SLOTS_PAGE = 1024 };
+
+/* The slot's address, or NULL if its page has not been allocated. */
+static inline uint32_t *slots_find(const Slots *slots, uint32_t index) {
+    uint32_t *page = pages_find(slots, index / SLOTS_PAGE);
+    return page ? page + index % SLOTS_PAGE : NULL;
+}
+
+static inline uint32_t slots_get(const Slots *slots, uint32_t index) {
+    const uint32_t *slot = slots_find(slots, index);
+    return slot ? *slot : 0;
+}
+
+/* The slot's address, allocating its page if need be. NULL if the job failed. */
+static inline uint32_t *slots_at(Job *job, Slots *slots, uint32_t index) {
+    uint32_t *slot = slots_find(slots, index);
+    if (slot) return slot;
+    slots->block_size = sizeof(uint32_t[SLOTS_PAGE]);
+    return pages_at(job, slots, index / SLOTS_PAGE) ? slots_find(slots, index) : NULL;
+}
+
+static inline void slots_free(Slots *slots) {
+    pages_free(slots);
+}
+
 #endif

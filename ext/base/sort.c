@@ -1,7 +1,5 @@
 #include "base/sort.h"
 
-#include <string.h>
-
 enum { FEW_KEYED = 20, DIGIT_BITS = 8 };
 
 /* Doubles that are not negative are in the order of their bits. */
@@ -9,16 +7,6 @@ static uint64_t keyed_bits(const Keyed *item) {
     uint64_t bits;
     memcpy(&bits, &item->key, sizeof bits);
     return bits;
-}
-
-static void keyed_insert_each(Keyed *items, size_t count) {
-    for (size_t i = 1; i < count; i++) {
-        Keyed item = items[i];
-        size_t at = i;
-        for (; at > 0 && items[at - 1].key > item.key; at--)
-            items[at] = items[at - 1];
-        items[at] = item;
-    }
 }
 
 void keyed_sort(Keyed *items, size_t count, Keyed *spare) {
@@ -31,8 +19,7 @@ void keyed_sort(Keyed *items, size_t count, Keyed *spare) {
             most = bits > most ? bits : most;
         }
         if (least == most) return;
-        int shift = 64 - __builtin_clzll(most - least) - DIGIT_BITS;
-        shift = shift > 0 ? shift : 0;
+        int shift = max_int(64 - __builtin_clzll(most - least) - DIGIT_BITS, 0);
         uint32_t ends[(1 << DIGIT_BITS) + 1] = {0};
         for (size_t i = 0; i < count; i++)
             ends[((keyed_bits(&items[i]) - least) >> shift) + 1]++;
@@ -46,5 +33,12 @@ void keyed_sort(Keyed *items, size_t count, Keyed *spare) {
                 keyed_sort(items + first, ends[digit] - first, spare);
         }
     }
-    keyed_insert_each(items, count);
+    /* What is still out of order lies in short runs, which an insertion sort finishes. */
+    for (size_t i = 1; i < count; i++) {
+        Keyed item = items[i];
+        size_t at = i;
+        for (; at > 0 && items[at - 1].key > item.key; at--)
+            items[at] = items[at - 1];
+        items[at] = item;
+    }
 }

@@ -2,8 +2,7 @@
 #ifndef BASE_SORT_H
 #define BASE_SORT_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "base/memory.h"
 
 typedef struct {
     double key;

@@ -202,9 +202,8 @@ static bool profile_has_landmarks(Profile *profile, int count, bool may_build) {
     return profile->landmarks && profile->landmarks->count >= count;
 }
 
-/* Whether another profile's landmarks serve this one. Where a few steps have become cheaper, they
- * do once that saving is taken off their bounds, unless it is so large that little would be left.
- */
+/* Whether another profile's landmarks serve this one. Where a few steps have become cheaper, that
+ * saving is taken off their bounds, unless it is so large that little would be left. */
 static bool profile_can_borrow(Job *job, Profile *profile, uint64_t lender, Landmarks *landmarks) {
     enum { MAX_SAVED_STEPS = 64 };
     if (profile->lender != lender) {

@@ -1,8 +1,8 @@
 /* The places where a search has reached its Target. */
 #include "search/target.h"
 
-/* Begins a walk over the goals that may be near enough to some cell of a box. At a seam that takes
- * several walks. Gives how many. */
+/* Begins walks over the goals that may be near enough to some cell of a box, and gives how many.
+ * It takes several at a seam, where a wrapped map's opposite edges join. */
 static int target_goals_near(const Target *target, Box box, BoxWalk walks[4]) {
     Box parts[4] = {box};
     int count =
@@ -17,10 +17,10 @@ static bool target_is_near(const Target *target, Point point, const Goal *goal) 
 }
 
 const Goal *target_arrival_among(const Target *target, Place place) {
-    const Goal *best = target->goals.items;
+    const Goal *first = target->goals.items;
     Point point = world_point(target->metric->world, place);
-    if (target->goals.count == 1) return target_is_near(target, point, best) ? best : NULL;
-    best = NULL;
+    if (target->goals.count == 1) return target_is_near(target, point, first) ? first : NULL;
+    const Goal *best = NULL;
     BoxWalk walks[4];
     for (int i = target_goals_near(target, box_of(point), walks); i-- > 0;) {
         for (const Goal *goal; (goal = box_walk_next(&walks[i]));) {
@@ -75,7 +75,7 @@ typedef struct {
     size_t allowance; /* how many more places it may meet */
 } Probe;
 
-/* False once the pocket is known to be open, or too large. */
+/* Stacks a place that is new. False if it is the start, or the pocket has grown too large. */
 static bool probe_meet(Probe *probe, Place place) {
     Job *job = probe->target->job;
     Mask *met = pages_at(job, &probe->work->pages, place / TILE_CELLS);
@@ -86,7 +86,7 @@ static bool probe_meet(Probe *probe, Place place) {
            VEC_PUSH(job, &probe->work->path, (Step){.to = place});
 }
 
-/* Meets all that leads to a place of arrival near a goal. The result is as for probe_meet. */
+/* Meets every place that leads to one place of arrival. False if that is no small pocket. */
 static bool probe_exhaust(Probe *probe, Place arrival, Point goal) {
     Metric *metric = probe->target->metric;
     Steps *stack = &probe->work->path;

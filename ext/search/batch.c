@@ -103,8 +103,7 @@ bool batch_run(const Batch *batch) {
         batch_share(&queue, min_size((size_t)batch->helpers, batch->count - 1));
         job_clear_over_limit(job);
     }
-    /* The rest are done in order, so that the first to fail is the one that would without helpers.
-     */
+    /* The rest go in order, so that the same task fails first as without helpers. */
     AUTO_FREE bool *done = queue.done;
     for (size_t task = 0; task < batch->count; task++) {
         if (!(done && done[task]) && !batch_do(batch, &batch->caller, task)) return false;

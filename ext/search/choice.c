@@ -31,8 +31,3 @@ Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning
                ? KERNEL_JPS
                : kernel;
 }
-
-bool kernel_reads_only_rims(const Metric *metric) {
-    return kernel_for_path(metric, &DEFAULT_METHOD, &NO_TURNING) == KERNEL_SWEEP &&
-           sweep_keeps_rims(metric);
-}

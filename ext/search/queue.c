@@ -4,8 +4,7 @@
 enum { SHORT_RUN = 12 };
 
 void queue_reset(Queue *queue, double typical) {
-    queue->count = queue->stack.count = queue->heap.count = 0;
-    queue->occupied_count = queue->lists_used = queue->vacant = 0;
+    queue->count = queue->stack.count = queue->heap.count = queue->occupied_count = 0;
     /* The scale is a power of two, so that rounding errors in `typical` cannot reorder ties. */
     bool known = typical > 0x1p-900 && typical < 0x1p900;
     queue->scale = known ? ldexp(QUEUE_BUCKETS_PER_STEP, -ilogb(typical)) : 0;
@@ -23,18 +22,12 @@ void queue_free(Queue *queue) {
 }
 
 bool queue_occupy(Job *job, Queue *queue, size_t bucket) {
-    size_t number = queue->vacant ? queue->vacant - 1 : queue->lists_used;
-    if (number == queue->lists.count && !VEC_PUSH(job, &queue->lists, (QueueList){{0}, 0}))
-        return false;
-    QueueList *list = &queue->lists.items[number];
-    if (queue->vacant)
-        queue->vacant = list->next_vacant;
-    else
-        queue->lists_used++;
+    if (!VEC_EXTEND(job, &queue->lists, queue->occupied_count + 1)) return false;
+    QueueList *list = &queue->lists.items[queue->occupied_count];
     list->entries.count = 0;
-    queue->list_of[bucket] = (uint16_t)number;
+    list->bucket = bucket;
+    queue->list_of[bucket] = (uint16_t)queue->occupied_count++;
     queue->occupied[bucket / 64] |= (uint64_t)1 << bucket % 64;
-    queue->occupied_count++;
     return true;
 }
 
@@ -129,11 +122,13 @@ static bool queue_open(Job *job, Queue *queue, int64_t next) {
     size_t bucket = (size_t)next % QUEUE_BUCKETS;
     queue->current_bucket = (double)next;
     queue->occupied[bucket / 64] &= ~((uint64_t)1 << bucket % 64);
-    queue->occupied_count--;
     QueueList *list = &queue->lists.items[queue->list_of[bucket]];
+    QueueList *last = &queue->lists.items[--queue->occupied_count];
     QueueEntries entries = list->entries;
-    *list = (QueueList){queue->stack, queue->vacant};
-    queue->vacant = (size_t)queue->list_of[bucket] + 1;
+    /* The last list in use fills the gap, and the empty stack's memory takes its place. */
+    queue->list_of[last->bucket] = queue->list_of[bucket];
+    *list = *last;
+    last->entries = queue->stack;
     queue->stack = entries;
     size_t count = entries.count;
     if (count > SHORT_RUN &&
@@ -154,14 +149,13 @@ bool queue_pop_slowly(Job *job, Queue *queue, QueueEntry *entry) {
             !queue_open(job, queue, next))
             return false;
     }
-    size_t depth = queue->stack.count;
-    if (depth > 0 && (!top || !entry_precedes(top, &queue->stack.items[depth - 1]))) {
+    if (queue->stack.count > 0 && (!top || !entry_precedes(top, queue_peek(queue)))) {
         *entry = queue->stack.items[--queue->stack.count];
         return true;
     }
     *entry = heap_pop(queue);
     /* An empty ring starts again from this key. */
-    if (depth == 0 && queue->occupied_count == 0) {
+    if (queue->stack.count == 0 && queue->occupied_count == 0) {
         queue->origin = entry->key;
         queue->current_bucket = 0;
     }

@@ -30,7 +30,7 @@ typedef VEC(QueueEntry) QueueEntries;
 /* A bucket borrows a list only while it has entries, so that few lists are allocated. */
 typedef struct {
     QueueEntries entries;
-    size_t next_vacant; /* the next unused list's index plus 1, or 0 */
+    size_t bucket;
 } QueueList;
 
 typedef struct {
@@ -38,11 +38,10 @@ typedef struct {
     double origin, scale;  /* a key's bucket is (key - origin) * scale, rounded down */
     double current_bucket; /* the stack's; the ring holds the buckets after it */
     QueueEntries stack, heap, spare;
-    VEC(uint32_t) ends; /* scratch for the counting sort, like `spare` */
-    VEC(QueueList) lists;
-    size_t lists_used, vacant; /* `vacant` heads the chain of next_vacant */
+    VEC(uint32_t) ends;   /* scratch for the counting sort, like `spare` */
+    VEC(QueueList) lists; /* those that are in use come first */
     size_t occupied_count;
-    uint64_t occupied[QUEUE_BUCKETS / 64];
+    uint64_t occupied[QUEUE_BUCKETS / 64]; /* a bit for each bucket that has a list */
     uint16_t list_of[QUEUE_BUCKETS];
 } Queue;
 
@@ -64,10 +63,9 @@ static inline double queue_bucket_of(const Queue *queue, double key) {
     return (key - queue->origin) * queue->scale;
 }
 
-ALWAYS_INLINE bool queue_push_bucket(Job *job, Queue *queue, QueueEntry entry, size_t bucket) {
-    if (!(queue->occupied[bucket / 64] >> bucket % 64 & 1) && !queue_occupy(job, queue, bucket))
-        return false;
-    return VEC_PUSH(job, &queue->lists.items[queue->list_of[bucket]].entries, entry);
+/* The top of the stack, which is likely to come next; or NULL. */
+static inline const QueueEntry *queue_peek(const Queue *queue) {
+    return queue->stack.count > 0 ? &VEC_LAST(&queue->stack) : NULL;
 }
 
 ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank,
@@ -78,15 +76,15 @@ ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double 
         queue->current_bucket = 0;
     }
     double bucket = queue_bucket_of(queue, key);
-    if (bucket >= queue->current_bucket + 1) {
-        if (bucket >= queue->current_bucket + QUEUE_BUCKETS)
-            return queue_push_heap(job, queue, entry);
-        return queue_push_bucket(job, queue, entry, (size_t)(int64_t)bucket % QUEUE_BUCKETS);
-    }
-    size_t depth = queue->stack.count;
-    if (!(bucket < INFINITY) ||
-        (depth > 0 && entry_precedes(&queue->stack.items[depth - 1], &entry)))
+    if (!(bucket < queue->current_bucket + QUEUE_BUCKETS))
         return queue_push_heap(job, queue, entry);
+    if (bucket >= queue->current_bucket + 1) {
+        size_t at = (size_t)(int64_t)bucket % QUEUE_BUCKETS;
+        return (queue->occupied[at / 64] >> at % 64 & 1 || queue_occupy(job, queue, at)) &&
+               VEC_PUSH(job, &queue->lists.items[queue->list_of[at]].entries, entry);
+    }
+    const QueueEntry *top = queue_peek(queue);
+    if (top && entry_precedes(top, &entry)) return queue_push_heap(job, queue, entry);
     return VEC_PUSH(job, &queue->stack, entry);
 }
 
@@ -96,15 +94,10 @@ static inline bool queue_push(Job *job, Queue *queue, double key, double tie, ui
 
 /* Whether the top of the stack has this key. Entries elsewhere are not looked at. */
 static inline bool queue_has_at_hand(const Queue *queue, double key) {
-    return queue->stack.count > 0 && queue->stack.items[queue->stack.count - 1].key == key;
+    return queue->stack.count > 0 && VEC_LAST(&queue->stack).key == key;
 }
 
-/* An entry that is likely to come next, or NULL. */
-static inline const QueueEntry *queue_peek(const Queue *queue) {
-    return queue->stack.count > 0 ? &queue->stack.items[queue->stack.count - 1] : NULL;
-}
-
-/* Gives the first entry's key and item. False if there is none; it may be if the job failed. */
+/* Gives the first entry's key and item. False if there is none, and perhaps if the job failed. */
 ALWAYS_INLINE bool queue_pop(Job *job, Queue *queue, QueueEntry *entry) {
     if (queue->stack.count == 0 || queue->heap.count > 0)
         return queue_pop_slowly(job, queue, entry);

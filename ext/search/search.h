@@ -31,9 +31,10 @@ typedef struct {
     const char *algorithm;
     double total;
     int64_t steps;
-    int64_t expanded, stale_pops, max_open, violations;
-    int64_t landmarks; /* how many guided it */
-    int64_t work;      /* in the time that a sweep takes for a cell */
+    int64_t expanded, stale_pops, max_open;
+    int64_t violations; /* steps across which the estimate fell by more than their cost */
+    int64_t landmarks;  /* how many guided it */
+    int64_t work;       /* its time, in units of what a sweep takes for a cell */
 } Outcome;
 
 enum { WORK_OF_A_NODE = 32 };
@@ -66,16 +67,13 @@ typedef enum {
     KERNEL_BEST_FIRST
 } Kernel;
 
-/* Whether any exact means will do: no algorithm is named, and no limit on expansions can bind. */
+/* Whether any exact kernel will do: no algorithm is named, and no limit on expansions can bind. */
 bool method_is_open(const Method *method, const Turning *turning, const World *world);
 
 Kernel kernel_for_path(const Metric *metric, const Method *method, const Turning *turning);
 
 /* KERNEL_SWEEP, KERNEL_KEY_LAYERS or KERNEL_BEST_FIRST. */
 Kernel kernel_for_tree(const Metric *metric, const Method *method, const Turning *turning);
-
-/* Whether the usual search for a path asks its heuristic only about the rims of tiles. */
-bool kernel_reads_only_rims(const Metric *metric);
 
 /* What delta stepping knows of a node. It is void if the stamp is from an earlier search. */
 typedef struct {
@@ -119,7 +117,7 @@ bool pool_shrink(Pool *pool);
 
 size_t workspace_size(const Workspace *work);
 
-/* To start a thread takes about as long as to sweep a tenth of so many cells. */
+/* Helper threads pay from so many cells on. Starting one takes as long as sweeping a tenth. */
 enum { WORTH_HELPERS = 1 << 18 };
 
 /* What one thread works with. A helper's metric is its own, and ends with it. */

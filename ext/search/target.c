@@ -11,7 +11,7 @@ typedef struct Cluster {
     double cost; /* the least */
 } Cluster;
 
-/* A run's cluster is filed under the index of its middle. */
+/* Makes the clusters of a run of goals and of its halves. Each is filed under its middle index. */
 static Cluster goal_tree_gather(GoalTree *tree, size_t first, size_t end) {
     Cluster cluster = {EMPTY_BOX, INFINITY};
     if (end - first > LEAF_GOALS) {
@@ -35,12 +35,12 @@ static bool goal_tree_index(Job *job, GoalTree *tree) {
 }
 
 /* A branch-and-bound search of a GoalTree, for the goal with the least fee plus `rate` for each
- * unit of its distance beyond `spare`. */
+ * unit of its distance beyond `radius`. */
 typedef struct {
     const GoalTree *tree;
     const Distance *distance;
     Point point;
-    double rate, spare;
+    double rate, radius;
     bool with_fees;
     double least;
     const Goal *best;
@@ -48,7 +48,7 @@ typedef struct {
 
 static inline double lookup_price(const GoalLookup *lookup, double distance, double cost) {
     if (distance == INFINITY) return INFINITY;
-    return max_double(distance - lookup->spare, 0) * lookup->rate + (lookup->with_fees ? cost : 0);
+    return max_double(distance - lookup->radius, 0) * lookup->rate + (lookup->with_fees ? cost : 0);
 }
 
 static void lookup_among(GoalLookup *lookup, size_t first, size_t end) {
@@ -65,7 +65,8 @@ static void lookup_among(GoalLookup *lookup, size_t first, size_t end) {
         }
         return;
     }
-    for (const Goal *goal = lookup->tree->items + first; first++ < end; goal++) {
+    const Goal *goals = lookup->tree->items;
+    for (const Goal *goal = goals + first; goal < goals + end; goal++) {
         double price = lookup_price(
             lookup, distance_between(lookup->distance, lookup->point, goal->point), goal->cost);
         if (price >= lookup->least) continue;
@@ -74,20 +75,20 @@ static void lookup_among(GoalLookup *lookup, size_t first, size_t end) {
     }
 }
 
-/* The bound by way of some goals or entrances, if that is below `least`, and before the discount.
- */
+/* The bound by way of some goals or entrances, before the discount; or `least` if that is less. */
 static double target_bound_via(const Target *target, const GoalTree *tree, Point point,
                                double least) {
     const Distance *distance = &target->metric->shortcuts->lengths;
-    double spare = tree == &target->goals ? (double)target->within * distance->longest : 0;
-    GoalLookup lookup = {tree, distance, point, target->rate, spare, true, least, NULL};
+    double radius = tree == &target->goals ? (double)target->within * distance->longest : 0;
+    GoalLookup lookup = {tree, distance, point, target->rate, radius, true, least, NULL};
     lookup_among(&lookup, 0, tree->count);
     return lookup.least;
 }
 
-/* Dijkstra's method over the links alone, backwards, where to walk costs the bound. An entrance's
- * `place` is the index of its shortcut, and its `index` says whether it is settled. When time runs
- * out, a last round in which to walk is free leaves a true bound for those that are not. */
+/* Lowers each entrance's cost to allow for chains of shortcuts, by Dijkstra's method backwards over
+ * the links, where a walk between two costs its bound. An entrance's `place` is the index of its
+ * shortcut, and its `index` says whether it is settled. After MAX_PAIRS pairs, a last round in
+ * which walking is free leaves a true bound for the rest. */
 static void target_settle_entrances(Target *target) {
     enum { MAX_PAIRS = 1 << 15 };
     const Shortcuts *shortcuts = target->metric->shortcuts;
@@ -131,8 +132,7 @@ static bool target_add_entrances(Target *target) {
         entrances->items[entrances->count++] = (Goal){link->from, cost, (Place)i, 0};
         least = min_double(least, cost);
     }
-    /* No path by way of a shortcut costs less. If a walk is likely to, that is all we need to know.
-     */
+    /* If walking is likely to beat every path through a shortcut, a cap is bound enough. */
     double walk = target_bound_via(target, &target->goals,
                                    world_point(metric->world, target->start), INFINITY);
     if (walk * target->bounds.typical < least * target->rate) {

@@ -24,10 +24,8 @@ typedef struct {
  * inside `context`. They report errors through the job. */
 typedef struct {
     void *context;
-    /* For one place. */
     double (*at)(void *context, Place place);
-    /* For the cells of a tile's rim. */
-    void (*round)(void *context, uint32_t tile, float bounds[RIM_CELLS]);
+    void (*along_rim)(void *context, uint32_t tile, float bounds[RIM_CELLS]); /* by rim_cell */
 } Heuristic;
 
 typedef struct {
@@ -38,14 +36,15 @@ typedef struct {
     GoalTree goals;   /* a goal's cost is its fee, of which the least is 0 */
     Goal only_goal;   /* room for `goals.items`, if there is just one */
     double least_fee; /* which has been taken off each goal's fee */
-    int64_t within;
-    bool placed;                /* a graph's positions may be used */
+    int64_t within;   /* a mover has arrived once it is so many steps from a goal, walls aside */
+    bool placed;      /* a graph's positions may be used */
     const Heuristic *heuristic; /* or NULL; with no goals, it alone bounds the search */
 
     /* The rest is set by target_aim. */
     Bounds bounds;
     double rate, discount; /* from `bounds`: its rate and 0, or its usual_rate and discount */
-    /* The shortcuts that might help are either listed by their entrances, or summed up as a cap. */
+    /* A shortcut is a link that beats the rate. Those that might help are either listed by their
+     * entrances, or summed up as `cap`: the least that a path through one can cost. */
     GoalTree entrances;
     double cap;
     bool lone; /* one goal, no shortcut, and a simple Distance */
@@ -72,7 +71,7 @@ ALWAYS_INLINE double target_distance(const Target *target, Point point) {
 /* More goals than this would cost more to measure than they save. */
 enum { MAX_PLACED_GOALS = 16 };
 
-/* The bound by distance on a graph. */
+/* The bound by distance on a graph whose nodes have positions. */
 static inline double target_by_positions(const Target *target, Place node) {
     const Graph *graph = &target->metric->world->graph;
     if (!target->placed || target->goals.count > MAX_PLACED_GOALS) return 0;
@@ -98,7 +97,7 @@ static inline const Goal *target_arrival(const Target *target, Place place) {
  * can fail the job. */
 bool target_arrivals(const Target *target, const Tile *tile, Mask *cells);
 
-/* Adds to a mask those of one goal. */
+/* Adds to a mask the cells of a tile that are within reach of one goal. */
 void target_mark_near(const Target *target, const Tile *tile, const Goal *goal, Mask *cells);
 
 /* The goal that is the fewest floors from a place, and then the fewest steps on an empty map. */
@@ -112,9 +111,8 @@ NearestGoal target_nearest(const Target *target, Place place);
 /* After so many expansions it is worth calling target_is_sealed. */
 enum { LONG_SEARCH = 512 };
 
-/* Whether every place of arrival lies in a small pocket that the start is outside. It takes a
- * microsecond or so, and a kernel asks once, when its search has grown long. It can fail the job.
- */
+/* Whether every place of arrival is walled into a small pocket, with the start outside. It takes a
+ * microsecond or so; a kernel asks once, when its search has grown long. It can fail the job. */
 bool target_is_sealed(const Target *target);
 
 #endif

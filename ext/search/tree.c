@@ -156,7 +156,7 @@ size_t tree_page_places(const Tree *tree, size_t page, Keyed reached[TILE_CELLS]
     return count;
 }
 
-/* No total is higher. A leaf may pay for a half turn beyond the highest that a kernel has seen. */
+/* An upper bound on the totals. A leaf may pay for a half turn more than a kernel has seen. */
 static double tree_highest(const Tree *tree) {
     double highest = tree->space.search.key + 2 * tree->turning.cost;
     const Lanes *lanes = &tree->sweep.layout.lanes;
@@ -166,8 +166,8 @@ static double tree_highest(const Tree *tree) {
     return min_double(highest, tree->method.max_cost);
 }
 
-/* A counting sort by totals, into bands of them. It needs no room for the totals, which a full
- * sort would. */
+/* A counting sort of places into bands of nearly equal totals. Unlike a full sort, it needs no
+ * memory for the totals. A total's band is that times `scale`. */
 typedef struct {
     uint32_t *ends;
     size_t count;
@@ -233,7 +233,6 @@ State tree_state(const Tree *tree, Place place) {
 }
 
 Place tree_place(const Tree *tree, State state) {
-    if (tree->totals) return state;
     return tree->swept ? state >> tree->sweep.bits : states_place(&tree->space.states, state);
 }
 

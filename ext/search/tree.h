@@ -1,6 +1,7 @@
 /* A tree of shortest paths from some seeds, or towards them: the one search behind ranges, fields,
  * matrices and landmarks. It is grown by the sweeps where they suit and otherwise by the best-first
- * search, or is handed its totals, and its readers need not know which. */
+ * search, or is handed its totals, and its readers need not know which. A leaf is any place, as the
+ * other end of its path from a seed. */
 #ifndef SEARCH_TREE_H
 #define SEARCH_TREE_H
 
@@ -30,8 +31,7 @@ typedef struct {
     const Place *wanted; /* or NULL. It stops once these are settled; NO_PLACE is passed over */
     size_t wanted_count;
 
-    /* Every total by place, if the caller has them; and on a grid every parent. The tree frees
-     * them. */
+    /* If the caller has them: every total by place, and on a grid every parent. It frees them. */
     double *totals;
     Step *parents;
 
@@ -60,7 +60,7 @@ size_t tree_page_count(const Tree *tree);
 /* The number of a page's tile. A tile is TILE_CELLS places in a row, on a graph too. */
 uint32_t tree_page_tile(const Tree *tree, size_t page);
 
-/* The totals of that tile by cell, or with `rim` its first RIM_CELLS by rim_cell. */
+/* The totals of that tile by cell; or with `rim`, only those of its rim, by rim_cell. */
 void tree_page_totals(const Tree *tree, size_t page, bool rim, double totals[TILE_CELLS]);
 
 /* Lists some places that have a total, with that as the key, and gives how many. Over all pages

@@ -28,6 +28,7 @@ typedef struct {
     Landmarks *landmarks;
     VEC(Candidate) candidates;
     Survey surveys[MAX_SCOUTS + MAX_LANDMARKS];
+    Pages arena; /* of the surveys' costs */
     size_t survey_count, measured;
     size_t scout_count; /* 0 until they are all back */
 } Builder;
@@ -62,9 +63,9 @@ static bool builder_sample(Builder *builder) {
 static Survey *builder_add_survey(Builder *builder, size_t candidate) {
     Survey *survey = &builder->surveys[builder->survey_count++];
     survey->candidate = candidate;
+    size_t size = builder->candidates.count * sizeof(double);
     for (int way = 0; way < builder_ways(builder); way++)
-        survey->costs[way] =
-            mem_alloc(builder->caller->job, builder->candidates.count, sizeof(double));
+        survey->costs[way] = pages_take(builder->caller->job, &builder->arena, size);
     return job_ok(builder->caller->job) ? survey : NULL;
 }
 
@@ -128,10 +129,12 @@ static const Survey *builder_scout(Builder *builder) {
     return best;
 }
 
-/* No two places are further apart than twice the furthest from the scout. A few that are very far
- * must not make the unit coarse for the rest, so they are left to be capped. */
+/* The unit, a power of two. No two places are further apart than twice the furthest from the scout.
+ * A few that are very far must not make the unit coarse for the rest, so they are left to be
+ * capped. */
 static double builder_choose_unit(const Builder *builder, const Survey *scout) {
-    enum { BIAS = 1100, CANDIDATES_FOR_AN_OUTLIER = 32 };
+    /* A cost with exponent e is below 2^(e + 1), so twice that fits 16 bits of 2^(e - BITS). */
+    enum { BITS = 14, BIAS = 1100, CANDIDATES_FOR_AN_OUTLIER = 32 };
     uint32_t by_exponent[2 * BIAS] = {0};
     size_t met = 0;
     for (size_t i = 0; i < builder->candidates.count; i++) {
@@ -140,12 +143,12 @@ static double builder_choose_unit(const Builder *builder, const Survey *scout) {
         by_exponent[ilogb(cost) + BIAS]++;
         met++;
     }
-    int exponent = MAX_UNIT_EXPONENT + 14;
-    for (size_t beyond = 0; exponent > 14 - MAX_UNIT_EXPONENT; exponent--) {
+    int exponent = MAX_UNIT_EXPONENT + BITS;
+    for (size_t beyond = 0; exponent > BITS - MAX_UNIT_EXPONENT; exponent--) {
         beyond += by_exponent[exponent + BIAS];
         if (beyond > met / CANDIDATES_FOR_AN_OUTLIER) break;
     }
-    return ldexp(1, exponent - 14);
+    return ldexp(1, exponent - BITS);
 }
 
 /* Guesses the costs from a landmark that has not been measured, by the lower bound. */
@@ -161,7 +164,7 @@ static void builder_estimate(const Builder *builder, const Survey *survey) {
 }
 
 /* The candidate that is far from the nearest landmark and from them all on average, which favours
- * the map's rim: a landmark helps where it lies behind the start or the goal. SIZE_MAX if none is
+ * the map's edge: a landmark helps where it lies behind the start or the goal. SIZE_MAX if none is
  * left. */
 static size_t builder_farthest(const Builder *builder, const Survey *first, size_t count) {
     double cap = LANE_FAR * builder->landmarks->unit;
@@ -183,7 +186,7 @@ static size_t builder_farthest(const Builder *builder, const Survey *first, size
     return best;
 }
 
-/* Each round doubles their number, so fewer landmarks are the first of more. */
+/* Each round doubles their number, so a smaller set of landmarks is the start of a larger. */
 static void builder_place_landmarks(Builder *builder, const Survey *scout) {
     const Survey *first = &builder->surveys[builder->scout_count];
     size_t wanted = (size_t)builder->landmarks->count;
@@ -251,13 +254,12 @@ static Landmarks *landmarks_for_metric(Job *job, Metric *metric, int count) {
     double one_cost = !world->is_graph && !cost_is_open(costs[1].cost) ? costs[0].cost : NAN;
     bool two_way = world->is_graph ? !graph_is_symmetric(job, &world->graph)
                                    : isnan(metric_reversal_toll(metric, one_cost));
-    /* The unit is the largest until the scouts are back. */
-    return landmarks_new(job, metric,
-                         &(Landmarks){.count = count,
-                                      .two_way = two_way,
-                                      .dense = !kernel_reads_only_rims(metric),
-                                      .unit = ldexp(1, MAX_UNIT_EXPONENT),
-                                      .one_cost = one_cost});
+    Landmarks head = {.count = count, .two_way = two_way, .one_cost = one_cost};
+    /* Only the sweeps can do with the rims alone. */
+    head.dense = kernel_for_path(metric, &DEFAULT_METHOD, &NO_TURNING) != KERNEL_SWEEP ||
+                 !sweep_keeps_rims(metric);
+    head.unit = ldexp(1, MAX_UNIT_EXPONENT); /* until the scouts are back */
+    return landmarks_new(job, metric, &head);
 }
 
 void *landmarks_build(const Worker *worker, int helpers, int count) {
@@ -272,10 +274,7 @@ void *landmarks_build(const Worker *worker, int helpers, int count) {
         builder_place_landmarks(&builder, scout);
     }
     landmarks->rounded = !metric_fits_unit(worker->metric, landmarks->unit);
-    for (size_t i = 0; i < builder.survey_count; i++) {
-        mem_free(builder.surveys[i].costs[OUT]);
-        mem_free(builder.surveys[i].costs[IN]);
-    }
+    pages_free(&builder.arena);
     mem_free(builder.candidates.items);
     return shared_finish(job, landmarks);
 }

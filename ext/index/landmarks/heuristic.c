@@ -1,7 +1,8 @@
-/* The way to a goal costs at least the rise in the cost from a landmark, and the fall in the cost
- * to it. A goal inside a rim has no row; but a path to it comes last by some cell of the rim, and
- * what it pays from there is found by relaxing the tile under the call's own prices. */
-#include "index/landmarks/heuristic.h"
+/* Landmarks as the Heuristic of one search. The way to a goal costs at least the rise in the cost
+ * from a landmark, and the fall in the cost to it. A goal inside a tile may have no row; but a path
+ * to it comes last by some cell of the rim, and what it pays from there is found by relaxing the
+ * tile under the call's own prices. */
+#include "index/landmarks/landmarks.h"
 
 /* In units. It is far more than the rounding of a tree's sums, and of the floats here, can add. */
 #define TREE_ERROR 0x1p-6
@@ -23,7 +24,7 @@ static inline uint16_t lane_of(double units) {
     return (uint16_t)min_double(units, LANE_FAR);
 }
 
-/* The tile's prices if there is a toll on its cells, and otherwise NULL, as when the job failed. */
+/* The tile's prices, from which its tolls are read. NULL if there is no toll, or the job failed. */
 ALWAYS_INLINE const Prices *heuristic_tolls(const LandmarkHeuristic *heuristic, uint32_t tile) {
     if (heuristic->toll == 0) return NULL;
     Metric *metric = heuristic->target->metric;
@@ -31,9 +32,13 @@ ALWAYS_INLINE const Prices *heuristic_tolls(const LandmarkHeuristic *heuristic, 
     return prices ? prices : metric_prices(heuristic->target->job, metric, tile, IN);
 }
 
-static inline double heuristic_toll(const LandmarkHeuristic *heuristic, const Prices *tolls,
+/* In units. At a wall it means nothing, which spares a branch that cannot be predicted. */
+ALWAYS_INLINE double heuristic_toll(const LandmarkHeuristic *heuristic, const Prices *tolls,
                                     unsigned cell) {
-    return tolls ? prices_cell_costs(tolls, cell) * heuristic->toll * heuristic->scale : 0;
+    if (!tolls) return 0;
+    Plane costs = tolls->cell_costs;
+    ptrdiff_t at = (ptrdiff_t)(cell / TILE_SIDE) * tolls->stride + cell % TILE_SIDE;
+    return (plane_is_bytes(costs) ? costs.bytes[at] : plane_at(costs, at)) * heuristic->toll;
 }
 
 /* Updates `ahead` and `behind` for a row, from whose cell a goal can be reached at `cost`. */
@@ -142,25 +147,6 @@ ALWAYS_INLINE double heuristic_bound(const LandmarkHeuristic *heuristic, const L
     return max_double(LANE_FAR - heuristic->slack - least, 0);
 }
 
-/* The tolls along a rim, in units. */
-ALWAYS_INLINE void heuristic_rim_tolls(const LandmarkHeuristic *heuristic, const Prices *tolls,
-                                       float units[RIM_CELLS]) {
-    Plane cell_costs = tolls->cell_costs;
-    ptrdiff_t stride = tolls->stride;
-    const ptrdiff_t starts[] = {0, (TILE_SIDE - 1) * stride, 0, TILE_SIDE - 1};
-    double factor = heuristic->toll * heuristic->scale;
-    UNROLLED(4)
-    for (int side = 0; side < 4; side++) {
-        UNROLLED(16)
-        for (int i = 0; i < TILE_SIDE; i++) {
-            ptrdiff_t at = starts[side] + i * (side < 2 ? 1 : stride);
-            double cost =
-                plane_is_bytes(cell_costs) ? cell_costs.bytes[at] : plane_at(cell_costs, at);
-            units[side * TILE_SIDE + i] = (float)(cost * factor);
-        }
-    }
-}
-
 /* The bounds of a rim, in units times `factor`. */
 ALWAYS_INLINE void heuristic_rim_bounds(const LandmarkHeuristic *heuristic,
                                         const LandmarkBlock *block, const Prices *tolls,
@@ -178,8 +164,10 @@ ALWAYS_INLINE void heuristic_rim_bounds(const LandmarkHeuristic *heuristic,
             falls[i] = lane_most(falls[i], lane_excess(to[i], behind));
         }
     }
-    float units[RIM_CELLS] = {0};
-    if (tolls) heuristic_rim_tolls(heuristic, tolls, units);
+    float units[RIM_CELLS];
+    UNROLLED(64)
+    for (unsigned i = 0; i < RIM_CELLS; i++)
+        units[i] = (float)heuristic_toll(heuristic, tolls, rim_cell(i));
     float slack = (float)heuristic->slack;
     for (int i = 0; i < RIM_CELLS; i++) {
         float rise = rises[i];
@@ -189,8 +177,8 @@ ALWAYS_INLINE void heuristic_rim_bounds(const LandmarkHeuristic *heuristic,
     }
 }
 
-ALWAYS_INLINE void heuristic_round_by(const LandmarkHeuristic *heuristic, uint32_t tile,
-                                      float *bounds) {
+ALWAYS_INLINE void heuristic_along_rim(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
+    const LandmarkHeuristic *heuristic = context;
     const Prices *tolls = heuristic_tolls(heuristic, tile);
     LandmarkBlock block = landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
     float unit = landmarks_float_unit(heuristic->landmarks);
@@ -215,7 +203,9 @@ static const double *heuristic_inside(LandmarkHeuristic *heuristic, uint32_t til
         pages_reset(&heuristic->work->pages, sizeof(double[TILE_CELLS]));
     }
     double *bounds = pages_find(&heuristic->work->pages, tile);
-    if (bounds || !(bounds = pages_add(target->job, &heuristic->work->pages, tile))) return bounds;
+    if (bounds) return bounds;
+    bounds = pages_add(target->job, &heuristic->work->pages, tile);
+    if (!bounds) return NULL;
     float rim[RIM_CELLS];
     heuristic_rim_bounds(heuristic, &block, heuristic_tolls(heuristic, tile), 1, rim);
     target_goal_costs(target, tile, bounds);
@@ -229,7 +219,8 @@ static const double *heuristic_inside(LandmarkHeuristic *heuristic, uint32_t til
     return job_ok(target->job) ? bounds : NULL;
 }
 
-ALWAYS_INLINE double heuristic_at_by(LandmarkHeuristic *heuristic, Place place) {
+ALWAYS_INLINE double heuristic_at(void *context, Place place) {
+    LandmarkHeuristic *heuristic = context;
     uint32_t tile = place / TILE_CELLS;
     const Prices *tolls = heuristic_tolls(heuristic, tile);
     LandmarkBlock block = landmarks_block(heuristic->target->job, heuristic->landmarks, tile);
@@ -241,21 +232,13 @@ ALWAYS_INLINE double heuristic_at_by(LandmarkHeuristic *heuristic, Place place) 
     return bounds ? min_double(bounds[place % TILE_CELLS], LANE_FAR * unit) : 0;
 }
 
-static double heuristic_at(void *heuristic, Place place) {
-    return heuristic_at_by(heuristic, place);
+/* The same two, compiled for wider vectors. */
+WIDE_VECTORS static double wide_at(void *context, Place place) {
+    return heuristic_at(context, place);
 }
 
-WIDE_VECTORS static double heuristic_at_wide(void *heuristic, Place place) {
-    return heuristic_at_by(heuristic, place);
-}
-
-static void heuristic_round(void *heuristic, uint32_t tile, float bounds[RIM_CELLS]) {
-    heuristic_round_by(heuristic, tile, bounds);
-}
-
-WIDE_VECTORS static void heuristic_round_wide(void *heuristic, uint32_t tile,
-                                              float bounds[RIM_CELLS]) {
-    heuristic_round_by(heuristic, tile, bounds);
+WIDE_VECTORS static void wide_along_rim(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
+    heuristic_along_rim(context, tile, bounds);
 }
 
 bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Landmarks *landmarks,
@@ -265,13 +248,14 @@ bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Land
     if (!landmarks) return false;
     bool has_toll = !landmarks->two_way && !target->metric->world->is_graph;
     heuristic->heuristic = sweep_has_wide_vectors()
-                               ? (Heuristic){heuristic, heuristic_at_wide, heuristic_round_wide}
-                               : (Heuristic){heuristic, heuristic_at, heuristic_round};
+                               ? (Heuristic){heuristic, wide_at, wide_along_rim}
+                               : (Heuristic){heuristic, heuristic_at, heuristic_along_rim};
     heuristic->landmarks = landmarks;
     heuristic->count = count;
     heuristic->back = landmarks_first_lane(landmarks, IN);
     heuristic->toll = has_toll ? metric_reversal_toll(landmarks->metric, landmarks->one_cost) : 0;
     heuristic->scale = 1 / landmarks->unit;
+    heuristic->toll *= heuristic->scale;
     heuristic->slack =
         (landmarks->rounded ? 1 + TREE_ERROR : 0) + ceil(landmarks->discount * heuristic->scale);
     /* The lanes past the count begin as they would end if they were no help. */

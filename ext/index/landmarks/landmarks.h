@@ -15,6 +15,7 @@
 
 enum { MAX_LANDMARKS = 64 };
 
+/* LANE_FAR stands for that cost or more. A row is read in vectors of LANE_GROUP lanes. */
 enum { LANE_FAR = UINT16_MAX, LANE_GROUP = 8 };
 
 /* With a unit in this range, a lane is a normal, finite number. */
@@ -116,5 +117,32 @@ static inline float landmarks_float_unit(const Landmarks *landmarks) {
 static inline int landmarks_first_lane(const Landmarks *landmarks, Direction direction) {
     return direction == IN && landmarks->two_way ? landmarks->width / 2 : 0;
 }
+
+/* Goals that are spread over more tiles than this lie every way, so no landmark would help. */
+enum { MAX_GOAL_TILES = 64 };
+
+/* The landmarks' guidance of one search. It must not move. */
+typedef struct {
+    Heuristic heuristic;
+    Target *target;
+    Landmarks *landmarks;
+    int count;       /* of those in use */
+    int back;        /* where in a row the costs to the landmarks are */
+    double toll;     /* metric_reversal_toll, in units; 0 if they are two-way */
+    double scale;    /* from costs to units */
+    double slack;    /* in units: what rounding may have added to a bound, plus the discount */
+    Workspace *work; /* NULL until it holds the bounds inside some tile */
+
+    /* For each landmark, no goal is nearer from it than `ahead`, or further to it than `behind`. */
+    uint16_t ahead[MAX_LANDMARKS], behind[MAX_LANDMARKS];
+    uint32_t goal_tiles[MAX_GOAL_TILES]; /* those whose goals these two allow for */
+    int goal_tile_count;
+} LandmarkHeuristic;
+
+/* Gives an aimed target the guidance of the first `count` landmarks, unless they are NULL or no
+ * help. Whether it did. It can fail the job. landmark_heuristic_end is due either way. */
+bool landmark_heuristic_begin(LandmarkHeuristic *heuristic, Target *target, Landmarks *landmarks,
+                              int count);
+void landmark_heuristic_end(LandmarkHeuristic *heuristic);
 
 #endif

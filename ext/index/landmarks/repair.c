@@ -63,15 +63,15 @@ static void repair_read_tile(Repair *repair, uint32_t tile, Direction direction,
     if (!block.dense) sweep_inside(job, repair->worker.metric, tile, direction == IN, totals);
 }
 
+/* Lists in `steps` the seeds for the lane in hand. */
 static bool repair_seed(Repair *repair, Direction direction) {
     Job *job = repair->worker.job;
     double totals[TILE_CELLS];
-    uint32_t tile = 0;
     repair->steps.count = 0;
     for (size_t i = 0; i < repair->edges.count && job_ok(job) && job_work(job, 1); i++) {
         const CheaperStep *edge = &repair->edges.items[i];
-        if (i == 0 || edge->from / TILE_CELLS != tile)
-            repair_read_tile(repair, tile = edge->from / TILE_CELLS, direction, totals);
+        if (i == 0 || edge->from / TILE_CELLS != edge[-1].from / TILE_CELLS)
+            repair_read_tile(repair, edge->from / TILE_CELLS, direction, totals);
         Step seed = {totals[edge->from % TILE_CELLS] + edge->cost, edge->to, VIA_NOTHING};
         if (seed.cost < LANE_FAR * repair->landmarks->unit)
             (void)VEC_PUSH(job, &repair->steps, seed);
@@ -79,8 +79,8 @@ static bool repair_seed(Repair *repair, Direction direction) {
     return job_ok(job);
 }
 
-/* In units. A lane that was rounded hides a potential of up to one more. One that was not is
- * improved by a whole unit, or not at all. */
+/* The bound at a row, in units. A lane that was rounded hides a potential of up to one more. One
+ * that was not is improved by a whole unit, or not at all. */
 static float repair_bound(const Repair *repair, const LandmarkBlock *block, unsigned row) {
     int lane = block->rows ? *block_lane(repair->landmarks, block, row, repair->lane) : LANE_FAR;
     if (lane == LANE_FAR) return 0;
@@ -96,7 +96,7 @@ static double repair_bound_at(void *context, Place place) {
     return repair_bound(repair, &block, place % TILE_CELLS) * repair->landmarks->unit;
 }
 
-static void repair_bounds_round(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
+static void repair_bounds_along_rim(void *context, uint32_t tile, float bounds[RIM_CELLS]) {
     Repair *repair = context;
     LandmarkBlock block = landmarks_block(repair->worker.job, repair->landmarks, tile);
     float unit = landmarks_float_unit(repair->landmarks);
@@ -109,11 +109,8 @@ static void repair_landmark(Repair *repair, Direction direction, int landmark) {
     Landmarks *landmarks = repair->landmarks;
     repair->lane = landmarks_first_lane(landmarks, direction) + landmark;
     if (!repair_seed(repair, direction)) return;
-    Heuristic heuristic = {repair, repair_bound_at, repair_bounds_round};
-    Target guide = {.job = job,
-                    .pool = repair->worker.pool,
-                    .metric = landmarks->metric,
-                    .heuristic = &heuristic};
+    Heuristic heuristic = {repair, repair_bound_at, repair_bounds_along_rim};
+    Target guide = {job, repair->worker.pool, landmarks->metric, .heuristic = &heuristic};
     guide.bounds = metric_bounds(landmarks->metric);
     ON_EXIT(tree_free)
     Tree tree = landmarks_tree(landmarks, &repair->worker, direction, repair->steps.items,

@@ -163,7 +163,7 @@ State search_next(Search *search) {
     Outcome *outcome = &search->outcome;
     if (search->current && job_ok(job)) search->space.expand(search, search->current);
     if (!job_ok(job) || !job_work(job, 1)) return NO_STATE;
-    if ((int64_t)queue->count > outcome->max_open) outcome->max_open = (int64_t)queue->count;
+    outcome->max_open = max_int64(outcome->max_open, (int64_t)queue->count);
     search->current = NULL;
     for (QueueEntry entry; queue_pop(job, queue, &entry);) {
         Node *node = search_numbered(search->work, entry.item >> 1);

@@ -48,7 +48,7 @@ struct Search {
     uint32_t node_count;
     double key; /* that of `current`; with a weight of 1, no goal can be reached for less */
     bool reopens, counts_violations;
-    bool newest_first; /* of equal keys, which is quicker than any tie-break */
+    bool newest_first; /* of equal keys it takes the newest, which is quicker than any tie-break */
     bool tolerant;     /* it compares totals by search_coarse */
     int64_t reopened;
     uint64_t random;
@@ -64,9 +64,9 @@ State search_next(Search *search);
 /* Lists the steps from a source to `last` in work->path. The first is to the source, at cost 0. */
 bool search_trace_back(Search *search, State last);
 
-/* Nodes are numbered as they are met, so that the frontier's lie close together in memory. The
- * workspace has a page of their numbers for each run of so many states of which one has been met.
- * Node 0 stands for every other state, and its g is NAN. */
+/* Nodes are numbered as they are met, so that the frontier's lie close together in memory. A
+ * state's slot holds its node's number, and slots come in pages of NODE_PAGE, made on demand. Node
+ * 0 stands for every state that has not been met, and its g is NAN. */
 enum { NODE_PAGE = 256 };
 
 static inline Node *search_numbered(const Workspace *work, uint32_t number) {

@@ -2,7 +2,7 @@
 
 _Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of nodes is a tile");
 
-/* The expansion of a state in a layer. Those of one place form a list, the latest first. */
+/* The expansion of a state that holds keys. Those of one place form a list, the latest first. */
 typedef struct LayerVisit {
     uint64_t held;
     State state;
@@ -13,7 +13,8 @@ ALWAYS_INLINE Point metric_space_point(const MetricSpace *space, State state) {
     return world_point(space->metric->world, states_place(&space->states, state));
 }
 
-/* By floor, row and column, for cells within a million columns and rows of the origin. */
+/* A number that orders states by floor, row and column, for cells within a million columns and rows
+ * of the origin. */
 ALWAYS_INLINE double rank_of_point(const MetricSpace *space, Point point, unsigned facing) {
     uint64_t serial = (((uint64_t)point.z - (uint64_t)space->origin.z) << 40) +
                       (((uint64_t)point.y - (uint64_t)space->origin.y) << 20) +
@@ -51,9 +52,8 @@ static bool place_steps(void *context, State place, Steps *steps) {
     return metric_steps(space->search.job, space->metric, place, space->states.direction, steps);
 }
 
-/* The commonest expansion, at half the price of search_expand. It tries every flat move, or every
- * second one. Most steps improve nothing, and no processor can guess which, so none gets a branch.
- */
+/* The commonest expansion, twice as fast as search_expand. It tries every flat move, or every
+ * second. Most steps improve nothing, and which do cannot be predicted, so none gets a branch. */
 ALWAYS_INLINE void expand_by_moves(MetricSpace *space, const Node *from, const Prices *prices,
                                    int every) {
     Search *search = &space->search;

@@ -1,6 +1,5 @@
-/* A mover's States as a Space for the best-first search. A state is passed over where one with
- * another facing could turn to it for no more, or where one with more keys was there for no more.
- */
+/* A mover's States as a Space for the best-first search. It skips a state that is dominated: one
+ * with another facing could turn to it, or one with more keys was there, for no more. */
 #ifndef SEARCH_BEST_FIRST_METRIC_SPACE_H
 #define SEARCH_BEST_FIRST_METRIC_SPACE_H
 
@@ -24,7 +23,7 @@ typedef struct {
     const Target *target; /* or NULL */
     Trace *trace;         /* to be appended to, or NULL */
     int last_heading;     /* that it must turn to on arriving, or NO_HEADING */
-    Point origin;         /* of ranks: the first source */
+    Point origin;         /* the first source, from which ranks are counted */
     bool free_heading;    /* the sources have every facing */
     VEC(struct LayerVisit) visits;
     Slots latest_visit; /* by place: an index plus 1 */

@@ -1,5 +1,5 @@
 /* A jump point graph (Harabor, Uras, Stuckey and Koenig, 2019) that is made as searches need it. */
-#include "search/jps/graph.h"
+#include "search/jps/jps.h"
 
 /* A graph is made afresh when half of it is waste, and so many bytes more. */
 enum { HARMLESS_WASTE = 1 << 16 };
@@ -81,7 +81,7 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric) {
 
 void jump_graph_unlabel(JumpGraph *graph) {
     for (size_t i = 0; i < graph->labels.count; i++)
-        jump_end(graph, graph->labels.items[i].jump)->g = NO_UNITS;
+        jump_vertex(graph, graph->labels.items[i].jump)->g = NO_UNITS;
     graph->labels.count = 0;
 }
 
@@ -158,7 +158,8 @@ const JumpTile *jump_view_meet(JumpView *view, uint32_t number) {
     if (!kept || !target || !view->graph->marks[kept->y][kept->x]) return kept;
     ViewPage *page = pages_find(view->pages, number);
     if (page) return page->tile;
-    if (!(page = pages_add(view->job, view->pages, number))) return NULL;
+    page = pages_add(view->job, view->pages, number);
+    if (!page) return NULL;
     const Tile *tile = target->metric->world->grid.tiles.items[number];
     Mask cells;
     bool arrives = view->arrivals && target_arrivals(target, tile, &cells);
@@ -185,7 +186,7 @@ static bool successors_meet(const Successors *found, const JumpPoint *vertex, To
 
 const Successors *jump_successors(JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
-    const JumpPoint vertex = *jump_end(graph, jump);
+    const JumpPoint vertex = *jump_vertex(graph, jump);
     uint32_t way = jump % JUMP_WAYS;
     Successors *found =
         way != ANY_WAY && vertex.successors[way] ? jump_kept_successors(graph, jump) : NULL;
@@ -196,13 +197,14 @@ const Successors *jump_successors(JumpView *view, uint32_t jump) {
         if (!view->target || !successors_meet(found, &vertex, graph->marks, 0)) return found;
     }
     size_t vertices = graph->vertices.count;
-    if (!(found = jump_scan(view, jump))) return NULL;
+    found = jump_scan(view, jump);
+    if (!found) return NULL;
     if (view->target && successors_meet(found, &vertex, graph->marks, 0)) {
         graph->waste += (graph->vertices.count - vertices) * sizeof(JumpPoint);
     } else if (way != ANY_WAY) {
         size_t words = HEADER_WORDS + (size_t)found->count;
         if (vertex.successors[way]) graph->waste += words * sizeof(uint32_t);
-        jump_end(graph, jump)->successors[way] = (uint32_t)graph->words.count;
+        jump_vertex(graph, jump)->successors[way] = (uint32_t)graph->words.count;
         graph->words.count += words;
     }
     return found;

@@ -3,8 +3,6 @@
  *
  * Scans have a reach, so that work follows the question and not the map. If a scan that was clipped
  * might have led to a cheaper path, the search starts again with a longer reach. */
-#include "search/jps/jps.h"
-
 #include "search/jps/queue.h"
 
 /* Where some cells cost 0, each step costs so many units more, so that the fewest win. */
@@ -18,8 +16,9 @@ enum { TIE_UNITS = 4 };
  * tile that has no table yet, which is slow to scan, and the map is not small. */
 enum { POLL_INTERVAL = 64, LONG_JUMPING = 16 * POLL_INTERVAL, SMALL_MAP = 1 << 14 };
 
-/* Sweeps are faster where there is an odd step, or the corner of a wall, for so few open cells. */
-enum { CELLS_FOR_AN_ODD_STEP = 256, CELLS_FOR_TWO_CORNERS = 5 };
+/* Sweeps are faster where there is an unusual step, or the corner of a wall, for so few open cells.
+ */
+enum { CELLS_FOR_AN_UNUSUAL_STEP = 256, CELLS_FOR_TWO_CORNERS = 5 };
 
 /* If the usual cost is higher, Units are too coarse to tell odd integer costs apart. */
 enum { MAX_USUAL_COST = 1 << 24 };
@@ -43,9 +42,9 @@ bool jps_suit(const Metric *metric) {
     if (!metric->world->grid.counted || !distance->simple || !metric->traits.uniform) return false;
     const CostStats *stats = &metric->world->grid.stats;
     CostCount usual = cost_stats_commonest(stats);
-    size_t odd = stats->open - usual.cells + (links ? links->forward.count : 0) +
-                 (metric->extra ? metric->extra->list.count : 0);
-    if (odd > (usual.cost < MAX_USUAL_COST ? stats->open / CELLS_FOR_AN_ODD_STEP : 0) ||
+    size_t unusual = stats->open - usual.cells + (links ? links->forward.count : 0) +
+                     (metric->extra ? metric->extra->list.count : 0);
+    if (unusual > (usual.cost < MAX_USUAL_COST ? stats->open / CELLS_FOR_AN_UNUSUAL_STEP : 0) ||
         stats->corners > 2 * stats->open / CELLS_FOR_TWO_CORNERS)
         return false;
 
@@ -81,17 +80,17 @@ typedef struct {
     Outcome *outcome;
     JumpQueue *queue;
     JumpView view;
-    double scale; /* units for a cost of 1 */
-    Units tie;
+    double scale;        /* units for a cost of 1 */
+    Units tie;           /* TIE_UNITS, or 0 */
     UnitDistance prices; /* of usual steps */
     UnitDistance bound;  /* on the way to a lone goal, less `spare` */
-    Units spare;
-    bool direct; /* the heuristic is just `bound` */
+    Units spare;         /* what `within` and the discount may save */
+    bool direct;         /* the heuristic is just `bound` */
     JumpPoint goal;
 
-    Units limit;    /* labels with this key or more are dropped */
-    Units unproven; /* a scan was clipped, so a total of this or more may not be optimal */
-    size_t gone;    /* how many labels are not in the queue */
+    Units limit;     /* labels with this key or more are dropped */
+    Units unproven;  /* a scan was clipped, so a total of this or more may not be optimal */
+    size_t unqueued; /* how many labels are not in the queue */
     Finish best;
 } JumpSearch;
 
@@ -163,14 +162,14 @@ ALWAYS_INLINE void jps_queue(JumpSearch *search, const Label *end) {
     size_t number = graph->labels.count;
     graph->labels.count = (size_t)(end - labels);
     for (Label *label = labels + number; label < end; label++, number++) {
-        const JumpPoint *to = jump_end(graph, label->jump);
+        const JumpPoint *to = jump_vertex(graph, label->jump);
         __builtin_prefetch(jump_kept_successors(graph, label->jump));
         label->key = label->g + (search->direct ? units_between(&search->bound, to, &search->goal)
                                                 : jps_estimate(search, to));
         if (jps_admits(search, label->key))
             jump_queue_push(search->queue, labels, (uint32_t)number);
         else
-            search->gone++;
+            search->unqueued++;
     }
 }
 
@@ -210,7 +209,7 @@ static bool jps_list_steps(const JumpSearch *search, Place place) {
 }
 
 /* Ends the path at the cell if it is a goal, and offers its steps that are not usual. */
-static void jps_visit_odd_cell(JumpSearch *search, uint32_t number, Units g, Place place) {
+static void jps_visit_unusual_cell(JumpSearch *search, uint32_t number, Units g, Place place) {
     JumpView *view = &search->view;
     JumpGraph *graph = view->graph;
     const Steps *steps = &search->work->steps;
@@ -227,7 +226,7 @@ static void jps_visit_odd_cell(JumpSearch *search, uint32_t number, Units g, Pla
             continue;
         uint32_t jump = jump_to(view->job, graph, step->to, ANY_WAY);
         Units price = jps_units(search, step->cost) + search->tie;
-        end = label_offer(end, jump_end(graph, jump), g + price, jump, number);
+        end = label_offer(end, jump_vertex(graph, jump), g + price, jump, number);
     }
     jps_queue(search, end);
 }
@@ -236,10 +235,10 @@ ALWAYS_INLINE bool jps_expand(JumpSearch *search, uint32_t number) {
     JumpView *view = &search->view;
     JumpGraph *graph = view->graph;
     const Label label = graph->labels.items[number];
-    const JumpPoint vertex = *jump_end(graph, label.jump);
+    const JumpPoint vertex = *jump_vertex(graph, label.jump);
     const Successors *found = jump_successors(view, label.jump);
     if (!found) return false;
-    if (found->odd) jps_visit_odd_cell(search, number, label.g, vertex.place);
+    if (found->unusual) jps_visit_unusual_cell(search, number, label.g, vertex.place);
     if (found->farthest > view->reach) {
         Units tile = least_units(search->prices.across, search->prices.down) * TILE_SIDE;
         jps_note_clipping(search, label.g + tile * (Units)view->reach);
@@ -267,16 +266,16 @@ static bool jps_search(JumpSearch *search, Units budget) {
     *start = jump_point(&graph->metric->world->grid, search->target->start);
     search->limit = budget;
     search->unproven = NO_UNITS;
-    search->gone = 0;
+    search->unqueued = 0;
     search->best = (Finish){.total = NO_UNITS};
     jump_queue_reset(search->queue, job, &search->work->queue, jps_estimate(search, start));
     if (!VEC_RESERVE(job, &graph->labels, 1)) return true;
     jps_queue(search, label_offer(graph->labels.items, start, 0, ANY_WAY, NO_LABEL));
     const Label *label;
     while ((label = jump_queue_pop(search->queue, graph->labels.items, search->limit))) {
-        int64_t open = (int64_t)(graph->labels.count - search->gone++);
+        int64_t open = (int64_t)(graph->labels.count - search->unqueued++);
         outcome->max_open = max_int64(outcome->max_open, open);
-        if (label->g > jump_end(graph, label->jump)->g || label->key >= search->limit) {
+        if (label->g > jump_vertex(graph, label->jump)->g || label->key >= search->limit) {
             outcome->stale_pops++;
             continue;
         }
@@ -289,56 +288,52 @@ static bool jps_search(JumpSearch *search, Units budget) {
     return least_units(search->best.total, budget - 1) < search->unproven;
 }
 
-static void jps_walk_odd_step(const JumpSearch *search, Place from, Place to) {
+static void jps_list_unusual_step(const JumpSearch *search, Place from, Place to) {
     Step best = {INFINITY, to, VIA_NOTHING};
     if (!jps_list_steps(search, from)) return;
     VEC_EACH (step, &search->work->steps) {
         if (step->to == to && step->cost < best.cost) best = *step;
     }
-    search->outcome->total += best.cost;
-    search->outcome->steps++;
     (void)VEC_PUSH(search->view.job, &search->work->path, best);
 }
 
-/* Adds a line of usual steps to the path. */
-static void jps_walk(const JumpSearch *search, Line line, Place end) {
-    const Moves *moves = search->target->metric->moves;
-    double total = search->outcome->total;
-    for (int part = 0; part < 2; part++) {
+/* Appends the segments of a line of usual steps to the path, the last first. */
+static void jps_list_line(const JumpSearch *search, Line line, Place end) {
+    const Move *moves = search->target->metric->moves->list;
+    for (int part = 1; part >= 0; part--) {
         Segment segment = line.parts[part];
         if (segment.steps == 0) continue;
-        double price = search->view.graph->usual.cost * moves->list[segment.move].length;
-        for (int i = 0; i < segment.steps; i++)
-            total += price;
+        double price = search->view.graph->usual.cost * moves[segment.move].length;
         (void)VEC_PUSH(search->view.job, &search->work->path, step_of_segment(segment, price, end));
-        search->outcome->steps += segment.steps;
     }
-    search->outcome->total = total;
 }
 
-/* The total is summed from the start, step by step, as the rows of the path sum it. So the labels
- * of the best path are first linked forwards, through `next`. */
 static void jps_trace_back(const JumpSearch *search) {
     const JumpGraph *graph = search->view.graph;
-    const Finish *best = &search->best;
-    Label *labels = graph->labels.items;
+    const Label *labels = graph->labels.items;
     Steps *path = &search->work->path;
-    labels[best->label].next = NO_LABEL;
-    for (uint32_t at = best->label; at != 0; at = labels[at].parent)
-        labels[labels[at].parent].next = at;
-    const JumpPoint *from = &graph->vertices.items[START_VERTEX];
     path->count = 0;
-    if (!VEC_PUSH(search->view.job, path, (Step){0, from->place, VIA_NOTHING})) return;
-    for (uint32_t at = labels[0].next; at != NO_LABEL; at = labels[at].next) {
-        const JumpPoint *to = jump_end(graph, labels[at].jump);
+    jps_list_line(search, search->best.line, search->best.goal->place);
+    for (const Label *at = &labels[search->best.label]; at != labels; at = &labels[at->parent]) {
+        const JumpPoint *from = jump_vertex(graph, labels[at->parent].jump);
+        const JumpPoint *to = jump_vertex(graph, at->jump);
         Line line = line_of(graph->usual.diagonals, gap_of(from->x, to->x), gap_of(from->y, to->y));
-        if (labels[at].jump & ANY_WAY)
-            jps_walk_odd_step(search, from->place, to->place);
+        if (at->jump & ANY_WAY)
+            jps_list_unusual_step(search, from->place, to->place);
         else
-            jps_walk(search, line, to->place);
-        from = to;
+            jps_list_line(search, line, to->place);
     }
-    jps_walk(search, best->line, best->goal->place);
+    if (!VEC_PUSH(search->view.job, path, (Step){0, search->target->start, VIA_NOTHING})) return;
+    steps_reverse(path);
+    /* The total is summed from the start, step by step, as the rows of the path sum it. */
+    double total = 0;
+    for (const Step *step = path->items + 1; step < path->items + path->count; step++) {
+        int count = step->via == VIA_LINK ? 1 : step_segment(*step).steps;
+        for (int i = 0; i < count; i++)
+            total += step->cost;
+        search->outcome->steps += count;
+    }
+    search->outcome->total = total;
 }
 
 static void jps_aim(JumpSearch *search) {
@@ -357,7 +352,7 @@ static void jps_aim(JumpSearch *search) {
     jump_view_aim(&search->view, target, &search->work->pages);
 }
 
-/* Searches with ever more reach, from that which a path of the least cost would want. Whether what
+/* Searches with ever more reach, beginning with enough for a path that costs `least`. Whether what
  * it found is the answer. */
 static bool jps_run(JumpSearch *search, double least, double max_cost) {
     JumpView *view = &search->view;

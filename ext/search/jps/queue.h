@@ -3,7 +3,7 @@
 #ifndef SEARCH_JPS_QUEUE_H
 #define SEARCH_JPS_QUEUE_H
 
-#include "search/jps/graph.h"
+#include "search/jps/jps.h"
 
 /* A bucket spans 2^BUCKET_BITS units, about half a step. A word of bits says which have labels. */
 enum { BUCKET_BITS = STEP_BITS - 1, JUMP_BUCKETS = 1024, WORD_BUCKETS = 64 };

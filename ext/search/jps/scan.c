@@ -1,13 +1,13 @@
 /* Finds the jumps from a vertex. The runs that branch from a trunk cross each tile together, as a
  * mask of lines. */
-#include "search/jps/graph.h"
+#include "search/jps/jps.h"
 
-/* A trunk longer than this ends in a jump point of its own where it enters the next row of tiles.
+/* A trunk longer than this pauses, at a jump point of its own, on entering the next row of tiles.
  * So the rest is scanned only if the search expands that, and other searches share it. */
 enum { SHORT_TRUNK = 16 };
 
-/* It appends the jumps that it finds to the graph's words. Until the scan ends they hold places in
- * place of vertices. */
+/* It appends the jumps that it finds to the graph's words. Until the scan ends they name places,
+ * not vertices. */
 typedef struct {
     JumpView *view;
     Successors *found; /* the header alone */
@@ -105,7 +105,7 @@ ALWAYS_INLINE uint16_t scanner_trunk(Scanner *scan, ScanTile at, int move, int x
 
 Successors *jump_scan(JumpView *view, uint32_t jump) {
     JumpGraph *graph = view->graph;
-    Place place = jump_end(graph, jump)->place;
+    Place place = jump_vertex(graph, jump)->place;
     ScanTile at = {jump_view_tile(view, place / TILE_CELLS), place / TILE_CELLS, 0, 0};
     if (!at.tile || !VEC_RESERVE(view->job, &graph->words, HEADER_WORDS)) return NULL;
     size_t first = graph->words.count;
@@ -114,7 +114,7 @@ Successors *jump_scan(JumpView *view, uint32_t jump) {
     int x = place_x(place);
     int y = place_y(place);
     unsigned onward = jump_table_onward(at.tile->table, diagonals, jump % JUMP_WAYS, x, y);
-    Successors head = {.stamp = graph->stamp, .odd = at.tile->table->odd.rows[y] >> x & 1};
+    Successors head = {.stamp = graph->stamp, .unusual = at.tile->table->unusual.rows[y] >> x & 1};
     Scanner scan = {view, &head};
     UNROLLED(8)
     for (int move = 0; move < FLAT_MOVES; move++) {

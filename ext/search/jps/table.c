@@ -1,11 +1,10 @@
 /* The pruning rules of jump point search (Harabor and Grastien, 2011), read from masks of steps and
  * not from walls, so that they hold under any rules of movement. */
-#include "search/jps/graph.h"
+#include "search/jps/jps.h"
 
-/* Takes out of the table the steps into a cell of it or its rim that do not have their usual price.
- */
-static void table_find_odd_steps(JumpTable *table, const Prices *prices, double cost, int x,
-                                 int y) {
+/* Takes the unusual steps into a cell out of the table. The cell is in the tile or next to it. */
+static void table_find_unusual_steps(JumpTable *table, const Prices *prices, double cost, int x,
+                                     int y) {
     const Moves *moves = prices->owner->moves;
     unsigned cell = tile_cell((Point){x, y, 0});
     if (!mask_has(&prices->stand, cell) || (!prices->own_moves && moves->list[0].share_count == 1 &&
@@ -18,26 +17,26 @@ static void table_find_odd_steps(JumpTable *table, const Prices *prices, double 
             continue;
         table->entries[move][y + 1] &= ~(1U << (x + 1));
         Point from = {x - move_dx(move), y - move_dy(move), 0};
-        if (!((from.x | from.y) & -TILE_SIDE)) mask_set(&table->odd, tile_cell(from), true);
+        if (!((from.x | from.y) & -TILE_SIDE)) mask_set(&table->unusual, tile_cell(from), true);
     }
 }
 
-/* Fills in the usual steps and the odd cells. It reads steps IN, so that it shares compiled tiles
- * with the tile sweeps. */
+/* Fills in the usual steps and the unusual cells. It reads steps IN, so that it shares compiled
+ * tiles with the tile sweeps. */
 static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, const Tile *tile) {
     static const Mask none[FLAT_MOVES];
     const CostStats *stats = &metric->world->grid.stats;
     const Prices *around[9];
     const Mask *legal[9];
-    bool level = stats->cheapest[0].cost == stats->highest;
+    bool all_usual = stats->cheapest[0].cost == stats->highest;
     for (int i = 0; i < 9; i++) {
         uint32_t number = tile->beside[beside_index(i % 3 - 1, i / 3 - 1, 0)];
         around[i] = number ? metric_prices(job, metric, number, IN) : NULL;
         if (number && !around[i]) return false;
         legal[i] = number ? around[i]->legal : none;
-        level &= !number || !around[i]->own_moves;
+        all_usual &= !number || !around[i]->own_moves;
     }
-    table->odd = around[4] ? around[4]->portals : none[0];
+    table->unusual = around[4] ? around[4]->portals : none[0];
     for (int y = -1; y <= TILE_SIDE; y++) {
         int middle = 4 + 3 * (y >> TILE_SHIFT);
         int row = y & (TILE_SIDE - 1);
@@ -49,9 +48,9 @@ static bool table_read(Job *job, JumpTable *table, Metric *metric, double cost, 
                 (uint32_t)legal[middle][back].rows[row] << 1 |
                 (legal[middle + 1][back].rows[row] & 1U) << (TILE_SIDE + 1);
         }
-        for (int x = -1; !level && x <= TILE_SIDE; x++) {
+        for (int x = -1; !all_usual && x <= TILE_SIDE; x++) {
             const Prices *prices = around[middle + (x >> TILE_SHIFT)];
-            if (prices) table_find_odd_steps(table, prices, cost, x, y);
+            if (prices) table_find_unusual_steps(table, prices, cost, x, y);
         }
     }
     return true;
@@ -72,15 +71,15 @@ static void table_drop_diagonals(JumpTable *table) {
         for (int y = 0; y < TILE_SIDE; y++) {
             uint32_t round =
                 table_way(table, left, right, 0, y) | table_way(table, right, left, 0, y);
-            table->odd.rows[y] |= (uint16_t)(jump_table_usual(table, move, 0, y) & ~round);
+            table->unusual.rows[y] |= (uint16_t)(jump_table_usual(table, move, 0, y) & ~round);
         }
         memset(table->entries[move], 0, sizeof table->entries[move]);
     }
 }
 
-/* Bit x says whether a path that comes to (x, y) by `move` may have to turn there by so many
- * eighths. It need not if the cell before has a way to the cell after that is cheaper, or as cheap
- * and ends in a run. */
+/* The forced neighbours. Bit x says whether a path that comes to (x, y) by `move` may have to turn
+ * there by so many eighths. It need not if the cell before has a way to the cell after that is
+ * cheaper, or as cheap and ends in a run. */
 ALWAYS_INLINE uint32_t table_forced(const JumpTable *table, bool diagonals, int move, int turn,
                                     int y) {
     int side = turn < 0 ? -1 : 1;
@@ -110,7 +109,7 @@ ALWAYS_INLINE void table_find_stops(JumpTable *table, bool diagonals) {
     for (int move = 0; move < FLAT_MOVES; move++) {
         Mask stops;
         for (int y = 0; y < TILE_SIDE; y++) {
-            uint32_t row = table->odd.rows[y];
+            uint32_t row = table->unusual.rows[y];
             UNROLLED(6)
             for (size_t i = 0; i < COUNT_OF(turns); i++)
                 row |= table_forced(table, diagonals, move, turns[i], y);
@@ -175,7 +174,7 @@ bool jump_table_is_clear(const JumpTable *table, bool diagonals) {
             if (table->entries[move][y] + 1 != 1U << (TILE_SIDE + 2)) return false;
         }
     }
-    return mask_next(&table->odd, 0) == TILE_CELLS;
+    return mask_next(&table->unusual, 0) == TILE_CELLS;
 }
 
 bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uint32_t number,
@@ -190,7 +189,7 @@ bool jump_tile_derive(Job *job, JumpTile *tile, Metric *metric, Usual usual, uin
     tile->y = (uint8_t)(cells->corner.y >> TILE_SHIFT & (TORUS - 1));
     if (!usual.diagonals && metric->moves->used >> SOUTH_EAST & 1) table_drop_diagonals(table);
     for (int y = 0; arrivals && y < TILE_SIDE; y++)
-        table->odd.rows[y] |= arrivals->rows[y];
+        table->unusual.rows[y] |= arrivals->rows[y];
     if (jump_table_is_clear(table, usual.diagonals))
         memset(table->stops, 0, sizeof table->stops);
     else if (usual.diagonals)

@@ -20,21 +20,22 @@ enum { USUAL_VISITS = 3 };
 static void layout_fit(Layout *layout, bool backward) {
     const Moves *moves = layout->moves = layout->lanes.needs.moves;
     bool turns = layout->lanes.needs.turning != NULL;
-    layout->leaps = moves->reach > 1;
-    /* A pass draws totals into a cell, but a leap pushes them out of it. */
-    layout->direction = backward != layout->leaps ? OUT : IN;
-    layout->diagonals = (moves->used & DIAGONAL_MOVES) != 0 && !layout->leaps;
+    layout->knights = moves->reach > 1;
+    /* A pass draws totals into a cell, but a knight's move pushes them out of it. */
+    layout->direction = backward != layout->knights ? OUT : IN;
+    layout->diagonals = (moves->used & DIAGONAL_MOVES) != 0 && !layout->knights;
     layout->plane_bits = turns ? 2U + layout->diagonals : 0;
-    layout->crossings = layout->leaps ? 0 : turns && layout->diagonals ? MAX_CROSSINGS : 1;
+    layout->crossings = layout->knights ? 0 : turns && layout->diagonals ? MAX_CROSSINGS : 1;
     const double *factors = layout->lanes.factors;
     for (int move = 0; move < FLAT_MOVES; move++) {
         bool pays_own_cell = !backward && moves->list[move].share_count == 1;
         int8_t first = 0;
         while (first < move && (!pays_own_cell || factors[first] != factors[move]))
             first++;
-        layout->like[move] = first;
+        layout->priced_as[move] = first;
     }
-    layout->alike = !(layout->like[SOUTH] | layout->like[WEST] | layout->like[NORTH]);
+    layout->sides_alike =
+        !(layout->priced_as[SOUTH] | layout->priced_as[WEST] | layout->priced_as[NORTH]);
 }
 
 bool sweep_inside(Job *job, Metric *metric, uint32_t tile, bool backward,
@@ -83,6 +84,7 @@ static bool traits_fit_one_cell(const Traits *traits) {
     return traits->footprint.x == 1 && traits->footprint.y == 1;
 }
 
+/* See Sweep.plain. */
 static bool metric_is_plain(const Metric *metric) {
     const Traits *traits = &metric->traits;
     return !(metric->moves->used & DIAGONAL_MOVES) && metric->moves->list[EAST].share_count == 1 &&
@@ -164,20 +166,17 @@ static bool target_is_far(const Target *target) {
                             target->goals.items->point) > FAR_GOAL;
 }
 
-static bool sweep_has_settled(const Sweep *sweep, Place place, double key) {
-    return place == NO_PLACE ||
-           swept_leaf_total(sweep, sweep_tile(sweep, place), place % TILE_CELLS) <= key;
-}
-
 static void sweep_one_way(Sweep *sweep) {
     const Target *goal = sweep->backward ? NULL : sweep->target;
     size_t probing_visit = goal && target_is_far(goal) ? 1 : LONG_SWEEP;
     size_t settled = 0;
     size_t visits = 0;
     for (SweptTile *swept; (swept = sweep_pop(sweep)); sweep_visit(sweep, swept)) {
-        while (settled < sweep->wanted_count &&
-               sweep_has_settled(sweep, sweep->wanted[settled], swept->key))
-            settled++;
+        for (; settled < sweep->wanted_count; settled++) {
+            Place place = sweep->wanted[settled];
+            double total = swept_leaf_total(sweep, sweep_tile(sweep, place), place % TILE_CELLS);
+            if (place != NO_PLACE && total > swept->key) break;
+        }
         if (swept->key >= sweep->cutoff || (sweep->wanted && settled == sweep->wanted_count))
             return;
         const QueueEntry *next = queue_peek(&sweep->work->queue);

@@ -3,11 +3,12 @@
 
 #include "search/sweep/vectors.inc"
 
-/* Planes are seen in two views: 0 by rows, and 1 transposed. Both arrays are by view and move. */
+/* A plane has a lane for each cell, and is seen in two views: 0 by rows, and 1 transposed. The
+ * first two arrays are by view and move, and point into the tile or into the rest of this. */
 typedef struct {
     const Vec *prices[2][FLAT_MOVES];
     Vec *totals[2][FLAT_MOVES];
-    bool alike; /* the four side moves have one plane of prices */
+    bool sides_alike; /* the four side moves have one plane of prices */
     _Alignas(BYTES) Vec kept_totals[CORNERS][PLANE];
     Vec kept_prices[2][FLAT_MOVES][PLANE];
     Vec edges[SIDES * MAX_CROSSINGS * ROW];
@@ -52,11 +53,11 @@ HELPER const Vec *NAMED(price)(const Views *views, const Layout *layout, const P
 TARGET static void NAMED(prepare_prices)(Views *views, const Layout *layout, const Prices *prices) {
     Plane costs = plane_shifted(prices->cell_costs, -prices_margin(prices));
     NAMED(widen)(views->cell_costs, costs, (ptrdiff_t)prices->stride * prices->stride);
-    views->alike = layout->alike && !prices->own && !prices->masked;
-    int shared[FLAT_MOVES] = {0}; /* by `like`: a move whose planes others may share, plus 1 */
+    views->sides_alike = layout->sides_alike && !prices->own && !prices->masked;
+    int shared[FLAT_MOVES] = {0}; /* by `priced_as`: a move whose planes others may share, plus 1 */
     for (int move = 0; move < FLAT_MOVES; move += 2 - layout->diagonals) {
         const Mask *legal = prices->masked >> move & 1 ? &prices->legal[move] : NULL;
-        int *twin = legal || prices_has_own(prices, move) ? NULL : &shared[layout->like[move]];
+        int *twin = legal || prices_has_own(prices, move) ? NULL : &shared[layout->priced_as[move]];
         if (twin && *twin) {
             views->prices[0][move] = views->prices[0][*twin - 1];
             views->prices[1][move] = views->prices[1][*twin - 1];
@@ -297,7 +298,7 @@ HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, un
         bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
         pending &= ~(1U << view);
         if (!changed && !slack && !pending) return any;
-        if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->alike) {
+        if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->sides_alike) {
             /* Every halo has been taken in. With narrower vectors, more passes would be quicker. */
             NAMED(red_black)(views->totals[1][EAST], views->prices[1][EAST]);
             NAMED(transpose)(views->totals[0][EAST], views->totals[1][EAST]);
@@ -381,9 +382,9 @@ HELPER void NAMED(set_thresholds)(const Views *views, Vec *halo, int side, bool 
 HELPER void NAMED(set_corner_thresholds)(const Views *views, Lane corners[CORNERS]) {
     EACH (corner, CORNERS) {
         unsigned cell = corner_cell(corner);
-        Lane threshold =
-            NAMED(threshold)(views->totals[0][corner_moves[corner]][cell / WIDTH],
-                             views->prices[0][corner_moves[corner]][cell / WIDTH])[cell % WIDTH];
+        int move = corner_moves[corner];
+        Lane threshold = NAMED(threshold)(views->totals[0][move][cell / WIDTH],
+                                          views->prices[0][move][cell / WIDTH])[cell % WIDTH];
         corners[corner] = threshold < corners[corner] ? threshold : corners[corner];
     }
 }
@@ -439,7 +440,7 @@ TARGET static bool NAMED(visit)(const Layout *layout, SweptTile *swept, TileVisi
 }
 
 TARGET static void NAMED(bound)(void *bounds, const double corners[CORNERS], const double slopes[2],
-                                const double floors[RIM_CELLS]) {
+                                const double better[RIM_CELLS]) {
     const double steepest = (double)LANE_INFINITY / TILE_SIDE;
     EACH (side, SIDES) {
         /* A slope that does not fit leaves the corners of no use. */
@@ -452,8 +453,8 @@ TARGET static void NAMED(bound)(void *bounds, const double corners[CORNERS], con
             Vec along = {EACH_LANE(PLUS, lane)};
             Vec bound = NAMED(most)(NAMED(excess)(first, along * slope),
                                     NAMED(excess)(last, (TILE_SIDE - 1 - along) * slope));
-            if (floors)
-                bound = NAMED(most)(bound, NAMED(of_reals)(&floors[side * TILE_SIDE + lane]));
+            if (better)
+                bound = NAMED(most)(bound, NAMED(of_reals)(&better[side * TILE_SIDE + lane]));
             ((Vec *)bounds)[side * ROW + k] = bound;
         }
     }

@@ -29,7 +29,7 @@ static inline ptrdiff_t prices_margin(const Prices *prices) {
 #define Bits NAMED(Bits)
 #define Native NAMED(Native)
 #define Views NAMED(Views)
-#define Leaps NAMED(Leaps)
+#define Padded NAMED(Padded)
 #define HELPER TARGET ALWAYS_INLINE
 
 /* A loop that is unrolled, so that its vectors stay in registers. */
@@ -39,8 +39,7 @@ static inline ptrdiff_t prices_margin(const Prices *prices) {
     for (int i = 0; (i) < (count); (i)++)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
-/* What lane i of a vector holds. In a shuffle, the second vector's lanes count on from the first's.
- */
+/* Patterns for EACH_LANE: what lane i holds. A shuffle numbers two vectors' lanes as one row. */
 #define FOUR_LANES(f, n, i) f((i), n), f((i) + 1, n), f((i) + 2, n), f((i) + 3, n)
 #define THE_SAME(i, value) (value)
 #define ITEM(i, array) (array)[i]
@@ -98,7 +97,7 @@ static inline ptrdiff_t prices_margin(const Prices *prices) {
 #undef Bits
 #undef Native
 #undef Views
-#undef Leaps
+#undef Padded
 
 /* By instruction set, and then by the size of a lane. */
 static const SweepKernel *const sweep_kernels[][4] = {
@@ -133,5 +132,5 @@ void sweep_choose_vectors(void) {
 }
 
 const SweepKernel *sweep_kernel(const Layout *layout) {
-    return sweep_kernels[atomic_load(&chosen_vectors)][layout->lanes.size / 4 + layout->leaps];
+    return sweep_kernels[atomic_load(&chosen_vectors)][layout->lanes.size / 4 + layout->knights];
 }

@@ -41,10 +41,10 @@ typedef struct {
     double most, most_price; /* totals and prices stay below these */
     double most_key;         /* a search that goes beyond this needs other lanes */
     bool exact;              /* no factor was rounded */
-    double unit, bound_unit; /* a price of 1; and a lower bound of 1, which is never rounded up */
+    double unit, bound_unit; /* 1 in lanes: as a price; as a lower bound, never rounded up */
     double bias;
-    double room; /* integer lanes hold a multiple of this, plus the bias of each step */
-    double factors[FLAT_MOVES], most_factor; /* on the sum of a move's shares */
+    double room; /* integer lanes hold cost * room + steps; 1 if there is no bias */
+    double factors[FLAT_MOVES], most_factor; /* a move's price is this times its cells' costs */
     double turns[FLAT_MOVES];                /* between each move and the next one clockwise */
 } Lanes;
 
@@ -126,12 +126,12 @@ typedef struct {
     Lanes lanes;
     const Moves *moves;
     Direction direction; /* of the prices */
-    bool leaps;          /* there are knight's moves, which need a kernel of their own */
+    bool knights;        /* there are knight's moves, which need a kernel of their own */
     bool diagonals;
-    bool alike;          /* the four side moves have the same prices */
+    bool sides_alike;    /* the four side moves have the same prices */
     unsigned plane_bits; /* 0, or 2 or 3 if turns are priced */
     unsigned crossings;  /* rows of the halo for each side: one for each plane that crosses it */
-    int8_t like[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */
+    int8_t priced_as[FLAT_MOVES]; /* the first move that, unless masked, has the same prices */
 } Layout;
 
 static inline unsigned layout_plane(const Layout *layout, int move) {
@@ -157,7 +157,7 @@ static inline size_t layout_halo_lanes(const Layout *layout) {
     return layout_halo(layout, SIDES) + layout->diagonals * (PAGE_ALIGNMENT / layout->lanes.size);
 }
 
-/* It is followed by its halo: the totals of the cells around the tile. A visit lowers each lane of
+/* What a sweep keeps for a tile. In memory it is followed by its halo. A visit lowers each lane of
  * the halo to its threshold, the least total that would improve nothing in the tile. So a neighbour
  * hands over its edge only if some total there is below the halo. */
 typedef struct {
@@ -177,10 +177,11 @@ static inline size_t layout_tile_size(const Layout *layout) {
     return sizeof(SweptTile) + layout_halo_lanes(layout) * layout->lanes.size;
 }
 
-/* A tile with room for a knight's move on each side. Its rows begin on whole vectors. */
-enum { LEAP = 2, LEAP_ROWS = TILE_SIDE + 2 * LEAP, LEAP_MARGIN = 8, LEAP_STRIDE = 2 * TILE_SIDE };
+/* A padded tile has KNIGHT more cells on each side. Its rows begin on whole vectors. */
+enum { KNIGHT = 2, PADDED_ROWS = TILE_SIDE + 2 * KNIGHT };
+enum { PADDED_MARGIN = 8, PADDED_STRIDE = 2 * TILE_SIDE };
 
-/* A kernel works in so many planes of lanes, which would be too much for a small stack. */
+/* A kernel's scratch has so many planes of lanes. They would overflow a small stack. */
 enum { SCRATCH_PLANES = 23 };
 
 static inline size_t layout_scratch_size(const Layout *layout) {
@@ -197,8 +198,8 @@ typedef struct {
     uint16_t reached;
     double highest;     /* of the first plane; INFINITY if a count of steps is about to overflow */
     double keys[SIDES]; /* the least total plus bound that is below the halo, or INFINITY */
-    /* In the scratch: the totals along the sides, laid out as a halo. With knight's moves, rows of
-     * LEAP_STRIDE totals in which the tile begins at [LEAP][LEAP_MARGIN]. */
+    /* In the scratch: the totals along the sides, laid out as a halo. With knight's moves, the
+     * padded tile, whose own first cell is at [KNIGHT][PADDED_MARGIN]. */
     void *edges;
 } TileVisit;
 
@@ -206,9 +207,9 @@ typedef struct {
     /* Relaxes a tile until nothing changes. False, with no result, if nothing did at all. */
     bool (*visit)(const Layout *layout, SweptTile *swept, TileVisit *visit);
     /* Fills in the heuristic along a rim: that of a corner less a slope for each cell between, or
-     * `floors` where that is higher. `floors` may be NULL. */
+     * `better`, which may be NULL, where that is higher. */
     void (*bound)(void *bounds, const double corners[CORNERS], const double slopes[2],
-                  const double floors[RIM_CELLS]);
+                  const double better[RIM_CELLS]);
     /* Set lanes to infinity, and to the least of themselves and others. Both take whole vectors. */
     void (*clear)(void *lanes, size_t count);
     void (*lower)(void *lanes, const void *others, size_t count);

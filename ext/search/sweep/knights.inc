@@ -1,22 +1,23 @@
-/* The visit to a tile under 16 moves, in real lanes. A knight's move leaps a tile's rim, so totals
- * are not drawn from a halo. Each row that has fallen is pushed along every move instead, and what
- * lands around the tile is left in TileVisit.edges. */
+/* The visit to a tile under 16 moves, in real lanes. A knight's move can skip a tile's rim, so
+ * totals are not drawn from a halo. Each row that has fallen is pushed along every move instead,
+ * and what lands around the tile is left in TileVisit.edges. */
 
 typedef struct {
     _Alignas(BYTES) Vec prices[TILE_SIDE][HEADINGS][ROW];
-    double totals[LEAP_ROWS][LEAP_STRIDE];
-    double cell_costs[LEAP_ROWS * LEAP_ROWS];
+    double totals[PADDED_ROWS][PADDED_STRIDE];
+    double cell_costs[PADDED_ROWS * PADDED_ROWS];
     uint32_t priced, fallen; /* a bit for each row of `prices`, and of `totals` */
-} Leaps;
-_Static_assert(sizeof(Leaps) <= sizeof(Vec[SCRATCH_PLANES][PLANE]), "it lies in the scratch");
+} Padded;
+_Static_assert(sizeof(Padded) <= sizeof(Vec[SCRATCH_PLANES][PLANE]), "it lies in the scratch");
 
 /* The sums are those of prices_at, so that paths can be read back. */
-HELPER void NAMED(price_row)(Leaps *leaps, const Layout *layout, const Prices *prices, int y) {
+HELPER void NAMED(price_row)(Padded *padded, const Layout *layout, const Prices *prices,
+                             ptrdiff_t y) {
     const Moves *moves = layout->moves;
     /* Steps from cells by a seam are taken one at a time, outside the kernel. */
     unsigned usable = prices->seam ? ~(unsigned)prices->portals.rows[y] : UINT16_MAX;
     EACH (move, HEADINGS) {
-        const Move *leap = &moves->list[move];
+        const Move *made = &moves->list[move];
         int shares = move < FLAT_MOVES ? 2 : MAX_SHARES;
         EACH (k, ROW) {
             Vec price = {0};
@@ -24,19 +25,17 @@ HELPER void NAMED(price_row)(Leaps *leaps, const Layout *layout, const Prices *p
                 price = NAMED(load)(prices->own[move], y * TILE_SIDE + k * WIDTH);
             } else {
                 EACH (i, shares) {
-                    Offset at = leap->shares[layout->direction == IN ? shares - 1 - i : i];
-                    price +=
-                        *(const Vec *)&leaps
-                             ->cell_costs[(y + LEAP + at.y) * LEAP_ROWS + LEAP + at.x + k * WIDTH] *
-                        (1.0 / shares);
+                    Offset at = made->shares[layout->direction == IN ? shares - 1 - i : i];
+                    const double *row = padded->cell_costs + (y + KNIGHT + at.y) * PADDED_ROWS;
+                    price += ((const Vec *)(row + KNIGHT + at.x))[k] * (1.0 / shares);
                 }
-                price *= leap->length;
+                price *= made->length;
             }
-            leaps->prices[y][move][k] = NAMED(masked)(
+            padded->prices[y][move][k] = NAMED(masked)(
                 price + layout->lanes.bias, (uint16_t)(prices->legal[move].rows[y] & usable), k);
         }
     }
-    leaps->priced |= 1U << y;
+    padded->priced |= 1U << y;
 }
 
 /* Carries totals along a row, both ways, and one cell past its ends. */
@@ -62,20 +61,21 @@ HELPER Vec NAMED(moved)(const Vec row[ROW + 2], int k, int dx) {
                       : row[k];
 }
 
-/* All the moves into one row are gathered first. Stores that overlap would stall the next load. */
-HELPER void NAMED(push_row)(Leaps *leaps, int y) {
-    double *row = &leaps->totals[y + LEAP][LEAP_MARGIN];
-    NAMED(run_row)(row, (double *)leaps->prices[y][EAST], (double *)leaps->prices[y][WEST]);
-    leaps->fallen &= ~(1U << (y + LEAP));
-    EACH (i, 2 * LEAP) {
-        int dy = i - LEAP + (i >= LEAP);
-        Vec *to = (Vec *)(void *)&leaps->totals[y + LEAP + dy][LEAP_MARGIN - WIDTH];
+/* Relaxes every move out of a row. All those into one row are gathered first, since stores that
+ * overlap would stall the next load. */
+HELPER void NAMED(push_row)(Padded *padded, int y) {
+    double *row = &padded->totals[y + KNIGHT][PADDED_MARGIN];
+    NAMED(run_row)(row, (double *)padded->prices[y][EAST], (double *)padded->prices[y][WEST]);
+    padded->fallen &= ~(1U << (y + KNIGHT));
+    EACH (i, 2 * KNIGHT) {
+        int dy = i - KNIGHT + (i >= KNIGHT);
+        Vec *to = (Vec *)(void *)&padded->totals[y + KNIGHT + dy][PADDED_MARGIN - WIDTH];
         Vec least[ROW + 2];
         EACH (k, ROW + 2)
             least[k] = to[k];
         EACH (heading, HEADINGS) {
             if (compass[heading].y != dy) continue;
-            const Vec *prices = leaps->prices[y][heading / 2 + heading % 2 * FLAT_MOVES];
+            const Vec *prices = padded->prices[y][heading / 2 + heading % 2 * FLAT_MOVES];
             Vec totals[ROW + 2];
             totals[0] = totals[ROW + 1] = NAMED(all)(LANE_INFINITY);
             EACH (k, ROW)
@@ -88,39 +88,39 @@ HELPER void NAMED(push_row)(Leaps *leaps, int y) {
             if (k > 0 && k <= ROW) fell |= (Bits)(least[k] < to[k]);
             to[k] = least[k];
         }
-        leaps->fallen |= (uint32_t)NAMED(any)(fell) << (y + LEAP + dy);
+        padded->fallen |= (uint32_t)NAMED(any)(fell) << (y + KNIGHT + dy);
     }
 }
 
-TARGET static bool NAMED(leap)(const Layout *layout, SweptTile *swept, TileVisit *visit) {
-    const uint32_t inside = (uint32_t)UINT16_MAX << LEAP;
+TARGET static bool NAMED(knight_visit)(const Layout *layout, SweptTile *swept, TileVisit *visit) {
+    const uint32_t inside = (uint32_t)UINT16_MAX << KNIGHT;
     Vec(*totals)[ROW] = swept->totals;
-    Leaps *leaps = visit->scratch;
-    visit->edges = leaps->totals;
-    assert(visit->prices->stride == LEAP_ROWS);
+    Padded *padded = visit->scratch;
+    visit->edges = padded->totals;
+    assert(visit->prices->stride == PADDED_ROWS);
     Plane costs = plane_shifted(visit->prices->cell_costs, -prices_margin(visit->prices));
-    NAMED(widen)(leaps->cell_costs, costs, COUNT_OF(leaps->cell_costs));
-    leaps->priced = 0;
-    leaps->fallen = (uint32_t)swept->lowered << LEAP;
-    NAMED(clear)(leaps->totals, (size_t)LEAP_ROWS * LEAP_STRIDE);
+    NAMED(widen)(padded->cell_costs, costs, COUNT_OF(padded->cell_costs));
+    padded->priced = 0;
+    padded->fallen = (uint32_t)swept->lowered << KNIGHT;
+    NAMED(clear)(padded->totals, (size_t)PADDED_ROWS * PADDED_STRIDE);
     for (int y = 0; y < TILE_SIDE; y++)
-        memcpy(&leaps->totals[y + LEAP][LEAP_MARGIN], totals[y], sizeof *totals);
+        memcpy(&padded->totals[y + KNIGHT][PADDED_MARGIN], totals[y], sizeof *totals);
     /* The rows are taken downwards and upwards in turn. */
-    for (int y = 0, down = 1; leaps->fallen & inside;) {
-        uint32_t rows = (leaps->fallen & inside) >> LEAP;
+    for (int y = 0, down = 1; padded->fallen & inside;) {
+        uint32_t rows = (padded->fallen & inside) >> KNIGHT;
         uint32_t ahead = rows & (down ? UINT32_MAX << y : (2U << y) - 1);
         if (!ahead) {
             down = !down;
             continue;
         }
         y = down ? __builtin_ctz(ahead) : 31 - __builtin_clz(ahead);
-        if (!(leaps->priced >> y & 1)) NAMED(price_row)(leaps, layout, visit->prices, y);
-        NAMED(push_row)(leaps, y);
+        if (!(padded->priced >> y & 1)) NAMED(price_row)(padded, layout, visit->prices, y);
+        NAMED(push_row)(padded, y);
     }
     for (int y = 0; y < TILE_SIDE; y++)
-        memcpy(totals[y], &leaps->totals[y + LEAP][LEAP_MARGIN], sizeof *totals);
+        memcpy(totals[y], &padded->totals[y + KNIGHT][PADDED_MARGIN], sizeof *totals);
     NAMED(count)(layout, *totals, visit);
     return true;
 }
 
-static const SweepKernel NAMED(knights) = {NAMED(leap), NULL, NAMED(clear), NULL};
+static const SweepKernel NAMED(knights) = {NAMED(knight_visit), NULL, NAMED(clear), NULL};

@@ -66,7 +66,7 @@ static bool lanes_choose_real_bias(Lanes *lanes) {
     return true;
 }
 
-/* The whole price of a turn lies on the first of the eighths that it spans. */
+/* Prices the turn from each move in use to the next one clockwise. Unused moves keep 0. */
 static void lanes_price_turns(Lanes *lanes, const Moves *moves, const Turning *turning) {
     for (int move = 0; move < FLAT_MOVES; move++) {
         if (!(moves->used >> move & 1)) continue;

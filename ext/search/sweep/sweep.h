@@ -2,7 +2,10 @@
  * instructions, until nothing changes, as in the fast sweeping method (Zhao, 2005). Its edges are
  * then handed to its neighbours, each of which is queued by the least g + h that improves it. A
  * tile may be visited again, so the totals are exact. No parents are kept: a step is found by
- * comparing totals. */
+ * comparing totals.
+ *
+ * A tile's rim is its outermost cells, and its halo is a copy of the totals just outside them. A
+ * path runs between a seed, where the sweep begins, and a leaf. */
 #ifndef SEARCH_SWEEP_SWEEP_H
 #define SEARCH_SWEEP_SWEEP_H
 
@@ -37,8 +40,10 @@ typedef struct Sweep {
     const SweepKernel *kernel;
     void *scratch;    /* the kernel's, in the workspace */
     Direction travel; /* OUT along steps, or IN against them */
-    /* If not 0, a backward sweep travels OUT after all, since those prices are quicker to use. Each
-     * total is then too high by this much for each unit of its own cell's cost. */
+    /* Where a step pays for the cell that it enters, a path's cost backwards differs from its cost
+     * forwards only by its two end cells. A backward sweep may then travel OUT, whose prices are
+     * quicker to use. Each total is too high by `toll` times its own cell's cost, which is refunded
+     * when it is read. Otherwise this is 0. */
     double toll;
     bool plain; /* four moves pay for the cell that they enter, so no tile need be compiled */
     int seed_plane, leaf_plane; /* of the headings at the two ends, or ANY_PLANE */
@@ -65,7 +70,7 @@ static inline bool sweep_suits(const Metric *metric) {
     return !metric->world->is_graph && !metric->traits.leaves_floor;
 }
 
-/* Whether, besides, no move leaps the rim of a tile. */
+/* Whether, besides, no knight's move can skip the rim of a tile. */
 static inline bool sweep_keeps_rims(const Metric *metric) {
     return sweep_suits(metric) && metric->moves->reach == 1;
 }

@@ -14,7 +14,7 @@ static inline SweptTile *sweep_tile(const Sweep *sweep, Place place) {
     return pages_find(&sweep->work->pages, place / TILE_CELLS);
 }
 
-/* Takes NULL. */
+/* `swept` may be NULL. */
 ALWAYS_INLINE double swept_total(const Sweep *sweep, const SweptTile *swept, unsigned plane,
                                  unsigned cell) {
     if (!swept || !swept->totals) return INFINITY;
@@ -26,7 +26,7 @@ ALWAYS_INLINE double sweep_lanes_at(const Sweep *sweep, Place place, unsigned pl
     return swept_total(sweep, sweep_tile(sweep, place), plane, place % TILE_CELLS);
 }
 
-/* The plane that has a cell's total at the end of a path. */
+/* The plane that has a cell's total as a leaf: that of the leaf's heading, or else the least. */
 static inline unsigned swept_leaf_plane(const Sweep *sweep, const SweptTile *swept, unsigned cell) {
     if (sweep->leaf_plane != ANY_PLANE) return (unsigned)sweep->leaf_plane;
     unsigned best = 0;

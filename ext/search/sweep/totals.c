@@ -1,8 +1,8 @@
 /* Reading totals back from a sweep, as costs. */
 #include "search/sweep/tiles.h"
 
-/* To subtract a toll from a real total would spoil its last digit. The sweep of such a field is
- * plain, so what a cell had before it paid is the least total beside it. */
+/* Subtracting the toll from a real total would spoil its last digit. Such a sweep is `plain`, so
+ * the total before the cell was paid for is the least of its four neighbours. */
 static bool sweep_refunds_by_neighbours(const Sweep *sweep) {
     return sweep->toll > 0 && !sweep->mirror && !lanes_are_integers(&sweep->layout.lanes);
 }

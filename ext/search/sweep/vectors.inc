@@ -142,9 +142,8 @@ HELPER Vec NAMED(masked)(Vec v, uint16_t row, int k) {
 
 /* Transposes a plane, a square of vectors at a time. */
 TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
-    enum {
-        GROUP = 16 / LANE_BYTES
-    }; /* the lanes of 128 bits, within which shuffles are cheapest */
+    /* The lanes of 128 bits, within which shuffles are cheapest. */
+    enum { GROUP = 16 / LANE_BYTES };
     UNROLLED(4)
     for (size_t block = 0; block < (size_t)ROW * ROW; block++) {
         Vec v[WIDTH];

@@ -11,7 +11,7 @@ static char *sweep_lane(const Sweep *sweep, void *lanes, size_t at) {
 
 /* The heuristic along the rim of a tile that has totals, or NULL if it keeps none. */
 static void *swept_bounds(const Sweep *sweep, const SweptTile *swept) {
-    if (!sweep->target || sweep->layout.leaps) return NULL;
+    if (!sweep->target || sweep->layout.knights) return NULL;
     return sweep_lane(sweep, swept->totals, (size_t)TILE_CELLS << sweep->bits);
 }
 
@@ -28,6 +28,7 @@ static bool sweep_wants(const Sweep *sweep, double least) {
     return least < sweep->cutoff && least <= sweep->limit;
 }
 
+/* The key in the queue for a g and an h. See Sweep.defers. */
 static double sweep_key(const Sweep *sweep, double total, double bound, bool is_new) {
     double sum =
         is_new || !sweep->defers ? total + bound * sweep->weight : (total + bound) * sweep->weight;
@@ -147,7 +148,8 @@ static bool sweep_take_links(Sweep *sweep, SweptTile *swept, const Prices *price
     return swept->lowered != 0;
 }
 
-/* Takes links and steps over a seam, cell by cell, where Prices.onward does not list them all. */
+/* Takes the steps that leave a tile other than across its rim: links, and steps over the seam of a
+ * wrapped map. It is slower than sweep_take_links, and serves where Prices.onward lacks some. */
 static void sweep_take_portals(Sweep *sweep, SweptTile *swept, const Prices *prices) {
     const Layout *layout = &sweep->layout;
     Steps *steps = &sweep->work->steps;
@@ -169,12 +171,12 @@ static void sweep_take_portals(Sweep *sweep, SweptTile *swept, const Prices *pri
     }
 }
 
-/* Offers what knight's moves, and any others, have carried out of a tile. */
-static void sweep_offer_leaps(Sweep *sweep, const Tile *tile, double leaps[][LEAP_STRIDE]) {
-    for (int y = -LEAP; y < TILE_SIDE + LEAP; y++) {
+/* Offers the totals that the kernel for knight's moves has left in the cells around a tile. */
+static void sweep_offer_padding(Sweep *sweep, const Tile *tile, double padded[][PADDED_STRIDE]) {
+    for (int y = -KNIGHT; y < TILE_SIDE + KNIGHT; y++) {
         bool beside = y >= 0 && y < TILE_SIDE;
-        for (int x = -LEAP; x < TILE_SIDE + LEAP; x = beside && x == -1 ? TILE_SIDE : x + 1) {
-            double total = leaps[y + LEAP][x + LEAP_MARGIN];
+        for (int x = -KNIGHT; x < TILE_SIDE + KNIGHT; x = beside && x == -1 ? TILE_SIDE : x + 1) {
+            double total = padded[y + KNIGHT][x + PADDED_MARGIN];
             if (total < INFINITY) sweep_offer(sweep, tile_step(tile, 0, x, y, 0), 0, total);
         }
     }
@@ -298,15 +300,15 @@ static void sweep_bound(const Sweep *sweep, SweptTile *swept) {
         for (int corner = 0; corner < CORNERS; corner++)
             corners[corner] -= swept->least_bound;
     }
-    double floors[RIM_CELLS];
+    double better[RIM_CELLS];
     if (target->heuristic) {
         float rim[RIM_CELLS];
-        target->heuristic->round(target->heuristic->context, swept->number, rim);
+        target->heuristic->along_rim(target->heuristic->context, swept->number, rim);
         for (int at = 0; at < RIM_CELLS; at++)
-            floors[at] = rim[at] * lanes->bound_unit;
+            better[at] = rim[at] * lanes->bound_unit;
     }
     sweep->kernel->bound(swept_bounds(sweep, swept), corners, sweep->slopes,
-                         target->heuristic ? floors : NULL);
+                         target->heuristic ? better : NULL);
 }
 
 static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *prices) {
@@ -322,7 +324,7 @@ static void sweep_first_visit(Sweep *sweep, SweptTile *swept, const Prices *pric
     Mask arrivals;
     swept->has_arrivals =
         !sweep->wanted && !sweep->mirror && target_arrivals(sweep->target, swept->tile, &arrivals);
-    if (!sweep->layout.leaps) sweep_bound(sweep, swept);
+    if (!sweep->layout.knights) sweep_bound(sweep, swept);
 }
 
 /* Sets `overflowed` if a step from the highest total so far might not fit a lane, and gives it. */
@@ -388,15 +390,15 @@ void sweep_visit(Sweep *sweep, SweptTile *swept) {
     }
     if (!swept->visited) sweep_first_visit(sweep, swept, visit.prices);
     visit.bounds = swept->totals ? swept_bounds(sweep, swept) : NULL;
-    bool by_portals = visit.prices->seam || layout->leaps;
+    bool by_portals = visit.prices->seam || layout->knights;
     do {
         if (!sweep_relax(sweep, swept, &visit)) return;
     } while (visit.prices->onward_count && !by_portals &&
              sweep_take_links(sweep, swept, visit.prices));
     if (swept->has_arrivals) sweep_arrive(sweep, swept);
     if (by_portals) sweep_take_portals(sweep, swept, visit.prices);
-    if (layout->leaps) {
-        sweep_offer_leaps(sweep, swept->tile, visit.edges);
+    if (layout->knights) {
+        sweep_offer_padding(sweep, swept->tile, visit.edges);
         return;
     }
     UNROLLED(4)
