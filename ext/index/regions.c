@@ -184,9 +184,16 @@ typedef struct {
     unsigned joins[2][2];
 } Runs;
 
+/* __builtin_popcount is a slow call, where the processor may have no instruction for it. */
+static unsigned count_bits(unsigned bits16) {
+    bits16 -= bits16 >> 1 & 0x5555;
+    bits16 = (bits16 & 0x3333) + (bits16 >> 2 & 0x3333);
+    return ((bits16 + (bits16 >> 4)) & 0x0f0f) * 0x0101 >> 8 & 0xff;
+}
+
 /* The number of the run that an open cell is in. */
 static uint32_t run_at(RunRow row, int x) {
-    return row.runs_before + (uint32_t)__builtin_popcount(row.starts & ((2U << x) - 1));
+    return row.runs_before + count_bits(row.starts & ((2U << x) - 1));
 }
 
 /* The row `y` of a tile, which may be -1, or that of its neighbour to the west or east. */
@@ -218,7 +225,7 @@ static void runs_scan_row(Runs *runs, const Tile *tile, Place first) {
     row->runs_before = runs->run_count;
     for (uint32_t i = 1; i <= TILE_SIDE / 2; i++)
         runs->parents[runs->run_count + i] = runs->run_count + i;
-    runs->run_count += (uint32_t)__builtin_popcount(row->starts);
+    runs->run_count += count_bits(row->starts);
 
     /* Two runs first meet at a cell where one of them starts. */
     RunRow above = runs_row(runs, tile, 0, y - 1);
@@ -262,7 +269,7 @@ static size_t runs_read_open(Job *job, Runs *runs, Metric *metric) {
         const Mask *open = prices ? &prices->stand : &grid->tiles.items[tile]->open;
         for (size_t y = 0; y < TILE_SIDE; y++) {
             unsigned bits = runs->rows[(size_t)tile * TILE_SIDE + y].open = open->rows[y];
-            most_runs += (size_t)__builtin_popcount(bits & ~(bits << 1));
+            most_runs += count_bits(bits & ~(bits << 1));
         }
     }
     return most_runs;

@@ -55,31 +55,35 @@ static QueueEntry heap_pop(Queue *queue) {
     return first;
 }
 
-/* Spreads the entries over `count` slots, by the first of key, tie and rank in which they differ.
- * The greatest get slot 0. False if they are all equal. */
-static bool entries_choose_slots(QueueEntry *entries, size_t count) {
-    for (size_t by = 0; by < COUNT_OF(entries->order); by++) {
-        double low = entries->order[by];
-        double high = low;
-        for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
-            low = min_double(entry->order[by], low);
-            high = max_double(entry->order[by], high);
-        }
-        if (low == high) continue;
-        assert(high - low < INFINITY);
-        for (QueueEntry *entry = entries; entry < entries + count; entry++)
-            entry->slot =
-                (uint32_t)((high - entry->order[by]) / (high - low) * (double)(count - 1));
-        return true;
+static inline double entry_field(const QueueEntry *entry, size_t offset) {
+    return *(const double *)(const void *)((const char *)entry + offset);
+}
+
+/* Spreads the entries over `count` slots by one of their fields. The greatest get slot 0. False if
+ * they are all equal in it. */
+static bool entries_spread(QueueEntry *entries, size_t count, size_t field) {
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (const QueueEntry *entry = entries; entry < entries + count; entry++) {
+        low = min_double(entry_field(entry, field), low);
+        high = max_double(entry_field(entry, field), high);
     }
-    return false;
+    if (low == high) return false;
+    assert(high - low < INFINITY);
+    for (QueueEntry *entry = entries; entry < entries + count; entry++)
+        entry->slot =
+            (uint32_t)((high - entry_field(entry, field)) / (high - low) * (double)(count - 1));
+    return true;
 }
 
 /* A stable sort into falling order, so that the first entry to pop is last. A counting sort into
  * slots leaves little for the insertion sort to do. */
 static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
     if (count > SHORT_RUN) {
-        if (!entries_choose_slots(entries, count)) return;
+        if (!entries_spread(entries, count, offsetof(QueueEntry, key)) &&
+            !entries_spread(entries, count, offsetof(QueueEntry, tie)) &&
+            !entries_spread(entries, count, offsetof(QueueEntry, rank)))
+            return;
         uint32_t *ends = memset(queue->ends.items, 0, (count + 1) * sizeof *ends);
         const QueueEntry *spare = memcpy(queue->spare.items, entries, count * sizeof *entries);
         for (size_t i = 0; i < count; i++)

@@ -15,12 +15,7 @@ enum {
 
 /* Entries are ordered by key, then tie, then rank. Of equals, the newest usually comes first. */
 typedef struct {
-    union {
-        struct {
-            double key, tie, rank;
-        };
-        double order[3];
-    };
+    double key, tie, rank;
     uint32_t item;
     uint32_t slot; /* scratch for the counting sort */
 } QueueEntry;

@@ -195,31 +195,39 @@ HELPER bool NAMED(is_slack)(const Views *views, int view) {
     return NAMED(any)(slack);
 }
 
-/* A pass from one side under four moves with turns. `turned` is the cost of coming from the other
- * view's headings. */
-HELPER Bits NAMED(pass_turning_4)(const Views *views, const Vec *halo, int side,
-                                  const Vec *turned) {
-    Vec *totals = views->totals[side / 2][side_moves[side][0]];
-    const Vec *prices = views->prices[side / 2][side_moves[side][0]];
-    Vec last[ROW];
-    Bits changed = {0};
-    EACH (k, ROW)
-        last[k] = halo[side * ROW + k];
+/* Both passes over a view under four moves with turns. Each heading takes the lesser of a step
+ * straight on, and of a turn from the two headings of the other view. */
+HELPER Bits NAMED(pass_turning_4)(Views *views, const Layout *layout, const Vec *halo, int view) {
+    Vec *turned = views->kept_totals[0];
+    const Vec *one = views->totals[!view][straight_move(!view, 0)];
+    const Vec *other = views->totals[!view][straight_move(!view, 1)];
+    Vec turn = NAMED(all)((Lane)layout->lanes.turns[EAST]);
     UNROLLED(4)
-    for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
-        ptrdiff_t at = NAMED(line_at)(side, line);
-        EACH (k, ROW) {
-            last[k] = NAMED(least)(NAMED(least)(totals[at + k], turned[at + k]),
-                                   NAMED(sum)(last[k], prices[at + k]));
-            changed |= (Bits)totals[at + k] ^ (Bits)last[k];
-            totals[at + k] = last[k];
+    for (int i = 0; i < PLANE; i++)
+        views->kept_totals[1][i] = NAMED(sum)(NAMED(least)(one[i], other[i]), turn);
+    NAMED(transpose)(turned, views->kept_totals[1]);
+    Bits changed = {0};
+    EACH (end, 2) {
+        Vec *totals = views->totals[view][straight_move(view, end)];
+        const Vec *prices = views->prices[view][straight_move(view, end)];
+        Vec last[ROW];
+        EACH (k, ROW)
+            last[k] = halo[(2 * view + end) * ROW + k];
+        EACH (line, TILE_SIDE) {
+            ptrdiff_t at = NAMED(line_at)(end, line);
+            EACH (k, ROW) {
+                last[k] = NAMED(least)(NAMED(least)(totals[at + k], turned[at + k]),
+                                       NAMED(sum)(last[k], prices[at + k]));
+                changed |= (Bits)totals[at + k] ^ (Bits)last[k];
+                totals[at + k] = last[k];
+            }
         }
     }
     return changed;
 }
 
-/* The same with diagonals. It steps and turns among the three headings that cross the side; the
- * other view's passes have the other turns of those diagonals. */
+/* A pass from one side under eight moves with turns. It steps and turns among the three headings
+ * that cross the side; the other view's passes have the other turns of those diagonals. */
 HELPER Bits NAMED(pass_turning_8)(const Views *views, const Layout *layout, const Vec *halo,
                                   int side) {
     const int *moves = side_moves[side];
@@ -261,24 +269,12 @@ HELPER Bits NAMED(pass_turning_8)(const Views *views, const Layout *layout, cons
 /* Both passes over a view with turns, after taking in what the other view holds if `stale`. */
 TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const Vec *halo,
                                        int view, bool stale) {
+    if (!layout->diagonals) return NAMED(any)(NAMED(pass_turning_4)(views, layout, halo, view));
+    for (int move = SOUTH_EAST; stale && move < FLAT_MOVES; move += 2)
+        NAMED(transpose)(views->totals[view][move], views->totals[!view][move]);
     Bits changed = {0};
-    if (layout->diagonals) {
-        for (int move = SOUTH_EAST; stale && move < FLAT_MOVES; move += 2)
-            NAMED(transpose)(views->totals[view][move], views->totals[!view][move]);
-        for (int side = 2 * view; side < 2 * view + 2; side++)
-            changed |= NAMED(pass_turning_8)(views, layout, halo, side);
-        return NAMED(any)(changed);
-    }
-    Vec *turned = views->kept_totals[0];
-    const Vec *one = views->totals[!view][straight_move(!view, 0)];
-    const Vec *other = views->totals[!view][straight_move(!view, 1)];
-    Vec turn = NAMED(all)((Lane)layout->lanes.turns[EAST]);
-    UNROLLED(4)
-    for (int i = 0; i < PLANE; i++)
-        views->kept_totals[1][i] = NAMED(sum)(NAMED(least)(one[i], other[i]), turn);
-    NAMED(transpose)(turned, views->kept_totals[1]);
-    EACH (end, 2)
-        changed |= NAMED(pass_turning_4)(views, halo, 2 * view + end, turned);
+    for (int side = 2 * view; side < 2 * view + 2; side++)
+        changed |= NAMED(pass_turning_8)(views, layout, halo, side);
     return NAMED(any)(changed);
 }
 
