@@ -226,23 +226,19 @@ static bool graph_is_symmetric(Job *job, Graph *graph) {
     return true;
 }
 
-static bool is_multiple(double number, double unit) {
-    return number / unit == floor(number / unit) && (number >= unit || number == 0);
-}
-
 /* Whether every price is sure to be a multiple of a unit. On a grid, it stays so while the cells'
  * costs are integers. */
 static bool metric_fits_unit(const Metric *metric, double unit) {
     const World *world = metric->world;
     bool fits = world->is_graph || metric_prices_fit_unit(metric, unit);
     for (size_t i = 0; fits && world->is_graph && i < graph_step_total(&world->graph); i++)
-        fits = is_multiple(world->graph.adjacency[OUT].steps[i].cost, unit);
+        fits = price_fits_unit(world->graph.adjacency[OUT].steps[i].cost, unit);
     for (Place first = 0; fits && first < world->grid.tiles.count * TILE_CELLS;
          first += TILE_CELLS) {
         const Tile *tile = grid_tile(&world->grid, first);
         for (Place cell = 0; (tile->reals || tile->floats) && fits && cell < TILE_CELLS; cell++) {
             double cost = grid_cost(&world->grid, first + cell);
-            fits = !cost_is_open(cost) || is_multiple(cost, 1);
+            fits = !cost_is_open(cost) || price_fits_unit(cost, 1);
         }
     }
     return fits;
