@@ -89,7 +89,7 @@ bool format_read_ids(Job *job, Scene *scene, Area area, Lexer *list) {
         for (; !lexer_done(list) && *list->at != ',' && !lexer_at_space(list); list->at++)
             valid = false;
         if (!valid) {
-            Value text = value_of_text(start, (size_t)(list->at - start));
+            Value text = lexer_since(list, start);
             return job_fail(job,
                             "found %s where a cell should be; cells are whole numbers from 0 to "
                             "%u, with commas between them",

@@ -6,6 +6,9 @@
 /* The member that holds the value of an entity's field, which is passed on as it is written. */
 #define FIELD_VALUE "__value"
 
+/* Each tile has these members, and nodes for them would double the tree. */
+static const char *const ldtk_unread[] = {"src", "d", "a", NULL};
+
 /* A tile of a layer; or in a tileset, the custom data or one tag of the tile `at.x`. */
 typedef struct {
     Cell at;
@@ -197,7 +200,8 @@ static void ldtk_read_level(Job *job, Scene *scene, const Node *node, StringId w
         level.source = scene_add_name(job, scene, 0, source);
         StringId path = files_path(job, scene, 0, level.source);
         level.missing = !files_open(job, scene, path, &lexer);
-        AUTO_FREE Node *root = level.missing ? NULL : tree_of_json(job, &lexer, FIELD_VALUE);
+        AUTO_FREE Node *root =
+            level.missing ? NULL : tree_of_json(job, &lexer, FIELD_VALUE, ldtk_unread);
         if (root) ldtk_read_layers(job, scene, root, layer);
         blame(job, "file %Q", scene_string(scene, level.source));
     } else {
@@ -274,7 +278,7 @@ static void ldtk_read_definitions(Job *job, Scene *scene, const Node *definition
 }
 
 bool ldtk_read(Job *job, Scene *scene, Lexer *lexer) {
-    AUTO_FREE Node *root = tree_of_json(job, lexer, FIELD_VALUE);
+    AUTO_FREE Node *root = tree_of_json(job, lexer, FIELD_VALUE, ldtk_unread);
     bool is_level = node_find(root, "layerInstances");
     if (scene->request.task == READ_TILES) {
         if (is_level) job_fail(job, "a level's own file has no tilesets; pass its project");

@@ -2,8 +2,7 @@
 #include "tilemap/formats/formats.h"
 
 static bool pgm_at_space(const Lexer *lexer) {
-    return lexer_at_space(lexer) ||
-           (!lexer_done(lexer) && (*lexer->at == '\v' || *lexer->at == '\f'));
+    return lexer_at_space(lexer) || lexer_peek(lexer) == '\v' || lexer_peek(lexer) == '\f';
 }
 
 static void pgm_skip_comment(Lexer *lexer) {
@@ -87,9 +86,8 @@ static bool pgm_read_image(Job *job, Scene *scene, Lexer *lexer, bool plain) {
 
 bool pgm_read(Job *job, Scene *scene, Lexer *lexer) {
     lexer_skip_byte_order_mark(lexer);
-    bool netpbm = lexer_take(lexer, 'P');
-    bool plain = netpbm && lexer_take(lexer, '2');
-    if (!plain && !(netpbm && lexer_take(lexer, '5')))
+    bool plain = lexer_take_text(lexer, "P2");
+    if (!plain && !lexer_take_text(lexer, "P5"))
         return format_mismatch(job, "a PGM, with P5 or P2");
     if (pgm_read_image(job, scene, lexer, plain)) return true;
     return plain ? blame_line(job, lexer)

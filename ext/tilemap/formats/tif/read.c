@@ -232,13 +232,13 @@ static bool tif_find_mask(Job *job, Tif *tif) {
 }
 
 bool tif_read(Job *job, Scene *scene, Lexer *lexer) {
-    size_t size = lexer_left(lexer);
-    if (size < 2 || (memcmp(lexer->at, "II", 2) != 0 && memcmp(lexer->at, "MM", 2) != 0))
+    Value data = lexer_rest(lexer);
+    if (!lexer_take_text(lexer, "II") && !lexer_take_text(lexer, "MM"))
         return format_mismatch(job, "a TIFF");
     Tif *tif = mem_alloc(job, 1, sizeof *tif);
     if (!tif) return false;
     *tif = (Tif){.stream = {.read_row = tif_read_row, .free = tif_free},
-                 .image.file = {.bytes = lexer->at, .size = size},
+                 .image.file = {.bytes = data.bytes, .size = data.size},
                  .alpha = -1,
                  .nodata_alias = NAN};
     scene->stream = &tif->stream;

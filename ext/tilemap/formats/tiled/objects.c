@@ -22,7 +22,7 @@ static void tmx_read_points(Tiled *tiled, Shape *shape, const Node *element) {
         Lexer pair = lexer_of(word);
         Json x = scalar_take(&pair, "points"), y = x;
         if (x.value.size == word.size) scalar_refuse(job, x, "pairs such as 1.5,-2");
-        y.value = value_of_text(pair.at, lexer_left(&pair));
+        y.value = lexer_rest(&pair);
         Vec2 point = {.x = scalar_number(job, x)};
         point.y = scalar_number(job, y);
         tiled_add_point(tiled, shape, point);

@@ -1,6 +1,8 @@
 /* The properties of Tiled's tiles and objects, turned from lists into JSON objects. */
 #include "tilemap/formats/tiled/tiled.h"
 
+#include <limits.h>
+
 enum { DEEPEST_PROPERTY = 32 };
 
 static void tmx_write_members(Tiled *tiled, const Node *properties);
@@ -102,17 +104,18 @@ StringId tiled_merge_properties(Tiled *tiled, StringId inherited, StringId own) 
     if (!inherited || !own) return own ? own : inherited;
     Job *job = tiled->job;
     sqlite3_str *out = tiled->scene->json;
-    /* Both objects were written above, so a name has one spelling. */
+    /* Both objects were written above, so a name has one spelling, and their depth is bounded. */
     ON_EXIT(keys_free) Keys names = {0};
     emit(out, "{");
     for (int i = 0; i < 2; i++) {
-        const char *at = scene_string(tiled->scene, i ? inherited : own) + 1;
-        while (*at == '"' && job_ok(job) && job_work(job, 1)) {
-            Value name = json_take(&at), value = json_take(&at);
+        Lexer in = lexer_of(text_of_string(scene_string(tiled->scene, i ? inherited : own) + 1));
+        for (Value name; job_ok(job) && json_take_string(&in, true, &name); lexer_take(&in, ',')) {
+            lexer_take(&in, ':');
+            json_skip(job, &in, 0, INT_MAX, "a property");
             size_t known = names.records.count;
             if (keys_add(job, &names, value_key(&name)) != known) continue;
             emit(out, "%,");
-            sqlite3_str_append(out, name.bytes, (int)(name.size + 1 + value.size));
+            sqlite3_str_append(out, name.bytes - 1, (int)(in.at - name.bytes) + 1);
         }
     }
     emit(out, "}");

@@ -149,11 +149,12 @@ bool tiled_read_file(Tiled *tiled, const Lexer *lexer, const char *root, TiledRe
     Job *job = tiled->job;
     const Request *request = &tiled->scene->request;
     /* Cells and objects are most of a file, so those that will not be read get no nodes. */
+    static const char *const objects[] = {"objects", NULL};
     bool skips_objects = request->reads_cells && !request->covers;
     const char *unwanted = request->reads_cells ? "" : "layer";
     AUTO_FREE Node *tree = lexer->xml
                                ? tree_of_xml(job, lexer, root, skips_objects ? "object" : unwanted)
-                               : tree_of_json(job, lexer, skips_objects ? "objects" : NULL);
+                               : tree_of_json(job, lexer, NULL, skips_objects ? objects : NULL);
     if (!tree) return false;
     read(tiled, tiled_at(tiled, tree), index);
     return lexer->xml ? blame(job, "line %lld", (long long)tiled->line) : job_ok(job);
