@@ -121,17 +121,6 @@ static void scope_forget(Scope *scope) {
     }
 }
 
-/* SQLite ends its read transactions when no statement that reads a table is running, and the
- * caller's may read none. The guard stays on its row for as long as any scope lives, so that all we
- * read is one snapshot. */
-static bool scope_hold_snapshot(Job *job, Store *store) {
-    sqlite3_stmt *guard = kept_statement(
-        job, &store->snapshot_guard, "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
-    if (sqlite3_stmt_busy(guard) || sql_row(job, guard)) return true;
-    sqlite3_reset(guard);
-    return false;
-}
-
 bool scope_enter(Job *job, Store *store, Scope *scope) {
     Writes writes = host_writes(job->host);
     if (scope->store) {
@@ -140,7 +129,16 @@ bool scope_enter(Job *job, Store *store, Scope *scope) {
         if (scope->inside_write || writes_same(writes, scope->writes)) return true;
         scope_forget(scope);
     } else {
-        if (!scope_hold_snapshot(job, store)) return false;
+        /* SQLite ends its read transactions when no statement that reads a table is running, and
+         * the caller's may read none. The guard stays on its row for as long as any scope lives, so
+         * that all we read is one snapshot. */
+        sqlite3_stmt *guard =
+            kept_statement(job, &store->snapshot_guard,
+                           "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
+        if (!sqlite3_stmt_busy(guard) && !sql_row(job, guard)) {
+            sqlite3_reset(guard);
+            return false;
+        }
         store->scope_count++;
         scope->store = store;
         scope->inside_write = writes.writing && sql_inside_write(job->host->db);
@@ -163,7 +161,7 @@ const Binding *scope_bind(Job *job, Scope *scope, const char *name) {
     }
     Source *source = source_require(job, &scope->store->catalog, name);
     if (!source) return NULL;
-    Binding binding = {mem_copy_text(job, name), source, source->version, source->trusted};
+    Binding binding = {mem_copy_text(job, name), source, source->version};
     if (binding.name && VEC_PUSH(job, &scope->bindings, binding))
         return &VEC_LAST(&scope->bindings);
     mem_free(binding.name);
@@ -176,7 +174,7 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
     /* Versions miss what is written and rolled back inside a transaction, and what a view takes
      * from elsewhere than tables. */
     bool keeps = binding->source->ordinary ? reading->keeps_tables : reading->keeps_views;
-    if (!keeps || !binding->trusted || scope->writes.writing) {
+    if (!keeps || binding->version == 0 || scope->writes.writing) {
         key.scope = scope->id;
         scope->has_entries = true;
     }

@@ -68,7 +68,7 @@ struct Store {
     Catalog catalog;
     Cache cache;
     Pool pool;
-    KeptStatement snapshot_guard; /* see scope_hold_snapshot */
+    KeptStatement snapshot_guard; /* see scope_enter */
     size_t scope_count;           /* those that have begun, and not ended */
     KeptStatement cell_query;     /* finds a cell of the map that was patched last */
     uint64_t cell_query_map;      /* that map's serial */
@@ -85,7 +85,6 @@ typedef struct {
     char *name;
     Source *source;
     uint64_t version;
-    bool trusted;
 } Binding;
 
 /* One place in one run of a statement. Its calls share a snapshot, so a name is checked once, and

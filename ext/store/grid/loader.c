@@ -71,9 +71,8 @@ static bool loader_price(Loader *loader, sqlite3_value *stored, Point point, dou
 /* The fast path: whether the column holds a positive number that is allowed, or NULL. */
 ALWAYS_INLINE bool loader_takes_cost(const Loader *loader, sqlite3_value *stored, double *cost) {
     int type = sqlite3_value_type(stored);
-    *cost = type == SQLITE_FLOAT || type == SQLITE_INTEGER ? sqlite3_value_double(stored)
-            : type == SQLITE_NULL                          ? COST_WALL
-                                                           : 0;
+    if (type != SQLITE_FLOAT && type != SQLITE_INTEGER && type != SQLITE_NULL) return false;
+    *cost = type == SQLITE_NULL ? COST_WALL : sqlite3_value_double(stored);
     return *cost > 0 && *cost >= loader->reading->least;
 }
 

@@ -30,8 +30,7 @@ typedef struct Loader {
     bool (*take_block)(struct Loader *loader, Block *block, const Value *from);
 } Loader;
 
-/* Finds the columns, and sets scan.row for rows of one cell. loader_end is due even if this fails.
- */
+/* Finds the columns. scan.row is for rows of one cell. loader_end is due even if this fails. */
 bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
                   const ReadOptions *reading, const Costs *costs);
 void loader_end(Loader *loader);

@@ -29,13 +29,12 @@ static char *seek_term(Job *job, const Axes *axes, int axis, const char *collati
  * are among them. */
 static bool seek_take_columns(Job *job, Seek *seek, const Source *source, const Axes *axes,
                               const Json *where) {
-    enum { NAME = 2, COLLATION = 4, IS_KEY };
     AUTO_FINALIZE sqlite3_stmt *list =
         table_prepare(job, source, "PRAGMA {db}.index_xinfo(%Q)", seek->index);
-    while (sql_row(job, list) && sqlite3_column_int(list, IS_KEY) &&
-           sqlite3_column_type(list, NAME) != SQLITE_NULL) {
-        const Column *column = source_column(source, sql_text(job, list, NAME));
-        const char *collation = sql_text(job, list, COLLATION);
+    while (sql_row(job, list) && sqlite3_column_int(list, INDEX_INFO_IS_KEY) &&
+           sqlite3_column_type(list, INDEX_INFO_NAME) != SQLITE_NULL) {
+        const Column *column = source_column(source, sql_text(job, list, INDEX_INFO_NAME));
+        const char *collation = sql_text(job, list, INDEX_INFO_COLLATION);
         int axis = column == axes->x ? 0 : column == axes->y ? 1 : 2;
         if (column && column == axes_column(axes, axis) && column->numeric && !seek->terms[axis]) {
             seek->terms[axis] = seek_term(job, axes, axis, collation);
@@ -61,13 +60,12 @@ static bool index_begins_with_casts(Job *job, const Source *source, const Axes *
 }
 
 Seek seek_find(Job *job, const Source *source, const Axes *axes, const Json *where) {
-    enum { NAME = 1, PARTIAL = 4 };
     Seek best = {0};
     if (!axes->x || !axes->y) return best;
     AUTO_FINALIZE sqlite3_stmt *list = table_prepare(job, source, "PRAGMA {db}.index_list({name})");
     while (sql_row(job, list)) {
-        if (sqlite3_column_int(list, PARTIAL)) continue;
-        Seek seek = {.index = mem_copy_text(job, sql_text(job, list, NAME))};
+        if (sqlite3_column_int(list, INDEX_LIST_PARTIAL)) continue;
+        Seek seek = {.index = mem_copy_text(job, sql_text(job, list, INDEX_LIST_NAME))};
         /* Text compares as text: '100' lies between '1' and '2'. */
         bool serves = seek_casts(axes, 0) ? index_begins_with_casts(job, source, axes, seek.index)
                                           : seek_take_columns(job, &seek, source, axes, where);

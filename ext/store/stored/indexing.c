@@ -2,21 +2,6 @@
 #include "store/stored/map.h"
 #include "store/table/side_tables.h"
 
-static void indexing_provide_tables(Upkeep *upkeep, const Source *source) {
-    Job *job = upkeep->job;
-    if (stored_tables_format(job, source) != STORED_FORMAT) {
-        upkeep_uninstall_from(upkeep, source, UNINSTALL_INDEX);
-        stored_tables_create(job, source);
-    }
-    int64_t format = table_ask(
-        job, source, "SELECT max(format) FROM {db}.{parts} WHERE typeof(format) = 'integer'");
-    if (format <= STORED_FORMAT) return;
-    job_fail(job,
-             "%s has an index in format %lld, and this version knows none above %d; upgrade, or "
-             "call astar_unindex first",
-             source->name, (long long)format, STORED_FORMAT);
-}
-
 /* A sum over the tiles that have cells, so that their order does not count. */
 static uint64_t map_digest(Job *job, const Map *map) {
     const Grid *grid = map_grid(map);
@@ -53,6 +38,14 @@ static StoredState indexing_compare(const Upkeep *upkeep, Scope *scope, ReadOpti
     return differs ? STORED_WRONG : STORED_RIGHT;
 }
 
+static bool part_is_intact(Job *job, const StoredPart *part) {
+    AUTO_TILES TileReader tiles = tile_reader_at(job, part, 0);
+    while (tiles.next < part->tile_count) {
+        if (!tile_reader_next(&tiles)) return false;
+    }
+    return job_ok(job);
+}
+
 static void delete_damaged_landmarks(Job *job, const StoredMap *stored) {
     sqlite3_str *list = sqlite3_str_new(NULL);
     VEC_EACH (landmarks, &stored->landmarks) {
@@ -68,7 +61,7 @@ StoredMap *indexing_prepare(Upkeep *upkeep, const ReadOptions *reading) {
     Job *job = upkeep->job;
     AUTO_DROP Source *source = upkeep_install(upkeep, reading);
     if (!source) return NULL;
-    indexing_provide_tables(upkeep, source);
+    stored_tables_provide(upkeep, source);
     /* A scope keeps a statement running, beside which nothing can be dropped. */
     ON_EXIT(scope_end) Scope scope = {.indexing = true};
     if (!job_ok(job) || !scope_enter(job, upkeep->store, &scope)) return NULL;
@@ -76,7 +69,7 @@ StoredMap *indexing_prepare(Upkeep *upkeep, const ReadOptions *reading) {
     Map map = {.store = upkeep->store, .source = source, .reading = reading, .costs = costs};
     StoredMap *stored = job_ok(job) ? stored_map_new(job, &map) : NULL;
     if (!stored) return NULL;
-    if (!stored_map_is_visible(job, stored)) {
+    if (stored->hidden) {
         job_fail(job,
                  "%s cannot be indexed while an authorizer hides one of its columns; use a "
                  "connection that may read them",
@@ -128,17 +121,9 @@ void indexing_write(Upkeep *upkeep, StoredMap *stored, Map *map, Landmarks *land
         upkeep->changed = true;
     }
     if (landmarks && job_ok(job)) upkeep->changed |= stored_landmarks_write(job, stored, landmarks);
-
-    /* Record that the map is right for the schema as it is now, with a sample to check it by. */
-    int64_t cookie = schema_cookie(job, map->source);
-    if ((!upkeep->changed && cookie == stored->schema_checked) || upkeep->read_only) return;
-    AUTO_FREE Packer sample = sample_take(job, stored);
-    sqlite3_stmt *update = table_prepare(
-        job, map->source, "UPDATE {db}.{parts} SET checked = %lld, sample = ?1 WHERE rowid = %lld",
-        (long long)cookie, (long long)stored->part.id);
-    if (update)
-        sql_check(job, sqlite3_bind_blob64(update, 1, sample.items, sample.count, SQLITE_STATIC));
-    sql_run(job, update);
+    if (!upkeep->read_only &&
+        (upkeep->changed || stored->schema_checked != schema_cookie(job, map->source)))
+        stored_map_mark_checked(job, stored);
 }
 
 /* A column z may as well be a height, which plain functions ignore. It is the floor if a stored map

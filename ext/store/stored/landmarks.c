@@ -2,9 +2,8 @@
  * blocks, and writing them. */
 #include "store/stored/map.h"
 
-/* A repair round more cheaper cells than this takes longer than a first search without landmarks.
- */
-enum { FEW_FALLEN = 8 };
+/* With more cells made cheaper than this, to repair landmarks takes longer than they save. */
+enum { MAX_CELLS_TO_REPAIR = 8 };
 
 /* A rim is stored with each corner once, so that two blocks of 16 landmarks fit in a 4 KB page. */
 static void rim_transfer(Transfer *tile, uint16_t rim[RIM_CELLS]) {
@@ -107,7 +106,7 @@ int stored_landmarks_attach(Job *job, Map *map, const Rules *rules) {
         shared_drop(stored_landmarks_profile(job, map, &smallest));
     AUTO_DROP Landmarks *landmarks = landmarks_find(job, map->indexed, profile, 1, false);
     if (!landmarks ||
-        (landmarks->fallen.count > FEW_FALLEN && !world_is_loaded(&map->indexed->world)))
+        (landmarks->fallen.count > MAX_CELLS_TO_REPAIR && !world_is_loaded(&map->indexed->world)))
         return 0;
     /* Landmarks that a call has built serve unasked only in place of stored ones. */
     return landmarks->fetch ? landmarks->count : profile->stored_count;

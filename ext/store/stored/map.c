@@ -1,5 +1,6 @@
-/* Finding a stored map, and the layout of the heads. */
-#include "store/stored/map.h"
+/* Finding a stored map: its key, the layout of the heads, and what has changed since it was read.
+ */
+#include "store/graph/edge_table.h"
 
 /* Stamps are random. This leaves room to add them up, and is never 0. */
 #define STAMP_DIGEST "(stamp >> 20 | 1)"
@@ -23,15 +24,115 @@ size_t stored_map_size(const StoredMap *stored) {
            mem_size(stored->runs.items) + mem_size(stored->landmarks.items);
 }
 
+static void key_append_columns(Job *job, sqlite3_str *text, StoredMap *stored, const Map *map) {
+    /* In the order in which each scan has them. */
+    static const char *const roles[][MAX_SCAN_COLUMNS] = {
+        [KIND_GRAPH] = {"source", "target", "cost", "reverse_cost", "edge"},
+        [KIND_PLANE] = {"x", "y", "cost", "height"},
+        [KIND_FLOORS] = {"x", "y", "z", "cost", "height"}};
+    Kind kind = stored->kind;
+    ON_EXIT(loader_end) Loader loader = {0};
+    if (kind != KIND_GRAPH)
+        loader_begin(&loader, job, map->store, map->source, map->reading, map->costs);
+    Scan scan = kind == KIND_GRAPH ? edge_table_scan(job, map) : loader.scan;
+    for (int i = 0; i < scan.column_count; i++) {
+        const Column *column = scan.columns[i];
+        if (!column) continue;
+        assert(roles[kind][i]);
+        sql_append_item(text, ", ", "%s %Q", roles[kind][i], column->name);
+        /* The rowid is no column that an index can name. */
+        if (source_column(stored->source, column->name))
+            (void)VEC_PUSH(job, &stored->columns, column);
+    }
+}
+
+static void key_append_option(sqlite3_str *text, const char *name, const Json *option) {
+    if (!option) return;
+    sqlite3_str_appendf(text, ", %s ", name);
+    json_write(text, option);
+}
+
+/* In the table's order, so that the user's makes no difference. */
+static void key_append_where(Job *job, sqlite3_str *text, StoredMap *stored, const Json *where) {
+    VEC_EACH (column, &stored->source->columns) {
+        JSON_EACH (test, where) {
+            if (source_column(stored->source, test->key.bytes) != column) continue;
+            sqlite3_str_appendf(text, ", where %Q ", column->name);
+            json_write(text, test);
+            (void)VEC_PUSH(job, &stored->columns, column);
+        }
+    }
+}
+
+/* The place, type and default of each column that the map reads. A generated column may depend on
+ * any other, so with one the table's whole SQL follows. */
+static char *key_definitions(Job *job, const StoredMap *stored) {
+    const Source *source = stored->source;
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    bool generated = false;
+    for (size_t place = 0; place < source->columns.count; place++) {
+        VEC_EACH (column, &stored->columns) {
+            if (*column != &source->columns.items[place]) continue;
+            generated |= (*column)->generated;
+            sqlite3_str_appendf(text, "%d %s; ", (int)place, (*column)->definition);
+        }
+    }
+    AUTO_FREE char *table = generated ? schema_sql(job, source, source->name) : NULL;
+    if (table) sqlite3_str_appendall(text, table);
+    return sql_finish(job, text);
+}
+
+/* A sum, so that the order of a table's rows makes no difference. */
+static uint64_t costs_digest(Job *job, const Costs *costs) {
+    AUTO_FREE Packer entry = {0};
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < costs->costs.count + (isnan(costs->others) ? 0U : 1U); i++) {
+        bool listed = i < costs->costs.count;
+        Value value = listed ? value_of_key(keys_get(&costs->values, i)) : (Value){0};
+        entry.count = 0;
+        pack_real(job, &entry, listed ? costs->costs.items[i] : costs->others);
+        if (value.type == SQLITE_INTEGER)
+            pack_integer(job, &entry, 8, (uint64_t)value.integer);
+        else if (value.type == SQLITE_FLOAT)
+            pack_real(job, &entry, value.real);
+        else
+            pack_bytes(job, &entry, value.bytes, value.size);
+        if (job_ok(job)) sum += checksum((uint64_t)value.type << 32, entry.items, entry.count);
+    }
+    return sum;
+}
+
 StoredMap *stored_map_new(Job *job, const Map *map) {
+    const ReadOptions *reading = map->reading;
     StoredMap *stored = shared_new(job, sizeof *stored, stored_map_clear);
     if (!stored) return NULL;
     stored->source = shared_hold((Source *)map->source);
-    stored->kind = map->reading->kind;
+    stored->kind = reading->kind;
     stored->part.map = stored;
-    codec_begin_axes(stored->axes, map->reading);
-    stored_map_identify(job, stored, map);
+    codec_begin_axes(stored->axes, reading);
+    sqlite3_str *text = sqlite3_str_new(NULL);
+    key_append_columns(job, text, stored, map);
+    key_append_option(text, "cost", reading->every_cost);
+    key_append_where(job, text, stored, reading->where);
+    key_append_option(text, "costs", reading->costs);
+    key_append_option(text, "walls", reading->walls);
+    key_append_option(text, "spacing", reading->spacing);
+    key_append_option(text, "wrap", reading->wrap);
+    key_append_option(text, "window", reading->window);
+    key_append_option(text, "missing", reading->missing);
+    key_append_option(text, "blocks", reading->blocks);
+    key_append_option(text, "reverse_cost", reading->every_reverse_cost);
+    if (reading->directed && !reading->directed->value.integer)
+        sqlite3_str_appendall(text, ", undirected");
+    /* A table of blocks may have floors and no column for them. */
+    if (reading->blocks && reading->kind == KIND_FLOORS) sqlite3_str_appendall(text, ", floors");
+    stored->key = sql_finish(job, text);
+    stored->definitions = key_definitions(job, stored);
+    stored->costs = map->costs ? costs_digest(job, map->costs) : 0;
     if (stored->key) stored->part.seed = checksum(0, (uint8_t *)stored->key, strlen(stored->key));
+    where_check(job, map->source, reading->where);
+    VEC_EACH (column, &stored->columns)
+        stored->hidden = stored->hidden || !column_is_visible(job, map->source, *column);
     return shared_finish(job, stored);
 }
 
@@ -184,8 +285,7 @@ bool stored_map_find(Job *job, StoredMap *stored, int format) {
 StoredMap *stored_map_open(Job *job, const Map *map) {
     int format = stored_tables_format(job, map->source);
     AUTO_DROP StoredMap *stored = format > 0 ? stored_map_new(job, map) : NULL;
-    bool found =
-        stored && stored_map_is_visible(job, stored) && stored_map_find(job, stored, format);
+    bool found = stored && !stored->hidden && stored_map_find(job, stored, format);
     return found ? shared_hold(stored) : NULL;
 }
 

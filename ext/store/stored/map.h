@@ -55,10 +55,11 @@ typedef struct StoredMap {
     VEC(const Column *) columns; /* that it reads or tests; valid only in the call that opened it */
     char *definitions;           /* of those columns, which show one that was dropped and added */
     uint64_t costs;              /* the digest of the option "costs", or 0 */
+    bool hidden;                 /* the host's authorizer has one of those columns read as NULL */
 
     StoredPart part;
     int64_t guard;
-    int64_t schema_checked; /* the schema's cookie when astar_index last vouched for it */
+    int64_t schema_checked; /* the schema's cookie when astar_index last found it right */
     int64_t stamp;          /* its digest, for a StampWatch */
     size_t rows;            /* of the table, when it was last read whole */
 
@@ -102,26 +103,20 @@ size_t stored_map_size(const StoredMap *stored);
 void stored_map_transfer(Transfer *head, StoredMap *stored, int format);
 void stored_landmarks_transfer(Transfer *head, StoredLandmarks *stored);
 
-/* In schema.c and sample.c: the index's objects, and the signs that a write has passed the log by.
- */
+/* In schema.c. */
 
 /* The format of the table's stored index, or 0 if it has none that can be trusted. */
 int stored_tables_format(Job *job, const Source *source);
-void stored_tables_create(Job *job, const Source *source);
-
-/* Fills in the key, columns, definitions and costs. */
-void stored_map_identify(Job *job, StoredMap *stored, const Map *map);
-
-/* False if the host's authorizer has a column read as NULL. If it denies one, the job fails. */
-bool stored_map_is_visible(Job *job, const StoredMap *stored);
+/* Leaves the table with an index of STORED_FORMAT that can be trusted, if only an empty one. */
+void stored_tables_provide(Upkeep *upkeep, const Source *source);
 
 /* A guard is an empty SQL index that names the map's columns. So SQLite refuses to drop one of
  * them, and rewrites the guard if one is renamed. The second finds or makes one. */
 bool stored_guard_exists(Job *job, const StoredMap *stored, int format);
 void stored_guard_provide(Job *job, StoredMap *stored);
 
-/* A sample of the table's rows, as the map's columns have them now, for mem_free. */
-Packer sample_take(Job *job, const StoredMap *stored);
+/* Records that the map is right for the schema as it is now, with a sample of the table's rows. */
+void stored_map_mark_checked(Job *job, const StoredMap *stored);
 /* Whether more of a sample's rows have changed than the log explains. */
 bool sample_is_outdated(Job *job, const StoredMap *stored, Unpacker sample);
 
@@ -144,8 +139,6 @@ TileReader tile_reader_at(Job *job, const StoredPart *part, uint32_t first);
 bool tile_reader_next(TileReader *tiles);
 #define AUTO_TILES ON_EXIT(tile_reader_end)
 void tile_reader_end(const TileReader *tiles);
-
-bool part_is_intact(Job *job, const StoredPart *part);
 
 /* Deletes the parts for which some SQL is true, with those that belong to them. */
 void parts_delete(Job *job, const Source *source, const char *format, ...);
@@ -186,8 +179,7 @@ bool stored_grid_read(Job *job, const Map *map, Grid *grid, Point corner);
 /* Appends the tile that has a place, as it would be stored. */
 void stored_grid_pack_tile(Job *job, Packer *out, const Map *map, Place place);
 
-/* Writes the tiles that were edited, or all if the map came from its table, and fills in the head.
- */
+/* Writes the edited tiles, or all if the map came from its table, and fills in the head. */
 void stored_grid_write(PartWriter *writer, StoredMap *stored, Map *map);
 
 /* In landmarks.c. */

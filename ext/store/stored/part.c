@@ -1,9 +1,6 @@
 /* The rows in which a part is stored: reading its tiles, and writing them and its head. */
 #include "store/stored/map.h"
 
-#define SELECT_TILES                                                                               \
-    "SELECT rowid, bytes, :kept FROM {db}.{tiles} WHERE rowid >= :first ORDER BY rowid"
-
 static int64_t part_tile_id(const StoredPart *part, uint32_t number) {
     return part->id << 32 | number;
 }
@@ -22,9 +19,11 @@ Unpacker column_unpack(Job *job, sqlite3_stmt *query, int column, uint64_t seed)
 
 TileReader tile_reader_at(Job *job, const StoredPart *part, uint32_t first) {
     StoredMap *map = part->map;
-    sqlite3_stmt *query = table_keep(job, &map->tiles_query, map->source, SELECT_TILES);
     /* This call may come from a progress handler, in the middle of another's step. */
-    if (sqlite3_stmt_busy(query)) query = table_prepare(job, map->source, SELECT_TILES);
+    KeptStatement *kept = sqlite3_stmt_busy(map->tiles_query.statement) ? NULL : &map->tiles_query;
+    sqlite3_stmt *query = table_keep(
+        job, kept, map->source,
+        "SELECT rowid, bytes, :kept FROM {db}.{tiles} WHERE rowid >= :first ORDER BY rowid");
     if (query) {
         sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":first"),
                            part_tile_id(part, first));
@@ -45,14 +44,6 @@ void tile_reader_end(const TileReader *tiles) {
         sqlite3_reset(tiles->query);
     else
         sqlite3_finalize(tiles->query);
-}
-
-bool part_is_intact(Job *job, const StoredPart *part) {
-    AUTO_TILES TileReader tiles = tile_reader_at(job, part, 0);
-    while (tiles.next < part->tile_count) {
-        if (!tile_reader_next(&tiles)) return false;
-    }
-    return job_ok(job);
 }
 
 void parts_delete(Job *job, const Source *source, const char *format, ...) {

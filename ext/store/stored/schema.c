@@ -1,10 +1,9 @@
-/* The objects that astar_index adds to a database, whether they can be trusted, and the key by
- * which a map is found among them. */
-#include "store/graph/edge_table.h"
+/* The objects that astar_index adds to a database, and the tests of whether they can be trusted:
+ * the signs that a write has passed the log by. */
+#include "store/stored/map.h"
 
-/* The session extension ignores a row whose primary key is NULL, as `local` always is. So a
- * changeset cannot bring one copy's index to another. Its SQL index makes VACUUM keep the rowids.
- */
+/* The session extension ignores a row whose primary key is NULL, as `local` always is. So no
+ * changeset brings one copy's index to another. Its SQL index makes VACUUM keep the rowids. */
 static Script stored_tables_script(Job *job, const Source *source, int format) {
     const char *id = format == 1 ? "id INTEGER" : "local";
     Script script = {0};
@@ -14,11 +13,6 @@ static Script stored_tables_script(Job *job, const Source *source, int format) {
     script_add(job, &script, source, "CREATE TABLE {tiles}(%s PRIMARY KEY, bytes)", id);
     if (format > 1) script_add(job, &script, source, "CREATE VIEW {seal}" SEAL_BODY);
     return script;
-}
-
-void stored_tables_create(Job *job, const Source *source) {
-    AUTO_SCRIPT Script script = stored_tables_script(job, source, STORED_FORMAT);
-    script_create(job, &script, source);
 }
 
 /* Whether the order of sqlite_schema shows that the table or its tracking was made again after the
@@ -42,129 +36,33 @@ static bool schema_was_remade(Job *job, const Source *source, int format) {
         format > 1, WRITE_TRIGGERS);
 }
 
-/* A dump's text may have been edited. No dump carries the mark, a NUL character. */
-static bool was_restored_from_dump(Job *job, const Source *source) {
-    return table_ask(job, source, "SELECT 1 FROM {db}.{parts} WHERE mark IS NOT char(0)");
-}
-
 int stored_tables_format(Job *job, const Source *source) {
+    /* A dump's text may have been edited. No dump carries the mark, a NUL character. */
+    const char *was_dumped = "SELECT 1 FROM {db}.{parts} WHERE mark IS NOT char(0)";
     for (int format = STORED_FORMAT; format > 0; format--) {
         AUTO_SCRIPT Script script = stored_tables_script(job, source, format);
         if (!script_exists(job, &script, source)) continue;
         bool doubtful = schema_was_remade(job, source, format) ||
-                        (format > 1 && was_restored_from_dump(job, source));
+                        (format > 1 && table_ask(job, source, was_dumped));
         return job_ok(job) && !doubtful ? format : 0;
     }
     return 0;
 }
 
-static void key_append_columns(Job *job, sqlite3_str *text, StoredMap *stored, const Map *map) {
-    /* In the order in which each scan has them. */
-    static const char *const roles[][MAX_SCAN_COLUMNS] = {
-        [KIND_GRAPH] = {"source", "target", "cost", "reverse_cost", "edge"},
-        [KIND_PLANE] = {"x", "y", "cost", "height"},
-        [KIND_FLOORS] = {"x", "y", "z", "cost", "height"}};
-    Kind kind = stored->kind;
-    ON_EXIT(loader_end) Loader loader = {0};
-    if (kind != KIND_GRAPH)
-        loader_begin(&loader, job, map->store, map->source, map->reading, map->costs);
-    Scan scan = kind == KIND_GRAPH ? edge_table_scan(job, map) : loader.scan;
-    for (int i = 0; i < scan.column_count; i++) {
-        const Column *column = scan.columns[i];
-        if (!column) continue;
-        assert(roles[kind][i]);
-        sql_append_item(text, ", ", "%s %Q", roles[kind][i], column->name);
-        /* The rowid is no column that an index can name. */
-        if (source_column(stored->source, column->name))
-            (void)VEC_PUSH(job, &stored->columns, column);
+void stored_tables_provide(Upkeep *upkeep, const Source *source) {
+    Job *job = upkeep->job;
+    if (stored_tables_format(job, source) != STORED_FORMAT) {
+        upkeep_uninstall_from(upkeep, source, UNINSTALL_INDEX);
+        AUTO_SCRIPT Script script = stored_tables_script(job, source, STORED_FORMAT);
+        script_create(job, &script, source);
     }
-}
-
-static void key_append_option(sqlite3_str *text, const char *name, const Json *option) {
-    if (!option) return;
-    sqlite3_str_appendf(text, ", %s ", name);
-    json_write(text, option);
-}
-
-/* In the table's order, so that the user's makes no difference. */
-static void key_append_where(Job *job, sqlite3_str *text, StoredMap *stored, const Json *where) {
-    VEC_EACH (column, &stored->source->columns) {
-        JSON_EACH (test, where) {
-            if (source_column(stored->source, test->key.bytes) != column) continue;
-            sqlite3_str_appendf(text, ", where %Q ", column->name);
-            json_write(text, test);
-            (void)VEC_PUSH(job, &stored->columns, column);
-        }
-    }
-}
-
-/* The place, type and default of each column that the map reads. A generated column may depend on
- * any other, so with one the table's whole SQL follows. */
-static char *key_definitions(Job *job, const StoredMap *stored) {
-    const Source *source = stored->source;
-    sqlite3_str *text = sqlite3_str_new(NULL);
-    bool generated = false;
-    for (size_t place = 0; place < source->columns.count; place++) {
-        VEC_EACH (column, &stored->columns) {
-            if (*column != &source->columns.items[place]) continue;
-            generated |= (*column)->generated;
-            sqlite3_str_appendf(text, "%d %s; ", (int)place, (*column)->definition);
-        }
-    }
-    AUTO_FREE char *table = generated ? schema_sql(job, source, source->name) : NULL;
-    if (table) sqlite3_str_appendall(text, table);
-    return sql_finish(job, text);
-}
-
-/* A sum, so that the order of a table's rows makes no difference. */
-static uint64_t costs_digest(Job *job, const Costs *costs) {
-    AUTO_FREE Packer entry = {0};
-    uint64_t sum = 0;
-    for (uint32_t i = 0; i < costs->costs.count + (isnan(costs->others) ? 0U : 1U); i++) {
-        bool listed = i < costs->costs.count;
-        Value value = listed ? value_of_key(keys_get(&costs->values, i)) : (Value){0};
-        entry.count = 0;
-        pack_real(job, &entry, listed ? costs->costs.items[i] : costs->others);
-        if (value.type == SQLITE_INTEGER)
-            pack_integer(job, &entry, 8, (uint64_t)value.integer);
-        else if (value.type == SQLITE_FLOAT)
-            pack_real(job, &entry, value.real);
-        else
-            pack_bytes(job, &entry, value.bytes, value.size);
-        if (job_ok(job)) sum += checksum((uint64_t)value.type << 32, entry.items, entry.count);
-    }
-    return sum;
-}
-
-void stored_map_identify(Job *job, StoredMap *stored, const Map *map) {
-    const ReadOptions *reading = map->reading;
-    sqlite3_str *text = sqlite3_str_new(NULL);
-    key_append_columns(job, text, stored, map);
-    key_append_option(text, "cost", reading->every_cost);
-    if (reading->where) key_append_where(job, text, stored, reading->where);
-    key_append_option(text, "costs", reading->costs);
-    key_append_option(text, "walls", reading->walls);
-    key_append_option(text, "spacing", reading->spacing);
-    key_append_option(text, "wrap", reading->wrap);
-    key_append_option(text, "window", reading->window);
-    key_append_option(text, "missing", reading->missing);
-    key_append_option(text, "blocks", reading->blocks);
-    key_append_option(text, "reverse_cost", reading->every_reverse_cost);
-    if (reading->directed && !reading->directed->value.integer)
-        sqlite3_str_appendall(text, ", undirected");
-    /* A table of blocks may have floors and no column for them. */
-    if (reading->blocks && reading->kind == KIND_FLOORS) sqlite3_str_appendall(text, ", floors");
-    stored->key = sql_finish(job, text);
-    stored->definitions = key_definitions(job, stored);
-    stored->costs = map->costs ? costs_digest(job, map->costs) : 0;
-    where_check(job, map->source, reading->where);
-}
-
-bool stored_map_is_visible(Job *job, const StoredMap *stored) {
-    VEC_EACH (column, &stored->columns) {
-        if (!column_is_visible(job, stored->source, *column)) return false;
-    }
-    return true;
+    int64_t format = table_ask(
+        job, source, "SELECT max(format) FROM {db}.{parts} WHERE typeof(format) = 'integer'");
+    if (format <= STORED_FORMAT) return;
+    job_fail(job,
+             "%s has an index in format %lld, and this version knows none above %d; upgrade, or "
+             "call astar_unindex first",
+             source->name, (long long)format, STORED_FORMAT);
 }
 
 /* In format 1 the guard is a trigger, which SQLite overlooks under PRAGMA legacy_alter_table. */
@@ -205,4 +103,81 @@ void stored_guard_provide(Job *job, StoredMap *stored) {
                        (long long)stored->guard));
     AUTO_SCRIPT Script script = guard_script(job, stored, STORED_FORMAT);
     script_create(job, &script, source);
+}
+
+/* A sample is a spot check of a table against its stored map. A few ways past the triggers change
+ * only the schema's cookie. They come with bulk loads and replaced columns, which change many rows.
+ */
+enum { SAMPLE_ROWS = 16, STEP_SIZE = 8, ROW_DIGEST_SIZE = 4, MAX_SAMPLE_BYTES = 1 << 18 };
+
+/* `step`, and the digests of rows whose rowids are that far apart, or of the first rows of a table
+ * that has no rowid. Rows of large blocks end it early. */
+static Packer sample_read(Job *job, const StoredMap *stored, uint64_t step) {
+    const Column *rowid = source_rowid(stored->source);
+    sqlite3_str *list = sqlite3_str_new(NULL);
+    VEC_EACH (column, &stored->columns)
+        sqlite3_str_appendf(list, ", t.\"%w\"", (*column)->name);
+    AUTO_FREE char *columns = sql_finish(job, list);
+    AUTO_FINALIZE sqlite3_stmt *query = table_prepare(
+        job, stored->source, "SELECT 0%s FROM {db}.{table} AS t NOT INDEXED WHERE %s >= ?1",
+        columns, rowid ? rowid->name : "0");
+    Packer sample = {0};
+    pack_integer(job, &sample, STEP_SIZE, step);
+    size_t bytes = 0;
+    for (uint64_t row = 0; query && row < SAMPLE_ROWS && bytes < MAX_SAMPLE_BYTES; row++) {
+        if (rowid || row == 0) {
+            sqlite3_reset(query);
+            sqlite3_bind_int64(query, 1, (int64_t)(row * step));
+        }
+        if (!sql_row(job, query)) break;
+        uint64_t digest = 0;
+        for (int i = 1; i < sqlite3_column_count(query); i++) {
+            int type = sqlite3_column_type(query, i);
+            /* The text of a real differs between versions of SQLite. */
+            uint64_t bits = bits_of_real(sqlite3_column_double(query, i));
+            const uint8_t *data =
+                type == SQLITE_TEXT || type == SQLITE_BLOB ? sqlite3_column_blob(query, i) : NULL;
+            size_t size = data ? (size_t)sqlite3_column_bytes(query, i) : 0;
+            digest = checksum(digest * 5 + (uint64_t)type + (data ? 0 : bits),
+                              data ? data : (const uint8_t *)"", size);
+            bytes += size;
+        }
+        pack_integer(job, &sample, ROW_DIGEST_SIZE, digest);
+    }
+    return sample;
+}
+
+void stored_map_mark_checked(Job *job, const StoredMap *stored) {
+    const Source *source = stored->source;
+    const Column *rowid = source_rowid(source);
+    int64_t last =
+        rowid ? table_ask(job, source, "SELECT max(%s) FROM {db}.{table}", rowid->name) : 0;
+    /* An odd step does not keep to one column of a map whose width is a power of two. */
+    AUTO_FREE Packer sample =
+        sample_read(job, stored, last > 0 ? (uint64_t)last / SAMPLE_ROWS | 1 : 1);
+    sqlite3_stmt *update = table_prepare(
+        job, source, "UPDATE {db}.{parts} SET checked = %lld, sample = ?1 WHERE rowid = %lld",
+        (long long)schema_cookie(job, source), (long long)stored->part.id);
+    if (update)
+        sql_check(job, sqlite3_bind_blob64(update, 1, sample.items, sample.count, SQLITE_STATIC));
+    sql_run(job, update);
+}
+
+bool sample_is_outdated(Job *job, const StoredMap *stored, Unpacker sample) {
+    uint64_t step = unpack_integer(&sample, STEP_SIZE);
+    AUTO_FREE Packer now = sample_read(job, stored, step);
+    int64_t rows = (int64_t)sample.left / ROW_DIGEST_SIZE;
+    int64_t changed = 0;
+    for (int64_t row = 0; row < rows; row++) {
+        const uint8_t *old = unpack_bytes(&sample, ROW_DIGEST_SIZE);
+        size_t at = STEP_SIZE;
+        while (old && at < now.count && memcmp(now.items + at, old, ROW_DIGEST_SIZE) != 0)
+            at += ROW_DIGEST_SIZE;
+        changed += at >= now.count;
+    }
+    /* So that later edits cannot hide a bulk load, they may explain only half of the sample. */
+    return changed > 0 &&
+           (changed > rows / 2 ||
+            changed > table_ask(job, stored->source, "SELECT max(rowid) - %lld FROM {db}.{log}",
+                                (long long)stored->part.position.seq));
 }

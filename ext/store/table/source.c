@@ -63,7 +63,7 @@ static void versions_add(Job *job, Catalog *catalog, Versions *versions, const c
         versions->schema_version = database->schema_version;
 }
 
-/* Sets the source's `version` and `trusted` from all that it can depend on, and returns the latest
+/* Sets the source's `version` from all that it can depend on, and returns the latest
  * version of those schemas. `versions` are main's. Only a temporary view reaches further than its
  * own database. */
 static uint64_t source_check(Job *job, Catalog *catalog, Source *source, Versions versions) {
@@ -74,8 +74,7 @@ static uint64_t source_check(Job *job, Catalog *catalog, Source *source, Version
         while (sql_row(job, list))
             versions_add(job, catalog, &versions, sql_text(job, list, 1));
     }
-    source->version = versions.version;
-    source->trusted = versions.trusted;
+    source->version = versions.trusted ? versions.version : 0;
     return versions.schema_version;
 }
 

@@ -38,9 +38,8 @@ typedef struct Source {
     uint64_t schema_version; /* at which the above were read */
     bool has_bare_name;      /* at that version, its unqualified name meant this source */
 
-    /* As of the last source_find. */
+    /* As of the last source_find; or 0 if versions may miss even a committed change. */
     uint64_t version;
-    bool trusted; /* the version shows every change that is committed */
 
     void *change_log;            /* held, or NULL; see change_log.h */
     uint64_t change_log_checked; /* the schema_version at which it was looked for */

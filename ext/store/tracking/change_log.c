@@ -51,22 +51,20 @@ static void change_log_check(Job *job, Source *source) {
     if (!tracking_exists(job, source, &layout)) return;
     ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
     if (!log) return;
-    const Column *x = layout.axes.x;
     log->source = source;
     log->format = (int)layout.format;
     for (int axis = 0; axis < MAX_AXES; axis++)
         log->columns[axis] = column_number(source, axes_column(&layout.axes, axis));
-    log->logs_row_keys = x && !layout.axes.y && x == source_row_key(source);
-    log->rowid = log->columns[0] == source->columns.count ? x : NULL;
+    log->rowid = log->columns[0] == source->columns.count ? layout.axes.x : NULL;
 }
 
 /* Whether a row of the log says which part of a map has changed, and not just that one has. */
 static bool change_log_locates(Job *job, const ChangeLog *log, const ReadOptions *reading) {
     const Source *source = log->source;
-    if (reading->kind == KIND_GRAPH) return log->logs_row_keys;
-    Axes axes;
-    return read_options_axes(job, reading, source, &axes) && !reading->spacing &&
-           column_number(source, axes.x) == log->columns[0] &&
+    Axes axes = {.x = source_row_key(source)}; /* of a table of edges */
+    bool has_axes = reading->kind == KIND_GRAPH ? axes.x != NULL
+                                                : read_options_axes(job, reading, source, &axes);
+    return has_axes && !reading->spacing && column_number(source, axes.x) == log->columns[0] &&
            column_number(source, axes.y) == log->columns[1] &&
            (!axes.z || column_number(source, axes.z) == log->columns[2]);
 }
@@ -122,7 +120,7 @@ static bool change_log_is_current(const Job *job, const ChangeLog *log, const Sc
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
                            const ReadOptions *reading) {
     Source *source = binding->source;
-    if (!source->ordinary || !binding->trusted || !reading->keeps_tables) return NULL;
+    if (!source->ordinary || binding->version == 0 || !reading->keeps_tables) return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
     if (!job_ok(job)) return NULL;
     source->change_log_checked = source->schema_version;

@@ -24,7 +24,6 @@ typedef struct {
     int format;
     size_t columns[MAX_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
     const Column *rowid;      /* NULL unless it logs the rowid */
-    bool logs_row_keys;       /* the table holds edges, so it logs keys and not coordinates */
     uint64_t fingerprint;     /* see schema_fingerprint; 0 if it is unknown */
     bool fingerprinted;
     KeptStatement last_query, rows_query;

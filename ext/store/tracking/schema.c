@@ -1,12 +1,9 @@
-/* REPLACE deletes the rows in its way without firing a trigger. Those rows are its "victims" here,
- * and the triggers before an INSERT and an UPDATE log them. */
+/* The SQL of the log and its triggers. REPLACE deletes the rows in its way without firing a
+ * trigger. Those rows are its "victims" here, and the triggers before an INSERT and an UPDATE log
+ * them. */
 #include "store/tracking/schema.h"
 
 #include "host/tokens.h"
-
-/* Columns of the pragmas index_list and index_xinfo. */
-enum { INDEX_NAME = 1, INDEX_UNIQUE, INDEX_PARTIAL = 4 };
-enum { PART_NAME = 2, PART_COLLATION = 4, PART_IS_KEY };
 
 enum { LOG_ROWS_KEPT = 65536, LOG_PRUNED_EVERY = 1024 };
 
@@ -64,8 +61,8 @@ static void plan_log_victims(const TriggerPlan *plan, const char *rows, const ch
 }
 
 /* A subquery for the rows that a partial index covers, for mem_free. Without its condition SQLite
- * would not use the index. `keys` lists its columns. They are named, since
- * those that `*` gives have other names under PRAGMA full_column_names. */
+ * would not use the index. `keys` lists its columns. They are named, since those that `*` gives
+ * have other names under PRAGMA full_column_names. */
 static char *plan_covered_rows(const TriggerPlan *plan, const char *index, const char *keys) {
     AUTO_FREE char *definition = schema_sql(plan->job, plan->source, index);
     const char *rest = definition ? definition : "";
@@ -101,9 +98,9 @@ static void plan_log_key(TriggerPlan *plan, const char *table, const char *index
     bool has_expression = false;
     AUTO_FINALIZE sqlite3_stmt *parts =
         table_prepare(job, plan->source, "PRAGMA {db}.index_xinfo(%Q)", index);
-    while (sql_row(job, parts) && sqlite3_column_int(parts, PART_IS_KEY)) {
-        const Column *column = source_column(plan->source, sql_text(job, parts, PART_NAME));
-        if (!column || sqlite3_column_type(parts, PART_NAME) == SQLITE_NULL) {
+    while (sql_row(job, parts) && sqlite3_column_int(parts, INDEX_INFO_IS_KEY)) {
+        const Column *column = source_column(plan->source, sql_text(job, parts, INDEX_INFO_NAME));
+        if (!column || sqlite3_column_type(parts, INDEX_INFO_NAME) == SQLITE_NULL) {
             has_expression = true;
             continue;
         }
@@ -111,7 +108,7 @@ static void plan_log_key(TriggerPlan *plan, const char *table, const char *index
         plan->needs_generated |= column->generated;
         plan_log_late_default(plan, column);
         sql_append_item(tests, " AND ", "t.\"%w\" = new.\"%w\" COLLATE \"%w\"", column->name,
-                        column->name, sql_text(job, parts, PART_COLLATION));
+                        column->name, sql_text(job, parts, INDEX_INFO_COLLATION));
         sql_append_item(names, ", ", "\"%w\" AS \"%w\"", column->name, column->name);
     }
     AUTO_FREE char *test = sql_finish(job, tests);
@@ -146,13 +143,13 @@ static void plan_log_keys(TriggerPlan *plan) {
         AUTO_FREE char *last = next;
         bool partial = false;
         for (next = NULL; sql_row(job, list);) {
-            const char *name = sql_text(job, list, INDEX_NAME);
-            if (!sqlite3_column_int(list, INDEX_UNIQUE) || strcmp(name, last) <= 0 ||
+            const char *name = sql_text(job, list, INDEX_LIST_NAME);
+            if (!sqlite3_column_int(list, INDEX_LIST_UNIQUE) || strcmp(name, last) <= 0 ||
                 (next && strcmp(name, next) > 0))
                 continue;
             mem_free(next);
             next = mem_copy_text(job, name);
-            partial = sqlite3_column_int(list, INDEX_PARTIAL);
+            partial = sqlite3_column_int(list, INDEX_LIST_PARTIAL);
         }
         if (next) plan_log_key(plan, table, next, partial);
     }
@@ -264,8 +261,9 @@ Script tracking_script(Job *job, const Source *source, const LogLayout *layout) 
     AUTO_FREE char *insert = sql_format(
         job, "\n  INSERT INTO \"" LOG_PREFIX "%w\"(token, %s, done) ", source->name, columns);
     bool current = layout->format == LOG_FORMAT;
-    TriggerPlan plan = {job,   source, &layout->axes, current,  source_rowid(source),
-                        false, insert, old_cell,      new_cell, .victim_cell = victim_cell};
+    TriggerPlan plan = {
+        job,      source,   &layout->axes, current, source_rowid(source), .insert = insert,
+        old_cell, new_cell, victim_cell};
     VEC_EACH (column, &source->columns)
         plan.needs_generated |= column->generated && axes_bits(plan.axes, column);
 
@@ -332,12 +330,13 @@ LogLayout tracking_header(Job *job, const Source *source) {
 bool table_is_flat(Job *job, const Source *source, const Axes *axes) {
     AUTO_FINALIZE sqlite3_stmt *list = table_prepare(job, source, "PRAGMA {db}.index_list({name})");
     while (sql_row(job, list)) {
-        if (!sqlite3_column_int(list, INDEX_UNIQUE)) continue;
+        if (!sqlite3_column_int(list, INDEX_LIST_UNIQUE)) continue;
         AUTO_FINALIZE sqlite3_stmt *parts = table_prepare(
-            job, source, "PRAGMA {db}.index_xinfo(%Q)", sql_text(job, list, INDEX_NAME));
+            job, source, "PRAGMA {db}.index_xinfo(%Q)", sql_text(job, list, INDEX_LIST_NAME));
         unsigned covered = 0;
-        while (sql_row(job, parts) && sqlite3_column_int(parts, PART_IS_KEY))
-            covered |= axes_bits(axes, source_column(source, sql_text(job, parts, PART_NAME)));
+        while (sql_row(job, parts) && sqlite3_column_int(parts, INDEX_INFO_IS_KEY))
+            covered |=
+                axes_bits(axes, source_column(source, sql_text(job, parts, INDEX_INFO_NAME)));
         if (covered == (1U << KIND_PLANE) - 1) return true;
     }
     return false;

@@ -1,6 +1,7 @@
 #include "store/tracking/sql_schema.h"
 
-/* Each becomes its opening, a name and the quote that it opened with. The first is the database. */
+/* A mark becomes its opening, a name and a closing quote. The name is the database's for the first,
+ * and the table's for the rest. */
 static const struct {
     const char *mark, *opening;
 } placeholders[] = {{"{db}", "\""},
@@ -33,21 +34,14 @@ static char *table_format(Job *job, const Source *source, const char *format, va
     return sql_finish(job, out);
 }
 
-sqlite3_stmt *table_prepare(Job *job, const Source *source, const char *format, ...) {
+sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
+                         ...) {
+    if (kept && kept->statement) return kept->statement;
     va_list arguments;
     va_start(arguments, format);
     AUTO_FREE char *sql = table_format(job, source, format, arguments);
     va_end(arguments);
-    return sql_prepare(job, "%s", sql);
-}
-
-sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
-                         ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    AUTO_FREE char *sql = kept->statement ? NULL : table_format(job, source, format, arguments);
-    va_end(arguments);
-    return kept_statement(job, kept, "%s", sql);
+    return kept ? kept_statement(job, kept, "%s", sql) : sql_prepare(job, "%s", sql);
 }
 
 const Column *source_rowid(const Source *source) {

@@ -2,7 +2,6 @@
 #ifndef STORE_TRACKING_SQL_SCHEMA_H
 #define STORE_TRACKING_SQL_SCHEMA_H
 
-#include "host/sql.h"
 #include "store/table/source.h"
 
 /* The names of our objects are one of these, and then the name of the user's table. A guard has its
@@ -16,16 +15,19 @@
 
 #define SEAL_BODY " AS SELECT 'A trigger made after this view may have missed a write' AS purpose"
 
-/* As sql_prepare, sql_ask and sql_exec, with placeholders in the format. {db} and {table} are the
- * quoted names of the source's database and of the source; {log}, {parts}, {tiles} and {seal} are
- * those of our objects for it; and {name} is the source's name as a string literal. */
-sqlite3_stmt *table_prepare(Job *job, const Source *source, const char *format, ...);
+/* As kept_statement, sql_prepare, sql_ask and sql_exec, with placeholders in the format. {db} and
+ * {table} are the quoted names of the source's database and of the source; {log}, {parts}, {tiles}
+ * and {seal} are those of our objects for it; and {name} is the source's name as a string literal.
+ */
+sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
+                         ...);
+#define table_prepare(job, ...) table_keep(job, NULL, __VA_ARGS__)
 #define table_ask(job, ...) sql_integer(job, table_prepare(job, __VA_ARGS__))
 #define table_exec(job, ...) sql_run(job, table_prepare(job, __VA_ARGS__))
 
-/* Likewise for kept_statement. */
-sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
-                         ...);
+/* Columns of the pragmas index_list and index_xinfo. */
+enum { INDEX_LIST_NAME = 1, INDEX_LIST_UNIQUE, INDEX_LIST_PARTIAL = 4 };
+enum { INDEX_INFO_NAME = 2, INDEX_INFO_COLLATION = 4, INDEX_INFO_IS_KEY };
 
 /* The rowid, under a name that no column has taken. NULL if the table has none. */
 const Column *source_rowid(const Source *source);

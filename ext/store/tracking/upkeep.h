@@ -29,9 +29,6 @@ bool upkeep_begin(Upkeep *upkeep);
 /* Keeps the changes, unless the job has failed. */
 void upkeep_end(const Upkeep *upkeep);
 
-/* As sql_run, for a DROP, which SQLite refuses beside any reader. */
-void upkeep_drop(Upkeep *upkeep, sqlite3_stmt *drop);
-
 /* Adds the table's tracking, repairs it or upgrades it. Gives the table, held, or else NULL. */
 Source *upkeep_install(Upkeep *upkeep, const ReadOptions *reading);
 
