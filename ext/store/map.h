@@ -15,7 +15,6 @@ typedef struct {
     /* Makes the world and its codec. It may leave a grid's tiles unread, and then sets the grid's
      * min_cost. It declines if this source cannot serve the map. */
     Attempt (*open)(Job *job, Map *map);
-    bool (*is_current)(Job *job, Map *map);
     /* Applies the edits in the change log. False if the map must be read anew. */
     bool (*patch)(Job *job, Map *map);
     /* Fills the unread tile at a corner, and perhaps others. */
@@ -27,8 +26,7 @@ typedef struct {
 /* A grid's table or view, and its stored index. */
 extern const TileSource from_table, from_index;
 
-/* Watches the stamps of a stored index's parts. Each writing of a map or its landmarks changes one.
- */
+/* Watches the stamps of stored parts. To write a map or its landmarks changes one. */
 typedef struct {
     bool seen; /* the watch has begun, and has a digest of the stamps as they were */
     int64_t digest;
@@ -51,7 +49,7 @@ typedef struct {
     LogCursor cursor;         /* its place in the log of a tracked table */
     uint64_t load_steps;      /* SQLite's instructions in the scan that read it all, or 0 */
     struct StoredMap *stored; /* the index that it came from, or NULL */
-    StampWatch stamps;
+    StampWatch stamps;        /* it is read anew if they change */
     Seek seek; /* the table's index on its coordinates; looked for when first needed */
     /* While tiles are unread: how many have been read, and an estimate of all, or 0. */
     double tiles_read, tiles_in_all;
@@ -59,11 +57,8 @@ typedef struct {
 
     Value value; /* of a map that was passed as one: a copy, to know it again; or NULL bytes */
 
-    int64_t edge_rows; /* of a graph: how many rows it has */
-    union {
-        struct EdgeTable *edge_table; /* of a graph; held */
-        struct EdgeTable *network;
-    };
+    int64_t edge_rows;            /* of a graph: how many rows it has */
+    struct EdgeTable *edge_table; /* of a graph; held */
 } CachedMap;
 
 /* NULL unless the entry holds a map. */
@@ -71,6 +66,7 @@ static inline CachedMap *entry_map(const Entry *entry) {
     return entry->key.load ? NULL : entry->data;
 }
 
+/* One call's use of a CachedMap. */
 struct Map {
     Store *store;
     Scope *scope;
@@ -132,9 +128,9 @@ Loader *map_loader(Job *job, Map *map);
 /* Gives map->cached an empty grid and its codec. If `lazy`, new tiles start as unread. */
 bool map_begin_grid(Job *job, Map *map, bool lazy);
 
-/* These read the table once the loader has begun. The first scans the rows with these coordinates,
- * or those of the tile with this corner, by cached->seek. The second's box is one tile, unless the
- * rows are blocks. */
+/* These read the table once the loader has begun. The first scans, by cached->seek, the rows with
+ * these coordinates, or with `tile` those of the tile with this corner. The second fills a box of a
+ * grid, which is one tile unless the rows are blocks. */
 bool table_seek(Job *job, Map *map, Point point, bool tile);
 bool table_read_box(Job *job, Map *map, Grid *grid, Box box);
 

@@ -42,7 +42,6 @@ static CachedMap *map_load_from(Job *job, Map *map, ChangeLog *log, const TileSo
         job_ok(job) ? shared_new(job, sizeof *cached, cached_map_clear) : NULL;
     if (!cached || (log && !log_cursor_begin(job, &cached->cursor, log, map->scope, map->reading)))
         return NULL;
-    map->entry->log_cursor = log ? &cached->cursor : NULL;
     cached->from = from;
     cached->costs = shared_hold(map->costs);
     cached->serial = ++map->store->catalog.clock;
@@ -68,8 +67,6 @@ static bool map_suits(Job *job, Map *map, const ChangeLog *log) {
         map->entry->seek_steps = 0;
         return false;
     }
-    map->entry->log_cursor = log ? &cached->cursor : NULL;
-    if (cached->from->is_current && !cached->from->is_current(job, map)) return false;
     if (cached->broken || map->scope->indexing || !costs_equal(cached->costs, map->costs) ||
         (cached->stamps.seen && !map_check_stamps(job, map)))
         return false;
@@ -98,7 +95,7 @@ static bool map_refresh(Job *job, Map *map, ChangeLog *log) {
     if (!cached) return false;
     const Scope *scope = map->scope;
     cached->broken |= scope->indexing;
-    /* Inside a write transaction, every call must look at the log. */
+    /* Inside a write transaction every call must look at the log, and a lazy grid keeps growing. */
     bool settled =
         !cached->broken && !scope->writes.writing && world_is_loaded(&cached->indexed->world);
     cached->checked_in = settled ? scope->id : 0;
@@ -126,15 +123,14 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     AUTO_DROP ChangeLog *log = change_log_open(job, scope, binding, reading);
     if (!job_ok(job)) return false;
     if (by_name && !log) key = store_key(NULL, binding->source, reading, false);
-    /* A log shows rollbacks too, so with one a map outlives the statements of a write transaction.
-     */
+    /* A log shows rollbacks too, so with one a map is kept even inside a write transaction. */
     map->entry = log ? cache_take(job, &map->store->cache, &key)
                      : store_entry(job, scope, binding, reading, key);
     return map->entry && map_refresh(job, map, log);
 }
 
-/* The entry for the value's map. Values are compared byte for byte, and only
- * the latest few are kept, since a program may pass a new one for every frame. */
+/* The entry for the value's map. Values are compared byte for byte, and only the latest few are
+ * kept, since a program may pass a new one for every frame. */
 static Entry *map_value_entry(Job *job, Map *map) {
     enum { MAX_KEPT_VALUES = 8 };
     Cache *cache = &map->store->cache;

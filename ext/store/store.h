@@ -1,5 +1,4 @@
-/* All that a connection keeps of its users' tables: the cache, and the rule for when that is up to
- * date. */
+/* What a connection keeps of its users' tables: the cache, and when that is up to date. */
 #ifndef STORE_STORE_H
 #define STORE_STORE_H
 
@@ -27,7 +26,8 @@ static inline bool cache_key_alike(const CacheKey *a, const CacheKey *b) {
            a->text_hash == b->text_hash && strcmp(a->text, b->text) == 0;
 }
 
-/* The cache is one holder. An entry with another is never evicted. */
+/* A map, or a table beside one, in the cache. The cache is one holder of it, and an entry with
+ * another is never evicted. */
 typedef struct Entry {
     Shared shared;
     CacheKey key;
@@ -39,7 +39,6 @@ typedef struct Entry {
         version; /* of the source, that the data is up to date with, unless a log keeps it so */
     uint64_t codec_stamp; /* of the codec that its points were read with, if any */
     uint64_t seek_steps;  /* SQLite's instructions, when a cell of the map was last read again */
-    void *log_cursor;
 } Entry;
 
 /* A hash table of entries, which are evicted least recently used first. */
@@ -54,7 +53,7 @@ typedef struct {
 Entry *cache_touch(Cache *cache, Entry *entry);
 Entry *cache_add(Job *job, Cache *cache, const CacheKey *key);
 Entry *cache_take(Job *job, Cache *cache, const CacheKey *key);
-/* Takes NULL. */
+/* Removes the entry if that leaves it idle and empty. Takes NULL. */
 void cache_release(Cache *cache, Entry *entry);
 
 /* Replaces the entry's data, taking over the caller's hold. */
@@ -99,11 +98,11 @@ typedef struct {
     VEC(Binding) bindings;
 } Scope;
 
-/* Begins each call. */
+/* Begins each call. After a write, the scope forgets all that it has bound and kept. */
 bool scope_enter(Job *job, Store *store, Scope *scope);
 void scope_end(Scope *scope);
 
-/* The pointer lasts until the scope's next use. */
+/* Finds a source by its name, once for the scope. The pointer lasts until the scope's next use. */
 const Binding *scope_bind(Job *job, Scope *scope, const char *name);
 
 /* The entry for a source as some options read it, for cache_release. Its data is of the binding's

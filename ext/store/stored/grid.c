@@ -200,7 +200,7 @@ static Attempt index_open(Job *job, Map *map) {
                                 index_patch(job, map));
 }
 
-const TileSource from_index = {index_open, NULL, index_patch, index_read_tile, index_read_rest};
+const TileSource from_index = {index_open, index_patch, index_read_tile, index_read_rest};
 
 /* The corners of the tiles that the index lacks, or has as they were before an edit; sorted. */
 static Changes tiles_to_write(Job *job, const StoredMap *stored, const Map *map) {

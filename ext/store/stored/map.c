@@ -2,7 +2,7 @@
  */
 #include "store/graph/edge_table.h"
 
-/* Stamps are random. This leaves room to add them up, and is never 0. */
+/* A stamp is random. Its digest is small enough that SQL can add them up, and is never 0. */
 #define STAMP_DIGEST "(stamp >> 20 | 1)"
 
 static void stored_map_clear(void *object) {
@@ -274,9 +274,10 @@ bool stored_map_find(Job *job, StoredMap *stored, int format) {
         (format > 1 && strcmp(sql_text(job, row, DEFINITIONS), stored->definitions) != 0))
         return false;
     if (format > 1 && stored->schema_checked != schema_cookie(job, stored->source)) {
-        Unpacker sample = {.next = sqlite3_column_blob(row, SAMPLE)};
-        sample.left = sample.next ? (size_t)sqlite3_column_bytes(row, SAMPLE) : 0;
-        if (sample_is_outdated(job, stored, sample)) return false;
+        Value sample = sql_value(job, row, SAMPLE);
+        if (sample_is_outdated(job, stored,
+                               (Unpacker){(const uint8_t *)sample.bytes, .left = sample.size}))
+            return false;
     }
     stored_map_list_landmarks(job, stored, format);
     return job_ok(job);
@@ -289,7 +290,8 @@ StoredMap *stored_map_open(Job *job, const Map *map) {
     return found ? shared_hold(stored) : NULL;
 }
 
-bool stamps_are_unchanged(Job *job, const Map *map, StampWatch *watch) {
+bool map_check_stamps(Job *job, const Map *map) {
+    StampWatch *watch = &map->cached->stamps;
     /* Versions miss what is written and rolled back inside a transaction. */
     uint64_t version = map->scope->writes.writing ? 0 : map->binding->version;
     if (version != 0 && version == watch->version) return true;

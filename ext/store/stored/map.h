@@ -88,8 +88,7 @@ StoredMap *stored_map_open(Job *job, const Map *map);
 
 /* False once astar_index has written again the parts that map->cached watches, or a rollback has
  * taken them back. If the watch has not begun, this begins it. */
-bool stamps_are_unchanged(Job *job, const Map *map, StampWatch *watch);
-#define map_check_stamps(job, map) stamps_are_unchanged(job, map, &(map)->cached->stamps)
+bool map_check_stamps(Job *job, const Map *map);
 
 /* Lists the cells of a map from the index that may have changed since a row of the log, sorted.
  * False if they are not all known. */

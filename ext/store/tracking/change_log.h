@@ -17,7 +17,7 @@ typedef struct {
     bool done;    /* it was logged after its write, and not before */
 } LogRow;
 
-/* It lasts until the schema of its table's database changes. */
+/* A log that has been found sound. It lasts until the schema of its table's database changes. */
 typedef struct {
     Shared shared;
     const Source *source; /* whose `change_log` it is, or was */
@@ -25,7 +25,7 @@ typedef struct {
     size_t columns[MAX_AXES]; /* the numbers of those that it logs, or SIZE_MAX */
     const Column *rowid;      /* NULL unless it logs the rowid */
     uint64_t fingerprint;     /* see schema_fingerprint; 0 if it is unknown */
-    bool fingerprinted;
+    bool fingerprinted;       /* it has been looked for */
     KeptStatement last_query, rows_query;
 
     LogRow last;           /* its seq is 0 if the log is out of use */
@@ -70,9 +70,5 @@ bool log_cursor_rewind(Job *job, LogCursor *cursor, LogRow position);
  * which has `rows`, must be read anew: the changes are not all known, or are too many. */
 bool log_cursor_catch_up(Job *job, LogCursor *cursor, const Scope *scope, size_t rows,
                          Changes *changes);
-
-#define log_cursor_restart(...) true
-#define log_cursor_advance(job, cursor, scope, source, ...)                                        \
-    log_cursor_catch_up(job, cursor, scope, __VA_ARGS__)
 
 #endif
