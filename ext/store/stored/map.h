@@ -75,7 +75,7 @@ typedef struct StoredMap {
     VEC(StoredLandmarks) landmarks;
 } StoredMap;
 
-/* In map.c. */
+/* In open.c. */
 
 /* With its key, and no part. Only the map's store, source, options and costs are read. */
 StoredMap *stored_map_new(Job *job, const Map *map);

@@ -1,4 +1,4 @@
-/* Finding a stored map: its key, the layout of the heads, and what has changed since it was read.
+/* Opening a stored map: its key, the layout of the heads, and what has changed since it was read.
  */
 #include "store/graph/edge_table.h"
 
