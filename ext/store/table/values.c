@@ -49,7 +49,10 @@ int values_compare(const Values *values, size_t a, size_t b) {
     Value right = values_get_for_order(values, b);
     int order = type_rank(&left) - type_rank(&right);
     if (order || left.type == SQLITE_NULL) return order;
-    if (!left.numeric) return bytes_compare(left.bytes, left.size, right.bytes, right.size);
+    if (!left.numeric) {
+        order = memcmp(left.bytes, right.bytes, min_size(left.size, right.size));
+        return order ? order : COMPARE(left.size, right.size);
+    }
     return left.is_integer && right.is_integer ? COMPARE(left.integer, right.integer)
                                                : COMPARE(left.real, right.real);
 }
