@@ -186,20 +186,19 @@ Entry *store_entry(Job *job, Scope *scope, const Binding *binding, const ReadOpt
     return entry;
 }
 
-/* Takes over `fresh`, and returns the data last read under the key instead if the two are the same.
- * The entry that remembers that data is only compared, so it has no scope or version. */
-static void *store_prefer_old(Job *job, Cache *cache, CacheKey key, const Fetch *fetch,
-                              void *fresh) {
+/* Gives the entry the data last read under its key, if that is the same as its new data. The entry
+ * that remembers that data is only compared, so it has no scope or version. */
+static void store_prefer_old(Job *job, Cache *cache, const Fetch *fetch, Entry *entry) {
+    CacheKey key = entry->key;
     key.scope = UINT64_MAX;
     Entry *last = cache_take(job, cache, &key);
-    if (!last) return shared_finish(job, fresh);
-    if (last->data && fetch->same(last->data, fresh))
-        shared_drop(fresh);
-    else
-        entry_set(last, fresh);
-    void *data = shared_hold(last->data);
+    if (!last) return;
+    bool same = last->data && fetch->same(last->data, entry->data);
+    Entry *from = same ? last : entry;
+    Entry *to = same ? entry : last;
+    entry_set(to, shared_hold(from->data));
+    to->serial = from->serial;
     cache_release(cache, last);
-    return data;
 }
 
 void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) {
@@ -221,13 +220,14 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) 
     uint64_t stamp = fetch->codec ? fetch->codec->stamp : 0;
     if (!entry->data || entry->codec_stamp != stamp) {
         entry_set(entry, NULL);
-        void *fresh = fetch->load(job, scope->store, key.source, fetch);
-        if (fresh && fetch->same && fetch->reading->keeps_tables)
-            fresh = store_prefer_old(job, cache, key, fetch, fresh);
-        entry_set(entry, fresh);
+        entry_set(entry, fetch->load(job, scope->store, key.source, fetch));
+        entry->serial = ++scope->store->catalog.clock;
         entry->codec_stamp = stamp;
+        if (entry->data && fetch->same && fetch->reading->keeps_tables)
+            store_prefer_old(job, cache, fetch, entry);
     }
-    void *data = shared_hold(entry->data);
+    scope->fetched = hash_mix(scope->fetched, entry->serial);
+    void *data = shared_finish(job, shared_hold(entry->data));
     cache_release(cache, entry);
     return data;
 }

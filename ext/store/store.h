@@ -35,10 +35,10 @@ typedef struct Entry {
     struct Entry *older, *newer; /* by when they were last used */
     void *data;                  /* a Shared, or NULL */
     int64_t loads;               /* how often the data has been read anew */
-    uint64_t
-        version; /* of the source, that the data is up to date with, unless a log keeps it so */
-    uint64_t codec_stamp; /* of the codec that its points were read with, if any */
-    uint64_t seek_steps;  /* SQLite's instructions, when a cell of the map was last read again */
+    uint64_t version;            /* of the source, when the data was read; unused beside a log */
+    uint64_t serial;             /* of a table beside the map: no other data has had it */
+    uint64_t codec_stamp;        /* of the codec that its points were read with, if any */
+    uint64_t seek_steps;         /* SQLite's instructions in the last seek of a map's cell */
 } Entry;
 
 /* A hash table of entries, which are evicted least recently used first. */
@@ -95,6 +95,7 @@ typedef struct {
     bool inside_write; /* see sql_inside_write */
     bool has_entries;  /* some in the cache belong to it */
     bool indexing;     /* its map is for astar_index: read afresh, and kept for nobody else */
+    uint64_t fetched;  /* store_fetch mixes the serial of each result into this hash */
     VEC(Binding) bindings;
 } Scope;
 
