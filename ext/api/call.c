@@ -273,6 +273,8 @@ static bool call_open(Call *call, sqlite3_value *source) {
     Job *job = call->job;
     Store *store = &connection_of(job)->store;
     if (!scope_enter(job, store, call->scope) || !call_open_map(call, source)) return false;
+    /* A table of costs need not count among the side tables, since other costs make another map. */
+    call->scope->fetched = 0;
     Map *map = &call->map;
     bool stored = map->cached->stored != NULL;
     if ((stored && call_needs_all(call) && !map_complete(job, map)) ||

@@ -96,7 +96,6 @@ typedef struct {
     Points *lists[MAX_LISTS]; /* held: Call.lists. They and the codec are set after `list` */
     int64_t rows_read;        /* of the source; 0 where the rows serve a call again */
     bool wants_costly;        /* the statement reads an OUTPUT_COSTLY column */
-    SideTables fetched;       /* by the running call, if the question is `of_places` */
 } Rows;
 
 /* The methods of a twin's TableFunction. Those of places are for a question `of_places`. */

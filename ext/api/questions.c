@@ -47,9 +47,6 @@ static void rows_hold(Rows *rows, const Call *call) {
 static size_t rows_call(Job *job, Rows *rows, Scope *scope, sqlite3_value **arguments,
                         Array *array) {
     const Question *question = rows->twin->question;
-    Catalog *catalog = &connection_of(job)->store.catalog;
-    SideTables *outer = catalog->fetched;
-    catalog->fetched = question->of_places ? &rows->fetched : NULL;
     size_t count = 0;
     Call call;
     if (call_begin(&call, job, scope, rows->twin, arguments) &&
@@ -60,8 +57,6 @@ static size_t rows_call(Job *job, Rows *rows, Scope *scope, sqlite3_value **argu
         rows->rows_read = map_rows_read(&call.map);
     }
     call_end(&call);
-    catalog->fetched = outer;
-    if (rows->fetched.items) side_tables_free(&rows->fetched);
     return count;
 }
 

@@ -22,9 +22,8 @@ typedef struct {
     Shared shared;
     Flood *flood; /* each is held. With neither, there are no rows */
     Regions *regions;
-    SideTables fetched; /* held, since their addresses are part of its key */
-    uint64_t scope;     /* the id of the last that used it */
-    size_t size;        /* in bytes, once it is kept */
+    uint64_t scope; /* the id of the last that used it */
+    size_t size;    /* in bytes, once it is kept */
 } Answer;
 
 typedef VEC(char) AnswerKey;
@@ -50,7 +49,6 @@ static void answer_clear(void *object) {
     Answer *answer = object;
     shared_drop(answer->flood);
     shared_drop(answer->regions);
-    side_tables_free(&answer->fetched);
 }
 
 static void answer_key_add(Job *job, AnswerKey *key, Key part) {
@@ -60,14 +58,14 @@ static void answer_key_add(Job *job, AnswerKey *key, Key part) {
 }
 
 /* The question, its arguments, and the tables read beside the map. A table that is read again and
- * has not changed gives the same object. */
-static MemoKey answer_key(const Call *call, const SideTables *fetched, AnswerKey *key) {
+ * has not changed keeps its serial. */
+static MemoKey answer_key(const Call *call, AnswerKey *key) {
     Job *job = call->job;
     const Twin *twin = call->twin;
     (void)VEC_RESERVE(job, key, 256); /* enough for most */
     answer_key_add(job, key, (Key){&twin->question, sizeof(void *), 0});
     answer_key_add(job, key, (Key){call->ends, (size_t)twin->end_count * sizeof(Point), 0});
-    answer_key_add(job, key, (Key){fetched->items, fetched->count * sizeof(void *), 0});
+    answer_key_add(job, key, (Key){&call->scope->fetched, sizeof call->scope->fetched, 0});
     for (int i = 0; i < twin->required - twin->end_count * (int)twin->kind; i++) {
         Value value = value_stored(job, call->arguments[i]);
         answer_key_add(job, key, value_key(&value));
@@ -122,15 +120,13 @@ static size_t places_answer(Call *call, void *state) {
     rows->host = job->host;
     rows->step_from = rows->goal_from = NO_PLACE;
     AUTO_FREE AnswerKey bytes = {0};
-    MemoKey key = answer_key(call, &rows->rows.fetched, &bytes);
+    MemoKey key = answer_key(call, &bytes);
     AUTO_DROP Answer *answer = job_ok(job) ? memos_find(indexed->answers, key) : NULL;
     if (!answer && job_ok(job)) {
         if (rows->looks_up && indexed->answers)
             answers_trim(job, indexed->answers, call->scope->id);
         answer = shared_new(job, sizeof *answer, answer_clear);
         if (!answer) return 0;
-        answer->fetched = rows->rows.fetched;
-        rows->rows.fetched = (SideTables){0};
         answer_search(call, answer);
         answer->size = key.size + (answer->flood ? flood_size(answer->flood) : 0) +
                        (answer->regions ? regions_size(answer->regions) : 0);

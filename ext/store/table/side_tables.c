@@ -13,22 +13,16 @@ static bool side_check_form(Job *job, const Json *form) {
                          "and a single value for each column");
 }
 
-static void *side_fetch_unnoted(Job *job, Scope *scope, const Json *table, Fetch fetch) {
+void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch) {
     bool is_text = table->type == JSON_TEXT;
     if (is_text && !json_text_begins(&table->value, '{'))
-        return store_fetch(job, scope, table->value.bytes, &fetch);
+        return store_fetch(job, scope, table->value.bytes, fetch);
     AUTO_FREE Json *parsed = is_text ? json_parse(job, &table->value, "the name of a table") : NULL;
     const Json *form = is_text ? parsed : table;
     if (!side_check_form(job, form)) return NULL;
-    fetch.where = json_member(form, "where");
-    return store_fetch(job, scope, json_member(form, "table")->value.bytes, &fetch);
-}
-
-void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch) {
-    void *data = side_fetch_unnoted(job, scope, table, *fetch);
-    SideTables *fetched = scope->store->catalog.fetched;
-    if (data && fetched && VEC_PUSH(job, fetched, data)) shared_hold(data);
-    return shared_finish(job, data);
+    Fetch filtered = *fetch;
+    filtered.where = json_member(form, "where");
+    return store_fetch(job, scope, json_member(form, "table")->value.bytes, &filtered);
 }
 
 const Json *side_where(const Scan *scan, const Fetch *fetch, const Column *unread) {
@@ -165,6 +159,5 @@ Costs *side_costs(Job *job, Scope *scope, const ReadOptions *reading) {
     /* One copy serves every way of reading the map, and the map's "where" does not apply. */
     ReadOptions plain = {
         .keeps_tables = reading->keeps_tables, .keeps_views = reading->keeps_views, .key = ""};
-    /* It is not noted as fetched, since other costs make another map. */
-    return side_fetch_unnoted(job, scope, reading->costs, (Fetch){costs_load, .reading = &plain});
+    return side_fetch(job, scope, reading->costs, &(Fetch){costs_load, .reading = &plain});
 }

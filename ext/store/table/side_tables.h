@@ -4,8 +4,7 @@
 
 #include "store/map.h"
 
-/* As store_fetch, and notes the result in Catalog.fetched. `table` is a name, or
- * {"table":name,"where":{...}}, which may come as text. */
+/* As store_fetch. `table` is a name, or {"table":name,"where":{...}}, which may come as text. */
 void *side_fetch(Job *job, Scope *scope, const Json *table, const Fetch *fetch);
 
 /* For the `load` of a side_fetch, once the scan has its columns: the filter to scan with, or NULL.
