@@ -3,7 +3,7 @@
 #include "api/functions.h"
 #include "store/blocks/rows.h"
 
-/* The rows of a piece, as far as the window has it. */
+/* The part of a block's piece that lies in the window. Its cells are consecutive result rows. */
 typedef struct {
     Piece piece;
     size_t block, first_row;
@@ -14,9 +14,9 @@ typedef struct {
     Kind kind;
     VEC(Block) blocks;
     VEC(CellRun) runs;
-    size_t count;
-    size_t run, row; /* where `cell` is */
-    Point cell;
+    size_t count;    /* of rows */
+    size_t run, row; /* the last that were asked for */
+    Point cell;      /* of that row */
 } CellRows;
 
 typedef struct {

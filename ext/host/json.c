@@ -119,11 +119,12 @@ char *json_text_of_jsonb(Job *job, const Value *blob) {
 
 Json *json_parse(Job *job, const Value *text, const char *what) {
     if (!job_ok(job)) return NULL;
-    /* An SQL number is parsed as its digits. A blob is tried as text first, as readfile() gives. */
+    /* An SQL number is parsed from its digits. A blob is first tried as text, which is what
+     * readfile() gives. */
     Json *root =
         json_try_parse(job, text->bytes ? *text : text_of_string(value_shown(text).text), what);
-    AUTO_FREE char *converted =
-        !root && text->type == SQLITE_BLOB ? json_text_of_jsonb(job, text) : NULL;
+    if (root) return root;
+    AUTO_FREE char *converted = text->type == SQLITE_BLOB ? json_text_of_jsonb(job, text) : NULL;
     if (converted) root = json_try_parse(job, text_of_string(converted), what);
     if (!root) json_refuse(job, text, what);
     return root;
@@ -131,10 +132,10 @@ Json *json_parse(Job *job, const Value *text, const char *what) {
 
 Json *json_parse_item(Job *job, Lexer *array, const char *what) {
     bool first = array->at == array->start;
-    bool parted = lexer_take_mark(array, first ? '[' : ',');
-    bool closed = parted == first && lexer_take_mark(array, ']');
+    bool expected = lexer_take_mark(array, first ? '[' : ',');
+    bool closed = (first || !expected) && lexer_take_mark(array, ']');
     if (!job_ok(job) || (closed && lexer_done(array))) return NULL;
-    Json *item = parted && !closed ? json_take_tree(job, array, 1, what) : NULL;
+    Json *item = expected && !closed ? json_take_tree(job, array, 1, what) : NULL;
     Value all = value_of_text(array->start, (size_t)(array->end - array->start));
     if (!item) json_refuse(job, &all, what);
     return item;

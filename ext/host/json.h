@@ -40,8 +40,8 @@ Value json_unescape(Value escaped, char *to);
  * `what` names it in the error if it is neither. */
 Json *json_parse(Job *job, const Value *text, const char *what);
 
-/* Parses the next item of an array, so that a long one need not be held whole. `array` begins as
- * lexer_of its text. NULL after the last item, and on failure. */
+/* Parses the next item of an array, so that a long one need not be held whole. `array` is at first
+ * on text that begins with "[". NULL after the last item, and on failure. */
 Json *json_parse_item(Job *job, Lexer *array, const char *what);
 
 /* JSONB as text, for mem_free. NULL, with no error, if it is damaged or SQLite predates it. */

@@ -8,7 +8,7 @@ bool lexer_take_character(Lexer *lexer, uint32_t *code) {
     *code = size == 1 ? first : first & 0x7fU >> size;
     for (int i = 1; i < size; i++) {
         if ((lexer->at[i] & 0xc0) != 0x80) return false;
-        *code = *code << 6 | (lexer->at[i] & 0x3fU);
+        *code = *code << 6 | ((uint8_t)lexer->at[i] & 0x3fU);
     }
     bool sound =
         *code >= least_code[size] && *code <= 0x10ffff && (*code < 0xd800 || *code > 0xdfff);

@@ -92,7 +92,8 @@ static inline int lexer_sign(Lexer *lexer) {
 static inline size_t lexer_digits(Lexer *lexer, uint64_t *number) {
     const char *first = lexer->at;
     for (; lexer_at_digit(lexer); lexer->at++)
-        *number = *number < UINT64_MAX / 10 ? *number * 10 + (*lexer->at & 0xfU) : UINT64_MAX;
+        *number =
+            *number < UINT64_MAX / 10 ? *number * 10 + (uint64_t)(*lexer->at - '0') : UINT64_MAX;
     return (size_t)(lexer->at - first);
 }
 

@@ -90,8 +90,7 @@ static bool npy_cut_off(Job *job, const char *what, size_t size, double needed) 
 bool npy_parse(Job *job, const void *bytes, size_t size, const char *what, NpyArray *array) {
     const uint8_t *blob = bytes;
     *array = (NpyArray){.count = 1};
-    if (!npy_has_magic(blob, size))
-        return job_fail(job, "%s is not a .npy array; pass what numpy.save writes", what);
+    assert(npy_has_magic(blob, size));
     int version = size > NPY_MAGIC_SIZE ? blob[NPY_MAGIC_SIZE] : 1;
     if (version < 1 || version > 3) {
         return job_fail(job, "%s has version %d of the .npy format; save it in version 1, 2 or 3",

@@ -32,7 +32,8 @@ static inline bool npy_is_native(NpyType type) {
 /* Whether a blob begins as a .npy file does. */
 bool npy_has_magic(const void *bytes, size_t size);
 
-/* Checks that the blob is exactly one array. An error begins with `what`, which names the blob. */
+/* Checks that a blob which has the magic is exactly one array. An error begins with `what`, which
+ * names the blob. */
 bool npy_parse(Job *job, const void *bytes, size_t size, const char *what, NpyArray *array);
 
 /* Converts `count` elements that lie `stride` bytes apart. A boolean is 0 or 1. */

@@ -1,5 +1,6 @@
 #include "store/blocks/block.h"
 
+#include "base/packing.h"
 #include "host/json.h"
 
 bool block_add_line(Job *job, Block *block, size_t first, size_t count, Point at) {
@@ -40,14 +41,13 @@ static size_t character_size(const uint8_t *at, const uint8_t *end) {
     return size;
 }
 
-/* ASCII text is read in place. Any other is split into values. */
+/* ASCII text, in which no byte has its top bit set, is read in place. Other text is split into
+ * values. */
 static void block_begin_text(Block *block, const char *bytes, size_t size) {
     uint64_t bits = 0;
     size_t at = 0;
-    for (uint64_t word; at + sizeof word <= size; at += sizeof word) {
-        memcpy(&word, bytes + at, sizeof word);
-        bits |= word;
-    }
+    for (; at + sizeof bits <= size; at += sizeof bits)
+        bits |= bytes_get((const uint8_t *)bytes + at, sizeof bits);
     for (; at < size; at++)
         bits |= (uint8_t)bytes[at];
     block->data = bits & 0x8080808080808080U ? NULL : (const uint8_t *)bytes;
@@ -269,6 +269,7 @@ bool block_move(Block *block, Point by) {
     return true;
 }
 
+/* The line and floor that hold a cell, as y and z. The pieces are sorted by those. */
 static Point block_line_of(const Block *block, const Point *cell) {
     return (Point){0, point_along(cell, block->line_axis), point_along(cell, block->floor_axis)};
 }
@@ -285,9 +286,8 @@ const Piece *block_piece_at(const Block *block, Point cell) {
 
 /* A double would round an integer of 8 bytes. */
 static Value block_wide_integer(NpyType type, const uint8_t *element) {
-    uint64_t bits = 0;
-    for (int i = 0; i < 8; i++)
-        bits = bits << 8 | element[type.big_endian ? i : 7 - i];
+    uint64_t bits = bytes_get(element, 8);
+    if (type.big_endian) bits = __builtin_bswap64(bits);
     if (type.kind == 'i' || bits <= INT64_MAX) return value_of_integer((int64_t)bits);
     return value_of_real((double)bits);
 }

@@ -8,21 +8,21 @@ typedef struct {
     double element, cost;
 } MemoSlot;
 
-/* It lasts as long as its loader. */
+/* What prices the cells of one block after another. Its loader owns it. */
 typedef struct BlockWriter {
     Loader *loader;
     const Block *block;
     const Piece *piece;
     const Costs *walls; /* never NULL */
-    double least_plain; /* from this up, an element that is clear of the walls is its own cost; or
-                           NAN */
-    double wall;        /* COST_WALL. With a constant, GCC would branch on each cell */
+    /* An element is "plain", and so its own cost, if it is at least this and is not among the
+     * walls. NAN if none is. */
+    double least_plain;
+    double wall; /* COST_WALL. With a constant, GCC would branch on each cell */
 
-    /* The costs of elements that were seen lately in blocks of one meaning. All bits set is empty.
-     */
-    unsigned meaning;
-    uint16_t bytes[UINT8_MAX + 1]; /* by an element of one byte: its cost as a byte, if it is one */
-    MemoSlot slots[MEMO_SLOTS];
+    /* A memo of the costs of recent elements, in which all bits set is empty. */
+    unsigned meaning;              /* the block_meaning for which it holds */
+    uint16_t bytes[UINT8_MAX + 1]; /* for one-byte elements: the cost, if that is a byte too */
+    MemoSlot slots[MEMO_SLOTS];    /* for any element, by its hash */
 } BlockWriter;
 
 /* In two blocks with the same meaning, the same number has the same cost. */
@@ -72,6 +72,7 @@ static bool writer_price(BlockWriter *writer, Point cell, double *cost) {
 
 /* Turns an element, read as a number, into its cost. */
 static bool writer_price_number(BlockWriter *writer, Point cell, double *number) {
+    const Block *block = writer->block;
     double element = *number;
     uint64_t bits = bits_of_real(element);
     MemoSlot *slot = &writer->slots[(bits ^ bits >> 32) * 0x9e3779b97f4a7c15U >> 56];
@@ -81,9 +82,7 @@ static bool writer_price_number(BlockWriter *writer, Point cell, double *number)
     }
     if (!writer_price(writer, cell, number)) return false;
     /* Past 2^53, several integers read as one double. */
-    if (fabs(element) < 0x1p53 || writer->block->type.kind == 'f')
-        *slot = (MemoSlot){element, *number};
-    const Block *block = writer->block;
+    if (fabs(element) < 0x1p53 || block->type.kind == 'f') *slot = (MemoSlot){element, *number};
     if (block->type.size == 1 && cost_to_byte(*number) >= 0) {
         uint8_t byte = block->data[piece_offset(writer->piece, cell)];
         writer->bytes[byte] = (uint16_t)cost_to_byte(*number);
@@ -132,7 +131,7 @@ static bool bytes_translate(const BlockWriter *writer, const uint8_t *from, int6
     return !(seen & NOT_A_BYTE);
 }
 
-/* `part` lies in the one tile. */
+/* Prices the cells of `part`, all of which lie in `tile`, and puts them there. */
 static bool writer_put_costs(BlockWriter *writer, Tile *tile, Box part) {
     const Block *block = writer->block;
     Loader *loader = writer->loader;

@@ -43,6 +43,7 @@ static Position segment_end(const Shapes *shapes, const Graph *graph, EdgeSegmen
     return vertices[segment.vertex + (end && count > 1)];
 }
 
+/* The square of the distance. */
 static double vector_gap(Vector3 a, Vector3 b) {
     double sum = 0;
     for (int i = 0; i < 3; i++)

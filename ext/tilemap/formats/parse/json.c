@@ -3,31 +3,6 @@
 
 enum { DEEPEST_JSON = 200 };
 
-static const char *json_skip_string(const char *at) {
-    for (at += 1 + strcspn(at + 1, "\"\\"); *at == '\\'; at += strcspn(at, "\"\\"))
-        at += 2;
-    return at + 1;
-}
-
-Value json_take(const char **at) {
-    const char *end = *at;
-    for (int depth = 0;;) {
-        end += strcspn(end, depth ? "\"[]{}" : "\"[]{},:");
-        bool opens = *end == '[' || *end == '{';
-        if (*end == '"') {
-            end = json_skip_string(end);
-        } else if (opens || depth > 0) {
-            depth += opens ? 1 : -1;
-            end++;
-        } else {
-            break;
-        }
-    }
-    Value text = value_of_text(*at, (size_t)(end - *at));
-    *at = end + 1;
-    return text;
-}
-
 /* Copies well-formed JSON without its white space, and appends a NUL. */
 static Value json_minify(Value json, char *to) {
     size_t size = 0;
@@ -51,7 +26,8 @@ char *json_compact(Job *job, Lexer *lexer) {
     return copy;
 }
 
-/* Its functions give false on a fault, which they leave `in` on, or when the job has failed. */
+/* Each function of the walk gives false if the job has failed, or if the JSON is malformed. It then
+ * leaves `in` on the fault. */
 typedef struct {
     Job *job;
     Lexer in;
@@ -105,7 +81,7 @@ static bool walk_children(JsonWalk *walk, bool object, int depth) {
 }
 
 static bool walk_value(JsonWalk *walk, Value name, int depth) {
-    Lexer ahead = walk->in;
+    Lexer ahead = walk->in; /* to see whether it is an object, or an array that begins with one */
     JsonType type = json_type_at(lexer_peek(&ahead));
     lexer_take_mark(&ahead, '[');
     Node node = {.type = (uint8_t)type,
@@ -119,8 +95,8 @@ static bool walk_value(JsonWalk *walk, Value name, int depth) {
     return taken && job_ok(walk->job) && job_work(walk->job, 1);
 }
 
-Node *(tree_of_json)(Job *job, const Lexer *lexer, const char *verbatim,
-                     const char *const *unwanted) {
+Node *tree_of_json(Job *job, const Lexer *lexer, const char *verbatim,
+                   const char *const *unwanted) {
     JsonWalk walk = {job, *lexer, verbatim, .unwanted = unwanted};
     Lexer *in = &walk.in;
     lexer_skip_space(in);

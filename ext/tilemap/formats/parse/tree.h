@@ -31,8 +31,6 @@ Node *tree_of_xml(Job *job, const Lexer *lexer, const char *root, const char *un
  * cells, is kept as its text. So is any member that is named `verbatim`. Members that are
  * named in `unwanted`, which ends with NULL, are left out. Either may be NULL. */
 Node *tree_of_json(Job *job, const Lexer *lexer, const char *verbatim, const char *const *unwanted);
-#define TREE_OF_JSON(a, b, c, d, ...) (tree_of_json)(a, b, c, d)
-#define tree_of_json(...) TREE_OF_JSON(__VA_ARGS__, NULL, 0)
 
 /* For those two. tree_open gives the place of a new node, and tree_close ends its body with `text`.
  * tree_finish gives the root, or frees the tree if the job has failed. */
@@ -43,9 +41,6 @@ Node *tree_finish(Job *job, TreeBytes *tree);
 
 /* A copy of a JSON value without its white space, for mem_free. NULL if it is malformed. */
 char *json_compact(Job *job, Lexer *lexer);
-/* The key or value at *at, inside well-formed JSON, with any white space after it. *at moves past
- * it, and past the colon, comma or bracket that follows. */
-Value json_take(const char **at);
 
 /* The text of a node without children, which a NUL follows. A boolean's is 1 or 0. */
 Value node_body(const Node *node);

@@ -35,7 +35,7 @@ typedef struct {
     bool has_reals; /* among the cells so far */
 } Asc;
 
-/* Reads *word, and respells it so that number_of_text gives the same. */
+/* Reads *word. Cells are kept as text, so it also respells *word for number_of_text. */
 static bool asc_number(Asc *asc, Value *word, Value *number) {
     *number = commas_number(&asc->commas, asc->lexer, word);
     if (number->numeric) return true;
