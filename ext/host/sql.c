@@ -107,13 +107,6 @@ void sql_result_built(sqlite3_context *result, sqlite3_str *builder) {
         sqlite3_result_text(result, text ? text : "", size, text ? sqlite3_free : SQLITE_STATIC);
 }
 
-bool sql_give(Job *job, sqlite3_context *result, sqlite3_str *builder) {
-    int code = sqlite3_str_errcode(builder);
-    if (code != SQLITE_OK) job_record(job, code, NULL);
-    sql_result_built(result, builder);
-    return job_ok(job);
-}
-
 void sql_append_item(sqlite3_str *builder, const char *separator, const char *format, ...) {
     if (sqlite3_str_length(builder) > 0) sqlite3_str_appendall(builder, separator);
     va_list arguments;

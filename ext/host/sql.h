@@ -55,10 +55,9 @@ bool sql_inside_write(sqlite3 *db);
 char *sql_format(Job *job, const char *format, ...);
 char *sql_finish(Job *job, sqlite3_str *builder);
 
-/* Each ends a string builder, and makes its text or its error the function's result. A job's error
+/* Ends a string builder, and makes its text or its error the function's result. A job's error
  * replaces that when the call ends. */
 void sql_result_built(sqlite3_context *result, sqlite3_str *builder);
-bool sql_give(Job *job, sqlite3_context *result, sqlite3_str *builder);
 
 /* Appends to the text in an array of char, as far as there is room. */
 #define TEXT_APPEND(text, ...)                                                                     \

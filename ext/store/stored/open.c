@@ -1,5 +1,4 @@
-/* Opening a stored map: its key, the layout of the heads, and what has changed since it was read.
- */
+/* Opening a stored map: its key, the layout of the heads, and what has changed since. */
 #include "store/graph/edge_table.h"
 
 /* A stamp is random. Its digest is small enough that SQL can add them up, and is never 0. */

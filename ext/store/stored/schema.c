@@ -106,8 +106,7 @@ void stored_guard_provide(Job *job, StoredMap *stored) {
 }
 
 /* A sample is a spot check of a table against its stored map. A few ways past the triggers change
- * only the schema's cookie. They come with bulk loads and replaced columns, which change many rows.
- */
+ * only the schema's cookie. Those are bulk loads and replaced columns, which change many rows. */
 enum { SAMPLE_ROWS = 16, STEP_SIZE = 8, ROW_DIGEST_SIZE = 4, MAX_SAMPLE_BYTES = 1 << 18 };
 
 /* `step`, and the digests of rows whose rowids are that far apart, or of the first rows of a table

@@ -45,22 +45,12 @@ typedef struct Source {
     uint64_t change_log_checked; /* the schema_version at which it was looked for */
 } Source;
 
-/* What a call has read from tables beside the map. Each item is a Shared, and is held. */
-typedef VEC(void *) SideTables;
-
-static inline void side_tables_free(SideTables *fetched) {
-    while (fetched->count > 0)
-        shared_drop(fetched->items[--fetched->count]);
-    mem_free((void *)fetched->items);
-    *fetched = (SideTables){0};
-}
-
+/* The databases and the sources that a connection has used. All zeros is empty. */
 typedef struct {
     Database *databases;
     Source *sources;
-    uint64_t clock; /* numbers versions, scopes and maps */
+    uint64_t clock; /* numbers versions, scopes and cached data */
     bool reads_uncommitted;
-    SideTables *fetched; /* where side_fetch notes its results, or NULL */
 } Catalog;
 
 /* The source as it is now, held for the caller. NULL, with no error, if there is none. */

@@ -1,6 +1,5 @@
-/* The SQL of the log and its triggers. REPLACE deletes the rows in its way without firing a
- * trigger. Those rows are its "victims" here, and the triggers before an INSERT and an UPDATE log
- * them. */
+/* REPLACE deletes the rows in its way without firing a trigger. Those rows are its "victims" here,
+ * and the triggers before an INSERT and an UPDATE log them. */
 #include "store/tracking/schema.h"
 
 #include "host/tokens.h"
@@ -13,6 +12,7 @@ enum { NEWEST_OBJECTS = 8 };
 
 typedef enum { ON_INSERT, ON_UPDATE, ON_DELETE } WriteEvent;
 
+/* What the SQL of the six triggers on the table is made from. */
 typedef struct {
     Job *job;
     const Source *source;
@@ -139,6 +139,7 @@ static void plan_log_keys(TriggerPlan *plan) {
     }
     AUTO_FINALIZE sqlite3_stmt *list =
         table_prepare(job, plan->source, "PRAGMA {db}.index_list({name})");
+    /* Each pass over the list finds the least name above the last. */
     for (char *next = mem_copy_text(job, ""); next; sqlite3_reset(list)) {
         AUTO_FREE char *last = next;
         bool partial = false;

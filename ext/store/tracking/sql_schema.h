@@ -17,8 +17,7 @@
 
 /* As kept_statement, sql_prepare, sql_ask and sql_exec, with placeholders in the format. {db} and
  * {table} are the quoted names of the source's database and of the source; {log}, {parts}, {tiles}
- * and {seal} are those of our objects for it; and {name} is the source's name as a string literal.
- */
+ * and {seal} are those of our objects for it; and {name} is the source's name as an SQL string. */
 sqlite3_stmt *table_keep(Job *job, KeptStatement *kept, const Source *source, const char *format,
                          ...);
 #define table_prepare(job, ...) table_keep(job, NULL, __VA_ARGS__)
