@@ -140,22 +140,18 @@ static bool feed_in_turn(Flow *flow, size_t budget) {
     return job_ok(flow->job);
 }
 
-static bool feed_goal(Flow *flow, Place goal) {
-    if (!list_flow_steps(flow, goal, IN)) return false;
-    VEC_EACH (step, &flow->steps) {
-        if (flow->marks[step->to]) continue;
-        flow->marks[step->to] = FEEDS_GOAL;
-        flow->fed_by[step->to] = UNFED;
-        if (!VEC_PUSH(flow->job, &flow->unfed, step->to)) return false;
-    }
-    return true;
-}
-
-/* Relabelling and feeding take turns. The budget for feeding always grows, so the search ends.
- * `reached` is then all that the starts can reach. */
+/* Feeds the goals, and then relabels and feeds by turns. The budget for feeding always grows, so
+ * the search ends. `reached` is then all that the starts can reach. */
 static bool maximize_flow(Flow *flow, const PlacedSites *goals) {
     for (size_t n = 0; n < goals->count; n++) {
-        if (goals->places[n] && !feed_goal(flow, goals->places[n])) return false;
+        if (!goals->places[n]) continue;
+        if (!list_flow_steps(flow, goals->places[n], IN)) return false;
+        VEC_EACH (step, &flow->steps) {
+            if (flow->marks[step->to]) continue;
+            flow->marks[step->to] = FEEDS_GOAL;
+            flow->fed_by[step->to] = UNFED;
+            if (!VEC_PUSH(flow->job, &flow->unfed, step->to)) return false;
+        }
     }
     for (size_t budget = 0; relabel_all(flow);) {
         if (flow->unfed.count == 0 && flow->unlabelled == UNREACHABLE) return true;

@@ -41,9 +41,7 @@ static void match_site(Matching *matching, uint32_t first) {
     Job *job = planner->job;
     Place *places = matching->placed->places;
     Place vacant = NO_PLACE;
-    uint32_t count = 1;
-    uint32_t site = first;
-    places[first] = NO_PLACE;
+    uint32_t count = 1, site = first;
     matching->queue[0] = first;
     for (uint32_t head = 0; head < count && !vacant && job_ok(job); head++) {
         site = matching->queue[head];
@@ -52,7 +50,7 @@ static void match_site(Matching *matching, uint32_t first) {
         while (!vacant) {
             Place held = planner_stand_clear(planner, planner->metric, point, &matching->closed);
             if (!held || !slot_put(job, &matching->closed, held, 1)) break;
-            uint32_t holder = *slots_find(&matching->holders, held) - 1;
+            uint32_t holder = slots_get(&matching->holders, held) - 1;
             matching->asker[holder] = site;
             matching->queue[count++] = holder;
         }
@@ -67,25 +65,20 @@ static void match_site(Matching *matching, uint32_t first) {
     }
 }
 
-static bool is_snapped(const Planner *planner, const PlacedSites *placed, size_t n) {
-    Place place = placed->places[n];
-    return place &&
-           !point_equal(world_point(planner->metric->world, place), placed->sites[n].point);
-}
-
-/* Moves snapped sites so that none has another site's place. One that finds no room is blocked. */
+/* Places sites so that "snap" gives none another's place. One that finds no room is blocked. */
 static void spread_apart(const Planner *planner, PlacedSites *placed) {
     Job *job = planner->job;
     AUTO_FREE uint32_t *queue = mem_alloc(job, placed->count, sizeof *queue);
     AUTO_FREE uint32_t *asker = mem_alloc(job, placed->count, sizeof *asker);
     Matching matching = {planner, placed, .queue = queue, .asker = asker};
-    for (uint32_t n = 0; n < placed->count && job_ok(job); n++) {
-        if (!placed->places[n] || is_snapped(planner, placed, n)) continue;
+    for (uint32_t n = 0; n < placed->count && job_ok(job) && job_work(job, 1); n++) {
+        placed->places[n] = metric_stand(job, planner->metric, placed->sites[n].point);
+        if (!placed->places[n]) continue;
         slot_put(job, &matching.holders, placed->places[n], n + 1);
         slot_put(job, &matching.closed, placed->places[n], 1);
     }
     for (uint32_t n = 0; n < placed->count && job_ok(job); n++) {
-        if (is_snapped(planner, placed, n)) match_site(&matching, n);
+        if (!placed->places[n]) match_site(&matching, n);
     }
     slots_free(&matching.holders);
     slots_free(&matching.closed);
@@ -95,14 +88,15 @@ static void endpoints_place(Endpoints *endpoints, PlacedSites *placed, Status if
     const Planner *planner = &endpoints->planner;
     Job *job = planner->job;
     placed->places = mem_alloc(job, placed->count, sizeof(Place));
-    for (size_t n = 0; n < placed->count && job_ok(job) && job_work(job, 1); n++) {
+    bool spreads = placed->apart && endpoints->query.snap > 0;
+    if (spreads) spread_apart(planner, placed);
+    for (size_t n = 0; !spreads && n < placed->count && job_ok(job) && job_work(job, 1); n++) {
         Point point = placed->sites[n].point;
         /* A point on an edge is open whatever its source is. */
         bool on_edge = planner->metric->world->is_graph && point_is_on_edge(point);
         placed->places[n] =
             on_edge ? (Place)point.x : planner_stand(planner, planner->metric, point);
     }
-    if (placed->apart && endpoints->query.snap > 0) spread_apart(planner, placed);
     for (size_t n = 0; n < placed->count && job_ok(job); n++) {
         if (placed->places[n] || endpoints->status != STATUS_FOUND) continue;
         endpoints->status = if_blocked;

@@ -4,31 +4,25 @@
 
 #include "api/questions/plans.h"
 #include "draw/picture.h"
+#include "host/lexer.h"
 
 enum { MAX_QUOTED = 40, MAX_NAMES_IN_CAPTION = 12, NAMES_IN_A_LINE = 4, MAX_MOVES_PLAYED = 500000 };
 
 /* The length of the UTF-8 character at `text` if it is well formed and prints, or else 0. */
-static int printable_length(const unsigned char *text) {
-    static const uint32_t least[] = {0, 0x20, 0xa0, 0x800, 0x10000};
-    if (*text < 0x80) return *text >= least[1] && *text != 0x7f;
-    if (*text < 0xc0 || *text >= 0xf8) return 0;
-    int length = 2 + (*text >= 0xe0) + (*text >= 0xf0);
-    uint32_t code = *text & (0x7fU >> length);
-    for (int i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) return 0;
-        code = code << 6 | (text[i] & 0x3fU);
-    }
+static int printable_length(const char *text) {
+    Lexer lexer = lexer_of(text_of_string(text));
+    uint32_t code;
+    if (!lexer_take_character(&lexer, &code) || code == 0xfffe || code == 0xffff) return 0;
+    bool controls = code < 0x20 || (code >= 0x7f && code < 0xa0);
     bool reorders = (code >= 0x2028 && code <= 0x202e) || (code >= 0x2066 && code <= 0x2069);
-    bool is_character = code >= least[length] && code <= 0x10ffff &&
-                        (code < 0xd800 || code > 0xdfff) && code != 0xfffe && code != 0xffff;
-    return is_character && !reorders ? length : 0;
+    return controls || reorders ? 0 : utf8_size(*text);
 }
 
 /* Appends a user's text, cut short if it is long. What a terminal would obey, and what XML cannot
  * hold, becomes U+FFFD. */
 static void caption_quote(sqlite3_str *caption, const char *text) {
     for (int count = 0; *text && count < MAX_QUOTED; count++) {
-        int length = printable_length((const unsigned char *)text);
+        int length = printable_length(text);
         sqlite3_str_append(caption, length ? text : "\xef\xbf\xbd", length ? length : 3);
         text += length ? length : 1;
         while (!length && (*text & 0xc0) == 0x80)

@@ -3,7 +3,6 @@
 #define API_DRAW_DRAW_H
 
 #include "api/call.h"
-#include "api/question.h"
 
 /* A caption whose title is the name of the source, and what a search for a path found. */
 sqlite3_str *caption_of_outcome(const Call *call, const Outcome *outcome);

@@ -3,7 +3,6 @@
 #define API_QUESTIONS_PLANS_H
 
 #include "api/call.h"
-#include "api/question.h"
 #include "plan/plans.h"
 
 typedef struct {

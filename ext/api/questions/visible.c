@@ -22,6 +22,7 @@ static void visible_clear(void *rows) {
 
 static bool visible_look(Call *call, Tally *tally) {
     Job *job = call->job;
+    Metric *metric = call->planner.metric;
     double radius = call_limit(call, 1);
     const Points *points = job_ok(job) ? call_points(call, 0, POINTS_UNNAMED) : NULL;
     if (!points) return false;
@@ -29,10 +30,12 @@ static bool visible_look(Call *call, Tally *tally) {
     AUTO_FREE Place *viewers = mem_alloc(job, count, sizeof *viewers);
     for (size_t n = 0; n < count && job_ok(job) && job_work(job, 1); n++) {
         Point point = points->sites.list.items[n].point;
-        viewers[n] = metric_stand(job, call->planner.metric, point);
+        viewers[n] = metric_stand(job, metric, point);
         if (!viewers[n]) call_judge(call, STATUS_BLOCKED_START, point);
     }
-    View view = {job, call->planner.metric, tally, viewers, count, radius};
+    View view = {job, metric, tally, viewers, count, .radius = radius};
+    view.cell_size[0] = metric_cell_width(metric, 0);
+    view.cell_size[1] = metric_cell_height(metric);
     tally->viewers = count;
     if (job_ok(job) && stencil_run(&view) == ATTEMPT_DECLINED) shadowcast_run(&view);
     return job_ok(job);

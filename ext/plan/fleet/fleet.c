@@ -63,10 +63,8 @@ static size_t add_units(Fleet *fleet, const Endpoints *endpoints, bool leave) {
 
 static bool has_one_cost(const Metric *metric) {
     const World *world = metric->world;
-    if (metric->extra) return false;
-    if (world->is_graph) return world->graph.lowest == world->graph.mean;
-    return world->grid.counted && world->grid.stats.cheapest[0].cost == world->grid.stats.highest &&
-           metric->traits.cell_priced && !metric->traits.has_links;
+    if (world->is_graph) return !metric->extra && world->graph.lowest == world->graph.mean;
+    return metric_has_one_cost(metric) && !metric->traits.has_links;
 }
 
 /* Prices the roadmap, finds each unit's ideal, and ranks the units. False if some unit cannot reach

@@ -105,14 +105,10 @@ static bool force_moves(Lacam *lacam, uint32_t number, const uint32_t *order) {
     return true;
 }
 
-/* Makes a configuration the one in hand. Gives whether all of its units have arrived. */
-static bool recall(const Lacam *lacam, uint32_t number) {
+/* Makes a configuration the one in hand. */
+static void recall(const Lacam *lacam, uint32_t number) {
     Key key = keys_get(&lacam->seen, number);
     memcpy(lacam->pibt.from, key.bytes, key.size);
-    for (uint32_t unit = 0; unit < lacam->fleet->count; unit++) {
-        if (lacam->pibt.from[unit] != lacam->fleet->units[unit].goal) return false;
-    }
-    return true;
 }
 
 /* Gives the units their tracks up to a configuration, from the last tick back. A track ends on the
@@ -174,7 +170,7 @@ static bool run_lacam(Lacam *lacam, double limit) {
             lacam->open.count--;
             continue;
         }
-        if (recall(lacam, number)) return read_tracks(lacam, number);
+        if (lacam->fewest_away == 0) return read_tracks(lacam, number);
         if (configurations[number].tick == fleet->horizon) {
             bool idle = configurations[lacam->nearest].tick + IDLE_TICKS < fleet->horizon;
             return read_tracks(lacam, idle ? lacam->nearest : number);
@@ -183,6 +179,7 @@ static bool run_lacam(Lacam *lacam, double limit) {
         /* A limit that could pay for the whole horizon still gives a timetable. */
         if (fleet->moves > limit && limit < (double)fleet->horizon * fleet->count) return false;
         if (fleet->moves > limit) break;
+        recall(lacam, number);
         lacam->pibt.erratic = fleet->erratic || needs_random_steps(++lacam->stalled);
         const uint32_t *order = lacam->orders.items + (size_t)number * fleet->count;
         if (force_moves(lacam, number, order) && pibt_step(&lacam->pibt, order))

@@ -1,7 +1,7 @@
 /* Field of view, by shadow casting. Each octant is scanned outwards a column at a time, with a list
  * of the ranges of slope that are still lit.
  *
- * It is exact for the lines of metric/sight.c, because a closed move casts the shadow, and not a
+ * It is exact for the lines of metric/lines.c, because a closed move casts the shadow, and not a
  * wall. Take the octant in which columns run along x, and slopes from 0 to 1. The lines that leave
  * cell (c, r) through its far side have slopes between (2r - 1) / (2c + 1) and (2r + 1) / (2c + 1).
  * The line of that last slope leaves by the corner, and those from there to (2r + 1) / (2c - 1)
@@ -36,9 +36,8 @@ enum { RECENT_SIDE = 4 };
 typedef struct {
     Job *job;
     Metric *metric;
-    const View *view;
+    View view;
     Point viewer;
-    CellSize cell_size;
     Pages tiles;                                /* of ViewTile */
     ViewTile *recent[RECENT_SIDE][RECENT_SIDE]; /* some of those, by their position */
     SlopeList lit, next;
@@ -125,20 +124,19 @@ static inline bool cast_range(Caster *caster, Octant octant, int column, int las
     return job_work(caster->job, 1 + (size_t)(last - first) / 4);
 }
 
-static bool cast_octant(Caster *caster, Octant octant) {
+static void cast_octant(Caster *caster, Octant octant) {
     caster->next.count = 0;
-    if (!VEC_PUSH(caster->job, &caster->next, (Slopes){0, JUST_OVER_ONE})) return false;
+    if (!VEC_PUSH(caster->job, &caster->next, (Slopes){0, JUST_OVER_ONE})) return;
     for (int column = 0; caster->next.count > 0 && job_ok(caster->job); column++) {
         SlopeList lit = caster->next;
         caster->next = caster->lit;
         caster->lit = lit;
         caster->next.count = 0;
-        int last_row = view_reach(caster->view, caster->cell_size, octant.out_x == 0, column);
+        int last_row = view_reach(&caster->view, octant.out_x == 0, column);
         VEC_EACH (range, &lit) {
-            if (!cast_range(caster, octant, column, last_row, *range)) return false;
+            if (!cast_range(caster, octant, column, last_row, *range)) return;
         }
     }
-    return job_ok(caster->job);
 }
 
 /* Marks the cells that touch the open cells seen in one tile. Some lie in the tiles round it. */
@@ -166,16 +164,16 @@ static void count_seen(Caster *caster, const ViewTile *tile) {
     for (int y = 0; y < TILE_SIDE; y++) {
         uint32_t walls =
             tile->beside.rows[y] & cells->present.rows[y] & ~(uint32_t)tile->prices->stand.rows[y];
-        int reach = walls ? view_reach(caster->view, caster->cell_size, 1, abs(tile->y + y)) : -1;
+        int reach = walls ? view_reach(&caster->view, 1, abs(tile->y + y)) : -1;
         int first = max_int(-reach - tile->x, 0), last = min_int(reach - tile->x, TILE_SIDE - 1);
         if (first <= last) seen.rows[y] |= (uint16_t)(walls & ((2U << last) - (1U << first)));
     }
-    tally_add(caster->job, caster->view->tally, tile->number, tile->prices, seen);
+    tally_add(caster->job, caster->view.tally, tile->number, tile->prices, seen);
 }
 
 static void look_from(Caster *caster, Place viewer) {
     caster->viewer = grid_point(&caster->metric->world->grid, viewer);
-    caster->cell_size = view_cell_size(caster->view, caster->viewer);
+    caster->view.cell_size[0] = metric_cell_width(caster->metric, caster->viewer.y);
     pages_reset(&caster->tiles, sizeof(ViewTile));
     memset(caster->recent, 0, sizeof caster->recent);
     for (int out = EAST; out < FLAT_MOVES; out += 2) {
@@ -193,13 +191,12 @@ static void look_from(Caster *caster, Place viewer) {
         count_seen(caster, tiles->list.items[n].block);
 }
 
-bool shadowcast_run(const View *view) {
-    Caster caster = {view->job, view->metric, .view = view};
+void shadowcast_run(const View *view) {
+    Caster caster = {view->job, view->metric, .view = *view};
     for (size_t n = 0; n < view->count && job_ok(view->job); n++) {
         if (view->viewers[n]) look_from(&caster, view->viewers[n]);
     }
     pages_free(&caster.tiles);
     mem_free(caster.lit.items);
     mem_free(caster.next.items);
-    return job_ok(view->job);
 }

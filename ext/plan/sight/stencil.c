@@ -99,8 +99,7 @@ Attempt stencil_run(const View *view) {
     const Metric *metric = view->metric;
     const Move *diagonal = &metric->moves->list[SOUTH_EAST];
     bool grazes = diagonal->clear_ways == diagonal->way_count;
-    CellSize size = view_cell_size(view, (Point){0, 0, 0});
-    int reach = max_int(view_reach(view, size, 0, 0), view_reach(view, size, 1, 0));
+    int reach = max_int(view_reach(view, 0, 0), view_reach(view, 1, 0));
     if (view->count < FEWEST_VIEWERS || reach > STENCIL_REACH || !metric->traits.walls_only ||
         rules_in_degrees(&metric->rules) || !(grazes || diagonal->clear_ways == 0))
         return ATTEMPT_DECLINED;
@@ -108,7 +107,7 @@ Attempt stencil_run(const View *view) {
     Stencils stencils = {view, reach,
                          .shadows = mem_zeroed(view->job, side * STENCIL_SIDE, sizeof(Stencil))};
     for (int y = -reach; stencils.shadows && y <= reach; y++) {
-        int across = view_reach(view, size, 1, abs(y));
+        int across = view_reach(view, 1, abs(y));
         for (int x = -across; x <= across; x++) {
             stencils.disc.rows[y + reach] |= 1U << (x + reach);
             stencil_shade(&stencils.shadows[(y + reach) * STENCIL_SIDE + x + reach], reach, x, y,

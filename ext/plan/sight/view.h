@@ -3,7 +3,6 @@
 #ifndef PLAN_SIGHT_VIEW_H
 #define PLAN_SIGHT_VIEW_H
 
-#include "base/pages.h"
 #include "metric/metric.h"
 
 /* The counts are bit-sliced: `digits[k]` has bit k of each cell's. So adding a viewer to a whole
@@ -46,29 +45,20 @@ typedef struct {
     Tally *tally;         /* what is seen is added to it */
     const Place *viewers; /* those that are NO_PLACE are left out */
     size_t count;
-    double radius; /* may be INFINITY */
+    double radius;       /* may be INFINITY */
+    double cell_size[2]; /* round the viewer, in the unit of the radius */
 } View;
 
-/* The size of the cells round a viewer, in the unit of the radius. */
-typedef struct {
-    double along[2];
-} CellSize;
-
-static inline CellSize view_cell_size(const View *view, Point viewer) {
-    return (CellSize){
-        {metric_cell_width(view->metric, viewer.y), metric_cell_height(view->metric)}};
-}
-
 /* At so many cells along an axis, the most cells across it that are within the radius; or -1. */
-static inline int view_reach(const View *view, CellSize size, int axis, int distance) {
-    double along = distance * size.along[axis], radius = view->radius * (1 + TOLERANCE);
+static inline int view_reach(const View *view, int axis, int distance) {
+    double along = distance * view->cell_size[axis], radius = view->radius * (1 + TOLERANCE);
     if (along > radius) return -1;
-    return (int)min_double(sqrt(radius - along) * sqrt(radius + along) / size.along[!axis],
+    return (int)min_double(sqrt(radius - along) * sqrt(radius + along) / view->cell_size[!axis],
                            MAX_PLACES);
 }
 
-/* Suits any rules and any radius. */
-bool shadowcast_run(const View *view);
+/* Suits any rules and any radius. Errors go to the job. */
+void shadowcast_run(const View *view);
 
 /* Several times as fast, but declines all except many viewers with a short radius, under rules by
  * which each wall casts its own shadow. */
