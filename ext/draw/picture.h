@@ -125,10 +125,10 @@ typedef struct {
     Patch *patches;           /* by floor, row and column */
     Spot start, goal, end;    /* `end` is that of a path which falls short; each may be NO_SPOT */
     VEC(Hop) layers[SYMBOLS]; /* the path, links, crossings and marks, by their symbols */
-    bool uses[SYMBOLS];
+    bool uses[SYMBOLS];       /* which belong in the legend */
     char shade_labels[SHADES][64];
     size_t links_left_out;
-    uint32_t expansions;
+    uint32_t expansions; /* in the trace */
 } Picture;
 
 bool picture_compose(Picture *picture);

@@ -59,8 +59,8 @@ static inline bool list_flow_steps(Flow *flow, Place place, Direction direction)
            job_work(flow->job, 1 + steps->count / 8);
 }
 
-/* Makes the labels exact, breadth first from the starts, until it has met every unfed entry. Those
- * that it cannot meet never will be fed, and are dropped. */
+/* Makes the labels exact, breadth first from the starts, to a little past the last unfed entry.
+ * Entries that it cannot meet never will be fed, and are dropped. */
 static bool relabel_all(Flow *flow) {
     PlaceList *reached = &flow->reached, *unfed = &flow->unfed;
     size_t unmet = unfed->count, limit = world_place_limit(flow->metric->world);

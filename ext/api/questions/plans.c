@@ -68,7 +68,7 @@ static size_t tour_list(Call *call, void *rows) {
                  "has nothing to improve under \"order\":\"given\"");
     options_need(job, options, "begin",
                  options->order == ORDER_BEST || options->begin == BEGIN_FIRST,
-                 "cannot be \"anywhere\" under \"order\":\"given\"; remove one of them");
+                 "cannot be \"anywhere\" under \"order\":\"given\"");
     const Points *points = call_points(call, 0, POINTS_BY_ID);
     size_t count = points ? points->sites.list.count : 0;
     if (count > MAX_STOPS && options->order == ORDER_BEST)

@@ -106,8 +106,6 @@ static bool distances_lower(Fleet *fleet, Distances *distances, Vertex vertex, d
     if (!*marks) return false;
     distances_put(distances, vertex, -distance);
     double key = distance + bound_from_start(fleet, distances, vertex);
-    /* The record is next read when the vertex is settled. */
-    prefetch(&fleet->roadmap.records.items[vertex].arcs[IN], 1);
     return queue_push(job, &distances->queue, key, 0, vertex);
 }
 

@@ -38,8 +38,7 @@ static Place choose_waypoint(const Fleet *fleet, Unit *unit, Place start, Route 
     return world_find(world, route->waypoints.items[ahead].point);
 }
 
-/* Leaves out the units whose starts are blocked. Within a horizon, it gives the steps of the
- * longest path. */
+/* Leaves out units whose starts are blocked. Within a horizon, gives the longest path's steps. */
 static size_t add_units(Fleet *fleet, const Endpoints *endpoints, bool leave) {
     size_t longest = 0;
     Route route = {0};

@@ -81,6 +81,7 @@ bool fleet_add_landmarks(Fleet *fleet);
 
 /* Begins a unit's distances anew, under the roadmap's prices. */
 bool distances_begin(Fleet *fleet, Unit *unit);
+/* The slow path of cost_to_go. */
 double distances_resume(Fleet *fleet, Unit *unit, Vertex vertex);
 void distances_free(Distances *distances);
 

@@ -208,7 +208,7 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort) {
     AUTO_FREE uint32_t *shortest_first = mem_alloc(fleet->job, fleet->count, sizeof(uint32_t));
     if (!shortest_first) return false;
     Group all = {shortest_first, .count = fleet->count};
-    /* The first search ignores costs, so its work does not grow with their range. */
+    /* A restart should take about the work of the first search, which ignores costs. */
     uint64_t first_work = fleet->work;
     double rows = 0, ideal = 0;
     for (uint32_t unit = 0; unit < fleet->count; unit++) {
@@ -242,9 +242,9 @@ bool fleet_improve(Fleet *fleet, bool repriced, double effort) {
     double delay = best.delay - replan_group(&sipp, all, greed);
 
     double ticks_late = rows * delay / (ideal + best.delay);
-    double worth =
+    double for_lns =
         effort * EXPANSION_WORK * (MIN_EXPANSIONS + EXPANSIONS_PER_TICK_LATE * ticks_late);
-    fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + worth);
+    fleet->budget = (uint64_t)min_double(budget, (double)fleet->work + for_lns);
     run_lns(&sipp, all, effort * (fleet->foreseen ? FIRST_PATIENCE_IF_FORESEEN : FIRST_PATIENCE));
     best = score_of(fleet, all);
     swap_with_best(fleet);

@@ -1,9 +1,8 @@
 /* Priority inheritance with backtracking (Okumura, Machida, Défago and Tamura, 2022). A unit takes
  * its best free vertex, and whoever stands there must choose next. Two additions are Okumura's too:
  * units that meet in a corridor back out to a junction to pass ("Improving LaCAM for Scalable
- * Eventually Optimal Multi-Agent Pathfinding", 2023), and among equal steps a unit keeps out of its
- * neighbours' way (with Nagai, "Lightweight and Effective Preference Construction in PIBT", 2025).
- */
+ * Eventually Optimal Multi-Agent Pathfinding", 2023), and among equal steps a unit keeps out of
+ * others' way (with Nagai, "Lightweight and Effective Preference Construction in PIBT", 2025). */
 #include "plan/fleet/fleet.h"
 
 /* An erratic unit takes a random step once in so many. */
@@ -13,9 +12,8 @@ enum { STRAY_ODDS = 4 };
  * neighbours. LaCAM still forces each of the others in its turn. */
 enum { MAX_CHOICES = 32 };
 
-/* Steps towards the goal rank by the cost of arriving, then comes the wait, and then all other
- * steps rank alike. If prices ranked those too, a unit would dodge the same way at every meeting.
- */
+/* Steps towards the goal rank by the cost of arriving, then comes the wait, and then all others
+ * rank alike. If prices ranked those too, a unit would dodge the same way at every meeting. */
 #define RANK_OF_WAIT 1e300
 #define RANK_OF_RETREAT 2e300
 

@@ -75,8 +75,9 @@ typedef struct {
 /* Sets the prices, before any arc is listed or afterwards. Vertices keep their numbers, and the
  * arcs that leave them stay listed. */
 bool roadmap_price(Roadmap *roadmap, bool by_length);
-/* 0 for NO_PLACE, which must be the first to be numbered, and if the job failed. */
+/* NO_PLACE must be the first to be numbered, and gets 0. So does any place if the job failed. */
 Vertex roadmap_number(Roadmap *roadmap, Place place);
+/* The slow path of roadmap_arcs. */
 Arcs roadmap_list(Roadmap *roadmap, Vertex vertex, Direction direction);
 bool roadmap_add_timelines(Roadmap *roadmap);
 void roadmap_free(Roadmap *roadmap);

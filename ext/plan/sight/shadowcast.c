@@ -86,6 +86,8 @@ typedef struct {
 /* Marks the cells of a column whose centres lie in one range of slopes, and lists what is left of
  * the range after the column. `last_row` is the last within the radius. */
 static inline bool cast_range(Caster *caster, Octant octant, int column, int last_row, Slopes lit) {
+    /* The slope of one row at the column's near side and at its far one. Column 0 has no near side,
+     * so any value serves that takes its cell's shadow past the octant. */
     double near = column ? 1 / (column - 0.5) : 4, far = 1 / (column + 0.5);
     int first = (int)(lit.low * (column - 0.5) + 0.5);
     int last = min_int((int)(lit.high * (column + 0.5) + 0.5), min_int(column, last_row));

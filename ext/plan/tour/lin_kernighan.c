@@ -12,6 +12,7 @@
 
 #include <float.h>
 
+/* Half of all kicks keep within KICK_SPAN legs. An effort of 1 buys WORK_PER_STOP for each stop. */
 enum { NEAR_STOPS = 10, VERY_NEAREST = 6, CHAIN_LINKS = 3, KICK_SPAN = 50, WORK_PER_STOP = 40000 };
 #define NO_STOP UINT32_MAX
 
@@ -45,7 +46,7 @@ typedef struct {
     bool swap, reverse[2];
 } Exchange;
 
-/* The best way found to go on with a chain that does not gain yet. */
+/* An exchange that gains, or else the most promising one with which to go on. */
 typedef struct {
     Exchange exchange;
     double promise; /* the gain, without the cost of the leg that closes the order */
