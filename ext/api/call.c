@@ -3,8 +3,6 @@
 #include "store/graph/edge_table.h"
 #include "store/stored/map.h"
 
-static const char *const end_roles[] = {"start", "goal"};
-
 static const char *name_of_table(Job *job, const Value *name, const char *what) {
     if (name->type == SQLITE_TEXT && strlen(name->bytes) == name->size) return name->bytes;
     job_fail(job, "%s must be the name of a table or view in single quotes, not %s", what,
@@ -51,7 +49,7 @@ static bool call_read_ends(Call *call, sqlite3_value **arguments) {
         if (value_is_blank(&values[i]))
             given = false;
         else if (!read_options_takes(reading, i % axes, &values[i]))
-            return call_refuse_end(call, end_roles[i / axes], &values[i]);
+            return call_refuse_end(call, call->twin->question->parameters[i / axes], &values[i]);
     }
     return given;
 }
@@ -74,7 +72,8 @@ static void call_place_end(Call *call, int end) {
     /* What names no node may be written as a point on an edge. */
     if (text_is_edge_point(values) && edge_table_prepare(call->job, &call->map, NULL))
         codec_text_edge_point(call->job, call->map.codec, values, point);
-    if (point->x == NO_PLACE) call_note_unknown(call, end_roles[end], *values);
+    if (point->x == NO_PLACE)
+        call_note_unknown(call, call->twin->question->parameters[end], *values);
 }
 
 /* "goals", "budget" or the like, for one of call->arguments. */

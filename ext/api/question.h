@@ -46,8 +46,10 @@ typedef struct {
     size_t (*list)(Call *call, void *rows); /* makes the rows anew, and returns how many */
     void (*column)(void *rows, size_t row, int column, sqlite3_context *result);
     void (*clear)(void *rows); /* frees what `list` keeps; may be NULL */
-    bool of_places;            /* it gives a row for each place; see questions/places.c */
-    const ArrayForm *array;    /* or NULL; see questions/array.h */
+    /* If a join can look a row up, these are the TableFunction's, and `run` calls rows_run. */
+    void (*run)(Job *job, void *rows, TableCall *table);
+    uint64_t (*identity)(void *rows, size_t row);
+    const ArrayForm *array; /* or NULL; see questions/array.h */
 } Question;
 
 #define OUTPUTS(array) .outputs = (array), .output_count = COUNT_OF(array)
@@ -98,11 +100,9 @@ typedef struct {
     bool wants_costly;        /* the statement reads an OUTPUT_COSTLY column */
 } Rows;
 
-/* The methods of a twin's TableFunction. Those of places are for a question `of_places`. */
+/* A twin's `run`, which calls `list`, and its `repeat`. */
 void rows_run(Job *job, void *rows, TableCall *table);
 void rows_repeat(Job *job, void *rows);
-void places_run(Job *job, void *rows, TableCall *table);
-uint64_t places_identity(void *rows, size_t row);
 
 static inline Part rows_part(const Rows *rows, int column) {
     return rows->twin->parts[column];

@@ -147,10 +147,10 @@ static void twin_register(Host *host, const Question *question, Kind kind, bool 
                                   .borrows_first = true,
                                   .text_keys = kind == KIND_GRAPH,
                                   .state_size = question->rows_size,
-                                  .run = question->of_places ? places_run : rows_run,
+                                  .run = question->run ? question->run : rows_run,
                                   .repeat = rows_repeat,
                                   .column = question->column,
-                                  .identity = question->of_places ? places_identity : NULL,
+                                  .identity = question->identity,
                                   .clear = rows_clear};
     twin_write_columns(twin);
     if (is_array || question->give) {

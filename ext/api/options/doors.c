@@ -20,14 +20,15 @@ static void kept_locks_clear(void *object) {
     shared_drop(kept->keys);
 }
 
+/* The name's number, or KEY_NONE if the job has failed. */
 static uint32_t key_names_add(Job *job, KeyNames *names, Value name) {
+    if (!job_ok(job) || !job_work(job, 1)) return KEY_NONE;
     name = value_of_spelling(name);
-    return job_ok(job) && job_work(job, 1) ? keys_add(job, &names->numbers, value_key(&name))
-                                           : KEY_NONE;
+    return keys_add(job, &names->numbers, value_key(&name));
 }
 
 static void key_names_read(Job *job, KeyNames *names, const Json *holding, const Points *keys) {
-    /* One name may stand for a list of one. */
+    /* The nodes of an array's items follow its own. One name may stand for a list of one. */
     for (size_t i = holding && holding->type == JSON_ARRAY; holding && i < holding->span; i++) {
         if (holding[i].type != JSON_TEXT && holding[i].type != JSON_NUMBER)
             job_fail(job, "option \"holding\" must list names, like [\"red\",2], not %s",

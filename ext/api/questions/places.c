@@ -172,7 +172,7 @@ static size_t places_list(Job *job, PlaceRows *rows) {
     return *count + (answer->flood ? answer->flood->parts.count : 0);
 }
 
-void places_run(Job *job, void *state, TableCall *table) {
+static void places_run(Job *job, void *state, TableCall *table) {
     PlaceRows *rows = state;
     Scope *scope = &rows->rows.scope;
     if (!scope_enter(job, &connection_of(job)->store, scope)) return;
@@ -190,7 +190,7 @@ void places_run(Job *job, void *state, TableCall *table) {
 }
 
 /* By the point, since a place's number depends on the order in which a map was read. */
-uint64_t places_identity(void *state, size_t row) {
+static uint64_t places_identity(void *state, size_t row) {
     const PlaceRows *rows = state;
     if (row >= rows->place_count) return row;
     Point point = world_point(&rows->indexed->world, rows->places[row]);
@@ -297,7 +297,7 @@ static void places_write(Array *array, void *state, size_t count) {
 
 #define PLACE_ROWS                                                                                 \
     .rows_size = sizeof(PlaceRows), .list = places_answer, .column = places_column,                \
-    .clear = places_clear, .of_places = true
+    .clear = places_clear, .run = places_run, .identity = places_identity
 
 /* Every place within a budget, cheapest first. */
 

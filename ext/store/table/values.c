@@ -50,6 +50,7 @@ int values_compare(const Values *values, size_t a, size_t b) {
     int order = type_rank(&left) - type_rank(&right);
     if (order || left.type == SQLITE_NULL) return order;
     if (!left.numeric) {
+        assert(left.bytes && right.bytes);
         order = memcmp(left.bytes, right.bytes, min_size(left.size, right.size));
         return order ? order : COMPARE(left.size, right.size);
     }
