@@ -67,6 +67,8 @@ static size_t path_list(Call *call, void *state) {
     if (call->twin->question == &nearest_question && !call_points(call, 0, 0)) return 0;
     rows->stats = call->options->stats;
     if (!call_route(call, route) || route->outcome.status > STATUS_PARTIAL) return 0;
+    for (size_t i = 0; call->twin->kind == KIND_GRAPH && i < route->waypoints.count; i++)
+        codec_prefetch(call->map.codec, &route->waypoints.items[i].point);
     if (rows->rows.wants_costly) path_note_directions(call, route);
     return route->waypoints.count;
 }
