@@ -9,7 +9,7 @@ enum { UNITS = 4, SCALE_BAR = 160 };
 
 /* The share of the map's longer side that the route spans. */
 #define ROUTE_SHARE 0.75
-#define METRES_IN_A_DEGREE (MEAN_EARTH_RADIUS * acos(-1) / 180)
+#define METRES_IN_A_DEGREE (MEAN_EARTH_RADIUS * RADIANS_PER_DEGREE)
 
 /* From the bottom up. The casing is the white border of the route. */
 enum { LAYER_OPEN, LAYER_CLOSED, LAYER_CASING, LAYER_ROUTE, LAYERS };
@@ -50,7 +50,7 @@ static void streets_fit(StreetMap *map, const Position *positions, size_t count)
         high = (Position){max_double(high.x, x), max_double(high.y, positions[n].y)};
     }
     map->centre = (Position){(low.x + high.x) / 2, (low.y + high.y) / 2};
-    double narrowing = map->degrees ? max_double(cos(map->centre.y * acos(-1) / 180), 1e-6) : 1;
+    double narrowing = map->degrees ? max_double(cos(map->centre.y * RADIANS_PER_DEGREE), 1e-6) : 1;
     double width = (high.x - low.x) * narrowing, height = high.y - low.y;
     double span = max_double(width, height);
     if (span < 1e-100) span = map->degrees ? 200 / METRES_IN_A_DEGREE : 200;

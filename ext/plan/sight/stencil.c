@@ -104,19 +104,18 @@ Attempt stencil_run(const View *view) {
         rules_in_degrees(&metric->rules) || !(grazes || diagonal->clear_ways == 0))
         return ATTEMPT_DECLINED;
     size_t side = 2 * (size_t)reach + 1;
-    Stencils stencils = {view, reach,
-                         .shadows = mem_zeroed(view->job, side * STENCIL_SIDE, sizeof(Stencil))};
-    for (int y = -reach; stencils.shadows && y <= reach; y++) {
+    AUTO_FREE Stencil *shadows = mem_zeroed(view->job, side * STENCIL_SIDE, sizeof *shadows);
+    if (!shadows) return ATTEMPT_FAILED;
+    Stencils stencils = {view, reach, .shadows = shadows};
+    for (int y = -reach; y <= reach; y++) {
         int across = view_reach(view, 1, abs(y));
         for (int x = -across; x <= across; x++) {
             stencils.disc.rows[y + reach] |= 1U << (x + reach);
-            stencil_shade(&stencils.shadows[(y + reach) * STENCIL_SIDE + x + reach], reach, x, y,
-                          grazes);
+            stencil_shade(&shadows[(y + reach) * STENCIL_SIDE + x + reach], reach, x, y, grazes);
         }
     }
     for (size_t n = 0; n < view->count && job_ok(view->job) && job_work(view->job, 16); n++) {
         if (view->viewers[n]) stencil_look(&stencils, view->viewers[n]);
     }
-    mem_free(stencils.shadows);
     return job_attempt(view->job, true);
 }
