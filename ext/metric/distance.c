@@ -70,7 +70,7 @@ static double distance_measure(const Distance *distance, double dx, double dy, d
 }
 
 static double gap_to_range(int64_t from, int64_t first, int64_t last) {
-    return max_double(coordinate_gap(from, first), 0) - min_double(coordinate_gap(from, last), 0);
+    return fabs(coordinate_gap(from, min_int64(max_int64(from, first), last)));
 }
 
 /* The signed distances along one axis to the nearest cell of a range: going up, and going down,

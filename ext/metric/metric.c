@@ -99,7 +99,7 @@ static int metric_footprints(const Metric *metric, Box box, int64_t steps, Box p
     return metric_boxes_within(metric, box, steps, parts);
 }
 
-/* Whether the steps of some cell of a box depend on one of the sites, which may be NULL. */
+/* Whether the steps of some cell of a box depend on one of the sites. Takes NULL. */
 static bool metric_reads(const Metric *metric, const Sites *sites, Box box) {
     if (!sites) return false;
     Box parts[4];
@@ -136,7 +136,7 @@ bool metric_alters(const Metric *metric, Box box) {
            (metric->locks && metric_reads(metric, metric->locks->doors, box));
 }
 
-/* An overlay that so far is the same as its base. */
+/* An overlay that so far is the same as its base. It holds the base, and so borrows its lists. */
 static Metric *metric_derive(Job *job, Metric *base, Sites *changed) {
     Metric *metric = shared_new(job, sizeof *metric, metric_clear);
     if (!metric) return NULL;
@@ -200,7 +200,8 @@ Metric *metric_holding(Job *job, Metric *metric, uint64_t held, Metric *like) {
     return layer;
 }
 
-/* A metric that prices the steps of a box just as an overlay does, or NULL. */
+/* Another metric that prices the steps of a box just as this overlay does, and so can lend it its
+ * Prices; or NULL. */
 static Metric *metric_lender(const Metric *metric, Box box) {
     Metric *base = metric->base;
     if (!metric->changed) return metric_alters(metric, box) ? NULL : base;

@@ -4,7 +4,7 @@
 #ifndef METRIC_METRIC_H
 #define METRIC_METRIC_H
 
-#include "base/slots.h"
+#include "base/pages.h"
 #include "metric/distance.h"
 #include "metric/prices.h"
 #include "world/world.h"
@@ -104,7 +104,7 @@ typedef VEC(uint32_t) TileNumbers;
 bool metric_tiles_near(Job *job, const Metric *metric, Point point, int64_t steps,
                        TileNumbers *tiles);
 
-/* The index of Move.heading and Move.from_line for a move that begins at a point. */
+/* The parity of a point's row, or column: its index in Move.heading and Move.from_line. */
 static inline int metric_line(const Metric *metric, Point point) {
     return moves_line(&metric->rules, point);
 }

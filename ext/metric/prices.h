@@ -9,8 +9,9 @@
  * the step's other end. So a step IN from the west is filed under WEST. */
 typedef enum { OUT, IN } Direction;
 
-/* An open link at a cell where the mover stands. A tile's IN prices list those that leave it, and
- * its OUT prices those that enter it, so that a search which draws totals in can push them on. */
+/* A link that is open, at a cell where the mover stands. A tile's IN prices list those that leave
+ * it, and its OUT prices those that enter it, so that a search which draws totals in can push them
+ * on. */
 typedef struct {
     double cost;   /* without any extra cost */
     Place to;      /* the far end, which may be a wall; NO_PLACE if it had no tile then */

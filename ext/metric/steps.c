@@ -30,14 +30,10 @@ bool metric_stands(Job *job, Metric *metric, Place place) {
     return prices && mask_has(&prices->stand, place % TILE_CELLS);
 }
 
-static bool node_is_marked(const Metric *metric, Place node) {
-    const uint32_t *mark = slots_find(&metric->marked, node);
-    return mark && *mark;
-}
-
 static bool graph_steps(Job *job, Metric *metric, Place node, Direction direction, Steps *steps) {
     Graph *graph = &metric->world->graph;
     if (direction == IN && !graph_reverse(job, graph)) return false;
+    const Slots *marked = &metric->marked;
     const Adjacency *adjacency = &graph->adjacency[direction];
     const Step *edge = adjacency->steps + adjacency->first[node];
     const Step *end = adjacency->steps + adjacency->first[node + 1];
@@ -45,7 +41,7 @@ static bool graph_steps(Job *job, Metric *metric, Place node, Direction directio
     for (; edge < end; edge++) {
         Step step = *edge;
         /* An edge that is named marks its source. */
-        if (metric->base && (node_is_marked(metric, node) || node_is_marked(metric, step.to))) {
+        if (metric->base && (slots_get(marked, node) || slots_get(marked, step.to))) {
             Point whole = graph_edge_point(graph, step.via, WHOLE_EDGE);
             if (!metric_stands(job, metric, step.to) || sites_meet(metric->avoid, box_of(whole)))
                 continue;

@@ -29,9 +29,9 @@ Flood *flood_new(const Planner *planner, Metric *metric, bool is_field, double l
 
 /* NULL if there is none. */
 static Step *flood_seed_at(const Flood *flood, Place place) {
-    const uint32_t *index = slots_find(&flood->seed_of, place);
-    Step *seed = index ? flood->seeds.items + *index : flood->seeds.items;
-    return seed && seed->to == place ? seed : NULL;
+    if (flood->seeds.count == 0) return NULL;
+    Step *seed = &flood->seeds.items[slots_get(&flood->seed_of, place)];
+    return seed->to == place ? seed : NULL;
 }
 
 void flood_add_seed(Job *job, Flood *flood, Step seed) {

@@ -49,11 +49,6 @@ void planner_end(Planner *planner) {
     shared_drop(planner->landmarks);
 }
 
-static bool place_is_taken(const Slots *taken, Place place) {
-    const uint32_t *slot = taken ? slots_find(taken, place) : NULL;
-    return slot && *slot;
-}
-
 /* The nearest place within so many steps where the mover can stand; of equals, the first in
  * point_order. */
 static Place nearest_stand(Job *job, Metric *metric, Point from, int64_t reach,
@@ -73,7 +68,7 @@ static Place nearest_stand(Job *job, Metric *metric, Point from, int64_t reach,
             double steps = distance_between(&metric->steps, from, point);
             if (steps > least ||
                 (steps == least && best && point_compare(point, grid_point(grid, best)) > 0) ||
-                place_is_taken(taken, place) || !metric_stands(job, metric, place))
+                (taken && slots_get(taken, place)) || !metric_stands(job, metric, place))
                 continue;
             least = steps;
             best = place;
@@ -87,7 +82,7 @@ static Place nearest_stand(Job *job, Metric *metric, Point from, int64_t reach,
 Place planner_stand_clear(const Planner *planner, Metric *metric, Point point, const Slots *taken) {
     int64_t snap = planner->query->snap;
     Place best = metric_stand(planner->job, metric, point);
-    if (place_is_taken(taken, best)) best = NO_PLACE;
+    if (taken && slots_get(taken, best)) best = NO_PLACE;
     for (int64_t reach = 0; best == NO_PLACE && reach < snap && job_ok(planner->job);) {
         reach = reach < snap / 2 ? 2 * reach + 1 : snap;
         best = nearest_stand(planner->job, metric, point, reach, taken);

@@ -8,7 +8,7 @@ CostStats cost_stats_empty(void) {
     return stats;
 }
 
-static void cost_stats_tally(CostStats *stats, CostCount tally) {
+static inline void cost_stats_tally(CostStats *stats, CostCount tally) {
     CostCount *cheapest = stats->cheapest;
     if (tally.cost > cheapest[CHEAPEST_COSTS_KEPT - 1].cost) return;
     size_t at = 0;
@@ -34,9 +34,9 @@ void cost_stats_add_rows(CostStats *stats, const Tile *tile) {
     size_t count = mask_count(&tile->present);
     stats->rows += count;
     if (count == 0) return;
-    unsigned columns = count == TILE_CELLS ? UINT16_MAX : 0;
-    unsigned rows = columns;
-    for (unsigned y = 0; y < TILE_SIDE && count < TILE_CELLS; y++) {
+    unsigned columns = 0;
+    unsigned rows = 0;
+    for (unsigned y = 0; y < TILE_SIDE; y++) {
         columns |= tile->present.rows[y];
         rows |= (unsigned)(tile->present.rows[y] != 0) << y;
     }
@@ -71,26 +71,18 @@ static void cost_stats_add_bytes(CostStats *stats, const uint8_t *bytes, size_t 
     }
 }
 
-/* A run of one cost is tallied once. */
 static void cost_stats_add_reals(CostStats *stats, const Tile *tile) {
     Plane plane = tile_plane(tile);
     double sum = 0;
     double highest = stats->highest;
-    CostCount run = {COST_WALL, 0};
     for (unsigned y = 0; y < TILE_SIDE; y++) {
         for (unsigned open = tile->open.rows[y]; open; open &= open - 1) {
             double cost = plane_at(plane, (int)y * TILE_SIDE + __builtin_ctz(open));
             sum += cost;
             highest = max_double(highest, cost);
-            if (cost > stats->cheapest[CHEAPEST_COSTS_KEPT - 1].cost) continue;
-            if (cost != run.cost) {
-                cost_stats_tally(stats, run);
-                run = (CostCount){cost, 0};
-            }
-            run.cells++;
+            cost_stats_tally(stats, (CostCount){cost, 1});
         }
     }
-    cost_stats_tally(stats, run);
     stats->sum += sum;
     stats->highest = highest;
 }

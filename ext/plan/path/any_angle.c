@@ -146,8 +146,8 @@ static double string_least(const StringPull *string, Point from, Point to) {
            line_distance(string->metric, (double)(to.x - from.x), (double)(to.y - from.y));
 }
 
-/* The next three functions try to replace a bend with something cheaper. One that succeeds appends
- * the new bends to `taut`, and sets the cost of the line into `next`. */
+/* The next three functions each try to replace a bend with something cheaper. One that succeeds
+ * appends the new bends to `taut`, and sets the cost of the line into `next`. */
 
 /* Replaces the bend by the convex hull of the wall corners in its triangle. */
 static bool string_wrap(StringPull *string, const Triangle *triangle, const Bend *bend,

@@ -1,7 +1,6 @@
 /* Finds one path: by a beeline if nothing can beat that, or else by the kernel that search/choice.c
  * picks, and by the next if it declines. For "partial" it finds the place nearest to a goal. */
 #include "plan/path/trip.h"
-#include "index/landmarks/heuristic.h"
 #include "search/delta_stepping.h"
 #include "search/jps/jps.h"
 
@@ -46,17 +45,17 @@ static bool nearest_is_found(Job *job, Nearest nearest) {
 /* Whether any exact method will do, since the user asked for no algorithm, trace or limit. */
 static bool trip_is_open(const Trip *trip) {
     return !trip->route->trace &&
-           method_is_open(&trip->query->method, &trip->query->turning, trip->metric->world);
+           method_is_open(&trip->method, &trip->turning, trip->metric->world);
 }
 
 static void trip_best_first(Trip *trip, bool partial) {
     const Target *target = trip->target;
     MetricSpace space;
     Search *search = &space.search;
-    *search = (Search){trip->job, trip->work, .method = *trip->method, .exhaustive = partial};
+    *search = (Search){trip->job, trip->work, .method = trip->method, .exhaustive = partial};
     space.trace = trip->route->trace;
-    metric_space_begin(&space, trip->metric, target, trip->turning, OUT);
-    metric_space_add_source(&space, trip->start, trip->turning->facing, 0);
+    metric_space_begin(&space, trip->metric, target, &trip->turning, OUT);
+    metric_space_add_source(&space, trip->start, trip->turning.facing, 0);
     bool may_probe = !partial && trip_is_open(trip);
     Nearest nearest = NO_NEAREST;
     State end = NO_STATE;
@@ -66,10 +65,10 @@ static void trip_best_first(Trip *trip, bool partial) {
         const Goal *goal = metric_space_may_end(&space, at) ? target_arrival(target, place) : NULL;
         double total = search->current->g;
         if (goal && total + goal->cost < best &&
-            fits_budget(total + goal->cost, trip->method->max_cost)) {
+            fits_budget(total + goal->cost, trip->method.max_cost)) {
             end = at;
             best = total + goal->cost;
-            if (goal->cost == 0 || trip->method->algorithm == ALGORITHM_RANDOM) break;
+            if (goal->cost == 0 || trip->method.algorithm == ALGORITHM_RANDOM) break;
         }
         if (partial) nearest_offer(&nearest, target, at, place, total);
         if (may_probe && search->outcome.expanded == LONG_SEARCH && target_is_sealed(target)) break;
@@ -89,10 +88,10 @@ static Attempt trip_sweep_to_nearest(Trip *trip) {
                    trip->metric,
                    .seeds = &(Step){0, trip->start, VIA_NOTHING},
                    .seed_count = 1,
-                   .max_cost = trip->method->max_cost,
+                   .max_cost = trip->method.max_cost,
                    .weight = 1,
                    .reads_steps = true,
-                   .turning = trip->turning};
+                   .turning = &trip->turning};
     if (sweep_search(&sweep) != ATTEMPT_DONE) return job_attempt(trip->job, false);
     /* The tiles met last are the likeliest to have it, and then most others can be skipped: no cell
      * is two widths of a tile nearer than its middle. */
@@ -121,7 +120,7 @@ static void trip_run_kernel(Trip *trip, Kernel kernel, bool partial) {
     Target *target = trip->target;
     Workspace *work = trip->work;
     Outcome *outcome = &trip->route->outcome;
-    double budget = trip->method->max_cost;
+    double budget = trip->method.max_cost;
     Landmarks *landmarks = kernel == KERNEL_KEY_LAYERS ? NULL : trip->planner->landmarks;
     LandmarkHeuristic heuristic;
     bool guided =
@@ -132,7 +131,7 @@ static void trip_run_kernel(Trip *trip, Kernel kernel, bool partial) {
     if (kernel == KERNEL_KEY_LAYERS) attempt = key_layers_path(target, work, budget, outcome);
     if (kernel == KERNEL_JPS) attempt = jps_find(target, work, budget, outcome);
     if (attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP)
-        attempt = sweep_find(target, work, trip->method, trip->turning, outcome);
+        attempt = sweep_find(target, work, &trip->method, &trip->turning, outcome);
     if (attempt == ATTEMPT_DECLINED) trip_best_first(trip, partial);
     landmark_heuristic_end(&heuristic);
     if (guided) outcome->landmarks = trip->query->landmarks;
@@ -155,7 +154,7 @@ static void trip_count_miss(const Trip *trip) {
     Profile *profile = trip->planner->profile;
     const World *world = trip->metric->world;
     if (job->memory->threaded || profile->regions || !world_is_loaded(world) ||
-        trip->target->within > 0 || trip->method->max_cost < INFINITY || !job_ok(job))
+        trip->target->within > 0 || trip->method.max_cost < INFINITY || !job_ok(job))
         return;
     profile->missed_work += (uint64_t)trip->route->outcome.work;
     if (++profile->misses < 2 || profile->missed_work < world_open_count(world)) return;
@@ -181,7 +180,7 @@ static void trip_come_near(Trip *trip, Kernel kernel) {
     bool sealed = target_is_sealed(target);
     if (!sealed) trip_arrive(trip, kernel);
     /* A path that stops short does not turn at its end. */
-    trip->turning->goal_facing = NO_HEADING;
+    trip->turning.goal_facing = NO_HEADING;
     if (sealed && !trip->query->goal_cost) {
         do
             target->within++;
@@ -193,7 +192,7 @@ static void trip_come_near(Trip *trip, Kernel kernel) {
     if (outcome->status != STATUS_NO_PATH || !job_ok(trip->job) ||
         trip_sweep_to_nearest(trip) != ATTEMPT_DECLINED)
         return;
-    *trip->turning = trip->query->turning;
+    trip->turning = trip->query->turning;
     if (target_aim(target, true)) trip_best_first(trip, true);
 }
 
@@ -227,15 +226,15 @@ static Kernel trip_choose_kernel(const Trip *trip) {
     enum { SHORT_TRIP = 2 * TILE_SIDE }; /* in steps */
     Metric *metric = trip->metric;
     if (trip->route->trace) return KERNEL_BEST_FIRST;
-    Kernel kernel = kernel_for_path(metric, trip->method, trip->turning);
-    if ((trip->method->weight == 1 && !metric->traits.any_angle) || kernel > KERNEL_SWEEP ||
+    Kernel kernel = kernel_for_path(metric, &trip->method, &trip->turning);
+    if ((trip->method.weight == 1 && !metric->traits.any_angle) || kernel > KERNEL_SWEEP ||
         !jps_suit(metric))
         return kernel;
     if (distance_between(&metric->steps, world_point(metric->world, trip->start),
                          trip->target->goals.items->point) <= SHORT_TRIP)
         return KERNEL_SWEEP;
     grid_read_rest(trip->job, &metric->world->grid);
-    return kernel_for_path(metric, trip->method, trip->turning);
+    return kernel_for_path(metric, &trip->method, &trip->turning);
 }
 
 /* Aims the target, and sets the outcome and any path. */
@@ -250,7 +249,7 @@ static void trip_search(Trip *trip) {
     /* An indexed graph may have no edges in memory, so nothing else may look at it first. */
     bool answered =
         kernel == KERNEL_DELTA_STEPPING &&
-        path_by_hierarchy(trip->planner, trip->target, trip->work, trip->method->max_cost,
+        path_by_hierarchy(trip->planner, trip->target, trip->work, trip->method.max_cost,
                           !trip->lists, outcome) != ATTEMPT_DECLINED;
     if (!answered && (!partial || kernel == KERNEL_KEY_LAYERS)) trip_arrive(trip, kernel);
     if (partial && kernel <= KERNEL_SWEEP)
@@ -261,8 +260,8 @@ static void trip_search(Trip *trip) {
     trip->end = VEC_LAST(&trip->work->path).to;
     bool is_blocked =
         trip->line_blocked && trip->query->snap == 0 && outcome->status == STATUS_FOUND;
-    if (trip->method->algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
-        !metric_has_keys(metric) && !trip->turning->priced && !is_blocked)
+    if (trip->method.algorithm == ALGORITHM_AUTO && !metric->world->is_graph &&
+        !metric_has_keys(metric) && !trip->turning.priced && !is_blocked)
         trip_straighten(trip);
 }
 
@@ -302,8 +301,8 @@ static void trip_find(Trip *trip, double budget) {
     Outcome *outcome = &route->outcome;
     bool lines = trip->metric->traits.any_angle;
     route_reset(route, STATUS_NO_PATH);
-    *trip->turning = trip->query->turning;
-    trip->method->max_cost = max_double(budget, 0);
+    trip->turning = trip->query->turning;
+    trip->method.max_cost = max_double(budget, 0);
     trip_search(trip);
     if (!job_ok(trip->job) || outcome->status > STATUS_PARTIAL) return;
     if (trip->lists) trip_list_steps(trip, lines ? ROWS_STEPS : trip->query->rows);
@@ -324,19 +323,22 @@ static void trip_find(Trip *trip, double budget) {
 static void trip_go_to_goals(Trip *trip, const Site *sites, size_t count) {
     const Query *query = trip->query;
     Route *route = trip->route;
-    Status status =
-        planner_target(trip->planner, trip->metric, sites, count,
-                       query->partial || query->within > 0, trip->target, &route->blocked);
+    bool anywhere = query->partial || query->within > 0;
+    ON_EXIT(target_end) Target target;
+    Status status = planner_target(trip->planner, trip->metric, sites, count, anywhere, &target,
+                                   &route->blocked);
     route->outcome.status = status == STATUS_FOUND ? STATUS_NO_PATH : status;
-    double budget = query->method.max_cost - trip->target->least_fee;
+    double budget = query->method.max_cost - target.least_fee;
     if (status != STATUS_FOUND || (budget < 0 && !query->partial)) return;
-    trip->target->start = trip->start;
+    target.start = trip->start;
+    trip->target = &target;
     double wider = trip->metric->traits.any_angle ? any_angle_budget(trip->metric, budget) : budget;
     trip_find(trip, wider);
     /* To come near, a path that is then pulled must keep to the true budget. */
     if (wider > budget && query->partial && route->outcome.status != STATUS_FOUND &&
         job_ok(trip->job))
         trip_find(trip, budget);
+    trip->target = NULL;
 }
 
 bool route_find(const Planner *planner, Point start, const Site *sites, size_t goal_count,
@@ -346,17 +348,13 @@ bool route_find(const Planner *planner, Point start, const Site *sites, size_t g
     Place from;
     AUTO_DROP Metric *metric = planner_start(planner, start, &from);
     if (from == NO_PLACE) return job_ok(planner->job);
-    bool lists = !route->total_only || metric->traits.any_angle;
-    Trip trip = {planner->job, planner, planner->query, metric, from, route, .lists = lists};
+    const Query *query = planner->query;
+    Trip trip = {planner->job, planner, query, metric, from, route, .turning = query->turning};
+    trip.method = query->method;
+    trip.lists = !route->total_only || metric->traits.any_angle;
     trip.work = pool_take(planner->job, planner->pool);
-    if (trip.work && (goal_count != 1 || !trip_go_straight(&trip, sites->point))) {
-        ON_EXIT(target_end) Target target;
-        Method method = planner->query->method;
-        trip.target = &target;
-        trip.method = &method;
-        trip.turning = &(Turning){0};
+    if (trip.work && (goal_count != 1 || !trip_go_straight(&trip, sites->point)))
         trip_go_to_goals(&trip, sites, goal_count);
-    }
     pool_give(planner->pool, trip.work);
     return job_ok(planner->job);
 }

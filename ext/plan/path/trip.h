@@ -14,12 +14,12 @@ typedef struct {
     Route *route;
     Workspace *work; /* has the steps of the path */
     bool lists;      /* they are wanted; if not, only `end` and the outcome need be right */
+    Turning turning; /* the query's, but "partial" may drop its goal_facing */
+    Method method;   /* the query's, but with the budget of the search in hand */
 
+    Target *target;    /* NULL until there is to be a search */
     Place end;         /* of the path */
     bool line_blocked; /* the beeline to the goal has a step that cannot be made */
-    Target *target;    /* for a search */
-    Turning *turning;  /* likewise: the query's, which may lose its goal_facing */
-    Method *method;    /* likewise: the query's, with the search's own budget */
 } Trip;
 
 /* A beeline is the plainest path between two cells: diagonal steps and then straight ones, or down

@@ -1,1 +1,0 @@
-#include "index/landmarks/landmarks.h"
