@@ -17,9 +17,7 @@ static bool target_is_near(const Target *target, Point point, const Goal *goal) 
 }
 
 const Goal *target_arrival_among(const Target *target, Place place) {
-    const Goal *first = target->goals.items;
     Point point = world_point(target->metric->world, place);
-    if (target->goals.count == 1) return target_is_near(target, point, first) ? first : NULL;
     const Goal *best = NULL;
     BoxWalk walks[4];
     for (int i = target_goals_near(target, box_of(point), walks); i-- > 0;) {
@@ -58,8 +56,10 @@ bool target_arrivals(const Target *target, const Tile *tile, Mask *cells) {
     BoxWalk walks[4];
     bool any = false;
     for (int i = target_goals_near(target, tile_box(tile), walks); i-- > 0;) {
-        for (; (goal = box_walk_next(&walks[i])) && job_work(target->job, TILE_SIDE); any = true)
+        while ((goal = box_walk_next(&walks[i])) && job_work(target->job, TILE_SIDE)) {
             target_mark_near(target, tile, goal, cells);
+            any = true;
+        }
     }
     return any && mask_next(cells, 0) < TILE_CELLS;
 }

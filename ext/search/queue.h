@@ -65,7 +65,8 @@ static inline const QueueEntry *queue_peek(const Queue *queue) {
 
 ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double tie, double rank,
                                      uint32_t item) {
-    QueueEntry entry = {.key = key, .tie = tie, .rank = rank, .item = item};
+    /* With a field left out, GCC builds it on the stack, and copying it then stalls. */
+    QueueEntry entry = {key, tie, rank, item, 0};
     if (queue->count++ == 0) {
         queue->origin = key;
         queue->current_bucket = 0;
@@ -78,12 +79,12 @@ ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double 
         return (queue->occupied[at / 64] >> at % 64 & 1 || queue_occupy(job, queue, at)) &&
                VEC_PUSH(job, &queue->lists.items[queue->list_of[at]].entries, entry);
     }
-    const QueueEntry *top = queue_peek(queue);
-    if (top && entry_precedes(top, &entry)) return queue_push_heap(job, queue, entry);
+    if (queue->stack.count > 0 && entry_precedes(&VEC_LAST(&queue->stack), &entry))
+        return queue_push_heap(job, queue, entry);
     return VEC_PUSH(job, &queue->stack, entry);
 }
 
-static inline bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
+ALWAYS_INLINE bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
     return queue_push_ranked(job, queue, key, tie, 0, item);
 }
 

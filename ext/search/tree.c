@@ -1,7 +1,5 @@
 #include "search/tree.h"
 
-_Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of either kernel fits a tile");
-
 /* A sweep settles whole tiles, which does not pay for a budget of fewer steps than this. */
 enum { FEW_STEPS = 5 };
 

@@ -24,10 +24,10 @@ enum { MAX_UNIT_EXPONENT = 980 };
 /* The rows of a tile, or on a graph of TILE_CELLS nodes. */
 typedef struct {
     uint16_t *rows; /* in `memory`; NULL, in a block that is known, if every lane is LANE_FAR */
-    void *memory;
-    bool known;   /* it has been built or fetched */
-    bool dense;   /* it has a row for each cell, and not for the rim alone */
-    bool changed; /* since it was fetched */
+    void *memory;   /* a little larger, so that rows lie within cache lines */
+    bool known;     /* it has been built or fetched */
+    bool dense;     /* it has a row for each cell, and not for the rim alone */
+    bool changed;   /* since it was fetched */
 } LandmarkBlock;
 
 typedef struct Landmarks {

@@ -67,7 +67,7 @@ bool search_trace_back(Search *search, State last);
 /* Nodes are numbered as they are met, so that the frontier's lie close together in memory. A
  * state's slot holds its node's number, and slots come in pages of NODE_PAGE, made on demand. Node
  * 0 stands for every state that has not been met, and its g is NAN. */
-enum { NODE_PAGE = 256 };
+enum { NODE_PAGE = TILE_CELLS }; /* so that where states are places, a page is a tile */
 
 static inline Node *search_numbered(const Workspace *work, uint32_t number) {
     return (Node *)work->nodes.list.items[number / NODE_PAGE].block + number % NODE_PAGE;

@@ -1,7 +1,5 @@
 #include "search/best_first/metric_space.h"
 
-_Static_assert((int)NODE_PAGE == TILE_CELLS, "a page of nodes is a tile");
-
 /* The expansion of a state that holds keys. Those of one place form a list, the latest first. */
 typedef struct LayerVisit {
     uint64_t held;

@@ -166,6 +166,7 @@ static bool target_is_far(const Target *target) {
                             target->goals.items->point) > FAR_GOAL;
 }
 
+/* Visits tiles until no key is below the best arrival, or all that is wanted has been settled. */
 static void sweep_one_way(Sweep *sweep) {
     const Target *goal = sweep->backward ? NULL : sweep->target;
     size_t probing_visit = goal && target_is_far(goal) ? 1 : LONG_SWEEP;

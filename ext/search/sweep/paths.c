@@ -191,6 +191,7 @@ static void path_charge_turns(Job *job, const Moves *moves, Steps *path, const T
 Attempt sweep_trace_path(Sweep *sweep, Place last) {
     Job *job = sweep->job;
     Steps *path = &sweep->work->path;
+    assert(sweep->reads_steps && sweep->seed_count == 1 && !sweep->backward);
     if (sweep->counts_steps && last == sweep->end) last = sweep->end = sweep_nearest_end(sweep);
     path->count = 0;
     Place start = sweep_list_leg(sweep, last, path);
