@@ -1,4 +1,4 @@
-/* Turn restrictions as a plain graph. A node is split into states, one for each beginning of a rule
+/* Turn restrictions as a plain graph. A node is split into states, one for each prefix of a rule
  * that a mover may have just driven, so every search works on the result as it is. */
 #ifndef INDEX_JUNCTIONS_H
 #define INDEX_JUNCTIONS_H
@@ -18,8 +18,7 @@ typedef struct {
     VEC(HalfEdge) halves;
 } Turns;
 
-/* The split graph has a one-way edge, a copy, for each half-edge and each state that may enter it.
- */
+/* An edge of the split graph. There is one for each half-edge and each state that may enter it. */
 typedef struct {
     HalfEdge half;
     double turn_cost; /* the copy's price is this, plus the half-edge's */
@@ -31,11 +30,10 @@ typedef struct Junctions {
     const Graph *graph; /* borrowed */
     Turns *turns;       /* held, or NULL */
     double u_turn_cost;
-    IndexedWorld *split; /* it has a hierarchy if the graph has */
-    State *first_state;  /* for each node, and one more: its other states are a run of places */
-    Place *nodes;        /* for each state */
-    uint32_t
-        *first_copy; /* for each half-edge, and one more. The first leaves a node's own place */
+    IndexedWorld *split;  /* it has a hierarchy if the graph has */
+    State *first_state;   /* for each node, and one more: its other states are a run of places */
+    Place *nodes;         /* for each state */
+    uint32_t *first_copy; /* for each half-edge, and one more; it leaves a node's own place */
     VEC(EdgeCopy) copies;
 } Junctions;
 

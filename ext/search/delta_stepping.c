@@ -1,5 +1,6 @@
 #include "search/delta_stepping.h"
 
+/* The most nodes to expand together, and the buckets that an edge of typical cost spans. */
 enum { BATCH = 32, BUCKETS_FOR_AN_EDGE = 2 };
 
 /* Edges far shorter than a bucket can reopen nodes again and again. The search gives up once its
@@ -10,6 +11,7 @@ enum { SPARE_EXPANSIONS = 4096 };
  * the fewest steps settle ties, and the stamp then also has HOP for each step from the start. */
 enum { OPEN = 1, HOP = 2, MAX_STAMP = 1 << 30 };
 
+/* Fill in the first part, and leave the rest zeros. */
 typedef struct {
     const Target *target;
     Workspace *work;
@@ -126,22 +128,18 @@ ALWAYS_INLINE void delta_stepping_list_offers(DeltaStepping *search, Place node)
 
 /* Of parallel edges that cost the same, the first is taken. */
 static bool delta_stepping_trace_back(DeltaStepping *search) {
+    Job *job = search->target->job;
     Steps *path = &search->work->path;
     Steps *steps = &search->work->steps;
     path->count = 0;
-    for (Place node = search->end; node != NO_PLACE;) {
+    for (Place node = search->end; node != NO_PLACE; node = search->visits[node].parent) {
         Place parent = search->visits[node].parent;
         Step step = {parent == NO_PLACE ? 0 : INFINITY, node, VIA_NOTHING};
         steps->count = 0;
-        if (parent != NO_PLACE &&
-            !metric_steps(search->target->job, search->target->metric, parent, OUT, steps))
-            return false;
-        for (size_t i = steps->count; i-- > 0;) {
-            if (steps->items[i].to == node && steps->items[i].cost <= step.cost)
-                step = steps->items[i];
-        }
-        if (!VEC_PUSH(search->target->job, path, step)) return false;
-        node = parent;
+        if (parent != NO_PLACE) metric_steps(job, search->target->metric, parent, OUT, steps);
+        VEC_EACH (way, steps)
+            step = way->to == node && way->cost < step.cost ? *way : step;
+        if (!job_ok(job) || !VEC_PUSH(job, path, step)) return false;
     }
     steps_reverse(path);
     search->outcome.status = STATUS_FOUND;
@@ -150,7 +148,7 @@ static bool delta_stepping_trace_back(DeltaStepping *search) {
     return true;
 }
 
-/* Fill in the first part of the search. False if it gives up, or the job failed. */
+/* False if it gives up, or the job failed. */
 static bool delta_stepping_run(DeltaStepping *search, const Step *seeds, size_t seed_count) {
     const Target *target = search->target;
     Job *job = target->job;
@@ -211,10 +209,10 @@ double *delta_stepping_flood(const Worker *worker, Direction direction, const St
     double *totals = search.work && delta_stepping_run(&search, seeds, seed_count)
                          ? mem_alloc(job, count, sizeof *totals)
                          : NULL;
-    for (size_t node = 0; totals && node < count; node++)
-        totals[node] = node != NO_PLACE && search.visits[node].stamp >= search.stamp
-                           ? search.visits[node].g
-                           : INFINITY;
+    for (size_t node = 0; totals && node < count; node++) {
+        NodeVisit visit = search.visits[node];
+        totals[node] = node != NO_PLACE && visit.stamp >= search.stamp ? visit.g : INFINITY;
+    }
     pool_give(worker->pool, search.work);
     return totals;
 }

@@ -12,8 +12,7 @@ typedef struct {
     double along[3];
 } Vector3;
 
-/* A position in space, where poles and the date line are nothing special. The Earth's radius is 1.
- */
+/* A position in 3D, where poles and the date line are nothing special. The Earth has radius 1. */
 Vector3 position_vector(Position position, bool degrees);
 
 double position_distance(Position a, Position b, bool degrees);

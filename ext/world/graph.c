@@ -115,24 +115,21 @@ static void graph_reprice(Graph *graph, HalfEdge half) {
     }
 }
 
-/* A new node has none, and nor has one that had no edge when the graph was placed. */
-static bool graph_has_position(const Graph *graph, Place node) {
-    return node == NO_PLACE ||
-           (graph->positions && node <= graph->node_count && !isnan(graph->positions[node].x));
-}
-
 bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
     if (number == graph->edges.count && !VEC_PUSH(job, &graph->edges, DELETED_EDGE)) return false;
     GraphEdge old = graph->edges.items[number];
     graph->edges.items[number] = edge;
     bool same_steps = edge.ends[0] != edge.ends[1];
     for (int side = 0; side < 2; side++) {
-        same_steps &=
-            old.ends[side] == edge.ends[side] && isinf(old.costs[side]) == isinf(edge.costs[side]);
-        if (graph_has_position(graph, edge.ends[side])) continue;
-        graph->node_count = max_size(graph->node_count, edge.ends[side]);
-        mem_free(graph->positions);
-        graph->positions = NULL;
+        Place end = edge.ends[side];
+        same_steps &= old.ends[side] == end && isinf(old.costs[side]) == isinf(edge.costs[side]);
+        /* A new node has no position, and nor has one that had no edge when the rest got theirs. */
+        if (graph->positions && end &&
+            (end > graph->node_count || isnan(graph->positions[end].x))) {
+            mem_free(graph->positions);
+            graph->positions = NULL;
+        }
+        graph->node_count = max_size(graph->node_count, end);
     }
     if (graph->positions) graph_measure(graph, &edge);
     for (unsigned side = 0; side < 2; side++) {
@@ -148,7 +145,7 @@ bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge) {
  * totals may have been summed in another order, and so differ in their last bits. */
 Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals, const Step *seeds,
                     size_t seed_count) {
-    const size_t ahead = 8;
+    const size_t ahead = 8; /* nodes of the queue, for prefetching */
     const double slack = 1 + 0x1p-44;
     const Adjacency *adjacency = &graph->adjacency[backward];
     bool linked = backward ? graph_reverse(job, graph) : graph_link(job, graph);

@@ -84,7 +84,7 @@ bool graph_set_edge(Job *job, Graph *graph, uint32_t number, GraphEdge edge);
 Step *graph_parents(Job *job, Graph *graph, bool backward, const double *totals, const Step *seeds,
                     size_t seed_count);
 
-/* Takes over node_count + 1 positions from mem_alloc. */
+/* Takes over node_count + 1 positions from mem_alloc. A node with no edge may have NaNs. */
 void graph_place(Graph *graph, Position *positions);
 
 size_t graph_size(const Graph *graph);

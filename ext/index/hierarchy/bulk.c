@@ -43,6 +43,7 @@ bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const Site *starts, s
     AUTO_FREE double *reached = mem_alloc(job, (hierarchy->height + 1) * stride, sizeof *reached);
     AUTO_FREE HubLabel from = {.hierarchy = hierarchy, .direction = OUT};
     AUTO_FREE HubLabel to = {.hierarchy = hierarchy, .direction = IN};
+    assert(!hierarchy->unread);
     if (!job_ok(job)) return false;
     size_t count = 0;
     for (uint32_t i = 0; i < goal_count; i++) {
@@ -79,8 +80,7 @@ bool hierarchy_table(Job *job, const Hierarchy *hierarchy, const Site *starts, s
 double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction direction,
                         const Step *seeds, size_t seed_count) {
     AUTO_FREE double *ancestors = mem_alloc(job, hierarchy->height, sizeof *ancestors);
-    double *totals =
-        ancestors ? mem_alloc(job, (size_t)hierarchy->node_count + 1, sizeof *totals) : NULL;
+    double *totals = ancestors ? mem_alloc(job, hierarchy->node_count + 1, sizeof *totals) : NULL;
     if (!totals) return NULL;
     for (Place place = 0; place <= hierarchy->node_count; place++)
         totals[place] = INFINITY;
@@ -124,6 +124,7 @@ static double potentials_at(void *context, Place place) {
     const Hierarchy *hierarchy = potentials->hierarchy;
     NodeVisit *visits = potentials->visits;
     uint32_t stamp = potentials->stamp;
+    const double *weights = hierarchy->weights[OUT];
     Rank rank = hierarchy_rank(hierarchy, place);
     size_t count = 0;
     for (Rank at = rank; at != NO_RANK && visits[at].stamp != stamp;
@@ -134,8 +135,7 @@ static double potentials_at(void *context, Place place) {
         NodeVisit *visit = &visits[potentials->stack[count]];
         double total = visit->stamp > stamp ? visit->g : INFINITY;
         for (uint32_t arc = node.first; arc < node.first + node.count; arc++)
-            total =
-                min_double(hierarchy->weights[OUT][arc] + visits[hierarchy->heads[arc]].g, total);
+            total = min_double(weights[arc] + visits[hierarchy->heads[arc]].g, total);
         *visit = (NodeVisit){total, NO_PLACE, stamp};
     }
     return visits[rank].g;

@@ -97,7 +97,7 @@ static bool hierarchy_rank_nodes(Job *job, Hierarchy *hierarchy, const Skeleton 
 }
 
 /* An edge gives an arc to its higher end from each node on the way up from its lower end. This
- * counts the arcs, and lists them if there is room for them. False if there are over `most`. */
+ * counts the arcs, and lists them once `depths` is allocated. False if there are over `most`. */
 static bool hierarchy_fill_in(Job *job, Hierarchy *hierarchy, const Skeleton *skeleton,
                               size_t most) {
     HierarchyNode *nodes = hierarchy->nodes;
@@ -130,8 +130,8 @@ static bool hierarchy_eliminate(Job *job, Hierarchy *hierarchy, const Graph *gra
         !hierarchy_fill_in(job, hierarchy, skeleton, most))
         return false;
     uint32_t arcs = 0;
-    for (HierarchyNode *node = hierarchy->nodes + 1; node <= hierarchy->nodes + skeleton->count;
-         node++) {
+    for (Rank rank = 1; rank <= skeleton->count; rank++) {
+        HierarchyNode *node = &hierarchy->nodes[rank];
         node->first = arcs;
         arcs += node->count;
         hierarchy->effort += node->count * (node->count - 1.0) / 2;

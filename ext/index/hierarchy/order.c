@@ -1,5 +1,6 @@
-/* The order of contraction. Vertices of low degree come first, and hubs last. The rest are ordered
- * by nested dissection (George, 1973): a separator comes after the parts that it separates. */
+/* The order of contraction. Vertices of low degree come first, and of high degree last. The rest
+ * are ordered by nested dissection (George, 1973): a separator comes after the parts that it
+ * separates. */
 #include "index/hierarchy/hierarchy.h"
 #include "index/hierarchy/skeleton.h"
 
@@ -11,7 +12,8 @@ typedef struct {
 
 typedef struct {
     Job *job;
-    uint32_t shared_size; /* a piece of at most so many is left in `pieces`, for any thread */
+    uint32_t
+        task_size; /* a piece of at most so many is left in `pieces`, as a task for any thread */
     VEC(Piece) pieces;
 } Dissection;
 
@@ -77,7 +79,7 @@ static bool dissect_around(Dissection *dissection, const Skeleton *skeleton, con
         if (!part) return false;
         Piece piece = {part, order};
         order += part->count;
-        if (part->count <= dissection->shared_size && VEC_PUSH(job, &dissection->pieces, piece))
+        if (part->count <= dissection->task_size && VEC_PUSH(job, &dissection->pieces, piece))
             part = NULL;
         else if (!job_ok(job) || !dissect(dissection, part, piece.order))
             return false;
@@ -104,17 +106,18 @@ static bool dissect_task(const Worker *worker, size_t number, void *pieces) {
     return dissect(&(Dissection){.job = worker->job}, piece->skeleton, piece->order);
 }
 
-/* A hub would make all hop distances alike, and belongs in the top separator anyway. */
+/* A vertex of very high degree would make all hop distances alike, and belongs in the top separator
+ * anyway. */
 static bool dissect_core(const HierarchyBuild *build, const Skeleton *core, Place *order) {
-    enum { SHARES = 4 };
+    enum { TASKS_PER_THREAD = 4 };
     Job *job = build->worker.job;
-    AUTO_FREE bool *hubs = mem_alloc(job, core->count, sizeof *hubs);
-    if (!hubs) return false;
+    AUTO_FREE bool *crowded = mem_alloc(job, core->count, sizeof *crowded);
+    if (!crowded) return false;
     for (uint32_t vertex = 0; vertex < core->count; vertex++)
-        hubs[vertex] = skeleton_degree(core, vertex) > 16 + sqrt(core->count);
-    Dissection dissection = {job,
-                             .shared_size = core->count / SHARES / (uint32_t)(build->helpers + 1)};
-    bool done = dissect_around(&dissection, core, hubs, order) &&
+        crowded[vertex] = skeleton_degree(core, vertex) > 16 + sqrt(core->count);
+    uint32_t tasks = TASKS_PER_THREAD * (uint32_t)(build->helpers + 1);
+    Dissection dissection = {job, .task_size = core->count / tasks};
+    bool done = dissect_around(&dissection, core, crowded, order) &&
                 batch_run(&(Batch){build->worker, build->helpers, dissection.pieces.count,
                                    dissect_task, dissection.pieces.items});
     VEC_EACH (piece, &dissection.pieces)

@@ -3,6 +3,7 @@
  * A maximum flow then finds the least vertex cut between the first quarter and the last. */
 #include "index/hierarchy/skeleton.h"
 
+/* A pole is one of those far-apart vertices. */
 enum { MAX_POLES = 4 };
 
 /* In `from`, for a vertex whose flow comes straight from the source. */

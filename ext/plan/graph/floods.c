@@ -91,15 +91,24 @@ static void flood_list_parts(const SplitPlanner *split, const Tree *states, Poin
     }
 }
 
-/* Floods the states from the sites' virtual nodes, and gives the flood over nodes that follows. */
-static Flood *flood_project(const SplitPlanner *split, const Site *sites, const VirtualNodes *nodes,
-                            bool is_field, Status *status) {
-    Job *job = split->job;
-    const Planner *planner = split->outer;
-    AUTO_DROP Flood *states = job_ok(job) ? flood_states(split, nodes, is_field, status) : NULL;
+/* A field to some sites, or a range from one. It floods the states, and gives the flood over nodes
+ * that follows. */
+static Flood *split_flood(const Planner *planner, const Site *sites, size_t site_count,
+                          bool is_field, Status *status, Point *blocked) {
+    Job *job = planner->job;
+    ON_EXIT(split_planner_end) SplitPlanner split = {0};
+    AUTO_FREE VirtualNodes nodes = {0};
+    const Point *start = is_field ? NULL : &sites->point;
+    *status = STATUS_BLOCKED_START;
+    if (!split_planner_begin(&split, planner) || (start && !split_admits_start(&split, *start)))
+        return NULL;
+    *status = virtual_nodes_add_open(&split, sites, site_count, start,
+                                     is_field == planner->query->reverse, &nodes, blocked);
+    if (*status != STATUS_FOUND) return NULL;
+    AUTO_DROP Flood *states = flood_states(&split, &nodes, is_field, status);
     Flood *flood = states ? flood_new(planner, planner->metric, is_field, states->least_fee) : NULL;
     if (!flood) return NULL;
-    size_t count = split->graph->node_count + 1;
+    size_t count = split.graph->node_count + 1;
     flood->tree.totals = mem_alloc(job, count, sizeof(double));
     flood->tree.parents = mem_alloc(job, count, sizeof(Step));
     if (!job_ok(job)) return shared_finish(job, flood);
@@ -110,32 +119,22 @@ static Flood *flood_project(const SplitPlanner *split, const Site *sites, const 
          page++) {
         Keyed reached[TILE_CELLS];
         for (size_t i = 0, found = tree_page_places(&states->tree, page, reached); i < found; i++)
-            flood_take_state(split, sites, states, reached[i], flood);
+            flood_take_state(&split, sites, states, reached[i], flood);
     }
     if (planner->query->part_edges && flood->tree.method.max_cost < INFINITY && job_ok(job))
-        flood_list_parts(split, &states->tree, sites->point, flood);
+        flood_list_parts(&split, &states->tree, sites->point, flood);
     return flood_grow(planner, flood, status);
 }
 
 Flood *planner_range(const Planner *planner, Point start, Status *status) {
     const Site site = {start, 0};
     if (!planner_needs_split(planner, &site, 1)) return flood_range(planner, start, status);
-    ON_EXIT(split_planner_end) SplitPlanner split = {0};
-    AUTO_FREE VirtualNodes nodes = {0};
-    *status = STATUS_BLOCKED_START;
-    if (!split_planner_begin(&split, planner) || !split_admits_start(&split, start)) return NULL;
-    virtual_nodes_add(&split, &site, 0, !planner->query->reverse, &nodes);
-    return flood_project(&split, &site, &nodes, false, status);
+    return split_flood(planner, &site, 1, false, status, &start);
 }
 
 Flood *planner_field(const Planner *planner, const Site *goals, size_t count, Status *status,
                      Point *blocked) {
     if (!planner_needs_split(planner, goals, count))
         return flood_field(planner, goals, count, status, blocked);
-    ON_EXIT(split_planner_end) SplitPlanner split = {0};
-    AUTO_FREE VirtualNodes nodes = {0};
-    if (!split_planner_begin(&split, planner)) return NULL;
-    *status = virtual_nodes_add_goals(&split, goals, count, NULL, planner->query->reverse, &nodes,
-                                      blocked);
-    return *status == STATUS_FOUND ? flood_project(&split, goals, &nodes, true, status) : NULL;
+    return split_flood(planner, goals, count, true, status, blocked);
 }

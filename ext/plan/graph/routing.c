@@ -89,7 +89,7 @@ static bool split_route(const Planner *planner, Point start, const Site *goals, 
         return job_ok(planner->job);
     virtual_nodes_add(&split, &(Site){start, 0}, 0, true, &starts);
     route->outcome.status =
-        virtual_nodes_add_goals(&split, goals, goal_count, &start, false, &ends, &route->blocked);
+        virtual_nodes_add_open(&split, goals, goal_count, &start, false, &ends, &route->blocked);
     if (route->outcome.status == STATUS_FOUND)
         route_between(&split, starts.items, starts.count, ends.items, ends.count, route);
     return job_ok(planner->job);
@@ -191,14 +191,12 @@ typedef struct {
     SplitPlanner split;
     bool single_steps;  /* each leg must be one step, as in a path that is checked */
     VirtualNodes nodes; /* of each stop in turn */
-    Steps arrivals;     /* for each node: the least total there, and `to` the node before */
     Steps scratch;
 } Trellis;
 
 static void trellis_end(Trellis *trellis) {
     split_planner_end(&trellis->split);
     mem_free(trellis->nodes.items);
-    mem_free(trellis->arrivals.items);
     mem_free(trellis->scratch.items);
 }
 
@@ -217,85 +215,80 @@ static double trellis_single_step(Trellis *trellis, const VirtualNode *from,
     return least;
 }
 
-/* Adds the arrivals at the last stop, whose nodes begin at `first`, from the nodes that begin at
+/* Sets the arrivals at the last stop, whose nodes begin at `first`, from the nodes that begin at
  * `before`. False if a search met its limit, or the job failed. */
 static bool trellis_arrive(Trellis *trellis, size_t before, size_t first) {
     const SplitPlanner *split = &trellis->split;
-    const VirtualNode *nodes = trellis->nodes.items;
+    VirtualNode *nodes = trellis->nodes.items;
     size_t count = trellis->nodes.count - first;
-    bool searches = !trellis->single_steps && first > 0;
+    bool searches = !trellis->single_steps;
     AUTO_FREE double *totals =
         searches ? totals_between(split, nodes + before, first - before, nodes + first, count)
                  : NULL;
     if (searches && !totals) return false;
     for (size_t j = 0; j < count; j++) {
-        const VirtualNode *to = &nodes[first + j];
-        Step best = {first == 0 ? 0 : INFINITY, NO_STATE, VIA_NOTHING};
+        VirtualNode *to = &nodes[first + j];
+        to->arrival.cost = INFINITY;
         for (size_t i = before; i < first && job_work(split->job, 1); i++) {
             double between = searches ? totals[(i - before) * count + j]
                                       : trellis_single_step(trellis, &nodes[i], to);
-            double total =
-                trellis->arrivals.items[i].cost + leg_total(split, &nodes[i], to, between);
-            if (total < best.cost) best = (Step){total, (State)i, VIA_NOTHING};
+            double total = nodes[i].arrival.cost + leg_total(split, &nodes[i], to, between);
+            if (total < to->arrival.cost) to->arrival = (Step){total, (State)i, VIA_NOTHING};
         }
-        (void)VEC_PUSH(split->job, &trellis->arrivals, best);
     }
     return job_ok(split->job);
 }
 
 /* At a stop on an edge, the mover may turn round. That leads to a second node of the same stop,
  * like the first one on the other half-edge, whose fee is the price of the U-turn. */
-static void trellis_turn_round(Trellis *trellis, size_t first) {
-    const SplitPlanner *split = &trellis->split;
-    size_t end = trellis->nodes.count;
-    for (size_t i = first; i < end && job_ok(split->job); i++) {
-        VirtualNode turned = trellis->nodes.items[i];
-        if (i > first && turned.half == trellis->nodes.items[i - 1].half) continue;
+static void trellis_turn_round(const SplitPlanner *split, VirtualNodes *nodes, size_t first) {
+    for (size_t i = first, end = nodes->count; i < end; i++) {
+        VirtualNode turned = nodes->items[i];
+        if (i > first && turned.half == nodes->items[i - 1].half) continue;
         turned.fee = split->junctions ? split->junctions->u_turn_cost : 0;
-        Step best = {INFINITY, NO_STATE, VIA_TURN};
+        turned.arrival.cost = INFINITY;
         for (size_t j = first; j < end; j++) {
-            double total = trellis->arrivals.items[j].cost + turned.fee;
-            if (trellis->nodes.items[j].half != turned.half && total < best.cost)
-                best = (Step){total, (State)j, VIA_TURN};
+            double total = nodes->items[j].arrival.cost + turned.fee;
+            if (nodes->items[j].half != turned.half && total < turned.arrival.cost)
+                turned.arrival = (Step){total, (State)j, VIA_TURN};
         }
-        if (best.cost < INFINITY && VEC_PUSH(split->job, &trellis->nodes, turned))
-            (void)VEC_PUSH(split->job, &trellis->arrivals, best);
+        if (turned.arrival.cost < INFINITY) (void)VEC_PUSH(split->job, nodes, turned);
     }
 }
 
 /* Sets *last to the node where the cheapest walk ends, if the status is STATUS_FOUND. */
-static Status trellis_fill(Trellis *trellis, const Site *stops, size_t count, size_t *last) {
+static Status trellis_fill(Trellis *trellis, const Site *stops, size_t count,
+                           const VirtualNode **last) {
+    const SplitPlanner *split = &trellis->split;
+    VirtualNodes *nodes = &trellis->nodes;
     size_t first = 0;
-    for (size_t stop = 0; stop < count; stop++) {
-        if (stop > 0 && point_equal(stops[stop].point, stops[stop - 1].point)) continue;
+    virtual_nodes_add(split, stops, 0, true, nodes);
+    for (size_t stop = 1; stop < count; stop++) {
+        if (point_equal(stops[stop].point, stops[stop - 1].point)) continue;
         size_t before = first;
-        first = trellis->nodes.count;
-        virtual_nodes_add(&trellis->split, stops, stop, stop == 0, &trellis->nodes);
-        if (!job_ok(trellis->split.job) || !trellis_arrive(trellis, before, first))
-            return STATUS_LIMIT;
-        if (stop > 0) trellis_turn_round(trellis, first);
+        first = nodes->count;
+        virtual_nodes_add(split, stops, stop, false, nodes);
+        if (!job_ok(split->job) || !trellis_arrive(trellis, before, first)) return STATUS_LIMIT;
+        trellis_turn_round(split, nodes, first);
     }
-    const Step *arrivals = trellis->arrivals.items;
-    *last = first;
-    for (size_t i = first; i < trellis->arrivals.count; i++)
-        *last = arrivals[i].cost < arrivals[*last].cost ? i : *last;
-    return arrivals[*last].cost < INFINITY ? STATUS_FOUND : STATUS_NO_PATH;
+    if (!job_ok(split->job)) return STATUS_NO_PATH;
+    *last = &nodes->items[first];
+    for (const VirtualNode *node = *last; node <= &VEC_LAST(nodes); node++)
+        *last = node->arrival.cost < (*last)->arrival.cost ? node : *last;
+    return (*last)->arrival.cost < INFINITY ? STATUS_FOUND : STATUS_NO_PATH;
 }
 
 Status planner_route_through(const Planner *planner, const Site *stops, size_t count, Route *legs) {
     ON_EXIT(trellis_end) Trellis trellis = {0};
     if (!split_planner_begin(&trellis.split, planner)) return STATUS_NO_PATH;
-    size_t at = 0;
-    Status status = trellis_fill(&trellis, stops, count, &at);
-    const VirtualNode *nodes = trellis.nodes.items;
-    while (status == STATUS_FOUND && job_ok(planner->job) && nodes[at].site > 0) {
-        Step arrival = trellis.arrivals.items[at];
-        if (arrival.via != VIA_TURN) {
-            route_between(&trellis.split, &nodes[arrival.to], 1, &nodes[at], 1,
-                          &legs[nodes[at].site]);
-            status = legs[nodes[at].site].outcome.status;
-        }
-        at = arrival.to;
+    const VirtualNode *to = NULL;
+    Status status = trellis_fill(&trellis, stops, count, &to);
+    for (const VirtualNode *from; status == STATUS_FOUND && job_ok(planner->job) && to->site > 0;
+         to = from) {
+        from = &trellis.nodes.items[to->arrival.to];
+        if (to->arrival.via == VIA_TURN) continue;
+        route_between(&trellis.split, from, 1, to, 1, &legs[to->site]);
+        status = legs[to->site].outcome.status;
     }
     return status;
 }
@@ -305,11 +298,11 @@ bool planner_check(const Planner *planner, const Site *points, size_t count, Rou
         return route_check(planner, points, count, route);
     ON_EXIT(trellis_end) Trellis trellis = {.single_steps = true};
     route->outcome = (Outcome){.status = STATUS_NO_PATH, .total = INFINITY};
-    size_t last;
+    const VirtualNode *last;
     if (split_planner_begin(&trellis.split, planner) &&
         split_admits_start(&trellis.split, points->point) &&
         trellis_fill(&trellis, points, count, &last) == STATUS_FOUND &&
-        fits_budget(trellis.arrivals.items[last].cost, planner->query->method.max_cost))
-        route->outcome = (Outcome){STATUS_FOUND, .total = trellis.arrivals.items[last].cost};
+        fits_budget(last->arrival.cost, planner->query->method.max_cost))
+        route->outcome = (Outcome){STATUS_FOUND, .total = last->arrival.cost};
     return job_ok(planner->job);
 }

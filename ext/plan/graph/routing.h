@@ -1,6 +1,6 @@
-/* The questions again, so that they obey turns and their ends may lie on edges. Where neither comes
- * into it, on grids too, each is just route_find, matrix_fill, route_check, flood_range or
- * flood_field. */
+/* Paths, matrices, checks, ranges and fields that obey a graph's turns, and whose ends may lie on
+ * edges. With neither, and on grids, each just calls route_find, matrix_fill, route_check,
+ * flood_range or flood_field. */
 #ifndef PLAN_GRAPH_ROUTING_H
 #define PLAN_GRAPH_ROUTING_H
 
@@ -29,7 +29,7 @@ Status planner_route_through(const Planner *planner, const Site *stops, size_t c
 /* Whether a question about these points must be reduced. It is false on a grid. */
 bool planner_needs_split(const Planner *planner, const Site *sites, size_t count);
 
-/* It must not move. */
+/* A planner over the states, beside the one over the nodes. It must not move. */
 typedef struct {
     Job *job;
     const Planner *outer;
@@ -69,6 +69,7 @@ typedef struct {
     State entry, exit;            /* the last state before it, and the first after it */
     double entry_cost, exit_cost; /* from `entry`, and to `exit`; either may be infinite */
     double fee;                   /* for a path that starts or ends here */
+    Step arrival; /* on a walk through stops: the least total here, and `to` the node before */
 } VirtualNode;
 
 typedef VEC(VirtualNode) VirtualNodes;
@@ -80,8 +81,8 @@ void virtual_nodes_add(const SplitPlanner *split, const Site *sites, size_t site
 
 /* Appends those of the goals that split_admits_goal admits. Gives STATUS_FOUND, STATUS_NO_PATH if
  * there are no goals, or STATUS_BLOCKED_GOAL with *blocked. */
-Status virtual_nodes_add_goals(const SplitPlanner *split, const Site *goals, size_t count,
-                               const Point *start, bool at_start, VirtualNodes *nodes,
-                               Point *blocked);
+Status virtual_nodes_add_open(const SplitPlanner *split, const Site *goals, size_t count,
+                              const Point *start, bool at_start, VirtualNodes *nodes,
+                              Point *blocked);
 
 #endif

@@ -134,9 +134,9 @@ void virtual_nodes_add(const SplitPlanner *split, const Site *sites, size_t site
     job_work(split->job, 1);
 }
 
-Status virtual_nodes_add_goals(const SplitPlanner *split, const Site *goals, size_t count,
-                               const Point *start, bool at_start, VirtualNodes *nodes,
-                               Point *blocked) {
+Status virtual_nodes_add_open(const SplitPlanner *split, const Site *goals, size_t count,
+                              const Point *start, bool at_start, VirtualNodes *nodes,
+                              Point *blocked) {
     for (size_t i = 0; i < count && job_ok(split->job); i++) {
         if (split_admits_goal(split, start, goals[i].point)) {
             virtual_nodes_add(split, goals, i, at_start, nodes);

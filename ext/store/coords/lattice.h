@@ -6,7 +6,8 @@
 #include "host/value.h"
 #include "world/tile.h"
 
-/* A coordinate's phase is how far it lies past the number of its cell, counted in cells. */
+/* One axis, as learnt from the coordinates seen so far. A coordinate's phase is how far it lies
+ * past the number of its cell, counted in cells. */
 typedef struct {
     double spacing;
     int64_t period;  /* of the option "wrap", or 0 */
@@ -27,9 +28,9 @@ typedef struct {
     LatticeAxis axes[2];
     Keys corners;
     VEC(TileCoordinates) tiles; /* by the number of the corner */
-    Point last_corner;
+    Point last_corner;          /* with `last_tile`, the tile that was added or noted last */
     uint32_t last_tile;
-    size_t cells_size;
+    size_t cells_size; /* in bytes, of all the tiles' `cells` */
 } Lattice;
 
 /* Whether a value can be a coordinate. The functions below take no other. */
@@ -54,6 +55,7 @@ bool lattice_spans(double spacing, const double ends[2], double coordinate);
 /* The first and the last cell between two finite ends, before wrapping. */
 void lattice_range(const LatticeAxis *axis, const double ends[2], int64_t *low, int64_t *high);
 
+/* The number of the nearest cell. */
 int64_t lattice_nearest(const LatticeAxis *axis, double coordinate);
 /* The table's own value, or where it has no such cell, the value that one would have. */
 Value lattice_value(const Lattice *lattice, Point point, int axis);

@@ -40,8 +40,7 @@ int bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size);
 
 /* The name's place, which is the next one if it is new. NO_PLACE if the job failed. */
 Place names_add(Job *job, Names *names, const Value *name);
-/* Fills in a Name that has its kind, and keeps its text. It is for the caller to put in the list.
- */
+/* Fills in a Name that has its kind, and keeps its text. The caller puts it in the list. */
 bool names_keep(Job *job, Names *names, Name *name, const Value *value);
 /* Makes the hash table anew, with so many slots. */
 bool names_rehash(Job *job, Names *names, size_t slot_count);

@@ -44,6 +44,7 @@ bool read_options_takes(const ReadOptions *reading, int axis, Value *value);
 /* What an error says of coordinates that read_options_takes refuses: "coordinates must be ...". */
 const char *read_options_demand(const ReadOptions *reading);
 
+/* The functions that end in _slowly serve the inline ones, for codecs that are not plain. */
 bool codec_point_slowly(const PointCodec *codec, const Value *values, Point *point);
 
 /* The point that a node, or x, y and perhaps z, stand for. False if a value is of no use as such.

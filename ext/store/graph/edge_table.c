@@ -133,8 +133,8 @@ ALWAYS_INLINE bool edge_scan_read(EdgeScan *edges, sqlite3_value **values, Value
     PointResult target = scan_node(scan, values[EDGE_TARGET], &ends[1]);
     if (!job_ok(job)) return false;
     if (source != target)
-        return job_fail(job, "%s has an edge with only one end, %s; complete or delete it",
-                        scan->source->name, value_shown(&ends[source == POINT_BLANK]).text);
+        return scan_fail(scan, "%s has an edge with only one end, %s; complete or delete it",
+                         value_shown(&ends[source == POINT_BLANK]).text);
     if (source == POINT_BLANK) return false;
     GraphEdge *edge = &edges->edge;
     for (int side = 0; side < 2; side++) {
@@ -200,9 +200,10 @@ static Key row_key(const int64_t *key) {
     return (Key){key, sizeof *key, SQLITE_INTEGER};
 }
 
-/* Makes what only patches need. False if two edges have one key. */
+/* Makes `numbers` and `degrees`, which only patches need. False if two edges have one key. */
 static bool edge_table_index_rows(Job *job, EdgeTable *table, const Graph *graph) {
     if (table->degrees.items) return true;
+    assert(table->keys.count == graph->edges.count);
     if (!VEC_EXTEND(job, &table->degrees, graph->node_count + 1)) return false;
     for (uint32_t number = 0; number < graph->edges.count; number++) {
         if (keys_add(job, &table->numbers, row_key(&table->keys.items[number])) != number ||
@@ -275,7 +276,7 @@ static bool patch_row(EdgeScan *patch, sqlite3_stmt *query, int64_t key) {
 }
 
 static bool patch_rows(Job *job, Map *map, const Changes *keys) {
-    enum { SPARE_DELETED = 64 };
+    enum { SPARE_DELETED = 64 }; /* a graph that is mostly deleted edges is read anew */
     CachedMap *cached = map->cached;
     EdgeTable *table = cached->edge_table;
     IndexedWorld *indexed = cached->indexed;

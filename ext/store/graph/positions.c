@@ -1,7 +1,8 @@
-/* The table that the option "nodes" names. */
+/* Reads the table of positions that the option "nodes" names, and gives them to a graph. */
 #include "store/graph/edge_table.h"
 #include "store/table/side_tables.h"
 
+/* The rows as they are, so that they can outlast a graph that is read again. */
 typedef struct {
     Shared shared;
     char *table;
@@ -25,19 +26,16 @@ static bool positions_row(Scan *scan, sqlite3_value **values) {
     Job *job = scan->job;
     Positions *positions = ((PositionsScan *)scan)->positions;
     Value name;
-    Value x;
-    Value y;
     PointResult result = scan_node(scan, values[0], &name);
     if (result != POINT_READ) return result == POINT_BLANK;
-    if (!value_read(job, values[1], &x) || !value_read(job, values[2], &y)) return false;
-    if (!x.numeric || !y.numeric || fmax(fabs(x.real), fabs(y.real)) > FURTHEST_POSITION) {
-        return job_fail(
-            job,
+    Value x = value_numeric(job, values[1]);
+    Value y = value_numeric(job, values[2]);
+    if (!x.numeric || !y.numeric || fmax(fabs(x.real), fabs(y.real)) > FURTHEST_POSITION)
+        return scan_fail(
+            scan,
             "%s puts node %s at (%s, %s); positions must be numbers within the "
             "limit of -1e150 to 1e150. Correct or scale them, or leave out the option \"nodes\"",
-            scan->source->name, value_shown(&name).text, value_shown(&x).text,
-            value_shown(&y).text);
-    }
+            value_shown(&name).text, value_shown(&x).text, value_shown(&y).text);
     return values_add(job, &positions->names, &name) &&
            VEC_PUSH(job, &positions->list, (Position){x.real, y.real});
 }

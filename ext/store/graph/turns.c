@@ -1,4 +1,4 @@
-/* The table that the option "turns" names. */
+/* Reads the table that the option "turns" names, and keeps the graphs that turns have split. */
 #include "index/junctions.h"
 #include "store/graph/edge_table.h"
 #include "store/table/side_tables.h"
@@ -67,8 +67,8 @@ static void turn_add_rules(TurnsScan *row, size_t known) {
         (void)VEC_PUSH(job, &turns->rules, (TurnRule){NULL, known, row->cost});
         return;
     }
-    for (HalfEdge half = 2 * row->edges[known];
-         half / 2 == row->edges[known] && job_ok(job) && job_work(job, 1); half++) {
+    for (unsigned side = 0; side < 2 && job_ok(job) && job_work(job, 1); side++) {
+        HalfEdge half = 2 * row->edges[known] + side;
         row->halves[known] = half;
         if (known > 0 ? half_edge_tail(graph, half) == half_edge_head(graph, row->halves[known - 1])
                       : row->node == NO_PLACE || half_edge_head(graph, half) == row->node)
@@ -128,8 +128,10 @@ static void *turns_load(Job *job, Store *store, const Source *source, const Fetc
     Turns *turns = side.turns;
     if (!scan_all(&side.scan, side_where(&side.scan, fetch, NULL)))
         return shared_finish(job, turns);
-    for (size_t i = 0, first = 0; i < turns->rules.count; first += turns->rules.items[i++].count)
+    for (size_t i = 0, first = 0; i < turns->rules.count; i++) {
         turns->rules.items[i].halves = turns->halves.items + first;
+        first += turns->rules.items[i].count;
+    }
     VEC_SORT_UNIQUE(&turns->rules, turn_rule_order);
     return turns;
 }

@@ -50,6 +50,7 @@ static uint32_t graph_tile_count(uint32_t node_count) {
     return node_tile_count(node_count) + (uint32_t)(name_slot_count(node_count) / TILE_SLOTS) + 1;
 }
 
+/* A varint: 7 bits in each byte, the lowest first. */
 static void put_number(const GraphWriter *writer, uint64_t number) {
     Packer *out = writer->out;
     if (!VEC_RESERVE(writer->job, out, 10)) return;
@@ -77,7 +78,7 @@ ALWAYS_INLINE uint32_t get_below(Unpacker *in, size_t limit) {
     return number < limit ? (uint32_t)number : 0;
 }
 
-/* An id or a name. */
+/* An id or a name. An integer is zigzag encoded. */
 static void put_value(const GraphWriter *writer, Value value) {
     uint64_t twice = (uint64_t)value.integer << 1;
     if (value.type == SQLITE_INTEGER) put_number(writer, value.integer < 0 ? ~twice : twice);
@@ -186,7 +187,8 @@ ALWAYS_INLINE void get_shortcut(const TileCursor *at, Rank rank, size_t first_ed
     }
 }
 
-/* Gives its count of edges. */
+/* A node's name, the edges that are stored with it, and its arcs. Gives the count of those edges.
+ */
 static uint32_t put_node(const GraphWriter *writer, Rank rank) {
     const Hierarchy *hierarchy = writer->hierarchy;
     const Names *names = &writer->cached->codec->names;
@@ -313,7 +315,7 @@ static bool get_tile(TileCursor *at, uint32_t tile, bool in_order) {
     return unpacked_all(in);
 }
 
-/* What is half read serves no other call. */
+/* Fails unless all reading has been sound. A graph that is half read serves no other call. */
 static bool stored_graph_check(Job *job, CachedMap *cached, bool sound) {
     cached->broken |= !sound;
     return !cached->broken || hierarchy_refuse(job);
