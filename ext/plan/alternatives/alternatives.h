@@ -2,7 +2,7 @@
 #ifndef PLAN_ALTERNATIVES_ALTERNATIVES_H
 #define PLAN_ALTERNATIVES_ALTERNATIVES_H
 
-#include "plan/itinerary.h"
+#include "plan/plans.h"
 
 /* Lists up to `count` paths, cheapest first, of which `best` is the first. None shares more than
  * `overlap` of its cost with an earlier one. With an overlap of 1 they are exactly the cheapest. */

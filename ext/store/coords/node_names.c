@@ -2,11 +2,6 @@
 
 #include "base/sort.h"
 
-int bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size) {
-    int order = memcmp(a, b, min_size(a_size, b_size));
-    return order ? order : COMPARE(a_size, b_size);
-}
-
 /* Appends a decimal digit to an integer. False if it is no digit, or the integer overflows. */
 static bool integer_append(int64_t *integer, int sign, char digit) {
     return digit >= '0' && digit <= '9' && !__builtin_mul_overflow(*integer, 10, integer) &&

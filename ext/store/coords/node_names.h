@@ -35,9 +35,6 @@ typedef struct {
  * neither. */
 bool name_of_value(Value *value);
 
-/* As memcmp, where the shorter of two that begin alike comes first. */
-int bytes_compare(const void *a, size_t a_size, const void *b, size_t b_size);
-
 /* The name's place, which is the next one if it is new. NO_PLACE if the job failed. */
 Place names_add(Job *job, Names *names, const Value *name);
 /* Fills in a Name that has its kind, and keeps its text. The caller puts it in the list. */
