@@ -100,10 +100,14 @@ double *hierarchy_flood(Job *job, const Hierarchy *hierarchy, Direction directio
         if (rank % JOB_POLL_INTERVAL == 0 && !job_work(job, JOB_POLL_INTERVAL / 8)) break;
         double *total = &totals[hierarchy_place(hierarchy, rank)];
         const HierarchyNode *node = &hierarchy->nodes[rank];
-        double least = *total;
-        for (uint32_t arc = node->first; arc < node->first + node->count; arc++)
-            least = min_double(ancestors[hierarchy->depths[arc]] + weights[arc], least);
-        *total = ancestors[node->depth] = least;
+        /* Two arcs at a time, so that fewer loops end at a mispredicted branch. */
+        double even = *total, odd = INFINITY;
+        for (uint32_t arc = node->first, end = arc + node->count; arc < end; arc += 2) {
+            uint32_t next = arc + (arc + 1 < end);
+            even = min_double(ancestors[hierarchy->depths[arc]] + weights[arc], even);
+            odd = min_double(ancestors[hierarchy->depths[next]] + weights[next], odd);
+        }
+        *total = ancestors[node->depth] = min_double(even, odd);
     }
     if (job_ok(job)) return totals;
     mem_free(totals);

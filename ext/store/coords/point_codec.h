@@ -80,6 +80,11 @@ static inline void codec_give(const PointCodec *codec, const Point *point, int a
         codec_give_slowly(codec, point, axis, result);
 }
 
+/* A path's nodes lie far apart in memory. Call this for each before any of them is given. */
+static inline void codec_prefetch(const PointCodec *codec, const Point *point) {
+    if (codec->kind == KIND_GRAPH) __builtin_prefetch(&codec->names.list.items[point->x - 1]);
+}
+
 /* The id of the edge that a Step or a Waypoint has as `via`, or NULL. */
 void codec_give_edge(const PointCodec *codec, uint32_t via, sqlite3_context *result);
 
