@@ -137,9 +137,15 @@ static bool hub_label_trace(Job *job, const HubLabel *label, Ascent *ascents, St
     ties->count = 0;
     for (uint32_t depth = 0; depth < label->count; depth++) {
         ascents[depth].hops = depth + 1 < label->count ? UINT32_MAX : 0;
-        for (uint32_t below = depth + 1; ascents[depth].wanted && below < label->count; below++) {
-            uint32_t arc =
-                hierarchy_arc(hierarchy, &hierarchy->nodes[label->ancestors[below]], depth);
+        const HierarchyNode *above = NULL;
+        for (uint32_t below = depth + 1, arc = 0; ascents[depth].wanted && below < label->count;
+             below++) {
+            const HierarchyNode *node = &hierarchy->nodes[label->ancestors[below]];
+            /* Along a separator, the arcs to one head are in the same column. */
+            bool aligned = above && node->count == above->count + 1;
+            arc = aligned ? node->first + (arc - above->first)
+                          : hierarchy_arc(hierarchy, node, depth);
+            above = node;
             if (arc == NO_ARC) break;
             if (label->totals[below] + weights[arc] != label->totals[depth]) continue;
             ascents[below].wanted = true;
