@@ -5,7 +5,7 @@
 #include "search/best_first/best_first.h"
 
 enum { SEARCH_NEXT_SQL, SEARCH_START, SEARCH_GOAL, SEARCH_OPTIONS };
-enum { SEARCH_STEP, SEARCH_STATE, SEARCH_COST, SEARCH_TOTAL, VALUES_IN_STEP = 3 };
+enum { SEARCH_STEP, SEARCH_STATE, SEARCH_COST, SEARCH_TOTAL };
 enum { DEFAULT_MAX_EXPANDED = 1000000 };
 
 typedef struct {
@@ -23,8 +23,13 @@ typedef struct {
 } StateSpace;
 
 typedef struct {
+    double cost, total;
+} StepCost;
+
+typedef struct {
     Rows rows;
-    Values steps; /* the state, the cost and the total of each */
+    Values states; /* of each step, as are the costs */
+    VEC(StepCost) costs;
     bool stats;
     Outcome outcome;
 } SearchRows;
@@ -102,8 +107,10 @@ static bool states_steps(void *object, State state, Steps *steps) {
     states_start(space, space->next, state);
     while (sql_row(job, space->next)) {
         space->rows_read++;
-        Value to = sql_value(job, space->next, 0);
-        Value cost = value_numeric(job, sqlite3_column_value(space->next, 1));
+        Value to, cost;
+        if (!value_peek(job, sqlite3_column_value(space->next, 0), &to) ||
+            !value_read(job, sqlite3_column_value(space->next, 1), &cost))
+            return false;
         Step step = {.cost = costs_price(NULL, NULL, &cost), .via = VIA_LINK};
         if (isinf(step.cost)) continue;
         if (to.type == SQLITE_NULL || isnan(step.cost)) {
@@ -162,10 +169,10 @@ static void states_search(StateSpace *space, Search *search, const Value *start,
     double total = 0;
     VEC_EACH (step, &search->work->path) {
         total += step->cost;
-        Value values[] = {states_value(space, step->to), value_of_real(step->cost),
-                          value_of_real(total)};
-        for (int i = 0; i < VALUES_IN_STEP && job_ok(job); i++)
-            values_add(job, &path->steps, &values[i]);
+        Value state = states_value(space, step->to);
+        if (!values_add(job, &path->states, &state) ||
+            !VEC_PUSH(job, &path->costs, (StepCost){step->cost, total}))
+            return;
     }
     path->outcome = search->outcome;
     path->rows.rows_read = space->rows_read;
@@ -185,7 +192,8 @@ static void search_run(Job *job, void *state, TableCall *table) {
     AUTO_DROP Options *options = connection_options(job, table->arguments[SEARCH_OPTIONS],
                                                     KIND_GRAPH, USE_SEARCH, "astar_search");
     if (!options || !scope_enter(job, store, &path->rows.scope)) return;
-    values_free(&path->steps);
+    values_free(&path->states);
+    path->costs.count = 0;
     path->stats = options->stats;
 
     const Value *next_sql = &table->values[SEARCH_NEXT_SQL], *start = &table->values[SEARCH_START];
@@ -211,17 +219,19 @@ static void search_run(Job *job, void *state, TableCall *table) {
     if (!options_has(options, "max_expanded")) search.method.max_expanded = DEFAULT_MAX_EXPANDED;
     if (search.work) states_search(&space, &search, start, path);
     pool_give(&store->pool, search.work);
-    table->end = path->steps.list.count / VALUES_IN_STEP;
+    table->end = path->costs.count;
 }
 
 static void search_column(void *state, size_t row, int column, sqlite3_context *result) {
     const SearchRows *path = state;
     if (column == SEARCH_STEP) {
         sqlite3_result_int64(result, (sqlite3_int64)row);
-    } else if (column <= SEARCH_TOTAL) {
-        Value value =
-            values_get(&path->steps, row * VALUES_IN_STEP + (size_t)(column - SEARCH_STATE));
+    } else if (column == SEARCH_STATE) {
+        Value value = values_get(&path->states, row);
         value_result(result, &value);
+    } else if (column <= SEARCH_TOTAL) {
+        StepCost step = path->costs.items[row];
+        sqlite3_result_double(result, column == SEARCH_COST ? step.cost : step.total);
     } else if (path->stats) {
         counters_give_json(&path->outcome, path->rows.rows_read, result);
     }
@@ -229,7 +239,8 @@ static void search_column(void *state, size_t row, int column, sqlite3_context *
 
 static void search_clear(void *state) {
     SearchRows *path = state;
-    values_free(&path->steps);
+    values_free(&path->states);
+    mem_free(path->costs.items);
     scope_end(&path->rows.scope);
 }
 
