@@ -37,6 +37,8 @@ static bool schema_was_remade(Job *job, const Source *source, int format) {
 }
 
 int stored_tables_format(Job *job, const Source *source) {
+    /* Each load of a tracked table comes here, and most have no index. */
+    if (!table_ask(job, source, "PRAGMA {db}.table_info({parts})")) return 0;
     /* A dump's text may have been edited. No dump carries the mark, a NUL character. */
     const char *was_dumped = "SELECT 1 FROM {db}.{parts} WHERE mark IS NOT char(0)";
     for (int format = STORED_FORMAT; format > 0; format--) {
