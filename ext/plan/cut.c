@@ -161,18 +161,22 @@ static bool maximize_flow(Flow *flow, const PlacedSites *goals) {
     return false;
 }
 
-/* The cut is the places whose entry is reached, and whose exit is not. */
+/* The cut is the places whose entry is reached, and whose exit is not. They are sorted as points,
+ * which are much quicker to move than rows. */
 static void list_cut(Flow *flow, Itinerary *cut) {
+    AUTO_FREE VEC(Point) points = {0};
     VEC_EACH (reached, &flow->reached) {
         if (!list_flow_steps(flow, *reached, OUT)) return;
         VEC_EACH (step, &flow->steps) {
             if (flow->labels[step->to] || flow->marks[step->to] & IS_CUT) continue;
             flow->marks[step->to] |= IS_CUT;
-            Point point = world_point(flow->metric->world, step->to);
-            if (!VEC_PUSH(flow->job, cut, (Visit){.waypoint.point = point})) return;
+            if (!VEC_PUSH(flow->job, &points, world_point(flow->metric->world, step->to))) return;
         }
     }
-    VEC_SORT(cut, point_order);
+    VEC_SORT(&points, point_order);
+    if (!VEC_EXTEND(flow->job, cut, points.count)) return;
+    for (size_t n = 0; n < points.count; n++)
+        cut->items[n].waypoint.point = points.items[n];
 }
 
 /* Marks a start. Gives a goal that is the same place or next to it, or NO_PLACE. */
