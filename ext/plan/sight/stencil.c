@@ -6,9 +6,12 @@
 /* Fewer than FEWEST_VIEWERS do not repay working out the masks. */
 enum { STENCIL_REACH = 15, STENCIL_SIDE = 32, FEWEST_VIEWERS = 12 };
 
+typedef uint32_t FourRows __attribute__((vector_size(16), aligned(4)));
+
 /* The viewer is bit `reach` of row `reach`. */
-typedef struct {
+typedef union {
     uint32_t rows[STENCIL_SIDE];
+    FourRows fours[STENCIL_SIDE / 4];
 } Stencil;
 
 typedef struct {
@@ -73,9 +76,9 @@ static void stencil_look(const Stencils *stencils, Place viewer) {
                          (uint64_t)(stencils->disc.rows[y + 1] & ~open.rows[y + 1]) << STENCIL_SIDE;
         for (; walls; walls &= walls - 1) {
             const Stencil *shadow = &stencils->shadows[y * STENCIL_SIDE + __builtin_ctzll(walls)];
-            UNROLLED(32)
-            for (int row = 0; row < STENCIL_SIDE; row++)
-                dark.rows[row] |= shadow->rows[row];
+            UNROLLED(8)
+            for (int n = 0; n < STENCIL_SIDE / 4; n++)
+                dark.fours[n] |= shadow->fours[n];
         }
     }
     uint32_t lit[STENCIL_SIDE + 2] = {0};
