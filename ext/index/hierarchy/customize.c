@@ -116,10 +116,12 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
 /* Reprices the queued arcs, and all that they change, from the lowest. The queue's keys are arcs,
  * which are in the order of their tails, and its items are those tails. */
 static void hierarchy_repair(Job *job, Hierarchy *hierarchy, const Graph *graph, Queue *queue) {
-    double last = -1;
-    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16); last = entry.key) {
-        if (entry.key != last && arc_reprice(hierarchy, graph, entry.item, (uint32_t)entry.key))
-            arc_spread(job, hierarchy, entry.item, (uint32_t)entry.key, queue);
+    uint32_t last = NO_ARC; /* an arc may be queued several times */
+    for (QueueEntry entry; queue_pop(job, queue, &entry) && job_work(job, 16);) {
+        uint32_t arc = (uint32_t)entry.key;
+        if (arc != last && arc_reprice(hierarchy, graph, entry.item, arc))
+            arc_spread(job, hierarchy, entry.item, arc, queue);
+        last = arc;
     }
 }
 

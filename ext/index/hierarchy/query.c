@@ -269,11 +269,11 @@ bool hierarchy_path(Job *job, const HubLabel *from, const HubLabel *to, Steps *p
         return false;
     uint64_t hops = UINT32_MAX;
     uint16_t top = 0;
-    for (uint16_t depth = 0; depth < shared; depth++) {
+    for (uint32_t depth = 0; depth < shared; depth++) {
         uint64_t through = (uint64_t)up[depth].hops + down[depth].hops;
         if (from->totals[depth] + to->totals[depth] != total || through >= hops) continue;
         hops = through;
-        top = depth;
+        top = (uint16_t)depth;
     }
     if (hops > 2 * (uint64_t)hierarchy->node_count) return hierarchy_refuse(job);
     path->count = 0;
