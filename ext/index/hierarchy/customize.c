@@ -65,7 +65,11 @@ static void arc_price_by_triangles(Hierarchy *hierarchy, Rank tail, uint32_t arc
     const LowerArc *lowers = hierarchy->lowers;
     const uint32_t *of_tail = hierarchy->first_lower + tail;
     const uint32_t *of_head = hierarchy->first_lower + hierarchy->heads[arc];
-    for (uint32_t i = of_tail[0], j = of_head[0]; i < of_tail[1] && j < of_head[1];) {
+    /* Only those of the head's that lie in the tail's subtree can be shared. */
+    uint32_t j = of_head[0];
+    for (uint32_t left = of_head[1] - j; left > 1; left -= left / 2)
+        j += lowers[j + left / 2].tail <= hierarchy->nodes[tail].lowest ? left / 2 : 0;
+    for (uint32_t i = of_tail[0]; i < of_tail[1] && j < of_head[1];) {
         LowerArc near = lowers[i], far = lowers[j];
         i += near.tail <= far.tail;
         j += far.tail <= near.tail;
@@ -106,7 +110,11 @@ static void arc_spread(Job *job, const Hierarchy *hierarchy, Rank middle, uint32
         uint32_t near = other > arc ? other : arc;
         uint32_t far = other + arc - near;
         Rank tail = hierarchy->heads[near];
-        uint32_t top = hierarchy_arc(hierarchy, &hierarchy->nodes[tail], hierarchy->depths[far]);
+        const HierarchyNode *above = &hierarchy->nodes[tail];
+        /* Along a separator, the arcs to one head are in the same column. */
+        uint32_t top = above->count == near - node.first
+                           ? above->first + (far - node.first)
+                           : hierarchy_arc(hierarchy, above, hierarchy->depths[far]);
         if (top != NO_ARC && (arc_depends(hierarchy, OUT, top, middle, near, far) ||
                               arc_depends(hierarchy, IN, top, middle, far, near)))
             queue_push(job, queue, top, 0, tail);

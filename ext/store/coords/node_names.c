@@ -90,7 +90,10 @@ bool names_rehash(Job *job, Names *names, size_t slot_count) {
     names->slot_count = slot_count;
     for (Place place = 1; place <= names->list.count; place++) {
         Value name = names_value(names, place);
-        *names_slot(names, &name) = place;
+        size_t at = names_first_slot(names, &name);
+        while (slots[at] != NO_PLACE)
+            at = at + 1 < slot_count ? at + 1 : 0;
+        slots[at] = place;
     }
     return true;
 }
