@@ -156,7 +156,11 @@ size_t flood_goal(Job *job, Flood *flood, Place place) {
         if (goal) break;
         State next = flood_parent(job, flood, state).to;
         if (!job_ok(job)) return 0;
-        if (next == NO_STATE) goal = flood_seed_at(flood, tree_place(tree, state))->via + 1;
+        if (next == NO_STATE) {
+            const Step *root = flood_seed_at(flood, tree_place(tree, state));
+            assert(root);
+            goal = root->via + 1;
+        }
         state = next;
     }
     VEC_EACH (step, way)
