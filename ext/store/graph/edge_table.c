@@ -11,6 +11,7 @@ typedef struct {
     const Map *map;
     /* The price of each direction wherever its column leaves it open, or NAN to read it there. */
     double fixed_costs[2];
+    bool symmetric; /* one column prices both directions, and is read only for the first */
     GraphEdge edge; /* of the last row */
 
     /* Of a patch. */
@@ -99,6 +100,9 @@ static EdgeScan edge_scan_begin(Job *job, const Map *map, bool (*row)(Scan *, sq
     if (!edges.scan.columns[EDGE_REVERSE_COST])
         edges.fixed_costs[1] =
             back && back->type == JSON_NUMBER ? fabs(back->value.real) : INFINITY;
+    const Column **columns = edges.scan.columns;
+    edges.symmetric = columns[EDGE_COST] && columns[EDGE_COST] == columns[EDGE_REVERSE_COST];
+    if (edges.symmetric) columns[EDGE_REVERSE_COST] = NULL;
     return edges;
 }
 
@@ -139,7 +143,8 @@ ALWAYS_INLINE bool edge_scan_read(EdgeScan *edges, sqlite3_value **values, Value
     GraphEdge *edge = &edges->edge;
     for (int side = 0; side < 2; side++) {
         edge->ends[side] = names_add(job, &edges->map->cached->codec->names, &ends[side]);
-        edge->costs[side] = edge_scan_price(edges, values, side, ends);
+        edge->costs[side] =
+            side && edges->symmetric ? edge->costs[0] : edge_scan_price(edges, values, side, ends);
     }
     const Json *directed = edges->map->reading->directed;
     if (directed && !directed->value.integer)
