@@ -69,11 +69,12 @@ static char *key_definitions(Job *job, const StoredMap *stored) {
     const Source *source = stored->source;
     sqlite3_str *text = sqlite3_str_new(NULL);
     bool generated = false;
-    for (size_t place = 0; place < source->columns.count; place++) {
-        VEC_EACH (column, &stored->columns) {
-            if (*column != &source->columns.items[place]) continue;
-            generated |= (*column)->generated;
-            sqlite3_str_appendf(text, "%d %s; ", (int)place, (*column)->definition);
+    VEC_EACH (column, &source->columns) {
+        VEC_EACH (read, &stored->columns) {
+            if (*read != column) continue;
+            generated |= column->generated;
+            sqlite3_str_appendf(text, "%d %s; ", (int)(column - source->columns.items),
+                                column->definition);
         }
     }
     AUTO_FREE char *table = generated ? schema_sql(job, source, source->name) : NULL;
