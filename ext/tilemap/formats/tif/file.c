@@ -61,12 +61,18 @@ __attribute__((format(printf, 4, 0))) static int tif_on_warning(TIFF *tiff, void
     static const char *const needed[] = {"Strip",     "Tile",      "Sample",    "Predictor",
                                          "Tag 33550", "Tag 33922", "Tag 34264", "Tag 3473",
                                          "Tag 4211",  "Geo",       "Metadata",  "NoData"};
+    (void)tiff;
     TifFile *file = handle;
     char text[sizeof file->first_error];
     (void)vsnprintf(text, sizeof text, format, arguments);
     bool fatal = module && strcmp(module, "JPEGLib") == 0;
-    /* The JPEG is smaller than its strip. In a tile, it may lack only what is beyond the image. */
-    fatal |= strstr(text, "Improper JPEG strip") && !TIFFIsTiled(tiff);
+    /* "... got 16x8": a JPEG is smaller than its tile. It may lack only what is beyond the image.
+     */
+    char *size = strstr(text, "Improper JPEG strip") ? strrchr(text, ' ') : NULL;
+    if (size) {
+        fatal |= strtoul(size, &size, 10) < file->needed_width ||
+                 strtoul(size + (*size == 'x'), NULL, 10) < file->needed_height;
+    }
     for (size_t i = 0; i < COUNT_OF(needed); i++)
         fatal |= strstr(text, "tag ignored") && strstr(text, needed[i]);
     if (fatal && !file->damaged) memcpy(file->first_error, text, sizeof text);

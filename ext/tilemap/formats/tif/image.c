@@ -163,13 +163,16 @@ static bool tif_decode(Job *job, TifImage *image, TifSlot *slot, uint32_t first,
     if (!slot->tiles) slot->tiles = (fills ? mem_alloc : mem_zeroed)(job, image->across, room);
     if (!slot->tiles) return false;
     /* Tiles at the edges are padded, but the last strip need not be. */
-    uint32_t rows = image->height - (y - y % image->tile_height);
-    if (image->tiled || rows > image->tile_height) rows = image->tile_height;
+    uint32_t top = y - y % image->tile_height;
+    image->file.needed_height = (uint32_t)min_size(image->height - top, image->tile_height);
+    uint32_t rows = image->tiled ? image->tile_height : image->file.needed_height;
     image->file.job = job;
     slot->first = 0;
     for (uint32_t i = 0; i < image->across; i++) {
         if (tif_is_sparse(image, first + i)) continue;
         uint8_t *tile = slot->tiles + i * image->tile_size;
+        image->file.needed_width =
+            (uint32_t)min_size(image->width - i * image->tile_width, image->tile_width);
         if (!tif_decode_tile(image, first + i, tile, rows * image->line_size))
             return blame(job, "%s %u, at y=%u", tif_tile_word(image), first + i, y);
         if (!job_work(job, image->tile_size / 64)) return false;

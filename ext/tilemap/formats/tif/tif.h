@@ -31,7 +31,8 @@ typedef struct {
     uint64_t size, at;
     VEC(char) written;
     bool cut_off, damaged;
-    char first_error[160]; /* libtiff's first */
+    uint32_t needed_width, needed_height; /* of the tile in hand: its part within the image */
+    char first_error[160];                /* libtiff's first */
     /* Made on first use, since that takes as long as a small strip does. */
     struct libdeflate_decompressor *inflater;
     struct libdeflate_compressor *deflaters[DEFLATE_LEVEL + 1]; /* by level */
