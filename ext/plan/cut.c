@@ -50,13 +50,17 @@ static uint32_t moves_that_join(const Metric *metric) {
     return moves;
 }
 
-/* The last step is to the place itself, which joins its own entry and exit. */
 static inline bool list_flow_steps(Flow *flow, Place place, Direction direction) {
     Steps *steps = &flow->steps;
     steps->count = 0;
     return metric_some_steps(flow->job, flow->metric, place, direction, flow->moves, steps) &&
-           VEC_PUSH(flow->job, steps, (Step){.to = place}) &&
            job_work(flow->job, 1 + steps->count / 8);
+}
+
+/* Where step n of those just listed leads. The one past the last is to the place itself, and joins
+ * its own entry and exit. */
+static inline Place step_or_self(const Flow *flow, size_t n, Place place) {
+    return n < flow->steps.count ? flow->steps.items[n].to : place;
 }
 
 /* Makes the labels exact, breadth first from the starts, to a little past the last unfed entry.
@@ -73,10 +77,11 @@ static bool relabel_all(Flow *flow) {
     for (; head < reached->count && head < enough; head++) {
         Place place = reached->items[head];
         if (!list_flow_steps(flow, place, OUT) ||
-            !VEC_RESERVE(flow->job, reached, flow->steps.count))
+            !VEC_RESERVE(flow->job, reached, flow->steps.count + 1))
             return false;
-        VEC_EACH (step, &flow->steps) {
-            Place entry = step->to, exit = flow->fed_by[entry] ? flow->fed_by[entry] : entry;
+        for (size_t n = 0; n <= flow->steps.count; n++) {
+            Place entry = step_or_self(flow, n, place);
+            Place exit = flow->fed_by[entry] ? flow->fed_by[entry] : entry;
             if (exit == UNFED) {
                 if (!(flow->marks[entry] & IS_MET) && --unmet == 0) enough = head + head / 4 + 1;
                 flow->marks[entry] |= IS_MET;
@@ -103,8 +108,8 @@ static Place feed(Flow *flow, Place entry) {
     Place best = NO_PLACE;
     uint32_t least = UNREACHABLE, second = UNREACHABLE;
     if (!list_flow_steps(flow, entry, IN)) return entry;
-    VEC_EACH (step, &flow->steps) {
-        Place exit = step->to;
+    for (size_t n = 0; n <= flow->steps.count; n++) {
+        Place exit = step_or_self(flow, n, entry);
         if (flow->marks[exit] & (IS_GOAL | FEEDS_GOAL) || exit == best) continue;
         uint32_t label = flow->labels[exit] ? flow->labels[exit] : flow->unlabelled;
         if (label < second) second = label < least ? least : label;
@@ -183,8 +188,9 @@ static void list_cut(Flow *flow, Itinerary *cut) {
 static Place mark_start(Flow *flow, Place start) {
     if (!start || flow->marks[start] & IS_START || !list_flow_steps(flow, start, OUT))
         return NO_PLACE;
-    for (size_t n = flow->steps.count; n-- > 0;) {
-        if (flow->marks[flow->steps.items[n].to] & IS_GOAL) return flow->steps.items[n].to;
+    for (size_t n = flow->steps.count + 1; n-- > 0;) {
+        Place place = step_or_self(flow, n, start);
+        if (flow->marks[place] & IS_GOAL) return place;
     }
     flow->marks[start] = IS_START;
     flow->start_count += VEC_PUSH(flow->job, &flow->reached, start);

@@ -116,12 +116,17 @@ ALWAYS_INLINE void delta_stepping_list_offers(DeltaStepping *search, Place node)
         count = work->steps.count;
     }
     if (!VEC_RESERVE(search->target->job, &work->path, count)) return;
-    NodeVisit from = search->visits[node];
-    uint32_t stamp = (from.stamp | OPEN) + search->hop;
+    /* These are copied, since the compiler must assume that storing an offer changes them. */
+    const NodeVisit *visits = search->visits;
+    uint32_t search_stamp = search->stamp;
+    Step *offers = work->path.items;
     size_t listed = work->path.count;
+    double g = visits[node].g;
+    uint32_t stamp = (visits[node].stamp | OPEN) + search->hop;
     for (size_t i = 0; i < count; i++) {
-        Step offer = work->path.items[listed] = (Step){from.g + steps[i].cost, steps[i].to, node};
-        listed += visit_improves(&search->visits[offer.to], search->stamp, offer.cost, stamp);
+        Step offer = {g + steps[i].cost, steps[i].to, node};
+        offers[listed] = offer;
+        listed += visit_improves(&visits[offer.to], search_stamp, offer.cost, stamp);
     }
     work->path.count = listed;
 }

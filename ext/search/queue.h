@@ -84,7 +84,7 @@ ALWAYS_INLINE bool queue_push_ranked(Job *job, Queue *queue, double key, double 
     return VEC_PUSH(job, &queue->stack, entry);
 }
 
-static inline bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
+ALWAYS_INLINE bool queue_push(Job *job, Queue *queue, double key, double tie, uint32_t item) {
     return queue_push_ranked(job, queue, key, tie, 0, item);
 }
 

@@ -1,5 +1,6 @@
 /* Walks a beeline, and makes it the trip's path if it is cheap enough. */
 #include "plan/path/trip.h"
+#include "search/jps/jps.h"
 
 typedef struct {
     Trip *trip;
@@ -97,6 +98,10 @@ ALWAYS_INLINE bool beeline_take(Beeline line, Point to) {
     /* Sums of the same prices in another order may differ in their last bits. */
     line.slack = most + (most < 0x1p40 ? most * 0x1p-42 : 0) - least;
     if (!(line.slack >= 0 && line.slack < INFINITY) || steps > line.max_steps) return false;
+    if (steps > TILE_SIDE && jps_knows_blocked(metric, trip->start, plan)) {
+        trip->line_blocked = true;
+        return false;
+    }
     Workspace *work = trip->work;
     work->steps.count = 0;
     line.place = trip->start;

@@ -70,8 +70,10 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric) {
         graph->usual = usual;
         graph->edited = true;
         pages_reset(&graph->tables, sizeof(JumpTable));
-        /* Vertex 0 is the start, and word 0 stands for successors that were never scanned. */
-        (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) && VEC_PUSH(job, &graph->words, 0));
+        /* Vertex 0 is the start. The first words stand for successors that were never scanned,
+         * and their stamp of 0 is never the graph's. */
+        (void)(VEC_PUSH(job, &graph->vertices, (JumpPoint){0}) &&
+               VEC_EXTEND(job, &graph->words, HEADER_WORDS));
     }
     graph->stamp += graph->edited;
     graph->edited = false;

@@ -22,6 +22,10 @@ bool jps_suit(const Metric *metric);
  * the fee, and lists the steps in work->path as search_trace_back does, but by segments. */
 Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome *outcome);
 
+/* Whether the tables of earlier searches show that a line from a place is no part of any cheapest
+ * path. They are much quicker to read than prices. */
+bool jps_knows_blocked(const Metric *metric, Place start, Line line);
+
 /* The rest is shared by the files of this folder. */
 
 /* The way in which a jump comes to a cell is its last move / 2. It is ANY_WAY for the start and for

@@ -152,3 +152,28 @@ bool jump_run_is_open(JumpView *view, Segment run, Place end) {
     }
     return false;
 }
+
+bool jps_knows_blocked(const Metric *metric, Place start, Line line) {
+    /* An overlay only closes steps or adds to their prices, unless it has `changed` cells. */
+    while (!metric->index && metric->base && !metric->changed)
+        metric = metric->base;
+    const JumpGraph *graph = (const JumpGraph *)metric->index;
+    if (!graph || graph->tiles.count != metric->world->grid.tiles.count) return false;
+    const JumpTile *tile = &graph->tiles.items[start / TILE_CELLS];
+    int x = place_x(start), y = place_y(start);
+    for (const Segment *leg = line.parts; leg < line.parts + 2; leg++) {
+        int dx = move_dx(leg->move), dy = move_dy(leg->move);
+        for (int left = leg->steps; left > 0; left--) {
+            if (!tile->table || (dx && dy && !graph->usual.diagonals)) return false;
+            if (!(jump_table_usual(tile->table, leg->move, x, y) & 1))
+                return !mask_has(&tile->table->unusual, (unsigned)(y * TILE_SIDE + x));
+            x += dx;
+            y += dy;
+            if (!((x | y) & -TILE_SIDE)) continue;
+            tile = &graph->tiles.items[tile->beside[move_toward(x >> TILE_SHIFT, y >> TILE_SHIFT)]];
+            x &= TILE_SIDE - 1;
+            y &= TILE_SIDE - 1;
+        }
+    }
+    return false;
+}

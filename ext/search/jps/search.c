@@ -236,7 +236,10 @@ ALWAYS_INLINE bool jps_expand(JumpSearch *search, uint32_t number) {
     JumpGraph *graph = view->graph;
     const Label label = graph->labels.items[number];
     const JumpPoint vertex = *jump_vertex(graph, label.jump);
-    const Successors *found = jump_successors(view, label.jump);
+    /* Most successors are kept and up to date, and are taken without a call. */
+    const Successors *found = jump_kept_successors(graph, label.jump);
+    if (label.jump & ANY_WAY || found->stamp != graph->stamp || found->clipped || view->target)
+        found = jump_successors(view, label.jump);
     if (!found) return false;
     if (found->unusual) jps_visit_unusual_cell(search, number, label.g, vertex.place);
     if (found->farthest > view->reach) {

@@ -140,6 +140,43 @@ HELPER bool NAMED(pass)(const Views *views, const Vec *halo, int view, bool diag
     return NAMED(any)(changed);
 }
 
+#if WIDTH == 16
+/* The same without diagonals, for a tile that fits in registers. The result goes to the other view
+ * alone. The halves are taken at once, and each then gets what has left the other. */
+HELPER bool NAMED(pass_in_registers)(const Views *views, const Vec *halo, int view) {
+    enum { HALF = TILE_SIDE / 2 };
+    const Vec *totals = views->totals[view][EAST];
+    const Vec *prices[2] = {views->prices[view][straight_move(view, 0)],
+                            views->prices[view][straight_move(view, 1)]};
+    Vec v[TILE_SIDE];
+    EACH (y, TILE_SIDE)
+        v[y] = totals[y];
+    EACH (line, HALF) {
+        EACH (chain, 4) {
+            if (line == 0 && chain >= 2) continue;
+            int end = chain % 2;
+            ptrdiff_t y = NAMED(line_at)(end, chain / 2 * HALF + line);
+            Vec last = line > 0 ? v[end ? y + 1 : y - 1] : halo[2 * view + end];
+            v[y] = NAMED(least)(v[y], NAMED(sum)(last, prices[end][y]));
+        }
+    }
+    FORGET_LOADS();
+    Vec carried[2] = {v[HALF - 1], v[HALF]};
+    EACH (i, TILE_SIDE) {
+        ptrdiff_t y = NAMED(line_at)(i % 2, HALF + i / 2);
+        carried[i % 2] = NAMED(sum)(carried[i % 2], prices[i % 2][y]);
+        if (LANE_BYTES == 4) carried[i % 2] = NAMED(least)(carried[i % 2], v[y]);
+        v[y] = NAMED(least)(v[y], carried[i % 2]);
+    }
+    FORGET_LOADS();
+    Bits changed[2] = {{0}, {0}};
+    EACH (y, TILE_SIDE)
+        changed[y % 2] |= (Bits)v[y] ^ (Bits)totals[y];
+    NAMED(put_transposed)(views->totals[!view][EAST], v);
+    return NAMED(any)(changed[0] | changed[1]);
+}
+#endif
+
 /* Finishes a tile under four moves that share their prices. A pass follows a path for only one more
  * turn, so on rough terrain it is quicker to relax each cell from its neighbours: the red cells of
  * a chequerboard and then the black, until nothing changes. Each pair of rows trades its odd lanes,
@@ -278,6 +315,18 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
     return NAMED(any)(changed);
 }
 
+/* A pass over a view, which first takes in the other's totals if it is `stale`. */
+HELPER bool NAMED(pass_view)(Views *views, const Layout *layout, const Vec *halo, int view,
+                             bool stale, bool first, bool diagonals, bool turns) {
+    if (turns) return NAMED(pass_turning)(views, layout, halo, view, stale);
+    if (stale && (diagonals || ROW > 1 || first))
+        NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
+#if WIDTH == 16
+    if (!diagonals) return NAMED(pass_in_registers)(views, halo, view);
+#endif
+    return NAMED(pass)(views, halo, view, diagonals);
+}
+
 /* Passes over the views in turn, until one changes nothing and none is `pending`: that has a bit
  * for each view whose halo or totals have fallen. Both views are then up to date, unless no total
  * fell at all. A pass leaves nothing for itself to do again, except that a diagonal from one end
@@ -285,19 +334,18 @@ TARGET static bool NAMED(pass_turning)(Views *views, const Layout *layout, const
 HELPER bool NAMED(relax)(Views *views, const Layout *layout, const Vec *halo, unsigned pending,
                          bool diagonals, bool turns) {
     bool any = false;
-    for (int view = !(pending & 1);; view = !view) {
+    bool first = true;
+    for (int view = !(pending & 1);; view = !view, first = false) {
         bool stale = view || any; /* the other view may have totals that this one lacks */
-        if (stale && !turns)
-            NAMED(transpose)(views->totals[view][EAST], views->totals[!view][EAST]);
-        bool changed = turns ? NAMED(pass_turning)(views, layout, halo, view, stale)
-                             : NAMED(pass)(views, halo, view, diagonals);
+        bool changed = NAMED(pass_view)(views, layout, halo, view, stale, first, diagonals, turns);
         bool slack = !changed && diagonals && !turns && any && NAMED(is_slack)(views, !view);
         pending &= ~(1U << view);
         if (!changed && !slack && !pending) return any;
         if (BYTES > 16 && ROW <= 2 && !diagonals && !turns && view && views->sides_alike) {
             /* Every halo has been taken in. With narrower vectors, more passes would be quicker. */
-            NAMED(red_black)(views->totals[1][EAST], views->prices[1][EAST]);
-            NAMED(transpose)(views->totals[0][EAST], views->totals[1][EAST]);
+            int latest = ROW > 1;
+            NAMED(red_black)(views->totals[latest][EAST], views->prices[latest][EAST]);
+            NAMED(transpose)(views->totals[!latest][EAST], views->totals[latest][EAST]);
             return true;
         }
         any |= changed;

@@ -32,6 +32,9 @@ static inline ptrdiff_t prices_margin(const Prices *prices) {
 #define Padded NAMED(Padded)
 #define HELPER TARGET ALWAYS_INLINE
 
+/* Makes the compiler load values again. It would otherwise keep them, and run out of registers. */
+#define FORGET_LOADS() __asm__ volatile("" ::: "memory")
+
 /* A loop that is unrolled, so that its vectors stay in registers. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `i` is a name being declared. */
 #define EACH(i, count)                                                                             \

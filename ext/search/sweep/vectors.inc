@@ -141,21 +141,26 @@ HELPER Vec NAMED(masked)(Vec v, uint16_t row, int k) {
 }
 
 /* Transposes a plane, a square of vectors at a time. */
-TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
+/* Transposes a square of vectors, which it spoils, into rows of a plane. */
+HELPER void NAMED(put_transposed)(Vec *to, Vec v[WIDTH]) {
     /* The lanes of 128 bits, within which shuffles are cheapest. */
     enum { GROUP = 16 / LANE_BYTES };
+    BUTTERFLY(GROUP > 4, 4, ZIP_LOW, ZIP_HIGH)
+    BUTTERFLY(GROUP > 2, 2, ZIP_LOW, ZIP_HIGH)
+    BUTTERFLY(true, 1, ZIP_LOW, ZIP_HIGH)
+    BUTTERFLY(BYTES > 16, GROUP, UNZIP_LOW, UNZIP_HIGH)
+    BUTTERFLY(BYTES > 32, 2 * GROUP, UNZIP_LOW, UNZIP_HIGH)
+    EACH (i, WIDTH)
+        to[(ptrdiff_t)i * ROW] = v[i];
+}
+
+TARGET static void NAMED(transpose)(Vec *to, const Vec *from) {
     UNROLLED(4)
     for (size_t block = 0; block < (size_t)ROW * ROW; block++) {
         Vec v[WIDTH];
         EACH (i, WIDTH)
             v[i] = from[block / ROW * TILE_SIDE + block % ROW + (size_t)i * ROW];
-        BUTTERFLY(GROUP > 4, 4, ZIP_LOW, ZIP_HIGH)
-        BUTTERFLY(GROUP > 2, 2, ZIP_LOW, ZIP_HIGH)
-        BUTTERFLY(true, 1, ZIP_LOW, ZIP_HIGH)
-        BUTTERFLY(BYTES > 16, GROUP, UNZIP_LOW, UNZIP_HIGH)
-        BUTTERFLY(BYTES > 32, 2 * GROUP, UNZIP_LOW, UNZIP_HIGH)
-        EACH (i, WIDTH)
-            to[block % ROW * TILE_SIDE + block / ROW + (size_t)i * ROW] = v[i];
+        NAMED(put_transposed)(to + block % ROW * TILE_SIDE + block / ROW, v);
     }
 }
 
