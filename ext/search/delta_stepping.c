@@ -96,7 +96,9 @@ ALWAYS_INLINE void delta_stepping_prefetch_neighbours(const DeltaStepping *searc
     const Adjacency *rows = search->adjacency;
     for (const Place *node = nodes; node < nodes + count; node++) {
         for (uint32_t edge = rows->first[*node]; edge < rows->first[*node + 1]; edge++) {
-            __builtin_prefetch(&search->visits[rows->steps[edge].to]);
+            /* A visit may straddle two cache lines. */
+            __builtin_prefetch(&search->visits[rows->steps[edge].to].g);
+            __builtin_prefetch(&search->visits[rows->steps[edge].to].stamp);
             if (graph->positions) __builtin_prefetch(&graph->positions[rows->steps[edge].to]);
         }
     }

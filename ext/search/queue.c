@@ -79,11 +79,14 @@ static bool entries_spread(QueueEntry *entries, size_t count, size_t field) {
 /* A stable sort into falling order, so that the first entry to pop is last. A counting sort into
  * slots leaves little for the insertion sort to do. */
 static void queue_sort(const Queue *queue, QueueEntry *entries, size_t count) {
+    size_t sorted = 1;
+    while (sorted < count && !entry_precedes(&entries[sorted - 1], &entries[sorted]))
+        sorted++;
+    if (sorted >= count) return;
     if (count > SHORT_RUN) {
         if (!entries_spread(entries, count, offsetof(QueueEntry, key)) &&
-            !entries_spread(entries, count, offsetof(QueueEntry, tie)) &&
-            !entries_spread(entries, count, offsetof(QueueEntry, rank)))
-            return;
+            !entries_spread(entries, count, offsetof(QueueEntry, tie)))
+            entries_spread(entries, count, offsetof(QueueEntry, rank));
         uint32_t *ends = memset(queue->ends.items, 0, (count + 1) * sizeof *ends);
         const QueueEntry *spare = memcpy(queue->spare.items, entries, count * sizeof *entries);
         for (size_t i = 0; i < count; i++)
