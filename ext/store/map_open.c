@@ -83,8 +83,11 @@ static bool map_suits(Job *job, Map *map, const ChangeLog *log) {
 static bool map_refresh(Job *job, Map *map, ChangeLog *log) {
     Entry *entry = map->entry;
     map->cached = entry->data;
+    /* The progress handler may make a call meanwhile, which then reads a map of its own. */
+    entry->patching = true;
     bool serves =
         map->cached && map_suits(job, map, log) && (!log || map->cached->from->patch(job, map));
+    entry->patching = false;
     map->cached = NULL;
     if (!serves) entry_set(entry, NULL);
     if (!serves && job_ok(job)) {

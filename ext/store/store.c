@@ -78,7 +78,8 @@ Entry *cache_add(Job *job, Cache *cache, const CacheKey *key) {
 
 Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
     Entry *entry = cache->count ? *cache_slot(cache, key) : NULL;
-    while (entry && !(entry->key.scope == key->scope && cache_key_alike(&entry->key, key)))
+    while (entry && (entry->patching || entry->key.scope != key->scope ||
+                     !cache_key_alike(&entry->key, key)))
         entry = entry->same_slot;
     return entry ? cache_touch(cache, entry) : cache_add(job, cache, key);
 }

@@ -38,6 +38,7 @@ typedef struct Entry {
     uint64_t version;            /* of the source, when the data was read; unused beside a log */
     uint64_t serial;             /* of a table beside the map: no other data has had it */
     uint64_t codec_stamp;        /* of the codec that its points were read with, if any */
+    bool patching;               /* its data is half way up to date, so cache_take passes it over */
     uint64_t seek_steps;         /* SQLite's instructions in the last seek of a map's cell */
 } Entry;
 

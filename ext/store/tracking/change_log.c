@@ -110,6 +110,12 @@ static void change_log_read_last(Job *job, ChangeLog *log, Catalog *catalog) {
     log->total_changes = total_changes;
 }
 
+/* Whether this call comes from a progress handler, while another is reading the log. */
+static bool change_log_is_busy(const ChangeLog *log) {
+    return log && (sqlite3_stmt_busy(log->last_query.statement) ||
+                   sqlite3_stmt_busy(log->rows_query.statement));
+}
+
 static bool change_log_is_current(const Job *job, const ChangeLog *log, const Scope *scope) {
     if (log->read_at < scope->id) return false;
     /* Between two rows of a query the host may ROLLBACK TO, which shows in nothing but the log. */
@@ -120,7 +126,9 @@ static bool change_log_is_current(const Job *job, const ChangeLog *log, const Sc
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
                            const ReadOptions *reading) {
     Source *source = binding->source;
-    if (!source->ordinary || binding->version == 0 || !reading->keeps_tables) return NULL;
+    if (!source->ordinary || binding->version == 0 || !reading->keeps_tables ||
+        change_log_is_busy(source->change_log))
+        return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
     if (!job_ok(job)) return NULL;
     source->change_log_checked = source->schema_version;
@@ -150,7 +158,7 @@ static sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, int64_t seq) {
 
 void change_logs_review(Job *job, Catalog *catalog) {
     for (Source *source = catalog->sources; source && job_ok(job); source = source->next) {
-        if (!source->change_log ||
+        if (!source->change_log || change_log_is_busy(source->change_log) ||
             sqlite3_txn_state(job->host->db, source->database->name) != SQLITE_TXN_WRITE)
             continue;
         change_log_read_last(job, source->change_log, catalog);
