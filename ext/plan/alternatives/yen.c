@@ -104,10 +104,10 @@ static void split_branch(Yen *yen, uint32_t number) {
 bool yen_offer(Selection *selection, size_t limit) {
     Job *job = selection->job;
     Yen yen = {selection, .work = pool_take(job, selection->planner->pool)};
+    if (!yen.work) return false;
     queue_reset(&yen.waiting, 0);
     candidate_begin(selection);
-    if (yen.work &&
-        VEC_PUSH(job, &yen.branches, (Branch){NO_BRANCH, 0, selection->chosen.items[0]}))
+    if (VEC_PUSH(job, &yen.branches, (Branch){NO_BRANCH, 0, selection->chosen.items[0]}))
         split_branch(&yen, 0);
     QueueEntry entry;
     while (limit > 0 && selection_is_open(selection) && queue_pop(job, &yen.waiting, &entry) &&

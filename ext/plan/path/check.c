@@ -17,7 +17,7 @@ static State follow_to(States *states, State first, Place to, double totals[HEAD
         double price = line_price(job, metric, point, world_point(metric->world, to));
         if (price < INFINITY) (void)VEC_PUSH(job, steps, (Step){price, to, VIA_LINK});
     }
-    double before[HEADINGS];
+    double before[HEADINGS] = {0};
     for (unsigned facing = 0; facing < states->facings; facing++) {
         before[facing] = totals[facing];
         totals[facing] = NAN;

@@ -85,7 +85,8 @@ ALWAYS_INLINE void expand_by_moves(MetricSpace *space, const Node *from, const P
     Point here = tile_point(prices->tile, cell);
     for (; better; better &= better - 1) {
         unsigned move = (unsigned)__builtin_ctz(better);
-        Point end = {here.x + compass[2 * move].x, here.y + compass[2 * move].y, here.z};
+        Point end = {here.x + compass[(size_t)2 * move].x, here.y + compass[(size_t)2 * move].y,
+                     here.z};
         double h = search->space.estimate ? estimate_at(space->target, ends[move], end) : 0;
         search_relax(search, slots[move], from, (Step){costs[move], ends[move], move}, h,
                      search->newest_first ? 0 : rank_of_point(space, end, 0));

@@ -22,7 +22,7 @@ HELPER void NAMED(price_row)(Padded *padded, const Layout *layout, const Prices 
         EACH (k, ROW) {
             Vec price = {0};
             if (prices_has_own(prices, move)) {
-                price = NAMED(load)(prices->own[move], y * TILE_SIDE + k * WIDTH);
+                price = NAMED(load)(prices->own[move], y * TILE_SIDE + (ptrdiff_t)k * WIDTH);
             } else {
                 EACH (i, shares) {
                     Offset at = made->shares[layout->direction == IN ? shares - 1 - i : i];
