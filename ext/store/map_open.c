@@ -67,7 +67,8 @@ static bool map_suits(Job *job, Map *map, const ChangeLog *log) {
         map->entry->seek_steps = 0;
         return false;
     }
-    if (cached->broken || map->scope->indexing || !costs_equal(cached->costs, map->costs) ||
+    if (cached->broken || map_grid(map)->reading || map->scope->indexing ||
+        !costs_equal(cached->costs, map->costs) ||
         (cached->stamps.seen && !map_check_stamps(job, map)))
         return false;
     /* With the same object, the next comparison is quick. */
