@@ -52,3 +52,12 @@ proc stored_names {} {
 proc indexed {name script result} {
     uplevel 1 [list test $name {} -setup field -body $script -match glob -result $result]
 }
+
+# SQLite 3.37 refuses to drop an indexed column even under writable_schema, and some builds have no
+# changesets.
+sqlite3 trial :memory:
+testConstraint changesets [trial onecolumn {SELECT sqlite_compileoption_used('ENABLE_SESSION')}]
+testConstraint dropsIndexed [expr {![catch {trial eval {
+    CREATE TABLE t(a, b); CREATE INDEX i ON t(b + 0); PRAGMA writable_schema = ON; ALTER TABLE t DROP b
+}}]}]
+trial close
