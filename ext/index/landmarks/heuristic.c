@@ -37,7 +37,7 @@ ALWAYS_INLINE double heuristic_toll(const LandmarkHeuristic *heuristic, const Pr
                                     unsigned cell) {
     if (!tolls) return 0;
     Plane costs = tolls->cell_costs;
-    ptrdiff_t at = (ptrdiff_t)(cell / TILE_SIDE) * tolls->stride + cell % TILE_SIDE;
+    ptrdiff_t at = (ptrdiff_t)(cell / TILE_SIDE) * tolls->stride + (ptrdiff_t)(cell % TILE_SIDE);
     return (plane_is_bytes(costs) ? costs.bytes[at] : plane_at(costs, at)) * heuristic->toll;
 }
 
