@@ -44,6 +44,7 @@ void host_unregister(void *registration) {
 static bool host_poll(Job *job) {
     sqlite3_stmt *poll =
         kept_statement(job, &job->host->poll, "SELECT :kept, 1, 2, 3, 4, 5, 6, 7, 8, 9");
+    if (sqlite3_stmt_busy(poll)) return job_ok(job); /* the progress handler made this call */
     sql_row(job, poll);
     sqlite3_reset(poll);
     return job_ok(job);

@@ -136,11 +136,13 @@ bool scope_enter(Job *job, Store *store, Scope *scope) {
         sqlite3_stmt *guard =
             kept_statement(job, &store->snapshot_guard,
                            "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
+        /* The count rises first, so that a call from the progress handler leaves the guard be. */
+        store->scope_count++;
         if (!sqlite3_stmt_busy(guard) && !sql_row(job, guard)) {
+            store->scope_count--;
             sqlite3_reset(guard);
             return false;
         }
-        store->scope_count++;
         scope->store = store;
         scope->inside_write = writes.writing && sql_inside_write(job->host->db);
     }
