@@ -404,7 +404,7 @@ HELPER Vec NAMED(threshold)(Vec total, Vec price) {
 HELPER void NAMED(set_thresholds)(const Views *views, Vec *halo, int side, bool diagonals,
                                   bool turns) {
     ptrdiff_t at = NAMED(line_at)(side, 0);
-    Vec most[ROW];
+    Vec most[ROW] = {{0}};
     EACH (i, 1 + 2 * diagonals) {
         int move = side_moves[side][i];
         Vec inside[ROW];

@@ -48,7 +48,8 @@ static void change_log_check(Job *job, Source *source) {
     if (old && old->fingerprint && old->fingerprint == schema_fingerprint(job, source)) return;
     change_log_forget(source);
     LogLayout layout = tracking_header(job, source);
-    if (!tracking_exists(job, source, &layout)) return;
+    /* A call from the progress handler may find the log first. */
+    if (!tracking_exists(job, source, &layout) || source->change_log) return;
     ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
     if (!log) return;
     log->source = source;
