@@ -24,13 +24,19 @@ void prices_free(Prices *prices) {
     mem_free(prices);
 }
 
-/* Updates `max_price` and `integral`. */
+/* Updates `max_price` and `integral`. It has no branch on a cost, as walls are hard to predict. */
 static void prices_observe(Prices *prices, Plane costs, size_t count) {
+    double highest[2] = {prices->max_price, 0};
+    bool integral = prices->integral;
     for (size_t i = 0; i < count; i++) {
         double cost = plane_at(costs, (ptrdiff_t)i);
-        if (cost_is_open(cost)) prices->max_price = max_double(prices->max_price, cost);
-        prices->integral = prices->integral && cost == floor(cost);
+        /* A wall becomes NaN, which is never the greater. */
+        highest[i & 1] = max_double(cost + (cost - cost), highest[i & 1]);
+        double rounded = cost + 0x1p52; /* a double of this size has no fraction */
+        if (integral) integral = (cost >= 0x1p52) | (rounded - 0x1p52 == cost);
     }
+    prices->max_price = max_double(highest[0], highest[1]);
+    prices->integral = integral;
 }
 
 /* Keeps some costs, in the narrowest form that holds them all. */
