@@ -35,7 +35,8 @@ static inline StepCount *sweep_step_count(Job *job, const Sweep *sweep, Place pl
 
 void sweep_count_seeds(const Sweep *sweep) {
     pages_reset(&sweep->work->nodes, sizeof(StepCount[TILE_CELLS]));
-    for (const Step *seed = sweep->seeds; seed < sweep->seeds + sweep->seed_count; seed++) {
+    for (size_t i = 0; i < sweep->seed_count; i++) {
+        const Step *seed = &sweep->seeds[i];
         if (seed->cost > sweep_lanes_at(sweep, seed->to, 0) * (1 + SWEEP_TIE)) continue;
         StepCount *count = sweep_step_count(sweep->job, sweep, seed->to);
         if (count) count->places = 1;
