@@ -6,7 +6,10 @@ FUZZ_TARGETS := arguments options routes index values lines text csv movingai as
 SANITIZER_PACKAGES := clang libclang-rt-dev llvm
 SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 FUZZ_RUNS = $(if $(filter routes index,$*),400,1000)
-FUZZ_LENGTH = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),-seed=1 -runs=$(FUZZ_RUNS))
+# A seed alone does not fix the inputs: libFuzzer also draws on compared values, some of which are
+# addresses, and reads its folder again by the clock.
+FUZZ_SEEDED = -seed=1 -use_cmp=0 -reload=0 -runs=$(FUZZ_RUNS)
+FUZZ_LENGTH = $(if $(FUZZ_SECONDS),-max_total_time=$(FUZZ_SECONDS),$(FUZZ_SEEDED))
 FUZZ_CORPUS = $(BUILD)/$(if $(FUZZ_SECONDS),corpus,seeded)/$*
 
 .PHONY: fuzz
