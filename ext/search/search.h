@@ -135,7 +135,7 @@ typedef bool Task(const Worker *worker, size_t number, void *context);
  * A task writes only its worker's things and its own part of the result, and neither resizes nor
  * frees what another thread allocated. What it allocates may outlive the batch. If it fails while
  * helpers run, it is run again later on the calling thread alone, so it must be fit to start over.
- * Thus errors, and whether `max_memory` is enough, do not depend on the helpers. */
+ * Thus helpers cause no error, not even by the memory that they take. */
 typedef struct {
     Worker caller;
     int helpers; /* at most; and none while the world is read in parts */
