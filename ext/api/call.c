@@ -270,8 +270,7 @@ static bool call_open_map(Call *call, sqlite3_value *source) {
 
 static bool call_open(Call *call, sqlite3_value *source) {
     Job *job = call->job;
-    Store *store = &connection_of(job)->store;
-    if (!scope_enter(job, store, call->scope) || !call_open_map(call, source)) return false;
+    if (!scope_enter(job, call->scope) || !call_open_map(call, source)) return false;
     /* A table of costs need not count among the side tables, since other costs make another map. */
     call->scope->fetched = 0;
     Map *map = &call->map;
@@ -281,7 +280,7 @@ static bool call_open(Call *call, sqlite3_value *source) {
         return false;
     call->planner =
         (Planner){.job = job,
-                  .pool = &store->pool,
+                  .pool = &store_of(job)->pool,
                   .indexed = map->indexed,
                   .query = &call->query,
                   .helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1)};

@@ -89,14 +89,12 @@ static bool cell_scan_plain_row(Scan *rows_scan, sqlite3_value **row) {
 
 static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument,
                            const ReadOptions *reading) {
-    Store *store = &connection_of(job)->store;
     Value source;
     if (reading->every_cost || reading->heights) {
         job_fail(job, "this function lists one column; in option \"columns\", name it "
                       "as the \"cost\", and give no \"height\"");
     }
-    if (!job_ok(job) || !value_peek(job, argument, &source) ||
-        !scope_enter(job, store, &rows->scope))
+    if (!job_ok(job) || !value_peek(job, argument, &source) || !scope_enter(job, &rows->scope))
         return;
     bool is_value = source_is_value(job, &rows->scope, &source);
     const char *name = is_value ? NULL : argument_name(job, argument, "the source");
@@ -104,7 +102,7 @@ static void cell_rows_read(Job *job, CellRows *rows, sqlite3_value *argument,
     if (!job_ok(job)) return;
     CellScan scan = {.rows = rows};
     Loader *loader = &scan.loader;
-    loader_begin(loader, job, store, binding ? binding->source : &value_source, reading, NULL);
+    loader_begin(loader, job, binding ? binding->source : &value_source, reading, NULL);
     AUTO_DROP PointCodec *codec = loader->codec = codec_new(job, reading, loader->axes.by_rows, 0);
     loader->take_block = cell_scan_take_block;
     loader->scan.row = reading->blocks ? block_row_put : cell_scan_plain_row;

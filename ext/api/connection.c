@@ -2,17 +2,20 @@
 
 static bool connection_reclaim(void *object) {
     Connection *connection = object;
-    return store_reclaim(&connection->store) || memos_drop_oldest(connection->parsed) ||
-           maps_shrink(&connection->store);
-}
-
-static void connection_review(Job *job) {
-    change_logs_review(job, &connection_of(job)->store.catalog);
+    Store *stores = connection->stores;
+    bool freed = false;
+    for (int level = DEEPEST_CALL; !freed && level-- > 0;)
+        freed = store_reclaim(&stores[level]);
+    freed = freed || memos_drop_oldest(connection->parsed);
+    for (int level = DEEPEST_CALL; !freed && level-- > 0;)
+        freed = maps_shrink(&stores[level]);
+    return freed;
 }
 
 static void connection_free(void *object) {
     Connection *connection = object;
-    store_free(&connection->store);
+    for (int level = 0; level < DEEPEST_CALL; level++)
+        store_free(&connection->stores[level]);
     shared_drop(connection->parsed);
     sqlite3_free(connection);
 }
@@ -23,13 +26,13 @@ int connection_attach(Host *host) {
     memset(connection, 0, sizeof *connection);
     host->product = connection;
     host->free_product = connection_free;
-    host->review = connection_review;
+    host->review = change_logs_review;
     host->memory.limit_name = "max_memory";
     host->memory.remedy = "raise it with astar_config('max_memory', bytes), or read less of the "
                           "map with the option \"where\" or \"min_cost\"";
     host->memory.reclaim = connection_reclaim;
     host->memory.owner = connection;
-    return scan_register(host, &connection->store);
+    return scan_register(host);
 }
 
 /* Options are parsed `as` their Kind, and points as some number past those. */

@@ -1,4 +1,4 @@
-/* What a connection keeps between calls: its store, parsed texts, and the scopes of scalars. */
+/* What a connection keeps between calls: its stores, parsed texts, and the scopes of scalars. */
 #ifndef API_CONNECTION_H
 #define API_CONNECTION_H
 
@@ -6,9 +6,9 @@
 #include "api/question.h"
 
 typedef struct {
-    Store store;
-    void *parsed;   /* Memos, held: options and lists that were parsed lately */
-    Twin twins[80]; /* those registered */
+    Store stores[DEEPEST_CALL]; /* first, for store_of */
+    void *parsed;               /* Memos, held: options and lists that were parsed lately */
+    Twin twins[80];             /* those registered */
     size_t twin_count;
 } Connection;
 

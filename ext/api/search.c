@@ -105,7 +105,7 @@ static bool states_steps(void *object, State state, Steps *steps) {
     StateSpace *space = object;
     Job *job = space->job;
     states_start(space, space->next, state);
-    while (sql_row(job, space->next)) {
+    while (sql_user_row(job, space->next)) {
         space->rows_read++;
         Value to, cost;
         if (!value_peek(job, sqlite3_column_value(space->next, 0), &to) ||
@@ -130,7 +130,7 @@ static bool states_steps(void *object, State state, Steps *steps) {
 static Value states_ask(StateSpace *space, sqlite3_stmt *query, State state) {
     states_start(space, query, state);
     return value_numeric(space->job,
-                         sql_row(space->job, query) ? sqlite3_column_value(query, 0) : NULL);
+                         sql_user_row(space->job, query) ? sqlite3_column_value(query, 0) : NULL);
 }
 
 static double states_estimate(void *object, State state) {
@@ -188,10 +188,9 @@ static void states_free(StateSpace *space) {
 
 static void search_run(Job *job, void *state, TableCall *table) {
     SearchRows *path = state;
-    Store *store = &connection_of(job)->store;
     AUTO_DROP Options *options = connection_options(job, table->arguments[SEARCH_OPTIONS],
                                                     KIND_GRAPH, USE_SEARCH, "astar_search");
-    if (!options || !scope_enter(job, store, &path->rows.scope)) return;
+    if (!options || !scope_enter(job, &path->rows.scope)) return;
     values_free(&path->states);
     path->costs.count = 0;
     path->stats = options->stats;
@@ -212,13 +211,13 @@ static void search_run(Job *job, void *state, TableCall *table) {
         .job = job,
         .space = {&space, states_steps, .estimate = options->estimate ? states_estimate : NULL},
         .method = options->query.method,
-        .work = pool_take(job, &store->pool)};
+        .work = pool_take(job, &store_of(job)->pool)};
     /* The reference search counts violations, and among equals takes the state that it met first,
      * so it cannot run off for ever over free steps. */
     if (search.method.algorithm == ALGORITHM_AUTO) search.method.algorithm = ALGORITHM_ASTAR;
     if (!options_has(options, "max_expanded")) search.method.max_expanded = DEFAULT_MAX_EXPANDED;
     if (search.work) states_search(&space, &search, start, path);
-    pool_give(&store->pool, search.work);
+    pool_give(&store_of(job)->pool, search.work);
     table->end = path->costs.count;
 }
 

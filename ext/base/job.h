@@ -24,6 +24,7 @@ struct Job {
     /* A job on a helper thread must not call SQLite, so its errors have no message and its memory
      * comes from malloc. */
     bool on_helper;
+    uint8_t level; /* see Host.level */
 };
 
 /* The job's code once it has passed max_memory. It is an extended SQLITE_ERROR that SQLite does not

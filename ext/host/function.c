@@ -1,7 +1,7 @@
 /* Registering functions, and the life of a call. */
 #include "host/sql.h"
 
-enum { OLDEST_SQLITE = 3037000, DEEPEST_CALL = 16 };
+enum { OLDEST_SQLITE = 3037000 };
 
 int host_new(sqlite3 *db, const char *name, Host **host, char **error) {
     *host = NULL;
@@ -42,16 +42,15 @@ void host_unregister(void *registration) {
 /* Only a running statement sees both sqlite3_interrupt and the progress handler, so a poll runs
  * one. Its columns are there to count as instructions, by which the handler is called. */
 static bool host_poll(Job *job) {
-    sqlite3_stmt *poll =
-        kept_statement(job, &job->host->poll, "SELECT :kept, 1, 2, 3, 4, 5, 6, 7, 8, 9");
-    if (sqlite3_stmt_busy(poll)) return job_ok(job); /* the progress handler made this call */
+    sqlite3_stmt *poll = kept_statement(job, &job->host->polls[job->level],
+                                        "SELECT :kept, 1, 2, 3, 4, 5, 6, 7, 8, 9");
     sql_row(job, poll);
     sqlite3_reset(poll);
     return job_ok(job);
 }
 
 bool host_begin(Host *host, Job *job) {
-    *job = (Job){.memory = &host->memory, .host = host, .poll = host_poll};
+    *job = (Job){.memory = &host->memory, .host = host, .poll = host_poll, .level = host->level++};
     host->depth++;
     if (host->memory.threaded)
         return job_fail(job, "a callback cannot make a call while another has threads running; "
@@ -66,6 +65,7 @@ bool host_begin(Host *host, Job *job) {
 int host_end(Job *job) {
     Host *host = job->host;
     host->depth--;
+    host->level = job->level;
 
     /* The error of a nested call has its prefix already. */
     size_t length = job->message ? strlen(host->name) : 0;

@@ -11,7 +11,7 @@ typedef struct KeptStatement {
     struct KeptStatement *next, **link;
 } KeptStatement;
 
-enum { MAX_FUNCTIONS = 128 };
+enum { MAX_FUNCTIONS = 128, DEEPEST_CALL = 16 };
 
 /* A function of ours, as SQLite hands it back to the callbacks. */
 typedef struct {
@@ -26,12 +26,17 @@ typedef struct Host {
     Memory memory;
     size_t holders; /* registered functions and modules */
     int load_code;  /* of the first registration that failed; later ones then do nothing */
-    int depth;      /* calls under way: a view that we read may call us */
+    int depth;      /* calls under way */
+    /* The level that the next call gets. Calls share their caches and kept statements only within
+     * a level. A callback, such as a progress handler, may call us while those are half changed, so
+     * a nested call is one level up, unless it comes through sql_user_row. */
+    uint8_t level;
+    uint64_t clock; /* numbers versions, scopes and cached data, so that no two are alike */
     bool anchored;  /* see kept.c */
     KeptStatement *kept;
-    KeptStatement poll;
-    KeptStatement json;
-    void *product; /* the extension's own state */
+    KeptStatement polls[DEEPEST_CALL], json_queries[DEEPEST_CALL]; /* by level */
+    struct Scan *scan; /* the innermost reading of a table that is under way */
+    void *product;     /* the extension's own state */
     void (*free_product)(void *product);
 
     /* SQLite does not count ROLLBACK TO. A product that can see one counts it here, and looks for

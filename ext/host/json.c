@@ -107,8 +107,8 @@ static void json_refuse(Job *job, const Value *text, const char *what) {
 
 char *json_text_of_jsonb(Job *job, const Value *blob) {
     if (sqlite3_libversion_number() < FIRST_WITH_JSONB) return NULL;
-    sqlite3_stmt *query =
-        kept_statement(job, &job->host->json, "SELECT json(?1), :kept WHERE json_valid(?1, 8)");
+    sqlite3_stmt *query = kept_statement(job, &job->host->json_queries[job->level],
+                                         "SELECT json(?1), :kept WHERE json_valid(?1, 8)");
     if (!query) return NULL;
     bool valid = value_bind(job, query, 1, blob) && sql_row(job, query);
     char *text = valid ? mem_copy_text(job, sql_text(job, query, 0)) : NULL;

@@ -99,11 +99,6 @@ sqlite3_stmt *kept_statement(Job *job, KeptStatement *kept, const char *format, 
     sqlite3_stmt *statement = sql_prepare_list(job, format, arguments);
     va_end(arguments);
     if (!statement) return NULL;
-    /* A call from the progress handler may have prepared it meanwhile. */
-    if (kept->statement) {
-        sqlite3_finalize(statement);
-        return kept->statement;
-    }
 
     Host *host = job->host;
     *kept = (KeptStatement){statement, host->kept, &host->kept};

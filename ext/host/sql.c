@@ -49,6 +49,13 @@ bool sql_row(Job *job, sqlite3_stmt *statement) {
     return sql_check(job, code) && code == SQLITE_ROW;
 }
 
+bool sql_user_row(Job *job, sqlite3_stmt *statement) {
+    job->host->level--;
+    bool has_row = sql_row(job, statement);
+    job->host->level++;
+    return has_row;
+}
+
 int64_t sql_integer(Job *job, sqlite3_stmt *statement) {
     int64_t result = 0;
     while (sql_row(job, statement))

@@ -33,6 +33,9 @@ bool value_bind(Job *job, sqlite3_stmt *statement, int parameter, const Value *v
 
 /* Steps. False at the end and on an error alike: job_ok() tells which. */
 bool sql_row(Job *job, sqlite3_stmt *statement);
+/* The same for a user's view or query, which may call us. Those calls get this one's level, and so
+ * its maps, none of which may be half changed now. */
+bool sql_user_row(Job *job, sqlite3_stmt *statement);
 
 /* Run a statement to its end, and finalize it. The first gives its last value, or 0. */
 int64_t sql_integer(Job *job, sqlite3_stmt *statement);

@@ -98,10 +98,8 @@ void *profile_build(Profile *profile, IndexKind kind, const Worker *worker, int 
                     int count) {
     assert(kind < FIRST_WORLD_INDEX && worker->metric == profile->metric);
     index_drop(profile, kind);
-    void *index = index_kinds[kind].build(worker, helpers, count);
-    /* A call from a progress handler may have built its own meanwhile. */
-    if (!*index_slot(profile, kind)) *index_slot(profile, kind) = shared_hold(index);
-    return index;
+    return shared_hold(*index_slot(profile, kind) =
+                           index_kinds[kind].build(worker, helpers, count));
 }
 
 static void indexed_world_clear(void *object) {

@@ -233,13 +233,7 @@ const Prices *metric_compile(Job *job, Metric *metric, uint32_t tile, Direction 
         return *slot = metric_known(lender, tile, direction);
     }
     Prices *prices = job_work(job, TILE_SIDE) ? prices_compile(job, metric, tile, direction) : NULL;
-    if (!prices) return NULL;
-    /* A call from a progress handler may have compiled it meanwhile. */
-    if (*slot) {
-        prices_free(prices);
-        return *slot;
-    }
-    metric->compiled_size += prices->size;
+    if (prices) metric->compiled_size += prices->size;
     return *slot = prices;
 }
 

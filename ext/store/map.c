@@ -4,7 +4,7 @@
 
 Loader *map_loader(Job *job, Map *map) {
     Loader *loader = &map->loader;
-    if (!map->loading) loader_begin(loader, job, map->store, map->source, map->reading, map->costs);
+    if (!map->loading) loader_begin(loader, job, map->source, map->reading, map->costs);
     map->loading = true;
     loader->codec = map->cached->codec;
     loader->largest_block = &map->cached->block_shape;

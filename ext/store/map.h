@@ -68,7 +68,6 @@ static inline CachedMap *entry_map(const Entry *entry) {
 
 /* One call's use of a CachedMap. */
 struct Map {
-    Store *store;
     Scope *scope;
     const Binding *binding; /* only during map_open */
     const Source *source;

@@ -44,7 +44,7 @@ static CachedMap *map_load_from(Job *job, Map *map, ChangeLog *log, const TileSo
         return NULL;
     cached->from = from;
     cached->costs = shared_hold(map->costs);
-    cached->serial = ++map->store->catalog.clock;
+    cached->serial = ++job->host->clock;
     map->cached = cached;
     Attempt attempt = from->open(job, map);
     map->cached = NULL;
@@ -67,8 +67,7 @@ static bool map_suits(Job *job, Map *map, const ChangeLog *log) {
         map->entry->seek_steps = 0;
         return false;
     }
-    if (cached->broken || map_grid(map)->reading || map->scope->indexing ||
-        !costs_equal(cached->costs, map->costs) ||
+    if (cached->broken || map->scope->indexing || !costs_equal(cached->costs, map->costs) ||
         (cached->stamps.seen && !map_check_stamps(job, map)))
         return false;
     /* With the same object, the next comparison is quick. */
@@ -84,11 +83,8 @@ static bool map_suits(Job *job, Map *map, const ChangeLog *log) {
 static bool map_refresh(Job *job, Map *map, ChangeLog *log) {
     Entry *entry = map->entry;
     map->cached = entry->data;
-    /* The progress handler may make a call meanwhile, which then reads a map of its own. */
-    entry->patching = true;
     bool serves =
         map->cached && map_suits(job, map, log) && (!log || map->cached->from->patch(job, map));
-    entry->patching = false;
     map->cached = NULL;
     if (!serves) entry_set(entry, NULL);
     if (!serves && job_ok(job)) {
@@ -118,7 +114,7 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     CacheKey key = store_key(NULL, binding->source, reading, reading->heights || by_name);
 
     /* A join opens the same map for each of its rows. */
-    Entry *newest = map->store->cache.newest;
+    Entry *newest = map->scope->store->cache.newest;
     const CachedMap *cached = newest ? entry_map(newest) : NULL;
     if (cached && cached->checked_in == scope->id && cache_key_alike(&newest->key, &key)) {
         map->entry = shared_hold(newest);
@@ -128,7 +124,7 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
     if (!job_ok(job)) return false;
     if (by_name && !log) key = store_key(NULL, binding->source, reading, false);
     /* A log shows rollbacks too, so with one a map is kept even inside a write transaction. */
-    map->entry = log ? cache_take(job, &map->store->cache, &key)
+    map->entry = log ? cache_take(job, &map->scope->store->cache, &key)
                      : store_entry(job, scope, binding, reading, key);
     return map->entry && map_refresh(job, map, log);
 }
@@ -137,7 +133,7 @@ static bool map_find_table(Job *job, Map *map, const char *name) {
  * kept, since a program may pass a new one for every frame. */
 static Entry *map_value_entry(Job *job, Map *map) {
     enum { MAX_KEPT_VALUES = 8 };
-    Cache *cache = &map->store->cache;
+    Cache *cache = &map->scope->store->cache;
     CacheKey key = store_key(NULL, NULL, map->reading, map->reading->heights);
     key.scope = map->reading->keeps_tables ? 0 : map->scope->id;
     map->scope->has_entries |= key.scope != 0;
@@ -183,7 +179,6 @@ static bool map_should_complete(const Job *job, const Map *map) {
 static bool map_begin(Job *job, Scope *scope, const ReadOptions *reading, Map *map) {
     /* The loader is large, and most calls never begin it. */
     memset(map, 0, offsetof(Map, loader));
-    map->store = scope->store;
     map->scope = scope;
     map->reading = reading;
     map->costs = side_costs(job, scope, reading);
@@ -226,7 +221,7 @@ void map_close(Map *map) {
     if (map->cached && map->cached->broken) entry_set(map->entry, NULL);
     shared_drop(map->cached);
     shared_drop(map->costs);
-    cache_release(&map->store->cache, map->entry);
+    cache_release(&map->scope->store->cache, map->entry);
 }
 
 bool maps_shrink(Store *store) {

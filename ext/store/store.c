@@ -78,8 +78,7 @@ Entry *cache_add(Job *job, Cache *cache, const CacheKey *key) {
 
 Entry *cache_take(Job *job, Cache *cache, const CacheKey *key) {
     Entry *entry = cache->count ? *cache_slot(cache, key) : NULL;
-    while (entry && (entry->patching || entry->key.scope != key->scope ||
-                     !cache_key_alike(&entry->key, key)))
+    while (entry && (entry->key.scope != key->scope || !cache_key_alike(&entry->key, key)))
         entry = entry->same_slot;
     return entry ? cache_touch(cache, entry) : cache_add(job, cache, key);
 }
@@ -89,8 +88,7 @@ void cache_release(Cache *cache, Entry *entry) {
 }
 
 /* A workspace is much cheaper to make again than a grid. */
-bool store_reclaim(void *object) {
-    Store *store = object;
+bool store_reclaim(Store *store) {
     if (pool_shrink(&store->pool)) return true;
     Entry *idle = store->cache.oldest;
     while (idle && idle->shared.holders > 1)
@@ -122,9 +120,10 @@ static void scope_forget(Scope *scope) {
     }
 }
 
-bool scope_enter(Job *job, Store *store, Scope *scope) {
+bool scope_enter(Job *job, Scope *scope) {
     Writes writes = host_writes(job->host);
     if (scope->store) {
+        if (!scope_check_level(job, scope)) return false;
         /* The host may write between two rows of a query, and the next call must see that. A
          * statement that writes runs in one step, and counts only its own triggers' changes. */
         if (scope->inside_write || writes_same(writes, scope->writes)) return true;
@@ -133,20 +132,19 @@ bool scope_enter(Job *job, Store *store, Scope *scope) {
         /* SQLite ends its read transactions when no statement that reads a table is running, and
          * the caller's may read none. The guard stays on its row for as long as any scope lives, so
          * that all we read is one snapshot. */
+        Store *store = store_of(job);
         sqlite3_stmt *guard =
             kept_statement(job, &store->snapshot_guard,
                            "SELECT (SELECT 1 FROM main.sqlite_schema LIMIT 0), :kept");
-        /* The count rises first, so that a call from the progress handler leaves the guard be. */
-        store->scope_count++;
         if (!sqlite3_stmt_busy(guard) && !sql_row(job, guard)) {
-            store->scope_count--;
             sqlite3_reset(guard);
             return false;
         }
+        store->scope_count++;
         scope->store = store;
         scope->inside_write = writes.writing && sql_inside_write(job->host->db);
     }
-    scope->id = ++store->catalog.clock;
+    scope->id = ++job->host->clock;
     scope->writes = writes;
     return true;
 }
@@ -223,8 +221,8 @@ void *store_fetch(Job *job, Scope *scope, const char *name, const Fetch *fetch) 
     uint64_t stamp = fetch->codec ? fetch->codec->stamp : 0;
     if (!entry->data || entry->codec_stamp != stamp) {
         entry_set(entry, NULL);
-        entry_set(entry, fetch->load(job, scope->store, key.source, fetch));
-        entry->serial = ++scope->store->catalog.clock;
+        entry_set(entry, fetch->load(job, key.source, fetch));
+        entry->serial = ++job->host->clock;
         entry->codec_stamp = stamp;
         if (entry->data && fetch->same && fetch->reading->keeps_tables)
             store_prefer_old(job, cache, fetch, entry);

@@ -9,7 +9,7 @@ typedef struct Store Store;
 typedef struct Fetch Fetch;
 
 /* Reads a table beside the map, into a Shared. See store_fetch. */
-typedef void *Load(Job *job, Store *store, const Source *source, const Fetch *fetch);
+typedef void *Load(Job *job, const Source *source, const Fetch *fetch);
 
 typedef struct {
     Load *load;       /* what makes the data, and so tells its type; NULL for a map */
@@ -38,7 +38,6 @@ typedef struct Entry {
     uint64_t version;            /* of the source, when the data was read; unused beside a log */
     uint64_t serial;             /* of a table beside the map: no other data has had it */
     uint64_t codec_stamp;        /* of the codec that its points were read with, if any */
-    bool patching;               /* its data is half way up to date, so cache_take passes it over */
     uint64_t seek_steps;         /* SQLite's instructions in the last seek of a map's cell */
 } Entry;
 
@@ -63,7 +62,7 @@ void entry_set(Entry *entry, void *data);
 /* The entry must have no other holder. */
 void cache_remove(Cache *cache, Entry *entry);
 
-/* All zeros is empty. */
+/* All zeros is empty. The host's product begins with one for each Host.level. */
 struct Store {
     Catalog catalog;
     Cache cache;
@@ -72,12 +71,14 @@ struct Store {
     size_t scope_count;           /* those that have begun, and not ended */
     KeptStatement cell_query;     /* finds a cell of the map that was patched last */
     uint64_t cell_query_map;      /* that map's serial */
-    struct Scan *scan;            /* the innermost one under way */
-    uint32_t scan_steps;          /* SQLite's instructions in the one that ended last */
 };
 
-/* A Memory's `reclaim`. */
-bool store_reclaim(void *store);
+static inline Store *store_of(const Job *job) {
+    return (Store *)job->host->product + job->level;
+}
+
+/* Frees something idle, if there is anything. */
+bool store_reclaim(Store *store);
 void store_free(Store *store);
 
 /* What a name meant, and the state of that source, when a scope first used it. */
@@ -101,8 +102,15 @@ typedef struct {
 } Scope;
 
 /* Begins each call. After a write, the scope forgets all that it has bound and kept. */
-bool scope_enter(Job *job, Store *store, Scope *scope);
+bool scope_enter(Job *job, Scope *scope);
 void scope_end(Scope *scope);
+
+/* Fails unless the scope began at the job's level. */
+static inline bool scope_check_level(Job *job, const Scope *scope) {
+    return scope->store == store_of(job) ||
+           job_fail(job, "a statement cannot run partly in a callback and partly outside it; run "
+                         "a statement of the callback's own");
+}
 
 /* Finds a source by its name, once for the scope. The pointer lasts until the scope's next use. */
 const Binding *scope_bind(Job *job, Scope *scope, const char *name);

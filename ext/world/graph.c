@@ -71,8 +71,7 @@ bool graph_link(Job *job, Graph *graph) {
     graph->mean = ldexp(1.5, priced ? (int)(exponents / priced) : 0);
     for (size_t node = 1; node <= graph->node_count && job_work(job, 1); node++)
         graph_sort_row(graph, &out, node);
-    /* A call from the host's progress handler may have linked it meanwhile. */
-    if (job_ok(job) && !graph->adjacency[0].steps)
+    if (job_ok(job))
         graph->adjacency[0] = out;
     else
         adjacency_free(&out);

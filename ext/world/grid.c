@@ -167,11 +167,9 @@ void grid_mark_read(Grid *grid, uint32_t number) {
 bool grid_read(Job *job, Grid *grid, uint32_t number) {
     Tile *tile = grid->tiles.items[number];
     if (!tile->unread) return true;
-    grid->reading = true;
-    bool done = job_ok(job) && grid->read_tile(job, grid->reader, tile->corner);
-    grid->reading = false;
-    if (done) grid_mark_read(grid, number);
-    return done;
+    if (!job_ok(job) || !grid->read_tile(job, grid->reader, tile->corner)) return false;
+    grid_mark_read(grid, number);
+    return true;
 }
 
 Place grid_reach_slowly(Job *job, Grid *grid, Point point) {

@@ -50,7 +50,6 @@ typedef struct Grid {
     /* Fills every unread tile, and calls grid_finish. NULL if the map may be too large for that. */
     bool (*read_rest)(Job *job, struct Map *reader);
     struct Map *reader;
-    bool reading;    /* one of those is running, so a tile may be half filled */
     double min_cost; /* while tiles are unread: a lower bound on every cell's cost */
 
     /* If `counted`, `stats` are those of the whole map, even while tiles are unread. If not, only
@@ -131,11 +130,7 @@ static inline Place grid_reach(Job *job, Grid *grid, Point point) {
 
 /* Loads a lazy grid fully, if its source allows that, as a stored index does. */
 static inline bool grid_read_rest(Job *job, Grid *grid) {
-    if (!grid->read_rest) return true;
-    grid->reading = true;
-    bool done = job_ok(job) && grid->read_rest(job, grid->reader);
-    grid->reading = false;
-    return done;
+    return !grid->read_rest || (job_ok(job) && grid->read_rest(job, grid->reader));
 }
 
 /* Reads the tile, if it is unread. */

@@ -52,14 +52,19 @@ static CacheRow cache_row(const Entry *entry) {
 /* The rows are not counted against max_memory, or to list the cache could evict from it. */
 static void cache_rows_run(Job *job, void *state, TableCall *table) {
     CacheRows *rows = state;
-    const Cache *cache = &connection_of(job)->store.cache;
+    const Store *stores = connection_of(job)->stores;
+    size_t entries = 0;
+    for (int level = 0; level < DEEPEST_CALL; level++)
+        entries += stores[level].cache.count;
     cache_rows_clear(rows);
-    rows->items = sqlite3_malloc64((cache->count + 1) * sizeof *rows->items);
+    rows->items = sqlite3_malloc64((entries + 1) * sizeof *rows->items);
     if (!rows->items) job_out_of_memory(job);
-    for (const Entry *entry = cache->oldest; entry && rows->items; entry = entry->newer) {
-        if (!entry_map(entry)) continue;
-        CacheRow row = rows->items[rows->count++] = cache_row(entry);
-        if (!row.texts[CACHE_SOURCE] || !row.texts[CACHE_OPTIONS]) job_out_of_memory(job);
+    for (int level = DEEPEST_CALL; rows->items && level-- > 0;) {
+        for (const Entry *entry = stores[level].cache.oldest; entry; entry = entry->newer) {
+            if (!entry_map(entry)) continue;
+            CacheRow row = rows->items[rows->count++] = cache_row(entry);
+            if (!row.texts[CACHE_SOURCE] || !row.texts[CACHE_OPTIONS]) job_out_of_memory(job);
+        }
     }
     table->end = rows->count;
 }

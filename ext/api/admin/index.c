@@ -23,7 +23,7 @@ static bool upkeep_finds_edges(const Upkeep *upkeep, sqlite3_value *given) {
             options->reading.blocks)
             return false;
     }
-    AUTO_DROP Source *source = source_find(job, &upkeep->store->catalog, upkeep->table);
+    AUTO_DROP Source *source = source_find(job, &store_of(upkeep->job)->catalog, upkeep->table);
     return source && source_has_pair(source, "source", "target") &&
            !source_has_pair(source, "x", "y") && !source_has_pair(source, "row", "col") &&
            !source_has_pair(source, "row", "column");
@@ -75,8 +75,7 @@ static void upkeep_change(Upkeep *upkeep, const ScalarFunction *function,
 
 static void upkeep_run(Job *job, sqlite3_context *result, sqlite3_value **arguments) {
     const ScalarFunction *function = scalar_function(result);
-    Upkeep upkeep = {job, &connection_of(job)->store, function->name,
-                     .table = argument_name(job, arguments[0], "the table")};
+    Upkeep upkeep = {job, function->name, .table = argument_name(job, arguments[0], "the table")};
     if (!upkeep.table) return;
     if (upkeep_begin(&upkeep)) upkeep_change(&upkeep, function, arguments);
     upkeep_end(&upkeep);

@@ -107,20 +107,19 @@ static void edges_split(Job *job, EdgeRows *rows) {
 
 static void edges_run(Job *job, void *state, TableCall *table) {
     EdgeRows *rows = state;
-    Store *store = &connection_of(job)->store;
     lines_free(&rows->lines);
     rows->edges.count = 0;
     AUTO_DROP Options *options = connection_options(job, table->arguments[1], KIND_GRAPH,
                                                     ON_GRAPHS(USE_EDGES), table->function->name);
     const char *name = options ? argument_name(job, table->arguments[0], "the lines") : NULL;
     const Binding *binding =
-        name && scope_enter(job, store, &rows->scope) ? scope_bind(job, &rows->scope, name) : NULL;
+        name && scope_enter(job, &rows->scope) ? scope_bind(job, &rows->scope, name) : NULL;
     if (!binding) return;
     const Source *source = binding->source;
     const Column *id = source_id_column(job, source);
     if (!lines_column(source))
         source_lacks(job, source, "geometry or geom", "Give it that name in a view");
-    if (lines_load(job, store, source, id, options->reading.where, &rows->lines) &&
+    if (lines_load(job, source, id, options->reading.where, &rows->lines) &&
         system_in_degrees(job, rows->lines.system, json_member(options->json, "degrees"),
                           source->name, &rows->degrees))
         edges_split(job, rows);

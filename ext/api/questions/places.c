@@ -175,7 +175,7 @@ static size_t places_list(Job *job, PlaceRows *rows) {
 static void places_run(Job *job, void *state, TableCall *table) {
     PlaceRows *rows = state;
     Scope *scope = &rows->rows.scope;
-    if (!scope_enter(job, &connection_of(job)->store, scope)) return;
+    if (!scope_enter(job, scope)) return;
     if (!table->same_arguments || rows->answered_in != scope->id) {
         /* A world that is still held would have to be copied to be edited. */
         places_clear(rows);
@@ -254,7 +254,7 @@ static void places_column(void *state, size_t row, int column, sqlite3_context *
         /* Steps and goals are worked out only when they are asked for, which can fail. */
         Job job;
         Digits digits;
-        if (host_begin(rows->host, &job)) {
+        if (host_begin(rows->host, &job) && scope_check_level(&job, &rows->rows.scope)) {
             Value value = places_value(&job, rows, rows->places[row], part, &digits);
             value_result(result, &value);
         }

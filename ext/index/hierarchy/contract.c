@@ -168,7 +168,7 @@ static bool hierarchy_find_heads(Job *job, Hierarchy *hierarchy) {
     uint32_t end = hierarchy->arc_count;
     for (Rank rank = hierarchy->node_count; ancestors && rank > 0; rank--) {
         HierarchyNode *node = &hierarchy->nodes[rank];
-        if (node->depth > deepest || node->first + node->count != end ||
+        if (!job_work(job, 1) || node->depth > deepest || node->first + node->count != end ||
             node->parent != (node->depth ? ancestors[node->depth - 1] : NO_RANK))
             return false;
         ancestors[node->depth] = node->lowest = rank;
@@ -204,7 +204,7 @@ bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph) {
         const Place *ends = graph->edges.items[number].ends;
         if (ends[0] == ends[1]) continue;
         uint32_t arc = hierarchy_arc_between(hierarchy, ends);
-        if (arc == NO_ARC) return false;
+        if (arc == NO_ARC || !job_work(job, 1)) return false;
         hierarchy_file_edge(hierarchy, number, arc);
     }
     return true;

@@ -100,8 +100,7 @@ Hierarchy *hierarchy_contract(Job *job, const Graph *graph, const Place *order, 
 /* With room for its nodes, and unless `arc_count` is NO_ARC for its arcs. Nothing is filled in. */
 Hierarchy *hierarchy_new(Job *job, uint32_t node_count, uint32_t arc_count);
 /* Derives the rest from the nodes, the depths and the graph. False if they do not fit together, or
- * the job failed. It does not poll, since a call from the host's progress handler would find a
- * stored hierarchy half linked. */
+ * the job failed. */
 bool hierarchy_link(Job *job, Hierarchy *hierarchy, const Graph *graph);
 size_t hierarchy_size(const MetricIndex *index);
 

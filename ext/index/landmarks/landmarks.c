@@ -76,14 +76,13 @@ bool landmarks_give_rows(Job *job, const Landmarks *landmarks, LandmarkBlock *bl
 LandmarkBlock *landmarks_load(Job *job, Landmarks *landmarks, uint32_t number, bool writable) {
     const Metric *metric = landmarks->metric;
     if (!VEC_EXTEND(job, &landmarks->blocks, number + 1)) return NULL;
+    LandmarkBlock *block = &landmarks->blocks.items[number];
     LandmarkBlock fresh = {.known = true, .dense = landmarks->dense};
-    if (!landmarks->blocks.items[number].known && !metric->world->is_graph && number > 0) {
+    if (!block->known && !metric->world->is_graph && number > 0) {
         const Tile *tile = metric->world->grid.tiles.items[number];
         fresh.dense |= tile_has_portals(metric, tile);
         if (landmarks->fetch) landmarks->fetch(job, landmarks, tile->corner, &fresh);
     }
-    /* A call from a progress handler may have fetched it meanwhile. */
-    LandmarkBlock *block = &landmarks->blocks.items[number];
     if (job_ok(job) && !block->known)
         *block = fresh;
     else

@@ -3,7 +3,7 @@
 
 #define SEVERAL_EDGES UINT32_MAX
 
-/* Ids match as names of nodes do, so '7' is 7. A call from the progress handler may fill it too. */
+/* Ids match as names of nodes do, so '7' is 7. */
 static bool codec_index_edges(Job *job, PointCodec *codec) {
     for (; job_work(job, 1) && codec->indexed_edges < codec->edges.list.count;
          codec->indexed_edges++) {

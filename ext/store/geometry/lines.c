@@ -214,7 +214,7 @@ void system_observe(CoordinateSystem *system, Position at) {
 static void lines_look_up_system(Scan *scan, Lines *lines, int32_t srs_id) {
     enum { WGS_84 = 4326 };
     Job *job = scan->job;
-    Catalog *catalog = &scan->store->catalog;
+    Catalog *catalog = &store_of(scan->job)->catalog;
     CoordinateSystem *system = &lines->system;
     system->declared = system->degrees = srs_id == WGS_84;
     AUTO_FREE char *name = sql_format(job, "%s.gpkg_spatial_ref_sys", scan->source->database->name);
@@ -237,9 +237,8 @@ static void lines_look_up_system(Scan *scan, Lines *lines, int32_t srs_id) {
         lines->crs = mem_copy_text(job, sql_text(job, query, 1));
 }
 
-bool lines_load(Job *job, Store *store, const Source *source, const Column *id, const Json *where,
-                Lines *lines) {
-    LinesScan own = {{.job = job, .store = store, .source = source, .row = lines_row}, lines};
+bool lines_load(Job *job, const Source *source, const Column *id, const Json *where, Lines *lines) {
+    LinesScan own = {{.job = job, .source = source, .row = lines_row}, lines};
     scan_add(&own.scan, id);
     scan_add(&own.scan, lines_column(source));
     if (!scan_all(&own.scan, where)) return false;

@@ -16,7 +16,7 @@ static void shapes_read_lines(Job *job, Shapes *shapes, const Map *map) {
     const Column *id = edge_id_column(job, map->reading, map->source);
     if (!id) source_lacks(job, map->source, "id", "Edges need one to be matched with their shapes");
     shapes->ranges = mem_zeroed(job, map->codec->graph->edges.count, sizeof *shapes->ranges);
-    lines_load(job, map->store, map->source, id, map->reading->where, lines);
+    lines_load(job, map->source, id, map->reading->where, lines);
     for (size_t i = 0; i < lines->parts.count && job_ok(job); i++) {
         Value name = values_get(&lines->ids, i);
         uint32_t edge = codec_find_edge(job, map->codec, &name);
@@ -29,8 +29,7 @@ static void shapes_read_lines(Job *job, Shapes *shapes, const Map *map) {
     shapes->system = lines->system;
 }
 
-static void *shapes_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
-    (void)store;
+static void *shapes_load(Job *job, const Source *source, const Fetch *fetch) {
     const Graph *graph = fetch->codec->graph;
     Shapes *shapes = shared_new(job, sizeof *shapes, shapes_clear);
     if (!shapes) return NULL;

@@ -41,8 +41,7 @@ typedef struct {
 const Column *lines_column(const Source *source);
 
 /* Reads that column, passing over geometries that are NULL or empty. `id` may be NULL. */
-bool lines_load(Job *job, Store *store, const Source *source, const Column *id, const Json *where,
-                Lines *lines);
+bool lines_load(Job *job, const Source *source, const Column *id, const Json *where, Lines *lines);
 void lines_free(Lines *lines);
 
 /* Gives some vertices of a part as a LineString, in the part's encoding. */

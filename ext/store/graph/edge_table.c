@@ -78,7 +78,7 @@ const Column *edge_id_column(Job *job, const ReadOptions *reading, const Source 
 Scan edge_table_scan(Job *job, const Map *map) {
     const ReadOptions *reading = map->reading;
     const Source *source = map->source;
-    Scan scan = {.job = job, .store = map->store, .source = source};
+    Scan scan = {.job = job, .source = source};
     scan_add(&scan, read_options_column(job, reading, source, ROLE_SOURCE, true));
     scan_add(&scan, read_options_column(job, reading, source, ROLE_TARGET, true));
     const Json *every = reading->every_cost;
@@ -301,7 +301,7 @@ static bool patch_rows(Job *job, Map *map, const Changes *keys) {
     for (size_t i = 0; patched && i < keys->count; i++)
         patched = patch_row(&patch, query, keys->items[i].x);
     map->edge_rows += patch.scan.rows;
-    if (patch.renamed) codec_restamp(cached->codec, ++map->store->catalog.clock);
+    if (patch.renamed) codec_restamp(cached->codec, ++job->host->clock);
     if (patched && patch.edits.count > 0) {
         edge_table_drop_junctions(table, 0);
         indexed_world_graph_edited(job, indexed, patch.may_fall);

@@ -40,9 +40,9 @@ static bool positions_row(Scan *scan, sqlite3_value **values) {
            VEC_PUSH(job, &positions->list, (Position){x.real, y.real});
 }
 
-static void *positions_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+static void *positions_load(Job *job, const Source *source, const Fetch *fetch) {
     const ReadOptions *reading = fetch->reading;
-    PositionsScan side = {{.job = job, .store = store, .source = source, .row = positions_row},
+    PositionsScan side = {{.job = job, .source = source, .row = positions_row},
                           shared_new(job, sizeof(Positions), positions_clear)};
     if (side.positions) side.positions->table = mem_copy_text(job, source->name);
     const Column *node = source_column(source, "node");

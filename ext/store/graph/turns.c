@@ -113,9 +113,9 @@ static int turn_rule_order(const void *left, const void *right) {
     return a->count != b->count ? COMPARE(a->count, b->count) : COMPARE(a->cost, b->cost);
 }
 
-static void *turns_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+static void *turns_load(Job *job, const Source *source, const Fetch *fetch) {
     static const char *const names[] = {"from_edge", "to_edge", "cost", "node", "via_edges"};
-    TurnsScan side = {.scan = {.job = job, .store = store, .source = source, .row = turns_row},
+    TurnsScan side = {.scan = {.job = job, .source = source, .row = turns_row},
                       .codec = fetch->codec,
                       .filtered = ((const ReadOptions *)fetch->detail)->where != NULL,
                       .turns = shared_new(job, sizeof(Turns), turns_clear)};

@@ -20,14 +20,14 @@ static sqlite3_stmt *table_prepare_seek(Job *job, Map *map, bool tile, KeptState
 /* The query for one row is kept between calls, since to prepare it takes a third as long as a short
  * search. */
 static sqlite3_stmt *table_seek_query(Job *job, Map *map, bool tile) {
-    KeptStatement *kept = &map->store->cell_query;
-    if (tile || sqlite3_stmt_busy(kept->statement)) {
-        sqlite3_stmt **own = &map->loader.seeks[tile];
-        if (!*own) *own = table_prepare_seek(job, map, tile, NULL);
-        return *own;
+    KeptStatement *kept = &store_of(job)->cell_query;
+    if (tile) {
+        if (!map->loader.tile_query)
+            map->loader.tile_query = table_prepare_seek(job, map, true, NULL);
+        return map->loader.tile_query;
     }
-    if (map->store->cell_query_map != map->cached->serial) kept_finalize(kept);
-    map->store->cell_query_map = map->cached->serial;
+    if (store_of(job)->cell_query_map != map->cached->serial) kept_finalize(kept);
+    store_of(job)->cell_query_map = map->cached->serial;
     if (!kept->statement) table_prepare_seek(job, map, false, kept);
     if (!job_ok(job)) kept_finalize(kept);
     return kept->statement;
@@ -67,7 +67,7 @@ static Attempt table_open(Job *job, Map *map) {
         cached->seek = seek_find(job, map->source, &loader->axes, map->reading->where);
     bool lazy = cached->seek.index && !seek_casts(&loader->axes, 0);
     if (map_begin_grid(job, map, lazy) && !lazy && loader_read_all(loader, map_grid(map))) {
-        cached->load_steps = map->store->scan_steps;
+        cached->load_steps = map->loader.scan.steps;
         if (map->reading->blocks)
             block_check_mask(job, map->reading, map_grid(map), map->source->name);
     }

@@ -168,9 +168,9 @@ static bool loader_put_row(Scan *scan, sqlite3_value **stored) {
     return grid_put(scan->job, grid, place, cost, has_height ? height.real : 0);
 }
 
-bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
-                  const ReadOptions *reading, const Costs *costs) {
-    *loader = (Loader){.scan = {job, store, source, loader_put_row, .reading = reading},
+bool loader_begin(Loader *loader, Job *job, const Source *source, const ReadOptions *reading,
+                  const Costs *costs) {
+    *loader = (Loader){.scan = {job, source, loader_put_row, .reading = reading},
                        .reading = reading,
                        .costs = costs,
                        .plain_costs = !reading->wall_list && !costs && !reading->every_cost};
@@ -200,8 +200,7 @@ bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
 }
 
 void loader_end(Loader *loader) {
-    sqlite3_finalize(loader->seeks[0]);
-    sqlite3_finalize(loader->seeks[1]);
+    sqlite3_finalize(loader->tile_query);
     mem_free(loader->writer);
 }
 

@@ -18,7 +18,7 @@ typedef struct Loader {
     Edit *edit;        /* NULL, or what gets the one cell that a scan finds, in place of `grid` */
     size_t tile_limit; /* 0, or where a scan gives up, with no error; likewise row_limit */
     int64_t row_limit;
-    sqlite3_stmt *seeks[2]; /* for a row and for a tile, once they have been prepared */
+    sqlite3_stmt *tile_query; /* once it has been prepared */
 
     /* For blocks; see store/blocks/rows.h. */
     Box rows;             /* the coordinates of the rows that a scan wants */
@@ -31,8 +31,8 @@ typedef struct Loader {
 } Loader;
 
 /* Finds the columns. scan.row is for rows of one cell. loader_end is due even if this fails. */
-bool loader_begin(Loader *loader, Job *job, Store *store, const Source *source,
-                  const ReadOptions *reading, const Costs *costs);
+bool loader_begin(Loader *loader, Job *job, const Source *source, const ReadOptions *reading,
+                  const Costs *costs);
 void loader_end(Loader *loader);
 
 static inline bool loader_is_over_limit(const Loader *loader) {

@@ -113,7 +113,7 @@ static bool patch_read(Patch *patch, Changes *changes, size_t rows) {
         if (!is_worth_seeking(map, rows, count - i) ||
             !(reading->blocks ? patch_read_block : patch_read_cell)(patch, changes->items[i]))
             return false;
-        map->entry->seek_steps = map->store->scan_steps;
+        map->entry->seek_steps = map->loader.scan.steps;
     }
     return true;
 }

@@ -290,10 +290,8 @@ static Hierarchy *unread_hierarchy(const CachedMap *cached) {
 
 /* With `in_order`, every tile is being read, and each must follow on from the last. */
 static bool get_tile(TileCursor *at, uint32_t tile, bool in_order) {
-    const Hierarchy *hierarchy = unread_hierarchy(at->cached);
+    const Hierarchy *hierarchy = at->hierarchy;
     Unpacker *in = at->in;
-    /* A call from the host's progress handler may have read it meanwhile. */
-    if (!hierarchy || (!in_order && !hierarchy->unread[tile])) return true;
     uint32_t count = hierarchy->node_count;
     if (tile >= node_tile_count(count)) {
         Names *names = &at->cached->codec->names;
@@ -357,7 +355,6 @@ bool stored_graph_complete(Job *job, CachedMap *cached) {
     bool sound = true;
     for (uint32_t tile = 0; sound && tile < node_tile_count(hierarchy->node_count); tile++)
         sound = tile_reader_next(&tiles) && get_tile(&at, tile, true);
-    if (!unread_hierarchy(cached)) return job_ok(job);
     sound = sound && at.edge == at.graph->edges.count && at.arc == hierarchy->arc_count &&
             names_rehash(job, names, names->slot_count) && hierarchy_link(job, hierarchy, at.graph);
     if (!stored_graph_check(job, cached, sound)) return false;
@@ -379,7 +376,7 @@ void stored_graph_write(PartWriter *part, StoredMap *stored, Map *map) {
     World *world = &map->indexed->world;
     AUTO_DROP Metric *metric = metric_new(job, world, &DEFAULT_RULES);
     int helpers = sqlite3_limit(job->host->db, SQLITE_LIMIT_WORKER_THREADS, -1);
-    HierarchyBuild build = {{job, &map->store->pool, metric}, helpers, INFINITY};
+    HierarchyBuild build = {{job, &store_of(job)->pool, metric}, helpers, INFINITY};
     AUTO_DROP Hierarchy *hierarchy =
         metric && world->graph.node_count > 0 ? hierarchy_build(&build) : NULL;
     GraphWriter writer = {job, &stored->graph_head, cached, &world->graph, .hierarchy = hierarchy};

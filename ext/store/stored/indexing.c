@@ -64,9 +64,9 @@ StoredMap *indexing_prepare(Upkeep *upkeep, const ReadOptions *reading) {
     stored_tables_provide(upkeep, source);
     /* A scope keeps a statement running, beside which nothing can be dropped. */
     ON_EXIT(scope_end) Scope scope = {.indexing = true};
-    if (!job_ok(job) || !scope_enter(job, upkeep->store, &scope)) return NULL;
+    if (!job_ok(job) || !scope_enter(job, &scope)) return NULL;
     AUTO_DROP Costs *costs = side_costs(job, &scope, reading);
-    Map map = {.store = upkeep->store, .source = source, .reading = reading, .costs = costs};
+    Map map = {.source = source, .reading = reading, .costs = costs};
     StoredMap *stored = job_ok(job) ? stored_map_new(job, &map) : NULL;
     if (!stored) return NULL;
     if (stored->hidden) {
@@ -132,7 +132,7 @@ bool indexing_finds_floors(const Upkeep *upkeep, const ReadOptions *plane) {
     Job *job = upkeep->job;
     ON_EXIT(scope_end) Scope scope = {0};
     const Binding *binding =
-        scope_enter(job, upkeep->store, &scope) ? scope_bind(job, &scope, upkeep->table) : NULL;
+        scope_enter(job, &scope) ? scope_bind(job, &scope, upkeep->table) : NULL;
     const Source *source = binding ? binding->source : NULL;
     const Column *z = source && source->ordinary ? read_options_spare_z(plane, source) : NULL;
     if (!z || where_fixes(source, plane->where, z)) return false;

@@ -31,8 +31,7 @@ static void key_append_columns(Job *job, sqlite3_str *text, StoredMap *stored, c
         [KIND_FLOORS] = {"x", "y", "z", "cost", "height"}};
     Kind kind = stored->kind;
     ON_EXIT(loader_end) Loader loader = {0};
-    if (kind != KIND_GRAPH)
-        loader_begin(&loader, job, map->store, map->source, map->reading, map->costs);
+    if (kind != KIND_GRAPH) loader_begin(&loader, job, map->source, map->reading, map->costs);
     Scan scan = kind == KIND_GRAPH ? edge_table_scan(job, map) : loader.scan;
     for (int i = 0; i < scan.column_count; i++) {
         const Column *column = scan.columns[i];

@@ -19,10 +19,8 @@ Unpacker column_unpack(Job *job, sqlite3_stmt *query, int column, uint64_t seed)
 
 TileReader tile_reader_at(Job *job, const StoredPart *part, uint32_t first) {
     StoredMap *map = part->map;
-    /* This call may come from a progress handler, in the middle of another's step. */
-    KeptStatement *kept = sqlite3_stmt_busy(map->tiles_query.statement) ? NULL : &map->tiles_query;
     sqlite3_stmt *query = table_keep(
-        job, kept, map->source,
+        job, &map->tiles_query, map->source,
         "SELECT rowid, bytes, :kept FROM {db}.{tiles} WHERE rowid >= :first ORDER BY rowid");
     if (query) {
         sqlite3_bind_int64(query, sqlite3_bind_parameter_index(query, ":first"),
@@ -40,10 +38,7 @@ bool tile_reader_next(TileReader *tiles) {
 }
 
 void tile_reader_end(const TileReader *tiles) {
-    if (tiles->query == tiles->part->map->tiles_query.statement)
-        sqlite3_reset(tiles->query);
-    else
-        sqlite3_finalize(tiles->query);
+    sqlite3_reset(tiles->query);
 }
 
 void parts_delete(Job *job, const Source *source, const char *format, ...) {

@@ -57,11 +57,11 @@ static size_t crossings_drop_repeats(const PointScan *side, Link *links, size_t 
     return count ? last + 1 : 0;
 }
 
-static void *links_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+static void *links_load(Job *job, const Source *source, const Fetch *fetch) {
     Links *links = links_new(job);
     LinksScan side = {.points.codec = fetch->codec, .links = links, .rules = fetch->detail};
     Scan *scan = &side.points.scan;
-    *scan = (Scan){job, store, source, links_row, .reading = fetch->reading};
+    *scan = (Scan){job, source, links_row, .reading = fetch->reading};
     scan_add(scan, source_column(source, "cost"));
     point_scan_add(&side.points, "");
     point_scan_add(&side.points, "to_");

@@ -284,11 +284,11 @@ static void points_add_columns(PointsReader *reader) {
         source_lacks(scan->job, source, "id", "Stops and units need one, unless they have a rowid");
 }
 
-static void *points_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+static void *points_load(Job *job, const Source *source, const Fetch *fetch) {
     PointsReader reader;
     if (!points_begin(&reader, job, fetch->codec, (unsigned)fetch->variant)) return NULL;
     Scan *scan = &reader.item.scan;
-    *scan = (Scan){job, store, source, points_row, .reading = fetch->reading};
+    *scan = (Scan){job, source, points_row, .reading = fetch->reading};
     points_add_columns(&reader);
     if (scan_all(scan, side_where(scan, fetch, source_column(source, "id"))))
         points_sort(job, reader.points, reader.form);

@@ -72,23 +72,27 @@ bool where_fixes(const Source *source, const Json *where, const Column *column) 
 }
 
 static void scan_step(sqlite3_context *result, int count, sqlite3_value **values) {
-    Scan *scan = ((Store *)sqlite3_user_data(result))->scan;
+    Host *host = sqlite3_user_data(result);
+    Scan *scan = host->scan;
     if (!scan || count != scan->column_count) {
         sqlite3_result_error(result, "astar: astar_internal_scan is not for use in queries", -1);
         return;
     }
     scan->rows++;
-    /* The job has the real error. */
-    if (!scan->row(scan, values)) sqlite3_result_error(result, "", 0);
+    /* Our own code runs now, even under sql_user_row. */
+    uint8_t level = host->level;
+    host->level = scan->job->level + 1;
+    if (!scan->row(scan, values)) sqlite3_result_error(result, "", 0); /* the job has the error */
+    host->level = level;
 }
 
 static void scan_final(sqlite3_context *result) {
     (void)result;
 }
 
-int scan_register(Host *host, Store *store) {
+int scan_register(Host *host) {
     return sqlite3_create_function_v2(host->db, "astar_internal_scan", -1,
-                                      SQLITE_UTF8 | SQLITE_DIRECTONLY, store, NULL, scan_step,
+                                      SQLITE_UTF8 | SQLITE_DIRECTONLY, host, NULL, scan_step,
                                       scan_final, NULL);
 }
 
@@ -117,15 +121,14 @@ sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, con
 
 bool scan_run(Scan *scan, sqlite3_stmt *statement) {
     if (!job_ok(scan->job)) return false;
-    Scan *outer = scan->store->scan;
-    scan->store->scan = scan;
+    Scan *outer = scan->job->host->scan;
+    scan->job->host->scan = scan;
     /* Unsigned, since SQLite's count may wrap round. */
     uint32_t before = (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0);
-    sql_row(scan->job, statement);
-    scan->store->scan_steps =
-        (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0) - before;
+    (scan->source->ordinary ? sql_row : sql_user_row)(scan->job, statement);
+    scan->steps = (uint32_t)sqlite3_stmt_status(statement, SQLITE_STMTSTATUS_VM_STEP, 0) - before;
     sqlite3_reset(statement);
-    scan->store->scan = outer;
+    scan->job->host->scan = outer;
     return job_ok(scan->job);
 }
 

@@ -10,20 +10,20 @@ enum { MAX_SCAN_COLUMNS = 2 * MAX_AXES + 2 };
 /* The first member of a struct with what `row` needs. */
 typedef struct Scan {
     Job *job;
-    Store *store;
     const Source *source;
     bool (*row)(struct Scan *scan, sqlite3_value **values);
     const Column *columns[MAX_SCAN_COLUMNS]; /* a NULL one reads as NULL */
     int column_count;
     int64_t rows;
     const ReadOptions *reading; /* for scan_coordinates */
+    uint32_t steps;             /* SQLite's instructions in its last run */
 } Scan;
 
 /* As job_fail, with the source's name for the format's first %s. */
 #define scan_fail(scan, format, ...)                                                               \
     job_fail((scan)->job, format, (scan)->source->name, __VA_ARGS__)
 
-int scan_register(Host *host, Store *store);
+int scan_register(Host *host);
 
 /* Returns its place among the values of a row. */
 static inline int scan_add(Scan *scan, const Column *column) {

@@ -128,7 +128,7 @@ static bool costs_row(Scan *scan, sqlite3_value **values) {
            costs_add(scan->job, ((CostsScan *)scan)->costs, &value, &cost, scan->source->name);
 }
 
-static void *costs_load(Job *job, Store *store, const Source *source, const Fetch *fetch) {
+static void *costs_load(Job *job, const Source *source, const Fetch *fetch) {
     const Json *where = fetch->where;
     if (!where_check(job, source, where)) return NULL;
     const Column *pair[2] = {NULL, NULL};
@@ -147,7 +147,7 @@ static void *costs_load(Job *job, Store *store, const Source *source, const Fetc
         return NULL;
     }
     bool cost_first = source_column(source, "cost") == pair[0];
-    CostsScan side = {{job, store, source, .row = costs_row}, costs_new(job)};
+    CostsScan side = {{job, source, .row = costs_row}, costs_new(job)};
     scan_add(&side.scan, pair[cost_first]);
     scan_add(&side.scan, pair[!cost_first]);
     scan_all(&side.scan, where);

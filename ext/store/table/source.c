@@ -19,11 +19,6 @@ static Database *catalog_database(Job *job, Catalog *catalog, const char *name) 
  * False if the versions cannot be trusted: a memdb database can be replaced without a trace. */
 static bool database_check(Job *job, Catalog *catalog, Database *database) {
     sqlite3 *db = job->host->db;
-    /* This call comes from a progress handler, in the middle of the probe's step. */
-    if (sqlite3_stmt_busy(database->probe.statement)) {
-        if (database->schema_version == 0) database->schema_version = ++catalog->clock;
-        return false;
-    }
     if (!database->probe.statement) database->reprepares = -1;
     sqlite3_stmt *probe = kept_statement(
         job, &database->probe, "SELECT (SELECT 1 FROM \"%w\".sqlite_schema LIMIT 0), :kept",
@@ -43,10 +38,10 @@ static bool database_check(Job *job, Catalog *catalog, Database *database) {
         bool uncommitted = sql_ask(job, "PRAGMA read_uncommitted") != 0;
         if (!job_ok(job)) return false;
         catalog->reads_uncommitted = uncommitted;
-        database->schema_version = database->version = ++catalog->clock;
+        database->schema_version = database->version = ++job->host->clock;
     }
     if (data_version != database->data_version || changes != database->changes)
-        database->version = ++catalog->clock;
+        database->version = ++job->host->clock;
     database->reprepares = reprepares;
     database->data_version = data_version;
     database->changes = changes;

@@ -5,7 +5,7 @@
 #include "base/shared.h"
 #include "host/sql.h"
 
-/* One schema of the connection. Its versions come from Catalog.clock, which only rises: `version`
+/* One schema of the connection. Its versions come from Host.clock, which only rises: `version`
  * after any change that may have touched its rows, and `schema_version` after one of its schema. */
 typedef struct Database {
     struct Database *next;
@@ -49,7 +49,6 @@ typedef struct Source {
 typedef struct {
     Database *databases;
     Source *sources;
-    uint64_t clock; /* numbers versions, scopes and cached data */
     bool reads_uncommitted;
 } Catalog;
 

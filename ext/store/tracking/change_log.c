@@ -48,8 +48,7 @@ static void change_log_check(Job *job, Source *source) {
     if (old && old->fingerprint && old->fingerprint == schema_fingerprint(job, source)) return;
     change_log_forget(source);
     LogLayout layout = tracking_header(job, source);
-    /* A call from the progress handler may find the log first. */
-    if (!tracking_exists(job, source, &layout) || source->change_log) return;
+    if (!tracking_exists(job, source, &layout)) return;
     ChangeLog *log = source->change_log = shared_new(job, sizeof *log, change_log_clear);
     if (!log) return;
     log->source = source;
@@ -90,7 +89,7 @@ static bool log_row_read(Job *job, sqlite3_stmt *rows, LogRow *row) {
 
 /* Reads the log's last row, and counts a rollback if that has changed without a write. The log
  * seems empty unless its header is ours. */
-static void change_log_read_last(Job *job, ChangeLog *log, Catalog *catalog) {
+static void change_log_read_last(Job *job, ChangeLog *log) {
     sqlite3_stmt *query = table_keep(
         job, &log->last_query, log->source,
         SELECT_LOG_ROWS "WHERE done NOT NULL AND (SELECT token FROM {db}.{log} WHERE seq = 0) = %d "
@@ -107,14 +106,8 @@ static void change_log_read_last(Job *job, ChangeLog *log, Catalog *catalog) {
         sqlite3_txn_state(db, log->source->database->name) == SQLITE_TXN_WRITE)
         job->host->rollbacks++;
     log->last = last;
-    log->read_at = ++catalog->clock;
+    log->read_at = ++job->host->clock;
     log->total_changes = total_changes;
-}
-
-/* Whether this call comes from a progress handler, while another is reading the log. */
-static bool change_log_is_busy(const ChangeLog *log) {
-    return log && (sqlite3_stmt_busy(log->last_query.statement) ||
-                   sqlite3_stmt_busy(log->rows_query.statement));
 }
 
 static bool change_log_is_current(const Job *job, const ChangeLog *log, const Scope *scope) {
@@ -127,9 +120,7 @@ static bool change_log_is_current(const Job *job, const ChangeLog *log, const Sc
 ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
                            const ReadOptions *reading) {
     Source *source = binding->source;
-    if (!source->ordinary || binding->version == 0 || !reading->keeps_tables ||
-        change_log_is_busy(source->change_log))
-        return NULL;
+    if (!source->ordinary || binding->version == 0 || !reading->keeps_tables) return NULL;
     if (source->change_log_checked != source->schema_version) change_log_check(job, source);
     if (!job_ok(job)) return NULL;
     source->change_log_checked = source->schema_version;
@@ -142,8 +133,7 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
     }
     /* A write under way may change its cell before it adds another row. */
     if (scope->inside_write && !change_log_locates(job, log, reading)) return NULL;
-    if (!change_log_is_current(job, log, scope))
-        change_log_read_last(job, log, &scope->store->catalog);
+    if (!change_log_is_current(job, log, scope)) change_log_read_last(job, log);
     return job_ok(job) && log->last.seq > 0 ? shared_hold(log) : NULL;
 }
 
@@ -157,12 +147,13 @@ static sqlite3_stmt *change_log_select(Job *job, ChangeLog *log, int64_t seq) {
     return rows;
 }
 
-void change_logs_review(Job *job, Catalog *catalog) {
-    for (Source *source = catalog->sources; source && job_ok(job); source = source->next) {
-        if (!source->change_log || change_log_is_busy(source->change_log) ||
+void change_logs_review(Job *job) {
+    for (Source *source = store_of(job)->catalog.sources; source && job_ok(job);
+         source = source->next) {
+        if (!source->change_log ||
             sqlite3_txn_state(job->host->db, source->database->name) != SQLITE_TXN_WRITE)
             continue;
-        change_log_read_last(job, source->change_log, catalog);
+        change_log_read_last(job, source->change_log);
         if (job->code != SQLITE_ERROR) continue;
         /* The log is gone, perhaps since long before this statement. */
         job_clear_error(job);

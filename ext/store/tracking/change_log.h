@@ -29,7 +29,7 @@ typedef struct {
     KeptStatement last_query, rows_query;
 
     LogRow last;           /* its seq is 0 if the log is out of use */
-    uint64_t read_at;      /* when `last` was read, by the clock that also numbers scopes */
+    uint64_t read_at;      /* when `last` was read, by Host.clock */
     int64_t total_changes; /* of the connection, then */
 } ChangeLog;
 
@@ -39,7 +39,7 @@ ChangeLog *change_log_open(Job *job, const Scope *scope, const Binding *binding,
                            const ReadOptions *reading);
 
 /* A Host's `review`: looks for a ROLLBACK TO in every log. */
-void change_logs_review(Job *job, Catalog *catalog);
+void change_logs_review(Job *job);
 
 static inline bool log_row_same(const LogRow *a, const LogRow *b) {
     return a->seq == b->seq && a->token == b->token;

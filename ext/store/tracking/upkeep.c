@@ -155,7 +155,7 @@ void upkeep_uninstall_from(Upkeep *upkeep, const Source *source, Uninstall what)
 static Source *upkeep_find_prefixed(const Upkeep *upkeep, int at, const char *prefix) {
     const char *table = upkeep->table;
     AUTO_FREE char *name = sql_format(upkeep->job, "%.*s%s%s", at, table, prefix, table + at);
-    return name ? source_find(upkeep->job, &upkeep->store->catalog, name) : NULL;
+    return name ? source_find(upkeep->job, &store_of(upkeep->job)->catalog, name) : NULL;
 }
 
 /* A table that was dropped is found by the log or the parts that it left behind. */
@@ -172,7 +172,8 @@ void upkeep_uninstall(Upkeep *upkeep, Uninstall what) {
         return;
     }
     /* This reports that there is no such table. */
-    if (job_ok(upkeep->job)) source_require(upkeep->job, &upkeep->store->catalog, upkeep->table);
+    if (job_ok(upkeep->job))
+        source_require(upkeep->job, &store_of(upkeep->job)->catalog, upkeep->table);
 }
 
 /* Makes an SQL index that finds a cell, unless there is one. Its name takes a number if another
@@ -242,7 +243,7 @@ static Axes axes_to_log(Job *job, const Source *source, const ReadOptions *readi
 
 Source *upkeep_install(Upkeep *upkeep, const ReadOptions *reading) {
     Job *job = upkeep->job;
-    AUTO_DROP Source *source = source_require(job, &upkeep->store->catalog, upkeep->table);
+    AUTO_DROP Source *source = source_require(job, &store_of(upkeep->job)->catalog, upkeep->table);
     if (!source) return NULL;
     if (!source->ordinary) {
         job_fail(job,

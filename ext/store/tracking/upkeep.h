@@ -9,7 +9,6 @@
 /* One call of astar_track, astar_index or their opposites. Fill in the first part. */
 typedef struct {
     Job *job;
-    Store *store;
     const char *function; /* for errors */
     const char *table;    /* as the user gave it */
 
