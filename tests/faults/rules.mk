@@ -7,7 +7,7 @@ FAULT_TESTS := $(addprefix tests/faults/,memory.test stopping.test searches.test
 
 .PHONY: test-faults faults-threaded faults-injected coverage
 test-faults:
-	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZER_PACKAGES)
 	@$(MAKE) --no-print-directory faults-threaded faults-injected
 
 faults-threaded:
@@ -17,8 +17,7 @@ faults-threaded:
 	BUILD=$(BUILD)/threaded LD_PRELOAD=$$(gcc -print-file-name=libtsan.so) $(TCLSH) tests/all.tcl helpers
 
 faults-injected:
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CC=gcc CFLAGS='$(SANITIZED_CFLAGS)' \
-		all $(BUILD)/sanitized/inject
+	@$(MAKE) --no-print-directory $(SANITIZED_BUILD) all $(BUILD)/sanitized/inject
 	BUILD=$(BUILD)/sanitized tests/sanitized/watch.sh $(TCLSH) tests/all.tcl $(FAULT_TESTS)
 
 # Counts are kept from run to run, and would credit tests that are gone.

@@ -3,8 +3,6 @@
 
 FUZZ_TARGETS := arguments options routes index values lines text csv movingai asc tmx tmj tsx tsj ldtk \
 	files png pgm tif results
-SANITIZER_PACKAGES := clang libclang-rt-dev llvm
-SANITIZE := -O1 -g -fsanitize=address,undefined,float-cast-overflow -fno-sanitize-recover=all
 FUZZ_RUNS = $(if $(filter routes index,$*),400,1000)
 # A seed alone does not fix the inputs: libFuzzer also draws on compared values, some of which are
 # addresses, and reads its folder again by the clock.

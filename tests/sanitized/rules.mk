@@ -1,11 +1,13 @@
 # make test-sanitized     the tests under AddressSanitizer and UndefinedBehaviorSanitizer
 
-SANITIZED_CFLAGS := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
+# Clang's, since GCC's does not report arithmetic on NULL.
+SANITIZER_PACKAGES := clang libclang-rt-dev llvm
+SANITIZE := -O1 -g -fno-omit-frame-pointer -fno-sanitize-recover=all \
 	-fsanitize=address,undefined,float-cast-overflow
+SANITIZED_BUILD = BUILD=$(BUILD)/sanitized CC=clang CFLAGS='$(SANITIZE)' LDFLAGS=-shared-libasan
 
 .PHONY: test-sanitized
 test-sanitized:
-	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/sanitized CC=gcc CFLAGS='$(SANITIZED_CFLAGS)' \
-		test-build
+	@$(NEED) $(BUILD_PACKAGES) $(TEST_PACKAGES) $(SANITIZER_PACKAGES)
+	@$(MAKE) --no-print-directory $(SANITIZED_BUILD) test-build
 	BUILD=$(BUILD)/sanitized tests/sanitized/watch.sh $(TCLSH) tests/all.tcl $(TESTS)

@@ -17,12 +17,10 @@ done
 leaks="detect_leaks=0:include_if_exists=$work/hosts/%b"
 
 # tclsh and the sqlite3 shell are not sanitized, and the runtime must be the first library loaded.
-# UBSan writes only to stderr beside that runtime, so it aborts, and ASan files a report of that.
-# It needs log_path all the same, or it resets the one that ASan has.
 status=0
-LD_PRELOAD=$(gcc -print-file-name=libasan.so) \
+LD_PRELOAD=$(clang -print-file-name="libclang_rt.asan-$(uname -m).so") \
     ASAN_OPTIONS="$log:$leaks:handle_abort=1:allocator_may_return_null=1" \
-    UBSAN_OPTIONS="$log:abort_on_error=1" \
+    UBSAN_OPTIONS="$log:print_stacktrace=1" \
     "$@" || status=$?
 
 for report in "$work"/report.*; do
