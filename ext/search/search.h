@@ -89,7 +89,7 @@ typedef struct {
 } TightEdge;
 
 /* The memory of one search. It is pooled, so that a search neither allocates nor clears anything
- * the size of the map, and so that one search may run inside another. */
+ * the size of the map, and so that several searches may be under way at once. */
 typedef struct Workspace {
     struct Workspace *next_idle;
     Queue queue;

@@ -55,7 +55,7 @@ bool jump_graph_has_table(Metric *metric, Place place) {
     return graph && tile < graph->tiles.count && graph->tiles.items[tile].table;
 }
 
-JumpGraph *jump_graph_take(Job *job, Metric *metric) {
+JumpGraph *jump_graph_of(Job *job, Metric *metric) {
     Usual usual = usual_of(metric);
     metric = metric_root(metric);
     JumpGraph *graph = (JumpGraph *)metric->index;
@@ -78,19 +78,14 @@ JumpGraph *jump_graph_take(Job *job, Metric *metric) {
     graph->stamp += graph->edited;
     graph->edited = false;
     (void)VEC_EXTEND(job, &graph->tiles, metric->world->grid.tiles.count);
-    return shared_finish(job, graph);
+    metric->index = shared_finish(job, graph);
+    return (JumpGraph *)metric->index;
 }
 
 void jump_graph_unlabel(JumpGraph *graph) {
     for (size_t i = 0; i < graph->labels.count; i++)
         jump_vertex(graph, graph->labels.items[i].jump)->g = NO_UNITS;
     graph->labels.count = 0;
-}
-
-void jump_graph_give(JumpGraph *graph) {
-    jump_graph_unlabel(graph);
-    shared_drop(graph->metric->index);
-    graph->metric->index = &graph->index;
 }
 
 uint32_t jump_to(Job *job, JumpGraph *graph, Place place, uint32_t way) {

@@ -149,9 +149,8 @@ typedef struct {
 /* Whether the graph of a metric, or of its base, has a table for the tile of a place. */
 bool jump_graph_has_table(Metric *metric, Place place);
 
-/* Takes the graph out of that metric, so that a search inside this one makes its own. */
-JumpGraph *jump_graph_take(Job *job, Metric *metric);
-void jump_graph_give(JumpGraph *graph);
+/* The graph that the metric or its base keeps, ready for a search. NULL if the job failed. */
+JumpGraph *jump_graph_of(Job *job, Metric *metric);
 
 /* Forgets the labels of a search. */
 void jump_graph_unlabel(JumpGraph *graph);

@@ -378,7 +378,7 @@ Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome
     if (!jump_graph_has_table(target->metric, target->goals.items->place) &&
         world_open_count(target->metric->world) > SMALL_MAP && target_is_sealed(target))
         return job_attempt(job, true);
-    JumpGraph *graph = jump_graph_take(job, target->metric);
+    JumpGraph *graph = jump_graph_of(job, target->metric);
     if (!graph) return ATTEMPT_FAILED;
     JumpQueue queue;
     JumpSearch search = {target, work, outcome, &queue, .view = {job, .graph = graph}};
@@ -392,6 +392,6 @@ Attempt jps_find(const Target *target, Workspace *work, double max_cost, Outcome
     }
     /* Tables are built once, so they say nothing of what the next search will take. */
     outcome->work = outcome->expanded * WORK_OF_A_NODE;
-    jump_graph_give(graph);
+    jump_graph_unlabel(graph);
     return job_attempt(job, sure);
 }
