@@ -117,7 +117,7 @@ static Hierarchy *matrix_own_hierarchy(const Planner *planner, const Matrix *mat
     if (kept) return kept->effort <= effort ? shared_hold(kept) : NULL;
     Hierarchy *hierarchy =
         hierarchy_build(&(HierarchyBuild){{job, planner->pool, metric}, planner->helpers, effort});
-    if (!metric->index) metric->index = shared_hold(hierarchy);
+    metric->index = shared_hold(hierarchy);
     return hierarchy;
 }
 
