@@ -109,7 +109,8 @@ void fuzz_index(Input input) {
                        options, graph ? "\"strict\":false" : "\"partial\":true,\"snap\":9");
         require(answered || seals || !mended, "astar_index has not mended it");
         if (seals && !strcmp(function, "astar_cost"))
-            fuzz_query(db, NULL, "SELECT sum(x + y) FROM astar_regions('cells', '{%s}')", options);
+            fuzz_query(db, NULL, "SELECT min(x), max(y) FROM astar_regions('cells', '{%s}')",
+                       options);
         for (size_t i = 0; graph && i < COUNT_OF(on_graphs); i++)
             fuzz_query(db, NULL, on_graphs[i], options);
         if (!mended) fuzz_query(db, NULL, "SELECT astar_index('cells', '{%s}')", options);
