@@ -133,6 +133,11 @@ static void trip_run_kernel(Trip *trip, Kernel kernel, bool partial) {
     if (attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP)
         attempt = sweep_find(target, work, &trip->method, &trip->turning, outcome);
     if (attempt == ATTEMPT_DECLINED) trip_best_first(trip, partial);
+    /* A sweep allows for rounding, so its best may be just over the budget. */
+    if (budget < INFINITY && outcome->status == STATUS_FOUND && job_ok(trip->job) &&
+        !fits_budget(outcome->total + target_arrival(target, VEC_LAST(&work->path).to)->cost,
+                     budget))
+        outcome->status = STATUS_NO_PATH;
     landmark_heuristic_end(&heuristic);
     if (guided) outcome->landmarks = trip->query->landmarks;
 }

@@ -126,7 +126,10 @@ bool lanes_hold(const Lanes *lanes, double top) {
 
 double lanes_limit(const Lanes *lanes, double budget) {
     if (budget == INFINITY) return INFINITY;
-    return budget * (1 + 2 * TOLERANCE) * lanes->unit + lanes_most_bias(lanes, budget);
+    double units = budget * (1 + 2 * TOLERANCE) * lanes->unit;
+    /* A fraction of a unit and the bias together would let in the next whole cost. */
+    if (lanes->room > 1) units = floor(units / lanes->room) * lanes->room;
+    return units + lanes_most_bias(lanes, budget);
 }
 
 double lanes_of(const Lanes *lanes, double price) {
