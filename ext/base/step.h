@@ -40,11 +40,12 @@ static inline void steps_reverse(Steps *steps) {
 /* The relative error that is allowed in a sum of costs that are not integers. */
 #define TOLERANCE 1e-9
 
-/* Whether a sum is within a budget: exactly for whole numbers, and within TOLERANCE otherwise. */
+/* Whether a sum is within a budget, give or take TOLERANCE. Doubles add integers exactly up to
+ * 2^53, so there the allowance on an integer budget stops short of the next integer. */
 static inline bool fits_budget(double sum, double budget) {
     if (sum <= budget) return true;
     return sum - budget <= fabs(budget) * TOLERANCE &&
-           (sum != floor(sum) || budget != floor(budget));
+           (sum - budget < 1 || budget != floor(budget) || budget > 0x1p53);
 }
 
 #endif

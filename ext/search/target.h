@@ -33,7 +33,7 @@ typedef struct {
     Pool *pool;
     Metric *metric;
     Place start;
-    GoalTree goals;   /* a goal's cost is its fee, of which the least is 0 */
+    GoalTree goals;   /* a goal's cost is its fee, which is not negative */
     Goal only_goal;   /* room for `goals.items`, if there is just one */
     double least_fee; /* which has been taken off each goal's fee */
     int64_t within;   /* a mover has arrived once it is so many steps from a goal, walls aside */

@@ -106,6 +106,7 @@ static void trial_compare(Trial *trial) {
                                             ",\"within\":2",
                                             ",\"partial\":true",
                                             ",\"max_cost\":6",
+                                            ",\"max_cost\":2.5,\"partial\":true",
                                             ",\"snap\":2"};
     char *start = trial_point(trial);
     char *goal = trial_point(trial);

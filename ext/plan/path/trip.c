@@ -114,6 +114,14 @@ static Attempt trip_sweep_to_nearest(Trip *trip) {
     return ATTEMPT_DONE;
 }
 
+/* Whether a kernel's path is over the budget, as a sweep's may be by its allowance for rounding. */
+static bool trip_overspends(const Trip *trip) {
+    const Outcome *outcome = &trip->route->outcome;
+    if (trip->method.max_cost == INFINITY || outcome->status != STATUS_FOUND) return false;
+    double fee = target_arrival(trip->target, VEC_LAST(&trip->work->path).to)->cost;
+    return !fits_budget(outcome->total + fee, trip->method.max_cost);
+}
+
 /* Runs a kernel, or the next that does not decline, with the landmarks if there are any. Their
  * bound is too rough to tell which keys the sweep of a layer has settled. */
 static void trip_run_kernel(Trip *trip, Kernel kernel, bool partial) {
@@ -132,12 +140,8 @@ static void trip_run_kernel(Trip *trip, Kernel kernel, bool partial) {
     if (kernel == KERNEL_JPS) attempt = jps_find(target, work, budget, outcome);
     if (attempt == ATTEMPT_DECLINED && kernel <= KERNEL_SWEEP)
         attempt = sweep_find(target, work, &trip->method, &trip->turning, outcome);
-    if (attempt == ATTEMPT_DECLINED) trip_best_first(trip, partial);
-    /* A sweep allows for rounding, so its best may be just over the budget. */
-    if (budget < INFINITY && outcome->status == STATUS_FOUND && job_ok(trip->job) &&
-        !fits_budget(outcome->total + target_arrival(target, VEC_LAST(&work->path).to)->cost,
-                     budget))
-        outcome->status = STATUS_NO_PATH;
+    if (attempt == ATTEMPT_DECLINED || (attempt == ATTEMPT_DONE && trip_overspends(trip)))
+        trip_best_first(trip, partial);
     landmark_heuristic_end(&heuristic);
     if (guided) outcome->landmarks = trip->query->landmarks;
 }
@@ -339,10 +343,15 @@ static void trip_go_to_goals(Trip *trip, const Site *sites, size_t count) {
     trip->target = &target;
     double wider = trip->metric->traits.any_angle ? any_angle_budget(trip->metric, budget) : budget;
     trip_find(trip, wider);
-    /* To come near, a path that is then pulled must keep to the true budget. */
-    if (wider > budget && query->partial && route->outcome.status != STATUS_FOUND &&
-        job_ok(trip->job))
-        trip_find(trip, budget);
+    /* A path that stops short pays no fee, and may not be pulled shorter, so its budget is the
+     * query's own. Positive fees are restored in full, or a goal would now seem affordable. */
+    if (query->partial && wider != query->method.max_cost &&
+        route->outcome.status != STATUS_FOUND && job_ok(trip->job)) {
+        for (size_t i = 0; i < target.goals.count; i++)
+            target.goals.items[i].cost += max_double(target.least_fee, 0);
+        target.least_fee = min_double(target.least_fee, 0);
+        trip_find(trip, query->method.max_cost);
+    }
     trip->target = NULL;
 }
 
