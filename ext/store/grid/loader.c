@@ -124,8 +124,13 @@ ALWAYS_INLINE PointResult loader_locate(Loader *loader, sqlite3_value **stored, 
     bool floors = loader->axes.z != NULL;
     if (loader->reading->spacing || sqlite3_value_type(stored[0]) != SQLITE_INTEGER ||
         sqlite3_value_type(stored[1]) != SQLITE_INTEGER ||
-        (floors && sqlite3_value_type(stored[2]) != SQLITE_INTEGER))
-        return loader_locate_slowly(loader, stored, point);
+        (floors && sqlite3_value_type(stored[2]) != SQLITE_INTEGER)) {
+        /* If `point` itself were passed, it would live in memory and stall the fast path. */
+        Point found = {0};
+        PointResult result = loader_locate_slowly(loader, stored, &found);
+        *point = found;
+        return result;
+    }
     *point = (Point){sqlite3_value_int64(stored[0]), sqlite3_value_int64(stored[1]),
                      floors ? sqlite3_value_int64(stored[2]) : 0};
     return POINT_READ;

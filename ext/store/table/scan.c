@@ -72,18 +72,14 @@ bool where_fixes(const Source *source, const Json *where, const Column *column) 
 }
 
 static void scan_step(sqlite3_context *result, int count, sqlite3_value **values) {
-    Host *host = sqlite3_user_data(result);
-    Scan *scan = host->scan;
+    Scan *scan = ((Host *)sqlite3_user_data(result))->scan;
     if (!scan || count != scan->column_count) {
         sqlite3_result_error(result, "astar: astar_internal_scan is not for use in queries", -1);
         return;
     }
     scan->rows++;
-    /* Our own code runs now, even under sql_user_row. */
-    uint8_t level = host->level;
-    host->level = scan->job->level + 1;
-    if (!scan->row(scan, values)) sqlite3_result_error(result, "", 0); /* the job has the error */
-    host->level = level;
+    /* The job has the real error. */
+    if (!scan->take_row(scan, values)) sqlite3_result_error(result, "", 0);
 }
 
 static void scan_final(sqlite3_context *result) {
@@ -119,8 +115,17 @@ sqlite3_stmt *scan_prepare(Scan *scan, const Json *where, const char *index, con
     return statement;
 }
 
+/* A view's calls share our level, but only between its rows: see sql_user_row. */
+static bool scan_take_views_row(Scan *scan, sqlite3_value **values) {
+    scan->job->host->level++;
+    bool taken = scan->row(scan, values);
+    scan->job->host->level--;
+    return taken;
+}
+
 bool scan_run(Scan *scan, sqlite3_stmt *statement) {
     if (!job_ok(scan->job)) return false;
+    scan->take_row = scan->source->ordinary ? scan->row : scan_take_views_row;
     Scan *outer = scan->job->host->scan;
     scan->job->host->scan = scan;
     /* Unsigned, since SQLite's count may wrap round. */

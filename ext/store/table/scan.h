@@ -17,6 +17,7 @@ typedef struct Scan {
     int64_t rows;
     const ReadOptions *reading; /* for scan_coordinates */
     uint32_t steps;             /* SQLite's instructions in its last run */
+    bool (*take_row)(struct Scan *scan, sqlite3_value **values); /* scan_run's way to call `row` */
 } Scan;
 
 /* As job_fail, with the source's name for the format's first %s. */
