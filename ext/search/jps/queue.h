@@ -29,7 +29,7 @@ static inline void jump_queue_reset(JumpQueue *queue, Job *job, Queue *later, Un
 }
 
 /* False if it lies past the last bucket. A key below the current word goes to its first bucket. */
-static inline bool jump_queue_push(JumpQueue *queue, Label *labels, uint32_t number) {
+ALWAYS_INLINE bool jump_queue_push(JumpQueue *queue, Label *labels, uint32_t number) {
     int64_t wanted = (int64_t)(labels[number].key >> BUCKET_BITS) - queue->origin;
     size_t bucket =
         (size_t)(wanted > queue->word * WORD_BUCKETS ? wanted : queue->word * WORD_BUCKETS);
