@@ -70,6 +70,12 @@ proc run {file} {
     incr ::running -1
 }
 
+# An error in a coroutine, such as a closed output, would otherwise leave the run waiting for ever.
+proc bgerror {message} {
+    catch {puts stderr $message}
+    exit 1
+}
+
 set running 0
 foreach file $waiting {
     while {$running == $AT_ONCE} {
