@@ -250,7 +250,9 @@ HELPER Bits NAMED(pass_turning_4)(Views *views, const Layout *layout, const Vec 
         Vec last[ROW];
         EACH (k, ROW)
             last[k] = halo[(2 * view + end) * ROW + k];
-        EACH (line, TILE_SIDE) {
+        /* Unrolled whole, it takes up to twice as long without AVX-512. */
+        UNROLLED(4)
+        for (ptrdiff_t line = 0; line < TILE_SIDE; line++) {
             ptrdiff_t at = NAMED(line_at)(end, line);
             EACH (k, ROW) {
                 last[k] = NAMED(least)(NAMED(least)(totals[at + k], turned[at + k]),

@@ -22,7 +22,7 @@ foreach {name goal options} {
     " $options] {$total}
 }
 
-foreach world {Map1 noise} {
+foreach world {Map1 noise real} {
     foreach {moves target} {4 6 8 10} {
         set plain "\"moves\":$moves"
         set turning "$plain,\"turn_cost\":3"
